@@ -1,0 +1,26 @@
+"""Monte Carlo strategy analysis for Call Break. The names in `__all__` are the whole public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cbsim.errors import InputError
+
+if TYPE_CHECKING:
+    from cbsim.advice.advise import advise
+    from cbsim.advice.answer import Advice
+
+__version__ = "0.1.0"
+__all__ = ["Advice", "InputError", "advise"]
+
+# Loaded on first use, so that `cbsim --help` does not wait for numba.
+_HOMES = {"advise": "advice.advise", "Advice": "advice.answer"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cbsim' has no attribute {name!r}")
+    return getattr(import_module(f"cbsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from cbsim.cli import main
+
+main()

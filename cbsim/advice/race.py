@@ -1,0 +1,71 @@
+"""Deciding how many deals each option gets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from cbsim.advice.sums import Sums
+from cbsim.advice.trial import Trial
+from cbsim.engine.pool import Progress, blocks, in_turn
+
+# An option is dropped when it is this many standard errors behind. The race looks several times, and
+# with 2 it would often drop the true best.
+DROP_AT = 3.5
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Either every option in so many deals, or a budget of playouts for the options in contention."""
+
+    deals: int | None = None
+    playouts: int = 2_000_000
+    first_share: int = 4  # every option is played out in the first 1/first_share of the budget
+
+
+class Race:
+    def __init__(self, trial: Trial, effort: Effort) -> None:
+        self.trial, self.effort = trial, effort
+        self.running = list(range(len(trial.question.options)))
+        self.sums = Sums.empty(len(self.running))
+        self.budget = effort.playouts if effort.deals is None else effort.deals * len(self.running)
+
+    @property
+    def playouts(self) -> int:
+        return int(self.sums.deals.trace())
+
+    @property
+    def leader(self) -> int:
+        """The best option so far. A dead heat goes to the one listed first."""
+        return max(self.running, key=self.sums.mean_value)
+
+    def run(self, threads: int, progress: Progress | None = None) -> None:
+        block = 0
+        for deals in self._heats():
+            for sums in in_turn(partial(self._block, self.running), blocks(deals, block), threads):
+                self.sums = self.sums.plus(sums, self.running)
+                block += 1
+                if progress:
+                    progress(self.playouts, self.budget)
+
+    def _block(self, options: list[int], block: tuple[int, int]) -> Sums:
+        return self.trial.run(*block, options)
+
+    def _heats(self) -> Iterator[int]:
+        """The deals of each heat. Each one doubles the playouts made, among the options still running."""
+        if self.effort.deals is not None:
+            yield self.effort.deals
+            return
+        playouts = -(-self.budget // self.effort.first_share)
+        while playouts > 0:
+            if self.playouts:
+                self._drop_stragglers()
+            yield -(-playouts // len(self.running))
+            playouts = min(self.playouts, self.budget - self.playouts)
+
+    def _drop_stragglers(self) -> None:
+        """The runner-up always stays, because its gap to the leader is what the answer rests on."""
+        leader = self.leader
+        gaps = {option: self.sums.lead(leader, option) for option in self.running if option != leader}
+        keep = {leader, *sorted(gaps, key=gaps.__getitem__)[:1]}
+        keep.update(option for option, gap in gaps.items() if gap.mean < DROP_AT * gap.stderr)
+        self.running = sorted(keep)

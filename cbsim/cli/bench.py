@@ -1,0 +1,45 @@
+import click
+
+from cbsim.cli import shared
+from cbsim.errors import counted
+from cbsim.games.policies import KINDS
+from cbsim.games.registry import load_game
+from cbsim.notation.numbers import read_deals, read_seed, read_threads
+from cbsim.report.text import Page
+from cbsim.studies.bench import bench
+
+
+@click.command("bench")
+@shared.rule_flags
+@shared.deals_flag("Deals for each policy.", "2M")
+@shared.run_flags
+@shared.json_flag
+def command(game: str, rules: str | None, rule: tuple[str, ...], deals: str, seed: str | None, threads: str | None, as_json: bool) -> None:
+    """Measure the kernel's speed, with a checksum of its play.
+
+    The checksum is the same on any CPU and any number of threads.
+
+    \b
+    Example:
+      cbsim bench --threads 1
+    """
+    chosen = load_game(game, rules, rule)
+    number, start, cores = read_deals(deals), read_seed(seed), read_threads(threads)
+    speeds = bench(chosen, KINDS, number, start, cores)
+    if as_json:
+        shared.print_json(
+            {
+                "format": 1,
+                "game": chosen.name,
+                "seed": start,
+                "deals": number,
+                "threads": cores,
+                "checksum": {name: speed.checksum for name, speed in speeds.items()},
+                "deals_per_second": {name: speed.deals_per_second for name, speed in speeds.items()},
+            }
+        )
+        return
+    page = Page()
+    rows = [(name, f"{round(speed.deals_per_second, -3):,.0f}", speed.checksum) for name, speed in speeds.items()]
+    page.table(("Policy", "Deals a second", "Checksum"), rows, "lrr")
+    page.say(f"{chosen.title}, rules {chosen.rules}; {counted(number, 'deal')}; {counted(cores, 'thread')}; seed {start}.", "dim")

@@ -1,0 +1,101 @@
+"""The flags and habits that the commands share."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar, cast
+
+import click
+
+from cbsim.engine import cache
+from cbsim.engine.pool import Progress
+from cbsim.errors import Interrupted
+
+R = TypeVar("R")
+Command = Callable[..., Any]
+
+QUIET_SECONDS = 0.5  # shorter runs show no progress bar
+
+
+def flags(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+game_flag = click.option("--game", default="callbreak", metavar="NAME", help="The game. Default: callbreak.")
+rule_flags = flags(
+    game_flag,
+    click.option("--rules", envvar="CBSIM_RULES", metavar="PRESET", help="A preset; see cbsim rules. Or set CBSIM_RULES."),
+    click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule. Repeatable."),
+)
+run_flags = flags(
+    click.option("--seed", metavar="N|random", help="The same seed gives the same result."),
+    click.option("--threads", metavar="N", help="Default: every core."),
+)
+policy_flags = flags(
+    click.option("--me", metavar="POLICY", help="How you are assumed to play: basic (default) or random."),
+    click.option("--opponents", metavar="POLICY", help="How the others are assumed to call and play."),
+)
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def deals_flag(meaning: str, default: str | None = None) -> Callable[[Command], Command]:
+    ending = f" Default: {default}." if default else ""
+    return click.option("--deals", default=default, metavar="N", help=meaning + ending)
+
+
+def print_json(result: object) -> None:
+    click.echo(json.dumps(result, allow_nan=False))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+def _announce_compile() -> None:
+    cache.on_compile.clear()
+    click.echo("Compiling the kernel for this machine. Later runs start at once.", err=True)
+
+
+cache.on_compile.append(_announce_compile)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar on standard error, if that is a terminal and the work lasts."""
+    started = time.monotonic()
+    with ExitStack() as stack:
+        bar = None
+
+        def update(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None:
+                if time.monotonic() - started < QUIET_SECONDS or not sys.stderr.isatty():
+                    return
+                from rich.console import Console
+                from rich.progress import Progress as Bar
+
+                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True, redirect_stdout=False))
+                bar.add_task(label)
+            bar.update(bar.task_ids[0], completed=done, total=total or None)
+
+        yield update
+
+
+def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], None]) -> R:
+    """Do long work behind a progress bar, and show what it finished even after Ctrl-C."""
+    try:
+        with progress_bar(label) as progress:
+            result = work(progress)
+    except Interrupted as stop:
+        show(cast(R, stop.partial))
+        raise
+    show(result)
+    return result

@@ -1,0 +1,90 @@
+"""A disk cache of compiled kernels that is never stale and never trusted blindly.
+
+numba's own cache watches only the file that a function is defined in, and runs whatever bytes it
+finds. This one names its folder by a hash of everything that shapes the machine code, and keeps each
+kernel in one file behind a checksum. Any trouble with it costs a recompile and nothing else.
+"""
+
+import contextlib
+import functools
+import hashlib
+import os
+import pickle
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+import platformdirs
+from numba.core import caching, compiler, registry, serialize
+
+KEPT_FOLDERS = 8
+
+# Called before each compile, so that a front end can explain the wait.
+on_compile: list[Callable[[], None]] = []
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("CBSIM_CACHE") or platformdirs.user_cache_dir("cbsim"))
+
+
+def target() -> tuple[str, str, str]:
+    """The triple, CPU name and CPU features that numba compiles for."""
+    triple, cpu, features = registry.cpu_target.target_context.codegen().magic_tuple()
+    return triple, cpu, features
+
+
+@functools.cache
+def _folder() -> Path:
+    package = Path(__file__).parent.parent
+    tools = sys.version, numba.__version__, llvmlite.__version__, target(), numba.config.BOUNDSCHECK
+    digest = hashlib.sha256(repr(tools).encode())
+    for pattern in ("cards.py", "engine/*.py", "games/*/kernel/*.py"):
+        for source in sorted(package.glob(pattern)):
+            digest.update(source.read_bytes())
+    return cache_root() / f"kernels-{digest.hexdigest()[:20]}"
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    # The names are hashed too, so that a sound file in the wrong place is refused.
+    return hashlib.sha256(f"{path.parent.name}/{path.name}".encode() + payload).digest()
+
+
+def _prune() -> None:
+    ours = [path for path in cache_root().iterdir() if re.fullmatch("kernels-[0-9a-f]{20}", path.name)]
+    for folder in sorted(ours, key=lambda path: path.stat().st_mtime)[:-KEPT_FOLDERS]:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+class KernelCache(caching.NullCache):
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
+
+    def _path(self, signature: object) -> Path:
+        return _folder() / f"{self._name}-{hashlib.sha256(str(signature).encode()).hexdigest()[:12]}"
+
+    def load_overload(self, signature: object, context: Any) -> Any:
+        path = self._path(signature)
+        with contextlib.suppress(OSError):
+            stored = path.read_bytes()
+            checksum, payload = stored[:32], stored[32:]
+            if checksum == _checksum(path, payload):
+                # Kernels use none of numba's runtime, so its slow context refresh can be skipped.
+                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        for listener in on_compile:
+            listener()
+        return None
+
+    def save_overload(self, signature: object, compiled: Any) -> None:
+        path, payload = self._path(signature), serialize.dumps(compiled._reduce())
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+                file.write(_checksum(path, payload) + payload)
+            Path(file.name).replace(path)
+            _prune()

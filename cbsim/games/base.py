@@ -1,0 +1,80 @@
+"""What a game supplies."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from cbsim.cards import SEATS, Card
+from cbsim.engine.deals import Deals
+from cbsim.engine.lanes import Rows
+from cbsim.engine.policy import Lineup
+from cbsim.engine.rules import TrickRules
+from cbsim.games.house import Rulebook, Rules
+from cbsim.games.position import Position, Question
+from cbsim.games.tricks import Play
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A whole deal in progress, hidden cards included."""
+
+    hands: tuple[tuple[Card, ...], ...]  # as dealt
+    calls: tuple[str, ...]
+    play: Play
+
+    @property
+    def to_move(self) -> int:
+        return len(self.calls) if len(self.calls) < SEATS else self.play.to_play
+
+    def held(self, seat: int) -> tuple[Card, ...]:
+        gone = set(self.play.cards)
+        return tuple(card for card in self.hands[seat] if card not in gone)
+
+
+class Game(ABC):
+    """One game under one set of house rules."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    rulebook: ClassVar[Rulebook]
+    unit: ClassVar[int]  # scores are whole numbers of 1/unit points
+
+    rules: Rules
+    trick_rules: TrickRules
+
+    @abstractmethod
+    def __init__(self, rules: Rules) -> None: ...
+
+    # The plain rules.
+
+    @abstractmethod
+    def start(self, hands: Sequence[Sequence[Card]]) -> Deal: ...
+
+    @abstractmethod
+    def options(self, deal: Deal) -> tuple[str, ...]:
+        """What the seat to move may do. There is nothing once the deal is over."""
+
+    @abstractmethod
+    def apply(self, deal: Deal, option: str) -> Deal: ...
+
+    @abstractmethod
+    def score(self, deal: Deal) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def ask(self, position: Position) -> Question:
+        """Check a position, and say what its options are and which deals fit it."""
+
+    # The compiled stages.
+
+    @abstractmethod
+    def screen(self, deals: Deals) -> None:
+        """Give no weight to deals that would be thrown in."""
+
+    @abstractmethod
+    def prepare(self, deals: Deals, lineup: Lineup, rng: Rows, called: int) -> None:
+        """Finish the auction, of which `called` turns are already written, forcing each deal's option."""
+
+    @abstractmethod
+    def settle(self, deals: Deals) -> None:
+        """Turn tricks into scores."""

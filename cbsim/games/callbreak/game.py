@@ -1,0 +1,79 @@
+"""Call Break's plain rules, and the way to its compiled stages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cbsim.cards import SEATS, Card, in_order
+from cbsim.engine.deals import Deals
+from cbsim.engine.lanes import Rows
+from cbsim.engine.policy import Lineup
+from cbsim.engine.rules import TrickRules
+from cbsim.errors import InputError
+from cbsim.games.base import Deal, Game
+from cbsim.games.callbreak import house
+from cbsim.games.callbreak.kernel import auction, scoring
+from cbsim.games.callbreak.redeal import check_dealable
+from cbsim.games.house import Rules
+from cbsim.games.position import Position, Question
+from cbsim.games.tricks import Play
+from cbsim.games.worlds import fresh_deals
+
+HAND_SIZE = 13
+
+
+class CallBreak(Game):
+    name = "callbreak"
+    title = "Call Break"
+    rulebook = house.RULEBOOK
+    unit = 10
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.trick_rules = TrickRules(
+            beat=list(house.BEAT).index(rules["beat"]),
+            ruff=list(house.RUFF).index(rules["ruff"]),
+            trump_lead=list(house.SPADE_LEAD).index(rules["spade-lead"]),
+            tricks=HAND_SIZE,
+        )
+        self._lowest, self._highest = int(rules["min-call"]), int(rules["max-call"])
+        if self._lowest > self._highest:
+            raise InputError(f"min-call={self._lowest} is above max-call={self._highest}: no call is legal.")
+        self.calls = tuple(map(str, range(self._lowest, self._highest + 1)))
+        self._overtrick = int(rules["overtrick"] == "0.1")
+        self._bonus = rules["big-call-bonus"] == "on"
+
+    def start(self, hands: Sequence[Sequence[Card]]) -> Deal:
+        return Deal(tuple(map(in_order, hands)), (), Play(self.trick_rules, trump="S"))
+
+    def options(self, deal: Deal) -> tuple[str, ...]:
+        return self.calls if len(deal.calls) < SEATS else deal.play.legal(deal.held(deal.to_move))
+
+    def apply(self, deal: Deal, option: str) -> Deal:
+        if len(deal.calls) < SEATS:
+            return replace(deal, calls=(*deal.calls, option))
+        return replace(deal, play=deal.play.after(option))
+
+    def score(self, deal: Deal) -> tuple[int, ...]:
+        return tuple(map(self._score, map(int, deal.calls), deal.play.won))
+
+    def _score(self, call: int, tricks: int) -> int:
+        if tricks < call:
+            return -10 * call
+        if self._bonus and call >= 8:
+            return 130
+        return 10 * call + self._overtrick * (tricks - call)
+
+    def ask(self, position: Position) -> Question:
+        dealing = fresh_deals(position.hand, HAND_SIZE)
+        check_dealable(position.hand, HAND_SIZE, self.rules["redeal"])
+        return Question(position, "call", self.calls, dealing)
+
+    def screen(self, deals: Deals) -> None:
+        if self.rules["redeal"] != "never":
+            auction.screen(deals, self.rules["redeal"] == "no-spade-or-honour")
+
+    def prepare(self, deals: Deals, lineup: Lineup, rng: Rows, called: int) -> None:
+        auction.call(deals, lineup, rng, called, self._lowest, self._highest)
+
+    def settle(self, deals: Deals) -> None:
+        scoring.score(deals, self._overtrick, self._bonus)

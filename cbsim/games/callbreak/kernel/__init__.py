@@ -1,0 +1,1 @@
+"""Call Break's compiled stages."""

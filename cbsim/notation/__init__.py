@@ -1,0 +1,1 @@
+"""Reading cards and numbers in the ways that people write them."""

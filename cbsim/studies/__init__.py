@@ -1,0 +1,1 @@
+"""Questions about many deals or hands at once."""
