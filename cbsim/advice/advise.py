@@ -62,6 +62,7 @@ def _narrowed(question: Question, only: object) -> Question:
     for option in wanted:
         if option not in question.options:
             raise InputError(
-                f"{quoted(option)} is not a legal {question.decision} here. Choose {listed(question.options, 'or')}."
+                f"{quoted(option)} is not a legal {question.decision} here. "
+                f"Choose {listed(question.options, 'or')}."
             )
     return replace(question, options=tuple(option for option in question.options if option in wanted))

@@ -124,7 +124,9 @@ def answer(race: Race, seconds: float) -> Advice:
     wins = sums.counts[leader, BY_CARD:].reshape(len(SUITS), -1) / sums.weight[leader, leader]
     warnings = list(hand.warnings)
     if best.deals < FEW_DEALS:
-        warnings.append(f"with fewer than {FEW_DEALS} deals, neither the figures nor their errors can be trusted.")
+        warnings.append(
+            f"with fewer than {FEW_DEALS} deals, neither the figures nor their errors can be trusted."
+        )
     if race.playouts < race.budget:
         warnings.append(f"stopped after {race.playouts:,} of {race.budget:,} playouts.")
     return Advice(
@@ -133,7 +135,9 @@ def answer(race: Race, seconds: float) -> Advice:
         objective="score",
         options=(best, *outlooks),
         too_close=[o.option for o in outlooks if o.loss <= max(2 * o.loss_stderr, TRIFLE)],
-        card_wins={card: float(wins[SUITS.index(suit_of(card)), rank_of(card)]) for card in in_order(hand.cards)},
+        card_wins={
+            card: float(wins[SUITS.index(suit_of(card)), rank_of(card)]) for card in in_order(hand.cards)
+        },
         me=trial.me.name,
         opponents=trial.opponents.name,
         seed=trial.seed,

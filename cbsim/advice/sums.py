@@ -49,7 +49,9 @@ class Sums:
         return cls(*(np.zeros((options, columns)) for columns in shapes))
 
     @classmethod
-    def of(cls, weights: Floats, values: Floats, outcomes: NDArray[np.int16], counts: NDArray[np.int64]) -> Self:
+    def of(
+        cls, weights: Floats, values: Floats, outcomes: NDArray[np.int16], counts: NDArray[np.int64]
+    ) -> Self:
         """The sums of one block, from values[option, deal] and outcomes[option, measure, deal]."""
         # einsum, unlike BLAS, starts no threads of its own.
         squares, both = weights * weights, np.ones((len(values), len(values)))
@@ -86,7 +88,9 @@ class Sums:
 
     def score(self, option: int) -> Estimate:
         own = option, option
-        return estimate(self.weight[own], self.weight2[own], self.measures[option, SCORE], *self.score_w2[option])
+        return estimate(
+            self.weight[own], self.weight2[own], self.measures[option, SCORE], *self.score_w2[option]
+        )
 
     def lead(self, better: int, worse: int) -> Estimate:
         """How far one option's value is ahead of another's, in the worlds that they shared."""

@@ -43,7 +43,9 @@ class _Commands(click.Group):
             raise click.exceptions.Exit(INTERRUPTED) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, prog_name="cbsim")
 def cbsim() -> None:
     """Monte Carlo strategy analysis for Call Break.
@@ -66,7 +68,10 @@ def run(args: list[str] | None = None) -> int:
     except InputError as error:
         return _fail(str(error), BAD_INPUT)
     except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", FAILED)
+        return _fail(
+            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.",
+            FAILED,
+        )
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
 

@@ -15,7 +15,9 @@ from cbsim.report.text import Page
 @click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4.")
 @shared.policy_flags
 @shared.rule_flags
-@shared.deals_flag("Play every option in N deals, such as 50k. Default: 2M playouts, mostly on the contenders.")
+@shared.deals_flag(
+    "Play every option in N deals, such as 50k. Default: 2M playouts, mostly on the contenders."
+)
 @shared.run_flags
 @shared.json_flag
 def command(hand: tuple[str, ...], as_json: bool, **settings: Any) -> None:

@@ -14,7 +14,15 @@ from cbsim.studies.bench import bench
 @shared.deals_flag("Deals for each policy.", "2M")
 @shared.run_flags
 @shared.json_flag
-def command(game: str, rules: str | None, rule: tuple[str, ...], deals: str, seed: str | None, threads: str | None, as_json: bool) -> None:
+def command(
+    game: str,
+    rules: str | None,
+    rule: tuple[str, ...],
+    deals: str,
+    seed: str | None,
+    threads: str | None,
+    as_json: bool,
+) -> None:
     """Measure the kernel's speed, with a checksum of its play.
 
     The checksum is the same on any CPU and any number of threads.
@@ -40,6 +48,12 @@ def command(game: str, rules: str | None, rule: tuple[str, ...], deals: str, see
         )
         return
     page = Page()
-    rows = [(name, f"{round(speed.deals_per_second, -3):,.0f}", speed.checksum) for name, speed in speeds.items()]
+    rows = [
+        (name, f"{round(speed.deals_per_second, -3):,.0f}", speed.checksum) for name, speed in speeds.items()
+    ]
     page.table(("Policy", "Deals a second", "Checksum"), rows, "lrr")
-    page.say(f"{chosen.title}, rules {chosen.rules}; {counted(number, 'deal')}; {counted(cores, 'thread')}; seed {start}.", "dim")
+    page.say(
+        f"{chosen.title}, rules {chosen.rules}; "
+        f"{counted(number, 'deal')}; {counted(cores, 'thread')}; seed {start}.",
+        "dim",
+    )

@@ -31,7 +31,12 @@ def flags(*options: Callable[[Command], Command]) -> Callable[[Command], Command
 game_flag = click.option("--game", default="callbreak", metavar="NAME", help="The game. Default: callbreak.")
 rule_flags = flags(
     game_flag,
-    click.option("--rules", envvar="CBSIM_RULES", metavar="PRESET", help="A preset; see cbsim rules. Or set CBSIM_RULES."),
+    click.option(
+        "--rules",
+        envvar="CBSIM_RULES",
+        metavar="PRESET",
+        help="A preset; see cbsim rules. Or set CBSIM_RULES.",
+    ),
     click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule. Repeatable."),
 )
 run_flags = flags(
@@ -82,7 +87,9 @@ def progress_bar(label: str) -> Iterator[Progress]:
                 from rich.console import Console
                 from rich.progress import Progress as Bar
 
-                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True, redirect_stdout=False))
+                bar = stack.enter_context(
+                    Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                )
                 bar.add_task(label)
             bar.update(bar.task_ids[0], completed=done, total=total or None)
 

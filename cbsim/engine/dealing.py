@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.cards import SEATS, WHOLE_PACK, words_of
-from cbsim.engine.deals import HAND, LOT, ME, OPTION, NO_OPTION, WEIGHT, Deals
+from cbsim.engine.deals import HAND, LOT, ME, NO_OPTION, OPTION, WEIGHT, Deals
 from cbsim.engine.jit import inline, kernel
 from cbsim.engine.lanes import Rows, count, each, load, scratch, store, where
 from cbsim.engine.llvm import LANES

@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cbsim.engine.llvm import LANES, VECTOR, call, define_operator, primitive, stack_rows, vector
+from cbsim.engine.llvm import LANES, VECTOR, call, define_operator, primitive, stack_rows, vector, x86
 
 Rows = NDArray[np.int16]
 
@@ -64,8 +64,11 @@ def _named(name: str) -> Callable[..., Any]:
 
 
 def _multiply_high(b: Any, x: Any, y: Any) -> Any:
-    wide = vector(32)
-    return b.trunc(b.lshr(b.mul(b.zext(x, wide), b.zext(y, wide)), wide([16] * LANES)), VECTOR)
+    # LLVM finds this instruction by itself only when nothing is hoisted out of the pattern below.
+    wide, names = vector(32), {"avx512bw": "avx512.pmulhu.w.512", "avx2": "avx2.pmulhu.w"}
+    return x86(b, names, 16, x, y) or b.trunc(
+        b.lshr(b.mul(b.zext(x, wide), b.zext(y, wide)), wide([16] * LANES)), VECTOR
+    )
 
 
 def _total(b: Any, x: Any) -> Any:
@@ -88,7 +91,10 @@ def each(value: Operand) -> Lanes:
 def where(mask: Lanes, yes: Operand, no: Operand) -> Lanes: ...
 
 
-@primitive(lambda b, mask: call(b, f"llvm.vector.reduce.or.v{LANES}i1", ir.IntType(1), _flags(b, mask)), types.boolean)
+@primitive(
+    lambda b, mask: call(b, f"llvm.vector.reduce.or.v{LANES}i1", ir.IntType(1), _flags(b, mask)),
+    types.boolean,
+)
 def anywhere(mask: Lanes) -> bool: ...
 
 
@@ -127,7 +133,11 @@ def lowest(cards: Lanes) -> Lanes: ...
 def highest(cards: Lanes) -> Lanes: ...
 
 
-@primitive(lambda b, card: b.sub(_named("umin")(b, card, VECTOR([1] * LANES)), b.or_(b.add(card, card), VECTOR([1] * LANES))))
+@primitive(
+    lambda b, card: b.sub(
+        _named("umin")(b, card, VECTOR([1] * LANES)), b.or_(b.add(card, card), VECTOR([1] * LANES))
+    )
+)
 def above(card: Lanes) -> Lanes:
     """Every rank above one card; every rank if there is no card."""
 

@@ -1,6 +1,6 @@
 """Teaches numba a vector type, and ties Python declarations to the LLVM code that implements them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -8,6 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
+
+from cbsim.engine.cache import target
 
 F = TypeVar("F", bound=Callable[..., object])
 Emit = Callable[..., Any]
@@ -46,6 +48,32 @@ def call(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     """Call one of LLVM's intrinsics."""
     shape = ir.FunctionType(returns, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+
+def x86(builder: Any, names: Mapping[str, str], bits: int, x: Any, y: Any) -> Any:
+    """Apply the widest of these instructions that the CPU has, piece by piece; None if it has none.
+
+    `names` maps a CPU feature to an intrinsic that takes elements of so many bits and gives lanes.
+    """
+    features = target()[2].split(",")
+    feature = next((feature for feature in names if f"+{feature}" in features), None)
+    if feature is None:
+        return None
+    step = {"avx512bw": 32, "avx2": 16}.get(feature, 8)
+
+    def piece(value: Any, start: int) -> Any:
+        lanes = builder.shuffle_vector(value, value, vector(32, step)(list(range(start, start + step))))
+        return builder.bitcast(lanes, vector(bits, step * 16 // bits))
+
+    pieces = [
+        call(builder, f"llvm.x86.{names[feature]}", vector(16, step), piece(x, start), piece(y, start))
+        for start in range(0, LANES, step)
+    ]
+    while len(pieces) > 1:
+        step *= 2
+        joined = vector(32, step)(list(range(step)))
+        pieces = [builder.shuffle_vector(*pieces[n : n + 2], joined) for n in range(0, len(pieces), 2)]
+    return pieces[0]
 
 
 class Rows:

@@ -5,23 +5,22 @@ from cbsim.engine.basic import basic_card, random_card
 from cbsim.engine.deals import PLAYED, TRICKS, Deals, pick
 from cbsim.engine.jit import inline, kernel
 from cbsim.engine.lanes import Lanes, Rows, anywhere, each, load, scratch, store, where
-from cbsim.engine.policy import KIND, RANDOM, Lineup
+from cbsim.engine.policy import BASIC, KIND, RANDOM, Lineup, setting
 from cbsim.engine.rules import TrickRules
 from cbsim.engine.table import HAND_ROWS, POLICY, SEAT, TABLE_ROWS, TAKEN, advance, pick_up, sit_down
 
 
 @inline
 def _choose(table: Rows, lineup: Lineup, rng: Rows, turn: int) -> Lanes:
-    """Ask each policy that is to play in some lane, and keep its card in those lanes."""
+    """Ask each kind of policy that is to play in some lane, and keep its card in those lanes."""
     code, place = each(0), turn % SEATS
-    for policy in range(len(lineup.settings)):
-        to_play = load(table, POLICY + place) == policy
-        if anywhere(to_play):
-            if lineup.settings[policy, KIND] == RANDOM:
-                card = random_card(table, rng)
-            else:
-                card = basic_card(table, place)
-            code = where(to_play, card, code)
+    # Branching inside a loop over the policies would be plainer, but LLVM then hoists the work of
+    # `basic` out of the loop, and every policy pays for it.
+    kind = setting(lineup, load(table, POLICY + place), KIND)
+    if anywhere(kind == RANDOM):
+        code = random_card(table, rng)
+    if anywhere(kind == BASIC):
+        code = where(kind == BASIC, basic_card(table, place), code)
     return code
 
 

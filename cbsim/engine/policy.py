@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.engine.jit import inline
+from cbsim.engine.lanes import Lanes, each, where
+
 RANDOM, BASIC = range(2)
 
 # The columns of a lineup's settings.
@@ -28,3 +31,12 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
     distinct = list(dict.fromkeys(policies))
     settings = np.array([[policy.kind] for policy in distinct], np.int64)
     return Lineup(settings), [distinct.index(policy) for policy in policies]
+
+
+@inline
+def setting(lineup: Lineup, policy: Lanes, column: int) -> Lanes:
+    """One setting of each lane's policy."""
+    value = each(lineup.settings[0, column])
+    for index in range(1, len(lineup.settings)):
+        value = where(policy == index, lineup.settings[index, column], value)
+    return value

@@ -29,8 +29,9 @@ CAN_HOLD = 16  # + 4 * suit + place: the ranks that its play has not denied
 UNPLAYED = 32  # + suit
 HELD = 36  # + suit: the hand of the seat to play
 LEGAL = 40  # + suit: the cards that it may play
-LED = 44  # the suit
-BEST_LED = 45  # the best card of that suit so far
+# LED lies between the two rows that each trick clears, or LLVM merges them into a slower memset.
+BEST_LED = 44  # the best card so far of the suit led
+LED = 45  # that suit
 BEST_RUFF = 46  # the best trump played on another suit, if any
 WINNING = 47  # the place that is winning the trick
 TABLE_ROWS = 48
@@ -49,7 +50,7 @@ def sit_down(deal: Rows, hands: Rows, table: Rows) -> None:
             store(table, CAN_HOLD + 4 * suit + seat, WHOLE_SUIT)
     for suit in range(4):
         store(table, UNPLAYED + suit, WHOLE_SUIT)
-        store(table, LED + suit, 0)
+        store(table, BEST_LED + suit, 0)
         store(deal, deals.WINNERS + suit, 0)
 
 
@@ -87,7 +88,9 @@ def pick_up(hands: Rows, table: Rows, rules: TrickRules, turn: int) -> None:
         for suit in range(1, 4):
             store(table, LEGAL + suit, load(table, HELD + suit))
             side_cards |= load(table, HELD + suit)
-        store(table, LEGAL + TRUMP, where(trump_lead_barred(table, rules, turn) & (side_cards != 0), 0, trumps))
+        store(
+            table, LEGAL + TRUMP, where(trump_lead_barred(table, rules, turn) & (side_cards != 0), 0, trumps)
+        )
         return
     led = load(table, LED)
     followers = pick(table, HELD, led)
@@ -165,7 +168,6 @@ def close_trick(deal: Rows, hands: Rows, table: Rows, remember: bool) -> None:
     store(table, TAKEN, load(table, TAKEN) + 1)
     store(table, BEST_LED, 0)
     store(table, BEST_RUFF, 0)
-    store(table, WINNING, 0)
 
 
 @inline

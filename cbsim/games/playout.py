@@ -38,7 +38,9 @@ def draw(game: Game, dealing: Dealing, seat: int | None, number: int, rng: Rows)
             kept[:, :WORTH] = drawn[:, :WORTH]
         in_vain = 0 if len(standing) else in_vain + len(drawn) * LANES
         if in_vain > PATIENCE:
-            raise InputError("every deal that fits these cards would be dealt again. Try --rule redeal=never.")
+            raise InputError(
+                "every deal that fits these cards would be dealt again. Try --rule redeal=never."
+            )
         gather(drawn, standing[: number - found], WORTH, kept, found)
         found += len(standing)
     assert kept is not None

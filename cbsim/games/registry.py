@@ -17,6 +17,8 @@ def find_game(name: str) -> type[Game]:
     return GAMES[key]
 
 
-def load_game(name: str = "callbreak", rules: str | Mapping[str, object] | None = None, rule: Changes = ()) -> Game:
+def load_game(
+    name: str = "callbreak", rules: str | Mapping[str, object] | None = None, rule: Changes = ()
+) -> Game:
     game = find_game(name)
     return game(game.rulebook.choose(rules, rule))

@@ -10,8 +10,14 @@ def fresh_deals(hand: Hand, size: int) -> Dealing:
     if len(hand) > size:
         raise InputError(f"the hand has {len(hand)} cards, not {size}. Take out {len(hand) - size}.")
     if len(hand) < size and not hand.open_ended:
-        missing = "card, or end with ... to deal it" if size - len(hand) == 1 else "cards, or end with ... to deal them"
-        raise InputError(f"the hand has {counted(len(hand), 'card')}, not {size}. Add the missing {missing} at random.")
+        missing = (
+            "card, or end with ... to deal it"
+            if size - len(hand) == 1
+            else "cards, or end with ... to deal them"
+        )
+        raise InputError(
+            f"the hand has {counted(len(hand), 'card')}, not {size}. Add the missing {missing} at random."
+        )
     named = mask_of(hand.cards)
     suits = [suit for suit in SUITS if suit in hand.small]
     piles = [SMALL_CARDS & SUIT_MASK[suit] & ~named for suit in suits]

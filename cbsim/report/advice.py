@@ -22,13 +22,18 @@ def show_advice(page: Page, advice: Advice) -> None:
     game = advice._game
     policy = advice.me if advice.me == advice.opponents else f"{advice.me} against {advice.opponents}"
     page.say(f"{game.title}, rules {game.rules}; policy {policy}; seed {advice.seed}.", "dim")
-    page.say(f"{advice.playouts:,} playouts in {advice.seconds:.1f} s. ± is one standard error of sampling.", "dim")
+    page.say(
+        f"{advice.playouts:,} playouts in {advice.seconds:.1f} s. ± is one standard error of sampling.", "dim"
+    )
 
 
 def _show_verdict(page: Page, advice: Advice) -> None:
     best = advice.options[0]
     page.say(f"Call {best.option}.", "bold green")
-    page.say(f"It is made {percent(best.make)} of the time, and scores {with_error(best.expected_score, best.stderr)} on average.")
+    page.say(
+        f"It is made {percent(best.make)} of the time, "
+        f"and scores {with_error(best.expected_score, best.stderr)} on average."
+    )
     if advice.too_close:
         page.say(f"Calls {listed([best.option, *advice.too_close])} are too close to separate.", "yellow")
 
@@ -60,7 +65,9 @@ def show_tricks(page: Page, advice: Advice) -> None:
     page.say()
     page.say("Each card's chance of winning a trick", "bold")
     for suit in SUITS:
-        cards = [f"{card[0]} {percent(p):>4}" for card, p in advice.card_wins.items() if suit_of(card) == suit]
+        cards = [
+            f"{card[0]} {percent(p):>4}" for card, p in advice.card_wins.items() if suit_of(card) == suit
+        ]
         if cards:
             page.say(f"{suit_symbol(suit)}  {'   '.join(cards)}")
     if not advice._question.position.hand.exact:

@@ -21,10 +21,15 @@ def show_rulebook(page: Page, game: type[Game]) -> None:
     rows = []
     for rule in game.rulebook.house_rules:
         if isinstance(rule.values, range):
-            rows.append((f"  {rule.name}", f"{rule.meaning}: {rule.values[0]} to {rule.values[-1]} ({rule.default}*)"))
+            rows.append(
+                (f"  {rule.name}", f"{rule.meaning}: {rule.values[0]} to {rule.values[-1]} ({rule.default}*)")
+            )
         else:
             rows.append((f"  {rule.name}", f"{rule.meaning}:"))
-            rows += [(f"    {value}{'*' * (value == rule.default)}", f"  {means}") for value, means in rule.values.items()]
+            rows += [
+                (f"    {value}{'*' * (value == rule.default)}", f"  {means}")
+                for value, means in rule.values.items()
+            ]
     page.table(("", ""), rows, "ll")
 
 
@@ -33,7 +38,11 @@ def rulebook_dict(rulebook: Rulebook) -> dict[str, Any]:
         "presets": {name: dict(changes) for name, changes in rulebook.presets.items()},
         "house_rules": {
             rule.name: {"default": rule.default, "meaning": rule.meaning}
-            | ({"least": rule.values[0], "most": rule.values[-1]} if isinstance(rule.values, range) else {"values": list(rule.values)})
+            | (
+                {"least": rule.values[0], "most": rule.values[-1]}
+                if isinstance(rule.values, range)
+                else {"values": list(rule.values)}
+            )
             for rule in rulebook.house_rules
         },
     }

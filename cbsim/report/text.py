@@ -10,7 +10,9 @@ from rich.text import Text
 from cbsim.cards import SUITS, Hand
 
 _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
-_ASCII = str.maketrans({"±": "+/-", "█": "#", "▌": "", **{symbol: f"{suit}:" for suit, symbol in _SYMBOLS.items()}})
+_ASCII = str.maketrans(
+    {"±": "+/-", "█": "#", "▌": "", **{symbol: f"{suit}:" for suit, symbol in _SYMBOLS.items()}}
+)
 
 
 class Page:
@@ -27,7 +29,9 @@ class Page:
     def say(self, text: str = "", style: str = "") -> None:
         self.console.print(self._text(text, style), soft_wrap=not self.console.is_terminal)
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]], align: str, bold_first: bool = False) -> None:
+    def table(
+        self, header: Sequence[str], rows: Iterable[Sequence[str]], align: str, bold_first: bool = False
+    ) -> None:
         """`align` has an l or an r for each column."""
         table = Table(box=None, pad_edge=False, show_header=any(header), header_style="dim")
         for title, side in zip(header, align, strict=True):

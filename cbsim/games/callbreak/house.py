@@ -32,8 +32,15 @@ RULEBOOK = Rulebook(
         HouseRule("ruff", "if-winning", RUFF, "When you must play a spade if you cannot follow"),
         HouseRule("min-call", "1", range(1, 14), "The lowest call"),
         HouseRule("max-call", "8", range(1, 14), "The highest call"),
-        HouseRule("overtrick", "0.1", {"0.1": "a tenth", "0": "nothing"}, "What each trick over the call scores"),
-        HouseRule("big-call-bonus", "off", {"off": "as any other", "on": "13"}, "What a made call of 8 or more scores"),
+        HouseRule(
+            "overtrick", "0.1", {"0.1": "a tenth", "0": "nothing"}, "What each trick over the call scores"
+        ),
+        HouseRule(
+            "big-call-bonus",
+            "off",
+            {"off": "as any other", "on": "13"},
+            "What a made call of 8 or more scores",
+        ),
         HouseRule("spade-lead", "any", SPADE_LEAD, "When a hand with other suits may lead a spade"),
         HouseRule("redeal", "never", REDEAL, "When the cards are dealt again"),
         HouseRule("rounds", "1", range(1, 1001), "The deals in a match"),
@@ -42,6 +49,12 @@ RULEBOOK = Rulebook(
         "standard": {},
         "bhoos": _BHOOS,
         "app": _BHOOS,
-        "call-bridge": {"beat": "never", "min-call": "2", "max-call": "12", "overtrick": "0", "big-call-bonus": "on"},
+        "call-bridge": {
+            "beat": "never",
+            "min-call": "2",
+            "max-call": "12",
+            "overtrick": "0",
+            "big-call-bonus": "on",
+        },
     },
 )

@@ -1,0 +1,98 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import COMMAND, HAND, process
+
+
+def test_the_answer_reads_from_position_to_decision_to_evidence(cli):
+    status, out, err = cli("advise", *HAND.split(), "--deals", "5k", "--seat", "dealer")
+    lines = [line for line in out.splitlines() if line]
+    assert (status, err) == (0, "")
+    assert lines[:2] == ["♠Q9753 ♥A4 ♦KQ7 ♣642, seat 4", "Call 4."]
+    assert "█" in out and "chance of winning a trick" in out
+    assert "rules standard" in lines[-2] and "seed 1" in lines[-2] and "40,000 playouts" in lines[-1]
+
+
+def test_json(cli):
+    answer = json.loads(cli("advise", "AH 4H KD QD 7D ...", "--deals", "1e3", "--json")[1])
+    assert {"format", "game", "decision", "objective", "seed", "playouts", "best", "too_close"} < set(answer)
+    assert answer["best"] == answer["options"][0]["option"]
+    assert len(answer["options"][0]["tricks"]) == 14
+
+
+def test_one_deal_gets_a_warning_and_no_false_precision(cli):
+    status, out, err = cli("advise", HAND, "--deals", "1")
+    assert status == 0 and "± ?" in out and "fewer than 100 deals" in err
+    assert json.loads(cli("advise", HAND, "--deals", "1", "--json")[1])["options"][0]["stderr"] is None
+
+
+def test_the_preset_may_come_from_the_environment(cli, monkeypatch):
+    monkeypatch.setenv("CBSIM_RULES", "call-bridge")
+    assert (
+        "rules call-bridge, ruff=always" in cli("advise", HAND, "--deals", "100", "--rule", "ruff=always")[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ([HAND[3:]], "12 cards, not 13"),
+        ([HAND, "AS"], "14 cards, not 13"),
+        ([HAND, "AS", "..."], "14 cards, not 13"),
+        (["AH AH ..."], "AH is given 2 times"),
+        (["AH\nZZ ..."], "not a card"),
+        (["xxxxxxxxx.AK.A.A"], "9 x in spades"),
+        ([HAND, "--rules", "bhos"], "Did you mean bhoos"),
+        ([HAND, "--rule", "min-call=9"], "no call is legal"),
+        (["AKQJT987654.2.2.", "--rules", "app"], "11 spades"),
+        ([".AKQJ.AKQJ.AKQJ2", "--rule", "redeal=no-spade"], "no spade"),
+        (["Txxx.xxx.xxx.xxx", "--rules", "app"], "no A, K, Q or J"),
+        ([HAND, "--deals", "0"], "from 1 to 10,000,000,000"),
+        ([HAND, "--deals", "1e11"], "from 1 to 10,000,000,000"),
+        ([HAND, "--threads", "0"], "threads must be"),
+        ([HAND, "--seat", "5"], "a seat is"),
+        ([HAND, "--only", "9"], "not a legal call"),
+        ([HAND, "--me", "basik"], "Did you mean basic"),
+        ([HAND, "--game", "poker"], "unknown game"),
+        ([HAND, "--deal", "5"], "No such option"),
+        ([], "Missing argument"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, args, cause):
+    status, out, err = cli("advise", *args)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert err.startswith("Error: ") and cause in err
+
+
+def test_a_narrow_ascii_terminal_without_colour():
+    done = process("advise", HAND, "--deals", "1k", PYTHONIOENCODING="ascii", COLUMNS="40", NO_COLOR="1")
+    assert done.returncode == 0 and done.stdout.isascii() and "\x1b" not in done.stdout
+    assert "S:Q9753" in done.stdout and "?" not in done.stdout
+
+
+def test_a_closed_pipe_is_quiet():
+    run = subprocess.Popen(
+        [*COMMAND, "advise", HAND, "--deals", "1k"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    run.stdout.close()
+    assert b"Error" not in run.stderr.read()
+    run.wait()
+
+
+def test_ctrl_c_prints_the_answer_so_far():
+    # The signal is sent from the progress callback, so it surely comes after some work is done.
+    script = f"""
+import contextlib, os
+from cbsim.cli import main, shared
+def interrupt(done, total): os.kill(os.getpid(), {signal.SIGINT.value})
+shared.progress_bar = lambda label: contextlib.nullcontext(interrupt)
+main()
+"""
+    args = [sys.executable, "-c", script, "advise", HAND, "--deals", "1000M"]
+    done = subprocess.run(args, capture_output=True, text=True, timeout=240)
+    assert done.returncode == 130
+    assert "Call 4." in done.stdout and "stopped after" in done.stderr and "Traceback" not in done.stderr

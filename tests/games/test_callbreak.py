@@ -1,0 +1,76 @@
+import pytest
+
+from cbsim import InputError
+from cbsim.games.registry import load_game
+
+
+def legal(played, hand, *rule):
+    play = load_game(rule=rule).start([()] * 4).play
+    for card in played.split():
+        play = play.after(card)
+    return " ".join(play.legal(hand.split()))
+
+
+@pytest.mark.parametrize(
+    ("played", "hand", "rule", "cards"),
+    [
+        ("4H", "KH 2H 3S", "beat=always", "KH"),
+        ("4H", "KH 2H 3S", "beat=never", "KH 2H"),
+        ("AH", "KH 2H 3S", "beat=always", "KH 2H"),
+        ("9D TD QD", "KD 8D", "beat=always", "KD"),
+        ("5H 2S", "KH 3H AS", "beat=always", "KH"),
+        ("5H 2S", "KH 3H AS", "beat=unless-trumped", "KH 3H"),
+        ("7S", "9S 2S AH", "beat=unless-trumped", "9S"),
+        ("5H", "3S 9S 2D", "ruff=if-winning", "3S 9S"),
+        ("5H", "3S 9S 2D", "ruff=optional", "3S 9S 2D"),
+        ("6C JS TS", "9S QS 2D", "ruff=if-winning", "QS"),
+        ("5H KS", "3S 2D", "ruff=if-winning", "3S 2D"),
+        ("5H KS", "3S 2D", "ruff=always", "3S"),
+        ("5H KS", "AS 3S 2D", "ruff=always", "AS"),
+        ("", "3S 2D", "spade-lead=any", "3S 2D"),
+        ("", "3S 2D", "spade-lead=not-first", "2D"),
+        ("", "3S 2S", "spade-lead=not-first", "3S 2S"),
+        ("2H 3H 4H 5H", "3S 2D", "spade-lead=not-first", "3S 2D"),
+        ("2H 3H 4H 5H", "3S 2D", "spade-lead=broken", "2D"),
+        ("2H 3H 4H 5S", "3S 2D", "spade-lead=broken", "3S 2D"),
+    ],
+)
+def test_legal_cards(played, hand, rule, cards):
+    assert legal(played, hand, rule) == cards
+
+
+@pytest.mark.parametrize(
+    ("rules", "call", "tricks", "tenths"),
+    [
+        ("standard", 4, 6, 42),
+        ("standard", 6, 5, -60),
+        ("standard", 8, 9, 81),
+        ("call-bridge", 4, 6, 40),
+        ("call-bridge", 8, 9, 130),
+        ("call-bridge", 8, 7, -80),
+    ],
+)
+def test_scores(rules, call, tricks, tenths):
+    assert load_game(rules=rules)._score(call, tricks) == tenths
+
+
+def test_house_rules_may_be_python_values():
+    rules = load_game(rules={"big_call_bonus": True, "overtrick": 0.0, "MAX-CALL": 13}).rules
+    assert (rules["big-call-bonus"], rules["overtrick"], rules["max-call"]) == ("on", "0", "13")
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        (["baet=never"], "Did you mean beat"),
+        (["beat=sometimes"], "always, unless-trumped or never"),
+        (["beat"], "NAME=VALUE"),
+        (["beat=never", "beat=always"], "both never and always"),
+        (["min-call=9"], "above max-call=8"),
+        (["max-call=14"], "from 1 to 13"),
+        (["rounds=0"], "from 1 to 1,000"),
+    ],
+)
+def test_bad_house_rules_are_named(rule, cause):
+    with pytest.raises(InputError, match=cause):
+        load_game(rule=rule)
