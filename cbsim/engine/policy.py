@@ -9,28 +9,54 @@ from numpy.typing import NDArray
 
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import Lanes, each, where
+from cbsim.engine.network import Words
+from cbsim.engine.weights import NETWORKS, Weights
 
-RANDOM, BASIC = range(2)
+# Who chooses: one of the two baselines, or a lineup's nth set of weights as LEARNED + n.
+RANDOM, BASIC, LEARNED = range(3)
 
-# The columns of a lineup's settings.
-KIND = 0
+# The columns of a lineup's settings: the chooser, then the habits.
+CHOOSER, OFFSET, FIXED_CALL, ACES, LOW_WHEN_MADE = range(5)
+ACES_FIRST, ACES_LAST = 1, 2
+
+
+class Habits(NamedTuple):
+    """Ways of departing from a policy. Zero is no departure."""
+
+    offset: int = 0
+    call: int = 0
+    aces: int = 0
+    made: int = 0
 
 
 @dataclass(frozen=True)
 class Policy:
     name: str
-    kind: int
+    chooser: int
+    weights: Weights | None = None
+    habits: Habits = Habits()  # noqa: RUF009 (immutable)
 
 
 class Lineup(NamedTuple):
     settings: NDArray[np.int64]  # [policy, column]
+    networks: NDArray[np.int64]  # [set of weights, network]: where it starts in the words, and its width
+    words: Words
 
 
 def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
     """The lineup of the distinct policies, and the index in it of each one given."""
     distinct = list(dict.fromkeys(policies))
-    settings = np.array([[policy.kind] for policy in distinct], np.int64)
-    return Lineup(settings), [distinct.index(policy) for policy in policies]
+    learned = list(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
+    settings = [(LEARNED + learned.index(p.weights) if p.weights else p.chooser, *p.habits) for p in distinct]
+    words = [part for weights in learned for part in weights.words]
+    widths = [network.width for weights in learned for network in weights.networks]
+    starts = np.cumsum([0, *map(len, words)])[:-1]
+    lineup = Lineup(
+        np.array(settings, np.int64),
+        np.array([starts, widths], np.int64).T.reshape(len(learned), len(NETWORKS), 2).copy(),
+        np.concatenate([np.zeros(0, np.int32), *words]),
+    )
+    return lineup, [distinct.index(policy) for policy in policies]
 
 
 @inline

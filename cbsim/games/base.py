@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from cbsim.cards import SEATS, Card
@@ -39,9 +40,12 @@ class Game(ABC):
     title: ClassVar[str]
     rulebook: ClassVar[Rulebook]
     unit: ClassVar[int]  # scores are whole numbers of 1/unit points
+    call_inputs: ClassVar[tuple[int, int]]  # how many the call model has for the seat, and for a suit
 
     rules: Rules
     trick_rules: TrickRules
+    calls: tuple[str, ...]
+    shipped_weights: Path
 
     @abstractmethod
     def __init__(self, rules: Rules) -> None: ...
@@ -74,6 +78,14 @@ class Game(ABC):
     @abstractmethod
     def prepare(self, deals: Deals, lineup: Lineup, rng: Rows, called: int) -> None:
         """Finish the auction, of which `called` turns are already written, forcing each deal's option."""
+
+    @abstractmethod
+    def reckon(self, deals: Deals, lineup: Lineup, rng: Rows, first: int, end: int) -> None:
+        """Write what seats from `first` to before `end` think their hands are worth, leaving their calls."""
+
+    @abstractmethod
+    def observe_call(self, deals: Deals, seat: int, work: Deals) -> None:
+        """Leave the call model's inputs in `work[group]`, for the learner."""
 
     @abstractmethod
     def settle(self, deals: Deals) -> None:

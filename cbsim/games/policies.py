@@ -1,15 +1,58 @@
-"""Kernel policies by name."""
+"""Kernel policies by name: `strong`, `basic:offset=-1`, or a weights file."""
 
-from cbsim.engine.policy import BASIC, RANDOM, Policy
-from cbsim.errors import unknown
+import functools
+import os
+import re
+from pathlib import Path
+
+from cbsim.cards import SEATS
+from cbsim.engine import strong
+from cbsim.engine.policy import ACES_FIRST, ACES_LAST, BASIC, LEARNED, RANDOM, Habits, Policy
+from cbsim.engine.weights import Inputs, Weights, load_weights
+from cbsim.errors import InputError, listed, quoted, unknown
 from cbsim.games.base import Game
+from cbsim.notation.numbers import read_count
 
-KINDS = {"random": RANDOM, "basic": BASIC}
-DEFAULT_POLICY = "basic"
+KINDS = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
+DEFAULT_POLICY = "strong"
+
+_WORDS = {"aces": {"first": ACES_FIRST, "last": ACES_LAST}, "made": {"low": 1}}
 
 
-def read_policy(game: Game, name: object) -> Policy:
-    key = str(DEFAULT_POLICY if name is None else name).strip().lower()
-    if key not in KINDS:
-        raise unknown("policy", name, KINDS)
-    return Policy(key, KINDS[key])
+def network_inputs(game: Game) -> Inputs:
+    return (*[(2 * strong.SEAT_PAIRS, 2 * strong.SUIT_PAIRS)] * SEATS, game.call_inputs)
+
+
+def read_policy(game: Game, written: object) -> Policy:
+    text = str(DEFAULT_POLICY if written is None else written).strip()
+    with_habits = re.fullmatch(r"(.+?):([^/\\]*=[^/\\]*)", text)
+    name, habits = (with_habits[1], _read_habits(game, with_habits[2])) if with_habits else (text, Habits())
+    if name.lower() in KINDS:
+        shipped = _shipped(game.shipped_weights, game.name, network_inputs(game)) if KINDS[name.lower()] == LEARNED else None
+        return Policy(text.lower(), KINDS[name.lower()], shipped, habits)
+    if name.endswith(".npz") or "/" in name or os.path.isfile(name):  # noqa: PTH113 (never raises)
+        return Policy(text, LEARNED, load_weights(Path(name), game.name, network_inputs(game)), habits)
+    raise unknown("policy", name, KINDS)
+
+
+@functools.cache
+def _shipped(path: Path, game: str, inputs: Inputs) -> Weights:
+    return load_weights(path, game, inputs)
+
+
+def _read_habits(game: Game, text: str) -> Habits:
+    habits: dict[str, int] = {}
+    for habit in re.split("[,:]", text.lower()):
+        name, _, value = (part.strip() for part in habit.partition("="))
+        if name not in Habits._fields:
+            raise unknown("habit", name, Habits._fields)
+        if name in habits:
+            raise InputError(f"the habit {name} is given twice. Keep one.")
+        if name in _WORDS:
+            if value not in _WORDS[name]:
+                raise InputError(f"{name} can be {listed(_WORDS[name], 'or')}, not {quoted(value)}.")
+            habits[name] = _WORDS[name][value]
+        else:
+            limits = (-12, 12) if name == "offset" else (int(game.calls[0]), int(game.calls[-1]))
+            habits[name] = read_count(value, name, *limits)
+    return Habits(**habits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cbsim.cards import SEATS, Card, in_order
 from cbsim.engine.deals import Deals
@@ -11,7 +12,7 @@ from cbsim.engine.rules import TrickRules
 from cbsim.errors import InputError
 from cbsim.games.base import Deal, Game
 from cbsim.games.callbreak import house
-from cbsim.games.callbreak.kernel import auction, scoring
+from cbsim.games.callbreak.kernel import auction, call_model, scoring
 from cbsim.games.callbreak.redeal import check_dealable
 from cbsim.games.house import Rules
 from cbsim.games.position import Position, Question
@@ -20,12 +21,16 @@ from cbsim.games.worlds import fresh_deals
 
 HAND_SIZE = 13
 
+# The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
+TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
+
 
 class CallBreak(Game):
     name = "callbreak"
     title = "Call Break"
     rulebook = house.RULEBOOK
     unit = 10
+    call_inputs = 2 * call_model.SEAT_PAIRS, 2 * call_model.SUIT_PAIRS
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -39,6 +44,7 @@ class CallBreak(Game):
         if self._lowest > self._highest:
             raise InputError(f"min-call={self._lowest} is above max-call={self._highest}: no call is legal.")
         self.calls = tuple(map(str, range(self._lowest, self._highest + 1)))
+        self.shipped_weights = Path(__file__).with_name("weights") / f"{TRAINED_ON[rules['beat']]}.npz"
         self._overtrick = int(rules["overtrick"] == "0.1")
         self._bonus = rules["big-call-bonus"] == "on"
 
@@ -73,7 +79,13 @@ class CallBreak(Game):
             auction.screen(deals, self.rules["redeal"] == "no-spade-or-honour")
 
     def prepare(self, deals: Deals, lineup: Lineup, rng: Rows, called: int) -> None:
-        auction.call(deals, lineup, rng, called, self._lowest, self._highest)
+        auction.call(deals, lineup, rng, called, SEATS, self._lowest, self._highest, False)
+
+    def reckon(self, deals: Deals, lineup: Lineup, rng: Rows, first: int, end: int) -> None:
+        auction.call(deals, lineup, rng, first, end, self._lowest, self._highest, True)
+
+    def observe_call(self, deals: Deals, seat: int, work: Deals) -> None:
+        call_model.observe(deals, seat, work)
 
     def settle(self, deals: Deals) -> None:
         scoring.score(deals, self._overtrick, self._bonus)

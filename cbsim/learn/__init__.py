@@ -1,0 +1,1 @@
+"""Learning weights by self-play, for any game."""

@@ -1,0 +1,88 @@
+"""The suit network in floating point: its outputs, its gradients, and its rounding to eight bits."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.engine.network import CLASSES, FIRST_SCALE, HIDDEN_MOST, HIDDEN_SCALE, INPUT_SCALE, OUTPUTS, SECOND_SCALE, Network
+from cbsim.learn.selfplay import Lessons
+
+Floats = NDArray[np.float32]
+
+SCALES = FIRST_SCALE, FIRST_SCALE, SECOND_SCALE
+CEILING = HIDDEN_MOST / HIDDEN_SCALE
+# Softmax logits are the outputs times this, so that the outputs stay well inside 16 bits.
+GAIN = 4
+
+
+def fresh(inputs: tuple[int, int], width: int, dice: np.random.Generator) -> Network:
+    seat, suit = (dice.normal(0, 0.08, (CLASSES, number, width)) for number in inputs)
+    seat[:, 0] += 0.3  # a positive bias, so that most units start alive
+    output = dice.normal(0, 0.04, (CLASSES, width, OUTPUTS))
+    return Network(*(layer.astype(np.float32) for layer in (seat, suit, output)))
+
+
+def rounded(network: Network) -> Network:
+    return Network(*(np.rint(layer * scale).astype(np.int8) for layer, scale in zip(network, SCALES, strict=True)))
+
+
+def unrounded(network: Network) -> Network:
+    return Network(*(layer / np.float32(scale) for layer, scale in zip(network, SCALES, strict=True)))
+
+
+def forward(network: Network, inputs: NDArray[np.uint8], wanted: NDArray[np.bool_]) -> tuple[Floats, Callable[[Floats], Network]]:
+    """The outputs [position, suit, output] of the wanted suits, and a function from their gradient to the weights'."""
+    seat_inputs, suit_inputs = network.seat.shape[1], network.suit.shape[1]
+    outputs, passes = np.zeros((*wanted.shape, OUTPUTS), np.float32), []
+    for kind, of_kind in enumerate((np.arange(4) == 0, np.arange(4) > 0)):
+        position, suit = np.nonzero(wanted & of_kind)
+        x = np.hstack([inputs[position, 0, :seat_inputs], inputs[position, suit + 1, :suit_inputs]]).astype(np.float32)
+        sums = x @ (np.vstack([network.seat[kind], network.suit[kind]]) / INPUT_SCALE)
+        # The kernel's shift rounds down, by half a step on average.
+        hidden = (sums - 0.5 / HIDDEN_SCALE).clip(0, CEILING)
+        outputs[position, suit] = hidden @ network.output[kind]
+        passes.append((position, suit, x, hidden))
+
+    def backward(slopes: Floats) -> Network:
+        first, second = [], []
+        for kind, (position, suit, x, hidden) in enumerate(passes):
+            slope = slopes[position, suit]
+            through = slope @ network.output[kind].T
+            through *= (hidden > 0) & (hidden < CEILING)
+            first.append(x.T @ through / INPUT_SCALE)
+            second.append(hidden.T @ slope)
+        return Network(np.stack(first)[:, :seat_inputs], np.stack(first)[:, seat_inputs:], np.stack(second))
+
+    return outputs, backward
+
+
+def _softmax_slopes(logits: Floats, lessons: Lessons, entropy: float) -> Floats:
+    """The gradient of the softmax's expected value, plus a bonus for its entropy."""
+    logits = np.where(lessons.offered, logits, np.float32(-1e4))
+    logits -= logits.max(axis=1, keepdims=True)
+    chances = np.exp(logits.clip(-40))  # any smaller, and denormal products slow everything down
+    chances /= chances.sum(axis=1, keepdims=True)
+    gains = (lessons.values - np.float32(entropy) * logits) * lessons.offered
+    slopes: Floats = chances * (gains - (chances * gains).sum(axis=1, keepdims=True))
+    return slopes
+
+
+def card_gradient(network: Network, lessons: Lessons, entropy: float) -> Network:
+    """Uphill, toward the cards with the better margin."""
+    number = max(len(lessons.values), 1)
+    outputs, backward = forward(network, lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(axis=2))
+    slopes = GAIN * _softmax_slopes(GAIN * outputs.reshape(-1, 4 * OUTPUTS), lessons, entropy)
+    # Nothing else holds the outputs' common level, and a drift would overflow the kernel's sums.
+    slopes -= 1e-4 * outputs.reshape(slopes.shape) * lessons.offered
+    return backward(slopes.reshape(outputs.shape) / number)
+
+
+def call_gradient(network: Network, lessons: Lessons, calls: Floats, sharpness: float) -> Network:
+    """Uphill, for a softmax that favours the calls nearest to the hand's worth."""
+    outputs, backward = forward(network, lessons.inputs, np.ones((len(lessons.values), 4), bool))
+    distances = calls - outputs[:, :, 0].sum(axis=1, keepdims=True)
+    slopes = _softmax_slopes(-np.float32(sharpness) * distances**2, lessons, 0)
+    by_output = np.zeros_like(outputs)
+    by_output[:, :, 0] = (slopes * distances).sum(axis=1, keepdims=True) / len(outputs)
+    return backward(by_output)
