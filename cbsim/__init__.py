@@ -3,17 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, PlayerError
 
 if TYPE_CHECKING:
     from cbsim.advice.advise import advise
     from cbsim.advice.answer import Advice
+    from cbsim.games.view import View
+    from cbsim.players.roster import player
+    from cbsim.studies.arena import arena
+    from cbsim.studies.results import ArenaResult
 
 __version__ = "0.1.0"
-__all__ = ["Advice", "InputError", "advise"]
+__all__ = ["Advice", "ArenaResult", "InputError", "PlayerError", "View", "advise", "arena", "player"]
 
 # Loaded on first use, so that `cbsim --help` does not wait for numba.
-_HOMES = {"advise": "advice.advise", "Advice": "advice.answer"}
+_HOMES = {
+    "advise": "advice.advise",
+    "Advice": "advice.answer",
+    "arena": "studies.arena",
+    "ArenaResult": "studies.results",
+    "player": "players.roster",
+    "View": "games.view",
+}
 
 
 def __getattr__(name: str) -> object:

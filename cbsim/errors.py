@@ -8,6 +8,12 @@ class InputError(ValueError):
     """What was asked cannot be understood, or cannot be. The message names the cause."""
 
 
+class PlayerError(RuntimeError):
+    """A player broke the rules, ran out of time or died. `partial` is the result of the finished deals."""
+
+    partial: object = None
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C, carrying the result of the work that was finished."""
 

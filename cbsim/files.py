@@ -28,7 +28,9 @@ def check_format(source: object, version: object, newest: int) -> None:
     if not isinstance(version, int) or version < 1:
         raise InputError(f"{source} has no usable format version: it says {quoted(version)}.")
     if version > newest:
-        raise InputError(f"{source} has format {version}, but this cbsim reads up to {newest}. Upgrade cbsim.")
+        raise InputError(
+            f"{source} has format {version}, but this cbsim reads up to {newest}. Upgrade cbsim."
+        )
 
 
 def check_output(path: Path, replace: bool = False) -> None:

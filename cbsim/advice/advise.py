@@ -5,16 +5,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from cbsim.advice.answer import Advice, answer
+from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort, Race
+from cbsim.advice.reading import read_option, read_position
 from cbsim.advice.trial import Trial
 from cbsim.engine.pool import Progress
 from cbsim.errors import InputError, Interrupted, listed, quoted
+from cbsim.games.base import Game
 from cbsim.games.house import Changes
 from cbsim.games.policies import read_policy
 from cbsim.games.position import Position, Question
 from cbsim.games.registry import load_game
-from cbsim.notation.cards import Cards, read_hand
-from cbsim.notation.numbers import read_deals, read_list, read_seat, read_seed, read_threads
+from cbsim.notation.cards import Cards
+from cbsim.notation.numbers import read_deals, read_list, read_seed, read_threads
+
+Items = str | Iterable[float | str]
 
 
 def advise(
@@ -24,7 +29,12 @@ def advise(
     rules: str | Mapping[str, object] | None = None,
     rule: Changes = (),
     seat: int | str | None = None,
-    only: str | Iterable[int | str] | None = None,
+    calls: Items | None = None,
+    bids: Items | None = None,
+    scores: Items | Mapping[str, float] | None = None,
+    round: int | str | None = None,
+    objective: str | None = None,
+    only: Items | None = None,
     me: str | None = None,
     opponents: str | None = None,
     deals: int | str | None = None,
@@ -36,11 +46,16 @@ def advise(
 
     `progress`, if given, is called with the playouts made and the number planned.
     """
+    if calls is not None and bids is not None:
+        raise InputError("calls and bids are two names for one thing. Give one.")
     chosen = load_game(game, rules, rule)
-    question = chosen.ask(Position(read_hand(hand), None if seat is None else read_seat(seat)))
-    if only is not None:
-        question = _narrowed(question, only)
-    trial = Trial(chosen, question, read_policy(chosen, me), read_policy(chosen, opponents), read_seed(seed))
+    question = pose(
+        chosen, read_position(chosen, hand, seat, bids if calls is None else calls, scores, round), only
+    )
+    aim = objective_named(chosen, objective or (chosen.objective if scores is None else "win"))
+    trial = Trial(
+        chosen, question, aim, read_policy(chosen, me), read_policy(chosen, opponents), read_seed(seed)
+    )
     return weigh(trial, Effort(None if deals is None else read_deals(deals)), read_threads(threads), progress)
 
 
@@ -55,8 +70,17 @@ def weigh(trial: Trial, effort: Effort, threads: int, progress: Progress | None 
     return answer(race, time.perf_counter() - started)
 
 
-def _narrowed(question: Question, only: object) -> Question:
-    wanted = read_list(only)
+def pose(game: Game, position: Position, only: object = None) -> Question:
+    """The position's question, narrowed to some of its options if `only` names any."""
+    standing = position.standing
+    question = game.ask(position)
+    if standing and not standing.from_me and question.position.seat is None:
+        raise InputError(
+            "scores by seat need your seat too. Give it, or write me=4.1,next=-3,across=2,prev=3."
+        )
+    if only is None:
+        return question
+    wanted = list(map(read_option, read_list(only)))
     if not wanted:
         raise InputError("only needs at least one option.")
     for option in wanted:

@@ -8,6 +8,7 @@ from cbsim.advice.race import Race
 from cbsim.cards import SEATS, SUITS, Card, in_order, rank_of, suit_of
 from cbsim.engine.deals import CERTAIN
 from cbsim.engine.tally import BY_CARD, MAKE, MARGIN, WIN
+from cbsim.errors import listed
 from cbsim.games.base import Game
 from cbsim.games.position import Question
 
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 FEW_DEALS = 100
-# A loss under a hundredth of a point, a tenth of an overtrick, does not matter at the table.
-TRIFLE = 0.01
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class Advice:
     me: str
     opponents: str
     seed: int
+    effective_deals: int  # what the best option's weighted deals are worth in unweighted ones
     playouts: int
     seconds: float
     warnings: list[str]
@@ -73,12 +73,14 @@ class Advice:
             "rules": dict(self._game.rules.values),
             "hand": str(position.hand),
             "seat": None if position.seat is None else position.seat + 1,
+            "calls": list(position.calls),
             "decision": self._question.decision,
             "objective": self.objective,
             "me": self.me,
             "opponents": self.opponents,
             "seed": self.seed,
             "playouts": self.playouts,
+            "effective_deals": self.effective_deals,
             "best": self.best,
             "too_close": self.too_close,
             "options": [finite(asdict(outlook)) for outlook in self.options],
@@ -106,8 +108,8 @@ def _outlook(race: Race, option: int) -> Outlook:
         expected_score=score.mean / game.unit,
         stderr=score.stderr / game.unit,
         expected_margin=sums.mean(option, MARGIN) / (SEATS - 1) / game.unit,
-        loss=max(loss[0], 0.0) / game.unit,
-        loss_stderr=loss[1] / game.unit,
+        loss=max(loss[0], 0.0) / race.trial.objective.scale,
+        loss_stderr=loss[1] / race.trial.objective.scale,
         make=sums.mean(option, MAKE),
         win=sums.mean(option, WIN) / CERTAIN,
         mean_tricks=sum(taken * chance for taken, chance in enumerate(tricks)),
@@ -127,20 +129,27 @@ def answer(race: Race, seconds: float) -> Advice:
         warnings.append(
             f"with fewer than {FEW_DEALS} deals, neither the figures nor their errors can be trusted."
         )
+    effective = round(sums.effective_deals(leader))
+    if trial.evidence and (trial.evidence.unlikely or effective < best.deals / 10):
+        warnings.append(
+            f"calls of {listed(trial.question.position.calls)} are unlikely beside this hand, and leave few "
+            "effective deals that truly fit. They are read loosely, so trust the answer less than its error."
+        )
     if race.playouts < race.budget:
         warnings.append(f"stopped after {race.playouts:,} of {race.budget:,} playouts.")
     return Advice(
         trial.game,
         trial.question,
-        objective="score",
+        objective=trial.objective.name,
         options=(best, *outlooks),
-        too_close=[o.option for o in outlooks if o.loss <= max(2 * o.loss_stderr, TRIFLE)],
+        too_close=[o.option for o in outlooks if o.loss <= max(2 * o.loss_stderr, trial.objective.trifle)],
         card_wins={
             card: float(wins[SUITS.index(suit_of(card)), rank_of(card)]) for card in in_order(hand.cards)
         },
         me=trial.me.name,
         opponents=trial.opponents.name,
         seed=trial.seed,
+        effective_deals=effective,
         playouts=race.playouts,
         seconds=seconds,
         warnings=warnings,

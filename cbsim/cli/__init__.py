@@ -9,9 +9,9 @@ from typing import NoReturn
 import click
 
 from cbsim import __version__
-from cbsim.errors import InputError, unknown
+from cbsim.errors import InputError, PlayerError, unknown
 
-COMMANDS = ("advise", "rules", "bench")
+COMMANDS = ("advise", "arena", "train", "rules", "bench")
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -67,6 +67,8 @@ def run(args: list[str] | None = None) -> int:
         return _fail(error.format_message(), error.exit_code)
     except InputError as error:
         return _fail(str(error), BAD_INPUT)
+    except PlayerError as error:
+        return _fail(str(error), FAILED)
     except OSError as error:
         return _fail(
             f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.",

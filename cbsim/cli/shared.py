@@ -5,13 +5,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import click
 
 from cbsim.engine import cache
 from cbsim.engine.pool import Progress
-from cbsim.errors import Interrupted
+from cbsim.errors import Interrupted, PlayerError
+from cbsim.report.text import Page
 
 R = TypeVar("R")
 Command = Callable[..., Any]
@@ -44,9 +45,17 @@ run_flags = flags(
     click.option("--threads", metavar="N", help="Default: every core."),
 )
 policy_flags = flags(
-    click.option("--me", metavar="POLICY", help="How you are assumed to play: basic (default) or random."),
+    click.option(
+        "--me",
+        metavar="POLICY",
+        help="How you are assumed to play: strong (default), basic, random or a weights file.",
+    ),
     click.option("--opponents", metavar="POLICY", help="How the others are assumed to call and play."),
 )
+objective_flag = click.option(
+    "--objective", metavar="score|margin|win", help="What to play for. Default: score, or win with --scores."
+)
+force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -62,6 +71,28 @@ def print_json(result: object) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(f"Warning: {warning}", err=True)
+
+
+class Result(Protocol):
+    @property
+    def warnings(self) -> Iterable[str]: ...
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+Shown = TypeVar("Shown", bound=Result)
+
+
+def shower(show: Callable[[Page, Shown], None], as_json: bool) -> Callable[[Shown], None]:
+    """What prints a result: its warnings, and then JSON or a page."""
+
+    def print_result(result: Shown) -> None:
+        warn(result.warnings)
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            show(Page(), result)
+
+    return print_result
 
 
 def _announce_compile() -> None:
@@ -97,12 +128,13 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 
 def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], None]) -> R:
-    """Do long work behind a progress bar, and show what it finished even after Ctrl-C."""
+    """Do long work behind a progress bar, and show what it finished even if it was stopped."""
     try:
         with progress_bar(label) as progress:
             result = work(progress)
-    except Interrupted as stop:
-        show(cast(R, stop.partial))
+    except (Interrupted, PlayerError) as stop:
+        if stop.partial is not None:
+            show(cast(R, stop.partial))
         raise
     show(result)
     return result

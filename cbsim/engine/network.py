@@ -122,7 +122,9 @@ def _fire(total: Lanes) -> Lanes:
 
 
 @inline
-def evaluate(work: Rows, words: Words, start: int, width: int, seat_pairs: int, suit_pairs: int, suits: int) -> None:
+def evaluate(
+    work: Rows, words: Words, start: int, width: int, seat_pairs: int, suit_pairs: int, suits: int
+) -> None:
     """Fill the outputs of the suits whose bits are set, with the network that begins at `start`."""
     zeros, ready = (each(0), each(0), each(0), each(0)), -1
     for suit in range(4):

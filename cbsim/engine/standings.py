@@ -1,5 +1,7 @@
 """The stage that turns a deal's scores into a chance of finishing first."""
 
+import functools
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,8 +10,15 @@ from cbsim.engine.deals import CERTAIN, ME, SCORE, WIN, Deals
 from cbsim.engine.jit import kernel
 from cbsim.engine.llvm import LANES
 
-# With no round to come, only a seat that is level with the leader has any chance.
-LAST_ROUND = np.array([1, 0], np.int64)
+SURE = 1 << 20
+
+
+@functools.cache
+def odds_behind(spread: float) -> NDArray[np.int64]:
+    """Odds that fall by a factor of e for each `spread` behind; with no spread, only leaders have any."""
+    if not spread:
+        return np.array([SURE, 0], np.int64)
+    return np.array(np.rint(SURE * np.exp(-np.arange(16 * spread) / spread)), np.int64)
 
 
 @kernel

@@ -7,10 +7,36 @@ it needs a new weights format.
 from cbsim.cards import SEATS
 from cbsim.engine.deals import SUIT_SHIFT, pick
 from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Rows, above, anywhere, count, each, highest, least, load, lowest, most, store, where
+from cbsim.engine.lanes import (
+    Lanes,
+    Rows,
+    above,
+    anywhere,
+    count,
+    each,
+    highest,
+    least,
+    load,
+    lowest,
+    most,
+    store,
+    where,
+)
 from cbsim.engine.network import MOST_PAIRS, OUTPUT, OUTPUTS, SEAT_INPUT, SUIT_INPUT, WORK_ROWS, put_pair
 from cbsim.engine.rules import TRUMP
-from cbsim.engine.table import BEST_LED, BEST_RUFF, CALL, HELD, LED, LEGAL, TAKEN, WINNING, may_hold, unseen, winning_cards
+from cbsim.engine.table import (
+    BEST_LED,
+    BEST_RUFF,
+    CALL,
+    HELD,
+    LED,
+    LEGAL,
+    TAKEN,
+    WINNING,
+    may_hold,
+    unseen,
+    winning_cards,
+)
 
 SEAT_PAIRS, SUIT_PAIRS = 15, 13
 YES = 12  # the input for a fact that holds
@@ -107,7 +133,12 @@ def describe_seat(table: Rows, work: Rows, place: int, tricks_left: int) -> None
     put_pair(work, row, 16, 2 * tricks_left)  # a constant input gives each unit its bias
     put_pair(work, row + 1, (need == 0) & YES, (need == 4) & YES)
     for step in range(SEATS):
-        put_pair(work, row + 2 + step, load(work, NEED + (place + step & 3)), load(work, STAKE + (place + step & 3)))
+        put_pair(
+            work,
+            row + 2 + step,
+            load(work, NEED + (place + step & 3)),
+            load(work, STAKE + (place + step & 3)),
+        )
 
     trumps, their_trumps = load(table, HELD + TRUMP), unseen(table, TRUMP)
     put_pair(work, row + 6, 3 * count(trumps), 2 * count(their_trumps))
@@ -118,7 +149,12 @@ def describe_seat(table: Rows, work: Rows, place: int, tricks_left: int) -> None
         2 * count(may_hold(table, place + 1 & 3, TRUMP)),
         2 * count(may_hold(table, place + 2 & 3, TRUMP)),
     )
-    put_pair(work, row + 9, 2 * count(may_hold(table, place + 3 & 3, TRUMP)), 4 * _over(their_trumps, highest(trumps), 5))
+    put_pair(
+        work,
+        row + 9,
+        2 * count(may_hold(table, place + 3 & 3, TRUMP)),
+        4 * _over(their_trumps, highest(trumps), 5),
+    )
 
     masters, seconds, shortness = each(0), each(0), each(0)
     led_out, led_over, led_void = each(0), each(0), each(0)

@@ -65,14 +65,18 @@ def named_layers(networks: tuple[Network, ...], prefix: str = "") -> dict[str, N
     }
 
 
-def networks_in(path: Path, arrays: Mapping[str, NDArray[Any]], inputs: Inputs, dtype: type, prefix: str = "") -> tuple[Network, ...]:
+def networks_in(
+    path: Path, arrays: Mapping[str, NDArray[Any]], inputs: Inputs, dtype: type, prefix: str = ""
+) -> tuple[Network, ...]:
     """The kernel trusts these shapes, so every one is checked."""
     networks = []
     for name, (seat, suit) in zip(NETWORKS, inputs, strict=True):
         layers = [arrays.get(f"{prefix}{name}.{layer}", np.zeros(0)) for layer in Network._fields]
         width = layers[0].shape[-1] if layers[0].ndim else 0
         shapes = [(CLASSES, seat, width), (CLASSES, suit, width), (CLASSES, width, OUTPUTS)]
-        fits = [(layer.shape, layer.dtype) for layer in layers] == [(shape, dtype) for shape in shapes]
+        fits = [layer.shape for layer in layers] == shapes and all(
+            layer.dtype == np.dtype(dtype) for layer in layers
+        )
         if not fits or width not in range(BUNCH, WIDEST + 1, BUNCH):
             raise InputError(f"{path} is damaged: its {name} network has the wrong shape.")
         networks.append(Network(*layers))
@@ -98,7 +102,17 @@ def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dic
         header = json.loads(arrays.pop("header").tobytes())
         if header["kind"] != kind:
             raise ValueError("another kind")
-    except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, EOFError, OSError, RuntimeError, MemoryError):
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        ValueError,
+        KeyError,
+        TypeError,
+        EOFError,
+        OSError,
+        RuntimeError,
+        MemoryError,
+    ):
         raise InputError(f"{path} is not a cbsim {kind} file, or is damaged.") from None
     check_format(path, header.get("format"), newest)
     return header, arrays

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cbsim.cards import SEATS, Card
 from cbsim.engine.deals import Deals
 from cbsim.engine.lanes import Rows
@@ -40,6 +43,7 @@ class Game(ABC):
     title: ClassVar[str]
     rulebook: ClassVar[Rulebook]
     unit: ClassVar[int]  # scores are whole numbers of 1/unit points
+    objective: ClassVar[str]  # the default
     call_inputs: ClassVar[tuple[int, int]]  # how many the call model has for the seat, and for a suit
 
     rules: Rules
@@ -68,6 +72,10 @@ class Game(ABC):
     @abstractmethod
     def ask(self, position: Position) -> Question:
         """Check a position, and say what its options are and which deals fit it."""
+
+    @abstractmethod
+    def match_odds(self, rounds_to_come: int) -> NDArray[np.int64]:
+        """A seat's odds of finishing first, by how far behind the leader it is."""
 
     # The compiled stages.
 

@@ -1,5 +1,7 @@
 """The one path by which deals go through the compiled stages: deal, call, play, score."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cbsim.cards import SEATS
@@ -22,13 +24,22 @@ def seats_of(seat: int | None) -> Rows:
     return (np.arange(LANES) % SEATS if seat is None else np.full(LANES, seat)).astype(np.int16)[None]
 
 
-def draw(game: Game, dealing: Dealing, seat: int | None, number: int, rng: Rows) -> Deals:
-    """So many deals that fit the recipe and that the game would not throw in."""
+def draw(
+    game: Game,
+    dealing: Dealing,
+    seat: int | None,
+    number: int,
+    rng: Rows,
+    screen: Callable[[Deals], None] | None = None,
+) -> Deals:
+    """So many deals that fit the recipe and that the game would not throw in, nor `screen` give no weight."""
     drawn, seats = new_deals(number), seats_of(seat)
     kept, found, in_vain = None, 0, 0
     while found < number:
         sample(drawn, dealing, rng, seats)
         game.screen(drawn)
+        if screen:
+            screen(drawn)
         standing = np.flatnonzero(row_of(drawn, WEIGHT))
         if kept is None:
             if len(standing) == len(drawn) * LANES:

@@ -28,7 +28,11 @@ def read_policy(game: Game, written: object) -> Policy:
     with_habits = re.fullmatch(r"(.+?):([^/\\]*=[^/\\]*)", text)
     name, habits = (with_habits[1], _read_habits(game, with_habits[2])) if with_habits else (text, Habits())
     if name.lower() in KINDS:
-        shipped = _shipped(game.shipped_weights, game.name, network_inputs(game)) if KINDS[name.lower()] == LEARNED else None
+        shipped = (
+            _shipped(game.shipped_weights, game.name, network_inputs(game))
+            if KINDS[name.lower()] == LEARNED
+            else None
+        )
         return Policy(text.lower(), KINDS[name.lower()], shipped, habits)
     if name.endswith(".npz") or "/" in name or os.path.isfile(name):  # noqa: PTH113 (never raises)
         return Policy(text, LEARNED, load_weights(Path(name), game.name, network_inputs(game)), habits)

@@ -5,7 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.engine.network import CLASSES, FIRST_SCALE, HIDDEN_MOST, HIDDEN_SCALE, INPUT_SCALE, OUTPUTS, SECOND_SCALE, Network
+from cbsim.engine.network import (
+    CLASSES,
+    FIRST_SCALE,
+    HIDDEN_MOST,
+    HIDDEN_SCALE,
+    INPUT_SCALE,
+    OUTPUTS,
+    SECOND_SCALE,
+    Network,
+)
 from cbsim.learn.selfplay import Lessons
 
 Floats = NDArray[np.float32]
@@ -24,20 +33,26 @@ def fresh(inputs: tuple[int, int], width: int, dice: np.random.Generator) -> Net
 
 
 def rounded(network: Network) -> Network:
-    return Network(*(np.rint(layer * scale).astype(np.int8) for layer, scale in zip(network, SCALES, strict=True)))
+    return Network(
+        *(np.rint(layer * scale).astype(np.int8) for layer, scale in zip(network, SCALES, strict=True))
+    )
 
 
 def unrounded(network: Network) -> Network:
     return Network(*(layer / np.float32(scale) for layer, scale in zip(network, SCALES, strict=True)))
 
 
-def forward(network: Network, inputs: NDArray[np.uint8], wanted: NDArray[np.bool_]) -> tuple[Floats, Callable[[Floats], Network]]:
-    """The outputs [position, suit, output] of the wanted suits, and a function from their gradient to the weights'."""
+def forward(
+    network: Network, inputs: NDArray[np.uint8], wanted: NDArray[np.bool_]
+) -> tuple[Floats, Callable[[Floats], Network]]:
+    """The outputs [position, suit, output] of the wanted suits, and a way to carry their slopes back."""
     seat_inputs, suit_inputs = network.seat.shape[1], network.suit.shape[1]
     outputs, passes = np.zeros((*wanted.shape, OUTPUTS), np.float32), []
     for kind, of_kind in enumerate((np.arange(4) == 0, np.arange(4) > 0)):
         position, suit = np.nonzero(wanted & of_kind)
-        x = np.hstack([inputs[position, 0, :seat_inputs], inputs[position, suit + 1, :suit_inputs]]).astype(np.float32)
+        x = np.hstack([inputs[position, 0, :seat_inputs], inputs[position, suit + 1, :suit_inputs]]).astype(
+            np.float32
+        )
         sums = x @ (np.vstack([network.seat[kind], network.suit[kind]]) / INPUT_SCALE)
         # The kernel's shift rounds down, by half a step on average.
         hidden = (sums - 0.5 / HIDDEN_SCALE).clip(0, CEILING)
@@ -71,11 +86,11 @@ def _softmax_slopes(logits: Floats, lessons: Lessons, entropy: float) -> Floats:
 def card_gradient(network: Network, lessons: Lessons, entropy: float) -> Network:
     """Uphill, toward the cards with the better margin."""
     number = max(len(lessons.values), 1)
-    outputs, backward = forward(network, lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(axis=2))
+    outputs, backward = forward(network, lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).max(axis=2))
     slopes = GAIN * _softmax_slopes(GAIN * outputs.reshape(-1, 4 * OUTPUTS), lessons, entropy)
     # Nothing else holds the outputs' common level, and a drift would overflow the kernel's sums.
     slopes -= 1e-4 * outputs.reshape(slopes.shape) * lessons.offered
-    return backward(slopes.reshape(outputs.shape) / number)
+    return backward(slopes.reshape(outputs.shape) / np.float32(number))
 
 
 def call_gradient(network: Network, lessons: Lessons, calls: Floats, sharpness: float) -> Network:

@@ -47,13 +47,20 @@ class SelfPlay:
         """For each place in these tricks, valued by margin."""
         game, deals = self.game, self._deal(DEALS)
         by_seat = len(deals), SEATS, LANES
-        deals[:, rows.POLICY : rows.POLICY + SEATS] = np.where(self.dice.random(by_seat) < CASUAL_SHARE, CASUAL, LEARNER)
+        deals[:, rows.POLICY : rows.POLICY + SEATS] = np.where(
+            self.dice.random(by_seat) < CASUAL_SHARE, CASUAL, LEARNER
+        )
         game.prepare(deals, self.lineup, self.rng, 0)
         calls = deals[:, rows.CALL : rows.CALL + SEATS]
-        calls += (self.dice.random(by_seat) < ODD_CALL_SHARE) * self.dice.choice(np.array([-1, 1], np.int16), by_seat)
+        calls += (self.dice.random(by_seat) < ODD_CALL_SHARE) * self.dice.choice(
+            np.array([-1, 1], np.int16), by_seat
+        )
         calls.clip(int(game.calls[0]), int(game.calls[-1]), out=calls)
         play_out(game, deals, self.lineup, self.rng, SEATS)
-        return [_joined([self._cards_at(deals, SEATS * trick + place) for trick in tricks]) for place in range(SEATS)]
+        return [
+            _joined([self._cards_at(deals, SEATS * trick + place) for trick in tricks])
+            for place in range(SEATS)
+        ]
 
     def _cards_at(self, deals: Deals, turn: int) -> Lessons:
         work = np.zeros((len(deals), THINKING_ROWS, LANES), np.int16)

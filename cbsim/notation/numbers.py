@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from cbsim.cards import SEATS
@@ -50,6 +50,12 @@ def read_threads(value: object) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def read_seconds(value: object, what: str) -> float:
+    if not re.fullmatch(r"\d{0,5}\.?\d{1,9}", str(value).strip()) or not 0.001 <= float(str(value)) <= 86400:
+        raise InputError(f"{what} is a number of seconds from 0.001 to 86400, not {quoted(value)}.")
+    return float(str(value))
+
+
 def read_seat(value: object) -> int:
     """A seat as people number it, 1 to 4 or dealer, as an index from 0."""
     text = str(value).strip().lower().removesuffix(".0")
@@ -62,6 +68,8 @@ def read_seat(value: object) -> int:
 
 def read_list(value: object) -> list[str]:
     """The items of a list. Where spaces or semicolons split it, a comma between digits is a decimal mark."""
+    if isinstance(value, Mapping):
+        return [f"{name}={item}" for name, item in value.items()]
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [str(item).strip() for item in value]
     text = re.sub(r"\s*=\s*", "=", str(value).replace("−", "-").strip().strip("[]()"))

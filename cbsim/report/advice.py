@@ -1,6 +1,6 @@
 """Advice at the terminal: the position, the decision, then the evidence."""
 
-from cbsim.advice.answer import Advice
+from cbsim.advice.answer import Advice, Outlook
 from cbsim.cards import SUITS, suit_of
 from cbsim.errors import listed
 from cbsim.report.text import Page, bar, by_suit, percent, suit_symbol, with_error
@@ -8,10 +8,32 @@ from cbsim.report.text import Page, bar, by_suit, percent, suit_symbol, with_err
 RARE = 0.005  # trick counts rarer than this are left off the ends of the histogram
 
 
-def show_advice(page: Page, advice: Advice) -> None:
+def position_line(advice: Advice) -> str:
     position = advice._question.position
-    seat = "averaged over the four seats" if position.seat is None else f"seat {position.seat + 1}"
-    page.say(f"{by_suit(position.hand)}, {seat}")
+    parts = [
+        by_suit(position.hand),
+        "averaged over the four seats" if position.seat is None else f"seat {position.seat + 1}",
+    ]
+    if position.calls:
+        parts.append(
+            f"after calls of {listed(position.calls)}"
+            if position.calls[1:]
+            else f"after a call of {position.calls[0]}"
+        )
+    return ", ".join(parts)
+
+
+def show_advice(page: Page, advice: Advice) -> None:
+    page.say(position_line(advice))
+    position = advice._question.position
+    if standing := position.standing:
+        mine, *others = (f"{total / advice._game.unit:g}" for total in standing.seen_from(position.seat or 0))
+        when = (
+            "Last round"
+            if standing.round == standing.rounds
+            else f"Round {standing.round} of {standing.rounds}"
+        )
+        page.say(f"{when}: you have {mine}, and the seats after you {listed(others)}")
     page.say()
     _show_verdict(page, advice)
     page.say()
@@ -21,7 +43,11 @@ def show_advice(page: Page, advice: Advice) -> None:
     page.say()
     game = advice._game
     policy = advice.me if advice.me == advice.opponents else f"{advice.me} against {advice.opponents}"
-    page.say(f"{game.title}, rules {game.rules}; policy {policy}; seed {advice.seed}.", "dim")
+    page.say(
+        f"{game.title}, rules {game.rules}; policy {policy}; objective {advice.objective}; "
+        f"seed {advice.seed}.",
+        "dim",
+    )
     page.say(
         f"{advice.playouts:,} playouts in {advice.seconds:.1f} s. ± is one standard error of sampling.", "dim"
     )
@@ -34,22 +60,40 @@ def _show_verdict(page: Page, advice: Advice) -> None:
         f"It is made {percent(best.make)} of the time, "
         f"and scores {with_error(best.expected_score, best.stderr)} on average."
     )
+    if advice.objective == "win":
+        page.say(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")
+        usual = max(advice.options, key=lambda outlook: outlook.expected_score)
+        if usual is not best and usual.option not in advice.too_close:
+            page.say(
+                f"Playing for the match changes the advice: for points alone, {usual.option} is best.",
+                "yellow",
+            )
     if advice.too_close:
         page.say(f"Calls {listed([best.option, *advice.too_close])} are too close to separate.", "yellow")
 
 
+def _loss(advice: Advice, outlook: Outlook) -> str:
+    if outlook.option == advice.best:
+        return "best"
+    if advice.objective == "win":
+        return with_error(100 * outlook.loss, 100 * outlook.loss_stderr, most=2) + "%"
+    return with_error(outlook.loss, outlook.loss_stderr)
+
+
 def _show_options(page: Page, advice: Advice) -> None:
+    first = "Win the match" if advice._question.position.standing else "Top the table"
+    loss = {"score": "Loss", "margin": "Loss of margin", "win": "Loss of chance"}[advice.objective]
     rows = [
         (
             o.option,
             with_error(o.expected_score, o.stderr, "+"),
-            "best" if o.option == advice.best else with_error(o.loss, o.loss_stderr),
+            _loss(advice, o),
             percent(o.make, o.deals),
             percent(o.win, o.deals),
         )
         for o in advice.options
     ]
-    page.table(("Call", "Expected score", "Loss", "Make", "Top the table"), rows, "rrrrr", bold_first=True)
+    page.table(("Call", "Expected score", loss, "Make", first), rows, "rrrrr", bold_first=True)
 
 
 def show_tricks(page: Page, advice: Advice) -> None:

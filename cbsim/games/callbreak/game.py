@@ -4,25 +4,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cbsim.cards import SEATS, Card, in_order
 from cbsim.engine.deals import Deals
 from cbsim.engine.lanes import Rows
 from cbsim.engine.policy import Lineup
 from cbsim.engine.rules import TrickRules
+from cbsim.engine.standings import odds_behind
 from cbsim.errors import InputError
 from cbsim.games.base import Deal, Game
 from cbsim.games.callbreak import house
 from cbsim.games.callbreak.kernel import auction, call_model, scoring
-from cbsim.games.callbreak.redeal import check_dealable
+from cbsim.games.callbreak.questions import call_question
 from cbsim.games.house import Rules
 from cbsim.games.position import Position, Question
 from cbsim.games.tricks import Play
-from cbsim.games.worlds import fresh_deals
 
 HAND_SIZE = 13
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
+
+# In points: the most likely fit to self-play matches, from benches/calibration.py.
+SPREAD, SPREAD_GROWTH = 1.2, 0.5
 
 
 class CallBreak(Game):
@@ -30,6 +36,7 @@ class CallBreak(Game):
     title = "Call Break"
     rulebook = house.RULEBOOK
     unit = 10
+    objective = "score"
     call_inputs = 2 * call_model.SEAT_PAIRS, 2 * call_model.SUIT_PAIRS
 
     def __init__(self, rules: Rules) -> None:
@@ -70,9 +77,10 @@ class CallBreak(Game):
         return 10 * call + self._overtrick * (tricks - call)
 
     def ask(self, position: Position) -> Question:
-        dealing = fresh_deals(position.hand, HAND_SIZE)
-        check_dealable(position.hand, HAND_SIZE, self.rules["redeal"])
-        return Question(position, "call", self.calls, dealing)
+        return call_question(position, self.calls, self.rules["redeal"], HAND_SIZE)
+
+    def match_odds(self, rounds_to_come: int) -> NDArray[np.int64]:
+        return odds_behind(self.unit * SPREAD * rounds_to_come**SPREAD_GROWTH)
 
     def screen(self, deals: Deals) -> None:
         if self.rules["redeal"] != "never":

@@ -1,15 +1,27 @@
 """Before the play: redeals and calls."""
 
 from cbsim.cards import SEATS
-from cbsim.engine.deals import CALL, HAND, ME, NO_OPTION, OPTION, POLICY, TRICK, TRICK_BITS, WEIGHT, WORTH, Deals
+from cbsim.engine.deals import (
+    CALL,
+    HAND,
+    ME,
+    NO_OPTION,
+    OPTION,
+    POLICY,
+    TRICK,
+    TRICK_BITS,
+    WEIGHT,
+    WORTH,
+    Deals,
+)
 from cbsim.engine.jit import inline, kernel
 from cbsim.engine.lanes import Lanes, Rows, anywhere, each, least, load, most, scratch, store, where
 from cbsim.engine.network import OUTPUT, OUTPUTS, WORK_ROWS, evaluate
 from cbsim.engine.policy import BASIC, CHOOSER, FIXED_CALL, LEARNED, OFFSET, RANDOM, Lineup, setting
-from cbsim.engine.weights import CALL_MODEL
-from cbsim.games.callbreak.kernel.call_model import SEAT_PAIRS, SUIT_PAIRS, describe_hand
 from cbsim.engine.rng import random_below
 from cbsim.engine.rules import TRUMP
+from cbsim.engine.weights import CALL_MODEL
+from cbsim.games.callbreak.kernel.call_model import SEAT_PAIRS, SUIT_PAIRS, describe_hand
 from cbsim.games.callbreak.kernel.counting import JACK, counted_worth
 
 
@@ -47,7 +59,9 @@ def _worth(deal: Rows, work: Rows, lineup: Lineup, seat: int, chooser: Lanes) ->
 
 
 @kernel
-def call(deals: Deals, lineup: Lineup, rng: Rows, first: int, end: int, lowest: int, highest: int, keep: bool) -> None:
+def call(
+    deals: Deals, lineup: Lineup, rng: Rows, first: int, end: int, lowest: int, highest: int, keep: bool
+) -> None:
     """Seats from `first` to before `end` reckon their hands, and call unless told to `keep` their calls."""
     work = scratch(WORK_ROWS)
     for group in range(len(deals)):
@@ -57,7 +71,9 @@ def call(deals: Deals, lineup: Lineup, rng: Rows, first: int, end: int, lowest: 
             chooser, fixed = setting(lineup, policy, CHOOSER), setting(lineup, policy, FIXED_CALL)
             worth = _worth(deal, work, lineup, seat, chooser)
             if anywhere(chooser == RANDOM):
-                worth = where(chooser == RANDOM, random_below(rng, highest - lowest + 1) + lowest << TRICK_BITS, worth)
+                worth = where(
+                    chooser == RANDOM, random_below(rng, highest - lowest + 1) + lowest << TRICK_BITS, worth
+                )
             # The offset applies to the call that would have been made, so clamp before it as well as after.
             worth = _within(worth, lowest, highest) + (setting(lineup, policy, OFFSET) << TRICK_BITS)
             worth = _within(where(fixed != 0, fixed << TRICK_BITS, worth), lowest, highest)

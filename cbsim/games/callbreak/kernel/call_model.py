@@ -23,7 +23,12 @@ def describe_hand(deal: Rows, work: Rows, seat: int) -> None:
         held, row = load(deal, hand + suit), SUIT_INPUT + MOST_PAIRS * suit
         length = count(held)
         for pair in range(4):  # the ace down to the seven
-            put_pair(work, row + pair, ((held & ACE >> 2 * pair) != 0) & YES, ((held & KING >> 2 * pair) != 0) & YES)
+            put_pair(
+                work,
+                row + pair,
+                ((held & ACE >> 2 * pair) != 0) & YES,
+                ((held & KING >> 2 * pair) != 0) & YES,
+            )
         put_pair(work, row + 4, 4 * count(held & 0b11000), 3 * length)
         put_pair(work, row + 5, (length == 0) & YES, (length <= 1) & YES)
         put_pair(work, row + 6, (length <= 2) & YES, (length <= 3) & YES)
@@ -33,7 +38,9 @@ def describe_hand(deal: Rows, work: Rows, seat: int) -> None:
             shortness += most(3 - length, 0)
             shortest, longest = least(shortest, length), most(longest, length)
     trumps, row = load(deal, hand + TRUMP), SEAT_INPUT
-    put_pair(work, row, 16, most(counted_worth(deal, hand) >> 8, 0))  # a constant input gives each unit its bias
+    put_pair(
+        work, row, 16, most(counted_worth(deal, hand) >> 8, 0)
+    )  # a constant input gives each unit its bias
     put_pair(work, row + 1, 3 * count(trumps), 6 * count(trumps & (ACE | KING | QUEEN)))
     put_pair(work, row + 2, 6 * aces, 6 * kings)
     put_pair(work, row + 3, 4 * shortness, 4 * shortest)

@@ -1,0 +1,83 @@
+"""Holding a player to the rules and the clock."""
+
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from cbsim.advice.reading import read_option
+from cbsim.errors import InputError, PlayerError, listed, quoted
+from cbsim.games.view import View
+from cbsim.notation.cards import read_cards
+from cbsim.players.base import Player
+
+R = TypeVar("R")
+
+
+class _TimeUp(BaseException):
+    """Not an Exception, so that a player's own handlers let it through."""
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """Break into code that overstays, where the platform allows. Elsewhere it is caught on return."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise _TimeUp
+
+    handler, timer = signal.signal(signal.SIGALRM, ring), signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player, whose every fault becomes a `PlayerError` that names it."""
+
+    title: str
+    player: Player
+    timeout: float | None  # seconds a move
+
+    def guarded(self, action: Callable[[], R]) -> R:
+        if self.timeout is None:
+            return action()
+        started = time.monotonic()
+        try:
+            with _alarm(self.timeout):
+                result = action()
+            if time.monotonic() - started > self.timeout:
+                raise _TimeUp
+        except (_TimeUp, TimeoutError):
+            raise PlayerError(f"{self.title} timed out: no answer in {self.timeout:g} s.") from None
+        except PlayerError as error:
+            raise PlayerError(f"{self.title} {error}.") from None
+        except (Exception, SystemExit) as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise PlayerError(
+                f"{self.title} raised {error!r} at {place.filename}, line {place.lineno}."
+            ) from error
+        return result
+
+    def move(self, view: View) -> str:
+        answer = self.guarded(lambda: self.player.act(view))
+        option = read_option(answer)
+        if view.decision == "card" and option not in view.options:
+            with suppress(InputError):
+                option = " ".join(read_cards(option, "a card"))
+        if option not in view.options:
+            trick = f" to {' '.join(view.trick)}" if view.trick else ""
+            raise PlayerError(
+                f"{self.title} chose an illegal {view.decision}, {quoted(answer)}{trick}, "
+                f"when it could choose {listed(view.options, 'or')}."
+            )
+        return option

@@ -1,0 +1,71 @@
+"""Players by name."""
+
+import importlib.util
+import re
+import sys
+from pathlib import Path
+
+from cbsim.errors import InputError, quoted
+from cbsim.games.base import Game
+from cbsim.games.policies import read_policy
+from cbsim.games.registry import load_game
+from cbsim.notation.numbers import read_seed
+from cbsim.players.base import Player
+from cbsim.players.policy import PolicyPlayer
+from cbsim.players.remote import RemoteBot
+
+TIMEOUT = 10.0  # seconds a move
+
+
+def player(name: str, *, seed: int | str | None = None) -> Player:
+    """The player that this name stands for on the command line. Its `act(view)` returns an option."""
+    return read_player(load_game(), name, read_seed(seed))
+
+
+def read_player(game: Game, given: object, seed: int, timeout: float = TIMEOUT) -> Player:
+    if isinstance(given, type):
+        return _instance(given)
+    if isinstance(given, Player):
+        return given
+    if not isinstance(given, str | Path):
+        raise InputError(f"a player is a name, or an object with a method act(view), not {quoted(given)}.")
+    name = str(given).strip()
+    if name.lower().startswith(("http://", "https://")):
+        return RemoteBot(name, timeout)
+    if in_file := re.fullmatch(r"(.+\.py)(?::(\w*))?", name):
+        return _instance(_class_in(Path(in_file[1]), in_file[2]))
+    return PolicyPlayer(read_policy(game, name).name, seed)
+
+
+def name_of(given: object) -> str:
+    if isinstance(given, str | Path):
+        return str(given).strip()
+    return str(getattr(given, "name", None) or getattr(given, "__name__", type(given).__name__))
+
+
+def _class_in(path: Path, name: str | None) -> type:
+    if not name:
+        raise InputError(f"name the class too, as in {path}:Bot.")
+    spec = importlib.util.spec_from_file_location(f"cbsim_player_{path.stem}", path)
+    if not path.is_file() or not spec or not spec.loader:
+        raise InputError(f"there is no file {path}.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.resolve().parent))  # as a script may, it can import its neighbours
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path} failed to load: {error!r}.") from error
+    found = getattr(module, name, None)
+    if not isinstance(found, type):
+        raise InputError(f"{path} has no class {name}.")
+    return found
+
+
+def _instance(kind: type) -> Player:
+    try:
+        made = kind()
+    except Exception as error:
+        raise InputError(f"{kind.__name__}() failed: {error!r}.") from error
+    if not isinstance(made, Player):
+        raise InputError(f"{kind.__name__} has no method act(view).")
+    return made
