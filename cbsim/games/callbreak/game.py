@@ -27,7 +27,7 @@ HAND_SIZE = 13
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
 
-# In points: the most likely fit to self-play matches, from benches/calibration.py.
+# In points: the most likely fit to self-play matches, from benches/match_odds.py.
 SPREAD, SPREAD_GROWTH = 1.2, 0.5
 
 

@@ -1,0 +1,71 @@
+import json
+
+import numpy as np
+import pytest
+
+from cbsim import InputError
+from cbsim.engine import deals as rows
+from cbsim.engine.network import OUTPUTS, Network
+from cbsim.engine.weights import CALL_MODEL
+from cbsim.games.policies import read_policy
+from cbsim.games.registry import load_game
+from cbsim.learn import model
+from cbsim.learn.selfplay import SelfPlay, _inputs
+from cbsim.learn.train import checkpoint_for, train
+from tests.helpers import played_deals
+
+
+def run(out, steps=3, progress=lambda done, total: None, threads=2):
+    settings = {"width": 8, "start": None, "deals": 100, "seed": 1, "force": False}
+    return train(load_game(), out, steps=steps, threads=threads, progress=progress, **settings)
+
+
+def test_a_short_run_improves_on_its_start_and_its_weights_play(cli, tmp_path):
+    out = tmp_path / "mine.npz"
+    report = json.loads(cli("train", "--steps", 25, "--width", 8, "--deals", 2000, "--out", out, "--json")[1])
+    assert report["margin"] > 5 * report["margin_stderr"]
+    assert cli("arena", out, f"{out}:offset=1", "basic", "strong", "--deals", 100)[0] == 0
+    assert "already exists" in cli("train", "--out", out)[2]
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    broken, whole = tmp_path / "broken.npz", tmp_path / "whole.npz"
+    with pytest.raises(KeyboardInterrupt):
+        run(broken, progress=interrupt)
+    with pytest.raises(InputError, match="another setting of steps"):
+        run(broken, steps=4)
+    assert run(broken).resumed_at == 2 and not checkpoint_for(broken).exists()
+    run(whole, threads=1)
+    assert len({read_policy(load_game(), path).weights.digest for path in (broken, whole)}) == 1
+
+
+def test_the_learners_network_is_the_kernels():
+    game = load_game()
+    deals, work = played_deals(game, ["strong"] * 4, 640), np.zeros((20, 400, 32), np.int16)
+    game.observe_call(deals, 2, work)
+    network = model.unrounded(read_policy(game, "strong").weights.networks[CALL_MODEL])
+    worth = model.forward(network, _inputs(work), np.ones((640, 4), bool))[0][:, :, 0].sum(axis=1)
+    assert abs(worth.clip(1, 8) - rows.row_of(deals, rows.WORTH + 2) / rows.TRICK).max() < 0.15
+
+
+def test_inputs_and_outputs_stay_inside_the_kernels_integers():
+    game = load_game()
+    weights = read_policy(game, "strong").weights
+    for network, lessons in zip(weights.networks, SelfPlay(game, weights, 0).card_lessons(range(12)), strict=False):
+        outputs, _ = model.forward(model.unrounded(network), lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(2))
+        assert lessons.inputs.max() < 128 and abs(outputs).max() < 24
+
+
+def test_the_gradient_matches_finite_differences():
+    dice = np.random.default_rng(0)
+    network = Network(*(layer.astype(float) for layer in model.fresh((30, 26), 8, dice)))
+    inputs, slopes = dice.integers(0, 12, (5, 5, 32), np.uint8), dice.normal(size=(5, 4, OUTPUTS))
+    outputs, backward = model.forward(network, inputs, np.ones((5, 4), bool))
+    step = Network(*(1e-4 * dice.normal(size=layer.shape) for layer in network))
+    moved, _ = model.forward(Network(*map(np.add, network, step)), inputs, np.ones((5, 4), bool))
+    expected = sum((gradient * change).sum() for gradient, change in zip(backward(slopes), step, strict=True))
+    assert ((moved - outputs) * slopes).sum() == pytest.approx(expected, rel=0.02)
