@@ -25,7 +25,14 @@ def predictions(opponent, rules, deals, offset):
     for seed, record in enumerate(records):
         seat, calls = record["players"].index(me), record["calls"]
         advice = cbsim.advise(
-            record["hands"][seat], seat=seat + 1, calls=calls[:seat], only=[calls[seat]], rules=rules, deals=512, seed=seed, threads=1
+            record["hands"][seat],
+            seat=seat + 1,
+            calls=calls[:seat],
+            only=[calls[seat]],
+            rules=rules,
+            deals=512,
+            seed=seed,
+            threads=1,
         )
         yield advice.options[0].make, record["scores"][seat] > 0
 

@@ -21,11 +21,16 @@ def main():
         seat, calls = number % 4, record["calls"]
         call = int(calls[seat])
         near = [other for other in range(call - 2, call + 3) if 1 <= other <= 8]
-        advice = cbsim.advise(record["hands"][seat], seat=seat + 1, calls=calls[:seat], only=near, deals=DEALS, seed=number)
+        advice = cbsim.advise(
+            record["hands"][seat], seat=seat + 1, calls=calls[:seat], only=near, deals=DEALS, seed=number
+        )
         # Noise in the advice can only add to this loss, so the figure errs on the high side.
         losses.append(next(outlook.loss for outlook in advice.options if outlook.option == str(call)))
     loss = pd.Series(losses)
-    print(f"loss {loss.mean():.4f} ± {loss.sem():.4f} a deal; the same call in {(loss == 0).mean():.1%} of hands")
+    print(
+        f"loss {loss.mean():.4f} ± {loss.sem():.4f} a deal; "
+        f"the same call in {(loss == 0).mean():.1%} of hands"
+    )
 
 
 if __name__ == "__main__":

@@ -28,8 +28,15 @@ def main():
         spread_used = 1 / np.log(used[0] / used[game.unit])
         predicted = chances(so_far, spread_used)
         tenths = (10 * predicted).astype(int)
-        worst = max(abs((won - predicted)[tenths == tenth].mean()) for tenth in range(10) if (tenths == tenth).sum() > 500)
-        print(f"{to_come} to come: best spread {spread:.2f}; in use {spread_used:.2f}, out by up to {worst:.1%} in a tenth")
+        worst = max(
+            abs((won - predicted)[tenths == tenth].mean())
+            for tenth in range(10)
+            if (tenths == tenth).sum() > 500
+        )
+        print(
+            f"{to_come} to come: best spread {spread:.2f}; in use {spread_used:.2f}, "
+            f"out by up to {worst:.1%} in a tenth"
+        )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from cbsim.games.registry import load_game
 from cbsim.studies.bench import bench
 
 ADVISE = [sys.executable, "-m", "cbsim", "advise", "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"]
-DEALS = {"random": 3_000_000, "basic": 2_000_000, "strong": 300_000}
+DEALS = {"random": 3_000_000, "basic": 2_000_000, "strong": 327_680}
 ONE_CACHED_FUNCTION = "import numba\n@numba.njit(cache=True)\ndef add(x):\n    return x + 1\nadd(1)\n"
 PAIRS = 5
 

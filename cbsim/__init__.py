@@ -10,11 +10,24 @@ if TYPE_CHECKING:
     from cbsim.advice.answer import Advice
     from cbsim.games.view import View
     from cbsim.players.roster import player
+    from cbsim.report.experiment import experiment
     from cbsim.studies.arena import arena
+    from cbsim.studies.batch.run import batch
     from cbsim.studies.results import ArenaResult
 
 __version__ = "0.1.0"
-__all__ = ["Advice", "ArenaResult", "InputError", "PlayerError", "View", "advise", "arena", "player"]
+__all__ = [
+    "Advice",
+    "ArenaResult",
+    "InputError",
+    "PlayerError",
+    "View",
+    "advise",
+    "arena",
+    "batch",
+    "experiment",
+    "player",
+]
 
 # Loaded on first use, so that `cbsim --help` does not wait for numba.
 _HOMES = {
@@ -22,6 +35,8 @@ _HOMES = {
     "Advice": "advice.answer",
     "arena": "studies.arena",
     "ArenaResult": "studies.results",
+    "batch": "studies.batch.run",
+    "experiment": "report.experiment",
     "player": "players.roster",
     "View": "games.view",
 }

@@ -22,6 +22,10 @@ class Interrupted(KeyboardInterrupt):
         self.partial = partial
 
 
+def missing_extra(need: str, extra: str) -> InputError:
+    return InputError(f'{need} needs the {extra} extra. In the cbsim folder, run: pip install ".[{extra}]"')
+
+
 def quoted(value: object) -> str:
     """A user's text, safe to show on one line."""
     text = str(value)

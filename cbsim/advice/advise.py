@@ -59,6 +59,18 @@ def advise(
     return weigh(trial, Effort(None if deals is None else read_deals(deals)), read_threads(threads), progress)
 
 
+def weigh_quietly(
+    game: Game, question: Question, me: str | None, opponents: str | None, deals: int, seed: int
+) -> Advice:
+    """One of many questions: on this thread alone, for the game's usual objective."""
+    aim = objective_named(game, game.objective)
+    return weigh(
+        Trial(game, question, aim, read_policy(game, me), read_policy(game, opponents), seed),
+        Effort(deals),
+        1,
+    )
+
+
 def weigh(trial: Trial, effort: Effort, threads: int, progress: Progress | None = None) -> Advice:
     race, started = Race(trial, effort), time.perf_counter()
     try:

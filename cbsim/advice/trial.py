@@ -7,7 +7,6 @@ import numpy as np
 from cbsim.advice.evidence import Evidence
 from cbsim.advice.objective import Objective
 from cbsim.advice.sums import Sums
-from cbsim.cards import SEATS
 from cbsim.engine import deals as rows
 from cbsim.engine.deals import Deals
 from cbsim.engine.llvm import LANES
@@ -16,7 +15,7 @@ from cbsim.engine.rng import stream
 from cbsim.engine.standings import rank
 from cbsim.engine.tally import COUNTS, MEASURES, tally
 from cbsim.games.base import Game
-from cbsim.games.playout import draw, play_out
+from cbsim.games.playout import draw, play_out, seat_policies
 from cbsim.games.position import Question, Standing
 
 PILOT = 512  # deals drawn to see how well the calls fit
@@ -41,10 +40,7 @@ class Trial:
             self.evidence = Evidence(self._callers, self._reckon, pilot)
 
     def _seat_players(self, deals: Deals) -> None:
-        seats = np.arange(SEATS)[:, None]
-        deals[:, rows.POLICY : rows.POLICY + SEATS] = np.where(
-            deals[0, rows.ME] == seats, self._mine, self._theirs
-        )
+        seat_policies(deals, self._mine, self._theirs)
         deals[:, rows.CALL : rows.CALL + len(self._calls)] = self._calls
 
     def _reckon(self, deals: Deals) -> None:

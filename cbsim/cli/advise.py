@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,12 +10,8 @@ from cbsim.report.advice import show_advice
 
 @click.command("advise")
 @click.argument("hand", nargs=-1, required=True)
-@click.option("--seat", metavar="1-4|dealer", help="Your seat; 1 calls and leads first. Default: an average.")
-@click.option("--calls", "--bids", metavar="3,2", help="The calls so far, from seat 1.")
-@click.option("--scores", metavar="4.1,-3,2,3", help="The match so far, by seat; or me=,next=,across=,prev=.")
-@click.option("--round", metavar="4/5", help="Where the match stands. Default with --scores: the last round.")
-@shared.objective_flag
-@click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4.")
+@shared.call_flags
+@click.option("--plot", type=Path, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
 @shared.policy_flags
 @shared.rule_flags
 @shared.deals_flag(
@@ -22,7 +19,7 @@ from cbsim.report.advice import show_advice
 )
 @shared.run_flags
 @shared.json_flag
-def command(hand: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings: Any) -> None:
     """Say what to call with a hand, and why.
 
     An x is any card from two to nine, and a closing ... deals the rest of the hand at random.
@@ -33,5 +30,15 @@ def command(hand: tuple[str, ...], as_json: bool, **settings: Any) -> None:
       cbsim advise Qxxxx.Ax.KQx.xxx --seat dealer --rules app
       cbsim advise Q9753.A4.KQ7.642 --calls 5,4 --scores 12.3,9,4.1,8 --round 5/5
     """
+    if plot:
+        # matplotlib is slow to import, so only a plot pays for it.
+        from cbsim.report.charts import hand_chart
+        from cbsim.report.figures import check_chart_path, save_chart
+
+        check_chart_path(plot)
     show = shared.shower(show_advice, as_json)
-    shared.run_and_show("Playing out", lambda progress: advise(hand, progress=progress, **settings), show)
+    advice = shared.run_and_show(
+        "Playing out", lambda progress: advise(hand, progress=progress, **settings), show
+    )
+    if plot:
+        save_chart(hand_chart(advice), plot)

@@ -52,22 +52,22 @@ def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
 @inline
 def _lead(table: Rows, suit: int) -> tuple[Lanes, Lanes]:
     """The card to lead if this suit is led, and how keen we are."""
-    held, others = load(table, HELD + suit), unseen(table, suit)
+    held, legal, others = load(table, HELD + suit), load(table, LEGAL + suit), unseen(table, suit)
     top_other = highest(others)
-    masters = held & above(top_other)
+    masters = legal & above(top_other)
     if suit == TRUMP:
         long = 2 * count(held) > count(others)
         keen = where(masters != 0, where(long, DRAW_TRUMPS, PLAY_LOW - BARES_GUARD), LAST_RESORT)
-        return prefer(highest(masters), lowest(held)), most(keen, long & (count(held) > 3) & LONG_TRUMP)
+        return prefer(highest(masters), lowest(legal)), most(keen, long & (count(held) > 3) & LONG_TRUMP)
     # With two cards just under the master, one drives it out and the other wins.
-    seconds = held & above(highest(others ^ top_other))
+    seconds = legal & above(highest(others ^ top_other))
     feared = _ruff_feared(table, 0, suit)
     cash, force = (masters != 0) & ~feared, (count(seconds) > 1) & ~feared
     # A short suit is soon void, which small trumps can use.
     shortness = where(load(table, HELD + TRUMP) != 0, -count(held), count(held))
     low = PLAY_LOW + shortness - (_needs_guards(held, others) & BARES_GUARD) - (feared & FEEDS_RUFF)
     keen = where(cash, CASH_WINNER - count(others), where(force, FORCE_OUT, low))
-    return where(cash | force, highest(held), lowest(held)), keen
+    return where(cash | force, highest(legal), lowest(legal)), keen
 
 
 @inline

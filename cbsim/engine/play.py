@@ -3,6 +3,7 @@
 from cbsim.cards import SEATS
 from cbsim.engine.basic import basic_card, random_card
 from cbsim.engine.deals import PLAYED, TRICKS, Deals, pick
+from cbsim.engine.habits import narrow_leads
 from cbsim.engine.jit import inline, kernel
 from cbsim.engine.lanes import Lanes, Rows, anywhere, each, load, scratch, store, where
 from cbsim.engine.network import evaluate
@@ -18,6 +19,8 @@ def _choose(table: Rows, work: Rows, lineup: Lineup, rng: Rows, place: int, tric
     # Branching inside one loop over the policies would be plainer, but LLVM then hoists the work of
     # `basic` out of the loop, and every policy pays for it.
     code, chooser = each(0), setting(lineup, load(table, POLICY + place), CHOOSER)
+    if place == 0:
+        narrow_leads(table, lineup)
     if anywhere(chooser == RANDOM):
         code = random_card(table, rng)
     if anywhere(chooser == BASIC):

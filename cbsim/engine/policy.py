@@ -16,8 +16,8 @@ from cbsim.engine.weights import NETWORKS, Weights
 RANDOM, BASIC, LEARNED = range(3)
 
 # The columns of a lineup's settings: the chooser, then the habits.
-CHOOSER, OFFSET, FIXED_CALL, ACES, LOW_WHEN_MADE = range(5)
-ACES_FIRST, ACES_LAST = 1, 2
+CHOOSER, OFFSET, FIXED_CALL, ACES, LONG_SUIT, LOW_WHEN_MADE = range(6)
+FIRST, LAST = 1, 2
 
 
 class Habits(NamedTuple):
@@ -26,6 +26,7 @@ class Habits(NamedTuple):
     offset: int = 0
     call: int = 0
     aces: int = 0
+    long: int = 0
     made: int = 0
 
 

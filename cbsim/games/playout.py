@@ -6,7 +6,7 @@ import numpy as np
 
 from cbsim.cards import SEATS
 from cbsim.engine.dealing import Dealing, sample
-from cbsim.engine.deals import WEIGHT, WORTH, Deals, gather, keep_first, new_deals, row_of
+from cbsim.engine.deals import ME, POLICY, WEIGHT, WORTH, Deals, gather, keep_first, new_deals, row_of
 from cbsim.engine.lanes import Rows
 from cbsim.engine.llvm import LANES
 from cbsim.engine.play import play
@@ -56,6 +56,11 @@ def draw(
         found += len(standing)
     assert kept is not None
     return keep_first(kept, number)
+
+
+def seat_policies(deals: Deals, mine: int, theirs: int) -> None:
+    """Give the asking seat one of a lineup's policies, and the other seats another."""
+    deals[:, POLICY : POLICY + SEATS] = np.where(deals[0, ME] == np.arange(SEATS)[:, None], mine, theirs)
 
 
 def play_out(game: Game, deals: Deals, lineup: Lineup, rng: Rows, called: int = 0, played: int = 0) -> None:

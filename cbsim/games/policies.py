@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cbsim.cards import SEATS
 from cbsim.engine import strong
-from cbsim.engine.policy import ACES_FIRST, ACES_LAST, BASIC, LEARNED, RANDOM, Habits, Policy
+from cbsim.engine.policy import BASIC, FIRST, LAST, LEARNED, RANDOM, Habits, Policy
 from cbsim.engine.weights import Inputs, Weights, load_weights
 from cbsim.errors import InputError, listed, quoted, unknown
 from cbsim.games.base import Game
@@ -16,7 +16,7 @@ from cbsim.notation.numbers import read_count
 KINDS = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
 DEFAULT_POLICY = "strong"
 
-_WORDS = {"aces": {"first": ACES_FIRST, "last": ACES_LAST}, "made": {"low": 1}}
+_WORDS = {"aces": {"first": FIRST, "last": LAST}, "long": {"first": FIRST, "last": LAST}, "made": {"low": 1}}
 
 
 def network_inputs(game: Game) -> Inputs:

@@ -34,7 +34,9 @@ def test_rejecting_and_weighting_gives_the_same_worlds_as_weighting_alone(call):
     def spades(deals, weights):
         return np.average(np.bitwise_count(rows.row_of(deals, rows.HAND)), weights=weights)
 
-    assert spades(worlds, rows.row_of(worlds, rows.WEIGHT)) == pytest.approx(spades(plain, likelihood), abs=0.05)
+    assert spades(worlds, rows.row_of(worlds, rows.WEIGHT)) == pytest.approx(
+        spades(plain, likelihood), abs=0.05
+    )
     assert abs(spades(plain, likelihood) - 8 / 3) > 0.2
 
 

@@ -10,8 +10,13 @@ def test_a_seat_far_behind_on_the_last_deal_calls_what_can_win(cli):
     advice = cbsim.advise(HAND, **BEHIND)
     assert (advice.objective, advice.best) == ("win", "5")
     assert int(cbsim.advise(HAND, objective="score", **BEHIND).best) < 5
-    assert advice.table.loss.tolist() == pytest.approx((advice.table.win[0] - advice.table.win).tolist(), abs=2e-4)
-    assert "changes the advice" in cli("advise", HAND, "--calls", "2,2,2", "--scores", BEHIND["scores"], "--deals", "4k")[1]
+    assert advice.table.loss.tolist() == pytest.approx(
+        (advice.table.win[0] - advice.table.win).tolist(), abs=2e-4
+    )
+    assert (
+        "changes the advice"
+        in cli("advise", HAND, "--calls", "2,2,2", "--scores", BEHIND["scores"], "--deals", "4k")[1]
+    )
 
 
 def test_with_rounds_to_come_the_same_deficit_needs_no_gamble():

@@ -29,7 +29,11 @@ def test_shipped_weights_are_small():
     ],
 )
 def test_wrong_weights_are_refused(tmp_path, header, arrays, cause):
-    save_arrays(tmp_path / "w.npz", HEADER | header, named_layers(read_policy(GAME, "strong").weights.networks) | arrays)
+    save_arrays(
+        tmp_path / "w.npz",
+        HEADER | header,
+        named_layers(read_policy(GAME, "strong").weights.networks) | arrays,
+    )
     with pytest.raises(InputError, match=cause):
         read_policy(GAME, tmp_path / "w.npz")
 
@@ -40,4 +44,6 @@ def test_damaged_weights_are_refused_or_unharmed(tmp_path, where, junk, cut):
     at = int(where * len(data))
     (tmp_path / "w.npz").write_bytes(data[:at] + junk + (b"" if cut else data[at + len(junk) :]))
     with contextlib.suppress(InputError):
-        assert read_policy(GAME, tmp_path / "w.npz").weights.digest == read_policy(GAME, "strong").weights.digest
+        assert (
+            read_policy(GAME, tmp_path / "w.npz").weights.digest == read_policy(GAME, "strong").weights.digest
+        )

@@ -55,8 +55,12 @@ def test_the_learners_network_is_the_kernels():
 def test_inputs_and_outputs_stay_inside_the_kernels_integers():
     game = load_game()
     weights = read_policy(game, "strong").weights
-    for network, lessons in zip(weights.networks, SelfPlay(game, weights, 0).card_lessons(range(12)), strict=False):
-        outputs, _ = model.forward(model.unrounded(network), lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(2))
+    for network, lessons in zip(
+        weights.networks, SelfPlay(game, weights, 0).card_lessons(range(12)), strict=False
+    ):
+        outputs, _ = model.forward(
+            model.unrounded(network), lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(2)
+        )
         assert lessons.inputs.max() < 128 and abs(outputs).max() < 24
 
 

@@ -50,7 +50,10 @@ def test_a_bot_plays_over_http(bot):
         return b"HTTP/1.0 200 OK\r\n\r\n" + json.dumps({"value": value}).encode()
 
     bot.reply = reply
-    assert cbsim.arena([bot.address, "basic", "basic", "basic"], rules="bhoos", deals=5).players[0].mean_call == 2
+    assert (
+        cbsim.arena([bot.address, "basic", "basic", "basic"], rules="bhoos", deals=5).players[0].mean_call
+        == 2
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,44 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cbsim.cli import shared
+from cbsim.report.experiment import experiment, folder_for
+from cbsim.studies.experiment.folder import read_manifest
+
+
+@click.command("experiment")
+@click.argument("spec", type=Path, metavar="SPEC.toml")
+@click.option("--out", "--output", "-o", metavar="FOLDER", help="Default: beside the spec, with its name.")
+@shared.force_flag
+@shared.deals_flag("In place of the spec's own.")
+@shared.run_flags
+@shared.scheduler_flag
+@shared.json_flag
+def command(spec: Path, as_json: bool, **settings: Any) -> None:
+    """Run a grid of players, rules, seats or hands, and write a report.
+
+    A run that was stopped goes on when the same command is repeated.
+
+    \b
+    Example:
+      echo 'players = ["strong", "strong:offset=1", "strong:aces=first"]' > habits.toml
+      cbsim experiment habits.toml
+    """
+    folder = folder_for(spec, settings["out"])
+    try:
+        with shared.progress_bar("Running") as progress:
+            tables = experiment(spec, progress=progress, **settings)
+    except KeyboardInterrupt:
+        click.echo(
+            f"Finished jobs are kept in {folder}. Repeat the command, without --force, to go on.", err=True
+        )
+        raise
+    seed = (read_manifest(folder) or {})["seed"]
+    if as_json:
+        rows = {name: json.loads(table.to_json(orient="records")) for name, table in tables.items()}
+        shared.print_json({"format": 1, "folder": str(folder), "seed": seed, "tables": rows})
+    else:
+        click.echo(f"Wrote {folder / 'report.html'}, with report.md and the tables beside it; seed {seed}.")

@@ -1,0 +1,198 @@
+"""The charts."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from cbsim.advice.answer import Advice
+from cbsim.report.advice import position_line
+from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, new_figure, tidy
+from cbsim.studies.experiment.claims import Z
+from cbsim.studies.kinds.base import Study
+from cbsim.studies.kinds.heatmap import FEATURES
+
+RARE = 200  # deals: rarer groups are left off the chart of tricks
+
+
+def method(study: Study, unit: str) -> str:
+    game, me, opponents = study.table_for_one
+    return (
+        f"{game.title}, rules {game.rules}; {me} against {opponents}; {study.deals:,} {unit}; "
+        f"seed {study.seed}."
+    )
+
+
+def hand_chart(advice: Advice) -> Figure:
+    game, question, best = advice._game, advice._question, advice.options[0]
+    note = (
+        f"{game.title}, rules {game.rules}; {advice.me} against {advice.opponents}; "
+        f"{advice.playouts:,} playouts; "
+    )
+    verb = "Call" if question.decision == "call" else "Play"
+    figure = new_figure(
+        9.5, 4.2, f"{verb} {best.option}: {position_line(advice)}", f"{note}seed {advice.seed}."
+    )
+    left, right = figure.subplots(1, 2)
+    options = sorted(advice.options, key=lambda outlook: question.options.index(outlook.option))
+    scores = [outlook.expected_score for outlook in options]
+    bars = left.bar(
+        [outlook.option for outlook in options],
+        scores,
+        yerr=np.nan_to_num([Z * outlook.stderr for outlook in options], posinf=0),
+        color=[ORANGE if outlook is best else BLUE for outlook in options],
+        capsize=3,
+    )
+    left.bar_label(
+        bars, [f"{score:+z.{2 if len(options) < 10 else 1}f}" for score in scores], padding=3, fontsize=8
+    )
+    left.axhline(0, color=GREY, linewidth=0.8)
+    left.margins(y=0.12)
+    tidy(left, question.decision.capitalize(), "Expected score", "Expected score, with 95% intervals")
+    made = int(
+        best.option if question.decision == "call" else question.position.calls[question.position.seat or 0]
+    )
+    tricks, chances = np.arange(len(best.tricks)), np.array(best.tricks)
+    right.bar(
+        tricks[:made],
+        chances[:made],
+        color="white",
+        edgecolor=BLUE,
+        hatch="///",
+        label=f"Missed: {1 - best.make:.0%}",
+    )
+    right.bar(tricks[made:], chances[made:], color=BLUE, label=f"Made: {best.make:.0%}")
+    right.set(xticks=tricks, ylim=(0, 1.2 * chances.max()))
+    right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    right.legend(frameon=False, ncols=2, loc="upper center")
+    tidy(right, "Tricks taken", "Chance", f"Tricks taken, having called {made}")
+    return figure
+
+
+def _heat(
+    figure: Figure, grid: pd.DataFrame, labels: pd.DataFrame, legend: str, place: tuple[int, int, int]
+) -> None:
+    axes = figure.add_subplot(*place)
+    image = axes.imshow(grid.to_numpy(float), colormaps["cividis"], origin="lower", aspect="auto")
+    for (row, column), value in np.ndenumerate(grid.to_numpy(float)):
+        if not np.isnan(value):
+            colour = "white" if value < sum(image.get_clim()) / 2 else "black"
+            axes.text(
+                column, row, str(labels.iat[row, column]), ha="center", va="center", color=colour, fontsize=9
+            )
+    axes.set_xticks(range(grid.shape[1]), map(str, grid.columns))
+    axes.set_yticks(range(grid.shape[0]), map(str, grid.index))
+    axes.set(xlabel=str(grid.columns.name), ylabel=str(grid.index.name))
+    axes.spines[:].set_visible(False)
+    if legend:
+        figure.colorbar(image, label=legend)
+
+
+def heat_map(study: Study, table: pd.DataFrame) -> Figure:
+    across, up = study.by
+    close = table["too_close"].fillna("") != ""
+    label = (
+        "call "
+        + table["best"].astype(str)
+        + np.where(close, "*", "")
+        + table["expected_score"].map("\n{:+z.1f}".format)
+    )
+    cells = (
+        table.assign(label=label)
+        .set_index([up, across])
+        .rename_axis([FEATURES[up].label, FEATURES[across].label])
+    )
+    grid, labels = cells["expected_score"].unstack(), cells["label"].unstack()
+    error = Z * table["expected_score_stderr"].max()
+    note = f"Blank cells cannot happen. * Another call is as good. Scores are within ±{error:.2f} (95%). "
+    title = "The best call, knowing only these two things, and its score"
+    figure = new_figure(
+        max(0.75 * grid.shape[1] + 2.2, 7.5),
+        0.52 * grid.shape[0] + 2,
+        title,
+        note + method(study, "deals a cell"),
+    )
+    _heat(figure, grid, labels, "Expected score", (1, 1, 1))
+    return figure
+
+
+def tricks_chart(study: Study, table: pd.DataFrame) -> Figure:
+    note = f"Each column adds up to 100%. Blank is under 0.5%. {method(study, 'deals')}"
+    figure = new_figure(11, 5.2, "The chance of taking each number of tricks, in percent", note)
+    for place, (by, label) in enumerate({"call": "Call", "seat": "Seat", "spades": "Spades held"}.items(), 1):
+        rows = table[table["by"] == by]
+        rows = rows[rows.groupby("value")["deals"].transform("sum") >= min(RARE, rows["deals"].max())]
+        grid = (
+            rows.pivot_table("chance", "tricks", "value")
+            .reindex(range(13))
+            .rename_axis(index="Tricks taken", columns=label)
+        )
+        _heat(
+            figure,
+            grid.where(grid >= 0.005),
+            grid.map(lambda chance: f"{100 * chance:.0f}"),
+            "",
+            (1, 3, place),
+        )
+    return figure
+
+
+def holdings_chart(study: Study, table: pd.DataFrame) -> Figure:
+    holdings = list(dict.fromkeys(table["holding"]))
+    note = (
+        "The holding is the whole suit, and the rest of the hand is random; x is two to nine. "
+        "A ruff counts here for the suit ruffed, and also for spades. "
+    )
+    figure = new_figure(
+        9.5, 0.25 * len(holdings) + 2.2, "The tricks that a holding takes", note + method(study, "deals each")
+    )
+    panels = figure.subplots(1, 2, sharex=True, sharey=True)
+    for axes, (suit, title) in zip(
+        panels, {"spades": "In spades", "side": "In a side suit"}.items(), strict=True
+    ):
+        rows = table[table["suit"] == suit]
+        places, ruffs = [holdings.index(holding) for holding in rows["holding"]], rows["ruffs"].fillna(0)
+        axes.barh(places, rows["tricks"] - ruffs, color=BLUE, label="With its own cards")
+        errors = Z * rows["tricks_stderr"].fillna(0)
+        bars = axes.barh(
+            places,
+            ruffs,
+            left=rows["tricks"] - ruffs,
+            xerr=errors,
+            color=ORANGE,
+            hatch="///",
+            label="By ruffing",
+        )
+        axes.bar_label(bars, rows["tricks"].map("{:z.2f}".format), padding=3, fontsize=8)
+        tidy(axes, "Tricks, with 95% intervals", title=title, grid="x")
+    panels[0].set_yticks(range(len(holdings)), holdings)
+    panels[0].set(
+        ylabel="Holding", ylim=(len(holdings) - 0.4, -0.6), xlim=(0, 1.15 * table["tricks"].max() + 0.1)
+    )
+    figure.legend(
+        *panels[1].get_legend_handles_labels(), loc="outside upper right", frameon=False, fontsize=8
+    )
+    return figure
+
+
+def intervals_chart(
+    title: str, note: str, labels: Sequence[str], table: pd.DataFrame, measures: Mapping[str, str]
+) -> Figure:
+    """One row for each label, and one panel for each measure."""
+    labels = [textwrap.fill(textwrap.shorten(label, 90) or label[:90], 45) for label in labels]
+    height = (0.42 if any("\n" in label for label in labels) else 0.3) * len(labels) + 1.8
+    figure = new_figure(4 + 3 * len(measures), height, title, f"Bars are 95% intervals. {note}")
+    panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+    for axes, (column, label) in zip(panels, measures.items(), strict=True):
+        errors = Z * table[f"{column}_stderr"].replace(np.inf, np.nan).fillna(0)
+        axes.barh(range(len(labels)), table[column], xerr=errors, color=SKY, height=0.6, capsize=2)
+        axes.axvline(0, color=GREY, linewidth=0.8)
+        axes.locator_params(axis="x", nbins=5)
+        tidy(axes, label, grid="x")
+    panels[0].set_yticks(range(len(labels)), labels, parse_math=False)
+    panels[0].set_ylim(len(labels) - 0.4, -0.6)
+    return figure

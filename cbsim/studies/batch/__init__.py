@@ -1,0 +1,1 @@
+"""Advice for a file of hands."""

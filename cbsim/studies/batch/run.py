@@ -1,0 +1,179 @@
+"""Answering each row, in order, with only a few in memory."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cbsim.advice.advise import advise
+from cbsim.advice.answer import Advice
+from cbsim.advice.objective import objective_named
+from cbsim.advice.reading import read_option
+from cbsim.errors import InputError, listed, quoted, unknown
+from cbsim.files import lines_of, open_input
+from cbsim.games.policies import read_policy
+from cbsim.games.registry import load_game
+from cbsim.notation.numbers import read_deals, read_seed, read_threads
+from cbsim.studies.batch.costs import Choice, Costs, kinds_of
+from cbsim.studies.batch.sinks import Columns
+from cbsim.studies.batch.sources import Row, Source, column_key, read_source
+from cbsim.studies.workers import run_jobs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+POSITION_COLUMNS = (
+    "seat",
+    "calls",
+    "bids",
+    "scores",
+    "round",
+    "objective",
+    "only",
+    "me",
+    "opponents",
+    "rules",
+)
+DEFAULT_DEALS = 2000
+DEALS_IN_A_JOB = 4000  # enough rows that handing them over costs little
+
+
+class Answered(NamedTuple):
+    cells: dict[str, object]
+    results: list[dict[str, object]]
+    choice: Choice | None = None
+
+
+class Batch:
+    """Iterating gives the rows of the output. `settings` are keywords of `advise`, which columns override."""
+
+    def __init__(
+        self, source: Source, all_options: bool, threads: object, scheduler: str | None, **settings: Any
+    ) -> None:
+        game = load_game(settings.get("game", "callbreak"), settings.get("rules"), settings.get("rule", ()))
+        for policy in ("me", "opponents"):
+            read_policy(game, settings.get(policy))
+        objective_named(game, settings.get("objective") or game.objective)
+        self.deals = read_deals(DEFAULT_DEALS if settings.get("deals") is None else settings["deals"])
+        self.seed = read_seed(settings.get("seed"))
+        self._answer = partial(_answer_rows, settings | {"deals": self.deals, "seed": self.seed}, all_options)
+        self._source, self._threads, self._scheduler = source, read_threads(threads), scheduler
+        self._added: dict[str, type] = {"best": str}
+        if all_options:
+            self._added["option"] = str
+        self._added |= dict.fromkeys(("expected_score", "stderr", "make", "mean_tricks"), float)
+        if all_options or "chosen" in map(column_key, source.columns):
+            self._added["loss"] = float
+        self._added["error"] = str
+        self.columns: Columns = dict.fromkeys(map(self._renamed, source.columns), str) | self._added
+        self.costs, self.rows, self.failed, self.first_error = Costs(), 0, 0, ""
+        self.late_keys: set[str] = set()  # of JSON objects, first seen after the columns were fixed
+
+    def _renamed(self, name: str) -> str:
+        """An input column keeps its cells even when an answer takes its name."""
+        if name not in self._added:
+            return name
+        name = f"input_{name}"
+        while name in self._source.columns:
+            name = f"input_{name}"
+        return name
+
+    def __iter__(self) -> Iterator[dict[str, object]]:
+        rows, size = self._source.rows, max(DEALS_IN_A_JOB // max(self.deals, 250), 1)
+        jobs = (partial(self._answer, chunk) for chunk in iter(lambda: list(islice(rows, size)), []))
+        for answers in run_jobs(jobs, self._threads, self._scheduler):
+            for cells, results, choice in answers:
+                self.rows += 1
+                if error := results[0].get("error"):
+                    self.failed, self.first_error = self.failed + 1, self.first_error or str(error)
+                if choice:
+                    self.costs.add(choice)
+                copied = {self._renamed(name): cell for name, cell in cells.items()}
+                if len(self.late_keys) < 10:
+                    self.late_keys |= copied.keys() - self.columns.keys()
+                yield from (copied | result for result in results)
+
+
+def _answer_rows(settings: dict[str, Any], all_options: bool, rows: list[Row]) -> list[Answered]:
+    return [_answer_row(settings, all_options, row) for row in rows]
+
+
+def _answer_row(settings: dict[str, Any], all_options: bool, row: Row) -> Answered:
+    given: dict[str, Any] = {
+        column_key(name): _cell(cell)
+        for name, cell in row.cells.items()
+        if str(_cell(cell)) not in ("None", "")
+    }
+    try:
+        if row.error:
+            raise InputError(row.error)
+        if "hand" not in given:
+            raise InputError("it has no hand.")
+        position = {name: given[name] for name in POSITION_COLUMNS if name in given}
+        # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
+        advice = advise(given["hand"], threads=1, **settings | position)
+        choice, loss = _cost_of(advice, given["chosen"]) if "chosen" in given else (None, None)
+    except InputError as error:
+        return Answered(row.cells, [{"error": f"line {row.line}: {error}"}])
+    results: list[dict[str, object]] = []
+    for outlook in advice.options if all_options else advice.options[:1]:
+        result: dict[str, object] = {"best": advice.best}
+        result |= {
+            name: getattr(outlook, name) for name in ("expected_score", "stderr", "make", "mean_tricks")
+        }
+        if all_options:
+            result |= {"option": outlook.option, "loss": outlook.loss}
+        elif loss is not None:
+            result["loss"] = loss
+        results.append(result)
+    return Answered(row.cells, results, choice)
+
+
+def _cell(cell: object) -> object:
+    """Less the apostrophe that keeps a spreadsheet from reading it as a formula or a date."""
+    return re.sub("^'", "", cell.strip()) if isinstance(cell, str) else cell
+
+
+def _cost_of(advice: Advice, written: object) -> tuple[Choice | None, float]:
+    chosen, losses = read_option(written), {outlook.option: outlook.loss for outlook in advice.options}
+    if chosen not in losses:
+        raise InputError(
+            f"chosen is {quoted(written)}, but the options are {listed(advice._question.options, 'and')}."
+        )
+    if advice._question.decision != "call" or advice.objective == "win":
+        return None, losses[chosen]  # only calls, and only points, are added up
+    direction = None if chosen == advice.best else "too high" if int(chosen) > int(advice.best) else "too low"
+    return Choice(kinds_of(advice._question.position.hand), direction, losses[chosen]), losses[chosen]
+
+
+def batch(
+    hands: "str | os.PathLike[str] | pd.DataFrame | Iterable[str]",
+    *,
+    all_options: bool = False,
+    threads: int | str | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> "pd.DataFrame":
+    """Advise on a file, a DataFrame or a list of hands. The keywords are the flags of `cbsim batch`."""
+    import pandas as pd
+
+    known = ("game", "rules", "rule", "seat", "objective", "me", "opponents", "deals", "seed")
+    for name in settings.keys() - known:
+        raise unknown("keyword", name, known)
+
+    def answered(source: Source) -> pd.DataFrame:
+        run = Batch(source, all_options, threads, scheduler, **settings)
+        return pd.DataFrame(list(run), columns=list(run.columns))
+
+    if isinstance(hands, str | os.PathLike):
+        with open_input(Path(hands)) as file:
+            return answered(read_source(lines_of(file)))
+    frame = hands if isinstance(hands, pd.DataFrame) else pd.DataFrame({"hand": list(hands)})
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    rows = (
+        Row(line, {str(name): cell for name, cell in cells.items()}) for line, cells in enumerate(records, 1)
+    )
+    return answered(Source(list(map(str, frame.columns)), rows))

@@ -1,0 +1,1 @@
+"""Experiments: studies described by a spec, run into a folder that can be resumed."""

@@ -1,0 +1,54 @@
+"""Running jobs in order, on local threads or on a Dask cluster. A job's result does not depend on where."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from operator import call
+from typing import Any, TypeVar
+
+from cbsim import __version__
+from cbsim.engine.pool import in_turn
+from cbsim.errors import InputError, missing_extra, quoted
+
+R = TypeVar("R")
+
+CONNECT_SECONDS = 10
+QUEUED = 4  # jobs for each of the cluster's threads
+
+
+def run_jobs(jobs: Iterable[Callable[[], R]], threads: int, scheduler: str | None = None) -> Iterator[R]:
+    return in_turn(call, jobs, threads) if scheduler is None else _on_cluster(jobs, scheduler)
+
+
+def _on_worker(job: Callable[[], R], version: str) -> R:
+    if version != __version__:
+        raise InputError(f"a worker has cbsim {__version__}, not {version}, so its results could differ.")
+    return job()
+
+
+def _on_cluster(jobs: Iterable[Callable[[], R]], address: str) -> Iterator[R]:
+    try:
+        import distributed
+    except ImportError:
+        raise missing_extra("--scheduler", "cluster") from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError:
+        raise InputError(f"{quoted(address)} is not an address like tcp://127.0.0.1:8786.") from None
+    except (OSError, RuntimeError):
+        raise ConnectionError(f"no Dask scheduler answered at {address}") from None
+    with client:
+        threads = sum(client.nthreads().values())
+        if not threads:
+            logging.getLogger("cbsim").warning("The cluster has no workers yet; waiting for one.")
+        running: deque[Any] = deque()
+        try:
+            # The scheduler runs a lost job again, from the same seed.
+            for job in jobs:
+                running.append(client.submit(_on_worker, job, __version__, pure=False))
+                if len(running) > QUEUED * max(threads, 4):
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            raise ConnectionError(f"the cluster at {address} lost a job: {type(error).__name__}") from None

@@ -1,0 +1,54 @@
+import pytest
+
+from cbsim.cards import rank_of, suit_of
+from cbsim.engine import deals as rows
+from cbsim.games.registry import load_game
+from tests.helpers import moves_of, played_deals
+
+
+def leads(policy):
+    """Each lead of seat 1, with its side cards, its whole hand, and whether its call was made."""
+    game = load_game()
+    deals = played_deals(game, [policy, "basic", "strong", "random"], 60)
+    for index in range(60):
+        deal = game.start(rows.hands_of(deals, index))
+        for move in moves_of(deals, index):
+            assert move in game.options(deal)
+            if len(deal.calls) == 4 and deal.to_move == 0 and not deal.play.trick:
+                side = [card for card in deal.held(0) if suit_of(card) != "S"]
+                yield move, side, deal.held(0), deal.play.won[0] >= int(deal.calls[0])
+            deal = game.apply(deal, move)
+
+
+def longest(side):
+    suits = [suit_of(card) for card in side]
+    return {card for card in side if suits.count(suit_of(card)) == max(map(suits.count, suits))}
+
+
+HABITS = {
+    "aces=first": lambda side, held, made: {card for card in side if card[0] == "A"},
+    "aces=last": lambda side, held, made: set(held) - {card for card in side if card[0] == "A"},
+    "long=first": lambda side, held, made: longest(side),
+    "long=last": lambda side, held, made: set(held) - longest(side),
+    "made=low": lambda side, held, made: {
+        card for card in side if made and rank_of(card) == min(map(rank_of, side))
+    },
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("policy", ["random", "basic", "strong"])
+def test_a_habit_is_kept_whenever_it_can_be(policy, habit):
+    def kept(name):
+        return all(lead in (HABITS[habit](*facts) or [lead]) for lead, *facts in leads(name))
+
+    assert kept(f"{policy}:{habit}") and not kept(policy)
+
+
+def test_habits_of_calling():
+    def calls(policy):
+        return rows.row_of(played_deals(load_game(), [policy, *["basic"] * 3], 320), rows.CALL)
+
+    assert (calls("strong:offset=1") == (calls("strong") + 1).clip(1, 8)).all()
+    assert (calls("basic:offset=-2") == (calls("basic") - 2).clip(1, 8)).all()
+    assert (calls("random:call=3") == 3).all()
