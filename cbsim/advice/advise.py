@@ -7,7 +7,7 @@ from dataclasses import replace
 from cbsim.advice.answer import Advice, answer
 from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort, Race
-from cbsim.advice.reading import read_option, read_position
+from cbsim.advice.reading import Known, read_options, read_position
 from cbsim.advice.trial import Trial
 from cbsim.engine.pool import Progress
 from cbsim.errors import InputError, Interrupted, listed, quoted
@@ -31,6 +31,8 @@ def advise(
     seat: int | str | None = None,
     calls: Items | None = None,
     bids: Items | None = None,
+    played: Cards | None = None,
+    known: Known | None = None,
     scores: Items | Mapping[str, float] | None = None,
     round: int | str | None = None,
     objective: str | None = None,
@@ -50,7 +52,7 @@ def advise(
         raise InputError("calls and bids are two names for one thing. Give one.")
     chosen = load_game(game, rules, rule)
     question = pose(
-        chosen, read_position(chosen, hand, seat, bids if calls is None else calls, scores, round), only
+        chosen, read_position(chosen, hand, seat, bids if calls is None else calls, scores, round, played, known), only
     )
     aim = objective_named(chosen, objective or (chosen.objective if scores is None else "win"))
     trial = Trial(
@@ -85,14 +87,14 @@ def weigh(trial: Trial, effort: Effort, threads: int, progress: Progress | None 
 def pose(game: Game, position: Position, only: object = None) -> Question:
     """The position's question, narrowed to some of its options if `only` names any."""
     standing = position.standing
-    question = game.ask(position)
+    question = game.checked(lambda rules: rules.ask(position))
     if standing and not standing.from_me and question.position.seat is None:
         raise InputError(
             "scores by seat need your seat too. Give it, or write me=4.1,next=-3,across=2,prev=3."
         )
     if only is None:
         return question
-    wanted = list(map(read_option, read_list(only)))
+    wanted = read_options(only, question.decision)
     if not wanted:
         raise InputError("only needs at least one option.")
     for option in wanted:

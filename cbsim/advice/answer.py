@@ -74,6 +74,7 @@ class Advice:
             "hand": str(position.hand),
             "seat": None if position.seat is None else position.seat + 1,
             "calls": list(position.calls),
+            "played": list(position.played),
             "decision": self._question.decision,
             "objective": self.objective,
             "me": self.me,
@@ -83,6 +84,7 @@ class Advice:
             "effective_deals": self.effective_deals,
             "best": self.best,
             "too_close": self.too_close,
+            "equivalent": [list(run) for run in self._question.runs if len(run) > 1],
             "options": [finite(asdict(outlook)) for outlook in self.options],
             "card_wins": self.card_wins,
             "warnings": self.warnings,
@@ -97,13 +99,13 @@ def finite(fields: dict[str, Any]) -> dict[str, Any]:
     return {k: None if isinstance(v, float) and not math.isfinite(v) else v for k, v in fields.items()}
 
 
-def _outlook(race: Race, option: int) -> Outlook:
+def _outlook(race: Race, option: int, best: int, name: str) -> Outlook:
     sums, game = race.sums, race.trial.game
     score = sums.score(option)
-    loss = (0.0, 0.0) if option == race.leader else sums.lead(race.leader, option)
+    loss = (0.0, 0.0) if option == best else sums.lead(best, option)
     tricks = (sums.counts[option, : game.trick_rules.tricks + 1] / sums.weight[option, option]).tolist()
     return Outlook(
-        option=race.trial.question.options[option],
+        option=name,
         deals=int(sums.deals[option, option]),
         expected_score=score.mean / game.unit,
         stderr=score.stderr / game.unit,
@@ -118,10 +120,12 @@ def _outlook(race: Race, option: int) -> Outlook:
 
 
 def answer(race: Race, seconds: float) -> Advice:
-    trial, sums, leader = race.trial, race.sums, race.leader
+    trial, sums, leader = race.trial, race.sums, race.best
     hand = trial.question.position.hand
-    outlooks = [_outlook(race, option) for option in range(len(trial.question.options))]
-    best = outlooks.pop(leader)
+    runs = trial.question.runs
+    order = sorted(range(len(runs)), key=lambda n: n != leader)
+    outlooks = [_outlook(race, n, leader, name) for n in order for name in runs[n]]
+    best = outlooks.pop(0)
     outlooks.sort(key=lambda outlook: outlook.loss)
     wins = sums.counts[leader, BY_CARD:].reshape(len(SUITS), -1) / sums.weight[leader, leader]
     warnings = list(hand.warnings)

@@ -1,11 +1,14 @@
 """Deciding how many deals each option gets."""
 
+import math
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from cbsim.advice.sums import Sums
 from cbsim.advice.trial import Trial
+from cbsim.cards import suit_of
 from cbsim.engine.pool import Progress, blocks, in_turn
 
 # An option is dropped when it is this many standard errors behind. The race looks several times, and
@@ -19,15 +22,18 @@ class Effort:
 
     deals: int | None = None
     playouts: int = 2_000_000
+    deadline: float = math.inf  # on `time.perf_counter`; a heat that would pass it is not begun
     first_share: int = 4  # every option is played out in the first 1/first_share of the budget
 
 
 class Race:
     def __init__(self, trial: Trial, effort: Effort) -> None:
         self.trial, self.effort = trial, effort
-        self.running = list(range(len(trial.question.options)))
+        self.running = list(range(len(trial.question.runs)))
         self.sums = Sums.empty(len(self.running))
         self.budget = effort.playouts if effort.deals is None else effort.deals * len(self.running)
+        if effort.deals is None and len(self.running) == 1 and trial.question.decision == "card":
+            self.budget //= 20  # there is nothing to choose, only an outlook to give
 
     @property
     def playouts(self) -> int:
@@ -37,6 +43,16 @@ class Race:
     def leader(self) -> int:
         """The best option so far. A dead heat goes to the one listed first."""
         return max(self.running, key=self.sums.mean_value)
+
+    @property
+    def best(self) -> int:
+        """The leader, unless a cheaper card does as well: by a tie, or within the noise in the same suit."""
+        leader, runs = self.leader, self.trial.question.runs
+        for cheaper in range(leader if self.trial.question.decision == "card" else 0):
+            gap, same_suit = self.sums.lead(leader, cheaper), suit_of(runs[cheaper][0]) == suit_of(runs[leader][0])
+            if gap.mean <= max(self.trial.objective.tie, gap.stderr if same_suit else 0):
+                return cheaper
+        return leader
 
     def run(self, threads: int, progress: Progress | None = None) -> None:
         block = 0
@@ -56,8 +72,12 @@ class Race:
             yield self.effort.deals
             return
         playouts = -(-self.budget // self.effort.first_share)
+        started = time.perf_counter()
         while playouts > 0:
             if self.playouts:
+                now = time.perf_counter()
+                if now + (now - started) * playouts / self.playouts > self.effort.deadline:
+                    return
                 self._drop_stragglers()
             yield -(-playouts // len(self.running))
             playouts = min(self.playouts, self.budget - self.playouts)

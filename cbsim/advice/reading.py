@@ -2,13 +2,18 @@
 
 import math
 import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
 
-from cbsim.cards import SEATS
+from cbsim.cards import SEATS, Card
 from cbsim.errors import InputError, quoted
 from cbsim.games.base import Game
 from cbsim.games.position import Position, Standing
-from cbsim.notation.cards import Cards, read_hand
+from cbsim.notation.cards import Cards, read_cards, read_hand
 from cbsim.notation.numbers import read_count, read_list, read_seat
+
+Known = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
 
 NEIGHBOURS = ("me", "next", "across", "prev")
 LARGEST_TOTAL = 100_000
@@ -22,18 +27,53 @@ def read_position(
     calls: object = None,
     scores: object = None,
     round: object = None,
+    played: Cards | None = None,
+    known: Known | None = None,
 ) -> Position:
     return Position(
         read_hand(hand),
         None if seat is None else read_seat(seat),
         () if calls is None else tuple(map(read_option, read_list(calls))),
         None if scores is None and round is None else _read_standing(game, scores, round),
+        () if played is None else read_cards(_flat(played), "the cards played"),
+        _read_known(known or ()),
     )
+
+
+def _flat(cards: Cards) -> Cards:
+    """Tricks may be given as lists of their own."""
+    if isinstance(cards, list | tuple):
+        return [" ".join(map(str, part)) if isinstance(part, list | tuple) else part for part in cards]
+    return cards
+
+
+def _read_known(known: Known) -> tuple[tuple[Card, ...], ...]:
+    if isinstance(known, Mapping):
+        pairs = list(known.items())
+    else:
+        text = known if isinstance(known, str) else " ".join(read_list(known))
+        before, *parts = re.split(r"(?:^|[\s,;])(\d|dealer)\s*[:=]", text.lower())
+        if before.strip():
+            raise InputError(f'known cards are written with their seat, as 3:"AS KS", not {quoted(text)}.')
+        pairs = list(zip(parts[::2], parts[1::2], strict=True))
+    by_seat: list[tuple[Card, ...]] = [()] * SEATS
+    for seat, cards in pairs:
+        by_seat[read_seat(seat)] += read_cards(cards, "the known cards")
+    return tuple(by_seat)
 
 
 def read_option(written: object) -> str:
     """An option as the games write it. A spreadsheet may have made 4 into 4.0."""
     return re.sub(r"^(\d+)\.0+$", r"\1", str(written).strip())
+
+
+def read_options(written: object, decision: str) -> list[str]:
+    """One or more options, with cards in any spelling. What cannot be read is left for the caller to refuse."""
+    items = read_list(written)
+    if decision == "card":
+        with suppress(InputError):
+            return list(read_cards(items, "an option"))
+    return list(map(read_option, items))
 
 
 def _read_standing(game: Game, scores: object, round: object) -> Standing:

@@ -33,6 +33,7 @@ class Trial:
         self._totals = np.array(standing.seen_from(position.seat or 0), np.int64)
         self._odds = game.match_odds(standing.rounds - standing.round)
         self._calls = np.array(position.calls, np.int16)[:, None]
+        self._runs = question.runs
         self._callers = [seat for seat in range(len(position.calls)) if seat != position.seat]
         self.evidence: Evidence | None = None
         if self._callers and opponents.chooser != RANDOM:
@@ -59,15 +60,21 @@ class Trial:
             screen,
         )
         self._seat_players(deals)
+        rows.script(deals, question.position.played)
         return deals
 
     def run(self, block: int, size: int, options: Sequence[int]) -> Sums:
         deals, rng = self.worlds(block, size), stream(self.seed, "play", block)
+        played = self.question.position.played
+        scripted = len(played) + (self.question.decision == "card")
         outcomes = np.empty((len(options), MEASURES, len(deals), LANES), np.int16)
         counts = np.zeros((len(options), COUNTS), np.int64)
         for n, option in enumerate(options):
-            deals[:, rows.OPTION] = int(self.question.options[option])
-            play_out(self.game, deals, self._lineup, rng.copy(), len(self._calls))
+            if self.question.decision == "card":
+                rows.script(deals, self._runs[option][:1], len(played))
+            else:
+                deals[:, rows.OPTION] = int(self._runs[option][0])
+            play_out(self.game, deals, self._lineup, rng.copy(), len(self._calls), scripted)
             rank(deals, self._totals, self._odds)
             tally(deals, outcomes[n], counts[n])
         by_deal = outcomes.reshape(len(options), MEASURES, -1)

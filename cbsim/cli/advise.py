@@ -10,7 +10,7 @@ from cbsim.report.advice import show_advice
 
 @click.command("advise")
 @click.argument("hand", nargs=-1, required=True)
-@shared.call_flags
+@shared.position_flags
 @click.option("--plot", type=Path, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
 @shared.policy_flags
 @shared.rule_flags
@@ -20,7 +20,7 @@ from cbsim.report.advice import show_advice
 @shared.run_flags
 @shared.json_flag
 def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings: Any) -> None:
-    """Say what to call with a hand, and why.
+    """Say what to call, or which card to play, and why.
 
     An x is any card from two to nine, and a closing ... deals the rest of the hand at random.
 
@@ -29,6 +29,7 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings:
       cbsim advise "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
       cbsim advise Qxxxx.Ax.KQx.xxx --seat dealer --rules app
       cbsim advise Q9753.A4.KQ7.642 --calls 5,4 --scores 12.3,9,4.1,8 --round 5/5
+      cbsim advise Q9753.A4.KQ7.642 --calls 3,2,3,4 --played "5H 9H KH AH"
     """
     if plot:
         # matplotlib is slow to import, so only a plot pays for it.

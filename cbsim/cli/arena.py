@@ -29,8 +29,8 @@ from cbsim.studies.results import ArenaResult
 def command(players: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Compare four players on duplicate deals.
 
-    A player is a policy (random, basic, strong, strong:offset=-1, a weights file), your own class
-    (mybot.py:Bot), or the address of a bot that speaks the Bhoos protocol.
+    A player is a policy (random, basic, strong, strong:offset=-1, a weights file), search, your own
+    class (mybot.py:Bot), or the address of a bot that speaks the Bhoos protocol.
 
     \b
     Examples:

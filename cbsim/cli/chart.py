@@ -16,7 +16,7 @@ from cbsim.studies.kinds.base import Study
 from cbsim.studies.kinds.heatmap import FEATURES, read_features
 from cbsim.studies.kinds.registry import KINDS, run_study
 
-FOR_A_HAND = ("seat", "calls", "scores", "round", "objective", "only")
+FOR_A_HAND = ("seat", "calls", "played", "known", "scores", "round", "objective", "only")
 
 
 @click.command("chart")
@@ -32,7 +32,7 @@ FOR_A_HAND = ("seat", "calls", "scores", "round", "objective", "only")
     metavar="FILE",
     help="PNG, SVG or PDF. Default: chart.png.",
 )
-@shared.call_flags
+@shared.position_flags
 @shared.policy_flags
 @shared.rule_flags
 @shared.deals_flag("Deals for each call, cell or holding.")
@@ -77,7 +77,7 @@ def command(
 
 def _study(by: str | None, settings: dict[str, Any]) -> Study:
     for flag in FOR_A_HAND:
-        if settings[flag] is not None:
+        if settings[flag]:
             raise InputError(f"--{flag} applies only to the chart of one hand.")
     kind, game = (
         "holdings" if by is None else "heatmap",

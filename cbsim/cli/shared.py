@@ -55,11 +55,13 @@ policy_flags = flags(
 objective_flag = click.option(
     "--objective", metavar="score|margin|win", help="What to play for. Default: score, or win with --scores."
 )
-call_flags = flags(
+position_flags = flags(
     click.option(
         "--seat", metavar="1-4|dealer", help="Your seat; 1 calls and leads first. Default: an average."
     ),
     click.option("--calls", "--bids", metavar="3,2", help="The calls so far, from seat 1."),
+    click.option("--played", multiple=True, metavar="CARDS", help="Every card played so far, in order. Repeatable."),
+    click.option("--known", multiple=True, metavar="SEAT:CARDS", help="Cards known to be with another seat. Repeatable."),
     click.option(
         "--scores", metavar="4.1,-3,2,3", help="The match so far, by seat; or me=,next=,across=,prev=."
     ),
@@ -67,7 +69,7 @@ call_flags = flags(
         "--round", metavar="4/5", help="Where the match stands. Default with --scores: the last round."
     ),
     objective_flag,
-    click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4."),
+    click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4 or KH,2H."),
 )
 force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
 scheduler_flag = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")

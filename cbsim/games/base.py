@@ -1,10 +1,11 @@
 """What a game supplies."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,12 @@ from cbsim.engine.deals import Deals
 from cbsim.engine.lanes import Rows
 from cbsim.engine.policy import Lineup
 from cbsim.engine.rules import TrickRules
+from cbsim.errors import InputError
 from cbsim.games.house import Rulebook, Rules
 from cbsim.games.position import Position, Question
 from cbsim.games.tricks import Play
+
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,19 @@ class Game(ABC):
 
     @abstractmethod
     def __init__(self, rules: Rules) -> None: ...
+
+    def checked(self, check: Callable[[Self], R]) -> R:
+        """Run a check. If it fails here but passes under another preset, the error says so."""
+        try:
+            return check(self)
+        except InputError as error:
+            for preset in self.rulebook.presets:
+                with suppress(InputError):
+                    check(type(self)(self.rulebook.choose(preset)))
+                    break
+            else:
+                raise
+            raise InputError(f"{error} The preset {preset} allows it: --rules {preset}.") from None
 
     # The plain rules.
 

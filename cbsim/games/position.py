@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from cbsim.cards import SEATS, Hand
+from cbsim.cards import SEATS, Card, Hand
 from cbsim.engine.dealing import Dealing
+from cbsim.games.tricks import Play
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Position:
     seat: int | None = None  # from 0; None averages over the seats
     calls: tuple[str, ...] = ()
     standing: Standing | None = None
+    played: tuple[Card, ...] = ()
+    known: tuple[tuple[Card, ...], ...] = ((),) * SEATS  # by seat
 
 
 @dataclass(frozen=True)
@@ -36,3 +39,11 @@ class Question:
     decision: str
     options: tuple[str, ...]
     dealing: Dealing  # its first hand is the asking seat's, and the others follow in turn
+    play: Play | None = None  # when the decision is a card
+    equals: tuple[tuple[str, ...], ...] = ()  # runs of options that are the same in effect
+
+    @property
+    def runs(self) -> list[tuple[str, ...]]:
+        """The options in runs of equals, the most natural first. Only the first of each needs playing out."""
+        runs = self.equals or [(option,) for option in self.options]
+        return [kept for run in runs if (kept := tuple(option for option in run if option in self.options))]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cbsim.cards import SEATS, SUIT_NAMES, Card, rank_of, suit_of
+from cbsim.cards import RANKS, SEATS, SUIT_MASK, SUIT_NAMES, Card, rank_of, suit_of
 from cbsim.engine.rules import (
     BEAT_ALWAYS,
     BEAT_UNLESS_TRUMPED,
@@ -22,6 +22,11 @@ class Duty:
     suits: str
     over: int
     wording: str
+
+    @property
+    def cards(self) -> int:
+        """The mask of every card that meets it."""
+        return sum(SUIT_MASK[suit] & SUIT_MASK[suit] << self.over + 1 for suit in self.suits)
 
     def met_by(self, card: Card) -> bool:
         return suit_of(card) in self.suits and rank_of(card) > self.over
@@ -63,22 +68,22 @@ class Play:
         if not trick:
             others = "".join(suit for suit in SUIT_NAMES if suit != self.trump)
             if rules.trump_lead == LEAD_NOT_FIRST and not self.cards:
-                return [Duty(others, -1, f"{trumps} may not be led to the first trick")]
+                return [Duty(others, -1, f"must not lead {trumps} to the first trick")]
             if rules.trump_lead == LEAD_BROKEN and self.trump not in map(suit_of, self.cards):
-                return [Duty(others, -1, f"{trumps} may not be led until one has been played")]
+                return [Duty(others, -1, f"must not lead {trumps} until one has been played")]
             return []
         led, winning = suit_of(trick[0]), self.winning_card(trick)
         trumped = suit_of(winning) != led
         duties = []
         if rules.beat == BEAT_ALWAYS or (rules.beat == BEAT_UNLESS_TRUMPED and not trumped):
             best = max((card for card in trick if suit_of(card) == led), key=rank_of)
-            duties.append(Duty(led, rank_of(best), f"you must beat {best} if you can"))
-        duties.append(Duty(led, -1, f"you must follow {SUIT_NAMES[led]} if you can"))
+            duties.append(Duty(led, rank_of(best), f"must beat {best} if able"))
+        duties.append(Duty(led, -1, f"must follow {SUIT_NAMES[led]} if able"))
         if led != self.trump and rules.ruff != RUFF_OPTIONAL:
             if trumped:
-                duties.append(Duty(self.trump, rank_of(winning), f"you must overtrump {winning} if you can"))
+                duties.append(Duty(self.trump, rank_of(winning), f"must overtrump {winning} if able"))
             if not trumped or rules.ruff == RUFF_ALWAYS:
-                duties.append(Duty(self.trump, -1, "you must trump if you cannot follow suit"))
+                duties.append(Duty(self.trump, -1, "must trump if able"))
         return duties
 
     def legal(self, held: Sequence[Card]) -> tuple[Card, ...]:
@@ -86,6 +91,19 @@ class Play:
             if cards := tuple(filter(duty.met_by, held)):
                 return cards
         return tuple(held)
+
+    def price(self, card: Card) -> tuple[bool, int]:
+        """Sorts cards from the cheapest to part with."""
+        return suit_of(card) == self.trump, rank_of(card)
+
+    def equals(self, legal: Sequence[Card], held: Sequence[Card]) -> tuple[tuple[Card, ...], ...]:
+        """The legal cards in runs that no card still to be beaten or played can tell apart, cheapest first."""
+        out_of_the_way = {*held, *self.cards[: len(self.cards) - len(self.trick)]}
+        runs: dict[tuple[str, int], list[Card]] = {}
+        for card in sorted(legal, key=self.price):
+            below = sum(rank + suit_of(card) not in out_of_the_way for rank in RANKS[: rank_of(card)])
+            runs.setdefault((suit_of(card), below), []).append(card)
+        return tuple(map(tuple, runs.values()))
 
     def after(self, card: Card) -> "Play":
         trick, seats = (*self.trick, card), (*self.seats, self.to_play)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cbsim.cards import SEATS, Card
+from cbsim.cards import SEATS, Card, Hand
 from cbsim.games.base import Deal, Game
-from cbsim.games.position import Standing
+from cbsim.games.position import Position, Standing
 
 
 @dataclass(frozen=True)
@@ -46,3 +46,8 @@ def view_of(game: Game, deal: Deal, standing: Standing) -> View:
         round=standing.round,
         rounds=standing.rounds,
     )
+
+
+def position_of(game: Game, view: View) -> Position:
+    standing = Standing(tuple(round(score * game.unit) for score in view.scores), view.round, view.rounds)
+    return Position(Hand(view.hand), view.seat - 1, view.calls, standing, view.played)

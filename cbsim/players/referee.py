@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cbsim.advice.reading import read_option
+from cbsim.advice.reading import read_options
 from cbsim.errors import InputError, PlayerError, listed, quoted
 from cbsim.games.view import View
 from cbsim.notation.cards import read_cards
@@ -70,10 +70,7 @@ class Entrant:
 
     def move(self, view: View) -> str:
         answer = self.guarded(lambda: self.player.act(view))
-        option = read_option(answer)
-        if view.decision == "card" and option not in view.options:
-            with suppress(InputError):
-                option = " ".join(read_cards(option, "a card"))
+        option = " ".join(read_options(str(answer), view.decision))
         if option not in view.options:
             trick = f" to {' '.join(view.trick)}" if view.trick else ""
             raise PlayerError(

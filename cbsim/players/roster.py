@@ -13,6 +13,7 @@ from cbsim.notation.numbers import read_seed
 from cbsim.players.base import Player
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
+from cbsim.players.search import read_search
 
 TIMEOUT = 10.0  # seconds a move
 
@@ -34,6 +35,8 @@ def read_player(game: Game, given: object, seed: int, timeout: float = TIMEOUT) 
         return RemoteBot(name, timeout)
     if in_file := re.fullmatch(r"(.+\.py)(?::(\w*))?", name):
         return _instance(_class_in(Path(in_file[1]), in_file[2]))
+    if name.lower().partition(":")[0] == "search":
+        return read_search(game, name, seed)
     return PolicyPlayer(read_policy(game, name).name, seed)
 
 

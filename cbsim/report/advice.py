@@ -14,7 +14,10 @@ def position_line(advice: Advice) -> str:
         by_suit(position.hand),
         "averaged over the four seats" if position.seat is None else f"seat {position.seat + 1}",
     ]
-    if position.calls:
+    if (play := advice._question.play) and position.seat is not None:
+        parts += [f"called {position.calls[position.seat]}", f"won {play.won[position.seat]}", f"trick {play.trick_number}"]
+        parts.append(f"to play after {' '.join(play.trick)}" if play.trick else "to lead")
+    elif position.calls:
         parts.append(
             f"after calls of {listed(position.calls)}"
             if position.calls[1:]
@@ -26,6 +29,9 @@ def position_line(advice: Advice) -> str:
 def show_advice(page: Page, advice: Advice) -> None:
     page.say(position_line(advice))
     position = advice._question.position
+    for seat, cards in enumerate(position.known, 1):
+        if cards:
+            page.say(f"Seat {seat} has {' '.join(cards)}")
     if standing := position.standing:
         mine, *others = (f"{total / advice._game.unit:g}" for total in standing.seen_from(position.seat or 0))
         when = (
@@ -53,11 +59,22 @@ def show_advice(page: Page, advice: Advice) -> None:
     )
 
 
+def verb(advice: Advice) -> str:
+    return "Call" if advice._question.decision == "call" else "Play"
+
+
+def _runs(advice: Advice) -> dict[str, tuple[str, ...]]:
+    return {run[0]: run for run in advice._question.runs}
+
+
 def _show_verdict(page: Page, advice: Advice) -> None:
     best = advice.options[0]
-    page.say(f"Call {best.option}.", "bold green")
+    runs, is_call = _runs(advice), advice._question.decision == "call"
+    _, *equals = runs[best.option]
+    same = f" {listed(equals)} would do just the same." if equals else ""
+    page.say(f"{verb(advice)} {best.option}.{same}", "bold green")
     page.say(
-        f"It is made {percent(best.make)} of the time, "
+        f"{'It' if is_call else 'Your call'} is made {percent(best.make)} of the time, "
         f"and scores {with_error(best.expected_score, best.stderr)} on average."
     )
     if advice.objective == "win":
@@ -68,8 +85,8 @@ def _show_verdict(page: Page, advice: Advice) -> None:
                 f"Playing for the match changes the advice: for points alone, {usual.option} is best.",
                 "yellow",
             )
-    if advice.too_close:
-        page.say(f"Calls {listed([best.option, *advice.too_close])} are too close to separate.", "yellow")
+    if close := [option for option in advice.too_close if option in runs]:
+        page.say(f"{'Calls ' * is_call}{listed([best.option, *close])} are too close to separate.", "yellow")
 
 
 def _loss(advice: Advice, outlook: Outlook) -> str:
@@ -83,22 +100,24 @@ def _loss(advice: Advice, outlook: Outlook) -> str:
 def _show_options(page: Page, advice: Advice) -> None:
     first = "Win the match" if advice._question.position.standing else "Top the table"
     loss = {"score": "Loss", "margin": "Loss of margin", "win": "Loss of chance"}[advice.objective]
+    runs = _runs(advice)
     rows = [
         (
-            o.option,
+            " ".join(runs[o.option]),
             with_error(o.expected_score, o.stderr, "+"),
             _loss(advice, o),
             percent(o.make, o.deals),
             percent(o.win, o.deals),
         )
         for o in advice.options
+        if o.option in runs
     ]
-    page.table(("Call", "Expected score", loss, "Make", first), rows, "rrrrr", bold_first=True)
+    page.table((advice._question.decision.capitalize(), "Expected score", loss, "Make", first), rows, "rrrrr", bold_first=True)
 
 
 def show_tricks(page: Page, advice: Advice) -> None:
     best = advice.options[0]
-    page.say(f"Tricks after calling {best.option}: {best.mean_tricks:.1f} on average", "bold")
+    page.say(f"Tricks after {verb(advice).lower()}ing {best.option}: {best.mean_tricks:.1f} on average", "bold")
     common = [taken for taken, chance in enumerate(best.tricks) if chance >= RARE]
     width = min(30, max(page.console.width - 12, 1))
     for taken in range(common[0], common[-1] + 1):

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from cbsim.advice.answer import Advice
-from cbsim.report.advice import position_line
+from cbsim.report.advice import position_line, verb
 from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, new_figure, tidy
 from cbsim.studies.experiment.claims import Z
 from cbsim.studies.kinds.base import Study
@@ -33,9 +33,8 @@ def hand_chart(advice: Advice) -> Figure:
         f"{game.title}, rules {game.rules}; {advice.me} against {advice.opponents}; "
         f"{advice.playouts:,} playouts; "
     )
-    verb = "Call" if question.decision == "call" else "Play"
     figure = new_figure(
-        9.5, 4.2, f"{verb} {best.option}: {position_line(advice)}", f"{note}seed {advice.seed}."
+        9.5, 4.2, f"{verb(advice)} {best.option}: {position_line(advice)}", f"{note}seed {advice.seed}."
     )
     left, right = figure.subplots(1, 2)
     options = sorted(advice.options, key=lambda outlook: question.options.index(outlook.option))

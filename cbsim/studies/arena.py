@@ -22,6 +22,7 @@ from cbsim.players.policy import PolicyPlayer
 from cbsim.players.referee import Entrant
 from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import TIMEOUT, name_of, read_player
+from cbsim.players.search import Search
 from cbsim.studies.duplicate import Duplicate, Outcomes
 from cbsim.studies.records import Record
 from cbsim.studies.results import ArenaResult, result_of, sums_of
@@ -58,7 +59,7 @@ def arena(
     for number, (given, name) in enumerate(zip(players, names, strict=True), 1):
         player = read_player(chosen, given, start, limit)
         entrants.append(
-            Entrant(f"player {number} ({name})", player, None if isinstance(player, PolicyPlayer) else limit)
+            Entrant(f"player {number} ({name})", player, None if isinstance(player, PolicyPlayer | Search) else limit)
         )
     policies = [read_policy(chosen, e.player.name) for e in entrants if isinstance(e.player, PolicyPlayer)]
     in_kernel, duplicate = len(policies) == SEATS, Duplicate(chosen, names, start)

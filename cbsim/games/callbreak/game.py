@@ -17,7 +17,7 @@ from cbsim.errors import InputError
 from cbsim.games.base import Deal, Game
 from cbsim.games.callbreak import house
 from cbsim.games.callbreak.kernel import auction, call_model, scoring
-from cbsim.games.callbreak.questions import call_question
+from cbsim.games.callbreak.questions import call_question, card_question, check_calls
 from cbsim.games.house import Rules
 from cbsim.games.position import Position, Question
 from cbsim.games.tricks import Play
@@ -28,7 +28,7 @@ HAND_SIZE = 13
 TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
 
 # In points: the most likely fit to self-play matches, from benches/match_odds.py.
-SPREAD, SPREAD_GROWTH = 1.2, 0.5
+SPREAD, SPREAD_GROWTH = 1.48, 0.5
 
 
 class CallBreak(Game):
@@ -77,7 +77,11 @@ class CallBreak(Game):
         return 10 * call + self._overtrick * (tricks - call)
 
     def ask(self, position: Position) -> Question:
-        return call_question(position, self.calls, self.rules["redeal"], HAND_SIZE)
+        check_calls(position.calls, self.calls)
+        start = self.start([()] * SEATS).play
+        if len(position.calls) < SEATS:
+            return call_question(position, start, self.calls, self.rules["redeal"])
+        return card_question(position, start, self.rules["redeal"])
 
     def match_odds(self, rounds_to_come: int) -> NDArray[np.int64]:
         return odds_behind(self.unit * SPREAD * rounds_to_come**SPREAD_GROWTH)

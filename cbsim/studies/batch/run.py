@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cbsim.advice.advise import advise
 from cbsim.advice.answer import Advice
 from cbsim.advice.objective import objective_named
-from cbsim.advice.reading import read_option
+from cbsim.advice.reading import read_options
 from cbsim.errors import InputError, listed, quoted, unknown
 from cbsim.files import lines_of, open_input
 from cbsim.games.policies import read_policy
@@ -29,6 +29,8 @@ POSITION_COLUMNS = (
     "seat",
     "calls",
     "bids",
+    "played",
+    "known",
     "scores",
     "round",
     "objective",
@@ -138,7 +140,7 @@ def _cell(cell: object) -> object:
 
 
 def _cost_of(advice: Advice, written: object) -> tuple[Choice | None, float]:
-    chosen, losses = read_option(written), {outlook.option: outlook.loss for outlook in advice.options}
+    chosen, losses = " ".join(read_options(written, advice._question.decision)), {outlook.option: outlook.loss for outlook in advice.options}
     if chosen not in losses:
         raise InputError(
             f"chosen is {quoted(written)}, but the options are {listed(advice._question.options, 'and')}."

@@ -12,6 +12,7 @@ from cbsim.engine.dealing import Dealing, dealing
 from cbsim.errors import InputError, unknown
 from cbsim.games.base import Game
 from cbsim.games.position import Position, Question
+from cbsim.games.worlds import shares
 from cbsim.studies.kinds.base import Job, Kind, Rows, Study
 
 
@@ -43,15 +44,6 @@ def read_features(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _shares(sizes: Sequence[int], cards: int) -> Iterator[tuple[int, ...]]:
-    """Every way to take so many cards from piles of these sizes."""
-    if not sizes:
-        yield ()
-        return
-    for taken in range(max(cards - sum(sizes[1:]), 0), min(sizes[0], cards) + 1):
-        yield from ((taken, *rest) for rest in _shares(sizes[1:], cards - taken))
-
-
 @functools.cache
 def _hands_by_value(
     names: tuple[str, ...], size: int
@@ -61,7 +53,7 @@ def _hands_by_value(
     for cards in (cards for name in names for cards in FEATURES[name].sets):
         piles = [part for pile in piles for part in (pile & cards, pile & ~cards) if part]
     groups: dict[tuple[int, ...], list[tuple[int, ...]]] = {}
-    for share in _shares([pile.bit_count() for pile in piles], size):
+    for share in shares([pile.bit_count() for pile in piles], size):
         held = list(zip(piles, share, strict=True))
         values = (
             min(sum(n for pile, n in held if pile & cards) for cards in FEATURES[name].sets) for name in names
