@@ -8,6 +8,10 @@ class InputError(ValueError):
     """What was asked cannot be understood, or cannot be. The message names the cause."""
 
 
+class AgainstTheRules(InputError):
+    """Input that other house rules might allow."""
+
+
 class PlayerError(RuntimeError):
     """A player broke the rules, ran out of time or died. `partial` is the result of the finished deals."""
 

@@ -5,19 +5,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from cbsim.advice.answer import Advice, answer
-from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort, Race
 from cbsim.advice.reading import Known, read_options, read_position
-from cbsim.advice.trial import Trial
+from cbsim.advice.trial import Trial, trial_of
 from cbsim.engine.pool import Progress
 from cbsim.errors import InputError, Interrupted, listed, quoted
 from cbsim.games.base import Game
 from cbsim.games.house import Changes
-from cbsim.games.policies import read_policy
 from cbsim.games.position import Position, Question
 from cbsim.games.registry import load_game
 from cbsim.notation.cards import Cards
-from cbsim.notation.numbers import read_deals, read_list, read_seed, read_threads
+from cbsim.notation.numbers import read_deals, read_seed, read_threads
 
 Items = str | Iterable[float | str]
 
@@ -52,25 +50,20 @@ def advise(
         raise InputError("calls and bids are two names for one thing. Give one.")
     chosen = load_game(game, rules, rule)
     question = pose(
-        chosen, read_position(chosen, hand, seat, bids if calls is None else calls, scores, round, played, known), only
+        chosen,
+        read_position(chosen, hand, seat, bids if calls is None else calls, scores, round, played, known),
+        only,
     )
-    aim = objective_named(chosen, objective or (chosen.objective if scores is None else "win"))
-    trial = Trial(
-        chosen, question, aim, read_policy(chosen, me), read_policy(chosen, opponents), read_seed(seed)
-    )
+    aim = objective or (None if scores is None else "win")
+    trial = trial_of(chosen, question, read_seed(seed), aim, me, opponents)
     return weigh(trial, Effort(None if deals is None else read_deals(deals)), read_threads(threads), progress)
 
 
 def weigh_quietly(
     game: Game, question: Question, me: str | None, opponents: str | None, deals: int, seed: int
 ) -> Advice:
-    """One of many questions: on this thread alone, for the game's usual objective."""
-    aim = objective_named(game, game.objective)
-    return weigh(
-        Trial(game, question, aim, read_policy(game, me), read_policy(game, opponents), seed),
-        Effort(deals),
-        1,
-    )
+    """One of many questions, so on one thread."""
+    return weigh(trial_of(game, question, seed, None, me, opponents), Effort(deals), 1)
 
 
 def weigh(trial: Trial, effort: Effort, threads: int, progress: Progress | None = None) -> Advice:

@@ -8,12 +8,15 @@ from functools import partial
 
 from cbsim.advice.sums import Sums
 from cbsim.advice.trial import Trial
-from cbsim.cards import suit_of
+from cbsim.cards import SEATS, suit_of
 from cbsim.engine.pool import Progress, blocks, in_turn
+from cbsim.engine.tally import MARGIN
 
 # An option is dropped when it is this many standard errors behind. The race looks several times, and
 # with 2 it would often drop the true best.
 DROP_AT = 3.5
+# About how far the margins of two cards differ in one deal, in points.
+MARGIN_SPREAD = 1.5
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,24 @@ class Race:
 
     @property
     def best(self) -> int:
-        """The leader, unless a cheaper card does as well: by a tie, or within the noise in the same suit."""
+        """The leader, unless it is a card that others tie with.
+
+        Ties go to the clearly better margin, so a seat whose own score is settled still fights for tricks.
+        After that they go to the cheapest card.
+        """
         leader, runs = self.leader, self.trial.question.runs
-        for cheaper in range(leader if self.trial.question.decision == "card" else 0):
-            gap, same_suit = self.sums.lead(leader, cheaper), suit_of(runs[cheaper][0]) == suit_of(runs[leader][0])
-            if gap.mean <= max(self.trial.objective.tie, gap.stderr if same_suit else 0):
-                return cheaper
-        return leader
+        if self.trial.question.decision != "card":
+            return leader
+        margins = {leader: self.sums.mean(leader, MARGIN)}
+        for option in self.running:
+            gap = self.sums.lead(leader, option)
+            lower = option < leader and suit_of(runs[option][0]) == suit_of(runs[leader][0])
+            if gap.mean <= max(self.trial.objective.tie, gap.stderr if lower else 0):
+                margins[option] = self.sums.mean(option, MARGIN)
+        noise = (
+            MARGIN_SPREAD * self.trial.game.unit * (SEATS - 1) / math.sqrt(self.sums.effective_deals(leader))
+        )
+        return min(option for option, margin in margins.items() if margin >= max(margins.values()) - noise)
 
     def run(self, threads: int, progress: Progress | None = None) -> None:
         block = 0
@@ -87,5 +101,9 @@ class Race:
         leader = self.leader
         gaps = {option: self.sums.lead(leader, option) for option in self.running if option != leader}
         keep = {leader, *sorted(gaps, key=gaps.__getitem__)[:1]}
-        keep.update(option for option, gap in gaps.items() if gap.mean < DROP_AT * gap.stderr)
+        keep.update(
+            option
+            for option, gap in gaps.items()
+            if gap.mean <= max(DROP_AT * gap.stderr, self.trial.objective.tie)
+        )
         self.running = sorted(keep)

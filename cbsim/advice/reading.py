@@ -68,7 +68,7 @@ def read_option(written: object) -> str:
 
 
 def read_options(written: object, decision: str) -> list[str]:
-    """One or more options, with cards in any spelling. What cannot be read is left for the caller to refuse."""
+    """One or more options, with cards in any spelling. The caller refuses what cannot be read."""
     items = read_list(written)
     if decision == "card":
         with suppress(InputError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbsim.advice.evidence import Evidence
-from cbsim.advice.objective import Objective
+from cbsim.advice.objective import Objective, objective_named
 from cbsim.advice.sums import Sums
 from cbsim.engine import deals as rows
 from cbsim.engine.deals import Deals
@@ -16,6 +16,7 @@ from cbsim.engine.standings import rank
 from cbsim.engine.tally import COUNTS, MEASURES, tally
 from cbsim.games.base import Game
 from cbsim.games.playout import draw, play_out, seat_policies
+from cbsim.games.policies import read_policy
 from cbsim.games.position import Question, Standing
 
 PILOT = 512  # deals drawn to see how well the calls fit
@@ -80,3 +81,16 @@ class Trial:
         by_deal = outcomes.reshape(len(options), MEASURES, -1)
         weights = rows.row_of(deals, rows.WEIGHT).astype(np.float64)
         return Sums.of(weights, self.objective.values(by_deal), by_deal, counts)
+
+
+def trial_of(
+    game: Game,
+    question: Question,
+    seed: int,
+    objective: str | None = None,
+    me: str | None = None,
+    opponents: str | None = None,
+) -> Trial:
+    """From names. Those left out are the game's usual objective and the default policy."""
+    aim = objective_named(game, objective or game.objective)
+    return Trial(game, question, aim, read_policy(game, me), read_policy(game, opponents), seed)

@@ -11,7 +11,20 @@ import click
 from cbsim import __version__
 from cbsim.errors import InputError, PlayerError, unknown
 
-COMMANDS = ("advise", "batch", "chart", "arena", "experiment", "train", "rules", "bench")
+COMMANDS = (
+    "advise",
+    "batch",
+    "chart",
+    "arena",
+    "experiment",
+    "review",
+    "quiz",
+    "play",
+    "serve",
+    "train",
+    "rules",
+    "bench",
+)
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

@@ -40,8 +40,9 @@ rule_flags = flags(
     ),
     click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule. Repeatable."),
 )
+seed_flag = click.option("--seed", metavar="N|random", help="The same seed gives the same result.")
 run_flags = flags(
-    click.option("--seed", metavar="N|random", help="The same seed gives the same result."),
+    seed_flag,
     click.option("--threads", metavar="N", help="Default: every core."),
 )
 policy_flags = flags(
@@ -60,8 +61,15 @@ position_flags = flags(
         "--seat", metavar="1-4|dealer", help="Your seat; 1 calls and leads first. Default: an average."
     ),
     click.option("--calls", "--bids", metavar="3,2", help="The calls so far, from seat 1."),
-    click.option("--played", multiple=True, metavar="CARDS", help="Every card played so far, in order. Repeatable."),
-    click.option("--known", multiple=True, metavar="SEAT:CARDS", help="Cards known to be with another seat. Repeatable."),
+    click.option(
+        "--played", multiple=True, metavar="CARDS", help="Every card played so far, in order. Repeatable."
+    ),
+    click.option(
+        "--known",
+        multiple=True,
+        metavar="SEAT:CARDS",
+        help="Cards known to be with another seat. Repeatable.",
+    ),
     click.option(
         "--scores", metavar="4.1,-3,2,3", help="The match so far, by seat; or me=,next=,across=,prev=."
     ),

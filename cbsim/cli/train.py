@@ -19,6 +19,7 @@ from cbsim.report.text import Page, with_error
 )
 @click.option("--start", metavar="WEIGHTS", help="strong, or a weights file. Default: from scratch.")
 @click.option("--width", metavar="N", help=f"Hidden units in each card network. Default: {DEFAULT_WIDTH}.")
+@click.option("--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats.")
 @shared.force_flag
 @shared.rule_flags
 @shared.deals_flag("Deals on which the result meets the starting weights.", "50k")
@@ -42,6 +43,7 @@ def command(out: Path, start: str | None, force: bool, as_json: bool, **given: A
             steps=read_count(given["steps"], "steps", 1, 10**8),
             width=given["width"] and read_count(given["width"], "the width", BUNCH, WIDEST),
             start=start,
+            casual=read_count(given["casual"], "the casual percentage", 0, 100) / 100,
             deals=read_deals(given["deals"]),
             seed=read_seed(given["seed"]),
             threads=read_threads(given["threads"]),

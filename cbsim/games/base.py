@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self, TypeVar
@@ -15,7 +14,7 @@ from cbsim.engine.deals import Deals
 from cbsim.engine.lanes import Rows
 from cbsim.engine.policy import Lineup
 from cbsim.engine.rules import TrickRules
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules, InputError, quoted
 from cbsim.games.house import Rulebook, Rules
 from cbsim.games.position import Position, Question
 from cbsim.games.tricks import Play
@@ -62,14 +61,16 @@ class Game(ABC):
         """Run a check. If it fails here but passes under another preset, the error says so."""
         try:
             return check(self)
-        except InputError as error:
+        except AgainstTheRules as error:
             for preset in self.rulebook.presets:
-                with suppress(InputError):
+                try:
                     check(type(self)(self.rulebook.choose(preset)))
-                    break
-            else:
-                raise
-            raise InputError(f"{error} The preset {preset} allows it: --rules {preset}.") from None
+                except AgainstTheRules:
+                    continue
+                except InputError:
+                    pass  # another mistake, which has nothing to do with the rules
+                raise InputError(f"{error} The preset {preset} allows it: --rules {preset}.") from None
+            raise
 
     # The plain rules.
 
@@ -85,6 +86,16 @@ class Game(ABC):
 
     @abstractmethod
     def score(self, deal: Deal) -> tuple[int, ...]: ...
+
+    def check_calls(self, made: Sequence[str]) -> None:
+        if len(made) > SEATS:
+            raise InputError(f"there are {len(made)} calls, but only {SEATS} seats.")
+        for seat, call in enumerate(made, 1):
+            if call not in self.calls:
+                raise AgainstTheRules(
+                    f"seat {seat} cannot have called {quoted(call)}: calls run from {self.calls[0]} "
+                    f"to {self.calls[-1]}."
+                )
 
     @abstractmethod
     def ask(self, position: Position) -> Question:

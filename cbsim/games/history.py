@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
-from cbsim.cards import SEATS, WHOLE_PACK, Card, cards_in, mask_of
-from cbsim.errors import InputError, counted
+from cbsim.cards import BIT, SEATS, WHOLE_PACK, Card, cards_in, mask_of
+from cbsim.errors import AgainstTheRules, InputError, counted
 from cbsim.games.tricks import Duty, Play
 from cbsim.games.worlds import can_be_dealt
 
@@ -19,16 +20,21 @@ class Denial:
 
     def told(self, me: int | None) -> str:
         seat = self.before.to_play
-        return f"in trick {self.before.trick_number} {'you' if seat == me else f'seat {seat + 1}'} played {self.card}"
+        return (
+            f"in trick {self.before.trick_number} {'you' if seat == me else f'seat {seat + 1}'} "
+            f"played {self.card}"
+        )
 
 
 def replay(start: Play, cards: Sequence[Card]) -> tuple[Play, list[Denial]]:
-    play, denials = start, []
+    play, denials = start, list[Denial]()
     for card in cards:
+        unmet = {}  # of two duties in one suit the later is the wider, and it replaces the first
         for duty in play.duties():
             if duty.met_by(card):
                 break
-            denials.append(Denial(play, card, duty))
+            unmet[duty.suits] = Denial(play, card, duty)
+        denials += unmet.values()
         play = play.after(card)
     return play, denials
 
@@ -42,30 +48,48 @@ def _denied(denials: Sequence[Denial]) -> Iterator[list[int]]:
         yield denied
 
 
-def check_history(play: Play, denials: Sequence[Denial], known: Sequence[int], me: int | None) -> tuple[list[int], list[int]]:
-    """Refuse a history that no deal allows. Returns, by seat, the cards known to be dealt it, and those denied.
-
-    `known` has each seat's cards other than those that it has played, or with them.
-    """
-    pinned = [known[seat] | mask_of(play.played_by(seat)) for seat in range(SEATS)]
-    for seat, cards in enumerate(pinned):
-        for other in range(seat):
-            if both := cards_in(cards & pinned[other]):
-                raise InputError(f"{both[0]} cannot be both seat {other + 1}'s card and seat {seat + 1}'s.")
-    for seat, cards in enumerate(pinned):
-        if cards.bit_count() > play.rules.tricks:
-            raise InputError(f"seat {seat + 1} would have {counted(cards.bit_count(), 'card')}, not {play.rules.tricks}.")
+def check_history(
+    play: Play, denials: Sequence[Denial], known: Sequence[int], me: int | None
+) -> tuple[list[int], list[int]]:
+    """Refuse a history that no deal allows. Returns each seat's known cards, and those denied it."""
+    size, pinned, stray = play.rules.tricks, list(known), None
+    for one, other in combinations(range(SEATS), 2):
+        if both := cards_in(known[one] & known[other]):
+            raise InputError(f"{both[0]} cannot be both seat {one + 1}'s card and seat {other + 1}'s.")
+    for seat, cards in enumerate(known):
+        if cards.bit_count() > size:
+            raise InputError(f"seat {seat + 1} is given {counted(cards.bit_count(), 'card')}, not {size}.")
+    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
+        if not BIT[card] & pinned[seat] and (BIT[card] & sum(known) or pinned[seat].bit_count() == size):
+            stray = turn
+            break
+        pinned[seat] |= BIT[card]
+    # An illegal card can give a trick to the wrong seat, so look for one before blaming a stray card.
     for denial in denials:
-        if meeting := pinned[denial.before.to_play] & denial.duty.cards:
-            held = [card for card in cards_in(meeting) if card not in denial.before.cards]
-            if held:
-                raise InputError(f"{denial.told(me)} holding {held[0]}, but {denial.duty.wording}.")
+        meeting = pinned[denial.before.to_play] & denial.duty.cards
+        if meeting and (stray is None or len(denial.before.cards) < stray):
+            for card in cards_in(meeting & ~mask_of(denial.before.cards)):
+                raise AgainstTheRules(f"{denial.told(me)} holding {card}, but {denial.duty.wording}.")
+    if stray is not None:
+        card, seat = play.cards[stray], play.seats[stray]
+        owner = next((other for other in range(SEATS) if known[other] & BIT[card]), None)
+        cause = (
+            f"that seat already has {size} others"
+            if owner is None
+            else "it is in your hand"
+            if owner == me
+            else f"seat {owner + 1} has it"
+        )
+        raise InputError(
+            f"in trick {stray // SEATS + 1} {card} falls to seat {seat + 1}, but {cause}. Give each "
+            f"trick in order from its lead."
+        )
     *_, denied = _denied(denials)
     if not can_be_dealt(play.rules.tricks, pinned, denied):
         fits = (can_be_dealt(play.rules.tricks, pinned, so_far) for so_far in _denied(denials))
         fault = denials[list(fits).index(False) - 1]
         unseen = counted((WHOLE_PACK & ~sum(pinned)).bit_count(), "unseen card")
-        raise InputError(
+        raise AgainstTheRules(
             f"{fault.told(me)}, but {fault.duty.wording}, and after the earlier tricks "
             f"no layout of the {unseen} leaves it unable to."
         )

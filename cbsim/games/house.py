@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from cbsim.errors import InputError, listed, quoted, unknown
-from cbsim.notation.numbers import read_count
+from cbsim.notation.numbers import read_count, read_list
 
 Changes = Mapping[str, object] | Iterable[str]  # {"beat": "never"}, or ["beat=never"]
 
@@ -45,27 +45,39 @@ class Rulebook:
     house_rules: tuple[HouseRule, ...]
     presets: Mapping[str, Mapping[str, str]]  # the first is the default
 
-    def choose(self, rules: str | Mapping[str, object] | None = None, changes: Changes = ()) -> Rules:
-        """The rules named by a preset or a dict of house rules, with any further changes."""
-        by_name = {rule.name: rule for rule in self.house_rules}
-        preset = next(iter(self.presets))
-        pairs = _pairs(changes)
-        if isinstance(rules, Mapping):
-            pairs = _pairs(rules) + pairs
-        elif rules is not None:
-            preset = _name(rules)
-        if preset not in self.presets:
-            raise unknown("preset", rules, self.presets)
-        chosen: dict[str, str] = {}
-        for name, written in pairs:
+    def read_changes(self, changes: Changes) -> dict[str, str]:
+        by_name, chosen = {rule.name: rule for rule in self.house_rules}, dict[str, str]()
+        for name, written in _pairs(changes):
             if name not in by_name:
                 raise unknown("house rule", name, by_name)
             value = by_name[name].read(written)
             if chosen.setdefault(name, value) != value:
                 raise InputError(f"{name} is set to both {chosen[name]} and {value}. Keep one.")
-        base = {rule.name: rule.default for rule in self.house_rules} | dict(self.presets[preset])
-        changed = tuple((name, value) for name, value in chosen.items() if value != base[name])
-        return Rules(preset, changed, tuple((base | chosen).items()))
+        return chosen
+
+    def choose(self, rules: str | Mapping[str, object] | None = None, changes: Changes = ()) -> Rules:
+        """Rules from a dict of house rules, or from text such as "bhoos" or "bhoos ruff=always".
+
+        Further changes are made on top of those.
+        """
+        words = [] if rules is None or isinstance(rules, Mapping) else read_list(rules)
+        preset = _name(words.pop(0)) if words and "=" not in words[0] else next(iter(self.presets))
+        if preset not in self.presets:
+            raise unknown("preset", preset, self.presets)
+        chosen = self.read_changes(rules if isinstance(rules, Mapping) else words) | self.read_changes(
+            changes
+        )
+        values = self._values(preset) | chosen
+        # A dict that spells out a whole preset is known by its name.
+        if isinstance(rules, Mapping):
+            preset = next((name for name in self.presets if self._values(name) == values), preset)
+        changed = tuple(
+            (name, value) for name, value in values.items() if value != self._values(preset)[name]
+        )
+        return Rules(preset, changed, tuple(values.items()))
+
+    def _values(self, preset: str) -> dict[str, str]:
+        return {rule.name: rule.default for rule in self.house_rules} | dict(self.presets[preset])
 
 
 def _name(text: object) -> str:

@@ -97,7 +97,7 @@ class Play:
         return suit_of(card) == self.trump, rank_of(card)
 
     def equals(self, legal: Sequence[Card], held: Sequence[Card]) -> tuple[tuple[Card, ...], ...]:
-        """The legal cards in runs that no card still to be beaten or played can tell apart, cheapest first."""
+        """The legal cards in runs with no unseen card, or card of this trick, between; cheapest first."""
         out_of_the_way = {*held, *self.cards[: len(self.cards) - len(self.trick)]}
         runs: dict[tuple[str, int], list[Card]] = {}
         for card in sorted(legal, key=self.price):

@@ -35,7 +35,9 @@ def _groups(pinned: Sequence[int], denied: Sequence[int]) -> dict[tuple[int, ...
     """The unseen cards, by which seats may hold them."""
     groups: dict[tuple[int, ...], int] = {(): WHOLE_PACK & ~sum(pinned)}
     for seat, cards in enumerate(denied):
-        halves = [(((*seats, seat), group & ~cards), (seats, group & cards)) for seats, group in groups.items()]
+        halves = [
+            (((*seats, seat), group & ~cards), (seats, group & cards)) for seats, group in groups.items()
+        ]
         groups = {seats: group for pair in halves for seats, group in pair if group}
     return groups
 
@@ -63,13 +65,17 @@ def fitting_deals(size: int, pinned: Sequence[int], denied: Sequence[int]) -> De
     return dealing(size, pinned, list(groups.values()), list(_splits(list(groups.items()), room)))
 
 
-def _splits(groups: Sequence[tuple[tuple[int, ...], int]], room: Sequence[int]) -> Iterator[tuple[Split, int]]:
+def _splits(
+    groups: Sequence[tuple[tuple[int, ...], int]], room: Sequence[int]
+) -> Iterator[tuple[Split, int]]:
     if not groups:
         yield (), _ways(room)
         return
     holders, cards = groups[0]
     for share in shares([room[seat] if seat in holders else 0 for seat in range(SEATS)], cards.bit_count()):
-        for rest, ways in _splits(groups[1:], [space - taken for space, taken in zip(room, share, strict=True)]):
+        for rest, ways in _splits(
+            groups[1:], [space - taken for space, taken in zip(room, share, strict=True)]
+        ):
             yield (share, *rest), _ways(share) * ways
 
 

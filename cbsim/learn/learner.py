@@ -36,6 +36,7 @@ class Plan:
     steps: int
     width: int
     seed: int
+    casual: float  # the share of other seats that `basic` fills
     start: str | None  # the digest of the weights that it starts from
 
 
@@ -100,7 +101,7 @@ class Learner:
     def _gradients(self, weights: Weights, batch: int) -> list[Network]:
         # Gradients are taken at the rounded weights, so that training makes up for the rounding.
         networks = list(map(model.unrounded, weights.networks))
-        table = SelfPlay(self.game, weights, self.plan.seed, self.step, batch)
+        table = SelfPlay(self.game, weights, self.plan.casual, self.plan.seed, self.step, batch)
         lessons = table.card_lessons(range(batch, self.game.trick_rules.tricks - 1, BATCHES))
         cards = [
             model.card_gradient(*pair, self._scheduled(ENTROPY))

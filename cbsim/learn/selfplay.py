@@ -20,8 +20,8 @@ from cbsim.games.base import Game
 from cbsim.games.playout import draw, play_out
 
 DEALS = 1024
-# Some seats are casual players, and some calls are off by one, so that the network meets the positions
-# that people make as well as its own.
+# In card lessons at least some seats are casual players, and some calls are off by one, so that the
+# network meets the positions that people make as well as its own.
 CASUAL_SHARE, ODD_CALL_SHARE = 0.1, 0.1
 LEARNER, CASUAL = range(2)
 
@@ -36,20 +36,23 @@ class Lessons:
 class SelfPlay:
     """One batch of deals, named so that it is the same whenever it is played."""
 
-    def __init__(self, game: Game, weights: Weights, *name: int) -> None:
+    def __init__(self, game: Game, weights: Weights, casual: float, *name: int) -> None:
         self.game, self.rng, self.dice = game, stream("train", *name), np.random.default_rng(name)
+        self.casual = casual
         self.lineup, _ = line_up([Policy("learner", LEARNED, weights), Policy("casual", BASIC)])
 
     def _deal(self, number: int) -> Deals:
         return draw(self.game, dealing(self.game.trick_rules.tricks), 0, number, self.rng)
 
+    def _seat_casual_players(self, deals: Deals, share: float) -> None:
+        casual = self.dice.random((len(deals), SEATS, LANES)) < share
+        deals[:, rows.POLICY : rows.POLICY + SEATS] = np.where(casual, CASUAL, LEARNER)
+
     def card_lessons(self, tricks: range) -> list[Lessons]:
         """For each place in these tricks, valued by margin."""
         game, deals = self.game, self._deal(DEALS)
         by_seat = len(deals), SEATS, LANES
-        deals[:, rows.POLICY : rows.POLICY + SEATS] = np.where(
-            self.dice.random(by_seat) < CASUAL_SHARE, CASUAL, LEARNER
-        )
+        self._seat_casual_players(deals, max(self.casual, CASUAL_SHARE))
         game.prepare(deals, self.lineup, self.rng, 0)
         calls = deals[:, rows.CALL : rows.CALL + SEATS]
         calls += (self.dice.random(by_seat) < ODD_CALL_SHARE) * self.dice.choice(
@@ -91,7 +94,8 @@ class SelfPlay:
         game, lessons = self.game, []
         for seat in range(SEATS):
             deals = self._deal(DEALS // SEATS)
-            deals[:, rows.ME] = seat
+            self._seat_casual_players(deals, self.casual)
+            deals[:, rows.ME], deals[:, rows.POLICY + seat] = seat, LEARNER
             game.prepare(deals, self.lineup, self.rng, 0)
             work = np.zeros((len(deals), THINKING_ROWS, LANES), np.int16)
             game.observe_call(deals, seat, work)

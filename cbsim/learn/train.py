@@ -52,6 +52,7 @@ def train(
     steps: int,
     width: int | None,
     start: str | None,
+    casual: float,
     deals: int,
     seed: int,
     threads: int,
@@ -63,7 +64,7 @@ def train(
     width = initial.networks[0].width if initial else width or DEFAULT_WIDTH
     if width % BUNCH:
         raise InputError(f"the width must be a multiple of {BUNCH}, not {width}.")
-    plan = Plan(game.name, dict(game.rules.values), steps, width, seed, initial.digest if initial else None)
+    plan = Plan(game.name, dict(game.rules.values), steps, width, seed, casual, initial.digest if initial else None)
     learner, checkpoint = Learner.begin(game, plan, initial), checkpoint_for(out)
     before = learner.weights()
     resuming = checkpoint.exists() and not force

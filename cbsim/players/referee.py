@@ -5,15 +5,18 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
 from cbsim.advice.reading import read_options
-from cbsim.errors import InputError, PlayerError, listed, quoted
+from cbsim.errors import PlayerError, listed, quoted
+from cbsim.games.base import Game
 from cbsim.games.view import View
-from cbsim.notation.cards import read_cards
 from cbsim.players.base import Player
+from cbsim.players.policy import PolicyPlayer
+from cbsim.players.roster import TIMEOUT, read_player
+from cbsim.players.search import Search
 
 R = TypeVar("R")
 
@@ -78,3 +81,9 @@ class Entrant:
                 f"when it could choose {listed(view.options, 'or')}."
             )
         return option
+
+
+def enter(game: Game, given: object, title: str, seed: int, timeout: float = TIMEOUT) -> Entrant:
+    """Built-in players are trusted, and may need time to compile."""
+    player = read_player(game, given, seed, timeout)
+    return Entrant(title, player, None if isinstance(player, PolicyPlayer | Search) else timeout)

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort, Race
-from cbsim.advice.trial import Trial
+from cbsim.advice.trial import trial_of
 from cbsim.cards import PACK, SEATS, suit_of
 from cbsim.errors import unknown
 from cbsim.games.base import Game
-from cbsim.games.policies import read_policy
 from cbsim.games.position import Question
 from cbsim.games.view import View, position_of
 from cbsim.notation.numbers import read_count
@@ -46,8 +45,7 @@ class Search:
         if view.decision == "call":
             playouts *= CALL_EFFORT
         playouts = playouts * (len(PACK) + OVERHEAD) // (len(PACK) - len(view.played) + OVERHEAD)
-        strong, seed = read_policy(game, "strong"), self._seed * len(PACK) + len(view.played)
-        trial = Trial(game, question, objective_named(game, self._objective), strong, strong, seed)
+        trial = trial_of(game, question, self._seed * len(PACK) + len(view.played), self._objective)
         race = Race(trial, Effort(playouts=playouts, deadline=deadline))
         race.run(threads=1)
         best, usual = race.best, next(n for n, run in enumerate(runs) if instinct in run)

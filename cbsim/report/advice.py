@@ -3,19 +3,24 @@
 from cbsim.advice.answer import Advice, Outlook
 from cbsim.cards import SUITS, suit_of
 from cbsim.errors import listed
+from cbsim.games.position import Question
 from cbsim.report.text import Page, bar, by_suit, percent, suit_symbol, with_error
 
 RARE = 0.005  # trick counts rarer than this are left off the ends of the histogram
 
 
-def position_line(advice: Advice) -> str:
-    position = advice._question.position
+def position_line(question: Question) -> str:
+    position = question.position
     parts = [
         by_suit(position.hand),
         "averaged over the four seats" if position.seat is None else f"seat {position.seat + 1}",
     ]
-    if (play := advice._question.play) and position.seat is not None:
-        parts += [f"called {position.calls[position.seat]}", f"won {play.won[position.seat]}", f"trick {play.trick_number}"]
+    if (play := question.play) and position.seat is not None:
+        parts += [
+            f"called {position.calls[position.seat]}",
+            f"won {play.won[position.seat]}",
+            f"trick {play.trick_number}",
+        ]
         parts.append(f"to play after {' '.join(play.trick)}" if play.trick else "to lead")
     elif position.calls:
         parts.append(
@@ -27,7 +32,7 @@ def position_line(advice: Advice) -> str:
 
 
 def show_advice(page: Page, advice: Advice) -> None:
-    page.say(position_line(advice))
+    page.say(position_line(advice._question))
     position = advice._question.position
     for seat, cards in enumerate(position.known, 1):
         if cards:
@@ -57,6 +62,32 @@ def show_advice(page: Page, advice: Advice) -> None:
     page.say(
         f"{advice.playouts:,} playouts in {advice.seconds:.1f} s. ± is one standard error of sampling.", "dim"
     )
+
+
+def show_hint(page: Page, advice: Advice) -> None:
+    _show_verdict(page, advice)
+    _show_options(page, advice, most=4)
+
+
+def show_cost(page: Page, advice: Advice, call: str) -> float:
+    """Say what a call costs, and return that. One that cannot be told from the best costs nothing."""
+    best, chosen = advice.options[0], next(outlook for outlook in advice.options if outlook.option == call)
+    if call in (advice.best, *advice.too_close):
+        page.say(
+            f"Right: {call} is {'best' if chosen is best else f'as good as {advice.best}'}, and is "
+            f"made {percent(chosen.make)} of the time.",
+            "bold green",
+        )
+        return 0
+    page.say(
+        f"{advice.best} is best. Calling {call} costs "
+        f"{with_error(chosen.loss, chosen.loss_stderr, most=2)} points.",
+        "bold yellow",
+    )
+    page.say(
+        f"{advice.best} is made {percent(best.make)} of the time, and {call} is made {percent(chosen.make)}."
+    )
+    return chosen.loss
 
 
 def verb(advice: Advice) -> str:
@@ -97,7 +128,7 @@ def _loss(advice: Advice, outlook: Outlook) -> str:
     return with_error(outlook.loss, outlook.loss_stderr)
 
 
-def _show_options(page: Page, advice: Advice) -> None:
+def _show_options(page: Page, advice: Advice, most: int | None = None) -> None:
     first = "Win the match" if advice._question.position.standing else "Top the table"
     loss = {"score": "Loss", "margin": "Loss of margin", "win": "Loss of chance"}[advice.objective]
     runs = _runs(advice)
@@ -112,12 +143,19 @@ def _show_options(page: Page, advice: Advice) -> None:
         for o in advice.options
         if o.option in runs
     ]
-    page.table((advice._question.decision.capitalize(), "Expected score", loss, "Make", first), rows, "rrrrr", bold_first=True)
+    page.table(
+        (advice._question.decision.capitalize(), "Expected score", loss, "Make", first),
+        rows[:most],
+        "rrrrr",
+        bold_first=True,
+    )
 
 
 def show_tricks(page: Page, advice: Advice) -> None:
     best = advice.options[0]
-    page.say(f"Tricks after {verb(advice).lower()}ing {best.option}: {best.mean_tricks:.1f} on average", "bold")
+    page.say(
+        f"Tricks after {verb(advice).lower()}ing {best.option}: {best.mean_tricks:.1f} on average", "bold"
+    )
     common = [taken for taken, chance in enumerate(best.tricks) if chance >= RARE]
     width = min(30, max(page.console.width - 12, 1))
     for taken in range(common[0], common[-1] + 1):

@@ -34,7 +34,7 @@ def hand_chart(advice: Advice) -> Figure:
         f"{advice.playouts:,} playouts; "
     )
     figure = new_figure(
-        9.5, 4.2, f"{verb(advice)} {best.option}: {position_line(advice)}", f"{note}seed {advice.seed}."
+        9.5, 4.2, f"{verb(advice)} {best.option}: {position_line(question)}", f"{note}seed {advice.seed}."
     )
     left, right = figure.subplots(1, 2)
     options = sorted(advice.options, key=lambda outlook: question.options.index(outlook.option))

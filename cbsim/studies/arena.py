@@ -19,10 +19,9 @@ from cbsim.games.registry import load_game
 from cbsim.notation.numbers import read_deals, read_seconds, read_seed, read_threads
 from cbsim.players.bhoos import CLOCK_MS
 from cbsim.players.policy import PolicyPlayer
-from cbsim.players.referee import Entrant
+from cbsim.players.referee import Entrant, enter
 from cbsim.players.remote import RemoteBot
-from cbsim.players.roster import TIMEOUT, name_of, read_player
-from cbsim.players.search import Search
+from cbsim.players.roster import TIMEOUT, name_of
 from cbsim.studies.duplicate import Duplicate, Outcomes
 from cbsim.studies.records import Record
 from cbsim.studies.results import ArenaResult, result_of, sums_of
@@ -55,12 +54,9 @@ def arena(
         raise InputError("an arena needs exactly four players, such as strong basic basic basic.")
     chosen, start, cores = load_game(game, rules, rule), read_seed(seed), read_threads(threads)
     limit, names = read_seconds(timeout, "the timeout"), list(map(name_of, players))
-    entrants = []
-    for number, (given, name) in enumerate(zip(players, names, strict=True), 1):
-        player = read_player(chosen, given, start, limit)
-        entrants.append(
-            Entrant(f"player {number} ({name})", player, None if isinstance(player, PolicyPlayer | Search) else limit)
-        )
+    entrants = [
+        enter(chosen, given, f"player {n + 1} ({names[n]})", start, limit) for n, given in enumerate(players)
+    ]
     policies = [read_policy(chosen, e.player.name) for e in entrants if isinstance(e.player, PolicyPlayer)]
     in_kernel, duplicate = len(policies) == SEATS, Duplicate(chosen, names, start)
     wanted = (KERNEL_DEALS if in_kernel else PLAIN_DEALS) if deals is None else read_deals(deals)

@@ -16,7 +16,7 @@ from tests.helpers import played_deals
 
 
 def run(out, steps=3, progress=lambda done, total: None, threads=2):
-    settings = {"width": 8, "start": None, "deals": 100, "seed": 1, "force": False}
+    settings = {"width": 8, "start": None, "casual": 0.5, "deals": 100, "seed": 1, "force": False}
     return train(load_game(), out, steps=steps, threads=threads, progress=progress, **settings)
 
 
@@ -56,7 +56,7 @@ def test_inputs_and_outputs_stay_inside_the_kernels_integers():
     game = load_game()
     weights = read_policy(game, "strong").weights
     for network, lessons in zip(
-        weights.networks, SelfPlay(game, weights, 0).card_lessons(range(12)), strict=False
+        weights.networks, SelfPlay(game, weights, 0, 0).card_lessons(range(12)), strict=False
     ):
         outputs, _ = model.forward(
             model.unrounded(network), lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(2)

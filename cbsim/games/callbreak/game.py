@@ -17,7 +17,7 @@ from cbsim.errors import InputError
 from cbsim.games.base import Deal, Game
 from cbsim.games.callbreak import house
 from cbsim.games.callbreak.kernel import auction, call_model, scoring
-from cbsim.games.callbreak.questions import call_question, card_question, check_calls
+from cbsim.games.callbreak.questions import call_question, card_question
 from cbsim.games.house import Rules
 from cbsim.games.position import Position, Question
 from cbsim.games.tricks import Play
@@ -77,7 +77,7 @@ class CallBreak(Game):
         return 10 * call + self._overtrick * (tricks - call)
 
     def ask(self, position: Position) -> Question:
-        check_calls(position.calls, self.calls)
+        self.check_calls(position.calls)
         start = self.start([()] * SEATS).play
         if len(position.calls) < SEATS:
             return call_question(position, start, self.calls, self.rules["redeal"])

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cbsim.cards import SEATS, Hand, in_order, mask_of
-from cbsim.errors import InputError, counted, quoted
-from cbsim.games.position import Position, Question
+from cbsim.errors import InputError, counted
 from cbsim.games.history import check_history, replay
+from cbsim.games.position import Position, Question
 from cbsim.games.tricks import Play
 from cbsim.games.worlds import fitting_deals, fresh_deals
 
@@ -39,53 +39,50 @@ def card_question(position: Position, start: Play, redeal: str) -> Question:
     if play.over:
         raise InputError("every card has been played, so there is nothing to decide. Try cbsim review.")
     me = _my_seat(position, play)
+    pinned, denied = check_history(play, denials, _known(position, me), me)
     dealt = {*hand.cards, *play.played_by(me)}
     if len(dealt) != size:
         raise InputError(
             f"the hand and the cards that seat {me + 1} has played come to {len(dealt)}, not {size}. "
             "Give your cards as they were dealt, or as you hold them now."
         )
-    pinned, denied = check_history(play, denials, _known(position, me), me)
     if play.to_play != me:
-        raise InputError(f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far.")
+        raise InputError(
+            f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far."
+        )
     check_dealable(Hand(tuple(dealt)), size, redeal)
     held = in_order(dealt - set(play.cards))
     options, dealing = play.legal(held), fitting_deals(size, _from(me, pinned), _from(me, denied))
-    return Question(replace(position, hand=Hand(held, warnings=hand.warnings), seat=me), "card", options, dealing, play, play.equals(options, held))
+    return Question(
+        replace(position, hand=Hand(held, warnings=hand.warnings), seat=me),
+        "card",
+        options,
+        dealing,
+        play,
+        play.equals(options, held),
+    )
 
 
 def _my_seat(position: Position, play: Play) -> int:
-    shown = {card: seat for card, seat in zip(play.cards, play.seats, strict=True) if card in position.hand.cards}
-    me = next(iter(shown.values()), None if play.cards else 0) if position.seat is None else position.seat
+    shown = (seat for card, seat in zip(play.cards, play.seats, strict=True) if card in position.hand.cards)
+    me = next(shown, None if play.cards else 0) if position.seat is None else position.seat
     if me is None:
-        raise InputError(f"the hand does not show which seat is yours. If it is your turn, add --seat {play.to_play + 1}.")
-    for card, seat in shown.items():
-        if seat != me:
-            raise InputError(
-                f"{card} is in your hand, but in trick {play.cards.index(card) // SEATS + 1} it falls to seat {seat + 1}, "
-                f"and you are seat {me + 1}. Give each trick from its lead."
-            )
+        raise InputError(
+            f"the hand does not show which seat is yours. If it is your turn, add --seat {play.to_play + 1}."
+        )
     return me
 
 
 def _known(position: Position, me: int) -> list[int]:
     if position.known[me]:
         raise InputError(f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.")
-    return [mask_of(position.hand.cards if seat == me else cards) for seat, cards in enumerate(position.known)]
+    return [
+        mask_of(position.hand.cards if seat == me else cards) for seat, cards in enumerate(position.known)
+    ]
 
 
 def _from(me: int, by_seat: list[int]) -> list[int]:
     return by_seat[me:] + by_seat[:me]
-
-
-def check_calls(made: tuple[str, ...], legal: tuple[str, ...]) -> None:
-    if len(made) > SEATS:
-        raise InputError(f"there are {len(made)} calls, but only {SEATS} seats.")
-    for seat, call in enumerate(made, 1):
-        if call not in legal:
-            raise InputError(
-                f"seat {seat} cannot have called {quoted(call)}: calls run from {legal[0]} to {legal[-1]}."
-            )
 
 
 def check_dealable(hand: Hand, size: int, redeal: str) -> None:

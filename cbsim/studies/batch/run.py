@@ -140,7 +140,10 @@ def _cell(cell: object) -> object:
 
 
 def _cost_of(advice: Advice, written: object) -> tuple[Choice | None, float]:
-    chosen, losses = " ".join(read_options(written, advice._question.decision)), {outlook.option: outlook.loss for outlook in advice.options}
+    chosen, losses = (
+        " ".join(read_options(written, advice._question.decision)),
+        {outlook.option: outlook.loss for outlook in advice.options},
+    )
     if chosen not in losses:
         raise InputError(
             f"chosen is {quoted(written)}, but the options are {listed(advice._question.options, 'and')}."

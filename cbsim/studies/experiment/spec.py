@@ -10,7 +10,6 @@ from typing import Any
 
 from cbsim.errors import InputError, quoted, unknown
 from cbsim.files import check_format, read_text
-from cbsim.games.base import Game
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.notation.numbers import read_count, read_deals, read_list, read_seat, read_seed
@@ -122,7 +121,7 @@ def _read_study(
 
     games = {
         str(game.rules): game
-        for game in (_read_rules(top.get("game", "callbreak"), rules) for rules in axis("rules", "standard"))
+        for game in (load_game(top.get("game", "callbreak"), rules) for rules in axis("rules", "standard"))
     }
     players, opponents = (
         tuple(dict.fromkeys(map(str, axis(key, "strong")))) for key in ("players", "opponents")
@@ -157,12 +156,3 @@ def _read_calls(auctions: list[Any]) -> tuple[str, ...]:
     if all(isinstance(call, int) for call in auctions):
         auctions = [auctions]
     return tuple(dict.fromkeys(",".join(read_list(calls)) for calls in auctions))
-
-
-def _read_rules(game: str, written: object) -> Game:
-    """A table of house rules, or text such as "bhoos", "beat=never" or "bhoos ruff=always"."""
-    if isinstance(written, dict):
-        return load_game(game, written)
-    words = read_list(written)
-    preset = words.pop(0) if words and "=" not in words[0] else None
-    return load_game(game, preset, words)

@@ -1,0 +1,1 @@
+"""Judging the decisions of played deals."""

@@ -1,0 +1,190 @@
+"""Judging each decision on what its seat knew at the time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from cbsim.advice.advise import weigh
+from cbsim.advice.answer import finite
+from cbsim.advice.objective import objective_named
+from cbsim.advice.race import Effort
+from cbsim.advice.trial import trial_of
+from cbsim.cards import SEATS, Hand
+from cbsim.engine.pool import Progress, in_turn
+from cbsim.errors import InputError, Interrupted, unknown
+from cbsim.games.position import Position
+from cbsim.studies.records import Record
+
+FORMAT = 1
+PLAYOUTS = 100_000  # for each decision
+# A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
+CLEAR = 3.5
+GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in points
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The fields are the JSON's keys."""
+
+    deal: int
+    player: str
+    seat: int
+    decision: str
+    trick: int | None
+    on_the_table: tuple[str, ...]
+    chosen: str
+    best: str
+    loss: float
+    loss_stderr: float
+    clear: bool
+    grade: str | None
+
+
+@dataclass(frozen=True)
+class Account:
+    """A player's result is its luck plus its decisions. Luck and result cover finished deals only."""
+
+    name: str
+    deals: int
+    result: float | None
+    luck: float | None
+    decisions: float
+    judged: int
+
+
+@dataclass(frozen=True)
+class Review:
+    records: Sequence[Record]
+    objective: str
+    seed: int
+    verdicts: list[Verdict]
+    warnings: list[str]
+
+    @property
+    def accounts(self) -> list[Account]:
+        by_player: dict[str, list[Verdict]] = {}
+        for verdict in sorted(self.verdicts, key=lambda verdict: (verdict.deal, verdict.seat)):
+            by_player.setdefault(verdict.player, []).append(verdict)
+        return [self._account(name, verdicts) for name, verdicts in by_player.items()]
+
+    def _account(self, name: str, verdicts: list[Verdict]) -> Account:
+        seats = {(verdict.deal, verdict.seat) for verdict in verdicts}
+        results = {place: result for place in sorted(seats) if (result := self._result(*place)) is not None}
+        lost = [verdict for verdict in verdicts if verdict.clear]
+        result = sum(results.values())
+        luck = result + sum(verdict.loss for verdict in lost if (verdict.deal, verdict.seat) in results)
+        decisions = 0.0 - sum(verdict.loss for verdict in lost)
+        return Account(
+            name, len(seats), result if results else None, luck if results else None, decisions, len(verdicts)
+        )
+
+    def _result(self, deal: int, seat: int) -> float | None:
+        record = self.records[deal - 1]
+        if record.scores is None:
+            return None
+        own = record.scores[seat - 1]
+        return (
+            own if self.objective == "score" else (SEATS * own - sum(record.scores)) / (SEATS - 1)
+        ) / record.game.unit
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "game": self.records[0].game.name,
+            "objective": self.objective,
+            "seed": self.seed,
+            "deals": len(self.records),
+            "players": list(map(asdict, self.accounts)),
+            "decisions": [finite(asdict(verdict)) for verdict in self.verdicts],
+            "warnings": self.warnings,
+        }
+
+
+def _names(record: Record) -> list[str]:
+    """Seats that share a name are told apart by their chair, which stays the same all match."""
+    return [
+        name
+        if record.players.count(name) == 1
+        else f"{name} #{(seat + record.standing.round - 1) % SEATS + 1}"
+        for seat, name in enumerate(record.players)
+    ]
+
+
+def _decisions(record: Record, seats: Sequence[int]) -> Iterator[tuple[Position, str]]:
+    """Each position in which one of these seats had a choice, with what it chose."""
+    game, deal = record.game, record.game.start(record.hands)
+    for move in record.calls + record.played:
+        seat = deal.to_move
+        if seat in seats and record.hands[seat] and len(game.options(deal)) > 1:
+            yield Position(Hand(record.hands[seat]), seat, deal.calls, played=deal.play.cards), move
+        deal = game.apply(deal, move)
+
+
+def review(
+    records: Sequence[Record],
+    *,
+    seat: int | None,
+    player: str | None,
+    objective: str | None,
+    me: str | None,
+    opponents: str | None,
+    deals: int | None,
+    seed: int,
+    threads: int,
+    progress: Progress | None = None,
+) -> Review:
+    aim = objective_named(records[0].game, objective or records[0].game.objective)
+    if aim.name == "win":
+        raise InputError("a review adds up points, so its objective is score or margin.")
+    everyone = dict.fromkeys(name for record in records for name in record.players)
+    if player is not None and player not in everyone:
+        raise unknown("player", player, everyone)
+
+    def judge(job: tuple[int, Position, str]) -> Verdict:
+        number, position, chosen = job
+        record = records[number - 1]
+        question = record.game.ask(position)
+        trial = trial_of(record.game, question, seed, aim.name, me, opponents)
+        advice = weigh(trial, Effort(deals, PLAYOUTS), 1)
+        outlook = next(outlook for outlook in advice.options if outlook.option == chosen)
+        clear, play, own = (
+            outlook.loss > max(CLEAR * outlook.loss_stderr, aim.trifle),
+            question.play,
+            position.seat or 0,
+        )
+        grade = next((grade for grade, least in GRADES.items() if clear and outlook.loss >= least), None)
+        trick, on_the_table = (play.trick_number, play.trick) if play else (None, ())
+        return Verdict(
+            number,
+            _names(record)[own],
+            own + 1,
+            question.decision,
+            trick,
+            on_the_table,
+            chosen,
+            advice.best,
+            outlook.loss,
+            outlook.loss_stderr,
+            clear,
+            grade,
+        )
+
+    jobs = (
+        (number, *decision)
+        for number, record in enumerate(records, 1)
+        for decision in _decisions(
+            record, [s for s in range(SEATS) if seat in (None, s) and player in (None, record.players[s])]
+        )
+    )
+    verdicts: list[Verdict] = []
+    try:
+        for verdict in in_turn(judge, jobs, threads):
+            verdicts.append(verdict)
+            if progress:
+                turns = SEATS * (records[0].game.trick_rules.tricks + 1)
+                progress(turns * (verdict.deal - 1) + SEATS * (verdict.trick or 0), turns * len(records))
+    except KeyboardInterrupt:
+        raise Interrupted(
+            Review(records, aim.name, seed, verdicts, ["stopped before every decision was judged."])
+        ) from None
+    return Review(records, aim.name, seed, verdicts, [] if verdicts else ["there was no decision to judge."])
