@@ -19,7 +19,9 @@ from cbsim.report.text import Page, with_error
 )
 @click.option("--start", metavar="WEIGHTS", help="strong, or a weights file. Default: from scratch.")
 @click.option("--width", metavar="N", help=f"Hidden units in each card network. Default: {DEFAULT_WIDTH}.")
-@click.option("--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats.")
+@click.option(
+    "--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats."
+)
 @shared.force_flag
 @shared.rule_flags
 @shared.deals_flag("Deals on which the result meets the starting weights.", "50k")

@@ -64,7 +64,9 @@ def train(
     width = initial.networks[0].width if initial else width or DEFAULT_WIDTH
     if width % BUNCH:
         raise InputError(f"the width must be a multiple of {BUNCH}, not {width}.")
-    plan = Plan(game.name, dict(game.rules.values), steps, width, seed, casual, initial.digest if initial else None)
+    plan = Plan(
+        game.name, dict(game.rules.values), steps, width, seed, casual, initial.digest if initial else None
+    )
     learner, checkpoint = Learner.begin(game, plan, initial), checkpoint_for(out)
     before = learner.weights()
     resuming = checkpoint.exists() and not force

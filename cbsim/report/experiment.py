@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from cbsim import __version__
 from cbsim.engine.pool import Progress
 from cbsim.notation.numbers import read_threads
 from cbsim.report.document import Document
@@ -33,11 +32,11 @@ def experiment(
     checked, cores = read_spec(Path(spec), seed, deals), read_threads(threads)
     folder = Folder(folder_for(Path(spec), out), checked, force)
     tables = folder.tables(cores, scheduler, progress)
-    folder.publish(tables, _report(checked, tables).files())
+    folder.publish(tables, _report(checked, tables, folder.made_by).files())
     return tables
 
 
-def _report(spec: Spec, tables: dict[str, pd.DataFrame]) -> Document:
+def _report(spec: Spec, tables: dict[str, pd.DataFrame], version: str) -> Document:
     document = Document(spec.title)
     document.text(spec.about)
     if spec.claims:
@@ -56,7 +55,7 @@ def _report(spec: Spec, tables: dict[str, pd.DataFrame]) -> Document:
         document.text(study.about)
         SECTIONS[study.kind](document, study, tables[study.name])
     document.text(
-        f"Made by cbsim {__version__} with seed {spec.seed}. Each ± is a 95% interval. "
+        f"Made by cbsim {version} with seed {spec.seed}. Each ± is a 95% interval. "
         "It covers the luck of the "
         "deals, and not how far real players differ from these."
     )

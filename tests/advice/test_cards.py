@@ -56,7 +56,11 @@ def test_known_cards_are_pinned():
             "in trick 2 seat 3 played 6S, but must follow hearts.*no layout",
         ),
         (HAND, {"played": "5H 9H KH AH 2C"}, "it is seat 1's turn"),
-        (HAND, {"played": "5H 9H KH AH", "seat": 2}, "in trick 1 9H falls to seat 2, but that seat already has 13 others"),
+        (
+            HAND,
+            {"played": "5H 9H KH AH", "seat": 2},
+            "in trick 1 9H falls to seat 2, but that seat already has 13 others",
+        ),
         (HAND[3:], {"played": "5H 9H KH AH"}, "add --seat 4"),
         (HAND[6:], {"played": "5H 9H KH AH", "seat": 4}, "come to 12, not 13"),
         (HAND, {"played": "5H 5H"}, "5H is given 2 times"),

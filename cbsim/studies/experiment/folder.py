@@ -82,6 +82,10 @@ class Folder:
         way_out = "Choose another folder with --out, or add --force to replace them."
         if not force and found is None and any(not file.name.startswith(".") for file in path.glob("*")):
             raise InputError(f"{path} holds files that are not this experiment's. {way_out}")
+        self._finished = self._saved(path / TABLES) if found and found.get("complete") and not force else None
+        if found and self._finished:
+            # Finished results open under any later version, and go on saying what made them.
+            self._manifest |= {key: found.get(key) for key in ("package_version", "weights")}
         if found and not force:
             for key in DECISIVE:
                 if found.get(key) != self._manifest[key]:
@@ -91,12 +95,15 @@ class Folder:
         self._old_files = [
             name for name in (found or {}).get("files") or [] if re.fullmatch(r"\w[\w.-]*", str(name))
         ]
-        self.was_complete = bool(found and found.get("complete") and not force)
-        if not self.was_complete:
+        if not self._finished:
             path.mkdir(parents=True, exist_ok=True)
             if force or found is None:
                 self._clear_parts()
             self._write_manifest(files=self._old_files)
+
+    @property
+    def made_by(self) -> str:
+        return str(self._manifest["package_version"])
 
     def _write_manifest(self, **changes: object) -> None:
         write_atomically(self.path / MANIFEST, json.dumps(self._manifest | changes, indent=1) + "\n")
@@ -114,11 +121,10 @@ class Folder:
         self, threads: int, scheduler: str | None, progress: Progress | None
     ) -> dict[str, pd.DataFrame]:
         """Each study's table, and the verdicts on any claims. Only jobs that are not yet done are run."""
-        saved = self._saved(self.path / TABLES) if self.was_complete else None
-        if saved:
+        if self._finished:
             tables = {
                 table["name"]: pd.DataFrame(table["columns"]).fillna(np.nan).infer_objects()
-                for table in saved
+                for table in self._finished
             }
         else:
             tables = self._run(threads, scheduler, progress)
