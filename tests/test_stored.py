@@ -26,7 +26,7 @@ def test_records_of_format_1():
 def test_weights_of_format_1_play_as_they_did():
     weights = str(STORED / "weights-1.npz")
     assert read_policy(load_game(), weights).weights.training["width"] == 4
-    assert cbsim.arena([weights, "random", "random", "random"], deals=500).players[0].mean_tricks == TRICKS
+    assert cbsim.arena([weights, "random", "random", "random"], deals=500).players[0].mean_tricks == 3.5785
 
 
 def test_an_experiment_folder_of_format_1(tmp_path, monkeypatch):
