@@ -20,10 +20,15 @@ def main(hands=10_000):
         for number in hands // 20, hands:
             path.write_text("".join(" ".join(dice.sample(PACK, 13)) + "\n" for _ in range(number)))
             rates = [our_rate("strong", threads) for _ in range(3)]
-            seconds, peak = whole_process([sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)])
+            seconds, peak = whole_process(
+                [sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)]
+            )
             kernel = sum(rates + [our_rate("strong", threads) for _ in range(3)]) / 6
             share = number * DEALS * CALLS / seconds / kernel
-            print(f"{number:,} hands on {threads} threads: {seconds:.0f} s, {peak:.0f} MB, {share:.0%} of the kernel's speed")
+            print(
+                f"{number:,} hands on {threads} threads: {seconds:.0f} s, {peak:.0f} MB, "
+                f"{share:.0%} of the kernel's speed"
+            )
 
 
 if __name__ == "__main__":

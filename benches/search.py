@@ -29,9 +29,16 @@ def main():
     args = parser.parse_args()
     cbsim.arena([args.player, "strong", "strong", "strong"], deals=1)  # compile first
     timed = Timed(args.player)
-    result = cbsim.arena([timed, *[args.opponent] * 3], rules=args.rules, deals=args.deals, save=args.save).players[0]
+    result = cbsim.arena(
+        [timed, *[args.opponent] * 3], rules=args.rules, deals=args.deals, save=args.save
+    ).players[0]
     print(f"margin {result.margin:+.3f} ± {result.margin_stderr:.3f}")
-    print(pd.DataFrame(timed.moves, columns=["decision", "ms"]).groupby("decision").ms.describe(percentiles=[0.5, 0.99]).round(1))
+    print(
+        pd.DataFrame(timed.moves, columns=["decision", "ms"])
+        .groupby("decision")
+        .ms.describe(percentiles=[0.5, 0.99])
+        .round(1)
+    )
 
 
 if __name__ == "__main__":

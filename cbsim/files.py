@@ -3,8 +3,9 @@
 import codecs
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -84,8 +85,8 @@ def check_output(path: Path, replace: bool = False) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes this name only once it is whole and on disk."""
+def replacing(path: Path, final: Callable[[], Path] | None = None) -> Iterator[BinaryIO]:
+    """A file that takes this name only once it is on disk; or another, if `final` then gives one."""
     if path.exists() and not path.is_file():  # a device or a pipe must be written to, not replaced
         with path.open("wb") as stream:
             yield stream
@@ -96,12 +97,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(final() if final else path)
     except OSError as error:
         error.filename = str(path)
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def unused(path: Path) -> Path:
+    """This name, or the first like it that nothing has."""
+    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:

@@ -18,7 +18,7 @@ STORED = Path(__file__).parent / "stored"
 def test_records_of_format_1():
     path = STORED / "records-1.jsonl"
     records = read_deals_played(path, "callbreak", None, ())
-    assert [json.loads(record.line()) for record in records] == list(
+    assert [json.loads(record.line()) for record in records.values()] == list(
         map(json.loads, path.read_text().splitlines())
     )
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -36,7 +37,7 @@ def read_position(
         () if calls is None else tuple(map(read_option, read_list(calls))),
         None if scores is None and round is None else _read_standing(game, scores, round),
         () if played is None else read_cards(_flat(played), "the cards played"),
-        _read_known(known or ()),
+        _read_known(() if known is None else known),
     )
 
 
@@ -64,7 +65,8 @@ def _read_known(known: Known) -> tuple[tuple[Card, ...], ...]:
 
 def read_option(written: object) -> str:
     """An option as the games write it. A spreadsheet may have made 4 into 4.0."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", str(written).strip())
+    text = unicodedata.normalize("NFKC", str(written)).strip()
+    return f"{float(text):g}" if re.fullmatch(r"\d{1,9}(\.\d*)?([eE][-+]?\d{1,2})?", text) else text
 
 
 def read_options(written: object, decision: str) -> list[str]:
@@ -83,6 +85,8 @@ def _read_standing(game: Game, scores: object, round: object) -> Standing:
         now = read_count(first, "the round", 1, MOST_ROUNDS)
         if length:
             rounds = read_count(length[0], "the number of rounds", 1, MOST_ROUNDS)
+        elif scores is None:
+            rounds = max(rounds, now)  # with no scores, a bare round is little more than a label
         if now > rounds:
             raise InputError(
                 f"round {now} is past the end of a match of {rounds}. Write it as, say, {now}/{max(now, 5)}."

@@ -9,7 +9,7 @@ import click
 from cbsim.cli import shared
 from cbsim.engine.pool import Progress
 from cbsim.errors import InputError, counted, listed, unknown
-from cbsim.files import check_output, lines_of, open_input, replacing
+from cbsim.files import check_output, lines_of, open_input, replacing, unused
 from cbsim.report.costs import show_costs
 from cbsim.report.text import Page
 from cbsim.studies.batch.run import DEFAULT_DEALS, Batch
@@ -22,7 +22,7 @@ from cbsim.studies.batch.sources import read_source
 @click.option("--out", "--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
 @click.option("--format", "kind", metavar="|".join(WRITERS), help="Default: from the name of --out, or csv.")
 @click.option("--all-options", is_flag=True, help="Write a row for every option.")
-@click.option("--seat", metavar="1-4|dealer", help="For rows that give none.")
+@click.option("--seat", metavar="1-4|dealer", help="For rows with no seat and no calls.")
 @shared.force_flag
 @shared.objective_flag
 @shared.policy_flags
@@ -54,12 +54,16 @@ def command(
         raise InputError("Parquet is not for a terminal. Add --out FILE.")
     if file == "-" and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in.")
+    # Unfinished results never take the place of the file named, which may even be the input.
+    partial = unused(out.with_stem(f"{out.stem}.partial")) if out else Path()
     stops: list[BaseException] = []
     with nullcontext(sys.stdin.buffer) if file == "-" else open_input(Path(file)) as stream:
         run = Batch(read_source(lines_of(stream)), **settings)
         with (
             shared.progress_bar("Advising") as progress,
-            replacing(out) if out else nullcontext(sys.stdout.buffer) as sink,
+            replacing(out, lambda: partial if stops else out)
+            if out
+            else nullcontext(sys.stdout.buffer) as sink,
         ):
             quiet = not out and sys.stdout.isatty()  # the rows themselves show the progress
             WRITERS[kind](sink, run.columns, _until_stopped(run, None if quiet else progress, stops))
@@ -72,7 +76,11 @@ def command(
             [f"{listed(sorted(run.late_keys))} first appeared too late in the file to become columns."]
         )
     page.say(f"{counted(run.rows, 'row')}; {counted(run.deals, 'deal')} an option; seed {run.seed}.", "dim")
+    shared.warn(run.warnings)
     if stops:
+        shared.warn(
+            [f"stopped after {counted(run.rows, 'row')}{f', which are in {partial}' if out else ''}."]
+        )
         raise stops[0]
     if run.failed:
         raise InputError(

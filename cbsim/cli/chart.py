@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +67,7 @@ def command(
                 "format": 1,
                 "chart": str(out),
                 "seed": seed,
-                "rows": json.loads(table.to_json(orient="records")),
+                "rows": shared.rows_in(table),
             }
         )
     else:

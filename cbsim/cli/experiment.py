@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +37,7 @@ def command(spec: Path, as_json: bool, **settings: Any) -> None:
         raise
     seed = (read_manifest(folder) or {})["seed"]
     if as_json:
-        rows = {name: json.loads(table.to_json(orient="records")) for name, table in tables.items()}
+        rows = {name: shared.rows_in(table) for name, table in tables.items()}
         shared.print_json({"format": 1, "folder": str(folder), "seed": seed, "tables": rows})
     else:
         click.echo(f"Wrote {folder / 'report.html'}, with report.md and the tables beside it; seed {seed}.")

@@ -1,6 +1,6 @@
 import shlex
 from contextlib import suppress
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,11 @@ from cbsim.advice.trial import trial_of
 from cbsim.cards import SEATS
 from cbsim.cli import shared
 from cbsim.cli.asking import Quit, ask
-from cbsim.engine.dealing import dealing
-from cbsim.engine.deals import hands_of
 from cbsim.engine.rng import stream
-from cbsim.files import check_output, write_atomically
+from cbsim.files import check_output, unused, write_atomically
 from cbsim.games.base import Game
-from cbsim.games.playout import draw
+from cbsim.games.playout import random_hands
+from cbsim.games.policies import KINDS
 from cbsim.games.position import Standing
 from cbsim.games.registry import load_game
 from cbsim.games.view import View, position_of
@@ -27,7 +26,7 @@ from cbsim.report.advice import show_hint
 from cbsim.report.table import show_move, show_scores, show_view
 from cbsim.report.text import Page
 from cbsim.studies.duplicate import Mover, play_deal
-from cbsim.studies.records import Record
+from cbsim.studies.records import Record, told_apart
 
 HINT_PLAYOUTS = 200_000
 
@@ -51,17 +50,19 @@ def command(opponents: str, save: Path | None, force: bool, **given: Any) -> Non
     game, page = load_game(given["game"], given["rules"], given["rule"]), Page()
     seed, threads = read_seed(given["seed"] or "random"), read_threads(given["threads"])
     seat = seed % SEATS if given["seat"] is None else read_seat(given["seat"])
-    names = (Path(f"cbsim-{seed}{f'-{n}' if n > 1 else ''}.jsonl") for n in count(1))
-    path = save or next(name for name in names if not name.exists())
+    path = save or unused(Path(f"cbsim-{seed}.jsonl"))
     check_output(path, force)
 
     def human(view: View) -> str:
         show_view(page, view)
-        return ask(page, view.decision, view.options, lambda: _hint(page, game, view, seed, threads))
+        return ask(
+            page, view.decision, view.options, lambda: _hint(page, game, view, opponents, seed, threads)
+        )
 
+    names = told_apart(["you" if chair == seat else opponents for chair in range(SEATS)])
     chairs: list[tuple[str, Mover]] = [
-        ("you", human) if chair == seat else (opponents, enter(game, opponents, opponents, seed).move)
-        for chair in range(SEATS)
+        (name, human if chair == seat else enter(game, opponents, name, seed).move)
+        for chair, name in enumerate(names)
     ]
     page.say(f"{game.title}, rules {game.rules}; seed {seed}. Type hint for advice, or quit to stop.", "dim")
     try:
@@ -79,12 +80,11 @@ def _play_match(
     page: Page, game: Game, chairs: list[tuple[str, Mover]], me: int, seed: int, path: Path
 ) -> None:
     rounds, totals, finished = int(game.rules["rounds"]), [0] * SEATS, ""
-    deals = draw(game, dealing(game.trick_rules.tricks), 0, rounds, stream(seed, "game"))
-    for now in range(1, rounds + 1):
+    for now, hands in enumerate(random_hands(game, rounds, stream(seed, "game")), 1):
         page.say()
         page.say(f"Deal {now} of {rounds}. You are seat {me + 1}.", "bold")
         names, movers = zip(*chairs, strict=True)
-        standing, start = Standing(tuple(totals), now, rounds), game.start(hands_of(deals, now - 1))
+        standing, start = Standing(tuple(totals), now, rounds), game.start(hands)
         for deal in chain([start], play_deal(game, start, movers, standing)):
             # Saved at every move, so that no way of leaving loses any.
             scores = game.score(deal) if deal.play.over else None
@@ -104,6 +104,8 @@ def _play_match(
     )
 
 
-def _hint(page: Page, game: Game, view: View, seed: int, threads: int) -> None:
-    trial = trial_of(game, game.ask(position_of(game, view)), seed, "win" if any(view.scores) else None)
+def _hint(page: Page, game: Game, view: View, opponents: str, seed: int, threads: int) -> None:
+    aim = "win" if view.round == view.rounds > 1 else None
+    assumed = opponents if opponents.partition(":")[0] in KINDS else None
+    trial = trial_of(game, game.ask(position_of(game, view)), seed, aim, opponents=assumed)
     show_hint(page, weigh(trial, Effort(playouts=HINT_PLAYOUTS), threads))

@@ -38,7 +38,9 @@ def command(file: Path, as_json: bool, **given: Any) -> None:
       cbsim review game.jsonl --player you
     """
     only = given["record"] and read_count(given["record"], "the record", 1, 10**9)
-    records = read_deals_played(file, given["game"], given["rules"], given["rule"], only)
+    records = read_deals_played(
+        file, given["game"], shared.rules_flag_alone(given["rules"]), given["rule"], only, given["rules"]
+    )
 
     def work(progress: Progress) -> Review:
         return review(

@@ -30,7 +30,10 @@ def command(host: str, port: str, cors: bool, think: str, objective: str, **give
         raise missing_extra("cbsim serve", "serve")
     from cbsim.server import serve
 
-    game, seed = load_game(given["game"], given["rules"] or "bhoos", given["rule"]), read_seed(given["seed"])
+    game, seed = (
+        load_game(given["game"], shared.rules_flag_alone(given["rules"]) or "bhoos", given["rule"]),
+        read_seed(given["seed"]),
+    )
     bot = TournamentBot(
         game, objective_named(game, objective).name, seed, read_count(think, "think", 0, 60_000) / 1000
     )

@@ -5,14 +5,18 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import click
+from click.core import ParameterSource
 
 from cbsim.engine import cache
 from cbsim.engine.pool import Progress
 from cbsim.errors import Interrupted, PlayerError
 from cbsim.report.text import Page
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 R = TypeVar("R")
 Command = Callable[..., Any]
@@ -163,3 +167,14 @@ def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], 
         raise
     show(result)
     return result
+
+
+def rules_flag_alone(rules: str | None) -> str | None:
+    """The preset, unless it came from CBSIM_RULES, which must not overrule a file or a protocol."""
+    source = click.get_current_context().get_parameter_source("rules")
+    return None if source is ParameterSource.ENVIRONMENT else rules
+
+
+def rows_in(table: "pd.DataFrame") -> object:
+    """For JSON, with null for what is missing."""
+    return json.loads(table.to_json(orient="records"))

@@ -56,7 +56,8 @@ def command(out: Path, start: str | None, force: bool, as_json: bool, **given: A
     try:
         shared.run_and_show("Training", work, shared.shower(_show, as_json))
     except KeyboardInterrupt:
-        click.echo(f"Saved {out} and {checkpoint_for(out)}. Repeat the command to go on.", err=True)
+        if checkpoint_for(out).exists():
+            click.echo(f"Saved {out} and {checkpoint_for(out)}. Repeat the command to go on.", err=True)
         raise
 
 

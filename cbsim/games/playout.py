@@ -4,9 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cbsim.cards import SEATS
-from cbsim.engine.dealing import Dealing, sample
-from cbsim.engine.deals import ME, POLICY, WEIGHT, WORTH, Deals, gather, keep_first, new_deals, row_of
+from cbsim.cards import SEATS, Card
+from cbsim.engine.dealing import Dealing, dealing, sample
+from cbsim.engine.deals import (
+    ME,
+    POLICY,
+    WEIGHT,
+    WORTH,
+    Deals,
+    gather,
+    hands_of,
+    keep_first,
+    new_deals,
+    row_of,
+)
 from cbsim.engine.lanes import Rows
 from cbsim.engine.llvm import LANES
 from cbsim.engine.play import play
@@ -69,3 +80,9 @@ def play_out(game: Game, deals: Deals, lineup: Lineup, rng: Rows, called: int = 
         game.prepare(deals, lineup, rng, called)
     play(deals, game.trick_rules, lineup, rng, played, SEATS * game.trick_rules.tricks)
     game.settle(deals)
+
+
+def random_hands(game: Game, number: int, rng: Rows) -> list[tuple[tuple[Card, ...], ...]]:
+    """So many fresh deals, for the plain rules."""
+    deals = draw(game, dealing(game.trick_rules.tricks), 0, number, rng)
+    return [hands_of(deals, index) for index in range(number)]

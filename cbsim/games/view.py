@@ -50,4 +50,6 @@ def view_of(game: Game, deal: Deal, standing: Standing) -> View:
 
 def position_of(game: Game, view: View) -> Position:
     standing = Standing(tuple(round(score * game.unit) for score in view.scores), view.round, view.rounds)
-    return Position(Hand(view.hand), view.seat - 1, view.calls, standing, view.played)
+    return Position(
+        Hand(view.hand), view.seat - 1, view.calls, standing if standing != Standing() else None, view.played
+    )

@@ -1,13 +1,14 @@
 """Players by name."""
 
 import importlib.util
+import os
 import re
 import sys
 from pathlib import Path
 
-from cbsim.errors import InputError, quoted
+from cbsim.errors import InputError, quoted, unknown
 from cbsim.games.base import Game
-from cbsim.games.policies import read_policy
+from cbsim.games.policies import KINDS, read_policy
 from cbsim.games.registry import load_game
 from cbsim.notation.numbers import read_seed
 from cbsim.players.base import Player
@@ -37,6 +38,8 @@ def read_player(game: Game, given: object, seed: int, timeout: float = TIMEOUT) 
         return _instance(_class_in(Path(in_file[1]), in_file[2]))
     if name.lower().partition(":")[0] == "search":
         return read_search(game, name, seed)
+    if not re.search(r"[/\\=]|\.npz", name) and name.lower() not in KINDS and not os.path.isfile(name):  # noqa: PTH113 (never raises)
+        raise unknown("player", name, [*KINDS, "search", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"])
     return PolicyPlayer(read_policy(game, name).name, seed)
 
 

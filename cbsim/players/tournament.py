@@ -3,11 +3,9 @@
 import time
 
 from cbsim.cards import SEATS
-from cbsim.engine.dealing import dealing
-from cbsim.engine.deals import hands_of
 from cbsim.engine.rng import stream
 from cbsim.games.base import Game
-from cbsim.games.playout import draw
+from cbsim.games.playout import random_hands
 from cbsim.games.position import Standing
 from cbsim.games.view import View, view_of
 from cbsim.players.bhoos import read_request, spelt
@@ -27,7 +25,7 @@ class TournamentBot:
     def warm_up(self) -> None:
         """Compile every kernel, and time this machine, by thinking about the first moves of a deal."""
         game, timings = self._game, []
-        deal = game.start(hands_of(draw(game, dealing(game.trick_rules.tricks), 0, 1, stream("warm-up")), 0))
+        deal = game.start(random_hands(game, 1, stream("warm-up"))[0])
         for _ in range(SEATS):
             deal = game.apply(deal, self._search.act(view_of(game, deal, Standing())))
         for _ in range(5):

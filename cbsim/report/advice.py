@@ -108,6 +108,13 @@ def _show_verdict(page: Page, advice: Advice) -> None:
         f"{'It' if is_call else 'Your call'} is made {percent(best.make)} of the time, "
         f"and scores {with_error(best.expected_score, best.stderr)} on average."
     )
+    chances = [outlook.win for outlook in advice.options]
+    if advice.objective == "win" and max(chances) == min(chances) in (0, 1):
+        page.say(
+            f"The match was {'won' if best.win else 'lost'} in every playout, so the options are "
+            f"ranked by margin."
+        )
+        return
     if advice.objective == "win":
         page.say(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")
         usual = max(advice.options, key=lambda outlook: outlook.expected_score)
@@ -117,7 +124,13 @@ def _show_verdict(page: Page, advice: Advice) -> None:
                 "yellow",
             )
     if close := [option for option in advice.too_close if option in runs]:
-        page.say(f"{'Calls ' * is_call}{listed([best.option, *close])} are too close to separate.", "yellow")
+        names = listed([best.option, *close])
+        page.say(
+            f"Calls {names} are too close to separate."
+            if is_call
+            else f"{names} are too close to separate; a tie goes to the cheaper card.",
+            "yellow",
+        )
 
 
 def _loss(advice: Advice, outlook: Outlook) -> str:

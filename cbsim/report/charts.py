@@ -18,6 +18,8 @@ from cbsim.studies.kinds.heatmap import FEATURES
 
 RARE = 200  # deals: rarer groups are left off the chart of tricks
 
+_RANKED_BY = {"score": "score", "margin": "margin", "win": "the match"}
+
 
 def method(study: Study, unit: str) -> str:
     game, me, opponents = study.table_for_one
@@ -38,20 +40,31 @@ def hand_chart(advice: Advice) -> Figure:
     )
     left, right = figure.subplots(1, 2)
     options = sorted(advice.options, key=lambda outlook: question.options.index(outlook.option))
-    scores = [outlook.expected_score for outlook in options]
+    if advice.objective == "win":
+        label, shown = "Chance of finishing first (%)", "{:.0f}"
+        heights = np.array([100 * outlook.win for outlook in options])
+        errors = np.sqrt(heights * (100 - heights) / [outlook.deals for outlook in options])
+        errors *= np.sqrt(best.deals / advice.effective_deals)
+    else:
+        label, shown = "Expected score", "{:+z.2f}" if len(options) < 10 else "{:+z.1f}"
+        heights, errors = np.array([(outlook.expected_score, outlook.stderr) for outlook in options]).T
+    colours = [ORANGE if outlook is best else BLUE for outlook in options]
     bars = left.bar(
         [outlook.option for outlook in options],
-        scores,
-        yerr=np.nan_to_num([Z * outlook.stderr for outlook in options], posinf=0),
-        color=[ORANGE if outlook is best else BLUE for outlook in options],
+        heights,
+        yerr=np.nan_to_num(Z * errors, posinf=0),
+        color=colours,
         capsize=3,
     )
-    left.bar_label(
-        bars, [f"{score:+z.{2 if len(options) < 10 else 1}f}" for score in scores], padding=3, fontsize=8
-    )
+    left.bar_label(bars, list(map(shown.format, heights)), padding=3, fontsize=8)
     left.axhline(0, color=GREY, linewidth=0.8)
     left.margins(y=0.12)
-    tidy(left, question.decision.capitalize(), "Expected score", "Expected score, with 95% intervals")
+    tidy(
+        left,
+        question.decision.capitalize(),
+        label,
+        f"Ranked by {_RANKED_BY[advice.objective]}, with 95% intervals",
+    )
     made = int(
         best.option if question.decision == "call" else question.position.calls[question.position.seat or 0]
     )

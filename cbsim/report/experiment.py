@@ -9,7 +9,7 @@ from cbsim.engine.pool import Progress
 from cbsim.notation.numbers import read_threads
 from cbsim.report.document import Document
 from cbsim.report.sections import SECTIONS, add_table
-from cbsim.studies.experiment.folder import Folder
+from cbsim.studies.experiment.folder import Folder, read_manifest
 from cbsim.studies.experiment.spec import Spec, read_spec
 
 
@@ -29,8 +29,10 @@ def experiment(
     progress: Progress | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Run or resume an experiment, and return its tables by name. The keywords are the command's flags."""
-    checked, cores = read_spec(Path(spec), seed, deals), read_threads(threads)
-    folder = Folder(folder_for(Path(spec), out), checked, force)
+    path, cores = folder_for(Path(spec), out), read_threads(threads)
+    earlier = None if force else read_manifest(path)
+    checked = read_spec(Path(spec), seed, deals, earlier and earlier.get("seed"))
+    folder = Folder(path, checked, force)
     tables = folder.tables(cores, scheduler, progress)
     folder.publish(tables, _report(checked, tables, folder.made_by).files())
     return tables

@@ -13,7 +13,7 @@ def show_review(page: Page, review: Review) -> None:
         page.say("No decision was clearly costly.", "bold green")
         page.say()
     for deal, verdicts in groupby(costly, key=lambda verdict: verdict.deal):
-        page.say(f"Deal {deal}: calls {' '.join(review.records[deal - 1].calls)}", "bold")
+        page.say(f"Deal {deal}: calls {' '.join(review.records[deal].calls)}", "bold")
         rows = [
             (
                 f"trick {v.trick}" if v.trick else "call",
@@ -43,7 +43,7 @@ def show_review(page: Page, review: Review) -> None:
         ("Player", review.objective.capitalize(), "Luck", "Decisions", "Choices made"), accounts, "lrrrr"
     )
     page.say()
-    game = review.records[0].game
+    game = review.game
     page.say(
         "Luck is what the player would have had without its clear losses: the cards, and what the "
         "others did.",

@@ -15,11 +15,19 @@ _ASCII = str.maketrans(
 )
 
 
+NARROW = 60  # columns
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
 class Page:
     """A terminal, or a pipe, of any width and character set."""
 
     def __init__(self, stderr: bool = False) -> None:
-        self.console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+        self.console = _Console(stderr=stderr, highlight=False, markup=False, emoji=False)
 
     def _text(self, text: str, style: str = "") -> Text:
         if self.console.options.ascii_only:
@@ -33,6 +41,8 @@ class Page:
         self, header: Sequence[str], rows: Iterable[Sequence[str]], align: str, bold_first: bool = False
     ) -> None:
         """`align` has an l or an r for each column."""
+        if self.console.width < NARROW:
+            rows = ([cell.replace(" ± ", "\n±") for cell in row] for row in rows)
         table = Table(box=None, pad_edge=False, show_header=any(header), header_style="dim")
         for title, side in zip(header, align, strict=True):
             table.add_column(self._text(title), justify="left" if side == "l" else "right", overflow="fold")

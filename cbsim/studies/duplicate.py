@@ -18,7 +18,7 @@ from cbsim.games.base import Deal, Game
 from cbsim.games.playout import draw, play_out
 from cbsim.games.position import Standing
 from cbsim.games.view import View, view_of
-from cbsim.studies.records import Record
+from cbsim.studies.records import Record, told_apart
 
 SCORE, TRICKS, MADE, CALL = range(4)
 Outcomes = NDArray[np.int16]  # [SCORE to CALL, replay, match, round, player]
@@ -109,7 +109,7 @@ class Duplicate:
         seated = players_by_seat(replay, round)
         return Record(
             self.game,
-            tuple(self.names[player] for player in seated),
+            tuple(told_apart(self.names)[player] for player in seated),
             self._standing(match, seated, round),
             hands,
             tuple(map(str, match[CALL, round, seated].tolist())),

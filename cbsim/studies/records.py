@@ -1,6 +1,7 @@
 """Deal records: one JSON object a line, each a whole deal."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cbsim.cards import Card
@@ -38,3 +39,8 @@ class Record:
             "scores": self.scores and [score / unit for score in self.scores],
         }
         return json.dumps(fields) + "\n"
+
+
+def told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    """Players who share a name get their numbers."""
+    return tuple(name if names.count(name) == 1 else f"{name} #{n}" for n, name in enumerate(names, 1))

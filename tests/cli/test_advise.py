@@ -80,7 +80,7 @@ def test_a_closed_pipe_is_quiet():
     )
     run.stdout.close()
     assert b"Error" not in run.stderr.read()
-    run.wait()
+    assert run.wait() == 0
 
 
 def test_ctrl_c_prints_the_answer_so_far():

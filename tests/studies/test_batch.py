@@ -100,7 +100,9 @@ def test_bad_rows_get_their_line_and_cause_and_the_rest_are_answered(batch):
 
 
 def test_chosen_calls_are_costed(batch):
-    _, rows, err = batch(f"hand,chosen\n{FIRST},6\n{FIRST},4.0\n{FIRST},3\n{FIRST},\n", "--deals", 2000)
+    _, rows, err = batch(
+        f"hand,chosen\n{FIRST},6\n{FIRST},4.0\n{FIRST},3.00E+00\n{FIRST},\n", "--deals", 2000
+    )
     high, right, low = (float(row["loss"]) for row in rows[:3])
     assert high > low > right == 0 and rows[3]["loss"] == ""
     assert (
@@ -132,8 +134,8 @@ def test_every_format_holds_the_same_table(batch, tmp_path):
 
 
 def test_a_dataframe_may_be_the_input():
-    table = cbsim.batch(pd.DataFrame({"hand": [FIRST, FIRST], "seat": [1, None]}), deals=100)
-    assert table.error.isna().all() and table.expected_score.nunique() == 2
+    table = cbsim.batch(pd.DataFrame({"hand": [FIRST, FIRST], "seat": [1, None]}, index=[7, 9]), deals=100)
+    assert table.error.isna().all() and table.expected_score.nunique() == 2 and list(table.index) == [7, 9]
 
 
 def test_it_answers_before_it_has_read_the_whole_input():
@@ -148,6 +150,7 @@ def test_it_answers_before_it_has_read_the_whole_input():
         ("", "empty"),
         ("cards,seat\nfoo,1\n", "no column named hand"),
         ("hand,Hand\n", "two columns"),
+        ('[\n {"hand": "AH ..."}\n]', "JSON Lines"),
         (b"PK\x03\x04", "workbook"),
     ],
 )
@@ -181,3 +184,18 @@ def test_any_file_gives_rows_or_a_named_error(pieces):
     with contextlib.suppress(cbsim.InputError):
         source = read_source(lines_of(io.BytesIO(b"".join(pieces))))
         assert all(row.get("best") or row["error"] for row in Batch(source, False, 1, None, deals=1))
+
+
+def test_a_stopped_run_keeps_its_rows_and_replaces_nothing(batch, tmp_path, monkeypatch):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("cbsim.cli.shared.progress_bar", lambda label: contextlib.nullcontext(interrupt))
+    status, _, err = batch(CLEAN, "--out", tmp_path / "in", "--force")
+    assert status == 130 and "stopped after 1 row" in err
+    assert (tmp_path / "in").read_text() == CLEAN and len(pd.read_csv(tmp_path / "in.partial")) == 1
+
+
+def test_warnings_are_passed_on_and_calls_overrule_the_default_seat(batch):
+    status, _, err = batch(f"hand,calls,round\n{FIRST},8 8 8,1\n{FIRST},8 8 7,2\n", "--seat", 1)
+    assert status == 0 and "line 2: calls of 8, 8 and 8 are unlikely" in err and "2 rows are like this" in err

@@ -124,3 +124,8 @@ def test_every_report_rebuilds_from_its_spec(path, tmp_path):
     tables = cbsim.experiment(tmp_path / path.name, deals=32)
     for study in read_spec(path).studies:
         assert list(tables[study.name]) == list(pd.read_csv(path.with_suffix("") / f"{study.name}.csv"))
+
+
+def test_a_random_seed_is_kept_for_the_same_folder(spec):
+    first, again = (cbsim.experiment(spec, deals=100, seed="random")["results"] for _ in range(2))
+    assert first.margin.tolist() == again.margin.tolist()

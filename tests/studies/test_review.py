@@ -122,5 +122,18 @@ def test_any_damaged_record_is_read_or_refused(tmp_path, record, data):
     part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JUNK)
     (tmp_path / "deal").write_text(json.dumps(whole))
     with contextlib.suppress(cbsim.InputError):
-        (read,) = read_deals_played(tmp_path / "deal", "callbreak", None, ())
+        (read,) = read_deals_played(tmp_path / "deal", "callbreak", None, ()).values()
         assert set(read.calls) <= set(load_game().calls)
+
+
+def test_players_who_share_a_name_are_kept_apart_and_deals_keep_their_numbers(
+    cli, review, tmp_path, monkeypatch
+):
+    cbsim.arena(["strong", "basic", "basic", "basic"], deals=1, save=tmp_path / "arena")
+    monkeypatch.setenv("CBSIM_RULES", "call-bridge")  # it must not overrule the file
+    report = review((tmp_path / "arena").read_text(), "--player", "basic #3", "--record", 2)
+    assert {(d["player"], d["deal"], d["seat"]) for d in report["decisions"]} == {("basic #3", 2, 4)}
+
+
+def test_a_seat_whose_hand_is_unknown_cannot_pass(review):
+    assert "does not show that player's hand" in review(TYPED, "--seat", 1)

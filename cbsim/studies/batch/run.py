@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from warnings import warn
 
 from cbsim.advice.advise import advise
 from cbsim.advice.answer import Advice
@@ -16,7 +17,7 @@ from cbsim.errors import InputError, listed, quoted, unknown
 from cbsim.files import lines_of, open_input
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
-from cbsim.notation.numbers import read_deals, read_seed, read_threads
+from cbsim.notation.numbers import read_deals, read_list, read_seat, read_seed, read_threads
 from cbsim.studies.batch.costs import Choice, Costs, kinds_of
 from cbsim.studies.batch.sinks import Columns
 from cbsim.studies.batch.sources import Row, Source, column_key, read_source
@@ -47,6 +48,7 @@ class Answered(NamedTuple):
     cells: dict[str, object]
     results: list[dict[str, object]]
     choice: Choice | None = None
+    warnings: Sequence[str] = ()
 
 
 class Batch:
@@ -59,6 +61,8 @@ class Batch:
         for policy in ("me", "opponents"):
             read_policy(game, settings.get(policy))
         objective_named(game, settings.get("objective") or game.objective)
+        if settings.get("seat") is not None:
+            read_seat(settings["seat"])
         self.deals = read_deals(DEFAULT_DEALS if settings.get("deals") is None else settings["deals"])
         self.seed = read_seed(settings.get("seed"))
         self._answer = partial(_answer_rows, settings | {"deals": self.deals, "seed": self.seed}, all_options)
@@ -72,7 +76,20 @@ class Batch:
         self._added["error"] = str
         self.columns: Columns = dict.fromkeys(map(self._renamed, source.columns), str) | self._added
         self.costs, self.rows, self.failed, self.first_error = Costs(), 0, 0, ""
+        self._warnings: dict[str, tuple[str, int]] = {}
         self.late_keys: set[str] = set()  # of JSON objects, first seen after the columns were fixed
+
+    def _warn(self, warning: str) -> None:
+        """Keep the first of each kind, and a count."""
+        kind = warning.split()[-1]
+        first, rows = self._warnings.get(kind, (warning, 0))
+        self._warnings[kind] = first, rows + 1
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            first + f" ({rows:,} rows are like this.)" * (rows > 1) for first, rows in self._warnings.values()
+        ]
 
     def _renamed(self, name: str) -> str:
         """An input column keeps its cells even when an answer takes its name."""
@@ -87,10 +104,12 @@ class Batch:
         rows, size = self._source.rows, max(DEALS_IN_A_JOB // max(self.deals, 250), 1)
         jobs = (partial(self._answer, chunk) for chunk in iter(lambda: list(islice(rows, size)), []))
         for answers in run_jobs(jobs, self._threads, self._scheduler):
-            for cells, results, choice in answers:
+            for cells, results, choice, warnings in answers:
                 self.rows += 1
                 if error := results[0].get("error"):
                     self.failed, self.first_error = self.failed + 1, self.first_error or str(error)
+                for warning in warnings:
+                    self._warn(warning)
                 if choice:
                     self.costs.add(choice)
                 copied = {self._renamed(name): cell for name, cell in cells.items()}
@@ -115,6 +134,10 @@ def _answer_row(settings: dict[str, Any], all_options: bool, row: Row) -> Answer
         if "hand" not in given:
             raise InputError("it has no hand.")
         position = {name: given[name] for name in POSITION_COLUMNS if name in given}
+        if position.keys() & {"calls", "bids"}:
+            position.setdefault("seat", None)
+        if "rule" in given:
+            position["rule"] = read_list(given["rule"])
         # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
         advice = advise(given["hand"], threads=1, **settings | position)
         choice, loss = _cost_of(advice, given["chosen"]) if "chosen" in given else (None, None)
@@ -131,7 +154,7 @@ def _answer_row(settings: dict[str, Any], all_options: bool, row: Row) -> Answer
         elif loss is not None:
             result["loss"] = loss
         results.append(result)
-    return Answered(row.cells, results, choice)
+    return Answered(row.cells, results, choice, [f"line {row.line}: {text}" for text in advice.warnings])
 
 
 def _cell(cell: object) -> object:
@@ -167,11 +190,18 @@ def batch(
 
     known = ("game", "rules", "rule", "seat", "objective", "me", "opponents", "deals", "seed")
     for name in settings.keys() - known:
+        if name in POSITION_COLUMNS:
+            raise InputError(f"{name} differs from hand to hand, so give it as a column.")
         raise unknown("keyword", name, known)
+    if not isinstance(hands, os.PathLike | Iterable):
+        raise InputError(f"hands are a path, a DataFrame or a list, not {quoted(hands)}.")
 
     def answered(source: Source) -> pd.DataFrame:
         run = Batch(source, all_options, threads, scheduler, **settings)
-        return pd.DataFrame(list(run), columns=list(run.columns))
+        table = pd.DataFrame(list(run), columns=list(run.columns))
+        for warning in run.warnings:
+            warn(warning, stacklevel=3)
+        return table
 
     if isinstance(hands, str | os.PathLike):
         with open_input(Path(hands)) as file:
@@ -181,4 +211,5 @@ def batch(
     rows = (
         Row(line, {str(name): cell for name, cell in cells.items()}) for line, cells in enumerate(records, 1)
     )
-    return answered(Source(list(map(str, frame.columns)), rows))
+    table = answered(Source(list(map(str, frame.columns)), rows))
+    return table if all_options else table.set_axis(frame.index)

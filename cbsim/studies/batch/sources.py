@@ -40,6 +40,8 @@ def read_source(text: Iterable[str]) -> Source:
     numbered = enumerate(text, 1)
     preview = list(islice(numbered, PREVIEW))
     lines, content = chain(preview, numbered), [line.strip() for _, line in preview if not _skipped(line)]
+    if content and (content[0] == "{" or re.match(r"\[\s*\{", "".join(content[:2]))):
+        raise InputError("this is one JSON document. Write JSON Lines instead: one object on each line.")
     if any(line.startswith("{") and '"' in line for line in content[:5]):
         keys = dict.fromkeys(key for row in _json_rows(iter(preview)) for key in row.cells)
         return Source(list(keys), _json_rows(lines))
@@ -137,7 +139,7 @@ def _table_rows(lines: Lines, columns: list[str], delimiter: str) -> Iterator[Ro
 
 def _json_rows(lines: Lines) -> Iterator[Row]:
     for number, line in lines:
-        if _skipped(line) or line.strip() in ("[", "]"):
+        if _skipped(line):
             continue
         try:
             cells = json.loads(line.strip().removesuffix(","), parse_constant=lambda _: None)

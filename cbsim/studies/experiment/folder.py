@@ -52,7 +52,7 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     try:
         manifest = dict(json.loads(read_text(path, 16 << 20)))
     except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged. Delete it, or choose another folder with --out.") from None
+        raise InputError(f"{path} is damaged. Choose another folder with --out, or add --force.") from None
     check_format(path, manifest.get("format"), FORMAT)
     return manifest
 
@@ -78,7 +78,12 @@ class Folder:
         self.path, self._spec, self._manifest = path, spec, _manifest(spec)
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file. Name a folder with --out.")
-        found = read_manifest(path)
+        try:
+            found = read_manifest(path)
+        except InputError:
+            if not force:
+                raise
+            found = None
         way_out = "Choose another folder with --out, or add --force to replace them."
         if not force and found is None and any(not file.name.startswith(".") for file in path.glob("*")):
             raise InputError(f"{path} holds files that are not this experiment's. {way_out}")

@@ -38,8 +38,8 @@ class Spec:
     claims: tuple[Claim, ...]
 
 
-def read_spec(path: Path, seed: object = None, deals: object = None) -> Spec:
-    """`seed` and `deals`, if given, replace the spec's own."""
+def read_spec(path: Path, seed: object = None, deals: object = None, drawn: object = None) -> Spec:
+    """`seed` and `deals`, if given, replace the spec's own. `drawn` is the seed that `random` gave before."""
     try:
         top = tomllib.loads(read_text(path, LARGEST_SPEC))
     except (ValueError, RecursionError) as error:
@@ -48,7 +48,8 @@ def read_spec(path: Path, seed: object = None, deals: object = None) -> Spec:
         ) from None
     _check_keys(top, TOP_KEYS)
     check_format(path, top.get("format", FORMAT), FORMAT)
-    start = read_seed(top.get("seed") if seed is None else seed)
+    seed = top.get("seed") if seed is None else seed
+    start = read_seed(drawn if drawn is not None and str(seed).lower() == "random" else seed)
     # With no [[study]], the top of the file is the one study. Otherwise it gives their defaults.
     shared = {key: value for key, value in top.items() if key in STUDY_KEYS[3:]}
     studies, jobs = list[Study](), []

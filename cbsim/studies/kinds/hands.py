@@ -7,6 +7,7 @@ from itertools import product
 
 from cbsim.advice.advise import pose, weigh_quietly
 from cbsim.advice.reading import read_position
+from cbsim.errors import InputError, quoted
 from cbsim.games.base import Game
 from cbsim.games.position import Question
 from cbsim.studies.kinds.base import Job, Kind, Rows, Study, seat_label
@@ -14,7 +15,12 @@ from cbsim.studies.kinds.base import Job, Kind, Rows, Study, seat_label
 
 def _jobs(study: Study) -> Iterator[Job]:
     for hand, game, calls, seat in product(study.hands, study.games, study.calls, study.seats):
-        question = pose(game, read_position(game, hand, None if seat is None else seat + 1, calls))
+        try:
+            question = pose(game, read_position(game, hand, None if seat is None else seat + 1, calls))
+        except InputError as error:
+            raise InputError(
+                f"for {quoted(hand)}, seat {seat_label(seat)} and calls {quoted(calls)}, {error}"
+            ) from None
         for me, opponents in product(study.players, study.opponents):
             seated = seat_label(question.position.seat)
             cell = {

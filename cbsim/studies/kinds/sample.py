@@ -5,12 +5,10 @@ from functools import partial
 
 from cbsim.advice.advise import pose, weigh_quietly
 from cbsim.cards import Hand
-from cbsim.engine.dealing import dealing
-from cbsim.engine.deals import hands_of
 from cbsim.engine.pool import blocks
 from cbsim.engine.rng import stream
 from cbsim.errors import InputError
-from cbsim.games.playout import draw
+from cbsim.games.playout import random_hands
 from cbsim.games.position import Position
 from cbsim.studies.kinds.base import Job, Rows, Study
 
@@ -24,12 +22,9 @@ def sample_jobs(study: Study) -> Iterator[Job]:
 def _advise(study: Study, block: tuple[int, int]) -> Rows:
     """A row for each hand, set of rules and call. A hand that any of the rules would redeal is left out."""
     first, me, opponents = study.table_for_one
-    deals = draw(
-        first, dealing(first.trick_rules.tricks), 0, block[1], stream(study.seed, "sample", block[0])
-    )
     rows: Rows = []
-    for index in range(block[1]):
-        number, hand = block[0] * HANDS_IN_A_JOB + index, Hand(hands_of(deals, index)[0])
+    for index, hands in enumerate(random_hands(first, block[1], stream(study.seed, "sample", block[0]))):
+        number, hand = block[0] * HANDS_IN_A_JOB + index, Hand(hands[0])
         try:
             questions = [pose(game, Position(hand)) for game in study.games]
         except InputError:

@@ -21,7 +21,7 @@ from cbsim.games.registry import load_game
 from cbsim.notation.cards import read_cards
 from cbsim.notation.numbers import read_count, read_list, read_seat
 from cbsim.players.bhoos import read_bhoos_cards
-from cbsim.studies.records import FORMAT, Record
+from cbsim.studies.records import FORMAT, Record, told_apart
 
 LARGEST_FILE = 64 << 20
 SEAT_NAMES = tuple(f"seat {seat + 1}" for seat in range(SEATS))
@@ -32,20 +32,23 @@ GameFor = Callable[[str | Mapping[str, object] | None], Game]
 
 
 def read_deals_played(
-    path: Path, game: str, rules: str | None, rule: Changes, only: int | None = None
-) -> list[Record]:
-    """Every deal of the file, or just one, checked against the rules."""
+    path: Path, game: str, rules: str | None, rule: Changes, only: int | None = None, usual: str | None = None
+) -> dict[int, Record]:
+    """Every deal of the file, or just one, by number and checked against the rules.
+
+    `rules` replace those that the file states, and the `usual` ones apply where it states none.
+    """
 
     def game_for(stated: str | Mapping[str, object] | None) -> Game:
-        return load_game(game, rules or stated, rule)
+        return load_game(game, rules or stated or usual, rule)
 
-    text, records = read_text(path, LARGEST_FILE), []
+    text, records = read_text(path, LARGEST_FILE), {}
     deals = _json_deals(text) if text.lstrip().startswith(("{", "[")) else _typed_deals(text)
     number = 0
     for number, (place, read) in enumerate(deals, 1):
         try:
             if only in (None, number):
-                records.append(_checked(read(game_for)))
+                records[number] = _checked(read(game_for))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         except (KeyError, TypeError, IndexError, AttributeError, ValueError) as error:
@@ -101,12 +104,13 @@ def _our_record(fields: dict[str, Any], game_for: GameFor) -> Record:
 def _bhoos_round(log: dict[str, Any], index: int, game_for: GameFor) -> Record:
     """A log goes by chair, and stops at a null where a bot failed."""
     game, fields = game_for("bhoos"), log["rounds"][index]
-    chairs = [(int(fields["dealer"]) + 1 + seat) % SEATS for seat in range(SEATS)]
+    dealer = read_count(fields["dealer"], "the dealer", 0, SEATS - 1)
+    chairs = [(dealer + 1 + seat) % SEATS for seat in range(SEATS)]
     calls = takewhile(bool, (fields["bids"][chair] for chair in chairs))
     cards = takewhile(bool, (card for trick in fields["actions"] for card in trick["cards"]))
     return Record(
         game,
-        tuple(str(log["players"][chair]) for chair in chairs),
+        tuple(told_apart(list(map(str, log["players"])))[chair] for chair in chairs),
         Standing(round=index + 1, rounds=max(len(log["rounds"]), int(game.rules["rounds"]))),
         tuple(read_bhoos_cards(fields["cards"][chair]) for chair in chairs),
         tuple(map(read_option, calls)),
@@ -188,6 +192,6 @@ def _checked(record: Record) -> Record:
                 f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
             )
         scores = game.score(replace(start, calls=record.calls, play=play)) if play.over else None
-        return replace(record, hands=hands, scores=scores)
+        return replace(record, players=told_apart(record.players), hands=hands, scores=scores)
 
     return record.game.checked(check)

@@ -1,6 +1,6 @@
 """Judging each decision on what its seat knew at the time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from cbsim.advice.trial import trial_of
 from cbsim.cards import SEATS, Hand
 from cbsim.engine.pool import Progress, in_turn
 from cbsim.errors import InputError, Interrupted, unknown
+from cbsim.games.base import Game
 from cbsim.games.position import Position
 from cbsim.studies.records import Record
 
@@ -54,11 +55,15 @@ class Account:
 
 @dataclass(frozen=True)
 class Review:
-    records: Sequence[Record]
+    records: Mapping[int, Record]
     objective: str
     seed: int
     verdicts: list[Verdict]
     warnings: list[str]
+
+    @property
+    def game(self) -> Game:
+        return self.records[min(self.records)].game
 
     @property
     def accounts(self) -> list[Account]:
@@ -79,7 +84,7 @@ class Review:
         )
 
     def _result(self, deal: int, seat: int) -> float | None:
-        record = self.records[deal - 1]
+        record = self.records[deal]
         if record.scores is None:
             return None
         own = record.scores[seat - 1]
@@ -90,7 +95,7 @@ class Review:
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "game": self.records[0].game.name,
+            "game": self.game.name,
             "objective": self.objective,
             "seed": self.seed,
             "deals": len(self.records),
@@ -100,28 +105,18 @@ class Review:
         }
 
 
-def _names(record: Record) -> list[str]:
-    """Seats that share a name are told apart by their chair, which stays the same all match."""
-    return [
-        name
-        if record.players.count(name) == 1
-        else f"{name} #{(seat + record.standing.round - 1) % SEATS + 1}"
-        for seat, name in enumerate(record.players)
-    ]
-
-
 def _decisions(record: Record, seats: Sequence[int]) -> Iterator[tuple[Position, str]]:
     """Each position in which one of these seats had a choice, with what it chose."""
     game, deal = record.game, record.game.start(record.hands)
     for move in record.calls + record.played:
         seat = deal.to_move
-        if seat in seats and record.hands[seat] and len(game.options(deal)) > 1:
+        if seat in seats and len(game.options(deal)) > 1:
             yield Position(Hand(record.hands[seat]), seat, deal.calls, played=deal.play.cards), move
         deal = game.apply(deal, move)
 
 
 def review(
-    records: Sequence[Record],
+    records: Mapping[int, Record],
     *,
     seat: int | None,
     player: str | None,
@@ -133,16 +128,27 @@ def review(
     threads: int,
     progress: Progress | None = None,
 ) -> Review:
-    aim = objective_named(records[0].game, objective or records[0].game.objective)
+    first, game = min(records), records[min(records)].game
+    aim = objective_named(game, objective or game.objective)
     if aim.name == "win":
         raise InputError("a review adds up points, so its objective is score or margin.")
-    everyone = dict.fromkeys(name for record in records for name in record.players)
+    everyone = dict.fromkeys(name for record in records.values() for name in record.players)
     if player is not None and player not in everyone:
         raise unknown("player", player, everyone)
 
+    def seats_in(record: Record) -> list[int]:
+        return [
+            s
+            for s in range(SEATS)
+            if record.hands[s] and seat in (None, s) and player in (None, record.players[s])
+        ]
+
+    if not any(map(seats_in, records.values())):
+        raise InputError("the file does not show that player's hand. Add a hand line for its seat.")
+
     def judge(job: tuple[int, Position, str]) -> Verdict:
         number, position, chosen = job
-        record = records[number - 1]
+        record = records[number]
         question = record.game.ask(position)
         trial = trial_of(record.game, question, seed, aim.name, me, opponents)
         advice = weigh(trial, Effort(deals, PLAYOUTS), 1)
@@ -156,7 +162,7 @@ def review(
         trick, on_the_table = (play.trick_number, play.trick) if play else (None, ())
         return Verdict(
             number,
-            _names(record)[own],
+            record.players[own],
             own + 1,
             question.decision,
             trick,
@@ -170,19 +176,15 @@ def review(
         )
 
     jobs = (
-        (number, *decision)
-        for number, record in enumerate(records, 1)
-        for decision in _decisions(
-            record, [s for s in range(SEATS) if seat in (None, s) and player in (None, record.players[s])]
-        )
+        (n, *decision) for n, record in records.items() for decision in _decisions(record, seats_in(record))
     )
     verdicts: list[Verdict] = []
     try:
         for verdict in in_turn(judge, jobs, threads):
             verdicts.append(verdict)
             if progress:
-                turns = SEATS * (records[0].game.trick_rules.tricks + 1)
-                progress(turns * (verdict.deal - 1) + SEATS * (verdict.trick or 0), turns * len(records))
+                turns = SEATS * (game.trick_rules.tricks + 1)
+                progress(turns * (verdict.deal - first) + SEATS * (verdict.trick or 0), turns * len(records))
     except KeyboardInterrupt:
         raise Interrupted(
             Review(records, aim.name, seed, verdicts, ["stopped before every decision was judged."])
