@@ -17,18 +17,21 @@ from cbsim.players.base import game_of
 from cbsim.players.policy import PolicyPlayer
 
 # Effort is counted in playouts of a whole deal, and never in time, so that a seed gives one game.
-PLAYOUTS = 6000
+PLAYOUTS = 11_000
 # A playout from late in the deal is cheaper, but drawing its world still costs about this many cards.
 OVERHEAD = 16
-CALL_EFFORT = 3  # a call has three times a card's playouts
+CALL_EFFORT = 2  # a call has twice a card's playouts
 # With so few playouts, the option that looks best is often just lucky. So `strong`'s own choice stands
 # unless another is ahead by this many standard errors.
 DOUBT = 0.5
 
 
 class Search:
-    def __init__(self, name: str, seed: int, objective: str = "margin", playouts: int = PLAYOUTS) -> None:
+    def __init__(
+        self, name: str, seed: int, objective: str = "margin", playouts: int = PLAYOUTS, tells: bool = True
+    ) -> None:
         self.name, self._seed, self._objective, self._playouts = name, seed, objective, playouts
+        self._tells = tells
         self.instinct = PolicyPlayer("strong", seed)
 
     def act(self, view: View) -> str:
@@ -45,7 +48,9 @@ class Search:
         if view.decision == "call":
             playouts *= CALL_EFFORT
         playouts = playouts * (len(PACK) + OVERHEAD) // (len(PACK) - len(view.played) + OVERHEAD)
-        trial = trial_of(game, question, self._seed * len(PACK) + len(view.played), self._objective)
+        trial = trial_of(
+            game, question, self._seed * len(PACK) + len(view.played), self._objective, tells=self._tells
+        )
         race = Race(trial, Effort(playouts=playouts, deadline=deadline))
         race.run(threads=1)
         best, usual = race.best, next(n for n, run in enumerate(runs) if instinct in run)
@@ -68,11 +73,15 @@ class Search:
 
 def read_search(game: Game, name: str, seed: int) -> Search:
     """From `search`, or with settings as in `search:objective=win,playouts=20k`."""
-    settings = {"objective": "margin", "playouts": str(PLAYOUTS)}
+    settings = {"objective": "margin", "playouts": str(PLAYOUTS), "tells": "on"}
     for setting in filter(None, name.lower().partition(":")[2].split(",")):
         key, _, value = setting.partition("=")
         if key not in settings:
             raise unknown("setting of search", key, settings)
         settings[key] = value
+    if settings["tells"] not in ("on", "off"):
+        raise unknown("value of tells", settings["tells"], ("on", "off"))
     playouts = read_count(settings["playouts"], "playouts", 100, 10**8)
-    return Search(name, seed, objective_named(game, settings["objective"]).name, playouts)
+    return Search(
+        name, seed, objective_named(game, settings["objective"]).name, playouts, settings["tells"] == "on"
+    )

@@ -68,6 +68,7 @@ def places(stderr: float, most: int = 3) -> int:
 
 
 def with_error(mean: float, stderr: float, sign: str = "", most: int = 3) -> str:
+    stderr = round(stderr, 9)  # what is left below this is the rounding of floats
     digits = places(stderr, most)
     if not math.isfinite(stderr):
         return f"{mean:{sign}z.0f} ± ?"

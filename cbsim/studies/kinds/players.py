@@ -35,7 +35,7 @@ def _play(study: Study, game: Game, opponents: str, block: tuple[int, int]) -> R
             counted = np.ones_like(sits_in) if seat is None else sits_in == seat
             by_match = (outcomes * counted[:, None, :, None]).sum(axis=(1, 3)) / counted.sum()
             mine, scores = by_match[:, :, 0], by_match[SCORE] / game.unit
-            margin = np.round(scores[:, 0] - scores[:, 1:].mean(axis=1), 12)  # so that equals tie exactly
+            margin = scores[:, 0] - scores[:, 1:].mean(axis=1)
             gain = margin - first_margins.setdefault(seat, margin)
             row = {
                 "rules": str(game.rules),
