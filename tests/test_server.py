@@ -96,7 +96,7 @@ def test_a_request_reads_back_as_the_view_that_made_it():
 
 @pytest.mark.parametrize("clock", [1.5, 0.4, 0.005])
 def test_the_clock_is_never_spent(clock):
-    bot, views, left = TournamentBot(GAME, "win", 1, 60), [], clock
+    bot, views, left = TournamentBot(GAME, "win", "basic", 1, 60), [], clock
 
     class Watcher:
         def act(self, view):

@@ -7,7 +7,6 @@ import numpy as np
 from cbsim.advice.evidence import Evidence
 from cbsim.advice.objective import Objective, objective_named
 from cbsim.advice.sums import Sums
-from cbsim.advice.tells import weigh_by_tells
 from cbsim.engine import deals as rows
 from cbsim.engine.deals import Deals
 from cbsim.engine.llvm import LANES
@@ -25,17 +24,10 @@ PILOT = 512  # deals drawn to see how well the calls fit
 
 class Trial:
     def __init__(
-        self,
-        game: Game,
-        question: Question,
-        objective: Objective,
-        me: Policy,
-        opponents: Policy,
-        seed: int,
-        tells: bool = False,
+        self, game: Game, question: Question, objective: Objective, me: Policy, opponents: Policy, seed: int
     ) -> None:
         self.game, self.question, self.objective, self.seed = game, question, objective, seed
-        self.me, self.opponents, self._tells = me, opponents, tells
+        self.me, self.opponents = me, opponents
         self._lineup, (self._mine, self._theirs) = line_up([me, opponents])
         position = question.position
         standing = position.standing or Standing()
@@ -70,9 +62,6 @@ class Trial:
         )
         self._seat_players(deals)
         rows.script(deals, question.position.played)
-        if self._tells and question.play:
-            me = question.play.to_play
-            weigh_by_tells(deals, question.play, me, self._lineup, stream(self.seed, "tells", block))
         return deals
 
     def run(self, block: int, size: int, options: Sequence[int]) -> Sums:
@@ -101,8 +90,7 @@ def trial_of(
     objective: str | None = None,
     me: str | None = None,
     opponents: str | None = None,
-    tells: bool = False,
 ) -> Trial:
     """From names. Those left out are the game's usual objective and the default policy."""
     aim = objective_named(game, objective or game.objective)
-    return Trial(game, question, aim, read_policy(game, me), read_policy(game, opponents), seed, tells)
+    return Trial(game, question, aim, read_policy(game, me), read_policy(game, opponents), seed)

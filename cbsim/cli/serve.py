@@ -6,6 +6,7 @@ import click
 from cbsim.advice.objective import objective_named
 from cbsim.cli import shared
 from cbsim.errors import missing_extra
+from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.notation.numbers import read_count, read_seed
 from cbsim.players.tournament import TournamentBot
@@ -17,9 +18,17 @@ from cbsim.players.tournament import TournamentBot
 @click.option("--cors", is_flag=True, help="Allow requests from web pages of any origin.")
 @click.option("--think", default="60", metavar="MS", help="The longest thought about one move. Default: 60.")
 @click.option("--objective", default="win", metavar="score|margin|win", help="Default: win the match.")
+@click.option(
+    "--opponents",
+    default="basic",
+    metavar="POLICY",
+    help="How the others are assumed to play. Default: basic.",
+)
 @shared.rule_flags
 @shared.seed_flag
-def command(host: str, port: str, cors: bool, think: str, objective: str, **given: Any) -> None:
+def command(
+    host: str, port: str, cors: bool, think: str, objective: str, opponents: str, **given: Any
+) -> None:
     """Be a bot for the Bhoos tournament protocol. The rules default to bhoos.
 
     \b
@@ -35,7 +44,11 @@ def command(host: str, port: str, cors: bool, think: str, objective: str, **give
         read_seed(given["seed"]),
     )
     bot = TournamentBot(
-        game, objective_named(game, objective).name, seed, read_count(think, "think", 0, 60_000) / 1000
+        game,
+        objective_named(game, objective).name,
+        read_policy(game, opponents).name,
+        seed,
+        read_count(think, "think", 0, 60_000) / 1000,
     )
 
     def ready(address: str) -> None:

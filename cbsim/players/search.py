@@ -10,6 +10,7 @@ from cbsim.advice.trial import trial_of
 from cbsim.cards import PACK, SEATS, suit_of
 from cbsim.errors import unknown
 from cbsim.games.base import Game
+from cbsim.games.policies import read_policy
 from cbsim.games.position import Question
 from cbsim.games.view import View, position_of
 from cbsim.notation.numbers import read_count
@@ -17,7 +18,7 @@ from cbsim.players.base import game_of
 from cbsim.players.policy import PolicyPlayer
 
 # Effort is counted in playouts of a whole deal, and never in time, so that a seed gives one game.
-PLAYOUTS = 11_000
+PLAYOUTS = 14_000
 # A playout from late in the deal is cheaper, but drawing its world still costs about this many cards.
 OVERHEAD = 16
 CALL_EFFORT = 2  # a call has twice a card's playouts
@@ -28,10 +29,15 @@ DOUBT = 0.5
 
 class Search:
     def __init__(
-        self, name: str, seed: int, objective: str = "margin", playouts: int = PLAYOUTS, tells: bool = True
+        self,
+        name: str,
+        seed: int,
+        objective: str = "margin",
+        opponents: str = "strong",
+        playouts: int = PLAYOUTS,
     ) -> None:
         self.name, self._seed, self._objective, self._playouts = name, seed, objective, playouts
-        self._tells = tells
+        self._opponents = opponents
         self.instinct = PolicyPlayer("strong", seed)
 
     def act(self, view: View) -> str:
@@ -49,7 +55,11 @@ class Search:
             playouts *= CALL_EFFORT
         playouts = playouts * (len(PACK) + OVERHEAD) // (len(PACK) - len(view.played) + OVERHEAD)
         trial = trial_of(
-            game, question, self._seed * len(PACK) + len(view.played), self._objective, tells=self._tells
+            game,
+            question,
+            self._seed * len(PACK) + len(view.played),
+            self._objective,
+            opponents=self._opponents,
         )
         race = Race(trial, Effort(playouts=playouts, deadline=deadline))
         race.run(threads=1)
@@ -73,15 +83,12 @@ class Search:
 
 def read_search(game: Game, name: str, seed: int) -> Search:
     """From `search`, or with settings as in `search:objective=win,playouts=20k`."""
-    settings = {"objective": "margin", "playouts": str(PLAYOUTS), "tells": "on"}
+    settings = {"objective": "margin", "playouts": str(PLAYOUTS), "opponents": "strong"}
     for setting in filter(None, name.lower().partition(":")[2].split(",")):
         key, _, value = setting.partition("=")
         if key not in settings:
             raise unknown("setting of search", key, settings)
         settings[key] = value
-    if settings["tells"] not in ("on", "off"):
-        raise unknown("value of tells", settings["tells"], ("on", "off"))
+    opponents = read_policy(game, settings["opponents"]).name
     playouts = read_count(settings["playouts"], "playouts", 100, 10**8)
-    return Search(
-        name, seed, objective_named(game, settings["objective"]).name, playouts, settings["tells"] == "on"
-    )
+    return Search(name, seed, objective_named(game, settings["objective"]).name, opponents, playouts)

@@ -18,8 +18,8 @@ SHORTEST_THOUGHT = 0.01
 
 
 class TournamentBot:
-    def __init__(self, game: Game, objective: str, seed: int, longest: float) -> None:
-        self._game, self._search, self._longest = game, Search("search", seed, objective), longest
+    def __init__(self, game: Game, objective: str, opponents: str, seed: int, longest: float) -> None:
+        self._game, self._search, self._longest = game, Search("search", seed, objective, opponents), longest
         self._playouts_a_second = 0.0
 
     def warm_up(self) -> None:

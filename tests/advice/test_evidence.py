@@ -6,15 +6,13 @@ from cbsim.advice.advise import pose
 from cbsim.advice.evidence import LIKELIHOOD, STEP_BITS
 from cbsim.advice.objective import objective_named
 from cbsim.advice.reading import read_position
-from cbsim.advice.trial import Trial, trial_of
-from cbsim.cards import Hand
+from cbsim.advice.trial import Trial
 from cbsim.engine import deals as rows
 from cbsim.engine.rng import stream
 from cbsim.games.playout import draw
 from cbsim.games.policies import read_policy
-from cbsim.games.position import Position
 from cbsim.games.registry import load_game
-from tests.helpers import HAND, moves_of, played_deals
+from tests.helpers import HAND
 
 
 def test_high_calls_before_you_leave_you_fewer_tricks():
@@ -64,20 +62,3 @@ def test_random_calls_are_no_evidence():
 def test_impossible_calls_are_refused(settings, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(HAND, **settings)
-
-
-def test_tells_favour_the_world_that_is_real():
-    game, gains = load_game(), []
-    deals = played_deals(game, ["strong"] * 4, 30)
-    for index in range(30):
-        deal = game.start(rows.hands_of(deals, index))
-        for move in moves_of(deals, index)[:28]:
-            deal = game.apply(deal, move)
-        me, real = deal.to_move, rows.rows_of(deals, rows.HAND, 16)[:, index, None]
-        question = game.ask(Position(Hand(deal.hands[me]), me, deal.calls, played=deal.play.cards))
-        both = [trial_of(game, question, 1, tells=tells).worlds(0, 1024) for tells in (False, True)]
-        assert (both[0][:, rows.PLAYED :] == both[1][:, rows.PLAYED :]).all()
-        right = np.bitwise_count(rows.rows_of(both[0], rows.HAND, 16) & real).sum(axis=0)
-        without, with_tells = (np.average(right, weights=rows.row_of(worlds, rows.WEIGHT)) for worlds in both)
-        gains.append(with_tells - without)
-    assert np.mean(gains) > 3 * np.std(gains) / np.sqrt(len(gains))
