@@ -1,4 +1,7 @@
-"""Monte Carlo strategy analysis for Call Break. The names in `__all__` are the whole public interface."""
+"""Monte Carlo strategy analysis for Call Break and six related games.
+
+The names in `__all__` are the whole public interface.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

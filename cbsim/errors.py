@@ -41,8 +41,12 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def plural(noun: str) -> str:
+    return noun + ("es" if noun.endswith(("s", "ch")) else "s")
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:

@@ -1,15 +1,15 @@
 """The answer to a position."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cbsim.advice.race import Race
-from cbsim.cards import SEATS, SUITS, Card, in_order, rank_of, suit_of
-from cbsim.engine.deals import CERTAIN
-from cbsim.engine.tally import BY_CARD, MAKE, MARGIN, WIN
+from cbsim.cards import SEATS, SUITS, Card, without
+from cbsim.engine.deals import CERTAIN, FIRST_EVENT, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.engine.tally import BY_CARD, BY_EVENT, BY_HAUL, MARGIN, WIN
 from cbsim.errors import listed
-from cbsim.games.base import Game
+from cbsim.games.deal import PARTINGS
 from cbsim.games.position import Question
 
 if TYPE_CHECKING:
@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 FEW_DEALS = 100
+MOST_LISTED = 15  # options; of any more, only the best ten are listed
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """How one option turns out. The fields are the JSON's keys."""
+    """How one option turns out. The fields are the JSON's keys, and `extras` has those of this game alone."""
 
     option: str
     deals: int
@@ -34,13 +35,18 @@ class Outlook:
     win: float
     mean_tricks: float
     tricks: list[float]
+    extras: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = dict(vars(self))
+        extras = fields.pop("extras")
+        return {**fields, **extras}
 
 
 @dataclass(frozen=True, repr=False)
 class Advice:
     """The options of a position, best first. See `best`, `table`, `too_close` and `to_dict`."""
 
-    _game: Game
     _question: Question
     objective: str
     options: tuple[Outlook, ...]
@@ -62,19 +68,29 @@ class Advice:
     def table(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(map(asdict, self.options))
+        return pd.DataFrame([outlook.to_dict() for outlook in self._listed])
+
+    @property
+    def _listed(self) -> tuple[Outlook, ...]:
+        return self.options if len(self.options) <= MOST_LISTED else self.options[:10]
+
+    @property
+    def _remarks(self) -> tuple[list[str], dict[str, object]]:
+        return self._question.game.remarks(self._question, {o.option: o.loss for o in self.options})
 
     def to_dict(self) -> dict[str, Any]:
         """What `advise --json` prints. It leaves out the time, so that one question gives one text."""
-        position = self._question.position
+        game, position, deal = self._question.game, self._question.position, self._question.deal
+        shown = {"turned": deal.turned, "trump": deal.trump, "direction": game.direction}
         return {
             "format": FORMAT,
-            "game": self._game.name,
-            "rules": dict(self._game.rules.values),
+            "game": game.name,
+            "rules": dict(game.rules.values),
             "hand": str(position.hand),
             "seat": None if position.seat is None else position.seat + 1,
             "calls": list(position.calls),
             "played": list(position.played),
+            **{key: value for key, value in shown.items() if value},
             "decision": self._question.decision,
             "objective": self.objective,
             "me": self.me,
@@ -85,8 +101,9 @@ class Advice:
             "best": self.best,
             "too_close": self.too_close,
             "equivalent": [list(run) for run in self._question.runs if len(run) > 1],
-            "options": [finite(asdict(outlook)) for outlook in self.options],
+            "options": [finite(outlook.to_dict()) for outlook in self._listed],
             "card_wins": self.card_wins,
+            **self._remarks[1],
             "warnings": self.warnings,
         }
 
@@ -99,23 +116,53 @@ def finite(fields: dict[str, Any]) -> dict[str, Any]:
     return {k: None if isinstance(v, float) and not math.isfinite(v) else v for k, v in fields.items()}
 
 
+def _mean(chances: list[float]) -> float:
+    return sum(number * chance for number, chance in enumerate(chances))
+
+
+def _card_wins(race: Race, best: int) -> dict[Card, float]:
+    """The kernel counts each card where it ranks in the play, which depends on the trump suit."""
+    game, chances = race.trial.game, race.sums.chances(best)
+
+    def chance(card: Card, trump: int) -> float:
+        code = game.ranking(SUITS[trump]).code[card]
+        slots = 4 * trump + (code >> SUIT_SHIFT)
+        return float(chances[BY_CARD + SUIT_SHIFT * slots + (code & WHOLE_SUIT).bit_length() - 1])
+
+    question = race.trial.question
+    parted = question.runs[best][0].split() if question.decision in PARTINGS else ()
+    kept = game.pack.in_order(without(question.position.hand.cards, parted))
+    return {card: sum(chance(card, trump) for trump in range(len(SUITS))) for card in kept}
+
+
 def _outlook(race: Race, option: int, best: int, name: str) -> Outlook:
     sums, game = race.sums, race.trial.game
     score = sums.score(option)
     loss = (0.0, 0.0) if option == best else sums.lead(best, option)
-    tricks = (sums.counts[option, : game.trick_rules.tricks + 1] / sums.weight[option, option]).tolist()
+    chances = sums.chances(option).tolist()
+    tricks, own_events = (
+        chances[: game.trick_rules.tricks + 1],
+        chances[BY_EVENT + FIRST_EVENT.bit_length() - 1 :],
+    )
+    extras: dict[str, Any] = dict(zip(dict(game.events), own_events, strict=False))
+    if game.haul:
+        spread = chances[BY_HAUL:]
+        while len(spread) > 30 and not spread[-1]:
+            spread.pop()
+        extras |= {f"mean_{game.haul.key}": _mean(spread), game.haul.key: spread}
     return Outlook(
         option=name,
-        deals=int(sums.deals[option, option]),
+        deals=sums.deals(option),
         expected_score=score.mean / game.unit,
         stderr=score.stderr / game.unit,
         expected_margin=sums.mean(option, MARGIN) / (SEATS - 1) / game.unit,
         loss=max(loss[0], 0.0) / race.trial.objective.scale,
         loss_stderr=loss[1] / race.trial.objective.scale,
-        make=sums.mean(option, MAKE),
+        make=chances[BY_EVENT],
         win=sums.mean(option, WIN) / CERTAIN,
-        mean_tricks=sum(taken * chance for taken, chance in enumerate(tricks)),
+        mean_tricks=_mean(tricks),
         tricks=tricks,
+        extras=extras,
     )
 
 
@@ -127,7 +174,6 @@ def answer(race: Race, seconds: float) -> Advice:
     outlooks = [_outlook(race, n, leader, name) for n in order for name in runs[n]]
     best = outlooks.pop(0)
     outlooks.sort(key=lambda outlook: outlook.loss)
-    wins = sums.counts[leader, BY_CARD:].reshape(len(SUITS), -1) / sums.weight[leader, leader]
     warnings = list(hand.warnings)
     if best.deals < FEW_DEALS:
         warnings.append(
@@ -136,20 +182,18 @@ def answer(race: Race, seconds: float) -> Advice:
     effective = round(sums.effective_deals(leader))
     if trial.evidence and (trial.evidence.unlikely or effective < best.deals / 10):
         warnings.append(
-            f"calls of {listed(trial.question.position.calls)} are unlikely beside this hand, and leave few "
+            f"{trial.game.decisions[0]}s of {listed(trial.question.position.calls)} are unlikely "
+            f"beside this hand, and leave few "
             "effective deals that truly fit. They are read loosely, so trust the answer less than its error."
         )
     if race.playouts < race.budget:
         warnings.append(f"stopped after {race.playouts:,} of {race.budget:,} playouts.")
     return Advice(
-        trial.game,
         trial.question,
         objective=trial.objective.name,
         options=(best, *outlooks),
         too_close=[o.option for o in outlooks if o.loss <= max(2 * o.loss_stderr, trial.objective.trifle)],
-        card_wins={
-            card: float(wins[SUITS.index(suit_of(card)), rank_of(card)]) for card in in_order(hand.cards)
-        },
+        card_wins=_card_wins(race, leader),
         me=trial.me.name,
         opponents=trial.opponents.name,
         seed=trial.seed,

@@ -13,9 +13,8 @@ from cbsim.games.base import Game
 
 OBJECTIVES = ("score", "margin", "win")
 
-# Under `win`, a point of margin counts as this much chance: enough to break ties, and no more.
-TIE_BREAK = 1e-5
-TIE = 0.002  # points
+# These are shares of the game's stake. Under `win`, a stake of margin counts as enough chance to break ties.
+TIE_BREAK, TIE, TRIFLE = 1e-5, 0.002, 0.01
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,14 @@ class Objective:
 
 def objective_named(game: Game, name: object) -> Objective:
     margin_scale = game.unit * (SEATS - 1)
+    trifle, tie = TRIFLE * game.stake, TIE * game.stake
     match str(name).strip().lower():
         case "score":
-            return Objective("score", ((SCORE, 1),), game.unit, 0.01, TIE * game.unit)
+            sign = -1 if game.trick_rules.low_wins else 1
+            return Objective("score", ((SCORE, sign),), game.unit, trifle, tie * game.unit)
         case "margin":
-            return Objective("margin", ((MARGIN, 1),), margin_scale, 0.01, TIE * margin_scale)
+            return Objective("margin", ((MARGIN, 1),), margin_scale, trifle, tie * margin_scale)
         case "win":
-            factor = round(margin_scale / TIE_BREAK / CERTAIN)
-            return Objective("win", ((WIN, factor), (MARGIN, 1)), factor * CERTAIN, 0.001, TIE * margin_scale)
+            factor = round(game.stake * margin_scale / TIE_BREAK / CERTAIN)
+            return Objective("win", ((WIN, factor), (MARGIN, 1)), factor * CERTAIN, 0.001, tie * margin_scale)
     raise unknown("objective", name, OBJECTIVES)

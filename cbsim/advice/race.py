@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from cbsim.advice.sums import Sums
+from cbsim.advice.sums import Ledger, Sums
 from cbsim.advice.trial import Trial
 from cbsim.cards import SEATS, suit_of
-from cbsim.engine.pool import Progress, blocks, in_turn
+from cbsim.engine.llvm import LANES
+from cbsim.engine.pool import BLOCK, Progress, blocks, in_turn
 from cbsim.engine.tally import MARGIN
 
 # An option is dropped when it is this many standard errors behind. The race looks several times, and
 # with 2 it would often drop the true best.
 DROP_AT = 3.5
-# About how far the margins of two cards differ in one deal, in points.
+# About how far the margins of two cards differ in one deal, in stakes.
 MARGIN_SPREAD = 1.5
+# A block has about this many playouts at most, however many options there are, so that Ctrl-C is prompt.
+LARGEST_JOB = 8 * BLOCK
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Effort:
     """Either every option in so many deals, or a budget of playouts for the options in contention."""
 
     deals: int | None = None
-    playouts: int = 2_000_000
+    playouts: int | None = None  # by default, the game's usual number
     deadline: float = math.inf  # on `time.perf_counter`; a heat that would pass it is not begun
     first_share: int = 4  # every option is played out in the first 1/first_share of the budget
 
@@ -33,14 +36,15 @@ class Race:
     def __init__(self, trial: Trial, effort: Effort) -> None:
         self.trial, self.effort = trial, effort
         self.running = list(range(len(trial.question.runs)))
-        self.sums = Sums.empty(len(self.running))
-        self.budget = effort.playouts if effort.deals is None else effort.deals * len(self.running)
+        self.sums = Ledger()
+        playouts = effort.playouts or trial.game.playouts
+        self.budget = playouts if effort.deals is None else effort.deals * len(self.running)
         if effort.deals is None and len(self.running) == 1 and trial.question.decision == "card":
             self.budget //= 20  # there is nothing to choose, only an outlook to give
 
     @property
     def playouts(self) -> int:
-        return int(self.sums.deals.trace())
+        return self.sums.playouts
 
     @property
     def leader(self) -> int:
@@ -63,15 +67,21 @@ class Race:
             lower = option < leader and suit_of(runs[option][0]) == suit_of(runs[leader][0])
             if gap.mean <= max(self.trial.objective.tie, gap.stderr if lower else 0):
                 margins[option] = self.sums.mean(option, MARGIN)
+        game = self.trial.game
         noise = (
-            MARGIN_SPREAD * self.trial.game.unit * (SEATS - 1) / math.sqrt(self.sums.effective_deals(leader))
+            MARGIN_SPREAD
+            * game.stake
+            * game.unit
+            * (SEATS - 1)
+            / math.sqrt(self.sums.effective_deals(leader))
         )
         return min(option for option, margin in margins.items() if margin >= max(margins.values()) - noise)
 
     def run(self, threads: int, progress: Progress | None = None) -> None:
         block = 0
         for deals in self._heats():
-            for sums in in_turn(partial(self._block, self.running), blocks(deals, block), threads):
+            size = min(BLOCK, LANES * (1 + (LARGEST_JOB - 1) // (LANES * len(self.running))))
+            for sums in in_turn(partial(self._block, self.running), blocks(deals, block, size), threads):
                 self.sums = self.sums.plus(sums, self.running)
                 block += 1
                 if progress:

@@ -1,44 +1,74 @@
 """From the flags of a position, as a user wrote them, to a `Position`."""
 
-import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from cbsim.cards import SEATS, Card
+from cbsim.advice.scores import read_standing
+from cbsim.cards import SEATS, Card, Pack
 from cbsim.errors import InputError, quoted
 from cbsim.games.base import Game
-from cbsim.games.position import Position, Standing
-from cbsim.notation.cards import Cards, read_cards, read_hand
-from cbsim.notation.numbers import read_count, read_list, read_seat
+from cbsim.games.deal import PARTINGS
+from cbsim.games.position import Position
+from cbsim.notation.cards import Cards, read_cards, read_hand, read_suit
+from cbsim.notation.numbers import read_list, read_seat
 
 Known = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
 
-NEIGHBOURS = ("me", "next", "across", "prev")
-LARGEST_TOTAL = 100_000
-MOST_ROUNDS = 1000
+EVERY_GAME = ("seat", "played", "known", "scores", "round")
+FLAGS = (
+    *EVERY_GAME,
+    "calls",
+    "turned",
+    "trump",
+    "direction",
+    "passed",
+    "received",
+    "discarded",
+    "meld",
+    "bags",
+)
 
 
-def read_position(
-    game: Game,
-    hand: Cards,
-    seat: object = None,
-    calls: object = None,
-    scores: object = None,
-    round: object = None,
-    played: Cards | None = None,
-    known: Known | None = None,
-) -> Position:
+def read_position(game: Game, hand: Cards, **flags: Any) -> Position:
+    """The keywords are among `FLAGS`."""
+    given = {
+        name: value
+        for name, value in flags.items()
+        if value is not None and str(value) not in ("", "()", "[]")
+    }
+    for name in given:
+        if name not in (*EVERY_GAME, *game.flags):
+            raise InputError(f"{game.title} has no use for --{name}. Leave it out, or choose another --game.")
+    pack = game.pack
+
+    def cards(name: str) -> tuple[Card, ...]:
+        return read_cards(_flat(given.get(name, "")), f"the cards {name}", pack)
+
     return Position(
-        read_hand(hand),
-        None if seat is None else read_seat(seat),
-        () if calls is None else tuple(map(read_option, read_list(calls))),
-        None if scores is None and round is None else _read_standing(game, scores, round),
-        () if played is None else read_cards(_flat(played), "the cards played"),
-        _read_known(() if known is None else known),
+        read_hand(hand, pack),
+        read_seat(given["seat"]) if "seat" in given else None,
+        read_calls(game, given.get("calls", ())),
+        read_standing(game, flags.get("scores"), given.get("round"), given.get("bags")),
+        cards("played"),
+        tuple(cards or () for cards in _by_seat(given.get("known", ()), "known", pack)),
+        turned=read_card(given["turned"], "turned", pack) if "turned" in given else None,
+        trump=read_suit(given["trump"]) if "trump" in given else None,
+        direction=str(given["direction"]).strip().lower() if "direction" in given else None,
+        passed=cards("passed"),
+        received=cards("received"),
+        discarded=read_card(given["discarded"], "discarded", pack) if "discarded" in given else None,
+        meld=_by_seat(given.get("meld", ()), "meld", pack),
     )
+
+
+def read_card(written: Cards, what: str, pack: Pack) -> Card:
+    cards = read_cards(written, f"the card {what}", pack)
+    if len(cards) != 1:
+        raise InputError(f"one card is {what}, not {len(cards)}.")
+    return cards[0]
 
 
 def _flat(cards: Cards) -> Cards:
@@ -48,74 +78,44 @@ def _flat(cards: Cards) -> Cards:
     return cards
 
 
-def _read_known(known: Known) -> tuple[tuple[Card, ...], ...]:
-    if isinstance(known, Mapping):
-        pairs = list(known.items())
+def _by_seat(written: Known, what: str, pack: Pack) -> tuple[tuple[Card, ...] | None, ...]:
+    """None for a seat that is not mentioned."""
+    if isinstance(written, Mapping):
+        pairs = list(written.items())
     else:
-        text = known if isinstance(known, str) else " ".join(read_list(known))
+        text = written if isinstance(written, str) else " ".join(read_list(written))
         before, *parts = re.split(r"(?:^|[\s,;])(\d|dealer)\s*[:=]", text.lower())
         if before.strip():
-            raise InputError(f'known cards are written with their seat, as 3:"AS KS", not {quoted(text)}.')
+            raise InputError(f'{what} cards are written with their seat, as 3:"AS KS", not {quoted(text)}.')
         pairs = list(zip(parts[::2], parts[1::2], strict=True))
-    by_seat: list[tuple[Card, ...]] = [()] * SEATS
-    for seat, cards in pairs:
-        by_seat[read_seat(seat)] += read_cards(cards, "the known cards")
+    by_seat: list[tuple[Card, ...] | None] = [None] * SEATS
+    for number, cards in pairs:
+        seat, none = read_seat(number), str(cards).strip(" \"',;").lower() in ("-", "none")
+        by_seat[seat] = (by_seat[seat] or ()) + read_cards("" if none else cards, f"the {what} cards", pack)
     return tuple(by_seat)
 
 
-def read_option(written: object) -> str:
-    """An option as the games write it. A spreadsheet may have made 4 into 4.0."""
-    text = unicodedata.normalize("NFKC", str(written)).strip()
-    return f"{float(text):g}" if re.fullmatch(r"\d{1,9}(\.\d*)?([eE][-+]?\d{1,2})?", text) else text
+def read_calls(game: Game, written: object) -> tuple[str, ...]:
+    if isinstance(written, str):
+        written = re.sub(r"(?i)(?<=\w) alone", "-alone", written)
+    return tuple(read_word(game, "call", call) for call in read_list(written))
 
 
-def read_options(written: object, decision: str) -> list[str]:
+def read_word(game: Game, decision: str, written: object) -> str:
+    """An option that is not made of cards, as the game writes it. A spreadsheet may have made 4 into 4.0."""
+    text = unicodedata.normalize("NFKC", str(written)).strip().lower()
+    number = re.fullmatch(r"\d{1,9}(\.\d*)?(e[-+]?\d{1,2})?", text)
+    return game.read_option(decision, f"{float(text):g}" if number else text)
+
+
+def read_options(game: Game, decision: str, written: object, legal: Sequence[str]) -> list[str]:
     """One or more options, with cards in any spelling. The caller refuses what cannot be read."""
-    items = read_list(written)
-    if decision == "card":
-        with suppress(InputError):
-            return list(read_cards(items, "an option"))
-    return list(map(read_option, items))
-
-
-def _read_standing(game: Game, scores: object, round: object) -> Standing:
-    rounds = now = int(game.rules["rounds"])
-    if round is not None:
-        first, *length = re.split(r"/|of", str(round).lower(), maxsplit=1)
-        now = read_count(first, "the round", 1, MOST_ROUNDS)
-        if length:
-            rounds = read_count(length[0], "the number of rounds", 1, MOST_ROUNDS)
-        elif scores is None:
-            rounds = max(rounds, now)  # with no scores, a bare round is little more than a label
-        if now > rounds:
-            raise InputError(
-                f"round {now} is past the end of a match of {rounds}. Write it as, say, {now}/{max(now, 5)}."
-            )
-    if scores is None:
-        return Standing(round=now, rounds=rounds, from_me=True)
-    items = read_list(scores)
-    by_name = dict(item.lower().split("=", 1) for item in items if "=" in item)
-    if len(items) != SEATS or (by_name and set(by_name) != set(NEIGHBOURS)):
-        raise InputError(
-            f"scores needs four totals, by seat as 4.1,-3,2,3 "
-            f"or as me=4.1,next=-3,across=2,prev=3, not {quoted(scores)}."
-        )
-    totals = [by_name[name] for name in NEIGHBOURS] if by_name else items
-    return Standing(tuple(read_total(game, total) for total in totals), now, rounds, from_me=bool(by_name))
-
-
-def read_total(game: Game, written: object) -> int:
-    """Points, in the game's units. Float noise such as 4.199999999999999 is forgiven."""
-    try:
-        units = float(str(written)) * game.unit
-    except ValueError:
-        units = math.nan
-    if not abs(units) <= LARGEST_TOTAL * game.unit:
-        raise InputError(
-            f"a score is a number from -{LARGEST_TOTAL:,} to {LARGEST_TOTAL:,}, not {quoted(written)}."
-        )
-    if abs(units - round(units)) > 1e-3:
-        raise InputError(
-            f"{game.title} scores go in steps of {1 / game.unit:g}, so {quoted(written)} cannot be one."
-        )
-    return round(units)
+    if decision != "card" and decision not in PARTINGS:
+        return [read_word(game, decision, item) for item in read_calls(game, written)]
+    size, groups = len(legal[0].split()), [written] if isinstance(written, str) else read_list(written)
+    with suppress(InputError):
+        # A card may be in several passes, so commas split them before the pack's copies are counted.
+        parts = [part for group in groups for part in (re.split("[,;]", group) if size > 1 else [group])]
+        cards = [card for part in parts for card in read_cards(part, "an option", game.pack)]
+        return [" ".join(game.pack.in_order(cards[n : n + size])) for n in range(0, len(cards), size)]
+    return [str(group) for group in groups]

@@ -1,12 +1,14 @@
 """Running sums over weighted worlds, and the estimates that they give."""
 
+import operator
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.engine.tally import COUNTS, MEASURES, SCORE
+from cbsim.engine.tally import SCORE
 
 Floats = NDArray[np.float64]
 
@@ -25,28 +27,19 @@ def estimate(weight: float, weight2: float, x: float, x_w2: float, xx_w2: float)
     return Estimate(float(mean), float(np.sqrt(variance)))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sums:
-    """Sums for a set of options. Entries [i, j] cover just the worlds in which both were played out.
+    """Over worlds in which the same options were all played out. The value is what they are ranked by."""
 
-    The value is the measure that options are ranked by.
-    """
-
-    deals: Floats  # [i, j], as are the next six
-    weight: Floats
-    weight2: Floats
-    value: Floats  # of option i
+    deals: int
+    weight: float
+    weight2: float
+    value: Floats  # [option], as is the next
     value_w2: Floats
-    square_w2: Floats
-    product_w2: Floats  # of the values of i and j
-    measures: Floats  # [i, measure]
-    score_w2: Floats  # [i, power - 1]
-    counts: Floats  # [i, count]
-
-    @classmethod
-    def empty(cls, options: int) -> Self:
-        shapes = [options] * 7 + [MEASURES, 2, COUNTS]
-        return cls(*(np.zeros((options, columns)) for columns in shapes))
+    product_w2: Floats  # [option, option]
+    measures: Floats  # [option, measure]
+    score_w2: Floats  # [option, power - 1]
+    counts: Floats  # [option, count]
 
     @classmethod
     def of(
@@ -54,51 +47,82 @@ class Sums:
     ) -> Self:
         """The sums of one block, from values[option, deal] and outcomes[option, measure, deal]."""
         # einsum, unlike BLAS, starts no threads of its own.
-        squares, both = weights * weights, np.ones((len(values), len(values)))
-        weighted, scores = values * weights, outcomes[:, SCORE] * weights
-        products = np.einsum("in,jn->ij", weighted, weighted)
+        squares, weighted, scores = weights * weights, values * weights, outcomes[:, SCORE] * weights
         return cls(
-            both * np.count_nonzero(weights),
-            both * weights.sum(),
-            both * squares.sum(),
-            both * weighted.sum(axis=1)[:, None],
-            both * np.einsum("in,n->i", values, squares)[:, None],
-            both * products.diagonal()[:, None],
-            products,
+            int(np.count_nonzero(weights)),
+            weights.sum(),
+            squares.sum(),
+            weighted.sum(axis=1),
+            np.einsum("in,n->i", values, squares),
+            np.einsum("in,jn->ij", weighted, weighted),
             np.einsum("imn,n->im", outcomes, weights),
             np.stack([np.einsum("in,n->i", scores, weights), np.einsum("in,in->i", scores, scores)], axis=1),
             counts.astype(np.float64),
         )
 
-    def plus(self, block: Self, options: list[int]) -> Self:
-        """With a block in which just these options were played out. A copy, so Ctrl-C cannot half add it."""
-        pairs, fields = np.ix_(options, options), {name: sums.copy() for name, sums in vars(self).items()}
-        for name, part in vars(block).items():
-            fields[name][options if name in ("measures", "score_w2", "counts") else pairs] += part
-        return type(self)(**fields)
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(operator.add, vars(self).values(), vars(other).values()))
 
-    def mean(self, option: int, measure: int) -> float:
-        return float(self.measures[option, measure] / self.weight[option, option])
 
-    def mean_value(self, option: int) -> float:
-        return float(self.value[option, option] / self.weight[option, option])
+@dataclass(frozen=True)
+class Ledger:
+    """The sums of each heat of a race, with the row that each of its options has in them."""
+
+    heats: tuple[tuple[Mapping[int, int], Sums], ...] = ()
+
+    def plus(self, block: Sums, options: Sequence[int]) -> "Ledger":
+        """With a block in which these options were played out. A copy, so Ctrl-C cannot half add it."""
+        rows = {option: row for row, option in enumerate(options)}
+        if self.heats and self.heats[-1][0] == rows:
+            return Ledger((*self.heats[:-1], (rows, self.heats[-1][1] + block)))
+        return Ledger((*self.heats, (rows, block)))
+
+    @property
+    def playouts(self) -> int:
+        return sum(len(rows) * sums.deals for rows, sums in self.heats)
+
+    def _total(self, part: Callable[..., Any], *options: int) -> Any:
+        """Over the heats that all these options ran in, of what `part(sums, *their rows)` picks out."""
+        shared = [(rows, sums) for rows, sums in self.heats if all(option in rows for option in options)]
+        return sum(np.asarray(part(sums, *map(rows.__getitem__, options))) for rows, sums in shared)
+
+    def _mean(self, part: Callable[[Sums, int], Any], option: int) -> Any:
+        return self._total(part, option) / self._total(lambda sums, _: sums.weight, option)
+
+    def deals(self, option: int) -> int:
+        return int(self._total(lambda sums, _: sums.deals, option))
 
     def effective_deals(self, option: int) -> float:
-        return float(self.weight[option, option] ** 2 / self.weight2[option, option])
+        weight, weight2 = self._total(lambda sums, _: (sums.weight, sums.weight2), option)
+        return float(weight**2 / weight2)
+
+    def mean(self, option: int, measure: int) -> float:
+        return float(self._mean(lambda sums, row: sums.measures[row, measure], option))
+
+    def mean_value(self, option: int) -> float:
+        return float(self._mean(lambda sums, row: sums.value[row], option))
+
+    def chances(self, option: int) -> Floats:
+        """Of each thing that is counted."""
+        return np.asarray(self._mean(lambda sums, row: sums.counts[row], option))
 
     def score(self, option: int) -> Estimate:
-        own = option, option
-        return estimate(
-            self.weight[own], self.weight2[own], self.measures[option, SCORE], *self.score_w2[option]
-        )
+        def parts(sums: Sums, row: int) -> tuple[float, ...]:
+            return sums.weight, sums.weight2, sums.measures[row, SCORE], *sums.score_w2[row]
+
+        return estimate(*self._total(parts, option))
 
     def lead(self, better: int, worse: int) -> Estimate:
         """How far one option's value is ahead of another's, in the worlds that they shared."""
-        one, other = (better, worse), (worse, better)
-        return estimate(
-            self.weight[one],
-            self.weight2[one],
-            self.value[one] - self.value[other],
-            self.value_w2[one] - self.value_w2[other],
-            self.square_w2[one] + self.square_w2[other] - 2 * self.product_w2[one],
-        )
+
+        def parts(sums: Sums, one: int, other: int) -> tuple[float, ...]:
+            products = sums.product_w2
+            return (
+                sums.weight,
+                sums.weight2,
+                sums.value[one] - sums.value[other],
+                sums.value_w2[one] - sums.value_w2[other],
+                products[one, one] + products[other, other] - 2 * products[one, other],
+            )
+
+        return estimate(*self._total(parts, better, worse))

@@ -65,7 +65,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, prog_name="cbsim")
 def cbsim() -> None:
-    """Monte Carlo strategy analysis for Call Break.
+    """Monte Carlo strategy analysis for Call Break and six related games.
 
     \b
     Example:

@@ -15,12 +15,12 @@ from cbsim.report.advice import show_advice
 @shared.policy_flags
 @shared.rule_flags
 @shared.deals_flag(
-    "Play every option in N deals, such as 50k. Default: 2M playouts, mostly on the contenders."
+    "Play every option in N deals, such as 50k. By default most playouts go to the contenders."
 )
 @shared.run_flags
 @shared.json_flag
 def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings: Any) -> None:
-    """Say what to call, or which card to play, and why.
+    """Say what to call, bid, pass, discard or play, and why.
 
     An x is any card from two to nine, and a closing ... deals the rest of the hand at random.
 
@@ -30,11 +30,13 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings:
       cbsim advise Qxxxx.Ax.KQx.xxx --seat dealer --rules app
       cbsim advise Q9753.A4.KQ7.642 --calls 5,4 --scores 12.3,9,4.1,8 --round 5/5
       cbsim advise Q9753.A4.KQ7.642 --calls 3,2,3,4 --played "5H 9H KH AH"
+      cbsim advise Q9753.A4.KQ7.642 --game hearts --direction across
+      cbsim advise "JH JD AS KC 9C" --game euchre --turned 9H --calls pass
     """
     if plot:
         # matplotlib is slow to import, so only a plot pays for it.
-        from cbsim.report.charts import hand_chart
         from cbsim.report.figures import check_chart_path, save_chart
+        from cbsim.report.hand_chart import hand_chart
 
         check_chart_path(plot)
     show = shared.shower(show_advice, as_json)

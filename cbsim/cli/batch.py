@@ -23,6 +23,8 @@ from cbsim.studies.batch.sources import read_source
 @click.option("--format", "kind", metavar="|".join(WRITERS), help="Default: from the name of --out, or csv.")
 @click.option("--all-options", is_flag=True, help="Write a row for every option.")
 @click.option("--seat", metavar="1-4|dealer", help="For rows with no seat and no calls.")
+@shared.turned_flag
+@shared.direction_flag
 @shared.force_flag
 @shared.objective_flag
 @shared.policy_flags

@@ -4,18 +4,20 @@ from typing import Any
 import click
 
 from cbsim.advice.advise import advise
+from cbsim.advice.reading import FLAGS
 from cbsim.cli import shared
 from cbsim.errors import InputError
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.notation.numbers import read_deals, read_list, read_seed, read_threads
-from cbsim.report.charts import hand_chart, heat_map, holdings_chart
+from cbsim.report.charts import heat_map, holdings_chart
 from cbsim.report.figures import check_chart_path, save_chart
+from cbsim.report.hand_chart import hand_chart
 from cbsim.studies.kinds.base import Study
 from cbsim.studies.kinds.heatmap import FEATURES, read_features
-from cbsim.studies.kinds.registry import KINDS, run_study
+from cbsim.studies.kinds.registry import KINDS, check_game, run_study
 
-FOR_A_HAND = ("seat", "calls", "played", "known", "scores", "round", "objective", "only")
+FOR_A_HAND = (*FLAGS, "objective", "only")
 
 
 @click.command("chart")
@@ -82,6 +84,7 @@ def _study(by: str | None, settings: dict[str, Any]) -> Study:
         "holdings" if by is None else "heatmap",
         load_game(settings["game"], settings["rules"], settings["rule"]),
     )
+    check_game(kind, game)
     me, opponents = (read_policy(game, settings[side]).name for side in ("me", "opponents"))
     deals = read_deals(settings["deals"] or KINDS[kind].deals)
     features = () if by is None else read_features(read_list(by))

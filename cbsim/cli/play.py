@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cbsim.advice.advise import weigh
+from cbsim.advice.advise import pose, weigh
 from cbsim.advice.race import Effort
 from cbsim.advice.trial import trial_of
 from cbsim.cards import SEATS
@@ -15,25 +15,28 @@ from cbsim.cli.asking import Quit, ask
 from cbsim.engine.rng import stream
 from cbsim.files import check_output, unused, write_atomically
 from cbsim.games.base import Game
-from cbsim.games.playout import random_hands
+from cbsim.games.match import TWELFTHS
+from cbsim.games.playout import random_deals
 from cbsim.games.policies import KINDS
-from cbsim.games.position import Standing
 from cbsim.games.registry import load_game
 from cbsim.games.view import View, position_of
 from cbsim.notation.numbers import read_seat, read_seed, read_threads
 from cbsim.players.referee import enter
 from cbsim.report.advice import show_hint
-from cbsim.report.table import show_move, show_scores, show_view
+from cbsim.report.table import show_deal, show_move, show_scores, show_view
 from cbsim.report.text import Page
-from cbsim.studies.duplicate import Mover, play_deal
-from cbsim.studies.records import Record, told_apart
+from cbsim.studies.duplicate import WON, Mover, Scoresheet, play_deal
+from cbsim.studies.records import record_of, told_apart
 
 HINT_PLAYOUTS = 200_000
 
 
 @click.command("play")
 @click.option(
-    "--opponents", default="strong", metavar="PLAYER", help="strong (default), basic, random or search."
+    "--opponents",
+    default="strong",
+    metavar="PLAYER",
+    help="The other three: strong (default), basic, random or search.",
 )
 @click.option("--seat", metavar="1-4|dealer", help="Your seat in the first deal. Default: drawn.")
 @click.option("--save", type=Path, metavar="FILE", help="Default: cbsim-SEED.jsonl.")
@@ -54,10 +57,8 @@ def command(opponents: str, save: Path | None, force: bool, **given: Any) -> Non
     check_output(path, force)
 
     def human(view: View) -> str:
-        show_view(page, view)
-        return ask(
-            page, view.decision, view.options, lambda: _hint(page, game, view, opponents, seed, threads)
-        )
+        show_view(page, game, view)
+        return ask(page, game, view, lambda: _hint(page, game, view, opponents, seed, threads))
 
     names = told_apart(["you" if chair == seat else opponents for chair in range(SEATS)])
     chairs: list[tuple[str, Mover]] = [
@@ -77,35 +78,48 @@ def command(opponents: str, save: Path | None, force: bool, **given: Any) -> Non
 
 
 def _play_match(
-    page: Page, game: Game, chairs: list[tuple[str, Mover]], me: int, seed: int, path: Path
+    page: Page, rules: Game, chairs: list[tuple[str, Mover]], mine: int, seed: int, path: Path
 ) -> None:
-    rounds, totals, finished = int(game.rules["rounds"]), [0] * SEATS, ""
-    for now, hands in enumerate(random_hands(game, rounds, stream(seed, "game")), 1):
-        page.say()
-        page.say(f"Deal {now} of {rounds}. You are seat {me + 1}.", "bold")
-        names, movers = zip(*chairs, strict=True)
-        standing, start = Standing(tuple(totals), now, rounds), game.start(hands)
-        for deal in chain([start], play_deal(game, start, movers, standing)):
+    sheet, finished = Scoresheet(rules, 0, 1), ""
+    while sheet.live[0]:
+        standing, me = sheet.standing(0), sheet.seated.index(mine)
+        game, (names, movers) = (
+            rules.in_round(standing.round),
+            zip(*(chairs[n] for n in sheet.seated), strict=True),
+        )
+        before = start = random_deals(game, 1, stream(seed, "game", standing.round), standing)[0]
+        show_deal(page, game, start, me)
+        for deal in chain([start], play_deal(game, start, movers)):
             # Saved at every move, so that no way of leaving loses any.
-            scores = game.score(deal) if deal.play.over else None
-            line = Record(game, names, standing, deal.hands, deal.calls, deal.play.cards, scores).line()
+            line = record_of(game, names, deal).line()
             write_atomically(path, finished + line)
-            if deal.calls:
-                show_move(page, deal, me)
-        finished, scores = finished + line, game.score(deal)
-        totals = [total + score for total, score in zip(totals, scores, strict=True)]
-        show_scores(page, deal, me, *([units / game.unit for units in row] for row in (scores, totals)))
-        chairs, totals, me = chairs[1:] + chairs[:1], totals[1:] + totals[:1], (me - 1) % SEATS
-    ahead = sum(total > totals[me] for total in totals)
-    page.say(
-        f"You finish "
-        f"{('first', 'second', 'third', 'last')[ahead]}{', in a tie' * (totals.count(totals[me]) > 1)}.",
-        "bold",
-    )
+            if deal is not start:
+                show_move(page, game, before, deal, me)
+            before = deal
+        finished += line
+        show_scores(page, game, deal, me, game.result(deal).scores)
+        sheet.add_deal(game, deal)
+    page.say(_ending(rules, sheet, mine), "bold")
+
+
+def _ending(game: Game, sheet: Scoresheet, mine: int) -> str:
+    share = sheet.rounds[-1][WON, 0, mine]
+    if game.trick_rules.partners:
+        return (
+            "Your side wins."
+            if share == TWELFTHS
+            else "The sides finish level."
+            if share
+            else "Your side loses."
+        )
+    totals = [(-1 if game.trick_rules.low_wins else 1) * total for total in sheet.standing(0).totals]
+    own = totals[sheet.seated.index(mine)]
+    place = ("first", "second", "third", "last")[sum(total > own for total in totals)]
+    return f"You finish {place}{', in a tie' * (totals.count(own) > 1)}."
 
 
 def _hint(page: Page, game: Game, view: View, opponents: str, seed: int, threads: int) -> None:
-    aim = "win" if view.round == view.rounds > 1 else None
+    aim = "win" if view.rounds is None or view.round == view.rounds > 1 else None
     assumed = opponents if opponents.partition(":")[0] in KINDS else None
-    trial = trial_of(game, game.ask(position_of(game, view)), seed, aim, opponents=assumed)
+    trial = trial_of(pose(game, position_of(game, view)), seed, aim, opponents=assumed)
     show_hint(page, weigh(trial, Effort(playouts=HINT_PLAYOUTS), threads))

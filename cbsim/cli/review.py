@@ -16,9 +16,10 @@ from cbsim.studies.review.judge import Review, review
 @click.option("--player", metavar="NAME", help="Judge just this player.")
 @click.option("--seat", metavar="1-4|dealer", help="Judge just this seat.")
 @click.option("--record", metavar="N", help="Judge just the file's Nth deal.")
-@click.option("--objective", metavar="score|margin", help="What to count losses in. Default: score.")
+@click.option("--objective", metavar="score|margin", help="What to count losses in. Default: the game's own.")
 @shared.policy_flags
-@shared.rule_flags
+@shared.game_flag(None)
+@shared.house_flags
 @shared.deals_flag("Play every option in N deals. Default: 100k playouts a decision.")
 @shared.run_flags
 @shared.json_flag

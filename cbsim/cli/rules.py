@@ -21,4 +21,6 @@ def command(game: str | None, as_json: bool) -> None:
         shared.print_json({"format": 1, "games": {each.name: rulebook_dict(each.rulebook) for each in games}})
         return
     for each in games:
+        if each is not games[0]:
+            click.echo()
         show_rulebook(Page(), each)

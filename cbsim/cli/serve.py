@@ -9,6 +9,7 @@ from cbsim.errors import missing_extra
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.notation.numbers import read_count, read_seed
+from cbsim.players.bhoos import check_game
 from cbsim.players.tournament import TournamentBot
 
 
@@ -39,10 +40,9 @@ def command(
         raise missing_extra("cbsim serve", "serve")
     from cbsim.server import serve
 
-    game, seed = (
-        load_game(given["game"], shared.rules_flag_alone(given["rules"]) or "bhoos", given["rule"]),
-        read_seed(given["seed"]),
-    )
+    check_game(load_game(given["game"]))
+    game = load_game(given["game"], shared.rules_flag_alone(given["rules"]) or "bhoos", given["rule"])
+    seed = read_seed(given["seed"])
     bot = TournamentBot(
         game,
         objective_named(game, objective).name,

@@ -12,7 +12,8 @@ from click.core import ParameterSource
 
 from cbsim.engine import cache
 from cbsim.engine.pool import Progress
-from cbsim.errors import Interrupted, PlayerError
+from cbsim.errors import Interrupted, PlayerError, listed
+from cbsim.games.registry import GAMES, if_it_applies
 from cbsim.report.text import Page
 
 if TYPE_CHECKING:
@@ -33,17 +34,29 @@ def flags(*options: Callable[[Command], Command]) -> Callable[[Command], Command
     return decorate
 
 
-game_flag = click.option("--game", default="callbreak", metavar="NAME", help="The game. Default: callbreak.")
-rule_flags = flags(
-    game_flag,
+def _usual_rules(context: click.Context, _: object, rules: str | None) -> str | None:
+    usual = (
+        context.get_parameter_source("rules") is ParameterSource.ENVIRONMENT and not context.resilient_parsing
+    )
+    return if_it_applies(context.params["game"], rules) if usual and context.params.get("game") else rules
+
+
+def game_flag(default: str | None = "callbreak") -> Callable[[Command], Command]:
+    meaning = f"{listed(GAMES, 'or')}. Default: {default or 'as the file says, or callbreak'}."
+    return click.option("--game", default=default, is_eager=True, metavar="NAME", help=meaning)
+
+
+house_flags = flags(
     click.option(
         "--rules",
+        callback=_usual_rules,
         envvar="CBSIM_RULES",
         metavar="PRESET",
         help="A preset; see cbsim rules. Or set CBSIM_RULES.",
     ),
     click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule. Repeatable."),
 )
+rule_flags = flags(game_flag(), house_flags)
 seed_flag = click.option("--seed", metavar="N|random", help="The same seed gives the same result.")
 run_flags = flags(
     seed_flag,
@@ -58,13 +71,21 @@ policy_flags = flags(
     click.option("--opponents", metavar="POLICY", help="How the others are assumed to call and play."),
 )
 objective_flag = click.option(
-    "--objective", metavar="score|margin|win", help="What to play for. Default: score, or win with --scores."
+    "--objective",
+    metavar="score|margin|win",
+    help="What to play for. Default: the game's own, or win with --scores.",
+)
+turned_flag = click.option("--turned", metavar="CARD", help="Whist, Oh Hell, Euchre: the card turned up.")
+direction_flag = click.option(
+    "--direction", metavar="left|right|across|none", help="Hearts: the pass. Default: left."
 )
 position_flags = flags(
     click.option(
-        "--seat", metavar="1-4|dealer", help="Your seat; 1 calls and leads first. Default: an average."
+        "--seat",
+        metavar="1-4|dealer",
+        help="Your seat; 1 sits after the dealer. Default: as the position shows.",
     ),
-    click.option("--calls", "--bids", metavar="3,2", help="The calls so far, from seat 1."),
+    click.option("--calls", "--bids", metavar="3,2", help="The auction so far, from seat 1."),
     click.option(
         "--played", multiple=True, metavar="CARDS", help="Every card played so far, in order. Repeatable."
     ),
@@ -74,8 +95,23 @@ position_flags = flags(
         metavar="SEAT:CARDS",
         help="Cards known to be with another seat. Repeatable.",
     ),
+    turned_flag,
+    direction_flag,
+    click.option("--trump", metavar="SUIT", help="Pinochle: the suit named."),
+    click.option("--passed", metavar="CARDS", help="Hearts, Pinochle: the cards that you gave away."),
+    click.option("--received", metavar="CARDS", help="Hearts, Pinochle: the cards that came to you."),
+    click.option("--discarded", metavar="CARD", help="Euchre: your discard as dealer."),
     click.option(
-        "--scores", metavar="4.1,-3,2,3", help="The match so far, by seat; or me=,next=,across=,prev=."
+        "--meld",
+        multiple=True,
+        metavar="SEAT:CARDS",
+        help="Pinochle: all that a seat showed, or none. Repeatable.",
+    ),
+    click.option("--bags", metavar="7,2", help="Spades: the bags carried, by side; or us=,them=."),
+    click.option(
+        "--scores",
+        metavar="4.1,-3,2,3",
+        help="The match so far, by seat or side; or me=,next=,across=,prev= or us=,them=.",
     ),
     click.option(
         "--round", metavar="4/5", help="Where the match stands. Default with --scores: the last round."

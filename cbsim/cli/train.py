@@ -18,7 +18,7 @@ from cbsim.report.text import Page, with_error
     "--steps", default="1000", metavar="N", help="Each plays about 100,000 playouts. Default: 1000."
 )
 @click.option("--start", metavar="WEIGHTS", help="strong, or a weights file. Default: from scratch.")
-@click.option("--width", metavar="N", help=f"Hidden units in each card network. Default: {DEFAULT_WIDTH}.")
+@click.option("--width", metavar="N", help=f"Hidden units in each network. Default: {DEFAULT_WIDTH}.")
 @click.option(
     "--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats."
 )
@@ -65,4 +65,4 @@ def _show(page: Page, trained: Trained) -> None:
     resumed = f", resumed at {trained.resumed_at:,}" if trained.resumed_at else ""
     page.say(f"Saved {trained.path} after {trained.plan.steps:,} steps{resumed}; seed {trained.plan.seed}.")
     margin = with_error(trained.against_start.margin, trained.against_start.margin_stderr, "+")
-    page.say(f"Margin among three seats with the starting weights: {margin} a deal.")
+    page.say(f"Margin against the starting weights: {margin} a deal.")

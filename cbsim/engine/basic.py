@@ -1,34 +1,31 @@
-"""The `random` and `basic` policies. Each returns the code of a legal card."""
+"""The `basic` policy: rules of thumb."""
 
 from cbsim.cards import SEATS
-from cbsim.engine.deals import SUIT_SHIFT, pick
+from cbsim.engine.deals import SUIT_SHIFT
 from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Rows, above, count, each, highest, load, lowest, most, prefer, where
-from cbsim.engine.rng import random_below
-from cbsim.engine.rules import TRUMP
-from cbsim.engine.table import HELD, LED, LEGAL, may_hold, unseen, winning_cards
+from cbsim.engine.lanes import (
+    Lanes,
+    Rows,
+    above,
+    anywhere,
+    count,
+    each,
+    highest,
+    least,
+    load,
+    lowest,
+    most,
+    prefer,
+    where,
+)
+from cbsim.engine.rules import COUNTED_TRICKS, TRUMP, TrickRules
+from cbsim.engine.sight import may_hold, partner_is_winning, threats, unseen, wants_no_tricks, winning_cards
+from cbsim.engine.table import BEST_LED, BEST_RUFF, HELD, LED, LEGAL, counters_in, prize_in
 
 # How keen `basic` is on each kind of play. Only the order matters, and the gaps leave room for
 # lengths to settle ties.
 CASH_WINNER, DRAW_TRUMPS, FORCE_OUT, LONG_TRUMP, PLAY_LOW, LAST_RESORT = 200, 160, 140, 120, 100, 40
 BARES_GUARD, FEEDS_RUFF, THROWS_WINNER = 20, 40, 45
-
-
-@inline
-def random_card(table: Rows, rng: Rows) -> Lanes:
-    """A uniform pick: find its suit, then bisect for its rank."""
-    upto_0 = count(load(table, LEGAL))
-    upto_1 = upto_0 + count(load(table, LEGAL + 1))
-    upto_2 = upto_1 + count(load(table, LEGAL + 2))
-    nth = random_below(rng, upto_2 + count(load(table, LEGAL + 3)))
-    in_0, in_1, in_2 = nth < upto_0, nth < upto_1, nth < upto_2
-    suit = 3 + in_0 + in_1 + in_2
-    nth -= where(in_0, 0, where(in_1, upto_0, where(in_2, upto_1, upto_2)))
-    cards, card = pick(table, LEGAL, suit), each(1)
-    for halving in range(4):
-        higher = card << (8 >> halving)
-        card = where(count(cards & higher - 1) > nth, card, higher)
-    return suit << SUIT_SHIFT | card
 
 
 @inline
@@ -71,11 +68,24 @@ def _lead(table: Rows, suit: int) -> tuple[Lanes, Lanes]:
 
 
 @inline
-def _follow(table: Rows, place: int, suit: int) -> tuple[Lanes, Lanes]:
+def _partner_has_it(table: Rows, rules: TrickRules, place: int) -> Lanes:
+    """Where partner wants the trick, and has ruffed it or played a card that no later seat can top."""
+    if not rules.partners or place < 2:
+        return each(0)
+    higher = each(0)
+    for suit in range(4):
+        higher |= threats(table, place, suit) & above(load(table, BEST_LED)) & (load(table, LED) == suit)
+    safe = (higher == 0) | (load(table, BEST_RUFF) != 0)
+    return partner_is_winning(table, rules, place) & safe & ~wants_no_tricks(table, rules, place - 2)
+
+
+@inline
+def _follow(table: Rows, rules: TrickRules, place: int, suit: int, ours: Lanes) -> tuple[Lanes, Lanes]:
     """The card to play to a trick if it comes from this suit, and how keen we are."""
-    held, others = load(table, HELD + suit), unseen(table, suit)
-    winners, masters = winning_cards(table, place, suit), above(highest(others))
-    card = prefer(lowest(winners), lowest(load(table, LEGAL + suit)))
+    held, legal, others = load(table, HELD + suit), load(table, LEGAL + suit), unseen(table, suit)
+    winners, masters = winning_cards(table, rules, place, suit) & ~ours, above(highest(others))
+    gifts = legal & counters_in(rules, suit) & ~masters & ours
+    card = lowest(prefer(winners | gifts, legal))
     if place < SEATS - 1:
         # Rise with a master when following suit, unless it would be ruffed. Ruff low.
         rise = (load(table, LED) == suit) & ~_ruff_feared(table, place, suit)
@@ -87,11 +97,34 @@ def _follow(table: Rows, place: int, suit: int) -> tuple[Lanes, Lanes]:
 
 
 @inline
-def basic_card(table: Rows, place: int) -> Lanes:
+def _duck(table: Rows, rules: TrickRules, place: int, suit: int) -> tuple[Lanes, Lanes]:
+    """For a seat that wants no tricks: lead the safest card, and shed the most dangerous that loses."""
+    legal, others, prize = load(table, LEGAL + suit), unseen(table, suit), prize_in(rules, suit)
+    exposed = legal & -prize & (((others | legal) & prize) != 0)  # the prize, and cards that might take it
+    if place == 0:
+        card = lowest(legal)
+        keen = PLAY_LOW - 4 * count(others & card - 1) + 8 * least(count(others & above(card)), 3)
+        return card, keen - ((exposed != 0) & BARES_GUARD)
+    losers = legal & ~winning_cards(table, rules, place, suit)
+    safe = prefer(legal & ~prize, legal)
+    card = prefer(
+        prefer(losers & prize, highest(losers)), highest(safe) if place == SEATS - 1 else lowest(safe)
+    )
+    keen = where((card & exposed) != 0, CASH_WINNER, PLAY_LOW + count(card - 1))
+    return card, where(losers != 0, keen, LAST_RESORT)
+
+
+@inline
+def basic_card(table: Rows, rules: TrickRules, place: int) -> Lanes:
     """A casual player: cashes winners while they live, wins cheaply, ruffs low and keeps guards."""
     code = keenest = each(0)
+    ours = _partner_has_it(table, rules, place)
+    ducking = wants_no_tricks(table, rules, place) if rules.aim >= COUNTED_TRICKS else each(0)
     for suit in range(4):
-        card, keen = _follow(table, place, suit) if place else _lead(table, suit)
+        card, keen = _follow(table, rules, place, suit, ours) if place else _lead(table, suit)
+        if anywhere(ducking):
+            low, eager = _duck(table, rules, place, suit)
+            card, keen = where(ducking, low, card), where(ducking, eager, keen)
         better = (keen > keenest) & (load(table, LEGAL + suit) != 0)
         code, keenest = where(better, card | suit << SUIT_SHIFT, code), where(better, keen, keenest)
     return code

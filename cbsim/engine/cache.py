@@ -1,8 +1,8 @@
 """A disk cache of compiled kernels that is never stale and never trusted blindly.
 
 numba's own cache watches only the file that a function is defined in, and runs whatever bytes it
-finds. This one names its folder by a hash of everything that shapes the machine code, and keeps each
-kernel in one file behind a checksum. Any trouble with it costs a recompile and nothing else.
+finds. This one names its files by a hash of everything that shapes the machine code, and keeps each
+kernel behind a checksum. Any trouble with it costs a recompile and nothing else.
 """
 
 import contextlib
@@ -41,12 +41,11 @@ def target() -> tuple[str, str, str]:
 
 @functools.cache
 def _folder() -> Path:
-    package = Path(__file__).parent.parent
+    engine = Path(__file__).parent
     tools = sys.version, numba.__version__, llvmlite.__version__, target(), numba.config.BOUNDSCHECK
     digest = hashlib.sha256(repr(tools).encode())
-    for pattern in ("cards.py", "engine/*.py", "games/*/kernel/*.py"):
-        for source in sorted(package.glob(pattern)):
-            digest.update(source.read_bytes())
+    for source in [engine.parent / "cards.py", *sorted(engine.glob("*.py"))]:
+        digest.update(source.read_bytes())
     return cache_root() / f"kernels-{digest.hexdigest()[:20]}"
 
 
@@ -64,9 +63,11 @@ def _prune() -> None:
 class KernelCache(caching.NullCache):
     def __init__(self, function: Callable[..., object]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
+        self._source = Path(function.__code__.co_filename).read_bytes()
 
     def _path(self, signature: object) -> Path:
-        return _folder() / f"{self._name}-{hashlib.sha256(str(signature).encode()).hexdigest()[:12]}"
+        digest = hashlib.sha256(self._source + str(signature).encode())
+        return _folder() / f"{self._name}-{digest.hexdigest()[:16]}"
 
     def load_overload(self, signature: object, context: Any) -> Any:
         path = self._path(signature)

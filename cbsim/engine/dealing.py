@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.cards import SEATS, WHOLE_PACK, words_of
-from cbsim.engine.deals import HAND, LOT, ME, NO_OPTION, OPTION, WEIGHT, Deals
+from cbsim.cards import FULL_PACK, SEATS, Pack, words_of
+from cbsim.engine.deals import DEALT, LOT, ME, SPARE, WEIGHT, Deals
 from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Rows, count, each, load, scratch, store, where
+from cbsim.engine.lanes import Lanes, Rows, count, each, load, scratch, store, where
 from cbsim.engine.llvm import LANES
-from cbsim.engine.rng import random_below, random_bits
+from cbsim.engine.rng import random_below, random_bits, random_card
 from cbsim.engine.table import rotate
 
 Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
 
+STOCK = SEATS  # the holder of the cards that are not dealt
+NO_SPARE = -1
 TICKET_ROWS = 4  # of fifteen bits each: a split's chance is right to one part in 2**60
 
 
@@ -24,10 +26,13 @@ class Dealing(NamedTuple):
     """A recipe for deals. Build one with `dealing`."""
 
     pinned: NDArray[np.int16]  # [seat, suit]
-    piles: NDArray[np.int16]  # [pile, suit]; the last is every card that is not pinned
+    piles: NDArray[np.int16]  # [pile, suit]; the last fills the hands
     splits: NDArray[np.int16]  # [split, pile, seat]
     tickets: NDArray[np.int64]  # [split]: the running total of their chances
     hand_size: int
+    cards: NDArray[np.int16]  # [suit]: all that the hands and the stock share
+    twins: int
+    spare: int  # the hand, or STOCK, from which to draw the spare card
 
 
 def dealing(
@@ -35,19 +40,28 @@ def dealing(
     pinned: Sequence[int] = (0,) * SEATS,
     piles: Sequence[int] = (),
     splits: Sequence[tuple[Split, int]] = (((), 1),),
+    *,
+    pack: Pack = FULL_PACK,
+    out: int = 0,
+    rest: int = -1,
+    spare: int = NO_SPARE,
 ) -> Dealing:
     """Pin cards to seats, share out the piles by one of the splits, and fill the hands from the rest.
 
-    Each split comes with its number of ways, and is drawn in proportion to that.
+    Each split comes with its number of ways, and is drawn in proportion to that. Cards that are `out`
+    are not dealt at all, and the hands are filled only from those in `rest`.
     """
     ways = list(accumulate(ways for _, ways in splits))
-    rest = WHOLE_PACK & ~sum(pinned)
+    rest &= pack.whole & ~out & ~sum(pinned)
     return Dealing(
         np.array([words_of(cards) for cards in pinned], np.int16),
         np.array([words_of(cards) for cards in (*piles, rest)], np.int16),
         np.array([split for split, _ in splits], np.int16).reshape(len(splits), len(piles), SEATS),
         np.array([(so_far << 15 * TICKET_ROWS) // ways[-1] for so_far in ways], np.int64),
         hand_size,
+        np.array(words_of(pack.whole & ~out), np.int16),
+        pack.twins,
+        spare,
     )
 
 
@@ -99,6 +113,32 @@ def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, rng: Rows) -> N
         store(hands, 4 * suit + 3, load(hands, 4 * suit + 3) | upto_4 ^ upto_3)
 
 
+@inline
+def _pair_up(hands: Rows, recipe: Dealing, rng: Rows) -> Lanes:
+    """Forget which copy of a card a hand has. Returns a mask of the deals that stand.
+
+    A seat known to have a card could have either copy, but only one was pinned to it. That makes it twice
+    as likely as it should be to have both, so half of those deals are thrown in.
+    """
+    twins, stands = recipe.twins, each(-1)
+    for row in range(16):
+        cards, pinned = load(hands, row), int(recipe.pinned[row % SEATS, row // SEATS])
+        both = cards & cards >> 1 & twins
+        stands &= (both & (pinned ^ pinned >> 1) & random_bits(rng)) == 0
+        store(hands, row, (cards | cards << 1) & twins << 1 | both)
+    return stands
+
+
+@inline
+def _draw_spare(hands: Rows, recipe: Dealing, rng: Rows, work: Rows) -> Lanes:
+    for suit in range(4):
+        stock = each(int(recipe.cards[suit]))
+        for seat in range(SEATS):
+            stock &= ~load(hands, 4 * suit + seat)
+        store(work, suit, stock if recipe.spare == STOCK else load(hands, 4 * suit + recipe.spare))
+    return random_card(work, 0, rng)
+
+
 @kernel
 def sample(deals: Deals, recipe: Dealing, rng: Rows, seats: Rows) -> None:
     """Fill the buffer with deals. The recipe's first hand goes to the seat that `seats` gives each lane."""
@@ -120,10 +160,11 @@ def sample(deals: Deals, recipe: Dealing, rng: Rows, seats: Rows) -> None:
                         store(room, seat, load(room, seat) - count(load(hands, 4 * suit + seat)))
             _deal_pile(hands, recipe.piles[pile], room, rng)
         deal, me = deals[group], load(seats, 0)
+        store(deal, WEIGHT, _pair_up(hands, recipe, rng) & 1 if recipe.twins else each(1))
+        if recipe.spare != NO_SPARE:
+            store(deal, SPARE, _draw_spare(hands, recipe, rng, room))
         rotate(hands, 0, 16, -me & 3)
         for row in range(16):
-            store(deal, HAND + row, load(hands, 4 * (row % 4) + row // 4))
+            store(deal, DEALT + row, load(hands, 4 * (row % 4) + row // 4))
         store(deal, ME, me)
-        store(deal, OPTION, NO_OPTION)
-        store(deal, WEIGHT, 1)
         store(deal, LOT, random_bits(rng) & 0x7FFF)

@@ -1,54 +1,77 @@
 """The buffer that passes from stage to stage: `deals[group, row, lane]`, 32 deals to a group."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.cards import PACK, SEATS, SUITS, Card, cards_in, rank_of, suit_of
+from cbsim.cards import SEATS, SUITS, Card, Hands, Pack, suit_of
 from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, load, where
+from cbsim.engine.lanes import Lanes, Rows, load, prefer, where
 from cbsim.engine.llvm import LANES
 
 Deals = NDArray[np.int16]
 
-# Set before the auction.
-HAND = 0  # + 4 * seat + suit: the cards as dealt
-POLICY = 16  # + seat: its index in the lineup
-ME = 20  # the seat whose decision is being weighed
-OPTION = 21  # the call that this seat is made to try, or NO_OPTION
-WEIGHT = 22  # how many times the deal counts; 0 for a redeal or a surplus lane
-LOT = 23  # fifteen random bits, for drawing lots between deals
-# Set by the game's auction.
-WORTH = 24  # + seat: the call that its policy thinks the hand is worth, in 1/TRICK
-CALL = 28  # + seat
+# The world, set by the sampler.
+DEALT = 0  # + 4 * seat + suit
+ME = 16  # the seat whose decision is being weighed
+WEIGHT = 17  # how many times the deal counts; 0 for a redeal or a surplus lane
+LOT = 18  # fifteen random bits, for drawing lots between deals
+SPARE = 19  # a card drawn at random for the game's own use, as a code
+WORLD_ROWS = 20
+# What else is known. Zero is always a sound default.
+POLICY = 20  # + seat: its index in the lineup
+OPTION = 24  # one more than the move that ME is made to choose, wherever it sits
+TURNED = 25  # the card turned up; or else the spare card is
+TOTAL = 26  # + seat: its score in the match so far
+BAGS = 30  # + seat: what it carries from earlier deals
+MOVE = 34  # + step: each choice before the play, as a menu's option or a card's code
+NOTE = 50  # + up to 18: the game's own
+# Set by the game for the play, in which a suit's slot is its number XOR the trump suit's.
+HAND = 68  # + 4 * seat + slot
+IN_PLAY = 84  # + slot: the cards not known to be out of the deal
+TRUMP_SUIT = 88
+SHOWN = 89  # a trump that the dealer is known to hold
+LEADER = 90
+ABSENT = 91  # one more than a seat that sits out
+CALL = 92  # + seat: the tricks that it undertook, or NIL
+GOAL = 96  # + seat: the tricks, or points, that its side needs
 # Set by the play.
-TRICKS = 32  # + seat
-WINNERS = 36  # + suit: the cards that won a trick
+TRICKS = 100  # + seat
+POINTS = 104  # + seat
+WINNERS = 108  # + slot: the cards with which ME won a trick
 # Set by the game's scoring.
-SCORE = 40  # + seat
-MADE = 44  # + seat: 1 if it made its call
-WIN = 48  # the chance that ME finishes first, in 1/CERTAIN
-PLAYED = 49  # + turn: every card in order, as a code
-ROWS = PLAYED + len(PACK)
+SCORE = 112  # + seat: partners both have their side's
+EVENTS = 116  # + seat: MADE, CALLED, and then a bit for each of the game's own
+HAUL = 120  # + seat: a count whose spread is worth showing
+NEXT_BAGS = 124  # + seat
+WIN = 128  # the chance that ME finishes first, in 1/CERTAIN
+PLAYED = 129  # + turn: every card in order, as a code; 0 for a seat that sits out
+ROWS = PLAYED + 52
 
-NO_OPTION = -1
-TRICK_BITS = 10
-TRICK = 1 << TRICK_BITS
+MADE, CALLED, FIRST_EVENT = 1, 2, 4
+NIL = 14
 CERTAIN = 12000  # divisible by 1 to 4, so that shared first places are exact
-SUIT_SHIFT = 13  # a card's code is its bit in its suit, with the suit above that
+SUIT_SHIFT = 13  # a card's code is its bit in its suit, with the suit or slot above that
 WHOLE_SUIT = (1 << SUIT_SHIFT) - 1
 
-CODE = {card: SUITS.index(suit_of(card)) << SUIT_SHIFT | 1 << rank_of(card) for card in PACK}
-CARD = {code: card for card, code in CODE.items()}
+
+def code_of(card: Card, pack: Pack) -> int:
+    """By its suit, as the sampler has it."""
+    suit = SUITS.index(suit_of(card))
+    return suit << SUIT_SHIFT | pack.bit[card] >> 16 * suit
 
 
-def new_deals(number: int) -> Deals:
+def card_of(code: int, pack: Pack) -> Card:
+    return pack.cards_in((code & WHOLE_SUIT) << 16 * (code >> SUIT_SHIFT))[0]
+
+
+def new_deals(number: int, rows: int = ROWS) -> Deals:
     """A zeroed buffer with room for this many deals, aligned so that no row straddles cache lines."""
-    size = -(-number // LANES) * ROWS * LANES
+    size = -(-number // LANES) * rows * LANES
     memory = np.zeros(size + LANES, np.int16)
     start = -memory.ctypes.data % (2 * LANES) // 2
-    return memory[start : start + size].reshape(-1, ROWS, LANES)
+    return memory[start : start + size].reshape(size // (rows * LANES), rows, LANES)
 
 
 def row_of(deals: Deals, row: int) -> NDArray[np.int16]:
@@ -72,19 +95,28 @@ def keep_first(deals: Deals, number: int) -> Deals:
     return deals
 
 
-def script(deals: Deals, cards: Sequence[Card], turn: int = 0) -> None:
-    """Write down cards to be played in every deal, from this turn on."""
-    codes = np.array([CODE[card] for card in cards], np.int16)
-    deals[:, PLAYED + turn : PLAYED + turn + len(cards)] = codes[:, None]
+def write(deals: Deals, rows: Mapping[int, int]) -> None:
+    """The same values in every deal."""
+    for row, value in rows.items():
+        deals[:, row] = value
 
 
-def hands_of(deals: Deals, index: int) -> tuple[tuple[Card, ...], ...]:
-    words = deals[index // LANES, HAND : HAND + 4 * SEATS, index % LANES].astype("<i2")
-    return tuple(cards_in(int(mask)) for mask in words.view("<i8"))
+def script(deals: Deals, codes: Sequence[int]) -> None:
+    """Write down the cards played so far, in every deal."""
+    deals[:, PLAYED : PLAYED + len(codes)] = np.array(codes, np.int16)[:, None]
 
 
-def cards_played(deals: Deals, index: int) -> tuple[Card, ...]:
-    return tuple(CARD[code] for code in deals[index // LANES, PLAYED:, index % LANES].tolist())
+def one_deal(deals: Deals, index: int) -> list[int]:
+    """Its rows."""
+    return list(deals[index // LANES, :, index % LANES].tolist())
+
+
+def hands_of(deal: Sequence[int], pack: Pack) -> Hands:
+    """As they were dealt."""
+    return tuple(
+        pack.cards_in(sum(deal[DEALT + 4 * seat + suit] << 16 * suit for suit in range(4)))
+        for seat in range(SEATS)
+    )
 
 
 @inline
@@ -93,6 +125,23 @@ def pick(rows: Rows, first: int, index: Lanes) -> Lanes:
     odd = (index & 1) != 0
     low = where(odd, load(rows, first + 1), load(rows, first))
     return where(index > 1, where(odd, load(rows, first + 3), load(rows, first + 2)), low)
+
+
+@inline
+def in_slot(code: Lanes, slot: int) -> Lanes:
+    """A card's bit if it belongs to this slot, and otherwise nothing."""
+    return code & WHOLE_SUIT & (code >> SUIT_SHIFT == slot)
+
+
+@inline
+def take_out(cards: Lanes, card: Lanes, twins: int) -> Lanes:
+    """Of two copies the lower bit goes first, so the upper stands for the card while any is left."""
+    return cards & ~prefer(cards & card >> 1 & twins, card) if twins else cards & ~card
+
+
+@inline
+def put_in(cards: Lanes, card: Lanes, twins: int) -> Lanes:
+    return cards | card | (cards & card) >> 1 & twins
 
 
 @kernel

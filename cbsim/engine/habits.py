@@ -1,12 +1,37 @@
-"""Habits of leading. Each narrows the cards from which a policy then chooses, unless that leaves none."""
+"""Habits of calling and of leading.
 
+A habit of leading narrows the cards from which a policy then chooses, unless that leaves none.
+"""
+
+from cbsim.engine.counting import ACE
 from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Rows, anywhere, count, each, load, lowest, most, store, where
+from cbsim.engine.lanes import (
+    Lanes,
+    Rows,
+    anywhere,
+    count,
+    each,
+    highest,
+    least,
+    load,
+    lowest,
+    most,
+    store,
+    where,
+)
+from cbsim.engine.network import ONE_BITS
 from cbsim.engine.policy import ACES, FIRST, LAST, LONG_SUIT, LOW_WHEN_MADE, Lineup, setting
 from cbsim.engine.rules import TRUMP
 from cbsim.engine.table import CALL, HELD, LEGAL, POLICY, TAKEN
 
-ACE = 1 << 12
+
+@inline
+def habitual_worth(worth: Lanes, offered: Lanes, offset: Lanes, fixed: Lanes) -> Lanes:
+    """The offset applies to the call that would have been made, so the worth is first made a legal one."""
+    worth = least(
+        most(worth, count(lowest(offered) - 1) << ONE_BITS), count(highest(offered) - 1) << ONE_BITS
+    )
+    return where(fixed != 0, fixed << ONE_BITS, least(worth + (offset << ONE_BITS), 16 << ONE_BITS))
 
 
 @inline

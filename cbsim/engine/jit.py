@@ -1,6 +1,6 @@
 """The two ways in which cbsim compiles a function.
 
-Compiled code lives in `engine/` and in each game's `kernel/`, the folders that the cache watches.
+A kernel may use only its own file, `engine/` and `cards.py`, because those are what the cache watches.
 It allocates nothing, which spares it numba's reference counting.
 """
 

@@ -26,15 +26,21 @@ WIDEST = 128
 INPUT_SCALE, FIRST_SCALE, HIDDEN_SCALE, SECOND_SCALE = 8, 64, 32, 32
 HIDDEN_SHIFT = 4  # from INPUT_SCALE * FIRST_SCALE to HIDDEN_SCALE
 HIDDEN_MOST = 127
+ONE_BITS = 10
+ONE = 1 << ONE_BITS  # as an output
+YES = 12  # the input for a fact that holds
 
 # The rows in which a network works.
-MOST_PAIRS = 16
+MOST_PAIRS = 24
 SEAT_INPUT = 0  # + pair
 SUIT_INPUT = MOST_PAIRS  # + MOST_PAIRS * suit + pair
 OUTPUT = 5 * MOST_PAIRS  # + OUTPUTS * suit + output
 SHARED = OUTPUT + 4 * OUTPUTS  # + unit: the seat's part of its sum
 HIDDEN = SHARED + WIDEST  # + pair of units
 WORK_ROWS = HIDDEN + WIDEST // 2
+
+# A network's shape, as compiled code is given it. START is where its weights begin among the words.
+START, WIDTH, SEAT_PAIRS, SUIT_PAIRS = range(4)
 
 
 class Network(NamedTuple):
@@ -122,10 +128,9 @@ def _fire(total: Lanes) -> Lanes:
 
 
 @inline
-def evaluate(
-    work: Rows, words: Words, start: int, width: int, seat_pairs: int, suit_pairs: int, suits: int
-) -> None:
-    """Fill the outputs of the suits whose bits are set, with the network that begins at `start`."""
+def evaluate(work: Rows, words: Words, shape: NDArray[np.int64], suits: int) -> None:
+    """Fill the outputs of the suits whose bits are set."""
+    start, width, seat_pairs, suit_pairs = shape[START], shape[WIDTH], shape[SEAT_PAIRS], shape[SUIT_PAIRS]
     zeros, ready = (each(0), each(0), each(0), each(0)), -1
     for suit in range(4):
         if not suits >> suit & 1:

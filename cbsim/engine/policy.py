@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import Lanes, each, where
 from cbsim.engine.network import Words
-from cbsim.engine.weights import NETWORKS, Weights
+from cbsim.engine.weights import Weights
 
 # Who chooses: one of the two baselines, or a lineup's nth set of weights as LEARNED + n.
 RANDOM, BASIC, LEARNED = range(3)
@@ -40,7 +41,7 @@ class Policy:
 
 class Lineup(NamedTuple):
     settings: NDArray[np.int64]  # [policy, column]
-    networks: NDArray[np.int64]  # [set of weights, network]: where it starts in the words, and its width
+    networks: NDArray[np.int64]  # [set of weights, network, part of its shape]
     words: Words
 
 
@@ -50,14 +51,26 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
     learned = list(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
     settings = [(LEARNED + learned.index(p.weights) if p.weights else p.chooser, *p.habits) for p in distinct]
     words = [part for weights in learned for part in weights.words]
-    widths = [network.width for weights in learned for network in weights.networks]
-    starts = np.cumsum([0, *map(len, words)])[:-1]
+    networks = [network for weights in learned for network in weights.networks.values()]
+    shapes = [
+        (start, network.width, network.seat.shape[1] // 2, network.suit.shape[1] // 2)
+        for start, network in zip(accumulate(map(len, words), initial=0), networks, strict=False)
+    ]
     lineup = Lineup(
         np.array(settings, np.int64),
-        np.array([starts, widths], np.int64).T.reshape(len(learned), len(NETWORKS), 2).copy(),
+        np.array(shapes, np.int64).reshape(len(learned), len(networks) // max(len(learned), 1), 4),
         np.concatenate([np.zeros(0, np.int32), *words]),
     )
     return lineup, [distinct.index(policy) for policy in policies]
+
+
+@inline
+def thinks(lineup: Lineup) -> bool:
+    """Whether any of its policies looks at the cards."""
+    found = False
+    for policy in range(len(lineup.settings)):
+        found |= lineup.settings[policy, CHOOSER] != RANDOM
+    return found
 
 
 @inline

@@ -6,8 +6,20 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
+from cbsim.engine.deals import SUIT_SHIFT, pick
 from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Operand, Rows, anywhere, carries, each, multiply_high
+from cbsim.engine.lanes import (
+    Lanes,
+    Operand,
+    Rows,
+    anywhere,
+    carries,
+    count,
+    each,
+    load,
+    multiply_high,
+    where,
+)
 from cbsim.engine.llvm import LANES, VECTOR, primitive, vector
 
 STATE_ROWS = 4
@@ -55,3 +67,27 @@ def random_below(rng: Rows, limit: Operand) -> Lanes:
     if anywhere(carries(fraction, each(limit))):
         draw -= carries(fraction, multiply_high(random_bits(rng), limit))
     return draw
+
+
+@inline
+def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
+    """Counting from 0 and from the lowest, found by bisection."""
+    bit = each(1)
+    for halving in range(4):
+        higher = bit << (8 >> halving)
+        bit = where(count(bits & higher - 1) > nth, bit, higher)
+    return bit
+
+
+@inline
+def random_card(rows: Rows, first: int, rng: Rows) -> Lanes:
+    """The code of a uniform pick from the cards in four rows, or 0 if there are none."""
+    upto_0 = count(load(rows, first))
+    upto_1 = upto_0 + count(load(rows, first + 1))
+    upto_2 = upto_1 + count(load(rows, first + 2))
+    nth = random_below(rng, upto_2 + count(load(rows, first + 3)))
+    in_0, in_1, in_2 = nth < upto_0, nth < upto_1, nth < upto_2
+    suit = 3 + in_0 + in_1 + in_2
+    nth -= where(in_0, 0, where(in_1, upto_0, where(in_2, upto_1, upto_2)))
+    cards = pick(rows, first, suit)
+    return (suit << SUIT_SHIFT | nth_bit(cards, nth)) & (cards != 0)

@@ -5,36 +5,37 @@ The hands are kept in rows of their own. A policy is given only the table, on wh
 hand of the seat to play, so it has no way to see another.
 """
 
-from cbsim.cards import SEATS
+from cbsim.cards import DEALER, SEATS
 from cbsim.engine import deals
-from cbsim.engine.deals import SUIT_SHIFT, WHOLE_SUIT, pick
+from cbsim.engine.deals import SUIT_SHIFT, WHOLE_SUIT, take_out
 from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Rows, above, each, load, prefer, store, where
+from cbsim.engine.lanes import Lanes, Rows, anywhere, each, load, prefer, store, where
 from cbsim.engine.rules import (
-    BEAT_NEVER,
-    BEAT_UNLESS_TRUMPED,
+    CARD_POINTS,
     LEAD_BROKEN,
-    LEAD_NOT_FIRST,
-    RUFF_ALWAYS,
-    RUFF_OPTIONAL,
+    NO_TRUMPS,
     TRUMP,
     TrickRules,
 )
 
-SEAT = 0  # + place, as are the next three
-TAKEN = 4
-POLICY = 8
-CALL = 12
-CAN_HOLD = 16  # + 4 * suit + place: the ranks that its play has not denied
-UNPLAYED = 32  # + suit
-HELD = 36  # + suit: the hand of the seat to play
-LEGAL = 40  # + suit: the cards that it may play
-# LED lies between the two rows that each trick clears, or LLVM merges them into a slower memset.
-BEST_LED = 44  # the best card so far of the suit led
-LED = 45  # that suit
-BEST_RUFF = 46  # the best trump played on another suit, if any
-WINNING = 47  # the place that is winning the trick
-TABLE_ROWS = 48
+POINTS = 0  # + place, as are the next five
+SEAT = 4
+TAKEN = 8
+POLICY = 12
+CALL = 16
+GOAL = 20
+CAN_HOLD = 24  # + 4 * suit + place: the ranks that its play has not denied
+UNPLAYED = 40  # + suit
+HELD = 44  # + suit: the hand of the seat to play
+LEGAL = 48  # + suit: the cards that it may play
+# LED lies between two rows that each trick clears, or LLVM merges them into a slower memset.
+BEST_LED = 52  # the best card so far of the suit led
+LED = 53  # that suit
+BEST_RUFF = 54  # the best trump played on another suit, if any
+WINNING = 55  # the place that is winning the trick
+AT_STAKE = 56  # the points in the trick
+BROKEN = 57  # a mask: trumps may be led
+TABLE_ROWS = 58
 HAND_ROWS = 16  # the hands are indexed 4 * suit + place
 
 
@@ -43,104 +44,64 @@ def sit_down(deal: Rows, hands: Rows, table: Rows) -> None:
     for seat in range(SEATS):
         store(table, SEAT + seat, seat)
         store(table, TAKEN + seat, 0)
+        store(table, POINTS + seat, 0)
         store(table, POLICY + seat, load(deal, deals.POLICY + seat))
         store(table, CALL + seat, load(deal, deals.CALL + seat))
+        store(table, GOAL + seat, load(deal, deals.GOAL + seat))
         for suit in range(4):
-            store(hands, 4 * suit + seat, load(deal, deals.HAND + 4 * seat + suit))
-            store(table, CAN_HOLD + 4 * suit + seat, WHOLE_SUIT)
+            shown = load(deal, deals.SHOWN) if suit == TRUMP and seat != DEALER else each(0)
+            present = load(deal, deals.ABSENT) != seat + 1
+            store(hands, 4 * suit + seat, load(deal, deals.HAND + 4 * seat + suit) & present)
+            store(table, CAN_HOLD + 4 * suit + seat, WHOLE_SUIT & ~shown & present)
     for suit in range(4):
-        store(table, UNPLAYED + suit, WHOLE_SUIT)
-        store(table, BEST_LED + suit, 0)
+        store(table, UNPLAYED + suit, load(deal, deals.IN_PLAY + suit))
         store(deal, deals.WINNERS + suit, 0)
+    for row in range(BEST_LED, TABLE_ROWS):
+        store(table, row, 0)
+    leader = load(deal, deals.LEADER)
+    if anywhere(leader != 0):
+        rotate(hands, 0, HAND_ROWS, leader)
+        rotate(table, SEAT, UNPLAYED, leader)
 
 
 @inline
-def must_beat(table: Rows, rules: TrickRules) -> Lanes:
-    """The ranks of the suit led from which a seat must play if it can."""
-    beating = above(load(table, BEST_LED))
-    if rules.beat == BEAT_UNLESS_TRUMPED:
-        beating &= load(table, BEST_RUFF) == 0
-    return each(0) if rules.beat == BEAT_NEVER else beating
+def prize_in(rules: TrickRules, suit: int) -> int:
+    return rules.prize & WHOLE_SUIT if rules.prize >> SUIT_SHIFT == suit else 0
 
 
 @inline
-def must_ruff(table: Rows, rules: TrickRules) -> Lanes:
-    """The trumps from which a void seat must play if it can."""
-    return each(0) if rules.ruff == RUFF_OPTIONAL else above(load(table, BEST_RUFF))
+def counters_in(rules: TrickRules, suit: int) -> int:
+    """The cards of a suit that are worth any points."""
+    return (rules.trump_counters if suit == TRUMP else rules.side_counters) | prize_in(rules, suit)
 
 
 @inline
-def trump_lead_barred(table: Rows, rules: TrickRules, turn: int) -> Lanes:
-    if rules.trump_lead == LEAD_BROKEN:
-        return load(table, UNPLAYED + TRUMP) == WHOLE_SUIT
-    return each(-1 if rules.trump_lead == LEAD_NOT_FIRST and turn == 0 else 0)
+def points_of(rules: TrickRules, suit: Lanes, card: Lanes) -> Lanes:
+    counts = (card & where(suit == TRUMP, rules.trump_counters, rules.side_counters)) != 0
+    return where((suit << SUIT_SHIFT | card) == rules.prize, rules.prize_points, counts & 1)
 
 
 @inline
-def pick_up(hands: Rows, table: Rows, rules: TrickRules, turn: int) -> None:
-    """Lay out the hand of the seat to play, and its legal cards."""
-    place = turn % SEATS
-    for suit in range(4):
-        store(table, HELD + suit, load(hands, 4 * suit + place))
-    trumps = load(table, HELD + TRUMP)
-    if place == 0:
-        side_cards = each(0)
-        for suit in range(1, 4):
-            store(table, LEGAL + suit, load(table, HELD + suit))
-            side_cards |= load(table, HELD + suit)
-        store(
-            table, LEGAL + TRUMP, where(trump_lead_barred(table, rules, turn) & (side_cards != 0), 0, trumps)
-        )
-        return
-    led = load(table, LED)
-    followers = pick(table, HELD, led)
-    follow = prefer(followers & must_beat(table, rules), followers)
-    ruff = trumps & must_ruff(table, rules)
-    if rules.ruff == RUFF_ALWAYS:
-        ruff = prefer(ruff, trumps)
-    free = (followers | ruff) == 0
-    for suit in range(1, 4):
-        store(table, LEGAL + suit, where(free, load(table, HELD + suit), follow & (led == suit)))
-    store(table, LEGAL + TRUMP, where(followers == 0, prefer(ruff, trumps), follow & (led == TRUMP)))
-
-
-@inline
-def note_denials(table: Rows, rules: TrickRules, turn: int, suit: Lanes, card: Lanes) -> None:
-    """Strike out every card that, if the seat held it, would have made this play illegal."""
-    place = turn % SEATS
-    if place == 0:
-        only_trumps = trump_lead_barred(table, rules, turn) & (suit == TRUMP)
-        for side in range(1, 4):
-            row = CAN_HOLD + 4 * side + place
-            store(table, row, load(table, row) & ~only_trumps)
-        return
-    led, beating, ruffing = load(table, LED), must_beat(table, rules), must_ruff(table, rules)
-    followers = where(suit == led, beating & ((card & beating) == 0), -1)
-    trumps = ruffing & ((card & ruffing & (suit == TRUMP)) == 0)
-    if rules.ruff == RUFF_ALWAYS:
-        trumps |= suit != TRUMP
+def put_down(hands: Rows, table: Rows, rules: TrickRules, place: int, suit: Lanes, card: Lanes) -> None:
     for other in range(4):
-        denied = followers & (led == other)
-        if other == TRUMP:
-            denied |= trumps & (suit != led)
-        row = CAN_HOLD + 4 * other + place
-        store(table, row, load(table, row) & ~denied)
-
-
-@inline
-def put_down(hands: Rows, table: Rows, place: int, suit: Lanes, card: Lanes) -> None:
-    for other in range(4):
-        kept = ~(card & (suit == other))
-        store(hands, 4 * other + place, load(hands, 4 * other + place) & kept)
-        store(table, UNPLAYED + other, load(table, UNPLAYED + other) & kept)
+        gone = card & (suit == other)
+        store(hands, 4 * other + place, take_out(load(hands, 4 * other + place), gone, rules.twins))
+        store(table, UNPLAYED + other, take_out(load(table, UNPLAYED + other), gone, rules.twins))
     if place == 0:
         store(table, LED, suit)
     led, best_led, best_ruff = load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF)
     tops_led = (suit == led) & (card > best_led)
-    tops_ruff = (suit != led) & (suit == TRUMP) & (card > best_ruff)
+    tops_ruff = (suit != led) & (suit == TRUMP) & (card > best_ruff) & -int(rules.ruff != NO_TRUMPS)
     store(table, WINNING, where(tops_ruff | tops_led & (best_ruff == 0), place, load(table, WINNING)))
     store(table, BEST_LED, where(tops_led, card, best_led))
     store(table, BEST_RUFF, where(tops_ruff, card, best_ruff))
+    if rules.aim == CARD_POINTS:
+        store(table, AT_STAKE, load(table, AT_STAKE) + points_of(rules, suit, card))
+    if rules.trump_lead >= LEAD_BROKEN:
+        breaks = (suit == TRUMP) & ((suit != led) | -int(rules.trump_lead == LEAD_BROKEN))
+        if rules.prize_breaks:
+            breaks |= (suit << SUIT_SHIFT | card) == rules.prize
+        store(table, BROKEN, load(table, BROKEN) | breaks)
 
 
 @inline
@@ -157,49 +118,17 @@ def rotate(rows: Rows, first: int, end: int, by: Lanes) -> None:
 
 
 @inline
-def close_trick(deal: Rows, hands: Rows, table: Rows, remember: bool) -> None:
+def close_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, remember: bool) -> None:
     """Give the trick to its winner, who moves to place 0."""
     ruff, winning = load(table, BEST_RUFF), load(table, WINNING)
     suit, card = where(ruff != 0, TRUMP, load(table, LED)), prefer(ruff, load(table, BEST_LED))
+    rotate(hands, 0, HAND_ROWS, winning)
+    rotate(table, POINTS if rules.aim == CARD_POINTS else SEAT, UNPLAYED if remember else CALL, winning)
+    card &= load(table, SEAT) == load(deal, deals.ME)
     for other in range(4):
         store(deal, deals.WINNERS + other, load(deal, deals.WINNERS + other) | card & (suit == other))
-    rotate(hands, 0, HAND_ROWS, winning)
-    rotate(table, SEAT, UNPLAYED if remember else CALL, winning)
+    store(table, POINTS, load(table, POINTS) + load(table, AT_STAKE))
+    store(table, AT_STAKE, 0)
     store(table, TAKEN, load(table, TAKEN) + 1)
     store(table, BEST_LED, 0)
     store(table, BEST_RUFF, 0)
-
-
-@inline
-def advance(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, turn: int, remember: bool) -> None:
-    """Play the card written down for this turn. Random play need not `remember` what cards show."""
-    code = load(deal, deals.PLAYED + turn)
-    suit, card = code >> SUIT_SHIFT, code & WHOLE_SUIT
-    if remember:
-        note_denials(table, rules, turn, suit, card)
-    put_down(hands, table, turn % SEATS, suit, card)
-    if turn % SEATS == SEATS - 1:
-        close_trick(deal, hands, table, remember)
-
-
-@inline
-def winning_cards(table: Rows, place: int, suit: int) -> Lanes:
-    """The legal cards of a suit that would take the lead in the trick."""
-    legal = load(table, LEGAL + suit)
-    if place == 0:
-        return legal
-    best_ruff = load(table, BEST_RUFF)
-    ruffing = above(best_ruff) if suit == TRUMP else each(0)
-    return legal & where(load(table, LED) == suit, above(load(table, BEST_LED)) & (best_ruff == 0), ruffing)
-
-
-@inline
-def unseen(table: Rows, suit: int) -> Lanes:
-    """The cards of a suit that the other seats hold between them."""
-    return load(table, UNPLAYED + suit) & ~load(table, HELD + suit)
-
-
-@inline
-def may_hold(table: Rows, place: int, suit: int) -> Lanes:
-    """The cards of a suit that another place may hold, for all that the seat to play knows."""
-    return load(table, CAN_HOLD + 4 * suit + place) & unseen(table, suit)

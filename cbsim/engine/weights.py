@@ -24,22 +24,19 @@ from cbsim.files import check_format, read_bytes, write_atomically
 FORMAT = 1
 LARGEST_FILE = 8 << 20
 
-# A card network for each place in the trick, then the call model.
-NETWORKS = ("lead", "second", "third", "last", "call")
-CALL_MODEL = NETWORKS.index("call")
-
-Inputs = tuple[tuple[int, int], ...]  # for each network, how many it has for the seat and for a suit
+Networks = dict[str, Network]  # one for each place in the trick, and then the game's models
+Inputs = tuple[tuple[str, int, int], ...]  # each network's name, and its inputs for the seat and for a suit
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     game: str
-    networks: tuple[Network, ...]
+    networks: Networks
     training: Mapping[str, object]  # how they were made
 
     @cached_property
     def words(self) -> tuple[Words, ...]:
-        return tuple(map(packed, self.networks))
+        return tuple(map(packed, self.networks.values()))
 
     @cached_property
     def digest(self) -> str:
@@ -57,20 +54,20 @@ def load_weights(path: Path, game: str, inputs: Inputs) -> Weights:
     return Weights(game, networks_in(path, arrays, inputs, np.int8), header.get("training", {}))
 
 
-def named_layers(networks: tuple[Network, ...], prefix: str = "") -> dict[str, NDArray[Any]]:
+def named_layers(networks: Networks, prefix: str = "") -> dict[str, NDArray[Any]]:
     return {
         f"{prefix}{name}.{layer}": array
-        for name, network in zip(NETWORKS, networks, strict=True)
+        for name, network in networks.items()
         for layer, array in network._asdict().items()
     }
 
 
 def networks_in(
     path: Path, arrays: Mapping[str, NDArray[Any]], inputs: Inputs, dtype: type, prefix: str = ""
-) -> tuple[Network, ...]:
+) -> Networks:
     """The kernel trusts these shapes, so every one is checked."""
-    networks = []
-    for name, (seat, suit) in zip(NETWORKS, inputs, strict=True):
+    networks = {}
+    for name, seat, suit in inputs:
         layers = [arrays.get(f"{prefix}{name}.{layer}", np.zeros(0)) for layer in Network._fields]
         width = layers[0].shape[-1] if layers[0].ndim else 0
         shapes = [(CLASSES, seat, width), (CLASSES, suit, width), (CLASSES, width, OUTPUTS)]
@@ -79,8 +76,8 @@ def networks_in(
         )
         if not fits or width not in range(BUNCH, WIDEST + 1, BUNCH):
             raise InputError(f"{path} is damaged: its {name} network has the wrong shape.")
-        networks.append(Network(*layers))
-    return tuple(networks)
+        networks[name] = Network(*layers)
+    return networks
 
 
 def save_arrays(path: Path, header: Mapping[str, object], arrays: Mapping[str, Any]) -> None:

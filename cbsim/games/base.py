@@ -1,42 +1,37 @@
-"""What a game supplies."""
+"""What a game supplies. Only the abstract methods are needed by every game; the rest have sound defaults."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.cards import SEATS, Card
+from cbsim.cards import FULL_PACK, SUIT_NAMES, Card, Hands, Pack
+from cbsim.engine.dealing import NO_SPARE, STOCK
 from cbsim.engine.deals import Deals
-from cbsim.engine.lanes import Rows
-from cbsim.engine.policy import Lineup
-from cbsim.engine.rules import TrickRules
-from cbsim.errors import AgainstTheRules, InputError, quoted
+from cbsim.engine.rules import NO_TRUMPS, TrickRules
+from cbsim.engine.slate import Model
+from cbsim.errors import AgainstTheRules, InputError
+from cbsim.games.deal import Deal, Result, for_seat
 from cbsim.games.house import Rulebook, Rules
-from cbsim.games.position import Position, Question
+from cbsim.games.match import Match, Standing
+from cbsim.games.position import Facts, Plan, Position, Question
+from cbsim.games.ranking import Ranking, ranking
 from cbsim.games.tricks import Play
 
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
-class Deal:
-    """A whole deal in progress, hidden cards included."""
+class Haul(NamedTuple):
+    """A count, other than a seat's own tricks, whose spread advice shows."""
 
-    hands: tuple[tuple[Card, ...], ...]  # as dealt
-    calls: tuple[str, ...]
-    play: Play
-
-    @property
-    def to_move(self) -> int:
-        return len(self.calls) if len(self.calls) < SEATS else self.play.to_play
-
-    def held(self, seat: int) -> tuple[Card, ...]:
-        gone = set(self.play.cards)
-        return tuple(card for card in self.hands[seat] if card not in gone)
+    key: str
+    title: str
+    most: int
 
 
 class Game(ABC):
@@ -45,17 +40,37 @@ class Game(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     rulebook: ClassVar[Rulebook]
-    unit: ClassVar[int]  # scores are whole numbers of 1/unit points
-    objective: ClassVar[str]  # the default
-    call_inputs: ClassVar[tuple[int, int]]  # how many the call model has for the seat, and for a suit
+    pack: ClassVar[Pack] = FULL_PACK
+    turns_up: ClassVar[int] = NO_SPARE  # the seat, or STOCK, from which a card is shown
+    decisions: ClassVar[tuple[str, ...]] = ()  # those before the play
+    flags: ClassVar[tuple[str, ...]] = ()  # the parts of a position that it reads and other games may not
+    unit: ClassVar[int] = 1  # scores are whole numbers of 1/unit points
+    stake: ClassVar[float] = 1  # about how many points a card decides, which sets what counts as a trifle
+    objective: ClassVar[str] = "margin"  # the default
+    playouts: ClassVar[int] = 2_000_000  # in a default run of advice
+    averages_seats: ClassVar[bool] = False  # advice that is given no seat tries each in turn
+    models: ClassVar[tuple[Model, ...]] = ()
+    made: ClassVar[str] = "Make"  # the heading for the chance of MADE
+    events: ClassVar[tuple[tuple[str, str], ...]] = ()  # from FIRST_EVENT on: each one's JSON key and heading
+    haul: ClassVar[Haul | None] = None
 
-    rules: Rules
     trick_rules: TrickRules
-    calls: tuple[str, ...]
-    shipped_weights: Path
+    match: Match
+    steps: tuple[int, ...] = ()  # the kernel's choices before the play, each as the index of its model
+    calls: tuple[str, ...] = ()  # where each seat calls a number of tricks
+    direction: str | None = None  # of a pass
+    trained_on = "standard"  # the preset whose weights `strong` uses
 
-    @abstractmethod
-    def __init__(self, rules: Rules) -> None: ...
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    @property
+    def first_decision(self) -> str:
+        return (*self.decisions, "card")[0]
+
+    @property
+    def shipped_weights(self) -> Path:
+        return Path(inspect.getfile(type(self))).with_name("weights") / f"{self.trained_on}.npz"
 
     def checked(self, check: Callable[[Self], R]) -> R:
         """Run a check. If it fails here but passes under another preset, the error says so."""
@@ -72,57 +87,153 @@ class Game(ABC):
                 raise InputError(f"{error} The preset {preset} allows it: --rules {preset}.") from None
             raise
 
+    # How deals differ within a match.
+
+    def in_round(self, round: int) -> Self:
+        return self
+
+    def varied(self, size: int, direction: str | None) -> Self:
+        """For a deal with so many cards in a hand, passed in this direction."""
+        return self
+
+    def size_in(self, position: Position) -> int:
+        return self.trick_rules.tricks
+
     # The plain rules.
 
-    @abstractmethod
-    def start(self, hands: Sequence[Sequence[Card]]) -> Deal: ...
+    def start(self, hands: Hands, turned: Card | None = None, standing: Standing | None = None) -> Deal:
+        return self.begin(Deal(tuple(map(self.pack.in_order, hands)), turned, standing or Standing()))
 
     @abstractmethod
+    def begin(self, deal: Deal) -> Deal:
+        """Set the first decision of a deal that has just been dealt."""
+
+    def choices(self, deal: Deal) -> tuple[str, ...]:
+        """The options of a decision before the play."""
+        raise NotImplementedError
+
+    def after(self, deal: Deal, option: str) -> Deal:
+        """The deal after one of those."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def result(self, deal: Deal) -> Result: ...
+
+    def ranking(self, trump: str) -> Ranking:
+        return ranking(self.pack, trump)
+
+    def lead_off(self, deal: Deal, trump: str, leader: int = 0, absent: int | None = None) -> Deal:
+        play = Play(self.trick_rules, self.ranking(trump), leader, absent)
+        return replace(deal, play=play, trump=None if self.trick_rules.ruff == NO_TRUMPS else trump)
+
+    def held(self, deal: Deal) -> tuple[Card, ...]:
+        """By the seat to move."""
+        return self.pack.in_order(deal.held(deal.to_move))
+
     def options(self, deal: Deal) -> tuple[str, ...]:
-        """What the seat to move may do. There is nothing once the deal is over."""
+        if not deal.decision:
+            return ()
+        return deal.play.legal(self.held(deal)) if deal.play else self.choices(deal)
 
-    @abstractmethod
-    def apply(self, deal: Deal, option: str) -> Deal: ...
+    def apply(self, deal: Deal, option: str) -> Deal:
+        return replace(deal, play=deal.play.after(option)) if deal.play else self.after(deal, option)
 
-    @abstractmethod
-    def score(self, deal: Deal) -> tuple[int, ...]: ...
+    def meld(self, deal: Deal) -> tuple[tuple[Card, ...] | None, ...] | None:
+        """The cards that each seat has laid out for all to see."""
+        return None
 
-    def check_calls(self, made: Sequence[str]) -> None:
-        if len(made) > SEATS:
-            raise InputError(f"there are {len(made)} calls, but only {SEATS} seats.")
-        for seat, call in enumerate(made, 1):
-            if call not in self.calls:
-                raise AgainstTheRules(
-                    f"seat {seat} cannot have called {quoted(call)}: calls run from {self.calls[0]} "
-                    f"to {self.calls[-1]}."
-                )
+    # Positions.
 
-    @abstractmethod
-    def ask(self, position: Position) -> Question:
-        """Check a position, and say what its options are and which deals fit it."""
+    def read_option(self, decision: str, text: str) -> str:
+        """The usual spelling of an option that is not made of cards, from one in lower case."""
+        return text
 
-    @abstractmethod
-    def match_odds(self, rounds_to_come: int) -> NDArray[np.int64]:
-        """A seat's odds of finishing first, by how far behind the leader it is."""
+    def calls_in(self, position: Position) -> Sequence[str]:
+        """With any that go without saying."""
+        return position.calls
+
+    def moves_after(self, position: Position, deal: Deal) -> Sequence[str]:
+        """Those between its calls, which brought the deal this far, and the position."""
+        return ()
+
+    def asker(self, position: Position, deal: Deal) -> int | None:
+        """The seat that asks about a decision before the play; None if it does not matter."""
+        return deal.to_move
+
+    def public_facts(self, deal: Deal) -> Facts:
+        """Where everyone knows a card to be."""
+        if deal.turned is None:
+            return Facts()
+        return (
+            Facts(out=(deal.turned,))
+            if self.turns_up == STOCK
+            else Facts(for_seat(self.turns_up, [deal.turned]))
+        )
+
+    def facts(self, position: Position, deal: Deal) -> Facts:
+        """With what just the asking seat knows. Also the place to refuse a position that cannot be."""
+        return self.public_facts(deal)
+
+    def worth_weighing(self, question: Question) -> Sequence[str]:
+        """The options that advice weighs unless it is told which."""
+        return question.options
+
+    def rivals(self, question: Question, instinct: str) -> Sequence[str]:
+        """The options that a quick search tries against its first thought, before the play."""
+        own = instinct.split()
+        return [option for option in question.options if len(set(option.split()) - set(own)) <= 1]
+
+    # Words.
+
+    def wording(self, decision: str, option: str) -> str:
+        """An option as an order, such as "bid 3"."""
+        if decision == "trump":
+            return f"name {SUIT_NAMES[option]}"
+        return f"{'play' if decision == 'card' else decision} {option}"
+
+    def contract(self, deal: Deal) -> str | None:
+        """Who is trying to do what, where the calls do not say so plainly."""
+        return None
+
+    def remarks(self, question: Question, losses: Mapping[str, float]) -> tuple[list[str], dict[str, object]]:
+        """What else an answer should say: as lines, and as keys of the JSON."""
+        return [], {}
+
+    # Between the plain rules and the kernel's rows.
+
+    def steps_in(self, deal: Deal) -> tuple[int, ...]:
+        """The steps that make up the decision at hand."""
+        raise NotImplementedError
+
+    def rows_for(self, deal: Deal, option: str) -> dict[int, int]:
+        """What to write so that the kernel takes this option."""
+        raise NotImplementedError
+
+    def option_in(self, deal: Deal, rows: Sequence[int]) -> str:
+        """The option that the kernel took."""
+        raise NotImplementedError
+
+    def plan(self, position: Position, deal: Deal, usual: Plan) -> Plan:
+        """Usually other seats' moves are evidence, and the steps after the decision follow each option."""
+        return usual
 
     # The compiled stages.
 
-    @abstractmethod
-    def screen(self, deals: Deals) -> None:
-        """Give no weight to deals that would be thrown in."""
+    def screen(self, deals: Deals) -> None:  # noqa: B027 (most games keep every deal)
+        """Give no weight to deals that cannot be."""
+
+    def present(self, deals: Deals, slates: Deals, step: int, view: int, thinking: bool) -> None:
+        """Pose a step on each slate, from the steps before it. Unless `thinking`, a draw will answer it."""
+        raise NotImplementedError
+
+    def doubts(self, question: Question, deals: Deals) -> Iterator[NDArray[np.int16]]:
+        """Evidence that is not simply a step taken, in the terms of `choosing.doubt`."""
+        return iter(())
 
     @abstractmethod
-    def prepare(self, deals: Deals, lineup: Lineup, rng: Rows, called: int) -> None:
-        """Finish the auction, of which `called` turns are already written, forcing each deal's option."""
-
-    @abstractmethod
-    def reckon(self, deals: Deals, lineup: Lineup, rng: Rows, first: int, end: int) -> None:
-        """Write what seats from `first` to before `end` think their hands are worth, leaving their calls."""
-
-    @abstractmethod
-    def observe_call(self, deals: Deals, seat: int, work: Deals) -> None:
-        """Leave the call model's inputs in `work[group]`, for the learner."""
+    def arrange(self, deals: Deals) -> None:
+        """Ready the deals for play, once every step is taken."""
 
     @abstractmethod
     def settle(self, deals: Deals) -> None:
-        """Turn tricks into scores."""
+        """Turn tricks and points into scores."""

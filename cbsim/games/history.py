@@ -1,13 +1,14 @@
 """What the cards played so far show, and whether they could have been played at all."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
-from cbsim.cards import BIT, SEATS, WHOLE_PACK, Card, cards_in, mask_of
-from cbsim.errors import AgainstTheRules, InputError, counted
+from cbsim.cards import SEATS, Card, Hands, without
+from cbsim.errors import AgainstTheRules, InputError, counted, listed
+from cbsim.games.position import Facts
 from cbsim.games.tricks import Duty, Play
-from cbsim.games.worlds import can_be_dealt
+from cbsim.games.worlds import Unseen
 
 
 @dataclass(frozen=True)
@@ -29,68 +30,93 @@ class Denial:
 def replay(start: Play, cards: Sequence[Card]) -> tuple[Play, list[Denial]]:
     play, denials = start, list[Denial]()
     for card in cards:
-        unmet = {}  # of two duties in one suit the later is the wider, and it replaces the first
+        if play.over:
+            raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(cards)} are given.")
+        unmet: list[Denial] = []
         for duty in play.duties():
-            if duty.met_by(card):
+            if card in duty.cards:
                 break
-            unmet[duty.suits] = Denial(play, card, duty)
-        denials += unmet.values()
+            if (
+                unmet
+                and unmet[-1].duty.cards <= duty.cards
+                and len(duty.cards) <= len(play.ranking.suit) // 2
+            ):
+                unmet.pop()  # a wider duty in the same suit is the plainer fault
+            unmet.append(Denial(play, card, duty))
+        denials += unmet
         play = play.after(card)
     return play, denials
 
 
-def _denied(denials: Sequence[Denial]) -> Iterator[list[int]]:
-    """The cards that each seat cannot hold: at first, and after each denial."""
-    denied = [0] * SEATS
-    yield denied
-    for denial in denials:
-        denied[denial.before.to_play] |= denial.duty.cards
-        yield denied
+def merged(one: Hands, other: Hands) -> Hands:
+    """Two accounts of the same hands, which may well speak of the same cards."""
+    return tuple((*mine, *without(theirs, mine)) for mine, theirs in zip(one, other, strict=True))
 
 
-def check_history(
-    play: Play, denials: Sequence[Denial], known: Sequence[int], me: int | None
-) -> tuple[list[int], list[int]]:
-    """Refuse a history that no deal allows. Returns each seat's known cards, and those denied it."""
-    size, pinned, stray = play.rules.tricks, list(known), None
-    for one, other in combinations(range(SEATS), 2):
-        if both := cards_in(known[one] & known[other]):
-            raise InputError(f"{both[0]} cannot be both seat {one + 1}'s card and seat {other + 1}'s.")
-    for seat, cards in enumerate(known):
-        if cards.bit_count() > size:
-            raise InputError(f"seat {seat + 1} is given {counted(cards.bit_count(), 'card')}, not {size}.")
-    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
-        if not BIT[card] & pinned[seat] and (BIT[card] & sum(known) or pinned[seat].bit_count() == size):
-            stray = turn
-            break
-        pinned[seat] |= BIT[card]
+def check_known(facts: Facts, size: int, copies: int) -> None:
+    for card, number in Counter(card for cards in (*facts.known, facts.out) for card in cards).items():
+        if number > copies:
+            places = [f"with seat {seat + 1}" for seat, cards in enumerate(facts.known) if card in cards]
+            places += ["out of play"] * (card in facts.out)
+            raise InputError(f"{card} cannot be {listed(places)} at once. The pack has too few.")
+    for seat, cards in enumerate(facts.known):
+        if len(cards) > size:
+            raise InputError(f"seat {seat + 1} is given {counted(len(cards), 'card')}, not {size}.")
+
+
+def check_history(play: Play, denials: Sequence[Denial], facts: Facts, me: int | None) -> Unseen:
+    """Refuse a history that no deal allows, and return what is still open."""
+    size, pack = play.rules.tricks, play.ranking.pack
+    check_known(facts, size, pack.copies)
+    pinned, stray = _pin(play, facts)
     # An illegal card can give a trick to the wrong seat, so look for one before blaming a stray card.
     for denial in denials:
-        meeting = pinned[denial.before.to_play] & denial.duty.cards
-        if meeting and (stray is None or len(denial.before.cards) < stray):
-            for card in cards_in(meeting & ~mask_of(denial.before.cards)):
-                raise AgainstTheRules(f"{denial.told(me)} holding {card}, but {denial.duty.wording}.")
+        seat = denial.before.to_play
+        if stray is None or len(denial.before.cards) < stray:
+            for card in pack.in_order(denial.duty.cards.intersection(pinned[seat])):
+                if pinned[seat].count(card) > denial.before.played_by(seat).count(card):
+                    raise AgainstTheRules(f"{denial.told(me)} holding {card}, but {denial.duty.wording}.")
     if stray is not None:
         card, seat = play.cards[stray], play.seats[stray]
-        owner = next((other for other in range(SEATS) if known[other] & BIT[card]), None)
-        cause = (
-            f"that seat already has {size} others"
-            if owner is None
-            else "it is in your hand"
-            if owner == me
-            else f"seat {owner + 1} has it"
-        )
+        owner = next((other for other in range(SEATS) if other != seat and card in pinned[other]), None)
+        cause = f"that seat already has {size} others" if owner is None else f"seat {owner + 1} has it"
+        cause = "it is out of play" if card in facts.out else "it is in your hand" if owner == me else cause
         raise InputError(
-            f"in trick {stray // SEATS + 1} {card} falls to seat {seat + 1}, but {cause}. Give each "
+            f"in trick {stray // play.players + 1} {card} falls to seat {seat + 1}, but {cause}. Give each "
             f"trick in order from its lead."
         )
-    *_, denied = _denied(denials)
-    if not can_be_dealt(play.rules.tricks, pinned, denied):
-        fits = (can_be_dealt(play.rules.tricks, pinned, so_far) for so_far in _denied(denials))
-        fault = denials[list(fits).index(False) - 1]
-        unseen = counted((WHOLE_PACK & ~sum(pinned)).bit_count(), "unseen card")
+
+    def stages() -> Iterator[Unseen]:
+        """At first, and after each denial."""
+        denied = list(map(frozenset, facts.denied))
+        yield Unseen(pack, size, pinned, tuple(denied), facts.out)
+        for denial in denials:
+            denied[denial.before.to_play] |= denial.duty.cards
+            yield Unseen(pack, size, pinned, tuple(denied), facts.out)
+
+    *_, unseen = stages()
+    if not unseen.can_be_dealt():
+        fits = [stage.can_be_dealt() for stage in stages()].index(False)
+        if not fits:
+            raise InputError("no layout of the unseen cards fits what the seats have shown.")
+        fault = denials[fits - 1]
         raise AgainstTheRules(
             f"{fault.told(me)}, but {fault.duty.wording}, and after the earlier tricks "
-            f"no layout of the {unseen} leaves it unable to."
+            f"no layout of the {counted(unseen.cards.bit_count(), 'unseen card')} leaves it unable to."
         )
-    return pinned, denied
+    return unseen
+
+
+def _pin(play: Play, facts: Facts) -> tuple[Hands, int | None]:
+    """Each seat's known cards, and the first turn, if any, whose card cannot have been that seat's."""
+    pinned, shown = list(map(list, facts.known)), Counter[tuple[int, Card]]()
+    placed, stray = Counter(card for cards in (*facts.known, facts.out) for card in cards), None
+    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
+        shown[seat, card] += 1
+        if shown[seat, card] > pinned[seat].count(card):
+            if placed[card] == play.ranking.pack.copies or len(pinned[seat]) == play.rules.tricks:
+                stray = turn
+                break
+            pinned[seat].append(card)
+            placed[card] += 1
+    return tuple(map(tuple, pinned)), stray

@@ -1,7 +1,7 @@
 """House rules and presets: how a game declares them, and how a user's choice is read."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cbsim.errors import InputError, listed, quoted, unknown
 from cbsim.notation.numbers import read_count, read_list
@@ -25,6 +25,15 @@ class HouseRule:
         return text
 
 
+def switch(name: str, meaning: str) -> HouseRule:
+    """A rule that is off by default."""
+    return HouseRule(name, "off", {"off": "no", "on": "yes"}, meaning)
+
+
+def target(default: int, most: int) -> HouseRule:
+    return HouseRule("target", str(default), range(1, most + 1), "The score that ends a match")
+
+
 @dataclass(frozen=True)
 class Rules:
     """A value for every house rule of a game, and the preset that they started from."""
@@ -43,7 +52,9 @@ class Rules:
 @dataclass(frozen=True)
 class Rulebook:
     house_rules: tuple[HouseRule, ...]
-    presets: Mapping[str, Mapping[str, str]]  # the first is the default
+    presets: Mapping[str, Mapping[str, str]] = field(
+        default_factory=lambda: {"standard": {}}
+    )  # the first is the default
 
     def read_changes(self, changes: Changes) -> dict[str, str]:
         by_name, chosen = {rule.name: rule for rule in self.house_rules}, dict[str, str]()

@@ -5,9 +5,9 @@ import os
 import re
 from pathlib import Path
 
-from cbsim.cards import SEATS
-from cbsim.engine import strong
+from cbsim.engine.inputs import PAIRS
 from cbsim.engine.policy import BASIC, FIRST, LAST, LEARNED, RANDOM, Habits, Policy
+from cbsim.engine.rules import OWN_TRICKS
 from cbsim.engine.weights import Inputs, Weights, load_weights
 from cbsim.errors import InputError, listed, quoted, unknown
 from cbsim.games.base import Game
@@ -20,7 +20,9 @@ _WORDS = {"aces": {"first": FIRST, "last": LAST}, "long": {"first": FIRST, "last
 
 
 def network_inputs(game: Game) -> Inputs:
-    return (*[(2 * strong.SEAT_PAIRS, 2 * strong.SUIT_PAIRS)] * SEATS, game.call_inputs)
+    pairs = dict.fromkeys(("lead", "second", "third", "last"), PAIRS[game.trick_rules.aim])
+    pairs |= {model.name: model.pairs for model in game.models}
+    return tuple((name, 2 * seat, 2 * suit) for name, (seat, suit) in pairs.items())
 
 
 def read_policy(game: Game, written: object) -> Policy:
@@ -45,6 +47,8 @@ def _shipped(path: Path, game: str, inputs: Inputs) -> Weights:
 
 
 def _read_habits(game: Game, text: str) -> Habits:
+    if game.trick_rules.aim != OWN_TRICKS or not game.calls:
+        raise InputError(f"habits such as {quoted(text)} are for Call Break, not {game.title}.")
     habits: dict[str, int] = {}
     for habit in re.split("[,:]", text.lower()):
         name, _, value = (part.strip() for part in habit.partition("="))

@@ -2,67 +2,91 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
-from cbsim.cards import SEATS, SMALL_CARDS, SUIT_MASK, SUITS, WHOLE_PACK, Hand, mask_of
-from cbsim.engine.dealing import Dealing, Split, dealing
-from cbsim.errors import InputError, counted
+from cbsim.cards import SEATS, SMALL_CARDS, SUIT_MASK, SUITS, Card, Hands, Pack
+from cbsim.engine.dealing import NO_SPARE, STOCK, Dealing, Split, dealing
 from cbsim.notation.cards import check_small_cards
 
 
-def fresh_deals(hand: Hand, size: int, others: Sequence[int] = (0, 0, 0)) -> Dealing:
-    """The deals in which the first seat has this hand: its x cards are drawn first, and then the rest."""
-    if len(hand) > size:
-        raise InputError(f"the hand has {len(hand)} cards, not {size}. Take out {len(hand) - size}.")
-    if len(hand) < size and not hand.open_ended:
-        missing = (
-            "card, or end with ... to deal it"
-            if size - len(hand) == 1
-            else "cards, or end with ... to deal them"
+@dataclass(frozen=True)
+class Unseen:
+    """What is known of a deal's layout: each seat has its pinned cards, and none that are denied it."""
+
+    pack: Pack
+    size: int
+    pinned: Hands
+    denied: tuple[frozenset[Card], ...]
+    out: tuple[Card, ...] = ()
+
+    @cached_property
+    def _masks(self) -> list[int]:
+        """Each seat's pinned cards, and then those that are out. No two share a copy."""
+        masks, so_far = list[int](), list[Card]()
+        for cards in (*self.pinned, self.out):
+            so_far += cards
+            masks.append(self.pack.mask_of(so_far) & ~sum(masks))
+        return masks
+
+    @property
+    def cards(self) -> int:
+        return self.pack.whole & ~sum(self._masks)
+
+    @property
+    def _room(self) -> list[int]:
+        """In each hand, and then in the stock."""
+        room = [self.size - len(cards) for cards in self.pinned]
+        return [*room, self.cards.bit_count() - sum(room)]
+
+    def _groups(self) -> dict[tuple[int, ...], int]:
+        """The unseen cards, by who may hold them. The stock may hold any."""
+        room = self._room
+        groups: dict[tuple[int, ...], int] = {(STOCK,) * bool(room[STOCK]): self.cards}
+        for seat in filter(room.__getitem__, range(SEATS)):
+            denied = self.pack.every_copy(self.denied[seat])
+            halves = [
+                (((*who, seat), group & ~denied), (who, group & denied)) for who, group in groups.items()
+            ]
+            groups = {who: group for pair in halves for who, group in pair if group}
+        return groups
+
+    def can_be_dealt(self) -> bool:
+        """By Hall's theorem: unless some holders alone may have more cards than they have room for."""
+        groups, room = self._groups(), self._room
+        return all(
+            sum(group.bit_count() for who, group in groups.items() if {*who} <= {*seats, STOCK})
+            <= sum(room[seat] for seat in (*seats, STOCK))
+            for number in range(SEATS)
+            for seats in combinations(range(SEATS), number)
         )
-        raise InputError(
-            f"the hand has {counted(len(hand), 'card')}, not {size}. Add the missing {missing} at random."
+
+    def dealing(self, me: int, small: Sequence[str] = (), spare: int = NO_SPARE) -> Dealing:
+        """Every deal that fits, all equally likely, with `me` first. `small` has the suit of each of its x.
+
+        Giving each card in turn to any seat that can take it would be biased. So count the ways to split
+        each group of cards between those who may hold it, and let the kernel draw a split by those counts.
+        """
+        order, room = [(me + turn) % SEATS for turn in range(SEATS)], self._room
+        splits: list[tuple[Split, int]]
+        if small:
+            check_small_cards(tuple(small), ~self.cards)
+            suits = [suit for suit in SUITS if suit in small]
+            piles, rest = [SMALL_CARDS & SUIT_MASK[suit] & self.cards for suit in suits], self.cards
+            splits = [([(small.count(suit), 0, 0, 0) for suit in suits], 1)]
+        else:
+            groups = self._groups()
+            anyone = tuple(holder for holder in (STOCK, *range(SEATS)) if room[holder])
+            rest, piles = groups.pop(anyone, 0), list(groups.values())
+            splits = [
+                ([[share[seat] for seat in order] for share in split], ways)
+                for split, ways in _splits(list(groups.items()), room)
+            ]
+        pinned = [self._masks[seat] for seat in order]
+        return dealing(
+            self.size, pinned, piles, splits, pack=self.pack, out=self._masks[-1], rest=rest, spare=spare
         )
-    named = mask_of(hand.cards)
-    check_small_cards(hand.small, named | sum(others))
-    suits = [suit for suit in SUITS if suit in hand.small]
-    piles = [SMALL_CARDS & SUIT_MASK[suit] & ~named & ~sum(others) for suit in suits]
-    split = [(hand.small.count(suit), 0, 0, 0) for suit in suits]
-    return dealing(size, (named, *others), piles, [(split, 1)])
-
-
-def _groups(pinned: Sequence[int], denied: Sequence[int]) -> dict[tuple[int, ...], int]:
-    """The unseen cards, by which seats may hold them."""
-    groups: dict[tuple[int, ...], int] = {(): WHOLE_PACK & ~sum(pinned)}
-    for seat, cards in enumerate(denied):
-        halves = [
-            (((*seats, seat), group & ~cards), (seats, group & cards)) for seats, group in groups.items()
-        ]
-        groups = {seats: group for pair in halves for seats, group in pair if group}
-    return groups
-
-
-def can_be_dealt(size: int, pinned: Sequence[int], denied: Sequence[int]) -> bool:
-    """By Hall's theorem: unless some seats alone may hold more cards than they have room for."""
-    groups = _groups(pinned, denied)
-    return all(
-        sum(group.bit_count() for holders, group in groups.items() if set(holders) <= set(seats))
-        <= sum(size - pinned[seat].bit_count() for seat in seats)
-        for number in range(SEATS)
-        for seats in combinations(range(SEATS), number)
-    )
-
-
-def fitting_deals(size: int, pinned: Sequence[int], denied: Sequence[int]) -> Dealing:
-    """Every deal in which each seat has its pinned cards and none denied it, all equally likely.
-
-    Giving each card in turn to any seat that can take it would be biased. So count the ways to split each
-    group of cards between the seats that may hold it, and let the kernel draw a split by those counts.
-    """
-    room = [size - cards.bit_count() for cards in pinned]
-    groups = _groups(pinned, [cards if room[seat] else WHOLE_PACK for seat, cards in enumerate(denied)])
-    groups.pop(tuple(seat for seat in range(SEATS) if room[seat]), None)  # these fill the hands at the end
-    return dealing(size, pinned, list(groups.values()), list(_splits(list(groups.items()), room)))
 
 
 def _splits(
@@ -72,7 +96,9 @@ def _splits(
         yield (), _ways(room)
         return
     holders, cards = groups[0]
-    for share in shares([room[seat] if seat in holders else 0 for seat in range(SEATS)], cards.bit_count()):
+    for share in shares(
+        [space * (holder in holders) for holder, space in enumerate(room)], cards.bit_count()
+    ):
         for rest, ways in _splits(
             groups[1:], [space - taken for space, taken in zip(room, share, strict=True)]
         ):

@@ -8,9 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from cbsim.cards import SEATS
 from cbsim.engine.network import Network
 from cbsim.engine.pool import in_turn
-from cbsim.engine.weights import CALL_MODEL, Weights, load_arrays, named_layers, networks_in, save_arrays
+from cbsim.engine.weights import Networks, Weights, load_arrays, named_layers, networks_in, save_arrays
 from cbsim.errors import InputError
 from cbsim.games.base import Game
 from cbsim.games.policies import network_inputs
@@ -19,7 +20,6 @@ from cbsim.learn.selfplay import SelfPlay
 
 CHECKPOINT_FORMAT = 1
 BATCHES = 2  # to a step: one teaches the even tricks, and one the odd
-CALL_WIDTH = 48
 
 # Each falls, or rises, from its first value to its second over a run. Chosen by trial runs of 300 steps,
 # in which a first entropy of 0.015 or 0.3, or a first rate of 0.035, each cost 0.02 or more of margin.
@@ -45,20 +45,20 @@ class Learner:
     game: Game
     plan: Plan
     step: int
-    networks: tuple[Network, ...]
-    means: tuple[Network, ...]  # of the gradients
-    squares: tuple[Network, ...]
+    networks: Networks
+    means: Networks  # of the gradients
+    squares: Networks
 
     @classmethod
     def begin(cls, game: Game, plan: Plan, start: Weights | None) -> Self:
         dice = np.random.default_rng(plan.seed)
-        networks = tuple(
-            model.unrounded(start.networks[n])
+        networks = {
+            name: model.unrounded(start.networks[name])
             if start
-            else model.fresh(inputs, CALL_WIDTH if n == CALL_MODEL else plan.width, dice)
-            for n, inputs in enumerate(network_inputs(game))
-        )
-        zeros = tuple(Network(*map(np.zeros_like, network)) for network in networks)
+            else model.fresh((seat, suit), plan.width, dice)
+            for name, seat, suit in network_inputs(game)
+        }
+        zeros = {name: Network(*map(np.zeros_like, network)) for name, network in networks.items()}
         return cls(game, plan, 0, networks, zeros, zeros)
 
     @classmethod
@@ -88,9 +88,8 @@ class Learner:
         save_arrays(path, header, arrays)
 
     def weights(self) -> Weights:
-        return Weights(
-            self.game.name, tuple(map(model.rounded, self.networks)), asdict(self.plan) | {"step": self.step}
-        )
+        networks = {name: model.rounded(network) for name, network in self.networks.items()}
+        return Weights(self.game.name, networks, asdict(self.plan) | {"step": self.step})
 
     def _scheduled(self, ends: tuple[float, float]) -> float:
         done = self.step / self.plan.steps
@@ -100,33 +99,32 @@ class Learner:
 
     def _gradients(self, weights: Weights, batch: int) -> list[Network]:
         # Gradients are taken at the rounded weights, so that training makes up for the rounding.
-        networks = list(map(model.unrounded, weights.networks))
+        networks, entropy = list(map(model.unrounded, weights.networks.values())), self._scheduled(ENTROPY)
         table = SelfPlay(self.game, weights, self.plan.casual, self.plan.seed, self.step, batch)
-        lessons = table.card_lessons(range(batch, self.game.trick_rules.tricks - 1, BATCHES))
-        cards = [
-            model.card_gradient(*pair, self._scheduled(ENTROPY))
-            for pair in zip(networks, lessons, strict=False)
-        ]
-        calls = np.array(self.game.calls, np.float32)
-        return [
-            *cards,
-            model.call_gradient(
-                networks[CALL_MODEL], table.call_lessons(), calls, self._scheduled(SHARPNESS)
-            ),
-        ]
+        by_place = zip(networks, table.card_lessons(batch, BATCHES), strict=False)
+        gradients = [model.card_gradient(network, lessons, entropy) for network, lessons in by_place]
+        for index, kind in enumerate(self.game.models):
+            network, lessons = networks[SEATS + index], table.model_lessons(index)
+            gradients.append(
+                model.menu_gradient(network, lessons, kind, self._scheduled(SHARPNESS), entropy)
+                if kind.menu
+                else model.card_gradient(network, lessons, entropy)
+            )
+        return gradients
 
     def stepped(self, threads: int) -> Self:
         """After one step of Adam."""
         batches = list(in_turn(partial(self._gradients, self.weights()), range(BATCHES), threads))
         step, updated = self.step + 1, []
         rate = self._scheduled(RATE) * math.sqrt(1 - MEMORY**step) / (1 - MOMENTUM**step) * min(step / 20, 1)
-        for n, network in enumerate(self.networks):
+        for n, (name, network) in enumerate(self.networks.items()):
             layers = []
             for k, scale in enumerate(model.SCALES):
                 gradient = sum(batch[n][k] for batch in batches)
-                mean = MOMENTUM * self.means[n][k] + (1 - MOMENTUM) * gradient
-                square = MEMORY * self.squares[n][k] + (1 - MEMORY) * gradient**2
+                mean = MOMENTUM * self.means[name][k] + (1 - MOMENTUM) * gradient
+                square = MEMORY * self.squares[name][k] + (1 - MEMORY) * gradient**2
                 layer = (network[k] + rate * mean / (np.sqrt(square) + 1e-8)).clip(-127 / scale, 127 / scale)
                 layers.append((layer, mean, square))
             updated.append([Network(*parts) for parts in zip(*layers, strict=True)])
-        return type(self)(self.game, self.plan, step, *zip(*updated, strict=True))
+        parts = (dict(zip(self.networks, part, strict=True)) for part in zip(*updated, strict=True))
+        return type(self)(self.game, self.plan, step, *parts)

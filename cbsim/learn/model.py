@@ -15,6 +15,7 @@ from cbsim.engine.network import (
     SECOND_SCALE,
     Network,
 )
+from cbsim.engine.slate import Model
 from cbsim.learn.selfplay import Lessons
 
 Floats = NDArray[np.float32]
@@ -23,6 +24,7 @@ SCALES = FIRST_SCALE, FIRST_SCALE, SECOND_SCALE
 CEILING = HIDDEN_MOST / HIDDEN_SCALE
 # Softmax logits are the outputs times this, so that the outputs stay well inside 16 bits.
 GAIN = 4
+FAIR_GAP = 0.25  # stakes to a logit, toward which options that are seldom chosen are drawn
 
 
 def fresh(inputs: tuple[int, int], width: int, dice: np.random.Generator) -> Network:
@@ -72,32 +74,54 @@ def forward(
     return outputs, backward
 
 
-def _softmax_slopes(logits: Floats, lessons: Lessons, entropy: float) -> Floats:
-    """The gradient of the softmax's expected value, plus a bonus for its entropy."""
+def _chances(logits: Floats, lessons: Lessons) -> tuple[Floats, Floats]:
+    """The softmax over what is offered, and its logits less their greatest."""
     logits = np.where(lessons.offered, logits, np.float32(-1e4))
     logits -= logits.max(axis=1, keepdims=True)
     chances = np.exp(logits.clip(-40))  # any smaller, and denormal products slow everything down
-    chances /= chances.sum(axis=1, keepdims=True)
+    return chances / chances.sum(axis=1, keepdims=True), logits
+
+
+def _advantages(chances: Floats, logits: Floats, lessons: Lessons, entropy: float) -> Floats:
+    """Times the chances, these are the gradient of the expected value plus a bonus for entropy."""
     gains = (lessons.values - np.float32(entropy) * logits) * lessons.offered
-    slopes: Floats = chances * (gains - (chances * gains).sum(axis=1, keepdims=True))
-    return slopes
+    advantages: Floats = (gains - (chances * gains).sum(axis=1, keepdims=True)) * lessons.offered
+    return advantages
 
 
 def card_gradient(network: Network, lessons: Lessons, entropy: float) -> Network:
     """Uphill, toward the cards with the better margin."""
     number = max(len(lessons.values), 1)
-    outputs, backward = forward(network, lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).max(axis=2))
-    slopes = GAIN * _softmax_slopes(GAIN * outputs.reshape(-1, 4 * OUTPUTS), lessons, entropy)
+    outputs, backward = forward(
+        network, lessons.inputs[:, 0], lessons.offered.reshape(-1, 4, OUTPUTS).max(axis=2)
+    )
+    chances, logits = _chances(GAIN * outputs.reshape(-1, 4 * OUTPUTS), lessons)
+    slopes = GAIN * chances * _advantages(chances, logits, lessons, entropy)
     # Nothing else holds the outputs' common level, and a drift would overflow the kernel's sums.
     slopes -= 1e-4 * outputs.reshape(slopes.shape) * lessons.offered
     return backward(slopes.reshape(outputs.shape) / np.float32(number))
 
 
-def call_gradient(network: Network, lessons: Lessons, calls: Floats, sharpness: float) -> Network:
-    """Uphill, for a softmax that favours the calls nearest to the hand's worth."""
-    outputs, backward = forward(network, lessons.inputs, np.ones((len(lessons.values), 4), bool))
-    distances = calls - outputs[:, :, 0].sum(axis=1, keepdims=True)
-    slopes = _softmax_slopes(-np.float32(sharpness) * distances**2, lessons, 0)
+def menu_gradient(
+    network: Network, lessons: Lessons, model: Model, sharpness: float, entropy: float
+) -> Network:
+    """Uphill, for a softmax over a menu's scores. A ladder's favours the rungs near the hand's worth."""
+    number, views = lessons.inputs.shape[:2]
+    inputs = lessons.inputs.reshape(number * views, *lessons.inputs.shape[2:])
+    outputs, backward = forward(network, inputs, np.ones((number * views, 4), bool))
+    opinions = outputs[:, :, :2].sum(axis=1).reshape(number, 2 * views)
+    slopes = np.zeros((2 * views, len(model.menu)), np.float32)
+    for index, option in enumerate(model.menu):
+        slopes[option.opinion, index] = option.slope
+    costs = np.array([option.cost for option in model.menu], np.float32)
+    on_ladder = np.array([option.opinion == 0 and costs.any() for option in model.menu])
+    chances, logits = _chances(
+        np.float32(2 * sharpness if costs.any() else GAIN) * (opinions @ slopes - costs), lessons
+    )
+    by_logit = chances * _advantages(chances, logits, lessons, 0)
+    # An option that looked bad before the cards were well played would never be tried again without this.
+    by_logit += np.float32(entropy) * _advantages(chances, logits.clip(-40), lessons, FAIR_GAP) * ~on_ladder
+    by_opinion = by_logit @ slopes.T
     by_output = np.zeros_like(outputs)
-    by_output[:, :, 0] = (slopes * distances).sum(axis=1, keepdims=True) / len(outputs)
+    by_output[:, :, :2] = by_opinion.reshape(-1, 1, 2) / max(number, 1)
     return backward(by_output)

@@ -26,7 +26,7 @@ class Trained:
     path: Path
     plan: Plan
     resumed_at: int
-    against_start: Performance  # one seat with the new weights among three with the starting ones
+    against_start: Performance  # a seat or side with the new weights, against the starting ones
     warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def train(
 ) -> Trained:
     """Train, or go on from the checkpoint beside `out`. A resumed run ends just as an unbroken one would."""
     initial = _starting_weights(game, start, width)
-    width = initial.networks[0].width if initial else width or DEFAULT_WIDTH
+    width = initial.networks["lead"].width if initial else width or DEFAULT_WIDTH
     if width % BUNCH:
         raise InputError(f"the width must be a multiple of {BUNCH}, not {width}.")
     plan = Plan(
@@ -94,8 +94,8 @@ def _starting_weights(game: Game, start: str | None, width: int | None) -> Weigh
     weights = read_policy(game, start).weights
     if weights is None:
         raise InputError(f"{start} has no weights to start from. Give strong or a weights file.")
-    if width not in (None, weights.networks[0].width):
-        raise InputError(f"{start} has width {weights.networks[0].width}, which training cannot change.")
+    if width not in (None, weights.networks["lead"].width):
+        raise InputError(f"{start} has width {weights.networks['lead'].width}, which training cannot change.")
     return weights
 
 
@@ -105,10 +105,11 @@ def _save(learner: Learner, out: Path) -> None:
 
 
 def _margin(game: Game, new: Weights, old: Weights, deals: int, seed: int, threads: int) -> Performance:
-    policies = [Policy("new", LEARNED, new), *[Policy("start", LEARNED, old)] * 3]
+    ours, theirs = Policy("new", LEARNED, new), Policy("start", LEARNED, old)
+    policies = [ours, theirs, ours if game.trick_rules.partners else theirs, theirs]
     duplicate = Duplicate(game, [policy.name for policy in policies], seed)
-    blocks = duplicate.blocks(-(-deals // duplicate.rounds))
+    blocks = duplicate.blocks(duplicate.matches_for(deals))
     first, *rest = in_turn(
-        lambda block: sums_of(duplicate.in_kernel(policies, False, block)[0]), blocks, threads
+        lambda block: sums_of(game, duplicate.in_kernel(policies, False, block)[0]), blocks, threads
     )
     return result_of(game, duplicate.names, sum(rest, first), seed, []).players[0]

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from cbsim.cards import RANKS, SMALL_CARDS, SUIT_MASK, SUIT_NAMES, SUITS, Card, Hand, mask_of, suit_of
-from cbsim.errors import InputError, counted, quoted
+from cbsim.cards import FULL_PACK, RANKS, SMALL_CARDS, SUIT_MASK, SUIT_NAMES, SUITS, Card, Hand, Pack, suit_of
+from cbsim.errors import InputError, counted, listed, quoted
 
 Cards = str | Iterable[str]
 
@@ -28,7 +28,7 @@ _WHOLE_WORD = re.compile(f"(?:{_RUN}+[SHDC])+|(?:[SHDC]:?{_RUN}+)+")
 _NUMBERED = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 
 
-def read_hand(cards: Cards) -> Hand:
+def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
     """A hand in any spelling. How many cards it should have is for the game to say."""
     text = _plain(cards)
     # A PBN hand of spades alone ends in three dots too, but has no others.
@@ -40,22 +40,36 @@ def read_hand(cards: Cards) -> Hand:
     small = tuple(suit_of(card) for card in spelt if card[0] == "X")
     ones = [card for card in spelt if card[0] == "1"]
     for card, copies in Counter(named).items():
-        if copies > 1:
+        if card not in pack.bit:
+            raise InputError(f"this game's pack has no {card}: its ranks are {listed(pack.ranks)}.")
+        if copies > pack.copies:
             hint = " 1 means the ace; write the ten as T or 10." if "1" + card[1] in ones else ""
-            raise InputError(f"{card} is given {copies} times, but the pack has only one.{hint}")
-    check_small_cards(small, mask_of(named))
+            only = ("one", "two")[pack.copies - 1]
+            raise InputError(f"{card} is given {copies} times, but the pack has only {only}.{hint}")
+    if small and pack.ranks != RANKS:
+        raise InputError("x is a card from two to nine, and this game's pack starts at the nine. Name it.")
+    check_small_cards(small, FULL_PACK.mask_of(named))
     warnings = []
     if ones and any(card[0] == "A" for card in spelt):
         warnings.append(f"{ones[0]} was read as an ace. If you meant the ten, write T or 10.")
-    return Hand(named, small, open_ended, tuple(warnings))
+    return Hand(named, small, open_ended, tuple(warnings), pack)
 
 
-def read_cards(cards: Cards, what: str) -> tuple[Card, ...]:
+def read_cards(cards: Cards, what: str, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
     """Named cards, in the order given."""
-    hand = read_hand(cards)
+    hand = read_hand(cards, pack)
     if not hand.exact:
         raise InputError(f"{what} must name every card: x and ... cannot stand for one.")
     return hand.cards
+
+
+def read_suit(written: object) -> str:
+    """A suit's letter, from that, its symbol or its name."""
+    text = _plain(str(written))
+    for suit, name in SUIT_NAMES.items():
+        if text in (suit, name.upper(), name.upper()[:-1]):
+            return suit
+    raise InputError(f"a suit is S, H, D or C, or its name, not {quoted(written)}.")
 
 
 def check_small_cards(small: tuple[str, ...], named: int) -> None:

@@ -5,11 +5,15 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from cbsim.advice.reading import read_option, read_total
+from cbsim.advice.reading import read_word
+from cbsim.advice.scores import read_total
 from cbsim.cards import SEATS, Card, Hand, rank_of, suit_of
 from cbsim.errors import InputError, quoted
 from cbsim.games.base import Game
-from cbsim.games.position import Position, Standing
+from cbsim.games.deal import for_seat
+from cbsim.games.match import Standing
+from cbsim.games.position import Position
+from cbsim.games.questions import ask
 from cbsim.games.view import View, view_of
 from cbsim.notation.cards import read_cards
 from cbsim.notation.numbers import read_count
@@ -18,6 +22,11 @@ T = TypeVar("T")
 
 CLOCK_MS = 1500  # for one player's whole deal
 PLAYER_IDS = [f"P{chair}" for chair in range(SEATS)]
+
+
+def check_game(game: Game) -> None:
+    if game.name != "callbreak":
+        raise InputError(f"the Bhoos protocol is for Call Break, not {game.title}.")
 
 
 def spelt(card: Card) -> str:
@@ -78,7 +87,7 @@ def read_request(game: Game, decision: str, body: object) -> tuple[View, float]:
     if len(ids) != SEATS or len(set(ids)) != SEATS or asker not in ids:
         raise InputError("playerIds must name four different players, with playerId among them.")
     players = [_field(_field(context, "players", dict), name, dict) for name in ids]
-    bids, me = [read_option(player.get("bid") or 0) for player in players], ids.index(asker)
+    bids, me = [read_word(game, "call", player.get("bid") or 0) for player in players], ids.index(asker)
     tricks = _field(body, "history", list, []) if decision == "card" else []
     if not all(
         isinstance(t, list) and len(t) == 3 and isinstance(t[1], list) and len(t[1]) == SEATS for t in tricks
@@ -95,7 +104,7 @@ def read_request(game: Game, decision: str, body: object) -> tuple[View, float]:
         called = SEATS
         first = read_count(tricks[0][0], "a trick's leader", 0, SEATS - 1) if tricks else me - len(current)
     chairs = [(first + seat) % SEATS for seat in range(SEATS)]
-    rounds = int(game.rules["rounds"])
+    rounds = game.match.length
     totals = tuple(read_total(game, players[chair].get("totalPoints") or 0) for chair in chairs)
     standing = Standing(totals, read_count(context.get("round", 1), "the round", 1, rounds), rounds)
     position = Position(
@@ -105,10 +114,9 @@ def read_request(game: Game, decision: str, body: object) -> tuple[View, float]:
         standing,
         read_bhoos_cards([*(card for trick in tricks for card in trick[1]), *current]),
     )
-    question = game.ask(position)
-    deal = game.start([question.position.hand.cards if chair == me else () for chair in chairs])
-    deal = replace(deal, calls=position.calls, play=question.play or deal.play)
-    leaders = [chairs[seat] for seat in (*deal.play.seats, deal.play.to_play)[::SEATS]]
+    question = ask(game, position)
+    deal = replace(question.deal, dealt=for_seat(chairs.index(me), question.position.hand.cards))
+    leaders = [chairs[seat] for seat in (*deal.play.seats, deal.play.to_play)[::SEATS]] if deal.play else []
     for number, (leader, _, winner) in enumerate(tricks):
         if [leader, winner] != leaders[number : number + 2]:
             raise InputError(
@@ -118,4 +126,4 @@ def read_request(game: Game, decision: str, body: object) -> tuple[View, float]:
     clock = _field(body, "timeBudget", object, CLOCK_MS)
     if not isinstance(clock, int | float) or not abs(clock) < 1e12:
         raise InputError(f"timeBudget is a number of milliseconds, not {quoted(clock)}.")
-    return view_of(game, deal, standing), clock
+    return view_of(game, deal), clock

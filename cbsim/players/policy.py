@@ -1,15 +1,19 @@
 """A kernel policy, asked one decision at a time."""
 
-import numpy as np
+from dataclasses import replace
 
-from cbsim.cards import SEATS, mask_of, words_of
+from cbsim.cards import SEATS, without, words_of
 from cbsim.engine import deals as rows
 from cbsim.engine.play import play
 from cbsim.engine.policy import Lineup, line_up
 from cbsim.engine.rng import stream
 from cbsim.games.base import Game
+from cbsim.games.deal import for_seat
+from cbsim.games.history import replay
+from cbsim.games.playout import take_steps
 from cbsim.games.policies import read_policy
-from cbsim.games.view import View
+from cbsim.games.questions import plan_for, retrace
+from cbsim.games.view import View, position_of
 from cbsim.players.base import game_of
 
 
@@ -19,21 +23,27 @@ class PolicyPlayer:
         self._lineups: dict[Game, Lineup] = {}
 
     def act(self, view: View) -> str:
+        if len(view.options) == 1:
+            return view.options[0]
         game = game_of(view)
         if game not in self._lineups:
             self._lineups[game] = line_up([read_policy(game, self.name)])[0]
-        # The other seats are dealt only the cards that they have shown.
-        deals, me, turn = rows.new_deals(1), view.seat - 1, len(view.played)
-        for seat in range(SEATS):
-            shown = [card for card, by in zip(view.played, view.played_by, strict=True) if by == seat + 1]
-            hand = words_of(mask_of([*shown, *view.hand] if seat == me else shown))
-            deals[0, rows.HAND + 4 * seat : rows.HAND + 4 * seat + 4] = np.array(hand)[:, None]
-        deals[0, rows.CALL : rows.CALL + len(view.calls)] = np.array(view.calls, np.int16)[:, None]
-        deals[0, rows.OPTION] = rows.NO_OPTION
+        lineup, position, me = self._lineups[game], position_of(game, view), view.seat - 1
+        game, deal, *_ = trail = retrace(game, position)
+        if deal.play:
+            # The other seats are dealt only the cards that they have shown.
+            so_far = replay(deal.play, view.played)[0]
+            hands = tuple(so_far.played_by(seat) + view.hand * (seat == me) for seat in range(SEATS))
+        else:
+            hands = for_seat(me, game.pack.in_order(without(view.hand, deal.got[me])))
+        deals = rows.new_deals(1)
+        words = [word for hand in hands for word in words_of(game.pack.mask_of(hand))]
+        rows.write(deals, {**dict(enumerate(words, rows.DEALT)), **plan_for(trail, position).given})
         rng = stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
-        if view.decision == "call":
-            game.prepare(deals, self._lineups[game], rng, me)
-            return str(deals[0, rows.CALL + me, 0])
-        rows.script(deals, view.played)
-        play(deals, game.trick_rules, self._lineups[game], rng, turn, turn + 1)
-        return rows.CARD[int(deals[0, rows.PLAYED + turn, 0])]
+        if not deal.play:
+            take_steps(game, deals, lineup, rng, game.steps_in(deal))
+            return game.option_in(replace(deal, dealt=hands), rows.one_deal(deals, 0))
+        game.arrange(deals)
+        rows.script(deals, played := so_far.codes)
+        play(deals, game.trick_rules, lineup, rng, len(played), len(played) + 1)
+        return so_far.ranking.card[int(deals[0, rows.PLAYED + len(played), 0])]

@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from cbsim.advice.reading import read_options
-from cbsim.errors import PlayerError, listed, quoted
+from cbsim.errors import PlayerError, quoted
 from cbsim.games.base import Game
+from cbsim.games.questions import spelt_out
 from cbsim.games.view import View
-from cbsim.players.base import Player
+from cbsim.players.base import Player, game_of
+from cbsim.players.bhoos import check_game
 from cbsim.players.policy import PolicyPlayer
+from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import TIMEOUT, read_player
 from cbsim.players.search import Search
 
@@ -73,12 +76,13 @@ class Entrant:
 
     def move(self, view: View) -> str:
         answer = self.guarded(lambda: self.player.act(view))
-        option = " ".join(read_options(str(answer), view.decision))
+        written = answer if isinstance(answer, list | tuple) else str(answer)
+        option = ", ".join(read_options(game_of(view), view.decision, written, view.options))
         if option not in view.options:
             trick = f" to {' '.join(view.trick)}" if view.trick else ""
             raise PlayerError(
                 f"{self.title} chose an illegal {view.decision}, {quoted(answer)}{trick}, "
-                f"when it could choose {listed(view.options, 'or')}."
+                f"when it could choose {spelt_out(view.options, 'or')}."
             )
         return option
 
@@ -86,4 +90,6 @@ class Entrant:
 def enter(game: Game, given: object, title: str, seed: int, timeout: float = TIMEOUT) -> Entrant:
     """Built-in players are trusted, and may need time to compile."""
     player = read_player(game, given, seed, timeout)
+    if isinstance(player, RemoteBot):
+        check_game(game)
     return Entrant(title, player, None if isinstance(player, PolicyPlayer | Search) else timeout)

@@ -19,9 +19,12 @@ from cbsim.players.search import read_search
 TIMEOUT = 10.0  # seconds a move
 
 
-def player(name: str, *, seed: int | str | None = None) -> Player:
-    """The player that this name stands for on the command line. Its `act(view)` returns an option."""
-    return read_player(load_game(), name, read_seed(seed))
+def player(name: str, *, game: str = "callbreak", seed: int | str | None = None) -> Player:
+    """The player that this name stands for on the command line. Its `act(view)` returns an option.
+
+    Built-in players take the game from each view. Only a weights file needs `game`.
+    """
+    return read_player(load_game(game), name, read_seed(seed))
 
 
 def read_player(game: Game, given: object, seed: int, timeout: float = TIMEOUT) -> Player:

@@ -1,4 +1,4 @@
-"""The `search` player: quick advice at every call and card."""
+"""The `search` player: quick advice at every decision."""
 
 import math
 import time
@@ -7,11 +7,13 @@ from dataclasses import replace
 from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort, Race
 from cbsim.advice.trial import trial_of
-from cbsim.cards import PACK, SEATS, suit_of
+from cbsim.cards import SEATS
+from cbsim.engine.rules import COUNTED_TRICKS
 from cbsim.errors import unknown
 from cbsim.games.base import Game
 from cbsim.games.policies import read_policy
 from cbsim.games.position import Question
+from cbsim.games.questions import ask
 from cbsim.games.view import View, position_of
 from cbsim.notation.numbers import read_count
 from cbsim.players.base import game_of
@@ -21,10 +23,12 @@ from cbsim.players.policy import PolicyPlayer
 PLAYOUTS = 14_000
 # A playout from late in the deal is cheaper, but drawing its world still costs about this many cards.
 OVERHEAD = 16
-CALL_EFFORT = 2  # a call has twice a card's playouts
+CALL_EFFORT = 2  # a decision before the play has twice a card's playouts
 # With so few playouts, the option that looks best is often just lucky. So `strong`'s own choice stands
 # unless another is ahead by this many standard errors.
 DOUBT = 0.5
+DOUBT_AMONG_MANY = 2  # of dozens of passes, one is sure to look that good
+WHOLE_DEAL = 52  # cards
 
 
 class Search:
@@ -32,7 +36,7 @@ class Search:
         self,
         name: str,
         seed: int,
-        objective: str = "margin",
+        objective: str | None = None,
         opponents: str = "strong",
         playouts: int = PLAYOUTS,
     ) -> None:
@@ -47,43 +51,42 @@ class Search:
         if len(view.options) == 1:
             return view.options[0]
         game, instinct = game_of(view), self.instinct.act(view)
-        question = self._shortlist(game.ask(position_of(game, view)), instinct)
-        runs = question.runs
+        question = self._shortlist(ask(game, position_of(game, view)), instinct)
+        runs, to_come = question.runs, SEATS * question.game.trick_rules.tricks - len(view.played)
         if len(runs) == 1 or time.perf_counter() > deadline:
             return instinct
-        if view.decision == "call":
+        if view.decision != "card":
             playouts *= CALL_EFFORT
-        playouts = playouts * (len(PACK) + OVERHEAD) // (len(PACK) - len(view.played) + OVERHEAD)
+        playouts = playouts * (WHOLE_DEAL + OVERHEAD) // (to_come + OVERHEAD)
+        # A deal's margin counts a bag as a gain. Only the match shows what it costs.
+        objective = self._objective or ("win" if "bags" in game.flags and view.rounds is None else "margin")
         trial = trial_of(
-            game,
-            question,
-            self._seed * len(PACK) + len(view.played),
-            self._objective,
-            opponents=self._opponents,
+            question, self._seed * WHOLE_DEAL + len(view.played), objective, opponents=self._opponents
         )
         race = Race(trial, Effort(playouts=playouts, deadline=deadline))
         race.run(threads=1)
         best, usual = race.best, next(n for n, run in enumerate(runs) if instinct in run)
-        lead = race.sums.lead(best, usual)
-        return runs[best][0] if lead.mean > DOUBT * lead.stderr else instinct
+        lead, doubt = race.sums.lead(best, usual), DOUBT_AMONG_MANY if " " in instinct else DOUBT
+        return runs[best][0] if lead.mean > doubt * lead.stderr else instinct
 
     def _shortlist(self, question: Question, instinct: str) -> Question:
         """Spend nothing on a call far from the hand's worth, or on a card that a lower one would do for."""
-        if (play := question.play) is None:
-            reach = 1 if self._objective != "win" else len(question.options)
-            near = (call for call in question.options if abs(int(call) - int(instinct)) <= reach)
-            return replace(question, options=tuple(near))
+        game, play = question.game, question.deal.play
+        if play is None:
+            gambling = self._objective == "win" and game.calls
+            return question if gambling else replace(question, options=tuple(game.rivals(question, instinct)))
+        if play.rules.aim >= COUNTED_TRICKS:
+            return question
         cheapest: dict[object, str] = {}
         for card in sorted(question.options, key=play.price):
-            wins = play.winning_card([*play.trick, card]) == card
-            in_doubt = wins and len(play.trick) < SEATS - 1
-            cheapest.setdefault(card if in_doubt else (suit_of(card), wins), card)
+            in_doubt = play.would_win(card) and len(play.trick) < play.players - 1
+            cheapest.setdefault(card if in_doubt else (play.ranking.suit[card], play.would_win(card)), card)
         return replace(question, options=(*cheapest.values(), instinct))
 
 
 def read_search(game: Game, name: str, seed: int) -> Search:
     """From `search`, or with settings as in `search:objective=win,playouts=20k`."""
-    settings = {"objective": "margin", "playouts": str(PLAYOUTS), "opponents": "strong"}
+    settings = {"objective": "", "playouts": str(PLAYOUTS), "opponents": "strong"}
     for setting in filter(None, name.lower().partition(":")[2].split(",")):
         key, _, value = setting.partition("=")
         if key not in settings:
@@ -91,4 +94,5 @@ def read_search(game: Game, name: str, seed: int) -> Search:
         settings[key] = value
     opponents = read_policy(game, settings["opponents"]).name
     playouts = read_count(settings["playouts"], "playouts", 100, 10**8)
-    return Search(name, seed, objective_named(game, settings["objective"]).name, opponents, playouts)
+    objective = objective_named(game, settings["objective"]).name if settings["objective"] else None
+    return Search(name, seed, objective, opponents, playouts)

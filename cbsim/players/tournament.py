@@ -5,8 +5,7 @@ import time
 from cbsim.cards import SEATS
 from cbsim.engine.rng import stream
 from cbsim.games.base import Game
-from cbsim.games.playout import random_hands
-from cbsim.games.position import Standing
+from cbsim.games.playout import random_deals
 from cbsim.games.view import View, view_of
 from cbsim.players.bhoos import read_request, spelt
 from cbsim.players.search import CALL_EFFORT, PLAYOUTS, Search
@@ -25,12 +24,12 @@ class TournamentBot:
     def warm_up(self) -> None:
         """Compile every kernel, and time this machine, by thinking about the first moves of a deal."""
         game, timings = self._game, []
-        deal = game.start(random_hands(game, 1, stream("warm-up"))[0])
+        deal = random_deals(game, 1, stream("warm-up"))[0]
         for _ in range(SEATS):
-            deal = game.apply(deal, self._search.act(view_of(game, deal, Standing())))
+            deal = game.apply(deal, self._search.act(view_of(game, deal)))
         for _ in range(5):
             started = time.perf_counter()
-            self._search.act(view_of(game, deal, Standing()))
+            self._search.act(view_of(game, deal))
             timings.append(time.perf_counter() - started)
         self._playouts_a_second = PLAYOUTS / sorted(timings)[2]
 

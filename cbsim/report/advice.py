@@ -1,50 +1,18 @@
 """Advice at the terminal: the position, the decision, then the evidence."""
 
+from collections.abc import Sequence
+
 from cbsim.advice.answer import Advice, Outlook
 from cbsim.cards import SUITS, suit_of
-from cbsim.errors import listed
-from cbsim.games.position import Question
-from cbsim.report.text import Page, bar, by_suit, percent, suit_symbol, with_error
-
-RARE = 0.005  # trick counts rarer than this are left off the ends of the histogram
-
-
-def position_line(question: Question) -> str:
-    position = question.position
-    parts = [
-        by_suit(position.hand),
-        "averaged over the four seats" if position.seat is None else f"seat {position.seat + 1}",
-    ]
-    if (play := question.play) and position.seat is not None:
-        parts += [
-            f"called {position.calls[position.seat]}",
-            f"won {play.won[position.seat]}",
-            f"trick {play.trick_number}",
-        ]
-        parts.append(f"to play after {' '.join(play.trick)}" if play.trick else "to lead")
-    elif position.calls:
-        parts.append(
-            f"after calls of {listed(position.calls)}"
-            if position.calls[1:]
-            else f"after a call of {position.calls[0]}"
-        )
-    return ", ".join(parts)
+from cbsim.errors import listed, plural
+from cbsim.report.position import position_line, show_what_is_known
+from cbsim.report.spread import spreads_of
+from cbsim.report.text import Page, bar, percent, places, suit_symbol, with_error
 
 
 def show_advice(page: Page, advice: Advice) -> None:
     page.say(position_line(advice._question))
-    position = advice._question.position
-    for seat, cards in enumerate(position.known, 1):
-        if cards:
-            page.say(f"Seat {seat} has {' '.join(cards)}")
-    if standing := position.standing:
-        mine, *others = (f"{total / advice._game.unit:g}" for total in standing.seen_from(position.seat or 0))
-        when = (
-            "Last round"
-            if standing.round == standing.rounds
-            else f"Round {standing.round} of {standing.rounds}"
-        )
-        page.say(f"{when}: you have {mine}, and the seats after you {listed(others)}")
+    show_what_is_known(page, advice._question)
     page.say()
     _show_verdict(page, advice)
     page.say()
@@ -52,7 +20,7 @@ def show_advice(page: Page, advice: Advice) -> None:
     page.say()
     show_tricks(page, advice)
     page.say()
-    game = advice._game
+    game = advice._question.game
     policy = advice.me if advice.me == advice.opponents else f"{advice.me} against {advice.opponents}"
     page.say(
         f"{game.title}, rules {game.rules}; policy {policy}; objective {advice.objective}; "
@@ -69,45 +37,73 @@ def show_hint(page: Page, advice: Advice) -> None:
     _show_options(page, advice, most=4)
 
 
-def show_cost(page: Page, advice: Advice, call: str) -> float:
-    """Say what a call costs, and return that. One that cannot be told from the best costs nothing."""
-    best, chosen = advice.options[0], next(outlook for outlook in advice.options if outlook.option == call)
-    if call in (advice.best, *advice.too_close):
+def show_cost(page: Page, advice: Advice, option: str) -> float:
+    """Say what an option costs, and return that. One that cannot be told from the best costs nothing."""
+    best, chosen = advice.options[0], next(outlook for outlook in advice.options if outlook.option == option)
+    calling = advice._question.game.calls and advice._question.decision != "card"
+    if option in (advice.best, *advice.too_close):
+        made = f", and is made {percent(chosen.make)} of the time" if calling else ""
         page.say(
-            f"Right: {call} is {'best' if chosen is best else f'as good as {advice.best}'}, and is "
-            f"made {percent(chosen.make)} of the time.",
+            f"Right: {option} is {'best' if chosen is best else f'as good as {advice.best}'}{made}.",
             "bold green",
         )
         return 0
+    cost = with_error(chosen.loss, chosen.loss_stderr, most=2)
     page.say(
-        f"{advice.best} is best. Calling {call} costs "
-        f"{with_error(chosen.loss, chosen.loss_stderr, most=2)} points.",
+        f"{advice.best} is best. Your {advice._question.decision}, {option}, costs {cost} points.",
         "bold yellow",
     )
-    page.say(
-        f"{advice.best} is made {percent(best.make)} of the time, and {call} is made {percent(chosen.make)}."
-    )
+    if calling:
+        page.say(
+            f"{advice.best} is made {percent(best.make)} of the time, and {option} is made "
+            f"{percent(chosen.make)}."
+        )
     return chosen.loss
 
 
-def verb(advice: Advice) -> str:
-    return "Call" if advice._question.decision == "call" else "Play"
+def headline(advice: Advice) -> str:
+    order = advice._question.game.wording(advice._question.decision, advice.best)
+    return order[0].upper() + order[1:]
 
 
 def _runs(advice: Advice) -> dict[str, tuple[str, ...]]:
     return {run[0]: run for run in advice._question.runs}
 
 
+def _margin(outlook: Outlook) -> str:
+    return f"{outlook.expected_margin:+z.{places(2 * outlook.stderr)}f}"
+
+
 def _show_verdict(page: Page, advice: Advice) -> None:
-    best = advice.options[0]
-    runs, is_call = _runs(advice), advice._question.decision == "call"
-    _, *equals = runs[best.option]
-    same = f" {listed(equals)} would do just the same." if equals else ""
-    page.say(f"{verb(advice)} {best.option}.{same}", "bold green")
-    page.say(
-        f"{'It' if is_call else 'Your call'} is made {percent(best.make)} of the time, "
-        f"and scores {with_error(best.expected_score, best.stderr)} on average."
+    best, runs, game, decision = (
+        advice.options[0],
+        _runs(advice),
+        advice._question.game,
+        advice._question.decision,
     )
+    _, *equals = runs[best.option]
+    page.say(
+        f"{headline(advice)}." + (f" {listed(equals)} would do just the same." if equals else ""),
+        "bold green",
+    )
+    score, margin = (
+        with_error(best.expected_score, best.stderr),
+        f", a margin of {_margin(best)}" * (game.objective != "score"),
+    )
+    if game.calls:
+        subject = f"Your {game.first_decision}" if decision == "card" else "It"
+        scorer = "your side scores" if game.trick_rules.partners else "scores"
+        page.say(
+            f"{subject} is made {percent(best.make)} of the time, and {scorer} {score} on average{margin}."
+        )
+    elif game.trick_rules.low_wins:
+        page.say(f"You score {score} on average, where lower is better{margin}.")
+    else:
+        page.say(
+            f"{'Your side scores' if game.trick_rules.partners else 'You score'} {score} on average{margin}."
+        )
+    for line in advice._remarks[0]:
+        page.say(line)
     chances = [outlook.win for outlook in advice.options]
     if advice.objective == "win" and max(chances) == min(chances) in (0, 1):
         page.say(
@@ -117,20 +113,29 @@ def _show_verdict(page: Page, advice: Advice) -> None:
         return
     if advice.objective == "win":
         page.say(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")
-        usual = max(advice.options, key=lambda outlook: outlook.expected_score)
+        usual = max(
+            advice.options, key=lambda o: o.expected_score if game.objective == "score" else o.expected_margin
+        )
         if usual is not best and usual.option not in advice.too_close:
             page.say(
                 f"Playing for the match changes the advice: for points alone, {usual.option} is best.",
                 "yellow",
             )
     if close := [option for option in advice.too_close if option in runs]:
-        names = listed([best.option, *close])
-        page.say(
-            f"Calls {names} are too close to separate."
-            if is_call
-            else f"{names} are too close to separate; a tie goes to the cheaper card.",
-            "yellow",
-        )
+        if len(close) > 4 or " " in best.option:
+            page.say(
+                f"The next {len(close) if close[1:] else 'one'} in the list cannot be told from it.", "yellow"
+            )
+        elif decision == "card":
+            page.say(
+                f"{listed([best.option, *close])} are too close to separate; a tie goes to the cheaper card.",
+                "yellow",
+            )
+        else:
+            page.say(
+                f"{plural(decision).capitalize()} {listed([best.option, *close])} are too close to separate.",
+                "yellow",
+            )
 
 
 def _loss(advice: Advice, outlook: Outlook) -> str:
@@ -142,38 +147,51 @@ def _loss(advice: Advice, outlook: Outlook) -> str:
 
 
 def _show_options(page: Page, advice: Advice, most: int | None = None) -> None:
-    first = "Win the match" if advice._question.position.standing else "Top the table"
-    loss = {"score": "Loss", "margin": "Loss of margin", "win": "Loss of chance"}[advice.objective]
-    runs = _runs(advice)
-    rows = [
-        (
-            " ".join(runs[o.option]),
-            with_error(o.expected_score, o.stderr, "+"),
-            _loss(advice, o),
-            percent(o.make, o.deals),
-            percent(o.win, o.deals),
-        )
-        for o in advice.options
-        if o.option in runs
-    ]
-    page.table(
-        (advice._question.decision.capitalize(), "Expected score", loss, "Make", first),
-        rows[:most],
-        "rrrrr",
-        bold_first=True,
-    )
+    question, game, runs = advice._question, advice._question.game, _runs(advice)
+    shown = [outlook for outlook in advice._listed if outlook.option in runs][:most]
+    by_margin = game.objective != "score"
+    loss = {
+        "score": "Loss of score" if by_margin else "Loss",
+        "margin": "Loss" if by_margin else "Loss of margin",
+    }
+    columns: dict[str, Sequence[str]] = {
+        question.decision.capitalize(): [" ".join(runs[o.option]) for o in shown],
+        "Score" if by_margin else "Expected score": [
+            with_error(o.expected_score, o.stderr, "+") for o in shown
+        ],
+        **({"Margin": list(map(_margin, shown))} if by_margin else {}),
+        loss.get(advice.objective, "Loss of chance"): [_loss(advice, o) for o in shown],
+    }
+    chances = {game.made: [o.make for o in shown]}
+    chances |= {heading: [o.extras[key] for o in shown] for key, heading in game.events}
+    chances = {
+        heading: column
+        for heading, column in chances.items()
+        if any(column) or (game.calls and heading == game.made)
+    }
+    if question.position.standing.in_match or advice.objective == "win" or not by_margin:
+        chances["Win the match" if question.position.standing.in_match else "Top the table"] = [
+            o.win for o in shown
+        ]
+    for heading, column in chances.items():
+        columns[heading] = [percent(chance, o.deals) for chance, o in zip(column, shown, strict=True)]
+    page.table(list(columns), zip(*columns.values(), strict=True), "r" * len(columns), bold_first=True)
+    if len(advice._listed) < len(advice.options) and not most:
+        page.say(f"These are the best {len(shown)} of {len(advice.options):,}.", "dim")
 
 
 def show_tricks(page: Page, advice: Advice) -> None:
-    best = advice.options[0]
-    page.say(
-        f"Tricks after {verb(advice).lower()}ing {best.option}: {best.mean_tricks:.1f} on average", "bold"
-    )
-    common = [taken for taken, chance in enumerate(best.tricks) if chance >= RARE]
-    width = min(30, max(page.console.width - 12, 1))
-    for taken in range(common[0], common[-1] + 1):
-        chance = best.tricks[taken]
-        page.say(f"{taken:>2} {percent(chance):>4} {bar(chance / max(best.tricks), width)}".rstrip())
+    best, width = advice.options[0], min(30, max(page.console.width - 15, 1))
+    for number, spread in enumerate(spreads_of(advice)):
+        if number:
+            page.say()
+        page.say(f"{spread.title} after {best.option}: {spread.mean:.1f} on average", "bold")
+        bars, tallest = spread.common(), max(spread.common().values())
+        for label, chance in bars.items():
+            page.say(
+                f"{label:>{max(2, *map(len, bars))}} {percent(chance):>4} "
+                f"{bar(chance / tallest, width)}".rstrip()
+            )
     if not advice.card_wins:
         return
     page.say()

@@ -1,4 +1,4 @@
-"""The charts."""
+"""The charts of studies."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -6,19 +6,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
-from cbsim.advice.answer import Advice
-from cbsim.report.advice import position_line, verb
+from cbsim.errors import counted
 from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, new_figure, tidy
 from cbsim.studies.experiment.claims import Z
 from cbsim.studies.kinds.base import Study
 from cbsim.studies.kinds.heatmap import FEATURES
 
 RARE = 200  # deals: rarer groups are left off the chart of tricks
-
-_RANKED_BY = {"score": "score", "margin": "margin", "win": "the match"}
 
 
 def method(study: Study, unit: str) -> str:
@@ -29,72 +26,33 @@ def method(study: Study, unit: str) -> str:
     )
 
 
-def hand_chart(advice: Advice) -> Figure:
-    game, question, best = advice._game, advice._question, advice.options[0]
-    note = (
-        f"{game.title}, rules {game.rules}; {advice.me} against {advice.opponents}; "
-        f"{advice.playouts:,} playouts; "
-    )
-    figure = new_figure(
-        9.5, 4.2, f"{verb(advice)} {best.option}: {position_line(question)}", f"{note}seed {advice.seed}."
-    )
-    left, right = figure.subplots(1, 2)
-    options = sorted(advice.options, key=lambda outlook: question.options.index(outlook.option))
-    if advice.objective == "win":
-        label, shown = "Chance of finishing first (%)", "{:.0f}"
-        heights = np.array([100 * outlook.win for outlook in options])
-        errors = np.sqrt(heights * (100 - heights) / [outlook.deals for outlook in options])
-        errors *= np.sqrt(best.deals / advice.effective_deals)
-    else:
-        label, shown = "Expected score", "{:+z.2f}" if len(options) < 10 else "{:+z.1f}"
-        heights, errors = np.array([(outlook.expected_score, outlook.stderr) for outlook in options]).T
-    colours = [ORANGE if outlook is best else BLUE for outlook in options]
-    bars = left.bar(
-        [outlook.option for outlook in options],
-        heights,
-        yerr=np.nan_to_num(Z * errors, posinf=0),
-        color=colours,
-        capsize=3,
-    )
-    left.bar_label(bars, list(map(shown.format, heights)), padding=3, fontsize=8)
-    left.axhline(0, color=GREY, linewidth=0.8)
-    left.margins(y=0.12)
-    tidy(
-        left,
-        question.decision.capitalize(),
-        label,
-        f"Ranked by {_RANKED_BY[advice.objective]}, with 95% intervals",
-    )
-    made = int(
-        best.option if question.decision == "call" else question.position.calls[question.position.seat or 0]
-    )
-    tricks, chances = np.arange(len(best.tricks)), np.array(best.tricks)
-    right.bar(
-        tricks[:made],
-        chances[:made],
-        color="white",
-        edgecolor=BLUE,
-        hatch="///",
-        label=f"Missed: {1 - best.make:.0%}",
-    )
-    right.bar(tricks[made:], chances[made:], color=BLUE, label=f"Made: {best.make:.0%}")
-    right.set(xticks=tricks, ylim=(0, 1.2 * chances.max()))
-    right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    right.legend(frameon=False, ncols=2, loc="upper center")
-    tidy(right, "Tricks taken", "Chance", f"Tricks taken, having called {made}")
-    return figure
-
-
 def _heat(
-    figure: Figure, grid: pd.DataFrame, labels: pd.DataFrame, legend: str, place: tuple[int, int, int]
-) -> None:
+    figure: Figure,
+    grid: pd.DataFrame,
+    labels: pd.DataFrame,
+    legend: str,
+    place: tuple[int, int, int],
+    diverging: bool = False,
+) -> Axes:
     axes = figure.add_subplot(*place)
-    image = axes.imshow(grid.to_numpy(float), colormaps["cividis"], origin="lower", aspect="auto")
+    image = axes.imshow(
+        grid.to_numpy(float), colormaps["PuOr_r" if diverging else "cividis"], origin="lower", aspect="auto"
+    )
+    if diverging:
+        image.set_clim(-2, 2)  # wider than most gains, so that the colours stay pale enough for black text
     for (row, column), value in np.ndenumerate(grid.to_numpy(float)):
         if not np.isnan(value):
-            colour = "white" if value < sum(image.get_clim()) / 2 else "black"
+            colour = (
+                "white" if (abs(value) > 1.4 if diverging else value < sum(image.get_clim()) / 2) else "black"
+            )
             axes.text(
-                column, row, str(labels.iat[row, column]), ha="center", va="center", color=colour, fontsize=9
+                column,
+                row,
+                str(labels.iat[row, column]),
+                ha="center",
+                va="center",
+                color=colour,
+                fontsize=8 if diverging else 9,
             )
     axes.set_xticks(range(grid.shape[1]), map(str, grid.columns))
     axes.set_yticks(range(grid.shape[0]), map(str, grid.index))
@@ -102,6 +60,7 @@ def _heat(
     axes.spines[:].set_visible(False)
     if legend:
         figure.colorbar(image, label=legend)
+    return axes
 
 
 def heat_map(study: Study, table: pd.DataFrame) -> Figure:
@@ -129,6 +88,31 @@ def heat_map(study: Study, table: pd.DataFrame) -> Figure:
         note + method(study, "deals a cell"),
     )
     _heat(figure, grid, labels, "Expected score", (1, 1, 1))
+    return figure
+
+
+def order_up_chart(study: Study, table: pd.DataFrame) -> Figure:
+    holdings = list(dict.fromkeys(table["trumps"]))
+    note = (
+        "R and L are the right and left bowers; the other cards are random. Each figure is the "
+        "points of margin "
+        f"gained by not passing, within ±{Z * table['gain_stderr'].max():.2f} (95%). Earlier seats "
+        f"have passed. "
+    )
+    title = f"When to order up the {table['turned'].iloc[0]}"
+    figure = new_figure(11, 0.27 * len(holdings) + 2.2, title, note + method(study, "deals a cell"))
+    words = table["best"].map({"pass": "pass", "order": "order", "order-alone": "alone"})
+    cells = table.assign(label=words + table["gain"].map(" {:+z.1f}".format)).set_index(
+        ["side_aces", "trumps", "seat"]
+    )
+    panels = sorted(set(table["side_aces"]))
+    for place, aces in enumerate(panels, 1):
+        grid, labels = (cells[name].xs(aces).unstack().reindex(holdings) for name in ("gain", "label"))
+        grid = grid.rename(columns={4: "dealer"}).rename_axis(
+            index="Trumps held" * (place == 1), columns="Seat"
+        )
+        axes = _heat(figure, grid, labels, "", (1, len(panels), place), diverging=True)
+        axes.set_title(f"With {counted(aces, 'side ace')}", fontsize=10)
     return figure
 
 

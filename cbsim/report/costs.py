@@ -8,14 +8,16 @@ from cbsim.studies.batch.costs import EVERY_HAND, Costs
 def show_costs(page: Page, costs: Costs) -> None:
     whole = costs[EVERY_HAND]
     page.say(
-        f"{counted(whole.calls, 'chosen call')} cost {whole.loss:.1f} points, "
+        f"{counted(whole.calls, f'chosen {costs.decision}')} cost {whole.loss:.1f} points, "
         f"{whole.loss / whole.calls:.2f} a deal.",
         "bold",
     )
-    if whole.loss:
+    if whole.high or whole.low:
         page.say(
             f"Most of that came from calling too {'high' if whole.high_loss > whole.low_loss else 'low'}."
         )
+    if len(costs) == 1 and not (whole.high or whole.low):
+        return
     page.say()
     rows = [
         (

@@ -13,10 +13,11 @@ def show_review(page: Page, review: Review) -> None:
         page.say("No decision was clearly costly.", "bold green")
         page.say()
     for deal, verdicts in groupby(costly, key=lambda verdict: verdict.deal):
-        page.say(f"Deal {deal}: calls {' '.join(review.records[deal].calls)}", "bold")
+        calls = " ".join(review.records[deal].deal.calls)
+        page.say(f"Deal {deal}" + f": {review.game.first_decision}s {calls}" * bool(calls), "bold")
         rows = [
             (
-                f"trick {v.trick}" if v.trick else "call",
+                f"trick {v.trick}" if v.trick else v.decision,
                 v.player,
                 " ".join(v.on_the_table),
                 v.chosen,
@@ -44,6 +45,8 @@ def show_review(page: Page, review: Review) -> None:
     )
     page.say()
     game = review.game
+    if game.trick_rules.low_wins:
+        page.say("Low scores win, but these figures are signed so that more is better.", "dim")
     page.say(
         "Luck is what the player would have had without its clear losses: the cards, and what the "
         "others did.",

@@ -76,8 +76,10 @@ def _arena(document: Document, study: Study, table: pd.DataFrame) -> None:
         "gain": f"Gain over {study.players[0]}",
         "mean_score": "Score a deal",
         "mean_call": "Call",
-        "make": "Made",
+        "make": study.games[0].made.replace("Make", "Made"),
     }
+    if "mean_call" not in table:
+        del columns["mean_call"]
     if len(study.players) == 1:
         del columns["gain"]
     plotted = ["mean_score", "margin"] if table["margin"].abs().max() > 1e-9 else ["mean_score"]
@@ -92,9 +94,9 @@ def _hands(document: Document, study: Study, table: pd.DataFrame) -> None:
         others[[*axes, "option", "loss", "loss_stderr"]], "left", axes
     )
     columns = {
-        "best": "Best call",
+        "best": "Best",
         "expected_score": "Expected score",
-        "make": "Made",
+        "make": study.games[0].made.replace("Make", "Made"),
         "mean_tricks": "Tricks",
         "option": "Next best",
         "loss": "Its loss",
@@ -142,6 +144,9 @@ SECTIONS: dict[str, Callable[[Document, Study, pd.DataFrame], None]] = {
     "hands": _hands,
     "heatmap": lambda document, study, table: _add_chart(document, study, charts.heat_map(study, table)),
     "holdings": _holdings,
+    "order-up": lambda document, study, table: _add_chart(
+        document, study, charts.order_up_chart(study, table)
+    ),
     "tricks": lambda document, study, table: _add_chart(document, study, charts.tricks_chart(study, table)),
     "house-rules": _house_rules,
     "counting": _counting,

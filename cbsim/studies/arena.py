@@ -60,14 +60,14 @@ def arena(
     policies = [read_policy(chosen, e.player.name) for e in entrants if isinstance(e.player, PolicyPlayer)]
     in_kernel, duplicate = len(policies) == SEATS, Duplicate(chosen, names, start)
     wanted = (KERNEL_DEALS if in_kernel else PLAIN_DEALS) if deals is None else read_deals(deals)
-    matches, sums = -(-wanted // duplicate.rounds), np.zeros((1, 1))
+    matches, sums = duplicate.matches_for(wanted), np.zeros((1, 1))
     for entrant in entrants:
         if isinstance(entrant.player, RemoteBot):
             entrant.guarded(entrant.player.greet)
 
     def result() -> ArenaResult:
         return result_of(
-            chosen, names, sums, start, _warnings(entrants, int(sums[0, 0]), matches, duplicate.rounds)
+            chosen, names, sums, start, _warnings(entrants, int(sums[0, 0]), matches, chosen.match.length)
         )
 
     try:
@@ -77,7 +77,7 @@ def arena(
             else:
                 played = _by_plain_rules(duplicate, entrants, matches, keep)
             for outcomes in played:
-                sums = sums + sums_of(outcomes)
+                sums = sums + sums_of(chosen, outcomes)
                 if progress:
                     progress(int(sums[0, 0]), matches)
     except KeyboardInterrupt:

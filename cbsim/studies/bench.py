@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from cbsim.engine.dealing import dealing
 from cbsim.engine.deals import SCORE
 from cbsim.engine.policy import Lineup, line_up
 from cbsim.engine.pool import BLOCK, blocks, in_turn
 from cbsim.engine.rng import stream
 from cbsim.games.base import Game
-from cbsim.games.playout import draw, play_out
+from cbsim.games.playout import draw, fresh_dealing, play_out
 from cbsim.games.policies import read_policy
 
 JOB = 8 * BLOCK  # as many playouts as advice hands a thread at a time
@@ -25,8 +24,8 @@ class Speed:
 
 
 def bench(game: Game, policies: Iterable[str], deals: int, seed: int, threads: int) -> dict[str, Speed]:
-    """Time each policy at all four seats: dealing, calls, play and scoring."""
-    recipe = dealing(game.trick_rules.tricks)
+    """Time each policy at all four seats: dealing, any calls or passes, play and scoring."""
+    recipe = fresh_dealing(game)
 
     def play_job(lineup: Lineup, job: tuple[int, int]) -> int:
         rng, checksum = stream(seed, "bench", job[0]), 0

@@ -1,34 +1,38 @@
 """Duplicate matches: the same deals four times, with the players moved on one seat each time."""
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.cards import SEATS, Card
+from cbsim.cards import SEATS
 from cbsim.engine import deals as rows
-from cbsim.engine.dealing import dealing
-from cbsim.engine.deals import Deals, cards_played, hands_of, rows_of
+from cbsim.engine.deals import Deals, rows_of
 from cbsim.engine.llvm import LANES
 from cbsim.engine.policy import Policy, line_up
 from cbsim.engine.pool import BLOCK, blocks
 from cbsim.engine.rng import stream
-from cbsim.games.base import Deal, Game
-from cbsim.games.playout import draw, play_out
-from cbsim.games.position import Standing
+from cbsim.games.base import Game
+from cbsim.games.bidding import tricks_in
+from cbsim.games.deal import Deal
+from cbsim.games.match import Standing
+from cbsim.games.playout import as_dealt, as_played, draw, fresh_dealing, play_out
 from cbsim.games.view import View, view_of
-from cbsim.studies.records import Record, told_apart
+from cbsim.studies.records import Record, record_of, told_apart
 
-SCORE, TRICKS, MADE, CALL = range(4)
-Outcomes = NDArray[np.int16]  # [SCORE to CALL, replay, match, round, player]
+# PLAYED is 1 for a deal that its match lasted long enough to reach, and WON is a share of the match.
+SCORE, TRICKS, MADE, CALLED, CALL, PLAYED, WON = range(7)
+Outcomes = NDArray[np.int16]  # [SCORE to WON, replay, match, round, player]
+Numbers = NDArray[np.int16]  # [match, seat]
 Mover = Callable[[View], str]
 
 
-def play_deal(game: Game, deal: Deal, movers: Sequence[Mover], standing: Standing) -> Iterator[Deal]:
+def play_deal(game: Game, deal: Deal, movers: Sequence[Mover]) -> Iterator[Deal]:
     """The deal after each move, through the plain rules. The movers are by seat."""
-    while not deal.play.over:
-        deal = game.apply(deal, movers[deal.to_move](view_of(game, deal, standing)))
+    while deal.decision:
+        deal = game.apply(deal, movers[deal.to_move](view_of(game, deal)))
         yield deal
 
 
@@ -37,82 +41,117 @@ def players_by_seat(replay: int, round: int) -> list[int]:
     return [(seat - replay + round) % SEATS for seat in range(SEATS)]
 
 
+class Scoresheet:
+    """One replay of some matches, a round at a time."""
+
+    def __init__(self, game: Game, replay: int, matches: int) -> None:
+        self._game, self._replay = game, replay
+        self._totals, self._bags = np.zeros((2, matches, SEATS), np.int64)  # by player
+        self.live, self.rounds = np.ones(matches, bool), list[Outcomes]()
+
+    @property
+    def seated(self) -> list[int]:
+        return players_by_seat(self._replay, len(self.rounds))
+
+    def standing(self, match: int) -> Standing:
+        totals, bags = (tuple(sums[match, self.seated].tolist()) for sums in (self._totals, self._bags))
+        return Standing(totals, len(self.rounds) + 1, self._game.match.rounds, bags)
+
+    def write_standings(self, deals: Deals) -> None:
+        for first, sums in (rows.TOTAL, self._totals.clip(-30_000, 30_000)), (rows.BAGS, self._bags):
+            for seat, player in enumerate(self.seated):
+                rows.set_row(deals, first + seat, np.resize(sums[:, player], len(deals) * LANES))
+
+    def add(self, scores: Numbers, tricks: Numbers, events: Numbers, calls: Numbers, bags: Numbers) -> None:
+        game, seats = self._game, np.argsort(self.seated)
+        made, called = events & rows.MADE != 0, events & rows.CALLED != 0
+        by_seat = [scores, tricks, made, called, calls, np.ones_like(made), np.zeros_like(made)]
+        outcomes = np.array(by_seat, np.int16)[:, :, seats] * self.live[:, None]
+        self._totals, self._bags = self._totals + outcomes[SCORE], bags[:, seats].astype(np.int64)
+        won = game.match.winners(game.trick_rules, self._totals, made[:, seats], len(self.rounds) + 1)
+        outcomes[WON] = won * self.live[:, None]
+        self.live &= ~won.any(axis=1)
+        self.rounds.append(outcomes)
+
+    def add_deal(self, game: Game, deal: Deal) -> None:
+        """For a sheet of one match."""
+        result, nothing = game.result(deal), (0,) * SEATS
+        calls = tuple(map(tricks_in, deal.calls)) if game.calls else nothing
+        by_seat = result.scores, deal.play.won if deal.play else nothing, result.events, calls, result.bags
+        self.add(*np.array(by_seat, np.int16)[:, None])
+
+
+def _joined(sheets: Sequence[Scoresheet]) -> Outcomes:
+    longest = max(len(sheet.rounds) for sheet in sheets)
+    outcomes = np.zeros((WON + 1, SEATS, len(sheets[0].live), longest, SEATS), np.int16)
+    for replay, sheet in enumerate(sheets):
+        outcomes[:, replay, :, : len(sheet.rounds)] = np.stack(sheet.rounds, axis=2)
+    return outcomes
+
+
 @dataclass(frozen=True)
 class Duplicate:
     game: Game
     names: Sequence[str]
     seed: int
 
-    @property
-    def rounds(self) -> int:
-        return int(self.game.rules["rounds"])
+    def matches_for(self, deals: int) -> int:
+        return -(-deals // self.game.match.length)
 
     def blocks(self, matches: int) -> Iterator[tuple[int, int]]:
-        return blocks(matches, size=BLOCK // self.rounds)
+        return blocks(matches, size=min(BLOCK, LANES * (1 + 4 * BLOCK // LANES // self.game.match.length)))
 
-    def _deals(self, block: int, matches: int) -> Deals:
-        recipe = dealing(self.game.trick_rules.tricks)
-        return draw(self.game, recipe, 0, matches * self.rounds, stream(self.seed, "arena", block))
+    def _deals(self, block: tuple[int, int], round: int) -> Deals:
+        """One for each match."""
+        game = self.game.in_round(round + 1)
+        return draw(game, fresh_dealing(game), 0, block[1], stream(self.seed, "arena", block[0], round))
 
     def in_kernel(
         self, policies: Sequence[Policy], recording: bool, block: tuple[int, int]
     ) -> tuple[Outcomes, list[Record]]:
         """A block of matches at kernel speed."""
         (index, matches), (lineup, indices) = block, line_up(policies)
-        deals, number = self._deals(*block), matches * self.rounds
-        round_of = np.arange(len(deals) * LANES) % self.rounds
-        outcomes, records = np.empty((4, SEATS, matches, self.rounds, SEATS), np.int16), []
-        for replay in range(SEATS):
-            seated = np.array([players_by_seat(replay, round) for round in range(SEATS)])[round_of % SEATS]
-            for seat in range(SEATS):
-                rows.set_row(deals, rows.POLICY + seat, np.array(indices)[seated[:, seat]])
-            play_out(self.game, deals, lineup, stream(self.seed, "arena play", index, replay))
-            for kind, row in enumerate((rows.SCORE, rows.TRICKS, rows.MADE, rows.CALL)):
-                by_player = outcomes[kind, replay].reshape(number, SEATS)
-                np.put_along_axis(by_player, seated[:number], rows_of(deals, row).T[:number], axis=1)
-            for deal in range(number if recording else 0):
-                match, round = divmod(deal, self.rounds)
-                cards = hands_of(deals, deal), cards_played(deals, deal)
-                records.append(self._record(outcomes[:, replay, match], replay, round, *cards))
-        return outcomes, records
+        sheets = [Scoresheet(self.game, replay, matches) for replay in range(SEATS)]
+        records: dict[tuple[int, int, int], Record] = {}
+        for round in range(self.game.match.longest):
+            if not any(sheet.live.any() for sheet in sheets):
+                break
+            game, deals = self.game.in_round(round + 1), self._deals(block, round)
+            for replay, sheet in enumerate(sheets):
+                rows.write(
+                    deals, {rows.POLICY + seat: indices[player] for seat, player in enumerate(sheet.seated)}
+                )
+                sheet.write_standings(deals)
+                play_out(game, deals, lineup, stream(self.seed, "arena play", index, replay, round))
+                for match in np.flatnonzero(sheet.live).tolist() if recording else ():
+                    written = rows.one_deal(deals, match)
+                    deal, played = as_played(game, written, as_dealt(game, written, sheet.standing(match)))
+                    scores = tuple(written[rows.SCORE : rows.SCORE + SEATS])
+                    records[match, replay, round] = Record(game, self._names(sheet), deal, played, scores)
+                scored, tricks, events, calls, bags = (
+                    rows_of(deals, first).T[:matches]
+                    for first in (rows.SCORE, rows.TRICKS, rows.EVENTS, rows.CALL, rows.NEXT_BAGS)
+                )
+                sheet.add(scored, tricks, events, calls * (calls != rows.NIL) * bool(game.calls), bags)
+        return _joined(sheets), [records[key] for key in sorted(records)]
 
     def by_plain_rules(
         self, movers: Sequence[Mover], finished: Callable[[Record], None], block: tuple[int, int]
     ) -> Iterator[Outcomes]:
         """The same block, a match at a time."""
-        deals = self._deals(*block)
+        deals_in = functools.cache(functools.partial(self._deals, block))
         for match in range(block[1]):
-            outcomes = np.zeros((4, SEATS, 1, self.rounds, SEATS), np.int16)
-            for replay, round in np.ndindex(SEATS, self.rounds):
-                seated, so_far = players_by_seat(replay, round), outcomes[:, replay, 0]
-                start = self.game.start(hands_of(deals, match * self.rounds + round))
-                standing = self._standing(so_far, seated, round)
-                *_, deal = play_deal(self.game, start, [movers[player] for player in seated], standing)
-                calls = np.array(deal.calls, np.int16)
-                so_far[:, round, seated] = np.array(
-                    [self.game.score(deal), deal.play.won, deal.play.won >= calls, calls]
-                )
-                finished(self._record(so_far, replay, round, deal.hands, deal.play.cards))
-            yield outcomes
+            sheets = [Scoresheet(self.game, replay, 1) for replay in range(SEATS)]
+            for sheet in sheets:
+                while sheet.live[0]:
+                    round = len(sheet.rounds)
+                    game = self.game.in_round(round + 1)
+                    start = as_dealt(game, rows.one_deal(deals_in(round), match), sheet.standing(0))
+                    *_, deal = play_deal(game, start, [movers[player] for player in sheet.seated])
+                    finished(record_of(game, self._names(sheet), deal))
+                    sheet.add_deal(game, deal)
+            yield _joined(sheets)
 
-    def _standing(self, match: Outcomes, seated: list[int], round: int) -> Standing:
-        return Standing(tuple(match[SCORE, :round].sum(axis=0)[seated].tolist()), round + 1, self.rounds)
-
-    def _record(
-        self,
-        match: Outcomes,
-        replay: int,
-        round: int,
-        hands: tuple[tuple[Card, ...], ...],
-        played: tuple[Card, ...],
-    ) -> Record:
-        seated = players_by_seat(replay, round)
-        return Record(
-            self.game,
-            tuple(told_apart(self.names)[player] for player in seated),
-            self._standing(match, seated, round),
-            hands,
-            tuple(map(str, match[CALL, round, seated].tolist())),
-            played,
-            tuple(match[SCORE, round, seated].tolist()),
-        )
+    def _names(self, sheet: Scoresheet) -> tuple[str, ...]:
+        names = told_apart(self.names)
+        return tuple(names[player] for player in sheet.seated)

@@ -6,39 +6,46 @@ from dataclasses import dataclass
 
 from cbsim.cards import Card
 from cbsim.games.base import Game
-from cbsim.games.position import Standing
+from cbsim.games.deal import Deal
 
 FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Record:
-    """Everything is by seat. A deal that was left unfinished has fewer calls or cards, and no scores."""
+    """Everything is by seat. A deal that was left unfinished has fewer moves, and no scores."""
 
-    game: Game
+    game: Game  # as it was in this deal
     players: tuple[str, ...]
-    standing: Standing
-    hands: tuple[tuple[Card, ...], ...]
-    calls: tuple[str, ...]
+    deal: Deal  # for all that came before the play
     played: tuple[Card, ...]
     scores: tuple[int, ...] | None
 
     def line(self) -> str:
-        unit = self.game.unit
+        game, deal, standing = self.game, self.deal, self.deal.standing
+        own = {"bags": standing.bags, "turned": deal.turned, "direction": game.direction, "trump": deal.trump}
         fields = {
             "format": FORMAT,
-            "game": self.game.name,
-            "rules": dict(self.game.rules.values),
+            "game": game.name,
+            "rules": dict(game.rules.values),
             "players": self.players,
-            "round": self.standing.round,
-            "rounds": self.standing.rounds,
-            "totals": [total / unit for total in self.standing.totals],
-            "hands": [" ".join(hand) for hand in self.hands],
-            "calls": self.calls,
+            "round": standing.round,
+            "rounds": standing.rounds,
+            "totals": [total / game.unit for total in standing.totals],
+            "hands": [" ".join(hand) for hand in deal.dealt],
+            "calls": deal.calls,
+            **{key: value for key, value in own.items() if key in game.flags},
+            **({"passed": [" ".join(cards) for cards in deal.gave]} if any(deal.gave) else {}),
             "played": " ".join(self.played),
-            "scores": self.scores and [score / unit for score in self.scores],
+            "scores": self.scores and [score / game.unit for score in self.scores],
         }
         return json.dumps(fields) + "\n"
+
+
+def record_of(game: Game, players: Sequence[str], deal: Deal) -> Record:
+    """Of a deal that went through the plain rules."""
+    scores = None if deal.decision else game.result(deal).scores
+    return Record(game, tuple(players), deal, deal.play.cards if deal.play else (), scores)
 
 
 def told_apart(names: Sequence[str]) -> tuple[str, ...]:

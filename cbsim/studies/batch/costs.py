@@ -10,8 +10,9 @@ EVERY_HAND = "all hands"
 
 
 class Choice(NamedTuple):
+    decision: str
     kinds: tuple[str, ...]
-    direction: str | None  # None for the best call
+    over: int  # tricks called beyond the best call
     loss: float
 
 
@@ -35,10 +36,7 @@ class Cost:
     high_loss: float = 0.0
     low: int = 0
     low_loss: float = 0.0
-
-    @property
-    def loss(self) -> float:
-        return self.high_loss + self.low_loss
+    loss: float = 0.0
 
 
 class Costs(defaultdict[str, Cost]):
@@ -46,12 +44,14 @@ class Costs(defaultdict[str, Cost]):
 
     def __init__(self) -> None:
         super().__init__(Cost)
+        self.decision = ""
 
     def add(self, choice: Choice) -> None:
+        self.decision = choice.decision
         for kind in choice.kinds:
             cost = self[kind]
-            cost.calls += 1
-            if choice.direction == "too high":
+            cost.calls, cost.loss = cost.calls + 1, cost.loss + choice.loss
+            if choice.over > 0:
                 cost.high, cost.high_loss = cost.high + 1, cost.high_loss + choice.loss
-            elif choice.direction == "too low":
+            elif choice.over < 0:
                 cost.low, cost.low_loss = cost.low + 1, cost.low_loss + choice.loss

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,13 +13,15 @@ from warnings import warn
 from cbsim.advice.advise import advise
 from cbsim.advice.answer import Advice
 from cbsim.advice.objective import objective_named
-from cbsim.advice.reading import read_options
-from cbsim.errors import InputError, listed, quoted, unknown
+from cbsim.advice.reading import FLAGS, read_options
+from cbsim.errors import InputError, quoted, unknown
 from cbsim.files import lines_of, open_input
+from cbsim.games.bidding import tricks_in
 from cbsim.games.policies import read_policy
-from cbsim.games.registry import load_game
+from cbsim.games.questions import spelt_out
+from cbsim.games.registry import GAMES, load_game
 from cbsim.notation.numbers import read_deals, read_list, read_seat, read_seed, read_threads
-from cbsim.studies.batch.costs import Choice, Costs, kinds_of
+from cbsim.studies.batch.costs import EVERY_HAND, Choice, Costs, kinds_of
 from cbsim.studies.batch.sinks import Columns
 from cbsim.studies.batch.sources import Row, Source, column_key, read_source
 from cbsim.studies.workers import run_jobs
@@ -26,20 +29,7 @@ from cbsim.studies.workers import run_jobs
 if TYPE_CHECKING:
     import pandas as pd
 
-POSITION_COLUMNS = (
-    "seat",
-    "calls",
-    "bids",
-    "played",
-    "known",
-    "scores",
-    "round",
-    "objective",
-    "only",
-    "me",
-    "opponents",
-    "rules",
-)
+POSITION_COLUMNS = (*FLAGS, "bids", "objective", "only", "me", "opponents", "rules")
 DEFAULT_DEALS = 2000
 DEALS_IN_A_JOB = 4000  # enough rows that handing them over costs little
 
@@ -138,9 +128,12 @@ def _answer_row(settings: dict[str, Any], all_options: bool, row: Row) -> Answer
             position.setdefault("seat", None)
         if "rule" in given:
             position["rule"] = read_list(given["rule"])
+        if str(given.get("game")).lower().replace(" ", "") in GAMES:  # and not, say, the game's number
+            position["game"] = given["game"]
         # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
-        advice = advise(given["hand"], threads=1, **settings | position)
-        choice, loss = _cost_of(advice, given["chosen"]) if "chosen" in given else (None, None)
+        ask = partial(advise, given["hand"], threads=1, **settings | position)
+        advice = ask()
+        choice, loss = _cost_of(advice, given["chosen"], ask) if "chosen" in given else (None, None)
     except InputError as error:
         return Answered(row.cells, [{"error": f"line {row.line}: {error}"}])
     results: list[dict[str, object]] = []
@@ -162,19 +155,20 @@ def _cell(cell: object) -> object:
     return re.sub("^'", "", cell.strip()) if isinstance(cell, str) else cell
 
 
-def _cost_of(advice: Advice, written: object) -> tuple[Choice | None, float]:
-    chosen, losses = (
-        " ".join(read_options(written, advice._question.decision)),
-        {outlook.option: outlook.loss for outlook in advice.options},
-    )
+def _cost_of(advice: Advice, written: object, ask: Callable[..., Advice]) -> tuple[Choice | None, float]:
+    question, game = advice._question, advice._question.game
+    chosen = ", ".join(read_options(game, question.decision, written, question.options))
+    if chosen not in question.options:
+        with suppress(InputError):  # it may be legal, and yet too odd for advice to have weighed
+            advice = ask(only=[advice.best, chosen])
+    losses = {outlook.option: outlook.loss for outlook in advice.options}
     if chosen not in losses:
-        raise InputError(
-            f"chosen is {quoted(written)}, but the options are {listed(advice._question.options, 'and')}."
-        )
-    if advice._question.decision != "call" or advice.objective == "win":
-        return None, losses[chosen]  # only calls, and only points, are added up
-    direction = None if chosen == advice.best else "too high" if int(chosen) > int(advice.best) else "too low"
-    return Choice(kinds_of(advice._question.position.hand), direction, losses[chosen]), losses[chosen]
+        raise InputError(f"chosen is {quoted(written)}, but the options are {spelt_out(question.options)}.")
+    if question.decision != game.first_decision or advice.objective == "win":
+        return None, losses[chosen]  # only one kind of decision, and only points, are added up
+    over = tricks_in(chosen) - tricks_in(advice.best) if game.calls else 0
+    kinds = kinds_of(question.position.hand) if game.name == "callbreak" else (EVERY_HAND,)
+    return Choice(question.decision, kinds, over, losses[chosen]), losses[chosen]
 
 
 def batch(
@@ -188,7 +182,19 @@ def batch(
     """Advise on a file, a DataFrame or a list of hands. The keywords are the flags of `cbsim batch`."""
     import pandas as pd
 
-    known = ("game", "rules", "rule", "seat", "objective", "me", "opponents", "deals", "seed")
+    known = (
+        "game",
+        "rules",
+        "rule",
+        "seat",
+        "turned",
+        "direction",
+        "objective",
+        "me",
+        "opponents",
+        "deals",
+        "seed",
+    )
     for name in settings.keys() - known:
         if name in POSITION_COLUMNS:
             raise InputError(f"{name} differs from hand to hand, so give it as a column.")

@@ -5,10 +5,12 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from cbsim.errors import InputError, quoted
+from cbsim.games.registry import GAMES
 from cbsim.notation.cards import read_hand
 
 PREVIEW = 1000  # lines in which to find the kind of file and its columns
@@ -71,10 +73,10 @@ def _skipped(line: str) -> bool:
 
 
 def _is_hand(line: str) -> bool:
-    try:
-        return bool(read_hand(line))
-    except InputError:
-        return False
+    for pack in {game.pack for game in GAMES.values()}:
+        with suppress(InputError):
+            return bool(read_hand(line, pack))
+    return False
 
 
 def _split(line: str, delimiter: str) -> list[str]:

@@ -37,7 +37,9 @@ def _manifest(spec: Spec) -> dict[str, Any]:
             if learned := read_policy(game, name).weights:
                 weights[f"{name} under {game.rules}"] = learned.digest
         grid = {
-            key: value for key, value in vars(study).items() if key not in ("games", "title", "about", "seed")
+            key: value
+            for key, value in vars(study).items()
+            if key not in ("games", "title", "about", "seed") and (value or key != "position")
         }
         studies.append(grid | {"rules": [dict(game.rules.values) for game in study.games]})
     manifest = {"format": FORMAT, "package_version": __version__, "seed": spec.seed, "weights": weights}

@@ -8,6 +8,7 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
+from cbsim.advice.reading import FLAGS
 from cbsim.errors import InputError, quoted, unknown
 from cbsim.files import check_format, read_text
 from cbsim.games.policies import read_policy
@@ -16,14 +17,14 @@ from cbsim.notation.numbers import read_count, read_deals, read_list, read_seat,
 from cbsim.studies.experiment.claims import Claim, read_claim
 from cbsim.studies.kinds.base import Job, Study
 from cbsim.studies.kinds.heatmap import read_features
-from cbsim.studies.kinds.registry import KINDS
+from cbsim.studies.kinds.registry import KINDS, check_game
 
 FORMAT = 1
 LARGEST_SPEC = 1 << 20
 MOST_JOBS = 200_000
 
 COMMON = ("name", "title", "about", "kind", "deals", "rules", "players", "opponents")
-STUDY_KEYS = (*COMMON, "seats", "hands", "calls", "by", "holdings", "sample")
+STUDY_KEYS = (*COMMON, "seats", "hands", "calls", "by", "holdings", "sample", "position")
 TOP_KEYS = ("format", "game", "seed", "study", "claim", *STUDY_KEYS)
 
 
@@ -124,6 +125,11 @@ def _read_study(
         str(game.rules): game
         for game in (load_game(top.get("game", "callbreak"), rules) for rules in axis("rules", "standard"))
     }
+    check_game(kind, next(iter(games.values())))
+    position = keys.get("position", {})
+    if not isinstance(position, dict):
+        raise InputError('position is a table of flags, such as position = { turned = "9H" }.')
+    _check_keys(position, [flag for flag in FLAGS if flag not in ("seat", "calls")])
     players, opponents = (
         tuple(dict.fromkeys(map(str, axis(key, "strong")))) for key in ("players", "opponents")
     )
@@ -146,6 +152,7 @@ def _read_study(
         calls=_read_calls(axis("calls", "")),
         by=read_features(read_list(keys.get("by", ""))) if kind == "heatmap" else (),
         holdings=tuple(dict.fromkeys(map(str, axis("holdings", [])))),
+        position=tuple((flag, " ".join(read_list(value))) for flag, value in position.items()),
         sample=read_count(keys.get("sample", Study.sample), "sample", 2, 10**7),
         title=str(keys.get("title", "")),
         about=str(keys.get("about", "")),

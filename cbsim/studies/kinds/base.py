@@ -28,6 +28,7 @@ class Study:
     calls: tuple[str, ...] = ("",)
     by: tuple[str, ...] = ()
     holdings: tuple[str, ...] = ()
+    position: tuple[tuple[str, str], ...] = ()  # more flags of advice, with their values
     sample: int = 1000  # random hands
     title: str = ""
     about: str = ""
@@ -44,6 +45,7 @@ class Kind(NamedTuple):
     deals: int  # the default
     axes: tuple[str, ...]  # the keys that may list several values
     keys: tuple[str, ...] = ()  # others that it reads
+    game: str | None = None  # if it is for one game alone
 
 
 def seat_label(seat: int | None) -> str:

@@ -106,4 +106,4 @@ def _jobs(study: Study) -> Iterator[Job]:
     return sample_jobs(study)
 
 
-KIND = Kind(_jobs, _table, 1000, (), ("sample",))
+KIND = Kind(_jobs, _table, 1000, (), ("sample",), "callbreak")

@@ -1,14 +1,12 @@
 """Advice for each of a list of hands or patterns."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 from itertools import product
 
 from cbsim.advice.advise import pose, weigh_quietly
 from cbsim.advice.reading import read_position
 from cbsim.errors import InputError, quoted
-from cbsim.games.base import Game
 from cbsim.games.position import Question
 from cbsim.studies.kinds.base import Job, Kind, Rows, Study, seat_label
 
@@ -16,7 +14,12 @@ from cbsim.studies.kinds.base import Job, Kind, Rows, Study, seat_label
 def _jobs(study: Study) -> Iterator[Job]:
     for hand, game, calls, seat in product(study.hands, study.games, study.calls, study.seats):
         try:
-            question = pose(game, read_position(game, hand, None if seat is None else seat + 1, calls))
+            question = pose(
+                game,
+                read_position(
+                    game, hand, seat=None if seat is None else seat + 1, calls=calls, **dict(study.position)
+                ),
+            )
         except InputError as error:
             raise InputError(
                 f"for {quoted(hand)}, seat {seat_label(seat)} and calls {quoted(calls)}, {error}"
@@ -31,22 +34,26 @@ def _jobs(study: Study) -> Iterator[Job]:
                 "player": me,
                 "opponents": opponents,
             }
-            yield partial(_advise, study, game, question, cell)
+            yield partial(_advise, study, question, cell)
 
 
-def _advise(study: Study, game: Game, question: Question, cell: dict[str, str]) -> Rows:
-    advice = weigh_quietly(game, question, cell["player"], cell["opponents"], study.deals, study.seed)
+def _advise(study: Study, question: Question, cell: dict[str, str]) -> Rows:
+    advice = weigh_quietly(question, cell["player"], cell["opponents"], study.deals, study.seed)
     rows = []
     for outlook in sorted(advice.options, key=lambda outlook: question.options.index(outlook.option)):
         fields = {
             "expected_score_stderr" if k == "stderr" else k: v
-            for k, v in asdict(outlook).items()
-            if k != "tricks"
+            for k, v in outlook.to_dict().items()
+            if not isinstance(v, list)
         }
         rows.append(cell | {"best": advice.best} | fields)
     return rows
 
 
 KIND = Kind(
-    _jobs, lambda study, rows: rows, 20_000, ("rules", "players", "opponents", "seats", "hands", "calls")
+    _jobs,
+    lambda study, rows: rows,
+    20_000,
+    ("rules", "players", "opponents", "seats", "hands", "calls"),
+    ("position",),
 )

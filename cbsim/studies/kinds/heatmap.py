@@ -3,15 +3,17 @@
 import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 from cbsim.advice.advise import weigh_quietly
-from cbsim.cards import SEATS, SUIT_MASK, SUITS, WHOLE_PACK, Hand, mask_of
+from cbsim.cards import FULL_PACK, SEATS, SUIT_MASK, SUITS, Hand
 from cbsim.engine.dealing import Dealing, dealing
 from cbsim.errors import InputError, unknown
 from cbsim.games.base import Game
-from cbsim.games.position import Position, Question
+from cbsim.games.position import Position
+from cbsim.games.questions import ask
 from cbsim.games.worlds import shares
 from cbsim.studies.kinds.base import Job, Kind, Rows, Study
 
@@ -24,8 +26,8 @@ class Feature(NamedTuple):
 
 FEATURES = {
     "spades": Feature("Spades held", range(9), (SUIT_MASK["S"],)),
-    "aces": Feature("Aces held", range(5), (mask_of("A" + suit for suit in SUITS),)),
-    "kings": Feature("Kings held", range(5), (mask_of("K" + suit for suit in SUITS),)),
+    "aces": Feature("Aces held", range(5), (FULL_PACK.mask_of("A" + suit for suit in SUITS),)),
+    "kings": Feature("Kings held", range(5), (FULL_PACK.mask_of("K" + suit for suit in SUITS),)),
     "shortest": Feature(
         "Cards in the shortest side suit", range(5), tuple(SUIT_MASK[suit] for suit in SUITS[1:])
     ),
@@ -49,7 +51,7 @@ def _hands_by_value(
     names: tuple[str, ...], size: int
 ) -> tuple[list[int], dict[tuple[int, ...], list[tuple[int, ...]]]]:
     """Piles that these features cannot tell apart within, and the shares of them that give each value."""
-    piles = [WHOLE_PACK]
+    piles = [FULL_PACK.whole]
     for cards in (cards for name in names for cards in FEATURES[name].sets):
         piles = [part for pile in piles for part in (pile & cards, pile & ~cards) if part]
     groups: dict[tuple[int, ...], list[tuple[int, ...]]] = {}
@@ -70,7 +72,7 @@ def hands_with(cell: Mapping[str, int], size: int) -> tuple[Dealing | None, floa
         ([(taken, 0, 0, 0) for taken in share], math.prod(map(math.comb, map(int.bit_count, piles), share)))
         for share in groups.get(tuple(cell[name] for name in names), [])
     ]
-    share = sum(ways for _, ways in splits) / math.comb(WHOLE_PACK.bit_count(), size)
+    share = sum(ways for _, ways in splits) / math.comb(FULL_PACK.whole.bit_count(), size)
     return (dealing(size, piles=piles, splits=splits) if splits else None), share
 
 
@@ -91,7 +93,7 @@ def _cell(study: Study, cell: dict[str, int]) -> Rows:
         return []
     try:
         advice = weigh_quietly(
-            game, Question(position, "call", game.calls, recipe), me, opponents, study.deals, study.seed
+            replace(ask(game, position), dealing=recipe), me, opponents, study.deals, study.seed
         )
     except InputError:  # the rules would deal every such hand again
         return []
@@ -118,4 +120,4 @@ def _jobs(study: Study) -> Iterator[Job]:
         yield functools.partial(_cell, study, dict(zip(study.by, values, strict=True)))
 
 
-KIND = Kind(_jobs, lambda study, rows: rows, 4000, (), ("by",))
+KIND = Kind(_jobs, lambda study, rows: rows, 4000, (), ("by",), "callbreak")

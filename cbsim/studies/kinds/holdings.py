@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cbsim.cards import SEATS, SMALL_CARDS, SUIT_MASK, SUITS, WHOLE_PACK, Hand, mask_of
+from cbsim.cards import FULL_PACK, SEATS, SMALL_CARDS, SUIT_MASK, SUITS, Hand
 from cbsim.engine import deals as rows
 from cbsim.engine.dealing import dealing
 from cbsim.engine.pool import BLOCK, blocks
@@ -40,8 +40,8 @@ def _jobs(study: Study) -> Iterator[Job]:
 def _play(study: Study, place: str, written: str, block: tuple[int, int]) -> Rows:
     suit, size, number = PLACES[place], study.games[0].trick_rules.tricks, block[1]
     hand, slot = _holding(written, suit), SUITS.index(suit)
-    named = mask_of(hand.cards)
-    piles = [SMALL_CARDS & SUIT_MASK[suit] & ~named, WHOLE_PACK & ~SUIT_MASK[suit]]
+    named = FULL_PACK.mask_of(hand.cards)
+    piles = [SMALL_CARDS & SUIT_MASK[suit] & ~named, FULL_PACK.whole & ~SUIT_MASK[suit]]
     split = [(len(hand.small), 0, 0, 0), (size - len(hand), 0, 0, 0)]
     try:
         deals = watched_deals(study, dealing(size, (named, 0, 0, 0), piles, [(split, 1)]), block)
@@ -89,4 +89,4 @@ def _table(study: Study, played: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(records)
 
 
-KIND = Kind(_jobs, _table, 20_000, (), ("holdings",))
+KIND = Kind(_jobs, _table, 20_000, (), ("holdings",), "callbreak")

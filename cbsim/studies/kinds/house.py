@@ -30,4 +30,4 @@ def _table(study: Study, advice: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-KIND = Kind(sample_jobs, _table, 1000, ("rules",), ("sample",))
+KIND = Kind(sample_jobs, _table, 1000, ("rules",), ("sample",), "callbreak")

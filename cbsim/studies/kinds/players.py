@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cbsim.cards import SEATS
-from cbsim.games.base import Game
 from cbsim.games.policies import read_policy
-from cbsim.studies.duplicate import CALL, MADE, SCORE, TRICKS, Duplicate
-from cbsim.studies.kinds.base import Job, Kind, Rows, Study, mean_and_error, seat_label
+from cbsim.studies.duplicate import CALL, CALLED, MADE, PLAYED, SCORE, TRICKS, Duplicate
+from cbsim.studies.kinds.base import Job, Kind, Rows, Study, seat_label
+from cbsim.studies.results import margins_of, ratio, ratio_sums
 
 AXES = ["rules", "opponents", "player", "seat"]
 MEASURES = ("margin", "gain", "mean_score", "mean_call", "mean_tricks", "make")
@@ -19,46 +19,56 @@ MEASURES = ("margin", "gain", "mean_score", "mean_call", "mean_tricks", "make")
 
 def _jobs(study: Study) -> Iterator[Job]:
     for game, opponents in product(study.games, study.opponents):
-        for block in Duplicate(game, (), study.seed).blocks(-(-study.deals // int(game.rules["rounds"]))):
-            yield partial(_play, study, game, opponents, block)
+        duplicate = Duplicate(game, (), study.seed)
+        for block in duplicate.blocks(duplicate.matches_for(study.deals)):
+            yield partial(_play, study, duplicate, opponents, block)
 
 
-def _play(study: Study, game: Game, opponents: str, block: tuple[int, int]) -> Rows:
-    """Every player meets the same deals, so its gain over the first has a paired error."""
-    duplicate, others = Duplicate(game, (), study.seed), [read_policy(game, opponents)] * (SEATS - 1)
-    sits_in = (np.arange(SEATS)[:, None] - np.arange(duplicate.rounds)) % SEATS  # [replay, round]
+def _play(study: Study, duplicate: Duplicate, opponents: str, block: tuple[int, int]) -> Rows:
+    """Every player meets the same deals, so its gain over the first has a paired error.
+
+    In a partnership game the player fills both seats of its side.
+    """
+    game, theirs = duplicate.game, read_policy(duplicate.game, opponents)
     rows: Rows = []
-    first_margins: dict[int | None, np.ndarray] = {}
+    firsts: dict[int | None, tuple[np.ndarray, np.ndarray]] = {}
     for player in study.players:
-        outcomes, _ = duplicate.in_kernel([read_policy(game, player), *others], False, block)
+        ours = read_policy(game, player)
+        outcomes, _ = duplicate.in_kernel(
+            [ours, theirs, ours if game.trick_rules.partners else theirs, theirs], False, block
+        )
+        sits_in = (np.arange(SEATS)[:, None] - np.arange(outcomes.shape[3])) % SEATS  # [replay, round]
         for seat in study.seats:
             counted = np.ones_like(sits_in) if seat is None else sits_in == seat
-            by_match = (outcomes * counted[:, None, :, None]).sum(axis=(1, 3)) / counted.sum()
-            mine, scores = by_match[:, :, 0], by_match[SCORE] / game.unit
-            margin = scores[:, 0] - scores[:, 1:].mean(axis=1)
-            gain = margin - first_margins.setdefault(seat, margin)
+            by_match = (outcomes * counted[:, None, :, None]).sum(axis=(1, 3))
+            mine, margin = by_match[:, :, 0], margins_of(game, by_match[SCORE])[:, 0]
+            plays, (first_margin, first_plays) = mine[PLAYED], firsts.setdefault(seat, (margin, mine[PLAYED]))
+            # Matches to a target differ in length. This has the mean of the one ratio less the other.
+            first = first_margin.sum() / max(first_plays.sum(), 1)
+            gain = margin - first * plays - (first_margin - first * first_plays)
+            amounts = margin, gain, mine[SCORE] / game.unit, mine[CALL], mine[TRICKS], mine[MADE]
             row = {
                 "rules": str(game.rules),
                 "opponents": opponents,
                 "player": player,
                 "seat": seat_label(seat),
             }
-            sums = {"matches": block[1], "deals": block[1] * duplicate.rounds}
-            for name, values in zip(
-                MEASURES, (margin, gain, scores[:, 0], mine[CALL], mine[TRICKS], mine[MADE]), strict=True
-            ):
-                sums |= {name: values.sum().item(), f"{name}_squares": (values**2).sum().item()}
+            sums = {"deals": int(outcomes[PLAYED, ..., 0].sum())}
+            for name, amount in zip(MEASURES, amounts, strict=True):
+                parts = ratio_sums(amount, mine[CALLED] if name == "make" else plays).tolist()
+                sums |= {f"{name} {n}": part for n, part in enumerate(parts)}
             rows.append(row | sums)
     return rows
 
 
 def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     sums = rows.groupby(AXES, sort=False).sum()
-    table = sums[["deals"]].copy()
+    table = sums[["deals"]] // SEATS
     for name in MEASURES:
-        table[name], table[f"{name}_stderr"] = mean_and_error(
-            sums["matches"], sums[name], sums[f"{name}_squares"]
-        )
+        if name != "mean_call" or study.games[0].calls:
+            table[[name, f"{name}_stderr"]] = list(
+                map(ratio, sums.filter(regex=f"^{name} ").to_numpy().tolist())
+            )
     return table.reset_index()
 
 

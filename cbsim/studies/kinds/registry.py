@@ -4,7 +4,9 @@ import pandas as pd
 
 from cbsim.engine.pool import Progress
 from cbsim.errors import InputError
-from cbsim.studies.kinds import counting, hands, heatmap, holdings, house, players, tricks
+from cbsim.games.base import Game
+from cbsim.games.registry import find_game
+from cbsim.studies.kinds import counting, hands, heatmap, holdings, house, ordering, players, tricks
 from cbsim.studies.kinds.base import Rows, Study
 from cbsim.studies.workers import run_jobs
 
@@ -16,7 +18,13 @@ KINDS = {
     "tricks": tricks.KIND,
     "house-rules": house.KIND,
     "counting": counting.KIND,
+    "order-up": ordering.KIND,
 }
+
+
+def check_game(kind: str, game: Game) -> None:
+    if (own := KINDS[kind].game) not in (None, game.name):
+        raise InputError(f"a study of kind {kind} is for {find_game(str(own)).title}, not {game.title}.")
 
 
 def table_of(study: Study, rows: Rows) -> pd.DataFrame:

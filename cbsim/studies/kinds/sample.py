@@ -8,7 +8,7 @@ from cbsim.cards import Hand
 from cbsim.engine.pool import blocks
 from cbsim.engine.rng import stream
 from cbsim.errors import InputError
-from cbsim.games.playout import random_hands
+from cbsim.games.playout import random_deals
 from cbsim.games.position import Position
 from cbsim.studies.kinds.base import Job, Rows, Study
 
@@ -23,17 +23,15 @@ def _advise(study: Study, block: tuple[int, int]) -> Rows:
     """A row for each hand, set of rules and call. A hand that any of the rules would redeal is left out."""
     first, me, opponents = study.table_for_one
     rows: Rows = []
-    for index, hands in enumerate(random_hands(first, block[1], stream(study.seed, "sample", block[0]))):
-        number, hand = block[0] * HANDS_IN_A_JOB + index, Hand(hands[0])
+    for index, deal in enumerate(random_deals(first, block[1], stream(study.seed, "sample", block[0]))):
+        number, hand = block[0] * HANDS_IN_A_JOB + index, Hand(deal.dealt[0])
         try:
             questions = [pose(game, Position(hand)) for game in study.games]
         except InputError:
             continue
         for game, question in zip(study.games, questions, strict=True):
             # Hands have seeds of their own, so that their errors are independent.
-            advice = weigh_quietly(
-                game, question, me, opponents, study.deals, study.seed * study.sample + number
-            )
+            advice = weigh_quietly(question, me, opponents, study.deals, study.seed * study.sample + number)
             rows += [
                 {
                     "number": number,

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from cbsim.engine import deals as rows
-from cbsim.engine.dealing import dealing
 from cbsim.engine.pool import BLOCK, blocks
 from cbsim.engine.rules import TRUMP
+from cbsim.games.playout import fresh_dealing
 from cbsim.studies.kinds.base import Job, Kind, Rows, Study
 from cbsim.studies.kinds.selfplay import watched, watched_deals
 
@@ -19,7 +19,7 @@ def _jobs(study: Study) -> Iterator[Job]:
 
 
 def _play(study: Study, block: tuple[int, int]) -> Rows:
-    deals, number = watched_deals(study, dealing(study.games[0].trick_rules.tricks), block), block[1]
+    deals, number = watched_deals(study, fresh_dealing(study.games[0]), block), block[1]
     tricks = watched(deals, rows.TRICKS, number)
     features = {
         "call": watched(deals, rows.CALL, number),
@@ -43,4 +43,4 @@ def _table(study: Study, counted: pd.DataFrame) -> pd.DataFrame:
     return table.assign(chance=chance, chance_stderr=(chance * (1 - chance) / deals) ** 0.5)
 
 
-KIND = Kind(_jobs, _table, 1_000_000, ())
+KIND = Kind(_jobs, _table, 1_000_000, (), game="callbreak")

@@ -3,52 +3,82 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
-from cbsim.advice.reading import MOST_ROUNDS, read_option, read_total
-from cbsim.cards import SEATS, cards_in, mask_of
-from cbsim.errors import InputError, counted, quoted, unknown
+from cbsim.advice.reading import read_calls, read_card
+from cbsim.advice.scores import MOST_BAGS, MOST_ROUNDS, read_standing, read_total
+from cbsim.cards import NO_CARDS, SEATS, Hands
+from cbsim.errors import InputError, counted, unknown
 from cbsim.files import check_format, read_text
 from cbsim.games.base import Game
-from cbsim.games.history import check_history, replay
 from cbsim.games.house import Changes
-from cbsim.games.position import Standing
-from cbsim.games.registry import load_game
-from cbsim.notation.cards import read_cards
-from cbsim.notation.numbers import read_count, read_list, read_seat
+from cbsim.games.match import Standing
+from cbsim.games.registry import find_game, if_it_applies, load_game
+from cbsim.notation.cards import read_cards, read_suit
+from cbsim.notation.numbers import read_count, read_seat
 from cbsim.players.bhoos import read_bhoos_cards
 from cbsim.studies.records import FORMAT, Record, told_apart
+from cbsim.studies.review.checking import Written, checked
 
 LARGEST_FILE = 64 << 20
 SEAT_NAMES = tuple(f"seat {seat + 1}" for seat in range(SEATS))
-TYPED_KEYS = ("rules", "players", "hand", "calls", "played")
+TYPED_KEYS = (
+    "game",
+    "rules",
+    "players",
+    "hand",
+    "calls",
+    "played",
+    "turned",
+    "trump",
+    "direction",
+    "passed",
+    "bags",
+)
+BY_SEAT = ("hand", "passed")
+SYNONYMS = {
+    "bids": "calls",
+    "trick": "played",
+    "tricks": "played",
+    "seat": "hand",
+    "returned": "passed",
+    "discarded": "passed",
+}
 
-# The game to judge by, from the rules that the file states. Flags override those.
-GameFor = Callable[[str | Mapping[str, object] | None], Game]
+# The game to judge by, from the game and rules that the file states. Flags override the rules.
+GameFor = Callable[[str | None, str | Mapping[str, object] | None], Game]
 
 
 def read_deals_played(
-    path: Path, game: str, rules: str | None, rule: Changes, only: int | None = None, usual: str | None = None
+    path: Path,
+    game: str | None,
+    rules: str | None,
+    rule: Changes,
+    only: int | None = None,
+    usual: str | None = None,
 ) -> dict[int, Record]:
     """Every deal of the file, or just one, by number and checked against the rules.
 
     `rules` replace those that the file states, and the `usual` ones apply where it states none.
     """
 
-    def game_for(stated: str | Mapping[str, object] | None) -> Game:
-        return load_game(game, rules or stated or usual, rule)
+    def game_for(name: str | None, stated: str | Mapping[str, object] | None) -> Game:
+        name = name or game or "callbreak"
+        for other in game, *(record.game.name for record in islice(records.values(), 1)):
+            if other and find_game(other) is not find_game(name):
+                raise InputError(f"this is a deal of {find_game(name).title}, not {find_game(other).title}.")
+        return load_game(name, rules or stated or if_it_applies(name, usual), rule)
 
-    text, records = read_text(path, LARGEST_FILE), {}
+    text, records = read_text(path, LARGEST_FILE), dict[int, Record]()
     deals = _json_deals(text) if text.lstrip().startswith(("{", "[")) else _typed_deals(text)
     number = 0
     for number, (place, read) in enumerate(deals, 1):
         try:
             if only in (None, number):
-                records[number] = _checked(read(game_for))
+                records[number] = checked(read(game_for))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         except (KeyError, TypeError, IndexError, AttributeError, ValueError) as error:
@@ -61,7 +91,7 @@ def read_deals_played(
     return records
 
 
-Reader = tuple[str, Callable[[GameFor], Record]]  # where a deal is, and how to read it
+Reader = tuple[str, Callable[[GameFor], Written]]  # where a deal is, and how to read it
 
 
 def _json_deals(text: str) -> Iterator[Reader]:
@@ -84,114 +114,104 @@ def _json_deals(text: str) -> Iterator[Reader]:
         line += text.count("\n", found.start(), at)
 
 
-def _our_record(fields: dict[str, Any], game_for: GameFor) -> Record:
+def _our_record(fields: dict[str, Any], game_for: GameFor) -> Written:
     check_format("this record", fields["format"], FORMAT)
-    game = game_for(dict(fields["rules"]))
-    if fields["game"] != game.name:
-        raise InputError(f"this is a deal of {quoted(fields['game'])}, not {game.name}.")
-    now, rounds = (read_count(fields[key], key, 1, MOST_ROUNDS) for key in ("round", "rounds"))
-    return Record(
+    game = game_for(str(fields["game"]), dict(fields["rules"]))
+    standing = Standing(
+        tuple(read_total(game, total) for total in fields["totals"]),
+        read_count(fields["round"], "round", 1, MOST_ROUNDS),
+        None if fields["rounds"] is None else read_count(fields["rounds"], "rounds", 1, MOST_ROUNDS),
+        tuple(read_count(bags, "bags", 0, MOST_BAGS) for bags in fields.get("bags", Standing().bags)),
+    )
+    return Written(
         game,
         tuple(map(str, fields["players"])),
-        Standing(tuple(read_total(game, total) for total in fields["totals"]), now, rounds),
-        tuple(read_cards(hand, "a hand") for hand in fields["hands"]),
-        tuple(map(read_option, fields["calls"])),
-        read_cards(fields["played"], "the cards played"),
-        None,
+        tuple(read_cards(hand, "a hand", game.pack) for hand in fields["hands"]),
+        read_calls(game, list(fields["calls"])),
+        read_cards(fields["played"], "the cards played", game.pack),
+        standing,
+        passed=tuple(read_cards(cards, "a pass", game.pack) for cards in fields.get("passed", NO_CARDS)),
+        **_terms(game, fields),
     )
 
 
-def _bhoos_round(log: dict[str, Any], index: int, game_for: GameFor) -> Record:
+def _terms(game: Game, fields: Mapping[str, Any]) -> dict[str, Any]:
+    turned, trump, direction = map(fields.get, ("turned", "trump", "direction"))
+    return {
+        "turned": read_card(turned, "turned", game.pack) if turned else None,
+        "trump": read_suit(trump) if trump else None,
+        "direction": str(direction).lower() if direction else None,
+    }
+
+
+def _bhoos_round(log: dict[str, Any], index: int, game_for: GameFor) -> Written:
     """A log goes by chair, and stops at a null where a bot failed."""
-    game, fields = game_for("bhoos"), log["rounds"][index]
+    game, fields = game_for("callbreak", "bhoos"), log["rounds"][index]
     dealer = read_count(fields["dealer"], "the dealer", 0, SEATS - 1)
     chairs = [(dealer + 1 + seat) % SEATS for seat in range(SEATS)]
     calls = takewhile(bool, (fields["bids"][chair] for chair in chairs))
     cards = takewhile(bool, (card for trick in fields["actions"] for card in trick["cards"]))
-    return Record(
+    return Written(
         game,
         tuple(told_apart(list(map(str, log["players"])))[chair] for chair in chairs),
-        Standing(round=index + 1, rounds=max(len(log["rounds"]), int(game.rules["rounds"]))),
         tuple(read_bhoos_cards(fields["cards"][chair]) for chair in chairs),
-        tuple(map(read_option, calls)),
+        read_calls(game, list(calls)),
         read_bhoos_cards(list(cards)),
-        None,
+        Standing(round=index + 1, rounds=max(len(log["rounds"]), game.match.length)),
     )
 
 
 def _typed_deals(text: str) -> Iterator[Reader]:
-    """A deal ends at a line of dashes, or where a key follows its cards. Rules carry on to later deals."""
+    """A deal ends at a line of dashes, or where its cards are followed by a key that it already has.
+
+    The game and its rules carry on to later deals.
+    """
     keys: dict[str, str] = {}
     first = 0
     for number, written in enumerate([*text.splitlines(), "---"], 1):
         line = written.partition("#")[0].strip()
         keyed = re.fullmatch(r"(?![SHDC]:)([a-z]+) ?(\d*|dealer)\s*[:=](.*)", line, re.IGNORECASE)
         key, seat, value = keyed.groups() if keyed else ("played", "", re.sub(r"^\d+[.:)]\s", "", line))
-        key = {"bids": "calls", "trick": "played", "tricks": "played", "seat": "hand"}.get(
-            key.lower(), key.lower()
-        )
+        key, seat = SYNONYMS.get(key.lower(), key.lower()), seat or "4" * (key.lower() == "discarded")
         if key not in TYPED_KEYS:
             raise InputError(f"line {number}: {unknown('key', key, TYPED_KEYS)}")
-        ruled_off = bool(re.fullmatch("-{3,}", line))
-        if first and (
-            ruled_off or (key != "played" and "played" in keys and "calls" in keys and key != "hand")
-        ):
+        ruled_off, name = bool(re.fullmatch("-{3,}", line)), key + seat * (key in BY_SEAT)
+        afresh = key not in ("played", *BY_SEAT) and "played" in keys and ("calls" in keys or name in keys)
+        if first and (ruled_off or afresh):
             yield f"the deal from line {first}", partial(_typed_deal, keys)
-            keys, first = {name: keys[name] for name in keys.keys() & {"rules"}}, 0
+            keys, first = {name: keys[name] for name in keys.keys() & {"game", "rules"}}, 0
         if line and not ruled_off:
-            name, first = key + seat * (key == "hand"), first or number
-            if name in keys and key not in ("played", "rules"):
+            first = first or number
+            if name in keys and key not in ("played", "game", "rules"):
                 raise InputError(f"line {number}: this deal already has its {key}. Put --- between deals.")
             keys[name] = f"{keys.get(name, '')} {value}" if key == "played" else value.strip()
 
 
-def _typed_deal(keys: dict[str, str], game_for: GameFor) -> Record:
-    if "calls" not in keys:
-        raise InputError("it needs a line such as calls: 3 2 3 4.")
-    if "hand" in keys:
-        raise InputError("say whose hand it is, as in hand 4: AH 4H ...")
-    hands = {
-        read_seat(key[4:]): read_cards(cards, "a hand")
-        for key, cards in keys.items()
-        if key.startswith("hand")
-    }
-    names = re.split(
-        r"\s*[,;]\s*" if re.search("[,;]", keys.get("players", "")) else r"\s+", keys.get("players", "")
+def _typed_deal(keys: dict[str, str], game_for: GameFor) -> Written:
+    game = game_for(keys.get("game"), keys.get("rules"))
+    if "calls" not in keys and "calls" in game.flags:
+        raise InputError(f"it needs a line with the {game.first_decision}s, such as calls: 3 2 3 4.")
+
+    def by_seat(kind: str) -> Hands:
+        if kind in keys:
+            raise InputError(f"say whose cards they are, as in {kind} 4: AH 4H ...")
+        lines = {read_seat(key[len(kind) :]): cards for key, cards in keys.items() if key.startswith(kind)}
+        return tuple(read_cards(lines.get(seat, ""), "a hand", game.pack) for seat in range(SEATS))
+
+    if "bags" in keys and "bags" not in game.flags:
+        raise InputError(f"{game.title} has no use for bags.")
+    standing, names = read_standing(game, None, None, keys.get("bags")), keys.get("players", "")
+    if standing.from_me:
+        raise InputError("give the bags by side, as in bags: 7 2.")
+    return Written(
+        game,
+        tuple(re.split(r"\s*[,;]\s*" if re.search("[,;]", names) else r"\s+", names))
+        if names
+        else SEAT_NAMES,
+        by_seat("hand"),
+        read_calls(game, keys.get("calls", "")),
+        read_cards(keys.get("played", ""), "the cards played", game.pack),
+        standing,
+        passed=by_seat("passed"),
+        **_terms(game, keys),
     )
-    return Record(
-        game_for(keys.get("rules")),
-        tuple(names) if "players" in keys else SEAT_NAMES,
-        Standing(),
-        tuple(hands.get(seat, ()) for seat in range(SEATS)),
-        tuple(map(read_option, read_list(keys["calls"]))),
-        read_cards(keys.get("played", ""), "the cards played"),
-        None,
-    )
-
-
-def _checked(record: Record) -> Record:
-    """With every hand that the play reveals filled in, and the scores if the deal was finished."""
-    if any(len(by_seat) != SEATS for by_seat in (record.players, record.hands, record.standing.totals)):
-        raise InputError("a deal has four players, four hands and four totals.")
-    if record.played and len(record.calls) < SEATS:
-        raise InputError(
-            f"cards were played, but there {'is' if len(record.calls) == 1 else 'are'} only "
-            f"{counted(len(record.calls), 'call')}."
-        )
-
-    known = list(map(mask_of, record.hands))
-
-    def check(game: Game) -> Record:
-        game.check_calls(record.calls)
-        start, size = game.start(record.hands), game.trick_rules.tricks
-        play, denials = replay(start.play, record.played)
-        pinned, _ = check_history(play, denials, known, None)
-        hands = tuple(cards_in(cards) if cards.bit_count() == size else () for cards in pinned)
-        if not any(hands):
-            raise InputError(
-                f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
-            )
-        scores = game.score(replace(start, calls=record.calls, play=play)) if play.over else None
-        return replace(record, players=told_apart(record.players), hands=hands, scores=scores)
-
-    return record.game.checked(check)

@@ -1,26 +1,33 @@
 """Judging each decision on what its seat knew at the time."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from cbsim.advice.advise import weigh
-from cbsim.advice.answer import finite
+import numpy as np
+
+from cbsim.advice.advise import pose, weigh
+from cbsim.advice.answer import MOST_LISTED, finite
 from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort
 from cbsim.advice.trial import trial_of
-from cbsim.cards import SEATS, Hand
+from cbsim.cards import SEATS
 from cbsim.engine.pool import Progress, in_turn
 from cbsim.errors import InputError, Interrupted, unknown
 from cbsim.games.base import Game
-from cbsim.games.position import Position
+from cbsim.games.deal import Deal
+from cbsim.games.match import Standing
+from cbsim.games.view import position_of, view_of
 from cbsim.studies.records import Record
+from cbsim.studies.results import margins_of
+from cbsim.studies.review.checking import decisions_in
 
 FORMAT = 1
 PLAYOUTS = 100_000  # for each decision
+EFFORT_AMONG_MANY = 3  # times as many for a pass of cards or a Pinochle bid
 # A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
 CLEAR = 3.5
-GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in points
+GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in stakes
 
 
 @dataclass(frozen=True)
@@ -87,10 +94,11 @@ class Review:
         record = self.records[deal]
         if record.scores is None:
             return None
-        own = record.scores[seat - 1]
-        return (
-            own if self.objective == "score" else (SEATS * own - sum(record.scores)) / (SEATS - 1)
-        ) / record.game.unit
+        if self.objective == "score":
+            return (
+                record.scores[seat - 1] / record.game.unit * (-1 if record.game.trick_rules.low_wins else 1)
+            )
+        return float(margins_of(record.game, np.array(record.scores))[seat - 1])
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -103,16 +111,6 @@ class Review:
             "decisions": [finite(asdict(verdict)) for verdict in self.verdicts],
             "warnings": self.warnings,
         }
-
-
-def _decisions(record: Record, seats: Sequence[int]) -> Iterator[tuple[Position, str]]:
-    """Each position in which one of these seats had a choice, with what it chose."""
-    game, deal = record.game, record.game.start(record.hands)
-    for move in record.calls + record.played:
-        seat = deal.to_move
-        if seat in seats and len(game.options(deal)) > 1:
-            yield Position(Hand(record.hands[seat]), seat, deal.calls, played=deal.play.cards), move
-        deal = game.apply(deal, move)
 
 
 def review(
@@ -136,47 +134,45 @@ def review(
     if player is not None and player not in everyone:
         raise unknown("player", player, everyone)
 
-    def seats_in(record: Record) -> list[int]:
-        return [
-            s
-            for s in range(SEATS)
-            if record.hands[s] and seat in (None, s) and player in (None, record.players[s])
-        ]
+    def wanted(record: Record, own: int) -> bool:
+        known = len(record.deal.dealt[own]) >= record.game.trick_rules.tricks
+        return known and seat in (None, own) and player in (None, record.players[own])
 
-    if not any(map(seats_in, records.values())):
+    if not any(wanted(record, own) for record in records.values() for own in range(SEATS)):
         raise InputError("the file does not show that player's hand. Add a hand line for its seat.")
 
-    def judge(job: tuple[int, Position, str]) -> Verdict:
-        number, position, chosen = job
-        record = records[number]
-        question = record.game.ask(position)
-        trial = trial_of(record.game, question, seed, aim.name, me, opponents)
-        advice = weigh(trial, Effort(deals, PLAYOUTS), 1)
-        outlook = next(outlook for outlook in advice.options if outlook.option == chosen)
-        clear, play, own = (
-            outlook.loss > max(CLEAR * outlook.loss_stderr, aim.trifle),
-            question.play,
-            position.seat or 0,
+    def judge(job: tuple[int, Deal, str]) -> Verdict:
+        number, deal, chosen = job
+        record, play = records[number], deal.play
+        position = position_of(record.game, view_of(record.game, deal))
+        question = pose(
+            record.game, replace(position, standing=Standing(bags=deal.standing.bags)), also=[chosen]
         )
-        grade = next((grade for grade, least in GRADES.items() if clear and outlook.loss >= least), None)
-        trick, on_the_table = (play.trick_number, play.trick) if play else (None, ())
+        effort = Effort(deals, PLAYOUTS * (1 if len(question.options) <= MOST_LISTED else EFFORT_AMONG_MANY))
+        advice = weigh(trial_of(question, seed, aim.name, me, opponents), effort, 1)
+        outlook = next(outlook for outlook in advice.options if outlook.option == chosen)
+        clear = outlook.loss > max(CLEAR * outlook.loss_stderr, aim.trifle)
+        grades = (grade for grade, least in GRADES.items() if clear and outlook.loss >= least * game.stake)
         return Verdict(
             number,
-            record.players[own],
-            own + 1,
-            question.decision,
-            trick,
-            on_the_table,
+            record.players[deal.to_move],
+            deal.to_move + 1,
+            deal.decision,
+            play.trick_number if play else None,
+            play.trick if play else (),
             chosen,
             advice.best,
             outlook.loss,
             outlook.loss_stderr,
             clear,
-            grade,
+            next(grades, None),
         )
 
     jobs = (
-        (n, *decision) for n, record in records.items() for decision in _decisions(record, seats_in(record))
+        (number, deal, move)
+        for number, record in records.items()
+        for deal, move in decisions_in(record)
+        if wanted(record, deal.to_move) and len(record.game.options(deal)) > 1
     )
     verdicts: list[Verdict] = []
     try:

@@ -1,8 +1,8 @@
-"""How `basic` counts the tricks in a hand."""
+"""How `basic` counts the tricks in a hand of thirteen, with trumps."""
 
-from cbsim.engine.deals import TRICK
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import Lanes, Rows, count, each, least, load, most
+from cbsim.engine.network import ONE
 from cbsim.engine.rules import TRUMP
 
 ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9
@@ -20,17 +20,17 @@ def _honour(held: Lanes, card: int, shortest: int, longest: int) -> Lanes:
 
 
 @inline
-def counted_worth(deal: Rows, hand: int) -> Lanes:
+def counted_worth(rows: Rows, hand: int) -> Lanes:
     """Guarded honours, long trumps, and the ruffs that short suits offer."""
-    trumps = load(deal, hand + TRUMP)
+    trumps = load(rows, hand + TRUMP)
     tenths = (_honour(trumps, ACE, 1, 13) & TRUMP_ACE) + (_honour(trumps, KING, 2, 13) & TRUMP_KING)
     tenths += (_honour(trumps, QUEEN, 3, 13) & TRUMP_QUEEN) + (_honour(trumps, JACK, 4, 13) & TRUMP_JACK)
     tenths += most(count(trumps) - 3, 0) * LONG_TRUMP
     ruffs = each(0)
     for suit in range(1, 4):
-        held = load(deal, hand + suit)
+        held = load(rows, hand + suit)
         tenths += (_honour(held, ACE, 1, 7) & SIDE_ACE) + (_honour(held, KING, 2, 5) & SIDE_KING)
         tenths += _honour(held, QUEEN, 3, 4) & SIDE_QUEEN
         ruffs += most(3 - count(held), 0)
     small_trumps = least(count(trumps), 3) - count(trumps & (ACE | KING))
-    return (tenths + least(ruffs, small_trumps) * RUFF - CAUTION) * (TRICK // 10)
+    return (tenths + least(ruffs, small_trumps) * RUFF - CAUTION) * (ONE // 10)

@@ -1,1 +1,0 @@
-"""Call Break's compiled stages."""

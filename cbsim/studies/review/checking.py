@@ -1,0 +1,133 @@
+"""Checking a played deal against the rules, and working out the hands that its play reveals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from cbsim.cards import NO_CARDS, SEATS, Card, Hands, without
+from cbsim.errors import InputError, counted, quoted
+from cbsim.games.base import Game
+from cbsim.games.deal import PARTINGS, UNSEEN, Deal
+from cbsim.games.history import check_history, check_known, merged, replay
+from cbsim.games.match import Standing
+from cbsim.games.position import Facts
+from cbsim.games.questions import check_call, still_to_come
+from cbsim.studies.records import Record, told_apart
+
+
+@dataclass(frozen=True)
+class Written:
+    """A deal as a file gives it. A hand that is not given is empty."""
+
+    game: Game
+    players: tuple[str, ...]
+    hands: Hands
+    calls: tuple[str, ...]
+    played: tuple[Card, ...]
+    standing: Standing = field(default_factory=Standing)
+    turned: Card | None = None
+    trump: str | None = None
+    direction: str | None = None
+    passed: Hands = NO_CARDS  # by seat: the cards that it passed, returned or discarded
+
+
+def checked(written: Written) -> Record:
+    by_seat = written.players, written.hands, written.passed, written.standing.totals, written.standing.bags
+    if any(len(items) != SEATS for items in by_seat):
+        raise InputError("a deal has four players, four hands and four totals.")
+    for name in "turned", "trump", "direction":
+        if getattr(written, name) and name not in written.game.flags:
+            raise InputError(f"{written.game.title} has no use for {name}.")
+    if "turned" in written.game.flags and not written.turned:
+        raise InputError("it needs the card that was turned up, as in turned: 9H.")
+    return written.game.checked(lambda game: _record(game, written))
+
+
+def _record(game: Game, written: Written) -> Record:
+    game = game.varied(max(map(len, written.hands)) or len(written.played) // SEATS, written.direction)
+    size, pack = game.trick_rules.tricks, game.pack
+    check_known(Facts(written.hands), size, pack.copies)
+    *_, (deal, _) = before_the_play(game, written)
+    if written.played and not deal.play:
+        raise InputError(
+            f"cards were played, but "
+            f"{still_to_come(game, deal) if deal.decision else 'the deal was thrown in'}."
+        )
+    facts, dealt = game.public_facts(deal), written.hands
+    if deal.play:
+        facts = facts._replace(known=merged(tuple(map(deal.hand, range(SEATS))), facts.known))
+        play, denials = replay(deal.play, written.played)
+        began = check_history(play, denials, facts, None).pinned
+        dealt = tuple(
+            without(hand + deal.gave[seat], deal.got[seat]) if len(hand) == size else dealt[seat]
+            for seat, hand in enumerate(began)
+        )
+        deal = replace(deal, dealt=tuple(map(pack.in_order, dealt)), play=play)
+    else:
+        check_known(facts._replace(known=merged(dealt, facts.known)), size, pack.copies)
+    if not any(len(hand) >= size for hand in dealt):
+        raise InputError(
+            f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
+        )
+    whole = not deal.decision and (
+        "meld" not in game.flags or all(len(deal.hand(s)) == size for s in range(SEATS))
+    )
+    return Record(
+        game, told_apart(written.players), deal, written.played, game.result(deal).scores if whole else None
+    )
+
+
+def before_the_play(game: Game, written: Written) -> Iterator[tuple[Deal, str | None]]:
+    """Each state of the deal with the move made from it, and last of all the state that they lead to."""
+    deal = game.start(written.hands, written.turned, written.standing)
+    for call in written.calls:
+        check_call(game, deal, call)
+        yield deal, call
+        deal = game.apply(deal, call)
+    if deal.decision == "trump" and written.trump:
+        yield deal, written.trump
+        deal = game.apply(deal, written.trump)
+    waiting = {seat: game.pack.in_order(cards) for seat, cards in enumerate(written.passed) if cards}
+    while deal.decision in PARTINGS and (waiting or written.played):
+        seat, number = deal.to_move, len(game.steps_in(deal))
+        move = " ".join(cards := waiting.pop(seat, ())) or UNSEEN
+        if move and len(cards) != number:
+            raise InputError(
+                f"seat {seat + 1} must {deal.decision} {counted(number, 'card')}, not {len(cards)}."
+            )
+        if move and len(deal.dealt[seat]) == game.trick_rules.tricks and without(cards, deal.hand(seat)):
+            raise InputError(
+                f"seat {seat + 1} cannot {deal.decision} {quoted(move)}, which it does not hold."
+            )
+        if move and deal.turned in cards:
+            raise InputError(f"the dealer keeps {deal.turned}, and discards one of the other five.")
+        yield deal, move
+        deal = game.apply(deal, move)
+    if waiting:
+        raise InputError(f"seat {min(waiting) + 1} has no cards to pass or discard in this deal.")
+    yield deal, None
+
+
+def decisions_in(record: Record) -> Iterator[tuple[Deal, str]]:
+    """Each state in which a seat whose hand is known was to move, with what it chose."""
+    game, end, size = record.game, record.deal, record.game.trick_rules.tricks
+    written = Written(
+        game,
+        record.players,
+        end.dealt,
+        end.calls,
+        record.played,
+        end.standing,
+        end.turned,
+        end.trump,
+        passed=end.gave,
+    )
+    *early, (deal, _) = before_the_play(game, written)
+    # A hand that was changed out of sight is known only as it was played.
+    changed = {before.to_move for before, move in early if move == UNSEEN}
+    for before, move in early:
+        if move and before.to_move not in changed and len(before.dealt[before.to_move]) == size:
+            yield before, move
+    for card in record.played:
+        if len(deal.hand(deal.to_move)) == size:
+            yield deal, card
+        deal = game.apply(deal, card)
