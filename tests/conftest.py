@@ -1,7 +1,14 @@
+import importlib
+import io
+import re
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from cbsim.cli import run
+from cbsim.games.registry import GAMES
 
 settings.register_profile(
     "seeded",
@@ -31,3 +38,36 @@ def cli(capsys):
         return status, out, "".join(line for line in err.splitlines(True) if not line.startswith("Compiling"))
 
     return call
+
+
+@pytest.fixture
+def typing(monkeypatch, tmp_path):
+    """Type these lines at the terminal."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *lines: monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode()), "utf-8")
+    )
+
+
+@pytest.fixture(scope="session")
+def duck(tmp_path_factory):
+    """The game that the contributor's page walks through, built from its listings and trained a little."""
+    root, page = tmp_path_factory.mktemp("games"), Path(__file__).parent.parent / "docs/new-game.md"
+    (root / "duck/weights").mkdir(parents=True)
+    for name, listing in re.findall(r"```python\n# (duck/.*?)\n(.*?)```", page.read_text(), re.DOTALL):
+        (root / name).write_text(listing)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(root)
+        kind = importlib.import_module("duck.game").Duck
+        patch.setitem(GAMES, "duck", kind)
+        out = root / "duck/weights/standard.npz"
+        assert run(["train", "--game", "duck", "--steps", "150", "--width", "8", "--deals", "100", "--out", str(out)]) == 0
+    return kind
+
+
+@pytest.fixture(params=[*GAMES, "duck"])
+def name(request, monkeypatch):
+    """Each game in turn."""
+    if request.param == "duck":
+        monkeypatch.setitem(GAMES, "duck", request.getfixturevalue("duck"))
+    return request.param

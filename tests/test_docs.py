@@ -25,7 +25,7 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language in SAVED_AS:
             Path(SAVED_AS[language]).write_text(block)
-        elif language == "python":
+        elif language == "python" and not block.startswith("# duck/"):  # conftest.py builds those
             exec(block, {"__name__": "example"})
         for command, shown in re.findall(
             r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block * (language == "console"), re.MULTILINE

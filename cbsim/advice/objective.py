@@ -1,5 +1,6 @@
 """What options are ranked by."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +31,7 @@ class Objective:
         return np.asarray(sum(outcomes[:, measure] * np.float64(factor) for measure, factor in self.terms))
 
 
-def objective_named(game: Game, name: object) -> Objective:
+def objective_named(game: Game, name: object, tie_break: float = TIE_BREAK) -> Objective:
     margin_scale = game.unit * (SEATS - 1)
     trifle, tie = TRIFLE * game.stake, TIE * game.stake
     match str(name).strip().lower():
@@ -40,6 +41,8 @@ def objective_named(game: Game, name: object) -> Objective:
         case "margin":
             return Objective("margin", ((MARGIN, 1),), margin_scale, trifle, tie * margin_scale)
         case "win":
-            factor = round(game.stake * margin_scale / TIE_BREAK / CERTAIN)
-            return Objective("win", ((WIN, factor), (MARGIN, 1)), factor * CERTAIN, 0.001, tie * margin_scale)
+            per_margin = math.ceil(10 * tie_break * CERTAIN / game.stake / margin_scale)  # so as to keep whole numbers
+            factor = round(per_margin * game.stake * margin_scale / tie_break / CERTAIN)
+            terms = (WIN, factor), (MARGIN, per_margin)
+            return Objective("win", terms, factor * CERTAIN, 0.001, tie * margin_scale * per_margin)
     raise unknown("objective", name, OBJECTIVES)

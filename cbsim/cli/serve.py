@@ -21,9 +21,9 @@ from cbsim.players.tournament import TournamentBot
 @click.option("--objective", default="win", metavar="score|margin|win", help="Default: win the match.")
 @click.option(
     "--opponents",
-    default="basic",
+    default="strong",
     metavar="POLICY",
-    help="How the others are assumed to play. Default: basic.",
+    help="How the others are assumed to play. Default: strong.",
 )
 @shared.rule_flags
 @shared.seed_flag

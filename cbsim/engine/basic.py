@@ -16,6 +16,7 @@ from cbsim.engine.lanes import (
     lowest,
     most,
     prefer,
+    up_to,
     where,
 )
 from cbsim.engine.rules import COUNTED_TRICKS, TRUMP, TrickRules
@@ -42,7 +43,7 @@ def _ruff_feared(table: Rows, place: int, suit: int) -> Lanes:
 @inline
 def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
     """Where the top card, like Kx or Qxx, has just enough small ones to outlast those above it."""
-    higher = count(others & above(highest(held)))
+    higher = count(others & ~up_to(held))
     return (higher > 0) & (higher < 3) & (count(held) == higher + 1)
 
 
@@ -50,14 +51,13 @@ def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
 def _lead(table: Rows, suit: int) -> tuple[Lanes, Lanes]:
     """The card to lead if this suit is led, and how keen we are."""
     held, legal, others = load(table, HELD + suit), load(table, LEGAL + suit), unseen(table, suit)
-    top_other = highest(others)
-    masters = legal & above(top_other)
+    masters = legal & ~up_to(others)
     if suit == TRUMP:
         long = 2 * count(held) > count(others)
         keen = where(masters != 0, where(long, DRAW_TRUMPS, PLAY_LOW - BARES_GUARD), LAST_RESORT)
         return prefer(highest(masters), lowest(legal)), most(keen, long & (count(held) > 3) & LONG_TRUMP)
     # With two cards just under the master, one drives it out and the other wins.
-    seconds = legal & above(highest(others ^ top_other))
+    seconds = legal & ~up_to(others & up_to(others) >> 1)
     feared = _ruff_feared(table, 0, suit)
     cash, force = (masters != 0) & ~feared, (count(seconds) > 1) & ~feared
     # A short suit is soon void, which small trumps can use.
@@ -83,7 +83,7 @@ def _partner_has_it(table: Rows, rules: TrickRules, place: int) -> Lanes:
 def _follow(table: Rows, rules: TrickRules, place: int, suit: int, ours: Lanes) -> tuple[Lanes, Lanes]:
     """The card to play to a trick if it comes from this suit, and how keen we are."""
     held, legal, others = load(table, HELD + suit), load(table, LEGAL + suit), unseen(table, suit)
-    winners, masters = winning_cards(table, rules, place, suit) & ~ours, above(highest(others))
+    winners, masters = winning_cards(table, rules, place, suit) & ~ours, ~up_to(others)
     gifts = legal & counters_in(rules, suit) & ~masters & ours
     card = lowest(prefer(winners | gifts, legal))
     if place < SEATS - 1:

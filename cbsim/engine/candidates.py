@@ -1,7 +1,7 @@
 """The cards among which `strong` chooses: up to four in each suit."""
 
 from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Rows, above, each, highest, load, lowest, prefer, store, where
+from cbsim.engine.lanes import Lanes, Rows, each, highest, load, lowest, prefer, store, up_to, where
 from cbsim.engine.network import OUTPUTS, WORK_ROWS
 from cbsim.engine.rules import TrickRules
 from cbsim.engine.sight import threats, unseen, winning_cards
@@ -13,7 +13,7 @@ CANDIDATE = WORK_ROWS  # + OUTPUTS * suit + output: a card, or none
 @inline
 def _top_step(cards: Lanes, rivals: Lanes) -> Lanes:
     """The highest card, with all that are as good because no rival lies between."""
-    return cards & above(highest(rivals & highest(cards) - 1))
+    return cards & ~up_to(rivals & up_to(cards) >> 1)
 
 
 @inline
@@ -25,8 +25,8 @@ def offer_to_win(table: Rows, rules: TrickRules, work: Rows, place: int, suit: i
     Returns how many there are.
     """
     winners, low = winning_cards(table, rules, place, suit), lowest(load(table, LEGAL + suit))
-    rivals, row = threats(table, place, suit), CANDIDATE + OUTPUTS * suit
-    offered = each(0)
+    row = CANDIDATE + OUTPUTS * suit
+    rivals, offered = threats(table, place, suit), each(0)
     for output in range(1, OUTPUTS):
         step = _top_step(winners, rivals)
         if output == OUTPUTS - 1:

@@ -66,12 +66,19 @@ def card_of(code: int, pack: Pack) -> Card:
     return pack.cards_in((code & WHOLE_SUIT) << 16 * (code >> SUIT_SHIFT))[0]
 
 
-def new_deals(number: int, rows: int = ROWS) -> Deals:
-    """A zeroed buffer with room for this many deals, aligned so that no row straddles cache lines."""
-    size = -(-number // LANES) * rows * LANES
-    memory = np.zeros(size + LANES, np.int16)
-    start = -memory.ctypes.data % (2 * LANES) // 2
-    return memory[start : start + size].reshape(size // (rows * LANES), rows, LANES)
+def new_rows(groups: int, rows: int) -> Deals:
+    """Uninitialised, and aligned so that no row straddles cache lines."""
+    size = groups * rows * LANES
+    memory = np.empty(size + LANES, np.int16)
+    start = -memory.__array_interface__["data"][0] % (2 * LANES) // 2
+    return memory[start : start + size].reshape(groups, rows, LANES)
+
+
+def new_deals(number: int) -> Deals:
+    """A buffer with room for this many deals, zeroed up to the cards played."""
+    deals = new_rows(-(-number // LANES), ROWS)
+    deals[:, :PLAYED] = 0
+    return deals
 
 
 def row_of(deals: Deals, row: int) -> NDArray[np.int16]:

@@ -23,10 +23,12 @@ from cbsim.engine.table import (
     HELD,
     LED,
     LEGAL,
+    UNPLAYED,
     close_trick,
     counters_in,
     points_of,
     put_down,
+    take_from,
 )
 
 
@@ -135,6 +137,7 @@ def advance(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, turn: int, 
     suit, card = code >> SUIT_SHIFT, code & WHOLE_SUIT
     if remember:
         note_denials(table, rules, turn, suit, card)
+        take_from(table, UNPLAYED, 1, rules, suit, card)
     put_down(hands, table, rules, turn % SEATS, suit, card)
     if turn % SEATS == SEATS - 1:
         close_trick(deal, hands, table, rules, remember)

@@ -14,12 +14,12 @@ from cbsim.engine.lanes import (
     above,
     count,
     each,
-    highest,
     least,
     load,
     lowest,
     most,
     store,
+    up_to,
     where,
 )
 from cbsim.engine.network import MOST_PAIRS, OUTPUTS, SEAT_INPUT, SUIT_INPUT, YES, put_pair
@@ -53,7 +53,18 @@ THINKING_ROWS = DUCKING + SEATS
 @inline
 def _over(cards: Lanes, card: Lanes, limit: int) -> Lanes:
     """How many of the cards beat one card, up to a limit, which also stands for no card."""
-    return where(card == 0, limit, least(count(cards & above(card)), limit))
+    return least(count(cards & -(card + card) | (card == 0)), limit)
+
+
+@inline
+def _over_all(cards: Lanes, held: Lanes, limit: int) -> Lanes:
+    """Likewise, for the highest card of a holding."""
+    return least(count(cards & ~up_to(held) | (held == 0)), limit)
+
+
+@inline
+def _but_the_top(cards: Lanes) -> Lanes:
+    return cards & up_to(cards) >> 1
 
 
 @inline
@@ -61,15 +72,14 @@ def describe_suit(table: Rows, work: Rows, place: int, suit: int) -> None:
     held, others, rivals = load(table, HELD + suit), unseen(table, suit), threats(table, place, suit)
     candidates, row = CANDIDATE + OUTPUTS * suit, SUIT_INPUT + MOST_PAIRS * suit
     first, second, third = load(work, candidates + 1), load(work, candidates + 2), load(work, candidates + 3)
-    top = highest(held)
-    next_top = highest(held ^ top)
+    but_top, over_top = _but_the_top(held), ~up_to(held)
     put_pair(work, row, 2 * count(held), 2 * count(others))
-    put_pair(work, row + 1, (held == top) & YES, 4 * count(held & above(highest(others))))
+    put_pair(work, row + 1, (but_top == 0) & YES, 4 * count(held & ~up_to(others)))
     put_pair(work, row + 2, 4 * _over(rivals, first, 5), (_over(rivals, first, 5) == 0) & YES)
     put_pair(work, row + 3, 3 * _over(rivals, second, 7), 2 * _over(rivals, third, 10))
     put_pair(work, row + 4, 2 * count(others & above(lowest(held))), (first != 0) & YES)
-    put_pair(work, row + 5, 4 * _over(others, top, 5), 3 * _over(others, next_top, 7))
-    put_pair(work, row + 6, 3 * _over(others, highest(held ^ top ^ next_top), 8), (others == 0) & YES)
+    put_pair(work, row + 5, 4 * _over_all(others, held, 5), 3 * _over_all(others, but_top, 7))
+    put_pair(work, row + 6, 3 * _over_all(others, _but_the_top(but_top), 8), (others == 0) & YES)
     ruffer = each(0)
     for step in range(1, SEATS):
         other = place + step & 3
@@ -77,7 +87,6 @@ def describe_suit(table: Rows, work: Rows, place: int, suit: int) -> None:
         put_pair(work, row + 6 + step, 2 * count(theirs), (theirs == 0) & YES)
         if other > place:
             ruffer |= (theirs == 0) & (may_hold(table, other, TRUMP) != 0)
-    over_top = above(top)
     put_pair(
         work,
         row + 10,
@@ -120,7 +129,7 @@ def describe_seat(table: Rows, rules: TrickRules, work: Rows, place: int, tricks
 
     trumps, their_trumps = load(table, HELD + TRUMP), unseen(table, TRUMP)
     put_pair(work, row + 6, 3 * count(trumps), 2 * count(their_trumps))
-    put_pair(work, row + 7, 5 * count(trumps & above(highest(their_trumps))), (their_trumps == 0) & YES)
+    put_pair(work, row + 7, 5 * count(trumps & ~up_to(their_trumps)), (their_trumps == 0) & YES)
     put_pair(
         work,
         row + 8,
@@ -131,7 +140,7 @@ def describe_seat(table: Rows, rules: TrickRules, work: Rows, place: int, tricks
         work,
         row + 9,
         2 * count(may_hold(table, place + 3 & 3, TRUMP)),
-        4 * _over(their_trumps, highest(trumps), 5),
+        4 * _over_all(their_trumps, trumps, 5),
     )
 
     masters, seconds, shortness = each(0), each(0), each(0)
@@ -139,9 +148,8 @@ def describe_seat(table: Rows, rules: TrickRules, work: Rows, place: int, tricks
     for suit in range(4):
         held, others = load(table, HELD + suit), unseen(table, suit)
         if suit != TRUMP:
-            top_other = highest(others)
-            masters += count(held & above(top_other))
-            seconds += count(held & above(highest(others ^ top_other)))
+            masters += count(held & ~up_to(others))
+            seconds += count(held & ~up_to(_but_the_top(others)))
             shortness += most(least(count(others) - 1, 3) - count(held), 0)
         if place:
             is_led = load(table, LED) == suit
@@ -150,7 +158,7 @@ def describe_seat(table: Rows, rules: TrickRules, work: Rows, place: int, tricks
             for later in range(place + 1, SEATS):
                 led_void |= (may_hold(table, later, suit) == 0) & is_led
     put_pair(work, row + 10, 4 * masters, 4 * (seconds - masters))
-    put_pair(work, row + 11, 4 * shortness, 3 * _over(their_trumps, highest(trumps ^ highest(trumps)), 7))
+    put_pair(work, row + 11, 4 * shortness, 3 * _over_all(their_trumps, _but_the_top(trumps), 7))
     put_pair(work, row + 12, 2 * count(led_out), 6 * least(count(led_over), 3))
     put_pair(work, row + 13, led_void & YES, (load(table, BEST_RUFF) != 0) & YES)
     winning = load(table, WINNING) if place else each(0)

@@ -14,7 +14,18 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cbsim.engine.llvm import LANES, VECTOR, call, define_operator, primitive, stack_rows, vector, x86
+from cbsim.engine.llvm import (
+    LANES,
+    VECTOR,
+    call,
+    cpu_has,
+    define_operator,
+    multiply_pairs,
+    primitive,
+    stack_rows,
+    vector,
+    x86,
+)
 
 Rows = NDArray[np.int16]
 
@@ -76,9 +87,24 @@ def _total(b: Any, x: Any) -> Any:
     return b.sext(wide_sum, ir.IntType(64))
 
 
-def _highest(b: Any, cards: Any) -> Any:
+def _count(b: Any, cards: Any) -> Any:
+    # Short of an instruction for it, LLVM counts each byte and then takes three steps to add them up.
+    if not cpu_has("avx512bitalg"):
+        halves = vector(8, 2 * LANES)
+        by_byte = b.bitcast(call(b, f"llvm.ctpop.v{2 * LANES}i8", halves, b.bitcast(cards, halves)), VECTOR)
+        if summed := multiply_pairs(b, by_byte, VECTOR([0x0101] * LANES)):
+            return summed
+    return _named("ctpop")(b, cards)
+
+
+def _up_to(b: Any, cards: Any) -> Any:
     for step in (1, 2, 4, 8):
         cards = b.or_(cards, b.lshr(cards, VECTOR([step] * LANES)))
+    return cards
+
+
+def _highest(b: Any, cards: Any) -> Any:
+    cards = _up_to(b, cards)
     return b.xor(cards, b.lshr(cards, VECTOR([1] * LANES)))
 
 
@@ -121,12 +147,17 @@ def carries(x: Lanes, y: Lanes) -> Lanes:
     """Where the unsigned sum overflows."""
 
 
-@primitive(_named("ctpop"))
+@primitive(_count)
 def count(cards: Lanes) -> Lanes: ...
 
 
 @primitive(lambda b, cards: b.and_(cards, b.sub(VECTOR(None), cards)))
 def lowest(cards: Lanes) -> Lanes: ...
+
+
+@primitive(_up_to)
+def up_to(cards: Lanes) -> Lanes:
+    """Every rank up to the highest of these cards."""
 
 
 @primitive(_highest)

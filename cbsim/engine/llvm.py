@@ -50,13 +50,16 @@ def call(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
 
+def cpu_has(feature: str) -> bool:
+    return f"+{feature}" in target()[2].split(",")
+
+
 def x86(builder: Any, names: Mapping[str, str], bits: int, x: Any, y: Any) -> Any:
     """Apply the widest of these instructions that the CPU has, piece by piece; None if it has none.
 
     `names` maps a CPU feature to an intrinsic that takes elements of so many bits and gives lanes.
     """
-    features = target()[2].split(",")
-    feature = next((feature for feature in names if f"+{feature}" in features), None)
+    feature = next(filter(cpu_has, names), None)
     if feature is None:
         return None
     step = {"avx512bw": 32, "avx2": 16}.get(feature, 8)
@@ -74,6 +77,12 @@ def x86(builder: Any, names: Mapping[str, str], bits: int, x: Any, y: Any) -> An
         joined = vector(32, step)(list(range(step)))
         pieces = [builder.shuffle_vector(*pieces[n : n + 2], joined) for n in range(0, len(pieces), 2)]
     return pieces[0]
+
+
+def multiply_pairs(builder: Any, unsigned: Any, signed: Any) -> Any:
+    """Multiply bytes, and add each lane's two products; None if the CPU has no such instruction."""
+    names = {"avx512bw": "avx512.pmaddubs.w.512", "avx2": "avx2.pmadd.ub.sw", "ssse3": "ssse3.pmadd.ub.sw.128"}
+    return x86(builder, names, 8, unsigned, signed)
 
 
 class Rows:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import Lanes, Operand, Rows, each, least, load, most, store
-from cbsim.engine.llvm import LANES, VECTOR, primitive, splat, x86
+from cbsim.engine.llvm import LANES, VECTOR, multiply_pairs, primitive, splat
 
 Words = NDArray[np.int32]
 
@@ -70,14 +70,9 @@ def packed(network: Network) -> Words:
 def _weigh(b: Any, inputs: Any, words: Any, index: Any) -> Any:
     word = b.load(words.pointer(index, ir.IntType(32)))
     weights = b.bitcast(splat(b, word, LANES // 2), VECTOR)
-    names = {
-        "avx512bw": "avx512.pmaddubs.w.512",
-        "avx2": "avx2.pmadd.ub.sw",
-        "ssse3": "ssse3.pmadd.ub.sw.128",
-    }
     # Inputs stay under 128, so the instruction never saturates and this gives just the same sums.
     eight = VECTOR([8] * LANES)
-    return x86(b, names, 8, inputs, weights) or b.add(
+    return multiply_pairs(b, inputs, weights) or b.add(
         b.mul(b.and_(inputs, VECTOR([0xFF] * LANES)), b.ashr(b.shl(weights, eight), eight)),
         b.mul(b.lshr(inputs, eight), b.ashr(weights, eight)),
     )

@@ -54,7 +54,8 @@ def play(deals: Deals, rules: TrickRules, lineup: Lineup, rng: Rows, scripted: i
         for turn in range(until):
             if turn >= scripted:
                 pick_up(hands, table, rules, turn)
-                store(deal, rows.PLAYED + turn, _choose(table, rules, work, lineup, rng, turn))
+                code = _choose(table, rules, work, lineup, rng, turn) if remember else random_card(table, LEGAL, rng)
+                store(deal, rows.PLAYED + turn, code)
             advance(deal, hands, table, rules, turn, remember)
         store(table, POINTS, load(table, POINTS) + rules.last_trick)
         for seat in range(SEATS):

@@ -66,10 +66,11 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
 
 @inline
 def thinks(lineup: Lineup) -> bool:
-    """Whether any of its policies looks at the cards."""
+    """Whether any of its policies does more than draw lots."""
     found = False
     for policy in range(len(lineup.settings)):
-        found |= lineup.settings[policy, CHOOSER] != RANDOM
+        for column in range(len(lineup.settings[policy])):
+            found |= lineup.settings[policy, column] != 0  # RANDOM, and no habits
     return found
 
 

@@ -17,6 +17,7 @@ from cbsim.engine.lanes import (
     count,
     each,
     load,
+    lowest,
     multiply_high,
     where,
 )
@@ -71,12 +72,13 @@ def random_below(rng: Rows, limit: Operand) -> Lanes:
 
 @inline
 def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
-    """Counting from 0 and from the lowest, found by bisection."""
-    bit = each(1)
-    for halving in range(4):
-        higher = bit << (8 >> halving)
-        bit = where(count(bits & higher - 1) > nth, bit, higher)
-    return bit
+    """Counting from 0 and from the lowest. It is seldom past the fourth, so strike out four at a time."""
+    while True:
+        for struck in range(4):
+            bits &= bits + (nth > struck)
+        nth -= 4
+        if not anywhere(nth > 0):
+            return lowest(bits)
 
 
 @inline

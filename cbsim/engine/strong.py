@@ -2,7 +2,12 @@
 
 from cbsim.engine.candidates import CANDIDATE, offer_to_win, offer_to_win_or_lose
 from cbsim.engine.deals import SUIT_SHIFT
-from cbsim.engine.inputs import describe_seat, describe_seat_further, describe_suit, describe_suit_further
+from cbsim.engine.inputs import (
+    describe_seat,
+    describe_seat_further,
+    describe_suit,
+    describe_suit_further,
+)
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import Lanes, Rows, anywhere, each, load, where
 from cbsim.engine.network import OUTPUT, OUTPUTS
@@ -39,6 +44,6 @@ def best_candidate(work: Rows) -> Lanes:
     code, best = each(0), each(-0x8000)
     for index in range(4 * OUTPUTS):
         card, output = load(work, CANDIDATE + index), load(work, OUTPUT + index)
-        better = (card != 0) & (output >= best)
-        code, best = where(better, card | index // OUTPUTS << SUIT_SHIFT, code), where(better, output, best)
+        worse = (card == 0) | (output < best)
+        code, best = where(worse, code, card | index // OUTPUTS << SUIT_SHIFT), where(worse, best, output)
     return code

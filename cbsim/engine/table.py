@@ -82,11 +82,15 @@ def points_of(rules: TrickRules, suit: Lanes, card: Lanes) -> Lanes:
 
 
 @inline
-def put_down(hands: Rows, table: Rows, rules: TrickRules, place: int, suit: Lanes, card: Lanes) -> None:
+def take_from(rows: Rows, first: int, step: int, rules: TrickRules, suit: Lanes, card: Lanes) -> None:
     for other in range(4):
-        gone = card & (suit == other)
-        store(hands, 4 * other + place, take_out(load(hands, 4 * other + place), gone, rules.twins))
-        store(table, UNPLAYED + other, take_out(load(table, UNPLAYED + other), gone, rules.twins))
+        row = first + step * other
+        store(rows, row, take_out(load(rows, row), card & (suit == other), rules.twins))
+
+
+@inline
+def put_down(hands: Rows, table: Rows, rules: TrickRules, place: int, suit: Lanes, card: Lanes) -> None:
+    take_from(hands, place, SEATS, rules, suit, card)
     if place == 0:
         store(table, LED, suit)
     led, best_led, best_ruff = load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF)
@@ -123,7 +127,7 @@ def close_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, remembe
     ruff, winning = load(table, BEST_RUFF), load(table, WINNING)
     suit, card = where(ruff != 0, TRUMP, load(table, LED)), prefer(ruff, load(table, BEST_LED))
     rotate(hands, 0, HAND_ROWS, winning)
-    rotate(table, POINTS if rules.aim == CARD_POINTS else SEAT, UNPLAYED if remember else CALL, winning)
+    rotate(table, POINTS if rules.aim == CARD_POINTS else SEAT, UNPLAYED if remember else POLICY, winning)
     card &= load(table, SEAT) == load(deal, deals.ME)
     for other in range(4):
         store(deal, deals.WINNERS + other, load(deal, deals.WINNERS + other) | card & (suit == other))

@@ -36,13 +36,13 @@ def collect(number: int, source: Callable[[], Deals]) -> Deals:
     kept, found, in_vain = None, 0, 0
     while found < number:
         drawn = source()
-        standing = np.flatnonzero(row_of(drawn, rows.WEIGHT))
         if kept is None:
-            if len(standing) >= number and standing[number - 1] == number - 1:
+            if drawn[:, rows.WEIGHT].all():
                 return keep_first(drawn, number)
             # Surplus lanes are played too, so they start as a copy of real deals.
             kept = new_deals(number)
             kept[:, : rows.WORLD_ROWS] = drawn[: len(kept), : rows.WORLD_ROWS]
+        standing = np.flatnonzero(row_of(drawn, rows.WEIGHT))
         in_vain = 0 if len(standing) else in_vain + len(drawn) * LANES
         if in_vain > PATIENCE:
             raise InputError(
@@ -55,10 +55,13 @@ def collect(number: int, source: Callable[[], Deals]) -> Deals:
 
 
 def draw(
-    game: Game, dealing: Dealing, seat: int | None, number: int, rng: Rows, given: Mapping[int, int] = {}
+    game: Game, dealing: Dealing, seat: int | None, number: int, rng: Rows, given: Mapping[int, int] = {}, into: Deals | None = None
 ) -> Deals:
-    """So many deals that fit the recipe and that the game lets stand, with the given rows written."""
-    drawn = new_deals(number)
+    """So many deals that fit the recipe and that the game lets stand, with the given rows written.
+
+    They may be drawn `into` a buffer that the same game has finished with.
+    """
+    drawn = new_deals(number) if into is None else into[: -(-number // LANES)]
     rows.write(drawn, given)
 
     def screened() -> Deals:
@@ -83,7 +86,7 @@ def seat_policies(deals: Deals, mine: int, theirs: int) -> None:
 
 
 def new_slates(deals: Deals) -> Deals:
-    return new_deals(len(deals) * LANES, SLATE_ROWS)
+    return rows.new_rows(len(deals), SLATE_ROWS)
 
 
 def _posed(game: Game, deals: Deals, lineup: Lineup, steps: Iterable[int]) -> Iterator[tuple[int, Deals]]:

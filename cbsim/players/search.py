@@ -4,9 +4,9 @@ import math
 import time
 from dataclasses import replace
 
-from cbsim.advice.objective import objective_named
+from cbsim.advice.objective import Objective, objective_named
 from cbsim.advice.race import Effort, Race
-from cbsim.advice.trial import trial_of
+from cbsim.advice.trial import Trial
 from cbsim.cards import SEATS
 from cbsim.engine.rules import COUNTED_TRICKS
 from cbsim.errors import unknown
@@ -28,6 +28,9 @@ CALL_EFFORT = 2  # a decision before the play has twice a card's playouts
 # unless another is ahead by this many standard errors.
 DOUBT = 0.5
 DOUBT_AMONG_MANY = 2  # of dozens of passes, one is sure to look that good
+# Playing for the match, it gives up a stake of margin only for this much chance. Smaller gains rest on
+# the opponents playing just as assumed, and against outside bots they did not appear.
+PRICE_OF_A_GAMBLE = 0.04
 WHOLE_DEAL = 52  # cards
 
 
@@ -51,30 +54,34 @@ class Search:
         if len(view.options) == 1:
             return view.options[0]
         game, instinct = game_of(view), self.instinct.act(view)
-        question = self._shortlist(ask(game, position_of(game, view)), instinct)
+        aim = self._aim(game, view)
+        question = self._shortlist(ask(game, position_of(game, view)), instinct, aim.name == "win")
         runs, to_come = question.runs, SEATS * question.game.trick_rules.tricks - len(view.played)
         if len(runs) == 1 or time.perf_counter() > deadline:
             return instinct
         if view.decision != "card":
             playouts *= CALL_EFFORT
         playouts = playouts * (WHOLE_DEAL + OVERHEAD) // (to_come + OVERHEAD)
-        # A deal's margin counts a bag as a gain. Only the match shows what it costs.
-        objective = self._objective or ("win" if "bags" in game.flags and view.rounds is None else "margin")
-        trial = trial_of(
-            question, self._seed * WHOLE_DEAL + len(view.played), objective, opponents=self._opponents
-        )
+        me, opponents = read_policy(game, "strong"), read_policy(game, self._opponents)
+        trial = Trial(question, aim, me, opponents, self._seed * WHOLE_DEAL + len(view.played))
         race = Race(trial, Effort(playouts=playouts, deadline=deadline))
         race.run(threads=1)
         best, usual = race.best, next(n for n, run in enumerate(runs) if instinct in run)
         lead, doubt = race.sums.lead(best, usual), DOUBT_AMONG_MANY if " " in instinct else DOUBT
         return runs[best][0] if lead.mean > doubt * lead.stderr else instinct
 
-    def _shortlist(self, question: Question, instinct: str) -> Question:
+    def _aim(self, game: Game, view: View) -> Objective:
+        # A deal's margin counts a bag as a gain. Only the match shows what it costs.
+        name = self._objective or ("win" if "bags" in game.flags and view.rounds is None else "margin")
+        if name == "win" and view.rounds and view.round < view.rounds:
+            name = "margin"  # with rounds to come, points are the surer guide against unknown players
+        return objective_named(game, name, PRICE_OF_A_GAMBLE)
+
+    def _shortlist(self, question: Question, instinct: str, gambling: bool) -> Question:
         """Spend nothing on a call far from the hand's worth, or on a card that a lower one would do for."""
         game, play = question.game, question.deal.play
         if play is None:
-            gambling = self._objective == "win" and game.calls
-            return question if gambling else replace(question, options=tuple(game.rivals(question, instinct)))
+            return question if gambling and game.calls else replace(question, options=tuple(game.rivals(question, instinct)))
         if play.rules.aim >= COUNTED_TRICKS:
             return question
         cheapest: dict[object, str] = {}

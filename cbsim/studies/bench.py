@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from cbsim.engine.deals import SCORE
+from cbsim.engine.deals import SCORE, new_deals
 from cbsim.engine.policy import Lineup, line_up
 from cbsim.engine.pool import BLOCK, blocks, in_turn
 from cbsim.engine.rng import stream
@@ -29,8 +29,9 @@ def bench(game: Game, policies: Iterable[str], deals: int, seed: int, threads: i
 
     def play_job(lineup: Lineup, job: tuple[int, int]) -> int:
         rng, checksum = stream(seed, "bench", job[0]), 0
+        buffer = new_deals(min(job[1], BLOCK))
         for _, size in blocks(job[1]):
-            played = draw(game, recipe, 0, size, rng)
+            played = draw(game, recipe, 0, size, rng, into=buffer)
             play_out(game, played, lineup, rng)
             # A different card anywhere soon changes the tricks won, so the scores stand for the whole play.
             checksum = zlib.crc32(played[:, SCORE : SCORE + 4].astype("<i2").tobytes(), checksum)

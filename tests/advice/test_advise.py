@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cbsim
-from cbsim.advice.sums import Sums
+from cbsim.advice.sums import Ledger, Sums
 from tests.helpers import HAND
 
 
@@ -68,7 +68,7 @@ def test_an_option_that_was_dropped_is_compared_on_the_worlds_it_shared():
             np.zeros((len(values), 66), int),
         )
 
-    sums = Sums.empty(2).plus(block([5, 7, 9], [4, 5, 6]), [0, 1]).plus(block([100, 100]), [0])
+    sums = Ledger().plus(block([5, 7, 9], [4, 5, 6]), [0, 1]).plus(block([100, 100]), [0])
     assert sums.lead(0, 1) == pytest.approx((2, 1 / np.sqrt(3)))
 
 

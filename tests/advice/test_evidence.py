@@ -3,14 +3,10 @@ import pytest
 
 import cbsim
 from cbsim.advice.advise import pose
-from cbsim.advice.evidence import LIKELIHOOD, STEP_BITS
-from cbsim.advice.objective import objective_named
 from cbsim.advice.reading import read_position
-from cbsim.advice.trial import Trial
+from cbsim.advice.trial import trial_of
 from cbsim.engine import deals as rows
 from cbsim.engine.rng import stream
-from cbsim.games.playout import draw
-from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from tests.helpers import HAND
 
@@ -25,14 +21,12 @@ def test_high_calls_before_you_leave_you_fewer_tricks():
 @pytest.mark.parametrize("call", [1, 3, 6])
 def test_rejecting_and_weighting_gives_the_same_worlds_as_weighting_alone(call):
     game = load_game()
-    strong, question = read_policy(game, "strong"), pose(game, read_position(game, HAND, calls=[call]))
-    trial = Trial(game, question, objective_named(game, "score"), strong, strong, 1)
-    worlds, plain = trial.worlds(0, 20_000), draw(game, question.dealing, 1, 200_000, stream(5))
-    trial._reckon(plain)
-    likelihood = LIKELIHOOD[abs(call * rows.TRICK - rows.row_of(plain, rows.WORTH)) >> STEP_BITS]
+    trial = trial_of(pose(game, read_position(game, HAND, calls=[call])), 1)
+    worlds, plain = trial.worlds(0, 20_000), trial.fitting(200_000, stream(5))
+    likelihood = trial.evidence.likelihoods(plain)
 
     def spades(deals, weights):
-        return np.average(np.bitwise_count(rows.row_of(deals, rows.HAND)), weights=weights)
+        return np.average(np.bitwise_count(rows.row_of(deals, rows.DEALT)), weights=weights)
 
     assert spades(worlds, rows.row_of(worlds, rows.WEIGHT)) == pytest.approx(
         spades(plain, likelihood), abs=0.05
@@ -55,7 +49,7 @@ def test_random_calls_are_no_evidence():
     [
         ({"calls": "3,9"}, "seat 2 cannot have called '9'"),
         ({"calls": "3", "seat": 4}, "seat 2's turn"),
-        ({"calls": "1,1,1,1,1"}, "5 calls"),
+        ({"calls": "1,1,1,1,1"}, "ends after 4 calls"),
         ({"calls": "1", "bids": "1"}, "two names"),
     ],
 )

@@ -1,23 +1,13 @@
-import io
 import json
 import re
-import sys
 
 import pytest
-
-
-@pytest.fixture
-def typing(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    return lambda *lines: monkeypatch.setattr(
-        sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode()), "utf-8")
-    )
 
 
 def test_the_quiz_costs_each_call_and_keeps_a_total(cli, typing):
     typing("nine", "8", "8", "quit")
     status, out, _ = cli("quiz", "--seed", 5, "--deals", 500)
-    costs = [float(cost) for cost in re.findall(r"Calling 8 costs ([\d.]+)", out)]
+    costs = [float(cost) for cost in re.findall(r"Your call, 8, costs ([\d.]+)", out)]
     assert status == 0 and "'nine' is not a legal call" in out and "seed 5" in out
     assert len(costs) == out.count("chance of winning a trick") == 2
     assert float(re.findall(r"Lost so far: ([\d.]+)", out)[-1]) == pytest.approx(sum(costs), abs=0.11)

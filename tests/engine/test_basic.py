@@ -1,6 +1,6 @@
 import pytest
 
-from cbsim.cards import mask_of
+from cbsim.cards import FULL_PACK
 from cbsim.engine import deals as rows
 from cbsim.engine.dealing import dealing
 from cbsim.engine.play import play
@@ -13,13 +13,14 @@ from tests.helpers import seat_players
 
 def basic_plays(hand, played):
     game, cards = load_game(), read_cards(played, "played")
-    so_far = game.start([()] * 4).play
+    so_far = game.lead_off(game.start([()] * 4), "S").play
     for card in cards:
         so_far = so_far.after(card)
-    pinned = [mask_of(so_far.played_by(seat)) for seat in range(4)]
-    pinned[so_far.to_play] |= mask_of(read_cards(hand, "hand"))
+    pinned = [FULL_PACK.mask_of(so_far.played_by(seat)) for seat in range(4)]
+    pinned[so_far.to_play] |= FULL_PACK.mask_of(read_cards(hand, "hand"))
     deals = draw(game, dealing(13, pinned), 0, 1, stream(0))
-    rows.script(deals, cards)
+    game.arrange(deals)
+    rows.script(deals, so_far.codes)
     play(
         deals,
         game.trick_rules,
@@ -28,7 +29,7 @@ def basic_plays(hand, played):
         len(cards),
         len(cards) + 1,
     )
-    return rows.CARD[deals[0, rows.PLAYED + len(cards), 0]]
+    return so_far.ranking.card[deals[0, rows.PLAYED + len(cards), 0]]
 
 
 @pytest.mark.parametrize(

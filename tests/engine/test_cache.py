@@ -3,8 +3,6 @@ import os
 import subprocess
 import sys
 
-from tests.helpers import process
-
 # One small kernel, so that each compile is quick.
 SCRIPT = """
 from cbsim.engine import cache, deals
@@ -51,8 +49,15 @@ def test_two_first_runs_at_once_both_answer(tmp_path):
     assert score_with(tmp_path) == ["42"]
 
 
-def test_a_generic_cpu_with_bounds_checks_plays_the_same_deals(cli, tmp_path):
-    args = "bench", "--deals", "5000", "--rules", "bhoos", "--json"
-    generic = process(*args, NUMBA_CPU_NAME="generic", NUMBA_BOUNDSCHECK="1", CBSIM_CACHE=str(tmp_path))
-    assert "Compiling" in generic.stderr
-    assert json.loads(generic.stdout)["checksum"] == json.loads(cli(*args)[1])["checksum"]
+def test_a_generic_cpu_with_bounds_checks_plays_the_same_deals(tmp_path):
+    """The whole kernel of every game, in a process that checks every index, vector loads and stores included."""
+
+    def answers(**environment):
+        command = [sys.executable, "-m", "tests.engine.every_kernel"]
+        run = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+        assert run.returncode == 0, run.stderr
+        return json.loads(run.stdout)
+
+    checked = answers(NUMBA_CPU_NAME="generic", NUMBA_BOUNDSCHECK="1", CBSIM_CACHE=str(tmp_path))
+    assert checked.pop("catches a stray vector")
+    assert checked == answers()

@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
 
-from cbsim.cards import PACK, WHOLE_PACK, mask_of
+from cbsim.cards import FULL_PACK
 from cbsim.engine import deals as rows
 from cbsim.engine.dealing import dealing
 from cbsim.engine.rng import stream
 from cbsim.games.playout import draw
+from cbsim.games.position import Position
+from cbsim.games.questions import ask
 from cbsim.games.registry import load_game
-from cbsim.games.worlds import fresh_deals
 from cbsim.notation.cards import read_hand
+from tests.helpers import PACK, assert_chance
 
 DEALS = 200_000
 
@@ -16,13 +18,11 @@ DEALS = 200_000
 def holdings(recipe, number=DEALS, **rules):
     """As [seat, suit, deal]."""
     deals = draw(load_game(rules=rules), recipe, 0, number, stream("dealing"))
-    return rows.rows_of(deals, rows.HAND, 16).reshape(4, 4, -1)[..., :number]
+    return rows.rows_of(deals, rows.DEALT, 16).reshape(4, 4, -1)[..., :number]
 
 
-def assert_chance(happened, chance, rounding=5e-6):
-    assert happened.mean() == pytest.approx(
-        chance, abs=4 * np.sqrt(chance * (1 - chance) / happened.size) + rounding
-    )
+def dealing_for(hand):
+    return ask(load_game(), Position(read_hand(hand))).dealing
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def random_hands():
 
 def test_every_deal_shares_out_the_whole_pack(random_hands):
     assert (np.bitwise_count(random_hands).sum(axis=1) == 13).all()
-    assert (random_hands.sum(axis=0) == WHOLE_PACK & 0xFFFF).all()
+    assert (random_hands.sum(axis=0) == FULL_PACK.whole & 0xFFFF).all()
 
 
 @pytest.mark.parametrize("seat", range(4))
@@ -57,14 +57,14 @@ def test_hands_match_the_exact_figures(random_hands, seat):
     }.items(),
 )
 def test_a_suit_breaks_as_the_exact_figures_say(held, chances):
-    hand = mask_of(PACK[:held] + PACK[13 : 26 - held])
+    hand = FULL_PACK.mask_of(PACK[:held] + PACK[13 : 26 - held])
     shortest = np.bitwise_count(holdings(dealing(13, (hand, 0, 0, 0)))[1:, 0]).min(axis=0)
     for length, chance in enumerate(chances, 1):
         assert_chance(shortest >= length, chance, rounding=5e-4 if chance else 0)
 
 
 def test_x_is_any_unnamed_card_from_two_to_nine():
-    spades, hearts, diamonds, clubs = holdings(fresh_deals(read_hand("Q9xxx.Ax.KQx.xxx"), 13), 50_000)[0]
+    spades, hearts, diamonds, clubs = holdings(dealing_for("Q9xxx.Ax.KQx.xxx"), 50_000)[0]
     assert (spades >> 7 == 0b1001).all() and (hearts >> 8 == 0b10000).all() and (clubs >> 8 == 0).all()
     assert (np.bitwise_count(diamonds) == 3).all()
     for rank in range(7):
@@ -73,7 +73,7 @@ def test_x_is_any_unnamed_card_from_two_to_nine():
 
 
 def test_dots_deal_the_rest_of_the_hand_evenly():
-    spades, hearts, *_ = holdings(fresh_deals(read_hand("AH 4H KD QD 7D ..."), 13), 50_000)[0]
+    spades, hearts, *_ = holdings(dealing_for("AH 4H KD QD 7D ..."), 50_000)[0]
     assert (hearts & 0b1000000000100 == 0b1000000000100).all()
     assert_chance(spades >> 12, 8 / 47)
 

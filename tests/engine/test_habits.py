@@ -6,18 +6,16 @@ from cbsim.games.registry import load_game
 from tests.helpers import moves_of, played_deals
 
 
-def leads(policy):
+def leads(policy, others=("basic", "strong", "random")):
     """Each lead of seat 1, with its side cards, its whole hand, and whether its call was made."""
     game = load_game()
-    deals = played_deals(game, [policy, "basic", "strong", "random"], 60)
+    deals = played_deals(game, [policy, *others], 60)
     for index in range(60):
-        deal = game.start(rows.hands_of(deals, index))
-        for move in moves_of(deals, index):
-            assert move in game.options(deal)
-            if len(deal.calls) == 4 and deal.to_move == 0 and not deal.play.trick:
+        for deal, move in moves_of(game, deals, index):
+            if deal.decision == "card" and deal.to_move == 0 and not deal.play.trick:
+                assert move in game.options(deal)
                 side = [card for card in deal.held(0) if suit_of(card) != "S"]
                 yield move, side, deal.held(0), deal.play.won[0] >= int(deal.calls[0])
-            deal = game.apply(deal, move)
 
 
 def longest(side):
@@ -43,6 +41,11 @@ def test_a_habit_is_kept_whenever_it_can_be(policy, habit):
         return all(lead in (HABITS[habit](*facts) or [lead]) for lead, *facts in leads(name))
 
     assert kept(f"{policy}:{habit}") and not kept(policy)
+
+
+def test_a_habit_is_kept_at_a_table_of_random_players():
+    for lead, *facts in leads("random:made=low", ["random"] * 3):
+        assert lead in (HABITS["made=low"](*facts) or [lead])
 
 
 def test_habits_of_calling():

@@ -1,7 +1,6 @@
 import pytest
 
 from cbsim.cards import rank_of, suit_of
-from cbsim.engine import deals as rows
 from cbsim.games.registry import load_game
 from tests.helpers import moves_of, played_deals
 
@@ -12,11 +11,9 @@ def test_strong_never_wastes_a_high_card(rules):
     game = load_game(rules=rules)
     deals = played_deals(game, ["strong"] * 4, 100)
     for index in range(100):
-        deal = game.start(rows.hands_of(deals, index))
-        for move in moves_of(deals, index):
-            if trick := deal.play.trick:
+        for deal, move in moves_of(game, deals, index):
+            if trick := deal.play and deal.play.trick:
                 wins = {card: deal.play.winning_card([*trick, card]) == card for card in game.options(deal)}
                 alike = [card for card in wins if suit_of(card) == suit_of(move) and wins[card] == wins[move]]
                 if not wins[move] or len(trick) == 3:
                     assert move == min(alike, key=rank_of)
-            deal = game.apply(deal, move)

@@ -14,8 +14,8 @@ GAME = load_game()
 HEADER = {"kind": "weights", "format": 1, "game": "callbreak"}
 
 
-def test_shipped_weights_are_small():
-    assert sum(path.stat().st_size for path in GAME.shipped_weights.parent.iterdir()) < 200_000
+def test_shipped_weights_are_small(name):
+    assert sum(path.stat().st_size for path in load_game(name).shipped_weights.parent.iterdir()) < 200_000
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from cbsim.games.registry import load_game
 
 
 def legal(played, hand, *rule):
-    play = load_game(rule=rule).start([()] * 4).play
+    game = load_game(rule=rule)
+    play = game.lead_off(game.start([()] * 4), "S").play
     for card in played.split():
         play = play.after(card)
     return " ".join(play.legal(hand.split()))

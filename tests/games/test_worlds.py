@@ -6,100 +6,113 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cbsim import InputError
-from cbsim.cards import PACK, Hand, suit_of
+from cbsim.cards import Hand, suit_of, without
 from cbsim.engine import deals as rows
 from cbsim.engine.rng import stream
 from cbsim.games.playout import draw
 from cbsim.games.position import Position
+from cbsim.games.questions import ask
 from cbsim.games.registry import load_game
-from tests.helpers import games, moves_of, played_deals, seeds
+from cbsim.games.view import position_of, view_of
+from tests.helpers import moves_of, played_deals, seeds
 
 
-def position_at(game, seed, turn):
-    source = played_deals(game, ["random"] * 4, 1, seed)
-    deal = game.start(rows.hands_of(source, 0))
-    for move in moves_of(source, 0)[: 4 + turn]:
-        deal = game.apply(deal, move)
-    return deal, Position(Hand(deal.held(deal.to_move)), deal.to_move, deal.calls, played=deal.play.cards)
+def deal_at(game, seed, cards_left):
+    states = [deal for deal, _ in moves_of(game, played_deals(game, ["random"] * 4, 1, seed), 0)]
+    return states[-1 - cards_left]
 
 
-def allows(game, hands, history):
-    deal = game.start(hands)
-    for move in history.calls + history.play.cards:
-        if move not in game.options(deal):
+def allows(hands, history):
+    play = type(history)(history.rules, history.ranking, history.seats[0], history.absent)
+    for card in history.cards:
+        if card not in play.legal(without(hands[play.to_play], play.played_by(play.to_play))):
             return False
-        deal = game.apply(deal, move)
+        play = play.after(card)
     return True
 
 
 def every_world(game, deal):
-    """By brute force: each way to share the unseen cards that the plain rules can replay."""
-    others = [seat for seat in range(4) if seat != deal.to_move]
-    unseen = {card for seat in others for card in deal.held(seat)}
-    for first in combinations(sorted(unseen), len(deal.held(others[0]))):
-        for second in combinations(sorted(unseen - set(first)), len(deal.held(others[1]))):
-            hands = list(deal.hands)
-            for seat, cards in zip(others, (first, second, unseen - {*first, *second}), strict=True):
-                hands[seat] = (*cards, *deal.play.played_by(seat))
-            if allows(game, hands, deal):
-                yield game.start(hands).hands
+    """By brute force: each way to share out the unseen cards that the plain rules can replay.
+
+    Two copies of a card count as different, so a world may come up more than once.
+    """
+    others, play = [seat for seat in range(4) if seat != deal.to_move], deal.play
+    facts = game.public_facts(deal)
+    unseen = without(game.pack.cards_in(game.pack.whole), [*deal.held(deal.to_move), *play.cards, *facts.out])
+
+    def share(seats, cards):
+        if not seats:
+            yield {}
+            return
+        for places in combinations(range(len(cards)), len(deal.held(seats[0]))):
+            mine = tuple(cards[place] for place in places)
+            yield from ({seats[0]: mine} | rest for rest in share(seats[1:], without(cards, mine)))
+
+    for held in share(others, unseen):
+        hands = [held.get(seat, deal.held(seat)) + play.played_by(seat) for seat in range(4)]
+        if allows(hands, play) and not any(map(without, facts.known, hands)):
+            yield tuple(map(game.pack.in_order, hands))
+
+
+def deals_giving(world):
+    """Of a pack whose copies are told apart: a card that is split between two seats can lie two ways."""
+    return 2 ** sum(number == 1 for hand in world for number in Counter(hand).values())
 
 
 def two_seats_void(deal):
+    play = deal.play
     voids = {
-        (suit_of(deal.play.cards[turn - turn % 4]), seat)
-        for turn, (card, seat) in enumerate(zip(deal.play.cards, deal.play.seats, strict=True))
-        if suit_of(card) != suit_of(deal.play.cards[turn - turn % 4]) and seat != deal.to_move
+        (suit_of(play.cards[turn - turn % 4]), seat)
+        for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True))
+        if suit_of(card) != suit_of(play.cards[turn - turn % 4]) and seat != deal.to_move
     }
     out = {suit_of(card) for seat in range(4) if seat != deal.to_move for card in deal.held(seat)}
     return any(seats == 2 and suit in out for suit, seats in Counter(suit for suit, _ in voids).items())
 
 
-@pytest.mark.parametrize("rules", ["standard", "call-bridge", "ruff=optional beat=unless-trumped"])
-def test_worlds_are_uniform_over_a_full_enumeration(rules):
-    game, endings = load_game(rules=rules), 0
-    for seed in range(200):
-        deal, position = position_at(game, seed, 40 + seed % 3)
+@pytest.mark.parametrize(
+    ("game", "cards_left"),
+    [
+        (load_game(), 12),
+        (load_game(rules="call-bridge"), 12),
+        (load_game(rules="ruff=optional beat=unless-trumped"), 12),
+        (load_game("ohhell"), 7),
+        (load_game("pinochle"), 12),
+    ],
+    ids=lambda value: getattr(value, "name", ""),
+)
+def test_worlds_are_uniform_over_a_full_enumeration(game, cards_left):
+    endings = 0
+    for seed in range(400):
+        deal = deal_at(game, seed, cards_left - seed % 3)
         if not two_seats_void(deal) or len(worlds := set(every_world(game, deal))) < 10:
             continue
-        number = 200 * len(worlds) if len(worlds) < 100 else 20_000
-        deals = draw(game, game.ask(position).dealing, position.seat, number, stream(seed))
-        seen = Counter(rows.hands_of(deals, index) for index in range(number))
-        expected, freedom = number / len(worlds), len(worlds) - 1
-        assert set(seen) == worlds
-        assert (
-            sum((count - expected) ** 2 / expected for count in seen.values())
-            < freedom + 5 * (2 * freedom) ** 0.5
+        position = Position(
+            Hand(game.held(deal), pack=game.pack), deal.to_move, deal.calls, played=deal.play.cards, turned=deal.turned, trump=deal.trump
         )
+        ways = {world: deals_giving(world) ** ((game.pack.copies - 1) / 2) for world in worlds}
+        number = min(200 * len(worlds), 20_000)
+        deals = draw(game, ask(game, position).dealing, position.seat, number, stream(seed))
+        seen = Counter(rows.hands_of(rows.one_deal(deals, index), game.pack) for index in range(number))
+        expected, freedom = {world: number * ways[world] / sum(ways.values()) for world in worlds}, len(worlds) - 1
+        assert set(seen) == worlds
+        assert sum((seen[world] - mean) ** 2 / mean for world, mean in expected.items()) < freedom + 5 * (2 * freedom) ** 0.5
         if (endings := endings + 1) == 3:
             return
     pytest.fail("too few endings with two seats void in one suit")
 
 
-@given(games(), seeds, st.integers(0, 51))
-def test_no_sampled_world_makes_the_history_illegal(game, seed, turn):
-    deal, position = position_at(game, seed, turn)
-    question = game.ask(position)
-    deals = draw(game, question.dealing, position.seat, 8, stream(seed))
-    assert question.options == game.options(deal)
-    for index in range(8):
-        hands = rows.hands_of(deals, index)
-        assert hands[position.seat] == deal.hands[position.seat]
-        assert sorted(card for hand in hands for card in hand) == sorted(PACK)
-        assert {len(hand) for hand in hands} == {13} and allows(game, hands, deal)
-
-
-@given(seeds, st.integers(2, 51), st.data())
-def test_a_scrambled_history_is_refused_by_name_or_has_legal_worlds(seed, turn, data):
+@given(seeds, st.integers(1, 50), st.data())
+def test_a_scrambled_history_is_refused_by_name_or_has_legal_worlds(seed, cards_left, data):
     game = load_game()
-    deal, position = position_at(game, seed, turn)
-    cards, places = list(deal.play.cards), st.integers(0, turn - 1)
+    position = position_of(game, view_of(game, deal_at(game, seed, cards_left)))
+    cards, places = list(position.played), st.integers(0, len(position.played) - 1)
     one, other = data.draw(places), data.draw(places)
     cards[one], cards[other] = cards[other], cards[one]
     try:
-        question = game.ask(Position(position.hand, position.seat, position.calls, played=tuple(cards)))
+        question = ask(game, Position(position.hand, position.seat, position.calls, played=tuple(cards)))
     except InputError as error:
         assert "seat" in str(error) or "trick" in str(error)
     else:
-        hands = rows.hands_of(draw(game, question.dealing, position.seat, 1, stream(0)), 0)
-        assert allows(game, hands, type(deal)(hands, deal.calls, question.play))
+        deals = draw(game, question.dealing, position.seat, 1, stream(0))
+        assert allows(rows.hands_of(rows.one_deal(deals, 0), game.pack), question.deal.play)

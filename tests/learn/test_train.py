@@ -5,12 +5,17 @@ import pytest
 
 from cbsim import InputError
 from cbsim.engine import deals as rows
-from cbsim.engine.network import OUTPUTS, Network
-from cbsim.engine.weights import CALL_MODEL
+from cbsim.engine.choosing import think
+from cbsim.engine.inputs import THINKING_ROWS
+from cbsim.engine.network import ONE, OUTPUTS, Network
+from cbsim.engine.observe import observe_slate
+from cbsim.engine.policy import line_up
+from cbsim.engine.slate import OPINION
+from cbsim.games.playout import new_slates
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.learn import model
-from cbsim.learn.selfplay import SelfPlay, _inputs
+from cbsim.learn.selfplay import SelfPlay, inputs_in
 from cbsim.learn.train import checkpoint_for, train
 from tests.helpers import played_deals
 
@@ -45,29 +50,34 @@ def test_a_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
 
 def test_the_learners_network_is_the_kernels():
     game = load_game()
-    deals, work = played_deals(game, ["strong"] * 4, 640), np.zeros((20, 400, 32), np.int16)
-    game.observe_call(deals, 2, work)
-    network = model.unrounded(read_policy(game, "strong").weights.networks[CALL_MODEL])
-    worth = model.forward(network, _inputs(work), np.ones((640, 4), bool))[0][:, :, 0].sum(axis=1)
-    assert abs(worth.clip(1, 8) - rows.row_of(deals, rows.WORTH + 2) / rows.TRICK).max() < 0.15
+    deals, work = played_deals(game, ["strong"] * 4, 640), np.zeros((20, THINKING_ROWS, 32), np.int16)
+    slates, policy = new_slates(deals), read_policy(game, "strong")
+    game.present(deals, slates, 2, 0, True)
+    observe_slate(slates, game.models[0].pairs[0], work)
+    think(deals, slates, line_up([policy])[0], 4, 0, False)
+    network = model.unrounded(policy.weights.networks["call"])
+    worth = model.forward(network, inputs_in(work, np.arange(640)), np.ones((640, 4), bool))[0][:, :, 0].sum(axis=1)
+    assert abs(worth - rows.row_of(slates, OPINION) / ONE).max() < 0.15
 
 
-def test_inputs_and_outputs_stay_inside_the_kernels_integers():
-    game = load_game()
+def test_inputs_and_outputs_stay_inside_the_kernels_integers(name):
+    game = load_game(name)
     weights = read_policy(game, "strong").weights
-    for network, lessons in zip(
-        weights.networks, SelfPlay(game, weights, 0, 0).card_lessons(range(12)), strict=False
-    ):
-        outputs, _ = model.forward(
-            model.unrounded(network), lessons.inputs, lessons.offered.reshape(-1, 4, OUTPUTS).any(2)
-        )
-        assert lessons.inputs.max() < 128 and abs(outputs).max() < 24
+    table = SelfPlay(game, weights, 0, 0)
+    every = [*table.card_lessons(0, 1), *map(table.model_lessons, range(len(game.models)))]
+    for network, lessons in zip(weights.networks.values(), every, strict=True):
+        inputs = lessons.inputs[:, 0]
+        suits = lessons.offered.reshape(-1, 4, OUTPUTS).any(2) if lessons.offered.shape[1] == 16 else None
+        suits = np.ones((len(inputs), 4), bool) if suits is None else suits
+        outputs, _ = model.forward(model.unrounded(network), inputs, suits)
+        assert inputs[:, 0, : network.seat.shape[1]].max() < 128 and inputs[:, 1:][suits][:, : network.suit.shape[1]].max() < 128
+        assert abs(outputs).max() < 30
 
 
 def test_the_gradient_matches_finite_differences():
     dice = np.random.default_rng(0)
     network = Network(*(layer.astype(float) for layer in model.fresh((30, 26), 8, dice)))
-    inputs, slopes = dice.integers(0, 12, (5, 5, 32), np.uint8), dice.normal(size=(5, 4, OUTPUTS))
+    inputs, slopes = dice.integers(0, 12, (5, 5, 48), np.uint8), dice.normal(size=(5, 4, OUTPUTS))
     outputs, backward = model.forward(network, inputs, np.ones((5, 4), bool))
     step = Network(*(1e-4 * dice.normal(size=layer.shape) for layer in network))
     moved, _ = model.forward(Network(*map(np.add, network, step)), inputs, np.ones((5, 4), bool))

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cbsim import InputError
-from cbsim.cards import PACK
 from cbsim.notation.cards import read_hand
+from tests.helpers import PACK
 
 
 @pytest.mark.parametrize(

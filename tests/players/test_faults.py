@@ -1,11 +1,13 @@
 """Faults that are common in other bots. Advice and `search` must both avoid each one."""
 
+from dataclasses import replace
+
 import pytest
 
 import cbsim
 from cbsim.advice.reading import read_position
-from cbsim.games.base import Deal
-from cbsim.games.position import Standing
+from cbsim.games.deal import for_seat
+from cbsim.games.questions import ask
 from cbsim.games.registry import load_game
 from cbsim.games.view import view_of
 
@@ -16,12 +18,9 @@ def advised(hand, **position):
 
 def searched(hand, rules=None, **position):
     game = load_game(rules=rules)
-    question = game.ask(read_position(game, hand, **position))
-    asked = question.position
-    hands = tuple(asked.hand.cards if seat == asked.seat else () for seat in range(4))
-    deal = Deal(hands, asked.calls, question.play or game.start(hands).play)
-    player = cbsim.player("search:objective=win" if asked.standing else "search")
-    return player.act(view_of(game, deal, asked.standing or Standing()))
+    question = ask(game, read_position(game, hand, **position))
+    deal = replace(question.deal, dealt=for_seat(question.deal.to_move, question.position.hand.cards))
+    return cbsim.player("search:objective=win" if deal.standing.in_match else "search").act(view_of(game, deal))
 
 
 both = pytest.mark.parametrize("choose", [advised, searched])

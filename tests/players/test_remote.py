@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 import cbsim
-from cbsim.games.position import Standing
+from cbsim.games.match import Standing
 from cbsim.games.registry import load_game
 from cbsim.games.view import view_of
 from cbsim.players.bhoos import request_for
@@ -32,10 +32,10 @@ def bot():
 
 def test_the_request_keeps_players_in_their_chairs_as_the_deal_passes():
     game = load_game(rules="bhoos")
-    deal = game.start([["4C", "2D"], ["AC", "6H"], ["2C", "3D", "AS", "TS", "9H", "7C"], ["3C"]])
+    deal = game.start([["4C", "2D"], ["AC", "6H"], ["2C", "3D", "AS", "TS", "9H", "7C"], ["3C"]], None, Standing((10, 42, -30, 0), round=2, rounds=5))
     for move in ("3", "2", "4", "1", "4C", "AC", "2C", "3C", "6H"):
         deal = game.apply(deal, move)
-    body = request_for(view_of(game, deal, Standing((10, 42, -30, 0), round=2, rounds=5)), 1202)
+    body = request_for(view_of(game, deal), 1202)
     assert (body["playerId"], body["cards"], body["played"]) == ("P3", ["1S", "TS", "9H", "7C", "3D"], ["6H"])
     assert body["history"] == [[1, ["4C", "1C", "2C", "3C"], 2]]
     assert body["context"]["players"]["P2"] == {"totalPoints": 4.2, "bid": 2, "won": 1}

@@ -7,17 +7,7 @@ import pytest
 
 import cbsim
 from cbsim.games.registry import load_game
-
-
-class Wrapped:
-    """A policy that goes through the plain rules, because the arena cannot tell what it is."""
-
-    def __init__(self, name):
-        self.name, self.inner, self.views = name, cbsim.player(name), []
-
-    def act(self, view):
-        self.views.append(view)
-        return self.inner.act(view)
+from tests.helpers import PACK, Wrapped
 
 
 def records_in(path):
@@ -62,7 +52,7 @@ def test_records_replay_to_the_reported_result(tmp_path):
         for move in record["calls"] + record["played"].split():
             assert move in game.options(deal)
             deal = game.apply(deal, move)
-        assert [score / 10 for score in game.score(deal)] == record["scores"]
+        assert [score / 10 for score in game.result(deal).scores] == record["scores"]
         if record["round"] > 1:
             assert record["players"] == before["players"][1:] + before["players"][:1]
             assert record["totals"] == pytest.approx(np.roll(np.add(before["totals"], before["scores"]), -1))
@@ -93,7 +83,7 @@ def test_a_player_sees_only_its_own_cards_and_those_played():
     cbsim.arena([spy, "basic", "basic", "basic"], deals=1)
     for view in spy.views:
         shown = {item for field in dataclasses.astuple(view) if isinstance(field, tuple) for item in field}
-        assert shown & set(cbsim.cards.PACK) == {*view.hand, *view.played}
+        assert shown & set(PACK) == {*view.hand, *view.played}
         assert len(view.hand) + view.played_by.count(view.seat) == 13
 
 

@@ -21,7 +21,7 @@ def study(kind, deals, games=None, **axes):
 
 def test_a_rare_cell_is_dealt_directly_and_evenly():
     recipe, share = hands_with({"spades": 8, "aces": 3}, 13)
-    hand = rows.rows_of(draw(load_game(), recipe, 0, 32_000, stream(1)), rows.HAND)
+    hand = rows.rows_of(draw(load_game(), recipe, 0, 32_000, stream(1)), rows.DEALT)
     assert (np.bitwise_count(hand[0]) == 8).all() and ((hand >> 12).sum(axis=0) == 3).all()
     with_ace, without = 792 * 3 * 7140, 495 * 630  # C(12,7) C(3,2) C(36,3), and C(12,8) C(36,2)
     assert (hand[0] >> 12).mean() == pytest.approx(with_ace / (with_ace + without), abs=0.003)

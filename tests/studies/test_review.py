@@ -104,7 +104,7 @@ def test_a_typed_part_of_a_deal_at_the_terminal(cli, tmp_path):
         (TYPED.replace("QS KS", "JS KS"), "JS falls to seat 4, but that seat already has 13 others"),
         (TYPED.replace("Hand 4", "#"), "no seat's 13 cards are known"),
         ('{"format": 2}', "Upgrade cbsim"),
-        ('{"format": 1}', "it has no 'rules'"),
+        ('{"format": 1}', "it has no 'game'"),
         ('{"format": 1', "not valid JSON"),
     ],
 )
@@ -123,7 +123,7 @@ def test_any_damaged_record_is_read_or_refused(tmp_path, record, data):
     (tmp_path / "deal").write_text(json.dumps(whole))
     with contextlib.suppress(cbsim.InputError):
         (read,) = read_deals_played(tmp_path / "deal", "callbreak", None, ()).values()
-        assert set(read.calls) <= set(load_game().calls)
+        assert set(read.deal.calls) <= set(load_game().calls)
 
 
 def test_players_who_share_a_name_are_kept_apart_and_deals_keep_their_numbers(

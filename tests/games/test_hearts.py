@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import pytest
+
+import cbsim
+from cbsim.advice.advise import pose
+from cbsim.advice.reading import read_position
+from cbsim.advice.trial import trial_of
+from cbsim.engine import deals as rows
+from cbsim.games.match import Standing
+from cbsim.games.registry import load_game
+from tests.helpers import HAND
+
+
+def no_pass(rules=None):
+    return load_game("hearts", rules).in_round(4)
+
+
+@pytest.mark.parametrize(
+    ("played", "hand", "rules", "legal"),
+    [
+        ("", "AS 3C 2C", None, "2C"),
+        ("2C", "QS 4H 2D", None, "2D"),
+        ("2C", "QS 4H", None, "QS 4H"),
+        ("2C 3C 4C 5C", "4H 2D", None, "2D"),
+        ("2C 3C 4C 5C", "4H 2H", None, "4H 2H"),
+        ("2C 3C 4C 5C 6C 7H 7C 8C", "4H 2D", None, "4H 2D"),  # any discarded heart breaks them
+        ("2C 3C 4C 5C 6C QS 7C 8C", "4H 2D", None, "2D"),
+        ("2C 3C 4C 5C 6C QS 7C 8C", "4H 2D", "queen-breaks=on", "4H 2D"),
+    ],
+)
+def test_legal_cards(played, hand, rules, legal):
+    play = no_pass(rules).start([()] * 4).play
+    for card in played.split():
+        play = play.after(card)
+    assert " ".join(play.legal(hand.split())) == legal
+
+
+def test_the_two_of_clubs_opens_a_deal_with_no_pass():
+    game = no_pass()
+    deal = game.start([["AS"], ["KS"], ["2C", "QS"], ["JS"]])
+    assert (game.direction, deal.to_move, game.options(deal)) == ("none", 2, ("2C",))
+
+
+@pytest.mark.parametrize(
+    ("points", "total", "rules", "scores"),
+    [
+        ((0, 9, 16, 1), 50, None, (0, 9, 16, 1)),
+        ((26, 0, 0, 0), 26, None, (-26, 0, 0, 0)),
+        ((26, 0, 0, 0), 25, None, (0, 26, 26, 26)),
+        ((26, 0, 0, 0), 50, "moon=add", (0, 26, 26, 26)),
+    ],
+)
+def test_scores(points, total, rules, scores):
+    game = no_pass(rules)
+    deal = game.start([()] * 4, None, Standing((total, 0, 0, 0)))
+    assert game.result(replace(deal, play=replace(deal.play, points=points))).scores == scores
+
+
+def test_every_pass_is_weighed_and_low_scores_rank_first():
+    advice = cbsim.advise("AKQ.432.65432.32", game="hearts", objective="score", deals=300)
+    assert len(advice.options) == 286 and len(advice.table) == 10 and "QS" in advice.best
+    assert advice.table.expected_score.is_monotonic_increasing
+
+
+def test_a_hand_of_winners_keeps_them_for_the_moon():
+    best = cbsim.advise("AK.AKQJT98.A2.32", game="hearts", deals=300).options[0]
+    assert best.extras["moon"] >= best.extras["own_moon"] > 0.5 and "H" not in best.option
+
+
+@pytest.mark.parametrize(("direction", "seat"), [("left", 1), ("across", 2), ("right", 3)])
+def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
+    game = load_game("hearts")
+    position = read_position(game, HAND, direction=direction, passed="AS KS KH", received="2C 4C 6C")
+    worlds = trial_of(pose(game, position), 1).worlds(0, 20)
+    assert all({"AS", "KS", "KH"} <= set(rows.hands_of(rows.one_deal(worlds, n), game.pack)[seat]) for n in range(20))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ({"direction": "lft"}, "Did you mean left"),
+        ({"passed": "AS KS"}, "a pass is of 3"),
+        ({"passed": "AH KS AS"}, "as it was after the pass"),
+        ({"received": "AS KS JS"}, "must include"),
+        ({"direction": "none", "passed": "AS KS JS"}, "no cards are passed"),
+        ({"played": "4C"}, "opens with 2C"),
+        ({"calls": "3"}, "no use for --calls"),
+        ({"scores": "1,2,3,4"}, "need your seat"),
+        ({"round": "2"}, "played to a score"),
+        ({"me": "strong:aces=first"}, "for Call Break"),
+    ],
+)
+def test_impossible_positions(flags, cause):
+    with pytest.raises(cbsim.InputError, match=cause):
+        cbsim.advise(HAND, game="hearts", **flags)

@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import pytest
+
+import cbsim
+from cbsim.games.registry import load_game
+from tests.helpers import HAND, play_on
+
+
+def test_a_match_runs_down_to_one_card_and_back():
+    game = load_game("ohhell")
+    sizes = [game.in_round(round).trick_rules.tricks for round in range(1, game.match.length + 1)]
+    assert sizes == [*range(12, 0, -1), *range(2, 13)]
+
+
+@pytest.mark.parametrize(("rules", "zero"), [(None, 15), ("zero=plain", 10)])
+def test_scores(rules, zero):
+    game = load_game("ohhell", rules).in_round(3)
+    deal = play_on(game, game.start([()] * 4, "2S"), "0,3,3,0")
+    assert game.result(replace(deal, play=replace(deal.play, won=(0, 3, 5, 2)))).scores == (zero, 13, 5, 2)
+
+
+def test_the_trump_ace_bids_one_whatever_the_others_bid():
+    best = cbsim.advise("AS", game="ohhell", turned="2S", bids="1,1,0", deals=200).options[0]
+    assert (best.option, best.make, best.expected_score) == ("1", 1, 11)
+
+
+@pytest.mark.parametrize(("hook", "options"), [("on", ["1"]), ("off", ["0", "1"])])
+def test_a_hooked_dealer_is_not_offered_the_bid_that_adds_up(hook, options):
+    advice = cbsim.advise("2H", game="ohhell", rules={"hook": hook}, turned="2S", bids="1,0,0", deals=200)
+    assert sorted(advice.table.option) == options
+
+
+def test_the_turned_card_is_out_of_play_and_so_may_others_be():
+    def king(turned):
+        return cbsim.advise("KS", game="ohhell", turned=turned, only="1", deals=20_000).options[0].make
+
+    assert king("AS") == 1 and king("2S") == pytest.approx(1 - 3 / 50, abs=0.006)
+
+
+def test_the_hand_gives_its_size_whether_as_dealt_or_as_held():
+    ask = {"game": "ohhell", "turned": "2S", "bids": "1,1,0,0", "played": "AH 2H 3H 4H", "deals": 100}
+    assert cbsim.advise("AH KD 3C", **ask).options == cbsim.advise("KD 3C", seat=1, **ask).options
+
+
+@pytest.mark.parametrize(
+    ("hand", "flags", "cause"),
+    [(HAND, {}, "1 to 12 cards"), ("AS ...", {}, "cannot end it"), ("2S", {}, "out of play"), ("AS", {"bids": "2"}, "0 and 1")],
+)
+def test_impossible_positions(hand, flags, cause):
+    with pytest.raises(cbsim.InputError, match=cause):
+        cbsim.advise(hand, game="ohhell", turned="2S", **flags)
