@@ -7,7 +7,7 @@ from pathlib import Path
 
 from speed import our_rate, whole_process
 
-from cbsim.cards import PACK
+from cbsim.cards import FULL_PACK
 from cbsim.notation.numbers import read_threads
 
 DEALS, CALLS = 1000, 8
@@ -18,7 +18,9 @@ def main(hands=10_000):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "hands.txt")
         for number in hands // 20, hands:
-            path.write_text("".join(" ".join(dice.sample(PACK, 13)) + "\n" for _ in range(number)))
+            path.write_text(
+                "".join(" ".join(dice.sample(list(FULL_PACK.bit), 13)) + "\n" for _ in range(number))
+            )
             rates = [our_rate("strong", threads) for _ in range(3)]
             seconds, peak = whole_process(
                 [sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)]

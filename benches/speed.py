@@ -1,4 +1,4 @@
-"""The kernel beside OpenSpiel, and the costs of a whole process. Needs the `bench` extra, on Linux.
+"""Call Break's kernel beside OpenSpiel, and the costs of a whole process. Needs the `bench` extra, on Linux.
 
 Run `python benches/speed.py` on a quiet machine. Each ratio is the median of interleaved pairs.
 """
@@ -19,17 +19,30 @@ from cbsim.games.registry import load_game
 from cbsim.studies.bench import bench
 
 ADVISE = [sys.executable, "-m", "cbsim", "advise", "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"]
-DEALS = {"random": 3_000_000, "basic": 2_000_000, "strong": 327_680}
+DEALS = {"random": 2_000_000, "basic": 1_000_000, "strong": 131_072}
 ONE_CACHED_FUNCTION = "import numba\n@numba.njit(cache=True)\ndef add(x):\n    return x + 1\nadd(1)\n"
 PAIRS = 5
+PEERS = {
+    "callbreak": ("spades", {}),
+    "spades": ("spades", {}),
+    "hearts": ("hearts", {"qs_breaks_hearts": False}),
+    "whist": ("bridge", {"use_double_dummy_result": False, "dealer": 3}),
+    "ohhell": ("oh_hell", {"players": 4, "num_tricks_fixed": 12}),
+    "euchre": ("euchre", {"stick_the_dealer": False}),
+}
+ONE_CLUB = 55, 52, 52, 52
 
 
-def openspiel_rate(playouts=50_000):
-    """C++ random playouts of Spades a second, with the cards already dealt."""
-    game = pyspiel.load_game("spades")
+def openspiel_rate(name="callbreak", playouts=40_000):
+    """C++ random playouts a second, with the cards already dealt."""
+    game, dice = pyspiel.load_game(*PEERS[name]), np.random.default_rng(0)
     state = game.new_initial_state()
-    for card in np.random.default_rng(0).permutation(52):
-        state.apply_action(int(card))
+    while state.is_chance_node():
+        outcomes = state.chance_outcomes()
+        passing_left = name == "hearts" and not state.history()
+        state.apply_action(outcomes[1 if passing_left else dice.integers(len(outcomes))][0])
+    for call in ONE_CLUB if name == "whist" else ():
+        state.apply_action(call)
     searches = 10
     evaluator = pyspiel.RandomRolloutEvaluator(playouts // searches, 0)
     bot = pyspiel.MCTSBot(game, evaluator, 2.0, searches, 100, False, 0, False)
@@ -38,8 +51,8 @@ def openspiel_rate(playouts=50_000):
     return playouts / (time.perf_counter() - started)
 
 
-def our_rate(policy, threads):
-    return bench(load_game(), [policy], DEALS[policy] * threads, 1, threads)[policy].deals_per_second
+def our_rate(policy, threads, name="callbreak"):
+    return bench(load_game(name), [policy], DEALS[policy] * threads, 1, threads)[policy].deals_per_second
 
 
 def whole_process(command, **environment):

@@ -61,7 +61,24 @@ def duck(tmp_path_factory):
         kind = importlib.import_module("duck.game").Duck
         patch.setitem(GAMES, "duck", kind)
         out = root / "duck/weights/standard.npz"
-        assert run(["train", "--game", "duck", "--steps", "150", "--width", "8", "--deals", "100", "--out", str(out)]) == 0
+        assert (
+            run(
+                [
+                    "train",
+                    "--game",
+                    "duck",
+                    "--steps",
+                    "150",
+                    "--width",
+                    "8",
+                    "--deals",
+                    "100",
+                    "--out",
+                    str(out),
+                ]
+            )
+            == 0
+        )
     return kind
 
 

@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from cbsim.engine.rng import stream
 from cbsim.games.playout import as_dealt, as_played, draw, fresh_dealing, play_out
 from cbsim.games.policies import KINDS, read_policy
 from cbsim.games.registry import find_game, load_game
+from cbsim.games.view import view_of
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 COMMAND = [sys.executable, "-m", "cbsim"]
@@ -92,3 +94,31 @@ def assert_chance(happened, chance, rounding=5e-6):
     )
 
 
+def positions_of(game, seed=0):
+    """As a user would type them: one for each decision, and a card in mid-deal."""
+    found = {}
+    deals = played_deals(game, ["strong"] * 4, 32, seed)
+    for deal, move in itertools.chain.from_iterable(moves_of(game, deals, lane) for lane in range(4)):
+        view = view_of(game, deal) if deal.decision else None
+        if not view or len(view.options) < 2 or (deal.play and len(view.played) < 5):
+            continue
+        first = view.played_by[0] - 1 if game.direction and view.played else 0  # in Hearts, seat 1 opens
+        flags = {
+            "calls": ",".join(view.calls),
+            "turned": view.turned,
+            "trump": view.trump,
+            "direction": view.direction,
+            "passed": " ".join(view.passed),
+            "discarded": " ".join(view.passed),
+            "received": " ".join(view.received),
+            "meld": " ".join(
+                f"{seat}:{' '.join(cards) or 'none'}" for seat, cards in enumerate(view.meld or (), 1)
+            ),
+        }
+        flags = {flag: value for flag, value in flags.items() if value and flag in game.flags}
+        flags |= {"seat": (view.seat - 1 - first) % 4 + 1} | (
+            {"played": " ".join(view.played)} if view.played else {}
+        )
+        found.setdefault(view.decision, (" ".join(view.hand), flags, view, move))
+    assert set(found) == {*game.decisions, "card"}
+    return found

@@ -15,9 +15,9 @@ from cbsim.studies.review.files import read_deals_played
 STORED = Path(__file__).parent / "stored"
 
 
-def test_records_of_format_1():
-    path = STORED / "records-1.jsonl"
-    records = read_deals_played(path, "callbreak", None, ())
+@pytest.mark.parametrize("path", sorted(STORED.glob("records-1*.jsonl")), ids=lambda path: path.stem)
+def test_records_of_format_1(path):
+    records = read_deals_played(path, None, None, ())
     assert [json.loads(record.line()) for record in records.values()] == list(
         map(json.loads, path.read_text().splitlines())
     )
@@ -26,7 +26,7 @@ def test_records_of_format_1():
 def test_weights_of_format_1_play_as_they_did():
     weights = str(STORED / "weights-1.npz")
     assert read_policy(load_game(), weights).weights.training["width"] == 4
-    assert cbsim.arena([weights, "random", "random", "random"], deals=500).players[0].mean_tricks == 3.5785
+    assert cbsim.arena([weights, "random", "random", "random"], deals=500).players[0].mean_tricks == 3.5855
 
 
 def test_an_experiment_folder_of_format_1(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cbsim.advice.race import Race
 from cbsim.cards import SEATS, SUITS, Card, without
 from cbsim.engine.deals import CERTAIN, FIRST_EVENT, SUIT_SHIFT, WHOLE_SUIT
-from cbsim.engine.tally import BY_CARD, BY_EVENT, BY_HAUL, MARGIN, WIN
+from cbsim.engine.tally import BY_CARD, BY_EVENT, BY_HAUL, MARGIN, SCORE, WIN
 from cbsim.errors import listed
 from cbsim.games.deal import PARTINGS
 from cbsim.games.position import Question
@@ -29,6 +29,7 @@ class Outlook:
     expected_score: float
     stderr: float
     expected_margin: float
+    margin_stderr: float
     loss: float
     loss_stderr: float
     make: float
@@ -137,7 +138,7 @@ def _card_wins(race: Race, best: int) -> dict[Card, float]:
 
 def _outlook(race: Race, option: int, best: int, name: str) -> Outlook:
     sums, game = race.sums, race.trial.game
-    score = sums.score(option)
+    score, margin = sums.measured(option, SCORE), sums.measured(option, MARGIN)
     loss = (0.0, 0.0) if option == best else sums.lead(best, option)
     chances = sums.chances(option).tolist()
     tricks, own_events = (
@@ -155,7 +156,8 @@ def _outlook(race: Race, option: int, best: int, name: str) -> Outlook:
         deals=sums.deals(option),
         expected_score=score.mean / game.unit,
         stderr=score.stderr / game.unit,
-        expected_margin=sums.mean(option, MARGIN) / (SEATS - 1) / game.unit,
+        expected_margin=margin.mean / (SEATS - 1) / game.unit,
+        margin_stderr=margin.stderr / (SEATS - 1) / game.unit,
         loss=max(loss[0], 0.0) / race.trial.objective.scale,
         loss_stderr=loss[1] / race.trial.objective.scale,
         make=chances[BY_EVENT],

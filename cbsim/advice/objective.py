@@ -41,7 +41,9 @@ def objective_named(game: Game, name: object, tie_break: float = TIE_BREAK) -> O
         case "margin":
             return Objective("margin", ((MARGIN, 1),), margin_scale, trifle, tie * margin_scale)
         case "win":
-            per_margin = math.ceil(10 * tie_break * CERTAIN / game.stake / margin_scale)  # so as to keep whole numbers
+            per_margin = math.ceil(
+                10 * tie_break * CERTAIN / game.stake / margin_scale
+            )  # so as to keep whole numbers
             factor = round(per_margin * game.stake * margin_scale / tie_break / CERTAIN)
             terms = (WIN, factor), (MARGIN, per_margin)
             return Objective("win", terms, factor * CERTAIN, 0.001, tie * margin_scale * per_margin)

@@ -53,13 +53,19 @@ class Race:
 
     @property
     def best(self) -> int:
-        """The leader, unless it is a card that others tie with.
+        """The leader, unless others tie with it. In an open auction a tie goes to the lowest bid.
 
-        Ties go to the clearly better margin, so a seat whose own score is settled still fights for tricks.
-        After that they go to the cheapest card.
+        Between cards it goes to the clearly better margin, so a seat whose own score is settled still fights
+        for tricks, and after that to the cheapest.
         """
         leader, runs = self.leader, self.trial.question.runs
-        if self.trial.question.decision != "card":
+        question = self.trial.question
+        if question.decision == "bid" and not question.game.calls and runs[leader][0].isdigit():
+            gaps = {bid: self.sums.lead(leader, bid) for bid in self.running if runs[bid][0].isdigit()}
+            return min(
+                bid for bid, gap in gaps.items() if gap.mean <= max(2 * gap.stderr, self.trial.objective.tie)
+            )
+        if question.decision != "card":
             return leader
         margins = {leader: self.sums.mean(leader, MARGIN)}
         for option in self.running:

@@ -8,8 +8,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.engine.tally import SCORE
-
 Floats = NDArray[np.float64]
 
 
@@ -38,7 +36,7 @@ class Sums:
     value_w2: Floats
     product_w2: Floats  # [option, option]
     measures: Floats  # [option, measure]
-    score_w2: Floats  # [option, power - 1]
+    measures_w2: Floats  # [option, measure, power - 1]
     counts: Floats  # [option, count]
 
     @classmethod
@@ -47,7 +45,7 @@ class Sums:
     ) -> Self:
         """The sums of one block, from values[option, deal] and outcomes[option, measure, deal]."""
         # einsum, unlike BLAS, starts no threads of its own.
-        squares, weighted, scores = weights * weights, values * weights, outcomes[:, SCORE] * weights
+        squares, weighted, measures = weights * weights, values * weights, outcomes * weights
         return cls(
             int(np.count_nonzero(weights)),
             weights.sum(),
@@ -55,8 +53,11 @@ class Sums:
             weighted.sum(axis=1),
             np.einsum("in,n->i", values, squares),
             np.einsum("in,jn->ij", weighted, weighted),
-            np.einsum("imn,n->im", outcomes, weights),
-            np.stack([np.einsum("in,n->i", scores, weights), np.einsum("in,in->i", scores, scores)], axis=1),
+            measures.sum(axis=2),
+            np.stack(
+                [np.einsum("imn,n->im", measures, weights), np.einsum("imn,imn->im", measures, measures)],
+                axis=2,
+            ),
             counts.astype(np.float64),
         )
 
@@ -106,9 +107,9 @@ class Ledger:
         """Of each thing that is counted."""
         return np.asarray(self._mean(lambda sums, row: sums.counts[row], option))
 
-    def score(self, option: int) -> Estimate:
+    def measured(self, option: int, measure: int) -> Estimate:
         def parts(sums: Sums, row: int) -> tuple[float, ...]:
-            return sums.weight, sums.weight2, sums.measures[row, SCORE], *sums.score_w2[row]
+            return sums.weight, sums.weight2, sums.measures[row, measure], *sums.measures_w2[row, measure]
 
         return estimate(*self._total(parts, option))
 

@@ -81,7 +81,11 @@ def x86(builder: Any, names: Mapping[str, str], bits: int, x: Any, y: Any) -> An
 
 def multiply_pairs(builder: Any, unsigned: Any, signed: Any) -> Any:
     """Multiply bytes, and add each lane's two products; None if the CPU has no such instruction."""
-    names = {"avx512bw": "avx512.pmaddubs.w.512", "avx2": "avx2.pmadd.ub.sw", "ssse3": "ssse3.pmadd.ub.sw.128"}
+    names = {
+        "avx512bw": "avx512.pmaddubs.w.512",
+        "avx2": "avx2.pmadd.ub.sw",
+        "ssse3": "ssse3.pmadd.ub.sw.128",
+    }
     return x86(builder, names, 8, unsigned, signed)
 
 

@@ -54,7 +54,11 @@ def play(deals: Deals, rules: TrickRules, lineup: Lineup, rng: Rows, scripted: i
         for turn in range(until):
             if turn >= scripted:
                 pick_up(hands, table, rules, turn)
-                code = _choose(table, rules, work, lineup, rng, turn) if remember else random_card(table, LEGAL, rng)
+                code = (
+                    _choose(table, rules, work, lineup, rng, turn)
+                    if remember
+                    else random_card(table, LEGAL, rng)
+                )
                 store(deal, rows.PLAYED + turn, code)
             advance(deal, hands, table, rules, turn, remember)
         store(table, POINTS, load(table, POINTS) + rules.last_trick)

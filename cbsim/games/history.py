@@ -79,8 +79,9 @@ def check_history(play: Play, denials: Sequence[Denial], facts: Facts, me: int |
     if stray is not None:
         card, seat = play.cards[stray], play.seats[stray]
         owner = next((other for other in range(SEATS) if other != seat and card in pinned[other]), None)
-        cause = f"that seat already has {size} others" if owner is None else f"seat {owner + 1} has it"
-        cause = "it is out of play" if card in facts.out else "it is in your hand" if owner == me else cause
+        cause = "it is out of play" if card in facts.out else f"that seat already has {size} others"
+        if owner is not None:
+            cause = "it is in your hand" if owner == me else f"seat {owner + 1} has it"
         raise InputError(
             f"in trick {stray // play.players + 1} {card} falls to seat {seat + 1}, but {cause}. Give each "
             f"trick in order from its lead."

@@ -55,7 +55,13 @@ def collect(number: int, source: Callable[[], Deals]) -> Deals:
 
 
 def draw(
-    game: Game, dealing: Dealing, seat: int | None, number: int, rng: Rows, given: Mapping[int, int] = {}, into: Deals | None = None
+    game: Game,
+    dealing: Dealing,
+    seat: int | None,
+    number: int,
+    rng: Rows,
+    given: Mapping[int, int] = {},
+    into: Deals | None = None,
 ) -> Deals:
     """So many deals that fit the recipe and that the game lets stand, with the given rows written.
 

@@ -81,7 +81,11 @@ class Search:
         """Spend nothing on a call far from the hand's worth, or on a card that a lower one would do for."""
         game, play = question.game, question.deal.play
         if play is None:
-            return question if gambling and game.calls else replace(question, options=tuple(game.rivals(question, instinct)))
+            return (
+                question
+                if gambling and game.calls
+                else replace(question, options=tuple(game.rivals(question, instinct)))
+            )
         if play.rules.aim >= COUNTED_TRICKS:
             return question
         cheapest: dict[object, str] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cbsim.advice.answer import Advice, Outlook
 from cbsim.cards import SUITS, suit_of
-from cbsim.errors import listed, plural
+from cbsim.errors import counted, listed, plural
 from cbsim.report.position import position_line, show_what_is_known
 from cbsim.report.spread import spreads_of
 from cbsim.report.text import Page, bar, percent, places, suit_symbol, with_error
@@ -71,7 +71,7 @@ def _runs(advice: Advice) -> dict[str, tuple[str, ...]]:
 
 
 def _margin(outlook: Outlook) -> str:
-    return f"{outlook.expected_margin:+z.{places(2 * outlook.stderr)}f}"
+    return f"{outlook.expected_margin:+z.{places(outlook.margin_stderr, most=2)}f}"
 
 
 def _show_verdict(page: Page, advice: Advice) -> None:
@@ -123,9 +123,7 @@ def _show_verdict(page: Page, advice: Advice) -> None:
             )
     if close := [option for option in advice.too_close if option in runs]:
         if len(close) > 4 or " " in best.option:
-            page.say(
-                f"The next {len(close) if close[1:] else 'one'} in the list cannot be told from it.", "yellow"
-            )
+            page.say(f"{counted(len(close), 'other option')} cannot be told from it.", "yellow")
         elif decision == "card":
             page.say(
                 f"{listed([best.option, *close])} are too close to separate; a tie goes to the cheaper card.",

@@ -31,7 +31,7 @@ def hand_chart(advice: Advice) -> Figure:
 
 
 def _draw_options(axes: Axes, advice: Advice) -> None:
-    question, best, intervals = advice._question, advice.options[0], "95% intervals"
+    question, best = advice._question, advice.options[0]
     options = list(advice._listed)
     if " " not in best.option:
         options.sort(key=lambda outlook: question.options.index(outlook.option))
@@ -40,14 +40,17 @@ def _draw_options(axes: Axes, advice: Advice) -> None:
         errors = np.sqrt((heights * (100 - heights)).clip(0) / [outlook.deals for outlook in options])
         errors *= np.sqrt(best.deals / advice.effective_deals)
     elif advice.objective == "margin":
-        label, intervals = "Expected margin", "95% intervals of each gap to the best"
-        heights, errors = np.array([(outlook.expected_margin, outlook.loss_stderr) for outlook in options]).T
+        label = "Expected margin"
+        heights, errors = np.array(
+            [(outlook.expected_margin, outlook.margin_stderr) for outlook in options]
+        ).T
     else:
         label = "Expected score" + " (lower is better)" * question.game.trick_rules.low_wins
         heights, errors = np.array([(outlook.expected_score, outlook.stderr) for outlook in options]).T
     bars = axes.bar(
-        [re.sub("[ -]", "\n", outlook.option) for outlook in options],
+        range(len(options)),
         heights,
+        tick_label=[re.sub("[ -]", "\n", outlook.option) for outlook in options],
         yerr=np.nan_to_num(Z * errors, posinf=0),
         color=[ORANGE if outlook is best else BLUE for outlook in options],
         capsize=3,
@@ -63,7 +66,7 @@ def _draw_options(axes: Axes, advice: Advice) -> None:
         axes,
         question.decision.capitalize(),
         label,
-        f"Ranked by {_RANKED_BY[advice.objective]}, with {intervals}",
+        f"Ranked by {_RANKED_BY[advice.objective]}, with 95% intervals",
     )
 
 
@@ -81,7 +84,7 @@ def _draw_spread(axes: Axes, advice: Advice) -> None:
         axes.legend(frameon=False, ncols=2, loc="upper center")
     else:
         bars = spread.common()
-        axes.bar(list(bars), list(bars.values()), color=BLUE)
+        axes.bar(range(len(bars)), list(bars.values()), tick_label=list(bars), color=BLUE)
         axes.tick_params("x", labelrotation=90 * (sum(map(len, bars)) > 36))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     tidy(axes, spread.title, "Chance", f"{spread.title} after {best.option}")

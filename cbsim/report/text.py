@@ -1,6 +1,7 @@
 """The pieces that terminal reports are made of."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
@@ -13,9 +14,6 @@ _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 _ASCII = str.maketrans(
     {"±": "+/-", "█": "#", "▌": "", **{symbol: f"{suit}:" for suit, symbol in _SYMBOLS.items()}}
 )
-
-
-NARROW = 60  # columns
 
 
 class _Console(Console):
@@ -41,8 +39,16 @@ class Page:
         self, header: Sequence[str], rows: Iterable[Sequence[str]], align: str, bold_first: bool = False
     ) -> None:
         """`align` has an l or an r for each column."""
-        if self.console.width < NARROW:
-            rows = ([cell.replace(" ± ", "\n±") for cell in row] for row in rows)
+        rows, room = list(rows), self.console.width - 2 * (len(header) - 1)
+        words = [max(map(len, title.split()), default=0) for title in header]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        if sum(map(max, words, widths)) > room:
+            rows = [[cell.replace(" ± ", "\n±") for cell in row] for row in rows]
+        elif sum(map(max, map(len, header), widths)) > room:  # headings give way before figures do
+            header = [
+                textwrap.fill(title, max(*sizes, 1))
+                for title, *sizes in zip(header, words, widths, strict=True)
+            ]
         table = Table(box=None, pad_edge=False, show_header=any(header), header_style="dim")
         for title, side in zip(header, align, strict=True):
             table.add_column(self._text(title), justify="left" if side == "l" else "right", overflow="fold")
@@ -80,9 +86,9 @@ def percent(chance: float, deals: float = 0) -> str:
     """A chance, to a tenth of a percent if so many deals support that, and never rounded to certainty."""
     digits = 1 if deals >= 30_000 else 0
     step = 10.0**-digits
-    if 0 < 100 * chance < step / 2:
+    if 0 < 100 * chance <= step / 2:
         return f"<{step:.{digits}f}%"
-    if 0 < 100 - 100 * chance < step / 2:
+    if 0 < 100 - 100 * chance <= step / 2:
         return f">{100 - step:.{digits}f}%"
     return f"{100 * chance:.{digits}f}%"
 

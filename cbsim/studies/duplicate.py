@@ -23,7 +23,7 @@ from cbsim.games.view import View, view_of
 from cbsim.studies.records import Record, record_of, told_apart
 
 # PLAYED is 1 for a deal that its match lasted long enough to reach, and WON is a share of the match.
-SCORE, TRICKS, MADE, CALLED, CALL, PLAYED, WON = range(7)
+SCORE, TRICKS, MADE, CALLED, CALL, BAGS, PLAYED, WON = range(8)
 Outcomes = NDArray[np.int16]  # [SCORE to WON, replay, match, round, player]
 Numbers = NDArray[np.int16]  # [match, seat]
 Mover = Callable[[View], str]
@@ -65,7 +65,7 @@ class Scoresheet:
     def add(self, scores: Numbers, tricks: Numbers, events: Numbers, calls: Numbers, bags: Numbers) -> None:
         game, seats = self._game, np.argsort(self.seated)
         made, called = events & rows.MADE != 0, events & rows.CALLED != 0
-        by_seat = [scores, tricks, made, called, calls, np.ones_like(made), np.zeros_like(made)]
+        by_seat = [scores, tricks, made, called, calls, bags, np.ones_like(made), np.zeros_like(made)]
         outcomes = np.array(by_seat, np.int16)[:, :, seats] * self.live[:, None]
         self._totals, self._bags = self._totals + outcomes[SCORE], bags[:, seats].astype(np.int64)
         won = game.match.winners(game.trick_rules, self._totals, made[:, seats], len(self.rounds) + 1)

@@ -17,7 +17,9 @@ from tests.helpers import moves_of, played_deals
 answers = {}
 for name in GAMES:
     game = load_game(name, "bhoos" if name == "callbreak" else None)
-    found = answers[name] = {policy: speed.checksum for policy, speed in bench(game, KINDS, 500, 1, 1).items()}
+    found = answers[name] = {
+        policy: speed.checksum for policy, speed in bench(game, KINDS, 500, 1, 1).items()
+    }
     for turn, (deal, _) in enumerate(moves_of(game, played_deals(game, ["strong"] * 4, 1), 0)):
         if deal.decision and (deal.decision not in found or turn % 9 == 0):
             advice = weigh_quietly(pose(game, position_of(game, view_of(game, deal))), "basic", None, 32, 1)

@@ -50,7 +50,7 @@ def test_two_first_runs_at_once_both_answer(tmp_path):
 
 
 def test_a_generic_cpu_with_bounds_checks_plays_the_same_deals(tmp_path):
-    """The whole kernel of every game, in a process that checks every index, vector loads and stores included."""
+    """Every game's kernels, with every index checked, vector loads and stores included."""
 
     def answers(**environment):
         command = [sys.executable, "-m", "tests.engine.every_kernel"]

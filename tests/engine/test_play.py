@@ -24,7 +24,9 @@ def test_four_equal_players_average_a_quarter_of_the_tricks(policy):
 
 def test_random_play_is_uniform_over_the_legal_cards():
     hand = PACK[::4]
-    deals = played_deals(load_game(), ["random"] * 4, 26_000, recipe=dealing(13, (FULL_PACK.mask_of(hand), 0, 0, 0)))
+    deals = played_deals(
+        load_game(), ["random"] * 4, 26_000, recipe=dealing(13, (FULL_PACK.mask_of(hand), 0, 0, 0))
+    )
     codes, counts = np.unique(rows.row_of(deals, rows.PLAYED), return_counts=True)
     assert {rows.card_of(code, FULL_PACK) for code in codes.tolist()} == set(hand)
     assert counts == pytest.approx(2000, abs=4 * 43)

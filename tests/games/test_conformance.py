@@ -22,7 +22,7 @@ from cbsim.engine.table import CAN_HOLD, HAND_ROWS, LEGAL, TABLE_ROWS, sit_down
 from cbsim.games.match import Standing
 from cbsim.games.registry import load_game
 from cbsim.games.view import position_of, view_of
-from tests.helpers import Wrapped, games, moves_of, played_deals, seeds, tables
+from tests.helpers import Wrapped, games, moves_of, played_deals, positions_of, seeds, tables
 
 few = settings(max_examples=15)
 
@@ -99,7 +99,9 @@ def test_no_policy_peeks_and_both_arenas_agree(name, tmp_path):
     plain = cbsim.arena(list(map(Wrapped, table)), game=name, deals=12, save=tmp_path / "plain")
     assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
     assert fast.to_dict() == plain.to_dict()
-    assert sum(player.win for player in fast.players) == pytest.approx(1 + load_game(name).trick_rules.partners)
+    assert sum(player.win for player in fast.players) == pytest.approx(
+        1 + load_game(name).trick_rules.partners
+    )
 
 
 @few
@@ -116,7 +118,9 @@ def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, sha
     for index in range(8):
         hands = rows.hands_of(rows.one_deal(worlds, index), game.pack)
         everything = [card for hand in hands for card in hand]
-        assert {len(hand) for hand in hands} == {size} and not without(everything, game.pack.cards_in(game.pack.whole))
+        assert {len(hand) for hand in hands} == {size} and not without(
+            everything, game.pack.cards_in(game.pack.whole)
+        )
         assert sorted(hands[me]) == sorted(deal.hand(me) if deal.play else deal.dealt[me])
         facts = game.public_facts(deal)
         assert not set(facts.out) & set(everything)
@@ -124,56 +128,48 @@ def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, sha
         if deal.play:
             world = replace(deal, dealt=hands, gave=((),) * 4, got=((),) * 4)
             assert game.meld(world) == game.meld(deal)
-            play = game.lead_off(world, deal.play.ranking.trump, (*deal.play.seats, me)[0], deal.play.absent).play
+            play = game.lead_off(
+                world, deal.play.ranking.trump, (*deal.play.seats, me)[0], deal.play.absent
+            ).play
             for card in deal.play.cards:
                 assert card in play.legal(without(hands[play.to_play], play.played_by(play.to_play)))
                 play = play.after(card)
 
 
-def positions_of(game, seed=0):
-    """As a user would type them: one for each decision, and a card in mid-deal."""
-    found = {}
-    deals = played_deals(game, ["strong"] * 4, 32, seed)
-    for deal, move in itertools.chain.from_iterable(moves_of(game, deals, lane) for lane in range(4)):
-        view = view_of(game, deal) if deal.decision else None
-        if not view or len(view.options) < 2 or (deal.play and len(view.played) < 5):
-            continue
-        first = view.played_by[0] - 1 if game.direction and view.played else 0  # in Hearts, seat 1 opens
-        flags = {
-            "calls": ",".join(view.calls),
-            "turned": view.turned,
-            "trump": view.trump,
-            "direction": view.direction,
-            "passed": " ".join(view.passed),
-            "discarded": " ".join(view.passed),
-            "received": " ".join(view.received),
-            "meld": " ".join(f"{seat}:{' '.join(cards) or 'none'}" for seat, cards in enumerate(view.meld or (), 1)),
-        }
-        flags = {flag: value for flag, value in flags.items() if value and flag in game.flags}
-        flags |= {"seat": (view.seat - 1 - first) % 4 + 1} | ({"played": " ".join(view.played)} if view.played else {})
-        found.setdefault(view.decision, (" ".join(view.hand), flags, view, move))
-    assert set(found) == {*game.decisions, "card"}
-    return found
-
-
 def test_advice_is_the_same_on_any_number_of_threads(name):
     for hand, flags, view, _ in positions_of(load_game(name)).values():
         deals = 9000 if len(view.options) < 9 else 300
-        one, seven = (cbsim.advise(hand, game=name, deals=deals, me="basic", threads=n, **flags) for n in (1, 7))
+        one, seven = (
+            cbsim.advise(hand, game=name, deals=deals, me="basic", threads=n, **flags) for n in (1, 7)
+        )
         assert one.to_dict() == seven.to_dict()
 
 
 def test_advise_and_batch_answer_every_decision(name, cli, tmp_path):
     lines = []
     for decision, (hand, flags, view, move) in positions_of(load_game(name)).items():
-        args = ["advise", hand, "--game", name, "--deals", 100, *(f"--{flag}={value}" for flag, value in flags.items())]
+        args = [
+            "advise",
+            hand,
+            "--game",
+            name,
+            "--deals",
+            100,
+            *(f"--{flag}={value}" for flag, value in flags.items()),
+        ]
         status, out, err = cli(*args, "--json")
         assert status == 0, err
         answer = json.loads(out)
         options = [option["option"] for option in answer["options"]]
-        assert answer["decision"] == decision and options[0] == answer["best"] and set(options) <= set(view.options)
+        assert (
+            answer["decision"] == decision
+            and options[0] == answer["best"]
+            and set(options) <= set(view.options)
+        )
         assert len(options) == (len(view.options) if len(view.options) < 16 else 10)
-        assert all(sum(option["tricks"]) == pytest.approx(1) and option["loss"] >= 0 for option in answer["options"])
+        assert all(
+            sum(option["tricks"]) == pytest.approx(1) and option["loss"] >= 0 for option in answer["options"]
+        )
         status, out, err = cli(*args, "--plot", tmp_path / "chart.svg")
         assert status == 0 and answer["best"] in out and (tmp_path / "chart.svg").stat().st_size, err
         lines.append(({"hand": hand, "chosen": move, **flags}, answer["best"]))
@@ -185,12 +181,23 @@ def test_advise_and_batch_answer_every_decision(name, cli, tmp_path):
 
 def test_review_judges_every_choice_in_a_record(name, cli, tmp_path):
     spies = [Wrapped("random") for _ in range(4)]
-    cbsim.arena(spies, game=name, rule=["target=1"] * bool(load_game(name).match.target), deals=1, save=tmp_path / "deals")
+    cbsim.arena(
+        spies,
+        game=name,
+        rule=["target=1"] * bool(load_game(name).match.target),
+        deals=1,
+        save=tmp_path / "deals",
+    )
     record = json.loads((tmp_path / "deals").read_text().splitlines()[0])
     status, out, err = cli("review", tmp_path / "deals", "--record", 1, "--seat", 4, "--deals", 64, "--json")
     assert status == 0, err
-    review, turns = json.loads(out), itertools.takewhile(lambda view: view.round == 1 and view.seat == 4, spies[3].views)
-    assert [verdict["decision"] for verdict in review["decisions"]] == [v.decision for v in turns if len(v.options) > 1]
+    review, turns = (
+        json.loads(out),
+        itertools.takewhile(lambda view: view.round == 1 and view.seat == 4, spies[3].views),
+    )
+    assert [verdict["decision"] for verdict in review["decisions"]] == [
+        v.decision for v in turns if len(v.options) > 1
+    ]
     assert review["players"][0]["result"] is not None and record["game"] == review["game"] == name
     assert cli("review", tmp_path / "deals", "--record", 1, "--seat", 4, "--deals", 64)[0] == 0
 
@@ -204,7 +211,9 @@ def test_search_plays_every_decision(name):
 def test_a_quiz_at_every_decision(name, cli, typing, monkeypatch):
     monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, view: view.options[-1])
     for decision in (*load_game(name).decisions, "card"):
-        status, out, err = cli("quiz", "--game", name, "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1)
+        status, out, err = cli(
+            "quiz", "--game", name, "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1
+        )
         assert status == 0 and "Lost so far" in out, err
 
 
@@ -220,7 +229,9 @@ def test_a_match_at_the_terminal_can_be_reviewed(name, cli, typing, monkeypatch)
     monkeypatch.setattr("cbsim.cli.play.HINT_PLAYOUTS", 2000)
     typing()
     target = load_game(name).match.target
-    status, out, err = cli("play", "--game", name, "--seed", 2, *["--rule", f"target={target // 3}"] * bool(target))
+    status, out, err = cli(
+        "play", "--game", name, "--seed", 2, *["--rule", f"target={target // 3}"] * bool(target)
+    )
     assert status == 0 and ("You finish" in out or "Your side wins" in out or "Your side loses" in out), err
     assert "is not a legal" in out
     assert cli("review", "cbsim-2.jsonl", "--player", "you", "--record", 1, "--deals", 32)[0] == 0
@@ -228,11 +239,15 @@ def test_a_match_at_the_terminal_can_be_reviewed(name, cli, typing, monkeypatch)
 
 def test_an_experiment_and_a_short_training_run(name, cli, tmp_path):
     spec = tmp_path / "spec.toml"
-    spec.write_text(f'game = "{name}"\nplayers = ["random", "basic", "strong"]\nopponents = "basic"\ndeals = 4000')
+    spec.write_text(
+        f'game = "{name}"\nplayers = ["random", "basic", "strong"]\nopponents = "basic"\ndeals = 4000'
+    )
     table = cbsim.experiment(spec)["results"].set_index("player")
     assert table.margin["random"] < -3 * table.margin_stderr["random"] and table.margin["basic"] == 0
     assert table.margin["strong"] > 3 * table.margin_stderr["strong"]
     assert table.gain.tolist() == pytest.approx((table.margin - table.margin["random"]).tolist())
     out = tmp_path / "mine.npz"
-    assert cli("train", "--game", name, "--start", "strong", "--steps", 2, "--deals", 100, "--out", out)[0] == 0
+    assert (
+        cli("train", "--game", name, "--start", "strong", "--steps", 2, "--deals", 100, "--out", out)[0] == 0
+    )
     assert cli("arena", out, "basic", "strong", "random", "--game", name, "--deals", 50)[0] == 0

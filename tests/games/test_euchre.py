@@ -26,7 +26,12 @@ def test_going_alone_against_the_right_bower_never_takes_five_tricks():
 
 def test_the_five_top_trumps_go_alone_and_march():
     best = advise("JH JD AH KH QH", turned="9H", seat=2).options[0]
-    assert (best.option, best.expected_score, best.extras["march"], best.extras["euchred"]) == ("order-alone", 4, 1, 0)
+    assert (best.option, best.expected_score, best.extras["march"], best.extras["euchred"]) == (
+        "order-alone",
+        4,
+        1,
+        0,
+    )
 
 
 def test_the_left_bower_is_a_trump_in_following_suit_and_in_voids():
@@ -40,18 +45,26 @@ def test_the_left_bower_is_a_trump_in_following_suit_and_in_voids():
 
 def test_a_picked_up_card_is_the_dealers_and_a_turned_down_one_nobodys():
     assert all("9H" in hands[3] for hands in worlds("JH AD AS KS 9C", turned="9H", calls="order", seat=1))
-    assert not any("9H" in hand for hands in worlds("JH AD AS KS 9C", turned="9H", calls="pass,pass,pass,pass,S") for hand in hands)
+    assert not any(
+        "9H" in hand
+        for hands in worlds("JH AD AS KS 9C", turned="9H", calls="pass,pass,pass,pass,S")
+        for hand in hands
+    )
 
 
 def test_only_the_dealer_knows_the_discard():
     position = {"turned": "9H", "calls": "order", "played": "AD 9D TD", "seat": 4}
     assert any("9C" in hand for hands in worlds("9H JH KD AS KS", **position) for hand in hands)
-    assert not any("9C" in hand for hands in worlds("9H JH KD AS KS", discarded="9C", **position) for hand in hands)
+    assert not any(
+        "9C" in hand for hands in worlds("9H JH KD AS KS", discarded="9C", **position) for hand in hands
+    )
 
 
 def test_earlier_passes_are_evidence():
     def right_bower_with_dealer(**flags):
-        deals = trial_of(pose(GAME, read_position(GAME, "AS KS QS TC 9C", turned="AH", **flags)), 1).worlds(0, 4000)
+        deals = trial_of(pose(GAME, read_position(GAME, "AS KS QS TC 9C", turned="AH", **flags)), 1).worlds(
+            0, 4000
+        )
         return (rows.row_of(deals, rows.DEALT + 13) >> 9 & 1).mean()
 
     assert right_bower_with_dealer(calls="pass,pass,pass,pass") < 0.5 * right_bower_with_dealer()

@@ -65,7 +65,7 @@ def test_every_pass_is_weighed_and_low_scores_rank_first():
 
 def test_a_hand_of_winners_keeps_them_for_the_moon():
     best = cbsim.advise("AK.AKQJT98.A2.32", game="hearts", deals=300).options[0]
-    assert best.extras["moon"] >= best.extras["own_moon"] > 0.5 and "H" not in best.option
+    assert best.extras["moon"] >= best.extras["own_moon"] > 0.5 and "A" not in best.option
 
 
 @pytest.mark.parametrize(("direction", "seat"), [("left", 1), ("across", 2), ("right", 3)])
@@ -73,7 +73,9 @@ def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
     game = load_game("hearts")
     position = read_position(game, HAND, direction=direction, passed="AS KS KH", received="2C 4C 6C")
     worlds = trial_of(pose(game, position), 1).worlds(0, 20)
-    assert all({"AS", "KS", "KH"} <= set(rows.hands_of(rows.one_deal(worlds, n), game.pack)[seat]) for n in range(20))
+    assert all(
+        {"AS", "KS", "KH"} <= set(rows.hands_of(rows.one_deal(worlds, n), game.pack)[seat]) for n in range(20)
+    )
 
 
 @pytest.mark.parametrize(

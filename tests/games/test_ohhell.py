@@ -45,7 +45,12 @@ def test_the_hand_gives_its_size_whether_as_dealt_or_as_held():
 
 @pytest.mark.parametrize(
     ("hand", "flags", "cause"),
-    [(HAND, {}, "1 to 12 cards"), ("AS ...", {}, "cannot end it"), ("2S", {}, "out of play"), ("AS", {"bids": "2"}, "0 and 1")],
+    [
+        (HAND, {}, "1 to 12 cards"),
+        ("AS ...", {}, "cannot end it"),
+        ("2S", {}, "out of play"),
+        ("AS", {"bids": "2"}, "0 and 1"),
+    ],
 )
 def test_impossible_positions(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):

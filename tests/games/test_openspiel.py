@@ -41,7 +41,11 @@ def play_both(game, deal, state, number, dice, leads_agree=True, turns_agree=Tru
 
 @pytest.mark.parametrize("queen_breaks", [False, True])
 def test_hearts(queen_breaks):
-    rules, dice, moons = load_game("hearts", {"moon": "add", "queen-breaks": queen_breaks}), random.Random(1), 0
+    rules, dice, moons = (
+        load_game("hearts", {"moon": "add", "queen-breaks": queen_breaks}),
+        random.Random(1),
+        0,
+    )
     for round, start in enumerate(random_deals(rules, 3 * DEALS, stream("hearts")), 1):
         game = rules.in_round(round)
         deal, direction = game.start(start.dealt), ["none", "left", "across", "right"].index(game.direction)
@@ -76,10 +80,16 @@ def test_whist_is_bridge_at_the_one_level():
     game, dice = load_game("whist"), random.Random(3)
     for deal in random_deals(game, DEALS, stream("whist")):
         contract = [55 + "CDHS".index(deal.trump), 52, 52, 52]
-        state = dealt(("bridge", {"use_double_dummy_result": False, "dealer": 3}), [], deal, number_of, after=contract)
-        deal = play_both(game, deal, state, number_of, dice, turns_agree=False)  # the declarer plays for dummy
+        state = dealt(
+            ("bridge", {"use_double_dummy_result": False, "dealer": 3}), [], deal, number_of, after=contract
+        )
+        deal = play_both(
+            game, deal, state, number_of, dice, turns_agree=False
+        )  # the declarer plays for dummy
         odd_tricks, down = game.result(deal).scores[3], 7 - deal.play.won[1] - deal.play.won[3]
-        assert state.returns()[3] == (50 + odd_tricks * (30 if deal.trump in "HS" else 20) if odd_tricks else -50 * down)
+        assert state.returns()[3] == (
+            50 + odd_tricks * (30 if deal.trump in "HS" else 20) if odd_tricks else -50 * down
+        )
 
 
 def test_oh_hell():
@@ -90,7 +100,9 @@ def test_oh_hell():
     for round in range(1, DEALS):
         game = rules.in_round(round)
         (deal,) = random_deals(game, 1, stream("oh hell", round))
-        state = dealt(("oh_hell", {"players": 4}), [len(deal.dealt[0]), 3], deal, number, after=[number(deal.turned)])
+        state = dealt(
+            ("oh_hell", {"players": 4}), [len(deal.dealt[0]), 3], deal, number, after=[number(deal.turned)]
+        )
         while deal.decision == "bid":
             assert [52 + int(bid) for bid in game.options(deal)] == state.legal_actions()
             bid = dice.choice(game.options(deal)[:5])
@@ -105,7 +117,9 @@ def test_euchre(stuck):
         return number_of(card, ranks="9TJQKA")
 
     def action(call):
-        return 24 if call == "pass" else 25 + "CDHS".index(call[0] if call[0] in SUITS else suit_of(deal.turned))
+        return (
+            24 if call == "pass" else 25 + "CDHS".index(call[0] if call[0] in SUITS else suit_of(deal.turned))
+        )
 
     game, dice, scores = load_game("euchre", {"stick-the-dealer": stuck}), random.Random(5), set()
     for deal in random_deals(game, 8 * DEALS, stream("euchre")):

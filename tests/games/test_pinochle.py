@@ -80,7 +80,10 @@ def test_legal_cards(played, hand, legal):
     assert " ".join(play.legal(hand.split())) == legal and not play.would_win(played.split()[-1])
 
 
-@pytest.mark.parametrize(("won", "points", "scores"), [((6, 6), (10, 15), (-28, 19)), ((7, 5), (13, 12), (28, 16)), ((12, 0), (25, 0), (40, 0))])
+@pytest.mark.parametrize(
+    ("won", "points", "scores"),
+    [((6, 6), (10, 15), (-28, 19)), ((7, 5), (13, 12), (28, 16)), ((12, 0), (25, 0), (40, 0))],
+)
 def test_scores(won, points, scores):
     deal = play_on(GAME, GAME.start([cards("H:ATKQJ"), cards("QS JD"), (), ()]), "28,pass,pass,pass,H")
     play = replace(GAME.lead_off(deal, "H").play, won=(*won, 0, 0), points=(*points, 0, 0))
@@ -101,7 +104,10 @@ def test_the_return_keeps_a_double_pinochle(bids):
 
 
 def test_a_good_hand_is_worth_a_higher_bid_and_a_poor_one_passes():
-    good, poor = (cbsim.advise(hand, game="pinochle", deals=500).to_dict() for hand in ("A.AATKQJ9.AT.AT", "J99.J99.Q99.J99"))
+    good, poor = (
+        cbsim.advise(hand, game="pinochle", deals=500).to_dict()
+        for hand in ("A.AATKQJ9.AT.AT", "J99.J99.Q99.J99")
+    )
     assert good["best"] != "pass" and good["limit"] > 40 and len(good["options"]) == 10
     assert (poor["best"], poor["limit"]) == ("pass", None)
 

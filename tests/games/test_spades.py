@@ -10,7 +10,9 @@ from tests.helpers import HAND, play_on
 
 def result(bids, won, bags=0, rules=None):
     game = load_game("spades", rules)
-    deal = play_on(game, game.start([()] * 4, None, Standing((-42, 0, -42, 0), bags=(bags, 0, bags, 0))), bids)
+    deal = play_on(
+        game, game.start([()] * 4, None, Standing((-42, 0, -42, 0), bags=(bags, 0, bags, 0))), bids
+    )
     scored = game.result(replace(deal, play=replace(deal.play, won=won)))
     return scored.scores[0], scored.bags[0]
 
@@ -46,8 +48,12 @@ def test_the_top_three_spades_bid_at_least_three(bids):
 
 
 def test_bags_carried_make_the_penalty_likely_and_the_bid_no_lower():
-    fresh, laden = (cbsim.advise(HAND, game="spades", bids="3,2,3", bags=f"us={n},them=0", deals=4000) for n in (0, 9))
-    assert fresh.table.bag_penalty[0] < 0.001 < laden.table.bag_penalty[0] and int(laden.best) > int(fresh.best)
+    fresh, laden = (
+        cbsim.advise(HAND, game="spades", bids="3,2,3", bags=f"us={n},them=0", deals=4000) for n in (0, 9)
+    )
+    assert fresh.table.bag_penalty[0] < 0.001 < laden.table.bag_penalty[0] and int(laden.best) > int(
+        fresh.best
+    )
 
 
 def test_nil_is_offered_only_when_allowed_and_zero_gets_a_note(cli):
@@ -59,6 +65,8 @@ def test_nil_is_offered_only_when_allowed_and_zero_gets_a_note(cli):
 
 def test_a_side_that_needs_a_big_deal_to_win_bids_for_it():
     ask = {"game": "spades", "bids": "2,3,2", "deals": 4000}
-    assert int(cbsim.advise(HAND, scores="us=440,them=490", **ask).best) >= int(cbsim.advise(HAND, **ask).best)
+    assert int(cbsim.advise(HAND, scores="us=440,them=490", **ask).best) >= int(
+        cbsim.advise(HAND, **ask).best
+    )
     with pytest.raises(cbsim.InputError, match="match is over"):
         cbsim.advise(HAND, scores="510,0", **ask)

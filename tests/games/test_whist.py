@@ -5,9 +5,12 @@ from tests.helpers import HAND
 
 
 def test_the_shown_card_is_the_dealers():
-    # With the ace of trumps on our right, the king that we lead is always taken. Otherwise partner may have it.
+    # With the ace of trumps behind us, the king that we lead is taken. Otherwise partner may have it.
     hand = "K.5432.5432.5432"
-    wins = [cbsim.advise(hand, game="whist", turned=card, only="KS", deals=2000).card_wins["KS"] for card in ("AS", "2S")]
+    wins = [
+        cbsim.advise(hand, game="whist", turned=card, only="KS", deals=2000).card_wins["KS"]
+        for card in ("AS", "2S")
+    ]
     assert wins[0] < 0.05 and wins[0] < wins[1]
 
 

@@ -88,15 +88,26 @@ def test_worlds_are_uniform_over_a_full_enumeration(game, cards_left):
         if not two_seats_void(deal) or len(worlds := set(every_world(game, deal))) < 10:
             continue
         position = Position(
-            Hand(game.held(deal), pack=game.pack), deal.to_move, deal.calls, played=deal.play.cards, turned=deal.turned, trump=deal.trump
+            Hand(game.held(deal), pack=game.pack),
+            deal.to_move,
+            deal.calls,
+            played=deal.play.cards,
+            turned=deal.turned,
+            trump=deal.trump,
         )
         ways = {world: deals_giving(world) ** ((game.pack.copies - 1) / 2) for world in worlds}
         number = min(200 * len(worlds), 20_000)
         deals = draw(game, ask(game, position).dealing, position.seat, number, stream(seed))
         seen = Counter(rows.hands_of(rows.one_deal(deals, index), game.pack) for index in range(number))
-        expected, freedom = {world: number * ways[world] / sum(ways.values()) for world in worlds}, len(worlds) - 1
+        expected, freedom = (
+            {world: number * ways[world] / sum(ways.values()) for world in worlds},
+            len(worlds) - 1,
+        )
         assert set(seen) == worlds
-        assert sum((seen[world] - mean) ** 2 / mean for world, mean in expected.items()) < freedom + 5 * (2 * freedom) ** 0.5
+        assert (
+            sum((seen[world] - mean) ** 2 / mean for world, mean in expected.items())
+            < freedom + 5 * (2 * freedom) ** 0.5
+        )
         if (endings := endings + 1) == 3:
             return
     pytest.fail("too few endings with two seats void in one suit")

@@ -56,7 +56,9 @@ def test_the_learners_network_is_the_kernels():
     observe_slate(slates, game.models[0].pairs[0], work)
     think(deals, slates, line_up([policy])[0], 4, 0, False)
     network = model.unrounded(policy.weights.networks["call"])
-    worth = model.forward(network, inputs_in(work, np.arange(640)), np.ones((640, 4), bool))[0][:, :, 0].sum(axis=1)
+    worth = model.forward(network, inputs_in(work, np.arange(640)), np.ones((640, 4), bool))[0][:, :, 0].sum(
+        axis=1
+    )
     assert abs(worth - rows.row_of(slates, OPINION) / ONE).max() < 0.15
 
 
@@ -70,7 +72,10 @@ def test_inputs_and_outputs_stay_inside_the_kernels_integers(name):
         suits = lessons.offered.reshape(-1, 4, OUTPUTS).any(2) if lessons.offered.shape[1] == 16 else None
         suits = np.ones((len(inputs), 4), bool) if suits is None else suits
         outputs, _ = model.forward(model.unrounded(network), inputs, suits)
-        assert inputs[:, 0, : network.seat.shape[1]].max() < 128 and inputs[:, 1:][suits][:, : network.suit.shape[1]].max() < 128
+        assert (
+            inputs[:, 0, : network.seat.shape[1]].max() < 128
+            and inputs[:, 1:][suits][:, : network.suit.shape[1]].max() < 128
+        )
         assert abs(outputs).max() < 30
 
 

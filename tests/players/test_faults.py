@@ -20,7 +20,9 @@ def searched(hand, rules=None, **position):
     game = load_game(rules=rules)
     question = ask(game, read_position(game, hand, **position))
     deal = replace(question.deal, dealt=for_seat(question.deal.to_move, question.position.hand.cards))
-    return cbsim.player("search:objective=win" if deal.standing.in_match else "search").act(view_of(game, deal))
+    return cbsim.player("search:objective=win" if deal.standing.in_match else "search").act(
+        view_of(game, deal)
+    )
 
 
 both = pytest.mark.parametrize("choose", [advised, searched])

@@ -32,7 +32,11 @@ def bot():
 
 def test_the_request_keeps_players_in_their_chairs_as_the_deal_passes():
     game = load_game(rules="bhoos")
-    deal = game.start([["4C", "2D"], ["AC", "6H"], ["2C", "3D", "AS", "TS", "9H", "7C"], ["3C"]], None, Standing((10, 42, -30, 0), round=2, rounds=5))
+    deal = game.start(
+        [["4C", "2D"], ["AC", "6H"], ["2C", "3D", "AS", "TS", "9H", "7C"], ["3C"]],
+        None,
+        Standing((10, 42, -30, 0), round=2, rounds=5),
+    )
     for move in ("3", "2", "4", "1", "4C", "AC", "2C", "3C", "6H"):
         deal = game.apply(deal, move)
     body = request_for(view_of(game, deal), 1202)

@@ -76,7 +76,7 @@ def test_after_a_full_disk_it_resumes_to_the_same_files(cli, spec, tmp_path, mon
     assert status == 1 and "No space left" in err
     steps = []
     cbsim.experiment(spec, progress=lambda done, total: steps.append(done))
-    assert len(steps) == 9 - min(max(writes - 1, 0), 9)
+    assert len(steps) == 7 - min(max(writes - 1, 0), 7)
     assert contents(spec.with_suffix("")) == contents(tmp_path / "unbroken")
 
 

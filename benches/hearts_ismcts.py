@@ -1,0 +1,71 @@
+"""`search` at Hearts among three of OpenSpiel's ISMCTS bots: `python benches/hearts_ismcts.py [DEALS]`.
+
+Each deal is played with `search` in every seat. The bots' simulations are set so that they think for longer.
+"""
+
+import sys
+import time
+
+import numpy as np
+import pyspiel
+from speed import PEERS
+
+import cbsim
+from cbsim.cards import RANKS
+from cbsim.engine.rng import stream
+from cbsim.games.playout import random_deals
+from cbsim.games.registry import load_game
+from cbsim.games.view import view_of
+
+CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
+DIRECTIONS = ["none", "left", "across", "right"]
+EXPLORATION = 13  # half the range of a deal's returns
+
+
+def play(game, deal, seat, search, bot, clocks):
+    """The margin of `search`. Each side's thinking time is added to its clock."""
+    state = pyspiel.load_game(*PEERS["hearts"]).new_initial_state()
+    state.apply_action(DIRECTIONS.index(game.direction))
+    for turn in range(52):
+        state.apply_action(CARDS.index(deal.dealt[turn % 4][turn // 4]))
+    while deal.decision:
+        ours, options, started = deal.to_move == seat, game.options(deal), time.perf_counter()
+        cards = search.act(view_of(game, deal)).split() if ours else []
+        for n in range(len(options[0].split())):
+            if not ours:
+                cards.append(options[0] if len(options) == 1 else CARDS[bot.step(state)])
+            state.apply_action(CARDS.index(cards[n]))
+        clocks["search" if ours else "ISMCTS"] += (time.perf_counter() - started) / (1 if ours else 3)
+        deal = game.apply(deal, " ".join(game.pack.in_order(cards)))
+    scores = game.result(deal).scores
+    return (sum(scores) - 4 * scores[seat]) / 3
+
+
+def ismcts(simulations):
+    evaluator, policy = pyspiel.RandomRolloutEvaluator(1, 1), pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    return pyspiel.ISMCTSBot(1, evaluator, EXPLORATION, simulations, -1, policy, False, True)
+
+
+def main(deals=40):
+    rules, search = load_game("hearts", "moon=add"), cbsim.player("search")
+    games = [rules.in_round(round) for round in range(1, deals + 1)]
+    starts = [random_deals(game, 1, stream("ismcts", n))[0] for n, game in enumerate(games)]
+    for _ in range(2):  # the first pass compiles
+        clocks = {"search": 0, "ISMCTS": 0}
+        for seat in range(4):
+            play(games[0], starts[0], seat, search, ismcts(100), clocks)
+    simulations = round(100 * 1.3 * clocks["search"] / clocks["ISMCTS"])
+    bot, clocks = ismcts(simulations), {"search": 0, "ISMCTS": 0}
+    margins = [
+        np.mean([play(game, deal, seat, search, bot, clocks) for seat in range(4)])
+        for game, deal in zip(games, starts, strict=True)
+    ]
+    print(
+        f"margin {np.mean(margins):+.2f} ± {np.std(margins, ddof=1) / deals**0.5:.2f}; "
+        f"{simulations} simulations"
+    )
+    print("seconds a deal:", ", ".join(f"{name} {clock / deals / 4:.2f}" for name, clock in clocks.items()))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,101 @@
+"""Damaged positions and deals of every game give an answer or a named error."""
+
+import contextlib
+import functools
+import json
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cbsim
+from cbsim.advice.reading import FLAGS
+from cbsim.games.registry import GAMES, load_game
+from cbsim.studies.review.checking import decisions_in
+from cbsim.studies.review.files import read_deals_played
+from tests.helpers import positions_of
+
+STORED = Path(__file__).parent / "stored"
+WORDS = (
+    "AS 2C QS JH JD 9H TC KD x ... pass order order-alone H S-alone nil 0 1 3 13 25 26 250 -1 "
+    "1e9 none left us=1 2: 4: é"
+)
+words = st.lists(st.sampled_from(WORDS.split()), max_size=5).map(" ".join)
+junk = words | st.sampled_from(
+    [None, -1, 4, 1e400, True, [], {}, [[]], [None] * 4, {2: "AS"}, {"us": 1}, b"AS"]
+)
+
+
+@functools.cache
+def positions(name):
+    return [{"hand": hand, **flags} for hand, flags, *_ in positions_of(load_game(name)).values()]
+
+
+@st.composite
+def damaged(draw, fields, names):
+    """With a field or two replaced, dropped, or changed by a word."""
+    fields = dict(fields)
+    for _ in range(draw(st.integers(1, 2))):
+        name = draw(st.sampled_from(sorted(fields) * 3 + list(names)))
+        value = fields.get(name)
+        if isinstance(value, list) and value and draw(st.booleans()):
+            place = draw(st.integers(0, len(value) - 1))
+            fields[name] = [*value[:place], *draw(st.lists(junk, max_size=2)), *value[place + 1 :]]
+        elif isinstance(value, str) and draw(st.integers(0, 3)):
+            parts = value.replace(",", " ").split()
+            place = draw(st.integers(0, len(parts)))
+            parts[place : place + draw(st.integers(0, 2))] = draw(
+                st.lists(st.sampled_from(parts + WORDS.split()), max_size=2)
+            )
+            fields[name] = " ".join(parts)
+        else:
+            fields[name] = draw(junk)
+    return fields
+
+
+@settings(max_examples=700)
+@given(st.sampled_from(list(GAMES)), st.data())
+def test_a_damaged_position(name, data):
+    flags = data.draw(damaged(data.draw(st.sampled_from(positions(name))), [*FLAGS, "only", "objective"]))
+    with contextlib.suppress(cbsim.InputError):
+        advice = cbsim.advise(game=name, deals=1, me="basic", opponents="basic", threads=1, **flags)
+        assert advice.best in json.dumps(advice.to_dict(), allow_nan=False)
+
+
+def check_deals(path):
+    with contextlib.suppress(cbsim.InputError):
+        for record in read_deals_played(path, None, None, ()).values():
+            assert all(move in record.game.options(deal) for deal, move in decisions_in(record))
+
+
+records = st.sampled_from(sorted(STORED.glob("records-*"))).map(
+    lambda path: json.loads(path.read_text().splitlines()[0])
+)
+
+
+@settings(max_examples=400)
+@given(records, st.data())
+def test_a_damaged_record(tmp_path, record, data):
+    fields = data.draw(damaged(record, ["turned", "trump", "passed", "direction", "bags"]))
+    (tmp_path / "deal").write_text(json.dumps(fields, default=str))
+    check_deals(tmp_path / "deal")
+
+
+@settings(max_examples=400)
+@given(records, st.data())
+def test_a_damaged_typed_deal(tmp_path, record, data):
+    lines = {
+        key: record[key] for key in ("game", "turned", "trump", "direction", "played") if record.get(key)
+    }
+    lines |= {"calls": " ".join(record["calls"])} if record["calls"] else {}
+    for key, by_seat in ("hand", record["hands"]), ("passed", record.get("passed", ())):
+        lines |= {
+            f"{key} {seat}": cards
+            for seat, cards in enumerate(by_seat, 1)
+            if cards and data.draw(st.booleans())
+        }
+    lines = data.draw(damaged(lines, ["turned", "bags", "passed 2", "hand 1", "players", "rules"]))
+    (tmp_path / "deal").write_text(
+        "\n".join(f"{key}: {value}" for key, value in lines.items() if value is not None)
+    )
+    check_deals(tmp_path / "deal")
