@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 FEW_DEALS = 100
-MOST_LISTED = 15  # options; of any more, only the best ten are listed
+MOST_LISTED = 10  # of the passes, or the bids of an open auction
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ class Advice:
 
     @property
     def _listed(self) -> tuple[Outlook, ...]:
-        return self.options if len(self.options) <= MOST_LISTED else self.options[:10]
+        whole = self._question.decision == "card" or self._question.game.trick_calls
+        return self.options if whole else self.options[:MOST_LISTED]
 
     @property
     def _remarks(self) -> tuple[list[str], dict[str, object]]:

@@ -16,6 +16,7 @@ from cbsim.engine.tally import MARGIN
 # An option is dropped when it is this many standard errors behind. The race looks several times, and
 # with 2 it would often drop the true best.
 DROP_AT = 3.5
+FIRST_SHARE = 4  # every option is played out in the first quarter of the budget
 # About how far the margins of two cards differ in one deal, in stakes.
 MARGIN_SPREAD = 1.5
 # A block has about this many playouts at most, however many options there are, so that Ctrl-C is prompt.
@@ -29,7 +30,6 @@ class Effort:
     deals: int | None = None
     playouts: int | None = None  # by default, the game's usual number
     deadline: float = math.inf  # on `time.perf_counter`; a heat that would pass it is not begun
-    first_share: int = 4  # every option is played out in the first 1/first_share of the budget
 
 
 class Race:
@@ -60,7 +60,7 @@ class Race:
         """
         leader, runs = self.leader, self.trial.question.runs
         question = self.trial.question
-        if question.decision == "bid" and not question.game.calls and runs[leader][0].isdigit():
+        if question.game.open_auction and runs[leader][0].isdigit():
             gaps = {bid: self.sums.lead(leader, bid) for bid in self.running if runs[bid][0].isdigit()}
             return min(
                 bid for bid, gap in gaps.items() if gap.mean <= max(2 * gap.stderr, self.trial.objective.tie)
@@ -101,7 +101,7 @@ class Race:
         if self.effort.deals is not None:
             yield self.effort.deals
             return
-        playouts = -(-self.budget // self.effort.first_share)
+        playouts = -(-self.budget // FIRST_SHARE)
         started = time.perf_counter()
         while playouts > 0:
             if self.playouts:

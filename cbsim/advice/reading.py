@@ -95,10 +95,10 @@ def _by_seat(written: Known, what: str, pack: Pack) -> tuple[tuple[Card, ...] | 
     return tuple(by_seat)
 
 
-def read_calls(game: Game, written: object) -> tuple[str, ...]:
+def read_calls(game: Game, written: object, decision: str = "call") -> tuple[str, ...]:
     if isinstance(written, str):
         written = re.sub(r"(?i)(?<=\w) alone", "-alone", written)
-    return tuple(read_word(game, "call", call) for call in read_list(written))
+    return tuple(read_word(game, decision, call) for call in read_list(written))
 
 
 def read_word(game: Game, decision: str, written: object) -> str:
@@ -111,7 +111,7 @@ def read_word(game: Game, decision: str, written: object) -> str:
 def read_options(game: Game, decision: str, written: object, legal: Sequence[str]) -> list[str]:
     """One or more options, with cards in any spelling. The caller refuses what cannot be read."""
     if decision != "card" and decision not in PARTINGS:
-        return [read_word(game, decision, item) for item in read_calls(game, written)]
+        return list(read_calls(game, written, decision))
     size, groups = len(legal[0].split()), [written] if isinstance(written, str) else read_list(written)
     with suppress(InputError):
         # A card may be in several passes, so commas split them before the pack's copies are counted.

@@ -99,6 +99,11 @@ def _play_match(
         finished += line
         show_scores(page, game, deal, me, game.result(deal).scores)
         sheet.add_deal(game, deal)
+    if rules.match.target > max(sheet.standing(0).totals):
+        page.say(
+            f"Nobody has reached {rules.match.target} in {len(sheet.rounds)} deals, so the leader "
+            f"takes the match."
+        )
     page.say(_ending(rules, sheet, mine), "bold")
 
 

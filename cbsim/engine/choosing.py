@@ -1,6 +1,7 @@
 """The stages that answer a slate."""
 
 import functools
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,17 +15,21 @@ from cbsim.engine.policy import CHOOSER, FIXED_CALL, LEARNED, OFFSET, RANDOM, Li
 from cbsim.engine.rng import nth_bit, random_below, random_card
 from cbsim.engine.slate import CANDIDATE, FREE, MOVER, OFFERED, OPINION, Model, Option, describe_hand
 
-Menu = NDArray[np.int64]  # [option, (opinion, slope, cost)]
-
-CARD_OPTIONS = 4 * OUTPUTS  # no menu is this long
+CARD_OPTIONS = 4 * OUTPUTS
 SCORE_BITS = 6  # a score of one is 1 << SCORE_BITS
 WORST = -0x6000
+
+
+class Menu(NamedTuple):
+    terms: NDArray[np.int64]  # [option, (opinion, slope, cost)]
+    picking: bool  # the options are the slate's candidates
 
 
 @functools.cache
 def menu_of(model: Model) -> Menu:
     options = model.menu or [Option(index) for index in range(CARD_OPTIONS)]
-    return np.array([(row, slope, round(cost * 2**SCORE_BITS)) for row, slope, cost in options], np.int64)
+    terms = [(row, slope, round(cost * 2**SCORE_BITS)) for row, slope, cost in options]
+    return Menu(np.array(terms, np.int64), picking=not model.menu)
 
 
 @kernel
@@ -60,9 +65,9 @@ def _bend(slate: Rows, lineup: Lineup, policy: Lanes, worth: Lanes) -> Lanes:
 @inline
 def _scored(slate: Rows, menu: Menu, option: int) -> tuple[Lanes, Lanes]:
     """An option as a move, and its score."""
-    opinion = least(most(load(slate, OPINION + menu[option, 0]), -16 * ONE), 16 * ONE)
-    score = (opinion >> ONE_BITS - SCORE_BITS) * menu[option, 1] - menu[option, 2]
-    move = load(slate, CANDIDATE + option) if len(menu) == CARD_OPTIONS else each(option)
+    opinion = least(most(load(slate, OPINION + menu.terms[option, 0]), -16 * ONE), 16 * ONE)
+    score = (opinion >> ONE_BITS - SCORE_BITS) * menu.terms[option, 1] - menu.terms[option, 2]
+    move = load(slate, CANDIDATE + option) if menu.picking else each(option)
     return move, where((load(slate, OFFERED) & 1 << option) != 0, score, WORST)
 
 
@@ -75,14 +80,14 @@ def choose(deals: Deals, slates: Deals, lineup: Lineup, menu: Menu, rng: Rows, s
         policy = pick(deal, POLICY, mover)
         by_lot = setting(lineup, policy, CHOOSER) == RANDOM
         if anywhere(by_lot):
-            if len(menu) == CARD_OPTIONS:
+            if menu.picking:
                 move = random_card(slate, FREE, rng)
             else:
                 move = count(nth_bit(offered, random_below(rng, count(offered))) - 1)
         by_lot &= ~_bend(slate, lineup, policy, where(by_lot, move << ONE_BITS, load(slate, OPINION)))
         if anywhere(~by_lot):
             best = each(WORST)
-            for option in range(len(menu)):
+            for option in range(len(menu.terms)):
                 candidate, score = _scored(slate, menu, option)
                 move, best = where((score >= best) & ~by_lot, candidate, move), most(score, best)
         forced = load(deal, OPTION) & (mover == load(deal, ME))
@@ -96,7 +101,7 @@ def doubt(deals: Deals, slates: Deals, lineup: Lineup, menu: Menu, step: int, ga
         deal, slate = deals[group], slates[group]
         _bend(slate, lineup, pick(deal, POLICY, load(slate, MOVER)), load(slate, OPINION))
         made = rival = each(WORST)
-        for option in range(len(menu)):
+        for option in range(len(menu.terms)):
             candidate, score = _scored(slate, menu, option)
             same = candidate == load(deal, MOVE + step)
             made, rival = most(made, where(same, score, WORST)), most(rival, where(same, WORST, score))

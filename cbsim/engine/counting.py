@@ -1,11 +1,10 @@
 """How `basic` counts the tricks in a hand of thirteen, with trumps."""
 
+from cbsim.engine.deals import ACE, JACK, KING, QUEEN
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import Lanes, Rows, count, each, least, load, most
 from cbsim.engine.network import ONE
 from cbsim.engine.rules import TRUMP
-
-ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9
 
 # A player's round figures, in tenths of a trick.
 SIDE_ACE, SIDE_KING, SIDE_QUEEN = 9, 6, 2

@@ -54,6 +54,7 @@ NIL = 14
 CERTAIN = 12000  # divisible by 1 to 4, so that shared first places are exact
 SUIT_SHIFT = 13  # a card's code is its bit in its suit, with the suit or slot above that
 WHOLE_SUIT = (1 << SUIT_SHIFT) - 1
+ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9
 
 
 def code_of(card: Card, pack: Pack) -> int:

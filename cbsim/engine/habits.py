@@ -3,7 +3,7 @@
 A habit of leading narrows the cards from which a policy then chooses, unless that leaves none.
 """
 
-from cbsim.engine.counting import ACE
+from cbsim.engine.deals import ACE
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import (
     Lanes,

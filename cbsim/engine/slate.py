@@ -9,8 +9,21 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cbsim.cards import SEATS
-from cbsim.engine.counting import ACE, KING, QUEEN
-from cbsim.engine.deals import DEALT, HAND, IN_PLAY, MOVE, NIL, SPARE, SUIT_SHIFT, TRUMP_SUIT, TURNED, pick
+from cbsim.engine.deals import (
+    ACE,
+    DEALT,
+    HAND,
+    IN_PLAY,
+    KING,
+    MOVE,
+    NIL,
+    QUEEN,
+    SPARE,
+    SUIT_SHIFT,
+    TRUMP_SUIT,
+    TURNED,
+    pick,
+)
 from cbsim.engine.jit import inline
 from cbsim.engine.lanes import (
     Lanes,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cbsim.cards import FULL_PACK, SUIT_NAMES, Card, Hands, Pack
 from cbsim.engine.dealing import NO_SPARE, STOCK
-from cbsim.engine.deals import Deals
+from cbsim.engine.deals import MOVE, Deals
 from cbsim.engine.rules import NO_TRUMPS, TrickRules
 from cbsim.engine.slate import Model
 from cbsim.errors import AgainstTheRules, InputError
@@ -49,6 +49,9 @@ class Game(ABC):
     objective: ClassVar[str] = "margin"  # the default
     playouts: ClassVar[int] = 2_000_000  # in a default run of advice
     averages_seats: ClassVar[bool] = False  # advice that is given no seat tries each in turn
+    carries_bags: ClassVar[bool] = False
+    open_auction: ClassVar[bool] = False  # bids can be raised, so of two as good the lower is advised
+    first_suit: ClassVar[str] = "S"  # the one in slot 0 while there is no trump
     models: ClassVar[tuple[Model, ...]] = ()
     made: ClassVar[str] = "Make"  # the heading for the chance of MADE
     events: ClassVar[tuple[tuple[str, str], ...]] = ()  # from FIRST_EVENT on: each one's JSON key and heading
@@ -57,7 +60,7 @@ class Game(ABC):
     trick_rules: TrickRules
     match: Match
     steps: tuple[int, ...] = ()  # the kernel's choices before the play, each as the index of its model
-    calls: tuple[str, ...] = ()  # where each seat calls a number of tricks
+    trick_calls: tuple[str, ...] = ()  # the options, where each seat calls a number of tricks
     direction: str | None = None  # of a pass
     trained_on = "standard"  # the preset whose weights `strong` uses
 
@@ -73,18 +76,26 @@ class Game(ABC):
         return Path(inspect.getfile(type(self))).with_name("weights") / f"{self.trained_on}.npz"
 
     def checked(self, check: Callable[[Self], R]) -> R:
-        """Run a check. If it fails here but passes under another preset, the error says so."""
+        """Run a check. If it fails here but passes under other rules, the error says which."""
         try:
             return check(self)
         except AgainstTheRules as error:
-            for preset in self.rulebook.presets:
+            changes, book = dict(self.rules.changes), self.rulebook
+            remedies = [
+                (self.rules.preset, changes.keys() - {name}, f"It is allowed without --rule {name}={value}.")
+                for name, value in changes.items()
+            ]
+            remedies += [
+                (name, set(changes), f"The preset {name} allows it: --rules {name}.") for name in book.presets
+            ]
+            for preset, kept, remedy in remedies:
                 try:
-                    check(type(self)(self.rulebook.choose(preset)))
+                    check(type(self)(book.choose(preset, {name: changes[name] for name in kept})))
                 except AgainstTheRules:
                     continue
                 except InputError:
                     pass  # another mistake, which has nothing to do with the rules
-                raise InputError(f"{error} The preset {preset} allows it: --rules {preset}.") from None
+                raise InputError(f"{error} {remedy}") from None
             raise
 
     # How deals differ within a match.
@@ -206,12 +217,14 @@ class Game(ABC):
         raise NotImplementedError
 
     def rows_for(self, deal: Deal, option: str) -> dict[int, int]:
-        """What to write so that the kernel takes this option."""
-        raise NotImplementedError
+        """What to write so that the kernel takes this option. This serves for cards to part with."""
+        codes = map(self.ranking(deal.trump or self.first_suit).code.__getitem__, option.split())
+        return {MOVE + step: code for step, code in zip(self.steps_in(deal), codes, strict=False)}
 
     def option_in(self, deal: Deal, rows: Sequence[int]) -> str:
-        """The option that the kernel took."""
-        raise NotImplementedError
+        """The option that the kernel took. So does this."""
+        card = self.ranking(deal.trump or self.first_suit).card
+        return " ".join(self.pack.in_order(card[rows[MOVE + step]] for step in self.steps_in(deal)))
 
     def plan(self, position: Position, deal: Deal, usual: Plan) -> Plan:
         """Usually other seats' moves are evidence, and the steps after the decision follow each option."""

@@ -21,7 +21,7 @@ class BiddingGame(Game):
         return replace(deal, stage=self.decisions[0], trump=suit_of(deal.turned) if deal.turned else "S")
 
     def choices(self, deal: Deal) -> tuple[str, ...]:
-        return self.calls
+        return self.trick_calls
 
     def after(self, deal: Deal, option: str) -> Deal:
         deal = replace(deal, calls=(*deal.calls, option), mover=deal.mover + 1)

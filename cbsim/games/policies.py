@@ -47,7 +47,7 @@ def _shipped(path: Path, game: str, inputs: Inputs) -> Weights:
 
 
 def _read_habits(game: Game, text: str) -> Habits:
-    if game.trick_rules.aim != OWN_TRICKS or not game.calls:
+    if game.trick_rules.aim != OWN_TRICKS or not game.trick_calls:
         raise InputError(f"habits such as {quoted(text)} are for Call Break, not {game.title}.")
     habits: dict[str, int] = {}
     for habit in re.split("[,:]", text.lower()):
@@ -61,6 +61,6 @@ def _read_habits(game: Game, text: str) -> Habits:
                 raise InputError(f"{name} can be {listed(_WORDS[name], 'or')}, not {quoted(value)}.")
             habits[name] = _WORDS[name][value]
         else:
-            limits = (-12, 12) if name == "offset" else (int(game.calls[0]), int(game.calls[-1]))
+            limits = (-12, 12) if name == "offset" else (int(game.trick_calls[0]), int(game.trick_calls[-1]))
             habits[name] = read_count(value, name, *limits)
     return Habits(**habits)

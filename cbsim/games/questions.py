@@ -37,7 +37,7 @@ def ask(game: Game, position: Position) -> Question:
 
 
 def still_to_come(game: Game, deal: Deal) -> str:
-    if game.calls:
+    if game.trick_calls:
         return f"only {len(deal.calls)} of the seats have a {deal.stage}: give all four {deal.stage}s"
     what = "the auction is not over" if deal.stage in AUCTION else f"the {deal.stage} is not given"
     return f"{what}: it is for seat {deal.mover + 1} to decide"
@@ -78,6 +78,12 @@ def check_call(game: Game, deal: Deal, move: str) -> None:
         )
 
 
+def check_pass(position: Position, number: int) -> None:
+    for name, cards in ("passed", position.passed), ("received", position.received):
+        if cards and len(cards) != number:
+            raise InputError(f"{counted(len(cards), 'card')} cannot have been {name}: a pass is of {number}.")
+
+
 def spelt_out(options: Sequence[str], last: str = "and") -> str:
     """With a long run of numbers cut short, and a long list of anything else."""
     numbers = [int(option) for option in options if option.isdigit()]
@@ -91,11 +97,11 @@ def plan_for(trail: Trail, position: Position) -> Plan:
     """For a position whose seat is settled."""
     game, deal, given = trail.game, trail.deal, dict(trail.given)
     heard = [step for step, seat in trail.seen if seat != position.seat]
-    if position.seat is not None:
-        for first, name in (TOTAL, "totals"), (BAGS, "bags"):
-            for turn, value in enumerate(position.standing.seen_from(position.seat, name)):
-                if value:
-                    given[first + (position.seat + turn) % SEATS] = max(min(value, 30_000), -30_000)
+    me = position.seat or 0
+    for first, name in (TOTAL, "totals"), (BAGS, "bags"):
+        for turn, value in enumerate(position.standing.seen_from(me, name)):
+            if value:
+                given[first + (me + turn) % SEATS] = max(min(value, 30_000), -30_000)
     then = () if deal.play else tuple(range(max(game.steps_in(deal)) + 1, len(game.steps)))
     return game.plan(position, deal, Plan(given, tuple(heard), then))
 

@@ -27,7 +27,7 @@ DEALS = 1024
 # In card lessons at least some seats are casual players, and some calls are off by one, so that the
 # network meets the positions that people make as well as its own.
 CASUAL_SHARE, ODD_CALL_SHARE = 0.1, 0.1
-LEARNER, CASUAL, TIMID, BOLD = range(4)
+LEARNER = 0  # in the lineup, before the casual player and two that call oddly
 
 
 @dataclass
@@ -50,10 +50,10 @@ class SelfPlay:
         """From some round of a match, with any bags. No policy sees those, so it learns their mean cost."""
         game = self._any_round.in_round(1 + int(self.dice.integers(4 * self._any_round.match.length)))
         deals = draw(game, fresh_dealing(game), 0, DEALS, self.rng)
-        by_seat, odd = (len(deals), SEATS, LANES), (1 - casual) * odd * bool(game.calls)
+        by_seat, odd = (len(deals), SEATS, LANES), (1 - casual) * odd * bool(game.trick_calls)
         shares = [1 - casual - odd, casual, odd / 2, odd / 2]
         deals[:, rows.POLICY : rows.POLICY + SEATS] = self.dice.choice(4, by_seat, p=shares)
-        if "bags" in game.flags:
+        if game.carries_bags:
             deals[:, rows.BAGS : rows.BAGS + SEATS] = np.tile(
                 self.dice.integers(0, 10, (len(deals), 2, LANES)), (2, 1)
             )
@@ -120,7 +120,7 @@ def _tried(
     if len(position):
         # np.resize repeats the first playouts to fill the last group.
         position, option = (np.resize(part, len(trials) * LANES) for part in (position, option))
-        gather(deals, choosing[position], max(row, rows.NOTE), trials, 0)
+        gather(deals, choosing[position], max(row, rows.HAND), trials, 0)
         set_row(trials, row, moves[position, option])
         for seat in range(SEATS):
             trials[:, rows.POLICY + seat][trials[:, rows.ME] == seat] = LEARNER

@@ -72,7 +72,7 @@ class Search:
 
     def _aim(self, game: Game, view: View) -> Objective:
         # A deal's margin counts a bag as a gain. Only the match shows what it costs.
-        name = self._objective or ("win" if "bags" in game.flags and view.rounds is None else "margin")
+        name = self._objective or ("win" if game.carries_bags and view.rounds is None else "margin")
         if name == "win" and view.rounds and view.round < view.rounds:
             name = "margin"  # with rounds to come, points are the surer guide against unknown players
         return objective_named(game, name, PRICE_OF_A_GAMBLE)
@@ -83,7 +83,7 @@ class Search:
         if play is None:
             return (
                 question
-                if gambling and game.calls
+                if gambling and game.trick_calls
                 else replace(question, options=tuple(game.rivals(question, instinct)))
             )
         if play.rules.aim >= COUNTED_TRICKS:
@@ -98,8 +98,8 @@ class Search:
 def read_search(game: Game, name: str, seed: int) -> Search:
     """From `search`, or with settings as in `search:objective=win,playouts=20k`."""
     settings = {"objective": "", "playouts": str(PLAYOUTS), "opponents": "strong"}
-    for setting in filter(None, name.lower().partition(":")[2].split(",")):
-        key, _, value = setting.partition("=")
+    for setting in filter(None, name.partition(":")[2].split(",")):
+        key, value = setting.partition("=")[0].lower(), setting.partition("=")[2]
         if key not in settings:
             raise unknown("setting of search", key, settings)
         settings[key] = value

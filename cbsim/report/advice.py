@@ -40,7 +40,7 @@ def show_hint(page: Page, advice: Advice) -> None:
 def show_cost(page: Page, advice: Advice, option: str) -> float:
     """Say what an option costs, and return that. One that cannot be told from the best costs nothing."""
     best, chosen = advice.options[0], next(outlook for outlook in advice.options if outlook.option == option)
-    calling = advice._question.game.calls and advice._question.decision != "card"
+    calling = advice._question.game.trick_calls and advice._question.decision != "card"
     if option in (advice.best, *advice.too_close):
         made = f", and is made {percent(chosen.make)} of the time" if calling else ""
         page.say(
@@ -90,7 +90,7 @@ def _show_verdict(page: Page, advice: Advice) -> None:
         with_error(best.expected_score, best.stderr),
         f", a margin of {_margin(best)}" * (game.objective != "score"),
     )
-    if game.calls:
+    if game.trick_calls:
         subject = f"Your {game.first_decision}" if decision == "card" else "It"
         scorer = "your side scores" if game.trick_rules.partners else "scores"
         page.say(
@@ -165,7 +165,7 @@ def _show_options(page: Page, advice: Advice, most: int | None = None) -> None:
     chances = {
         heading: column
         for heading, column in chances.items()
-        if any(column) or (game.calls and heading == game.made)
+        if any(column) or (game.trick_calls and heading == game.made)
     }
     if question.position.standing.in_match or advice.objective == "win" or not by_margin:
         chances["Win the match" if question.position.standing.in_match else "Top the table"] = [

@@ -15,7 +15,7 @@ def show_arena(page: Page, result: ArenaResult) -> None:
         "Margin": [with_error(p.margin, p.margin_stderr, "+") for p in players],
         **(
             {game.first_decision.capitalize(): [f"{p.mean_call:.{digits}f}" for p in players]}
-            if game.calls
+            if game.trick_calls
             else {}
         ),
         "Tricks": [f"{p.mean_tricks:.{digits}f}" for p in players],

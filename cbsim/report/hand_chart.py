@@ -73,7 +73,7 @@ def _draw_options(axes: Axes, advice: Advice) -> None:
 def _draw_spread(axes: Axes, advice: Advice) -> None:
     question, best, spread = advice._question, advice.options[0], spreads_of(advice)[-1]
     rules = question.game.trick_rules
-    if question.game.calls and not rules.partners:
+    if question.game.trick_calls and not rules.partners:
         call = int(question.deal.calls[question.deal.to_move] if question.deal.play else best.option)
         tricks, chances = np.arange(len(best.tricks)), np.array(best.tricks)
         made = tricks == call if rules.exact else tricks >= call

@@ -23,7 +23,9 @@ def position_line(question: Question) -> str:
     if play := deal.play:
         me = deal.to_move
         parts += (
-            [f"{'called' if game.first_decision == 'call' else 'bid'} {deal.calls[me]}"] if game.calls else []
+            [f"{'called' if game.first_decision == 'call' else 'bid'} {deal.calls[me]}"]
+            if game.trick_calls
+            else []
         )
         parts.append(
             f"won {play.won[me]}" + f" with {counted(play.points[me], 'point')}" * bool(play.points[me])

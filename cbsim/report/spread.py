@@ -27,7 +27,7 @@ class Spread(NamedTuple):
 
 def spreads_of(advice: Advice) -> list[Spread]:
     game, best = advice._question.game, advice.options[0]
-    spreads = [Spread("Tricks", best.mean_tricks, best.tricks)] if game.calls or not game.haul else []
+    spreads = [Spread("Tricks", best.mean_tricks, best.tricks)] if game.trick_calls or not game.haul else []
     if haul := game.haul:
         spreads.append(Spread(haul.title, best.extras[f"mean_{haul.key}"], best.extras[haul.key]))
     return spreads

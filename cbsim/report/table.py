@@ -25,7 +25,7 @@ def show_deal(page: Page, game: Game, deal: Deal, me: int) -> None:
         page.say(f"The dealer, seat {SEATS}, turns up {deal.turned}.")
     if game.direction:
         page.say("There is no pass." if game.direction == "none" else f"The pass goes {game.direction}.")
-    if "bags" in game.flags:
+    if game.carries_bags:
         page.say(f"Bags: your side has {standing.bags[me]}, and theirs {standing.bags[me ^ 1]}.")
 
 
@@ -34,7 +34,7 @@ def show_view(page: Page, game: Game, view: View) -> None:
     page.say()
     if view.decision == "card":
         heading, counts = "Won", [str(won) for won in view.won]
-        if game.calls:
+        if game.trick_calls:
             heading += "/called" if game.first_decision == "call" else "/bid"
             counts = [f"{won}/{call}" for won, call in zip(view.won, view.calls, strict=True)]
         elif any(view.points):
@@ -78,7 +78,7 @@ def show_scores(page: Page, game: Game, deal: Deal, me: int, scores: Sequence[in
     )
     columns = {
         "": [_who(seat, me) for seat in range(SEATS)],
-        **({"Called" if game.first_decision == "call" else "Bid": deal.calls} if game.calls else {}),
+        **({"Called" if game.first_decision == "call" else "Bid": deal.calls} if game.trick_calls else {}),
         **({"Won": list(map(str, deal.play.won))} if deal.play else {}),
         "Side's score" if game.trick_rules.partners else "Score": [
             f"{score / game.unit:+.{digits}f}" for score in scores

@@ -28,6 +28,7 @@ from cbsim.studies.results import ArenaResult, result_of, sums_of
 
 KERNEL_DEALS, PLAIN_DEALS = 100_000, 100
 FEW_MATCHES = 30
+CUT_SHORT = "a match that lasted {} deals went to the leader, whether or not it had reached {}."
 
 Keep = Callable[[Record], None]
 
@@ -61,13 +62,19 @@ def arena(
     in_kernel, duplicate = len(policies) == SEATS, Duplicate(chosen, names, start)
     wanted = (KERNEL_DEALS if in_kernel else PLAIN_DEALS) if deals is None else read_deals(deals)
     matches, sums = duplicate.matches_for(wanted), np.zeros((1, 1))
+    cut_short = False
     for entrant in entrants:
         if isinstance(entrant.player, RemoteBot):
             entrant.guarded(entrant.player.greet)
 
     def result() -> ArenaResult:
+        unfinished = [CUT_SHORT.format(chosen.match.longest, chosen.match.target)] * cut_short
         return result_of(
-            chosen, names, sums, start, _warnings(entrants, int(sums[0, 0]), matches, chosen.match.length)
+            chosen,
+            names,
+            sums,
+            start,
+            _warnings(entrants, int(sums[0, 0]), matches, chosen.match.length) + unfinished,
         )
 
     try:
@@ -78,6 +85,7 @@ def arena(
                 played = _by_plain_rules(duplicate, entrants, matches, keep)
             for outcomes in played:
                 sums = sums + sums_of(chosen, outcomes)
+                cut_short |= bool(chosen.match.target) and outcomes.shape[3] == chosen.match.longest
                 if progress:
                     progress(int(sums[0, 0]), matches)
     except KeyboardInterrupt:

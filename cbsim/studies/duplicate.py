@@ -76,7 +76,7 @@ class Scoresheet:
     def add_deal(self, game: Game, deal: Deal) -> None:
         """For a sheet of one match."""
         result, nothing = game.result(deal), (0,) * SEATS
-        calls = tuple(map(tricks_in, deal.calls)) if game.calls else nothing
+        calls = tuple(map(tricks_in, deal.calls)) if game.trick_calls else nothing
         by_seat = result.scores, deal.play.won if deal.play else nothing, result.events, calls, result.bags
         self.add(*np.array(by_seat, np.int16)[:, None])
 
@@ -132,7 +132,7 @@ class Duplicate:
                     rows_of(deals, first).T[:matches]
                     for first in (rows.SCORE, rows.TRICKS, rows.EVENTS, rows.CALL, rows.NEXT_BAGS)
                 )
-                sheet.add(scored, tricks, events, calls * (calls != rows.NIL) * bool(game.calls), bags)
+                sheet.add(scored, tricks, events, calls * (calls != rows.NIL) * bool(game.trick_calls), bags)
         return _joined(sheets), [records[key] for key in sorted(records)]
 
     def by_plain_rules(

@@ -119,7 +119,7 @@ def result_of(
                 mean_score=totals[SCORE] / plays / game.unit,
                 margin=margin.mean,
                 margin_stderr=margin.stderr,
-                mean_call=totals[CALL] / plays if game.calls else None,
+                mean_call=totals[CALL] / plays if game.trick_calls else None,
                 mean_tricks=totals[TRICKS] / plays,
                 make=totals[MADE] / max(totals[CALLED], 1),
                 win=totals[WON] / TWELFTHS / SEATS / matches,

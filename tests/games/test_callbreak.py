@@ -1,5 +1,6 @@
 import pytest
 
+import cbsim
 from cbsim import InputError
 from cbsim.games.registry import load_game
 
@@ -75,3 +76,8 @@ def test_house_rules_may_be_python_values():
 def test_bad_house_rules_are_named(rule, cause):
     with pytest.raises(InputError, match=cause):
         load_game(rule=rule)
+
+
+def test_the_remedy_for_a_refusal_is_one_that_works():
+    with pytest.raises(InputError, match="allowed without --rule max-call=6"):
+        cbsim.advise("...", rule=["max-call=6"], calls="7")

@@ -1,4 +1,6 @@
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -96,3 +98,30 @@ def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
 def test_impossible_positions(flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(HAND, game="hearts", **flags)
+
+
+def test_the_moon_rule_reads_scores_given_from_your_own_seat():
+    ask = {"game": "hearts", "only": "2D 3C 2C", "deals": 300}
+    named = cbsim.advise("AK.AKQJT98.A2.32", scores="me=60,next=80,across=30,prev=40", **ask)
+    assert named.options == cbsim.advise("AK.AKQJT98.A2.32", scores="60,80,30,40", seat=1, **ask).options
+    assert named.options[0].expected_score < 0
+
+
+def test_a_typed_deal_with_only_your_own_pass_is_judged_from_the_pass_on(cli, tmp_path):
+    record = json.loads(
+        (Path(__file__).parent.parent / "stored/records-1-hearts.jsonl").read_text().splitlines()[0]
+    )
+    lines = (
+        "game: hearts",
+        f"hand 2: {record['hands'][1]}",
+        f"passed 2: {record['passed'][1]}",
+        record["played"],
+    )
+    (tmp_path / "typed").write_text("\n".join(lines))
+    (tmp_path / "whole").write_text(json.dumps(record))
+    typed, whole = (
+        json.loads(cli("review", tmp_path / file, "--seat", 2, "--deals", 32, "--json")[1])["decisions"]
+        for file in ("typed", "whole")
+    )
+    assert typed[0]["decision"] == "pass"
+    assert [verdict | {"player": ""} for verdict in typed] == [verdict | {"player": ""} for verdict in whole]

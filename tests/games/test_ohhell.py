@@ -49,6 +49,7 @@ def test_the_hand_gives_its_size_whether_as_dealt_or_as_held():
         (HAND, {}, "1 to 12 cards"),
         ("AS ...", {}, "cannot end it"),
         ("2S", {}, "out of play"),
+        ("AS", {"round": "5/23"}, "round 5 deals 8"),
         ("AS", {"bids": "2"}, "0 and 1"),
     ],
 )

@@ -103,6 +103,15 @@ def test_the_return_keeps_a_double_pinochle(bids):
     assert {"name": "double pinochle", "cards": ("QS", "JD") * 2, "points": 30} in kept
 
 
+def test_the_order_in_which_cards_are_typed_does_not_matter():
+    hand = list(cards("S:QQK H:JQKA C:Q D:JJQKTAA"))
+    one, other = (
+        cbsim.advise(typed, game="pinochle", trump="D", only="KS JH QC", deals=200)
+        for typed in (hand, hand[::-1])
+    )
+    assert one.options == other.options
+
+
 def test_a_good_hand_is_worth_a_higher_bid_and_a_poor_one_passes():
     good, poor = (
         cbsim.advise(hand, game="pinochle", deals=500).to_dict()
@@ -126,6 +135,7 @@ def test_shown_meld_fixes_those_cards_and_denies_any_more():
         ("AA.ATKQ.ATK.ATK", {"bids": "24"}, "pass and 25 to 250"),
         ("AA.ATKQ.ATK.ATK", {"bids": "26,26"}, "pass and 27 to 250"),
         ("AA.ATKQ.ATK.ATK", {"bids": "26", "trump": "H"}, "three seats have passed"),
+        ("AA.ATKQ.ATK.ATK", {"meld": "2:KS QS"}, "three seats have passed"),
         ("AA.ATKQ.ATK.ATK", {"seat": 2}, "seat 1's turn"),
         ("AA.ATKQ.ATK.ATK", {"trump": "H", "meld": "2:KS JS", **WON}, "scores nothing"),
         ("AA.ATKQ.ATK.ATK", {"trump": "H", "meld": "1:KH QH", **WON}, "also had meld"),

@@ -11,7 +11,7 @@ from cbsim.engine.network import ONE, OUTPUTS, Network
 from cbsim.engine.observe import observe_slate
 from cbsim.engine.policy import line_up
 from cbsim.engine.slate import OPINION
-from cbsim.games.playout import new_slates
+from cbsim.games.playout import new_slates, play_out
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.learn import model
@@ -88,3 +88,19 @@ def test_the_gradient_matches_finite_differences():
     moved, _ = model.forward(Network(*map(np.add, network, step)), inputs, np.ones((5, 4), bool))
     expected = sum((gradient * change).sum() for gradient, change in zip(backward(slopes), step, strict=True))
     assert ((moved - outputs) * slopes).sum() == pytest.approx(expected, rel=0.02)
+
+
+def test_every_option_tried_is_a_whole_deal(name, monkeypatch):
+    game, sizes = load_game(name), set()
+
+    def checking(game, trials, *rest):
+        play_out(game, trials, *rest)
+        held = np.bitwise_count(rows.rows_of(trials, rows.HAND, 16)).reshape(4, 4, -1).sum(axis=1)
+        sizes.update(np.unique(held - game.trick_rules.tricks))
+
+    monkeypatch.setattr("cbsim.learn.selfplay.play_out", checking)
+    table = SelfPlay(game, read_policy(game, "strong").weights, 0, 0)
+    table.card_lessons(0, 20)
+    for index in range(len(game.models)):
+        table.model_lessons(index)
+    assert sizes == {0}

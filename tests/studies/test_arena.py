@@ -135,3 +135,7 @@ def test_a_class_in_a_file_plays_and_its_prints_stay_out_of_the_json(cli, tmp_pa
 def test_bad_input(cli, first, cause):
     status, _, err = cli("arena", *first, "basic", "basic", "basic")
     assert status == 2 and cause in err
+
+
+def test_a_match_that_nobody_can_finish_is_stopped_with_a_warning():
+    assert "went to the leader" in cbsim.arena(["random"] * 4, game="spades", deals=400).warnings[-1]

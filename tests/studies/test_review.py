@@ -123,7 +123,7 @@ def test_any_damaged_record_is_read_or_refused(tmp_path, record, data):
     (tmp_path / "deal").write_text(json.dumps(whole))
     with contextlib.suppress(cbsim.InputError):
         (read,) = read_deals_played(tmp_path / "deal", "callbreak", None, ()).values()
-        assert set(read.deal.calls) <= set(load_game().calls)
+        assert set(read.deal.calls) <= set(load_game().trick_calls)
 
 
 def test_players_who_share_a_name_are_kept_apart_and_deals_keep_their_numbers(

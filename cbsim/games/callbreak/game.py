@@ -2,7 +2,19 @@
 
 from cbsim.cards import SEATS
 from cbsim.engine.deals import CALLED, MADE, Deals
-from cbsim.engine.rules import OWN_TRICKS, TrickRules
+from cbsim.engine.rules import (
+    BEAT_ALWAYS,
+    BEAT_NEVER,
+    BEAT_UNLESS_TRUMPED,
+    LEAD_ANY,
+    LEAD_BROKEN,
+    LEAD_NOT_FIRST,
+    OWN_TRICKS,
+    RUFF_ALWAYS,
+    RUFF_IF_WINNING,
+    RUFF_OPTIONAL,
+    TrickRules,
+)
 from cbsim.engine.slate import Model, ladder
 from cbsim.errors import InputError
 from cbsim.games.bidding import BiddingGame
@@ -13,6 +25,9 @@ from cbsim.games.match import Match, Odds
 from cbsim.games.position import Facts, Position
 
 HAND_SIZE = 13
+BEAT = {"always": BEAT_ALWAYS, "unless-trumped": BEAT_UNLESS_TRUMPED, "never": BEAT_NEVER}
+RUFF = {"if-winning": RUFF_IF_WINNING, "always": RUFF_ALWAYS, "optional": RUFF_OPTIONAL}
+LEAD = {"any": LEAD_ANY, "not-first": LEAD_NOT_FIRST, "broken": LEAD_BROKEN}
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
@@ -33,16 +48,16 @@ class CallBreak(BiddingGame):
         self.trick_rules = TrickRules(
             HAND_SIZE,
             OWN_TRICKS,
-            beat=list(house.BEAT).index(rules["beat"]),
-            ruff=list(house.RUFF).index(rules["ruff"]),
-            trump_lead=list(house.SPADE_LEAD).index(rules["spade-lead"]),
+            beat=BEAT[rules["beat"]],
+            ruff=RUFF[rules["ruff"]],
+            trump_lead=LEAD[rules["spade-lead"]],
         )
         self.match = Match(int(rules["rounds"]), Odds(0, 2.19))
         self.trained_on = TRAINED_ON[rules["beat"]]
         lowest, highest = int(rules["min-call"]), int(rules["max-call"])
         if lowest > highest:
             raise InputError(f"min-call={lowest} is above max-call={highest}: no call is legal.")
-        self.calls = tuple(map(str, range(lowest, highest + 1)))
+        self.trick_calls = tuple(map(str, range(lowest, highest + 1)))
         self._offered = (2 << highest) - (1 << lowest)
         self._overtrick = int(rules["overtrick"] == "0.1")
         self._bonus, self._redeal = rules["big-call-bonus"] == "on", rules["redeal"]

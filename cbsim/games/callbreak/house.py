@@ -2,7 +2,6 @@
 
 from cbsim.games.house import HouseRule, Rulebook
 
-# Each rule's values are in the order of the engine's constants for it.
 BEAT = {
     "always": "even when the trick has been trumped",
     "unless-trumped": "any card of the suit will do once the trick is trumped",

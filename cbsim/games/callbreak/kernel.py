@@ -1,13 +1,14 @@
 """Call Break's compiled stages. Scores are in tenths."""
 
 from cbsim.cards import SEATS
-from cbsim.engine.counting import JACK, counted_worth
+from cbsim.engine.counting import counted_worth
 from cbsim.engine.deals import (
     CALL,
     CALLED,
     DEALT,
     EVENTS,
     GOAL,
+    JACK,
     MADE,
     MOVE,
     SCORE,

@@ -157,12 +157,12 @@ class Euchre(Game):
 
     def rows_for(self, deal: Deal, option: str) -> dict[int, int]:
         if deal.stage == "discard":
-            return {MOVE + DISCARD: self.ranking(deal.trump or "").code[option] if option else FROM_THE_STOCK}
+            return super().rows_for(deal, option) if option else {MOVE + DISCARD: FROM_THE_STOCK}
         return {MOVE + len(deal.calls): self._menu(deal).index(option)}
 
     def option_in(self, deal: Deal, rows: Sequence[int]) -> str:
         if deal.stage == "discard":
-            return self.ranking(deal.trump or "").card[rows[MOVE + DISCARD]]
+            return super().option_in(deal, rows)
         return self._menu(deal)[rows[MOVE + len(deal.calls)]]
 
     def plan(self, position: Position, deal: Deal, usual: Plan) -> Plan:

@@ -5,9 +5,9 @@ and even alone, and in the second round (call + 1) // 2 is what to XOR with the 
 """
 
 from cbsim.cards import DEALER, SEATS
-from cbsim.engine.counting import ACE, JACK
 from cbsim.engine.deals import (
     ABSENT,
+    ACE,
     CALL,
     CALLED,
     EVENTS,
@@ -16,6 +16,7 @@ from cbsim.engine.deals import (
     HAND,
     HAUL,
     IN_PLAY,
+    JACK,
     LEADER,
     MADE,
     MOVE,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from cbsim.cards import FULL_PACK, NO_CARDS, SEATS
-from cbsim.engine.deals import CALLED, MADE, MOVE, WHOLE_SUIT, Deals
+from cbsim.cards import FULL_PACK, SEATS
+from cbsim.engine.deals import CALLED, MADE, WHOLE_SUIT, Deals
 from cbsim.engine.rules import CARD_POINTS, LEAD_BROKEN, NO_TRUMPS, TrickRules
 from cbsim.engine.slate import Model
-from cbsim.errors import InputError, counted, listed, unknown
+from cbsim.errors import InputError, listed, unknown
 from cbsim.games.base import Game, Haul
 from cbsim.games.deal import UNSEEN, Deal, Result, for_seat, selections
 from cbsim.games.hearts import kernel
@@ -16,6 +16,7 @@ from cbsim.games.hearts.kernel import ALL_POINTS, MOON, OWN_MOON, PASSED
 from cbsim.games.house import HouseRule, Rulebook, Rules, switch, target
 from cbsim.games.match import Match, Odds
 from cbsim.games.position import Facts, Plan, Position
+from cbsim.games.questions import check_pass
 from cbsim.games.ranking import ranking
 
 DIRECTIONS = {"left": 1, "right": 3, "across": 2, "none": 0}  # in the order of the deals: so many seats on
@@ -39,6 +40,7 @@ class Hearts(Game):
     decisions = ("pass",)
     flags = ("direction", "passed", "received")
     stake = 2
+    first_suit = "H"
     models = (Model("pass", 3),)
     made = "Clean"
     events = ("moon", "Any moon"), ("own_moon", "Your moon")
@@ -76,7 +78,9 @@ class Hearts(Game):
         return replace(deal, stage="pass") if self._onward else self._open(deal)
 
     def _open(self, deal: Deal) -> Deal:
-        return self.lead_off(deal, "H", next((seat for seat in range(SEATS) if "2C" in deal.hand(seat)), 0))
+        return self.lead_off(
+            deal, self.first_suit, next((seat for seat in range(SEATS) if "2C" in deal.hand(seat)), 0)
+        )
 
     def choices(self, deal: Deal) -> tuple[str, ...]:
         return selections(self.held(deal), PASSED)
@@ -101,15 +105,11 @@ class Hearts(Game):
         return Result(scores, tuple(events))
 
     def moves_after(self, position: Position, deal: Deal) -> Sequence[str]:
-        for name, cards in ("passed", position.passed), ("received", position.received):
-            if cards and not self._onward:
-                raise InputError(f"no cards are {name} when the direction is none.")
-            if cards and len(cards) != PASSED:
-                raise InputError(
-                    f"{counted(len(cards), 'card')} cannot have been {name}: a pass is of {PASSED}."
-                )
         if not self._onward:
+            if position.passed or position.received:
+                raise InputError("no cards are passed when the direction is none.")
             return ()
+        check_pass(position, PASSED)
         begun = position.played or position.passed or position.received or position.leader is not None
         return [UNSEEN] * (SEATS if begun else position.seat or 0)
 
@@ -129,19 +129,10 @@ class Hearts(Game):
         known = for_seat(me, position.received, for_seat((me + self._onward) % SEATS, position.passed))
         if deal.play.cards and deal.play.cards[0] != "2C":
             raise InputError(f"the first trick opens with 2C, not {deal.play.cards[0]}.")
-        return Facts(known if self._onward else NO_CARDS)
+        return Facts(known)
 
     def steps_in(self, deal: Deal) -> tuple[int, ...]:
         return tuple(range(PASSED * deal.mover, PASSED * (deal.mover + 1)))
-
-    def rows_for(self, deal: Deal, option: str) -> dict[int, int]:
-        return {
-            MOVE + step: CODE[card] for step, card in zip(self.steps_in(deal), option.split(), strict=False)
-        }
-
-    def option_in(self, deal: Deal, rows: Sequence[int]) -> str:
-        card = self.ranking("H").card
-        return " ".join(self.pack.in_order(card[rows[MOVE + step]] for step in self.steps_in(deal)))
 
     def plan(self, position: Position, deal: Deal, usual: Plan) -> Plan:
         if deal.play:

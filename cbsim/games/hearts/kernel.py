@@ -1,7 +1,6 @@
 """Hearts' compiled stages. The steps are each seat's three cards in turn."""
 
 from cbsim.cards import SEATS
-from cbsim.engine.counting import QUEEN
 from cbsim.engine.deals import (
     CALLED,
     EVENTS,
@@ -12,6 +11,7 @@ from cbsim.engine.deals import (
     MADE,
     MOVE,
     POINTS,
+    QUEEN,
     SCORE,
     TOTAL,
     WHOLE_SUIT,
@@ -36,7 +36,7 @@ from cbsim.engine.slate import (
 )
 
 HEARTS_SUIT = 1
-HEARTS, SPADES, CLUBS = 0, 1, 2  # their slots
+SPADES, CLUBS = 1, 2  # their slots
 PASSED, ALL_POINTS = 3, 26
 MOON, OWN_MOON = FIRST_EVENT, FIRST_EVENT << 1
 

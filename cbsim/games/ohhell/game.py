@@ -43,7 +43,7 @@ class OhHell(BiddingGame):
 
     def __init__(self, rules: Rules, size: int = LARGEST) -> None:
         super().__init__(rules)
-        self.trick_rules, self.calls = (
+        self.trick_rules, self.trick_calls = (
             TrickRules(size, COUNTED_TRICKS, exact=1),
             tuple(map(str, range(size + 1))),
         )
@@ -71,7 +71,7 @@ class OhHell(BiddingGame):
 
     def choices(self, deal: Deal) -> tuple[str, ...]:
         hooked = self._size - sum(map(int, deal.calls)) if self._hook and deal.mover == DEALER else None
-        return tuple(call for call in self.calls if int(call) != hooked)
+        return tuple(call for call in self.trick_calls if int(call) != hooked)
 
     def result(self, deal: Deal) -> Result:
         assert deal.play
@@ -83,6 +83,12 @@ class OhHell(BiddingGame):
         )
 
     def facts(self, position: Position, deal: Deal) -> Facts:
+        standing = position.standing
+        if standing.round < self.match.length == standing.rounds and SIZES[standing.round - 1] != self._size:
+            raise InputError(
+                f"round {standing.round} deals {SIZES[standing.round - 1]} cards, but the hand has "
+                f"{self._size}."
+            )
         if self._hook and position.seat == DEALER and not deal.calls:
             raise InputError("with the hook, the dealer's choices depend on the bids before. Give them.")
         return self.public_facts(deal)

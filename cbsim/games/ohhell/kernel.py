@@ -1,13 +1,15 @@
 """Oh Hell's compiled stages."""
 
 from cbsim.cards import DEALER, SEATS
-from cbsim.engine.counting import ACE, JACK, KING
 from cbsim.engine.deals import (
+    ACE,
     CALL,
     CALLED,
     EVENTS,
     GOAL,
     IN_PLAY,
+    JACK,
+    KING,
     MADE,
     MOVE,
     SCORE,

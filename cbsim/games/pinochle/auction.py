@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cbsim.cards import DEALER, SEATS
-from cbsim.games.pinochle.kernel import HIGHEST_BID, PARTNER_MARGIN
+from cbsim.games.pinochle.kernel import HIGHEST_BID
 
 
 class Auction(NamedTuple):
@@ -25,11 +25,6 @@ class Auction(NamedTuple):
     @property
     def options(self) -> tuple[str, ...]:
         return ("pass", *map(str, range(self.least, HIGHEST_BID + 1)))
-
-    @property
-    def price(self) -> int:
-        """The limit that a policy needs if it is to bid. It outbids its partner only with far more."""
-        return self.least + PARTNER_MARGIN * (self.bid > 0 and self.holder == self.turn ^ 2)
 
     def after(self, call: str) -> "Auction":
         if call == "pass":

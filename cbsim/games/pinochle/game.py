@@ -10,15 +10,17 @@ from cbsim.cards import NO_CARDS, SEATS, SUIT_NAMES, SUITS, Card, without
 from cbsim.engine.choosing import SCORE_BITS
 from cbsim.engine.deals import MOVE, Deals, row_of
 from cbsim.engine.slate import Model, Option, ladder
-from cbsim.errors import InputError, counted, listed
+from cbsim.errors import InputError, listed
 from cbsim.games.base import Haul
 from cbsim.games.deal import UNSEEN, Deal, for_seat
 from cbsim.games.history import merged
 from cbsim.games.house import Rules
 from cbsim.games.pinochle import kernel, meld
+from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.kernel import FIRST_LIMIT, FIRST_PASS, LOWEST_RUNG, RUNG, RUNGS
 from cbsim.games.pinochle.rules import HAND_SIZE, PinochleRules
 from cbsim.games.position import Facts, Plan, Position, Question
+from cbsim.games.questions import check_pass
 from cbsim.notation.cards import read_suit
 
 TRUMP_MODEL, LIMIT_MODEL, PASS_MODEL, RETURN_MODEL = range(4)
@@ -33,6 +35,7 @@ class Pinochle(PinochleRules):
     title = "Pinochle"
     flags = ("calls", "trump", "passed", "received", "meld")
     stake = 2
+    open_auction = True
     playouts = 1_000_000
     models = (
         Model("trump", 1, tuple(Option(2 * view) for view in range(4)), views=4, marked=True),
@@ -65,14 +68,10 @@ class Pinochle(PinochleRules):
         return calls[:-1] if calls == ("pass", "pass", "pass", minimum) else calls  # the dealer had no choice
 
     def moves_after(self, position: Position, deal: Deal) -> Sequence[str]:
-        for name, cards in ("passed", position.passed), ("received", position.received):
-            if cards and len(cards) != self._passed:
-                raise InputError(
-                    f"{counted(len(cards), 'card')} cannot have been {name}: a pass is of {self._passed}."
-                )
+        check_pass(position, self._passed)
         begun = position.played or position.passed or any(cards is not None for cards in position.meld)
         returning = position.received or self._holds_the_pass(position)
-        if deal.stage == "bid" and (position.trump or returning):
+        if deal.stage == "bid" and (position.trump or returning or begun):
             raise InputError(
                 "trump is named once three seats have passed. Give every bid, as in --bids 25,pass,pass,pass."
             )
@@ -81,8 +80,9 @@ class Pinochle(PinochleRules):
                 raise InputError("cards are passed after trump is named, so add it, as in --trump H.")
             return ()
         if returning and not begun:
-            # Which of its cards came from partner changes nothing that the declarer can do.
-            return position.trump, " ".join(position.received or position.hand.cards[-self._passed :])
+            # If it is not said which came from partner, take those that say least about where a twin is.
+            cards = sorted(self.pack.in_order(position.hand.cards), key=position.hand.cards.count)
+            return position.trump, " ".join(position.received or cards[-self._passed :])
         if not begun and position.seat in (None, deal.mover ^ 2):
             return (position.trump,)
         return position.trump, UNSEEN, UNSEEN
@@ -182,8 +182,7 @@ class Pinochle(PinochleRules):
             return dict(zip((kernel.HIGH, kernel.HOLDER, kernel.PASSED, kernel.TURN), state, strict=True))
         if deal.stage == "trump":
             return {MOVE + deal.mover: SUITS.index(option)}
-        codes = map(self.ranking(deal.trump or "").code.__getitem__, option.split())
-        return {MOVE + step: code for step, code in zip(self.steps_in(deal), codes, strict=False)}
+        return super().rows_for(deal, option)
 
     def option_in(self, deal: Deal, rows: Sequence[int]) -> str:
         trump = SUITS[rows[MOVE + deal.mover]]
@@ -195,11 +194,8 @@ class Pinochle(PinochleRules):
             limit = min(
                 meld.worth(deal.dealt[deal.mover], trump, self._bonus) + above_meld, kernel.HIGHEST_BID
             )
-            return str(auction.least) if limit >= auction.price else "pass"
-        if deal.stage == "trump":
-            return trump
-        card = self.ranking(deal.trump or "").card
-        return " ".join(self.pack.in_order(card[rows[MOVE + step]] for step in self.steps_in(deal)))
+            return str(auction.least) if limit >= _price(auction) else "pass"
+        return trump if deal.stage == "trump" else super().option_in(deal, rows)
 
     def _bidders_heard(self, position: Position, deal: Deal) -> list[int]:
         """Those whose sampled hands are still the ones that they bid on."""
@@ -233,7 +229,7 @@ class Pinochle(PinochleRules):
         for seat in self._bidders_heard(question.position, question.deal):
             limits = row_of(deals, kernel.LIMIT + seat)
             beyond = [
-                limits - auction.price + 0.5 if call == "pass" else int(call) - 0.5 - limits
+                limits - _price(auction) + 0.5 if call == "pass" else int(call) - 0.5 - limits
                 for auction, call in turns
                 if auction.turn == seat
             ]
@@ -257,3 +253,8 @@ class Pinochle(PinochleRules):
 
     def settle(self, deals: Deals) -> None:
         kernel.settle(deals)
+
+
+def _price(auction: Auction) -> int:
+    """The limit that a policy needs if it is to bid. It outbids its partner only with far more."""
+    return auction.least + kernel.PARTNER_MARGIN * (auction.bid > 0 and auction.holder == auction.turn ^ 2)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cbsim.cards import SUIT_NAMES, SUITS, Card
-from cbsim.games.pinochle.kernel import AROUNDS, PINOCHLE, RUN
 
 
 class Meld(NamedTuple):
@@ -25,13 +24,13 @@ def melds_in(hand: Sequence[Card], trump: str, bonus: bool) -> list[Meld]:
             found.append(Meld("double " * (times == 2) + name, tuple(cards * times), points))
         return times
 
-    runs = note("run", [rank + trump for rank in "ATKQJ"], *RUN)
+    runs = note("run", [rank + trump for rank in "ATKQJ"], 15, 150)
     note("royal marriage", ["K" + trump, "Q" + trump], 4, 8, taken=runs)
     for suit in SUITS.replace(trump, ""):
         note(f"marriage in {SUIT_NAMES[suit]}", ["K" + suit, "Q" + suit], 2, 4)
     note("nine of trump", ["9" + trump], 1, 2)
-    note("pinochle", ["QS", "JD"], *PINOCHLE)
-    for rank, name, single in zip("AKQJ", ("aces", "kings", "queens", "jacks"), AROUNDS, strict=True):
+    note("pinochle", ["QS", "JD"], 4, 30)
+    for rank, name, single in zip("AKQJ", ("aces", "kings", "queens", "jacks"), (10, 8, 6, 4), strict=True):
         note(f"{name} around", [rank + suit for suit in SUITS], single, 10 * single)
     return found
 

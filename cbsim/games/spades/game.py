@@ -28,6 +28,7 @@ class Spades(BiddingGame):
     decisions = ("bid",)
     flags = ("calls", "bags")
     stake = 20
+    carries_bags = True
     models = (Model("bid", 5, (*ladder(range(HAND_SIZE + 1)), Option(1))),)
     events = (("bag_penalty", "Ten bags"),)
     haul = Haul("side_tricks", "Your side's tricks", HAND_SIZE)
@@ -37,7 +38,7 @@ class Spades(BiddingGame):
         super().__init__(rules)
         self._nil, goal = rules["nil"] == "on", int(rules["target"])
         self.match = Match(goal // 45 + 1, Odds(300, 12, bag=7), goal)
-        self.calls = ("nil" if self._nil else "0", *map(str, range(1, HAND_SIZE + 1)))
+        self.trick_calls = ("nil" if self._nil else "0", *map(str, range(1, HAND_SIZE + 1)))
         self.trained_on = "nil" if self._nil else "standard"
 
     def result(self, deal: Deal) -> Result:
@@ -62,7 +63,7 @@ class Spades(BiddingGame):
 
     def remarks(self, question: Question, losses: Mapping[str, float]) -> tuple[list[str], dict[str, object]]:
         if "0" in (*question.deal.calls, next(iter(losses))) or (
-            "0" in losses and len(losses) < len(self.calls)
+            "0" in losses and len(losses) < len(self.trick_calls)
         ):
             return [
                 "A bid of 0 is not nil under these rules: it only adds nothing. For nil, add --rules nil."

@@ -1,7 +1,7 @@
 """Spades' compiled stages."""
 
 from cbsim.cards import SEATS
-from cbsim.engine.counting import JACK, counted_worth
+from cbsim.engine.counting import counted_worth
 from cbsim.engine.deals import (
     BAGS,
     CALL,
@@ -10,6 +10,7 @@ from cbsim.engine.deals import (
     FIRST_EVENT,
     GOAL,
     HAUL,
+    JACK,
     MADE,
     MOVE,
     NEXT_BAGS,

@@ -166,7 +166,7 @@ def _cost_of(advice: Advice, written: object, ask: Callable[..., Advice]) -> tup
         raise InputError(f"chosen is {quoted(written)}, but the options are {spelt_out(question.options)}.")
     if question.decision != game.first_decision or advice.objective == "win":
         return None, losses[chosen]  # only one kind of decision, and only points, are added up
-    over = tricks_in(chosen) - tricks_in(advice.best) if game.calls else 0
+    over = tricks_in(chosen) - tricks_in(advice.best) if game.trick_calls else 0
     kinds = kinds_of(question.position.hand) if game.name == "callbreak" else (EVERY_HAND,)
     return Choice(question.decision, kinds, over, losses[chosen]), losses[chosen]
 

@@ -81,7 +81,7 @@ def _position(game: Game, cell: Mapping[str, int]) -> Position | None:
     if "calls" not in cell or seat is None:
         return Position(Hand((), open_ended=True), seat)
     calls = [(cell["calls"] + seat - 1 - caller) // seat for caller in range(seat)]
-    if sum(calls) != cell["calls"] or not set(map(str, calls)) <= set(game.calls):
+    if sum(calls) != cell["calls"] or not set(map(str, calls)) <= set(game.trick_calls):
         return None
     return Position(Hand((), open_ended=True), seat, tuple(map(str, calls)))
 

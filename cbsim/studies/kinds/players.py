@@ -65,7 +65,7 @@ def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     sums = rows.groupby(AXES, sort=False).sum()
     table = sums[["deals"]] // SEATS
     for name in MEASURES:
-        if name != "mean_call" or study.games[0].calls:
+        if name != "mean_call" or study.games[0].trick_calls:
             table[[name, f"{name}_stderr"]] = list(
                 map(ratio, sums.filter(regex=f"^{name} ").to_numpy().tolist())
             )

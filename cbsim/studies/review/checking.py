@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from cbsim.cards import NO_CARDS, SEATS, Card, Hands, without
 from cbsim.errors import InputError, counted, quoted
 from cbsim.games.base import Game
-from cbsim.games.deal import PARTINGS, UNSEEN, Deal
+from cbsim.games.deal import PARTINGS, UNSEEN, Deal, for_seat
 from cbsim.games.history import check_history, check_known, merged, replay
 from cbsim.games.match import Standing
 from cbsim.games.position import Facts
@@ -52,28 +52,33 @@ def _record(game: Game, written: Written) -> Record:
             f"cards were played, but "
             f"{still_to_come(game, deal) if deal.decision else 'the deal was thrown in'}."
         )
-    facts, dealt = game.public_facts(deal), written.hands
+    facts = game.public_facts(deal)
     if deal.play:
         facts = facts._replace(known=merged(tuple(map(deal.hand, range(SEATS))), facts.known))
         play, denials = replay(deal.play, written.played)
         began = check_history(play, denials, facts, None).pinned
-        dealt = tuple(
-            without(hand + deal.gave[seat], deal.got[seat]) if len(hand) == size else dealt[seat]
-            for seat, hand in enumerate(began)
-        )
-        deal = replace(deal, dealt=tuple(map(pack.in_order, dealt)), play=play)
+        deal = replace(deal, play=play)
+        for seat, hand in enumerate(began):
+            deal = _with_hand(game, deal, seat, hand) if len(hand) == size else deal
     else:
-        check_known(facts._replace(known=merged(dealt, facts.known)), size, pack.copies)
-    if not any(len(hand) >= size for hand in dealt):
+        check_known(facts._replace(known=merged(written.hands, facts.known)), size, pack.copies)
+    if size not in map(len, (*deal.dealt, *map(deal.hand, range(SEATS)))):
         raise InputError(
             f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
         )
-    whole = not deal.decision and (
-        "meld" not in game.flags or all(len(deal.hand(s)) == size for s in range(SEATS))
-    )
+    whole = not deal.decision and None not in (game.meld(deal) or ())
     return Record(
         game, told_apart(written.players), deal, written.played, game.result(deal).scores if whole else None
     )
+
+
+def _with_hand(game: Game, deal: Deal, seat: int, began: tuple[Card, ...]) -> Deal:
+    """From the hand with which a seat began the play: what it was dealt, or if that is given, what it got."""
+    if len(deal.dealt[seat]) == len(began) and deal.gave[seat]:
+        got = without(began, without(deal.dealt[seat], deal.gave[seat]))
+        return deal if deal.got[seat] else replace(deal, got=for_seat(seat, got, deal.got))
+    dealt = game.pack.in_order(without(began + deal.gave[seat], deal.got[seat]))
+    return replace(deal, dealt=for_seat(seat, dealt, deal.dealt))
 
 
 def before_the_play(game: Game, written: Written) -> Iterator[tuple[Deal, str | None]]:
@@ -127,6 +132,8 @@ def decisions_in(record: Record) -> Iterator[tuple[Deal, str]]:
     for before, move in early:
         if move and before.to_move not in changed and len(before.dealt[before.to_move]) == size:
             yield before, move
+    if deal.play and end.play and record.played:
+        deal = replace(end, play=replace(deal.play, to_play=end.play.seats[0]))
     for card in record.played:
         if len(deal.hand(deal.to_move)) == size:
             yield deal, card

@@ -162,7 +162,7 @@ def _bhoos_round(log: dict[str, Any], index: int, game_for: GameFor) -> Written:
 
 
 def _typed_deals(text: str) -> Iterator[Reader]:
-    """A deal ends at a line of dashes, or where its cards are followed by a key that it already has.
+    """A deal ends at a line of dashes, or where its cards are followed by a heading or by a key that it has.
 
     The game and its rules carry on to later deals.
     """
@@ -176,7 +176,11 @@ def _typed_deals(text: str) -> Iterator[Reader]:
         if key not in TYPED_KEYS:
             raise InputError(f"line {number}: {unknown('key', key, TYPED_KEYS)}")
         ruled_off, name = bool(re.fullmatch("-{3,}", line)), key + seat * (key in BY_SEAT)
-        afresh = key not in ("played", *BY_SEAT) and "played" in keys and ("calls" in keys or name in keys)
+        afresh = (
+            key not in ("played", *BY_SEAT)
+            and "played" in keys
+            and (name in keys or (key in ("players", "rules", "game") and "calls" in keys))
+        )
         if first and (ruled_off or afresh):
             yield f"the deal from line {first}", partial(_typed_deal, keys)
             keys, first = {name: keys[name] for name in keys.keys() & {"game", "rules"}}, 0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cbsim.advice.advise import pose, weigh
-from cbsim.advice.answer import MOST_LISTED, finite
+from cbsim.advice.answer import finite
 from cbsim.advice.objective import objective_named
 from cbsim.advice.race import Effort
 from cbsim.advice.trial import trial_of
@@ -24,7 +24,10 @@ from cbsim.studies.review.checking import decisions_in
 
 FORMAT = 1
 PLAYOUTS = 100_000  # for each decision
-EFFORT_AMONG_MANY = 3  # times as many for a pass of cards or a Pinochle bid
+FEW_OPTIONS, EFFORT_AMONG_MANY = (
+    15,
+    3,
+)  # a pass of cards or a Pinochle bid has more, and gets three times as many
 # A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
 CLEAR = 3.5
 GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in stakes
@@ -135,7 +138,7 @@ def review(
         raise unknown("player", player, everyone)
 
     def wanted(record: Record, own: int) -> bool:
-        known = len(record.deal.dealt[own]) >= record.game.trick_rules.tricks
+        known = record.game.trick_rules.tricks in map(len, (record.deal.dealt[own], record.deal.hand(own)))
         return known and seat in (None, own) and player in (None, record.players[own])
 
     if not any(wanted(record, own) for record in records.values() for own in range(SEATS)):
@@ -146,9 +149,11 @@ def review(
         record, play = records[number], deal.play
         position = position_of(record.game, view_of(record.game, deal))
         question = pose(
-            record.game, replace(position, standing=Standing(bags=deal.standing.bags)), also=[chosen]
+            record.game,
+            replace(position, standing=Standing(deal.standing.totals, bags=deal.standing.bags)),
+            also=[chosen],
         )
-        effort = Effort(deals, PLAYOUTS * (1 if len(question.options) <= MOST_LISTED else EFFORT_AMONG_MANY))
+        effort = Effort(deals, PLAYOUTS * (1 if len(question.options) <= FEW_OPTIONS else EFFORT_AMONG_MANY))
         advice = weigh(trial_of(question, seed, aim.name, me, opponents), effort, 1)
         outlook = next(outlook for outlook in advice.options if outlook.option == chosen)
         clear = outlook.loss > max(CLEAR * outlook.loss_stderr, aim.trifle)
