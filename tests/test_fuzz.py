@@ -1,16 +1,19 @@
-"""Damaged positions and deals of every game give an answer or a named error."""
+"""Damaged positions, deals and specs give an answer or a named error."""
 
 import contextlib
 import functools
 import json
+import tomllib
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
 from cbsim.advice.reading import FLAGS
 from cbsim.games.registry import GAMES, load_game
+from cbsim.studies.experiment.spec import STUDY_KEYS, TOP_KEYS, read_spec
 from cbsim.studies.review.checking import decisions_in
 from cbsim.studies.review.files import read_deals_played
 from tests.helpers import positions_of
@@ -99,3 +102,37 @@ def test_a_damaged_typed_deal(tmp_path, record, data):
         "\n".join(f"{key}: {value}" for key, value in lines.items() if value is not None)
     )
     check_deals(tmp_path / "deal")
+
+
+def as_toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f'"{key}" = {as_toml(item)}' for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(as_toml, value)) + "]"
+    return json.dumps("" if value is None else value, default=str).replace("Infinity", "inf")
+
+
+SPECS = [tomllib.loads(path.read_text()) for path in sorted(STORED.parent.parent.glob("reports/*.toml"))]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(SPECS), st.data())
+def test_a_damaged_spec(tmp_path, spec, data):
+    part = data.draw(st.sampled_from(["top", "study", "claim"]))
+    if part in spec:
+        spec = spec | {part: [data.draw(damaged(data.draw(st.sampled_from(spec[part])), STUDY_KEYS))]}
+    else:
+        spec = data.draw(damaged(spec | {"study": spec.get("study", [])[:1], "claim": []}, TOP_KEYS))
+    (tmp_path / "spec.toml").write_text("\n".join(f"{key} = {as_toml(value)}" for key, value in spec.items()))
+    with contextlib.suppress(cbsim.InputError):
+        assert read_spec(tmp_path / "spec.toml").studies
+
+
+@pytest.mark.parametrize(
+    ("command", "start", "nest"),
+    [("review", "", "["), ("review", "", '{"a":'), ("batch", '{"hand":', "["), ("experiment", "a = ", "[")],
+)
+def test_deep_nesting_is_refused(cli, tmp_path, command, start, nest):
+    (tmp_path / "file.toml").write_text(start + nest * 100_000)
+    status, _, err = cli(command, tmp_path / "file.toml")
+    assert status == 2 and err.count("Error:") == 1

@@ -39,3 +39,11 @@ def test_an_experiment_folder_of_format_1(tmp_path, monkeypatch):
         pd.read_csv(STORED / "experiment-1/results.csv").margin.tolist(), abs=1e-5
     )
     assert json.loads((folder / "manifest.json").read_text())["package_version"] == "0.1.0"
+
+
+def test_an_experiment_folder_of_a_newer_format_is_left_alone(tmp_path):
+    folder = shutil.copytree(STORED / "experiment-1", tmp_path / "results")
+    (folder / "manifest.json").write_text('{"format": 2}')
+    with pytest.raises(cbsim.InputError, match="Upgrade cbsim"):
+        cbsim.experiment(STORED / "experiment-1.toml", out=folder)
+    assert (folder / "manifest.json").read_text() == '{"format": 2}'

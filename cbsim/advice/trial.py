@@ -76,7 +76,7 @@ class Trial:
                 rows.write(deals, game.rows_for(deal, option))
                 play_out(game, deals, self._lineup, rng.copy(), plan.then)
             rank(deals, self._finish)
-            tally(deals, game.trick_rules, outcomes[n], counts[n])
+            tally(deals, game.trick_rules, round(self._finish.bag), outcomes[n], counts[n])
         by_deal = outcomes.reshape(len(options), MEASURES, -1)
         weights = rows.row_of(deals, rows.WEIGHT).astype(np.float64)
         return Sums.of(weights, self.objective.values(by_deal), by_deal, counts)

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from cbsim.cards import SEATS
 from cbsim.engine import deals as rows
 from cbsim.engine.deals import SUIT_SHIFT, Deals, pick
-from cbsim.engine.jit import kernel
-from cbsim.engine.lanes import Rows, anywhere, load, store, total
+from cbsim.engine.jit import inline, kernel
+from cbsim.engine.lanes import Lanes, Rows, anywhere, load, store, total
 from cbsim.engine.llvm import LANES
 from cbsim.engine.rules import TrickRules
 
@@ -22,16 +22,24 @@ BY_CARD = BY_EVENT + 8  # + 13 * (4 * trump suit + slot) + its bit's number: dea
 BY_HAUL = BY_CARD + 16 * SUIT_SHIFT  # + the haul; these go on to the end of the counts
 
 
+@inline
+def _worth(deal: Rows, seat: Lanes, bag: int) -> Lanes:
+    """A score, less what the bags that it adds will cost later."""
+    return pick(deal, rows.SCORE, seat) - bag * (
+        pick(deal, rows.NEXT_BAGS, seat) - pick(deal, rows.BAGS, seat)
+    )
+
+
 @kernel
-def tally(deals: Deals, rules: TrickRules, outcomes: Rows, counts: NDArray[np.int64]) -> None:
+def tally(deals: Deals, rules: TrickRules, bag: int, outcomes: Rows, counts: NDArray[np.int64]) -> None:
     """Write `outcomes[measure, group]`, and add each deal's weight to the counts."""
     for group in range(len(deals)):
         deal = deals[group]
         me, weight = load(deal, rows.ME), load(deal, rows.WEIGHT)
         score = pick(deal, rows.SCORE, me)
-        margin = 3 * score
+        margin = 3 * _worth(deal, me, bag)
         for turn in range(1, SEATS):
-            margin -= pick(deal, rows.SCORE, me + (1 if rules.partners else turn) & 3)
+            margin -= _worth(deal, me + (1 if rules.partners else turn) & 3, bag)
         store(outcomes[SCORE], group, score)
         store(outcomes[MARGIN], group, -margin if rules.low_wins else margin)
         store(outcomes[WIN], group, load(deal, rows.WIN))

@@ -56,9 +56,14 @@ def merged(one: Hands, other: Hands) -> Hands:
 def check_known(facts: Facts, size: int, copies: int) -> None:
     for card, number in Counter(card for cards in (*facts.known, facts.out) for card in cards).items():
         if number > copies:
-            places = [f"with seat {seat + 1}" for seat, cards in enumerate(facts.known) if card in cards]
-            places += ["out of play"] * (card in facts.out)
-            raise InputError(f"{card} cannot be {listed(places)} at once. The pack has too few.")
+            places = listed(
+                f"with seat {seat + 1}" for seat, cards in enumerate(facts.known) if card in cards
+            )
+            if card in facts.out:
+                raise InputError(
+                    f"{card} was turned up or discarded and is out of play, so it cannot be {places}."
+                )
+            raise InputError(f"{card} cannot be {places} at once{': the pack has too few' * (copies > 1)}.")
     for seat, cards in enumerate(facts.known):
         if len(cards) > size:
             raise InputError(f"seat {seat + 1} is given {counted(len(cards), 'card')}, not {size}.")

@@ -118,9 +118,14 @@ def menu_gradient(
     chances, logits = _chances(
         np.float32(2 * sharpness if costs.any() else GAIN) * (opinions @ slopes - costs), lessons
     )
-    by_logit = chances * _advantages(chances, logits, lessons, 0)
+    advantages = _advantages(chances, logits, lessons, 0)
     # An option that looked bad before the cards were well played would never be tried again without this.
-    by_logit += np.float32(entropy) * _advantages(chances, logits.clip(-40), lessons, FAIR_GAP) * ~on_ladder
+    # Both sides are bounded, or a very bad one would be pushed down until the kernel's sums overflowed.
+    gaps = (logits - (chances * logits.clip(-40)).sum(axis=1, keepdims=True)).clip(-40)
+    by_logit = (
+        chances * advantages
+        + np.float32(entropy) * (advantages.clip(-8, 8) - FAIR_GAP * gaps) * lessons.offered * ~on_ladder
+    )
     by_opinion = by_logit @ slopes.T
     by_output = np.zeros_like(outputs)
     by_output[:, :, :2] = by_opinion.reshape(-1, 1, 2) / max(number, 1)

@@ -39,7 +39,7 @@ class Search:
         self,
         name: str,
         seed: int,
-        objective: str | None = None,
+        objective: str = "margin",
         opponents: str = "strong",
         playouts: int = PLAYOUTS,
     ) -> None:
@@ -71,8 +71,7 @@ class Search:
         return runs[best][0] if lead.mean > doubt * lead.stderr else instinct
 
     def _aim(self, game: Game, view: View) -> Objective:
-        # A deal's margin counts a bag as a gain. Only the match shows what it costs.
-        name = self._objective or ("win" if game.carries_bags and view.rounds is None else "margin")
+        name = self._objective
         if name == "win" and view.rounds and view.round < view.rounds:
             name = "margin"  # with rounds to come, points are the surer guide against unknown players
         return objective_named(game, name, PRICE_OF_A_GAMBLE)
@@ -97,7 +96,7 @@ class Search:
 
 def read_search(game: Game, name: str, seed: int) -> Search:
     """From `search`, or with settings as in `search:objective=win,playouts=20k`."""
-    settings = {"objective": "", "playouts": str(PLAYOUTS), "opponents": "strong"}
+    settings = {"objective": "margin", "playouts": str(PLAYOUTS), "opponents": "strong"}
     for setting in filter(None, name.partition(":")[2].split(",")):
         key, value = setting.partition("=")[0].lower(), setting.partition("=")[2]
         if key not in settings:
@@ -105,5 +104,5 @@ def read_search(game: Game, name: str, seed: int) -> Search:
         settings[key] = value
     opponents = read_policy(game, settings["opponents"]).name
     playouts = read_count(settings["playouts"], "playouts", 100, 10**8)
-    objective = objective_named(game, settings["objective"]).name if settings["objective"] else None
+    objective = objective_named(game, settings["objective"]).name
     return Search(name, seed, objective, opponents, playouts)

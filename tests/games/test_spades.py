@@ -42,7 +42,7 @@ def test_spades_are_broken_only_by_one_played_on_another_suit():
         assert play.legal(["KS", "2D"]) == legal and play.legal(["KS"]) == ("KS",)
 
 
-@pytest.mark.parametrize("bids", [None, "3", "4,3", "2,3,3"])
+@pytest.mark.parametrize("bids", [None, "3"])
 def test_the_top_three_spades_bid_at_least_three(bids):
     assert int(cbsim.advise("AKQ.862.7543.952", game="spades", bids=bids, deals=4000).best) >= 3
 

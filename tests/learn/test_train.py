@@ -15,7 +15,7 @@ from cbsim.games.playout import new_slates, play_out
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.learn import model
-from cbsim.learn.selfplay import SelfPlay, inputs_in
+from cbsim.learn.selfplay import Lessons, SelfPlay, inputs_in
 from cbsim.learn.train import checkpoint_for, train
 from tests.helpers import played_deals
 
@@ -104,3 +104,13 @@ def test_every_option_tried_is_a_whole_deal(name, monkeypatch):
     for index in range(len(game.models)):
         table.model_lessons(index)
     assert sizes == {0}
+
+
+def test_a_hopeless_option_is_not_pushed_down_for_ever():
+    menu, dice = load_game("euchre").models[0], np.random.default_rng(0)
+    network = model.fresh((18, 18), 8, dice)
+    lessons = Lessons(
+        dice.integers(0, 12, (9, 1, 5, 48), np.uint8), np.ones((9, 3), bool), np.float32([[0, -50, -50]] * 9)
+    )
+    network.output[:] = -2
+    assert (model.menu_gradient(network, lessons, menu, 1, 0.05).output[:, :, :2] >= 0).all()
