@@ -43,9 +43,7 @@ def main():
 
     each = width * (2 * seat_pairs + 4 * (suit_pairs + OUTPUTS // 2))
     shares = [rate(network, 20_000, each) / rate(bare, 6_000_000, CHAINS) for _ in range(22)][1:]
-    print(
-        f"the network multiplies at {statistics.median(shares):.0%} of the rate of a bare loop"
-    )
+    print(f"the network multiplies at {statistics.median(shares):.0%} of the rate of a bare loop")
 
 
 if __name__ == "__main__":

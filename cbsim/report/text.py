@@ -41,13 +41,19 @@ class Page:
         """`align` has an l or an r for each column."""
         rows, room = list(rows), self.console.width - 2 * (len(header) - 1)
         words = [max(map(len, title.split()), default=0) for title in header]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        if sum(map(max, words, widths)) > room:
+
+        def widths() -> list[int]:
+            return [
+                max(len(line) for cell in column for line in cell.split("\n"))
+                for column in zip(*rows, strict=True)
+            ]
+
+        if sum(map(max, words, widths())) > room:
             rows = [[cell.replace(" ± ", "\n±") for cell in row] for row in rows]
-        elif sum(map(max, map(len, header), widths)) > room:  # headings give way before figures do
+        if sum(map(max, map(len, header), widths())) > room:  # headings give way before figures do
             header = [
                 textwrap.fill(title, max(*sizes, 1))
-                for title, *sizes in zip(header, words, widths, strict=True)
+                for title, *sizes in zip(header, words, widths(), strict=True)
             ]
         table = Table(box=None, pad_edge=False, show_header=any(header), header_style="dim")
         for title, side in zip(header, align, strict=True):

@@ -51,7 +51,7 @@ def test_bags_carried_make_the_penalty_likely_and_the_bid_no_lower():
     fresh, laden = (
         cbsim.advise(HAND, game="spades", bids="3,2,3", bags=f"us={n},them=0", deals=4000) for n in (0, 9)
     )
-    assert fresh.table.bag_penalty[0] < 0.001 < laden.table.bag_penalty[0] and int(laden.best) > int(
+    assert fresh.table.bag_penalty[0] < 0.001 < laden.table.bag_penalty[0] and int(laden.best) >= int(
         fresh.best
     )
 

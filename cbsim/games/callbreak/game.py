@@ -52,7 +52,7 @@ class CallBreak(BiddingGame):
             ruff=RUFF[rules["ruff"]],
             trump_lead=LEAD[rules["spade-lead"]],
         )
-        self.match = Match(int(rules["rounds"]), Odds(0, 2.19))
+        self.match = Match(int(rules["rounds"]), Odds(0.2, 2.04))
         self.trained_on = TRAINED_ON[rules["beat"]]
         lowest, highest = int(rules["min-call"]), int(rules["max-call"])
         if lowest > highest:

@@ -61,7 +61,7 @@ class Hearts(Game):
             prize_breaks=int(rules["queen-breaks"] == "on"),
         )
         goal = int(rules["target"])
-        self.match = Match(goal // 9 + 1, Odds(20, 2), goal)
+        self.match = Match(goal // 9 + 1, Odds(71, 5.24), goal)
         self.direction, self._onward = direction, DIRECTIONS[direction]
         self.steps = (0,) * PASSED * SEATS * bool(self._onward)
         self._subtract = rules["moon"] == "subtract"

@@ -39,7 +39,7 @@ class OhHell(BiddingGame):
     stake = 3
     objective = "score"
     models = (Model("bid", 7, ladder(range(LARGEST + 1))),)
-    match = Match(len(SIZES), Odds(0, 10))
+    match = Match(len(SIZES), Odds(10.6, 11.8))
 
     def __init__(self, rules: Rules, size: int = LARGEST) -> None:
         super().__init__(rules)

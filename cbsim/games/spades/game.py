@@ -37,7 +37,7 @@ class Spades(BiddingGame):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._nil, goal = rules["nil"] == "on", int(rules["target"])
-        self.match = Match(goal // 45 + 1, Odds(300, 12, bag=7), goal)
+        self.match = Match(goal // 50 + 1, Odds(1520, 18.7, bag=9.8), goal)
         self.trick_calls = ("nil" if self._nil else "0", *map(str, range(1, HAND_SIZE + 1)))
         self.trained_on = "nil" if self._nil else "standard"
 

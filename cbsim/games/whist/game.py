@@ -26,7 +26,7 @@ class Whist(Game):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         goal = int(rules["target"])
-        self.match = Match(3 * goal // 4 + 1, Odds(2, 1.5, deal=0.3), goal)
+        self.match = Match(2 * goal // 3 + 1, Odds(8.2, 0.24, deal=0.37), goal)
 
     def begin(self, deal: Deal) -> Deal:
         assert deal.turned

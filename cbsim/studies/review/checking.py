@@ -11,6 +11,7 @@ from cbsim.games.history import check_history, check_known, merged, replay
 from cbsim.games.match import Standing
 from cbsim.games.position import Facts
 from cbsim.games.questions import check_call, still_to_come
+from cbsim.games.tricks import Play
 from cbsim.studies.records import Record, told_apart
 
 
@@ -55,8 +56,7 @@ def _record(game: Game, written: Written) -> Record:
     facts = game.public_facts(deal)
     if deal.play:
         facts = facts._replace(known=merged(tuple(map(deal.hand, range(SEATS))), facts.known))
-        play, denials = replay(deal.play, written.played)
-        began = check_history(play, denials, facts, None).pinned
+        play, began = _replayed(deal.play, written.played, facts)
         deal = replace(deal, play=play)
         for seat, hand in enumerate(began):
             deal = _with_hand(game, deal, seat, hand) if len(hand) == size else deal
@@ -70,6 +70,20 @@ def _record(game: Game, written: Written) -> Record:
     return Record(
         game, told_apart(written.players), deal, written.played, game.result(deal).scores if whole else None
     )
+
+
+def _replayed(start: Play, played: tuple[Card, ...], facts: Facts) -> tuple[Play, Hands]:
+    """With each seat's known cards. If nobody is known to hold the opening card, any seat that fits may have."""
+    opening = start.ranking.card.get(start.rules.opening)
+    open_to_all = opening and not any(opening in cards for cards in facts.known)
+    errors = []
+    for leader in range(SEATS) if open_to_all else [start.to_play]:
+        play, denials = replay(replace(start, to_play=leader), played)
+        try:
+            return play, check_history(play, denials, facts, None).pinned
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def _with_hand(game: Game, deal: Deal, seat: int, began: tuple[Card, ...]) -> Deal:
