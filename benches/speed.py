@@ -19,9 +19,9 @@ from cbsim.games.registry import load_game
 from cbsim.studies.bench import bench
 
 ADVISE = [sys.executable, "-m", "cbsim", "advise", "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"]
-DEALS = {"random": 2_000_000, "basic": 1_000_000, "strong": 131_072}
+DEALS = {"random": 1_310_720, "basic": 655_360, "strong": 65_536}
 ONE_CACHED_FUNCTION = "import numba\n@numba.njit(cache=True)\ndef add(x):\n    return x + 1\nadd(1)\n"
-PAIRS = 5
+PAIRS = 9
 PEERS = {
     "callbreak": ("spades", {}),
     "spades": ("spades", {}),
@@ -33,7 +33,7 @@ PEERS = {
 ONE_CLUB = 55, 52, 52, 52
 
 
-def openspiel_rate(name="callbreak", playouts=40_000):
+def openspiel_rate(name="callbreak", playouts=20_000):
     """C++ random playouts a second, with the cards already dealt."""
     game, dice = pyspiel.load_game(*PEERS[name]), np.random.default_rng(0)
     state = game.new_initial_state()
