@@ -1,6 +1,7 @@
 """`search` at Hearts among three of OpenSpiel's ISMCTS bots: `python benches/hearts_ismcts.py [DEALS]`.
 
 Each deal is played with `search` in every seat. The bots' simulations are set so that they think for longer.
+OpenSpiel 2.0.2 crashes when its bot is asked to pass, so `strong` passes for them.
 """
 
 import sys
@@ -19,6 +20,7 @@ from cbsim.games.view import view_of
 
 CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
 DIRECTIONS = ["none", "left", "across", "right"]
+STRONG = cbsim.player("strong")
 EXPLORATION = 13  # half the range of a deal's returns
 
 
@@ -30,13 +32,14 @@ def play(game, deal, seat, search, bot, clocks):
         state.apply_action(CARDS.index(deal.dealt[turn % 4][turn // 4]))
     while deal.decision:
         ours, options, started = deal.to_move == seat, game.options(deal), time.perf_counter()
-        cards = search.act(view_of(game, deal)).split() if ours else []
-        for n in range(len(options[0].split())):
-            if not ours:
-                cards.append(options[0] if len(options) == 1 else CARDS[bot.step(state)])
-            state.apply_action(CARDS.index(cards[n]))
+        if ours or deal.decision == "pass":
+            move = (search if ours else STRONG).act(view_of(game, deal))
+        else:
+            move = options[0] if len(options) == 1 else CARDS[bot.step(state)]
+        for card in move.split():
+            state.apply_action(CARDS.index(card))
         clocks["search" if ours else "ISMCTS"] += (time.perf_counter() - started) / (1 if ours else 3)
-        deal = game.apply(deal, " ".join(game.pack.in_order(cards)))
+        deal = game.apply(deal, move)
     scores = game.result(deal).scores
     return (sum(scores) - 4 * scores[seat]) / 3
 

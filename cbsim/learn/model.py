@@ -122,11 +122,11 @@ def menu_gradient(
     # An option that looked bad before the cards were well played would never be tried again without this.
     # Both sides are bounded, or a very bad one would be pushed down until the kernel's sums overflowed.
     gaps = (logits - (chances * logits.clip(-40)).sum(axis=1, keepdims=True)).clip(-40)
-    by_logit = (
-        chances * advantages
-        + np.float32(entropy) * (advantages.clip(-8, 8) - FAIR_GAP * gaps) * lessons.offered * ~on_ladder
-    )
-    by_opinion = by_logit @ slopes.T
+    pull = np.float32(entropy) * (advantages.clip(-8, 8) - FAIR_GAP * gaps) * lessons.offered * ~on_ladder
+    by_opinion = (chances * advantages + pull) @ slopes.T
+    if not costs.any():
+        # Only gaps matter here, so nothing else holds the opinions' common level inside the kernel's range.
+        by_opinion -= chances * pull.sum(axis=1, keepdims=True) @ slopes.T + 1e-3 * opinions
     by_output = np.zeros_like(outputs)
     by_output[:, :, :2] = by_opinion.reshape(-1, 1, 2) / max(number, 1)
     return backward(by_output)

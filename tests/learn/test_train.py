@@ -77,6 +77,7 @@ def test_inputs_and_outputs_stay_inside_the_kernels_integers(name):
             and inputs[:, 1:][suits][:, : network.suit.shape[1]].max() < 128
         )
         assert abs(outputs).max() < 30
+        assert lessons.offered.shape[1] == 16 or abs(outputs[:, :, :2].sum(axis=1).mean(axis=0)).max() < 10
 
 
 def test_the_gradient_matches_finite_differences():

@@ -48,7 +48,7 @@ class Euchre(Game):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._stuck, goal = rules["stick-the-dealer"] == "on", int(rules["target"])
-        self.match = Match(goal + 1, Odds(1.38, 1.47, deal=0.32), goal)
+        self.match = Match(goal + 1, Odds(1.04, 1.6, deal=0.32), goal)
 
     def ranking(self, trump: str) -> Ranking:
         left_bower = "J" + SUITS[SUITS.index(trump) ^ kernel.NEXT]
