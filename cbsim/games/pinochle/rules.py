@@ -46,7 +46,7 @@ class PinochleRules(Game, ABC):
         super().__init__(rules)
         self._minimum, self._passed = int(rules["min-bid"]), int(rules["pass-cards"])
         self._bonus, goal = rules["doubles"] == "bonus", int(rules["target"])
-        self.match = Match(goal // 24 + 1, Odds(494, 14, deal=-0.4), goal, declarer_first=True)
+        self.match = Match(goal // 20 + 1, Odds(917, 27.4, deal=0.3), goal, declarer_first=True)
 
     def _auction(self, calls: tuple[str, ...]) -> Auction:
         return auction_after(calls, self._minimum)
