@@ -47,3 +47,8 @@ def test_an_experiment_folder_of_a_newer_format_is_left_alone(tmp_path):
     with pytest.raises(cbsim.InputError, match="Upgrade cbsim"):
         cbsim.experiment(STORED / "experiment-1.toml", out=folder)
     assert (folder / "manifest.json").read_text() == '{"format": 2}'
+
+
+def test_weights_of_format_1_for_a_game_with_several_models_play_as_they_did():
+    players = [str(STORED / "weights-1-euchre.npz"), "basic"] * 2
+    assert cbsim.arena(players, game="euchre", deals=500).players[0].mean_tricks == 1.178639846743295

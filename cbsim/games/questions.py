@@ -85,12 +85,14 @@ def check_pass(position: Position, number: int) -> None:
 
 
 def spelt_out(options: Sequence[str], last: str = "and") -> str:
-    """With a long run of numbers cut short, and a long list of anything else."""
+    """With a long run of numbers cut short, and passes of cards summed up."""
     numbers = [int(option) for option in options if option.isdigit()]
     if len(numbers) > 3 and numbers[-1] - numbers[0] == len(numbers) - 1:
         words = [option for option in options if not option.isdigit()]
         return listed([*words, f"{numbers[0]} to {numbers[-1]}"], last)
-    return listed(options, last) if len(options) <= 16 else f"{options[0]} {last} the like"
+    if " " in options[0]:
+        return f"any {len(options[0].split())} cards of the hand, such as {options[0]}"
+    return listed(options, last)
 
 
 def plan_for(trail: Trail, position: Position) -> Plan:

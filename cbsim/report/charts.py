@@ -39,7 +39,7 @@ def _heat(
         grid.to_numpy(float), colormaps["PuOr_r" if diverging else "cividis"], origin="lower", aspect="auto"
     )
     if diverging:
-        image.set_clim(-2, 2)  # wider than most gains, so that the colours stay pale enough for black text
+        image.set_clim(-2, 2)  # points; larger gains are all plain enough
     for (row, column), value in np.ndenumerate(grid.to_numpy(float)):
         if not np.isnan(value):
             colour = (

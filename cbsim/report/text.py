@@ -50,13 +50,14 @@ class Page:
 
         if sum(map(max, words, widths())) > room:
             rows = [[cell.replace(" ± ", "\n±") for cell in row] for row in rows]
-        if sum(map(max, map(len, header), widths())) > room:  # headings give way before figures do
-            header = [
-                textwrap.fill(title, max(*sizes, 1))
-                for title, *sizes in zip(header, words, widths(), strict=True)
-            ]
+        # Headings give way before figures do, the longest first.
+        titles, least = list(header), [max(*sizes, 1) for sizes in zip(words, widths() or words, strict=True)]
+        excess = [max(len(title) - size, 0) for title, size in zip(titles, least, strict=True)]
+        while any(excess) and sum(least) + sum(excess) > room:
+            longest = excess.index(max(excess))
+            titles[longest], excess[longest] = textwrap.fill(titles[longest], least[longest]), 0
         table = Table(box=None, pad_edge=False, show_header=any(header), header_style="dim")
-        for title, side in zip(header, align, strict=True):
+        for title, side in zip(titles, align, strict=True):
             table.add_column(self._text(title), justify="left" if side == "l" else "right", overflow="fold")
         for n, row in enumerate(rows):
             table.add_row(*map(self._text, row), style="bold" if bold_first and n == 0 else None)

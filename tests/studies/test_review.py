@@ -90,7 +90,7 @@ def test_a_log_that_stops_at_a_failed_bot_is_read_that_far(review, record):
 
 
 def test_a_typed_part_of_a_deal_at_the_terminal(cli, tmp_path):
-    (tmp_path / "deal").write_text(TYPED + "---" + TYPED, encoding="utf-16")
+    (tmp_path / "deal").write_text(TYPED + "---" + TYPED.replace(" ", "\xa0"), encoding="utf-16")
     status, out, _ = cli("review", tmp_path / "deal", "--deals", 500)
     assert status == 0 and out.count("blunder") == 2 and "Deal 2" in out and "Asha" not in out
 

@@ -170,7 +170,7 @@ def _typed_deals(text: str) -> Iterator[Reader]:
     first = 0
     for number, written in enumerate([*text.splitlines(), "---"], 1):
         line = written.partition("#")[0].strip()
-        keyed = re.fullmatch(r"(?![SHDC]:)([a-z]+) ?(\d*|dealer)\s*[:=](.*)", line, re.IGNORECASE)
+        keyed = re.fullmatch(r"(?![SHDC]:)([a-z]+)\s?(\d*|dealer)\s*[:=](.*)", line, re.IGNORECASE)
         key, seat, value = keyed.groups() if keyed else ("played", "", re.sub(r"^\d+[.:)]\s", "", line))
         key, seat = SYNONYMS.get(key.lower(), key.lower()), seat or "4" * (key.lower() == "discarded")
         if key not in TYPED_KEYS:
