@@ -53,15 +53,15 @@ class Race:
 
     @property
     def best(self) -> int:
-        """The leader, unless others tie with it. In an open auction a tie goes to the lowest bid.
+        """The leader, unless others tie with it. In an open auction a tie goes to a pass or lower bid.
 
         Between cards it goes to the clearly better margin, so a seat whose own score is settled still fights
         for tricks, and after that to the cheapest.
         """
         leader, runs = self.leader, self.trial.question.runs
         question = self.trial.question
-        if question.game.open_auction and runs[leader][0].isdigit():
-            gaps = {bid: self.sums.lead(leader, bid) for bid in self.running if runs[bid][0].isdigit()}
+        if question.game.open_auction and question.decision == "bid":
+            gaps = {bid: self.sums.lead(leader, bid) for bid in self.running}
             return min(
                 bid for bid, gap in gaps.items() if gap.mean <= max(2 * gap.stderr, self.trial.objective.tie)
             )

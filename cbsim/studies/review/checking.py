@@ -73,7 +73,7 @@ def _record(game: Game, written: Written) -> Record:
 
 
 def _replayed(start: Play, played: tuple[Card, ...], facts: Facts) -> tuple[Play, Hands]:
-    """With each seat's known cards. If nobody is known to hold the opening card, any seat that fits may have."""
+    """With each seat's known cards. If the opening card's holder is not known, it is any that fits."""
     opening = start.ranking.card.get(start.rules.opening)
     open_to_all = opening and not any(opening in cards for cards in facts.known)
     errors = []
