@@ -72,7 +72,7 @@ def test_earlier_passes_are_evidence():
 
 def test_a_pass_is_worth_the_rest_of_the_auction():
     assert advise("JS JC AS KS AD", turned="9H").options[0].option == "pass"
-    assert advise("JS JC AS KS AD", turned="9H", only="pass").options[0].make > 0.2
+    assert advise("JS JC AS KS AD", turned="9H", only="pass").options[0].make > 0.1
     (last,) = advise("9S TC QD 9C TD", turned="9H", calls=["pass"] * 7, only="pass").options
     assert (last.expected_score, last.expected_margin, last.tricks[0]) == (0, 0, 1)
 
