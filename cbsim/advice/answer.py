@@ -185,7 +185,7 @@ def answer(race: Race, seconds: float) -> Advice:
     effective = round(sums.effective_deals(leader))
     if trial.evidence and (trial.evidence.unlikely or effective < best.deals / 10):
         warnings.append(
-            f"{trial.game.decisions[0]}s of {listed(trial.question.position.calls)} are unlikely "
+            f"{trial.game.first_decision}s of {listed(trial.question.position.calls)} are unlikely "
             f"beside this hand, and leave few "
             "effective deals that truly fit. They are read loosely, so trust the answer less than its error."
         )

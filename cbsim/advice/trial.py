@@ -32,7 +32,10 @@ class Trial:
         self.me, self.opponents = me, opponents
         self._lineup, (self._mine, self._theirs) = line_up([me, opponents])
         self._finish = game.match.finish(game.trick_rules, game.unit, position.standing, position.seat or 0)
-        self._runs = question.runs
+        self._options = [run[0] for run in question.runs]
+        self._forcing = (
+            [] if question.deal.play else [game.rows_for(question.deal, one) for one in self._options]
+        )
         self._seat = position.seat if game.averages_seats else position.seat or 0
         self.evidence: Evidence | None = None
         if (plan.heard or plan.sounded) and opponents.chooser != RANDOM:
@@ -68,12 +71,12 @@ class Trial:
             rows.script(deals, played := deal.play.codes)
         outcomes = np.empty((len(options), MEASURES, len(deals), LANES), np.int16)
         counts = np.zeros((len(options), BY_HAUL + (game.haul.most + 1 if game.haul else 0)), np.int64)
-        for n, option in enumerate(self._runs[option][0] for option in options):
+        for n, option in enumerate(options):
             if deal.play:
-                deals[:, rows.PLAYED + len(played)] = deal.play.ranking.code[option]
+                deals[:, rows.PLAYED + len(played)] = deal.play.ranking.code[self._options[option]]
                 play_cards(game, deals, self._lineup, rng.copy(), len(played) + 1)
             else:
-                rows.write(deals, game.rows_for(deal, option))
+                rows.write(deals, self._forcing[option])
                 play_out(game, deals, self._lineup, rng.copy(), plan.then)
             rank(deals, self._finish)
             tally(deals, game.trick_rules, round(self._finish.bag), outcomes[n], counts[n])

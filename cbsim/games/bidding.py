@@ -18,7 +18,7 @@ class BiddingGame(Game):
     steps = (0,) * SEATS
 
     def begin(self, deal: Deal) -> Deal:
-        return replace(deal, stage=self.decisions[0], trump=suit_of(deal.turned) if deal.turned else "S")
+        return replace(deal, stage=self.first_decision, trump=suit_of(deal.turned) if deal.turned else "S")
 
     def choices(self, deal: Deal) -> tuple[str, ...]:
         return self.trick_calls

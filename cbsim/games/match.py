@@ -13,6 +13,7 @@ from cbsim.engine.standings import Finish
 # A match to a target is stopped, and goes to the leader, after this many times its usual length.
 # Some players never get there.
 PATIENCE = 5
+ROW_LIMIT = 30_000  # totals are clipped to this so that they fit the kernel's rows
 TWELFTHS = 12  # a win, in parts that any tie can share exactly
 
 

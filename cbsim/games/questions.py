@@ -10,6 +10,7 @@ from cbsim.errors import AgainstTheRules, InputError, counted, listed, quoted
 from cbsim.games.base import Game
 from cbsim.games.deal import AUCTION, Deal, for_seat
 from cbsim.games.history import check_history, check_known, merged, replay
+from cbsim.games.match import ROW_LIMIT
 from cbsim.games.position import Facts, Plan, Position, Question
 from cbsim.games.tricks import Play
 from cbsim.games.worlds import Unseen
@@ -103,7 +104,7 @@ def plan_for(trail: Trail, position: Position) -> Plan:
     for first, name in (TOTAL, "totals"), (BAGS, "bags"):
         for turn, value in enumerate(position.standing.seen_from(me, name)):
             if value:
-                given[first + (me + turn) % SEATS] = max(min(value, 30_000), -30_000)
+                given[first + (me + turn) % SEATS] = max(min(value, ROW_LIMIT), -ROW_LIMIT)
     then = () if deal.play else tuple(range(max(game.steps_in(deal)) + 1, len(game.steps)))
     return game.plan(position, deal, Plan(given, tuple(heard), then))
 
@@ -118,7 +119,7 @@ def _early_question(trail: Trail, position: Position) -> Question:
             else f"the {deal.stage} is"
         )
         raise InputError(
-            f"{so_far} seat {deal.to_move + 1}'s turn, not yours. Give every {game.decisions[0]} so far."
+            f"{so_far} seat {deal.to_move + 1}'s turn, not yours. Give every {game.first_decision} so far."
         )
     if me is None and any(position.known):
         raise InputError("known cards are given by seat, so give your own seat too.")

@@ -1,6 +1,7 @@
 """A kernel policy, asked one decision at a time."""
 
 from dataclasses import replace
+from functools import reduce
 
 from cbsim.cards import SEATS, without, words_of
 from cbsim.engine import deals as rows
@@ -9,10 +10,10 @@ from cbsim.engine.policy import Lineup, line_up
 from cbsim.engine.rng import stream
 from cbsim.games.base import Game
 from cbsim.games.deal import for_seat
-from cbsim.games.history import replay
 from cbsim.games.playout import take_steps
 from cbsim.games.policies import read_policy
 from cbsim.games.questions import plan_for, retrace
+from cbsim.games.tricks import Play
 from cbsim.games.view import View, position_of
 from cbsim.players.base import game_of
 
@@ -32,7 +33,7 @@ class PolicyPlayer:
         game, deal, *_ = trail = retrace(game, position)
         if deal.play:
             # The other seats are dealt only the cards that they have shown.
-            so_far = replay(deal.play, view.played)[0]
+            so_far = reduce(Play.after, view.played, deal.play)
             hands = tuple(so_far.played_by(seat) + view.hand * (seat == me) for seat in range(SEATS))
         else:
             hands = for_seat(me, game.pack.in_order(without(view.hand, deal.got[me])))

@@ -98,8 +98,8 @@ def read_search(game: Game, name: str, seed: int) -> Search:
     """From `search`, or with settings as in `search:objective=win,playouts=20k`."""
     settings = {"objective": "margin", "playouts": str(PLAYOUTS), "opponents": "strong"}
     for setting in filter(None, name.partition(":")[2].split(",")):
-        key, value = setting.partition("=")[0].lower(), setting.partition("=")[2]
-        if key not in settings:
+        key, _, value = setting.partition("=")
+        if (key := key.lower()) not in settings:
             raise unknown("setting of search", key, settings)
         settings[key] = value
     opponents = read_policy(game, settings["opponents"]).name

@@ -17,7 +17,7 @@ from cbsim.engine.rng import stream
 from cbsim.games.base import Game
 from cbsim.games.bidding import tricks_in
 from cbsim.games.deal import Deal
-from cbsim.games.match import Standing
+from cbsim.games.match import ROW_LIMIT, Standing
 from cbsim.games.playout import as_dealt, as_played, draw, fresh_dealing, play_out
 from cbsim.games.view import View, view_of
 from cbsim.studies.records import Record, record_of, told_apart
@@ -58,7 +58,7 @@ class Scoresheet:
         return Standing(totals, len(self.rounds) + 1, self._game.match.rounds, bags)
 
     def write_standings(self, deals: Deals) -> None:
-        for first, sums in (rows.TOTAL, self._totals.clip(-30_000, 30_000)), (rows.BAGS, self._bags):
+        for first, sums in (rows.TOTAL, self._totals.clip(-ROW_LIMIT, ROW_LIMIT)), (rows.BAGS, self._bags):
             for seat, player in enumerate(self.seated):
                 rows.set_row(deals, first + seat, np.resize(sums[:, player], len(deals) * LANES))
 
