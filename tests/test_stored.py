@@ -4,12 +4,14 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import cbsim
 from cbsim.games.policies import read_policy
 from cbsim.games.registry import load_game
+from cbsim.studies.bench import bench
 from cbsim.studies.review.files import read_deals_played
 
 STORED = Path(__file__).parent / "stored"
@@ -52,3 +54,41 @@ def test_an_experiment_folder_of_a_newer_format_is_left_alone(tmp_path):
 def test_weights_of_format_1_for_a_game_with_several_models_play_as_they_did():
     players = [str(STORED / "weights-1-euchre.npz"), "basic"] * 2
     assert cbsim.arena(players, game="euchre", deals=500).players[0].mean_tricks == 1.178639846743295
+
+
+@pytest.mark.parametrize(
+    ("game", "file", "checksum"),
+    [
+        ("callbreak", "weights-1.npz", "8b8a27db"),
+        ("spades", "weights-1-spades.npz", "f95b2ef7"),
+        ("hearts", "weights-1-hearts.npz", "009fecae"),
+        ("whist", "weights-1-whist.npz", "9dc7b159"),
+        ("ohhell", "weights-1-ohhell.npz", "83e5164e"),
+        ("euchre", "weights-1-euchre.npz", "cc7f1d5f"),
+        ("pinochle", "weights-1-pinochle.npz", "e9d37fca"),
+    ],
+)
+def test_every_games_weights_of_format_1_play_the_same_cards(game, file, checksum):
+    policy = str(STORED / file)
+    assert bench(load_game(game), [policy], 2000, 1, 1)[policy].checksum == checksum
+
+
+def test_a_checkpoint_of_format_1_resumes_to_the_weights_of_an_unbroken_run(cli, tmp_path):
+    out = tmp_path / "weights.npz"
+    shutil.copy(STORED / "checkpoint-1.npz.checkpoint", tmp_path / "weights.npz.checkpoint")
+    status, report, _ = cli("train", "--steps", 6, "--width", 4, "--deals", 100, "--out", out, "--json")
+    assert status == 0 and json.loads(report)["resumed_at"] == 4
+    resumed, unbroken = np.load(out), np.load(STORED / "checkpoint-1-finished.npz")
+    for layer in set(unbroken) - {"header"}:
+        # Training uses floating point, so another CPU may round a weight the other way.
+        assert abs(resumed[layer].astype(int) - unbroken[layer]).max() <= 1
+
+
+def test_an_unfinished_experiment_of_format_1_resumes_to_the_tables_of_an_unbroken_run(tmp_path):
+    folder, jobs_run = shutil.copytree(STORED / "experiment-1-unfinished", tmp_path / "results"), []
+    tables = cbsim.experiment(
+        STORED / "experiment-1-unfinished.toml", out=folder, progress=lambda done, _: jobs_run.append(done)
+    )
+    assert jobs_run == [5, 6]
+    for unbroken in json.loads((STORED / "experiment-1-unfinished-tables.json").read_text()):
+        pd.testing.assert_frame_equal(tables[unbroken["name"]], pd.DataFrame(unbroken["columns"]), rtol=1e-9)

@@ -41,10 +41,9 @@ def target() -> tuple[str, str, str]:
 
 @functools.cache
 def _folder() -> Path:
-    engine = Path(__file__).parent
     tools = sys.version, numba.__version__, llvmlite.__version__, target(), numba.config.BOUNDSCHECK
     digest = hashlib.sha256(repr(tools).encode())
-    for source in [engine.parent / "cards.py", *sorted(engine.glob("*.py"))]:
+    for source in sorted(Path(__file__).parent.parent.rglob("*.py")):
         digest.update(source.read_bytes())
     return cache_root() / f"kernels-{digest.hexdigest()[:20]}"
 

@@ -1,7 +1,6 @@
 """The two ways in which cbsim compiles a function.
 
-A kernel may use only its own file, `engine/` and `cards.py`, because those are what the cache watches.
-It allocates nothing, which spares it numba's reference counting.
+A kernel allocates nothing, which spares it numba's reference counting.
 """
 
 from collections.abc import Callable
