@@ -7,19 +7,19 @@ from pathlib import Path
 
 from speed import our_rate, whole_process
 
-from cbsim.cards import FULL_PACK
-from cbsim.notation.numbers import read_threads
+from cbsim.core.cards import FULL_PACK
+from cbsim.core.numbers import read_threads
 
 DEALS, CALLS = 1000, 8
 
 
 def main(hands=10_000):
-    dice, threads = random.Random(1), read_threads(None)
+    rng, threads = random.Random(1), read_threads(None)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "hands.txt")
         for number in hands // 20, hands:
             path.write_text(
-                "".join(" ".join(dice.sample(list(FULL_PACK.bit), 13)) + "\n" for _ in range(number))
+                "".join(" ".join(rng.sample(list(FULL_PACK.bit), 13)) + "\n" for _ in range(number))
             )
             rates = [our_rate("strong", threads) for _ in range(3)]
             seconds, peak = whole_process(

@@ -7,20 +7,20 @@ import time
 from speed import PAIRS, PEERS, openspiel_rate, our_rate
 
 import cbsim
-from cbsim.engine.policy import line_up
-from cbsim.engine.rng import stream
-from cbsim.games.playout import draw, fresh_dealing, play_cards, play_out
-from cbsim.games.policies import read_policy
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.named_policies import read_policy
+from cbsim.games.playout import Simulator
 from cbsim.games.registry import GAMES, load_game
+from cbsim.simd.rng import rng_stream
 
 
 def card_play_rate(name):
-    game, rng = load_game(name), stream(1)
-    lineup, deals = line_up([read_policy(game, "strong")])[0], draw(game, fresh_dealing(game), 0, 4096, rng)
-    play_out(game, deals, lineup, rng)
+    game, rng = load_game(name), rng_stream(1)
+    simulator, batch = Simulator(game, [read_policy(game, "strong")]), draw_fresh_deals(game, 4096, rng)
+    simulator.play_out(batch, rng)
     started = time.perf_counter()
     for _ in range(20):
-        play_cards(game, deals, lineup, rng)
+        simulator.play_cards(batch, rng)
     return 20 * 4096 / (time.perf_counter() - started)
 
 
@@ -39,8 +39,8 @@ def main(*names):
         else:
             share = median(card_play_rate(name) / our_rate("strong", 1) for _ in range(PAIRS))
             print(f"{name} strong card play: {share:.2f} of Call Break's deals a second")
-        for rules in load_game(name).rulebook.presets.keys() - {"app"}:
-            partner = "strong" if load_game(name).trick_rules.partners else "basic"
+        for rules in load_game(name).spec.rulebook.presets.keys() - {"app"}:
+            partner = "strong" if load_game(name).rules.trick_rules.partners else "basic"
             first = cbsim.arena(["strong", "basic", partner, "basic"], game=name, rules=rules).players[0]
             print(
                 f"{name} {rules}: strong's margin {first.margin:+.3f} ± {first.margin_stderr:.3f}, "

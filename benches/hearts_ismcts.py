@@ -12,11 +12,12 @@ import pyspiel
 from speed import PEERS
 
 import cbsim
-from cbsim.cards import RANKS
-from cbsim.engine.rng import stream
-from cbsim.games.playout import random_deals
+from cbsim.core.actions import action_named, names_of
+from cbsim.core.cards import RANKS
+from cbsim.core.view import view_of
+from cbsim.games.dealer import random_states
 from cbsim.games.registry import load_game
-from cbsim.games.view import view_of
+from cbsim.simd.rng import rng_stream
 
 CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
 DIRECTIONS = ["none", "left", "across", "right"]
@@ -27,20 +28,20 @@ EXPLORATION = 13  # half the range of a deal's returns
 def play(game, deal, seat, search, bot, clocks):
     """The margin of `search`. Each side's thinking time is added to its clock."""
     state = pyspiel.load_game(*PEERS["hearts"]).new_initial_state()
-    state.apply_action(DIRECTIONS.index(game.direction))
+    state.apply_action(DIRECTIONS.index(game.rules.direction))
     for turn in range(52):
         state.apply_action(CARDS.index(deal.dealt[turn % 4][turn // 4]))
     while deal.decision:
-        ours, options, started = deal.to_move == seat, game.options(deal), time.perf_counter()
+        ours, options, started = deal.to_move == seat, names_of(deal.legal_actions()), time.perf_counter()
         if ours or deal.decision == "pass":
-            move = (search if ours else STRONG).act(view_of(game, deal))
+            move = (search if ours else STRONG).act(view_of(deal))
         else:
             move = options[0] if len(options) == 1 else CARDS[bot.step(state)]
         for card in move.split():
             state.apply_action(CARDS.index(card))
         clocks["search" if ours else "ISMCTS"] += (time.perf_counter() - started) / (1 if ours else 3)
-        deal = game.apply(deal, move)
-    scores = game.result(deal).scores
+        deal = deal.apply(action_named(move, deal.legal_actions()))
+    scores = deal.result().scores
     return (sum(scores) - 4 * scores[seat]) / 3
 
 
@@ -51,8 +52,8 @@ def ismcts(simulations):
 
 def main(deals=40):
     rules, search = load_game("hearts", "moon=add"), cbsim.player("search")
-    games = [rules.in_round(round) for round in range(1, deals + 1)]
-    starts = [random_deals(game, 1, stream("ismcts", n))[0] for n, game in enumerate(games)]
+    games = [rules.for_round(round) for round in range(1, deals + 1)]
+    starts = [random_states(game, 1, rng_stream("ismcts", n))[0] for n, game in enumerate(games)]
     for _ in range(2):  # the first pass compiles
         clocks = {"search": 0, "ISMCTS": 0}
         for seat in range(4):

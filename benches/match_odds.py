@@ -1,35 +1,38 @@
-"""Fits the `Odds` that turn a match's totals into chances, from `strong` self-play. It takes games' names."""
+"""Fits the `MatchOdds` that turn a match's totals into chances, from `strong` self-play.
+
+Its arguments are games' names.
+"""
 
 import sys
 
 import numpy as np
 from scipy.optimize import minimize
 
-from cbsim.games.match import Odds
-from cbsim.games.policies import read_policy
+from cbsim.core.match import MatchOdds
+from cbsim.core.scoring import score_sign
+from cbsim.experiments.duplicate import Duplicate
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
-from cbsim.studies.duplicate import BAGS, PLAYED, SCORE, WON, Duplicate
 
 DEALS = 60_000
 
 
 def standings(game):
     """After each round but a match's last: leads, bags, who deals next, how far to go, and who won."""
-    duplicate, policies, found = Duplicate(game, (), 300), [read_policy(game, "strong")] * 4, []
+    rules, duplicate, found = game.rules, Duplicate(game, 300), []
     for block in duplicate.blocks(duplicate.matches_for(DEALS)):
-        outcomes = duplicate.in_kernel(policies, False, block)[0][:, 0]
-        match, round = np.nonzero(outcomes[PLAYED, :, 1:, 0])
-        totals, won = (
-            outcomes[SCORE].cumsum(axis=1)[match, round] / game.unit,
-            outcomes[WON].sum(axis=1)[match],
+        every_replay, _ = duplicate.in_kernel([read_policy(game, "strong")] * 4, block)
+        outcomes = every_replay.map(lambda by_replay: by_replay[0])
+        match, round = np.nonzero(outcomes.played[:, 1:, 0])
+        totals = outcomes.scores.cumsum(axis=1)[match, round] / rules.scoring.unit
+        won = outcomes.wins.sum(axis=1)[match]
+        to_go = (
+            rules.match.target - totals.max(axis=1) if rules.match.target else rules.match.length - 1 - round
         )
-        to_go = game.match.target - totals.max(axis=1) if game.match.target else game.match.length - 1 - round
-        leads, deals_next = (
-            -totals if game.trick_rules.low_wins else totals,
-            (round[:, None] - np.arange(4)) % 2 == 0,
-        )
+        leads = score_sign(rules.trick_rules) * totals
+        deals_next = (round[:, None] - np.arange(4)) % 2 == 0
         found.append(
-            (leads, outcomes[BAGS, match, round], deals_next, to_go.clip(1), won / won.sum(axis=1)[:, None])
+            (leads, outcomes.bags[match, round], deals_next, to_go.clip(1), won / won.sum(axis=1)[:, None])
         )
     return [np.concatenate(part) for part in zip(*found, strict=True)]
 
@@ -44,19 +47,20 @@ def chances(odds, leads, bags, deals_next, to_go):
 def report(name):
     game = load_game(name, "rounds=5" if name == "callbreak" else None)
     *known, won = standings(game)
-    used = np.array([1, 1, "bags" in game.flags, game.trick_rules.partners])
-    scale = used * [game.stake**2, game.stake, game.stake, game.stake]
+    used = np.array([1, 1, game.rules.scoring.has_bags, game.rules.trick_rules.partners])
+    stake = game.rules.scoring.stake
+    scale = used * [stake**2, stake, stake, stake]
     fit = minimize(
-        lambda x: -(won * np.log(chances(Odds(*x * scale), *known))).sum(axis=1).mean(), [1, 1, 0, 0]
+        lambda x: -(won * np.log(chances(MatchOdds(*x * scale), *known))).sum(axis=1).mean(), [1, 1, 0, 0]
     )
-    sides = 1 + game.trick_rules.partners
-    predicted = chances(game.match.odds, *known)
+    sides = 1 + game.rules.trick_rules.partners
+    predicted = chances(game.rules.match.odds, *known)
     tenths, drift = (10 * sides * predicted).astype(int), sides * (won - predicted)
     worst = max(abs(drift[tenths == tenth].mean()) for tenth in range(10) if (tenths == tenth).sum() > 2000)
     best = ", ".join(f"{value:z.3g}" for value in np.where([1, 1, 0, 0], abs(fit.x), fit.x) * scale)
-    length = len(won) / Duplicate(game, (), 0).matches_for(DEALS) + 1
+    length = len(won) / Duplicate(game, 0).matches_for(DEALS) + 1
     print(
-        f"{name}: best Odds({best}); {length:.1f} rounds a match; those in use are out by up to "
+        f"{name}: best MatchOdds({best}); {length:.1f} rounds a match; those in use are out by up to "
         f"{worst:.1%} in a tenth"
     )
 

@@ -5,12 +5,20 @@ import time
 
 import numba
 
-from cbsim.engine.deals import new_deals
-from cbsim.engine.lanes import load, store
-from cbsim.engine.network import OUTPUTS, WORK_ROWS, evaluate, weigh
-from cbsim.engine.policy import line_up
-from cbsim.games.policies import read_policy
+from cbsim.engine.buffers import new_buffer
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
+from cbsim.policies.lineup import line_up
+from cbsim.policies.network import (
+    NETWORK_ROWS,
+    OUTPUTS,
+    SHAPE_SEAT_PAIRS,
+    SHAPE_SUIT_PAIRS,
+    SHAPE_WIDTH,
+    dot_pair,
+    forward,
+)
+from cbsim.simd.lanes import load, store
 
 CHAINS = 7  # enough to hide the instruction's latency, and few enough to stay in registers
 
@@ -18,7 +26,7 @@ CHAINS = 7  # enough to hide the instruction's latency, and few enough to stay i
 @numba.njit(_nrt=False)
 def network(work, words, shape, times):
     for _ in range(times):
-        evaluate(work, words, shape, 0b1111)
+        forward(work, words, shape, 0b1111)
 
 
 @numba.njit(_nrt=False)
@@ -26,15 +34,20 @@ def bare(work, words, shape, times):
     a, b, c, d = load(work, 0), load(work, 1), load(work, 2), load(work, 3)
     e, f, g = load(work, 4), load(work, 5), load(work, 6)
     for _ in range(times):
-        a, b, c, d = weigh(a, words, 0), weigh(b, words, 0), weigh(c, words, 0), weigh(d, words, 0)
-        e, f, g = weigh(e, words, 0), weigh(f, words, 0), weigh(g, words, 0)
+        a, b, c, d = (
+            dot_pair(a, words, 0),
+            dot_pair(b, words, 0),
+            dot_pair(c, words, 0),
+            dot_pair(d, words, 0),
+        )
+        e, f, g = dot_pair(e, words, 0), dot_pair(f, words, 0), dot_pair(g, words, 0)
     store(work, 0, a + b + c + d + e + f + g)
 
 
 def main():
     lineup = line_up([read_policy(load_game(), "strong")])[0]
-    work, shape = new_deals(64).reshape(-1, 32)[:WORK_ROWS], lineup.networks[0, 0]
-    _, width, seat_pairs, suit_pairs = shape
+    work, shape = new_buffer(1, NETWORK_ROWS)[0], lineup.shapes[0, 0]
+    width, seat_pairs, suit_pairs = shape[[SHAPE_WIDTH, SHAPE_SEAT_PAIRS, SHAPE_SUIT_PAIRS]]
 
     def rate(loop, times, multiplies):
         started = time.perf_counter()

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import pyspiel
 
-from cbsim.games.policies import KINDS
+from cbsim.experiments.bench import bench
+from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
-from cbsim.studies.bench import bench
 
 ADVISE = [sys.executable, "-m", "cbsim", "advise", "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"]
 DEALS = {"random": 1_310_720, "basic": 655_360, "strong": 65_536}
@@ -35,12 +35,12 @@ ONE_CLUB = 55, 52, 52, 52
 
 def openspiel_rate(name="callbreak", playouts=20_000):
     """C++ random playouts a second, with the cards already dealt."""
-    game, dice = pyspiel.load_game(*PEERS[name]), np.random.default_rng(0)
+    game, rng = pyspiel.load_game(*PEERS[name]), np.random.default_rng(0)
     state = game.new_initial_state()
     while state.is_chance_node():
         outcomes = state.chance_outcomes()
         passing_left = name == "hearts" and not state.history()
-        state.apply_action(outcomes[1 if passing_left else dice.integers(len(outcomes))][0])
+        state.apply_action(outcomes[1 if passing_left else rng.integers(len(outcomes))][0])
     for call in ONE_CLUB if name == "whist" else ():
         state.apply_action(call)
     searches = 10
@@ -69,7 +69,7 @@ def whole_process(command, **environment):
 
 def main():
     median = statistics.median
-    for policy in KINDS:
+    for policy in BUILT_IN_POLICIES:
         runs = [(openspiel_rate(), our_rate(policy, 1), our_rate(policy, 2)) for _ in range(PAIRS)]
         theirs, ours, _ = map(median, zip(*runs, strict=True))
         print(

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from cbsim.errors import InputError, PlayerError
 
 if TYPE_CHECKING:
-    from cbsim.advice.advise import advise
-    from cbsim.advice.answer import Advice
-    from cbsim.games.view import View
+    from cbsim.api.advice import Advice
+    from cbsim.api.advise import advise
+    from cbsim.api.arena import arena
+    from cbsim.api.batch import batch
+    from cbsim.api.experiment import experiment
+    from cbsim.core.view import View
+    from cbsim.experiments.arena_result import ArenaResult
     from cbsim.players.roster import player
-    from cbsim.report.experiment import experiment
-    from cbsim.studies.arena import arena
-    from cbsim.studies.batch.run import batch
-    from cbsim.studies.results import ArenaResult
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,14 +34,14 @@ __all__ = [
 
 # Loaded on first use, so that `cbsim --help` does not wait for numba.
 _HOMES = {
-    "advise": "advice.advise",
-    "Advice": "advice.answer",
-    "arena": "studies.arena",
-    "ArenaResult": "studies.results",
-    "batch": "studies.batch.run",
-    "experiment": "report.experiment",
+    "advise": "api.advise",
+    "Advice": "api.advice",
+    "arena": "api.arena",
+    "ArenaResult": "experiments.arena_result",
+    "batch": "api.batch",
+    "experiment": "api.experiment",
     "player": "players.roster",
-    "View": "games.view",
+    "View": "core.view",
 }
 
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cbsim.cli import run
+from cbsim.games.game import GameDefinition
 from cbsim.games.registry import GAMES
 
 settings.register_profile(
@@ -58,28 +59,12 @@ def duck(tmp_path_factory):
         (root / name).write_text(listing)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(root)
-        kind = importlib.import_module("duck.game").Duck
-        patch.setitem(GAMES, "duck", kind)
-        out = root / "duck/weights/standard.npz"
-        assert (
-            run(
-                [
-                    "train",
-                    "--game",
-                    "duck",
-                    "--steps",
-                    "150",
-                    "--width",
-                    "8",
-                    "--deals",
-                    "100",
-                    "--out",
-                    str(out),
-                ]
-            )
-            == 0
-        )
-    return kind
+        parts = [importlib.import_module(f"duck.{part}") for part in ("rules", "kernel", "inference")]
+        definition = GameDefinition(parts[0].DuckRules, parts[1].DuckKernel, parts[2].DuckInference)
+        patch.setitem(GAMES, "duck", definition)
+        training = ["train", "--game", "duck", "--steps", "150", "--width", "8", "--deals", "100"]
+        assert run([*training, "--out", str(root / "duck/weights/standard.npz")]) == 0
+    return definition
 
 
 @pytest.fixture(params=[*GAMES, "duck"])

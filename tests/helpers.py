@@ -8,21 +8,28 @@ import pytest
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.cards import FULL_PACK, SEATS
-from cbsim.engine import deals as rows
-from cbsim.engine.policy import line_up
-from cbsim.engine.rng import stream
-from cbsim.games.playout import as_dealt, as_played, draw, fresh_dealing, play_out
-from cbsim.games.policies import KINDS, read_policy
+from cbsim.core.actions import action_named, names_of
+from cbsim.core.cards import FULL_PACK, NO_CARDS, SEATS, without
+from cbsim.core.state import new_state
+from cbsim.core.view import view_of
+from cbsim.engine.buffers import read_rows
+from cbsim.engine.layout import DEALT
+from cbsim.formats.position import read_position
+from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
+from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
+from cbsim.games.playout import Simulator
 from cbsim.games.registry import find_game, load_game
-from cbsim.games.view import view_of
+from cbsim.inference.question import pose
+from cbsim.inference.sampler import WorldSampler
+from cbsim.parallel import Block
+from cbsim.simd.rng import rng_stream
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 COMMAND = [sys.executable, "-m", "cbsim"]
-PACK = tuple(FULL_PACK.bit)
+EVERY_CARD = tuple(FULL_PACK.bit)
 
 seeds = st.integers(0, 2**32)
-tables = st.lists(st.sampled_from(list(KINDS)), min_size=SEATS, max_size=SEATS)
+tables = st.lists(st.sampled_from(list(BUILT_IN_POLICIES)), min_size=SEATS, max_size=SEATS)
 
 
 @st.composite
@@ -30,45 +37,79 @@ def games(draw_from, name="callbreak"):
     """A game under any mixture of house rules, in any round of a match."""
     rules = {
         rule.name: draw_from(st.sampled_from(list(rule.values)[:40]))
-        for rule in find_game(name).rulebook.house_rules
+        for rule in find_game(name).spec.rulebook.house_rules
         if rule.name not in ("rounds", "target")
     }
     if "min-call" in rules:
         rules["min-call"], rules["max-call"] = sorted([rules["min-call"], rules["max-call"]])
-    return load_game(name, rules).in_round(draw_from(st.integers(1, 23)))
+    return load_game(name, rules).for_round(draw_from(st.integers(1, 23)))
 
 
-def seat_players(game, deals, names):
-    lineup, indices = line_up([read_policy(game, name) for name in names])
-    for seat, index in enumerate(indices):
-        deals[:, rows.POLICY + seat] = index
-    return lineup
+def played_deals(game, names, number, seed=0, recipe=None, known_rows=()):
+    """Return a batch that these policies have played, seated in order."""
+    rng = rng_stream(seed, "test deals")
+    batch = draw_deals(game, recipe or fresh_recipe(game), 0, number, rng, dict(known_rows))
+    simulator = Simulator(game, [read_policy(game, name) for name in names])
+    batch.set_policies(simulator.indices)
+    simulator.play_out(batch, rng_stream(seed, "test play"))
+    return batch
 
 
-def played_deals(game, names, number, seed=0, recipe=None, given=()):
-    deals = draw(game, recipe or fresh_dealing(game), 0, number, stream(seed, "test deals"), dict(given))
-    play_out(game, deals, seat_players(game, deals, names), stream(seed, "test play"))
-    return deals
+def turns_of(game, batch, index, standing=None):
+    """Return each state of one of the kernel's deals, with the action taken. The last has None."""
+    turns = kernel_turns(game, batch.deal(index), standing)
+    return [*turns, (turns[-1].state.apply(turns[-1].action), None)]
 
 
-def moves_of(game, deals, index, standing=None):
-    """Each state of one of the kernel's deals by the plain rules, with the move made; at the end, None."""
-    written = rows.one_deal(deals, index)
-    deal = as_dealt(game, written, standing)
-    cards = iter(as_played(game, written, deal)[1])
-    while deal.decision:
-        move = next(cards) if deal.play else game.option_in(deal, written)
-        yield deal, move
-        deal = game.apply(deal, move)
-    yield deal, None
+def dealt_suits(batch):
+    """Return the hands as dealt, as [seat, suit, deal]."""
+    return read_rows(batch.rows, DEALT, 16)[: batch.size].T.reshape(4, 4, -1)
 
 
-def play_on(game, deal, moves):
-    """After these moves, which must be legal. Commas split them."""
-    for move in filter(None, map(str.strip, moves.split(","))):
-        assert move in game.options(deal), f"{move} is not among {game.options(deal)}"
-        deal = game.apply(deal, move)
-    return deal
+def dealt_hands(game, batch):
+    """Return each deal's four hands, as cards."""
+    return [tuple(map(game.spec.pack.cards_in, batch.deal(index).hands)) for index in range(batch.size)]
+
+
+def sampler_for(question, seed=1):
+    strong = read_policy(question.game, "strong")
+    return WorldSampler(question, strong, strong, seed)
+
+
+def sampled_worlds(game, hand, number, **parts):
+    return sampler_for(pose(game, read_position(game, hand, **parts))).worlds(Block(0, number))
+
+
+def legal_names(state):
+    return names_of(state.legal_actions())
+
+
+def play_on(state, names):
+    """Return the state after these actions, which must be legal. Commas split them."""
+    for name in filter(None, map(str.strip, names.split(","))):
+        assert name in legal_names(state), f"{name} is not among {legal_names(state)}"
+        state = state.apply(action_named(name, state.legal_actions()))
+    return state
+
+
+def without_hands(game, turned=None, standing=None):
+    return new_state(game.rules, NO_CARDS, turned, standing)
+
+
+def after_cards(play, cards):
+    for card in cards.split():
+        play = play.after(card)
+    return play
+
+
+def allows(hands, history):
+    """Return whether these hands could have played every card of a `CardPlay`."""
+    play = type(history)(history.rules, history.ranking, history.opening_leader, history.absent)
+    for card in history.cards:
+        if card not in play.legal(without(hands[play.to_play], play.played_by(play.to_play))):
+            return False
+        play = play.after(card)
+    return True
 
 
 class Wrapped:
@@ -95,14 +136,15 @@ def assert_chance(happened, chance, rounding=5e-6):
 
 
 def positions_of(game, seed=0):
-    """As a user would type them: one for each decision, and a card in mid-deal."""
+    """Return positions as a user would type them: one for each decision, and a card in mid-deal."""
     found = {}
-    deals = played_deals(game, ["strong"] * 4, 32, seed)
-    for deal, move in itertools.chain.from_iterable(moves_of(game, deals, lane) for lane in range(4)):
-        view = view_of(game, deal) if deal.decision else None
-        if not view or len(view.options) < 2 or (deal.play and len(view.played) < 5):
+    batch = played_deals(game, ["strong"] * 4, 32, seed)
+    for state, action in itertools.chain.from_iterable(turns_of(game, batch, lane) for lane in range(4)):
+        view = view_of(state) if state.decision else None
+        if not view or len(view.options) < 2 or (state.play and len(view.played) < 5):
             continue
-        first = view.played_by[0] - 1 if game.direction and view.played else 0  # in Hearts, seat 1 opens
+        # Where a certain card must open, users count the seats from its holder.
+        first = view.played_by[0] - 1 if game.rules.trick_rules.opening_lead and view.played else 0
         flags = {
             "calls": ",".join(view.calls),
             "turned": view.turned,
@@ -115,10 +157,10 @@ def positions_of(game, seed=0):
                 f"{seat}:{' '.join(cards) or 'none'}" for seat, cards in enumerate(view.meld or (), 1)
             ),
         }
-        flags = {flag: value for flag, value in flags.items() if value and flag in game.flags}
-        flags |= {"seat": (view.seat - 1 - first) % 4 + 1} | (
-            {"played": " ".join(view.played)} if view.played else {}
-        )
-        found.setdefault(view.decision, (" ".join(view.hand), flags, view, move))
-    assert set(found) == {*game.decisions, "card"}
+        flags = {flag: value for flag, value in flags.items() if value and flag in game.spec.parts}
+        flags["seat"] = (view.seat - 1 - first) % 4 + 1
+        if view.played:
+            flags["played"] = " ".join(view.played)
+        found.setdefault(view.decision, (" ".join(view.hand), flags, view, str(action)))
+    assert set(found) == {*game.spec.decisions, "card"}
     return found

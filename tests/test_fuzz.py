@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.advice.reading import FLAGS
+from cbsim.core.position import PART_NAMES
+from cbsim.experiments.spec import StudyKeys, TopKeys, read_spec
+from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.written_deals import known_turns
 from cbsim.games.registry import GAMES, load_game
-from cbsim.studies.experiment.spec import STUDY_KEYS, TOP_KEYS, read_spec
-from cbsim.studies.review.checking import decisions_in
-from cbsim.studies.review.files import read_deals_played
 from tests.helpers import positions_of
 
 STORED = Path(__file__).parent / "stored"
@@ -59,7 +59,9 @@ def damaged(draw, fields, names):
 @settings(max_examples=700)
 @given(st.sampled_from(list(GAMES)), st.data())
 def test_a_damaged_position(name, data):
-    flags = data.draw(damaged(data.draw(st.sampled_from(positions(name))), [*FLAGS, "only", "objective"]))
+    flags = data.draw(
+        damaged(data.draw(st.sampled_from(positions(name))), [*PART_NAMES, "only", "objective"])
+    )
     with contextlib.suppress(cbsim.InputError):
         advice = cbsim.advise(game=name, deals=1, me="basic", opponents="basic", threads=1, **flags)
         assert advice.best in json.dumps(advice.to_dict(), allow_nan=False)
@@ -67,8 +69,8 @@ def test_a_damaged_position(name, data):
 
 def check_deals(path):
     with contextlib.suppress(cbsim.InputError):
-        for record in read_deals_played(path, None, None, ()).values():
-            assert all(move in record.game.options(deal) for deal, move in decisions_in(record))
+        for record in read_deal_file(path).values():
+            assert all(action in state.legal_actions() for state, action in known_turns(record))
 
 
 records = st.sampled_from(sorted(STORED.glob("records-*"))).map(
@@ -120,9 +122,13 @@ SPECS = [tomllib.loads(path.read_text()) for path in sorted(STORED.parent.parent
 def test_a_damaged_spec(tmp_path, spec, data):
     part = data.draw(st.sampled_from(["top", "study", "claim"]))
     if part in spec:
-        spec = spec | {part: [data.draw(damaged(data.draw(st.sampled_from(spec[part])), STUDY_KEYS))]}
+        spec = spec | {
+            part: [data.draw(damaged(data.draw(st.sampled_from(spec[part])), StudyKeys.__struct_fields__))]
+        }
     else:
-        spec = data.draw(damaged(spec | {"study": spec.get("study", [])[:1], "claim": []}, TOP_KEYS))
+        spec = data.draw(
+            damaged(spec | {"study": spec.get("study", [])[:1], "claim": []}, TopKeys.__struct_fields__)
+        )
     (tmp_path / "spec.toml").write_text("\n".join(f"{key} = {as_toml(value)}" for key, value in spec.items()))
     with contextlib.suppress(cbsim.InputError):
         assert read_spec(tmp_path / "spec.toml").studies

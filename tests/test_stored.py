@@ -9,17 +9,17 @@ import pandas as pd
 import pytest
 
 import cbsim
-from cbsim.games.policies import read_policy
+from cbsim.experiments.bench import bench
+from cbsim.formats.deal_files import read_deal_file
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
-from cbsim.studies.bench import bench
-from cbsim.studies.review.files import read_deals_played
 
 STORED = Path(__file__).parent / "stored"
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("records-1*.jsonl")), ids=lambda path: path.stem)
 def test_records_of_format_1(path):
-    records = read_deals_played(path, None, None, ())
+    records = read_deal_file(path)
     assert [json.loads(record.line()) for record in records.values()] == list(
         map(json.loads, path.read_text().splitlines())
     )
@@ -32,7 +32,7 @@ def test_weights_of_format_1_play_as_they_did():
 
 
 def test_an_experiment_folder_of_format_1(tmp_path, monkeypatch):
-    monkeypatch.setattr("cbsim.studies.experiment.folder.__version__", "99")
+    monkeypatch.setattr("cbsim.experiments.folder.__version__", "99")
     folder = shutil.copytree(STORED / "experiment-1", tmp_path / "results")
     tables = cbsim.experiment(
         STORED / "experiment-1.toml", out=folder, progress=lambda *_: pytest.fail("run again")

@@ -1,25 +1,24 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cbsim.advice.advise import advise
-from cbsim.cli import shared
+from cbsim.api.advise import evaluate_request
+from cbsim.cli import flags, shared
 from cbsim.report.advice import show_advice
 
 
 @click.command("advise")
 @click.argument("hand", nargs=-1, required=True)
-@shared.position_flags
+@flags.question_flags
 @click.option("--plot", type=Path, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
-@shared.policy_flags
-@shared.rule_flags
-@shared.deals_flag(
-    "Play every option in N deals, such as 50k. By default most playouts go to the contenders."
-)
-@shared.run_flags
-@shared.json_flag
-def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings: Any) -> None:
+@flags.policy_flags
+@flags.rule_flags
+@flags.deals_flag("Play every option in N deals, such as 50k. By default most playouts go to the contenders.")
+@flags.run_flags
+@flags.json_flag
+def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **keywords: Any) -> None:
     """Say what to call, bid, pass, discard or play, and why.
 
     An x is any card from two to nine, and a closing ... deals the rest of the hand at random.
@@ -39,9 +38,8 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **settings:
         from cbsim.report.hand_chart import hand_chart
 
         check_chart_path(plot)
-    show = shared.shower(show_advice, as_json)
-    advice = shared.run_and_show(
-        "Playing out", lambda progress: advise(hand, progress=progress, **settings), show
-    )
+    request = partial(evaluate_request, hand, **keywords)
+    show = shared.printer(show_advice, as_json)
+    evaluation = shared.run_and_show("Playing out", lambda progress: request(progress=progress), show)
     if plot:
-        save_chart(hand_chart(advice), plot)
+        save_chart(hand_chart(evaluation), plot)

@@ -1,32 +1,34 @@
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 import click
 
-from cbsim.cli import shared
-from cbsim.engine.pool import Progress
-from cbsim.players.roster import TIMEOUT
+from cbsim.api.arena import arena
+from cbsim.cli import flags, shared
+from cbsim.experiments.arena_result import ArenaResult
+from cbsim.games.registry import load_game
+from cbsim.parallel import Progress
+from cbsim.players.roster import MOVE_TIMEOUT
 from cbsim.report.arena import show_arena
-from cbsim.studies.arena import arena
-from cbsim.studies.results import ArenaResult
 
 
 @click.command("arena")
 @click.argument("players", nargs=-1, metavar="P1 P2 P3 P4")
-@shared.rule_flags
-@shared.deals_flag("Deals, each played four times. Default: 100k for kernel policies, otherwise 100.")
+@flags.rule_flags
+@flags.deals_flag("Deals, each played four times. Default: 100k for kernel policies, otherwise 100.")
 @click.option("--save", metavar="FILE", help="Write every deal to a JSON Lines file.")
-@shared.force_flag
+@flags.force_flag
 @click.option(
     "--timeout",
-    default=str(TIMEOUT),
+    default=str(MOVE_TIMEOUT),
     metavar="SECONDS",
     help="For each move of an outside player. Default: 10.",
 )
-@shared.run_flags
-@shared.json_flag
-def command(players: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+@flags.run_flags
+@flags.json_flag
+def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     """Compare four players on duplicate deals.
 
     A player is a policy (random, basic, strong, strong:offset=-1, a weights file), search, your own
@@ -40,6 +42,7 @@ def command(players: tuple[str, ...], as_json: bool, **settings: Any) -> None:
 
     def work(progress: Progress) -> ArenaResult:
         with redirect_stdout(sys.stderr):  # what a player prints is not part of the result
-            return arena(players, progress=progress, **settings)
+            return arena(players, progress=progress, **keywords)
 
-    shared.run_and_show("Playing", work, shared.shower(show_arena, as_json))
+    game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
+    shared.run_and_show("Playing", work, shared.printer(partial(show_arena, game), as_json))

@@ -1,52 +1,57 @@
-"""Asking a person for an option."""
+"""Asking a person for an action."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import click
 
-from cbsim.advice.reading import read_options
-from cbsim.errors import counted, quoted
-from cbsim.games.base import Game
-from cbsim.games.questions import spelt_out
-from cbsim.games.view import View
-from cbsim.report.text import Page
+from cbsim.core.actions import Action, Decision, describe_choices, names_of
+from cbsim.formats.position import read_action
+from cbsim.games.game import Game
+from cbsim.report.terminal import Page
+from cbsim.words import counted, quoted
 
 
 class Quit(Exception):
     """The person has had enough, or their input has ended."""
 
 
-def _prompt(view: View) -> str:
-    decision, options = view.decision, view.options
-    if " " in options[0]:
-        return f"{counted(len(options[0].split()), 'card')} to {decision}"
-    if decision in ("card", "discard"):
-        return f"Your {decision} ({' '.join(options)})"
-    return f"Your {decision}, {spelt_out(options, 'or')}"
+def _prompt(decision: Decision, legal: Sequence[Action]) -> str:
+    cards_each = len(legal[0].cards)
+    if cards_each > 1:
+        return f"{counted(cards_each, 'card')} to {decision}"
+    if cards_each == 1:
+        return f"Your {decision} ({' '.join(names_of(legal))})"
+    return f"Your {decision}, {describe_choices(legal, 'or')}"
 
 
-def ask(page: Page, game: Game, view: View, hint: Callable[[], None] | None = None) -> str:
-    """Ask until the answer is one of the options. Enter alone takes an only option."""
-    options = view.options
+def _read_line() -> str:
+    line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
+    if not line or not sys.stdin.isatty():
+        click.echo()  # no Enter was echoed
+    if not line or line.strip().lower() in ("q", "quit", "exit"):
+        raise Quit
+    return line.strip()
+
+
+def ask(
+    page: Page,
+    game: Game,
+    decision: Decision,
+    legal: Sequence[Action],
+    hint: Callable[[], None] | None = None,
+) -> Action:
+    """Ask until the answer is a legal action. Enter alone takes an only one."""
     while True:
-        click.echo(f"{_prompt(view)}: ", nl=False)
-        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
-        if not line or not sys.stdin.isatty():
-            click.echo()
-        answer = line.strip()
-        if not line or answer.lower() in ("q", "quit", "exit"):
-            raise Quit
-        option = ", ".join(read_options(game, view.decision, answer, options)) or options[0] * (
-            len(options) == 1
-        )
-        if option in options:
-            return option
+        click.echo(f"{_prompt(decision, legal)}: ", nl=False)
+        answer = _read_line()
+        if not answer and len(legal) == 1:
+            return legal[0]
+        if action := read_action(game, decision, answer, legal):
+            return action
         if hint and answer.lower() in ("?", "h", "hint"):
             hint()
-        else:
-            refusal = f"{quoted(answer)} is not a legal {view.decision} here. " if answer else ""
-            page.say(
-                f"{refusal}Choose {spelt_out(options, 'or')}, or type {'hint or ' * bool(hint)}quit.",
-                "yellow",
-            )
+            continue
+        refusal = f"{quoted(answer)} is not a legal {decision} here. " if answer else ""
+        words = "hint or quit" if hint else "quit"
+        page.say(f"{refusal}Choose {describe_choices(legal, 'or')}, or type {words}.", "yellow")

@@ -1,40 +1,43 @@
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cbsim.cli import shared
-from cbsim.engine.pool import Progress
-from cbsim.errors import InputError, counted, listed, unknown
-from cbsim.files import check_output, lines_of, open_input, replacing, unused
+from cbsim.api.batch import BATCH_DEALS, BATCH_PARTS, BatchRun
+from cbsim.cli import flags, shared
+from cbsim.errors import InputError, unknown
+from cbsim.files import check_output, open_input, replacing, unused_path
+from cbsim.formats.hand_files import read_hand_table
+from cbsim.formats.table_writers import TABLE_WRITERS
+from cbsim.formats.text_files import lines_of
+from cbsim.parallel import Progress
 from cbsim.report.costs import show_costs
-from cbsim.report.text import Page
-from cbsim.studies.batch.run import DEFAULT_DEALS, Batch
-from cbsim.studies.batch.sinks import WRITERS
-from cbsim.studies.batch.sources import read_source
+from cbsim.report.terminal import Page
+from cbsim.words import counted, listed
 
 
 @click.command("batch")
 @click.argument("file", default="-")
 @click.option("--out", "--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
-@click.option("--format", "kind", metavar="|".join(WRITERS), help="Default: from the name of --out, or csv.")
+@click.option(
+    "--format", "kind", metavar="|".join(TABLE_WRITERS), help="Default: from the name of --out, or csv."
+)
 @click.option("--all-options", is_flag=True, help="Write a row for every option.")
 @click.option("--seat", metavar="1-4|dealer", help="For rows with no seat and no calls.")
-@shared.turned_flag
-@shared.direction_flag
-@shared.force_flag
-@shared.objective_flag
-@shared.policy_flags
-@shared.rule_flags
-@shared.deals_flag("Deals for each option of each row.", str(DEFAULT_DEALS))
-@shared.run_flags
-@shared.scheduler_flag
-@shared.json_flag
+@flags.part_flags(BATCH_PARTS)
+@flags.force_flag
+@flags.objective_flag
+@flags.policy_flags
+@flags.rule_flags
+@flags.deals_flag("Deals for each option of each row.", str(BATCH_DEALS))
+@flags.run_flags
+@flags.scheduler_flag
+@flags.json_flag
 def command(
-    file: str, out: Path | None, kind: str | None, force: bool, as_json: bool, **settings: Any
+    file: str, out: Path | None, kind: str | None, force: bool, as_json: bool, **keywords: Any
 ) -> None:
     """Advise on every hand of a file, or of standard input.
 
@@ -46,10 +49,7 @@ def command(
       cbsim batch hands.csv --out advice.csv
       echo Q9753.A4.KQ7.642 | cbsim batch --json
     """
-    kind = (kind or ("jsonl" if as_json else out.suffix[1:] if out and out.suffix else "csv")).lower()
-    kind = {"json": "jsonl", "ndjson": "jsonl", "txt": "csv"}.get(kind, kind)
-    if kind not in WRITERS:
-        raise unknown("format", kind, WRITERS)
+    kind = _output_format(kind, as_json, out)
     if out:
         check_output(out, force)
     elif kind == "parquet" and sys.stdout.isatty():
@@ -57,32 +57,24 @@ def command(
     if file == "-" and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in.")
     # Unfinished results never take the place of the file named, which may even be the input.
-    partial = unused(out.with_stem(f"{out.stem}.partial")) if out else Path()
+    unfinished = unused_path(out.with_stem(f"{out.stem}.partial")) if out else None
     stops: list[BaseException] = []
-    with nullcontext(sys.stdin.buffer) if file == "-" else open_input(Path(file)) as stream:
-        run = Batch(read_source(lines_of(stream)), **settings)
-        with (
-            shared.progress_bar("Advising") as progress,
-            replacing(out, lambda: partial if stops else out)
-            if out
-            else nullcontext(sys.stdout.buffer) as sink,
-        ):
-            quiet = not out and sys.stdout.isatty()  # the rows themselves show the progress
-            WRITERS[kind](sink, run.columns, _until_stopped(run, None if quiet else progress, stops))
-            sink.flush()
-    page = Page(stderr=not out)
-    if run.costs:
-        show_costs(page, run.costs)
-    if run.late_keys and kind != "jsonl":
-        shared.warn(
-            [f"{listed(sorted(run.late_keys))} first appeared too late in the file to become columns."]
+    with ExitStack() as stack:
+        stream = sys.stdin.buffer if file == "-" else stack.enter_context(open_input(Path(file)))
+        run = BatchRun(read_hand_table(lines_of(stream)), **keywords)
+        progress = stack.enter_context(shared.progress_bar("Advising"))
+        sink = sys.stdout.buffer
+        if out and unfinished:
+            sink = stack.enter_context(replacing(out, lambda: unfinished if stops else out))
+        rows_show_progress = not out and sys.stdout.isatty()
+        TABLE_WRITERS[kind](
+            sink, run.columns, _until_stopped(run, None if rows_show_progress else progress, stops)
         )
-    page.say(f"{counted(run.rows, 'row')}; {counted(run.deals, 'deal')} an option; seed {run.seed}.", "dim")
-    shared.warn(run.warnings)
+        sink.flush()
+    _show_summary(Page(stderr=not out), run, kind)
     if stops:
-        shared.warn(
-            [f"stopped after {counted(run.rows, 'row')}{f', which are in {partial}' if out else ''}."]
-        )
+        kept = f", which are in {unfinished}" if out else ""
+        shared.warn([f"stopped after {counted(run.rows, 'row')}{kept}."])
         raise stops[0]
     if run.failed:
         raise InputError(
@@ -90,8 +82,28 @@ def command(
         )
 
 
+def _output_format(given: str | None, as_json: bool, out: Path | None) -> str:
+    from_name = out.suffix[1:] if out and out.suffix else "csv"
+    kind = (given or ("jsonl" if as_json else from_name)).lower()
+    kind = {"json": "jsonl", "ndjson": "jsonl", "txt": "csv"}.get(kind, kind)
+    if kind not in TABLE_WRITERS:
+        raise unknown("format", kind, TABLE_WRITERS)
+    return kind
+
+
+def _show_summary(page: Page, run: BatchRun, kind: str) -> None:
+    if run.costs.by_kind:
+        show_costs(page, run.costs)
+    if run.late_keys and kind != "jsonl":
+        shared.warn(
+            [f"{listed(sorted(run.late_keys))} first appeared too late in the file to become columns."]
+        )
+    page.say(f"{counted(run.rows, 'row')}; {counted(run.deals, 'deal')} an option; seed {run.seed}.", "dim")
+    shared.warn(run.warnings)
+
+
 def _until_stopped(
-    run: Batch, progress: Progress | None, stops: list[BaseException]
+    run: BatchRun, progress: Progress | None, stops: list[BaseException]
 ) -> Iterator[dict[str, object]]:
     """End the rows early, rather than break off the writing, so that those already answered are kept."""
     try:

@@ -1,19 +1,19 @@
 import click
 
-from cbsim.cli import shared
-from cbsim.errors import counted
-from cbsim.games.policies import KINDS
+from cbsim.cli import flags, shared
+from cbsim.core.numbers import read_deals, read_seed, read_threads
+from cbsim.experiments.bench import bench
+from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
-from cbsim.notation.numbers import read_deals, read_seed, read_threads
-from cbsim.report.text import Page
-from cbsim.studies.bench import bench
+from cbsim.report.terminal import Page
+from cbsim.words import counted
 
 
 @click.command("bench")
-@shared.rule_flags
-@shared.deals_flag("Deals for each policy.", "2M")
-@shared.run_flags
-@shared.json_flag
+@flags.rule_flags
+@flags.deals_flag("Deals for each policy.", "2M")
+@flags.run_flags
+@flags.json_flag
 def command(
     game: str,
     rules: str | None,
@@ -31,14 +31,14 @@ def command(
     Example:
       cbsim bench --threads 1
     """
-    chosen = load_game(game, rules, rule)
+    loaded = load_game(game, rules, rule)
     number, start, cores = read_deals(deals), read_seed(seed), read_threads(threads)
-    speeds = bench(chosen, KINDS, number, start, cores)
+    speeds = bench(loaded, BUILT_IN_POLICIES, number, start, cores)
     if as_json:
         shared.print_json(
             {
                 "format": 1,
-                "game": chosen.name,
+                "game": loaded.spec.name,
                 "seed": start,
                 "deals": number,
                 "threads": cores,
@@ -53,7 +53,6 @@ def command(
     ]
     page.table(("Policy", "Deals a second", "Checksum"), rows, "lrr")
     page.say(
-        f"{chosen.title}, rules {chosen.rules}; "
-        f"{counted(number, 'deal')}; {counted(cores, 'thread')}; seed {start}.",
+        f"{loaded}; {counted(number, 'deal')}; {counted(cores, 'thread')}; seed {start}.",
         "dim",
     )

@@ -3,26 +3,26 @@ from typing import Any
 
 import click
 
-from cbsim.advice.advise import advise
-from cbsim.advice.reading import FLAGS
-from cbsim.cli import shared
+from cbsim.api.advise import evaluate_request
+from cbsim.cli import flags, shared
+from cbsim.core.numbers import read_deals, read_list, read_seed, read_threads
+from cbsim.core.position import PARTS
 from cbsim.errors import InputError
-from cbsim.games.policies import read_policy
+from cbsim.experiments.studies.base import Study
+from cbsim.experiments.studies.callbreak.heatmap import HEATMAP_AXES, read_axes
+from cbsim.experiments.studies.registry import STUDY_KINDS, check_study_game, run_study
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
-from cbsim.notation.numbers import read_deals, read_list, read_seed, read_threads
-from cbsim.report.charts import heat_map, holdings_chart
 from cbsim.report.figures import check_chart_path, save_chart
 from cbsim.report.hand_chart import hand_chart
-from cbsim.studies.kinds.base import Study
-from cbsim.studies.kinds.heatmap import FEATURES, read_features
-from cbsim.studies.kinds.registry import KINDS, check_game, run_study
+from cbsim.report.study_charts import heat_map, holdings_chart
 
-FOR_A_HAND = (*FLAGS, "objective", "only")
+_FLAGS_FOR_A_HAND = (*PARTS, "objective", "only")
 
 
 @click.command("chart")
 @click.argument("hand", nargs=-1)
-@click.option("--by", metavar="X,Y", help=f"A heat map by two of: {', '.join(FEATURES)}.")
+@click.option("--by", metavar="X,Y", help=f"A heat map by two of: {', '.join(HEATMAP_AXES)}.")
 @click.option("--holdings", is_flag=True, help="The tricks that each holding is worth.")
 @click.option(
     "--out",
@@ -33,14 +33,14 @@ FOR_A_HAND = (*FLAGS, "objective", "only")
     metavar="FILE",
     help="PNG, SVG or PDF. Default: chart.png.",
 )
-@shared.position_flags
-@shared.policy_flags
-@shared.rule_flags
-@shared.deals_flag("Deals for each call, cell or holding.")
-@shared.run_flags
-@shared.json_flag
+@flags.question_flags
+@flags.policy_flags
+@flags.rule_flags
+@flags.deals_flag("Deals for each call, cell or holding.")
+@flags.run_flags
+@flags.json_flag
 def command(
-    hand: tuple[str, ...], by: str | None, holdings: bool, out: Path, as_json: bool, **settings: Any
+    hand: tuple[str, ...], by: str | None, holdings: bool, out: Path, as_json: bool, **keywords: Any
 ) -> None:
     """Draw call values: for one hand, across kinds of hand, or for holdings.
 
@@ -55,12 +55,13 @@ def command(
     check_chart_path(out)
     with shared.progress_bar("Playing out") as progress:
         if hand:
-            advice = advise(hand, progress=progress, **settings)
-            shared.warn(advice.warnings)
-            figure, table, seed = hand_chart(advice), advice.table, advice.seed
+            evaluation = evaluate_request(hand, progress=progress, **keywords)
+            shared.warn(evaluation.warnings)
+            figure, table, seed = hand_chart(evaluation), evaluation.table(), evaluation.seed
         else:
-            study = _study(by, settings)
-            table, seed = run_study(study, read_threads(settings["threads"]), progress), study.seed
+            study = _study(by, keywords)
+            table = run_study(study, read_threads(keywords["threads"]), progress)
+            seed = study.seed
             figure = (holdings_chart if holdings else heat_map)(study, table)
     save_chart(figure, out)
     if as_json:
@@ -76,16 +77,14 @@ def command(
         click.echo(f"Wrote {out}; seed {seed}.")
 
 
-def _study(by: str | None, settings: dict[str, Any]) -> Study:
-    for flag in FOR_A_HAND:
-        if settings[flag]:
+def _study(by: str | None, keywords: dict[str, Any]) -> Study:
+    for flag in _FLAGS_FOR_A_HAND:
+        if keywords[flag]:
             raise InputError(f"--{flag} applies only to the chart of one hand.")
-    kind, game = (
-        "holdings" if by is None else "heatmap",
-        load_game(settings["game"], settings["rules"], settings["rule"]),
-    )
-    check_game(kind, game)
-    me, opponents = (read_policy(game, settings[side]).name for side in ("me", "opponents"))
-    deals = read_deals(settings["deals"] or KINDS[kind].deals)
-    features = () if by is None else read_features(read_list(by))
-    return Study(kind, kind, deals, read_seed(settings["seed"]), (game,), (me,), (opponents,), by=features)
+    kind = "holdings" if by is None else "heatmap"
+    game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
+    check_study_game(kind, game)
+    me, opponents = (read_policy(game, keywords[side]).name for side in ("me", "opponents"))
+    deals = read_deals(keywords["deals"] or STUDY_KINDS[kind].default_deals)
+    axes = () if by is None else read_axes(read_list(by))
+    return Study(kind, kind, deals, read_seed(keywords["seed"]), (game,), (me,), (opponents,), by=axes)

@@ -3,20 +3,20 @@ from typing import Any
 
 import click
 
-from cbsim.cli import shared
-from cbsim.report.experiment import experiment, folder_for
-from cbsim.studies.experiment.folder import read_manifest
+from cbsim.api.experiment import experiment, folder_for
+from cbsim.cli import flags, shared
+from cbsim.experiments.folder import read_manifest
 
 
 @click.command("experiment")
 @click.argument("spec", type=Path, metavar="SPEC.toml")
 @click.option("--out", "--output", "-o", metavar="FOLDER", help="Default: beside the spec, with its name.")
-@shared.force_flag
-@shared.deals_flag("In place of the spec's own.")
-@shared.run_flags
-@shared.scheduler_flag
-@shared.json_flag
-def command(spec: Path, as_json: bool, **settings: Any) -> None:
+@flags.force_flag
+@flags.deals_flag("In place of the spec's own.")
+@flags.run_flags
+@flags.scheduler_flag
+@flags.json_flag
+def command(spec: Path, as_json: bool, **keywords: Any) -> None:
     """Run a grid of players, rules, seats or hands, and write a report.
 
     A run that was stopped goes on when the same command is repeated.
@@ -26,10 +26,10 @@ def command(spec: Path, as_json: bool, **settings: Any) -> None:
       echo 'players = ["strong", "strong:offset=1", "strong:aces=first"]' > habits.toml
       cbsim experiment habits.toml
     """
-    folder = folder_for(spec, settings["out"])
+    folder = folder_for(spec, keywords["out"])
     try:
         with shared.progress_bar("Running") as progress:
-            tables = experiment(spec, progress=progress, **settings)
+            tables = experiment(spec, progress=progress, **keywords)
     except KeyboardInterrupt:
         click.echo(
             f"Finished jobs are kept in {folder}. Repeat the command, without --force, to go on.", err=True

@@ -1,32 +1,29 @@
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import click
 
-from cbsim.advice.advise import pose, weigh
-from cbsim.advice.race import Effort
-from cbsim.advice.trial import trial_of
-from cbsim.cli import shared
+from cbsim.api.quiz import Exercise, Quiz
+from cbsim.cli import flags
 from cbsim.cli.asking import Quit, ask
-from cbsim.errors import counted, unknown
+from cbsim.core.numbers import read_count
 from cbsim.games.registry import load_game
-from cbsim.games.view import position_of
-from cbsim.notation.numbers import read_count, read_deals, read_seed, read_threads
-from cbsim.report.advice import show_cost, show_tricks
-from cbsim.report.position import position_line, show_tricks_so_far, show_what_is_known
-from cbsim.report.text import Page
-from cbsim.studies.quiz import quiz_views
-
-PLAYOUTS = 300_000
+from cbsim.report.advice import show_tricks, show_verdict
+from cbsim.report.position import known_facts, play_so_far, position_line
+from cbsim.report.terminal import Page
+from cbsim.report.verdict import verdict_on_choice
+from cbsim.search.settings import read_settings
+from cbsim.words import counted
 
 
 @click.command("quiz")
 @click.option("--hands", default="10", metavar="N", help="How many to ask. Default: 10.")
 @click.option("--decision", metavar="KIND", help="Such as card or discard. Default: the game's first.")
-@shared.rule_flags
-@shared.deals_flag("Play every option in N deals. Default: 300k playouts a hand.")
-@shared.run_flags
-def command(hands: str, decision: str | None, **given: Any) -> None:
+@flags.rule_flags
+@flags.deals_flag("Play every option in N deals. Default: 300k playouts a hand.")
+@flags.run_flags
+def command(hands: str, decision: str | None, **keywords: Any) -> None:
     """Practise on hands where the choice matters.
 
     \b
@@ -34,39 +31,38 @@ def command(hands: str, decision: str | None, **given: Any) -> None:
       cbsim quiz --hands 5
       cbsim quiz --game euchre --decision discard
     """
-    game, page = load_game(given["game"], given["rules"], given["rule"]), Page()
-    seed, threads = read_seed(given["seed"] or "random"), read_threads(given["threads"])
-    effort, number = (
-        Effort(given["deals"] and read_deals(given["deals"]), PLAYOUTS),
-        read_count(hands, "hands", 1, 10**6),
+    game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
+    settings = read_settings(
+        deals=keywords["deals"], seed=keywords["seed"] or "random", threads=keywords["threads"]
     )
-    decision = (decision or game.first_decision).strip().lower()
-    if decision not in (*game.decisions, "card"):
-        raise unknown("decision", decision, [*game.decisions, "card"])
-    costs: list[float] = []
-    page.say(f"{game.title}, rules {game.rules}; seed {seed}. Type quit to stop.", "dim")
+    length = read_count(hands, "hands", 1, 10**6)
+    quiz = Quiz(game, settings, decision)
+    page = Page()
+    page.say(f"{game}; seed {settings.seed}. Type quit to stop.", "dim")
     try:
-        for view in islice(quiz_views(game, decision, seed), number):
-            position = position_of(game, view)
-            question = pose(game, position)
-            page.say()
-            page.say(f"Hand {len(costs) + 1} of {number}: {position_line(question)}", "bold")
-            show_what_is_known(page, question)
-            show_tricks_so_far(page, question)
-            option = ask(page, game, view)
-            advice = weigh(trial_of(pose(game, position, also=[option]), seed), effort, threads)
-            costs.append(show_cost(page, advice, option))
-            page.say()
-            show_tricks(page, advice)
-            page.say()
-            page.say(f"Lost so far: {sum(costs):.2f} points in {counted(len(costs), 'hand')}.")
-    except Quit:
-        pass
+        with suppress(Quit):
+            for number, exercise in enumerate(islice(quiz.exercises(), length), 1):
+                _ask_and_mark(page, quiz, exercise, f"Hand {number} of {length}")
     finally:
-        if costs:
+        if answered := len(quiz.costs):
             page.say()
             page.say(
-                f"You found {costs.count(0)} of {len(costs)}, and lost "
-                f"{sum(costs) / len(costs):.2f} points a hand.",
+                f"You found {quiz.found} of {answered}, "
+                f"and lost {quiz.points_lost / answered:.2f} points a hand.",
                 "bold",
             )
+
+
+def _ask_and_mark(page: Page, quiz: Quiz, exercise: Exercise, title: str) -> None:
+    question = exercise.question
+    page.say()
+    page.say(f"{title}: {position_line(question)}", "bold")
+    for line in known_facts(question) + play_so_far(question):
+        page.say(line)
+    action = ask(page, question.game, question.decision, exercise.legal)
+    evaluation = quiz.answer(exercise, action)
+    show_verdict(page, verdict_on_choice(evaluation, action))
+    page.say()
+    show_tricks(page, evaluation)
+    page.say()
+    page.say(f"Lost so far: {quiz.points_lost:.2f} points in {counted(len(quiz.costs), 'hand')}.")

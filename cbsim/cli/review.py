@@ -3,12 +3,14 @@ from typing import Any
 
 import click
 
-from cbsim.cli import shared
-from cbsim.engine.pool import Progress
-from cbsim.notation.numbers import read_count, read_deals, read_seat, read_seed, read_threads
+from cbsim.api.review import review
+from cbsim.cli import flags, shared
+from cbsim.core.numbers import read_count, read_seat
+from cbsim.experiments.review import Review
+from cbsim.formats.deal_files import read_deal_file
+from cbsim.parallel import Progress
 from cbsim.report.review import show_review
-from cbsim.studies.review.files import read_deals_played
-from cbsim.studies.review.judge import Review, review
+from cbsim.search.settings import read_settings
 
 
 @click.command("review")
@@ -17,13 +19,23 @@ from cbsim.studies.review.judge import Review, review
 @click.option("--seat", metavar="1-4|dealer", help="Judge just this seat.")
 @click.option("--record", metavar="N", help="Judge just the file's Nth deal.")
 @click.option("--objective", metavar="score|margin", help="What to count losses in. Default: the game's own.")
-@shared.policy_flags
-@shared.game_flag(None)
-@shared.house_flags
-@shared.deals_flag("Play every option in N deals. Default: 100k playouts a decision.")
-@shared.run_flags
-@shared.json_flag
-def command(file: Path, as_json: bool, **given: Any) -> None:
+@flags.policy_flags
+@flags.game_flag(None)
+@flags.house_flags
+@flags.deals_flag("Play every option in N deals. Default: 100k playouts a decision.")
+@flags.run_flags
+@flags.json_flag
+def command(
+    file: Path,
+    player: str | None,
+    seat: str | None,
+    record: str | None,
+    game: str | None,
+    rules: str | None,
+    rule: tuple[str, ...],
+    as_json: bool,
+    **keywords: Any,
+) -> None:
     """Grade the decisions of played deals.
 
     The file holds records saved by play or arena, a Bhoos game log, or deals typed like this:
@@ -38,20 +50,11 @@ def command(file: Path, as_json: bool, **given: Any) -> None:
     Example:
       cbsim review game.jsonl --player you
     """
-    only = given["record"] and read_count(given["record"], "the record", 1, 10**9)
-    records = read_deals_played(
-        file, given["game"], shared.rules_flag_alone(given["rules"]), given["rule"], only, given["rules"]
-    )
+    only = read_count(record, "the record", 1, 10**9) if record else None
+    records = read_deal_file(file, game, flags.typed_rules(rules), rule, only, usual_rules=rules)
+    own_seat, settings = read_seat(seat) if seat else None, read_settings(**keywords)
 
     def work(progress: Progress) -> Review:
-        return review(
-            records,
-            seat=given["seat"] and read_seat(given["seat"]),
-            deals=given["deals"] and read_deals(given["deals"]),
-            seed=read_seed(given["seed"]),
-            threads=read_threads(given["threads"]),
-            progress=progress,
-            **{name: given[name] for name in ("player", "objective", "me", "opponents")},
-        )
+        return review(records, settings, seat=own_seat, player=player, progress=progress)
 
-    shared.run_and_show("Judging", work, shared.shower(show_review, as_json))
+    shared.run_and_show("Judging", work, shared.printer(show_review, as_json))

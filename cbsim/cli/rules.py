@@ -1,14 +1,14 @@
 import click
 
-from cbsim.cli import shared
+from cbsim.cli import flags, shared
 from cbsim.games.registry import GAMES, find_game
-from cbsim.report.rules import rulebook_dict, show_rulebook
-from cbsim.report.text import Page
+from cbsim.report.rulebook import rulebook_dict, show_rulebook
+from cbsim.report.terminal import Page
 
 
 @click.command("rules")
 @click.option("--game", metavar="NAME", help="List just this game.")
-@shared.json_flag
+@flags.json_flag
 def command(game: str | None, as_json: bool) -> None:
     """List the games, their presets and their house rules.
 
@@ -16,11 +16,11 @@ def command(game: str | None, as_json: bool) -> None:
     Example:
       cbsim rules --game callbreak
     """
-    games = list(GAMES.values()) if game is None else [find_game(game)]
+    specs = [definition.spec for definition in (GAMES.values() if game is None else [find_game(game)])]
     if as_json:
-        shared.print_json({"format": 1, "games": {each.name: rulebook_dict(each.rulebook) for each in games}})
+        shared.print_json({"format": 1, "games": {spec.name: rulebook_dict(spec.rulebook) for spec in specs}})
         return
-    for each in games:
-        if each is not games[0]:
+    for number, spec in enumerate(specs):
+        if number:
             click.echo()
-        show_rulebook(Page(), each)
+        show_rulebook(Page(), spec)

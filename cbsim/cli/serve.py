@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
-from cbsim.advice.objective import objective_named
-from cbsim.cli import shared
+from cbsim.cli import flags
+from cbsim.core.numbers import read_count, read_seed
 from cbsim.errors import missing_extra
-from cbsim.games.policies import read_policy
+from cbsim.formats.bhoos import BHOOS_RULES, check_protocol_game
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
-from cbsim.notation.numbers import read_count, read_seed
-from cbsim.players.bhoos import check_game
 from cbsim.players.tournament import TournamentBot
+from cbsim.search.objective import read_objective
 
 
 @click.command("serve")
@@ -25,10 +25,10 @@ from cbsim.players.tournament import TournamentBot
     metavar="POLICY",
     help="How the others are assumed to play. Default: strong.",
 )
-@shared.rule_flags
-@shared.seed_flag
+@flags.rule_flags
+@flags.seed_flag
 def command(
-    host: str, port: str, cors: bool, think: str, objective: str, opponents: str, **given: Any
+    host: str, port: str, cors: bool, think: str, objective: str, opponents: str, **keywords: Any
 ) -> None:
     """Be a bot for the Bhoos tournament protocol. The rules default to bhoos.
 
@@ -38,20 +38,22 @@ def command(
     """
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise missing_extra("cbsim serve", "serve")
-    from cbsim.server import serve
+    from cbsim.web.tournament_server import serve
 
-    check_game(load_game(given["game"]))
-    game = load_game(given["game"], shared.rules_flag_alone(given["rules"]) or "bhoos", given["rule"])
-    seed = read_seed(given["seed"])
+    check_protocol_game(load_game(keywords["game"]))
+    game = load_game(keywords["game"], flags.typed_rules(keywords["rules"]) or BHOOS_RULES, keywords["rule"])
+    seed = read_seed(keywords["seed"])
     bot = TournamentBot(
         game,
-        objective_named(game, objective).name,
+        read_objective(game.rules, objective).name,
         read_policy(game, opponents).name,
         seed,
         read_count(think, "think", 0, 60_000) / 1000,
     )
 
     def ready(address: str) -> None:
-        click.echo(f"Serving at {address} with rules {game.rules}; seed {seed}. Ctrl-C stops it.", err=True)
+        click.echo(
+            f"Serving at {address} with rules {game.rules.house}; seed {seed}. Ctrl-C stops it.", err=True
+        )
 
     serve(bot, host, read_count(port, "the port", 0, 65535), cors, ready)

@@ -1,4 +1,4 @@
-"""The flags and habits that the commands share."""
+"""How every command shows its progress, warnings and result."""
 
 import json
 import sys
@@ -8,125 +8,18 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import click
-from click.core import ParameterSource
 
-from cbsim.engine import cache
-from cbsim.engine.pool import Progress
-from cbsim.errors import Interrupted, PlayerError, listed
-from cbsim.games.registry import GAMES, if_it_applies
-from cbsim.report.text import Page
+from cbsim.errors import Interrupted, PlayerError
+from cbsim.parallel import Progress
+from cbsim.report.terminal import Page
+from cbsim.simd import cache
 
 if TYPE_CHECKING:
     import pandas as pd
 
 R = TypeVar("R")
-Command = Callable[..., Any]
 
 QUIET_SECONDS = 0.5  # shorter runs show no progress bar
-
-
-def flags(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-def _usual_rules(context: click.Context, _: object, rules: str | None) -> str | None:
-    usual = (
-        context.get_parameter_source("rules") is ParameterSource.ENVIRONMENT and not context.resilient_parsing
-    )
-    return if_it_applies(context.params["game"], rules) if usual and context.params.get("game") else rules
-
-
-def game_flag(default: str | None = "callbreak") -> Callable[[Command], Command]:
-    meaning = f"{listed(GAMES, 'or')}. Default: {default or 'as the file says, or callbreak'}."
-    return click.option("--game", default=default, is_eager=True, metavar="NAME", help=meaning)
-
-
-house_flags = flags(
-    click.option(
-        "--rules",
-        callback=_usual_rules,
-        envvar="CBSIM_RULES",
-        metavar="PRESET",
-        help="A preset; see cbsim rules. Or set CBSIM_RULES.",
-    ),
-    click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule. Repeatable."),
-)
-rule_flags = flags(game_flag(), house_flags)
-seed_flag = click.option("--seed", metavar="N|random", help="The same seed gives the same result.")
-run_flags = flags(
-    seed_flag,
-    click.option("--threads", metavar="N", help="Default: every core."),
-)
-policy_flags = flags(
-    click.option(
-        "--me",
-        metavar="POLICY",
-        help="How you are assumed to play: strong (default), basic, random or a weights file.",
-    ),
-    click.option("--opponents", metavar="POLICY", help="How the others are assumed to call and play."),
-)
-objective_flag = click.option(
-    "--objective",
-    metavar="score|margin|win",
-    help="What to play for. Default: the game's own, or win with --scores.",
-)
-turned_flag = click.option("--turned", metavar="CARD", help="Whist, Oh Hell, Euchre: the card turned up.")
-direction_flag = click.option(
-    "--direction", metavar="left|right|across|none", help="Hearts: the pass. Default: left."
-)
-position_flags = flags(
-    click.option(
-        "--seat",
-        metavar="1-4|dealer",
-        help="Your seat; 1 sits after the dealer. Default: as the position shows.",
-    ),
-    click.option("--calls", "--bids", metavar="3,2", help="The auction so far, from seat 1."),
-    click.option(
-        "--played", multiple=True, metavar="CARDS", help="Every card played so far, in order. Repeatable."
-    ),
-    click.option(
-        "--known",
-        multiple=True,
-        metavar="SEAT:CARDS",
-        help="Cards known to be with another seat. Repeatable.",
-    ),
-    turned_flag,
-    direction_flag,
-    click.option("--trump", metavar="SUIT", help="Pinochle: the suit named."),
-    click.option("--passed", metavar="CARDS", help="Hearts, Pinochle: the cards that you gave away."),
-    click.option("--received", metavar="CARDS", help="Hearts, Pinochle: the cards that came to you."),
-    click.option("--discarded", metavar="CARD", help="Euchre: your discard as dealer."),
-    click.option(
-        "--meld",
-        multiple=True,
-        metavar="SEAT:CARDS",
-        help="Pinochle: all that a seat showed, or none. Repeatable.",
-    ),
-    click.option("--bags", metavar="7,2", help="Spades: the bags carried, by side; or us=,them=."),
-    click.option(
-        "--scores",
-        metavar="4.1,-3,2,3",
-        help="The match so far, by seat or side; or me=,next=,across=,prev= or us=,them=.",
-    ),
-    click.option(
-        "--round", metavar="4/5", help="Where the match stands. Default with --scores: the last round."
-    ),
-    objective_flag,
-    click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4 or KH,2H."),
-)
-force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
-scheduler_flag = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def deals_flag(meaning: str, default: str | None = None) -> Callable[[Command], Command]:
-    ending = f" Default: {default}." if default else ""
-    return click.option("--deals", default=default, metavar="N", help=meaning + ending)
 
 
 def print_json(result: object) -> None:
@@ -138,19 +31,19 @@ def warn(warnings: Iterable[str]) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-class Result(Protocol):
+class Printable(Protocol):
     @property
     def warnings(self) -> Iterable[str]: ...
     def to_dict(self) -> dict[str, Any]: ...
 
 
-Shown = TypeVar("Shown", bound=Result)
+PrintableT = TypeVar("PrintableT", bound=Printable)
 
 
-def shower(show: Callable[[Page, Shown], None], as_json: bool) -> Callable[[Shown], None]:
-    """What prints a result: its warnings, and then JSON or a page."""
+def printer(show: Callable[[Page, PrintableT], None], as_json: bool) -> Callable[[PrintableT], None]:
+    """Return a function that prints a result: its warnings, and then JSON or a page."""
 
-    def print_result(result: Shown) -> None:
+    def print_result(result: PrintableT) -> None:
         warn(result.warnings)
         if as_json:
             print_json(result.to_dict())
@@ -170,7 +63,7 @@ cache.on_compile.append(_announce_compile)
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal and the work lasts."""
+    """Give a function that updates a bar on standard error. It shows on a terminal, if the work lasts."""
     started = time.monotonic()
     with ExitStack() as stack:
         bar = None
@@ -205,12 +98,6 @@ def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], 
     return result
 
 
-def rules_flag_alone(rules: str | None) -> str | None:
-    """The preset, unless it came from CBSIM_RULES, which must not overrule a file or a protocol."""
-    source = click.get_current_context().get_parameter_source("rules")
-    return None if source is ParameterSource.ENVIRONMENT else rules
-
-
 def rows_in(table: "pd.DataFrame") -> object:
-    """For JSON, with null for what is missing."""
+    """Return a table's rows for JSON, with null for what is missing."""
     return json.loads(table.to_json(orient="records"))

@@ -3,13 +3,14 @@ from typing import Any
 
 import click
 
-from cbsim.cli import shared
-from cbsim.engine.network import BUNCH, WIDEST
-from cbsim.engine.pool import Progress
+from cbsim.cli import flags, shared
+from cbsim.core.numbers import read_count, read_deals, read_seed, read_threads
 from cbsim.games.registry import load_game
-from cbsim.learn.train import DEFAULT_WIDTH, Trained, checkpoint_for, train
-from cbsim.notation.numbers import read_count, read_deals, read_seed, read_threads
-from cbsim.report.text import Page, with_error
+from cbsim.parallel import Progress
+from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
+from cbsim.report.terminal import Page
+from cbsim.report.wording import with_error
+from cbsim.training.train import DEFAULT_WIDTH, Trained, checkpoint_for, train
 
 
 @click.command("train")
@@ -22,12 +23,12 @@ from cbsim.report.text import Page, with_error
 @click.option(
     "--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats."
 )
-@shared.force_flag
-@shared.rule_flags
-@shared.deals_flag("Deals on which the result meets the starting weights.", "50k")
-@shared.run_flags
-@shared.json_flag
-def command(out: Path, start: str | None, force: bool, as_json: bool, **given: Any) -> None:
+@flags.force_flag
+@flags.rule_flags
+@flags.deals_flag("Deals on which the result meets the starting weights.", "50k")
+@flags.run_flags
+@flags.json_flag
+def command(out: Path, start: str | None, force: bool, as_json: bool, **keywords: Any) -> None:
     """Learn weights by self-play.
 
     A run that was stopped goes on from its checkpoint when the same command is repeated.
@@ -40,21 +41,21 @@ def command(out: Path, start: str | None, force: bool, as_json: bool, **given: A
 
     def work(progress: Progress) -> Trained:
         return train(
-            load_game(given["game"], given["rules"], given["rule"]),
+            load_game(keywords["game"], keywords["rules"], keywords["rule"]),
             out,
-            steps=read_count(given["steps"], "steps", 1, 10**8),
-            width=given["width"] and read_count(given["width"], "the width", BUNCH, WIDEST),
+            steps=read_count(keywords["steps"], "steps", 1, 10**8),
+            width=keywords["width"] and read_count(keywords["width"], "the width", UNITS_AT_ONCE, WIDEST),
             start=start,
-            casual=read_count(given["casual"], "the casual percentage", 0, 100) / 100,
-            deals=read_deals(given["deals"]),
-            seed=read_seed(given["seed"]),
-            threads=read_threads(given["threads"]),
+            casual=read_count(keywords["casual"], "the casual percentage", 0, 100) / 100,
+            deals=read_deals(keywords["deals"]),
+            seed=read_seed(keywords["seed"]),
+            threads=read_threads(keywords["threads"]),
             force=force,
             progress=progress,
         )
 
     try:
-        shared.run_and_show("Training", work, shared.shower(_show, as_json))
+        shared.run_and_show("Training", work, shared.printer(_show, as_json))
     except KeyboardInterrupt:
         if checkpoint_for(out).exists():
             click.echo(f"Saved {out} and {checkpoint_for(out)}. Repeat the command to go on.", err=True)

@@ -1,1 +1,1 @@
-"""The compiled core: lanes, random numbers, dealing and trick play. It knows no one game."""
+"""Compiled code that knows the rules of trick play, and nothing of how to play well."""

@@ -1,4 +1,4 @@
-"""The stage that deals: pinned cards, then piles shared out by count, then the rest."""
+"""The stage that deals: pinned cards first, then piles shared out by count, then the rest."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -7,23 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.cards import FULL_PACK, SEATS, Pack, words_of
-from cbsim.engine.deals import DEALT, LOT, ME, SPARE, WEIGHT, Deals
-from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, count, each, load, scratch, store, where
-from cbsim.engine.llvm import LANES
-from cbsim.engine.rng import random_below, random_bits, random_card
-from cbsim.engine.table import rotate
+from cbsim.core.cards import FULL_PACK, SEATS, STOCK, ZEROS, Pack, suit_words
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import random_card, rotate
+from cbsim.engine.layout import DEALT, LOT, ME, SPARE, WEIGHT
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
+from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng, random_below, random_bits
 
 Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
 
-STOCK = SEATS  # the holder of the cards that are not dealt
 NO_SPARE = -1
-TICKET_ROWS = 4  # of fifteen bits each: a split's chance is right to one part in 2**60
+TICKET_ROWS = 4  # a ticket has fifteen bits from each, so a split's chance is right to one part in 2**60
 
 
-class Dealing(NamedTuple):
-    """A recipe for deals. Build one with `dealing`."""
+class Recipe(NamedTuple):
+    """How to deal. Its seats are counted from the asking seat. Build one with `new_recipe`."""
 
     pinned: NDArray[np.int16]  # [seat, suit]
     piles: NDArray[np.int16]  # [pile, suit]; the last fills the hands
@@ -31,118 +31,138 @@ class Dealing(NamedTuple):
     tickets: NDArray[np.int64]  # [split]: the running total of their chances
     hand_size: int
     cards: NDArray[np.int16]  # [suit]: all that the hands and the stock share
-    twins: int
-    spare: int  # the hand, or STOCK, from which to draw the spare card
+    second_copies: int
+    spare_from: int  # a seat, STOCK or NO_SPARE
 
 
-def dealing(
+def new_recipe(
     hand_size: int,
-    pinned: Sequence[int] = (0,) * SEATS,
+    pinned: Sequence[int] = ZEROS,
     piles: Sequence[int] = (),
     splits: Sequence[tuple[Split, int]] = (((), 1),),
     *,
     pack: Pack = FULL_PACK,
     out: int = 0,
     rest: int = -1,
-    spare: int = NO_SPARE,
-) -> Dealing:
-    """Pin cards to seats, share out the piles by one of the splits, and fill the hands from the rest.
+    spare_from: int | None = None,
+) -> Recipe:
+    """Pin cards to seats, share out the piles by one of the splits, and fill the hands from the `rest`.
 
-    Each split comes with its number of ways, and is drawn in proportion to that. Cards that are `out`
-    are not dealt at all, and the hands are filled only from those in `rest`.
+    Sets of cards are masks. Each split comes with its number of ways, and is drawn in proportion to that.
+    Cards that are `out` are not dealt at all. `spare_from` is the seat, or STOCK, from which to draw the
+    spare card.
     """
-    ways = list(accumulate(ways for _, ways in splits))
+    running_ways = list(accumulate(ways for _, ways in splits))
+    tickets = [(ways << (15 * TICKET_ROWS)) // running_ways[-1] for ways in running_ways]
     rest &= pack.whole & ~out & ~sum(pinned)
-    return Dealing(
-        np.array([words_of(cards) for cards in pinned], np.int16),
-        np.array([words_of(cards) for cards in (*piles, rest)], np.int16),
-        np.array([split for split, _ in splits], np.int16).reshape(len(splits), len(piles), SEATS),
-        np.array([(so_far << 15 * TICKET_ROWS) // ways[-1] for so_far in ways], np.int64),
-        hand_size,
-        np.array(words_of(pack.whole & ~out), np.int16),
-        pack.twins,
-        spare,
+    return Recipe(
+        pinned=np.array([suit_words(cards) for cards in pinned], np.int16),
+        piles=np.array([suit_words(cards) for cards in (*piles, rest)], np.int16),
+        splits=np.array([split for split, _ in splits], np.int16).reshape(len(splits), len(piles), SEATS),
+        tickets=np.array(tickets, np.int64),
+        hand_size=hand_size,
+        cards=np.array(suit_words(pack.whole & ~out), np.int16),
+        second_copies=pack.second_copies,
+        spare_from=NO_SPARE if spare_from is None else spare_from,
     )
 
 
+# Below, `hands` is sixteen rows indexed 4 * suit + seat, so that one rotation moves every suit round the
+# table.
+
+
 @inline
-def _draw_splits(recipe: Dealing, rng: Rows, drawn: Rows) -> None:
-    """Leave a ticket's split in rows 0 (low bits) and 1 (high bits) of each lane."""
+def _draw_splits(recipe: Recipe, rng: Rng, drawn: Rows) -> None:
+    """Draw each lane's split. Row 0 of `drawn` gets the low 15 bits of its index, and row 1 the rest."""
     for row in range(TICKET_ROWS):
         store(drawn, row, random_bits(rng) & 0x7FFF)
     for lane in range(LANES):
         ticket = 0
         for row in range(TICKET_ROWS):
-            ticket = ticket << 15 | int(drawn[row, lane])
+            ticket = (ticket << 15) | int(drawn[row, lane])
         first, span = 0, len(recipe.tickets)
-        while span > 1:
+        while span > 1:  # a binary search
             half = span // 2
             first += half if recipe.tickets[first + half - 1] <= ticket else 0
             span -= half
-        drawn[0, lane], drawn[1, lane] = first & 0x7FFF, first >> 15
+        drawn[0, lane] = first & 0x7FFF
+        drawn[1, lane] = first >> 15
 
 
 @inline
-def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, rng: Rows) -> None:
-    """Give each card still undealt to a seat with a chance in proportion to the room that it has left."""
+def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, undealt: Rows, rng: Rng) -> None:
+    """Give each undealt card of a pile to a seat, with a chance in proportion to that seat's room."""
+    # `room_n` is the room in the first n hands together, and `dealt_n` the cards that go to any of them.
     room_1 = load(room, 0)
     room_2 = room_1 + load(room, 1)
     room_3 = room_2 + load(room, 2)
     room_4 = room_3 + load(room, 3)
-    left = each(0)
+    left = splat(0)
     for suit in range(4):
-        dealt = load(hands, 4 * suit) | load(hands, 4 * suit + 1) | load(hands, 4 * suit + 2)
-        store(room, suit, int(pile[suit]) & ~(dealt | load(hands, 4 * suit + 3)))
-        left += count(load(room, suit))
+        row = 4 * suit
+        held = load(hands, row) | load(hands, row + 1) | load(hands, row + 2) | load(hands, row + 3)
+        store(undealt, suit, int(pile[suit]) & ~held)
+        left += popcount(load(undealt, suit))
     for suit in range(4):
-        undealt, cards = load(room, suit), int(pile[suit])
-        upto_1 = upto_2 = upto_3 = upto_4 = each(0)
+        row = 4 * suit
+        to_deal = load(undealt, suit)
+        cards = int(pile[suit])
+        dealt_1 = dealt_2 = dealt_3 = dealt_4 = splat(0)
         while cards:
             card = cards & -cards
             cards ^= card
-            here = (undealt & card) != 0
-            draw = where(here, random_below(rng, left), 0x7FFF)
+            is_undealt = (to_deal & card) != 0
+            draw = where(is_undealt, random_below(rng, left), 0x7FFF)
             to_1, to_2, to_3, to_4 = draw < room_1, draw < room_2, draw < room_3, draw < room_4
-            upto_1, upto_2 = upto_1 | to_1 & card, upto_2 | to_2 & card
-            upto_3, upto_4 = upto_3 | to_3 & card, upto_4 | to_4 & card
+            dealt_1 |= to_1 & card
+            dealt_2 |= to_2 & card
+            dealt_3 |= to_3 & card
+            dealt_4 |= to_4 & card
+            # Adding a mask takes off one where it holds.
             room_1, room_2, room_3, room_4 = room_1 + to_1, room_2 + to_2, room_3 + to_3, room_4 + to_4
-            left += here
-        store(hands, 4 * suit, load(hands, 4 * suit) | upto_1)
-        store(hands, 4 * suit + 1, load(hands, 4 * suit + 1) | upto_2 ^ upto_1)
-        store(hands, 4 * suit + 2, load(hands, 4 * suit + 2) | upto_3 ^ upto_2)
-        store(hands, 4 * suit + 3, load(hands, 4 * suit + 3) | upto_4 ^ upto_3)
+            left += is_undealt
+        store(hands, row, load(hands, row) | dealt_1)
+        store(hands, row + 1, load(hands, row + 1) | (dealt_2 ^ dealt_1))
+        store(hands, row + 2, load(hands, row + 2) | (dealt_3 ^ dealt_2))
+        store(hands, row + 3, load(hands, row + 3) | (dealt_4 ^ dealt_3))
 
 
 @inline
-def _pair_up(hands: Rows, recipe: Dealing, rng: Rows) -> Lanes:
-    """Forget which copy of a card a hand has. Returns a mask of the deals that stand.
+def _merge_copies(hands: Rows, recipe: Recipe, rng: Rng) -> Lanes:
+    """Forget which copy of a card each hand has, and return a mask of the deals to keep.
 
     A seat known to have a card could have either copy, but only one was pinned to it. That makes it twice
-    as likely as it should be to have both, so half of those deals are thrown in.
+    as likely as it should be to have both, so half of those deals are rejected.
     """
-    twins, stands = recipe.twins, each(-1)
+    second_copies = recipe.second_copies
+    keep = splat(-1)
     for row in range(16):
-        cards, pinned = load(hands, row), int(recipe.pinned[row % SEATS, row // SEATS])
-        both = cards & cards >> 1 & twins
-        stands &= (both & (pinned ^ pinned >> 1) & random_bits(rng)) == 0
-        store(hands, row, (cards | cards << 1) & twins << 1 | both)
-    return stands
+        cards = load(hands, row)
+        pinned = int(recipe.pinned[row % SEATS, row // SEATS])
+        both = cards & (cards >> 1) & second_copies
+        one_pinned = pinned ^ (pinned >> 1)
+        keep &= (both & one_pinned & random_bits(rng)) == 0
+        either = (cards | (cards << 1)) & (second_copies << 1)
+        store(hands, row, either | both)
+    return keep
 
 
 @inline
-def _draw_spare(hands: Rows, recipe: Dealing, rng: Rows, work: Rows) -> Lanes:
+def _draw_spare(hands: Rows, recipe: Recipe, rng: Rng, choices: Rows) -> Lanes:
     for suit in range(4):
-        stock = each(int(recipe.cards[suit]))
+        stock = splat(int(recipe.cards[suit]))
         for seat in range(SEATS):
             stock &= ~load(hands, 4 * suit + seat)
-        store(work, suit, stock if recipe.spare == STOCK else load(hands, 4 * suit + recipe.spare))
-    return random_card(work, 0, rng)
+        store(
+            choices, suit, stock if recipe.spare_from == STOCK else load(hands, 4 * suit + recipe.spare_from)
+        )
+    return random_card(choices, 0, rng)
 
 
-@kernel
-def sample(deals: Deals, recipe: Dealing, rng: Rows, seats: Rows) -> None:
-    """Fill the buffer with deals. The recipe's first hand goes to the seat that `seats` gives each lane."""
-    hands, room, drawn = scratch(16), scratch(SEATS), scratch(TICKET_ROWS)
+@stage
+def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> None:
+    """Fill the buffer with worlds. The recipe's first hand goes to the seat in row 0 of `asking_seats`."""
+    hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(TICKET_ROWS)
     last_pile = len(recipe.piles) - 1
     for group in range(len(deals)):
         for row in range(16):
@@ -153,18 +173,21 @@ def sample(deals: Deals, recipe: Dealing, rng: Rows, seats: Rows) -> None:
             for seat in range(SEATS):
                 if pile < last_pile:
                     for lane in range(LANES):
-                        room[seat, lane] = recipe.splits[drawn[1, lane] << 15 | drawn[0, lane], pile, seat]
+                        split = (drawn[1, lane] << 15) | drawn[0, lane]
+                        room[seat, lane] = recipe.splits[split, pile, seat]
                 else:
                     store(room, seat, recipe.hand_size)
                     for suit in range(4):
-                        store(room, seat, load(room, seat) - count(load(hands, 4 * suit + seat)))
-            _deal_pile(hands, recipe.piles[pile], room, rng)
-        deal, me = deals[group], load(seats, 0)
-        store(deal, WEIGHT, _pair_up(hands, recipe, rng) & 1 if recipe.twins else each(1))
-        if recipe.spare != NO_SPARE:
-            store(deal, SPARE, _draw_spare(hands, recipe, rng, room))
+                        store(room, seat, load(room, seat) - popcount(load(hands, 4 * suit + seat)))
+            _deal_pile(hands, recipe.piles[pile], room, cards, rng)
+        deal = deals[group]
+        me = load(asking_seats, 0)
+        store(deal, WEIGHT, (_merge_copies(hands, recipe, rng) & 1) if recipe.second_copies else splat(1))
+        if recipe.spare_from != NO_SPARE:
+            store(deal, SPARE, _draw_spare(hands, recipe, rng, cards))
         rotate(hands, 0, 16, -me & 3)
         for row in range(16):
-            store(deal, DEALT + row, load(hands, 4 * (row % 4) + row // 4))
+            seat, suit = row // 4, row % 4
+            store(deal, DEALT + row, load(hands, 4 * suit + seat))
         store(deal, ME, me)
         store(deal, LOT, random_bits(rng) & 0x7FFF)

@@ -1,138 +1,159 @@
-"""The table during play: what every seat can see, and the rules that change it.
+"""The table during play: what every seat can see, and how a card changes it.
 
-Seats are held by their place in the trick, and rotate after each one so that the leader is place 0.
-The hands are kept in rows of their own. A policy is given only the table, on which `pick_up` lays the
-hand of the seat to play, so it has no way to see another.
+Seats are held by their **place** in the trick, and rotate after each one so that the leader is place 0. The
+hands are kept apart, in rows indexed 4 * slot + place. A policy is given only the table, on which
+`load_legal_moves` puts the hand of the seat to play, so it has no way to see another.
 """
 
-from cbsim.cards import DEALER, SEATS
-from cbsim.engine import deals
-from cbsim.engine.deals import SUIT_SHIFT, WHOLE_SUIT, take_out
-from cbsim.engine.jit import inline
-from cbsim.engine.lanes import Lanes, Rows, anywhere, each, load, prefer, store, where
-from cbsim.engine.rules import (
-    CARD_POINTS,
-    LEAD_BROKEN,
-    NO_TRUMPS,
-    TRUMP,
-    TrickRules,
+from cbsim.core.cards import DEALER, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.ranking import TRUMP
+from cbsim.core.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
+from cbsim.engine.hands import pick, remove_card, rotate
+from cbsim.engine.layout import (
+    ABSENT,
+    BID,
+    DEALER_TRUMP,
+    GOAL,
+    HAND,
+    IN_PLAY,
+    LEADER,
+    ME,
+    POINTS,
+    POLICY,
+    TRICKS,
+    WINNERS,
 )
+from cbsim.simd.jit import inline
+from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, or_else, splat, store, where
 
-POINTS = 0  # + place, as are the next five
-SEAT = 4
-TAKEN = 8
-POLICY = 12
-CALL = 16
-GOAL = 20
-CAN_HOLD = 24  # + 4 * suit + place: the ranks that its play has not denied
-UNPLAYED = 40  # + suit
-HELD = 44  # + suit: the hand of the seat to play
-LEGAL = 48  # + suit: the cards that it may play
+# These rotate with the seats, and come in the order that lets `finish_trick` skip those that are not needed.
+PLACE_POINTS = 0  # + place, as are the next five
+PLACE_SEAT = 4
+PLACE_TRICKS = 8
+PLACE_POLICY = 12
+PLACE_BID = 16
+PLACE_GOAL = 20
+CAN_HOLD = 24  # + 4 * slot + place: the ranks that its play has not ruled out
+# These do not.
+UNPLAYED = 40  # + slot
+HELD = 44  # + slot: the hand of the seat to play
+LEGAL = 48  # + slot: the cards that it may play
 # LED lies between two rows that each trick clears, or LLVM merges them into a slower memset.
 BEST_LED = 52  # the best card so far of the suit led
-LED = 53  # that suit
+LED = 53  # that suit's slot
 BEST_RUFF = 54  # the best trump played on another suit, if any
-WINNING = 55  # the place that is winning the trick
-AT_STAKE = 56  # the points in the trick
+WINNING_PLACE = 55
+TRICK_POINTS = 56  # in the trick so far
 BROKEN = 57  # a mask: trumps may be led
 TABLE_ROWS = 58
-HAND_ROWS = 16  # the hands are indexed 4 * suit + place
+HANDS_ROWS = 16
 
 
 @inline
-def sit_down(deal: Rows, hands: Rows, table: Rows) -> None:
+def reset(deal: Rows, hands: Rows, table: Rows) -> None:
+    """Set the table and the hands for the opening lead."""
     for seat in range(SEATS):
-        store(table, SEAT + seat, seat)
-        store(table, TAKEN + seat, 0)
-        store(table, POINTS + seat, 0)
-        store(table, POLICY + seat, load(deal, deals.POLICY + seat))
-        store(table, CALL + seat, load(deal, deals.CALL + seat))
-        store(table, GOAL + seat, load(deal, deals.GOAL + seat))
-        for suit in range(4):
-            shown = load(deal, deals.SHOWN) if suit == TRUMP and seat != DEALER else each(0)
-            present = load(deal, deals.ABSENT) != seat + 1
-            store(hands, 4 * suit + seat, load(deal, deals.HAND + 4 * seat + suit) & present)
-            store(table, CAN_HOLD + 4 * suit + seat, WHOLE_SUIT & ~shown & present)
-    for suit in range(4):
-        store(table, UNPLAYED + suit, load(deal, deals.IN_PLAY + suit))
-        store(deal, deals.WINNERS + suit, 0)
+        store(table, PLACE_SEAT + seat, seat)
+        store(table, PLACE_TRICKS + seat, 0)
+        store(table, PLACE_POINTS + seat, 0)
+        store(table, PLACE_POLICY + seat, load(deal, POLICY + seat))
+        store(table, PLACE_BID + seat, load(deal, BID + seat))
+        store(table, PLACE_GOAL + seat, load(deal, GOAL + seat))
+        for slot in range(4):
+            dealers = load(deal, DEALER_TRUMP) if slot == TRUMP and seat != DEALER else splat(0)
+            present = load(deal, ABSENT) != seat + 1
+            store(hands, 4 * slot + seat, load(deal, HAND + 4 * seat + slot) & present)
+            store(table, CAN_HOLD + 4 * slot + seat, WHOLE_SUIT & ~dealers & present)
+    for slot in range(4):
+        store(table, UNPLAYED + slot, load(deal, IN_PLAY + slot))
+        store(deal, WINNERS + slot, 0)
     for row in range(BEST_LED, TABLE_ROWS):
         store(table, row, 0)
-    leader = load(deal, deals.LEADER)
-    if anywhere(leader != 0):
-        rotate(hands, 0, HAND_ROWS, leader)
-        rotate(table, SEAT, UNPLAYED, leader)
+    leader = load(deal, LEADER)
+    if any_lane(leader != 0):
+        rotate(hands, 0, HANDS_ROWS, leader)
+        rotate(table, PLACE_SEAT, UNPLAYED, leader)
 
 
 @inline
-def prize_in(rules: TrickRules, suit: int) -> int:
-    return rules.prize & WHOLE_SUIT if rules.prize >> SUIT_SHIFT == suit else 0
+def big_counter_in(rules: TrickRules, slot: int) -> int:
+    """Return the big counter's bit if it is in this slot, and otherwise 0."""
+    return (rules.big_counter & WHOLE_SUIT) if (rules.big_counter >> SUIT_SHIFT) == slot else 0
 
 
 @inline
-def counters_in(rules: TrickRules, suit: int) -> int:
-    """The cards of a suit that are worth any points."""
-    return (rules.trump_counters if suit == TRUMP else rules.side_counters) | prize_in(rules, suit)
+def counters_in(rules: TrickRules, slot: int) -> int:
+    """Return the cards of a slot that are worth any points."""
+    return (rules.trump_counters if slot == TRUMP else rules.side_counters) | big_counter_in(rules, slot)
 
 
 @inline
-def points_of(rules: TrickRules, suit: Lanes, card: Lanes) -> Lanes:
-    counts = (card & where(suit == TRUMP, rules.trump_counters, rules.side_counters)) != 0
-    return where((suit << SUIT_SHIFT | card) == rules.prize, rules.prize_points, counts & 1)
+def card_points(rules: TrickRules, slot: Lanes, card: Lanes) -> Lanes:
+    is_counter = (card & where(slot == TRUMP, rules.trump_counters, rules.side_counters)) != 0
+    is_big = ((slot << SUIT_SHIFT) | card) == rules.big_counter
+    return where(is_big, rules.big_counter_points, is_counter & 1)
 
 
 @inline
-def take_from(rows: Rows, first: int, step: int, rules: TrickRules, suit: Lanes, card: Lanes) -> None:
-    for other in range(4):
-        row = first + step * other
-        store(rows, row, take_out(load(rows, row), card & (suit == other), rules.twins))
+def remove_from_hand(
+    rows: Rows, first: int, stride: int, rules: TrickRules, slot: Lanes, card: Lanes
+) -> None:
+    """Take a card out of four rows that start at `first` and lie `stride` apart."""
+    for each_slot in range(4):
+        row = first + stride * each_slot
+        store(rows, row, remove_card(load(rows, row), card & (slot == each_slot), rules.second_copies))
 
 
 @inline
-def put_down(hands: Rows, table: Rows, rules: TrickRules, place: int, suit: Lanes, card: Lanes) -> None:
-    take_from(hands, place, SEATS, rules, suit, card)
+def add_to_trick(hands: Rows, table: Rows, rules: TrickRules, place: int, slot: Lanes, card: Lanes) -> None:
+    """Move a card from a place's hand to the trick."""
+    remove_from_hand(hands, place, SEATS, rules, slot, card)
     if place == 0:
-        store(table, LED, suit)
+        store(table, LED, slot)
     led, best_led, best_ruff = load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF)
-    tops_led = (suit == led) & (card > best_led)
-    tops_ruff = (suit != led) & (suit == TRUMP) & (card > best_ruff) & -int(rules.ruff != NO_TRUMPS)
-    store(table, WINNING, where(tops_ruff | tops_led & (best_ruff == 0), place, load(table, WINNING)))
+    tops_led = (slot == led) & (card > best_led)
+    tops_ruff = (slot != led) & (slot == TRUMP) & (card > best_ruff) & mask_if(rules.ruff != NO_TRUMPS)
+    is_winning = tops_ruff | (tops_led & (best_ruff == 0))
+    store(table, WINNING_PLACE, where(is_winning, place, load(table, WINNING_PLACE)))
     store(table, BEST_LED, where(tops_led, card, best_led))
     store(table, BEST_RUFF, where(tops_ruff, card, best_ruff))
-    if rules.aim == CARD_POINTS:
-        store(table, AT_STAKE, load(table, AT_STAKE) + points_of(rules, suit, card))
+    if rules.has_points:
+        store(table, TRICK_POINTS, load(table, TRICK_POINTS) + card_points(rules, slot, card))
     if rules.trump_lead >= LEAD_BROKEN:
-        breaks = (suit == TRUMP) & ((suit != led) | -int(rules.trump_lead == LEAD_BROKEN))
-        if rules.prize_breaks:
-            breaks |= (suit << SUIT_SHIFT | card) == rules.prize
+        breaks = (slot == TRUMP) & ((slot != led) | mask_if(rules.trump_lead == LEAD_BROKEN))
+        if rules.big_counter_breaks:
+            breaks |= ((slot << SUIT_SHIFT) | card) == rules.big_counter
         store(table, BROKEN, load(table, BROKEN) | breaks)
 
 
 @inline
-def rotate(rows: Rows, first: int, end: int, by: Lanes) -> None:
-    """In each run of four rows, bring the one at index `by` to the front."""
-    one, two = (by & 1) != 0, by > 1
-    for row in range(first, end, 4):
-        a, b, c, d = load(rows, row), load(rows, row + 1), load(rows, row + 2), load(rows, row + 3)
-        a, b, c, d = where(one, b, a), where(one, c, b), where(one, d, c), where(one, a, d)
-        store(rows, row, where(two, c, a))
-        store(rows, row + 1, where(two, d, b))
-        store(rows, row + 2, where(two, a, c))
-        store(rows, row + 3, where(two, b, d))
+def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, remember: bool) -> None:
+    """Give the trick to its winner, who moves to place 0."""
+    ruff, winner = load(table, BEST_RUFF), load(table, WINNING_PLACE)
+    slot = where(ruff != 0, TRUMP, load(table, LED))
+    card = or_else(ruff, load(table, BEST_LED))
+    rotate(hands, 0, HANDS_ROWS, winner)
+    rotate(
+        table,
+        PLACE_POINTS if rules.has_points else PLACE_SEAT,
+        UNPLAYED if remember else PLACE_POLICY,
+        winner,
+    )
+    card &= load(table, PLACE_SEAT) == load(deal, ME)
+    for each_slot in range(4):
+        store(deal, WINNERS + each_slot, load(deal, WINNERS + each_slot) | (card & (slot == each_slot)))
+    store(table, PLACE_POINTS, load(table, PLACE_POINTS) + load(table, TRICK_POINTS))
+    store(table, TRICK_POINTS, 0)
+    store(table, PLACE_TRICKS, load(table, PLACE_TRICKS) + 1)
+    store(table, BEST_LED, 0)
+    store(table, BEST_RUFF, 0)
 
 
 @inline
-def close_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, remember: bool) -> None:
-    """Give the trick to its winner, who moves to place 0."""
-    ruff, winning = load(table, BEST_RUFF), load(table, WINNING)
-    suit, card = where(ruff != 0, TRUMP, load(table, LED)), prefer(ruff, load(table, BEST_LED))
-    rotate(hands, 0, HAND_ROWS, winning)
-    rotate(table, POINTS if rules.aim == CARD_POINTS else SEAT, UNPLAYED if remember else POLICY, winning)
-    card &= load(table, SEAT) == load(deal, deals.ME)
-    for other in range(4):
-        store(deal, deals.WINNERS + other, load(deal, deals.WINNERS + other) | card & (suit == other))
-    store(table, POINTS, load(table, POINTS) + load(table, AT_STAKE))
-    store(table, AT_STAKE, 0)
-    store(table, TAKEN, load(table, TAKEN) + 1)
-    store(table, BEST_LED, 0)
-    store(table, BEST_RUFF, 0)
+def finish_play(deal: Rows, table: Rows, rules: TrickRules) -> None:
+    """Write each seat's tricks and points in the deal. Place 0 has just won the last trick."""
+    store(table, PLACE_POINTS, load(table, PLACE_POINTS) + rules.last_trick_points)
+    for seat in range(SEATS):
+        place = (seat - load(table, PLACE_SEAT)) & 3
+        store(deal, TRICKS + seat, pick(table, PLACE_TRICKS, place))
+        store(deal, POINTS + seat, pick(table, PLACE_POINTS, place))

@@ -1,58 +1,158 @@
-"""The stage that reads off how each deal went for the seat that asked."""
+"""Reading off how each deal went for the asking seat."""
+
+from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.cards import SEATS
-from cbsim.engine import deals as rows
-from cbsim.engine.deals import SUIT_SHIFT, Deals, pick
-from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, anywhere, load, store, total
-from cbsim.engine.llvm import LANES
-from cbsim.engine.rules import TrickRules
+from cbsim.core.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT, Card
+from cbsim.core.rules import Rules
+from cbsim.core.scoring import margin_factors
+from cbsim.engine.batch import DealBatch
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import pick
+from cbsim.engine.layout import (
+    BAGS,
+    DISTRIBUTED,
+    EVENTS,
+    ME,
+    NEXT_BAGS,
+    SCORE,
+    TRICKS,
+    TRUMP_SUIT,
+    WEIGHT,
+    WIN_CHANCE,
+    WINNERS,
+)
+from cbsim.engine.win_chance import MatchOutlook, write_win_chances
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, any_lane, load, splat, store, sum_lanes
+from cbsim.simd.llvm import LANES
 
-# What is kept of every deal. MARGIN is three times the seat's lead over its opponents' mean.
-SCORE, MARGIN, WIN = range(3)
-MEASURES = 3
 
-# What is only counted, by weight.
-BY_TRICKS = 0  # + the tricks taken
-BY_EVENT = 14  # + its bit's number
-BY_CARD = BY_EVENT + 8  # + 13 * (4 * trump suit + slot) + its bit's number: deals in which the card won
-BY_HAUL = BY_CARD + 16 * SUIT_SHIFT  # + the haul; these go on to the end of the counts
+class Measure(IntEnum):
+    """What is kept of every deal, so that actions can be compared deal by deal."""
+
+    SCORE = 0
+    MARGIN = 1  # times `MARGIN_SCALE`
+    WIN = 2  # out of `CERTAIN`
+
+
+# Everything else is only counted, by weight, in one array. These are where each kind of count starts.
+_TRICK_COUNTS = 0  # + the tricks taken
+_EVENT_COUNTS = 14  # + the event's bit number
+_CARD_COUNTS = _EVENT_COUNTS + 8  # + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick
+_DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * SUIT_SHIFT  # + the count; these go on to the end
+
+
+class Tally:
+    """The outcomes of several actions, each played out in the same batch of deals."""
+
+    def __init__(self, rules: Rules, outlook: MatchOutlook, actions: int, batch: DealBatch) -> None:
+        self._rules = rules
+        self._outlook = outlook
+        self._batch = batch
+        self._measures = np.empty((actions, len(Measure), len(batch.rows), LANES), np.int16)
+        distribution = rules.scoring.distribution
+        values = distribution.largest + 1 if distribution else 0
+        self.counts = np.zeros((actions, _DISTRIBUTION_COUNTS + values), np.int64)  # [action, count]
+
+    @property
+    def measures(self) -> NDArray[np.int16]:
+        """[action, measure, lane]."""
+        return self._measures.reshape(len(self._measures), len(Measure), -1)
+
+    def record(self, action: int) -> None:
+        """Take the batch, which has just been played and scored, as this action's outcomes."""
+        deals, rules = self._batch.rows, self._rules.trick_rules
+        write_win_chances(deals, self._outlook)
+        bag_cost = round(self._outlook.bag_cost)
+        _tally(
+            deals,
+            rules.hand_size,
+            margin_factors(rules),
+            bag_cost,
+            self._measures[action],
+            self.counts[action],
+        )
+
+
+class Chances:
+    """One action's counts, divided by the total weight of its deals."""
+
+    def __init__(self, rules: Rules, shares: NDArray[np.float64]) -> None:
+        self._rules = rules
+        self._shares: list[float] = shares.tolist()
+
+    @property
+    def tricks(self) -> list[float]:
+        """Of taking each number of tricks, from 0."""
+        return self._shares[_TRICK_COUNTS : _TRICK_COUNTS + self._rules.trick_rules.hand_size + 1]
+
+    @property
+    def distribution(self) -> list[float]:
+        """Of each value of the game's `Distribution`, from 0."""
+        return self._shares[_DISTRIBUTION_COUNTS:]
+
+    def of_event(self, event: int) -> float:
+        return self._shares[_EVENT_COUNTS + event.bit_length() - 1]
+
+    def of_winning_with(self, card: Card) -> float:
+        """Return a card's chance of winning a trick. Where it was counted depends on each deal's trump."""
+        chance = 0.0
+        for trump, suit in enumerate(SUITS):
+            code = self._rules.ranking(suit).code[card]
+            slot, bit = code >> SUIT_SHIFT, (code & WHOLE_SUIT).bit_length() - 1
+            chance += self._shares[_CARD_COUNTS + SUIT_SHIFT * (4 * trump + slot) + bit]
+        return chance
 
 
 @inline
-def _worth(deal: Rows, seat: Lanes, bag: int) -> Lanes:
-    """A score, less what the bags that it adds will cost later."""
-    return pick(deal, rows.SCORE, seat) - bag * (
-        pick(deal, rows.NEXT_BAGS, seat) - pick(deal, rows.BAGS, seat)
-    )
+def _score_net_of_bags(deal: Rows, seat: Lanes, bag_cost: int) -> Lanes:
+    """Return a seat's score, less what the bags that it adds will cost later."""
+    bags_added = pick(deal, NEXT_BAGS, seat) - pick(deal, BAGS, seat)
+    return pick(deal, SCORE, seat) - bag_cost * bags_added
 
 
-@kernel
-def tally(deals: Deals, rules: TrickRules, bag: int, outcomes: Rows, counts: NDArray[np.int64]) -> None:
-    """Write `outcomes[measure, group]`, and add each deal's weight to the counts."""
+@inline
+def _count_winning_cards(deal: Rows, weight: Lanes, counts: NDArray[np.int64]) -> None:
+    for index in range(16):
+        trump, slot = index // 4, index % 4
+        winners = load(deal, WINNERS + slot) & (load(deal, TRUMP_SUIT) == trump)
+        if not any_lane(winners != 0):
+            continue
+        for bit in range(SUIT_SHIFT):
+            won = (winners & (1 << bit)) != 0
+            if any_lane(won):
+                counts[_CARD_COUNTS + SUIT_SHIFT * index + bit] += sum_lanes(weight & won)
+
+
+@stage
+def _tally(
+    deals: Buffer,
+    hand_size: int,
+    factors: tuple[int, ...],
+    bag_cost: int,
+    measures: Buffer,
+    counts: NDArray[np.int64],
+) -> None:
+    """Write `measures[measure, group]`, and add each deal's weight to the counts."""
     for group in range(len(deals)):
         deal = deals[group]
-        me, weight = load(deal, rows.ME), load(deal, rows.WEIGHT)
-        score = pick(deal, rows.SCORE, me)
-        margin = 3 * _worth(deal, me, bag)
-        for turn in range(1, SEATS):
-            margin -= _worth(deal, me + (1 if rules.partners else turn) & 3, bag)
-        store(outcomes[SCORE], group, score)
-        store(outcomes[MARGIN], group, -margin if rules.low_wins else margin)
-        store(outcomes[WIN], group, load(deal, rows.WIN))
-        tricks, events = pick(deal, rows.TRICKS, me), pick(deal, rows.EVENTS, me)
-        for taken in range(rules.tricks + 1):
-            counts[BY_TRICKS + taken] += total(weight & (tricks == taken))
-        for event in range(BY_CARD - BY_EVENT):
-            counts[BY_EVENT + event] += total(weight & ((events & 1 << event) != 0))
-        for slots in range(16):
-            winners = load(deal, rows.WINNERS + slots % 4) & (load(deal, rows.TRUMP_SUIT) == slots // 4)
-            for bit in range(SUIT_SHIFT if anywhere(winners != 0) else 0):
-                if anywhere((winners & 1 << bit) != 0):
-                    counts[BY_CARD + SUIT_SHIFT * slots + bit] += total(weight & ((winners & 1 << bit) != 0))
-        for lane in range(LANES if len(counts) > BY_HAUL else 0):
-            haul = deal[rows.HAUL + deal[rows.ME, lane], lane]
-            counts[min(BY_HAUL + haul, len(counts) - 1)] += deal[rows.WEIGHT, lane]
+        me, weight = load(deal, ME), load(deal, WEIGHT)
+        margin = splat(0)
+        for turn in range(SEATS):
+            margin += factors[turn] * _score_net_of_bags(deal, (me + turn) & 3, bag_cost)
+        store(measures[Measure.SCORE.value], group, pick(deal, SCORE, me))
+        store(measures[Measure.MARGIN.value], group, margin)
+        store(measures[Measure.WIN.value], group, load(deal, WIN_CHANCE))
+        tricks, events = pick(deal, TRICKS, me), pick(deal, EVENTS, me)
+        for taken in range(hand_size + 1):
+            counts[_TRICK_COUNTS + taken] += sum_lanes(weight & (tricks == taken))
+        for bit in range(_CARD_COUNTS - _EVENT_COUNTS):
+            counts[_EVENT_COUNTS + bit] += sum_lanes(weight & ((events & (1 << bit)) != 0))
+        _count_winning_cards(deal, weight, counts)
+        if len(counts) > _DISTRIBUTION_COUNTS:
+            for lane in range(LANES):
+                value = deal[DISTRIBUTED + deal[ME, lane], lane]
+                counts[min(_DISTRIBUTION_COUNTS + value, len(counts) - 1)] += deal[WEIGHT, lane]

@@ -1,154 +1,91 @@
-"""The one path by which deals go through the compiled stages: deal, choose, play, score."""
+"""The one path by which deals go through the compiled stages: steps, play and scoring."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import copy
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cbsim.cards import SEATS
-from cbsim.engine import choosing
-from cbsim.engine import deals as rows
-from cbsim.engine.dealing import NO_SPARE, Dealing, dealing, sample
-from cbsim.engine.deals import Deals, gather, keep_first, new_deals, row_of
-from cbsim.engine.lanes import Rows
-from cbsim.engine.llvm import LANES
-from cbsim.engine.play import play
-from cbsim.engine.policy import CHOOSER, RANDOM, Lineup
-from cbsim.engine.pool import BLOCK
-from cbsim.engine.slate import SLATE_ROWS
-from cbsim.errors import InputError
-from cbsim.games.base import Game
-from cbsim.games.deal import Deal
-from cbsim.games.match import Standing
-
-# Drawing gives up when this many deals in a row are all thrown in.
-PATIENCE = 100 * BLOCK
-
-# The asking seat in each lane: one seat, or each in turn.
-_SEATS = {
-    seat: (np.arange(LANES) % SEATS if seat is None else np.full(LANES, seat)).astype(np.int16)[None]
-    for seat in (None, *range(SEATS))
-}
+from cbsim.core.actions import Action, play_card
+from cbsim.core.cards import SEATS
+from cbsim.core.state import State
+from cbsim.engine.batch import DealBatch, RowValues
+from cbsim.engine.buffers import Buffer, new_buffer
+from cbsim.games.game import Game
+from cbsim.games.inference import ActionGaps
+from cbsim.policies.lineup import Policy, line_up
+from cbsim.policies.observation import OBSERVATION_ROWS
+from cbsim.policies.play import play_turns
+from cbsim.policies.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
+from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng
 
 
-def collect(number: int, source: Callable[[], Deals]) -> Deals:
-    """So many worlds that have weight, from as many of the source's buffers as it takes."""
-    kept, found, in_vain = None, 0, 0
-    while found < number:
-        drawn = source()
-        if kept is None:
-            if drawn[:, rows.WEIGHT].all():
-                return keep_first(drawn, number)
-            # Surplus lanes are played too, so they start as a copy of real deals.
-            kept = new_deals(number)
-            kept[:, : rows.WORLD_ROWS] = drawn[: len(kept), : rows.WORLD_ROWS]
-        standing = np.flatnonzero(row_of(drawn, rows.WEIGHT))
-        in_vain = 0 if len(standing) else in_vain + len(drawn) * LANES
-        if in_vain > PATIENCE:
-            raise InputError(
-                "no deal fits: all that could would be dealt again, or would have shown more meld."
-            )
-        gather(drawn, standing[: number - found], rows.WORLD_ROWS, kept, found)
-        found += len(standing)
-    assert kept is not None
-    return keep_first(kept, number)
+class Simulator:
+    """Plays batches of one game with a lineup of policies. It keeps no state, so threads may share it."""
 
+    def __init__(self, game: Game, policies: Sequence[Policy]) -> None:
+        self.game = game
+        # `indices` has each policy's index in the lineup, for `DealBatch.set_policies`. Every seat starts as
+        # 0.
+        self.lineup, self.indices = line_up(policies)
 
-def draw(
-    game: Game,
-    dealing: Dealing,
-    seat: int | None,
-    number: int,
-    rng: Rows,
-    given: Mapping[int, int] = {},
-    into: Deals | None = None,
-) -> Deals:
-    """So many deals that fit the recipe and that the game lets stand, with the given rows written.
+    def for_deal(self, game: Game) -> "Simulator":
+        """Return a simulator with the same lineup, for this game as it is in another deal."""
+        other = copy.copy(self)
+        other.game = game
+        return other
 
-    They may be drawn `into` a buffer that the same game has finished with.
-    """
-    drawn = new_deals(number) if into is None else into[: -(-number // LANES)]
-    rows.write(drawn, given)
+    def play_out(self, batch: DealBatch, rng: Rng, steps: Iterable[int] | None = None) -> None:
+        """Take these steps, or all, and then play and score the deals."""
+        self.take_steps(batch, rng, range(len(self.game.kernel.steps)) if steps is None else steps)
+        self.game.kernel.start_play(batch.rows)
+        self.play_cards(batch, rng)
 
-    def screened() -> Deals:
-        sample(drawn, dealing, rng, _SEATS[seat])
-        game.screen(drawn)
-        return drawn
+    def take_steps(self, batch: DealBatch, rng: Rng, steps: Iterable[int]) -> None:
+        for step, observations, scorer in self._observe(batch, steps):
+            make_step_moves(batch.rows, observations, self.lineup, scorer, rng, step)
 
-    deals = collect(number, screened)
-    rows.write(deals, given)
-    return deals
+    def action_gaps(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[ActionGaps]:
+        """Yield the gaps of steps whose moves are already written."""
+        for step, observations, scorer in self._observe(batch, steps):
+            gaps = np.empty((len(batch.rows), LANES), np.int16)
+            write_action_gaps(batch.rows, observations, self.lineup, scorer, step, gaps)
+            yield gaps.reshape(-1)
 
+    def _observe(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[tuple[int, Buffer, Scorer]]:
+        """Yield each step in turn, with observations that hold the movers' values of its moves."""
+        kernel, thinking = self.game.kernel, not self.lineup.all_random
+        observations = None
+        for step in steps:
+            if observations is None:
+                observations = new_buffer(len(batch.rows), OBSERVATION_ROWS)
+            kind = kernel.steps[step]
+            network = SEATS + kernel.step_kinds.index(kind)  # the card networks come first
+            for trump_tried in range(kind.trumps_tried if thinking else 1):
+                kernel.observe(batch.rows, observations, step, trump_tried, thinking)
+                if len(self.lineup.shapes):
+                    write_network_values(
+                        batch.rows, observations, self.lineup, network, trump_tried, kind.gives_card
+                    )
+            yield step, observations, scorer_for(kind)
 
-def fresh_dealing(game: Game) -> Dealing:
-    """For deals of which nothing is known. Draw them for seat 0."""
-    return dealing(game.trick_rules.tricks, pack=game.pack, spare=game.turns_up)
+    def play_cards(self, batch: DealBatch, rng: Rng, written: int = 0) -> None:
+        """Finish and score deals whose play is started, and in which so many turns are already written."""
+        rules = self.game.rules.trick_rules
+        play_turns(batch.rows, rules, self.lineup, rng, written, SEATS * rules.hand_size)
+        self.game.kernel.score(batch.rows)
 
-
-def seat_policies(deals: Deals, mine: int, theirs: int) -> None:
-    """Give the asking seat one of a lineup's policies, and the other seats another."""
-    asking = deals[0, rows.ME] == np.arange(SEATS)[:, None]
-    deals[:, rows.POLICY : rows.POLICY + SEATS] = np.where(asking, mine, theirs)
-
-
-def new_slates(deals: Deals) -> Deals:
-    return rows.new_rows(len(deals), SLATE_ROWS)
-
-
-def _posed(game: Game, deals: Deals, lineup: Lineup, steps: Iterable[int]) -> Iterator[tuple[int, Deals]]:
-    """Each step in turn, with slates that hold the movers' opinions of it."""
-    slates, thinking = None, bool((lineup.settings[:, CHOOSER] != RANDOM).any())
-    for step in steps:
-        slates, model = new_slates(deals) if slates is None else slates, game.models[game.steps[step]]
-        for view in range(model.views if thinking else 1):
-            game.present(deals, slates, step, view, thinking)
-            if len(lineup.networks):
-                choosing.think(deals, slates, lineup, SEATS + game.steps[step], view, not model.menu)
-        yield step, slates
-
-
-def take_steps(game: Game, deals: Deals, lineup: Lineup, rng: Rows, steps: Iterable[int]) -> None:
-    for step, slates in _posed(game, deals, lineup, steps):
-        choosing.choose(deals, slates, lineup, choosing.menu_of(game.models[game.steps[step]]), rng, step)
-
-
-def doubt_steps(
-    game: Game, deals: Deals, lineup: Lineup, steps: Iterable[int]
-) -> Iterator[NDArray[np.int16]]:
-    """For steps already written: in each deal, how far that move scores below the mover's best other."""
-    for step, slates in _posed(game, deals, lineup, steps):
-        gaps = np.empty((len(deals), LANES), np.int16)
-        choosing.doubt(deals, slates, lineup, choosing.menu_of(game.models[game.steps[step]]), step, gaps)
-        yield gaps.reshape(-1)
-
-
-def play_cards(game: Game, deals: Deals, lineup: Lineup, rng: Rows, scripted: int = 0) -> None:
-    """Finish and score arranged deals in which so many turns are already written."""
-    play(deals, game.trick_rules, lineup, rng, scripted, SEATS * game.trick_rules.tricks)
-    game.settle(deals)
-
-
-def play_out(game: Game, deals: Deals, lineup: Lineup, rng: Rows, steps: Iterable[int] | None = None) -> None:
-    """Take these steps, or all, and then play and score the deals."""
-    take_steps(game, deals, lineup, rng, range(len(game.steps)) if steps is None else steps)
-    game.arrange(deals)
-    play_cards(game, deals, lineup, rng)
-
-
-def as_dealt(game: Game, written: Sequence[int], standing: Standing | None = None) -> Deal:
-    """One of the kernel's fresh deals, for the plain rules."""
-    turned = None if game.turns_up == NO_SPARE else rows.card_of(written[rows.SPARE], game.pack)
-    return game.start(rows.hands_of(written, game.pack), turned, standing)
-
-
-def as_played(game: Game, written: Sequence[int], deal: Deal) -> tuple[Deal, tuple[str, ...]]:
-    """The deal after the kernel's moves before the play, and the cards that it then played."""
-    while deal.decision and not deal.play:
-        deal = game.apply(deal, game.option_in(deal, written))
-    codes = written[rows.PLAYED : rows.PLAYED + SEATS * game.trick_rules.tricks]
-    return deal, tuple(deal.play.ranking.card[code] for code in codes if code) if deal.play else ()
-
-
-def random_deals(game: Game, number: int, rng: Rows, standing: Standing | None = None) -> list[Deal]:
-    deals = draw(game, fresh_dealing(game), 0, number, rng)
-    return [as_dealt(game, rows.one_deal(deals, index), standing) for index in range(number)]
+    def choose(self, state: State, known_rows: RowValues, rng: Rng) -> Action:
+        """Return the first policy's action in a state. Other seats need hold only what they have played."""
+        kernel = self.game.kernel
+        batch = DealBatch.empty(1)
+        batch.set_dealt(state.dealt, self.game.spec.pack)
+        batch.write(known_rows)
+        if not state.play:
+            self.take_steps(batch, rng, kernel.steps_of(state))
+            return kernel.decode(state, batch.deal(0).moves)
+        codes = state.play.codes
+        kernel.start_play(batch.rows)
+        batch.set_played(codes)
+        play_turns(batch.rows, state.play.rules, self.lineup, rng, len(codes), len(codes) + 1)
+        return play_card(state.play.ranking.card[batch.deal(0).played[len(codes)]])

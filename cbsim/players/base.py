@@ -3,18 +3,19 @@
 import functools
 from typing import Protocol, runtime_checkable
 
-from cbsim.games.base import Game
+from cbsim.core.view import View
+from cbsim.games.game import Game
 from cbsim.games.registry import load_game
-from cbsim.games.view import View
 
 
 @runtime_checkable
 class Player(Protocol):
     def act(self, view: View) -> object:
-        """One of `view.options`."""
+        """Return one of `view.options`."""
 
 
 def game_of(view: View) -> Game:
+    """Return the game that a view is from, which is the same object for the same house rules."""
     return _game(view.game, tuple(view.rules.items()))
 
 

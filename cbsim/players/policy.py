@@ -3,48 +3,44 @@
 from dataclasses import replace
 from functools import reduce
 
-from cbsim.cards import SEATS, without, words_of
-from cbsim.engine import deals as rows
-from cbsim.engine.play import play
-from cbsim.engine.policy import Lineup, line_up
-from cbsim.engine.rng import stream
-from cbsim.games.base import Game
-from cbsim.games.deal import for_seat
-from cbsim.games.playout import take_steps
-from cbsim.games.policies import read_policy
-from cbsim.games.questions import plan_for, retrace
-from cbsim.games.tricks import Play
-from cbsim.games.view import View, position_of
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import SEATS, hands_with, without
+from cbsim.core.state import State
+from cbsim.core.view import View, position_of
+from cbsim.games.game import Game
+from cbsim.games.named_policies import read_policy
+from cbsim.games.playout import Simulator
+from cbsim.inference.replay import plan_rollouts, replay_position
 from cbsim.players.base import game_of
+from cbsim.simd.rng import rng_stream
 
 
 class PolicyPlayer:
     def __init__(self, name: str, seed: int) -> None:
-        self.name, self._seed = name, seed
-        self._lineups: dict[Game, Lineup] = {}
+        self.name = name
+        self._seed = seed
+        self._simulators: dict[Game, Simulator] = {}
 
     def act(self, view: View) -> str:
         if len(view.options) == 1:
             return view.options[0]
         game = game_of(view)
-        if game not in self._lineups:
-            self._lineups[game] = line_up([read_policy(game, self.name)])[0]
-        lineup, position, me = self._lineups[game], position_of(game, view), view.seat - 1
-        game, deal, *_ = trail = retrace(game, position)
-        if deal.play:
-            # The other seats are dealt only the cards that they have shown.
-            so_far = reduce(Play.after, view.played, deal.play)
-            hands = tuple(so_far.played_by(seat) + view.hand * (seat == me) for seat in range(SEATS))
-        else:
-            hands = for_seat(me, game.pack.in_order(without(view.hand, deal.got[me])))
-        deals = rows.new_deals(1)
-        words = [word for hand in hands for word in words_of(game.pack.mask_of(hand))]
-        rows.write(deals, {**dict(enumerate(words, rows.DEALT)), **plan_for(trail, position).given})
-        rng = stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
-        if not deal.play:
-            take_steps(game, deals, lineup, rng, game.steps_in(deal))
-            return game.option_in(replace(deal, dealt=hands), rows.one_deal(deals, 0))
-        game.arrange(deals)
-        rows.script(deals, played := so_far.codes)
-        play(deals, game.trick_rules, lineup, rng, len(played), len(played) + 1)
-        return so_far.ranking.card[int(deals[0, rows.PLAYED + len(played), 0])]
+        if game not in self._simulators:
+            self._simulators[game] = Simulator(game, [read_policy(game, self.name)])
+        position = position_of(game.rules, view)
+        replay = replay_position(game, position)
+        known_rows = plan_rollouts(replay, position).known_rows
+        rng = rng_stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
+        simulator = self._simulators[game].for_deal(replay.game)
+        return str(simulator.choose(_state_as_seen(replay.state, view), known_rows, rng))
+
+
+def _state_as_seen(state: State, view: View) -> State:
+    """Return the state with this seat's own hand, and the others holding only what they have played."""
+    me = view.seat - 1
+    if not state.play:
+        dealt = state.rules.spec.pack.in_order(without(view.hand, state.got[me]))
+        return replace(state, dealt=hands_with(me, dealt))
+    play = reduce(CardPlay.after, view.played, state.play)
+    played = tuple(map(play.played_by, range(SEATS)))
+    return replace(state, dealt=hands_with(me, played[me] + view.hand, played), play=play)

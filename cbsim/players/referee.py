@@ -9,23 +9,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cbsim.advice.reading import read_options
-from cbsim.errors import PlayerError, quoted
-from cbsim.games.base import Game
-from cbsim.games.questions import spelt_out
-from cbsim.games.view import View
-from cbsim.players.base import Player, game_of
-from cbsim.players.bhoos import check_game
+from cbsim.core.actions import Action, describe_choices
+from cbsim.core.state import State
+from cbsim.core.view import view_of
+from cbsim.errors import PlayerError
+from cbsim.formats.bhoos import check_protocol_game
+from cbsim.formats.position import read_action
+from cbsim.games.game import Game
+from cbsim.players.base import Player
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
-from cbsim.players.roster import TIMEOUT, read_player
-from cbsim.players.search import Search
+from cbsim.players.roster import MOVE_TIMEOUT, read_player
+from cbsim.players.search import SearchPlayer
+from cbsim.words import quoted
 
 R = TypeVar("R")
 
 
 class _TimeUp(BaseException):
-    """Not an Exception, so that a player's own handlers let it through."""
+    """Raised inside a player that is too slow. It is no Exception, so the player's handlers let it by."""
 
 
 @contextmanager
@@ -38,7 +40,8 @@ def _alarm(seconds: float) -> Iterator[None]:
     def ring(*_: object) -> None:
         raise _TimeUp
 
-    handler, timer = signal.signal(signal.SIGALRM, ring), signal.setitimer(signal.ITIMER_REAL, seconds)
+    handler = signal.signal(signal.SIGALRM, ring)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
         yield
     finally:
@@ -50,17 +53,19 @@ def _alarm(seconds: float) -> Iterator[None]:
 class Entrant:
     """A player, whose every fault becomes a `PlayerError` that names it."""
 
+    game: Game
     title: str
     player: Player
     timeout: float | None  # seconds a move
 
-    def guarded(self, action: Callable[[], R]) -> R:
+    def guarded(self, ask: Callable[[], R]) -> R:
+        """Return `ask()`, which runs the player's own code, within the time limit."""
         if self.timeout is None:
-            return action()
+            return ask()
         started = time.monotonic()
         try:
             with _alarm(self.timeout):
-                result = action()
+                result = ask()
             if time.monotonic() - started > self.timeout:
                 raise _TimeUp
         except (_TimeUp, TimeoutError):
@@ -74,22 +79,25 @@ class Entrant:
             ) from error
         return result
 
-    def move(self, view: View) -> str:
+    def choose(self, state: State) -> Action:
+        """Show the player its view, and return the legal action that it names."""
+        assert state.decision
+        view, legal = view_of(state), state.legal_actions()
         answer = self.guarded(lambda: self.player.act(view))
         written = answer if isinstance(answer, list | tuple) else str(answer)
-        option = ", ".join(read_options(game_of(view), view.decision, written, view.options))
-        if option not in view.options:
+        action = read_action(self.game, state.decision, written, legal)
+        if action is None:
             trick = f" to {' '.join(view.trick)}" if view.trick else ""
             raise PlayerError(
                 f"{self.title} chose an illegal {view.decision}, {quoted(answer)}{trick}, "
-                f"when it could choose {spelt_out(view.options, 'or')}."
+                f"when it could choose {describe_choices(legal, 'or')}."
             )
-        return option
+        return action
 
 
-def enter(game: Game, given: object, title: str, seed: int, timeout: float = TIMEOUT) -> Entrant:
-    """Built-in players are trusted, and may need time to compile."""
+def entrant_for(game: Game, given: object, title: str, seed: int, timeout: float = MOVE_TIMEOUT) -> Entrant:
+    """Return a user's choice of player, refereed. Built-in ones have no time limit: they may compile."""
     player = read_player(game, given, seed, timeout)
     if isinstance(player, RemoteBot):
-        check_game(game)
-    return Entrant(title, player, None if isinstance(player, PolicyPlayer | Search) else timeout)
+        check_protocol_game(game)
+    return Entrant(game, title, player, None if isinstance(player, PolicyPlayer | SearchPlayer) else timeout)

@@ -1,68 +1,67 @@
-"""A bot at an HTTP address."""
+"""A bot at an HTTP address, which speaks the Bhoos protocol."""
 
-import http.client
 import json
+import re
 import time
-from urllib.parse import urlsplit
+import weakref
+from contextlib import suppress
+from itertools import islice
 
-from cbsim.errors import InputError, PlayerError, quoted
-from cbsim.games.view import View
-from cbsim.players.bhoos import CLOCK_MS, request_for
+import httpx
+
+from cbsim.core.actions import Decision
+from cbsim.core.view import View
+from cbsim.errors import InputError, PlayerError
+from cbsim.formats.bhoos import CLOCK_MS, request_for
+from cbsim.words import quoted
 
 LONGEST_REPLY = 1 << 16
+# Many servers close a connection that has been idle for 2 or 5 seconds, so stop reusing one well before that.
+IDLE_SECONDS = 1
 
 
 class RemoteBot:
     def __init__(self, address: str, timeout: float) -> None:
-        self.name, self._timeout = address, timeout
-        try:
-            self._address = urlsplit(address)
-            self._connection()
-        except (ValueError, http.client.InvalidURL):
-            raise InputError(f"{quoted(address)} is not an address like http://127.0.0.1:7000.") from None
-        self._clock = float(CLOCK_MS)
+        self.name = address
         self.overruns = 0  # deals in which it would have lost a tournament game on time
-
-    def _connection(self) -> http.client.HTTPConnection:
-        if not self._address.hostname:
-            raise ValueError("no host")
-        kind = http.client.HTTPSConnection if self._address.scheme == "https" else http.client.HTTPConnection
-        return kind(self._address.hostname, self._address.port, timeout=self._timeout)
-
-    def _ask(self, route: str, body: object = None) -> object:
-        connection = self._connection()
+        self._clock_ms = float(CLOCK_MS)
         try:
-            method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
-            connection.request(
-                method, self._address.path.rstrip("/") + route, data, {"Content-Type": "application/json"}
-            )
-            response = connection.getresponse()
-            reply = response.read(LONGEST_REPLY).decode(errors="replace")
-        except TimeoutError:
-            raise
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise PlayerError(
-                f"did not answer {route}: {getattr(error, 'strerror', None) or error}"
-            ) from None
-        finally:
-            connection.close()
-        try:
-            if response.status == http.HTTPStatus.OK:
-                return json.loads(reply)["value"]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            pass
-        raise PlayerError(f"answered {route} with status {response.status} and {quoted(reply)}")
+            url = httpx.URL(address)
+            if not url.host or (url.port or 0) > 65535:
+                raise ValueError(address)
+        except (ValueError, httpx.InvalidURL):
+            raise InputError(f"{quoted(address)} is not an address like http://127.0.0.1:7000.") from None
+        # A transport of its own keeps the environment's proxies out of the way of a bot on this machine.
+        transport = httpx.HTTPTransport(limits=httpx.Limits(keepalive_expiry=IDLE_SECONDS))
+        self._client = httpx.Client(base_url=url.copy_with(query=None), timeout=timeout, transport=transport)
+        weakref.finalize(self, self._client.close)
 
     def greet(self) -> None:
         self._ask("/hi")
 
     def act(self, view: View) -> object:
-        if view.decision == "call":
-            self._clock = CLOCK_MS
-        before, started = self._clock, time.perf_counter()
-        value = self._ask(
-            "/bid" if view.decision == "call" else "/play", request_for(view, max(int(before), 0))
-        )
-        self._clock -= 1000 * (time.perf_counter() - started)
-        self.overruns += before >= 0 > self._clock
+        is_bid = view.decision == Decision.CALL
+        if is_bid:
+            self._clock_ms = CLOCK_MS
+        before, started = self._clock_ms, time.perf_counter()
+        value = self._ask("/bid" if is_bid else "/play", request_for(view, max(int(before), 0)))
+        self._clock_ms -= 1000 * (time.perf_counter() - started)
+        if before >= 0 > self._clock_ms:
+            self.overruns += 1
         return value
+
+    def _ask(self, route: str, body: object = None) -> object:
+        """Return the `value` of the bot's reply."""
+        try:
+            with self._client.stream("GET" if body is None else "POST", route, json=body) as response:
+                start = b"".join(islice(response.iter_bytes(LONGEST_REPLY), 1))
+        except httpx.TimeoutException:
+            raise TimeoutError from None
+        except (httpx.HTTPError, UnicodeError) as error:
+            cause = re.sub(r"^\[\w+ -?\d+\] ", "", str(error)).rstrip(".")  # less "[Errno 111]"
+            raise PlayerError(f"did not answer {route}: {cause}") from None
+        reply = start.decode(errors="replace")
+        if response.status_code == httpx.codes.OK:
+            with suppress(ValueError, TypeError, KeyError, RecursionError):
+                return json.loads(reply)["value"]
+        raise PlayerError(f"answered {route} with status {response.status_code} and {quoted(reply)}")

@@ -6,28 +6,30 @@ import re
 import sys
 from pathlib import Path
 
-from cbsim.errors import InputError, quoted, unknown
-from cbsim.games.base import Game
-from cbsim.games.policies import KINDS, read_policy
+from cbsim.core.numbers import read_seed
+from cbsim.errors import InputError, unknown
+from cbsim.games.game import Game
+from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
 from cbsim.games.registry import load_game
-from cbsim.notation.numbers import read_seed
 from cbsim.players.base import Player
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
-from cbsim.players.search import read_search
+from cbsim.players.search import read_search_player
+from cbsim.words import quoted
 
-TIMEOUT = 10.0  # seconds a move
+MOVE_TIMEOUT = 10.0  # seconds a move
 
 
 def player(name: str, *, game: str = "callbreak", seed: int | str | None = None) -> Player:
-    """The player that this name stands for on the command line. Its `act(view)` returns an option.
+    """Return the player that this name stands for on the command line. Its `act(view)` returns an option.
 
     Built-in players take the game from each view. Only a weights file needs `game`.
     """
     return read_player(load_game(game), name, read_seed(seed))
 
 
-def read_player(game: Game, given: object, seed: int, timeout: float = TIMEOUT) -> Player:
+def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIMEOUT) -> Player:
+    """Return the player for a name, a class or an object."""
     if isinstance(given, type):
         return _instance(given)
     if isinstance(given, Player):
@@ -40,13 +42,17 @@ def read_player(game: Game, given: object, seed: int, timeout: float = TIMEOUT) 
     if in_file := re.fullmatch(r"(.+\.py)(?::(\w*))?", name):
         return _instance(_class_in(Path(in_file[1]), in_file[2]))
     if name.lower().partition(":")[0] == "search":
-        return read_search(game, name, seed)
-    if not re.search(r"[/\\=]|\.npz", name) and name.lower() not in KINDS and not os.path.isfile(name):  # noqa: PTH113 (never raises)
-        raise unknown("player", name, [*KINDS, "search", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"])
+        return read_search_player(game, name, seed)
+    is_policy = name.lower() in BUILT_IN_POLICIES or re.search(r"[/\\=]|\.npz", name)
+    if not is_policy and not os.path.isfile(name):  # noqa: PTH113 (never raises)
+        raise unknown(
+            "player", name, [*BUILT_IN_POLICIES, "search", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"]
+        )
     return PolicyPlayer(read_policy(game, name).name, seed)
 
 
-def name_of(given: object) -> str:
+def player_name(given: object) -> str:
+    """Return what to call a player that was given as a name, a class or an object."""
     if isinstance(given, str | Path):
         return str(given).strip()
     return str(getattr(given, "name", None) or getattr(given, "__name__", type(given).__name__))

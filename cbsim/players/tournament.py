@@ -2,48 +2,58 @@
 
 import time
 
-from cbsim.cards import SEATS
-from cbsim.engine.rng import stream
-from cbsim.games.base import Game
-from cbsim.games.playout import random_deals
-from cbsim.games.view import View, view_of
-from cbsim.players.bhoos import read_request, spelt
-from cbsim.players.search import CALL_EFFORT, PLAYOUTS, Search
+import numpy as np
+
+from cbsim.core.actions import Decision
+from cbsim.core.auction import replay_calls
+from cbsim.core.view import View, view_of
+from cbsim.formats.bhoos import bhoos_card, read_request
+from cbsim.games.dealer import random_states
+from cbsim.games.game import Game
+from cbsim.players.search import EFFORT_BEFORE_PLAY, SEARCH_PLAYOUTS, SearchPlayer
+from cbsim.simd.rng import rng_stream
 
 # Kept back, in seconds, for the network and for stalls: once for the deal, and for each move to come.
 RESERVE, RESERVE_A_MOVE = 0.15, 0.02
 # With less than this to think in, it plays `strong`'s card at once.
 SHORTEST_THOUGHT = 0.01
+# It plans to fill this share of a move's time, since the speed of playouts varies.
+SHARE_OF_TIME = 0.9
 
 
 class TournamentBot:
-    def __init__(self, game: Game, objective: str, opponents: str, seed: int, longest: float) -> None:
-        self._game, self._search, self._longest = game, Search("search", seed, objective, opponents), longest
+    def __init__(self, game: Game, objective: str, opponents: str, seed: int, longest_thought: float) -> None:
+        self._game = game
+        self._player = SearchPlayer("search", seed, objective, opponents)
+        self._longest_thought = longest_thought  # in seconds
         self._playouts_a_second = 0.0
 
     def warm_up(self) -> None:
-        """Compile every kernel, and time this machine, by thinking about the first moves of a deal."""
-        game, timings = self._game, []
-        deal = random_deals(game, 1, stream("warm-up"))[0]
-        for _ in range(SEATS):
-            deal = game.apply(deal, self._search.act(view_of(game, deal)))
+        """Compile every stage, and time this machine, by thinking about the first moves of a deal."""
+        (state,) = random_states(self._game, 1, rng_stream("warm-up"))
+        while not state.play:
+            _, state = replay_calls(state, [self._player.act(view_of(state))])
+        timings = []
         for _ in range(5):
             started = time.perf_counter()
-            self._search.act(view_of(game, deal))
+            self._player.act(view_of(state))
             timings.append(time.perf_counter() - started)
-        self._playouts_a_second = PLAYOUTS / sorted(timings)[2]
+        self._playouts_a_second = SEARCH_PLAYOUTS / float(np.median(timings))
 
     def seconds_for(self, view: View, clock: float) -> float:
-        """An even share of what is left, among this move and those to come."""
-        moves = len(view.hand) + (view.decision == "call")
-        return min((clock - RESERVE) / moves - RESERVE_A_MOVE, self._longest)
+        """Return an even share of the seconds left, among this move and those to come."""
+        moves = len(view.hand) + (view.decision == Decision.CALL)
+        return min((clock - RESERVE) / moves - RESERVE_A_MOVE, self._longest_thought)
 
-    def answer(self, decision: str, body: object, arrived: float) -> int | str:
+    def answer(self, decision: Decision, body: object, arrived: float) -> int | str:
+        """Return the value to reply with. `arrived` is when the request did, on `time.perf_counter`."""
         view, clock_ms = read_request(self._game, decision, body)
         seconds = self.seconds_for(view, clock_ms / 1000)
         if seconds < SHORTEST_THOUGHT:
-            option = self._search.instinct.act(view)
+            option = self._player.policy.act(view)
         else:
-            playouts = 0.9 * seconds * self._playouts_a_second / (CALL_EFFORT if decision == "call" else 1)
-            option = self._search.think(view, max(int(playouts), 1), arrived + seconds)
-        return int(option) if decision == "call" else spelt(option)
+            playouts = SHARE_OF_TIME * seconds * self._playouts_a_second
+            if decision is Decision.CALL:
+                playouts /= EFFORT_BEFORE_PLAY
+            option = self._player.search(view, max(int(playouts), 1), arrived + seconds)
+        return int(option) if decision is Decision.CALL else bhoos_card(option)

@@ -1,1 +1,1 @@
-"""Results, laid out for people."""
+"""Results as sentences, tables and charts."""

@@ -1,39 +1,36 @@
-"""What a player's own calls cost."""
+"""What a player's own choices cost, at the terminal."""
 
-from cbsim.errors import counted
-from cbsim.report.text import Page
-from cbsim.studies.batch.costs import EVERY_HAND, Costs
+from cbsim.experiments.costs import EVERY_HAND, Cost, Costs
+from cbsim.report.terminal import Page
+from cbsim.words import counted
 
 
 def show_costs(page: Page, costs: Costs) -> None:
-    whole = costs[EVERY_HAND]
-    page.say(
-        f"{counted(whole.calls, f'chosen {costs.decision}')} cost {whole.loss:.1f} points, "
-        f"{whole.loss / whole.calls:.2f} a deal.",
-        "bold",
-    )
-    if whole.high or whole.low:
-        page.say(
-            f"Most of that came from calling too {'high' if whole.high_loss > whole.low_loss else 'low'}."
-        )
-    if len(costs) == 1 and not (whole.high or whole.low):
+    total = costs.by_kind[EVERY_HAND]
+    choices = counted(total.choices, f"chosen {costs.decision}")
+    page.say(f"{choices} cost {total.loss:.1f} points, {total.loss / total.choices:.2f} a deal.", "bold")
+    if total.too_high or total.too_low:
+        way = "high" if total.too_high_loss > total.too_low_loss else "low"
+        page.say(f"Most of that came from calling too {way}.")
+    elif len(costs.by_kind) == 1:
         return
     page.say()
-    rows = [
-        (
-            kind,
-            f"{c.calls:,}",
-            f"{c.high:,}",
-            f"{c.high_loss:.1f}",
-            f"{c.low:,}",
-            f"{c.low_loss:.1f}",
-            f"{c.loss / c.calls:.2f}",
-        )
-        for kind, c in sorted(costs.items(), key=lambda item: (item[0] != EVERY_HAND, item[0]))
-    ]
+    kinds = [EVERY_HAND, *sorted(costs.by_kind.keys() - {EVERY_HAND})]
+    rows = [(kind, *_cells(costs.by_kind[kind])) for kind in kinds]
     page.table(
         ("Kind of hand", "Calls", "Too high", "Cost", "Too low", "Cost", "A deal"),
         rows,
         "lrrrrrr",
         bold_first=True,
+    )
+
+
+def _cells(cost: Cost) -> tuple[str, ...]:
+    return (
+        f"{cost.choices:,}",
+        f"{cost.too_high:,}",
+        f"{cost.too_high_loss:.1f}",
+        f"{cost.too_low:,}",
+        f"{cost.too_low_loss:.1f}",
+        f"{cost.loss / cost.choices:.2f}",
     )

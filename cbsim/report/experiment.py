@@ -1,64 +1,177 @@
-"""`cbsim.experiment`: run a spec, and write its folder and report."""
+"""An experiment's report, in which each study is a section."""
 
-import os
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from cbsim.engine.pool import Progress
-from cbsim.notation.numbers import read_threads
+from cbsim.experiments.spec import Spec
+from cbsim.experiments.studies.base import Study
 from cbsim.report.document import Document
-from cbsim.report.sections import SECTIONS, add_table
-from cbsim.studies.experiment.folder import Folder, read_manifest
-from cbsim.studies.experiment.spec import Spec, read_spec
+from cbsim.report.figures import rendered
+from cbsim.report.study_charts import (
+    heat_map,
+    holdings_chart,
+    intervals_chart,
+    method_note,
+    order_up_chart,
+    tricks_chart,
+)
+from cbsim.report.wording import made_heading, percent, with_error
+from cbsim.search.statistics import Z_95
+from cbsim.words import sentence_case
+
+_MOST_ROWS_CHARTED = 60  # a larger grid is left to its table
+_SHARES = ("make", "top_card", "hands_changed", "best_call_found")  # shown as percentages
+
+_Section = Callable[[Document, Study, pd.DataFrame], None]
 
 
-def folder_for(spec: Path, out: str | os.PathLike[str] | None) -> Path:
-    return spec.parent / spec.stem if out is None else Path(out)
-
-
-def experiment(
-    spec: str | os.PathLike[str],
-    *,
-    out: str | os.PathLike[str] | None = None,
-    force: bool = False,
-    deals: int | str | None = None,
-    seed: int | str | None = None,
-    threads: int | str | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-) -> dict[str, pd.DataFrame]:
-    """Run or resume an experiment, and return its tables by name. The keywords are the command's flags."""
-    path, cores = folder_for(Path(spec), out), read_threads(threads)
-    earlier = None if force else read_manifest(path)
-    checked = read_spec(Path(spec), seed, deals, earlier and earlier.get("seed"))
-    folder = Folder(path, checked, force)
-    tables = folder.tables(cores, scheduler, progress)
-    folder.publish(tables, _report(checked, tables, folder.made_by).files())
-    return tables
-
-
-def _report(spec: Spec, tables: dict[str, pd.DataFrame], version: str) -> Document:
+def experiment_report(spec: Spec, tables: Mapping[str, pd.DataFrame], version: str) -> Document:
     document = Document(spec.title)
     document.text(spec.about)
     if spec.claims:
         document.heading("Verdicts")
-        columns = {
-            "claim": "Claim",
-            "verdict": "Verdict",
-            "measured": "Measured",
-            "effect": "Effect",
-            "holds_if": "Holds if",
-        }
-        add_table(document, tables["claims"], columns)
+        names = "claim", "verdict", "measured", "effect", "holds_if"
+        _add_table(document, tables["claims"], {name: name.replace("_", " ").capitalize() for name in names})
     for study in spec.studies:
         if study.title or len(spec.studies) > 1:
             document.heading(study.title or study.name)
         document.text(study.about)
-        SECTIONS[study.kind](document, study, tables[study.name])
+        _SECTIONS[study.kind](document, study, tables[study.name])
     document.text(
         f"Made by cbsim {version} with seed {spec.seed}. Each ± is a 95% interval. "
-        "It covers the luck of the "
-        "deals, and not how far real players differ from these."
+        "It covers the luck of the deals, and not how far real players differ from these."
     )
     return document
+
+
+def _add_table(document: Document, table: pd.DataFrame, columns: Mapping[str, str]) -> None:
+    """Add these columns, under their headings. A figure that has an error gets its 95% interval."""
+
+    def cell(row: Mapping[str, object], name: str) -> str:
+        value = row[name]
+        if not isinstance(value, float):
+            return str(value)
+        if pd.isna(value):
+            return ""
+        error = Z_95 * float(str(row.get(f"{name}_stderr", 0)))
+        if name in _SHARES:
+            return with_error(100 * value, 100 * error, most=1) + "%" if error else percent(value)
+        return with_error(value, error) if f"{name}_stderr" in row else f"{value:.3g}"
+
+    rows = [{str(name): value for name, value in row.items()} for row in table.to_dict("records")]
+    document.table(list(columns.values()), [[cell(row, name) for name in columns] for row in rows])
+
+
+def _add_chart(document: Document, study: Study, figure: Figure) -> None:
+    document.image(f"{study.name}.png", rendered(figure, "png"), figure.get_suptitle())
+
+
+def _add_grid(
+    document: Document,
+    study: Study,
+    table: pd.DataFrame,
+    axes: Sequence[str],
+    columns: Mapping[str, str],
+    plotted: Sequence[str],
+) -> None:
+    """Add a chart and a table. Axes that vary label the rows, and the others are stated once."""
+    varying = [axis for axis in axes if table[axis].nunique() > 1] or [axes[0]]
+    fixed = [f"{axis} {table[axis].iloc[0]}" for axis in axes if axis not in varying and table[axis].iloc[0]]
+    note = sentence_case("; ".join([*fixed, f"{study.deals:,} deals each", f"seed {study.seed}."]))
+    if len(table) <= _MOST_ROWS_CHARTED:
+        labels = [
+            ", ".join(
+                f"{axis} {row[axis]}" if axis in ("seat", "calls", "opponents") else str(row[axis])
+                for axis in varying
+            )
+            for row in table.to_dict("records")
+        ]
+        figures = {name: columns[name] for name in plotted}
+        _add_chart(document, study, intervals_chart(study.title or study.name, note, labels, table, figures))
+    else:
+        document.text(note)
+    _add_table(document, table, {axis: axis.capitalize() for axis in varying} | dict(columns))
+
+
+def _arena(document: Document, study: Study, table: pd.DataFrame) -> None:
+    columns = {
+        "margin": "Margin a deal",
+        "gain": f"Gain over {study.players[0]}",
+        "mean_score": "Score a deal",
+        "mean_call": "Call",
+        "make": made_heading(study.game),
+    }
+    if "mean_call" not in table:
+        del columns["mean_call"]
+    if len(study.players) == 1:
+        del columns["gain"]
+    plotted = ["mean_score", "margin"] if table["margin"].abs().max() > 1e-9 else ["mean_score"]
+    _add_grid(document, study, table, ["player", "opponents", "rules", "seat"], columns, plotted)
+
+
+def _hands(document: Document, study: Study, table: pd.DataFrame) -> None:
+    axes = ["hand", "rules", "calls", "seat", "player", "opponents"]
+    best = table[table["option"] == table["best"]]
+    others = table[table["option"] != table["best"]].sort_values("loss", kind="stable").drop_duplicates(axes)
+    rows = best.drop(columns=["option", "loss", "loss_stderr"]).merge(
+        others[[*axes, "option", "loss", "loss_stderr"]], "left", axes
+    )
+    columns = {
+        "best": "Best",
+        "expected_score": "Expected score",
+        "make": made_heading(study.game),
+        "mean_tricks": "Tricks",
+        "option": "Next best",
+        "loss": "Its loss",
+    }
+    _add_grid(document, study, rows, axes, columns, ["expected_score"])
+
+
+def _house_rules(document: Document, study: Study, table: pd.DataFrame) -> None:
+    document.text(
+        f"The same {table['hands'].iloc[0]:,} random hands under each set of rules. "
+        f"Changes are from {table['rules'].iloc[0]}."
+    )
+    columns = {
+        "score": "Score a deal",
+        "score_change": "Change in score",
+        "call_change": "Change in the best call",
+        "hands_changed": "Hands that need another call",
+        "cost_of_not_adapting": "Cost of calling as before",
+    }
+    _add_grid(document, study, table, ["rules"], columns, ["score_change", "call_change"])
+
+
+def _chart_alone(draw: Callable[[Study, pd.DataFrame], Figure]) -> _Section:
+    return lambda document, study, table: _add_chart(document, study, draw(study, table))
+
+
+def _counting(document: Document, study: Study, table: pd.DataFrame) -> None:
+    rule = table[(table["part"] == "rule") & (table["tricks"] != 0)]
+    test = table[table["part"] == "test"]
+    document.text("Add these up, round down, and call that, or the nearest legal call.")
+    _add_table(document, rule, {"item": "Count", "tricks": "Tricks"})
+    document.text(
+        f"Measured on {test['hands'].iloc[0]:,.0f} hands that were not used to fit it. "
+        f"{method_note(study, 'deals a call')}"
+    )
+    columns = {
+        "item": "Way of counting",
+        "loss": "Loss against full advice, a deal",
+        "extra_loss": "Loss against this rule",
+    }
+    _add_table(document, test, columns | {"best_call_found": "Finds the best call"})
+
+
+_SECTIONS: dict[str, _Section] = {
+    "arena": _arena,
+    "hands": _hands,
+    "heatmap": _chart_alone(heat_map),
+    "holdings": _chart_alone(holdings_chart),
+    "order-up": _chart_alone(order_up_chart),
+    "tricks": _chart_alone(tricks_chart),
+    "house-rules": _house_rules,
+    "counting": _counting,
+}

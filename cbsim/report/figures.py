@@ -13,7 +13,8 @@ from cbsim.files import check_output, write_atomically
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, SKY, GREY = "#0072B2", "#E69F00", "#56B4E9", "#666666"
-FORMATS = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# Each format, with the metadata to leave out.
+CHART_FORMATS = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def new_figure(width: float, height: float, title: str, note: str) -> Figure:
@@ -31,16 +32,16 @@ def tidy(axes: Axes, xlabel: str = "", ylabel: str = "", title: str = "", grid: 
 
 
 def check_chart_path(path: Path) -> None:
-    if path.suffix[1:].lower() not in FORMATS:
+    if path.suffix[1:].lower() not in CHART_FORMATS:
         raise InputError(f"a chart's name ends in .png, .svg or .pdf, and {path} does not.")
     check_output(path, replace=True)
 
 
 def rendered(figure: Figure, kind: str) -> bytes:
-    """With no date or random id in it, so that the same chart is the same file."""
+    """Return a chart's file, with no date or random id in it, so that the same chart gives the same bytes."""
     data = io.BytesIO()
     with rc_context({"svg.hashsalt": "cbsim"}):
-        figure.savefig(data, format=kind, metadata=FORMATS[kind])
+        figure.savefig(data, format=kind, metadata=CHART_FORMATS[kind])
     return data.getvalue()
 
 

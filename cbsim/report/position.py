@@ -1,86 +1,90 @@
-"""A position, as it was read."""
+"""A position in words, as it was read."""
 
-from cbsim.cards import SUIT_NAMES
-from cbsim.errors import counted, listed, plural
-from cbsim.games.position import Question
-from cbsim.report.text import Page, by_suit
+from cbsim.core.auction import past_tense
+from cbsim.core.cards import SUIT_NAMES
+from cbsim.core.position import Position
+from cbsim.core.rules import Rules
+from cbsim.inference.question import Question
+from cbsim.report.wording import by_suit
+from cbsim.words import counted, listed, plural
 
 
 def position_line(question: Question) -> str:
-    game, position, deal = question.game, question.position, question.deal
-    parts = [by_suit(position.hand)]
-    if position.seat is not None or game.averages_seats:
-        parts.append("averaged over the four seats" if position.seat is None else f"seat {position.seat + 1}")
-    if game.direction:
-        parts.append("no pass" if game.direction == "none" else f"passing {game.direction}")
-    if deal.turned:
-        parts.append(f"{deal.turned} turned")
-    if deal.trump and (contract := game.contract(deal)):
-        parts += [f"{SUIT_NAMES[deal.trump]} are trumps", contract]
-    elif deal.calls and not deal.play:
-        word = game.first_decision
-        parts.append(f"after {plural(word) if deal.calls[1:] else 'a ' + word} of {listed(deal.calls)}")
-    if play := deal.play:
-        me = deal.to_move
-        parts += (
-            [f"{'called' if game.first_decision == 'call' else 'bid'} {deal.calls[me]}"]
-            if game.trick_calls
-            else []
-        )
-        parts.append(
-            f"won {play.won[me]}" + f" with {counted(play.points[me], 'point')}" * bool(play.points[me])
-        )
-        parts += [
-            f"trick {play.trick_number}",
-            f"to play after {' '.join(play.trick)}" if play.trick else "to lead",
-        ]
-    return ", ".join(parts)
+    game, position, state = question.game, question.position, question.state
+    phrases = [by_suit(position.hand)]
+    if position.seat is not None:
+        phrases.append(f"seat {position.seat + 1}")
+    elif game.inference.tries_every_seat:
+        phrases.append("averaged over the four seats")
+    if setup := game.text.setup_phrase():
+        phrases.append(setup)
+    if state.turned:
+        phrases.append(f"{state.turned} turned")
+    if state.trump and (contract := game.text.contract(state)):
+        phrases += [f"{SUIT_NAMES[state.trump]} are trumps", contract]
+    elif state.calls and not state.play:
+        noun = game.spec.first_decision
+        calls = plural(noun) if len(state.calls) > 1 else f"a {noun}"
+        phrases.append(f"after {calls} of {listed(state.calls)}")
+    if play := state.play:
+        me = state.to_move
+        if game.spec.bids_tricks:
+            phrases.append(f"{past_tense(game.spec.first_decision)} {state.calls[me]}")
+        points = f" with {counted(play.points[me], 'point')}" if play.points[me] else ""
+        phrases.append(f"won {play.won[me]}{points}")
+        phrases.append(f"trick {play.trick_number}")
+        phrases.append(f"to play after {' '.join(play.trick)}" if play.trick else "to lead")
+    return ", ".join(phrases)
 
 
-def show_what_is_known(page: Page, question: Question) -> None:
-    game, position, standing = question.game, question.position, question.position.standing
-    for seat, cards in enumerate(position.known, 1):
-        if cards:
-            page.say(f"Seat {seat} has {' '.join(cards)}")
+def known_facts(question: Question) -> list[str]:
+    """Return a line for each other thing that the user said."""
+    position = question.position
+    lines = [f"Seat {seat} has {' '.join(cards)}" for seat, cards in enumerate(position.known, 1) if cards]
     for seat, meld in enumerate(position.meld, 1):
         if meld is not None:
-            page.say(f"Seat {seat} showed {' '.join(meld) or 'no meld'}")
+            lines.append(f"Seat {seat} showed {' '.join(meld) or 'no meld'}")
     exchanged = {
-        "passed": position.passed,
-        "received": position.received,
-        "discarded": (position.discarded or "").split(),
+        "passed": " ".join(position.passed),
+        "received": " ".join(position.received),
+        "discarded": position.discarded,
     }
-    if told := [f"{verb} {' '.join(cards)}" for verb, cards in exchanged.items() if cards]:
-        page.say(f"You {listed(told)}")
-    if standing.in_match:
-        mine, *others = (f"{total / game.unit:g}" for total in standing.seen_from(position.seat or 0))
-        when = (
-            "Last round"
-            if standing.round == standing.rounds
-            else f"Round {standing.round} of {standing.rounds}"
-        )
-        rest = (
-            f"they have {others[0]}" if game.trick_rules.partners else f"the seats after you {listed(others)}"
-        )
-        page.say(
-            f"{when if standing.rounds else f'Playing to {game.match.target}'}: you have {mine}, and {rest}"
-        )
-    if any(standing.bags):
-        ours, theirs, *_ = standing.seen_from(position.seat or 0, "bags")
-        page.say(f"Your side carries {counted(ours, 'bag')}, and theirs {theirs}")
+    if phrases := [f"{verb} {cards}" for verb, cards in exchanged.items() if cards]:
+        lines.append(f"You {listed(phrases)}")
+    if position.standing.in_match:
+        lines.append(_standing_line(question.game.rules, position))
+    if any(position.standing.bags):
+        ours, theirs, *_ = position.standing.bags_from(position.me)
+        lines.append(f"Your side carries {counted(ours, 'bag')}, and theirs {theirs}")
+    return lines
 
 
-def show_tricks_so_far(page: Page, question: Question) -> None:
-    """For a reader who was not at the table."""
-    if not (play := question.deal.play):
-        return
-    if question.deal.calls:
-        page.say(
-            f"{plural(question.game.first_decision).capitalize()} from seat 1: "
-            f"{' '.join(question.deal.calls)}"
+def _standing_line(rules: Rules, position: Position) -> str:
+    standing = position.standing
+    if standing.rounds is None:
+        when = f"Playing to {rules.match.target}"
+    elif standing.round == standing.rounds:
+        when = "Last round"
+    else:
+        when = f"Round {standing.round} of {standing.rounds}"
+    mine, *others = (f"{total / rules.scoring.unit:g}" for total in standing.totals_from(position.me))
+    theirs = (
+        f"they have {others[0]}" if rules.trick_rules.partners else f"the seats after you {listed(others)}"
+    )
+    return f"{when}: you have {mine}, and {theirs}"
+
+
+def play_so_far(question: Question) -> list[str]:
+    """Return the calls and tricks that led to a card decision, for a reader who was not at the table."""
+    play, calls = question.state.play, question.position.calls
+    if not play:
+        return []
+    lines = []
+    if calls:
+        lines.append(
+            f"{plural(question.game.spec.first_decision).capitalize()} from seat 1: {' '.join(calls)}"
         )
-    for number, turn in enumerate(range(0, len(play.cards), play.players), 1):
-        page.say(
-            f"Trick {number}, led by seat {play.seats[turn] + 1}: "
-            f"{' '.join(play.cards[turn : turn + play.players])}"
-        )
+    for number, lead in enumerate(range(0, len(play.cards), play.trick_size), 1):
+        cards = " ".join(play.cards[lead : lead + play.trick_size])
+        lines.append(f"Trick {number}, led by seat {play.seats[lead] + 1}: {cards}")
+    return lines

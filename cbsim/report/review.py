@@ -2,57 +2,51 @@
 
 from itertools import groupby
 
-from cbsim.errors import counted
-from cbsim.report.text import Page, with_error
-from cbsim.studies.review.judge import Review
+from cbsim.core.actions import names_of
+from cbsim.experiments.review import Account, Judgement, Review
+from cbsim.report.terminal import Page
+from cbsim.report.wording import with_error
+from cbsim.words import counted
 
 
 def show_review(page: Page, review: Review) -> None:
-    costly = [verdict for verdict in review.verdicts if verdict.grade]
+    game = review.game
+    costly = [judgement for judgement in review.judgements if judgement.grade]
     if not costly:
         page.say("No decision was clearly costly.", "bold green")
         page.say()
-    for deal, verdicts in groupby(costly, key=lambda verdict: verdict.deal):
-        calls = " ".join(review.records[deal].deal.calls)
-        page.say(f"Deal {deal}" + f": {review.game.first_decision}s {calls}" * bool(calls), "bold")
-        rows = [
-            (
-                f"trick {v.trick}" if v.trick else v.decision,
-                v.player,
-                " ".join(v.on_the_table),
-                v.chosen,
-                v.best,
-                with_error(v.loss, v.loss_stderr, most=2),
-                v.grade or "",
-            )
-            for v in verdicts
-        ]
-        page.table(("When", "Player", "After", "Chose", "Better", "Points lost", ""), rows, "lllrrrl")
+    for deal, judgements in groupby(costly, key=lambda judgement: judgement.deal):
+        calls = " ".join(names_of(review.records[deal].state.calls))
+        page.say(f"Deal {deal}: {game.spec.first_decision}s {calls}" if calls else f"Deal {deal}", "bold")
+        header = "When", "Player", "After", "Chose", "Better", "Points lost", ""
+        page.table(header, map(_judgement_row, judgements), "lllrrrl")
         page.say()
-    accounts = [
-        (
-            a.name,
-            *(
-                "unfinished" if points is None else f"{points:+z.1f}"
-                for points in (a.result, a.luck, a.decisions)
-            ),
-            f"{a.judged:,}",
-        )
-        for a in review.accounts
-    ]
-    page.table(
-        ("Player", review.objective.capitalize(), "Luck", "Decisions", "Choices made"), accounts, "lrrrr"
-    )
+    header_of_accounts = "Player", review.objective.capitalize(), "Luck", "Decisions", "Choices made"
+    page.table(header_of_accounts, map(_account_row, review.accounts), "lrrrr")
     page.say()
-    game = review.game
-    if game.trick_rules.low_wins:
+    if game.rules.trick_rules.low_wins:
         page.say("Low scores win, but these figures are signed so that more is better.", "dim")
     page.say(
-        "Luck is what the player would have had without its clear losses: the cards, and what the "
-        "others did.",
+        "Luck is what the player would have had without its clear losses: "
+        "the cards, and what the others did.",
         "dim",
     )
-    page.say(
-        f"{game.title}, rules {game.rules}; {counted(len(review.records), 'deal')}; seed {review.seed}.",
-        "dim",
+    page.say(f"{game}; {counted(len(review.records), 'deal')}; seed {review.seed}.", "dim")
+
+
+def _judgement_row(judgement: Judgement) -> tuple[str, ...]:
+    return (
+        f"trick {judgement.trick}" if judgement.trick else judgement.decision,
+        judgement.player,
+        " ".join(judgement.on_the_table),
+        judgement.chosen,
+        judgement.best,
+        with_error(judgement.loss, judgement.loss_stderr, most=2),
+        judgement.grade or "",
     )
+
+
+def _account_row(account: Account) -> tuple[str, ...]:
+    amounts = account.result, account.luck, account.decisions
+    points = ["unfinished" if amount is None else f"{amount:+z.1f}" for amount in amounts]
+    return account.name, *points, f"{account.judged:,}"

@@ -1,33 +1,32 @@
 import numpy as np
 import pytest
 
-from cbsim.cards import FULL_PACK
-from cbsim.engine import deals as rows
-from cbsim.engine.dealing import dealing
-from cbsim.engine.rng import stream
-from cbsim.games.playout import draw
-from cbsim.games.position import Position
-from cbsim.games.questions import ask
+from cbsim.core.cards import FULL_PACK
+from cbsim.core.position import Position
+from cbsim.engine.dealing import new_recipe
+from cbsim.formats.cards import read_hand
+from cbsim.games.dealer import draw_deals
 from cbsim.games.registry import load_game
-from cbsim.notation.cards import read_hand
-from tests.helpers import PACK, assert_chance
+from cbsim.inference.question import question_of
+from cbsim.simd.rng import rng_stream
+from tests.helpers import EVERY_CARD, assert_chance, dealt_suits
 
 DEALS = 200_000
 
 
 def holdings(recipe, number=DEALS, **rules):
     """As [seat, suit, deal]."""
-    deals = draw(load_game(rules=rules), recipe, 0, number, stream("dealing"))
-    return rows.rows_of(deals, rows.DEALT, 16).reshape(4, 4, -1)[..., :number]
+    deals = draw_deals(load_game(rules=rules), recipe, 0, number, rng_stream("dealing"))
+    return dealt_suits(deals)
 
 
-def dealing_for(hand):
-    return ask(load_game(), Position(read_hand(hand))).dealing
+def recipe_for(hand):
+    return question_of(load_game(), Position(read_hand(hand))).recipe
 
 
 @pytest.fixture(scope="module")
 def random_hands():
-    return holdings(dealing(13))
+    return holdings(new_recipe(13))
 
 
 def test_every_deal_shares_out_the_whole_pack(random_hands):
@@ -57,14 +56,14 @@ def test_hands_match_the_exact_figures(random_hands, seat):
     }.items(),
 )
 def test_a_suit_breaks_as_the_exact_figures_say(held, chances):
-    hand = FULL_PACK.mask_of(PACK[:held] + PACK[13 : 26 - held])
-    shortest = np.bitwise_count(holdings(dealing(13, (hand, 0, 0, 0)))[1:, 0]).min(axis=0)
+    hand = FULL_PACK.mask_of(EVERY_CARD[:held] + EVERY_CARD[13 : 26 - held])
+    shortest = np.bitwise_count(holdings(new_recipe(13, (hand, 0, 0, 0)))[1:, 0]).min(axis=0)
     for length, chance in enumerate(chances, 1):
         assert_chance(shortest >= length, chance, rounding=5e-4 if chance else 0)
 
 
 def test_x_is_any_unnamed_card_from_two_to_nine():
-    spades, hearts, diamonds, clubs = holdings(dealing_for("Q9xxx.Ax.KQx.xxx"), 50_000)[0]
+    spades, hearts, diamonds, clubs = holdings(recipe_for("Q9xxx.Ax.KQx.xxx"), 50_000)[0]
     assert (spades >> 7 == 0b1001).all() and (hearts >> 8 == 0b10000).all() and (clubs >> 8 == 0).all()
     assert (np.bitwise_count(diamonds) == 3).all()
     for rank in range(7):
@@ -73,13 +72,13 @@ def test_x_is_any_unnamed_card_from_two_to_nine():
 
 
 def test_dots_deal_the_rest_of_the_hand_evenly():
-    spades, hearts, *_ = holdings(dealing_for("AH 4H KD QD 7D ..."), 50_000)[0]
+    spades, hearts, *_ = holdings(recipe_for("AH 4H KD QD 7D ..."), 50_000)[0]
     assert (hearts & 0b1000000000100 == 0b1000000000100).all()
     assert_chance(spades >> 12, 8 / 47)
 
 
 def test_redealt_deals_are_left_out():
-    hands = holdings(dealing(13), 20_001, redeal="no-spade-or-honour")
+    hands = holdings(new_recipe(13), 20_001, redeal="no-spade-or-honour")
     assert (hands[:, 0] != 0).all() and ((hands >> 9).sum(axis=1) != 0).all()
     assert len(np.unique(hands.reshape(16, -1), axis=1).T) == 20_001
-    assert ((holdings(dealing(13), 20_000, redeal="no-spade") >> 9).sum(axis=1) == 0).any()
+    assert ((holdings(new_recipe(13), 20_000, redeal="no-spade") >> 9).sum(axis=1) == 0).any()

@@ -3,13 +3,12 @@ import pytest
 import cbsim
 from cbsim import InputError
 from cbsim.games.registry import load_game
+from tests.helpers import after_cards, without_hands
 
 
 def legal(played, hand, *rule):
     game = load_game(rule=rule)
-    play = game.lead_off(game.start([()] * 4), "S").play
-    for card in played.split():
-        play = play.after(card)
+    play = after_cards(without_hands(game).start_play("S").play, played)
     return " ".join(play.legal(hand.split()))
 
 
@@ -53,11 +52,11 @@ def test_legal_cards(played, hand, rule, cards):
     ],
 )
 def test_scores(rules, call, tricks, tenths):
-    assert load_game(rules=rules)._score(call, tricks) == tenths
+    assert load_game(rules=rules).rules.score(call, tricks) == tenths
 
 
 def test_house_rules_may_be_python_values():
-    rules = load_game(rules={"big_call_bonus": True, "overtrick": 0.0, "MAX-CALL": 13}).rules
+    rules = load_game(rules={"big_call_bonus": True, "overtrick": 0.0, "MAX-CALL": 13}).rules.house
     assert (rules["big-call-bonus"], rules["overtrick"], rules["max-call"]) == ("on", "0", "13")
 
 

@@ -11,18 +11,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-import cbsim.cli.asking
-from cbsim.advice.advise import pose
-from cbsim.advice.trial import trial_of
-from cbsim.cards import without
-from cbsim.engine import deals as rows
-from cbsim.engine.duties import advance, pick_up
-from cbsim.engine.lanes import load, scratch, store
-from cbsim.engine.table import CAN_HOLD, HAND_ROWS, LEGAL, TABLE_ROWS, sit_down
-from cbsim.games.match import Standing
+from cbsim.cli.asking import ask
+from cbsim.core.cards import NO_CARDS, WHOLE_SUIT, without
+from cbsim.core.match import Standing
+from cbsim.core.view import position_of, view_of
+from cbsim.engine import layout
+from cbsim.engine.legal_moves import load_legal_moves, make_move
+from cbsim.engine.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
 from cbsim.games.registry import load_game
-from cbsim.games.view import position_of, view_of
-from tests.helpers import Wrapped, games, moves_of, played_deals, positions_of, seeds, tables
+from cbsim.inference.question import pose
+from cbsim.parallel import Block
+from cbsim.report.match import show_view
+from cbsim.simd.lanes import load, scratch, store
+from tests.helpers import (
+    Wrapped,
+    allows,
+    dealt_hands,
+    games,
+    legal_names,
+    played_deals,
+    positions_of,
+    sampler_for,
+    seeds,
+    tables,
+    turns_of,
+)
 
 few = settings(max_examples=15)
 
@@ -30,51 +43,51 @@ few = settings(max_examples=15)
 @numba.njit(_nrt=False)
 def watch(deal, rules, legal, can_hold):
     """Replay a group, noting before each turn the legal cards and what the seat to play can hold."""
-    hands, table = scratch(HAND_ROWS), scratch(TABLE_ROWS)
-    sit_down(deal, hands, table)
-    for turn in range(4 * rules.tricks):
-        pick_up(hands, table, rules, turn)
+    hands, table = scratch(HANDS_ROWS), scratch(TABLE_ROWS)
+    reset(deal, hands, table)
+    for turn in range(4 * rules.hand_size):
+        load_legal_moves(hands, table, rules, turn)
         for slot in range(4):
             store(legal[turn], slot, load(table, LEGAL + slot))
             store(can_hold[turn], slot, load(table, CAN_HOLD + 4 * slot + turn % 4))
-        advance(deal, hands, table, rules, turn, True)
+        make_move(deal, hands, table, rules, turn, True)
 
 
 def watched(game, deals):
     legal, can_hold = np.zeros((2, 52, 4, 32), np.int16)
-    watch(deals[0].copy(), game.trick_rules, legal, can_hold)
+    watch(deals.rows[0].copy(), game.rules.trick_rules, legal, can_hold)
     return legal, can_hold
 
 
 def as_cards(play, words):
-    return {card for card, code in play.ranking.code.items() if words[code >> 13] & code & rows.WHOLE_SUIT}
+    return {card for card, code in play.ranking.code.items() if words[code >> 13] & code & WHOLE_SUIT}
 
 
 @few
 @given(st.data(), tables, seeds, st.tuples(*[st.integers(0, 9)] * 2), st.tuples(*[st.integers(20, 30)] * 4))
 def test_the_kernel_and_the_plain_rules_agree_on_whole_deals(name, data, table, seed, bags, totals):
     game, standing = data.draw(games(name)), Standing(totals, bags=bags * 2)
-    carried = [*enumerate(totals, rows.TOTAL), *enumerate(bags * 2, rows.BAGS)]
-    deals = played_deals(game, table, 32, seed, given=carried)
+    carried = [*enumerate(totals, layout.TOTAL), *enumerate(bags * 2, layout.BAGS)]
+    deals = played_deals(game, table, 32, seed, known_rows=carried)
     legal, _ = watched(game, deals)
     for lane in range(0, 32, 2):
-        written, winners = rows.one_deal(deals, lane), set()
-        for deal, move in moves_of(game, deals, lane, standing):
-            assert move in (game.options(deal) or [None])
-            if deal.decision == "card":
-                assert as_cards(deal.play, legal[len(deal.play.codes), :, lane]) == set(game.options(deal))
-            if deal.play and deal.play.cards and not deal.play.trick and deal.to_move == 0:
-                winners.add(deal.play.winning_card(deal.play.cards[-deal.play.players :]))
-        result, nothing = game.result(deal), (0,) * 4
+        written, winners = deals.rows[0, :, lane].tolist(), set()
+        for state, move in turns_of(game, deals, lane, standing):
+            assert move in (state.legal_actions() or [None])
+            if state.decision == "card":
+                assert as_cards(state.play, legal[len(state.play.codes), :, lane]) == set(legal_names(state))
+            if state.play and state.play.cards and not state.play.trick and state.to_move == 0:
+                winners.add(state.play.winning_card(state.play.cards[-state.play.trick_size :]))
+        result, nothing = state.result(), (0,) * 4
         for first, expected in {
-            rows.SCORE: result.scores,
-            rows.EVENTS: result.events,
-            rows.NEXT_BAGS: result.bags,
-            rows.TRICKS: deal.play.won if deal.play else nothing,
-            rows.POINTS: deal.play.points if deal.play else nothing,
+            layout.SCORE: result.scores,
+            layout.EVENTS: result.events,
+            layout.NEXT_BAGS: result.bags,
+            layout.TRICKS: state.play.won if state.play else nothing,
+            layout.POINTS: state.play.points if state.play else nothing,
         }.items():
             assert tuple(written[first : first + 4]) == expected
-        assert not deal.play or as_cards(deal.play, written[rows.WINNERS :]) == winners
+        assert not state.play or as_cards(state.play, written[layout.WINNERS :]) == winners
 
 
 @few
@@ -83,13 +96,14 @@ def test_a_play_denies_just_the_cards_that_would_have_made_it_illegal(name, data
     game = data.draw(games(name))
     deals = played_deals(game, ["random"] * 4, 32, seed)
     _, can_hold = watched(game, deals)
-    possible = [set(game.pack.bit) for _ in range(4)]
-    for deal, card in moves_of(game, deals, 0):
-        if play := deal.decision == "card" and deal.play:
-            mine, seen = possible[play.to_play], {*play.cards, deal.turned}
-            if len(play.cards) > 0 or not play.rules.opening:
+    possible = [set(game.spec.pack.bit) for _ in range(4)]
+    for state, move in turns_of(game, deals, 0):
+        if play := state.decision == "card" and state.play:
+            mine, seen = possible[play.to_play], {*play.cards, state.turned}
+            if len(play.cards) > 0 or not play.rules.opening_lead:
                 assert as_cards(play, can_hold[len(play.codes), :, 0]) - seen == mine - seen
-            mine -= {other for other in game.pack.bit if card not in play.legal([card, other])}
+            card = move.card
+            mine -= {other for other in game.spec.pack.bit if card not in play.legal([card, other])}
 
 
 def test_no_policy_peeks_and_both_arenas_agree(name, tmp_path):
@@ -100,7 +114,7 @@ def test_no_policy_peeks_and_both_arenas_agree(name, tmp_path):
     assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
     assert fast.to_dict() == plain.to_dict()
     assert sum(player.win for player in fast.players) == pytest.approx(
-        1 + load_game(name).trick_rules.partners
+        1 + load_game(name).rules.trick_rules.partners
     )
 
 
@@ -108,32 +122,24 @@ def test_no_policy_peeks_and_both_arenas_agree(name, tmp_path):
 @given(st.data(), tables, seeds, st.floats(0, 1, exclude_max=True))
 def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, share):
     game = data.draw(games(name))
-    states = [deal for deal, _ in moves_of(game, played_deals(game, table, 1, seed), 0) if deal.decision]
-    deal = states[int(share * share * len(states))]
-    me, size = deal.to_move, game.trick_rules.tricks
-    question = pose(game, position_of(game, view_of(game, deal)))
-    assert set(question.options) <= set(game.options(deal)) and question.decision == deal.decision
-    assert deal.decision == "bid" or question.options == game.options(deal)
-    worlds = trial_of(question, seed).worlds(0, 8)
-    for index in range(8):
-        hands = rows.hands_of(rows.one_deal(worlds, index), game.pack)
+    states = [state for state, _ in turns_of(game, played_deals(game, table, 1, seed), 0) if state.decision]
+    state = states[int(share * share * len(states))]
+    me, size = state.to_move, game.rules.trick_rules.hand_size
+    question = pose(game, position_of(game.rules, view_of(state)))
+    assert set(question.actions) <= set(state.legal_actions()) and question.decision == state.decision
+    assert state.decision == "bid" or question.actions == state.legal_actions()
+    pack, constraints = game.spec.pack, game.inference.public_constraints(state)
+    for hands in dealt_hands(game, sampler_for(question, seed).worlds(Block(0, 8))):
         everything = [card for hand in hands for card in hand]
-        assert {len(hand) for hand in hands} == {size} and not without(
-            everything, game.pack.cards_in(game.pack.whole)
-        )
-        assert sorted(hands[me]) == sorted(deal.hand(me) if deal.play else deal.dealt[me])
-        facts = game.public_facts(deal)
-        assert not set(facts.out) & set(everything)
-        assert not any(map(without, facts.known, hands))
-        if deal.play:
-            world = replace(deal, dealt=hands, gave=((),) * 4, got=((),) * 4)
-            assert game.meld(world) == game.meld(deal)
-            play = game.lead_off(
-                world, deal.play.ranking.trump, (*deal.play.seats, me)[0], deal.play.absent
-            ).play
-            for card in deal.play.cards:
-                assert card in play.legal(without(hands[play.to_play], play.played_by(play.to_play)))
-                play = play.after(card)
+        assert {len(hand) for hand in hands} == {size}
+        assert not without(everything, pack.cards_in(pack.whole))
+        assert sorted(hands[me]) == sorted(state.hand(me) if state.play else state.dealt[me])
+        assert not set(constraints.out) & set(everything)
+        assert not any(map(without, constraints.known, hands))
+        if state.play:
+            world = replace(state, dealt=hands, gave=NO_CARDS, got=NO_CARDS)
+            assert game.rules.meld(world) == game.rules.meld(state)
+            assert allows(hands, state.play)
 
 
 def test_advice_is_the_same_on_any_number_of_threads(name):
@@ -184,7 +190,7 @@ def test_review_judges_every_choice_in_a_record(name, cli, tmp_path):
     cbsim.arena(
         spies,
         game=name,
-        rule=["target=1"] * bool(load_game(name).match.target),
+        rule=["target=1"] * bool(load_game(name).rules.match.target),
         deals=1,
         save=tmp_path / "deals",
     )
@@ -209,8 +215,8 @@ def test_search_plays_every_decision(name):
 
 
 def test_a_quiz_at_every_decision(name, cli, typing, monkeypatch):
-    monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, view: view.options[-1])
-    for decision in (*load_game(name).decisions, "card"):
+    monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, decision, legal: legal[-1])
+    for decision in (*load_game(name).spec.decisions, "card"):
         status, out, err = cli(
             "quiz", "--game", name, "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1
         )
@@ -218,17 +224,20 @@ def test_a_quiz_at_every_decision(name, cli, typing, monkeypatch):
 
 
 def test_a_match_at_the_terminal_can_be_reviewed(name, cli, typing, monkeypatch):
-    typed, hinted, basic = cbsim.cli.asking.ask, set(), cbsim.player("basic")
+    hinted, basic, views = set(), cbsim.player("basic"), []
 
-    def person(page, game, view, hint):
-        typing(*["hint"] * (view.decision not in hinted), "what?", basic.act(view).lower())
-        hinted.add(view.decision)
-        return typed(page, game, view, hint)
+    def person(page, game, decision, legal, hint):
+        typing(*["hint"] * (decision not in hinted), "what?", basic.act(views[-1]).lower())
+        hinted.add(decision)
+        return ask(page, game, decision, legal, hint)
 
+    monkeypatch.setattr(
+        "cbsim.cli.play.show_view", lambda page, game, view: (views.append(view), show_view(page, game, view))
+    )
     monkeypatch.setattr("cbsim.cli.play.ask", person)
-    monkeypatch.setattr("cbsim.cli.play.HINT_PLAYOUTS", 2000)
+    monkeypatch.setattr("cbsim.api.match.HINT_PLAYOUTS", 2000)
     typing()
-    target = load_game(name).match.target
+    target = load_game(name).rules.match.target
     status, out, err = cli(
         "play", "--game", name, "--seed", 2, *["--rule", f"target={target // 3}"] * bool(target)
     )

@@ -1,11 +1,9 @@
+import numpy as np
 import pytest
 
 import cbsim
-from cbsim.advice.advise import pose
-from cbsim.advice.reading import read_position
-from cbsim.advice.trial import trial_of
-from cbsim.engine import deals as rows
 from cbsim.games.registry import load_game
+from tests.helpers import dealt_hands, sampled_worlds
 
 GAME = load_game("euchre")
 
@@ -15,8 +13,7 @@ def advise(hand, deals=3000, **flags):
 
 
 def worlds(hand, **flags):
-    deals = trial_of(pose(GAME, read_position(GAME, hand, **flags)), 1).worlds(0, 300)
-    return [rows.hands_of(rows.one_deal(deals, index), GAME.pack) for index in range(300)]
+    return dealt_hands(GAME, sampled_worlds(GAME, hand, 300, **flags))
 
 
 def test_going_alone_against_the_right_bower_never_takes_five_tricks():
@@ -62,10 +59,8 @@ def test_only_the_dealer_knows_the_discard():
 
 def test_earlier_passes_are_evidence():
     def right_bower_with_dealer(**flags):
-        deals = trial_of(pose(GAME, read_position(GAME, "AS KS QS TC 9C", turned="AH", **flags)), 1).worlds(
-            0, 4000
-        )
-        return (rows.row_of(deals, rows.DEALT + 13) >> 9 & 1).mean()
+        worlds = sampled_worlds(GAME, "AS KS QS TC 9C", 4000, turned="AH", **flags)
+        return np.mean(["JH" in hands[3] for hands in dealt_hands(GAME, worlds)])
 
     assert right_bower_with_dealer(calls="pass,pass,pass,pass") < 0.5 * right_bower_with_dealer()
 

@@ -5,17 +5,14 @@ from pathlib import Path
 import pytest
 
 import cbsim
-from cbsim.advice.advise import pose
-from cbsim.advice.reading import read_position
-from cbsim.advice.trial import trial_of
-from cbsim.engine import deals as rows
-from cbsim.games.match import Standing
+from cbsim.core.match import Standing
+from cbsim.core.state import new_state
 from cbsim.games.registry import load_game
-from tests.helpers import HAND
+from tests.helpers import HAND, after_cards, dealt_hands, legal_names, sampled_worlds, without_hands
 
 
 def no_pass(rules=None):
-    return load_game("hearts", rules).in_round(4)
+    return load_game("hearts", rules).for_round(4)
 
 
 @pytest.mark.parametrize(
@@ -32,16 +29,14 @@ def no_pass(rules=None):
     ],
 )
 def test_legal_cards(played, hand, rules, legal):
-    play = no_pass(rules).start([()] * 4).play
-    for card in played.split():
-        play = play.after(card)
+    play = after_cards(without_hands(no_pass(rules)).play, played)
     assert " ".join(play.legal(hand.split())) == legal
 
 
 def test_the_two_of_clubs_opens_a_deal_with_no_pass():
     game = no_pass()
-    deal = game.start([["AS"], ["KS"], ["2C", "QS"], ["JS"]])
-    assert (game.direction, deal.to_move, game.options(deal)) == ("none", 2, ("2C",))
+    deal = new_state(game.rules, [["AS"], ["KS"], ["2C", "QS"], ["JS"]])
+    assert (game.rules.direction, deal.to_move, legal_names(deal)) == ("none", 2, ("2C",))
 
 
 @pytest.mark.parametrize(
@@ -55,8 +50,8 @@ def test_the_two_of_clubs_opens_a_deal_with_no_pass():
 )
 def test_scores(points, total, rules, scores):
     game = no_pass(rules)
-    deal = game.start([()] * 4, None, Standing((total, 0, 0, 0)))
-    assert game.result(replace(deal, play=replace(deal.play, points=points))).scores == scores
+    deal = without_hands(game, None, Standing((total, 0, 0, 0)))
+    assert replace(deal, play=replace(deal.play, points=points)).result().scores == scores
 
 
 def test_every_pass_is_weighed_and_low_scores_rank_first():
@@ -73,11 +68,8 @@ def test_a_hand_of_winners_keeps_them_for_the_moon():
 @pytest.mark.parametrize(("direction", "seat"), [("left", 1), ("across", 2), ("right", 3)])
 def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
     game = load_game("hearts")
-    position = read_position(game, HAND, direction=direction, passed="AS KS KH", received="2C 4C 6C")
-    worlds = trial_of(pose(game, position), 1).worlds(0, 20)
-    assert all(
-        {"AS", "KS", "KH"} <= set(rows.hands_of(rows.one_deal(worlds, n), game.pack)[seat]) for n in range(20)
-    )
+    worlds = sampled_worlds(game, HAND, 20, direction=direction, passed="AS KS KH", received="2C 4C 6C")
+    assert all({"AS", "KS", "KH"} <= set(hands[seat]) for hands in dealt_hands(game, worlds))
 
 
 @pytest.mark.parametrize(

@@ -4,20 +4,22 @@ import pytest
 
 import cbsim
 from cbsim.games.registry import load_game
-from tests.helpers import HAND, play_on
+from tests.helpers import HAND, play_on, without_hands
 
 
 def test_a_match_runs_down_to_one_card_and_back():
     game = load_game("ohhell")
-    sizes = [game.in_round(round).trick_rules.tricks for round in range(1, game.match.length + 1)]
+    sizes = [
+        game.for_round(round).rules.trick_rules.hand_size for round in range(1, game.rules.match.length + 1)
+    ]
     assert sizes == [*range(12, 0, -1), *range(2, 13)]
 
 
 @pytest.mark.parametrize(("rules", "zero"), [(None, 15), ("zero=plain", 10)])
 def test_scores(rules, zero):
-    game = load_game("ohhell", rules).in_round(3)
-    deal = play_on(game, game.start([()] * 4, "2S"), "0,3,3,0")
-    assert game.result(replace(deal, play=replace(deal.play, won=(0, 3, 5, 2)))).scores == (zero, 13, 5, 2)
+    game = load_game("ohhell", rules).for_round(3)
+    deal = play_on(without_hands(game, "2S"), "0,3,3,0")
+    assert replace(deal, play=replace(deal.play, won=(0, 3, 5, 2))).result().scores == (zero, 13, 5, 2)
 
 
 def test_the_trump_ace_bids_one_whatever_the_others_bid():

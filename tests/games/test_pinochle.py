@@ -1,26 +1,34 @@
+import json
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import cbsim
-from cbsim.advice.advise import pose
-from cbsim.advice.reading import read_position
-from cbsim.advice.trial import trial_of
-from cbsim.engine import deals as rows
-from cbsim.engine.rng import stream
-from cbsim.games.pinochle import meld
-from cbsim.games.playout import draw, fresh_dealing
+from cbsim.core.state import new_state
+from cbsim.engine.buffers import read_rows
+from cbsim.engine.layout import POINTS
+from cbsim.formats.cards import read_cards
+from cbsim.games.dealer import draw_deals, fresh_recipe
+from cbsim.games.pinochle.meld import cards_shown
 from cbsim.games.registry import load_game
-from cbsim.notation.cards import read_cards
-from tests.helpers import assert_chance, play_on, played_deals
+from cbsim.simd.rng import rng_stream
+from tests.helpers import (
+    after_cards,
+    assert_chance,
+    dealt_hands,
+    dealt_suits,
+    play_on,
+    played_deals,
+    sampled_worlds,
+    without_hands,
+)
 
 GAME = load_game("pinochle")
 WON = {"game": "pinochle", "bids": "25,pass,pass,pass"}
 
 
 def cards(text):
-    return read_cards(text, "cards", GAME.pack)
+    return read_cards(text, "cards", GAME.spec.pack)
 
 
 @pytest.mark.parametrize(
@@ -43,14 +51,15 @@ def cards(text):
     ],
 )
 def test_the_meld_table(hand, bonus, plain):
-    assert [meld.worth(cards(hand), "H", doubles) for doubles in (True, False)] == [bonus, plain]
-    assert sorted(meld.shown(cards(hand), "H")) == sorted(cards(hand.replace("C:KQ9", "C:KQ")))
+    assert GAME.rules.meld_points(cards(hand), "H") == bonus
+    assert load_game("pinochle", "doubles=plain").rules.meld_points(cards(hand), "H") == plain
+    assert sorted(cards_shown(cards(hand), "H")) == sorted(cards(hand.replace("C:KQ9", "C:KQ")))
 
 
 def test_hands_match_the_exact_figures():
-    deals = draw(GAME, fresh_dealing(GAME), 0, 400_000, stream("pinochle"))
+    deals = draw_deals(GAME, fresh_recipe(GAME), 0, 400_000, rng_stream("pinochle"))
     for seat in 0, 3:
-        spades, hearts, diamonds, clubs = rows.rows_of(deals, rows.DEALT + 4 * seat)
+        spades, hearts, diamonds, clubs = dealt_suits(deals)[seat]
         assert_chance(spades >> 6 & diamonds >> 4 & 1, 0.18571)
         assert_chance(spades >> 5 & diamonds >> 3 & 1, 0.00254)
         assert_chance((spades & hearts & diamonds & clubs) >> 12, 0.02762)
@@ -59,7 +68,8 @@ def test_hands_match_the_exact_figures():
 
 @pytest.mark.parametrize("policy", ["random", "basic", "strong"])
 def test_trick_points_always_total_25(policy):
-    assert set(np.sum(rows.rows_of(played_deals(GAME, [policy] * 4, 3200), rows.POINTS), axis=0)) == {25}
+    points = read_rows(played_deals(GAME, [policy] * 4, 3200).rows, POINTS, 4)
+    assert set(points.sum(axis=1)) == {25}
 
 
 @pytest.mark.parametrize(
@@ -74,9 +84,7 @@ def test_trick_points_always_total_25(policy):
     ],
 )
 def test_legal_cards(played, hand, legal):
-    play = GAME.lead_off(GAME.start([()] * 4), "H").play
-    for card in played.split():
-        play = play.after(card)
+    play = after_cards(without_hands(GAME).start_play("H").play, played)
     assert " ".join(play.legal(hand.split())) == legal and not play.would_win(played.split()[-1])
 
 
@@ -85,14 +93,14 @@ def test_legal_cards(played, hand, legal):
     [((6, 6), (10, 15), (-28, 19)), ((7, 5), (13, 12), (28, 16)), ((12, 0), (25, 0), (40, 0))],
 )
 def test_scores(won, points, scores):
-    deal = play_on(GAME, GAME.start([cards("H:ATKQJ"), cards("QS JD"), (), ()]), "28,pass,pass,pass,H")
-    play = replace(GAME.lead_off(deal, "H").play, won=(*won, 0, 0), points=(*points, 0, 0))
-    assert GAME.result(replace(deal, play=play)).scores[:2] == scores
+    deal = play_on(new_state(GAME.rules, [cards("H:ATKQJ"), cards("QS JD"), (), ()]), "28,pass,pass,pass,H")
+    play = replace(deal.start_play("H").play, won=(*won, 0, 0), points=(*points, 0, 0))
+    assert replace(deal, play=play).result().scores[:2] == scores
 
 
 def test_the_dealer_takes_it_at_the_minimum_if_the_rest_pass():
-    deal = play_on(GAME, GAME.start([()] * 4), "pass,pass,pass")
-    assert (deal.decision, GAME.contract(deal)) == ("trump", "seat 4 declares at 25")
+    deal = play_on(without_hands(GAME), "pass,pass,pass")
+    assert (deal.decision, GAME.text.contract(deal)) == ("trump", "seat 4 declares at 25")
 
 
 @pytest.mark.parametrize("bids", [None, "25,pass,pass,pass"])
@@ -122,10 +130,9 @@ def test_a_good_hand_is_worth_a_higher_bid_and_a_poor_one_passes():
 
 
 def test_shown_meld_fixes_those_cards_and_denies_any_more():
-    position = read_position(GAME, "K9.AATKQJ.AT.AT", calls=WON["bids"], trump="H", meld="2:KS QS 3:none")
-    worlds = trial_of(pose(GAME, position), 1).worlds(0, 200)
-    for hands in (rows.hands_of(rows.one_deal(worlds, index), GAME.pack) for index in range(200)):
-        assert (sorted(meld.shown(hands[1], "H")), meld.shown(hands[2], "H")) == (["KS", "QS"], ())
+    parts = {"calls": WON["bids"], "trump": "H", "meld": "2:KS QS 3:none"}
+    for hands in dealt_hands(GAME, sampled_worlds(GAME, "K9.AATKQJ.AT.AT", 200, **parts)):
+        assert (sorted(cards_shown(hands[1], "H")), cards_shown(hands[2], "H")) == (["KS", "QS"], ())
 
 
 @pytest.mark.parametrize(
@@ -145,3 +152,16 @@ def test_shown_meld_fixes_those_cards_and_denies_any_more():
 def test_impossible_positions(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(hand, **{"game": "pinochle"} | flags)
+
+
+def test_a_return_is_not_judged_where_the_cards_received_are_unknown(cli, tmp_path):
+    lines = (
+        "game: pinochle",
+        "bids: 25 pass pass pass",
+        "trump: D",
+        "hand 1: A9.AAK9.ATKQ.JJ",
+        "passed 1: 9S 9H JC",
+    )
+    (tmp_path / "deal").write_text("\n".join(lines))
+    status, out, _ = cli("review", tmp_path / "deal", "--deals", 32, "--json")
+    assert status == 0 and [each["decision"] for each in json.loads(out)["decisions"]] == ["bid", "trump"]

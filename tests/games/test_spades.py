@@ -3,17 +3,15 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.games.match import Standing
+from cbsim.core.match import Standing
 from cbsim.games.registry import load_game
-from tests.helpers import HAND, play_on
+from tests.helpers import HAND, after_cards, play_on, without_hands
 
 
 def result(bids, won, bags=0, rules=None):
     game = load_game("spades", rules)
-    deal = play_on(
-        game, game.start([()] * 4, None, Standing((-42, 0, -42, 0), bags=(bags, 0, bags, 0))), bids
-    )
-    scored = game.result(replace(deal, play=replace(deal.play, won=won)))
+    deal = play_on(without_hands(game, None, Standing((-42, 0, -42, 0), bags=(bags, 0, bags, 0))), bids)
+    scored = replace(deal, play=replace(deal.play, won=won)).result()
     return scored.scores[0], scored.bags[0]
 
 
@@ -34,11 +32,9 @@ def test_scores(bids, won, bags, rules, expected):
 
 def test_spades_are_broken_only_by_one_played_on_another_suit():
     game = load_game("spades")
-    start = play_on(game, game.start([()] * 4), "3,3,3,3").play
+    start = play_on(without_hands(game), "3,3,3,3").play
     for played, legal in ("", ("2D",)), ("2S 3S 4S 5S", ("2D",)), ("2H 3H 4H 5S", ("KS", "2D")):
-        play = start
-        for card in played.split():
-            play = play.after(card)
+        play = after_cards(start, played)
         assert play.legal(["KS", "2D"]) == legal and play.legal(["KS"]) == ("KS",)
 
 

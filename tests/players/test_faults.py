@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.advice.reading import read_position
-from cbsim.games.deal import for_seat
-from cbsim.games.questions import ask
+from cbsim.core.cards import hands_with
+from cbsim.core.view import view_of
+from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
-from cbsim.games.view import view_of
+from cbsim.inference.question import question_of
 
 
 def advised(hand, **position):
@@ -18,11 +18,9 @@ def advised(hand, **position):
 
 def searched(hand, rules=None, **position):
     game = load_game(rules=rules)
-    question = ask(game, read_position(game, hand, **position))
-    deal = replace(question.deal, dealt=for_seat(question.deal.to_move, question.position.hand.cards))
-    return cbsim.player("search:objective=win" if deal.standing.in_match else "search").act(
-        view_of(game, deal)
-    )
+    question = question_of(game, read_position(game, hand, **position))
+    state = replace(question.state, dealt=hands_with(question.state.to_move, question.position.hand.cards))
+    return cbsim.player("search:objective=win" if state.standing.in_match else "search").act(view_of(state))
 
 
 both = pytest.mark.parametrize("choose", [advised, searched])

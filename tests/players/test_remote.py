@@ -1,14 +1,17 @@
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
 import pytest
 
 import cbsim
-from cbsim.games.match import Standing
+from cbsim.core.actions import bid_of, play_card
+from cbsim.core.match import Standing
+from cbsim.core.state import new_state
+from cbsim.core.view import view_of
+from cbsim.formats.bhoos import request_for
 from cbsim.games.registry import load_game
-from cbsim.games.view import view_of
-from cbsim.players.bhoos import request_for
+from cbsim.players.remote import RemoteBot
 
 
 @pytest.fixture
@@ -32,14 +35,15 @@ def bot():
 
 def test_the_request_keeps_players_in_their_chairs_as_the_deal_passes():
     game = load_game(rules="bhoos")
-    deal = game.start(
+    deal = new_state(
+        game.rules,
         [["4C", "2D"], ["AC", "6H"], ["2C", "3D", "AS", "TS", "9H", "7C"], ["3C"]],
         None,
         Standing((10, 42, -30, 0), round=2, rounds=5),
     )
-    for move in ("3", "2", "4", "1", "4C", "AC", "2C", "3C", "6H"):
-        deal = game.apply(deal, move)
-    body = request_for(view_of(game, deal), 1202)
+    for name in ("3", "2", "4", "1", "4C", "AC", "2C", "3C", "6H"):
+        deal = deal.apply(bid_of(int(name)) if name.isdigit() else play_card(name))
+    body = request_for(view_of(deal), 1202)
     assert (body["playerId"], body["cards"], body["played"]) == ("P3", ["1S", "TS", "9H", "7C", "3D"], ["6H"])
     assert body["history"] == [[1, ["4C", "1C", "2C", "3C"], 2]]
     assert body["context"]["players"]["P2"] == {"totalPoints": 4.2, "bid": 2, "won": 1}
@@ -58,6 +62,28 @@ def test_a_bot_plays_over_http(bot):
         cbsim.arena([bot.address, "basic", "basic", "basic"], rules="bhoos", deals=5).players[0].mean_call
         == 2
     )
+
+
+def test_a_bot_that_keeps_its_connection_open_is_not_dialled_again():
+    connections = []
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def setup(self):
+            connections.append(self.client_address)
+            super().setup()
+
+        def do_GET(self):
+            self.wfile.write(b'HTTP/1.1 200 OK\r\nContent-Length: 18\r\n\r\n{"value": "hello"}')
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        remote = RemoteBot(f"http://127.0.0.1:{server.server_port}", 10)
+        for _ in range(5):
+            remote.greet()
+        server.shutdown()
+    assert len(connections) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,35 @@
+import numpy as np
 import pytest
 
 import cbsim
+from cbsim.core.actions import action_named
+from cbsim.core.view import position_of
+from cbsim.games.registry import load_game
+from cbsim.inference.question import narrowed, question_of
+from cbsim.search.evaluate import evaluate
+from cbsim.search.settings import Settings
+from tests.helpers import Wrapped
 
 
-def test_search_beats_basic_and_repeats_itself():
+def test_search_improves_on_the_choices_of_the_policy_that_it_starts_from():
+    """Wherever it overrules `strong`, a long evaluation with other random numbers says what that gained."""
+    search, strong, game = cbsim.player("search:playouts=4000"), Wrapped("strong"), load_game()
+    cbsim.arena([strong, "strong", "strong", "strong"], deals=15)
+    gains = []
+    for view in strong.views:
+        if (chosen := search.act(view)) != (usual := strong.inner.act(view)):
+            question = question_of(game, position_of(game.rules, view))
+            pair = [action_named(name, question.actions) for name in (chosen, usual)]
+            statistics = evaluate(
+                narrowed(question, pair), Settings(objective="margin", deals=10_000, seed=99)
+            ).statistics
+            gains.append(statistics[pair[1]].loss - statistics[pair[0]].loss)
+    assert len(gains) > 20
+    assert np.mean(gains) > 3 * np.std(gains) / np.sqrt(len(gains))
+
+
+def test_search_repeats_itself():
     players = ["search:playouts=300", "basic", "basic", "basic"]
-    first = cbsim.arena(players, deals=40).players[0]
-    assert first.margin > 2 * first.margin_stderr
     assert cbsim.arena(players, deals=2).to_dict() == cbsim.arena(players, deals=2).to_dict()
 
 

@@ -1,75 +1,93 @@
-"""Call Break's compiled stages. Scores are in tenths."""
+"""Call Break's compiled stages."""
 
-from cbsim.cards import SEATS
-from cbsim.engine.counting import counted_worth
-from cbsim.engine.deals import (
-    CALL,
-    CALLED,
-    DEALT,
-    EVENTS,
-    GOAL,
-    JACK,
-    MADE,
-    MOVE,
-    SCORE,
-    TRICKS,
-    WEIGHT,
-    WHOLE_SUIT,
-    Deals,
+from cbsim.core.cards import JACK, SEATS, SUITS, WHOLE_SUIT
+from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import copy_dealt_hand, set_trump
+from cbsim.engine.layout import BID, DEALT, EVENTS, SCORE, TRICKS, WEIGHT
+from cbsim.games.bidding.kernel import BiddingKernel, BidInput, bids_become_goals, observe_bid
+from cbsim.games.callbreak.rules import BIG_CALL, BIG_CALL_SCORE, HAND_SIZE, TENTHS, CallBreakRules
+from cbsim.policies.card_features import SOLO_FEATURES
+from cbsim.policies.counting import counted_tricks
+from cbsim.policies.hand_features import step_features
+from cbsim.policies.observation import OWN_HAND, StepKind, begin_observation, nearest_number
+from cbsim.simd.jit import stage
+from cbsim.simd.lanes import load, splat, store, where
+
+SPADES = SUITS.index("S")
+
+CALL_KIND = StepKind(
+    "call", (step_features("callbreak-call-1", BidInput),), nearest_number(range(HAND_SIZE + 1))
 )
-from cbsim.engine.jit import kernel
-from cbsim.engine.lanes import each, load, most, store, where
-from cbsim.engine.network import YES, put_pair
-from cbsim.engine.slate import CONTEXT, MOVER, OFFERED, OPINION, SEEN, lay_out, show_calls, show_hand
 
-SPADES = 0
-BIG_CALL, BIG_CALL_SCORE = 8, 130
+# The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
+_TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
 
 
-@kernel
-def screen(deals: Deals, needs_honour: bool) -> None:
+class CallBreakKernel(BiddingKernel[CallBreakRules]):
+    card_features = (SOLO_FEATURES,)
+    step_kinds = (CALL_KIND,)
+
+    def __init__(self, rules: CallBreakRules) -> None:
+        super().__init__(rules)
+        self.trained_on = _TRAINED_ON[rules.house["beat"]]
+        self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)
+
+    def reject(self, deals: Buffer) -> None:
+        if self.rules.needs_spade:
+            _reject_redeals(deals, self.rules.needs_honour)
+
+    def observe(
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+    ) -> None:
+        _observe(deals, observations, step, self._legal_moves, thinking)
+
+    def start_play(self, deals: Buffer) -> None:
+        _start_play(deals)
+
+    def score(self, deals: Buffer) -> None:
+        _score(deals, self.rules.overtrick_score, self.rules.big_call_bonus)
+
+
+@stage
+def _reject_redeals(deals: Buffer, needs_honour: bool) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
-            hand, ranks = DEALT + 4 * seat, each(0)
+            hand = DEALT + 4 * seat
+            ranks = splat(0)
             for suit in range(4):
                 ranks |= load(deal, hand + suit)
             stands = (load(deal, hand + SPADES) != 0) & (ranks >= (JACK if needs_honour else 0))
             store(deal, WEIGHT, load(deal, WEIGHT) & stands)
 
 
-@kernel
-def present(deals: Deals, slates: Deals, seat: int, offered: int, thinking: bool) -> None:
+@stage
+def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, thinking: bool) -> None:
     for group in range(len(deals)):
-        deal, slate = deals[group], slates[group]
-        store(slate, MOVER, seat)
-        store(slate, OFFERED, offered)
+        deal, observation = deals[group], observations[group]
+        begin_observation(observation, seat, legal_moves)
         if thinking:
-            show_hand(slate, deal, seat, each(SPADES))
-            worth = counted_worth(slate, SEEN)
-            store(slate, OPINION, worth)
-            put_pair(slate, CONTEXT, YES * (seat == 0), most(worth >> 8, 0))
-            show_calls(slate, deal, seat, CONTEXT + 1)
+            copy_dealt_hand(deal, seat, splat(SPADES), observation, OWN_HAND)
+            observe_bid(observation, deal, seat, counted_tricks(observation, OWN_HAND))
 
 
-@kernel
-def arrange(deals: Deals) -> None:
+@stage
+def _start_play(deals: Buffer) -> None:
     for group in range(len(deals)):
-        deal = deals[group]
-        lay_out(deal, each(SPADES), WHOLE_SUIT)
-        for seat in range(SEATS):
-            store(deal, CALL + seat, load(deal, MOVE + seat))
-            store(deal, GOAL + seat, load(deal, MOVE + seat))
+        set_trump(deals[group], splat(SPADES), WHOLE_SUIT)
+        bids_become_goals(deals[group])
 
 
-@kernel
-def settle(deals: Deals, overtrick: int, big_call_bonus: bool) -> None:
+@stage
+def _score(deals: Buffer, overtrick_score: int, big_call_bonus: bool) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
-            call, tricks = load(deal, CALL + seat), load(deal, TRICKS + seat)
-            earned = 10 * call + overtrick * (tricks - call)
+            call, tricks = load(deal, BID + seat), load(deal, TRICKS + seat)
+            made = tricks >= call
+            earned = TENTHS * call + overtrick_score * (tricks - call)
             if big_call_bonus:
                 earned = where(call >= BIG_CALL, BIG_CALL_SCORE, earned)
-            store(deal, SCORE + seat, where(tricks >= call, earned, -10 * call))
-            store(deal, EVENTS + seat, CALLED | (tricks >= call) & MADE)
+            store(deal, SCORE + seat, where(made, earned, -TENTHS * call))
+            store(deal, EVENTS + seat, ATTEMPTED | (made & MADE))

@@ -1,114 +1,159 @@
-"""Hearts' compiled stages. The steps are each seat's three cards in turn."""
+"""Hearts' compiled stages. The steps are the first seat's three cards, then the second's, and so on."""
 
-from cbsim.cards import SEATS
-from cbsim.engine.deals import (
-    CALLED,
-    EVENTS,
-    FIRST_EVENT,
-    HAND,
-    HAUL,
-    LEADER,
-    MADE,
-    MOVE,
-    POINTS,
-    QUEEN,
-    SCORE,
-    TOTAL,
-    WHOLE_SUIT,
-    Deals,
-    in_slot,
-)
-from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, count, each, load, store, where
-from cbsim.engine.network import ONE, OUTPUTS, YES, put_pair
-from cbsim.engine.slate import (
-    CANDIDATE,
-    CONTEXT,
-    FREE,
-    MARK,
-    MOVER,
-    OFFERED,
-    OPINION,
-    SEEN,
-    lay_out,
-    offer_cards,
-    show_hand,
-)
+from enum import IntEnum, auto
 
-HEARTS_SUIT = 1
-SPADES, CLUBS = 1, 2  # their slots
-PASSED, ALL_POINTS = 3, 26
-MOON, OWN_MOON = FIRST_EVENT, FIRST_EVENT << 1
+from cbsim.core.cards import ACE, KING, QUEEN, SEATS, SUITS, WHOLE_SUIT
+from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.core.state import State
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import copy_dealt_hand, in_slot, set_trump
+from cbsim.engine.layout import DISTRIBUTED, EVENTS, HAND, LEADER, MOVE, POINTS, SCORE, TOTAL
+from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, OWN_MOON, PASS_SIZE, HeartsRules
+from cbsim.games.kernel import Kernel
+from cbsim.policies.card_features import POINTS_FEATURES
+from cbsim.policies.features import YES, put
+from cbsim.policies.hand_features import step_features
+from cbsim.policies.network import ONE, OUTPUTS
+from cbsim.policies.observation import (
+    EVERY_MOVE,
+    GIVABLE,
+    GIVE_CANDIDATE,
+    GIVE_CANDIDATES,
+    OWN_HAND,
+    SEAT_CONTEXT,
+    SUIT_CONTEXT,
+    VALUE,
+    StepKind,
+    begin_observation,
+    write_give_candidates,
+)
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, bit_number, load, mask_if, popcount, splat, store, where
+
+HEARTS = SUITS.index("H")
+SPADES_SLOT, CLUBS_SLOT = SUITS.index("S") ^ HEARTS, SUITS.index("C") ^ HEARTS
+TWO = 1
+
+
+class PassInput(IntEnum):
+    PASSES_LEFT = 0
+    PASSES_RIGHT = auto()
+    CARDS_CHOSEN = auto()
+    SPADES_UNDER_QUEEN = auto()
+    HAS_QUEEN_OF_SPADES = auto()
+    SPADES_OVER_QUEEN = auto()
+
+
+class PassSuitInput(IntEnum):
+    IS_SPADES = 0
+    IS_CLUBS = auto()
+
+
+PASS_KIND = StepKind("pass", (step_features("hearts-pass-1", PassInput, PassSuitInput, gives_card=True),))
+
+
+class HeartsKernel(Kernel[HeartsRules]):
+    card_features = (POINTS_FEATURES,)
+    step_kinds = (PASS_KIND,)
+
+    def __init__(self, rules: HeartsRules) -> None:
+        super().__init__(rules)
+        self.steps = (PASS_KIND,) * PASS_SIZE * SEATS if rules.pass_distance else ()
+
+    def steps_of(self, state: State) -> tuple[int, ...]:
+        return tuple(range(PASS_SIZE * state.mover, PASS_SIZE * (state.mover + 1)))
+
+    def observe(
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+    ) -> None:
+        _observe(deals, observations, step, self.rules.pass_distance, thinking)
+
+    def start_play(self, deals: Buffer) -> None:
+        _start_play(deals, self.rules.pass_distance)
+
+    def score(self, deals: Buffer) -> None:
+        _score(deals, self.rules.moon_subtracts)
 
 
 @inline
-def _keenness(slate: Rows, slot: int, card: Lanes) -> Lanes:
-    """`basic` passes high cards from short suits, and the top spades unless they are well guarded."""
-    held = load(slate, SEEN + slot)
-    keen = 2 * count(card - 1) - count(held)
-    if slot == SPADES:
-        keen += where((card >= QUEEN) & (count(held & QUEEN - 1) < 4), 12, -20)
-    return keen * (ONE // 4)
+def _basic_value(observation: Rows, slot: int, card: Lanes) -> Lanes:
+    """Return how much `basic` wants to pass a card: a high one of a short suit, or a bare top spade."""
+    held = load(observation, OWN_HAND + slot)
+    value = 2 * bit_number(card) - popcount(held)
+    if slot == SPADES_SLOT:
+        guards = popcount(held & (QUEEN - 1))
+        value += where((card >= QUEEN) & (guards < 4), 12, -20)
+    return value * (ONE // 4)
 
 
-@kernel
-def present(deals: Deals, slates: Deals, step: int, onward: int, thinking: bool) -> None:
-    seat, picked = step // PASSED, step % PASSED
+@inline
+def _cards_chosen(deal: Rows, first_step: int, end_step: int, slot: int) -> Lanes:
+    cards = splat(0)
+    for step in range(first_step, end_step):
+        cards |= in_slot(load(deal, MOVE + step), slot)
+    return cards
+
+
+@stage
+def _observe(deals: Buffer, observations: Buffer, step: int, pass_distance: int, thinking: bool) -> None:
+    seat, chosen = step // PASS_SIZE, step % PASS_SIZE
     for group in range(len(deals)):
-        deal, slate = deals[group], slates[group]
-        store(slate, MOVER, seat)
-        store(slate, OFFERED, 1)
-        show_hand(slate, deal, seat, each(HEARTS_SUIT))
+        deal, observation = deals[group], observations[group]
+        begin_observation(observation, seat, EVERY_MOVE)
+        copy_dealt_hand(deal, seat, splat(HEARTS), observation, OWN_HAND)
         for slot in range(4):
-            held = load(slate, SEEN + slot)
-            for earlier in range(step - picked, step):
-                held &= ~in_slot(load(deal, MOVE + earlier), slot)
-            store(slate, SEEN + slot, held)
-            store(slate, FREE + slot, held)
-        if thinking:
-            offer_cards(slate)
-            for index in range(4 * OUTPUTS):
-                card = load(slate, CANDIDATE + index) & WHOLE_SUIT
-                store(slate, OPINION + index, _keenness(slate, index // OUTPUTS, card))
-            for slot in range(4):
-                put_pair(slate, MARK + slot, YES * (slot == SPADES), YES * (slot == CLUBS))
-            spades = load(slate, SEEN + SPADES)
-            put_pair(slate, CONTEXT, YES * (onward == 1), YES * (onward == 3))
-            put_pair(slate, CONTEXT + 1, YES * picked, 4 * count(spades & QUEEN - 1))
-            put_pair(slate, CONTEXT + 2, ((spades & QUEEN) != 0) & YES, 8 * count(spades & -2 * QUEEN))
+            held = load(observation, OWN_HAND + slot) & ~_cards_chosen(deal, step - chosen, step, slot)
+            store(observation, OWN_HAND + slot, held)
+            store(observation, GIVABLE + slot, held)
+        if not thinking:
+            continue
+        write_give_candidates(observation)
+        for index in range(GIVE_CANDIDATES):
+            card = load(observation, GIVE_CANDIDATE + index) & WHOLE_SUIT
+            store(observation, VALUE + index, _basic_value(observation, index // OUTPUTS, card))
+        for slot in range(4):
+            put(observation, SUIT_CONTEXT + slot, PassSuitInput.IS_SPADES, YES * (slot == SPADES_SLOT))
+            put(observation, SUIT_CONTEXT + slot, PassSuitInput.IS_CLUBS, YES * (slot == CLUBS_SLOT))
+        spades = load(observation, OWN_HAND + SPADES_SLOT)
+        put(observation, SEAT_CONTEXT, PassInput.PASSES_LEFT, YES * (pass_distance == 1))
+        put(observation, SEAT_CONTEXT, PassInput.PASSES_RIGHT, YES * (pass_distance == SEATS - 1))
+        put(observation, SEAT_CONTEXT, PassInput.CARDS_CHOSEN, YES * chosen)
+        put(observation, SEAT_CONTEXT, PassInput.SPADES_UNDER_QUEEN, 4 * popcount(spades & (QUEEN - 1)))
+        put(observation, SEAT_CONTEXT, PassInput.HAS_QUEEN_OF_SPADES, ((spades & QUEEN) != 0) & YES)
+        put(observation, SEAT_CONTEXT, PassInput.SPADES_OVER_QUEEN, 8 * popcount(spades & (ACE | KING)))
 
 
-@kernel
-def arrange(deals: Deals, onward: int) -> None:
+@stage
+def _start_play(deals: Buffer, pass_distance: int) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        lay_out(deal, each(HEARTS_SUIT), WHOLE_SUIT)
-        for seat in range(SEATS if onward else 0):
-            for slot in range(4):
-                cards = each(0)
-                for step in range(PASSED * seat, PASSED * (seat + 1)):
-                    cards |= in_slot(load(deal, MOVE + step), slot)
-                giver, taker = HAND + 4 * seat + slot, HAND + 4 * (seat + onward & 3) + slot
-                store(deal, giver, load(deal, giver) & ~cards)
-                store(deal, taker, load(deal, taker) | cards)
-        leader = each(0)
+        set_trump(deal, splat(HEARTS), WHOLE_SUIT)
+        if pass_distance:
+            for giver in range(SEATS):
+                taker = (giver + pass_distance) % SEATS
+                for slot in range(4):
+                    cards = _cards_chosen(deal, PASS_SIZE * giver, PASS_SIZE * (giver + 1), slot)
+                    store(deal, HAND + 4 * giver + slot, load(deal, HAND + 4 * giver + slot) & ~cards)
+                    store(deal, HAND + 4 * taker + slot, load(deal, HAND + 4 * taker + slot) | cards)
+        leader = splat(0)
         for seat in range(SEATS):
-            leader |= ((load(deal, HAND + 4 * seat + CLUBS) & 1) != 0) & seat
+            leader = where((load(deal, HAND + 4 * seat + CLUBS_SLOT) & TWO) != 0, seat, leader)
         store(deal, LEADER, leader)
 
 
-@kernel
-def settle(deals: Deals, subtract: bool) -> None:
+@stage
+def _score(deals: Buffer, moon_subtracts: bool) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        moon = subtracts = each(0)
+        moon = subtracts = splat(0)
         for seat in range(SEATS):
             shot = load(deal, POINTS + seat) == ALL_POINTS
             moon |= shot
-            subtracts |= shot & (load(deal, TOTAL + seat) >= ALL_POINTS) & -int(subtract)
+            subtracts |= shot & (load(deal, TOTAL + seat) >= ALL_POINTS) & mask_if(moon_subtracts)
         for seat in range(SEATS):
             taken = load(deal, POINTS + seat)
-            clean, shot = taken == (ALL_POINTS & moon), taken == ALL_POINTS
-            store(deal, SCORE + seat, where(moon, (ALL_POINTS & ~subtracts) - taken, taken))
-            store(deal, EVENTS + seat, CALLED | clean & MADE | moon & MOON | shot & OWN_MOON)
-            store(deal, HAUL + seat, taken)
+            shot = taken == ALL_POINTS
+            clean = where(moon, shot, taken == 0)
+            store(deal, SCORE + seat, where(moon, where(subtracts, -taken, ALL_POINTS - taken), taken))
+            store(deal, EVENTS + seat, ATTEMPTED | (clean & MADE) | (moon & ANY_MOON) | (shot & OWN_MOON))
+            store(deal, DISTRIBUTED + seat, taken)

@@ -1,96 +1,113 @@
 """Oh Hell's compiled stages."""
 
-from cbsim.cards import DEALER, SEATS
-from cbsim.engine.deals import (
-    ACE,
-    CALL,
-    CALLED,
-    EVENTS,
-    GOAL,
-    IN_PLAY,
-    JACK,
-    KING,
-    MADE,
-    MOVE,
-    SCORE,
-    SUIT_SHIFT,
-    TRICKS,
-    WHOLE_SUIT,
-    Deals,
-)
-from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, count, each, least, load, most, store, where
-from cbsim.engine.network import ONE, YES, put_pair
-from cbsim.engine.rules import TRUMP
-from cbsim.engine.slate import (
-    CONTEXT,
-    MOVER,
-    OFFERED,
-    OPINION,
-    SEEN,
-    lay_out,
-    show_calls,
-    show_hand,
-    turned_card,
+from enum import IntEnum, auto
+
+from cbsim.core.cards import ACE, DEALER, JACK, KING, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.ranking import TRUMP
+from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import copy_dealt_hand, set_trump, turned_card
+from cbsim.engine.layout import BID, EVENTS, IN_PLAY, MOVE, SCORE, TRICKS
+from cbsim.games.bidding.kernel import BiddingKernel, BidInput, bids_become_goals, observe_bid
+from cbsim.games.ohhell.rules import EXACT_BONUS, LARGEST_HAND, OhHellRules
+from cbsim.policies.card_features import DUCKING_FEATURES
+from cbsim.policies.features import YES, put
+from cbsim.policies.hand_features import step_features
+from cbsim.policies.network import ONE
+from cbsim.policies.observation import OWN_HAND, SEAT_CONTEXT, StepKind, begin_observation, nearest_number
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, load, mask_if, maximum, minimum, popcount, splat, store, where
+
+
+class HandSizeInput(IntEnum):
+    HAND_SIZE = len(BidInput)
+    INVERSE_HAND_SIZE = auto()
+    TRICKS_UNBID = auto()
+    TRICKS_OVERBID = auto()
+    CARDS_SHORT_OF_SIX = auto()
+    ALL_TRICKS_ARE_BID = auto()
+
+
+BID_KIND = StepKind(
+    "bid",
+    (step_features("ohhell-bid-1", [*BidInput, *HandSizeInput]),),
+    nearest_number(range(LARGEST_HAND + 1)),
 )
 
-BONUS = 10
+
+class OhHellKernel(BiddingKernel[OhHellRules]):
+    card_features = (DUCKING_FEATURES,)
+    step_kinds = (BID_KIND,)
+
+    def observe(
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+    ) -> None:
+        size = self.rules.trick_rules.hand_size
+        _observe(deals, observations, step, self._legal_moves, size, self.rules.hook, thinking)
+
+    def start_play(self, deals: Buffer) -> None:
+        _start_play(deals)
+
+    def score(self, deals: Buffer) -> None:
+        _score(deals, self.rules.zero_bonus)
 
 
 @inline
-def _counted(slate: Rows, size: int) -> Lanes:
-    """A player's round figures, in twentieths of a trick. Side cards count for more in long hands."""
-    trumps = load(slate, SEEN + TRUMP)
-    twentieths = 11 * count(trumps) + 4 * count(trumps & -JACK) + 4 * count(trumps & -KING)
-    for slot in range(1, 4):
-        held = load(slate, SEEN + slot)
-        twentieths += (((held & ACE) != 0) & 6 + size) + (((held & KING) != 0) & size)
+def _count_tricks(observation: Rows, size: int) -> Lanes:
+    """Return `basic`'s count in units of `ONE`, from a player's round figures in twentieths of a trick."""
+    trumps = load(observation, OWN_HAND + TRUMP)
+    twentieths = 11 * popcount(trumps) + 4 * popcount(trumps & -JACK) + 4 * popcount(trumps & -KING)
+    for slot in range(1, 4):  # side cards count for more in long hands, where they are less often ruffed
+        held = load(observation, OWN_HAND + slot)
+        twentieths += ((held & ACE) != 0) & (6 + size)
+        twentieths += ((held & KING) != 0) & size
     return twentieths * (ONE // 20)
 
 
-@kernel
-def present(deals: Deals, slates: Deals, seat: int, size: int, hook: bool, thinking: bool) -> None:
+@stage
+def _observe(
+    deals: Buffer, observations: Buffer, seat: int, every_bid: int, size: int, hook: bool, thinking: bool
+) -> None:
     for group in range(len(deals)):
-        deal, slate = deals[group], slates[group]
-        unbid, offered = each(size), each((2 << size) - 1)
+        deal, observation = deals[group], observations[group]
+        unbid = splat(size)
         for earlier in range(seat):
             unbid -= load(deal, MOVE + earlier)
-        if hook and seat == DEALER:
-            offered &= ~((1 << most(unbid, 0)) & (unbid >= 0))
-        store(slate, MOVER, seat)
-        store(slate, OFFERED, offered)
-        if thinking:
-            turned = turned_card(deal)
-            show_hand(slate, deal, seat, turned >> SUIT_SHIFT)
-            # The trumps under the turned card each move up one.
-            trumps = load(slate, SEEN + TRUMP)
-            store(slate, SEEN + TRUMP, trumps + (trumps & (turned & WHOLE_SUIT) - 1))
-            worth = _counted(slate, size)
-            store(slate, OPINION, worth)
-            put_pair(slate, CONTEXT, YES * (seat == 0), worth >> 8)
-            show_calls(slate, deal, seat, CONTEXT + 1)
-            put_pair(slate, CONTEXT + 4, 2 * size, 24 // size)
-            put_pair(slate, CONTEXT + 5, 2 * most(unbid, 0), 6 * least(most(-unbid, 0), 4))
-            put_pair(slate, CONTEXT + 6, 4 * max(6 - size, 0), (unbid <= 0) & YES)
+        hooked_bid = (1 << maximum(unbid, 0)) & (unbid >= 0) & mask_if(hook and seat == DEALER)
+        begin_observation(observation, seat, every_bid & ~hooked_bid)
+        if not thinking:
+            continue
+        turned = turned_card(deal)
+        copy_dealt_hand(deal, seat, turned >> SUIT_SHIFT, observation, OWN_HAND)
+        # The turned card is out of play, so each trump under it moves up one rank.
+        trumps = load(observation, OWN_HAND + TRUMP)
+        under_turned = trumps & ((turned & WHOLE_SUIT) - 1)
+        store(observation, OWN_HAND + TRUMP, trumps + under_turned)
+        observe_bid(observation, deal, seat, _count_tricks(observation, size))
+        put(observation, SEAT_CONTEXT, HandSizeInput.HAND_SIZE, 2 * size)
+        put(observation, SEAT_CONTEXT, HandSizeInput.INVERSE_HAND_SIZE, 24 // size)
+        put(observation, SEAT_CONTEXT, HandSizeInput.TRICKS_UNBID, 2 * maximum(unbid, 0))
+        put(observation, SEAT_CONTEXT, HandSizeInput.TRICKS_OVERBID, 6 * minimum(maximum(-unbid, 0), 4))
+        put(observation, SEAT_CONTEXT, HandSizeInput.CARDS_SHORT_OF_SIX, 4 * max(6 - size, 0))
+        put(observation, SEAT_CONTEXT, HandSizeInput.ALL_TRICKS_ARE_BID, (unbid <= 0) & YES)
 
 
-@kernel
-def arrange(deals: Deals) -> None:
+@stage
+def _start_play(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        lay_out(deal, turned_card(deal) >> SUIT_SHIFT, WHOLE_SUIT)
+        set_trump(deal, turned_card(deal) >> SUIT_SHIFT, WHOLE_SUIT)
         store(deal, IN_PLAY + TRUMP, WHOLE_SUIT & ~turned_card(deal))
-        for seat in range(SEATS):
-            store(deal, CALL + seat, load(deal, MOVE + seat))
-            store(deal, GOAL + seat, load(deal, MOVE + seat))
+        bids_become_goals(deal)
 
 
-@kernel
-def settle(deals: Deals, zero: int) -> None:
+@stage
+def _score(deals: Buffer, zero_bonus: int) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
             tricks = load(deal, TRICKS + seat)
-            exact = tricks == load(deal, CALL + seat)
-            store(deal, SCORE + seat, tricks + (where(tricks == 0, zero, BONUS) & exact))
-            store(deal, EVENTS + seat, CALLED | exact & MADE)
+            exact = tricks == load(deal, BID + seat)
+            bonus = where(tricks == 0, zero_bonus, EXACT_BONUS)
+            store(deal, SCORE + seat, tricks + (bonus & exact))
+            store(deal, EVENTS + seat, ATTEMPTED | (exact & MADE))

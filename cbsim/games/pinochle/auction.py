@@ -1,17 +1,18 @@
-"""The auction, by the plain rules."""
+"""Pinochle's auction, by the plain rules."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from cbsim.cards import DEALER, SEATS
-from cbsim.games.pinochle.kernel import HIGHEST_BID
+from cbsim.core.actions import PASS, Action, bid_of
+from cbsim.core.cards import DEALER, SEATS
+
+HIGHEST_BID = 250
 
 
 class Auction(NamedTuple):
-    least: int  # the lowest bid that may be made next
-    bid: int = 0
-    holder: int = DEALER  # who takes it at the minimum if nobody bids
-    passed: frozenset[int] = frozenset()
+    next_bid: int  # the lowest that may be made
+    high_bid: int = 0
+    holder: int = DEALER  # of the high bid; the dealer takes it at the minimum if nobody bids
+    passed: frozenset[int] = frozenset()  # the seats that are out
     turn: int = 0
 
     @property
@@ -20,23 +21,16 @@ class Auction(NamedTuple):
 
     @property
     def contract(self) -> int:
-        return self.bid or self.least
+        return self.high_bid or self.next_bid
 
     @property
-    def options(self) -> tuple[str, ...]:
-        return ("pass", *map(str, range(self.least, HIGHEST_BID + 1)))
+    def legal_calls(self) -> tuple[Action, ...]:
+        return PASS, *map(bid_of, range(self.next_bid, HIGHEST_BID + 1))
 
-    def after(self, call: str) -> "Auction":
-        if call == "pass":
+    def after(self, call: Action) -> "Auction":
+        if call == PASS:
             auction = self._replace(passed=self.passed | {self.turn})
         else:
-            auction = self._replace(least=int(call) + 1, bid=int(call), holder=self.turn)
-        waiting = (seat % SEATS for seat in range(self.turn + 1, self.turn + SEATS + 1))
-        return auction._replace(turn=next(seat for seat in waiting if seat not in auction.passed))
-
-
-def auction_after(calls: Sequence[str], minimum: int) -> Auction:
-    auction = Auction(minimum)
-    for call in calls:
-        auction = auction.after(call)
-    return auction
+            auction = self._replace(next_bid=call.amount + 1, high_bid=call.amount, holder=self.turn)
+        in_turn = ((self.turn + later) % SEATS for later in range(1, SEATS + 1))
+        return auction._replace(turn=next(seat for seat in in_turn if seat not in auction.passed))

@@ -1,272 +1,284 @@
 """Pinochle's compiled stages.
 
-The steps are each seat's favourite trump, each seat's limit for the auction, the cards passed and the
-cards returned. The auction then needs no steps of its own: a seat bids one more until it reaches its limit.
+The steps are each seat's favourite trump, each seat's limit for the auction, the cards passed to the
+declarer, and the cards that it returns.
 """
 
-from cbsim.cards import DEALER, SEATS
-from cbsim.engine.deals import (
-    CALL,
-    CALLED,
+from collections.abc import Sequence
+from enum import IntEnum, auto
+
+from cbsim.core.actions import PASS, Action, Decision, bid_of, name_trump
+from cbsim.core.cards import ACROSS, DEALER, SEATS, SUITS, WHOLE_SUIT
+from cbsim.core.ranking import TRUMP
+from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.core.state import State
+from cbsim.engine.batch import RowValues
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import add_card, copy_dealt_hand, in_slot, pick, remove_card, set_trump, side_total
+from cbsim.engine.layout import (
+    BID,
     DEALT,
+    DISTRIBUTED,
     EVENTS,
-    FIRST_EVENT,
     GOAL,
     HAND,
-    HAUL,
     LEADER,
-    MADE,
     MOVE,
-    NOTE,
     POINTS,
     SCORE,
     TRICKS,
     WEIGHT,
-    WHOLE_SUIT,
-    Deals,
-    in_slot,
-    pick,
-    put_in,
-    take_out,
 )
-from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, anywhere, count, each, least, load, most, scratch, store, where
-from cbsim.engine.network import ONE, OUTPUTS, YES, put_pair
-from cbsim.engine.rules import TRUMP
-from cbsim.engine.slate import (
-    CANDIDATE,
-    CONTEXT,
-    FREE,
-    MARK,
-    MOVER,
-    OFFERED,
-    OPINION,
-    SEEN,
-    lay_out,
-    offer_cards,
-    show_hand,
+from cbsim.games.kernel import Kernel
+from cbsim.games.pinochle.auction import HIGHEST_BID
+from cbsim.games.pinochle.auction_kernel import (
+    CONTRACT,
+    DECLARER,
+    FIRST_LIMIT_STEP,
+    HIGH_BID,
+    HIGH_BIDDER,
+    LEAST_OVER_MELD,
+    LIMIT_KIND,
+    LIMIT_STRIDE,
+    MELD,
+    MELD_SHOWN,
+    TRUMP_KIND,
+    PinochleSuitInput,
+    auction_rows,
+    finish_auction,
+    limit_needed,
+    observe_trump_or_limit,
+    put_suit_inputs,
 )
+from cbsim.games.pinochle.meld_kernel import DIAMONDS, ONE_ACE, SPADES, count_meld
+from cbsim.games.pinochle.rules import ALL_POINTS, PACK, SET_THEM, WAS_SET, PinochleRules
+from cbsim.policies.card_features import POINTS_FEATURES
+from cbsim.policies.features import YES, put
+from cbsim.policies.hand_features import step_features
+from cbsim.policies.network import ONE, OUTPUTS
+from cbsim.policies.observation import (
+    EVERY_MOVE,
+    GIVABLE,
+    GIVE_CANDIDATE,
+    GIVE_CANDIDATES,
+    OWN_HAND,
+    SEAT_CONTEXT,
+    VALUE,
+    StepKind,
+    begin_observation,
+    write_give_candidates,
+)
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, bit_number, load, mask_if, minimum, scratch, splat, store, where
 
-# Each is the bit of a first copy, with the second just below.
-ACE, TEN, KING, QUEEN, JACK, NINE = (1 << bit for bit in range(12, 0, -2))
-TWINS = (ACE | TEN | KING | QUEEN | JACK | NINE) >> 1
-SUIT, COUNTERS = 3 * TWINS, 3 * (ACE | TEN | KING) >> 1
-SPADES, DIAMONDS = 0, 2
-
-RUN, PINOCHLE = (15, 150), (4, 30)  # single and double
-AROUNDS = 10, 8, 6, 4  # aces to jacks; a double is ten times as much
-SET, SETS = FIRST_EVENT, FIRST_EVENT << 1
-
-FIRST_LIMIT, FIRST_PASS = SEATS, 2 * SEATS  # steps
-LOWEST_RUNG, RUNG, RUNGS = 10, 2, 15  # a limit is so far above the seat's own meld
-PARTNER_MARGIN, HIGHEST_BID = 6, 250
-
-# Given: the auction so far, and one more than each meld that was shown.
-HIGH, HOLDER, PASSED, TURN, MELD_SHOWN = range(NOTE, NOTE + 5)
-# Worked out.
-DECLARER, BID, LIMIT = range(MELD_SHOWN + SEATS, MELD_SHOWN + SEATS + 3)
-MELD = LIMIT + SEATS
-
-
-@inline
-def _sets(cards: Lanes, wanted: int) -> tuple[Lanes, Lanes]:
-    """How many times a suit has all these cards, and the ones that it uses."""
-    once, twice = (cards & wanted) == wanted, (cards & wanted >> 1) == wanted >> 1
-    return -(once + twice), once & wanted | twice & wanted >> 1
+FIRST_PASS_STEP = 2 * SEATS
+SECOND_COPIES = PACK.second_copies
+WHOLE_PINOCHLE_SUIT = SECOND_COPIES | (SECOND_COPIES << 1)
+DECLARERS_BID = 5  # the play has no bids of tricks, so this only marks the declarer out to the card networks
 
 
-@inline
-def _priced(times: Lanes, single: int, double: int, bonus: bool) -> Lanes:
-    return where(times == 2, double if bonus else 2 * single, single * times)
+class ExchangeInput(IntEnum):
+    MELD = 0
+    CARDS_TO_GIVE = auto()
+    TRUMP_IS_A_PINOCHLE_SUIT = auto()
+    CONTRACT = auto()
 
 
-@inline
-def _meld(rows: Rows, hand: int, trump: Lanes, bonus: bool, used: Rows) -> Lanes:
-    """A hand's meld. The cards that it uses are left in `used[slot]`."""
-    trumps, everywhere = load(rows, hand + TRUMP), each(-1)
-    runs, in_runs = _sets(trumps, ACE | TEN | KING | QUEEN | JACK)
-    points = _priced(runs, RUN[0], RUN[1], bonus) - 4 * runs + count(trumps & 3 * NINE >> 1)
-    for slot in range(4):
-        marriages, married = _sets(load(rows, hand + slot), KING | QUEEN)
-        points += marriages * (4 if slot == TRUMP else 2)
-        everywhere &= load(rows, hand + slot)
-        store(used, slot, married | in_runs | trumps & 3 * NINE >> 1 if slot == TRUMP else married)
-    around = each(0)
-    for rank in range(4):
-        times, cards = _sets(everywhere, KING >> 2 * (rank - 1) if rank else ACE)
-        points, around = points + _priced(times, AROUNDS[rank], 10 * AROUNDS[rank], bonus), around | cards
-    queens, jacks = pick(rows, hand, trump ^ SPADES), pick(rows, hand, trump ^ DIAMONDS)
-    pinochles, pair = _sets(queens & 3 * QUEEN >> 1 | jacks & 3 * JACK >> 1, QUEEN | JACK)
-    for slot in range(4):
-        own = ((trump ^ slot) == SPADES) & 3 * QUEEN >> 1 | ((trump ^ slot) == DIAMONDS) & 3 * JACK >> 1
-        store(used, slot, load(used, slot) | around | pair & own)
-    return points + _priced(pinochles, PINOCHLE[0], PINOCHLE[1], bonus)
+_EXCHANGE_FEATURES = (
+    step_features("pinochle-exchange-1", ExchangeInput, PinochleSuitInput, gives_card=True),
+)
+PASS_KIND, RETURN_KIND = StepKind("pass", _EXCHANGE_FEATURES), StepKind("return", _EXCHANGE_FEATURES)
 
 
-@inline
-def _mark(slate: Rows, trump: Lanes) -> None:
-    for slot in range(4):
-        put_pair(slate, MARK + slot, ((trump ^ slot) == SPADES) & YES, ((trump ^ slot) == DIAMONDS) & YES)
+class PinochleKernel(Kernel[PinochleRules]):
+    card_features = (POINTS_FEATURES,)
+    step_kinds = (TRUMP_KIND, LIMIT_KIND, PASS_KIND, RETURN_KIND)
+    default_playouts = 1_000_000
 
+    def __init__(self, rules: PinochleRules) -> None:
+        super().__init__(rules)
+        auction = (TRUMP_KIND,) * SEATS + (LIMIT_KIND,) * SEATS
+        self.steps = auction + (PASS_KIND,) * rules.pass_size + (RETURN_KIND,) * rules.pass_size
+        self._first_return_step = FIRST_PASS_STEP + rules.pass_size
 
-@kernel
-def present_hand(deals: Deals, slates: Deals, step: int, view: int, bonus: bool, thinking: bool) -> None:
-    seat, used = step % SEATS, scratch(4)
-    for group in range(len(deals)):
-        deal, slate = deals[group], slates[group]
-        store(slate, MOVER, seat)
-        store(slate, OFFERED, 0b1111 if step < FIRST_LIMIT else (1 << RUNGS) - 1)
-        if not thinking:
-            continue
-        trump = each(view) if step < FIRST_LIMIT else load(deal, MOVE + seat)
-        show_hand(slate, deal, seat, trump)
-        meld, trumps, aces = _meld(slate, SEEN, trump, bonus, used), load(slate, SEEN + TRUMP), each(0)
-        for slot in range(4):
-            aces += count(load(slate, SEEN + slot) & 3 * ACE >> 1)
-        in_run = count(trumps & (ACE | TEN | KING | QUEEN | JACK))
-        _mark(slate, trump)
-        put_pair(slate, CONTEXT, least(meld, 48), 6 * most(in_run - 2, 0))
-        if step < FIRST_LIMIT:  # `basic` likes length, meld and the makings of a run
-            store(slate, OPINION + 2 * view, least(3 * count(trumps) + 2 * in_run + meld, 60) * (ONE // 4))
-        else:
-            put_pair(slate, CONTEXT + 1, 4 * aces, 6 * seat)
-            store(slate, OPINION, (2 * count(trumps) + 2 * aces + ((in_run == 4) & 4) - 16) * (ONE // RUNG))
+    def steps_of(self, state: State) -> tuple[int, ...]:
+        if state.phase is Decision.BID:
+            return state.mover, FIRST_LIMIT_STEP + state.mover
+        if state.phase is Decision.TRUMP:
+            return (state.mover,)
+        first = FIRST_PASS_STEP if state.phase is Decision.PASS else self._first_return_step
+        return tuple(range(first, first + self.rules.pass_size))
 
+    def encode(self, state: State, action: Action) -> RowValues:
+        if state.phase is Decision.BID:
+            return auction_rows(self.rules.auction((*state.calls, action)))
+        if state.phase is Decision.TRUMP:
+            return {MOVE + state.mover: SUITS.index(action.suit)}
+        return super().encode(state, action)
 
-@kernel
-def hold_auction(deals: Deals, minimum: int, bonus: bool) -> None:
-    """Finish the auction from where the notes say that it stands."""
-    hand, used = scratch(FREE), scratch(4)
-    for group in range(len(deals)):
-        deal = deals[group]
-        for seat in range(SEATS):
-            trump = load(deal, MOVE + seat)
-            show_hand(hand, deal, seat, trump)
-            limit = (
-                _meld(hand, SEEN, trump, bonus, used)
-                + LOWEST_RUNG
-                + RUNG * load(deal, MOVE + FIRST_LIMIT + seat)
-            )
-            store(deal, LIMIT + seat, least(limit, HIGHEST_BID))
-        high, holder, passed = load(deal, HIGH), load(deal, HOLDER), load(deal, PASSED)
-        seat = int(deal[TURN, 0])  # the same in every lane
-        while anywhere(count(passed) < SEATS - 1):
-            acts = (count(passed) < SEATS - 1) & ((passed & 1 << seat) == 0)
-            bid = where(high == 0, minimum, high + 1)
-            bids = acts & (
-                load(deal, LIMIT + seat) >= bid + ((high != 0) & (holder == (seat ^ 2)) & PARTNER_MARGIN)
-            )
-            high, holder = where(bids, bid, high), where(bids, seat, holder)
-            passed, seat = passed | acts & ~bids & 1 << seat, (seat + 1) % SEATS
-        store(deal, DECLARER, where(high == 0, DEALER, holder))
-        store(deal, BID, where(high == 0, minimum, high))
+    def decode(self, state: State, moves: Sequence[int]) -> Action:
+        favourite_trump = SUITS[moves[state.mover]]
+        if state.phase is Decision.TRUMP:
+            return name_trump(favourite_trump)
+        if state.phase is not Decision.BID:
+            return super().decode(state, moves)
+        auction = self.rules.auction(state.calls)
+        meld = self.rules.meld_points(state.dealt[state.mover], favourite_trump)
+        over_meld = LEAST_OVER_MELD + LIMIT_STRIDE * moves[FIRST_LIMIT_STEP + state.mover]
+        limit = min(meld + over_meld, HIGHEST_BID)
+        return bid_of(auction.next_bid) if limit >= limit_needed(auction) else PASS
+
+    def reject(self, deals: Buffer) -> None:
+        if deals[0, MELD_SHOWN : MELD_SHOWN + SEATS, 0].any():
+            _reject_other_meld(deals, self.rules.double_bonus)
+
+    def observe(
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+    ) -> None:
+        rules = self.rules
+        if step < FIRST_PASS_STEP:
+            observe_trump_or_limit(deals, observations, step, trump_tried, rules.double_bonus, thinking)
+            return
+        if step in (FIRST_PASS_STEP, self._first_return_step):  # a playout may start at either
+            finish_auction(deals, rules.minimum_bid, rules.double_bonus)
+        _observe_exchange(deals, observations, step, rules.pass_size, rules.double_bonus)
+
+    def start_play(self, deals: Buffer) -> None:
+        finish_auction(deals, self.rules.minimum_bid, self.rules.double_bonus)
+        _start_play(deals, self.rules.pass_size, self.rules.double_bonus)
+
+    def score(self, deals: Buffer) -> None:
+        _score(deals)
 
 
 @inline
-def _exchange(deal: Rows, rows: Rows, hand: int, seat: Lanes, until: int, passed: int) -> None:
-    """Make a seat's share of the passes before a step, on its hand in these rows."""
+def _apply_exchanges(deal: Rows, rows: Rows, hand: int, seat: Lanes, end_step: int, pass_size: int) -> None:
+    """Add to a seat's hand the cards that it got before a step, and take out those that it gave."""
     declarer = load(deal, DECLARER)
-    for step in range(FIRST_PASS, until):
-        taker = declarer if step < FIRST_PASS + passed else declarer ^ 2
+    for step in range(FIRST_PASS_STEP, end_step):
+        taker = declarer if step < FIRST_PASS_STEP + pass_size else declarer ^ ACROSS
         for slot in range(4):
-            card, held = in_slot(load(deal, MOVE + step), slot), load(rows, hand + slot)
-            held = take_out(held, card & (seat == (taker ^ 2)), TWINS)
-            store(rows, hand + slot, put_in(held, card & (seat == taker), TWINS))
+            card = in_slot(load(deal, MOVE + step), slot)
+            held = remove_card(load(rows, hand + slot), card & (seat == (taker ^ ACROSS)), SECOND_COPIES)
+            store(rows, hand + slot, add_card(held, card & (seat == taker), SECOND_COPIES))
 
 
 @inline
-def _keenness(slot: int, card: Lanes, returning: bool) -> Lanes:
-    """`basic` passes the declarer trumps, then aces, then its lowest cards. It returns just the reverse."""
-    height = count(card - 1)
+def _basic_value(slot: int, card: Lanes, returning: bool) -> Lanes:
+    """Return how much `basic` wants to give a card.
+
+    It passes the declarer trumps, then aces, then its lowest cards. The declarer returns low side cards.
+    """
+    rank, is_ace = bit_number(card), card == ONE_ACE
     if returning:
-        return -height - 30 * (slot == TRUMP) - ((card == ACE) & 10)
-    return 30 + height if slot == TRUMP else where(card == ACE, 20, -height)
+        value = -rank - 30 * (slot == TRUMP) - (is_ace & 10)
+    else:
+        value = 30 + rank if slot == TRUMP else where(is_ace, 20, -rank)
+    return value * (ONE // 4)
 
 
-@kernel
-def present_pick(deals: Deals, slates: Deals, step: int, passed: int, bonus: bool) -> None:
-    returning, used = step >= FIRST_PASS + passed, scratch(4)
+@inline
+def _write_givable(observation: Rows, in_meld: Rows, returning: bool) -> None:
+    """Write one copy of each card that may be given. The declarer keeps its meld whole if it can."""
+    outside_meld = splat(0)
+    for slot in range(4):
+        outside_meld |= load(observation, OWN_HAND + slot) & ~load(in_meld, slot)
+    keeps_meld = (outside_meld != 0) & mask_if(returning)
+    for slot in range(4):
+        cards = load(observation, OWN_HAND + slot) & ~(load(in_meld, slot) & keeps_meld)
+        store(observation, GIVABLE + slot, (cards | (cards << 1)) & (SECOND_COPIES << 1))
+
+
+@stage
+def _observe_exchange(
+    deals: Buffer, observations: Buffer, step: int, pass_size: int, double_bonus: bool
+) -> None:
+    returning = step >= FIRST_PASS_STEP + pass_size
+    cards_to_give = pass_size - (step - FIRST_PASS_STEP) % pass_size
+    in_meld = scratch(4)
     for group in range(len(deals)):
-        deal, slate = deals[group], slates[group]
+        deal, observation = deals[group], observations[group]
         declarer = load(deal, DECLARER)
-        mover, trump, spare = declarer if returning else declarer ^ 2, pick(deal, MOVE, declarer), each(0)
-        store(slate, MOVER, mover)
-        store(slate, OFFERED, 1)
+        mover = declarer if returning else declarer ^ ACROSS
+        trump = pick(deal, MOVE, declarer)
+        begin_observation(observation, mover, EVERY_MOVE)
         for slot in range(4):
-            held = each(0)
+            held = splat(0)
             for seat in range(SEATS):
                 held |= pick(deal, DEALT + 4 * seat, trump ^ slot) & (mover == seat)
-            store(slate, SEEN + slot, held)
-        _exchange(deal, slate, SEEN, mover, step, passed)
-        meld = _meld(slate, SEEN, trump, bonus, used)
-        for slot in range(4):
-            store(slate, FREE + slot, load(slate, SEEN + slot) & ~load(used, slot))
-            spare |= load(slate, FREE + slot)
-        for slot in range(4):  # the declarer keeps its meld whole if it can
-            free = where((spare != 0) & -int(returning), load(slate, FREE + slot), load(slate, SEEN + slot))
-            store(slate, FREE + slot, (free | free << 1) & TWINS << 1)
-        offer_cards(slate)
-        for index in range(4 * OUTPUTS):
-            card = load(slate, CANDIDATE + index) & WHOLE_SUIT
-            store(slate, OPINION + index, _keenness(index // OUTPUTS, card, returning) * (ONE // 4))
-        _mark(slate, trump)
-        picked = (step - FIRST_PASS) % passed
-        put_pair(slate, CONTEXT, least(meld, 48), 8 * (passed - picked))
-        put_pair(
-            slate,
-            CONTEXT + 1,
-            ((trump == SPADES) | (trump == DIAMONDS)) & YES,
-            least(load(deal, BID) >> 1, 48),
-        )
+            store(observation, OWN_HAND + slot, held)
+        _apply_exchanges(deal, observation, OWN_HAND, mover, step, pass_size)
+        meld = count_meld(observation, OWN_HAND, trump, double_bonus, in_meld)
+        _write_givable(observation, in_meld, returning)
+        write_give_candidates(observation)
+        for index in range(GIVE_CANDIDATES):
+            card = load(observation, GIVE_CANDIDATE + index) & WHOLE_SUIT
+            store(observation, VALUE + index, _basic_value(index // OUTPUTS, card, returning))
+        is_pinochle_suit = (trump == SPADES) | (trump == DIAMONDS)
+        put_suit_inputs(observation, trump)
+        put(observation, SEAT_CONTEXT, ExchangeInput.MELD, minimum(meld, 48))
+        put(observation, SEAT_CONTEXT, ExchangeInput.CARDS_TO_GIVE, 8 * cards_to_give)
+        put(observation, SEAT_CONTEXT, ExchangeInput.TRUMP_IS_A_PINOCHLE_SUIT, is_pinochle_suit & YES)
+        put(observation, SEAT_CONTEXT, ExchangeInput.CONTRACT, minimum(load(deal, CONTRACT) >> 1, 48))
 
 
-@kernel
-def screen(deals: Deals, bonus: bool) -> None:
-    """Throw out the deals in which a seat would have shown more meld than it did."""
-    hand, used = scratch(FREE), scratch(4)
+@stage
+def _reject_other_meld(deals: Buffer, double_bonus: bool) -> None:
+    """Reject the deals in which a seat would have shown more meld than it did."""
+    hand, used = scratch(4), scratch(4)
     for group in range(len(deals)):
         deal = deals[group]
-        trump = pick(deal, MOVE, where(load(deal, HIGH) == 0, DEALER, load(deal, HOLDER)))
+        declarer = where(load(deal, HIGH_BID) == 0, DEALER, load(deal, HIGH_BIDDER))
+        trump = pick(deal, MOVE, declarer)
         for seat in range(SEATS):
             shown = load(deal, MELD_SHOWN + seat)
-            show_hand(hand, deal, seat, trump)
-            fits = (shown == 0) | (shown == _meld(hand, SEEN, trump, bonus, used) + 1)
+            copy_dealt_hand(deal, seat, trump, hand, 0)
+            fits = (shown == 0) | (shown == count_meld(hand, 0, trump, double_bonus, used) + 1)
             store(deal, WEIGHT, load(deal, WEIGHT) & fits)
 
 
-@kernel
-def arrange(deals: Deals, passed: int, bonus: bool) -> None:
+@inline
+def _is_declaring(declarer: Lanes, seat: int) -> Lanes:
+    return ((declarer ^ seat) & 1) == 0
+
+
+@stage
+def _start_play(deals: Buffer, pass_size: int, double_bonus: bool) -> None:
     used = scratch(4)
     for group in range(len(deals)):
         deal = deals[group]
         declarer = load(deal, DECLARER)
-        trump, needed = pick(deal, MOVE, declarer), load(deal, BID)
-        lay_out(deal, trump, SUIT)
+        trump = pick(deal, MOVE, declarer)
+        set_trump(deal, trump, WHOLE_PINOCHLE_SUIT)
         store(deal, LEADER, declarer)
+        points_needed = load(deal, CONTRACT)
         for seat in range(SEATS):
-            _exchange(deal, deal, HAND + 4 * seat, each(seat), FIRST_PASS + 2 * passed, passed)
+            hand = HAND + 4 * seat
+            _apply_exchanges(deal, deal, hand, splat(seat), FIRST_PASS_STEP + 2 * pass_size, pass_size)
             shown = load(deal, MELD_SHOWN + seat)
-            meld = where(shown != 0, shown - 1, _meld(deal, HAND + 4 * seat, trump, bonus, used))
+            meld = where(shown != 0, shown - 1, count_meld(deal, hand, trump, double_bonus, used))
             store(deal, MELD + seat, meld)
-            needed -= meld & (((declarer ^ seat) & 1) == 0)
+            points_needed -= meld & _is_declaring(declarer, seat)
+        points_to_set = ALL_POINTS + 1 - points_needed
         for seat in range(SEATS):
-            declaring = ((declarer ^ seat) & 1) == 0
-            store(deal, CALL + seat, (declarer == seat) & 5)  # what marks it out to the card network
-            store(deal, GOAL + seat, where(declaring, needed, 26 - needed))
+            store(deal, BID + seat, (declarer == seat) & DECLARERS_BID)
+            store(deal, GOAL + seat, where(_is_declaring(declarer, seat), points_needed, points_to_set))
 
 
-@kernel
-def settle(deals: Deals) -> None:
+@stage
+def _score(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        declarer, bid, made = load(deal, DECLARER), load(deal, BID), each(0)
+        declarer, contract = load(deal, DECLARER), load(deal, CONTRACT)
         for seat in range(SEATS):
-            won = (load(deal, TRICKS + seat) | load(deal, TRICKS + (seat ^ 2))) != 0
-            meld = load(deal, MELD + seat) + load(deal, MELD + (seat ^ 2))
-            haul = load(deal, POINTS + seat) + load(deal, POINTS + (seat ^ 2)) + (meld & won)
-            made |= (declarer == seat) & (haul >= bid)
-            store(deal, HAUL + seat, haul)
+            meld = side_total(deal, MELD, seat) & (side_total(deal, TRICKS, seat) != 0)
+            store(deal, DISTRIBUTED + seat, side_total(deal, POINTS, seat) + meld)
+        made = pick(deal, DISTRIBUTED, declarer) >= contract
         for seat in range(SEATS):
-            declaring = ((declarer ^ seat) & 1) == 0
-            store(deal, SCORE + seat, where(declaring & ~made, -bid, load(deal, HAUL + seat)))
-            store(deal, EVENTS + seat, where(declaring, CALLED | where(made, MADE, SET), ~made & SETS))
+            declaring = _is_declaring(declarer, seat)
+            store(deal, SCORE + seat, where(declaring & ~made, -contract, load(deal, DISTRIBUTED + seat)))
+            store(
+                deal,
+                EVENTS + seat,
+                where(declaring, ATTEMPTED | where(made, MADE, WAS_SET), ~made & SET_THEM),
+            )

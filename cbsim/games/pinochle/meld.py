@@ -1,10 +1,20 @@
-"""Meld, by the plain rules."""
+"""Pinochle's meld, by the plain rules.
+
+There are three classes, and a card may serve once in each: runs, marriages and the nine of trump; pinochles;
+and a rank around, which is one in every suit.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cbsim.cards import SUIT_NAMES, SUITS, Card
+from cbsim.core.cards import SUIT_NAMES, SUITS, Card
+
+# What a single and a double are worth.
+RUN_POINTS, PINOCHLE_POINTS = (15, 150), (4, 30)
+AROUND_POINTS = (10, 100), (8, 80), (6, 60), (4, 40)  # aces, kings, queens and jacks
+# A double of these is always two singles.
+ROYAL_MARRIAGE_POINTS, MARRIAGE_POINTS, NINE_POINTS = 4, 2, 1
 
 
 class Meld(NamedTuple):
@@ -13,37 +23,37 @@ class Meld(NamedTuple):
     points: int
 
 
-def melds_in(hand: Sequence[Card], trump: str, bonus: bool) -> list[Meld]:
-    """With `bonus`, a double has its own value. A card may serve once in each class."""
-    held, found = Counter(hand), list[Meld]()
+def melds_in(hand: Sequence[Card], trump: str, double_bonus: bool) -> list[Meld]:
+    """Return every meld of a hand. With `double_bonus`, a double has its own value."""
+    held = Counter(hand)
+    found: list[Meld] = []
 
-    def note(name: str, cards: list[Card], single: int, double: int, taken: int = 0) -> int:
-        times = min(held[card] for card in cards) - taken
-        if times:
-            points = double if times == 2 and bonus else single * times
-            found.append(Meld("double " * (times == 2) + name, tuple(cards * times), points))
+    def claim(name: str, cards: list[Card], single: int, double: int | None = None, used: int = 0) -> int:
+        times = min(held[card] for card in cards) - used
+        if times == 1:
+            found.append(Meld(name, tuple(cards), single))
+        elif times == 2:
+            points = double if double and double_bonus else 2 * single
+            found.append(Meld(f"double {name}", tuple(cards * 2), points))
         return times
 
-    runs = note("run", [rank + trump for rank in "ATKQJ"], 15, 150)
-    note("royal marriage", ["K" + trump, "Q" + trump], 4, 8, taken=runs)
+    runs = claim("run", [rank + trump for rank in "ATKQJ"], *RUN_POINTS)
+    claim("royal marriage", ["K" + trump, "Q" + trump], ROYAL_MARRIAGE_POINTS, used=runs)
     for suit in SUITS.replace(trump, ""):
-        note(f"marriage in {SUIT_NAMES[suit]}", ["K" + suit, "Q" + suit], 2, 4)
-    note("nine of trump", ["9" + trump], 1, 2)
-    note("pinochle", ["QS", "JD"], 4, 30)
-    for rank, name, single in zip("AKQJ", ("aces", "kings", "queens", "jacks"), (10, 8, 6, 4), strict=True):
-        note(f"{name} around", [rank + suit for suit in SUITS], single, 10 * single)
+        claim(f"marriage in {SUIT_NAMES[suit]}", ["K" + suit, "Q" + suit], MARRIAGE_POINTS)
+    claim("nine of trump", ["9" + trump], NINE_POINTS)
+    claim("pinochle", ["QS", "JD"], *PINOCHLE_POINTS)
+    for rank, name, points in zip("AKQJ", ("aces", "kings", "queens", "jacks"), AROUND_POINTS, strict=True):
+        claim(f"{name} around", [rank + suit for suit in SUITS], *points)
     return found
 
 
-def worth(hand: Sequence[Card], trump: str, bonus: bool) -> int:
-    return sum(meld.points for meld in melds_in(hand, trump, bonus))
-
-
-def shown(hand: Sequence[Card], trump: str) -> tuple[Card, ...]:
-    """The cards that must be laid out to claim it all."""
-    cards, in_trump = Counter[Card](), Counter[Card]()
-    for meld in melds_in(hand, trump, True):
+def cards_shown(hand: Sequence[Card], trump: str) -> tuple[Card, ...]:
+    """Return the cards that a hand must lay out to claim all its meld."""
+    shown: Counter[Card] = Counter()
+    in_trump_sequences: Counter[Card] = Counter()  # a run and a royal marriage cannot share cards
+    for meld in melds_in(hand, trump, double_bonus=True):
         if meld.name.endswith(("run", "royal marriage")):
-            in_trump.update(meld.cards)
-        cards |= Counter(meld.cards)
-    return tuple((cards | in_trump).elements())
+            in_trump_sequences.update(meld.cards)
+        shown |= Counter(meld.cards)
+    return tuple((shown | in_trump_sequences).elements())

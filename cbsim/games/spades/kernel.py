@@ -1,93 +1,134 @@
 """Spades' compiled stages."""
 
-from cbsim.cards import SEATS
-from cbsim.engine.counting import counted_worth
-from cbsim.engine.deals import (
-    BAGS,
-    CALL,
-    CALLED,
-    EVENTS,
-    FIRST_EVENT,
-    GOAL,
-    HAUL,
-    JACK,
-    MADE,
-    MOVE,
-    NEXT_BAGS,
-    NIL,
-    SCORE,
-    TRICKS,
-    WHOLE_SUIT,
-    Deals,
-)
-from cbsim.engine.jit import inline, kernel
-from cbsim.engine.lanes import Lanes, Rows, count, each, load, most, store, where
-from cbsim.engine.network import ONE, YES, put_pair
-from cbsim.engine.rules import TRUMP
-from cbsim.engine.slate import CONTEXT, MOVER, OFFERED, OPINION, SEEN, lay_out, show_calls, show_hand
+from enum import IntEnum, auto
 
-SPADES = 0
-NIL_STAKE, BAG_LIMIT, BAG_PENALTY = 100, 10, 100
-PENALISED = FIRST_EVENT
-SMALL = (1 << 6) - 1  # the two to the seven
+from cbsim.core.cards import ACROSS, JACK, SEATS, SUITS, WHOLE_SUIT
+from cbsim.core.ranking import TRUMP
+from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import copy_dealt_hand, set_trump
+from cbsim.engine.layout import BAGS, BID, DISTRIBUTED, EVENTS, GOAL, MOVE, NEXT_BAGS, NIL_BID, SCORE, TRICKS
+from cbsim.games.bidding.kernel import BiddingKernel, BidInput, observe_bid
+from cbsim.games.spades.rules import (
+    BAG_LIMIT,
+    BAG_PENALTY,
+    HAND_SIZE,
+    NIL_SCORE,
+    PENALISED,
+    TRICK_SCORE,
+    SpadesRules,
+)
+from cbsim.policies.card_features import DUCKING_FEATURES
+from cbsim.policies.counting import counted_tricks
+from cbsim.policies.features import YES, put
+from cbsim.policies.hand_features import step_features
+from cbsim.policies.network import ONE
+from cbsim.policies.observation import (
+    OWN_HAND,
+    SEAT_CONTEXT,
+    VALUE,
+    MoveScore,
+    StepKind,
+    begin_observation,
+    nearest_number,
+)
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, load, maximum, popcount, splat, store, where
+
+SPADES = SUITS.index("S")
+TWO_TO_SEVEN = (1 << 6) - 1
+
+
+class NilInput(IntEnum):
+    NIL_DANGERS = len(BidInput)
+    PARTNER_BID_NIL = auto()
+
+
+# The first value is the hand's tricks, and the second is how much nil is liked.
+BID_KIND = StepKind(
+    "bid",
+    (step_features("spades-bid-1", [*BidInput, *NilInput]),),
+    (*nearest_number(range(HAND_SIZE + 1)), MoveScore(1)),
+)
+
+
+class SpadesKernel(BiddingKernel[SpadesRules]):
+    card_features = (DUCKING_FEATURES,)
+    step_kinds = (BID_KIND,)
+
+    def __init__(self, rules: SpadesRules) -> None:
+        super().__init__(rules)
+        self.trained_on = "nil" if rules.allows_nil else "standard"
+
+    def observe(
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+    ) -> None:
+        _observe(deals, observations, step, self._legal_moves, thinking)
+
+    def start_play(self, deals: Buffer) -> None:
+        _start_play(deals)
+
+    def score(self, deals: Buffer) -> None:
+        _score(deals)
 
 
 @inline
-def _dangers(slate: Rows) -> Lanes:
-    """For a nil: high or long spades, and high cards with too few small ones to play under them."""
-    spades = load(slate, SEEN + TRUMP)
-    dangers = count(spades & -JACK) + most(count(spades) - 3, 0)
-    for suit in range(1, 4):
-        held = load(slate, SEEN + suit)
-        dangers += most(count(held & -JACK) - (count(held & SMALL) >> 1), 0)
+def _nil_dangers(observation: Rows) -> Lanes:
+    """Count high or long spades, and high cards with too few small ones to play under them."""
+    spades = load(observation, OWN_HAND + TRUMP)
+    dangers = popcount(spades & -JACK) + maximum(popcount(spades) - 3, 0)
+    for slot in range(1, 4):
+        held = load(observation, OWN_HAND + slot)
+        covered = popcount(held & TWO_TO_SEVEN) >> 1
+        dangers += maximum(popcount(held & -JACK) - covered, 0)
     return dangers
 
 
-@kernel
-def present(deals: Deals, slates: Deals, seat: int, offered: int, thinking: bool) -> None:
+@stage
+def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, thinking: bool) -> None:
     for group in range(len(deals)):
-        deal, slate = deals[group], slates[group]
-        store(slate, MOVER, seat)
-        store(slate, OFFERED, offered)
+        deal, observation = deals[group], observations[group]
+        begin_observation(observation, seat, legal_moves)
         if thinking:
-            show_hand(slate, deal, seat, each(SPADES))
-            worth, dangers = counted_worth(slate, SEEN), _dangers(slate)
-            partner = load(deal, MOVE + seat - 2) if seat >= 2 else each(0)
-            store(slate, OPINION, worth)
-            store(slate, OPINION + 1, where((dangers == 0) & (partner != NIL), 2 * ONE, -2 * ONE))
-            put_pair(slate, CONTEXT, YES * (seat == 0), most(worth >> 8, 0))
-            show_calls(slate, deal, seat, CONTEXT + 1)
-            put_pair(slate, CONTEXT + 4, 4 * dangers, (partner == NIL) & YES)
+            copy_dealt_hand(deal, seat, splat(SPADES), observation, OWN_HAND)
+            observe_bid(observation, deal, seat, counted_tricks(observation, OWN_HAND))
+            dangers = _nil_dangers(observation)
+            partner_bid_nil = load(deal, MOVE + seat - ACROSS) == NIL_BID if seat >= ACROSS else splat(0)
+            store(observation, VALUE + 1, where((dangers == 0) & ~partner_bid_nil, 2 * ONE, -2 * ONE))
+            put(observation, SEAT_CONTEXT, NilInput.NIL_DANGERS, 4 * dangers)
+            put(observation, SEAT_CONTEXT, NilInput.PARTNER_BID_NIL, partner_bid_nil & YES)
 
 
-@kernel
-def arrange(deals: Deals) -> None:
+@stage
+def _start_play(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        lay_out(deal, each(SPADES), WHOLE_SUIT)
+        set_trump(deal, splat(SPADES), WHOLE_SUIT)
         for seat in range(SEATS):
-            own, partner = load(deal, MOVE + seat), load(deal, MOVE + (seat ^ 2))
-            store(deal, CALL + seat, own)
-            store(deal, GOAL + seat, (own & (own != NIL)) + (partner & (partner != NIL)))
+            own, partners = load(deal, MOVE + seat), load(deal, MOVE + (seat ^ ACROSS))
+            store(deal, BID + seat, own)
+            store(deal, GOAL + seat, (own & (own != NIL_BID)) + (partners & (partners != NIL_BID)))
 
 
-@kernel
-def settle(deals: Deals) -> None:
+@stage
+def _score(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
-            bid, taken, in_nils, score = load(deal, GOAL + seat), each(0), each(0), each(0)
-            for one in range(seat % 2, SEATS, 2):
-                nil, tricks = load(deal, CALL + one) == NIL, load(deal, TRICKS + one)
-                taken, in_nils = taken + tricks, in_nils + (tricks & nil)
-                score += where(tricks == 0, NIL_STAKE, -NIL_STAKE) & nil
-            over = taken - in_nils - bid
-            bags = most(over, 0) + in_nils
-            carried = load(deal, BAGS + seat) + bags
-            penalties = -((carried >= BAG_LIMIT) + (carried >= 2 * BAG_LIMIT))
-            score += where(over >= 0, 10 * bid, -10 * bid) + bags - BAG_PENALTY * penalties
-            made = where(load(deal, CALL + seat) == NIL, load(deal, TRICKS + seat) == 0, over >= 0)
-            store(deal, SCORE + seat, score)
-            store(deal, EVENTS + seat, CALLED | made & MADE | (penalties != 0) & PENALISED)
-            store(deal, HAUL + seat, taken)
-            store(deal, NEXT_BAGS + seat, carried - BAG_LIMIT * penalties)
+            side_tricks = nil_tricks = score = splat(0)
+            for member in range(seat % 2, SEATS, 2):
+                is_nil, tricks = load(deal, BID + member) == NIL_BID, load(deal, TRICKS + member)
+                side_tricks += tricks
+                nil_tricks += tricks & is_nil
+                score += where(tricks == 0, NIL_SCORE, -NIL_SCORE) & is_nil
+            bid = load(deal, GOAL + seat)
+            overtricks = side_tricks - nil_tricks - bid
+            bags = maximum(overtricks, 0) + nil_tricks
+            all_bags = load(deal, BAGS + seat) + bags
+            penalties = -((all_bags >= BAG_LIMIT) + (all_bags >= 2 * BAG_LIMIT))
+            score += where(overtricks >= 0, TRICK_SCORE * bid, -TRICK_SCORE * bid)
+            made = where(load(deal, BID + seat) == NIL_BID, load(deal, TRICKS + seat) == 0, overtricks >= 0)
+            store(deal, SCORE + seat, score + bags - BAG_PENALTY * penalties)
+            store(deal, EVENTS + seat, ATTEMPTED | (made & MADE) | ((penalties != 0) & PENALISED))
+            store(deal, DISTRIBUTED + seat, side_tricks)
+            store(deal, NEXT_BAGS + seat, all_bags - BAG_LIMIT * penalties)

@@ -1,42 +1,43 @@
 """Whist's compiled stages."""
 
-from cbsim.cards import SEATS
-from cbsim.engine.deals import (
-    CALLED,
-    EVENTS,
-    GOAL,
-    HAUL,
-    MADE,
-    SCORE,
-    SHOWN,
-    SUIT_SHIFT,
-    TRICKS,
-    WHOLE_SUIT,
-    Deals,
-)
-from cbsim.engine.jit import kernel
-from cbsim.engine.lanes import load, most, store
-from cbsim.engine.slate import lay_out, turned_card
-
-BOOK = 6
+from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import set_trump, side_total, turned_card
+from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTED, EVENTS, GOAL, SCORE, TRICKS
+from cbsim.games.kernel import Kernel
+from cbsim.games.whist.rules import BOOK, WhistRules
+from cbsim.policies.card_features import PARTNER_FEATURES
+from cbsim.simd.jit import stage
+from cbsim.simd.lanes import maximum, store
 
 
-@kernel
-def arrange(deals: Deals) -> None:
+class WhistKernel(Kernel[WhistRules]):
+    card_features = (PARTNER_FEATURES,)
+
+    def start_play(self, deals: Buffer) -> None:
+        _start_play(deals)
+
+    def score(self, deals: Buffer) -> None:
+        _score(deals)
+
+
+@stage
+def _start_play(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        lay_out(deal, turned_card(deal) >> SUIT_SHIFT, WHOLE_SUIT)
-        store(deal, SHOWN, turned_card(deal) & WHOLE_SUIT)
+        set_trump(deal, turned_card(deal) >> SUIT_SHIFT, WHOLE_SUIT)
+        store(deal, DEALER_TRUMP, turned_card(deal) & WHOLE_SUIT)
         for seat in range(SEATS):
             store(deal, GOAL + seat, BOOK + 1)
 
 
-@kernel
-def settle(deals: Deals) -> None:
+@stage
+def _score(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
-            tricks = load(deal, TRICKS + seat) + load(deal, TRICKS + (seat ^ 2))
-            store(deal, SCORE + seat, most(tricks - BOOK, 0))
-            store(deal, EVENTS + seat, CALLED | (tricks > BOOK) & MADE)
-            store(deal, HAUL + seat, tricks)
+            tricks = side_total(deal, TRICKS, seat)
+            store(deal, SCORE + seat, maximum(tricks - BOOK, 0))
+            store(deal, EVENTS + seat, ATTEMPTED | ((tricks > BOOK) & MADE))
+            store(deal, DISTRIBUTED + seat, tricks)

@@ -1,1 +1,0 @@
-"""Answering a position: sample worlds, play every option out in them, and rank the options."""

@@ -1,0 +1,61 @@
+"""`cbsim.Advice`: the public face of an `Evaluation`, with actions given by name."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cbsim.core.actions import names_of
+from cbsim.core.cards import Card
+from cbsim.search.evaluation import ActionStatistics, Evaluation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """The options of a position, best first. See `best`, `table`, `too_close` and `to_dict`."""
+
+    _evaluation: Evaluation
+    objective: str
+    options: tuple[ActionStatistics, ...]
+    too_close: list[str]
+    card_wins: dict[Card, float]  # each named card's chance of winning a trick, after the best option
+    me: str
+    opponents: str
+    seed: int
+    effective_deals: int  # what the best option's weighted deals are worth in unweighted ones
+    playouts: int
+    seconds: float
+    warnings: list[str]
+
+    @property
+    def best(self) -> str:
+        return self.options[0].option
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return self._evaluation.table()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `cbsim advise --json` prints."""
+        return self._evaluation.to_dict()
+
+    def __repr__(self) -> str:
+        return f"<Advice: {self._evaluation.question.decision} {self.best}, from {self.playouts:,} playouts>"
+
+
+def advice_of(evaluation: Evaluation) -> Advice:
+    return Advice(
+        evaluation,
+        objective=evaluation.objective,
+        options=tuple(evaluation.statistics.values()),
+        too_close=list(names_of(evaluation.too_close)),
+        card_wins=evaluation.card_wins,
+        me=evaluation.me,
+        opponents=evaluation.opponents,
+        seed=evaluation.seed,
+        effective_deals=evaluation.effective_deals,
+        playouts=evaluation.playouts,
+        seconds=evaluation.seconds,
+        warnings=evaluation.warnings,
+    )

@@ -1,0 +1,160 @@
+"""`cbsim.arena`: four players on duplicate deals."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from cbsim.core.cards import SEATS
+from cbsim.core.house_rules import RuleChanges, RuleChoice
+from cbsim.core.numbers import read_deals, read_seconds, read_seed, read_threads
+from cbsim.errors import InputError, Interrupted, PlayerError
+from cbsim.experiments.arena_result import ArenaResult, ArenaSums
+from cbsim.experiments.duplicate import Duplicate
+from cbsim.experiments.scoresheet import Outcomes
+from cbsim.files import check_output
+from cbsim.formats.bhoos import CLOCK_MS
+from cbsim.formats.records import Record
+from cbsim.games.game import Game
+from cbsim.games.named_policies import read_policy
+from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.parallel import Progress, ordered_map
+from cbsim.players.policy import PolicyPlayer
+from cbsim.players.referee import entrant_for
+from cbsim.players.remote import RemoteBot
+from cbsim.players.roster import MOVE_TIMEOUT, player_name
+from cbsim.words import counted
+
+KERNEL_DEALS, PLAIN_DEALS = 100_000, 100  # by default: for four policies, and for any other table
+FEW_MATCHES = 30
+
+KeepRecord = Callable[[Record], None]
+
+
+def arena(
+    players: Sequence[object],
+    *,
+    game: str = DEFAULT_GAME,
+    rules: RuleChoice = None,
+    rule: RuleChanges = (),
+    deals: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    timeout: float | str = MOVE_TIMEOUT,
+    save: str | os.PathLike[str] | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> ArenaResult:
+    """Play each deal four times, with the players in every seat. The keywords are the flags of `cbsim arena`.
+
+    A player is a name, as on the command line, or an object with a method `act(view)`.
+    """
+    if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != SEATS:
+        raise InputError("an arena needs exactly four players, such as strong basic basic basic.")
+    loaded, first_seed, cores = load_game(game, rules, rule), read_seed(seed), read_threads(threads)
+    table = _Arena(loaded, players, first_seed, read_seconds(timeout, "the timeout"), deals)
+    table.greet_remote_bots()
+    try:
+        with _record_file(save, force) as keep:
+            table.play(keep, cores, progress)
+    except KeyboardInterrupt:
+        raise Interrupted(table.result() if table.sums else None) from None
+    except PlayerError as error:
+        error.partial = table.result() if table.sums else None
+        raise
+    return table.result()
+
+
+class _Arena:
+    """One run, which has a result as soon as one match is finished."""
+
+    def __init__(
+        self, game: Game, players: Sequence[object], seed: int, timeout: float, deals: object
+    ) -> None:
+        names = list(map(player_name, players))
+        self._game = game
+        self._duplicate = Duplicate(game, seed, names)
+        self._entrants = [
+            entrant_for(game, given, f"player {number} ({name})", seed, timeout)
+            for number, (given, name) in enumerate(zip(players, names, strict=True), 1)
+        ]
+        self._policies = [
+            read_policy(game, entrant.player.name)
+            for entrant in self._entrants
+            if isinstance(entrant.player, PolicyPlayer)
+        ]
+        usual_deals = KERNEL_DEALS if len(self._policies) == SEATS else PLAIN_DEALS
+        self._matches = self._duplicate.matches_for(usual_deals if deals is None else read_deals(deals))
+        self._cut_a_match_short = False
+        self.sums: ArenaSums | None = None
+
+    def greet_remote_bots(self) -> None:
+        for entrant in self._entrants:
+            if isinstance(entrant.player, RemoteBot):
+                entrant.guarded(entrant.player.greet)
+
+    def play(self, keep: KeepRecord | None, threads: int, progress: Progress | None) -> None:
+        match = self._game.rules.match
+        in_kernel = len(self._policies) == SEATS
+        for outcomes in self._in_kernel(keep, threads) if in_kernel else self._by_plain_rules(keep):
+            sums = ArenaSums.of(self._game.rules, outcomes)
+            self.sums = self.sums + sums if self.sums else sums
+            if match.target and outcomes.played.shape[2] == match.longest:
+                self._cut_a_match_short = True
+            if progress:
+                progress(self.sums.matches, self._matches)
+
+    def _in_kernel(self, keep: KeepRecord | None, threads: int) -> Iterator[Outcomes]:
+        play_block = partial(self._duplicate.in_kernel, self._policies, recording=keep is not None)
+        for outcomes, records in ordered_map(play_block, self._duplicate.blocks(self._matches), threads):
+            if keep:
+                for record in records:
+                    keep(record)
+            yield outcomes
+
+    def _by_plain_rules(self, keep: KeepRecord | None) -> Iterator[Outcomes]:
+        """Play one move at a time, on one thread, because outside players may keep state."""
+        choosers = [entrant.choose for entrant in self._entrants]
+        for block in self._duplicate.blocks(self._matches):
+            yield from self._duplicate.by_plain_rules(choosers, block, keep or (lambda record: None))
+
+    def result(self) -> ArenaResult:
+        assert self.sums
+        return self.sums.result(
+            self._game, self._duplicate.names, self._duplicate.seed, self._warnings(self.sums.matches)
+        )
+
+    def _warnings(self, finished: int) -> list[str]:
+        match = self._game.rules.match
+        warnings = [
+            f"{entrant.title} overran the tournament's {CLOCK_MS:,} ms "
+            f"in {counted(entrant.player.overruns, 'deal')}."
+            for entrant in self._entrants
+            if isinstance(entrant.player, RemoteBot) and entrant.player.overruns
+        ]
+        if finished < self._matches:
+            warnings.append(
+                f"stopped after {finished * match.length:,} of {self._matches * match.length:,} deals."
+            )
+        if finished < FEW_MATCHES:
+            warnings.append(
+                f"with fewer than {FEW_MATCHES * match.length} deals, the errors are themselves rough."
+            )
+        if self._cut_a_match_short:
+            warnings.append(
+                f"a match that lasted {match.longest} deals went to the leader, "
+                f"whether or not it had reached {match.target}."
+            )
+        return warnings
+
+
+@contextmanager
+def _record_file(save: str | os.PathLike[str] | None, force: bool) -> Iterator[KeepRecord | None]:
+    """Open the file for records, if any. Each is written as its deal ends, so a crash loses none."""
+    if save is None:
+        yield None
+        return
+    check_output(Path(save), force)
+    with Path(save).open("w", encoding="utf-8", buffering=1) as file:
+        yield lambda record: print(record.line(), end="", file=file)

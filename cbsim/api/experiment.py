@@ -1,0 +1,37 @@
+"""`cbsim.experiment`: run a spec, and write its folder and report."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from cbsim.core.numbers import read_threads
+from cbsim.experiments.folder import ExperimentFolder, read_manifest
+from cbsim.experiments.spec import read_spec
+from cbsim.parallel import Progress
+from cbsim.report.experiment import experiment_report
+
+
+def folder_for(spec: Path, out: str | os.PathLike[str] | None) -> Path:
+    return spec.parent / spec.stem if out is None else Path(out)
+
+
+def experiment(
+    spec: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    force: bool = False,
+    deals: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> dict[str, pd.DataFrame]:
+    """Run or resume an experiment, and return its tables by name. The keywords are the command's flags."""
+    path, cores = folder_for(Path(spec), out), read_threads(threads)
+    earlier = None if force else read_manifest(path)
+    checked = read_spec(Path(spec), seed, deals, earlier.get("seed") if earlier else None)
+    folder = ExperimentFolder(path, checked, force)
+    tables = folder.tables(cores, scheduler, progress)
+    folder.publish(tables, experiment_report(checked, tables, folder.made_by).files())
+    return tables

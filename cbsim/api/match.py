@@ -1,0 +1,123 @@
+"""A match in progress between a person and three other players. It never prints, asks or waits."""
+
+from cbsim.core.actions import Action
+from cbsim.core.cards import SEATS
+from cbsim.core.view import View, position_of, view_of
+from cbsim.errors import InputError
+from cbsim.experiments.scoresheet import Placing, Scoresheet
+from cbsim.formats.records import Record, distinct_names, record_of
+from cbsim.games.dealer import random_states
+from cbsim.games.game import Game
+from cbsim.games.named_policies import BUILT_IN_POLICIES
+from cbsim.inference.question import pose
+from cbsim.players.referee import entrant_for
+from cbsim.search.evaluate import evaluate
+from cbsim.search.evaluation import Evaluation
+from cbsim.search.settings import Settings
+from cbsim.simd.rng import rng_stream
+
+HINT_PLAYOUTS = 200_000
+
+
+class MatchInProgress:
+    """While `state` has a decision, call `play` on the person's turn and `play_opponent` on the others.
+
+    Then call `next_deal`, unless the match is `over`. `state` holds every hand, so show the person only
+    `view`.
+    """
+
+    def __init__(self, game: Game, opponents: str, seed: int, seat: int | None = None) -> None:
+        """`seat` is the person's in the first deal. By default the seed picks it."""
+        self._any_round = game
+        self._opponents = opponents
+        self._seed = seed
+        self._person = seed % SEATS if seat is None else seat  # players are numbered by their first seats
+        self._names = distinct_names(
+            ["you" if player == self._person else opponents for player in range(SEATS)]
+        )
+        self._entrants = {
+            player: entrant_for(game, opponents, name, seed)
+            for player, name in enumerate(self._names)
+            if player != self._person
+        }
+        self._sheet = Scoresheet(game.rules)
+        self._earlier_records: list[Record] = []
+        self._deal()
+
+    def _deal(self) -> None:
+        standing = self._sheet.standing()
+        self._seated = self._sheet.seated
+        self.game = self._any_round.for_round(standing.round)
+        (self.state,) = random_states(self.game, 1, rng_stream(self._seed, "game", standing.round), standing)
+
+    @property
+    def my_seat(self) -> int:
+        return self._seated.index(self._person)
+
+    @property
+    def my_turn(self) -> bool:
+        return self.state.decision is not None and self.state.to_move == self.my_seat
+
+    @property
+    def view(self) -> View:
+        """What the person sees on their turn."""
+        self._check(self.my_turn, "it is not your turn.")
+        return view_of(self.state)
+
+    @property
+    def over(self) -> bool:
+        return not self._sheet.live.any()
+
+    @property
+    def placing(self) -> Placing:
+        self._check(self.over, "the match is not over.")
+        return self._sheet.placing(self._person)
+
+    @property
+    def records(self) -> list[Record]:
+        """Every deal so far, the one in hand included."""
+        names = [self._names[player] for player in self._seated]
+        return [*self._earlier_records, record_of(self.game, names, self.state)]
+
+    def play(self, action: Action) -> None:
+        self._check(self.my_turn, "it is not your turn.")
+        self._check(
+            action in self.state.legal_actions(), f"{action} is not a legal {self.state.decision} here."
+        )
+        self._apply(action)
+
+    def play_opponent(self) -> None:
+        self._check(self.state.decision is not None and not self.my_turn, "no opponent is to move.")
+        self._apply(self._entrants[self._seated[self.state.to_move]].choose(self.state))
+
+    def _apply(self, action: Action) -> None:
+        self.state = self.state.apply(action)
+        if not self.state.decision:
+            self._sheet.add_state(self.state)
+
+    def next_deal(self) -> None:
+        self._check(not self.state.decision and not self.over, "there is no deal to start now.")
+        self._earlier_records = self.records
+        self._deal()
+
+    def hint(self, threads: int = 1) -> Evaluation:
+        """Evaluate the person's decision.
+
+        The objective is the match if that has a target or is in its last round, and otherwise points.
+        """
+        view = self.view
+        for_match = view.rounds is None or view.round == view.rounds > 1
+        opponents_are_policy = self._opponents.partition(":")[0] in BUILT_IN_POLICIES
+        settings = Settings(
+            opponents=self._opponents if opponents_are_policy else None,
+            objective="win" if for_match else None,
+            playouts=HINT_PLAYOUTS,
+            seed=self._seed,
+            threads=threads,
+        )
+        return evaluate(pose(self.game, position_of(self.game.rules, view)), settings)
+
+    @staticmethod
+    def _check(holds: bool, otherwise: str) -> None:
+        if not holds:
+            raise InputError(otherwise)

@@ -1,0 +1,109 @@
+"""A quiz: positions worth practising on, and the score of the answers. It never prints, asks or waits."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from cbsim.core.actions import Action, Decision, action_named
+from cbsim.core.state import State
+from cbsim.core.view import View, position_of, view_of
+from cbsim.errors import InputError, unknown
+from cbsim.games.dealer import draw_fresh_deals, kernel_turns
+from cbsim.games.game import Game
+from cbsim.games.named_policies import read_policy
+from cbsim.games.playout import Simulator
+from cbsim.inference.question import Question, pose
+from cbsim.players.policy import PolicyPlayer
+from cbsim.search.evaluate import evaluate
+from cbsim.search.evaluation import Evaluation
+from cbsim.search.settings import Settings
+from cbsim.simd.rng import rng_stream
+
+QUIZ_PLAYOUTS = 300_000
+# Of so many positions, each given a quick look of so many playouts, the one where the choice matters most is
+# asked.
+POSITIONS_TRIED, QUICK_PLAYOUTS, FEWEST_QUICK_DEALS = 6, 4096, 32
+# In stakes. Beyond this, a wrong choice is too plainly wrong to teach anything more.
+TELLING_LOSS = 0.8
+MOST_DEALS_WITH_NO_CHOICE = 500  # in a row, after which the quiz ends
+
+
+class Exercise(NamedTuple):
+    view: View
+    question: Question
+    legal: tuple[Action, ...]  # all that may be answered, which can be more than the question evaluates
+
+
+class Quiz:
+    def __init__(self, game: Game, settings: Settings, decision: str | None = None) -> None:
+        """`decision` names the kind to ask about. By default it is the game's first."""
+        decisions = [*game.spec.decisions, Decision.CARD]
+        name = (decision or game.spec.first_decision).strip().lower()
+        if name not in decisions:
+            raise unknown("decision", name, decisions)
+        self._game = game
+        self._decision = Decision(name)
+        self._settings = replace(settings, playouts=QUIZ_PLAYOUTS)
+        self._casual_player = PolicyPlayer("basic", settings.seed)
+        self.costs: list[float] = []  # in points, of each answer so far
+
+    @property
+    def found(self) -> int:
+        """How many answers were the best, or could not be told from it."""
+        return self.costs.count(0)
+
+    @property
+    def points_lost(self) -> float:
+        return sum(self.costs)
+
+    def exercises(self) -> Iterator[Exercise]:
+        states = self._states()
+        while some := list(islice(states, POSITIONS_TRIED)):
+            state = max(some, key=self._importance)
+            yield Exercise(view_of(state), self._question(view_of(state)), state.legal_actions())
+
+    def answer(self, exercise: Exercise, action: Action) -> Evaluation:
+        """Score an answer, and return the evaluation that it was scored by."""
+        if action not in exercise.legal:
+            raise InputError(f"{action} is not a legal {self._decision} here.")
+        evaluation = evaluate(self._question(exercise.view, also=[action]), self._settings)
+        self.costs.append(0 if evaluation.is_sound(action) else evaluation.statistics[action].loss)
+        return evaluation
+
+    def _question(self, view: View, also: Iterable[Action] = ()) -> Question:
+        return pose(self._game, position_of(self._game.rules, view), also)
+
+    def _states(self) -> Iterator[State]:
+        """Yield one real choice of the wanted kind from each of `strong`'s own deals that has any."""
+        seed = self._settings.seed
+        simulator = Simulator(self._game, [read_policy(self._game, "strong")])
+        with_no_choice = 0
+        for number in itertools.count():
+            game, rng = self._game.for_round(seed + number + 1), rng_stream(seed, "quiz", number)
+            batch = draw_fresh_deals(game, 1, rng)
+            simulator.for_deal(game).play_out(batch, rng)
+            deal = batch.deal(0)
+            states = [
+                state
+                for state, _ in kernel_turns(game, deal)
+                if state.decision is self._decision and len(state.legal_actions()) > 1
+            ]
+            with_no_choice = 0 if states else with_no_choice + 1
+            if with_no_choice > MOST_DEALS_WITH_NO_CHOICE:
+                return
+            if states:
+                yield states[deal.lot % len(states)]
+
+    def _importance(self, state: State) -> float:
+        """Return what the next best action loses, plus what a casual player's would."""
+        view, seed = view_of(state), self._settings.seed
+        casual = action_named(self._casual_player.act(view), state.legal_actions())
+        assert casual
+        question = self._question(view, also=[casual])
+        deals = max(QUICK_PLAYOUTS // len(question.groups), FEWEST_QUICK_DEALS)
+        statistics = evaluate(question, Settings(deals=deals, seed=seed)).statistics
+        runner_up = list(statistics.values())[1]
+        most = TELLING_LOSS * self._game.rules.scoring.stake
+        return min(runner_up.loss, most) + min(statistics[casual].loss, most)

@@ -1,0 +1,96 @@
+"""The flags that commands share. Those of a position follow from its schema."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from cbsim.core.position import PARTS, Part
+from cbsim.games.registry import DEFAULT_GAME, GAMES, usual_rules_for
+from cbsim.words import listed
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+def _together(*options: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _from_environment(context: click.Context) -> bool:
+    return context.get_parameter_source("rules") is ParameterSource.ENVIRONMENT
+
+
+def _ignore_usual_rules_of_other_games(context: click.Context, _: object, rules: str | None) -> str | None:
+    game = context.params.get("game")
+    if game and _from_environment(context) and not context.resilient_parsing:
+        return usual_rules_for(game, rules)
+    return rules
+
+
+def typed_rules(rules: str | None) -> str | None:
+    """Return --rules, unless it came from CBSIM_RULES, which must not overrule a file or a protocol."""
+    return None if _from_environment(click.get_current_context()) else rules
+
+
+def game_flag(default: str | None = DEFAULT_GAME) -> Decorator:
+    meaning = f"{listed(GAMES, 'or')}. Default: {default or f'as the file says, or {DEFAULT_GAME}'}."
+    return click.option("--game", default=default, is_eager=True, metavar="NAME", help=meaning)
+
+
+def deals_flag(meaning: str, default: str | None = None) -> Decorator:
+    ending = f" Default: {default}." if default else ""
+    return click.option("--deals", default=default, metavar="N", help=meaning + ending)
+
+
+def part_flags(names: Iterable[str]) -> Decorator:
+    """Return the flags of these parts of a position."""
+    return _together(*(_part_flag(PARTS[name]) for name in names))
+
+
+def _part_flag(part: Part) -> Decorator:
+    spellings = [f"--{name}" for name in (part.name, part.alias) if name]
+    meaning = f"{part.help} Repeatable." if part.repeatable else part.help
+    return click.option(*spellings, multiple=part.repeatable, metavar=part.metavar, help=meaning)
+
+
+house_flags = _together(
+    click.option(
+        "--rules",
+        callback=_ignore_usual_rules_of_other_games,
+        envvar="CBSIM_RULES",
+        metavar="PRESET",
+        help="A preset; see cbsim rules. Or set CBSIM_RULES.",
+    ),
+    click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule. Repeatable."),
+)
+rule_flags = _together(game_flag(), house_flags)
+seed_flag = click.option("--seed", metavar="N|random", help="The same seed gives the same result.")
+run_flags = _together(seed_flag, click.option("--threads", metavar="N", help="Default: every core."))
+policy_flags = _together(
+    click.option(
+        "--me",
+        metavar="POLICY",
+        help="How you are assumed to play: strong (default), basic, random or a weights file.",
+    ),
+    click.option("--opponents", metavar="POLICY", help="How the others are assumed to call and play."),
+)
+objective_flag = click.option(
+    "--objective",
+    metavar="score|margin|win",
+    help="What to play for. Default: the game's own, or win with --scores.",
+)
+question_flags = _together(
+    part_flags(PARTS),
+    objective_flag,
+    click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4 or KH,2H."),
+)
+force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
+scheduler_flag = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,1 @@
+"""What every game is made of, in plain Python: cards, actions, states, positions and matches."""

@@ -1,0 +1,101 @@
+"""Matches: where one stands, how its deals differ, when it ends, and what a lead is worth."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import ZEROS
+from cbsim.core.scoring import score_sign
+from cbsim.core.trick_rules import TrickRules
+
+# A match to a target is stopped, and goes to the leader, after this many times its usual length.
+# Some players never get there.
+LONGEST_MATCH = 5
+WHOLE_WIN = 12  # a win, in parts that one to four seats can share exactly
+MOST_ROUNDS = 1000
+
+# What sets one deal of a match apart from the others: its `hand_size`, or a public part of the position such
+# as the `direction` of a pass. It is empty in a game whose deals are all alike.
+Setup = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a match stands before a deal. By default the deal is the whole match."""
+
+    totals: tuple[int, ...] = ZEROS  # by seat, in the game's units; partners both have their side's
+    round: int = 1
+    rounds: int | None = 1  # None in a match to a target
+    bags: tuple[int, ...] = ZEROS
+    # A user who writes "us=7,them=9" need not know their seat. Such figures start with the asking seat's.
+    totals_start_with_me: bool = False
+    bags_start_with_me: bool = False
+
+    @property
+    def in_match(self) -> bool:
+        return self.rounds != 1 or any(self.totals)
+
+    def totals_from(self, me: int) -> tuple[int, ...]:
+        """Return the totals in turn order, with the asking seat's first."""
+        return self.totals if self.totals_start_with_me else self.totals[me:] + self.totals[:me]
+
+    def bags_from(self, me: int) -> tuple[int, ...]:
+        """Return the bags in turn order, with the asking seat's first."""
+        return self.bags if self.bags_start_with_me else self.bags[me:] + self.bags[:me]
+
+
+class MatchOdds(NamedTuple):
+    """What a lead is worth, in points, as benches/match_odds.py fits it to self-play matches.
+
+    A seat's odds of winning fall by a factor of e for each spread that it is behind. The spread's square is
+    `floor`, plus `growth` for each round to come or for each point that the leader still needs.
+    """
+
+    floor: float
+    growth: float
+    bag: float = 0  # what carrying one costs
+    deal: float = 0  # what dealing next is worth
+
+
+@dataclass(frozen=True)
+class Match:
+    length: int  # in rounds; for a match to a target, the usual number
+    odds: MatchOdds
+    target: int = 0  # or 0, for a match of fixed length
+    declarer_wins_ties: bool = False  # if both sides reach the target at once, the one that made its bid wins
+    setups: tuple[Setup, ...] = ()  # of each round in turn, repeating
+
+    @property
+    def rounds(self) -> int | None:
+        return None if self.target else self.length
+
+    @property
+    def longest(self) -> int:
+        return LONGEST_MATCH * self.length if self.target else self.length
+
+    def setup_of(self, round: int) -> Setup:
+        """Return the setup of a round, counted from 1."""
+        return self.setups[(round - 1) % len(self.setups)] if self.setups else {}
+
+    def win_shares(
+        self, rules: TrickRules, totals: NDArray[np.int64], made: NDArray[np.bool_], round: int
+    ) -> NDArray[np.int64]:
+        """Return each player's share of `WHOLE_WIN` after a round, which is 0 while its match goes on.
+
+        The arrays are [match, player]. Partners who win both get a whole win.
+        """
+        leads = score_sign(rules) * totals
+        first = leads == leads.max(axis=1, keepdims=True)
+        over = np.full(len(totals), round >= self.longest)
+        if self.target:
+            reached = totals >= self.target
+            if self.declarer_wins_ties:
+                first = np.where(reached.all(axis=1, keepdims=True), made, first)
+            sides_are_level = first.all(axis=1) & rules.partners
+            over |= reached.any(axis=1) & ~sides_are_level
+        to_share = 2 * WHOLE_WIN if rules.partners else WHOLE_WIN
+        shares = to_share // first.sum(axis=1, keepdims=True).clip(min=1)
+        return np.where(first & over[:, None], shares, 0)

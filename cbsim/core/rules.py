@@ -1,0 +1,80 @@
+"""The first of a game's four interfaces: its plain rules, which need no numba."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import ClassVar, NamedTuple, TypeVar
+
+from cbsim.core.actions import Action, Decision, play_card
+from cbsim.core.cards import FULL_PACK, Pack
+from cbsim.core.house_rules import HouseRules, Rulebook
+from cbsim.core.match import Match, Setup
+from cbsim.core.ranking import Ranking, cached_ranking
+from cbsim.core.scoring import DealResult, Scoring
+from cbsim.core.state import Melds, State
+from cbsim.core.trick_rules import TrickRules
+
+
+class GameSpec(NamedTuple):
+    """What is true of a game under any house rules."""
+
+    name: str  # as in --game
+    title: str
+    rulebook: Rulebook
+    pack: Pack = FULL_PACK
+    decisions: tuple[Decision, ...] = ()  # those before the play
+    parts: tuple[str, ...] = ()  # the parts of a position that it reads, beside those that every game does
+    turned_from: int | None = None  # the seat, or STOCK, from which a card is turned up
+    suit_in_slot_0: str = "S"  # while there is no trump
+    bids_tricks: bool = False  # each seat bids its own tricks, once, so `state.calls[seat]` is its bid
+
+    @property
+    def first_decision(self) -> Decision:
+        return self.decisions[0] if self.decisions else Decision.CARD
+
+
+class Rules(ABC):
+    """One game, under one set of house rules, as it is in one deal.
+
+    This class knows how to play cards. A game says how a deal begins and how it is scored, and extends
+    `legal_actions` and `apply` with any decisions that come before the play.
+    """
+
+    spec: ClassVar[GameSpec]
+    scoring: Scoring
+    trick_rules: TrickRules
+    match: Match
+
+    def __init__(self, house: HouseRules, setup: Setup) -> None:
+        """A game whose deals differ reads `setup`, and keeps a position's public parts in `self.setup`."""
+        self.house = house
+        self.setup: Setup = {}
+
+    @abstractmethod
+    def begin(self, state: State) -> State:
+        """Return a freshly dealt state with its first decision set, or with the play started."""
+
+    def legal_actions(self, state: State) -> tuple[Action, ...]:
+        """Return what the seat to move may do. There is nothing once the deal is over."""
+        if not state.play or state.play.over:
+            return ()
+        return tuple(map(play_card, state.play.legal(state.held(state.to_move))))
+
+    def apply(self, state: State, action: Action) -> State:
+        """Return the state after the seat to move takes this action, which the caller knows to be legal."""
+        assert state.play
+        return replace(state, play=state.play.after(action.card))
+
+    @abstractmethod
+    def result(self, state: State) -> DealResult:
+        """Score a deal that is over."""
+
+    def ranking(self, trump: str) -> Ranking:
+        """Return how the cards rank with this suit as trump."""
+        return cached_ranking(self.spec.pack, trump)
+
+    def meld(self, state: State) -> Melds | None:
+        """Return the cards that each seat has laid out for all to see, in a game that has meld."""
+        return None
+
+
+RulesT = TypeVar("RulesT", bound=Rules)  # a game's other three parts are generic in its own rules

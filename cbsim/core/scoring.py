@@ -1,0 +1,69 @@
+"""How a game's scores are counted, and how they become margins."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS, ZEROS
+from cbsim.core.trick_rules import TrickRules
+
+# A seat's events are bits. Every game has the first two, and numbers its own from the third.
+MADE = 1  # it did what it set out to do, such as making its bid
+ATTEMPTED = 2  # it had something to make, which a defender has not
+FIRST_GAME_EVENT = 4
+
+MARGIN_SCALE = SEATS - 1  # margins are kept this many times too large, so that they are whole numbers
+MOST_BAGS = 9  # that a side can carry into a deal
+
+
+class Distribution(NamedTuple):
+    """A count, other than a seat's own tricks, for which advice gives the chance of each value."""
+
+    key: str  # in the JSON
+    largest: int
+
+
+class Scoring(NamedTuple):
+    stake: float  # about how many points one card decides, which sets what counts as a tie or a blunder
+    unit: int = 1  # scores are whole numbers of 1/unit points
+    objective: str = "margin"  # the default
+    events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
+    distribution: Distribution | None = None
+    has_bags: bool = False  # overtricks are carried from deal to deal
+
+
+class DealResult(NamedTuple):
+    """How a finished deal went, by seat. Partners both have their side's score and bags."""
+
+    scores: tuple[int, ...]
+    events: tuple[int, ...]
+    bags: tuple[int, ...] = ZEROS  # carried into the next deal
+
+
+def score_sign(rules: TrickRules) -> int:
+    """Return what to multiply a score by so that more is better."""
+    return -1 if rules.low_wins else 1
+
+
+def margin_factors(rules: TrickRules) -> tuple[int, ...]:
+    """Return what each score counts toward a seat's margin: first its own, then the others' in turn order.
+
+    A margin is the lead over the opponents' mean score, times `MARGIN_SCALE`, and signed so that more is
+    better.
+    """
+    factors = (3, -3, 0, 0) if rules.partners else (3, -1, -1, -1)
+    return tuple(score_sign(rules) * factor for factor in factors)
+
+
+def scaled_margins(scores: NDArray[Any], rules: TrickRules) -> NDArray[np.float64]:
+    """Return each seat's margin in the game's units, times `MARGIN_SCALE`. The seats are the last axis."""
+    scaled = np.zeros(scores.shape)
+    for turn, factor in enumerate(margin_factors(rules)):
+        scaled += factor * np.roll(scores, -turn, axis=-1)
+    return scaled
+
+
+def margins(scores: NDArray[Any], rules: TrickRules, unit: int) -> NDArray[np.float64]:
+    """Return each seat's margin in points."""
+    return scaled_margins(scores, rules) / (MARGIN_SCALE * unit)

@@ -1,0 +1,37 @@
+"""The rules of trick play, as a record of numbers that both the plain rules and the kernel read."""
+
+from typing import NamedTuple
+
+# When a seat that follows suit must beat the best card of that suit.
+BEAT_ALWAYS, BEAT_UNLESS_TRUMPED, BEAT_NEVER = range(3)
+# When a seat that is void must play a trump.
+RUFF_IF_WINNING, RUFF_ALWAYS, RUFF_OPTIONAL, NO_TRUMPS = range(4)
+# When a trump may be led from a hand that holds other suits: at any time, after the first trick, once one has
+# been played, or once one has been played on another suit. With no trumps, this is for the suit in slot 0.
+LEAD_ANY, LEAD_NOT_FIRST, LEAD_BROKEN, LEAD_RUFFED = range(4)
+
+
+class TrickRules(NamedTuple):
+    """Single cards here are codes, and sets of cards are bits within a suit, both as `Ranking` has them."""
+
+    hand_size: int
+    beat: int = BEAT_NEVER
+    ruff: int = RUFF_OPTIONAL
+    trump_lead: int = LEAD_ANY
+    opening_lead: int = 0  # a card that must be led first, to a trick in which no points may be discarded
+    second_copies: int = 0  # the pack's
+
+    # What a seat plays for.
+    partners: bool = False
+    low_wins: bool = False  # the lowest score wins
+    exact_bids: bool = False  # a bid must be met exactly
+    ducking: bool = False  # it can pay to lose a trick, or to throw away a high card
+
+    # Points in the tricks won. A counter is a card that is worth any.
+    has_points: bool = False
+    trump_counters: int = 0  # those worth one point
+    side_counters: int = 0
+    big_counter: int = 0  # one card that is worth more, such as the queen of spades in Hearts
+    big_counter_points: int = 0
+    big_counter_breaks: bool = False  # playing it allows trump leads
+    last_trick_points: int = 0

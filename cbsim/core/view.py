@@ -1,0 +1,84 @@
+"""What a player is shown, and the position that this amounts to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cbsim.core.actions import Decision, names_of
+from cbsim.core.cards import ZEROS, Card, Hand
+from cbsim.core.match import Standing
+from cbsim.core.position import PARTS, Notation, Position
+from cbsim.core.rules import Rules
+from cbsim.core.state import Melds, State
+
+
+@dataclass(frozen=True)
+class View:
+    """All that one seat can see on its turn. Seats are numbered 1 to 4; tuples by seat start at 1."""
+
+    game: str
+    rules: Mapping[str, str]
+    seat: int
+    decision: str
+    options: tuple[str, ...]
+    hand: tuple[Card, ...]  # the cards still held
+    calls: tuple[str, ...]
+    played: tuple[Card, ...]  # every card so far, in order
+    played_by: tuple[int, ...]  # the seat that played each of them
+    trick: tuple[Card, ...]  # those of the current trick
+    won: tuple[int, ...]  # tricks, by seat
+    scores: tuple[float, ...]  # the match before this deal, by seat
+    round: int
+    rounds: int | None  # None in a match to a target
+    points: tuple[int, ...] = ZEROS  # in the tricks won
+    bags: tuple[int, ...] = ZEROS
+    trump: str | None = None
+    turned: Card | None = None
+    direction: str | None = None
+    passed: tuple[Card, ...] = ()  # or discarded
+    received: tuple[Card, ...] = ()
+    meld: Melds | None = None
+
+
+def view_of(state: State) -> View:
+    """Return the view of the seat to move."""
+    rules, play, standing = state.rules, state.play, state.standing
+    me = state.to_move
+    return View(
+        game=rules.spec.name,
+        rules=dict(rules.house.values),
+        seat=me + 1,
+        decision=str(state.decision or ""),
+        options=names_of(state.legal_actions()),
+        hand=state.held(me),
+        calls=names_of(state.calls),
+        played=play.cards if play else (),
+        played_by=tuple(seat + 1 for seat in play.seats) if play else (),
+        trick=play.trick if play else (),
+        won=play.won if play else ZEROS,
+        scores=tuple(total / rules.scoring.unit for total in standing.totals),
+        round=standing.round,
+        rounds=standing.rounds,
+        points=play.points if play else ZEROS,
+        bags=standing.bags,
+        passed=state.gave[me],
+        received=state.got[me],
+        meld=rules.meld(state),
+        **state.public_parts,
+    )
+
+
+def position_of(rules: Rules, view: View) -> Position:
+    """Return the position that a view shows. The game's own parts are taken from the view by name."""
+    shown: dict[str, Any] = vars(view) | {"discarded": view.passed[0] if view.passed else None}
+    own_parts = [name for name in rules.spec.parts if PARTS[name].notation is not Notation.STANDING]
+    totals = tuple(round(score * rules.scoring.unit) for score in view.scores)
+    first_to_play = view.played_by[0] if view.played_by else view.seat
+    return Position(
+        Hand(view.hand, pack=rules.spec.pack),
+        seat=view.seat - 1,
+        played=view.played,
+        standing=Standing(totals, view.round, view.rounds, view.bags),
+        leader=first_to_play - 1 if view.decision == Decision.CARD else None,
+        **{name: shown[name] for name in own_parts if shown.get(name)},
+    )

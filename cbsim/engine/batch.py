@@ -1,0 +1,195 @@
+"""A batch of deals as Python sees it: named arrays in and out of the kernel's rows."""
+
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS, Card, Hands, Pack, suit_words
+from cbsim.core.match import Standing
+from cbsim.engine import layout
+from cbsim.engine.buffers import Buffer, groups_for, new_buffer, read_row, read_rows, write_row
+from cbsim.simd.llvm import LANES
+
+Integers = NDArray[np.int16]
+
+# Values to write in every deal, by row. The kernel layers make these; the layers above only hand them on.
+RowValues = Mapping[int, int]
+
+
+class KernelDeal(NamedTuple):
+    """One deal of a batch, as plain numbers."""
+
+    hands: tuple[int, ...]  # masks, as dealt
+    spare: int
+    moves: list[int]  # by step
+    played: list[int]  # codes by turn, which mean nothing past the deal's last
+    scores: tuple[int, ...]
+    lot: int
+
+
+class DealBatch:
+    """Some deals. The last group of 32 may be padded with weightless ones, which are played too."""
+
+    def __init__(self, rows: Buffer, size: int) -> None:
+        self.rows = rows  # for the compiled stages
+        self.size = size  # without the padding
+
+    @classmethod
+    def empty(cls, size: int) -> "DealBatch":
+        rows = new_buffer(groups_for(size), layout.DEAL_ROWS)
+        rows[:, : layout.PLAYED] = 0
+        return cls(rows, size)
+
+    def first(self, size: int) -> "DealBatch":
+        """Return the first so many deals, sharing this batch's memory. The rest of a group is padding."""
+        rows = self.rows[: groups_for(size)]
+        in_last_group = size - (len(rows) - 1) * LANES
+        rows[-1, layout.WEIGHT, in_last_group:] = 0
+        return DealBatch(rows, size)
+
+    # These are [lane], and cover the padding.
+
+    @property
+    def weights(self) -> Integers:
+        return read_row(self.rows, layout.WEIGHT)
+
+    @weights.setter
+    def weights(self, weights: Integers) -> None:
+        write_row(self.rows, layout.WEIGHT, weights)
+
+    @property
+    def lots(self) -> NDArray[np.float64]:
+        """A random number between 0 and 1 for each lane."""
+        return (read_row(self.rows, layout.LOT) + 0.5) / 0x8000
+
+    # These are [deal], or [deal, seat], unless they say otherwise.
+
+    @property
+    def asking_seats(self) -> Integers:
+        return self._columns(layout.ME, 1)[:, 0]
+
+    @property
+    def hands(self) -> Integers:
+        """[deal, seat, slot]: each suit's cards when the play began."""
+        return self._columns(layout.HAND, 4 * SEATS).reshape(-1, SEATS, 4)
+
+    @property
+    def bids(self) -> Integers:
+        """The tricks that each seat undertook. Nil is 0."""
+        bids = self._columns(layout.BID)
+        return np.where(bids == layout.NIL_BID, 0, bids)
+
+    @property
+    def played(self) -> Integers:
+        """[deal, turn]: the cards' codes, which mean nothing past the deal's last turn."""
+        return self._columns(layout.PLAYED, layout.DEAL_ROWS - layout.PLAYED)
+
+    @property
+    def tricks(self) -> Integers:
+        return self._columns(layout.TRICKS)
+
+    @property
+    def winners(self) -> Integers:
+        """[deal, slot]: the cards with which the asking seat won a trick."""
+        return self._columns(layout.WINNERS)
+
+    @property
+    def scores(self) -> Integers:
+        return self._columns(layout.SCORE)
+
+    @property
+    def events(self) -> Integers:
+        return self._columns(layout.EVENTS)
+
+    @property
+    def next_bags(self) -> Integers:
+        return self._columns(layout.NEXT_BAGS)
+
+    def _columns(self, first: int, number: int = SEATS) -> Integers:
+        return read_rows(self.rows, first, number)[: self.size]
+
+    def of_asking_seat(self, by_seat: NDArray[Any]) -> NDArray[Any]:
+        """Return the asking seat's entry in each deal, from an array that starts [deal, seat]."""
+        return np.asarray(by_seat[np.arange(self.size), self.asking_seats])
+
+    def deal(self, index: int) -> KernelDeal:
+        group, lane = divmod(index, LANES)
+        values = self.rows[group, :, lane].tolist()
+        hands = [values[first : first + 4] for first in range(layout.DEALT, layout.DEALT + 4 * SEATS, 4)]
+        return KernelDeal(
+            hands=tuple(sum(word << (16 * suit) for suit, word in enumerate(hand)) for hand in hands),
+            spare=values[layout.SPARE],
+            moves=values[layout.MOVE : layout.GAME_ROWS],
+            played=values[layout.PLAYED :],
+            scores=tuple(values[layout.SCORE : layout.SCORE + SEATS]),
+            lot=values[layout.LOT],
+        )
+
+    def scores_checksum(self, so_far: int) -> int:
+        """Continue a CRC over every lane's scores."""
+        scores = self.rows[:, layout.SCORE : layout.SCORE + SEATS]
+        return zlib.crc32(scores.astype("<i2").tobytes(), so_far)
+
+    def write(self, values: RowValues) -> None:
+        for row, value in values.items():
+            self.rows[:, row] = value
+
+    def set_dealt(self, hands: Hands, pack: Pack) -> None:
+        """Give every deal these hands."""
+        words = [word for hand in hands for word in suit_words(pack.mask_of(hand))]
+        self.write(dict(enumerate(words, layout.DEALT)))
+
+    def set_played(self, codes: Sequence[int], first_turn: int = 0) -> None:
+        """Have every deal's play follow these cards, from a turn on."""
+        first = layout.PLAYED + first_turn
+        self.rows[:, first : first + len(codes)] = np.array(codes, np.int16)[:, None]
+
+    def set_policies(self, by_seat: Sequence[int] | NDArray[np.int64]) -> None:
+        """Seat policies, given as indices in a lineup: [seat] for every deal, or [group, seat, lane]."""
+        indices = np.asarray(by_seat)
+        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = (
+            indices[:, None] if indices.ndim == 1 else indices
+        )
+
+    def set_policies_from_me(self, mine: int, theirs: int) -> None:
+        """Give the asking seat one policy of a lineup, and the other seats another."""
+        is_me = self.rows[:, layout.ME, None] == np.arange(SEATS)[:, None]
+        self.set_policies(np.where(is_me, mine, theirs))
+
+    def set_totals(self, totals: NDArray[np.int64]) -> None:
+        """Set the match totals before each deal, from [deal, seat]."""
+        self._set_by_seat(layout.TOTAL, totals.clip(-layout.LARGEST_ROW_TOTAL, layout.LARGEST_ROW_TOTAL))
+
+    def set_bags(self, bags: NDArray[np.int64]) -> None:
+        """Set the bags carried into each deal, from [deal, seat]."""
+        self._set_by_seat(layout.BAGS, bags)
+
+    def _set_by_seat(self, first: int, values: NDArray[np.int64]) -> None:
+        for seat in range(SEATS):
+            # The padding repeats the first deals' values.
+            write_row(self.rows, first + seat, np.resize(values[:, seat], len(self.rows) * LANES))
+
+
+def whole_groups(deals: float) -> int:
+    """Round a number of deals up to one that leaves no padding."""
+    return LANES * math.ceil(deals / LANES)
+
+
+def turned_card_rows(card: Card, pack: Pack) -> RowValues:
+    return {layout.TURNED: pack.code_of(card)}
+
+
+def standing_rows(standing: Standing, me: int) -> RowValues:
+    """Return the rows that say where a match stands, less those that would be zero."""
+    limit = layout.LARGEST_ROW_TOTAL
+    totals = [max(-limit, min(total, limit)) for total in standing.totals_from(me)]
+    rows = {}
+    for turn, (total, bags) in enumerate(zip(totals, standing.bags_from(me), strict=True)):
+        seat = (me + turn) % SEATS
+        rows[layout.TOTAL + seat] = total
+        rows[layout.BAGS + seat] = bags
+    return {row: value for row, value in rows.items() if value}

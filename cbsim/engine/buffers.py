@@ -1,0 +1,49 @@
+"""Buffers: arrays of [group, row, lane], which pass from stage to stage."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.simd.jit import stage
+from cbsim.simd.llvm import LANES
+
+Buffer = NDArray[np.int16]
+
+
+def groups_for(deals: int) -> int:
+    return math.ceil(deals / LANES)
+
+
+def new_buffer(groups: int, rows: int) -> Buffer:
+    """Return an uninitialised buffer, aligned so that no row straddles cache lines."""
+    size = groups * rows * LANES
+    memory = np.empty(size + LANES, np.int16)
+    bytes_to_skip = -memory.__array_interface__["data"][0] % (LANES * memory.itemsize)
+    start = bytes_to_skip // memory.itemsize
+    return memory[start : start + size].reshape(groups, rows, LANES)
+
+
+def read_row(buffer: Buffer, row: int) -> NDArray[np.int16]:
+    """Return one row's value in every lane of every group."""
+    return buffer[:, row].reshape(-1)
+
+
+def read_rows(buffer: Buffer, first: int, number: int) -> NDArray[np.int16]:
+    """Return several rows, as [lane of any group, row]."""
+    return buffer[:, first : first + number].transpose(0, 2, 1).reshape(-1, number)
+
+
+def write_row(buffer: Buffer, row: int, values: NDArray[np.integer]) -> None:
+    buffer[:, row] = values.reshape(-1, LANES)
+
+
+@stage
+def copy_lanes(source: Buffer, chosen: NDArray[np.int64], rows: int, target: Buffer, start: int) -> None:
+    """Copy the first so many rows of the chosen lanes to the target, filling its lanes from `start` on."""
+    for n in range(len(chosen)):
+        old, old_lane = source[chosen[n] // LANES], chosen[n] % LANES
+        new, new_lane = target[(start + n) // LANES], (start + n) % LANES
+        for row in range(rows):
+            # Unsigned indices spare numba its check for negative ones.
+            new[np.uint64(row), np.uint64(new_lane)] = old[np.uint64(row), np.uint64(old_lane)]

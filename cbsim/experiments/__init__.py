@@ -1,0 +1,1 @@
+"""Questions about many deals at once: duplicate matches, reviews, benchmarks and experiments."""

@@ -1,0 +1,117 @@
+"""What an arena found."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from cbsim.core.cards import SEATS
+from cbsim.core.match import WHOLE_WIN
+from cbsim.core.rules import Rules
+from cbsim.core.scoring import MARGIN_SCALE, scaled_margins
+from cbsim.experiments.scoresheet import Array, Outcomes
+from cbsim.games.game import Game
+from cbsim.search.statistics import Moments, without_infinities
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ARENA_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Performance:
+    """One player's results, a deal; `win` is its share of the matches. The fields are the JSON's keys."""
+
+    name: str
+    mean_score: float
+    margin: float
+    margin_stderr: float
+    mean_call: float | None
+    mean_tricks: float
+    make: float
+    win: float
+
+
+@dataclass(frozen=True, repr=False)
+class ArenaResult:
+    """See `table` and `to_dict`."""
+
+    _game: Game
+    players: tuple[Performance, ...]
+    deals: int  # each was played four times
+    matches: int
+    seed: int
+    warnings: list[str]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(map(asdict, self.players))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": ARENA_FORMAT,
+            "game": self._game.spec.name,
+            "rules": dict(self._game.rules.house.values),
+            "seed": self.seed,
+            "deals": self.deals,
+            "matches": self.matches,
+            "players": [without_infinities(asdict(player)) for player in self.players],
+            "warnings": self.warnings,
+        }
+
+    def __repr__(self) -> str:
+        by_player = ", ".join(f"{player.name} {player.margin:+.2f}" for player in self.players)
+        return f"<ArenaResult: {by_player}, from {self.deals:,} deals>"
+
+
+@dataclass(frozen=True)
+class ArenaSums:
+    """Sums over duplicate matches. A match, with its replays, is one sample."""
+
+    margin: tuple[Moments, ...]  # by player; of whole numbers, so the order of adding does not matter
+    totals: Outcomes  # [player]
+
+    @classmethod
+    def of(cls, rules: Rules, outcomes: Outcomes) -> "ArenaSums":
+        by_match = outcomes.map(lambda values: values.sum(axis=(0, 2)))
+        margin = scaled_margins(by_match.scores, rules.trick_rules)
+        return cls(
+            tuple(Moments.of(margin[:, player], by_match.played[:, player]) for player in range(SEATS)),
+            by_match.map(lambda values: values.sum(axis=0)),
+        )
+
+    def __add__(self, other: "ArenaSums") -> "ArenaSums":
+        return ArenaSums(
+            tuple(map(operator.add, self.margin, other.margin)),
+            Outcomes._make(map(operator.add, self.totals, other.totals)),
+        )
+
+    @property
+    def matches(self) -> int:
+        return int(self.margin[0].samples)
+
+    def performance(self, rules: Rules, player: int, name: str) -> Performance:
+        margin, totals = self.margin[player].estimate(), self.totals
+        scale = MARGIN_SCALE * rules.scoring.unit
+
+        def per_deal(values: Array) -> float:
+            return float(values[player] / totals.played[player])
+
+        return Performance(
+            name,
+            mean_score=per_deal(totals.scores) / rules.scoring.unit,
+            margin=margin.mean / scale,
+            margin_stderr=margin.stderr / scale,
+            mean_call=per_deal(totals.bids) if rules.spec.bids_tricks else None,
+            mean_tricks=per_deal(totals.tricks),
+            make=float(totals.made[player] / max(totals.attempted[player], 1)),
+            win=float(totals.wins[player] / WHOLE_WIN / SEATS / self.matches),
+        )
+
+    def result(self, game: Game, names: Sequence[str], seed: int, warnings: list[str]) -> ArenaResult:
+        players = tuple(self.performance(game.rules, player, name) for player, name in enumerate(names))
+        deals = round(float(self.totals.played[0]) / SEATS)
+        return ArenaResult(game, players, deals, self.matches, seed, warnings)

@@ -1,0 +1,212 @@
+"""An experiment's folder: its manifest, and the finished jobs from which a broken run resumes."""
+
+import io
+import json
+import re
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cbsim import __version__
+from cbsim.errors import InputError
+from cbsim.experiments.claims import check_claim
+from cbsim.experiments.spec import Spec
+from cbsim.experiments.studies.base import Job, JobRows, Study
+from cbsim.experiments.studies.registry import study_table
+from cbsim.experiments.workers import run_jobs
+from cbsim.files import check_format, write_atomically
+from cbsim.formats.table_writers import write_csv
+from cbsim.formats.text_files import read_text
+from cbsim.games.named_policies import read_policy
+from cbsim.parallel import Progress
+
+FOLDER_FORMAT = 1
+LARGEST_MANIFEST = 16 << 20
+MANIFEST, TABLES, FINISHED_JOBS = "manifest.json", "tables.json", ".parts"
+# Results depend on these alone, so a run may go on after the spec's words or claims have been edited.
+DECISIVE = ("package_version", "seed", "studies", "weights")
+
+
+def _manifest(spec: Spec) -> dict[str, Any]:
+    """Return the manifest of a run that has just begun, as it would read back from JSON."""
+    weights = {}
+    for study in spec.studies:
+        for game, name in product(study.games, study.players + study.opponents):
+            if learned := read_policy(game, name).weights:
+                weights[f"{name} under {game.rules.house}"] = learned.digest
+    manifest = {
+        "format": FOLDER_FORMAT,
+        "package_version": __version__,
+        "seed": spec.seed,
+        "weights": weights,
+        "spec": spec.written,
+        "studies": list(map(_grid, spec.studies)),
+        "complete": False,
+        "files": [],
+    }
+    return dict(json.loads(json.dumps(manifest, default=str)))
+
+
+def _grid(study: Study) -> dict[str, Any]:
+    """Return the fields of a study on which its results depend."""
+    grid = {
+        key: value for key, value in vars(study).items() if key not in ("games", "title", "about", "seed")
+    }
+    if not study.position:
+        del grid["position"]
+    return grid | {"rules": [dict(game.rules.house.values) for game in study.games]}
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    path = folder / MANIFEST
+    if not path.exists():
+        return None
+    try:
+        manifest = dict(json.loads(read_text(path, LARGEST_MANIFEST)))
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged. Choose another folder with --out, or add --force.") from None
+    check_format(path, manifest.get("format"), FOLDER_FORMAT)
+    return manifest
+
+
+def _plain(table: pd.DataFrame) -> dict[str, list[object]]:
+    """Return a table's columns as lists for JSON, with None for what is missing or infinite."""
+    table = table.replace([np.inf], np.nan)
+    return {
+        str(name): column.astype(object).where(column.notna(), None).tolist()
+        for name, column in table.items()
+    }
+
+
+def _csv(table: pd.DataFrame) -> bytes:
+    columns = _plain(table)
+    file = io.BytesIO()
+    rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
+    write_csv(file, dict.fromkeys(columns, float), rows)
+    return file.getvalue()
+
+
+def _saved_rows(path: Path) -> JobRows | None:
+    """Return the list in a JSON file, or None if it is missing or damaged, and so has to be made again."""
+    try:
+        return list(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+class ExperimentFolder:
+    def __init__(self, path: Path, spec: Spec, force: bool) -> None:
+        """Take over the folder if it is empty or holds this same experiment, and always with `force`."""
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file. Name a folder with --out.")
+        self.path = path
+        self._spec = spec
+        self._manifest = _manifest(spec)
+        self._finished: JobRows | None = None  # the stored tables of a run that is complete
+        found = None
+        if force:
+            with suppress(InputError):
+                found = read_manifest(path)
+        else:
+            found = read_manifest(path)
+            self._adopt(found)
+        # These will be deleted, so take only plain names from a manifest that anyone may have edited.
+        listed_files = (found or {}).get("files") or []
+        self._old_files = [name for name in listed_files if re.fullmatch(r"\w[\w.-]*", str(name))]
+        if not self._finished:
+            path.mkdir(parents=True, exist_ok=True)
+            if force or found is None:
+                self._clear_finished_jobs()
+            self._write_manifest(files=self._old_files)
+
+    def _adopt(self, found: Mapping[str, Any] | None) -> None:
+        """Take up the work that the folder's manifest describes, or refuse if it is not this experiment's."""
+        way_out = "Choose another folder with --out, or add --force to replace them."
+        if found is None:
+            if any(not file.name.startswith(".") for file in self.path.glob("*")):
+                raise InputError(f"{self.path} holds files that are not this experiment's. {way_out}")
+            return
+        if found.get("complete"):
+            self._finished = _saved_rows(self.path / TABLES)
+        if self._finished:
+            # Finished results open under any later version, and go on saying what made them.
+            self._manifest |= {key: found.get(key) for key in ("package_version", "weights")}
+        for key in DECISIVE:
+            if found.get(key) != self._manifest[key]:
+                raise InputError(
+                    f"{self.path} holds results that differ in their {key.replace('_', ' ')}. {way_out}"
+                )
+
+    @property
+    def made_by(self) -> str:
+        return str(self._manifest["package_version"])
+
+    def _write_manifest(self, **changes: object) -> None:
+        write_atomically(self.path / MANIFEST, json.dumps(self._manifest | changes, indent=1) + "\n")
+
+    def _clear_finished_jobs(self) -> None:
+        shutil.rmtree(self.path / FINISHED_JOBS, ignore_errors=True)
+
+    def tables(
+        self, threads: int, scheduler: str | None, progress: Progress | None
+    ) -> dict[str, pd.DataFrame]:
+        """Return each study's table and each claim's verdict. Only jobs that are not yet done are run."""
+        if self._finished:
+            tables = {
+                table["name"]: pd.DataFrame(table["columns"]).fillna(np.nan).infer_objects()
+                for table in self._finished
+            }
+        else:
+            tables = self._run(threads, scheduler, progress)
+        if self._spec.claims:
+            tables["claims"] = pd.DataFrame(
+                [check_claim(claim, tables[claim.study]) for claim in self._spec.claims]
+            )
+        return tables
+
+    def _run(self, threads: int, scheduler: str | None, progress: Progress | None) -> dict[str, pd.DataFrame]:
+        folder = self.path / FINISHED_JOBS
+        folder.mkdir(exist_ok=True)
+        files_by_study = {}
+        jobs_by_file: dict[Path, Job] = {}
+        for study, jobs in zip(self._spec.studies, self._spec.jobs, strict=True):
+            files_by_study[study.name] = [
+                folder / f"{study.name}.{number}.json" for number in range(len(jobs))
+            ]
+            jobs_by_file.update(zip(files_by_study[study.name], jobs, strict=True))
+        to_do = {file: job for file, job in jobs_by_file.items() if _saved_rows(file) is None}
+        done = len(jobs_by_file) - len(to_do)
+        for rows, file in zip(run_jobs(to_do.values(), threads, scheduler), to_do, strict=True):
+            write_atomically(file, json.dumps(rows))
+            done += 1
+            if progress:
+                progress(done, len(jobs_by_file))
+        return {
+            study.name: study_table(
+                study, [row for file in files_by_study[study.name] for row in _saved_rows(file) or []]
+            )
+            for study in self._spec.studies
+        }
+
+    def publish(self, tables: Mapping[str, pd.DataFrame], report: Mapping[str, bytes | str]) -> None:
+        """Write the tables and the report, and last of all the manifest that says "complete"."""
+        whole = [{"name": study.name, "columns": _plain(tables[study.name])} for study in self._spec.studies]
+        files = {
+            TABLES: json.dumps(whole),
+            **{f"{name}.csv": _csv(table) for name, table in tables.items()},
+            **report,
+        }
+        for name, content in files.items():
+            write_atomically(self.path / name, content)
+        for name in set(self._old_files) - set(files) - {MANIFEST}:
+            (self.path / name).unlink(missing_ok=True)
+        self._write_manifest(complete=True, files=list(files))
+        self._clear_finished_jobs()
+        for draft in self.path.glob(".*.part"):
+            draft.unlink()

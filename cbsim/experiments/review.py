@@ -1,0 +1,140 @@
+"""Judging a played decision on what its seat knew at the time, and adding the judgements up."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cbsim.core.auction import Turn
+from cbsim.core.cards import Card
+from cbsim.core.match import Standing
+from cbsim.core.scoring import margins, score_sign
+from cbsim.core.view import position_of, view_of
+from cbsim.formats.records import Record
+from cbsim.games.game import Game
+from cbsim.inference.question import pose
+from cbsim.search.evaluate import evaluate
+from cbsim.search.objective import NEGLIGIBLE
+from cbsim.search.settings import Settings
+from cbsim.search.statistics import without_infinities
+
+REVIEW_FORMAT = 1
+REVIEW_PLAYOUTS = 100_000  # for each decision
+# A pass of cards, or a Pinochle bid, has more actions than this, and gets three times the playouts.
+FEW_ACTIONS, EFFORT_AMONG_MANY = 15, 3
+# A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
+CLEAR_LOSS = 3.5
+GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in stakes
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The fields are the JSON's keys."""
+
+    deal: int
+    player: str
+    seat: int  # from 1
+    decision: str
+    trick: int | None
+    on_the_table: tuple[Card, ...]
+    chosen: str
+    best: str
+    loss: float
+    loss_stderr: float
+    clear: bool
+    grade: str | None
+
+
+def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> Judgement:
+    """Judge one turn of a file's nth deal. The deal counts by itself, and not as part of its match."""
+    state, chosen = turn
+    game, stake = record.game, record.game.rules.scoring.stake
+    alone = Standing(state.standing.totals, bags=state.standing.bags)  # some scoring rules read these
+    position = replace(position_of(game.rules, view_of(state)), standing=alone)
+    question = pose(game, position, also=[chosen])
+    playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
+    evaluation = evaluate(question, replace(settings, playouts=playouts, threads=1))
+    loss, loss_stderr = evaluation.statistics[chosen].loss, evaluation.statistics[chosen].loss_stderr
+    clear = loss > max(CLEAR_LOSS * loss_stderr, NEGLIGIBLE * stake)
+    return Judgement(
+        deal=number,
+        player=record.players[state.to_move],
+        seat=state.to_move + 1,
+        decision=str(question.decision),
+        trick=state.play.trick_number if state.play else None,
+        on_the_table=state.play.trick if state.play else (),
+        chosen=str(chosen),
+        best=str(evaluation.best),
+        loss=loss,
+        loss_stderr=loss_stderr,
+        clear=clear,
+        grade=next((grade for grade, least in GRADES.items() if clear and loss >= least * stake), None),
+    )
+
+
+@dataclass(frozen=True)
+class Account:
+    """A player's result is its luck plus its decisions. Luck and result cover finished deals only."""
+
+    name: str
+    deals: int
+    result: float | None
+    luck: float | None
+    decisions: float
+    judged: int
+
+
+@dataclass(frozen=True)
+class Review:
+    records: Mapping[int, Record]  # by their number in the file
+    objective: str
+    seed: int
+    judgements: list[Judgement]
+    warnings: list[str]
+
+    @property
+    def game(self) -> Game:
+        return self.records[min(self.records)].game
+
+    @property
+    def accounts(self) -> list[Account]:
+        by_player: dict[str, list[Judgement]] = {}
+        for judgement in sorted(self.judgements, key=lambda each: (each.deal, each.seat)):
+            by_player.setdefault(judgement.player, []).append(judgement)
+        return [self._account(name, judgements) for name, judgements in by_player.items()]
+
+    def _account(self, name: str, judgements: list[Judgement]) -> Account:
+        sittings = sorted({(judgement.deal, judgement.seat) for judgement in judgements})
+        results = [self._result(deal, seat) for deal, seat in sittings if self.records[deal].scores]
+        losses = [judgement for judgement in judgements if judgement.clear]
+        lost_in_finished_deals = sum(
+            judgement.loss for judgement in losses if self.records[judgement.deal].scores
+        )
+        return Account(
+            name,
+            deals=len(sittings),
+            result=sum(results) if results else None,
+            luck=sum(results) + lost_in_finished_deals if results else None,
+            decisions=0.0 - sum(judgement.loss for judgement in losses),
+            judged=len(judgements),
+        )
+
+    def _result(self, deal: int, seat: int) -> float:
+        """Return a seat's points in a finished deal, signed so that more is better."""
+        rules, scores = self.records[deal].game.rules, np.array(self.records[deal].scores)
+        if self.objective == "score":
+            return float(scores[seat - 1] / rules.scoring.unit * score_sign(rules.trick_rules))
+        return float(margins(scores, rules.trick_rules, rules.scoring.unit)[seat - 1])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": REVIEW_FORMAT,
+            "game": self.game.spec.name,
+            "objective": self.objective,
+            "seed": self.seed,
+            "deals": len(self.records),
+            "players": list(map(asdict, self.accounts)),
+            "decisions": [without_infinities(asdict(judgement)) for judgement in self.judgements],
+            "warnings": self.warnings,
+        }

@@ -1,0 +1,133 @@
+"""Keeping score over matches, while the deal passes round the table."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS, ZEROS
+from cbsim.core.match import WHOLE_WIN, Standing
+from cbsim.core.rules import Rules
+from cbsim.core.scoring import ATTEMPTED, MADE, score_sign
+from cbsim.core.state import State
+from cbsim.engine.batch import DealBatch
+
+Array = NDArray[Any]
+
+
+class Outcomes(NamedTuple):
+    """How deals went. All the arrays have one shape, whose last axis is the player."""
+
+    scores: Array
+    tricks: Array
+    bids: Array  # of tricks, in a game that has them
+    made: Array
+    attempted: Array
+    bags: Array  # carried out of the deal
+    played: Array  # 1 for a deal that its match lasted long enough to reach
+    wins: Array  # a share of `WHOLE_WIN`, in a match's last deal
+
+    def map(self, function: Callable[[Array], Array]) -> "Outcomes":
+        return Outcomes._make(map(function, self))
+
+
+class Placing(NamedTuple):
+    """How a finished match went for one player."""
+
+    place: int  # from 0 for first; partners share one
+    tied: bool
+    win_share: float
+    deals: int
+    reached_target: bool  # or else the match was stopped, and went to the leader
+
+
+def players_by_seat(replay: int, rounds_played: int) -> list[int]:
+    """Return who sits where. The deal moves on each round, so each player's seat falls by one."""
+    return [(seat - replay + rounds_played) % SEATS for seat in range(SEATS)]
+
+
+class Scoresheet:
+    """Some matches, a round at a time. In replay n, player 0 starts in seat n."""
+
+    def __init__(self, rules: Rules, matches: int = 1, replay: int = 0) -> None:
+        self._rules = rules
+        self._replay = replay
+        self._totals = np.zeros((matches, SEATS), np.int64)  # by player
+        self._bags = np.zeros((matches, SEATS), np.int64)
+        self.live = np.ones(matches, bool)  # the matches that are not over
+        self.rounds: list[Outcomes] = []  # each [match, player]
+
+    @property
+    def seated(self) -> list[int]:
+        """The player in each seat of the next deal."""
+        return players_by_seat(self._replay, len(self.rounds))
+
+    def standing(self, match: int = 0) -> Standing:
+        """Return where a match stands before the next deal."""
+        totals, bags = self._totals[match, self.seated], self._bags[match, self.seated]
+        return Standing(
+            tuple(totals.tolist()), len(self.rounds) + 1, self._rules.match.rounds, tuple(bags.tolist())
+        )
+
+    def write_standings(self, batch: DealBatch) -> None:
+        """Tell a batch, which has one deal for each match, where they stand."""
+        batch.set_totals(self._totals[:, self.seated])
+        batch.set_bags(self._bags[:, self.seated])
+
+    def add_batch(self, batch: DealBatch) -> None:
+        bids = batch.bids if self._rules.spec.bids_tricks else np.zeros_like(batch.bids)
+        self._add(batch.scores, batch.tricks, bids, batch.events, batch.next_bags)
+
+    def add_state(self, state: State) -> None:
+        """Add a finished deal to a sheet of one match."""
+        result = state.result()
+        tricks = state.play.won if state.play else ZEROS
+        bids = [call.amount for call in state.calls] if self._rules.spec.bids_tricks else ZEROS
+        by_seat = result.scores, tricks, bids, result.events, result.bags
+        self._add(*(np.array([values], np.int16) for values in by_seat))
+
+    def _add(self, scores: Array, tricks: Array, bids: Array, events: Array, bags: Array) -> None:
+        """Add a round, from arrays of [match, seat]. Matches that are over get zeros."""
+        by_seat = Outcomes(
+            scores,
+            tricks,
+            bids,
+            (events & MADE) != 0,
+            (events & ATTEMPTED) != 0,
+            bags,
+            played=np.ones_like(scores),
+            wins=np.zeros_like(scores),
+        )
+        seat_of_player, live = np.argsort(self.seated), self.live[:, None]
+        outcomes = by_seat.map(lambda values: values[:, seat_of_player].astype(np.int16) * live)
+        self._totals = self._totals + outcomes.scores
+        self._bags = bags[:, seat_of_player].astype(np.int64)
+        rules = self._rules
+        wins = rules.match.win_shares(
+            rules.trick_rules, self._totals, outcomes.made != 0, len(self.rounds) + 1
+        )
+        self.rounds.append(outcomes._replace(wins=(wins * live).astype(np.int16)))
+        self.live = self.live & ~wins.any(axis=1)
+
+    def placing(self, player: int) -> Placing:
+        """Return how a player finished, on a sheet of one match that is over."""
+        totals = (score_sign(self._rules.trick_rules) * self._totals[0]).tolist()
+        return Placing(
+            place=sum(total > totals[player] for total in totals),
+            tied=totals.count(totals[player]) > 1,
+            win_share=int(self.rounds[-1].wins[0, player]) / WHOLE_WIN,
+            deals=len(self.rounds),
+            reached_target=not self._rules.match.target
+            or bool(self._totals.max() >= self._rules.match.target),
+        )
+
+
+def outcomes_of_replays(sheets: Sequence[Scoresheet]) -> Outcomes:
+    """Return the sheets of each replay of the same matches, as arrays of [replay, match, round, player]."""
+    longest = max(len(sheet.rounds) for sheet in sheets)
+    joined = np.zeros((len(Outcomes._fields), len(sheets), len(sheets[0].live), longest, SEATS), np.int16)
+    for replay, sheet in enumerate(sheets):
+        for round, outcomes in enumerate(sheet.rounds):
+            joined[:, replay, :, round] = outcomes
+    return Outcomes._make(joined)

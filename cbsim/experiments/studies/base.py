@@ -1,0 +1,62 @@
+"""What every kind of study has in common."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from cbsim.games.game import Game
+from cbsim.games.named_policies import DEFAULT_POLICY
+from cbsim.search.settings import Settings
+
+JobRows = list[dict[str, Any]]  # plain values, because they are saved as JSON until the study is whole
+Job = Callable[[], JobRows]
+
+
+@dataclass(frozen=True)
+class Study:
+    """A grid, already checked. Each kind reads the axes that it needs. Manifests store these fields."""
+
+    name: str
+    kind: str
+    deals: int
+    seed: int
+    games: tuple[Game, ...]  # one for each set of house rules
+    players: tuple[str, ...] = (DEFAULT_POLICY,)
+    opponents: tuple[str, ...] = (DEFAULT_POLICY,)
+    seats: tuple[int | None, ...] = (None,)
+    hands: tuple[str, ...] = ()
+    calls: tuple[str, ...] = ("",)
+    by: tuple[str, ...] = ()
+    holdings: tuple[str, ...] = ()
+    position: tuple[tuple[str, str], ...] = ()  # more parts of a position, with their values
+    sample: int = 1000  # random hands
+    title: str = ""
+    about: str = ""
+
+    # These are for a kind that takes one set of rules, one player and one opponent.
+
+    @property
+    def game(self) -> Game:
+        return self.games[0]
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.players[0], self.opponents[0], deals=self.deals, seed=self.seed)
+
+
+def _rows_as_they_are(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows
+
+
+class StudyKind(NamedTuple):
+    jobs: Callable[[Study], Iterator[Job]]
+    default_deals: int
+    keys: tuple[str, ...] = ()  # those of a spec that it reads, or for which it takes a list of values
+    table: Callable[[Study, pd.DataFrame], pd.DataFrame] = _rows_as_they_are
+    game: str | None = None  # if it is for one game alone
+
+
+def seat_label(seat: int | None) -> str:
+    return "all" if seat is None else str(seat + 1)

@@ -1,0 +1,51 @@
+"""Full advice on a sample of random hands, which other kinds of study then sum up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from cbsim.core.cards import Hand
+from cbsim.core.position import Position
+from cbsim.errors import InputError
+from cbsim.experiments.studies.base import Job, JobRows, Study
+from cbsim.games.dealer import random_states
+from cbsim.inference.question import pose
+from cbsim.parallel import Block, blocks
+from cbsim.search.evaluate import evaluate
+from cbsim.simd.rng import rng_stream
+
+HANDS_IN_A_JOB = 16
+
+
+def sample_jobs(study: Study) -> Iterator[Job]:
+    return (partial(_advise, study, block) for block in blocks(study.sample, HANDS_IN_A_JOB))
+
+
+def _advise(study: Study, block: Block) -> JobRows:
+    """Return a row for each hand, set of rules and call, best call first. Redealt hands are left out."""
+    states = random_states(study.game, block.size, rng_stream(study.seed, "sample", block.number))
+    rows: JobRows = []
+    for number, state in enumerate(states, block.number * HANDS_IN_A_JOB):
+        hand = Hand(state.dealt[0])
+        try:
+            questions = [pose(game, Position(hand)) for game in study.games]
+        except InputError:
+            continue
+        # Hands have seeds of their own, so that their errors are independent.
+        settings = replace(study.settings, seed=study.seed * study.sample + number)
+        for question in questions:
+            evaluation = evaluate(question, settings)
+            rows += [
+                {
+                    "number": number,
+                    "hand": str(hand),
+                    "rules": str(question.game.rules.house),
+                    "call": call.amount,
+                    "score": statistics.expected_score,
+                    "loss": statistics.loss,
+                    "tricks": statistics.mean_tricks,
+                    "sound": evaluation.is_sound(call),
+                }
+                for call, statistics in evaluation.statistics.items()
+            ]
+    return rows

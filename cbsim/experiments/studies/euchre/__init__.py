@@ -1,0 +1,1 @@
+"""Studies of Euchre alone."""

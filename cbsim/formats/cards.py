@@ -1,0 +1,155 @@
+"""Reading cards and hands in the ways that people write them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from cbsim.core.cards import (
+    FULL_PACK,
+    RANKS,
+    SUIT_SYMBOLS,
+    SUITS,
+    Card,
+    Hand,
+    Pack,
+    check_small_cards,
+    suit_named,
+    suit_of,
+)
+from cbsim.errors import InputError
+from cbsim.words import listed, quoted
+
+Cards = str | Iterable[str]
+
+LONGEST_TEXT = 2000
+
+_PLAIN = str.maketrans(
+    {symbol: suit for suit, symbols in SUIT_SYMBOLS.items() for symbol in symbols}
+    | dict.fromkeys("–—−", "-")
+    | dict.fromkeys(",;|[]\"'“”‘’", " ")
+    | dict.fromkeys("\ufe0e\ufe0f\ufeff\u200b", "")  # emoji selectors and other invisible marks
+)
+_RUN = "[0-9TJQKAX-]"  # one character of a run of ranks, such as A1098 or Kxx, or - for a void
+_SUIT_LAST = re.compile(f"({_RUN}+)([SHDC])")
+_SUIT_FIRST = re.compile(f"([SHDC]):?({_RUN}*)")
+_WHOLE_WORD = re.compile(f"(?:{_RUN}+[SHDC])+|(?:[SHDC]:?{_RUN}+)+")
+_NUMBERED = {"11": "J", "12": "Q", "13": "K", "14": "A"}
+
+
+def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
+    """Read a hand in any spelling. How many cards it should have is for the game to say."""
+    text = _plain(cards)
+    # A PBN hand of spades alone ends in three dots too, but has no others.
+    open_ended = text.endswith("...") and not re.fullmatch(rf"{_RUN}+\.\.\.", text)
+    if open_ended:
+        text = text[:-3].strip()
+    spelt = [rank + suit for run, suit in _holdings(text) for rank in _ranks(run)]
+    named = tuple(card.replace("1", "A") for card in spelt if card[0] != "X")
+    small = tuple(suit_of(card) for card in spelt if card[0] == "X")
+    ones = [card for card in spelt if card[0] == "1"]  # aces, unless the writer meant tens
+    for card, copies in Counter(named).items():
+        if card not in pack.bit:
+            raise InputError(f"this game's pack has no {card}: its ranks are {listed(pack.ranks)}.")
+        if copies > pack.copies:
+            hint = " 1 means the ace; write the ten as T or 10." if "1" + card[1] in ones else ""
+            only = "one" if pack.copies == 1 else "two"
+            raise InputError(f"{card} is given {copies} times, but the pack has only {only}.{hint}")
+    if small and pack.ranks != RANKS:
+        raise InputError("x is a card from two to nine, and this game's pack starts at the nine. Name it.")
+    check_small_cards(small, FULL_PACK.mask_of(named))
+    warnings = []
+    if ones and any(card[0] == "A" for card in spelt):
+        warnings.append(f"{ones[0]} was read as an ace. If you meant the ten, write T or 10.")
+    return Hand(named, small, open_ended, tuple(warnings), pack)
+
+
+def read_cards(cards: Cards, what: str, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
+    """Read cards that must all be named, and return them in the order given."""
+    hand = read_hand(cards, pack)
+    if not hand.exact:
+        raise InputError(f"{what} must name every card: x and ... cannot stand for one.")
+    return hand.cards
+
+
+def read_suit(written: object) -> str:
+    """Read a suit from its letter, its symbol or its name, and return its letter."""
+    if suit := suit_named(_plain(str(written))):
+        return suit
+    raise InputError(f"a suit is S, H, D or C, or its name, not {quoted(written)}.")
+
+
+def _plain(cards: Cards) -> str:
+    """Return the text in capitals, with letters for suit symbols and spaces for separators."""
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
+        raise InputError(f"cards are written as text, such as 'AH KD', not {quoted(cards)}.")
+    text = cards if isinstance(cards, str) else " ".join(map(str, cards))
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"the cards run to {len(text):,} characters; the limit is {LONGEST_TEXT:,}.")
+    return unicodedata.normalize("NFKC", text).upper().translate(_PLAIN).strip()
+
+
+def _holdings(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each run of ranks with its suit."""
+    if "." in text:
+        yield from _pbn_holdings(text)
+        return
+    words = text.split()
+    for word in words:
+        if not re.fullmatch(f"(?:{_RUN}|[SHDC]:?)+", word):
+            raise InputError(f"{quoted(word)} is not a card. Write a rank and a suit, such as AH, TD or 7S.")
+    loose = [word for word in words if not _WHOLE_WORD.fullmatch(word)]
+    if loose:
+        words = [_joined(words, loose[0])]
+    for word in words:
+        if word[0] in SUITS:
+            yield from ((run, suit) for suit, run in _SUIT_FIRST.findall(word))
+        else:
+            yield from _SUIT_LAST.findall(word)
+
+
+def _joined(words: list[str], loose: str) -> str:
+    """Close up text whose ranks and suits are spaced apart, if it has only one reading."""
+    # A dash marks each gap, so that 1 4 does not become 14.
+    joined = "-".join(words)
+    suits = [letter for letter in joined if letter in SUITS]
+    if joined[0] in SUITS:
+        ends_void = joined[-1] in SUITS and len(suits) < len(SUITS)
+        each_heads_a_word = all(word[0] in SUITS or not set(word) & set(SUITS) for word in words)
+        if len(set(suits)) == len(suits) and not ends_void and each_heads_a_word:
+            return joined
+    elif joined[-1] in SUITS and sum(word in SUITS for word in words) == len(suits):
+        return joined
+    if not set(loose) & set(SUITS):
+        raise InputError(f"{quoted(loose)} has no suit of its own. Write a rank and a suit, such as 7S.")
+    raise InputError(
+        f"{quoted(loose)} has two readings: a suit may go with the ranks before it or after it. "
+        "Write each card as a rank and a suit, such as AH."
+    )
+
+
+def _pbn_holdings(text: str) -> Iterator[tuple[str, str]]:
+    runs = [run.replace(" ", "-") for run in text.split(".")]
+    if len(runs) != len(SUITS) or not all(re.fullmatch(f"{_RUN}*", run) for run in runs):
+        raise InputError(
+            f"the dots in {quoted(text)} cannot be read. Dots split the four suits of a PBN hand, "
+            "as in Q9753.A4.KQ7.642, or close a short hand as ..."
+        )
+    return zip(runs, SUITS, strict=True)
+
+
+def _ranks(run: str) -> Iterator[str]:
+    """Yield the ranks in a run such as A1098, leaving an ace written 1 as it is."""
+    for part in run.split("-"):
+        if part in _NUMBERED:
+            yield _NUMBERED[part]
+            continue
+        if two_ways := re.search("1[1-4]", part):
+            raise InputError(
+                f"{two_ways[0]} in {quoted(part)} has two readings: one card, or an ace and another. "
+                "Write A, K, Q, J and T as letters."
+            )
+        for rank in part.replace("10", "T"):
+            if rank not in RANKS + "1X":
+                raise InputError(f"{quoted(part)} is not a rank. Ranks are 2 to 9, T or 10, J, Q, K and A.")
+            yield rank

@@ -1,0 +1,142 @@
+"""Reading the parts of a position, and the names of actions, as a user wrote them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from cbsim.core.actions import Action, Decision, action_named
+from cbsim.core.cards import SEATS, Card, Pack
+from cbsim.core.numbers import read_list, read_seat
+from cbsim.core.position import PARTS, Notation, Position
+from cbsim.core.state import Melds
+from cbsim.errors import InputError
+from cbsim.formats.cards import Cards, read_cards, read_hand, read_suit
+from cbsim.formats.standing import read_standing
+from cbsim.games.game import Game
+from cbsim.words import quoted
+
+CardsBySeat = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
+
+
+def read_position(game: Game, hand: Cards, **written: Any) -> Position:
+    """Return the position that a hand and some parts describe. Keywords are names or aliases in `PARTS`."""
+    for part in PARTS.values():
+        if part.alias and written.get(part.alias) is not None:
+            if written.get(part.name) is not None:
+                raise InputError(f"{part.name} and {part.alias} are two names for one thing. Give one.")
+            written[part.name] = written.pop(part.alias)
+    given = {
+        name: value
+        for name, value in written.items()
+        if value is not None and str(value) not in ("", "()", "[]")
+    }
+    for name in given:
+        if not (PARTS[name].every_game or name in game.spec.parts):
+            raise InputError(
+                f"{game.spec.title} has no use for --{name}. Leave it out, or choose another --game."
+            )
+    return Position(
+        read_hand(hand, game.spec.pack),
+        standing=read_standing(game.rules, written.get("scores"), given.get("round"), given.get("bags")),
+        **{
+            name: read_part(game, name, value)
+            for name, value in given.items()
+            if PARTS[name].notation is not Notation.STANDING
+        },
+    )
+
+
+def read_part(game: Game, name: str, written: Any) -> Any:
+    """Return the value of one part, as `Position` holds it. `read_standing` reads the parts of a standing."""
+    pack = game.spec.pack
+    match PARTS[name].notation:
+        case Notation.SEAT:
+            return read_seat(written)
+        case Notation.CALLS:
+            return read_calls(game, written)
+        case Notation.CARD:
+            return _read_card(written, name, pack)
+        case Notation.CARDS:
+            return read_cards(_flattened(written), f"the cards {name}", pack)
+        case Notation.CARDS_BY_SEAT:
+            return tuple(cards or () for cards in _read_cards_by_seat(written, name, pack))
+        case Notation.MELDS:
+            return _read_cards_by_seat(written, name, pack)
+        case Notation.SUIT:
+            return read_suit(written)
+        case _:
+            return str(written).strip().lower()
+
+
+def _read_card(written: Cards, what: str, pack: Pack) -> Card:
+    cards = read_cards(written, f"the card {what}", pack)
+    if len(cards) != 1:
+        raise InputError(f"one card is {what}, not {len(cards)}.")
+    return cards[0]
+
+
+def _flattened(cards: Cards) -> Cards:
+    """Join up cards that are given as a list for each trick."""
+    if isinstance(cards, list | tuple):
+        return [" ".join(map(str, item)) if isinstance(item, list | tuple) else item for item in cards]
+    return cards
+
+
+def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
+    """Return each seat's cards, or None for a seat that is not mentioned."""
+    if isinstance(written, Mapping):
+        pairs = list(written.items())
+    else:
+        text = written if isinstance(written, str) else " ".join(read_list(written))
+        before, *seats_and_cards = re.split(r"(?:^|[\s,;])(\d|dealer)\s*[:=]", text.lower())
+        if before.strip():
+            raise InputError(f'{what} cards are written with their seat, as 3:"AS KS", not {quoted(text)}.')
+        pairs = list(zip(seats_and_cards[::2], seats_and_cards[1::2], strict=True))
+    by_seat: list[tuple[Card, ...] | None] = [None] * SEATS
+    for number, cards in pairs:
+        seat = read_seat(number)
+        says_none = str(cards).strip(" \"',;").lower() in ("-", "none")
+        by_seat[seat] = (by_seat[seat] or ()) + (
+            () if says_none else read_cards(cards, f"the {what} cards", pack)
+        )
+    return tuple(by_seat)
+
+
+def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) -> tuple[str, ...]:
+    """Return the names of a list of actions that are not cards. The rules say whether they are legal."""
+    if isinstance(written, str):
+        written = re.sub(r"(?i)(?<=\w) alone", "-alone", written)
+    return tuple(read_call(game, call, decision) for call in read_list(written))
+
+
+def read_call(game: Game, written: object, decision: Decision = Decision.CALL) -> str:
+    text = unicodedata.normalize("NFKC", str(written)).strip().lower()
+    if re.fullmatch(r"\d{1,9}(\.\d*)?(e[-+]?\d{1,2})?", text):
+        text = f"{float(text):g}"  # a spreadsheet may have made 4 into 4.0
+    return game.text.action_name(decision, text)
+
+
+def read_action_names(game: Game, decision: Decision, written: object, legal: Sequence[Action]) -> list[str]:
+    """Return the names of one or more actions, with cards in any spelling. Other text is left as it is."""
+    cards_each = len(legal[0].cards)
+    if not cards_each:
+        return list(read_calls(game, written, decision))
+    items = [written] if isinstance(written, str) else read_list(written)
+    # A card may be in several passes, so split them at commas before the pack's copies are counted.
+    pieces = [piece for item in items for piece in re.split("[,;]", item)] if cards_each > 1 else items
+    pack = game.spec.pack
+    try:
+        cards = [card for piece in pieces for card in read_cards(piece, "an option", pack)]
+    except InputError:
+        return items
+    return [
+        " ".join(pack.in_order(cards[start : start + cards_each]))
+        for start in range(0, len(cards), cards_each)
+    ]
+
+
+def read_action(game: Game, decision: Decision, written: object, legal: Sequence[Action]) -> Action | None:
+    """Return the one legal action that is written, or None."""
+    names = read_action_names(game, decision, written, legal)
+    return action_named(names[0], legal) if len(names) == 1 else None

@@ -1,0 +1,56 @@
+"""Deal records: one JSON object a line, each a whole deal."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cbsim.core.actions import names_of
+from cbsim.core.cards import Card
+from cbsim.core.state import State
+from cbsim.games.game import Game
+
+RECORD_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """Everything is by seat. A deal that was left unfinished has fewer actions, and no scores."""
+
+    game: Game  # as it was in this deal
+    players: tuple[str, ...]
+    state: State  # for all that came before the play; it need not have gone on from there
+    played: tuple[Card, ...]
+    scores: tuple[int, ...] | None
+
+    def line(self) -> str:
+        spec, rules, state, standing = self.game.spec, self.game.rules, self.state, self.state.standing
+        unit = rules.scoring.unit
+        own_parts = {"bags": standing.bags, **state.public_parts}
+        keys = {
+            "format": RECORD_FORMAT,
+            "game": spec.name,
+            "rules": dict(rules.house.values),
+            "players": self.players,
+            "round": standing.round,
+            "rounds": standing.rounds,
+            "totals": [total / unit for total in standing.totals],
+            "hands": [" ".join(hand) for hand in state.dealt],
+            "calls": names_of(state.calls),
+            **{name: value for name, value in own_parts.items() if name in spec.parts},
+        }
+        if any(state.gave):
+            keys["passed"] = [" ".join(cards) for cards in state.gave]
+        keys["played"] = " ".join(self.played)
+        keys["scores"] = None if self.scores is None else [score / unit for score in self.scores]
+        return json.dumps(keys) + "\n"
+
+
+def record_of(game: Game, players: Sequence[str], state: State) -> Record:
+    """Return the record of a deal that went through the plain rules."""
+    scores = None if state.decision else state.result().scores
+    return Record(game, tuple(players), state, state.play.cards if state.play else (), scores)
+
+
+def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Return players' names, with a number added to any that are shared."""
+    return tuple(name if names.count(name) == 1 else f"{name} #{n}" for n, name in enumerate(names, 1))

@@ -1,0 +1,115 @@
+"""Reading played deals that a person typed, as lines such as `calls: 3 2 3 4` and then the cards."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from cbsim.core.cards import DEALER, SEATS, Hands, Pack
+from cbsim.core.numbers import read_seat
+from cbsim.core.position import PUBLIC_PARTS
+from cbsim.errors import InputError, unknown
+from cbsim.formats.cards import read_cards
+from cbsim.formats.position import read_calls
+from cbsim.formats.standing import read_standing
+from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
+
+_KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags")
+_KEYS_WITH_SEAT = ("hand", "passed")
+_KEYS_THAT_CARRY_ON = ("game", "rules")  # to later deals
+_SYNONYMS = {
+    "bids": "calls",
+    "trick": "played",
+    "tricks": "played",
+    "seat": "hand",
+    "returned": "passed",
+    "discarded": "passed",
+}
+_SEAT_NAMES = tuple(f"seat {seat + 1}" for seat in range(SEATS))
+_KEYED_LINE = re.compile(r"(?![SHDC]:)([a-z]+)\s?(\d*|dealer)\s*[:=](.*)", re.IGNORECASE)
+
+
+class _Line(NamedTuple):
+    key: str
+    name: str  # the key, with its seat if it takes one
+    value: str
+
+
+def typed_deals(text: str) -> Iterator[DealInFile]:
+    """Yield each deal. One ends at a line of dashes, or where another's heading follows its cards."""
+    values: dict[str, str] = {}
+    first_line = 0  # of the deal so far
+    for number, written in enumerate([*text.splitlines(), "---"], 1):
+        content = written.partition("#")[0].strip()
+        line = _read_line(content, number)
+        ruled_off = bool(re.fullmatch("-{3,}", content))
+        if first_line and (ruled_off or _starts_another_deal(line, values)):
+            yield DealInFile(f"the deal from line {first_line}", partial(_read_deal, values))
+            values = {name: value for name, value in values.items() if name in _KEYS_THAT_CARRY_ON}
+            first_line = 0
+        if ruled_off or not content:
+            continue
+        first_line = first_line or number
+        if line.key == "played":
+            values["played"] = f"{values.get('played', '')} {line.value}"
+        elif line.name in values and line.key not in _KEYS_THAT_CARRY_ON:
+            raise InputError(f"line {number}: this deal already has its {line.key}. Put --- between deals.")
+        else:
+            values[line.name] = line.value.strip()
+
+
+def _read_line(content: str, number: int) -> _Line:
+    keyed = _KEYED_LINE.fullmatch(content)
+    if not keyed:
+        return _Line("played", "played", re.sub(r"^\d+[.:)]\s", "", content))  # less a trick's number
+    word, seat, value = keyed[1].lower(), keyed[2], keyed[3]
+    key = _SYNONYMS.get(word, word)
+    if key not in _KEYS:
+        raise InputError(f"line {number}: {unknown('key', key, _KEYS)}")
+    if word == "discarded" and not seat:
+        seat = str(DEALER + 1)
+    return _Line(key, key + seat if key in _KEYS_WITH_SEAT else key, value)
+
+
+def _starts_another_deal(line: _Line, values: Mapping[str, str]) -> bool:
+    if "played" not in values or line.key in ("played", *_KEYS_WITH_SEAT):
+        return False
+    return line.name in values or (line.key in ("players", "rules", "game") and "calls" in values)
+
+
+def _read_deal(values: Mapping[str, str], choose_game: GameChooser) -> WrittenDeal:
+    game = choose_game(values.get("game"), values.get("rules"))
+    spec = game.spec
+    if "calls" not in values and "calls" in spec.parts:
+        raise InputError(f"it needs a line with the {spec.first_decision}s, such as calls: 3 2 3 4.")
+    if "bags" in values and "bags" not in spec.parts:
+        raise InputError(f"{spec.title} has no use for bags.")
+    standing = read_standing(game.rules, None, None, values.get("bags"))
+    if standing.bags_start_with_me:
+        raise InputError("give the bags by side, as in bags: 7 2.")
+    return WrittenDeal(
+        game,
+        players=_read_names(values.get("players", "")),
+        hands=_cards_by_seat(values, "hand", spec.pack),
+        calls=read_calls(game, values.get("calls", "")),
+        played=read_cards(values.get("played", ""), "the cards played", spec.pack),
+        standing=standing,
+        gave=_cards_by_seat(values, "passed", spec.pack),
+        public_parts=read_public_parts(game, values),
+    )
+
+
+def _read_names(names: str) -> tuple[str, ...]:
+    if not names:
+        return _SEAT_NAMES
+    separator = r"\s*[,;]\s*" if re.search("[,;]", names) else r"\s+"
+    return tuple(re.split(separator, names))
+
+
+def _cards_by_seat(values: Mapping[str, str], key: str, pack: Pack) -> Hands:
+    if key in values:
+        raise InputError(f"say whose cards they are, as in {key} 4: AH 4H ...")
+    by_seat = {
+        read_seat(name.removeprefix(key)): cards for name, cards in values.items() if name.startswith(key)
+    }
+    return tuple(read_cards(by_seat.get(seat, ""), "a hand", pack) for seat in range(SEATS))

@@ -1,0 +1,190 @@
+"""A played deal as any file gives it: checking it by the rules, and finding the hands that it reveals."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from cbsim.core.actions import (
+    EXCHANGE_DECISIONS,
+    HIDDEN_EXCHANGE,
+    Decision,
+    give_cards,
+    name_trump,
+    names_of,
+    play_card,
+)
+from cbsim.core.auction import Turn, replay_calls, why_play_has_not_begun
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import NO_CARDS, SEATS, Card, Hands, hands_with, merge_hands, without
+from cbsim.core.history import replay_cards
+from cbsim.core.house_rules import RuleChoice
+from cbsim.core.match import Standing
+from cbsim.core.position import PUBLIC_PARTS
+from cbsim.core.state import State, new_state
+from cbsim.errors import InputError
+from cbsim.formats.position import read_part
+from cbsim.formats.records import Record, distinct_names
+from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.games.inference import Constraints
+from cbsim.inference.consistency import check_known_cards, check_play
+from cbsim.words import counted, quoted
+
+# Returns the game to judge a deal by, from the game and the house rules that its file states, if any.
+GameChooser = Callable[[str | None, RuleChoice], Game]
+
+
+@dataclass(frozen=True)
+class WrittenDeal:
+    """Everything is by seat. A hand that is not given is empty."""
+
+    game: Game
+    players: tuple[str, ...]
+    hands: Hands
+    calls: tuple[str, ...]
+    played: tuple[Card, ...]
+    standing: Standing = field(default_factory=Standing)
+    gave: Hands = NO_CARDS  # the cards that each seat passed, returned or discarded
+    public_parts: Mapping[str, Any] = field(default_factory=dict)  # those that are given
+
+
+class DealInFile(NamedTuple):
+    place: str  # for messages, such as "line 3"
+    read: Callable[[GameChooser], WrittenDeal]
+
+
+def read_public_parts(game: Game, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the public parts of a position that are among a deal's keys."""
+    return {name: read_part(game, name, keys[name]) for name in PUBLIC_PARTS if keys.get(name)}
+
+
+def checked_record(written: WrittenDeal) -> Record:
+    spec, standing = written.game.spec, written.standing
+    if any(
+        len(by_seat) != SEATS
+        for by_seat in (written.players, written.hands, written.gave, standing.totals, standing.bags)
+    ):
+        raise InputError("a deal has four players, four hands and four totals.")
+    for name in written.public_parts:
+        if name not in spec.parts:
+            raise InputError(f"{spec.title} has no use for {name}.")
+    if spec.turned_from is not None and "turned" not in written.public_parts:
+        raise InputError("it needs the card that was turned up, as in turned: 9H.")
+    return suggesting_house_rules(written.game, lambda game: _record(game, written))
+
+
+def _record(game: Game, written: WrittenDeal) -> Record:
+    apparent_size = max(map(len, written.hands)) or len(written.played) // SEATS
+    game = game.for_deal({"hand_size": apparent_size, **written.public_parts})
+    size, copies = game.rules.trick_rules.hand_size, game.spec.pack.copies
+    check_known_cards(Constraints(written.hands), size, copies)
+    _, state = _replay_before_play(game, written)
+    if written.played and not state.play:
+        raise InputError(f"cards were played, but {why_play_has_not_begun(state)}.")
+
+    constraints = game.inference.public_constraints(state)
+    hands = tuple(map(state.hand, range(SEATS))) if state.play else written.hands
+    constraints = constraints._replace(known=merge_hands(hands, constraints.known))
+    if state.play:
+        play, revealed = _replay_play(state.play, written.played, constraints)
+        state = replace(state, play=play)
+        for seat, hand in enumerate(revealed):
+            if len(hand) == size:
+                state = _with_revealed_hand(state, seat, hand)
+    else:
+        check_known_cards(constraints, size, copies)
+    if not any(hand_is_known(state, seat) for seat in range(SEATS)):
+        raise InputError(
+            f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
+        )
+    can_be_scored = not state.decision and None not in (game.rules.meld(state) or ())
+    scores = state.result().scores if can_be_scored else None
+    return Record(game, distinct_names(written.players), state, written.played, scores)
+
+
+def hand_is_known(state: State, seat: int) -> bool:
+    """Return whether all of a seat's cards are known, either as dealt or as they were when the play began."""
+    return state.rules.trick_rules.hand_size in (len(state.dealt[seat]), len(state.hand(seat)))
+
+
+def _replay_before_play(game: Game, written: WrittenDeal) -> tuple[list[Turn], State]:
+    """Return each turn before the play, and the state that they lead to."""
+    start = new_state(game.rules, written.hands, written.public_parts.get("turned"), written.standing)
+    turns, state = replay_calls(start, written.calls)
+    if state.decision is Decision.TRUMP and (trump := written.public_parts.get("trump")):
+        turns.append(Turn(state, name_trump(trump)))
+        state = state.apply(turns[-1].action)
+    to_give = {seat: game.spec.pack.in_order(cards) for seat, cards in enumerate(written.gave) if cards}
+    while state.decision in EXCHANGE_DECISIONS and (to_give or written.played):
+        cards = to_give.pop(state.to_move, ())
+        if cards:
+            _check_exchange(game, state, cards)
+        turns.append(Turn(state, give_cards(cards) if cards else HIDDEN_EXCHANGE))
+        state = state.apply(turns[-1].action)
+    if to_give:
+        raise InputError(f"seat {min(to_give) + 1} has no cards to pass or discard in this deal.")
+    return turns, state
+
+
+def _check_exchange(game: Game, state: State, cards: Sequence[Card]) -> None:
+    seat, number = state.to_move, len(game.kernel.steps_of(state))
+    if len(cards) != number:
+        raise InputError(
+            f"seat {seat + 1} must {state.decision} {counted(number, 'card')}, not {len(cards)}."
+        )
+    if len(state.dealt[seat]) == game.rules.trick_rules.hand_size and without(cards, state.hand(seat)):
+        raise InputError(
+            f"seat {seat + 1} cannot {state.decision} {quoted(' '.join(cards))}, which it does not hold."
+        )
+
+
+def _replay_play(start: CardPlay, played: Sequence[Card], constraints: Constraints) -> tuple[CardPlay, Hands]:
+    """Return the play, and each seat's known cards. An unknown opening leader is any seat that fits."""
+    opening_lead = start.ranking.card.get(start.rules.opening_lead)
+    any_seat_may_lead = opening_lead and not any(opening_lead in cards for cards in constraints.known)
+    errors = []
+    for leader in range(SEATS) if any_seat_may_lead else [start.to_play]:
+        play, denials = replay_cards(replace(start, to_play=leader), played)
+        try:
+            return play, check_play(play, denials, constraints, None).pinned
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _with_revealed_hand(state: State, seat: int, began: tuple[Card, ...]) -> State:
+    """Use the hand with which a seat began the play to fill in the cards that it got, or was dealt."""
+    dealt, gave, got = state.dealt[seat], state.gave[seat], state.got[seat]
+    if len(dealt) == len(began) and gave:
+        got = got or without(began, without(dealt, gave))
+        return replace(state, got=hands_with(seat, got, state.got))
+    dealt = state.rules.spec.pack.in_order(without(began + gave, got))
+    return replace(state, dealt=hands_with(seat, dealt, state.dealt))
+
+
+def known_turns(record: Record) -> Iterator[Turn]:
+    """Yield each turn of a record in which the action, and the hand of the seat that took it, are known."""
+    end, size = record.state, record.game.rules.trick_rules.hand_size
+    with_every_hand = WrittenDeal(
+        record.game,
+        record.players,
+        end.dealt,
+        names_of(end.calls),
+        record.played,
+        end.standing,
+        end.gave,
+        end.public_parts,
+    )
+    turns, state = _replay_before_play(record.game, with_every_hand)
+    # A hand that was changed out of sight is known only as it was played.
+    changed = {turn.state.to_move for turn in turns if turn.action == HIDDEN_EXCHANGE}
+    for turn in turns:
+        seat = turn.state.to_move
+        got_unknown_cards = turn.state.decision is Decision.RETURN and not turn.state.got[seat]
+        if seat not in changed and not got_unknown_cards and len(turn.state.dealt[seat]) == size:
+            yield turn
+    if state.play and end.play and record.played:
+        state = replace(end, play=replace(state.play, to_play=end.play.opening_leader))
+    for action in map(play_card, record.played):
+        if len(state.hand(state.to_move)) == size:
+            yield Turn(state, action)
+        state = state.apply(action)

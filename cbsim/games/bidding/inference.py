@@ -1,0 +1,30 @@
+"""Positions in one round of bids."""
+
+from collections.abc import Sequence
+
+from cbsim.core.actions import Action
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.engine.layout import FORCED_MOVE
+from cbsim.games.bidding.rules import BiddingRulesT
+from cbsim.games.inference import Inference, RolloutPlan
+
+
+class BiddingInference(Inference[BiddingRulesT]):
+    def asking_seat(self, position: Position, state: State) -> int | None:
+        """With no bids given, any seat may ask, and those before it bid for themselves in each world."""
+        if state.calls:
+            return state.to_move
+        return position.seat if self.tries_every_seat else position.me
+
+    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+        continuation = usual.continuation
+        if not state.play and position.seat != state.to_move:
+            continuation = self.kernel.steps_of(state) + continuation  # the first bid may not be ours
+        return usual._replace(known_rows={**usual.known_rows, FORCED_MOVE: 0}, continuation=continuation)
+
+    def alternatives(
+        self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
+    ) -> Sequence[Action]:
+        """Keep to bids within one of the favourite, unless the match may call for a gamble."""
+        return [bid for bid in legal if for_match or abs(bid.amount - favourite.amount) <= 1]

@@ -1,0 +1,79 @@
+"""One round of bids in the kernel. Each seat has one step, whose move is a number of tricks or `NIL_BID`."""
+
+from collections.abc import Sequence
+from enum import IntEnum, auto
+
+from cbsim.core.actions import NIL, Action, bid_of
+from cbsim.core.cards import SEATS
+from cbsim.core.state import State
+from cbsim.engine.batch import RowValues
+from cbsim.engine.layout import BID, FORCED_MOVE, GOAL, MOVE, NIL_BID
+from cbsim.games.bidding.rules import BiddingRulesT
+from cbsim.games.kernel import Kernel
+from cbsim.policies.features import YES, put
+from cbsim.policies.network import ONE_BITS
+from cbsim.policies.observation import SEAT_CONTEXT, VALUE
+from cbsim.simd.jit import inline
+from cbsim.simd.lanes import Lanes, Rows, load, maximum, splat, store, where
+
+
+class BidInput(IntEnum):
+    """The seat inputs that every bid's network has. A game numbers its own on from these."""
+
+    BIDS_FIRST = 0
+    COUNTED_TRICKS = auto()  # by `basic`
+    # For each other seat: its bid, and whether it has bid yet, which is twice YES for nil.
+    RIGHT_BID = auto()
+    RIGHT_HAS_BID = auto()
+    ACROSS_BID = auto()
+    ACROSS_HAS_BID = auto()
+    LEFT_BID = auto()
+    LEFT_HAS_BID = auto()
+
+
+class BiddingKernel(Kernel[BiddingRulesT]):
+    def __init__(self, rules: BiddingRulesT) -> None:
+        super().__init__(rules)
+        self.steps = self.step_kinds * SEATS
+        self._legal_moves = sum(1 << _move_of(bid) for bid in rules.bids)
+
+    def steps_of(self, state: State) -> tuple[int, ...]:
+        return (state.mover,)
+
+    def encode(self, state: State, action: Action) -> RowValues:
+        # The forced move serves a bid that is asked about with no bids before it, which any seat may be
+        # making.
+        return {MOVE + state.mover: _move_of(action), FORCED_MOVE: _move_of(action) + 1}
+
+    def decode(self, state: State, moves: Sequence[int]) -> Action:
+        move = moves[state.mover]
+        return NIL if move == NIL_BID else bid_of(move)
+
+
+def _move_of(bid: Action) -> int:
+    return NIL_BID if bid == NIL else bid.amount
+
+
+@inline
+def observe_bid(observation: Rows, deal: Rows, seat: int, tricks: Lanes) -> None:
+    """Write `basic`'s count of tricks, in units of `ONE`, as its value, and put every `BidInput`."""
+    store(observation, VALUE, tricks)
+    put(observation, SEAT_CONTEXT, BidInput.BIDS_FIRST, YES * (seat == 0))
+    put(observation, SEAT_CONTEXT, BidInput.COUNTED_TRICKS, maximum(tricks >> (ONE_BITS - 2), 0))
+    for back in range(SEATS - 1):  # right, across and left
+        has_bid = seat > back
+        bid = load(deal, MOVE + seat - back - 1) if has_bid else splat(0)
+        put(observation, SEAT_CONTEXT, BidInput.RIGHT_BID + 2 * back, (3 * bid) & (bid != NIL_BID))
+        put(
+            observation,
+            SEAT_CONTEXT,
+            BidInput.RIGHT_HAS_BID + 2 * back,
+            where(bid == NIL_BID, 2 * YES, YES * has_bid),
+        )
+
+
+@inline
+def bids_become_goals(deal: Rows) -> None:
+    for seat in range(SEATS):
+        store(deal, BID + seat, load(deal, MOVE + seat))
+        store(deal, GOAL + seat, load(deal, MOVE + seat))

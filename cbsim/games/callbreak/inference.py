@@ -1,0 +1,32 @@
+"""What a Call Break position implies."""
+
+from cbsim.core.cards import SEATS, Hand
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.errors import InputError
+from cbsim.games.bidding.inference import BiddingInference
+from cbsim.games.callbreak.rules import HAND_SIZE, CallBreakRules
+from cbsim.games.inference import Constraints
+
+
+class CallBreakInference(BiddingInference[CallBreakRules]):
+    tries_every_seat = True
+
+    def constraints(self, position: Position, state: State) -> Constraints:
+        """Refuse a hand under which the redeal rule would throw in every deal."""
+        if cause := self._cause_of_redeal(position.hand):
+            rule = self.rules.house["redeal"]
+            raise InputError(f"{cause}, so redeal={rule} would always deal again. Try --rule redeal=never.")
+        return Constraints()
+
+    def _cause_of_redeal(self, hand: Hand) -> str | None:
+        if not self.rules.needs_spade:
+            return None
+        spades, is_whole = len(hand.ranks("S")), len(hand) == HAND_SIZE
+        if is_whole and not spades:
+            return "this hand has no spade"
+        if is_whole and self.rules.needs_honour and not any(card[0] in "AKQJ" for card in hand.cards):
+            return "this hand has no A, K, Q or J"
+        if HAND_SIZE - spades < SEATS - 1:
+            return f"{spades} spades in this hand leave another with none"
+        return None

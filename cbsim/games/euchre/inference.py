@@ -1,0 +1,56 @@
+"""What a Euchre position implies. Once the play has begun, worlds are drawn as they are after the discard."""
+
+from collections.abc import Sequence
+
+from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards
+from cbsim.core.cards import DEALER, STOCK, hands_with
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.errors import InputError
+from cbsim.games.euchre.kernel import DISCARD_STEP
+from cbsim.games.euchre.rules import EuchreRules, dealer_picks_up
+from cbsim.games.inference import Constraints, Inference, RolloutPlan
+
+
+class EuchreInference(Inference[EuchreRules]):
+    def calls(self, position: Position) -> Sequence[str]:
+        """With none given, the seats before ours have passed."""
+        return position.calls or [str(PASS)] * position.me
+
+    def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
+        to_discard = state.decision is Decision.DISCARD
+        if position.discarded:
+            if not to_discard:
+                raise InputError(
+                    "the dealer discards only after picking up the turned card, "
+                    "which these calls do not show."
+                )
+            return [give_cards([position.discarded])]
+        # With nothing played, a hand that is not said to be another seat's is the dealer's.
+        has_discarded = position.played or position.seat not in (None, DEALER)
+        return [HIDDEN_EXCHANGE] if to_discard and has_discarded else []
+
+    def public_constraints(self, state: State) -> Constraints:
+        if state.turned and state.play and dealer_picks_up(state):
+            return Constraints(
+                hands_with(DEALER, [state.turned]), spare_from=STOCK
+            )  # the spare is the discard
+        return super().public_constraints(state)
+
+    def constraints(self, position: Position, state: State) -> Constraints:
+        discarded = position.discarded
+        if not discarded:
+            return self.public_constraints(state)
+        if position.seat != DEALER:
+            raise InputError("only the dealer sees the discard, so leave it out.")
+        if discarded in position.hand.cards:
+            raise InputError(
+                f"you discarded {discarded}, so give your hand as it was after that, with {state.turned}."
+            )
+        return Constraints(self.public_constraints(state).known, out=(discarded,))
+
+    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+        """A discard that we did not see is still evidence: the dealer kept better cards than it."""
+        if state.play and dealer_picks_up(state) and position.seat != DEALER:
+            return usual._replace(observed=(*usual.observed, DISCARD_STEP))
+        return usual

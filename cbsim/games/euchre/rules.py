@@ -1,0 +1,163 @@
+"""Euchre.
+
+Two sides hold five cards a seat from a pack of 24, nine to ace, and one more card is turned up. The jack of
+trump, the right bower, is highest. The other jack of its colour, the left bower, is next, and counts as a
+trump.
+
+From the first seat, each may pass or order the turned card's suit as trump. The dealer then takes that card,
+and discards one of the other five face down. If all pass, each may pass again or name another suit. Eight
+passes throw the deal in. The maker may go alone, and its partner then sits out.
+
+The first seat in play leads. Follow suit if able. Makers score 1 for three or four tricks, 2 for all five (a
+march), and 4 for all five alone. With fewer they are euchred, and the defenders score 2. The first side to 10
+wins.
+"""
+
+from dataclasses import replace
+
+from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, ActionKind, Decision, name_trump, ways_to_give
+from cbsim.core.cards import (
+    ACROSS,
+    DEALER,
+    NO_CARDS,
+    SEATS,
+    STOCK,
+    SUITS,
+    ZEROS,
+    Pack,
+    hands_with,
+    side_totals,
+    suit_of,
+)
+from cbsim.core.house_rules import HouseRules, Rulebook, switch_rule, target_rule
+from cbsim.core.match import Match, MatchOdds, Setup
+from cbsim.core.ranking import Ranking, cached_ranking
+from cbsim.core.rules import GameSpec, Rules
+from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
+from cbsim.core.state import State
+from cbsim.core.trick_rules import TrickRules
+from cbsim.errors import InputError
+
+HAND_SIZE, TRICKS_TO_MAKE = 5, 3
+MOST_CALLS = 2 * SEATS
+MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE = 1, 2, 4, 2
+MARCH, EUCHRED, EUCHRES = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
+SAME_COLOUR = 3  # XOR a suit's number with this for the other suit of its colour, which is so in slot 3
+
+RULEBOOK = Rulebook(
+    (switch_rule("stick-the-dealer", "The dealer must name a suit if all else pass"), target_rule(10, 100))
+)
+
+
+class EuchreRules(Rules):
+    spec = GameSpec(
+        "euchre",
+        "Euchre",
+        RULEBOOK,
+        Pack("9TJQKA"),
+        decisions=(Decision.CALL, Decision.DISCARD),
+        parts=("calls", "turned", "discarded"),
+        turned_from=STOCK,
+    )
+    scoring = Scoring(
+        stake=0.5, events=("march", "euchred", "euchres"), distribution=Distribution("side_tricks", HAND_SIZE)
+    )
+    trick_rules = TrickRules(HAND_SIZE, partners=True)
+
+    def __init__(self, house: HouseRules, setup: Setup) -> None:
+        super().__init__(house, setup)
+        target = int(house["target"])
+        self.match = Match(target + 1, MatchOdds(floor=1.04, growth=1.6, deal=0.32), target)
+        self.sticks_the_dealer = house["stick-the-dealer"] == "on"
+
+    def ranking(self, trump: str) -> Ranking:
+        left_bower = "J" + SUITS[SUITS.index(trump) ^ SAME_COLOUR]
+        trumps = ("J" + trump, left_bower, *(rank + trump for rank in "AKQT9"))
+        return cached_ranking(self.spec.pack, trump, trumps)
+
+    def begin(self, state: State) -> State:
+        return replace(state, phase=Decision.CALL)
+
+    def legal_actions(self, state: State) -> tuple[Action, ...]:
+        if state.decision is Decision.DISCARD:
+            return ways_to_give(state.dealt[DEALER], 1)
+        if state.decision is Decision.CALL:
+            calls = calls_of_round(state)
+            dealer_is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
+            return calls[1:] if dealer_is_stuck else calls
+        return super().legal_actions(state)
+
+    def apply(self, state: State, action: Action) -> State:
+        if state.decision is Decision.DISCARD:
+            return self._discard(state, action)
+        if state.decision is Decision.CALL:
+            return self._call(state, action)
+        return super().apply(state, action)
+
+    def _call(self, state: State, call: Action) -> State:
+        assert state.turned
+        turned = state.turned
+        state = replace(state, calls=(*state.calls, call), mover=(state.mover + 1) % SEATS)
+        if call == PASS:
+            return state if len(state.calls) < MOST_CALLS else replace(state, phase=None)
+        state = replace(state, trump=call.suit or suit_of(turned))
+        if dealer_picks_up(state):
+            return replace(state, phase=Decision.DISCARD, mover=DEALER, got=hands_with(DEALER, [turned]))
+        return self._start_play(state)
+
+    def _discard(self, state: State, discard: Action) -> State:
+        if state.turned in discard.cards:
+            raise InputError(f"the dealer keeps {state.turned}, and discards one of the other five.")
+        if discard == HIDDEN_EXCHANGE:  # the dealer's hand, if known at all, is given as it was afterwards
+            return self._start_play(replace(state, got=NO_CARDS))
+        return self._start_play(state.after_giving(discard.cards))
+
+    def _start_play(self, state: State) -> State:
+        assert state.trump
+        absent = seat_sitting_out(state)
+        return state.start_play(state.trump, leader=1 if absent == 0 else 0, absent=absent)
+
+    def result(self, state: State) -> DealResult:
+        if not state.play:
+            return DealResult(ZEROS, ZEROS)
+        outcomes = [
+            self._outcome(state, seat, tricks) for seat, tricks in enumerate(side_totals(state.play.won))
+        ]
+        return DealResult(*zip(*outcomes, strict=True))
+
+    def _outcome(self, state: State, seat: int, side_tricks: int) -> tuple[int, int]:
+        """Return a seat's score and events."""
+        march = MARCH if side_tricks == HAND_SIZE else 0
+        if seat % 2 != maker_of(state) % 2:
+            return (EUCHRE_SCORE, EUCHRES | march) if side_tricks >= TRICKS_TO_MAKE else (0, 0)
+        if side_tricks < TRICKS_TO_MAKE:
+            return 0, ATTEMPTED | EUCHRED
+        if not march:
+            return MADE_SCORE, ATTEMPTED | MADE
+        return LONE_MARCH_SCORE if state.calls[-1].alone else MARCH_SCORE, ATTEMPTED | MADE | MARCH
+
+
+def calls_of_round(state: State) -> tuple[Action, ...]:
+    """Return this round's calls: a pass, and then each way to make trump with partner and alone."""
+    assert state.turned
+    if len(state.calls) < SEATS:
+        return PASS, Action(ActionKind.ORDER), Action(ActionKind.ORDER, alone=True)
+    turned_suit = SUITS.index(suit_of(state.turned))
+    other_suits = [SUITS[turned_suit ^ slot] for slot in (1, 2, 3)]
+    return PASS, *(name_trump(suit, alone) for suit in other_suits for alone in (False, True))
+
+
+# These are for a state in which trump has been made.
+
+
+def maker_of(state: State) -> int:
+    return (len(state.calls) - 1) % SEATS
+
+
+def seat_sitting_out(state: State) -> int | None:
+    return maker_of(state) ^ ACROSS if state.calls[-1].alone else None
+
+
+def dealer_picks_up(state: State) -> bool:
+    """Return whether the turned card was ordered up, by anyone but a partner who leaves the dealer out."""
+    return state.calls[-1].kind is ActionKind.ORDER and seat_sitting_out(state) != DEALER

@@ -1,0 +1,26 @@
+"""Euchre's words."""
+
+from cbsim.core.actions import Decision
+from cbsim.core.cards import suit_named
+from cbsim.core.state import State
+from cbsim.games.euchre.rules import EuchreRules, maker_of
+from cbsim.games.text import Text
+
+_SHORT_FORMS = {"p": "pass", "up": "order", "": "order"}  # the last is for a bare "alone"
+
+
+class EuchreText(Text[EuchreRules]):
+    event_headings = ("March", "Euchred", "Euchre them")
+    distribution_title = "Your side's tricks"
+
+    def action_name(self, decision: Decision, written: str) -> str:
+        if not written:
+            return written
+        call = written.removesuffix("alone").rstrip("-_ ")
+        call = suit_named(call) or _SHORT_FORMS.get(call, call)
+        return f"{call}-alone" if written.endswith("alone") else call
+
+    def contract(self, state: State) -> str | None:
+        if not state.trump:
+            return None
+        return f"made by seat {maker_of(state) + 1}" + (" alone" if state.calls[-1].alone else "")

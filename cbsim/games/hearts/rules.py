@@ -1,0 +1,116 @@
+"""Hearts.
+
+Four players hold thirteen cards each, with no partners and no trumps. Each passes three cards: to the left,
+to the right, across, and then not at all, in rotation.
+
+The two of clubs opens. Follow suit if able. No points may be discarded on the first trick, and a heart may
+not be led until one has been played, unless the hand has nothing else.
+
+Each heart taken is a point, and the queen of spades thirteen. A seat that takes all 26 shoots the moon: it
+takes 26 off its score, or if its score is under 26, the others add 26. The match ends when a score reaches
+100, and the lowest wins.
+"""
+
+from dataclasses import replace
+
+from cbsim.core.actions import Action, Decision, ways_to_give
+from cbsim.core.cards import SEATS, WHOLE_SUIT
+from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
+from cbsim.core.match import Match, MatchOdds, Setup
+from cbsim.core.rules import GameSpec, Rules
+from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
+from cbsim.core.state import State
+from cbsim.core.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
+from cbsim.errors import unknown
+
+HAND_SIZE = 13
+PASS_SIZE = 3
+ALL_POINTS = 26
+OPENING_LEAD = "2C"
+DIRECTIONS = {"left": 1, "right": 3, "across": 2, "none": 0}  # in the order of the deals: so many seats on
+ANY_MOON, OWN_MOON = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
+
+_MOON = {
+    "subtract": "the shooter takes off 26, or with a score under 26 the others add it",
+    "add": "the others add 26",
+}
+RULEBOOK = Rulebook(
+    (
+        switch_rule("queen-breaks", "Hearts may be led once the queen of spades is played"),
+        HouseRule("moon", "subtract", _MOON, "When one seat takes every point"),
+        target_rule(100, 1000),
+    )
+)
+
+
+class HeartsRules(Rules):
+    # Hearts go in slot 0, because they are the suit that must be broken.
+    spec = GameSpec(
+        "hearts",
+        "Hearts",
+        RULEBOOK,
+        decisions=(Decision.PASS,),
+        parts=("direction", "passed", "received"),
+        suit_in_slot_0="H",
+    )
+    scoring = Scoring(stake=2, events=("moon", "own_moon"), distribution=Distribution("points", ALL_POINTS))
+
+    def __init__(self, house: HouseRules, setup: Setup) -> None:
+        super().__init__(house, setup)
+        self.direction: str = setup.get("direction") or "left"
+        if self.direction not in DIRECTIONS:
+            raise unknown("direction", self.direction, DIRECTIONS)
+        self.setup = {"direction": self.direction}
+        self.pass_distance = DIRECTIONS[self.direction]
+        self.moon_subtracts = house["moon"] == "subtract"
+        code = self.ranking(self.spec.suit_in_slot_0).code
+        self.trick_rules = TrickRules(
+            HAND_SIZE,
+            ruff=NO_TRUMPS,
+            trump_lead=LEAD_BROKEN,
+            opening_lead=code[OPENING_LEAD],
+            low_wins=True,
+            ducking=True,
+            has_points=True,
+            trump_counters=WHOLE_SUIT,
+            big_counter=code["QS"],
+            big_counter_points=13,
+            big_counter_breaks=house["queen-breaks"] == "on",
+        )
+        target = int(house["target"])
+        setups = tuple({"direction": direction} for direction in DIRECTIONS)
+        self.match = Match(target // 9 + 1, MatchOdds(floor=71, growth=5.24), target, setups=setups)
+
+    def begin(self, state: State) -> State:
+        return replace(state, phase=Decision.PASS) if self.pass_distance else self._start_play(state)
+
+    def legal_actions(self, state: State) -> tuple[Action, ...]:
+        return (
+            super().legal_actions(state) if state.play else ways_to_give(state.held(state.mover), PASS_SIZE)
+        )
+
+    def apply(self, state: State, action: Action) -> State:
+        if state.play:
+            return super().apply(state, action)
+        state = replace(state.after_giving(action.cards), mover=state.mover + 1)
+        if state.mover < SEATS:  # nobody sees what it is given until all have passed
+            return state
+        got = tuple(state.gave[seat - self.pass_distance] for seat in range(SEATS))
+        return self._start_play(replace(state, got=got))
+
+    def _start_play(self, state: State) -> State:
+        """Where the holder of the opening lead is not known, the seats are numbered from it."""
+        leader = next((seat for seat in range(SEATS) if OPENING_LEAD in state.hand(seat)), 0)
+        return state.start_play(self.spec.suit_in_slot_0, leader)
+
+    def result(self, state: State) -> DealResult:
+        assert state.play
+        points = state.play.points
+        if ALL_POINTS not in points:
+            return DealResult(points, tuple(ATTEMPTED | (0 if taken else MADE) for taken in points))
+        shooter = points.index(ALL_POINTS)
+        subtracts = self.moon_subtracts and state.standing.totals[shooter] >= ALL_POINTS
+        return DealResult(
+            scores=tuple(-taken if subtracts else ALL_POINTS - taken for taken in points),
+            events=tuple(ATTEMPTED | ANY_MOON | (MADE | OWN_MOON if taken else 0) for taken in points),
+        )

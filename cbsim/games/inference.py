@@ -1,0 +1,119 @@
+"""The third of a game's four interfaces: what a position implies, and what is worth searching in it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.actions import Action
+from cbsim.core.cards import NO_CARDS, STOCK, Card, Hands, hands_with
+from cbsim.core.match import Setup
+from cbsim.core.position import Position
+from cbsim.core.rules import RulesT
+from cbsim.core.state import State
+from cbsim.engine.batch import DealBatch, RowValues
+from cbsim.errors import InputError
+from cbsim.games.kernel import Kernel
+from cbsim.words import counted
+
+# For each lane, how far an action scores below the best other one in the eyes of its seat's policy.
+ActionGaps = NDArray[np.int16]
+
+
+class Constraints(NamedTuple):
+    """What is known of where the cards lie, beyond what the play shows."""
+
+    known: Hands = (
+        NO_CARDS  # by seat: cards that it was dealt, or once the play has begun, that it began with
+    )
+    denied: Hands = NO_CARDS  # by seat: cards that it cannot have
+    out: tuple[Card, ...] = ()  # in no hand, and not in the stock
+    spare_from: int | None = None  # the seat, or STOCK, from which the kernel needs a card drawn
+
+
+class RolloutPlan(NamedTuple):
+    """How the kernel takes up a deal from a position. All but the first field list steps."""
+
+    known_rows: RowValues
+    observed: tuple[int, ...] = ()  # other seats were seen to take them, so they are evidence
+    latent: tuple[
+        int, ...
+    ] = ()  # they were hidden, and each world takes them before the game's `action_gaps`
+    shared: tuple[int, ...] = ()  # no action of ours affects them, so each world takes them once for all
+    continuation: tuple[int, ...] = ()  # they follow each of our actions
+
+
+class Inference(Generic[RulesT]):
+    """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
+
+    `inference/question.py` calls them in this order.
+    """
+
+    tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn
+    ties_go_to_lowest_bid = False  # as they should where a bid can be raised later
+
+    def __init__(self, rules: RulesT, kernel: Kernel[Any]) -> None:
+        self.rules = rules
+        self.kernel = kernel
+
+    def setup(self, position: Position) -> Setup:
+        """Return the setup of the deal that the position is from."""
+        return position.public_parts
+
+    def calls(self, position: Position) -> Sequence[str]:
+        """Return the position's calls, with any that go without saying."""
+        return position.calls
+
+    def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
+        """Return the actions that lead on to the position from `state`, in which its calls have been made.
+
+        Cards that were given away out of sight are a `HIDDEN_EXCHANGE`.
+        """
+        return ()
+
+    def asking_seat(self, position: Position, state: State) -> int | None:
+        """Return the seat that asks about a decision before the play, or None if it does not matter."""
+        return state.to_move
+
+    def public_constraints(self, state: State) -> Constraints:
+        """Return what every seat knows. The default is where the turned card lies."""
+        source = self.rules.spec.turned_from
+        if state.turned is None or source is None:
+            return Constraints()
+        return (
+            Constraints(out=(state.turned,))
+            if source == STOCK
+            else Constraints(hands_with(source, [state.turned]))
+        )
+
+    def constraints(self, position: Position, state: State) -> Constraints:
+        """Return what the asking seat knows, apart from its own hand."""
+        return self.public_constraints(state)
+
+    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+        """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
+        return usual
+
+    def action_gaps(self, position: Position, state: State, batch: DealBatch) -> Iterable[ActionGaps]:
+        """Return the gaps of any evidence that is not simply an observed step."""
+        return ()
+
+    def candidates(self, position: Position, state: State, legal: Sequence[Action]) -> Sequence[Action]:
+        """Return the actions that advice evaluates, unless it is told which."""
+        return legal
+
+    def alternatives(
+        self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
+    ) -> Sequence[Action]:
+        """Return the actions before the play that a quick search tries beside the policy's favourite.
+
+        The default leaves out passes that differ from it by more than one card.
+        """
+        return [action for action in legal if len({*action.cards} - {*favourite.cards}) <= 1]
+
+
+def check_pass_size(position: Position, size: int) -> None:
+    for verb, cards in ("passed", position.passed), ("received", position.received):
+        if cards and len(cards) != size:
+            raise InputError(f"{counted(len(cards), 'card')} cannot have been {verb}: a pass is of {size}.")

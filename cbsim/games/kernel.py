@@ -1,0 +1,68 @@
+"""The second of a game's four interfaces: its compiled stages, and how actions become the kernel's moves."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic
+
+from cbsim.core.actions import Action, give_cards
+from cbsim.core.ranking import Ranking
+from cbsim.core.rules import RulesT
+from cbsim.core.state import State
+from cbsim.engine.batch import RowValues
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.layout import MOVE
+from cbsim.policies.features import FeatureSet
+from cbsim.policies.observation import StepKind
+
+
+class Kernel(ABC, Generic[RulesT]):
+    """A batch goes through `reject`, `observe` for each step, `start_play`, the play, and then `score`."""
+
+    card_features: tuple[FeatureSet, ...]  # the sets that its card networks may have, oldest first
+    step_kinds: tuple[StepKind, ...] = ()
+    steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
+    habit_bids = range(0)  # in a game whose policies take habits, the bids that one may fix
+    trained_on = "standard"  # the preset whose weights `strong` uses
+    default_playouts = 2_000_000  # for one piece of advice
+
+    def __init__(self, rules: RulesT) -> None:
+        self.rules = rules
+
+    def steps_of(self, state: State) -> tuple[int, ...]:
+        """Return the steps that make up the decision at hand, such as one for each card of a pass."""
+        return ()
+
+    def encode(self, state: State, action: Action) -> RowValues:
+        """Return the rows that make the kernel take this action. The default handles passes and discards."""
+        code = self._ranking(state).code
+        return {
+            MOVE + step: code[card] for step, card in zip(self.steps_of(state), action.cards, strict=False)
+        }
+
+    def decode(self, state: State, moves: Sequence[int]) -> Action:
+        """Decode the kernel's action from its moves by step. The default handles passes and discards."""
+        card = self._ranking(state).card
+        return give_cards(self.rules.spec.pack.in_order(card[moves[step]] for step in self.steps_of(state)))
+
+    def _ranking(self, state: State) -> Ranking:
+        return self.rules.ranking(state.trump or self.rules.spec.suit_in_slot_0)
+
+    def reject(self, deals: Buffer) -> None:
+        """Give no weight to deals that the rules or the known facts rule out. The default keeps them all."""
+
+    def observe(
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+    ) -> None:
+        """Write the mover's observation for a step, reading no later step's move. Needed if there are steps.
+
+        Unless `thinking`, every policy is `random`, which needs just the mover and its legal moves or givable
+        cards.
+        """
+
+    @abstractmethod
+    def start_play(self, deals: Buffer) -> None:
+        """Make any exchanges and set trump, the leader and the goals, once every step is taken."""
+
+    @abstractmethod
+    def score(self, deals: Buffer) -> None:
+        """Turn tricks and points into scores and events."""

@@ -1,0 +1,40 @@
+"""What an Oh Hell position implies."""
+
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import DEALER, suit_of
+from cbsim.core.history import hand_when_play_began, replay_cards, seat_in_play
+from cbsim.core.match import Setup
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.errors import InputError
+from cbsim.games.bidding.inference import BiddingInference
+from cbsim.games.inference import Constraints
+from cbsim.games.ohhell.rules import HAND_SIZES, LARGEST_HAND, OhHellRules
+
+
+class OhHellInference(BiddingInference[OhHellRules]):
+    def setup(self, position: Position) -> Setup:
+        """Take the size of the deal from the hand, with any cards that it has played."""
+        hand = position.hand
+        if hand.open_ended:
+            raise InputError(
+                f"in {self.rules.spec.title} the hand shows how many cards were dealt, so ... cannot end it."
+            )
+        if not position.played or not position.turned:
+            return {"hand_size": len(hand)}
+        longest_deal = self.rules.trick_rules._replace(hand_size=LARGEST_HAND)
+        start = CardPlay(longest_deal, self.rules.ranking(suit_of(position.turned)))
+        play, _ = replay_cards(start, position.played)
+        played = play.played_by(seat_in_play(position, play))
+        return {"hand_size": len(hand_when_play_began(hand, played))}
+
+    def constraints(self, position: Position, state: State) -> Constraints:
+        standing, size = position.standing, self.rules.trick_rules.hand_size
+        # With --scores alone the round defaults to the last, so that round is not held to its size.
+        if standing.round < len(HAND_SIZES) == standing.rounds:
+            dealt = HAND_SIZES[standing.round - 1]
+            if dealt != size:
+                raise InputError(f"round {standing.round} deals {dealt} cards, but the hand has {size}.")
+        if self.rules.hook and position.seat == DEALER and not state.calls:
+            raise InputError("with the hook, the dealer's choices depend on the bids before. Give them.")
+        return self.public_constraints(state)

@@ -1,0 +1,176 @@
+"""Pinochle's auction, in the lanes.
+
+The auction has no steps of its own. Each seat takes one step to choose its favourite trump, and one to set
+its limit. It then bids one more than the high bid for as long as that is within its limit.
+"""
+
+from enum import IntEnum, auto
+
+from cbsim.core.cards import ACROSS, DEALER, SEATS
+from cbsim.core.ranking import TRUMP
+from cbsim.engine.batch import RowValues
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import copy_dealt_hand
+from cbsim.engine.layout import GAME_ROWS, MOVE
+from cbsim.games.pinochle.auction import HIGHEST_BID, Auction
+from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADES, count_meld
+from cbsim.policies.features import YES, inputs_through, put
+from cbsim.policies.hand_features import step_features
+from cbsim.policies.network import ONE
+from cbsim.policies.observation import (
+    OWN_HAND,
+    SEAT_CONTEXT,
+    SUIT_CONTEXT,
+    VALUE,
+    MoveScore,
+    StepKind,
+    begin_observation,
+    nearest_number,
+)
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    load,
+    maximum,
+    minimum,
+    popcount,
+    scratch,
+    splat,
+    store,
+    where,
+)
+
+FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps
+# A limit is the seat's own meld, and then LEAST_OVER_MELD plus LIMIT_STRIDE for each unit of its move.
+LEAST_OVER_MELD, LIMIT_STRIDE, LIMIT_MOVES = 10, 2, 15
+PARTNER_MARGIN = 6  # a seat outbids its partner only with so much to spare
+
+# Pinochle's own rows. These say what the position knows:
+HIGH_BID = GAME_ROWS
+HIGH_BIDDER = GAME_ROWS + 1
+SEATS_OUT = GAME_ROWS + 2  # a bit for each that has passed
+NEXT_BIDDER = GAME_ROWS + 3
+MELD_SHOWN = GAME_ROWS + 4  # + seat: one more than the meld that it showed, or 0 if that is not known
+# And these are worked out:
+DECLARER = GAME_ROWS + 8
+CONTRACT = GAME_ROWS + 9
+BID_LIMIT = GAME_ROWS + 10  # + seat
+MELD = GAME_ROWS + 14  # + seat
+
+
+class PinochleSuitInput(IntEnum):
+    """The suits of the two cards of a pinochle."""
+
+    IS_SPADES = 0
+    IS_DIAMONDS = auto()
+
+
+class AuctionInput(IntEnum):
+    MELD = 0
+    RUN_CARDS_OVER_TWO = auto()
+    # For the limit alone.
+    ACES = auto()
+    SEAT = auto()
+
+
+# Each trump tried has one value. The limit's value is its move, counted from the middle one.
+TRUMP_KIND = StepKind(
+    "trump",
+    (step_features("pinochle-trump-1", inputs_through(AuctionInput.RUN_CARDS_OVER_TWO), PinochleSuitInput),),
+    tuple(MoveScore(2 * trump) for trump in range(4)),
+    trumps_tried=4,
+)
+LIMIT_KIND = StepKind(
+    "limit",
+    (step_features("pinochle-limit-1", AuctionInput, PinochleSuitInput),),
+    nearest_number(range(-(LIMIT_MOVES // 2), LIMIT_MOVES // 2 + 1)),
+)
+
+
+def auction_rows(auction: Auction) -> RowValues:
+    return {
+        HIGH_BID: auction.high_bid,
+        HIGH_BIDDER: auction.holder,
+        SEATS_OUT: sum(1 << seat for seat in auction.passed),
+        NEXT_BIDDER: auction.turn,
+    }
+
+
+def limit_needed(auction: Auction) -> int:
+    """Return the limit with which a policy would bid now."""
+    partner_holds_it = auction.high_bid > 0 and auction.holder == auction.turn ^ ACROSS
+    return auction.next_bid + (PARTNER_MARGIN if partner_holds_it else 0)
+
+
+@inline
+def put_suit_inputs(observation: Rows, trump: Lanes) -> None:
+    for slot in range(4):
+        put(observation, SUIT_CONTEXT + slot, PinochleSuitInput.IS_SPADES, ((trump ^ slot) == SPADES) & YES)
+        put(
+            observation,
+            SUIT_CONTEXT + slot,
+            PinochleSuitInput.IS_DIAMONDS,
+            ((trump ^ slot) == DIAMONDS) & YES,
+        )
+
+
+@stage
+def observe_trump_or_limit(
+    deals: Buffer, observations: Buffer, step: int, trump_tried: int, double_bonus: bool, thinking: bool
+) -> None:
+    seat, choosing_trump = step % SEATS, step < FIRST_LIMIT_STEP
+    used = scratch(4)
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        begin_observation(observation, seat, 0b1111 if choosing_trump else (1 << LIMIT_MOVES) - 1)
+        if not thinking:
+            continue
+        trump = splat(trump_tried) if choosing_trump else load(deal, MOVE + seat)
+        copy_dealt_hand(deal, seat, trump, observation, OWN_HAND)
+        meld = count_meld(observation, OWN_HAND, trump, double_bonus, used)
+        trumps = popcount(load(observation, OWN_HAND + TRUMP))
+        run_cards = popcount(load(observation, OWN_HAND + TRUMP) & ONE_RUN)
+        put_suit_inputs(observation, trump)
+        put(observation, SEAT_CONTEXT, AuctionInput.MELD, minimum(meld, 48))
+        put(observation, SEAT_CONTEXT, AuctionInput.RUN_CARDS_OVER_TWO, 6 * maximum(run_cards - 2, 0))
+        if choosing_trump:  # `basic` likes length, meld and the makings of a run
+            liking = minimum(3 * trumps + 2 * run_cards + meld, 60)
+            store(observation, VALUE + 2 * trump_tried, liking * (ONE // 4))
+            continue
+        aces = splat(0)
+        for slot in range(4):
+            aces += popcount(load(observation, OWN_HAND + slot) & BOTH_ACES)
+        put(observation, SEAT_CONTEXT, AuctionInput.ACES, 4 * aces)
+        put(observation, SEAT_CONTEXT, AuctionInput.SEAT, 6 * seat)
+        # `basic` goes 2 points higher for each trump or ace, and 4 if partner need pass one card for a run.
+        over_middle_limit = 2 * trumps + 2 * aces + ((run_cards == 4) & 4) - 16
+        store(observation, VALUE, over_middle_limit * (ONE // LIMIT_STRIDE))
+
+
+@stage
+def finish_auction(deals: Buffer, minimum_bid: int, double_bonus: bool) -> None:
+    """Write each seat's limit, and finish the auction to find the declarer and the contract."""
+    hand, used = scratch(4), scratch(4)
+    for group in range(len(deals)):
+        deal = deals[group]
+        for seat in range(SEATS):
+            trump = load(deal, MOVE + seat)
+            copy_dealt_hand(deal, seat, trump, hand, 0)
+            over_meld = LEAST_OVER_MELD + LIMIT_STRIDE * load(deal, MOVE + FIRST_LIMIT_STEP + seat)
+            limit = count_meld(hand, 0, trump, double_bonus, used) + over_meld
+            store(deal, BID_LIMIT + seat, minimum(limit, HIGHEST_BID))
+        high_bid, holder, seats_out = load(deal, HIGH_BID), load(deal, HIGH_BIDDER), load(deal, SEATS_OUT)
+        seat = int(deal[NEXT_BIDDER, 0])  # the same in every lane
+        while any_lane(popcount(seats_out) < SEATS - 1):
+            speaks = (popcount(seats_out) < SEATS - 1) & ((seats_out & (1 << seat)) == 0)
+            next_bid = where(high_bid == 0, minimum_bid, high_bid + 1)
+            partner_holds_it = (high_bid != 0) & (holder == (seat ^ ACROSS))
+            bids = speaks & (load(deal, BID_LIMIT + seat) >= next_bid + (partner_holds_it & PARTNER_MARGIN))
+            high_bid = where(bids, next_bid, high_bid)
+            holder = where(bids, seat, holder)
+            seats_out |= speaks & ~bids & (1 << seat)
+            seat = (seat + 1) % SEATS
+        store(deal, DECLARER, where(high_bid == 0, DEALER, holder))
+        store(deal, CONTRACT, where(high_bid == 0, minimum_bid, high_bid))

@@ -1,0 +1,180 @@
+"""What a Pinochle position implies. Once play has begun, worlds are drawn as they are after the pass."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards, name_trump
+from cbsim.core.cards import (
+    ACROSS,
+    NO_CARDS,
+    SEATS,
+    SUIT_NAMES,
+    SUITS,
+    Card,
+    Hands,
+    hands_with,
+    merge_hands,
+    without,
+)
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.engine.batch import DealBatch
+from cbsim.engine.buffers import read_row
+from cbsim.errors import InputError
+from cbsim.games.inference import ActionGaps, Constraints, Inference, RolloutPlan, check_pass_size
+from cbsim.games.pinochle.auction_kernel import (
+    BID_LIMIT,
+    FIRST_LIMIT_STEP,
+    MELD_SHOWN,
+    finish_auction,
+    limit_needed,
+)
+from cbsim.games.pinochle.kernel import FIRST_PASS_STEP
+from cbsim.games.pinochle.meld import cards_shown
+from cbsim.games.pinochle.rules import HAND_SIZE, PACK, PinochleRules
+from cbsim.policies.steps import GAP_BITS
+from cbsim.words import listed
+
+# Advice evaluates bids up to this far above the hand's own meld. It always tries a few, and thins out many.
+MOST_OVER_MELD, FEWEST_BIDS, MOST_BIDS = 38, 10, 60
+# A bid this far from its seat's limit is as odd as a bid that is a whole trick out in other games.
+POINTS_A_GAP = 12
+
+
+class PinochleInference(Inference[PinochleRules]):
+    ties_go_to_lowest_bid = True
+
+    def _holds_partners_cards(self, position: Position) -> bool:
+        return len(position.hand) == HAND_SIZE + self.rules.pass_size
+
+    def calls(self, position: Position) -> Sequence[str]:
+        """A hand with partner's cards in it and no bids is taken to have won at the minimum."""
+        calls, minimum = position.calls, str(self.rules.minimum_bid)
+        if not calls and self._holds_partners_cards(position):
+            calls = tuple(minimum if seat == position.me else "pass" for seat in range(SEATS))
+        if calls == ("pass", "pass", "pass", minimum):  # the dealer had no choice, so that is not a call
+            return calls[:-1]
+        return calls
+
+    def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
+        check_pass_size(position, self.rules.pass_size)
+        exchange_is_over = (
+            position.played or position.passed or any(cards is not None for cards in position.meld)
+        )
+        has_received = position.received or self._holds_partners_cards(position)
+        if state.phase is Decision.BID and (position.trump or has_received or exchange_is_over):
+            raise InputError(
+                "trump is named once three seats have passed. Give every bid, as in --bids 25,pass,pass,pass."
+            )
+        if not position.trump:
+            if has_received or exchange_is_over:
+                raise InputError("cards are passed after trump is named, so add it, as in --trump H.")
+            return ()
+        naming = name_trump(position.trump)
+        if not exchange_is_over:
+            if has_received:
+                return naming, give_cards(position.received or self._presumed_received(position.hand.cards))
+            if position.seat in (None, state.mover ^ ACROSS):  # the declarer's partner, about to pass
+                return (naming,)
+        return naming, HIDDEN_EXCHANGE, HIDDEN_EXCHANGE
+
+    def _presumed_received(self, hand: Sequence[Card]) -> Sequence[Card]:
+        """Guess which cards came from partner: those held twice, which say least about the hidden hands."""
+        pairs_last = sorted(PACK.in_order(hand), key=hand.count)
+        return pairs_last[-self.rules.pass_size :]
+
+    def constraints(self, position: Position, state: State) -> Constraints:
+        me = position.me
+        if not (state.play and state.trump):
+            return Constraints(hands_with(me ^ ACROSS, state.got[me]))  # partner was dealt what it passed us
+        melds = tuple(cards or () for cards in position.meld)
+        known = merge_hands(self._known_from_exchange(position, state), melds)
+        denied = list(NO_CARDS)
+        for seat, shown in enumerate(position.meld):
+            if shown is None:
+                continue
+            seen_elsewhere = (*position.known[seat], *state.play.played_by(seat))
+            held = position.hand.cards if seat == me else known[seat] + without(seen_elsewhere, known[seat])
+            denied[seat] = self._cards_that_would_meld(seat, shown, held, state.trump)
+        return Constraints(known, tuple(denied))
+
+    def _known_from_exchange(self, position: Position, state: State) -> Hands:
+        """Return where our own exchange left cards. A card may have gone one way and then come back."""
+        me, declarer = position.me, self.rules.auction(state.calls).holder
+        passed, received = position.passed, position.received
+        if (passed or received) and me % 2 != declarer % 2:
+            raise InputError("only the declaring side passes cards, and you are defending.")
+        if me == declarer:
+            ours, partners = without(received, passed), passed
+        else:
+            ours, partners = received, without(passed, received) if received else ()
+        return hands_with(me ^ ACROSS, partners, hands_with(me, ours))
+
+    def _cards_that_would_meld(
+        self, seat: int, shown: Sequence[Card], held: Sequence[Card], trump: str
+    ) -> tuple[Card, ...]:
+        """Return the cards that a seat cannot have beside those `held`, or it would have shown more."""
+        if idle := without(shown, cards_shown(shown, trump)):
+            raise InputError(
+                f"seat {seat + 1}'s meld has {listed(idle)}, "
+                f"which scores nothing with {SUIT_NAMES[trump]} as trump."
+            )
+        if more := without(cards_shown(held, trump), shown):
+            raise InputError(
+                f"seat {seat + 1} also had meld with {listed(more)}. Give all of its meld, or none."
+            )
+        points = self.rules.meld_points(shown, trump)
+        possible = (card for card in PACK.bit if held.count(card) < PACK.copies)
+        return tuple(card for card in possible if self.rules.meld_points([*held, card], trump) > points)
+
+    def _informative_bidders(self, position: Position, state: State) -> list[int]:
+        """Return the other seats that have called, and whose sampled hands are the ones that they bid on."""
+        declarer = self.rules.auction(state.calls).holder
+        exchanging = (declarer, declarer ^ ACROSS) if state.trump else ()
+        have_called = range(min(len(state.calls), SEATS))
+        return [seat for seat in have_called if seat != position.seat and seat not in exchanging]
+
+    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+        declarer = self.rules.auction(state.calls).holder
+        known_rows = dict(usual.known_rows)
+        for seat, shown in enumerate(position.meld):
+            if shown is not None and state.trump:
+                known_rows[MELD_SHOWN + seat] = 1 + self.rules.meld_points(shown, state.trump)
+        bidders = self._informative_bidders(position, state)
+        return RolloutPlan(
+            known_rows,
+            observed=(declarer,) if state.trump and position.seat != declarer else (),  # its step for trump
+            latent=tuple(step for seat in bidders for step in (seat, FIRST_LIMIT_STEP + seat)),
+            shared=tuple(range(FIRST_PASS_STEP)) if state.phase is Decision.BID else (),
+            continuation=tuple(step for step in usual.continuation if step >= FIRST_PASS_STEP),
+        )
+
+    def action_gaps(self, position: Position, state: State, batch: DealBatch) -> Iterable[ActionGaps]:
+        """A bid shows that its seat's limit is at least so high, and a pass that it is no higher."""
+        finish_auction(batch.rows, self.rules.minimum_bid, self.rules.double_bonus)
+        turns = [(self.rules.auction(state.calls[:number]), call) for number, call in enumerate(state.calls)]
+        for seat in self._informative_bidders(position, state):
+            limits = read_row(batch.rows, BID_LIMIT + seat)
+            points_out = [
+                limits - limit_needed(auction) + 0.5 if call == PASS else call.amount - 0.5 - limits
+                for auction, call in turns
+                if auction.turn == seat
+            ]
+            yield (np.max(points_out, axis=0) * 2**GAP_BITS / POINTS_A_GAP).astype(np.int16)
+
+    def candidates(self, position: Position, state: State, legal: Sequence[Action]) -> Sequence[Action]:
+        if state.decision is not Decision.BID:
+            return legal
+        best_meld = max(self.rules.meld_points(position.hand.cards, suit) for suit in SUITS)
+        within_reach = best_meld + MOST_OVER_MELD - self.rules.auction(state.calls).high_bid
+        bids = legal[1:][: max(within_reach, FEWEST_BIDS)]
+        stride = len(bids) // MOST_BIDS + 1
+        return PASS, *bids[::stride]
+
+    def alternatives(
+        self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
+    ) -> Sequence[Action]:
+        if state.decision is Decision.BID:
+            return legal[:2]  # a pass, and the lowest bid
+        return super().alternatives(state, legal, favourite, for_match)

@@ -1,0 +1,52 @@
+"""Pinochle's words."""
+
+from collections.abc import Mapping
+
+from cbsim.core.actions import EXCHANGE_DECISIONS, PASS, Action, Decision
+from cbsim.core.cards import SUIT_NAMES, SUITS, suit_named, without
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.games.pinochle.meld import melds_in
+from cbsim.games.pinochle.rules import PinochleRules
+from cbsim.games.text import Remarks, Text
+from cbsim.words import listed
+
+
+class PinochleText(Text[PinochleRules]):
+    event_headings = ("Set", "Set them")
+    distribution_title = "Your side's meld and points"
+    most_listed = 10
+
+    def action_name(self, decision: Decision, written: str) -> str:
+        if decision is Decision.TRUMP and (suit := suit_named(written)):
+            return suit
+        return str(PASS) if written == "p" else written
+
+    def contract(self, state: State) -> str | None:
+        auction = self.rules.auction(state.calls)
+        return f"seat {auction.holder + 1} declares at {auction.contract}" if auction.over else None
+
+    def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
+        """Say how high the hand is worth bidding, and itemise its meld."""
+        sentences: list[str] = []
+        json_keys: dict[str, object] = {}
+        if PASS in losses:
+            limit = max((bid.amount for bid, loss in losses.items() if loss < losses[PASS]), default=None)
+            json_keys["limit"] = limit
+            sentences.append(
+                f"The hand is worth bidding up to {limit}." if limit else "No bid does as well as a pass."
+            )
+
+        hand, heading = position.hand.cards, "Meld"
+        if state.play:
+            hand += state.play.played_by(state.to_move)
+        elif state.decision in EXCHANGE_DECISIONS:
+            best = next(iter(losses))
+            hand, heading = without(hand, best.cards), "Meld kept"
+        by_trump = {suit: melds_in(hand, suit, self.rules.double_bonus) for suit in state.trump or SUITS}
+        json_keys["meld"] = {suit: [meld._asdict() for meld in melds] for suit, melds in by_trump.items()}
+        for suit, melds in by_trump.items():
+            items = listed([f"{meld.name} {meld.points}" for meld in melds] or ["none"])
+            total = sum(meld.points for meld in melds)
+            sentences.append(f"{heading} with {SUIT_NAMES[suit]} as trump, {total}: {items}.")
+        return Remarks(sentences, json_keys)

@@ -1,0 +1,192 @@
+"""Checking a position against the rules, and turning it into a question that can be searched."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cbsim.core.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action, Decision, names_of, play_card
+from cbsim.core.auction import why_play_has_not_begun
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import SEATS, Card, Hand, hands_with, merge_hands, without
+from cbsim.core.history import hand_when_play_began, replay_cards, seat_in_play
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.engine.dealing import Recipe
+from cbsim.errors import InputError
+from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.games.inference import Constraints, RolloutPlan
+from cbsim.inference.consistency import check_known_cards, check_play
+from cbsim.inference.replay import Replay, plan_rollouts, replay_position
+from cbsim.inference.unseen import UnseenCards
+from cbsim.words import counted, listed
+
+
+@dataclass(frozen=True)
+class Question:
+    game: Game  # as it is in this deal
+    position: Position  # with its seat and calls filled in, and its hand as now held
+    state: State  # as far as the asking seat can see it
+    decision: Decision
+    actions: tuple[Action, ...]  # to choose among
+    recipe: Recipe
+    plan: RolloutPlan
+    equivalent_cards: Sequence[Sequence[Card]] = ()
+
+    @cached_property
+    def groups(self) -> list[tuple[Action, ...]]:
+        """The actions, grouped by those that are the same in effect. Only the first of each is played out."""
+        if not self.equivalent_cards:
+            return [(action,) for action in self.actions]
+        groups = (
+            tuple(filter(self.actions.__contains__, map(play_card, cards))) for cards in self.equivalent_cards
+        )
+        return [group for group in groups if group]
+
+
+def pose(game: Game, position: Position, also: Iterable[Action] = ()) -> Question:
+    """Return the question that advice answers: the actions worth evaluating, and `also` these."""
+    question = question_for_user(game, position)
+    candidates = question.game.inference.candidates(question.position, question.state, question.actions)
+    return narrowed(question, [*candidates, *also])
+
+
+def narrowed(question: Question, wanted: Iterable[Action]) -> Question:
+    """Return the question with just these of its actions, in its own order."""
+    return replace(question, actions=tuple(filter(set(wanted).__contains__, question.actions)))
+
+
+def question_for_user(game: Game, position: Position) -> Question:
+    """Return the question with every legal action. An error names any house rules that would allow it."""
+    question = suggesting_house_rules(game, lambda each: question_of(each, position))
+    standing = position.standing
+    if any(standing.totals) and not standing.totals_start_with_me and question.position.seat is None:
+        raise InputError(
+            "scores by seat need your seat too. Give it, or write me=4.1,next=-3,across=2,prev=3."
+        )
+    return question
+
+
+def question_of(game: Game, position: Position) -> Question:
+    """Return a position's question with every legal action, or refuse a position that cannot be."""
+    replay = replay_position(game, position)
+    state = replay.state
+    position = replace(position, calls=names_of(state.calls))
+    if not state.decision:
+        raise InputError("that deal is thrown in, so there is nothing to decide.")
+    if state.play:
+        return _question_in_play(replay, position, state.play)
+    if position.played:
+        raise InputError(f"cards have been played, but {why_play_has_not_begun(state)}.")
+    return _question_before_play(replay, position, state.decision)
+
+
+def _question_before_play(replay: Replay, position: Position, decision: Decision) -> Question:
+    game, state = replay.game, replay.state
+    size = game.rules.trick_rules.hand_size
+    position = replace(position, seat=_asking_seat(replay, position, decision))
+    if not position.hand.exact and decision in EXCHANGE_DECISIONS:
+        raise InputError(f"to choose a {decision}, name every card: x and ... cannot stand for one.")
+    got = state.got[state.to_move]
+    dealt = _hand_as_dealt(position.hand, got, size)
+    position = replace(position, hand=replace(dealt, cards=dealt.cards + got))
+    state = replace(state, dealt=hands_with(state.to_move, dealt.cards))
+
+    constraints = _constraints_with_hand(game, position, state, dealt)
+    mine = constraints.known[position.me]
+    if len(mine) + len(dealt.small) > size:
+        raise InputError(f"your hand must include {listed(without(mine, dealt.cards))}.")
+    check_known_cards(constraints, size, game.spec.pack.copies)
+    unseen = UnseenCards(game.spec.pack, size, constraints.known, (frozenset(),) * SEATS, constraints.out)
+    recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
+    return Question(
+        game, position, state, decision, state.legal_actions(), recipe, plan_rollouts(replay, position)
+    )
+
+
+def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int | None:
+    game, state = replay.game, replay.state
+    me = game.inference.asking_seat(position, state)
+    if position.seat not in (None, me):
+        in_auction = decision in AUCTION_DECISIONS
+        so_far = f"after {counted(len(state.calls), decision)} it is" if in_auction else f"the {decision} is"
+        raise InputError(
+            f"{so_far} seat {state.to_move + 1}'s turn, not yours. "
+            f"Give every {game.spec.first_decision} so far."
+        )
+    if me is None and any(position.known):
+        raise InputError("known cards are given by seat, so give your own seat too.")
+    return me
+
+
+def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
+    """Return a hand of the right size, from one that may or may not list the cards that came to it."""
+    if got and len(hand) == size + len(got):
+        dealt = without(hand.cards, got)
+        if len(dealt) != size:
+            raise InputError(f"a hand of {len(hand)} cards must include {listed(got)}, which came to you.")
+        hand = replace(hand, cards=dealt)
+    if len(hand) > size:
+        raise InputError(f"the hand has {len(hand)} cards, not {size}. Take out {len(hand) - size}.")
+    if len(hand) < size and not hand.open_ended:
+        card, it = ("card", "it") if size - len(hand) == 1 else ("cards", "them")
+        raise InputError(
+            f"the hand has {counted(len(hand), 'card')}, not {size}. "
+            f"Add the missing {card}, or end with ... to deal {it} at random."
+        )
+    return hand
+
+
+def _constraints_with_hand(game: Game, position: Position, state: State, hand: Hand) -> Constraints:
+    """Return the game's constraints, joined with the hand and the cards that the user says are known."""
+    me = position.me
+    if position.known[me]:
+        raise InputError(f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.")
+    constraints = game.inference.constraints(replace(position, hand=hand), state)
+    stated = hands_with(me, hand.cards, position.known)
+    return constraints._replace(known=merge_hands(stated, constraints.known))
+
+
+def _question_in_play(replay: Replay, position: Position, start: CardPlay) -> Question:
+    game, hand, size = replay.game, position.hand, start.rules.hand_size
+    if not hand.exact:
+        raise InputError("once the play begins, name every card: x and ... are for advice before it.")
+    play, denials = replay_cards(start, position.played)
+    if play.over:
+        raise InputError("every card has been played, so there is nothing to decide. Try cbsim review.")
+    me = seat_in_play(position, play)
+    position = replace(position, seat=me)
+    state = replace(replay.state, play=play)
+
+    # A hand of the wrong size is reported last, since a card that fell to the wrong seat is the likelier
+    # fault.
+    began = hand.cards if len(hand) >= size else hand_when_play_began(hand, play.played_by(me))
+    is_whole = len(began) == size
+    constraints = _constraints_with_hand(
+        game, position, state, replace(hand, cards=began) if is_whole else hand
+    )
+    if is_whole and (missing := without(constraints.known[me], began)):
+        raise InputError(f"your hand must include {listed(missing)}.")
+    unseen = check_play(play, denials, constraints, me)
+    if not is_whole:
+        raise InputError(
+            f"the hand and the cards that seat {me + 1} has played come to {len(began)}, not {size}. "
+            "Give your cards as they were when the play began, or as you hold them now."
+        )
+    if play.to_play != me:
+        raise InputError(
+            f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far."
+        )
+
+    held = game.spec.pack.in_order(without(began, play.played_by(me)))
+    position = replace(position, hand=replace(hand, cards=held))
+    legal = play.legal(held)
+    return Question(
+        game,
+        position,
+        state,
+        Decision.CARD,
+        actions=tuple(map(play_card, legal)),
+        recipe=unseen.recipe(me, spare_from=constraints.spare_from),
+        plan=plan_rollouts(replay, position),
+        equivalent_cards=play.equivalent_cards(legal, seen=[*held, *constraints.out]),
+    )

@@ -1,0 +1,50 @@
+"""Replaying what came before the play in a position, and planning how the kernel takes it up from there."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from cbsim.core.actions import HIDDEN_EXCHANGE
+from cbsim.core.auction import Turn, replay_calls
+from cbsim.core.cards import NO_CARDS
+from cbsim.core.position import Position
+from cbsim.core.state import State, new_state
+from cbsim.engine.batch import standing_rows, turned_card_rows
+from cbsim.errors import InputError
+from cbsim.games.game import Game
+from cbsim.games.inference import RolloutPlan
+
+
+class Replay(NamedTuple):
+    game: Game  # as it is in this deal
+    turns: list[Turn]  # those before the play
+    state: State  # that they lead to. It has no hands, and no card is yet played.
+
+
+def replay_position(game: Game, position: Position) -> Replay:
+    if game.spec.turned_from is not None and position.turned is None:
+        raise InputError(f"{game.spec.title} needs the card that was turned up, such as --turned 9H.")
+    game = game.for_deal(game.inference.setup(position))
+    start = new_state(game.rules, NO_CARDS, position.turned, position.standing)
+    turns, state = replay_calls(start, game.inference.calls(position))
+    for action in game.inference.actions_after_calls(position, state):
+        turns.append(Turn(state, action))
+        state = state.apply(action)
+    if state.play and position.leader is not None:
+        state = replace(state, play=replace(state.play, to_play=position.leader))
+    return Replay(game, turns, state)
+
+
+def plan_rollouts(replay: Replay, position: Position) -> RolloutPlan:
+    """Return the plan for a position whose seat has been settled."""
+    game, kernel = replay.game, replay.game.kernel
+    known_rows = dict(standing_rows(position.standing, position.me))
+    if position.turned:
+        known_rows |= turned_card_rows(position.turned, game.spec.pack)
+    observed: list[int] = []
+    for state, action in replay.turns:
+        known_rows |= kernel.encode(state, action)
+        if state.to_move != position.seat and action != HIDDEN_EXCHANGE:
+            observed += kernel.steps_of(state)
+    next_step = len(kernel.steps) if replay.state.play else max(kernel.steps_of(replay.state)) + 1
+    usual = RolloutPlan(known_rows, tuple(observed), continuation=tuple(range(next_step, len(kernel.steps))))
+    return game.inference.plan(position, replay.state, usual)

@@ -1,0 +1,53 @@
+"""Sampling the worlds of a question."""
+
+from collections.abc import Iterator
+
+from cbsim.engine.batch import DealBatch
+from cbsim.games.dealer import collect_deals, draw_deals
+from cbsim.games.inference import ActionGaps
+from cbsim.games.playout import Simulator
+from cbsim.inference.likelihood import Evidence
+from cbsim.inference.question import Question
+from cbsim.parallel import Block
+from cbsim.policies.lineup import RANDOM, Policy
+from cbsim.simd.rng import Rng, rng_stream
+
+PILOT_SIZE = 512  # deals drawn to see how well the calls fit
+
+
+class WorldSampler:
+    def __init__(self, question: Question, me: Policy, opponents: Policy, seed: int) -> None:
+        self.question = question
+        self.simulator = Simulator(question.game, [me, opponents])
+        self._seed = seed
+        self.evidence: Evidence | None = None
+        if (question.plan.observed or question.plan.latent) and opponents.chooser != RANDOM:
+            self.evidence = Evidence(
+                self._action_gaps, self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
+            )
+
+    def worlds(self, block: Block) -> DealBatch:
+        """Return a block of worlds, weighted by the evidence and ready to be played."""
+        rng, evidence = rng_stream(self._seed, "deal", block.number), self.evidence
+        if evidence is None:
+            return self.legal_worlds(block.size, rng)
+        batch = collect_deals(
+            block.size, lambda: evidence.reweight(self.legal_worlds(max(block.size, PILOT_SIZE), rng))
+        )
+        batch.write(self.question.plan.known_rows)
+        batch.set_policies_from_me(*self.simulator.indices)
+        return batch
+
+    def legal_worlds(self, size: int, rng: Rng) -> DealBatch:
+        """Return worlds that the rules allow, with no regard to the evidence."""
+        question, position = self.question, self.question.position
+        seat = position.seat if question.game.inference.tries_every_seat else position.me
+        batch = draw_deals(question.game, question.recipe, seat, size, rng, question.plan.known_rows)
+        batch.set_policies_from_me(*self.simulator.indices)
+        return batch
+
+    def _action_gaps(self, batch: DealBatch) -> Iterator[ActionGaps]:
+        question = self.question
+        yield from self.simulator.action_gaps(batch, question.plan.observed)
+        self.simulator.take_steps(batch, rng_stream(self._seed), question.plan.latent)
+        yield from question.game.inference.action_gaps(question.position, question.state, batch)

@@ -1,1 +1,0 @@
-"""Reading cards and numbers in the ways that people write them."""

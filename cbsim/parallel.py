@@ -1,0 +1,49 @@
+"""Cutting work into blocks, and running the blocks side by side with their results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Deals in a block. One block's buffer fits a second-level cache, and takes a small fraction of a second,
+# so Ctrl-C is prompt.
+BLOCK_SIZE = 4096
+
+# Called with how much work is done, and how much there is in all.
+Progress = Callable[[int, int], None]
+
+
+class Block(NamedTuple):
+    """A block is seeded by its number, so its result does not depend on which thread runs it."""
+
+    number: int
+    size: int
+
+
+def blocks(total: int, size: int = BLOCK_SIZE, first_number: int = 0) -> Iterator[Block]:
+    """Yield the blocks that make up so many deals. The last may be short."""
+    for number, start in enumerate(range(0, total, size), first_number):
+        yield Block(number, min(size, total - start))
+
+
+def results_in_order(futures: Iterable[Future[R]], ahead: int) -> Iterator[R]:
+    """Yield each future's result. If a generator submits the jobs, keep only so many `ahead` in flight."""
+    running: deque[Future[R]] = deque()
+    for future in futures:
+        running.append(future)
+        if len(running) > ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:
+    """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from results_in_order((pool.submit(work, job) for job in jobs), ahead=2 * threads)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,61 @@
+"""The table of an evaluation's actions, as columns of text."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from cbsim.core.actions import names_of
+from cbsim.report.verdict import margin_figure
+from cbsim.report.wording import percent, with_error
+from cbsim.search.evaluation import ActionStatistics, Evaluation
+
+
+def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str, list[str]]:
+    """Return the columns by heading, best action first. Actions that are the same in effect share a row."""
+    question = evaluation.question
+    groups = {group[0]: group for group in question.groups}
+    shown = dict(
+        islice(((action, own) for action, own in evaluation.listed.items() if action in groups), most)
+    )
+    rows = list(shown.values())
+    by_score = evaluation.game.rules.scoring.objective == "score"
+
+    columns = {question.decision.capitalize(): [" ".join(names_of(groups[action])) for action in shown]}
+    columns["Expected score" if by_score else "Score"] = [
+        with_error(row.expected_score, row.stderr, "+") for row in rows
+    ]
+    if not by_score:
+        columns["Margin"] = list(map(margin_figure, rows))
+    columns[_loss_heading(evaluation)] = [_loss(evaluation, row) for row in rows]
+    for heading, chances in _chances(evaluation, rows).items():
+        columns[heading] = [percent(chance, row.deals) for chance, row in zip(chances, rows, strict=True)]
+    return columns
+
+
+def _loss_heading(evaluation: Evaluation) -> str:
+    if evaluation.objective == evaluation.game.rules.scoring.objective:
+        return "Loss"
+    return "Loss of chance" if evaluation.objective == "win" else f"Loss of {evaluation.objective}"
+
+
+def _loss(evaluation: Evaluation, row: ActionStatistics) -> str:
+    if row is evaluation.of_best:
+        return "best"
+    if evaluation.objective == "win":
+        return with_error(100 * row.loss, 100 * row.loss_stderr, most=2) + "%"
+    return with_error(row.loss, row.loss_stderr)
+
+
+def _chances(evaluation: Evaluation, rows: Sequence[ActionStatistics]) -> dict[str, list[float]]:
+    """Return the columns of chances, less those of events that never happened."""
+    game, scoring = evaluation.game, evaluation.game.rules.scoring
+    columns = {}
+    if game.spec.bids_tricks or any(row.make for row in rows):
+        columns[game.text.made_heading] = [row.make for row in rows]
+    for key, heading in zip(scoring.events, game.text.event_headings, strict=True):
+        if any(row.extras[key] for row in rows):
+            columns[heading] = [row.extras[key] for row in rows]
+    if evaluation.question.position.standing.in_match:
+        columns["Win the match"] = [row.win for row in rows]
+    elif evaluation.objective == "win" or scoring.objective == "score":
+        columns["Top the table"] = [row.win for row in rows]
+    return columns

@@ -1,0 +1,111 @@
+"""What an evaluation comes to, in sentences that a terminal, a page or a notebook can show."""
+
+from typing import NamedTuple
+
+from cbsim.core.actions import Action, Decision
+from cbsim.report.wording import decimal_places, percent, with_error
+from cbsim.search.evaluation import ActionStatistics, Evaluation
+from cbsim.words import counted, listed, plural, sentence_case
+
+MOST_NAMED_AS_CLOSE = 4
+
+
+class Sentence(NamedTuple):
+    text: str
+    is_caution: bool = False
+
+
+class Verdict(NamedTuple):
+    lead: Sentence  # the decision
+    evidence: list[Sentence]
+
+
+def headline(evaluation: Evaluation) -> str:
+    """Return the best action as something to do, such as "Call 4"."""
+    return sentence_case(evaluation.game.text.instruction(evaluation.question.decision, evaluation.best))
+
+
+def margin_figure(statistics: ActionStatistics) -> str:
+    return f"{statistics.expected_margin:+z.{decimal_places(statistics.margin_stderr, most=2)}f}"
+
+
+def verdict_of(evaluation: Evaluation) -> Verdict:
+    _, *equals = next(group for group in evaluation.question.groups if group[0] == evaluation.best)
+    lead = f"{headline(evaluation)}."
+    if equals:
+        lead += f" {listed(equals)} would do just the same."
+    evidence = [Sentence(_expectation(evaluation)), *map(Sentence, evaluation.remarks.sentences)]
+    if evaluation.objective == "win":
+        chances = {statistics.win for statistics in evaluation.statistics.values()}
+        if chances in ({0}, {1}):
+            ending = "won" if evaluation.of_best.win else "lost"
+            evidence.append(
+                Sentence(f"The match was {ending} in every playout, so the options are ranked by margin.")
+            )
+            return Verdict(Sentence(lead), evidence)
+        evidence += _about_the_match(evaluation)
+    return Verdict(Sentence(lead), evidence + _about_close_actions(evaluation))
+
+
+def _expectation(evaluation: Evaluation) -> str:
+    best, rules = evaluation.of_best, evaluation.game.rules
+    score = f"{with_error(best.expected_score, best.stderr)} on average"
+    if rules.trick_rules.low_wins:
+        score += ", where lower is better"
+    if rules.scoring.objective != "score":
+        score += f", a margin of {margin_figure(best)}"
+    if not rules.spec.bids_tricks:
+        return f"Your side scores {score}." if rules.trick_rules.partners else f"You score {score}."
+    bid = f"Your {rules.spec.first_decision}" if evaluation.question.decision is Decision.CARD else "It"
+    scores = "your side scores" if rules.trick_rules.partners else "scores"
+    return f"{bid} is made {percent(best.make)} of the time, and {scores} {score}."
+
+
+def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
+    best, statistics = evaluation.of_best, evaluation.statistics
+    sentences = [Sentence(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")]
+    by_score = evaluation.game.rules.scoring.objective == "score"
+    for_points = max(
+        statistics,
+        key=lambda action: (
+            statistics[action].expected_score if by_score else statistics[action].expected_margin
+        ),
+    )
+    if not evaluation.is_sound(for_points):
+        text = f"Playing for the match changes the advice: for points alone, {for_points} is best."
+        sentences.append(Sentence(text, is_caution=True))
+    return sentences
+
+
+def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
+    question, best = evaluation.question, evaluation.best
+    distinct = {group[0] for group in question.groups}
+    close = [action for action in evaluation.too_close if action in distinct]
+    if not close:
+        return []
+    if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
+        text = f"{counted(len(close), 'other option')} cannot be told from it."
+    elif question.decision is Decision.CARD:
+        text = f"{listed([best, *close])} are too close to separate; a tie goes to the cheaper card."
+    else:
+        text = f"{plural(question.decision).capitalize()} {listed([best, *close])} are too close to separate."
+    return [Sentence(text, is_caution=True)]
+
+
+def verdict_on_choice(evaluation: Evaluation, action: Action) -> Verdict:
+    """Return what a person's own choice costs. One that cannot be told from the best is right."""
+    best, chosen, decision = evaluation.of_best, evaluation.statistics[action], evaluation.question.decision
+    is_bid_of_tricks = evaluation.game.spec.bids_tricks and decision is not Decision.CARD
+    if evaluation.is_sound(action):
+        rank = "best" if action == evaluation.best else f"as good as {best.option}"
+        made = f", and is made {percent(chosen.make)} of the time" if is_bid_of_tricks else ""
+        return Verdict(Sentence(f"Right: {action} is {rank}{made}."), [])
+    cost = with_error(chosen.loss, chosen.loss_stderr, most=2)
+    lead = Sentence(
+        f"{best.option} is best. Your {decision}, {action}, costs {cost} points.", is_caution=True
+    )
+    made = (
+        f"{best.option} is made {percent(best.make)} of the time, "
+        f"and {action} is made {percent(chosen.make)}."
+    )
+    return Verdict(lead, [Sentence(made)] if is_bid_of_tricks else [])

@@ -1,0 +1,1 @@
+"""Answering a question: play every action out in the same worlds, and rank the actions."""

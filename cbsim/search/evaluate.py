@@ -1,0 +1,130 @@
+"""Running a race, and reading its sums as an `Evaluation`."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from cbsim.core.actions import EXCHANGE_DECISIONS, Action
+from cbsim.core.cards import Card, without
+from cbsim.core.scoring import FIRST_GAME_EVENT, MADE, MARGIN_SCALE, Scoring
+from cbsim.engine.tally import Chances, Measure
+from cbsim.engine.win_chance import CERTAIN
+from cbsim.errors import Interrupted
+from cbsim.inference.question import Question
+from cbsim.parallel import Progress
+from cbsim.search.evaluation import ActionStatistics, Evaluation
+from cbsim.search.race import Race
+from cbsim.search.settings import Settings
+from cbsim.search.statistics import Estimate
+from cbsim.words import listed
+
+FEW_DEALS = 100
+SHORTEST_DISTRIBUTION = 30  # a longer one loses the zeros at its end
+
+
+def evaluate(question: Question, settings: Settings, progress: Progress | None = None) -> Evaluation:
+    """Rank a question's actions. Ctrl-C raises `Interrupted`, with the evaluation so far if there is any."""
+    race = Race(question, settings)
+    started = time.perf_counter()
+    try:
+        race.run(progress)
+    except KeyboardInterrupt:
+        if not race.sums.playouts:
+            raise
+        raise Interrupted(evaluation_of(race, time.perf_counter() - started)) from None
+    return evaluation_of(race, time.perf_counter() - started)
+
+
+def evaluation_of(race: Race, seconds: float) -> Evaluation:
+    """Return what a race has found so far."""
+    question, rollouts, best = race.question, race.rollouts, race.best
+    indices = [best, *(index for index in range(len(question.groups)) if index != best)]
+    first, *others = [
+        (action, _statistics(race, index, best, action))
+        for index in indices
+        for action in question.groups[index]
+    ]
+    others.sort(key=lambda pair: pair[1].loss)
+    negligible = rollouts.objective.negligible
+    effective_deals = round(race.sums.effective_deals(best))
+    return Evaluation(
+        question,
+        objective=rollouts.objective.name,
+        statistics=dict([first, *others]),
+        too_close=[action for action, own in others if own.loss <= max(2 * own.loss_stderr, negligible)],
+        card_wins=_card_wins(race, best),
+        me=rollouts.me.name,
+        opponents=rollouts.opponents.name,
+        seed=rollouts.seed,
+        effective_deals=effective_deals,
+        playouts=race.sums.playouts,
+        seconds=seconds,
+        warnings=_warnings(race, race.sums.deals(best), effective_deals),
+    )
+
+
+def _statistics(race: Race, index: int, best: int, action: Action) -> ActionStatistics:
+    sums, rules = race.sums, race.question.game.rules
+    unit, scale = rules.scoring.unit, race.rollouts.objective.scale
+    score, margin = sums.estimate(index, Measure.SCORE), sums.estimate(index, Measure.MARGIN)
+    loss = Estimate(0.0, 0.0) if index == best else sums.lead(best, index)
+    chances = Chances(rules, sums.shares(index))
+    return ActionStatistics(
+        option=str(action),
+        deals=sums.deals(index),
+        expected_score=score.mean / unit,
+        stderr=score.stderr / unit,
+        expected_margin=margin.mean / MARGIN_SCALE / unit,
+        margin_stderr=margin.stderr / MARGIN_SCALE / unit,
+        loss=max(loss.mean, 0.0) / scale,
+        loss_stderr=loss.stderr / scale,
+        make=chances.of_event(MADE),
+        win=sums.estimate(index, Measure.WIN).mean / CERTAIN,
+        mean_tricks=_mean_of(chances.tricks),
+        tricks=chances.tricks,
+        extras=_extras(rules.scoring, chances),
+    )
+
+
+def _extras(scoring: Scoring, chances: Chances) -> dict[str, Any]:
+    """Return the chances of the game's own events, and its distribution with the mean."""
+    extras: dict[str, Any] = {
+        key: chances.of_event(FIRST_GAME_EVENT << number) for number, key in enumerate(scoring.events)
+    }
+    if scoring.distribution:
+        by_value = chances.distribution
+        while len(by_value) > SHORTEST_DISTRIBUTION and not by_value[-1]:
+            by_value.pop()
+        extras[f"mean_{scoring.distribution.key}"] = _mean_of(by_value)
+        extras[scoring.distribution.key] = by_value
+    return extras
+
+
+def _mean_of(chances: Sequence[float]) -> float:
+    return sum(value * chance for value, chance in enumerate(chances))
+
+
+def _card_wins(race: Race, best: int) -> dict[Card, float]:
+    question = race.question
+    chances = Chances(question.game.rules, race.sums.shares(best))
+    given_away = question.groups[best][0].cards if question.decision in EXCHANGE_DECISIONS else ()
+    kept = question.game.spec.pack.in_order(without(question.position.hand.cards, given_away))
+    return {card: chances.of_winning_with(card) for card in kept}
+
+
+def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
+    question, evidence = race.question, race.rollouts.sampler.evidence
+    warnings = list(question.position.hand.warnings)
+    if deals < FEW_DEALS:
+        warnings.append(
+            f"with fewer than {FEW_DEALS} deals, neither the figures nor their errors can be trusted."
+        )
+    if evidence and (evidence.unlikely or effective_deals < deals / 10):
+        warnings.append(
+            f"{question.game.spec.first_decision}s of {listed(question.position.calls)} are unlikely beside "
+            "this hand, and leave few effective deals that truly fit. They are read loosely, so trust the "
+            "answer less than its error."
+        )
+    if race.sums.playouts < race.budget:
+        warnings.append(f"stopped after {race.sums.playouts:,} of {race.budget:,} playouts.")
+    return warnings

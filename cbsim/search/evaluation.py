@@ -1,0 +1,115 @@
+"""The answer to a question."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from cbsim.core.actions import Action, Decision, names_of
+from cbsim.core.cards import Card
+from cbsim.games.game import Game
+from cbsim.games.text import Remarks
+from cbsim.inference.question import Question
+from cbsim.search.statistics import without_infinities
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+EVALUATION_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ActionStatistics:
+    """How one action turns out. This is public: its fields are JSON keys, and `extras` has the game's own."""
+
+    option: str  # the action's name
+    deals: int
+    expected_score: float
+    stderr: float
+    expected_margin: float
+    margin_stderr: float
+    loss: float
+    loss_stderr: float
+    make: float
+    win: float
+    mean_tricks: float
+    tricks: list[float]
+    extras: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: figure for name, figure in vars(self).items() if name != "extras"} | self.extras
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    question: Question
+    objective: str
+    statistics: dict[Action, ActionStatistics]  # best first
+    too_close: list[Action]  # those that cannot be told from the best
+    card_wins: dict[Card, float]  # each named card's chance of winning a trick, after the best action
+    me: str
+    opponents: str
+    seed: int
+    effective_deals: int  # what the best action's weighted deals are worth in unweighted ones
+    playouts: int
+    seconds: float
+    warnings: list[str]
+
+    @property
+    def game(self) -> Game:
+        return self.question.game
+
+    @property
+    def best(self) -> Action:
+        return next(iter(self.statistics))
+
+    @property
+    def of_best(self) -> ActionStatistics:
+        return self.statistics[self.best]
+
+    @property
+    def listed(self) -> dict[Action, ActionStatistics]:
+        """The statistics that an answer shows: all, or the best few of a great many."""
+        most = None if self.question.decision is Decision.CARD else self.game.text.most_listed
+        return dict(islice(self.statistics.items(), most))
+
+    @property
+    def remarks(self) -> Remarks:
+        losses = {action: statistics.loss for action, statistics in self.statistics.items()}
+        return self.game.text.remarks(self.question.position, self.question.state, losses)
+
+    def is_sound(self, action: Action) -> bool:
+        """Return whether an action is the best, or cannot be told from it."""
+        return action == self.best or action in self.too_close
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `advise --json` prints. It leaves out the time, so that one question gives one text."""
+        question, position = self.question, self.question.position
+        return {
+            "format": EVALUATION_FORMAT,
+            "game": self.game.spec.name,
+            "rules": dict(self.game.rules.house.values),
+            "hand": str(position.hand),
+            "seat": None if position.seat is None else position.seat + 1,
+            "calls": list(position.calls),
+            "played": list(position.played),
+            **{name: value for name, value in question.state.public_parts.items() if value},
+            "decision": str(question.decision),
+            "objective": self.objective,
+            "me": self.me,
+            "opponents": self.opponents,
+            "seed": self.seed,
+            "playouts": self.playouts,
+            "effective_deals": self.effective_deals,
+            "best": str(self.best),
+            "too_close": list(names_of(self.too_close)),
+            "equivalent": [list(names_of(group)) for group in question.groups if len(group) > 1],
+            "options": [without_infinities(statistics.to_dict()) for statistics in self.listed.values()],
+            "card_wins": self.card_wins,
+            **self.remarks.json_keys,
+            "warnings": self.warnings,
+        }
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([statistics.to_dict() for statistics in self.listed.values()])

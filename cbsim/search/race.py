@@ -1,0 +1,111 @@
+"""Racing: deciding how many deals each action gets. Actions go by their index in `Question.groups`."""
+
+import math
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from cbsim.core.actions import Decision
+from cbsim.core.cards import suit_of
+from cbsim.core.scoring import MARGIN_SCALE
+from cbsim.engine.batch import whole_groups
+from cbsim.engine.tally import Measure
+from cbsim.inference.question import Question
+from cbsim.parallel import BLOCK_SIZE, Progress, blocks, ordered_map
+from cbsim.search.rollouts import Rollouts
+from cbsim.search.settings import Settings
+from cbsim.search.sums import RaceSums
+
+# An action is dropped when it is this many standard errors behind. The race looks several times, and
+# with 2 it would often drop the true best.
+DROP_AT = 3.5
+FIRST_HEAT = 1 / 4  # the share of the budget in which every action runs
+# A forced card needs only an outlook, and not a ranking, so it gets the budget divided by this.
+FORCED_CARD_SAVING = 20
+# About how far the margins of two cards differ in one deal, in stakes.
+MARGIN_SPREAD = 1.5
+# A block has about this many playouts at most, however many actions there are, so that Ctrl-C is prompt.
+MOST_PLAYOUTS_IN_A_BLOCK = 8 * BLOCK_SIZE
+
+
+class Race:
+    def __init__(self, question: Question, settings: Settings) -> None:
+        self.question = question
+        self.settings = settings
+        self.rollouts = Rollouts(question, settings)
+        self.running = list(range(len(question.groups)))
+        self.sums = RaceSums()
+        if settings.deals is not None:
+            self.budget = settings.deals * len(self.running)
+        else:
+            self.budget = settings.playouts or question.game.kernel.default_playouts
+            if len(self.running) == 1 and question.decision is Decision.CARD:
+                self.budget //= FORCED_CARD_SAVING
+
+    def run(self, progress: Progress | None = None) -> None:
+        blocks_done = 0
+        for deals in self._heats():
+            size = min(BLOCK_SIZE, whole_groups(MOST_PLAYOUTS_IN_A_BLOCK / len(self.running)))
+            play_block = partial(self.rollouts.run, self.running)
+            for sums in ordered_map(play_block, blocks(deals, size, blocks_done), self.settings.threads):
+                self.sums = self.sums.plus(sums, self.running)
+                blocks_done += 1
+                if progress:
+                    progress(self.sums.playouts, self.budget)
+
+    def _heats(self) -> Iterator[int]:
+        """Yield the deals of each heat. Each doubles the playouts made, among the actions still running."""
+        if self.settings.deals is not None:
+            yield self.settings.deals
+            return
+        started = time.perf_counter()
+        yield math.ceil(math.ceil(self.budget * FIRST_HEAT) / len(self.running))
+        while (made := self.sums.playouts) < self.budget:
+            playouts = min(made, self.budget - made)
+            now = time.perf_counter()
+            if now + (now - started) * playouts / made > self.settings.deadline:
+                return
+            self._drop_stragglers()
+            yield math.ceil(playouts / len(self.running))
+
+    def _drop_stragglers(self) -> None:
+        """The runner-up always stays, because its gap to the leader is what the answer rests on."""
+        leader, tie = self.leader, self.rollouts.objective.tie
+        gaps = {action: self.sums.lead(leader, action) for action in self.running if action != leader}
+        runner_up = min(gaps, key=gaps.__getitem__, default=leader)
+        contenders = [action for action, gap in gaps.items() if gap.mean <= max(DROP_AT * gap.stderr, tie)]
+        self.running = sorted({leader, runner_up, *contenders})
+
+    @property
+    def leader(self) -> int:
+        """The action with the best mean value so far. A dead heat goes to the one listed first."""
+        return max(self.running, key=self.sums.mean_value)
+
+    @property
+    def best(self) -> int:
+        """The action to advise: the leader, or one that ties with it and is the more natural."""
+        if self.question.decision is Decision.CARD:
+            return self._best_card()
+        if self.question.decision is Decision.BID and self.question.game.inference.ties_go_to_lowest_bid:
+            leader, tie = self.leader, self.rollouts.objective.tie
+            gaps = {bid: self.sums.lead(leader, bid) for bid in self.running}
+            return min(bid for bid, gap in gaps.items() if gap.mean <= max(2 * gap.stderr, tie))
+        return self.leader
+
+    def _best_card(self) -> int:
+        """Break a tie by a clearly better margin, and then by the cheapest card, which is listed first.
+
+        So a seat whose own score is settled still fights for tricks.
+        """
+        leader, tie = self.leader, self.rollouts.objective.tie
+        suits = [suit_of(group[0].card) for group in self.question.groups]
+        margin_of_tied = {}
+        for card in self.running:
+            gap = self.sums.lead(leader, card)
+            is_lower_in_suit = card < leader and suits[card] == suits[leader]
+            if gap.mean <= max(tie, gap.stderr if is_lower_in_suit else 0):
+                margin_of_tied[card] = self.sums.estimate(card, Measure.MARGIN).mean
+        scoring = self.question.game.rules.scoring
+        spread = MARGIN_SPREAD * scoring.stake * scoring.unit * MARGIN_SCALE
+        good_enough = max(margin_of_tied.values()) - spread / math.sqrt(self.sums.effective_deals(leader))
+        return min(card for card, margin in margin_of_tied.items() if margin >= good_enough)

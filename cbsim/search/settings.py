@@ -1,0 +1,46 @@
+"""How a question is to be searched."""
+
+import math
+from dataclasses import dataclass
+
+from cbsim.core.numbers import DEFAULT_SEED, read_deals, read_seed, read_threads
+from cbsim.search.objective import TIE_BREAK
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None stands for the default, which may depend on the game."""
+
+    me: str | None = None  # the policies assumed, by name
+    opponents: str | None = None
+    objective: str | None = None
+    margin_price: float = TIE_BREAK  # under `win`, the chance of winning that a stake of margin counts for
+
+    # The effort: either every action in so many deals, or a budget of playouts that goes mostly to the
+    # contenders.
+    deals: int | None = None
+    playouts: int | None = None
+    deadline: float = math.inf  # on `time.perf_counter`; a heat that would pass it is not begun
+
+    seed: int = DEFAULT_SEED
+    threads: int = 1
+
+
+def read_settings(
+    *,
+    me: str | None = None,
+    opponents: str | None = None,
+    objective: str | None = None,
+    deals: object = None,
+    seed: object = None,
+    threads: object = None,
+) -> Settings:
+    """Return the settings that a user's flags or keywords of these names ask for."""
+    return Settings(
+        me,
+        opponents,
+        objective,
+        seed=read_seed(seed),
+        deals=None if deals is None else read_deals(deals),
+        threads=read_threads(threads),
+    )

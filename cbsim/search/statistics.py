@@ -1,0 +1,67 @@
+"""The one estimator of a mean and its standard error."""
+
+import math
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Z_95 = 1.96  # standard errors to either side of a 95% interval
+
+
+class Estimate(NamedTuple):
+    mean: float
+    stderr: float  # infinite if there is too little to estimate it from
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Sums over independent samples, each of which has an amount and a weight.
+
+    The mean is the total amount over the total weight. For a world, the amount is its value times its weight.
+    For a match, it is the points scored, and the weight is the deals that it lasted. Unfinished experiments
+    store these fields in this order.
+    """
+
+    samples: float
+    weight: float
+    weight_squared: float
+    amount: float
+    amount_times_weight: float
+    amount_squared: float
+
+    @classmethod
+    def of(cls, amounts: NDArray[Any], weights: NDArray[Any]) -> "Moments":
+        amounts, weights = amounts.astype(np.float64), weights.astype(np.float64)
+        terms = weights, weights * weights, amounts, amounts * weights, amounts * amounts
+        return cls(len(amounts), *(float(term.sum()) for term in terms))
+
+    @classmethod
+    def unweighted(cls, samples: float, total: float, total_squared: float) -> "Moments":
+        return cls(samples, samples, samples, total, total, total_squared)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(*map(operator.add, vars(self).values(), vars(other).values()))
+
+    def estimate(self) -> Estimate:
+        if not self.weight:
+            return Estimate(0.0, math.inf)
+        mean = float(self.amount / self.weight)
+        if self.samples <= 1:
+            return Estimate(mean, math.inf)
+        residuals = (
+            self.amount_squared - 2 * mean * self.amount_times_weight + mean * mean * self.weight_squared
+        )
+        variance = max(residuals, 0.0) / self.weight**2 * self.samples / (self.samples - 1)
+        return Estimate(mean, math.sqrt(variance))
+
+
+def without_infinities(figures: Mapping[str, Any]) -> dict[str, Any]:
+    """Return figures for JSON, which has no infinity: an error that cannot be estimated becomes null."""
+    return {
+        name: None if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in figures.items()
+    }

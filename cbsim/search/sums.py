@@ -1,0 +1,132 @@
+"""Running sums over the weighted worlds of a race. Actions go by their index in `Question.groups`."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.engine.tally import Measure
+from cbsim.search.statistics import Estimate, Moments
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class WorldSums:
+    """Sums over worlds in which the same actions were all played out. Amounts are as in `Moments`."""
+
+    deals: int
+    weight: float
+    weight_squared: float
+    # Of the value, by which actions are ranked. Its products give the error of any difference between two.
+    value: Floats  # [action]
+    value_times_weight: Floats  # [action]
+    value_products: Floats  # [action, action]
+    # Of each measure.
+    measure: Floats  # [action, measure], as are the next two
+    measure_times_weight: Floats
+    measure_squared: Floats
+    counts: Floats  # [action, count]
+
+    @classmethod
+    def of(
+        cls, weights: Floats, values: Floats, measures: NDArray[np.int16], counts: NDArray[np.int64]
+    ) -> Self:
+        """Return the sums of one block, from weights[lane], values[action, lane] and a `Tally`'s arrays."""
+        # einsum, unlike BLAS, starts no threads of its own.
+        squares = weights * weights
+        weighted_values, weighted_measures = values * weights, measures * weights
+        return cls(
+            deals=int(np.count_nonzero(weights)),
+            weight=weights.sum(),
+            weight_squared=squares.sum(),
+            value=weighted_values.sum(axis=1),
+            value_times_weight=np.einsum("al,l->a", values, squares),
+            value_products=np.einsum("al,bl->ab", weighted_values, weighted_values),
+            measure=weighted_measures.sum(axis=2),
+            measure_times_weight=np.einsum("aml,l->am", weighted_measures, weights),
+            measure_squared=np.einsum("aml,aml->am", weighted_measures, weighted_measures),
+            counts=counts.astype(np.float64),
+        )
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(operator.add, vars(self).values(), vars(other).values()))
+
+
+class Heat(NamedTuple):
+    """The part of a race in which one set of actions was running."""
+
+    places: Mapping[int, int]  # of each action in the sums
+    sums: WorldSums
+
+
+@dataclass(frozen=True)
+class RaceSums:
+    heats: tuple[Heat, ...] = ()
+
+    def plus(self, block: WorldSums, actions: Sequence[int]) -> "RaceSums":
+        """Return these sums plus a block in which some actions ran. A copy is safe from Ctrl-C."""
+        places = {action: place for place, action in enumerate(actions)}
+        if self.heats and self.heats[-1].places == places:
+            return RaceSums((*self.heats[:-1], Heat(places, self.heats[-1].sums + block)))
+        return RaceSums((*self.heats, Heat(places, block)))
+
+    @property
+    def playouts(self) -> int:
+        return sum(len(heat.places) * heat.sums.deals for heat in self.heats)
+
+    def _heats_of(self, action: int) -> list[tuple[WorldSums, int]]:
+        """Return the sums of each heat that an action ran in, with its place in them."""
+        return [(sums, places[action]) for places, sums in self.heats if action in places]
+
+    def _weight(self, action: int) -> float:
+        return sum(sums.weight for sums, _ in self._heats_of(action))
+
+    def deals(self, action: int) -> int:
+        return sum(sums.deals for sums, _ in self._heats_of(action))
+
+    def effective_deals(self, action: int) -> float:
+        """Return how many unweighted deals an action's weighted ones are worth."""
+        return float(
+            self._weight(action) ** 2 / sum(sums.weight_squared for sums, _ in self._heats_of(action))
+        )
+
+    def mean_value(self, action: int) -> float:
+        return float(sum(sums.value[at] for sums, at in self._heats_of(action)) / self._weight(action))
+
+    def shares(self, action: int) -> Floats:
+        """Return each of an action's counts as a share of its weight."""
+        return np.asarray(sum(sums.counts[at] for sums, at in self._heats_of(action)) / self._weight(action))
+
+    def estimate(self, action: int, measure: Measure) -> Estimate:
+        return _estimate(
+            (
+                sums,
+                sums.measure[at, measure],
+                sums.measure_times_weight[at, measure],
+                sums.measure_squared[at, measure],
+            )
+            for sums, at in self._heats_of(action)
+        )
+
+    def lead(self, better: int, worse: int) -> Estimate:
+        """Return how far one action's value is ahead of another's, in the worlds that they shared."""
+        differences = []
+        for places, sums in self.heats:
+            if better in places and worse in places:
+                a, b, products = places[better], places[worse], sums.value_products
+                squared = products[a, a] + products[b, b] - 2 * products[a, b]
+                times_weight = sums.value_times_weight[a] - sums.value_times_weight[b]
+                differences.append((sums, sums.value[a] - sums.value[b], times_weight, squared))
+        return _estimate(differences)
+
+
+def _estimate(by_heat: Iterable[tuple[WorldSums, float, float, float]]) -> Estimate:
+    """Estimate from each heat's sums, with its three sums of an amount in the order of `Moments`."""
+    terms = [(sums.weight, sums.weight_squared, *amounts) for sums, *amounts in by_heat]
+    weight, weight_squared, *amounts = (float(sum(column)) for column in zip(*terms, strict=True))
+    effective_samples = weight * weight / weight_squared
+    return Moments(effective_samples, weight, weight_squared, *amounts).estimate()

@@ -1,1 +1,0 @@
-"""Questions about many deals or hands at once."""

@@ -1,1 +1,0 @@
-"""Advice for a file of hands."""

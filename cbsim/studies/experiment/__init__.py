@@ -1,1 +1,0 @@
-"""Experiments: studies described by a spec, run into a folder that can be resumed."""

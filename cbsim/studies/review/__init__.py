@@ -1,1 +1,0 @@
-"""Judging the decisions of played deals."""

@@ -1,0 +1,1 @@
+"""The HTTP front ends. Like the command line, they only parse, call and show."""

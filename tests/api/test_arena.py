@@ -1,0 +1,141 @@
+import dataclasses
+import json
+import time
+
+import numpy as np
+import pytest
+
+import cbsim
+from cbsim.core.state import new_state
+from cbsim.games.registry import load_game
+from tests.helpers import EVERY_CARD, Wrapped, play_on
+
+
+def records_in(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_equal_players_cancel_exactly_on_duplicate_deals():
+    table = cbsim.arena(["strong"] * 4, deals=300).table
+    assert (table.margin == 0).all() and (table.margin_stderr == 0).all()
+    odd_one_out = cbsim.arena(["strong:aces=last", *["strong"] * 3], deals=300).players[0]
+    assert odd_one_out.margin != 0 and odd_one_out.margin_stderr > 0
+
+
+@pytest.mark.parametrize(
+    "rules",
+    ["standard", "bhoos", "call-bridge", {"ruff": "always"}, {"ruff": "optional", "spade-lead": "broken"}],
+)
+def test_strong_beats_basic_and_basic_beats_random(rules):
+    for better, worse in ("strong", "basic"), ("basic", "random"):
+        first = cbsim.arena([better, worse, worse, worse], rules=rules, deals=4000).players[0]
+        assert first.margin > (0.3 if isinstance(rules, str) else 0.1) + 3 * first.margin_stderr
+
+
+@pytest.mark.parametrize("rules", ["standard", "bhoos"])
+def test_the_plain_rules_and_the_kernel_give_the_same_arena(rules, tmp_path):
+    names = ["strong", "basic", "strong:offset=1", "basic:call=3"]
+    fast = cbsim.arena(names, rules=rules, deals=10, save=tmp_path / "fast")
+    plain = cbsim.arena(list(map(Wrapped, names)), rules=rules, deals=10, save=tmp_path / "plain")
+    assert fast.to_dict() == plain.to_dict()
+    assert sorted((tmp_path / "fast").read_text().splitlines()) == sorted(
+        (tmp_path / "plain").read_text().splitlines()
+    )
+
+
+def test_records_replay_to_the_reported_result(tmp_path):
+    names = ["strong", "basic", "random", "basic:offset=-1"]
+    result = cbsim.arena(names, rules="bhoos", deals=8, save=tmp_path / "deals")
+    records, scores, seats = records_in(tmp_path / "deals"), [], {}
+    assert result.deals == 10 and len(records) == 40
+    for before, record in zip([None, *records], records, strict=False):
+        game = load_game(record["game"], record["rules"])
+        deal = new_state(game.rules, [hand.split() for hand in record["hands"]])
+        deal = play_on(deal, ",".join(record["calls"] + record["played"].split()))
+        assert [score / 10 for score in deal.result().scores] == record["scores"]
+        if record["round"] > 1:
+            assert record["players"] == before["players"][1:] + before["players"][:1]
+            assert record["totals"] == pytest.approx(np.roll(np.add(before["totals"], before["scores"]), -1))
+        seat = record["players"].index("strong")
+        scores.append(record["scores"][seat])
+        seats.setdefault(tuple(record["hands"]), set()).add(seat)
+    assert list(seats.values()) == [{0, 1, 2, 3}] * 10
+    assert result.players[0].mean_score == pytest.approx(np.mean(scores))
+
+
+def test_the_margins_error_is_honest():
+    runs = [
+        cbsim.arena(["basic:offset=1", *["basic"] * 3], deals=200, rules="bhoos", seed=s).players[0]
+        for s in range(150)
+    ]
+    assert np.std([run.margin for run in runs]) == pytest.approx(
+        np.mean([run.margin_stderr for run in runs]), rel=0.2
+    )
+
+
+def test_threads_do_not_change_the_result():
+    one, seven = (cbsim.arena(["random", "basic"] * 2, deals=20_000, threads=n).to_dict() for n in (1, 7))
+    assert one == seven
+
+
+def test_a_player_sees_only_its_own_cards_and_those_played():
+    spy = Wrapped("basic")
+    cbsim.arena([spy, "basic", "basic", "basic"], deals=1)
+    for view in spy.views:
+        shown = {item for field in dataclasses.astuple(view) if isinstance(field, tuple) for item in field}
+        assert shown & set(EVERY_CARD) == {*view.hand, *view.played}
+        assert len(view.hand) + view.played_by.count(view.seat) == 13
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (lambda view: "ZZ", r"player 2 \(Faulty\) chose an illegal card, 'ZZ'"),
+        (lambda view: 1 / 0, r"player 2 \(Faulty\) raised ZeroDivisionError.*line \d+"),
+        (lambda view: time.sleep(60), r"player 2 \(Faulty\) timed out"),
+    ],
+)
+def test_a_fault_is_reported_by_name_and_finished_deals_are_kept(tmp_path, fault, message):
+    class Faulty:
+        moves = 0
+
+        def act(self, view):
+            self.moves += 1
+            return fault(view) if self.moves > 14 * 9 + 1 else view.options[0]
+
+    with pytest.raises(cbsim.PlayerError, match=message) as caught:
+        cbsim.arena(["basic", Faulty(), "basic", "basic"], deals=5, timeout=1, save=tmp_path / "deals")
+    assert caught.value.partial.deals == 2 and len(records_in(tmp_path / "deals")) == 9
+
+
+def test_a_class_in_a_file_plays_and_its_prints_stay_out_of_the_json(cli, tmp_path):
+    (tmp_path / "mybot.py").write_text(
+        "class Bot:\n def act(self, view):\n  print('hm')\n  return view.options[0].lower()"
+    )
+    status, out, _ = cli(
+        "arena", f"{tmp_path}/mybot.py:Bot", "basic", "basic", "basic", "--deals", 2, "--json"
+    )
+    assert status == 0 and json.loads(out)["players"][0]["mean_call"] == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "cause"),
+    [
+        ([], "exactly four"),
+        (["strng"], "Did you mean strong"),
+        (["strong:ofset=1"], "Did you mean offset"),
+        (["strong:call=9"], "from 1 to 8"),
+        (["nowhere.py:Bot"], "no file"),
+        (["nowhere.npz"], "cannot read"),
+        (["http://:x"], "not an address"),
+        (["basic", "--save", __file__], "already exists"),
+        (["basic", "--timeout", "soon"], "seconds"),
+    ],
+)
+def test_bad_input(cli, first, cause):
+    status, _, err = cli("arena", *first, "basic", "basic", "basic")
+    assert status == 2 and cause in err
+
+
+def test_a_match_that_nobody_can_finish_is_stopped_with_a_warning():
+    assert "went to the leader" in cbsim.arena(["random"] * 4, game="spades", deals=400).warnings[-1]

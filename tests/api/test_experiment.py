@@ -1,0 +1,131 @@
+import errno
+import json
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cbsim
+from cbsim.experiments.spec import read_spec
+
+SPEC = """
+title = "<script>alert(1)</script> $x_ | *bold*"
+players = ["basic", "basic:offset=1"]
+opponents = "basic"
+rules = ["standard", "bhoos ruff=always", { beat = "never" }]
+seats = ["all", 1]
+deals = "9k"
+
+[[claim]]
+says = "Call one more."
+where = { player = "basic:offset=1", rules = "standard", seat = "all" }
+column = "gain"
+above = 0
+"""
+
+
+@pytest.fixture
+def spec(tmp_path):
+    (tmp_path / "spec.toml").write_text(SPEC)
+    return tmp_path / "spec.toml"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_folder_has_tables_a_manifest_and_escaped_reports(spec):
+    tables = cbsim.experiment(spec)
+    files, results = contents(spec.with_suffix("")), tables["results"]
+    assert set(files) == {
+        "manifest.json",
+        "tables.json",
+        "results.csv",
+        "claims.csv",
+        "results.png",
+        "report.md",
+        "report.html",
+    }
+    assert len(results) == 12 and tables["claims"].verdict.tolist() == ["does not hold"]
+    arena = cbsim.arena(["basic:offset=1", *["basic"] * 3], deals="9k").players[0]
+    assert (results.margin[2], results.margin_stderr[2]) == pytest.approx((arena.margin, arena.margin_stderr))
+    manifest = json.loads(files["manifest.json"])
+    assert (manifest["format"], manifest["seed"], manifest["package_version"]) == (1, 1, cbsim.__version__)
+    assert b"<script" not in files["report.html"] + files["report.md"] and rb"\*bold\*" in files["report.md"]
+    assert (
+        b'src="data:image/png' in files["report.html"]
+        and b"http" not in files["report.html"].split(b"data:")[0]
+    )
+    cbsim.experiment(spec, progress=lambda done, total: pytest.fail("a finished experiment was run again"))
+    assert contents(spec.with_suffix("")) == files
+
+
+@pytest.mark.parametrize("writes", [0, 4, 13])
+def test_after_a_full_disk_it_resumes_to_the_same_files(cli, spec, tmp_path, monkeypatch, writes):
+    cbsim.experiment(spec, out=tmp_path / "unbroken", threads=1)
+    left = iter(range(writes))
+
+    def fsync(descriptor):
+        if next(left, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        status, _, err = cli("experiment", spec)
+    assert status == 1 and "No space left" in err
+    steps = []
+    cbsim.experiment(spec, progress=lambda done, total: steps.append(done))
+    assert len(steps) == 7 - min(max(writes - 1, 0), 7)
+    assert contents(spec.with_suffix("")) == contents(tmp_path / "unbroken")
+
+
+def test_other_results_are_never_silently_replaced(cli, spec, tmp_path):
+    assert cli("experiment", spec, "--deals", 100)[0] == 0
+    before = contents(spec.with_suffix(""))
+    assert "differ in their seed" in cli("experiment", spec, "--deals", 100, "--seed", 2)[2]
+    assert "not this experiment's" in cli("experiment", spec, "--out", tmp_path)[2]
+    assert contents(spec.with_suffix("")) == before
+    assert cli("experiment", spec, "--deals", 100, "--seed", 2, "--force")[0] == 0
+    assert contents(spec.with_suffix(""))["results.csv"] != before["results.csv"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('playres = ["basic"]', "Did you mean players"),
+        ("[[study]]\ndeels = 5", "in study 1, unknown key 'deels'. Did you mean deals"),
+        ('players = ["mybot.py:Bot"]', "unknown policy"),
+        ("players = []", "players is empty"),
+        ('hands = ["AH"]', "1 card, not 13"),
+        ('by = ["spades", "acse"]', "Did you mean aces"),
+        ('kind = "tricks"\nseats = 1', "no use for seats"),
+        ('kind = "tricks"\nplayers = ["basic", "strong"]', "one value of players"),
+        ('name = "../up"', "names its files"),
+        ("study = 3", r"\[\[study\]\]"),
+        ("format = 2", "Upgrade"),
+        ("deals = ", "not valid TOML"),
+        ('deals = "1e10"', "more than 200,000 jobs"),
+        ('[[claim]]\nsays = "x"', "a claim needs"),
+    ],
+)
+def test_a_bad_spec_is_refused_before_anything_is_written(spec, text, cause):
+    spec.write_text(text)
+    with pytest.raises(cbsim.InputError, match=cause):
+        cbsim.experiment(spec)
+    assert not spec.with_suffix("").exists()
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[2].glob("reports/*.toml")), ids=lambda path: path.stem
+)
+def test_every_report_rebuilds_from_its_spec(path, tmp_path):
+    (tmp_path / path.name).write_text(path.read_text().replace("sample = ", "sample = 24 # "))
+    tables = cbsim.experiment(tmp_path / path.name, deals=32)
+    for study in read_spec(path).studies:
+        assert list(tables[study.name]) == list(pd.read_csv(path.with_suffix("") / f"{study.name}.csv"))
+
+
+def test_a_random_seed_is_kept_for_the_same_folder(spec):
+    first, again = (cbsim.experiment(spec, deals=100, seed="random")["results"] for _ in range(2))
+    assert first.margin.tolist() == again.margin.tolist()

@@ -1,0 +1,139 @@
+import contextlib
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cbsim
+from cbsim.formats.deal_files import read_deal_file
+from cbsim.games.registry import load_game
+
+TYPED = """
+# Friday
+Players: Asha, Bo, Cy, Di
+Calls: 3 2 3 8
+Hand 4: Q9753.A4.KQ7.642
+1. 5H 9H KH AH
+trick 2: QS KS AS 2S
+"""
+
+
+@pytest.fixture(scope="module")
+def record(tmp_path_factory):
+    path = tmp_path_factory.mktemp("review") / "deals.jsonl"
+    cbsim.arena(["strong", "basic", "random", "strong:offset=3"], rules="bhoos", deals=1, save=path)
+    return json.loads(path.read_text().splitlines()[0])
+
+
+@pytest.fixture
+def review(cli, tmp_path):
+    def run(content, *flags):
+        (tmp_path / "deal").write_text(content if isinstance(content, str) else json.dumps(content, indent=1))
+        status, out, err = cli("review", tmp_path / "deal", "--deals", 300, "--json", *flags)
+        return json.loads(out) if status == 0 else err
+
+    return run
+
+
+def as_bhoos_log(record, dealer):
+    def by_chair(by_seat):
+        return [by_seat[(chair - dealer - 1) % 4] for chair in range(4)]
+
+    cards = record["played"].replace("A", "1").split()
+    deal = {
+        "dealer": dealer,
+        "cards": by_chair([hand.replace("A", "1").split() for hand in record["hands"]]),
+        "bids": by_chair(list(map(int, record["calls"]))),
+        "actions": [{"cards": cards[turn : turn + 4]} for turn in range(0, 52, 4)],
+    }
+    return {"players": by_chair(record["players"]), "rounds": [deal]}
+
+
+def test_a_result_is_luck_plus_decisions_and_only_clear_losses_are_graded(review, record):
+    report = review(record)
+    for player, score in zip(report["players"], record["scores"], strict=True):
+        assert player["luck"] + player["decisions"] == pytest.approx(player["result"]) == score
+    graded = [decision for decision in report["decisions"] if decision["grade"]]
+    assert all(decision["loss"] > 3 * decision["loss_stderr"] for decision in graded)
+    assert ("strong:offset=3", "call", "blunder") in [
+        (d["player"], d["decision"], d["grade"]) for d in graded
+    ]
+    assert report["players"][0]["decisions"] > report["players"][3]["decisions"]
+
+
+def test_the_three_formats_give_one_review(review, record):
+    typed = (
+        f"rules: bhoos\nplayers: {', '.join(record['players'])}\ncalls: "
+        f"{' '.join(record['calls'])}\n{record['played']}"
+    )
+    assert (
+        review(record, "--seat", 2)
+        == review(typed, "--seat", 2)
+        == review(as_bhoos_log(record, 2), "--player", "basic")
+    )
+
+
+def test_a_decision_is_judged_on_what_its_seat_knew(review, record):
+    cut = record | {
+        "played": " ".join(record["played"].split()[:20]),
+        "hands": [record["hands"][0], "", "", ""],
+    }
+    early = review(cut)["decisions"]
+    assert len(early) > 1 and early == review(record, "--seat", 1)["decisions"][: len(early)]
+
+
+def test_a_log_that_stops_at_a_failed_bot_is_read_that_far(review, record):
+    log = as_bhoos_log(record, 0)
+    log["rounds"][0]["actions"][-1]["cards"][-1] = None
+    assert review(log, "--seat", 1)["players"][0]["result"] is None
+
+
+def test_a_typed_part_of_a_deal_at_the_terminal(cli, tmp_path):
+    (tmp_path / "deal").write_text(TYPED + "---" + TYPED.replace(" ", "\xa0"), encoding="utf-16")
+    status, out, _ = cli("review", tmp_path / "deal", "--deals", 500)
+    assert status == 0 and out.count("blunder") == 2 and "Deal 2" in out and "Asha" not in out
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "has 0 deals"),
+        (TYPED.replace("Calls", "Cals"), "line 4: unknown key 'cals'. Did you mean calls"),
+        (TYPED.replace("KH AH", "KH 4H"), "the deal from line 3: in trick 1 seat 4 played 4H holding AH"),
+        (TYPED.replace("QS KS", "JS KS"), "JS falls to seat 4, but that seat already has 13 others"),
+        (TYPED.replace("Hand 4", "#"), "no seat's 13 cards are known"),
+        ('{"format": 2}', "Upgrade cbsim"),
+        ('{"format": 1}', "it has no 'game'"),
+        ('{"format": 1', "not valid JSON"),
+    ],
+)
+def test_a_bad_file_names_the_place_and_the_cause(review, content, cause):
+    assert cause in review(content)
+
+
+JUNK = st.sampled_from([None, -1, 1e400, "", "AS", [], {}, [[]], [None] * 4, ["1"] * 4, True])
+
+
+@given(st.data())
+def test_any_damaged_record_is_read_or_refused(tmp_path, record, data):
+    log = as_bhoos_log(record, 1)
+    whole, part = data.draw(st.sampled_from([(copy := dict(record), copy), (log, log["rounds"][0])]))
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JUNK)
+    (tmp_path / "deal").write_text(json.dumps(whole))
+    with contextlib.suppress(cbsim.InputError):
+        (read,) = read_deal_file(tmp_path / "deal", "callbreak").values()
+        assert set(read.state.calls) <= set(load_game().rules.bids)
+
+
+def test_players_who_share_a_name_are_kept_apart_and_deals_keep_their_numbers(
+    cli, review, tmp_path, monkeypatch
+):
+    cbsim.arena(["strong", "basic", "basic", "basic"], deals=1, save=tmp_path / "arena")
+    monkeypatch.setenv("CBSIM_RULES", "call-bridge")  # it must not overrule the file
+    report = review((tmp_path / "arena").read_text(), "--player", "basic #3", "--record", 2)
+    assert {(d["player"], d["deal"], d["seat"]) for d in report["decisions"]} == {("basic #3", 2, 4)}
+
+
+def test_a_seat_whose_hand_is_unknown_cannot_pass(review):
+    assert "does not show that player's hand" in review(TYPED, "--seat", 1)

@@ -1,0 +1,97 @@
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cbsim import InputError
+from cbsim.formats.cards import read_hand
+from tests.helpers import EVERY_CARD
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AS TS 9S AH 4H 7D",
+        "as,10s;9s, ah 4h\t7d",
+        "1S TS 9S 1H 4H 7D",
+        "14S 10S 9S 14H 4H 7D",
+        "SA S10 S9 HA H4 D7",
+        "A♠ 10♠ 9♠ A♥ 4♥ 7♦",
+        "A♤ T♤ 9♤ A♡ 4♡ 7♢",
+        "A♠️ 10♠️ 9♠️ A❤️ 4♥️ 7♦️",
+        "A ♠ 10 ♠ 9 ♠ A ♥ 4 ♥ 7 ♦",
+        "AS10S9SAH4H7D",
+        "SASTS9HAH4D7",
+        "♠AT9 ♥A4 ♦7",
+        "♠ A 10 9 ♥ A 4 ♦ 7 ♣ —",
+        "AT9♠ A4♥ 7♦",
+        "S:A109 H:A4 D:7 C:-",
+        "S: A109 H: A4 D: 7 C:",
+        "AT9.A4.7.",
+        "A109.A4.7.-",
+        ["AS", "TS", "9S", "AH", "4H", "7D"],
+    ],
+)
+def test_every_spelling_reads_alike(text):
+    assert str(read_hand(text)) == "AS TS 9S AH 4H 7D"
+
+
+@pytest.mark.parametrize(
+    ("text", "hand"),
+    [
+        ("Qxx.Ax..x", "QS xS xS AH xH xC"),
+        ("xH AH…", "AH xH ..."),
+        ("AH 4H ...", "AH 4H ..."),
+        ("Q9.A4.K.6...", "QS 9S AH 4H KD 6C ..."),
+        ("AKQ...", "AS KS QS"),
+        ("...", "..."),
+        ("13S 12S 11S", "KS QS JS"),
+    ],
+)
+def test_patterns(text, hand):
+    assert str(read_hand(text)) == hand
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("AH AH", "AH is given 2 times"),
+        ("AH 1H", "1 means the ace"),
+        ("AH ZZ", "'ZZ' is not a card"),
+        ("0H", "not a rank"),
+        ("AH 4 KD", "'4' has no suit"),
+        ("♠AK♥", "two readings"),
+        ("A♠K", "two readings"),
+        ("S:K1432", "two readings"),
+        ("98xxxxxxx.A..", "7 x in spades, but only 6"),
+        ("AH ... KD", "dots"),
+        ("AH " * 1000, "limit"),
+        (7, "text"),
+    ],
+)
+def test_bad_hands_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_hand(text)
+
+
+def test_1_beside_a_gets_a_warning():
+    assert "1S was read as an ace" in read_hand("1S AH").warnings[0]
+    assert not read_hand("1S 1H").warnings
+
+
+@given(
+    st.lists(st.sampled_from(EVERY_CARD), unique=True, max_size=13),
+    st.sampled_from(["", " ", ",", "; "]),
+    st.booleans(),
+)
+def test_cards_keep_their_order(cards, separator, suit_first):
+    text = separator.join(card[::-1] if suit_first else card for card in cards)
+    assert read_hand(text.replace("T", "10").lower()).cards == tuple(cards)
+
+
+@settings(max_examples=500)
+@given(st.text("AKQJT019x4SHDC♠:.-, …", max_size=14) | st.text(max_size=8))
+def test_any_text_is_a_hand_or_a_named_error(text):
+    with contextlib.suppress(InputError):
+        assert set(read_hand(text).cards) <= set(EVERY_CARD)

@@ -1,0 +1,126 @@
+from collections import Counter
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cbsim import InputError
+from cbsim.core.actions import names_of
+from cbsim.core.cards import Hand, suit_of, without
+from cbsim.core.position import Position
+from cbsim.core.view import position_of, view_of
+from cbsim.games.dealer import draw_deals
+from cbsim.games.game import Game
+from cbsim.games.registry import load_game
+from cbsim.inference.question import question_of
+from cbsim.simd.rng import rng_stream
+from tests.helpers import allows, dealt_hands, played_deals, seeds, turns_of
+
+
+def state_at(game, seed, cards_left):
+    states = [deal for deal, _ in turns_of(game, played_deals(game, ["random"] * 4, 1, seed), 0)]
+    return states[-1 - cards_left]
+
+
+def every_world(game, deal):
+    """By brute force: each way to share out the unseen cards that the plain rules can replay.
+
+    Two copies of a card count as different, so a world may come up more than once.
+    """
+    others, play = [seat for seat in range(4) if seat != deal.to_move], deal.play
+    constraints = game.inference.public_constraints(deal)
+    unseen = without(
+        game.spec.pack.cards_in(game.spec.pack.whole),
+        [*deal.held(deal.to_move), *play.cards, *constraints.out],
+    )
+
+    def share(seats, cards):
+        if not seats:
+            yield {}
+            return
+        for places in combinations(range(len(cards)), len(deal.held(seats[0]))):
+            mine = tuple(cards[place] for place in places)
+            yield from ({seats[0]: mine} | rest for rest in share(seats[1:], without(cards, mine)))
+
+    for held in share(others, unseen):
+        hands = [held.get(seat, deal.held(seat)) + play.played_by(seat) for seat in range(4)]
+        if allows(hands, play) and not any(map(without, constraints.known, hands)):
+            yield tuple(map(game.spec.pack.in_order, hands))
+
+
+def deals_giving(world):
+    """Of a pack whose copies are told apart: a card that is split between two seats can lie two ways."""
+    return 2 ** sum(number == 1 for hand in world for number in Counter(hand).values())
+
+
+def two_seats_void(deal):
+    play = deal.play
+    voids = {
+        (suit_of(play.cards[turn - turn % 4]), seat)
+        for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True))
+        if suit_of(card) != suit_of(play.cards[turn - turn % 4]) and seat != deal.to_move
+    }
+    out = {suit_of(card) for seat in range(4) if seat != deal.to_move for card in deal.held(seat)}
+    return any(seats == 2 and suit in out for suit, seats in Counter(suit for suit, _ in voids).items())
+
+
+@pytest.mark.parametrize(
+    ("game", "cards_left"),
+    [
+        (load_game(), 12),
+        (load_game(rules="call-bridge"), 12),
+        (load_game(rules="ruff=optional beat=unless-trumped"), 12),
+        (load_game("ohhell"), 7),
+        (load_game("pinochle"), 12),
+    ],
+    ids=lambda value: value.spec.name if isinstance(value, Game) else "",
+)
+def test_worlds_are_uniform_over_a_full_enumeration(game, cards_left):
+    endings = 0
+    for seed in range(400):
+        deal = state_at(game, seed, cards_left - seed % 3)
+        if not two_seats_void(deal) or len(worlds := set(every_world(game, deal))) < 10:
+            continue
+        position = Position(
+            Hand(deal.held(deal.to_move), pack=game.spec.pack),
+            deal.to_move,
+            names_of(deal.calls),
+            played=deal.play.cards,
+            turned=deal.turned,
+            trump=deal.trump,
+        )
+        ways = {world: deals_giving(world) ** ((game.spec.pack.copies - 1) / 2) for world in worlds}
+        number = min(200 * len(worlds), 20_000)
+        deals = draw_deals(game, question_of(game, position).recipe, position.seat, number, rng_stream(seed))
+        seen = Counter(dealt_hands(game, deals))
+        expected, freedom = (
+            {world: number * ways[world] / sum(ways.values()) for world in worlds},
+            len(worlds) - 1,
+        )
+        assert set(seen) == worlds
+        assert (
+            sum((seen[world] - mean) ** 2 / mean for world, mean in expected.items())
+            < freedom + 5 * (2 * freedom) ** 0.5
+        )
+        if (endings := endings + 1) == 3:
+            return
+    pytest.fail("too few endings with two seats void in one suit")
+
+
+@given(seeds, st.integers(1, 50), st.data())
+def test_a_scrambled_history_is_refused_by_name_or_has_legal_worlds(seed, cards_left, data):
+    game = load_game()
+    position = position_of(game.rules, view_of(state_at(game, seed, cards_left)))
+    cards, places = list(position.played), st.integers(0, len(position.played) - 1)
+    one, other = data.draw(places), data.draw(places)
+    cards[one], cards[other] = cards[other], cards[one]
+    try:
+        question = question_of(
+            game, Position(position.hand, position.seat, position.calls, played=tuple(cards))
+        )
+    except InputError as error:
+        assert "seat" in str(error) or "trick" in str(error)
+    else:
+        deals = draw_deals(game, question.recipe, position.seat, 1, rng_stream(0))
+        assert allows(dealt_hands(game, deals)[0], question.state.play)

@@ -1,0 +1,84 @@
+import contextlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cbsim import InputError
+from cbsim.cli import run
+from cbsim.engine.layout import MOVE
+from cbsim.games.callbreak.kernel import CallBreakKernel
+from cbsim.games.named_policies import CARD_NETWORKS, read_policy, shipped_weights_path
+from cbsim.games.playout import Simulator
+from cbsim.games.registry import load_game
+from cbsim.policies.card_features import DUCKING_FEATURES, SOLO_FEATURES
+from cbsim.policies.weights import load_arrays, named_layers, save_arrays
+from cbsim.simd.rng import rng_stream
+from tests.helpers import played_deals, turns_of
+
+GAME = load_game()
+HEADER = {"kind": "weights", "format": 1, "game": "callbreak"}
+
+
+def test_shipped_weights_are_small(name):
+    assert (
+        sum(path.stat().st_size for path in shipped_weights_path(load_game(name)).parent.iterdir()) < 200_000
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "arrays", "cause"),
+    [
+        ({"format": 2}, {}, "Upgrade cbsim"),
+        ({"game": "hearts"}, {}, "weights for hearts"),
+        ({"kind": "checkpoint"}, {}, "not a cbsim weights file"),
+        ({"features": {"lead": "solo-9"}}, {}, "feature set 'solo-9' for its lead network.*Upgrade cbsim"),
+        ({"features": "solo-1"}, {}, "does not name its feature sets"),
+        ({}, {"lead.suit": np.zeros((2, 2, 24), np.int8)}, "lead network has the wrong shape"),
+        ({}, {"lead.suit": np.array([print], object)}, "not a cbsim weights file"),
+    ],
+)
+def test_wrong_weights_are_refused(tmp_path, header, arrays, cause):
+    save_arrays(
+        tmp_path / "w.npz",
+        HEADER | header,
+        named_layers(read_policy(GAME, "strong").weights.networks) | arrays,
+    )
+    with pytest.raises(InputError, match=cause):
+        read_policy(GAME, tmp_path / "w.npz")
+
+
+def test_the_header_names_each_networks_feature_set(tmp_path):
+    read_policy(GAME, "strong").weights.save(tmp_path / "w.npz")
+    header, _ = load_arrays(tmp_path / "w.npz", "weights", 1)
+    assert header["features"] == dict.fromkeys(CARD_NETWORKS, "solo-1") | {"call": "callbreak-call-1"}
+
+
+def test_networks_with_old_and_new_feature_sets_sit_at_one_table(tmp_path, monkeypatch):
+    """Call Break is given a second set, as a later version might. Each network must get its own inputs."""
+    monkeypatch.setattr(CallBreakKernel, "card_features", (SOLO_FEATURES, DUCKING_FEATURES))
+    game, new = load_game(), tmp_path / "new.npz"
+    assert run(["train", "--steps", "3", "--width", "8", "--deals", "32", "--out", str(new)]) == 0
+    assert read_policy(game, new).weights.features["lead"] is DUCKING_FEATURES
+    assert read_policy(game, "strong").weights.features["lead"] is SOLO_FEATURES
+
+    names = ["strong", new, new, "strong"]
+    alone = [Simulator(game, [read_policy(game, name)]) for name in names]
+    batch = played_deals(game, names, 32)
+    for index in range(6):
+        turns = turns_of(game, batch, index)[:-1]
+        calls = {MOVE + seat: call.amount for seat, call in enumerate(turns[-1].state.calls)}
+        for state, action in turns:
+            assert alone[state.to_move].choose(state, calls, rng_stream(0)) == action
+
+
+@given(st.floats(0, 1, exclude_max=True), st.binary(max_size=4), st.booleans())
+def test_damaged_weights_are_refused_or_unharmed(tmp_path, where, junk, cut):
+    data = shipped_weights_path(GAME).read_bytes()
+    at = int(where * len(data))
+    (tmp_path / "w.npz").write_bytes(data[:at] + junk + (b"" if cut else data[at + len(junk) :]))
+    with contextlib.suppress(InputError):
+        assert (
+            read_policy(GAME, tmp_path / "w.npz").weights.digest == read_policy(GAME, "strong").weights.digest
+        )

@@ -1,0 +1,23 @@
+from cbsim.api.advise import evaluate_request
+from cbsim.core.actions import bid_of
+from cbsim.report.verdict import Sentence, verdict_of, verdict_on_choice
+from tests.helpers import HAND
+
+
+def test_a_verdict_leads_with_the_decision():
+    verdict = verdict_of(evaluate_request(HAND, deals=5000))
+    assert verdict.lead == Sentence("Call 4.")
+    assert [sentence.text[:10] for sentence in verdict.evidence] == ["It is made"]
+
+
+def test_a_gamble_for_the_match_is_a_caution():
+    verdict = verdict_of(evaluate_request(HAND, calls="2,2,2", scores="12.5,8,7,10", deals=4000))
+    (caution,) = (sentence.text for sentence in verdict.evidence if sentence.is_caution)
+    assert verdict.lead.text == "Call 5." and "changes the advice" in caution
+
+
+def test_a_persons_choice_is_right_or_costed():
+    evaluation = evaluate_request(HAND, deals=5000)
+    right, wrong = (verdict_on_choice(evaluation, bid_of(call)).lead for call in (4, 8))
+    assert right.text.startswith("Right: 4 is best") and not right.is_caution
+    assert wrong.text.startswith("4 is best. Your call, 8, costs ") and wrong.is_caution

@@ -1,0 +1,39 @@
+"""Runs every kernel at every decision of every game, and prints what they answered."""
+
+import json
+
+import numba
+import numpy as np
+
+from cbsim.core.view import position_of, view_of
+from cbsim.experiments.bench import bench
+from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
+from cbsim.games.registry import GAMES, load_game
+from cbsim.inference.question import pose
+from cbsim.search.evaluate import evaluate
+from cbsim.search.settings import Settings
+from cbsim.simd.lanes import store
+from cbsim.training.selfplay import SelfPlay
+from tests.helpers import played_deals, turns_of
+
+answers = {}
+for name in GAMES:
+    game = load_game(name, "bhoos" if name == "callbreak" else None)
+    found = answers[name] = {
+        policy: speed.checksum for policy, speed in bench(game, BUILT_IN_POLICIES, 500, 1, 1).items()
+    }
+    for turn, (state, _) in enumerate(turns_of(game, played_deals(game, ["strong"] * 4, 1), 0)):
+        if state.decision and (state.decision not in found or turn % 9 == 0):
+            question = pose(game, position_of(game.rules, view_of(state)))
+            statistics = evaluate(question, Settings(me="basic", deals=32)).statistics
+            found.setdefault(state.decision, []).append([each.expected_score for each in statistics.values()])
+    self_play = SelfPlay(game, read_policy(game, "strong").weights, 0, 1)
+    batches = [*self_play.card_batches(1, 20), *map(self_play.step_batch, game.kernel.step_kinds)]
+    found["training"] = [int(batch.legal.sum()) for batch in batches]
+
+if numba.config.BOUNDSCHECK:
+    try:
+        numba.njit(lambda rows: store(rows, 1, 0))(np.zeros((2, 32), np.int16)[:1])
+    except IndexError:
+        answers["catches a stray vector"] = True
+print(json.dumps(answers))

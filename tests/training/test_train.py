@@ -1,0 +1,36 @@
+import json
+
+import pytest
+
+from cbsim import InputError
+from cbsim.games.named_policies import read_policy
+from cbsim.games.registry import load_game
+from cbsim.training.train import checkpoint_for, train
+
+
+def run(out, steps=3, progress=lambda done, total: None, threads=2):
+    settings = {"width": 8, "start": None, "casual": 0.5, "deals": 100, "seed": 1, "force": False}
+    return train(load_game(), out, steps=steps, threads=threads, progress=progress, **settings)
+
+
+def test_a_short_run_improves_on_its_start_and_its_weights_play(cli, tmp_path):
+    out = tmp_path / "mine.npz"
+    report = json.loads(cli("train", "--steps", 25, "--width", 8, "--deals", 2000, "--out", out, "--json")[1])
+    assert report["margin"] > 5 * report["margin_stderr"]
+    assert cli("arena", out, f"{out}:offset=1", "basic", "strong", "--deals", 100)[0] == 0
+    assert "already exists" in cli("train", "--out", out)[2]
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    broken, whole = tmp_path / "broken.npz", tmp_path / "whole.npz"
+    with pytest.raises(KeyboardInterrupt):
+        run(broken, progress=interrupt)
+    with pytest.raises(InputError, match="another setting of steps"):
+        run(broken, steps=4)
+    assert run(broken).resumed_at == 2 and not checkpoint_for(broken).exists()
+    run(whole, threads=1)
+    assert len({read_policy(load_game(), path).weights.digest for path in (broken, whole)}) == 1
