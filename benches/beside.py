@@ -20,7 +20,7 @@ HAND = "Q9753.A4.KQ7.642"
 
 def commands():
     yield "start-up", f"advise {HAND} --deals 1"
-    yield "callbreak", f"advise {HAND}"
+    yield "a first call", f"advise {HAND}"
     for page in sorted(ROOT.glob("docs/games/*.md")):
         for example in re.findall(r"^\$ cbsim (advise .*)", page.read_text("utf-8"), re.MULTILINE)[:1]:
             yield page.stem, example

@@ -1,4 +1,3 @@
-import importlib
 import io
 import re
 import sys
@@ -8,7 +7,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cbsim.cli import run
-from cbsim.games.game import GameDefinition
 from cbsim.games.registry import GAMES
 
 settings.register_profile(
@@ -59,12 +57,10 @@ def duck(tmp_path_factory):
         (root / name).write_text(listing)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(root)
-        parts = [importlib.import_module(f"duck.{part}") for part in ("rules", "kernel", "inference")]
-        definition = GameDefinition(parts[0].DuckRules, parts[1].DuckKernel, parts[2].DuckInference)
-        patch.setitem(GAMES, "duck", definition)
+        patch.setitem(GAMES, "duck", "duck.game")
         training = ["train", "--game", "duck", "--steps", "150", "--width", "8", "--deals", "100"]
         assert run([*training, "--out", str(root / "duck/weights/standard.npz")]) == 0
-    return definition
+    return "duck.game"
 
 
 @pytest.fixture(params=[*GAMES, "duck"])

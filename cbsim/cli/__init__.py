@@ -43,6 +43,8 @@ class _Commands(click.Group):
         # Importing numba makes a great many objects and no garbage, so spare it the collector.
         gc.disable()
         try:
+            # Deep in a chain of imports, numba's start-up can thrash Python's frame stack. So it goes first.
+            import_module("numba")
             command: click.Command = import_module(f"cbsim.cli.{cmd_name}").command
         finally:
             gc.freeze()

@@ -16,7 +16,7 @@ def command(game: str | None, as_json: bool) -> None:
     Example:
       cbsim rules --game callbreak
     """
-    specs = [definition.spec for definition in (GAMES.values() if game is None else [find_game(game)])]
+    specs = [find_game(name).spec for name in (GAMES if game is None else [game])]
     if as_json:
         shared.print_json({"format": 1, "games": {spec.name: rulebook_dict(spec.rulebook) for spec in specs}})
         return

@@ -109,7 +109,11 @@ def suit_words(mask: int) -> tuple[int, ...]:
 
 def without(cards: Iterable[Card], gone: Iterable[Card]) -> tuple[Card, ...]:
     """Return the cards, less one copy of each that is gone."""
-    return tuple((Counter(cards) - Counter(gone)).elements())
+    kept = list(cards)
+    for card in gone:
+        if card in kept:
+            kept.remove(card)
+    return tuple(kept)
 
 
 def hands_with(seat: int, cards: Sequence[Card], others: Hands = NO_CARDS) -> Hands:

@@ -12,7 +12,7 @@ from cbsim.errors import InputError
 from cbsim.formats.cards import read_hand
 from cbsim.formats.hand_rows import HandRow, HandTable, NumberedLines, column_key
 from cbsim.formats.pbn import looks_like_pbn, read_pbn
-from cbsim.games.registry import GAMES
+from cbsim.games.registry import GAMES, find_game
 from cbsim.words import quoted
 
 PREVIEW = 1000  # lines in which to find the kind of file and its columns
@@ -65,7 +65,7 @@ def _skipped(line: str) -> bool:
 
 
 def _is_hand(line: str) -> bool:
-    for pack in {definition.spec.pack for definition in GAMES.values()}:
+    for pack in (find_game(name).spec.pack for name in GAMES):
         with suppress(InputError):
             return bool(read_hand(line, pack))
     return False

@@ -85,6 +85,8 @@ class Entrant:
         view, legal = view_of(state), state.legal_actions()
         answer = self.guarded(lambda: self.player.act(view))
         written = answer if isinstance(answer, list | tuple) else str(answer)
+        if written in view.options:
+            return legal[view.options.index(written)]
         action = read_action(self.game, state.decision, written, legal)
         if action is None:
             trick = f" to {' '.join(view.trick)}" if view.trick else ""

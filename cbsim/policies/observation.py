@@ -6,6 +6,7 @@ short list, such as a bid, or the code of one card to give away.
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cbsim.core.cards import SUIT_SHIFT
@@ -49,7 +50,8 @@ def nearest_number(numbers: Iterable[int]) -> tuple[MoveScore, ...]:
     return tuple(MoveScore(0, number, number * number / 2) for number in numbers)
 
 
-class StepKind(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class StepKind:
     """One kind of step, which has a network of its own.
 
     For numbered moves, the network's first two outputs are each added over the suits to give two values. For

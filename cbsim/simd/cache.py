@@ -21,6 +21,7 @@ from typing import Any
 import llvmlite
 import numba
 import platformdirs
+from llvmlite.binding import parse_assembly
 from numba.core import caching, compiler, registry, serialize
 
 KEPT_FOLDERS = 8
@@ -80,6 +81,17 @@ def _prune() -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def _machine_code(compiled: Any) -> tuple[object, ...]:
+    """Return what numba needs to load a stage, less the bitcode that it keeps for inlining one into another.
+
+    Only Python calls a stage, and parsing that bitcode would take most of the time of loading it. numba also
+    looks there for the name of the entry point, so a stub defines that.
+    """
+    (name, kind, (object_code, _)), *rest = compiled._reduce()
+    stub = parse_assembly(f'@"{compiled.fndesc.llvm_cpython_wrapper_name}" = global i8 0')
+    return (name, kind, (object_code, stub.as_bitcode())), *rest
+
+
 class StageCache(caching.NullCache):
     def __init__(self, function: Callable[..., object]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
@@ -104,7 +116,7 @@ class StageCache(caching.NullCache):
         return None
 
     def save_overload(self, signature: object, compiled: Any) -> None:
-        path, payload = self._path(signature), serialize.dumps(compiled._reduce())
+        path, payload = self._path(signature), serialize.dumps(_machine_code(compiled))
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:

@@ -7,7 +7,7 @@ import pytest
 from cbsim.core.rules import Rules
 from cbsim.games.inference import Inference
 from cbsim.games.kernel import Kernel
-from cbsim.games.registry import GAMES
+from cbsim.games.registry import GAMES, find_game
 from cbsim.games.text import Text
 
 
@@ -15,7 +15,7 @@ from cbsim.games.text import Text
 def test_a_games_rules_open_in_prose_and_import_without_numba(game):
     module = f"cbsim.games.{game}.rules"
     prose = importlib.import_module(module).__doc__
-    assert prose.startswith(GAMES[game].spec.title) and len(prose.split()) > 40
+    assert prose.startswith(find_game(game).spec.title) and len(prose.split()) > 40
     script = f"import sys, {module}; sys.exit('numba' in sys.modules or 'llvmlite' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

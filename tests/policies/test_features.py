@@ -9,7 +9,7 @@ from cbsim.core.actions import Decision
 from cbsim.engine.buffers import new_buffer, read_rows
 from cbsim.games.dealer import replay_until_play, state_as_dealt
 from cbsim.games.named_policies import feature_choices
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import GAMES, find_game, load_game
 from cbsim.policies.candidates import CANDIDATE
 from cbsim.policies.capture import capture_observations, capture_turn, captured_inputs
 from cbsim.policies.card_encoder import WORK_ROWS
@@ -74,7 +74,7 @@ def test_card_inputs_and_candidates_match_their_plain_twin(name, data, table, se
                 assert named(features.suit, about_suits[slot]) == only(features.suit, plain)
 
 
-@pytest.mark.parametrize("name", [name for name in GAMES if GAMES[name].spec.decisions])
+@pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).spec.decisions])
 @few
 @given(st.data(), tables, seeds)
 def test_step_inputs_match_their_plain_twin(name, data, table, seed):

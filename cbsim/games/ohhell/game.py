@@ -1,0 +1,8 @@
+"""The parts of Oh Hell."""
+
+from cbsim.games.game import GameDefinition
+from cbsim.games.ohhell.inference import OhHellInference
+from cbsim.games.ohhell.kernel import OhHellKernel
+from cbsim.games.ohhell.rules import OhHellRules
+
+DEFINITION = GameDefinition(OhHellRules, OhHellKernel, OhHellInference)

@@ -1,0 +1,9 @@
+"""The parts of Pinochle."""
+
+from cbsim.games.game import GameDefinition
+from cbsim.games.pinochle.inference import PinochleInference
+from cbsim.games.pinochle.kernel import PinochleKernel
+from cbsim.games.pinochle.rules import PinochleRules
+from cbsim.games.pinochle.text import PinochleText
+
+DEFINITION = GameDefinition(PinochleRules, PinochleKernel, PinochleInference, PinochleText)
