@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.policies.network import SHAPE_SIZE, Words
+from cbsim.core.cards import SEATS
+from cbsim.policies.network import SHAPE_ENCODER, SHAPE_SIZE, Words
 from cbsim.policies.weights import Weights
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, splat, where
@@ -45,6 +46,8 @@ class Lineup(NamedTuple):
     settings: NDArray[np.int64]  # [policy, column]
     shapes: NDArray[np.int64]  # [set of weights, network, part of its shape]
     words: Words  # every network's weights
+    # Those of the card networks. A tuple's length is compiled in, so the usual single one costs no loop.
+    encoders: tuple[int, ...]
 
     @property
     def all_random(self) -> bool:
@@ -75,7 +78,8 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
             )
             words.append(weights.words[index])
             start += len(weights.words[index])
-    lineup = Lineup(np.array(settings, np.int64), shapes, np.concatenate(words))
+    encoders = sorted(set(shapes[:, :SEATS, SHAPE_ENCODER].ravel().tolist())) or [0]
+    lineup = Lineup(np.array(settings, np.int64), shapes, np.concatenate(words), tuple(encoders))
     return lineup, [distinct.index(policy) for policy in policies]
 
 

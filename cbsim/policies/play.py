@@ -33,14 +33,14 @@ def _choose_card(table: Rows, rules: TrickRules, work: Rows, lineup: Lineup, rng
     if any_lane(chooser == BASIC):
         code = where(chooser == BASIC, basic_card(table, rules, place), code)
     if any_lane(chooser >= LEARNED):
-        encoder, slots = -1, 0
-        for n in range(len(lineup.shapes)):
-            shape = lineup.shapes[n, place]
-            if shape[SHAPE_ENCODER] != encoder:  # networks with the same feature set share its inputs
-                encoder = shape[SHAPE_ENCODER]
-                slots = encode_turn(table, rules, encoder, work, turn, chooser >= LEARNED)
-            forward(work, lineup.words, shape, slots)
-            code = where(chooser == LEARNED + n, best_candidate(work), code)
+        for index in range(len(lineup.encoders)):  # networks with the same feature set share its inputs
+            encoder = lineup.encoders[index]
+            slots = encode_turn(table, rules, encoder, work, turn, chooser >= LEARNED)
+            for n in range(len(lineup.shapes)):
+                shape = lineup.shapes[n, place]
+                if shape[SHAPE_ENCODER] == encoder:
+                    forward(work, lineup.words, shape, slots)
+                    code = where(chooser == LEARNED + n, best_candidate(work), code)
     return code
 
 
