@@ -9,8 +9,8 @@ from speed import PAIRS, PEERS, openspiel_rate, our_rate
 import cbsim
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
 from cbsim.games.registry import GAMES, load_game
+from cbsim.games.simulator import Simulator
 from cbsim.simd.rng import rng_stream
 
 

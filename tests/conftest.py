@@ -63,9 +63,9 @@ def duck(tmp_path_factory):
     return "duck.game"
 
 
-@pytest.fixture(params=[*GAMES, "duck"])
+@pytest.fixture(params=dict.fromkeys([*GAMES, "duck"]))
 def name(request, monkeypatch):
-    """Each game in turn."""
-    if request.param == "duck":
+    """Each game in turn. The contributor's page supplies Duck, unless a reader has registered their own."""
+    if request.param not in GAMES:
         monkeypatch.setitem(GAMES, "duck", request.getfixturevalue("duck"))
     return request.param

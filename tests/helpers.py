@@ -17,9 +17,9 @@ from cbsim.engine.layout import DEALT
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
 from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
-from cbsim.games.playout import Simulator
 from cbsim.games.registry import find_game, load_game
-from cbsim.inference.question import pose
+from cbsim.games.simulator import Simulator
+from cbsim.inference.question import question_for_advice
 from cbsim.inference.sampler import WorldSampler
 from cbsim.parallel import Block
 from cbsim.simd.rng import rng_stream
@@ -77,7 +77,7 @@ def sampler_for(question, seed=1):
 
 
 def sampled_worlds(game, hand, number, **parts):
-    return sampler_for(pose(game, read_position(game, hand, **parts))).worlds(Block(0, number))
+    return sampler_for(question_for_advice(game, read_position(game, hand, **parts))).worlds(Block(0, number))
 
 
 def legal_names(state):
@@ -145,19 +145,16 @@ def positions_of(game, seed=0):
             continue
         # Where a certain card must open, users count the seats from its holder.
         first = view.played_by[0] - 1 if game.rules.trick_rules.opening_lead and view.played else 0
-        flags = {
-            "calls": ",".join(view.calls),
-            "turned": view.turned,
-            "trump": view.trump,
-            "direction": view.direction,
-            "passed": " ".join(view.passed),
-            "discarded": " ".join(view.passed),
-            "received": " ".join(view.received),
-            "meld": " ".join(
-                f"{seat}:{' '.join(cards) or 'none'}" for seat, cards in enumerate(view.meld or (), 1)
-            ),
+        shown = vars(view) | {
+            "discarded": view.passed,
+            "meld": [f"{seat}:{' '.join(cards) or 'none'}" for seat, cards in enumerate(view.meld or (), 1)],
+            "bags": None,
         }
-        flags = {flag: value for flag, value in flags.items() if value and flag in game.spec.parts}
+        flags = {
+            part: shown[part] if isinstance(shown[part], str) else " ".join(shown[part])
+            for part in game.spec.parts
+            if shown[part]
+        }
         flags["seat"] = (view.seat - 1 - first) % 4 + 1
         if view.played:
             flags["played"] = " ".join(view.played)

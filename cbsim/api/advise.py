@@ -11,7 +11,7 @@ from cbsim.errors import InputError, Interrupted
 from cbsim.formats.cards import Cards
 from cbsim.formats.position import CardsBySeat, read_action_names, read_position
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.inference.question import Question, narrowed, pose, question_for_user
+from cbsim.inference.question import Question, narrowed, question_for_advice, question_for_user
 from cbsim.parallel import Progress
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
@@ -77,7 +77,9 @@ def evaluate_request(
     loaded = load_game(game, rules, rule)
     position = read_position(loaded, hand, **parts)
     question = (
-        pose(loaded, position) if only is None else _with_only(question_for_user(loaded, position), only)
+        question_for_advice(loaded, position)
+        if only is None
+        else _with_only(question_for_user(loaded, position), only)
     )
     if parts.get("scores") is not None and not keywords.get("objective"):
         keywords["objective"] = "win"

@@ -18,7 +18,7 @@ from cbsim.games.registry import GAMES
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.words import quoted
 
-# Columns that act as the keyword of `advise` with their name. `rule` and `game` do too, with more care.
+# Columns that act as the keyword of `advise` with their name. `_keywords_in` also reads `rule` and `game`.
 KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
 FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")
 

@@ -9,7 +9,7 @@ from cbsim.formats.records import Record, distinct_names, record_of
 from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
 from cbsim.games.named_policies import BUILT_IN_POLICIES
-from cbsim.inference.question import pose
+from cbsim.inference.question import question_for_advice
 from cbsim.players.referee import entrant_for
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
@@ -115,7 +115,7 @@ class MatchInProgress:
             seed=self._seed,
             threads=threads,
         )
-        return evaluate(pose(self.game, position_of(self.game.rules, view)), settings)
+        return evaluate(question_for_advice(self.game, position_of(self.game.rules, view)), settings)
 
     @staticmethod
     def _check(holds: bool, otherwise: str) -> None:

@@ -13,8 +13,8 @@ from cbsim.errors import InputError, unknown
 from cbsim.games.dealer import draw_fresh_deals, kernel_turns
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
-from cbsim.inference.question import Question, pose
+from cbsim.games.simulator import Simulator
+from cbsim.inference.question import Question, question_for_advice
 from cbsim.players.policy import PolicyPlayer
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
@@ -22,11 +22,10 @@ from cbsim.search.settings import Settings
 from cbsim.simd.rng import rng_stream
 
 QUIZ_PLAYOUTS = 300_000
-# Of so many positions, each given a quick look of so many playouts, the one where the choice matters most is
-# asked.
+# The quiz screens POSITIONS_TRIED positions with QUICK_PLAYOUTS each, and asks the one that matters most.
 POSITIONS_TRIED, QUICK_PLAYOUTS, FEWEST_QUICK_DEALS = 6, 4096, 32
 # In stakes. Beyond this, a wrong choice is too plainly wrong to teach anything more.
-TELLING_LOSS = 0.8
+LOSS_CAP = 0.8
 MOST_DEALS_WITH_NO_CHOICE = 500  # in a row, after which the quiz ends
 
 
@@ -50,7 +49,7 @@ class Quiz:
         self.costs: list[float] = []  # in points, of each answer so far
 
     @property
-    def found(self) -> int:
+    def correct_answers(self) -> int:
         """How many answers were the best, or could not be told from it."""
         return self.costs.count(0)
 
@@ -73,7 +72,7 @@ class Quiz:
         return evaluation
 
     def _question(self, view: View, also: Iterable[Action] = ()) -> Question:
-        return pose(self._game, position_of(self._game.rules, view), also)
+        return question_for_advice(self._game, position_of(self._game.rules, view), also)
 
     def _states(self) -> Iterator[State]:
         """Yield one real choice of the wanted kind from each of `strong`'s own deals that has any."""
@@ -102,8 +101,8 @@ class Quiz:
         casual = action_named(self._casual_player.act(view), state.legal_actions())
         assert casual
         question = self._question(view, also=[casual])
-        deals = max(QUICK_PLAYOUTS // len(question.groups), FEWEST_QUICK_DEALS)
+        deals = max(QUICK_PLAYOUTS // len(question.equivalent_actions), FEWEST_QUICK_DEALS)
         statistics = evaluate(question, Settings(deals=deals, seed=seed)).statistics
         runner_up = list(statistics.values())[1]
-        most = TELLING_LOSS * self._game.rules.scoring.stake
+        most = LOSS_CAP * self._game.rules.scoring.stake
         return min(runner_up.loss, most) + min(statistics[casual].loss, most)

@@ -47,9 +47,8 @@ def review(
         for turn in known_turns(record)
         if is_wanted(record, turn.state.to_move) and len(turn.state.legal_actions()) > 1
     )
-    parts_of_a_deal = (
-        records[first].game.rules.trick_rules.hand_size + 1
-    )  # its tricks, and what comes before them
+    # One for each trick, and one for what comes before them.
+    parts_of_a_deal = records[first].game.rules.trick_rules.hand_size + 1
     judgements: list[Judgement] = []
     try:
         for judgement in run_jobs(jobs, settings.threads):

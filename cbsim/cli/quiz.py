@@ -47,7 +47,7 @@ def command(hands: str, decision: str | None, **keywords: Any) -> None:
         if answered := len(quiz.costs):
             page.say()
             page.say(
-                f"You found {quiz.found} of {answered}, "
+                f"You found {quiz.correct_answers} of {answered}, "
                 f"and lost {quiz.points_lost / answered:.2f} points a hand.",
                 "bold",
             )

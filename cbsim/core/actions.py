@@ -1,7 +1,7 @@
 """Decisions, and the actions that answer them.
 
-Inside cbsim an action is always an `Action`. Users, bots and files know it by its name, `str(action)`, and
-call that an option.
+The rules take and give `Action`s. Users, bots and files know one by its name, `str(action)`, and call that an
+option.
 """
 
 import functools
@@ -68,14 +68,13 @@ class Action(NamedTuple):
 
     @property
     def id(self) -> int:
-        """A number that stands for this action alone, whatever the game, the house rules or the release."""
+        """A number for arrays and datasets, which is this action's alone in every game and release."""
         if self.kind is ActionKind.PLAY:
             offset = _CARD_NUMBERS[self.card]
         elif self.kind is ActionKind.GIVE:
-            # The cards are the digits of a number, counted from 1 so that any number of cards can be told
-            # apart.
+            # Each card is a digit. They count from 1, so that gifts of different sizes differ too.
             digits = sorted(_CARD_NUMBERS[card] + 1 for card in self.cards)
-            offset = sum(digit * len(_CARD_NUMBERS) ** place for place, digit in enumerate(digits))
+            offset = sum(digit * len(_CARD_NUMBERS) ** power for power, digit in enumerate(digits))
         elif self.kind is ActionKind.NAME:
             offset = 2 * SUITS.index(self.suit) + self.alone
         else:

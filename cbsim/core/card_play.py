@@ -129,7 +129,7 @@ class CardPlay:
                 obligations.append(Obligation(ranking.above[winning], f"must overtrump {winning} if able"))
             if not trumped or rules.ruff == RUFF_ALWAYS:
                 obligations.append(Obligation(ranking.of_suit[ranking.trump], "must trump if able"))
-        if rules.opening_lead and self.trick_number == 1:
+        if rules.no_points_on_first_trick and self.trick_number == 1:
             harmless = frozenset(card for card in ranking.suit if not self.points_of(card))
             obligations.append(Obligation(harmless, "must not discard points on the first trick"))
         return obligations
@@ -148,8 +148,8 @@ class CardPlay:
     def equivalent_cards(self, legal: Sequence[Card], seen: Sequence[Card]) -> list[list[Card]]:
         """Group the legal cards that are the same in effect, with the cheapest groups and cards first.
 
-        Two cards are if they carry the same points, and no unseen card or card of this trick lies between
-        them.
+        Two cards are equivalent if they carry the same points, and no unseen card or card of this trick lies
+        between them.
         """
         ranking = self.ranking
         in_earlier_tricks = self.cards[: len(self.cards) - len(self.trick)]

@@ -33,7 +33,7 @@ class GameSpec(NamedTuple):
 
 
 class Rules(ABC):
-    """One game, under one set of house rules, as it is in one deal.
+    """A game's rules, given its house rules and one deal's setup, such as Oh Hell's hand size.
 
     This class knows how to play cards. A game says how a deal begins and how it is scored, and extends
     `legal_actions` and `apply` with any decisions that come before the play.
@@ -45,9 +45,9 @@ class Rules(ABC):
     match: Match
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
-        """A game whose deals differ reads `setup`, and keeps a position's public parts in `self.setup`."""
+        """A game whose deals differ reads `setup`. What a position states of it goes in `public_setup`."""
         self.house = house
-        self.setup: Setup = {}
+        self.public_setup: Setup = {}
 
     @abstractmethod
     def begin(self, state: State) -> State:
@@ -77,4 +77,4 @@ class Rules(ABC):
         return None
 
 
-RulesT = TypeVar("RulesT", bound=Rules)  # a game's other three parts are generic in its own rules
+RulesT = TypeVar("RulesT", bound=Rules)  # a game's other three interfaces are generic in its own rules

@@ -47,7 +47,7 @@ class State:
     @property
     def public_parts(self) -> dict[str, Any]:
         """What the whole table knows of this deal, beside its actions, by the names of a position's parts."""
-        return {"turned": self.turned, "trump": self.trump, **self.rules.setup}
+        return {"turned": self.turned, "trump": self.trump, **self.rules.public_setup}
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         """Return a seat's cards as dealt, with those that it got and without those that it gave."""

@@ -18,8 +18,9 @@ class TrickRules(NamedTuple):
     beat: int = BEAT_NEVER
     ruff: int = RUFF_OPTIONAL
     trump_lead: int = LEAD_ANY
-    opening_lead: int = 0  # a card that must be led first, to a trick in which no points may be discarded
-    second_copies: int = 0  # the pack's
+    opening_lead: int = 0  # a card that must be led first
+    no_points_on_first_trick: bool = False  # unless a hand has nothing else
+    second_copies: int = 0  # `Pack.second_copies`: the bits of each rank's second copy
 
     # What a seat plays for.
     partners: bool = False

@@ -14,7 +14,7 @@ from cbsim.core.state import Melds, State
 
 @dataclass(frozen=True)
 class View:
-    """All that one seat can see on its turn. Seats are numbered 1 to 4; tuples by seat start at 1."""
+    """All that one seat can see on its turn. Seats are numbered 1 to 4, so a tuple's index 0 is seat 1."""
 
     game: str
     rules: Mapping[str, str]
@@ -70,6 +70,7 @@ def view_of(state: State) -> View:
 
 def position_of(rules: Rules, view: View) -> Position:
     """Return the position that a view shows. The game's own parts are taken from the view by name."""
+    # A view lists a discard among the cards passed, where a position has a part for it.
     shown: dict[str, Any] = vars(view) | {"discarded": view.passed[0] if view.passed else None}
     own_parts = [name for name in rules.spec.parts if PARTS[name].notation is not Notation.STANDING]
     totals = tuple(round(score * rules.scoring.unit) for score in view.scores)

@@ -1,4 +1,9 @@
-"""The stage that deals: pinned cards first, then piles shared out by count, then the rest."""
+"""The stage that deals: pinned cards first, then piles shared out by count, then the rest.
+
+A **pinned** card is known to be with one seat. What the play has shown, such as a void, limits who may hold
+the others. A **pile** is the unseen cards that the same seats may hold, and a **split** says how many of each
+pile each seat gets.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -28,7 +33,7 @@ class Recipe(NamedTuple):
     pinned: NDArray[np.int16]  # [seat, suit]
     piles: NDArray[np.int16]  # [pile, suit]; the last fills the hands
     splits: NDArray[np.int16]  # [split, pile, seat]
-    tickets: NDArray[np.int64]  # [split]: the running total of their chances
+    tickets: NDArray[np.int64]  # [split]: a deal draws a ticket, and takes the first split above it
     hand_size: int
     cards: NDArray[np.int16]  # [suit]: all that the hands and the stock share
     second_copies: int
@@ -118,7 +123,7 @@ def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, undealt: Rows, 
             dealt_2 |= to_2 & card
             dealt_3 |= to_3 & card
             dealt_4 |= to_4 & card
-            # Adding a mask takes off one where it holds.
+            # A mask is -1 where it holds, so adding it subtracts 1.
             room_1, room_2, room_3, room_4 = room_1 + to_1, room_2 + to_2, room_3 + to_3, room_4 + to_4
             left += is_undealt
         store(hands, row, load(hands, row) | dealt_1)

@@ -39,7 +39,7 @@ WINNERS = 108  # + slot: the cards with which the asking seat won a trick
 # Set by the game's `score`.
 SCORE = 112  # + seat: partners both have their side's
 EVENTS = 116  # + seat: the bits that `core/scoring.py` describes
-DISTRIBUTED = 120  # + seat: its count for the game's `Distribution`
+DISTRIBUTION_VALUE = 120  # + seat: its count for the game's `Distribution`
 NEXT_BAGS = 124  # + seat: those carried out of this deal
 
 WIN_CHANCE = 128  # the asking seat's chance of finishing first, out of `CERTAIN`

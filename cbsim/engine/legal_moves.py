@@ -103,7 +103,7 @@ def load_legal_moves(hands: Rows, table: Rows, rules: TrickRules, turn: int) -> 
         _legal_follows(table, rules)
     else:
         _legal_leads(table, rules, turn)
-    if rules.opening_lead and turn < SEATS:
+    if (rules.opening_lead and turn == 0) or (rules.no_points_on_first_trick and 0 < turn < SEATS):
         _restrict_first_trick(table, rules, turn)
     if rules.second_copies:  # two copies of a card are one move
         for slot in range(4):
@@ -131,7 +131,7 @@ def _rule_out_cards(table: Rows, rules: TrickRules, turn: int, slot: Lanes, card
         lacks = lacks_of_led & (led == each_slot)
         if each_slot == TRUMP:
             lacks |= lacks_of_trumps & (slot != led)
-        if rules.opening_lead and turn < SEATS:  # a counter on the first trick shows a hand of nothing else
+        if rules.no_points_on_first_trick and turn < SEATS:  # a counter shows a hand of nothing else
             lacks |= (card_points(rules, slot, card) != 0) & ~counters_in(rules, each_slot)
         row = CAN_HOLD + 4 * each_slot + place
         store(table, row, load(table, row) & ~lacks)
@@ -141,7 +141,7 @@ def _rule_out_cards(table: Rows, rules: TrickRules, turn: int, slot: Lanes, card
 def make_move(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, turn: int, remember: bool) -> None:
     """Play the card written in the deal for this turn.
 
-    Unless told to `remember`, it skips the rows that only a thinking policy reads, which speeds random play.
+    Unless told to `remember`, it skips the rows that `random` never reads, which speeds random play.
     """
     code = load(deal, PLAYED + turn)
     slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT

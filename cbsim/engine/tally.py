@@ -13,7 +13,7 @@ from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import pick
 from cbsim.engine.layout import (
     BAGS,
-    DISTRIBUTED,
+    DISTRIBUTION_VALUE,
     EVENTS,
     ME,
     NEXT_BAGS,
@@ -38,11 +38,13 @@ class Measure(IntEnum):
     WIN = 2  # out of `CERTAIN`
 
 
+_RANK_BITS = WHOLE_SUIT.bit_length()
+
 # Everything else is only counted, by weight, in one array. These are where each kind of count starts.
 _TRICK_COUNTS = 0  # + the tricks taken
 _EVENT_COUNTS = 14  # + the event's bit number
 _CARD_COUNTS = _EVENT_COUNTS + 8  # + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick
-_DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * SUIT_SHIFT  # + the count; these go on to the end
+_DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * _RANK_BITS  # + the count; these go on to the end
 
 
 class Tally:
@@ -103,7 +105,7 @@ class Chances:
         for trump, suit in enumerate(SUITS):
             code = self._rules.ranking(suit).code[card]
             slot, bit = code >> SUIT_SHIFT, (code & WHOLE_SUIT).bit_length() - 1
-            chance += self._shares[_CARD_COUNTS + SUIT_SHIFT * (4 * trump + slot) + bit]
+            chance += self._shares[_CARD_COUNTS + _RANK_BITS * (4 * trump + slot) + bit]
         return chance
 
 
@@ -121,10 +123,10 @@ def _count_winning_cards(deal: Rows, weight: Lanes, counts: NDArray[np.int64]) -
         winners = load(deal, WINNERS + slot) & (load(deal, TRUMP_SUIT) == trump)
         if not any_lane(winners != 0):
             continue
-        for bit in range(SUIT_SHIFT):
+        for bit in range(_RANK_BITS):
             won = (winners & (1 << bit)) != 0
             if any_lane(won):
-                counts[_CARD_COUNTS + SUIT_SHIFT * index + bit] += sum_lanes(weight & won)
+                counts[_CARD_COUNTS + _RANK_BITS * index + bit] += sum_lanes(weight & won)
 
 
 @stage
@@ -154,5 +156,5 @@ def _tally(
         _count_winning_cards(deal, weight, counts)
         if len(counts) > _DISTRIBUTION_COUNTS:
             for lane in range(LANES):
-                value = deal[DISTRIBUTED + deal[ME, lane], lane]
+                value = deal[DISTRIBUTION_VALUE + deal[ME, lane], lane]
                 counts[min(_DISTRIBUTION_COUNTS + value, len(counts) - 1)] += deal[WEIGHT, lane]

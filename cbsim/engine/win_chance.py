@@ -60,8 +60,8 @@ def _strength(deal: Rows, outlook: MatchOutlook, lane: int, turn: int, spread: f
     """Return the total of the seat so many turns after the asking one, with its prospects if play goes on."""
     seat = (deal[ME, lane] + turn) % SEATS
     total = float(outlook.sign * (outlook.totals[turn] + deal[SCORE + seat, lane]))
-    deals_next = seat % 2 == 0
-    prospects = outlook.deal_value * deals_next - outlook.bag_cost * deal[NEXT_BAGS + seat, lane]
+    side_deals_next = seat % 2 == 0  # seat 0 deals next, and only partnership games give that a value
+    prospects = outlook.deal_value * side_deals_next - outlook.bag_cost * deal[NEXT_BAGS + seat, lane]
     return total + prospects if spread else total
 
 

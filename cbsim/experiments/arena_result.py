@@ -21,7 +21,7 @@ ARENA_FORMAT = 1
 
 @dataclass(frozen=True)
 class Performance:
-    """One player's results, a deal; `win` is its share of the matches. The fields are the JSON's keys."""
+    """One player's averages per deal, and as `win` its share of the matches. The fields are JSON keys."""
 
     name: str
     mean_score: float
@@ -35,7 +35,7 @@ class Performance:
 
 @dataclass(frozen=True, repr=False)
 class ArenaResult:
-    """See `table` and `to_dict`."""
+    """The results of a duplicate arena, with one `Performance` for each player."""
 
     _game: Game
     players: tuple[Performance, ...]

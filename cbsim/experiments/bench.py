@@ -10,7 +10,7 @@ from cbsim.engine.batch import DealBatch
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
+from cbsim.games.simulator import Simulator
 from cbsim.parallel import BLOCK_SIZE, Block, blocks, ordered_map
 from cbsim.search.race import MOST_PLAYOUTS_IN_A_BLOCK
 from cbsim.simd.rng import rng_stream

@@ -16,14 +16,14 @@ from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_repla
 from cbsim.formats.records import Record, distinct_names, record_of
 from cbsim.games.dealer import cards_played, draw_fresh_deals, replay_until_play, state_as_dealt
 from cbsim.games.game import Game
-from cbsim.games.playout import Simulator
+from cbsim.games.simulator import Simulator
 from cbsim.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policies.lineup import Policy
 from cbsim.simd.rng import rng_stream
 
 Chooser = Callable[[State], Action]  # whoever fills a seat
 
-DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # about, and before they are replayed
+DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly; each is then played four times
 
 
 def against(game: Game, ours: Policy, theirs: Policy) -> list[Policy]:

@@ -30,7 +30,7 @@ FOLDER_FORMAT = 1
 LARGEST_MANIFEST = 16 << 20
 MANIFEST, TABLES, FINISHED_JOBS = "manifest.json", "tables.json", ".parts"
 # Results depend on these alone, so a run may go on after the spec's words or claims have been edited.
-DECISIVE = ("package_version", "seed", "studies", "weights")
+KEYS_THAT_AFFECT_RESULTS = ("package_version", "seed", "studies", "weights")
 
 
 def _manifest(spec: Spec) -> dict[str, Any]:
@@ -46,14 +46,14 @@ def _manifest(spec: Spec) -> dict[str, Any]:
         "seed": spec.seed,
         "weights": weights,
         "spec": spec.written,
-        "studies": list(map(_grid, spec.studies)),
+        "studies": list(map(_result_fields, spec.studies)),
         "complete": False,
         "files": [],
     }
     return dict(json.loads(json.dumps(manifest, default=str)))
 
 
-def _grid(study: Study) -> dict[str, Any]:
+def _result_fields(study: Study) -> dict[str, Any]:
     """Return the fields of a study on which its results depend."""
     grid = {
         key: value for key, value in vars(study).items() if key not in ("games", "title", "about", "seed")
@@ -108,7 +108,7 @@ class ExperimentFolder:
         self.path = path
         self._spec = spec
         self._manifest = _manifest(spec)
-        self._finished: JobRows | None = None  # the stored tables of a run that is complete
+        self._stored_tables: JobRows | None = None  # the stored tables of a run that is complete
         found = None
         if force:
             with suppress(InputError):
@@ -119,7 +119,7 @@ class ExperimentFolder:
         # These will be deleted, so take only plain names from a manifest that anyone may have edited.
         listed_files = (found or {}).get("files") or []
         self._old_files = [name for name in listed_files if re.fullmatch(r"\w[\w.-]*", str(name))]
-        if not self._finished:
+        if not self._stored_tables:
             path.mkdir(parents=True, exist_ok=True)
             if force or found is None:
                 self._clear_finished_jobs()
@@ -133,11 +133,11 @@ class ExperimentFolder:
                 raise InputError(f"{self.path} holds files that are not this experiment's. {way_out}")
             return
         if found.get("complete"):
-            self._finished = _saved_rows(self.path / TABLES)
-        if self._finished:
+            self._stored_tables = _saved_rows(self.path / TABLES)
+        if self._stored_tables:
             # Finished results open under any later version, and go on saying what made them.
             self._manifest |= {key: found.get(key) for key in ("package_version", "weights")}
-        for key in DECISIVE:
+        for key in KEYS_THAT_AFFECT_RESULTS:
             if found.get(key) != self._manifest[key]:
                 raise InputError(
                     f"{self.path} holds results that differ in their {key.replace('_', ' ')}. {way_out}"
@@ -157,10 +157,10 @@ class ExperimentFolder:
         self, threads: int, scheduler: str | None, progress: Progress | None
     ) -> dict[str, pd.DataFrame]:
         """Return each study's table and each claim's verdict. Only jobs that are not yet done are run."""
-        if self._finished:
+        if self._stored_tables:
             tables = {
                 table["name"]: pd.DataFrame(table["columns"]).fillna(np.nan).infer_objects()
-                for table in self._finished
+                for table in self._stored_tables
             }
         else:
             tables = self._run(threads, scheduler, progress)

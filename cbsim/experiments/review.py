@@ -13,7 +13,7 @@ from cbsim.core.scoring import margins, score_sign
 from cbsim.core.view import position_of, view_of
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
-from cbsim.inference.question import pose
+from cbsim.inference.question import question_for_advice
 from cbsim.search.evaluate import evaluate
 from cbsim.search.objective import NEGLIGIBLE
 from cbsim.search.settings import Settings
@@ -50,9 +50,11 @@ def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> J
     """Judge one turn of a file's nth deal. The deal counts by itself, and not as part of its match."""
     state, chosen = turn
     game, stake = record.game, record.game.rules.scoring.stake
-    alone = Standing(state.standing.totals, bags=state.standing.bags)  # some scoring rules read these
-    position = replace(position_of(game.rules, view_of(state)), standing=alone)
-    question = pose(game, position, also=[chosen])
+    as_single_deal = Standing(
+        state.standing.totals, bags=state.standing.bags
+    )  # some scoring rules read these
+    position = replace(position_of(game.rules, view_of(state)), standing=as_single_deal)
+    question = question_for_advice(game, position, also=[chosen])
     playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
     evaluation = evaluate(question, replace(settings, playouts=playouts, threads=1))
     loss, loss_stderr = evaluation.statistics[chosen].loss, evaluation.statistics[chosen].loss_stderr
@@ -74,7 +76,7 @@ def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> J
 
 
 @dataclass(frozen=True)
-class Account:
+class PlayerSummary:
     """A player's result is its luck plus its decisions. Luck and result cover finished deals only."""
 
     name: str
@@ -98,22 +100,22 @@ class Review:
         return self.records[min(self.records)].game
 
     @property
-    def accounts(self) -> list[Account]:
+    def summaries(self) -> list[PlayerSummary]:
         by_player: dict[str, list[Judgement]] = {}
         for judgement in sorted(self.judgements, key=lambda each: (each.deal, each.seat)):
             by_player.setdefault(judgement.player, []).append(judgement)
-        return [self._account(name, judgements) for name, judgements in by_player.items()]
+        return [self._summary(name, judgements) for name, judgements in by_player.items()]
 
-    def _account(self, name: str, judgements: list[Judgement]) -> Account:
-        sittings = sorted({(judgement.deal, judgement.seat) for judgement in judgements})
-        results = [self._result(deal, seat) for deal, seat in sittings if self.records[deal].scores]
+    def _summary(self, name: str, judgements: list[Judgement]) -> PlayerSummary:
+        deals_and_seats = sorted({(judgement.deal, judgement.seat) for judgement in judgements})
+        results = [self._result(deal, seat) for deal, seat in deals_and_seats if self.records[deal].scores]
         losses = [judgement for judgement in judgements if judgement.clear]
         lost_in_finished_deals = sum(
             judgement.loss for judgement in losses if self.records[judgement.deal].scores
         )
-        return Account(
+        return PlayerSummary(
             name,
-            deals=len(sittings),
+            deals=len(deals_and_seats),
             result=sum(results) if results else None,
             luck=sum(results) + lost_in_finished_deals if results else None,
             decisions=0.0 - sum(judgement.loss for judgement in losses),
@@ -134,7 +136,7 @@ class Review:
             "objective": self.objective,
             "seed": self.seed,
             "deals": len(self.records),
-            "players": list(map(asdict, self.accounts)),
+            "players": list(map(asdict, self.summaries)),
             "decisions": [without_infinities(asdict(judgement)) for judgement in self.judgements],
             "warnings": self.warnings,
         }

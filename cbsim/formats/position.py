@@ -29,13 +29,14 @@ def read_position(game: Game, hand: Cards, **written: Any) -> Position:
     given = {
         name: value
         for name, value in written.items()
-        if value is not None and str(value) not in ("", "()", "[]")
+        if value is not None and str(value) not in ("", "()", "[]", "{}")
     }
     for name in given:
         if not (PARTS[name].every_game or name in game.spec.parts):
             raise InputError(
                 f"{game.spec.title} has no use for --{name}. Leave it out, or choose another --game."
             )
+    # Blank scores are refused and not ignored, since without scores the objective is another one.
     return Position(
         read_hand(hand, game.spec.pack),
         standing=read_standing(game.rules, written.get("scores"), given.get("round"), given.get("bags")),

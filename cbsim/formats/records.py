@@ -16,9 +16,9 @@ RECORD_FORMAT = 1
 class Record:
     """Everything is by seat. A deal that was left unfinished has fewer actions, and no scores."""
 
-    game: Game  # as it was in this deal
+    game: Game  # with this deal's setup
     players: tuple[str, ...]
-    state: State  # for all that came before the play; it need not have gone on from there
+    state: State  # has the deal, calls and exchanges. Its play may be empty, so read the cards from `played`.
     played: tuple[Card, ...]
     scores: tuple[int, ...] | None
 

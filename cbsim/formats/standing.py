@@ -16,7 +16,7 @@ _NEIGHBOURS, _SIDES = ("me", "next", "across", "prev"), ("us", "them")
 
 
 def read_standing(rules: Rules, scores: object, round: object, bags: object) -> Standing:
-    """Return the standing that --scores, --round and --bags describe. One that is not given is None."""
+    """Return the standing that --scores, --round and --bags describe. Pass None for one not given."""
     now, rounds = (
         (1, 1) if scores is None and round is None else _read_round(rules, round, scores is not None)
     )

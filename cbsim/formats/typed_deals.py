@@ -72,6 +72,7 @@ def _read_line(content: str, number: int) -> _Line:
 
 
 def _starts_another_deal(line: _Line, values: Mapping[str, str]) -> bool:
+    """Return whether a heading that follows a deal's cards belongs to the next deal."""
     if "played" not in values or line.key in ("played", *_KEYS_WITH_SEAT):
         return False
     return line.name in values or (line.key in ("players", "rules", "game") and "calls" in values)

@@ -151,13 +151,13 @@ def _replay_play(start: CardPlay, played: Sequence[Card], constraints: Constrain
     raise errors[0]
 
 
-def _with_revealed_hand(state: State, seat: int, began: tuple[Card, ...]) -> State:
-    """Use the hand with which a seat began the play to fill in the cards that it got, or was dealt."""
+def _with_revealed_hand(state: State, seat: int, at_opening_lead: tuple[Card, ...]) -> State:
+    """Use a seat's hand at the opening lead to fill in the cards that it got, or was dealt."""
     dealt, gave, got = state.dealt[seat], state.gave[seat], state.got[seat]
-    if len(dealt) == len(began) and gave:
-        got = got or without(began, without(dealt, gave))
+    if len(dealt) == len(at_opening_lead) and gave:  # what it was dealt and gave show what it got
+        got = got or without(at_opening_lead, without(dealt, gave))
         return replace(state, got=hands_with(seat, got, state.got))
-    dealt = state.rules.spec.pack.in_order(without(began + gave, got))
+    dealt = state.rules.spec.pack.in_order(without(at_opening_lead + gave, got))
     return replace(state, dealt=hands_with(seat, dealt, state.dealt))
 
 

@@ -43,7 +43,7 @@ def collect_deals(size: int, draw: Callable[[], DealBatch]) -> DealBatch:
         rejected_in_a_row = 0 if len(accepted) else rejected_in_a_row + len(drawn.weights)
         if rejected_in_a_row > MOST_REJECTED:
             raise InputError(
-                "no deal fits: all that could would be dealt again, or would have shown more meld."
+                "no deal fits these cards: each one is ruled out by a redeal rule or by what was shown."
             )
         copy_lanes(drawn.rows, accepted[: size - found], WORLD_ROWS, kept.rows, found)
         found += len(accepted)
@@ -63,7 +63,7 @@ def draw_deals(
 ) -> DealBatch:
     """Return so many deals that follow the recipe and are not rejected, with the known rows written.
 
-    With no asking seat, each seat is it in turn. `reuse` is a batch that the same game has finished with.
+    With None as the asking seat, the deals cycle through the four. `reuse` is a finished batch of this game.
     """
     drawn = DealBatch.empty(size) if reuse is None else reuse.first(size)
     known_rows = known_rows or {}

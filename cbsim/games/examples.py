@@ -13,7 +13,7 @@ from cbsim.engine.buffers import copy_lanes, new_buffer, read_row, read_rows, wr
 from cbsim.engine.layout import BAGS, HAND, ME, MOVE, PLAYED, POLICY
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.games.playout import Simulator
+from cbsim.games.simulator import Simulator
 from cbsim.policies.candidates import CANDIDATE
 from cbsim.policies.capture import capture_observations, capture_turn, captured_inputs
 from cbsim.policies.card_encoder import WORK_ROWS

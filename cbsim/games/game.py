@@ -1,4 +1,4 @@
-"""A game: its four parts, under one set of house rules."""
+"""A game: its four interfaces, under one set of house rules."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
@@ -26,7 +26,7 @@ class GameDefinition(NamedTuple):
 
 
 class Game:
-    """One game, under one set of house rules, as it is in one deal."""
+    """A game with its house rules and one deal's setup, such as Oh Hell's hand size or Hearts' direction."""
 
     def __init__(self, definition: GameDefinition, house: HouseRules, setup: Setup | None = None) -> None:
         self.definition = definition
@@ -40,12 +40,12 @@ class Game:
         return f"{self.spec.title}, rules {self.rules.house}"
 
     def for_deal(self, setup: Setup) -> "Game":
-        """Return the game as it is in a deal with this setup."""
-        deals_differ = bool(self.rules.match.setups)
+        """Return the game with another deal's setup."""
+        deals_differ = bool(self.rules.match.setups or self.rules.public_setup)
         return Game(self.definition, self.rules.house, setup) if deals_differ else self
 
     def for_round(self, round: int) -> "Game":
-        """Return the game as it is in this round of a match, counted from 1."""
+        """Return the game with the setup of this round of a match, counted from 1."""
         return self.for_deal(self.rules.match.setup_of(round))
 
 

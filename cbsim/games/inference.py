@@ -24,30 +24,34 @@ ActionGaps = NDArray[np.int16]
 class Constraints(NamedTuple):
     """What is known of where the cards lie, beyond what the play shows."""
 
-    known: Hands = (
-        NO_CARDS  # by seat: cards that it was dealt, or once the play has begun, that it began with
-    )
+    # By seat: cards that it was dealt, or once the play has begun, that it began with.
+    known: Hands = NO_CARDS
     denied: Hands = NO_CARDS  # by seat: cards that it cannot have
     out: tuple[Card, ...] = ()  # in no hand, and not in the stock
     spare_from: int | None = None  # the seat, or STOCK, from which the kernel needs a card drawn
 
 
-class RolloutPlan(NamedTuple):
-    """How the kernel takes up a deal from a position. All but the first field list steps."""
+class PlayoutPlan(NamedTuple):
+    """How the kernel takes up a deal from a position: rows to write in every world, and four lists of steps.
+
+    - `observed`: other seats were seen to take them, so they weight the worlds.
+    - `latent`: they were taken out of sight. Each world simulates them, for `action_gaps` to read.
+    - `shared`: none of our actions affects them, so each world simulates them once, before ours.
+    - `continuation`: they are simulated after each of our actions.
+    """
 
     known_rows: RowValues
-    observed: tuple[int, ...] = ()  # other seats were seen to take them, so they are evidence
-    latent: tuple[
-        int, ...
-    ] = ()  # they were hidden, and each world takes them before the game's `action_gaps`
-    shared: tuple[int, ...] = ()  # no action of ours affects them, so each world takes them once for all
-    continuation: tuple[int, ...] = ()  # they follow each of our actions
+    observed: tuple[int, ...] = ()
+    latent: tuple[int, ...] = ()
+    shared: tuple[int, ...] = ()
+    continuation: tuple[int, ...] = ()
 
 
 class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
 
-    `inference/question.py` calls them in this order.
+    `inference/replay.py` calls `setup`, `calls`, `actions_after_calls` and `plan`. `inference/question.py`
+    calls `asking_seat`, `constraints` and `actions_to_evaluate`, and the sampler calls `action_gaps`.
     """
 
     tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn
@@ -91,7 +95,7 @@ class Inference(Generic[RulesT]):
         """Return what the asking seat knows, apart from its own hand."""
         return self.public_constraints(state)
 
-    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
         return usual
 
@@ -99,14 +103,16 @@ class Inference(Generic[RulesT]):
         """Return the gaps of any evidence that is not simply an observed step."""
         return ()
 
-    def candidates(self, position: Position, state: State, legal: Sequence[Action]) -> Sequence[Action]:
+    def actions_to_evaluate(
+        self, position: Position, state: State, legal: Sequence[Action]
+    ) -> Sequence[Action]:
         """Return the actions that advice evaluates, unless it is told which."""
         return legal
 
-    def alternatives(
+    def actions_for_quick_search(
         self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
     ) -> Sequence[Action]:
-        """Return the actions before the play that a quick search tries beside the policy's favourite.
+        """Return the actions before the play that the `search` player tries beside `strong`'s favourite.
 
         The default leaves out passes that differ from it by more than one card.
         """

@@ -21,7 +21,7 @@ class Kernel(ABC, Generic[RulesT]):
     card_features: tuple[FeatureSet, ...]  # the sets that its card networks may have, oldest first
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
-    habit_bids = range(0)  # in a game whose policies take habits, the bids that one may fix
+    habit_bids = range(0)  # in a game whose policies take habits, the bids that `call=` may name
     trained_on = "standard"  # the preset whose weights `strong` uses
     default_playouts = 2_000_000  # for one piece of advice
 
@@ -51,12 +51,12 @@ class Kernel(ABC, Generic[RulesT]):
         """Give no weight to deals that the rules or the known facts rule out. The default keeps them all."""
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
         """Write the mover's observation for a step, reading no later step's move. Needed if there are steps.
 
-        Unless `thinking`, every policy is `random`, which needs just the mover and its legal moves or givable
-        cards.
+        It runs once for each trump suit that the mover could name, which `trump_tried` counts from 0. If
+        every policy is `random`, `needs_inputs` is false, and the mover and what it may do are enough.
         """
 
     @abstractmethod

@@ -53,7 +53,7 @@ class Evidence:
             self._threshold *= 0.75
 
     def likelihoods(self, batch: DealBatch) -> NDArray[np.float64]:
-        """Return, for each lane, how likely the other seats were to act as they did."""
+        """Return, for each deal, how likely the other seats were to act as they did."""
         product = np.ones(len(batch.weights))
         for gaps in self._gaps_in(batch):
             product *= _LIKELIHOOD_BY_GAP[gaps.clip(SMALLEST_GAP, LARGEST_GAP) - SMALLEST_GAP]

@@ -14,26 +14,26 @@ from cbsim.core.state import State
 from cbsim.engine.dealing import Recipe
 from cbsim.errors import InputError
 from cbsim.games.game import Game, suggesting_house_rules
-from cbsim.games.inference import Constraints, RolloutPlan
+from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.inference.consistency import check_known_cards, check_play
-from cbsim.inference.replay import Replay, plan_rollouts, replay_position
+from cbsim.inference.replay import Replay, plan_playouts, replay_position
 from cbsim.inference.unseen import UnseenCards
 from cbsim.words import counted, listed
 
 
 @dataclass(frozen=True)
 class Question:
-    game: Game  # as it is in this deal
+    game: Game  # with this deal's setup
     position: Position  # with its seat and calls filled in, and its hand as now held
     state: State  # as far as the asking seat can see it
     decision: Decision
     actions: tuple[Action, ...]  # to choose among
     recipe: Recipe
-    plan: RolloutPlan
+    plan: PlayoutPlan
     equivalent_cards: Sequence[Sequence[Card]] = ()
 
     @cached_property
-    def groups(self) -> list[tuple[Action, ...]]:
+    def equivalent_actions(self) -> list[tuple[Action, ...]]:
         """The actions, grouped by those that are the same in effect. Only the first of each is played out."""
         if not self.equivalent_cards:
             return [(action,) for action in self.actions]
@@ -43,11 +43,13 @@ class Question:
         return [group for group in groups if group]
 
 
-def pose(game: Game, position: Position, also: Iterable[Action] = ()) -> Question:
+def question_for_advice(game: Game, position: Position, also: Iterable[Action] = ()) -> Question:
     """Return the question that advice answers: the actions worth evaluating, and `also` these."""
     question = question_for_user(game, position)
-    candidates = question.game.inference.candidates(question.position, question.state, question.actions)
-    return narrowed(question, [*candidates, *also])
+    worthwhile = question.game.inference.actions_to_evaluate(
+        question.position, question.state, question.actions
+    )
+    return narrowed(question, [*worthwhile, *also])
 
 
 def narrowed(question: Question, wanted: Iterable[Action]) -> Question:
@@ -99,7 +101,7 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     unseen = UnseenCards(game.spec.pack, size, constraints.known, (frozenset(),) * SEATS, constraints.out)
     recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
     return Question(
-        game, position, state, decision, state.legal_actions(), recipe, plan_rollouts(replay, position)
+        game, position, state, decision, state.legal_actions(), recipe, plan_playouts(replay, position)
     )
 
 
@@ -125,6 +127,11 @@ def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
         if len(dealt) != size:
             raise InputError(f"a hand of {len(hand)} cards must include {listed(got)}, which came to you.")
         hand = replace(hand, cards=dealt)
+    elif hand.pack.copies == 1 and set(got) & set(hand.cards):
+        raise InputError(
+            f"{listed(got)} came to you, so give the {size} cards that you were dealt, "
+            f"or all {size + len(got)}."
+        )
     if len(hand) > size:
         raise InputError(f"the hand has {len(hand)} cards, not {size}. Take out {len(hand) - size}.")
     if len(hand) < size and not hand.open_ended:
@@ -154,6 +161,10 @@ def _question_in_play(replay: Replay, position: Position, start: CardPlay) -> Qu
     if play.over:
         raise InputError("every card has been played, so there is nothing to decide. Try cbsim review.")
     me = seat_in_play(position, play)
+    if me == play.absent:
+        raise InputError(
+            f"seat {me + 1} sits out while its partner plays alone, so it has nothing to decide."
+        )
     position = replace(position, seat=me)
     state = replace(replay.state, play=play)
 
@@ -187,6 +198,6 @@ def _question_in_play(replay: Replay, position: Position, start: CardPlay) -> Qu
         Decision.CARD,
         actions=tuple(map(play_card, legal)),
         recipe=unseen.recipe(me, spare_from=constraints.spare_from),
-        plan=plan_rollouts(replay, position),
+        plan=plan_playouts(replay, position),
         equivalent_cards=play.equivalent_cards(legal, seen=[*held, *constraints.out]),
     )

@@ -11,11 +11,11 @@ from cbsim.core.state import State, new_state
 from cbsim.engine.batch import standing_rows, turned_card_rows
 from cbsim.errors import InputError
 from cbsim.games.game import Game
-from cbsim.games.inference import RolloutPlan
+from cbsim.games.inference import PlayoutPlan
 
 
 class Replay(NamedTuple):
-    game: Game  # as it is in this deal
+    game: Game  # with this deal's setup
     turns: list[Turn]  # those before the play
     state: State  # that they lead to. It has no hands, and no card is yet played.
 
@@ -34,7 +34,7 @@ def replay_position(game: Game, position: Position) -> Replay:
     return Replay(game, turns, state)
 
 
-def plan_rollouts(replay: Replay, position: Position) -> RolloutPlan:
+def plan_playouts(replay: Replay, position: Position) -> PlayoutPlan:
     """Return the plan for a position whose seat has been settled."""
     game, kernel = replay.game, replay.game.kernel
     known_rows = dict(standing_rows(position.standing, position.me))
@@ -46,5 +46,5 @@ def plan_rollouts(replay: Replay, position: Position) -> RolloutPlan:
         if state.to_move != position.seat and action != HIDDEN_EXCHANGE:
             observed += kernel.steps_of(state)
     next_step = len(kernel.steps) if replay.state.play else max(kernel.steps_of(replay.state)) + 1
-    usual = RolloutPlan(known_rows, tuple(observed), continuation=tuple(range(next_step, len(kernel.steps))))
+    usual = PlayoutPlan(known_rows, tuple(observed), continuation=tuple(range(next_step, len(kernel.steps))))
     return game.inference.plan(position, replay.state, usual)

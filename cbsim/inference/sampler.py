@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cbsim.engine.batch import DealBatch
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.inference import ActionGaps
-from cbsim.games.playout import Simulator
+from cbsim.games.simulator import Simulator
 from cbsim.inference.likelihood import Evidence
 from cbsim.inference.question import Question
 from cbsim.parallel import Block

@@ -9,8 +9,8 @@ from cbsim.core.state import State
 from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
-from cbsim.inference.replay import plan_rollouts, replay_position
+from cbsim.games.simulator import Simulator
+from cbsim.inference.replay import plan_playouts, replay_position
 from cbsim.players.base import game_of
 from cbsim.simd.rng import rng_stream
 
@@ -29,7 +29,7 @@ class PolicyPlayer:
             self._simulators[game] = Simulator(game, [read_policy(game, self.name)])
         position = position_of(game.rules, view)
         replay = replay_position(game, position)
-        known_rows = plan_rollouts(replay, position).known_rows
+        known_rows = plan_playouts(replay, position).known_rows
         rng = rng_stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
         simulator = self._simulators[game].for_deal(replay.game)
         return str(simulator.choose(_state_as_seen(replay.state, view), known_rows, rng))

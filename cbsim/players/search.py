@@ -60,7 +60,7 @@ class SearchPlayer:
         favourite = action_named(usual, question.actions)
         assert favourite
         question = narrowed(question, _shortlist(question, favourite, for_match=objective == "win"))
-        if len(question.groups) == 1 or time.perf_counter() > deadline:
+        if len(question.equivalent_actions) == 1 or time.perf_counter() > deadline:
             return usual
         settings = replace(
             self._settings,
@@ -72,11 +72,11 @@ class SearchPlayer:
         race = Race(question, settings)
         race.run()
         best = race.best
-        lead = race.sums.lead(
-            best, next(index for index, group in enumerate(question.groups) if favourite in group)
+        lead = race.sums.difference(
+            best, next(index for index, group in enumerate(question.equivalent_actions) if favourite in group)
         )
         needed = LEAD_TO_OVERRULE_A_PASS if len(favourite.cards) > 1 else LEAD_TO_OVERRULE
-        return str(question.groups[best][0]) if lead.mean > needed * lead.stderr else usual
+        return str(question.equivalent_actions[best][0]) if lead.mean > needed * lead.stderr else usual
 
     def _objective(self, view: View) -> str | None:
         if self._settings.objective == "win" and view.rounds and view.round < view.rounds:
@@ -96,7 +96,9 @@ def _shortlist(question: Question, favourite: Action, for_match: bool) -> Sequen
     """Leave out a call that is far from the policy's, or a card that a lower one would do for."""
     play = question.state.play
     if play is None:
-        return question.game.inference.alternatives(question.state, question.actions, favourite, for_match)
+        return question.game.inference.actions_for_quick_search(
+            question.state, question.actions, favourite, for_match
+        )
     if play.rules.ducking:
         return question.actions
     is_last = len(play.trick) == play.trick_size - 1

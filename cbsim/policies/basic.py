@@ -45,7 +45,7 @@ Proposal = tuple[Lanes, Lanes]  # a card, and its priority
 
 @inline
 def _ruff_feared(table: Rows, place: int, slot: int) -> Lanes:
-    """Return where a later seat has shown out of a side suit, or must be out of it, and may have a trump."""
+    """Return a mask: a later seat is known to be out of a side suit, and may have a trump."""
     if slot == TRUMP:
         return splat(0)
     too_few_to_go_round = popcount(unseen(table, slot)) < SEATS - 1 - place
@@ -54,7 +54,7 @@ def _ruff_feared(table: Rows, place: int, slot: int) -> Lanes:
 
 @inline
 def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
-    """Return where the top card, as in Kx or Qxx, has just enough small ones to outlast those above it."""
+    """Return a mask: the top card, as in Kx or Qxx, has just enough small ones to outlast those above it."""
     higher = popcount(others & ~up_to(held))
     return (higher > 0) & (higher < 3) & (popcount(held) == higher + 1)
 
@@ -81,7 +81,7 @@ def _lead(table: Rows, slot: int) -> Proposal:
 
 @inline
 def _partner_has_trick(table: Rows, rules: TrickRules, place: int) -> Lanes:
-    """Return where partner wants the trick, and has ruffed it or played a card that no later seat can top."""
+    """Return a mask: partner wants the trick, and has ruffed it or played what no later seat can top."""
     if not rules.partners or place < ACROSS:
         return splat(0)
     higher = splat(0)

@@ -21,9 +21,9 @@ from cbsim.engine.table import (
 )
 from cbsim.policies.candidates import CANDIDATE, write_candidates_to_win, write_candidates_to_win_or_lose
 from cbsim.policies.card_features import (
-    DUCKING_ENCODER,
-    PARTNERS_ENCODER,
-    POINTS_ENCODER,
+    DUCKING_INPUTS,
+    PARTNER_INPUTS,
+    POINT_INPUTS,
     SeatInput,
     SuitInput,
 )
@@ -76,7 +76,7 @@ def encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: 
     place = turn % SEATS
     candidates = splat(0)
     for slot in range(4):
-        if encoder >= DUCKING_ENCODER:
+        if encoder & DUCKING_INPUTS:
             candidates += write_candidates_to_win_or_lose(table, rules, work, place, slot)
         else:
             candidates += write_candidates_to_win(table, rules, work, place, slot)
@@ -85,18 +85,19 @@ def encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: 
         if any_lane(lanes & (candidates > 1) & (load(table, LEGAL + slot) != 0)):
             slots |= 1 << slot
             _encode_suit(table, work, place, slot)
-            if encoder >= DUCKING_ENCODER:
+            if encoder & DUCKING_INPUTS:
                 _encode_suit_for_ducking(table, rules, work, place, slot)
-            if encoder >= POINTS_ENCODER:
+            if encoder & POINT_INPUTS:
                 _encode_suit_for_points(table, rules, work, slot)
     if slots:
-        _encode_needs(table, rules, work, place, rules.hand_size - turn // SEATS, encoder >= POINTS_ENCODER)
+        tricks_left = rules.hand_size - turn // SEATS
+        _encode_needs(table, rules, work, place, tricks_left, (encoder & POINT_INPUTS) != 0)
         _encode_hand_and_trick(table, work, place)
-        if encoder >= PARTNERS_ENCODER:
+        if encoder & PARTNER_INPUTS:
             _encode_seat_for_partners(table, rules, work, place)
-        if encoder >= DUCKING_ENCODER:
+        if encoder & DUCKING_INPUTS:
             _encode_seat_for_ducking(table, rules, work, place)
-        if encoder >= POINTS_ENCODER:
+        if encoder & POINT_INPUTS:
             _encode_seat_for_points(table, rules, work, place)
     return slots
 
@@ -304,9 +305,8 @@ def _encode_seat_for_points(table: Rows, rules: TrickRules, work: Rows, place: i
     row, in_trick = SEAT_INPUTS, load(table, TRICK_POINTS)
     for turn in range(SEATS):  # own, left, across and right
         put(work, row, SeatInput.OWN_POINTS + turn, load(table, PLACE_POINTS + ((place + turn) & 3)))
-    put(
-        work, row, SeatInput.POINTS_IN_TRICK, minimum(4 * in_trick, 16 + in_trick)
-    )  # the first few matter most
+    # The first few points in a trick matter most.
+    put(work, row, SeatInput.POINTS_IN_TRICK, minimum(4 * in_trick, 16 + in_trick))
     put(work, row, SeatInput.UNSEEN_UNDER_LOWEST_CARDS, under_lowest >> 1)
     put(work, row, SeatInput.HOLDS_BIG_COUNTER, (big_held != 0) & YES)
     put(work, row, SeatInput.BIG_COUNTER_UNSEEN, (big_unseen != 0) & YES)

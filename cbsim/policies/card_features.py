@@ -104,19 +104,25 @@ class SeatInput(IntEnum):
     BIG_COUNTER_UNSEEN = auto()
 
 
-# The encoders. Each works out the inputs of the one before, and more.
-SOLO_ENCODER, PARTNERS_ENCODER, DUCKING_ENCODER, POINTS_ENCODER = range(4)
+# A set's `encoder` has a bit for each group of inputs that it adds to the first, and that `encode_turn` then
+# works out. Ducking also brings its own candidates, and with points a need is counted in them.
+PARTNER_INPUTS, DUCKING_INPUTS, POINT_INPUTS = 1, 2, 4
 
 
 def _card_features(name: str, last_of_seat: SeatInput, last_of_suit: SuitInput, encoder: int) -> FeatureSet:
     return FeatureSet(name, inputs_through(last_of_seat), inputs_through(last_of_suit), encoder)
 
 
-SOLO_FEATURES = _card_features("solo-1", SeatInput.WINNER_BID, SuitInput.HELD_UNDER_ALL_UNSEEN, SOLO_ENCODER)
+SOLO_FEATURES = _card_features("solo-1", SeatInput.WINNER_BID, SuitInput.HELD_UNDER_ALL_UNSEEN, 0)
 PARTNER_FEATURES = _card_features(
-    "partners-1", SeatInput.THREATS_OVER_BEST_RUFF, SuitInput.HELD_UNDER_ALL_UNSEEN, PARTNERS_ENCODER
+    "partners-1", SeatInput.THREATS_OVER_BEST_RUFF, SuitInput.HELD_UNDER_ALL_UNSEEN, PARTNER_INPUTS
 )
-DUCKING_FEATURES = _card_features("ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWEST_WINS, DUCKING_ENCODER)
+DUCKING_FEATURES = _card_features(
+    "ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWEST_WINS, PARTNER_INPUTS | DUCKING_INPUTS
+)
 POINTS_FEATURES = _card_features(
-    "points-1", SeatInput.BIG_COUNTER_UNSEEN, SuitInput.HOLDS_BIG_COUNTER, POINTS_ENCODER
+    "points-1",
+    SeatInput.BIG_COUNTER_UNSEEN,
+    SuitInput.HOLDS_BIG_COUNTER,
+    PARTNER_INPUTS | DUCKING_INPUTS | POINT_INPUTS,
 )

@@ -16,7 +16,7 @@ CAUTION = 3
 
 @inline
 def _has_honour(held: Lanes, card: int, shortest: int, longest: int) -> Lanes:
-    """Return where a suit has this card, is long enough to guard it, and is too short for it to be ruffed."""
+    """Return a mask: a suit has this card, is long enough to guard it, and is too short to be ruffed."""
     return ((held & card) != 0) & (popcount(held) >= shortest) & (popcount(held) <= longest)
 
 

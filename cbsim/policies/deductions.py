@@ -50,7 +50,7 @@ def threats(table: Rows, place: int, slot: int) -> Lanes:
 
 @inline
 def later_seat_may_ruff(table: Rows, place: int, slot: int) -> Lanes:
-    """Return where a seat still to play is known to be void in this slot, and may have a trump."""
+    """Return a mask: a seat still to play is known to be void in this slot, and may have a trump."""
     may_ruff = splat(0)
     for later in range(place + 1, SEATS):
         may_ruff |= (may_hold(table, later, slot) == 0) & (may_hold(table, later, TRUMP) != 0)
@@ -82,7 +82,7 @@ def partner_is_winning(table: Rows, rules: TrickRules, place: int) -> Lanes:
 
 @inline
 def wants_no_tricks(table: Rows, rules: TrickRules, place: int) -> Lanes:
-    """Return where another trick would hurt a place: low wins, or its exact bid or its nil is met so far."""
+    """Return a mask: another trick would hurt a place, since low wins, or its exact bid or nil is met."""
     if rules.low_wins:
         return splat(-1)
     bid, tricks = load(table, PLACE_BID + place), load(table, PLACE_TRICKS + place)

@@ -84,7 +84,7 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
 
 
 @inline
-def any_policy_thinks(lineup: Lineup) -> bool:
+def any_policy_needs_inputs(lineup: Lineup) -> bool:
     """Return whether any policy is more than `random` with no habits, whose settings are all zero."""
     found = False
     for policy in range(len(lineup.settings)):

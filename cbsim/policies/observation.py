@@ -22,10 +22,11 @@ GIVABLE = 6  # + slot: the cards that it might give away
 SUIT_CONTEXT = 10  # + slot: the game's two inputs about that suit
 SEAT_CONTEXT = 14  # the first of eight rows, for the game's inputs about the seat
 # Values, in units of ONE. The game writes `basic`'s, and a network's outputs replace them for `strong`.
-VALUE = 22  # + 2 * trump tried + output, for numbered moves; + candidate, for cards
+VALUE = 22  # + VALUES_PER_TRUMP * trump tried + output, for numbered moves; + candidate, for cards
 GIVE_CANDIDATE = 38  # + OUTPUTS * slot + output: a card's code, or 0
 OBSERVATION_ROWS = 54
 
+VALUES_PER_TRUMP = 2
 MOST_SEAT_CONTEXT = 16
 GIVE_CANDIDATES = 4 * OUTPUTS
 EVERY_MOVE = -1  # as the legal moves of a step that gives a card, until `write_give_candidates` narrows them
@@ -50,7 +51,7 @@ def nearest_number(numbers: Iterable[int]) -> tuple[MoveScore, ...]:
     return tuple(MoveScore(0, number, number * number / 2) for number in numbers)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class StepKind:
     """One kind of step, which has a network of its own.
 
@@ -62,6 +63,9 @@ class StepKind:
     features: tuple[FeatureSet, ...]  # the sets that its network may have, oldest first
     moves: tuple[MoveScore, ...] = ()  # none, if the move is a card to give away
     trumps_tried: int = 1  # the hand is observed once for each trump suit that the mover could choose
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # hashing every input at each step would be slow
 
     @property
     def gives_card(self) -> bool:

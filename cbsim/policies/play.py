@@ -11,7 +11,15 @@ from cbsim.policies.basic import basic_card
 from cbsim.policies.candidates import best_candidate
 from cbsim.policies.card_encoder import WORK_ROWS, encode_turn
 from cbsim.policies.habits import narrow_leads
-from cbsim.policies.lineup import BASIC, CHOOSER, LEARNED, RANDOM, Lineup, any_policy_thinks, policy_setting
+from cbsim.policies.lineup import (
+    BASIC,
+    CHOOSER,
+    LEARNED,
+    RANDOM,
+    Lineup,
+    any_policy_needs_inputs,
+    policy_setting,
+)
 from cbsim.policies.network import SHAPE_ENCODER, forward
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, any_lane, load, scratch, splat, store, where
@@ -51,7 +59,7 @@ def play_turns(deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, writt
     Replaying costs little beside choosing, and it lets a playout start anywhere with no other state.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
-    thinking = any_policy_thinks(lineup)
+    needs_inputs = any_policy_needs_inputs(lineup)
     for row in range(WORK_ROWS):
         store(work, row, 0)
     for group in range(len(deals)):
@@ -60,10 +68,10 @@ def play_turns(deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, writt
         for turn in range(until):
             if turn >= written:
                 load_legal_moves(hands, table, rules, turn)
-                if thinking:
+                if needs_inputs:
                     code = _choose_card(table, rules, work, lineup, rng, turn)
                 else:
                     code = random_card(table, LEGAL, rng)
                 store(deal, PLAYED + turn, code)
-            make_move(deal, hands, table, rules, turn, thinking)
+            make_move(deal, hands, table, rules, turn, needs_inputs)
         finish_play(deal, table, rules)

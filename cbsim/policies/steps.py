@@ -28,6 +28,7 @@ from cbsim.policies.observation import (
     LEGAL_MOVES,
     MOVER,
     VALUE,
+    VALUES_PER_TRUMP,
     MoveScore,
     StepKind,
 )
@@ -49,7 +50,7 @@ from cbsim.simd.lanes import (
 )
 from cbsim.simd.rng import Rng, random_below
 
-GAP_BITS = 6  # in move scores and action gaps, one is 1 << GAP_BITS
+GAP_BITS = 6  # move scores and action gaps are fixed point, with so many fraction bits
 _WORST = -0x6000  # the score of an illegal move
 _LARGEST_VALUE = 16 * ONE  # so that a score fits 16 bits
 
@@ -84,12 +85,12 @@ def write_network_values(
             shape = lineup.shapes[n, network]
             encode_observation(observation, work, shape[SHAPE_SEAT_PAIRS])
             forward(work, lineup.words, shape, 0b1111)
-            for index in range(GIVE_CANDIDATES if gives_card else 2):
+            for index in range(GIVE_CANDIDATES if gives_card else VALUES_PER_TRUMP):
                 value = load(work, SUIT_OUTPUT + index)
                 if not gives_card:
                     for slot in range(1, 4):
                         value += load(work, SUIT_OUTPUT + OUTPUTS * slot + index)
-                row = VALUE + 2 * trump_tried + index
+                row = VALUE + VALUES_PER_TRUMP * trump_tried + index
                 store(observation, row, where(to_move, value, load(observation, row)))
 
 
@@ -130,14 +131,14 @@ def make_step_moves(
                 move = random_card(observation, GIVABLE, rng)
             else:
                 move = bit_number(nth_bit(legal, random_below(rng, popcount(legal))))
-        # A random bidder with habits takes its draw as its count of tricks.
+        # Only games whose steps are bids take habits. A random bidder counts its draw as its tricks.
         tricks = where(at_random, move * ONE, load(observation, VALUE))
         at_random &= ~_apply_bidding_habits(observation, lineup, policy, tricks)
         if any_lane(~at_random):
             best = splat(_WORST)
             for index in range(len(scorer.terms)):
-                candidate, score = _move_and_score(observation, scorer, index)
-                move = where((score >= best) & ~at_random, candidate, move)
+                this_move, score = _move_and_score(observation, scorer, index)
+                move = where((score >= best) & ~at_random, this_move, move)
                 best = maximum(score, best)
         forced = load(deal, FORCED_MOVE) & (mover == load(deal, ME))
         store(deal, MOVE + step, where(forced != 0, forced - 1, move & (legal != 0)))

@@ -1,7 +1,6 @@
 """The table of an evaluation's actions, as columns of text."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from cbsim.core.actions import names_of
 from cbsim.report.verdict import margin_figure
@@ -12,14 +11,13 @@ from cbsim.search.evaluation import ActionStatistics, Evaluation
 def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str, list[str]]:
     """Return the columns by heading, best action first. Actions that are the same in effect share a row."""
     question = evaluation.question
-    groups = {group[0]: group for group in question.groups}
-    shown = dict(
-        islice(((action, own) for action, own in evaluation.listed.items() if action in groups), most)
-    )
+    equals_of = {equals[0]: equals for equals in question.equivalent_actions}
+    distinct = [(action, own) for action, own in evaluation.listed.items() if action in equals_of]
+    shown = dict(distinct[:most])
     rows = list(shown.values())
     by_score = evaluation.game.rules.scoring.objective == "score"
 
-    columns = {question.decision.capitalize(): [" ".join(names_of(groups[action])) for action in shown]}
+    columns = {question.decision.capitalize(): [" ".join(names_of(equals_of[action])) for action in shown]}
     columns["Expected score" if by_score else "Score"] = [
         with_error(row.expected_score, row.stderr, "+") for row in rows
     ]

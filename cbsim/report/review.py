@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from cbsim.core.actions import names_of
-from cbsim.experiments.review import Account, Judgement, Review
+from cbsim.experiments.review import Judgement, PlayerSummary, Review
 from cbsim.report.terminal import Page
 from cbsim.report.wording import with_error
 from cbsim.words import counted
@@ -21,8 +21,8 @@ def show_review(page: Page, review: Review) -> None:
         header = "When", "Player", "After", "Chose", "Better", "Points lost", ""
         page.table(header, map(_judgement_row, judgements), "lllrrrl")
         page.say()
-    header_of_accounts = "Player", review.objective.capitalize(), "Luck", "Decisions", "Choices made"
-    page.table(header_of_accounts, map(_account_row, review.accounts), "lrrrr")
+    header_of_summaries = "Player", review.objective.capitalize(), "Luck", "Decisions", "Choices made"
+    page.table(header_of_summaries, map(_summary_row, review.summaries), "lrrrr")
     page.say()
     if game.rules.trick_rules.low_wins:
         page.say("Low scores win, but these figures are signed so that more is better.", "dim")
@@ -46,7 +46,7 @@ def _judgement_row(judgement: Judgement) -> tuple[str, ...]:
     )
 
 
-def _account_row(account: Account) -> tuple[str, ...]:
-    amounts = account.result, account.luck, account.decisions
+def _summary_row(summary: PlayerSummary) -> tuple[str, ...]:
+    amounts = summary.result, summary.luck, summary.decisions
     points = ["unfinished" if amount is None else f"{amount:+z.1f}" for amount in amounts]
-    return account.name, *points, f"{account.judged:,}"
+    return summary.name, *points, f"{summary.judged:,}"

@@ -30,7 +30,8 @@ def margin_figure(statistics: ActionStatistics) -> str:
 
 
 def verdict_of(evaluation: Evaluation) -> Verdict:
-    _, *equals = next(group for group in evaluation.question.groups if group[0] == evaluation.best)
+    best = evaluation.best
+    equals = next(actions[1:] for actions in evaluation.question.equivalent_actions if actions[0] == best)
     lead = f"{headline(evaluation)}."
     if equals:
         lead += f" {listed(equals)} would do just the same."
@@ -79,7 +80,7 @@ def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
 
 def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
     question, best = evaluation.question, evaluation.best
-    distinct = {group[0] for group in question.groups}
+    distinct = {equals[0] for equals in question.equivalent_actions}
     close = [action for action in evaluation.too_close if action in distinct]
     if not close:
         return []

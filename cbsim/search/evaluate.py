@@ -19,7 +19,7 @@ from cbsim.search.statistics import Estimate
 from cbsim.words import listed
 
 FEW_DEALS = 100
-SHORTEST_DISTRIBUTION = 30  # a longer one loses the zeros at its end
+TRIM_ZEROS_BEYOND = 30  # a longer one loses the zeros at its end
 
 
 def evaluate(question: Question, settings: Settings, progress: Progress | None = None) -> Evaluation:
@@ -37,25 +37,25 @@ def evaluate(question: Question, settings: Settings, progress: Progress | None =
 
 def evaluation_of(race: Race, seconds: float) -> Evaluation:
     """Return what a race has found so far."""
-    question, rollouts, best = race.question, race.rollouts, race.best
-    indices = [best, *(index for index in range(len(question.groups)) if index != best)]
+    question, runner, best = race.question, race.runner, race.best
+    indices = [best, *(index for index in range(len(question.equivalent_actions)) if index != best)]
     first, *others = [
         (action, _statistics(race, index, best, action))
         for index in indices
-        for action in question.groups[index]
+        for action in question.equivalent_actions[index]
     ]
     others.sort(key=lambda pair: pair[1].loss)
-    negligible = rollouts.objective.negligible
+    negligible = runner.objective.negligible
     effective_deals = round(race.sums.effective_deals(best))
     return Evaluation(
         question,
-        objective=rollouts.objective.name,
+        objective=runner.objective.name,
         statistics=dict([first, *others]),
         too_close=[action for action, own in others if own.loss <= max(2 * own.loss_stderr, negligible)],
         card_wins=_card_wins(race, best),
-        me=rollouts.me.name,
-        opponents=rollouts.opponents.name,
-        seed=rollouts.seed,
+        me=runner.me.name,
+        opponents=runner.opponents.name,
+        seed=runner.seed,
         effective_deals=effective_deals,
         playouts=race.sums.playouts,
         seconds=seconds,
@@ -65,9 +65,9 @@ def evaluation_of(race: Race, seconds: float) -> Evaluation:
 
 def _statistics(race: Race, index: int, best: int, action: Action) -> ActionStatistics:
     sums, rules = race.sums, race.question.game.rules
-    unit, scale = rules.scoring.unit, race.rollouts.objective.scale
+    unit, scale = rules.scoring.unit, race.runner.objective.scale
     score, margin = sums.estimate(index, Measure.SCORE), sums.estimate(index, Measure.MARGIN)
-    loss = Estimate(0.0, 0.0) if index == best else sums.lead(best, index)
+    loss = Estimate(0.0, 0.0) if index == best else sums.difference(best, index)
     chances = Chances(rules, sums.shares(index))
     return ActionStatistics(
         option=str(action),
@@ -93,7 +93,7 @@ def _extras(scoring: Scoring, chances: Chances) -> dict[str, Any]:
     }
     if scoring.distribution:
         by_value = chances.distribution
-        while len(by_value) > SHORTEST_DISTRIBUTION and not by_value[-1]:
+        while len(by_value) > TRIM_ZEROS_BEYOND and not by_value[-1]:
             by_value.pop()
         extras[f"mean_{scoring.distribution.key}"] = _mean_of(by_value)
         extras[scoring.distribution.key] = by_value
@@ -107,13 +107,13 @@ def _mean_of(chances: Sequence[float]) -> float:
 def _card_wins(race: Race, best: int) -> dict[Card, float]:
     question = race.question
     chances = Chances(question.game.rules, race.sums.shares(best))
-    given_away = question.groups[best][0].cards if question.decision in EXCHANGE_DECISIONS else ()
+    given_away = question.equivalent_actions[best][0].cards if question.decision in EXCHANGE_DECISIONS else ()
     kept = question.game.spec.pack.in_order(without(question.position.hand.cards, given_away))
     return {card: chances.of_winning_with(card) for card in kept}
 
 
 def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
-    question, evidence = race.question, race.rollouts.sampler.evidence
+    question, evidence = race.question, race.runner.sampler.evidence
     warnings = list(question.position.hand.warnings)
     if deals < FEW_DEALS:
         warnings.append(

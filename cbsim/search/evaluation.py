@@ -102,7 +102,7 @@ class Evaluation:
             "effective_deals": self.effective_deals,
             "best": str(self.best),
             "too_close": list(names_of(self.too_close)),
-            "equivalent": [list(names_of(group)) for group in question.groups if len(group) > 1],
+            "equivalent": [list(names_of(group)) for group in question.equivalent_actions if len(group) > 1],
             "options": [without_infinities(statistics.to_dict()) for statistics in self.listed.values()],
             "card_wins": self.card_wins,
             **self.remarks.json_keys,

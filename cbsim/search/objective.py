@@ -15,10 +15,11 @@ from cbsim.errors import unknown
 
 OBJECTIVES = ("score", "margin", "win")
 
-# Differences, in stakes: one that counts as none, and one too small to matter at the table.
+# Differences, in stakes: one that counts as none, and one too small to matter at the table. Both are round
+# figures, and not fitted.
 TIE, NEGLIGIBLE = 0.002, 0.01
 NEGLIGIBLE_CHANCE = 0.001
-# Under `win`, a stake of margin usually counts for this much chance, which is just enough to break ties.
+# Under `win`, one stake of margin is worth this much chance of winning by default: just enough to break ties.
 TIE_BREAK = 1e-5
 
 
@@ -33,7 +34,7 @@ class Objective:
     tie: float  # as a value
 
     def values(self, measures: NDArray[np.int16]) -> NDArray[np.float64]:
-        """Return [action, lane], from [action, measure, lane]."""
+        """Return [action, deal], from [action, measure, deal]."""
         return np.asarray(
             sum(measures[:, measure] * np.float64(factor) for measure, factor in self.factors.items())
         )

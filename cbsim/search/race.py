@@ -1,4 +1,7 @@
-"""Racing: deciding how many deals each action gets. Actions go by their index in `Question.groups`."""
+"""Racing: deciding how many deals each action gets.
+
+An action here, be it a card or a bid, is its index in `Question.equivalent_actions`.
+"""
 
 import math
 import time
@@ -12,7 +15,7 @@ from cbsim.engine.batch import whole_groups
 from cbsim.engine.tally import Measure
 from cbsim.inference.question import Question
 from cbsim.parallel import BLOCK_SIZE, Progress, blocks, ordered_map
-from cbsim.search.rollouts import Rollouts
+from cbsim.search.playouts import PlayoutRunner
 from cbsim.search.settings import Settings
 from cbsim.search.sums import RaceSums
 
@@ -32,8 +35,8 @@ class Race:
     def __init__(self, question: Question, settings: Settings) -> None:
         self.question = question
         self.settings = settings
-        self.rollouts = Rollouts(question, settings)
-        self.running = list(range(len(question.groups)))
+        self.runner = PlayoutRunner(question, settings)
+        self.running = list(range(len(question.equivalent_actions)))
         self.sums = RaceSums()
         if settings.deals is not None:
             self.budget = settings.deals * len(self.running)
@@ -46,7 +49,7 @@ class Race:
         blocks_done = 0
         for deals in self._heats():
             size = min(BLOCK_SIZE, whole_groups(MOST_PLAYOUTS_IN_A_BLOCK / len(self.running)))
-            play_block = partial(self.rollouts.run, self.running)
+            play_block = partial(self.runner.run, self.running)
             for sums in ordered_map(play_block, blocks(deals, size, blocks_done), self.settings.threads):
                 self.sums = self.sums.plus(sums, self.running)
                 blocks_done += 1
@@ -69,11 +72,17 @@ class Race:
             yield math.ceil(playouts / len(self.running))
 
     def _drop_stragglers(self) -> None:
-        """The runner-up always stays, because its gap to the leader is what the answer rests on."""
-        leader, tie = self.leader, self.rollouts.objective.tie
-        gaps = {action: self.sums.lead(leader, action) for action in self.running if action != leader}
-        runner_up = min(gaps, key=gaps.__getitem__, default=leader)
-        contenders = [action for action, gap in gaps.items() if gap.mean <= max(DROP_AT * gap.stderr, tie)]
+        """The runner-up always stays, because its deficit to the leader is what the answer rests on."""
+        leader, tie = self.leader, self.runner.objective.tie
+        deficits = {
+            action: self.sums.difference(leader, action) for action in self.running if action != leader
+        }
+        runner_up = min(deficits, key=deficits.__getitem__, default=leader)
+        contenders = [
+            action
+            for action, deficit in deficits.items()
+            if deficit.mean <= max(DROP_AT * deficit.stderr, tie)
+        ]
         self.running = sorted({leader, runner_up, *contenders})
 
     @property
@@ -87,9 +96,11 @@ class Race:
         if self.question.decision is Decision.CARD:
             return self._best_card()
         if self.question.decision is Decision.BID and self.question.game.inference.ties_go_to_lowest_bid:
-            leader, tie = self.leader, self.rollouts.objective.tie
-            gaps = {bid: self.sums.lead(leader, bid) for bid in self.running}
-            return min(bid for bid, gap in gaps.items() if gap.mean <= max(2 * gap.stderr, tie))
+            leader, tie = self.leader, self.runner.objective.tie
+            deficits = {bid: self.sums.difference(leader, bid) for bid in self.running}
+            return min(
+                bid for bid, deficit in deficits.items() if deficit.mean <= max(2 * deficit.stderr, tie)
+            )
         return self.leader
 
     def _best_card(self) -> int:
@@ -97,13 +108,14 @@ class Race:
 
         So a seat whose own score is settled still fights for tricks.
         """
-        leader, tie = self.leader, self.rollouts.objective.tie
-        suits = [suit_of(group[0].card) for group in self.question.groups]
+        leader, tie = self.leader, self.runner.objective.tie
+        suits = [suit_of(equals[0].card) for equals in self.question.equivalent_actions]
         margin_of_tied = {}
         for card in self.running:
-            gap = self.sums.lead(leader, card)
+            deficit = self.sums.difference(leader, card)
+            # Saving the higher card of a suit is natural, so there a deficit within the noise is a tie.
             is_lower_in_suit = card < leader and suits[card] == suits[leader]
-            if gap.mean <= max(tie, gap.stderr if is_lower_in_suit else 0):
+            if deficit.mean <= max(tie, deficit.stderr if is_lower_in_suit else 0):
                 margin_of_tied[card] = self.sums.estimate(card, Measure.MARGIN).mean
         scoring = self.question.game.rules.scoring
         spread = MARGIN_SPREAD * scoring.stake * scoring.unit * MARGIN_SCALE

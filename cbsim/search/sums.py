@@ -1,4 +1,4 @@
-"""Running sums over the weighted worlds of a race. Actions go by their index in `Question.groups`."""
+"""Running sums over a race's weighted worlds. An action is its index in `Question.equivalent_actions`."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
@@ -35,7 +35,7 @@ class WorldSums:
     def of(
         cls, weights: Floats, values: Floats, measures: NDArray[np.int16], counts: NDArray[np.int64]
     ) -> Self:
-        """Return the sums of one block, from weights[lane], values[action, lane] and a `Tally`'s arrays."""
+        """Return the sums of one block, from weights[deal], values[action, deal] and a `Tally`'s arrays."""
         # einsum, unlike BLAS, starts no threads of its own.
         squares = weights * weights
         weighted_values, weighted_measures = values * weights, measures * weights
@@ -59,7 +59,7 @@ class WorldSums:
 class Heat(NamedTuple):
     """The part of a race in which one set of actions was running."""
 
-    places: Mapping[int, int]  # of each action in the sums
+    columns: Mapping[int, int]  # of each action in the sums
     sums: WorldSums
 
 
@@ -68,19 +68,19 @@ class RaceSums:
     heats: tuple[Heat, ...] = ()
 
     def plus(self, block: WorldSums, actions: Sequence[int]) -> "RaceSums":
-        """Return these sums plus a block in which some actions ran. A copy is safe from Ctrl-C."""
-        places = {action: place for place, action in enumerate(actions)}
-        if self.heats and self.heats[-1].places == places:
-            return RaceSums((*self.heats[:-1], Heat(places, self.heats[-1].sums + block)))
-        return RaceSums((*self.heats, Heat(places, block)))
+        """Return new sums with one more block, so that Ctrl-C cannot leave these half updated."""
+        columns = {action: column for column, action in enumerate(actions)}
+        if self.heats and self.heats[-1].columns == columns:
+            return RaceSums((*self.heats[:-1], Heat(columns, self.heats[-1].sums + block)))
+        return RaceSums((*self.heats, Heat(columns, block)))
 
     @property
     def playouts(self) -> int:
-        return sum(len(heat.places) * heat.sums.deals for heat in self.heats)
+        return sum(len(heat.columns) * heat.sums.deals for heat in self.heats)
 
     def _heats_of(self, action: int) -> list[tuple[WorldSums, int]]:
-        """Return the sums of each heat that an action ran in, with its place in them."""
-        return [(sums, places[action]) for places, sums in self.heats if action in places]
+        """Return the sums of each heat that an action ran in, with its column in them."""
+        return [(sums, columns[action]) for columns, sums in self.heats if action in columns]
 
     def _weight(self, action: int) -> float:
         return sum(sums.weight for sums, _ in self._heats_of(action))
@@ -95,29 +95,33 @@ class RaceSums:
         )
 
     def mean_value(self, action: int) -> float:
-        return float(sum(sums.value[at] for sums, at in self._heats_of(action)) / self._weight(action))
+        return float(
+            sum(sums.value[column] for sums, column in self._heats_of(action)) / self._weight(action)
+        )
 
     def shares(self, action: int) -> Floats:
         """Return each of an action's counts as a share of its weight."""
-        return np.asarray(sum(sums.counts[at] for sums, at in self._heats_of(action)) / self._weight(action))
+        return np.asarray(
+            sum(sums.counts[column] for sums, column in self._heats_of(action)) / self._weight(action)
+        )
 
     def estimate(self, action: int, measure: Measure) -> Estimate:
         return _estimate(
             (
                 sums,
-                sums.measure[at, measure],
-                sums.measure_times_weight[at, measure],
-                sums.measure_squared[at, measure],
+                sums.measure[column, measure],
+                sums.measure_times_weight[column, measure],
+                sums.measure_squared[column, measure],
             )
-            for sums, at in self._heats_of(action)
+            for sums, column in self._heats_of(action)
         )
 
-    def lead(self, better: int, worse: int) -> Estimate:
+    def difference(self, better: int, worse: int) -> Estimate:
         """Return how far one action's value is ahead of another's, in the worlds that they shared."""
         differences = []
-        for places, sums in self.heats:
-            if better in places and worse in places:
-                a, b, products = places[better], places[worse], sums.value_products
+        for columns, sums in self.heats:
+            if better in columns and worse in columns:
+                a, b, products = columns[better], columns[worse], sums.value_products
                 squared = products[a, a] + products[b, b] - 2 * products[a, b]
                 times_weight = sums.value_times_weight[a] - sums.value_times_weight[b]
                 differences.append((sums, sums.value[a] - sums.value[b], times_weight, squared))

@@ -27,7 +27,7 @@ from numba.core import caching, compiler, registry, serialize
 KEPT_FOLDERS = 8
 
 PACKAGE = Path(__file__).parent.parent
-# All the shared code that a stage can reach, as the import rules ensure. A game's stages can also reach the
+# All the shared code that a stage can reach, as a test checks. A game's stages can also reach the
 # game's own folder, but no other game's.
 SHARED_SOURCES = (
     "*.py",

@@ -13,7 +13,7 @@ from cbsim.engine.batch import DealBatch
 from cbsim.games.examples import Examples, card_examples, deal_for_training, step_examples
 from cbsim.games.game import Game
 from cbsim.games.named_policies import CARD_NETWORKS
-from cbsim.games.playout import Simulator
+from cbsim.games.simulator import Simulator
 from cbsim.policies.lineup import BASIC, LEARNED, Habits, Policy
 from cbsim.policies.observation import StepKind
 from cbsim.policies.weights import Weights
@@ -78,7 +78,7 @@ class SelfPlay:
         steps: list[int] = []
         while not steps:  # not every round has every kind
             simulator, deals = self._deal(self._casual_share)
-            steps = [step for step, its_kind in enumerate(simulator.game.kernel.steps) if its_kind is kind]
+            steps = [step for step, its_kind in enumerate(simulator.game.kernel.steps) if its_kind == kind]
         simulator.take_steps(deals, self._rng, range(steps[-1]))
 
         def sample(lanes: NDArray[np.intp]) -> NDArray[np.intp]:

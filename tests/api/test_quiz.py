@@ -12,7 +12,7 @@ def test_a_quiz_counts_right_answers_and_adds_up_the_cost_of_the_rest():
     exercise = next(quiz.exercises())
     wrong = quiz.answer(exercise, bid_of(8))
     quiz.answer(exercise, wrong.best)
-    assert (quiz.found, len(quiz.costs)) == (1, 2)
+    assert (quiz.correct_answers, len(quiz.costs)) == (1, 2)
     assert quiz.points_lost == wrong.statistics[bid_of(8)].loss > 1
 
 

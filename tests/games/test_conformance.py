@@ -19,7 +19,7 @@ from cbsim.engine import layout
 from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
 from cbsim.games.registry import load_game
-from cbsim.inference.question import pose
+from cbsim.inference.question import question_for_advice
 from cbsim.parallel import Block
 from cbsim.report.match import show_view
 from cbsim.simd.lanes import load, scratch, store
@@ -125,7 +125,7 @@ def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, sha
     states = [state for state, _ in turns_of(game, played_deals(game, table, 1, seed), 0) if state.decision]
     state = states[int(share * share * len(states))]
     me, size = state.to_move, game.rules.trick_rules.hand_size
-    question = pose(game, position_of(game.rules, view_of(state)))
+    question = question_for_advice(game, position_of(game.rules, view_of(state)))
     assert set(question.actions) <= set(state.legal_actions()) and question.decision == state.decision
     assert state.decision == "bid" or question.actions == state.legal_actions()
     pack, constraints = game.spec.pack, game.inference.public_constraints(state)
@@ -172,7 +172,8 @@ def test_advise_and_batch_answer_every_decision(name, cli, tmp_path):
             and options[0] == answer["best"]
             and set(options) <= set(view.options)
         )
-        assert len(options) == (len(view.options) if len(view.options) < 16 else 10)
+        most_listed = None if decision == "card" else load_game(name).text.most_listed
+        assert len(options) == len(view.options[:most_listed])
         assert all(
             sum(option["tricks"]) == pytest.approx(1) and option["loss"] >= 0 for option in answer["options"]
         )
@@ -253,7 +254,7 @@ def test_an_experiment_and_a_short_training_run(name, cli, tmp_path):
     )
     table = cbsim.experiment(spec)["results"].set_index("player")
     assert table.margin["random"] < -3 * table.margin_stderr["random"] and table.margin["basic"] == 0
-    assert table.margin["strong"] > 3 * table.margin_stderr["strong"]
+    assert table.margin["strong"] > 3 * table.margin_stderr["strong"], "strong needs more training"
     assert table.gain.tolist() == pytest.approx((table.margin - table.margin["random"]).tolist())
     out = tmp_path / "mine.npz"
     assert (

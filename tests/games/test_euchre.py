@@ -94,6 +94,8 @@ def test_calls_may_be_spelt_out():
     [
         ("2H JD AH KH QH", {}, "pack has no 2H"),
         ("9H JD AH KH QH", {}, "out of play"),
+        ("9H JD AH KH QH", {"calls": "pass,order"}, "9H came to you, so give the 5 cards.*or all 6"),
+        ("JH JD AH KH QH", {"calls": "pass,order-alone", "seat": 4}, "seat 4 sits out"),
         ("JH JD AH KH QH", {"calls": "S"}, "pass, order and order-alone"),
         ("JH JD AH KH QH", {"calls": "pass,pass,pass,pass,H"}, "cannot have called 'H'"),
         ("JH JD AH KH QH", {"calls": ["pass"] * 8}, "thrown in"),

@@ -4,7 +4,7 @@ import pytest
 import cbsim
 from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
-from cbsim.inference.question import pose
+from cbsim.inference.question import question_for_advice
 from cbsim.parallel import Block
 from cbsim.simd.rng import rng_stream
 from tests.helpers import HAND, dealt_suits, sampler_for
@@ -20,7 +20,7 @@ def test_high_calls_before_you_leave_you_fewer_tricks():
 @pytest.mark.parametrize("call", [1, 3, 6])
 def test_rejecting_and_weighting_gives_the_same_worlds_as_weighting_alone(call):
     game = load_game()
-    sampler = sampler_for(pose(game, read_position(game, HAND, calls=[call])))
+    sampler = sampler_for(question_for_advice(game, read_position(game, HAND, calls=[call])))
     worlds, plain = sampler.worlds(Block(0, 20_000)), sampler.legal_worlds(200_000, rng_stream(5))
     likelihood = sampler.evidence.likelihoods(plain)
 

@@ -5,8 +5,8 @@ import pytest
 from cbsim.core.cards import hands_with
 from cbsim.formats.cards import read_cards
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
 from cbsim.games.registry import load_game
+from cbsim.games.simulator import Simulator
 from cbsim.simd.rng import rng_stream
 from tests.helpers import after_cards, without_hands
 

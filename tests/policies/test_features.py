@@ -13,9 +13,9 @@ from cbsim.games.registry import GAMES, find_game, load_game
 from cbsim.policies.candidates import CANDIDATE
 from cbsim.policies.capture import capture_observations, capture_turn, captured_inputs
 from cbsim.policies.card_encoder import WORK_ROWS
-from cbsim.policies.card_features import DUCKING_ENCODER, SeatInput, SuitInput
+from cbsim.policies.card_features import DUCKING_INPUTS, SeatInput, SuitInput
 from cbsim.policies.hand_features import step_features
-from cbsim.policies.network import NETWORK_ROWS
+from cbsim.policies.network import MOST_PAIRS, NETWORK_ROWS
 from cbsim.policies.observation import OBSERVATION_ROWS
 from tests.helpers import games, played_deals, seeds, tables, turns_of
 from tests.policies import plain_cards, plain_steps
@@ -62,7 +62,7 @@ def test_card_inputs_and_candidates_match_their_plain_twin(name, data, table, se
                 continue
             capture_turn(batch.rows, game.rules.trick_rules, features.encoder, len(state.play.codes), work)
             turn = plain_cards.Turn(game, state)
-            candidates = [turn.candidates(slot, features.encoder >= DUCKING_ENCODER) for slot in range(4)]
+            candidates = [turn.candidates(slot, features.encoder & DUCKING_INPUTS) for slot in range(4)]
             bits = [0 if card is None else 1 << card for suit in candidates for card in suit]
             assert read_rows(work, CANDIDATE, 16)[lane].tolist() == bits
             if np.count_nonzero(bits) < 2:
@@ -97,14 +97,15 @@ def test_step_inputs_match_their_plain_twin(name, data, table, seed):
                     )
 
 
-def test_a_released_feature_set_keeps_its_size():
+def test_a_released_feature_set_keeps_its_size_and_fits_the_kernel():
     sets = {
         each for name in GAMES for choices in feature_choices(load_game(name)).values() for each in choices
     }
     assert {each.name: (len(each.seat), len(each.suit)) for each in sets} == RELEASED
     assert len(sets) == len(RELEASED)
-    for each in sets:
-        assert all(len({member.name for member in part}) == len(part) for part in (each.seat, each.suit))
+    for inputs in (inputs for each in sets for inputs in (each.seat, each.suit)):
+        assert len({member.name for member in inputs}) == len(inputs)
+        assert len(inputs) % 2 == 0 and len(inputs) <= 2 * MOST_PAIRS
 
 
 @pytest.mark.parametrize(

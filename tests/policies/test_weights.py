@@ -10,8 +10,8 @@ from cbsim.cli import run
 from cbsim.engine.layout import MOVE
 from cbsim.games.callbreak.kernel import CallBreakKernel
 from cbsim.games.named_policies import CARD_NETWORKS, read_policy, shipped_weights_path
-from cbsim.games.playout import Simulator
 from cbsim.games.registry import load_game
+from cbsim.games.simulator import Simulator
 from cbsim.policies.card_features import DUCKING_FEATURES, SOLO_FEATURES
 from cbsim.policies.weights import load_arrays, named_layers, save_arrays
 from cbsim.simd.rng import rng_stream

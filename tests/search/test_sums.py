@@ -15,4 +15,4 @@ def test_an_action_that_was_dropped_is_compared_on_the_worlds_it_shared():
         )
 
     sums = RaceSums().plus(block([5, 7, 9], [4, 5, 6]), [0, 1]).plus(block([100, 100]), [0])
-    assert sums.lead(0, 1) == pytest.approx((2, 1 / np.sqrt(3)))
+    assert sums.difference(0, 1) == pytest.approx((2, 1 / np.sqrt(3)))

@@ -9,7 +9,7 @@ from cbsim.core.view import position_of, view_of
 from cbsim.experiments.bench import bench
 from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
 from cbsim.games.registry import GAMES, load_game
-from cbsim.inference.question import pose
+from cbsim.inference.question import question_for_advice
 from cbsim.search.evaluate import evaluate
 from cbsim.search.settings import Settings
 from cbsim.simd.lanes import store
@@ -24,7 +24,7 @@ for name in GAMES:
     }
     for turn, (state, _) in enumerate(turns_of(game, played_deals(game, ["strong"] * 4, 1), 0)):
         if state.decision and (state.decision not in found or turn % 9 == 0):
-            question = pose(game, position_of(game.rules, view_of(state)))
+            question = question_for_advice(game, position_of(game.rules, view_of(state)))
             statistics = evaluate(question, Settings(me="basic", deals=32)).statistics
             found.setdefault(state.decision, []).append([each.expected_score for each in statistics.values()])
     self_play = SelfPlay(game, read_policy(game, "strong").weights, 0, 1)

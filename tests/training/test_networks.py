@@ -3,8 +3,8 @@ import pytest
 
 from cbsim.engine.buffers import new_buffer, read_row
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
 from cbsim.games.registry import load_game
+from cbsim.games.simulator import Simulator
 from cbsim.policies.capture import capture_observations, captured_inputs
 from cbsim.policies.card_features import SOLO_FEATURES
 from cbsim.policies.lineup import line_up

@@ -16,7 +16,7 @@ Job = Callable[[], JobRows]
 
 @dataclass(frozen=True)
 class Study:
-    """A grid, already checked. Each kind reads the axes that it needs. Manifests store these fields."""
+    """One checked study: the rules, players and hands whose combinations are run. Manifests store it."""
 
     name: str
     kind: str
@@ -53,7 +53,7 @@ def _rows_as_they_are(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
 class StudyKind(NamedTuple):
     jobs: Callable[[Study], Iterator[Job]]
     default_deals: int
-    keys: tuple[str, ...] = ()  # those of a spec that it reads, or for which it takes a list of values
+    keys: tuple[str, ...] = ()  # the spec keys that this kind accepts, or allows as lists
     table: Callable[[Study, pd.DataFrame], pd.DataFrame] = _rows_as_they_are
     game: str | None = None  # if it is for one game alone
 

@@ -8,7 +8,7 @@ from itertools import product
 from cbsim.errors import InputError
 from cbsim.experiments.studies.base import Job, JobRows, Study, StudyKind, seat_label
 from cbsim.formats.position import read_position
-from cbsim.inference.question import Question, pose
+from cbsim.inference.question import Question, question_for_advice
 from cbsim.search.evaluate import evaluate
 from cbsim.search.settings import Settings
 from cbsim.words import quoted
@@ -18,7 +18,7 @@ def _jobs(study: Study) -> Iterator[Job]:
     for hand, game, calls, seat in product(study.hands, study.games, study.calls, study.seats):
         parts = {"seat": None if seat is None else seat + 1, "calls": calls, **dict(study.position)}
         try:
-            question = pose(game, read_position(game, hand, **parts))
+            question = question_for_advice(game, read_position(game, hand, **parts))
         except InputError as error:
             raise InputError(
                 f"for {quoted(hand)}, seat {seat_label(seat)} and calls {quoted(calls)}, {error}"

@@ -7,7 +7,7 @@ from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.layout import FORCED_MOVE
 from cbsim.games.bidding.rules import BiddingRulesT
-from cbsim.games.inference import Inference, RolloutPlan
+from cbsim.games.inference import Inference, PlayoutPlan
 
 
 class BiddingInference(Inference[BiddingRulesT]):
@@ -17,13 +17,13 @@ class BiddingInference(Inference[BiddingRulesT]):
             return state.to_move
         return position.seat if self.tries_every_seat else position.me
 
-    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         continuation = usual.continuation
         if not state.play and position.seat != state.to_move:
             continuation = self.kernel.steps_of(state) + continuation  # the first bid may not be ours
         return usual._replace(known_rows={**usual.known_rows, FORCED_MOVE: 0}, continuation=continuation)
 
-    def alternatives(
+    def actions_for_quick_search(
         self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
     ) -> Sequence[Action]:
         """Keep to bids within one of the favourite, unless the match may call for a gamble."""

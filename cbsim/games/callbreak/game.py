@@ -1,4 +1,4 @@
-"""The parts of Call Break."""
+"""The classes that make up Call Break."""
 
 from cbsim.games.callbreak.inference import CallBreakInference
 from cbsim.games.callbreak.kernel import CallBreakKernel

@@ -38,9 +38,9 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
             _reject_redeals(deals, self.rules.needs_honour)
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
-        _observe(deals, observations, step, self._legal_moves, thinking)
+        _observe(deals, observations, step, self._legal_moves, needs_inputs)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals)
@@ -63,11 +63,11 @@ def _reject_redeals(deals: Buffer, needs_honour: bool) -> None:
 
 
 @stage
-def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, thinking: bool) -> None:
+def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, needs_inputs: bool) -> None:
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         begin_observation(observation, seat, legal_moves)
-        if thinking:
+        if needs_inputs:
             copy_dealt_hand(deal, seat, splat(SPADES), observation, OWN_HAND)
             observe_bid(observation, deal, seat, counted_tricks(observation, OWN_HAND))
 

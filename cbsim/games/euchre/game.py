@@ -1,4 +1,4 @@
-"""The parts of Euchre."""
+"""The classes that make up Euchre."""
 
 from cbsim.games.euchre.inference import EuchreInference
 from cbsim.games.euchre.kernel import EuchreKernel

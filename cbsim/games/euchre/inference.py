@@ -9,7 +9,7 @@ from cbsim.core.state import State
 from cbsim.errors import InputError
 from cbsim.games.euchre.kernel import DISCARD_STEP
 from cbsim.games.euchre.rules import EuchreRules, dealer_picks_up
-from cbsim.games.inference import Constraints, Inference, RolloutPlan
+from cbsim.games.inference import Constraints, Inference, PlayoutPlan
 
 
 class EuchreInference(Inference[EuchreRules]):
@@ -26,15 +26,14 @@ class EuchreInference(Inference[EuchreRules]):
                     "which these calls do not show."
                 )
             return [give_cards([position.discarded])]
-        # With nothing played, a hand that is not said to be another seat's is the dealer's.
+        # With no card played and no other seat given, the dealer is asking about the discard.
         has_discarded = position.played or position.seat not in (None, DEALER)
         return [HIDDEN_EXCHANGE] if to_discard and has_discarded else []
 
     def public_constraints(self, state: State) -> Constraints:
         if state.turned and state.play and dealer_picks_up(state):
-            return Constraints(
-                hands_with(DEALER, [state.turned]), spare_from=STOCK
-            )  # the spare is the discard
+            # The spare card stands for the discard.
+            return Constraints(hands_with(DEALER, [state.turned]), spare_from=STOCK)
         return super().public_constraints(state)
 
     def constraints(self, position: Position, state: State) -> Constraints:
@@ -49,7 +48,7 @@ class EuchreInference(Inference[EuchreRules]):
             )
         return Constraints(self.public_constraints(state).known, out=(discarded,))
 
-    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """A discard that we did not see is still evidence: the dealer kept better cards than it."""
         if state.play and dealer_picks_up(state) and position.seat != DEALER:
             return usual._replace(observed=(*usual.observed, DISCARD_STEP))

@@ -1,8 +1,8 @@
 """Euchre's compiled stages.
 
-The steps are the eight calls and the discard. A call's move is its index in `calls_of_round`: 0 for a pass,
-odd with partner, and even alone. The discard's move is a card's code as it is in the play, with the bowers
-raised.
+The steps are the eight calls and the discard. A call's move is its index in `calls_of_round`: 0 passes, odd
+numbers make trump with partner, and even ones go alone. The discard's move is a card's code as it is in the
+play, with the bowers raised.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from cbsim.engine.layout import (
     ABSENT,
     BID,
     DEALER_TRUMP,
-    DISTRIBUTED,
+    DISTRIBUTION_VALUE,
     EVENTS,
     GOAL,
     HAND,
@@ -34,8 +34,7 @@ from cbsim.engine.layout import (
 )
 from cbsim.games.euchre.rules import (
     EUCHRE_SCORE,
-    EUCHRED,
-    EUCHRES,
+    EUCHRED_THEM,
     HAND_SIZE,
     LONE_MARCH_SCORE,
     MADE_SCORE,
@@ -44,6 +43,7 @@ from cbsim.games.euchre.rules import (
     MOST_CALLS,
     SAME_COLOUR,
     TRICKS_TO_MAKE,
+    WAS_EUCHRED,
     EuchreRules,
     calls_of_round,
 )
@@ -61,6 +61,7 @@ from cbsim.policies.observation import (
     SEAT_CONTEXT,
     SUIT_CONTEXT,
     VALUE,
+    VALUES_PER_TRUMP,
     MoveScore,
     StepKind,
     begin_observation,
@@ -76,7 +77,8 @@ ORDER_ALONE = 2  # its move
 WHOLE_EUCHRE_SUIT = 0b111111 << 7
 RIGHT_BOWER, LEFT_BOWER, ACE_OF_TRUMP, NINE_OF_TRUMP_BIT = 1 << 12, 1 << 11, 1 << 10, 6
 
-# `basic` counts points for trumps and aces, and makes trump, or goes alone, with so many.
+# `basic` counts points for trumps and aces, and makes trump, or goes alone, with so many. They are a
+# player's round figures: both bowers and a small trump just make it.
 POINTS_TO_MAKE, POINTS_TO_GO_ALONE = 14, 21
 
 
@@ -142,12 +144,12 @@ class EuchreKernel(Kernel[EuchreRules]):
         return calls_of_round(state)[moves[len(state.calls)]]
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
         if step == DISCARD_STEP:
-            _observe_discard(deals, observations, thinking)
+            _observe_discard(deals, observations, needs_inputs)
         else:
-            _observe_call(deals, observations, step, trump_tried, self.rules.sticks_the_dealer, thinking)
+            _observe_call(deals, observations, step, trump_tried, self.rules.sticks_the_dealer, needs_inputs)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals)
@@ -240,9 +242,9 @@ def _basic_points(observation: Rows) -> Lanes:
     """
     trumps = load(observation, OWN_HAND + TRUMP)
     points = 3 * popcount(trumps)
-    points += 2 * popcount(trumps & (RIGHT_BOWER | LEFT_BOWER)) + popcount(
-        trumps & (RIGHT_BOWER | ACE_OF_TRUMP)
-    )
+    points += ((trumps & RIGHT_BOWER) != 0) & 3
+    points += ((trumps & LEFT_BOWER) != 0) & 2
+    points += ((trumps & ACE_OF_TRUMP) != 0) & 1
     for slot in range(1, 4):
         held = load(observation, OWN_HAND + slot)
         can_ruff = (held == 0) & (popcount(trumps) > 1)
@@ -258,7 +260,12 @@ def _value_of_surplus(points: Lanes, needed: int) -> Lanes:
 
 @stage
 def _observe_call(
-    deals: Buffer, observations: Buffer, step: int, trump_tried: int, sticks_the_dealer: bool, thinking: bool
+    deals: Buffer,
+    observations: Buffer,
+    step: int,
+    trump_tried: int,
+    sticks_the_dealer: bool,
+    needs_inputs: bool,
 ) -> None:
     seat, first_round = step % SEATS, step < SEATS
     legal_moves = 0b111 if first_round else 0b1111111
@@ -269,7 +276,7 @@ def _observe_call(
         deal, observation = deals[group], observations[group]
         making_step, _ = _making_call(deal, step)
         begin_observation(observation, seat, (making_step < 0) & legal_moves)
-        if not thinking:
+        if not needs_inputs:
             continue
         turned = turned_card(deal)
         jack_is_turned = (turned & JACK) != 0
@@ -281,8 +288,12 @@ def _observe_call(
             for_the_dealer = where(jack_is_turned, 3, 2)
             points += for_the_dealer if seat == DEALER ^ ACROSS else -for_the_dealer
         value = _value_of_surplus(points, POINTS_TO_MAKE)
-        store(observation, VALUE + 2 * trump_tried, value)
-        store(observation, VALUE + 2 * trump_tried + 1, value + _value_of_surplus(points, POINTS_TO_GO_ALONE))
+        store(observation, VALUE + VALUES_PER_TRUMP * trump_tried, value)
+        store(
+            observation,
+            VALUE + VALUES_PER_TRUMP * trump_tried + 1,
+            value + _value_of_surplus(points, POINTS_TO_GO_ALONE),
+        )
 
         for each_seat in range(SEATS):
             put(observation, SEAT_CONTEXT, CallInput.IS_FIRST_SEAT + each_seat, YES * (seat == each_seat))
@@ -301,7 +312,7 @@ def _observe_call(
 
 
 @stage
-def _observe_discard(deals: Buffer, observations: Buffer, thinking: bool) -> None:
+def _observe_discard(deals: Buffer, observations: Buffer, needs_inputs: bool) -> None:
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         maker, move = _making_call(deal, SEATS)
@@ -309,7 +320,7 @@ def _observe_discard(deals: Buffer, observations: Buffer, thinking: bool) -> Non
         _observe_five_cards(observation, deal, DEALER, turned_card(deal) >> SUIT_SHIFT)
         for slot in range(4):
             store(observation, GIVABLE + slot, load(observation, OWN_HAND + slot))
-        if not thinking:
+        if not needs_inputs:
             continue
         _add_turned_card(observation, deal)
         write_give_candidates(observation)
@@ -343,8 +354,8 @@ def _start_play(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         making_step, move = _making_call(deal, MOST_CALLS)
-        is_made, maker = making_step >= 0, making_step & 3
-        alone = is_made & ((move & 1) == 0)
+        has_maker, maker = making_step >= 0, making_step & 3
+        alone = has_maker & ((move & 1) == 0)
         turned_suit = turned_card(deal) >> SUIT_SHIFT
         named_suit = turned_suit ^ ((move + 1) >> 1)
         trump = where(making_step >= SEATS, named_suit, turned_suit)
@@ -353,7 +364,7 @@ def _start_play(deals: Buffer) -> None:
         for seat in range(SEATS):
             _raise_bowers(deal, HAND + 4 * seat)
             store(deal, GOAL + seat, TRICKS_TO_MAKE)
-            store(deal, BID + seat, where(alone, HAND_SIZE, TRICKS_TO_MAKE) & (maker == seat) & is_made)
+            store(deal, BID + seat, where(alone, HAND_SIZE, TRICKS_TO_MAKE) & (maker == seat) & has_maker)
 
         picks_up = _dealer_picks_up(making_step, move)
         turned = _code_in_play(turned_card(deal), trump)
@@ -372,16 +383,16 @@ def _start_play(deals: Buffer) -> None:
 def _score(deals: Buffer) -> None:
     for group in range(len(deals)):
         deal = deals[group]
-        is_made = (side_total(deal, BID, 0) | side_total(deal, BID, 1)) != 0
+        has_maker = (side_total(deal, BID, 0) | side_total(deal, BID, 1)) != 0
         for index in range(4):
-            store(deal, TRICKS + index, load(deal, TRICKS + index) & is_made)
-            store(deal, WINNERS + index, load(deal, WINNERS + index) & is_made)
+            store(deal, TRICKS + index, load(deal, TRICKS + index) & has_maker)
+            store(deal, WINNERS + index, load(deal, WINNERS + index) & has_maker)
         for seat in range(SEATS):
             bid, tricks = side_total(deal, BID, seat), side_total(deal, TRICKS, seat)
             are_makers, alone = bid != 0, bid == HAND_SIZE
             won, march = tricks >= TRICKS_TO_MAKE, tricks == HAND_SIZE
             makers_score = where(march, where(alone, LONE_MARCH_SCORE, MARCH_SCORE), MADE_SCORE)
-            events = where(are_makers, ATTEMPTED | where(won, MADE, EUCHRED), won & EUCHRES)
+            events = where(are_makers, ATTEMPTED | where(won, MADE, WAS_EUCHRED), won & EUCHRED_THEM)
             store(deal, SCORE + seat, where(are_makers, makers_score, EUCHRE_SCORE) & won)
             store(deal, EVENTS + seat, events | (march & MARCH))
-            store(deal, DISTRIBUTED + seat, tricks)
+            store(deal, DISTRIBUTION_VALUE + seat, tricks)

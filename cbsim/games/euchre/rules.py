@@ -41,8 +41,9 @@ from cbsim.errors import InputError
 HAND_SIZE, TRICKS_TO_MAKE = 5, 3
 MOST_CALLS = 2 * SEATS
 MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE = 1, 2, 4, 2
-MARCH, EUCHRED, EUCHRES = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
-SAME_COLOUR = 3  # XOR a suit's number with this for the other suit of its colour, which is so in slot 3
+MARCH, WAS_EUCHRED, EUCHRED_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
+# XOR a suit's number with this for the other suit of its colour. So the left bower's suit is always slot 3.
+SAME_COLOUR = 3
 
 RULEBOOK = Rulebook(
     (switch_rule("stick-the-dealer", "The dealer must name a suit if all else pass"), target_rule(10, 100))
@@ -129,9 +130,9 @@ class EuchreRules(Rules):
         """Return a seat's score and events."""
         march = MARCH if side_tricks == HAND_SIZE else 0
         if seat % 2 != maker_of(state) % 2:
-            return (EUCHRE_SCORE, EUCHRES | march) if side_tricks >= TRICKS_TO_MAKE else (0, 0)
+            return (EUCHRE_SCORE, EUCHRED_THEM | march) if side_tricks >= TRICKS_TO_MAKE else (0, 0)
         if side_tricks < TRICKS_TO_MAKE:
-            return 0, ATTEMPTED | EUCHRED
+            return 0, ATTEMPTED | WAS_EUCHRED
         if not march:
             return MADE_SCORE, ATTEMPTED | MADE
         return LONE_MARCH_SCORE if state.calls[-1].alone else MARCH_SCORE, ATTEMPTED | MADE | MARCH

@@ -1,4 +1,4 @@
-"""The parts of Hearts."""
+"""The classes that make up Hearts."""
 
 from cbsim.games.game import GameDefinition
 from cbsim.games.hearts.inference import HeartsInference

@@ -8,7 +8,7 @@ from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.errors import InputError
 from cbsim.games.hearts.rules import OPENING_LEAD, PASS_SIZE, HeartsRules
-from cbsim.games.inference import Constraints, Inference, RolloutPlan, check_pass_size
+from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size
 from cbsim.words import listed
 
 
@@ -43,10 +43,10 @@ class HeartsInference(Inference[HeartsRules]):
         taker = (me + self.rules.pass_distance) % SEATS
         return Constraints(hands_with(me, position.received, hands_with(taker, position.passed)))
 
-    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """No seat sees another's pass before choosing its own, so all our actions share the other passes."""
         if state.play:
             return usual
         ours = self.kernel.steps_of(state)
         theirs = tuple(step for step in range(len(self.kernel.steps)) if step not in ours)
-        return RolloutPlan(usual.known_rows, shared=theirs)
+        return PlayoutPlan(usual.known_rows, shared=theirs)

@@ -7,7 +7,7 @@ from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.core.state import State
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, in_slot, set_trump
-from cbsim.engine.layout import DISTRIBUTED, EVENTS, HAND, LEADER, MOVE, POINTS, SCORE, TOTAL
+from cbsim.engine.layout import DISTRIBUTION_VALUE, EVENTS, HAND, LEADER, MOVE, POINTS, SCORE, TOTAL
 from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, OWN_MOON, PASS_SIZE, HeartsRules
 from cbsim.games.kernel import Kernel
 from cbsim.policies.card_features import POINTS_FEATURES
@@ -64,9 +64,9 @@ class HeartsKernel(Kernel[HeartsRules]):
         return tuple(range(PASS_SIZE * state.mover, PASS_SIZE * (state.mover + 1)))
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
-        _observe(deals, observations, step, self.rules.pass_distance, thinking)
+        _observe(deals, observations, step, self.rules.pass_distance, needs_inputs)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals, self.rules.pass_distance)
@@ -95,7 +95,7 @@ def _cards_chosen(deal: Rows, first_step: int, end_step: int, slot: int) -> Lane
 
 
 @stage
-def _observe(deals: Buffer, observations: Buffer, step: int, pass_distance: int, thinking: bool) -> None:
+def _observe(deals: Buffer, observations: Buffer, step: int, pass_distance: int, needs_inputs: bool) -> None:
     seat, chosen = step // PASS_SIZE, step % PASS_SIZE
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
@@ -105,7 +105,7 @@ def _observe(deals: Buffer, observations: Buffer, step: int, pass_distance: int,
             held = load(observation, OWN_HAND + slot) & ~_cards_chosen(deal, step - chosen, step, slot)
             store(observation, OWN_HAND + slot, held)
             store(observation, GIVABLE + slot, held)
-        if not thinking:
+        if not needs_inputs:
             continue
         write_give_candidates(observation)
         for index in range(GIVE_CANDIDATES):
@@ -156,4 +156,4 @@ def _score(deals: Buffer, moon_subtracts: bool) -> None:
             clean = where(moon, shot, taken == 0)
             store(deal, SCORE + seat, where(moon, where(subtracts, -taken, ALL_POINTS - taken), taken))
             store(deal, EVENTS + seat, ATTEMPTED | (clean & MADE) | (moon & ANY_MOON) | (shot & OWN_MOON))
-            store(deal, DISTRIBUTED + seat, taken)
+            store(deal, DISTRIBUTION_VALUE + seat, taken)

@@ -60,7 +60,7 @@ class HeartsRules(Rules):
         self.direction: str = setup.get("direction") or "left"
         if self.direction not in DIRECTIONS:
             raise unknown("direction", self.direction, DIRECTIONS)
-        self.setup = {"direction": self.direction}
+        self.public_setup = {"direction": self.direction}
         self.pass_distance = DIRECTIONS[self.direction]
         self.moon_subtracts = house["moon"] == "subtract"
         code = self.ranking(self.spec.suit_in_slot_0).code
@@ -69,6 +69,7 @@ class HeartsRules(Rules):
             ruff=NO_TRUMPS,
             trump_lead=LEAD_BROKEN,
             opening_lead=code[OPENING_LEAD],
+            no_points_on_first_trick=True,
             low_wins=True,
             ducking=True,
             has_points=True,

@@ -1,4 +1,4 @@
-"""The parts of Oh Hell."""
+"""The classes that make up Oh Hell."""
 
 from cbsim.games.game import GameDefinition
 from cbsim.games.ohhell.inference import OhHellInference

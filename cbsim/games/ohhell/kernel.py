@@ -40,10 +40,10 @@ class OhHellKernel(BiddingKernel[OhHellRules]):
     step_kinds = (BID_KIND,)
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
         size = self.rules.trick_rules.hand_size
-        _observe(deals, observations, step, self._legal_moves, size, self.rules.hook, thinking)
+        _observe(deals, observations, step, self._legal_moves, size, self.rules.hook, needs_inputs)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals)
@@ -66,7 +66,7 @@ def _count_tricks(observation: Rows, size: int) -> Lanes:
 
 @stage
 def _observe(
-    deals: Buffer, observations: Buffer, seat: int, every_bid: int, size: int, hook: bool, thinking: bool
+    deals: Buffer, observations: Buffer, seat: int, every_bid: int, size: int, hook: bool, needs_inputs: bool
 ) -> None:
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
@@ -75,7 +75,7 @@ def _observe(
             unbid -= load(deal, MOVE + earlier)
         hooked_bid = (1 << maximum(unbid, 0)) & (unbid >= 0) & mask_if(hook and seat == DEALER)
         begin_observation(observation, seat, every_bid & ~hooked_bid)
-        if not thinking:
+        if not needs_inputs:
             continue
         turned = turned_card(deal)
         copy_dealt_hand(deal, seat, turned >> SUIT_SHIFT, observation, OWN_HAND)

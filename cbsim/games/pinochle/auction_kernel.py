@@ -22,6 +22,7 @@ from cbsim.policies.observation import (
     SEAT_CONTEXT,
     SUIT_CONTEXT,
     VALUE,
+    VALUES_PER_TRUMP,
     MoveScore,
     StepKind,
     begin_observation,
@@ -79,7 +80,7 @@ class AuctionInput(IntEnum):
 TRUMP_KIND = StepKind(
     "trump",
     (step_features("pinochle-trump-1", inputs_through(AuctionInput.RUN_CARDS_OVER_TWO), PinochleSuitInput),),
-    tuple(MoveScore(2 * trump) for trump in range(4)),
+    tuple(MoveScore(VALUES_PER_TRUMP * trump) for trump in range(4)),
     trumps_tried=4,
 )
 LIMIT_KIND = StepKind(
@@ -118,14 +119,14 @@ def put_suit_inputs(observation: Rows, trump: Lanes) -> None:
 
 @stage
 def observe_trump_or_limit(
-    deals: Buffer, observations: Buffer, step: int, trump_tried: int, double_bonus: bool, thinking: bool
+    deals: Buffer, observations: Buffer, step: int, trump_tried: int, double_bonus: bool, needs_inputs: bool
 ) -> None:
     seat, choosing_trump = step % SEATS, step < FIRST_LIMIT_STEP
     used = scratch(4)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         begin_observation(observation, seat, 0b1111 if choosing_trump else (1 << LIMIT_MOVES) - 1)
-        if not thinking:
+        if not needs_inputs:
             continue
         trump = splat(trump_tried) if choosing_trump else load(deal, MOVE + seat)
         copy_dealt_hand(deal, seat, trump, observation, OWN_HAND)
@@ -137,7 +138,7 @@ def observe_trump_or_limit(
         put(observation, SEAT_CONTEXT, AuctionInput.RUN_CARDS_OVER_TWO, 6 * maximum(run_cards - 2, 0))
         if choosing_trump:  # `basic` likes length, meld and the makings of a run
             liking = minimum(3 * trumps + 2 * run_cards + meld, 60)
-            store(observation, VALUE + 2 * trump_tried, liking * (ONE // 4))
+            store(observation, VALUE + VALUES_PER_TRUMP * trump_tried, liking * (ONE // 4))
             continue
         aces = splat(0)
         for slot in range(4):

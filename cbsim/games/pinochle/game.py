@@ -1,4 +1,4 @@
-"""The parts of Pinochle."""
+"""The classes that make up Pinochle."""
 
 from cbsim.games.game import GameDefinition
 from cbsim.games.pinochle.inference import PinochleInference

@@ -22,7 +22,7 @@ from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.buffers import read_row
 from cbsim.errors import InputError
-from cbsim.games.inference import ActionGaps, Constraints, Inference, RolloutPlan, check_pass_size
+from cbsim.games.inference import ActionGaps, Constraints, Inference, PlayoutPlan, check_pass_size
 from cbsim.games.pinochle.auction_kernel import (
     BID_LIMIT,
     FIRST_LIMIT_STEP,
@@ -135,14 +135,14 @@ class PinochleInference(Inference[PinochleRules]):
         have_called = range(min(len(state.calls), SEATS))
         return [seat for seat in have_called if seat != position.seat and seat not in exchanging]
 
-    def plan(self, position: Position, state: State, usual: RolloutPlan) -> RolloutPlan:
+    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         declarer = self.rules.auction(state.calls).holder
         known_rows = dict(usual.known_rows)
         for seat, shown in enumerate(position.meld):
             if shown is not None and state.trump:
                 known_rows[MELD_SHOWN + seat] = 1 + self.rules.meld_points(shown, state.trump)
         bidders = self._informative_bidders(position, state)
-        return RolloutPlan(
+        return PlayoutPlan(
             known_rows,
             observed=(declarer,) if state.trump and position.seat != declarer else (),  # its step for trump
             latent=tuple(step for seat in bidders for step in (seat, FIRST_LIMIT_STEP + seat)),
@@ -163,7 +163,9 @@ class PinochleInference(Inference[PinochleRules]):
             ]
             yield (np.max(points_out, axis=0) * 2**GAP_BITS / POINTS_A_GAP).astype(np.int16)
 
-    def candidates(self, position: Position, state: State, legal: Sequence[Action]) -> Sequence[Action]:
+    def actions_to_evaluate(
+        self, position: Position, state: State, legal: Sequence[Action]
+    ) -> Sequence[Action]:
         if state.decision is not Decision.BID:
             return legal
         best_meld = max(self.rules.meld_points(position.hand.cards, suit) for suit in SUITS)
@@ -172,9 +174,9 @@ class PinochleInference(Inference[PinochleRules]):
         stride = len(bids) // MOST_BIDS + 1
         return PASS, *bids[::stride]
 
-    def alternatives(
+    def actions_for_quick_search(
         self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
     ) -> Sequence[Action]:
         if state.decision is Decision.BID:
             return legal[:2]  # a pass, and the lowest bid
-        return super().alternatives(state, legal, favourite, for_match)
+        return super().actions_for_quick_search(state, legal, favourite, for_match)

@@ -18,7 +18,7 @@ from cbsim.engine.hands import add_card, copy_dealt_hand, in_slot, pick, remove_
 from cbsim.engine.layout import (
     BID,
     DEALT,
-    DISTRIBUTED,
+    DISTRIBUTION_VALUE,
     EVENTS,
     GOAL,
     HAND,
@@ -133,11 +133,11 @@ class PinochleKernel(Kernel[PinochleRules]):
             _reject_other_meld(deals, self.rules.double_bonus)
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
         rules = self.rules
         if step < FIRST_PASS_STEP:
-            observe_trump_or_limit(deals, observations, step, trump_tried, rules.double_bonus, thinking)
+            observe_trump_or_limit(deals, observations, step, trump_tried, rules.double_bonus, needs_inputs)
             return
         if step in (FIRST_PASS_STEP, self._first_return_step):  # a playout may start at either
             finish_auction(deals, rules.minimum_bid, rules.double_bonus)
@@ -272,11 +272,13 @@ def _score(deals: Buffer) -> None:
         declarer, contract = load(deal, DECLARER), load(deal, CONTRACT)
         for seat in range(SEATS):
             meld = side_total(deal, MELD, seat) & (side_total(deal, TRICKS, seat) != 0)
-            store(deal, DISTRIBUTED + seat, side_total(deal, POINTS, seat) + meld)
-        made = pick(deal, DISTRIBUTED, declarer) >= contract
+            store(deal, DISTRIBUTION_VALUE + seat, side_total(deal, POINTS, seat) + meld)
+        made = pick(deal, DISTRIBUTION_VALUE, declarer) >= contract
         for seat in range(SEATS):
             declaring = _is_declaring(declarer, seat)
-            store(deal, SCORE + seat, where(declaring & ~made, -contract, load(deal, DISTRIBUTED + seat)))
+            store(
+                deal, SCORE + seat, where(declaring & ~made, -contract, load(deal, DISTRIBUTION_VALUE + seat))
+            )
             store(
                 deal,
                 EVENTS + seat,

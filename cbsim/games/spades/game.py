@@ -1,4 +1,4 @@
-"""The parts of Spades."""
+"""The classes that make up Spades."""
 
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.game import GameDefinition

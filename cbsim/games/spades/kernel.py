@@ -7,7 +7,18 @@ from cbsim.core.ranking import TRUMP
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, set_trump
-from cbsim.engine.layout import BAGS, BID, DISTRIBUTED, EVENTS, GOAL, MOVE, NEXT_BAGS, NIL_BID, SCORE, TRICKS
+from cbsim.engine.layout import (
+    BAGS,
+    BID,
+    DISTRIBUTION_VALUE,
+    EVENTS,
+    GOAL,
+    MOVE,
+    NEXT_BAGS,
+    NIL_BID,
+    SCORE,
+    TRICKS,
+)
 from cbsim.games.bidding.kernel import BiddingKernel, BidInput, observe_bid
 from cbsim.games.spades.rules import (
     BAG_LIMIT,
@@ -61,9 +72,9 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         self.trained_on = "nil" if rules.allows_nil else "standard"
 
     def observe(
-        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, thinking: bool
+        self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
-        _observe(deals, observations, step, self._legal_moves, thinking)
+        _observe(deals, observations, step, self._legal_moves, needs_inputs)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals)
@@ -85,11 +96,11 @@ def _nil_dangers(observation: Rows) -> Lanes:
 
 
 @stage
-def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, thinking: bool) -> None:
+def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, needs_inputs: bool) -> None:
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         begin_observation(observation, seat, legal_moves)
-        if thinking:
+        if needs_inputs:
             copy_dealt_hand(deal, seat, splat(SPADES), observation, OWN_HAND)
             observe_bid(observation, deal, seat, counted_tricks(observation, OWN_HAND))
             dangers = _nil_dangers(observation)
@@ -130,5 +141,5 @@ def _score(deals: Buffer) -> None:
             made = where(load(deal, BID + seat) == NIL_BID, load(deal, TRICKS + seat) == 0, overtricks >= 0)
             store(deal, SCORE + seat, score + bags - BAG_PENALTY * penalties)
             store(deal, EVENTS + seat, ATTEMPTED | (made & MADE) | ((penalties != 0) & PENALISED))
-            store(deal, DISTRIBUTED + seat, side_tricks)
+            store(deal, DISTRIBUTION_VALUE + seat, side_tricks)
             store(deal, NEXT_BAGS + seat, all_bags - BAG_LIMIT * penalties)

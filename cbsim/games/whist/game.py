@@ -1,4 +1,4 @@
-"""The parts of Whist."""
+"""The classes that make up Whist."""
 
 from cbsim.games.game import GameDefinition
 from cbsim.games.whist.kernel import WhistKernel

@@ -4,7 +4,7 @@ from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import set_trump, side_total, turned_card
-from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTED, EVENTS, GOAL, SCORE, TRICKS
+from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTION_VALUE, EVENTS, GOAL, SCORE, TRICKS
 from cbsim.games.kernel import Kernel
 from cbsim.games.whist.rules import BOOK, WhistRules
 from cbsim.policies.card_features import PARTNER_FEATURES
@@ -40,4 +40,4 @@ def _score(deals: Buffer) -> None:
             tricks = side_total(deal, TRICKS, seat)
             store(deal, SCORE + seat, maximum(tricks - BOOK, 0))
             store(deal, EVENTS + seat, ATTEMPTED | ((tricks > BOOK) & MADE))
-            store(deal, DISTRIBUTED + seat, tricks)
+            store(deal, DISTRIBUTION_VALUE + seat, tricks)

@@ -5,7 +5,7 @@ from cbsim.engine.dealing import Recipe
 from cbsim.experiments.studies.base import Study
 from cbsim.games.dealer import draw_deals
 from cbsim.games.named_policies import read_policy
-from cbsim.games.playout import Simulator
+from cbsim.games.simulator import Simulator
 from cbsim.parallel import Block
 from cbsim.simd.rng import rng_stream
 

@@ -9,7 +9,7 @@ from cbsim.core.position import Position
 from cbsim.errors import InputError
 from cbsim.experiments.studies.base import Job, JobRows, Study
 from cbsim.games.dealer import random_states
-from cbsim.inference.question import pose
+from cbsim.inference.question import question_for_advice
 from cbsim.parallel import Block, blocks
 from cbsim.search.evaluate import evaluate
 from cbsim.simd.rng import rng_stream
@@ -28,7 +28,7 @@ def _advise(study: Study, block: Block) -> JobRows:
     for number, state in enumerate(states, block.number * HANDS_IN_A_JOB):
         hand = Hand(state.dealt[0])
         try:
-            questions = [pose(game, Position(hand)) for game in study.games]
+            questions = [question_for_advice(game, Position(hand)) for game in study.games]
         except InputError:
             continue
         # Hands have seeds of their own, so that their errors are independent.

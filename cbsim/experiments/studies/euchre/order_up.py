@@ -11,7 +11,7 @@ from cbsim.engine.dealing import new_recipe
 from cbsim.errors import InputError
 from cbsim.experiments.studies.base import Job, JobRows, Study, StudyKind
 from cbsim.formats.position import read_position
-from cbsim.inference.question import Question, pose
+from cbsim.inference.question import Question, question_for_advice
 from cbsim.search.evaluate import evaluate
 from cbsim.words import quoted
 
@@ -39,7 +39,7 @@ def _jobs(study: Study) -> Iterator[Job]:
         for seat, aces in product(range(1, SEATS + 1), range(_MOST_SIDE_ACES + 1)):
             if turned in cards or len(cards) + aces > size:
                 continue
-            question = pose(game, read_position(game, [*cards, "..."], seat=seat, **parts))
+            question = question_for_advice(game, read_position(game, [*cards, "..."], seat=seat, **parts))
             split = [(aces, 0, 0, 0), (size - len(cards) - aces, 0, 0, 0)]
             recipe = new_recipe(
                 size, (pack.mask_of(cards), 0, 0, 0), piles, [(split, 1)], pack=pack, out=pack.bit[turned]

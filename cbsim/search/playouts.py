@@ -16,7 +16,7 @@ from cbsim.search.sums import WorldSums
 from cbsim.simd.rng import rng_stream
 
 
-class Rollouts:
+class PlayoutRunner:
     def __init__(self, question: Question, settings: Settings) -> None:
         game, position, state = question.game, question.position, question.state
         self.question = question
@@ -26,28 +26,25 @@ class Rollouts:
         self.opponents = read_policy(game, settings.opponents)
         self.sampler = WorldSampler(question, self.me, self.opponents, settings.seed)
         self._outlook = match_outlook(game.rules, position.standing, position.me)
-        self._actions = [group[0] for group in question.groups]
+        self._actions = [equals[0] for equals in question.equivalent_actions]
         self._encoded = [] if state.play else [game.kernel.encode(state, action) for action in self._actions]
 
-    def run(self, actions: Sequence[int], block: Block) -> WorldSums:
-        """Play out these actions, given by their index in `Question.groups`, in one block of worlds."""
+    def run(self, indices: Sequence[int], block: Block) -> WorldSums:
+        """Play out some actions, given by their indices in `equivalent_actions`, in one block of worlds."""
         game, plan, play = self.question.game, self.question.plan, self.question.state.play
         simulator, batch = self.sampler.simulator, self.sampler.worlds(block)
         rng = rng_stream(self.seed, "play", block.number)
         simulator.take_steps(batch, rng, plan.shared)
         if play:
-            codes = play.codes
-            game.kernel.start_play(batch.rows)
-            batch.set_played(codes)
-        tally = Tally(game.rules, self._outlook, len(actions), batch)
-        for place, action in enumerate(actions):
+            simulator.resume_play(batch, play)
+        tally = Tally(game.rules, self._outlook, len(indices), batch)
+        for column, index in enumerate(indices):
             # Each action gets a copy of the random numbers, so that luck cancels in their differences.
             if play:
-                batch.set_played([play.ranking.code[self._actions[action].card]], first_turn=len(codes))
-                simulator.play_cards(batch, rng.copy(), written=len(codes) + 1)
+                simulator.play_out_after(batch, rng.copy(), play, self._actions[index].card)
             else:
-                batch.write(self._encoded[action])
+                batch.write(self._encoded[index])
                 simulator.play_out(batch, rng.copy(), plan.continuation)
-            tally.record(place)
+            tally.record(column)
         weights = batch.weights.astype(np.float64)
         return WorldSums.of(weights, self.objective.values(tally.measures), tally.measures, tally.counts)

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from cbsim.core.actions import Action, play_card
-from cbsim.core.cards import SEATS
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import SEATS, Card
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import Buffer, new_buffer
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
+from cbsim.games.named_policies import CARD_NETWORKS
 from cbsim.policies.lineup import Policy, line_up
 from cbsim.policies.observation import OBSERVATION_ROWS
 from cbsim.policies.play import play_turns
@@ -25,8 +27,7 @@ class Simulator:
 
     def __init__(self, game: Game, policies: Sequence[Policy]) -> None:
         self.game = game
-        # `indices` has each policy's index in the lineup, for `DealBatch.set_policies`. Every seat starts as
-        # 0.
+        # `indices` has each policy's index in the lineup, for `DealBatch.set_policies`.
         self.lineup, self.indices = line_up(policies)
 
     def for_deal(self, game: Game) -> "Simulator":
@@ -53,16 +54,16 @@ class Simulator:
             yield gaps.reshape(-1)
 
     def _observe(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[tuple[int, Buffer, Scorer]]:
-        """Yield each step in turn, with observations that hold the movers' values of its moves."""
-        kernel, thinking = self.game.kernel, not self.lineup.all_random
+        """Yield each step in turn, with observations in which each mover has valued its moves."""
+        kernel, needs_inputs = self.game.kernel, not self.lineup.all_random
         observations = None
         for step in steps:
             if observations is None:
                 observations = new_buffer(len(batch.rows), OBSERVATION_ROWS)
             kind = kernel.steps[step]
-            network = SEATS + kernel.step_kinds.index(kind)  # the card networks come first
-            for trump_tried in range(kind.trumps_tried if thinking else 1):
-                kernel.observe(batch.rows, observations, step, trump_tried, thinking)
+            network = len(CARD_NETWORKS) + kernel.step_kinds.index(kind)
+            for trump_tried in range(kind.trumps_tried if needs_inputs else 1):
+                kernel.observe(batch.rows, observations, step, trump_tried, needs_inputs)
                 if len(self.lineup.shapes):
                     write_network_values(
                         batch.rows, observations, self.lineup, network, trump_tried, kind.gives_card
@@ -75,8 +76,24 @@ class Simulator:
         play_turns(batch.rows, rules, self.lineup, rng, written, SEATS * rules.hand_size)
         self.game.kernel.score(batch.rows)
 
+    def resume_play(self, batch: DealBatch, play: CardPlay) -> int:
+        """Start the play of every deal, and write the cards played so far. Return the turn that is next."""
+        codes = play.codes
+        self.game.kernel.start_play(batch.rows)
+        batch.set_played(codes)
+        return len(codes)
+
+    def play_out_after(self, batch: DealBatch, rng: Rng, play: CardPlay, card: Card) -> None:
+        """Play a card in deals that `resume_play` has readied, and then finish and score them."""
+        turn = len(play.codes)
+        batch.set_played([play.ranking.code[card]], first_turn=turn)
+        self.play_cards(batch, rng, written=turn + 1)
+
     def choose(self, state: State, known_rows: RowValues, rng: Rng) -> Action:
-        """Return the first policy's action in a state. Other seats need hold only what they have played."""
+        """Return the action that the lineup's first policy takes.
+
+        The other seats' hands need contain only the cards that they have played.
+        """
         kernel = self.game.kernel
         batch = DealBatch.empty(1)
         batch.set_dealt(state.dealt, self.game.spec.pack)
@@ -84,8 +101,6 @@ class Simulator:
         if not state.play:
             self.take_steps(batch, rng, kernel.steps_of(state))
             return kernel.decode(state, batch.deal(0).moves)
-        codes = state.play.codes
-        kernel.start_play(batch.rows)
-        batch.set_played(codes)
-        play_turns(batch.rows, state.play.rules, self.lineup, rng, len(codes), len(codes) + 1)
-        return play_card(state.play.ranking.card[batch.deal(0).played[len(codes)]])
+        turn = self.resume_play(batch, state.play)
+        play_turns(batch.rows, state.play.rules, self.lineup, rng, turn, turn + 1)
+        return play_card(state.play.ranking.card[batch.deal(0).played[turn]])
