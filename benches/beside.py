@@ -1,6 +1,7 @@
 """This checkout beside an earlier commit, in whole processes: `python benches/beside.py COMMIT [PAIRS]`.
 
-Each ratio is this checkout's time over the commit's, from pairs of runs whose order alternates.
+Each ratio is this checkout's CPU time over the commit's. The two runs of a pair share one core at the same
+time, so that a swing in the machine's speed falls on both alike. It needs Linux.
 """
 
 import math
@@ -11,7 +12,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -26,29 +26,34 @@ def commands():
             yield page.stem, example
 
 
-def seconds(source, cache, command):
-    environment = os.environ | {"CBSIM_CACHE": str(cache)}
-    arguments = [sys.executable, "-m", "cbsim", *shlex.split(command)]
-    started = time.perf_counter()
-    subprocess.run(arguments, cwd=source, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - started
+def ratio(sides, command):
+    """Run a command from both sources at once, each with its own compile cache."""
+    arguments = [sys.executable, "-m", "cbsim", *shlex.split(command), "--threads", "1"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    runs = [
+        subprocess.Popen(arguments, cwd=source, env=os.environ | {"CBSIM_CACHE": str(cache)}, **quiet)
+        for source, cache in sides
+    ]
+    seconds = []
+    for run in runs:
+        _, status, usage = os.wait4(run.pid, 0)
+        if status:
+            raise SystemExit(f"cbsim {command} failed")
+        seconds.append(usage.ru_utime + usage.ru_stime)
+    return seconds[0] / seconds[1]
 
 
-def main(commit, pairs="10"):
+def main(commit, pairs="3"):
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit, "cbsim"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        ours, theirs = (ROOT, Path(folder, "ours")), (folder, Path(folder, "theirs"))
+        sides = (ROOT, Path(folder, "ours")), (folder, Path(folder, "theirs"))
         for name, command in commands():
-            first = seconds(*ours, command) / seconds(*theirs, command)
-            logs = []
-            for pair in range(int(pairs) * (4 if name == "start-up" else 1)):
-                order = (theirs, ours) if pair % 2 else (ours, theirs)
-                taken = {side: seconds(*side, command) for side in order}
-                logs.append(math.log(taken[ours] / taken[theirs]))
-            error = statistics.stdev(logs) / math.sqrt(len(logs))
-            ratio = math.exp(statistics.mean(logs))
-            print(f"{name}: {ratio:.3f} ± {error:.3f}; the first run, compiling, {first:.2f}", flush=True)
+            first = ratio(sides, f"{command} --deals 1")
+            ratios = [ratio(sides, command) for _ in range(int(pairs))]
+            error = statistics.stdev(ratios) / math.sqrt(len(ratios))
+            print(f"{name}: {statistics.mean(ratios):.3f} ± {error:.3f}; compiling, {first:.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -31,18 +31,23 @@ class WorldSampler:
         rng, evidence = rng_stream(self._seed, "deal", block.number), self.evidence
         if evidence is None:
             return self.legal_worlds(block.size, rng)
-        batch = collect_deals(
-            block.size, lambda: evidence.reweight(self.legal_worlds(max(block.size, PILOT_SIZE), rng))
-        )
+        drawn: DealBatch | None = None
+
+        def draw() -> DealBatch:
+            nonlocal drawn  # each draw reuses the last one's memory, since fresh pages are slow to touch
+            drawn = self.legal_worlds(max(block.size, PILOT_SIZE), rng, reuse=drawn)
+            return evidence.reweight(drawn)
+
+        batch = collect_deals(block.size, draw)
         batch.write(self.question.plan.known_rows)
         batch.set_policies_from_me(*self.simulator.indices)
         return batch
 
-    def legal_worlds(self, size: int, rng: Rng) -> DealBatch:
+    def legal_worlds(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
         """Return worlds that the rules allow, with no regard to the evidence."""
         question, position = self.question, self.question.position
         seat = position.seat if question.game.inference.tries_every_seat else position.me
-        batch = draw_deals(question.game, question.recipe, seat, size, rng, question.plan.known_rows)
+        batch = draw_deals(question.game, question.recipe, seat, size, rng, question.plan.known_rows, reuse)
         batch.set_policies_from_me(*self.simulator.indices)
         return batch
 
