@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import cbsim
 from cbsim.cli import run
 from cbsim.games.registry import GAMES
 
@@ -18,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_stages_compiled():
+    """A test's own player has a time limit, which a first compile inside its move would overrun."""
+    cbsim.arena(["strong"] * 4, deals=1)
 
 
 @pytest.fixture(autouse=True)
