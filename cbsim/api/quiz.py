@@ -61,7 +61,8 @@ class Quiz:
         states = self._states()
         while some := list(islice(states, POSITIONS_TRIED)):
             state = max(some, key=self._importance)
-            yield Exercise(view_of(state), self._question(view_of(state)), state.legal_actions())
+            view = view_of(state)
+            yield Exercise(view, self._question(view), state.legal_actions())
 
     def answer(self, exercise: Exercise, action: Action) -> Evaluation:
         """Score an answer, and return the evaluation that it was scored by."""

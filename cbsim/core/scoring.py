@@ -67,3 +67,8 @@ def scaled_margins(scores: NDArray[Any], rules: TrickRules) -> NDArray[np.float6
 def margins(scores: NDArray[Any], rules: TrickRules, unit: int) -> NDArray[np.float64]:
     """Return each seat's margin in points."""
     return scaled_margins(scores, rules) / (MARGIN_SCALE * unit)
+
+
+def signed_points(scores: NDArray[Any], rules: TrickRules, unit: int, objective: str) -> NDArray[np.float64]:
+    """Return each seat's margin, or else its score, in points and signed so that more is better."""
+    return margins(scores, rules, unit) if objective == "margin" else score_sign(rules) * scores / unit

@@ -9,7 +9,7 @@ import numpy as np
 from cbsim.core.auction import Turn
 from cbsim.core.cards import Card
 from cbsim.core.match import Standing
-from cbsim.core.scoring import margins, score_sign
+from cbsim.core.scoring import signed_points
 from cbsim.core.view import position_of, view_of
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
@@ -50,9 +50,8 @@ def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> J
     """Judge one turn of a file's nth deal. The deal counts by itself, and not as part of its match."""
     state, chosen = turn
     game, stake = record.game, record.game.rules.scoring.stake
-    as_single_deal = Standing(
-        state.standing.totals, bags=state.standing.bags
-    )  # some scoring rules read these
+    # Some scoring rules read the totals and the bags.
+    as_single_deal = Standing(state.standing.totals, bags=state.standing.bags)
     position = replace(position_of(game.rules, view_of(state)), standing=as_single_deal)
     question = question_for_advice(game, position, also=[chosen])
     playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
@@ -125,9 +124,7 @@ class Review:
     def _result(self, deal: int, seat: int) -> float:
         """Return a seat's points in a finished deal, signed so that more is better."""
         rules, scores = self.records[deal].game.rules, np.array(self.records[deal].scores)
-        if self.objective == "score":
-            return float(scores[seat - 1] / rules.scoring.unit * score_sign(rules.trick_rules))
-        return float(margins(scores, rules.trick_rules, rules.scoring.unit)[seat - 1])
+        return float(signed_points(scores, rules.trick_rules, rules.scoring.unit, self.objective)[seat - 1])
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -83,9 +83,8 @@ class Simulator:
         batch.set_played(codes)
         return len(codes)
 
-    def play_out_after(self, batch: DealBatch, rng: Rng, play: CardPlay, card: Card) -> None:
-        """Play a card in deals that `resume_play` has readied, and then finish and score them."""
-        turn = len(play.codes)
+    def play_out_after(self, batch: DealBatch, rng: Rng, play: CardPlay, turn: int, card: Card) -> None:
+        """Play a card at the turn that `resume_play` returned, and then finish and score the deals."""
         batch.set_played([play.ranking.code[card]], first_turn=turn)
         self.play_cards(batch, rng, written=turn + 1)
 

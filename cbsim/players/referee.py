@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cbsim.core.actions import Action, describe_choices
+from cbsim.core.actions import Action, action_named, describe_choices
 from cbsim.core.state import State
 from cbsim.core.view import view_of
 from cbsim.errors import PlayerError
@@ -85,9 +85,7 @@ class Entrant:
         view, legal = view_of(state), state.legal_actions()
         answer = self.guarded(lambda: self.player.act(view))
         written = answer if isinstance(answer, list | tuple) else str(answer)
-        if written in view.options:
-            return legal[view.options.index(written)]
-        action = read_action(self.game, state.decision, written, legal)
+        action = action_named(str(answer), legal) or read_action(self.game, state.decision, written, legal)
         if action is None:
             trick = f" to {' '.join(view.trick)}" if view.trick else ""
             raise PlayerError(

@@ -35,13 +35,12 @@ class PlayoutRunner:
         simulator, batch = self.sampler.simulator, self.sampler.worlds(block)
         rng = rng_stream(self.seed, "play", block.number)
         simulator.take_steps(batch, rng, plan.shared)
-        if play:
-            simulator.resume_play(batch, play)
+        turn = simulator.resume_play(batch, play) if play else 0
         tally = Tally(game.rules, self._outlook, len(indices), batch)
         for column, index in enumerate(indices):
             # Each action gets a copy of the random numbers, so that luck cancels in their differences.
             if play:
-                simulator.play_out_after(batch, rng.copy(), play, self._actions[index].card)
+                simulator.play_out_after(batch, rng.copy(), play, turn, self._actions[index].card)
             else:
                 batch.write(self._encoded[index])
                 simulator.play_out(batch, rng.copy(), plan.continuation)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cbsim.policies.network import OUTPUTS, Network
-from cbsim.policies.observation import StepKind
+from cbsim.policies.observation import VALUES_PER_TRUMP, StepKind
 from cbsim.training.float_network import Float32s, float_forward
 from cbsim.training.selfplay import TrainingBatch
 
@@ -50,9 +50,9 @@ def move_gradient(
     positions, trumps_tried = batch.inputs.shape[:2]
     inputs = batch.inputs.reshape(positions * trumps_tried, *batch.inputs.shape[2:])
     outputs, backward = float_forward(network, inputs, np.ones((len(inputs), 4), bool))
-    values = outputs[:, :, :2].sum(axis=1).reshape(positions, 2 * trumps_tried)
+    values = outputs[:, :, :VALUES_PER_TRUMP].sum(axis=1).reshape(positions, VALUES_PER_TRUMP * trumps_tried)
 
-    slopes = np.zeros((2 * trumps_tried, len(kind.moves)), np.float32)  # [value, move]
+    slopes = np.zeros((VALUES_PER_TRUMP * trumps_tried, len(kind.moves)), np.float32)  # [value, move]
     for index, move in enumerate(kind.moves):
         slopes[move.value, index] = move.slope
     costs = np.array([move.cost for move in kind.moves], np.float32)
@@ -77,5 +77,5 @@ def move_gradient(
         # Only gaps matter here, so nothing else holds the values' common level inside the kernel's range.
         value_gradients -= chances * pull.sum(axis=1, keepdims=True) @ slopes.T + 1e-3 * values
     gradients = np.zeros_like(outputs)
-    gradients[:, :, :2] = value_gradients.reshape(-1, 1, 2) / max(positions, 1)
+    gradients[:, :, :VALUES_PER_TRUMP] = value_gradients.reshape(-1, 1, VALUES_PER_TRUMP) / max(positions, 1)
     return backward(gradients)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS
 from cbsim.core.rules import Rules
-from cbsim.core.scoring import margins, score_sign
+from cbsim.core.scoring import signed_points
 from cbsim.engine.batch import DealBatch
 from cbsim.games.examples import Examples, card_examples, deal_for_training, step_examples
 from cbsim.games.game import Game
@@ -97,8 +97,5 @@ def _training_batch(rules: Rules, examples: Sequence[Examples], objective: str) 
 
 
 def _returns(rules: Rules, playouts: DealBatch, objective: str) -> NDArray[np.float64]:
-    if objective == "margin":
-        points = margins(playouts.scores, rules.trick_rules, rules.scoring.unit)
-    else:
-        points = score_sign(rules.trick_rules) * playouts.scores / rules.scoring.unit
+    points = signed_points(playouts.scores, rules.trick_rules, rules.scoring.unit, objective)
     return playouts.of_asking_seat(points / rules.scoring.stake)

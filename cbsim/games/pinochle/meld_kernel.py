@@ -16,7 +16,7 @@ from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, load, popcount, splat, store, where
 
 # Each is the bit of a first copy. The second copy's is just below.
-ONE_ACE, ONE_TEN, ONE_KING, ONE_QUEEN, ONE_JACK, ONE_NINE = (PACK.bit[rank + "S"] for rank in "ATKQJ9")
+ONE_ACE, ONE_TEN, ONE_KING, ONE_QUEEN, ONE_JACK = (PACK.bit[rank + "S"] for rank in "ATKQJ")
 BOTH_ACES, BOTH_QUEENS, BOTH_JACKS, BOTH_NINES = (PACK.every_copy([rank + "S"]) for rank in "AQJ9")
 ONE_RUN = ONE_ACE | ONE_TEN | ONE_KING | ONE_QUEEN | ONE_JACK
 SPADES, DIAMONDS = SUITS.index("S"), SUITS.index("D")
