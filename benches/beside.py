@@ -1,10 +1,9 @@
-"""This checkout beside an earlier commit, in whole processes: `python benches/beside.py COMMIT [PAIRS]`.
+"""This checkout beside an earlier commit: `python benches/beside.py COMMIT [kernel] [first-run] [advice]`.
 
-Each ratio is this checkout's CPU time over the commit's. The two runs of a pair share one core at the same
-time, so that a swing in the machine's speed falls on both alike. It needs Linux.
+Every figure is a ratio between runs of the two that share a core or take turns on it, so that a swing in the
+machine's speed falls on both alike. It needs Linux.
 """
 
-import math
 import os
 import re
 import shlex
@@ -14,46 +13,99 @@ import sys
 import tempfile
 from pathlib import Path
 
+from speed import PAIRS, whole_process
+
+from cbsim.games.registry import GAMES
+
 ROOT = Path(__file__).parent.parent
 HAND = "Q9753.A4.KQ7.642"
+CBSIM = [sys.executable, "-P", "-m", "cbsim"]
+# Answers each line of input with `strong`'s deals a second, by a command that every version has.
+BENCH_SERVER = """
+import contextlib, io, json, sys
+from cbsim.cli import run
+for game in sys.stdin:
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        run(["bench", "--game", game.strip(), "--deals", "131072", "--threads", "1", "--json"])
+    print(json.loads(output.getvalue())["deals_per_second"]["strong"], flush=True)
+"""
 
 
-def commands():
-    yield "start-up", f"advise {HAND} --deals 1"
-    yield "a first call", f"advise {HAND}"
-    for page in sorted(ROOT.glob("docs/games/*.md")):
-        for example in re.findall(r"^\$ cbsim (advise .*)", page.read_text("utf-8"), re.MULTILINE)[:1]:
-            yield page.stem, example
+def summary(ratios):
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
-def ratio(sides, command):
-    """Run a command from both sources at once, each with its own compile cache."""
-    arguments = [sys.executable, "-m", "cbsim", *shlex.split(command), "--threads", "1"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    runs = [
-        subprocess.Popen(arguments, cwd=source, env=os.environ | {"CBSIM_CACHE": str(cache)}, **quiet)
-        for source, cache in sides
+def kernel(sides):
+    """Print how many times as many deals a second `strong` plays here, in pairs of runs that take turns."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    servers = [
+        subprocess.Popen([sys.executable, "-Pc", BENCH_SERVER], env=os.environ | side, **pipes)
+        for side in sides
     ]
-    seconds = []
-    for run in runs:
-        _, status, usage = os.wait4(run.pid, 0)
-        if status:
+
+    def rate(server, game):
+        print(game, file=server.stdin, flush=True)
+        return float(server.stdout.readline())
+
+    for game in GAMES:
+        pairs = [[rate(server, game) for server in servers] for _ in range(PAIRS)]
+        ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+        print(
+            f"{game}: {ours:,.0f} deals/s beside {theirs:,.0f}: {summary([a / b for a, b in pairs])} times",
+            flush=True,
+        )
+    for server in servers:
+        server.communicate()
+
+
+def first_run(sides):
+    """Print the wall time of default advice on an empty compile cache, over the commit's."""
+
+    def cold(side):
+        with tempfile.TemporaryDirectory() as cache:
+            return whole_process([*CBSIM, "advise", HAND], **side | {"CBSIM_CACHE": cache})
+
+    pairs = [[cold(side) for side in sides] for _ in range(3)]
+    (seconds, peak), (their_seconds, their_peak) = pairs[-1]
+    ratios = [ours[0] / theirs[0] for ours, theirs in pairs]
+    print(
+        f"first run: {seconds:.1f} s and {peak:.0f} MB "
+        f"beside {their_seconds:.1f} s and {their_peak:.0f} MB: {summary(ratios)}"
+    )
+
+
+def advice(sides):
+    """Print the CPU time of each game's first example in the manual, over the commit's. They share a core."""
+
+    def ratio(command):
+        arguments, quiet = [*CBSIM, *shlex.split(command), "--threads", "1"], subprocess.DEVNULL
+        runs = [
+            subprocess.Popen(arguments, env=os.environ | side, stdout=quiet, stderr=quiet) for side in sides
+        ]
+        for run in runs:
+            os.sched_setaffinity(run.pid, [min(os.sched_getaffinity(0))])
+        ended = [os.wait4(run.pid, 0) for run in runs]
+        if any(status for _, status, _ in ended):
             raise SystemExit(f"cbsim {command} failed")
-        seconds.append(usage.ru_utime + usage.ru_stime)
-    return seconds[0] / seconds[1]
+        ours, theirs = (usage.ru_utime + usage.ru_stime for _, _, usage in ended)
+        return ours / theirs
+
+    commands = {"start-up": f"advise {HAND} --deals 1"}
+    for page in sorted(ROOT.glob("docs/games/*.md")):
+        commands[page.stem] = re.findall(r"^\$ cbsim (advise .*)", page.read_text("utf-8"), re.MULTILINE)[0]
+    for name, command in commands.items():
+        ratio(f"{command} --deals 1")  # compiles
+        print(f"{name}: {summary([ratio(command) for _ in range(3)])}", flush=True)
 
 
-def main(commit, pairs="3"):
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+def main(commit, *parts):
+    measures = {"kernel": kernel, "first-run": first_run, "advice": advice}
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit, "cbsim"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        sides = (ROOT, Path(folder, "ours")), (folder, Path(folder, "theirs"))
-        for name, command in commands():
-            first = ratio(sides, f"{command} --deals 1")
-            ratios = [ratio(sides, command) for _ in range(int(pairs))]
-            error = statistics.stdev(ratios) / math.sqrt(len(ratios))
-            print(f"{name}: {statistics.mean(ratios):.3f} ± {error:.3f}; compiling, {first:.2f}", flush=True)
+        sides = [{"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": folder, "CBSIM_CACHE": str(Path(folder, "cache"))}]
+        for part in parts or measures:
+            measures[part](sides)
 
 
 if __name__ == "__main__":

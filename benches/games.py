@@ -1,4 +1,4 @@
-"""Each game's speed beside OpenSpiel, on one core, and `strong` against `basic`. It takes games' names."""
+"""Each game's speed beside OpenSpiel, on one core. It takes games' names."""
 
 import statistics
 import sys
@@ -6,7 +6,6 @@ import time
 
 from speed import PAIRS, PEERS, openspiel_rate, our_rate
 
-import cbsim
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
@@ -39,13 +38,6 @@ def main(*names):
         else:
             share = median(card_play_rate(name) / our_rate("strong", 1) for _ in range(PAIRS))
             print(f"{name} strong card play: {share:.2f} of Call Break's deals a second")
-        for rules in load_game(name).spec.rulebook.presets.keys() - {"app"}:
-            partner = "strong" if load_game(name).rules.trick_rules.partners else "basic"
-            first = cbsim.arena(["strong", "basic", partner, "basic"], game=name, rules=rules).players[0]
-            print(
-                f"{name} {rules}: strong's margin {first.margin:+.3f} ± {first.margin_stderr:.3f}, "
-                f"wins {first.win:.0%}"
-            )
 
 
 if __name__ == "__main__":

@@ -42,6 +42,9 @@ def results_in_order(futures: Iterable[Future[R]], ahead: int) -> Iterator[R]:
 
 def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:
     """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
+    if threads == 1:
+        yield from map(work, jobs)
+        return
     pool = ThreadPoolExecutor(threads)
     try:
         yield from results_in_order((pool.submit(work, job) for job in jobs), ahead=2 * threads)

@@ -16,13 +16,16 @@ from cbsim.engine.buffers import read_rows
 from cbsim.engine.layout import DEALT
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
-from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
+from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy
 from cbsim.games.registry import find_game, load_game
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import question_for_advice
 from cbsim.inference.sampler import WorldSampler
 from cbsim.parallel import Block
+from cbsim.policies.policy import LEARNED, Policy
+from cbsim.policies.weights import Weights
 from cbsim.simd.rng import rng_stream
+from cbsim.training.float_network import quantised, random_network
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 COMMAND = [sys.executable, "-m", "cbsim"]
@@ -53,6 +56,16 @@ def played_deals(game, names, number, seed=0, recipe=None, known_rows=()):
     batch.set_policies(simulator.indices)
     simulator.play_out(batch, rng_stream(seed, "test play"))
     return batch
+
+
+def untrained(game, features=None, width=8):
+    """Return a policy with random weights, for the game's newest feature sets or these."""
+    features, generator = features or feature_choices(game).newest(), np.random.default_rng(0)
+    networks = {
+        name: quantised(random_network(each, width, generator), each)
+        for name, each in features.by_network.items()
+    }
+    return Policy("untrained", LEARNED, Weights(game.spec.name, networks, features, {}))
 
 
 def turns_of(game, batch, index, standing=None):

@@ -4,25 +4,26 @@ import json
 
 import pytest
 
-from cbsim.games.registry import GAMES
+from cbsim.experiments.bench import bench
+from cbsim.games.registry import GAMES, load_game
 
-# For 5,000 deals from seed 1, with random, basic and strong.
+# For 5,000 deals from seed 1, with random, basic, strong and strong-1. The last never changes.
 CHECKSUMS = {
-    ("callbreak", "bhoos"): ("c80ec023", "9671a0c7", "f03268c0"),
-    ("callbreak", "call-bridge"): ("7c6d7996", "7370d85c", "7aa40bdb"),
-    ("callbreak", "ruff=always spade-lead=broken"): ("8bd67494", "8eff0f15", "b503777f"),
-    ("callbreak", "standard"): ("1f5e39ec", "596dd79d", "2f6d9523"),
-    ("euchre", "standard"): ("87ed3bcb", "f763324e", "ccefd560"),
-    ("euchre", "stick-the-dealer=on"): ("87ed3bcb", "298aedea", "ccefd560"),
-    ("hearts", "queen-breaks=on moon=add"): ("2652b0ef", "a34a0861", "a9b54a4d"),
-    ("hearts", "standard"): ("212b113d", "59efbafa", "9414b3ad"),
-    ("ohhell", "hook=on zero=plain"): ("25b9aeb2", "34cff05d", "1584ef42"),
-    ("ohhell", "standard"): ("8a5d3bcd", "52ed0c3d", "5661c616"),
-    ("pinochle", "pass-cards=4 doubles=plain"): ("2f1276f0", "2ee4e816", "d27ed54b"),
-    ("pinochle", "standard"): ("82ad82b5", "dbd2a5f4", "bbae79d4"),
-    ("spades", "nil"): ("84e9afcc", "c819fe6f", "1996d4ba"),
-    ("spades", "standard"): ("23434ff2", "d722ad34", "238f7d48"),
-    ("whist", "standard"): ("cb81880a", "c5063918", "2ac18dc6"),
+    ("callbreak", "bhoos"): ("c80ec023", "9671a0c7", "f03268c0", "f03268c0"),
+    ("callbreak", "call-bridge"): ("7c6d7996", "7370d85c", "7aa40bdb", "7aa40bdb"),
+    ("callbreak", "ruff=always spade-lead=broken"): ("8bd67494", "8eff0f15", "b503777f", "b503777f"),
+    ("callbreak", "standard"): ("1f5e39ec", "596dd79d", "2f6d9523", "2f6d9523"),
+    ("euchre", "standard"): ("87ed3bcb", "f763324e", "ccefd560", "ccefd560"),
+    ("euchre", "stick-the-dealer=on"): ("87ed3bcb", "298aedea", "ccefd560", "ccefd560"),
+    ("hearts", "queen-breaks=on moon=add"): ("2652b0ef", "a34a0861", "a9b54a4d", "a9b54a4d"),
+    ("hearts", "standard"): ("212b113d", "59efbafa", "9414b3ad", "9414b3ad"),
+    ("ohhell", "hook=on zero=plain"): ("25b9aeb2", "34cff05d", "1584ef42", "1584ef42"),
+    ("ohhell", "standard"): ("8a5d3bcd", "52ed0c3d", "5661c616", "5661c616"),
+    ("pinochle", "pass-cards=4 doubles=plain"): ("2f1276f0", "2ee4e816", "d27ed54b", "d27ed54b"),
+    ("pinochle", "standard"): ("82ad82b5", "dbd2a5f4", "bbae79d4", "bbae79d4"),
+    ("spades", "nil"): ("84e9afcc", "c819fe6f", "1996d4ba", "1996d4ba"),
+    ("spades", "standard"): ("23434ff2", "d722ad34", "238f7d48", "238f7d48"),
+    ("whist", "standard"): ("cb81880a", "c5063918", "2ac18dc6", "2ac18dc6"),
 }
 
 
@@ -30,8 +31,15 @@ CHECKSUMS = {
 def test_the_bench_checksums_are_unchanged(cli, game, rules):
     status, out, _ = cli("bench", "--game", game, "--rules", rules, "--deals", 5000, "--json")
     assert status == 0
-    assert json.loads(out)["checksum"] == dict(
-        zip(["random", "basic", "strong"], CHECKSUMS[game, rules], strict=True)
+    random, basic, strong, _ = CHECKSUMS[game, rules]
+    assert json.loads(out)["checksum"] == {"random": random, "basic": basic, "strong": strong}
+
+
+@pytest.mark.parametrize(("game", "rules"), CHECKSUMS)
+def test_strong_1_plays_as_strong_first_did(game, rules):
+    assert (
+        bench(load_game(game, rules), ["strong-1"], 5000, 1, 1)["strong-1"].checksum
+        == CHECKSUMS[game, rules][-1]
     )
 
 

@@ -50,7 +50,7 @@ def advice_of(evaluation: Evaluation) -> Advice:
         objective=evaluation.objective,
         options=tuple(evaluation.statistics.values()),
         too_close=list(names_of(evaluation.too_close)),
-        card_wins=evaluation.card_wins,
+        card_wins=dict(evaluation.card_wins),
         me=evaluation.me,
         opponents=evaluation.opponents,
         seed=evaluation.seed,

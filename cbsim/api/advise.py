@@ -13,7 +13,7 @@ from cbsim.formats.position import CardsBySeat, read_action_names, read_position
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.inference.question import Question, narrowed, question_for_advice, question_for_user
 from cbsim.parallel import Progress
-from cbsim.search.evaluate import evaluate
+from cbsim.search.evaluate import Preview, evaluate
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.settings import read_settings
 from cbsim.words import quoted
@@ -70,6 +70,7 @@ def evaluate_request(
     rule: RuleChanges = (),
     only: Items | None = None,
     progress: Progress | None = None,
+    preview: Preview | None = None,
     **keywords: Any,
 ) -> Evaluation:
     """Evaluate a position given by `advise`'s keywords: those named here, its parts, and settings."""
@@ -83,7 +84,7 @@ def evaluate_request(
     )
     if parts.get("scores") is not None and not keywords.get("objective"):
         keywords["objective"] = "win"
-    return evaluate(question, read_settings(**keywords), progress)
+    return evaluate(question, read_settings(**keywords), progress, preview)
 
 
 def _with_only(question: Question, only: Items) -> Question:

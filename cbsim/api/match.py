@@ -8,7 +8,7 @@ from cbsim.experiments.scoresheet import Placing, Scoresheet
 from cbsim.formats.records import Record, distinct_names, record_of
 from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
-from cbsim.games.named_policies import BUILT_IN_POLICIES
+from cbsim.games.named_policies import POLICY_NAMES
 from cbsim.inference.question import question_for_advice
 from cbsim.players.referee import entrant_for
 from cbsim.search.evaluate import evaluate
@@ -107,7 +107,7 @@ class MatchInProgress:
         """
         view = self.view
         for_match = view.rounds is None or view.round == view.rounds > 1
-        opponents_are_policy = self._opponents.partition(":")[0] in BUILT_IN_POLICIES
+        opponents_are_policy = self._opponents.partition(":")[0] in POLICY_NAMES
         settings = Settings(
             opponents=self._opponents if opponents_are_policy else None,
             objective="win" if for_match else None,

@@ -27,6 +27,8 @@ COMMANDS = (
 )
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# Compiling makes millions of objects, and at the usual 700 the collector takes an eighth of its time.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
@@ -48,6 +50,7 @@ class _Commands(click.Group):
             command: click.Command = import_module(f"cbsim.cli.{cmd_name}").command
         finally:
             gc.freeze()
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
         return command
 

@@ -1,4 +1,4 @@
-from functools import partial
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -6,7 +6,9 @@ import click
 
 from cbsim.api.advise import evaluate_request
 from cbsim.cli import flags, shared
-from cbsim.report.advice import show_advice
+from cbsim.parallel import Progress
+from cbsim.report.advice import show_advice, show_advice_so_far
+from cbsim.search.evaluation import Evaluation
 
 
 @click.command("advise")
@@ -38,8 +40,13 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **keywords:
         from cbsim.report.hand_chart import hand_chart
 
         check_chart_path(plot)
-    request = partial(evaluate_request, hand, **keywords)
-    show = shared.printer(show_advice, as_json)
-    evaluation = shared.run_and_show("Playing out", lambda progress: request(progress=progress), show)
+
+    def work(progress: Progress) -> Evaluation:
+        if as_json or not sys.stdout.isatty():
+            return evaluate_request(hand, progress=progress, **keywords)
+        with shared.live_page(show_advice_so_far) as preview:
+            return evaluate_request(hand, preview=preview, **keywords)
+
+    evaluation = shared.run_and_show("Playing out", work, shared.printer(show_advice, as_json))
     if plot:
         save_chart(hand_chart(evaluation), plot)

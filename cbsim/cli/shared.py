@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 import click
 
@@ -17,6 +17,7 @@ from cbsim.simd import cache
 if TYPE_CHECKING:
     import pandas as pd
 
+P = ParamSpec("P")
 R = TypeVar("R")
 
 QUIET_SECONDS = 0.5  # shorter runs show no progress bar
@@ -83,6 +84,34 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.update(bar.task_ids[0], completed=done, total=total or None)
 
         yield update
+
+
+@contextmanager
+def live_page(show: Callable[Concatenate[Page, P], None]) -> Iterator[Callable[P, None]]:
+    """Give a function that draws on the terminal over what it drew before. The last drawing is erased."""
+    from rich.live import Live
+    from rich.text import Text
+
+    live = Live(
+        console=Page().console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+
+    def draw(*args: P.args, **keywords: P.kwargs) -> None:
+        page = Page()
+        with page.console.capture() as drawing:
+            show(page, *args, **keywords)
+        live.start()
+        live.update(Text.from_ansi(drawing.get().removesuffix("\n")), refresh=True)
+
+    try:
+        yield draw
+    finally:
+        live.update("")  # or a drawing taller than the terminal would be shown whole, and stay
+        live.stop()
 
 
 def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], None]) -> R:

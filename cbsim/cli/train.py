@@ -10,7 +10,7 @@ from cbsim.parallel import Progress
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
 from cbsim.report.terminal import Page
 from cbsim.report.wording import with_error
-from cbsim.training.train import DEFAULT_WIDTH, Trained, checkpoint_for, train
+from cbsim.training.train import Trained, checkpoint_for, train
 
 
 @click.command("train")
@@ -19,7 +19,7 @@ from cbsim.training.train import DEFAULT_WIDTH, Trained, checkpoint_for, train
     "--steps", default="1000", metavar="N", help="Each plays about 100,000 playouts. Default: 1000."
 )
 @click.option("--start", metavar="WEIGHTS", help="strong, or a weights file. Default: from scratch.")
-@click.option("--width", metavar="N", help=f"Hidden units in each network. Default: {DEFAULT_WIDTH}.")
+@click.option("--width", metavar="N", help="Hidden units in every network. By default each has its own.")
 @click.option(
     "--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats."
 )

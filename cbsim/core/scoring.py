@@ -58,10 +58,10 @@ def margin_factors(rules: TrickRules) -> tuple[int, ...]:
 
 def scaled_margins(scores: NDArray[Any], rules: TrickRules) -> NDArray[np.float64]:
     """Return each seat's margin in the game's units, times `MARGIN_SCALE`. The seats are the last axis."""
-    scaled = np.zeros(scores.shape)
-    for turn, factor in enumerate(margin_factors(rules)):
-        scaled += factor * np.roll(scores, -turn, axis=-1)
-    return scaled
+    turns_after = (
+        np.arange(SEATS)[:, None] - np.arange(SEATS)
+    ) % SEATS  # [seat scoring, seat with the margin]
+    return np.asarray(scores @ np.array(margin_factors(rules), np.float64)[turns_after])
 
 
 def margins(scores: NDArray[Any], rules: TrickRules, unit: int) -> NDArray[np.float64]:

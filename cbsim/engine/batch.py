@@ -51,6 +51,11 @@ class DealBatch:
         rows[-1, layout.WEIGHT, in_last_group:] = 0
         return DealBatch(rows, size)
 
+    def split(self, size: int) -> tuple["DealBatch", "DealBatch"]:
+        """Return the first so many deals, which are whole groups, and the others. Both share this memory."""
+        groups = size // LANES
+        return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
+
     # These are [lane], and cover the padding.
 
     @property
@@ -154,6 +159,10 @@ class DealBatch:
         self.rows[:, layout.POLICY : layout.POLICY + SEATS] = (
             indices[:, None] if indices.ndim == 1 else indices
         )
+
+    def set_policies_by_deal(self, policies: NDArray[np.int64]) -> None:
+        """Seat policies from [deal, seat]."""
+        self._set_by_seat(layout.POLICY, policies)
 
     def set_policies_from_me(self, mine: int, theirs: int) -> None:
         """Give the asking seat one policy of a lineup, and the other seats another."""

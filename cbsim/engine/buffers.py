@@ -1,27 +1,38 @@
 """Buffers: arrays of [group, row, lane], which pass from stage to stage."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from cbsim.simd.jit import stage
 from cbsim.simd.llvm import LANES
 
 Buffer = NDArray[np.int16]
 
+_CACHE_LINE = 64  # bytes
+
 
 def groups_for(deals: int) -> int:
     return math.ceil(deals / LANES)
 
 
+def _aligned(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Return an uninitialised array that starts on a cache line, so that no row straddles two."""
+    memory = np.empty(size + _CACHE_LINE, dtype)
+    start = (-memory.__array_interface__["data"][0] % _CACHE_LINE) // memory.itemsize
+    return memory[start : start + size]
+
+
 def new_buffer(groups: int, rows: int) -> Buffer:
-    """Return an uninitialised buffer, aligned so that no row straddles cache lines."""
-    size = groups * rows * LANES
-    memory = np.empty(size + LANES, np.int16)
-    bytes_to_skip = -memory.__array_interface__["data"][0] % (LANES * memory.itemsize)
-    start = bytes_to_skip // memory.itemsize
-    return memory[start : start + size].reshape(groups, rows, LANES)
+    return _aligned(groups * rows * LANES, np.int16).reshape(groups, rows, LANES)
+
+
+def aligned_copy(values: NDArray[Any]) -> NDArray[Any]:
+    copy = _aligned(len(values), values.dtype)
+    copy[:] = values
+    return copy
 
 
 def read_row(buffer: Buffer, row: int) -> NDArray[np.int16]:

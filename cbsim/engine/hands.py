@@ -5,14 +5,15 @@ from cbsim.engine.layout import DEALT, HAND, IN_PLAY, SPARE, TRUMP_SUIT, TURNED
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Operand, Rows, load, nth_bit, or_else, popcount, store, where
 from cbsim.simd.rng import Rng, random_below
+from cbsim.simd.tracing import traced
 
 
-@inline
-def pick(rows: Rows, first: int, index: Lanes) -> Lanes:
+@traced
+def pick(rows: Rows, first: int, index: Lanes, stride: int = 1) -> Lanes:
     """Return, from four rows, the one that each lane's index names."""
     odd = (index & 1) != 0
-    low = where(odd, load(rows, first + 1), load(rows, first))
-    high = where(odd, load(rows, first + 3), load(rows, first + 2))
+    low = where(odd, load(rows, first + stride), load(rows, first))
+    high = where(odd, load(rows, first + 3 * stride), load(rows, first + 2 * stride))
     return where(index > 1, high, low)
 
 
@@ -29,14 +30,14 @@ def rotate(rows: Rows, first: int, end: int, by: Lanes) -> None:
         store(rows, row + 3, where(by_two, b, d))
 
 
-@inline
+@traced
 def side_total(rows: Rows, first: int, seat: int) -> Lanes:
     """Return a seat's row plus its partner's, from four rows that go by seat."""
     return load(rows, first + seat) + load(rows, first + (seat ^ ACROSS))
 
 
-@inline
-def in_slot(code: Lanes, slot: int) -> Lanes:
+@traced
+def in_slot(code: Lanes, slot: Operand) -> Lanes:
     """Return a card's bit if it belongs to this slot, and otherwise 0."""
     return code & WHOLE_SUIT & ((code >> SUIT_SHIFT) == slot)
 
@@ -49,7 +50,7 @@ def remove_card(cards: Lanes, card: Lanes, second_copies: int) -> Lanes:
     return cards & ~card
 
 
-@inline
+@traced
 def add_card(cards: Lanes, card: Lanes, second_copies: int) -> Lanes:
     return cards | card | (((cards & card) >> 1) & second_copies)
 
@@ -69,20 +70,20 @@ def random_card(rows: Rows, hand: int, rng: Rng) -> Lanes:
     return ((suit << SUIT_SHIFT) | nth_bit(cards, nth)) & (cards != 0)
 
 
-@inline
+@traced
 def turned_card(deal: Rows) -> Lanes:
     """Return the code of the card turned up: the one that the user gave, or else the one that was drawn."""
     return or_else(load(deal, TURNED), load(deal, SPARE))
 
 
-@inline
+@traced
 def copy_dealt_hand(deal: Rows, seat: int, trump: Lanes, rows: Rows, hand: int) -> None:
     """Copy a seat's hand as dealt to four other rows, with its suits in the slots of this trump suit."""
     for slot in range(4):
         store(rows, hand + slot, pick(deal, DEALT + 4 * seat, trump ^ slot))
 
 
-@inline
+@traced
 def set_trump(deal: Rows, trump: Lanes, whole_suit: Operand) -> None:
     """Ready the hands for play just as they were dealt. `whole_suit` is the bits that the pack uses."""
     store(deal, TRUMP_SUIT, trump)

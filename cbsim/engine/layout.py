@@ -30,20 +30,21 @@ LEADER = 90
 ABSENT = 91  # one more than a seat that sits out
 BID = 92  # + seat: the tricks that it undertook, or NIL_BID
 GOAL = 96  # + seat: the tricks, or points, that its side needs
+PASSED = 100  # + slot: the cards that any seat passed, where the rules have a `pass_distance`
 
 # Set by the play.
-TRICKS = 100  # + seat
-POINTS = 104  # + seat
-WINNERS = 108  # + slot: the cards with which the asking seat won a trick
+TRICKS = 104  # + seat
+POINTS = 108  # + seat
+WINNERS = 112  # + slot: the cards with which the asking seat won a trick
 
 # Set by the game's `score`.
-SCORE = 112  # + seat: partners both have their side's
-EVENTS = 116  # + seat: the bits that `core/scoring.py` describes
-DISTRIBUTION_VALUE = 120  # + seat: its count for the game's `Distribution`
-NEXT_BAGS = 124  # + seat: those carried out of this deal
+SCORE = 116  # + seat: partners both have their side's
+EVENTS = 120  # + seat: the bits that `core/scoring.py` describes
+DISTRIBUTION_VALUE = 124  # + seat: its count for the game's `Distribution`
+NEXT_BAGS = 128  # + seat: those carried out of this deal
 
-WIN_CHANCE = 128  # the asking seat's chance of finishing first, out of `CERTAIN`
-PLAYED = 129  # + turn: the code of every card in order; 0 for a seat that sits out
+WIN_CHANCE = 132  # the asking seat's chance of finishing first, out of `CERTAIN`
+PLAYED = 133  # + turn: the code of every card in order; 0 for a seat that sits out
 DEAL_ROWS = PLAYED + 52
 
 # Values that the rows hold.

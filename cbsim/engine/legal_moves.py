@@ -18,9 +18,12 @@ from cbsim.engine.table import (
     BEST_RUFF,
     BROKEN,
     CAN_HOLD,
+    GIVEN,
     HELD,
     LED,
     LEGAL,
+    PASSES,
+    PLACE_SUITS_LED,
     UNPLAYED,
     add_to_trick,
     card_points,
@@ -99,6 +102,9 @@ def load_legal_moves(hands: Rows, table: Rows, rules: TrickRules, turn: int) -> 
     place = turn % SEATS
     for slot in range(4):
         store(table, HELD + slot, load(hands, 4 * slot + place))
+    if rules.pass_distance:
+        for slot in range(4):
+            store(table, GIVEN + slot, load(hands, PASSES + 4 * slot + place))
     if place:
         _legal_follows(table, rules)
     else:
@@ -148,6 +154,8 @@ def make_move(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, turn: int
     if remember:
         _rule_out_cards(table, rules, turn, slot, card)
         remove_from_hand(table, UNPLAYED, 1, rules, slot, card)
+        if turn % SEATS == 0:
+            store(table, PLACE_SUITS_LED, load(table, PLACE_SUITS_LED) | (1 << slot))
     add_to_trick(hands, table, rules, turn % SEATS, slot, card)
     if turn % SEATS == SEATS - 1:
         finish_trick(deal, hands, table, rules, remember)

@@ -11,6 +11,7 @@ from cbsim.core.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
 from cbsim.engine.hands import pick, remove_card, rotate
 from cbsim.engine.layout import (
     ABSENT,
+    BAGS,
     BID,
     DEALER_TRUMP,
     GOAL,
@@ -18,6 +19,7 @@ from cbsim.engine.layout import (
     IN_PLAY,
     LEADER,
     ME,
+    PASSED,
     POINTS,
     POLICY,
     TRICKS,
@@ -25,32 +27,45 @@ from cbsim.engine.layout import (
 )
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, or_else, splat, store, where
+from cbsim.simd.tracing import traced
 
 # These rotate with the seats, and come in the order that lets `finish_trick` skip those that are not needed.
-PLACE_POINTS = 0  # + place, as are the next five
+PLACE_POINTS = 0  # + place, as are the next seven
 PLACE_SEAT = 4
 PLACE_TRICKS = 8
 PLACE_POLICY = 12
 PLACE_BID = 16
 PLACE_GOAL = 20
-CAN_HOLD = 24  # + 4 * slot + place: the ranks that its play has not ruled out
+PLACE_BAGS = 24  # carried into the deal
+PLACE_SUITS_LED = 28  # a bit for each slot that it has led
+CAN_HOLD = 32  # + 4 * slot + place: the ranks that its play has not ruled out
 # These do not.
-UNPLAYED = 40  # + slot
-HELD = 44  # + slot: the hand of the seat to play
-LEGAL = 48  # + slot: the cards that it may play
+UNPLAYED = 48  # + slot
+HELD = 52  # + slot: the hand of the seat to play
+LEGAL = 56  # + slot: the cards that it may play
+GIVEN = 60  # + slot: the cards that it passed
 # LED lies between two rows that each trick clears, or LLVM merges them into a slower memset.
-BEST_LED = 52  # the best card so far of the suit led
-LED = 53  # that suit's slot
-BEST_RUFF = 54  # the best trump played on another suit, if any
-WINNING_PLACE = 55
-TRICK_POINTS = 56  # in the trick so far
-BROKEN = 57  # a mask: trumps may be led
-TABLE_ROWS = 58
-HANDS_ROWS = 16
+BEST_LED = 64  # the best card so far of the suit led
+LED = 65  # that suit's slot
+BEST_RUFF = 66  # the best trump played on another suit, if any
+WINNING_PLACE = 67
+TRICK_POINTS = 68  # in the trick so far
+BROKEN = 69  # a mask: trumps may be led
+TABLE_ROWS = 70
+
+PASSES = 16  # in the hands' rows, + 4 * slot + place: the cards that it passed
+HANDS_ROWS = 32
 
 
 @inline
-def reset(deal: Rows, hands: Rows, table: Rows) -> None:
+def _rotate_hands(hands: Rows, rules: TrickRules, by: Lanes) -> None:
+    rotate(hands, 0, PASSES, by)
+    if rules.pass_distance:
+        rotate(hands, PASSES, HANDS_ROWS, by)
+
+
+@inline
+def reset(deal: Rows, hands: Rows, table: Rows, rules: TrickRules) -> None:
     """Set the table and the hands for the opening lead."""
     for seat in range(SEATS):
         store(table, PLACE_SEAT + seat, seat)
@@ -59,19 +74,25 @@ def reset(deal: Rows, hands: Rows, table: Rows) -> None:
         store(table, PLACE_POLICY + seat, load(deal, POLICY + seat))
         store(table, PLACE_BID + seat, load(deal, BID + seat))
         store(table, PLACE_GOAL + seat, load(deal, GOAL + seat))
+        store(table, PLACE_BAGS + seat, load(deal, BAGS + seat))
+        store(table, PLACE_SUITS_LED + seat, 0)
         for slot in range(4):
             dealers = load(deal, DEALER_TRUMP) if slot == TRUMP and seat != DEALER else splat(0)
             present = load(deal, ABSENT) != seat + 1
             store(hands, 4 * slot + seat, load(deal, HAND + 4 * seat + slot) & present)
             store(table, CAN_HOLD + 4 * slot + seat, WHOLE_SUIT & ~dealers & present)
+            if rules.pass_distance:
+                takers_hand = load(deal, HAND + 4 * ((seat + rules.pass_distance) % SEATS) + slot)
+                store(hands, PASSES + 4 * slot + seat, load(deal, PASSED + slot) & takers_hand)
     for slot in range(4):
         store(table, UNPLAYED + slot, load(deal, IN_PLAY + slot))
+        store(table, GIVEN + slot, 0)
         store(deal, WINNERS + slot, 0)
     for row in range(BEST_LED, TABLE_ROWS):
         store(table, row, 0)
     leader = load(deal, LEADER)
     if any_lane(leader != 0):
-        rotate(hands, 0, HANDS_ROWS, leader)
+        _rotate_hands(hands, rules, leader)
         rotate(table, PLACE_SEAT, UNPLAYED, leader)
 
 
@@ -87,7 +108,7 @@ def counters_in(rules: TrickRules, slot: int) -> int:
     return (rules.trump_counters if slot == TRUMP else rules.side_counters) | big_counter_in(rules, slot)
 
 
-@inline
+@traced
 def card_points(rules: TrickRules, slot: Lanes, card: Lanes) -> Lanes:
     is_counter = (card & where(slot == TRUMP, rules.trump_counters, rules.side_counters)) != 0
     is_big = ((slot << SUIT_SHIFT) | card) == rules.big_counter
@@ -132,7 +153,7 @@ def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, rememb
     ruff, winner = load(table, BEST_RUFF), load(table, WINNING_PLACE)
     slot = where(ruff != 0, TRUMP, load(table, LED))
     card = or_else(ruff, load(table, BEST_LED))
-    rotate(hands, 0, HANDS_ROWS, winner)
+    _rotate_hands(hands, rules, winner)
     rotate(
         table,
         PLACE_POINTS if rules.has_points else PLACE_SEAT,

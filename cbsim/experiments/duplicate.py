@@ -18,7 +18,7 @@ from cbsim.games.dealer import cards_played, draw_fresh_deals, replay_until_play
 from cbsim.games.game import Game
 from cbsim.games.simulator import Simulator
 from cbsim.parallel import BLOCK_SIZE, Block, blocks
-from cbsim.policies.lineup import Policy
+from cbsim.policies.policy import Policy
 from cbsim.simd.rng import rng_stream
 
 Chooser = Callable[[State], Action]  # whoever fills a seat

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -16,6 +16,7 @@ import pandas as pd
 from cbsim import __version__
 from cbsim.errors import InputError
 from cbsim.experiments.claims import check_claim
+from cbsim.experiments.first_strong import with_first_strong
 from cbsim.experiments.spec import Spec
 from cbsim.experiments.studies.base import Job, JobRows, Study
 from cbsim.experiments.studies.registry import study_table
@@ -23,7 +24,7 @@ from cbsim.experiments.workers import run_jobs
 from cbsim.files import check_format, write_atomically
 from cbsim.formats.table_writers import write_csv
 from cbsim.formats.text_files import read_text
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import as_first_strong, read_policy
 from cbsim.parallel import Progress
 
 FOLDER_FORMAT = 1
@@ -33,18 +34,23 @@ MANIFEST, TABLES, FINISHED_JOBS = "manifest.json", "tables.json", ".parts"
 KEYS_THAT_AFFECT_RESULTS = ("package_version", "seed", "studies", "weights")
 
 
-def _manifest(spec: Spec) -> dict[str, Any]:
-    """Return the manifest of a run that has just begun, as it would read back from JSON."""
-    weights = {}
+def _digests(spec: Spec, meaning: Callable[[str], str] = str) -> dict[str, str]:
+    """Return the digest of each player's weights, given what each name means."""
+    digests = {}
     for study in spec.studies:
         for game, name in product(study.games, study.players + study.opponents):
-            if learned := read_policy(game, name).weights:
-                weights[f"{name} under {game.rules.house}"] = learned.digest
+            if learned := read_policy(game, meaning(name)).weights:
+                digests[f"{name} under {game.rules.house}"] = learned.digest
+    return digests
+
+
+def _manifest(spec: Spec) -> dict[str, Any]:
+    """Return the manifest of a run that has just begun, as it would read back from JSON."""
     manifest = {
         "format": FOLDER_FORMAT,
         "package_version": __version__,
         "seed": spec.seed,
-        "weights": weights,
+        "weights": _digests(spec),
         "spec": spec.written,
         "studies": list(map(_result_fields, spec.studies)),
         "complete": False,
@@ -137,6 +143,9 @@ class ExperimentFolder:
         if self._stored_tables:
             # Finished results open under any later version, and go on saying what made them.
             self._manifest |= {key: found.get(key) for key in ("package_version", "weights")}
+        elif found.get("weights") == _digests(self._spec, as_first_strong) != self._manifest["weights"]:
+            self._spec = with_first_strong(self._spec)
+            self._manifest["weights"] = found["weights"]
         for key in KEYS_THAT_AFFECT_RESULTS:
             if found.get(key) != self._manifest[key]:
                 raise InputError(

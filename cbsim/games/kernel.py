@@ -11,14 +11,14 @@ from cbsim.core.state import State
 from cbsim.engine.batch import RowValues
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.layout import MOVE
-from cbsim.policies.features import FeatureSet
+from cbsim.policies.features import CardFeatures
 from cbsim.policies.observation import StepKind
 
 
 class Kernel(ABC, Generic[RulesT]):
     """A batch goes through `reject`, `observe` for each step, `start_play`, the play, and then `score`."""
 
-    card_features: tuple[FeatureSet, ...]  # the sets that its card networks may have, oldest first
+    card_features: tuple[CardFeatures, ...]  # the sets that its card networks may have, oldest first
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
     habit_bids = range(0)  # in a game whose policies take habits, the bids that `call=` may name

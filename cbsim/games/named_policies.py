@@ -8,13 +8,14 @@ from pathlib import Path
 from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
-from cbsim.policies.lineup import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, NO_HABITS, RANDOM, Habits, Policy
+from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, NO_HABITS, RANDOM, Habits, Policy
 from cbsim.policies.weights import FeatureChoices, Weights, load_weights
 from cbsim.words import listed, quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
 DEFAULT_POLICY = "strong"
-CARD_NETWORKS = ("lead", "second", "third", "last")  # by place in the trick
+FIRST_STRONG = "strong-1"  # the weights that `strong` first had, which never change
+POLICY_NAMES = BUILT_IN_POLICIES | {FIRST_STRONG: LEARNED}
 
 _LEAD_ORDER = {"first": LEAD_FIRST, "last": LEAD_LAST}
 _HABIT_WORDS = {"aces": _LEAD_ORDER, "long": _LEAD_ORDER, "made": {"low": LEAD_FIRST}}
@@ -22,14 +23,14 @@ _LARGEST_OFFSET = 12
 
 
 def feature_choices(game: Game) -> FeatureChoices:
-    """Return a game's networks in order, each with the feature sets that it may have."""
-    by_place = dict.fromkeys(CARD_NETWORKS, game.kernel.card_features)
-    return by_place | {kind.name: kind.features for kind in game.kernel.step_kinds}
+    return FeatureChoices(
+        game.kernel.card_features, {kind.name: kind.features for kind in game.kernel.step_kinds}
+    )
 
 
-def shipped_weights_path(game: Game) -> Path:
+def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
     folder = Path(inspect.getfile(game.definition.kernel)).parent
-    return folder / "weights" / f"{game.kernel.trained_on}.npz"
+    return folder / "weights" / f"{game.kernel.trained_on}{name.removeprefix(DEFAULT_POLICY)}.npz"
 
 
 def read_policy(game: Game, written: object) -> Policy:
@@ -37,23 +38,29 @@ def read_policy(game: Game, written: object) -> Policy:
     name, habits = text, NO_HABITS
     if with_habits := re.fullmatch(r"(.+?):([^/\\]*=[^/\\]*)", text):
         name, habits = with_habits[1], _read_habits(game, with_habits[2])
-    if name.lower() in BUILT_IN_POLICIES:
-        chooser = BUILT_IN_POLICIES[name.lower()]
-        return Policy(text.lower(), chooser, _shipped_weights(game) if chooser == LEARNED else None, habits)
+    if name.lower() in POLICY_NAMES:
+        chooser = POLICY_NAMES[name.lower()]
+        weights = _shipped_weights(game, name.lower()) if chooser == LEARNED else None
+        return Policy(text.lower(), chooser, weights, habits)
     if name.endswith(".npz") or "/" in name or os.path.isfile(name):  # noqa: PTH113 (never raises)
         return Policy(text, LEARNED, load_weights(Path(name), game.spec.name, feature_choices(game)), habits)
-    raise unknown("policy", name, BUILT_IN_POLICIES)
+    raise unknown("policy", name, POLICY_NAMES)
 
 
-_loaded: dict[tuple[str, str], Weights] = {}  # by game and preset
+def as_first_strong(name: str) -> str:
+    """Return a policy's name as it would now be written, if it was written when `strong` was `strong-1`."""
+    return re.sub(rf"(?i)^\s*{DEFAULT_POLICY}(?=\s*$|:)", FIRST_STRONG, name)
 
 
-def _shipped_weights(game: Game) -> Weights:
-    key = game.spec.name, game.kernel.trained_on
+_loaded: dict[tuple[str, str, str], Weights] = {}  # by game, preset and name
+
+
+def _shipped_weights(game: Game, name: str) -> Weights:
+    key = game.spec.name, game.kernel.trained_on, name
     if key not in _loaded:
         # Of two threads that load at once, both must get the same object.
         _loaded.setdefault(
-            key, load_weights(shipped_weights_path(game), game.spec.name, feature_choices(game))
+            key, load_weights(shipped_weights_path(game, name), game.spec.name, feature_choices(game))
         )
     return _loaded[key]
 

@@ -13,10 +13,10 @@ from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import Buffer, new_buffer
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
-from cbsim.games.named_policies import CARD_NETWORKS
-from cbsim.policies.lineup import Policy, line_up
+from cbsim.policies.lineup import line_up
 from cbsim.policies.observation import OBSERVATION_ROWS
 from cbsim.policies.play import play_turns
+from cbsim.policies.policy import Policy
 from cbsim.policies.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
 from cbsim.simd.llvm import LANES
 from cbsim.simd.rng import Rng
@@ -55,20 +55,30 @@ class Simulator:
 
     def _observe(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[tuple[int, Buffer, Scorer]]:
         """Yield each step in turn, with observations in which each mover has valued its moves."""
-        kernel, needs_inputs = self.game.kernel, not self.lineup.all_random
         observations = None
         for step in steps:
             if observations is None:
                 observations = new_buffer(len(batch.rows), OBSERVATION_ROWS)
-            kind = kernel.steps[step]
-            network = len(CARD_NETWORKS) + kernel.step_kinds.index(kind)
-            for trump_tried in range(kind.trumps_tried if needs_inputs else 1):
-                kernel.observe(batch.rows, observations, step, trump_tried, needs_inputs)
-                if len(self.lineup.shapes):
-                    write_network_values(
-                        batch.rows, observations, self.lineup, network, trump_tried, kind.gives_card
-                    )
+            kind = self.game.kernel.steps[step]
+            for trump_tried in range(kind.trumps_tried if self.lineup.needs_inputs else 1):
+                self.observe(batch, observations, step, trump_tried)
             yield step, observations, scorer_for(kind)
+
+    def observe(self, batch: DealBatch, observations: Buffer, step: int, trump_tried: int) -> None:
+        """Write each mover's observation of a step, with its policy's values for one trump suit."""
+        kernel, lineup = self.game.kernel, self.lineup
+        kernel.observe(batch.rows, observations, step, trump_tried, lineup.needs_inputs)
+        if len(lineup.words):
+            kind = kernel.steps[step]
+            write_network_values(
+                batch.rows, observations, lineup, kernel.step_kinds.index(kind), trump_tried, kind.gives_card
+            )
+
+    def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
+        """Play the first so many turns, with `basic` out to win every trick whatever it has bid."""
+        play_turns(
+            batch.rows, self.game.rules.trick_rules._replace(ducking=False), self.lineup, rng, 0, turns
+        )
 
     def play_cards(self, batch: DealBatch, rng: Rng, written: int = 0) -> None:
         """Finish and score deals whose play is started, and in which so many turns are already written."""

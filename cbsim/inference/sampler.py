@@ -9,7 +9,7 @@ from cbsim.games.simulator import Simulator
 from cbsim.inference.likelihood import Evidence
 from cbsim.inference.question import Question
 from cbsim.parallel import Block
-from cbsim.policies.lineup import RANDOM, Policy
+from cbsim.policies.policy import RANDOM, Policy
 from cbsim.simd.rng import Rng, rng_stream
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit

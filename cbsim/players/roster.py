@@ -9,7 +9,7 @@ from pathlib import Path
 from cbsim.core.numbers import read_seed
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
-from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
+from cbsim.games.named_policies import POLICY_NAMES, read_policy
 from cbsim.games.registry import load_game
 from cbsim.players.base import Player
 from cbsim.players.policy import PolicyPlayer
@@ -43,10 +43,10 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
         return _instance(_class_in(Path(in_file[1]), in_file[2]))
     if name.lower().partition(":")[0] == "search":
         return read_search_player(game, name, seed)
-    is_policy = name.lower() in BUILT_IN_POLICIES or re.search(r"[/\\=]|\.npz", name)
+    is_policy = name.lower() in POLICY_NAMES or re.search(r"[/\\=]|\.npz", name)
     if not is_policy and not os.path.isfile(name):  # noqa: PTH113 (never raises)
         raise unknown(
-            "player", name, [*BUILT_IN_POLICIES, "search", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"]
+            "player", name, [*POLICY_NAMES, "search", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"]
         )
     return PolicyPlayer(read_policy(game, name).name, seed)
 

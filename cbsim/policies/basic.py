@@ -7,6 +7,8 @@ from cbsim.core.cards import ACROSS, SEATS, SUIT_SHIFT
 from cbsim.core.ranking import TRUMP
 from cbsim.core.trick_rules import TrickRules
 from cbsim.engine.table import BEST_LED, BEST_RUFF, HELD, LED, LEGAL, big_counter_in, counters_in
+from cbsim.policies.candidates import CHOSEN
+from cbsim.policies.choosers import Shapes
 from cbsim.policies.deductions import (
     later_seat_may_ruff,
     partner_is_winning,
@@ -16,6 +18,7 @@ from cbsim.policies.deductions import (
     winning_cards,
     without_top,
 )
+from cbsim.policies.network import Words
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import (
     Lanes,
@@ -31,6 +34,7 @@ from cbsim.simd.lanes import (
     or_else,
     popcount,
     splat,
+    store,
     up_to,
     where,
 )
@@ -129,9 +133,11 @@ def _duck(table: Rows, rules: TrickRules, place: int, slot: int) -> Proposal:
     return card, where(losers != 0, priority, LAST_RESORT)
 
 
-@inline
-def basic_card(table: Rows, rules: TrickRules, place: int) -> Lanes:
-    """Return the code of a casual player's card: it cashes winners, wins cheaply, and ruffs low."""
+def choose_basic_card(
+    table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int
+) -> None:
+    """Choose a casual player's card: it cashes winners, wins cheaply, and ruffs low."""
+    place = turn % SEATS
     code = best = splat(0)
     partner_has_trick = _partner_has_trick(table, rules, place)
     ducking = wants_no_tricks(table, rules, place) if rules.ducking else splat(0)
@@ -146,4 +152,4 @@ def basic_card(table: Rows, rules: TrickRules, place: int) -> Lanes:
         better = (priority > best) & (load(table, LEGAL + slot) != 0)
         code = where(better, card | (slot << SUIT_SHIFT), code)
         best = where(better, priority, best)
-    return code
+    store(work, CHOSEN, code)

@@ -3,84 +3,106 @@
 A **sequence** is a run of cards that are as good as each other, because no rival card lies between them.
 """
 
+from collections.abc import Iterable
+
 from cbsim.core.cards import SUIT_SHIFT
-from cbsim.core.trick_rules import TrickRules
-from cbsim.engine.table import LEGAL, big_counter_in, counters_in
-from cbsim.policies.deductions import threats, unseen, winning_cards
 from cbsim.policies.network import NETWORK_ROWS, OUTPUTS, SUIT_OUTPUT
 from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Rows, highest, load, lowest, or_else, splat, store, up_to, where
+from cbsim.simd.lanes import Lanes, Rows, highest, load, lowest, maximum, or_else, splat, store, up_to, where
+from cbsim.simd.tracing import traced
 
-CANDIDATE = NETWORK_ROWS  # a work row, + OUTPUTS * slot + output: a card, or 0
+Candidates = tuple[Lanes, Lanes, Lanes, Lanes]  # each a card, or 0
+
+# A chooser's work rows, after those of its network. It has a **part** for each suit that it scores. Parts 1
+# to 3 are those slots, and part 0 is trumps, unless it is put to use for the suit led.
+CANDIDATE = NETWORK_ROWS  # + OUTPUTS * part + output
+FIRST_SLOT = CANDIDATE + 4 * OUTPUTS  # that of part 0
+ASKED = FIRST_SLOT + 1
+CHOSEN = ASKED + 1
+WORK_ROWS = CHOSEN + 1
 
 
-@inline
+@traced
 def _top_sequence(cards: Lanes, rivals: Lanes) -> Lanes:
     rivals_below_top = rivals & (up_to(cards) >> 1)
     return cards & ~up_to(rivals_below_top)
 
 
 @inline
-def write_candidates_to_win(table: Rows, rules: TrickRules, work: Rows, place: int, slot: int) -> Lanes:
-    """Write a slot's candidates for a game in which tricks are always welcome, and return how many there are.
+def candidates_to_win(legal: Lanes, winners: Lanes, threats: Lanes, leads: bool) -> Candidates:
+    """Return a suit's candidates in a game where tricks are always welcome.
 
     0 is the lowest card. 1 and 2 are the top two sequences of winners. 3 is the cheapest winner, or the third
     sequence if the lowest card wins. A card that loses the trick anyway, or that wins it no more surely than
     a lower one, is never a candidate, so the network cannot waste it. A lead is the top of its sequence, as
     is customary.
     """
-    row = CANDIDATE + OUTPUTS * slot
-    winners, rivals = winning_cards(table, rules, place, slot), threats(table, place, slot)
-    low = lowest(load(table, LEGAL + slot))
-    number = splat(0)
-    for output in range(1, OUTPUTS):
-        sequence = _top_sequence(winners, rivals)
-        if output == OUTPUTS - 1:
-            sequence = where((winners & low) == 0, lowest(winners), sequence)
-        store(work, row + output, lowest(sequence) if place else highest(sequence))
-        winners ^= sequence
-        low &= ~sequence
-        number -= sequence != 0
-    store(work, row, low)
-    return number - (low != 0)
+    first = _top_sequence(winners, threats)
+    after_first = winners ^ first
+    second = _top_sequence(after_first, threats)
+    after_second = after_first ^ second
+    third = _top_sequence(after_second, threats)
+    low = lowest(legal) & ~(first | second | third)
+    if leads:
+        return low, highest(winners), highest(after_first), highest(after_second)
+    lowest_loses = (winners & lowest(legal)) == 0
+    return low, lowest(first), lowest(second), lowest(where(lowest_loses, after_second, third))
 
 
 @inline
-def write_candidates_to_win_or_lose(
-    table: Rows, rules: TrickRules, work: Rows, place: int, slot: int
-) -> Lanes:
-    """Write a slot's candidates in a game where a high card can be a burden, and return their number.
+def candidates_to_win_or_lose(
+    legal: Lanes, winners: Lanes, unseen: Lanes, counters: Lanes, big_counter: Lanes
+) -> Candidates:
+    """Return a suit's candidates in a game where a high card can be a burden.
 
     0 is the lowest card, and 1 the highest. If only some cards would win, 2 is the highest loser and 3 the
     cheapest winner. Otherwise 2 is the top of the second sequence, and 3 is the big counter, or else the
     cheapest counter, or else the second lowest card.
     """
-    row = CANDIDATE + OUTPUTS * slot
-    legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
     low, high = lowest(legal), highest(legal)
     between = legal & ~low & ~high
     only_some_win = (winners != 0) & (winners != legal)
-    counters = or_else(between & big_counter_in(rules, slot), between & counters_in(rules, slot))
-    lower = lowest(where(only_some_win, winners, or_else(counters, between))) & between
-    top_cards = where(only_some_win, winners, _top_sequence(legal, unseen(table, slot)))
+    with_points = or_else(between & big_counter, between & counters)
+    lower = lowest(where(only_some_win, winners, or_else(with_points, between))) & between
+    top_cards = where(only_some_win, winners, _top_sequence(legal, unseen))
     upper = highest(legal & ~top_cards) & between & ~lower
-    store(work, row, low & ~high)
-    store(work, row + 1, high)
-    store(work, row + 2, upper)
-    store(work, row + 3, lower)
-    return -((low != high) + (high != 0) + (upper != 0) + (lower != 0))
+    return low & ~high, high, upper, lower
 
 
 @inline
-def best_candidate(work: Rows) -> Lanes:
-    """Return the code of the candidate with the highest output.
+def write_candidates(work: Rows, part: int, candidates: Candidates) -> Lanes:
+    """Write a part's candidates, and return how many there are."""
+    number = splat(0)
+    for output in range(OUTPUTS):
+        store(work, CANDIDATE + OUTPUTS * part + output, candidates[output])
+        number -= candidates[output] != 0
+    return number
 
-    A lane with one candidate takes it whatever its output, so slots that the network skipped do no harm.
+
+@traced
+def has_candidate(work: Rows, part: int) -> Lanes:
+    row = CANDIDATE + OUTPUTS * part
+    return (load(work, row) | load(work, row + 1) | load(work, row + 2) | load(work, row + 3)) != 0
+
+
+def best_among(work: Rows, indices: Iterable[int]) -> Lanes:
+    """Return the code of the candidate with the highest output, or of the last of several. It is for tracing.
+
+    A lane with one candidate takes it whatever its output, so parts that the network skipped do no harm.
     """
-    code, best = splat(0), splat(-0x8000)
-    for index in range(4 * OUTPUTS):
+    entrants = []
+    for index in indices:
         card, output = load(work, CANDIDATE + index), load(work, SUIT_OUTPUT + index)
-        worse = (card == 0) | (output < best)
-        code = where(worse, code, card | ((index // OUTPUTS) << SUIT_SHIFT))
-        best = where(worse, best, output)
-    return code
+        slot = splat(index // OUTPUTS) if index >= OUTPUTS else load(work, FIRST_SLOT)
+        entrants.append((where(card != 0, maximum(output, -0x7FFF), -0x8000), card | (slot << SUIT_SHIFT)))
+    while len(entrants) > 1:  # a knockout, because a running best would wait on each comparison in turn
+        pairs = zip(entrants[::2], entrants[1::2], strict=False)
+        winners = [(maximum(a, b), where(a > b, first, second)) for (a, first), (b, second) in pairs]
+        entrants = winners + entrants[2 * len(winners) :]
+    output, code = entrants[0]
+    return code & (output != -0x8000)
+
+
+@traced
+def best_candidate(work: Rows) -> Lanes:
+    return best_among(work, range(4 * OUTPUTS))

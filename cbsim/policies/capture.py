@@ -1,43 +1,142 @@
-"""The stages that show training, and tests, exactly what a network is given."""
+"""The stages that show training, and tests, exactly what the networks are given and what they answer."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS
+from cbsim.core.cards import SEATS, SUIT_SHIFT
 from cbsim.core.trick_rules import TrickRules
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.layout import ME
+from cbsim.engine.buffers import Buffer, new_buffer
 from cbsim.engine.legal_moves import load_legal_moves, make_move
-from cbsim.engine.table import HANDS_ROWS, PLACE_SEAT, TABLE_ROWS, reset
-from cbsim.policies.card_encoder import encode_turn
-from cbsim.policies.hand_features import encode_observation
-from cbsim.policies.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS
-from cbsim.simd.jit import stage
-from cbsim.simd.lanes import load, scratch, splat, store
+from cbsim.engine.table import HANDS_ROWS, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, reset
+from cbsim.policies.candidates import ASKED, CANDIDATE, FIRST_SLOT, WORK_ROWS
+from cbsim.policies.choosers import call_chooser, call_evaluator
+from cbsim.policies.lineup import Lineup
+from cbsim.policies.network import MOST_PAIRS, OUTPUTS, SHAPE_EVALUATOR, SUIT_OUTPUT, Words
+from cbsim.policies.policy import LEARNED
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Rows, load, scratch, splat, store
 from cbsim.simd.llvm import LANES
 
+INPUT_PARTS = 5  # the seat, and then the four suits
+_BYTES_IN_A_PART = 2 * LANES * MOST_PAIRS
+
+
+class CapturedTurns(NamedTuple):
+    """Turns at which a seat had more than one candidate. Every array starts with an index of those."""
+
+    deals: NDArray[np.int64]  # in the batch
+    turns: NDArray[np.int64]
+    seats: NDArray[np.int64]
+    inputs: NDArray[np.uint8]  # [turn, part, input]; those of a suit with no candidate mean nothing
+    codes: NDArray[np.int16]  # [turn, OUTPUTS * suit's part + output]: each candidate, or 0
+    outputs: NDArray[np.int16]  # likewise
+
+
+def capture_turns(
+    deals: Buffer, rules: TrickRules, lineup: Lineup, input_bytes: NDArray[np.int64]
+) -> CapturedTurns:
+    """Replay finished deals, and capture the choices of the lineup's first policy, which has weights."""
+    most = len(deals) * LANES * SEATS * rules.hand_size
+    captured = CapturedTurns(
+        np.empty(most, np.int64),
+        np.empty(most, np.int64),
+        np.empty(most, np.int64),
+        np.zeros((most, INPUT_PARTS, input_bytes.shape[1]), np.uint8),
+        np.empty((most, 4 * OUTPUTS), np.int16),
+        np.empty((most, 4 * OUTPUTS), np.int16),
+    )
+    work = _blank_work()
+    found = _capture_turns(deals, rules, lineup, work, work.view(np.uint8).ravel(), input_bytes, captured)
+    return CapturedTurns._make(array[:found] for array in captured)
+
+
+@inline
+def _copy_inputs(
+    work_bytes: NDArray[np.uint8], part: int, offsets: NDArray[np.int64], inputs: NDArray[np.uint8]
+) -> None:
+    for number in range(len(offsets)):
+        # An unsigned index spares numba its check for a negative one.
+        inputs[part, number] = work_bytes[np.uint64(_BYTES_IN_A_PART * part + offsets[number])]
+
 
 @stage
-def capture_turn(deals: Buffer, rules: TrickRules, encoder: int, turn: int, work: Buffer) -> None:
-    """Replay up to a turn, whose seat becomes the asking one. Leave its inputs and candidates in `work`."""
-    hands, table = scratch(HANDS_ROWS), scratch(TABLE_ROWS)
+def _capture_turns(
+    deals: Buffer,
+    rules: TrickRules,
+    lineup: Lineup,
+    work: Rows,
+    work_bytes: NDArray[np.uint8],
+    input_bytes: NDArray[np.int64],
+    captured: CapturedTurns,
+) -> int:
+    hands, table, counts = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(1)
+    chooser, shapes, found = lineup.choosers[LEARNED], lineup.card_shapes[LEARNED], 0
     for group in range(len(deals)):
-        deal = deals[group]
-        reset(deal, hands, table)
-        for earlier in range(turn):
-            make_move(deal, hands, table, rules, earlier, True)
-        load_legal_moves(hands, table, rules, turn)
-        encode_turn(table, rules, encoder, work[group], turn, splat(-1))
-        store(deal, ME, load(table, PLACE_SEAT + turn % SEATS))
+        reset(deals[group], hands, table, rules)
+        for turn in range(SEATS * (rules.hand_size - 1)):
+            place = turn % SEATS
+            load_legal_moves(hands, table, rules, turn)
+            store(work, ASKED, load(table, PLACE_POLICY + place) == 0)
+            call_chooser(chooser, table, rules, lineup.words, shapes, work, turn)
+            candidates = splat(0)
+            for index in range(4 * OUTPUTS):
+                candidates -= load(work, CANDIDATE + index) != 0
+            store(counts, 0, candidates & load(work, ASKED))
+            for lane in range(LANES):
+                if counts[0, lane] < 2:
+                    continue
+                captured.deals[found], captured.turns[found] = LANES * group + lane, turn
+                captured.seats[found] = table[PLACE_SEAT + place, lane]
+                _copy_inputs(work_bytes, 0, input_bytes[lane], captured.inputs[found])
+                for part in range(4):
+                    slot, cards = part if part else work[FIRST_SLOT, lane], 0
+                    for index in range(OUTPUTS * part, OUTPUTS * (part + 1)):
+                        card = work[CANDIDATE + index, lane]
+                        captured.codes[found, index] = (card | (slot << SUIT_SHIFT)) * (card != 0)
+                        captured.outputs[found, index] = work[SUIT_OUTPUT + index, lane]
+                        cards |= card
+                    if cards:
+                        _copy_inputs(work_bytes, 1 + part, input_bytes[lane], captured.inputs[found])
+                found += 1
+            make_move(deals[group], hands, table, rules, turn, True)
+    return found
+
+
+def capture_step(
+    observations: Buffer, lineup: Lineup, kind: int, input_bytes: NDArray[np.int64], deals: NDArray[np.intp]
+) -> NDArray[np.uint8]:
+    """Return the inputs that the first policy's network for a kind of step has, as [deal, part, input]."""
+    work = _blank_work()
+    inputs = np.empty((len(deals), INPUT_PARTS, input_bytes.shape[1]), np.uint8)
+    shape = lineup.step_shapes[LEARNED, kind]
+    _capture_step(
+        observations, lineup.words, shape, deals, work, work.view(np.uint8).ravel(), input_bytes, inputs
+    )
+    return inputs
+
+
+def _blank_work() -> Rows:
+    work = new_buffer(1, WORK_ROWS)[0]
+    work[:] = 0
+    return np.asarray(work)
 
 
 @stage
-def capture_observations(observations: Buffer, seat_pairs: int, work: Buffer) -> None:
-    for group in range(len(observations)):
-        encode_observation(observations[group], work[group], seat_pairs)
-
-
-def captured_inputs(work: Buffer, lanes: NDArray[np.intp]) -> NDArray[np.uint8]:
-    """Return these lanes' inputs as [lane, part, input]. Part 0 is the seat, and parts 1 to 4 the slots."""
-    pairs = work[lanes // LANES, SEAT_INPUTS : SUIT_INPUTS + 4 * MOST_PAIRS, lanes % LANES]
-    return pairs.astype("<i2", order="C").view(np.uint8).reshape(len(lanes), 5, 2 * MOST_PAIRS)
+def _capture_step(
+    observations: Buffer,
+    words: Words,
+    shape: NDArray[np.int64],
+    deals: NDArray[np.intp],
+    work: Rows,
+    work_bytes: NDArray[np.uint8],
+    input_bytes: NDArray[np.int64],
+    inputs: NDArray[np.uint8],
+) -> None:
+    for number in range(len(deals)):
+        group = deals[number] // LANES
+        if number == 0 or group != deals[number - 1] // LANES:
+            call_evaluator(shape[SHAPE_EVALUATOR], observations[group], words, shape, work)
+        for part in range(INPUT_PARTS):
+            _copy_inputs(work_bytes, part, input_bytes[deals[number] % LANES], inputs[number])

@@ -3,8 +3,8 @@
 from cbsim.core.cards import ACE, JACK, KING, QUEEN
 from cbsim.core.ranking import TRUMP
 from cbsim.policies.network import ONE
-from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, load, maximum, minimum, popcount, splat
+from cbsim.simd.tracing import traced
 
 # A player's round figures, in tenths of a trick.
 FOR_SIDE_ACE, FOR_SIDE_KING, FOR_SIDE_QUEEN = 9, 6, 2
@@ -14,13 +14,12 @@ FOR_LONG_TRUMP, FOR_RUFF = 9, 6
 CAUTION = 3
 
 
-@inline
 def _has_honour(held: Lanes, card: int, shortest: int, longest: int) -> Lanes:
     """Return a mask: a suit has this card, is long enough to guard it, and is too short to be ruffed."""
     return ((held & card) != 0) & (popcount(held) >= shortest) & (popcount(held) <= longest)
 
 
-@inline
+@traced
 def counted_tricks(rows: Rows, hand: int) -> Lanes:
     """Return a hand's tricks in units of `ONE`: guarded honours, long trumps, and ruffs in short suits."""
     trumps = load(rows, hand + TRUMP)

@@ -22,19 +22,20 @@ from cbsim.engine.table import (
 )
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, above, load, splat, up_to, where
+from cbsim.simd.tracing import traced
 
 
-@inline
+@traced
 def without_top(cards: Lanes) -> Lanes:
     return cards & (up_to(cards) >> 1)
 
 
-@inline
+@traced
 def unseen(table: Rows, slot: int) -> Lanes:
     return load(table, UNPLAYED + slot) & ~load(table, HELD + slot)
 
 
-@inline
+@traced
 def may_hold(table: Rows, place: int, slot: int) -> Lanes:
     """Return the unseen cards of a slot that another place's play has not ruled out."""
     return load(table, CAN_HOLD + 4 * slot + place) & unseen(table, slot)

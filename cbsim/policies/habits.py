@@ -3,12 +3,15 @@
 A habit of leading narrows the legal cards from which a policy then chooses, unless that leaves none.
 """
 
+import numpy as np
+
 from cbsim.core.cards import ACE
 from cbsim.core.ranking import TRUMP
 from cbsim.engine.table import HELD, LEGAL, PLACE_BID, PLACE_POLICY, PLACE_TRICKS
-from cbsim.policies.lineup import HABIT_ACES, HABIT_LONG, HABIT_MADE, LEAD_LAST, Lineup, policy_setting
+from cbsim.policies.choosers import EXAMPLE_ROWS
 from cbsim.policies.network import ONE
-from cbsim.simd.jit import inline
+from cbsim.policies.policy import HABIT_ACES, HABIT_LONG, HABIT_MADE, LEAD_LAST, Settings, policy_setting
+from cbsim.simd.jit import Prototype
 from cbsim.simd.lanes import (
     Lanes,
     Rows,
@@ -24,9 +27,14 @@ from cbsim.simd.lanes import (
     store,
     where,
 )
+from cbsim.simd.tracing import traced
+
+# The play calls `narrow_leads` by address, so it is compiled only for a policy with such a habit.
+NARROWING_PROTOTYPE = Prototype(EXAMPLE_ROWS, np.zeros((2, 2), np.int64))
+call_narrowing = NARROWING_PROTOTYPE.call
 
 
-@inline
+@traced
 def habitual_bid(tricks: Lanes, legal_bids: Lanes, offset: Lanes, fixed: Lanes) -> Lanes:
     """Return the count of tricks, in units of `ONE`, from which a seat with these habits bids."""
     # The offset applies to the bid that would have been made, so the count is first made a legal one.
@@ -35,7 +43,7 @@ def habitual_bid(tricks: Lanes, legal_bids: Lanes, offset: Lanes, fixed: Lanes) 
     return where(fixed != 0, fixed * ONE, minimum(tricks + offset * ONE, 16 * ONE))
 
 
-@inline
+@traced
 def _narrow(table: Rows, habit: Lanes, in_1: Lanes, in_2: Lanes, in_3: Lanes) -> None:
     """Keep just these cards of the three side suits for LEAD_FIRST, or all the other cards for LEAD_LAST."""
     avoid = habit == LEAD_LAST
@@ -50,12 +58,11 @@ def _narrow(table: Rows, habit: Lanes, in_1: Lanes, in_2: Lanes, in_3: Lanes) ->
     store(table, LEGAL + 3, where(applies, in_3, load(table, LEGAL + 3)))
 
 
-@inline
-def narrow_leads(table: Rows, lineup: Lineup) -> None:
+def narrow_leads(table: Rows, settings: Settings) -> None:
     policy = load(table, PLACE_POLICY)
-    low_when_made = policy_setting(lineup, policy, HABIT_MADE)
-    aces = policy_setting(lineup, policy, HABIT_ACES)
-    long_suit = policy_setting(lineup, policy, HABIT_LONG)
+    low_when_made = policy_setting(settings, policy, HABIT_MADE)
+    aces = policy_setting(settings, policy, HABIT_ACES)
+    long_suit = policy_setting(settings, policy, HABIT_LONG)
     if not any_lane((low_when_made | aces | long_suit) != 0):
         return
     held_1, held_2, held_3 = load(table, HELD + 1), load(table, HELD + 2), load(table, HELD + 3)

@@ -1,102 +1,72 @@
-"""Policies, and the lineup that hands several of them to compiled code."""
+"""The lineup, which hands several policies to compiled code."""
 
+import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS
-from cbsim.policies.network import SHAPE_ENCODER, SHAPE_SIZE, Words
+from cbsim.engine.buffers import aligned_copy
+from cbsim.policies.basic import choose_basic_card
+from cbsim.policies.choosers import CHOOSER_PROTOTYPE
+from cbsim.policies.habits import NARROWING_PROTOTYPE, narrow_leads
+from cbsim.policies.network import SHAPE_SIZE, Words
+from cbsim.policies.policy import BASIC, HABIT_ACES, LEARNED, Policy, Settings
 from cbsim.policies.weights import Weights
-from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, splat, where
-
-# What makes a policy's choices. In a lineup, its nth set of weights is LEARNED + n.
-RANDOM, BASIC, LEARNED = range(3)
-
-# The columns of a lineup's settings: what chooses, and then the fields of `Habits`.
-CHOOSER, HABIT_OFFSET, HABIT_CALL, HABIT_ACES, HABIT_LONG, HABIT_MADE = range(6)
-LEAD_FIRST, LEAD_LAST = 1, 2  # the values of a habit of leading
-
-
-class Habits(NamedTuple):
-    """Ways of departing from a policy, named as users write them. Zero is no departure."""
-
-    offset: int = 0  # bid so many more
-    call: int = 0  # always bid this
-    aces: int = 0  # when to lead a side ace
-    long: int = 0  # when to lead the longest side suit
-    made: int = 0  # lead the lowest side card once the bid is made
-
-
-NO_HABITS = Habits()
-
-
-@dataclass(frozen=True)
-class Policy:
-    name: str
-    chooser: int
-    weights: Weights | None = None
-    habits: Habits = NO_HABITS
 
 
 class Lineup(NamedTuple):
-    settings: NDArray[np.int64]  # [policy, column]
-    shapes: NDArray[np.int64]  # [set of weights, network, part of its shape]
+    settings: Settings
+    choosers: NDArray[np.int64]  # the address of each card chooser that is at the table, by its setting, or 0
+    narrow_leads: int  # its address, if any policy has a habit of leading
+    card_shapes: NDArray[np.int64]  # [chooser, network, part of its shape]
+    step_shapes: NDArray[np.int64]
     words: Words  # every network's weights
-    # Those of the card networks. A tuple's length is compiled in, so the usual single one costs no loop.
-    encoders: tuple[int, ...]
-
-    @property
-    def all_random(self) -> bool:
-        return bool((self.settings[:, CHOOSER] == RANDOM).all())
+    needs_inputs: bool  # some policy is more than `random` with no habits
 
 
 def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
     """Return the lineup of the distinct policies, and the index in it of each one given."""
     distinct = list(dict.fromkeys(policies))
-    all_weights = list(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
-    settings = [
-        (LEARNED + all_weights.index(policy.weights) if policy.weights else policy.chooser, *policy.habits)
-        for policy in distinct
+    all_weights = tuple(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
+    choosers = [
+        LEARNED + all_weights.index(each.weights) if each.weights else each.chooser for each in distinct
     ]
-    networks_each = len(all_weights[0].networks) if all_weights else 0
-    shapes = np.zeros((len(all_weights), networks_each, SHAPE_SIZE), np.int64)
-    words = [np.zeros(0, np.int32)]
-    start = 0
-    for n, weights in enumerate(all_weights):
-        for index, (name, network) in enumerate(weights.networks.items()):
-            features = weights.features[name]
-            shapes[n, index] = (
-                start,
-                network.width,
-                len(features.seat) // 2,
-                len(features.suit) // 2,
-                features.encoder,
-            )
-            words.append(weights.words[index])
-            start += len(weights.words[index])
-    encoders = sorted(set(shapes[:, :SEATS, SHAPE_ENCODER].ravel().tolist())) or [0]
-    lineup = Lineup(np.array(settings, np.int64), shapes, np.concatenate(words), tuple(encoders))
+    settings = np.array(
+        [(chooser, *each.habits) for chooser, each in zip(choosers, distinct, strict=True)], np.int64
+    )
+    basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if BASIC in choosers else 0
+    lineup = Lineup(
+        settings,
+        np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
+        NARROWING_PROTOTYPE.address(narrow_leads) if settings[:, HABIT_ACES:].any() else 0,
+        *_networks_of(all_weights),
+        needs_inputs=bool(settings.any()),
+    )
     return lineup, [distinct.index(policy) for policy in policies]
 
 
-@inline
-def any_policy_needs_inputs(lineup: Lineup) -> bool:
-    """Return whether any policy is more than `random` with no habits, whose settings are all zero."""
-    found = False
-    for policy in range(len(lineup.settings)):
-        for column in range(len(lineup.settings[policy])):
-            found |= lineup.settings[policy, column] != 0
-    return found
-
-
-@inline
-def policy_setting(lineup: Lineup, policy: Lanes, column: int) -> Lanes:
-    """Return one setting of each lane's policy."""
-    value = splat(lineup.settings[0, column])
-    for index in range(1, len(lineup.settings)):
-        value = where(policy == index, lineup.settings[index, column], value)
-    return value
+@functools.lru_cache(8)  # a batch lines up the same weights for every hand
+def _networks_of(all_weights: tuple[Weights, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64], Words]:
+    """Return the shapes of the card networks and of those for steps, and the words that they point into."""
+    every_kind = max((len(weights.features.steps) for weights in all_weights), default=0)
+    most = max((len(weights.features.cards.networks) for weights in all_weights), default=0)
+    card_shapes, step_shapes = (
+        np.zeros((LEARNED + len(all_weights), networks, SHAPE_SIZE), np.int64)
+        for networks in (most, every_kind)
+    )
+    words, start = [np.zeros(0, np.int32)], 0
+    for chooser, weights in enumerate(all_weights, LEARNED):
+        cards, steps = weights.features
+        for shapes, feature_sets in (card_shapes, cards.networks), (step_shapes, steps):
+            for number, (name, features) in enumerate(feature_sets.items()):
+                evaluator = steps[name].evaluator if name in steps else 0
+                shapes[chooser, number] = (
+                    start,
+                    *features.kernel_shape(weights.networks[name].width),
+                    evaluator,
+                )
+                words.append(weights.words[name])
+                start += len(words[-1])
+    return card_shapes, step_shapes, aligned_copy(np.concatenate(words))

@@ -1,4 +1,4 @@
-"""The network, evaluated in the lanes with 8-bit weights.
+"""The dense network, evaluated in the lanes with 8-bit weights. The lookup network shares its output layer.
 
 One hidden layer scores one suit, from inputs about that suit and about the seat. Trumps have their own
 weights, and the side suits share theirs. Inputs are small counts, two to a lane, so that one
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, load, maximum, minimum, splat, store
-from cbsim.simd.llvm import LANES, VECTOR, broadcast, multiply_pairs, primitive
+from cbsim.simd.llvm import LANES, PAIR_MULTIPLIES, VECTOR, broadcast, cpu_has, multiply_pairs, vector_type
+from cbsim.simd.tracing import primitive, traced
 
 Words = NDArray[np.int32]  # packed weights
 
@@ -39,50 +40,62 @@ HIDDEN = SEAT_SUMS + WIDEST  # + pair of units
 NETWORK_ROWS = HIDDEN + WIDEST // 2
 
 # A network's shape, as compiled code is given it: where its weights begin among the words, its hidden units,
-# its pairs of inputs, and the `encoder` of its feature set.
-SHAPE_START, SHAPE_WIDTH, SHAPE_SEAT_PAIRS, SHAPE_SUIT_PAIRS, SHAPE_ENCODER, SHAPE_SIZE = range(6)
+# its rows of inputs, and for a step the address of its evaluator.
+SHAPE_START, SHAPE_WIDTH, SHAPE_SEAT_ROWS, SHAPE_SUIT_ROWS, SHAPE_EVALUATOR, SHAPE_SIZE = range(6)
 
 
 class Network(NamedTuple):
-    """Weights, by class of suit."""
+    """Weights. The shapes are a dense network's, and then a lookup network's."""
 
-    seat: NDArray[Any]  # [class, input, unit]
-    suit: NDArray[Any]  # [class, input, unit]
-    output: NDArray[Any]  # [class, unit, output]
+    seat: NDArray[Any]  # [class of suit, input, unit], or [input, value, unit]
+    suit: NDArray[Any]  # likewise
+    output: NDArray[Any]  # [class of suit, unit, output], or [unit, output]
 
     @property
     def width(self) -> int:
         return int(self.seat.shape[2])
 
 
-def pack_weights(network: Network) -> Words:
-    """Return 8-bit weights in the order that `forward` reads them. Each word holds one pair, twice."""
-
-    def in_reading_order(weights: NDArray[np.int8]) -> NDArray[np.int8]:
-        inputs, units = weights.shape
-        blocks = weights.reshape(inputs // 2, 2, units // UNITS_AT_ONCE, UNITS_AT_ONCE)
-        pairs = blocks.transpose(2, 0, 3, 1)  # [four units, pair, unit, which of the pair]
-        return np.tile(pairs, 2).reshape(-1)
-
-    layers = [in_reading_order(layer[suit_class]) for suit_class in range(SUIT_CLASSES) for layer in network]
-    return np.concatenate(layers).view("<i4").astype(np.int32)
+def cpu_multiplies_pairs() -> bool:
+    return any(map(cpu_has, PAIR_MULTIPLIES))
 
 
-def _dot_pair(b: Any, inputs: Any, words: Any, index: Any) -> Any:
-    word = b.load(words.pointer(index, ir.IntType(32)))
-    weights = b.bitcast(broadcast(b, word, LANES // 2), VECTOR)
-    if native := multiply_pairs(b, inputs, weights):
-        return native
-    # Inputs stay under 128, so that instruction never saturates, and this gives just the same sums.
-    eight = VECTOR([8] * LANES)
-    low = b.mul(b.and_(inputs, VECTOR([0xFF] * LANES)), b.ashr(b.shl(weights, eight), eight))
-    high = b.mul(b.lshr(inputs, eight), b.ashr(weights, eight))
-    return b.add(low, high)
+def pair_words(weights: NDArray[np.int8], paired: bool) -> Words:
+    """Return weights[input, unit] in the order that `_add_products` reads them, with a pair in each word.
+
+    For a CPU that multiplies `paired` bytes, the word holds the pair twice. Any other multiplies whole lanes.
+    A lane is x + 256y, so ax + by is a times the lane, plus (b - 256a) times y, and the word holds those two.
+    That spares ARM the unpacking of x and of the weights, which would be a third of its loop.
+    """
+    inputs, units = weights.shape
+    blocks = weights.reshape(inputs // 2, 2, units // UNITS_AT_ONCE, UNITS_AT_ONCE)
+    pairs = blocks.transpose(2, 0, 3, 1).reshape(-1, 2)  # [four units, pair, unit], and which of the pair
+    factors = np.tile(pairs, 2) if paired else (pairs @ [[1, -256], [0, 1]]).astype(np.int16)
+    return factors.ravel().view(np.int32)
 
 
-@primitive(_dot_pair, indices=(2,))
-def dot_pair(inputs: Lanes, words: Words, index: int) -> Lanes:
-    """Return a pair of inputs times a pair of weights, summed."""
+def pack_dense(network: Network, paired: bool) -> Words:
+    layers = [layer[suit_class] for suit_class in range(SUIT_CLASSES) for layer in network]
+    return np.concatenate([pair_words(layer, paired) for layer in layers])
+
+
+def _dot_pair(b: Any, inputs: Any, words: Any, index: Any, unit: Any) -> Any:
+    first = words.pointer(index, ir.IntType(32))
+    if cpu_multiplies_pairs():
+        weights = broadcast(b, b.load(b.gep(first, [unit])), LANES // 2)
+        # Inputs stay under 128, so this never saturates, and every CPU has just the same sums.
+        return multiply_pairs(b, inputs, b.bitcast(weights, VECTOR))
+    # One load brings all four units' factors, and ARM multiplies by an element of that register.
+    factors = b.load(b.bitcast(first, vector_type(16, 2 * UNITS_AT_ONCE).as_pointer()), align=4)
+    of_lane, of_second = (
+        broadcast(b, b.extract_element(factors, b.add(b.add(unit, unit), unit.type(n)))) for n in (0, 1)
+    )
+    return b.add(b.mul(inputs, of_lane), b.mul(b.lshr(inputs, VECTOR([8] * LANES)), of_second))
+
+
+@primitive(_dot_pair)
+def dot_pair(inputs: Lanes, words: Words, index: int, unit: int) -> Lanes:
+    """Return a pair of inputs times one unit's pair of weights, summed. Four units' begin at `index`."""
 
 
 FourSums = tuple[Lanes, Lanes, Lanes, Lanes]
@@ -95,20 +108,20 @@ def _add_products(work: Rows, row: int, pairs: int, words: Words, start: int, su
     for pair in range(pairs):
         inputs = load(work, row + pair)
         first = start + UNITS_AT_ONCE * pair
-        a += dot_pair(inputs, words, first)
-        b += dot_pair(inputs, words, first + 1)
-        c += dot_pair(inputs, words, first + 2)
-        d += dot_pair(inputs, words, first + 3)
+        a += dot_pair(inputs, words, first, 0)
+        b += dot_pair(inputs, words, first, 1)
+        c += dot_pair(inputs, words, first, 2)
+        d += dot_pair(inputs, words, first, 3)
     return a, b, c, d
 
 
 @inline
-def _load_sums(work: Rows, row: int) -> FourSums:
+def load_sums(work: Rows, row: int) -> FourSums:
     return load(work, row), load(work, row + 1), load(work, row + 2), load(work, row + 3)
 
 
 @inline
-def _store_sums(work: Rows, row: int, sums: FourSums) -> None:
+def store_sums(work: Rows, row: int, sums: FourSums) -> None:
     store(work, row, sums[0])
     store(work, row + 1, sums[1])
     store(work, row + 2, sums[2])
@@ -116,6 +129,15 @@ def _store_sums(work: Rows, row: int, sums: FourSums) -> None:
 
 
 @inline
+def write_outputs(work: Rows, pairs: int, words: Words, start: int, part: int, outputs: int) -> None:
+    """Fill a part's first so many outputs from the hidden units. LLVM then works out no others."""
+    zeros = splat(0), splat(0), splat(0), splat(0)
+    sums = _add_products(work, HIDDEN, pairs, words, start, zeros)
+    for output in range(outputs):
+        store(work, SUIT_OUTPUT + OUTPUTS * part + output, sums[output])
+
+
+@traced
 def _clipped_relu(total: Lanes) -> Lanes:
     return minimum(maximum(total >> HIDDEN_SHIFT, 0), HIDDEN_MOST)
 
@@ -123,7 +145,7 @@ def _clipped_relu(total: Lanes) -> Lanes:
 @inline
 def forward(work: Rows, words: Words, shape: NDArray[np.int64], slots: int) -> None:
     """Fill the outputs of the slots whose bits are set, from the inputs in `work`."""
-    width, seat_pairs, suit_pairs = shape[SHAPE_WIDTH], shape[SHAPE_SEAT_PAIRS], shape[SHAPE_SUIT_PAIRS]
+    width, seat_pairs, suit_pairs = shape[SHAPE_WIDTH], shape[SHAPE_SEAT_ROWS], shape[SHAPE_SUIT_ROWS]
     words_in_class = width * (seat_pairs + suit_pairs + OUTPUTS // 2)
     zeros = splat(0), splat(0), splat(0), splat(0)
     class_summed = -1
@@ -140,12 +162,11 @@ def forward(work: Rows, words: Words, shape: NDArray[np.int64], slots: int) -> N
                 sums = _add_products(
                     work, SEAT_INPUTS, seat_pairs, words, seat_start + unit * seat_pairs, zeros
                 )
-                _store_sums(work, SEAT_SUMS + unit, sums)
+                store_sums(work, SEAT_SUMS + unit, sums)
         inputs = SUIT_INPUTS + MOST_PAIRS * slot
         for unit in range(0, width, UNITS_AT_ONCE):
-            sums = _load_sums(work, SEAT_SUMS + unit)
+            sums = load_sums(work, SEAT_SUMS + unit)
             a, b, c, d = _add_products(work, inputs, suit_pairs, words, suit_start + unit * suit_pairs, sums)
             store(work, HIDDEN + (unit >> 1), _clipped_relu(a) | (_clipped_relu(b) << 8))
             store(work, HIDDEN + (unit >> 1) + 1, _clipped_relu(c) | (_clipped_relu(d) << 8))
-        outputs = _add_products(work, HIDDEN, width >> 1, words, output_start, zeros)
-        _store_sums(work, SUIT_OUTPUT + OUTPUTS * slot, outputs)
+        write_outputs(work, width >> 1, words, output_start, slot, OUTPUTS)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cbsim.core.cards import SUIT_SHIFT
-from cbsim.policies.features import FeatureSet
+from cbsim.policies.features import StepFeatures
 from cbsim.policies.network import OUTPUTS
-from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Operand, Rows, highest, load, lowest, splat, store
+from cbsim.simd.tracing import traced
 
 MOVER = 0
 LEGAL_MOVES = 1  # a bit for each move or candidate; none in a deal where this step does not arise
@@ -60,7 +60,7 @@ class StepKind:
     """
 
     name: str  # of its network, in a weights file
-    features: tuple[FeatureSet, ...]  # the sets that its network may have, oldest first
+    features: tuple[StepFeatures, ...]  # the sets that its network may have, oldest first
     moves: tuple[MoveScore, ...] = ()  # none, if the move is a card to give away
     trumps_tried: int = 1  # the hand is observed once for each trump suit that the mover could choose
 
@@ -71,14 +71,18 @@ class StepKind:
     def gives_card(self) -> bool:
         return not self.moves
 
+    @property
+    def move_scores(self) -> tuple[MoveScore, ...]:
+        return self.moves or tuple(map(MoveScore, range(GIVE_CANDIDATES)))
 
-@inline
+
+@traced
 def begin_observation(observation: Rows, mover: Operand, legal_moves: Operand) -> None:
     store(observation, MOVER, mover)
     store(observation, LEGAL_MOVES, legal_moves)
 
 
-@inline
+@traced
 def write_give_candidates(observation: Rows) -> None:
     """Write each suit's candidates to give: the highest, the lowest, and the next two from the top."""
     legal = splat(0)

@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import pick, random_card
 from cbsim.engine.layout import FORCED_MOVE, ME, MOVE, POLICY
+from cbsim.policies.choosers import call_evaluator
 from cbsim.policies.habits import habitual_bid
-from cbsim.policies.hand_features import encode_observation
-from cbsim.policies.lineup import CHOOSER, HABIT_CALL, HABIT_OFFSET, LEARNED, RANDOM, Lineup, policy_setting
+from cbsim.policies.lineup import Lineup
 from cbsim.policies.network import (
     NETWORK_ROWS,
     ONE,
     ONE_BITS,
     OUTPUTS,
-    SHAPE_SEAT_PAIRS,
+    SHAPE_EVALUATOR,
     SUIT_OUTPUT,
-    forward,
 )
 from cbsim.policies.observation import (
     GIVABLE,
@@ -29,9 +28,9 @@ from cbsim.policies.observation import (
     MOVER,
     VALUE,
     VALUES_PER_TRUMP,
-    MoveScore,
     StepKind,
 )
+from cbsim.policies.policy import CHOOSER, HABIT_CALL, HABIT_OFFSET, LEARNED, RANDOM, policy_setting
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import (
     Lanes,
@@ -64,27 +63,27 @@ class Scorer(NamedTuple):
 
 @functools.cache
 def scorer_for(kind: StepKind) -> Scorer:
-    moves = kind.moves or [MoveScore(candidate) for candidate in range(GIVE_CANDIDATES)]
-    terms = [(move.value, move.slope, round(move.cost * 2**GAP_BITS)) for move in moves]
+    terms = [(move.value, move.slope, round(move.cost * 2**GAP_BITS)) for move in kind.move_scores]
     return Scorer(np.array(terms, np.int64), kind.gives_card)
 
 
 @stage
 def write_network_values(
-    deals: Buffer, observations: Buffer, lineup: Lineup, network: int, trump_tried: int, gives_card: bool
+    deals: Buffer, observations: Buffer, lineup: Lineup, kind: int, trump_tried: int, gives_card: bool
 ) -> None:
     """Replace `basic`'s values with a network's, wherever the mover has weights."""
     work = scratch(NETWORK_ROWS)
     for group in range(len(deals)):
         observation = observations[group]
-        chooser = policy_setting(lineup, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER)
-        for n in range(len(lineup.shapes)):
-            to_move = chooser == LEARNED + n
+        chooser = policy_setting(
+            lineup.settings, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER
+        )
+        for n in range(LEARNED, len(lineup.step_shapes)):
+            to_move = chooser == n
             if not any_lane(to_move & (load(observation, LEGAL_MOVES) != 0)):
                 continue
-            shape = lineup.shapes[n, network]
-            encode_observation(observation, work, shape[SHAPE_SEAT_PAIRS])
-            forward(work, lineup.words, shape, 0b1111)
+            shape = lineup.step_shapes[n, kind]
+            call_evaluator(shape[SHAPE_EVALUATOR], observation, lineup.words, shape, work)
             for index in range(GIVE_CANDIDATES if gives_card else VALUES_PER_TRUMP):
                 value = load(work, SUIT_OUTPUT + index)
                 if not gives_card:
@@ -97,7 +96,10 @@ def write_network_values(
 @inline
 def _apply_bidding_habits(observation: Rows, lineup: Lineup, policy: Lanes, tricks: Lanes) -> Lanes:
     """Write as the first value what each lane's habits make of `tricks`. Return the lanes with habits."""
-    offset, fixed = policy_setting(lineup, policy, HABIT_OFFSET), policy_setting(lineup, policy, HABIT_CALL)
+    offset, fixed = (
+        policy_setting(lineup.settings, policy, HABIT_OFFSET),
+        policy_setting(lineup.settings, policy, HABIT_CALL),
+    )
     has_habit = (offset | fixed) != 0
     if any_lane(has_habit):
         habitual = habitual_bid(tricks, load(observation, LEGAL_MOVES), offset, fixed)
@@ -124,7 +126,7 @@ def make_step_moves(
         deal, observation = deals[group], observations[group]
         mover, legal = load(observation, MOVER), load(observation, LEGAL_MOVES)
         policy = pick(deal, POLICY, mover)
-        at_random = policy_setting(lineup, policy, CHOOSER) == RANDOM
+        at_random = policy_setting(lineup.settings, policy, CHOOSER) == RANDOM
         move = splat(0)
         if any_lane(at_random):
             if scorer.gives_card:

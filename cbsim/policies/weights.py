@@ -13,24 +13,50 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError
 from cbsim.files import check_format, read_bytes, write_atomically
-from cbsim.policies.features import FeatureSet
-from cbsim.policies.network import UNITS_AT_ONCE, WIDEST, Network, Words, pack_weights
+from cbsim.policies.features import CardFeatures, FeatureSet, StepFeatures
+from cbsim.policies.network import UNITS_AT_ONCE, WIDEST, Network, Words, cpu_multiplies_pairs
 from cbsim.words import quoted
 
-WEIGHTS_FORMAT = 1
+WEIGHTS_FORMAT = 2  # format 1 is the same, but has only dense networks
 LARGEST_WEIGHTS_FILE = 8 << 20
 
-# All of these go by the name of a network: one for each place in the trick, then one for each kind of step.
+Offered = TypeVar("Offered", CardFeatures, StepFeatures)
+
+# By name: first those that play the cards, then one for each kind of step.
 Networks = dict[str, Network]
-FeatureSets = dict[str, FeatureSet]
-FeatureChoices = Mapping[str, Sequence[FeatureSet]]  # the sets that a game offers, oldest first
+
+
+class Features(NamedTuple):
+    """The feature sets of all of a policy's networks."""
+
+    cards: CardFeatures
+    steps: Mapping[str, StepFeatures]  # by kind
+
+    @property
+    def by_network(self) -> dict[str, FeatureSet]:
+        return {**self.cards.networks, **self.steps}
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {network: feature_set.name for network, feature_set in self.by_network.items()}
+
+
+class FeatureChoices(NamedTuple):
+    """The feature sets that a game offers, oldest first."""
+
+    cards: Sequence[CardFeatures]
+    steps: Mapping[str, Sequence[StepFeatures]]  # by kind
+
+    def newest(self) -> Features:
+        return Features(self.cards[-1], {kind: sets[-1] for kind, sets in self.steps.items()})
+
 
 _UNREADABLE = (
     zipfile.BadZipFile,
@@ -49,24 +75,30 @@ _UNREADABLE = (
 class Weights:
     game: str
     networks: Networks
-    features: FeatureSets
+    features: Features
     training: Mapping[str, object]  # how they were made
 
+    def _packed(self, paired: bool) -> dict[str, Words]:
+        return {
+            name: self.features.by_network[name].pack(network, paired)
+            for name, network in self.networks.items()
+        }
+
     @cached_property
-    def words(self) -> tuple[Words, ...]:
-        """Each network's weights, as the kernel reads them."""
-        return tuple(map(pack_weights, self.networks.values()))
+    def words(self) -> dict[str, Words]:
+        """Each network's weights, as this CPU's kernel reads them."""
+        return self._packed(cpu_multiplies_pairs())
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(np.concatenate(self.words).astype("<i4").tobytes()).hexdigest()[:16]
+        return hashlib.sha256(b"".join(map(bytes, self._packed(paired=True).values()))).hexdigest()[:16]
 
     def save(self, path: Path) -> None:
         header = {
             "kind": "weights",
             "format": WEIGHTS_FORMAT,
             "game": self.game,
-            "features": feature_names(self.features),
+            "features": self.features.names,
             "training": self.training,
         }
         save_arrays(path, header, named_layers(self.networks))
@@ -77,29 +109,29 @@ def load_weights(path: Path, game: str, choices: FeatureChoices) -> Weights:
     if header.get("game") != game:
         raise InputError(f"{path} holds weights for {header.get('game')}, not {game}.")
     features = features_in(path, header, choices)
-    return Weights(game, networks_in(path, arrays, features, np.int8), features, header.get("training", {}))
+    networks = networks_in(path, arrays, features, np.int8)
+    return Weights(game, networks, features, header.get("training", {}))
 
 
-def feature_names(features: FeatureSets) -> dict[str, str]:
-    return {network: feature_set.name for network, feature_set in features.items()}
-
-
-def features_in(path: Path, header: Mapping[str, Any], choices: FeatureChoices) -> FeatureSets:
+def features_in(path: Path, header: Mapping[str, Any], choices: FeatureChoices) -> Features:
     """Return the feature sets that a file's header names."""
     names = header.get("features", {})
     if not isinstance(names, dict):
         raise InputError(f"{path} is damaged: its header does not name its feature sets.")
-    features = {}
-    for network, offered in choices.items():
+
+    def named(network: str, offered: Sequence[Offered]) -> Offered:
         name = names.get(network, offered[0].name)
-        found = [feature_set for feature_set in offered if feature_set.name == name]
-        if not found:
-            raise InputError(
-                f"{path} needs the feature set {quoted(name)} for its {network} network, which this cbsim "
-                "does not have. Upgrade cbsim."
-            )
-        features[network] = found[0]
-    return features
+        for feature_set in offered:
+            if feature_set.name == name:
+                return feature_set
+        raise InputError(
+            f"{path} needs the feature set {quoted(name)} for its {network} network, which this cbsim "
+            "does not have. Upgrade cbsim."
+        )
+
+    # The card networks share one name, so whichever the header lists first speaks for all.
+    cards = named(next((network for network in names if network not in choices.steps), ""), choices.cards)
+    return Features(cards, {kind: named(kind, sets) for kind, sets in choices.steps.items()})
 
 
 def named_layers(networks: Networks, prefix: str = "") -> dict[str, NDArray[Any]]:
@@ -112,11 +144,11 @@ def named_layers(networks: Networks, prefix: str = "") -> dict[str, NDArray[Any]
 
 
 def networks_in(
-    path: Path, arrays: Mapping[str, NDArray[Any]], features: FeatureSets, dtype: type, prefix: str = ""
+    path: Path, arrays: Mapping[str, NDArray[Any]], features: Features, dtype: type, prefix: str = ""
 ) -> Networks:
     """Return the networks among a file's arrays. The kernel trusts their shapes, so every one is checked."""
     networks = {}
-    for name, feature_set in features.items():
+    for name, feature_set in features.by_network.items():
         layers = [arrays.get(f"{prefix}{name}.{layer}", np.zeros(0)) for layer in Network._fields]
         width = layers[0].shape[-1] if layers[0].ndim else 0
         if (

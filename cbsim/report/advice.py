@@ -15,7 +15,7 @@ OPTIONS_IN_A_HINT = 4
 LONGEST_BAR = 30
 
 
-def show_advice(page: Page, evaluation: Evaluation) -> None:
+def _show_ranking(page: Page, evaluation: Evaluation) -> None:
     page.say(position_line(evaluation.question))
     for line in known_facts(evaluation.question):
         page.say(line)
@@ -26,6 +26,16 @@ def show_advice(page: Page, evaluation: Evaluation) -> None:
     if len(evaluation.listed) < len(evaluation.statistics):
         page.say(f"These are the best {len(evaluation.listed)} of {len(evaluation.statistics):,}.", "dim")
     page.say()
+
+
+def show_advice_so_far(page: Page, evaluation: Evaluation, share_done: float) -> None:
+    """Show the top of the advice, where the whole will later stand."""
+    _show_ranking(page, evaluation)
+    page.say(f"Refining: {share_done:.0%} done. Ctrl-C stops here.", "dim")
+
+
+def show_advice(page: Page, evaluation: Evaluation) -> None:
+    _show_ranking(page, evaluation)
     show_tricks(page, evaluation)
     page.say()
     me, opponents = evaluation.me, evaluation.opponents

@@ -1,33 +1,53 @@
 """Running a race, and reading its sums as an `Evaluation`."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from cbsim.core.actions import EXCHANGE_DECISIONS, Action
 from cbsim.core.cards import Card, without
+from cbsim.core.rules import Rules
 from cbsim.core.scoring import FIRST_GAME_EVENT, MADE, MARGIN_SCALE, Scoring
 from cbsim.engine.tally import Chances, Measure
 from cbsim.engine.win_chance import CERTAIN
 from cbsim.errors import Interrupted
 from cbsim.inference.question import Question
 from cbsim.parallel import Progress
-from cbsim.search.evaluation import ActionStatistics, Evaluation
+from cbsim.search.evaluation import ActionStatistics, Evaluation, LazyMapping
+from cbsim.search.objective import Objective
 from cbsim.search.race import Race
 from cbsim.search.settings import Settings
 from cbsim.search.statistics import Estimate
+from cbsim.search.sums import RaceSums
 from cbsim.words import listed
 
 FEW_DEALS = 100
 TRIM_ZEROS_BEYOND = 30  # a longer one loses the zeros at its end
 
+# Called with the evaluation so far, and the share of the playouts that it rests on: after the first block,
+# and then every so many seconds, unless that would take more than this share of the time.
+Preview = Callable[[Evaluation, float], None]
+PREVIEW_SECONDS, PREVIEW_SHARE = 0.15, 0.15
 
-def evaluate(question: Question, settings: Settings, progress: Progress | None = None) -> Evaluation:
+
+def evaluate(
+    question: Question, settings: Settings, progress: Progress | None = None, preview: Preview | None = None
+) -> Evaluation:
     """Rank a question's actions. Ctrl-C raises `Interrupted`, with the evaluation so far if there is any."""
     race = Race(question, settings)
-    started = time.perf_counter()
+    started = next_preview = time.perf_counter()
+
+    def report(made: int, planned: int) -> None:
+        nonlocal next_preview
+        if progress:
+            progress(made, planned)
+        now = time.perf_counter()
+        if preview and now >= next_preview and made < planned:
+            preview(evaluation_of(race, now - started), made / planned)
+            next_preview = now + max(PREVIEW_SECONDS, (time.perf_counter() - now) / PREVIEW_SHARE)
+
     try:
-        race.run(progress)
+        race.run(report)
     except KeyboardInterrupt:
         if not race.sums.playouts:
             raise
@@ -37,21 +57,26 @@ def evaluate(question: Question, settings: Settings, progress: Progress | None =
 
 def evaluation_of(race: Race, seconds: float) -> Evaluation:
     """Return what a race has found so far."""
-    question, runner, best = race.question, race.runner, race.best
-    indices = [best, *(index for index in range(len(question.equivalent_actions)) if index != best)]
-    first, *others = [
-        (action, _statistics(race, index, best, action))
-        for index in indices
-        for action in question.equivalent_actions[index]
-    ]
-    others.sort(key=lambda pair: pair[1].loss)
+    question, runner, sums, best = race.question, race.runner, race.sums, race.best
+    indices = {
+        action: index for index, actions in enumerate(question.equivalent_actions) for action in actions
+    }
+    losses = {action: _loss(sums, runner.objective, index, best) for action, index in indices.items()}
+    first = question.equivalent_actions[best][0]
+    others = sorted(
+        (action for action in indices if action != first),
+        key=lambda each: (losses[each].mean, indices[each] != best),
+    )
     negligible = runner.objective.negligible
-    effective_deals = round(race.sums.effective_deals(best))
+    effective_deals = round(sums.effective_deals(best))
     return Evaluation(
         question,
         objective=runner.objective.name,
-        statistics=dict([first, *others]),
-        too_close=[action for action, own in others if own.loss <= max(2 * own.loss_stderr, negligible)],
+        statistics=LazyMapping(
+            [first, *others],
+            lambda action: _statistics(question.game.rules, sums, action, indices[action], losses[action]),
+        ),
+        too_close=[each for each in others if losses[each].mean <= max(2 * losses[each].stderr, negligible)],
         card_wins=_card_wins(race, best),
         me=runner.me.name,
         opponents=runner.opponents.name,
@@ -63,11 +88,14 @@ def evaluation_of(race: Race, seconds: float) -> Evaluation:
     )
 
 
-def _statistics(race: Race, index: int, best: int, action: Action) -> ActionStatistics:
-    sums, rules = race.sums, race.question.game.rules
-    unit, scale = rules.scoring.unit, race.runner.objective.scale
+def _loss(sums: RaceSums, objective: Objective, index: int, best: int) -> Estimate:
+    deficit = Estimate(0.0, 0.0) if index == best else sums.difference(best, index)
+    return Estimate(max(deficit.mean, 0.0) / objective.scale, deficit.stderr / objective.scale)
+
+
+def _statistics(rules: Rules, sums: RaceSums, action: Action, index: int, loss: Estimate) -> ActionStatistics:
+    unit = rules.scoring.unit
     score, margin = sums.estimate(index, Measure.SCORE), sums.estimate(index, Measure.MARGIN)
-    loss = Estimate(0.0, 0.0) if index == best else sums.difference(best, index)
     chances = Chances(rules, sums.shares(index))
     return ActionStatistics(
         option=str(action),
@@ -76,8 +104,8 @@ def _statistics(race: Race, index: int, best: int, action: Action) -> ActionStat
         stderr=score.stderr / unit,
         expected_margin=margin.mean / MARGIN_SCALE / unit,
         margin_stderr=margin.stderr / MARGIN_SCALE / unit,
-        loss=max(loss.mean, 0.0) / scale,
-        loss_stderr=loss.stderr / scale,
+        loss=loss.mean,
+        loss_stderr=loss.stderr,
         make=chances.of_event(MADE),
         win=sums.estimate(index, Measure.WIN).mean / CERTAIN,
         mean_tricks=_mean_of(chances.tricks),
@@ -104,12 +132,12 @@ def _mean_of(chances: Sequence[float]) -> float:
     return sum(value * chance for value, chance in enumerate(chances))
 
 
-def _card_wins(race: Race, best: int) -> dict[Card, float]:
+def _card_wins(race: Race, best: int) -> Mapping[Card, float]:
     question = race.question
     chances = Chances(question.game.rules, race.sums.shares(best))
     given_away = question.equivalent_actions[best][0].cards if question.decision in EXCHANGE_DECISIONS else ()
     kept = question.game.spec.pack.in_order(without(question.position.hand.cards, given_away))
-    return {card: chances.of_winning_with(card) for card in kept}
+    return LazyMapping(kept, chances.of_winning_with)
 
 
 def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:

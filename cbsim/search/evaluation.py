@@ -1,8 +1,9 @@
 """The answer to a question."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cbsim.core.actions import Action, Decision, names_of
 from cbsim.core.cards import Card
@@ -13,6 +14,9 @@ from cbsim.search.statistics import without_infinities
 
 if TYPE_CHECKING:
     import pandas as pd
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 EVALUATION_FORMAT = 1
 
@@ -39,13 +43,33 @@ class ActionStatistics:
         return {name: figure for name, figure in vars(self).items() if name != "extras"} | self.extras
 
 
+class LazyMapping(Mapping[K, V]):
+    """Works out each value when it is first read. A batch reads only a few."""
+
+    def __init__(self, keys: Iterable[K], value_of: Callable[[K], V]) -> None:
+        self._values: dict[K, V | None] = dict.fromkeys(keys)
+        self._value_of = value_of
+
+    def __getitem__(self, key: K) -> V:
+        value = self._values[key]
+        if value is None:
+            value = self._values[key] = self._value_of(key)
+        return value
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
 @dataclass(frozen=True)
 class Evaluation:
     question: Question
     objective: str
-    statistics: dict[Action, ActionStatistics]  # best first
+    statistics: Mapping[Action, ActionStatistics]  # best first
     too_close: list[Action]  # those that cannot be told from the best
-    card_wins: dict[Card, float]  # each named card's chance of winning a trick, after the best action
+    card_wins: Mapping[Card, float]  # each named card's chance of winning a trick, after the best action
     me: str
     opponents: str
     seed: int
@@ -104,7 +128,7 @@ class Evaluation:
             "too_close": list(names_of(self.too_close)),
             "equivalent": [list(names_of(group)) for group in question.equivalent_actions if len(group) > 1],
             "options": [without_infinities(statistics.to_dict()) for statistics in self.listed.values()],
-            "card_wins": self.card_wins,
+            "card_wins": dict(self.card_wins),
             **self.remarks.json_keys,
             "warnings": self.warnings,
         }

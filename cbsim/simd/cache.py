@@ -84,11 +84,12 @@ def _prune() -> None:
 def _machine_code(compiled: Any) -> tuple[object, ...]:
     """Return what numba needs to load a stage, less the bitcode that it keeps for inlining one into another.
 
-    Only Python calls a stage, and parsing that bitcode would take most of the time of loading it. numba also
-    looks there for the name of the entry point, so a stub defines that.
+    No stage is linked into another, and parsing that bitcode would take most of the time of loading it. numba
+    also looks there for the names of the entry points, so a stub defines those.
     """
     (name, kind, (object_code, _)), *rest = compiled._reduce()
-    stub = parse_assembly(f'@"{compiled.fndesc.llvm_cpython_wrapper_name}" = global i8 0')
+    entry_points = compiled.fndesc.llvm_cpython_wrapper_name, compiled.fndesc.llvm_func_name
+    stub = parse_assembly("\n".join(f'@"{symbol}" = global i8 0' for symbol in entry_points))
     return (name, kind, (object_code, stub.as_bitcode())), *rest
 
 

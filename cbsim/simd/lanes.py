@@ -5,13 +5,11 @@ stands in for `if`, and subtracting a mask counts one where it holds. `>>` keeps
 only inside compiled code.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -21,30 +19,14 @@ from cbsim.simd.llvm import (
     VECTOR,
     call_intrinsic,
     cpu_has,
-    define_operator,
     multiply_pairs,
-    primitive,
-    stack_rows,
+    native_instruction,
     vector_type,
-    x86_instruction,
 )
+from cbsim.simd.tracing import Lanes as Lanes
+from cbsim.simd.tracing import define_operator, primitive, stack_rows, traced
 
 Rows = NDArray[np.int16]  # [row, lane]: each row is one `Lanes`
-
-
-class Lanes:
-    """Declares the operators for type checkers. `define_operator` implements them."""
-
-    def _operator(self, other: "Lanes | int") -> "Lanes": ...
-    def __invert__(self) -> "Lanes": ...
-    def __neg__(self) -> "Lanes": ...
-
-    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _operator
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _operator
-    __lshift__ = __rlshift__ = __rshift__ = __lt__ = __le__ = __gt__ = __ge__ = _operator
-    __eq__ = __ne__ = _operator  # type: ignore[assignment]
-
-
 Operand = Lanes | int
 
 
@@ -62,12 +44,11 @@ for _name, _emit in {
     "lshift": ir.IRBuilder.shl,
     "rshift": ir.IRBuilder.ashr,
 }.items():
-    define_operator(getattr(operator, f"__{_name}__"), _emit)
-    define_operator(getattr(operator, f"__i{_name}__"), _emit)
+    define_operator(_name, _emit)
 for _name, _test in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
-    define_operator(getattr(operator, _name), _comparison(_test))
-define_operator(operator.invert, lambda b, x: b.xor(x, VECTOR([-1] * LANES)), operands=1)
-define_operator(operator.neg, lambda b, x: b.sub(VECTOR(None), x), operands=1)
+    define_operator(_name, _comparison(_test))
+define_operator("invert", lambda b, x: b.xor(x, VECTOR([-1] * LANES)), operands=1)
+define_operator("neg", lambda b, x: b.sub(VECTOR(None), x), operands=1)
 
 
 def _mask_bits(b: Any, mask: Any) -> Any:
@@ -80,8 +61,8 @@ def _lane_intrinsic(name: str) -> Callable[..., Any]:
 
 def _multiply_high(b: Any, x: Any, y: Any) -> Any:
     # LLVM finds this instruction by itself only when nothing is hoisted out of the pattern below.
-    names = {"avx512bw": "avx512.pmulhu.w.512", "avx2": "avx2.pmulhu.w"}
-    if native := x86_instruction(b, names, 16, x, y):
+    names = {"avx512bw": "x86.avx512.pmulhu.w.512", "avx2": "x86.avx2.pmulhu.w"}
+    if native := native_instruction(b, names, (16, 16), x, y):
         return native
     wide = vector_type(32)
     product = b.mul(b.zext(x, wide), b.zext(y, wide))
@@ -142,11 +123,11 @@ def mask_if(flag: bool) -> Lanes:
 def where(mask: Lanes, yes: Operand, no: Operand) -> Lanes: ...
 
 
-@primitive(_any_lane, types.boolean)
+@primitive(_any_lane)
 def any_lane(mask: Lanes) -> bool: ...
 
 
-@primitive(_sum_lanes, types.int64)
+@primitive(_sum_lanes)
 def sum_lanes(value: Lanes) -> int: ...
 
 
@@ -170,6 +151,11 @@ def carries(x: Lanes, y: Lanes) -> Lanes:
 
 @primitive(_popcount)
 def popcount(cards: Lanes) -> Lanes: ...
+
+
+@primitive(_lane_intrinsic("bitreverse"))
+def reverse_bits(cards: Lanes) -> Lanes:
+    """Return cards with the highest in the lowest bit, where it is cheaper to find."""
 
 
 @primitive(lambda b, cards: b.and_(cards, b.sub(VECTOR(None), cards)))
@@ -197,7 +183,7 @@ def or_else(cards: Lanes, otherwise: Operand) -> Lanes:
     """Return these cards where there are any, as Python's `or` would."""
 
 
-@inline
+@traced
 def bit_number(card: Lanes) -> Lanes:
     """Return the number of a card's bit, which grows with its rank. No card gives 16."""
     return popcount(card - 1)
@@ -214,11 +200,11 @@ def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
             return lowest(bits)
 
 
-@primitive(lambda b, rows, row: b.load(rows.pointer(row), align=2), indices=(1,))
+@primitive(lambda b, rows, row: b.load(rows.pointer(row), align=2))
 def load(rows: Rows, row: int) -> Lanes: ...
 
 
-@primitive(lambda b, rows, row, value: b.store(value, rows.pointer(row), align=2), types.none, indices=(1,))
+@primitive(lambda b, rows, row, value: b.store(value, rows.pointer(row), align=2))
 def store(rows: Rows, row: int, value: Operand) -> None: ...
 
 

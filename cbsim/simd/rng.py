@@ -8,7 +8,8 @@ from llvmlite import ir
 
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Operand, Rows, any_lane, carries, multiply_high, splat
-from cbsim.simd.llvm import LANES, VECTOR, primitive, vector_type
+from cbsim.simd.llvm import LANES, VECTOR, vector_type
+from cbsim.simd.tracing import primitive
 
 Rng = Rows  # the generators' state, which drawing changes in place
 RNG_ROWS = 4

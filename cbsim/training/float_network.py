@@ -6,20 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.ranking import TRUMP
-from cbsim.policies.features import FeatureSet
+from cbsim.policies.features import DenseFeatures, FeatureSet
+from cbsim.policies.lookup.gradient import lookup_gradient
 from cbsim.policies.network import (
-    FIRST_SCALE,
     HIDDEN_MOST,
     HIDDEN_SCALE,
     INPUT_SCALE,
     OUTPUTS,
-    SECOND_SCALE,
     Network,
 )
 
 Float32s = NDArray[np.float32]
 
-LAYER_SCALES = FIRST_SCALE, FIRST_SCALE, SECOND_SCALE  # in the order of `Network`'s layers
 HIDDEN_CEILING = HIDDEN_MOST / HIDDEN_SCALE
 
 
@@ -27,27 +25,56 @@ def random_network(features: FeatureSet, width: int, generator: np.random.Genera
     seat_shape, suit_shape, output_shape = features.layer_shapes(width)
     seat = generator.normal(0, 0.08, seat_shape)
     suit = generator.normal(0, 0.08, suit_shape)
-    seat[:, 0] += 0.3  # a positive bias, so that most units start alive
+    # A positive bias, so that most units start alive.
+    seat[np.s_[:, 0] if isinstance(features, DenseFeatures) else 0] += 0.3
     output = generator.normal(0, 0.04, output_shape)
     return Network(*(layer.astype(np.float32) for layer in (seat, suit, output)))
 
 
-def quantised(network: Network) -> Network:
+def resized(network: Network, features: FeatureSet, width: int, generator: np.random.Generator) -> Network:
+    """Return a network with new units that have no say as yet, or without those that have the least."""
+    if width == network.width:
+        return network
+    extra = random_network(features, max(width - network.width, 0), generator)
+    say = abs(network.output).sum(axis=-1).reshape(-1, network.width).sum(axis=0)
+    kept = np.argsort(-say, kind="stable")[:width]
     return Network(
-        *(np.rint(layer * scale).astype(np.int8) for layer, scale in zip(network, LAYER_SCALES, strict=True))
+        np.concatenate([network.seat[..., kept], extra.seat], axis=-1),
+        np.concatenate([network.suit[..., kept], extra.suit], axis=-1),
+        np.concatenate([network.output[..., kept, :], 0 * extra.output], axis=-2),
     )
 
 
-def dequantised(network: Network) -> Network:
-    return Network(*(layer / np.float32(scale) for layer, scale in zip(network, LAYER_SCALES, strict=True)))
+def quantised(network: Network, features: FeatureSet) -> Network:
+    scaled = (layer * scale for layer, scale in zip(network, features.scales, strict=True))
+    return Network(*(np.rint(layer).astype(np.int8) for layer in scaled))
+
+
+def dequantised(network: Network, features: FeatureSet) -> Network:
+    return Network(
+        *(layer / np.float32(scale) for layer, scale in zip(network, features.scales, strict=True))
+    )
+
+
+def backpropagate(
+    features: FeatureSet,
+    network: Network,
+    inputs: NDArray[np.uint8],
+    wanted: NDArray[np.bool_],
+    at_outputs: Float32s,
+) -> Network:
+    """Return the weights' gradient from that of the outputs[position, part, output] that are `wanted`."""
+    if isinstance(features, DenseFeatures):
+        return float_forward(network, inputs, wanted)[1](at_outputs)
+    return lookup_gradient(network, inputs, wanted, at_outputs)
 
 
 def float_forward(
     network: Network, inputs: NDArray[np.uint8], wanted: NDArray[np.bool_]
 ) -> tuple[Float32s, Callable[[Float32s], Network]]:
-    """Return outputs[position, slot, output] for the `wanted` slots, and a function that backpropagates.
+    """Return a dense network's outputs[position, slot, output] for the `wanted` slots, and a function.
 
-    That function takes the gradient of the outputs, and returns the gradient of the weights.
+    That backpropagates: it takes the gradient of the outputs, and returns the gradient of the weights.
     """
     seat_inputs, suit_inputs = network.seat.shape[1], network.suit.shape[1]
     outputs = np.zeros((*wanted.shape, OUTPUTS), np.float32)

@@ -1,81 +1,179 @@
-"""Policy gradients. Each is uphill: it moves a softmax over the legal moves toward better returns."""
+"""Gradients from self-play. Each is uphill.
+
+A network's scores predict how much worse each move is than its best. Moves are played out in the same world,
+and the predictions are fitted to what happened, with each move weighted by a softmax of the scores. That is
+a policy gradient with an entropy bonus. It spends the network on near things, and it lets most playouts of
+plainly bad moves be skipped.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from cbsim.core.cards import SEATS
+from cbsim.games.choices import Choices, Float32s, Indices, Trials, try_cards, try_steps
 from cbsim.policies.network import OUTPUTS, Network
 from cbsim.policies.observation import VALUES_PER_TRUMP, StepKind
-from cbsim.training.float_network import Float32s, float_forward
-from cbsim.training.selfplay import TrainingBatch
+from cbsim.policies.weights import Networks, Weights
+from cbsim.training.float_network import backpropagate, dequantised
+from cbsim.training.selfplay import SelfPlay, worth_in_stakes
 
-# Softmax logits are the outputs times this, so that the outputs stay well inside 16 bits.
-LOGIT_GAIN = 4
-STAKES_A_LOGIT = 0.25  # a move that is seldom made has its logit drawn toward its advantage at this rate
-LOWEST_LOGIT = -40  # any smaller, and denormal products slow everything down
+# A move with less weight than this is played out only at times, and then has this much.
+LEAST_WEIGHT_TRIED = 0.15
+# Every move has at least the temperature times this as its weight, or one that looked bad before the cards
+# were well played would never be tried again.
+WEIGHT_FLOOR = 0.02
+# In this share of steps the best move is barred, as a hook or a stuck dealer's rule may bar it.
+BARRED_SHARE = 0.1
 
-
-def _softmax(logits: Float32s, batch: TrainingBatch) -> tuple[Float32s, Float32s]:
-    """Return the chances of the legal moves, and the logits less their greatest."""
-    logits = np.where(batch.legal, logits, np.float32(-1e4))
-    logits -= logits.max(axis=1, keepdims=True)
-    chances = np.exp(logits.clip(LOWEST_LOGIT))
-    return chances / chances.sum(axis=1, keepdims=True), logits
-
-
-def _advantages(chances: Float32s, logits: Float32s, batch: TrainingBatch, entropy: float) -> Float32s:
-    """Return each move's advantage: its return plus an entropy bonus, less the policy's mean."""
-    gains = (batch.returns - np.float32(entropy) * logits) * batch.legal
-    advantages: Float32s = (gains - (chances * gains).sum(axis=1, keepdims=True)) * batch.legal
-    return advantages
+LOGIT_GAIN = 4  # a card's logit is its output times this
+# Past about so many logits, the loss that a card's gap predicts grows with its cube. So even a lost nil needs
+# only an output that fits the kernel's 16 bits.
+LINEAR_LOGITS = 16
+LARGEST_LOSS = 20  # that is ever predicted, in stakes
+# Only gaps matter, so this pull is all that keeps the scores' common level from drifting out of range.
+LEVEL_PULL = 1e-4
 
 
-def card_gradient(network: Network, batch: TrainingBatch, entropy: float) -> Network:
-    """Return the gradient of a network that has an output for each candidate card."""
-    slots_with_a_card = batch.legal.reshape(-1, 4, OUTPUTS).max(axis=2)
-    outputs, backward = float_forward(network, batch.inputs[:, 0], slots_with_a_card)
-    by_candidate = outputs.reshape(-1, 4 * OUTPUTS)
-    chances, logits = _softmax(LOGIT_GAIN * by_candidate, batch)
-    gradients = LOGIT_GAIN * chances * _advantages(chances, logits, batch, entropy)
-    # Nothing else holds the outputs' common level, and a drift would overflow the kernel's sums.
-    gradients -= 1e-4 * by_candidate * batch.legal
-    return backward(gradients.reshape(outputs.shape) / np.float32(max(len(batch.returns), 1)))
+class Temperatures(NamedTuple):
+    """The softmax's, in stakes."""
+
+    cards: float
+    numbered_moves: float
 
 
-def move_gradient(
-    network: Network, batch: TrainingBatch, kind: StepKind, sharpness: float, entropy: float
-) -> Network:
-    """Return the gradient of a network whose values score numbered moves.
+class Fit(NamedTuple):
+    """How scores are read."""
 
-    Where the moves are a `nearest_number`, `sharpness` is how tightly the softmax keeps to the value.
+    gain: float  # logits for each unit of score
+    floors: Float32s | float  # by move: its least weight
+    predict: Callable[[Float32s], Float32s]  # from the gap to the best score, the gain in stakes
+
+
+def card_fit(temperature: float) -> Fit:
+    def predict(gaps: Float32s) -> Float32s:
+        logits = LOGIT_GAIN * gaps
+        return np.asarray(temperature * logits * (1 + (logits / LINEAR_LOGITS) ** 2))
+
+    return Fit(LOGIT_GAIN, WEIGHT_FLOOR * temperature, predict)
+
+
+def numbered_fit(kind: StepKind, temperature: float) -> Fit:
+    """Return the fit of scores that are in stakes, as the likelihood of a call takes them to be.
+
+    The moves of a `nearest_number` share one value, which far-off ones would only drag from its place.
     """
-    positions, trumps_tried = batch.inputs.shape[:2]
-    inputs = batch.inputs.reshape(positions * trumps_tried, *batch.inputs.shape[2:])
-    outputs, backward = float_forward(network, inputs, np.ones((len(inputs), 4), bool))
-    values = outputs[:, :, :VALUES_PER_TRUMP].sum(axis=1).reshape(positions, VALUES_PER_TRUMP * trumps_tried)
-
-    slopes = np.zeros((VALUES_PER_TRUMP * trumps_tried, len(kind.moves)), np.float32)  # [value, move]
-    for index, move in enumerate(kind.moves):
-        slopes[move.value, index] = move.slope
-    costs = np.array([move.cost for move in kind.moves], np.float32)
-    picks_number = bool(costs.any())
-    is_number = np.array([picks_number and move.value == 0 for move in kind.moves])
-    gain = np.float32(2 * sharpness if picks_number else LOGIT_GAIN)
-    chances, logits = _softmax(gain * (values @ slopes - costs), batch)
-    advantages = _advantages(chances, logits, batch, entropy=0)
-
-    # A move that looked bad before the cards were well played would never be tried again without this pull.
-    # Both its sides are bounded, or a very bad move would be pushed down until the kernel's sums overflowed.
-    mean_logit = (chances * logits.clip(LOWEST_LOGIT)).sum(axis=1, keepdims=True)
-    logit_gaps = (logits - mean_logit).clip(LOWEST_LOGIT)
-    pull = (
-        np.float32(entropy)
-        * (advantages.clip(-8, 8) - STAKES_A_LOGIT * logit_gaps)
-        * batch.legal
-        * ~is_number
+    shares_a_value = np.array(
+        [sum(other.value == move.value for other in kind.moves) > 2 for move in kind.moves]
     )
-    value_gradients = (chances * advantages + pull) @ slopes.T
-    if not picks_number:
-        # Only gaps matter here, so nothing else holds the values' common level inside the kernel's range.
-        value_gradients -= chances * pull.sum(axis=1, keepdims=True) @ slopes.T + 1e-3 * values
-    gradients = np.zeros_like(outputs)
-    gradients[:, :, :VALUES_PER_TRUMP] = value_gradients.reshape(-1, 1, VALUES_PER_TRUMP) / max(positions, 1)
-    return backward(gradients)
+    floors = np.where(shares_a_value, 0, WEIGHT_FLOOR * temperature).astype(np.float32)
+    return Fit(1 / temperature, floors, lambda gaps: gaps)
+
+
+def score_gradients(
+    choices: Choices,
+    fit: Fit,
+    generator: np.random.Generator,
+    play_out: Callable[[Trials], NDArray[np.float64]],
+) -> Float32s:
+    """Return the gradient of each move's score. `play_out` gives each trial's worth, in stakes."""
+    legal = np.flatnonzero(choices.legal)
+    positions, moves = np.divmod(legal, choices.legal.shape[1])
+    scores = choices.scores.ravel()[legal]
+
+    def total(amounts: NDArray[np.generic]) -> NDArray[np.float64]:
+        """Sum by position, and give each move its position's sum."""
+        return np.asarray(np.bincount(positions, amounts)[positions], np.float64)
+
+    best = np.full(len(choices.legal), -np.inf, np.float32)
+    np.maximum.at(best, positions, scores)
+    gaps = scores - best[positions]
+    weights = np.exp(np.maximum(fit.gain * gaps, -40))  # any smaller, and denormals slow everything down
+    weights = np.maximum(weights / total(weights), np.broadcast_to(fit.floors, choices.legal.shape[1])[moves])
+    tried = (gaps == 0) | (LEAST_WEIGHT_TRIED * generator.random(len(gaps)) < weights)
+    tried &= total(tried) > 1
+    legal, positions, scores, gaps = legal[tried], positions[tried], scores[tried], gaps[tried]
+    weights = np.maximum(weights[tried], LEAST_WEIGHT_TRIED)
+
+    at = choices.deals[positions], choices.times[positions], choices.seats[positions]
+    errors = play_out(Trials(*at, choices.moves.ravel()[legal])) - np.maximum(
+        fit.predict(gaps), -LARGEST_LOSS
+    )
+    gradients = np.zeros(choices.legal.shape, np.float32)
+    gradients.ravel()[legal] = (
+        weights * (errors - total(weights * errors) / total(weights)) - LEVEL_PULL * scores
+    )
+    return gradients / np.float32(max(len(gradients), 1))
+
+
+def value_gradients(kind: StepKind, slots: Sequence[int], at_scores: Float32s) -> Float32s:
+    """Return the gradient of the outputs[position and trump tried, suit, output], for numbered moves."""
+    slopes = np.zeros((len(kind.moves), VALUES_PER_TRUMP * kind.trumps_tried), np.float32)
+    for index, move in enumerate(kind.moves):
+        slopes[index, move.value] = move.slope
+    at_outputs = np.zeros((len(at_scores) * kind.trumps_tried, 4, OUTPUTS), np.float32)
+    at_outputs[:, slots, :VALUES_PER_TRUMP] = (at_scores @ slopes).reshape(-1, 1, VALUES_PER_TRUMP)
+    return at_outputs
+
+
+def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperatures) -> Networks:
+    """Return every network's gradient. It is at the rounded weights, so training makes up for rounding."""
+    simulator, generator = self_play.simulator, self_play.generator
+    rules, cards = simulator.game.rules, card_fit(temperatures.cards)
+
+    def player(
+        try_moves: Callable[..., NDArray[np.float64]], objective: str
+    ) -> Callable[[Trials], NDArray[np.float64]]:
+        worth = partial(worth_in_stakes, rules, objective)
+        return partial(try_moves, simulator, self_play.batch, rng=self_play.rng, worth=worth)
+
+    def gradient(name: str, choices: Choices, at_outputs: Float32s, wanted: NDArray[np.bool_]) -> Network:
+        features, inputs = (
+            weights.features.by_network[name],
+            choices.inputs.reshape(-1, *choices.inputs.shape[2:]),
+        )
+        return backpropagate(
+            features, dequantised(weights.networks[name], features), inputs, wanted, at_outputs
+        )
+
+    choices = self_play.card_choices
+    at_outputs = score_gradients(choices, cards, generator, player(try_cards, "margin")).reshape(
+        -1, 4, OUTPUTS
+    )
+    numbers = weights.features.cards.network_numbers(choices.times[:, None] % SEATS, np.arange(4))
+    wanted = _has_gradient(at_outputs)
+    gradients = {
+        name: gradient(name, choices, at_outputs, wanted & (numbers == number))
+        for number, name in enumerate(weights.features.cards.networks)
+    }
+    for kind in simulator.game.kernel.step_kinds:
+        if kind not in self_play.step_choices:  # not every round has every kind
+            gradients[kind.name] = Network(
+                *(np.zeros(layer.shape, np.float32) for layer in weights.networks[kind.name])
+            )
+            continue
+        choices = _with_some_best_barred(self_play.step_choices[kind], generator)
+        fit = cards if kind.gives_card else numbered_fit(kind, temperatures.numbered_moves)
+        at_scores = score_gradients(choices, fit, generator, player(try_steps, rules.scoring.objective))
+        at_outputs = (
+            at_scores.reshape(-1, 4, OUTPUTS)
+            if kind.gives_card
+            else value_gradients(kind, weights.features.steps[kind.name].slots, at_scores)
+        )
+        gradients[kind.name] = gradient(kind.name, choices, at_outputs, _has_gradient(at_outputs))
+    return gradients
+
+
+def _has_gradient(at_outputs: Float32s) -> NDArray[np.bool_]:
+    """Return [position, part]. Four outputs' flags are read as one word, which is far faster than `any`."""
+    return np.asarray((at_outputs != 0).view(np.int32)[:, :, 0] != 0)
+
+
+def _with_some_best_barred(choices: Choices, generator: np.random.Generator) -> Choices:
+    barred: Indices = np.flatnonzero(generator.random(len(choices.legal)) < BARRED_SHARE)
+    legal = choices.legal.copy()
+    legal[barred, np.where(legal[barred], choices.scores[barred], -np.inf).argmax(axis=1)] = False
+    return choices._replace(legal=legal)

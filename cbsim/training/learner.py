@@ -10,30 +10,33 @@ import numpy as np
 
 from cbsim.errors import InputError
 from cbsim.games.game import Game
-from cbsim.games.named_policies import CARD_NETWORKS, feature_choices
+from cbsim.games.named_policies import feature_choices
 from cbsim.parallel import ordered_map
 from cbsim.policies.network import Network
 from cbsim.policies.weights import (
-    FeatureSets,
+    Features,
     Networks,
     Weights,
-    feature_names,
     features_in,
     load_arrays,
     named_layers,
     networks_in,
     save_arrays,
 )
-from cbsim.training.float_network import LAYER_SCALES, dequantised, quantised, random_network
-from cbsim.training.gradients import card_gradient, move_gradient
+from cbsim.training.float_network import dequantised, quantised, random_network, resized
+from cbsim.training.gradients import Temperatures, gradients_from
 from cbsim.training.selfplay import SelfPlay
 
-CHECKPOINT_FORMAT = 1
-GRADIENTS_A_STEP = 2  # one learns from the even tricks, and one from the odd
+CHECKPOINT_FORMAT = 2  # format 1 is the same, but has only dense networks, and always gives their width
+GRADIENTS_A_STEP = 2  # so that two threads can share it
 
-# Each falls, or rises, from its first value to its second over a run. Chosen by trial runs of 300 steps,
-# in which a first entropy of 0.015 or 0.3, or a first rate of 0.035, each cost 0.02 or more of margin.
-LEARNING_RATE, ENTROPY, SHARPNESS = (7e-3, 1e-4), (0.08, 0.005), (1.0, 6.0)
+# Each of these falls from its first value to its second over a run. They were chosen by trial runs of Call
+# Break. In 700 steps, half or twice the first rate each cost 0.01 or more of margin; longer runs want less.
+LEARNING_RATE, STEPS_FOR_THAT_RATE = (0.015, 1e-4), 700
+CARD_TEMPERATURE, MOVE_TEMPERATURE = (0.07, 0.015), (0.5, 0.08)
+# Weight decay, times a run's steps. Without it more units die, and values that are seldom seen keep their
+# noise.
+DECAY_IN_A_RUN, MOST_DECAY = 60, 0.03
 # A run that starts from trained weights skips this much of the schedule, so as not to unlearn them.
 HEAD_START = 0.35
 WARM_UP_STEPS = 20
@@ -47,7 +50,7 @@ class TrainingPlan:
     game: str
     rules: dict[str, str]
     steps: int
-    width: int
+    width: int | None  # of every network; by default each has its own
     seed: int
     casual: float  # the share of other seats that `basic` fills
     start: str | None  # the digest of the weights that it starts from
@@ -57,7 +60,7 @@ class TrainingPlan:
 class Learner:
     game: Game
     plan: TrainingPlan
-    features: FeatureSets
+    features: Features
     step: int
     networks: Networks
     first_moments: Networks  # of the gradients, for Adam
@@ -66,13 +69,19 @@ class Learner:
     @classmethod
     def begin(cls, game: Game, plan: TrainingPlan, start: Weights | None) -> Self:
         """Return a learner with the starting weights and their feature sets, or else random new ones."""
-        if start:
-            features = start.features
-            networks = {name: dequantised(network) for name, network in start.networks.items()}
-        else:
-            generator = np.random.default_rng(plan.seed)
-            features = {name: choices[-1] for name, choices in feature_choices(game).items()}
-            networks = {name: random_network(each, plan.width, generator) for name, each in features.items()}
+        generator = np.random.default_rng(plan.seed)
+        features = start.features if start else feature_choices(game).newest()
+        networks = {}
+        for name, each in features.by_network.items():
+            if start:
+                network = dequantised(start.networks[name], each)
+                networks[name] = (
+                    resized(network, each, plan.width, generator)
+                    if plan.width and name not in features.steps
+                    else network
+                )
+            else:
+                networks[name] = random_network(each, plan.width or each.usual_width, generator)
         zeros = {name: Network(*map(np.zeros_like, network)) for name, network in networks.items()}
         return cls(game, plan, features, 0, networks, zeros, zeros)
 
@@ -95,15 +104,23 @@ class Learner:
 
     def save(self, path: Path) -> None:
         header = {"kind": "checkpoint", "format": CHECKPOINT_FORMAT, "step": self.step, **asdict(self.plan)}
-        header["features"] = feature_names(self.features)
+        header["features"] = self.features.names
         arrays = named_layers(self.networks)
         arrays |= named_layers(self.first_moments, "mean.")
         arrays |= named_layers(self.second_moments, "square.")
         save_arrays(path, header, arrays)
 
     def weights(self) -> Weights:
-        networks = {name: quantised(network) for name, network in self.networks.items()}
-        return Weights(self.game.spec.name, networks, self.features, asdict(self.plan) | {"step": self.step})
+        networks = {
+            name: quantised(network, self.features.by_network[name])
+            for name, network in self.networks.items()
+        }
+        return Weights(
+            self.game.spec.name,
+            networks,
+            self.features,
+            asdict(self.plan) | {"step": self.step},
+        )
 
     def _scheduled(self, ends: tuple[float, float]) -> float:
         """Return a setting's value at this step, on a cosine from its first value to its last."""
@@ -114,23 +131,9 @@ class Learner:
         return last + (first - last) * (1 + math.cos(math.pi * done)) / 2
 
     def _gradients(self, weights: Weights, number: int) -> Networks:
-        # Gradients are taken at the rounded weights, so that training makes up for the rounding.
-        networks = {name: dequantised(network) for name, network in weights.networks.items()}
-        entropy, sharpness = self._scheduled(ENTROPY), self._scheduled(SHARPNESS)
         self_play = SelfPlay(self.game, weights, self.plan.casual, self.plan.seed, self.step, number)
-        gradients = {
-            name: card_gradient(networks[name], batch, entropy)
-            for name, batch in zip(
-                CARD_NETWORKS, self_play.card_batches(number, GRADIENTS_A_STEP), strict=True
-            )
-        }
-        for kind in self.game.kernel.step_kinds:
-            network, batch = networks[kind.name], self_play.step_batch(kind)
-            if kind.gives_card:
-                gradients[kind.name] = card_gradient(network, batch, entropy)
-            else:
-                gradients[kind.name] = move_gradient(network, batch, kind, sharpness, entropy)
-        return gradients
+        temperatures = Temperatures(self._scheduled(CARD_TEMPERATURE), self._scheduled(MOVE_TEMPERATURE))
+        return gradients_from(self_play, weights, temperatures)
 
     def stepped(self, threads: int) -> Self:
         """Return the learner after one step of Adam."""
@@ -139,15 +142,16 @@ class Learner:
         )
         step = self.step + 1
         rate = self._scheduled(LEARNING_RATE) * math.sqrt(1 - BETA_2**step) / (1 - BETA_1**step)
-        rate *= min(step / WARM_UP_STEPS, 1)
+        rate *= min(step / WARM_UP_STEPS, 1) * min(STEPS_FOR_THAT_RATE / self.plan.steps, 1) ** 0.25
+        decay = min(DECAY_IN_A_RUN / self.plan.steps, MOST_DECAY)
         networks, first_moments, second_moments = {}, {}, {}
         for name, network in self.networks.items():
             layers, firsts, seconds = [], [], []
-            for index, scale in enumerate(LAYER_SCALES):
+            for index, scale in enumerate(self.features.by_network[name].scales):
                 gradient = sum(each[name][index] for each in gradients)
                 first = BETA_1 * self.first_moments[name][index] + (1 - BETA_1) * gradient
                 second = BETA_2 * self.second_moments[name][index] + (1 - BETA_2) * gradient**2
-                layer = network[index] + rate * first / (np.sqrt(second) + EPSILON)
+                layer = network[index] + rate * (first / (np.sqrt(second) + EPSILON) - decay * network[index])
                 layers.append(layer.clip(-127 / scale, 127 / scale))  # so that it rounds to eight bits
                 firsts.append(first)
                 seconds.append(second)

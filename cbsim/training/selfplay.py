@@ -1,101 +1,105 @@
-"""Batches of training data from self-play."""
+"""The deals of self-play, some of which are forced off the policy's beaten track.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+Left alone, a policy meets only what it already does. One that never bids nil never learns to play or cover
+one, so nil goes on looking bad.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS
 from cbsim.core.rules import Rules
-from cbsim.core.scoring import signed_points
+from cbsim.core.scoring import MOST_BAGS, signed_points
 from cbsim.engine.batch import DealBatch
-from cbsim.games.examples import Examples, card_examples, deal_for_training, step_examples
+from cbsim.games.choices import LEARNER, Choices, PosedStep, card_choices
+from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.games.named_policies import CARD_NETWORKS
 from cbsim.games.simulator import Simulator
-from cbsim.policies.lineup import BASIC, LEARNED, Habits, Policy
 from cbsim.policies.observation import StepKind
+from cbsim.policies.policy import BASIC, LEARNED, RANDOM, Policy
 from cbsim.policies.weights import Weights
 from cbsim.simd.rng import rng_stream
 
 TRAINING_DEALS = 1024
-# When learning to play cards, at least some seats are casual players and some bids are off by one, so that
-# the network meets the positions that people make as well as its own.
-LEAST_CASUAL_SHARE, ODD_BID_SHARE = 0.1, 0.1
+CASUAL, CARELESS = 1, 2  # their indices in the lineup
 
+# These are round figures: enough for `benches/audit.py` to come out clean, and no more.
+LEAST_CASUAL_SHARE = 0.05  # of seats
+BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
+LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to settle a near thing, to enough for any bid
+MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick as if for a moon
 
-class TrainingBatch(NamedTuple):
-    inputs: NDArray[np.uint8]  # as in `Examples`
-    legal: NDArray[np.bool_]  # [position, move]
-    returns: NDArray[np.float32]  # [position, move]: how its playout went, in stakes
+BAGS_A_DEAL = 1.2  # that a side takes in self-play
 
 
 class SelfPlay:
-    """Deals for one gradient. Their `name` seeds them, so they are the same whenever they are played."""
+    """The deals for one gradient, from a random round of a match. Their `name` seeds them."""
 
     def __init__(self, game: Game, weights: Weights, casual_share: float, *name: int) -> None:
-        self._game = game
-        self._weights = weights
-        self._casual_share = casual_share
-        self._rng = rng_stream("train", *name)
-        self._generator = np.random.default_rng(name)
-        odd_bidders = [Policy("odd", LEARNED, weights, Habits(offset)) for offset in (-1, 1)]
-        self._simulator = Simulator(
-            game, [Policy("learner", LEARNED, weights), Policy("casual", BASIC), *odd_bidders]
-        )
+        self.rng = rng_stream("train", *name)
+        self.generator = generator = np.random.default_rng(name)
+        game = game.for_round(1 + int(generator.integers(4 * game.rules.match.length)))
+        policies = Policy("learner", LEARNED, weights), Policy("casual", BASIC), Policy("careless", RANDOM)
+        self.simulator = Simulator(game, policies)
+        self.batch = draw_fresh_deals(game, TRAINING_DEALS, self.rng)
+        is_casual = generator.random((TRAINING_DEALS, SEATS)) < max(casual_share, LEAST_CASUAL_SHARE)
+        self._policies = np.where(is_casual, CASUAL, LEARNER)
+        self.batch.set_policies_by_deal(self._policies)
+        if game.rules.scoring.has_bags:
+            self.batch.set_bags(np.tile(generator.integers(0, MOST_BAGS + 1, (TRAINING_DEALS, 2)), 2))
+        self.step_choices = self._take_steps(weights)
+        self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
 
-    def _deal(self, casual_share: float, odd_share: float = 0) -> tuple[Simulator, DealBatch]:
-        """Deal from a random round of a match."""
-        game = self._game.for_round(1 + int(self._generator.integers(4 * self._game.rules.match.length)))
-        odd_share *= 1 - casual_share
-        shares = [1 - casual_share - odd_share, casual_share, odd_share / 2, odd_share / 2]
-        return self._simulator.for_deal(game), deal_for_training(
-            game, TRAINING_DEALS, self._rng, self._generator, shares
-        )
+    def _take_steps(self, weights: Weights) -> dict[StepKind, Choices]:
+        """Take every step, with some seats biased, and return up to two choices a deal of each kind."""
+        generator, steps, deals = self.generator, self.simulator.game.kernel.steps, np.arange(TRAINING_DEALS)
+        favourites = generator.random(TRAINING_DEALS)  # as a share of the way through a step's moves
+        biases = LEAST_BIAS * (MOST_BIAS / LEAST_BIAS) ** generator.random(TRAINING_DEALS)
+        biases *= generator.random(TRAINING_DEALS) < BIASED_SHARE
+        biased_seats = generator.integers(-SEATS, SEATS, TRAINING_DEALS)  # or all, if it is negative
+        by_kind: dict[StepKind, list[Choices]] = {}
+        for step, kind in enumerate(steps):
+            posed = PosedStep(self.simulator, self.batch, step)
+            sample = np.sort(
+                generator.permutation(posed.learners_deals())[: 2 * TRAINING_DEALS // steps.count(kind)]
+            )
+            by_kind.setdefault(kind, []).append(posed.choices(sample, weights.features.steps[kind.name]))
+            bonuses = np.zeros(posed.legal.shape)
+            is_biased = (biased_seats < 0) | (biased_seats == posed.movers)
+            bonuses[deals, (favourites * bonuses.shape[1]).astype(int)] = biases * is_biased
+            posed.take(bonuses)
+        return {kind: Choices.joined(choices) for kind, choices in by_kind.items()}
 
-    def card_batches(self, first_trick: int, stride: int) -> list[TrainingBatch]:
-        """Return a batch for each place in the trick, from every so many tricks, valued by margin."""
-        odd_share = ODD_BID_SHARE if self._game.spec.bids_tricks else 0
-        simulator, deals = self._deal(max(self._casual_share, LEAST_CASUAL_SHARE), odd_share)
-        simulator.play_out(deals, self._rng)
-        rules = simulator.game.rules
-        last_trick = rules.trick_rules.hand_size - 1
-        # The last trick offers no choice. In a very short deal, it stands in to give a batch that is empty.
-        tricks = range(first_trick, last_trick, stride) or [min(first_trick, last_trick)]
-        batches = []
-        for place, network in enumerate(CARD_NETWORKS):
-            features = self._weights.features[network]
-            examples = [
-                card_examples(simulator, deals, SEATS * trick + place, features, self._rng)
-                for trick in tricks
-            ]
-            batches.append(_training_batch(rules, examples, "margin"))
-        return batches
-
-    def step_batch(self, kind: StepKind) -> TrainingBatch:
-        """Return a batch from every step of one kind, valued by the game's own objective."""
-        steps: list[int] = []
-        while not steps:  # not every round has every kind
-            simulator, deals = self._deal(self._casual_share)
-            steps = [step for step, its_kind in enumerate(simulator.game.kernel.steps) if its_kind == kind]
-        simulator.take_steps(deals, self._rng, range(steps[-1]))
-
-        def sample(lanes: NDArray[np.intp]) -> NDArray[np.intp]:
-            return self._generator.permutation(lanes)[: TRAINING_DEALS // len(steps)]
-
-        rules, features = simulator.game.rules, self._weights.features[kind.name]
-        examples = [step_examples(simulator, deals, step, features, self._rng, sample) for step in steps]
-        return _training_batch(rules, examples, rules.scoring.objective)
+    def _play_cards(self) -> NDArray[np.intp]:
+        """Play the deals, and return the turn in each from which every seat played its own game."""
+        generator, simulator = self.generator, self.simulator
+        misplayed, others = self.batch.split(MISPLAYED_DEALS)
+        turns = int(generator.integers(SEATS * simulator.game.rules.trick_rules.hand_size * 2 // 3))
+        policies = self._policies[:MISPLAYED_DEALS].copy()
+        seats = generator.integers(SEATS, size=MISPLAYED_DEALS)
+        policies[np.arange(MISPLAYED_DEALS), seats] = generator.choice([CASUAL, CARELESS], MISPLAYED_DEALS)
+        simulator.game.kernel.start_play(self.batch.rows)
+        misplayed.set_policies_by_deal(policies)
+        simulator.play_for_tricks(misplayed, self.rng, turns)
+        misplayed.set_policies_by_deal(self._policies[:MISPLAYED_DEALS])
+        simulator.play_cards(misplayed, self.rng, turns)
+        simulator.play_cards(others, self.rng)
+        return turns * (np.arange(TRAINING_DEALS) < MISPLAYED_DEALS)
 
 
-def _training_batch(rules: Rules, examples: Sequence[Examples], objective: str) -> TrainingBatch:
-    legal = np.concatenate([each.legal for each in examples])
-    returns = np.zeros(legal.shape, np.float32)
-    returns[legal] = np.concatenate([_returns(rules, each.playouts, objective) for each in examples])
-    return TrainingBatch(np.concatenate([each.inputs for each in examples]), legal, returns)
+def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:
+    """Return each seat's score, less what the bags that it carries on may be expected to cost.
+
+    A match that ends first forgives them, so a side's ninth bag costs it far more than its first.
+    """
+    if not rules.scoring.has_bags:
+        return batch.scores.astype(np.float64)
+    lasts_for_a_bag, cycle = (1 - 1 / rules.match.length) ** (1 / BAGS_A_DEAL), MOST_BAGS + 1
+    penalties = lasts_for_a_bag ** (cycle - np.arange(cycle)) / (1 - lasts_for_a_bag**cycle)
+    return np.asarray(batch.scores - cycle * rules.match.odds.bag * penalties[batch.next_bags])
 
 
-def _returns(rules: Rules, playouts: DealBatch, objective: str) -> NDArray[np.float64]:
-    points = signed_points(playouts.scores, rules.trick_rules, rules.scoring.unit, objective)
-    return playouts.of_asking_seat(points / rules.scoring.stake)
+def worth_in_stakes(rules: Rules, objective: str, batch: DealBatch) -> NDArray[np.float64]:
+    """Return what each finished deal is worth to each seat."""
+    points = signed_points(_net_scores(rules, batch), rules.trick_rules, rules.scoring.unit, objective)
+    return points / rules.scoring.stake

@@ -12,15 +12,14 @@ from cbsim.experiments.arena_result import ArenaSums, Performance
 from cbsim.experiments.duplicate import Duplicate, against
 from cbsim.files import check_output
 from cbsim.games.game import Game
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import as_first_strong, read_policy
 from cbsim.parallel import Block, Progress, ordered_map
-from cbsim.policies.lineup import LEARNED, Policy
-from cbsim.policies.network import UNITS_AT_ONCE
-from cbsim.policies.weights import Weights
-from cbsim.training.learner import Learner, TrainingPlan
+from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
+from cbsim.policies.policy import LEARNED, Policy
+from cbsim.policies.weights import Weights, load_arrays
+from cbsim.training.learner import CHECKPOINT_FORMAT, Learner, TrainingPlan
 
 CHECKPOINT_SECONDS = 20
-DEFAULT_WIDTH = 24
 
 
 @dataclass(frozen=True)
@@ -62,9 +61,12 @@ def train(
     progress: Progress,
 ) -> Trained:
     """Train, or go on from the checkpoint beside `out`. A resumed run ends just as an unbroken one would."""
-    initial = _starting_weights(game, start, width)
-    width = initial.networks["lead"].width if initial else width or DEFAULT_WIDTH
-    if width % UNITS_AT_ONCE:
+    checkpoint = checkpoint_for(out)
+    resuming = checkpoint.exists() and not force
+    if resuming:
+        start, width = _as_first_meant(checkpoint, start, width)
+    initial = _starting_weights(game, start)
+    if width and width % UNITS_AT_ONCE:
         raise InputError(f"the width must be a multiple of {UNITS_AT_ONCE}, not {width}.")
     plan = TrainingPlan(
         game.spec.name,
@@ -76,9 +78,7 @@ def train(
         initial.digest if initial else None,
     )
     learner = Learner.begin(game, plan, initial)
-    checkpoint = checkpoint_for(out)
-    before = learner.weights()
-    resuming = checkpoint.exists() and not force
+    before = initial or learner.weights()
     check_output(out, force or resuming)
     if resuming:
         learner = Learner.resume(game, plan, checkpoint)
@@ -98,14 +98,20 @@ def train(
     return result
 
 
-def _starting_weights(game: Game, start: str | None, width: int | None) -> Weights | None:
+def _as_first_meant(checkpoint: Path, start: str | None, width: int | None) -> tuple[str | None, int | None]:
+    """Return what a repeated command's settings meant when it wrote its checkpoint."""
+    header, _ = load_arrays(checkpoint, "checkpoint", CHECKPOINT_FORMAT)
+    if header["format"] == 1 and header.get("width") in range(1, WIDEST + 1):
+        return start and as_first_strong(start), width or header["width"]
+    return start, width
+
+
+def _starting_weights(game: Game, start: str | None) -> Weights | None:
     if start is None:
         return None
     weights = read_policy(game, start).weights
     if weights is None:
         raise InputError(f"{start} has no weights to start from. Give strong or a weights file.")
-    if width not in (None, weights.networks["lead"].width):
-        raise InputError(f"{start} has width {weights.networks['lead'].width}, which training cannot change.")
     return weights
 
 

@@ -1,4 +1,7 @@
+import contextlib
 import json
+import os
+import re
 import signal
 import subprocess
 import sys
@@ -81,6 +84,35 @@ def test_a_closed_pipe_is_quiet():
     run.stdout.close()
     assert b"Error" not in run.stderr.read()
     assert run.wait() == 0
+
+
+def on_a_terminal(*args):
+    """Return all that a command writes to a terminal."""
+    pty = pytest.importorskip("pty")
+    reader, terminal = pty.openpty()
+    run = subprocess.Popen(
+        [*COMMAND, *args], stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"}
+    )
+    os.close(terminal)
+    written = b""
+    with contextlib.suppress(OSError):  # which is how Linux says that the other end has closed
+        while chunk := os.read(reader, 4096):
+            written += chunk
+    os.close(reader)
+    assert run.wait() == 0
+    return written.decode()
+
+
+def test_a_terminal_gets_a_first_answer_that_the_last_replaces(cli):
+    args = "advise", HAND, "--deals", "40k"
+    drafts, _, last = on_a_terminal(*args).rpartition("\x1b[2K")  # which erases a line
+    assert re.search(r"Call 4\..*Refining: 10% done", drafts, re.DOTALL)
+
+    def words(text):
+        return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|in [\d.]+ s", "", text).split()
+
+    assert words(last) == words(cli(*args)[1])
+    assert json.loads(on_a_terminal(*args, "--json"))["best"] == "4"
 
 
 def test_ctrl_c_prints_the_answer_so_far():

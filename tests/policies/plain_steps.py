@@ -11,6 +11,7 @@ from cbsim.core.cards import SUITS, suit_of, without
 from cbsim.games.euchre.rules import maker_of
 from cbsim.games.pinochle.meld import cards_shown
 from tests.policies.plain_cards import YES, by_slot
+from tests.policies.plain_lookups import clipped, facts, two_counts
 
 ACE, KING, QUEEN, JACK = 12, 11, 10, 9
 
@@ -37,6 +38,35 @@ class Seen(NamedTuple):
             "SHORTEST_SIDE_SUIT": 4 * min(map(len, side)),
             "LONGEST_SIDE_SUIT": 2 * max(map(len, side)),
         }
+
+    def lookup_suit_inputs(self, slot):
+        held, flags = self.held[slot], self.suits[slot].values()
+        return {
+            "top_four": facts(*(card in held for card in range(JACK, ACE + 1))),
+            "next_four": facts(*(card in held for card in range(JACK - 4, JACK))),
+            "small_cards": two_counts(sum(card < 3 for card in held), sum(card in (3, 4) for card in held)),
+            "length": len(held),
+            "top_two_and_guards": two_counts(
+                facts(KING in held, ACE in held), sum(card < KING for card in held)
+            ),
+            "suit_facts": facts(*flags),
+        }
+
+    def lookup_seat_inputs(self, names):
+        """A name such as "A/3+B/12" or "A|B" says how an input is made from the game's own."""
+        _, *side = self.held
+        shortest, *longer = sorted(map(len, side))
+        inputs = {f"trump_{name}": value for name, value in self.lookup_suit_inputs(0).items()} | {
+            "side_honours": two_counts(*(sum(rank in suit for suit in side) for rank in (ACE, KING))),
+            "shortness": two_counts(shortest, sum(max(3 - length, 0) for length in longer)),
+        }
+        for name in set(names) - set(inputs):
+            if "|" in name:
+                inputs[name] = facts(*(self.seat[flag] for flag in name.split("|")))
+            else:
+                terms = (term.split("/") for term in name.split("+"))
+                inputs[name] = clipped(sum(self.seat[own] // int(unit) for own, unit in terms))
+        return inputs
 
     def suit_inputs(self, slot):
         held, givable = self.held[slot], self.givable[slot]
@@ -91,9 +121,15 @@ def spades(state, moves):
     for suit in side:
         dangers += max(sum(card >= JACK for card in suit) - sum(card <= 5 for card in suit) // 2, 0)
     partner_bid_nil = state.calls[-2:-1] == (NIL,)
-    yield seen._replace(
-        seat=seen.seat | {"NIL_DANGERS": 4 * dangers, "PARTNER_BID_NIL": YES * partner_bid_nil}
-    )
+    inputs = {
+        "NIL_DANGERS": 4 * dangers,
+        "PARTNER_BID_NIL": YES * partner_bid_nil,
+        "OWN_BAGS": state.standing.bags[state.mover],
+        "OPPONENTS_BAGS": state.standing.bags[state.mover ^ 1],
+        "RIGHT_BID_NIL": YES * (state.calls[-1:] == (NIL,)),
+        "LEFT_BID_NIL": YES * (state.calls[-3:-2] == (NIL,)),
+    }
+    yield seen._replace(seat=seen.seat | inputs)
 
 
 def ohhell(state, moves):

@@ -1,111 +1,167 @@
 """Every input of every network has a name, and is what its plain twin says."""
 
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cbsim.core.actions import Decision
-from cbsim.engine.buffers import new_buffer, read_rows
+from cbsim.core.match import Standing
+from cbsim.engine.batch import standing_rows
+from cbsim.games.choices import PosedStep, card_choices
 from cbsim.games.dealer import replay_until_play, state_as_dealt
 from cbsim.games.named_policies import feature_choices
 from cbsim.games.registry import GAMES, find_game, load_game
-from cbsim.policies.candidates import CANDIDATE
-from cbsim.policies.capture import capture_observations, capture_turn, captured_inputs
-from cbsim.policies.card_encoder import WORK_ROWS
-from cbsim.policies.card_features import DUCKING_INPUTS, SeatInput, SuitInput
-from cbsim.policies.hand_features import step_features
-from cbsim.policies.network import MOST_PAIRS, NETWORK_ROWS
-from cbsim.policies.observation import OBSERVATION_ROWS
-from tests.helpers import games, played_deals, seeds, tables, turns_of
-from tests.policies import plain_cards, plain_steps
+from cbsim.games.simulator import Simulator
+from cbsim.policies.dense.card_inputs import SeatInput, SuitInput
+from cbsim.policies.dense.chooser import DUCKING_INPUTS, DenseCardFeatures
+from cbsim.policies.dense.hand_inputs import step_features
+from cbsim.policies.lookup.features import LookupFeatures
+from cbsim.policies.network import MOST_PAIRS
+from tests.helpers import games, played_deals, seeds, tables, turns_of, untrained
+from tests.policies import plain_cards, plain_lookups, plain_steps
 
 every_game = pytest.mark.parametrize("name", GAMES)
+every_generation = pytest.mark.parametrize("generation", [0, -1], ids=["oldest", "newest"])
 few = settings(max_examples=8)
 
-# Weights mean something only with the inputs that they were trained on. Never change a line; add a new set.
+# Weights mean something only with the inputs that they were trained on. These are checksums of their names.
+# Never change a line; add a new set.
 RELEASED = {
-    "callbreak-call-1": (18, 16),
-    "ducking-1": (38, 30),
-    "euchre-call-1": (18, 18),
-    "euchre-discard-1": (18, 20),
-    "hearts-pass-1": (16, 20),
-    "ohhell-bid-1": (24, 16),
-    "partners-1": (32, 26),
-    "pinochle-exchange-1": (14, 20),
-    "pinochle-limit-1": (14, 18),
-    "pinochle-trump-1": (12, 18),
-    "points-1": (46, 36),
-    "solo-1": (30, 26),
-    "spades-bid-1": (20, 16),
+    "bags-2": "21ae4dd9",
+    "callbreak-call-1": "1a8eadfb",
+    "callbreak-call-2": "f2b010eb",
+    "counters-2": "a5e8e461",
+    "ducking-1": "7140a9f6",
+    "euchre-call-1": "a6e44a73",
+    "euchre-call-2": "e2a8bd37",
+    "euchre-discard-1": "a50f0878",
+    "exact-2": "f52bb203",
+    "hearts-pass-1": "d3567113",
+    "makers-2": "efb01860",
+    "ohhell-bid-1": "50ae00b2",
+    "ohhell-bid-2": "ef106fdb",
+    "partners-1": "0ec74c32",
+    "partners-2": "a70ecbd6",
+    "penalties-2": "831e053f",
+    "pinochle-exchange-1": "cd92c812",
+    "pinochle-limit-1": "3736fc2c",
+    "pinochle-trump-1": "b627933e",
+    "points-1": "c6fecbf8",
+    "solo-1": "dbbc8b78",
+    "solo-2": "65c6b1b3",
+    "spades-bid-1": "cf791b32",
+    "spades-bid-2": "70cd4d04",
 }
 
 
-def named(inputs, values):
-    return dict(zip((each.name for each in inputs), values.tolist(), strict=False))
+def input_names(features):
+    if isinstance(features, LookupFeatures):
+        return features.input_names
+    return [each.name for each in features.seat], [each.name for each in features.suit]
 
 
-def only(inputs, plain):
-    return {each.name: plain[each.name] for each in inputs}
+def assert_same(names, captured, plain):
+    assert dict(zip(names, captured.tolist(), strict=False)) == {name: plain[name] for name in names}
+
+
+def deals_with_bags(game, table, seed):
+    """Return a batch that has been played, and the standing that it was played from."""
+    standing = Standing(bags=(seed % 10, 7) * 2) if game.rules.scoring.has_bags else Standing()
+    batch = played_deals(game, table, 32, seed, known_rows=standing_rows(standing, 0))
+    batch.set_policies([0] * 4)
+    return batch, standing
+
+
+def plain_parts(game, state, cards):
+    """Return the seat's inputs, and for each part its slot, its candidates and a function for its inputs."""
+    if isinstance(cards, DenseCardFeatures):
+        turn = plain_cards.Turn(game, state)
+        candidates = [turn.candidates(slot, cards.encoder & DUCKING_INPUTS) for slot in range(4)]
+        return turn, range(4), candidates, lambda slot: turn.suit_inputs(slot, candidates[slot])
+    turn = plain_lookups.LookupTurn(game, state, cards)
+    return turn, turn.slots, [turn.part_candidates(part) for part in range(4)], turn.part_inputs
 
 
 @every_game
+@every_generation
 @few
 @given(st.data(), tables, seeds)
-def test_card_inputs_and_candidates_match_their_plain_twin(name, data, table, seed):
+def test_card_inputs_and_candidates_match_their_plain_twin(name, generation, data, table, seed):
     game = data.draw(games(name))
-    batch, features = played_deals(game, table, 32, seed), game.kernel.card_features[-1]
-    work = new_buffer(1, WORK_ROWS)
-    for lane in range(3):
-        for state, _ in turns_of(game, batch, lane):
+    batch, standing = deals_with_bags(game, table, seed)
+    cards = game.kernel.card_features[generation]
+    policy = untrained(game, feature_choices(game).newest()._replace(cards=cards))
+    captured = card_choices(Simulator(game, [policy]), batch, policy.weights, np.zeros(32, int))
+    choices = {
+        at: index
+        for index, at in enumerate(zip(captured.deals.tolist(), captured.times.tolist(), strict=True))
+    }
+    for lane in range(4):
+        for state, _ in turns_of(game, batch, lane, standing):
             if state.decision is not Decision.CARD:
                 continue
-            capture_turn(batch.rows, game.rules.trick_rules, features.encoder, len(state.play.codes), work)
-            turn = plain_cards.Turn(game, state)
-            candidates = [turn.candidates(slot, features.encoder & DUCKING_INPUTS) for slot in range(4)]
-            bits = [0 if card is None else 1 << card for suit in candidates for card in suit]
-            assert read_rows(work, CANDIDATE, 16)[lane].tolist() == bits
-            if np.count_nonzero(bits) < 2:
-                continue  # no network is asked
-            ((about_seat, *about_suits),) = captured_inputs(work, np.array([lane]))
-            assert named(features.seat, about_seat) == only(features.seat, turn.seat_inputs())
-            for slot in filter(turn.legal.__getitem__, range(4)):
-                plain = turn.suit_inputs(slot, candidates[slot])
-                assert named(features.suit, about_suits[slot]) == only(features.suit, plain)
+            turn, slots, candidates, suit_inputs = plain_parts(game, state, cards)
+            codes = [
+                0 if card is None else (1 << card) | (slot << 13)
+                for slot, suit in zip(slots, candidates, strict=True)
+                for card in suit
+            ]
+            index = choices.get((lane, len(state.play.codes)))
+            assert (index is None) == (np.count_nonzero(codes) < 2)
+            if index is None:
+                continue
+            assert captured.moves[index].tolist() == codes and captured.seats[index] == state.to_move
+            about_seat, *about_suits = captured.inputs[index, 0]
+            numbers = cards.network_numbers(np.full(4, turn.place), np.arange(4))
+            for part in np.flatnonzero(np.reshape(codes, (4, 4)).any(axis=1)):
+                of_seat, of_suit = input_names(list(cards.networks.values())[numbers[part]])
+                assert_same(of_seat, about_seat, turn.seat_inputs())
+                assert_same(of_suit, about_suits[part], suit_inputs(part))
 
 
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).spec.decisions])
+@every_generation
 @few
 @given(st.data(), tables, seeds)
-def test_step_inputs_match_their_plain_twin(name, data, table, seed):
+def test_step_inputs_match_their_plain_twin(name, generation, data, table, seed):
     game = data.draw(games(name))
-    batch = played_deals(game, table, 32, seed)
-    observations, work = new_buffer(1, OBSERVATION_ROWS), new_buffer(1, NETWORK_ROWS)
+    batch, standing = deals_with_bags(game, table, seed)
+    by_kind = {kind.name: kind.features[generation] for kind in game.kernel.step_kinds}
+    simulator = Simulator(game, [untrained(game, feature_choices(game).newest()._replace(steps=by_kind))])
+    captured = [
+        PosedStep(simulator, batch, step).choices(np.arange(32), by_kind[kind.name]).inputs
+        for step, kind in enumerate(game.kernel.steps)
+    ]
     for lane in range(32):
         deal = batch.deal(lane)
-        turns, _ = replay_until_play(game, deal, state_as_dealt(game, deal))
+        turns, _ = replay_until_play(game, deal, state_as_dealt(game, deal, standing))
         for state, _ in turns:
             for seen in getattr(plain_steps, name)(state, deal.moves):
-                features = game.kernel.steps[seen.step].features[-1]
-                game.kernel.observe(batch.rows, observations, seen.step, seen.trump_tried, True)
-                capture_observations(observations, len(features.seat) // 2, work)
-                ((about_seat, *about_suits),) = captured_inputs(work, np.array([lane]))
-                assert named(features.seat, about_seat) == only(features.seat, seen.seat_inputs())
-                for slot in range(4):
-                    assert named(features.suit, about_suits[slot]) == only(
-                        features.suit, seen.suit_inputs(slot)
-                    )
+                features = by_kind[game.kernel.steps[seen.step].name]
+                (of_seat, of_suit), looks_up = input_names(features), isinstance(features, LookupFeatures)
+                about_seat, *about_suits = captured[seen.step][lane, seen.trump_tried]
+                assert_same(
+                    of_seat, about_seat, seen.lookup_seat_inputs(of_seat) if looks_up else seen.seat_inputs()
+                )
+                for slot in features.slots:
+                    plain = seen.lookup_suit_inputs(slot) if looks_up else seen.suit_inputs(slot)
+                    assert_same(of_suit, about_suits[slot], plain)
 
 
-def test_a_released_feature_set_keeps_its_size_and_fits_the_kernel():
-    sets = {
-        each for name in GAMES for choices in feature_choices(load_game(name)).values() for each in choices
-    }
-    assert {each.name: (len(each.seat), len(each.suit)) for each in sets} == RELEASED
-    assert len(sets) == len(RELEASED)
-    for inputs in (inputs for each in sets for inputs in (each.seat, each.suit)):
-        assert len({member.name for member in inputs}) == len(inputs)
-        assert len(inputs) % 2 == 0 and len(inputs) <= 2 * MOST_PAIRS
+def test_a_released_feature_set_keeps_its_inputs_and_fits_the_kernel():
+    inputs = {}
+    for name in GAMES:
+        cards, steps = feature_choices(load_game(name))
+        for each in cards:
+            inputs[each.name] = list(map(input_names, each.networks.values()))
+        inputs |= {each.name: [input_names(each)] for sets in steps.values() for each in sets}
+    assert {name: f"{zlib.crc32(str(names).encode()):08x}" for name, names in inputs.items()} == RELEASED
+    for name, networks in inputs.items():
+        for names in (names for network in networks for names in network):
+            assert len(set(names)) == len(names) <= MOST_PAIRS * (2 if name.endswith("-1") else 1)
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ import numpy as np
 
 from cbsim.core.view import position_of, view_of
 from cbsim.experiments.bench import bench
-from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy
+from cbsim.games.named_policies import POLICY_NAMES, read_policy
 from cbsim.games.registry import GAMES, load_game
 from cbsim.inference.question import question_for_advice
 from cbsim.search.evaluate import evaluate
 from cbsim.search.settings import Settings
 from cbsim.simd.lanes import store
+from cbsim.training.gradients import Temperatures, gradients_from
 from cbsim.training.selfplay import SelfPlay
 from tests.helpers import played_deals, turns_of
 
@@ -20,7 +21,7 @@ answers = {}
 for name in GAMES:
     game = load_game(name, "bhoos" if name == "callbreak" else None)
     found = answers[name] = {
-        policy: speed.checksum for policy, speed in bench(game, BUILT_IN_POLICIES, 500, 1, 1).items()
+        policy: speed.checksum for policy, speed in bench(game, POLICY_NAMES, 500, 1, 1).items()
     }
     for turn, (state, _) in enumerate(turns_of(game, played_deals(game, ["strong"] * 4, 1), 0)):
         if state.decision and (state.decision not in found or turn % 9 == 0):
@@ -28,8 +29,8 @@ for name in GAMES:
             statistics = evaluate(question, Settings(me="basic", deals=32)).statistics
             found.setdefault(state.decision, []).append([each.expected_score for each in statistics.values()])
     self_play = SelfPlay(game, read_policy(game, "strong").weights, 0, 1)
-    batches = [*self_play.card_batches(1, 20), *map(self_play.step_batch, game.kernel.step_kinds)]
-    found["training"] = [int(batch.legal.sum()) for batch in batches]
+    gradients_from(self_play, read_policy(game, "strong").weights, Temperatures(0.02, 0.1))
+    found["training"] = int(self_play.card_choices.inputs.sum())
 
 if numba.config.BOUNDSCHECK:
     try:

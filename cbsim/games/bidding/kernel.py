@@ -11,10 +11,13 @@ from cbsim.engine.layout import BID, FORCED_MOVE, GOAL, MOVE, NIL_BID
 from cbsim.games.bidding.rules import BiddingRulesT
 from cbsim.games.kernel import Kernel
 from cbsim.policies.features import YES, put
+from cbsim.policies.lookup import hand_values
+from cbsim.policies.lookup.hand_values import in_units
 from cbsim.policies.network import ONE_BITS
 from cbsim.policies.observation import SEAT_CONTEXT, VALUE
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, load, maximum, splat, store, where
+from cbsim.simd.tracing import traced
 
 
 class BidInput(IntEnum):
@@ -29,6 +32,23 @@ class BidInput(IntEnum):
     ACROSS_HAS_BID = auto()
     LEFT_BID = auto()
     LEFT_HAS_BID = auto()
+
+
+# For a lookup network: whether a seat has bid, added to its bid. So nil looks like a bid of 1, and a game
+# that has nil says so in another input.
+BID_LOOKUPS = (
+    in_units({BidInput.COUNTED_TRICKS: 2}),
+    in_units({BidInput.RIGHT_BID: 3, BidInput.RIGHT_HAS_BID: YES}),
+    in_units({BidInput.ACROSS_BID: 3, BidInput.ACROSS_HAS_BID: YES}),
+    in_units({BidInput.LEFT_BID: 3, BidInput.LEFT_HAS_BID: YES}),
+)
+BID_HOLDING = (
+    hand_values.top_four,
+    hand_values.next_four,
+    hand_values.small_cards,
+    hand_values.length,
+    hand_values.top_two_and_guards,
+)
 
 
 class BiddingKernel(Kernel[BiddingRulesT]):
@@ -72,7 +92,7 @@ def observe_bid(observation: Rows, deal: Rows, seat: int, tricks: Lanes) -> None
         )
 
 
-@inline
+@traced
 def bids_become_goals(deal: Rows) -> None:
     for seat in range(SEATS):
         store(deal, BID + seat, load(deal, MOVE + seat))

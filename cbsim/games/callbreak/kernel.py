@@ -5,11 +5,20 @@ from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, set_trump
 from cbsim.engine.layout import BID, DEALT, EVENTS, SCORE, TRICKS, WEIGHT
-from cbsim.games.bidding.kernel import BiddingKernel, BidInput, bids_become_goals, observe_bid
+from cbsim.games.bidding.kernel import (
+    BID_HOLDING,
+    BID_LOOKUPS,
+    BiddingKernel,
+    BidInput,
+    bids_become_goals,
+    observe_bid,
+)
 from cbsim.games.callbreak.rules import BIG_CALL, BIG_CALL_SCORE, HAND_SIZE, TENTHS, CallBreakRules
-from cbsim.policies.card_features import SOLO_FEATURES
 from cbsim.policies.counting import counted_tricks
-from cbsim.policies.hand_features import step_features
+from cbsim.policies.dense.chooser import SOLO_1
+from cbsim.policies.dense.hand_inputs import step_features
+from cbsim.policies.lookup.feature_sets import SOLO_2
+from cbsim.policies.lookup.hand_values import hand_value_features
 from cbsim.policies.observation import OWN_HAND, StepKind, begin_observation, nearest_number
 from cbsim.simd.jit import stage
 from cbsim.simd.lanes import load, splat, store, where
@@ -17,7 +26,12 @@ from cbsim.simd.lanes import load, splat, store, where
 SPADES = SUITS.index("S")
 
 CALL_KIND = StepKind(
-    "call", (step_features("callbreak-call-1", BidInput),), nearest_number(range(HAND_SIZE + 1))
+    "call",
+    (
+        step_features("callbreak-call-1", BidInput),
+        hand_value_features("callbreak-call-2", BID_LOOKUPS, BID_HOLDING, width=32),
+    ),
+    nearest_number(range(HAND_SIZE + 1)),
 )
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
@@ -25,7 +39,7 @@ _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-b
 
 
 class CallBreakKernel(BiddingKernel[CallBreakRules]):
-    card_features = (SOLO_FEATURES,)
+    card_features = (SOLO_1, SOLO_2)
     step_kinds = (CALL_KIND,)
 
     def __init__(self, rules: CallBreakRules) -> None:

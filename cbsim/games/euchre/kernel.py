@@ -48,9 +48,12 @@ from cbsim.games.euchre.rules import (
     calls_of_round,
 )
 from cbsim.games.kernel import Kernel
-from cbsim.policies.card_features import PARTNER_FEATURES
+from cbsim.policies.dense.chooser import PARTNERS_1
+from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
-from cbsim.policies.hand_features import step_features
+from cbsim.policies.lookup import hand_values
+from cbsim.policies.lookup.feature_sets import MAKERS_2
+from cbsim.policies.lookup.hand_values import as_facts, hand_value_features, in_units
 from cbsim.policies.network import ONE, OUTPUTS
 from cbsim.policies.observation import (
     GIVABLE,
@@ -69,6 +72,7 @@ from cbsim.policies.observation import (
 )
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, bit_number, load, popcount, splat, store, where
+from cbsim.simd.tracing import traced
 
 DISCARD_STEP = MOST_CALLS
 SPARE_AS_DISCARD = -1  # the move for a discard that nobody saw: each world's spare card stands for it
@@ -115,16 +119,27 @@ class DiscardSuitInput(IntEnum):
 
 
 # For each trump suit tried, the two values are those of making it with partner and alone.
-_CALL_FEATURES = (step_features("euchre-call-1", CallInput, CallSuitInput),)
+_CALL_LOOKUPS = (
+    as_facts(
+        CallInput.IS_FIRST_SEAT, CallInput.IS_SECOND_SEAT, CallInput.IS_THIRD_SEAT, CallInput.TRUMP_IS_NEXT
+    ),
+    in_units({CallInput.TURNED_RANK: 3}),
+    in_units({CallInput.BASIC_POINTS: 2}),
+)
+_CALL_HOLDING = hand_values.top_four, hand_values.next_four, hand_values.length, hand_values.suit_facts
+_CALL_FEATURES = (
+    step_features("euchre-call-1", CallInput, CallSuitInput),
+    hand_value_features("euchre-call-2", _CALL_LOOKUPS, _CALL_HOLDING, width=40),
+)
 ORDER_KIND = StepKind("order", _CALL_FEATURES, (SCORES_ZERO, MoveScore(0), MoveScore(1)))
 NAME_KIND = StepKind("name", _CALL_FEATURES, (SCORES_ZERO, *map(MoveScore, range(6))), trumps_tried=3)
 DISCARD_KIND = StepKind(
-    "discard", (step_features("euchre-discard-1", DiscardInput, DiscardSuitInput, gives_card=True),)
+    "discard", (step_features("euchre-discard-1", DiscardInput, DiscardSuitInput, gives_card=True, width=12),)
 )
 
 
 class EuchreKernel(Kernel[EuchreRules]):
-    card_features = (PARTNER_FEATURES,)
+    card_features = (PARTNERS_1, MAKERS_2)
     step_kinds = (ORDER_KIND, NAME_KIND, DISCARD_KIND)
     steps = (ORDER_KIND,) * SEATS + (NAME_KIND,) * SEATS + (DISCARD_KIND,)
 
@@ -158,14 +173,14 @@ class EuchreKernel(Kernel[EuchreRules]):
         _score(deals)
 
 
-@inline
+@traced
 def _as_trumps(cards: Lanes) -> Lanes:
     """Return a suit's cards ordered as trumps: the jack on top, a gap for the left bower, and the rest."""
     ace_to_queen, ten_and_nine = cards & (0b111 << 10), cards & (0b11 << 7)
     return ((cards & JACK) << 3) | (ace_to_queen >> 2) | (ten_and_nine >> 1)
 
 
-@inline
+@traced
 def _raise_bowers(rows: Rows, hand: int) -> None:
     same_colour = load(rows, hand + SAME_COLOUR)
     left_bower = (same_colour & JACK) << 2
@@ -173,7 +188,7 @@ def _raise_bowers(rows: Rows, hand: int) -> None:
     store(rows, hand + SAME_COLOUR, same_colour & ~JACK)
 
 
-@inline
+@traced
 def _code_in_play(code: Lanes, trump: Lanes) -> Lanes:
     """Return a card's code in the play, from its code as dealt."""
     code ^= trump << SUIT_SHIFT
@@ -192,13 +207,13 @@ def _making_call(deal: Rows, steps: int) -> tuple[Lanes, Lanes]:
     return making_step, move
 
 
-@inline
+@traced
 def _dealer_picks_up(making_step: Lanes, move: Lanes) -> Lanes:
     dealer_sits_out = (making_step == (DEALER ^ ACROSS)) & (move == ORDER_ALONE)
     return (making_step >= 0) & (making_step < SEATS) & ~dealer_sits_out
 
 
-@inline
+@traced
 def _resolve_discard(deal: Rows) -> Lanes:
     """Return the dealer's discard, or 0. One that nobody saw is written in as this world's spare card."""
     move = load(deal, MOVE + DISCARD_STEP)
@@ -228,13 +243,13 @@ def _observe_five_cards(observation: Rows, deal: Rows, seat: int, trump: Lanes) 
         store(observation, OWN_HAND + slot, load(observation, OWN_HAND + slot) | in_slot(discard, slot))
 
 
-@inline
+@traced
 def _add_turned_card(observation: Rows, deal: Rows) -> None:
     trumps = load(observation, OWN_HAND + TRUMP)
     store(observation, OWN_HAND + TRUMP, trumps | _as_trumps(turned_card(deal)))
 
 
-@inline
+@traced
 def _basic_points(observation: Rows) -> Lanes:
     """Count 6 for the right bower, 5 for the left, 4 for the ace, 3 for other trumps, and 2 for side aces.
 
@@ -252,7 +267,7 @@ def _basic_points(observation: Rows) -> Lanes:
     return points
 
 
-@inline
+@traced
 def _value_of_surplus(points: Lanes, needed: int) -> Lanes:
     """Return a value that is positive just where there are enough points."""
     return (2 * (points - needed) + 1) * (ONE // 8)

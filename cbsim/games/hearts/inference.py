@@ -1,11 +1,13 @@
 """What a Hearts position implies. Once the play has begun, worlds are drawn as they are after the pass."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, Action
+from cbsim.core.actions import HIDDEN_EXCHANGE, Action, give_cards
 from cbsim.core.cards import SEATS, hands_with
 from cbsim.core.position import Position
 from cbsim.core.state import State
+from cbsim.engine.batch import RowValues
 from cbsim.errors import InputError
 from cbsim.games.hearts.rules import OPENING_LEAD, PASS_SIZE, HeartsRules
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size
@@ -46,7 +48,18 @@ class HeartsInference(Inference[HeartsRules]):
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """No seat sees another's pass before choosing its own, so all our actions share the other passes."""
         if state.play:
-            return usual
+            return usual._replace(known_rows={**usual.known_rows, **self._passes_seen(position, state)})
         ours = self.kernel.steps_of(state)
         theirs = tuple(step for step in range(len(self.kernel.steps)) if step not in ours)
         return PlayoutPlan(usual.known_rows, shared=theirs)
+
+    def _passes_seen(self, position: Position, state: State) -> RowValues:
+        """Return the moves of our own pass and of the one to us, which their givers remember.
+
+        The cards already lie with their takers, so making the moves again changes no hand.
+        """
+        giver = (position.me - self.rules.pass_distance) % SEATS
+        rows: dict[int, int] = {}
+        for seat, cards in (position.me, position.passed), (giver, position.received):
+            rows |= self.kernel.encode(replace(state, mover=seat), give_cards(cards))
+        return rows

@@ -7,12 +7,13 @@ from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.core.state import State
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, in_slot, set_trump
-from cbsim.engine.layout import DISTRIBUTION_VALUE, EVENTS, HAND, LEADER, MOVE, POINTS, SCORE, TOTAL
+from cbsim.engine.layout import DISTRIBUTION_VALUE, EVENTS, HAND, LEADER, MOVE, PASSED, POINTS, SCORE, TOTAL
 from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, OWN_MOON, PASS_SIZE, HeartsRules
 from cbsim.games.kernel import Kernel
-from cbsim.policies.card_features import POINTS_FEATURES
+from cbsim.policies.dense.chooser import POINTS_1
+from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
-from cbsim.policies.hand_features import step_features
+from cbsim.policies.lookup.feature_sets import PENALTIES_2
 from cbsim.policies.network import ONE, OUTPUTS
 from cbsim.policies.observation import (
     EVERY_MOVE,
@@ -53,7 +54,7 @@ PASS_KIND = StepKind("pass", (step_features("hearts-pass-1", PassInput, PassSuit
 
 
 class HeartsKernel(Kernel[HeartsRules]):
-    card_features = (POINTS_FEATURES,)
+    card_features = (POINTS_1, PENALTIES_2)
     step_kinds = (PASS_KIND,)
 
     def __init__(self, rules: HeartsRules) -> None:
@@ -129,9 +130,10 @@ def _start_play(deals: Buffer, pass_distance: int) -> None:
         deal = deals[group]
         set_trump(deal, splat(HEARTS), WHOLE_SUIT)
         if pass_distance:
-            for giver in range(SEATS):
-                taker = (giver + pass_distance) % SEATS
-                for slot in range(4):
+            for slot in range(4):
+                store(deal, PASSED + slot, _cards_chosen(deal, 0, PASS_SIZE * SEATS, slot))
+                for giver in range(SEATS):
+                    taker = (giver + pass_distance) % SEATS
                     cards = _cards_chosen(deal, PASS_SIZE * giver, PASS_SIZE * (giver + 1), slot)
                     store(deal, HAND + 4 * giver + slot, load(deal, HAND + 4 * giver + slot) & ~cards)
                     store(deal, HAND + 4 * taker + slot, load(deal, HAND + 4 * taker + slot) | cards)

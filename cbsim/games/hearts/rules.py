@@ -70,6 +70,7 @@ class HeartsRules(Rules):
             trump_lead=LEAD_BROKEN,
             opening_lead=code[OPENING_LEAD],
             no_points_on_first_trick=True,
+            pass_distance=self.pass_distance,
             low_wins=True,
             ducking=True,
             has_points=True,

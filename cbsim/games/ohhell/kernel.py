@@ -8,11 +8,20 @@ from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, set_trump, turned_card
 from cbsim.engine.layout import BID, EVENTS, IN_PLAY, MOVE, SCORE, TRICKS
-from cbsim.games.bidding.kernel import BiddingKernel, BidInput, bids_become_goals, observe_bid
+from cbsim.games.bidding.kernel import (
+    BID_HOLDING,
+    BID_LOOKUPS,
+    BiddingKernel,
+    BidInput,
+    bids_become_goals,
+    observe_bid,
+)
 from cbsim.games.ohhell.rules import EXACT_BONUS, LARGEST_HAND, OhHellRules
-from cbsim.policies.card_features import DUCKING_FEATURES
+from cbsim.policies.dense.chooser import DUCKING_1
+from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
-from cbsim.policies.hand_features import step_features
+from cbsim.policies.lookup.feature_sets import EXACT_2
+from cbsim.policies.lookup.hand_values import hand_value_features, in_units
 from cbsim.policies.network import ONE
 from cbsim.policies.observation import OWN_HAND, SEAT_CONTEXT, StepKind, begin_observation, nearest_number
 from cbsim.simd.jit import inline, stage
@@ -28,15 +37,23 @@ class HandSizeInput(IntEnum):
     ALL_TRICKS_ARE_BID = auto()
 
 
+_SIZE_LOOKUPS = (
+    in_units({HandSizeInput.HAND_SIZE: 2}),
+    in_units({HandSizeInput.TRICKS_UNBID: 2}),
+    in_units({HandSizeInput.TRICKS_OVERBID: 6}),
+)
 BID_KIND = StepKind(
     "bid",
-    (step_features("ohhell-bid-1", [*BidInput, *HandSizeInput]),),
+    (
+        step_features("ohhell-bid-1", [*BidInput, *HandSizeInput]),
+        hand_value_features("ohhell-bid-2", (*BID_LOOKUPS, *_SIZE_LOOKUPS), BID_HOLDING, width=48),
+    ),
     nearest_number(range(LARGEST_HAND + 1)),
 )
 
 
 class OhHellKernel(BiddingKernel[OhHellRules]):
-    card_features = (DUCKING_FEATURES,)
+    card_features = (DUCKING_1, EXACT_2)
     step_kinds = (BID_KIND,)
 
     def observe(

@@ -14,8 +14,8 @@ from cbsim.engine.hands import copy_dealt_hand
 from cbsim.engine.layout import GAME_ROWS, MOVE
 from cbsim.games.pinochle.auction import HIGHEST_BID, Auction
 from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADES, count_meld
+from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, inputs_through, put
-from cbsim.policies.hand_features import step_features
 from cbsim.policies.network import ONE
 from cbsim.policies.observation import (
     OWN_HAND,

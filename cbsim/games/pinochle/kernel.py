@@ -52,9 +52,10 @@ from cbsim.games.pinochle.auction_kernel import (
 )
 from cbsim.games.pinochle.meld_kernel import DIAMONDS, ONE_ACE, SPADES, count_meld
 from cbsim.games.pinochle.rules import ALL_POINTS, PACK, SET_THEM, WAS_SET, PinochleRules
-from cbsim.policies.card_features import POINTS_FEATURES
+from cbsim.policies.dense.chooser import POINTS_1
+from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
-from cbsim.policies.hand_features import step_features
+from cbsim.policies.lookup.feature_sets import COUNTERS_2
 from cbsim.policies.network import ONE, OUTPUTS
 from cbsim.policies.observation import (
     EVERY_MOVE,
@@ -91,7 +92,7 @@ PASS_KIND, RETURN_KIND = StepKind("pass", _EXCHANGE_FEATURES), StepKind("return"
 
 
 class PinochleKernel(Kernel[PinochleRules]):
-    card_features = (POINTS_FEATURES,)
+    card_features = (POINTS_1, COUNTERS_2)
     step_kinds = (TRUMP_KIND, LIMIT_KIND, PASS_KIND, RETURN_KIND)
     default_playouts = 1_000_000
 

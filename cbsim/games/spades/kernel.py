@@ -19,7 +19,7 @@ from cbsim.engine.layout import (
     SCORE,
     TRICKS,
 )
-from cbsim.games.bidding.kernel import BiddingKernel, BidInput, observe_bid
+from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
 from cbsim.games.spades.rules import (
     BAG_LIMIT,
     BAG_PENALTY,
@@ -29,10 +29,12 @@ from cbsim.games.spades.rules import (
     TRICK_SCORE,
     SpadesRules,
 )
-from cbsim.policies.card_features import DUCKING_FEATURES
 from cbsim.policies.counting import counted_tricks
+from cbsim.policies.dense.chooser import DUCKING_1
+from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
-from cbsim.policies.hand_features import step_features
+from cbsim.policies.lookup.feature_sets import BAGS_AND_NILS_2
+from cbsim.policies.lookup.hand_values import as_facts, hand_value_features, in_units
 from cbsim.policies.network import ONE
 from cbsim.policies.observation import (
     OWN_HAND,
@@ -45,6 +47,7 @@ from cbsim.policies.observation import (
 )
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, load, maximum, popcount, splat, store, where
+from cbsim.simd.tracing import traced
 
 SPADES = SUITS.index("S")
 TWO_TO_SEVEN = (1 << 6) - 1
@@ -55,16 +58,34 @@ class NilInput(IntEnum):
     PARTNER_BID_NIL = auto()
 
 
+class LaterInput(IntEnum):
+    """Those that the first feature set lacks."""
+
+    OWN_BAGS = len(BidInput) + len(NilInput)
+    OPPONENTS_BAGS = auto()
+    RIGHT_BID_NIL = auto()
+    LEFT_BID_NIL = auto()
+
+
+_SPADES_LOOKUPS = (
+    in_units({NilInput.NIL_DANGERS: 4}),
+    as_facts(NilInput.PARTNER_BID_NIL, LaterInput.RIGHT_BID_NIL, LaterInput.LEFT_BID_NIL),
+    in_units({LaterInput.OWN_BAGS: 1}),
+    in_units({LaterInput.OPPONENTS_BAGS: 1}),
+)
 # The first value is the hand's tricks, and the second is how much nil is liked.
 BID_KIND = StepKind(
     "bid",
-    (step_features("spades-bid-1", [*BidInput, *NilInput]),),
+    (
+        step_features("spades-bid-1", [*BidInput, *NilInput]),
+        hand_value_features("spades-bid-2", (*BID_LOOKUPS, *_SPADES_LOOKUPS), BID_HOLDING, width=48),
+    ),
     (*nearest_number(range(HAND_SIZE + 1)), MoveScore(1)),
 )
 
 
 class SpadesKernel(BiddingKernel[SpadesRules]):
-    card_features = (DUCKING_FEATURES,)
+    card_features = (DUCKING_1, BAGS_AND_NILS_2)
     step_kinds = (BID_KIND,)
 
     def __init__(self, rules: SpadesRules) -> None:
@@ -83,7 +104,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         _score(deals)
 
 
-@inline
+@traced
 def _nil_dangers(observation: Rows) -> Lanes:
     """Count high or long spades, and high cards with too few small ones to play under them."""
     spades = load(observation, OWN_HAND + TRUMP)
@@ -95,6 +116,12 @@ def _nil_dangers(observation: Rows) -> Lanes:
     return dangers
 
 
+@inline
+def _bid_nil(deal: Rows, earlier_seat: int) -> Lanes:
+    """Return a mask. A negative seat is one that has yet to bid."""
+    return load(deal, MOVE + earlier_seat) == NIL_BID if earlier_seat >= 0 else splat(0)
+
+
 @stage
 def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, needs_inputs: bool) -> None:
     for group in range(len(deals)):
@@ -104,10 +131,14 @@ def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, n
             copy_dealt_hand(deal, seat, splat(SPADES), observation, OWN_HAND)
             observe_bid(observation, deal, seat, counted_tricks(observation, OWN_HAND))
             dangers = _nil_dangers(observation)
-            partner_bid_nil = load(deal, MOVE + seat - ACROSS) == NIL_BID if seat >= ACROSS else splat(0)
+            partner_bid_nil = _bid_nil(deal, seat - ACROSS)
             store(observation, VALUE + 1, where((dangers == 0) & ~partner_bid_nil, 2 * ONE, -2 * ONE))
             put(observation, SEAT_CONTEXT, NilInput.NIL_DANGERS, 4 * dangers)
             put(observation, SEAT_CONTEXT, NilInput.PARTNER_BID_NIL, partner_bid_nil & YES)
+            put(observation, SEAT_CONTEXT, LaterInput.OWN_BAGS, load(deal, BAGS + seat))
+            put(observation, SEAT_CONTEXT, LaterInput.OPPONENTS_BAGS, load(deal, BAGS + (seat ^ 1)))
+            put(observation, SEAT_CONTEXT, LaterInput.RIGHT_BID_NIL, _bid_nil(deal, seat - 1) & YES)
+            put(observation, SEAT_CONTEXT, LaterInput.LEFT_BID_NIL, _bid_nil(deal, seat - 3) & YES)
 
 
 @stage

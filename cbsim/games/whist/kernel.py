@@ -7,13 +7,14 @@ from cbsim.engine.hands import set_trump, side_total, turned_card
 from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTION_VALUE, EVENTS, GOAL, SCORE, TRICKS
 from cbsim.games.kernel import Kernel
 from cbsim.games.whist.rules import BOOK, WhistRules
-from cbsim.policies.card_features import PARTNER_FEATURES
+from cbsim.policies.dense.chooser import PARTNERS_1
+from cbsim.policies.lookup.feature_sets import PARTNERS_2
 from cbsim.simd.jit import stage
 from cbsim.simd.lanes import maximum, store
 
 
 class WhistKernel(Kernel[WhistRules]):
-    card_features = (PARTNER_FEATURES,)
+    card_features = (PARTNERS_1, PARTNERS_2)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals)

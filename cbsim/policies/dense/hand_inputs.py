@@ -1,15 +1,20 @@
-"""What the networks for steps are told: the shape of the hand, and then whatever the game adds."""
+"""What the dense networks for steps are told: the shape of the hand, and then whatever the game adds."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum, auto
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cbsim.core.cards import ACE, KING, QUEEN
 from cbsim.core.ranking import TRUMP
-from cbsim.policies.features import BIAS, YES, FeatureSet, put
-from cbsim.policies.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS
+from cbsim.policies.choosers import EVALUATOR_PROTOTYPE
+from cbsim.policies.features import BIAS, YES, DenseFeatures, put
+from cbsim.policies.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS, Words, forward
 from cbsim.policies.observation import GIVABLE, MOST_SEAT_CONTEXT, OWN_HAND, SEAT_CONTEXT, SUIT_CONTEXT
-from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Rows, bit_number, highest, load, lowest, maximum, minimum, popcount, splat, store
+from cbsim.simd.tracing import traced
 
 
 class HandInput(IntEnum):
@@ -61,21 +66,42 @@ _NEXT_FOUR = 0b1111 << 6  # the jack to the eight
 _SIX_AND_FIVE = 0b11 << 3
 
 
+@dataclass(frozen=True)
+class DenseStepFeatures(DenseFeatures):
+    slots = 0, 1, 2, 3
+
+    @property
+    def evaluator(self) -> int:
+        return EVALUATOR_PROTOTYPE.address(_evaluate)
+
+
+def _evaluate(observation: Rows, words: Words, shape: NDArray[np.int64], work: Rows) -> None:
+    _encode_observation(observation, work)
+    forward(work, words, shape, 0b1111)
+
+
 def step_features(
-    name: str, seat: Iterable[IntEnum], suit: Iterable[IntEnum] = (), *, gives_card: bool = False
-) -> FeatureSet:
+    name: str,
+    seat: Iterable[IntEnum],
+    suit: Iterable[IntEnum] = (),
+    *,
+    gives_card: bool = False,
+    width: int = 24,
+) -> DenseStepFeatures:
     """Return the feature set of a step, from the game's own inputs about the seat and about each suit."""
     seat, suit = tuple(seat), tuple(suit)
     if len(seat) % 2 or len(seat) > MOST_SEAT_CONTEXT:
         raise ValueError(f"{name} needs an even number of seat inputs, up to {MOST_SEAT_CONTEXT}")
     if len(suit) != 2 and (suit or gives_card):
         raise ValueError(f"{name} needs two suit inputs. Only a step that gives no card may have none")
-    return FeatureSet(name, (*HandInput, *seat), (*HoldingInput, *suit, *(GivingInput if gives_card else ())))
+    return DenseStepFeatures(
+        name, (*HandInput, *seat), (*HoldingInput, *suit, *(GivingInput if gives_card else ())), width
+    )
 
 
-@inline
-def encode_observation(observation: Rows, work: Rows, seat_pairs: int) -> None:
-    """Write every input about the suits, and so many pairs about the seat."""
+@traced
+def _encode_observation(observation: Rows, work: Rows) -> None:
+    """Write every input that a step's network may have."""
     aces = kings = shortness = longest = splat(0)
     shortest = splat(13)
     for slot in range(4):
@@ -98,11 +124,10 @@ def encode_observation(observation: Rows, work: Rows, seat_pairs: int) -> None:
     put(work, row, HandInput.SHORTEST_SIDE_SUIT, 4 * shortest)
     put(work, row, HandInput.LONGEST_SIDE_SUIT, 2 * longest)
     put(work, row, HandInput.NEXT_FOUR_TRUMPS, 4 * popcount(trumps & _NEXT_FOUR))
-    for pair in range(seat_pairs - _SEAT_CONTEXT_PAIR):
+    for pair in range(MOST_SEAT_CONTEXT // 2):
         store(work, row + _SEAT_CONTEXT_PAIR + pair, load(observation, SEAT_CONTEXT + pair))
 
 
-@inline
 def _encode_holding(observation: Rows, work: Rows, slot: int) -> None:
     row = SUIT_INPUTS + MOST_PAIRS * slot
     held, givable = load(observation, OWN_HAND + slot), load(observation, GIVABLE + slot)

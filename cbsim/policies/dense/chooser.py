@@ -1,4 +1,11 @@
-"""Working out the card networks' inputs, which `card_features.py` names, from the table."""
+"""Choosing a card with dense networks, one for each place in the trick. `card_inputs.py` has the inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cbsim.core.cards import ACROSS, SEATS
 from cbsim.core.ranking import TRUMP
@@ -19,14 +26,17 @@ from cbsim.engine.table import (
     big_counter_in,
     counters_in,
 )
-from cbsim.policies.candidates import CANDIDATE, write_candidates_to_win, write_candidates_to_win_or_lose
-from cbsim.policies.card_features import (
-    DUCKING_INPUTS,
-    PARTNER_INPUTS,
-    POINT_INPUTS,
-    SeatInput,
-    SuitInput,
+from cbsim.policies.candidates import (
+    ASKED,
+    CANDIDATE,
+    CHOSEN,
+    FIRST_SLOT,
+    best_candidate,
+    candidates_to_win,
+    candidates_to_win_or_lose,
+    write_candidates,
 )
+from cbsim.policies.choosers import CHOOSER_PROTOTYPE, Shapes
 from cbsim.policies.deductions import (
     later_seat_may_ruff,
     may_hold,
@@ -38,8 +48,9 @@ from cbsim.policies.deductions import (
     winning_place,
     without_top,
 )
-from cbsim.policies.features import BIAS, YES, put
-from cbsim.policies.network import MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS
+from cbsim.policies.dense.card_inputs import SeatInput, SuitInput
+from cbsim.policies.features import BIAS, YES, DenseFeatures, inputs_through, put
+from cbsim.policies.network import HIDDEN, MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS, Words, forward
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import (
     Lanes,
@@ -58,17 +69,69 @@ from cbsim.simd.lanes import (
     up_to,
 )
 
-# Work rows that follow the candidates, each + place.
-_OPEN_BID = CANDIDATE + 4 * OUTPUTS
+NETWORKS = ("lead", "second", "third", "last")
+
+# An `encoder` has a bit for each group of inputs that a feature set adds to the first. Ducking also brings
+# its own candidates, and with points a need is counted in them.
+PARTNER_INPUTS, DUCKING_INPUTS, POINT_INPUTS = 1, 2, 4
+
+# Work rows, each + place. They are those of hidden units, which come into use only once the inputs are done.
+_OPEN_BID = HIDDEN
 _NEED = _OPEN_BID + SEATS
 _DUCKS = _NEED + SEATS
-WORK_ROWS = _DUCKS + SEATS
 
 _TRICK_SCALE = 4  # of a need that is counted in tricks
 
 
+@dataclass(frozen=True, eq=False)
+class DenseCardFeatures:
+    name: str
+    last_of_seat: SeatInput
+    last_of_suit: SuitInput
+    encoder: int
+
+    @cached_property
+    def networks(self) -> dict[str, DenseFeatures]:
+        inputs = inputs_through(self.last_of_seat), inputs_through(self.last_of_suit)
+        return dict.fromkeys(NETWORKS, DenseFeatures(self.name, *inputs))
+
+    def network_numbers(self, places: NDArray[np.int64], parts: NDArray[np.int64]) -> NDArray[np.int64]:
+        return places
+
+    @cached_property
+    def chooser(self) -> int:
+        return CHOOSER_PROTOTYPE.address(_chooser_for(self.encoder), str(self.encoder))
+
+
+SOLO_1 = DenseCardFeatures("solo-1", SeatInput.WINNER_BID, SuitInput.HELD_UNDER_ALL_UNSEEN, 0)
+PARTNERS_1 = DenseCardFeatures(
+    "partners-1", SeatInput.THREATS_OVER_BEST_RUFF, SuitInput.HELD_UNDER_ALL_UNSEEN, PARTNER_INPUTS
+)
+DUCKING_1 = DenseCardFeatures(
+    "ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWEST_WINS, PARTNER_INPUTS | DUCKING_INPUTS
+)
+POINTS_1 = DenseCardFeatures(
+    "points-1",
+    SeatInput.BIG_COUNTER_UNSEEN,
+    SuitInput.HOLDS_BIG_COUNTER,
+    PARTNER_INPUTS | DUCKING_INPUTS | POINT_INPUTS,
+)
+
+
+def _chooser_for(encoder: int) -> Callable[..., None]:
+    def choose_card(
+        table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int
+    ) -> None:
+        slots = _encode_turn(table, rules, encoder, work, turn, load(work, ASKED))
+        forward(work, words, shapes[turn % SEATS], slots)
+        store(work, FIRST_SLOT, TRUMP)
+        store(work, CHOSEN, best_candidate(work))
+
+    return choose_card
+
+
 @inline
-def encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: int, lanes: Lanes) -> int:
+def _encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: int, lanes: Lanes) -> int:
     """Write the candidates and inputs of the seat to play, and return a bit for each slot that was encoded.
 
     A slot is skipped unless one of these `lanes` has a choice, and may play a card from it.
@@ -76,10 +139,13 @@ def encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: 
     place = turn % SEATS
     candidates = splat(0)
     for slot in range(4):
+        legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
         if encoder & DUCKING_INPUTS:
-            candidates += write_candidates_to_win_or_lose(table, rules, work, place, slot)
+            counters, big_counter = splat(counters_in(rules, slot)), splat(big_counter_in(rules, slot))
+            cards = candidates_to_win_or_lose(legal, winners, unseen(table, slot), counters, big_counter)
         else:
-            candidates += write_candidates_to_win(table, rules, work, place, slot)
+            cards = candidates_to_win(legal, winners, threats(table, place, slot), place == 0)
+        candidates += write_candidates(work, slot, cards)
     slots = 0
     for slot in range(4):
         if any_lane(lanes & (candidates > 1) & (load(table, LEGAL + slot) != 0)):

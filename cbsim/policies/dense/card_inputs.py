@@ -1,12 +1,10 @@
-"""What the card networks are told, about each suit and about the seat.
+"""What the dense card networks are told, about each suit and about the seat.
 
 Left, across and right are the seats one, two and three turns after the one to play. `deductions.py` says what
 unseen cards, threats and masters are, and `candidates.py` which cards are candidates 0 to 3.
 """
 
 from enum import IntEnum, auto
-
-from cbsim.policies.features import FeatureSet, inputs_through
 
 
 class SuitInput(IntEnum):
@@ -102,27 +100,3 @@ class SeatInput(IntEnum):
     UNSEEN_UNDER_LOWEST_CARDS = auto()  # over all suits: how easily the seat can be thrown in
     HOLDS_BIG_COUNTER = auto()
     BIG_COUNTER_UNSEEN = auto()
-
-
-# A set's `encoder` has a bit for each group of inputs that it adds to the first, and that `encode_turn` then
-# works out. Ducking also brings its own candidates, and with points a need is counted in them.
-PARTNER_INPUTS, DUCKING_INPUTS, POINT_INPUTS = 1, 2, 4
-
-
-def _card_features(name: str, last_of_seat: SeatInput, last_of_suit: SuitInput, encoder: int) -> FeatureSet:
-    return FeatureSet(name, inputs_through(last_of_seat), inputs_through(last_of_suit), encoder)
-
-
-SOLO_FEATURES = _card_features("solo-1", SeatInput.WINNER_BID, SuitInput.HELD_UNDER_ALL_UNSEEN, 0)
-PARTNER_FEATURES = _card_features(
-    "partners-1", SeatInput.THREATS_OVER_BEST_RUFF, SuitInput.HELD_UNDER_ALL_UNSEEN, PARTNER_INPUTS
-)
-DUCKING_FEATURES = _card_features(
-    "ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWEST_WINS, PARTNER_INPUTS | DUCKING_INPUTS
-)
-POINTS_FEATURES = _card_features(
-    "points-1",
-    SeatInput.BIG_COUNTER_UNSEEN,
-    SuitInput.HOLDS_BIG_COUNTER,
-    PARTNER_INPUTS | DUCKING_INPUTS | POINT_INPUTS,
-)

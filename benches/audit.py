@@ -1,0 +1,90 @@
+"""Does `strong` play soundly after unusual choices? `python benches/audit.py [GAME...]`
+
+Each option of each step before the play is forced, over random hands. Then one seat at a time is handed from
+`strong` to `basic` or `random` for the rest of the same deals: the seat that was forced, the next, and the
+one across. Wherever that does clearly better, by margin or by the game's own objective, it is listed.
+"""
+
+import sys
+from itertools import product
+
+import numpy as np
+
+from cbsim.core.scoring import signed_points
+from cbsim.engine.layout import MOVE
+from cbsim.games.choices import PosedStep
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.named_policies import read_policy
+from cbsim.games.registry import GAMES, load_game
+from cbsim.games.simulator import Simulator
+from cbsim.simd.rng import rng_stream
+
+DEALS, FEWEST_DEALS = 4096, 100
+CLEARLY = 3  # standard errors
+RIVALS = "basic", "random"
+SEATS_TRIED = {"the seat itself": 0, "the next seat": 1, "the seat across": 2}
+# Beside every preset: rules that force a choice, and rounds in which the deal differs.
+MORE_RULES = {"ohhell": ["hook=on"], "euchre": ["stick-the-dealer=on"], "hearts": ["moon=add"]}
+ROUNDS = {"ohhell": [1, 4, 7, 10, 12], "hearts": [1, 2, 3]}
+
+
+def posed_in_most_deals(simulator, step):
+    """Return deals in which `strong` has taken the earlier steps, or passed at each if this seldom arises."""
+    batch = draw_fresh_deals(simulator.game, DEALS, rng_stream("audit", step))
+    simulator.take_steps(batch, rng_stream(0), range(step))
+    if (
+        PosedStep(simulator, batch, step).legal.any(axis=1).mean() < 0.5
+        and simulator.game.kernel.steps[step].moves
+    ):
+        batch.write({MOVE + earlier: 0 for earlier in range(step)})
+    return batch, PosedStep(simulator, batch, step)
+
+
+def audit(game, policy="strong"):
+    """Yield each comparison: what it is, the rival's gain a deal, and the standard error of that."""
+    simulator = Simulator(game, [read_policy(game, name) for name in (policy, *RIVALS)])
+    steps, rules = game.kernel.steps, game.rules
+    objectives = {"margin", rules.scoring.objective}
+
+    def points(batch, step, policies):
+        batch.set_policies_by_deal(policies)
+        simulator.play_out(batch, rng_stream(1), range(step + 1, len(steps)))
+        scores = batch.scores - rules.match.odds.bag * batch.next_bags
+        return {
+            each: signed_points(scores, rules.trick_rules, rules.scoring.unit, each) for each in objectives
+        }
+
+    for step, kind in enumerate(steps):
+        batch, posed = posed_in_most_deals(simulator, step)
+        for move in np.flatnonzero(posed.legal.sum(axis=0) >= FEWEST_DEALS):
+            posed.take(1e6 * (np.arange(posed.legal.shape[1]) == move))
+            forced = np.flatnonzero(posed.legal[:, move])
+            usual = points(batch, step, np.zeros((DEALS, 4), int))
+            for (who, turns), rival in product(SEATS_TRIED.items(), RIVALS):
+                seats = (posed.movers + turns) % 4
+                handed_over = (seats[:, None] == np.arange(4)) * (1 + RIVALS.index(rival))
+                for objective, other in points(batch, step, handed_over).items():
+                    gain = (other - usual[objective])[forced, seats[forced]]
+                    what = f"step {step} ({kind.name}), move {move}: {rival} for {who}, by {objective}"
+                    yield what, gain.mean(), gain.std() / len(gain) ** 0.5
+
+
+def main(*names, policy="strong"):
+    faults = 0
+    for name in names or GAMES:
+        presets = load_game(name).spec.rulebook.presets
+        for rules, round in product([*presets, *MORE_RULES.get(name, ())], ROUNDS.get(name, [1])):
+            comparisons = list(audit(load_game(name, rules).for_round(round), policy))
+            worse = [each for each in comparisons if each[1] > CLEARLY * each[2]]
+            print(
+                f"{name} {rules}, round {round}: {len(worse)} of {len(comparisons):,} comparisons lost",
+                flush=True,
+            )
+            for what, gain, error in worse:
+                print(f"  {what}: {gain:+.3f} ± {error:.3f}")
+            faults += len(worse)
+    return faults
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]) > 0)

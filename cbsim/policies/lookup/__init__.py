@@ -1,0 +1,1 @@
+"""Card play by lookup networks, as `strong` plays."""
