@@ -1,8 +1,9 @@
 """Does `strong` play soundly after unusual choices? `python benches/audit.py [GAME...]`
 
 Each option of each step before the play is forced, over random hands. Then one seat at a time is handed from
-`strong` to `basic` or `random` for the rest of the same deals: the seat that was forced, the next, and the
-one across. Wherever that does clearly better, by margin or by the game's own objective, it is listed.
+`strong` to `basic` or `random` for the rest of the same deals, and wherever that does clearly better, by
+margin or by the game's own objective, it is listed. The next seat and the one across are tried too, as in
+covering a nil, but only in the play: in the auction they are right to believe a call that was forced.
 """
 
 import sys
@@ -46,9 +47,11 @@ def audit(game, policy="strong"):
     steps, rules = game.kernel.steps, game.rules
     objectives = {"margin", rules.scoring.objective}
 
-    def points(batch, step, policies):
+    def points(batch, step, policies, in_steps=False):
+        batch.set_policies_by_deal(policies * in_steps)
+        simulator.take_steps(batch, rng_stream(1), range(step + 1, len(steps)))
         batch.set_policies_by_deal(policies)
-        simulator.play_out(batch, rng_stream(1), range(step + 1, len(steps)))
+        simulator.play_out(batch, rng_stream(2), steps=())
         scores = batch.scores - rules.match.odds.bag * batch.next_bags
         return {
             each: signed_points(scores, rules.trick_rules, rules.scoring.unit, each) for each in objectives
@@ -63,7 +66,7 @@ def audit(game, policy="strong"):
             for (who, turns), rival in product(SEATS_TRIED.items(), RIVALS):
                 seats = (posed.movers + turns) % 4
                 handed_over = (seats[:, None] == np.arange(4)) * (1 + RIVALS.index(rival))
-                for objective, other in points(batch, step, handed_over).items():
+                for objective, other in points(batch, step, handed_over, in_steps=turns == 0).items():
                     gain = (other - usual[objective])[forced, seats[forced]]
                     what = f"step {step} ({kind.name}), move {move}: {rival} for {who}, by {objective}"
                     yield what, gain.mean(), gain.std() / len(gain) ** 0.5

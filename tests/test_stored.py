@@ -12,7 +12,7 @@ import cbsim
 from cbsim.experiments.bench import bench
 from cbsim.formats.deal_files import read_deal_file
 from cbsim.games.named_policies import read_policy
-from cbsim.games.registry import load_game
+from cbsim.games.registry import GAMES, load_game
 
 STORED = Path(__file__).parent / "stored"
 
@@ -92,3 +92,26 @@ def test_an_unfinished_experiment_of_format_1_resumes_to_the_tables_of_an_unbrok
     assert jobs_run == [5, 6]
     for unbroken in json.loads((STORED / "experiment-1-unfinished-tables.json").read_text()):
         pd.testing.assert_frame_equal(tables[unbroken["name"]], pd.DataFrame(unbroken["columns"]), rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_games_weights_of_format_2_play_the_same_cards(name):
+    checksums = json.loads((STORED / "weights-2-checksums.json").read_text())
+    policy = str(STORED / f"weights-2-{name}.npz")
+    assert bench(load_game(name), [policy], 2000, 1, 1)[policy].checksum == checksums[name]
+
+
+@pytest.mark.parametrize(
+    ("stored", "flags"),
+    [("checkpoint-1-from-strong", ["--start", "strong"]), ("checkpoint-2", ["--width", 4])],
+)
+def test_a_checkpoint_resumes_under_the_command_that_wrote_it(cli, tmp_path, stored, flags):
+    """The first was written when `strong` was what is now `strong-1`, and the default width was 24."""
+    out = tmp_path / "weights.npz"
+    checkpoint = shutil.copy(STORED / f"{stored}.npz.checkpoint", tmp_path / "weights.npz.checkpoint")
+    before = dict(np.load(checkpoint))
+    status, report, _ = cli(
+        "train", "--game", "whist", "--steps", 6, *flags, "--deals", 100, "--out", out, "--json"
+    )
+    assert status == 0 and json.loads(report)["resumed_at"] == 4
+    assert np.corrcoef(np.load(out)["second.suit"].ravel(), before["second.suit"].ravel())[0, 1] > 0.98

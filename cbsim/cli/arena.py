@@ -31,7 +31,7 @@ from cbsim.report.arena import show_arena
 def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     """Compare four players on duplicate deals.
 
-    A player is a policy (random, basic, strong, strong:offset=-1, a weights file), search, your own
+    A player is a policy (random, basic, strong, strong-1, strong:offset=-1, a weights file), search, your own
     class (mybot.py:Bot), or the address of a bot that speaks the Bhoos protocol.
 
     \b

@@ -16,7 +16,10 @@ from cbsim.training.train import Trained, checkpoint_for, train
 @click.command("train")
 @click.option("--out", default="weights.npz", type=Path, metavar="FILE", help="Default: weights.npz.")
 @click.option(
-    "--steps", default="1000", metavar="N", help="Each plays about 100,000 playouts. Default: 1000."
+    "--steps",
+    default="1000",
+    metavar="N",
+    help="Each plays 2,048 deals, and other moves in them. Default: 1000.",
 )
 @click.option("--start", metavar="WEIGHTS", help="strong, or a weights file. Default: from scratch.")
 @click.option("--width", metavar="N", help="Hidden units in every network. By default each has its own.")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cbsim.core.cards import SEATS, Card, Hands, Pack, suit_words
 from cbsim.core.match import Standing
 from cbsim.engine import layout
-from cbsim.engine.buffers import Buffer, groups_for, new_buffer, read_row, read_rows, write_row
+from cbsim.engine.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row, read_rows, write_row
 from cbsim.simd.llvm import LANES
 
 Integers = NDArray[np.int16]
@@ -56,6 +56,12 @@ class DealBatch:
         groups = size // LANES
         return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
 
+    def reordered(self, order: NDArray[np.intp]) -> "DealBatch":
+        """Return a new batch of these worlds, which fill whole groups."""
+        batch = DealBatch.empty(len(order))
+        copy_lanes(self.rows, order, layout.WORLD_ROWS, batch.rows, 0)
+        return batch
+
     # These are [lane], and cover the padding.
 
     @property
@@ -76,6 +82,11 @@ class DealBatch:
     @property
     def asking_seats(self) -> Integers:
         return self._columns(layout.ME, 1)[:, 0]
+
+    @property
+    def dealt(self) -> Integers:
+        """[deal, seat, suit]: each suit's cards as they were dealt."""
+        return self._columns(layout.DEALT, 4 * SEATS).reshape(-1, SEATS, 4)
 
     @property
     def hands(self) -> Integers:

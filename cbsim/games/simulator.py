@@ -36,6 +36,12 @@ class Simulator:
         other.game = game
         return other
 
+    def bidding_as_basic(self) -> "Simulator":
+        """Return a simulator in which no network takes a step, so that `basic`'s values stand."""
+        other = copy.copy(self)
+        other.lineup = self.lineup._replace(words=self.lineup.words[:0])
+        return other
+
     def play_out(self, batch: DealBatch, rng: Rng, steps: Iterable[int] | None = None) -> None:
         """Take these steps, or all, and then play and score the deals."""
         self.take_steps(batch, rng, range(len(self.game.kernel.steps)) if steps is None else steps)

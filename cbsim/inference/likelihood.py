@@ -47,7 +47,8 @@ class Evidence:
         """The threshold is set from a pilot batch: as high as will keep enough deals."""
         self._gaps_in = gaps_in
         likelihoods = self.likelihoods(pilot)[pilot.weights > 0]
-        self.unlikely = bool(likelihoods.mean() < UNLIKELY)
+        self.chance = float(likelihoods.mean())  # of the actions seen
+        self.unlikely = self.chance < UNLIKELY
         self._threshold = float(likelihoods.max())
         while np.minimum(likelihoods / self._threshold, 1).mean() < LEAST_KEPT:
             self._threshold *= 0.75

@@ -1,6 +1,7 @@
 """Sampling the worlds of a question."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from cbsim.engine.batch import DealBatch
 from cbsim.games.dealer import collect_deals, draw_deals
@@ -13,6 +14,9 @@ from cbsim.policies.policy import RANDOM, Policy
 from cbsim.simd.rng import Rng, rng_stream
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit
+# Calls that `basic` is this many times likelier to make than the assumed policy are read as `basic`'s. Seven
+# passes in Euchre are usual among people, and would otherwise mean that hardly a bower had been dealt.
+ODDS_AGAINST_BASIC = 20
 
 
 class WorldSampler:
@@ -21,10 +25,14 @@ class WorldSampler:
         self.simulator = Simulator(question.game, [me, opponents])
         self._seed = seed
         self.evidence: Evidence | None = None
+        self.reads_calls_as_basic = False
         if (question.plan.observed or question.plan.latent) and opponents.chooser != RANDOM:
-            self.evidence = Evidence(
-                self._action_gaps, self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
-            )
+            pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
+            self.evidence = Evidence(partial(self._action_gaps, self.simulator), pilot)
+            if ODDS_AGAINST_BASIC * self.evidence.chance < 1:
+                casual = Evidence(partial(self._action_gaps, self.simulator.bidding_as_basic()), pilot)
+                if casual.chance > ODDS_AGAINST_BASIC * self.evidence.chance and not casual.unlikely:
+                    self.evidence, self.reads_calls_as_basic = casual, True
 
     def worlds(self, block: Block) -> DealBatch:
         """Return a block of worlds, weighted by the evidence and ready to be played."""
@@ -51,8 +59,8 @@ class WorldSampler:
         batch.set_policies_from_me(*self.simulator.indices)
         return batch
 
-    def _action_gaps(self, batch: DealBatch) -> Iterator[ActionGaps]:
+    def _action_gaps(self, simulator: Simulator, batch: DealBatch) -> Iterator[ActionGaps]:
         question = self.question
-        yield from self.simulator.action_gaps(batch, question.plan.observed)
-        self.simulator.take_steps(batch, rng_stream(self._seed), question.plan.latent)
+        yield from simulator.action_gaps(batch, question.plan.observed)
+        simulator.take_steps(batch, rng_stream(self._seed), question.plan.latent)
         yield from question.game.inference.action_gaps(question.position, question.state, batch)

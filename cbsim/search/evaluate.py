@@ -80,6 +80,7 @@ def evaluation_of(race: Race, seconds: float) -> Evaluation:
         card_wins=_card_wins(race, best),
         me=runner.me.name,
         opponents=runner.opponents.name,
+        reads_calls_as_basic=runner.sampler.reads_calls_as_basic,
         seed=runner.seed,
         effective_deals=effective_deals,
         playouts=race.sums.playouts,

@@ -72,6 +72,7 @@ class Evaluation:
     card_wins: Mapping[Card, float]  # each named card's chance of winning a trick, after the best action
     me: str
     opponents: str
+    reads_calls_as_basic: bool  # since they fit it far better than they do the opponents
     seed: int
     effective_deals: int  # what the best action's weighted deals are worth in unweighted ones
     playouts: int

@@ -4,6 +4,9 @@ A network's scores predict how much worse each move is than its best. Moves are 
 and the predictions are fitted to what happened, with each move weighted by a softmax of the scores. That is
 a policy gradient with an entropy bonus. It spends the network on near things, and it lets most playouts of
 plainly bad moves be skipped.
+
+But it gives a move that the network is sure about almost no weight, however wrong that is. So cards also get
+a little of a cost-sensitive logistic loss, which pulls hardest on just such a blunder.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,19 +24,19 @@ from cbsim.policies.weights import Networks, Weights
 from cbsim.training.float_network import backpropagate, dequantised
 from cbsim.training.selfplay import SelfPlay, worth_in_stakes
 
-# A move with less weight than this is played out only at times, and then has this much.
+# A move with less weight than this is played out only at times, and then counts for more.
 LEAST_WEIGHT_TRIED = 0.15
-# Every move has at least the temperature times this as its weight, or one that looked bad before the cards
-# were well played would never be tried again.
+# A numbered move has at least the temperature times this as its weight, or one that looked bad before the
+# cards were well played would never be tried again.
 WEIGHT_FLOOR = 0.02
+# The logistic loss's weight, its logits for each of the softmax's, and the least chance of a card's playout.
+# The first two were chosen on 35 million Call Break leads, where they add 0.004 a deal.
+BLUNDER_WEIGHT, BLUNDER_GAIN, LEAST_CHANCE = 0.02, 0.3, 0.2
 # In this share of steps the best move is barred, as a hook or a stuck dealer's rule may bar it.
 BARRED_SHARE = 0.1
 
 LOGIT_GAIN = 4  # a card's logit is its output times this
-# Past about so many logits, the loss that a card's gap predicts grows with its cube. So even a lost nil needs
-# only an output that fits the kernel's 16 bits.
-LINEAR_LOGITS = 16
-LARGEST_LOSS = 20  # that is ever predicted, in stakes
+LOWEST_LOGIT = -40  # any lower, and denormal products slow everything down
 # Only gaps matter, so this pull is all that keeps the scores' common level from drifting out of range.
 LEVEL_PULL = 1e-4
 
@@ -49,16 +52,13 @@ class Fit(NamedTuple):
     """How scores are read."""
 
     gain: float  # logits for each unit of score
-    floors: Float32s | float  # by move: its least weight
-    predict: Callable[[Float32s], Float32s]  # from the gap to the best score, the gain in stakes
+    stakes: float  # that each unit of score predicts
+    floors: Float32s | float = 0  # by move: its least weight
+    fears_blunders: bool = False
 
 
 def card_fit(temperature: float) -> Fit:
-    def predict(gaps: Float32s) -> Float32s:
-        logits = LOGIT_GAIN * gaps
-        return np.asarray(temperature * logits * (1 + (logits / LINEAR_LOGITS) ** 2))
-
-    return Fit(LOGIT_GAIN, WEIGHT_FLOOR * temperature, predict)
+    return Fit(LOGIT_GAIN, LOGIT_GAIN * temperature, fears_blunders=True)
 
 
 def numbered_fit(kind: StepKind, temperature: float) -> Fit:
@@ -70,7 +70,7 @@ def numbered_fit(kind: StepKind, temperature: float) -> Fit:
         [sum(other.value == move.value for other in kind.moves) > 2 for move in kind.moves]
     )
     floors = np.where(shares_a_value, 0, WEIGHT_FLOOR * temperature).astype(np.float32)
-    return Fit(1 / temperature, floors, lambda gaps: gaps)
+    return Fit(1 / temperature, 1, floors)
 
 
 def score_gradients(
@@ -91,21 +91,30 @@ def score_gradients(
     best = np.full(len(choices.legal), -np.inf, np.float32)
     np.maximum.at(best, positions, scores)
     gaps = scores - best[positions]
-    weights = np.exp(np.maximum(fit.gain * gaps, -40))  # any smaller, and denormals slow everything down
+    weights = np.exp(np.maximum(fit.gain * gaps, LOWEST_LOGIT))
     weights = np.maximum(weights / total(weights), np.broadcast_to(fit.floors, choices.legal.shape[1])[moves])
-    tried = (gaps == 0) | (LEAST_WEIGHT_TRIED * generator.random(len(gaps)) < weights)
-    tried &= total(tried) > 1
-    legal, positions, scores, gaps = legal[tried], positions[tried], scores[tried], gaps[tried]
-    weights = np.maximum(weights[tried], LEAST_WEIGHT_TRIED)
+    chances = np.where(
+        gaps == 0, 1, (weights / LEAST_WEIGHT_TRIED).clip(LEAST_CHANCE * fit.fears_blunders, 1)
+    )
+    tried = generator.random(len(gaps)) < chances
+    tried = np.flatnonzero(tried & (total(tried) > 1))
+    legal, positions, scores, gaps, chances = (
+        each[tried] for each in (legal, positions, scores, gaps, chances)
+    )
+    weights = weights[tried] / chances
 
     at = choices.deals[positions], choices.times[positions], choices.seats[positions]
-    errors = play_out(Trials(*at, choices.moves.ravel()[legal])) - np.maximum(
-        fit.predict(gaps), -LARGEST_LOSS
-    )
+    worths = play_out(Trials(*at, choices.moves.ravel()[legal]))
+    errors = worths - fit.stakes * gaps
+    uphill = weights * (errors - total(weights * errors) / total(weights)) - LEVEL_PULL * scores
+    if fit.fears_blunders:
+        share_of_best = (gaps == 0) / total(gaps == 0)
+        gains = worths - total(share_of_best * worths)
+        belief = 1 / (1 + np.exp(-BLUNDER_GAIN * fit.gain * gaps))  # that the move beats the best
+        pulls = BLUNDER_WEIGHT * abs(gains) * ((gains > 0) - belief) / chances
+        uphill += pulls - share_of_best * total(pulls)
     gradients = np.zeros(choices.legal.shape, np.float32)
-    gradients.ravel()[legal] = (
-        weights * (errors - total(weights * errors) / total(weights)) - LEVEL_PULL * scores
-    )
+    gradients.ravel()[legal] = uphill
     return gradients / np.float32(max(len(gradients), 1))
 
 

@@ -7,7 +7,7 @@ one, so nil goes on looking bad.
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS
+from cbsim.core.cards import SEATS, WHOLE_SUIT
 from cbsim.core.rules import Rules
 from cbsim.core.scoring import MOST_BAGS, signed_points
 from cbsim.engine.batch import DealBatch
@@ -27,7 +27,10 @@ CASUAL, CARELESS = 1, 2  # their indices in the lineup
 LEAST_CASUAL_SHARE = 0.05  # of seats
 BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
 LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to settle a near thing, to enough for any bid
-MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick as if for a moon
+MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick whatever it has bid
+# Where low wins, there are also deals in which a high hand passes its lowest cards, and
+# begins by playing for every trick. No single choice leads from ordinary play to shooting the moon.
+MOON_ATTEMPTS = 128
 
 BAGS_A_DEAL = 1.2  # that a side takes in self-play
 
@@ -42,6 +45,7 @@ class SelfPlay:
         policies = Policy("learner", LEARNED, weights), Policy("casual", BASIC), Policy("careless", RANDOM)
         self.simulator = Simulator(game, policies)
         self.batch = draw_fresh_deals(game, TRAINING_DEALS, self.rng)
+        self._shooters = self._bring_high_hands_forward(MOON_ATTEMPTS * game.rules.trick_rules.low_wins)
         is_casual = generator.random((TRAINING_DEALS, SEATS)) < max(casual_share, LEAST_CASUAL_SHARE)
         self._policies = np.where(is_casual, CASUAL, LEARNER)
         self.batch.set_policies_by_deal(self._policies)
@@ -49,6 +53,17 @@ class SelfPlay:
             self.batch.set_bags(np.tile(generator.integers(0, MOST_BAGS + 1, (TRAINING_DEALS, 2)), 2))
         self.step_choices = self._take_steps(weights)
         self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
+
+    def _bring_high_hands_forward(self, deals: int) -> NDArray[np.intp]:
+        """Begin the batch with the highest hands of its first half, and return their seats."""
+        heights = self.batch.dealt.sum(axis=2)  # a card's bit doubles with each rank
+        order = np.arange(TRAINING_DEALS)
+        if deals:
+            order[: TRAINING_DEALS // 2] = np.argsort(
+                -heights[: TRAINING_DEALS // 2].max(axis=1), kind="stable"
+            )
+            self.batch = self.batch.reordered(order)
+        return np.asarray(heights[order[:deals]].argmax(axis=1))
 
     def _take_steps(self, weights: Weights) -> dict[StepKind, Choices]:
         """Take every step, with some seats biased, and return up to two choices a deal of each kind."""
@@ -67,24 +82,28 @@ class SelfPlay:
             bonuses = np.zeros(posed.legal.shape)
             is_biased = (biased_seats < 0) | (biased_seats == posed.movers)
             bonuses[deals, (favourites * bonuses.shape[1]).astype(int)] = biases * is_biased
+            shooting = np.flatnonzero(posed.movers[: len(self._shooters)] == self._shooters)
+            bonuses[shooting] = -posed.scores[shooting] - np.log2((posed.moves[shooting] & WHOLE_SUIT) + 1)
             posed.take(bonuses)
         return {kind: Choices.joined(choices) for kind, choices in by_kind.items()}
 
     def _play_cards(self) -> NDArray[np.intp]:
         """Play the deals, and return the turn in each from which every seat played its own game."""
         generator, simulator = self.generator, self.simulator
-        misplayed, others = self.batch.split(MISPLAYED_DEALS)
+        deals = len(self._shooters) + MISPLAYED_DEALS
+        misplayed, others = self.batch.split(deals)
         turns = int(generator.integers(SEATS * simulator.game.rules.trick_rules.hand_size * 2 // 3))
-        policies = self._policies[:MISPLAYED_DEALS].copy()
-        seats = generator.integers(SEATS, size=MISPLAYED_DEALS)
-        policies[np.arange(MISPLAYED_DEALS), seats] = generator.choice([CASUAL, CARELESS], MISPLAYED_DEALS)
+        seats, players = generator.integers(SEATS, size=deals), generator.choice([CASUAL, CARELESS], deals)
+        seats[: len(self._shooters)], players[: len(self._shooters)] = self._shooters, CASUAL
+        policies = self._policies[:deals].copy()
+        policies[np.arange(deals), seats] = players
         simulator.game.kernel.start_play(self.batch.rows)
         misplayed.set_policies_by_deal(policies)
         simulator.play_for_tricks(misplayed, self.rng, turns)
-        misplayed.set_policies_by_deal(self._policies[:MISPLAYED_DEALS])
+        misplayed.set_policies_by_deal(self._policies[:deals])
         simulator.play_cards(misplayed, self.rng, turns)
         simulator.play_cards(others, self.rng)
-        return turns * (np.arange(TRAINING_DEALS) < MISPLAYED_DEALS)
+        return turns * (np.arange(TRAINING_DEALS) < deals)
 
 
 def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:

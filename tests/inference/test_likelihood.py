@@ -53,3 +53,10 @@ def test_random_calls_are_no_evidence():
 def test_impossible_calls_are_refused(settings, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(HAND, **settings)
+
+
+@pytest.mark.parametrize(("passes", "casual"), [(3, False), (7, True)])
+def test_only_an_auction_that_the_policy_would_hardly_make_is_read_as_a_casual_one(cli, passes, casual):
+    position = "--game", "euchre", "--turned", "AH", "--calls", ",".join(["pass"] * passes)
+    status, out, err = cli("advise", "KS QS AC 9D TH", *position, "--deals", 2000)
+    assert (status, err, "read as a casual player's" in out) == (0, "", casual)

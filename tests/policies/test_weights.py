@@ -6,13 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cbsim import InputError
-from cbsim.cli import run
 from cbsim.engine.layout import MOVE
-from cbsim.games.callbreak.kernel import CallBreakKernel
-from cbsim.games.named_policies import CARD_NETWORKS, read_policy, shipped_weights_path
+from cbsim.games.named_policies import read_policy, shipped_weights_path
 from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
-from cbsim.policies.card_features import DUCKING_FEATURES, SOLO_FEATURES
+from cbsim.policies.lookup.feature_sets import SOLO_2
 from cbsim.policies.weights import load_arrays, named_layers, save_arrays
 from cbsim.simd.rng import rng_stream
 from tests.helpers import played_deals, turns_of
@@ -30,7 +28,7 @@ def test_shipped_weights_are_small(name):
 @pytest.mark.parametrize(
     ("header", "arrays", "cause"),
     [
-        ({"format": 2}, {}, "Upgrade cbsim"),
+        ({"format": 3}, {}, "Upgrade cbsim"),
         ({"game": "hearts"}, {}, "weights for hearts"),
         ({"kind": "checkpoint"}, {}, "not a cbsim weights file"),
         ({"features": {"lead": "solo-9"}}, {}, "feature set 'solo-9' for its lead network.*Upgrade cbsim"),
@@ -43,7 +41,7 @@ def test_wrong_weights_are_refused(tmp_path, header, arrays, cause):
     save_arrays(
         tmp_path / "w.npz",
         HEADER | header,
-        named_layers(read_policy(GAME, "strong").weights.networks) | arrays,
+        named_layers(read_policy(GAME, "strong-1").weights.networks) | arrays,
     )
     with pytest.raises(InputError, match=cause):
         read_policy(GAME, tmp_path / "w.npz")
@@ -51,19 +49,13 @@ def test_wrong_weights_are_refused(tmp_path, header, arrays, cause):
 
 def test_the_header_names_each_networks_feature_set(tmp_path):
     read_policy(GAME, "strong").weights.save(tmp_path / "w.npz")
-    header, _ = load_arrays(tmp_path / "w.npz", "weights", 1)
-    assert header["features"] == dict.fromkeys(CARD_NETWORKS, "solo-1") | {"call": "callbreak-call-1"}
+    header, _ = load_arrays(tmp_path / "w.npz", "weights", 2)
+    assert header["features"] == dict.fromkeys(SOLO_2.networks, "solo-2") | {"call": "callbreak-call-2"}
 
 
-def test_networks_with_old_and_new_feature_sets_sit_at_one_table(tmp_path, monkeypatch):
-    """Call Break is given a second set, as a later version might. Each network must get its own inputs."""
-    monkeypatch.setattr(CallBreakKernel, "card_features", (SOLO_FEATURES, DUCKING_FEATURES))
-    game, new = load_game(), tmp_path / "new.npz"
-    assert run(["train", "--steps", "3", "--width", "8", "--deals", "32", "--out", str(new)]) == 0
-    assert read_policy(game, new).weights.features["lead"] is DUCKING_FEATURES
-    assert read_policy(game, "strong").weights.features["lead"] is SOLO_FEATURES
-
-    names = ["strong", new, new, "strong"]
+def test_networks_with_old_and_new_feature_sets_sit_at_one_table():
+    """Each network must get its own inputs, although they share their work rows."""
+    game, names = GAME, ["strong-1", "strong", "strong", "strong-1"]
     alone = [Simulator(game, [read_policy(game, name)]) for name in names]
     batch = played_deals(game, names, 32)
     for index in range(6):

@@ -1,84 +1,145 @@
 import numpy as np
 import pytest
 
-from cbsim.engine.buffers import new_buffer, read_row
+from cbsim.engine.layout import NEXT_BAGS, SCORE
+from cbsim.games.choices import Choices
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
-from cbsim.policies.capture import capture_observations, captured_inputs
-from cbsim.policies.card_features import SOLO_FEATURES
-from cbsim.policies.lineup import line_up
-from cbsim.policies.network import NETWORK_ROWS, ONE, OUTPUTS, Network
-from cbsim.policies.observation import OBSERVATION_ROWS, VALUE
-from cbsim.policies.steps import write_network_values
-from cbsim.training.float_network import dequantised, float_forward, random_network
-from cbsim.training.gradients import move_gradient
-from cbsim.training.selfplay import SelfPlay, TrainingBatch
-from tests.helpers import played_deals
+from cbsim.policies.dense.chooser import SOLO_1
+from cbsim.policies.lookup.feature_sets import SOLO_2
+from cbsim.policies.network import ONE, OUTPUTS, Network
+from cbsim.training.float_network import backpropagate, dequantised, float_forward, random_network, resized
+from cbsim.training.gradients import Temperatures, card_fit, gradients_from, numbered_fit, score_gradients
+from cbsim.training.selfplay import SelfPlay, worth_in_stakes
+from tests.helpers import played_deals, untrained
 
 
-def test_the_learners_network_is_the_kernels():
+def lookup_outputs(network, inputs, largest=None):
+    """A lookup network's outputs[position, part, output]. Sums stop at the `largest`, as 8-bit ones do."""
+    sums = np.zeros((len(inputs), 4, network.width))
+    rows = [table[inputs[:, :1, number]] for number, table in enumerate(network.seat)]
+    rows += [table[inputs[:, 1:, number]] for number, table in enumerate(network.suit)]
+    for row in rows:
+        sums = (sums + row).clip(-largest - 1, largest) if largest else sums + row
+    return sums.clip(0, largest or 127 / 32) @ network.output
+
+
+def self_play(game, policy="strong"):
+    weights = read_policy(game, policy).weights
+    return weights, SelfPlay(game, weights, 0, 0)
+
+
+def test_the_dense_network_that_learns_is_the_kernels():
+    weights, play = self_play(load_game(), "strong-1")
+    choices = play.card_choices
+    leads, legal = choices.times % 4 == 0, choices.legal.reshape(-1, 4, OUTPUTS)
+    network = dequantised(weights.networks["lead"], SOLO_1.networks["lead"])
+    outputs, _ = float_forward(network, choices.inputs[leads, 0], legal[leads].any(axis=2))
+    assert abs(outputs[legal[leads]] - choices.scores[leads][choices.legal[leads]]).mean() < 0.03
+
+
+@pytest.mark.parametrize("width", [4, 20])
+def test_the_kernels_lookup_network_is_exact_even_where_sums_overflow(width):
     game = load_game()
-    batch, policy = played_deals(game, ["strong"] * 4, 640), read_policy(game, "strong")
-    observations, work = new_buffer(20, OBSERVATION_ROWS), new_buffer(20, NETWORK_ROWS)
-    game.kernel.observe(batch.rows, observations, 2, 0, True)
-    capture_observations(observations, len(policy.weights.features["call"].seat) // 2, work)
-    write_network_values(batch.rows, observations, line_up([policy])[0], 4, 0, False)
-    network = dequantised(policy.weights.networks["call"])
-    outputs, _ = float_forward(network, captured_inputs(work, np.arange(640)), np.ones((640, 4), bool))
-    assert abs(outputs[:, :, 0].sum(axis=1) - read_row(observations, VALUE) / ONE).max() < 0.15
-
-
-def every_batch(game):
-    self_play = SelfPlay(game, read_policy(game, "strong").weights, 0, 0)
-    return [*self_play.card_batches(0, 1), *map(self_play.step_batch, game.kernel.step_kinds)]
+    weights = untrained(game, width=width).weights
+    for network in weights.networks.values():
+        network.seat[:] = network.seat.clip(-7, 7) * 18
+        network.suit[:] = network.suit.clip(-7, 7) * 18
+    choices = SelfPlay(game, weights, 0, 0).card_choices
+    numbers = SOLO_2.network_numbers(choices.times[:, None] % 4, np.arange(4))
+    for number, name in enumerate(SOLO_2.networks):
+        scored = choices.legal.reshape(-1, 4, OUTPUTS) & (numbers == number)[:, :, None]
+        expected = lookup_outputs(weights.networks[name], choices.inputs[:, 0], 127)
+        assert scored.any() or name == "last"
+        assert (expected[scored] == ONE * choices.scores.reshape(scored.shape)[scored]).all()
 
 
 def test_inputs_and_outputs_stay_inside_the_kernels_integers(name):
-    game = load_game(name)
-    networks = read_policy(game, "strong").weights.networks
-    for network, batch in zip(networks.values(), every_batch(game), strict=True):
-        inputs, chooses_a_card = batch.inputs[:, 0], batch.legal.shape[1] == 16
-        suits = (
-            batch.legal.reshape(-1, 4, OUTPUTS).any(2) if chooses_a_card else np.ones((len(inputs), 4), bool)
-        )
-        outputs, _ = float_forward(dequantised(network), inputs, suits)
-        assert inputs[:, 0, : network.seat.shape[1]].max() < 128
-        assert inputs[:, 1:][suits][:, : network.suit.shape[1]].max() < 128
-        assert abs(outputs).max() < 30
-        assert chooses_a_card or abs(outputs[:, :, :2].sum(axis=1).mean(axis=0)).max() < 10
+    _, play = self_play(load_game(name))
+    choices = play.card_choices
+    assert choices.inputs.max() < 16 and abs(choices.scores[choices.legal]).max() < 30
+    for kind, choices in play.step_choices.items():
+        assert choices.inputs.max() < 128
+        if not any(move.cost for move in kind.moves):  # a far-off number's score is rightly large
+            assert abs(choices.scores[choices.legal]).max() < (30 if kind.gives_card else 16)
 
 
 def test_every_move_tried_is_a_whole_deal(name, monkeypatch):
-    extra_cards, play_out = set(), Simulator.play_out
+    extra_cards, play_cards = set(), Simulator.play_cards
 
     def checking(simulator, batch, *rest):
-        play_out(simulator, batch, *rest)
+        play_cards(simulator, batch, *rest)
         held = np.bitwise_count(batch.hands).sum(axis=2)
         extra_cards.update(np.unique(held - simulator.game.rules.trick_rules.hand_size))
 
-    monkeypatch.setattr(Simulator, "play_out", checking)
-    every_batch(load_game(name))
+    monkeypatch.setattr(Simulator, "play_cards", checking)
+    weights, play = self_play(load_game(name))
+    assert gradients_from(play, weights, Temperatures(0.05, 0.2)).keys() == weights.networks.keys()
     assert extra_cards == {0}
 
 
-def test_the_gradient_matches_finite_differences():
-    rng = np.random.default_rng(0)
-    network = Network(*(layer.astype(float) for layer in random_network(SOLO_FEATURES, 8, rng)))
+@pytest.mark.parametrize(
+    "features", [SOLO_1.networks["lead"], SOLO_2.networks["side-lead"]], ids=["dense", "lookup"]
+)
+def test_the_gradient_matches_finite_differences(features):
+    rng, wanted = np.random.default_rng(0), np.ones((5, 4), bool)
+    network = random_network(features, 12, rng)
     inputs, at_outputs = rng.integers(0, 12, (5, 5, 48), np.uint8), rng.normal(size=(5, 4, OUTPUTS))
-    outputs, backward = float_forward(network, inputs, np.ones((5, 4), bool))
+
+    def outputs(layers):
+        exact = Network(*(layer.astype(float) for layer in layers))
+        return (
+            float_forward(exact, inputs, wanted)[0]
+            if features.name == "solo-1"
+            else lookup_outputs(exact, inputs)
+        )
+
     step = Network(*(1e-4 * rng.normal(size=layer.shape) for layer in network))
-    moved, _ = float_forward(Network(*map(np.add, network, step)), inputs, np.ones((5, 4), bool))
-    expected = sum(
-        (gradient * change).sum() for gradient, change in zip(backward(at_outputs), step, strict=True)
+    gradients = backpropagate(features, network, inputs, wanted, at_outputs.astype(np.float32))
+    expected = sum((gradient * change).sum() for gradient, change in zip(gradients, step, strict=True))
+    assert ((outputs(map(np.add, network, step)) - outputs(network)) * at_outputs).sum() == pytest.approx(
+        expected, rel=0.02
     )
-    assert ((moved - outputs) * at_outputs).sum() == pytest.approx(expected, rel=0.02)
 
 
-def test_a_hopeless_move_is_not_pushed_down_for_ever():
-    kind, rng = load_game("euchre").kernel.step_kinds[0], np.random.default_rng(0)
-    network = random_network(kind.features[0], 8, rng)
-    inputs = rng.integers(0, 12, (9, 1, 5, 48), np.uint8)
-    batch = TrainingBatch(inputs, np.ones((9, 3), bool), np.float32([[0, -50, -50]] * 9))
-    network.output[:] = -2
-    assert (move_gradient(network, batch, kind, 1, 0.05).output[:, :, :2] >= 0).all()
+def test_a_network_that_is_widened_answers_as_it_did():
+    rng, features = np.random.default_rng(0), SOLO_2.networks["second"]
+    network, inputs = random_network(features, 8, rng), rng.integers(0, 16, (5, 5, 24))
+    wider = resized(network, features, 20, rng)
+    assert [layer.shape for layer in wider] == features.layer_shapes(20)
+    assert lookup_outputs(wider, inputs) == pytest.approx(lookup_outputs(network, inputs))
+    assert lookup_outputs(resized(wider, features, 8, rng), inputs) == pytest.approx(
+        lookup_outputs(network, inputs)
+    )
+
+
+@pytest.mark.parametrize("fit", [card_fit(0.02), numbered_fit(load_game("euchre").kernel.step_kinds[0], 0.1)])
+def test_a_move_that_looks_hopeless_is_still_tried_and_is_not_pushed_down_for_ever(fit):
+    positions = 4000
+    moves, scores = (np.tile(row, (positions, 1)) for row in (np.int16([0, 1, 2]), np.float32([0, -15, -15])))
+    choices = Choices(*np.zeros((3, positions), int), None, moves, moves < 2, scores)
+
+    def gradients(worth):
+        return score_gradients(choices, fit, np.random.default_rng(0), lambda trials: worth * trials.moves)[
+            :, 1
+        ]
+
+    assert 0 < np.count_nonzero(gradients(1)) < positions / 4
+    assert gradients(1).sum() > 1.05 * gradients(-8).sum() > 0
+
+
+def test_self_play_meets_what_the_policy_would_never_do():
+    _, play = self_play(load_game())
+    assert (play.batch.bids == 8).any(axis=1).mean() > 0.003
+    _, play = self_play(load_game("euchre"))
+    assert any((choices.times == 7).any() for choices in play.step_choices.values())
+
+
+def test_a_bag_costs_more_the_nearer_the_penalty():
+    game = load_game("spades")
+    batch = played_deals(game, ["basic"] * 4, 10)
+    batch.write({SCORE + seat: 0 for seat in range(4)} | {NEXT_BAGS + 1: 0})
+    batch.rows[0, NEXT_BAGS, :10] = range(10)
+    costs = -np.diff(worth_in_stakes(game.rules, "margin", batch)[:, 0]) * game.rules.scoring.stake
+    assert (np.diff(costs) > 0).all() and costs[0] < game.rules.match.odds.bag < costs[-1]
