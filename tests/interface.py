@@ -24,7 +24,9 @@ JSON_COMMANDS = {
     "advise callbreak": f"advise {HAND}",
     "advise card": f"advise {HAND} --calls 3,2,3,4 --played '5H 9H KH AH'",
     "advise spades": f"advise {HAND} --game spades",
-    "advise hearts": f"advise {HAND} --game hearts",
+    # The keys of `card_wins` are the cards that the best pass keeps, so this names a policy that never
+    # changes.
+    "advise hearts": f"advise {HAND} --game hearts --me strong-1 --opponents strong-1",
     "advise whist": f"advise {HAND} --game whist --turned KH",
     "advise ohhell": "advise 'AS 9S KH' --game ohhell --turned 3S",
     "advise euchre": "advise 'JH JD AS KC 9C' --game euchre --turned 9H",

@@ -44,7 +44,7 @@ few = settings(max_examples=15)
 def watch(deal, rules, legal, can_hold):
     """Replay a group, noting before each turn the legal cards and what the seat to play can hold."""
     hands, table = scratch(HANDS_ROWS), scratch(TABLE_ROWS)
-    reset(deal, hands, table)
+    reset(deal, hands, table, rules)
     for turn in range(4 * rules.hand_size):
         load_legal_moves(hands, table, rules, turn)
         for slot in range(4):

@@ -33,7 +33,7 @@ RELEASED = {
     "bags-2": "21ae4dd9",
     "callbreak-call-1": "1a8eadfb",
     "callbreak-call-2": "f2b010eb",
-    "counters-2": "a5e8e461",
+    "counters-2": "1c13e6b4",
     "ducking-1": "7140a9f6",
     "euchre-call-1": "a6e44a73",
     "euchre-call-2": "e2a8bd37",

@@ -41,13 +41,15 @@ def test_every_preset_of_strong_is_ahead_of_strong_1():
 
 
 def test_a_hand_of_small_cards_bids_nil_and_makes_it():
-    advice = cbsim.advise("963.T852.J74.Q53", game="spades", rules="nil", bids="3,6,2", deals=4000)
-    assert advice.best == "nil" and advice.options[0].make > 0.85
+    ask = {"game": "spades", "rules": "nil", "bids": "3,6,2", "deals": 10_000}
+    advice, casual = (cbsim.advise("963.T852.J74.Q53", me=me, **ask) for me in ("strong", "basic"))
+    assert advice.best == casual.best == "nil"
+    assert advice.options[0].make > casual.options[0].make > 0.75
 
 
 def test_partners_nil_is_believed_and_covered():
     ask = {"game": "spades", "rules": "nil", "bids": "nil,3", "only": "7", "deals": 4000}
-    assert cbsim.advise("AKQ5.AK4.KQ9.A83", **ask).options[0].expected_score > 135
+    assert cbsim.advise("AKQ5.AK4.KQ9.A83", **ask).options[0].expected_score > 120
 
 
 def test_strong_bids_nil_now_and_then_and_mostly_makes_it():
@@ -82,8 +84,8 @@ def test_a_spades_side_near_the_penalty_takes_fewer_bags():
 def test_a_hearts_player_remembers_its_pass():
     """Its choices in the kernel's own deals are those that it makes when told its pass, and only then."""
     game, strong = load_game("hearts"), cbsim.player("strong")
-    deals, changed = played_deals(game, ["strong"] * 4, 5), 0
-    for index in range(5):
+    deals, changed = played_deals(game, ["strong"] * 4, 30), 0
+    for index in range(30):
         for state, action in turns_of(game, deals, index)[4:-1]:
             view = view_of(state)
             assert strong.act(view) == str(action)

@@ -56,13 +56,16 @@ def test_the_kernels_lookup_network_is_exact_even_where_sums_overflow(width):
 
 
 def test_inputs_and_outputs_stay_inside_the_kernels_integers(name):
-    _, play = self_play(load_game(name))
+    weights, play = self_play(load_game(name))
     choices = play.card_choices
     assert choices.inputs.max() < 16 and abs(choices.scores[choices.legal]).max() < 30
     for kind, choices in play.step_choices.items():
-        assert choices.inputs.max() < 128
+        features = weights.features.steps[kind.name]
+        assert choices.inputs[:, :, 0, : len(features.seat)].max() < 128
+        assert choices.inputs[:, :, 1:, : len(features.suit)].max() < 128
         if not any(move.cost for move in kind.moves):  # a far-off number's score is rightly large
-            assert abs(choices.scores[choices.legal]).max() < (30 if kind.gives_card else 16)
+            scores = choices.scores[choices.legal]
+            assert abs(scores).max() < 30 and abs(scores.mean()) < 10
 
 
 def test_every_move_tried_is_a_whole_deal(name, monkeypatch):

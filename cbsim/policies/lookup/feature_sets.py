@@ -191,7 +191,7 @@ COUNTERS_2 = LookupCardFeatures(
             *(suit.ruffers, suit.voids, suit.counter_candidates, suit.led_by),
         ),
     ),
-    follow=Inputs((*_LED, seat.trump_balance), (*_HOLDING, *_THREATS, suit.counter_candidates)),
+    follow=Inputs((seat.unseen_of_led, seat.trump_balance), (*_HOLDING, *_THREATS, suit.counter_candidates)),
     discard=Inputs(
         (seat.tricks_left, seat.declarer, seat.winner_safety, seat.later_voids),
         (*_HOLDING, suit.counter_candidates),
