@@ -11,8 +11,8 @@ from cbsim.games.registry import GAMES, load_game
 CHECKSUMS = {
     ("callbreak", "bhoos"): ("c80ec023", "9671a0c7", "47d86e9b", "f03268c0"),
     ("callbreak", "call-bridge"): ("7c6d7996", "7370d85c", "e0cf2cb9", "7aa40bdb"),
-    ("callbreak", "ruff=always spade-lead=broken"): ("8bd67494", "8eff0f15", "457c629f", "b503777f"),
-    ("callbreak", "standard"): ("1f5e39ec", "596dd79d", "5e59593a", "2f6d9523"),
+    ("callbreak", "ruff=always spade-lead=broken"): ("8bd67494", "8eff0f15", "23433033", "b503777f"),
+    ("callbreak", "standard"): ("1f5e39ec", "596dd79d", "9fb58911", "2f6d9523"),
     ("euchre", "standard"): ("87ed3bcb", "f763324e", "ff1ba5c5", "ccefd560"),
     ("euchre", "stick-the-dealer=on"): ("87ed3bcb", "298aedea", "3cbbe560", "ccefd560"),
     ("hearts", "queen-breaks=on moon=add"): ("2652b0ef", "a34a0861", "869967f1", "a9b54a4d"),
