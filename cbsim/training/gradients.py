@@ -96,11 +96,10 @@ def score_gradients(
     chances = np.where(
         gaps == 0, 1, (weights / LEAST_WEIGHT_TRIED).clip(LEAST_CHANCE * fit.fears_blunders, 1)
     )
-    tried = generator.random(len(gaps)) < chances
-    tried = np.flatnonzero(tried & (total(tried) > 1))
-    legal, positions, scores, gaps, chances = (
-        each[tried] for each in (legal, positions, scores, gaps, chances)
-    )
+    drawn = generator.random(len(gaps)) < chances
+    tried = np.flatnonzero(drawn & (total(drawn) > 1))
+    legal, positions, scores, gaps = legal[tried], positions[tried], scores[tried], gaps[tried]
+    chances = chances[tried]
     weights = weights[tried] / chances
 
     at = choices.deals[positions], choices.times[positions], choices.seats[positions]
