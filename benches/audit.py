@@ -33,12 +33,11 @@ def posed_in_most_deals(simulator, step):
     """Return deals in which `strong` has taken the earlier steps, or passed at each if this seldom arises."""
     batch = draw_fresh_deals(simulator.game, DEALS, rng_stream("audit", step))
     simulator.take_steps(batch, rng_stream(0), range(step))
-    if (
-        PosedStep(simulator, batch, step).legal.any(axis=1).mean() < 0.5
-        and simulator.game.kernel.steps[step].moves
-    ):
+    posed = PosedStep(simulator, batch, step)
+    if posed.kind.moves and posed.legal.any(axis=1).mean() < 0.5:
         batch.write({MOVE + earlier: 0 for earlier in range(step)})
-    return batch, PosedStep(simulator, batch, step)
+        posed = PosedStep(simulator, batch, step)
+    return batch, posed
 
 
 def audit(game, policy="strong"):

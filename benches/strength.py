@@ -6,6 +6,7 @@ For Spades it also counts how often `strong` bids nil where advice does.
 import sys
 
 import cbsim
+from cbsim.core.actions import action_named
 from cbsim.core.view import view_of
 from cbsim.games.dealer import random_states
 from cbsim.games.registry import GAMES, load_game
@@ -30,7 +31,7 @@ def nil_agreement():
             advised += advice.best == "nil"
             bid += own == "nil"
             both += advice.best == own == "nil"
-            state = state.apply(next(each for each in state.legal_actions() if str(each) == own))
+            state = state.apply(action_named(own, state.legal_actions()))
     share = both / advised
     print(
         f"of {NIL_HANDS:,} hands, advice bids nil in {advised} and strong in {bid}; "

@@ -12,8 +12,6 @@ from cbsim.core.actions import action_named, names_of
 from cbsim.core.cards import FULL_PACK, NO_CARDS, SEATS, without
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
-from cbsim.engine.buffers import read_rows
-from cbsim.engine.layout import DEALT
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
 from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy
@@ -76,7 +74,7 @@ def turns_of(game, batch, index, standing=None):
 
 def dealt_suits(batch):
     """Return the hands as dealt, as [seat, suit, deal]."""
-    return read_rows(batch.rows, DEALT, 16)[: batch.size].T.reshape(4, 4, -1)
+    return batch.dealt.transpose(1, 2, 0)
 
 
 def dealt_hands(game, batch):

@@ -58,9 +58,8 @@ def margin_factors(rules: TrickRules) -> tuple[int, ...]:
 
 def scaled_margins(scores: NDArray[Any], rules: TrickRules) -> NDArray[np.float64]:
     """Return each seat's margin in the game's units, times `MARGIN_SCALE`. The seats are the last axis."""
-    turns_after = (
-        np.arange(SEATS)[:, None] - np.arange(SEATS)
-    ) % SEATS  # [seat scoring, seat with the margin]
+    seats = np.arange(SEATS)
+    turns_after = (seats[:, None] - seats) % SEATS  # [seat scoring, seat with the margin]
     return np.asarray(scores @ np.array(margin_factors(rules), np.float64)[turns_after])
 
 

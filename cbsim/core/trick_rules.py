@@ -21,9 +21,7 @@ class TrickRules(NamedTuple):
     opening_lead: int = 0  # a card that must be led first
     no_points_on_first_trick: bool = False  # unless a hand has nothing else
     second_copies: int = 0  # `Pack.second_copies`: the bits of each rank's second copy
-    pass_distance: int = (
-        0  # where every seat passes cards before the play, the turns to the one that gets them
-    )
+    pass_distance: int = 0  # where every seat passes cards, the turns to the one that gets them
 
     # What a seat plays for.
     partners: bool = False

@@ -164,12 +164,9 @@ class DealBatch:
         first = layout.PLAYED + first_turn
         self.rows[:, first : first + len(codes)] = np.array(codes, np.int16)[:, None]
 
-    def set_policies(self, by_seat: Sequence[int] | NDArray[np.int64]) -> None:
-        """Seat policies, given as indices in a lineup: [seat] for every deal, or [group, seat, lane]."""
-        indices = np.asarray(by_seat)
-        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = (
-            indices[:, None] if indices.ndim == 1 else indices
-        )
+    def set_policies(self, by_seat: Sequence[int]) -> None:
+        """Seat the same policies in every deal, given as indices in a lineup."""
+        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(by_seat)[:, None]
 
     def set_policies_by_deal(self, policies: NDArray[np.int64]) -> None:
         """Seat policies from [deal, seat]."""
@@ -178,7 +175,7 @@ class DealBatch:
     def set_policies_from_me(self, mine: int, theirs: int) -> None:
         """Give the asking seat one policy of a lineup, and the other seats another."""
         is_me = self.rows[:, layout.ME, None] == np.arange(SEATS)[:, None]
-        self.set_policies(np.where(is_me, mine, theirs))
+        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.where(is_me, mine, theirs)
 
     def set_totals(self, totals: NDArray[np.int64]) -> None:
         """Set the match totals before each deal, from [deal, seat]."""

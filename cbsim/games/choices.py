@@ -13,7 +13,7 @@ from cbsim.engine.layout import HAND, MOVE, PLAYED, POLICY
 from cbsim.games.simulator import Simulator
 from cbsim.policies.capture import capture_step, capture_turns
 from cbsim.policies.features import FeatureSet
-from cbsim.policies.network import ONE
+from cbsim.policies.network import ONE, Float32s
 from cbsim.policies.observation import (
     GIVE_CANDIDATE,
     GIVE_CANDIDATES,
@@ -30,7 +30,6 @@ from cbsim.simd.rng import Rng
 LEARNER = 0  # the index in the lineup of the policy whose choices are wanted
 
 Indices = NDArray[np.intp]
-Float32s = NDArray[np.float32]
 # Returns what each of some finished deals is worth to each seat.
 Worth = Callable[[DealBatch], NDArray[np.float64]]
 

@@ -79,10 +79,16 @@ def write_candidates(work: Rows, part: int, candidates: Candidates) -> Lanes:
     return number
 
 
+def written_candidates(work: Rows, part: int) -> Candidates:
+    """Return the candidates that have been written for a part. It is for tracing."""
+    row = CANDIDATE + OUTPUTS * part
+    return load(work, row), load(work, row + 1), load(work, row + 2), load(work, row + 3)
+
+
 @traced
 def has_candidate(work: Rows, part: int) -> Lanes:
-    row = CANDIDATE + OUTPUTS * part
-    return (load(work, row) | load(work, row + 1) | load(work, row + 2) | load(work, row + 3)) != 0
+    a, b, c, d = written_candidates(work, part)
+    return (a | b | c | d) != 0
 
 
 def best_among(work: Rows, indices: Iterable[int]) -> Lanes:

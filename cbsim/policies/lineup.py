@@ -50,11 +50,11 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
 @functools.lru_cache(8)  # a batch lines up the same weights for every hand
 def _networks_of(all_weights: tuple[Weights, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64], Words]:
     """Return the shapes of the card networks and of those for steps, and the words that they point into."""
-    every_kind = max((len(weights.features.steps) for weights in all_weights), default=0)
-    most = max((len(weights.features.cards.networks) for weights in all_weights), default=0)
+    most_for_steps = max((len(weights.features.steps) for weights in all_weights), default=0)
+    most_for_cards = max((len(weights.features.cards.networks) for weights in all_weights), default=0)
     card_shapes, step_shapes = (
         np.zeros((LEARNED + len(all_weights), networks, SHAPE_SIZE), np.int64)
-        for networks in (most, every_kind)
+        for networks in (most_for_cards, most_for_steps)
     )
     words, start = [np.zeros(0, np.int32)], 0
     for chooser, weights in enumerate(all_weights, LEARNED):

@@ -17,6 +17,7 @@ from cbsim.simd.llvm import LANES, PAIR_MULTIPLIES, VECTOR, broadcast, cpu_has, 
 from cbsim.simd.tracing import primitive, traced
 
 Words = NDArray[np.int32]  # packed weights
+Float32s = NDArray[np.float32]
 
 SUIT_CLASSES = 2  # trumps, and side suits
 OUTPUTS = 4  # for each suit
@@ -27,6 +28,7 @@ WIDEST = 128
 INPUT_SCALE, FIRST_SCALE, HIDDEN_SCALE, SECOND_SCALE = 8, 64, 32, 32
 HIDDEN_SHIFT = 4  # from INPUT_SCALE * FIRST_SCALE to HIDDEN_SCALE
 HIDDEN_MOST = 127
+HIDDEN_CEILING = HIDDEN_MOST / HIDDEN_SCALE  # in floating point
 ONE_BITS = 10
 ONE = 1 << ONE_BITS  # as an output
 

@@ -8,17 +8,7 @@ from numpy.typing import NDArray
 from cbsim.core.ranking import TRUMP
 from cbsim.policies.features import DenseFeatures, FeatureSet
 from cbsim.policies.lookup.gradient import lookup_gradient
-from cbsim.policies.network import (
-    HIDDEN_MOST,
-    HIDDEN_SCALE,
-    INPUT_SCALE,
-    OUTPUTS,
-    Network,
-)
-
-Float32s = NDArray[np.float32]
-
-HIDDEN_CEILING = HIDDEN_MOST / HIDDEN_SCALE
+from cbsim.policies.network import HIDDEN_CEILING, HIDDEN_SCALE, INPUT_SCALE, OUTPUTS, Float32s, Network
 
 
 def random_network(features: FeatureSet, width: int, generator: np.random.Generator) -> Network:

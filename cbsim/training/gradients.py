@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS
-from cbsim.games.choices import Choices, Float32s, Indices, Trials, try_cards, try_steps
-from cbsim.policies.network import OUTPUTS, Network
+from cbsim.games.choices import Choices, Indices, Trials, try_cards, try_steps
+from cbsim.policies.network import OUTPUTS, Float32s, Network
 from cbsim.policies.observation import VALUES_PER_TRUMP, StepKind
 from cbsim.policies.weights import Networks, Weights
 from cbsim.training.float_network import backpropagate, dequantised

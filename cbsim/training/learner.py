@@ -31,11 +31,10 @@ CHECKPOINT_FORMAT = 2  # format 1 is the same, but has only dense networks, and 
 GRADIENTS_A_STEP = 2  # so that two threads can share it
 
 # Each of these falls from its first value to its second over a run. They were chosen by trial runs of Call
-# Break. In 700 steps, half or twice the first rate each cost 0.01 or more of margin; longer runs want less.
+# Break. In 700 steps, half the first rate cost 0.02 of margin and twice it 0.01; longer runs want less.
 LEARNING_RATE, STEPS_FOR_THAT_RATE = (0.015, 1e-4), 700
 CARD_TEMPERATURE, MOVE_TEMPERATURE = (0.07, 0.015), (0.5, 0.08)
-# Weight decay, times a run's steps. Without it more units die, and values that are seldom seen keep their
-# noise.
+# Weight decay, times a run's steps. It shrinks the weights of values that are seldom seen.
 DECAY_IN_A_RUN, MOST_DECAY = 60, 0.03
 # A run that starts from trained weights skips this much of the schedule, so as not to unlearn them.
 HEAD_START = 0.35

@@ -23,7 +23,7 @@ from cbsim.simd.rng import rng_stream
 TRAINING_DEALS = 1024
 CASUAL, CARELESS = 1, 2  # their indices in the lineup
 
-# These are round figures: enough for `benches/audit.py` to come out clean, and no more.
+# These are round figures, and are not tuned. `benches/audit.py` shows what training still misses.
 LEAST_CASUAL_SHARE = 0.05  # of seats
 BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
 LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to settle a near thing, to enough for any bid
@@ -45,7 +45,8 @@ class SelfPlay:
         policies = Policy("learner", LEARNED, weights), Policy("casual", BASIC), Policy("careless", RANDOM)
         self.simulator = Simulator(game, policies)
         self.batch = draw_fresh_deals(game, TRAINING_DEALS, self.rng)
-        self._shooters = self._bring_high_hands_forward(MOON_ATTEMPTS * game.rules.trick_rules.low_wins)
+        low_wins = game.rules.trick_rules.low_wins
+        self._shooters = self._bring_high_hands_forward() if low_wins else np.zeros(0, np.intp)
         is_casual = generator.random((TRAINING_DEALS, SEATS)) < max(casual_share, LEAST_CASUAL_SHARE)
         self._policies = np.where(is_casual, CASUAL, LEARNER)
         self.batch.set_policies_by_deal(self._policies)
@@ -54,16 +55,13 @@ class SelfPlay:
         self.step_choices = self._take_steps(weights)
         self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
 
-    def _bring_high_hands_forward(self, deals: int) -> NDArray[np.intp]:
+    def _bring_high_hands_forward(self) -> NDArray[np.intp]:
         """Begin the batch with the highest hands of its first half, and return their seats."""
         heights = self.batch.dealt.sum(axis=2)  # a card's bit doubles with each rank
-        order = np.arange(TRAINING_DEALS)
-        if deals:
-            order[: TRAINING_DEALS // 2] = np.argsort(
-                -heights[: TRAINING_DEALS // 2].max(axis=1), kind="stable"
-            )
-            self.batch = self.batch.reordered(order)
-        return np.asarray(heights[order[:deals]].argmax(axis=1))
+        order, half = np.arange(TRAINING_DEALS), TRAINING_DEALS // 2
+        order[:half] = np.argsort(-heights[:half].max(axis=1), kind="stable")
+        self.batch = self.batch.reordered(order)
+        return np.asarray(heights[order[:MOON_ATTEMPTS]].argmax(axis=1))
 
     def _take_steps(self, weights: Weights) -> dict[StepKind, Choices]:
         """Take every step, with some seats biased, and return up to two choices a deal of each kind."""

@@ -93,8 +93,10 @@ def test_a_hearts_player_remembers_its_pass():
     assert changed > 3
 
 
-@pytest.mark.parametrize(("name", "rules"), [("spades", "nil"), ("euchre", "stick-the-dealer=on")])
-def test_the_audit_of_forced_options_is_clean_and_would_not_be_for_strong_1(name, rules):
+@pytest.mark.parametrize(
+    ("name", "rules", "strong_1_fails"), [("spades", "nil", True), ("euchre", "stick-the-dealer=on", False)]
+)
+def test_the_audit_of_forced_options_is_clean_and_can_find_faults(name, rules, strong_1_fails):
     audit = runpy.run_path(str(Path(__file__).parents[2] / "benches/audit.py"))
 
     def faults(policy):
@@ -102,4 +104,4 @@ def test_the_audit_of_forced_options_is_clean_and_would_not_be_for_strong_1(name
         return [what for what, gain, error in comparisons if gain > audit["CLEARLY"] * error]
 
     assert not faults("strong")
-    assert faults("strong-1") or name == "euchre"
+    assert bool(faults("strong-1")) == strong_1_fails

@@ -1,6 +1,6 @@
 """The inputs and widths of the card networks, for each kind of game. A released set's inputs never change.
 
-Every input costs time in every playout, so each set has only those that earn it.
+Every input costs time in every playout, so the sets are kept small.
 """
 
 from cbsim.policies.lookup import seat_inputs as seat
@@ -20,13 +20,7 @@ SOLO_2 = LookupCardFeatures(
     lead=Inputs(
         (
             *(seat.tricks_left, *_TRUMPS, seat.trump_beaters, *_SIDE_SUITS),
-            *(
-                seat.own_bid,
-                seat.left_bid,
-                seat.across_bid,
-                seat.right_bid,
-                seat.spare_tricks,
-            ),
+            *(seat.own_bid, seat.left_bid, seat.across_bid, seat.right_bid, seat.spare_tricks),
         ),
         (
             *(*_HOLDING, suit.next_four, suit.length, suit.unseen, suit.length_and_over_top),
@@ -176,15 +170,8 @@ COUNTERS_2 = LookupCardFeatures(
     "counters-2",
     lead=Inputs(
         (
-            *(
-                seat.tricks_left,
-                *_TRUMPS,
-                seat.trump_beaters,
-                *_SIDE_SUITS,
-                seat.declarer,
-                seat.tricks_by_side,
-            ),
-            *(seat.own_side_points_needed, seat.left_side_points_needed),
+            *(seat.tricks_left, *_TRUMPS, seat.trump_beaters, *_SIDE_SUITS, seat.declarer),
+            *(seat.tricks_by_side, seat.own_side_points_needed, seat.left_side_points_needed),
         ),
         (
             *(*_HOLDING, suit.next_four, suit.length, suit.unseen, suit.over_candidate_2, suit.beaters),

@@ -6,15 +6,11 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from cbsim.policies.network import HIDDEN_MOST, HIDDEN_SCALE, OUTPUTS, Network
+from cbsim.policies.lookup.network import UNITS_A_PASS, padded_width
+from cbsim.policies.network import HIDDEN_CEILING, OUTPUTS, Float32s, Network
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.llvm import TABLE_SIZE
 from cbsim.simd.tracing import primitive
-
-Float32s = NDArray[np.float32]
-
-_BLOCK = 8  # units that are added at once
-_CEILING = np.float32(HIDDEN_MOST / HIDDEN_SCALE)
 
 
 def lookup_gradient(
@@ -22,7 +18,7 @@ def lookup_gradient(
 ) -> Network:
     """Return the weights' gradient from that of the outputs[position, part, output] that are `wanted`."""
     width, seat_inputs = network.width, len(network.seat)
-    extra_units = (0, -width % _BLOCK)
+    extra_units = (0, padded_width(width) - width)
     rows = np.pad(np.concatenate([network.seat, network.suit]), [(0, 0), (0, 0), extra_units])
     output = np.pad(network.output.T.copy(), [(0, 0), extra_units])
     for_rows, for_output, sums = (
@@ -38,14 +34,14 @@ def lookup_gradient(
 
 
 def _add_block(b: Any, target: Any, to: Any, source: Any, start: Any) -> None:
-    block = ir.VectorType(ir.FloatType(), _BLOCK)
+    block = ir.VectorType(ir.FloatType(), UNITS_A_PASS)
     total = target.pointer(to, block)
     b.store(b.fadd(b.load(total, align=4), b.load(source.pointer(start, block), align=4)), total, align=4)
 
 
 @primitive(_add_block)
 def add_block(target: Float32s, to: int, source: Float32s, start: int) -> None:
-    """Add one block of an array to one of another."""
+    """Add one block of `UNITS_A_PASS` numbers in an array to one in another."""
 
 
 @inline
@@ -71,8 +67,8 @@ def _backpropagate(
     for_rows: Float32s,
     for_output: Float32s,
 ) -> None:
-    width, zero = rows.shape[2], np.float32(0)
-    blocks = width // _BLOCK
+    width, zero, ceiling = rows.shape[2], np.float32(0), np.float32(HIDDEN_CEILING)
+    blocks = width // UNITS_A_PASS
     for position in positions:
         seat = inputs[position, 0]
         for unit in range(width):
@@ -91,7 +87,7 @@ def _backpropagate(
                 gradient = at_outputs[position, part, index]
                 for unit in range(width if gradient else 0):
                     total = sums[_HIDDEN, unit]
-                    hidden = zero if total < zero else _CEILING if total > _CEILING else total
+                    hidden = zero if total < zero else ceiling if total > ceiling else total
                     for_output[index, unit] += gradient * hidden
                     sums[_AT_HIDDEN, unit] += output[index, unit] * (gradient if hidden == total else zero)
             for number in range(seat_inputs, len(rows)):

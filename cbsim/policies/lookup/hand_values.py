@@ -103,7 +103,7 @@ def in_units(units: dict[IntEnum, int]) -> Input:
     """Return the input that adds up some of the game's own, each divided by its unit."""
 
     def total(observation: Rows) -> Lanes:
-        # The factor is rounded up, which divides exactly for any input.
+        # The factor is rounded up, which is exact for a power of two, and below 128 for a unit of 3 or 6.
         return clipped(
             reduce(
                 add, ((_context(observation, each) * -(-256 // unit)) >> 8 for each, unit in units.items())

@@ -25,8 +25,7 @@ from cbsim.engine.table import (
     UNPLAYED,
     WINNING_PLACE,
 )
-from cbsim.policies.candidates import CANDIDATE, Candidates
-from cbsim.policies.network import OUTPUTS
+from cbsim.policies.candidates import Candidates, written_candidates
 from cbsim.simd.lanes import (
     Lanes,
     Operand,
@@ -118,13 +117,7 @@ class Suit:
 
     def with_candidates(self, work: Rows, part: int) -> "Suit":
         """Take up the candidates that have been written for this suit."""
-        first = CANDIDATE + OUTPUTS * part
-        self.candidates = (
-            load(work, first),
-            load(work, first + 1),
-            load(work, first + 2),
-            load(work, first + 3),
-        )
+        self.candidates = written_candidates(work, part)
         return self
 
     @cached_property

@@ -169,7 +169,7 @@ def _side_points_needed(seat: Seat, turns: int) -> Lanes:
     return clipped(seat.row(PLACE_GOAL, turns) - taken)
 
 
-own_side_tricks_needed, left_side_tricks_needed = (of_seat(turns, _side_tricks_needed) for turns in (0, 1))
+own_side_tricks_needed = of_seat(0, _side_tricks_needed)
 own_side_slack, left_side_slack = (of_seat(turns, _side_slack) for turns in (0, 1))
 own_side_bags, left_side_bags = (of_seat(turns, _side_bags) for turns in (0, 1))
 own_side_points_needed, left_side_points_needed = (of_seat(turns, _side_points_needed) for turns in (0, 1))
