@@ -63,6 +63,7 @@ class StepKind:
     features: tuple[StepFeatures, ...]  # the sets that its network may have, oldest first
     moves: tuple[MoveScore, ...] = ()  # none, if the move is a card to give away
     trumps_tried: int = 1  # the hand is observed once for each trump suit that the mover could choose
+    best_may_be_barred: bool = False  # by some house rule, such as a hook
 
     def __hash__(self) -> int:
         return hash(self.name)  # hashing every input at each step would be slow

@@ -32,8 +32,12 @@ WEIGHT_FLOOR = 0.02
 # The logistic loss's weight, its logits for each of the softmax's, and the least chance of a card's playout.
 # The first two were chosen on 35 million Call Break leads, where they add 0.004 a deal.
 BLUNDER_WEIGHT, BLUNDER_GAIN, LEAST_CHANCE = 0.02, 0.3, 0.2
-# In this share of steps the best move is barred, as a hook or a stuck dealer's rule may bar it.
+# Where a rule may bar the best move, it is barred in this share of steps. Elsewhere that would only teach
+# caution: of the calls on either side of the best, the higher is much the worse.
 BARRED_SHARE = 0.1
+# A move that is already scored this many stakes behind is pushed no further. The true gap, as beside a
+# double run in Pinochle, could carry the best move's value past the 32 at which outputs wrap.
+WIDEST_GAP = 12
 
 LOGIT_GAIN = 4  # a card's logit is its output times this
 LOWEST_LOGIT = -40  # any lower, and denormal products slow everything down
@@ -104,11 +108,12 @@ def score_gradients(
 
     at = choices.deals[positions], choices.times[positions], choices.seats[positions]
     worths = play_out(Trials(*at, choices.moves.ravel()[legal]))
-    errors = worths - fit.stakes * gaps
+    share_of_best = (gaps == 0) / total(gaps == 0)
+    gains = worths - total(share_of_best * worths)
+    predicted = fit.stakes * gaps
+    errors = np.where(predicted < -WIDEST_GAP, np.maximum(gains, -WIDEST_GAP), gains) - predicted
     uphill = weights * (errors - total(weights * errors) / total(weights)) - LEVEL_PULL * scores
     if fit.fears_blunders:
-        share_of_best = (gaps == 0) / total(gaps == 0)
-        gains = worths - total(share_of_best * worths)
         belief = 1 / (1 + np.exp(-BLUNDER_GAIN * fit.gain * gaps))  # that the move beats the best
         pulls = BLUNDER_WEIGHT * abs(gains) * ((gains > 0) - belief) / chances
         uphill += pulls - share_of_best * total(pulls)
@@ -163,7 +168,9 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
                 *(np.zeros(layer.shape, np.float32) for layer in weights.networks[kind.name])
             )
             continue
-        choices = _with_some_best_barred(self_play.step_choices[kind], generator)
+        choices = self_play.step_choices[kind]
+        if kind.best_may_be_barred:
+            choices = _with_some_best_barred(choices, generator)
         fit = cards if kind.gives_card else numbered_fit(kind, temperatures.numbered_moves)
         at_scores = score_gradients(choices, fit, generator, player(try_steps, rules.scoring.objective))
         at_outputs = (

@@ -12,7 +12,7 @@ from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.games.named_policies import feature_choices
 from cbsim.parallel import ordered_map
-from cbsim.policies.network import Network
+from cbsim.policies.network import Float32s, Network
 from cbsim.policies.weights import (
     Features,
     Networks,
@@ -39,6 +39,10 @@ DECAY_IN_A_RUN, MOST_DECAY = 60, 0.03
 # A run that starts from trained weights skips this much of the schedule, so as not to unlearn them.
 HEAD_START = 0.35
 WARM_UP_STEPS = 20
+# Weights gather on the edges between their rounded values, and flip. One flip in the output layer can move a
+# bid by a tenth of a trick. So that layer is frozen when this much of a run is done, and then the hidden units
+# one by one, each while the others can still make up for its rounding.
+OUTPUTS_FROZEN_AT, UNITS_FROZEN_FROM = 0.7, 0.85
 BETA_1, BETA_2, EPSILON = 0.9, 0.99, 1e-8  # Adam's
 
 
@@ -129,6 +133,12 @@ class Learner:
             done = HEAD_START + (1 - HEAD_START) * done
         return last + (first - last) * (1 + math.cos(math.pi * done)) / 2
 
+    def _not_frozen(self, width: int) -> tuple[Float32s, ...]:
+        """Return, for each layer, 1 where its weights still learn and 0 where they do not."""
+        done = self.step / self.plan.steps
+        units = done < np.linspace(1, UNITS_FROZEN_FROM, width)
+        return tuple(np.asarray(each, np.float32) for each in (units, units, done < OUTPUTS_FROZEN_AT))
+
     def _gradients(self, weights: Weights, number: int) -> Networks:
         self_play = SelfPlay(self.game, weights, self.plan.casual, self.plan.seed, self.step, number)
         temperatures = Temperatures(self._scheduled(CARD_TEMPERATURE), self._scheduled(MOVE_TEMPERATURE))
@@ -146,11 +156,13 @@ class Learner:
         networks, first_moments, second_moments = {}, {}, {}
         for name, network in self.networks.items():
             layers, firsts, seconds = [], [], []
+            rates = [rate * is_free for is_free in self._not_frozen(network.width)]
             for index, scale in enumerate(self.features.by_network[name].scales):
                 gradient = sum(each[name][index] for each in gradients)
                 first = BETA_1 * self.first_moments[name][index] + (1 - BETA_1) * gradient
                 second = BETA_2 * self.second_moments[name][index] + (1 - BETA_2) * gradient**2
-                layer = network[index] + rate * (first / (np.sqrt(second) + EPSILON) - decay * network[index])
+                change = first / (np.sqrt(second) + EPSILON) - decay * network[index]
+                layer = network[index] + rates[index] * change
                 layers.append(layer.clip(-127 / scale, 127 / scale))  # so that it rounds to eight bits
                 firsts.append(first)
                 seconds.append(second)

@@ -132,7 +132,9 @@ _CALL_FEATURES = (
     hand_value_features("euchre-call-2", _CALL_LOOKUPS, _CALL_HOLDING, width=40),
 )
 ORDER_KIND = StepKind("order", _CALL_FEATURES, (SCORES_ZERO, MoveScore(0), MoveScore(1)))
-NAME_KIND = StepKind("name", _CALL_FEATURES, (SCORES_ZERO, *map(MoveScore, range(6))), trumps_tried=3)
+NAME_KIND = StepKind(
+    "name", _CALL_FEATURES, (SCORES_ZERO, *map(MoveScore, range(6))), trumps_tried=3, best_may_be_barred=True
+)
 DISCARD_KIND = StepKind(
     "discard", (step_features("euchre-discard-1", DiscardInput, DiscardSuitInput, gives_card=True, width=12),)
 )

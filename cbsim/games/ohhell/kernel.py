@@ -49,6 +49,7 @@ BID_KIND = StepKind(
         hand_value_features("ohhell-bid-2", (*BID_LOOKUPS, *_SIZE_LOOKUPS), BID_HOLDING, width=48),
     ),
     nearest_number(range(LARGEST_HAND + 1)),
+    best_may_be_barred=True,
 )
 
 
