@@ -49,7 +49,11 @@ class RowAnswerer:
                 raise InputError("it has no hand.")
             # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
             request = partial(
-                evaluate_request, given["hand"], threads=1, **{**self.keywords, **_keywords_in(given)}
+                evaluate_request,
+                given["hand"],
+                threads=1,
+                measures_win=False,
+                **{**self.keywords, **_keywords_in(given)},
             )
             evaluation = request()
             choice, loss = (

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SEATS, Card, Hands, Pack, suit_words
 from cbsim.core.match import Standing
 from cbsim.engine import layout
@@ -55,6 +56,21 @@ class DealBatch:
         """Return the first so many deals, which are whole groups, and the others. Both share this memory."""
         groups = size // LANES
         return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
+
+    def repeated(self, times: int) -> "DealBatch":
+        """Return so many copies of these deals and their padding, end to end. One shares this memory."""
+        if times == 1:
+            return DealBatch(self.rows, len(self.rows) * LANES)
+        rows = new_buffer(times * len(self.rows), layout.DEAL_ROWS)
+        rows.reshape(times, *self.rows.shape)[:] = self.rows
+        return DealBatch(rows, len(rows) * LANES)
+
+    def parts(self, number: int) -> list["DealBatch"]:
+        """Return so many equal parts, which are whole groups and share this memory."""
+        return [
+            DealBatch(rows, self.size // number)
+            for rows in self.rows.reshape(number, -1, *self.rows.shape[1:])
+        ]
 
     def reordered(self, order: NDArray[np.intp]) -> "DealBatch":
         """Return a new batch of these worlds, which fill whole groups."""
@@ -159,10 +175,9 @@ class DealBatch:
         words = [word for hand in hands for word in suit_words(pack.mask_of(hand))]
         self.write(dict(enumerate(words, layout.DEALT)))
 
-    def set_played(self, codes: Sequence[int], first_turn: int = 0) -> None:
-        """Have every deal's play follow these cards, from a turn on."""
-        first = layout.PLAYED + first_turn
-        self.rows[:, first : first + len(codes)] = np.array(codes, np.int16)[:, None]
+    def set_played(self, codes: Sequence[int]) -> None:
+        """Have every deal's play begin with these cards."""
+        self.rows[:, layout.PLAYED : layout.PLAYED + len(codes)] = np.array(codes, np.int16)[:, None]
 
     def set_policies(self, by_seat: Sequence[int]) -> None:
         """Seat the same policies in every deal, given as indices in a lineup."""
@@ -198,6 +213,10 @@ def whole_groups(deals: float) -> int:
 
 def turned_card_rows(card: Card, pack: Pack) -> RowValues:
     return {layout.TURNED: pack.code_of(card)}
+
+
+def next_card_rows(play: CardPlay, card: Card) -> RowValues:
+    return {layout.PLAYED + len(play.codes): play.ranking.code[card]}
 
 
 def standing_rows(standing: Standing, me: int) -> RowValues:

@@ -48,12 +48,14 @@ _DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * _RANK_BITS  # + the count; these go o
 
 
 class Tally:
-    """The outcomes of several actions, each played out in the same batch of deals."""
+    """The outcomes of several actions, each played out in a copy of one batch."""
 
-    def __init__(self, rules: Rules, outlook: MatchOutlook, actions: int, batch: DealBatch) -> None:
+    def __init__(
+        self, rules: Rules, outlook: MatchOutlook, actions: int, batch: DealBatch, measures_win: bool
+    ) -> None:
         self._rules = rules
         self._outlook = outlook
-        self._batch = batch
+        self._measures_win = measures_win
         self._measures = np.empty((actions, len(Measure), len(batch.rows), LANES), np.int16)
         distribution = rules.scoring.distribution
         values = distribution.largest + 1 if distribution else 0
@@ -64,10 +66,11 @@ class Tally:
         """[action, measure, lane]."""
         return self._measures.reshape(len(self._measures), len(Measure), -1)
 
-    def record(self, action: int) -> None:
-        """Take the batch, which has just been played and scored, as this action's outcomes."""
-        deals, rules = self._batch.rows, self._rules.trick_rules
-        write_win_chances(deals, self._outlook)
+    def record(self, action: int, batch: DealBatch) -> None:
+        """Take a batch, which has just been played and scored, as this action's outcomes."""
+        deals, rules = batch.rows, self._rules.trick_rules
+        if self._measures_win:
+            write_win_chances(deals, self._outlook)
         bag_cost = round(self._outlook.bag_cost)
         _tally(
             deals,

@@ -7,7 +7,7 @@ import numpy as np
 
 from cbsim.core.actions import Action, play_card
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS, Card
+from cbsim.core.cards import SEATS
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import Buffer, new_buffer
@@ -98,11 +98,6 @@ class Simulator:
         self.game.kernel.start_play(batch.rows)
         batch.set_played(codes)
         return len(codes)
-
-    def play_out_after(self, batch: DealBatch, rng: Rng, play: CardPlay, turn: int, card: Card) -> None:
-        """Play a card at the turn that `resume_play` returned, and then finish and score the deals."""
-        batch.set_played([play.ranking.code[card]], first_turn=turn)
-        self.play_cards(batch, rng, written=turn + 1)
 
     def choose(self, state: State, known_rows: RowValues, rng: Rng) -> Action:
         """Return the action that the lineup's first policy takes.

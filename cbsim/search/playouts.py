@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cbsim.engine.tally import Tally
+from cbsim.engine.batch import next_card_rows, whole_groups
+from cbsim.engine.tally import Measure, Tally
 from cbsim.engine.win_chance import match_outlook
 from cbsim.games.named_policies import read_policy
 from cbsim.inference.question import Question
 from cbsim.inference.sampler import WorldSampler
-from cbsim.parallel import Block
+from cbsim.parallel import BLOCK_SIZE, Block
 from cbsim.search.objective import read_objective
 from cbsim.search.settings import Settings
 from cbsim.search.sums import WorldSums
@@ -26,8 +27,11 @@ class PlayoutRunner:
         self.opponents = read_policy(game, settings.opponents)
         self.sampler = WorldSampler(question, self.me, self.opponents, settings.seed)
         self._outlook = match_outlook(game.rules, position.standing, position.me)
-        self._actions = [equals[0] for equals in question.equivalent_actions]
-        self._encoded = [] if state.play else [game.kernel.encode(state, action) for action in self._actions]
+        self._measures_win = settings.measures_win or Measure.WIN in self.objective.factors
+        self._encoded = [
+            next_card_rows(state.play, action.card) if state.play else game.kernel.encode(state, action)
+            for action, *_ in question.equivalent_actions
+        ]
 
     def run(self, indices: Sequence[int], block: Block) -> WorldSums:
         """Play out some actions, given by their indices in `equivalent_actions`, in one block of worlds."""
@@ -36,14 +40,22 @@ class PlayoutRunner:
         rng = rng_stream(self.seed, "play", block.number)
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0
-        tally = Tally(game.rules, self._outlook, len(indices), batch)
-        for column, index in enumerate(indices):
-            # Each action gets a copy of the random numbers, so that luck cancels in their differences.
+        tally = Tally(game.rules, self._outlook, len(indices), batch, self._measures_win)
+        # A small block holds several actions side by side, since each call of a stage costs Python's time.
+        # But each action must have the same random numbers, if any are used, so that luck cancels.
+        at_once = 1 if simulator.lineup.has_random else max(BLOCK_SIZE // whole_groups(batch.size), 1)
+        copies = batch.repeated(min(at_once, len(indices)))
+        for first in range(0, len(indices), at_once):
+            actions = [self._encoded[index] for index in indices[first : first + at_once]]
+            together = copies.first(len(actions) * whole_groups(batch.size))
+            parts = together.parts(len(actions))
+            for part, action in zip(parts, actions, strict=True):
+                part.write(action)
             if play:
-                simulator.play_out_after(batch, rng.copy(), play, turn, self._actions[index].card)
+                simulator.play_cards(together, rng.copy(), written=turn + 1)
             else:
-                batch.write(self._encoded[index])
-                simulator.play_out(batch, rng.copy(), plan.continuation)
-            tally.record(column)
+                simulator.play_out(together, rng.copy(), plan.continuation)
+            for column, part in enumerate(parts, first):
+                tally.record(column, part)
         weights = batch.weights.astype(np.float64)
         return WorldSums.of(weights, self.objective.values(tally.measures), tally.measures, tally.counts)

@@ -15,6 +15,7 @@ class Settings:
     opponents: str | None = None
     objective: str | None = None
     margin_price: float = TIE_BREAK  # under `win`, the chance of winning that a stake of margin counts for
+    measures_win: bool = True  # if not, chances of winning are left at 0 unless they are the objective
 
     # The effort: either every action in so many deals, or a budget of playouts that goes mostly to the
     # contenders.
@@ -34,12 +35,14 @@ def read_settings(
     deals: object = None,
     seed: object = None,
     threads: object = None,
+    measures_win: bool = True,
 ) -> Settings:
     """Return the settings that a user's flags or keywords of these names ask for."""
     return Settings(
         me,
         opponents,
         objective,
+        measures_win=measures_win,
         seed=read_seed(seed),
         deals=None if deals is None else read_deals(deals),
         threads=read_threads(threads),

@@ -7,6 +7,7 @@ stage behind a checksum. Any trouble with it costs a recompile and nothing else.
 
 import contextlib
 import functools
+import gc
 import hashlib
 import os
 import pickle
@@ -124,3 +125,4 @@ class StageCache(caching.NullCache):
                 file.write(_checksum(path, payload) + payload)
             Path(file.name).replace(path)
             _prune()
+        gc.collect()  # a compile leaves cycles that hold LLVM's modules, and they would pile up

@@ -40,8 +40,8 @@ DECAY_IN_A_RUN, MOST_DECAY = 60, 0.03
 HEAD_START = 0.35
 WARM_UP_STEPS = 20
 # Weights gather on the edges between their rounded values, and flip. One flip in the output layer can move a
-# bid by a tenth of a trick. So that layer is frozen when this much of a run is done, and then the hidden units
-# one by one, each while the others can still make up for its rounding.
+# bid by a tenth of a trick. So that layer is frozen when this much of a run is done, and then the hidden
+# units one by one, each while the others can still make up for its rounding.
 OUTPUTS_FROZEN_AT, UNITS_FROZEN_FROM = 0.7, 0.85
 BETA_1, BETA_2, EPSILON = 0.9, 0.99, 1e-8  # Adam's
 

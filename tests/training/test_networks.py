@@ -132,6 +132,36 @@ def test_a_move_that_looks_hopeless_is_still_tried_and_is_not_pushed_down_for_ev
     assert gradients(1).sum() > 1.05 * gradients(-8).sum() > 0
 
 
+def test_a_move_that_is_far_behind_is_pushed_no_further():
+    fit, positions = numbered_fit(load_game("pinochle").kernel.step_kinds[0], 0.1), 4000
+
+    def gradient_at(score):
+        moves, scores = (
+            np.tile(row, (positions, 1)) for row in (np.int16([0, 1, 2, 3]), np.float32([0, score, 0, 0]))
+        )
+        choices = Choices(*np.zeros((3, positions), int), None, moves, moves < 2, scores)
+        return score_gradients(choices, fit, np.random.default_rng(0), lambda trials: -40.0 * trials.moves)[
+            :, 1
+        ].sum()
+
+    assert gradient_at(-10) < 0 < gradient_at(-14)
+
+
+@pytest.mark.parametrize(
+    ("name", "barred"), [("callbreak", False), ("spades", False), ("ohhell", True), ("euchre", True)]
+)
+def test_the_best_move_is_barred_in_training_only_where_a_rule_can_bar_it(monkeypatch, name, barred):
+    weights, _ = self_play(load_game(name))
+
+    def gradients():
+        by_network = gradients_from(self_play(load_game(name))[1], weights, Temperatures(0.02, 0.1))
+        return np.concatenate([by_network[kind].output.ravel() for kind in weights.features.steps])
+
+    usual = gradients()
+    monkeypatch.setattr("cbsim.training.gradients.BARRED_SHARE", 0)
+    assert (usual != gradients()).any() == barred
+
+
 def test_self_play_meets_what_the_policy_would_never_do():
     _, play = self_play(load_game())
     assert (play.batch.bids == 8).any(axis=1).mean() > 0.003

@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from cbsim import InputError
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
+from cbsim.training.learner import Learner, TrainingPlan
 from cbsim.training.train import checkpoint_for, train
 
 
@@ -34,3 +36,14 @@ def test_a_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
     assert run(broken).resumed_at == 2 and not checkpoint_for(broken).exists()
     run(whole, threads=1)
     assert len({read_policy(load_game(), path).weights.digest for path in (broken, whole)}) == 1
+
+
+def test_the_output_layer_is_frozen_first_and_then_the_units_one_by_one():
+    game = load_game()
+    learner = Learner.begin(game, TrainingPlan("callbreak", {}, 100, 8, 1, 0, None), None)
+
+    def changed_at(step):
+        before, after = learner.networks["call"], replace(learner, step=step).stepped(1).networks["call"]
+        return (before.suit != after.suit).any(axis=(0, 1)).sum(), (before.output != after.output).any()
+
+    assert [changed_at(step) for step in (50, 80, 92)] == [(8, True), (8, False), (4, False)]
