@@ -9,20 +9,20 @@ from cbsim.games.registry import GAMES, load_game
 
 # For 5,000 deals from seed 1, with random, basic, strong and strong-1. The last never changes.
 CHECKSUMS = {
-    ("callbreak", "bhoos"): ("c80ec023", "9671a0c7", "47d86e9b", "f03268c0"),
-    ("callbreak", "call-bridge"): ("7c6d7996", "7370d85c", "e0cf2cb9", "7aa40bdb"),
-    ("callbreak", "ruff=always spade-lead=broken"): ("8bd67494", "8eff0f15", "23433033", "b503777f"),
-    ("callbreak", "standard"): ("1f5e39ec", "596dd79d", "9fb58911", "2f6d9523"),
+    ("callbreak", "bhoos"): ("c80ec023", "9671a0c7", "5d59eeb5", "f03268c0"),
+    ("callbreak", "call-bridge"): ("7c6d7996", "7370d85c", "36cc6151", "7aa40bdb"),
+    ("callbreak", "ruff=always spade-lead=broken"): ("8bd67494", "8eff0f15", "8dfdab45", "b503777f"),
+    ("callbreak", "standard"): ("1f5e39ec", "596dd79d", "802620a8", "2f6d9523"),
     ("euchre", "standard"): ("87ed3bcb", "f763324e", "ff1ba5c5", "ccefd560"),
     ("euchre", "stick-the-dealer=on"): ("87ed3bcb", "298aedea", "3cbbe560", "ccefd560"),
-    ("hearts", "queen-breaks=on moon=add"): ("2652b0ef", "a34a0861", "869967f1", "a9b54a4d"),
-    ("hearts", "standard"): ("212b113d", "59efbafa", "846d5e9f", "9414b3ad"),
-    ("ohhell", "hook=on zero=plain"): ("25b9aeb2", "34cff05d", "bc37c255", "1584ef42"),
-    ("ohhell", "standard"): ("8a5d3bcd", "52ed0c3d", "02293dc3", "5661c616"),
-    ("pinochle", "pass-cards=4 doubles=plain"): ("2f1276f0", "2ee4e816", "4d4ebff9", "d27ed54b"),
-    ("pinochle", "standard"): ("82ad82b5", "dbd2a5f4", "6b14a49b", "bbae79d4"),
-    ("spades", "nil"): ("84e9afcc", "c819fe6f", "9c7cc51f", "1996d4ba"),
-    ("spades", "standard"): ("23434ff2", "d722ad34", "2f9cbbb9", "238f7d48"),
+    ("hearts", "queen-breaks=on moon=add"): ("2652b0ef", "a34a0861", "30e1b2d4", "a9b54a4d"),
+    ("hearts", "standard"): ("212b113d", "59efbafa", "e4663fcd", "9414b3ad"),
+    ("ohhell", "hook=on zero=plain"): ("25b9aeb2", "34cff05d", "02b6d1dc", "1584ef42"),
+    ("ohhell", "standard"): ("8a5d3bcd", "52ed0c3d", "a2e3d87c", "5661c616"),
+    ("pinochle", "pass-cards=4 doubles=plain"): ("2f1276f0", "2ee4e816", "db601ae9", "d27ed54b"),
+    ("pinochle", "standard"): ("82ad82b5", "dbd2a5f4", "673199e4", "bbae79d4"),
+    ("spades", "nil"): ("84e9afcc", "c819fe6f", "99ca1b52", "1996d4ba"),
+    ("spades", "standard"): ("23434ff2", "d722ad34", "34a8f0c0", "238f7d48"),
     ("whist", "standard"): ("cb81880a", "c5063918", "8cdd5349", "2ac18dc6"),
 }
 

@@ -5,11 +5,16 @@ from pathlib import Path
 import pytest
 
 import cbsim
-from cbsim.core.cards import rank_of, suit_of
+from cbsim.core.cards import SUITS, rank_of, suit_of
 from cbsim.core.match import Standing
 from cbsim.core.view import view_of
 from cbsim.engine.batch import standing_rows
+from cbsim.games.choices import PosedStep
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
+from cbsim.games.simulator import Simulator
+from cbsim.simd.rng import rng_stream
 from tests.helpers import legal_names, played_deals, turns_of
 
 
@@ -50,6 +55,8 @@ def test_a_hand_of_small_cards_bids_nil_and_makes_it():
 def test_partners_nil_is_believed_and_covered():
     ask = {"game": "spades", "rules": "nil", "bids": "nil,3", "only": "7", "deals": 4000}
     assert cbsim.advise("AKQ5.AK4.KQ9.A83", **ask).options[0].expected_score > 120
+    # `strong` gives up tricks to set a nil. Opponents who do not leave about 150.
+    assert cbsim.advise("AKQ5.AK4.KQ9.A83", opponents="basic", **ask).options[0].expected_score > 140
 
 
 def test_strong_bids_nil_now_and_then_and_mostly_makes_it():
@@ -70,6 +77,15 @@ def test_seven_passes_in_euchre_are_an_auction_like_any_other():
     ask = {"game": "euchre", "turned": "AH", "rule": "stick-the-dealer=on", "calls": ["pass"] * 7}
     advice = cbsim.advise("KS QS AC 9D TH", deals=4000, **ask)
     assert advice.best == "S" and not advice.warnings
+
+
+@pytest.mark.parametrize("rest", ["9H 9H", "AS AD", "AS AS", "AC TC", "QS JD"])
+def test_a_double_run_names_its_suit_with_a_value_far_from_wrapping(rest):
+    game = load_game("pinochle")
+    batch = draw_fresh_deals(game, 1, rng_stream(0))
+    batch.set_dealt([f"AH AH TH TH KH KH QH QH JH JH {rest}".split()] * 4, game.spec.pack)
+    values = PosedStep(Simulator(game, [read_policy(game, "strong")]), batch, 0).scores[0]
+    assert SUITS[values.argmax()] == "H" and abs(values).max() < 24
 
 
 def test_a_spades_side_near_the_penalty_takes_fewer_bags():
