@@ -1,16 +1,24 @@
 """A whole `cbsim batch` process beside the bare kernel: `python benches/batch_speed.py [HANDS]`."""
 
 import random
+import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from speed import our_rate, whole_process
+from speed import whole_process
 
 from cbsim.core.cards import FULL_PACK
 from cbsim.core.numbers import read_threads
+from cbsim.experiments.bench import bench
+from cbsim.games.registry import load_game
 
 DEALS, CALLS = 1000, 8
+RUNS, KERNEL_DEALS = 5, 2**21  # on each thread
+
+
+def kernel_rate(threads):
+    return bench(load_game(), ["strong"], KERNEL_DEALS * threads, 1, threads)["strong"].deals_per_second
 
 
 def main(hands=10_000):
@@ -21,15 +29,17 @@ def main(hands=10_000):
             path.write_text(
                 "".join(" ".join(rng.sample(list(FULL_PACK.bit), 13)) + "\n" for _ in range(number))
             )
-            rates = [our_rate("strong", threads) for _ in range(3)]
-            seconds, peak = whole_process(
-                [sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)]
-            )
-            kernel = sum(rates + [our_rate("strong", threads) for _ in range(3)]) / 6
-            share = number * DEALS * CALLS / seconds / kernel
+            command = [sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)]
+            before, shares = kernel_rate(threads), []
+            for _ in range(RUNS):
+                seconds, peak = whole_process(command)
+                after = kernel_rate(threads)
+                shares.append(number * DEALS * CALLS / seconds / statistics.mean([before, after]))
+                before = after
             print(
                 f"{number:,} hands on {threads} threads: {seconds:.0f} s, {peak:.0f} MB, "
-                f"{share:.0%} of the kernel's speed"
+                f"{statistics.median(shares):.0%} of the kernel's speed "
+                f"({min(shares):.0%} to {max(shares):.0%})"
             )
 
 
