@@ -50,11 +50,12 @@ def test_a_hand_of_small_cards_bids_nil_and_makes_it():
     advice, casual = (cbsim.advise("963.T852.J74.Q53", me=me, **ask) for me in ("strong", "basic"))
     assert advice.best == casual.best == "nil"
     assert advice.options[0].make > casual.options[0].make > 0.75
+    assert advice.options[0].make > 0.84
 
 
 def test_partners_nil_is_believed_and_covered():
     ask = {"game": "spades", "rules": "nil", "bids": "nil,3", "only": "7", "deals": 4000}
-    assert cbsim.advise("AKQ5.AK4.KQ9.A83", **ask).options[0].expected_score > 120
+    assert cbsim.advise("AKQ5.AK4.KQ9.A83", **ask).options[0].expected_score > 126
     # `strong` gives up tricks to set a nil. Opponents who do not leave about 150.
     assert cbsim.advise("AKQ5.AK4.KQ9.A83", opponents="basic", **ask).options[0].expected_score > 140
 
