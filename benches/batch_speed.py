@@ -6,19 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed import whole_process
+from speed import our_rate, whole_process
 
 from cbsim.core.cards import FULL_PACK
 from cbsim.core.numbers import read_threads
-from cbsim.experiments.bench import bench
-from cbsim.games.registry import load_game
 
 DEALS, CALLS = 1000, 8
-RUNS, KERNEL_DEALS = 5, 2**21  # on each thread
-
-
-def kernel_rate(threads):
-    return bench(load_game(), ["strong"], KERNEL_DEALS * threads, 1, threads)["strong"].deals_per_second
+RUNS, KERNEL_DEALS = 5, 2**21
 
 
 def main(hands=10_000):
@@ -30,10 +24,10 @@ def main(hands=10_000):
                 "".join(" ".join(rng.sample(list(FULL_PACK.bit), 13)) + "\n" for _ in range(number))
             )
             command = [sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)]
-            before, shares = kernel_rate(threads), []
+            before, shares = our_rate("strong", threads, deals_a_thread=KERNEL_DEALS), []
             for _ in range(RUNS):
                 seconds, peak = whole_process(command)
-                after = kernel_rate(threads)
+                after = our_rate("strong", threads, deals_a_thread=KERNEL_DEALS)
                 shares.append(number * DEALS * CALLS / seconds / statistics.mean([before, after]))
                 before = after
             print(

@@ -51,8 +51,9 @@ def openspiel_rate(name="callbreak", playouts=20_000):
     return playouts / (time.perf_counter() - started)
 
 
-def our_rate(policy, threads, name="callbreak"):
-    return bench(load_game(name), [policy], DEALS[policy] * threads, 1, threads)[policy].deals_per_second
+def our_rate(policy, threads, name="callbreak", deals_a_thread=None):
+    deals = (deals_a_thread or DEALS[policy]) * threads
+    return bench(load_game(name), [policy], deals, 1, threads)[policy].deals_per_second
 
 
 def whole_process(command, **environment):

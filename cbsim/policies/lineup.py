@@ -12,7 +12,7 @@ from cbsim.policies.basic import choose_basic_card
 from cbsim.policies.choosers import CHOOSER_PROTOTYPE
 from cbsim.policies.habits import NARROWING_PROTOTYPE, narrow_leads
 from cbsim.policies.network import SHAPE_SIZE, Words
-from cbsim.policies.policy import BASIC, HABIT_ACES, LEARNED, RANDOM, Policy, Settings
+from cbsim.policies.policy import BASIC, CHOOSER, HABIT_ACES, LEARNED, RANDOM, Policy, Settings
 from cbsim.policies.weights import Weights
 
 
@@ -24,7 +24,11 @@ class Lineup(NamedTuple):
     step_shapes: NDArray[np.int64]
     words: Words  # every network's weights
     needs_inputs: bool  # some policy is more than `random` with no habits
-    has_random: bool  # some policy draws random numbers
+
+    @property
+    def has_random(self) -> bool:
+        """Whether some policy draws random numbers."""
+        return RANDOM in self.settings[:, CHOOSER].tolist()
 
 
 def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
@@ -44,7 +48,6 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
         NARROWING_PROTOTYPE.address(narrow_leads) if settings[:, HABIT_ACES:].any() else 0,
         *_networks_of(all_weights),
         needs_inputs=bool(settings.any()),
-        has_random=RANDOM in choosers,
     )
     return lineup, [distinct.index(policy) for policy in policies]
 

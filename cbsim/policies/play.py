@@ -24,7 +24,7 @@ def play_turns(deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, writt
     Replaying costs little beside choosing, and it lets a playout start anywhere with no other state.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
-    settings, choosers, narrow_leads, shapes, _, words, needs_inputs, _ = lineup
+    settings, choosers, narrow_leads, shapes, _, words, needs_inputs = lineup
     for row in range(WORK_ROWS):
         store(work, row, 0)
     for group in range(len(deals)):
