@@ -52,7 +52,7 @@ class RowAnswerer:
                 evaluate_request,
                 given["hand"],
                 threads=1,
-                measures_win=False,
+                in_full=False,
                 **{**self.keywords, **_keywords_in(given)},
             )
             evaluation = request()

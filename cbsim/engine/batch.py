@@ -12,8 +12,19 @@ from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SEATS, Card, Hands, Pack, suit_words
 from cbsim.core.match import Standing
 from cbsim.engine import layout
-from cbsim.engine.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row, read_rows, write_row
+from cbsim.engine.buffers import (
+    Buffer,
+    copy_lanes,
+    copy_where,
+    groups_for,
+    new_buffer,
+    read_row,
+    read_rows,
+    write_row,
+)
+from cbsim.engine.dealing import draw_luck
 from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng
 
 Integers = NDArray[np.int16]
 
@@ -73,10 +84,21 @@ class DealBatch:
         ]
 
     def reordered(self, order: NDArray[np.intp]) -> "DealBatch":
-        """Return a new batch of these worlds, which fill whole groups."""
+        """Return a new batch of these deals as they stand before the play. They fill whole groups."""
         batch = DealBatch.empty(len(order))
-        copy_lanes(self.rows, order, layout.WORLD_ROWS, batch.rows, 0)
+        copy_lanes(self.rows, order, layout.HAND, batch.rows, 0)
         return batch
+
+    def copy_from(self, other: "DealBatch", lanes: NDArray[np.bool_] | None = None) -> None:
+        """Take another batch's deals as they stand before the play, in these lanes or in all."""
+        if lanes is None:
+            self.rows[:, : layout.HAND] = other.rows[:, : layout.HAND]
+        else:
+            copy_where(other.rows, -lanes.astype(np.int16).reshape(-1, LANES), layout.HAND, self.rows)
+
+    def draw_luck(self, rng: Rng) -> None:
+        """Give each world a new lot, and new bits for its seats' errors."""
+        draw_luck(self.rows, rng)
 
     # These are [lane], and cover the padding.
 
@@ -187,10 +209,19 @@ class DealBatch:
         """Seat policies from [deal, seat]."""
         self._set_by_seat(layout.POLICY, policies)
 
-    def set_policies_from_me(self, mine: int, theirs: int) -> None:
-        """Give the asking seat one policy of a lineup, and the other seats another."""
-        is_me = self.rows[:, layout.ME, None] == np.arange(SEATS)[:, None]
-        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.where(is_me, mine, theirs)
+    def set_policies_from_me(self, in_turn: Sequence[int]) -> None:
+        """Seat four policies of a lineup in turn order from the asking seat."""
+        turns = (np.arange(SEATS, dtype=np.int16)[:, None] - self.rows[:, layout.ME, None]) & 3
+        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(in_turn, np.int16)[turns]
+
+    def set_style_numbers(self, seat: int, styles: int) -> None:
+        """Give a seat, whose policy has so many styles, the first in the first deal and so on."""
+        numbers = np.arange(len(self.rows) * LANES) % styles
+        write_row(
+            self.rows,
+            layout.STYLE + seat,
+            ((2 * numbers + 1) * 0x8000 // styles).astype(np.uint16).view(np.int16),
+        )
 
     def set_totals(self, totals: NDArray[np.int64]) -> None:
         """Set the match totals before each deal, from [deal, seat]."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from cbsim.simd.jit import stage
+from cbsim.simd.lanes import Rows, load, store, where
 from cbsim.simd.llvm import LANES
 
 Buffer = NDArray[np.int16]
@@ -47,6 +48,15 @@ def read_rows(buffer: Buffer, first: int, number: int) -> NDArray[np.int16]:
 
 def write_row(buffer: Buffer, row: int, values: NDArray[np.integer]) -> None:
     buffer[:, row] = values.reshape(-1, LANES)
+
+
+@stage
+def copy_where(source: Buffer, masks: Rows, rows: int, target: Buffer) -> None:
+    """Copy the first so many rows, in the lanes where `masks[group]` holds."""
+    for group in range(len(source)):
+        old, new = source[group], target[group]
+        for row in range(rows):
+            store(new, row, where(load(masks, group), load(old, row), load(new, row)))
 
 
 @stage

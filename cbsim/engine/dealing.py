@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from cbsim.core.cards import FULL_PACK, SEATS, STOCK, ZEROS, Pack, suit_words
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import random_card, rotate
-from cbsim.engine.layout import DEALT, LOT, ME, SPARE, WEIGHT
+from cbsim.engine.layout import DEALT, LOT, ME, NOISE, SPARE, STYLE, WEIGHT
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
 from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng, random_below, random_bits
+from cbsim.simd.rng import RNG_ROWS, Rng, random_below, random_bits
 
 Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
 
@@ -165,10 +165,21 @@ def _draw_spare(hands: Rows, recipe: Recipe, rng: Rng, choices: Rows) -> Lanes:
 
 
 @stage
+def draw_luck(deals: Buffer, rng: Rng) -> None:
+    for group in range(len(deals)):
+        store(deals[group], LOT, random_bits(rng) & 0x7FFF)
+        store(deals[group], NOISE, random_bits(rng))
+
+
+@stage
 def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> None:
     """Fill the buffer with worlds. The recipe's first hand goes to the seat in row 0 of `asking_seats`."""
     hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(TICKET_ROWS)
     last_pile = len(recipe.piles) - 1
+    # Styles have a stream of their own, so that the cards of a seed stay as they always were.
+    style_rng = scratch(RNG_ROWS)
+    for row in range(RNG_ROWS):
+        store(style_rng, row, load(rng, row) * 0x6D2B + 0x3C6F)
     for group in range(len(deals)):
         for row in range(16):
             store(hands, row, int(recipe.pinned[row % SEATS, row // SEATS]))
@@ -196,3 +207,5 @@ def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> N
             store(deal, DEALT + row, load(hands, 4 * suit + seat))
         store(deal, ME, me)
         store(deal, LOT, random_bits(rng) & 0x7FFF)
+        for row in range(STYLE, NOISE + 1):
+            store(deal, row, random_bits(style_rng))

@@ -3,7 +3,7 @@
 from cbsim.core.cards import ACROSS, SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.engine.layout import DEALT, HAND, IN_PLAY, SPARE, TRUMP_SUIT, TURNED
 from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Operand, Rows, load, nth_bit, or_else, popcount, store, where
+from cbsim.simd.lanes import Lanes, Operand, Rows, load, nth_bit, or_else, popcount, splat, store, where
 from cbsim.simd.rng import Rng, random_below
 from cbsim.simd.tracing import traced
 
@@ -55,14 +55,23 @@ def add_card(cards: Lanes, card: Lanes, second_copies: int) -> Lanes:
     return cards | card | (((cards & card) >> 1) & second_copies)
 
 
+@traced
+def hand_length(rows: Rows, hand: int) -> Lanes:
+    return sum((popcount(load(rows, hand + suit)) for suit in range(4)), splat(0))
+
+
 @inline
 def random_card(rows: Rows, hand: int, rng: Rng) -> Lanes:
     """Return the code of a uniform pick from a hand, or 0 if it is empty."""
-    # Number the cards through the suits, draw one of the numbers, and find which suit it falls in.
+    return nth_card(rows, hand, random_below(rng, hand_length(rows, hand)))
+
+
+@inline
+def nth_card(rows: Rows, hand: int, nth: Lanes) -> Lanes:
+    """Return the code of a hand's nth card, counting from 0 through the suits, or 0 if it is empty."""
     end_0 = popcount(load(rows, hand))
     end_1 = end_0 + popcount(load(rows, hand + 1))
     end_2 = end_1 + popcount(load(rows, hand + 2))
-    nth = random_below(rng, end_2 + popcount(load(rows, hand + 3)))
     by_0, by_1, by_2 = nth < end_0, nth < end_1, nth < end_2
     suit = 3 + by_0 + by_1 + by_2  # each mask that holds takes off one
     nth -= where(by_0, 0, where(by_1, end_0, where(by_2, end_1, end_2)))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT, Card
 from cbsim.core.rules import Rules
-from cbsim.core.scoring import margin_factors
+from cbsim.core.scoring import ATTEMPTED, MADE, margin_factors
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import pick
@@ -43,7 +43,14 @@ _RANK_BITS = WHOLE_SUIT.bit_length()
 # Everything else is only counted, by weight, in one array. These are where each kind of count starts.
 _TRICK_COUNTS = 0  # + the tricks taken
 _EVENT_COUNTS = 14  # + the event's bit number
-_CARD_COUNTS = _EVENT_COUNTS + 8  # + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick
+_EVENT_BITS = 8
+_ATTEMPT_COUNTS = (
+    _EVENT_COUNTS + _EVENT_BITS
+)  # + a seat's turn after the asking one's: it had something to make
+_MADE_COUNTS = _ATTEMPT_COUNTS + SEATS  # likewise
+_CARD_COUNTS = (
+    _MADE_COUNTS + SEATS
+)  # + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick
 _DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * _RANK_BITS  # + the count; these go on to the end
 
 
@@ -102,6 +109,11 @@ class Chances:
     def of_event(self, event: int) -> float:
         return self._shares[_EVENT_COUNTS + event.bit_length() - 1]
 
+    def of_making(self, turn: int) -> float | None:
+        """Return the chance that the seat so many turns after the asking one makes its call, if it has one."""
+        attempts = self._shares[_ATTEMPT_COUNTS + turn]
+        return self._shares[_MADE_COUNTS + turn] / attempts if attempts else None
+
     def of_winning_with(self, card: Card) -> float:
         """Return a card's chance of winning a trick. Where it was counted depends on each deal's trump."""
         chance = 0.0
@@ -147,14 +159,18 @@ def _tally(
         me, weight = load(deal, ME), load(deal, WEIGHT)
         margin = splat(0)
         for turn in range(SEATS):
-            margin += factors[turn] * _score_net_of_bags(deal, (me + turn) & 3, bag_cost)
+            seat = (me + turn) & 3
+            margin += factors[turn] * _score_net_of_bags(deal, seat, bag_cost)
+            attempts = weight & ((pick(deal, EVENTS, seat) & ATTEMPTED) != 0)
+            counts[_ATTEMPT_COUNTS + turn] += sum_lanes(attempts)
+            counts[_MADE_COUNTS + turn] += sum_lanes(attempts & ((pick(deal, EVENTS, seat) & MADE) != 0))
         store(measures[Measure.SCORE.value], group, pick(deal, SCORE, me))
         store(measures[Measure.MARGIN.value], group, margin)
         store(measures[Measure.WIN.value], group, load(deal, WIN_CHANCE))
         tricks, events = pick(deal, TRICKS, me), pick(deal, EVENTS, me)
         for taken in range(hand_size + 1):
             counts[_TRICK_COUNTS + taken] += sum_lanes(weight & (tricks == taken))
-        for bit in range(_CARD_COUNTS - _EVENT_COUNTS):
+        for bit in range(_EVENT_BITS):
             counts[_EVENT_COUNTS + bit] += sum_lanes(weight & ((events & (1 << bit)) != 0))
         _count_winning_cards(deal, weight, counts)
         if len(counts) > _DISTRIBUTION_COUNTS:

@@ -63,7 +63,7 @@ class PosedStep:
             self._observations.append(observations.copy())
         # These are [deal], or [deal, move].
         self.movers = read_row(observations, MOVER).astype(np.intp)
-        values, slopes, costs = zip(*self.kind.move_scores, strict=True)
+        values, slopes, costs, _ = zip(*self.kind.move_scores, strict=True)
         indices = np.arange(len(values), dtype=np.int16)
         self.legal = ((read_row(observations, LEGAL_MOVES)[:, None] >> indices) & 1) != 0
         by_move = read_rows(observations, VALUE, GIVE_CANDIDATES)[:, values]

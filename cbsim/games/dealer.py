@@ -12,7 +12,8 @@ from cbsim.core.state import State, new_state
 from cbsim.engine.batch import DealBatch, KernelDeal, RowValues
 from cbsim.engine.buffers import copy_lanes
 from cbsim.engine.dealing import Recipe, deal_cards, new_recipe
-from cbsim.engine.layout import WORLD_ROWS
+from cbsim.engine.exchanges import Exchanges, draw_given_cards
+from cbsim.engine.layout import HAND, WORLD_ROWS
 from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.parallel import BLOCK_SIZE
@@ -29,14 +30,14 @@ _ASKING_SEATS = {
 }
 
 
-def collect_deals(size: int, draw: Callable[[], DealBatch]) -> DealBatch:
-    """Return so many worlds that have weight, drawing until there are enough. Only world rows are kept."""
+def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_ROWS) -> DealBatch:
+    """Return so many worlds that have weight, drawing until there are enough. Only so many rows are kept."""
     drawn = draw()
     if drawn.weights.all():
         return drawn.first(size)
     kept = DealBatch.empty(size)
     # Padding is played too, so it starts as a copy of real deals.
-    kept.rows[:, :WORLD_ROWS] = drawn.rows[: len(kept.rows), :WORLD_ROWS]
+    kept.rows[:, :rows] = drawn.rows[: len(kept.rows), :rows]
     found = rejected_in_a_row = 0
     while True:
         accepted = np.flatnonzero(drawn.weights)
@@ -45,7 +46,7 @@ def collect_deals(size: int, draw: Callable[[], DealBatch]) -> DealBatch:
             raise InputError(
                 "no deal fits these cards: each one is ruled out by a redeal rule or by what was shown."
             )
-        copy_lanes(drawn.rows, accepted[: size - found], WORLD_ROWS, kept.rows, found)
+        copy_lanes(drawn.rows, accepted[: size - found], rows, kept.rows, found)
         found += len(accepted)
         if found >= size:
             return kept.first(size)
@@ -60,6 +61,7 @@ def draw_deals(
     rng: Rng,
     known_rows: RowValues | None = None,
     reuse: DealBatch | None = None,
+    exchanges: Exchanges | None = None,
 ) -> DealBatch:
     """Return so many deals that follow the recipe and are not rejected, with the known rows written.
 
@@ -72,8 +74,12 @@ def draw_deals(
     def draw() -> DealBatch:
         deal_cards(drawn.rows, recipe, rng, _ASKING_SEATS[asking_seat])
         game.kernel.reject(drawn.rows)
+        if exchanges:
+            draw_given_cards(drawn.rows, exchanges, rng)
         return drawn
 
+    if exchanges:
+        return collect_deals(size, draw, HAND)  # the cards given are among the moves
     batch = collect_deals(size, draw)
     if not np.may_share_memory(batch.rows, drawn.rows):  # some were rejected, so these are copies
         batch.write(known_rows)

@@ -1,18 +1,21 @@
 """The third of a game's four interfaces: what a position implies, and what is worth searching in it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import Action
-from cbsim.core.cards import NO_CARDS, STOCK, Card, Hands, hands_with
+from cbsim.core.actions import EXCHANGE_DECISIONS, Action
+from cbsim.core.cards import NO_CARDS, STOCK, SUITS, Card, Hands, hands_with
 from cbsim.core.match import Setup
 from cbsim.core.position import Position
 from cbsim.core.rules import RulesT
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
+from cbsim.engine.exchanges import Exchange
+from cbsim.engine.layout import MOVE
 from cbsim.errors import InputError
 from cbsim.games.kernel import Kernel
 from cbsim.words import counted
@@ -32,17 +35,18 @@ class Constraints(NamedTuple):
 
 
 class PlayoutPlan(NamedTuple):
-    """How the kernel takes up a deal from a position: rows to write in every world, and four lists of steps.
+    """How the kernel takes up a deal from a position: rows to write in every world, and what to do with steps.
 
-    - `observed`: other seats were seen to take them, so they weight the worlds.
-    - `latent`: they were taken out of sight. Each world simulates them, for `action_gaps` to read.
+    - `observed`: they were taken in the open, so other seats' weight the worlds. Each has its seat.
+    - `exchanges`: cards changed hands in them out of sight. Worlds are drawn as they were afterwards, and
+      each names its own cards.
     - `shared`: none of our actions affects them, so each world simulates them once, before ours.
     - `continuation`: they are simulated after each of our actions.
     """
 
     known_rows: RowValues
-    observed: tuple[int, ...] = ()
-    latent: tuple[int, ...] = ()
+    observed: Mapping[int, int] = {}
+    exchanges: tuple[Exchange, ...] = ()
     shared: tuple[int, ...] = ()
     continuation: tuple[int, ...] = ()
 
@@ -50,8 +54,9 @@ class PlayoutPlan(NamedTuple):
 class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
 
-    `inference/replay.py` calls `setup`, `calls`, `actions_after_calls` and `plan`. `inference/question.py`
-    calls `asking_seat`, `constraints` and `actions_to_evaluate`, and the sampler calls `action_gaps`.
+    `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
+    `inference/question.py` calls `asking_seat`, `constraints` and `actions_to_evaluate`, and
+    `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
     """
 
     tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn
@@ -99,9 +104,32 @@ class Inference(Generic[RulesT]):
         """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
         return usual
 
-    def action_gaps(self, position: Position, state: State, batch: DealBatch) -> Iterable[ActionGaps]:
-        """Return the gaps of any evidence that is not simply an observed step."""
+    def observed_steps(self, state: State) -> tuple[int, ...]:
+        """Return the steps whose moves the whole table learns from the action that is taken in this state."""
+        return () if state.decision in EXCHANGE_DECISIONS else self.kernel.steps_of(state)
+
+    def latent_steps(self, state: State, seats: Collection[int]) -> tuple[int, ...]:
+        """Return steps that lie behind these seats' calls. Each world takes them, for `action_gaps` to read."""
         return ()
+
+    def action_gaps(self, state: State, seats: Collection[int], batch: DealBatch) -> Iterable[ActionGaps]:
+        """Return the gaps of those of these seats' calls that are not simply an observed step."""
+        return ()
+
+    def exchange(
+        self, state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
+    ) -> Exchange:
+        """Return the exchange that is the decision of this state, with its cards if the asking seat saw them."""
+        state = replace(state, mover=giver, play=None)
+        steps, ranking = self.kernel.steps_of(state), self.kernel.ranking_in(state)
+        return Exchange(
+            tuple(MOVE + step for step in steps),
+            giver,
+            taker,
+            steps_read=() if cards and giver == position.me else steps,
+            codes=tuple(ranking.code[card] for card in cards),
+            trump=SUITS.index(ranking.trump),
+        )
 
     def actions_to_evaluate(
         self, position: Position, state: State, legal: Sequence[Action]

@@ -34,17 +34,18 @@ class Kernel(ABC, Generic[RulesT]):
 
     def encode(self, state: State, action: Action) -> RowValues:
         """Return the rows that make the kernel take this action. The default handles passes and discards."""
-        code = self._ranking(state).code
+        code = self.ranking_in(state).code
         return {
             MOVE + step: code[card] for step, card in zip(self.steps_of(state), action.cards, strict=False)
         }
 
     def decode(self, state: State, moves: Sequence[int]) -> Action:
         """Decode the kernel's action from its moves by step. The default handles passes and discards."""
-        card = self._ranking(state).card
+        card = self.ranking_in(state).card
         return give_cards(self.rules.spec.pack.in_order(card[moves[step]] for step in self.steps_of(state)))
 
-    def _ranking(self, state: State) -> Ranking:
+    def ranking_in(self, state: State) -> Ranking:
+        """Return the ranking whose codes are the moves of a step that gives a card."""
         return self.rules.ranking(state.trump or self.rules.spec.suit_in_slot_0)
 
     def reject(self, deals: Buffer) -> None:

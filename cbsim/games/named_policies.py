@@ -1,21 +1,28 @@
-"""Policies by name: `strong`, `basic:offset=-1`, or a weights file."""
+"""Policies by name: `strong`, `casual:bold=0.5`, `basic:offset=-1`, a profile or a weights file."""
 
 import inspect
 import os
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from cbsim.core.cards import SEATS
 from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
-from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, NO_HABITS, RANDOM, Habits, Policy
+from cbsim.policies.levels import LEVELS, strangers
+from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
+from cbsim.policies.profiles import PROFILE_SUFFIX, load_profile
+from cbsim.policies.style import BOLDEST, EXACT, Style
 from cbsim.policies.weights import FeatureChoices, Weights, load_weights
 from cbsim.words import listed, quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
 DEFAULT_POLICY = "strong"
 FIRST_STRONG = "strong-1"  # the weights that `strong` first had, which never change
-POLICY_NAMES = BUILT_IN_POLICIES | {FIRST_STRONG: LEARNED}
+MIXED = "mixed"  # strangers, who are the opponents by default
+POLICY_NAMES = BUILT_IN_POLICIES | dict.fromkeys([FIRST_STRONG, *LEVELS, MIXED], LEARNED)
 
 _LEAD_ORDER = {"first": LEAD_FIRST, "last": LEAD_LAST}
 _HABIT_WORDS = {"aces": _LEAD_ORDER, "long": _LEAD_ORDER, "made": {"low": LEAD_FIRST}}
@@ -35,16 +42,65 @@ def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
 
 def read_policy(game: Game, written: object) -> Policy:
     text = str(DEFAULT_POLICY if written is None else written).strip()
-    name, habits = text, NO_HABITS
-    if with_habits := re.fullmatch(r"(.+?):([^/\\]*=[^/\\]*)", text):
-        name, habits = with_habits[1], _read_habits(game, with_habits[2])
-    if name.lower() in POLICY_NAMES:
-        chooser = POLICY_NAMES[name.lower()]
-        weights = _shipped_weights(game, name.lower()) if chooser == LEARNED else None
-        return Policy(text.lower(), chooser, weights, habits)
-    if name.endswith(".npz") or "/" in name or os.path.isfile(name):  # noqa: PTH113 (never raises)
-        return Policy(text, LEARNED, load_weights(Path(name), game.spec.name, feature_choices(game)), habits)
-    raise unknown("policy", name, POLICY_NAMES)
+    with_settings = re.fullmatch(r"(.+?):([^/\\]*=[^/\\]*)", text)
+    if not with_settings:
+        return _policy_named(game, text)
+    settings = _read_settings(with_settings[2])
+    bold = settings.pop("bold", None)
+    habits, policy = _read_habits(game, settings), _policy_named(game, with_settings[1])
+    name = text.lower() if policy.name in POLICY_NAMES else text
+    return replace(
+        policy, name=name, habits=habits, styles=policy.styles if bold is None else _bolder(policy, bold)
+    )
+
+
+def _policy_named(game: Game, written: str) -> Policy:
+    name = written.lower()
+    if name in POLICY_NAMES:
+        chooser = POLICY_NAMES[name]
+        weights = (
+            _shipped_weights(game, name if name == FIRST_STRONG else DEFAULT_POLICY)
+            if chooser == LEARNED
+            else None
+        )
+        styles = strangers() if name == MIXED else (LEVELS[name],) if name in LEVELS else ()
+        return Policy(name, chooser, weights, styles=styles)
+    if name.endswith(PROFILE_SUFFIX):
+        styles = load_profile(Path(written), game.spec.name)
+        return Policy(written, LEARNED, _shipped_weights(game, DEFAULT_POLICY), styles=styles)
+    if written.endswith(".npz") or "/" in written or os.path.isfile(written):  # noqa: PTH113 (never raises)
+        return Policy(written, LEARNED, load_weights(Path(written), game.spec.name, feature_choices(game)))
+    raise unknown("policy", written, POLICY_NAMES)
+
+
+def opponent_names(written: object) -> list[str]:
+    """Split one name, or three, from text or a list. A comma may also part the settings of one name."""
+    if isinstance(written, list | tuple) and len(written) == 1:
+        (written,) = written
+    if isinstance(written, list | tuple):
+        names = [str(name).strip() for name in written]
+    elif os.path.isfile(str(written)):  # noqa: PTH113 (never raises)
+        names = [str(written)]
+    else:
+        names = [name.strip() for name in re.split(r",(?![^,:]*=)", str(written or ""))]
+    if written is None or not names:
+        return [MIXED]
+    if len(names) not in (1, SEATS - 1):
+        raise InputError(
+            f"opponents takes one name, or three in turn order after you, not {len(names)}: {quoted(','.join(names))}."
+        )
+    return names
+
+
+def read_table(game: Game, me: object, opponents: object) -> list[Policy]:
+    """Return the four policies, in turn order from the asking seat's."""
+    others = [read_policy(game, name) for name in opponent_names(opponents)]
+    return [read_policy(game, me), *others * ((SEATS - 1) // len(others))]
+
+
+def name_of_opponents(table: Sequence[Policy]) -> str:
+    names = [policy.name for policy in table[1:]]
+    return ",".join(names) if len(set(names)) > 1 else names[0]
 
 
 def as_first_strong(name: str) -> str:
@@ -65,17 +121,36 @@ def _shipped_weights(game: Game, name: str) -> Weights:
     return _loaded[key]
 
 
-def _read_habits(game: Game, text: str) -> Habits:
-    bids = game.kernel.habit_bids
-    if not bids:
-        raise InputError(f"habits such as {quoted(text)} are for Call Break, not {game.spec.title}.")
-    habits: dict[str, int] = {}
-    for habit in re.split("[,:]", text.lower()):
-        name, _, value = (part.strip() for part in habit.partition("="))
-        if name not in Habits._fields:
-            raise unknown("habit", name, Habits._fields)
-        if name in habits:
+def _read_settings(text: str) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for setting in re.split("[,:]", text.lower()):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if name not in ("bold", *Habits._fields):
+            raise unknown("habit", name, ("bold", *Habits._fields))
+        if name in settings:
             raise InputError(f"the habit {name} is given twice. Keep one.")
+        settings[name] = value
+    return settings
+
+
+def _bolder(policy: Policy, written: str) -> tuple[Style, ...]:
+    if policy.chooser == RANDOM:
+        raise InputError("random takes no notice of its hand, so it cannot be bold.")
+    if not re.fullmatch(r"[-+]?\d*\.?\d+", written, re.ASCII) or abs(float(written)) > BOLDEST:
+        raise InputError(
+            f"bold is a number of tricks from -{BOLDEST} to {BOLDEST}, such as 0.5, not {quoted(written)}."
+        )
+    return tuple(style._replace(bold=style.bold + float(written)) for style in policy.styles or (EXACT,))
+
+
+def _read_habits(game: Game, settings: Mapping[str, str]) -> Habits:
+    bids = game.kernel.habit_bids
+    habits: dict[str, int] = {}
+    for name, value in settings.items():
+        if not bids:
+            raise InputError(
+                f"habits such as {quoted(f'{name}={value}')} are for Call Break, not {game.spec.title}."
+            )
         if name == "offset":
             habits[name] = read_count(value, name, -_LARGEST_OFFSET, _LARGEST_OFFSET)
         elif name == "call":

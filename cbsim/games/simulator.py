@@ -11,15 +11,17 @@ from cbsim.core.cards import SEATS
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import Buffer, new_buffer
+from cbsim.engine.layout import STYLE
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
 from cbsim.policies.lineup import line_up
 from cbsim.policies.observation import OBSERVATION_ROWS
 from cbsim.policies.play import play_turns
 from cbsim.policies.policy import Policy
+from cbsim.policies.reading import SeatChances, read_played_cards, read_step
 from cbsim.policies.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
 from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng
+from cbsim.simd.rng import Rng, rng_stream
 
 
 class Simulator:
@@ -36,12 +38,6 @@ class Simulator:
         other.game = game
         return other
 
-    def bidding_as_basic(self) -> "Simulator":
-        """Return a simulator in which no network takes a step, so that `basic`'s values stand."""
-        other = copy.copy(self)
-        other.lineup = self.lineup._replace(words=self.lineup.words[:0])
-        return other
-
     def play_out(self, batch: DealBatch, rng: Rng, steps: Iterable[int] | None = None) -> None:
         """Take these steps, or all, and then play and score the deals."""
         self.take_steps(batch, rng, range(len(self.game.kernel.steps)) if steps is None else steps)
@@ -50,7 +46,26 @@ class Simulator:
 
     def take_steps(self, batch: DealBatch, rng: Rng, steps: Iterable[int]) -> None:
         for step, observations, scorer in self._observe(batch, steps):
-            make_step_moves(batch.rows, observations, self.lineup, scorer, rng, step)
+            make_step_moves(batch.rows, observations, self.lineup, scorer, rng, step, True)
+
+    def take_best_moves(self, batch: DealBatch, steps: Iterable[int]) -> None:
+        """Take steps without any style's noise. None may be a `random` seat's."""
+        for step, observations, scorer in self._observe(batch, steps):
+            make_step_moves(batch.rows, observations, self.lineup, scorer, rng_stream(), step, False)
+
+    def read_steps(self, batch: DealBatch, steps: Iterable[int], chances: SeatChances) -> None:
+        """Multiply in the chances of steps whose moves are already written."""
+        for step, observations, scorer in self._observe(batch, steps):
+            read_step(batch.rows, observations, self.lineup, scorer, step, chances)
+
+    def read_cards(
+        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], chances: SeatChances
+    ) -> None:
+        """Start the play of every deal, and multiply in the chances of the cards that these seats played."""
+        written = self.resume_play(batch, play)
+        read_played_cards(
+            batch.rows, play.rules, self.lineup, written, sum(1 << seat for seat in seats), chances
+        )
 
     def action_gaps(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[ActionGaps]:
         """Yield the gaps of steps whose moves are already written."""
@@ -99,8 +114,8 @@ class Simulator:
         batch.set_played(codes)
         return len(codes)
 
-    def choose(self, state: State, known_rows: RowValues, rng: Rng) -> Action:
-        """Return the action that the lineup's first policy takes.
+    def choose(self, state: State, known_rows: RowValues, rng: Rng, style_rng: Rng) -> Action:
+        """Return the action that the lineup's first policy takes. `style_rng` picks its style.
 
         The other seats' hands need contain only the cards that they have played.
         """
@@ -108,6 +123,9 @@ class Simulator:
         batch = DealBatch.empty(1)
         batch.set_dealt(state.dealt, self.game.spec.pack)
         batch.write(known_rows)
+        if self.lineup.has_styles:
+            batch.write({STYLE + state.to_move: int(style_rng[0, 0])})
+            batch.draw_luck(rng)
         if not state.play:
             self.take_steps(batch, rng, kernel.steps_of(state))
             return kernel.decode(state, batch.deal(0).moves)

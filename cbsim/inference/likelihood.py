@@ -1,29 +1,33 @@
-"""Calls as evidence: favouring the deals in which the other seats would have chosen as they did."""
+"""How likely some seats were, in each world, to choose as they did."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch
-from cbsim.games.inference import ActionGaps
+from cbsim.games.inference import PlayoutPlan
+from cbsim.games.simulator import Simulator
+from cbsim.policies.policy import RANDOM, Policy
+from cbsim.policies.reading import AT_RANDOM, BY_STYLE, SeatChances, new_chances
 from cbsim.policies.steps import GAP_BITS
 
-# A seat's policy would bid n when its hand is worth within half a trick of n. People bid more loosely, so the
-# edges are blurred, and there is a long tail for bids that the policy would never make. Other choices are
+Floats = NDArray[np.float64]
+
+# An exact policy would bid n when its hand is worth within half a trick of n. People bid more loosely, so the
+# edges are blurred, and there is a long tail for bids that the policy would never make. Its other calls are
 # read on the same scale, by their action gap.
 BLUR, TAIL_HEIGHT, TAIL_LENGTH = 0.18, 0.03, 1.2
 SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
 
-# At least this share of the deals drawn is kept, so that odd calls cannot stall a run. Below it, rejection
-# gives way to weights.
-LEAST_KEPT = 1 / 8
-HEAVIEST_WEIGHT = 1000
-# Calls whose mean likelihood is below this are being read from the tail alone.
-UNLIKELY = 1e-6
+# The chance, before any card is seen, that a seat's cards are no guide to its hand. Once they fit its style
+# far worse than they fit random play, this takes over, and they stop bending the worlds.
+UNREADABLE = 0.01
 
 
-def _likelihood_by_gap() -> NDArray[np.float64]:
+def _likelihood_by_gap() -> Floats:
     gap = np.arange(SMALLEST_GAP, LARGEST_GAP + 1) / 2**GAP_BITS
     # How many tricks a bid with this gap lies from the hand's worth, by the scores of `nearest_number`.
     distance = np.where(gap < 0, 0.5 + gap, np.sqrt(2 * np.abs(gap) + 0.25))
@@ -36,34 +40,62 @@ def _likelihood_by_gap() -> NDArray[np.float64]:
 _LIKELIHOOD_BY_GAP = _likelihood_by_gap()
 
 
+class WorldFit(NamedTuple):
+    likelihoods: Floats  # [deal]
+    unread: Floats  # [seat, deal]: the chance that its cards are no guide to its hand
+
+
 class Evidence:
-    """Weigh worlds by how well they explain the actions seen.
+    """The choices that some seats were seen to make. Reading them overwrites a batch's later rows."""
 
-    This is partial rejection: a world whose likelihood is under a threshold is kept with a chance in
-    proportion to it, and one over the threshold is kept and gets more weight.
-    """
+    def __init__(
+        self, simulator: Simulator, state: State, plan: PlayoutPlan, policies: Mapping[int, Policy]
+    ) -> None:
+        """`policies` has that of each seat to be read."""
+        self._simulator, self._state = simulator, state
+        game = simulator.game
+        self._callers = [seat for seat, policy in policies.items() if policy.chooser != RANDOM]
+        calls = {step: seat for step, seat in plan.observed.items() if seat in self._callers}
+        self._exact_calls = [step for step, seat in calls.items() if not policies[seat].styles]
+        self._styled_calls = [step for step, seat in calls.items() if policies[seat].styles]
+        self._latent = game.inference.latent_steps(state, self._callers)
+        self._exchange_steps = [step for each in plan.exchanges for step in each.steps_read]
+        self._players = set(policies).intersection(state.play.seats if state.play else ())
 
-    def __init__(self, gaps_in: Callable[[DealBatch], Iterable[ActionGaps]], pilot: DealBatch) -> None:
-        """The threshold is set from a pilot batch: as high as will keep enough deals."""
-        self._gaps_in = gaps_in
-        likelihoods = self.likelihoods(pilot)[pilot.weights > 0]
-        self.chance = float(likelihoods.mean())  # of the actions seen
-        self.unlikely = self.chance < UNLIKELY
-        self._threshold = float(likelihoods.max())
-        while np.minimum(likelihoods / self._threshold, 1).mean() < LEAST_KEPT:
-            self._threshold *= 0.75
+    @property
+    def has_calls(self) -> bool:
+        return bool(self._exact_calls or self._styled_calls or self._latent)
 
-    def likelihoods(self, batch: DealBatch) -> NDArray[np.float64]:
-        """Return, for each deal, how likely the other seats were to act as they did."""
-        product = np.ones(len(batch.weights))
-        for gaps in self._gaps_in(batch):
-            product *= _LIKELIHOOD_BY_GAP[gaps.clip(SMALLEST_GAP, LARGEST_GAP) - SMALLEST_GAP]
+    @property
+    def has_cards(self) -> bool:
+        """Whether any cards were played, or given away."""
+        return bool(self._players or self._exchange_steps)
+
+    def of_calls(self, batch: DealBatch) -> Floats:
+        """Return the likelihood of the calls in each deal."""
+        simulator, product = self._simulator, np.ones(len(batch.weights))
+        gaps = list(simulator.action_gaps(batch, self._exact_calls))
+        if self._styled_calls:
+            chances = new_chances(batch)
+            simulator.read_steps(batch, self._styled_calls, chances)
+            product = chances[:, BY_STYLE].prod(axis=0)
+        if self._latent:
+            simulator.take_best_moves(batch, self._latent)
+            gaps += simulator.game.inference.action_gaps(self._state, self._callers, batch)
+        for each in gaps:
+            product *= _LIKELIHOOD_BY_GAP[each.clip(SMALLEST_GAP, LARGEST_GAP) - SMALLEST_GAP]
         return product
 
-    def reweight(self, batch: DealBatch) -> DealBatch:
-        """Give each deal a whole weight, or none, so that on average it has the weight that it is due."""
-        due = self.likelihoods(batch) / self._threshold
-        weight = np.ceil(due)
-        kept = batch.lots * weight < due
-        batch.weights = (weight.clip(max=HEAVIEST_WEIGHT) * kept).astype(np.int16) * batch.weights
-        return batch
+    def of_cards(self, batch: DealBatch) -> SeatChances:
+        """Return the chances of the cards that each seat gave away and played."""
+        chances = new_chances(batch)
+        self._simulator.read_steps(batch, self._exchange_steps, chances)
+        if self._state.play and self._players:
+            self._simulator.read_cards(batch, self._state.play, self._players, chances)
+        return chances
+
+    def fit(self, batch: DealBatch) -> WorldFit:
+        chances = self.of_cards(batch)
+        at_random = UNREADABLE * chances[:, AT_RANDOM]
+        by_seat = (1 - UNREADABLE) * chances[:, BY_STYLE] + at_random
+        return WorldFit(self.of_calls(batch) * by_seat.prod(axis=0), at_random / by_seat)

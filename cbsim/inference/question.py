@@ -28,6 +28,7 @@ class Question:
     state: State  # as far as the asking seat can see it
     decision: Decision
     actions: tuple[Action, ...]  # to choose among
+    unseen: UnseenCards
     recipe: Recipe
     plan: PlayoutPlan
     equivalent_cards: Sequence[Sequence[Card]] = ()
@@ -101,7 +102,14 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     unseen = UnseenCards(game.spec.pack, size, constraints.known, (frozenset(),) * SEATS, constraints.out)
     recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
     return Question(
-        game, position, state, decision, state.legal_actions(), recipe, plan_playouts(replay, position)
+        game,
+        position,
+        state,
+        decision,
+        state.legal_actions(),
+        unseen,
+        recipe,
+        plan_playouts(replay, position),
     )
 
 
@@ -197,6 +205,7 @@ def _question_in_play(replay: Replay, position: Position, start: CardPlay) -> Qu
         state,
         Decision.CARD,
         actions=tuple(map(play_card, legal)),
+        unseen=unseen,
         recipe=unseen.recipe(me, spare_from=constraints.spare_from),
         plan=plan_playouts(replay, position),
         equivalent_cards=play.equivalent_cards(legal, seen=[*held, *constraints.out]),

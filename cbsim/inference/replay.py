@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cbsim.core.actions import HIDDEN_EXCHANGE
 from cbsim.core.auction import Turn, replay_calls
 from cbsim.core.cards import NO_CARDS
 from cbsim.core.position import Position
@@ -40,11 +39,10 @@ def plan_playouts(replay: Replay, position: Position) -> PlayoutPlan:
     known_rows = dict(standing_rows(position.standing, position.me))
     if position.turned:
         known_rows |= turned_card_rows(position.turned, game.spec.pack)
-    observed: list[int] = []
+    observed: dict[int, int] = {}
     for state, action in replay.turns:
         known_rows |= kernel.encode(state, action)
-        if state.to_move != position.seat and action != HIDDEN_EXCHANGE:
-            observed += kernel.steps_of(state)
+        observed |= dict.fromkeys(game.inference.observed_steps(state), state.to_move)
     next_step = len(kernel.steps) if replay.state.play else max(kernel.steps_of(replay.state)) + 1
-    usual = PlayoutPlan(known_rows, tuple(observed), continuation=tuple(range(next_step, len(kernel.steps))))
+    usual = PlayoutPlan(known_rows, observed, continuation=tuple(range(next_step, len(kernel.steps))))
     return game.inference.plan(position, replay.state, usual)

@@ -1,66 +1,114 @@
 """Sampling the worlds of a question."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from cbsim.engine.batch import DealBatch
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS
+from cbsim.engine.batch import DealBatch, whole_groups
+from cbsim.engine.exchanges import Exchanges, known_card_rows, packed_exchanges, undo_exchanges
+from cbsim.engine.proposals import Proposals
 from cbsim.games.dealer import collect_deals, draw_deals
-from cbsim.games.inference import ActionGaps
 from cbsim.games.simulator import Simulator
-from cbsim.inference.likelihood import Evidence
+from cbsim.inference.annealing import anneal
+from cbsim.inference.likelihood import Evidence, Floats, WorldFit
 from cbsim.inference.question import Question
+from cbsim.inference.rejection import PartialRejection
 from cbsim.parallel import Block
-from cbsim.policies.policy import RANDOM, Policy
+from cbsim.policies.policy import Policy
 from cbsim.simd.rng import Rng, rng_stream
 
-PILOT_SIZE = 512  # deals drawn to see how well the calls fit
-# Calls that `basic` is this many times likelier to make than the assumed policy are read as `basic`'s. Seven
-# passes in Euchre are usual among people, and would otherwise mean that hardly a bower had been dealt.
-ODDS_AGAINST_BASIC = 20
+PILOT_SIZE = 512  # deals drawn to see how well the calls fit, and the fewest that are annealed together
+# Calls whose mean likelihood is below this are being read from the tail alone.
+UNLIKELY = 1e-6
+
+
+class Worlds(NamedTuple):
+    batch: DealBatch  # with hands as they were dealt, and ready to be played
+    # Worlds that come from one ancestor are not independent, so errors are worked out by family. This has the
+    # lane at which each family starts, or is None if no world has a relative.
+    families: NDArray[np.intp] | None = None
+    unread: Floats = np.zeros(SEATS)  # [seat]: in how many of the worlds its cards are no guide to its hand
 
 
 class WorldSampler:
-    def __init__(self, question: Question, me: Policy, opponents: Policy, seed: int) -> None:
+    def __init__(self, question: Question, policies: Sequence[Policy], seed: int) -> None:
+        """The policies are in turn order from the asking seat's."""
         self.question = question
-        self.simulator = Simulator(question.game, [me, opponents])
+        self.simulator = Simulator(question.game, policies)
         self._seed = seed
-        self.evidence: Evidence | None = None
-        self.reads_calls_as_basic = False
-        if (question.plan.observed or question.plan.latent) and opponents.chooser != RANDOM:
+        others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
+        self.evidence = Evidence(self.simulator, question.state, question.plan, others)
+        self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
+        self._seats_with_styles = [seat for seat, policy in others.items() if len(policy.styles) > 1]
+        self.anneals = self.evidence.has_cards or bool(question.plan.exchanges)
+        self.calls_are_unlikely = False
+        self._rejection = None
+        if self.evidence.has_calls and not self.anneals:
             pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
-            self.evidence = Evidence(partial(self._action_gaps, self.simulator), pilot)
-            if ODDS_AGAINST_BASIC * self.evidence.chance < 1:
-                casual = Evidence(partial(self._action_gaps, self.simulator.bidding_as_basic()), pilot)
-                if casual.chance > ODDS_AGAINST_BASIC * self.evidence.chance and not casual.unlikely:
-                    self.evidence, self.reads_calls_as_basic = casual, True
+            likelihoods = self.evidence.of_calls(pilot)[pilot.weights > 0]
+            self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
+            self._rejection = PartialRejection(self.evidence.of_calls, likelihoods)
 
-    def worlds(self, block: Block) -> DealBatch:
-        """Return a block of worlds, weighted by the evidence and ready to be played."""
-        rng, evidence = rng_stream(self._seed, "deal", block.number), self.evidence
-        if evidence is None:
-            return self.legal_worlds(block.size, rng)
-        drawn: DealBatch | None = None
-
-        def draw() -> DealBatch:
-            nonlocal drawn  # each draw reuses the last one's memory, since fresh pages are slow to touch
-            drawn = self.legal_worlds(max(block.size, PILOT_SIZE), rng, reuse=drawn)
-            return evidence.reweight(drawn)
-
-        batch = collect_deals(block.size, draw)
-        batch.write(self.question.plan.known_rows)
-        batch.set_policies_from_me(*self.simulator.indices)
-        return batch
+    def worlds(self, block: Block) -> Worlds:
+        """Return a block of worlds, weighted by the evidence."""
+        rng = rng_stream(self._seed, "deal", block.number)
+        if self.anneals:
+            return self._by_annealing(block.size, rng)
+        if self._rejection:
+            return Worlds(self._by_rejection(self._rejection, block.size, rng))
+        return Worlds(self.legal_worlds(block.size, rng))
 
     def legal_worlds(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
         """Return worlds that the rules allow, with no regard to the evidence."""
         question, position = self.question, self.question.position
         seat = position.seat if question.game.inference.tries_every_seat else position.me
-        batch = draw_deals(question.game, question.recipe, seat, size, rng, question.plan.known_rows, reuse)
-        batch.set_policies_from_me(*self.simulator.indices)
+        exchanges = self._exchanges if question.plan.exchanges else None
+        batch = draw_deals(
+            question.game, question.recipe, seat, size, rng, self._known_rows, reuse, exchanges
+        )
+        batch.set_policies_from_me(self.simulator.indices)
         return batch
 
-    def _action_gaps(self, simulator: Simulator, batch: DealBatch) -> Iterator[ActionGaps]:
-        question = self.question
-        yield from simulator.action_gaps(batch, question.plan.observed)
-        simulator.take_steps(batch, rng_stream(self._seed), question.plan.latent)
-        yield from question.game.inference.action_gaps(question.position, question.state, batch)
+    def _by_rejection(self, rejection: PartialRejection, size: int, rng: Rng) -> DealBatch:
+        drawn: DealBatch | None = None
+
+        def draw() -> DealBatch:
+            nonlocal drawn  # each draw reuses the last one's memory, since fresh pages are slow to touch
+            drawn = self.legal_worlds(max(size, PILOT_SIZE), rng, reuse=drawn)
+            return rejection.reweight(drawn)
+
+        batch = collect_deals(size, draw)
+        batch.write(self._known_rows)
+        batch.set_policies_from_me(self.simulator.indices)
+        return batch
+
+    @cached_property
+    def _exchanges(self) -> Exchanges:
+        return packed_exchanges(self.question.plan.exchanges, self.question.recipe)
+
+    @cached_property
+    def _proposals(self) -> Proposals:
+        return self.question.unseen.proposals(self._seats_with_styles, self._exchanges)
+
+    def _by_annealing(self, size: int, rng: Rng) -> Worlds:
+        lanes = whole_groups(max(size, PILOT_SIZE))
+        as_dealt = DealBatch.empty(lanes)
+
+        def fit_of(batch: DealBatch) -> WorldFit:
+            as_dealt.copy_from(batch)
+            self.question.game.kernel.reject(as_dealt.rows)
+            weights = np.ldexp(as_dealt.weights.astype(np.float64), undo_exchanges(as_dealt, self._exchanges))
+            likelihoods, unread = self.evidence.fit(as_dealt)
+            return WorldFit(weights * likelihoods, unread)
+
+        annealed = anneal(self.legal_worlds(lanes, rng), fit_of, self._proposals, rng)
+        self.evaluations = annealed.evaluations
+        kept = np.arange(size) * lanes // size
+        batch = annealed.batch.reordered(np.resize(kept, whole_groups(size))).first(size)
+        undo_exchanges(batch, self._exchanges)
+        families = np.flatnonzero(np.diff(annealed.ancestors[kept], prepend=-1))
+        return Worlds(batch, families, annealed.unread[:, kept].cumsum(axis=1)[:, -1])

@@ -8,6 +8,8 @@ from itertools import combinations
 
 from cbsim.core.cards import SEATS, SMALL_CARDS, STOCK, SUIT_MASK, SUITS, Card, Hands, Pack, check_small_cards
 from cbsim.engine.dealing import Recipe, Split, new_recipe
+from cbsim.engine.exchanges import Exchanges
+from cbsim.engine.proposals import Proposals, new_proposals
 
 Holders = tuple[int, ...]  # seats, and perhaps STOCK
 
@@ -107,6 +109,16 @@ class UnseenCards:
             out=self._placed[-1],
             rest=rest,
             spare_from=spare_from,
+        )
+
+    def proposals(self, seats_with_styles: Sequence[int], exchanges: Exchanges) -> Proposals:
+        """Return the changes that turn one deal that fits into another."""
+        return new_proposals(
+            pinned=[*map(self.pack.mask_of, self.pinned), 0],
+            allowed=[self.pack.whole & ~self.pack.every_copy(cards) for cards in (*self.denied, ())],
+            holders=[holder for holder, room in enumerate(self._room) if room],
+            seats_with_styles=seats_with_styles,
+            exchanges=exchanges,
         )
 
 

@@ -32,10 +32,13 @@ class PolicyPlayer:
         known_rows = plan_playouts(replay, position).known_rows
         rng = rng_stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
         simulator = self._simulators[game].for_deal(replay.game)
-        return str(simulator.choose(_state_as_seen(replay.state, view), known_rows, rng))
+        state = state_as_seen(replay.state, view)
+        # Its hand is the same all through the play, and so then is its style.
+        style_rng = rng_stream(self._seed, "style", view.seat, *sorted(state.dealt[view.seat - 1]))
+        return str(simulator.choose(state, known_rows, rng, style_rng))
 
 
-def _state_as_seen(state: State, view: View) -> State:
+def state_as_seen(state: State, view: View) -> State:
     """Return the state with this seat's own hand, and the others holding only what they have played."""
     me = view.seat - 1
     if not state.play:

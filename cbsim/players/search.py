@@ -44,9 +44,7 @@ class SearchPlayer:
         playouts: int = SEARCH_PLAYOUTS,
     ) -> None:
         self.name = name
-        self._settings = Settings(
-            "strong", opponents, objective, PRICE_OF_A_GAMBLE, measures_win=False, seed=seed
-        )
+        self._settings = Settings("strong", opponents, objective, PRICE_OF_A_GAMBLE, in_full=False, seed=seed)
         self._playouts = playouts
         self.policy = PolicyPlayer("strong", seed)
 

@@ -2,18 +2,35 @@
 
 import functools
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.engine.buffers import aligned_copy
+from cbsim.engine.hands import pick
+from cbsim.engine.layout import POLICY, STYLE
 from cbsim.policies.basic import choose_basic_card
 from cbsim.policies.choosers import CHOOSER_PROTOTYPE
 from cbsim.policies.habits import NARROWING_PROTOTYPE, narrow_leads
 from cbsim.policies.network import SHAPE_SIZE, Words
-from cbsim.policies.policy import BASIC, CHOOSER, HABIT_ACES, LEARNED, RANDOM, Policy, Settings
+from cbsim.policies.policy import (
+    BASIC,
+    CHOOSER,
+    HABIT_ACES,
+    LEARNED,
+    RANDOM,
+    Policy,
+    Settings,
+    policy_setting,
+)
+from cbsim.policies.style import EXACT, PLAY_BY_RULE, StyleTable, style_table
 from cbsim.policies.weights import Weights
+from cbsim.simd.jit import inline
+from cbsim.simd.lanes import Rows, load, multiply_high, scratch, splat, store
+from cbsim.simd.llvm import LANES
+from cbsim.simd.tracing import Lanes
 
 
 class Lineup(NamedTuple):
@@ -24,6 +41,9 @@ class Lineup(NamedTuple):
     step_shapes: NDArray[np.int64]
     words: Words  # every network's weights
     needs_inputs: bool  # some policy is more than `random` with no habits
+    styles: StyleTable  # those of every policy, of which an exact one has one
+    style_spans: Settings  # [policy, (its first style, how many)]
+    has_styles: bool  # some policy is not exact
 
     @property
     def has_random(self) -> bool:
@@ -41,15 +61,37 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
     settings = np.array(
         [(chooser, *each.habits) for chooser, each in zip(choosers, distinct, strict=True)], np.int64
     )
-    basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if BASIC in choosers else 0
+    tables = [style_table(policy.styles or (EXACT,)) for policy in distinct]
+    styles, lengths = np.concatenate(tables), list(map(len, tables))
+    needs_basic = BASIC in choosers or styles[:, PLAY_BY_RULE].any()
+    basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if needs_basic else 0
     lineup = Lineup(
         settings,
         np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
         NARROWING_PROTOTYPE.address(narrow_leads) if settings[:, HABIT_ACES:].any() else 0,
         *_networks_of(all_weights),
         needs_inputs=bool(settings.any()),
+        styles=styles,
+        style_spans=np.array(list(zip(accumulate([0, *lengths]), lengths, strict=False)), np.int64),
+        has_styles=any(policy.styles for policy in distinct),
     )
     return lineup, [distinct.index(policy) for policy in policies]
+
+
+@inline
+def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes:
+    """Return one column of the style that a seat has in each deal."""
+    if not lineup.has_styles:
+        return splat(int(lineup.styles[0, column]))
+    policy, values = pick(deal, POLICY, seat), scratch(1)
+    first, number = (
+        policy_setting(lineup.style_spans, policy, 0),
+        policy_setting(lineup.style_spans, policy, 1),
+    )
+    store(values, 0, first + multiply_high(pick(deal, STYLE, seat), number))
+    for lane in range(LANES):
+        values[0, lane] = lineup.styles[np.uint64(values[0, lane]), column]
+    return load(values, 0)
 
 
 @functools.lru_cache(8)  # a batch lines up the same weights for every hand

@@ -38,6 +38,7 @@ class MoveScore(NamedTuple):
     value: int
     slope: int = 1
     cost: float = 0
+    per_trick: float = 0  # how much one trick adds to the value, which is what boldness acts on
 
 
 SCORES_ZERO = MoveScore(0, slope=0)  # for a pass, which is made if every other move's value is negative
@@ -48,7 +49,7 @@ def nearest_number(numbers: Iterable[int]) -> tuple[MoveScore, ...]:
 
     Minimising (n - value)**2 is the same as maximising n * value - n**2 / 2.
     """
-    return tuple(MoveScore(0, number, number * number / 2) for number in numbers)
+    return tuple(MoveScore(0, number, number * number / 2, per_trick=1) for number in numbers)
 
 
 @dataclass(frozen=True)

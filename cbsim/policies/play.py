@@ -3,18 +3,36 @@
 from cbsim.core.cards import SEATS
 from cbsim.core.trick_rules import TrickRules
 from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import random_card
+from cbsim.engine.hands import hand_length, nth_card, pick, random_card
 from cbsim.engine.layout import PLAYED
 from cbsim.engine.legal_moves import load_legal_moves, make_move
-from cbsim.engine.table import HANDS_ROWS, LEGAL, PLACE_POLICY, TABLE_ROWS, finish_play, reset
+from cbsim.engine.table import HANDS_ROWS, LEGAL, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, finish_play, reset
 from cbsim.policies.candidates import ASKED, CHOSEN, WORK_ROWS
 from cbsim.policies.choosers import call_chooser
 from cbsim.policies.habits import call_narrowing
-from cbsim.policies.lineup import Lineup
+from cbsim.policies.lineup import Lineup, style_setting
 from cbsim.policies.policy import BASIC, CHOOSER, RANDOM, policy_setting
-from cbsim.simd.jit import stage
-from cbsim.simd.lanes import any_lane, load, scratch, splat, store, where
+from cbsim.policies.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
+from cbsim.policies.styled_cards import CANDIDATES, noisy_choice
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Rows, any_lane, load, multiply_high, scratch, splat, store, where
 from cbsim.simd.rng import Rng
+
+_SLIPS = -1  # in place of a chooser
+
+# Rows of each seat's style, + seat. The first two are how far a draw must be for it not to do that.
+_SLIP_BELOW, _BY_RULE_BELOW, _SHARPNESS, _STYLE_ROWS = range(0, 4 * SEATS, SEATS)
+
+
+@inline
+def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
+    for seat in range(SEATS):
+        slip = style_setting(deal, lineup, splat(seat), SLIP)
+        by_rule = style_setting(deal, lineup, splat(seat), PLAY_BY_RULE)
+        store(styles, _SLIP_BELOW + seat, slip)
+        # Of the draws that are no slip, `by_rule` takes its share. The 1 makes up for rounding down.
+        store(styles, _BY_RULE_BELOW + seat, slip + multiply_high((ALWAYS - slip) << 1, by_rule + 1))
+        store(styles, _SHARPNESS + seat, style_setting(deal, lineup, splat(seat), PLAY_SHARPNESS))
 
 
 @stage
@@ -24,27 +42,47 @@ def play_turns(deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, writt
     Replaying costs little beside choosing, and it lets a playout start anywhere with no other state.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
-    settings, choosers, narrow_leads, shapes, _, words, needs_inputs = lineup
+    styles, weights = scratch(_STYLE_ROWS), scratch(CANDIDATES)
+    settings, choosers, needs_inputs = lineup.settings, lineup.choosers, lineup.needs_inputs
+    last_trick = SEATS * (rules.hand_size - 1)
     for row in range(WORK_ROWS):
         store(work, row, 0)
     for group in range(len(deals)):
         deal = deals[group]
         reset(deal, hands, table, rules)
+        if lineup.has_styles:
+            _load_styles(deal, lineup, styles)
         for turn in range(until):
             if turn >= written:
                 load_legal_moves(hands, table, rules, turn)
                 place = turn % SEATS
-                if narrow_leads and place == 0:
-                    call_narrowing(narrow_leads, table, settings)
+                if lineup.narrow_leads and place == 0:
+                    call_narrowing(lineup.narrow_leads, table, settings)
                 chooser = code = splat(RANDOM)
                 if needs_inputs:
                     chooser = policy_setting(settings, load(table, PLACE_POLICY + place), CHOOSER)
                 if any_lane(chooser == RANDOM):
                     code = random_card(table, LEGAL, rng)
+                sharp, bits, may_err = splat(NO_NOISE), splat(0), lineup.has_styles and turn < last_trick
+                if may_err:
+                    seat, bits = load(table, PLACE_SEAT + place), noise_bits(deal, 2 * turn + 1)
+                    draw, sharp = (
+                        multiply_high(noise_bits(deal, 2 * turn), ALWAYS),
+                        pick(styles, _SHARPNESS, seat),
+                    )
+                    chooser = where(draw < pick(styles, _BY_RULE_BELOW, seat), BASIC, chooser)
+                    chooser = where(draw < pick(styles, _SLIP_BELOW, seat), _SLIPS, chooser)
+                    if any_lane(chooser == _SLIPS):
+                        slipped = nth_card(table, LEGAL, multiply_high(bits, hand_length(table, LEGAL)))
+                        code = where(chooser == _SLIPS, slipped, code)
                 for each in range(BASIC, len(choosers) if needs_inputs else 0):
                     if any_lane(chooser == each):
                         store(work, ASKED, chooser == each)
-                        call_chooser(choosers[each], table, rules, words, shapes[each], work, turn)
+                        call_chooser(
+                            choosers[each], table, rules, lineup.words, lineup.card_shapes[each], work, turn
+                        )
+                        if may_err and each != BASIC:
+                            store(work, CHOSEN, noisy_choice(work, sharp, bits, weights))
                         code = where(chooser == each, load(work, CHOSEN), code)
                 store(deal, PLAYED + turn, code)
             make_move(deal, hands, table, rules, turn, needs_inputs)

@@ -1,4 +1,4 @@
-"""A policy: what makes its choices, and its habits."""
+"""A policy: what makes its choices, its habits and its style."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.policies.style import Style
 from cbsim.policies.weights import Weights
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, splat, where
@@ -38,6 +39,7 @@ class Policy:
     chooser: int
     weights: Weights | None = None
     habits: Habits = NO_HABITS
+    styles: tuple[Style, ...] = ()  # in each deal it has one of these, all as likely. With none, it is exact.
 
 
 @inline

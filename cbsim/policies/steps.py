@@ -11,7 +11,7 @@ from cbsim.engine.hands import pick, random_card
 from cbsim.engine.layout import FORCED_MOVE, ME, MOVE, POLICY
 from cbsim.policies.choosers import call_evaluator
 from cbsim.policies.habits import habitual_bid
-from cbsim.policies.lineup import Lineup
+from cbsim.policies.lineup import Lineup, style_setting
 from cbsim.policies.network import (
     NETWORK_ROWS,
     ONE,
@@ -31,6 +31,16 @@ from cbsim.policies.observation import (
     StepKind,
 )
 from cbsim.policies.policy import CHOOSER, HABIT_CALL, HABIT_OFFSET, LEARNED, RANDOM, policy_setting
+from cbsim.policies.style import (
+    BOLD,
+    CALL_BY_RULE,
+    CALL_SHARPNESS,
+    NO_NOISE,
+    PLAY_SHARPNESS,
+    SIXTEENTHS,
+    noise_bits,
+    softmax_weight,
+)
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import (
     Lanes,
@@ -40,6 +50,7 @@ from cbsim.simd.lanes import (
     load,
     maximum,
     minimum,
+    multiply_high,
     nth_bit,
     popcount,
     scratch,
@@ -52,18 +63,23 @@ from cbsim.simd.rng import Rng, random_below
 GAP_BITS = 6  # move scores and action gaps are fixed point, with so many fraction bits
 _WORST = -0x6000  # the score of an illegal move
 _LARGEST_VALUE = 16 * ONE  # so that a score fits 16 bits
+MOST_MOVES = 16
+_FIRST_NOISE = 2 * 52  # the play has the numbers before this, for `noise_bits`
 
 
 class Scorer(NamedTuple):
     """A kind of step's `MoveScore`s, for compiled code."""
 
-    terms: NDArray[np.int64]  # [move, (value, slope, cost)]
+    terms: NDArray[np.int64]  # [move, (value, slope, cost, sixteenths of value for a trick)]
     gives_card: bool
 
 
 @functools.cache
 def scorer_for(kind: StepKind) -> Scorer:
-    terms = [(move.value, move.slope, round(move.cost * 2**GAP_BITS)) for move in kind.move_scores]
+    terms = [
+        (move.value, move.slope, round(move.cost * 2**GAP_BITS), round(16 * move.per_trick))
+        for move in kind.move_scores
+    ]
     return Scorer(np.array(terms, np.int64), kind.gives_card)
 
 
@@ -71,13 +87,14 @@ def scorer_for(kind: StepKind) -> Scorer:
 def write_network_values(
     deals: Buffer, observations: Buffer, lineup: Lineup, kind: int, trump_tried: int, gives_card: bool
 ) -> None:
-    """Replace `basic`'s values with a network's, wherever the mover has weights."""
+    """Replace `basic`'s values with a network's, wherever the mover has weights. A style may blend the two."""
     work = scratch(NETWORK_ROWS)
     for group in range(len(deals)):
         observation = observations[group]
         chooser = policy_setting(
             lineup.settings, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER
         )
+        by_rule = style_setting(deals[group], lineup, load(observation, MOVER), CALL_BY_RULE)
         for n in range(LEARNED, len(lineup.step_shapes)):
             to_move = chooser == n
             if not any_lane(to_move & (load(observation, LEGAL_MOVES) != 0)):
@@ -90,58 +107,87 @@ def write_network_values(
                     for slot in range(1, 4):
                         value += load(work, SUIT_OUTPUT + OUTPUTS * slot + index)
                 row = VALUE + VALUES_PER_TRUMP * trump_tried + index
+                blend = (load(observation, row) >> 4) * by_rule + (value >> 4) * (SIXTEENTHS - by_rule)
+                value = where(by_rule != 0, blend, value)
                 store(observation, row, where(to_move, value, load(observation, row)))
 
 
 @inline
-def _apply_bidding_habits(observation: Rows, lineup: Lineup, policy: Lanes, tricks: Lanes) -> Lanes:
-    """Write as the first value what each lane's habits make of `tricks`. Return the lanes with habits."""
-    offset, fixed = (
-        policy_setting(lineup.settings, policy, HABIT_OFFSET),
-        policy_setting(lineup.settings, policy, HABIT_CALL),
-    )
-    has_habit = (offset | fixed) != 0
-    if any_lane(has_habit):
-        habitual = habitual_bid(tricks, load(observation, LEGAL_MOVES), offset, fixed)
-        store(observation, VALUE, where(has_habit, habitual, tricks))
-    return has_habit
+def move_at(observation: Rows, scorer: Scorer, index: int) -> Lanes:
+    return load(observation, GIVE_CANDIDATE + index) if scorer.gives_card else splat(index)
 
 
 @inline
-def _move_and_score(observation: Rows, scorer: Scorer, index: int) -> tuple[Lanes, Lanes]:
-    value = load(observation, VALUE + scorer.terms[index, 0])
-    value = minimum(maximum(value, -_LARGEST_VALUE), _LARGEST_VALUE)
-    score = (value >> (ONE_BITS - GAP_BITS)) * scorer.terms[index, 1] - scorer.terms[index, 2]
-    move = load(observation, GIVE_CANDIDATE + index) if scorer.gives_card else splat(index)
-    is_legal = (load(observation, LEGAL_MOVES) & (1 << index)) != 0
-    return move, where(is_legal, score, _WORST)
+def score_moves(
+    deal: Rows, observation: Rows, lineup: Lineup, scorer: Scorer, tricks: Lanes, scores: Rows
+) -> tuple[Lanes, Lanes, Lanes]:
+    """Write each move's score, for a mover with its style and habits that counts so many `tricks`.
+
+    Return the best score, the sharpness of its choice, and a mask of the lanes with habits of bidding.
+    """
+    mover, legal = load(observation, MOVER), load(observation, LEGAL_MOVES)
+    policy = pick(deal, POLICY, mover)
+    offset = policy_setting(lineup.settings, policy, HABIT_OFFSET)
+    fixed = policy_setting(lineup.settings, policy, HABIT_CALL)
+    has_habit = (offset | fixed) != 0
+    if any_lane(has_habit):
+        store(observation, VALUE, where(has_habit, habitual_bid(tricks, legal, offset, fixed), tricks))
+    bold = (style_setting(deal, lineup, mover, BOLD) >> 4) & (fixed == 0)
+    sharp = style_setting(deal, lineup, mover, PLAY_SHARPNESS if scorer.gives_card else CALL_SHARPNESS)
+    best = splat(_WORST)
+    for index in range(len(scorer.terms)):
+        terms = scorer.terms[index]
+        value = minimum(maximum(load(observation, VALUE + terms[0]), -_LARGEST_VALUE), _LARGEST_VALUE)
+        score = ((value + bold * terms[3]) >> (ONE_BITS - GAP_BITS)) * terms[1] - terms[2]
+        store(scores, index, where((legal & (1 << index)) != 0, score, _WORST))
+        best = maximum(best, load(scores, index))
+    return best, where(fixed == 0, sharp, NO_NOISE), has_habit
+
+
+@inline
+def weigh_moves(scores: Rows, moves: int, best: Lanes, sharp: Lanes) -> Lanes:
+    """Replace each move's score with its softmax weight, and return their sum."""
+    total = splat(0)
+    for index in range(moves):
+        score = load(scores, index)
+        gap = (best - maximum(score, best - (16 << GAP_BITS))) << (ONE_BITS - GAP_BITS)
+        store(scores, index, softmax_weight(gap, sharp) & (score != _WORST))
+        total += load(scores, index)
+    return total
 
 
 @stage
 def make_step_moves(
-    deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, rng: Rng, step: int
+    deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, rng: Rng, step: int, noisy: bool
 ) -> None:
     """Write each mover's move in its deal. It is 0 where the step does not arise."""
+    scores, moves = scratch(MOST_MOVES), len(scorer.terms)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         mover, legal = load(observation, MOVER), load(observation, LEGAL_MOVES)
-        policy = pick(deal, POLICY, mover)
-        at_random = policy_setting(lineup.settings, policy, CHOOSER) == RANDOM
+        at_random = policy_setting(lineup.settings, pick(deal, POLICY, mover), CHOOSER) == RANDOM
         move = splat(0)
         if any_lane(at_random):
             if scorer.gives_card:
                 move = random_card(observation, GIVABLE, rng)
             else:
                 move = bit_number(nth_bit(legal, random_below(rng, popcount(legal))))
-        # Only games whose steps are bids take habits. A random bidder counts its draw as its tricks.
-        tricks = where(at_random, move * ONE, load(observation, VALUE))
-        at_random &= ~_apply_bidding_habits(observation, lineup, policy, tricks)
-        if any_lane(~at_random):
-            best = splat(_WORST)
-            for index in range(len(scorer.terms)):
-                this_move, score = _move_and_score(observation, scorer, index)
-                move = where((score >= best) & ~at_random, this_move, move)
-                best = maximum(score, best)
+        if lineup.needs_inputs:
+            # Only games whose steps are bids take habits. A random bidder counts its draw as its tricks.
+            tricks = where(at_random, move * ONE, load(observation, VALUE))
+            best, sharp, has_habit = score_moves(deal, observation, lineup, scorer, tricks, scores)
+            by_score = ~at_random | has_habit
+            for index in range(moves):
+                move = where(
+                    (load(scores, index) == best) & by_score, move_at(observation, scorer, index), move
+                )
+            if noisy and any_lane(sharp != NO_NOISE):
+                draw = multiply_high(
+                    noise_bits(deal, _FIRST_NOISE + step), weigh_moves(scores, moves, best, sharp)
+                )
+                for index in range(moves):
+                    move = where((draw >= 0) & (sharp != NO_NOISE), move_at(observation, scorer, index), move)
+                    draw -= load(scores, index)
         forced = load(deal, FORCED_MOVE) & (mover == load(deal, ME))
         store(deal, MOVE + step, where(forced != 0, forced - 1, move & (legal != 0)))
 
@@ -151,15 +197,14 @@ def write_action_gaps(
     deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, step: int, gaps: Rows
 ) -> None:
     """Write in `gaps[group]` how far the move already in each deal scores below the best of the others."""
+    scores = scratch(MOST_MOVES)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
-        policy = pick(deal, POLICY, load(observation, MOVER))
-        _apply_bidding_habits(observation, lineup, policy, load(observation, VALUE))
+        score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
         made = best_other = splat(_WORST)
         for index in range(len(scorer.terms)):
-            move, score = _move_and_score(observation, scorer, index)
-            was_made = move == load(deal, MOVE + step)
-            made = maximum(made, where(was_made, score, _WORST))
-            best_other = maximum(best_other, where(was_made, _WORST, score))
+            was_made = move_at(observation, scorer, index) == load(deal, MOVE + step)
+            made = maximum(made, where(was_made, load(scores, index), _WORST))
+            best_other = maximum(best_other, where(was_made, _WORST, load(scores, index)))
         half_gap = (best_other >> 1) - (made >> 1)  # the whole could overflow
         store(gaps, group, minimum(maximum(half_gap, -0x2000), 0x2000) << 1)

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from cbsim.inference.likelihood import Floats
 from cbsim.report.figures import BLUE, GREY, ORANGE, new_figure, tidy
 from cbsim.report.histogram import histograms_of
 from cbsim.report.position import position_line
 from cbsim.report.verdict import headline
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.search.statistics import Z_95
-from cbsim.search.sums import Floats
 
 _RANKED_BY = {"score": "score", "margin": "margin", "win": "the match"}
 _CHARACTERS_ACROSS = 45  # about how many the labels of all the bars may have together

@@ -36,13 +36,6 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
     if equals:
         lead += f" {listed(equals)} would do just the same."
     evidence = [Sentence(_expectation(evaluation)), *map(Sentence, evaluation.remarks.sentences)]
-    if evaluation.reads_calls_as_basic:
-        calls = plural(evaluation.game.spec.first_decision)
-        evidence.append(
-            Sentence(
-                f"Such {calls} are rare from {evaluation.opponents}, so they are read as a casual player's."
-            )
-        )
     if evaluation.objective == "win":
         chances = {statistics.win for statistics in evaluation.statistics.values()}
         if chances in ({0}, {1}):

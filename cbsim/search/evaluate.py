@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, Action
-from cbsim.core.cards import Card, without
-from cbsim.core.rules import Rules
+from cbsim.core.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action
+from cbsim.core.cards import SEATS, Card, without
 from cbsim.core.scoring import FIRST_GAME_EVENT, MADE, MARGIN_SCALE, Scoring
 from cbsim.engine.tally import Chances, Measure
 from cbsim.engine.win_chance import CERTAIN
 from cbsim.errors import Interrupted
+from cbsim.games.named_policies import MIXED, name_of_opponents
+from cbsim.inference.holders import holders_of
 from cbsim.inference.question import Question
 from cbsim.parallel import Progress
 from cbsim.search.evaluation import ActionStatistics, Evaluation, LazyMapping
@@ -22,6 +23,7 @@ from cbsim.search.sums import RaceSums
 from cbsim.words import listed
 
 FEW_DEALS = 100
+LIKELY_UNREAD = 0.5
 TRIM_ZEROS_BEYOND = 30  # a longer one loses the zeros at its end
 
 # Called with the evaluation so far, and the share of the playouts that it rests on: after the first block,
@@ -74,18 +76,18 @@ def evaluation_of(race: Race, seconds: float) -> Evaluation:
         objective=runner.objective.name,
         statistics=LazyMapping(
             [first, *others],
-            lambda action: _statistics(question.game.rules, sums, action, indices[action], losses[action]),
+            lambda action: _statistics(question, sums, action, indices[action], losses[action]),
         ),
         too_close=[each for each in others if losses[each].mean <= max(2 * losses[each].stderr, negligible)],
         card_wins=_card_wins(race, best),
-        me=runner.me.name,
-        opponents=runner.opponents.name,
-        reads_calls_as_basic=runner.sampler.reads_calls_as_basic,
+        me=runner.policies[0].name,
+        opponents=name_of_opponents(runner.policies),
         seed=runner.seed,
         effective_deals=effective_deals,
         playouts=race.sums.playouts,
         seconds=seconds,
         warnings=_warnings(race, race.sums.deals(best), effective_deals),
+        holders=holders_of(question, sums.holders) if race.settings.in_full else {},
     )
 
 
@@ -94,8 +96,11 @@ def _loss(sums: RaceSums, objective: Objective, index: int, best: int) -> Estima
     return Estimate(max(deficit.mean, 0.0) / objective.scale, deficit.stderr / objective.scale)
 
 
-def _statistics(rules: Rules, sums: RaceSums, action: Action, index: int, loss: Estimate) -> ActionStatistics:
-    unit = rules.scoring.unit
+def _statistics(
+    question: Question, sums: RaceSums, action: Action, index: int, loss: Estimate
+) -> ActionStatistics:
+    rules, me = question.game.rules, question.position.me
+    unit, has_calls = rules.scoring.unit, rules.spec.first_decision in AUCTION_DECISIONS
     score, margin = sums.estimate(index, Measure.SCORE), sums.estimate(index, Measure.MARGIN)
     chances = Chances(rules, sums.shares(index))
     return ActionStatistics(
@@ -112,6 +117,7 @@ def _statistics(rules: Rules, sums: RaceSums, action: Action, index: int, loss: 
         mean_tricks=_mean_of(chances.tricks),
         tricks=chances.tricks,
         extras=_extras(rules.scoring, chances),
+        seat_make=[chances.of_making((seat - me) % SEATS) if has_calls else None for seat in range(SEATS)],
     )
 
 
@@ -142,18 +148,28 @@ def _card_wins(race: Race, best: int) -> Mapping[Card, float]:
 
 
 def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
-    question, evidence = race.question, race.runner.sampler.evidence
+    question, sampler = race.question, race.runner.sampler
     warnings = list(question.position.hand.warnings)
     if deals < FEW_DEALS:
         warnings.append(
             f"with fewer than {FEW_DEALS} deals, neither the figures nor their errors can be trusted."
         )
-    if evidence and (evidence.unlikely or effective_deals < deals / 10):
+    if sampler.calls_are_unlikely or (not sampler.anneals and effective_deals < deals / 10):
         warnings.append(
             f"{question.game.spec.first_decision}s of {listed(question.position.calls)} are unlikely beside "
             "this hand, and leave few effective deals that truly fit. They are read loosely, so trust the "
             "answer less than its error."
         )
+    for turn, policy in enumerate(race.runner.policies[1:], 1):
+        seat = (question.position.me + turn) % SEATS
+        if race.sums.unread[seat] > LIKELY_UNREAD:
+            like = (
+                "fit no style that cbsim knows" if policy.name == MIXED else f"are not like {policy.name}'s"
+            )
+            warnings.append(
+                f"the cards that seat {seat + 1} chose {like}, so little is read from them. Check the order "
+                "of the cards, and trust the answer less than its error says."
+            )
     if race.sums.playouts < race.budget:
         warnings.append(f"stopped after {race.sums.playouts:,} of {race.budget:,} playouts.")
     return warnings

@@ -1,7 +1,7 @@
 """The answer to a question."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -38,9 +38,25 @@ class ActionStatistics:
     mean_tricks: float
     tricks: list[float]
     extras: dict[str, Any]
+    seat_make: list[float | None] = field(default_factory=list)  # by seat; None where it has no call to make
 
     def to_dict(self) -> dict[str, Any]:
         return {name: figure for name, figure in vars(self).items() if name != "extras"} | self.extras
+
+
+@dataclass(frozen=True)
+class OtherTable:
+    """How the advised action fares at another kind of table. The fields are JSON keys."""
+
+    me: str
+    opponents: str
+    best: str
+    make: float
+    expected_score: float
+    stderr: float
+    loss: float
+    loss_stderr: float
+    differs: bool  # the advised action is clearly not the best there
 
 
 class LazyMapping(Mapping[K, V]):
@@ -72,12 +88,13 @@ class Evaluation:
     card_wins: Mapping[Card, float]  # each named card's chance of winning a trick, after the best action
     me: str
     opponents: str
-    reads_calls_as_basic: bool  # since they fit it far better than they do the opponents
     seed: int
     effective_deals: int  # what the best action's weighted deals are worth in unweighted ones
     playouts: int
     seconds: float
     warnings: list[str]
+    holders: Mapping[Card, list[float]]  # each unseen card's chance of being with each seat
+    tables: Sequence[OtherTable] = ()
 
     @property
     def game(self) -> Game:
@@ -130,6 +147,8 @@ class Evaluation:
             "equivalent": [list(names_of(group)) for group in question.equivalent_actions if len(group) > 1],
             "options": [without_infinities(statistics.to_dict()) for statistics in self.listed.values()],
             "card_wins": dict(self.card_wins),
+            "holders": dict(self.holders),
+            "tables": [without_infinities(vars(table)) for table in self.tables],
             **self.remarks.json_keys,
             "warnings": self.warnings,
         }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.core.actions import Decision
 from cbsim.core.rules import Rules
 from cbsim.core.scoring import MARGIN_SCALE, score_sign
 from cbsim.engine.tally import Measure
@@ -38,6 +39,11 @@ class Objective:
         return np.asarray(
             sum(measures[:, measure] * np.float64(factor) for measure, factor in self.factors.items())
         )
+
+
+def default_objective(rules: Rules, decision: Decision) -> str:
+    """Return what a decision is made for. A card is always for margin, since it may set a rival."""
+    return "margin" if decision is Decision.CARD else rules.scoring.objective
 
 
 def read_objective(rules: Rules, name: object = None, margin_price: float = TIE_BREAK) -> Objective:

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from cbsim.engine.batch import next_card_rows, whole_groups
+from cbsim.engine.holders import NO_HOLDERS, count_holders
 from cbsim.engine.tally import Measure, Tally
 from cbsim.engine.win_chance import match_outlook
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_table
 from cbsim.inference.question import Question
 from cbsim.inference.sampler import WorldSampler
 from cbsim.parallel import BLOCK_SIZE, Block
-from cbsim.search.objective import read_objective
+from cbsim.search.objective import default_objective, read_objective
 from cbsim.search.settings import Settings
 from cbsim.search.sums import WorldSums
 from cbsim.simd.rng import rng_stream
@@ -22,12 +21,16 @@ class PlayoutRunner:
         game, position, state = question.game, question.position, question.state
         self.question = question
         self.seed = settings.seed
-        self.objective = read_objective(game.rules, settings.objective or None, settings.margin_price)
-        self.me = read_policy(game, settings.me)
-        self.opponents = read_policy(game, settings.opponents)
-        self.sampler = WorldSampler(question, self.me, self.opponents, settings.seed)
+        self.objective = read_objective(
+            game.rules,
+            settings.objective or default_objective(game.rules, question.decision),
+            settings.margin_price,
+        )
+        self.policies = read_table(game, settings.me, settings.opponents)
+        self.sampler = WorldSampler(question, self.policies, settings.seed)
+        self._counts_holders = settings.in_full
         self._outlook = match_outlook(game.rules, position.standing, position.me)
-        self._measures_win = settings.measures_win or Measure.WIN in self.objective.factors
+        self._measures_win = settings.in_full or Measure.WIN in self.objective.factors
         self._encoded = [
             next_card_rows(state.play, action.card) if state.play else game.kernel.encode(state, action)
             for action, *_ in question.equivalent_actions
@@ -36,13 +39,15 @@ class PlayoutRunner:
     def run(self, indices: Sequence[int], block: Block) -> WorldSums:
         """Play out some actions, given by their indices in `equivalent_actions`, in one block of worlds."""
         game, plan, play = self.question.game, self.question.plan, self.question.state.play
-        simulator, batch = self.sampler.simulator, self.sampler.worlds(block)
+        simulator, worlds = self.sampler.simulator, self.sampler.worlds(block)
+        batch = worlds.batch
         rng = rng_stream(self.seed, "play", block.number)
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0
+        holders = count_holders(batch, in_play=bool(play)) if self._counts_holders else NO_HOLDERS
         tally = Tally(game.rules, self._outlook, len(indices), batch, self._measures_win)
         # A small block holds several actions side by side, since each call of a stage costs Python's time.
-        # But each action must have the same random numbers, if any are used, so that luck cancels.
+        # But each action must have the same random numbers, if `random` draws any, so that luck cancels.
         at_once = 1 if simulator.lineup.has_random else max(BLOCK_SIZE // whole_groups(batch.size), 1)
         copies = batch.repeated(min(at_once, len(indices)))
         for first in range(0, len(indices), at_once):
@@ -57,5 +62,6 @@ class PlayoutRunner:
                 simulator.play_out(together, rng.copy(), plan.continuation)
             for column, part in enumerate(parts, first):
                 tally.record(column, part)
-        weights = batch.weights.astype(np.float64)
-        return WorldSums.of(weights, self.objective.values(tally.measures), tally.measures, tally.counts)
+        return WorldSums.of(
+            worlds, self.objective.values(tally.measures), tally.measures, tally.counts, holders
+        )

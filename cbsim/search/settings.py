@@ -1,10 +1,13 @@
 """How a question is to be searched."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cbsim.core.numbers import DEFAULT_SEED, read_deals, read_seed, read_threads
 from cbsim.search.objective import TIE_BREAK
+
+Opponents = str | Sequence[str] | None  # one name, or three in turn order
 
 
 @dataclass(frozen=True)
@@ -12,10 +15,12 @@ class Settings:
     """None stands for the default, which may depend on the game."""
 
     me: str | None = None  # the policies assumed, by name
-    opponents: str | None = None
+    opponents: Opponents = None
     objective: str | None = None
     margin_price: float = TIE_BREAK  # under `win`, the chance of winning that a stake of margin counts for
-    measures_win: bool = True  # if not, chances of winning are left at 0 unless they are the objective
+    in_full: bool = (
+        True  # if not, who holds what is not counted, nor chances of winning unless they are the objective
+    )
 
     # The effort: either every action in so many deals, or a budget of playouts that goes mostly to the
     # contenders.
@@ -30,19 +35,19 @@ class Settings:
 def read_settings(
     *,
     me: str | None = None,
-    opponents: str | None = None,
+    opponents: Opponents = None,
     objective: str | None = None,
     deals: object = None,
     seed: object = None,
     threads: object = None,
-    measures_win: bool = True,
+    in_full: bool = True,
 ) -> Settings:
     """Return the settings that a user's flags or keywords of these names ask for."""
     return Settings(
         me,
         opponents,
         objective,
-        measures_win=measures_win,
+        in_full=in_full,
         seed=read_seed(seed),
         deals=None if deals is None else read_deals(deals),
         threads=read_threads(threads),

@@ -1,5 +1,6 @@
 """Running sums over a race's weighted worlds. An action is its index in `Question.equivalent_actions`."""
 
+import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.engine.tally import Measure
+from cbsim.inference.likelihood import Floats
+from cbsim.inference.sampler import Worlds
 from cbsim.search.statistics import Estimate, Moments
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -30,26 +31,47 @@ class WorldSums:
     measure_times_weight: Floats
     measure_squared: Floats
     counts: Floats  # [action, count]
+    value_squared_by_world: Floats  # [action]: as if no two worlds were related
+    # Of the worlds themselves, by weight.
+    holders: Floats  # as `count_holders` has them
+    unread: Floats  # [seat]
 
     @classmethod
     def of(
-        cls, weights: Floats, values: Floats, measures: NDArray[np.int16], counts: NDArray[np.int64]
+        cls,
+        worlds: Worlds,
+        values: Floats,
+        measures: NDArray[np.int16],
+        counts: NDArray[np.int64],
+        holders: NDArray[np.int64],
     ) -> Self:
-        """Return the sums of one block, from weights[deal], values[action, deal] and a `Tally`'s arrays."""
+        """Return the sums of one block, from values[action, deal] and a `Tally`'s measures and counts."""
+        weights = worlds.batch.weights.astype(np.float64)
+        deals = int(np.count_nonzero(weights))
         # einsum, unlike BLAS, starts no threads of its own.
-        squares = weights * weights
         weighted_values, weighted_measures = values * weights, measures * weights
+        by_world = np.einsum("al,al->a", weighted_values, values)
+        if (
+            worlds.families is not None
+        ):  # a family is one sample, with its worlds' amounts and weights added up
+            weights, weighted_values, weighted_measures = (
+                np.add.reduceat(each, worlds.families, axis=-1)
+                for each in (weights, weighted_values, weighted_measures)
+            )
         return cls(
-            deals=int(np.count_nonzero(weights)),
+            deals=deals,
             weight=weights.sum(),
-            weight_squared=squares.sum(),
+            weight_squared=(weights * weights).sum(),
             value=weighted_values.sum(axis=1),
-            value_times_weight=np.einsum("al,l->a", values, squares),
+            value_times_weight=np.einsum("al,l->a", weighted_values, weights),
             value_products=np.einsum("al,bl->ab", weighted_values, weighted_values),
             measure=weighted_measures.sum(axis=2),
             measure_times_weight=np.einsum("aml,l->am", weighted_measures, weights),
             measure_squared=np.einsum("aml,aml->am", weighted_measures, weighted_measures),
             counts=counts.astype(np.float64),
+            value_squared_by_world=by_world,
+            holders=holders.astype(np.float64),
+            unread=worlds.unread,
         )
 
     def __add__(self, other: Self) -> Self:
@@ -89,10 +111,34 @@ class RaceSums:
         return sum(sums.deals for sums, _ in self._heats_of(action))
 
     def effective_deals(self, action: int) -> float:
-        """Return how many unweighted deals an action's weighted ones are worth."""
-        return float(
-            self._weight(action) ** 2 / sum(sums.weight_squared for sums, _ in self._heats_of(action))
+        """Return how many independent, unweighted deals an action's worlds are worth.
+
+        Their weights give a first answer. But the worlds of a family drift apart, and so may be worth more
+        than one: as many as would give the action's value the error that it has.
+        """
+        heats, weight = self._heats_of(action), self._weight(action)
+        by_weights = float(weight**2 / sum(sums.weight_squared for sums, _ in heats))
+        if not any(sums.weight == sums.deals < sums.weight_squared for sums, _ in heats):
+            return by_weights
+        mean, stderr = _estimate(
+            (sums, sums.value[column], sums.value_times_weight[column], sums.value_products[column, column])
+            for sums, column in heats
         )
+        variance = sum(sums.value_squared_by_world[column] for sums, column in heats) / weight - mean * mean
+        return max(by_weights, min(float(variance) / stderr**2 if stderr else math.inf, self.deals(action)))
+
+    @property
+    def holders(self) -> Floats:
+        """The share of all worlds in which each seat has each card."""
+        return self._share_of_worlds(heat.sums.holders for heat in self.heats)
+
+    @property
+    def unread(self) -> Floats:
+        """By seat, the chance that its cards are no guide to its hand."""
+        return self._share_of_worlds(heat.sums.unread for heat in self.heats)
+
+    def _share_of_worlds(self, by_heat: Iterable[Floats]) -> Floats:
+        return np.asarray(sum(by_heat) / sum(heat.sums.weight for heat in self.heats))
 
     def mean_value(self, action: int) -> float:
         return float(

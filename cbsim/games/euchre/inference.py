@@ -6,6 +6,8 @@ from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_car
 from cbsim.core.cards import DEALER, STOCK, hands_with
 from cbsim.core.position import Position
 from cbsim.core.state import State
+from cbsim.engine.exchanges import Exchange
+from cbsim.engine.layout import SPARE
 from cbsim.errors import InputError
 from cbsim.games.euchre.kernel import DISCARD_STEP
 from cbsim.games.euchre.rules import EuchreRules, dealer_picks_up
@@ -51,5 +53,6 @@ class EuchreInference(Inference[EuchreRules]):
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """A discard that we did not see is still evidence: the dealer kept better cards than it."""
         if state.play and dealer_picks_up(state) and position.seat != DEALER:
-            return usual._replace(observed=(*usual.observed, DISCARD_STEP))
+            # The kernel puts the spare card back in the dealer's hand itself, so it stays in the stock here.
+            return usual._replace(exchanges=(Exchange((SPARE,), STOCK, STOCK, steps_read=(DISCARD_STEP,)),))
         return usual

@@ -131,9 +131,11 @@ _CALL_FEATURES = (
     step_features("euchre-call-1", CallInput, CallSuitInput),
     hand_value_features("euchre-call-2", _CALL_LOOKUPS, _CALL_HOLDING, width=40),
 )
-ORDER_KIND = StepKind("order", _CALL_FEATURES, (SCORES_ZERO, MoveScore(0), MoveScore(1)))
+# `basic` counts about one trick for a trump of four points, which is a value of 1.
+_MAKING_TRUMP = tuple(MoveScore(value, per_trick=1) for value in range(3 * VALUES_PER_TRUMP))
+ORDER_KIND = StepKind("order", _CALL_FEATURES, (SCORES_ZERO, *_MAKING_TRUMP[:VALUES_PER_TRUMP]))
 NAME_KIND = StepKind(
-    "name", _CALL_FEATURES, (SCORES_ZERO, *map(MoveScore, range(6))), trumps_tried=3, best_may_be_barred=True
+    "name", _CALL_FEATURES, (SCORES_ZERO, *_MAKING_TRUMP), trumps_tried=3, best_may_be_barred=True
 )
 DISCARD_KIND = StepKind(
     "discard", (step_features("euchre-discard-1", DiscardInput, DiscardSuitInput, gives_card=True, width=12),)

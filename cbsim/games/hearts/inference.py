@@ -1,13 +1,12 @@
 """What a Hearts position implies. Once the play has begun, worlds are drawn as they are after the pass."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, Action, give_cards
+from cbsim.core.actions import HIDDEN_EXCHANGE, Action
 from cbsim.core.cards import SEATS, hands_with
 from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.engine.batch import RowValues
+from cbsim.engine.exchanges import Exchange, known_card_rows
 from cbsim.errors import InputError
 from cbsim.games.hearts.rules import OPENING_LEAD, PASS_SIZE, HeartsRules
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size
@@ -48,18 +47,15 @@ class HeartsInference(Inference[HeartsRules]):
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """No seat sees another's pass before choosing its own, so all our actions share the other passes."""
         if state.play:
-            return usual._replace(known_rows={**usual.known_rows, **self._passes_seen(position, state)})
+            exchanges = tuple(self._passes(position, state))
+            # Givers remember their passes. Making one again changes no hand in which it has been made.
+            return PlayoutPlan({**usual.known_rows, **known_card_rows(exchanges)}, exchanges=exchanges)
         ours = self.kernel.steps_of(state)
         theirs = tuple(step for step in range(len(self.kernel.steps)) if step not in ours)
         return PlayoutPlan(usual.known_rows, shared=theirs)
 
-    def _passes_seen(self, position: Position, state: State) -> RowValues:
-        """Return the moves of our own pass and of the one to us, which their givers remember.
-
-        The cards already lie with their takers, so making the moves again changes no hand.
-        """
-        giver = (position.me - self.rules.pass_distance) % SEATS
-        rows: dict[int, int] = {}
-        for seat, cards in (position.me, position.passed), (giver, position.received):
-            rows |= self.kernel.encode(replace(state, mover=seat), give_cards(cards))
-        return rows
+    def _passes(self, position: Position, state: State) -> Iterator[Exchange]:
+        distance = self.rules.pass_distance
+        seen = {position.me: position.passed, (position.me - distance) % SEATS: position.received}
+        for giver in range(SEATS if distance else 0):
+            yield self.exchange(state, position, giver, (giver + distance) % SEATS, seen.get(giver, ()))

@@ -1,6 +1,8 @@
 """What a Pinochle position implies. Once play has begun, worlds are drawn as they are after the pass."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -21,8 +23,10 @@ from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.buffers import read_row
+from cbsim.engine.exchanges import Exchange
 from cbsim.errors import InputError
 from cbsim.games.inference import ActionGaps, Constraints, Inference, PlayoutPlan, check_pass_size
+from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.auction_kernel import (
     BID_LIMIT,
     FIRST_LIMIT_STEP,
@@ -40,6 +44,11 @@ from cbsim.words import listed
 MOST_OVER_MELD, FEWEST_BIDS, MOST_BIDS = 38, 10, 60
 # A bid this far from its seat's limit is as odd as a bid that is a whole trick out in other games.
 POINTS_A_GAP = 12
+
+
+def _bidders_among(seats: Collection[int], state: State) -> list[int]:
+    """Return those of these seats that have called."""
+    return sorted(seat for seat in seats if seat < len(state.calls))
 
 
 class PinochleInference(Inference[PinochleRules]):
@@ -128,33 +137,58 @@ class PinochleInference(Inference[PinochleRules]):
         possible = (card for card in PACK.bit if held.count(card) < PACK.copies)
         return tuple(card for card in possible if self.rules.meld_points([*held, card], trump) > points)
 
-    def _informative_bidders(self, position: Position, state: State) -> list[int]:
-        """Return the other seats that have called, and whose sampled hands are the ones that they bid on."""
-        declarer = self.rules.auction(state.calls).holder
-        exchanging = (declarer, declarer ^ ACROSS) if state.trump else ()
-        have_called = range(min(len(state.calls), SEATS))
-        return [seat for seat in have_called if seat != position.seat and seat not in exchanging]
-
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
-        declarer = self.rules.auction(state.calls).holder
         known_rows = dict(usual.known_rows)
         for seat, shown in enumerate(position.meld):
             if shown is not None and state.trump:
                 known_rows[MELD_SHOWN + seat] = 1 + self.rules.meld_points(shown, state.trump)
-        bidders = self._informative_bidders(position, state)
         return PlayoutPlan(
             known_rows,
-            observed=(declarer,) if state.trump and position.seat != declarer else (),  # its step for trump
-            latent=tuple(step for seat in bidders for step in (seat, FIRST_LIMIT_STEP + seat)),
+            usual.observed,
+            self._exchanges(position, state),
             shared=tuple(range(FIRST_PASS_STEP)) if state.phase is Decision.BID else (),
             continuation=tuple(step for step in usual.continuation if step >= FIRST_PASS_STEP),
         )
 
-    def action_gaps(self, position: Position, state: State, batch: DealBatch) -> Iterable[ActionGaps]:
+    def _exchanges(self, position: Position, state: State) -> tuple[Exchange, ...]:
+        declarer = self.rules.auction(state.calls).holder
+        partner, passing = declarer ^ ACROSS, replace(state, phase=Decision.PASS)
+        if not state.play:
+            # A declarer about to return cards has worlds as they were dealt, so there is nothing to take
+            # back.
+            return (
+                (self.exchange(passing, position, partner, partner, position.received),)
+                if position.received
+                else ()
+            )
+        passed, returned = position.passed, position.received
+        if position.me == declarer:
+            passed, returned = returned, passed
+        returning = self.exchange(
+            replace(state, phase=Decision.RETURN), position, declarer, partner, returned
+        )
+        return self.exchange(passing, position, partner, declarer, passed), returning._replace(
+            may_give_back=True
+        )
+
+    def observed_steps(self, state: State) -> tuple[int, ...]:
+        return self.kernel.steps_of(state) if state.phase is Decision.TRUMP else ()
+
+    def latent_steps(self, state: State, seats: Collection[int]) -> tuple[int, ...]:
+        """A bid rests on its seat's limit, and that on its favourite trump, which only the declarer names."""
+        declarer = self.rules.auction(state.calls).holder if state.trump else None
+        bidders = _bidders_among(seats, state)
+        return (
+            *(seat for seat in bidders if seat != declarer),
+            *(FIRST_LIMIT_STEP + seat for seat in bidders),
+        )
+
+    def action_gaps(self, state: State, seats: Collection[int], batch: DealBatch) -> Iterable[ActionGaps]:
         """A bid shows that its seat's limit is at least so high, and a pass that it is no higher."""
         finish_auction(batch.rows, self.rules.minimum_bid, self.rules.double_bonus)
-        turns = [(self.rules.auction(state.calls[:number]), call) for number, call in enumerate(state.calls)]
-        for seat in self._informative_bidders(position, state):
+        auctions = accumulate(state.calls, Auction.after, initial=self.rules.auction(()))
+        turns = list(zip(auctions, state.calls, strict=False))
+        for seat in _bidders_among(seats, state):
             limits = read_row(batch.rows, BID_LIMIT + seat)
             points_out = [
                 limits - limit_needed(auction) + 0.5 if call == PASS else call.amount - 0.5 - limits

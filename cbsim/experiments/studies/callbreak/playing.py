@@ -4,7 +4,7 @@ from cbsim.engine.batch import DealBatch
 from cbsim.engine.dealing import Recipe
 from cbsim.experiments.studies.base import Study
 from cbsim.games.dealer import draw_deals
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_table
 from cbsim.games.simulator import Simulator
 from cbsim.parallel import Block
 from cbsim.simd.rng import rng_stream
@@ -13,8 +13,8 @@ from cbsim.simd.rng import rng_stream
 def play_block(study: Study, recipe: Recipe, block: Block) -> DealBatch:
     """Play a block in which the study's player has the recipe's first hand, in each seat in turn."""
     game = study.game
-    simulator = Simulator(game, [read_policy(game, study.players[0]), read_policy(game, study.opponents[0])])
+    simulator = Simulator(game, read_table(game, study.players[0], study.opponents[0]))
     batch = draw_deals(game, recipe, None, block.size, rng_stream(study.seed, "deal", block.number))
-    batch.set_policies_from_me(*simulator.indices)
+    batch.set_policies_from_me(simulator.indices)
     simulator.play_out(batch, rng_stream(study.seed, "play", block.number))
     return batch

@@ -1,0 +1,95 @@
+"""Are the chances that advice shows in mid-deal true, when the table is the one assumed?
+
+    python benches/mid_deal.py strong [GAME...]        (or casual, mixed or any other policy)
+
+One seat plays `strong` among three of the policy, and is stopped at a random card of each deal. Drift is what
+happened less what was predicted, in percentage points: over all positions, and in the worst of three bands of
+predictions. Pinochle is asked with every meld given, and with nothing but the calls and the cards played.
+"""
+
+import argparse
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
+from cbsim.core.view import position_of, view_of
+from cbsim.games.dealer import draw_fresh_deals, kernel_turns
+from cbsim.games.named_policies import read_table
+from cbsim.games.registry import GAMES, load_game
+from cbsim.games.simulator import Simulator
+from cbsim.inference.question import narrowed, question_of
+from cbsim.search.evaluate import evaluate
+from cbsim.search.settings import Settings
+from cbsim.simd.rng import rng_stream
+
+
+def stopped_deals(any_round, opponents, number):
+    """Yield a game, a turn of the `strong` seat in it, and each seat's events at the end of that deal."""
+    generator = np.random.default_rng(0)
+    for seed in range(number):
+        game, me, rng = (
+            any_round.for_round(seed + 1),
+            int(generator.integers(4)),
+            rng_stream("mid-deal", seed),
+        )
+        simulator, batch = (
+            Simulator(game, read_table(game, "strong", opponents)),
+            draw_fresh_deals(game, 1, rng),
+        )
+        batch.set_policies(np.roll(simulator.indices, me))
+        simulator.play_out(batch, rng)
+        turns = [
+            turn for turn in kernel_turns(game, batch.deal(0)) if turn.state.play and turn.state.to_move == me
+        ]
+        if turns[:-1]:
+            yield game, turns[generator.integers(len(turns) - 1)], batch.events[0]
+
+
+def predictions(name, opponents, number, deals, forget):
+    for seed, (game, (state, card), events) in enumerate(stopped_deals(load_game(name), opponents, number)):
+        position, me = position_of(game.rules, view_of(state)), state.to_move
+        if forget:
+            position = replace(position, meld=(None,) * 4, passed=(), received=())
+        question = narrowed(question_of(game, position), [card])
+        shown = evaluate(
+            question, Settings(opponents=opponents, deals=deals, seed=seed, in_full=False)
+        ).of_best
+        if events[me] & ATTEMPTED:
+            yield "own make", shown.make, bool(events[me] & MADE)
+        for seat in (me + 1) % 4, (me + 3) % 4:
+            if shown.seat_make[seat] is not None:
+                yield "rival's make", shown.seat_make[seat], bool(events[seat] & MADE)
+        for bit, key in enumerate(game.rules.scoring.events):
+            yield key, shown.extras[key], bool(events[me] & FIRST_GAME_EVENT << bit)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("opponents")
+    parser.add_argument("games", nargs="*", default=GAMES)
+    parser.add_argument("--positions", type=int, default=2000)
+    parser.add_argument("--deals", type=int, default=512, help="for each position")
+    args = parser.parse_args()
+    for name in args.games:
+        for forget in (False, True) if name == "pinochle" else (False,):
+            rows = predictions(name, args.opponents, args.positions, args.deals, forget)
+            table = pd.DataFrame(rows, columns=["chance", "predicted", "happened"])
+            table["drift"] = 100 * (table.happened - table.predicted)
+            for chance, of_one in table.groupby("chance", sort=False):
+                bands = of_one.groupby(np.digitize(of_one.predicted, [0.2, 0.8])).drift.agg(
+                    ["mean", "sem", "size"]
+                )
+                bands = bands[bands["size"] >= 50]
+                worst = bands.loc[bands["mean"].abs().idxmax()]
+                print(
+                    f"{name + ', no meld' * forget:18} {chance:14} {len(of_one):5} "
+                    f"{of_one.drift.mean():+5.1f} ± {of_one.drift.sem():.1f}   "
+                    f"worst band {worst['mean']:+5.1f} ± {worst['sem']:.1f}",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,230 @@
+"""The stages that say how likely a seat was to choose as it did.
+
+They multiply `chances[seat, BY_STYLE, deal]` by each choice's chance under the seat's style, and
+`chances[seat, AT_RANDOM, deal]` by its chance from a seat that takes any legal move. Floats are only added,
+multiplied and divided, which every CPU does alike.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.ranking import TRUMP
+from cbsim.core.trick_rules import TrickRules
+from cbsim.engine.batch import DealBatch
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import hand_length, in_slot, pick
+from cbsim.engine.layout import MOVE, PLAYED, POLICY
+from cbsim.engine.legal_moves import load_legal_moves, make_move
+from cbsim.engine.table import (
+    BEST_LED,
+    BEST_RUFF,
+    HANDS_ROWS,
+    HELD,
+    LED,
+    LEGAL,
+    PLACE_POLICY,
+    PLACE_SEAT,
+    TABLE_ROWS,
+    UNPLAYED,
+    reset,
+)
+from cbsim.policies.candidates import ASKED, CHOSEN, WORK_ROWS
+from cbsim.policies.choosers import call_chooser
+from cbsim.policies.habits import call_narrowing
+from cbsim.policies.lineup import Lineup, style_setting
+from cbsim.policies.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
+from cbsim.policies.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
+from cbsim.policies.steps import MOST_MOVES, Scorer, move_at, score_moves, weigh_moves
+from cbsim.policies.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
+from cbsim.policies.styled_cards import CANDIDATES, candidate_code, weigh_candidates
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import (
+    Rows,
+    above,
+    any_lane,
+    load,
+    lowest,
+    maximum,
+    minimum,
+    popcount,
+    scratch,
+    splat,
+    store,
+    up_to,
+    where,
+)
+from cbsim.simd.llvm import LANES
+from cbsim.simd.tracing import Lanes, traced
+
+SeatChances = NDArray[np.float64]
+BY_STYLE, AT_RANDOM = range(2)
+
+# No seat is read as surer than this, so that one odd choice cannot rule out the true deal.
+LEAST_SLIP = 0.004
+SHARPEST_CARD = sharpness(0.012)
+SHARPEST_EXCHANGE = sharpness(0.04)
+SHARPEST_CALL = sharpness(0.1)
+
+# Rows that pass from the lanes to the arithmetic in floating point. "Equal" cards are equivalent to the one
+# played, and include it.
+_LEGAL, _EQUAL, _TOTAL, _WEIGHT, _EQUAL_WEIGHT, _BASIC, _BASIC_EQUAL, _FOUND_ROWS = range(8)
+_BY_RULE, _SLIP, _ANY_EQUAL, _SHARPNESS, _STYLE_ROWS = range(0, 5 * SEATS, SEATS)  # + seat
+
+
+def new_chances(batch: DealBatch) -> SeatChances:
+    return np.ones((SEATS, 2, len(batch.rows) * LANES))
+
+
+@inline
+def _equal_cards(table: Rows, rules: TrickRules, place: int, code: Lanes) -> Lanes:
+    """Return the legal cards of this card's slot that no rival card parts from it, and that count the same."""
+    slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT
+    rivals = pick(table, UNPLAYED, slot) & ~pick(table, HELD, slot)
+    if place:
+        rivals |= where(
+            slot == load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF) & (slot == TRUMP)
+        )
+    equals = pick(table, LEGAL, slot) & (lowest(rivals & above(card)) - 1) & ~up_to(rivals & (card - 1))
+    if rules.has_points:
+        counters = where(slot == TRUMP, rules.trump_counters, rules.side_counters)
+        counters |= in_slot(splat(rules.big_counter), slot)
+        equals &= where((card & counters) != 0, counters, ~counters)
+    return equals | card
+
+
+@traced
+def _is_among(code: Lanes, cards: Lanes, slot: Lanes) -> Lanes:
+    return (in_slot(code, slot) & cards) != 0
+
+
+@inline
+def _weigh_by_network(
+    work: Rows, sharp: Lanes, code: Lanes, equals: Lanes, weights: Rows, found: Rows
+) -> None:
+    written, total = weigh_candidates(work, sharp, weights)
+    weight = equal_weight = splat(0)
+    for index in range(CANDIDATES):
+        if (written >> index) & 1:
+            candidate = candidate_code(work, index)
+            weight += load(weights, index) & (candidate == code)
+            equal_weight += load(weights, index) & _is_among(candidate, equals, code >> SUIT_SHIFT)
+    store(found, _TOTAL, maximum(total, 1))
+    store(found, _WEIGHT, weight)
+    store(found, _EQUAL_WEIGHT, equal_weight)
+
+
+@inline
+def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, first: int) -> None:
+    by_style, at_random = chances[seat, BY_STYLE], chances[seat, AT_RANDOM]
+    for lane in range(LANES):
+        by_rule = styles[_BY_RULE + seat, lane] * (1 / ALWAYS)
+        slip = styles[_SLIP + seat, lane] * (1 / ALWAYS)
+        any_equal = styles[_ANY_EQUAL + seat, lane] * (1 / ALWAYS)
+        by_network = (1 - by_rule) / found[_TOTAL, lane]
+        usual = by_network * found[_WEIGHT, lane] + by_rule * found[_BASIC, lane]
+        equal = by_network * found[_EQUAL_WEIGHT, lane] + by_rule * found[_BASIC_EQUAL, lane]
+        meant = (1 - any_equal) * usual + any_equal * equal / found[_EQUAL, lane]
+        any_legal = 1 / found[_LEGAL, lane]
+        by_style[np.uint64(first + lane)] *= (1 - slip) * meant + slip * any_legal
+        at_random[np.uint64(first + lane)] *= any_legal
+
+
+@inline
+def _slip_as_read(deal: Rows, lineup: Lineup, seat: Lanes) -> Lanes:
+    is_random = policy_setting(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
+    return where(
+        is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), int(LEAST_SLIP * ALWAYS))
+    )
+
+
+@inline
+def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
+    for number in range(SEATS):
+        seat = splat(number)
+        has_network = policy_setting(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
+        store(
+            styles,
+            _BY_RULE + number,
+            where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS),
+        )
+        store(styles, _SLIP + number, _slip_as_read(deal, lineup, seat))
+        store(styles, _ANY_EQUAL + number, style_setting(deal, lineup, seat, ANY_EQUAL))
+        store(
+            styles,
+            _SHARPNESS + number,
+            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), SHARPEST_CARD),
+        )
+
+
+@stage
+def read_played_cards(
+    deals: Buffer, rules: TrickRules, lineup: Lineup, written: int, seats: int, chances: SeatChances
+) -> None:
+    """Read the cards of the seats whose bits are set. All deals have the same cards written, and policies."""
+    hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
+    styles, weights, found = scratch(_STYLE_ROWS), scratch(CANDIDATES), scratch(_FOUND_ROWS)
+    for row in range(WORK_ROWS):
+        store(work, row, 0)
+    for group in range(len(deals)):
+        deal = deals[group]
+        reset(deal, hands, table, rules)
+        _load_styles(deal, lineup, styles)
+        for turn in range(min(written, SEATS * (rules.hand_size - 1))):
+            place = turn % SEATS
+            seat, code = table[PLACE_SEAT + place, 0], load(deal, PLAYED + turn)
+            legal = splat(0)
+            if (seats >> seat) & 1:
+                load_legal_moves(hands, table, rules, turn)
+                legal = hand_length(table, LEGAL)
+            if any_lane(legal > 1):
+                for row in range(_FOUND_ROWS):
+                    store(found, row, 1)
+                equals = _equal_cards(table, rules, place, code)
+                store(found, _LEGAL, legal)
+                store(found, _EQUAL, popcount(equals))
+                if lineup.narrow_leads and place == 0:
+                    call_narrowing(lineup.narrow_leads, table, lineup.settings)
+                store(work, ASKED, -1)
+                chooser = lineup.settings[table[PLACE_POLICY + place, 0], CHOOSER]
+                if chooser >= LEARNED:
+                    shapes = lineup.card_shapes[chooser]
+                    call_chooser(lineup.choosers[chooser], table, rules, lineup.words, shapes, work, turn)
+                    _weigh_by_network(work, load(styles, _SHARPNESS + seat), code, equals, weights, found)
+                if chooser != RANDOM and any_lane(load(styles, _BY_RULE + seat) != 0):
+                    shapes = lineup.card_shapes[BASIC]
+                    call_chooser(lineup.choosers[BASIC], table, rules, lineup.words, shapes, work, turn)
+                    store(found, _BASIC, (load(work, CHOSEN) == code) & 1)
+                    store(found, _BASIC_EQUAL, _is_among(load(work, CHOSEN), equals, code >> SUIT_SHIFT) & 1)
+                _multiply_in(found, styles, seat, chances, LANES * group)
+            make_move(deal, hands, table, rules, turn, True)
+
+
+@stage
+def read_step(
+    deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, step: int, chances: SeatChances
+) -> None:
+    """Read the move that is written for a step, which has the same mover in every deal."""
+    scores, found = scratch(MOST_MOVES), scratch(_FOUND_ROWS)
+    styles = scratch(_STYLE_ROWS)
+    for row in range(_STYLE_ROWS):
+        store(styles, row, 0)
+    for row in range(_FOUND_ROWS):
+        store(found, row, 1)
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        mover, seat = load(observation, MOVER), observation[MOVER, 0]
+        best, sharp, _ = score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
+        sharp = minimum(sharp, SHARPEST_EXCHANGE if scorer.gives_card else SHARPEST_CALL)
+        total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
+        for index in range(len(scorer.terms)):
+            weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
+        store(found, _TOTAL, maximum(total, 1))
+        store(found, _WEIGHT, weight)
+        if scorer.gives_card:
+            store(found, _LEGAL, hand_length(observation, GIVABLE))
+            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, mover))
+        else:
+            store(found, _LEGAL, popcount(load(observation, LEGAL_MOVES)))
+            store(styles, _SLIP + seat, int(LEAST_SLIP * ALWAYS))
+        _multiply_in(found, styles, seat, chances, LANES * group)
