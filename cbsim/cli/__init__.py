@@ -18,6 +18,7 @@ COMMANDS = (
     "arena",
     "experiment",
     "review",
+    "profile",
     "quiz",
     "play",
     "serve",

@@ -18,7 +18,7 @@ from cbsim.policies.lineup import line_up
 from cbsim.policies.observation import OBSERVATION_ROWS
 from cbsim.policies.play import play_turns
 from cbsim.policies.policy import Policy
-from cbsim.policies.reading import SeatChances, read_played_cards, read_step
+from cbsim.policies.reading import Blur, SeatChances, read_played_cards, read_step
 from cbsim.policies.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
 from cbsim.simd.llvm import LANES
 from cbsim.simd.rng import Rng, rng_stream
@@ -53,18 +53,18 @@ class Simulator:
         for step, observations, scorer in self._observe(batch, steps):
             make_step_moves(batch.rows, observations, self.lineup, scorer, rng_stream(), step, False)
 
-    def read_steps(self, batch: DealBatch, steps: Iterable[int], chances: SeatChances) -> None:
+    def read_steps(self, batch: DealBatch, steps: Iterable[int], blur: Blur, chances: SeatChances) -> None:
         """Multiply in the chances of steps whose moves are already written."""
         for step, observations, scorer in self._observe(batch, steps):
-            read_step(batch.rows, observations, self.lineup, scorer, step, chances)
+            read_step(batch.rows, observations, self.lineup, blur, scorer, step, chances)
 
     def read_cards(
-        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], chances: SeatChances
+        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], blur: Blur, chances: SeatChances
     ) -> None:
         """Start the play of every deal, and multiply in the chances of the cards that these seats played."""
         written = self.resume_play(batch, play)
         read_played_cards(
-            batch.rows, play.rules, self.lineup, written, sum(1 << seat for seat in seats), chances
+            batch.rows, play.rules, self.lineup, blur, written, sum(1 << seat for seat in seats), chances
         )
 
     def action_gaps(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[ActionGaps]:

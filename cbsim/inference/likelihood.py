@@ -11,7 +11,7 @@ from cbsim.engine.batch import DealBatch
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.simulator import Simulator
 from cbsim.policies.policy import RANDOM, Policy
-from cbsim.policies.reading import AT_RANDOM, BY_STYLE, SeatChances, new_chances
+from cbsim.policies.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, new_chances
 from cbsim.policies.steps import GAP_BITS
 
 Floats = NDArray[np.float64]
@@ -49,10 +49,15 @@ class Evidence:
     """The choices that some seats were seen to make. Reading them overwrites a batch's later rows."""
 
     def __init__(
-        self, simulator: Simulator, state: State, plan: PlayoutPlan, policies: Mapping[int, Policy]
+        self,
+        simulator: Simulator,
+        state: State,
+        plan: PlayoutPlan,
+        policies: Mapping[int, Policy],
+        blur: Blur,
     ) -> None:
         """`policies` has that of each seat to be read."""
-        self._simulator, self._state = simulator, state
+        self._simulator, self._state, self._blur = simulator, state, blur
         game = simulator.game
         self._callers = [seat for seat, policy in policies.items() if policy.chooser != RANDOM]
         calls = {step: seat for step, seat in plan.observed.items() if seat in self._callers}
@@ -77,7 +82,7 @@ class Evidence:
         gaps = list(simulator.action_gaps(batch, self._exact_calls))
         if self._styled_calls:
             chances = new_chances(batch)
-            simulator.read_steps(batch, self._styled_calls, chances)
+            simulator.read_steps(batch, self._styled_calls, self._blur, chances)
             product = chances[:, BY_STYLE].prod(axis=0)
         if self._latent:
             simulator.take_best_moves(batch, self._latent)
@@ -89,9 +94,9 @@ class Evidence:
     def of_cards(self, batch: DealBatch) -> SeatChances:
         """Return the chances of the cards that each seat gave away and played."""
         chances = new_chances(batch)
-        self._simulator.read_steps(batch, self._exchange_steps, chances)
+        self._simulator.read_steps(batch, self._exchange_steps, self._blur, chances)
         if self._state.play and self._players:
-            self._simulator.read_cards(batch, self._state.play, self._players, chances)
+            self._simulator.read_cards(batch, self._state.play, self._players, self._blur, chances)
         return chances
 
     def fit(self, batch: DealBatch) -> WorldFit:

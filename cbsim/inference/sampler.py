@@ -19,11 +19,13 @@ from cbsim.inference.question import Question
 from cbsim.inference.rejection import PartialRejection
 from cbsim.parallel import Block
 from cbsim.policies.policy import Policy
+from cbsim.policies.reading import blur_of
 from cbsim.simd.rng import Rng, rng_stream
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit, and the fewest that are annealed together
 # Calls whose mean likelihood is below this are being read from the tail alone.
 UNLIKELY = 1e-6
+BLUR = blur_of(slip=0.02, card=0.04, exchange=0.05, call=0.1)
 
 
 class Worlds(NamedTuple):
@@ -41,7 +43,7 @@ class WorldSampler:
         self.simulator = Simulator(question.game, policies)
         self._seed = seed
         others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
-        self.evidence = Evidence(self.simulator, question.state, question.plan, others)
+        self.evidence = Evidence(self.simulator, question.state, question.plan, others, BLUR)
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
         self._seats_with_styles = [seat for seat, policy in others.items() if len(policy.styles) > 1]
         self.anneals = self.evidence.has_cards or bool(question.plan.exchanges)

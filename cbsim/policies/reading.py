@@ -5,6 +5,8 @@ They multiply `chances[seat, BY_STYLE, deal]` by each choice's chance under the 
 multiplied and divided, which every CPU does alike.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -60,11 +62,22 @@ from cbsim.simd.tracing import Lanes, traced
 SeatChances = NDArray[np.float64]
 BY_STYLE, AT_RANDOM = range(2)
 
-# No seat is read as surer than this, so that one odd choice cannot rule out the true deal.
-LEAST_SLIP = 0.004
-SHARPEST_CARD = sharpness(0.012)
-SHARPEST_EXCHANGE = sharpness(0.04)
-SHARPEST_CALL = sharpness(0.1)
+
+class Blur(NamedTuple):
+    """No seat is read as surer of its choices than this. The last three are sharpnesses."""
+
+    slip: int  # out of ALWAYS
+    card: int
+    exchange: int
+    call: int
+
+
+def blur_of(slip: float, card: float, exchange: float, call: float) -> Blur:
+    """Return the blur with this least chance of a slip, and these least noises."""
+    return Blur(round(slip * ALWAYS), sharpness(card), sharpness(exchange), sharpness(call))
+
+
+_ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call must not rule out every deal
 
 # Rows that pass from the lanes to the arithmetic in floating point. "Equal" cards are equivalent to the one
 # played, and include it.
@@ -131,15 +144,13 @@ def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, fir
 
 
 @inline
-def _slip_as_read(deal: Rows, lineup: Lineup, seat: Lanes) -> Lanes:
+def _slip_as_read(deal: Rows, lineup: Lineup, blur: Blur, seat: Lanes) -> Lanes:
     is_random = policy_setting(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
-    return where(
-        is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), int(LEAST_SLIP * ALWAYS))
-    )
+    return where(is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), blur.slip))
 
 
 @inline
-def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
+def _load_styles(deal: Rows, lineup: Lineup, blur: Blur, styles: Rows) -> None:
     for number in range(SEATS):
         seat = splat(number)
         has_network = policy_setting(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
@@ -148,18 +159,24 @@ def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
             _BY_RULE + number,
             where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS),
         )
-        store(styles, _SLIP + number, _slip_as_read(deal, lineup, seat))
+        store(styles, _SLIP + number, _slip_as_read(deal, lineup, blur, seat))
         store(styles, _ANY_EQUAL + number, style_setting(deal, lineup, seat, ANY_EQUAL))
         store(
             styles,
             _SHARPNESS + number,
-            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), SHARPEST_CARD),
+            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), blur.card),
         )
 
 
 @stage
 def read_played_cards(
-    deals: Buffer, rules: TrickRules, lineup: Lineup, written: int, seats: int, chances: SeatChances
+    deals: Buffer,
+    rules: TrickRules,
+    lineup: Lineup,
+    blur: Blur,
+    written: int,
+    seats: int,
+    chances: SeatChances,
 ) -> None:
     """Read the cards of the seats whose bits are set. All deals have the same cards written, and policies."""
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
@@ -169,7 +186,7 @@ def read_played_cards(
     for group in range(len(deals)):
         deal = deals[group]
         reset(deal, hands, table, rules)
-        _load_styles(deal, lineup, styles)
+        _load_styles(deal, lineup, blur, styles)
         for turn in range(min(written, SEATS * (rules.hand_size - 1))):
             place = turn % SEATS
             seat, code = table[PLACE_SEAT + place, 0], load(deal, PLAYED + turn)
@@ -202,7 +219,13 @@ def read_played_cards(
 
 @stage
 def read_step(
-    deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, step: int, chances: SeatChances
+    deals: Buffer,
+    observations: Buffer,
+    lineup: Lineup,
+    blur: Blur,
+    scorer: Scorer,
+    step: int,
+    chances: SeatChances,
 ) -> None:
     """Read the move that is written for a step, which has the same mover in every deal."""
     scores, found = scratch(MOST_MOVES), scratch(_FOUND_ROWS)
@@ -215,7 +238,7 @@ def read_step(
         deal, observation = deals[group], observations[group]
         mover, seat = load(observation, MOVER), observation[MOVER, 0]
         best, sharp, _ = score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
-        sharp = minimum(sharp, SHARPEST_EXCHANGE if scorer.gives_card else SHARPEST_CALL)
+        sharp = minimum(sharp, blur.exchange if scorer.gives_card else blur.call)
         total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
         for index in range(len(scorer.terms)):
             weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
@@ -223,8 +246,8 @@ def read_step(
         store(found, _WEIGHT, weight)
         if scorer.gives_card:
             store(found, _LEGAL, hand_length(observation, GIVABLE))
-            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, mover))
+            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, blur, mover))
         else:
             store(found, _LEGAL, popcount(load(observation, LEGAL_MOVES)))
-            store(styles, _SLIP + seat, int(LEAST_SLIP * ALWAYS))
+            store(styles, _SLIP + seat, _ODD_CALL)
         _multiply_in(found, styles, seat, chances, LANES * group)

@@ -1,0 +1,54 @@
+"""Which way of drawing mid-deal worlds is most accurate for its time? `python benches/sampling.py GAME TABLE`
+
+Each design answers the same positions from several seeds. Its error is the root mean square distance of the best
+card's margin from a long run's, and its cost is that squared, times its time, beside the usual design's.
+"""
+
+import sys
+import time
+from itertools import islice
+
+import numpy as np
+from mid_deal import stopped_deals
+
+from cbsim.core.view import position_of, view_of
+from cbsim.games.registry import load_game
+from cbsim.inference import annealing
+from cbsim.inference.question import question_of
+from cbsim.search.evaluate import evaluate
+from cbsim.search.settings import Settings
+
+POSITIONS, SEEDS, DEALS = 16, 6, 4096
+USUAL = annealing.EFFECTIVE_SHARE, annealing.MOVES_A_STAGE
+DESIGNS = dict.fromkeys([USUAL, (0, 0), (0.05, 2), (0.05, 6), (0.25, 2), (0.25, 4), (0.25, 10), (0.5, 3)])
+
+
+def margins(questions, opponents, design, deals, seed):
+    """Return each position's margin after its first card, and the error stated for it."""
+    annealing.EFFECTIVE_SHARE, annealing.MOVES_A_STAGE = design
+    settings = Settings(opponents=opponents, deals=deals, seed=seed, in_full=False)
+    answers = [evaluate(question, settings).statistics[question.actions[0]] for question in questions]
+    return [(answer.expected_margin, answer.margin_stderr) for answer in answers]
+
+
+def main(name="callbreak", opponents="mixed"):
+    turns = stopped_deals(load_game(name), opponents, 1000)
+    every = (question_of(game, position_of(game.rules, view_of(turn.state))) for game, turn, _ in turns)
+    questions = list(islice((each for each in every if len(each.equivalent_actions) > 1), POSITIONS))
+    truth = np.array(margins(questions, opponents, (0.5, 12), 3 * DEALS, 0))[:, 0]
+    costs = []
+    for design in DESIGNS:
+        started = time.process_time()
+        found = np.array([margins(questions, opponents, design, DEALS, seed + 1) for seed in range(SEEDS)])
+        seconds = (time.process_time() - started) / SEEDS / POSITIONS
+        error, stated = np.sqrt(np.mean((found[..., 0] - truth) ** 2)), np.sqrt(np.median(found[..., 1] ** 2))
+        costs.append(error**2 * seconds)
+        print(
+            f"effective share {design[0]:.2f}, {design[1]:2} moves: {1000 * seconds:4.0f} ms, error {error:.3f}, "
+            f"stated {np.sqrt(np.mean(np.minimum(found[..., 1], 100 * stated) ** 2)):.3f}, cost {costs[-1] / costs[0]:.2f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

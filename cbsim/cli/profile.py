@@ -1,0 +1,64 @@
+import json
+import shlex
+from pathlib import Path
+
+import click
+
+from cbsim.api.profile import fit_profile
+from cbsim.cli import flags, shared
+from cbsim.errors import InputError
+from cbsim.files import check_output, write_atomically
+from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.records import Record
+from cbsim.policies.profiles import PROFILE_SUFFIX
+from cbsim.report.profile import show_profile
+from cbsim.report.terminal import Page
+
+
+@click.command("profile")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
+@click.option("--player", required=True, metavar="NAME", help="Whose style to learn.")
+@click.option("--out", type=Path, metavar="FILE.json", help="Save the profile, for use as a policy.")
+@flags.force_flag
+@flags.game_flag(None)
+@flags.house_flags
+@flags.json_flag
+def command(
+    files: tuple[Path, ...],
+    player: str,
+    out: Path | None,
+    force: bool,
+    game: str | None,
+    rules: str | None,
+    rule: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Learn how a player calls and plays, from their deals.
+
+    The files are any that review reads.
+
+    \b
+    Example:
+      cbsim profile friday.txt --player North --out north.json
+      cbsim advise Q9753.A4.KQ7.642 --opponents north.json,casual,mixed
+    """
+    if out:
+        if out.suffix.lower() != PROFILE_SUFFIX:
+            raise InputError(f"a profile is known by its ending, so name it {out.stem}{PROFILE_SUFFIX}.")
+        if out.exists() and any(path.exists() and out.samefile(path) for path in files):
+            raise InputError(f"{out} is one of the files of deals. Choose another name.")
+        check_output(out, force)
+    records: list[Record] = []
+    for path in dict.fromkeys(files):
+        try:
+            records += read_deal_file(path, game, flags.typed_rules(rules), rule, usual_rules=rules).values()
+        except InputError as error:
+            raise InputError(str(error) if str(path) in str(error) else f"{path}, {error}") from None
+        game = records[0].game.spec.name
+    with shared.progress_bar("Fitting") as progress:
+        profile = fit_profile(records, player, progress)
+    if out:
+        write_atomically(out, json.dumps(profile.to_dict()) + "\n")
+    shared.printer(show_profile, as_json)(profile)
+    if out and not as_json:
+        Page().say(f"Saved. Name it wherever a policy goes, as in: --opponents {shlex.quote(str(out))}")
