@@ -33,6 +33,16 @@ class Advice:
         return self.options[0].option
 
     @property
+    def holders(self) -> dict[Card, list[float]]:
+        """Each unseen card's chance of being with seats 1 to 4."""
+        return dict(self._evaluation.holders)
+
+    @property
+    def tables(self) -> list[dict[str, Any]]:
+        """How the best option fares at other kinds of table."""
+        return list(self.to_dict()["tables"])
+
+    @property
     def table(self) -> "pd.DataFrame":
         return self._evaluation.table()
 

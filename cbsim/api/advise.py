@@ -15,7 +15,8 @@ from cbsim.inference.question import Question, narrowed, question_for_advice, qu
 from cbsim.parallel import Progress
 from cbsim.search.evaluate import Preview, evaluate
 from cbsim.search.evaluation import Evaluation
-from cbsim.search.settings import read_settings
+from cbsim.search.other_tables import with_other_tables
+from cbsim.search.settings import Opponents, read_settings
 from cbsim.words import quoted
 
 Items = str | Iterable[float | str]
@@ -45,7 +46,7 @@ def advise(
     objective: str | None = None,
     only: Items | None = None,
     me: str | None = None,
-    opponents: str | None = None,
+    opponents: Opponents = None,
     deals: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
@@ -57,7 +58,7 @@ def advise(
     """
     try:
         # The keywords are spelt out for editors and `help`. The position's schema says what each one means.
-        return advice_of(evaluate_request(**locals()))
+        return advice_of(evaluate_request(**locals(), tries_other_tables=True))
     except Interrupted as stop:
         raise Interrupted(advice_of(cast(Evaluation, stop.partial))) from None
 
@@ -71,6 +72,7 @@ def evaluate_request(
     only: Items | None = None,
     progress: Progress | None = None,
     preview: Preview | None = None,
+    tries_other_tables: bool = False,
     **keywords: Any,
 ) -> Evaluation:
     """Evaluate a position given by `advise`'s keywords: those named here, its parts, and settings."""
@@ -84,7 +86,9 @@ def evaluate_request(
     )
     if parts.get("scores") is not None and not keywords.get("objective"):
         keywords["objective"] = "win"
-    return evaluate(question, read_settings(**keywords), progress, preview)
+    settings = read_settings(**keywords)
+    evaluation = evaluate(question, settings, progress, preview)
+    return with_other_tables(evaluation, settings) if tries_other_tables else evaluation
 
 
 def _with_only(question: Question, only: Items) -> Question:

@@ -19,7 +19,7 @@ from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.hand_rows import HandRow, HandTable, column_key
 from cbsim.formats.table_writers import Columns
 from cbsim.formats.text_files import lines_of
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_table
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.search.objective import read_objective
 from cbsim.words import quoted
@@ -110,8 +110,7 @@ class BatchRun:
 def _check_keywords(keywords: Mapping[str, Any]) -> None:
     """Refuse once what would otherwise fail in every row."""
     game = load_game(keywords.get("game", DEFAULT_GAME), keywords.get("rules"), keywords.get("rule", ()))
-    read_policy(game, keywords.get("me"))
-    read_policy(game, keywords.get("opponents"))
+    read_table(game, keywords.get("me"), keywords.get("opponents"))
     read_objective(game.rules, keywords.get("objective") or None)
     if keywords.get("seat") is not None:
         read_seat(keywords["seat"])

@@ -8,12 +8,13 @@ from cbsim.experiments.scoresheet import Placing, Scoresheet
 from cbsim.formats.records import Record, distinct_names, record_of
 from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
-from cbsim.games.named_policies import POLICY_NAMES
+from cbsim.games.named_policies import MIXED, opponent_names
 from cbsim.inference.question import question_for_advice
+from cbsim.players.policy import PolicyPlayer
 from cbsim.players.referee import entrant_for
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
-from cbsim.search.settings import Settings
+from cbsim.search.settings import Opponents, Settings
 from cbsim.simd.rng import rng_stream
 
 HINT_PLAYOUTS = 200_000
@@ -26,19 +27,17 @@ class MatchInProgress:
     `view`.
     """
 
-    def __init__(self, game: Game, opponents: str, seed: int, seat: int | None = None) -> None:
+    def __init__(self, game: Game, opponents: Opponents, seed: int, seat: int | None = None) -> None:
         """`seat` is the person's in the first deal. By default the seed picks it."""
         self._any_round = game
-        self._opponents = opponents
         self._seed = seed
         self._person = seed % SEATS if seat is None else seat  # players are numbered by their first seats
-        self._names = distinct_names(
-            ["you" if player == self._person else opponents for player in range(SEATS)]
-        )
+        by_player = {
+            (self._person + turn) % SEATS: name for turn, name in enumerate(opponent_names(opponents), 1)
+        }
+        self._names = distinct_names([by_player.get(player, "you") for player in range(SEATS)])
         self._entrants = {
-            player: entrant_for(game, opponents, name, seed)
-            for player, name in enumerate(self._names)
-            if player != self._person
+            player: entrant_for(game, name, self._names[player], seed) for player, name in by_player.items()
         }
         self._sheet = Scoresheet(game.rules)
         self._earlier_records: list[Record] = []
@@ -107,9 +106,11 @@ class MatchInProgress:
         """
         view = self.view
         for_match = view.rounds is None or view.round == view.rounds > 1
-        opponents_are_policy = self._opponents.partition(":")[0] in POLICY_NAMES
         settings = Settings(
-            opponents=self._opponents if opponents_are_policy else None,
+            opponents=[
+                entrant.player.name if isinstance(entrant.player, PolicyPlayer) else MIXED
+                for entrant in self._entrants.values()
+            ],
             objective="win" if for_match else None,
             playouts=HINT_PLAYOUTS,
             seed=self._seed,

@@ -7,12 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from cbsim.core.actions import Action, Decision, action_named
+from cbsim.core.cards import SEATS
 from cbsim.core.state import State
 from cbsim.core.view import View, position_of, view_of
 from cbsim.errors import InputError, unknown
 from cbsim.games.dealer import draw_fresh_deals, kernel_turns
 from cbsim.games.game import Game
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_table
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import Question, question_for_advice
 from cbsim.players.policy import PolicyPlayer
@@ -45,6 +46,7 @@ class Quiz:
         self._game = game
         self._decision = Decision(name)
         self._settings = replace(settings, playouts=QUIZ_PLAYOUTS)
+        self._simulator = Simulator(game, read_table(game, settings.me, settings.opponents))
         self._casual_player = PolicyPlayer("basic", settings.seed)
         self.costs: list[float] = []  # in points, of each answer so far
 
@@ -76,19 +78,19 @@ class Quiz:
         return question_for_advice(self._game, position_of(self._game.rules, view), also)
 
     def _states(self) -> Iterator[State]:
-        """Yield one real choice of the wanted kind from each of `strong`'s own deals that has any."""
+        """Yield one real choice of the wanted kind from each deal at the table assumed in which we have any."""
         seed = self._settings.seed
-        simulator = Simulator(self._game, [read_policy(self._game, "strong")])
         with_no_choice = 0
         for number in itertools.count():
             game, rng = self._game.for_round(seed + number + 1), rng_stream(seed, "quiz", number)
-            batch = draw_fresh_deals(game, 1, rng)
-            simulator.for_deal(game).play_out(batch, rng)
+            batch, me = draw_fresh_deals(game, 1, rng), (seed + number) % SEATS
+            batch.set_policies([self._simulator.indices[(seat - me) % SEATS] for seat in range(SEATS)])
+            self._simulator.for_deal(game).play_out(batch, rng)
             deal = batch.deal(0)
             states = [
                 state
                 for state, _ in kernel_turns(game, deal)
-                if state.decision is self._decision and len(state.legal_actions()) > 1
+                if state.decision is self._decision and state.to_move == me and len(state.legal_actions()) > 1
             ]
             with_no_choice = 0 if states else with_no_choice + 1
             if with_no_choice > MOST_DEALS_WITH_NO_CHOICE:
@@ -98,12 +100,14 @@ class Quiz:
 
     def _importance(self, state: State) -> float:
         """Return what the next best action loses, plus what a casual player's would."""
-        view, seed = view_of(state), self._settings.seed
+        view = view_of(state)
         casual = action_named(self._casual_player.act(view), state.legal_actions())
         assert casual
         question = self._question(view, also=[casual])
         deals = max(QUICK_PLAYOUTS // len(question.equivalent_actions), FEWEST_QUICK_DEALS)
-        statistics = evaluate(question, Settings(deals=deals, seed=seed)).statistics
+        statistics = evaluate(
+            question, replace(self._settings, deals=deals, threads=1, in_full=False)
+        ).statistics
         runner_up = list(statistics.values())[1]
         most = LOSS_CAP * self._game.rules.scoring.stake
         return min(runner_up.loss, most) + min(statistics[casual].loss, most)

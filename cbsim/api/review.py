@@ -9,6 +9,7 @@ from cbsim.experiments.review import Judgement, Review, judge_turn
 from cbsim.experiments.workers import run_jobs
 from cbsim.formats.records import Record
 from cbsim.formats.written_deals import hand_is_known, known_turns
+from cbsim.games.named_policies import opponent_names
 from cbsim.parallel import Progress
 from cbsim.search.objective import read_objective
 from cbsim.search.settings import Settings
@@ -38,8 +39,16 @@ def review(
             and player in (None, record.players[own_seat])
         )
 
-    if not any(is_wanted(record, own_seat) for record in records.values() for own_seat in range(SEATS)):
+    judged = {
+        record.players[own_seat]
+        for record in records.values()
+        for own_seat in range(SEATS)
+        if is_wanted(record, own_seat)
+    }
+    if not judged:
         raise InputError("the file does not show that player's hand. Add a hand line for its seat.")
+    if len(set(opponent_names(settings.opponents))) > 1 and len(judged) > 1 and seat is None:
+        raise InputError("three opponents are in turn order after one player, so add --player or --seat.")
 
     jobs = (
         partial(judge_turn, number, record, turn, settings)

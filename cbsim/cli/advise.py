@@ -28,7 +28,7 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **keywords:
     \b
     Examples:
       cbsim advise "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
-      cbsim advise Qxxxx.Ax.KQx.xxx --seat dealer --rules app
+      cbsim advise Qxxxx.Ax.KQx.xxx --seat dealer --rules app --opponents casual
       cbsim advise Q9753.A4.KQ7.642 --calls 5,4 --scores 12.3,9,4.1,8 --round 5/5
       cbsim advise Q9753.A4.KQ7.642 --calls 3,2,3,4 --played "5H 9H KH AH"
       cbsim advise Q9753.A4.KQ7.642 --game hearts --direction across
@@ -43,9 +43,9 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **keywords:
 
     def work(progress: Progress) -> Evaluation:
         if as_json or not sys.stdout.isatty():
-            return evaluate_request(hand, progress=progress, **keywords)
+            return evaluate_request(hand, progress=progress, tries_other_tables=True, **keywords)
         with shared.live_page(show_advice_so_far) as preview:
-            return evaluate_request(hand, preview=preview, **keywords)
+            return evaluate_request(hand, preview=preview, tries_other_tables=True, **keywords)
 
     evaluation = shared.run_and_show("Playing out", work, shared.printer(show_advice, as_json))
     if plot:

@@ -11,7 +11,7 @@ from cbsim.errors import InputError
 from cbsim.experiments.studies.base import Study
 from cbsim.experiments.studies.callbreak.heatmap import HEATMAP_AXES, read_axes
 from cbsim.experiments.studies.registry import STUDY_KINDS, check_study_game, run_study
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import name_of_opponents, read_table
 from cbsim.games.registry import load_game
 from cbsim.report.figures import check_chart_path, save_chart
 from cbsim.report.hand_chart import hand_chart
@@ -84,7 +84,8 @@ def _study(by: str | None, keywords: dict[str, Any]) -> Study:
     kind = "holdings" if by is None else "heatmap"
     game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
     check_study_game(kind, game)
-    me, opponents = (read_policy(game, keywords[side]).name for side in ("me", "opponents"))
+    table = read_table(game, keywords["me"], keywords["opponents"])
+    me, opponents = table[0].name, name_of_opponents(table)
     deals = read_deals(keywords["deals"] or STUDY_KINDS[kind].default_deals)
     axes = () if by is None else read_axes(read_list(by))
     return Study(kind, kind, deals, read_seed(keywords["seed"]), (game,), (me,), (opponents,), by=axes)

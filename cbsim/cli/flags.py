@@ -73,18 +73,25 @@ house_flags = _together(
 rule_flags = _together(game_flag(), house_flags)
 seed_flag = click.option("--seed", metavar="N|random", help="The same seed gives the same result.")
 run_flags = _together(seed_flag, click.option("--threads", metavar="N", help="Default: every core."))
+opponents_flag = click.option(
+    "--opponents",
+    multiple=True,
+    metavar="POLICY",
+    help="How the others play: mixed (strangers, the default), beginner, casual, good, strong or a profile. "
+    "Give one, or three in turn order after you.",
+)
 policy_flags = _together(
     click.option(
         "--me",
         metavar="POLICY",
-        help="How you are assumed to play: strong (default), basic, random or a weights file.",
+        help="How you are assumed to play: strong (default), good, casual, beginner or a profile.",
     ),
-    click.option("--opponents", metavar="POLICY", help="How the others are assumed to call and play."),
+    opponents_flag,
 )
 objective_flag = click.option(
     "--objective",
     metavar="score|margin|win",
-    help="What to play for. Default: the game's own, or win with --scores.",
+    help="What to play for. Default: margin for a card, the game's own for a call, or win with --scores.",
 )
 question_flags = _together(
     part_flags(PARTS),

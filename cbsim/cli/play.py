@@ -19,21 +19,22 @@ from cbsim.report.terminal import Page
 @click.command("play")
 @click.option(
     "--opponents",
-    default="strong",
+    multiple=True,
+    default=["strong"],
     metavar="PLAYER",
-    help="The other three: strong (default), basic, random or search.",
+    help="Who you play: beginner, casual, good, strong (default), search or a profile. Give one, or three in turn order after you.",
 )
 @click.option("--seat", metavar="1-4|dealer", help="Your seat in the first deal. Default: drawn.")
 @click.option("--save", type=Path, metavar="FILE", help="Default: cbsim-SEED.jsonl.")
 @flags.force_flag
 @flags.rule_flags
 @flags.run_flags
-def command(opponents: str, save: Path | None, force: bool, **keywords: Any) -> None:
+def command(opponents: tuple[str, ...], save: Path | None, force: bool, **keywords: Any) -> None:
     """Play a game at the terminal, with hints on request.
 
     \b
     Example:
-      cbsim play --rules app --opponents basic
+      cbsim play --rules app --opponents casual
     """
     game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
     seed, threads = read_seed(keywords["seed"] or "random"), read_threads(keywords["threads"])

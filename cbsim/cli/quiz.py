@@ -20,6 +20,7 @@ from cbsim.words import counted
 @click.command("quiz")
 @click.option("--hands", default="10", metavar="N", help="How many to ask. Default: 10.")
 @click.option("--decision", metavar="KIND", help="Such as card or discard. Default: the game's first.")
+@flags.policy_flags
 @flags.rule_flags
 @flags.deals_flag("Play every option in N deals. Default: 300k playouts a hand.")
 @flags.run_flags
@@ -33,7 +34,11 @@ def command(hands: str, decision: str | None, **keywords: Any) -> None:
     """
     game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
     settings = read_settings(
-        deals=keywords["deals"], seed=keywords["seed"] or "random", threads=keywords["threads"]
+        me=keywords["me"],
+        opponents=keywords["opponents"],
+        deals=keywords["deals"],
+        seed=keywords["seed"] or "random",
+        threads=keywords["threads"],
     )
     length = read_count(hands, "hands", 1, 10**6)
     quiz = Quiz(game, settings, decision)

@@ -18,7 +18,7 @@ from cbsim.search.settings import read_settings
 @click.option("--player", metavar="NAME", help="Judge just this player.")
 @click.option("--seat", metavar="1-4|dealer", help="Judge just this seat.")
 @click.option("--record", metavar="N", help="Judge just the file's Nth deal.")
-@click.option("--objective", metavar="score|margin", help="What to count losses in. Default: the game's own.")
+@click.option("--objective", metavar="score|margin", help="What to count losses in. Default: as advise does.")
 @flags.policy_flags
 @flags.game_flag(None)
 @flags.house_flags

@@ -7,7 +7,7 @@ from cbsim.cli import flags
 from cbsim.core.numbers import read_count, read_seed
 from cbsim.errors import missing_extra
 from cbsim.formats.bhoos import BHOOS_RULES, check_protocol_game
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.players.tournament import TournamentBot
 from cbsim.search.objective import read_objective
@@ -19,16 +19,11 @@ from cbsim.search.objective import read_objective
 @click.option("--cors", is_flag=True, help="Allow requests from web pages of any origin.")
 @click.option("--think", default="60", metavar="MS", help="The longest thought about one move. Default: 60.")
 @click.option("--objective", default="win", metavar="score|margin|win", help="Default: win the match.")
-@click.option(
-    "--opponents",
-    default="strong",
-    metavar="POLICY",
-    help="How the others are assumed to play. Default: strong.",
-)
+@flags.opponents_flag
 @flags.rule_flags
 @flags.seed_flag
 def command(
-    host: str, port: str, cors: bool, think: str, objective: str, opponents: str, **keywords: Any
+    host: str, port: str, cors: bool, think: str, objective: str, opponents: tuple[str, ...], **keywords: Any
 ) -> None:
     """Be a bot for the Bhoos tournament protocol. The rules default to bhoos.
 
@@ -46,7 +41,7 @@ def command(
     bot = TournamentBot(
         game,
         read_objective(game.rules, objective).name,
-        read_policy(game, opponents).name,
+        [policy.name for policy in read_table(game, None, opponents)[1:]],
         seed,
         read_count(think, "think", 0, 60_000) / 1000,
     )

@@ -26,7 +26,7 @@ from cbsim.engine.exchanges import (
     take_back,
 )
 from cbsim.engine.hands import in_slot, random_card
-from cbsim.engine.layout import DEALT, STYLE
+from cbsim.engine.layout import DEALT, HAND, LOT, STYLE
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Rows, load, scratch, splat, store, where
 from cbsim.simd.rng import Rng, random_below, random_bits
@@ -120,11 +120,13 @@ def _redraw_given_card(deal: Rows, exchanges: Exchanges, number: int, rng: Rng) 
 
 
 @stage
-def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng) -> None:
-    """Make one change to each deal. Half of the swaps are of two cards each way."""
+def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng, changed: Buffer) -> None:
+    """Write a copy of each deal with one change and a new lot. Half of the swaps are of two cards each way."""
     drawn = scratch(2)
     for group in range(len(deals)):
-        deal = deals[group]
+        deal = changed[group]
+        copy_rows(deals[group], deal, HAND)
+        store(deal, LOT, random_bits(rng) & 0x7FFF)
         store(drawn, 0, random_below(rng, len(proposals.changes)))
         store(drawn, 1, random_below(rng, 2))
         change = proposals.changes[drawn[0, 0]]

@@ -26,9 +26,11 @@ Chooser = Callable[[State], Action]  # whoever fills a seat
 DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly; each is then played four times
 
 
-def against(game: Game, ours: Policy, theirs: Policy) -> list[Policy]:
-    """Return four players: one of ours among three of theirs, or in a partnership game, side against side."""
-    return [ours, theirs, ours if game.rules.trick_rules.partners else theirs, theirs]
+def against(game: Game, ours: Policy, *theirs: Policy) -> list[Policy]:
+    """Return four players: ours among three of theirs. Against one policy, partners play side against side."""
+    if len(set(theirs)) > 1:
+        return [ours, *theirs]
+    return [ours, theirs[0], ours if game.rules.trick_rules.partners else theirs[0], theirs[0]]
 
 
 @dataclass(frozen=True)

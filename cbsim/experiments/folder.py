@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import product
@@ -18,7 +19,7 @@ from cbsim.errors import InputError
 from cbsim.experiments.claims import check_claim
 from cbsim.experiments.first_strong import with_first_strong
 from cbsim.experiments.spec import Spec
-from cbsim.experiments.studies.base import Job, JobRows, Study
+from cbsim.experiments.studies.base import Job, JobRows, Study, policy_names
 from cbsim.experiments.studies.registry import study_table
 from cbsim.experiments.workers import run_jobs
 from cbsim.files import check_format, write_atomically
@@ -35,12 +36,14 @@ KEYS_THAT_AFFECT_RESULTS = ("package_version", "seed", "studies", "weights")
 
 
 def _digests(spec: Spec, meaning: Callable[[str], str] = str) -> dict[str, str]:
-    """Return the digest of each player's weights, given what each name means."""
+    """Return the digest of each player's weights and styles, given what each name means."""
     digests = {}
     for study in spec.studies:
-        for game, name in product(study.games, study.players + study.opponents):
-            if learned := read_policy(game, meaning(name)).weights:
-                digests[f"{name} under {game.rules.house}"] = learned.digest
+        for game, name in product(study.games, policy_names(study.players, study.opponents)):
+            policy = read_policy(game, meaning(name))
+            if policy.weights:
+                styles = f"-{zlib.crc32(repr(policy.styles).encode()):08x}" if policy.styles else ""
+                digests[f"{name} under {game.rules.house}"] = policy.weights.digest + styles
     return digests
 
 

@@ -44,6 +44,7 @@ class Judgement:
     loss_stderr: float
     clear: bool
     grade: str | None
+    objective: str
 
 
 def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> Judgement:
@@ -55,7 +56,7 @@ def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> J
     position = replace(position_of(game.rules, view_of(state)), standing=as_single_deal)
     question = question_for_advice(game, position, also=[chosen])
     playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
-    evaluation = evaluate(question, replace(settings, playouts=playouts, threads=1))
+    evaluation = evaluate(question, replace(settings, playouts=playouts, threads=1, in_full=False))
     loss, loss_stderr = evaluation.statistics[chosen].loss, evaluation.statistics[chosen].loss_stderr
     clear = loss > max(CLEAR_LOSS * loss_stderr, NEGLIGIBLE * stake)
     return Judgement(
@@ -71,6 +72,7 @@ def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> J
         loss_stderr=loss_stderr,
         clear=clear,
         grade=next((grade for grade, least in GRADES.items() if clear and loss >= least * stake), None),
+        objective=evaluation.objective,
     )
 
 

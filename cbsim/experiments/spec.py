@@ -14,7 +14,7 @@ from cbsim.core.numbers import read_count, read_deals, read_list, read_seat, rea
 from cbsim.core.position import PARTS
 from cbsim.errors import InputError, unknown
 from cbsim.experiments.claims import Claim, read_claim
-from cbsim.experiments.studies.base import Job, Study
+from cbsim.experiments.studies.base import Job, Study, policy_names
 from cbsim.experiments.studies.callbreak.heatmap import read_axes
 from cbsim.experiments.studies.registry import STUDY_KINDS, check_study_game
 from cbsim.files import check_format
@@ -176,9 +176,14 @@ def _study_of(name: str, kind: str, keys: Mapping[str, Any], game_name: str, see
     position = _read_position_table(keys.get("position", {}))
     players, opponents = (
         distinct_texts("players", DEFAULT_POLICY),
-        distinct_texts("opponents", DEFAULT_POLICY),
+        tuple(
+            dict.fromkeys(
+                ",".join(map(str, each)) if isinstance(each, list) else str(each)
+                for each in values_of("opponents", DEFAULT_POLICY)
+            )
+        ),
     )
-    for game, policy in product(games, players + opponents):
+    for game, policy in product(games, policy_names(players, opponents)):
         read_policy(game, policy)
     if kind == "hands" and not keys.get("hands"):
         raise InputError('a study of kind hands needs some, such as hands = ["AKxxx.Ax.xxx.xxx"].')

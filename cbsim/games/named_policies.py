@@ -74,7 +74,7 @@ def _policy_named(game: Game, written: str) -> Policy:
 
 
 def opponent_names(written: object) -> list[str]:
-    """Split one name, or three, from text or a list. A comma may also part the settings of one name."""
+    """Return three names, from one or three in text or a list. A comma may also part one name's settings."""
     if isinstance(written, list | tuple) and len(written) == 1:
         (written,) = written
     if isinstance(written, list | tuple):
@@ -84,18 +84,20 @@ def opponent_names(written: object) -> list[str]:
     else:
         names = [name.strip() for name in re.split(r",(?![^,:]*=)", str(written or ""))]
     if written is None or not names:
-        return [MIXED]
+        names = [MIXED]
     if len(names) not in (1, SEATS - 1):
         raise InputError(
-            f"opponents takes one name, or three in turn order after you, not {len(names)}: {quoted(','.join(names))}."
+            "opponents takes one name, or three in turn order after you, "
+            f"not {len(names)}: {quoted(','.join(names))}."
         )
-    return names
+    return names * ((SEATS - 1) // len(names))
 
 
 def read_table(game: Game, me: object, opponents: object) -> list[Policy]:
     """Return the four policies, in turn order from the asking seat's."""
-    others = [read_policy(game, name) for name in opponent_names(opponents)]
-    return [read_policy(game, me), *others * ((SEATS - 1) // len(others))]
+    names = [DEFAULT_POLICY if me is None else str(me), *opponent_names(opponents)]
+    policies = {name: read_policy(game, name) for name in dict.fromkeys(names)}
+    return [policies[name] for name in names]
 
 
 def name_of_opponents(table: Sequence[Policy]) -> str:

@@ -1,13 +1,15 @@
 """Weighing worlds by sequential Monte Carlo, for evidence too heavy for rejection.
 
 The likelihood is raised from the power 0 to the power 1 in stages. Each stage resamples the worlds by their
-new weights, and then spreads the copies out with Metropolis moves. Logarithms are whole numbers and powers
+new weights, and then spreads the copies out with Metropolis moves. Each world so reached begins a **chain**,
+whose further moves give more worlds at little cost.
+
+Logarithms are whole numbers and powers
 come from a rounded table, so every CPU draws the same worlds.
 """
 
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,20 +24,14 @@ Integers = NDArray[np.int64]
 # A stage goes as far as leaves this share of the worlds effective. Chosen, with the number of moves, for the
 # least error in a given time; benches/sampling.py compares others.
 EFFECTIVE_SHARE = 0.25
-MOVES_A_STAGE = 4
+MOVES_A_STAGE = 10
+MOVES_A_WORLD = 2  # between those that are taken from a chain
 
 _FULL_POWER = 64
 _PER_BIT = 64  # the unit of a logarithm
 _POWERS = np.array(np.rint(2.0 ** (20 - np.arange(22 * _PER_BIT) / _PER_BIT)), np.int64)  # the last is 0
 _LOGS = np.array(np.rint(_PER_BIT * np.log2((np.arange(512) + 0.5) / 512)), np.int64)
 _IMPOSSIBLE = -(1 << 40)
-
-
-class Annealed(NamedTuple):
-    batch: DealBatch
-    ancestors: NDArray[np.intp]  # [deal]: the first world that it comes from. They are in order.
-    unread: Floats  # as in `WorldFit`
-    evaluations: int  # of each world's likelihood
 
 
 def _logarithms(likelihoods: Floats) -> Integers:
@@ -66,34 +62,39 @@ def _resampled(weights: Integers, lot: float) -> NDArray[np.intp]:
     return np.asarray(running.searchsorted(points, side="right"))
 
 
-def anneal(
-    batch: DealBatch, fit_of: Callable[[DealBatch], WorldFit], proposals: Proposals, rng: Rng
-) -> Annealed:
-    """Return worlds that are as likely as the evidence makes them, from whole groups that are all as likely."""
-    likelihoods, unread = fit_of(batch)
-    logs, ancestors = _logarithms(likelihoods), np.arange(batch.size)
-    proposed = DealBatch.empty(batch.size)
-    power, evaluations = 0, 1
-    while power < _FULL_POWER:
-        rise = _next_rise(logs - logs.max(), _FULL_POWER - power)
-        batch.draw_luck(rng)
-        order = _resampled(_weights(logs - logs.max(), rise), batch.lots[0])
-        batch, logs, unread, ancestors = (
-            batch.reordered(order),
-            logs[order],
-            unread[:, order],
-            ancestors[order],
-        )
-        power += rise
-        for _ in range(MOVES_A_STAGE if len(proposals.changes) else 0):
-            proposed.copy_from(batch)
-            propose_changes(proposed.rows, proposals, rng)
-            proposed.draw_luck(rng)
-            new = fit_of(proposed)
-            new_logs = _logarithms(new.likelihoods)
-            accepted = proposed.lots * _POWERS[0] < _weights(new_logs - logs, power)
-            batch.copy_from(proposed, accepted)
-            logs, unread = np.where(accepted, new_logs, logs), np.where(accepted, new.unread, unread)
-            evaluations += 1
-    batch.draw_luck(rng)  # or copies of one world would all err alike
-    return Annealed(batch, ancestors, unread, evaluations)
+class Chains:
+    """Worlds that are as likely as the evidence makes them, one in each lane of `batch`."""
+
+    def __init__(
+        self, batch: DealBatch, fit_of: Callable[[DealBatch], WorldFit], proposals: Proposals, rng: Rng
+    ) -> None:
+        """Anneal whole groups of worlds that are all as likely."""
+        self.batch, self._proposed = batch, DealBatch.empty(batch.size)
+        self._fit_of, self._proposals, self._rng = fit_of, proposals, rng
+        self.ancestors = np.arange(batch.size)  # of each world among those first ones. They stay in order.
+        likelihoods, self.unread = fit_of(batch)
+        self._logs = _logarithms(likelihoods)
+        self._power = 0
+        while self._power < _FULL_POWER:
+            self._raise_power()
+            self.move(MOVES_A_STAGE)
+
+    def _raise_power(self) -> None:
+        log_ratios = self._logs - self._logs.max()
+        rise = _next_rise(log_ratios, _FULL_POWER - self._power)
+        self.batch.draw_luck(self._rng)
+        order = _resampled(_weights(log_ratios, rise), self.batch.lots[0])
+        self.batch, self.ancestors = self.batch.reordered(order), self.ancestors[order]
+        self._logs, self.unread = self._logs[order], self.unread[:, order]
+        self._power += rise
+
+    def move(self, times: int) -> None:
+        proposed = self._proposed
+        for _ in range(times if len(self._proposals.changes) else 0):
+            propose_changes(self.batch.rows, self._proposals, self._rng, proposed.rows)
+            likelihoods, unread = self._fit_of(proposed)
+            logs = _logarithms(likelihoods)
+            accepted = proposed.lots * _POWERS[0] < _weights(logs - self._logs, self._power)
+            self.batch.copy_from(proposed, accepted)
+            np.copyto(self._logs, logs, where=accepted)
+            np.copyto(self.unread, unread, where=accepted)

@@ -1,5 +1,6 @@
 """Sampling the worlds of a question."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from cbsim.engine.exchanges import Exchanges, known_card_rows, packed_exchanges,
 from cbsim.engine.proposals import Proposals
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.simulator import Simulator
-from cbsim.inference.annealing import anneal
+from cbsim.inference.annealing import MOVES_A_WORLD, Chains
 from cbsim.inference.likelihood import Evidence, Floats, WorldFit
 from cbsim.inference.question import Question
 from cbsim.inference.rejection import PartialRejection
@@ -22,7 +23,8 @@ from cbsim.policies.policy import Policy
 from cbsim.policies.reading import blur_of
 from cbsim.simd.rng import Rng, rng_stream
 
-PILOT_SIZE = 512  # deals drawn to see how well the calls fit, and the fewest that are annealed together
+PILOT_SIZE = 512  # deals drawn to see how well the calls fit
+WORLDS_A_CHAIN, FEWEST_CHAINS = 8, 256
 # Calls whose mean likelihood is below this are being read from the tail alone.
 UNLIKELY = 1e-6
 BLUR = blur_of(slip=0.02, card=0.04, exchange=0.05, call=0.1)
@@ -97,7 +99,7 @@ class WorldSampler:
         return self.question.unseen.proposals(self._seats_with_styles, self._exchanges)
 
     def _by_annealing(self, size: int, rng: Rng) -> Worlds:
-        lanes = whole_groups(max(size, PILOT_SIZE))
+        lanes = whole_groups(max(size / WORLDS_A_CHAIN, FEWEST_CHAINS))
         as_dealt = DealBatch.empty(lanes)
 
         def fit_of(batch: DealBatch) -> WorldFit:
@@ -107,10 +109,17 @@ class WorldSampler:
             likelihoods, unread = self.evidence.fit(as_dealt)
             return WorldFit(weights * likelihoods, unread)
 
-        annealed = anneal(self.legal_worlds(lanes, rng), fit_of, self._proposals, rng)
-        self.evaluations = annealed.evaluations
-        kept = np.arange(size) * lanes // size
-        batch = annealed.batch.reordered(np.resize(kept, whole_groups(size))).first(size)
+        chains = Chains(self.legal_worlds(lanes, rng), fit_of, self._proposals, rng)
+        length = math.ceil(size / lanes)
+        visited, unread = DealBatch.empty(length * lanes), np.zeros((SEATS, lanes))
+        for number, part in enumerate(visited.parts(length)):
+            chains.move(MOVES_A_WORLD if number else 0)
+            part.copy_from(chains.batch)
+            unread += chains.unread
+        # Take the worlds chain by chain, so that each family lies together.
+        chain, link = np.divmod(np.arange(size) * visited.size // size, length)
+        batch = visited.reordered(np.resize(link * lanes + chain, whole_groups(size)))
+        batch.draw_luck(rng)  # or the seats would err alike in all of a family's worlds
         undo_exchanges(batch, self._exchanges)
-        families = np.flatnonzero(np.diff(annealed.ancestors[kept], prepend=-1))
-        return Worlds(batch, families, annealed.unread[:, kept].cumsum(axis=1)[:, -1])
+        families = np.flatnonzero(np.diff(chains.ancestors[chain], prepend=-1))
+        return Worlds(batch.first(size), families, unread.cumsum(axis=1)[:, -1] * size / visited.size)

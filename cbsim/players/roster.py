@@ -23,7 +23,7 @@ MOVE_TIMEOUT = 10.0  # seconds a move
 def player(name: str, *, game: str = "callbreak", seed: int | str | None = None) -> Player:
     """Return the player that this name stands for on the command line. Its `act(view)` returns an option.
 
-    Built-in players take the game from each view. Only a weights file needs `game`.
+    Built-in players take the game from each view. Only a profile or a weights file needs `game`.
     """
     return read_player(load_game(game), name, read_seed(seed))
 
@@ -43,10 +43,12 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
         return _instance(_class_in(Path(in_file[1]), in_file[2]))
     if name.lower().partition(":")[0] == "search":
         return read_search_player(game, name, seed)
-    is_policy = name.lower() in POLICY_NAMES or re.search(r"[/\\=]|\.npz", name)
+    is_policy = name.lower() in POLICY_NAMES or re.search(r"(?i)[/\\=]|\.npz|\.json", name)
     if not is_policy and not os.path.isfile(name):  # noqa: PTH113 (never raises)
         raise unknown(
-            "player", name, [*POLICY_NAMES, "search", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"]
+            "player",
+            name,
+            [*POLICY_NAMES, "search", "FILE.json", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"],
         )
     return PolicyPlayer(read_policy(game, name).name, seed)
 

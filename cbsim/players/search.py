@@ -1,29 +1,28 @@
 """The `search` player: quick advice at every decision."""
 
 import math
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from cbsim.core.actions import Action, Decision, action_named, play_card
-from cbsim.core.cards import SEATS, Card
+from cbsim.core.cards import Card
 from cbsim.core.numbers import read_count
 from cbsim.core.view import View, position_of
 from cbsim.errors import unknown
 from cbsim.games.game import Game
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import MIXED, name_of_opponents, read_table
 from cbsim.inference.question import Question, narrowed, question_of
 from cbsim.players.base import game_of
 from cbsim.players.policy import PolicyPlayer
 from cbsim.search.objective import read_objective
-from cbsim.search.race import Race
-from cbsim.search.settings import Settings
+from cbsim.search.race import PLAYOUT_OVERHEAD, Race, playout_cost
+from cbsim.search.settings import Opponents, Settings
 
 # Effort is counted in playouts of a whole deal, and never in time, so that a seed gives one game.
 SEARCH_PLAYOUTS = 14_000
 CARDS_IN_A_DEAL = 52
-# A playout from late in the deal is cheaper, but drawing its world still costs about this many cards.
-SAMPLING_COST = 16
 EFFORT_BEFORE_PLAY = 2  # such a decision has twice a card's playouts
 # With so few playouts, the action that looks best is often just lucky. So `strong`'s own choice stands
 # unless another is ahead by this many standard errors.
@@ -40,7 +39,7 @@ class SearchPlayer:
         name: str,
         seed: int,
         objective: str = "margin",
-        opponents: str = "strong",
+        opponents: Opponents = None,
         playouts: int = SEARCH_PLAYOUTS,
     ) -> None:
         self.name = name
@@ -88,8 +87,7 @@ def _playouts_for(question: Question, whole_deals: int) -> int:
     """Return how many playouts from this position take about as long as so many of a whole deal."""
     if question.decision is not Decision.CARD:
         whole_deals *= EFFORT_BEFORE_PLAY
-    cards_to_come = SEATS * question.game.rules.trick_rules.hand_size - len(question.position.played)
-    return whole_deals * (CARDS_IN_A_DEAL + SAMPLING_COST) // (cards_to_come + SAMPLING_COST)
+    return whole_deals * (CARDS_IN_A_DEAL + PLAYOUT_OVERHEAD) // playout_cost(question)
 
 
 def _shortlist(question: Question, favourite: Action, for_match: bool) -> Sequence[Action]:
@@ -112,13 +110,13 @@ def _shortlist(question: Question, favourite: Action, for_match: bool) -> Sequen
 
 def read_search_player(game: Game, name: str, seed: int) -> SearchPlayer:
     """Return the player for `search`, or with settings as in `search:objective=win,playouts=20k`."""
-    written = {"objective": "margin", "playouts": str(SEARCH_PLAYOUTS), "opponents": "strong"}
-    for setting in filter(None, name.partition(":")[2].split(",")):
+    written = {"objective": "margin", "playouts": str(SEARCH_PLAYOUTS), "opponents": MIXED}
+    for setting in filter(None, re.split(r",(?=[^,:]*=|$)", name.partition(":")[2])):
         key, _, value = setting.partition("=")
         if key.lower() not in written:
             raise unknown("setting of search", key.lower(), written)
         written[key.lower()] = value
-    opponents = read_policy(game, written["opponents"]).name
+    opponents = name_of_opponents(read_table(game, None, written["opponents"]))
     playouts = read_count(written["playouts"], "playouts", 100, 10**8)
     objective = read_objective(game.rules, written["objective"]).name
     return SearchPlayer(name, seed, objective, opponents, playouts)

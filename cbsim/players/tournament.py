@@ -4,13 +4,15 @@ import time
 
 import numpy as np
 
-from cbsim.core.actions import Decision
+from cbsim.core.actions import Decision, play_card
 from cbsim.core.auction import replay_calls
+from cbsim.core.cards import SEATS
 from cbsim.core.view import View, view_of
 from cbsim.formats.bhoos import bhoos_card, read_request
 from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
 from cbsim.players.search import EFFORT_BEFORE_PLAY, SEARCH_PLAYOUTS, SearchPlayer
+from cbsim.search.settings import Opponents
 from cbsim.simd.rng import rng_stream
 
 # Kept back, in seconds, for the network and for stalls: once for the deal, and for each move to come.
@@ -22,7 +24,9 @@ SHARE_OF_TIME = 0.9
 
 
 class TournamentBot:
-    def __init__(self, game: Game, objective: str, opponents: str, seed: int, longest_thought: float) -> None:
+    def __init__(
+        self, game: Game, objective: str, opponents: Opponents, seed: int, longest_thought: float
+    ) -> None:
         self._game = game
         self._player = SearchPlayer("search", seed, objective, opponents)
         self._longest_thought = longest_thought  # in seconds
@@ -33,6 +37,8 @@ class TournamentBot:
         (state,) = random_states(self._game, 1, rng_stream("warm-up"))
         while not state.play:
             _, state = replay_calls(state, [self._player.act(view_of(state))])
+        for _ in range(2 * SEATS):  # to a lead with cards to read
+            state = state.apply(play_card(self._player.policy.act(view_of(state))))
         timings = []
         for _ in range(5):
             started = time.perf_counter()

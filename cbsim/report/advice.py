@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cbsim.core.cards import SUITS, suit_of
 from cbsim.report.histogram import histograms_of
-from cbsim.report.options import option_columns
+from cbsim.report.options import option_columns, other_table_columns
 from cbsim.report.position import known_facts, position_line
 from cbsim.report.terminal import Page
 from cbsim.report.verdict import Verdict, verdict_of
@@ -22,6 +22,9 @@ def _show_ranking(page: Page, evaluation: Evaluation) -> None:
     page.say()
     show_verdict(page, verdict_of(evaluation))
     page.say()
+    if evaluation.tables and len(evaluation.question.equivalent_actions) > 1:
+        page.columns(other_table_columns(evaluation), labelled=True)
+        page.say()
     page.columns(option_columns(evaluation), bold_first=True)
     if len(evaluation.listed) < len(evaluation.statistics):
         page.say(f"These are the best {len(evaluation.listed)} of {len(evaluation.statistics):,}.", "dim")

@@ -129,10 +129,10 @@ def _hands(document: Document, study: Study, table: pd.DataFrame) -> None:
     _add_grid(document, study, rows, axes, columns, ["expected_score"])
 
 
-def _house_rules(document: Document, study: Study, table: pd.DataFrame) -> None:
+def _changes_in_the_best_call(document: Document, study: Study, table: pd.DataFrame) -> None:
+    axis, where = ("rules", "under each set of rules") if "rules" in table else ("opponents", "at each table")
     document.text(
-        f"The same {table['hands'].iloc[0]:,} random hands under each set of rules. "
-        f"Changes are from {table['rules'].iloc[0]}."
+        f"The same {table['hands'].iloc[0]:,} random hands {where}. Changes are from {table[axis].iloc[0]}."
     )
     columns = {
         "score": "Score a deal",
@@ -141,7 +141,7 @@ def _house_rules(document: Document, study: Study, table: pd.DataFrame) -> None:
         "hands_changed": "Hands that need another call",
         "cost_of_not_adapting": "Cost of calling as before",
     }
-    _add_grid(document, study, table, ["rules"], columns, ["score_change", "call_change"])
+    _add_grid(document, study, table, [axis], columns, ["score_change", "call_change"])
 
 
 def _chart_alone(draw: Callable[[Study, pd.DataFrame], Figure]) -> _Section:
@@ -172,6 +172,7 @@ _SECTIONS: dict[str, _Section] = {
     "holdings": _chart_alone(holdings_chart),
     "order-up": _chart_alone(order_up_chart),
     "tricks": _chart_alone(tricks_chart),
-    "house-rules": _house_rules,
+    "house-rules": _changes_in_the_best_call,
+    "tables": _changes_in_the_best_call,
     "counting": _counting,
 }

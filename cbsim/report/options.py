@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from cbsim.core.actions import names_of
-from cbsim.report.verdict import margin_figure
+from cbsim.report.verdict import OTHER_TABLES, margin_figure
 from cbsim.report.wording import percent, with_error
-from cbsim.search.evaluation import ActionStatistics, Evaluation
+from cbsim.search.evaluation import ActionStatistics, Evaluation, OtherTable
 
 
 def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str, list[str]]:
@@ -15,7 +15,7 @@ def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str,
     distinct = [(action, own) for action, own in evaluation.listed.items() if action in equals_of]
     shown = dict(distinct[:most])
     rows = list(shown.values())
-    by_score = evaluation.game.rules.scoring.objective == "score"
+    by_score = evaluation.usual_objective == "score"
 
     columns = {question.decision.capitalize(): [" ".join(names_of(equals_of[action])) for action in shown]}
     columns["Expected score" if by_score else "Score"] = [
@@ -25,18 +25,34 @@ def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str,
         columns["Margin"] = list(map(margin_figure, rows))
     columns[_loss_heading(evaluation)] = [_loss(evaluation, row) for row in rows]
     for heading, chances in _chances(evaluation, rows).items():
-        columns[heading] = [percent(chance, row.deals) for chance, row in zip(chances, rows, strict=True)]
+        columns[heading] = [
+            percent(chance, min(row.deals, evaluation.effective_deals))
+            for chance, row in zip(chances, rows, strict=True)
+        ]
+    return columns
+
+
+def other_table_columns(evaluation: Evaluation) -> dict[str, list[str]]:
+    """Return how the best action fares at each other table."""
+    game, tables, best = evaluation.game, evaluation.tables, evaluation.best
+    columns = {"If": list(OTHER_TABLES), "Best": [table.best for table in tables]}
+    columns["Loss of the advice" if len(best.cards) > 1 else f"Loss of {best}"] = [
+        _loss(evaluation, table) for table in tables
+    ]
+    columns["Score"] = [with_error(table.expected_score, table.stderr, "+", most=2) for table in tables]
+    if game.spec.bids_tricks or any(table.make for table in tables):
+        columns[game.text.made_heading] = [percent(table.make) for table in tables]
     return columns
 
 
 def _loss_heading(evaluation: Evaluation) -> str:
-    if evaluation.objective == evaluation.game.rules.scoring.objective:
+    if evaluation.objective == evaluation.usual_objective:
         return "Loss"
     return "Loss of chance" if evaluation.objective == "win" else f"Loss of {evaluation.objective}"
 
 
-def _loss(evaluation: Evaluation, row: ActionStatistics) -> str:
-    if row is evaluation.of_best:
+def _loss(evaluation: Evaluation, row: ActionStatistics | OtherTable) -> str:
+    if (row.best if isinstance(row, OtherTable) else row.option) == str(evaluation.best):
         return "best"
     if evaluation.objective == "win":
         return with_error(100 * row.loss, 100 * row.loss_stderr, most=2) + "%"

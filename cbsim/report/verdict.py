@@ -1,13 +1,18 @@
 """What an evaluation comes to, in sentences that a terminal, a page or a notebook can show."""
 
+import math
 from typing import NamedTuple
 
 from cbsim.core.actions import Action, Decision
+from cbsim.core.cards import SEATS
 from cbsim.report.wording import decimal_places, percent, with_error
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.words import counted, listed, plural, sentence_case
 
 MOST_NAMED_AS_CLOSE = 4
+OTHER_TABLES = ("the others are casual", "the others are strong", "you play casually")  # as in `tables`
+# Margin clearly prefers a call that is ahead by so many standard errors, and so many stakes.
+CLEAR_LEAD, LEAST_LEAD = 3, 0.03
 
 
 class Sentence(NamedTuple):
@@ -36,6 +41,7 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
     if equals:
         lead += f" {listed(equals)} would do just the same."
     evidence = [Sentence(_expectation(evaluation)), *map(Sentence, evaluation.remarks.sentences)]
+    evidence += _about_the_other_calls(evaluation) + _about_margin(evaluation)
     if evaluation.objective == "win":
         chances = {statistics.win for statistics in evaluation.statistics.values()}
         if chances in ({0}, {1}):
@@ -45,7 +51,9 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
             )
             return Verdict(Sentence(lead), evidence)
         evidence += _about_the_match(evaluation)
-    return Verdict(Sentence(lead), evidence + _about_close_actions(evaluation))
+    return Verdict(
+        Sentence(lead), evidence + _about_close_actions(evaluation) + _about_other_tables(evaluation)
+    )
 
 
 def _expectation(evaluation: Evaluation) -> str:
@@ -53,7 +61,7 @@ def _expectation(evaluation: Evaluation) -> str:
     score = f"{with_error(best.expected_score, best.stderr)} on average"
     if rules.trick_rules.low_wins:
         score += ", where lower is better"
-    if rules.scoring.objective != "score":
+    if evaluation.usual_objective != "score":
         score += f", a margin of {margin_figure(best)}"
     if not rules.spec.bids_tricks:
         return f"Your side scores {score}." if rules.trick_rules.partners else f"You score {score}."
@@ -62,10 +70,55 @@ def _expectation(evaluation: Evaluation) -> str:
     return f"{bid} is made {percent(best.make)} of the time, and {scores} {score}."
 
 
+def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
+    """Say how often the other seats make their calls, where each has its own."""
+    game, position, chances = evaluation.game, evaluation.question.position, evaluation.of_best.seat_make
+    if not game.spec.bids_tricks:
+        return []
+    seats = [(position.me + turn) % SEATS for turn in range(1, SEATS)]
+    names = (
+        ["next", "across", "previous"] if position.seat is None else [f"seat {seat + 1}" for seat in seats]
+    )
+    phrases = [
+        f"{name} {percent(chance)}"
+        for name, seat in zip(names, seats, strict=True)
+        if (chance := chances[seat]) is not None
+    ]
+    return [Sentence(f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}.")]
+
+
+def _about_margin(evaluation: Evaluation) -> list[Sentence]:
+    """Say if another action, which scores less, is clearly further ahead of the others."""
+    best = evaluation.of_best
+    other = max(evaluation.statistics.values(), key=lambda statistics: statistics.expected_margin)
+    lead = other.expected_margin - best.expected_margin
+    clear = max(
+        CLEAR_LEAD * math.hypot(best.margin_stderr, other.margin_stderr),
+        LEAST_LEAD * evaluation.game.rules.scoring.stake,
+    )
+    if evaluation.objective != "score" or lead <= clear:
+        return []
+    text = f"For your margin over the others, {other.option} is better, by {lead:.2f}."
+    return [Sentence(text, is_caution=True)]
+
+
+def _about_other_tables(evaluation: Evaluation) -> list[Sentence]:
+    if not evaluation.tables or len(evaluation.question.equivalent_actions) == 1:
+        return []
+    cases: dict[str, list[str]] = {}
+    for case, table in zip(OTHER_TABLES, evaluation.tables, strict=True):
+        if table.differs:
+            cases.setdefault(table.best, []).append(case)
+    if not cases:
+        return [Sentence("Nothing is clearly better at any of these tables.")]
+    better = "; ".join(f"{best} is better if {listed(when, 'or')}" for best, when in cases.items())
+    return [Sentence(f"The table matters: {better}.", is_caution=True)]
+
+
 def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
     best, statistics = evaluation.of_best, evaluation.statistics
     sentences = [Sentence(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")]
-    by_score = evaluation.game.rules.scoring.objective == "score"
+    by_score = evaluation.usual_objective == "score"
     for_points = max(
         statistics,
         key=lambda action: (

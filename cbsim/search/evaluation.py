@@ -10,6 +10,7 @@ from cbsim.core.cards import Card
 from cbsim.games.game import Game
 from cbsim.games.text import Remarks
 from cbsim.inference.question import Question
+from cbsim.search.objective import default_objective
 from cbsim.search.statistics import without_infinities
 
 if TYPE_CHECKING:
@@ -107,6 +108,11 @@ class Evaluation:
     @property
     def of_best(self) -> ActionStatistics:
         return self.statistics[self.best]
+
+    @property
+    def usual_objective(self) -> str:
+        """What this decision is made for, unless the user or the match says otherwise."""
+        return default_objective(self.game.rules, self.question.decision)
 
     @property
     def listed(self) -> dict[Action, ActionStatistics]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cbsim.core.actions import Decision
-from cbsim.core.cards import suit_of
+from cbsim.core.cards import SEATS, suit_of
 from cbsim.core.scoring import MARGIN_SCALE
 from cbsim.engine.batch import whole_groups
 from cbsim.engine.tally import Measure
@@ -29,6 +29,26 @@ FORCED_CARD_SAVING = 20
 MARGIN_SPREAD = 1.5
 # A block has about this many playouts at most, however many actions there are, so that Ctrl-C is prompt.
 MOST_PLAYOUTS_IN_A_BLOCK = 8 * BLOCK_SIZE
+# Annealing needs many worlds side by side, so its blocks are larger, up to a whole hand's worth of actions.
+ANNEALED_BLOCK_SIZE, FEW_ACTIONS = 4 * BLOCK_SIZE, 13
+
+# Rough costs, in cards played out: what a playout has beside its cards, what reading a world has beside its
+# cards, and reading one card that was given away. A world takes about so many readings.
+PLAYOUT_OVERHEAD, READING_OVERHEAD, READING_A_STEP, READINGS_A_WORLD = 16, 14, 3, 8
+
+
+def playout_cost(question: Question) -> int:
+    """Return about how many cards' worth of time one playout takes."""
+    return (
+        SEATS * question.game.rules.trick_rules.hand_size - len(question.position.played) + PLAYOUT_OVERHEAD
+    )
+
+
+def _cost_of_annealing(question: Question) -> float:
+    """Return about how many playouts take as long as annealing one world."""
+    steps = sum(len(exchange.steps_read) for exchange in question.plan.exchanges)
+    reading = READING_OVERHEAD + len(question.position.played) + READING_A_STEP * steps
+    return READINGS_A_WORLD * reading / playout_cost(question)
 
 
 class Race:
@@ -38,17 +58,25 @@ class Race:
         self.runner = PlayoutRunner(question, settings)
         self.running = list(range(len(question.equivalent_actions)))
         self.sums = RaceSums()
-        if settings.deals is not None:
-            self.budget = settings.deals * len(self.running)
-        else:
-            self.budget = settings.playouts or question.game.kernel.default_playouts
-            if len(self.running) == 1 and question.decision is Decision.CARD:
-                self.budget //= FORCED_CARD_SAVING
+        self._deals = settings.deals  # for every action, or None if they race
+        self.budget = settings.playouts or question.game.kernel.default_playouts
+        if len(self.running) == 1 and question.decision is Decision.CARD:
+            self.budget //= FORCED_CARD_SAVING
+        if self._deals is None and self.runner.sampler.anneals:
+            # Such worlds cost more than their playouts, so dropping an action would save little.
+            self._deals = math.ceil(self.budget / (len(self.running) + _cost_of_annealing(question)))
+        if self._deals is not None:
+            self.budget = self._deals * len(self.running)
 
     def run(self, progress: Progress | None = None) -> None:
         blocks_done = 0
         for deals in self._heats():
             size = min(BLOCK_SIZE, whole_groups(MOST_PLAYOUTS_IN_A_BLOCK / len(self.running)))
+            size = (
+                ANNEALED_BLOCK_SIZE
+                if self.runner.sampler.anneals and len(self.running) <= FEW_ACTIONS
+                else size
+            )
             play_block = partial(self.runner.run, self.running)
             for sums in ordered_map(play_block, blocks(deals, size, blocks_done), self.settings.threads):
                 self.sums = self.sums.plus(sums, self.running)
@@ -58,8 +86,8 @@ class Race:
 
     def _heats(self) -> Iterator[int]:
         """Yield the deals of each heat. Each doubles the playouts made, among the actions still running."""
-        if self.settings.deals is not None:
-            yield self.settings.deals
+        if self._deals is not None:
+            yield self._deals
             return
         started = time.perf_counter()
         yield math.ceil(math.ceil(self.budget * FIRST_HEAT) / len(self.running))

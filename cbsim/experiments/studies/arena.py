@@ -13,7 +13,7 @@ from cbsim.core.scoring import margins
 from cbsim.experiments.duplicate import Duplicate, against
 from cbsim.experiments.scoresheet import Array, Outcomes, players_by_seat
 from cbsim.experiments.studies.base import Job, JobRows, Study, StudyKind, seat_label
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_table
 from cbsim.parallel import Block
 from cbsim.search.statistics import Moments
 
@@ -31,11 +31,10 @@ def _jobs(study: Study) -> Iterator[Job]:
 def _play(study: Study, duplicate: Duplicate, opponents: str, block: Block) -> JobRows:
     """Return a row of sums for each player and seat. All meet the same deals, so gains have paired errors."""
     game, rules = duplicate.game, duplicate.game.rules
-    theirs = read_policy(game, opponents)
     rows: JobRows = []
     first_player: dict[int | None, tuple[Array, Array]] = {}  # by seat: its margin and deals in each match
     for player in study.players:
-        outcomes, _ = duplicate.in_kernel(against(game, read_policy(game, player), theirs), block)
+        outcomes, _ = duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)
         for seat in study.seats:
             by_match = _totals_by_match(outcomes, seat)
             margin = margins(by_match.scores, rules.trick_rules, rules.scoring.unit)[:, 0]

@@ -1,13 +1,13 @@
 """What every kind of study has in common."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from cbsim.games.game import Game
-from cbsim.games.named_policies import DEFAULT_POLICY
+from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names
 from cbsim.search.settings import Settings
 
 JobRows = list[dict[str, Any]]  # plain values, because they are saved as JSON until the study is whole
@@ -56,6 +56,11 @@ class StudyKind(NamedTuple):
     keys: tuple[str, ...] = ()  # the spec keys that this kind accepts, or allows as lists
     table: Callable[[Study, pd.DataFrame], pd.DataFrame] = _rows_as_they_are
     game: str | None = None  # if it is for one game alone
+
+
+def policy_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
+    """Return every policy that a study seats. Each of its opponents may be a table of three."""
+    return list(dict.fromkeys([*players, *(name for table in opponents for name in opponent_names(table))]))
 
 
 def seat_label(seat: int | None) -> str:

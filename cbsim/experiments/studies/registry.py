@@ -5,7 +5,7 @@ import pandas as pd
 from cbsim.errors import InputError
 from cbsim.experiments.studies import arena, hands
 from cbsim.experiments.studies.base import JobRows, Study
-from cbsim.experiments.studies.callbreak import counting, heatmap, holdings, house_rules, tricks
+from cbsim.experiments.studies.callbreak import counting, heatmap, holdings, house_rules, tables, tricks
 from cbsim.experiments.studies.euchre import order_up
 from cbsim.experiments.workers import run_jobs
 from cbsim.games.game import Game
@@ -19,6 +19,7 @@ STUDY_KINDS = {
     "holdings": holdings.KIND,
     "tricks": tricks.KIND,
     "house-rules": house_rules.KIND,
+    "tables": tables.KIND,
     "counting": counting.KIND,
     "order-up": order_up.KIND,
 }

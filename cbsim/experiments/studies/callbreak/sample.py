@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from cbsim.core.cards import Hand
 from cbsim.core.position import Position
@@ -22,7 +23,7 @@ def sample_jobs(study: Study) -> Iterator[Job]:
 
 
 def _advise(study: Study, block: Block) -> JobRows:
-    """Return a row for each hand, set of rules and call, best call first. Redealt hands are left out."""
+    """Return a row for each hand, set of rules, table and call, best call first. Redealt hands are left out."""
     states = random_states(study.game, block.size, rng_stream(study.seed, "sample", block.number))
     rows: JobRows = []
     for number, state in enumerate(states, block.number * HANDS_IN_A_JOB):
@@ -33,13 +34,14 @@ def _advise(study: Study, block: Block) -> JobRows:
             continue
         # Hands have seeds of their own, so that their errors are independent.
         settings = replace(study.settings, seed=study.seed * study.sample + number)
-        for question in questions:
-            evaluation = evaluate(question, settings)
+        for question, opponents in product(questions, study.opponents):
+            evaluation = evaluate(question, replace(settings, opponents=opponents, in_full=False))
             rows += [
                 {
                     "number": number,
                     "hand": str(hand),
                     "rules": str(question.game.rules.house),
+                    "opponents": opponents,
                     "call": call.amount,
                     "score": statistics.expected_score,
                     "loss": statistics.loss,

@@ -1,0 +1,14 @@
+"""What each kind of table does to the best call and its score, beside the first, on the same hands."""
+
+import pandas as pd
+
+from cbsim.experiments.studies.base import Study, StudyKind
+from cbsim.experiments.studies.callbreak.house_rules import changes_in_the_best_call
+from cbsim.experiments.studies.callbreak.sample import sample_jobs
+
+
+def _table(study: Study, advice: pd.DataFrame) -> pd.DataFrame:
+    return changes_in_the_best_call(advice, "opponents")
+
+
+KIND = StudyKind(sample_jobs, 1000, ("opponents", "sample"), _table, "callbreak")

@@ -1,0 +1,54 @@
+"""Asking a question again for other kinds of table, to see how much its answer rests on the one assumed."""
+
+from dataclasses import replace
+from itertools import islice
+
+from cbsim.errors import Interrupted
+from cbsim.games.named_policies import DEFAULT_POLICY
+from cbsim.inference.question import narrowed
+from cbsim.search.evaluate import evaluate
+from cbsim.search.evaluation import Evaluation, OtherTable
+from cbsim.search.settings import Settings
+
+CASUAL = "casual"
+# Each other table gets the effort divided by this, which is enough to see a difference that matters.
+SAVING, FEWEST_DEALS = 16, 256
+MOST_ACTIONS = 12  # the best at the table assumed; the rest are not tried again
+
+
+def with_other_tables(evaluation: Evaluation, settings: Settings) -> Evaluation:
+    """Add how the best action fares against casual players, against strong ones, and if we play casually."""
+    me, opponents = evaluation.me, evaluation.opponents
+    distinct = {equals[0] for equals in evaluation.question.equivalent_actions}
+    question = narrowed(
+        evaluation.question, islice(filter(distinct.__contains__, evaluation.statistics), MOST_ACTIONS)
+    )
+    quick = replace(
+        settings,
+        in_full=False,
+        deals=settings.deals and max(settings.deals // SAVING, min(settings.deals, FEWEST_DEALS)),
+        playouts=(settings.playouts or question.game.kernel.default_playouts) // SAVING,
+    )
+
+    def at_table(mine: str, theirs: str) -> OtherTable:
+        is_assumed = (mine, theirs) == (me, opponents)
+        written = settings.opponents if theirs == opponents else theirs
+        there = evaluation if is_assumed else evaluate(question, replace(quick, me=mine, opponents=written))
+        advised = there.statistics[evaluation.best]
+        return OtherTable(
+            mine,
+            theirs,
+            str(there.best),
+            advised.make,
+            advised.expected_score,
+            advised.stderr,
+            advised.loss,
+            advised.loss_stderr,
+            differs=not there.is_sound(evaluation.best),
+        )
+
+    try:
+        tables = at_table(me, CASUAL), at_table(me, DEFAULT_POLICY), at_table(CASUAL, opponents)
+    except KeyboardInterrupt:
+        raise Interrupted(evaluation) from None
+    return replace(evaluation, tables=tables)
