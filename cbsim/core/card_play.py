@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from cbsim.core.cards import SEATS, SUIT_NAMES, ZEROS, Card, without
@@ -62,7 +63,7 @@ class CardPlay:
     def over(self) -> bool:
         return len(self.cards) == self.trick_size * self.rules.hand_size
 
-    @property
+    @cached_property
     def codes(self) -> list[int]:
         """The cards as the kernel has them, with a 0 for each turn of a seat that sits out."""
         codes = []

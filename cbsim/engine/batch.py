@@ -22,9 +22,8 @@ from cbsim.engine.buffers import (
     read_rows,
     write_row,
 )
-from cbsim.engine.dealing import draw_luck
 from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng
+from cbsim.simd.rng import Rng, random_words
 
 Integers = NDArray[np.int16]
 
@@ -98,7 +97,8 @@ class DealBatch:
 
     def draw_luck(self, rng: Rng) -> None:
         """Give each world a new lot, and new bits for its seats' errors."""
-        draw_luck(self.rows, rng)
+        write_row(self.rows, layout.LOT, random_words(rng, len(self.rows) * LANES) & 0x7FFF)
+        write_row(self.rows, layout.NOISE, random_words(rng, len(self.rows) * LANES))
 
     # These are [lane], and cover the padding.
 
@@ -114,6 +114,15 @@ class DealBatch:
     def lots(self) -> NDArray[np.float64]:
         """A random number between 0 and 1 for each lane."""
         return (read_row(self.rows, layout.LOT) + 0.5) / 0x8000
+
+    @property
+    def styles(self) -> Integers:
+        """[seat, lane]: a copy of the bits that pick each seat's style."""
+        return self.rows[:, layout.STYLE : layout.STYLE + SEATS].transpose(1, 0, 2).copy().reshape(SEATS, -1)
+
+    @styles.setter
+    def styles(self, bits: Integers) -> None:
+        self.rows[:, layout.STYLE : layout.STYLE + SEATS] = bits.reshape(SEATS, -1, LANES).transpose(1, 0, 2)
 
     # These are [deal], or [deal, seat], unless they say otherwise.
 

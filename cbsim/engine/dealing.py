@@ -165,13 +165,6 @@ def _draw_spare(hands: Rows, recipe: Recipe, rng: Rng, choices: Rows) -> Lanes:
 
 
 @stage
-def draw_luck(deals: Buffer, rng: Rng) -> None:
-    for group in range(len(deals)):
-        store(deals[group], LOT, random_bits(rng) & 0x7FFF)
-        store(deals[group], NOISE, random_bits(rng))
-
-
-@stage
 def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> None:
     """Fill the buffer with worlds. The recipe's first hand goes to the seat in row 0 of `asking_seats`."""
     hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(TICKET_ROWS)

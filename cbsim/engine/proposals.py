@@ -26,14 +26,14 @@ from cbsim.engine.exchanges import (
     take_back,
 )
 from cbsim.engine.hands import in_slot, random_card
-from cbsim.engine.layout import DEALT, HAND, LOT, STYLE
+from cbsim.engine.layout import DEALT, HAND
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Rows, load, scratch, splat, store, where
 from cbsim.simd.rng import Rng, random_below, random_bits
 from cbsim.simd.tracing import Lanes
 
 # The kinds of change.
-SWAP_CARDS, REDRAW_STYLE, REDRAW_GIVEN_CARD, REORDER_GIVEN_CARDS = range(4)
+SWAP_CARDS, REDRAW_GIVEN_CARD, REORDER_GIVEN_CARDS = range(3)
 
 
 class Proposals(NamedTuple):
@@ -49,20 +49,18 @@ def new_proposals(
     pinned: Sequence[int],
     allowed: Sequence[int],
     holders: Sequence[int],
-    seats_with_styles: Sequence[int],
     exchanges: Exchanges,
 ) -> Proposals:
     """Return the changes to a world. `pinned` and `allowed` are masks by holder; `holders` have unseen cards."""
     given = exchanges.cards.tolist()
     swaps = [(SWAP_CARDS, *pair) for pair in combinations(holders, 2)]
-    styles = [(REDRAW_STYLE, seat, 0) for seat in seats_with_styles]
     redraws = [(REDRAW_GIVEN_CARD, number, 0) for number, card in enumerate(given) if not card[IS_KNOWN]]
     reorderings = [
         (REORDER_GIVEN_CARDS, one[ROW], other[ROW])
         for one, other in combinations(given, 2)
         if one[GIVER] == other[GIVER]
     ]
-    changes = 6 * swaps + 2 * styles + 2 * redraws + reorderings
+    changes = 6 * swaps + 2 * redraws + reorderings
     return Proposals(
         np.array(changes, np.int64).reshape(-1, 3),
         np.array(list(map(suit_words, pinned)), np.int16),
@@ -121,12 +119,11 @@ def _redraw_given_card(deal: Rows, exchanges: Exchanges, number: int, rng: Rng) 
 
 @stage
 def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng, changed: Buffer) -> None:
-    """Write a copy of each deal with one change and a new lot. Half of the swaps are of two cards each way."""
+    """Write a copy of each deal with one change. Half of the swaps are of two cards each way."""
     drawn = scratch(2)
     for group in range(len(deals)):
         deal = changed[group]
         copy_rows(deals[group], deal, HAND)
-        store(deal, LOT, random_bits(rng) & 0x7FFF)
         store(drawn, 0, random_below(rng, len(proposals.changes)))
         store(drawn, 1, random_below(rng, 2))
         change = proposals.changes[drawn[0, 0]]
@@ -134,8 +131,6 @@ def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng, changed: Buff
         if kind == SWAP_CARDS:
             for _ in range(1 + drawn[1, 0]):
                 _swap_cards(deal, proposals, first, second, rng)
-        elif kind == REDRAW_STYLE:
-            store(deal, STYLE + first, random_bits(rng))
         elif kind == REDRAW_GIVEN_CARD:
             _redraw_given_card(deal, proposals.exchanges, first, rng)
         else:

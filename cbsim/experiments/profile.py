@@ -75,7 +75,7 @@ class StyleFitter:
         ]
         if calls:
             evidence, batch = self._evidence_up_to(record.game, calls[-1])
-            self._calling += np.log(evidence.of_calls(batch)[: len(self._calling)])
+            self._calling += np.log(evidence.of_calls(batch)[seat, : len(self._calling)])
         if cards:
             evidence, batch = self._evidence_up_to(record.game, cards[-1])
             by_style, at_random = np.log(evidence.of_cards(batch)[seat, :, : len(self._playing)])

@@ -112,8 +112,10 @@ class Inference(Generic[RulesT]):
         """Return steps that lie behind these seats' calls. Each world takes them, for `action_gaps` to read."""
         return ()
 
-    def action_gaps(self, state: State, seats: Collection[int], batch: DealBatch) -> Iterable[ActionGaps]:
-        """Return the gaps of those of these seats' calls that are not simply an observed step."""
+    def action_gaps(
+        self, state: State, seats: Collection[int], batch: DealBatch
+    ) -> Iterable[tuple[int, ActionGaps]]:
+        """Return each of these seats whose calls are not simply observed steps, with their gaps."""
         return ()
 
     def exchange(

@@ -4,8 +4,7 @@ The likelihood is raised from the power 0 to the power 1 in stages. Each stage r
 new weights, and then spreads the copies out with Metropolis moves. Each world so reached begins a **chain**,
 whose further moves give more worlds at little cost.
 
-Logarithms are whole numbers and powers
-come from a rounded table, so every CPU draws the same worlds.
+Powers are made of square roots and products, which every CPU rounds alike.
 """
 
 from bisect import bisect_left
@@ -17,45 +16,45 @@ from numpy.typing import NDArray
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.proposals import Proposals, propose_changes
 from cbsim.inference.likelihood import Floats, WorldFit
-from cbsim.simd.rng import Rng
+from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng, random_fractions, random_words
 
-Integers = NDArray[np.int64]
-
-# A stage goes as far as leaves this share of the worlds effective. Chosen, with the number of moves, for the
-# least error in a given time; benches/sampling.py compares others.
+# A stage goes as far as leaves this share of the worlds effective. It and the numbers of moves are chosen for
+# the least error in a given time, with benches/sampling.py.
 EFFECTIVE_SHARE = 0.25
-MOVES_A_STAGE = 10
-MOVES_A_WORLD = 2  # between those that are taken from a chain
+MOVES_A_STAGE = 12
+MOVES_FOR_ONE_OF_STYLES = 3
 
-_FULL_POWER = 64
-_PER_BIT = 64  # the unit of a logarithm
-_POWERS = np.array(np.rint(2.0 ** (20 - np.arange(22 * _PER_BIT) / _PER_BIT)), np.int64)  # the last is 0
-_LOGS = np.array(np.rint(_PER_BIT * np.log2((np.arange(512) + 0.5) / 512)), np.int64)
-_IMPOSSIBLE = -(1 << 40)
+_POWER_BITS = 5
+_FULL_POWER = 1 << _POWER_BITS
+_HEAVIEST = 1 << 20
 
 
-def _logarithms(likelihoods: Floats) -> Integers:
-    fractions, bits = np.frexp(likelihoods)
-    logs = _PER_BIT * bits + _LOGS[(fractions * len(_LOGS)).astype(np.intp)]
-    return np.where(likelihoods > 0, logs, _IMPOSSIBLE)
+def _to_the_power(ratios: Floats, power: int) -> Floats:
+    """Return the ratios to the power `power / _FULL_POWER`."""
+    result, bit = np.ones_like(ratios), _FULL_POWER
+    while power:
+        if power & bit:
+            result, power = result * ratios, power - bit
+        ratios, bit = np.sqrt(ratios), bit >> 1
+    return result
 
 
-def _weights(log_ratios: Integers, power: int) -> Integers:
-    """Return each ratio to a power, as a share of `_POWERS[0]` and at most that."""
-    return np.asarray(_POWERS.take(-log_ratios * power // _FULL_POWER, mode="clip"))
+def _weights(ratios: Floats, power: int) -> NDArray[np.int64]:
+    return (_HEAVIEST * _to_the_power(ratios, power)).astype(np.int64)
 
 
-def _next_rise(log_ratios: Integers, most: int) -> int:
+def _next_rise(ratios: Floats, most: int) -> int:
     """Return how much further the power can rise in one stage."""
 
     def leaves_too_few(rise: int) -> bool:
-        weights = _weights(log_ratios, rise)
-        return bool(int(weights.sum()) ** 2 < EFFECTIVE_SHARE * len(weights) * int((weights * weights).sum()))
+        weights = _weights(ratios, rise)
+        return int(weights.sum()) ** 2 < EFFECTIVE_SHARE * len(weights) * int((weights * weights).sum())
 
     return max(bisect_left(range(1, most + 1), True, key=leaves_too_few), 1)
 
 
-def _resampled(weights: Integers, lot: float) -> NDArray[np.intp]:
+def _resampled(weights: NDArray[np.int64], lot: float) -> NDArray[np.intp]:
     """Return as many indices as there are weights, by systematic resampling."""
     running = weights.cumsum()
     points = (np.arange(len(weights)) + lot) * (running[-1] / len(weights))
@@ -66,35 +65,62 @@ class Chains:
     """Worlds that are as likely as the evidence makes them, one in each lane of `batch`."""
 
     def __init__(
-        self, batch: DealBatch, fit_of: Callable[[DealBatch], WorldFit], proposals: Proposals, rng: Rng
+        self,
+        batch: DealBatch,
+        fit_of: Callable[[DealBatch], WorldFit],
+        proposals: Proposals,
+        redraws_styles: bool,
+        rng: Rng,
     ) -> None:
         """Anneal whole groups of worlds that are all as likely."""
         self.batch, self._proposed = batch, DealBatch.empty(batch.size)
-        self._fit_of, self._proposals, self._rng = fit_of, proposals, rng
+        self._fit_of, self._proposals, self._redraws_styles, self._rng = (
+            fit_of,
+            proposals,
+            redraws_styles,
+            rng,
+        )
         self.ancestors = np.arange(batch.size)  # of each world among those first ones. They stay in order.
-        likelihoods, self.unread = fit_of(batch)
-        self._logs = _logarithms(likelihoods)
-        self._power = 0
+        self._likelihoods, self.unread = fit_of(batch)
+        self._power = self._moves = 0
         while self._power < _FULL_POWER:
             self._raise_power()
             self.move(MOVES_A_STAGE)
 
     def _raise_power(self) -> None:
-        log_ratios = self._logs - self._logs.max()
-        rise = _next_rise(log_ratios, _FULL_POWER - self._power)
-        self.batch.draw_luck(self._rng)
-        order = _resampled(_weights(log_ratios, rise), self.batch.lots[0])
+        likelihoods = self._likelihoods.prod(axis=0)
+        ratios = likelihoods / likelihoods.max()
+        rise = _next_rise(ratios, _FULL_POWER - self._power)
+        order = _resampled(_weights(ratios, rise), random_fractions(self._rng, LANES)[0])
         self.batch, self.ancestors = self.batch.reordered(order), self.ancestors[order]
-        self._logs, self.unread = self._logs[order], self.unread[:, order]
+        self._likelihoods, self.unread = self._likelihoods[:, order], self.unread[:, order]
         self._power += rise
 
     def move(self, times: int) -> None:
-        proposed = self._proposed
-        for _ in range(times if len(self._proposals.changes) else 0):
-            propose_changes(self.batch.rows, self._proposals, self._rng, proposed.rows)
-            likelihoods, unread = self._fit_of(proposed)
-            logs = _logarithms(likelihoods)
-            accepted = proposed.lots * _POWERS[0] < _weights(logs - self._logs, self._power)
-            self.batch.copy_from(proposed, accepted)
-            np.copyto(self._logs, logs, where=accepted)
-            np.copyto(self.unread, unread, where=accepted)
+        for _ in range(times):
+            self._moves += 1
+            if self._redraws_styles and self._moves % MOVES_FOR_ONE_OF_STYLES == 0:
+                self._move_styles()
+            elif len(self._proposals.changes):
+                self._move_cards()
+
+    def _move_cards(self) -> None:
+        propose_changes(self.batch.rows, self._proposals, self._rng, self._proposed.rows)
+        fit = self._fit_of(self._proposed)
+        accepted = self._accept(fit, (fit.likelihoods / self._likelihoods).prod(axis=0))
+        self.batch.copy_from(self._proposed, accepted)
+
+    def _move_styles(self) -> None:
+        """A style bears on its own seat's choices alone, so all are drawn again and each is judged by itself."""
+        before = self.batch.styles
+        self.batch.styles = drawn = random_words(self._rng, before.size).reshape(before.shape)
+        fit = self._fit_of(self.batch)
+        self.batch.styles = np.where(self._accept(fit, fit.likelihoods / self._likelihoods), drawn, before)
+
+    def _accept(self, fit: WorldFit, ratios: Floats) -> NDArray[np.bool_]:
+        """Apply Metropolis's rule to ratios by deal, or by seat and deal, and keep the fit where it accepts."""
+        lots = random_fractions(self._rng, ratios.size).reshape(ratios.shape)
+        accepted = lots < _to_the_power(ratios, self._power)
+        self._likelihoods = np.where(accepted, fit.likelihoods, self._likelihoods)
+        self.unread = np.where(accepted, fit.unread, self.unread)
+        return accepted

@@ -41,8 +41,10 @@ _LIKELIHOOD_BY_GAP = _likelihood_by_gap()
 
 
 class WorldFit(NamedTuple):
-    likelihoods: Floats  # [deal]
-    unread: Floats  # [seat, deal]: the chance that its cards are no guide to its hand
+    """Both are [seat, deal]."""
+
+    likelihoods: Floats
+    unread: Floats  # the chance that its cards are no guide to its hand
 
 
 class Evidence:
@@ -61,7 +63,7 @@ class Evidence:
         game = simulator.game
         self._callers = [seat for seat, policy in policies.items() if policy.chooser != RANDOM]
         calls = {step: seat for step, seat in plan.observed.items() if seat in self._callers}
-        self._exact_calls = [step for step, seat in calls.items() if not policies[seat].styles]
+        self._exact_calls = {step: seat for step, seat in calls.items() if not policies[seat].styles}
         self._styled_calls = [step for step, seat in calls.items() if policies[seat].styles]
         self._latent = game.inference.latent_steps(state, self._callers)
         self._exchange_steps = [step for each in plan.exchanges for step in each.steps_read]
@@ -77,19 +79,18 @@ class Evidence:
         return bool(self._players or self._exchange_steps)
 
     def of_calls(self, batch: DealBatch) -> Floats:
-        """Return the likelihood of the calls in each deal."""
-        simulator, product = self._simulator, np.ones(len(batch.weights))
-        gaps = list(simulator.action_gaps(batch, self._exact_calls))
-        if self._styled_calls:
-            chances = new_chances(batch)
-            simulator.read_steps(batch, self._styled_calls, self._blur, chances)
-            product = chances[:, BY_STYLE].prod(axis=0)
+        """Return the likelihood of the calls, as [seat, deal]."""
+        simulator, chances = self._simulator, new_chances(batch)
+        simulator.read_steps(batch, self._styled_calls, self._blur, chances)
+        gaps = list(
+            zip(self._exact_calls.values(), simulator.action_gaps(batch, self._exact_calls), strict=True)
+        )
         if self._latent:
             simulator.take_best_moves(batch, self._latent)
             gaps += simulator.game.inference.action_gaps(self._state, self._callers, batch)
-        for each in gaps:
-            product *= _LIKELIHOOD_BY_GAP[each.clip(SMALLEST_GAP, LARGEST_GAP) - SMALLEST_GAP]
-        return product
+        for seat, each in gaps:
+            chances[seat, BY_STYLE] *= _LIKELIHOOD_BY_GAP.take(each - SMALLEST_GAP, mode="clip")
+        return chances[:, BY_STYLE]
 
     def of_cards(self, batch: DealBatch) -> SeatChances:
         """Return the chances of the cards that each seat gave away and played."""
@@ -103,4 +104,4 @@ class Evidence:
         chances = self.of_cards(batch)
         at_random = UNREADABLE * chances[:, AT_RANDOM]
         by_seat = (1 - UNREADABLE) * chances[:, BY_STYLE] + at_random
-        return WorldFit(self.of_calls(batch) * by_seat.prod(axis=0), at_random / by_seat)
+        return WorldFit(self.of_calls(batch) * by_seat, at_random / by_seat)

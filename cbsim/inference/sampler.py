@@ -14,7 +14,7 @@ from cbsim.engine.exchanges import Exchanges, known_card_rows, packed_exchanges,
 from cbsim.engine.proposals import Proposals
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.simulator import Simulator
-from cbsim.inference.annealing import MOVES_A_WORLD, Chains
+from cbsim.inference.annealing import Chains
 from cbsim.inference.likelihood import Evidence, Floats, WorldFit
 from cbsim.inference.question import Question
 from cbsim.inference.rejection import PartialRejection
@@ -24,10 +24,11 @@ from cbsim.policies.reading import blur_of
 from cbsim.simd.rng import Rng, rng_stream
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit
-WORLDS_A_CHAIN, FEWEST_CHAINS = 8, 256
+WORLDS_A_CHAIN, FEWEST_CHAINS = 32, 256
+MOVES_A_WORLD = 3  # between those that are taken from a chain
 # Calls whose mean likelihood is below this are being read from the tail alone.
 UNLIKELY = 1e-6
-BLUR = blur_of(slip=0.02, card=0.04, exchange=0.05, call=0.1)
+BLUR = blur_of(slip=0.04, card=0.06, exchange=0.05, call=0.1)
 
 
 class Worlds(NamedTuple):
@@ -47,15 +48,15 @@ class WorldSampler:
         others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
         self.evidence = Evidence(self.simulator, question.state, question.plan, others, BLUR)
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
-        self._seats_with_styles = [seat for seat, policy in others.items() if len(policy.styles) > 1]
+        self._redraws_styles = any(len(policy.styles) > 1 for policy in policies)
         self.anneals = self.evidence.has_cards or bool(question.plan.exchanges)
         self.calls_are_unlikely = False
         self._rejection = None
         if self.evidence.has_calls and not self.anneals:
             pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
-            likelihoods = self.evidence.of_calls(pilot)[pilot.weights > 0]
+            likelihoods = self.likelihood_of_calls(pilot)[pilot.weights > 0]
             self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
-            self._rejection = PartialRejection(self.evidence.of_calls, likelihoods)
+            self._rejection = PartialRejection(self.likelihood_of_calls, likelihoods)
 
     def worlds(self, block: Block) -> Worlds:
         """Return a block of worlds, weighted by the evidence."""
@@ -77,6 +78,9 @@ class WorldSampler:
         batch.set_policies_from_me(self.simulator.indices)
         return batch
 
+    def likelihood_of_calls(self, batch: DealBatch) -> Floats:
+        return np.asarray(self.evidence.of_calls(batch).prod(axis=0))
+
     def _by_rejection(self, rejection: PartialRejection, size: int, rng: Rng) -> DealBatch:
         drawn: DealBatch | None = None
 
@@ -96,7 +100,7 @@ class WorldSampler:
 
     @cached_property
     def _proposals(self) -> Proposals:
-        return self.question.unseen.proposals(self._seats_with_styles, self._exchanges)
+        return self.question.unseen.proposals(self._exchanges)
 
     def _by_annealing(self, size: int, rng: Rng) -> Worlds:
         lanes = whole_groups(max(size / WORLDS_A_CHAIN, FEWEST_CHAINS))
@@ -107,9 +111,10 @@ class WorldSampler:
             self.question.game.kernel.reject(as_dealt.rows)
             weights = np.ldexp(as_dealt.weights.astype(np.float64), undo_exchanges(as_dealt, self._exchanges))
             likelihoods, unread = self.evidence.fit(as_dealt)
-            return WorldFit(weights * likelihoods, unread)
+            likelihoods[0] *= weights  # any one seat's will do
+            return WorldFit(likelihoods, unread)
 
-        chains = Chains(self.legal_worlds(lanes, rng), fit_of, self._proposals, rng)
+        chains = Chains(self.legal_worlds(lanes, rng), fit_of, self._proposals, self._redraws_styles, rng)
         length = math.ceil(size / lanes)
         visited, unread = DealBatch.empty(length * lanes), np.zeros((SEATS, lanes))
         for number, part in enumerate(visited.parts(length)):

@@ -111,13 +111,12 @@ class UnseenCards:
             spare_from=spare_from,
         )
 
-    def proposals(self, seats_with_styles: Sequence[int], exchanges: Exchanges) -> Proposals:
+    def proposals(self, exchanges: Exchanges) -> Proposals:
         """Return the changes that turn one deal that fits into another."""
         return new_proposals(
             pinned=[*map(self.pack.mask_of, self.pinned), 0],
             allowed=[self.pack.whole & ~self.pack.every_copy(cards) for cards in (*self.denied, ())],
             holders=[holder for holder, room in enumerate(self._room) if room],
-            seats_with_styles=seats_with_styles,
             exchanges=exchanges,
         )
 

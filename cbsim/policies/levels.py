@@ -39,11 +39,11 @@ class Kind(NamedTuple):
 
 # Chosen with benches/tables.py and benches/calibration.py, against cbsim's own players and FixedBot.
 KINDS = (
-    Kind(0.36, Style()),
-    Kind(0.16, LEVELS["good"]._replace(any_equal=0.5)),
-    Kind(0.2, LEVELS["casual"]._replace(bold=0.125, any_equal=0.5)),
+    Kind(0.42, Style()),
+    Kind(0.12, LEVELS["good"]._replace(bold=0.25, any_equal=0.5)),
+    Kind(0.18, LEVELS["casual"]._replace(bold=0.375, any_equal=0.5)),
     Kind(0.16, Style(call_by_rule=1, play_by_rule=1)),
-    Kind(0.12, LEVELS["beginner"]._replace(bold=0.25, any_equal=0.5)),
+    Kind(0.12, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
 )
 # Each rung further from a kind's usual one is this much less likely.
 FALL_OFF = dict.fromkeys(RUNGS, 0.3) | {"bold": 0.6}

@@ -34,7 +34,7 @@ ANNEALED_BLOCK_SIZE, FEW_ACTIONS = 4 * BLOCK_SIZE, 13
 
 # Rough costs, in cards played out: what a playout has beside its cards, what reading a world has beside its
 # cards, and reading one card that was given away. A world takes about so many readings.
-PLAYOUT_OVERHEAD, READING_OVERHEAD, READING_A_STEP, READINGS_A_WORLD = 16, 14, 3, 8
+PLAYOUT_OVERHEAD, READING_OVERHEAD, READING_A_STEP, READINGS_A_WORLD = 16, 14, 3, 6
 
 
 def playout_cost(question: Question) -> int:

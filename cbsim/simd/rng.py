@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numpy.typing import NDArray
 
-from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Operand, Rows, any_lane, carries, multiply_high, splat
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Operand, Rows, any_lane, carries, multiply_high, splat, store
 from cbsim.simd.llvm import LANES, VECTOR, vector_type
 from cbsim.simd.tracing import primitive
 
@@ -58,3 +59,21 @@ def random_below(rng: Rng, limit: Operand) -> Lanes:
     if any_lane(carries(fraction, splat(limit))):
         draw -= carries(fraction, multiply_high(random_bits(rng), limit))
     return draw
+
+
+def random_words(rng: Rng, number: int) -> NDArray[np.int16]:
+    """Return so many sets of sixteen random bits, for Python. The number is a multiple of `LANES`."""
+    words = np.empty((number // LANES, LANES), np.int16)
+    _fill(words, rng)
+    return words.reshape(-1)
+
+
+def random_fractions(rng: Rng, number: int) -> NDArray[np.float64]:
+    """Return so many numbers between 0 and 1."""
+    return (random_words(rng, number) + 32768.5) / 65536
+
+
+@stage
+def _fill(words: Rows, rng: Rng) -> None:
+    for row in range(len(words)):
+        store(words, row, random_bits(rng))

@@ -183,7 +183,9 @@ class PinochleInference(Inference[PinochleRules]):
             *(FIRST_LIMIT_STEP + seat for seat in bidders),
         )
 
-    def action_gaps(self, state: State, seats: Collection[int], batch: DealBatch) -> Iterable[ActionGaps]:
+    def action_gaps(
+        self, state: State, seats: Collection[int], batch: DealBatch
+    ) -> Iterable[tuple[int, ActionGaps]]:
         """A bid shows that its seat's limit is at least so high, and a pass that it is no higher."""
         finish_auction(batch.rows, self.rules.minimum_bid, self.rules.double_bonus)
         auctions = accumulate(state.calls, Auction.after, initial=self.rules.auction(()))
@@ -195,7 +197,7 @@ class PinochleInference(Inference[PinochleRules]):
                 for auction, call in turns
                 if auction.turn == seat
             ]
-            yield (np.max(points_out, axis=0) * 2**GAP_BITS / POINTS_A_GAP).astype(np.int16)
+            yield seat, (np.max(points_out, axis=0) * 2**GAP_BITS / POINTS_A_GAP).astype(np.int16)
 
     def actions_to_evaluate(
         self, position: Position, state: State, legal: Sequence[Action]
