@@ -24,11 +24,15 @@ from cbsim.policies.reading import blur_of
 from cbsim.simd.rng import Rng, rng_stream
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit
+FEWEST_THAT_FIT = PILOT_SIZE / 10  # effective deals among those, below which annealing is the quicker
 WORLDS_A_CHAIN, FEWEST_CHAINS = 32, 256
 MOVES_A_WORLD = 3  # between those that are taken from a chain
 # Calls whose mean likelihood is below this are being read from the tail alone.
 UNLIKELY = 1e-6
-BLUR = blur_of(slip=0.04, card=0.06, exchange=0.05, call=0.1)
+# A little blur lets the chains move. Players whose style is in doubt get more, since outside bots choose cards
+# that no style would: with it, benches/holders.py finds theirs a third better, and cbsim's own a tenth worse.
+BLUR = blur_of(slip=0.01, card=0.03, exchange=0.05, call=0.1)
+BLUR_FOR_STRANGERS = blur_of(slip=0.1, card=0.1, exchange=0.05, call=0.1)
 
 
 class Worlds(NamedTuple):
@@ -46,17 +50,23 @@ class WorldSampler:
         self.simulator = Simulator(question.game, policies)
         self._seed = seed
         others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
-        self.evidence = Evidence(self.simulator, question.state, question.plan, others, BLUR)
+        self._redraws_styles = any(len(policy.styles) > 1 for policy in others.values())
+        blur = BLUR_FOR_STRANGERS if self._redraws_styles else BLUR
+        self.evidence = Evidence(self.simulator, question.state, question.plan, others, blur)
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
-        self._redraws_styles = any(len(policy.styles) > 1 for policy in policies)
         self.anneals = self.evidence.has_cards or bool(question.plan.exchanges)
         self.calls_are_unlikely = False
         self._rejection = None
-        if self.evidence.has_calls and not self.anneals:
+        if self.evidence.has_calls and not question.plan.exchanges:
             pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
             likelihoods = self.likelihood_of_calls(pilot)[pilot.weights > 0]
             self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
-            self._rejection = PartialRejection(self.likelihood_of_calls, likelihoods)
+            # Bold calls from strangers need the right styles as well as the right cards, and few draws have both.
+            # But swaps could not keep a hand's x cards small.
+            few_fit = likelihoods.sum() ** 2 < FEWEST_THAT_FIT * (likelihoods * likelihoods).sum()
+            self.anneals |= bool(few_fit and self._redraws_styles and question.position.hand.exact)
+            if not self.anneals:
+                self._rejection = PartialRejection(self.likelihood_of_calls, likelihoods)
 
     def worlds(self, block: Block) -> Worlds:
         """Return a block of worlds, weighted by the evidence."""

@@ -41,9 +41,11 @@ class Kind(NamedTuple):
 KINDS = (
     Kind(0.42, Style()),
     Kind(0.12, LEVELS["good"]._replace(bold=0.25, any_equal=0.5)),
-    Kind(0.18, LEVELS["casual"]._replace(bold=0.375, any_equal=0.5)),
-    Kind(0.16, Style(call_by_rule=1, play_by_rule=1)),
-    Kind(0.12, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
+    Kind(0.16, LEVELS["casual"]._replace(bold=0.375, any_equal=0.5)),
+    Kind(0.1, Style(call_by_rule=1, play_by_rule=1)),
+    Kind(0.09, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
+    # One with ways of its own, as outside bots turn out to be.
+    Kind(0.11, Style(0.125, 0.75, 0.12, play_by_rule=0.5, play_noise=0.15, slip=0.12, any_equal=0.5)),
 )
 # Each rung further from a kind's usual one is this much less likely.
 FALL_OFF = dict.fromkeys(RUNGS, 0.3) | {"bold": 0.6}

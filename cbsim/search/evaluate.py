@@ -23,7 +23,7 @@ from cbsim.search.sums import RaceSums
 from cbsim.words import listed
 
 FEW_DEALS = 100
-LIKELY_UNREAD = 0.5
+LIKELY_UNREAD = 0.8
 TRIM_ZEROS_BEYOND = 30  # a longer one loses the zeros at its end
 
 # Called with the evaluation so far, and the share of the playouts that it rests on: after the first block,

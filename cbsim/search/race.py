@@ -62,7 +62,7 @@ class Race:
         self.budget = settings.playouts or question.game.kernel.default_playouts
         if len(self.running) == 1 and question.decision is Decision.CARD:
             self.budget //= FORCED_CARD_SAVING
-        if self._deals is None and self.runner.sampler.anneals:
+        if self._deals is None and self.runner.sampler.evidence.has_cards:
             # Such worlds cost more than their playouts, so dropping an action would save little.
             self._deals = math.ceil(self.budget / (len(self.running) + _cost_of_annealing(question)))
         if self._deals is not None:
