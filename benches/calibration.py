@@ -3,8 +3,8 @@
     python benches/calibration.py strong        (or basic, any other arena player, or a file of such deals)
 
 One seat plays `strong` among three of the given player. It overcalls by 0 to 3 on purpose, so that every
-tenth has calls in it. Advice is asked three ways: by default, for `strong` opponents, and with a profile of each
-opponent from 50 deals, which are then left out.
+tenth has calls in it. Advice is asked three ways: by default, for `strong` opponents, and with a profile of
+each opponent from 50 deals, which are then left out.
 """
 
 import argparse
@@ -83,7 +83,7 @@ def main():
             tenths = drift.groupby((calls.predicted // 10).clip(upper=9)).agg(["mean", "sem"])
             worst = tenths.loc[tenths["mean"].abs().idxmax()]
             print(
-                f"{label:9} {len(calls):,} calls: overall drift {drift.mean():+.1f} ± {drift.sem():.1f} points, "
+                f"{label:9} {len(calls):,} calls: overall drift {drift.mean():+.1f} ± {drift.sem():.1f}, "
                 f"worst tenth {worst['mean']:+.0f} ± {worst['sem']:.0f}",
                 flush=True,
             )

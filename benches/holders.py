@@ -1,7 +1,8 @@
 """Does advice know who holds what? `python benches/holders.py DEALS.jsonl --player NAME`
 
-At a random card of each recorded deal, `holders` is scored against the true hands: the log-loss a card, in bits,
-beside that of drawing every deal that the rules allow alike. NAME is the one who asks, and the default is anyone.
+At a random card of each recorded deal, `holders` is scored against the true hands: the log-loss a card, in
+bits, beside that of drawing every deal that the rules allow alike. NAME is the one who asks, and the default
+is anyone.
 """
 
 import argparse
@@ -78,8 +79,9 @@ def main():
     for third, part in [*table.groupby("third"), ("all", table)]:
         change = part.read - part.uniform
         print(
-            f"third {third}: {len(part)} positions, uniform {part.uniform.mean():.3f}, read {part.read.mean():.3f}, "
-            f"change {change.mean():+.3f} ± {change.sem():.3f}, warned {part.warned.mean():.1%}"
+            f"third {third}: {len(part)} positions, uniform {part.uniform.mean():.3f}, "
+            f"read {part.read.mean():.3f}, change {change.mean():+.3f} ± {change.sem():.3f}, "
+            f"warned {part.warned.mean():.1%}"
         )
 
 

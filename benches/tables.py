@@ -1,8 +1,10 @@
-"""What does the advised call lose when the table is not the one assumed? `python benches/tables.py [TABLE...]`
+"""What does the advised call lose when the table is not the one assumed?
 
-The hands and the earlier calls come from deals of one `strong` among three of the real table. A call's loss is
-measured by advice that knows that table, in other worlds than those that chose the call. Noise can only add to
-it. Profiles are from 50 other deals, and a new set is fitted for every 100 hands.
+    python benches/tables.py [TABLE...]
+
+The hands and the earlier calls come from deals of one `strong` among three of the real table. A call's loss
+is measured by advice that knows that table, in other worlds than those that chose the call. Noise can only
+add to it. Profiles are from 50 other deals, and a new set is fitted for every 100 hands.
 """
 
 import argparse

@@ -2,6 +2,7 @@ import itertools
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from cbsim.core.state import new_state
 from cbsim.core.view import view_of
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
-from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy
+from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy, read_table
 from cbsim.games.registry import find_game, load_game
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import question_for_advice
@@ -82,13 +83,13 @@ def dealt_hands(game, batch):
     return [tuple(map(game.spec.pack.cards_in, batch.deal(index).hands)) for index in range(batch.size)]
 
 
-def sampler_for(question, seed=1):
-    strong = read_policy(question.game, "strong")
-    return WorldSampler(question, strong, strong, seed)
+def sampler_for(question, opponents="strong", seed=1):
+    return WorldSampler(question, read_table(question.game, "strong", opponents), seed)
 
 
 def sampled_worlds(game, hand, number, **parts):
-    return sampler_for(question_for_advice(game, read_position(game, hand, **parts))).worlds(Block(0, number))
+    question = question_for_advice(game, read_position(game, hand, **parts))
+    return sampler_for(question).worlds(Block(0, number)).batch
 
 
 def legal_names(state):
@@ -121,6 +122,37 @@ def allows(hands, history):
             return False
         play = play.after(card)
     return True
+
+
+def every_world(game, deal):
+    """By brute force: each way to share out the unseen cards that the plain rules can replay.
+
+    Two copies of a card count as different, so a world may come up more than once.
+    """
+    others, play = [seat for seat in range(4) if seat != deal.to_move], deal.play
+    constraints = game.inference.public_constraints(deal)
+    unseen = without(
+        game.spec.pack.cards_in(game.spec.pack.whole),
+        [*deal.held(deal.to_move), *play.cards, *constraints.out],
+    )
+
+    def share(seats, cards):
+        if not seats:
+            yield {}
+            return
+        for places in itertools.combinations(range(len(cards)), len(deal.held(seats[0]))):
+            mine = tuple(cards[place] for place in places)
+            yield from ({seats[0]: mine} | rest for rest in share(seats[1:], without(cards, mine)))
+
+    for held in share(others, unseen):
+        hands = [held.get(seat, deal.held(seat)) + play.played_by(seat) for seat in range(4)]
+        if allows(hands, play) and not any(map(without, constraints.known, hands)):
+            yield tuple(map(game.spec.pack.in_order, hands))
+
+
+def ways_to_deal(world):
+    """Of a pack whose copies are told apart: a card that is split between two seats can lie two ways."""
+    return 2 ** (sum(number == 1 for hand in world for number in Counter(hand).values()) / 2)
 
 
 class Wrapped:

@@ -115,3 +115,10 @@ def test_a_checkpoint_resumes_under_the_command_that_wrote_it(cli, tmp_path, sto
     )
     assert status == 0 and json.loads(report)["resumed_at"] == 4
     assert np.corrcoef(np.load(out)["second.suit"].ravel(), before["second.suit"].ravel())[0, 1] > 0.98
+
+
+def test_a_profile_of_format_1_plays_the_same_cards():
+    policy = str(STORED / "profile-1.json")
+    styles = read_policy(load_game(), policy).styles
+    assert (len(styles), styles[0]) == (64, (0.5, 0.5, 0.05, 0.5, 0.08, 0, 0))
+    assert bench(load_game(), [policy], 2000, 1, 1)[policy].checksum == "26a7b102"

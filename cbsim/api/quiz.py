@@ -78,7 +78,7 @@ class Quiz:
         return question_for_advice(self._game, position_of(self._game.rules, view), also)
 
     def _states(self) -> Iterator[State]:
-        """Yield one real choice of the wanted kind from each deal at the table assumed in which we have any."""
+        """Yield one real choice of the wanted kind from each deal that has any, at the table assumed."""
         seed = self._settings.seed
         with_no_choice = 0
         for number in itertools.count():

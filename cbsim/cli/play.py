@@ -22,7 +22,8 @@ from cbsim.report.terminal import Page
     multiple=True,
     default=["strong"],
     metavar="PLAYER",
-    help="Who you play: beginner, casual, good, strong (default), search or a profile. Give one, or three in turn order after you.",
+    help="Who you play: beginner, casual, good, strong (default), search or a profile. "
+    "Give one, or three in turn order after you.",
 )
 @click.option("--seat", metavar="1-4|dealer", help="Your seat in the first deal. Default: drawn.")
 @click.option("--save", type=Path, metavar="FILE", help="Default: cbsim-SEED.jsonl.")

@@ -122,7 +122,7 @@ def take_back(deal: Rows, exchanges: Exchanges, hands: Rows, redrawn: int, rng: 
 
 @stage
 def draw_given_cards(deals: Buffer, exchanges: Exchanges, rng: Rng) -> None:
-    """Name the cards that are not known, in every possible way alike. Deals that fit none lose their weight."""
+    """Name the unknown cards, in every possible way alike. Deals that fit none lose their weight."""
     hands, unknown = scratch(HOLDER_ROWS), 0
     for number in range(len(exchanges.cards)):
         unknown |= (1 - exchanges.cards[number, IS_KNOWN]) << number

@@ -15,7 +15,7 @@ NO_HOLDERS = np.zeros((SEATS, 4, SUIT_SHIFT), np.int64)
 
 
 def count_holders(batch: DealBatch, in_play: bool) -> NDArray[np.int64]:
-    """Return the weight of the deals in which a seat has a card, as [turn after the asking seat's, suit, bit].
+    """Return the weight of the deals in which a seat has a card, as [turn after ours, suit, bit].
 
     That is as the cards were dealt, or if they are `in_play`, as they were when it began and by slot.
     """

@@ -51,7 +51,7 @@ def new_proposals(
     holders: Sequence[int],
     exchanges: Exchanges,
 ) -> Proposals:
-    """Return the changes to a world. `pinned` and `allowed` are masks by holder; `holders` have unseen cards."""
+    """Return the changes to a world. `pinned` and `allowed` are masks by holder. `holders` may swap."""
     given = exchanges.cards.tolist()
     swaps = [(SWAP_CARDS, *pair) for pair in combinations(holders, 2)]
     redraws = [(REDRAW_GIVEN_CARD, number, 0) for number, card in enumerate(given) if not card[IS_KNOWN]]

@@ -110,7 +110,7 @@ class Chances:
         return self._shares[_EVENT_COUNTS + event.bit_length() - 1]
 
     def of_making(self, turn: int) -> float | None:
-        """Return the chance that the seat so many turns after the asking one makes its call, if it has one."""
+        """Return the chance that the seat so many turns after ours makes its call, if it has one."""
         attempts = self._shares[_ATTEMPT_COUNTS + turn]
         return self._shares[_MADE_COUNTS + turn] / attempts if attempts else None
 

@@ -27,7 +27,7 @@ DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly; each is then played four times
 
 
 def against(game: Game, ours: Policy, *theirs: Policy) -> list[Policy]:
-    """Return four players: ours among three of theirs. Against one policy, partners play side against side."""
+    """Return four players: ours among three of theirs. Against one policy, partners play as a side."""
     if len(set(theirs)) > 1:
         return [ours, *theirs]
     return [ours, theirs[0], ours if game.rules.trick_rules.partners else theirs[0], theirs[0]]

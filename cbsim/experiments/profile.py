@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Any
@@ -47,6 +47,7 @@ class Profile:
     styles: tuple[Style, ...]  # all as likely
     # Margins a deal, each beside what `strong` gets with the same cards among three others of itself.
     margins: list[float]  # by style
+    margins_if_not_bold: list[float]
     level_margins: dict[str, float]
     warnings: list[str]
 
@@ -106,8 +107,7 @@ class StyleFitter:
     def profile(self, game: Game, player: str) -> Profile:
         likelihoods = (np.exp(logs - logs.max()) for logs in (self._calling, self._playing))
         styles = likely_styles(PROFILE_STYLES, *likelihoods)
-        by_style = _margins_beside_strong(game, [*styles, *LEVELS.values()])
-        level_margins = dict(zip(LEVELS, by_style[len(styles) :], strict=True)) | {DEFAULT_POLICY: 0.0}
+        margin_of = _margin_beside_strong(game)
         warnings = []
         if self._over_random.max() < math.log(UNREADABLE):
             warnings.append(
@@ -120,13 +120,14 @@ class StyleFitter:
             self.calls,
             self.cards,
             styles,
-            by_style[: len(styles)],
-            level_margins,
+            [margin_of(style) for style in styles],
+            [margin_of(style._replace(bold=0)) for style in styles],
+            {level: margin_of(style) for level, style in (LEVELS | {DEFAULT_POLICY: EXACT}).items()},
             warnings,
         )
 
 
-def _margins_beside_strong(game: Game, styles: Sequence[Style]) -> list[float]:
+def _margin_beside_strong(game: Game) -> Callable[[Style], float]:
     strong, rules = read_policy(game, DEFAULT_POLICY), game.rules
     batch = draw_deals(game, fresh_recipe(game), None, TRIAL_DEALS, rng_stream("profile"))
 
@@ -139,4 +140,4 @@ def _margins_beside_strong(game: Game, styles: Sequence[Style]) -> list[float]:
             batch.of_asking_seat(margins(batch.scores, rules.trick_rules, rules.scoring.unit)).mean()
         )
 
-    return [margin_of(style) - margin_of(EXACT) for style in styles]
+    return lambda style: margin_of(style) - margin_of(EXACT)

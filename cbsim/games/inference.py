@@ -35,7 +35,7 @@ class Constraints(NamedTuple):
 
 
 class PlayoutPlan(NamedTuple):
-    """How the kernel takes up a deal from a position: rows to write in every world, and what to do with steps.
+    """How the kernel takes up a deal from a position: rows for every world, and what to do with steps.
 
     - `observed`: they were taken in the open, so other seats' weight the worlds. Each has its seat.
     - `exchanges`: cards changed hands in them out of sight. Worlds are drawn as they were afterwards, and
@@ -109,7 +109,7 @@ class Inference(Generic[RulesT]):
         return () if state.decision in EXCHANGE_DECISIONS else self.kernel.steps_of(state)
 
     def latent_steps(self, state: State, seats: Collection[int]) -> tuple[int, ...]:
-        """Return steps that lie behind these seats' calls. Each world takes them, for `action_gaps` to read."""
+        """Return steps that lie behind these seats' calls. Each world takes them, for `action_gaps`."""
         return ()
 
     def action_gaps(
@@ -121,7 +121,7 @@ class Inference(Generic[RulesT]):
     def exchange(
         self, state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
     ) -> Exchange:
-        """Return the exchange that is the decision of this state, with its cards if the asking seat saw them."""
+        """Return the exchange that this state decides, with its cards if the asking seat saw them."""
         state = replace(state, mover=giver, play=None)
         steps, ranking = self.kernel.steps_of(state), self.kernel.ranking_in(state)
         return Exchange(

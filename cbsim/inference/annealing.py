@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.proposals import Proposals, propose_changes
 from cbsim.inference.likelihood import Floats, WorldFit
-from cbsim.simd.llvm import LANES
 from cbsim.simd.rng import Rng, random_fractions, random_words
 
 # A stage goes as far as leaves this share of the worlds effective. It and the numbers of moves are chosen for
@@ -91,7 +90,7 @@ class Chains:
         likelihoods = self._likelihoods.prod(axis=0)
         ratios = likelihoods / likelihoods.max()
         rise = _next_rise(ratios, _FULL_POWER - self._power)
-        order = _resampled(_weights(ratios, rise), random_fractions(self._rng, LANES)[0])
+        order = _resampled(_weights(ratios, rise), random_fractions(self._rng, 1)[0])
         self.batch, self.ancestors = self.batch.reordered(order), self.ancestors[order]
         self._likelihoods, self.unread = self._likelihoods[:, order], self.unread[:, order]
         self._power += rise
@@ -111,14 +110,14 @@ class Chains:
         self.batch.copy_from(self._proposed, accepted)
 
     def _move_styles(self) -> None:
-        """A style bears on its own seat's choices alone, so all are drawn again and each is judged by itself."""
+        """Draw every seat's style again. Each bears on its own seat's choices alone, so is judged alone."""
         before = self.batch.styles
         self.batch.styles = drawn = random_words(self._rng, before.size).reshape(before.shape)
         fit = self._fit_of(self.batch)
         self.batch.styles = np.where(self._accept(fit, fit.likelihoods / self._likelihoods), drawn, before)
 
     def _accept(self, fit: WorldFit, ratios: Floats) -> NDArray[np.bool_]:
-        """Apply Metropolis's rule to ratios by deal, or by seat and deal, and keep the fit where it accepts."""
+        """Apply Metropolis's rule to ratios by deal, or by seat and deal, and keep the fits it accepts."""
         lots = random_fractions(self._rng, ratios.size).reshape(ratios.shape)
         accepted = lots < _to_the_power(ratios, self._power)
         self._likelihoods = np.where(accepted, fit.likelihoods, self._likelihoods)

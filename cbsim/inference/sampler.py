@@ -61,7 +61,7 @@ class WorldSampler:
             pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
             likelihoods = self.likelihood_of_calls(pilot)[pilot.weights > 0]
             self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
-            # Bold calls from strangers need the right styles as well as the right cards, and few draws have both.
+            # Strangers' bold calls need the right styles as well as the right cards, and few draws have both.
             # But swaps could not keep a hand's x cards small.
             few_fit = likelihoods.sum() ** 2 < FEWEST_THAT_FIT * (likelihoods * likelihoods).sum()
             self.anneals |= bool(few_fit and self._redraws_styles and question.position.hand.exact)

@@ -91,7 +91,7 @@ def new_chances(batch: DealBatch) -> SeatChances:
 
 @inline
 def _equal_cards(table: Rows, rules: TrickRules, place: int, code: Lanes) -> Lanes:
-    """Return the legal cards of this card's slot that no rival card parts from it, and that count the same."""
+    """Return the legal cards of this card's slot that no rival parts from it, and that count the same."""
     slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT
     rivals = pick(table, UNPLAYED, slot) & ~pick(table, HELD, slot)
     if place:

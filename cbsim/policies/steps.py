@@ -87,7 +87,7 @@ def scorer_for(kind: StepKind) -> Scorer:
 def write_network_values(
     deals: Buffer, observations: Buffer, lineup: Lineup, kind: int, trump_tried: int, gives_card: bool
 ) -> None:
-    """Replace `basic`'s values with a network's, wherever the mover has weights. A style may blend the two."""
+    """Replace `basic`'s values with a network's, wherever the mover has weights. A style may blend them."""
     work = scratch(NETWORK_ROWS)
     for group in range(len(deals)):
         observation = observations[group]

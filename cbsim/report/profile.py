@@ -26,9 +26,10 @@ def _has_calls(profile: Profile) -> bool:
 
 
 def profile_sentences(profile: Profile) -> list[str]:
-    usual, worst, best = (_nearest_level(profile, margin) for margin in _middle_and_range(profile.margins))
+    margins = _middle_and_range(profile.margins_if_not_bold)
+    usual, worst, best = (_nearest_level(profile, margin) for margin in margins)
     doubt = "" if worst == best else f", but could be anywhere from {worst} to {best}"
-    sentences = [f"{profile.player} is nearest in strength to the level {usual}{doubt}."]
+    sentences = [f"{profile.player} is nearest in skill to the level {usual}{doubt}."]
     if _has_calls(profile):
         bold, least, most = _middle_and_range([style.bold for style in profile.styles])
         calls = plural(profile.game.spec.first_decision)

@@ -71,18 +71,17 @@ class Race:
     def run(self, progress: Progress | None = None) -> None:
         blocks_done = 0
         for deals in self._heats():
-            size = min(BLOCK_SIZE, whole_groups(MOST_PLAYOUTS_IN_A_BLOCK / len(self.running)))
-            size = (
-                ANNEALED_BLOCK_SIZE
-                if self.runner.sampler.anneals and len(self.running) <= FEW_ACTIONS
-                else size
-            )
-            play_block = partial(self.runner.run, self.running)
+            play_block, size = partial(self.runner.run, self.running), self._block_size()
             for sums in ordered_map(play_block, blocks(deals, size, blocks_done), self.settings.threads):
                 self.sums = self.sums.plus(sums, self.running)
                 blocks_done += 1
                 if progress:
                     progress(self.sums.playouts, self.budget)
+
+    def _block_size(self) -> int:
+        if self.runner.sampler.anneals and len(self.running) <= FEW_ACTIONS:
+            return ANNEALED_BLOCK_SIZE
+        return min(BLOCK_SIZE, whole_groups(MOST_PLAYOUTS_IN_A_BLOCK / len(self.running)))
 
     def _heats(self) -> Iterator[int]:
         """Yield the deals of each heat. Each doubles the playouts made, among the actions still running."""

@@ -18,9 +18,8 @@ class Settings:
     opponents: Opponents = None
     objective: str | None = None
     margin_price: float = TIE_BREAK  # under `win`, the chance of winning that a stake of margin counts for
-    in_full: bool = (
-        True  # if not, who holds what is not counted, nor chances of winning unless they are the objective
-    )
+    # If not, who holds what is not counted, nor are chances of winning unless they are the objective.
+    in_full: bool = True
 
     # The effort: either every action in so many deals, or a budget of playouts that goes mostly to the
     # contenders.

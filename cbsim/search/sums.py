@@ -51,9 +51,8 @@ class WorldSums:
         # einsum, unlike BLAS, starts no threads of its own.
         weighted_values, weighted_measures = values * weights, measures * weights
         by_world = np.einsum("al,al->a", weighted_values, values)
-        if (
-            worlds.families is not None
-        ):  # a family is one sample, with its worlds' amounts and weights added up
+        if worlds.families is not None:
+            # A family is one sample, with its worlds' amounts and weights added up.
             weights, weighted_values, weighted_measures = (
                 np.add.reduceat(each, worlds.families, axis=-1)
                 for each in (weights, weighted_values, weighted_measures)

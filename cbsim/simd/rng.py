@@ -1,6 +1,7 @@
 """Random numbers for the lanes: one xoshiro128++ generator to each pair of them."""
 
 import hashlib
+import math
 from typing import Any
 
 import numpy as np
@@ -62,10 +63,10 @@ def random_below(rng: Rng, limit: Operand) -> Lanes:
 
 
 def random_words(rng: Rng, number: int) -> NDArray[np.int16]:
-    """Return so many sets of sixteen random bits, for Python. The number is a multiple of `LANES`."""
-    words = np.empty((number // LANES, LANES), np.int16)
+    """Return so many sets of sixteen random bits, for Python."""
+    words = np.empty((math.ceil(number / LANES), LANES), np.int16)
     _fill(words, rng)
-    return words.reshape(-1)
+    return words.reshape(-1)[:number]
 
 
 def random_fractions(rng: Rng, number: int) -> NDArray[np.float64]:

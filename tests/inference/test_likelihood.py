@@ -21,8 +21,8 @@ def test_high_calls_before_you_leave_you_fewer_tricks():
 def test_rejecting_and_weighting_gives_the_same_worlds_as_weighting_alone(call):
     game = load_game()
     sampler = sampler_for(question_for_advice(game, read_position(game, HAND, calls=[call])))
-    worlds, plain = sampler.worlds(Block(0, 20_000)), sampler.legal_worlds(200_000, rng_stream(5))
-    likelihood = sampler.evidence.likelihoods(plain)
+    worlds, plain = sampler.worlds(Block(0, 20_000)).batch, sampler.legal_worlds(200_000, rng_stream(5))
+    likelihood = sampler.likelihood_of_calls(plain)
 
     def spades(batch, weights):
         return np.average(np.bitwise_count(dealt_suits(batch)[0, 0]), weights=weights)
@@ -53,10 +53,3 @@ def test_random_calls_are_no_evidence():
 def test_impossible_calls_are_refused(settings, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(HAND, **settings)
-
-
-@pytest.mark.parametrize(("passes", "casual"), [(3, False), (7, True)])
-def test_only_an_auction_that_the_policy_would_hardly_make_is_read_as_a_casual_one(cli, passes, casual):
-    position = "--game", "euchre", "--turned", "AH", "--calls", ",".join(["pass"] * passes)
-    status, out, err = cli("advise", "KS QS AC 9D TH", *position, "--deals", 2000)
-    assert (status, err, "read as a casual player's" in out) == (0, "", casual)

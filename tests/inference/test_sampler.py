@@ -1,5 +1,4 @@
 from collections import Counter
-from itertools import combinations
 
 import pytest
 from hypothesis import given
@@ -7,7 +6,7 @@ from hypothesis import strategies as st
 
 from cbsim import InputError
 from cbsim.core.actions import names_of
-from cbsim.core.cards import Hand, suit_of, without
+from cbsim.core.cards import Hand, suit_of
 from cbsim.core.position import Position
 from cbsim.core.view import position_of, view_of
 from cbsim.games.dealer import draw_deals
@@ -15,43 +14,12 @@ from cbsim.games.game import Game
 from cbsim.games.registry import load_game
 from cbsim.inference.question import question_of
 from cbsim.simd.rng import rng_stream
-from tests.helpers import allows, dealt_hands, played_deals, seeds, turns_of
+from tests.helpers import allows, dealt_hands, every_world, played_deals, seeds, turns_of, ways_to_deal
 
 
 def state_at(game, seed, cards_left):
     states = [deal for deal, _ in turns_of(game, played_deals(game, ["random"] * 4, 1, seed), 0)]
     return states[-1 - cards_left]
-
-
-def every_world(game, deal):
-    """By brute force: each way to share out the unseen cards that the plain rules can replay.
-
-    Two copies of a card count as different, so a world may come up more than once.
-    """
-    others, play = [seat for seat in range(4) if seat != deal.to_move], deal.play
-    constraints = game.inference.public_constraints(deal)
-    unseen = without(
-        game.spec.pack.cards_in(game.spec.pack.whole),
-        [*deal.held(deal.to_move), *play.cards, *constraints.out],
-    )
-
-    def share(seats, cards):
-        if not seats:
-            yield {}
-            return
-        for places in combinations(range(len(cards)), len(deal.held(seats[0]))):
-            mine = tuple(cards[place] for place in places)
-            yield from ({seats[0]: mine} | rest for rest in share(seats[1:], without(cards, mine)))
-
-    for held in share(others, unseen):
-        hands = [held.get(seat, deal.held(seat)) + play.played_by(seat) for seat in range(4)]
-        if allows(hands, play) and not any(map(without, constraints.known, hands)):
-            yield tuple(map(game.spec.pack.in_order, hands))
-
-
-def deals_giving(world):
-    """Of a pack whose copies are told apart: a card that is split between two seats can lie two ways."""
-    return 2 ** sum(number == 1 for hand in world for number in Counter(hand).values())
 
 
 def two_seats_void(deal):
@@ -90,7 +58,7 @@ def test_worlds_are_uniform_over_a_full_enumeration(game, cards_left):
             turned=deal.turned,
             trump=deal.trump,
         )
-        ways = {world: deals_giving(world) ** ((game.spec.pack.copies - 1) / 2) for world in worlds}
+        ways = {world: ways_to_deal(world) ** (game.spec.pack.copies - 1) for world in worlds}
         number = min(200 * len(worlds), 20_000)
         deals = draw_deals(game, question_of(game, position).recipe, position.seat, number, rng_stream(seed))
         seen = Counter(dealt_hands(game, deals))

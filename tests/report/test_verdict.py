@@ -7,7 +7,7 @@ from tests.helpers import HAND
 def test_a_verdict_leads_with_the_decision():
     verdict = verdict_of(evaluate_request(HAND, deals=5000))
     assert verdict.lead == Sentence("Call 4.")
-    assert [sentence.text[:10] for sentence in verdict.evidence] == ["It is made"]
+    assert [sentence.text[:10] for sentence in verdict.evidence] == ["It is made", "The others"]
 
 
 def test_a_gamble_for_the_match_is_a_caution():

@@ -37,7 +37,7 @@ def test_chances_of_winning_can_be_left_out_unless_they_are_the_objective():
     def measures(**settings):
         return PlayoutRunner(question, Settings(**settings)).run([2], Block(0, 100)).measure[0]
 
-    usual, quick = measures(), measures(measures_win=False)
+    usual, quick = measures(), measures(in_full=False)
     assert usual[Measure.WIN] > quick[Measure.WIN] == 0
     assert np.array_equal(usual[: Measure.WIN], quick[: Measure.WIN])
-    assert np.array_equal(usual, measures(measures_win=False, objective="win"))
+    assert np.array_equal(usual, measures(in_full=False, objective="win"))

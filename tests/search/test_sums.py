@@ -1,17 +1,24 @@
 import numpy as np
 import pytest
 
+from cbsim.engine.holders import NO_HOLDERS
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.registry import load_game
+from cbsim.inference.sampler import Worlds
 from cbsim.search.sums import RaceSums, WorldSums
+from cbsim.simd.rng import rng_stream
 
 
 def test_an_action_that_was_dropped_is_compared_on_the_worlds_it_shared():
     def block(*values):
         values = np.array(values, float)
+        batch = draw_fresh_deals(load_game(), values.shape[1], rng_stream(0))
         return WorldSums.of(
-            np.ones(values.shape[1]),
+            Worlds(batch),
             values,
             np.zeros((len(values), 4, values.shape[1]), np.int16),
             np.zeros((len(values), 66), int),
+            NO_HOLDERS,
         )
 
     sums = RaceSums().plus(block([5, 7, 9], [4, 5, 6]), [0, 1]).plus(block([100, 100]), [0])

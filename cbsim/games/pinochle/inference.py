@@ -154,22 +154,17 @@ class PinochleInference(Inference[PinochleRules]):
         declarer = self.rules.auction(state.calls).holder
         partner, passing = declarer ^ ACROSS, replace(state, phase=Decision.PASS)
         if not state.play:
-            # A declarer about to return cards has worlds as they were dealt, so there is nothing to take
-            # back.
-            return (
-                (self.exchange(passing, position, partner, partner, position.received),)
-                if position.received
-                else ()
-            )
+            # A declarer about to return cards has worlds as they were dealt, so nothing is taken back.
+            passed_to_us = self.exchange(passing, position, partner, partner, position.received)
+            return (passed_to_us,) if position.received else ()
         passed, returned = position.passed, position.received
         if position.me == declarer:
             passed, returned = returned, passed
         returning = self.exchange(
             replace(state, phase=Decision.RETURN), position, declarer, partner, returned
         )
-        return self.exchange(passing, position, partner, declarer, passed), returning._replace(
-            may_give_back=True
-        )
+        returning = returning._replace(may_give_back=True)
+        return self.exchange(passing, position, partner, declarer, passed), returning
 
     def observed_steps(self, state: State) -> tuple[int, ...]:
         return self.kernel.steps_of(state) if state.phase is Decision.TRUMP else ()

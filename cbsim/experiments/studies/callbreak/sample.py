@@ -23,7 +23,7 @@ def sample_jobs(study: Study) -> Iterator[Job]:
 
 
 def _advise(study: Study, block: Block) -> JobRows:
-    """Return a row for each hand, set of rules, table and call, best call first. Redealt hands are left out."""
+    """Return a row for each hand, set of rules, table and call, best first. Redealt hands are left out."""
     states = random_states(study.game, block.size, rng_stream(study.seed, "sample", block.number))
     rows: JobRows = []
     for number, state in enumerate(states, block.number * HANDS_IN_A_JOB):
