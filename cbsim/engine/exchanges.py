@@ -88,6 +88,11 @@ def move_card(hands: Rows, source: int, target: int, code: Lanes, second_copies:
 
 
 @inline
+def holds(hands: Rows, holder: int, code: Lanes) -> Lanes:
+    return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & code & WHOLE_SUIT) != 0
+
+
+@inline
 def holds_both(hands: Rows, holder: int, code: Lanes, second_copies: int) -> Lanes:
     """Return a mask: a holder has the second copy of a card."""
     return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & ((code & WHOLE_SUIT) >> 1) & second_copies) != 0
@@ -112,12 +117,24 @@ def take_back(deal: Rows, exchanges: Exchanges, hands: Rows, redrawn: int, rng: 
             store(deal, card[ROW], random_card(takers, 4 * taker, rng) ^ card[CODE_MASK])
         code = load(deal, card[ROW]) ^ card[CODE_MASK]
         # A second copy is no card's code. Refusing it makes each different card as likely to be drawn.
-        fits &= (pick(takers, 4 * taker, code >> SUIT_SHIFT) & code & WHOLE_SUIT & ~second_copies) != 0
+        fits &= holds(takers, taker, code) & ((code & second_copies) == 0)
         doublings -= holds_both(hands, taker, code, second_copies)
         move_card(hands, taker, giver, code, second_copies)
         doublings += holds_both(hands, giver, code, second_copies)
         move_card(takers, taker, giver if card[MAY_GIVE_BACK] else STOCK, code, second_copies)
     return fits, doublings
+
+
+@inline
+def hand_over(deal: Rows, exchanges: Exchanges, hands: Rows) -> Lanes:
+    """Make the exchanges in `hands`. Return a mask of the deals in which each giver did hold its cards."""
+    fits = splat(-1)
+    for number in range(len(exchanges.cards) - 1, -1, -1):
+        card = exchanges.cards[number]
+        code = load(deal, card[ROW]) ^ card[CODE_MASK]
+        fits &= holds(hands, card[GIVER], code)
+        move_card(hands, card[GIVER], card[TAKER], code, exchanges.second_copies)
+    return fits
 
 
 @stage

@@ -20,16 +20,17 @@ from cbsim.engine.exchanges import (
     ROW,
     Exchanges,
     copy_rows,
+    hand_over,
     holds_both,
     load_hands,
     move_card,
     take_back,
 )
 from cbsim.engine.hands import in_slot, random_card
-from cbsim.engine.layout import DEALT, HAND
+from cbsim.engine.layout import DEALT, HAND, WEIGHT
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Rows, load, scratch, splat, store, where
-from cbsim.simd.rng import Rng, random_below, random_bits
+from cbsim.simd.rng import RNG_ROWS, Rng, random_below, random_bits
 from cbsim.simd.tracing import Lanes
 
 # The kinds of change.
@@ -43,6 +44,7 @@ class Proposals(NamedTuple):
     pinned: NDArray[np.int16]  # [holder, suit]
     allowed: NDArray[np.int16]  # [holder, suit]
     exchanges: Exchanges
+    pairs: NDArray[np.int64]  # [pair, 2]: the holders that have cards to swap
 
 
 def new_proposals(
@@ -53,7 +55,8 @@ def new_proposals(
 ) -> Proposals:
     """Return the changes to a world. `pinned` and `allowed` are masks by holder. `holders` may swap."""
     given = exchanges.cards.tolist()
-    swaps = [(SWAP_CARDS, *pair) for pair in combinations(holders, 2)]
+    pairs = list(combinations(holders, 2))
+    swaps = [(SWAP_CARDS, *pair) for pair in pairs]
     redraws = [(REDRAW_GIVEN_CARD, number, 0) for number, card in enumerate(given) if not card[IS_KNOWN]]
     reorderings = [
         (REORDER_GIVEN_CARDS, one[ROW], other[ROW])
@@ -66,6 +69,7 @@ def new_proposals(
         np.array(list(map(suit_words, pinned)), np.int16),
         np.array(list(map(suit_words, allowed)), np.int16),
         exchanges,
+        np.array(pairs, np.int64).reshape(-1, 2),
     )
 
 
@@ -137,3 +141,54 @@ def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng, changed: Buff
             code = load(deal, first)
             store(deal, first, load(deal, second))
             store(deal, second, code)
+
+
+@inline
+def _card_free_to_swap(hands: Rows, proposals: Proposals, holder: int, other: int, rng: Rng) -> Lanes:
+    """Return a random card of a holder's that neither is known to have or to lack, or 0."""
+    second_copies, movable = proposals.exchanges.second_copies, scratch(4)
+    for suit in range(4):
+        pinned = int(proposals.pinned[holder, suit] | proposals.pinned[other, suit])
+        allowed = int(proposals.allowed[holder, suit] & proposals.allowed[other, suit])
+        free = allowed & ~pinned & ~((pinned >> 1) & second_copies)
+        store(movable, suit, load(hands, 4 * holder + suit) & free)
+    code = random_card(movable, 0, rng)
+    return code + (code & second_copies)
+
+
+@stage
+def swap_dealt_cards(deals: Buffer, proposals: Proposals, most: int, rng: Rng) -> None:
+    """Make up to so many swaps, in deals whose hands are as they were dealt."""
+    exchanges, hands, drawn = proposals.exchanges, scratch(HOLDER_ROWS), scratch(2)
+    for group in range(len(deals) if len(proposals.pairs) else 0):
+        deal = deals[group]
+        load_hands(deal, exchanges, hands)
+        store(drawn, 0, random_below(rng, most + 1))
+        store(drawn, 1, random_below(rng, len(proposals.pairs)))
+        for swap in range(drawn[0, 0]):
+            one, other = proposals.pairs[drawn[1, swap], 0], proposals.pairs[drawn[1, swap], 1]
+            going = _card_free_to_swap(hands, proposals, one, other, rng)
+            coming = _card_free_to_swap(hands, proposals, other, one, rng)
+            both = (going != 0) & (coming != 0)
+            move_card(hands, one, other, going & both, exchanges.second_copies)
+            move_card(hands, other, one, coming & both, exchanges.second_copies)
+        for row in range(4 * SEATS):
+            store(deal, DEALT + row, load(hands, row))
+
+
+@stage
+def make_exchanges(deals: Buffer, proposals: Proposals, doublings: Rows) -> None:
+    """Undo `undo_exchanges`, and write what it would return. Deals that no longer fit lose their weight."""
+    exchanges, hands, no_rng = proposals.exchanges, scratch(HOLDER_ROWS), scratch(RNG_ROWS)
+    for group in range(len(deals)):
+        deal = deals[group]
+        load_hands(deal, exchanges, hands)
+        fits = hand_over(deal, exchanges, hands)
+        for row in range(4 * SEATS):
+            cards, seat, suit = load(hands, row), row >> 2, row & 3
+            fits &= (~cards & int(proposals.pinned[seat, suit])) == 0
+            fits &= (cards & ~int(proposals.allowed[seat, suit])) == 0
+            store(deal, DEALT + row, cards)
+        can_be_undone, doubled = take_back(deal, exchanges, hands, 0, no_rng)
+        store(deal, WEIGHT, load(deal, WEIGHT) & fits & can_be_undone)
+        store(doublings, group, doubled)

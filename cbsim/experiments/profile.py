@@ -79,7 +79,7 @@ class StyleFitter:
             self._calling += np.log(evidence.of_calls(batch)[seat, : len(self._calling)])
         if cards:
             evidence, batch = self._evidence_up_to(record.game, cards[-1])
-            by_style, at_random = np.log(evidence.of_cards(batch)[seat, :, : len(self._playing)])
+            by_style, at_random = np.log(evidence.of_play(batch)[seat, :, : len(self._playing)])
             self._playing += by_style
             self._over_random += by_style - at_random
         self.deals += bool(calls or cards)

@@ -23,6 +23,8 @@ from cbsim.policies.steps import Scorer, make_step_moves, scorer_for, write_acti
 from cbsim.simd.llvm import LANES
 from cbsim.simd.rng import Rng, rng_stream
 
+_NO_RNG = rng_stream()  # for stages that will draw nothing
+
 
 class Simulator:
     """Plays batches of one game with a lineup of policies. It keeps no state, so threads may share it."""
@@ -51,12 +53,15 @@ class Simulator:
     def take_best_moves(self, batch: DealBatch, steps: Iterable[int]) -> None:
         """Take steps without any style's noise. None may be a `random` seat's."""
         for step, observations, scorer in self._observe(batch, steps):
-            make_step_moves(batch.rows, observations, self.lineup, scorer, rng_stream(), step, False)
+            make_step_moves(batch.rows, observations, self.lineup, scorer, _NO_RNG, step, False)
 
-    def read_steps(self, batch: DealBatch, steps: Iterable[int], blur: Blur, chances: SeatChances) -> None:
-        """Multiply in the chances of steps whose moves are already written."""
+    def read_steps(
+        self, batch: DealBatch, steps: Iterable[int], blur: Blur, chances: SeatChances, rng: Rng | None = None
+    ) -> None:
+        """Multiply in the chances of steps whose moves are written, or with `rng` are cards that it draws."""
+        draws, rng = rng is not None, _NO_RNG if rng is None else rng
         for step, observations, scorer in self._observe(batch, steps):
-            read_step(batch.rows, observations, self.lineup, blur, scorer, step, chances)
+            read_step(batch.rows, observations, self.lineup, blur, scorer, step, draws, rng, chances)
 
     def read_cards(
         self, batch: DealBatch, play: CardPlay, seats: Iterable[int], blur: Blur, chances: SeatChances

@@ -1,28 +1,30 @@
 """Weighing worlds by sequential Monte Carlo, for evidence too heavy for rejection.
 
-The likelihood is raised from the power 0 to the power 1 in stages. Each stage resamples the worlds by their
-new weights, and then spreads the copies out with Metropolis moves. Each world so reached begins a **chain**,
-whose further moves give more worlds at little cost.
+The likelihood is raised from the power 0 to the power 1 in stages: first that of any hidden exchange, and then
+the rest. Each stage resamples the worlds by their new weights, and then spreads the copies out with Metropolis
+moves. Each world so reached begins a **chain**, whose further moves give more worlds at little cost.
 
 Powers are made of square roots and products, which every CPU rounds alike.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.engine.batch import DealBatch
-from cbsim.engine.proposals import Proposals, propose_changes
-from cbsim.inference.likelihood import Floats, WorldFit
+from cbsim.engine.proposals import propose_changes
+from cbsim.inference.likelihood import OF_EXCHANGES, OF_THE_REST, Floats, WorldFit
+from cbsim.inference.posterior import Posterior
 from cbsim.simd.rng import Rng, random_fractions, random_words
 
 # A stage goes as far as leaves this share of the worlds effective. It and the numbers of moves are chosen for
 # the least error in a given time, with benches/sampling.py.
 EFFECTIVE_SHARE = 0.25
 MOVES_A_STAGE = 12
-MOVES_FOR_ONE_OF_STYLES = 3
+MOVES_AFTER_EXCHANGES = 36
+# Moves take these turns. One that does not apply gives way to a change of cards.
+NEW_STYLES, NEW_EXCHANGES, _, _TURNS = range(4)
 
 _POWER_BITS = 5
 _FULL_POWER = 1 << _POWER_BITS
@@ -63,50 +65,53 @@ def _resampled(weights: NDArray[np.int64], lot: float) -> NDArray[np.intp]:
 class Chains:
     """Worlds that are as likely as the evidence makes them, one in each lane of `batch`."""
 
-    def __init__(
-        self,
-        batch: DealBatch,
-        fit_of: Callable[[DealBatch], WorldFit],
-        proposals: Proposals,
-        redraws_styles: bool,
-        rng: Rng,
-    ) -> None:
+    def __init__(self, batch: DealBatch, target: Posterior, rng: Rng) -> None:
         """Anneal whole groups of worlds that are all as likely."""
         self.batch, self._proposed = batch, DealBatch.empty(batch.size)
-        self._fit_of, self._proposals, self._redraws_styles, self._rng = (
-            fit_of,
-            proposals,
-            redraws_styles,
-            rng,
-        )
+        self._target, self._rng = target, rng
         self.ancestors = np.arange(batch.size)  # of each world among those first ones. They stay in order.
-        self._likelihoods, self.unread = fit_of(batch)
-        self._power = self._moves = 0
-        while self._power < _FULL_POWER:
-            self._raise_power()
-            self.move(MOVES_A_STAGE)
+        self._powers = [0 if target.reads_exchanges else _FULL_POWER, 0]  # by part of the likelihood
+        self._moves = 0
+        for self._part in OF_EXCHANGES, OF_THE_REST:
+            if self._powers[self._part] < _FULL_POWER:
+                self._likelihoods, self.unread = self._fit_of(self.batch)
+            while self._powers[self._part] < _FULL_POWER:
+                self._raise_power()
+                self.move(MOVES_A_STAGE)
+            if self._part == OF_EXCHANGES and target.replays_exchanges:
+                self.move(MOVES_AFTER_EXCHANGES)
+
+    def _fit_of(self, batch: DealBatch) -> WorldFit:
+        return self._target.fit(batch, exchanges_only=self._part == OF_EXCHANGES)
 
     def _raise_power(self) -> None:
-        likelihoods = self._likelihoods.prod(axis=0)
+        likelihoods = self._likelihoods[self._part].prod(axis=0)
         ratios = likelihoods / likelihoods.max()
-        rise = _next_rise(ratios, _FULL_POWER - self._power)
+        rise = _next_rise(ratios, _FULL_POWER - self._powers[self._part])
         order = _resampled(_weights(ratios, rise), random_fractions(self._rng, 1)[0])
         self.batch, self.ancestors = self.batch.reordered(order), self.ancestors[order]
-        self._likelihoods, self.unread = self._likelihoods[:, order], self.unread[:, order]
-        self._power += rise
+        self._likelihoods, self.unread = self._likelihoods[..., order], self.unread[:, order]
+        self._powers[self._part] += rise
 
     def move(self, times: int) -> None:
+        target = self._target
         for _ in range(times):
             self._moves += 1
-            if self._redraws_styles and self._moves % MOVES_FOR_ONE_OF_STYLES == 0:
+            turn, exchanges_are_in = self._moves % _TURNS, self._powers[OF_EXCHANGES] == _FULL_POWER
+            if turn == NEW_STYLES and target.redraws_styles:
                 self._move_styles()
-            elif len(self._proposals.changes):
-                self._move_cards()
+            elif turn == NEW_EXCHANGES and target.replays_exchanges and exchanges_are_in:
+                self._move_cards(target.propose_other_exchanges(self.batch, self._proposed, self._rng))
+            elif len(target.proposals.changes):
+                propose_changes(self.batch.rows, target.proposals, self._rng, self._proposed.rows)
+                self._move_cards(odds=1)
 
-    def _move_cards(self) -> None:
-        propose_changes(self.batch.rows, self._proposals, self._rng, self._proposed.rows)
+    def _move_cards(self, odds: Floats | float) -> None:
+        """`odds` is how much likelier each proposal's reverse was than itself."""
         fit = self._fit_of(self._proposed)
-        accepted = self._accept(fit, (fit.likelihoods / self._likelihoods).prod(axis=0))
+        accepted = self._accept(
+            fit, odds * self._tempered((fit.likelihoods / self._likelihoods).prod(axis=1))
+        )
         self.batch.copy_from(self._proposed, accepted)
 
     def _move_styles(self) -> None:
@@ -114,12 +119,17 @@ class Chains:
         before = self.batch.styles
         self.batch.styles = drawn = random_words(self._rng, before.size).reshape(before.shape)
         fit = self._fit_of(self.batch)
-        self.batch.styles = np.where(self._accept(fit, fit.likelihoods / self._likelihoods), drawn, before)
+        accepted = self._accept(fit, self._tempered(fit.likelihoods / self._likelihoods))
+        self.batch.styles = np.where(accepted, drawn, before)
+
+    def _tempered(self, ratios: Floats) -> Floats:
+        """Return the product of each part's ratios, at its power so far."""
+        of_exchanges, of_the_rest = map(_to_the_power, ratios, self._powers)
+        return of_exchanges * of_the_rest
 
     def _accept(self, fit: WorldFit, ratios: Floats) -> NDArray[np.bool_]:
         """Apply Metropolis's rule to ratios by deal, or by seat and deal, and keep the fits it accepts."""
-        lots = random_fractions(self._rng, ratios.size).reshape(ratios.shape)
-        accepted = lots < _to_the_power(ratios, self._power)
+        accepted = random_fractions(self._rng, ratios.size).reshape(ratios.shape) < ratios
         self._likelihoods = np.where(accepted, fit.likelihoods, self._likelihoods)
         self.unread = np.where(accepted, fit.unread, self.unread)
         return accepted

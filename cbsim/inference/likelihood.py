@@ -1,6 +1,6 @@
 """How likely some seats were, in each world, to choose as they did."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,22 +8,29 @@ from numpy.typing import NDArray
 
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch
+from cbsim.engine.exchanges import Exchange
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.simulator import Simulator
 from cbsim.policies.policy import RANDOM, Policy
-from cbsim.policies.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, new_chances
+from cbsim.policies.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, blur_of, new_chances
 from cbsim.policies.steps import GAP_BITS
+from cbsim.simd.rng import Rng
 
 Floats = NDArray[np.float64]
 
 # An exact policy would bid n when its hand is worth within half a trick of n. People bid more loosely, so the
 # edges are blurred, and there is a long tail for bids that the policy would never make. Its other calls are
 # read on the same scale, by their action gap.
-BLUR, TAIL_HEIGHT, TAIL_LENGTH = 0.18, 0.03, 1.2
+EDGE, TAIL_HEIGHT, TAIL_LENGTH = 0.18, 0.03, 1.2
 SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
 
-# The chance, before any card is seen, that a seat's cards are no guide to its hand. Once they fit its style
-# far worse than they fit random play, this takes over, and they stop bending the worlds.
+# A little blur lets the chains move. Players whose style is in doubt get more, since outside bots choose
+# cards that no style would. Both are chosen with benches/holders.py.
+BLUR = blur_of(slip=0.01, card=0.03, exchange=0.05, call=0.1)
+BLUR_FOR_STRANGERS = blur_of(slip=0.1, card=0.1, exchange=0.05, call=0.1)
+
+# The chance, before any card is seen, that a seat's play is no guide to its hand. Once it fits the style
+# far worse than it fits random play, this takes over, and it stops bending the worlds.
 UNREADABLE = 0.01
 
 
@@ -31,7 +38,7 @@ def _likelihood_by_gap() -> Floats:
     gap = np.arange(SMALLEST_GAP, LARGEST_GAP + 1) / 2**GAP_BITS
     # How many tricks a bid with this gap lies from the hand's worth, by the scores of `nearest_number`.
     distance = np.where(gap < 0, 0.5 + gap, np.sqrt(2 * np.abs(gap) + 0.25))
-    near = 1 / (1 + np.exp((distance - 0.5) / BLUR))
+    near = 1 / (1 + np.exp((distance - 0.5) / EDGE))
     tail = np.exp(-distance.clip(0) / TAIL_LENGTH)
     chance = (1 - TAIL_HEIGHT) * near + TAIL_HEIGHT * tail
     return np.array(np.maximum(np.rint(2**20 * chance), 1) / 2**20)  # rounded, so every machine has the same
@@ -41,10 +48,11 @@ _LIKELIHOOD_BY_GAP = _likelihood_by_gap()
 
 
 class WorldFit(NamedTuple):
-    """Both are [seat, deal]."""
+    likelihoods: Floats  # [part, seat, deal]: a seat's likelihood is the product of its two parts
+    unread: Floats  # [seat, deal]: the chance that its play is no guide to its hand
 
-    likelihoods: Floats
-    unread: Floats  # the chance that its cards are no guide to its hand
+
+OF_EXCHANGES, OF_THE_REST = range(2)  # the parts
 
 
 class Evidence:
@@ -66,7 +74,7 @@ class Evidence:
         self._exact_calls = {step: seat for step, seat in calls.items() if not policies[seat].styles}
         self._styled_calls = [step for step, seat in calls.items() if policies[seat].styles]
         self._latent = game.inference.latent_steps(state, self._callers)
-        self._exchange_steps = [step for each in plan.exchanges for step in each.steps_read]
+        self._exchanges = [each for each in plan.exchanges if each.steps_read]
         self._players = set(policies).intersection(state.play.seats if state.play else ())
 
     @property
@@ -76,7 +84,7 @@ class Evidence:
     @property
     def has_cards(self) -> bool:
         """Whether any cards were played, or given away."""
-        return bool(self._players or self._exchange_steps)
+        return bool(self._players or self._exchanges)
 
     def of_calls(self, batch: DealBatch) -> Floats:
         """Return the likelihood of the calls, as [seat, deal]."""
@@ -92,16 +100,29 @@ class Evidence:
             chances[seat, BY_STYLE] *= _LIKELIHOOD_BY_GAP.take(each - SMALLEST_GAP, mode="clip")
         return chances[:, BY_STYLE]
 
-    def of_cards(self, batch: DealBatch) -> SeatChances:
-        """Return the chances of the cards that each seat gave away and played."""
+    def of_exchanges(
+        self, batch: DealBatch, exchanges: Sequence[Exchange], rng: Rng | None = None
+    ) -> SeatChances:
+        """Return the chances of the cards that were given away. With `rng`, they are first drawn anew."""
         chances = new_chances(batch)
-        self._simulator.read_steps(batch, self._exchange_steps, self._blur, chances)
+        for each in exchanges:
+            # Cards that we did not see cannot be misread, and blurring them would only spoil the hands.
+            blur = self._blur if each.codes else BLUR
+            self._simulator.read_steps(batch, each.steps_read, blur, chances, rng)
+        return chances
+
+    def of_play(self, batch: DealBatch) -> SeatChances:
+        chances = new_chances(batch)
         if self._state.play and self._players:
             self._simulator.read_cards(batch, self._state.play, self._players, self._blur, chances)
         return chances
 
-    def fit(self, batch: DealBatch) -> WorldFit:
-        chances = self.of_cards(batch)
-        at_random = UNREADABLE * chances[:, AT_RANDOM]
-        by_seat = (1 - UNREADABLE) * chances[:, BY_STYLE] + at_random
-        return WorldFit(self.of_calls(batch) * by_seat, at_random / by_seat)
+    def fit(self, batch: DealBatch, exchanges_only: bool = False) -> WorldFit:
+        given = self.of_exchanges(batch, self._exchanges)
+        if exchanges_only:
+            ones = np.ones_like(given[:, BY_STYLE])
+            return WorldFit(np.array([given[:, BY_STYLE], ones]), 0 * ones)
+        played = self.of_play(batch)
+        at_random = UNREADABLE * played[:, AT_RANDOM]
+        by_seat = (1 - UNREADABLE) * played[:, BY_STYLE] + at_random
+        return WorldFit(np.array([given[:, BY_STYLE], self.of_calls(batch) * by_seat]), at_random / by_seat)

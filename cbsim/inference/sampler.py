@@ -11,16 +11,15 @@ from numpy.typing import NDArray
 from cbsim.core.cards import SEATS
 from cbsim.engine.batch import DealBatch, whole_groups
 from cbsim.engine.exchanges import Exchanges, known_card_rows, packed_exchanges, undo_exchanges
-from cbsim.engine.proposals import Proposals
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.simulator import Simulator
 from cbsim.inference.annealing import Chains
-from cbsim.inference.likelihood import Evidence, Floats, WorldFit
+from cbsim.inference.likelihood import BLUR, BLUR_FOR_STRANGERS, Evidence, Floats
+from cbsim.inference.posterior import Posterior
 from cbsim.inference.question import Question
 from cbsim.inference.rejection import PartialRejection
 from cbsim.parallel import Block
 from cbsim.policies.policy import Policy
-from cbsim.policies.reading import blur_of
 from cbsim.simd.rng import Rng, rng_stream
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit
@@ -29,10 +28,6 @@ WORLDS_A_CHAIN, FEWEST_CHAINS = 32, 256
 MOVES_A_WORLD = 3  # between those that are taken from a chain
 # Calls whose mean likelihood is below this are being read from the tail alone.
 UNLIKELY = 1e-6
-# A little blur lets the chains move. Players whose style is in doubt get more, since outside bots choose cards
-# that no style would: with it, benches/holders.py finds theirs a third better, and cbsim's own a tenth worse.
-BLUR = blur_of(slip=0.01, card=0.03, exchange=0.05, call=0.1)
-BLUR_FOR_STRANGERS = blur_of(slip=0.1, card=0.1, exchange=0.05, call=0.1)
 
 
 class Worlds(NamedTuple):
@@ -108,23 +103,10 @@ class WorldSampler:
     def _exchanges(self) -> Exchanges:
         return packed_exchanges(self.question.plan.exchanges, self.question.recipe)
 
-    @cached_property
-    def _proposals(self) -> Proposals:
-        return self.question.unseen.proposals(self._exchanges)
-
     def _by_annealing(self, size: int, rng: Rng) -> Worlds:
         lanes = whole_groups(max(size / WORLDS_A_CHAIN, FEWEST_CHAINS))
-        as_dealt = DealBatch.empty(lanes)
-
-        def fit_of(batch: DealBatch) -> WorldFit:
-            as_dealt.copy_from(batch)
-            self.question.game.kernel.reject(as_dealt.rows)
-            weights = np.ldexp(as_dealt.weights.astype(np.float64), undo_exchanges(as_dealt, self._exchanges))
-            likelihoods, unread = self.evidence.fit(as_dealt)
-            likelihoods[0] *= weights  # any one seat's will do
-            return WorldFit(likelihoods, unread)
-
-        chains = Chains(self.legal_worlds(lanes, rng), fit_of, self._proposals, self._redraws_styles, rng)
+        target = Posterior(self.question, self.evidence, self._exchanges, self._redraws_styles, lanes)
+        chains = Chains(self.legal_worlds(lanes, rng), target, rng)
         length = math.ceil(size / lanes)
         visited, unread = DealBatch.empty(length * lanes), np.zeros((SEATS, lanes))
         for number, part in enumerate(visited.parts(length)):

@@ -37,13 +37,15 @@ class Kind(NamedTuple):
     usual: Style
 
 
-# Chosen with benches/tables.py and benches/calibration.py, against cbsim's own players and FixedBot.
+# Chosen against cbsim's own players and FixedBot. benches/calibration.py fixes the balance of strong and weak
+# to within a few in a hundred, and benches/tables.py the boldness.
 KINDS = (
-    Kind(0.42, Style()),
-    Kind(0.12, LEVELS["good"]._replace(bold=0.25, any_equal=0.5)),
-    Kind(0.16, LEVELS["casual"]._replace(bold=0.375, any_equal=0.5)),
+    Kind(0.43, Style()),
+    Kind(0.08, LEVELS["good"]._replace(bold=0.125, any_equal=0.5)),
+    Kind(0.08, LEVELS["good"]._replace(bold=1, any_equal=0.5)),
+    Kind(0.12, LEVELS["casual"]._replace(bold=0.25, any_equal=0.5)),
     Kind(0.1, Style(call_by_rule=1, play_by_rule=1)),
-    Kind(0.09, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
+    Kind(0.08, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
     # One with ways of its own, as outside bots turn out to be.
     Kind(0.11, Style(0.125, 0.75, 0.12, play_by_rule=0.5, play_noise=0.15, slip=0.12, any_equal=0.5)),
 )

@@ -15,7 +15,7 @@ from cbsim.core.ranking import TRUMP
 from cbsim.core.trick_rules import TrickRules
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import hand_length, in_slot, pick
+from cbsim.engine.hands import hand_length, in_slot, pick, random_card
 from cbsim.engine.layout import MOVE, PLAYED, POLICY
 from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import (
@@ -37,7 +37,7 @@ from cbsim.policies.habits import call_narrowing
 from cbsim.policies.lineup import Lineup, style_setting
 from cbsim.policies.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
 from cbsim.policies.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
-from cbsim.policies.steps import MOST_MOVES, Scorer, move_at, score_moves, weigh_moves
+from cbsim.policies.steps import MOST_MOVES, Scorer, drawn_move, move_at, score_moves, weigh_moves
 from cbsim.policies.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
 from cbsim.policies.styled_cards import CANDIDATES, candidate_code, weigh_candidates
 from cbsim.simd.jit import inline, stage
@@ -49,6 +49,7 @@ from cbsim.simd.lanes import (
     lowest,
     maximum,
     minimum,
+    multiply_high,
     popcount,
     scratch,
     splat,
@@ -57,6 +58,7 @@ from cbsim.simd.lanes import (
     where,
 )
 from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng, random_bits
 from cbsim.simd.tracing import Lanes, traced
 
 SeatChances = NDArray[np.float64]
@@ -225,9 +227,14 @@ def read_step(
     blur: Blur,
     scorer: Scorer,
     step: int,
+    draws: bool,
+    rng: Rng,
     chances: SeatChances,
 ) -> None:
-    """Read the move that is written for a step, which has the same mover in every deal."""
+    """Read the move that is written for a step, which has the same mover in every deal.
+
+    If it `draws`, the step gives a card, and that is first drawn anew by the chances with which it is read.
+    """
     scores, found = scratch(MOST_MOVES), scratch(_FOUND_ROWS)
     styles = scratch(_STYLE_ROWS)
     for row in range(_STYLE_ROWS):
@@ -240,6 +247,10 @@ def read_step(
         best, sharp, _ = score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
         sharp = minimum(sharp, blur.exchange if scorer.gives_card else blur.call)
         total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
+        if draws:
+            move = drawn_move(observation, scorer, scores, multiply_high(random_bits(rng), total))
+            slips = (random_bits(rng) & ALWAYS) < _slip_as_read(deal, lineup, blur, mover)
+            store(deal, MOVE + step, where(slips, random_card(observation, GIVABLE, rng), move))
         for index in range(len(scorer.terms)):
             weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
         store(found, _TOTAL, maximum(total, 1))

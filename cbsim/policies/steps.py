@@ -156,6 +156,16 @@ def weigh_moves(scores: Rows, moves: int, best: Lanes, sharp: Lanes) -> Lanes:
     return total
 
 
+@inline
+def drawn_move(observation: Rows, scorer: Scorer, weights: Rows, draw: Lanes) -> Lanes:
+    """Return the move on which a draw from 0 to the sum of the weights falls."""
+    move = splat(0)
+    for index in range(len(scorer.terms)):
+        move = where(draw >= 0, move_at(observation, scorer, index), move)
+        draw -= load(weights, index)
+    return move
+
+
 @stage
 def make_step_moves(
     deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, rng: Rng, step: int, noisy: bool
@@ -185,9 +195,7 @@ def make_step_moves(
                 draw = multiply_high(
                     noise_bits(deal, _FIRST_NOISE + step), weigh_moves(scores, moves, best, sharp)
                 )
-                for index in range(moves):
-                    move = where((draw >= 0) & (sharp != NO_NOISE), move_at(observation, scorer, index), move)
-                    draw -= load(scores, index)
+                move = where(sharp != NO_NOISE, drawn_move(observation, scorer, scores, draw), move)
         forced = load(deal, FORCED_MOVE) & (mover == load(deal, ME))
         store(deal, MOVE + step, where(forced != 0, forced - 1, move & (legal != 0)))
 
