@@ -24,6 +24,7 @@ def main(hands=10_000):
                 "".join(" ".join(rng.sample(list(FULL_PACK.bit), 13)) + "\n" for _ in range(number))
             )
             command = [sys.executable, "-m", "cbsim", "batch", str(path), "--deals", str(DEALS)]
+            command += ["--opponents", "strong"]  # as in the kernel that it stands beside
             before, shares = our_rate("strong", threads, deals_a_thread=KERNEL_DEALS), []
             for _ in range(RUNS):
                 seconds, peak = whole_process(command)

@@ -31,6 +31,7 @@ def main(rules="standard"):
             rules=rules,
             deals=DEALS,
             seed=number,
+            opponents="strong",
         )
         # Noise in the advice can only add to this loss, so the figure errs on the high side.
         losses.append(next(outlook.loss for outlook in advice.options if outlook.option == str(call)))

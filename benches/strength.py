@@ -26,7 +26,7 @@ def nil_agreement():
             own = strong.act(view)
             advice = cbsim.advise(
                 view.hand, game="spades", rules="nil", seat=view.seat, bids=view.calls, deals=NIL_DEALS,
-                only={own, "nil", "1", "2", "3"}, seed=number, threads=1,
+                only={own, "nil", "1", "2", "3"}, opponents="strong", seed=number, threads=1,
             )  # fmt: skip
             advised += advice.best == "nil"
             bid += own == "nil"

@@ -68,7 +68,7 @@ def assert_sampled_as_enumerated(cases, table):
     """Each case is a state, its question, and its worlds with their weights before and after the evidence."""
     telling = 0
     for state, question, worlds, prior, likelihood in cases:
-        sampled = evaluate(question, Settings(opponents=table, deals=16_384)).holders
+        sampled = evaluate(question, Settings(opponents=table, deals=100_000)).holders
         exact = holders_by_weight(state, worlds, prior * likelihood, sampled)
         assert np.array(list(sampled.values())) == pytest.approx(exact, abs=0.04)
         telling += abs(exact - holders_by_weight(state, worlds, prior, sampled)).max() > 0.15

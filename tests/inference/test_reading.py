@@ -97,18 +97,27 @@ def test_calls_of_one_make_a_call_no_less_safe_than_calls_of_two():
     assert low.options[0].make > usual.options[0].make - 0.01 and not low.warnings
 
 
+def test_strong_players_with_calls_of_one_are_freer_to_set_you():
+    """Their calls are fixed, so they say nothing of the cards."""
+    low, usual = (
+        cbsim.advise(HAND, rules="app", calls=[call] * 3, only=[4], opponents=f"strong:call={call}", deals=30_000)
+        for call in (1, 2)
+    )
+    assert low.options[0].make < usual.options[0].make - 0.01
+
+
 @pytest.mark.parametrize(
     ("hand", "position"),
     [
         (HAND, {"calls": "3,2,3"}),
         (HAND, {"calls": "4,4,3"}),
-        (HAND, {"calls": "3,2,3,4", "played": "5H 9H KH"}),
+        (HAND, {"calls": "3,2,3,4", "seat": 4, "played": "5H 9H KH"}),
         ("KS QS AC 9D TH", {"game": "euchre", "turned": "AH", "calls": ["pass"] * 7}),
     ],
 )
 def test_an_ordinary_auction_is_ordinary(hand, position):
-    advice = cbsim.advise(hand, deals=4000, **position)
-    assert advice.warnings == [] and advice.effective_deals > 400
+    advice = cbsim.advise(hand, **position)
+    assert advice.warnings == [] and advice.effective_deals > 2000
 
 
 @pytest.mark.parametrize("table", ["mixed", "strong"])

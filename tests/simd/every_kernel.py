@@ -26,8 +26,8 @@ for name in GAMES:
     for turn, (state, _) in enumerate(turns_of(game, played_deals(game, ["strong"] * 4, 1), 0)):
         if state.decision and (state.decision not in found or turn % 9 == 0):
             question = question_for_advice(game, position_of(game.rules, view_of(state)))
-            statistics = evaluate(question, Settings(me="basic", deals=32)).statistics
-            found.setdefault(state.decision, []).append([each.expected_score for each in statistics.values()])
+            answer = evaluate(question, Settings(me="basic", deals=32)).to_dict()
+            found.setdefault(state.decision, []).append([answer["options"], answer["holders"]])
     self_play = SelfPlay(game, read_policy(game, "strong").weights, 0, 1)
     gradients_from(self_play, read_policy(game, "strong").weights, Temperatures(0.02, 0.1))
     found["training"] = int(self_play.card_choices.inputs.sum())
