@@ -1,7 +1,8 @@
 """How much longer does default advice take than `--opponents strong`? `python benches/strangers.py [GAME...]`
 
-Each game is asked its first decision with nothing called, its last one before the play, and a card in mid-deal,
-in several deals of strangers. The two tables take turns on one thread, in one process, so start-up is left out.
+Each game is asked its first decision with nothing called, its last one before the play, and a card in
+mid-deal, in several deals of strangers. The two tables take turns on one thread, in one process, so start-up
+is left out.
 """
 
 import statistics

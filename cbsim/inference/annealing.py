@@ -1,8 +1,8 @@
 """Weighing worlds by sequential Monte Carlo, for evidence too heavy for rejection.
 
-The likelihood is raised from the power 0 to the power 1 in stages: first that of any hidden exchange, and then
-the rest. Each stage resamples the worlds by their new weights, and then spreads the copies out with Metropolis
-moves. Each world so reached begins a **chain**, whose further moves give more worlds at little cost.
+The likelihood is raised from the power 0 to the power 1 in stages: first that of any hidden exchange, and
+then the rest. Each stage resamples the worlds by their new weights, and then spreads the copies out with
+Metropolis moves. Each world so reached begins a **chain**, whose further moves give more worlds cheaply.
 
 Powers are made of square roots and products, which every CPU rounds alike.
 """

@@ -131,7 +131,7 @@ def test_worlds_are_weighed_by_an_unseen_discard():
 
 
 def test_worlds_are_weighed_by_a_pass_that_we_have_forgotten():
-    """The declarer's partner recalls what came back, but not what it passed. The pack has two of each card."""
+    """The declarer's partner recalls what came back, but not what it passed. Each card has a twin."""
     game = load_game("pinochle")
 
     def cases():

@@ -100,7 +100,9 @@ def test_calls_of_one_make_a_call_no_less_safe_than_calls_of_two():
 def test_strong_players_with_calls_of_one_are_freer_to_set_you():
     """Their calls are fixed, so they say nothing of the cards."""
     low, usual = (
-        cbsim.advise(HAND, rules="app", calls=[call] * 3, only=[4], opponents=f"strong:call={call}", deals=30_000)
+        cbsim.advise(
+            HAND, rules="app", calls=[call] * 3, only=[4], opponents=f"strong:call={call}", deals=30_000
+        )
         for call in (1, 2)
     )
     assert low.options[0].make < usual.options[0].make - 0.01

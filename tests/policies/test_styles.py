@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 from dataclasses import replace
 from itertools import pairwise
 
@@ -57,6 +58,12 @@ def copies_of(game, state, policy, number=4096):
     return simulator, batch
 
 
+def chance_of_play(simulator, batch, seat, play):
+    chances = new_chances(batch)
+    simulator.read_cards(batch, play, [seat], NO_BLUR, chances)
+    return chances[seat, BY_STYLE, 0]
+
+
 @pytest.mark.parametrize("level", ["beginner", "casual", "good"])
 @pytest.mark.parametrize("name", ["callbreak", "whist"])
 def test_a_card_is_played_as_often_as_it_is_read_to_be(name, level):
@@ -68,12 +75,7 @@ def test_a_card_is_played_as_often_as_it_is_read_to_be(name, level):
         turn = simulator.resume_play(batch, state.play)
         simulator.play_cards(batch, rng_stream(2), turn)
         played = batch.played[:, turn].copy()
-
-        def chance_of(play, simulator=simulator, one=batch.first(32), seat=state.to_move):
-            chances = new_chances(one)
-            simulator.read_cards(one, play, [seat], NO_BLUR, chances)
-            return chances[seat, BY_STYLE, 0]
-
+        chance_of = partial(chance_of_play, simulator, batch.first(32), state.to_move)
         if so_far := chance_of(state.play):
             for action in state.legal_actions():
                 chance = chance_of(state.play.after(action.card)) / so_far

@@ -42,8 +42,8 @@ from cbsim.words import listed
 
 # Advice evaluates bids up to this far above the hand's own meld. It always tries a few, and thins out many.
 MOST_OVER_MELD, FEWEST_BIDS, MOST_BIDS = 38, 10, 60
-# A bid this far from its seat's limit is as odd as a bid that is a whole trick out in other games. Any looser,
-# and benches/mid_deal.py finds the declarer's hand too weak.
+# A bid this far from its seat's limit is as odd as a bid that is a whole trick out in other games. Any
+# looser, and benches/mid_deal.py finds the declarer's hand too weak.
 POINTS_A_GAP = 4
 
 
