@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.core.actions import action_named, names_of
-from cbsim.core.cards import FULL_PACK, NO_CARDS, SEATS, without
+from cbsim.core.cards import FULL_PACK, NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, without
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
+from cbsim.engine.buffers import read_row
+from cbsim.engine.layout import HAND as FIRST_HAND_ROW
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
 from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy, read_table
@@ -87,9 +89,29 @@ def sampler_for(question, opponents="strong", seed=1):
     return WorldSampler(question, read_table(question.game, "strong", opponents), seed)
 
 
-def sampled_worlds(game, hand, number, **parts):
-    question = question_for_advice(game, read_position(game, hand, **parts))
-    return sampler_for(question).worlds(Block(0, number)).batch
+def hands_in_worlds(question, number, seed=1):
+    """Return each world's four hands: as dealt, or once the play has begun, as they were then."""
+    game, play, sampler = question.game, question.state.play, sampler_for(question, seed=seed)
+    batch = sampler.worlds(Block(0, number)).batch
+    if not play:
+        return dealt_hands(game, batch)
+    sampler.simulator.take_steps(batch, rng_stream(seed), question.plan.shared)
+    game.kernel.start_play(batch.rows)
+    words = np.array([read_row(batch.rows, FIRST_HAND_ROW + row) for row in range(16)]).reshape(SEATS, 4, -1)
+
+    def cards_in(slots):
+        return tuple(
+            card
+            for card, code in play.ranking.code.items()
+            for copy in range(game.spec.pack.copies)
+            if slots[code >> SUIT_SHIFT] & (code & WHOLE_SUIT) >> copy
+        )
+
+    return [tuple(map(cards_in, words[..., lane].tolist())) for lane in range(batch.size)]
+
+
+def sampled_hands(game, hand, number, **parts):
+    return hands_in_worlds(question_for_advice(game, read_position(game, hand, **parts)), number)
 
 
 def legal_names(state):

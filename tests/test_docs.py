@@ -35,7 +35,7 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
                 subprocess.run(command, shell=True, check=True)
                 continue
             # Where no output is shown, a few deals are enough to prove the command.
-            quick = not shown and args[0] != "rules" and "--deals" not in args
+            quick = not shown and args[0] not in ("rules", "profile") and "--deals" not in args
             status, out, err = cli(*args, *["--deals", "200"] * quick)
             assert status == 0, err
             assert not shown or lines_of(out) == lines_of(shown)

@@ -26,6 +26,7 @@ class GameSpec(NamedTuple):
     turned_from: int | None = None  # the seat, or STOCK, from which a card is turned up
     suit_in_slot_0: str = "S"  # while there is no trump
     bids_tricks: bool = False  # each seat bids its own tricks, once, so `state.calls[seat]` is its bid
+    bold_strangers: bool = False  # a miss costs so much that `strong` calls lower than most players do
 
     @property
     def first_decision(self) -> Decision:

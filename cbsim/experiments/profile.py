@@ -106,7 +106,7 @@ class StyleFitter:
 
     def profile(self, game: Game, player: str) -> Profile:
         likelihoods = (np.exp(logs - logs.max()) for logs in (self._calling, self._playing))
-        styles = likely_styles(PROFILE_STYLES, *likelihoods)
+        styles = likely_styles(PROFILE_STYLES, game.spec.bold_strangers, *likelihoods)
         margin_of = _margin_beside_strong(game)
         warnings = []
         if self._over_random.max() < math.log(UNREADABLE):

@@ -118,21 +118,6 @@ class Inference(Generic[RulesT]):
         """Return each of these seats whose calls are not simply observed steps, with their gaps."""
         return ()
 
-    def exchange(
-        self, state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
-    ) -> Exchange:
-        """Return the exchange that this state decides, with its cards if the asking seat saw them."""
-        state = replace(state, mover=giver, play=None)
-        steps, ranking = self.kernel.steps_of(state), self.kernel.ranking_in(state)
-        return Exchange(
-            tuple(MOVE + step for step in steps),
-            giver,
-            taker,
-            steps_read=() if cards and giver == position.me else steps,
-            codes=tuple(ranking.code[card] for card in cards),
-            trump=SUITS.index(ranking.trump),
-        )
-
     def actions_to_evaluate(
         self, position: Position, state: State, legal: Sequence[Action]
     ) -> Sequence[Action]:
@@ -147,6 +132,22 @@ class Inference(Generic[RulesT]):
         The default leaves out passes that differ from it by more than one card.
         """
         return [action for action in legal if len({*action.cards} - {*favourite.cards}) <= 1]
+
+
+def exchange_in(
+    kernel: Kernel[Any], state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
+) -> Exchange:
+    """Return the exchange that this state decides, with its cards if the asking seat saw them."""
+    state = replace(state, mover=giver, play=None)
+    steps, ranking = kernel.steps_of(state), kernel.ranking_in(state)
+    return Exchange(
+        tuple(MOVE + step for step in steps),
+        giver,
+        taker,
+        steps_read=() if cards and giver == position.me else steps,
+        codes=tuple(ranking.code[card] for card in ranking.pack.in_order(cards)),
+        trump=SUITS.index(ranking.trump),
+    )
 
 
 def check_pass_size(position: Position, size: int) -> None:

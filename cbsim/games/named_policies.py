@@ -63,7 +63,8 @@ def _policy_named(game: Game, written: str) -> Policy:
             if chooser == LEARNED
             else None
         )
-        styles = strangers() if name == MIXED else (LEVELS[name],) if name in LEVELS else ()
+        level = (LEVELS[name],) if name in LEVELS else ()
+        styles = strangers(game.spec.bold_strangers) if name == MIXED else level
         return Policy(name, chooser, weights, styles=styles)
     if name.endswith(PROFILE_SUFFIX):
         styles = load_profile(Path(written), game.spec.name)

@@ -38,7 +38,8 @@ class Kind(NamedTuple):
 
 
 # Chosen against cbsim's own players and FixedBot. benches/calibration.py fixes the balance of strong and weak
-# to within a few in a hundred, and benches/tables.py the boldness.
+# to within a few in a hundred, and benches/tables.py the boldness. That is for a game with
+# `bold_strangers`, and in any other each kind's usual boldness is 0.
 KINDS = (
     Kind(0.43, Style()),
     Kind(0.08, LEVELS["good"]._replace(bold=0.125, any_equal=0.5)),
@@ -63,26 +64,30 @@ def grids() -> tuple[list[tuple[float, ...]], ...]:
     return tuple(list(product(*(RUNGS[name] for name in half))) for half in _HALVES)
 
 
-def _chances_on_grid(kind: Kind, half: tuple[str, ...]) -> NDArray[np.float64]:
+def _chances_on_grid(usual: Style, half: tuple[str, ...]) -> NDArray[np.float64]:
     chances = np.ones(1)
     for name in half:
         rungs = RUNGS[name]
-        distances = np.abs(np.arange(len(rungs)) - rungs.index(getattr(kind.usual, name)))
+        distances = np.abs(np.arange(len(rungs)) - rungs.index(getattr(usual, name)))
         by_rung = np.cumprod([1.0] + [FALL_OFF[name]] * len(rungs))[distances]
         chances = np.outer(chances, by_rung / by_rung.cumsum()[-1]).ravel()
     return chances
 
 
 def likely_styles(
-    number: int, calling: NDArray[np.float64] | float = 1, playing: NDArray[np.float64] | float = 1
+    number: int,
+    are_bold: bool,
+    calling: NDArray[np.float64] | float = 1,
+    playing: NDArray[np.float64] | float = 1,
 ) -> tuple[Style, ...]:
     """Return so many styles that are all as likely, given the likelihood of each point of the two grids."""
+    usual_styles = (kind.usual if are_bold else kind.usual._replace(bold=0) for kind in KINDS)
     running = [
         [
-            (_chances_on_grid(kind, half) * seen).cumsum()
+            (_chances_on_grid(usual, half) * seen).cumsum()
             for half, seen in zip(_HALVES, (calling, playing), strict=True)
         ]
-        for kind in KINDS
+        for usual in usual_styles
     ]
     kinds = np.cumsum(
         [kind.share * calls[-1] * cards[-1] for kind, (calls, cards) in zip(KINDS, running, strict=True)]
@@ -100,5 +105,5 @@ def likely_styles(
 
 
 @functools.cache
-def strangers() -> tuple[Style, ...]:
-    return likely_styles(STRANGERS)
+def strangers(are_bold: bool) -> tuple[Style, ...]:
+    return likely_styles(STRANGERS, are_bold)

@@ -58,7 +58,7 @@ def test_every_games_players_are_told_apart(profile, name):
 
 def test_with_few_deals_a_profile_stays_near_mixed(profile):
     (text, few), (_, many) = profile("casual:bold=1.5", 1), profile("casual:bold=1.5", 50)
-    bold = [np.array([style.bold for style in styles]) for styles in (strangers(), few, many)]
+    bold = [np.array([style.bold for style in styles]) for styles in (strangers(are_bold=True), few, many)]
     assert "With so few deals" in text
     assert bold[0].mean() < bold[1].mean() < bold[2].mean() - 0.2 and bold[1].std() > 2 * bold[2].std()
 

@@ -20,18 +20,16 @@ from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
 from cbsim.games.registry import load_game
 from cbsim.inference.question import question_for_advice
-from cbsim.parallel import Block
 from cbsim.report.match import show_view
 from cbsim.simd.lanes import load, scratch, store
 from tests.helpers import (
     Wrapped,
     allows,
-    dealt_hands,
     games,
+    hands_in_worlds,
     legal_names,
     played_deals,
     positions_of,
-    sampler_for,
     seeds,
     tables,
     turns_of,
@@ -129,7 +127,7 @@ def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, sha
     assert set(question.actions) <= set(state.legal_actions()) and question.decision == state.decision
     assert state.decision == "bid" or question.actions == state.legal_actions()
     pack, constraints = game.spec.pack, game.inference.public_constraints(state)
-    for hands in dealt_hands(game, sampler_for(question, seed).worlds(Block(0, 8))):
+    for hands in hands_in_worlds(question, 8, seed):
         everything = [card for hand in hands for card in hand]
         assert {len(hand) for hand in hands} == {size}
         assert not without(everything, pack.cards_in(pack.whole))

@@ -3,7 +3,7 @@ import pytest
 
 import cbsim
 from cbsim.games.registry import load_game
-from tests.helpers import dealt_hands, sampled_worlds
+from tests.helpers import sampled_hands
 
 GAME = load_game("euchre")
 
@@ -13,7 +13,7 @@ def advise(hand, deals=3000, **flags):
 
 
 def worlds(hand, **flags):
-    return dealt_hands(GAME, sampled_worlds(GAME, hand, 300, **flags))
+    return sampled_hands(GAME, hand, 300, **flags)
 
 
 def test_going_alone_against_the_right_bower_never_takes_five_tricks():
@@ -59,8 +59,8 @@ def test_only_the_dealer_knows_the_discard():
 
 def test_earlier_passes_are_evidence():
     def right_bower_with_dealer(**flags):
-        worlds = sampled_worlds(GAME, "AS KS QS TC 9C", 4000, turned="AH", **flags)
-        return np.mean(["JH" in hands[3] for hands in dealt_hands(GAME, worlds)])
+        worlds = sampled_hands(GAME, "AS KS QS TC 9C", 4000, turned="AH", **flags)
+        return np.mean(["JH" in hands[3] for hands in worlds])
 
     assert right_bower_with_dealer(calls="pass,pass,pass,pass") < 0.5 * right_bower_with_dealer()
 

@@ -8,7 +8,7 @@ import cbsim
 from cbsim.core.match import Standing
 from cbsim.core.state import new_state
 from cbsim.games.registry import load_game
-from tests.helpers import HAND, after_cards, dealt_hands, legal_names, sampled_worlds, without_hands
+from tests.helpers import HAND, after_cards, legal_names, sampled_hands, without_hands
 
 
 def no_pass(rules=None):
@@ -68,8 +68,8 @@ def test_a_hand_of_winners_keeps_them_for_the_moon():
 @pytest.mark.parametrize(("direction", "seat"), [("left", 1), ("across", 2), ("right", 3)])
 def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
     game = load_game("hearts")
-    worlds = sampled_worlds(game, HAND, 20, direction=direction, passed="AS KS KH", received="2C 4C 6C")
-    assert all({"AS", "KS", "KH"} <= set(hands[seat]) for hands in dealt_hands(game, worlds))
+    worlds = sampled_hands(game, HAND, 20, direction=direction, passed="AS KS KH", received="2C 4C 6C")
+    assert all({"AS", "KS", "KH"} <= set(hands[seat]) for hands in worlds)
 
 
 @pytest.mark.parametrize(

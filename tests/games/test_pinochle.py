@@ -15,11 +15,10 @@ from cbsim.simd.rng import rng_stream
 from tests.helpers import (
     after_cards,
     assert_chance,
-    dealt_hands,
     dealt_suits,
     play_on,
     played_deals,
-    sampled_worlds,
+    sampled_hands,
     without_hands,
 )
 
@@ -131,7 +130,7 @@ def test_a_good_hand_is_worth_a_higher_bid_and_a_poor_one_passes():
 
 def test_shown_meld_fixes_those_cards_and_denies_any_more():
     parts = {"calls": WON["bids"], "trump": "H", "meld": "2:KS QS 3:none"}
-    for hands in dealt_hands(GAME, sampled_worlds(GAME, "K9.AATKQJ.AT.AT", 200, **parts)):
+    for hands in sampled_hands(GAME, "K9.AATKQJ.AT.AT", 200, **parts):
         assert (sorted(cards_shown(hands[1], "H")), cards_shown(hands[2], "H")) == (["KS", "QS"], ())
 
 

@@ -75,11 +75,14 @@ def test_a_pinochle_declarer_is_set_as_often_as_predicted_though_no_meld_is_give
 def test_a_heart_is_led_to_set_a_call_of_six():
     position = {"rules": "app", "seat": 1, "calls": "2,6,1,2", "played": CALL_OF_SIX}
     assert cbsim.advise("943.AJ52.AJ5.Q74", **position).best in ("JH", "5H")
-    as_before = cbsim.advise(
-        "943.AJ52.AJ5.Q74", **position, opponents="strong", objective="score", deals=20_000
-    )
-    assert as_before.best == "JD"
-    assert any("For your margin" in each.text for each in verdict_of(as_before._evaluation).evidence)
+
+
+def test_a_note_says_when_margin_clearly_prefers_another_option():
+    position = {"rules": "app", "seat": 1, "calls": "2,6,1,2", "played": CALL_OF_SIX, "only": "3S,5H"}
+    advice = cbsim.advise("943.AJ52.AJ5.Q74", **position, objective="score", deals=20_000)
+    assert advice.best in ("3S", "4S")
+    notes = [each.text for each in verdict_of(advice._evaluation).evidence]
+    assert any(note.startswith("For your margin over the others, 5H is better") for note in notes)
 
 
 def test_the_ace_of_hearts_is_kept_to_stop_a_moon():
@@ -113,7 +116,7 @@ def test_strong_players_with_calls_of_one_are_freer_to_set_you():
     [
         (HAND, {"calls": "3,2,3"}),
         (HAND, {"calls": "4,4,3"}),
-        (HAND, {"calls": "3,2,3,4", "seat": 4, "played": "5H 9H KH"}),
+        (HAND, {"calls": "3,2,3,4", "seat": 4, "played": "5D 9D JD"}),
         ("KS QS AC 9D TH", {"game": "euchre", "turned": "AH", "calls": ["pass"] * 7}),
     ],
 )

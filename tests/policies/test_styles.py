@@ -1,6 +1,6 @@
 from collections import Counter
-from functools import partial
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np

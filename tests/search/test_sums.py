@@ -11,8 +11,8 @@ from cbsim.simd.rng import rng_stream
 
 def test_an_action_that_was_dropped_is_compared_on_the_worlds_it_shared():
     def block(*values):
-        values = np.array(values, float)
-        batch = draw_fresh_deals(load_game(), values.shape[1], rng_stream(0))
+        batch = draw_fresh_deals(load_game(), len(values[0]), rng_stream(0))
+        values = np.array([np.resize(each, len(batch.weights)) for each in values], float)
         return WorldSums.of(
             Worlds(batch),
             values,

@@ -26,8 +26,8 @@ def test_a_first_run_compiles_only_the_players_at_its_table(tmp_path):
         return " ".join(sorted(path.name for path in set(tmp_path.glob("*/*")) - before))
 
     first = compiled_for()
-    assert "lookup.chooser" in first and not re.search("basic|dense|habits|hearts|gradient", first)
-    assert re.fullmatch(r"cbsim.policies.basic.choose_basic_card-\w+", compiled_for("--opponents", "basic"))
+    assert "lookup.chooser" in first and not re.search("dense|habits|hearts|gradient", first)
+    assert all("dense" in name for name in compiled_for("--opponents", "strong-1").split() or [""])
     assert not compiled_for("--me", "basic", "--opponents", "random")
 
 

@@ -44,7 +44,13 @@ _LEAD = {"any": LEAD_ANY, "not-first": LEAD_NOT_FIRST, "broken": LEAD_BROKEN}
 
 class CallBreakRules(BiddingRules):
     spec = GameSpec(
-        "callbreak", "Call Break", RULEBOOK, decisions=(Decision.CALL,), parts=("calls",), bids_tricks=True
+        "callbreak",
+        "Call Break",
+        RULEBOOK,
+        decisions=(Decision.CALL,),
+        parts=("calls",),
+        bids_tricks=True,
+        bold_strangers=True,
     )
     scoring = Scoring(stake=1, unit=TENTHS, objective="score")
 

@@ -9,7 +9,7 @@ from cbsim.core.state import State
 from cbsim.engine.exchanges import Exchange, known_card_rows
 from cbsim.errors import InputError
 from cbsim.games.hearts.rules import OPENING_LEAD, PASS_SIZE, HeartsRules
-from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size
+from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size, exchange_in
 from cbsim.words import listed
 
 
@@ -58,4 +58,6 @@ class HeartsInference(Inference[HeartsRules]):
         distance = self.rules.pass_distance
         seen = {position.me: position.passed, (position.me - distance) % SEATS: position.received}
         for giver in range(SEATS if distance else 0):
-            yield self.exchange(state, position, giver, (giver + distance) % SEATS, seen.get(giver, ()))
+            yield exchange_in(
+                self.kernel, state, position, giver, (giver + distance) % SEATS, seen.get(giver, ())
+            )

@@ -25,7 +25,14 @@ from cbsim.engine.batch import DealBatch
 from cbsim.engine.buffers import read_row
 from cbsim.engine.exchanges import Exchange
 from cbsim.errors import InputError
-from cbsim.games.inference import ActionGaps, Constraints, Inference, PlayoutPlan, check_pass_size
+from cbsim.games.inference import (
+    ActionGaps,
+    Constraints,
+    Inference,
+    PlayoutPlan,
+    check_pass_size,
+    exchange_in,
+)
 from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.auction_kernel import (
     BID_LIMIT,
@@ -156,16 +163,16 @@ class PinochleInference(Inference[PinochleRules]):
         partner, passing = declarer ^ ACROSS, replace(state, phase=Decision.PASS)
         if not state.play:
             # A declarer about to return cards has worlds as they were dealt, so nothing is taken back.
-            passed_to_us = self.exchange(passing, position, partner, partner, position.received)
+            passed_to_us = exchange_in(self.kernel, passing, position, partner, partner, position.received)
             return (passed_to_us,) if position.received else ()
         passed, returned = position.passed, position.received
         if position.me == declarer:
             passed, returned = returned, passed
-        returning = self.exchange(
-            replace(state, phase=Decision.RETURN), position, declarer, partner, returned
+        returning = exchange_in(
+            self.kernel, replace(state, phase=Decision.RETURN), position, declarer, partner, returned
         )
         returning = returning._replace(may_give_back=True)
-        return self.exchange(passing, position, partner, declarer, passed), returning
+        return exchange_in(self.kernel, passing, position, partner, declarer, passed), returning
 
     def observed_steps(self, state: State) -> tuple[int, ...]:
         return self.kernel.steps_of(state) if state.phase is Decision.TRUMP else ()
