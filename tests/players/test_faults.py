@@ -54,9 +54,11 @@ def test_on_the_last_deal_it_makes_a_call_that_can_win(choose):
 
 @both
 def test_it_sets_the_leader_when_that_wins_the_match(choose):
-    # The leader, seat 4, needs one of the last two tricks. For points alone, we would cash the king.
+    # The leader, seat 4, needs one of the last two tricks. For points alone we would cash the king,
+    # unless the play tells us that it gains nothing.
     played = """KC 8C AC 2C AH 9H 3H 2H 4H QH 8H 5H KH 4S 7H 6H QC 9C 3C 4C 2D KD 4D 3D AD 7D JD 5D
                 TD 9D 2S QD AS 6S 9S 8S 7C JS TC JC 6D TS TH 3S"""
     position = {"seat": 2, "calls": "3,2,1,4", "played": played}
-    assert advised("KS JH", objective="score", **position) == "KS"
+    assert advised("KS JH", objective="score", opponents="random", **position) == "KS"
+    assert advised("KS JH", scores="0,20,0,22", opponents="random", **position) == "JH"
     assert choose("KS JH", scores="0,20,0,22", **position) == "JH"
