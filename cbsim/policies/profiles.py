@@ -31,12 +31,15 @@ def load_profile(path: Path, game: str) -> tuple[Style, ...]:
         raise InputError(f"{path} is not a profile, since it is not valid JSON: {error}.") from None
     if isinstance(keys, dict) and "format" in keys:
         check_format(path, keys["format"], PROFILE_FORMAT)
-    if not isinstance(keys, dict) or "format" not in keys or not isinstance(keys.get("styles"), dict):
-        raise InputError(
-            f"{path} is not a profile: it needs a format and styles. Make one with cbsim profile."
-        )
-    if keys.get("game") != game:
-        raise InputError(f"{path} is a profile for {quoted(keys.get('game'))}, not for {game}.")
+    match keys:
+        case {"format": _, "game": str(), "styles": dict()}:
+            pass
+        case _:
+            raise InputError(
+                f"{path} is not a profile: it needs a format, a game and styles. Make one with cbsim profile."
+            )
+    if keys["game"] != game:
+        raise InputError(f"{path} is a profile for {quoted(keys['game'])}, not for {game}.")
     for name in keys["styles"].keys() - _LIMITS.keys():
         raise unknown(f"part of a style in {path}:", name, _LIMITS)
     columns = [_column(path, name, keys["styles"].get(name)) for name in Style._fields]

@@ -42,9 +42,9 @@ def show_advice(page: Page, evaluation: Evaluation) -> None:
     show_tricks(page, evaluation)
     page.say()
     me, opponents = evaluation.me, evaluation.opponents
-    policy = me if me == opponents else f"{me} against {opponents}"
+    table = f"policy {me}" if me == opponents else f"{me} against {opponents}"
     page.say(
-        f"{evaluation.game}; policy {policy}; objective {evaluation.objective}; seed {evaluation.seed}.",
+        f"{evaluation.game}; {table}; objective {evaluation.objective}; seed {evaluation.seed}.",
         "dim",
     )
     page.say(

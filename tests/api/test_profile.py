@@ -121,6 +121,7 @@ def changed(**styles):
         (lambda keys: keys | {"format": 2}, "Upgrade cbsim"),
         (lambda keys: keys | {"game": "hearts"}, "a profile for 'hearts'"),
         (lambda keys: [keys], "not a profile"),
+        (lambda keys: keys | {"game": None}, "a format, a game and styles"),
         (changed(bold=[0]), "differ in length"),
         (changed(slip=[2] * 64), "slip must be a list"),
         (changed(slip=[float("nan")] * 64), "slip must be a list"),
