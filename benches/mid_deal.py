@@ -21,6 +21,7 @@ from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import narrowed, question_of
 from cbsim.search.evaluate import evaluate
+from cbsim.search.race import ANNEALED_BLOCK_SIZE
 from cbsim.search.settings import Settings
 from cbsim.simd.rng import rng_stream
 
@@ -69,8 +70,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opponents")
     parser.add_argument("games", nargs="*", default=GAMES)
-    parser.add_argument("--positions", type=int, default=2000)
-    parser.add_argument("--deals", type=int, default=512, help="for each position")
+    parser.add_argument("--positions", type=int, default=1500)
+    # With many fewer, noise in the predictions shows as drift in the middle band.
+    parser.add_argument("--deals", type=int, default=ANNEALED_BLOCK_SIZE, help="for each position")
     args = parser.parse_args()
     for name in args.games:
         for forget in (False, True) if name == "pinochle" else (False,):
