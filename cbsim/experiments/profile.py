@@ -33,7 +33,7 @@ from cbsim.simd.rng import rng_stream
 
 PROFILE_STYLES = 64  # that stand for what is known of a player
 # Far less than in sampling, so that a player who really is exact can be found to be.
-FITTING_BLUR = blur_of(slip=0.002, card=0.012, exchange=0.05, call=0.03)
+FITTING_BLUR = blur_of(slip=0.002, exchange_slip=0.002, card=0.012, exchange=0.05, call=0.03)
 TRIAL_DEALS = 4096  # on which each style's strength is measured
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.core.cards import SEATS
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch
 from cbsim.engine.exchanges import Exchange
@@ -26,12 +27,12 @@ SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
 
 # A little blur lets the chains move. Players whose style is in doubt get more, since outside bots choose
 # cards that no style would. Both are chosen with benches/holders.py.
-BLUR = blur_of(slip=0.01, card=0.03, exchange=0.05, call=0.1)
-BLUR_FOR_STRANGERS = blur_of(slip=0.1, card=0.1, exchange=0.05, call=0.1)
+BLUR = blur_of(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
+BLUR_FOR_STRANGERS = blur_of(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
 
 # The chance, before any card is seen, that a seat's play is no guide to its hand. Once it fits the style
 # far worse than it fits random play, this takes over, and it stops bending the worlds.
-UNREADABLE = 0.01
+UNREADABLE, UNREADABLE_STRANGER = 0.01, 0.15
 
 
 def _likelihood_by_gap() -> Floats:
@@ -76,6 +77,9 @@ class Evidence:
         self._latent = game.inference.latent_steps(state, self._callers)
         self._exchanges = [each for each in plan.exchanges if each.steps_read]
         self._players = set(policies).intersection(state.play.seats if state.play else ())
+        strangers = [seat for seat, policy in policies.items() if len(policy.styles) > 1]
+        self._unreadable = np.full((SEATS, 1), UNREADABLE)
+        self._unreadable[strangers] = UNREADABLE_STRANGER
 
     @property
     def has_calls(self) -> bool:
@@ -123,6 +127,6 @@ class Evidence:
             ones = np.ones_like(given[:, BY_STYLE])
             return WorldFit(np.array([given[:, BY_STYLE], ones]), 0 * ones)
         played = self.of_play(batch)
-        at_random = UNREADABLE * played[:, AT_RANDOM]
-        by_seat = (1 - UNREADABLE) * played[:, BY_STYLE] + at_random
+        at_random = self._unreadable * played[:, AT_RANDOM]
+        by_seat = (1 - self._unreadable) * played[:, BY_STYLE] + at_random
         return WorldFit(np.array([given[:, BY_STYLE], self.of_calls(batch) * by_seat]), at_random / by_seat)

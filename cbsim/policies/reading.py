@@ -66,17 +66,20 @@ BY_STYLE, AT_RANDOM = range(2)
 
 
 class Blur(NamedTuple):
-    """No seat is read as surer of its choices than this. The last three are sharpnesses."""
+    """No seat is read as surer of its choices than this."""
 
-    slip: int  # out of ALWAYS
+    # Chances of a slip, out of ALWAYS.
+    slip: int  # in the play
+    exchange_slip: int
+    # Sharpnesses.
     card: int
     exchange: int
     call: int
 
 
-def blur_of(slip: float, card: float, exchange: float, call: float) -> Blur:
-    """Return the blur with this least chance of a slip, and these least noises."""
-    return Blur(round(slip * ALWAYS), sharpness(card), sharpness(exchange), sharpness(call))
+def blur_of(slip: float, exchange_slip: float, card: float, exchange: float, call: float) -> Blur:
+    """Return the blur with these least chances of a slip, and these least noises."""
+    return Blur(round(slip * ALWAYS), round(exchange_slip * ALWAYS), *map(sharpness, (card, exchange, call)))
 
 
 _ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call must not rule out every deal
@@ -146,9 +149,9 @@ def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, fir
 
 
 @inline
-def _slip_as_read(deal: Rows, lineup: Lineup, blur: Blur, seat: Lanes) -> Lanes:
+def _slip_as_read(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
     is_random = policy_setting(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
-    return where(is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), blur.slip))
+    return where(is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), least))
 
 
 @inline
@@ -161,7 +164,7 @@ def _load_styles(deal: Rows, lineup: Lineup, blur: Blur, styles: Rows) -> None:
             _BY_RULE + number,
             where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS),
         )
-        store(styles, _SLIP + number, _slip_as_read(deal, lineup, blur, seat))
+        store(styles, _SLIP + number, _slip_as_read(deal, lineup, blur.slip, seat))
         store(styles, _ANY_EQUAL + number, style_setting(deal, lineup, seat, ANY_EQUAL))
         store(
             styles,
@@ -249,7 +252,7 @@ def read_step(
         total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
         if draws:
             move = drawn_move(observation, scorer, scores, multiply_high(random_bits(rng), total))
-            slips = (random_bits(rng) & ALWAYS) < _slip_as_read(deal, lineup, blur, mover)
+            slips = (random_bits(rng) & ALWAYS) < _slip_as_read(deal, lineup, blur.exchange_slip, mover)
             store(deal, MOVE + step, where(slips, random_card(observation, GIVABLE, rng), move))
         for index in range(len(scorer.terms)):
             weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
@@ -257,7 +260,7 @@ def read_step(
         store(found, _WEIGHT, weight)
         if scorer.gives_card:
             store(found, _LEGAL, hand_length(observation, GIVABLE))
-            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, blur, mover))
+            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, blur.exchange_slip, mover))
         else:
             store(found, _LEGAL, popcount(load(observation, LEGAL_MOVES)))
             store(styles, _SLIP + seat, _ODD_CALL)

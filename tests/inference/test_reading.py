@@ -149,7 +149,7 @@ def test_strangers_who_played_at_random_do_not_make_advice_sure_of_the_wrong_han
             evaluate(question, Settings(opponents=table, deals=1024)).holders for table in ("mixed", "random")
         )
         losses.append(np.mean([np.log2(unread[card][seat] / read[card][seat]) for card, seat in truth]))
-    assert np.mean(losses) < 0.15
+    assert np.mean(losses) < 0.06
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -20,7 +20,7 @@ from cbsim.policies.style import Style
 from cbsim.simd.rng import rng_stream
 from tests.helpers import HAND, assert_chance, played_deals, turns_of
 
-NO_BLUR = blur_of(0, 0, 0, 0)
+NO_BLUR = blur_of(0, 0, 0, 0, 0)
 
 
 @pytest.mark.parametrize("name", GAMES)
