@@ -1,13 +1,15 @@
 """How much longer does default advice take than `--opponents strong`? `python benches/strangers.py [GAME...]`
 
 Each game is asked its first decision with nothing called, its last one before the play, and a card in
-mid-deal, in several deals of strangers. The two tables take turns on one thread, in one process, so start-up
-is left out.
+mid-deal, in several deals of strangers. The two tables share one core at once, so that a swing in the
+machine's speed falls on both alike, and start-up is left out. It needs Linux.
 """
 
+import os
 import statistics
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from cbsim.core.view import position_of, view_of
 from cbsim.games.dealer import draw_fresh_deals, kernel_turns
@@ -42,17 +44,24 @@ def questions(game):
 
 
 def seconds(question, **settings):
-    started = time.process_time()
+    started = time.thread_time()
     with_other_tables(evaluate(question, Settings(**settings)), Settings(**settings))
-    return time.process_time() - started
+    return time.thread_time() - started
+
+
+def both_tables(question):
+    with ThreadPoolExecutor(2) as pool:
+        runs = pool.submit(seconds, question), pool.submit(seconds, question, opponents="strong")
+        return [run.result() for run in runs]
 
 
 def main(*names):
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     for name in names or GAMES:
         pairs = {}
         for moment, question in questions(load_game(name)):
             seconds(question, deals=1)  # compiles
-            pairs.setdefault(moment, []).append((seconds(question), seconds(question, opponents="strong")))
+            pairs.setdefault(moment, []).append(both_tables(question))
         for moment, times in pairs.items():
             ratios = [default / strong for default, strong in times]
             print(
