@@ -19,7 +19,7 @@ from cbsim.api.profile import fit_profile
 from cbsim.core.actions import names_of
 from cbsim.core.cards import Hand
 from cbsim.core.position import Position
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.inference.question import narrowed, question_of
 from cbsim.search.evaluate import evaluate
 from cbsim.search.settings import Settings
@@ -37,7 +37,7 @@ def played(opponent, rules, deals, folder):
             seed=100 + offset,
             save=path,
         )
-        yield from read_deal_file(path).values()
+        yield from dict(DealFile(path)).values()
 
 
 def our_seat(record):
@@ -72,7 +72,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if args.opponent.endswith(".jsonl"):
-            records = list(read_deal_file(Path(args.opponent)).values())
+            records = list(dict(DealFile(Path(args.opponent))).values())
         else:
             records = list(played(args.opponent, args.rules, args.deals, folder))
         assumed = {"default": None, "strong": "strong", "profiles": profiles(records[:PROFILE_DEALS], folder)}

@@ -13,7 +13,7 @@ import pandas as pd
 
 from cbsim.core.view import position_of, view_of
 from cbsim.engine.holders import count_holders
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.formats.written_deals import known_turns
 from cbsim.games.named_policies import read_table
 from cbsim.inference.holders import holders_of
@@ -43,7 +43,7 @@ def uniform_holders(question, deals, seed):
 
 def losses(path, player, opponents, deals, most):
     generator = np.random.default_rng(0)
-    for number, record in list(read_deal_file(path).items())[:most]:
+    for number, record in list(dict(DealFile(path)).items())[:most]:
         turns = [
             turn
             for turn in known_turns(record)

@@ -18,7 +18,7 @@ import cbsim
 from cbsim.core.actions import names_of
 from cbsim.core.cards import Hand
 from cbsim.core.position import Position
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.inference.question import narrowed, question_of
 from cbsim.policies.levels import LEVELS
 from cbsim.search.evaluate import evaluate
@@ -38,7 +38,7 @@ def deals_at(table, rules, number, seed, folder):
     path = folder / f"{seed}.jsonl"
     cbsim.arena(["strong:offset=0", *[table] * 3], rules=rules, deals=number, seed=seed, save=path)
     replays = {}
-    for record in read_deal_file(path).values():
+    for record in dict(DealFile(path)).values():
         replays.setdefault(record.state.dealt, []).append(record)
     return [four[index % 4] for index, four in enumerate(replays.values())]
 

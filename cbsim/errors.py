@@ -1,8 +1,11 @@
 """The exceptions that cbsim raises on purpose."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from cbsim.words import listed, quoted
+
+MOST_CHOICES = 30  # that a message lists
 
 
 class InputError(ValueError):
@@ -13,18 +16,32 @@ class AgainstTheRules(InputError):
     """The input breaks these house rules, and other house rules might allow it."""
 
 
+class NotReviewable(InputError):
+    """A deal has nothing to judge, or follows a rule that cbsim lacks. Others in its file may be fine."""
+
+
 class PlayerError(RuntimeError):
     """A player broke the rules, ran out of time or died. `partial` is the result of the finished deals."""
 
     partial: object = None
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, carrying the result of the work that was finished."""
+class Notice(UserWarning):
+    """A warning that has no result to travel with. The command line prints it as it does any other."""
 
-    def __init__(self, partial: object) -> None:
-        super().__init__()
-        self.partial = partial
+
+def carry_partial_result(stop: BaseException, result: object) -> None:
+    """Let whatever stopped a run, such as Ctrl-C, carry the result of the finished work as `partial`."""
+    vars(stop)["partial"] = result
+
+
+def partial_result(stop: BaseException) -> Any:
+    return getattr(stop, "partial", None)
+
+
+def check_length(text: str, what: str, limit: int) -> None:
+    if len(text) > limit:
+        raise InputError(f"{what} runs to {len(text):,} characters; the limit is {limit:,}.")
 
 
 def missing_extra(need: str, extra: str) -> InputError:
@@ -38,5 +55,6 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
 
     choices = list(choices)
     near = difflib.get_close_matches(str(name)[:60].lower(), choices, n=1)
-    way_out = f"Did you mean {near[0]}?" if near else f"Choose {listed(choices, 'or')}."
+    offered = choices if len(choices) <= MOST_CHOICES else [*choices[:MOST_CHOICES], "another"]
+    way_out = f"Did you mean {near[0]}?" if near else f"Choose {listed(offered, 'or')}."
     return InputError(f"unknown {kind} {quoted(name)}. {way_out}")

@@ -29,24 +29,30 @@ def blocks(total: int, size: int = BLOCK_SIZE, first_number: int = 0) -> Iterato
         yield Block(number, min(size, total - start))
 
 
-def results_in_order(futures: Iterable[Future[R]], ahead: int) -> Iterator[R]:
-    """Yield each future's result. If a generator submits the jobs, keep only so many `ahead` in flight."""
-    running: deque[Future[R]] = deque()
-    for future in futures:
-        running.append(future)
-        if len(running) > ahead:
-            yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
-
-
 def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:
     """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
     if threads == 1:
         yield from map(work, jobs)
         return
     pool = ThreadPoolExecutor(threads)
+    running: deque[Future[R]] = deque()
+    failures: list[Exception] = []
     try:
-        yield from results_in_order((pool.submit(work, job) for job in jobs), ahead=2 * threads)
+        for job in until_error(jobs, failures):
+            running.append(pool.submit(work, job))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+        if failures:
+            raise failures[0]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def until_error(jobs: Iterable[T], failures: list[Exception]) -> Iterator[T]:
+    """Yield jobs until making one fails, and then note why, so that those under way can be finished first."""
+    try:
+        yield from jobs
+    except Exception as error:
+        failures.append(error)

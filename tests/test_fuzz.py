@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import cbsim
 from cbsim.core.position import PART_NAMES
 from cbsim.experiments.spec import StudyKeys, TopKeys, read_spec
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.formats.written_deals import known_turns
 from cbsim.games.registry import GAMES, load_game
 from tests.helpers import positions_of
@@ -69,7 +69,7 @@ def test_a_damaged_position(name, data):
 
 def check_deals(path):
     with contextlib.suppress(cbsim.InputError):
-        for record in read_deal_file(path).values():
+        for record in dict(DealFile(path)).values():
             assert all(action in state.legal_actions() for state, action in known_turns(record))
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import cbsim
 from cbsim.experiments.bench import bench
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 
@@ -19,7 +19,7 @@ STORED = Path(__file__).parent / "stored"
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("records-1*.jsonl")), ids=lambda path: path.stem)
 def test_records_of_format_1(path):
-    records = read_deal_file(path)
+    records = dict(DealFile(path))
     assert [json.loads(record.line()) for record in records.values()] == list(
         map(json.loads, path.read_text().splitlines())
     )

@@ -1,13 +1,13 @@
 """`cbsim.advise`: from what a user wrote to an answer."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, cast
+from typing import Any
 
 from cbsim.api.advice import Advice, advice_of
 from cbsim.core.actions import describe_choices, names_of
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.position import PART_NAMES
-from cbsim.errors import InputError, Interrupted
+from cbsim.errors import InputError, carry_partial_result, partial_result
 from cbsim.formats.cards import Cards
 from cbsim.formats.position import CardsBySeat, read_action_names, read_position
 from cbsim.games.registry import DEFAULT_GAME, load_game
@@ -59,8 +59,10 @@ def advise(
     try:
         # The keywords are spelt out for editors and `help`. The position's schema says what each one means.
         return advice_of(evaluate_request(**locals(), tries_other_tables=True))
-    except Interrupted as stop:
-        raise Interrupted(advice_of(cast(Evaluation, stop.partial))) from None
+    except KeyboardInterrupt as stop:
+        if evaluation := partial_result(stop):
+            carry_partial_result(stop, advice_of(evaluation))
+        raise
 
 
 def evaluate_request(
@@ -92,7 +94,7 @@ def evaluate_request(
 
 
 def _with_only(question: Question, only: Items) -> Question:
-    names = read_action_names(question.game, question.decision, only, question.actions)
+    names = read_action_names(question.game, question.state, only, question.actions)
     if not names:
         raise InputError("only needs at least one option.")
     legal = dict(zip(names_of(question.actions), question.actions, strict=True))

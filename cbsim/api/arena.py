@@ -9,11 +9,10 @@ from pathlib import Path
 from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.numbers import read_deals, read_seconds, read_seed, read_threads
-from cbsim.errors import InputError, Interrupted, PlayerError
+from cbsim.errors import InputError, PlayerError, carry_partial_result
 from cbsim.experiments.arena_result import ArenaResult, ArenaSums
 from cbsim.experiments.duplicate import Duplicate
 from cbsim.experiments.scoresheet import Outcomes
-from cbsim.files import check_output
 from cbsim.formats.bhoos import CLOCK_MS
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
@@ -24,6 +23,7 @@ from cbsim.players.policy import PolicyPlayer
 from cbsim.players.referee import entrant_for
 from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import MOVE_TIMEOUT, player_name
+from cbsim.saving import NotReplaced, check_output, saving
 from cbsim.words import counted
 
 KERNEL_DEALS, PLAIN_DEALS = 100_000, 100  # by default: for four policies, and for any other table
@@ -58,10 +58,8 @@ def arena(
     try:
         with _record_file(save, force) as keep:
             table.play(keep, cores, progress)
-    except KeyboardInterrupt:
-        raise Interrupted(table.result() if table.sums else None) from None
-    except PlayerError as error:
-        error.partial = table.result() if table.sums else None
+    except (KeyboardInterrupt, PlayerError, OSError) as stop:
+        carry_partial_result(stop, table.result() if table.sums else None)
         raise
     return table.result()
 
@@ -156,5 +154,14 @@ def _record_file(save: str | os.PathLike[str] | None, force: bool) -> Iterator[K
         yield None
         return
     check_output(Path(save), force)
-    with Path(save).open("w", encoding="utf-8", buffering=1) as file:
-        yield lambda record: print(record.line(), end="", file=file)
+    try:
+        with saving(Path(save), keep_unfinished=True, in_place_if_new=True) as file:
+
+            def keep(record: Record) -> None:
+                file.write(record.line().encode())
+
+            yield keep
+    except (KeyboardInterrupt, OSError) as stop:
+        if not isinstance(stop, NotReplaced):
+            stop.add_note("For more deals, play again with another --seed and another name for --save.")
+        raise

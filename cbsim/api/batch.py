@@ -1,26 +1,31 @@
 """`cbsim.batch`: advice for every row of a table, in order, with only a few in memory."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
-from cbsim.api.batch_rows import FIGURE_COLUMNS, KEYWORD_COLUMNS, AnsweredRow, RowAnswerer
+from cbsim.api.batch_checkpoint import Checkpoint
+from cbsim.api.batch_columns import FIGURE_COLUMNS, KEYWORD_COLUMNS, warning_about_column
+from cbsim.api.batch_rows import AnsweredRow, RowAnswerer
 from cbsim.core.numbers import read_deals, read_seat, read_seed, read_threads
 from cbsim.core.position import PARTS
 from cbsim.errors import InputError, unknown
 from cbsim.experiments.costs import Costs
+from cbsim.experiments.digests import digest_of, file_digests, package_digests
 from cbsim.experiments.workers import run_jobs
 from cbsim.files import open_input
 from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.hand_rows import HandRow, HandTable, column_key
+from cbsim.formats.hand_rows import HandRow, HandTable, check_distinct, column_key, is_header
+from cbsim.formats.notes import Notes
 from cbsim.formats.table_writers import Columns
-from cbsim.formats.text_files import lines_of
 from cbsim.games.named_policies import read_table
-from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.games.registry import DEFAULT_GAME, load_game, usual_rules_for
+from cbsim.parallel import until_error
 from cbsim.search.objective import read_objective
 from cbsim.words import quoted
 
@@ -38,16 +43,28 @@ _KEYWORDS = ("game", "rules", "rule", "seat", *BATCH_PARTS, "objective", "me", "
 
 
 class BatchRun:
-    """Iterating gives the output's rows, and gathers the counts and warnings. `keywords` go to `advise`."""
+    """`rows` gives the output's rows, and gathers the counts and warnings. `keywords` go to `advise`."""
 
     def __init__(
-        self, table: HandTable, all_options: bool, threads: object, scheduler: str | None, **keywords: Any
+        self,
+        table: HandTable,
+        all_options: bool,
+        threads: object,
+        scheduler: str | None,
+        usual_rules: str | None = None,
+        **keywords: Any,
     ) -> None:
-        _check_keywords(keywords)
+        _check_keywords(
+            keywords
+            | {
+                "rules": keywords.get("rules")
+                or usual_rules_for(keywords.get("game", DEFAULT_GAME), usual_rules)
+            }
+        )
         self.deals = BATCH_DEALS if keywords.get("deals") is None else read_deals(keywords["deals"])
         self.seed = read_seed(keywords.get("seed"))
         self._answerer = RowAnswerer(
-            keywords | {"deals": self.deals, "seed": self.seed}, all_options, table.labels
+            keywords | {"deals": self.deals, "seed": self.seed}, all_options, usual_rules
         )
         self._table = table
         self._threads = read_threads(threads)
@@ -58,44 +75,86 @@ class BatchRun:
         self.columns: Columns = (
             dict.fromkeys(map(self._output_name, table.columns), str) | self._added_columns
         )
+        self._files: dict[str, str | None] = {}  # the digest of each player's file that a row has named
 
-        self.rows = 0
+        self.answered = 0
+        self.resumed = 0  # of those, from a checkpoint
         self.failed = 0
         self.first_error = ""
+        self.is_ascii = True
         self.costs = Costs()
         self.late_keys: set[str] = set()  # of JSON objects, first seen after the columns were fixed
-        self._warnings: dict[str, tuple[str, int]] = {}  # the first of each kind, and how many rows had one
+        self._notes = Notes("rows")
 
     @property
     def warnings(self) -> list[str]:
-        return [
-            f"{first} ({rows:,} rows are like this.)" if rows > 1 else first
-            for first, rows in self._warnings.values()
-        ]
+        about_columns = filter(
+            None, map(warning_about_column, [*self._table.columns, *sorted(self.late_keys)])
+        )
+        return [*about_columns, *self._table.notes.warnings, *self._notes.warnings]
 
-    def __iter__(self) -> Iterator[dict[str, object]]:
-        size = max(1, min(DEALS_IN_A_JOB // self.deals, MOST_ROWS_IN_A_JOB))
-        chunks = iter(lambda: list(islice(self._table.rows, size)), [])
-        jobs = (partial(self._answerer.answer_all, chunk) for chunk in chunks)
-        for answered in chain.from_iterable(run_jobs(jobs, self._threads, self._scheduler)):
-            self._count(answered)
-            copied = {self._output_name(name): cell for name, cell in answered.cells.items()}
+    def rows(self, checkpoint: Checkpoint | None = None) -> Iterator[list[dict[str, object]]]:
+        """Yield the output's rows for each row of the input."""
+        for row, answered in self._answered(checkpoint):
+            self._count(row, answered)
+            copied = {self._output_name(name): cell for name, cell in row.cells.items()}
             if len(self.late_keys) < MOST_LATE_KEYS:
                 self.late_keys |= copied.keys() - self.columns.keys()
-            for answer in answered.answers:
-                yield copied | answer
+            yield [copied | answer for answer in answered.answers]
 
-    def _count(self, answered: AnsweredRow) -> None:
-        self.rows += 1
+    def _answered(self, checkpoint: Checkpoint | None) -> Iterator[tuple[HandRow, AnsweredRow]]:
+        rows = self._table.rows
+        if checkpoint:
+            for row in self._table.rows:
+                saved = checkpoint.saved_answer(self._digest(row))
+                if saved is None:
+                    rows = chain([row], rows)
+                    break
+                self.resumed += 1
+                yield row, AnsweredRow.from_json(saved)
+        waiting: deque[HandRow] = deque()
+        for answers in run_jobs(self._jobs(rows, waiting), self._threads, self._scheduler, self._files):
+            for answered in answers:
+                row = waiting.popleft()
+                if checkpoint:
+                    checkpoint.add(self._digest(row), answered)
+                yield row, answered
+
+    def _jobs(
+        self, rows: Iterator[HandRow], waiting: deque[HandRow]
+    ) -> Iterator[Callable[[], list[AnsweredRow]]]:
+        """Yield the jobs, and queue their rows. If the input breaks off, the rows before that count."""
+        size = max(1, min(DEALS_IN_A_JOB // self.deals, MOST_ROWS_IN_A_JOB))
+        failures: list[Exception] = []
+        readable = until_error(rows, failures)
+        while chunk := list(islice(readable, size)):
+            waiting += chunk
+            if self._scheduler:
+                for row in chunk:
+                    self._files_of(row)
+            yield partial(self._answerer.answer_all, chunk)
+        if failures:
+            raise failures[0]
+
+    def _files_of(self, row: HandRow) -> dict[str, str | None]:
+        names = self._answerer.policy_files_of(row)
+        self._files |= file_digests(name for name in names if name not in self._files)
+        return {name: self._files.get(name) for name in names}
+
+    def _digest(self, row: HandRow) -> str:
+        return digest_of(repr((package_digests(), self._files_of(row), self._answerer, row)))
+
+    def _count(self, row: HandRow, answered: AnsweredRow) -> None:
+        self.answered += 1
+        self.is_ascii = self.is_ascii and str(row.cells).isascii()
         if error := answered.answers[0].get("error"):
             self.failed += 1
             self.first_error = self.first_error or str(error)
         if answered.choice:
             self.costs.add(answered.choice)
         for warning in answered.warnings:
-            kind = warning.split()[-1]  # warnings of one kind start with their own details, and end alike
-            first, rows = self._warnings.get(kind, (warning, 0))
-            self._warnings[kind] = first, rows + 1
+            # Warnings of one kind start with their own details, and end alike.
+            self._notes.add(warning, row.place, kind=warning.split()[-1])
 
     def _output_name(self, name: str) -> str:
         """Return an input column's name in the output, where an answer may have taken its own."""
@@ -127,14 +186,14 @@ def _added_columns(all_options: bool, has_chosen: bool) -> dict[str, type]:
 
 
 def batch(
-    hands: "str | os.PathLike[str] | pd.DataFrame | Iterable[str]",
+    hands: "str | os.PathLike[str] | pd.DataFrame | Iterable[Any]",
     *,
     all_options: bool = False,
     threads: int | str | None = None,
     scheduler: str | None = None,
     **settings: Any,
 ) -> "pd.DataFrame":
-    """Advise on a file, a DataFrame or a list of hands. The keywords are the flags of `cbsim batch`."""
+    """Advise on a file, DataFrame, Series or list of hands. The keywords are the flags of `cbsim batch`."""
     import pandas as pd
 
     for name in settings.keys() - _KEYWORDS:
@@ -144,25 +203,44 @@ def batch(
     if not isinstance(hands, os.PathLike | Iterable):
         raise InputError(f"hands are a path, a DataFrame or a list, not {quoted(hands)}.")
 
-    def answer(table: HandTable) -> pd.DataFrame:
+    def answer(table: HandTable, index: "pd.Index[Any] | None" = None) -> pd.DataFrame:
         run = BatchRun(table, all_options, threads, scheduler, **settings)
-        answers = pd.DataFrame(list(run), columns=list(run.columns))
+        by_input_row = list(run.rows())
+        answers = pd.DataFrame(list(chain.from_iterable(by_input_row)), columns=list(run.columns))
         for warning in run.warnings:
             warn(warning, stacklevel=3)
-        return answers
+        return answers if index is None else answers.set_axis(index.repeat(list(map(len, by_input_row))))
 
     if isinstance(hands, str | os.PathLike):
         with open_input(Path(hands)) as file:
-            return answer(read_hand_table(lines_of(file)))
-    frame = hands if isinstance(hands, pd.DataFrame) else pd.DataFrame({"hand": list(hands)})
-    answers = answer(_table_of(frame))
-    return answers if all_options else answers.set_axis(frame.index)
+            return answer(read_hand_table(file))
+    frame = _frame_of(hands)
+    # Rows that are only numbered from 0 are numbered afresh, once each hand has several.
+    is_renumbered = all_options and frame.index.equals(pd.RangeIndex(len(frame)))
+    return answer(_table_of(frame), None if is_renumbered else frame.index)
+
+
+def _frame_of(hands: Iterable[Any]) -> "pd.DataFrame":
+    import pandas as pd
+
+    if isinstance(hands, pd.DataFrame):
+        return hands
+    if isinstance(hands, pd.Series):
+        return hands.to_frame("hand")
+    if isinstance(hands, Mapping) and is_header(hands):
+        raise InputError("for a table of columns, give pandas.DataFrame(hands).")
+    items = list(hands)
+    return pd.DataFrame(
+        items if items and all(isinstance(item, Mapping) for item in items) else {"hand": items}
+    )
 
 
 def _table_of(frame: "pd.DataFrame") -> HandTable:
-    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    columns = list(map(str, frame.columns))
+    check_distinct(columns)
+    records = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
     rows = (
-        HandRow(line, {str(name): cell for name, cell in cells.items()})
+        HandRow(f"line {line}", dict(zip(columns, cells, strict=True)))
         for line, cells in enumerate(records, 1)
     )
-    return HandTable(list(map(str, frame.columns)), rows)
+    return HandTable(columns, rows)

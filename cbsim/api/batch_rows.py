@@ -7,62 +7,74 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from cbsim.api.advise import evaluate_request
-from cbsim.core.actions import action_named, describe_choices
-from cbsim.core.numbers import read_list
-from cbsim.core.position import PART_NAMES
+from cbsim.api.batch_columns import FIGURE_COLUMNS, given_cells, keywords_in
+from cbsim.core.actions import Decision, action_named, describe_choices
 from cbsim.errors import InputError
 from cbsim.experiments.costs import CostedChoice
-from cbsim.formats.hand_rows import HandRow, column_key
+from cbsim.formats.hand_rows import HandRow
 from cbsim.formats.position import read_action, read_action_names
-from cbsim.games.registry import GAMES
+from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names, policy_file
+from cbsim.games.registry import DEFAULT_GAME, usual_rules_for
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.words import quoted
 
-# Columns that act as the keyword of `advise` with their name. `_keywords_in` also reads `rule` and `game`.
-KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
-FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")
-
 
 class AnsweredRow(NamedTuple):
-    cells: dict[str, object]  # of the input
     answers: list[dict[str, object]]  # one for each row of the output
     choice: CostedChoice | None = None
     warnings: Sequence[str] = ()
+
+    @classmethod
+    def from_json(cls, saved: Sequence[Any]) -> "AnsweredRow":
+        answers, choice, warnings = saved
+        if choice:
+            decision, kinds, overbid, loss = choice
+            choice = CostedChoice(Decision(decision), tuple(kinds), overbid, loss)
+        return cls(answers, choice, warnings)
 
 
 @dataclass(frozen=True)
 class RowAnswerer:
     keywords: Mapping[str, Any]  # of `advise`, which a row's columns override
     all_options: bool
-    labels: tuple[str, ...]  # as in `HandTable`
+    usual_rules: str | None = None  # for rows with no other rules, of a game that they fit
 
     def answer_all(self, rows: Iterable[HandRow]) -> list[AnsweredRow]:
         return [self.answer(row) for row in rows]
 
     def answer(self, row: HandRow) -> AnsweredRow:
-        cells = {name: _cleaned(cell) for name, cell in row.cells.items() if name not in self.labels}
-        given = {column_key(name): cell for name, cell in cells.items() if str(cell) not in ("None", "")}
+        warnings: list[str] = []
         try:
             if row.error:
                 raise InputError(row.error)
+            given = given_cells(row.cells)
             if "hand" not in given:
                 raise InputError("it has no hand.")
+            keywords = self._keywords_for(given, warnings)
             # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
-            request = partial(
-                evaluate_request,
-                given["hand"],
-                threads=1,
-                in_full=False,
-                **{**self.keywords, **_keywords_in(given)},
-            )
+            request = partial(evaluate_request, given["hand"], threads=1, in_full=False, **keywords)
             evaluation = request()
             choice, loss = (
                 _cost_of(given["chosen"], evaluation, request) if "chosen" in given else (None, None)
             )
         except InputError as error:
-            return AnsweredRow(row.cells, [{"error": f"line {row.line}: {error}"}])
-        warnings = [f"line {row.line}: {warning}" for warning in evaluation.warnings]
-        return AnsweredRow(row.cells, self._answers(evaluation, loss), choice, warnings)
+            return AnsweredRow([{"error": f"{row.place}: {error}"}], None, warnings)
+        return AnsweredRow(self._answers(evaluation, loss), choice, [*warnings, *evaluation.warnings])
+
+    def _keywords_for(self, given: Mapping[str, Any], warnings: list[str]) -> dict[str, Any]:
+        keywords = keywords_in(given, self.keywords, warnings)
+        if self.usual_rules and not keywords.get("rules"):
+            keywords["rules"] = usual_rules_for(keywords.get("game", DEFAULT_GAME), self.usual_rules)
+        return keywords
+
+    def policy_files_of(self, row: HandRow) -> list[str]:
+        """Return the profiles and weights files on which a row's answer depends."""
+        try:
+            keywords = keywords_in(given_cells(row.cells), self.keywords, [])
+            names = [str(keywords.get("me") or DEFAULT_POLICY), *opponent_names(keywords.get("opponents"))]
+            return list(filter(None, map(policy_file, names)))
+        except InputError:
+            return []
 
     def _answers(self, evaluation: Evaluation, chosen_loss: float | None) -> list[dict[str, object]]:
         def figures(statistics: ActionStatistics) -> dict[str, object]:
@@ -78,30 +90,14 @@ class RowAnswerer:
         return [figures(evaluation.of_best) | ({} if chosen_loss is None else {"loss": chosen_loss})]
 
 
-def _cleaned(cell: Any) -> Any:
-    """Return a cell without the apostrophe that stops a spreadsheet reading it as a formula or a date."""
-    return cell.strip().removeprefix("'") if isinstance(cell, str) else cell
-
-
-def _keywords_in(given: Mapping[str, Any]) -> dict[str, Any]:
-    keywords = {name: given[name] for name in KEYWORD_COLUMNS if name in given}
-    if "calls" in keywords or "bids" in keywords:
-        keywords.setdefault("seat", None)  # the calls say whose turn it is, so --seat does not apply
-    if "rule" in given:
-        keywords["rule"] = read_list(given["rule"])
-    if str(given.get("game")).lower().replace(" ", "") in GAMES:  # and not, say, the game's number
-        keywords["game"] = given["game"]
-    return keywords
-
-
 def _cost_of(
     written: object, evaluation: Evaluation, request: Callable[..., Evaluation]
 ) -> tuple[CostedChoice | None, float]:
     """Return the loss of the action that was really chosen, with its entry in the totals if it has one."""
     question, game = evaluation.question, evaluation.game
-    chosen = read_action(game, question.decision, written, question.actions)
+    chosen = read_action(game, question.state, written, question.actions)
     if chosen is None:  # it may be legal, and yet too odd for advice to have evaluated
-        name = ", ".join(read_action_names(game, question.decision, written, question.actions))
+        name = ", ".join(read_action_names(game, question.state, written, question.actions))
         with suppress(InputError):
             evaluation = request(only=[str(evaluation.best), name])
             chosen = action_named(name, evaluation.statistics)

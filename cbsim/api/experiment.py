@@ -6,7 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from cbsim.core.numbers import read_threads
-from cbsim.experiments.folder import ExperimentFolder, read_manifest
+from cbsim.errors import InputError
+from cbsim.experiments.folder import ExperimentFolder, earlier_manifest
+from cbsim.experiments.pilot import check_claims_early
 from cbsim.experiments.spec import read_spec
 from cbsim.parallel import Progress
 from cbsim.report.experiment import experiment_report
@@ -29,9 +31,16 @@ def experiment(
 ) -> dict[str, pd.DataFrame]:
     """Run or resume an experiment, and return its tables by name. The keywords are the command's flags."""
     path, cores = folder_for(Path(spec), out), read_threads(threads)
-    earlier = None if force else read_manifest(path)
-    checked = read_spec(Path(spec), seed, deals, earlier.get("seed") if earlier else None)
+    earlier = earlier_manifest(path, force) or {}
+    goes_on = not (force and earlier.get("complete"))
+    checked = read_spec(Path(spec), seed, deals, earlier.get("seed") if goes_on else None)
+    if force or not earlier.get("complete"):
+        check_claims_early(checked, cores)
     folder = ExperimentFolder(path, checked, force)
-    tables = folder.tables(cores, scheduler, progress)
-    folder.publish(tables, experiment_report(checked, tables, folder.made_by).files())
+    try:
+        tables = folder.tables(cores, scheduler, progress)
+        folder.publish(tables, experiment_report(checked, tables, folder.made_by).files())
+    except (KeyboardInterrupt, OSError, InputError) as stop:
+        stop.add_note(f"Finished jobs are kept in {path}. Repeat the command to go on.")
+        raise
     return tables

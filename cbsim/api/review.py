@@ -1,12 +1,15 @@
-"""Reviewing played deals."""
+"""Reviewing played deals, as they are read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 from cbsim.core.cards import SEATS
-from cbsim.errors import InputError, Interrupted, unknown
-from cbsim.experiments.review import Judgement, Review, judge_turn
+from cbsim.errors import InputError, carry_partial_result, unknown
+from cbsim.experiments.review import Judgement, Review, ReviewedDeal, judge_turn
 from cbsim.experiments.workers import run_jobs
+from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
 from cbsim.formats.written_deals import hand_is_known, known_turns
 from cbsim.games.named_policies import opponent_names
@@ -14,9 +17,11 @@ from cbsim.parallel import Progress
 from cbsim.search.objective import read_objective
 from cbsim.search.settings import Settings
 
+READ_AHEAD = 200  # deals that are checked before any is judged, so that a fault in a usual file shows at once
+
 
 def review(
-    records: Mapping[int, Record],
+    file: DealFile,
     settings: Settings,
     *,
     seat: int | None = None,
@@ -24,51 +29,80 @@ def review(
     progress: Progress | None = None,
 ) -> Review:
     """Judge every real choice of the seats whose hands are known, or of just one seat or player."""
-    first = min(records)
-    objective = read_objective(records[first].game.rules, settings.objective or None).name
+    records = iter(file)
+    first = list(islice(records, READ_AHEAD))
+    game = first[0][1].game
+    objective = read_objective(game.rules, settings.objective or None).name
     if objective == "win":
         raise InputError("a review adds up points, so its objective is score or margin.")
-    everyone = dict.fromkeys(name for record in records.values() for name in record.players)
-    if player is not None and player not in everyone:
-        raise unknown("player", player, everyone)
+    seats = _WantedSeats(seat, player, len(set(opponent_names(settings.opponents))) > 1)
+    for _, record in first:
+        seats.of(record)
+    found = Review(game, objective, settings.seed, {}, [], [])
+    places: dict[int, int] = {}  # of the deals that are read ahead, by number
 
-    def is_wanted(record: Record, own_seat: int) -> bool:
-        return (
-            hand_is_known(record.state, own_seat)
-            and seat in (None, own_seat)
-            and player in (None, record.players[own_seat])
-        )
+    def jobs() -> Iterator[Callable[[], Judgement]]:
+        for number, record in chain(first, records):
+            found.deals[number] = ReviewedDeal.of(record, objective)
+            wanted = seats.of(record)
+            if wanted and record.scores is None:
+                file.notes.add(f"deal {number} is unfinished, so it is unscored.", kind="unfinished")
+            for turn in known_turns(record) if wanted else ():
+                if turn.state.to_move in wanted and len(turn.state.legal_actions()) > 1:
+                    yield partial(judge_turn, number, record, turn, settings)
 
-    judged = {
-        record.players[own_seat]
-        for record in records.values()
-        for own_seat in range(SEATS)
-        if is_wanted(record, own_seat)
-    }
-    if not judged:
-        raise InputError("the file does not show that player's hand. Add a hand line for its seat.")
-    if len(set(opponent_names(settings.opponents))) > 1 and len(judged) > 1 and seat is None:
-        raise InputError("three opponents are in turn order after one player, so add --player or --seat.")
-
-    jobs = (
-        partial(judge_turn, number, record, turn, settings)
-        for number, record in records.items()
-        for turn in known_turns(record)
-        if is_wanted(record, turn.state.to_move) and len(turn.state.legal_actions()) > 1
-    )
+    if len(first) < READ_AHEAD:
+        places = {number: place for place, (number, _) in enumerate(first)}
     # One for each trick, and one for what comes before them.
-    parts_of_a_deal = records[first].game.rules.trick_rules.hand_size + 1
-    judgements: list[Judgement] = []
+    parts_of_a_deal = game.rules.trick_rules.hand_size + 1
     try:
-        for judgement in run_jobs(jobs, settings.threads):
-            judgements.append(judgement)
+        for judgement in run_jobs(jobs(), settings.threads):
+            found.judgements.append(judgement)
             if progress:
-                done = parts_of_a_deal * (judgement.deal - first) + (judgement.trick or 0)
-                progress(done, parts_of_a_deal * len(records))
-    except KeyboardInterrupt:
-        so_far = Review(
-            records, objective, settings.seed, judgements, ["stopped before every decision was judged."]
-        )
-        raise Interrupted(so_far) from None
-    warnings = [] if judgements else ["there was no decision to judge."]
-    return Review(records, objective, settings.seed, judgements, warnings)
+                done = parts_of_a_deal * places.get(judgement.deal, 0) + (judgement.trick or 0)
+                progress(done, parts_of_a_deal * len(places))
+    except (KeyboardInterrupt, InputError, OSError) as stop:
+        if found.judgements:
+            warnings = [
+                *file.notes.warnings,
+                f"stopped in deal {found.judgements[-1].deal}, before every decision was judged.",
+            ]
+            carry_partial_result(stop, replace(found, warnings=warnings))
+        else:
+            carry_partial_result(stop, None)
+        raise
+    seats.check_any_was_found()
+    return replace(
+        found,
+        warnings=file.notes.warnings + ([] if found.judgements else ["there was no decision to judge."]),
+    )
+
+
+class _WantedSeats:
+    """Picks the seats to judge in each deal, and remembers enough to say why there were none."""
+
+    def __init__(self, seat: int | None, player: str | None, opponents_differ: bool) -> None:
+        self._seat, self._player = seat, player
+        self._needs_one_player = opponents_differ and seat is None
+        self._everyone: dict[str, None] = {}
+        self._judged: set[str] = set()
+
+    def of(self, record: Record) -> list[int]:
+        self._everyone |= dict.fromkeys(record.players)
+        wanted = [
+            seat
+            for seat in range(SEATS)
+            if hand_is_known(record.state, seat)
+            and self._seat in (None, seat)
+            and self._player in (None, record.players[seat])
+        ]
+        self._judged.update(record.players[seat] for seat in wanted)
+        if self._needs_one_player and len(self._judged) > 1:
+            raise InputError("three opponents are in turn order after one player, so add --player or --seat.")
+        return wanted
+
+    def check_any_was_found(self) -> None:
+        if self._player is not None and self._player not in self._everyone:
+            raise unknown("player", self._player, self._everyone)
+        if not self._judged:
+            raise InputError("the file does not show that player's hand. Add a hand line for its seat.")

@@ -1,15 +1,21 @@
 """The command line. Each command is a module that parses, calls and prints."""
 
+import errno
 import gc
+import io
 import os
+import signal
 import sys
+import warnings
+from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from cbsim import __version__
-from cbsim.errors import InputError, PlayerError, unknown
+from cbsim.errors import InputError, Notice, PlayerError, unknown
+from cbsim.signals import STOP_SIGNALS
 
 COMMANDS = (
     "advise",
@@ -27,7 +33,9 @@ COMMANDS = (
     "bench",
 )
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT = 1, 2
+SIGNALLED = 128  # plus the signal's number, as shells have it
+INTERRUPTED = SIGNALLED + signal.SIGINT
 # Compiling makes millions of objects, and at the usual 700 the collector takes an eighth of its time.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -58,11 +66,16 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as stop:
+            if notes := _notes(stop):
+                _tell("Stopped.", *notes)
             raise click.exceptions.Exit(INTERRUPTED) from None
-        except BrokenPipeError:
-            # The reader has seen enough. Python would complain as it flushed on the way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            # The reader of our output has seen enough. Windows calls that an invalid argument.
+            reader_left = error.errno == errno.EPIPE or (error.errno == errno.EINVAL and os.name == "nt")
+            if error.filename or not (reader_left or isinstance(error, BrokenPipeError)):
+                raise
+            _discard_output()
             return None
 
 
@@ -81,37 +94,79 @@ def cbsim() -> None:
 
 def run(args: list[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that its encoding lacks
     try:
-        return int(cbsim.main(args, "cbsim", standalone_mode=False) or 0)
+        with warnings.catch_warnings():
+            _print_notices()
+            return int(cbsim.main(args, "cbsim", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         return 0
     except click.ClickException as error:
-        return _fail(error.format_message(), error.exit_code)
-    except InputError as error:
-        return _fail(str(error), BAD_INPUT)
-    except PlayerError as error:
-        return _fail(str(error), FAILED)
-    except OSError as error:
-        return _fail(
-            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.",
-            FAILED,
-        )
+        _tell("Error:", error.format_message())
+        return error.exit_code
+    except (InputError, PlayerError, OSError) as error:
+        _tell("Error:", _cause(error), *_notes(error))
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
 
 
-def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {message}", err=True)
-    return status
+def _cause(error: Exception) -> str:
+    if not isinstance(error, OSError):
+        return str(error)
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+
+
+def _notes(stop: BaseException) -> list[str]:
+    """Return what was added to an exception on its way here: what was kept, and how to go on."""
+    return list(getattr(stop, "__notes__", ()))
+
+
+def _tell(*words: str) -> None:
+    with suppress(OSError):  # the terminal may have gone
+        click.echo(" ".join(words), err=True)
+
+
+def _print_notices() -> None:
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if issubclass(category, Notice):
+            _tell("Warning:", str(message))
+        else:
+            show_others(message, category, *place)
+
+    warnings.simplefilter("default", Notice)
+    warnings.showwarning = show  # type: ignore[assignment]
+
+
+def _discard_output() -> None:
+    """Drop what cannot be printed, or Python would complain as it flushed on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main() -> NoReturn:
     # The threads are ours. A BLAS pool beside them only costs start-up time and fights for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arrived: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        """Treat a request to stop as Ctrl-C. Only Ctrl-C itself may break into the saving that follows."""
+        arrived.append(number)
+        if number == signal.SIGINT or len(arrived) == 1:
+            raise KeyboardInterrupt
+
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, stop)
     status = run()
-    if status == INTERRUPTED:
-        # A worker may be deep in a compile, and a normal exit would wait for it.
+    try:
         sys.stdout.flush()
-        os._exit(status)
+    except OSError:
+        _discard_output()
+    if status == INTERRUPTED or (status and arrived):
+        # A worker may be deep in a compile, and a normal exit would wait for it.
+        os._exit(SIGNALLED + arrived[0] if arrived else status)
     sys.exit(status)

@@ -14,7 +14,7 @@ from cbsim.search.evaluation import Evaluation
 @click.command("advise")
 @click.argument("hand", nargs=-1, required=True)
 @flags.question_flags
-@click.option("--plot", type=Path, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
+@click.option("--plot", type=flags.FILE, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
 @flags.policy_flags
 @flags.rule_flags
 @flags.deals_flag("Play every option in N deals, such as 50k. By default most playouts go to the contenders.")

@@ -15,10 +15,10 @@ from cbsim.report.arena import show_arena
 
 
 @click.command("arena")
-@click.argument("players", nargs=-1, metavar="P1 P2 P3 P4")
+@click.argument("players", nargs=-1, metavar="P1 P2 P3 P4", shell_complete=flags.complete_player)
 @flags.rule_flags
 @flags.deals_flag("Deals, each played four times. Default: 100k for kernel policies, otherwise 100.")
-@click.option("--save", metavar="FILE", help="Write every deal to a JSON Lines file.")
+@click.option("--save", type=flags.FILE, metavar="FILE", help="Write every deal to a JSON Lines file.")
 @flags.force_flag
 @click.option(
     "--timeout",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import click
 
 from cbsim.core.actions import Action, Decision, describe_choices, names_of
+from cbsim.core.state import State
 from cbsim.formats.position import read_action
 from cbsim.games.game import Game
 from cbsim.report.terminal import Page
@@ -37,17 +38,19 @@ def _read_line() -> str:
 def ask(
     page: Page,
     game: Game,
-    decision: Decision,
+    state: State,
     legal: Sequence[Action],
     hint: Callable[[], None] | None = None,
 ) -> Action:
     """Ask until the answer is a legal action. Enter alone takes an only one."""
+    decision = state.decision
+    assert decision
     while True:
         click.echo(f"{_prompt(decision, legal)}: ", nl=False)
         answer = _read_line()
         if not answer and len(legal) == 1:
             return legal[0]
-        if action := read_action(game, decision, answer, legal):
+        if action := read_action(game, state, answer, legal):
             return action
         if hint and answer.lower() in ("?", "h", "hint"):
             hint()

@@ -1,29 +1,30 @@
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Generator
+from contextlib import ExitStack, closing, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cbsim.api.batch import BATCH_DEALS, BATCH_PARTS, BatchRun
+from cbsim.api.batch_checkpoint import Checkpoint, batch_checkpoint
 from cbsim.cli import flags, shared
 from cbsim.errors import InputError, unknown
-from cbsim.files import check_output, open_input, replacing, unused_path
+from cbsim.files import open_input
 from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.table_writers import TABLE_WRITERS
-from cbsim.formats.text_files import lines_of
-from cbsim.parallel import Progress
+from cbsim.formats.table_writers import TABLE_FORMATS, check_writable, is_text_format, table_writer
 from cbsim.report.costs import show_costs
 from cbsim.report.terminal import Page
+from cbsim.saving import NotReplaced, check_output, checkpoint_for, is_stream, saving
 from cbsim.words import counted, listed
 
 
 @click.command("batch")
-@click.argument("file", default="-")
-@click.option("--out", "--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
+@click.argument("file", default="-", type=flags.FILE)
+@click.option("--out", "--output", "-o", type=flags.FILE, metavar="FILE", help="Default: standard output.")
 @click.option(
-    "--format", "kind", metavar="|".join(TABLE_WRITERS), help="Default: from the name of --out, or csv."
+    "--format", "kind", metavar="|".join(TABLE_FORMATS), help="Default: from the name of --out, or csv."
 )
 @click.option("--all-options", is_flag=True, help="Write a row for every option.")
 @click.option("--seat", metavar="1-4|dealer", help="For rows with no seat and no calls.")
@@ -37,45 +38,54 @@ from cbsim.words import counted, listed
 @flags.scheduler_flag
 @flags.json_flag
 def command(
-    file: str, out: Path | None, kind: str | None, force: bool, as_json: bool, **keywords: Any
+    file: Path, out: Path | None, kind: str | None, force: bool, as_json: bool, **keywords: Any
 ) -> None:
     """Advise on every hand of a file, or of standard input.
 
-    The file is CSV, TSV, JSON Lines, PBN or one hand a line. Beside a column named hand it may have
-    columns named after the flags of advise, and one named chosen for what you really did.
+    The file is a workbook, CSV, TSV, JSON, Parquet, PBN or one hand a line. Beside a column named hand it
+    may have columns named after the flags of advise, and one named chosen for what you really did.
+
+    With --out, a run that was stopped goes on when the same command is repeated.
 
     \b
     Examples:
-      cbsim batch hands.csv --out advice.csv
+      cbsim batch hands.xlsx --out advice.xlsx
       echo Q9753.A4.KQ7.642 | cbsim batch --json
     """
-    kind = _output_format(kind, as_json, out)
+    kind, is_piped = _output_format(kind, as_json, out), str(file) == "-"
     if out:
         check_output(out, force)
-    elif kind == "parquet" and sys.stdout.isatty():
-        raise InputError("Parquet is not for a terminal. Add --out FILE.")
-    if file == "-" and sys.stdin.isatty():
+    elif not is_text_format(kind) and sys.stdout.isatty():
+        raise InputError(f"{kind} is not for a terminal. Add --out FILE.")
+    if is_piped and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in.")
-    # Unfinished results never take the place of the file named, which may even be the input.
-    unfinished = unused_path(out.with_stem(f"{out.stem}.partial")) if out else None
-    stops: list[BaseException] = []
-    with ExitStack() as stack:
-        stream = sys.stdin.buffer if file == "-" else stack.enter_context(open_input(Path(file)))
-        run = BatchRun(read_hand_table(lines_of(stream)), **keywords)
-        progress = stack.enter_context(shared.progress_bar("Advising"))
-        sink = sys.stdout.buffer
-        if out and unfinished:
-            sink = stack.enter_context(replacing(out, lambda: unfinished if stops else out))
-        rows_show_progress = not out and sys.stdout.isatty()
-        TABLE_WRITERS[kind](
-            sink, run.columns, _until_stopped(run, None if rows_show_progress else progress, stops)
-        )
-        sink.flush()
-    _show_summary(Page(stderr=not out), run, kind)
-    if stops:
-        kept = f", which are in {unfinished}" if out else ""
-        shared.warn([f"stopped after {counted(run.rows, 'row')}{kept}."])
-        raise stops[0]
+    keywords |= {"rules": flags.typed_rules(keywords["rules"]), "usual_rules": keywords["rules"]}
+    with ExitStack() as reading:
+        stream = sys.stdin.buffer if is_piped else reading.enter_context(open_input(file))
+        run = BatchRun(read_hand_table(stream), **keywords)
+        try:
+            with ExitStack() as writing:
+                checkpoint = None
+                if out and not is_stream(out):
+                    checkpoint = writing.enter_context(batch_checkpoint(checkpoint_for(out), out))
+                rows = _with_progress(run, checkpoint, shown=bool(out) or not sys.stdout.isatty())
+                writing.enter_context(closing(rows))
+                first = list(islice(rows, 1))  # so that a run which fails at once writes nothing
+                sink = writing.enter_context(saving(out, keep_unfinished=True)) if out else sys.stdout.buffer
+                write = writing.enter_context(table_writer(kind, sink, run.columns))
+                for row in chain(first, rows):
+                    write(row)
+                reading.close()  # the output may now replace the input, which Windows must find closed
+        except (KeyboardInterrupt, InputError, OSError) as stop:
+            if run.answered and not isinstance(stop, NotReplaced | BrokenPipeError):
+                with suppress(OSError):  # the terminal may have gone
+                    _show_summary(Page(stderr=True), run, kind, out)
+                    shared.warn([f"stopped after {counted(run.answered, 'row')}."])
+                if checkpoint:
+                    seed = f" with --seed {run.seed}" if str(keywords["seed"]).lower() == "random" else ""
+                    stop.add_note(f"Repeat the command{seed} to go on from there.")
+            raise
+    _show_summary(Page(stderr=not out), run, kind, out)
     if run.failed:
         raise InputError(
             f"{counted(run.failed, 'row')} could not be answered. The first is {run.first_error}"
@@ -86,32 +96,37 @@ def _output_format(given: str | None, as_json: bool, out: Path | None) -> str:
     from_name = out.suffix[1:] if out and out.suffix else "csv"
     kind = (given or ("jsonl" if as_json else from_name)).lower()
     kind = {"json": "jsonl", "ndjson": "jsonl", "txt": "csv"}.get(kind, kind)
-    if kind not in TABLE_WRITERS:
-        raise unknown("format", kind, TABLE_WRITERS)
+    if kind not in TABLE_FORMATS:
+        raise unknown("format", kind, TABLE_FORMATS)
+    check_writable(kind)
     return kind
 
 
-def _show_summary(page: Page, run: BatchRun, kind: str) -> None:
+def _show_summary(page: Page, run: BatchRun, kind: str, out: Path | None) -> None:
     if run.costs.by_kind:
         show_costs(page, run.costs)
     if run.late_keys and kind != "jsonl":
         shared.warn(
             [f"{listed(sorted(run.late_keys))} first appeared too late in the file to become columns."]
         )
-    page.say(f"{counted(run.rows, 'row')}; {counted(run.deals, 'deal')} an option; seed {run.seed}.", "dim")
+    resumed = f", {run.resumed:,} of them from the last run" if run.resumed else ""
+    page.say(
+        f"{counted(run.answered, 'row')}{resumed}; {counted(run.deals, 'deal')} an option; seed {run.seed}.",
+        "dim",
+    )
+    if out and kind in ("csv", "tsv") and not run.is_ascii:
+        page.say(
+            f"Excel may garble the letters beyond ASCII in {out}. For a workbook, end its name in .xlsx.",
+            "dim",
+        )
     shared.warn(run.warnings)
 
 
-def _until_stopped(
-    run: BatchRun, progress: Progress | None, stops: list[BaseException]
-) -> Iterator[dict[str, object]]:
-    """End the rows early, rather than break off the writing, so that those already answered are kept."""
-    try:
-        for row in run:
-            yield row
-            if progress:
-                progress(run.rows, 0)
-    except (KeyboardInterrupt, InputError, ConnectionError) as stop:
-        if not run.rows:
-            raise
-        stops.append(stop)
+def _with_progress(
+    run: BatchRun, checkpoint: Checkpoint | None, shown: bool
+) -> Generator[dict[str, object], None, None]:
+    with shared.progress_bar("Advising") as progress:
+        for rows in run.rows(checkpoint):
+            yield from rows
+            if shown:
+                progress(run.answered, 0)

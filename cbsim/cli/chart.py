@@ -29,7 +29,7 @@ _FLAGS_FOR_A_HAND = (*PARTS, "objective", "only")
     "--output",
     "-o",
     default="chart.png",
-    type=Path,
+    type=flags.FILE,
     metavar="FILE",
     help="PNG, SVG or PDF. Default: chart.png.",
 )

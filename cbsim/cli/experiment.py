@@ -9,8 +9,15 @@ from cbsim.experiments.folder import read_manifest
 
 
 @click.command("experiment")
-@click.argument("spec", type=Path, metavar="SPEC.toml")
-@click.option("--out", "--output", "-o", metavar="FOLDER", help="Default: beside the spec, with its name.")
+@click.argument("spec", type=flags.FILE, metavar="SPEC.toml")
+@click.option(
+    "--out",
+    "--output",
+    "-o",
+    type=flags.FILE,
+    metavar="FOLDER",
+    help="Default: beside the spec, with its name.",
+)
 @flags.force_flag
 @flags.deals_flag("In place of the spec's own.")
 @flags.run_flags
@@ -27,14 +34,8 @@ def command(spec: Path, as_json: bool, **keywords: Any) -> None:
       cbsim experiment habits.toml
     """
     folder = folder_for(spec, keywords["out"])
-    try:
-        with shared.progress_bar("Running") as progress:
-            tables = experiment(spec, progress=progress, **keywords)
-    except KeyboardInterrupt:
-        click.echo(
-            f"Finished jobs are kept in {folder}. Repeat the command, without --force, to go on.", err=True
-        )
-        raise
+    with shared.progress_bar("Running") as progress:
+        tables = experiment(spec, progress=progress, **keywords)
     seed = (read_manifest(folder) or {})["seed"]
     if as_json:
         rows = {name: shared.rows_in(table) for name, table in tables.items()}

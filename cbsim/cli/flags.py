@@ -1,17 +1,29 @@
 """The flags that commands share. Those of a position follow from its schema."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
+from click.shell_completion import CompletionItem
 
 from cbsim.core.position import PARTS, Part
+from cbsim.games.named_policies import POLICY_NAMES
 from cbsim.games.registry import DEFAULT_GAME, GAMES, usual_rules_for
 from cbsim.words import listed
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+
+# This makes a shell complete file names. Whether a path will do is for the code that opens it to say.
+FILE = click.Path(readable=False, path_type=Path)
+
+
+def complete_player(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    """Offer the built-in players that fit what has been typed, or else files."""
+    names = [CompletionItem(name) for name in POLICY_NAMES if name.startswith(typed)]
+    return names or FILE.shell_complete(context, parameter, typed)
 
 
 def _together(*options: Decorator) -> Decorator:
@@ -77,6 +89,7 @@ opponents_flag = click.option(
     "--opponents",
     multiple=True,
     metavar="POLICY",
+    shell_complete=complete_player,
     help="How the others play: mixed (strangers, the default), beginner, casual, good, strong or a profile. "
     "Give one, or three in turn order after you.",
 )
@@ -84,6 +97,7 @@ policy_flags = _together(
     click.option(
         "--me",
         metavar="POLICY",
+        shell_complete=complete_player,
         help="How you are assumed to play: strong (default), good, casual, beginner or a profile.",
     ),
     opponents_flag,

@@ -1,5 +1,5 @@
 import json
-import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -7,18 +7,18 @@ import click
 from cbsim.api.profile import fit_profile
 from cbsim.cli import flags, shared
 from cbsim.errors import InputError
-from cbsim.files import check_output, write_atomically
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
 from cbsim.policies.profiles import PROFILE_SUFFIX
 from cbsim.report.profile import show_profile
 from cbsim.report.terminal import Page
+from cbsim.saving import check_output, write_atomically
 
 
 @click.command("profile")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=flags.FILE)
 @click.option("--player", required=True, metavar="NAME", help="Whose style to learn.")
-@click.option("--out", type=Path, metavar="FILE.json", help="Save the profile, for use as a policy.")
+@click.option("--out", type=flags.FILE, metavar="FILE.json", help="Save the profile, for use as a policy.")
 @flags.force_flag
 @flags.game_flag(None)
 @flags.house_flags
@@ -48,17 +48,24 @@ def command(
         if out.exists() and any(path.exists() and out.samefile(path) for path in files):
             raise InputError(f"{out} is one of the files of deals. Choose another name.")
         check_output(out, force)
-    records: list[Record] = []
-    for path in dict.fromkeys(files):
-        try:
-            records += read_deal_file(path, game, flags.typed_rules(rules), rule, usual_rules=rules).values()
-        except InputError as error:
-            raise InputError(str(error) if str(path) in str(error) else f"{path}, {error}") from None
-        game = records[0].game.spec.name
+
+    def records() -> Iterator[Record]:
+        played = game
+        for path in {path.resolve(): path for path in files}.values():
+            file = DealFile(path, played, flags.typed_rules(rules), rule, usual_rules=rules)
+            try:
+                yield from (record for _, record in file)
+            except InputError as error:
+                raise InputError(str(error) if str(path) in str(error) else f"{path}, {error}") from None
+            shared.warn(f"{path}, {warning}" for warning in file.notes.warnings)
+            played = file.game
+
     with shared.progress_bar("Fitting") as progress:
-        profile = fit_profile(records, player, progress)
-    if out:
-        write_atomically(out, json.dumps(profile.to_dict()) + "\n")
-    shared.printer(show_profile, as_json)(profile)
+        profile = fit_profile(records(), player, progress)
+    try:
+        if out:
+            write_atomically(out, json.dumps(profile.to_dict()) + "\n")
+    finally:
+        shared.printer(show_profile, as_json)(profile)
     if out and not as_json:
-        Page().say(f"Saved. Name it wherever a policy goes, as in: --opponents {shlex.quote(str(out))}")
+        Page().say(f"Saved. Name it wherever a policy goes, as in: --opponents {shared.as_argument(out)}")

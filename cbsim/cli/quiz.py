@@ -64,7 +64,7 @@ def _ask_and_mark(page: Page, quiz: Quiz, exercise: Exercise, title: str) -> Non
     page.say(f"{title}: {position_line(question)}", "bold")
     for line in known_facts(question) + play_so_far(question):
         page.say(line)
-    action = ask(page, question.game, question.decision, exercise.legal)
+    action = ask(page, question.game, question.state, exercise.legal)
     evaluation = quiz.answer(exercise, action)
     show_verdict(page, verdict_on_choice(evaluation, action))
     page.say()

@@ -7,14 +7,14 @@ from cbsim.api.review import review
 from cbsim.cli import flags, shared
 from cbsim.core.numbers import read_count, read_seat
 from cbsim.experiments.review import Review
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.parallel import Progress
 from cbsim.report.review import show_review
 from cbsim.search.settings import read_settings
 
 
 @click.command("review")
-@click.argument("file", type=Path)
+@click.argument("file", type=flags.FILE)
 @click.option("--player", metavar="NAME", help="Judge just this player.")
 @click.option("--seat", metavar="1-4|dealer", help="Judge just this seat.")
 @click.option("--record", metavar="N", help="Judge just the file's Nth deal.")
@@ -38,7 +38,8 @@ def command(
 ) -> None:
     """Grade the decisions of played deals.
 
-    The file holds records saved by play or arena, a Bhoos game log, or deals typed like this:
+    The file holds records saved by play or arena, PBN, Euchre Game Notation, a Bhoos game log, or deals
+    typed like this:
 
     \b
       calls: 3 2 3 4
@@ -51,10 +52,10 @@ def command(
       cbsim review game.jsonl --player you
     """
     only = read_count(record, "the record", 1, 10**9) if record else None
-    records = read_deal_file(file, game, flags.typed_rules(rules), rule, only, usual_rules=rules)
+    deals = DealFile(file, game, flags.typed_rules(rules), rule, only, usual_rules=rules)
     own_seat, settings = read_seat(seat) if seat else None, read_settings(**keywords)
 
     def work(progress: Progress) -> Review:
-        return review(records, settings, seat=own_seat, player=player, progress=progress)
+        return review(deals, settings, seat=own_seat, player=player, progress=progress)
 
     shared.run_and_show("Judging", work, shared.printer(show_review, as_json))

@@ -1,15 +1,19 @@
 """How every command shows its progress, warnings and result."""
 
 import json
+import os
+import shlex
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import click
 
-from cbsim.errors import Interrupted, PlayerError
+from cbsim.errors import partial_result
 from cbsim.parallel import Progress
 from cbsim.report.terminal import Page
 from cbsim.simd import cache
@@ -25,6 +29,11 @@ QUIET_SECONDS = 0.5  # shorter runs show no progress bar
 
 def print_json(result: object) -> None:
     click.echo(json.dumps(result, allow_nan=False))
+
+
+def as_argument(path: Path) -> str:
+    """Return a path as it must be typed in a command, in this platform's shell."""
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -119,9 +128,9 @@ def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], 
     try:
         with progress_bar(label) as progress:
             result = work(progress)
-    except (Interrupted, PlayerError) as stop:
-        if stop.partial is not None:
-            show(cast(R, stop.partial))
+    except BaseException as stop:
+        if (partial := partial_result(stop)) is not None:
+            show(partial)
         raise
     show(result)
     return result

@@ -10,18 +10,23 @@ from cbsim.parallel import Progress
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
 from cbsim.report.terminal import Page
 from cbsim.report.wording import with_error
-from cbsim.training.train import Trained, checkpoint_for, train
+from cbsim.training.train import Trained, train
 
 
 @click.command("train")
-@click.option("--out", default="weights.npz", type=Path, metavar="FILE", help="Default: weights.npz.")
+@click.option("--out", default="weights.npz", type=flags.FILE, metavar="FILE", help="Default: weights.npz.")
 @click.option(
     "--steps",
     default="1000",
     metavar="N",
     help="Each plays 2,048 deals, and other moves in them. Default: 1000.",
 )
-@click.option("--start", metavar="WEIGHTS", help="strong, or a weights file. Default: from scratch.")
+@click.option(
+    "--start",
+    metavar="WEIGHTS",
+    shell_complete=flags.complete_player,
+    help="strong, or a weights file. Default: from scratch.",
+)
 @click.option("--width", metavar="N", help="Hidden units in every network. By default each has its own.")
 @click.option(
     "--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats."
@@ -57,12 +62,7 @@ def command(out: Path, start: str | None, force: bool, as_json: bool, **keywords
             progress=progress,
         )
 
-    try:
-        shared.run_and_show("Training", work, shared.printer(_show, as_json))
-    except KeyboardInterrupt:
-        if checkpoint_for(out).exists():
-            click.echo(f"Saved {out} and {checkpoint_for(out)}. Repeat the command to go on.", err=True)
-        raise
+    shared.run_and_show("Training", work, shared.printer(_show, as_json))
 
 
 def _show(page: Page, trained: Trained) -> None:

@@ -24,7 +24,7 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
             so_far = counted(len(state.calls), noun)
             raise InputError(f"the auction ends after {so_far}, so {quoted(name)} is one too many.")
         legal = state.legal_actions()
-        action = action_named(name, legal)
+        action = action_named(state.rules.synonyms(state).get(name, name), legal)
         if action is None:
             raise AgainstTheRules(
                 f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}: "

@@ -75,7 +75,7 @@ def read_list(value: object) -> list[str]:
         return [f"{name}={item}" for name, item in value.items()]
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [str(item).strip() for item in value]
-    text = re.sub(r"\s*=\s*", "=", str(value).replace("−", "-").strip().strip("[]()"))
+    text = re.sub(" ?= ?", "=", " ".join(str(value).replace("−", "-").split()).strip("[]()"))
     split_by_spaces = re.search(r"[^,\s]\s+[^,\s]", text)
     if ";" in text or split_by_spaces:
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)

@@ -1,6 +1,7 @@
 """The first of a game's four interfaces: its plain rules, which need no numba."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -59,6 +60,10 @@ class Rules(ABC):
         if not state.play or state.play.over:
             return ()
         return tuple(map(play_card, state.play.legal(state.held(state.to_move))))
+
+    def synonyms(self, state: State) -> Mapping[str, str]:
+        """Return other names that players use for the calls of this turn, each with the call's own."""
+        return {}
 
     def apply(self, state: State, action: Action) -> State:
         """Return the state after the seat to move takes this action, which the caller knows to be legal."""

@@ -58,15 +58,22 @@ def read_claim(table: Mapping[str, Any], studies: Sequence[str]) -> Claim:
     return Claim(str(keys.says), str(measured), study, keys.where, str(keys.column), *bounds[0])
 
 
-def check_claim(claim: Claim, table: pd.DataFrame) -> dict[str, object]:
-    """Return a claim's row of the report. It holds, or fails, only if its whole 95% interval does."""
+def check_columns(claim: Claim, table: pd.DataFrame) -> None:
     with_errors = [name for name in table.columns if f"{name}_stderr" in table]
     if claim.column not in with_errors:
         raise unknown("column", claim.column, with_errors)
-    for name, value in claim.where.items():
+    for name in claim.where:
         if name not in table:
             raise unknown("column", name, table.columns)
-        table = table[table[name].astype(str) == str(value)]
+
+
+def check_claim(claim: Claim, table: pd.DataFrame) -> dict[str, object]:
+    """Return a claim's row of the report. It holds, or fails, only if its whole 95% interval does."""
+    check_columns(claim, table)
+    for name, value in claim.where.items():
+        if str(value) not in (values := table[name].astype(str)).tolist():
+            raise InputError(f"in the claim {quoted(claim.says)}: {unknown(name, value, values.unique())}")
+        table = table[values == str(value)]
     if len(table) != 1:
         raise InputError(
             f"the claim {quoted(claim.says)} must pick one row of {claim.study}, but picks {len(table)}."

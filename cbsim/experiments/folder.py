@@ -17,16 +17,21 @@ import pandas as pd
 from cbsim import __version__
 from cbsim.errors import InputError
 from cbsim.experiments.claims import check_claim
+from cbsim.experiments.digests import package_digests
+from cbsim.experiments.edits import write_files
 from cbsim.experiments.first_strong import with_first_strong
 from cbsim.experiments.spec import Spec
 from cbsim.experiments.studies.base import Job, JobRows, Study, policy_names
 from cbsim.experiments.studies.registry import study_table
 from cbsim.experiments.workers import run_jobs
-from cbsim.files import check_format, write_atomically
-from cbsim.formats.table_writers import write_csv
+from cbsim.files import check_format
+from cbsim.formats.table_writers import table_writer
 from cbsim.formats.text_files import read_text
-from cbsim.games.named_policies import as_first_strong, read_policy
+from cbsim.games.named_policies import as_first_strong, policy_file, read_policy
 from cbsim.parallel import Progress
+from cbsim.policies.profiles import PROFILE_SUFFIX
+from cbsim.saving import write_atomically
+from cbsim.signals import uninterrupted
 
 FOLDER_FORMAT = 1
 LARGEST_MANIFEST = 16 << 20
@@ -45,6 +50,19 @@ def _digests(spec: Spec, meaning: Callable[[str], str] = str) -> dict[str, str]:
                 styles = f"-{zlib.crc32(repr(policy.styles).encode()):08x}" if policy.styles else ""
                 digests[f"{name} under {game.rules.house}"] = policy.weights.digest + styles
     return digests
+
+
+def _changed_file(stored: object, digests: Mapping[str, str]) -> str | None:
+    """Return a profile or weights file whose digest is not the one stored. Built-in weights may change."""
+    for key, digest in digests.items():
+        file = policy_file(key.rpartition(" under ")[0])
+        before = str(stored.get(key, digest)) if isinstance(stored, dict) else digest
+        own_part = (
+            slice(-8, None) if file and file.lower().endswith(PROFILE_SUFFIX) else slice(None)
+        )  # its styles
+        if file and before[own_part] != digest[own_part]:
+            return file
+    return None
 
 
 def _manifest(spec: Spec) -> dict[str, Any]:
@@ -84,6 +102,13 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     return manifest
 
 
+def earlier_manifest(folder: Path, force: bool) -> dict[str, Any] | None:
+    """Return the folder's manifest, if it has one. With `force`, a damaged one is as none."""
+    with suppress(*[InputError] * force):
+        return read_manifest(folder)
+    return None
+
+
 def _plain(table: pd.DataFrame) -> dict[str, list[object]]:
     """Return a table's columns as lists for JSON, with None for what is missing or infinite."""
     table = table.replace([np.inf], np.nan)
@@ -97,7 +122,9 @@ def _csv(table: pd.DataFrame) -> bytes:
     columns = _plain(table)
     file = io.BytesIO()
     rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
-    write_csv(file, dict.fromkeys(columns, float), rows)
+    with table_writer("csv", file, dict.fromkeys(columns, float)) as write:
+        for row in rows:
+            write(row)
     return file.getvalue()
 
 
@@ -118,32 +145,42 @@ class ExperimentFolder:
         self._spec = spec
         self._manifest = _manifest(spec)
         self._stored_tables: JobRows | None = None  # the stored tables of a run that is complete
-        found = None
-        if force:
-            with suppress(InputError):
-                found = read_manifest(path)
-        else:
-            found = read_manifest(path)
+        self._force = force
+        found = earlier_manifest(path, force)
+        if not force:
             self._adopt(found)
-        # These will be deleted, so take only plain names from a manifest that anyone may have edited.
-        listed_files = (found or {}).get("files") or []
-        self._old_files = [name for name in listed_files if re.fullmatch(r"\w[\w.-]*", str(name))]
+        # These may be deleted, so take only plain names from a manifest that anyone may have edited.
+        names, digests = ((found or {}).get(key) for key in ("files", "digests"))
+        self._written = {
+            name: digests.get(name) if isinstance(digests, dict) else None
+            for name in map(str, names if isinstance(names, list) else [])
+            if re.fullmatch(r"\w[\w.-]*", name) and name not in (MANIFEST, TABLES)
+        }
         if not self._stored_tables:
             path.mkdir(parents=True, exist_ok=True)
-            if force or found is None:
+            if found is None or (force and not self._is_this_run(found)):
                 self._clear_finished_jobs()
-            self._write_manifest(files=self._old_files)
+            self._write_manifest(
+                files=list(self._written), digests=self._written, code=package_digests()["code"]
+            )
+
+    def _is_this_run(self, found: Mapping[str, Any]) -> bool:
+        """Return whether a manifest is of this very run, stopped, which even `force` does not repeat."""
+        same_results = all(found.get(key) == self._manifest[key] for key in KEYS_THAT_AFFECT_RESULTS)
+        return same_results and found.get("code") == package_digests()["code"]
 
     def _adopt(self, found: Mapping[str, Any] | None) -> None:
         """Take up the work that the folder's manifest describes, or refuse if it is not this experiment's."""
         way_out = "Choose another folder with --out, or add --force to replace them."
         if found is None:
-            if any(not file.name.startswith(".") for file in self.path.glob("*")):
+            if any(not file.name.startswith((".", "manifest.partial")) for file in self.path.glob("*")):
                 raise InputError(f"{self.path} holds files that are not this experiment's. {way_out}")
             return
         if found.get("complete"):
             self._stored_tables = _saved_rows(self.path / TABLES)
         if self._stored_tables:
+            if changed := _changed_file(found.get("weights"), self._manifest["weights"]):
+                raise InputError(f"{self.path} holds results from before {changed} was changed. {way_out}")
             # Finished results open under any later version, and go on saying what made them.
             self._manifest |= {key: found.get(key) for key in ("package_version", "weights")}
         elif found.get("weights") == _digests(self._spec, as_first_strong) != self._manifest["weights"]:
@@ -194,7 +231,10 @@ class ExperimentFolder:
             jobs_by_file.update(zip(files_by_study[study.name], jobs, strict=True))
         to_do = {file: job for file, job in jobs_by_file.items() if _saved_rows(file) is None}
         done = len(jobs_by_file) - len(to_do)
-        for rows, file in zip(run_jobs(to_do.values(), threads, scheduler), to_do, strict=True):
+        policies = [
+            name for study in self._spec.studies for name in policy_names(study.players, study.opponents)
+        ]
+        for rows, file in zip(run_jobs(to_do.values(), threads, scheduler, policies), to_do, strict=True):
             write_atomically(file, json.dumps(rows))
             done += 1
             if progress:
@@ -209,16 +249,13 @@ class ExperimentFolder:
     def publish(self, tables: Mapping[str, pd.DataFrame], report: Mapping[str, bytes | str]) -> None:
         """Write the tables and the report, and last of all the manifest that says "complete"."""
         whole = [{"name": study.name, "columns": _plain(tables[study.name])} for study in self._spec.studies]
-        files = {
-            TABLES: json.dumps(whole),
-            **{f"{name}.csv": _csv(table) for name, table in tables.items()},
-            **report,
+        files = {f"{name}.csv": _csv(table) for name, table in tables.items()} | {
+            name: content.encode() if isinstance(content, str) else content
+            for name, content in report.items()
         }
-        for name, content in files.items():
-            write_atomically(self.path / name, content)
-        for name in set(self._old_files) - set(files) - {MANIFEST}:
-            (self.path / name).unlink(missing_ok=True)
-        self._write_manifest(complete=True, files=list(files))
-        self._clear_finished_jobs()
-        for draft in self.path.glob(".*.part"):
-            draft.unlink()
+        with uninterrupted():
+            if not self._stored_tables:
+                write_atomically(self.path / TABLES, json.dumps(whole))
+            digests = write_files(self.path, files, self._written, self._force)
+            self._write_manifest(complete=True, files=[TABLES, *files], digests=digests)
+            self._clear_finished_jobs()

@@ -1,11 +1,11 @@
 """Judging a played decision on what its seat knew at the time, and adding the judgements up."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cbsim.core.actions import names_of
 from cbsim.core.auction import Turn
 from cbsim.core.cards import Card
 from cbsim.core.match import Standing
@@ -88,17 +88,29 @@ class PlayerSummary:
     judged: int
 
 
+class ReviewedDeal(NamedTuple):
+    """The little that is kept of a record, so that a file of any size can be reviewed."""
+
+    calls: str
+    results: tuple[float, ...] | None  # by seat, signed so that more is better; None if it is unfinished
+
+    @classmethod
+    def of(cls, record: Record, objective: str) -> "ReviewedDeal":
+        calls, rules = " ".join(names_of(record.state.calls)), record.game.rules
+        if record.scores is None:
+            return cls(calls, None)
+        points = signed_points(np.array(record.scores), rules.trick_rules, rules.scoring.unit, objective)
+        return cls(calls, tuple(map(float, points)))
+
+
 @dataclass(frozen=True)
 class Review:
-    records: Mapping[int, Record]  # by their number in the file
+    game: Game
     objective: str
     seed: int
+    deals: dict[int, ReviewedDeal]  # by their number in the file
     judgements: list[Judgement]
     warnings: list[str]
-
-    @property
-    def game(self) -> Game:
-        return self.records[min(self.records)].game
 
     @property
     def summaries(self) -> list[PlayerSummary]:
@@ -109,10 +121,12 @@ class Review:
 
     def _summary(self, name: str, judgements: list[Judgement]) -> PlayerSummary:
         deals_and_seats = sorted({(judgement.deal, judgement.seat) for judgement in judgements})
-        results = [self._result(deal, seat) for deal, seat in deals_and_seats if self.records[deal].scores]
+        results = [
+            by_seat[seat - 1] for deal, seat in deals_and_seats if (by_seat := self.deals[deal].results)
+        ]
         losses = [judgement for judgement in judgements if judgement.clear]
         lost_in_finished_deals = sum(
-            judgement.loss for judgement in losses if self.records[judgement.deal].scores
+            judgement.loss for judgement in losses if self.deals[judgement.deal].results
         )
         return PlayerSummary(
             name,
@@ -123,18 +137,13 @@ class Review:
             judged=len(judgements),
         )
 
-    def _result(self, deal: int, seat: int) -> float:
-        """Return a seat's points in a finished deal, signed so that more is better."""
-        rules, scores = self.records[deal].game.rules, np.array(self.records[deal].scores)
-        return float(signed_points(scores, rules.trick_rules, rules.scoring.unit, self.objective)[seat - 1])
-
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": REVIEW_FORMAT,
             "game": self.game.spec.name,
             "objective": self.objective,
             "seed": self.seed,
-            "deals": len(self.records),
+            "deals": len(self.deals),
             "players": list(map(asdict, self.summaries)),
             "decisions": [without_infinities(asdict(judgement)) for judgement in self.judgements],
             "warnings": self.warnings,

@@ -2,10 +2,12 @@
 
 It goes by **chair**, which a player keeps all match. Seats move on each round, since they count from the
 dealer.
+
+The protocol's early form is read too. Its /bid has no turn order, and its /play no calls or scores.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Annotated, Any
@@ -25,11 +27,12 @@ from cbsim.formats.position import read_call
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.standing import read_total
 from cbsim.games.game import Game
-from cbsim.inference.question import question_of
+from cbsim.inference.question import Question, question_of
 from cbsim.words import quoted
 
 BHOOS_GAME, BHOOS_RULES = "callbreak", "bhoos"
 CLOCK_MS = 1500  # for one player's whole deal
+USUAL_CALL = "3"  # assumed for another player whose call is not sent. It is the most common one.
 _PLAYER_IDS = [f"P{chair}" for chair in range(SEATS)]
 
 
@@ -44,10 +47,12 @@ class _Context(msgspec.Struct):
 
 
 class _BidRequest(msgspec.Struct, rename="camel"):
-    player_ids: list[Any]
-    context: _Context
-    player_id: str | int
     cards: list[Any]
+    player_id: str | int | None = None
+    player_ids: list[Any] | None = None
+    context: _Context | None = None
+    id: Any = None  # an early name for playerId
+    players: Any = None  # and for playerIds
     time_budget: Annotated[float, msgspec.Meta(gt=-1e12, lt=1e12)] | None = None
 
 
@@ -120,14 +125,19 @@ def request_for(view: View, clock_ms: int) -> dict[str, Any]:
     return body | {"played": list(map(bhoos_card, view.trick)), "history": history}
 
 
-def read_request(game: Game, decision: Decision, body: object) -> tuple[View, float]:
-    """Return the view that a body of /bid or /play describes, once checked, and the clock in ms."""
+def read_request(
+    game: Game, decision: Decision, body: object, call_with: Callable[[View], str] = lambda view: USUAL_CALL
+) -> tuple[View, float]:
+    """Return the view that a body of /bid or /play describes, once checked, and the clock in ms.
+
+    If the calls are not sent, our own is taken to be what `call_with` makes of our hand as it was dealt.
+    """
     try:
         request = with_shape(body, _BidRequest if decision == Decision.CALL else _PlayRequest)
     except ShapeError as error:
         raise InputError(_SHAPES[error.field]) from None
     players, my_chair = _players_by_chair(request)
-    bids = [read_call(game, player.bid or 0) for player in players]
+    bids = [read_call(game, player.bid or 0) if request.context else USUAL_CALL for player in players]
     if isinstance(request, _PlayRequest):
         tricks, trick = request.history or [], request.played or []
         if len(trick) >= SEATS:
@@ -138,6 +148,8 @@ def read_request(game: Game, decision: Decision, body: object) -> tuple[View, fl
         )
     else:
         tricks, trick = [], []
+        if not request.context:
+            raise InputError(_SHAPES["context"])
         # The dealer is not sent, but those who have bid sit just before us.
         have_bid = len(list(takewhile(lambda back: bids[my_chair - back] != "0", range(1, SEATS))))
         first_chair = my_chair - have_bid
@@ -145,7 +157,9 @@ def read_request(game: Game, decision: Decision, body: object) -> tuple[View, fl
     chairs = [(first_chair + seat) % SEATS for seat in range(SEATS)]
     me, rounds = chairs.index(my_chair), game.rules.match.length
     totals = tuple(read_total(game.rules, players[chair].total_points or 0) for chair in chairs)
-    standing = Standing(totals, read_count(request.context.round, "the round", 1, rounds), rounds)
+    standing = Standing(
+        totals, read_count(request.context.round if request.context else 1, "the round", 1, rounds), rounds
+    )
     position = Position(
         Hand(read_bhoos_cards(request.cards)),
         seat=me,
@@ -156,19 +170,45 @@ def read_request(game: Game, decision: Decision, body: object) -> tuple[View, fl
     question = question_of(game, position)
     if play := question.state.play:
         _check_leaders([(leader, winner) for leader, _, winner in tricks], play, chairs)
-    state = replace(question.state, dealt=hands_with(me, question.position.hand.cards))
-    return view_of(state), CLOCK_MS if request.time_budget is None else request.time_budget
+        if not request.context:
+            dealt = Hand((*question.position.hand.cards, *play.played_by(me)))
+            own_call = call_with(
+                _view_of(
+                    question_of(game, replace(position, hand=dealt, calls=position.calls[:me], played=()))
+                )
+            )
+            calls = (*position.calls[:me], own_call, *position.calls[me + 1 :])
+            question = question_of(game, replace(position, calls=calls))
+    return _view_of(question), CLOCK_MS if request.time_budget is None else request.time_budget
+
+
+def _view_of(question: Question) -> View:
+    return view_of(
+        replace(question.state, dealt=hands_with(question.position.me, question.position.hand.cards))
+    )
 
 
 def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
     """Return each chair's player, and the chair of the one that is asked."""
-    ids, asked = list(map(str, request.player_ids)), str(request.player_id)
+    if request.player_id is None and not isinstance(request.id, str | int):
+        raise InputError(_SHAPES["playerId"])
+    asked = str(request.id if request.player_id is None else request.player_id)
+    by_id = request.context.players if request.context else None
+    in_turn = request.player_ids or request.players
+    if not in_turn and by_id and not isinstance(request, _PlayRequest):
+        # Who sits where is not sent. All that counts is that those who have bid come before us.
+        in_turn = sorted(by_id, key=lambda name: (name != asked) * (-1 if by_id[name].bid else 1))
+    if not isinstance(in_turn, list):
+        raise InputError(_SHAPES["playerIds"])
+    ids = list(map(str, in_turn))
     if len(ids) != SEATS or len(set(ids)) != SEATS or asked not in ids:
         raise InputError("playerIds must name four different players, with playerId among them.")
+    if by_id is None:
+        return [_PlayerKeys()] * SEATS, ids.index(asked)
     for name in ids:
-        if name not in request.context.players:
+        if name not in by_id:
             raise InputError(f"the request needs an object named {quoted(name)}.")
-    return [request.context.players[name] for name in ids], ids.index(asked)
+    return [by_id[name] for name in ids], ids.index(asked)
 
 
 def _check_leaders(stated: Sequence[tuple[object, object]], play: CardPlay, chairs: Sequence[int]) -> None:

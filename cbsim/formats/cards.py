@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from cbsim.core.cards import (
     FULL_PACK,
     RANKS,
+    SUIT_NAMES,
     SUIT_SYMBOLS,
     SUITS,
     Card,
@@ -17,7 +18,7 @@ from cbsim.core.cards import (
     suit_named,
     suit_of,
 )
-from cbsim.errors import InputError
+from cbsim.errors import InputError, check_length
 from cbsim.words import listed, quoted
 
 Cards = str | Iterable[str]
@@ -36,10 +37,32 @@ _SUIT_FIRST = re.compile(f"([SHDC]):?({_RUN}*)")
 _WHOLE_WORD = re.compile(f"(?:{_RUN}+[SHDC])+|(?:[SHDC]:?{_RUN}+)+")
 _NUMBERED = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 
+_RANK_WORDS = (
+    "TWO",
+    "THREE",
+    "FOUR",
+    "FIVE",
+    "SIX",
+    "SEVEN",
+    "EIGHT",
+    "NINE",
+    "TEN",
+    "JACK",
+    "QUEEN",
+    "KING",
+    "ACE",
+)
+_WORDS = (
+    dict(zip(_RANK_WORDS, RANKS, strict=True))
+    | {"DEUCE": "2", "TREY": "3", "KNAVE": "J", "SMALL": "X", "VOID": "-", "THE": "", "AND": ""}
+    | {form.upper(): suit for suit, name in SUIT_NAMES.items() for form in (name, name[:-1])}
+)
+_RANKS_OF_SUIT = re.compile(rf"(?<!\S)((?:{_RUN}+ )+)OF ([SHDC])\b")
+
 
 def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
     """Read a hand in any spelling. How many cards it should have is for the game to say."""
-    text = _plain(cards)
+    text = _without_words(_plain(cards))
     # A PBN hand of spades alone ends in three dots too, but has no others.
     open_ended = text.endswith("...") and not re.fullmatch(rf"{_RUN}+\.\.\.", text)
     if open_ended:
@@ -84,9 +107,17 @@ def _plain(cards: Cards) -> str:
     if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise InputError(f"cards are written as text, such as 'AH KD', not {quoted(cards)}.")
     text = cards if isinstance(cards, str) else " ".join(map(str, cards))
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"the cards run to {len(text):,} characters; the limit is {LONGEST_TEXT:,}.")
+    check_length(text, "the list of cards", LONGEST_TEXT)
     return unicodedata.normalize("NFKC", text).upper().translate(_PLAIN).strip()
+
+
+def _without_words(text: str) -> str:
+    """Return text with letters for words, so that ACE AND TEN OF HEARTS becomes A-TH."""
+    lettered = re.sub(r"[A-Z]{3,}", lambda word: _WORDS.get(word[0], word[0]), text)
+    if lettered == text and "OF" not in text:
+        return text
+    lettered = re.sub(r"(?<!\.)\.$", "", " ".join(lettered.split()))  # the full stop of a sentence
+    return _RANKS_OF_SUIT.sub(lambda cards: "-".join(cards[1].split()) + cards[2], lettered)
 
 
 def _holdings(text: str) -> Iterator[tuple[str, str]]:

@@ -1,60 +1,118 @@
-"""Reading a file of played deals, in whichever format it is."""
+"""Reading a file of played deals as a stream, in whichever format it is."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from cbsim.core.house_rules import RuleChanges, RuleChoice
-from cbsim.errors import InputError
+from cbsim.errors import InputError, NotReviewable
+from cbsim.files import open_input
+from cbsim.formats.csv_hands import find_header
+from cbsim.formats.file_kinds import is_pbn, not_read, refuse_unread_text
 from cbsim.formats.json_deals import json_deals
+from cbsim.formats.json_values import CutShort
+from cbsim.formats.notes import Notes
+from cbsim.formats.pbn_deals import pbn_deals
 from cbsim.formats.records import Record
 from cbsim.formats.shapes import ShapeError
-from cbsim.formats.text_files import read_text
+from cbsim.formats.text_files import numbered_lines, previewed, text_of, with_sample
 from cbsim.formats.typed_deals import typed_deals
-from cbsim.formats.written_deals import checked_record
+from cbsim.formats.written_deals import DealInFile, checked_record
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, find_game, load_game, usual_rules_for
 from cbsim.words import counted, quoted
 
-LARGEST_DEAL_FILE = 64 << 20
+WAY_OUT = (
+    "Deals can be cbsim's records, PBN, Euchre Game Notation as JSON, a Bhoos log, or typed as plain text."
+)
 
 
-def read_deal_file(
-    path: Path,
-    game: str | None = None,
-    rules: str | None = None,
-    rule: RuleChanges = (),
-    only: int | None = None,
-    usual_rules: str | None = None,
-) -> dict[int, Record]:
-    """Return every deal of a file, or `only` one, by its number and checked against the rules.
+class DealFile:
+    """Iterating gives each deal with its number, checked against the rules, and gathers `notes`.
 
-    `rules` replace those that the file states, and `usual_rules` apply where it states none.
+    `rules` replace those that the file states, and `usual_rules` apply where it states none. With `only`,
+    just the deal of that number is read.
     """
-    records: dict[int, Record] = {}
 
-    def choose_game(stated_game: str | None, stated_rules: RuleChoice) -> Game:
-        name = stated_game or game or DEFAULT_GAME
-        expected = next(iter(records.values())).game.spec.name if records else game
-        if expected and find_game(expected) is not find_game(name):
-            raise InputError(
-                f"this is a deal of {find_game(name).spec.title}, not {find_game(expected).spec.title}."
-            )
-        return load_game(name, rules or stated_rules or usual_rules_for(name, usual_rules), rule)
+    def __init__(
+        self,
+        path: Path,
+        game: str | None = None,
+        rules: str | None = None,
+        rule: RuleChanges = (),
+        only: int | None = None,
+        usual_rules: str | None = None,
+    ) -> None:
+        self.path = path
+        self.game = game  # once a deal has been read, that deal's
+        self.notes = Notes("deals")
+        self._rules, self._rule, self._usual_rules = rules, rule, usual_rules
+        self._only = only
+        self._should_state_its_game = False
 
-    text = read_text(path, LARGEST_DEAL_FILE)
-    deals = json_deals(text) if text.lstrip().startswith(("{", "[")) else typed_deals(text)
-    number = 0
-    for number, deal in enumerate(deals, 1):
+    def __iter__(self) -> Iterator[tuple[int, Record]]:
+        number, found, left_out = 0, False, None
+        with open_input(self.path) as file:
+            try:
+                for number, deal in enumerate(self._deals_in(file), 1):
+                    if self._only not in (None, number):
+                        continue
+                    try:
+                        record = self._record_of(deal)
+                    except NotReviewable as cause:
+                        left_out = left_out or f"{deal.place}: {cause}"
+                        self.notes.add(f"{deal.place} is left out: {cause}", kind=str(cause))
+                    else:
+                        found, self.game = True, record.game.spec.name
+                        yield number, record
+                    if self._only:
+                        break
+            except CutShort:
+                if not found:
+                    raise
+                self.notes.add(f"the file is cut short after {counted(number, 'deal')}, which are whole.")
+            except ShapeError as error:
+                raise InputError(
+                    f"this is not a file of deals that cbsim can read: {_cause(error)}."
+                ) from None
+        if not found:
+            no_such_deal = f", so no number {self._only}" if self._only else ""
+            raise InputError(left_out or f"{self.path} has {counted(number, 'deal')}{no_such_deal}.")
+
+    def _deals_in(self, file: BinaryIO) -> Iterator[DealInFile]:
+        preview, pieces = previewed(text_of(with_sample(file), WAY_OUT))
+        refuse_unread_text(preview, WAY_OUT)
+        if is_pbn(preview):
+            self._should_state_its_game = True
+            return pbn_deals(numbered_lines(pieces))
+        if "".join(preview).lstrip().startswith(("{", "[")):
+            return json_deals(pieces)
+        if find_header(preview[:5]):
+            raise not_read("a file of hands", "For advice on them, run cbsim batch.")
+        return typed_deals(numbered_lines(pieces))
+
+    def _record_of(self, deal: DealInFile) -> Record:
         try:
-            if only in (None, number):
-                records[number] = checked_record(deal.read(choose_game))
+            return checked_record(deal.read(self._choose_game), lambda note: self.notes.add(note, deal.place))
+        except NotReviewable:
+            raise
         except InputError as error:
             raise InputError(f"{deal.place}: {error}") from None
         except ShapeError as error:
             raise InputError(f"{deal.place} is not a deal that cbsim can read: {_cause(error)}.") from None
-    if not records:
-        no_such_deal = f", so no number {only}" if only else ""
-        raise InputError(f"{path} has {counted(number, 'deal')}{no_such_deal}.")
-    return records
+
+    def _choose_game(self, stated_game: str | None, stated_rules: RuleChoice) -> Game:
+        name = stated_game or self.game or DEFAULT_GAME
+        title = find_game(name).spec.title
+        if self.game and find_game(self.game) is not find_game(name):
+            raise InputError(f"this is a deal of {title}, not {find_game(self.game).spec.title}.")
+        if self._should_state_its_game and not (stated_game or self.game):
+            self.notes.add(
+                f"the file does not say what game it is, so it is read as {title}. For another, add --game."
+            )
+        return load_game(
+            name, self._rules or stated_rules or usual_rules_for(name, self._usual_rules), self._rule
+        )
 
 
 def _cause(error: ShapeError) -> str:

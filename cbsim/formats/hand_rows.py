@@ -1,14 +1,23 @@
 """What every reader of a file of hands gives: a stream of rows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 
-NumberedLines = Iterator[tuple[int, str]]
+from cbsim.core.cards import Hand
+from cbsim.errors import InputError
+from cbsim.formats.cards import read_hand
+from cbsim.formats.notes import Notes
+from cbsim.games.registry import GAMES, find_game
+from cbsim.words import quoted
+
+PREVIEW_ROWS = 1000  # in which a file's columns are found
 
 
 @dataclass(frozen=True)
 class HandRow:
-    line: int
+    place: str  # for messages, such as "line 3"
     cells: dict[str, object]
     error: str | None = None  # why it could not be read
 
@@ -17,9 +26,42 @@ class HandRow:
 class HandTable:
     columns: list[str]
     rows: Iterator[HandRow]
-    labels: tuple[str, ...] = ()  # columns that are only copied to the output, even if a flag has their name
+    notes: Notes = field(default_factory=lambda: Notes("rows"))
 
 
 def column_key(name: str) -> str:
     """Return a column's name as it is matched against flags."""
     return name.strip().lstrip("#").strip().lower()
+
+
+def is_header(names: Iterable[object]) -> bool:
+    return "hand" in (column_key(str(name)) for name in names)
+
+
+def columns_of(header: Sequence[object]) -> list[str]:
+    """Return a header's columns. Unnamed ones get a name, except those that only pad the end."""
+    names = [str(name).strip() for name in header]
+    named = max((place for place, name in enumerate(names, 1) if name), default=0)
+    columns = [name or f"column {place}" for place, name in enumerate(names[:named], 1)]
+    check_distinct(columns)
+    return columns
+
+
+def check_distinct(columns: Iterable[str]) -> None:
+    for key, times in Counter(map(column_key, columns)).items():
+        if times > 1:
+            raise InputError(f"two columns are named {quoted(key)}. Rename one.")
+
+
+def hand_in(text: str) -> Hand | None:
+    """Return the hand that a text is in some game's pack, if it is one."""
+    for pack in (find_game(name).spec.pack for name in GAMES):
+        with suppress(InputError):
+            return read_hand(text, pack) or None
+    return None
+
+
+def no_hands(first_line: str) -> InputError:
+    return InputError(
+        f"found no column named hand, and no line that is a hand. It begins {quoted(first_line)}."
+    )

@@ -1,26 +1,29 @@
-"""Reading played deals from JSON: cbsim's records, and the game logs of the Bhoos tournament."""
+"""Reading played deals from JSON: cbsim's records, the Bhoos tournament's logs, and Euchre Game Notation."""
 
-import json
-import re
-from collections.abc import Iterator
+import difflib
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import takewhile
 from typing import Annotated, Any
 
 import msgspec
 
-from cbsim.core.cards import SEATS, ZEROS
+from cbsim.core.cards import NO_CARDS, SEATS, ZEROS
 from cbsim.core.match import MOST_ROUNDS, Standing
 from cbsim.core.numbers import read_count
-from cbsim.errors import InputError
+from cbsim.core.position import PUBLIC_PARTS
 from cbsim.files import check_format
 from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, read_bhoos_cards
 from cbsim.formats.cards import read_cards
+from cbsim.formats.egn_deals import egn_deals, is_egn
+from cbsim.formats.file_kinds import not_read
+from cbsim.formats.json_values import json_values
 from cbsim.formats.position import read_calls
 from cbsim.formats.records import RECORD_FORMAT, distinct_names
 from cbsim.formats.shapes import with_shape
 from cbsim.formats.standing import read_bags, read_total
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
+from cbsim.words import quoted
 
 _Number = int | float | str
 _Cards = str | list[str]
@@ -46,6 +49,9 @@ class _RecordKeys(msgspec.Struct):
     passed: tuple[_Cards, ...] = ("",) * SEATS
 
 
+_RECORD_KEYS = {"format", "scores", *_RecordKeys.__struct_fields__, *PUBLIC_PARTS}
+
+
 class _LoggedTrick(msgspec.Struct):
     cards: list[str | None]
 
@@ -53,13 +59,13 @@ class _LoggedTrick(msgspec.Struct):
 class _LoggedRound(msgspec.Struct):
     """One deal of a match log.
 
-    Its lists go by chair, which a player keeps all match. Bids and cards end at a null where a bot failed.
+    Its lists go by chair, which a player keeps all match. Where a bot failed, they end early or at a null.
     """
 
     dealer: _Number
-    bids: Annotated[list[_Number | None], msgspec.Meta(min_length=SEATS)]
-    actions: list[_LoggedTrick]
-    cards: Annotated[list[list[str]], msgspec.Meta(min_length=SEATS)]
+    bids: list[_Number | None] = []
+    actions: list[_LoggedTrick] = []
+    cards: list[list[str]] = []
 
 
 class _Log(msgspec.Struct):
@@ -67,31 +73,21 @@ class _Log(msgspec.Struct):
     rounds: list[Any]
 
 
-def json_deals(text: str) -> Iterator[DealInFile]:
-    """Yield the deals of any number of JSON values, each a record, a log, or a list of those."""
-    for line, value in _json_values(text):
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, dict) and isinstance(item.get("rounds"), list):
-                for index in range(len(item["rounds"])):
-                    yield DealInFile(f"round {index + 1}", partial(_read_logged_round, item, index))
-            else:
-                yield DealInFile(f"line {line}", partial(_read_record, item))
-
-
-def _json_values(text: str) -> Iterator[tuple[int, object]]:
-    """Yield each value, with the line on which it starts."""
-    decoder, value_start = json.JSONDecoder(), re.compile(r"[^\s,]")
-    end, line = 0, 1
-    while found := value_start.search(text, end):
-        line += text.count("\n", end, found.start())
-        try:
-            value, end = decoder.raw_decode(text, found.start())
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"line {getattr(error, 'lineno', line)} is not valid JSON. Was the file cut short?"
-            ) from None
-        yield line, value
-        line += text.count("\n", found.start(), end)
+def json_deals(pieces: Iterable[str]) -> Iterator[DealInFile]:
+    """Yield the deals of any number of JSON values, each a record, a log or a game of Euchre."""
+    for place, value in json_values(pieces):
+        if not isinstance(value, dict):
+            yield DealInFile(place, partial(_read_record, value))
+        elif is_egn(value):
+            yield from egn_deals(value)
+        elif isinstance(value.get("rounds"), list):
+            log = with_shape(value, _Log)
+            for index in range(len(log.rounds)):
+                yield DealInFile(f"round {index + 1}", partial(_read_logged_round, log, index))
+        elif "hand" in value and "hands" not in value:
+            raise not_read("a file of hands", "For advice on them, run cbsim batch.")
+        else:
+            yield DealInFile(place, partial(_read_record, value))
 
 
 def _read_record(value: Any, choose_game: GameChooser) -> WrittenDeal:
@@ -114,22 +110,31 @@ def _read_record(value: Any, choose_game: GameChooser) -> WrittenDeal:
         standing=standing,
         gave=tuple(read_cards(cards, "a pass", pack) for cards in keys.passed),
         public_parts=read_public_parts(game, value),
+        notes=tuple(
+            f"the key {quoted(key)} is not used. Did you mean {near[0]}?"
+            for key in sorted(value.keys() - _RECORD_KEYS)
+            if (
+                near := difflib.get_close_matches(
+                    key[:60].lower(), sorted(_RECORD_KEYS - value.keys()), cutoff=0.8
+                )
+            )
+        ),
     )
 
 
-def _read_logged_round(value: object, index: int, choose_game: GameChooser) -> WrittenDeal:
+def _read_logged_round(log: _Log, index: int, choose_game: GameChooser) -> WrittenDeal:
     game = choose_game(BHOOS_GAME, BHOOS_RULES)
-    log = with_shape(value, _Log)
     logged = with_shape(log.rounds[index], _LoggedRound)
     dealer = read_count(logged.dealer, "the dealer", 0, SEATS - 1)
     chairs = [(dealer + 1 + seat) % SEATS for seat in range(SEATS)]
-    names = distinct_names(list(map(str, log.players)))
-    calls = takewhile(bool, (logged.bids[chair] for chair in chairs))
+    names = distinct_names(list(map(str, log.players[:SEATS])))
+    bids, hands = [*logged.bids, *ZEROS], [*logged.cards, *NO_CARDS]
+    calls = takewhile(bool, (bids[chair] for chair in chairs))
     cards = takewhile(bool, (card for trick in logged.actions for card in trick.cards))
     return WrittenDeal(
         game,
         players=tuple(names[chair] for chair in chairs),
-        hands=tuple(read_bhoos_cards(logged.cards[chair]) for chair in chairs),
+        hands=tuple(read_bhoos_cards(hands[chair]) for chair in chairs),
         calls=read_calls(game, list(calls)),
         played=read_bhoos_cards(cards),
         standing=Standing(round=index + 1, rounds=max(len(log.rounds), game.rules.match.length)),

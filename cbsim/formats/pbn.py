@@ -1,56 +1,163 @@
-"""Reading the hands of a PBN file."""
+"""The syntax of Portable Bridge Notation 2.1: games, their tags, and the tokens that follow a tag.
+
+It takes the standard's import format. It also forgives what programs really write: quotes in a value
+that are not escaped, a closing bracket that is missing, and games with no blank line between them.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-from cbsim.core.cards import SEATS
-from cbsim.formats.hand_rows import HandRow, HandTable, NumberedLines
+from cbsim.errors import InputError
+from cbsim.formats.text_files import NumberedLines
 
-COMPASS = ("N", "E", "S", "W")
+LONGEST_VALUE = 10_000  # of one that is wrapped over lines. The standard's limit for a whole line is 255.
+LONGEST_SECTION = 1000  # in tokens. A deal has 52 cards, and a table of results is never read.
+# These may come many times in one game. A second tag of any other name is ignored, or starts another game.
+REPEATED_TAGS = ("note", "cardspassed", "cardsadded", "cardsremoved")
 
-_TAG = re.compile(r'\[\s*(\w+)\s+"([^"]*)"\s*\]')
-
-
-def looks_like_pbn(line: str) -> bool:
-    return bool(re.match(r'\[(Deal|Event|Board)\s+"', line, re.IGNORECASE))
-
-
-def read_pbn(lines: NumberedLines) -> HandTable:
-    """Return a row for every hand that is shown. Its direction is a compass point, not Hearts' pass."""
-    return HandTable(["board", "direction", "seat", "hand"], _rows(lines), labels=("direction",))
+_TOKEN = re.compile(r'[][{;]|"(?:\\.|[^"\\])*+"?|[^][{;"\s]+')
+_VALUE = re.compile(r'"((?:\\.|[^"\\])*+)"(?=\s*(?:[];{]|$))|"(.*?)"(?=\s*(?:\]|$))')
+# Suffixes, notes and glyphs remark on a call or card and do not change it.
+_SECTION_TOKEN = re.compile(r"(?P<remark>[!?]+|=\d+=|\$\d+)|\^[A-Z]|[*+]|[^!?=$^*+]+", re.IGNORECASE)
 
 
-def _rows(lines: NumberedLines) -> Iterator[HandRow]:
-    tags: dict[str, str] = {}
-    deal_line = 0
-    for number, line in lines:
-        if line.startswith(("%", ";")):
+@dataclass
+class Tag:
+    name: str  # in lower case
+    line: int
+    value: str | None = None  # None if it cannot be read
+    section: list[str] = field(default_factory=list)  # the calls or cards that follow it
+
+
+@dataclass
+class PbnGame:
+    tags: dict[str, list[Tag]] = field(default_factory=dict)
+
+    @property
+    def line(self) -> int:
+        """That of its deal, or else of its first tag."""
+        return (self.tags.get("deal") or next(iter(self.tags.values())))[0].line
+
+    def values(self, name: str) -> list[str]:
+        for tag in self.tags.get(name, ()):
+            if tag.value is None:
+                raise InputError(f"the {name.capitalize()} tag on line {tag.line} has no value in quotes.")
+        return [tag.value.strip() for tag in self.tags.get(name, ()) if tag.value is not None]
+
+    def value(self, name: str) -> str:
+        """Return a tag's value, which is empty if the tag is missing or says ? for unknown."""
+        value = next(iter(self.values(name)), "")
+        return "" if value == "?" else value
+
+    def section(self, name: str) -> list[str]:
+        return self.tags[name][0].section if name in self.tags else []
+
+    def add(self, tag: Tag) -> None:
+        if tag.name in REPEATED_TAGS or tag.name not in self.tags:
+            self.tags.setdefault(tag.name, []).append(tag)
+
+
+def pbn_games(lines: NumberedLines) -> Iterator[PbnGame]:
+    """Yield each game, with the tags that it inherits.
+
+    A value of # is that of the last game to have the tag. One that starts with ## also goes to the games
+    that follow, until one has the tag without it.
+    """
+    latest: dict[str, Tag] = {}
+    carried: dict[str, Tag] = {}
+    for game in _games(_tags(lines)):
+        for name, (tag, *_) in game.tags.items():
+            written = tag.value or ""
+            if written in ("#", "##"):
+                earlier = latest.get(name, Tag(name, tag.line, "?"))
+                tag.value, tag.section = earlier.value, tag.section or earlier.section
+            elif written.startswith("##"):
+                tag.value = written[2:]
+            latest[name] = tag
+            carried.pop(name, None)
+            if written.startswith("##") and len(carried) < LONGEST_SECTION:
+                carried[name] = tag
+        line = game.line
+        for name in carried.keys() - game.tags.keys():
+            game.add(replace(carried[name], line=line))
+        yield game
+
+
+def _games(tags: Iterator[Tag | None]) -> Iterator[PbnGame]:
+    """Group tags into games. Those from a repeated one on are another game if they have their own deal."""
+    game, after_repeat = PbnGame(), PbnGame()
+    for tag in tags:
+        if tag is None:
+            for later in after_repeat.tags.values():
+                for each in later:
+                    game.add(each)
+            if game.tags:
+                yield game
+            game, after_repeat = PbnGame(), PbnGame()
             continue
-        for written_name, value in _TAG.findall(line):
-            name = written_name.lower()
-            # Tags come in any order, so a game is known to be over when one of its tags comes again.
-            if name in tags and "deal" in tags:
-                yield from _rows_of_deal(tags, deal_line)
-                tags = {}
-            if name in ("board", "dealer", "deal"):
-                tags[name] = value.strip()
-            if name == "deal":
-                deal_line = number
-    if "deal" in tags:
-        yield from _rows_of_deal(tags, deal_line)
+        repeats = "deal" in game.tags and tag.name in game.tags and tag.name not in REPEATED_TAGS
+        (after_repeat if repeats or after_repeat.tags else game).add(tag)
+        if "deal" in after_repeat.tags:
+            yield game
+            game, after_repeat = after_repeat, PbnGame()
 
 
-def _rows_of_deal(tags: Mapping[str, str], line: int) -> Iterator[HandRow]:
-    board, dealer = tags.get("board", ""), tags.get("dealer", "").upper()
-    first, _, hands = tags["deal"].upper().partition(":")
-    if first not in COMPASS or len(hands.split()) != SEATS:
-        yield HandRow(
-            line, {"board": board, "hand": tags["deal"]}, "a PBN deal is a direction, a colon and four hands."
-        )
-        return
-    for place, hand in enumerate(hands.split(), COMPASS.index(first)):
-        if hand == "-":
+def _tags(lines: NumberedLines) -> Iterator[Tag | None]:
+    """Yield each tag once its section has ended, and None at the end of a game."""
+    tag: Tag | None = None
+    expecting = None  # within a tag: its "name", and then its "value"
+    for number, token in _tokens(lines):
+        if token in ("[", None):
+            if tag:
+                yield tag
+            if token is None:
+                yield None
+            tag, expecting = None, token and "name"
+        elif expecting == "name":
+            tag, expecting = Tag(str(token).lower(), number), "value"
+        elif tag and token and expecting == "value":
+            is_string = len(token) > 1 and token[0] == token[-1] == '"'
+            tag.value, expecting = re.sub(r'\\(["\\])', r"\1", token[1:-1]) if is_string else None, None
+        elif tag and token and token != "]" and len(tag.section) < LONGEST_SECTION:
+            tag.section += [found[0] for found in _SECTION_TOKEN.finditer(token) if not found["remark"]]
+
+
+def _tokens(lines: NumberedLines) -> Iterator[tuple[int, str | None]]:
+    """Yield each token that is outside comments, with its line. None stands for a blank line, and the end."""
+    comment_from = 0  # the line on which a comment in braces began, while it is open
+    before = ["", ""]  # the last two tokens
+    wrapped = ""  # the start of a value that was not closed on its line
+    for number, written in lines:
+        line = written.strip()
+        if wrapped and line and line[0] != "[" and len(wrapped) < LONGEST_VALUE:
+            line = f"{wrapped} {line}"
+        elif not comment_from and written.startswith("%"):
             continue
-        # Seat 1 is on the dealer's left.
-        seat = str((place - COMPASS.index(dealer) - 1) % SEATS + 1) if dealer in COMPASS else ""
-        yield HandRow(line, {"board": board, "direction": COMPASS[place % SEATS], "seat": seat, "hand": hand})
+        elif not comment_from and not line:
+            yield number, None
+        at, wrapped = 0, ""
+        while True:
+            if comment_from:
+                at = line.find("}", at) + 1
+                if not at:
+                    break
+                comment_from = 0
+            found = _TOKEN.search(line, at)
+            if not found or found[0] == ";":
+                break
+            if found[0][0] == '"' and before[0] == "[":
+                value = _VALUE.match(line, found.start())
+                if not value:
+                    wrapped = line[found.start() :]
+                    break
+                found = value
+            at = found.end()
+            if found[0] == "{":
+                comment_from = number
+            else:
+                before = [before[1], found[0]]
+                yield number, found[0]
+    yield 0, None
+    if comment_from:
+        raise InputError(f"the comment that begins with {{ on line {comment_from} is never closed.")

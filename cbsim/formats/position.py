@@ -9,7 +9,7 @@ from cbsim.core.actions import Action, Decision, action_named
 from cbsim.core.cards import SEATS, Card, Pack
 from cbsim.core.numbers import read_list, read_seat
 from cbsim.core.position import PARTS, Notation, Position
-from cbsim.core.state import Melds
+from cbsim.core.state import Melds, State
 from cbsim.errors import InputError
 from cbsim.formats.cards import Cards, read_cards, read_hand, read_suit
 from cbsim.formats.standing import read_standing
@@ -107,7 +107,8 @@ def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
 def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) -> tuple[str, ...]:
     """Return the names of a list of actions that are not cards. The rules say whether they are legal."""
     if isinstance(written, str):
-        written = re.sub(r"(?i)(?<=\w) alone", "-alone", written)
+        written = re.sub(r"(?i)\b(?:order|pick)(?: it)? up\b", "order", written)
+        written = re.sub(r"(?i)(?<=[^\s,;]) alone", "-alone", written)
     return tuple(read_call(game, call, decision) for call in read_list(written))
 
 
@@ -118,11 +119,13 @@ def read_call(game: Game, written: object, decision: Decision = Decision.CALL) -
     return game.text.action_name(decision, text)
 
 
-def read_action_names(game: Game, decision: Decision, written: object, legal: Sequence[Action]) -> list[str]:
+def read_action_names(game: Game, state: State, written: object, legal: Sequence[Action]) -> list[str]:
     """Return the names of one or more actions, with cards in any spelling. Other text is left as it is."""
+    assert state.decision
     cards_each = len(legal[0].cards)
     if not cards_each:
-        return list(read_calls(game, written, decision))
+        synonyms = game.rules.synonyms(state)
+        return [synonyms.get(name, name) for name in read_calls(game, written, state.decision)]
     items = [written] if isinstance(written, str) else read_list(written)
     # A card may be in several passes, so split them at commas before the pack's copies are counted.
     pieces = [piece for item in items for piece in re.split("[,;]", item)] if cards_each > 1 else items
@@ -137,7 +140,7 @@ def read_action_names(game: Game, decision: Decision, written: object, legal: Se
     ]
 
 
-def read_action(game: Game, decision: Decision, written: object, legal: Sequence[Action]) -> Action | None:
+def read_action(game: Game, state: State, written: object, legal: Sequence[Action]) -> Action | None:
     """Return the one legal action that is written, or None."""
-    names = read_action_names(game, decision, written, legal)
+    names = read_action_names(game, state, written, legal)
     return action_named(names[0], legal) if len(names) == 1 else None

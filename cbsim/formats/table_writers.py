@@ -1,27 +1,33 @@
-"""Writing rows as they come, as CSV, TSV, JSON Lines or Parquet."""
+"""Writing rows as they come, as CSV, TSV, JSON Lines, a workbook or Parquet."""
 
 import csv
 import io
 import json
+import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
+from importlib.util import find_spec
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from cbsim.errors import missing_extra
+from cbsim.errors import InputError, missing_extra
 from cbsim.search.statistics import without_infinities
+from cbsim.signals import uninterrupted
 
-OutputRows = Iterable[dict[str, object]]
+OutputRow = Mapping[str, object]
 Columns = Mapping[str, type]  # str, int or float
 
 ROW_GROUP = 5000
+ROWS_IN_A_SHEET, COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL = 1 << 20, 1 << 14, 32767  # Excel's limits
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
 def _as_text(cell: object) -> str:
-    if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False)
-    return "" if cell is None else str(cell).encode(errors="replace").decode()
+    text = json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else str(cell)
+    return "" if cell is None else text.encode(errors="replace").decode()
 
 
 def _defused(text: str) -> str:
@@ -30,54 +36,199 @@ def _defused(text: str) -> str:
     return "'" + text if risky and not _NUMBER.fullmatch(text) else text
 
 
-def _csv_line(cells: Sequence[object], delimiter: str) -> bytes:
-    line = io.StringIO()
-    texts = [f"{cell:.6g}" if isinstance(cell, float) else _defused(_as_text(cell)) for cell in cells]
-    csv.writer(line, delimiter=delimiter).writerow(texts)
-    return line.getvalue().removesuffix("\r\n").encode() + b"\n"
+class _Writer:
+    is_lines = True  # so that a file which is broken off still reads up to there
+
+    def __init__(self, file: BinaryIO, columns: Columns) -> None:
+        self.file, self.columns = file, columns
+
+    def write(self, row: OutputRow) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        self.file.flush()
 
 
-def write_csv(file: BinaryIO, columns: Columns, rows: OutputRows, delimiter: str = ",") -> None:
-    file.write(_csv_line(list(columns), delimiter))
-    for row in rows:
-        cells = [row.get(name) for name in columns]
+class _Csv(_Writer):
+    delimiter = ","
+
+    def __init__(self, file: BinaryIO, columns: Columns) -> None:
+        super().__init__(file, columns)
+        self._write_line(list(columns))
+
+    def write(self, row: OutputRow) -> None:
         # A number from the input is copied whole; only the answers are rounded.
-        exact = [
-            _as_text(cell) if kind is str else cell
-            for cell, kind in zip(cells, columns.values(), strict=True)
-        ]
-        file.write(_csv_line(exact, delimiter))
+        self._write_line(
+            [_as_text(row.get(name)) if kind is str else row.get(name) for name, kind in self.columns.items()]
+        )
+
+    def _write_line(self, cells: Sequence[object]) -> None:
+        line = io.StringIO()
+        texts = [f"{cell:.6g}" if isinstance(cell, float) else _defused(_as_text(cell)) for cell in cells]
+        csv.writer(line, delimiter=self.delimiter).writerow(texts)
+        self.file.write(line.getvalue().removesuffix("\r\n").encode() + b"\n")
 
 
-def write_json_lines(file: BinaryIO, columns: Columns, rows: OutputRows) -> None:
-    for row in rows:
-        file.write(json.dumps(without_infinities(dict.fromkeys(columns) | row)).encode() + b"\n")
+class _Tsv(_Csv):
+    delimiter = "\t"
 
 
-def _parquet_cell(cell: object, kind: type) -> object:
-    return _as_text(cell) if kind is str and cell is not None else cell
+class _JsonLines(_Writer):
+    def write(self, row: OutputRow) -> None:
+        cells = without_infinities(dict.fromkeys(self.columns) | dict(row))
+        self.file.write(json.dumps(cells, default=str).encode() + b"\n")
 
 
-def write_parquet(file: BinaryIO, columns: Columns, rows: OutputRows) -> None:
-    try:
+class _Parquet(_Writer):
+    is_lines = False
+
+    def __init__(self, file: BinaryIO, columns: Columns) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
-    except ImportError:
-        raise missing_extra("Parquet", "parquet") from None
-    arrow_types = {str: pa.string(), int: pa.int64(), float: pa.float64()}
-    schema = pa.schema([(name, arrow_types[kind]) for name, kind in columns.items()])
-    rows = iter(rows)
-    with pq.ParquetWriter(file, schema) as writer:
-        while group := list(islice(rows, ROW_GROUP)):
-            cells = {
-                name: [_parquet_cell(row.get(name), kind) for row in group] for name, kind in columns.items()
-            }
-            writer.write_table(pa.table(cells, schema))
+
+        super().__init__(file, columns)
+        arrow_types = {str: pa.string(), int: pa.int64(), float: pa.float64()}
+        schema = pa.schema([(_as_text(name), arrow_types[kind]) for name, kind in columns.items()])
+        self._writer = pq.ParquetWriter(file, schema)
+        self._group: list[OutputRow] = []
+
+    def write(self, row: OutputRow) -> None:
+        self._group.append(row)
+        if len(self._group) == ROW_GROUP:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        import pyarrow as pa
+
+        group, self._group = self._group, []
+        arrays = [
+            [
+                _as_text(cell) if kind is str and cell is not None else cell
+                for cell in (row.get(name) for row in group)
+            ]
+            for name, kind in self.columns.items()
+        ]
+        self._writer.write_table(pa.table(arrays, schema=self._writer.schema))
+
+    def finish(self) -> None:
+        with self._writer:
+            if self._group:
+                self._write_group()
 
 
-TABLE_WRITERS: dict[str, Callable[[BinaryIO, Columns, OutputRows], None]] = {
-    "csv": write_csv,
-    "tsv": lambda file, columns, rows: write_csv(file, columns, rows, "\t"),
-    "jsonl": write_json_lines,
-    "parquet": write_parquet,
+class _Workbook(_Writer):
+    """Text is stored as text, and never as a formula. Rows past one sheet's limit go on to the next."""
+
+    is_lines = False
+
+    def __init__(self, file: BinaryIO, columns: Columns) -> None:
+        import xlsxwriter
+
+        super().__init__(file, columns)
+        if len(columns) > COLUMNS_IN_A_SHEET:
+            raise InputError(
+                f"a workbook holds {COLUMNS_IN_A_SHEET:,} columns, and not {len(columns):,}. Write CSV."
+            )
+        self._scratch, self._packed = (
+            TemporaryDirectory(prefix="cbsim-", ignore_cleanup_errors=True),
+            io.BytesIO(),
+        )
+        options = {"constant_memory": True, "tmpdir": self._scratch.name, "use_zip64": True}
+        self._book = xlsxwriter.Workbook(self._packed, options)
+        self._book.set_properties(
+            {"created": datetime(2000, 1, 1)}
+        )  # so that the same table gives the same bytes
+        self._start_sheet()
+
+    def _start_sheet(self) -> None:
+        self._sheet, self._row = self._book.add_worksheet(), 0
+        self._sheet.freeze_panes(1, 0)
+        bold = self._book.add_format({"bold": True})
+        for column, name in enumerate(self.columns):
+            self._sheet.set_column(
+                column, column, 40 if name.lower() in ("hand", "error") else max(len(name) + 2, 10)
+            )
+            self._sheet.write_string(0, column, _as_text(name), bold)
+
+    def write(self, row: OutputRow) -> None:
+        if self._row + 1 == ROWS_IN_A_SHEET:
+            self._start_sheet()
+        self._row += 1
+        for column, name in enumerate(self.columns):
+            cell = row.get(name)
+            if self.columns[name] is not str:
+                if isinstance(cell, float) and math.isfinite(cell):
+                    self._sheet.write_number(self._row, column, float(f"{cell:.6g}"))
+            # Excel keeps 15 digits, so a longer number from the input, such as an id, goes in as text.
+            elif isinstance(cell, int | float) and not isinstance(cell, bool) and abs(cell) < 1e15:
+                self._sheet.write_number(self._row, column, cell)
+            elif text := _as_text(cell):
+                self._write_text(column, text)
+
+    def _write_text(self, column: int, text: str) -> None:
+        if len(text) > LONGEST_SHEET_CELL:
+            raise InputError(
+                f"a workbook's cell holds {LONGEST_SHEET_CELL:,} characters, and one has more. Write CSV."
+            )
+        # The library would take text between these tags for markup of its own.
+        self._sheet.write_string(
+            self._row, column, f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+        )
+
+    def finish(self) -> None:
+        from xlsxwriter.exceptions import FileCreateError
+
+        with self._scratch:
+            try:
+                self._book.close()
+            except FileCreateError as error:
+                raise error.args[0] from None
+        self.file.write(self._packed.getbuffer())
+
+
+_WRITERS: dict[str, type[_Writer]] = {
+    "csv": _Csv,
+    "tsv": _Tsv,
+    "jsonl": _JsonLines,
+    "xlsx": _Workbook,
+    "parquet": _Parquet,
 }
+TABLE_FORMATS = tuple(_WRITERS)
+
+
+def is_text_format(kind: str) -> bool:
+    return _WRITERS[kind].is_lines
+
+
+def check_writable(kind: str) -> None:
+    if kind == "parquet" and not find_spec("pyarrow"):
+        raise missing_extra("Parquet", "parquet")
+
+
+@contextmanager
+def table_writer(kind: str, file: BinaryIO, columns: Columns) -> Iterator[Callable[[OutputRow], None]]:
+    """Give a function that writes a row. However the block ends, the file is left readable, or else empty."""
+    writer = _WRITERS[kind](file, columns)
+    if writer.is_lines:
+        yield writer.write
+        writer.finish()
+        return
+
+    def whole(step: Callable[..., None], *args: object) -> None:
+        with uninterrupted():
+            try:
+                step(*args)
+            except OSError:
+                failed.append(step)
+                raise
+
+    failed: list[object] = []
+    try:
+        yield partial(whole, writer.write)
+    finally:
+        try:
+            whole(writer.finish)
+        finally:
+            if failed:
+                with suppress(OSError):  # a pipe cannot be emptied
+                    file.truncate(0)

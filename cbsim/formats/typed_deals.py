@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from cbsim.core.cards import DEALER, SEATS, Hands, Pack
 from cbsim.core.numbers import read_seat
 from cbsim.core.position import PUBLIC_PARTS
-from cbsim.errors import InputError, unknown
-from cbsim.formats.cards import read_cards
+from cbsim.errors import InputError, check_length, unknown
+from cbsim.formats.cards import LONGEST_TEXT, read_cards
 from cbsim.formats.position import read_calls
 from cbsim.formats.standing import read_standing
+from cbsim.formats.text_files import NumberedLines
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
 
 _KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags")
@@ -35,12 +37,15 @@ class _Line(NamedTuple):
     value: str
 
 
-def typed_deals(text: str) -> Iterator[DealInFile]:
+def typed_deals(lines: NumberedLines) -> Iterator[DealInFile]:
     """Yield each deal. One ends at a line of dashes, or where another's heading follows its cards."""
     values: dict[str, str] = {}
     first_line = 0  # of the deal so far
-    for number, written in enumerate([*text.splitlines(), "---"], 1):
-        content = written.partition("#")[0].strip()
+    # Notes on a phone may end their lines with other characters than a file does.
+    every_line = ((number, part) for number, line in lines for part in line.splitlines())
+    for number, written in chain(every_line, [(0, "---")]):
+        content = _without_comment(written)
+        check_length(content, f"line {number}", LONGEST_TEXT)
         line = _read_line(content, number)
         ruled_off = bool(re.fullmatch("-{3,}", content))
         if first_line and (ruled_off or _starts_another_deal(line, values)):
@@ -52,10 +57,21 @@ def typed_deals(text: str) -> Iterator[DealInFile]:
         first_line = first_line or number
         if line.key == "played":
             values["played"] = f"{values.get('played', '')} {line.value}"
+            if len(values["played"]) > LONGEST_TEXT:
+                raise InputError(
+                    f"by line {number}, the deal from line {first_line} has far too many cards. "
+                    "Put --- between deals."
+                )
         elif line.name in values and line.key not in _KEYS_THAT_CARRY_ON:
             raise InputError(f"line {number}: this deal already has its {line.key}. Put --- between deals.")
         else:
             values[line.name] = line.value.strip()
+
+
+def _without_comment(line: str) -> str:
+    """A # starts a comment, except within a name, as in Table #2 or C#."""
+    has_names = re.match(r"\s*players\s*[:=]", line, re.IGNORECASE)
+    return re.split(r"(?<![,;:=])\s#(?!\d)" if has_names else "#", line, maxsplit=1)[0].strip()
 
 
 def _read_line(content: str, number: int) -> _Line:
@@ -103,8 +119,9 @@ def _read_deal(values: Mapping[str, str], choose_game: GameChooser) -> WrittenDe
 def _read_names(names: str) -> tuple[str, ...]:
     if not names:
         return _SEAT_NAMES
-    separator = r"\s*[,;]\s*" if re.search("[,;]", names) else r"\s+"
-    return tuple(re.split(separator, names))
+    if re.search("[,;]", names):
+        return tuple(name.strip() for name in re.split("[,;]", names))
+    return tuple(re.split(r"\s+(?![\s#])", names))
 
 
 def _cards_by_seat(values: Mapping[str, str], key: str, pack: Pack) -> Hands:

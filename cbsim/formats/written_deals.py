@@ -21,13 +21,13 @@ from cbsim.core.house_rules import RuleChoice
 from cbsim.core.match import Standing
 from cbsim.core.position import PUBLIC_PARTS
 from cbsim.core.state import State, new_state
-from cbsim.errors import InputError
+from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.position import read_part
 from cbsim.formats.records import Record, distinct_names
 from cbsim.games.game import Game, suggesting_house_rules
 from cbsim.games.inference import Constraints
 from cbsim.inference.consistency import check_known_cards, check_play
-from cbsim.words import counted, quoted
+from cbsim.words import counted, listed, quoted
 
 # Returns the game to judge a deal by, from the game and the house rules that its file states, if any.
 GameChooser = Callable[[str | None, RuleChoice], Game]
@@ -45,6 +45,11 @@ class WrittenDeal:
     standing: Standing = field(default_factory=Standing)
     gave: Hands = NO_CARDS  # the cards that each seat passed, returned or discarded
     public_parts: Mapping[str, Any] = field(default_factory=dict)  # those that are given
+    leader: int | None = None  # to the first trick, if the file says
+    # Where a file does not give a trick in the order played: its cards by seat, with None for any not given.
+    tricks_by_seat: Sequence[Sequence[Card | None]] = ()
+    other_rules: Sequence[str] = ()  # the file's names for those of its rules that cbsim does not have
+    notes: Sequence[str] = ()
 
 
 class DealInFile(NamedTuple):
@@ -57,7 +62,13 @@ def read_public_parts(game: Game, keys: Mapping[str, Any]) -> dict[str, Any]:
     return {name: read_part(game, name, keys[name]) for name in PUBLIC_PARTS if keys.get(name)}
 
 
-def checked_record(written: WrittenDeal) -> Record:
+def note_on_other_rules(names: Sequence[str]) -> str:
+    noun = "rules" if len(names) > 1 else "rule"
+    return f"cbsim plays without the file's {noun} {listed(map(quoted, names[:10]))}."
+
+
+def checked_record(written: WrittenDeal, note: Callable[[str], None]) -> Record:
+    """Return the record of a deal that the rules allow. `note` is told of anything in it that is not used."""
     spec, standing = written.game.spec, written.standing
     if any(
         len(by_seat) != SEATS
@@ -69,23 +80,45 @@ def checked_record(written: WrittenDeal) -> Record:
             raise InputError(f"{spec.title} has no use for {name}.")
     if spec.turned_from is not None and "turned" not in written.public_parts:
         raise InputError("it needs the card that was turned up, as in turned: 9H.")
-    return suggesting_house_rules(written.game, lambda game: _record(game, written))
+    try:
+        record, notes = suggesting_house_rules(written.game, lambda game: _record(game, written))
+    except InputError as error:
+        if not written.other_rules or isinstance(error, NotReviewable):
+            raise
+        raise NotReviewable(
+            f"{error} The cause may be that {note_on_other_rules(written.other_rules)}"
+        ) from None
+    for text in [
+        *written.notes,
+        *notes,
+        *([note_on_other_rules(written.other_rules)] if written.other_rules else []),
+    ]:
+        note(text)
+    return record
 
 
-def _record(game: Game, written: WrittenDeal) -> Record:
+def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
     apparent_size = max(map(len, written.hands)) or len(written.played) // SEATS
     game = game.for_deal({"hand_size": apparent_size, **written.public_parts})
     size, copies = game.rules.trick_rules.hand_size, game.spec.pack.copies
     check_known_cards(Constraints(written.hands), size, copies)
+    notes: list[str] = []
+    written = _with_discard_worked_out(game, written, notes)
     _, state = _replay_before_play(game, written)
     if written.played and not state.play:
         raise InputError(f"cards were played, but {why_play_has_not_begun(state)}.")
+    if state.play and written.played:
+        written = _with_cards_in_order(state.play, written, notes)
 
     constraints = game.inference.public_constraints(state)
     hands = tuple(map(state.hand, range(SEATS))) if state.play else written.hands
     constraints = constraints._replace(known=merge_hands(hands, constraints.known))
     if state.play:
-        play, revealed = _replay_play(state.play, written.played, constraints)
+        try:
+            play, revealed = _replay_play(state.play, written, constraints)
+        except InputError:
+            _refuse_buried_card(state, written, constraints._replace(known=hands))
+            raise
         state = replace(state, play=play)
         for seat, hand in enumerate(revealed):
             if len(hand) == size:
@@ -93,12 +126,72 @@ def _record(game: Game, written: WrittenDeal) -> Record:
     else:
         check_known_cards(constraints, size, copies)
     if not any(hand_is_known(state, seat) for seat in range(SEATS)):
-        raise InputError(
+        raise NotReviewable(
             f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
         )
     can_be_scored = not state.decision and None not in (game.rules.meld(state) or ())
     scores = state.result().scores if can_be_scored else None
-    return Record(game, distinct_names(written.players), state, written.played, scores)
+    return Record(game, distinct_names(written.players), state, written.played, scores), notes
+
+
+def _with_discard_worked_out(game: Game, written: WrittenDeal, notes: list[str]) -> WrittenDeal:
+    """Fill in the discard of a hand that is given as it was dealt, before it took the turned card."""
+    _, state = replay_calls(_first_state(game, written), written.calls)
+    if state.decision is not Decision.DISCARD:
+        return written
+    seat, hand = state.to_move, written.hands[state.to_move]
+    if state.turned in written.gave[seat]:
+        raise _buried(state)
+    is_as_dealt = len(hand) == game.rules.trick_rules.hand_size and state.turned not in hand
+    if written.gave[seat] or not (written.played and is_as_dealt):
+        return written
+    unplayed = without(hand, written.played)
+    if len(unplayed) == 1:  # the other four were played, so the fifth card that it kept is the turned one
+        return replace(written, gave=hands_with(seat, unplayed, written.gave))
+    notes.append("the dealer's discard is not given, so the dealer's hand is not used.")
+    return replace(written, hands=hands_with(seat, (), written.hands))
+
+
+def _buried(state: State) -> NotReviewable:
+    return NotReviewable(
+        f"the dealer cannot have kept the turned card, {state.turned}, as cbsim's rules require. "
+        "Check that card and the calls."
+    )
+
+
+def _refuse_buried_card(state: State, written: WrittenDeal, without_turned: Constraints) -> None:
+    """Name the cause if a play that has been refused is sound but for the dealer having the turned card."""
+    assert state.play
+    if state.turned and state.turned not in written.played:
+        known = tuple(without(hand, [state.turned]) for hand in without_turned.known)
+        try:
+            play, _ = _replay_play(state.play, written, without_turned._replace(known=known))
+        except InputError:
+            return
+        if play.over:
+            raise _buried(state) from None
+
+
+def _with_cards_in_order(start: CardPlay, written: WrittenDeal, notes: list[str]) -> WrittenDeal:
+    """Check who leads, and put tricks that are given by seat in the order played, up to the first gap."""
+    leader = written.leader
+    if leader not in (None, start.to_play, start.absent) and not start.rules.opening_lead:
+        raise NotReviewable("its first trick is led by another seat than cbsim's rules have lead.")
+    if not written.tricks_by_seat:
+        return written
+    play = replace(start, to_play=leader) if start.rules.opening_lead and leader is not None else start
+    for trick in written.tricks_by_seat:
+        number = play.trick_number
+        while play.trick_number == number and (card := trick[play.to_play]):
+            play = play.after(card)
+        if play.trick_number == number:
+            break
+    if unused := len(written.played) - len(play.cards):
+        notes.append(
+            f"the play has a gap in trick {play.trick_number}, "
+            f"so the {counted(unused, 'card')} after it cannot be used."
+        )
+    return replace(written, played=play.cards)
 
 
 def hand_is_known(state: State, seat: int) -> bool:
@@ -106,10 +199,13 @@ def hand_is_known(state: State, seat: int) -> bool:
     return state.rules.trick_rules.hand_size in (len(state.dealt[seat]), len(state.hand(seat)))
 
 
+def _first_state(game: Game, written: WrittenDeal) -> State:
+    return new_state(game.rules, written.hands, written.public_parts.get("turned"), written.standing)
+
+
 def _replay_before_play(game: Game, written: WrittenDeal) -> tuple[list[Turn], State]:
     """Return each turn before the play, and the state that they lead to."""
-    start = new_state(game.rules, written.hands, written.public_parts.get("turned"), written.standing)
-    turns, state = replay_calls(start, written.calls)
+    turns, state = replay_calls(_first_state(game, written), written.calls)
     if state.decision is Decision.TRUMP and (trump := written.public_parts.get("trump")):
         turns.append(Turn(state, name_trump(trump)))
         state = state.apply(turns[-1].action)
@@ -137,13 +233,14 @@ def _check_exchange(game: Game, state: State, cards: Sequence[Card]) -> None:
         )
 
 
-def _replay_play(start: CardPlay, played: Sequence[Card], constraints: Constraints) -> tuple[CardPlay, Hands]:
+def _replay_play(start: CardPlay, written: WrittenDeal, constraints: Constraints) -> tuple[CardPlay, Hands]:
     """Return the play, and each seat's known cards. An unknown opening leader is any seat that fits."""
     opening_lead = start.ranking.card.get(start.rules.opening_lead)
     any_seat_may_lead = opening_lead and not any(opening_lead in cards for cards in constraints.known)
     errors = []
-    for leader in range(SEATS) if any_seat_may_lead else [start.to_play]:
-        play, denials = replay_cards(replace(start, to_play=leader), played)
+    stated = [written.leader] if opening_lead and written.leader is not None else []
+    for leader in stated or (range(SEATS) if any_seat_may_lead else [start.to_play]):
+        play, denials = replay_cards(replace(start, to_play=leader), written.played)
         try:
             return play, check_play(play, denials, constraints, None).pinned
         except InputError as error:

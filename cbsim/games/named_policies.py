@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cbsim.core.cards import SEATS
 from cbsim.core.numbers import read_count
-from cbsim.errors import InputError, unknown
+from cbsim.errors import InputError, check_length, unknown
 from cbsim.games.game import Game
 from cbsim.policies.levels import LEVELS, strangers
 from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
@@ -27,6 +27,7 @@ POLICY_NAMES = BUILT_IN_POLICIES | dict.fromkeys([FIRST_STRONG, *LEVELS, MIXED],
 _LEAD_ORDER = {"first": LEAD_FIRST, "last": LEAD_LAST}
 _HABIT_WORDS = {"aces": _LEAD_ORDER, "long": _LEAD_ORDER, "made": {"low": LEAD_FIRST}}
 _LARGEST_OFFSET = 12
+LONGEST_NAME = 4096  # as a path may be
 
 
 def feature_choices(game: Game) -> FeatureChoices:
@@ -42,16 +43,28 @@ def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
 
 def read_policy(game: Game, written: object) -> Policy:
     text = str(DEFAULT_POLICY if written is None else written).strip()
-    with_settings = re.fullmatch(r"(.+?):([^/\\]*=[^/\\]*)", text)
-    if not with_settings:
+    base, written_settings = _name_and_settings(text)
+    if not written_settings:
         return _policy_named(game, text)
-    settings = _read_settings(with_settings[2])
+    settings = _read_settings(written_settings)
     bold = settings.pop("bold", None)
-    habits, policy = _read_habits(game, settings), _policy_named(game, with_settings[1])
+    habits, policy = _read_habits(game, settings), _policy_named(game, base)
     name = text.lower() if policy.name in POLICY_NAMES else text
     return replace(
         policy, name=name, habits=habits, styles=policy.styles if bold is None else _bolder(policy, bold)
     )
+
+
+def _name_and_settings(text: str) -> tuple[str, str]:
+    check_length(text, "a player's name", LONGEST_NAME)
+    with_settings = re.fullmatch(r"(.+?):([^/\\=]*=[^/\\]*)", text)
+    return (with_settings[1], with_settings[2]) if with_settings else (text, "")
+
+
+def policy_file(written: str) -> str | None:
+    """Return the path of the profile or weights file that a policy names, unless it is built in."""
+    name, _ = _name_and_settings(written.strip())
+    return None if name.lower() in POLICY_NAMES else name
 
 
 def _policy_named(game: Game, written: str) -> Policy:
@@ -69,13 +82,14 @@ def _policy_named(game: Game, written: str) -> Policy:
     if name.endswith(PROFILE_SUFFIX):
         styles = load_profile(Path(written), game.spec.name)
         return Policy(written, LEARNED, _shipped_weights(game, DEFAULT_POLICY), styles=styles)
-    if written.endswith(".npz") or "/" in written or os.path.isfile(written):  # noqa: PTH113 (never raises)
+    if written.endswith(".npz") or re.search(r"[/\\]", written) or os.path.isfile(written):  # noqa: PTH113 (never raises)
         return Policy(written, LEARNED, load_weights(Path(written), game.spec.name, feature_choices(game)))
     raise unknown("policy", written, POLICY_NAMES)
 
 
 def opponent_names(written: object) -> list[str]:
     """Return three names, from one or three in text or a list. A comma may also part one name's settings."""
+    check_length(str(written), "the list of opponents", (SEATS - 1) * LONGEST_NAME)
     if isinstance(written, list | tuple) and len(written) == 1:
         (written,) = written
     if isinstance(written, list | tuple):

@@ -19,11 +19,18 @@ GAMES = {
 DEFAULT_GAME = "callbreak"
 
 
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, str(name).lower()))
+
+
+def is_game(name: str) -> bool:
+    return _key(name) in GAMES
+
+
 def find_game(name: str) -> GameDefinition:
-    key = "".join(filter(str.isalnum, str(name).lower()))
-    if key not in GAMES:
+    if not is_game(name):
         raise unknown("game", name, GAMES)
-    definition: GameDefinition = import_module(GAMES[key]).DEFINITION
+    definition: GameDefinition = import_module(GAMES[_key(name)]).DEFINITION
     return definition
 
 

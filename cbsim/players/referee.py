@@ -1,11 +1,7 @@
 """Holding a player to the rules and the clock."""
 
-import signal
-import threading
-import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -17,6 +13,7 @@ from cbsim.formats.bhoos import check_protocol_game
 from cbsim.formats.position import read_action
 from cbsim.games.game import Game
 from cbsim.players.base import Player
+from cbsim.players.clock import Clock, TimeUp
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import MOVE_TIMEOUT, read_player
@@ -26,29 +23,6 @@ from cbsim.words import quoted
 R = TypeVar("R")
 
 
-class _TimeUp(BaseException):
-    """Raised inside a player that is too slow. It is no Exception, so the player's handlers let it by."""
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Break into code that overstays, where the platform allows. Elsewhere it is caught on return."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise _TimeUp
-
-    handler = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)
-
-
 @dataclass(frozen=True)
 class Entrant:
     """A player, whose every fault becomes a `PlayerError` that names it."""
@@ -56,20 +30,16 @@ class Entrant:
     game: Game
     title: str
     player: Player
-    timeout: float | None  # seconds a move
+    clock: Clock | None
 
     def guarded(self, ask: Callable[[], R]) -> R:
         """Return `ask()`, which runs the player's own code, within the time limit."""
-        if self.timeout is None:
+        if self.clock is None:
             return ask()
-        started = time.monotonic()
         try:
-            with _alarm(self.timeout):
-                result = ask()
-            if time.monotonic() - started > self.timeout:
-                raise _TimeUp
-        except (_TimeUp, TimeoutError):
-            raise PlayerError(f"{self.title} timed out: no answer in {self.timeout:g} s.") from None
+            return self.clock.run(ask)
+        except (TimeUp, TimeoutError):
+            raise PlayerError(f"{self.title} timed out: no answer in {self.clock.seconds:g} s.") from None
         except PlayerError as error:
             raise PlayerError(f"{self.title} {error}.") from None
         except (Exception, SystemExit) as error:
@@ -77,7 +47,6 @@ class Entrant:
             raise PlayerError(
                 f"{self.title} raised {error!r} at {place.filename}, line {place.lineno}."
             ) from error
-        return result
 
     def choose(self, state: State) -> Action:
         """Show the player its view, and return the legal action that it names."""
@@ -85,7 +54,7 @@ class Entrant:
         view, legal = view_of(state), state.legal_actions()
         answer = self.guarded(lambda: self.player.act(view))
         written = answer if isinstance(answer, list | tuple) else str(answer)
-        action = action_named(str(answer), legal) or read_action(self.game, state.decision, written, legal)
+        action = action_named(str(answer), legal) or read_action(self.game, state, written, legal)
         if action is None:
             trick = f" to {' '.join(view.trick)}" if view.trick else ""
             raise PlayerError(
@@ -100,4 +69,6 @@ def entrant_for(game: Game, given: object, title: str, seed: int, timeout: float
     player = read_player(game, given, seed, timeout)
     if isinstance(player, RemoteBot):
         check_protocol_game(game)
-    return Entrant(game, title, player, None if isinstance(player, PolicyPlayer | SearchPlayer) else timeout)
+    return Entrant(
+        game, title, player, None if isinstance(player, PolicyPlayer | SearchPlayer) else Clock(timeout)
+    )

@@ -50,10 +50,19 @@ class RemoteBot:
             self.overruns += 1
         return value
 
+    def _keep_to_the_address_that_answered(self, response: httpx.Response) -> None:
+        """Windows takes 2 s to give up on the IPv6 address of localhost, and would try it at every move."""
+        url, stream = self._client.base_url, response.extensions["network_stream"]
+        if url.scheme == "http" and "Host" not in self._client.headers:
+            with suppress(OSError, TypeError):  # the bot may have hung up already
+                self._client.base_url = url.copy_with(host=stream.get_extra_info("server_addr")[0])
+                self._client.headers["Host"] = url.netloc.decode()
+
     def _ask(self, route: str, body: object = None) -> object:
         """Return the `value` of the bot's reply."""
         try:
             with self._client.stream("GET" if body is None else "POST", route, json=body) as response:
+                self._keep_to_the_address_that_answered(response)
                 start = b"".join(islice(response.iter_bytes(LONGEST_REPLY), 1))
         except httpx.TimeoutException:
             raise TimeoutError from None

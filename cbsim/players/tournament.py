@@ -29,7 +29,7 @@ class TournamentBot:
     ) -> None:
         self._game = game
         self._player = SearchPlayer("search", seed, objective, opponents)
-        self._longest_thought = longest_thought  # in seconds
+        self.longest_thought = longest_thought  # in seconds
         self._playouts_a_second = 0.0
 
     def warm_up(self) -> None:
@@ -49,11 +49,11 @@ class TournamentBot:
     def seconds_for(self, view: View, clock: float) -> float:
         """Return an even share of the seconds left, among this move and those to come."""
         moves = len(view.hand) + (view.decision == Decision.CALL)
-        return min((clock - RESERVE) / moves - RESERVE_A_MOVE, self._longest_thought)
+        return min((clock - RESERVE) / moves - RESERVE_A_MOVE, self.longest_thought)
 
     def answer(self, decision: Decision, body: object, arrived: float) -> int | str:
         """Return the value to reply with. `arrived` is when the request did, on `time.perf_counter`."""
-        view, clock_ms = read_request(self._game, decision, body)
+        view, clock_ms = read_request(self._game, decision, body, self._player.policy.act)
         seconds = self.seconds_for(view, clock_ms / 1000)
         if seconds < SHORTEST_THOUGHT:
             option = self._player.policy.act(view)

@@ -19,9 +19,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError
-from cbsim.files import check_format, read_bytes, write_atomically
+from cbsim.files import check_format, read_bytes
 from cbsim.policies.features import CardFeatures, FeatureSet, StepFeatures
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST, Network, Words, cpu_multiplies_pairs
+from cbsim.saving import write_atomically
 from cbsim.words import quoted
 
 WEIGHTS_FORMAT = 2  # format 1 is the same, but has only dense networks

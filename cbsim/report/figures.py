@@ -2,14 +2,18 @@
 
 import io
 import textwrap
+import warnings
 from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, fontManager, get_font
+from matplotlib.text import Text
 
-from cbsim.errors import InputError
-from cbsim.files import check_output, write_atomically
+from cbsim.errors import InputError, Notice
+from cbsim.saving import check_output, write_atomically
+from cbsim.words import quoted
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, SKY, GREY = "#0072B2", "#E69F00", "#56B4E9", "#666666"
@@ -37,10 +41,44 @@ def check_chart_path(path: Path) -> None:
     check_output(path, replace=True)
 
 
+def _find_fonts_for(figure: Figure) -> None:
+    """Add this machine's fonts to any text that has letters beyond the usual font's, such as Devanagari."""
+    lacking: set[str] = set()
+    for text in figure.findobj(Text):
+        missing = {
+            letter
+            for letter in text.get_text()
+            if letter.isprintable() and not _has(findfont(text.get_fontproperties()), letter)
+        }
+        for font in sorted(fontManager.ttflist, key=lambda font: font.fname) if missing else ():
+            if "last resort" not in font.name.lower() and (
+                found := {letter for letter in missing if _has(font.fname, letter)}
+            ):
+                text.set_fontfamily([*text.get_fontfamily(), font.name])
+                missing -= found
+        lacking |= missing
+    if lacking:
+        letters = quoted("".join(sorted(lacking)))
+        warnings.warn(
+            f"no font on this machine has {letters}, so a chart shows boxes there.", Notice, stacklevel=1
+        )
+
+
+def _has(font: str, letter: str) -> bool:
+    try:
+        return bool(get_font(font).get_char_index(ord(letter)))
+    except (OSError, RuntimeError):  # a font that is damaged, or has been removed
+        return False
+
+
 def rendered(figure: Figure, kind: str) -> bytes:
     """Return a chart's file, with no date or random id in it, so that the same chart gives the same bytes."""
     data = io.BytesIO()
-    with rc_context({"svg.hashsalt": "cbsim"}):
+    _find_fonts_for(figure)
+    with rc_context({"svg.hashsalt": "cbsim"}), warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing|Matplotlib currently does not support"
+        )  # told once, above
         figure.savefig(data, format=kind, metadata=CHART_FORMATS[kind])
     return data.getvalue()
 

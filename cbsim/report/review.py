@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from cbsim.core.actions import names_of
 from cbsim.experiments.review import Judgement, PlayerSummary, Review
 from cbsim.report.terminal import Page
 from cbsim.report.wording import with_error
@@ -16,7 +15,7 @@ def show_review(page: Page, review: Review) -> None:
         page.say("No decision was clearly costly.", "bold green")
         page.say()
     for deal, judgements in groupby(costly, key=lambda judgement: judgement.deal):
-        calls = " ".join(names_of(review.records[deal].state.calls))
+        calls = review.deals[deal].calls
         page.say(f"Deal {deal}: {game.spec.first_decision}s {calls}" if calls else f"Deal {deal}", "bold")
         header = "When", "Player", "After", "Chose", "Better", "Points lost", ""
         page.table(header, map(_judgement_row, judgements), "lllrrrl")
@@ -31,7 +30,7 @@ def show_review(page: Page, review: Review) -> None:
         "the cards, and what the others did.",
         "dim",
     )
-    page.say(f"{game}; {counted(len(review.records), 'deal')}; seed {review.seed}.", "dim")
+    page.say(f"{game}; {counted(len(review.deals), 'deal')}; seed {review.seed}.", "dim")
 
 
 def _judgement_row(judgement: Judgement) -> tuple[str, ...]:

@@ -27,7 +27,8 @@ class Page:
 
     def _text(self, text: str, style: str = "") -> rich_text.Text:
         if self.console.options.ascii_only:
-            text = text.translate(_ASCII).encode("ascii", "replace").decode()
+            encoding = self.console.encoding
+            text = text.translate(_ASCII).encode(encoding, "backslashreplace").decode(encoding)
         return rich_text.Text(text, style)
 
     def say(self, text: str = "", style: str = "") -> None:

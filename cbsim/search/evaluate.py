@@ -9,7 +9,7 @@ from cbsim.core.cards import SEATS, Card, without
 from cbsim.core.scoring import FIRST_GAME_EVENT, MADE, MARGIN_SCALE, Scoring
 from cbsim.engine.tally import Chances, Measure
 from cbsim.engine.win_chance import CERTAIN
-from cbsim.errors import Interrupted
+from cbsim.errors import carry_partial_result
 from cbsim.games.named_policies import MIXED, name_of_opponents
 from cbsim.inference.holders import holders_of
 from cbsim.inference.question import Question
@@ -35,7 +35,7 @@ PREVIEW_SECONDS, PREVIEW_SHARE = 0.15, 0.15
 def evaluate(
     question: Question, settings: Settings, progress: Progress | None = None, preview: Preview | None = None
 ) -> Evaluation:
-    """Rank a question's actions. Ctrl-C raises `Interrupted`, with the evaluation so far if there is any."""
+    """Rank a question's actions. Ctrl-C carries the evaluation so far if there is any."""
     race = Race(question, settings)
     started = next_preview = time.perf_counter()
 
@@ -50,10 +50,11 @@ def evaluate(
 
     try:
         race.run(report)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         if not race.sums.playouts:
             raise
-        raise Interrupted(evaluation_of(race, time.perf_counter() - started)) from None
+        carry_partial_result(stop, evaluation_of(race, time.perf_counter() - started))
+        raise
     return evaluation_of(race, time.perf_counter() - started)
 
 

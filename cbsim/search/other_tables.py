@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
-from cbsim.errors import Interrupted
+from cbsim.errors import carry_partial_result
 from cbsim.games.named_policies import DEFAULT_POLICY
 from cbsim.inference.question import narrowed
 from cbsim.search.evaluate import evaluate
@@ -49,6 +49,7 @@ def with_other_tables(evaluation: Evaluation, settings: Settings) -> Evaluation:
 
     try:
         tables = at_table(me, CASUAL), at_table(me, DEFAULT_POLICY), at_table(CASUAL, opponents)
-    except KeyboardInterrupt:
-        raise Interrupted(evaluation) from None
+    except KeyboardInterrupt as stop:
+        carry_partial_result(stop, evaluation)
+        raise
     return replace(evaluation, tables=tables)

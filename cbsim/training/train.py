@@ -2,7 +2,7 @@
 
 import operator
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,14 @@ from typing import Any
 from cbsim.errors import InputError
 from cbsim.experiments.arena_result import ArenaSums, Performance
 from cbsim.experiments.duplicate import Duplicate, against
-from cbsim.files import check_output
 from cbsim.games.game import Game
 from cbsim.games.named_policies import as_first_strong, read_policy
 from cbsim.parallel import Block, Progress, ordered_map
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
 from cbsim.policies.policy import LEARNED, Policy
-from cbsim.policies.weights import Weights, load_arrays
+from cbsim.policies.weights import WEIGHTS_FORMAT, Weights, load_arrays
+from cbsim.saving import check_output, checkpoint_for
+from cbsim.signals import uninterrupted
 from cbsim.training.learner import CHECKPOINT_FORMAT, Learner, TrainingPlan
 
 CHECKPOINT_SECONDS = 20
@@ -42,10 +43,6 @@ class Trained:
         }
 
 
-def checkpoint_for(out: Path) -> Path:
-    return out.with_name(out.name + ".checkpoint")
-
-
 def train(
     game: Game,
     out: Path,
@@ -62,40 +59,64 @@ def train(
 ) -> Trained:
     """Train, or go on from the checkpoint beside `out`. A resumed run ends just as an unbroken one would."""
     checkpoint = checkpoint_for(out)
-    resuming = checkpoint.exists() and not force
-    if resuming:
-        start, width = _as_first_meant(checkpoint, start, width)
-    initial = _starting_weights(game, start)
-    if width and width % UNITS_AT_ONCE:
-        raise InputError(f"the width must be a multiple of {UNITS_AT_ONCE}, not {width}.")
-    plan = TrainingPlan(
-        game.spec.name,
-        dict(game.rules.house.values),
-        steps,
-        width,
-        seed,
-        casual,
-        initial.digest if initial else None,
-    )
-    learner = Learner.begin(game, plan, initial)
-    before = initial or learner.weights()
-    check_output(out, force or resuming)
-    if resuming:
-        learner = Learner.resume(game, plan, checkpoint)
-    resumed_at = learner.step
-    saved = time.monotonic()
+
+    def begin(start: str | None, width: int | None) -> tuple[Learner, Weights]:
+        """Return the learner at its first step, and the weights that the result is compared with."""
+        initial = _starting_weights(game, start)
+        if width and width % UNITS_AT_ONCE:
+            raise InputError(f"the width must be a multiple of {UNITS_AT_ONCE}, not {width}.")
+        rules, digest = dict(game.rules.house.values), initial.digest if initial else None
+        learner = Learner.begin(
+            game, TrainingPlan(game.spec.name, rules, steps, width, seed, casual, digest), initial
+        )
+        return learner, initial or learner.weights()
+
+    learner = None
+    if checkpoint.exists():
+        try:
+            first, before = begin(*_as_first_meant(checkpoint, start, width))
+            learner = Learner.resume(game, first.plan, checkpoint)
+        except InputError:
+            if not force:  # which replaces another run's checkpoint, but never this run's own
+                raise
+    check_output(out, force or learner is not None)
+    if learner is None:
+        learner, before = begin(start, width)
+    # Unfinished weights are saved for use too, but never over other weights, such as the starting ones.
+    unfinished = out if _is_free_for(out, learner.plan) else None
+    resumed_at, saved = learner.step, time.monotonic()
     try:
-        while learner.step < steps:
-            learner = learner.stepped(threads)
-            if time.monotonic() - saved > CHECKPOINT_SECONDS:
-                _save(learner, out)
-                saved = time.monotonic()
-            progress(learner.step, steps)
-    finally:
-        _save(learner, out)
-    result = Trained(out, plan, resumed_at, _margin(game, learner.weights(), before, deals, seed, threads))
-    checkpoint.unlink()
-    return result
+        try:
+            while learner.step < steps:
+                learner = learner.stepped(threads)
+                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                    _save(learner, checkpoint, unfinished)
+                    saved = time.monotonic()
+                progress(learner.step, steps)
+        finally:
+            _save(learner, checkpoint, unfinished)
+        margin = _margin(game, learner.weights(), before, deals, seed, threads)
+        with uninterrupted():
+            learner.weights().save(out)
+            checkpoint.unlink()
+    except (KeyboardInterrupt, OSError) as stop:
+        if checkpoint.exists():
+            stop.add_note(f"The run is saved in {checkpoint}. Repeat the command to go on.")
+        raise
+    return Trained(out, learner.plan, resumed_at, margin)
+
+
+def _is_free_for(out: Path, plan: TrainingPlan) -> bool:
+    """Return whether a file is new, or holds just the unfinished weights of this same run."""
+    if not out.is_file():
+        return not out.exists()
+    try:
+        training = load_arrays(out, "weights", WEIGHTS_FORMAT)[0].get("training")
+    except InputError:
+        return False
+    return (
+        isinstance(training, dict) and training.pop("step", None) != plan.steps and training == asdict(plan)
+    )
 
 
 def _as_first_meant(checkpoint: Path, start: str | None, width: int | None) -> tuple[str | None, int | None]:
@@ -115,9 +136,11 @@ def _starting_weights(game: Game, start: str | None) -> Weights | None:
     return weights
 
 
-def _save(learner: Learner, out: Path) -> None:
-    learner.save(checkpoint_for(out))
-    learner.weights().save(out)
+def _save(learner: Learner, checkpoint: Path, weights: Path | None) -> None:
+    with uninterrupted():
+        learner.save(checkpoint)
+        if weights:
+            learner.weights().save(weights)
 
 
 def _margin(game: Game, new: Weights, old: Weights, deals: int, seed: int, threads: int) -> Performance:

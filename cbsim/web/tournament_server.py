@@ -2,11 +2,9 @@
 
 import gc
 import json
-import socket
 import time
 from collections.abc import Callable
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -19,6 +17,7 @@ from starlette.routing import Route
 from cbsim.core.actions import Decision
 from cbsim.errors import InputError
 from cbsim.players.tournament import TournamentBot
+from cbsim.web.listening import bound_socket, run_server, start_listening
 
 LARGEST_REQUEST = 64 << 10  # real ones are under 2 KB
 
@@ -41,7 +40,13 @@ def make_app(bot: TournamentBot, cors: bool) -> Starlette:
         cause = error.detail.encode(errors="replace").decode()
         return JSONResponse({"error": cause}, error.status_code, error.headers)
 
-    from_any_page = Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["*"], allow_headers=["*"])
+    from_any_page = Middleware(
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["*"],
+        allow_headers=["*"],
+        allow_private_network=True,
+    )
     return Starlette(
         routes=[
             Route("/hi", hi),
@@ -70,23 +75,9 @@ async def _body(request: Request) -> object:
 
 def serve(bot: TournamentBot, host: str, port: int, cors: bool, ready: Callable[[str], None]) -> None:
     """Take the port at once, so that a clash shows, but answer nothing until the kernels are compiled."""
-    try:
-        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-    except (OSError, UnicodeError):
-        raise InputError(f"{host!r} is not an address of this machine.") from None
-    with socket.socket(family, kind, protocol) as listener:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            listener.bind(address)
-        except OSError as error:
-            raise OSError(error.errno, f"cannot listen on {host} port {port}: {error.strerror}") from None
+    with bound_socket(host, port) as listener:
         bot.warm_up()
         gc.collect()
         gc.freeze()  # a full collection of numba's objects would stall a move
-        listener.listen()
-        host_in_url = f"[{host}]" if ":" in host else host
-        ready(f"http://{host_in_url}:{listener.getsockname()[1]}")
-        config = uvicorn.Config(
-            make_app(bot, cors), log_level="warning", lifespan="off", timeout_graceful_shutdown=1
-        )
-        uvicorn.Server(config).run([listener])
+        ready(start_listening(listener, host))
+        run_server(make_app(bot, cors), listener, bot.longest_thought)

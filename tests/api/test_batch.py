@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.api.batch import BatchRun
-from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.text_files import lines_of
+from cbsim.formats.hand_files import hands_in_text, read_hand_table
 
 FIRST, SECOND = "Q9753.A4.KQ7.642", "♠AKQ2 ♥A54 ♦AK7 ♣642"
 CLEAN = f'name,hand,calls\nRené,{FIRST},"3,2"\nb,{SECOND},\n'
@@ -144,7 +143,7 @@ def test_a_dataframe_may_be_the_input():
 
 def test_it_answers_before_it_has_read_the_whole_input():
     lines = iter([FIRST] * 100_000)
-    assert next(iter(BatchRun(read_hand_table(lines), False, 2, None, deals=100)))["best"]
+    assert next(BatchRun(hands_in_text(lines), False, 2, None, deals=100).rows())[0]["best"]
     assert len(list(lines)) > 98_000
 
 
@@ -186,8 +185,10 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
 def test_any_file_gives_rows_or_a_named_error(pieces):
     with contextlib.suppress(cbsim.InputError):
-        source = read_hand_table(lines_of(io.BytesIO(b"".join(pieces))))
-        assert all(row.get("best") or row["error"] for row in BatchRun(source, False, 1, None, deals=1))
+        source = read_hand_table(io.BytesIO(b"".join(pieces)))
+        assert all(
+            row.get("best") or row["error"] for (row,) in BatchRun(source, False, 1, None, deals=1).rows()
+        )
 
 
 def test_a_stopped_run_keeps_its_rows_and_replaces_nothing(batch, tmp_path, monkeypatch):

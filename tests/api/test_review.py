@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.deal_files import read_deal_file
+from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import load_game
 
 TYPED = """
@@ -122,7 +122,7 @@ def test_any_damaged_record_is_read_or_refused(tmp_path, record, data):
     part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JUNK)
     (tmp_path / "deal").write_text(json.dumps(whole))
     with contextlib.suppress(cbsim.InputError):
-        (read,) = read_deal_file(tmp_path / "deal", "callbreak").values()
+        (read,) = dict(DealFile(tmp_path / "deal", "callbreak")).values()
         assert set(read.state.calls) <= set(load_game().rules.bids)
 
 

@@ -5,14 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.text_files import lines_of
+from cbsim.formats.text_files import text_of as pieces_of
+from cbsim.formats.text_files import with_sample
 from tests.helpers import EVERY_CARD
 
 TEXT = "name,hand\nRené,Q9753.A4.KQ7.642\nZoë,AKQ2.A54.AK7.642\n"
 
 
 def text_of(data):
-    return "".join(lines_of(io.BytesIO(data)))
+    return "".join(pieces_of(with_sample(io.BytesIO(data))))
 
 
 @pytest.mark.parametrize(

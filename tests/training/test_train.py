@@ -6,8 +6,9 @@ import pytest
 from cbsim import InputError
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
+from cbsim.saving import checkpoint_for
 from cbsim.training.learner import Learner, TrainingPlan
-from cbsim.training.train import checkpoint_for, train
+from cbsim.training.train import train
 
 
 def run(out, steps=3, progress=lambda done, total: None, threads=2):

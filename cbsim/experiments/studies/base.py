@@ -56,6 +56,8 @@ class StudyKind(NamedTuple):
     keys: tuple[str, ...] = ()  # the spec keys that this kind accepts, or allows as lists
     table: Callable[[Study, pd.DataFrame], pd.DataFrame] = _rows_as_they_are
     game: str | None = None  # if it is for one game alone
+    # Columns whose values depend on the deals, so that a claim cannot be tried on them before the run.
+    found_by_playing: tuple[str, ...] = ("best", "too_close", "deals", "hands")
 
 
 def policy_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:

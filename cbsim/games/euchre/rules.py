@@ -13,6 +13,7 @@ march), and 4 for all five alone. With fewer they are euchred, and the defenders
 wins.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, ActionKind, Decision, name_trump, ways_to_give
@@ -87,6 +88,12 @@ class EuchreRules(Rules):
             dealer_is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
             return calls[1:] if dealer_is_stuck else calls
         return super().legal_actions(state)
+
+    def synonyms(self, state: State) -> Mapping[str, str]:
+        """In the first round, to name the turned card's suit is to order it."""
+        if not state.turned or len(state.calls) >= SEATS:
+            return {}
+        return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
 
     def apply(self, state: State, action: Action) -> State:
         if state.decision is Decision.DISCARD:

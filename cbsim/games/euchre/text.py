@@ -6,7 +6,7 @@ from cbsim.core.state import State
 from cbsim.games.euchre.rules import EuchreRules, maker_of
 from cbsim.games.text import Text
 
-_SHORT_FORMS = {"p": "pass", "up": "order", "": "order"}  # the last is for a bare "alone"
+_SHORT_FORMS = {"p": "pass", "up": "order", "assist": "order", "": "order"}  # the last is for a bare "alone"
 
 
 class EuchreText(Text[EuchreRules]):

@@ -40,4 +40,6 @@ def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     return table.assign(chance=chance, chance_stderr=(chance * (1 - chance) / deals) ** 0.5)
 
 
-KIND = StudyKind(_jobs, 1_000_000, table=_table, game="callbreak")
+KIND = StudyKind(
+    _jobs, 1_000_000, table=_table, game="callbreak", found_by_playing=("by", "value", "tricks", "deals")
+)

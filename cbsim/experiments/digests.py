@@ -1,0 +1,42 @@
+"""Digests of all that a result depends on beside its question: cbsim itself, and the files of players."""
+
+import functools
+import hashlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cbsim.errors import InputError
+from cbsim.files import read_bytes
+from cbsim.games.named_policies import policy_file
+from cbsim.policies.weights import LARGEST_WEIGHTS_FILE
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def digest_of(data: bytes | str) -> str:
+    return hashlib.sha256(data.encode(errors="replace") if isinstance(data, str) else data).hexdigest()[:16]
+
+
+@functools.cache
+def package_digests() -> Mapping[str, str]:
+    """Return digests of cbsim's code and of its weights, as they were when first asked for.
+
+    A checkout on Windows may differ in its line ends and in the order of its names, and neither counts.
+    """
+
+    def of_files(pattern: str) -> str:
+        paths = sorted(PACKAGE.rglob(pattern), key=Path.as_posix)
+        return digest_of(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))
+
+    return {"code": of_files("*.py"), "weights": of_files("*.npz")}
+
+
+def file_digests(policies: Iterable[str]) -> dict[str, str | None]:
+    """Return the digest of each profile or weights file that these policies name, or None if missing."""
+    digests: dict[str, str | None] = {}
+    for name in filter(None, map(policy_file, policies)):
+        try:
+            digests[name] = digest_of(read_bytes(Path(name), LARGEST_WEIGHTS_FILE))
+        except InputError:
+            digests[name] = None
+    return digests

@@ -1,0 +1,173 @@
+"""Reading Euchre Game Notation 1.x, and the Euchre Match Notation that gathers its games."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
+from typing import Annotated, Any
+
+import msgspec
+
+from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Pack, hands_with
+from cbsim.core.numbers import read_count
+from cbsim.errors import InputError, NotReviewable
+from cbsim.formats.cards import read_cards
+from cbsim.formats.position import read_calls
+from cbsim.formats.shapes import with_shape
+from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal
+from cbsim.words import quoted
+
+GAME_TYPE, MATCH_TYPE = "Euchre Game Notation", "Euchre Match Notation"
+
+# The notation's rules that cbsim has no other value for. Those not listed are off unless set.
+_AS_IN_CBSIM = {"min_rank": 9, "loner_march_score": 4, "loner_euchred_score": 2, "num_players": SEATS}
+_READ_ELSEWHERE = ("std", "winning_score", "num_deals", "loner_lead")
+_SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
+
+
+class _Player(msgspec.Struct):
+    name: str
+    id: str = ""
+
+
+class _Metadata(msgspec.Struct):
+    players: list[str | _Player] = []
+    ruleset: dict[str, Any] = {}
+
+
+class _Game(msgspec.Struct):
+    version: str
+    deals: list[Any]
+    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
+
+
+class _GameOfMatch(msgspec.Struct, rename="camel"):
+    game_data: _Game
+    players: list[str] = []
+
+
+class _Match(msgspec.Struct):
+    metadata: _Metadata
+    games: list[_GameOfMatch]
+
+
+_Hands = Annotated[list[list[str]], msgspec.Meta(max_length=SEATS)]
+
+
+class _InitialState(msgspec.Struct, rename="camel"):
+    dealer: int
+    up_card: str
+    player_cards: _Hands = []
+    early_player_cards: _Hands = msgspec.field(default_factory=list, name="player_cards")  # in version 1.0
+
+
+class _Bidding(msgspec.Struct, rename="camel", tag="EUCHRE_BIDDING"):
+    calls: list[str]
+    is_alone: bool = False
+    alone_defender: int = -1
+    discard: str | None = None
+    card_exchanges: list[Any] = []
+
+
+class _Play(msgspec.Struct, rename="camel", tag="TRICK_PLAY"):
+    tricks: list[list[str]]
+    is_alone: bool = False
+
+
+class _Deal(msgspec.Struct, rename="camel"):
+    initial_state: _InitialState
+    phases: list[_Bidding | _Play]
+
+
+def is_egn(value: object) -> bool:
+    return isinstance(value, dict) and value.get("fileType") in (GAME_TYPE, MATCH_TYPE)
+
+
+def egn_deals(value: Mapping[str, Any]) -> Iterator[DealInFile]:
+    """Yield the deals as they were played. Annotations and alternative lines are passed over."""
+    if value["fileType"] == GAME_TYPE:
+        game = with_shape(value, _Game)
+        yield from _deals_of(game, game.metadata.players, "")
+        return
+    match = with_shape(value, _Match)
+    by_id = {player.id: player for player in match.metadata.players if isinstance(player, _Player)}
+    for number, each in enumerate(match.games, 1):
+        yield from _deals_of(each.game_data, [by_id.get(id, id) for id in each.players], f"game {number}, ")
+
+
+def _deals_of(game: _Game, players: Sequence[str | _Player], place: str) -> Iterator[DealInFile]:
+    if game.version.partition(".")[0] != "1":
+        raise InputError(f"this is version {quoted(game.version)} of {GAME_TYPE}, and cbsim reads version 1.")
+    names = [player if isinstance(player, str) else player.name for player in players[:SEATS]] + [""] * SEATS
+    names = [name or f"player {chair}" for chair, name in enumerate(names[:SEATS])]
+    for number, deal in enumerate(game.deals, 1):
+        yield DealInFile(f"{place}deal {number}", partial(_read_deal, deal, names, game.metadata.ruleset))
+
+
+def _read_deal(
+    value: object, names: Sequence[str], ruleset: Mapping[str, Any], choose_game: GameChooser
+) -> WrittenDeal:
+    if isinstance(value, str):
+        raise NotReviewable(
+            "it is in the condensed form, which cbsim does not read. Expand it with egn-convert."
+        )
+    if ruleset.get("num_players", SEATS) != SEATS or ruleset.get("min_rank", 9) != 9 or ruleset.get("joker"):
+        raise NotReviewable("it is not for four players and the pack of 24, as Euchre is in cbsim.")
+    deal = with_shape(value, _Deal)
+    start = deal.initial_state
+    bidding = next((phase for phase in deal.phases if isinstance(phase, _Bidding)), _Bidding([]))
+    play = next((phase for phase in deal.phases if isinstance(phase, _Play)), _Play([]))
+    if bidding.card_exchanges or bidding.alone_defender >= 0 or {"n", "x"}.intersection(bidding.calls):
+        raise NotReviewable(
+            "it has an exchange, a lone defender, or a call that is not of a suit, and cbsim has none."
+        )
+
+    made = [call for call in bidding.calls if call.lower() != "pass"]
+    thrown_in = len(bidding.calls) == 2 * SEATS and not made
+    stated = {"stick-the-dealer": "on" if ruleset.get("std", True) and not thrown_in else "off"}
+    game = choose_game(
+        "euchre", stated | ({"target": ruleset["winning_score"]} if ruleset.get("winning_score") else {})
+    )
+    suits = (suit.upper() for suit in (*made[-1:], start.up_card[1:]) if suit.upper() in _SAME_COLOUR)
+    # With no real suit for trump, the file names suits only by their part in the deal.
+    cards_of = partial(_cards_of, trump=next(suits, "S"), pack=game.spec.pack)
+    turned = cards_of([start.up_card])
+    if not turned:
+        raise NotReviewable("the card that was turned up is not known.")
+
+    alone = bool(made) and (bidding.is_alone or play.is_alone)
+    calls = [*bidding.calls[:-1], f"{bidding.calls[-1]}-alone"] if alone else bidding.calls
+    dealer = read_count(start.dealer, "the dealer", 0, SEATS - 1)
+    chairs = [(dealer + 1 + seat) % SEATS for seat in range(SEATS)]
+    hands = [*(start.player_cards or start.early_player_cards), *NO_CARDS]
+    played = list(takewhile(_is_known, (card for trick in play.tricks for card in trick)))
+    return WrittenDeal(
+        game,
+        players=tuple(names[chair] for chair in chairs),
+        hands=tuple(cards_of(hands[chair]) for chair in chairs),
+        calls=read_calls(game, calls),
+        played=cards_of(played),
+        gave=hands_with(DEALER, cards_of([bidding.discard or "Xx"])),
+        public_parts={"turned": turned[0]},
+        leader=len(calls) % SEATS if alone and ruleset.get("loner_lead") == "LEFT_OF_LONER" else None,
+        other_rules=tuple(
+            name
+            for name, set_to in ruleset.items()
+            if name not in _READ_ELSEWHERE and set_to != _AS_IN_CBSIM.get(name, False)
+        ),
+    )
+
+
+def _is_known(card: str) -> bool:
+    return "x" not in card.lower()
+
+
+def _cards_of(written: Sequence[str], trump: str, pack: Pack) -> tuple[Card, ...]:
+    """Read the known cards. R and L are bowers and N a nine. Suits t, n and g are trump, next and green."""
+    other_colour = "D" if trump in "SC" else "C"
+    whole = {"R": "J" + trump, "L": "J" + _SAME_COLOUR[trump]}
+    ranks, suits = {"N": "9"}, {"t": trump, "n": _SAME_COLOUR[trump], "g": other_colour}
+    cards = [
+        whole.get(card) or ranks.get(card[:1], card[:1]) + suits.get(card[1:], card[1:])
+        for card in filter(_is_known, written)
+    ]
+    return read_cards(cards, "a list of cards", pack)

@@ -1,0 +1,61 @@
+"""Telling what kind of file this is from how it begins, so that one that is not read can be named."""
+
+import re
+from collections.abc import Sequence
+
+from cbsim.errors import InputError
+
+WORKBOOK, PARQUET = "a workbook", "a Parquet table"
+
+# The first that fits is taken. Most documents are zip archives, and differ in the names of their parts.
+_ZIP = rb"PK\x03\x04.*?"
+_BINARY_KINDS = {
+    _ZIP + rb"header\.npy": "a file of weights",
+    _ZIP + rb"(word/|opendocument\.text)": "a word processor's document",
+    _ZIP + rb"Index/\w+\.iwa": "an Apple Numbers or Pages document",
+    _ZIP + rb"(xl/|opendocument\.spreadsheet|\[Content_Types\])": WORKBOOK,
+    rb"PK\x03\x04": "a zip archive",
+    rb"\xd0\xcf\x11\xe0": WORKBOOK,
+    rb"PAR1": PARQUET,
+    rb"\x1f\x8b": "a gzip archive",
+    rb"%PDF": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+    rb"SQLite format": "an SQLite database",
+    rb".{0,8}Euchre (Game|Match) Notation": "Euchre Game Notation in its binary form",
+}
+_UNREAD_TEXT_KINDS = {
+    r"\A\s*\{\\rtf": "a rich text document",
+    r"\A\s*<(\?xml|!doctype|html)": "an XML or HTML document",
+    r'^\[White "': "a chess game in PGN",
+    r"(^|\|)md\|[1-4][SHDC]": "a bridge record in LIN",
+    r"^(% ?RB[NX]\b|H [NESW][:;])": "a bridge record in RBN",
+}
+_PBN = re.compile(
+    r"^% ?P[BT]N\b|^(?:[ \t]*|\{[^{}]*\}[ \t]*|\[.*\][ \t]{0,9})\[\s*"
+    r'(?:Event|Site|Date|Board|West|North|East|South|Dealer|Deal|GameCode)\s*"',
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def binary_kind(sample: bytes) -> str | None:
+    """Return words for a file that begins so, or None if it may be text."""
+    for pattern, kind in _BINARY_KINDS.items():
+        if re.match(pattern, sample, re.DOTALL):
+            return kind
+    return None
+
+
+def not_read(kind: str, way_out: str) -> InputError:
+    return InputError(f"this is {kind}, which is not read here. {way_out}")
+
+
+def refuse_unread_text(preview: Sequence[str], way_out: str) -> None:
+    """Refuse text in a format that cbsim knows and does not read."""
+    text = "".join(preview)
+    for pattern, kind in _UNREAD_TEXT_KINDS.items():
+        if re.search(pattern, text, re.IGNORECASE | re.MULTILINE):
+            raise not_read(kind, way_out)
+
+
+def is_pbn(preview: Sequence[str]) -> bool:
+    return bool(_PBN.search("".join(preview)))

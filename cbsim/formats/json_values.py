@@ -1,0 +1,107 @@
+"""Reading JSON of any length and layout as a stream of values."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from cbsim.errors import InputError
+from cbsim.words import quoted
+
+LARGEST_VALUE = 64 << 20  # in characters
+
+_NEXT_TOKEN = re.compile(r"[^\s,]")
+
+
+class CutShort(InputError):
+    """The file ends inside a value, as it does when a disk fills or a download breaks off."""
+
+
+def _with_distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    for key, value in pairs:
+        if keys.setdefault(key, value) != value:
+            raise InputError(f"the key {quoted(key)} is given twice. Keep one.")
+    return keys
+
+
+DECODER = json.JSONDecoder(object_pairs_hook=_with_distinct_keys, parse_constant=lambda _: None)
+
+
+def json_values(pieces: Iterable[str]) -> Iterator[tuple[str, object]]:
+    """Yield each value with words for its place. An array at the top gives its items, one at a time."""
+    window = _Window(iter(pieces))
+    item = None  # how many the open array has had
+    while token := window.next_token():
+        if token == "[" and item is None:
+            item = 0
+            window.skip(1)
+        elif token == "]" and item is not None:
+            item = None
+            window.skip(1)
+        elif item is None:
+            yield f"line {window.line}", window.value()
+        else:
+            item += 1
+            yield f"item {item}", window.value()
+    if item is not None:
+        raise CutShort(f"the file is cut short after item {item}: its array is not closed.")
+
+
+class _Window:
+    """The text that has been read but not yet decoded."""
+
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self._pieces = pieces
+        self._text, self._at = "", 0
+        self.line = 1
+
+    def skip(self, characters: int) -> None:
+        self.line += self._text.count("\n", self._at, self._at + characters)
+        self._at += characters
+
+    def next_token(self) -> str:
+        """Move to the next token, and return its first character, or nothing at the end of the file."""
+        while not (found := _NEXT_TOKEN.search(self._text, self._at)):
+            self.skip(len(self._text) - self._at)
+            if not self._grow():
+                return ""
+        self.skip(found.start() - self._at)
+        return found[0]
+
+    def value(self) -> object:
+        while True:
+            try:
+                value, end = DECODER.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                # No token spans lines, so a fault before the last line is not for want of more text.
+                if "\n" in self._text[error.pos :].rstrip():
+                    line = self.line + self._text.count("\n", self._at, error.pos)
+                    raise InputError(f"line {line} is not valid JSON: {error.msg.lower()}.") from None
+                if not self._grow():
+                    raise CutShort(
+                        f"the value from line {self.line} is not valid JSON. Was the file cut short?"
+                    ) from None
+            except InputError as error:
+                raise InputError(f"in the value from line {self.line}, {error}") from None
+            except (ValueError, RecursionError):
+                raise InputError(f"line {self.line} is not valid JSON: it nests or runs too far.") from None
+            else:
+                self.skip(end - self._at)
+                return value
+
+    def _grow(self) -> bool:
+        """Double the text, so that decoding it again stays linear. Return whether there was more."""
+        parts = [self._text[self._at :]]
+        if len(parts[0]) > LARGEST_VALUE:
+            raise InputError(
+                f"the value from line {self.line} is over the limit of {LARGEST_VALUE >> 20} MB."
+            )
+        wanted = len(parts[0])
+        for piece in self._pieces:
+            parts.append(piece)
+            wanted -= len(piece)
+            if wanted < 0:
+                break
+        self._text, self._at = "".join(parts), 0
+        return len(parts) > 1

@@ -1,0 +1,227 @@
+"""What the tags of a PBN game say about a deal, including those that Trickster Cards adds for other games."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import takewhile
+
+from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with
+from cbsim.core.position import PUBLIC_PARTS
+from cbsim.errors import InputError, NotReviewable
+from cbsim.formats.cards import read_cards
+from cbsim.formats.pbn import PbnGame, pbn_games
+from cbsim.formats.position import read_calls
+from cbsim.formats.text_files import NumberedLines
+from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
+from cbsim.games.registry import is_game
+from cbsim.words import counted, quoted
+
+COMPASS = ("N", "E", "S", "W")
+COMPASS_NAMES = ("north", "east", "south", "west")
+_DIRECTIONS = ("none", "left", "across", "right")  # by how many seats on a pass goes
+_BRIDGE_CALL = re.compile(r"[1-7](?:[SHDCN]|NT)|XX?|AP", re.IGNORECASE)
+
+# Trickster lists only the options that differ from its own defaults, which are these.
+_USUAL_OPTIONS = {"Spades": {"nil": "on"}, "OhHell": {"hook": "on"}}
+_SWITCHES = {"stickTheDealer": "stick-the-dealer", "hookRule": "hook"}
+_NOT_RULES = ("noWatching", "noSuggestions", "noChat")
+
+
+@dataclass(frozen=True)
+class PbnDeal:
+    """Compass points count from 0 for north. `by_seat` turns them into seats, from the dealer's left."""
+
+    tags: PbnGame
+
+    @cached_property
+    def hands(self) -> dict[int, str]:
+        """The hands that are shown, by compass point, in the order written."""
+        first, _, written = self.tags.value("deal").upper().partition(":")
+        hands = written.split()
+        if len(hands) != SEATS and first and all("." in hand or hand == "-" for hand in hands) and hands:
+            raise NotReviewable(f"it has {counted(len(hands), 'hand')}, and a PBN deal for cbsim has four.")
+        if first.strip() not in COMPASS or len(hands) != SEATS:
+            raise InputError("a PBN deal is a direction, a colon and four hands.")
+        if any(re.fullmatch(r"([^.]*\.){4}[HL]+", hand) for hand in hands):
+            raise NotReviewable("it is played with jokers, which cbsim does not have.")
+        start = COMPASS.index(first.strip())
+        return {point % SEATS: hand for point, hand in enumerate(hands, start) if hand != "-"}
+
+    def point_in(self, tag: str) -> int | None:
+        written = self.tags.value(tag).upper()
+        names = [*COMPASS, *map(str.upper, COMPASS_NAMES)]
+        if written in ("", "-"):
+            return None
+        if written not in names:
+            raise InputError(f"the {tag.capitalize()} tag is N, E, S or W, not {quoted(written)}.")
+        return names.index(written) % SEATS
+
+    @cached_property
+    def dealer(self) -> int | None:
+        """As its tag says, or else the player before the first to call."""
+        dealer = self.point_in("dealer")
+        if dealer is None and self.calls and not self.is_bridge:
+            return (self._first_caller - 1) % SEATS
+        return dealer
+
+    def seat_of(self, point: int) -> int:
+        if self.dealer is None:
+            raise InputError('it does not say who dealt. Add a tag such as [Dealer "N"].')
+        return (point - self.dealer - 1) % SEATS
+
+    @property
+    def game(self) -> str:
+        """The game that it says it is, if it says."""
+        return self.tags.value("gamecode") or self.tags.value("game")
+
+    @property
+    def is_bridge(self) -> bool:
+        if self.game:
+            return "bridge" in self.game.lower()
+        calls = [*self.tags.section("auction"), re.sub("(?i)X*$", "", self.tags.value("contract"))]
+        passed_out = [call.lower() for call in self.calls] == ["pass"] * SEATS and not self.turned
+        return passed_out or any(map(_BRIDGE_CALL.fullmatch, calls))
+
+    @cached_property
+    def calls(self) -> list[str]:
+        """The auction. A hyphen holds the place of a player who has not had a turn."""
+        tokens = takewhile(lambda token: token not in ("*", "+"), self.tags.section("auction"))
+        return " ".join(tokens).strip("- ").split()
+
+    @property
+    def _first_caller(self) -> int:
+        first = self.point_in("auction")
+        if first is None:
+            raise InputError('its Auction tag does not say who calls first, as in [Auction "E"].')
+        return (first + len(list(takewhile("-".__eq__, self.tags.section("auction"))))) % SEATS
+
+    def check_first_caller(self) -> None:
+        if self.calls and self.seat_of(self._first_caller):
+            raise NotReviewable(
+                f"{COMPASS[self._first_caller]} calls first, and not the player on the dealer's left."
+            )
+
+    @property
+    def turned(self) -> str:
+        """Trickster lists the cards that were not dealt from the top, which is the one turned up."""
+        return self.tags.value("turned") or self.tags.value("upcard") or self.tags.value("undealt")[:2]
+
+    @cached_property
+    def options(self) -> tuple[dict[str, str], tuple[str, ...]]:
+        """The house rules that it states, and the names of those that cbsim does not have."""
+        options = None
+        with suppress(ValueError, RecursionError):
+            options = json.loads(self.tags.value("gameoptionsjson") or "{}")
+        if not isinstance(options, dict):
+            raise InputError("its GameOptionsJson tag is not a JSON object.")
+        rules, others = dict(_USUAL_OPTIONS.get(self.tags.value("gamecode"), {})), []
+        for name, value in options.items():
+            if name in _SWITCHES:
+                rules[_SWITCHES[name]] = "on" if value else "off"
+            elif name == "nilOrZero" and value in (0, 1):
+                rules["nil"] = "off" if value else "on"
+            elif name == "gameOverScore":
+                rules["target"] = str(value)
+            elif name not in _NOT_RULES:
+                others.append(name)
+        return rules, tuple(others)
+
+    def moved_cards(self, tag: str) -> list[tuple[list[int], str]]:
+        """Return each value such as S:N:DQH2, as its compass points and its cards."""
+        moves = []
+        for value in self.tags.values(tag):
+            *points, cards = value.upper().split(":")
+            if len(points) != (2 if tag == "cardspassed" else 1) or not set(points) <= set(COMPASS):
+                raise InputError(f"{quoted(value)} does not say whose cards moved, as in S:W:DQ.")
+            moves.append((list(map(COMPASS.index, points)), cards))
+        return moves
+
+    @property
+    def direction(self) -> str:
+        """Where the cards were passed, in a game in which everyone passes."""
+        if self.tags.value("direction"):
+            return self.tags.value("direction")
+        passes = self.moved_cards("cardspassed")
+        if passes:
+            (giver, taker), _ = passes[0]
+            return _DIRECTIONS[(taker - giver) % SEATS]
+        return "none" if self.tags.value("gamecode") else ""
+
+
+def pbn_deals(lines: NumberedLines) -> Iterator[DealInFile]:
+    for game in pbn_games(lines):
+        if {"deal", "auction", "play"}.intersection(game.tags):
+            yield DealInFile(f"the deal at line {game.line}", partial(_read_deal, PbnDeal(game)))
+
+
+def _read_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
+    if deal.is_bridge:
+        raise NotReviewable(
+            "it is bridge, which cbsim does not play. For advice on its hands, run cbsim batch."
+        )
+    if deal.game and not is_game(deal.game):
+        raise NotReviewable(f"it is {quoted(deal.game)}, which cbsim does not play.")
+    if not (deal.calls or deal.tags.section("play") or deal.moved_cards("cardspassed")):
+        raise NotReviewable("it has no auction and no play. For advice on its hands, run cbsim batch.")
+    rules, other_rules = deal.options
+    game = choose_game(deal.game or None, rules or None)
+    spec, pack = game.spec, game.spec.pack
+    hands = deal.hands if deal.tags.value("deal") else {}
+    deal.check_first_caller()
+    points = sorted(range(SEATS), key=deal.seat_of)
+    parts = {"turned": deal.turned, "direction": deal.direction, "trump": deal.tags.value("trump")}
+    tricks, first_to_play = _tricks(deal, pack), deal.point_in("play")
+    return WrittenDeal(
+        game,
+        players=tuple(
+            deal.tags.value(COMPASS_NAMES[point]) or COMPASS_NAMES[point].title() for point in points
+        ),
+        hands=tuple(read_cards(hands.get(point, ""), "a hand", pack) for point in points),
+        calls=read_calls(game, deal.calls),
+        played=tuple(card for trick in tricks for card in trick if card),
+        gave=_cards_given(deal, pack),
+        public_parts=read_public_parts(
+            game, {name: parts[name] for name in PUBLIC_PARTS if name in spec.parts}
+        ),
+        leader=deal.seat_of(first_to_play) if tricks and first_to_play is not None else None,
+        tricks_by_seat=tricks,
+        other_rules=other_rules,
+    )
+
+
+def _tricks(deal: PbnDeal, pack: Pack) -> tuple[tuple[Card | None, ...], ...]:
+    """Return each trick's cards by seat. A player's cards are written in one column, whoever leads."""
+    tokens = list(takewhile("*".__ne__, deal.tags.section("play")))
+    if not tokens:
+        return ()
+    if irregular := next((token for token in tokens if token.upper() in ("^R", "^L")), None):
+        raise NotReviewable(f"it marks a {'revoke' if irregular.upper() == '^R' else 'lead out of turn'}.")
+    first = deal.point_in("play")
+    if first is None:
+        raise InputError('its Play tag does not say who leads, as in [Play "E"].')
+    cards = [None if token in ("-", "--", "+") else _one_card(token, pack) for token in tokens]
+    cards += [None] * (-len(cards) % SEATS)
+    columns = [(seat - deal.seat_of(first)) % SEATS for seat in range(SEATS)]
+    return tuple(tuple(cards[start + column] for column in columns) for start in range(0, len(cards), SEATS))
+
+
+def _one_card(token: str, pack: Pack) -> Card:
+    cards = read_cards(token, "the play", pack)
+    if len(cards) != 1:
+        raise InputError(f"{quoted(token)} in the play is not one card, such as HA.")
+    return cards[0]
+
+
+def _cards_given(deal: PbnDeal, pack: Pack) -> Hands:
+    """Return the cards that each seat passed or discarded."""
+    for (point,), cards in deal.moved_cards("cardsadded"):
+        if deal.seat_of(point) != DEALER or cards != deal.turned.upper():
+            raise NotReviewable(f"{COMPASS[point]} takes undealt cards, which cbsim's rules do not allow.")
+    gave = NO_CARDS
+    for (point, *_), cards in deal.moved_cards("cardspassed") + deal.moved_cards("cardsremoved"):
+        seat = deal.seat_of(point)
+        gave = hands_with(seat, gave[seat] + read_cards(cards, "a pass", pack), gave)
+    return gave
