@@ -31,7 +31,8 @@ _UNREAD_TEXT_KINDS = {
     r"^(% ?RB[NX]\b|H [NESW][:;])": "a bridge record in RBN",
 }
 _PBN = re.compile(
-    r"^% ?P[BT]N\b|^(?:[ \t]*|\{[^{}]*\}[ \t]*|\[.*\][ \t]{0,9})\[\s*"
+    r'^% ?P[BT]N\b|^\[\w+ "[^"\n]*"\]$|'
+    r"^(?:[ \t]*|\{[^{}]*\}[ \t]*|\[.*\][ \t]{0,9})\[\s*"
     r'(?:Event|Site|Date|Board|West|North|East|South|Dealer|Deal|GameCode)\s*"',
     re.IGNORECASE | re.MULTILINE,
 )

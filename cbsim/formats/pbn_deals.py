@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
+from typing import NamedTuple
 
-from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with
+from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with, without
 from cbsim.core.position import PUBLIC_PARTS
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.cards import read_cards
@@ -82,8 +83,9 @@ class PbnDeal:
         if self.game:
             return "bridge" in self.game.lower()
         calls = [*self.tags.section("auction"), re.sub("(?i)X*$", "", self.tags.value("contract"))]
-        passed_out = [call.lower() for call in self.calls] == ["pass"] * SEATS and not self.turned
-        return passed_out or any(map(_BRIDGE_CALL.fullmatch, calls))
+        only_passes = {call.lower() for call in self.calls} == {"pass"} and not self.turned
+        has_bridge_hands = bool(re.search(r"[\w.]{16}", self.tags.value("deal")))  # 13 cards and three dots
+        return (only_passes and has_bridge_hands) or any(map(_BRIDGE_CALL.fullmatch, calls))
 
     @cached_property
     def calls(self) -> list[str]:
@@ -174,15 +176,18 @@ def _read_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
     points = sorted(range(SEATS), key=deal.seat_of)
     parts = {"turned": deal.turned, "direction": deal.direction, "trump": deal.tags.value("trump")}
     tricks, first_to_play = _tricks(deal, pack), deal.point_in("play")
+    dealt = tuple(read_cards(hands.get(point, ""), "a hand", pack) for point in points)
+    moves = _moves(deal, dealt, pack)
     return WrittenDeal(
         game,
         players=tuple(
             deal.tags.value(COMPASS_NAMES[point]) or COMPASS_NAMES[point].title() for point in points
         ),
-        hands=tuple(read_cards(hands.get(point, ""), "a hand", pack) for point in points),
+        hands=moves.hands,
         calls=read_calls(game, deal.calls),
         played=tuple(card for trick in tricks for card in trick if card),
-        gave=_cards_given(deal, pack),
+        gave=moves.gave,
+        swapped=moves.swapped,
         public_parts=read_public_parts(
             game, {name: parts[name] for name in PUBLIC_PARTS if name in spec.parts}
         ),
@@ -215,13 +220,30 @@ def _one_card(token: str, pack: Pack) -> Card:
     return cards[0]
 
 
-def _cards_given(deal: PbnDeal, pack: Pack) -> Hands:
-    """Return the cards that each seat passed or discarded."""
-    for (point,), cards in deal.moved_cards("cardsadded"):
-        if deal.seat_of(point) != DEALER or cards != deal.turned.upper():
-            raise NotReviewable(f"{COMPASS[point]} takes undealt cards, which cbsim's rules do not allow.")
-    gave = NO_CARDS
-    for (point, *_), cards in deal.moved_cards("cardspassed") + deal.moved_cards("cardsremoved"):
-        seat = deal.seat_of(point)
-        gave = hands_with(seat, gave[seat] + read_cards(cards, "a pass", pack), gave)
-    return gave
+class _Moves(NamedTuple):
+    hands: Hands
+    gave: Hands
+    swapped: tuple[int, ...]
+
+
+def _moves(deal: PbnDeal, hands: Hands, pack: Pack) -> _Moves:
+    """Return what each seat passed or discarded. A swap, as in going under, is made before the calls."""
+
+    def by_seat(tag: str) -> Iterator[tuple[int, tuple[Card, ...]]]:
+        for (point, *_), cards in deal.moved_cards(tag):
+            yield deal.seat_of(point), read_cards(cards, "a pass", pack)
+
+    gave, swapped = NO_CARDS, []
+    for seat, cards in by_seat("cardspassed"):
+        gave = hands_with(seat, gave[seat] + cards, gave)
+    added = by_seat("cardsadded")
+    for seat, removed in by_seat("cardsremoved"):
+        taker, taken = next(added, (seat, ()))
+        if taker != seat or len(taken) not in (0, len(removed)):
+            raise InputError("its CardsAdded and CardsRemoved tags do not pair off.")
+        if not taken or (seat == DEALER and taken == read_cards(deal.turned, "the turned card", pack)):
+            gave = hands_with(seat, gave[seat] + removed, gave)
+        else:
+            hands = hands_with(seat, without(hands[seat], removed) + taken, hands)
+            swapped.append(seat)
+    return _Moves(hands, gave, tuple(swapped))

@@ -1,11 +1,11 @@
 """Reading the hands of a PBN file, each with the position in which it first had to decide."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from cbsim.core.cards import SEATS
-from cbsim.errors import InputError
+from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.hand_rows import PREVIEW_ROWS, HandRow, HandTable
 from cbsim.formats.notes import Notes
 from cbsim.formats.pbn import pbn_games
@@ -43,33 +43,36 @@ def _rows(lines: NumberedLines, notes: Notes) -> Iterator[HandRow]:
 
 
 def _rows_of_deal(deal: PbnDeal, place: str, board: str, notes: Notes) -> list[HandRow]:
-    rows = []
+    rows, calls = [], [] if deal.is_bridge else deal.calls
+    try:
+        if calls:
+            deal.check_first_caller()
+    except NotReviewable as cause:
+        notes.add(f"{cause} So the auction is not used.", place)
+        calls = []
     for point, hand in deal.hands.items():
         seat = "" if deal.dealer is None else str(deal.seat_of(point) + 1)
         cells: dict[str, object] = {"board": board, "direction": COMPASS[point], "seat": seat, "hand": hand}
         if not deal.is_bridge:
-            cells |= {name: value for name, value in _first_decision(deal, point).items() if value}
+            cells |= {name: value for name, value in _first_decision(deal, point, calls).items() if value}
         rows.append(HandRow(place, cells))
     if not deal.is_bridge and (other_rules := deal.options[1]):
         notes.add(note_on_other_rules(other_rules), place)
     return rows
 
 
-def _first_decision(deal: PbnDeal, point: int) -> dict[str, str]:
+def _first_decision(deal: PbnDeal, point: int, calls: Sequence[str]) -> dict[str, str]:
     """Return the cells that say what a player knew at their first turn, and what they chose."""
-    deal.check_first_caller()
     rules = " ".join(f"{name}={value}" for name, value in deal.options[0].items())
     cells = {"game": deal.game, "rules": rules, "turned": deal.turned}
-    seat = deal.seat_of(point) if deal.calls else SEATS
-    if seat < min(len(deal.calls), SEATS):
-        cells |= {"calls": " ".join(deal.calls[:seat]), "chosen": deal.calls[seat]}
-    elif seat == len(deal.calls) < SEATS and re.fullmatch(
-        r"(?i)pass|nil|\d+", deal.calls[-1]
-    ):  # it is their turn
-        cells["calls"] = " ".join(deal.calls)
-    elif not deal.calls and (passes := deal.moved_cards("cardspassed")):
+    seat = deal.seat_of(point) if calls else SEATS
+    if seat < min(len(calls), SEATS):
+        cells |= {"calls": " ".join(calls[:seat]), "chosen": calls[seat]}
+    elif seat == len(calls) < SEATS and re.fullmatch(r"(?i)pass|nil|\d+", calls[-1]):  # it is their turn
+        cells["calls"] = " ".join(calls)
+    elif not calls and (passes := deal.moved_cards("cardspassed")):
         given = (cards for (giver, _), cards in passes if giver == point)
         cells |= {"passing": deal.direction, "chosen": next(given, "")}
-    elif not deal.calls and deal.game.lower() == "hearts":
+    elif not calls and deal.game.lower() == "hearts":
         cells["passing"] = deal.direction
     return cells

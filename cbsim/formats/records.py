@@ -21,6 +21,8 @@ class Record:
     state: State  # has the deal, calls and exchanges. Its play may be empty, so read the cards from `played`.
     played: tuple[Card, ...]
     scores: tuple[int, ...] | None
+    # Seats that changed cards by a rule which cbsim lacks. Their hands are as they were afterwards.
+    swapped: tuple[int, ...] = ()
 
     def line(self) -> str:
         spec, rules, state, standing = self.game.spec, self.game.rules, self.state, self.state.standing

@@ -49,6 +49,7 @@ class WrittenDeal:
     # Where a file does not give a trick in the order played: its cards by seat, with None for any not given.
     tricks_by_seat: Sequence[Sequence[Card | None]] = ()
     other_rules: Sequence[str] = ()  # the file's names for those of its rules that cbsim does not have
+    swapped: tuple[int, ...] = ()  # as in `Record`
     notes: Sequence[str] = ()
 
 
@@ -102,7 +103,10 @@ def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
     game = game.for_deal({"hand_size": apparent_size, **written.public_parts})
     size, copies = game.rules.trick_rules.hand_size, game.spec.pack.copies
     check_known_cards(Constraints(written.hands), size, copies)
-    notes: list[str] = []
+    notes = [
+        f"seat {seat + 1} swaps cards with the stock, which cbsim's rules lack, so only its play is judged."
+        for seat in written.swapped
+    ]
     written = _with_discard_worked_out(game, written, notes)
     _, state = _replay_before_play(game, written)
     if written.played and not state.play:
@@ -131,7 +135,9 @@ def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
         )
     can_be_scored = not state.decision and None not in (game.rules.meld(state) or ())
     scores = state.result().scores if can_be_scored else None
-    return Record(game, distinct_names(written.players), state, written.played, scores), notes
+    return Record(
+        game, distinct_names(written.players), state, written.played, scores, written.swapped
+    ), notes
 
 
 def _with_discard_worked_out(game: Game, written: WrittenDeal, notes: list[str]) -> WrittenDeal:
@@ -273,7 +279,7 @@ def known_turns(record: Record) -> Iterator[Turn]:
     )
     turns, state = _replay_before_play(record.game, with_every_hand)
     # A hand that was changed out of sight is known only as it was played.
-    changed = {turn.state.to_move for turn in turns if turn.action == HIDDEN_EXCHANGE}
+    changed = {turn.state.to_move for turn in turns if turn.action == HIDDEN_EXCHANGE} | set(record.swapped)
     for turn in turns:
         seat = turn.state.to_move
         got_unknown_cards = turn.state.decision is Decision.RETURN and not turn.state.got[seat]
