@@ -148,9 +148,9 @@ def _new_draft(target: Path) -> WholeWrites:
 
 def _clear_earlier_drafts(target: Path, draft: Path, newest: Path) -> None:
     """Delete those drafts of earlier runs that hold nothing which the newest file does not."""
-    for earlier in takewhile(draft.__ne__, _draft_names(target)):
+    for earlier in list(takewhile(lambda name: name == draft or name.exists(), _draft_names(target))):
         with suppress(OSError):
-            if _begins_with(newest, earlier):
+            if earlier != draft and earlier.is_file() and _begins_with(newest, earlier):
                 earlier.unlink()
 
 

@@ -1,4 +1,9 @@
+import contextlib
+import csv
+import errno
 import io
+import json
+import math
 import re
 import sys
 from pathlib import Path
@@ -8,7 +13,9 @@ from hypothesis import HealthCheck, settings
 
 import cbsim
 from cbsim.cli import run
+from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES
+from cbsim.saving import WholeWrites
 
 settings.register_profile(
     "seeded",
@@ -44,6 +51,84 @@ def cli(capsys):
         return status, out, "".join(line for line in err.splitlines(True) if not line.startswith("Compiling"))
 
     return call
+
+
+@pytest.fixture
+def batch(cli, tmp_path):
+    """Advise quickly on a file with this content, and return the status, the rows and the errors."""
+
+    def call(content, *flags):
+        (tmp_path / "in").write_bytes(content if isinstance(content, bytes) else content.encode())
+        quick = "--deals", 100, "--me", "basic", "--opponents", "basic"
+        status, out, err = cli("batch", tmp_path / "in", *quick, *flags)
+        return status, list(csv.DictReader(io.StringIO(out))), err
+
+    return call
+
+
+@pytest.fixture
+def read_deals(tmp_path):
+    """Read a file of deals with this content, and return its records and its warnings."""
+
+    def call(content, game=None):
+        text = content if isinstance(content, str) else json.dumps(content, indent=1)
+        (tmp_path / "deals").write_bytes(text.encode())
+        file = DealFile(tmp_path / "deals", game)
+        return [record for _, record in file], " ".join(file.notes.warnings)
+
+    return call
+
+
+@pytest.fixture
+def room_on_disk(monkeypatch):
+    """Fill the disk after so many more bytes of results. The write that fills it is cut short."""
+    room = [math.inf]
+
+    class Disk(io.FileIO):
+        def write(self, data):
+            if not room[0]:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            written = super().write(data[: min(len(data), room[0])])
+            room[0] -= written
+            return written
+
+    class OnThatDisk(WholeWrites, Disk):
+        pass
+
+    for module in "cbsim.saving", "cbsim.api.batch_checkpoint":
+        monkeypatch.setattr(f"{module}.WholeWrites", OnThatDisk)
+    return lambda size=math.inf: room.__setitem__(0, size)
+
+
+@pytest.fixture
+def locked(monkeypatch):
+    """Names that no file can be renamed to, as on Windows while a spreadsheet has the file open."""
+    names, replace = set(), Path.replace
+
+    def refuse_locked(draft, target):
+        if Path(target).name in names:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", refuse_locked)
+    return names
+
+
+@pytest.fixture
+def ctrl_c_at(monkeypatch):
+    """Press Ctrl-C once, when a command reports so much progress."""
+
+    def arrange(step):
+        steps = [step]
+
+        def progress(done, total):
+            if steps and done >= steps[0]:
+                steps.clear()
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr("cbsim.cli.shared.progress_bar", lambda label: contextlib.nullcontext(progress))
+
+    return arrange
 
 
 @pytest.fixture

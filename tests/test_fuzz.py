@@ -1,7 +1,8 @@
-"""Damaged positions, deals and specs give an answer or a named error."""
+"""Damaged positions, files and specs give an answer or a named error."""
 
 import contextlib
 import functools
+import io
 import json
 import tomllib
 from pathlib import Path
@@ -11,11 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
+from cbsim.api.batch import BatchRun
 from cbsim.core.position import PART_NAMES
 from cbsim.experiments.spec import StudyKeys, TopKeys, read_spec
+from cbsim.formats.cards import read_hand
 from cbsim.formats.deal_files import DealFile
+from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.written_deals import known_turns
 from cbsim.games.registry import GAMES, load_game
+from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
 from tests.helpers import positions_of
 
 STORED = Path(__file__).parent / "stored"
@@ -142,3 +147,85 @@ def test_deep_nesting_is_refused(cli, tmp_path, command, start, nest):
     (tmp_path / "file.toml").write_text(start + nest * 100_000)
     status, _, err = cli(command, tmp_path / "file.toml")
     assert status == 2 and err.count("Error:") == 1
+
+
+def splices(pieces):
+    return st.lists(
+        st.tuples(st.integers(0, 3000), st.integers(0, 12), st.sampled_from(pieces)), min_size=1, max_size=3
+    )
+
+
+def spliced(text, changes):
+    for place, length, piece in changes:
+        text = text[: place % len(text)] + piece + text[place % len(text) + length :]
+    return text
+
+
+PBN_PIECES = [
+    *'[]{}";%#:.-*+\\\n',
+    "",
+    "\n\n",
+    " HA ",
+    " ^R ",
+    " Pass ",
+    " 3 ",
+    '"#"',
+    '[Play "W"]',
+    '[Undealt "SA"]',
+]
+PBN_PIECES += [
+    '[CardsPassed "N:S:HA"]',
+    '[CardsRemoved "W:S9"]',
+    '[CardsAdded "N:"]',
+    '[GameOptionsJson "[]"]',
+]
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(list(GAMES)), st.integers(0, 5), splices(PBN_PIECES))
+def test_a_damaged_pbn_file(tmp_path, name, seed, changes):
+    data = spliced(pbn_text(as_pbn(random_record(name, seed), seed % 4)), changes).encode()
+    (tmp_path / "deal").write_bytes(data)
+    check_deals(tmp_path / "deal")
+    with contextlib.suppress(cbsim.InputError):
+        run = BatchRun(
+            read_hand_table(io.BytesIO(data)), False, 1, None, deals=1, me="basic", opponents="basic"
+        )
+        assert all(row.get("best") or row["error"] for (row,) in run.rows())
+
+
+def parts_of(value):
+    if isinstance(value, dict | list) and value:
+        yield value
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from parts_of(item)
+
+
+EGN_JUNK = st.sampled_from(["R", "L", "B", "Xx", "9h", "As", "Nt", "Order", "Pass", "s", "n", "", 3, 10**30])
+
+
+@settings(max_examples=500)
+@given(st.integers(0, 20), st.booleans(), st.data())
+def test_a_damaged_egn_file(tmp_path, seed, with_hands, data):
+    game = as_egn(random_record("euchre", seed), seed % 4, with_hands)
+    part = data.draw(st.sampled_from(list(parts_of(game))))
+    more = ["discard", "isAlone", "aloneDefender", "winning_score", "loner_lead", "playerCards"]
+    key = data.draw(st.sampled_from([*part, *part, *more] if isinstance(part, dict) else range(len(part))))
+    part[key] = data.draw(EGN_JUNK | junk)
+    (tmp_path / "deal").write_text(json.dumps(game, default=str))
+    check_deals(tmp_path / "deal")
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(
+        st.sampled_from(
+            ["ace", "ten", "10", "small", "of", "and", "the", "hearts", "club", "KD", ",", ".", ":"]
+        ),
+        max_size=8,
+    )
+)
+def test_any_words_are_a_hand_or_a_named_error(words):
+    with contextlib.suppress(cbsim.InputError):
+        ranks = sum(word in ("ace", "ten", "10", "small", "KD") for word in words)
+        assert len(read_hand(" ".join(words))) == ranks

@@ -43,6 +43,16 @@ def test_an_experiment_folder_of_format_1(tmp_path, monkeypatch):
     assert json.loads((folder / "manifest.json").read_text())["package_version"] == "0.1.0"
 
 
+def test_an_edit_to_a_folder_that_has_no_digests_is_kept(tmp_path):
+    folder = shutil.copytree(STORED / "experiment-1", tmp_path / "results")
+    (folder / "report.md").write_text("My conclusions")
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="may have been edited"):
+            cbsim.experiment(STORED / "experiment-1.toml", out=folder)
+    assert (folder / "report.md").read_text() == "My conclusions"
+    assert [path.name for path in folder.glob("report.new*.md")] == ["report.new.md"]
+
+
 def test_an_experiment_folder_of_a_newer_format_is_left_alone(tmp_path):
     folder = shutil.copytree(STORED / "experiment-1", tmp_path / "results")
     (folder / "manifest.json").write_text('{"format": 2}')

@@ -25,6 +25,7 @@ FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")
 LONGEST_CELL = 15_000  # of those that are read. A list of all of Pinochle's passes is shorter.
 
 _FOR_THE_WHOLE_RUN = ("deals", "seed", "threads")
+_ONLY_ALIKE_IN_SPELLING = ("player", "players", "turn")
 _OTHER_WORDS = {
     "position": "seat",
     "dealer": "seat",
@@ -35,7 +36,6 @@ _OTHER_WORDS = {
     "choice": "chosen",
     "trick": "played",
     "upcard": "turned",
-    "turnup": "turned",
     "preset": "rules",
     "variant": "rules",
 }
@@ -114,6 +114,7 @@ def warning_about_column(name: str) -> str | None:
     if key in _FOR_THE_WHOLE_RUN:
         return f"the column {quoted(name)} is only copied, since --{key} is for the whole run."
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
+    words = [word for word in words if word not in _ONLY_ALIKE_IN_SPELLING]
     if "id" in words:
         return None
     # As parts of a longer name, these three are everyday words.

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 from warnings import warn
 
+import cloudpickle
 import distributed
 
 from cbsim.errors import InputError, Notice
@@ -85,11 +86,13 @@ class _Run:
         while True:
             # The scheduler runs a lost job again, from the same seed.
             for job in islice(jobs, max(QUEUED * self._thread_count() - len(running), not running)):
-                running.append(self._client.submit(pickle.loads, self._parcel(pickle.dumps(job)), pure=False))
+                running.append(
+                    self._client.submit(pickle.loads, self._parcel(cloudpickle.dumps(job)), pure=False)
+                )
             if not running:
                 return
             try:
-                distributed.wait(running[0], LOOK_SECONDS)
+                running[0].exception(LOOK_SECONDS)  # which waits for it
             except TimeoutError:
                 continue
             yield self._opened(running.popleft())

@@ -47,7 +47,7 @@ class _Context(msgspec.Struct):
 
 
 class _BidRequest(msgspec.Struct, rename="camel"):
-    cards: list[Any]
+    cards: list[Any] | None = None
     player_id: str | int | None = None
     player_ids: list[Any] | None = None
     context: _Context | None = None
@@ -137,6 +137,8 @@ def read_request(
     except ShapeError as error:
         raise InputError(_SHAPES[error.field]) from None
     players, my_chair = _players_by_chair(request)
+    if request.cards is None:
+        raise InputError(_SHAPES["cards"])
     bids = [read_call(game, player.bid or 0) if request.context else USUAL_CALL for player in players]
     if isinstance(request, _PlayRequest):
         tricks, trick = request.history or [], request.played or []
@@ -190,8 +192,6 @@ def _view_of(question: Question) -> View:
 
 def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
     """Return each chair's player, and the chair of the one that is asked."""
-    if request.player_id is None and not isinstance(request.id, str | int):
-        raise InputError(_SHAPES["playerId"])
     asked = str(request.id if request.player_id is None else request.player_id)
     by_id = request.context.players if request.context else None
     in_turn = request.player_ids or request.players
@@ -200,6 +200,8 @@ def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
         in_turn = sorted(by_id, key=lambda name: (name != asked) * (-1 if by_id[name].bid else 1))
     if not isinstance(in_turn, list):
         raise InputError(_SHAPES["playerIds"])
+    if request.player_id is None and not isinstance(request.id, str | int):
+        raise InputError(_SHAPES["playerId"])
     ids = list(map(str, in_turn))
     if len(ids) != SEATS or len(set(ids)) != SEATS or asked not in ids:
         raise InputError("playerIds must name four different players, with playerId among them.")

@@ -10,6 +10,7 @@ from cbsim.words import quoted
 
 LARGEST_VALUE = 64 << 20  # in characters
 
+_PART_OF_A_TOKEN = re.compile(r"[\w.+\\-]*")
 _NEXT_TOKEN = re.compile(r"[^\s,]")
 
 
@@ -75,13 +76,20 @@ class _Window:
                 value, end = DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 # No token spans lines, so a fault before the last line is not for want of more text.
-                if "\n" in self._text[error.pos :].rstrip():
-                    line = self.line + self._text.count("\n", self._at, error.pos)
-                    raise InputError(f"line {line} is not valid JSON: {error.msg.lower()}.") from None
-                if not self._grow():
+                rest = self._text[error.pos :].rstrip(
+                    "\0 \t\r\n"
+                )  # a crash can leave a file padded with zeros
+                line = self.line + self._text.count("\n", self._at, error.pos)
+                if "\n" not in rest and self._grow():
+                    continue
+                if error.msg.startswith("Unterminated") or _PART_OF_A_TOKEN.fullmatch(rest):
                     raise CutShort(
                         f"the value from line {self.line} is not valid JSON. Was the file cut short?"
                     ) from None
+                start = f", in the value from line {self.line}" if line > self.line else ""
+                raise InputError(
+                    f"line {line} is not valid JSON{start}: {error.msg.lower().removesuffix(' at')}."
+                ) from None
             except InputError as error:
                 raise InputError(f"in the value from line {self.line}, {error}") from None
             except (ValueError, RecursionError):

@@ -32,7 +32,9 @@ def _naming_damage(kind: str) -> Iterator[None]:
     except (InputError, KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:
-        raise InputError(f"this {kind} is damaged, or locked with a password: {quoted(error)}.") from None
+        raise InputError(
+            f"this {kind} cannot be read: {quoted(error)}. Save it again, with no password or stray cells."
+        ) from None
 
 
 def read_workbook(stream: BinaryIO) -> HandTable:

@@ -1,5 +1,7 @@
 import dataclasses
 import json
+import signal
+import threading
 import time
 
 import numpy as np
@@ -95,7 +97,13 @@ def test_a_player_sees_only_its_own_cards_and_those_played():
         (lambda view: time.sleep(60), r"player 2 \(Faulty\) timed out"),
     ],
 )
-def test_a_fault_is_reported_by_name_and_finished_deals_are_kept(tmp_path, fault, message):
+@pytest.mark.parametrize("has_alarm", [True, False], ids=["posix", "windows"])
+def test_a_fault_is_reported_by_name_and_finished_deals_are_kept(
+    tmp_path, monkeypatch, fault, message, has_alarm
+):
+    if not has_alarm:
+        monkeypatch.delattr(signal, "setitimer", raising=False)
+
     class Faulty:
         moves = 0
 
@@ -106,6 +114,23 @@ def test_a_fault_is_reported_by_name_and_finished_deals_are_kept(tmp_path, fault
     with pytest.raises(cbsim.PlayerError, match=message) as caught:
         cbsim.arena(["basic", Faulty(), "basic", "basic"], deals=5, timeout=1, save=tmp_path / "deals")
     assert caught.value.partial.deals == 2 and len(records_in(tmp_path / "deals")) == 9
+
+
+def test_with_no_alarm_a_player_keeps_to_one_thread_and_a_stuck_one_is_left_behind(monkeypatch):
+    monkeypatch.delattr(signal, "setitimer", raising=False)
+    threads, released = [], threading.Event()
+
+    class Stuck:
+        def act(self, view):
+            threads.append(threading.current_thread())
+            if len(threads) == 20:
+                released.wait()
+            return view.options[0]
+
+    with pytest.raises(cbsim.PlayerError, match="timed out"):
+        cbsim.arena([Stuck(), "basic", "basic", "basic"], deals=1, timeout=1)
+    assert len(set(threads)) == 1 and threads[0].is_alive()
+    released.set()
 
 
 def test_a_class_in_a_file_plays_and_its_prints_stay_out_of_the_json(cli, tmp_path):

@@ -1,5 +1,4 @@
 import contextlib
-import csv
 import io
 import json
 
@@ -11,20 +10,12 @@ from hypothesis import strategies as st
 import cbsim
 from cbsim.api.batch import BatchRun
 from cbsim.formats.hand_files import hands_in_text, read_hand_table
+from cbsim.formats.table_writers import TABLE_FORMATS
+from cbsim.formats.text_files import LONGEST_LINE
 
 FIRST, SECOND = "Q9753.A4.KQ7.642", "♠AKQ2 ♥A54 ♦AK7 ♣642"
 CLEAN = f'name,hand,calls\nRené,{FIRST},"3,2"\nb,{SECOND},\n'
 QUICK = "--deals", 100, "--me", "basic", "--opponents", "basic"
-
-
-@pytest.fixture
-def batch(cli, tmp_path):
-    def run(content, *flags):
-        (tmp_path / "in").write_bytes(content if isinstance(content, bytes) else content.encode())
-        status, out, err = cli("batch", tmp_path / "in", *QUICK, *flags)
-        return status, list(csv.DictReader(io.StringIO(out))), err
-
-    return run
 
 
 def answers(rows):
@@ -61,6 +52,11 @@ def test_a_row_gets_the_answer_of_advise(batch):
         f"name\thand\tcalls\nRené\t{FIRST}\t3 2\nb\t{SECOND}\t\n",
         "My hands, by hand,,\n,,\n" + CLEAN.replace("\n", ",,\n\n,,\n"),
         f'{{"hand": "{FIRST}", "calls": [3, 2]}}\n\n{{"Hand": "{SECOND}", "calls": null}}\n',
+        *(
+            json.dumps([{"hand": FIRST, "calls": [3, 2]}, {"hand": SECOND}], indent=indent)
+            for indent in (None, 1)
+        ),
+        "\n".join(json.dumps(row, indent=1) for row in ({"hand": FIRST, "calls": "3,2"}, {"hand": SECOND})),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(batch, content):
@@ -70,6 +66,20 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(batch, content):
 def test_plain_text_and_a_rows_place_does_not_matter(batch):
     rows = batch(f"# mine\n{FIRST}\nAS,KS,QS,2S,AH,5H,4H,AD,KD,7D,6C,4C,2C\n\n" * 20)[1]
     assert answers(rows) == answers(batch(f"{SECOND}\n{FIRST}")[1])[::-1] * 20
+
+
+def test_a_json_array_of_hands_is_told_from_lines_that_list_cards(batch):
+    cards = json.dumps(["AS", "KS", "QS", "2S", "AH", "5H", "4H", "AD", "KD", "7D", "6C", "4C", "2C"])
+    clean = answers(batch(f"{SECOND}\n{SECOND}")[1])
+    for content in json.dumps([SECOND] * 2), f"{cards}\n{cards}", f"[{cards}, {cards}]":
+        assert answers(batch(content)[1]) == clean
+
+
+def test_a_json_array_may_be_one_line_of_any_length():
+    text = json.dumps([{"hand": FIRST, "note": "é" * 100}] * 10_000, ensure_ascii=False)
+    rows = list(read_hand_table(io.BytesIO(text.encode())).rows)
+    assert len(text) > LONGEST_LINE and len(rows) == 10_000 and rows[-1].place == "item 10000"
+    assert all(row.cells == rows[0].cells for row in rows)
 
 
 def test_pbn_gives_every_shown_hand_its_seat(batch):
@@ -141,6 +151,44 @@ def test_a_dataframe_may_be_the_input():
     assert table.error.isna().all() and table.expected_score.nunique() == 2 and list(table.index) == [7, 9]
 
 
+def test_a_pandas_index_survives():
+    frame = pd.DataFrame({"hand": [FIRST, "5432.432.432.432", SECOND]}).sort_values("hand")
+    settings = {"deals": 100, "me": "basic", "opponents": "basic"}
+    frame["best"] = cbsim.batch(frame["hand"], **settings)["best"]
+    assert list(frame.index) == [1, 0, 2] and frame["best"].nunique() == 3
+    assert list(frame["best"]) == [cbsim.advise(hand, **settings).best for hand in frame["hand"]]
+    options = cbsim.batch(frame[["hand"]], all_options=True, **settings)
+    assert list(options.index) == [1] * 8 + [0] * 8 + [2] * 8
+    assert list(cbsim.batch([FIRST], all_options=True, **settings).index) == list(range(8))
+
+
+def test_python_rows_are_never_dropped_or_misread():
+    assert cbsim.batch([{"hand": FIRST, "seat": 9}], deals=1).error[0].startswith("line 1: a seat is")
+    with pytest.raises(cbsim.InputError, match="two columns are named 'seat'"):
+        cbsim.batch(pd.DataFrame([[FIRST, 1, 2]], columns=["hand", "seat", "Seat"]))
+    with pytest.raises(cbsim.InputError, match="DataFrame"):
+        cbsim.batch({"hand": [FIRST]})
+
+
+@pytest.mark.parametrize("kind", TABLE_FORMATS)
+def test_what_it_writes_it_reads_back(batch, tmp_path, kind):
+    rows = [
+        {"hand": FIRST, "name": "राम", "seat": 1, "scores": "-3 2 1 0", "known": {"3": "AS"}},
+        {"hand": SECOND.split(), "name": "=1+1", "calls": [3, 2], "rules": {"beat": "never"}},
+    ]
+    assert batch(json.dumps(rows), "--out", tmp_path / f"out.{kind}")[0] == 0
+    status, again, err = batch((tmp_path / f"out.{kind}").read_bytes())
+    assert status == 0 and "Warning" not in err
+    assert answers(again) == answers(batch(json.dumps(rows))[1])
+    assert [row["name"] for row in again] == ["राम", "'=1+1"]
+
+
+def test_a_csv_stays_plain_utf_8_and_a_workbook_is_offered(cli, tmp_path):
+    (tmp_path / "in").write_bytes(CLEAN.encode())
+    out = cli("batch", tmp_path / "in", *QUICK, "--out", tmp_path / "out.csv")[1]
+    assert ".xlsx" in out and (tmp_path / "out.csv").read_bytes().startswith(b"name,hand")
+
+
 def test_it_answers_before_it_has_read_the_whole_input():
     lines = iter([FIRST] * 100_000)
     assert next(BatchRun(hands_in_text(lines), False, 2, None, deals=100).rows())[0]["best"]
@@ -153,8 +201,19 @@ def test_it_answers_before_it_has_read_the_whole_input():
         ("", "empty"),
         ("cards,seat\nfoo,1\n", "no column named hand"),
         ("hand,Hand\n", "two columns"),
-        ('[\n {"hand": "AH ..."}\n]', "JSON Lines"),
-        (b"PK\x03\x04", "workbook"),
+        ("[]", "the array is empty"),
+        ('[{"hand": "AH ..."}, {"hand": ', "cut short"),
+        ('{"hand": {"0": "AH ..."}}', 'orient="records"'),
+        ('{"format": 1, "hands": [], "played": ""}', "run cbsim review"),
+        (b"PK\x03\x04", "a zip archive"),
+        (b"PK\x03\x04 xl/workbook.xml", "this workbook cannot be read"),
+        (b"PK\x03\x04 Index/Document.iwa", "Apple Numbers"),
+        (b"\x1f\x8b\x08", "a gzip archive"),
+        (b"PAR1", "this Parquet table cannot be read"),
+        ("pn|a,b,c,d|st||md|3SAKQH2|", "a bridge record in LIN"),
+        ('[Event "Open"]\n[White "Bo"]\n1. e4', "a chess game in PGN"),
+        ("{\\rtf1\\ansi AH 4H", "a rich text document"),
+        ("<!DOCTYPE html>", "HTML"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(batch, content, cause):
@@ -178,6 +237,13 @@ PIECES = [
     b"AH ...",
     b"seat",
     b"#",
+    b"[",
+    b"]",
+    b"}",
+    b'[Auction "E"] 3 ',
+    b'[Dealer "#"]',
+    b"N:AKQ2.543.876.T92 - - -",
+    b"PK\x03\x04xl/",
 ]
 
 
@@ -189,16 +255,6 @@ def test_any_file_gives_rows_or_a_named_error(pieces):
         assert all(
             row.get("best") or row["error"] for (row,) in BatchRun(source, False, 1, None, deals=1).rows()
         )
-
-
-def test_a_stopped_run_keeps_its_rows_and_replaces_nothing(batch, tmp_path, monkeypatch):
-    def interrupt(done, total):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("cbsim.cli.shared.progress_bar", lambda label: contextlib.nullcontext(interrupt))
-    status, _, err = batch(CLEAN, "--out", tmp_path / "in", "--force")
-    assert status == 130 and "stopped after 1 row" in err
-    assert (tmp_path / "in").read_text() == CLEAN and len(pd.read_csv(tmp_path / "in.partial")) == 1
 
 
 def test_warnings_are_passed_on_and_calls_overrule_the_default_seat(batch):

@@ -1,6 +1,9 @@
 import errno
 import json
 import os
+import shutil
+import warnings
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -90,6 +93,71 @@ def test_other_results_are_never_silently_replaced(cli, spec, tmp_path):
     assert contents(spec.with_suffix(""))["results.csv"] != before["results.csv"]
 
 
+def test_an_edited_file_outlives_every_rerun(cli, spec):
+    folder, run = spec.with_suffix(""), partial(cli, "experiment", spec, "--deals", 100)
+    run()
+    (folder / "report.md").write_text("My conclusions")
+    before = contents(folder)
+    status, _, err = run()
+    assert status == 0 and "report.md may have been edited" in err and contents(folder) == before
+
+    spec.write_text(SPEC.replace("Call one more.", "Be bold."))
+    assert "report.new.md" in run()[2] and "report.new.md" in contents(folder)
+    files = contents(folder)
+    assert files["report.md"] == b"My conclusions" and b"Be bold" in files["report.new.md"]
+    assert b"Be bold" in files["report.html"]
+
+    assert "kept as report.edited.md" in run("--seed", 2, "--force")[2]
+    files = contents(folder)
+    assert files["report.edited.md"] == b"My conclusions" and b"seed 2" in files["report.md"]
+    assert [name for name in files if ".edited" in name] == ["report.edited.md"]
+
+
+def test_a_stopped_run_goes_on_even_with_force(cli, spec, ctrl_c_at):
+    ctrl_c_at(3)
+    status, _, err = cli("experiment", spec, "--force")
+    assert status == 130 and "Repeat the command to go on" in err
+    for first_step in 4, 1:  # a run that is finished is made again
+        steps = []
+        cbsim.experiment(spec, force=True, progress=lambda done, total, steps=steps: steps.append(done))
+        assert steps[0] == first_step
+
+
+def test_a_table_that_a_spreadsheet_holds_open_loses_no_job(cli, spec, locked):
+    locked.add("results.csv")
+    status, _, err = cli("experiment", spec, "--deals", 100)
+    assert status == 1 and "results.partial.csv" in err and err.count("\n") == 1
+    locked.clear()
+    cbsim.experiment(spec, deals=100, progress=lambda done, total: pytest.fail("a job was run again"))
+    assert not list(spec.with_suffix("").glob("*partial*"))
+
+
+@pytest.mark.parametrize(
+    ("file", "change"), [("profile-1.json", None), ("weights-1.npz", "weights-2-callbreak.npz")]
+)
+def test_finished_results_are_not_passed_off_as_those_of_a_changed_player(spec, monkeypatch, file, change):
+    monkeypatch.chdir(spec.parent)
+    stored = Path(__file__).parents[1] / "stored"
+    shutil.copy(stored / file, file)
+    spec.write_text(f'players = "{file}"\ndeals = 10')
+    assert cbsim.experiment(spec)["results"].equals(cbsim.experiment(spec)["results"])
+    Path(file).write_bytes(
+        (stored / change).read_bytes() if change else Path(file).read_bytes().replace(b"0.5", b"0.4")
+    )
+    with pytest.raises(cbsim.InputError, match=f"from before {file} was changed"):
+        cbsim.experiment(spec)
+
+
+def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
+    spec.write_text('[[study]]\ntitle = "कलब्रेक ♠ ℊ"\nplayers = "basic"\ndeals = 10', encoding="utf-8")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph")
+        status, _, err = cli("experiment", spec)
+    # matplotlib's own fonts have the last two, though its usual one lacks the last.
+    assert status == 0 and "♠" not in err and "ℊ" not in err
+    assert not err or (err.startswith("Warning: no font on this machine has") and err.count("\n") == 1)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -107,6 +175,10 @@ def test_other_results_are_never_silently_replaced(cli, spec, tmp_path):
         ("deals = ", "not valid TOML"),
         ('deals = "1e10"', "more than 200,000 jobs"),
         ('[[claim]]\nsays = "x"', "a claim needs"),
+        (SPEC.replace('"gain"', '"gian"'), "unknown column 'gian'. Did you mean gain"),
+        (SPEC.replace("{ player =", "{ playr ="), "unknown column 'playr'. Did you mean player"),
+        (SPEC.replace('rules = "standard"', 'rules = "standrad"'), "unknown rules 'standrad'"),
+        (SPEC.replace(', seat = "all" }', " }"), "must pick one row of results, but picks 2"),
     ],
 )
 def test_a_bad_spec_is_refused_before_anything_is_written(spec, text, cause):

@@ -2,7 +2,6 @@ import contextlib
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 
@@ -117,10 +116,10 @@ def test_a_terminal_gets_a_first_answer_that_the_last_replaces(cli):
 
 def test_ctrl_c_prints_the_answer_so_far():
     # The signal is sent from the progress callback, so it surely comes after some work is done.
-    script = f"""
-import contextlib, os
+    script = """
+import contextlib, signal
 from cbsim.cli import main, shared
-def interrupt(done, total): os.kill(os.getpid(), {signal.SIGINT.value})
+def interrupt(done, total): signal.raise_signal(signal.SIGINT)
 shared.progress_bar = lambda label: contextlib.nullcontext(interrupt)
 main()
 """

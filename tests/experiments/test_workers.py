@@ -1,12 +1,61 @@
-import os
-import signal
+import shutil
+import subprocess
+import sys
+import threading
+from functools import partial
+from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 import cbsim
+from cbsim.experiments.digests import PACKAGE, package_digests
+from cbsim.experiments.workers import run_jobs
 
 pytestmark = pytest.mark.filterwarnings("ignore")
+
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+STORED = Path(__file__).parents[1] / "stored"
+WITHOUT_CBSIM = """
+class Missing:
+    def find_spec(name, *_):
+        if name == "cbsim":
+            raise ModuleNotFoundError("No module named 'cbsim'", name=name)
+sys.meta_path.insert(0, Missing)
+"""
+NODE = """
+import asyncio, sys
+{}
+from distributed import Scheduler, Worker
+async def serve():
+    local = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0", dashboard=False)
+    node = Worker(sys.argv[1], nthreads=1, **local) if sys.argv[1:] else Scheduler(port=0, **local)
+    async with node:
+        print(node.address, flush=True)
+        await node.finished()
+asyncio.run(serve())
+"""
+
+
+@pytest.fixture
+def node():
+    """Start a scheduler, or a worker for one, in a process of its own, and return its address."""
+    started = []
+
+    def start(*scheduler, before="", folder=None):
+        command = [sys.executable, "-c", NODE.format(before), *scheduler]
+        started.append(
+            subprocess.Popen(
+                command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+            )
+        )
+        return started[-1].stdout.readline().strip()
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path):
@@ -14,14 +63,80 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path):
     spec.write_text('players = ["basic", "random"]\nopponents = "basic"\ndeals = "200k"')
     hands = ["Q9753.A4.KQ7.642", "AH ...", "nonsense"] * 4
     local, local_batch = cbsim.experiment(spec, out=tmp_path / "local"), cbsim.batch(hands, deals=1000)
-    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**settings, silence_logs=50) as cluster, Client(cluster) as client:
-        victims = list(client.run(os.getpid).values())[:1]
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster, Client(cluster):
+        victims = [cluster.workers[0].pid]
 
         def kill_one(done, total):
             if done == 5:
-                os.kill(victims.pop(), signal.SIGKILL)
+                psutil.Process(victims.pop()).kill()
 
         remote = cbsim.experiment(spec, scheduler=cluster.scheduler_address, progress=kill_one)
         assert not victims and remote["results"].equals(local["results"])
         assert cbsim.batch(hands, deals=1000, scheduler=cluster.scheduler_address).equals(local_batch)
+
+
+def test_only_workers_need_cbsim_and_one_without_it_is_named(node, batch):
+    scheduler = node(before=WITHOUT_CBSIM)
+    node(scheduler)
+    assert batch("AH ...", "--scheduler", scheduler) == batch("AH ...")
+    worker = node(scheduler, before=WITHOUT_CBSIM)
+    status, rows, err = batch("AH ...", "--scheduler", scheduler)
+    assert (status, rows) == (2, []) and err.startswith(f"Error: the worker at {worker} has no cbsim.")
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"), [("words.py", "code"), ("games/whist/weights/standard.npz", "weights")]
+)
+def test_a_worker_with_another_cbsim_is_named_even_if_it_joins_late(node, batch, tmp_path, file, cause):
+    copy = shutil.copytree(PACKAGE, tmp_path / "cbsim", ignore=shutil.ignore_patterns("__pycache__"))
+    with (copy / file).open("ab") as changed:
+        changed.write(b"# changed")
+    scheduler = node()
+    joining = threading.Timer(1, node, [scheduler], {"folder": tmp_path})
+    joining.start()
+    status, _, err = batch("AH ...", "--scheduler", scheduler)
+    joining.join()
+    assert status == 2 and "has no workers" in err and f"has a cbsim with other {cause}." in err
+
+
+def test_a_worker_with_another_players_file_is_named(node, batch, cli, tmp_path, monkeypatch):
+    (there := tmp_path / "worker").mkdir()
+    scheduler = node()
+    node(scheduler, folder=there)
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(STORED / "weights-1.npz", "mine.npz")
+    hands = "hand,me\nAH ...,\nAH ...,mine.npz:offset=1"
+    assert "has no mine.npz" in batch(hands, "--scheduler", scheduler)[2]
+    shutil.copy(STORED / "weights-2-callbreak.npz", there / "mine.npz")
+    Path("spec.toml").write_text('opponents = "basic,mine.npz,basic"\ndeals = 10')
+    assert "has another mine.npz" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
+    shutil.copy("mine.npz", there)
+    assert batch(hands, "--scheduler", scheduler) == batch(hands)
+
+
+def test_line_ends_do_not_change_the_digest(tmp_path, monkeypatch):
+    copy = shutil.copytree(PACKAGE, tmp_path / "cbsim", ignore=shutil.ignore_patterns("__pycache__"))
+    (copy / "words.py").write_bytes(
+        (copy / "words.py").read_text(encoding="utf-8").replace("\n", "\r\n").encode()
+    )
+    here = package_digests()
+    monkeypatch.setattr("cbsim.experiments.digests.PACKAGE", copy)
+    assert package_digests.__wrapped__() == here
+
+
+ALL_AT_ONCE = threading.Barrier(40)
+
+
+def meet(number):
+    ALL_AT_ONCE.wait(60)
+    return number
+
+
+def test_a_cluster_that_starts_empty_and_grows_is_all_used():
+    """No job can end until all forty are running."""
+    with LocalCluster(
+        n_workers=0, threads_per_worker=20, processes=False, protocol="tcp", **LOOPBACK
+    ) as cluster:
+        threading.Timer(1, cluster.scale, [2]).start()
+        jobs = (partial(meet, number) for number in range(40))
+        assert list(run_jobs(jobs, 1, cluster.scheduler_address)) == list(range(40))

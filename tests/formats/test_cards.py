@@ -95,3 +95,26 @@ def test_cards_keep_their_order(cards, separator, suit_first):
 def test_any_text_is_a_hand_or_a_named_error(text):
     with contextlib.suppress(InputError):
         assert set(read_hand(text).cards) <= set(EVERY_CARD)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "ace of hearts, ten of hearts, king of clubs, two of clubs",
+        "The Ace and 10 of Hearts, and the king and deuce of clubs.",
+        "A of H, T of ♥, KC, two of club",
+        "ace hearts ten hearts king clubs two clubs",
+        "Hearts: ace, ten; Clubs: king, 2",
+        ["Ace of hearts", "10 of hearts", "King of clubs", "2 of clubs"],
+    ],
+)
+def test_cards_in_words(words):
+    assert read_hand(words).cards == ("AH", "TH", "KC", "2C")
+
+
+def test_words_may_leave_cards_to_chance_but_not_a_suit():
+    hand = read_hand("ace and small of hearts, ...")
+    assert (hand.cards, hand.small, hand.open_ended) == (("AH",), ("H",), True)
+    for words in "ace of hearts, king", "ace of harts", "hearts ace clubs":
+        with pytest.raises(InputError):
+            read_hand(words)

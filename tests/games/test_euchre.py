@@ -107,3 +107,16 @@ def test_calls_may_be_spelt_out():
 def test_impossible_positions(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         advise(hand, turned="9H", **flags)
+
+
+@pytest.mark.parametrize(
+    ("said", "call"), [("S", "order"), ("spades alone", "order-alone"), ("pick it up", "order")]
+)
+def test_to_name_the_turned_suit_in_the_first_round_is_to_order(said, call):
+    ask = {"game": "euchre", "turned": "9S", "deals": 10}
+    assert (
+        cbsim.advise("JS AS 9D TC KH", calls=f"pass pass pass {said}", **ask).to_dict()["calls"][-1] == call
+    )
+    assert cbsim.advise("JS AS 9D TC KH", calls="pass", only=said, **ask).best == call
+    with pytest.raises(cbsim.InputError, match="cannot have called"):
+        cbsim.advise("JS AS 9D TC KH", calls=f"pass pass pass pass {said}", **ask)

@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
@@ -20,12 +21,14 @@ def bot():
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            server.hosts.append(self.headers["Host"])
             self.wfile.write(b'HTTP/1.0 200 OK\r\n\r\n{"value": "hello"}')
 
         def do_POST(self):
             self.wfile.write(server.reply(json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
+    server.hosts = []
     server.address = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server
@@ -84,6 +87,19 @@ def test_a_bot_that_keeps_its_connection_open_is_not_dialled_again():
             remote.greet()
         server.shutdown()
     assert len(connections) == 1
+
+
+def test_the_address_that_answered_is_kept_to(bot, monkeypatch):
+    """On Windows, each look at localhost's IPv6 address costs 2 s."""
+    looked_up, look_up = [], socket.getaddrinfo
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda host, *rest: looked_up.append(host) or look_up("127.0.0.1", *rest)
+    )
+    remote = RemoteBot(bot.address.replace("127.0.0.1", "localhost"), 10)
+    for _ in range(3):
+        remote.greet()
+    assert looked_up == ["localhost", "127.0.0.1", "127.0.0.1"]
+    assert set(bot.hosts) == {f"localhost:{bot.server_port}"}
 
 
 @pytest.mark.parametrize(

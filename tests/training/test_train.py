@@ -39,6 +39,29 @@ def test_a_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
     assert len({read_policy(load_game(), path).weights.digest for path in (broken, whole)}) == 1
 
 
+def test_weights_that_are_being_improved_in_place_outlive_a_stop_and_the_same_command_goes_on(
+    cli, tmp_path, ctrl_c_at
+):
+    mine, whole = tmp_path / "mine.npz", tmp_path / "whole.npz"
+    run(mine, steps=1)
+    before, flags = mine.read_bytes(), ("train", "--start", mine, "--steps", 4, "--deals", 100, "--json")
+    assert cli(*flags, "--out", whole)[0] == 0
+    ctrl_c_at(2)
+    status, _, err = cli(*flags, "--out", mine, "--force")
+    assert status == 130 and "Repeat the command to go on" in err and mine.read_bytes() == before
+    assert json.loads(cli(*flags, "--out", mine, "--force")[1])["resumed_at"] == 2
+    assert len({read_policy(load_game(), path).weights.digest for path in (mine, whole)}) == 1
+    assert sorted(tmp_path.iterdir()) == [mine, whole]
+
+
+def test_force_replaces_the_checkpoint_of_another_run(cli, tmp_path, ctrl_c_at):
+    flags = "train", "--width", 8, "--deals", 100, "--out", tmp_path / "mine.npz", "--json"
+    ctrl_c_at(1)
+    assert cli(*flags, "--steps", 3)[0] == 130
+    assert read_policy(load_game(), tmp_path / "mine.npz").weights.training["step"] == 1
+    assert json.loads(cli(*flags, "--steps", 2, "--force")[1])["resumed_at"] == 0
+
+
 def test_the_output_layer_is_frozen_first_and_then_the_units_one_by_one():
     game = load_game()
     learner = Learner.begin(game, TrainingPlan("callbreak", {}, 100, 8, 1, 0, None), None)

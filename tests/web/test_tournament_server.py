@@ -2,8 +2,9 @@ import contextlib
 import copy
 import http.client
 import json
-import signal
+import socket
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -14,7 +15,7 @@ from cbsim.core.actions import Decision
 from cbsim.formats.bhoos import read_request, request_for
 from cbsim.games.registry import load_game
 from cbsim.players.tournament import TournamentBot
-from tests.helpers import COMMAND
+from cbsim.web.listening import bound_socket, start_listening
 
 GAME = load_game(rules="bhoos")
 BODY = {
@@ -31,15 +32,43 @@ BODY = {
 }
 
 
+# Ctrl-C comes by way of standard input, since Windows cannot send it to one process.
+SERVER = """
+import signal, sys, threading
+from cbsim.cli import main
+from cbsim.web import listening, tournament_server
+def ctrl_c_when_told():
+    sys.stdin.readline()
+    signal.raise_signal(signal.SIGINT)
+def ready(*args):
+    threading.Thread(target=ctrl_c_when_told, daemon=True).start()
+    return listening.start_listening(*args)
+listening.STALL_SECONDS, tournament_server.start_listening = 3, ready
+main()
+"""
+HALF_A_REQUEST = b"POST /bid HTTP/1.1\r\nHost: bot\r\nContent-Length: 100\r\n\r\n{"
+
+
+def connect(address):
+    return socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])), timeout=60)
+
+
 @pytest.fixture(scope="module")
 def address():
+    flags = "--port", "0", "--think", "15", "--cors"
     server = subprocess.Popen(
-        [*COMMAND, "serve", "--port", "0", "--think", "15", "--cors"], stderr=subprocess.PIPE, text=True
+        [sys.executable, "-c", SERVER, "serve", *flags],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
     )
     try:
-        yield next(line for line in server.stderr if line.startswith("Serving")).split()[2]
-        server.send_signal(signal.SIGINT)
-        assert server.wait(30) == 130 and "Traceback" not in server.stderr.read()
+        address = next(line for line in server.stderr if line.startswith("Serving")).split()[2]
+        yield address
+        with connect(address) as stalled:
+            stalled.sendall(HALF_A_REQUEST)
+            send(address, "/hi")
+            assert server.communicate("\n", 30)[1] == "" and server.returncode == 130
     finally:
         server.kill()
 
@@ -84,6 +113,90 @@ def test_a_bad_request_gets_its_cause_and_the_server_carries_on(address, body, s
     assert send(address, "/hi")[0] == 200
 
 
+DEALT = [*BODY["cards"], "3C"]
+EARLY_BID = {
+    "matchId": "M1",
+    "playerId": "c",
+    "cards": DEALT,
+    "context": {
+        "round": 1,
+        "players": {
+            name: {"totalPoints": 0, "bid": bid} for name, bid in zip("cadb", (0, 0, 4, 2), strict=True)
+        },
+    },
+}
+EARLY_PLAY = {key: BODY[key] for key in ("playerId", "cards", "played", "history")} | {
+    "players": BODY["playerIds"]
+}
+
+
+def test_the_early_form_of_the_protocol_is_answered(address):
+    with_id = {"id" if key == "playerId" else key: value for key, value in EARLY_BID.items()}
+    for body in EARLY_BID, with_id:
+        view, _ = read_request(GAME, Decision.CALL, body)
+        assert (view.seat, view.calls) == (3, ("4", "2"))
+        assert send(address, "/bid", body)[1]["value"] in (1, 2, 3)
+    assert send(address, "/play", EARLY_PLAY)[1]["value"] in ("KH", "9H")
+
+
+def test_calls_that_are_not_sent_are_guessed_and_our_own_is_from_the_hand_as_dealt():
+    def call_with(view):
+        assert view.decision == "call" and set(view.hand) == {
+            card.replace("1", "A") for card in BODY["cards"]
+        } | {"2C"}
+        return "5"
+
+    body = EARLY_PLAY | {"history": [[1, ["4C", "1C", "2C", "3C"], 2]]}
+    view, _ = read_request(GAME, Decision.CARD, body, call_with)
+    assert (view.seat, view.calls) == (3, ("3", "3", "5", "3"))
+
+
+def test_a_page_on_the_internet_may_ask_a_bot_on_this_machine(address):
+    asked = {
+        "Origin": "https://example.org",
+        "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Private-Network": "true",
+    }
+    with contextlib.closing(
+        http.client.HTTPConnection(address.removeprefix("http://"), timeout=60)
+    ) as connection:
+        connection.request("OPTIONS", "/bid", headers=asked)
+        reply = connection.getresponse()
+    assert (reply.status, reply.headers["Access-Control-Allow-Private-Network"]) == (200, "true")
+
+
+def test_stalled_clients_are_dropped(address):
+    with contextlib.ExitStack() as stack:
+        clients = [stack.enter_context(connect(address)) for _ in range(3)]
+        for client, sent in zip(clients, (b"", HALF_A_REQUEST[:20], HALF_A_REQUEST), strict=True):
+            client.sendall(sent)
+        assert send(address, "/hi")[0] == 200
+        for client in clients:
+            with contextlib.suppress(ConnectionResetError):
+                assert client.recv(100) == b""
+
+
+def test_a_port_that_is_in_use_is_named(address):
+    port = int(address.rpartition(":")[2])
+    with (
+        pytest.raises(OSError, match=f"cannot listen on 127.0.0.1 port {port}"),
+        bound_socket("127.0.0.1", port) as second,
+    ):
+        start_listening(second, "127.0.0.1")
+
+
+def test_on_windows_the_port_is_not_shared(monkeypatch):
+    monkeypatch.setattr(
+        socket,
+        "SO_EXCLUSIVEADDRUSE",
+        getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_KEEPALIVE),
+        raising=False,
+    )
+    with bound_socket("127.0.0.1", 0) as listener:
+        assert listener.getsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE)
+        assert not listener.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)
+
+
 def test_a_request_reads_back_as_the_view_that_made_it():
     class Echo:
         inner = cbsim.player("random")
@@ -116,14 +229,17 @@ def paths(value, path=()):
         yield from paths(value[key], (*path, key))
 
 
-@settings(max_examples=400)
+@settings(max_examples=600)
 @given(
-    st.sampled_from(list(paths(BODY))[1:]),
+    st.sampled_from(
+        [(body, path) for body in (BODY, EARLY_BID, EARLY_PLAY) for path in list(paths(body))[1:]]
+    ),
     st.sampled_from([None, -1, 9, 10**400, float("nan"), "", "x", "2D", "...", [], {}, [[]], True]),
     st.sampled_from([Decision.CALL, Decision.CARD]),
 )
-def test_any_damaged_request_is_read_or_refused(path, junk, decision):
-    body = part = copy.deepcopy(BODY)
+def test_any_damaged_request_is_read_or_refused(place, junk, decision):
+    path = place[1]
+    body = part = copy.deepcopy(place[0])
     for key in path[:-1]:
         part = part[key]
     part[path[-1]] = junk

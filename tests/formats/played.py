@@ -1,0 +1,111 @@
+"""Deals played at random, and writers of other programs' formats, by which the readers are tested."""
+
+import random
+from itertools import islice
+
+from cbsim.core.actions import PASS, names_of
+from cbsim.formats.records import record_of
+from cbsim.games.dealer import random_states
+from cbsim.games.registry import load_game
+from cbsim.simd.rng import rng_stream
+
+NAMES = "Asha", 'Bo "the Bold"', "Cy; Jr", "Di {2}"
+
+
+def random_record(name, seed, rule=()):
+    choices = random.Random(seed)
+    game = load_game(name, rule=rule).for_round(choices.randrange(1, 12))
+    (state,) = random_states(game, 1, rng_stream(seed))
+    while state.decision:
+        legal = state.legal_actions()
+        state = state.apply(PASS if PASS in legal and choices.random() < 0.7 else choices.choice(legal))
+    return record_of(game, NAMES, state)
+
+
+def tricks_of(record):
+    """Return each trick as a list of seats and their cards, in the order played."""
+    play = record.state.play
+    turns = iter(zip(play.seats, play.cards, strict=True) if play else ())
+    return list(iter(lambda: list(islice(turns, play.trick_size if play else 1)), []))
+
+
+def as_pbn(record, dealer=0):
+    """Return a deal's tags as Trickster Cards writes them, each as its name, value and section."""
+    state, point = record.state, lambda seat: "NESW"[(dealer + 1 + seat) % 4]
+
+    def backwards(cards):
+        return "".join(card[::-1] for card in cards)
+
+    def holding(hand):
+        return ".".join("".join(card[0] for card in hand if card[1] == suit) for suit in "SHDC")
+
+    tags = [("Event", "Friday", []), ("GameCode", record.game.spec.title.replace(" ", ""), [])]
+    if "hook" in record.game.rules.house.values:
+        tags.append(("GameOptionsJson", '{"hookRule":false,"noWatching":true}', []))
+    names = {"N": "North", "E": "East", "S": "South", "W": "West"}
+    tags += [(names[point(seat)], name, []) for seat, name in enumerate(record.players)]
+    tags += [("Dealer", point(3), []), ("Deal", f"{point(0)}:{' '.join(map(holding, state.dealt))}", [])]
+    if state.turned:
+        tags.append(("Undealt", backwards([state.turned]), []))
+    if state.calls:
+        symbol = dict(zip("SHDC", "♠♥♦♣", strict=True))
+        calls = [
+            call.replace("order", (state.turned or "  ")[1]).replace("-", "")
+            for call in names_of(state.calls)
+        ]
+        tags.append(
+            ("Auction", point(0), [symbol.get(call[0], call[0].upper()) + call[1:] for call in calls])
+        )
+    for seat, cards in enumerate(state.gave):
+        if cards and state.turned:
+            tags.append(("CardsAdded", f"{point(seat)}:{backwards([state.turned])}", []))
+            tags.append(("CardsRemoved", f"{point(seat)}:{backwards(cards)}", []))
+        elif cards:
+            taker = next(other for other in range(4) if state.got[other] == cards)
+            tags.append(("CardsPassed", f"{point(seat)}:{point(taker)}:{backwards(cards)}", []))
+    if tricks := tricks_of(record):
+        leader = tricks[0][0][0]
+        columns = [
+            dict(trick).get((leader + column) % 4, "-")[::-1] for trick in tricks for column in range(4)
+        ]
+        tags.append(("Play", point(leader), columns))
+    return tags
+
+
+def pbn_text(tags, gap=lambda: " ", inside=lambda: "", remark=lambda: ""):
+    """`gap` goes between tokens, `inside` between those of a tag, and `remark` after a call or card."""
+    text = ""
+    for name, value, section in tags:
+        escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+        text += f'[{inside()}{name} {inside()}"{escaped}"{inside()}]{gap()}'
+        text += "".join(token + remark() + gap() for token in section) + "\n" * (gap() == " ")
+    return text.rstrip() + "\n"
+
+
+def as_egn(record, dealer=0, with_hands=True):
+    state, calls = record.state, names_of(record.state.calls)
+
+    def by_chair(by_seat):
+        return [by_seat[(chair - dealer - 1) % 4] for chair in range(4)]
+
+    def spelt(cards):
+        return [card[0] + card[1].lower() for card in cards]
+
+    words = [call.removesuffix("-alone") for call in calls]
+    bidding = {
+        "type": "EUCHRE_BIDDING",
+        "calls": [word.lower() if len(word) == 1 else word.title() for word in words],
+        "isAlone": calls[-1].endswith("alone"),
+    }
+    start = {"dealer": dealer, "upCard": spelt([state.turned])[0]}
+    if with_hands:
+        start["playerCards"] = by_chair(list(map(spelt, state.dealt)))
+        if state.gave[3]:
+            (bidding["discard"],) = spelt(state.gave[3])
+    play = {"type": "TRICK_PLAY", "tricks": [spelt(card for _, card in trick) for trick in tricks_of(record)]}
+    return {
+        "fileType": "Euchre Game Notation",
+        "version": "1.4",
+        "metadata": {"players": by_chair(record.players), "initialScore": [0, 0], "ruleset": {"std": False}},
+        "deals": [{"dealNumber": 0, "initialState": start, "phases": [bidding, play]}],
+    }

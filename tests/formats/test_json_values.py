@@ -1,0 +1,45 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cbsim.formats.json_values import CutShort, json_values
+
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+)
+objects = st.lists(st.dictionaries(st.text(max_size=3), values, max_size=3), min_size=1, max_size=4)
+
+
+def pieces(text, size):
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+@given(objects, st.sampled_from([None, 1]), st.booleans(), st.integers(1, 30))
+def test_values_read_alike_however_they_are_laid_out_and_cut_up(written, indent, as_array, size):
+    text = (
+        json.dumps(written, indent=indent)
+        if as_array
+        else "\n".join(json.dumps(each, indent=indent) for each in written)
+    )
+    assert [value for _, value in json_values(pieces(text, size))] == written
+
+
+@given(objects, st.sampled_from([None, 1]), st.data())
+def test_an_array_that_is_cut_anywhere_gives_its_whole_items_and_says_so(written, indent, data):
+    text, read = json.dumps(written, indent=indent), []
+    with pytest.raises(CutShort):
+        read.extend(
+            value
+            for _, value in json_values(text[: data.draw(st.integers(1, len(text) - 1))].splitlines(True))
+        )
+    assert read == written[: len(read)]
+
+
+def test_a_long_value_is_decoded_only_a_few_times(monkeypatch):
+    tries, decode = [], json.JSONDecoder.raw_decode
+    monkeypatch.setattr(json.JSONDecoder, "raw_decode", lambda *args: tries.append(1) or decode(*args))
+    text = json.dumps({"numbers": list(range(50_000))}, indent=1)
+    assert len(list(json_values(text.splitlines(True)))) == 1 and len(tries) < 25
