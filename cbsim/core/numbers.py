@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
@@ -61,7 +62,8 @@ def read_seconds(value: object, what: str) -> float:
 
 def read_seat(value: object) -> int:
     """Read a seat as people number it, 1 to 4 or dealer, and return its index from 0."""
-    text = str(value).strip().lower().removesuffix(".0")
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    text = re.sub(r"(?<=^\d)([.,]0+)?(e\+?0+)?$", "", text)  # a spreadsheet may have made 3 into 3.00E+00
     if text == "dealer":
         return SEATS - 1
     if text not in ("1", "2", "3", "4"):

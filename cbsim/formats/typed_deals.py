@@ -15,6 +15,7 @@ from cbsim.formats.position import read_calls
 from cbsim.formats.standing import read_standing
 from cbsim.formats.text_files import NumberedLines
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
+from cbsim.words import quoted
 
 _KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags")
 _KEYS_WITH_SEAT = ("hand", "passed")
@@ -119,9 +120,11 @@ def _read_deal(values: Mapping[str, str], choose_game: GameChooser) -> WrittenDe
 def _read_names(names: str) -> tuple[str, ...]:
     if not names:
         return _SEAT_NAMES
-    if re.search("[,;]", names):
-        return tuple(name.strip() for name in re.split("[,;]", names))
-    return tuple(re.split(r"\s+(?![\s#])", names))
+    separator = "[,;]" if re.search("[,;]", names) else " (?!#)"
+    players = tuple(name.strip() for name in re.split(separator, " ".join(names.split())))
+    if len(players) != SEATS:
+        raise InputError(f"it needs four players, split by commas, but {quoted(names)} names {len(players)}.")
+    return players
 
 
 def _cards_by_seat(values: Mapping[str, str], key: str, pack: Pack) -> Hands:

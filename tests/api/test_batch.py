@@ -49,6 +49,7 @@ def test_a_row_gets_the_answer_of_advise(batch):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         f"sep=;\nNAME; Hand ;Calls\nRené;{FIRST};3,2\nb;{SECOND}",
+        f"hand,seat,calls\n{FIRST},3.00E+00,3 2\n{SECOND}",
         f"name\thand\tcalls\nRené\t{FIRST}\t3 2\nb\t{SECOND}\t\n",
         "My hands, by hand,,\n,,\n" + CLEAN.replace("\n", ",,\n\n,,\n"),
         f'{{"hand": "{FIRST}", "calls": [3, 2]}}\n\n{{"Hand": "{SECOND}", "calls": null}}\n',
