@@ -11,7 +11,7 @@ from cbsim import arena
 from cbsim.core.cards import FULL_PACK, SUITS
 from cbsim.formats.table_writers import table_writer
 
-# Reading alone, in a process of its own. It prints the seconds, and the peak memory in MB.
+# Reading alone, in a process of its own. It prints the seconds, and Linux's figure for its peak memory.
 READER = """
 import re, sys, time
 from pathlib import Path

@@ -145,8 +145,8 @@ def duck(tmp_path_factory):
     """The game that the contributor's page walks through, built from its listings and trained a little."""
     root, page = tmp_path_factory.mktemp("games"), Path(__file__).parent.parent / "docs/new-game.md"
     (root / "duck/weights").mkdir(parents=True)
-    for name, listing in re.findall(r"```python\n# (duck/.*?)\n(.*?)```", page.read_text(), re.DOTALL):
-        (root / name).write_text(listing)
+    for name, listing in re.findall(r"```python\n# (duck/.*?)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        (root / name).write_text(listing, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(root)
         patch.setitem(GAMES, "duck", "duck.game")

@@ -2,14 +2,13 @@
 
 import re
 import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "reports/README.md"]
-SAVED_AS = {"toml": "spec.toml", "text": "deal.txt"}
+SAVED_AS = {"toml": "spec.toml", "text": "deal.txt", "csv": "hands.csv"}
 
 
 def lines_of(output):
@@ -24,16 +23,14 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
         assert (page.parent / target).exists()
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language in SAVED_AS:
-            Path(SAVED_AS[language]).write_text(block)
+            Path(SAVED_AS[language]).write_text(block, encoding="utf-8")
         elif language == "python" and not block.startswith("# duck/"):  # conftest.py builds those
             exec(block, {"__name__": "example"})
         for command, shown in re.findall(
             r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block * (language == "console"), re.MULTILINE
         ):
             program, *args = shlex.split(command)
-            if program != "cbsim":
-                subprocess.run(command, shell=True, check=True)
-                continue
+            assert program == "cbsim"
             # Where no output is shown, a few deals are enough to prove the command.
             quick = not shown and args[0] not in ("rules", "profile") and "--deals" not in args
             status, out, err = cli(*args, *["--deals", "200"] * quick)

@@ -119,7 +119,9 @@ def as_toml(value):
     return json.dumps("" if value is None else value, default=str).replace("Infinity", "inf")
 
 
-SPECS = [tomllib.loads(path.read_text()) for path in sorted(STORED.parent.parent.glob("reports/*.toml"))]
+SPECS = [
+    tomllib.loads(path.read_text("utf-8")) for path in sorted(STORED.parent.parent.glob("reports/*.toml"))
+]
 
 
 @settings(max_examples=300)

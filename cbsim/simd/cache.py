@@ -96,7 +96,8 @@ def _machine_code(compiled: Any) -> tuple[object, ...]:
 
 class StageCache(caching.NullCache):
     def __init__(self, function: Callable[..., object]) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
+        # Windows allows no < in a file's name.
+        self._name = f"{function.__module__}.{function.__qualname__}".replace(".<locals>", "")
         # The sources are hashed as they are imported, so that an edit during a run cannot mislabel a stage.
         self._shared_sources = _digest_of_sources(PACKAGE, SHARED_SOURCES)
         self._own_sources = _digest_of_sources(Path(function.__code__.co_filename).parent, ("*.py",))
@@ -121,8 +122,8 @@ class StageCache(caching.NullCache):
         path, payload = self._path(signature), serialize.dumps(_machine_code(compiled))
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                file.write(_checksum(path, payload) + payload)
-            Path(file.name).replace(path)
+            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                (draft := Path(scratch, "draft")).write_bytes(_checksum(path, payload) + payload)
+                draft.replace(path)
             _prune()
         gc.collect()  # a compile leaves cycles that hold LLVM's modules, and they would pile up

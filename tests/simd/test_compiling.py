@@ -27,6 +27,7 @@ def test_a_first_run_compiles_only_the_players_at_its_table(tmp_path):
 
     first = compiled_for()
     assert "lookup.chooser" in first and not re.search("dense|habits|hearts|gradient", first)
+    assert not set(first) & set('<>:"|?*')  # which Windows allows in no name, and so would never cache
     assert all("dense" in name for name in compiled_for("--opponents", "strong-1").split() or [""])
     assert not compiled_for("--me", "basic", "--opponents", "random")
 
