@@ -10,7 +10,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, BinaryIO, Self, cast
@@ -83,25 +83,44 @@ def check_output(path: Path, replace: bool = False) -> None:
         raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}.") from None
 
 
+class OutputFile:
+    """A file that is written whole, once or many times, and never over someone else's change."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._as_found = _last_change(path)
+
+    def write(self, data: bytes | str) -> None:
+        with uninterrupted():
+            with _drafting(self.path, self._as_found) as file:
+                file.write(data.encode() if isinstance(data, str) else data)
+            self._as_found = _last_change(self.path)
+
+
 def write_atomically(path: Path, data: bytes | str) -> None:
     """Write a file whole, or leave it as it was."""
-    with uninterrupted(), saving(path) as file:
-        file.write(data.encode() if isinstance(data, str) else data)
+    OutputFile(path).write(data)
+
+
+def saving(path: Path, *, in_place_if_new: bool = False) -> AbstractContextManager[BinaryIO]:
+    """Open a file for results that come bit by bit. If the block fails, what has been written is kept.
+
+    With `in_place_if_new`, a file that replaces nothing has its own name from the start.
+    """
+    return _drafting(path, _last_change(path), True, in_place_if_new)
 
 
 @contextmanager
-def saving(path: Path, *, keep_unfinished: bool = False, in_place_if_new: bool = False) -> Iterator[BinaryIO]:
-    """Open a draft, which takes this name if the block ends well. A link is followed, and a mode is kept.
-
-    If the block fails, the draft is deleted, unless it is to be kept and has something in it. With
-    `in_place_if_new`, a file that replaces nothing has its own name from the start.
-    """
+def _drafting(
+    path: Path, as_found: tuple[int, int] | None, keep_unfinished: bool = False, in_place_if_new: bool = False
+) -> Iterator[BinaryIO]:
+    """Open a draft, which takes this name if the block ends well. A link is followed, and a mode is kept."""
     if is_stream(path):
         with path.open("wb") as stream:
             yield stream
         return
     target = _followed(path)
-    in_place, as_found = in_place_if_new and not _holds_something(target), _last_change(target)
+    in_place = in_place_if_new and not _holds_something(target)
     file = WholeWrites(str(target), "w") if in_place else _new_draft(target)
     draft = Path(file.name)
     try:

@@ -61,7 +61,7 @@ def test_a_full_disk_leaves_the_old_file_and_only_whole_writes(out, tmp_path, ro
         write_atomically(out, "new")
     assert contents(tmp_path) == {"out.csv": "old"}
     room_on_disk(6)
-    with pytest.raises(OSError, match="No space"), saving(out, keep_unfinished=True) as file:
+    with pytest.raises(OSError, match="No space"), saving(out) as file:
         file.write(b"one\n")
         file.write(b"two\n")
     assert contents(tmp_path) == {"out.csv": "old", "out.partial.csv": "one\n"}

@@ -155,7 +155,7 @@ def _record_file(save: str | os.PathLike[str] | None, force: bool) -> Iterator[K
         return
     check_output(Path(save), force)
     try:
-        with saving(Path(save), keep_unfinished=True, in_place_if_new=True) as file:
+        with saving(Path(save), in_place_if_new=True) as file:
 
             def keep(record: Record) -> None:
                 file.write(record.line().encode())

@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from cbsim.api.batch_checkpoint import Checkpoint
-from cbsim.api.batch_columns import FIGURE_COLUMNS, KEYWORD_COLUMNS, warning_about_column
+from cbsim.api.batch_columns import FIGURE_COLUMNS, warning_about_column
 from cbsim.api.batch_rows import AnsweredRow, RowAnswerer
 from cbsim.core.numbers import read_deals, read_seat, read_seed, read_threads
 from cbsim.core.position import PARTS
@@ -20,11 +21,21 @@ from cbsim.experiments.digests import digest_of, file_digests, package_digests
 from cbsim.experiments.workers import run_jobs
 from cbsim.files import open_input
 from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.hand_rows import HandRow, HandTable, check_distinct, column_key, is_header
+from cbsim.formats.hand_rows import (
+    KEYWORD_COLUMNS,
+    READ_COLUMNS,
+    HandRow,
+    HandTable,
+    check_distinct,
+    column_key,
+    is_header,
+    same_column,
+)
 from cbsim.formats.notes import Notes
 from cbsim.formats.table_writers import Columns
+from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
-from cbsim.games.registry import DEFAULT_GAME, load_game, usual_rules_for
+from cbsim.games.registry import DEFAULT_GAME, GAMES, find_game, load_game, usual_rules_for
 from cbsim.parallel import until_error
 from cbsim.search.objective import read_objective
 from cbsim.words import quoted
@@ -54,13 +65,11 @@ class BatchRun:
         usual_rules: str | None = None,
         **keywords: Any,
     ) -> None:
-        _check_keywords(
-            keywords
-            | {
-                "rules": keywords.get("rules")
-                or usual_rules_for(keywords.get("game", DEFAULT_GAME), usual_rules)
-            }
+        self._game = _checked_game(
+            keywords, usual_rules, rows_name_games="game" in map(column_key, table.columns)
         )
+        if table.rules_give_way and keywords.get("rules"):
+            table = _without_column(table, "rules")
         self.deals = BATCH_DEALS if keywords.get("deals") is None else read_deals(keywords["deals"])
         self.seed = read_seed(keywords.get("seed"))
         self._answerer = RowAnswerer(
@@ -72,6 +81,7 @@ class BatchRun:
         self._added_columns = _added_columns(
             all_options, has_chosen="chosen" in map(column_key, table.columns)
         )
+        self._spellings = {same_column(name): name for name in reversed(table.columns)}
         self.columns: Columns = (
             dict.fromkeys(map(self._output_name, table.columns), str) | self._added_columns
         )
@@ -88,9 +98,11 @@ class BatchRun:
 
     @property
     def warnings(self) -> list[str]:
-        about_columns = filter(
-            None, map(warning_about_column, [*self._table.columns, *sorted(self.late_keys)])
+        names, house_rules = (
+            [*self._table.columns, *sorted(self.late_keys)],
+            tuple(self._game.rules.house.values),
         )
+        about_columns = filter(None, (warning_about_column(name, house_rules) for name in names))
         return [*about_columns, *self._table.notes.warnings, *self._notes.warnings]
 
     def rows(self, checkpoint: Checkpoint | None = None) -> Iterator[list[dict[str, object]]]:
@@ -158,6 +170,7 @@ class BatchRun:
 
     def _output_name(self, name: str) -> str:
         """Return an input column's name in the output, where an answer may have taken its own."""
+        name = self._spellings.get(same_column(name), name)
         if name not in self._added_columns:
             return name
         name = f"input_{name}"
@@ -166,13 +179,30 @@ class BatchRun:
         return name
 
 
-def _check_keywords(keywords: Mapping[str, Any]) -> None:
-    """Refuse once what would otherwise fail in every row."""
-    game = load_game(keywords.get("game", DEFAULT_GAME), keywords.get("rules"), keywords.get("rule", ()))
-    read_table(game, keywords.get("me"), keywords.get("opponents"))
-    read_objective(game.rules, keywords.get("objective") or None)
+def _checked_game(keywords: Mapping[str, Any], usual_rules: str | None, rows_name_games: bool) -> Game:
+    """Return a game that the flags fit, and so refuse once what would otherwise fail in every row."""
     if keywords.get("seat") is not None:
         read_seat(keywords["seat"])
+    errors, usual_game = [], find_game(keywords.get("game", DEFAULT_GAME)).spec.name
+    for name in usual_game, *(GAMES if rows_name_games else ()):
+        try:
+            game = load_game(
+                name, keywords.get("rules") or usual_rules_for(name, usual_rules), keywords.get("rule", ())
+            )
+            read_table(game, keywords.get("me"), keywords.get("opponents"))
+            read_objective(game.rules, keywords.get("objective") or None)
+            return game
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _without_column(table: HandTable, column: str) -> HandTable:
+    rows = (
+        replace(row, cells={name: cell for name, cell in row.cells.items() if name != column})
+        for row in table.rows
+    )
+    return replace(table, columns=[name for name in table.columns if name != column], rows=rows)
 
 
 def _added_columns(all_options: bool, has_chosen: bool) -> dict[str, type]:
@@ -215,6 +245,9 @@ def batch(
         with open_input(Path(hands)) as file:
             return answer(read_hand_table(file))
     frame = _frame_of(hands)
+    for level in frame.index.names:
+        if level not in frame and column_key(str(level)) in READ_COLUMNS:
+            warn(f"the index {quoted(level)} is only kept. For it to count, make it a column.", stacklevel=2)
     # Rows that are only numbered from 0 are numbered afresh, once each hand has several.
     is_renumbered = all_options and frame.index.equals(pd.RangeIndex(len(frame)))
     return answer(_table_of(frame), None if is_renumbered else frame.index)

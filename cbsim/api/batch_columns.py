@@ -10,17 +10,12 @@ from datetime import date, time
 from typing import Any
 
 from cbsim.core.numbers import read_list
-from cbsim.core.position import PART_NAMES
 from cbsim.errors import InputError, check_length
-from cbsim.formats.hand_rows import check_distinct, column_key
-from cbsim.formats.pbn_deals import COMPASS, COMPASS_NAMES
+from cbsim.formats.hand_rows import KEYWORD_COLUMNS, READ_COLUMNS, column_key
+from cbsim.formats.pbn_deals import COMPASS, COMPASS_NAMES, PASS_DIRECTIONS
 from cbsim.games.registry import GAMES, find_game, is_game
 from cbsim.words import quoted
 
-# Columns that act as the keyword of `advise` with their name. `keywords_in` also reads `rule`, `game` and
-# `passing`, which is Hearts' direction in a file where that name is taken.
-KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
-READ_COLUMNS = (*KEYWORD_COLUMNS, "rule", "game", "passing", "hand", "chosen")
 FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")
 LONGEST_CELL = 15_000  # of those that are read. A list of all of Pinochle's passes is shorter.
 
@@ -31,8 +26,9 @@ _OTHER_WORDS = {
     "dealer": "seat",
     "auction": "calls",
     "bidding": "calls",
-    "call": "chosen",
-    "bid": "chosen",
+    **dict.fromkeys(("call", "bid", "mycall", "mybid"), "chosen"),
+    "pos": "seat",
+    "opps": "opponents",
     "choice": "chosen",
     "trick": "played",
     "upcard": "turned",
@@ -43,11 +39,12 @@ _OTHER_WORDS = {
 
 def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
     """Return those of a row's cells that are read and not blank, by their columns' keys."""
-    check_distinct(cells)
-    given = {}
-    for name, cell in cells.items():
-        if (key := column_key(name)) in READ_COLUMNS and str(cell := _cleaned(key, cell)) not in ("None", ""):
-            given[key] = cell
+    given: dict[str, Any] = {}
+    for name, written in cells.items():
+        key = column_key(name)
+        cell = _cleaned(key, written) if key in READ_COLUMNS else None
+        if cell not in (None, "") and given.setdefault(key, cell) != cell:
+            raise InputError(f"two columns are named {quoted(key)}. Rename one.")
     return given
 
 
@@ -74,7 +71,8 @@ def keywords_in(given: Mapping[str, Any], flags: Mapping[str, Any], warnings: li
     keywords = {name: given[name] for name in KEYWORD_COLUMNS if name in given}
     if str(keywords.get("direction")).upper() in (*COMPASS, *map(str.upper, COMPASS_NAMES)):
         del keywords["direction"]  # where the player sat, and not where Hearts' cards go
-    if "passing" in given and keywords.setdefault("direction", given["passing"]) != given["passing"]:
+    passing = str(given.get("passing")).lower() if "passing" in given else ""
+    if passing in PASS_DIRECTIONS and str(keywords.setdefault("direction", passing)).lower() != passing:
         raise InputError("passing and direction are two names for one thing. Give one.")
     if "calls" in keywords or "bids" in keywords:
         keywords.setdefault("seat", None)  # the calls say whose turn it is, so --seat does not apply
@@ -100,26 +98,29 @@ def _names_a_game(text: str, warnings: list[str]) -> bool:
     letters = re.sub("[^a-z]", "", text.lower())
     if difflib.get_close_matches(letters, GAMES, cutoff=0.7) or any(name in letters for name in GAMES):
         find_game(text)  # which refuses it
-    if letters:
+    if not re.fullmatch(r"[\d\s.,:/#-]*", text):
         warnings.append(f"{quoted(text)} is not a game that cbsim plays, so the column game is not used.")
     return False
 
 
 @functools.lru_cache(maxsize=1024)
-def warning_about_column(name: str) -> str | None:
+def warning_about_column(name: str, house_rules: tuple[str, ...]) -> str | None:
     """Return a warning if a column is only copied, although its name is much like one that is read."""
     key = column_key(name)
     if key in (*READ_COLUMNS, *FIGURE_COLUMNS) or key.startswith("input_"):
         return None
     if key in _FOR_THE_WHOLE_RUN:
         return f"the column {quoted(name)} is only copied, since --{key} is for the whole run."
+    if _rule_name(key.replace(" ", "-")) in house_rules:
+        return f"the column {quoted(name)} is only copied. Give house rules as NAME=VALUE in a column rule."
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
     words = [word for word in words if word not in _ONLY_ALIKE_IN_SPELLING]
-    if "id" in words:
+    if "id" in words and "seat" not in words:
         return None
     # As parts of a longer name, these three are everyday words.
     telling = [column for column in READ_COLUMNS if column not in ("hand", "me", "only")]
-    for word in ["".join(words), *words]:
+    # Within a longer name, a call may be anyone's.
+    for word in ["".join(words), *(f"{word}s" if word in ("call", "bid") else word for word in words)]:
         if meant := _OTHER_WORDS.get(word) or next(
             iter(difflib.get_close_matches(word, telling, cutoff=0.8)), None
         ):

@@ -16,7 +16,7 @@ from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.table_writers import TABLE_FORMATS, check_writable, is_text_format, table_writer
 from cbsim.report.costs import show_costs
 from cbsim.report.terminal import Page
-from cbsim.saving import NotReplaced, check_output, checkpoint_for, is_stream, saving
+from cbsim.saving import NotReplaced, check_output, checkpoint_for, is_stream, marked, saving
 from cbsim.words import counted, listed
 
 
@@ -71,7 +71,7 @@ def command(
                 rows = _with_progress(run, checkpoint, shown=bool(out) or not sys.stdout.isatty())
                 writing.enter_context(closing(rows))
                 first = list(islice(rows, 1))  # so that a run which fails at once writes nothing
-                sink = writing.enter_context(saving(out, keep_unfinished=True)) if out else sys.stdout.buffer
+                sink = writing.enter_context(saving(out)) if out else sys.stdout.buffer
                 write = writing.enter_context(table_writer(kind, sink, run.columns))
                 for row in chain(first, rows):
                     write(row)
@@ -86,6 +86,10 @@ def command(
                     stop.add_note(f"Repeat the command{seed} to go on from there.")
             raise
     _show_summary(Page(stderr=not out), run, kind, out)
+    if out and run.resumed and marked(out, "partial").exists():
+        Page().say(
+            f"{marked(out, 'partial')} is from an earlier run. Delete it unless you have added to it.", "dim"
+        )
     if run.failed:
         raise InputError(
             f"{counted(run.failed, 'row')} could not be answered. The first is {run.first_error}"

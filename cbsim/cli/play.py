@@ -12,7 +12,7 @@ from cbsim.games.registry import load_game
 from cbsim.report.advice import show_hint
 from cbsim.report.match import news_of_action, score_columns, show_new_deal, show_placing, show_view
 from cbsim.report.terminal import Page
-from cbsim.saving import NotReplaced, check_output, unused_path, write_atomically
+from cbsim.saving import NotReplaced, OutputFile, check_output, unused_path
 
 
 @click.command("play")
@@ -54,7 +54,7 @@ def command(opponents: tuple[str, ...], save: Path | None, force: bool, **keywor
             show_placing(page, game.rules, match.placing)
     finally:
         if record.saved:
-            review = f"cbsim review {shared.as_argument(record.path)} --player you"
+            review = f"cbsim review {shared.as_argument(record.file.path)} --player you"
             page.say()
             page.say(f"Saved. To go over your decisions, run: {review}")
 
@@ -63,18 +63,20 @@ class _SavedGame:
     """The file that a match is saved to after every move. Trouble with it never ends the match."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.file = OutputFile(path)
         self.saved: bool | None = None  # whether the last try succeeded
 
     def save(self, match: MatchInProgress) -> None:
         try:
-            write_atomically(self.path, "".join(record.line() for record in match.records))
+            self.file.write("".join(record.line() for record in match.records))
         except NotReplaced as error:
-            self.path = error.kept
-            shared.warn([f"{error.strerror}. The game is being saved to {self.path} instead."])
+            self.file = OutputFile(error.kept)
+            shared.warn([f"{error.strerror}. The game is being saved to {self.file.path} instead."])
         except OSError as error:
             if self.saved is not False:
-                shared.warn([f"cannot save to {self.path}: {error.strerror}. Every move will try again."])
+                shared.warn(
+                    [f"cannot save to {self.file.path}: {error.strerror}. Every move will try again."]
+                )
             self.saved = False
             return
         self.saved = True

@@ -12,7 +12,7 @@ from cbsim.formats.records import Record
 from cbsim.policies.profiles import PROFILE_SUFFIX
 from cbsim.report.profile import show_profile
 from cbsim.report.terminal import Page
-from cbsim.saving import check_output, write_atomically
+from cbsim.saving import OutputFile, check_output
 
 
 @click.command("profile")
@@ -48,6 +48,7 @@ def command(
         if out.exists() and any(path.exists() and out.samefile(path) for path in files):
             raise InputError(f"{out} is one of the files of deals. Choose another name.")
         check_output(out, force)
+    profile_file = OutputFile(out) if out else None
 
     def records() -> Iterator[Record]:
         played = game
@@ -63,8 +64,8 @@ def command(
     with shared.progress_bar("Fitting") as progress:
         profile = fit_profile(records(), player, progress)
     try:
-        if out:
-            write_atomically(out, json.dumps(profile.to_dict()) + "\n")
+        if profile_file:
+            profile_file.write(json.dumps(profile.to_dict()) + "\n")
     finally:
         shared.printer(show_profile, as_json)(profile)
     if out and not as_json:

@@ -89,7 +89,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
                 bar = stack.enter_context(
                     Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
                 )
-                bar.add_task(label)
+                bar.add_task(label, total=None)
             bar.update(bar.task_ids[0], completed=done, total=total or None)
 
         yield update

@@ -26,9 +26,9 @@ def write_files(folder: Path, files: Mapping[str, bytes], written: Written, forc
         if is_edited and not force:
             _keep_in_place(path, None if fresh is None or digest_of(fresh) == before else fresh)
             continue
-        if is_edited and before:
+        if is_edited and (before or name not in written):
             kept = path.rename(unused_path(marked(path, "edited")))
-            warn(f"{path} had been edited, so that is kept as {kept.name}.", Notice, stacklevel=1)
+            warn(f"{path} may have been edited, so that is kept as {kept.name}.", Notice, stacklevel=1)
         if fresh is None:
             path.unlink(missing_ok=True)
         else:

@@ -57,6 +57,10 @@ _WORDS = (
     | {"DEUCE": "2", "TREY": "3", "KNAVE": "J", "SMALL": "X", "VOID": "-", "THE": "", "AND": ""}
     | {form.upper(): suit for suit, name in SUIT_NAMES.items() for form in (name, name[:-1])}
 )
+_A_COUNT = "|".join([*_RANK_WORDS[:7], "[2-8]"])  # of cards in one suit, as in three small spades
+_COUNT_OF_SUIT = re.compile(
+    rf"\b(?:{'|'.join(_RANK_WORDS[:7])}) (?:{'|'.join(SUIT_NAMES.values()).upper()})\b"
+)
 _RANKS_OF_SUIT = re.compile(rf"(?<!\S)((?:{_RUN}+ )+)OF ([SHDC])\b")
 
 
@@ -113,10 +117,21 @@ def _plain(cards: Cards) -> str:
 
 def _without_words(text: str) -> str:
     """Return text with letters for words, so that ACE AND TEN OF HEARTS becomes A-TH."""
-    lettered = re.sub(r"[A-Z]{3,}", lambda word: _WORDS.get(word[0], word[0]), text)
-    if lettered == text and "OF" not in text:
+    if "OF" not in text and not _WORDS.keys() & re.findall("[A-Z]{3,}", text):
         return text
-    lettered = re.sub(r"(?<!\.)\.$", "", " ".join(lettered.split()))  # the full stop of a sentence
+    text = re.sub(r"(?<!\.)\.$", "", " ".join(text.split()))  # less the full stop of a sentence
+    text = re.sub(rf"\bAN? (?=(?:{'|'.join(_RANK_WORDS)}|SMALL)\b)", "", text)
+    text = re.sub(
+        rf"\b({_A_COUNT}) SMALL\b", lambda cards: " ".join("X" * int(_WORDS.get(cards[1], cards[1]))), text
+    )
+    suits_come_first = text.startswith(tuple(name[:-1].upper() for name in SUIT_NAMES.values()))
+    two_ways = re.search(r"\bA \w\w? OF\b", text) or (not suits_come_first and _COUNT_OF_SUIT.search(text))
+    if two_ways:
+        raise InputError(
+            f"{quoted(two_ways[0].lower())} has two readings, as one card or as several. "
+            "Write each card in full, such as five of hearts or 5H."
+        )
+    lettered = " ".join(re.sub("[A-Z]{3,}", lambda word: _WORDS.get(word[0], word[0]), text).split())
     return _RANKS_OF_SUIT.sub(lambda cards: "-".join(cards[1].split()) + cards[2], lettered)
 
 

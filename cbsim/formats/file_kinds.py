@@ -23,12 +23,13 @@ _BINARY_KINDS = {
     rb"SQLite format": "an SQLite database",
     rb".{0,8}Euchre (Game|Match) Notation": "Euchre Game Notation in its binary form",
 }
+# Each must fit from the start of the text, since a comment or a cell may quote any of them.
 _UNREAD_TEXT_KINDS = {
-    r"\A\s*\{\\rtf": "a rich text document",
-    r"\A\s*<(\?xml|!doctype|html)": "an XML or HTML document",
-    r'^\[White "': "a chess game in PGN",
-    r"(^|\|)md\|[1-4][SHDC]": "a bridge record in LIN",
-    r"^(% ?RB[NX]\b|H [NESW][:;])": "a bridge record in RBN",
+    r"\{\\rtf": "a rich text document",
+    r"<(\?xml|!doctype|html)": "an XML or HTML document",
+    r'(\[\w+ "[^"\n]*"\]\s*)*?\[White "': "a chess game in PGN",
+    r"(\w\w\|[^|]*\|\s*)*?md\|[1-4][SHDC]": "a bridge record in LIN",
+    r"% ?RB[NX]\b|([A-Z] .*\n)*?H [NESW][:;]": "a bridge record in RBN",
 }
 _PBN = re.compile(
     r'^% ?P[BT]N\b|^\[\w+ "[^"\n]*"\]$|'
@@ -52,9 +53,9 @@ def not_read(kind: str, way_out: str) -> InputError:
 
 def refuse_unread_text(preview: Sequence[str], way_out: str) -> None:
     """Refuse text in a format that cbsim knows and does not read."""
-    text = "".join(preview)
+    text = "".join(preview).lstrip()
     for pattern, kind in _UNREAD_TEXT_KINDS.items():
-        if re.search(pattern, text, re.IGNORECASE | re.MULTILINE):
+        if re.match(pattern, text, re.IGNORECASE):
             raise not_read(kind, way_out)
 
 

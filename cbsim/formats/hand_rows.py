@@ -6,12 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cbsim.core.cards import Hand
+from cbsim.core.position import PART_NAMES
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_hand
 from cbsim.formats.notes import Notes
 from cbsim.games.registry import GAMES, find_game
 from cbsim.words import quoted
 
+# Columns that act as the keyword of `advise` with their name, and all that are read. `passing` is Hearts'
+# direction, for a file in which that name is taken.
+KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
+READ_COLUMNS = (*KEYWORD_COLUMNS, "rule", "game", "passing", "hand", "chosen")
 PREVIEW_ROWS = 1000  # in which a file's columns are found
 
 
@@ -27,11 +32,19 @@ class HandTable:
     columns: list[str]
     rows: Iterator[HandRow]
     notes: Notes = field(default_factory=lambda: Notes("rows"))
+    rules_give_way: bool = (
+        False  # to --rules, since they are the file's own and not a column that a user made
+    )
 
 
 def column_key(name: str) -> str:
     """Return a column's name as it is matched against flags."""
     return name.strip().lstrip("#").strip().lower()
+
+
+def same_column(name: str) -> str:
+    """Return a name by which two spellings of one column are equal. Those that are only copied never are."""
+    return column_key(name) if column_key(name) in READ_COLUMNS else name
 
 
 def is_header(names: Iterable[object]) -> bool:
@@ -48,7 +61,7 @@ def columns_of(header: Sequence[object]) -> list[str]:
 
 
 def check_distinct(columns: Iterable[str]) -> None:
-    for key, times in Counter(map(column_key, columns)).items():
+    for key, times in Counter(map(same_column, columns)).items():
         if times > 1:
             raise InputError(f"two columns are named {quoted(key)}. Rename one.")
 

@@ -17,16 +17,16 @@ from cbsim.formats.pbn import PbnGame, pbn_games
 from cbsim.formats.position import read_calls
 from cbsim.formats.text_files import NumberedLines
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
-from cbsim.games.registry import is_game
+from cbsim.games.registry import game_key, is_game
 from cbsim.words import counted, quoted
 
 COMPASS = ("N", "E", "S", "W")
 COMPASS_NAMES = ("north", "east", "south", "west")
-_DIRECTIONS = ("none", "left", "across", "right")  # by how many seats on a pass goes
+PASS_DIRECTIONS = ("none", "left", "across", "right")  # by how many seats on a pass goes
 _BRIDGE_CALL = re.compile(r"[1-7](?:[SHDCN]|NT)|XX?|AP", re.IGNORECASE)
 
 # Trickster lists only the options that differ from its own defaults, which are these.
-_USUAL_OPTIONS = {"Spades": {"nil": "on"}, "OhHell": {"hook": "on"}}
+_USUAL_OPTIONS = {"spades": {"nil": "on"}, "ohhell": {"hook": "on"}}
 _SWITCHES = {"stickTheDealer": "stick-the-dealer", "hookRule": "hook"}
 _NOT_RULES = ("noWatching", "noSuggestions", "noChat")
 
@@ -78,6 +78,10 @@ class PbnDeal:
         """The game that it says it is, if it says."""
         return self.tags.value("gamecode") or self.tags.value("game")
 
+    def check_game(self) -> None:
+        if self.game and not is_game(self.game):
+            raise NotReviewable(f"it is {quoted(self.game)}, which cbsim does not play.")
+
     @property
     def is_bridge(self) -> bool:
         if self.game:
@@ -119,7 +123,7 @@ class PbnDeal:
             options = json.loads(self.tags.value("gameoptionsjson") or "{}")
         if not isinstance(options, dict):
             raise InputError("its GameOptionsJson tag is not a JSON object.")
-        rules, others = dict(_USUAL_OPTIONS.get(self.tags.value("gamecode"), {})), []
+        rules, others = dict(_USUAL_OPTIONS.get(game_key(self.tags.value("gamecode")), {})), []
         for name, value in options.items():
             if name in _SWITCHES:
                 rules[_SWITCHES[name]] = "on" if value else "off"
@@ -149,8 +153,8 @@ class PbnDeal:
         passes = self.moved_cards("cardspassed")
         if passes:
             (giver, taker), _ = passes[0]
-            return _DIRECTIONS[(taker - giver) % SEATS]
-        return "none" if self.tags.value("gamecode") else ""
+            return PASS_DIRECTIONS[(taker - giver) % SEATS]
+        return ""
 
 
 def pbn_deals(lines: NumberedLines) -> Iterator[DealInFile]:
@@ -164,17 +168,18 @@ def _read_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
         raise NotReviewable(
             "it is bridge, which cbsim does not play. For advice on its hands, run cbsim batch."
         )
-    if deal.game and not is_game(deal.game):
-        raise NotReviewable(f"it is {quoted(deal.game)}, which cbsim does not play.")
+    deal.check_game()
+    hands = deal.hands if deal.tags.value("deal") else {}
     if not (deal.calls or deal.tags.section("play") or deal.moved_cards("cardspassed")):
         raise NotReviewable("it has no auction and no play. For advice on its hands, run cbsim batch.")
     rules, other_rules = deal.options
     game = choose_game(deal.game or None, rules or None)
     spec, pack = game.spec, game.spec.pack
-    hands = deal.hands if deal.tags.value("deal") else {}
     deal.check_first_caller()
     points = sorted(range(SEATS), key=deal.seat_of)
-    parts = {"turned": deal.turned, "direction": deal.direction, "trump": deal.tags.value("trump")}
+    # Trickster writes every pass, so a deal of its that has none is one in which the cards are held.
+    direction = deal.direction or ("none" if deal.tags.value("gamecode") else "")
+    parts = {"turned": deal.turned, "direction": direction, "trump": deal.tags.value("trump")}
     tricks, first_to_play = _tricks(deal, pack), deal.point_in("play")
     dealt = tuple(read_cards(hands.get(point, ""), "a hand", pack) for point in points)
     moves = _moves(deal, dealt, pack)

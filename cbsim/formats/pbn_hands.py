@@ -25,7 +25,7 @@ def read_pbn_hands(lines: NumberedLines) -> HandTable:
     if not first:
         raise InputError("this PBN file shows no hands: none of its games has a Deal tag with cards.")
     more = [name for name in _WHERE_GIVEN if any(name in row.cells for row in first)]
-    return HandTable([*_COLUMNS, *more], chain(first, rows), notes)
+    return HandTable([*_COLUMNS, *more], chain(first, rows), notes, rules_give_way=True)
 
 
 def _rows(lines: NumberedLines, notes: Notes) -> Iterator[HandRow]:
@@ -43,6 +43,8 @@ def _rows(lines: NumberedLines, notes: Notes) -> Iterator[HandRow]:
 
 
 def _rows_of_deal(deal: PbnDeal, place: str, board: str, notes: Notes) -> list[HandRow]:
+    if not deal.is_bridge:
+        deal.check_game()
     rows, calls = [], [] if deal.is_bridge else deal.calls
     try:
         if calls:
@@ -70,9 +72,7 @@ def _first_decision(deal: PbnDeal, point: int, calls: Sequence[str]) -> dict[str
         cells |= {"calls": " ".join(calls[:seat]), "chosen": calls[seat]}
     elif seat == len(calls) < SEATS and re.fullmatch(r"(?i)pass|nil|\d+", calls[-1]):  # it is their turn
         cells["calls"] = " ".join(calls)
-    elif not calls and (passes := deal.moved_cards("cardspassed")):
-        given = (cards for (giver, _), cards in passes if giver == point)
+    elif not calls and deal.direction:
+        given = (cards for (giver, _), cards in deal.moved_cards("cardspassed") if giver == point)
         cells |= {"passing": deal.direction, "chosen": next(given, "")}
-    elif not calls and deal.game.lower() == "hearts":
-        cells["passing"] = deal.direction
     return cells

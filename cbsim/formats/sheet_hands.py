@@ -1,7 +1,12 @@
 """Reading hands from tables whose cells have types: workbooks and Parquet."""
 
+import fnmatch
+import re
+import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
@@ -41,25 +46,26 @@ def read_workbook(stream: BinaryIO) -> HandTable:
     """Return the rows of every sheet that has hands. If several do, a column `sheet` says which."""
     from python_calamine import CalamineWorkbook
 
-    notes, tables, others = Notes("rows"), {}, {}
+    notes, sheets = Notes("rows"), {}
     with _naming_damage("workbook"):
+        if cell := _first_error_cell(stream):
+            notes.add(f"the cell {cell} holds an error such as #N/A. Cells like that are read as blank.")
         book = CalamineWorkbook.from_filelike(stream)
         for name in book.sheet_names:
             rows = _cells_in(book.get_sheet_by_name(name))
-            first = list(islice(rows, PREVIEW_ROWS))
-            place = f"sheet {quoted(name)}, row" if len(book.sheet_names) > 1 else "row"
-            if table := _table_in(place, first, chain(first, rows)):
-                tables[name] = table
-            elif first:
-                others[name] = ", ".join(map(str, first[0][1]))
-    if not tables:
-        raise (
-            no_hands(next(iter(others.values())))
-            if others
-            else InputError("there are no hands: the workbook is empty.")
-        )
-    for name in others:
-        notes.add(f"the sheet {quoted(name)} has no column named hand, so it is left out.")
+            if first := list(islice(rows, PREVIEW_ROWS)):
+                place = f"sheet {quoted(name)}, row" if len(book.sheet_names) > 1 else "row"
+                sheets[name] = _Sheet(place, first, chain(first, rows))
+    if not sheets:
+        raise InputError("there are no hands: the workbook is empty.")
+    # Notes and legends may mention hands too, so only the sheets most like a table of them are read.
+    best = max(sheet.likeness for sheet in sheets.values())
+    if not any(best):
+        raise no_hands(_joined(next(iter(sheets.values())).first[0][1]))
+    tables = {name: sheet.table() for name, sheet in sheets.items() if sheet.likeness == best}
+    for name in sheets:
+        if name not in tables:
+            notes.add(f"the sheet {quoted(name)} has no hands under a column named hand, so it is left out.")
     columns = list(dict.fromkeys(column for table in tables.values() for column in table.columns))
     names_sheets = len(tables) > 1 and "sheet" not in map(column_key, columns)
     return HandTable(
@@ -82,6 +88,8 @@ def _cells_in(sheet: Any) -> _NumberedCells:
         merged_down.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: dict[int, tuple[object, int]] = {}  # by column: the value, and its last row
     for index, written in enumerate(sheet.iter_rows()):
+        if written.count("") == len(written) and not carried and index not in merged_down:
+            continue  # quickly, since one stray cell makes many such rows
         cells = [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in written]
         carried |= {
             column: (cells[column], last)
@@ -97,23 +105,61 @@ def _cells_in(sheet: Any) -> _NumberedCells:
             yield index + 1, cells
 
 
-def _table_in(
-    place: str, first: Sequence[tuple[int, list[object]]], rows: _NumberedCells
-) -> HandTable | None:
-    header = next((row for row in first if is_header(row[1])), None)
-    if header:
-        columns = columns_of(header[1])
-        below = ((number, cells) for number, cells in rows if number > header[0] and cells != header[1])
-        return HandTable(columns, (_row(f"{place} {number}", columns, cells) for number, cells in below))
+@dataclass(frozen=True)
+class _Sheet:
+    place: str  # for messages, before a row's number
+    first: Sequence[tuple[int, list[object]]]
+    rows: _NumberedCells  # all of them
 
-    def joined(cells: Sequence[object]) -> str:
-        return " ".join(map(str, cells)).strip()
+    @cached_property
+    def header(self) -> tuple[int, list[object]] | None:
+        return next((row for row in self.first if is_header(row[1])), None)
 
-    if any(hand_in(joined(cells)) for _, cells in first):
-        return HandTable(
-            ["hand"], (HandRow(f"{place} {number}", {"hand": joined(cells)}) for number, cells in rows)
-        )
-    return None
+    @cached_property
+    def likeness(self) -> tuple[bool, bool]:
+        """Whether it has a column named hand, and whether it has a hand where one should be."""
+        if not self.header:
+            return False, any(hand_in(_joined(cells)) for _, cells in self.first)
+        column = [column_key(str(name)) for name in self.header[1]].index("hand")
+        return True, any(hand_in(_joined(cells[column : column + 1])) for _, cells in self.first)
+
+    def table(self) -> HandTable:
+        if not self.header:
+            return HandTable(
+                ["hand"], (_bare_row(f"{self.place} {number}", cells) for number, cells in self.rows)
+            )
+        header_number, names = self.header
+        columns = columns_of(names)
+        below = ((number, cells) for number, cells in self.rows if number > header_number and cells != names)
+        return HandTable(columns, (_row(f"{self.place} {number}", columns, cells) for number, cells in below))
+
+
+def _joined(cells: Sequence[object]) -> str:
+    return " ".join(map(str, cells)).strip()
+
+
+def _bare_row(place: str, cells: Sequence[object]) -> HandRow:
+    has_number = any(isinstance(cell, int | float) for cell in cells)
+    error = (
+        "it has a number beside its cards. Add a header, with a column named hand." if has_number else None
+    )
+    return HandRow(place, {"hand": _joined(cells)}, error)
+
+
+def _first_error_cell(stream: BinaryIO) -> str | None:
+    """Return the name of a cell of an .xlsx that holds an error, which calamine gives as a blank."""
+    try:
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(stream) as archive:  # an .xls is no archive
+            for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
+                with archive.open(name) as sheet:
+                    text = b""
+                    while more := sheet.read(1 << 20):
+                        text = text[-100:] + more
+                        if found := re.search(rb'<c r="(\w+)"[^<>]{,60} t="e"', text):
+                            return found[1].decode()
+        return None
+    finally:
+        stream.seek(0)
 
 
 def _row(place: str, columns: Sequence[str], cells: Sequence[object]) -> HandRow:

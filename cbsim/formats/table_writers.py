@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -178,11 +179,16 @@ class _Workbook(_Writer):
     def finish(self) -> None:
         from xlsxwriter.exceptions import FileCreateError
 
+        failure = None
         with self._scratch:
             try:
                 self._book.close()
-            except FileCreateError as error:
-                raise error.args[0] from None
+            except (FileCreateError, OSError) as error:
+                # The library's traceback holds a half-written archive, which would complain at exit.
+                failure = OSError(*(error if isinstance(error, OSError) else error.args[0]).args)
+                traceback.clear_frames((error.__context__ or error).__traceback__)
+        if failure:
+            raise failure
         self.file.write(self._packed.getbuffer())
 
 

@@ -19,18 +19,18 @@ GAMES = {
 DEFAULT_GAME = "callbreak"
 
 
-def _key(name: str) -> str:
+def game_key(name: str) -> str:
     return "".join(filter(str.isalnum, str(name).lower()))
 
 
 def is_game(name: str) -> bool:
-    return _key(name) in GAMES
+    return game_key(name) in GAMES
 
 
 def find_game(name: str) -> GameDefinition:
     if not is_game(name):
         raise unknown("game", name, GAMES)
-    definition: GameDefinition = import_module(GAMES[_key(name)]).DEFINITION
+    definition: GameDefinition = import_module(GAMES[game_key(name)]).DEFINITION
     return definition
 
 

@@ -22,7 +22,6 @@ from cbsim.errors import InputError
 from cbsim.files import check_format, read_bytes
 from cbsim.policies.features import CardFeatures, FeatureSet, StepFeatures
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST, Network, Words, cpu_multiplies_pairs
-from cbsim.saving import write_atomically
 from cbsim.words import quoted
 
 WEIGHTS_FORMAT = 2  # format 1 is the same, but has only dense networks
@@ -94,7 +93,7 @@ class Weights:
     def digest(self) -> str:
         return hashlib.sha256(b"".join(map(bytes, self._packed(paired=True).values()))).hexdigest()[:16]
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         header = {
             "kind": "weights",
             "format": WEIGHTS_FORMAT,
@@ -102,7 +101,7 @@ class Weights:
             "features": self.features.names,
             "training": self.training,
         }
-        save_arrays(path, header, named_layers(self.networks))
+        return packed_arrays(header, named_layers(self.networks))
 
 
 def load_weights(path: Path, game: str, choices: FeatureChoices) -> Weights:
@@ -162,10 +161,10 @@ def networks_in(
     return networks
 
 
-def save_arrays(path: Path, header: Mapping[str, object], arrays: Mapping[str, Any]) -> None:
+def packed_arrays(header: Mapping[str, object], arrays: Mapping[str, Any]) -> bytes:
     data = io.BytesIO()
     np.savez_compressed(data, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
-    write_atomically(path, data.getvalue())
+    return data.getvalue()
 
 
 def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

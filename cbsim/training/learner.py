@@ -21,7 +21,7 @@ from cbsim.policies.weights import (
     load_arrays,
     named_layers,
     networks_in,
-    save_arrays,
+    packed_arrays,
 )
 from cbsim.training.float_network import dequantised, quantised, random_network, resized
 from cbsim.training.gradients import Temperatures, gradients_from
@@ -105,13 +105,13 @@ class Learner:
         )
         return cls(game, plan, features, header["step"], *stored)
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         header = {"kind": "checkpoint", "format": CHECKPOINT_FORMAT, "step": self.step, **asdict(self.plan)}
         header["features"] = self.features.names
         arrays = named_layers(self.networks)
         arrays |= named_layers(self.first_moments, "mean.")
         arrays |= named_layers(self.second_moments, "square.")
-        save_arrays(path, header, arrays)
+        return packed_arrays(header, arrays)
 
     def weights(self) -> Weights:
         networks = {

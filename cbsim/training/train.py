@@ -2,6 +2,7 @@
 
 import operator
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import reduce
 from pathlib import Path
@@ -16,7 +17,7 @@ from cbsim.parallel import Block, Progress, ordered_map
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
 from cbsim.policies.policy import LEARNED, Policy
 from cbsim.policies.weights import WEIGHTS_FORMAT, Weights, load_arrays
-from cbsim.saving import check_output, checkpoint_for
+from cbsim.saving import OutputFile, check_output, checkpoint_for, write_atomically
 from cbsim.signals import uninterrupted
 from cbsim.training.learner import CHECKPOINT_FORMAT, Learner, TrainingPlan
 
@@ -79,11 +80,13 @@ def train(
         except InputError:
             if not force:  # which replaces another run's checkpoint, but never this run's own
                 raise
-    check_output(out, force or learner is not None)
+    check_output(out, force or (learner is not None and _step_in(out, learner.plan) is not None))
     if learner is None:
         learner, before = begin(start, width)
     # Unfinished weights are saved for use too, but never over other weights, such as the starting ones.
-    unfinished = out if _is_free_for(out, learner.plan) else None
+    weights_file = OutputFile(out)
+    is_free = not out.exists() or _step_in(out, learner.plan) not in (None, steps)
+    unfinished = weights_file if is_free else None
     resumed_at, saved = learner.step, time.monotonic()
     try:
         try:
@@ -97,7 +100,7 @@ def train(
             _save(learner, checkpoint, unfinished)
         margin = _margin(game, learner.weights(), before, deals, seed, threads)
         with uninterrupted():
-            learner.weights().save(out)
+            weights_file.write(learner.weights().to_bytes())
             checkpoint.unlink()
     except (KeyboardInterrupt, OSError) as stop:
         if checkpoint.exists():
@@ -106,17 +109,14 @@ def train(
     return Trained(out, learner.plan, resumed_at, margin)
 
 
-def _is_free_for(out: Path, plan: TrainingPlan) -> bool:
-    """Return whether a file is new, or holds just the unfinished weights of this same run."""
-    if not out.is_file():
-        return not out.exists()
-    try:
-        training = load_arrays(out, "weights", WEIGHTS_FORMAT)[0].get("training")
-    except InputError:
-        return False
-    return (
-        isinstance(training, dict) and training.pop("step", None) != plan.steps and training == asdict(plan)
-    )
+def _step_in(out: Path, plan: TrainingPlan) -> object:
+    """Return the step that the weights in a file had reached, or None if they are not of this plan."""
+    if out.is_file():
+        with suppress(InputError):
+            training = load_arrays(out, "weights", WEIGHTS_FORMAT)[0].get("training")
+            if isinstance(training, dict) and training | asdict(plan) == training:
+                return training.get("step")
+    return None
 
 
 def _as_first_meant(checkpoint: Path, start: str | None, width: int | None) -> tuple[str | None, int | None]:
@@ -136,11 +136,11 @@ def _starting_weights(game: Game, start: str | None) -> Weights | None:
     return weights
 
 
-def _save(learner: Learner, checkpoint: Path, weights: Path | None) -> None:
+def _save(learner: Learner, checkpoint: Path, weights: OutputFile | None) -> None:
     with uninterrupted():
-        learner.save(checkpoint)
+        write_atomically(checkpoint, learner.to_bytes())
         if weights:
-            learner.weights().save(weights)
+            weights.write(learner.weights().to_bytes())
 
 
 def _margin(game: Game, new: Weights, old: Weights, deals: int, seed: int, threads: int) -> Performance:

@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 import cbsim
@@ -37,6 +38,8 @@ def test_a_game_is_used_refused_or_warned_of(batch):
         ("opponent", "name it opponents"),
         ("My bid", "name it chosen"),
         ("tunred", "name it turned"),
+        ("Partner bid", "name it bids"),
+        ("Beat", "in a column rule"),
         ("seed", "--seed is for the whole run"),
     ],
 )
@@ -63,6 +66,26 @@ def test_a_compass_point_is_never_taken_for_a_pass(batch):
     _, rows, _ = batch(content, "--game", "hearts", "--direction", "across")
     expected = [score(game="hearts", direction=direction) for direction in ("across", "right", "right")]
     assert [float(row["expected_score"]) for row in rows[:3]] == expected and "Give one" in rows[3]["error"]
+
+
+def test_the_word_none_is_no_blank(batch):
+    _, rows, _ = batch(f"hand,direction\n{HAND},None\n", "--game", "hearts")
+    assert rows[0]["best"] == "2C"
+
+
+def test_columns_that_only_share_a_name_are_copied_and_read_back(batch, tmp_path):
+    content = (
+        f'{{"hand": "{HAND}", "Best": 1, "passing": "yes"}}\n{{"Hand": "{HAND}", "source": "pn|a|md|1SA|"}}'
+    )
+    assert batch(content, "--out", tmp_path / "out.csv")[0] == 0
+    status, rows, _ = batch((tmp_path / "out.csv").read_bytes())
+    assert status == 0 and list(rows[0])[:5] == ["hand", "Best", "passing", "source", "input_best"]
+
+
+def test_an_index_that_looks_like_a_column_is_warned_of():
+    frame = pd.DataFrame({"hand": [HAND], "game": ["spades"]}).set_index("game")
+    with pytest.warns(UserWarning, match="the index 'game' is only kept"):
+        assert list(cbsim.batch(frame, deals=100).index) == ["spades"]
 
 
 def test_a_rows_rule_joins_those_of_the_flags(batch):

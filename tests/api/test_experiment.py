@@ -113,6 +113,15 @@ def test_an_edited_file_outlives_every_rerun(cli, spec):
     assert [name for name in files if ".edited" in name] == ["report.edited.md"]
 
 
+def test_force_keeps_what_a_damaged_manifest_cannot_vouch_for(cli, spec):
+    folder = spec.with_suffix("")
+    cli("experiment", spec, "--deals", 100)
+    (folder / "report.md").write_text("My conclusions")
+    (folder / "manifest.json").write_text("{")
+    assert cli("experiment", spec, "--deals", 100, "--force")[0] == 0
+    assert (folder / "report.edited.md").read_text() == "My conclusions"
+
+
 def test_a_stopped_run_goes_on_even_with_force(cli, spec, ctrl_c_at):
     ctrl_c_at(3)
     status, _, err = cli("experiment", spec, "--force")

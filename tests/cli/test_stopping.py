@@ -74,8 +74,12 @@ def test_a_stopped_batch_goes_on_to_the_results_of_an_unbroken_one(cli, folder, 
     status, _, err = cli(*BATCH, "--out", f"o.{kind}")
     assert status == 130 and "stopped after 5 rows" in err
     assert rows_in(folder / f"o.partial.{kind}") == rows_in(folder / f"whole.{kind}")[:5]
-    assert cli(*BATCH, "--out", f"o.{kind}")[1] == unbroken.replace(
-        "13 rows", "13 rows, 5 of them from the last run"
+    summary = cli(*BATCH, "--out", f"o.{kind}")[1]
+    assert summary.startswith(unbroken.replace("13 rows", "13 rows, 5 of them from the last run"))
+    assert (
+        (folder / f"o.partial.{kind}").exists()
+        == ("is from an earlier run" in summary)
+        == (kind in ("xlsx", "parquet"))
     )
     assert rows_in(folder / f"o.{kind}") == rows_in(folder / f"whole.{kind}")
     assert f"o.{kind}.checkpoint" not in names_in(folder)

@@ -6,9 +6,9 @@ import inspect
 import pytest
 
 import cbsim
-from cbsim.api.batch_columns import KEYWORD_COLUMNS
 from cbsim.cli.advise import command
 from cbsim.core.position import PART_NAMES, PARTS
+from cbsim.formats.hand_rows import KEYWORD_COLUMNS
 from cbsim.formats.position import read_position
 from cbsim.games.registry import GAMES, load_game
 

@@ -103,7 +103,8 @@ def test_any_text_is_a_hand_or_a_named_error(text):
         "ace of hearts, ten of hearts, king of clubs, two of clubs",
         "The Ace and 10 of Hearts, and the king and deuce of clubs.",
         "A of H, T of ♥, KC, two of club",
-        "ace hearts ten hearts king clubs two clubs",
+        "ace hearts ten hearts king clubs 2 clubs",
+        "An ace of hearts, a ten of hearts, a king of clubs and a two of clubs",
         "Hearts: ace, ten; Clubs: king, 2",
         ["Ace of hearts", "10 of hearts", "King of clubs", "2 of clubs"],
     ],
@@ -115,6 +116,7 @@ def test_cards_in_words(words):
 def test_words_may_leave_cards_to_chance_but_not_a_suit():
     hand = read_hand("ace and small of hearts, ...")
     assert (hand.cards, hand.small, hand.open_ended) == (("AH",), ("H",), True)
-    for words in "ace of hearts, king", "ace of harts", "hearts ace clubs":
+    assert str(read_hand("ace and three small spades")) == "AS xS xS xS"
+    for words in "ace of hearts, king", "ace of harts", "hearts ace clubs", "a 5 of hearts", "five spades":
         with pytest.raises(InputError):
             read_hand(words)

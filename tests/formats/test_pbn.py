@@ -178,6 +178,27 @@ def test_a_bridge_auction_is_passed_over(batch, auction):
     assert batch(bridge) == batch(SPADES.partition("[Auction")[0])
 
 
+def test_a_batch_takes_rules_from_flags_before_the_file_as_a_review_does(batch):
+    def scores(text, *flags):
+        status, rows, _ = batch(text, *flags)
+        return status, [row["expected_score"] for row in rows]
+
+    tagged = '[GameCode "spades"]' + SPADES
+    with_nil, without = (
+        scores(SPADES, "--game", "spades", "--rules", rules) for rules in ("nil", "standard")
+    )
+    assert scores(tagged) == scores(tagged, "--rules", "nil") == with_nil != without
+    assert scores(tagged, "--rules", "standard") == scores(tagged, "--rule", "nil=off") == without
+    assert "'500', which cbsim does not play" in batch('[GameCode "500"]' + SPADES)[2]
+
+
+def test_a_batch_makes_up_no_pass(batch):
+    deal = f'[Deal "N:{HAND} - - -"]'
+    right = batch(deal, "--game", "hearts", "--direction", "right")[1][0]["expected_score"]
+    assert batch(f'[GameCode "Hearts"] {deal}', "--direction", "right")[1][0]["expected_score"] == right
+    assert batch(f'[Direction "right"] {deal}', "--game", "hearts")[1][0]["expected_score"] == right
+
+
 def test_a_dealer_does_not_reach_across_a_blank_line_in_silence(batch):
     _, rows, err = batch(f'[Dealer "W"]\n\n[Deal "N:{HAND} - - -"]')
     assert rows[0]["seat"] == "" and "line 1: this game shows no cards" in err

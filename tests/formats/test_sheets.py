@@ -53,18 +53,30 @@ def test_a_workbook_gives_the_answers_of_the_same_table_in_text(batch):
 
 
 def test_every_sheet_is_read_or_warned_of(batch):
-    data = workbook(
-        About=[["Scores", 1]], Mon=[["hand", "seat"], [HAND, 9]], Empty=[], Tue=[[HAND], ["AH", "KH", "..."]]
-    )
-    _, rows, err = batch(data)
-    assert [(row["sheet"], row["hand"]) for row in rows] == [
-        ("Mon", HAND),
-        ("Tue", HAND),
-        ("Tue", "AH KH ..."),
+    sheets = {
+        "Legend": [["hand", "13 cards"]],
+        "Mon": [["hand", "seat"], [HAND, 9]],
+        "Empty": [],
+        "Notes": [["AS"]],
+    }
+    _, rows, err = batch(workbook(**sheets, Tue=[["Seat", "Hand"], [1, HAND]]))
+    assert [list(row.items())[:3] for row in rows] == [
+        [("sheet", day), ("hand", HAND), ("seat", seat)] for day, seat in (("Mon", "9"), ("Tue", "1"))
     ]
-    assert (
-        rows[0]["error"].startswith("sheet 'Mon', row 2") and err.count("Warning") == 1 and "'About'" in err
+    assert rows[0]["error"].startswith("sheet 'Mon', row 2") and rows[1]["best"]
+    assert err.count("Warning") == 2 and "'Legend'" in err and "'Notes'" in err
+
+
+def test_a_sheet_with_no_header_is_a_list_of_hands(batch):
+    _, rows, _ = batch(workbook(Hands=[[HAND], ["AH", "KH", "..."], [3, "AK2.K95.J32.AK5"]]))
+    assert rows[0]["best"] and rows[1]["best"] and "a number beside its cards" in rows[2]["error"]
+
+
+def test_a_cell_that_holds_an_error_is_warned_of(batch):
+    data = workbook(
+        lambda sheet: sheet.write_formula("B2", "=NA()", None, "#N/A"), Hands=[["hand", "game"], [HAND]]
     )
+    assert "the cell B2 holds an error" in batch(data)[2]
 
 
 @pytest.mark.parametrize("corner", [(0, 0), (2, 1)])

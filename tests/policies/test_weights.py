@@ -11,7 +11,7 @@ from cbsim.games.named_policies import read_policy, shipped_weights_path
 from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
 from cbsim.policies.lookup.feature_sets import SOLO_2
-from cbsim.policies.weights import load_arrays, named_layers, save_arrays
+from cbsim.policies.weights import load_arrays, named_layers, packed_arrays
 from cbsim.simd.rng import rng_stream
 from tests.helpers import played_deals, turns_of
 
@@ -38,17 +38,18 @@ def test_shipped_weights_are_small(name):
     ],
 )
 def test_wrong_weights_are_refused(tmp_path, header, arrays, cause):
-    save_arrays(
-        tmp_path / "w.npz",
-        HEADER | header,
-        named_layers(read_policy(GAME, "strong-1").weights.networks) | arrays,
+    (tmp_path / "w.npz").write_bytes(
+        packed_arrays(
+            HEADER | header,
+            named_layers(read_policy(GAME, "strong-1").weights.networks) | arrays,
+        )
     )
     with pytest.raises(InputError, match=cause):
         read_policy(GAME, tmp_path / "w.npz")
 
 
 def test_the_header_names_each_networks_feature_set(tmp_path):
-    read_policy(GAME, "strong").weights.save(tmp_path / "w.npz")
+    (tmp_path / "w.npz").write_bytes(read_policy(GAME, "strong").weights.to_bytes())
     header, _ = load_arrays(tmp_path / "w.npz", "weights", 2)
     assert header["features"] == dict.fromkeys(SOLO_2.networks, "solo-2") | {"call": "callbreak-call-2"}
 

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +53,15 @@ def test_weights_that_are_being_improved_in_place_outlive_a_stop_and_the_same_co
     assert json.loads(cli(*flags, "--out", mine, "--force")[1])["resumed_at"] == 2
     assert len({read_policy(load_game(), path).weights.digest for path in (mine, whole)}) == 1
     assert sorted(tmp_path.iterdir()) == [mine, whole]
+
+
+def test_other_weights_that_turn_up_under_its_name_are_never_replaced(tmp_path):
+    out, other = tmp_path / "mine.npz", (Path(__file__).parents[1] / "stored/weights-1.npz").read_bytes()
+    with pytest.raises(OSError, match="changed during the run"):
+        run(out, progress=lambda done, total: out.write_bytes(other))
+    with pytest.raises(InputError, match="already exists"):
+        run(out)
+    assert out.read_bytes() == other and checkpoint_for(out).exists()
 
 
 def test_force_replaces_the_checkpoint_of_another_run(cli, tmp_path, ctrl_c_at):
