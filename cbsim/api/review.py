@@ -39,7 +39,8 @@ def review(
     for _, record in first:
         seats.of(record)
     found = Review(game, objective, settings.seed, {}, [], [])
-    places: dict[int, int] = {}  # of the deals that are read ahead, by number
+    # Each deal's place among them all, for the progress bar, unless there are too many to have been counted.
+    places = {number: place for place, (number, _) in enumerate(first)} if len(first) < READ_AHEAD else {}
 
     def jobs() -> Iterator[Callable[[], Judgement]]:
         for number, record in chain(first, records):
@@ -51,8 +52,6 @@ def review(
                 if turn.state.to_move in wanted and len(turn.state.legal_actions()) > 1:
                     yield partial(judge_turn, number, record, turn, settings)
 
-    if len(first) < READ_AHEAD:
-        places = {number: place for place, (number, _) in enumerate(first)}
     # One for each trick, and one for what comes before them.
     parts_of_a_deal = game.rules.trick_rules.hand_size + 1
     try:
@@ -62,14 +61,9 @@ def review(
                 done = parts_of_a_deal * places.get(judgement.deal, 0) + (judgement.trick or 0)
                 progress(done, parts_of_a_deal * len(places))
     except (KeyboardInterrupt, InputError, OSError) as stop:
-        if found.judgements:
-            warnings = [
-                *file.notes.warnings,
-                f"stopped in deal {found.judgements[-1].deal}, before every decision was judged.",
-            ]
-            carry_partial_result(stop, replace(found, warnings=warnings))
-        else:
-            carry_partial_result(stop, None)
+        last = found.judgements[-1].deal if found.judgements else None
+        warnings = [*file.notes.warnings, f"stopped in deal {last}, before every decision was judged."]
+        carry_partial_result(stop, replace(found, warnings=warnings) if last else None)
         raise
     seats.check_any_was_found()
     return replace(

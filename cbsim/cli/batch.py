@@ -1,5 +1,5 @@
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -64,24 +64,13 @@ def command(
         stream = sys.stdin.buffer if is_piped else reading.enter_context(open_input(file))
         run = BatchRun(read_hand_table(stream), **keywords)
         try:
-            with ExitStack() as writing:
-                checkpoint = None
-                if out and not is_stream(out):
-                    checkpoint = writing.enter_context(batch_checkpoint(checkpoint_for(out), out))
-                rows = _with_progress(run, checkpoint, shown=bool(out) or not sys.stdout.isatty())
-                writing.enter_context(closing(rows))
-                first = list(islice(rows, 1))  # so that a run which fails at once writes nothing
-                sink = writing.enter_context(saving(out)) if out else sys.stdout.buffer
-                write = writing.enter_context(table_writer(kind, sink, run.columns))
-                for row in chain(first, rows):
-                    write(row)
-                reading.close()  # the output may now replace the input, which Windows must find closed
+            _write_answers(run, kind, out, close_input=reading.close)
         except (KeyboardInterrupt, InputError, OSError) as stop:
             if run.answered and not isinstance(stop, NotReplaced | BrokenPipeError):
                 with suppress(OSError):  # the terminal may have gone
                     _show_summary(Page(stderr=True), run, kind, out)
                     shared.warn([f"stopped after {counted(run.answered, 'row')}."])
-                if checkpoint:
+                if out and not is_stream(out):
                     seed = f" with --seed {run.seed}" if str(keywords["seed"]).lower() == "random" else ""
                     stop.add_note(f"Repeat the command{seed} to go on from there.")
             raise
@@ -94,6 +83,21 @@ def command(
         raise InputError(
             f"{counted(run.failed, 'row')} could not be answered. The first is {run.first_error}"
         )
+
+
+def _write_answers(run: BatchRun, kind: str, out: Path | None, close_input: Callable[[], None]) -> None:
+    with ExitStack() as stack:
+        checkpoint = None
+        if out and not is_stream(out):
+            checkpoint = stack.enter_context(batch_checkpoint(checkpoint_for(out), out))
+        rows_show_progress = not out and sys.stdout.isatty()
+        rows = stack.enter_context(closing(_with_progress(run, checkpoint, shown=not rows_show_progress)))
+        first = list(islice(rows, 1))  # so that a run which fails at once writes nothing
+        sink = stack.enter_context(saving(out)) if out else sys.stdout.buffer
+        write = stack.enter_context(table_writer(kind, sink, run.columns))
+        for row in chain(first, rows):
+            write(row)
+        close_input()  # the output may now replace the input, which Windows must find closed
 
 
 def _output_format(given: str | None, as_json: bool, out: Path | None) -> str:

@@ -6,7 +6,6 @@ import re
 import shutil
 import zlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -57,10 +56,9 @@ def _changed_file(stored: object, digests: Mapping[str, str]) -> str | None:
     for key, digest in digests.items():
         file = policy_file(key.rpartition(" under ")[0])
         before = str(stored.get(key, digest)) if isinstance(stored, dict) else digest
-        own_part = (
-            slice(-8, None) if file and file.lower().endswith(PROFILE_SUFFIX) else slice(None)
-        )  # its styles
-        if file and before[own_part] != digest[own_part]:
+        if file and file.lower().endswith(PROFILE_SUFFIX):  # which has only styles, over built-in weights
+            before, digest = before.partition("-")[2], digest.partition("-")[2]
+        if file and before != digest:
             return file
     return None
 
@@ -104,9 +102,12 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
 
 def earlier_manifest(folder: Path, force: bool) -> dict[str, Any] | None:
     """Return the folder's manifest, if it has one. With `force`, a damaged one is as none."""
-    with suppress(*[InputError] * force):
+    try:
         return read_manifest(folder)
-    return None
+    except InputError:
+        if force:
+            return None
+        raise
 
 
 def _plain(table: pd.DataFrame) -> dict[str, list[object]]:

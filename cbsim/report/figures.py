@@ -1,6 +1,7 @@
 """The look of every chart, and saving one."""
 
 import io
+import logging
 import textwrap
 import warnings
 from pathlib import Path
@@ -19,6 +20,11 @@ from cbsim.words import quoted
 BLUE, ORANGE, SKY, GREY = "#0072B2", "#E69F00", "#56B4E9", "#666666"
 # Each format, with the metadata to leave out.
 CHART_FORMATS = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+# A font that is borrowed for a few letters may have no bold, which is not worth a line on the terminal.
+logging.getLogger("matplotlib.font_manager").addFilter(
+    lambda record: "font weight" not in record.getMessage()
+)
 
 
 def new_figure(width: float, height: float, title: str, note: str) -> Figure:
@@ -59,9 +65,7 @@ def _find_fonts_for(figure: Figure) -> None:
         lacking |= missing
     if lacking:
         letters = quoted("".join(sorted(lacking)))
-        warnings.warn(
-            f"no font on this machine has {letters}, so a chart shows boxes there.", Notice, stacklevel=1
-        )
+        warnings.warn(f"no font was found for {letters}, so a chart shows boxes there.", Notice, stacklevel=1)
 
 
 def _has(font: str, letter: str) -> bool:

@@ -164,7 +164,7 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
         status, _, err = cli("experiment", spec)
     # matplotlib's own fonts have the last two, though its usual one lacks the last.
     assert status == 0 and "♠" not in err and "ℊ" not in err
-    assert not err or (err.startswith("Warning: no font on this machine has") and err.count("\n") == 1)
+    assert not err or (err.startswith("Warning: no font was found for") and err.count("\n") == 1)
 
 
 @pytest.mark.parametrize(
