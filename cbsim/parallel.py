@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -36,23 +37,29 @@ def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iter
         return
     pool = ThreadPoolExecutor(threads)
     running: deque[Future[R]] = deque()
-    failures: list[Exception] = []
     try:
-        for job in until_error(jobs, failures):
-            running.append(pool.submit(work, job))
-            if len(running) > 2 * threads:
+        with until_error(jobs) as made:
+            for job in made:
+                running.append(pool.submit(work, job))
+                if len(running) > 2 * threads:
+                    yield running.popleft().result()
+            while running:
                 yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-        if failures:
-            raise failures[0]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def until_error(jobs: Iterable[T], failures: list[Exception]) -> Iterator[T]:
-    """Yield jobs until making one fails, and then note why, so that those under way can be finished first."""
-    try:
-        yield from jobs
-    except Exception as error:
-        failures.append(error)
+@contextmanager
+def until_error(items: Iterable[T]) -> Iterator[Iterator[T]]:
+    """Give the items until making one fails. That error is raised once the block has done its work."""
+    failures: list[Exception] = []
+
+    def made() -> Iterator[T]:
+        try:
+            yield from items
+        except Exception as error:
+            failures.append(error)
+
+    yield made()
+    if failures:
+        raise failures[0]

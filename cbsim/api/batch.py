@@ -137,16 +137,13 @@ class BatchRun:
     ) -> Iterator[Callable[[], list[AnsweredRow]]]:
         """Yield the jobs, and queue their rows. If the input breaks off, the rows before that count."""
         size = max(1, min(DEALS_IN_A_JOB // self.deals, MOST_ROWS_IN_A_JOB))
-        failures: list[Exception] = []
-        readable = until_error(rows, failures)
-        while chunk := list(islice(readable, size)):
-            waiting += chunk
-            if self._scheduler:
-                for row in chunk:
-                    self._files_of(row)
-            yield partial(self._answerer.answer_all, chunk)
-        if failures:
-            raise failures[0]
+        with until_error(rows) as readable:
+            while chunk := list(islice(readable, size)):
+                waiting += chunk
+                if self._scheduler:
+                    for row in chunk:
+                        self._files_of(row)
+                yield partial(self._answerer.answer_all, chunk)
 
     def _files_of(self, row: HandRow) -> dict[str, str | None]:
         names = self._answerer.policy_files_of(row)

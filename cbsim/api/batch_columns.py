@@ -1,7 +1,6 @@
 """What a row's cells mean: which act as flags, and which look as if they were meant to."""
 
 import difflib
-import functools
 import json
 import re
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
+from cbsim.core.house_rules import normalised_name
 from cbsim.core.numbers import read_list
 from cbsim.errors import InputError, check_length
 from cbsim.formats.hand_rows import KEYWORD_COLUMNS, READ_COLUMNS, column_key
@@ -71,7 +71,7 @@ def keywords_in(given: Mapping[str, Any], flags: Mapping[str, Any], warnings: li
     keywords = {name: given[name] for name in KEYWORD_COLUMNS if name in given}
     if str(keywords.get("direction")).upper() in (*COMPASS, *map(str.upper, COMPASS_NAMES)):
         del keywords["direction"]  # where the player sat, and not where Hearts' cards go
-    passing = str(given.get("passing")).lower() if "passing" in given else ""
+    passing = str(given.get("passing", "")).lower()
     if passing in PASS_DIRECTIONS and str(keywords.setdefault("direction", passing)).lower() != passing:
         raise InputError("passing and direction are two names for one thing. Give one.")
     if "calls" in keywords or "bids" in keywords:
@@ -88,7 +88,7 @@ def keywords_in(given: Mapping[str, Any], flags: Mapping[str, Any], warnings: li
 
 
 def _rule_name(change: str) -> str:
-    return change.partition("=")[0].strip().lower().replace("_", "-")
+    return normalised_name(change.partition("=")[0])
 
 
 def _names_a_game(text: str, warnings: list[str]) -> bool:
@@ -103,7 +103,6 @@ def _names_a_game(text: str, warnings: list[str]) -> bool:
     return False
 
 
-@functools.lru_cache(maxsize=1024)
 def warning_about_column(name: str, house_rules: tuple[str, ...]) -> str | None:
     """Return a warning if a column is only copied, although its name is much like one that is read."""
     key = column_key(name)

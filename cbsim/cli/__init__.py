@@ -72,8 +72,10 @@ class _Commands(click.Group):
             raise click.exceptions.Exit(INTERRUPTED) from None
         except OSError as error:
             # The reader of our output has seen enough. Windows calls that an invalid argument.
-            reader_left = error.errno == errno.EPIPE or (error.errno == errno.EINVAL and os.name == "nt")
-            if error.filename or not (reader_left or isinstance(error, BrokenPipeError)):
+            reader_left = isinstance(error, BrokenPipeError) or (
+                error.errno == errno.EINVAL and os.name == "nt"
+            )
+            if error.filename or not reader_left:
                 raise
             _discard_output()
             return None

@@ -25,7 +25,7 @@ class HouseRule:
         if isinstance(value, bool):
             text = "on" if value else "off"
         else:
-            text = _normalised(value).removesuffix(".0")
+            text = normalised_name(value).removesuffix(".0")
         if text not in self.values:
             raise InputError(f"{self.name} can be {listed(self.values, 'or')}, not {quoted(value)}.")
         return text
@@ -70,7 +70,7 @@ class Rulebook:
         else:
             words = [] if choice is None else read_list(choice)
             if words and "=" not in words[0]:
-                preset = _normalised(words.pop(0))
+                preset = normalised_name(words.pop(0))
             if preset not in self.presets:
                 raise unknown("preset", preset, self.presets)
             chosen = self._read_changes(words)
@@ -97,18 +97,18 @@ class Rulebook:
         return chosen
 
 
-def _normalised(text: object) -> str:
+def normalised_name(text: object) -> str:
     return str(text).strip().lower().replace("_", "-")
 
 
 def _names_and_values(changes: RuleChanges) -> list[tuple[str, object]]:
     if isinstance(changes, Mapping):
-        return [(_normalised(name), value) for name, value in changes.items()]
+        return [(normalised_name(name), value) for name, value in changes.items()]
     is_one_change = isinstance(changes, str) or not isinstance(changes, Iterable)
     pairs: list[tuple[str, object]] = []
     for change in [changes] if is_one_change else changes:
         name, equals, value = str(change).partition("=")
         if not equals:
             raise InputError(f"a house rule is written NAME=VALUE, not {quoted(change)}. See cbsim rules.")
-        pairs.append((_normalised(name), value))
+        pairs.append((normalised_name(name), value))
     return pairs

@@ -59,18 +59,15 @@ def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, policies: Iter
         raise InputError(f"{quoted(address)} is not an address like tcp://127.0.0.1:8786.") from None
     except (OSError, RuntimeError):
         raise ConnectionError(f"no Dask scheduler answered at {address}") from None
-    failures: list[Exception] = []
-    with client:
+    with until_error(jobs) as made, client:
         try:
-            yield from _Run(client, policies).results(until_error(jobs, failures))
+            yield from _Run(client, policies).results(made)
         except (
             distributed.KilledWorker,
             distributed.CancelledError,
             distributed.comm.CommClosedError,
         ) as error:
             raise ConnectionError(f"the cluster at {address} lost a job: {type(error).__name__}") from None
-    if failures:
-        raise failures[0]
 
 
 class _Run:

@@ -9,8 +9,7 @@ from cbsim.errors import InputError
 from cbsim.files import read_bytes
 from cbsim.games.named_policies import policy_file
 from cbsim.policies.weights import LARGEST_WEIGHTS_FILE
-
-PACKAGE = Path(__file__).parent.parent
+from cbsim.simd.cache import PACKAGE
 
 
 def digest_of(data: bytes | str) -> str:

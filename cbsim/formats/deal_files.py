@@ -8,7 +8,7 @@ from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.errors import InputError, NotReviewable
 from cbsim.files import open_input
 from cbsim.formats.csv_hands import find_header
-from cbsim.formats.file_kinds import is_pbn, not_read, refuse_unread_text
+from cbsim.formats.file_kinds import hands_and_not_deals, is_pbn, refuse_unread_text
 from cbsim.formats.json_deals import json_deals
 from cbsim.formats.json_values import CutShort
 from cbsim.formats.notes import Notes
@@ -88,7 +88,7 @@ class DealFile:
         if "".join(preview).lstrip().startswith(("{", "[")):
             return json_deals(pieces)
         if find_header(preview[:5]):
-            raise not_read("a file of hands", "For advice on them, run cbsim batch.")
+            raise hands_and_not_deals()
         return typed_deals(numbered_lines(pieces))
 
     def _record_of(self, deal: DealInFile) -> Record:

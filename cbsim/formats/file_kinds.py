@@ -51,6 +51,10 @@ def not_read(kind: str, way_out: str) -> InputError:
     return InputError(f"this is {kind}, which is not read here. {way_out}")
 
 
+def hands_and_not_deals() -> InputError:
+    return not_read("a file of hands", "For advice on them, run cbsim batch.")
+
+
 def refuse_unread_text(preview: Sequence[str], way_out: str) -> None:
     """Refuse text in a format that cbsim knows and does not read."""
     text = "".join(preview).lstrip()

@@ -16,7 +16,7 @@ from cbsim.files import check_format
 from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, read_bhoos_cards
 from cbsim.formats.cards import read_cards
 from cbsim.formats.egn_deals import egn_deals, is_egn
-from cbsim.formats.file_kinds import not_read
+from cbsim.formats.file_kinds import hands_and_not_deals
 from cbsim.formats.json_values import json_values
 from cbsim.formats.position import read_calls
 from cbsim.formats.records import RECORD_FORMAT, distinct_names
@@ -85,7 +85,7 @@ def json_deals(pieces: Iterable[str]) -> Iterator[DealInFile]:
             for index in range(len(log.rounds)):
                 yield DealInFile(f"round {index + 1}", partial(_read_logged_round, log, index))
         elif "hand" in value and "hands" not in value:
-            raise not_read("a file of hands", "For advice on them, run cbsim batch.")
+            raise hands_and_not_deals()
         else:
             yield DealInFile(place, partial(_read_record, value))
 

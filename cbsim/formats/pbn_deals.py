@@ -33,7 +33,7 @@ _NOT_RULES = ("noWatching", "noSuggestions", "noChat")
 
 @dataclass(frozen=True)
 class PbnDeal:
-    """Compass points count from 0 for north. `by_seat` turns them into seats, from the dealer's left."""
+    """Compass points count from 0 for north. `seat_of` turns them into seats, from the dealer's left."""
 
     tags: PbnGame
 
@@ -82,7 +82,7 @@ class PbnDeal:
         if self.game and not is_game(self.game):
             raise NotReviewable(f"it is {quoted(self.game)}, which cbsim does not play.")
 
-    @property
+    @cached_property
     def is_bridge(self) -> bool:
         if self.game:
             return "bridge" in self.game.lower()

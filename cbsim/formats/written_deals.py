@@ -142,6 +142,8 @@ def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
 
 def _with_discard_worked_out(game: Game, written: WrittenDeal, notes: list[str]) -> WrittenDeal:
     """Fill in the discard of a hand that is given as it was dealt, before it took the turned card."""
+    if Decision.DISCARD not in game.spec.decisions:
+        return written
     _, state = replay_calls(_first_state(game, written), written.calls)
     if state.decision is not Decision.DISCARD:
         return written
