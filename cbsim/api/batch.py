@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from cbsim.api.batch_checkpoint import Checkpoint
-from cbsim.api.batch_columns import FIGURE_COLUMNS, warning_about_column
+from cbsim.api.batch_columns import FIGURE_COLUMNS, warnings_about_columns
 from cbsim.api.batch_rows import AnsweredRow, RowAnswerer
 from cbsim.core.numbers import read_deals, read_seat, read_seed, read_threads
 from cbsim.core.position import PARTS
@@ -98,11 +98,8 @@ class BatchRun:
 
     @property
     def warnings(self) -> list[str]:
-        names, house_rules = (
-            [*self._table.columns, *sorted(self.late_keys)],
-            tuple(self._game.rules.house.values),
-        )
-        about_columns = filter(None, (warning_about_column(name, house_rules) for name in names))
+        names = [*self._table.columns, *sorted(self.late_keys)]
+        about_columns = warnings_about_columns(names, tuple(self._game.rules.house.values))
         return [*about_columns, *self._table.notes.warnings, *self._notes.warnings]
 
     def rows(self, checkpoint: Checkpoint | None = None) -> Iterator[list[dict[str, object]]]:

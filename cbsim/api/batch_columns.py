@@ -3,15 +3,16 @@
 import difflib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
 from cbsim.core.house_rules import normalised_name
 from cbsim.core.numbers import read_list
+from cbsim.core.position import ENDING_PARTS
 from cbsim.errors import InputError, check_length
-from cbsim.formats.hand_rows import KEYWORD_COLUMNS, READ_COLUMNS, column_key
+from cbsim.formats.hand_rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
 from cbsim.formats.pbn_deals import COMPASS, COMPASS_NAMES, PASS_DIRECTIONS
 from cbsim.games.registry import GAMES, find_game, is_game
 from cbsim.words import quoted
@@ -40,9 +41,13 @@ _OTHER_WORDS = {
 def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
     """Return those of a row's cells that are read and not blank, by their columns' keys."""
     given: dict[str, Any] = {}
+    is_ending = MARKS_OF_AN_ENDING.issubset(
+        column_key(name) for name, cell in cells.items() if cell is not None and str(cell).strip()
+    )
     for name, written in cells.items():
         key = column_key(name)
-        cell = _cleaned(key, written) if key in READ_COLUMNS else None
+        is_read = key in READ_COLUMNS or (is_ending and key in ENDING_PARTS)
+        cell = _cleaned(key, written) if is_read else None
         if cell not in (None, "") and given.setdefault(key, cell) != cell:
             raise InputError(f"two columns are named {quoted(key)}. Rename one.")
     return given
@@ -101,6 +106,12 @@ def _names_a_game(text: str, warnings: list[str]) -> bool:
     if not re.fullmatch(r"[\d\s.,:/#-]*", text):
         warnings.append(f"{quoted(text)} is not a game that cbsim plays, so the column game is not used.")
     return False
+
+
+def warnings_about_columns(names: Sequence[str], house_rules: tuple[str, ...]) -> list[str]:
+    if MARKS_OF_AN_ENDING.issubset(map(column_key, names)):
+        names = [name for name in names if column_key(name) not in ENDING_PARTS]
+    return list(filter(None, (warning_about_column(name, house_rules) for name in names)))
 
 
 def warning_about_column(name: str, house_rules: tuple[str, ...]) -> str | None:

@@ -40,6 +40,14 @@ class CardPlay:
     won: tuple[int, ...] = ZEROS  # tricks, by seat
     points: tuple[int, ...] = ZEROS
     broken: bool = False  # trumps have been broken
+    # An ending has no history. So many tricks come before its `cards`, and these cards are out of the deal.
+    earlier_tricks: int = 0
+    gone: tuple[Card, ...] = ()
+
+    @property
+    def hand_size(self) -> int:
+        """How many cards each seat held before the first of `cards`."""
+        return self.rules.hand_size - self.earlier_tricks
 
     @property
     def trick_size(self) -> int:
@@ -53,7 +61,7 @@ class CardPlay:
 
     @property
     def trick_number(self) -> int:
-        return len(self.cards) // self.trick_size + 1
+        return self.earlier_tricks + len(self.cards) // self.trick_size + 1
 
     @property
     def opening_leader(self) -> int:
@@ -61,12 +69,12 @@ class CardPlay:
 
     @property
     def over(self) -> bool:
-        return len(self.cards) == self.trick_size * self.rules.hand_size
+        return len(self.cards) == self.trick_size * self.hand_size
 
     @cached_property
     def codes(self) -> list[int]:
-        """The cards as the kernel has them, with a 0 for each turn of a seat that sits out."""
-        codes = []
+        """The cards as the kernel has them, with a 0 for each turn that is sat out or before an ending."""
+        codes = [0] * SEATS * self.earlier_tricks
         for card, seat in zip(self.cards, self.seats, strict=True):
             codes.append(self.ranking.code[card])
             if (seat + 1) % SEATS == self.absent:
@@ -101,10 +109,10 @@ class CardPlay:
 
     def _obligations_to_lead(self) -> list[Obligation]:
         rules, ranking = self.rules, self.ranking
-        if rules.opening_lead and not self.cards:
+        if rules.opening_lead and self.trick_number == 1:
             card = ranking.card[rules.opening_lead]
             return [Obligation(frozenset([card]), f"must lead {card}")]
-        if rules.trump_lead == LEAD_NOT_FIRST and not self.cards:
+        if rules.trump_lead == LEAD_NOT_FIRST and self.trick_number == 1:
             until = "to the first trick"
         elif rules.trump_lead == LEAD_BROKEN and not self.broken:
             until = "until one has been played"
@@ -179,8 +187,19 @@ class CardPlay:
         elif to_play == self.absent:
             to_play = (to_play + 1) % SEATS
         broken = self.broken or self._breaks_trumps(card, led=trick[0])
+        cards = (*self.cards, card)
         return CardPlay(
-            rules, self.ranking, to_play, self.absent, (*self.cards, card), seats, won, points, broken
+            rules,
+            self.ranking,
+            to_play,
+            self.absent,
+            cards,
+            seats,
+            won,
+            points,
+            broken,
+            self.earlier_tricks,
+            self.gone,
         )
 
     def _breaks_trumps(self, card: Card, led: Card) -> bool:

@@ -30,6 +30,8 @@ SUITS = "SHDC"
 SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 SUIT_SYMBOLS = {"S": "♠♤", "H": "♥♡❤", "D": "♦♢", "C": "♣♧"}  # the first is the one shown
 
+SMALL = "x"  # in place of a rank, among the cards played: a small card that nobody noted
+
 ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9  # within a suit, in a pack with one of each card
 SUIT_SHIFT = 13  # where a code keeps its suit
 WHOLE_SUIT = (1 << SUIT_SHIFT) - 1
@@ -58,6 +60,8 @@ class Pack:
         """The ranks run from low to high."""
         self.ranks = ranks
         self.copies = copies
+        # Those that an x can be in the play: two to nine, or in a short pack the two lowest.
+        self.small_ranks = ranks[: max(ranks.index("9") + 1, 2)]
         # Each card's bit in a mask, in the order that hands are shown.
         self.bit = {
             rank + suit: (ACE >> (copies * below_top)) << (16 * word)

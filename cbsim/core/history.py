@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cbsim.core.card_play import CardPlay, Obligation
-from cbsim.core.cards import Card, Hand, without
+from cbsim.core.cards import SMALL, SUIT_NAMES, Card, Hand, without
 from cbsim.core.position import Position
 from cbsim.errors import InputError
 
@@ -38,6 +38,32 @@ def replay_cards(start: CardPlay, cards: Sequence[Card]) -> tuple[CardPlay, list
     return play, denials
 
 
+def outline_of_play(start: CardPlay, written: Sequence[Card]) -> CardPlay:
+    """Return the play with the lowest card of its suit for each x, which shows whose every card was.
+
+    An x with no suit follows the one led. It never beats a named card of its suit.
+    """
+    play, ranking = start, start.ranking
+    for turn, card in enumerate(written):
+        if play.over:
+            raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(written)} are given.")
+        if card == SMALL and not play.trick:
+            raise InputError(f"the x that leads to trick {play.trick_number} needs its suit, as in xH.")
+        if card.startswith(SMALL):
+            card = ranking.pack.small_ranks[0] + (card[1:] or ranking.suit[play.trick[0]])
+        trick = (*play.trick, card)
+        if len(trick) == play.trick_size:
+            winner = play.winning_card(trick)
+            as_written = zip(trick, written[turn + 1 - len(trick) :], strict=False)
+            if sum(each == winner and text.startswith(SMALL) for each, text in as_written) > 1:
+                raise InputError(
+                    f"any of the small {SUIT_NAMES[ranking.suit[winner]]} could have won trick "
+                    f"{play.trick_number}. Name the one that did."
+                )
+        play = play.after(card)
+    return play
+
+
 def _denials_of(play: CardPlay, card: Card) -> list[Denial]:
     denials: list[Denial] = []
     for obligation in play.obligations():
@@ -58,7 +84,7 @@ def seat_in_play(position: Position, play: CardPlay) -> int:
     if not play.cards:
         return play.to_play
     if position.hand.pack.copies == 1:
-        for card, seat in zip(play.cards, play.seats, strict=True):
+        for card, seat in zip(position.played, play.seats, strict=True):
             if card in position.hand.cards:
                 return seat
     raise InputError(

@@ -20,9 +20,12 @@ class Notation(Enum):
     CALLS = auto()
     CARD = auto()
     CARDS = auto()
+    PLAYED = auto()  # cards in order, of which a small one may be an x
     CARDS_BY_SEAT = auto()  # a seat that is not mentioned has none
     MELDS = auto()  # likewise, but a seat that is not mentioned is unknown
     SUIT = auto()
+    SUITS_BY_SEAT = auto()
+    COUNTS = auto()  # one for each seat, or with partners one for each side
     WORD = auto()
     STANDING = auto()  # one of the parts that together make a `Standing`
 
@@ -39,6 +42,7 @@ class Part(NamedTuple):
     every_game: bool = False  # otherwise just those that list it in `GameSpec.parts`
     public: bool = False  # the whole table knows it, so records and typed deals state it once
     batch_flag: bool = False  # `batch` takes it as a flag, for rows that do not state it
+    of_ending: bool = False  # it poses an ending, in place of the cards played
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,9 @@ class Position:
         tuple[Card, ...],
         Part(
             "played",
-            Notation.CARDS,
+            Notation.PLAYED,
             "CARDS",
-            "Every card played so far, in order.",
+            "Every card played so far, in order. xH is a small heart that you did not note.",
             repeatable=True,
             every_game=True,
         ),
@@ -82,6 +86,57 @@ class Position:
             every_game=True,
         ),
     ] = NO_CARDS
+    won: Annotated[
+        tuple[int, ...],
+        Part(
+            "won",
+            Notation.COUNTS,
+            "3,2,1,3",
+            "An ending, in place of --played: the tricks won, by seat.",
+            every_game=True,
+            of_ending=True,
+        ),
+    ] = ()
+    unseen: Annotated[
+        tuple[Card, ...],
+        Part(
+            "unseen",
+            Notation.CARDS,
+            "CARDS",
+            "An ending: the cards in the other hands.",
+            every_game=True,
+            of_ending=True,
+        ),
+    ] = ()
+    trick: Annotated[
+        tuple[Card, ...],
+        Part(
+            "trick", Notation.CARDS, "CARDS", "An ending: the trick so far.", every_game=True, of_ending=True
+        ),
+    ] = ()
+    void: Annotated[
+        tuple[str, ...],
+        Part(
+            "void",
+            Notation.SUITS_BY_SEAT,
+            "SEAT:SUITS",
+            "An ending: the suits that a seat is out of.",
+            repeatable=True,
+            every_game=True,
+            of_ending=True,
+        ),
+    ] = ("",) * SEATS
+    points: Annotated[
+        tuple[int, ...],
+        Part(
+            "points",
+            Notation.COUNTS,
+            "0,13,2,0",
+            "An ending in Hearts or Pinochle: the points taken, by seat.",
+            every_game=True,
+            of_ending=True,
+        ),
+    ] = ()
     turned: Annotated[
         Card | None,
         Part(
@@ -155,6 +210,15 @@ class Position:
         return self.seat or 0
 
     @property
+    def is_ending(self) -> bool:
+        """Whether the position is posed as it stands, without the cards that led to it."""
+        return bool(self.won or self.unseen or self.trick or any(self.void) or self.points)
+
+    @property
+    def play_has_begun(self) -> bool:
+        return bool(self.played) or self.is_ending
+
+    @property
     def public_parts(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in PUBLIC_PARTS}
 
@@ -164,3 +228,4 @@ PARTS: dict[str, Part] = {
 }
 PART_NAMES = tuple(name for part in PARTS.values() for name in (part.name, part.alias) if name)
 PUBLIC_PARTS = tuple(name for name, part in PARTS.items() if part.public)
+ENDING_PARTS = tuple(name for name, part in PARTS.items() if part.of_ending)

@@ -8,7 +8,7 @@ hands are kept apart, in rows indexed 4 * slot + place. A policy is given only t
 from cbsim.core.cards import DEALER, SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
 from cbsim.core.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
-from cbsim.engine.hands import pick, remove_card, rotate
+from cbsim.engine.hands import add_card, pick, remove_card, rotate
 from cbsim.engine.layout import (
     ABSENT,
     BAGS,
@@ -162,7 +162,8 @@ def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, rememb
     )
     card &= load(table, PLACE_SEAT) == load(deal, ME)
     for each_slot in range(4):
-        store(deal, WINNERS + each_slot, load(deal, WINNERS + each_slot) | (card & (slot == each_slot)))
+        winners = add_card(load(deal, WINNERS + each_slot), card & (slot == each_slot), rules.second_copies)
+        store(deal, WINNERS + each_slot, winners)
     store(table, PLACE_POINTS, load(table, PLACE_POINTS) + load(table, TRICK_POINTS))
     store(table, TRICK_POINTS, 0)
     store(table, PLACE_TRICKS, load(table, PLACE_TRICKS) + 1)

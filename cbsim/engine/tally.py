@@ -114,6 +114,13 @@ class Chances:
         attempts = self._shares[_ATTEMPT_COUNTS + turn]
         return self._shares[_MADE_COUNTS + turn] / attempts if attempts else None
 
+    @property
+    def suit_tricks(self) -> dict[str, float]:
+        """The tricks won with each suit's cards, on average. Euchre's left bower counts among the trumps."""
+        by_slot = np.reshape(self._shares[_CARD_COUNTS:_DISTRIBUTION_COUNTS], (4, 4, _RANK_BITS)).sum(axis=2)
+        trumps = np.arange(4)
+        return {suit: float(by_slot[trumps, trumps ^ number].sum()) for number, suit in enumerate(SUITS)}
+
     def of_winning_with(self, card: Card) -> float:
         """Return a card's chance of winning a trick. Where it was counted depends on each deal's trump."""
         chance = 0.0

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from cbsim.core.cards import (
     FULL_PACK,
     RANKS,
+    SMALL,
     SUIT_NAMES,
     SUIT_SYMBOLS,
     SUITS,
@@ -35,6 +36,7 @@ _RUN = "[0-9TJQKAX-]"  # one character of a run of ranks, such as A1098 or Kxx, 
 _SUIT_LAST = re.compile(f"({_RUN}+)([SHDC])")
 _SUIT_FIRST = re.compile(f"([SHDC]):?({_RUN}*)")
 _WHOLE_WORD = re.compile(f"(?:{_RUN}+[SHDC])+|(?:[SHDC]:?{_RUN}+)+")
+_BARE_X = re.compile(r"(?<!\S)X(?!\S| [SHDC](?!\S))")
 _NUMBERED = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 
 _RANK_WORDS = (
@@ -71,17 +73,11 @@ def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
     open_ended = text.endswith("...") and not re.fullmatch(rf"{_RUN}+\.\.\.", text)
     if open_ended:
         text = text[:-3].strip()
-    spelt = [rank + suit for run, suit in _holdings(text) for rank in _ranks(run)]
+    spelt = _spelt(text)
     named = tuple(card.replace("1", "A") for card in spelt if card[0] != "X")
     small = tuple(suit_of(card) for card in spelt if card[0] == "X")
     ones = [card for card in spelt if card[0] == "1"]  # aces, unless the writer meant tens
-    for card, copies in Counter(named).items():
-        if card not in pack.bit:
-            raise InputError(f"this game's pack has no {card}: its ranks are {listed(pack.ranks)}.")
-        if copies > pack.copies:
-            hint = " 1 means the ace; write the ten as T or 10." if "1" + card[1] in ones else ""
-            only = "one" if pack.copies == 1 else "two"
-            raise InputError(f"{card} is given {copies} times, but the pack has only {only}.{hint}")
+    _check_in_pack(spelt, pack)
     if small and pack.ranks != RANKS:
         raise InputError("x is a card from two to nine, and this game's pack starts at the nine. Name it.")
     check_small_cards(small, FULL_PACK.mask_of(named))
@@ -97,6 +93,33 @@ def read_cards(cards: Cards, what: str, pack: Pack = FULL_PACK) -> tuple[Card, .
     if not hand.exact:
         raise InputError(f"{what} must name every card: x and ... cannot stand for one.")
     return hand.cards
+
+
+def read_played(cards: Cards, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
+    """Read cards in the order played. A small one may be an x with its suit, or a bare x if it followed."""
+    text = _without_words(_plain(cards))
+    if text.endswith("..."):
+        raise InputError("the cards played must be given one by one: ... cannot stand for any.")
+    spelt = []
+    for number, named in enumerate(_BARE_X.split(text)):
+        spelt += ["X"] * (number > 0) + _spelt(named.strip())
+    _check_in_pack(spelt, pack)
+    return tuple(card.replace("1", "A").replace("X", SMALL) for card in spelt)
+
+
+def _spelt(text: str) -> list[str]:
+    """Return each card as a rank and a suit, where a rank may also be 1 or X."""
+    return [rank + suit for run, suit in _holdings(text) for rank in _ranks(run)]
+
+
+def _check_in_pack(spelt: Sequence[str], pack: Pack) -> None:
+    for card, copies in Counter(card.replace("1", "A") for card in spelt if card[0] != "X").items():
+        if card not in pack.bit:
+            raise InputError(f"this game's pack has no {card}: its ranks are {listed(pack.ranks)}.")
+        if copies > pack.copies:
+            hint = " 1 means the ace; write the ten as T or 10." if "1" + card[1] in spelt else ""
+            only = "one" if pack.copies == 1 else "two"
+            raise InputError(f"{card} is given {copies} times, but the pack has only {only}.{hint}")
 
 
 def read_suit(written: object) -> str:

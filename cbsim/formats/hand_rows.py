@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cbsim.core.cards import Hand
-from cbsim.core.position import PART_NAMES
+from cbsim.core.position import ENDING_PARTS, PART_NAMES
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_hand
 from cbsim.formats.notes import Notes
@@ -16,7 +16,16 @@ from cbsim.words import quoted
 # Columns that act as the keyword of `advise` with their name, and all that are read. `passing` is Hearts'
 # direction, for a file in which that name is taken.
 KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
-READ_COLUMNS = (*KEYWORD_COLUMNS, "rule", "game", "passing", "hand", "chosen")
+# An ending's parts have everyday names, such as `points`, so they are read only in a row that has these two.
+MARKS_OF_AN_ENDING = frozenset(["won", "unseen"])
+READ_COLUMNS = (
+    *(name for name in KEYWORD_COLUMNS if name not in ENDING_PARTS),
+    "rule",
+    "game",
+    "passing",
+    "hand",
+    "chosen",
+)
 PREVIEW_ROWS = 1000  # in which a file's columns are found
 
 

@@ -6,17 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from cbsim.core.actions import Action, Decision, action_named
-from cbsim.core.cards import SEATS, Card, Pack
-from cbsim.core.numbers import read_list, read_seat
+from cbsim.core.cards import SEATS, SUITS, Card, Pack
+from cbsim.core.numbers import read_count, read_list, read_seat
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.state import Melds, State
 from cbsim.errors import InputError
-from cbsim.formats.cards import Cards, read_cards, read_hand, read_suit
+from cbsim.formats.cards import Cards, read_cards, read_hand, read_played, read_suit
 from cbsim.formats.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.words import quoted
 
 CardsBySeat = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
+LARGEST_COUNT = 99  # of tricks or points. The ending says whether so many can be.
 
 
 def read_position(game: Game, hand: Cards, **written: Any) -> Position:
@@ -60,6 +61,12 @@ def read_part(game: Game, name: str, written: Any) -> Any:
             return _read_card(written, name, pack)
         case Notation.CARDS:
             return read_cards(_flattened(written), f"the cards {name}", pack)
+        case Notation.PLAYED:
+            return read_played(_flattened(written), pack)
+        case Notation.COUNTS:
+            return _read_counts(game, written, name)
+        case Notation.SUITS_BY_SEAT:
+            return _read_suits_by_seat(written)
         case Notation.CARDS_BY_SEAT:
             return tuple(cards or () for cards in _read_cards_by_seat(written, name, pack))
         case Notation.MELDS:
@@ -84,19 +91,40 @@ def _flattened(cards: Cards) -> Cards:
     return cards
 
 
-def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
-    """Return each seat's cards, or None for a seat that is not mentioned."""
+def _read_counts(game: Game, written: object, what: str) -> tuple[int, ...]:
+    items, partners = read_list(written), game.rules.trick_rules.partners
+    if len(items) != SEATS and not (partners and len(items) == SEATS // 2):
+        by_side = ", or two by side with seats 1 and 3 first" if partners else ""
+        raise InputError(f"{what} needs four numbers by seat, as 3,2,1,3{by_side}, not {quoted(written)}.")
+    return tuple(read_count(item, f"each number in {what}", 0, LARGEST_COUNT) for item in items)
+
+
+def _by_seat(written: CardsBySeat, form: str) -> list[tuple[int, Any]]:
+    """Return each seat that is mentioned, with what is written for it. `form` says how to write that."""
     if isinstance(written, Mapping):
         pairs = list(written.items())
     else:
         text = written if isinstance(written, str) else " ".join(read_list(written))
-        before, *seats_and_cards = re.split(r"(?:^|[\s,;])(\d|dealer)\s*[:=]", text.lower())
+        before, *pieces = re.split(r"(?:^|[\s,;])(\d|dealer)\s*[:=]", text.lower())
         if before.strip():
-            raise InputError(f'{what} cards are written with their seat, as 3:"AS KS", not {quoted(text)}.')
-        pairs = list(zip(seats_and_cards[::2], seats_and_cards[1::2], strict=True))
+            raise InputError(f"{form}, not {quoted(text)}.")
+        pairs = list(zip(pieces[::2], pieces[1::2], strict=True))
+    return [(read_seat(number), value) for number, value in pairs]
+
+
+def _read_suits_by_seat(written: CardsBySeat) -> tuple[str, ...]:
+    by_seat: list[set[str]] = [set() for _ in range(SEATS)]
+    for seat, suits in _by_seat(written, "a void is written with its seat, as 2:H"):
+        for word in read_list(suits) or [""]:
+            is_several = re.fullmatch("(?i)[shdc♠♥♦♣]{2,4}", word)
+            by_seat[seat].update(map(read_suit, word if is_several else [word]))
+    return tuple("".join(filter(suits.__contains__, SUITS)) for suits in by_seat)
+
+
+def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
+    """Return each seat's cards, or None for a seat that is not mentioned."""
     by_seat: list[tuple[Card, ...] | None] = [None] * SEATS
-    for number, cards in pairs:
-        seat = read_seat(number)
+    for seat, cards in _by_seat(written, f'{what} cards are written with their seat, as 3:"AS KS"'):
         says_none = str(cards).strip(" \"',;").lower() in ("-", "none")
         by_seat[seat] = (by_seat[seat] or ()) + (
             () if says_none else read_cards(cards, f"the {what} cards", pack)

@@ -62,10 +62,12 @@ def draw_deals(
     known_rows: RowValues | None = None,
     reuse: DealBatch | None = None,
     exchanges: Exchanges | None = None,
+    whole_hands: bool = True,
 ) -> DealBatch:
     """Return so many deals that follow the recipe and are not rejected, with the known rows written.
 
     With None as the asking seat, the deals cycle through the four. `reuse` is a finished batch of this game.
+    The game can reject only `whole_hands`, which an ending does not have.
     """
     drawn = DealBatch.empty(size) if reuse is None else reuse.first(size)
     known_rows = known_rows or {}
@@ -73,7 +75,8 @@ def draw_deals(
 
     def draw() -> DealBatch:
         deal_cards(drawn.rows, recipe, rng, _ASKING_SEATS[asking_seat])
-        game.kernel.reject(drawn.rows)
+        if whole_hands:
+            game.kernel.reject(drawn.rows)
         if exchanges:
             draw_given_cards(drawn.rows, exchanges, rng)
         return drawn

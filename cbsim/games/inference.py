@@ -14,6 +14,7 @@ from cbsim.core.position import Position
 from cbsim.core.rules import RulesT
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
+from cbsim.engine.ending import WHOLE_DEAL, Ending
 from cbsim.engine.exchanges import Exchange
 from cbsim.engine.layout import MOVE
 from cbsim.errors import InputError
@@ -49,6 +50,7 @@ class PlayoutPlan(NamedTuple):
     exchanges: tuple[Exchange, ...] = ()
     shared: tuple[int, ...] = ()
     continuation: tuple[int, ...] = ()
+    ending: Ending = WHOLE_DEAL
 
 
 class Inference(Generic[RulesT]):
@@ -57,6 +59,7 @@ class Inference(Generic[RulesT]):
     `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
     `inference/question.py` calls `asking_seat`, `constraints` and `actions_to_evaluate`, and
     `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
+    `inference/ending.py` calls `constraints` and `assumed_in_ending`.
     """
 
     tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn
@@ -103,6 +106,10 @@ class Inference(Generic[RulesT]):
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
         return usual
+
+    def assumed_in_ending(self, position: Position, state: State) -> tuple[RowValues, list[str]]:
+        """Return rows for what the kernel would work out from whole hands, and sentences that say so."""
+        return {}, []
 
     def observed_steps(self, state: State) -> tuple[int, ...]:
         """Return the steps whose moves the whole table learns from the action that is taken in this state."""

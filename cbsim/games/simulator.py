@@ -11,7 +11,8 @@ from cbsim.core.cards import SEATS
 from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import Buffer, new_buffer
-from cbsim.engine.layout import STYLE
+from cbsim.engine.ending import WHOLE_DEAL, Ending
+from cbsim.engine.layout import LEADER, STYLE
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
 from cbsim.policies.lineup import line_up
@@ -102,20 +103,20 @@ class Simulator:
 
     def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
         """Play the first so many turns, with `basic` out to win every trick whatever it has bid."""
-        play_turns(
-            batch.rows, self.game.rules.trick_rules._replace(ducking=False), self.lineup, rng, 0, turns
-        )
+        rules = self.game.rules.trick_rules._replace(ducking=False)
+        play_turns(batch.rows, rules, self.lineup, rng, WHOLE_DEAL, 0, turns)
 
-    def play_cards(self, batch: DealBatch, rng: Rng, written: int = 0) -> None:
+    def play_cards(self, batch: DealBatch, rng: Rng, written: int = 0, ending: Ending = WHOLE_DEAL) -> None:
         """Finish and score deals whose play is started, and in which so many turns are already written."""
         rules = self.game.rules.trick_rules
-        play_turns(batch.rows, rules, self.lineup, rng, written, SEATS * rules.hand_size)
+        play_turns(batch.rows, rules, self.lineup, rng, ending, written, SEATS * rules.hand_size)
         self.game.kernel.score(batch.rows)
 
     def resume_play(self, batch: DealBatch, play: CardPlay) -> int:
         """Start the play of every deal, and write the cards played so far. Return the turn that is next."""
         codes = play.codes
         self.game.kernel.start_play(batch.rows)
+        batch.write({LEADER: play.opening_leader})  # which in an ending the hands do not show
         batch.set_played(codes)
         return len(codes)
 
@@ -135,5 +136,5 @@ class Simulator:
             self.take_steps(batch, rng, kernel.steps_of(state))
             return kernel.decode(state, batch.deal(0).moves)
         turn = self.resume_play(batch, state.play)
-        play_turns(batch.rows, state.play.rules, self.lineup, rng, turn, turn + 1)
+        play_turns(batch.rows, state.play.rules, self.lineup, rng, WHOLE_DEAL, turn, turn + 1)
         return play_card(state.play.ranking.card[batch.deal(0).played[turn]])

@@ -2,14 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS, Card, Hands
+from cbsim.core.cards import SEATS, Card, Hand, Hands, hands_with, merge_hands
 from cbsim.core.history import Denial
+from cbsim.core.position import Position
+from cbsim.core.state import State
 from cbsim.errors import AgainstTheRules, InputError
+from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.inference.unseen import UnseenCards
 from cbsim.words import counted, listed
+
+
+def constraints_with_hand(game: Game, position: Position, state: State, hand: Hand) -> Constraints:
+    """Return the game's constraints, joined with the hand and the cards that the user says are known."""
+    me = position.me
+    if position.known[me]:
+        raise InputError(f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.")
+    constraints = game.inference.constraints(replace(position, hand=hand), state)
+    stated = hands_with(me, hand.cards, position.known)
+    return constraints._replace(known=merge_hands(stated, constraints.known))
 
 
 def check_known_cards(constraints: Constraints, hand_size: int, copies: int) -> None:
@@ -35,7 +49,7 @@ def check_play(
     play: CardPlay, denials: Sequence[Denial], constraints: Constraints, me: int | None
 ) -> UnseenCards:
     """Refuse a play that no deal allows, and otherwise return what is still unknown."""
-    hand_size, pack = play.rules.hand_size, play.ranking.pack
+    hand_size, pack = play.hand_size, play.ranking.pack
     check_known_cards(constraints, hand_size, pack.copies)
     pinned, stray_turn = _pin_played_cards(play, constraints)
     # An illegal card can give a trick to the wrong seat, so look for one before blaming a stray card.
@@ -77,7 +91,7 @@ def _pin_played_cards(play: CardPlay, constraints: Constraints) -> tuple[Hands, 
         times_played[seat, card] += 1
         if times_played[seat, card] <= pinned[seat].count(card):
             continue
-        if placed[card] == play.ranking.pack.copies or len(pinned[seat]) == play.rules.hand_size:
+        if placed[card] == play.ranking.pack.copies or len(pinned[seat]) == play.hand_size:
             return tuple(map(tuple, pinned)), turn
         pinned[seat].append(card)
         placed[card] += 1
@@ -101,8 +115,9 @@ def _stray_card_error(
     elif card in constraints.out:
         cause = "it is out of play"
     else:
-        cause = f"that seat already has {play.rules.hand_size} others"
+        cause = f"that seat already has {play.hand_size} others"
+    trick = play.earlier_tricks + turn // play.trick_size + 1
     return InputError(
-        f"in trick {turn // play.trick_size + 1} {card} falls to seat {seat + 1}, but {cause}. "
+        f"in trick {trick} {card} falls to seat {seat + 1}, but {cause}. "
         "Give each trick in order from its lead."
     )

@@ -17,16 +17,13 @@ def holders_of(question: Question, shares: Floats) -> dict[Card, list[float]]:
     pack, state, me = question.game.spec.pack, question.state, question.position.me
     play, mine = state.play, question.position.hand.cards
     gone = [play.played_by(seat) if play else state.gave[seat] for seat in range(SEATS)]
-    seen = Counter([*mine, *(play.cards if play else ()), *question.unseen.out])
     holders = {}
-    for card in pack.bit:
-        if unseen := max(pack.copies - seen[card], 0):
-            code = play.ranking.code[card] if play else pack.code_of(card)
-            bit = (code & WHOLE_SUIT).bit_length()
-            copies = np.roll(shares[:, code >> SUIT_SHIFT, bit - pack.copies : bit].sum(axis=1), me).tolist()
-            copies[me] -= mine.count(card)
-            holders[card] = [
-                max(round((held - gone[seat].count(card)) / unseen, 12), 0.0)
-                for seat, held in enumerate(copies)
-            ]
+    for card, unseen in Counter(question.hidden_cards).items():
+        code = play.ranking.code[card] if play else pack.code_of(card)
+        bit = (code & WHOLE_SUIT).bit_length()
+        copies = np.roll(shares[:, code >> SUIT_SHIFT, bit - pack.copies : bit].sum(axis=1), me).tolist()
+        copies[me] -= mine.count(card)
+        holders[card] = [
+            max(round((held - gone[seat].count(card)) / unseen, 12), 0.0) for seat, held in enumerate(copies)
+        ]
     return holders

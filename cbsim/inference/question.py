@@ -6,16 +6,16 @@ from functools import cached_property
 
 from cbsim.core.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action, Decision, names_of, play_card
 from cbsim.core.auction import why_play_has_not_begun
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS, Card, Hand, hands_with, merge_hands, without
-from cbsim.core.history import hand_when_play_began, replay_cards, seat_in_play
+from cbsim.core.cards import SEATS, Card, Hand, hands_with, without
 from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.dealing import Recipe
 from cbsim.errors import InputError
 from cbsim.games.game import Game, suggesting_house_rules
-from cbsim.games.inference import Constraints, PlayoutPlan
-from cbsim.inference.consistency import check_known_cards, check_play
+from cbsim.games.inference import PlayoutPlan
+from cbsim.inference.consistency import check_known_cards, constraints_with_hand
+from cbsim.inference.ending import check_ending
+from cbsim.inference.history import check_history, check_seat_plays
 from cbsim.inference.replay import Replay, plan_playouts, replay_position
 from cbsim.inference.unseen import UnseenCards
 from cbsim.words import counted, listed
@@ -32,6 +32,14 @@ class Question:
     recipe: Recipe
     plan: PlayoutPlan
     equivalent_cards: Sequence[Sequence[Card]] = ()
+    assumed: Sequence[str] = ()  # sentences on what the position left open
+
+    @property
+    def hidden_cards(self) -> tuple[Card, ...]:
+        """The cards that the asking seat has not seen, in the pack's order."""
+        pack, play = self.game.spec.pack, self.state.play
+        out = (*play.cards, *(play.gone or self.unseen.out)) if play else self.unseen.out
+        return without(pack.cards_in(pack.whole), [*self.position.hand.cards, *out])
 
     @cached_property
     def equivalent_actions(self) -> list[tuple[Action, ...]]:
@@ -77,8 +85,8 @@ def question_of(game: Game, position: Position) -> Question:
     if not state.decision:
         raise InputError("that deal is thrown in, so there is nothing to decide.")
     if state.play:
-        return _question_in_play(replay, position, state.play)
-    if position.played:
+        return _question_in_play(replay, position)
+    if position.play_has_begun:
         raise InputError(f"cards have been played, but {why_play_has_not_begun(state)}.")
     return _question_before_play(replay, position, state.decision)
 
@@ -94,7 +102,7 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     position = replace(position, hand=replace(dealt, cards=dealt.cards + got))
     state = replace(state, dealt=hands_with(state.to_move, dealt.cards))
 
-    constraints = _constraints_with_hand(game, position, state, dealt)
+    constraints = constraints_with_hand(game, position, state, dealt)
     mine = constraints.known[position.me]
     if len(mine) + len(dealt.small) > size:
         raise InputError(f"your hand must include {listed(without(mine, dealt.cards))}.")
@@ -151,62 +159,29 @@ def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
     return hand
 
 
-def _constraints_with_hand(game: Game, position: Position, state: State, hand: Hand) -> Constraints:
-    """Return the game's constraints, joined with the hand and the cards that the user says are known."""
-    me = position.me
-    if position.known[me]:
-        raise InputError(f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.")
-    constraints = game.inference.constraints(replace(position, hand=hand), state)
-    stated = hands_with(me, hand.cards, position.known)
-    return constraints._replace(known=merge_hands(stated, constraints.known))
-
-
-def _question_in_play(replay: Replay, position: Position, start: CardPlay) -> Question:
-    game, hand, size = replay.game, position.hand, start.rules.hand_size
-    if not hand.exact:
+def _question_in_play(replay: Replay, position: Position) -> Question:
+    if not position.hand.exact:
         raise InputError("once the play begins, name every card: x and ... are for advice before it.")
-    play, denials = replay_cards(start, position.played)
+    known = check_ending(replay, position) if position.is_ending else check_history(replay, position)
+    position, play, me = known.position, known.play, known.position.me
     if play.over:
         raise InputError("every card has been played, so there is nothing to decide. Try cbsim review.")
-    me = seat_in_play(position, play)
-    if me == play.absent:
-        raise InputError(
-            f"seat {me + 1} sits out while its partner plays alone, so it has nothing to decide."
-        )
-    position = replace(position, seat=me)
-    state = replace(replay.state, play=play)
-
-    # A hand of the wrong size is reported last, since a card that fell to the wrong seat is the likelier
-    # fault.
-    began = hand.cards if len(hand) >= size else hand_when_play_began(hand, play.played_by(me))
-    is_whole = len(began) == size
-    constraints = _constraints_with_hand(
-        game, position, state, replace(hand, cards=began) if is_whole else hand
-    )
-    if is_whole and (missing := without(constraints.known[me], began)):
-        raise InputError(f"your hand must include {listed(missing)}.")
-    unseen = check_play(play, denials, constraints, me)
-    if not is_whole:
-        raise InputError(
-            f"the hand and the cards that seat {me + 1} has played come to {len(began)}, not {size}. "
-            "Give your cards as they were when the play began, or as you hold them now."
-        )
+    check_seat_plays(me, play)
     if play.to_play != me:
         raise InputError(
             f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far."
         )
-
-    held = game.spec.pack.in_order(without(began, play.played_by(me)))
-    position = replace(position, hand=replace(hand, cards=held))
+    held = position.hand.cards
     legal = play.legal(held)
     return Question(
-        game,
+        replay.game,
         position,
-        state,
+        replace(replay.state, play=play),
         Decision.CARD,
         actions=tuple(map(play_card, legal)),
-        unseen=unseen,
-        recipe=unseen.recipe(me, spare_from=constraints.spare_from),
-        plan=plan_playouts(replay, position),
-        equivalent_cards=play.equivalent_cards(legal, seen=[*held, *constraints.out]),
+        unseen=known.unseen,
+        recipe=known.unseen.recipe(me, spare_from=known.spare_from),
+        plan=known.plan,
+        equivalent_cards=play.equivalent_cards(legal, seen=[*held, *(play.gone or known.unseen.out)]),
+        assumed=known.assumed,
     )

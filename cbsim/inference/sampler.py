@@ -47,7 +47,9 @@ class WorldSampler:
         others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
         self._redraws_styles = any(len(policy.styles) > 1 for policy in others.values())
         blur = BLUR_FOR_STRANGERS if self._redraws_styles else BLUR
-        self.evidence = Evidence(self.simulator, question.state, question.plan, others, blur)
+        # An ending has no whole hands, by which calls and cards could be read.
+        read = {} if question.position.is_ending else others
+        self.evidence = Evidence(self.simulator, question.state, question.plan, read, blur)
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
         self.anneals = self.evidence.has_cards or bool(question.plan.exchanges)
         self.calls_are_unlikely = False
@@ -78,7 +80,15 @@ class WorldSampler:
         seat = position.seat if question.game.inference.tries_every_seat else position.me
         exchanges = self._exchanges if question.plan.exchanges else None
         batch = draw_deals(
-            question.game, question.recipe, seat, size, rng, self._known_rows, reuse, exchanges
+            question.game,
+            question.recipe,
+            seat,
+            size,
+            rng,
+            self._known_rows,
+            reuse,
+            exchanges,
+            whole_hands=not position.is_ending,
         )
         batch.set_policies_from_me(self.simulator.indices)
         return batch

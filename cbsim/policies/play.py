@@ -3,6 +3,7 @@
 from cbsim.core.cards import SEATS
 from cbsim.core.trick_rules import TrickRules
 from cbsim.engine.buffers import Buffer
+from cbsim.engine.ending import Ending, take_up_ending
 from cbsim.engine.hands import hand_length, nth_card, pick, random_card
 from cbsim.engine.layout import PLAYED
 from cbsim.engine.legal_moves import load_legal_moves, make_move
@@ -36,10 +37,13 @@ def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
 
 
 @stage
-def play_turns(deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, written: int, until: int) -> None:
+def play_turns(
+    deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, ending: Ending, written: int, until: int
+) -> None:
     """Replay the cards that are `written` in each deal, and let the policies play on up to turn `until`.
 
-    Replaying costs little beside choosing, and it lets a playout start anywhere with no other state.
+    Replaying costs little beside choosing, and it lets a playout start anywhere with no other state. Only an
+    ending, which has no cards to replay, needs its table set.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
     styles, weights = scratch(_STYLE_ROWS), scratch(CANDIDATES)
@@ -50,9 +54,11 @@ def play_turns(deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, writt
     for group in range(len(deals)):
         deal = deals[group]
         reset(deal, hands, table, rules)
+        if ending.is_posed:
+            take_up_ending(hands, table, ending)
         if lineup.has_styles:
             _load_styles(deal, lineup, styles)
-        for turn in range(until):
+        for turn in range(ending.first_turn, until):
             if turn >= written:
                 load_legal_moves(hands, table, rules, turn)
                 place = turn % SEATS

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.cards import SUITS, suit_of
-from cbsim.report.histogram import histograms_of
+from cbsim.report.histogram import histograms_of, tricks_by_suit
 from cbsim.report.options import option_columns, other_table_columns
 from cbsim.report.position import known_facts, position_line
 from cbsim.report.terminal import Page
 from cbsim.report.verdict import Verdict, verdict_of
-from cbsim.report.wording import percent, suit_symbol
+from cbsim.report.wording import percent
 from cbsim.search.evaluation import Evaluation
 
 OPTIONS_IN_A_HINT = 4
@@ -66,27 +65,13 @@ def show_verdict(page: Page, verdict: Verdict) -> None:
 
 
 def show_tricks(page: Page, evaluation: Evaluation) -> None:
-    """Show the distributions after the best action, and each card's chance of winning a trick."""
+    """Show the distributions after the best action, and the suits that its tricks come from."""
     for number, histogram in enumerate(histograms_of(evaluation)):
         if number:
             page.say()
         page.say(f"{histogram.title} after {evaluation.best}: {histogram.mean:.1f} on average", "bold")
         _show_bars(page, histogram.bars())
-    if not evaluation.card_wins:
-        return
-    page.say()
-    page.say("Each card's chance of winning a trick", "bold")
-    for suit in SUITS:
-        cards = [
-            f"{card[0]} {percent(chance):>4}"
-            for card, chance in evaluation.card_wins.items()
-            if suit_of(card) == suit
-        ]
-        if cards:
-            page.say(f"{suit_symbol(suit)}  {'   '.join(cards)}")
-    if not evaluation.question.position.hand.exact:
-        rest = max(evaluation.of_best.mean_tricks - sum(evaluation.card_wins.values()), 0)
-        page.say(f"The unnamed cards add {rest:.1f} tricks.")
+    page.say(tricks_by_suit(evaluation))
 
 
 def _show_bars(page: Page, chances: Mapping[str, float]) -> None:

@@ -11,8 +11,10 @@ from matplotlib.ticker import PercentFormatter
 from cbsim.inference.likelihood import Floats
 from cbsim.report.figures import BLUE, GREY, ORANGE, new_figure, tidy
 from cbsim.report.histogram import histograms_of
+from cbsim.report.options import distinct_options
 from cbsim.report.position import position_line
 from cbsim.report.verdict import headline
+from cbsim.report.wording import decimal_places
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.search.statistics import Z_95
 
@@ -27,7 +29,8 @@ def hand_chart(evaluation: Evaluation) -> Figure:
     )
     figure = new_figure(9.5, 4.4, f"{headline(evaluation)}: {position_line(evaluation.question)}", note)
     left, right = figure.subplots(1, 2)
-    _draw_actions(left, evaluation)
+    # Cards and passes differ by little beside the score itself, so only their losses can be seen.
+    (_draw_losses if evaluation.best.cards else _draw_actions)(left, evaluation)
     _draw_histogram(right, evaluation)
     return figure
 
@@ -48,9 +51,8 @@ def _heights(evaluation: Evaluation, rows: Sequence[ActionStatistics]) -> tuple[
 
 
 def _draw_actions(axes: Axes, evaluation: Evaluation) -> None:
-    question, actions = evaluation.question, list(evaluation.listed)
-    if len(evaluation.best.cards) <= 1:  # passes of several cards have no order of their own
-        actions.sort(key=question.actions.index)
+    question = evaluation.question
+    actions = sorted(evaluation.listed, key=question.actions.index)
     label, heights, errors = _heights(evaluation, [evaluation.statistics[action] for action in actions])
     bars = axes.bar(
         range(len(actions)),
@@ -74,6 +76,30 @@ def _draw_actions(axes: Axes, evaluation: Evaluation) -> None:
         label,
         f"Ranked by {_RANKED_BY[evaluation.objective]}, with 95% intervals",
     )
+
+
+def _draw_losses(axes: Axes, evaluation: Evaluation) -> None:
+    shown = distinct_options(evaluation)
+    is_chance = evaluation.objective == "win"
+    losses, errors = (100 if is_chance else 1) * np.array(
+        [(row.loss, row.loss_stderr) for row in shown.values()]
+    ).T
+    bars = axes.barh(
+        range(len(shown)),
+        losses,
+        tick_label=list(shown),
+        xerr=np.nan_to_num(Z_95 * errors, posinf=0),
+        color=BLUE,
+        capsize=2,
+    )
+    labels = [f"{loss:.{decimal_places(error, most=2)}f}" for loss, error in zip(losses, errors, strict=True)]
+    best, *_ = axes.bar_label(bars, ["best", *labels[1:]], padding=3, fontsize=8)
+    best.set(color=ORANGE, fontweight="bold")
+    axes.invert_yaxis()
+    axes.set_xlim(0, 1.15 * float(np.nan_to_num(losses + Z_95 * errors, posinf=losses.max()).max()) or 1)
+    lost = "Chance of finishing first lost (%)" if is_chance else f"Points of {evaluation.objective} lost"
+    title = f"What each gives up beside {evaluation.best}, with 95% intervals"
+    tidy(axes, lost, evaluation.question.decision.capitalize(), title, grid="x")
 
 
 def _draw_histogram(axes: Axes, evaluation: Evaluation) -> None:

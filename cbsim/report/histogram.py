@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cbsim.report.wording import suit_symbol
 from cbsim.search.evaluation import Evaluation
 
 RARE_CHANCE = 0.005  # values rarer than this are left off the ends
@@ -38,3 +39,12 @@ def histograms_of(evaluation: Evaluation) -> list[Histogram]:
         mean, chances = best.extras[f"mean_{distribution.key}"], best.extras[distribution.key]
         histograms.append(Histogram(game.text.distribution_title, mean, chances))
     return histograms
+
+
+def tricks_by_suit(evaluation: Evaluation) -> str:
+    """Return the tricks that each suit takes after the best action."""
+    figures = "  ".join(
+        f"{suit_symbol(suit)} {tricks:.1f}" for suit, tricks in evaluation.of_best.suit_tricks.items()
+    )
+    to_come = " to come" if evaluation.question.position.is_ending else ""
+    return f"Your tricks{to_come} by suit: {figures}"

@@ -1,6 +1,7 @@
 """The table of an evaluation's actions, as columns of text."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from cbsim.core.actions import names_of
 from cbsim.report.verdict import OTHER_TABLES, margin_figure
@@ -8,16 +9,23 @@ from cbsim.report.wording import percent, with_error
 from cbsim.search.evaluation import ActionStatistics, Evaluation, OtherTable
 
 
+def distinct_options(evaluation: Evaluation) -> dict[str, ActionStatistics]:
+    """Return the actions that an answer lists, by name. Those that are the same in effect share an entry."""
+    equals_of = {equals[0]: equals for equals in evaluation.question.equivalent_actions}
+    return {
+        " ".join(names_of(equals_of[action])): statistics
+        for action, statistics in evaluation.listed.items()
+        if action in equals_of
+    }
+
+
 def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str, list[str]]:
-    """Return the columns by heading, best action first. Actions that are the same in effect share a row."""
-    question = evaluation.question
-    equals_of = {equals[0]: equals for equals in question.equivalent_actions}
-    distinct = [(action, own) for action, own in evaluation.listed.items() if action in equals_of]
-    shown = dict(distinct[:most])
+    """Return the columns by heading, best action first."""
+    shown = dict(islice(distinct_options(evaluation).items(), most))
     rows = list(shown.values())
     by_score = evaluation.usual_objective == "score"
 
-    columns = {question.decision.capitalize(): [" ".join(names_of(equals_of[action])) for action in shown]}
+    columns = {evaluation.question.decision.capitalize(): list(shown)}
     columns["Expected score" if by_score else "Score"] = [
         with_error(row.expected_score, row.stderr, "+") for row in rows
     ]

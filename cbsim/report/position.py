@@ -1,5 +1,7 @@
 """A position in words, as it was read."""
 
+from dataclasses import replace
+
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import SUIT_NAMES
 from cbsim.core.position import Position
@@ -44,6 +46,8 @@ def known_facts(question: Question) -> list[str]:
     for seat, meld in enumerate(position.meld, 1):
         if meld is not None:
             lines.append(f"Seat {seat} showed {' '.join(meld) or 'no meld'}")
+    if position.is_ending:
+        lines += _ending_lines(question)
     exchanged = {
         "passed": " ".join(position.passed),
         "received": " ".join(position.received),
@@ -56,7 +60,18 @@ def known_facts(question: Question) -> list[str]:
     if any(position.standing.bags):
         ours, theirs, *_ = position.standing.bags_from(position.me)
         lines.append(f"Your side carries {counted(ours, 'bag')}, and theirs {theirs}")
-    return lines
+    return [*lines, *question.assumed]
+
+
+def _ending_lines(question: Question) -> list[str]:
+    position = question.position
+    unseen = by_suit(replace(position.hand, cards=position.unseen))
+    voids = [
+        f"seat {seat} is out of {listed(SUIT_NAMES[suit] for suit in suits)}"
+        for seat, suits in enumerate(position.void, 1)
+        if suits
+    ]
+    return ["; ".join([f"Unseen: {unseen}", *voids])]
 
 
 def _standing_line(rules: Rules, position: Position) -> str:

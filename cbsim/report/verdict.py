@@ -51,6 +51,8 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
             )
             return Verdict(Sentence(lead), evidence)
         evidence += _about_the_match(evaluation)
+    elif evaluation.question.position.standing.in_match:
+        evidence += _about_playing_for_points(evaluation)
     return Verdict(
         Sentence(lead), evidence + _about_close_actions(evaluation) + _about_other_tables(evaluation)
     )
@@ -131,6 +133,21 @@ def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
     return sentences
 
 
+def _about_playing_for_points(evaluation: Evaluation) -> list[Sentence]:
+    """Say if advice that is for points stands beside a better chance of the match."""
+    best = evaluation.of_best
+    other = max(evaluation.listed.values(), key=lambda statistics: statistics.win)
+    deals = min(other.deals, evaluation.effective_deals)
+    chance, usual = percent(other.win, deals), percent(best.win, deals)
+    if chance == usual:
+        return []
+    stderr = math.sqrt(sum(each.win * (1 - each.win) for each in (best, other)) / deals)
+    if other.win - best.win < 2 * stderr:
+        return [Sentence(f"The lead of {other.option} in the chance of the match is within the error.")]
+    text = f"That is for points. For the match, {other.option} is better: {chance} against {usual}."
+    return [Sentence(text, is_caution=True)]
+
+
 def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
     question, best = evaluation.question, evaluation.best
     distinct = {equals[0] for equals in question.equivalent_actions}
@@ -139,8 +156,10 @@ def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
         return []
     if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
         text = f"{counted(len(close), 'other option')} cannot be told from it."
-    elif question.decision is Decision.CARD:
-        text = f"{listed([best, *close])} are too close to separate; a tie goes to the cheaper card."
+    elif play := question.state.play:
+        cheapest = min([best, *close], key=lambda action: play.price(action.card))
+        choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"
+        text = f"{listed([best, *close])} are too close to separate; {choice}."
     else:
         text = f"{plural(question.decision).capitalize()} {listed([best, *close])} are too close to separate."
     return [Sentence(text, is_caution=True)]

@@ -119,6 +119,7 @@ def _statistics(
         tricks=chances.tricks,
         extras=_extras(rules.scoring, chances),
         seat_make=[chances.of_making((seat - me) % SEATS) if has_calls else None for seat in range(SEATS)],
+        suit_tricks=chances.suit_tricks,
     )
 
 

@@ -40,6 +40,7 @@ class ActionStatistics:
     tricks: list[float]
     extras: dict[str, Any]
     seat_make: list[float | None] = field(default_factory=list)  # by seat; None where it has no call to make
+    suit_tricks: dict[str, float] = field(default_factory=dict)  # won with each suit's cards, by its letter
 
     def to_dict(self) -> dict[str, Any]:
         return {name: figure for name, figure in vars(self).items() if name != "extras"} | self.extras
@@ -156,6 +157,7 @@ class Evaluation:
             "holders": dict(self.holders),
             "tables": [without_infinities(vars(table)) for table in self.tables],
             **self.remarks.json_keys,
+            "assumed": list(question.assumed),
             "warnings": self.warnings,
         }
 

@@ -57,7 +57,7 @@ class PlayoutRunner:
             for part, action in zip(parts, actions, strict=True):
                 part.write(action)
             if play:
-                simulator.play_cards(together, rng.copy(), written=turn + 1)
+                simulator.play_cards(together, rng.copy(), turn + 1, plan.ending)
             else:
                 simulator.play_out(together, rng.copy(), plan.continuation)
             for column, part in enumerate(parts, first):

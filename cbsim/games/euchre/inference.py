@@ -29,7 +29,7 @@ class EuchreInference(Inference[EuchreRules]):
                 )
             return [give_cards([position.discarded])]
         # With no card played and no other seat given, the dealer is asking about the discard.
-        has_discarded = position.played or position.seat not in (None, DEALER)
+        has_discarded = position.play_has_begun or position.seat not in (None, DEALER)
         return [HIDDEN_EXCHANGE] if to_discard and has_discarded else []
 
     def public_constraints(self, state: State) -> Constraints:

@@ -21,7 +21,7 @@ class HeartsInference(Inference[HeartsRules]):
             return ()
         check_pass_size(position, PASS_SIZE)
         all_have_passed = (
-            position.played or position.passed or position.received or position.leader is not None
+            position.play_has_begun or position.passed or position.received or position.leader is not None
         )
         return [HIDDEN_EXCHANGE] * (SEATS if all_have_passed else position.me)
 
@@ -34,12 +34,16 @@ class HeartsInference(Inference[HeartsRules]):
             return Constraints()
         if kept := [card for card in position.passed if card in hand]:
             raise InputError(f"you passed {listed(kept)}, so give your hand as it was after the pass.")
-        if not play.cards and (play.opening_leader == me) != (OPENING_LEAD in hand):
+        if (
+            play.trick_number == 1
+            and not play.cards
+            and (play.opening_leader == me) != (OPENING_LEAD in hand)
+        ):
             raise InputError(
                 f"seat 1 is the one that holds {OPENING_LEAD} and opens with it. "
                 "Give the cards played so far."
             )
-        if play.cards and play.cards[0] != OPENING_LEAD:
+        if play.cards and not play.earlier_tricks and play.cards[0] != OPENING_LEAD:
             raise InputError(f"the first trick opens with {OPENING_LEAD}, not {play.cards[0]}.")
         taker = (me + self.rules.pass_distance) % SEATS
         return Constraints(hands_with(me, position.received, hands_with(taker, position.passed)))

@@ -2,7 +2,7 @@
 
 from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import DEALER, suit_of
-from cbsim.core.history import hand_when_play_began, replay_cards, seat_in_play
+from cbsim.core.history import hand_when_play_began, outline_of_play, seat_in_play
 from cbsim.core.match import Setup
 from cbsim.core.position import Position
 from cbsim.core.state import State
@@ -20,12 +20,15 @@ class OhHellInference(BiddingInference[OhHellRules]):
             raise InputError(
                 f"in {self.rules.spec.title} the hand shows how many cards were dealt, so ... cannot end it."
             )
+        if position.is_ending:
+            return {"hand_size": len(hand) + sum(position.won)}
         if not position.played or not position.turned:
             return {"hand_size": len(hand)}
         longest_deal = self.rules.trick_rules._replace(hand_size=LARGEST_HAND)
         start = CardPlay(longest_deal, self.rules.ranking(suit_of(position.turned)))
-        play, _ = replay_cards(start, position.played)
-        played = play.played_by(seat_in_play(position, play))
+        play = outline_of_play(start, position.played)
+        me = seat_in_play(position, play)
+        played = [card for card, seat in zip(position.played, play.seats, strict=True) if seat == me]
         return {"hand_size": len(hand_when_play_began(hand, played))}
 
     def constraints(self, position: Position, state: State) -> Constraints:

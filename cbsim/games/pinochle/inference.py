@@ -21,7 +21,7 @@ from cbsim.core.cards import (
 )
 from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.engine.batch import DealBatch
+from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import read_row
 from cbsim.engine.exchanges import Exchange
 from cbsim.errors import InputError
@@ -52,6 +52,7 @@ MOST_OVER_MELD, FEWEST_BIDS, MOST_BIDS = 38, 10, 60
 # A bid this far from its seat's limit is as odd as a bid that is a whole trick out in other games. Any
 # looser, and benches/mid_deal.py finds the declarer's hand too weak.
 POINTS_A_GAP = 4
+USUAL_POINTS_NEEDED = 13  # in tricks, by a declaring side whose meld is not known: just over half of them
 
 
 def _bidders_among(seats: Collection[int], state: State) -> list[int]:
@@ -77,7 +78,7 @@ class PinochleInference(Inference[PinochleRules]):
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         check_pass_size(position, self.rules.pass_size)
         exchange_is_over = (
-            position.played or position.passed or any(cards is not None for cards in position.meld)
+            position.play_has_begun or position.passed or any(cards is not None for cards in position.meld)
         )
         has_received = position.received or self._holds_partners_cards(position)
         if state.phase is Decision.BID and (position.trump or has_received or exchange_is_over):
@@ -157,6 +158,20 @@ class PinochleInference(Inference[PinochleRules]):
             shared=tuple(range(FIRST_PASS_STEP)) if state.phase is Decision.BID else (),
             continuation=tuple(step for step in usual.continuation if step >= FIRST_PASS_STEP),
         )
+
+    def assumed_in_ending(self, position: Position, state: State) -> tuple[RowValues, list[str]]:
+        """Meld that is not given is none, except that the declaring side has enough to make a fight of it."""
+        assert state.trump
+        auction = self.rules.auction(state.calls)
+        missing = [seat for seat, cards in enumerate(position.meld) if cards is None]
+        melds = [self.rules.meld_points(cards or (), state.trump) for cards in position.meld]
+        declaring = auction.holder, auction.holder ^ ACROSS
+        if unknown := [seat for seat in declaring if seat in missing]:
+            short = auction.contract - USUAL_POINTS_NEEDED - sum(melds[seat] for seat in declaring)
+            melds[unknown[0]] = max(short, 0)
+        each = [f"{melds[seat]} for seat {seat + 1}" for seat in missing]
+        sentences = [f"Meld is taken as {listed(each)}. To say otherwise, add --meld."] if missing else []
+        return {MELD_SHOWN + seat: 1 + melds[seat] for seat in missing}, sentences
 
     def _exchanges(self, position: Position, state: State) -> tuple[Exchange, ...]:
         declarer = self.rules.auction(state.calls).holder

@@ -2,14 +2,15 @@
 
 import functools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from cbsim.core.actions import names_of
-from cbsim.core.cards import FULL_PACK, SEATS, SUIT_MASK, SUITS, Hand
+from cbsim.core.cards import FULL_PACK, SEATS, SUIT_MASK, SUIT_NAMES, SUITS, Hand
+from cbsim.core.house_rules import normalised_name
 from cbsim.core.position import Position
 from cbsim.engine.dealing import Recipe, new_recipe
 from cbsim.errors import InputError, unknown
@@ -22,16 +23,33 @@ from cbsim.search.evaluate import evaluate
 class Axis(NamedTuple):
     label: str
     values: range
-    masks: tuple[int, ...] = ()  # a hand's value is the fewest cards that it has in any of these
+    masks: tuple[int, ...] = ()
+    # Returns a hand's value, from how many cards it has in each of the masks.
+    value: Callable[[list[int]], int] = sum
 
+
+def _cards_of(ranks: str, suits: str = SUITS) -> tuple[int]:
+    return (FULL_PACK.mask_of(rank + suit for rank in ranks for suit in suits),)
+
+
+_SIDE_SUITS = tuple(SUIT_MASK[suit] for suit in SUITS[1:])
+_RANK_NAMES = {"A": "aces", "K": "kings", "Q": "queens", "J": "jacks", "T": "tens"}
 
 HEATMAP_AXES = {
-    "spades": Axis("Spades held", range(9), (SUIT_MASK["S"],)),
-    "aces": Axis("Aces held", range(5), (FULL_PACK.mask_of("A" + suit for suit in SUITS),)),
-    "kings": Axis("Kings held", range(5), (FULL_PACK.mask_of("K" + suit for suit in SUITS),)),
-    "shortest": Axis(
-        "Cards in the shortest side suit", range(5), tuple(SUIT_MASK[suit] for suit in SUITS[1:])
-    ),
+    **{
+        name: Axis(f"{name.capitalize()} held", range(9), (SUIT_MASK[suit],))
+        for suit, name in SUIT_NAMES.items()
+    },
+    **{
+        name: Axis(f"{name.capitalize()} held", range(5), _cards_of(rank))
+        for rank, name in _RANK_NAMES.items()
+    },
+    "honours": Axis("Aces, kings, queens and jacks held", range(10), _cards_of("AKQJ")),
+    "top-spades": Axis("Of the ace, king, queen and jack of spades", range(5), _cards_of("AKQJ", "S")),
+    "shortest": Axis("Cards in the shortest side suit", range(5), _SIDE_SUITS, min),
+    "longest": Axis("Cards in the longest side suit", range(2, 9), _SIDE_SUITS, max),
+    "voids": Axis("Void side suits", range(3), _SIDE_SUITS, lambda lengths: lengths.count(0)),
+    "singletons": Axis("Singleton side suits", range(4), _SIDE_SUITS, lambda lengths: lengths.count(1)),
     "seat": Axis("Seat", range(1, SEATS + 1)),
     "calls": Axis("Sum of the earlier calls, spread evenly", range(13)),
 }
@@ -40,7 +58,7 @@ _Share = tuple[int, ...]  # how many of a hand's cards come from each pile
 
 
 def read_axes(names: Sequence[str]) -> tuple[str, ...]:
-    names = [name.strip().lower() for name in names]
+    names = [normalised_name(name).replace("honors", "honours") for name in names]
     for name in names:
         if name not in HEATMAP_AXES:
             raise unknown("feature", name, HEATMAP_AXES)
@@ -64,7 +82,8 @@ def _shares_by_values(
 
     def value_of(name: str, share: _Share) -> int:
         held = list(zip(piles, share, strict=True))
-        return min(sum(cards for pile, cards in held if pile & mask) for mask in HEATMAP_AXES[name].masks)
+        axis = HEATMAP_AXES[name]
+        return axis.value([sum(cards for pile, cards in held if pile & mask) for mask in axis.masks])
 
     groups: dict[tuple[int, ...], list[_Share]] = {}
     for share in ways_to_share([pile.bit_count() for pile in piles], size):

@@ -1,0 +1,239 @@
+"""Checking an ending: a position that is posed by the tricks won and the cards left, with no history."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, combinations
+
+from cbsim.core.actions import NIL
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, hands_with, without
+from cbsim.core.history import replay_cards
+from cbsim.core.position import Position
+from cbsim.core.trick_rules import LEAD_RUFFED
+from cbsim.engine.ending import ending_of
+from cbsim.errors import InputError
+from cbsim.games.inference import Constraints, PlayoutPlan
+from cbsim.inference.consistency import check_play, constraints_with_hand
+from cbsim.inference.history import CheckedPlay, check_seat_plays
+from cbsim.inference.replay import Replay, plan_playouts
+from cbsim.words import counted, listed
+
+EVEN_LAYOUTS = "With no history to read, every layout of the unseen cards that fits is taken to be as likely."
+
+
+def check_ending(replay: Replay, position: Position) -> CheckedPlay:
+    """Return the ending that a position poses, or refuse one that cannot be."""
+    game, opening = replay.game, replay.state.play
+    assert opening
+    _check_parts(position, opening)
+    known = tuple(chain(*position.known))
+    position = replace(
+        position,
+        hand=replace(position.hand, cards=game.spec.pack.in_order(position.hand.cards)),
+        unseen=(*position.unseen, *without(known, position.unseen)),
+    )
+    start, assumed = _start_of_trick(replay, position, opening)
+    play, denials = replay_cards(start, position.trick)
+    state = replace(replay.state, play=play)
+    constraints = _constraints(replay, position, play)
+    _check_voids(position, play, constraints)
+    rows, assumed_by_game = game.inference.assumed_in_ending(position, state)
+    # A seat that is out of a suit now may have played its last one to this trick.
+    voids = [
+        "".join(without(suits, (play.ranking.suit[card] for card in play.played_by(seat))))
+        for seat, suits in enumerate(position.void)
+    ]
+    plan = PlayoutPlan({**plan_playouts(replay, position).known_rows, **rows}, ending=ending_of(start, voids))
+    unseen = check_play(play, denials, constraints, position.me)
+    return CheckedPlay(position, play, unseen, plan, assumed=[EVEN_LAYOUTS, *assumed, *assumed_by_game])
+
+
+def _check_parts(position: Position, opening: CardPlay) -> None:
+    if position.played:
+        raise InputError(
+            "--played gives the whole history, and --won and --unseen an ending without it. Give one or the "
+            "other. An ending's trick so far goes in --trick."
+        )
+    needed = {
+        "--won, the tricks of each seat": position.won,
+        "--unseen, the cards in the other hands": position.unseen
+        or any(position.known)
+        or len(position.hand) == 1,
+        "--seat, which is yours": position.seat is not None,
+    }
+    if missing := [what for what, given in needed.items() if not given]:
+        raise InputError(f"an ending needs {'; and '.join(missing)}.")
+    check_seat_plays(position.me, opening)
+    if len(position.trick) >= opening.trick_size:
+        raise InputError(
+            f"a trick of {len(position.trick)} cards is over. Count it in --won, and leave it out of --trick."
+        )
+    held, size = len(position.hand), opening.hand_size
+    if not held or held + sum(position.won) != size:
+        raise InputError(
+            f"{counted(sum(position.won), 'trick')} won and {counted(held, 'card')} in your hand come to "
+            f"{held + sum(position.won)}, not {size}. Give your cards as you hold them now."
+        )
+    if position.points and not opening.rules.has_points:
+        raise InputError("this game's tricks carry no points, so leave out --points.")
+
+
+def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tuple[CardPlay, list[str]]:
+    """Return the play as this trick was about to be led, and sentences on what that assumes."""
+    rules, ranking, earlier = opening.rules, opening.ranking, sum(position.won)
+    before_me = [(position.me - turns) % SEATS for turns in range(SEATS)]
+    leader = [seat for seat in before_me if seat != opening.absent][len(position.trick)]
+    if len(position.won) < SEATS and NIL in replay.state.calls:
+        raise InputError("a nil's tricks count by themselves, so give the tricks won by seat.")
+    won = _by_seat(position.won, leader, opening)
+    if opening.absent is not None and won[opening.absent]:
+        raise InputError(f"seat {opening.absent + 1} sits out, so it cannot have won a trick.")
+    leads = f"{'you lead' if leader == position.me else f'seat {leader + 1} led'} to this trick"
+    if earlier and not won[leader]:
+        raise InputError(f"{leads}, and so won the last, but --won gives seat {leader + 1} none.")
+    if not earlier and leader != opening.to_play and not rules.opening_lead:
+        raise InputError(f"{leads}, but it is the first, which seat {opening.to_play + 1} leads.")
+
+    gone = _cards_gone(position, opening)
+    trumps_gone = [card for card in gone if ranking.suit[card] == ranking.trump]
+    queen_broke = rules.big_counter_breaks and ranking.card[rules.big_counter] in gone
+    start = replace(
+        opening,
+        to_play=leader,
+        won=won,
+        broken=bool(trumps_gone or queen_broke),
+        earlier_tricks=earlier,
+        gone=gone,
+    )
+    assumed = []
+    if trumps_gone and rules.trump_lead == LEAD_RUFFED:
+        assumed.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
+    if position.points:
+        points = _by_seat(position.points, leader, opening)
+        _check_points(start, points)
+    else:
+        points = _points_by_tricks(start)
+        if any(points) and sum(map(bool, won)) > 1:
+            by_seat = ",".join(map(str, points))
+            assumed.append(f"The points so far are shared out by tricks won, as --points {by_seat}.")
+    return replace(start, points=points), assumed
+
+
+def _by_seat(counts: Sequence[int], leader: int, opening: CardPlay) -> tuple[int, ...]:
+    """Return counts by seat. A side's go to one of its seats: the leader, or any that is playing."""
+    if len(counts) == SEATS:
+        return tuple(counts)
+    other = (leader + 1) % SEATS
+    takers = leader, other ^ ACROSS if other == opening.absent else other
+    return tuple(counts[seat % 2] if seat in takers else 0 for seat in range(SEATS))
+
+
+def _cards_gone(position: Position, opening: CardPlay) -> tuple[Card, ...]:
+    """Return the cards that are in no hand, once the others are checked."""
+    pack = opening.ranking.pack
+    places = {"in your hand": position.hand.cards, "unseen": position.unseen, "in the trick": position.trick}
+    for card, copies in Counter(chain(*places.values())).items():
+        if copies > pack.copies:
+            where = listed(place for place, cards in places.items() if card in cards)
+            raise InputError(f"{card} is given {copies} times, which is too many: it is {where}.")
+    gone = without(pack.cards_in(pack.whole), chain(*places.values()))
+    held = (opening.trick_size - 1) * len(position.hand) - len(position.trick)
+    # Where some cards are not dealt, nobody knows which, so the unseen ones may include them.
+    undealt = pack.whole.bit_count() - opening.trick_size * opening.hand_size
+    if not held <= len(position.unseen) <= held + undealt:
+        beside = f", with up to {undealt} more out of play" if undealt else ""
+        raise InputError(
+            f"the other hands hold {counted(held, 'card')}{beside}, but --unseen has {len(position.unseen)}."
+        )
+    return gone
+
+
+def _points_by_tricks(start: CardPlay) -> tuple[int, ...]:
+    """Share out the counters that have gone, in proportion to the tricks won."""
+    counters = sorted(filter(None, map(start.points_of, start.gone)), reverse=True)
+    taken, points = list(ZEROS), list(ZEROS)
+    for worth in counters if start.earlier_tricks else ():
+        taker = max(range(SEATS), key=lambda seat: start.won[seat] / (2 * taken[seat] + 1))
+        taken[taker] += 1
+        points[taker] += worth
+    return tuple(points)
+
+
+def _check_points(start: CardPlay, points: Sequence[int]) -> None:
+    total = sum(map(start.points_of, start.gone))
+    if sum(points) != total:
+        raise InputError(f"the cards that have gone carry {counted(total, 'point')}, not {sum(points)}.")
+    biggest = max(map(start.points_of, start.gone), default=0)
+    if max(points) < biggest:
+        card = max(start.gone, key=start.points_of)
+        raise InputError(f"{card} has gone, so some seat has {biggest} points or more.")
+    for seat in range(SEATS):
+        side = {seat, seat ^ ACROSS} if start.rules.partners else {seat}
+        tricks, taken = sum(start.won[each] for each in side), sum(points[each] for each in side)
+        beyond_one = biggest - 1 if tricks and taken >= biggest > 1 else 0
+        if taken - beyond_one > start.trick_size * tricks:
+            who = f"seat {seat + 1}" + ("'s side" if start.rules.partners else "")
+            raise InputError(
+                f"{who} cannot have taken {counted(taken, 'point')} in {counted(tricks, 'trick')}."
+            )
+
+
+def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constraints:
+    """Return what is known of the hands as this trick began."""
+    me, hand = position.me, position.hand
+    state = replace(replay.state, play=play)
+    stated = constraints_with_hand(replay.game, position, state, hand)
+    at_the_start = replay.game.inference.constraints(position, state)
+    if live := without(at_the_start.out, play.gone):
+        raise InputError(f"{listed(live)} was turned up or discarded, and is out of play.")
+    known = []
+    for seat, had in enumerate(at_the_start.known):
+        holds = (*(hand.cards if seat == me else position.known[seat]), *play.played_by(seat))
+        must_hold = without(had, play.gone)
+        if seat == me and (missing := without(must_hold, holds)):
+            raise InputError(f"{listed(missing)} was yours, so it cannot be with another seat.")
+        known.append((*holds, *without(must_hold, holds)))
+    denied = tuple(
+        (
+            *without(stated.denied[seat], at_the_start.known[seat]),
+            *chain(*map(play.ranking.of_suit.__getitem__, suits)),
+        )
+        for seat, suits in enumerate(position.void)
+    )
+    if play.absent is None:
+        return Constraints(tuple(known), denied, out=play.gone)
+    # Every seat is dealt a hand, so one that sits out gets cards that have gone, as far as there are any.
+    filling = play.gone[: max(play.hand_size - len(known[play.absent]), 0)]
+    absent_hand = (*known[play.absent], *filling)
+    return Constraints(
+        hands_with(play.absent, absent_hand, tuple(known)), denied, without(play.gone, filling)
+    )
+
+
+def _check_voids(position: Position, play: CardPlay, constraints: Constraints) -> None:
+    suit_of, others = (
+        play.ranking.suit,
+        [seat for seat in range(SEATS) if seat not in (position.me, play.absent)],
+    )
+    for seat in position.me, *others:
+        for card in without(constraints.known[seat], play.played_by(seat)):
+            if suit_of[card] in position.void[seat]:
+                raise InputError(
+                    f"seat {seat + 1} has {card}, so it is not out of {SUIT_NAMES[suit_of[card]]}."
+                )
+    for number in range(1, SEATS):
+        for seats in combinations(others, number):
+            out_of = [suit for suit in SUITS if all(suit in position.void[seat] for seat in seats)]
+            held = sum(play.hand_size - len(play.played_by(seat)) for seat in seats)
+            left = sum(suit_of[card] not in out_of for card in position.unseen)
+            if left < held:
+                who = (
+                    f"seat {seats[0] + 1} is"
+                    if number == 1
+                    else f"seats {listed(seat + 1 for seat in seats)} are"
+                )
+                raise InputError(
+                    f"{who} out of {listed(SUIT_NAMES[suit] for suit in out_of)}, and must still hold "
+                    f"{counted(held, 'card')}, but the unseen cards have only {left} of other suits."
+                )
