@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from cbsim.api.advice import Advice
     from cbsim.api.advise import advise
     from cbsim.api.arena import arena
+    from cbsim.api.arena_result import ArenaResult
     from cbsim.api.batch import batch
+    from cbsim.api.chart import chart
     from cbsim.api.experiment import experiment
+    from cbsim.api.review import Review, review
     from cbsim.core.view import View
-    from cbsim.experiments.arena_result import ArenaResult
     from cbsim.players.roster import player
 
 __version__ = "0.1.0"
@@ -24,12 +26,15 @@ __all__ = [
     "ArenaResult",
     "InputError",
     "PlayerError",
+    "Review",
     "View",
     "advise",
     "arena",
     "batch",
+    "chart",
     "experiment",
     "player",
+    "review",
 ]
 
 # Loaded on first use, so that `cbsim --help` does not wait for numba.
@@ -37,10 +42,13 @@ _HOMES = {
     "advise": "api.advise",
     "Advice": "api.advice",
     "arena": "api.arena",
-    "ArenaResult": "experiments.arena_result",
+    "ArenaResult": "api.arena_result",
     "batch": "api.batch",
+    "chart": "api.chart",
     "experiment": "api.experiment",
     "player": "players.roster",
+    "review": "api.review",
+    "Review": "api.review",
     "View": "core.view",
 }
 

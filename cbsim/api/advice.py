@@ -5,10 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from cbsim.core.actions import names_of
 from cbsim.core.cards import Card
+from cbsim.explanation.explain import Explanation
+from cbsim.report.why import why_to_dict
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from cbsim.report.figures import Chart
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +31,7 @@ class Advice:
     playouts: int
     seconds: float
     warnings: list[str]
+    _explanation: Explanation | None = None
 
     @property
     def best(self) -> str:
@@ -43,18 +48,34 @@ class Advice:
         return list(self.to_dict()["tables"])
 
     @property
+    def why(self) -> dict[str, Any] | None:
+        """The explanation, if `why` or `versus` asked for one."""
+        return why_to_dict(self._explanation) if self._explanation else None
+
+    @property
     def table(self) -> "pd.DataFrame":
         return self._evaluation.table()
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `cbsim advise --json` prints."""
-        return self._evaluation.to_dict()
+        return self._evaluation.to_dict() | ({"why": self.why} if self._explanation else {})
+
+    def plot(self) -> "Chart":
+        """Return the chart of `cbsim advise --plot`, as a matplotlib figure."""
+        from cbsim.report.hand_chart import hand_chart
+
+        return hand_chart(self._evaluation)
+
+    def _repr_html_(self) -> str:
+        from cbsim.report.notebook import advice_html
+
+        return advice_html(self._evaluation, self._explanation)
 
     def __repr__(self) -> str:
         return f"<Advice: {self._evaluation.question.decision} {self.best}, from {self.playouts:,} playouts>"
 
 
-def advice_of(evaluation: Evaluation) -> Advice:
+def advice_of(evaluation: Evaluation, explanation: Explanation | None = None) -> Advice:
     return Advice(
         evaluation,
         objective=evaluation.objective,
@@ -68,4 +89,10 @@ def advice_of(evaluation: Evaluation) -> Advice:
         playouts=evaluation.playouts,
         seconds=evaluation.seconds,
         warnings=evaluation.warnings,
+        _explanation=explanation,
     )
+
+
+def findings_of(advice: Advice) -> tuple[Evaluation, Explanation | None]:
+    """Return what lies behind the public face, for cbsim's own pages."""
+    return advice._evaluation, advice._explanation

@@ -4,26 +4,29 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from cbsim.api.advice import Advice, advice_of
-from cbsim.core.actions import describe_choices, names_of
+from cbsim.core.actions import Action, describe_choices, names_of
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.position import PART_NAMES
+from cbsim.core.view import View, position_of
 from cbsim.errors import InputError, carry_partial_result, partial_result
+from cbsim.explanation.explain import explain
 from cbsim.formats.cards import Cards
 from cbsim.formats.position import CardsBySeat, read_action_names, read_position
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.inference.question import Question, narrowed, question_for_advice, question_for_user
+from cbsim.inference.question import Question, narrowed, question_for_user, worthwhile_actions
 from cbsim.parallel import Progress
+from cbsim.players.base import game_of
 from cbsim.search.evaluate import Preview, evaluate
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.other_tables import with_other_tables
-from cbsim.search.settings import Opponents, read_settings
-from cbsim.words import quoted
+from cbsim.search.settings import Opponents, Settings, read_settings
+from cbsim.words import listed, quoted
 
 Items = str | Iterable[float | str]
 
 
 def advise(
-    hand: Cards,
+    hand: Cards | View,
     *,
     game: str = DEFAULT_GAME,
     rules: RuleChoice = None,
@@ -50,6 +53,8 @@ def advise(
     round: int | str | None = None,
     objective: str | None = None,
     only: Items | None = None,
+    why: bool = False,
+    versus: str | int | None = None,
     me: str | None = None,
     opponents: Opponents = None,
     deals: int | str | None = None,
@@ -59,52 +64,83 @@ def advise(
 ) -> Advice:
     """Rank the options of a position. The keywords are the flags of `cbsim advise`.
 
-    `progress`, if given, is called with the playouts made and the number planned.
+    The hand may be a player's `View`, which holds the game and the whole position. `progress`, if given, is
+    called with the playouts made and the number planned.
     """
+    # The keywords are spelt out for editors and `help`. The position's schema says what each one means.
+    return advise_on_request(**locals())
+
+
+def advise_on_request(
+    hand: Cards | View,
+    *,
+    why: bool = False,
+    versus: object = None,
+    progress: Progress | None = None,
+    preview: Preview | None = None,
+    **keywords: Any,
+) -> Advice:
+    """Return the whole answer to `advise`'s keywords. Ctrl-C carries as much of it as there is."""
+    question, settings, other = _read_request(hand, versus=versus, **keywords)
+    evaluation = None
     try:
-        # The keywords are spelt out for editors and `help`. The position's schema says what each one means.
-        return advice_of(evaluate_request(**locals(), tries_other_tables=True))
+        evaluation = with_other_tables(evaluate(question, settings, progress, preview), settings)
+        return advice_of(evaluation, explain(evaluation, settings, other) if why or other else None)
     except KeyboardInterrupt as stop:
-        if evaluation := partial_result(stop):
+        if evaluation := evaluation or partial_result(stop):
             carry_partial_result(stop, advice_of(evaluation))
         raise
 
 
-def evaluate_request(
-    hand: Cards,
+def evaluate_request(hand: Cards, *, progress: Progress | None = None, **keywords: Any) -> Evaluation:
+    """Evaluate a position given by `advise`'s keywords, at just the table assumed."""
+    question, settings, _ = _read_request(hand, **keywords)
+    return evaluate(question, settings, progress)
+
+
+def _read_request(
+    hand: Cards | View,
     *,
     game: str = DEFAULT_GAME,
     rules: RuleChoice = None,
     rule: RuleChanges = (),
     only: Items | None = None,
-    progress: Progress | None = None,
-    preview: Preview | None = None,
-    tries_other_tables: bool = False,
+    versus: object = None,
     **keywords: Any,
-) -> Evaluation:
-    """Evaluate a position given by `advise`'s keywords: those named here, its parts, and settings."""
+) -> tuple[Question, Settings, Action | None]:
+    """Read the keywords named here, a position's parts and the settings. The action is that of `versus`."""
     parts = {name: keywords.pop(name) for name in PART_NAMES if name in keywords}
-    loaded = load_game(game, rules, rule)
-    position = read_position(loaded, hand, **parts)
-    question = (
-        question_for_advice(loaded, position)
-        if only is None
-        else _with_only(question_for_user(loaded, position), only)
-    )
+    if isinstance(hand, View):
+        beside = {
+            **parts,
+            "rules": rules,
+            "rule": rule or None,
+            "game": game if game not in (DEFAULT_GAME, hand.game) else None,
+        }
+        if given := [name for name, value in beside.items() if value is not None]:
+            raise InputError(f"a view holds the game and the whole position, so leave out {listed(given)}.")
+        loaded = game_of(hand)
+        position = position_of(loaded.rules, hand)
+    else:
+        loaded = load_game(game, rules, rule)
+        position = read_position(loaded, hand, **parts)
+    question = question_for_user(loaded, position)
+    other = [] if versus is None else _read_actions(question, versus, "versus")
+    if len(other) > 1:
+        raise InputError(f"versus takes one option, not {len(other)}.")
+    wanted = worthwhile_actions(question) if only is None else _read_actions(question, only, "only")
     if parts.get("scores") is not None and not keywords.get("objective"):
         keywords["objective"] = "win"
-    settings = read_settings(**keywords)
-    evaluation = evaluate(question, settings, progress, preview)
-    return with_other_tables(evaluation, settings) if tries_other_tables else evaluation
+    return narrowed(question, [*wanted, *other]), read_settings(**keywords), next(iter(other), None)
 
 
-def _with_only(question: Question, only: Items) -> Question:
-    names = read_action_names(question.game, question.state, only, question.actions)
+def _read_actions(question: Question, written: object, flag: str) -> list[Action]:
+    names = read_action_names(question.game, question.state, written, question.actions)
     if not names:
-        raise InputError("only needs at least one option.")
+        raise InputError(f"{flag} needs at least one option.")
     legal = dict(zip(names_of(question.actions), question.actions, strict=True))
     for name in names:
         if name not in legal:
             choices = describe_choices(question.actions, "or")
             raise InputError(f"{quoted(name)} is not a legal {question.decision} here. Choose {choices}.")
-    return narrowed(question, map(legal.__getitem__, names))
+    return [legal[name] for name in names]

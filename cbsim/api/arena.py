@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from cbsim.api.arena_result import ArenaResult
 from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.numbers import read_deals, read_seconds, read_seed, read_threads
 from cbsim.errors import InputError, PlayerError, carry_partial_result
-from cbsim.experiments.arena_result import ArenaResult, ArenaSums
+from cbsim.experiments.arena_result import ArenaSums
 from cbsim.experiments.duplicate import Duplicate
 from cbsim.experiments.scoresheet import Outcomes
 from cbsim.formats.bhoos import CLOCK_MS
@@ -118,9 +119,13 @@ class _Arena:
             yield from self._duplicate.by_plain_rules(choosers, block, keep or (lambda record: None))
 
     def result(self) -> ArenaResult:
-        assert self.sums
-        return self.sums.result(
-            self._game, self._duplicate.names, self._duplicate.seed, self._warnings(self.sums.matches)
+        sums, game, duplicate = self.sums, self._game, self._duplicate
+        assert sums
+        players = tuple(
+            sums.performance(game.rules, player, name) for player, name in enumerate(duplicate.names)
+        )
+        return ArenaResult(
+            game, players, sums.deals, sums.matches, duplicate.seed, self._warnings(sums.matches)
         )
 
     def _warnings(self, finished: int) -> list[str]:

@@ -1,23 +1,23 @@
 """A match in progress between a person and three other players. It never prints, asks or waits."""
 
+from collections.abc import Iterable
+
+from cbsim.api.hints import Hint, hint_for, is_for_the_match
 from cbsim.core.actions import Action
+from cbsim.core.auction import Turn
 from cbsim.core.cards import SEATS
 from cbsim.core.view import View, position_of, view_of
 from cbsim.errors import InputError
+from cbsim.experiments.judging import evaluate_to_judge, grade_of, question_to_judge
 from cbsim.experiments.scoresheet import Placing, Scoresheet
-from cbsim.formats.records import Record, distinct_names, record_of
+from cbsim.formats.records import YOU, Record, distinct_names, record_of
 from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, opponent_names
-from cbsim.inference.question import question_for_advice
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.referee import entrant_for
-from cbsim.search.evaluate import evaluate
-from cbsim.search.evaluation import Evaluation
 from cbsim.search.settings import Opponents, Settings
 from cbsim.simd.rng import rng_stream
-
-HINT_PLAYOUTS = 200_000
 
 
 class MatchInProgress:
@@ -35,7 +35,7 @@ class MatchInProgress:
         by_player = {
             (self._person + turn) % SEATS: name for turn, name in enumerate(opponent_names(opponents), 1)
         }
-        self._names = distinct_names([by_player.get(player, "you") for player in range(SEATS)])
+        self._names = distinct_names([by_player.get(player, YOU) for player in range(SEATS)])
         self._entrants = {
             player: entrant_for(game, name, self._names[player], seed) for player, name in by_player.items()
         }
@@ -46,6 +46,7 @@ class MatchInProgress:
     def _deal(self) -> None:
         standing = self._sheet.standing()
         self._seated = self._sheet.seated
+        self._choices: list[Turn] = []  # the person's in this deal, less those that were forced
         self.game = self._any_round.for_round(standing.round)
         (self.state,) = random_states(self.game, 1, rng_stream(self._seed, "game", standing.round), standing)
 
@@ -83,6 +84,8 @@ class MatchInProgress:
         self._check(
             action in self.state.legal_actions(), f"{action} is not a legal {self.state.decision} here."
         )
+        if len(self.state.legal_actions()) > 1:
+            self._choices.append(Turn(self.state, action))
         self._apply(action)
 
     def play_opponent(self) -> None:
@@ -99,24 +102,39 @@ class MatchInProgress:
         self._earlier_records = self.records
         self._deal()
 
-    def hint(self, threads: int = 1) -> Evaluation:
-        """Evaluate the person's decision.
+    def undo(self) -> Action:
+        """Take back the person's last real choice in this deal, with all that followed, and return it."""
+        self._check(self.my_turn, "it is not your turn.")
+        self._check(bool(self._choices), "you have made no choice yet in this deal.")
+        self.state, action = self._choices.pop()
+        return action
 
-        The objective is the match if that has a target or is in its last round, and otherwise points.
-        """
-        view = self.view
-        for_match = view.rounds is None or view.round == view.rounds > 1
-        settings = Settings(
-            opponents=[
-                entrant.player.name if isinstance(entrant.player, PolicyPlayer) else MIXED
-                for entrant in self._entrants.values()
-            ],
-            objective="win" if for_match else None,
-            playouts=HINT_PLAYOUTS,
-            seed=self._seed,
-            threads=threads,
+    def hint(self, threads: int = 1, also: Iterable[Action] = ()) -> Hint:
+        """Evaluate the person's decision: the actions worth it, and `also` these."""
+        return hint_for(self.game, position_of(self.game.rules, self.view), self._settings(threads), also)
+
+    def cost_of(self, action: Action, threads: int = 1) -> tuple[str | None, float]:
+        """Return an action's grade in a review, and its loss. A sound gamble for the match has no grade."""
+        if len(self.view.options) == 1:
+            return None, 0.0
+        evaluation = evaluate_to_judge(
+            question_to_judge(self.game, self.view, action), self._settings(threads)
         )
-        return evaluate(question_for_advice(self.game, position_of(self.game.rules, view)), settings)
+        grade = grade_of(evaluation, action)
+        if (
+            grade
+            and is_for_the_match(self.state.standing)
+            and self.hint(threads, [action]).evaluation.is_sound(action)
+        ):
+            grade = None
+        return grade, evaluation.statistics[action].loss
+
+    def _settings(self, threads: int) -> Settings:
+        opponents = [
+            entrant.player.name if isinstance(entrant.player, PolicyPlayer) else MIXED
+            for entrant in self._entrants.values()
+        ]
+        return Settings(opponents=opponents, seed=self._seed, threads=threads)
 
     @staticmethod
     def _check(holds: bool, otherwise: str) -> None:

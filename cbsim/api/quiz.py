@@ -1,7 +1,7 @@
 """A quiz: positions worth practising on, and the score of the answers. It never prints, asks or waits."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -9,13 +9,23 @@ from typing import NamedTuple
 from cbsim.core.actions import Action, Decision, action_named
 from cbsim.core.cards import SEATS
 from cbsim.core.state import State
-from cbsim.core.view import View, position_of, view_of
+from cbsim.core.view import position_of, view_of
 from cbsim.errors import InputError, unknown
+from cbsim.experiments.judging import question_in_single_deal
+from cbsim.experiments.review import Findings, Judgement
+from cbsim.explanation.explain import Explanation, explain
 from cbsim.games.dealer import draw_fresh_deals, kernel_turns
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
 from cbsim.games.simulator import Simulator
-from cbsim.inference.question import Question, question_for_advice
+from cbsim.inference.question import (
+    Question,
+    narrowed,
+    question_for_advice,
+    question_for_user,
+    worthwhile_actions,
+)
+from cbsim.players.base import game_of
 from cbsim.players.policy import PolicyPlayer
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
@@ -31,20 +41,19 @@ MOST_DEALS_WITH_NO_CHOICE = 500  # in a row, after which the quiz ends
 
 
 class Exercise(NamedTuple):
-    view: View
-    question: Question
-    legal: tuple[Action, ...]  # all that may be answered, which can be more than the question evaluates
+    question: Question  # with every legal action
+    mistake: Judgement | None = None  # that was once made here
 
 
 class Quiz:
     def __init__(self, game: Game, settings: Settings, decision: str | None = None) -> None:
-        """`decision` names the kind to ask about. By default it is the game's first."""
+        """`decision` is the kind to ask about: by default the game's first, or among mistakes any."""
         decisions = [*game.spec.decisions, Decision.CARD]
         name = (decision or game.spec.first_decision).strip().lower()
         if name not in decisions:
             raise unknown("decision", name, decisions)
         self._game = game
-        self._decision = Decision(name)
+        self._decision, self._decision_is_named = Decision(name), bool(decision)
         self._settings = replace(settings, playouts=QUIZ_PLAYOUTS)
         self._simulator = Simulator(game, read_table(game, settings.me, settings.opponents))
         self._casual_player = PolicyPlayer("basic", settings.seed)
@@ -62,20 +71,28 @@ class Quiz:
     def exercises(self) -> Iterator[Exercise]:
         states = self._states()
         while some := list(islice(states, POSITIONS_TRIED)):
-            state = max(some, key=self._importance)
-            view = view_of(state)
-            yield Exercise(view, self._question(view), state.legal_actions())
+            view = view_of(max(some, key=self._importance))
+            yield Exercise(question_for_user(self._game, position_of(self._game.rules, view)))
+
+    def mistakes(self, findings: Findings) -> list[Exercise]:
+        """Return the positions in which a review found a mistake, from the costliest."""
+        return [
+            Exercise(question_in_single_deal(game_of(each.lesson.view), each.lesson.view), each)
+            for each in sorted(findings.judgements, key=lambda each: -each.loss)
+            if each.lesson and (each.decision == self._decision or not self._decision_is_named)
+        ]
 
     def answer(self, exercise: Exercise, action: Action) -> Evaluation:
         """Score an answer, and return the evaluation that it was scored by."""
-        if action not in exercise.legal:
-            raise InputError(f"{action} is not a legal {self._decision} here.")
-        evaluation = evaluate(self._question(exercise.view, also=[action]), self._settings)
+        question = exercise.question
+        if action not in question.actions:
+            raise InputError(f"{action} is not a legal {question.decision} here.")
+        evaluation = evaluate(narrowed(question, [*worthwhile_actions(question), action]), self._settings)
         self.costs.append(0 if evaluation.is_sound(action) else evaluation.statistics[action].loss)
         return evaluation
 
-    def _question(self, view: View, also: Iterable[Action] = ()) -> Question:
-        return question_for_advice(self._game, position_of(self._game.rules, view), also)
+    def why(self, evaluation: Evaluation, action: Action) -> Explanation:
+        return explain(evaluation, self._settings, action, brief=True)
 
     def _states(self) -> Iterator[State]:
         """Yield one real choice of the wanted kind from each deal that has any, at the table assumed."""
@@ -103,7 +120,7 @@ class Quiz:
         view = view_of(state)
         casual = action_named(self._casual_player.act(view), state.legal_actions())
         assert casual
-        question = self._question(view, also=[casual])
+        question = question_for_advice(self._game, position_of(self._game.rules, view), also=[casual])
         deals = max(QUICK_PLAYOUTS // len(question.equivalent_actions), FEWEST_QUICK_DEALS)
         statistics = evaluate(
             question, replace(self._settings, deals=deals, threads=1, in_full=False)

@@ -1,102 +1,114 @@
-"""Reviewing played deals, as they are read."""
+"""`cbsim.review`, and the public face of what it finds."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import chain, islice
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from cbsim.core.cards import SEATS
-from cbsim.errors import InputError, carry_partial_result, unknown
-from cbsim.experiments.review import Judgement, Review, ReviewedDeal, judge_turn
-from cbsim.experiments.workers import run_jobs
+from cbsim.api.reviewing import judge_deals
+from cbsim.core.house_rules import RuleChanges, RuleChoice
+from cbsim.core.numbers import read_count, read_seat
+from cbsim.errors import InputError, carry_partial_result, partial_result
+from cbsim.experiments.review import Findings
 from cbsim.formats.deal_files import DealFile
-from cbsim.formats.records import Record
-from cbsim.formats.written_deals import hand_is_known, known_turns
-from cbsim.games.named_policies import opponent_names
 from cbsim.parallel import Progress
-from cbsim.search.objective import read_objective
-from cbsim.search.settings import Settings
+from cbsim.search.settings import Opponents, read_settings
+from cbsim.words import counted, quoted
 
-READ_AHEAD = 200  # deals that are checked before any is judged, so that a fault in a usual file shows at once
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cbsim.report.figures import Chart
+
+_MISTAKE_COLUMNS = "deal player trick hand on_the_table chosen best loss grade kind reasons command"
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """What the decisions of some played deals cost. See `players`, `mistakes`, `table` and `to_dict`."""
+
+    _findings: Findings
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._findings.warnings
+
+    @property
+    def players(self) -> "pd.DataFrame":
+        """A row for each player, with its result, luck and losses."""
+        import pandas as pd
+
+        return pd.DataFrame(map(asdict, self._findings.summaries))
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for every decision that was judged."""
+        import pandas as pd
+
+        return pd.DataFrame([judgement.to_dict() for judgement in self._findings.judgements])
+
+    @property
+    def mistakes(self) -> "pd.DataFrame":
+        """A row for each inaccuracy, mistake and blunder, with its reasons."""
+        table = self.table.reindex(columns=_MISTAKE_COLUMNS.split())
+        return table[table["grade"].notna()].reset_index(drop=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `cbsim review --json` prints."""
+        return self._findings.to_dict()
+
+    def plot(self) -> "Chart":
+        """Return a matplotlib figure of the points lost, by kind of mistake and beside each level."""
+        from cbsim.report.result_charts import review_chart
+
+        return review_chart(self._findings)
+
+    def _repr_html_(self) -> str:
+        from cbsim.report.notebook import review_html
+
+        return review_html(self._findings)
+
+    def __repr__(self) -> str:
+        findings = self._findings
+        mistakes = sum(judgement.grade is not None for judgement in findings.judgements)
+        return (
+            f"<Review: {mistakes:,} costly of {counted(len(findings.judgements), 'decision')}, "
+            f"in {counted(len(findings.deals), 'deal')}>"
+        )
 
 
 def review(
-    file: DealFile,
-    settings: Settings,
+    file: str | os.PathLike[str],
     *,
-    seat: int | None = None,
     player: str | None = None,
+    seat: int | str | None = None,
+    record: int | str | None = None,
+    game: str | None = None,
+    rules: RuleChoice = None,
+    rule: RuleChanges = (),
+    objective: str | None = None,
+    me: str | None = None,
+    opponents: Opponents = None,
+    deals: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
     progress: Progress | None = None,
 ) -> Review:
-    """Judge every real choice of the seats whose hands are known, or of just one seat or player."""
-    records = iter(file)
-    first = list(islice(records, READ_AHEAD))
-    game = first[0][1].game
-    objective = read_objective(game.rules, settings.objective or None).name
-    if objective == "win":
-        raise InputError("a review adds up points, so its objective is score or margin.")
-    seats = _WantedSeats(seat, player, len(set(opponent_names(settings.opponents))) > 1)
-    for _, record in first:
-        seats.of(record)
-    found = Review(game, objective, settings.seed, {}, [], [])
-    # Each deal's place among them all, for the progress bar, unless there are too many to have been counted.
-    places = {number: place for place, (number, _) in enumerate(first)} if len(first) < READ_AHEAD else {}
-
-    def jobs() -> Iterator[Callable[[], Judgement]]:
-        for number, record in chain(first, records):
-            found.deals[number] = ReviewedDeal.of(record, objective)
-            wanted = seats.of(record)
-            if wanted and record.scores is None:
-                file.notes.add(f"deal {number} is unfinished, so it is unscored.", kind="unfinished")
-            for turn in known_turns(record) if wanted else ():
-                if turn.state.to_move in wanted and len(turn.state.legal_actions()) > 1:
-                    yield partial(judge_turn, number, record, turn, settings)
-
-    # One for each trick, and one for what comes before them.
-    parts_of_a_deal = game.rules.trick_rules.hand_size + 1
-    try:
-        for judgement in run_jobs(jobs(), settings.threads):
-            found.judgements.append(judgement)
-            if progress:
-                done = parts_of_a_deal * places.get(judgement.deal, 0) + (judgement.trick or 0)
-                progress(done, parts_of_a_deal * len(places))
-    except (KeyboardInterrupt, InputError, OSError) as stop:
-        last = found.judgements[-1].deal if found.judgements else None
-        warnings = [*file.notes.warnings, f"stopped in deal {last}, before every decision was judged."]
-        carry_partial_result(stop, replace(found, warnings=warnings) if last else None)
-        raise
-    seats.check_any_was_found()
-    return replace(
-        found,
-        warnings=file.notes.warnings + ([] if found.judgements else ["there was no decision to judge."]),
+    """Grade the decisions in a file of played deals. The keywords are the flags of `cbsim review`."""
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"review takes the path of a file of deals, not {quoted(file)}.")
+    settings = read_settings(
+        me=me, opponents=opponents, objective=objective, deals=deals, seed=seed, threads=threads
     )
+    source = DealFile(Path(file), game, rules, rule, None if record is None else read_record_number(record))
+    own_seat = None if seat is None else read_seat(seat)
+    try:
+        return Review(judge_deals(source, settings, seat=own_seat, player=player, progress=progress))
+    except (KeyboardInterrupt, InputError, OSError) as stop:
+        if findings := partial_result(stop):
+            carry_partial_result(stop, Review(findings))
+        raise
 
 
-class _WantedSeats:
-    """Picks the seats to judge in each deal, and remembers enough to say why there were none."""
-
-    def __init__(self, seat: int | None, player: str | None, opponents_differ: bool) -> None:
-        self._seat, self._player = seat, player
-        self._needs_one_player = opponents_differ and seat is None
-        self._everyone: dict[str, None] = {}
-        self._judged: set[str] = set()
-
-    def of(self, record: Record) -> list[int]:
-        self._everyone |= dict.fromkeys(record.players)
-        wanted = [
-            seat
-            for seat in range(SEATS)
-            if hand_is_known(record.state, seat)
-            and self._seat in (None, seat)
-            and self._player in (None, record.players[seat])
-        ]
-        self._judged.update(record.players[seat] for seat in wanted)
-        if self._needs_one_player and len(self._judged) > 1:
-            raise InputError("three opponents are in turn order after one player, so add --player or --seat.")
-        return wanted
-
-    def check_any_was_found(self) -> None:
-        if self._player is not None and self._player not in self._everyone:
-            raise unknown("player", self._player, self._everyone)
-        if not self._judged:
-            raise InputError("the file does not show that player's hand. Add a hand line for its seat.")
+def read_record_number(written: object) -> int:
+    return read_count(written, "the record", 1, 10**9)

@@ -4,16 +4,19 @@ from typing import Any
 
 import click
 
-from cbsim.api.advise import evaluate_request
+from cbsim.api.advice import Advice, findings_of
+from cbsim.api.advise import advise_on_request
 from cbsim.cli import flags, shared
 from cbsim.parallel import Progress
 from cbsim.report.advice import show_advice, show_advice_so_far
-from cbsim.search.evaluation import Evaluation
+from cbsim.report.terminal import Page
 
 
 @click.command("advise")
 @click.argument("hand", nargs=-1, required=True)
 @flags.question_flags
+@click.option("--why", is_flag=True, help="Explain the best option against the runner-up.")
+@click.option("--versus", metavar="OPTION", help="Explain the best option against this one.")
 @click.option("--plot", type=flags.FILE, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
 @flags.policy_flags
 @flags.rule_flags
@@ -30,23 +33,26 @@ def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **keywords:
       cbsim advise "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
       cbsim advise Qxxxx.Ax.KQx.xxx --seat dealer --rules app --opponents casual
       cbsim advise Q9753.A4.KQ7.642 --calls 5,4 --scores 12.3,9,4.1,8 --round 5/5
-      cbsim advise Q9753.A4.KQ7.642 --calls 3,2,3,4 --played "5H 9H KH AH"
+      cbsim advise Q9753.A4.KQ7.642 --calls 3,2,3,4 --played "5H xH KH AH" --why
+      cbsim advise "QS 9S 4H" --seat 1 --calls 3,2,3,4 --won 3,2,2,3 --unseen K2.J85.T3.65
       cbsim advise Q9753.A4.KQ7.642 --game hearts --direction across
       cbsim advise "JH JD AS KC 9C" --game euchre --turned 9H --calls pass
     """
     if plot:
         # matplotlib is slow to import, so only a plot pays for it.
         from cbsim.report.figures import check_chart_path, save_chart
-        from cbsim.report.hand_chart import hand_chart
 
         check_chart_path(plot)
 
-    def work(progress: Progress) -> Evaluation:
+    def work(progress: Progress) -> Advice:
         if as_json or not sys.stdout.isatty():
-            return evaluate_request(hand, progress=progress, tries_other_tables=True, **keywords)
+            return advise_on_request(hand, progress=progress, **keywords)
         with shared.live_page(show_advice_so_far) as preview:
-            return evaluate_request(hand, preview=preview, tries_other_tables=True, **keywords)
+            return advise_on_request(hand, preview=preview, **keywords)
 
-    evaluation = shared.run_and_show("Playing out", work, shared.printer(show_advice, as_json))
+    def show(page: Page, advice: Advice) -> None:
+        show_advice(page, *findings_of(advice))
+
+    advice = shared.run_and_show("Playing out", work, shared.printer(show, as_json))
     if plot:
-        save_chart(hand_chart(evaluation), plot)
+        save_chart(advice.plot(), plot)

@@ -1,17 +1,17 @@
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 from typing import Any
 
 import click
 
 from cbsim.api.arena import arena
+from cbsim.api.arena_result import ArenaResult
 from cbsim.cli import flags, shared
-from cbsim.experiments.arena_result import ArenaResult
 from cbsim.games.registry import load_game
 from cbsim.parallel import Progress
 from cbsim.players.roster import MOVE_TIMEOUT
-from cbsim.report.arena import show_arena
+from cbsim.report.arena import arena_columns, notes_on_arena
+from cbsim.report.terminal import Page
 
 
 @click.command("arena")
@@ -45,4 +45,11 @@ def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
             return arena(players, progress=progress, **keywords)
 
     game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
-    shared.run_and_show("Playing", work, shared.printer(partial(show_arena, game), as_json))
+
+    def show(page: Page, result: ArenaResult) -> None:
+        page.columns(arena_columns(game, result), labelled=True)
+        page.say()
+        for note in notes_on_arena(game, result):
+            page.say(note, "dim")
+
+    shared.run_and_show("Playing", work, shared.printer(show, as_json))

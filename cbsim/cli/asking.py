@@ -1,16 +1,23 @@
 """Asking a person for an action."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import click
 
 from cbsim.core.actions import Action, Decision, describe_choices, names_of
 from cbsim.core.state import State
+from cbsim.errors import InputError
 from cbsim.formats.position import read_action
 from cbsim.games.game import Game
 from cbsim.report.terminal import Page
-from cbsim.words import counted, quoted
+from cbsim.words import counted, listed, quoted, sentence_case
+
+QUIT_WORDS = ("quit", "exit")
+_SHORT_FORMS = {"?": "hint", "h": "hint", "u": "undo"}
+
+# Other words that may be typed. Each has a function, which is given the rest of the line.
+Commands = Mapping[str, Callable[[str], object]]
 
 
 class Quit(Exception):
@@ -26,35 +33,53 @@ def _prompt(decision: Decision, legal: Sequence[Action]) -> str:
     return f"Your {decision}, {describe_choices(legal, 'or')}"
 
 
-def _read_line() -> str:
+def read_line(prompt: str, quit_words: Collection[str] = QUIT_WORDS) -> str:
+    click.echo(f"{prompt}: ", nl=False)
     line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
     if not line or not sys.stdin.isatty():
         click.echo()  # no Enter was echoed
-    if not line or line.strip().lower() in ("q", "quit", "exit"):
+    if not line or line.strip().lower() in quit_words:
         raise Quit
     return line.strip()
 
 
-def ask(
-    page: Page,
-    game: Game,
-    state: State,
-    legal: Sequence[Action],
-    hint: Callable[[], None] | None = None,
-) -> Action:
+def run_command(page: Page, line: str, commands: Commands) -> bool:
+    """Run the command that a line begins with, if it begins with one."""
+    word, _, rest = line.partition(" ")
+    word = word.lower() if word.lower() in commands or rest else _SHORT_FORMS.get(word.lower(), "")
+    if word not in commands:
+        return False
+    try:
+        commands[word](rest.strip())
+    except InputError as error:
+        show_refusal(page, error)
+    return True
+
+
+def show_refusal(page: Page, error: InputError, after: str = "") -> None:
+    text = str(error)
+    page.say(f"{text if text[1:2].isupper() else sentence_case(text)} {after}".rstrip(), "yellow")
+
+
+def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
+    if action := read_action(game, state, written, legal):
+        return action
+    raise InputError(
+        f"{quoted(written)} is not a legal {state.decision} here. Choose {describe_choices(legal, 'or')}."
+    )
+
+
+def ask(page: Page, game: Game, state: State, legal: Sequence[Action], commands: Commands) -> Action:
     """Ask until the answer is a legal action. Enter alone takes an only one."""
     decision = state.decision
     assert decision
     while True:
-        click.echo(f"{_prompt(decision, legal)}: ", nl=False)
-        answer = _read_line()
+        answer = read_line(_prompt(decision, legal), ("q", *QUIT_WORDS))
         if not answer and len(legal) == 1:
             return legal[0]
         if action := read_action(game, state, answer, legal):
             return action
-        if hint and answer.lower() in ("?", "h", "hint"):
-            hint()
-            continue
-        refusal = f"{quoted(answer)} is not a legal {decision} here. " if answer else ""
-        words = "hint or quit" if hint else "quit"
-        page.say(f"{refusal}Choose {describe_choices(legal, 'or')}, or type {words}.", "yellow")
+        if not run_command(page, answer, commands):
+            refusal = f"{quoted(answer)} is not a legal {decision} here. " if answer else ""
+            words = listed([*commands, "quit"], "or")
+            page.say(f"{refusal}Choose {describe_choices(legal, 'or')}, or type {words}.", "yellow")

@@ -10,6 +10,7 @@ from cbsim.errors import InputError
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
 from cbsim.policies.profiles import PROFILE_SUFFIX
+from cbsim.report.command import as_argument
 from cbsim.report.profile import show_profile
 from cbsim.report.terminal import Page
 from cbsim.saving import OutputFile, check_output
@@ -69,4 +70,4 @@ def command(
     finally:
         shared.printer(show_profile, as_json)(profile)
     if out and not as_json:
-        Page().say(f"Saved. Name it wherever a policy goes, as in: --opponents {shared.as_argument(out)}")
+        Page().say(f"Saved. Name it wherever a policy goes, as in: --opponents {as_argument(out)}")

@@ -3,10 +3,11 @@ from typing import Any
 
 import click
 
-from cbsim.api.review import review
+from cbsim.api.review import read_record_number
+from cbsim.api.reviewing import judge_deals
 from cbsim.cli import flags, shared
-from cbsim.core.numbers import read_count, read_seat
-from cbsim.experiments.review import Review
+from cbsim.core.numbers import read_seat
+from cbsim.experiments.review import Findings
 from cbsim.formats.deal_files import DealFile
 from cbsim.parallel import Progress
 from cbsim.report.review import show_review
@@ -51,11 +52,11 @@ def command(
     Example:
       cbsim review game.jsonl --player you
     """
-    only = read_count(record, "the record", 1, 10**9) if record else None
+    only = read_record_number(record) if record else None
     deals = DealFile(file, game, flags.typed_rules(rules), rule, only, usual_rules=rules)
     own_seat, settings = read_seat(seat) if seat else None, read_settings(**keywords)
 
-    def work(progress: Progress) -> Review:
-        return review(deals, settings, seat=own_seat, player=player, progress=progress)
+    def work(progress: Progress) -> Findings:
+        return judge_deals(deals, settings, seat=own_seat, player=player, progress=progress)
 
     shared.run_and_show("Judging", work, shared.printer(show_review, as_json))

@@ -1,14 +1,10 @@
 """How every command shows its progress, warnings and result."""
 
 import json
-import os
-import shlex
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import click
@@ -29,11 +25,6 @@ QUIET_SECONDS = 0.5  # shorter runs show no progress bar
 
 def print_json(result: object) -> None:
     click.echo(json.dumps(result, allow_nan=False))
-
-
-def as_argument(path: Path) -> str:
-    """Return a path as it must be typed in a command, in this platform's shell."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def warn(warnings: Iterable[str]) -> None:

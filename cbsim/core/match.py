@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import ZEROS
+from cbsim.core.cards import SEATS, ZEROS
 from cbsim.core.scoring import score_sign
 from cbsim.core.trick_rules import TrickRules
 
@@ -45,6 +45,11 @@ class Standing:
     def bags_from(self, me: int) -> tuple[int, ...]:
         """Return the bags in turn order, with the asking seat's first."""
         return self.bags if self.bags_start_with_me else self.bags[me:] + self.bags[:me]
+
+    def by_seat(self, me: int) -> "Standing":
+        """Return the standing with every figure by seat, now that the asking seat is known."""
+        totals, bags, first = self.totals_from(me), self.bags_from(me), -me % SEATS
+        return Standing(totals[first:] + totals[:first], self.round, self.rounds, bags[first:] + bags[:first])
 
 
 class MatchOdds(NamedTuple):

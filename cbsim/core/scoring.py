@@ -31,6 +31,7 @@ class Scoring(NamedTuple):
     events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
     distribution: Distribution | None = None
     has_bags: bool = False  # overtricks are carried from deal to deal
+    reads_totals: bool = False  # a deal's scores can depend on the match so far
 
 
 class DealResult(NamedTuple):

@@ -40,16 +40,16 @@ class View:
     meld: Melds | None = None
 
 
-def view_of(state: State) -> View:
-    """Return the view of the seat to move."""
+def view_of(state: State, seat: int | None = None) -> View:
+    """Return the view of the seat to move, or of another, which then has no options."""
     rules, play, standing = state.rules, state.play, state.standing
-    me = state.to_move
+    me = state.to_move if seat is None else seat
     return View(
         game=rules.spec.name,
         rules=dict(rules.house.values),
         seat=me + 1,
         decision=str(state.decision or ""),
-        options=names_of(state.legal_actions()),
+        options=names_of(state.legal_actions()) if me == state.to_move else (),
         hand=state.held(me),
         calls=names_of(state.calls),
         played=play.cards if play else (),

@@ -67,6 +67,9 @@ class DealBatch:
         groups = size // LANES
         return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
 
+    def copy(self) -> "DealBatch":
+        return DealBatch(self.rows.copy(), self.size)
+
     def repeated(self, times: int) -> "DealBatch":
         """Return so many copies of these deals and their padding, end to end. One shares this memory."""
         if times == 1:
@@ -141,6 +144,15 @@ class DealBatch:
         return self._columns(layout.HAND, 4 * SEATS).reshape(-1, SEATS, 4)
 
     @property
+    def trump_suits(self) -> Integers:
+        """The number of the suit in slot 0."""
+        return self._columns(layout.TRUMP_SUIT, 1)[:, 0]
+
+    @property
+    def opening_leaders(self) -> Integers:
+        return self._columns(layout.LEADER, 1)[:, 0]
+
+    @property
     def bids(self) -> Integers:
         """The tricks that each seat undertook. Nil is 0."""
         bids = self._columns(layout.BID)
@@ -154,6 +166,14 @@ class DealBatch:
     @property
     def tricks(self) -> Integers:
         return self._columns(layout.TRICKS)
+
+    @property
+    def points(self) -> Integers:
+        return self._columns(layout.POINTS)
+
+    @property
+    def distribution_values(self) -> Integers:
+        return self._columns(layout.DISTRIBUTION_VALUE)
 
     @property
     def winners(self) -> Integers:

@@ -1,7 +1,6 @@
 """What an arena found."""
 
 import operator
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +33,7 @@ class Performance:
 
 
 @dataclass(frozen=True, repr=False)
-class ArenaResult:
+class ArenaFigures:
     """The results of a duplicate arena, with one `Performance` for each player."""
 
     _game: Game
@@ -61,10 +60,6 @@ class ArenaResult:
             "players": [without_infinities(asdict(player)) for player in self.players],
             "warnings": self.warnings,
         }
-
-    def __repr__(self) -> str:
-        by_player = ", ".join(f"{player.name} {player.margin:+.2f}" for player in self.players)
-        return f"<ArenaResult: {by_player}, from {self.deals:,} deals>"
 
 
 @dataclass(frozen=True)
@@ -111,7 +106,6 @@ class ArenaSums:
             win=float(totals.wins[player] / WHOLE_WIN / SEATS / self.matches),
         )
 
-    def result(self, game: Game, names: Sequence[str], seed: int, warnings: list[str]) -> ArenaResult:
-        players = tuple(self.performance(game.rules, player, name) for player, name in enumerate(names))
-        deals = round(float(self.totals.played[0]) / SEATS)
-        return ArenaResult(game, players, deals, self.matches, seed, warnings)
+    @property
+    def deals(self) -> int:
+        return round(float(self.totals.played[0]) / SEATS)

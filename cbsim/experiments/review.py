@@ -1,36 +1,38 @@
-"""Judging a played decision on what its seat knew at the time, and adding the judgements up."""
+"""The judgements of a review, and what they add up to for each player."""
 
-from dataclasses import asdict, dataclass, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cbsim.core.actions import names_of
-from cbsim.core.auction import Turn
 from cbsim.core.cards import Card
-from cbsim.core.match import Standing
 from cbsim.core.scoring import signed_points
-from cbsim.core.view import position_of, view_of
+from cbsim.core.view import View
+from cbsim.experiments.judging import EVERY_LEVEL
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
-from cbsim.inference.question import question_for_advice
-from cbsim.search.evaluate import evaluate
-from cbsim.search.objective import NEGLIGIBLE
-from cbsim.search.settings import Settings
-from cbsim.search.statistics import without_infinities
+from cbsim.search.statistics import Moments, without_infinities
 
 REVIEW_FORMAT = 1
-REVIEW_PLAYOUTS = 100_000  # for each decision
-# A pass of cards, or a Pinochle bid, has more actions than this, and gets three times the playouts.
-FEW_ACTIONS, EFFORT_AMONG_MANY = 15, 3
-# A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
-CLEAR_LOSS = 3.5
-GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in stakes
+
+
+class Lesson(NamedTuple):
+    """What is kept of a mistake, to show it and to ask it again."""
+
+    view: View
+    position: str  # in words
+    kind: str
+    reasons: list[str]
+    command: str
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """The fields are the JSON's keys."""
+    """The fields down to `objective` are the JSON's keys."""
 
     deal: int
     player: str
@@ -45,40 +47,31 @@ class Judgement:
     clear: bool
     grade: str | None
     objective: str
+    losses_of_levels: tuple[float, ...]  # in the same position, for `EVERY_LEVEL`
+    lesson: Lesson | None  # if it has a grade
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = dict(vars(self))
+        del keys["losses_of_levels"], keys["lesson"]
+        if self.lesson:
+            view, _, kind, reasons, command = self.lesson
+            keys |= {"hand": " ".join(view.hand), "kind": kind, "reasons": reasons, "command": command}
+        return without_infinities(keys)
 
 
-def judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> Judgement:
-    """Judge one turn of a file's nth deal. The deal counts by itself, and not as part of its match."""
-    state, chosen = turn
-    game, stake = record.game, record.game.rules.scoring.stake
-    # Some scoring rules read the totals and the bags.
-    as_single_deal = Standing(state.standing.totals, bags=state.standing.bags)
-    position = replace(position_of(game.rules, view_of(state)), standing=as_single_deal)
-    question = question_for_advice(game, position, also=[chosen])
-    playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
-    evaluation = evaluate(question, replace(settings, playouts=playouts, threads=1, in_full=False))
-    loss, loss_stderr = evaluation.statistics[chosen].loss, evaluation.statistics[chosen].loss_stderr
-    clear = loss > max(CLEAR_LOSS * loss_stderr, NEGLIGIBLE * stake)
-    return Judgement(
-        deal=number,
-        player=record.players[state.to_move],
-        seat=state.to_move + 1,
-        decision=str(question.decision),
-        trick=state.play.trick_number if state.play else None,
-        on_the_table=state.play.trick if state.play else (),
-        chosen=str(chosen),
-        best=str(evaluation.best),
-        loss=loss,
-        loss_stderr=loss_stderr,
-        clear=clear,
-        grade=next((grade for grade, least in GRADES.items() if clear and loss >= least * stake), None),
-        objective=evaluation.objective,
-    )
+@dataclass(frozen=True)
+class KindOfMistake:
+    kind: str
+    times: int
+    loss: float
 
 
 @dataclass(frozen=True)
 class PlayerSummary:
-    """A player's result is its luck plus its decisions. Luck and result cover finished deals only."""
+    """The fields are JSON keys. Those that may be None cover finished deals only.
+
+    A player's result is its luck plus its decisions, and its luck is par plus its luck over par.
+    """
 
     name: str
     deals: int
@@ -86,6 +79,13 @@ class PlayerSummary:
     luck: float | None
     decisions: float
     judged: int
+    par: float | None
+    luck_over_par: float | None
+    finished_deals: int
+    loss_per_deal: float | None
+    loss_per_deal_stderr: float | None
+    levels: dict[str, float]  # what each would lose a deal in the same positions
+    mistakes: list[KindOfMistake]  # the costliest first
 
 
 class ReviewedDeal(NamedTuple):
@@ -93,18 +93,19 @@ class ReviewedDeal(NamedTuple):
 
     calls: str
     results: tuple[float, ...] | None  # by seat, signed so that more is better; None if it is unfinished
+    pars: Mapping[int, float]  # for each seat that is judged, if it is finished
 
     @classmethod
-    def of(cls, record: Record, objective: str) -> "ReviewedDeal":
+    def of(cls, record: Record, objective: str, pars: Mapping[int, float]) -> "ReviewedDeal":
         calls, rules = " ".join(names_of(record.state.calls)), record.game.rules
         if record.scores is None:
-            return cls(calls, None)
+            return cls(calls, None, pars)
         points = signed_points(np.array(record.scores), rules.trick_rules, rules.scoring.unit, objective)
-        return cls(calls, tuple(map(float, points)))
+        return cls(calls, tuple(map(float, points)), pars)
 
 
 @dataclass(frozen=True)
-class Review:
+class Findings:
     game: Game
     objective: str
     seed: int
@@ -112,7 +113,7 @@ class Review:
     judgements: list[Judgement]
     warnings: list[str]
 
-    @property
+    @cached_property
     def summaries(self) -> list[PlayerSummary]:
         by_player: dict[str, list[Judgement]] = {}
         for judgement in sorted(self.judgements, key=lambda each: (each.deal, each.seat)):
@@ -120,21 +121,31 @@ class Review:
         return [self._summary(name, judgements) for name, judgements in by_player.items()]
 
     def _summary(self, name: str, judgements: list[Judgement]) -> PlayerSummary:
-        deals_and_seats = sorted({(judgement.deal, judgement.seat) for judgement in judgements})
-        results = [
-            by_seat[seat - 1] for deal, seat in deals_and_seats if (by_seat := self.deals[deal].results)
-        ]
-        losses = [judgement for judgement in judgements if judgement.clear]
-        lost_in_finished_deals = sum(
-            judgement.loss for judgement in losses if self.deals[judgement.deal].results
+        finished = [judgement for judgement in judgements if self.deals[judgement.deal].results]
+        lost: dict[tuple[int, int], float] = {}  # in each finished deal and seat
+        for judgement in finished:
+            place = judgement.deal, judgement.seat - 1
+            lost[place] = lost.get(place, 0.0) + (judgement.loss if judgement.clear else 0.0)
+        result = sum(results[seat] for deal, seat in lost if (results := self.deals[deal].results))
+        par, luck = sum(self.deals[deal].pars[seat] for deal, seat in lost), result + sum(lost.values())
+        per_deal = Moments.of(np.array(list(lost.values())), np.ones(len(lost))).estimate()
+        by_level = zip(
+            EVERY_LEVEL, zip(*(each.losses_of_levels for each in finished), strict=True), strict=False
         )
         return PlayerSummary(
             name,
-            deals=len(deals_and_seats),
-            result=sum(results) if results else None,
-            luck=sum(results) + lost_in_finished_deals if results else None,
-            decisions=0.0 - sum(judgement.loss for judgement in losses),
+            deals=len({(judgement.deal, judgement.seat) for judgement in judgements}),
+            result=result if lost else None,
+            luck=luck if lost else None,
+            decisions=0.0 - sum(judgement.loss for judgement in judgements if judgement.clear),
             judged=len(judgements),
+            par=par if lost else None,
+            luck_over_par=luck - par if lost else None,
+            finished_deals=len(lost),
+            loss_per_deal=per_deal.mean if lost else None,
+            loss_per_deal_stderr=per_deal.stderr if len(lost) > 1 else None,
+            levels={level: sum(losses) / len(lost) for level, losses in by_level},
+            mistakes=_by_kind(judgements),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -145,6 +156,15 @@ class Review:
             "seed": self.seed,
             "deals": len(self.deals),
             "players": list(map(asdict, self.summaries)),
-            "decisions": [without_infinities(asdict(judgement)) for judgement in self.judgements],
+            "decisions": [judgement.to_dict() for judgement in self.judgements],
             "warnings": self.warnings,
         }
+
+
+def _by_kind(judgements: Sequence[Judgement]) -> list[KindOfMistake]:
+    mistakes = [(each.lesson.kind, each.loss) for each in judgements if each.lesson]
+    kinds = [
+        KindOfMistake(kind, times, sum(loss for its_kind, loss in mistakes if its_kind == kind))
+        for kind, times in Counter(kind for kind, _ in mistakes).items()
+    ]
+    return sorted(kinds, key=lambda kind: -kind.loss)

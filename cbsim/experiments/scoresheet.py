@@ -112,15 +112,20 @@ class Scoresheet:
 
     def placing(self, player: int) -> Placing:
         """Return how a player finished, on a sheet of one match that is over."""
-        totals = (score_sign(self._rules.trick_rules) * self._totals[0]).tolist()
-        return Placing(
-            place=sum(total > totals[player] for total in totals),
-            tied=totals.count(totals[player]) > 1,
-            win_share=int(self.rounds[-1].wins[0, player]) / WHOLE_WIN,
-            deals=len(self.rounds),
-            reached_target=not self._rules.match.target
-            or bool(self._totals.max() >= self._rules.match.target),
-        )
+        wins = int(self.rounds[-1].wins[0, player])
+        return placing_of(self._rules, self._totals[0].tolist(), player, wins, len(self.rounds))
+
+
+def placing_of(rules: Rules, totals: Sequence[int], player: int, wins: int, deals: int) -> Placing:
+    """Return how a player finished a match, in which it has this share of `WHOLE_WIN`."""
+    leads = [score_sign(rules.trick_rules) * total for total in totals]
+    return Placing(
+        place=sum(lead > leads[player] for lead in leads),
+        tied=leads.count(leads[player]) > 1,
+        win_share=wins / WHOLE_WIN,
+        deals=deals,
+        reached_target=max(totals) >= rules.match.target or not rules.match.target,
+    )
 
 
 def outcomes_of_replays(sheets: Sequence[Scoresheet]) -> Outcomes:

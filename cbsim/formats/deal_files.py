@@ -38,7 +38,7 @@ class DealFile:
         self,
         path: Path,
         game: str | None = None,
-        rules: str | None = None,
+        rules: RuleChoice = None,
         rule: RuleChanges = (),
         only: int | None = None,
         usual_rules: str | None = None,

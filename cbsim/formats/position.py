@@ -134,10 +134,14 @@ def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
 
 def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) -> tuple[str, ...]:
     """Return the names of a list of actions that are not cards. The rules say whether they are legal."""
-    if isinstance(written, str):
-        written = re.sub(r"(?i)\b(?:order|pick)(?: it)? up\b", "order", written)
-        written = re.sub(r"(?i)(?<=[^\s,;]) alone", "-alone", written)
-    return tuple(read_call(game, call, decision) for call in read_list(written))
+    calls = read_list(with_calls_as_words(written) if isinstance(written, str) else written)
+    return tuple(read_call(game, call, decision) for call in calls)
+
+
+def with_calls_as_words(text: str) -> str:
+    """Return text in which a call of several words, such as `order it up alone`, has become one."""
+    text = re.sub(r"(?i)\b(?:order|pick)(?: it)? up\b", "order", text)
+    return re.sub(r"(?i)(?<=[^\s,;]) alone", "-alone", text)
 
 
 def read_call(game: Game, written: object, decision: Decision = Decision.CALL) -> str:

@@ -120,13 +120,15 @@ class Simulator:
         batch.set_played(codes)
         return len(codes)
 
-    def choose(self, state: State, known_rows: RowValues, rng: Rng, style_rng: Rng) -> Action:
-        """Return the action that the lineup's first policy takes. `style_rng` picks its style.
+    def choices(
+        self, state: State, known_rows: RowValues, rng: Rng, style_rng: Rng, times: int
+    ) -> list[Action]:
+        """Return what the lineup's first policy does in so many tries. `style_rng` picks its style.
 
         The other seats' hands need contain only the cards that they have played.
         """
         kernel = self.game.kernel
-        batch = DealBatch.empty(1)
+        batch = DealBatch.empty(times)
         batch.set_dealt(state.dealt, self.game.spec.pack)
         batch.write(known_rows)
         if self.lineup.has_styles:
@@ -134,7 +136,7 @@ class Simulator:
             batch.draw_luck(rng)
         if not state.play:
             self.take_steps(batch, rng, kernel.steps_of(state))
-            return kernel.decode(state, batch.deal(0).moves)
+            return [kernel.decode(state, batch.deal(index).moves) for index in range(times)]
         turn = self.resume_play(batch, state.play)
         play_turns(batch.rows, state.play.rules, self.lineup, rng, WHOLE_DEAL, turn, turn + 1)
-        return play_card(state.play.ranking.card[batch.deal(0).played[turn]])
+        return [play_card(state.play.ranking.card[code]) for code in batch.played[:, turn].tolist()]

@@ -20,6 +20,9 @@ class Remarks(NamedTuple):
 class Text(Generic[RulesT]):
     made_heading = "Make"  # over the chance of the event MADE
     event_headings: tuple[str, ...] = ()  # one for each of `Scoring.events`
+    # The events as clauses that "40% of the time" can follow. Without one, an event is never a reason.
+    made_clause = attempted_clause = ""  # a game that bids tricks needs neither
+    event_clauses: tuple[str, ...] = ()
     distribution_title = ""  # for `Scoring.distribution`
     most_listed: int | None = None  # how many actions an answer lists, for a decision before the play
 

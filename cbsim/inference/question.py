@@ -51,14 +51,19 @@ class Question:
         )
         return [group for group in groups if group]
 
+    def index_of(self, action: Action) -> int:
+        """Return the place of an action's group in `equivalent_actions`."""
+        return next(index for index, group in enumerate(self.equivalent_actions) if action in group)
+
 
 def question_for_advice(game: Game, position: Position, also: Iterable[Action] = ()) -> Question:
     """Return the question that advice answers: the actions worth evaluating, and `also` these."""
     question = question_for_user(game, position)
-    worthwhile = question.game.inference.actions_to_evaluate(
-        question.position, question.state, question.actions
-    )
-    return narrowed(question, [*worthwhile, *also])
+    return narrowed(question, [*worthwhile_actions(question), *also])
+
+
+def worthwhile_actions(question: Question) -> Sequence[Action]:
+    return question.game.inference.actions_to_evaluate(question.position, question.state, question.actions)
 
 
 def narrowed(question: Question, wanted: Iterable[Action]) -> Question:

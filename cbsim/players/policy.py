@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
+from cbsim.core.actions import Action
 from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SEATS, hands_with, without
 from cbsim.core.state import State
@@ -24,6 +25,10 @@ class PolicyPlayer:
     def act(self, view: View) -> str:
         if len(view.options) == 1:
             return view.options[0]
+        return str(self.choices(view, 1)[0])
+
+    def choices(self, view: View, times: int) -> list[Action]:
+        """Return what it would do in so many tries, which differ if its style has noise."""
         game = game_of(view)
         if game not in self._simulators:
             self._simulators[game] = Simulator(game, [read_policy(game, self.name)])
@@ -35,7 +40,7 @@ class PolicyPlayer:
         state = state_as_seen(replay.state, view)
         # Its hand is the same all through the play, and so then is its style.
         style_rng = rng_stream(self._seed, "style", view.seat, *sorted(state.dealt[view.seat - 1]))
-        return str(simulator.choose(state, known_rows, rng, style_rng))
+        return simulator.choices(state, known_rows, rng, style_rng, times)
 
 
 def state_as_seen(state: State, view: View) -> State:

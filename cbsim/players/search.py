@@ -71,9 +71,7 @@ class SearchPlayer:
         race = Race(question, settings)
         race.run()
         best = race.best
-        lead = race.sums.difference(
-            best, next(index for index, group in enumerate(question.equivalent_actions) if favourite in group)
-        )
+        lead = race.sums.difference(best, question.index_of(favourite))
         needed = LEAD_TO_OVERRULE_A_PASS if len(favourite.cards) > 1 else LEAD_TO_OVERRULE
         return str(question.equivalent_actions[best][0]) if lead.mean > needed * lead.stderr else usual
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from cbsim.explanation.explain import Explanation
 from cbsim.report.histogram import histograms_of, tricks_by_suit
 from cbsim.report.options import option_columns, other_table_columns
 from cbsim.report.position import known_facts, position_line
+from cbsim.report.reasons import holder_columns, reasons_of
 from cbsim.report.terminal import Page
-from cbsim.report.verdict import Verdict, verdict_of
+from cbsim.report.verdict import Verdict, method_line, verdict_of
+from cbsim.report.why import example_columns, example_hands, example_title, flip_sentences
 from cbsim.report.wording import percent
 from cbsim.search.evaluation import Evaluation
 
@@ -36,21 +39,46 @@ def show_advice_so_far(page: Page, evaluation: Evaluation, share_done: float) ->
     page.say(f"Refining: {share_done:.0%} done. Ctrl-C stops here.", "dim")
 
 
-def show_advice(page: Page, evaluation: Evaluation) -> None:
+def show_advice(page: Page, evaluation: Evaluation, explanation: Explanation | None = None) -> None:
     _show_ranking(page, evaluation)
-    show_tricks(page, evaluation)
+    if explanation:
+        # The reasons come last, where they are still on the screen.
+        _show_examples(page, explanation)
+        page.say(tricks_by_suit(evaluation))
+        page.say()
+        page.say("Why", "bold")
+        show_reasons(page, explanation)
+    else:
+        show_tricks(page, evaluation)
     page.say()
-    me, opponents = evaluation.me, evaluation.opponents
-    table = f"policy {me}" if me == opponents else f"{me} against {opponents}"
-    page.say(
-        f"{evaluation.game}; {table}; objective {evaluation.objective}; seed {evaluation.seed}.",
-        "dim",
-    )
+    page.say(method_line(evaluation), "dim")
     page.say(
         f"{evaluation.playouts:,} playouts in {evaluation.seconds:.1f} s. "
         "± is one standard error of sampling.",
         "dim",
     )
+
+
+def _show_examples(page: Page, explanation: Explanation) -> None:
+    for example in explanation.examples:
+        page.say(example_title(explanation, example), "bold")
+        page.table(("", ""), example_hands(explanation, example), "ll")
+        columns = example_columns(explanation, example)
+        page.table(list(columns), zip(*columns.values(), strict=True), "lll")
+        page.say()
+
+
+def show_reasons(page: Page, explanation: Explanation) -> None:
+    for sentence in reasons_of(explanation):
+        page.item(sentence)
+    if holders := holder_columns(explanation):
+        page.say()
+        page.columns(holders, labelled=True)
+    if flips := flip_sentences(explanation):
+        page.say()
+        page.say("What would change the advice", "bold")
+        for sentence in flips:
+            page.item(sentence)
 
 
 def show_hint(page: Page, evaluation: Evaluation) -> None:

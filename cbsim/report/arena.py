@@ -1,14 +1,13 @@
-"""An arena's result at the terminal."""
+"""An arena's result, as columns of text and notes."""
 
 from cbsim.core.cards import SEATS
-from cbsim.experiments.arena_result import ArenaResult
+from cbsim.experiments.arena_result import ArenaFigures
 from cbsim.games.game import Game
-from cbsim.report.terminal import Page
 from cbsim.report.wording import decimal_places, made_heading, percent, with_error
 from cbsim.words import counted
 
 
-def show_arena(game: Game, page: Page, result: ArenaResult) -> None:
+def arena_columns(game: Game, result: ArenaFigures) -> dict[str, list[str]]:
     players = result.players
     digits = decimal_places(max(player.margin_stderr for player in players), most=2)
     columns = {
@@ -23,18 +22,19 @@ def show_arena(game: Game, page: Page, result: ArenaResult) -> None:
     columns["Tricks"] = [f"{player.mean_tricks:.{digits}f}" for player in players]
     columns[made_heading(game)] = [percent(player.make, result.deals) for player in players]
     columns["Wins"] = [percent(player.win, result.matches) for player in players]
-    page.columns(columns, labelled=True)
-    page.say()
+    return columns
+
+
+def notes_on_arena(game: Game, result: ArenaFigures) -> list[str]:
     matches = f" in {counted(result.matches, 'match')}" if result.deals > result.matches else ""
-    page.say(f"{game}; seed {result.seed}.", "dim")
-    page.say(
-        f"{counted(result.deals, 'deal')}{matches}, each played {SEATS} times. ± is one standard error.",
-        "dim",
-    )
     if game.rules.trick_rules.partners:
         margin = "Players 1 and 3 are partners. Margin is a side's score less the other's"
     elif game.rules.trick_rules.low_wins:
         margin = "Low scores win, so margin is the mean of the others' scores less a player's own"
     else:
         margin = "Margin is a player's score less the mean of the others'"
-    page.say(f"{margin}, a deal.", "dim")
+    return [
+        f"{game}; seed {result.seed}.",
+        f"{counted(result.deals, 'deal')}{matches}, each played {SEATS} times. ± is one standard error.",
+        f"{margin}, a deal.",
+    ]

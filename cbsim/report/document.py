@@ -3,7 +3,7 @@
 import base64
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from markdown_it import MarkdownIt
 
@@ -32,11 +32,11 @@ def _escaped(text: str) -> str:
 
 
 class Document:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, level: int = 1) -> None:
         self._title = title
         self._blocks: list[str] = []
         self._images: dict[str, bytes] = {}
-        self.heading(title, 1)
+        self.heading(title, level)
 
     def heading(self, text: str, level: int = 2) -> None:
         self._blocks.append(f"{'#' * level} {_escaped(text)}")
@@ -48,16 +48,32 @@ class Document:
         lines = [map(_escaped, header), ["---"] * len(header), *(map(_escaped, row) for row in rows)]
         self._blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
 
+    def columns(self, columns: Mapping[str, Sequence[str]]) -> None:
+        self.table(list(columns), list(zip(*columns.values(), strict=True)))
+
+    def items(self, items: Sequence[str]) -> None:
+        self._blocks.append("\n".join(f"- {_escaped(item)}" for item in items))
+
+    def code(self, line: str) -> None:
+        fence = "`" * (line.count("`") + 3)
+        self._blocks.append(f"{fence}\n{line}\n{fence}")
+
     def image(self, name: str, png: bytes, description: str) -> None:
         self._images[name] = png
         self._blocks.append(f"![{_escaped(description)}]({name})")
 
-    def files(self) -> dict[str, bytes | str]:
-        markdown = "\n\n".join(self._blocks) + "\n"
-        body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    def _markdown(self) -> str:
+        return "\n\n".join(self._blocks) + "\n"
+
+    def html(self) -> str:
+        """Return the HTML of the body alone."""
+        body: str = MarkdownIt("commonmark", {"html": False}).enable("table").render(self._markdown())
         for name, png in self._images.items():
             body = body.replace(
                 f'src="{name}"', f'src="data:image/png;base64,{base64.b64encode(png).decode()}"'
             )
-        page = _PAGE.format(title=html.escape(self._title), style=_STYLE, body=body)
-        return {**self._images, "report.md": markdown, "report.html": page}
+        return body
+
+    def files(self) -> dict[str, bytes | str]:
+        page = _PAGE.format(title=html.escape(self._title), style=_STYLE, body=self.html())
+        return {**self._images, "report.md": self._markdown(), "report.html": page}

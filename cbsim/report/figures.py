@@ -5,6 +5,7 @@ import logging
 import textwrap
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -15,6 +16,9 @@ from matplotlib.text import Text
 from cbsim.errors import InputError, Notice
 from cbsim.saving import check_output, write_atomically
 from cbsim.words import quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, SKY, GREY = "#0072B2", "#E69F00", "#56B4E9", "#666666"
@@ -27,8 +31,20 @@ logging.getLogger("matplotlib.font_manager").addFilter(
 )
 
 
-def new_figure(width: float, height: float, title: str, note: str) -> Figure:
-    figure = Figure((width, height), dpi=110, layout="constrained")
+class Chart(Figure):
+    """A matplotlib figure that a notebook shows without pyplot. `table` has the figures behind it."""
+
+    table: "pd.DataFrame"
+
+    def plot(self) -> Self:
+        return self
+
+    def _repr_png_(self) -> bytes:
+        return rendered(self, "png")
+
+
+def new_figure(width: float, height: float, title: str, note: str) -> Chart:
+    figure = Chart((width, height), dpi=110, layout="constrained")
     figure.suptitle(textwrap.fill(title, int(8 * width)), fontweight="bold", parse_math=False)
     figure.supxlabel(textwrap.fill(note, int(14 * width)), fontsize=8, color=GREY, parse_math=False)
     return figure

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from cbsim.inference.likelihood import Floats
-from cbsim.report.figures import BLUE, GREY, ORANGE, new_figure, tidy
+from cbsim.report.figures import BLUE, GREY, ORANGE, Chart, new_figure, tidy
 from cbsim.report.histogram import histograms_of
 from cbsim.report.options import distinct_options
 from cbsim.report.position import position_line
@@ -22,7 +21,7 @@ _RANKED_BY = {"score": "score", "margin": "margin", "win": "the match"}
 _CHARACTERS_ACROSS = 45  # about how many the labels of all the bars may have together
 
 
-def hand_chart(evaluation: Evaluation) -> Figure:
+def hand_chart(evaluation: Evaluation) -> Chart:
     note = (
         f"{evaluation.game}; {evaluation.me} against {evaluation.opponents}; "
         f"{evaluation.playouts:,} playouts; seed {evaluation.seed}."
@@ -32,6 +31,7 @@ def hand_chart(evaluation: Evaluation) -> Figure:
     # Cards and passes differ by little beside the score itself, so only their losses can be seen.
     (_draw_losses if evaluation.best.cards else _draw_actions)(left, evaluation)
     _draw_histogram(right, evaluation)
+    figure.table = evaluation.table()
     return figure
 
 

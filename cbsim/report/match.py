@@ -5,6 +5,7 @@ import operator
 from cbsim.core.actions import AUCTION_DECISIONS, Decision, name_trump, names_of
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import ACROSS, DEALER, SEATS, SUIT_NAMES, Hand
+from cbsim.core.match import Standing
 from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.state import State
 from cbsim.core.view import View
@@ -19,12 +20,22 @@ def _who(seat: int, me: int) -> str:
     return "you" if seat == me else f"seat {seat + 1}"
 
 
+def deal_heading(rules: Rules, round: int, rounds: int | None, me: int) -> str:
+    of_rounds = f" of {rounds}" if rounds else ""
+    partner = f", and seat {(me ^ ACROSS) + 1} is your partner" if rules.trick_rules.partners else ""
+    return f"Deal {round}{of_rounds}. You are seat {me + 1}{partner}."
+
+
+def totals_line(rules: Rules, standing: Standing, me: int) -> str:
+    totals = [f"{total / rules.scoring.unit:g}" for total in standing.totals]
+    if rules.trick_rules.partners:
+        return f"Totals: your side {totals[me]}, theirs {totals[(me + 1) % SEATS]}."
+    return f"Totals: {', '.join(f'{_who(seat, me)} {total}' for seat, total in enumerate(totals))}."
+
+
 def show_new_deal(page: Page, game: Game, state: State, me: int) -> None:
-    standing = state.standing
-    of_rounds = f" of {standing.rounds}" if standing.rounds else ""
-    partner = f", and seat {(me ^ ACROSS) + 1} is your partner" if game.rules.trick_rules.partners else ""
     page.say()
-    page.say(f"Deal {standing.round}{of_rounds}. You are seat {me + 1}{partner}.", "bold")
+    page.say(deal_heading(game.rules, state.standing.round, state.standing.rounds, me), "bold")
     if state.turned:
         page.say(f"The dealer, seat {DEALER + 1}, turns up {state.turned}.")
     for line in game.text.announcements(state, me):
@@ -35,7 +46,8 @@ def show_view(page: Page, game: Game, view: View) -> None:
     page.say()
     if view.decision == Decision.CARD:
         page.say(_trick_line(game.spec, view), "dim")
-    page.say(f"Your hand: {by_suit(Hand(view.hand, pack=game.spec.pack))}", "bold")
+    if view.options:
+        page.say(f"Your hand: {by_suit(Hand(view.hand, pack=game.spec.pack))}", "bold")
     if view.trick:
         cards = zip(view.trick, view.played_by[-len(view.trick) :], strict=True)
         page.say("On the table: " + ", ".join(f"{card} (seat {seat})" for card, seat in cards))
@@ -69,8 +81,9 @@ def news_of_action(game: Game, before: State, after: State, me: int) -> list[str
         if after.trump and (contract := game.text.contract(after)):
             lines.append(f"{SUIT_NAMES[after.trump].capitalize()} are trumps, {contract}.")
         for seat, meld in enumerate(game.rules.meld(after) or ()):
-            lines.append(f"Meld for {_who(seat, me)}: {' '.join(meld or ()) or 'none'}.")
-    elif after.play and not after.play.trick:
+            if meld is not None:
+                lines.append(f"Meld for {_who(seat, me)}: {' '.join(meld) or 'none'}.")
+    elif after.play and after.play.cards and not after.play.trick:
         trick = " ".join(after.play.cards[-after.play.trick_size :])
         lines.append(f"{trick}: won by {_who(after.play.to_play, me)}.")
     elif not after.decision:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import SUIT_NAMES
-from cbsim.core.position import Position
+from cbsim.core.match import Standing
 from cbsim.core.rules import Rules
 from cbsim.inference.question import Question
 from cbsim.report.wording import by_suit
@@ -56,7 +56,7 @@ def known_facts(question: Question) -> list[str]:
     if phrases := [f"{verb} {cards}" for verb, cards in exchanged.items() if cards]:
         lines.append(f"You {listed(phrases)}")
     if position.standing.in_match:
-        lines.append(_standing_line(question.game.rules, position))
+        lines.append(_standing_line(question.game.rules, position.standing, position.me))
     if any(position.standing.bags):
         ours, theirs, *_ = position.standing.bags_from(position.me)
         lines.append(f"Your side carries {counted(ours, 'bag')}, and theirs {theirs}")
@@ -74,15 +74,14 @@ def _ending_lines(question: Question) -> list[str]:
     return ["; ".join([f"Unseen: {unseen}", *voids])]
 
 
-def _standing_line(rules: Rules, position: Position) -> str:
-    standing = position.standing
+def _standing_line(rules: Rules, standing: Standing, me: int) -> str:
     if standing.rounds is None:
         when = f"Playing to {rules.match.target}"
     elif standing.round == standing.rounds:
         when = "Last round"
     else:
         when = f"Round {standing.round} of {standing.rounds}"
-    mine, *others = (f"{total / rules.scoring.unit:g}" for total in standing.totals_from(position.me))
+    mine, *others = (f"{total / rules.scoring.unit:g}" for total in standing.totals_from(me))
     theirs = (
         f"they have {others[0]}" if rules.trick_rules.partners else f"the seats after you {listed(others)}"
     )

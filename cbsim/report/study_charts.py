@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from cbsim.experiments.studies.base import Study
 from cbsim.experiments.studies.callbreak.heatmap import HEATMAP_AXES
-from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, new_figure, tidy
+from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, Chart, new_figure, tidy
 from cbsim.search.statistics import Z_95
 from cbsim.words import counted
 
@@ -54,7 +54,7 @@ def _draw_grid(
     return axes
 
 
-def heat_map(study: Study, table: pd.DataFrame) -> Figure:
+def heat_map(study: Study, table: pd.DataFrame) -> Chart:
     across, up = study.by
     close = table["too_close"].fillna("") != ""
     label = (
@@ -129,7 +129,7 @@ def tricks_chart(study: Study, table: pd.DataFrame) -> Figure:
     return figure
 
 
-def holdings_chart(study: Study, table: pd.DataFrame) -> Figure:
+def holdings_chart(study: Study, table: pd.DataFrame) -> Chart:
     holdings = list(dict.fromkeys(table["holding"]))
     note = (
         "The holding is the whole suit, and the rest of the hand is random; x is two to nine. "

@@ -30,6 +30,12 @@ def headline(evaluation: Evaluation) -> str:
     return sentence_case(evaluation.game.text.instruction(evaluation.question.decision, evaluation.best))
 
 
+def method_line(evaluation: Evaluation) -> str:
+    me, opponents = evaluation.me, evaluation.opponents
+    table = f"policy {me}" if me == opponents else f"{me} against {opponents}"
+    return f"{evaluation.game}; {table}; objective {evaluation.objective}; seed {evaluation.seed}."
+
+
 def margin_figure(statistics: ActionStatistics) -> str:
     return f"{statistics.expected_margin:+z.{decimal_places(statistics.margin_stderr, most=2)}f}"
 

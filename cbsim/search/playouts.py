@@ -1,8 +1,11 @@
 """Playing actions out in the same worlds, a block at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from cbsim.engine.batch import next_card_rows, whole_groups
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.engine.batch import DealBatch, next_card_rows, whole_groups
 from cbsim.engine.holders import NO_HOLDERS, count_holders
 from cbsim.engine.tally import Measure, Tally
 from cbsim.engine.win_chance import match_outlook
@@ -38,9 +41,25 @@ class PlayoutRunner:
 
     def run(self, indices: Sequence[int], block: Block) -> WorldSums:
         """Play out some actions, given by their indices in `equivalent_actions`, in one block of worlds."""
+        worlds = self.sampler.worlds(block)
+        tally, holders = self.play_out(indices, worlds.batch, block)
+        return WorldSums.of(
+            worlds, self.objective.values(tally.measures), tally.measures, tally.counts, holders
+        )
+
+    def play_out(
+        self,
+        indices: Sequence[int],
+        batch: DealBatch,
+        block: Block,
+        keep: Callable[[DealBatch], None] | None = None,
+    ) -> tuple[Tally, NDArray[np.int64]]:
+        """Return the actions' tally in a block's worlds, and who holds what there.
+
+        `keep` is given each action's finished deals in turn, in memory that will be used again.
+        """
         game, plan, play = self.question.game, self.question.plan, self.question.state.play
-        simulator, worlds = self.sampler.simulator, self.sampler.worlds(block)
-        batch = worlds.batch
+        simulator = self.sampler.simulator
         rng = rng_stream(self.seed, "play", block.number)
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0
@@ -62,6 +81,6 @@ class PlayoutRunner:
                 simulator.play_out(together, rng.copy(), plan.continuation)
             for column, part in enumerate(parts, first):
                 tally.record(column, part)
-        return WorldSums.of(
-            worlds, self.objective.values(tally.measures), tally.measures, tally.counts, holders
-        )
+                if keep:
+                    keep(part)
+        return tally, holders

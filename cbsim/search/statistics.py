@@ -65,3 +65,10 @@ def without_infinities(figures: Mapping[str, Any]) -> dict[str, Any]:
         name: None if isinstance(value, float) and not math.isfinite(value) else value
         for name, value in figures.items()
     }
+
+
+def interval_95(mean: float, stderr: float, samples: int) -> tuple[float, float]:
+    """Return Student's interval, by the first terms of the series for t. They are close from 5 samples."""
+    z, freedom = Z_95, samples - 1
+    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    return mean - t * stderr, mean + t * stderr

@@ -122,7 +122,7 @@ def test_a_file_of_any_size_is_read_only_as_far_as_needed(cli, tmp_path, record)
 
 
 def test_a_fault_far_into_a_file_loses_no_judgement(cli, tmp_path, record, monkeypatch):
-    monkeypatch.setattr("cbsim.api.review.READ_AHEAD", 1)
+    monkeypatch.setattr("cbsim.api.reviewing.READ_AHEAD", 1)
     (tmp_path / "deals").write_text("\n".join(map(json.dumps, [record, record, record | {"calls": [9] * 4}])))
     status, out, err = cli("review", tmp_path / "deals", "--deals", 10, "--seat", 1, "--threads", 2, "--json")
     by_deal = Counter(decision["deal"] for decision in json.loads(out)["decisions"])

@@ -10,6 +10,7 @@ import pytest
 from click.shell_completion import ShellComplete
 
 from cbsim.cli import cbsim, shared
+from cbsim.report import command
 from tests.helpers import process
 
 
@@ -24,7 +25,7 @@ def test_a_suggested_command_is_quoted_for_the_shell_at_hand(monkeypatch):
     path = Path("my game.jsonl")
     for platform, typed in ("nt", '"my game.jsonl"'), ("posix", "'my game.jsonl'"):
         monkeypatch.setattr(shared, "os", SimpleNamespace(name=platform))
-        assert shared.as_argument(path) == typed
+        assert command.as_argument(path) == typed
 
 
 @pytest.mark.parametrize(("platform", "status"), [("nt", 0), ("posix", 1)])

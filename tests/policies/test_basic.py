@@ -16,7 +16,11 @@ def basic_plays(hand, played):
     play = after_cards(without_hands(game).start_play("S").play, played)
     dealt = hands_with(play.to_play, read_cards(hand, "hand"), tuple(map(play.played_by, range(4))))
     state = replace(without_hands(game), dealt=dealt, play=play)
-    return Simulator(game, [read_policy(game, "basic")]).choose(state, {}, rng_stream(0), rng_stream(1)).card
+    return (
+        Simulator(game, [read_policy(game, "basic")])
+        .choices(state, {}, rng_stream(0), rng_stream(1), 1)[0]
+        .card
+    )
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_networks_with_old_and_new_feature_sets_sit_at_one_table():
         turns = turns_of(game, batch, index)[:-1]
         calls = {MOVE + seat: call.amount for seat, call in enumerate(turns[-1].state.calls)}
         for state, action in turns:
-            assert alone[state.to_move].choose(state, calls, rng_stream(0), rng_stream(1)) == action
+            assert alone[state.to_move].choices(state, calls, rng_stream(0), rng_stream(1), 1)[0] == action
 
 
 @given(st.floats(0, 1, exclude_max=True), st.binary(max_size=4), st.booleans())

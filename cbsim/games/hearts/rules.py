@@ -53,7 +53,12 @@ class HeartsRules(Rules):
         parts=("direction", "passed", "received"),
         suit_in_slot_0="H",
     )
-    scoring = Scoring(stake=2, events=("moon", "own_moon"), distribution=Distribution("points", ALL_POINTS))
+    scoring = Scoring(
+        stake=2,
+        events=("moon", "own_moon"),
+        distribution=Distribution("points", ALL_POINTS),
+        reads_totals=True,
+    )
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)

@@ -8,6 +8,8 @@ from cbsim.games.text import Text
 class HeartsText(Text[HeartsRules]):
     made_heading = "Clean"
     event_headings = ("Any moon", "Your moon")
+    made_clause = "you get away clean"
+    event_clauses = ("somebody shoots the moon", "you shoot the moon")
     distribution_title = "Points taken"
     most_listed = 10
 

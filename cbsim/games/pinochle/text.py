@@ -14,6 +14,8 @@ from cbsim.words import listed
 
 class PinochleText(Text[PinochleRules]):
     event_headings = ("Set", "Set them")
+    attempted_clause = "your side declares"
+    event_clauses = ("your side is set", "your side sets them")
     distribution_title = "Your side's meld and points"
     most_listed = 10
 

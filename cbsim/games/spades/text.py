@@ -11,6 +11,7 @@ from cbsim.games.text import Remarks, Text
 
 class SpadesText(Text[SpadesRules]):
     event_headings = ("Ten bags",)
+    event_clauses = ("your side reaches ten bags",)
     distribution_title = "Your side's tricks"
 
     def action_name(self, decision: Decision, written: str) -> str:

@@ -1,0 +1,237 @@
+"""A match that is played elsewhere, followed from one seat. It never prints, asks or waits."""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cbsim.api.followed_deal import FollowedDeal, Need
+from cbsim.api.hints import Hint, hint_for
+from cbsim.core.actions import Action, describe_choices
+from cbsim.core.cards import SEATS, SMALL
+from cbsim.core.match import Setup, Standing
+from cbsim.core.numbers import read_seat
+from cbsim.core.scoring import MADE
+from cbsim.errors import InputError
+from cbsim.experiments.scoresheet import Placing, placing_of
+from cbsim.formats.cards import read_cards
+from cbsim.formats.entries import first_cards, words_of
+from cbsim.formats.position import read_action, read_part
+from cbsim.formats.records import Record
+from cbsim.formats.standing import read_standing
+from cbsim.games.game import Game
+from cbsim.search.settings import Settings
+from cbsim.words import quoted
+
+
+class Entry(NamedTuple):
+    """One thing that was told, which is what `undo` takes back."""
+
+    said: str
+    before: FollowedDeal
+    after: FollowedDeal
+    then: FollowedDeal | None  # `after`, or the next deal if that has ended; None once the match has
+    placing: Placing | None = None
+
+
+class FollowedMatch:
+    def __init__(self, game: Game, settings: Settings, seat: int, standing: Standing, setup: Setup) -> None:
+        """`standing` and `setup` are those of the first deal, as far as the user gave them."""
+        self._game, self._settings = game, settings
+        match = game.rules.match
+        # With no match in the rules, deals go on for as long as the user likes, and each counts by itself.
+        self.is_open_ended = standing.rounds == 1 and match.rounds == 1
+        self._round_is_given = standing.round > 1
+        if standing.rounds == 1:
+            standing = replace(standing, rounds=match.rounds)
+        self._first = self._new_deal(self._in_round_of(setup, standing).by_seat(seat), seat)
+        self._entries: list[Entry] = []
+        self._hints: dict[int, Hint] = {}  # by how many entries came before
+
+    def _in_round_of(self, setup: Setup, standing: Standing) -> Standing:
+        """Return the standing in the first round that has this setup, unless the round was given."""
+        setups = self._game.rules.match.setups
+        return (
+            replace(standing, round=setups.index(setup) + 1)
+            if setup in setups and not self._round_is_given
+            else standing
+        )
+
+    def _new_deal(self, standing: Standing, me: int) -> FollowedDeal:
+        return FollowedDeal(self._game.for_round(standing.round), standing, me)
+
+    @property
+    def deal(self) -> FollowedDeal:
+        """The deal in hand, or the last of a match that is over."""
+        return (self._entries[-1].then or self._entries[-1].after) if self._entries else self._first
+
+    @property
+    def placing(self) -> Placing | None:
+        """How the match ended, if it has."""
+        return self._entries[-1].placing if self._entries else None
+
+    @property
+    def records(self) -> list[Record]:
+        ended = [entry.after for entry in self._entries if entry.then is not entry.after]
+        return [deal.record for deal in [*ended, *([] if self.placing else [self.deal])] if deal.state]
+
+    def enter(self, line: str) -> list[Entry]:
+        """Take a typed line, and return its entries. If any is refused, none is taken."""
+        if self.placing:
+            raise InputError("the match is over.")
+        entries, before = [], self.deal
+        for said, after in self._read(line):
+            entries.append(self._entry(said, before, after))
+            before = after
+        self._entries += entries
+        return entries
+
+    def _read(self, line: str) -> Iterator[tuple[str, FollowedDeal]]:
+        deal = replace(self.deal, notes=())
+        pack = deal.game.spec.pack
+        if deal.need is Need.HAND:
+            cards = read_cards(line, "the hand", pack)
+            if not self._entries:
+                deal = self._new_deal(self._in_round_of({"hand_size": len(cards)}, deal.standing), deal.me)
+            yield "your hand", deal.after_hand(cards)
+        elif deal.need is Need.RECEIVED:
+            yield (
+                "the cards that came to you",
+                deal.after_receiving(read_cards(line, "the cards received", pack)),
+            )
+        elif deal.need is Need.MELD:
+            seat = len(deal.melds)
+            meld = read_part(deal.game, "meld", {seat + 1: line})[seat] if line.strip() else None
+            yield f"seat {seat + 1}'s meld", deal.after_meld(meld)
+        else:
+            yield from self._read_words(words_of(line), deal)
+
+    def _read_words(self, words: list[str], deal: FollowedDeal) -> Iterator[tuple[str, FollowedDeal]]:
+        while words:
+            state = deal.state
+            if deal.need is Need.TURNED:
+                deal = deal.after_turned(read_part(deal.game, "turned", words.pop(0)))
+                yield "the turned card", deal
+            elif deal.need is Need.LEADER:
+                deal = deal.after_leader(read_seat(words.pop(0)))
+                yield "who leads", deal
+            elif deal.need is not Need.ACTION or state is None:
+                raise InputError(
+                    f"the line must end before {quoted(words[0])}, since {_WHY_A_LINE_ENDS[deal.need]}."
+                )
+            elif state.play:
+                cards, words = first_cards(words, state.play)
+                for card in cards:
+                    if not (deal.state and deal.state.decision):
+                        raise InputError(f"the deal is over before {card}.")
+                    deal = replace(deal, notes=()).after_card(card)
+                    yield card, deal
+            else:
+                action, words = _first_action(deal, words)
+                deal = deal.after_action(action)
+                yield str(action), deal
+
+    def _entry(self, said: str, before: FollowedDeal, after: FollowedDeal) -> Entry:
+        if after.need is not Need.NOTHING:
+            return Entry(said, before, after, after)
+        result = after.with_every_hand.result()
+        totals = tuple(map(operator.add, after.standing.totals, result.scores))
+        made = [bool(events & MADE) for events in result.events]
+        return self._last_entry(
+            said, before, after, replace(after.standing, totals=totals, bags=result.bags), made
+        )
+
+    def _last_entry(
+        self, said: str, before: FollowedDeal, after: FollowedDeal, ending: Standing, made: list[bool]
+    ) -> Entry:
+        """Return the entry that ends a deal, after which the match stands so."""
+        rules, round = self._game.rules, ending.round
+        if not self.is_open_ended:
+            match = replace(rules.match, length=ending.rounds or rules.match.length)
+            wins = match.win_shares(rules.trick_rules, np.array([ending.totals]), np.array([made]), round)[0]
+            if wins.any():
+                return Entry(
+                    said,
+                    before,
+                    after,
+                    None,
+                    placing_of(rules, ending.totals, after.me, int(wins[after.me]), round),
+                )
+        # The deal passes on, so each player's seat falls by one.
+        standing = Standing(
+            ending.totals_from(1),
+            round + 1,
+            round + 1 if self.is_open_ended else ending.rounds,
+            ending.bags_from(1),
+        )
+        return Entry(said, before, after, self._new_deal(standing, (after.me - 1) % SEATS))
+
+    def skip_to_next_deal(self, totals: str) -> Entry:
+        """Leave this deal as it stands. `totals` are the match's after it, written as --scores has them."""
+        deal = self.deal
+        standing = deal.standing
+        if totals.strip():
+            standing = replace(
+                standing, totals=read_standing(deal.game.rules, totals, None, None).by_seat(deal.me).totals
+            )
+        self._entries.append(
+            self._last_entry("the move to the next deal", deal, deal, standing, [False] * SEATS)
+        )
+        return self._entries[-1]
+
+    def undo(self) -> Entry:
+        """Take back the last entry, and return it."""
+        if not self._entries:
+            raise InputError("there is nothing to take back.")
+        self._hints.pop(len(self._entries), None)
+        return self._entries.pop()
+
+    def hint(self) -> Hint:
+        """Return the advice on our turn."""
+        deal = self.deal
+        if not deal.my_turn:
+            raise InputError("it is not your turn.")
+        if len(self._entries) not in self._hints:
+            self._hints[len(self._entries)] = self._hint_in(deal)
+        return self._hints[len(self._entries)]
+
+    def _hint_in(self, deal: FollowedDeal) -> Hint:
+        position = replace(deal.position, standing=Standing()) if self.is_open_ended else deal.position
+        return hint_for(deal.game, position, self._settings)
+
+    def last_choice(self) -> tuple[FollowedDeal, Hint, Action | None]:
+        """Return our latest decision with a choice: its deal, the advice, and what we did if we have."""
+        turns: list[tuple[FollowedDeal, str | None]] = [(entry.before, entry.said) for entry in self._entries]
+        for number, (deal, said) in reversed(list(enumerate([*turns, (self.deal, None)]))):
+            if deal.my_turn and deal.state and len(legal := deal.state.legal_actions()) > 1:
+                hint = self._hints.get(number) or self._hint_in(deal)
+                return deal, hint, next((action for action in legal if str(action) == said), None)
+        raise InputError("you have had no choice to make yet.")
+
+    @property
+    def has_small_cards(self) -> bool:
+        """Whether any card of the records was an x."""
+        return any(entry.said.startswith(SMALL) for entry in self._entries)
+
+
+_WHY_A_LINE_ENDS = {
+    Need.RECEIVED: "the cards that came to you are asked for next",
+    Need.MELD: "meld is asked for next",
+    Need.NOTHING: "the deal is over",
+}
+
+
+def _first_action(deal: FollowedDeal, words: list[str]) -> tuple[Action, list[str]]:
+    """Return the call or the pass that some words begin with, and the other words."""
+    state = deal.state
+    assert state
+    legal = state.legal_actions()
+    # One word may hold several cards, and one card may take several words.
+    for taken in range(1, len(words) + 1) if legal[0].cards else [1]:
+        if action := read_action(deal.game, state, " ".join(words[:taken]), legal):
+            return action, words[taken:]
+    whose = "you" if deal.my_turn else f"seat {state.to_move + 1}"
+    written, choices = quoted(" ".join(words) if legal[0].cards else words[0]), describe_choices(legal, "or")
+    raise InputError(f"{written} is not a legal {state.decision} for {whose}. Choose {choices}.")

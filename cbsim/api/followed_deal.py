@@ -1,0 +1,208 @@
+"""One deal that is played elsewhere, as far as one seat has told it. Each entry gives a new one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from cbsim.core.actions import EXCHANGE_DECISIONS, HIDDEN_EXCHANGE, Action, Decision, give_cards
+from cbsim.core.cards import ACROSS, NO_CARDS, SEATS, SMALL, Card, Hand, hands_with
+from cbsim.core.match import Standing
+from cbsim.core.position import Position
+from cbsim.core.state import Melds, State, new_state
+from cbsim.core.view import position_of, view_of
+from cbsim.errors import InputError
+from cbsim.formats.records import Record, names_from_seat
+from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.inference.history import check_history
+from cbsim.inference.replay import replay_position
+from cbsim.words import counted
+
+
+class Need(Enum):
+    """What has to be told next."""
+
+    HAND = auto()
+    TURNED = auto()
+    ACTION = auto()  # of the seat to move: a call, a trump suit, a card, or our own pass
+    RECEIVED = auto()
+    LEADER = auto()  # where a certain card must open, and we have not seen it
+    MELD = auto()
+    NOTHING = auto()
+
+
+@dataclass(frozen=True)
+class FollowedDeal:
+    game: Game  # with this deal's setup
+    standing: Standing  # by seat
+    me: int
+    hand: tuple[Card, ...] = ()  # as dealt
+    state: State | None = None  # once the hand, and any turned card, are known
+    my_pass: Action | None = None  # where all pass at once, it waits here for the cards that come to us
+    knows_leader: bool = False
+    melds: Melds = ()  # of the seats so far, from the first
+    written: tuple[Card, ...] = ()  # the cards played, with any x
+    notes: tuple[str, ...] = ()  # on the last entry
+
+    @property
+    def need(self) -> Need:
+        state = self.state
+        if state is None:
+            return Need.TURNED if self.hand else Need.HAND
+        if not state.decision:
+            return Need.NOTHING
+        if self.my_pass or (state.decision in EXCHANGE_DECISIONS and state.to_move != self.me):
+            return Need.RECEIVED
+        if state.play and not self.knows_leader:
+            return Need.LEADER
+        return Need.MELD if self.game.rules.meld(state) and len(self.melds) < SEATS else Need.ACTION
+
+    @property
+    def my_turn(self) -> bool:
+        return self.need is Need.ACTION and self._state.to_move == self.me
+
+    @property
+    def _state(self) -> State:
+        assert self.state
+        return self.state
+
+    @property
+    def position(self) -> Position:
+        state = self._state
+        position = position_of(self.game.rules, view_of(state, self.me))
+        if not state.play:
+            return position
+        return replace(
+            position,
+            hand=Hand(state.hand(self.me), pack=self.game.spec.pack),
+            played=self.written,
+            leader=state.play.opening_leader,
+            meld=(*self.melds, *position.meld[len(self.melds) :]),
+        )
+
+    @property
+    def record(self) -> Record:
+        """The deal so far. Only our own hand is written, since the play shows the rest."""
+        state = self._state
+        scores = None if state.decision else self.with_every_hand.result().scores
+        return Record(
+            self.game, names_from_seat(self.me), state, state.play.cards if state.play else (), scores
+        )
+
+    @property
+    def with_every_hand(self) -> State:
+        """The state of a deal that is over, in which each seat has the cards that it played."""
+        state = self._state
+        hands = tuple(map(state.play.played_by, range(SEATS))) if state.play else state.dealt
+        return replace(state, dealt=hands, gave=NO_CARDS, got=NO_CARDS)
+
+    def after_hand(self, cards: Sequence[Card]) -> "FollowedDeal":
+        size = self.game.rules.trick_rules.hand_size
+        if len(cards) != size:
+            raise InputError(f"that is {counted(len(cards), 'card')}, and this deal has {size}.")
+        deal = replace(self, hand=tuple(cards))
+        return deal if self.game.spec.turned_from is not None else deal._dealt(None)
+
+    def after_turned(self, card: Card) -> "FollowedDeal":
+        is_mine = self.game.spec.turned_from == self.me
+        if (card in self.hand) != is_mine:
+            raise InputError(
+                f"you deal, so the turned card is in your hand, and {card} is not."
+                if is_mine
+                else f"{card} is in your hand, so it was not turned up."
+            )
+        return self._dealt(card)
+
+    def _dealt(self, turned: Card | None) -> "FollowedDeal":
+        return self._at(new_state(self.game.rules, hands_with(self.me, self.hand), turned, self.standing))
+
+    def after_action(self, action: Action) -> "FollowedDeal":
+        """Take a legal action that comes before the play."""
+        if action.cards and self.game.rules.trick_rules.pass_distance:
+            return replace(self, my_pass=action)
+        return self._at(self._state.apply(action))
+
+    def after_receiving(self, cards: Sequence[Card]) -> "FollowedDeal":
+        state, pack = self._state, self.game.spec.pack
+        number = len(self.game.kernel.steps_of(state))
+        if len(cards) != number:
+            raise InputError(f"{counted(number, 'card')} came to you, not {len(cards)}.")
+        for card, copies in Counter([*state.hand(self.me), *cards]).items():
+            if copies > pack.copies:
+                raise InputError(f"{card} cannot have come to you, since you had it already.")
+        if not self.my_pass:
+            return self._at(state.apply(give_cards(pack.in_order(cards))))
+        giver = (self.me - self.game.rules.trick_rules.pass_distance) % SEATS
+        state = replace(state, gave=hands_with(giver, pack.in_order(cards), state.gave)).apply(self.my_pass)
+        while not state.play:
+            state = state.apply(give_cards(state.gave[state.to_move]))
+        return replace(self, my_pass=None)._at(state)
+
+    def _at(self, state: State) -> "FollowedDeal":
+        """Return the deal at this state, less any exchange that we would not see."""
+        all_pass_at_once = self.game.rules.trick_rules.pass_distance
+        while state.decision in EXCHANGE_DECISIONS and state.to_move != self.me:
+            if (
+                state.to_move == self.me ^ ACROSS
+                and state.decision is not Decision.DISCARD
+                and not all_pass_at_once
+            ):
+                break
+            state = state.apply(HIDDEN_EXCHANGE)
+        opening_lead = state.play and state.play.ranking.card.get(state.play.rules.opening_lead)
+        knows_leader = not opening_lead or opening_lead in state.hand(state.to_move)
+        return replace(self, state=state, knows_leader=knows_leader)._with_own_meld()
+
+    def after_leader(self, seat: int) -> "FollowedDeal":
+        state = self._state
+        assert state.play
+        if seat == self.me:
+            raise InputError(f"you do not hold {state.play.ranking.card[state.play.rules.opening_lead]}.")
+        return replace(self, state=replace(state, play=replace(state.play, to_play=seat)), knows_leader=True)
+
+    def after_meld(self, cards: tuple[Card, ...] | None) -> "FollowedDeal":
+        """Take the next seat's meld, or None if it was not noted."""
+        return replace(self, melds=(*self.melds, cards))._with_own_meld()._checked()
+
+    def _with_own_meld(self) -> "FollowedDeal":
+        melds = self.game.rules.meld(self._state)
+        return (
+            replace(self, melds=(*self.melds, melds[self.me]))
+            if melds and len(self.melds) == self.me
+            else self
+        )
+
+    def after_card(self, card: Card) -> "FollowedDeal":
+        state, pack = self._state, self.game.spec.pack
+        assert state.play
+        if not card.startswith(SMALL) and self.written.count(card) == pack.copies:
+            trick = self.written.index(card) // state.play.trick_size + 1
+            raise InputError(
+                f"{card} was played in trick {trick}" + (", and again since." if pack.copies > 1 else ".")
+            )
+        if self.my_turn and card not in state.held(self.me):
+            cause = "name your card" if card.startswith(SMALL) else f"you do not hold {card}"
+            raise InputError(f"it is your turn, {'so' if card.startswith(SMALL) else 'and'} {cause}.")
+        deal = replace(self, written=(*self.written, card))
+        try:
+            return deal._checked()
+        except InputError:
+            # Players overlook meld, and the game goes on. So a card outranks what was noted of that.
+            for seat, meld in enumerate(self.melds):
+                if meld is not None and seat != self.me:
+                    melds = (*self.melds[:seat], None, *self.melds[seat + 1 :])
+                    note = (
+                        f"{card} does not fit the meld noted for seat {seat + 1}, so that is no longer used."
+                    )
+                    with suppress(InputError):
+                        return replace(deal, melds=melds, notes=(note,))._checked()
+            raise
+
+    def _checked(self) -> "FollowedDeal":
+        """Return the deal with its play brought up to date, or refuse one that no hands allow."""
+        position = self.position
+        checked = suggesting_house_rules(
+            self.game, lambda game: check_history(replay_position(game, position), position)
+        )
+        return replace(self, state=replace(self._state, play=checked.play))

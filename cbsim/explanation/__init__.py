@@ -1,0 +1,1 @@
+"""Why one action beats another, as figures from the playouts."""

@@ -1,0 +1,80 @@
+"""Explaining an evaluation's best action against another."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from cbsim.core.actions import Action
+from cbsim.core.cards import Card
+from cbsim.explanation.changes import Case, Change, cases_of_bids, changes_in
+from cbsim.explanation.comparison import Comparison, compare
+from cbsim.explanation.examples import Example, typical_deals
+from cbsim.explanation.flips import Flip, find_flips
+from cbsim.explanation.layouts import Layouts, Split
+from cbsim.explanation.outcomes import ByDeal, Outcome
+from cbsim.search.evaluation import Evaluation
+from cbsim.search.settings import Settings
+
+# The deals that are compared, for a full explanation and for a brief one. Each is kept, so --deals cannot
+# raise these.
+DEALS_IN_FULL, DEALS_IN_BRIEF = 65_536, 16_384
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Gains and changes are those of the best action over `versus`."""
+
+    evaluation: Evaluation
+    versus: Action | None  # None if there is nothing else to choose
+    changes: Mapping[Outcome, Change] = field(default_factory=dict)
+    cases: Sequence[Case] = ()  # for a bid of tricks
+    splits: Sequence[Split] = ()
+    cards_that_matter: Sequence[Card] = ()
+    examples: Sequence[Example] = ()
+    flips: Sequence[Flip] | None = None  # None if they were not sought, as they are not in the play
+
+
+def explain(
+    evaluation: Evaluation, settings: Settings, versus: Action | None = None, brief: bool = False
+) -> Explanation:
+    """Compare the best action with one of the others: by default, or if that is itself, the runner-up.
+
+    A `brief` explanation has no examples and no flips.
+    """
+    question, best = evaluation.question, evaluation.best
+    if versus in (None, best):
+        others = (
+            action for action in evaluation.statistics if question.index_of(action) != question.index_of(best)
+        )
+        versus = next(others, None)
+    if versus is None or question.index_of(versus) == question.index_of(best):
+        return Explanation(evaluation, versus)
+    settings = replace(settings, objective=evaluation.objective)
+    most = DEALS_IN_BRIEF if brief else DEALS_IN_FULL
+    comparison = compare(question, best, versus, settings, min(settings.deals or most, most))
+    layouts = Layouts(question, comparison, (best, versus))
+    is_bid_of_tricks = question.game.spec.bids_tricks and not question.state.play
+    found = Explanation(
+        evaluation,
+        versus,
+        changes_in(comparison),
+        cases_of_bids(comparison) if is_bid_of_tricks else (),
+        layouts.decisive(),
+        layouts.cards_that_matter(),
+    )
+    if brief:
+        return found
+    return replace(
+        found,
+        examples=typical_deals(question, comparison, (best, versus), _signs(found, comparison, layouts)),
+        flips=None if question.state.play else find_flips(question, best, versus, settings),
+    )
+
+
+def _signs(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
+    """Return, for the layout and the change that matter most, which action each speaks for in every deal."""
+    signs = []
+    for split in found.splits[:1]:
+        signs.append((layouts.deals_with(split.layout) - 0.5) * (split.gain_with - split.gain_without))
+    outcome, change = max(found.changes.items(), key=lambda item: item[1].worth)
+    first, second = comparison.outcomes
+    return [*signs, (first[outcome] - second[outcome]) * change.difference]

@@ -1,0 +1,32 @@
+"""Splitting a typed line into calls and cards, which may be mixed."""
+
+import re
+from contextlib import suppress
+
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import SMALL, Card
+from cbsim.errors import InputError, check_length
+from cbsim.formats.cards import LONGEST_TEXT, read_played
+from cbsim.formats.position import with_calls_as_words
+
+_BARE_RANK = re.compile("10|[2-9tjqka]", re.IGNORECASE)
+
+
+def words_of(line: str) -> list[str]:
+    """Return a line's words, of which a call such as `order it up alone` is one."""
+    check_length(line, "the line", LONGEST_TEXT)
+    return re.findall(r"[^\s,;]+", with_calls_as_words(line))
+
+
+def first_cards(words: list[str], play: CardPlay) -> tuple[tuple[Card, ...], list[str]]:
+    """Return the cards that some words begin with, and the other words. A bare rank follows the suit led."""
+    pack, first = play.ranking.pack, words[0]
+    has_bare_rank = any(map(_BARE_RANK.fullmatch, words))
+    if not has_bare_rank or "of" in map(str.lower, words):  # all of them, since one card may take several
+        with suppress(InputError):
+            return read_played(words, pack), []
+    if _BARE_RANK.fullmatch(first) or first.lower() == SMALL:
+        if not play.trick:
+            raise InputError(f"a lead needs its suit, as in {first.upper().replace('X', SMALL)}H.")
+        first += play.ranking.suit[play.trick[0]]
+    return read_played(first, pack), words[1:]

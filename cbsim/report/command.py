@@ -1,0 +1,79 @@
+"""The command that asks a question again."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+
+from cbsim.core.actions import Action
+from cbsim.core.cards import SEATS, SUITS
+from cbsim.core.position import PARTS, Notation
+from cbsim.games.named_policies import opponent_names
+from cbsim.games.registry import DEFAULT_GAME
+from cbsim.inference.question import Question
+from cbsim.search.objective import default_objective
+from cbsim.search.settings import Settings
+
+
+def as_argument(text: object) -> str:
+    """Return text, or a path, as it must be typed in a command in this platform's shell."""
+    if os.name == "nt":  # where PowerShell would take a comma for a list
+        return f'"{text}"' if "," in str(text) else subprocess.list2cmdline([str(text)])
+    return shlex.quote(str(text))
+
+
+def advice_command(question: Question, settings: Settings, versus: Action | None = None) -> str:
+    """Return the `cbsim advise` that explains a seat's question in a deal, against this action if any."""
+    hand = question.position.hand
+    flags = [*_rule_flags(question), *_position_flags(question), *_match_flags(question, settings)]
+    if settings.me:
+        flags.append(("me", settings.me))
+    if settings.opponents:
+        names = opponent_names(settings.opponents)
+        flags += [("opponents", name) for name in (names if len(set(names)) > 1 else names[:1])]
+    words = ["cbsim", "advise", ".".join(map(hand.ranks, SUITS))]
+    for flag, value in flags:
+        words += [f"--{flag}", as_argument(value)]
+    return " ".join([*words, *(["--why"] if versus is None else ["--versus", as_argument(versus)])])
+
+
+def _rule_flags(question: Question) -> Iterator[tuple[str, str]]:
+    spec, house = question.game.spec, question.game.rules.house
+    if spec.name != DEFAULT_GAME:
+        yield "game", spec.name
+    if house.preset != next(iter(spec.rulebook.presets)):
+        yield "rules", house.preset
+    yield from (("rule", f"{name}={value}") for name, value in house.changes.items())
+
+
+def _position_flags(question: Question) -> Iterator[tuple[str, str]]:
+    position, play = question.position, question.state.play
+    # Where a certain card must open, users count the seats from its holder.
+    first = play.opening_leader if play and play.rules.opening_lead else 0
+    yield "seat", str((position.me - first) % SEATS + 1)
+    for name in (*question.game.spec.parts, "played"):
+        notation = PARTS[name].notation
+        if notation is Notation.STANDING or not (value := getattr(position, name)):
+            continue
+        if notation is Notation.MELDS:
+            shown = ((seat, cards) for seat, cards in enumerate(value, 1) if cards is not None)
+            yield from ((name, f"{seat}:{''.join(cards) or 'none'}") for seat, cards in shown)
+        else:
+            yield name, value if isinstance(value, str) else ("," if name == "calls" else " ").join(value)
+
+
+def _match_flags(question: Question, settings: Settings) -> Iterator[tuple[str, str]]:
+    rules, standing, me = question.game.rules, question.position.standing, question.position.me
+    usual = default_objective(rules, question.decision)
+    objective = settings.objective or usual
+    if any(standing.bags):
+        yield "bags", "us={},them={}".format(*standing.bags_from(me))
+    if objective == "win" or (rules.scoring.reads_totals and any(standing.totals)):
+        names = ("us", "them") if rules.trick_rules.partners else ("me", "next", "across", "prev")
+        totals = zip(names, standing.totals_from(me), strict=False)
+        yield "scores", ",".join(f"{name}={total / rules.scoring.unit:g}" for name, total in totals)
+        if rules.match.rounds and standing.rounds:
+            yield "round", f"{standing.round}/{standing.rounds}"
+        usual = "win"
+    if objective != usual:
+        yield "objective", objective

@@ -1,0 +1,84 @@
+"""A review's mistakes and totals, as sentences and columns of text."""
+
+from collections.abc import Sequence
+
+from cbsim.experiments.review import Findings, Judgement, PlayerSummary
+from cbsim.report.wording import with_error
+from cbsim.search.statistics import interval_95
+from cbsim.words import counted, listed
+
+FEWEST_DEALS = 5  # for an interval on the points lost a deal
+
+
+def deal_heading(findings: Findings, deal: int) -> str:
+    calls = findings.deals[deal].calls
+    return f"Deal {deal}: {findings.game.spec.first_decision}s {calls}" if calls else f"Deal {deal}"
+
+
+def mistake_heading(judgement: Judgement) -> str:
+    assert judgement.grade
+    when = f"trick {judgement.trick}" if judgement.trick else f"the {judgement.decision}"
+    lost = with_error(judgement.loss, judgement.loss_stderr, most=2)
+    return (
+        f"{judgement.grade.capitalize()} by {judgement.player}, {when}: "
+        f"{judgement.chosen} loses {lost} to {judgement.best}."
+    )
+
+
+def summary_columns(findings: Findings) -> dict[str, list[str]]:
+    summaries = findings.summaries
+
+    def points(amounts: Sequence[float | None]) -> list[str]:
+        return ["unfinished" if amount is None else f"{amount:+z.1f}" for amount in amounts]
+
+    return {
+        "Player": [summary.name for summary in summaries],
+        findings.objective.capitalize(): points([summary.result for summary in summaries]),
+        "Par": points([summary.par for summary in summaries]),
+        "Luck": points([summary.luck_over_par for summary in summaries]),
+        "Decisions": points([summary.decisions for summary in summaries]),
+        "Choices made": [f"{summary.judged:,}" for summary in summaries],
+    }
+
+
+def notes_on_summary(findings: Findings) -> list[str]:
+    notes = [
+        "Par is what so many average deals bring with no mistakes. Luck is how far the cards, and what the "
+        "others did, went above it."
+    ]
+    if findings.game.rules.trick_rules.low_wins:
+        notes.append("Low scores win, but these figures are signed so that more is better.")
+    return [*notes, f"{findings.game}; {counted(len(findings.deals), 'deal')}; seed {findings.seed}."]
+
+
+def loss_interval(summary: PlayerSummary) -> tuple[float, float] | None:
+    """Return the 95% interval of the points lost a deal, if there are deals enough."""
+    if (
+        summary.loss_per_deal is None
+        or summary.loss_per_deal_stderr is None
+        or summary.finished_deals < FEWEST_DEALS
+    ):
+        return None
+    low, high = interval_95(summary.loss_per_deal, summary.loss_per_deal_stderr, summary.finished_deals)
+    return max(low, 0.0), high
+
+
+def loss_sentences(summary: PlayerSummary) -> list[str]:
+    if not (interval := loss_interval(summary)):
+        return []
+    digits = 2 if interval[1] < 5 else 1
+    levels = listed(f"{level} {loss:.{digits}f}" for level, loss in summary.levels.items())
+    return [
+        f"{summary.loss_per_deal:.{digits}f} points lost a deal "
+        f"(95% interval {interval[0]:.{digits}f} to {interval[1]:.{digits}f}).",
+        f"In the same positions, each level loses: {levels}.",
+    ]
+
+
+def kind_columns(summary: PlayerSummary) -> dict[str, list[str]]:
+    return {
+        "Kind of mistake": [each.kind.capitalize() for each in summary.mistakes],
+        "Times": [f"{each.times:,}" for each in summary.mistakes],
+        "Points lost": [f"{each.loss:.1f}" for each in summary.mistakes],
+        "A deal": [f"{each.loss / summary.deals:.2f}" for each in summary.mistakes],
+    }

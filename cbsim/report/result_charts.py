@@ -1,0 +1,90 @@
+"""The charts of a review and of an arena."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from cbsim.experiments.arena_result import ArenaFigures
+from cbsim.experiments.judging import EVERY_LEVEL
+from cbsim.experiments.review import Findings
+from cbsim.games.game import Game
+from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, Chart, new_figure, tidy
+from cbsim.report.mistakes import loss_interval
+from cbsim.search.statistics import Z_95
+from cbsim.words import counted
+
+MOST_KINDS, MOST_PLAYERS = 10, 8
+
+
+def review_chart(findings: Findings) -> Chart:
+    note = f"{findings.game}; {counted(len(findings.deals), 'deal')}; seed {findings.seed}."
+    figure = new_figure(9.5, 4.4, "What the decisions cost", note)
+    left, right = figure.subplots(1, 2)
+    by_kind: Counter[str] = Counter()
+    for summary in findings.summaries:
+        by_kind.update({each.kind.capitalize(): each.loss for each in summary.mistakes})
+    kinds = dict(by_kind.most_common(MOST_KINDS))
+    _draw_bars(left, list(kinds), list(kinds.values()), [BLUE] * len(kinds))
+    tidy(
+        left,
+        "Points lost",
+        title="By kind of mistake" if kinds else "No decision was clearly costly",
+        grid="x",
+    )
+    _draw_losses_a_deal(right, findings)
+    figure.table = pd.DataFrame(kinds.items(), columns=["kind", "loss"])
+    return figure
+
+
+def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
+    finished = [summary for summary in findings.summaries if summary.finished_deals]
+    players = sorted(finished, key=lambda summary: -summary.finished_deals)[:MOST_PLAYERS]
+    deals = [summary.finished_deals for summary in players]
+    levels = {
+        f"Level: {level}": float(np.average([summary.levels[level] for summary in players], weights=deals))
+        for level in (EVERY_LEVEL if players else ())
+    }
+    losses = [summary.loss_per_deal or 0.0 for summary in players]
+    intervals = [
+        loss_interval(summary) or (loss, loss) for summary, loss in zip(players, losses, strict=True)
+    ]
+    errors = [(loss - low, high - loss) for loss, (low, high) in zip(losses, intervals, strict=True)]
+    _draw_bars(
+        axes,
+        [*(summary.name for summary in players), *levels],
+        [*losses, *levels.values()],
+        [ORANGE] * len(players) + [SKY] * len(levels),
+        errors + [(0, 0)] * len(levels),
+    )
+    title = "Beside each level in the same positions" if players else "No deal was finished"
+    with_intervals = ", with 95% intervals" if any(map(loss_interval, players)) else ""
+    tidy(axes, f"Points lost a deal{with_intervals}", title=title, grid="x")
+
+
+def arena_chart(game: Game, result: ArenaFigures) -> Chart:
+    note = f"{game}; {counted(result.deals, 'deal')}, each played from every seat; seed {result.seed}."
+    figure = new_figure(7.5, 3.2, "Margin over the others", note)
+    axes, players = figure.subplots(), result.players
+    errors = np.nan_to_num([Z_95 * player.margin_stderr for player in players], posinf=0)
+    names, margins = [player.name for player in players], [player.margin for player in players]
+    _draw_bars(axes, names, margins, [BLUE] * len(players), [(error, error) for error in errors])
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    tidy(axes, "Points a deal, with 95% intervals", grid="x")
+    figure.table = result.table
+    return figure
+
+
+def _draw_bars(
+    axes: Axes,
+    names: list[str],
+    values: list[float],
+    colours: list[str],
+    errors: list[tuple[float, float]] | None = None,
+) -> None:
+    bars = axes.barh(range(len(names)), values, color=colours, xerr=np.transpose(errors) if errors else None)
+    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.bar_label(bars, [f"{value:z.2f}" for value in values], padding=3, fontsize=8)
+    axes.invert_yaxis()
+    axes.margins(x=0.15)
