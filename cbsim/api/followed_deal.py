@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, HIDDEN_EXCHANGE, Action, Decision, give_cards
-from cbsim.core.cards import ACROSS, NO_CARDS, SEATS, SMALL, Card, Hand, hands_with
+from cbsim.core.actions import EXCHANGE_DECISIONS, HIDDEN_EXCHANGE, Action, give_cards
+from cbsim.core.cards import NO_CARDS, SEATS, SMALL, Card, Hand, hands_with
 from cbsim.core.match import Standing
 from cbsim.core.position import Position
 from cbsim.core.state import Melds, State, new_state
@@ -32,6 +33,22 @@ class Need(Enum):
     NOTHING = auto()
 
 
+class _Route(NamedTuple):
+    """How the cards of a deal's exchanges reach us."""
+
+    giver: int | None
+    all_at_once: bool
+
+
+def _route_to(me: int, state: State) -> _Route:
+    """Find the route by letting each seat give away its own number, in place of cards."""
+    givers = set()
+    while state.decision in EXCHANGE_DECISIONS:
+        givers.add(state.to_move)
+        state = state.apply(give_cards([str(state.to_move)]))
+    return _Route(next((seat for seat in givers if str(seat) in state.got[me]), None), len(givers) == SEATS)
+
+
 @dataclass(frozen=True)
 class FollowedDeal:
     game: Game  # with this deal's setup
@@ -39,6 +56,7 @@ class FollowedDeal:
     me: int
     hand: tuple[Card, ...] = ()  # as dealt
     state: State | None = None  # once the hand, and any turned card, are known
+    route: _Route | None = None  # once an exchange has begun
     my_pass: Action | None = None  # where all pass at once, it waits here for the cards that come to us
     knows_leader: bool = False
     melds: Melds = ()  # of the seats so far, from the first
@@ -119,7 +137,7 @@ class FollowedDeal:
 
     def after_action(self, action: Action) -> "FollowedDeal":
         """Take a legal action that comes before the play."""
-        if action.cards and self.game.rules.trick_rules.pass_distance:
+        if self.route and self.route.all_at_once:
             return replace(self, my_pass=action)
         return self._at(self._state.apply(action))
 
@@ -133,7 +151,8 @@ class FollowedDeal:
                 raise InputError(f"{card} cannot have come to you, since you had it already.")
         if not self.my_pass:
             return self._at(state.apply(give_cards(pack.in_order(cards))))
-        giver = (self.me - self.game.rules.trick_rules.pass_distance) % SEATS
+        assert self.route and self.route.giver is not None
+        giver = self.route.giver
         state = replace(state, gave=hands_with(giver, pack.in_order(cards), state.gave)).apply(self.my_pass)
         while not state.play:
             state = state.apply(give_cards(state.gave[state.to_move]))
@@ -141,18 +160,15 @@ class FollowedDeal:
 
     def _at(self, state: State) -> "FollowedDeal":
         """Return the deal at this state, less any exchange that we would not see."""
-        all_pass_at_once = self.game.rules.trick_rules.pass_distance
-        while state.decision in EXCHANGE_DECISIONS and state.to_move != self.me:
-            if (
-                state.to_move == self.me ^ ACROSS
-                and state.decision is not Decision.DISCARD
-                and not all_pass_at_once
-            ):
+        route = self.route
+        while state.decision in EXCHANGE_DECISIONS:
+            route = route or _route_to(self.me, state)
+            if state.to_move == self.me or (state.to_move == route.giver and not route.all_at_once):
                 break
             state = state.apply(HIDDEN_EXCHANGE)
         opening_lead = state.play and state.play.ranking.card.get(state.play.rules.opening_lead)
         knows_leader = not opening_lead or opening_lead in state.hand(state.to_move)
-        return replace(self, state=state, knows_leader=knows_leader)._with_own_meld()
+        return replace(self, state=state, route=route, knows_leader=knows_leader)._with_own_meld()
 
     def after_leader(self, seat: int) -> "FollowedDeal":
         state = self._state

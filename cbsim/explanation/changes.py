@@ -23,12 +23,11 @@ class Change(NamedTuple):
         return self.first - self.second
 
 
-class Case(NamedTuple):
-    """The deals in which a bid of tricks is made, or not, after each action."""
+class BidResult(NamedTuple):
+    """The mean score of a bid of tricks, in points. It is None for what never happened."""
 
-    made: tuple[bool, bool]
-    share: float
-    gain: float
+    if_made: float | None
+    if_failed: float | None
 
 
 def changes_in(comparison: Comparison) -> dict[Outcome, Change]:
@@ -47,10 +46,13 @@ def changes_in(comparison: Comparison) -> dict[Outcome, Change]:
     return changes
 
 
-def cases_of_bids(comparison: Comparison) -> list[Case]:
-    first, second = (outcomes[Outcome(Kind.MADE)] for outcomes in comparison.outcomes)
-    cases = []
-    for made in (True, True), (True, False), (False, True), (False, False):
-        among = (first == made[0]) & (second == made[1])
-        cases.append(Case(made, comparison.share(among), comparison.mean(comparison.gains, among).mean))
-    return cases
+def bid_results(comparison: Comparison, unit: int) -> list[BidResult]:
+    results = []
+    for outcomes in comparison.outcomes:
+        scores, made = outcomes[Outcome(Kind.SCORE)] / unit, outcomes[Outcome(Kind.MADE)] != 0
+        results.append(
+            BidResult(
+                *(comparison.mean(scores, deals).mean if deals.any() else None for deals in (made, ~made))
+            )
+        )
+    return results

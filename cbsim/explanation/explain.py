@@ -5,18 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from cbsim.core.actions import Action
 from cbsim.core.cards import Card
-from cbsim.explanation.changes import Case, Change, cases_of_bids, changes_in
+from cbsim.explanation.changes import BidResult, Change, bid_results, changes_in
 from cbsim.explanation.comparison import Comparison, compare
 from cbsim.explanation.examples import Example, typical_deals
 from cbsim.explanation.flips import Flip, find_flips
 from cbsim.explanation.layouts import Layouts, Split
-from cbsim.explanation.outcomes import ByDeal, Outcome
+from cbsim.explanation.outcomes import ByDeal, Kind, Outcome
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.settings import Settings
 
 # The deals that are compared, for a full explanation and for a brief one. Each is kept, so --deals cannot
 # raise these.
 DEALS_IN_FULL, DEALS_IN_BRIEF = 65_536, 16_384
+MOST_CARDS_CHANGED = 3
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,17 @@ class Explanation:
     evaluation: Evaluation
     versus: Action | None  # None if there is nothing else to choose
     changes: Mapping[Outcome, Change] = field(default_factory=dict)
-    cases: Sequence[Case] = ()  # for a bid of tricks
+    share_alike: float = 1.0  # of the deals, those in which neither gains
+    bids: Sequence[BidResult] = ()  # for two bids of tricks
     splits: Sequence[Split] = ()
     cards_that_matter: Sequence[Card] = ()
     examples: Sequence[Example] = ()
     flips: Sequence[Flip] | None = None  # None if they were not sought, as they are not in the play
+
+    @property
+    def most_cards_flipped(self) -> int:
+        """How many cards a flip may change. Between close actions, several changes would only chase noise."""
+        return 1 if self.versus and self.evaluation.is_sound(self.versus) else MOST_CARDS_CHANGED
 
 
 def explain(
@@ -57,7 +64,8 @@ def explain(
         evaluation,
         versus,
         changes_in(comparison),
-        cases_of_bids(comparison) if is_bid_of_tricks else (),
+        comparison.share(comparison.gains == 0),
+        bid_results(comparison, question.game.rules.scoring.unit) if is_bid_of_tricks else (),
         layouts.decisive(),
         layouts.cards_that_matter(),
     )
@@ -66,7 +74,9 @@ def explain(
     return replace(
         found,
         examples=typical_deals(question, comparison, (best, versus), _signs(found, comparison, layouts)),
-        flips=None if question.state.play else find_flips(question, best, versus, settings),
+        flips=None
+        if question.state.play
+        else find_flips(question, best, versus, settings, found.most_cards_flipped),
     )
 
 
@@ -75,6 +85,9 @@ def _signs(found: Explanation, comparison: Comparison, layouts: Layouts) -> list
     signs = []
     for split in found.splits[:1]:
         signs.append((layouts.deals_with(split.layout) - 0.5) * (split.gain_with - split.gain_without))
-    outcome, change = max(found.changes.items(), key=lambda item: item[1].worth)
+    outcome, change = max(
+        (item for item in found.changes.items() if item[0].kind is not Kind.SCORE),
+        key=lambda item: item[1].worth,
+    )
     first, second = comparison.outcomes
     return [*signs, (first[outcome] - second[outcome]) * change.difference]

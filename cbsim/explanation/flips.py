@@ -16,7 +16,7 @@ from cbsim.search.statistics import Estimate
 
 # Each change is screened in a few deals. One that looks good is tried again in others, and must be clear.
 SCREENING_DEALS, CONFIRMING_DEALS, CLEAR_FLIP = 1024, 12_288, 2.5
-MOST_FLIPS, MOST_CARDS_CHANGED = 3, 3
+MOST_FLIPS = 3
 ANOTHER_SUIT = 3  # a card's move to another suit counts as a change of so many ranks
 
 
@@ -31,14 +31,16 @@ class Flip(NamedTuple):
     gain: Estimate  # of the other action over the advised one, with that hand
 
 
-def find_flips(question: Question, best: Action, other: Action, settings: Settings) -> list[Flip]:
+def find_flips(
+    question: Question, best: Action, other: Action, settings: Settings, most_cards: int
+) -> list[Flip]:
     """Return the least changes of one card that favour the other action.
 
     If there is none, the change that came nearest is kept, and another is sought on top of it.
     """
     search = _Search(question, best, other, replace(settings, in_full=False, threads=1))
     so_far: tuple[Swap, ...] = ()
-    for _ in range(MOST_CARDS_CHANGED):
+    for _ in range(most_cards):
         flips: list[Flip] = []
         nearest = None
         tries = [(*so_far, swap) for swap in search.swaps_after(so_far)]
@@ -47,7 +49,7 @@ def find_flips(question: Question, best: Action, other: Action, settings: Settin
             cards_told = {card for flip in flips for card in flip.swaps[-1]}
             if screened.gain.mean > 0 and cards_told.isdisjoint(screened.swaps[-1]):
                 flips += filter(None, [search.confirmed(screened.swaps)])
-            if len(flips) == MOST_FLIPS:
+            if len(flips) == (1 if so_far else MOST_FLIPS):
                 break
         if flips or not nearest:
             return flips

@@ -13,7 +13,7 @@ from cbsim.explanation.outcomes import ByDeal, turns_of_our_side
 from cbsim.inference.question import Question
 
 CLEAR_SPLIT = 4.5  # standard errors. Hundreds of layouts are tried, and the best of them always looks good.
-RAREST = 0.02  # a layout that is rarer, or nearer to certain, is no use to a player
+RAREST = 0.04  # a layout that is rarer, or nearer to certain, is no use to a player
 # A second split is worth telling if it explains this share of what the first does, and is not much the same.
 WORTH_TELLING, MOST_ALIKE = 0.3, 0.7
 MOST_CARDS = 3

@@ -32,6 +32,7 @@ class Kind(Enum):
     RUFFS_SUFFERED = auto()  # tricks in which our side had the best card of the suit led, and lost to a ruff
     POINTS = auto()  # our side's, in the whole deal
     BAGS = auto()
+    SCORE = auto()  # in the game's units
     DISTRIBUTION = auto()  # the game's own count, where that is not simply tricks or points
 
 
@@ -50,6 +51,7 @@ def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
     in_turn = (batch.asking_seats[:, None] + np.arange(SEATS)) % SEATS
     events, points = (np.take_along_axis(each, in_turn, axis=1) for each in (batch.events, batch.points))
     outcomes = _trick_outcomes(question, batch)
+    outcomes[Outcome(Kind.SCORE)] = batch.of_asking_seat(batch.scores)
     outcomes[Outcome(Kind.ATTEMPTED)] = (events[:, 0] & ATTEMPTED) != 0
     for turn in range(SEATS if rules.spec.bids_tricks else 1):
         outcomes[Outcome(Kind.MADE, turn)] = (events[:, turn] & MADE) != 0

@@ -1,23 +1,26 @@
 """An explanation in plain sentences, each with its figure."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from cbsim.core.actions import Action, ActionKind
 from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, Card, without
-from cbsim.explanation.changes import Case, Change
+from cbsim.explanation.changes import Change
 from cbsim.explanation.explain import Explanation
 from cbsim.explanation.flips import Flip
 from cbsim.explanation.layouts import Layout, Split
 from cbsim.explanation.outcomes import Kind, Outcome
 from cbsim.inference.question import Question
 from cbsim.report.wording import percent, with_error
+from cbsim.search.objective import read_objective
 from cbsim.words import listed, sentence_case
 
 MOST_FOR, MOST_AGAINST = 3, 1
 # A change is told if it can be seen in the figures shown, and is worth this share of the weightiest.
-LEAST_CHANCE, LEAST_COUNT, WORTH_TELLING = 0.01, 0.01, 0.1
-RAREST_CASE = 0.005
+LEAST_CHANCE, LEAST_COUNT, WORTH_TELLING = 0.01, 0.02, 0.1
+LEAST_UNDEALT = 0.005
+ECHO = 0.1  # a change this near to another's is taken to be the same one
 
 
 class _Reason(NamedTuple):
@@ -33,7 +36,8 @@ def reasons_of(explanation: Explanation) -> list[str]:
     if not explanation.changes:
         return [f"{evaluation.best} and {versus} do just the same, since no unseen card lies between them."]
     words = _Words(explanation, versus)
-    return [words.gain(), *words.tricks_of_hand(), *words.cases(), *words.changes(), *words.splits()]
+    what_changes = [*words.bids(), *words.changes()] or [words.how_alike()]
+    return [words.gain(), *what_changes, *words.splits()]
 
 
 def main_reasons(explanation: Explanation) -> list[str]:
@@ -41,10 +45,7 @@ def main_reasons(explanation: Explanation) -> list[str]:
     assert explanation.versus is not None
     words = _Words(explanation, explanation.versus)
     return (
-        [*words.tricks_of_hand(), *words.cases()]
-        or words.changes(most_for=2, most_against=0)
-        or words.splits()
-        or [words.gain()]
+        words.bids() or words.changes(most_for=2, most_against=0) or words.splits()[:1] or [words.how_alike()]
     )
 
 
@@ -95,11 +96,7 @@ class _Words:
     def amount(self, value: float) -> str:
         if self._evaluation.objective == "win":
             return f"{100 * abs(value):.1f}%"
-        return (
-            f"{abs(value):.2f}"
-            if abs(value) < 3 * self._game.rules.scoring.stake < 10
-            else f"{abs(value):.1f}"
-        )
+        return f"{abs(value):.{1 if abs(value) >= 1 else 2}f}"
 
     def gain(self) -> str:
         evaluation, other = self._evaluation, self._evaluation.statistics[self._versus]
@@ -116,27 +113,30 @@ class _Words:
             return sentence_case(f"{first} and {second} are too close to separate: the gap is {figure}.")
         return sentence_case(f"{first} is better than {second} by {figure}.")
 
-    def tricks_of_hand(self) -> list[str]:
-        """For a bid of tricks, return where they come from."""
-        if not self._explanation.cases:
+    def how_alike(self) -> str:
+        alike = percent(self._explanation.share_alike)
+        return f"The two come to the same in {alike} of deals. No one kind of trick explains the rest."
+
+    def bids(self) -> list[str]:
+        """For bids of tricks, return where the tricks come from, and what each bid wins and risks."""
+        if not self._explanation.bids:
             return []
-        best = self._evaluation.of_best
+        best, other = self._evaluation.of_best, self._evaluation.statistics[self._versus]
         suits = sorted(best.suit_tricks.items(), key=lambda item: -item[1])
         told = [f"{tricks:.1f} in {SUIT_NAMES[suit]}" for suit, tricks in suits if round(tricks, 1)]
         by_suit = f": {listed(told)}" if told else ""
-        return [f"With {self.first} you take {best.mean_tricks:.1f} tricks on average{by_suit}."]
-
-    def cases(self) -> list[str]:
-        """Return what each bid gains when it is made and the other is not, and when they fare alike."""
-        cases = [case for case in self._explanation.cases if case.share >= RAREST_CASE]
-        return [self._case(case) for case in sorted(cases, key=lambda case: -case.share * case.gain)]
-
-    def _case(self, case: Case) -> str:
-        if case.made[0] == case.made[1]:
-            when = "both are made" if case.made[0] else "both fail"
-        else:
-            when = f"only {self.first if case.made[0] else self.second} is made"
-        return f"In {percent(case.share)} of deals {when}, and {self._verdict(case.gain)}."
+        sentences = [f"With {self.first} you take {best.mean_tricks:.1f} tricks on average{by_suit}."]
+        for bid, result in zip((best, other), self._explanation.bids, strict=True):
+            whens = ("", "") if None in result else (" when it is made", " when it fails")
+            told = [
+                f"{score:+z.1f}{when}" for score, when in zip(result, whens, strict=True) if score is not None
+            ]
+            sentences.append(
+                sentence_case(
+                    f"{bid.option} is made {percent(bid.make)} of the time, and scores {listed(told)}."
+                )
+            )
+        return sentences
 
     def _verdict(self, gain: float) -> str:
         if not self.amount(gain).strip("0.%"):
@@ -146,7 +146,10 @@ class _Words:
     def changes(self, most_for: int = MOST_FOR, most_against: int = MOST_AGAINST) -> list[str]:
         reasons = sorted(self._reasons(), key=lambda reason: -abs(reason.worth))
         gain = self._evaluation.statistics[self._versus].loss
-        least = WORTH_TELLING * max([gain, *(abs(reason.worth) for reason in reasons)])
+        trifle = read_objective(self._game.rules, self._evaluation.objective).negligible / 2
+        least = max(
+            trifle, *(WORTH_TELLING * abs(worth) for worth in (gain, *(each.worth for each in reasons)))
+        )
         in_favour = [reason.text for reason in reasons if reason.worth > least][:most_for]
         against = [reason.text for reason in reasons if -reason.worth > least][:most_against]
         sentences = [sentence_case(f"{text}.") for text in in_favour]
@@ -155,20 +158,41 @@ class _Words:
     def _reasons(self) -> Iterator[_Reason]:
         changes = self._explanation.changes
         # A bid changes the play a little, but that follows from the bid and is no reason for it.
-        is_bid = bool(self._explanation.cases)
+        is_bid = bool(self._explanation.bids)
         if not is_bid and (tricks := self._tricks()):
             yield tricks
         for outcome, change in changes.items():
-            if not change.is_clear or (is_bid and outcome.kind not in (Kind.MADE, Kind.EVENT, Kind.BAGS)):
+            if not self._adds_something(outcome) or (
+                is_bid and outcome.kind not in (Kind.MADE, Kind.EVENT, Kind.BAGS)
+            ):
                 continue
             if (clause := self._clause(outcome)) and abs(change.difference) >= LEAST_CHANCE:
                 first, second = map(percent, self._chances(outcome, change))
                 if first != second:
                     yield self._contrast(f"{clause} {first} of the time", second, change)
             elif (count := self._count(outcome)) and abs(change.difference) >= LEAST_COUNT:
-                digits = 2 if abs(change.difference) < 1 else 1
+                digits = 2 if abs(change.difference) < 0.5 else 1
                 first, second = (f"{mean:.{digits}f}" for mean in (change.first, change.second))
                 yield self._contrast(count.format(first), second, change)
+
+    def _adds_something(self, outcome: Outcome) -> bool:
+        """Return whether an outcome clearly changes, and is neither another's echo nor a side effect."""
+        changes = self._explanation.changes
+        change = changes[outcome]
+        if outcome.kind is Kind.RUFFS:  # ruffs matter by the tricks that they add
+            return (
+                change.is_clear
+                and change.difference * changes[Outcome(Kind.TRICKS, outcome.which)].difference > 0
+            )
+        if outcome.kind is Kind.RUFFS_SUFFERED:
+            tricks = sum(each.difference for key, each in changes.items() if key.kind is Kind.TRICKS)
+            return change.is_clear and change.difference * tricks < 0
+        echoed = {Kind.MADE: Kind.EVENT, Kind.DISTRIBUTION: Kind.POINTS}.get(outcome.kind)
+        return change.is_clear and not any(
+            math.isclose(change.difference, other.difference, rel_tol=ECHO)
+            for key, other in changes.items()
+            if key.kind is echoed and not self._game.spec.bids_tricks
+        )
 
     def _contrast(self, first: str, second: str, change: Change) -> _Reason:
         return _Reason(f"{self._after_first} {first}, against {second} {self._after_second}", change.worth)
@@ -206,7 +230,7 @@ class _Words:
 
     def _made_clause(self, turn: int) -> str:
         question, call = self._question, self._game.spec.first_decision
-        if not turn and self._explanation.cases:
+        if not turn and self._explanation.bids:
             return ""
         made = [self._explanation.changes[Outcome(Kind.MADE, each)] for each in (turn, turn ^ ACROSS)]
         if self._has_partner and made[0] == made[1]:  # with no nil, they stand or fall together
@@ -260,7 +284,8 @@ class _Words:
             text += f", chiefly in {SUIT_NAMES[told[0]]}"
         else:
             text += ": " + listed(f"{more(by_suit[suit])} in {SUIT_NAMES[suit]}" for suit in told)
-        return _Reason(text, total.worth)
+        # Where tricks carry points, those say more than the tricks do.
+        return _Reason(text, total.worth / 2 if self._game.rules.trick_rules.has_points else total.worth)
 
     def splits(self) -> list[str]:
         return [self._split(split, number) for number, split in enumerate(self._explanation.splits)]
@@ -303,6 +328,6 @@ def holder_columns(explanation: Explanation) -> dict[str, list[str]]:
                 map(percent, chances)
             )
     undealt = [1 - sum(evaluation.holders[card]) for card in cards]
-    if any(chance > RAREST_CASE for chance in undealt):
+    if any(chance > LEAST_UNDEALT for chance in undealt):
         columns["Nobody"] = [percent(round(chance, 6)) for chance in undealt]
     return columns if cards else {}

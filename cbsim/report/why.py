@@ -8,7 +8,6 @@ from cbsim.core.cards import SEATS, Hand, without
 from cbsim.core.rules import Rules
 from cbsim.explanation.examples import Example
 from cbsim.explanation.explain import Explanation
-from cbsim.explanation.flips import MOST_CARDS_CHANGED
 from cbsim.formats.records import Record
 from cbsim.report.reasons import flip_sentence, reasons_of
 from cbsim.report.wording import by_suit, percent
@@ -47,7 +46,10 @@ def why_to_dict(explanation: Explanation) -> dict[str, Any]:
 def flip_sentences(explanation: Explanation) -> list[str]:
     if explanation.flips is None:
         return []
-    none = f"No change of up to {MOST_CARDS_CHANGED} cards was found that makes {explanation.versus} better."
+    cards = (
+        "one card" if explanation.most_cards_flipped == 1 else f"up to {explanation.most_cards_flipped} cards"
+    )
+    none = f"No change of {cards} was found that makes {explanation.versus} clearly better."
     return [flip_sentence(explanation, flip) for flip in explanation.flips] or [none]
 
 

@@ -127,3 +127,16 @@ main()
     done = subprocess.run(args, capture_output=True, text=True, timeout=240)
     assert done.returncode == 130
     assert "Call 4." in done.stdout and "stopped after" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_tricks_are_shown_by_suit_and_the_json_keeps_the_cards(cli):
+    question = "advise", "AKQ2.AK3.KQ4.J32", "--seat", 1, "--deals", 3000
+    out, answer = cli(*question)[1], json.loads(cli(*question, "--json")[1])
+    best = answer["options"][0]
+    assert (
+        f"Your tricks by suit: ♠ {best['suit_tricks']['S']:.1f}  ♥" in out and "chance of winning" not in out
+    )
+    assert len(out.splitlines()) <= 40
+    for suit, tricks in best["suit_tricks"].items():
+        by_card = [chance for card, chance in answer["card_wins"].items() if card[1] == suit]
+        assert tricks == pytest.approx(sum(by_card))

@@ -259,3 +259,9 @@ def test_an_experiment_and_a_short_training_run(name, cli, tmp_path):
         cli("train", "--game", name, "--start", "strong", "--steps", 2, "--deals", 100, "--out", out)[0] == 0
     )
     assert cli("arena", out, "basic", "strong", "random", "--game", name, "--deals", 50)[0] == 0
+
+
+def test_tricks_by_suit_add_up_to_the_tricks(name):
+    for _, _, view, _ in positions_of(load_game(name)).values():
+        for option in cbsim.advise(view, deals=64, only=view.options[:2]).options:
+            assert sum(option.suit_tricks.values()) == pytest.approx(option.mean_tricks)

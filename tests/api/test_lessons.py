@@ -1,0 +1,156 @@
+"""What a review teaches: reasons, commands, par, kinds of mistake and levels."""
+
+import json
+import math
+import shlex
+
+import pytest
+
+import cbsim
+from cbsim.core.actions import action_named
+from cbsim.core.match import Standing
+from cbsim.core.view import view_of
+from cbsim.experiments.judging import evaluate_to_judge, kind_of_mistake, question_to_judge
+from cbsim.formats.position import read_position
+from cbsim.games.registry import load_game
+from cbsim.inference.question import question_of
+from cbsim.report.command import advice_command
+from cbsim.search.settings import Settings
+from cbsim.search.statistics import interval_95
+from tests.helpers import HAND, played_deals, turns_of
+
+
+@pytest.fixture(scope="module")
+def casual_deals(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lessons") / "deals.jsonl"
+    cbsim.arena(["beginner", "casual", "casual", "casual"], deals=3, save=path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def review(casual_deals):
+    return cbsim.review(casual_deals, player="beginner", deals=1500)
+
+
+def test_the_command_of_any_position_asks_the_very_same_question(name, cli):
+    game = load_game(name).for_round(2)
+    standing = Standing((30, 2, 30, 2), bags=(8, 1, 8, 1)) if name in ("hearts", "spades") else Standing()
+    standing = Standing(standing.totals) if name == "hearts" else standing
+    turns = turns_of(game, played_deals(game, ["casual"] * 4, 32, 3), 1, standing)[:-1]
+    choices = [(state, action) for state, action in turns if len(state.legal_actions()) > 1]
+    one_of_each = {(state.decision, state.to_move % 2): (state, action) for state, action in choices[:-6]}
+    settings = Settings(opponents=["basic", "casual:bold=0.5", "basic"], deals=64)
+    for state, action in [*one_of_each.values(), next(turn for turn in choices if turn[0].play)]:
+        question = question_to_judge(game, view_of(state), action)
+        program, *args, _, versus = shlex.split(advice_command(question, settings, action))
+        status, out, err = cli(*args, "--deals", 64, "--json")
+        assert (program, versus, status) == ("cbsim", str(action), 0), err
+        answer, judged = json.loads(out), evaluate_to_judge(question, settings).to_dict()
+        for key in "hand", "played", "calls", "decision", "objective", "opponents", "rules":
+            assert answer[key] == judged[key]
+        if answer["seat"] == judged["seat"]:  # Hearts numbers the seats anew, which draws other worlds
+            assert answer["options"][0]["expected_margin"] == judged["options"][0]["expected_margin"]
+
+
+def test_each_mistake_shows_the_hand_the_trick_the_reason_and_the_command(cli, casual_deals):
+    status, out, _ = cli("review", casual_deals, "--player", "beginner", "--record", 2, "--deals", 1500)
+    found = cbsim.review(casual_deals, player="beginner", record=2, deals=1500).mistakes
+    assert status == 0 and len(found) == out.count("\ncbsim advise ") > 0
+    for mistake in found.itertuples():
+        assert f"{mistake.chosen} loses" in out and mistake.command in out and mistake.reasons[0] in out
+        assert not mistake.on_the_table or f"to play after {' '.join(mistake.on_the_table)}" in out
+    answer = json.loads(cli(*shlex.split(found.command[0])[1:], "--deals", 1500, "--json")[1])
+    assert answer["why"]["versus"] == found.chosen[0] and answer["hand"] == found.hand[0]
+
+
+def test_mistakes_are_added_up_by_kind_and_by_deal(review):
+    (player,), table = review.to_dict()["players"], review.table
+    by_deal = (table["loss"] * table["clear"]).groupby(table["deal"]).sum()
+    assert player["loss_per_deal"] == pytest.approx(by_deal.mean())
+    assert player["loss_per_deal_stderr"] == pytest.approx(by_deal.sem())
+    by_kind = review.mistakes.groupby("kind")["loss"].sum().sort_values(ascending=False)
+    assert {each["kind"]: each["loss"] for each in player["mistakes"]} == pytest.approx(by_kind.to_dict())
+    assert [each["kind"] for each in player["mistakes"]] == list(by_kind.index)
+    assert player["result"] == pytest.approx(player["par"] + player["luck_over_par"] + player["decisions"])
+
+
+def test_levels_lose_less_as_they_rise_and_a_beginner_is_nearest_its_own(review):
+    (player,) = review.to_dict()["players"]
+    levels = player["levels"]
+    assert levels["beginner"] > levels["casual"] > levels["good"] > levels["strong"]
+    assert abs(player["loss_per_deal"] - levels["beginner"]) < 3 * player["loss_per_deal_stderr"]
+
+
+def test_many_deals_get_an_interval_and_kinds_on_the_screen(cli, casual_deals):
+    out = cli("review", casual_deals, "--player", "beginner", "--deals", 200)[1]
+    assert "points lost a deal (95% interval" in out and "each level loses: beginner" in out
+    assert "Kind of mistake" in out
+
+
+def test_the_interval_is_students():
+    assert interval_95(0, 1, 5)[1] == pytest.approx(2.776, abs=0.05)
+    assert interval_95(3, 2, 30) == pytest.approx((3 - 2 * 2.045, 3 + 2 * 2.045), abs=0.005)
+
+
+def test_luck_is_measured_from_an_average_deal(tmp_path):
+    path = tmp_path / "deals.jsonl"
+    cbsim.arena(["strong"] * 4, deals=40, save=path)
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[::4]))  # each deal once
+    players = cbsim.review(path, deals=32, me="strong", opponents="strong", seat=2).players
+    deals = players["deals"].sum()
+    spread = 2 / math.sqrt(deals)  # a deal's score varies by about 2
+    assert players["luck"].sum() / deals > 4 * spread > 2 * abs(players["luck_over_par"].sum() / deals)
+
+
+def test_par_is_for_the_opponents_named_in_the_record_and_never_opens_a_file(tmp_path):
+    def par(names, **keywords):
+        record["players"] = ["you", *names]
+        (tmp_path / "one.jsonl").write_text(json.dumps(record))
+        return cbsim.review(tmp_path / "one.jsonl", player="you", deals=32, **keywords).players["par"][0]
+
+    cbsim.arena(["strong"] * 4, deals=1, save=tmp_path / "all.jsonl")
+    record = json.loads((tmp_path / "all.jsonl").read_text().splitlines()[0])
+    assert par(["beginner"] * 3) > par(["strong"] * 3) + 0.3
+    assert par(["strong"] * 3, opponents="beginner") == par(["beginner"] * 3)
+    assert par(["Asha", "missing.npz", "casual:bold=x"]) == par(["mixed"] * 3)
+
+
+@pytest.mark.parametrize(
+    ("position", "chosen", "best", "kind"),
+    [
+        ({}, "5", "4", "calling too high"),
+        ({"calls": "3,2,3,4"}, "QS", "AH", "leading trumps"),
+        ({"calls": "3,2,3,4"}, "4H", "AH", "leading too low"),
+        ({"calls": "3,2,3,4"}, "4H", "2C", "leading the wrong suit"),
+        ({"calls": "3,2,3,4", "played": "2S", "seat": 2}, "QS", "3S", "following too high"),
+        ({"game": "spades", "rules": "nil"}, "1", "nil", "missing a nil"),
+        ({"game": "hearts"}, "QS AH KD", "QS AH 4H", "passing the wrong cards"),
+        (
+            {"game": "euchre", "hand": "JH JD AS KC 9C", "turned": "9H"},
+            "pass",
+            "order",
+            "passing with enough",
+        ),
+        ({"game": "euchre", "hand": "JH JD AS KC 9C", "turned": "9H"}, "order-alone", "order", "going alone"),
+        (
+            {
+                "game": "euchre",
+                "hand": "JH JD AS KS 9S",
+                "turned": "9H",
+                "calls": "order",
+                "played": "AD",
+                "seat": 2,
+            },
+            "JD",
+            "9S",
+            "ruffing needlessly",
+        ),
+    ],
+)
+def test_kinds_of_mistake(position, chosen, best, kind):
+    parts = dict(position)
+    game = load_game(parts.pop("game", "callbreak"), parts.pop("rules", None))
+    question = question_of(game, read_position(game, parts.pop("hand", HAND), **parts))
+    assert (
+        kind_of_mistake(question, *(action_named(each, question.actions) for each in (chosen, best))) == kind
+    )

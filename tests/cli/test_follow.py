@@ -1,0 +1,167 @@
+"""Following a game that is played elsewhere."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cbsim
+from cbsim.api.follow import FollowedMatch
+from cbsim.api.followed_deal import Need
+from cbsim.core.match import Standing
+from cbsim.core.view import view_of
+from cbsim.formats.deal_files import DealFile
+from cbsim.games.registry import GAMES, load_game
+from cbsim.inference.question import question_of
+from cbsim.search.settings import Settings
+from tests.formats.played import lines_to_follow
+from tests.helpers import games, played_deals, seeds, turns_of
+
+HAND = "Q9753.A4.KQ7.642"
+QUICK = "--deals", 64
+
+
+@pytest.fixture
+def follow(cli, typing):
+    def call(lines, *flags):
+        typing(*lines)
+        status, out, err = cli("follow", *flags, *QUICK)
+        assert status == 0, err
+        return out
+
+    return call
+
+
+def saved(tmp_path):
+    return [json.loads(line) for line in (tmp_path / "cbsim-followed.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=8)
+@given(data=st.data(), seed=seeds, me=st.integers(0, 3))
+def test_a_followed_deal_knows_just_what_its_seat_saw_and_is_saved_whole(
+    name, data, seed, me, tmp_path_factory
+):
+    game = data.draw(games(name))
+    turns = turns_of(game, played_deals(game, ["casual"] * 4, 32, seed), 0)
+    match = FollowedMatch(game, Settings(), me, Standing(), game.rules.public_setup)
+    my_views = [view_of(state) for state, action in turns if action and state.to_move == me]
+    path = tmp_path_factory.mktemp("followed") / "game.jsonl"
+    for line in lines_to_follow(turns, me):
+        if match.deal.my_turn:
+            view, question = my_views.pop(0), question_of(match.deal.game, match.deal.position)
+            assert tuple(map(str, question.actions)) == view.options
+            assert sorted(question.position.hand.cards) == sorted(view.hand)
+        match.enter(line)
+        if match.records and seed % 4 == 0:  # a record that is cut off anywhere can be read
+            path.write_text(match.records[0].line())
+            assert len(list(DealFile(path))) == 1
+    path.write_text(match.records[0].line())
+    ((_, record),) = DealFile(path)
+    assert not my_views and record.scores == turns[-1][0].result().scores
+    assert json.loads(path.read_text())["scores"] == [
+        score / game.rules.scoring.unit for score in record.scores
+    ]
+
+
+def test_a_whole_deal_takes_under_250_characters_and_can_be_reviewed(name, follow, tmp_path):
+    game = load_game(name)
+    turns = turns_of(game, played_deals(game, ["strong"] * 4, 32, 4), 0)
+    lines, flags = lines_to_follow(turns, 1), ["--game", name, "--seat", "2"]
+    out = follow(lines, *flags)
+    assert sum(len(line) + 1 for line in lines) < 250
+    assert "Total" in out and not re.search("not a legal|Nothing on that line", out)
+    (player,) = cbsim.review(tmp_path / "cbsim-followed.jsonl", player="you", deals=32).to_dict()["players"]
+    assert player["judged"] and player["result"] is not None
+
+
+def test_it_shows_the_turn_and_the_trick_and_enter_takes_the_advice(follow, tmp_path):
+    out = follow(["3 2 3", "4", "5h 9", "k", "", "quit"], HAND, "--seat", 4)
+    assert "Seat 1's call" in out and "Your call (Enter for " in out and "Seat 3's card" in out
+    assert "On the table: 5H (seat 1), 9H (seat 2)" in out and "AH is your only legal card" in out
+    assert "5H 9H KH AH: won by you" in out and saved(tmp_path)[0]["played"] == "5H 9H KH AH"
+
+
+def test_the_seat_and_the_hand_are_asked_for_until_they_are_right(follow):
+    out = follow(["5", "dealer", "AH KH", "Qxxxx.Ax.KQx.xxx", HAND])
+    assert "A seat is 1, 2, 3, 4 or dealer" in out and "That is 2 cards, and this deal has 13" in out
+    assert "must name every card" in out and "Seat 1's call" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("5h zz", "'ZZ' is not a card"),
+        ("5h ah", "AH falls to seat 2, but it is in your hand"),
+        ("5h 9 5", "5H was played in trick 1"),
+        ("5h 9 k qh", "It is your turn, and you do not hold QH"),
+        ("5h 9 k x", "It is your turn, so name your card"),
+        ("5h 9 j 4", "must beat JH"),
+        ("k", "A lead needs its suit"),
+        ("5" * 3000, "the limit is 2,000"),
+    ],
+)
+def test_a_bad_line_changes_nothing_and_is_asked_again(follow, tmp_path, line, cause):
+    out = follow(["3 2 3 4", line, "6h"], HAND, "--seat", 4)
+    assert cause in out and saved(tmp_path)[0]["played"] == "6H"
+
+
+def test_undo_takes_back_one_entry_or_several(follow, tmp_path):
+    out = follow(["3 2 3 4 5h 9h", "undo", "th q", "undo 4", "5", "6h"], HAND, "--seat", 4)
+    assert "Took back 9H." in out and "Took back QH, TH, 5H, 4." in out
+    (record,) = saved(tmp_path)
+    assert (record["calls"], record["played"]) == (["3", "2", "3", "5"], "6H")
+    assert "nothing to take back" in follow(["undo"], "--seat", 1)
+
+
+def test_why_explains_the_advice_or_the_last_choice(follow):
+    out = follow(["why", "3 2 3", "why 8", "7", "why"], HAND, "--seat", 4)
+    assert "no choice to make yet" in out and "better than calling 8" in out
+    assert "Your last choice" in out and "better than calling 7" in out
+
+
+def test_an_x_is_taken_and_owned_up_to(follow, tmp_path):
+    out = follow(["3 2 3 4 5h x k a"], HAND, "--seat", 4)
+    assert "6H in trick 1" in out and "The record has each x" in out
+
+
+def test_the_match_score_and_the_seats_carry_on(follow, tmp_path):
+    game = load_game("callbreak", "app")
+    first, second = (turns_of(game, played_deals(game, ["strong"] * 4, 32, 2), lane) for lane in range(2))
+    lines = lines_to_follow(first, 0) + lines_to_follow(second, 3)
+    out = follow(
+        lines, "--seat", 1, "--rules", "app", "--round", "4/5", "--scores", "me=90,next=1,across=2,prev=3"
+    )
+    one, two = saved(tmp_path)
+    totals = [round(before + score, 1) for before, score in zip([90, 1, 2, 3], one["scores"], strict=True)]
+    assert (two["round"], two["players"][3], two["totals"]) == (5, "you", totals[1:] + totals[:1])
+    assert "Deal 5 of 5. You are seat 4" in out and "You finish first" in out
+
+
+def test_with_no_match_in_the_rules_deals_go_on_and_next_leaves_one(follow, tmp_path):
+    out = follow(["3 2", "next 3.1 -2 4 4", HAND], HAND, "--seat", 3)
+    assert "Deal 2. You are seat 2" in out and "Totals: seat 1 -2, you 4, seat 3 4, seat 4 3.1" in out
+    assert [record["scores"] for record in saved(tmp_path)] == [None, None]
+
+
+def test_hearts_goes_on_from_the_direction_given(follow):
+    out = follow(["next", "next"], "--game", "hearts", "--seat", 1, "--direction", "across")
+    assert re.findall(r"Passing \w+|No pass", out) == ["Passing across", "No pass", "Passing left"]
+
+
+def test_a_card_outranks_meld_that_was_overlooked():
+    match = FollowedMatch(load_game("pinochle"), Settings(), 1, Standing(), {})
+    for line in "AJ9.K9.TQ9.TKJ9", "32 p p p hearts", "none", "", "":
+        match.enter(line)
+    assert match.deal.need is Need.ACTION
+    (entry,) = match.enter("9h")
+    assert "meld noted for seat 1" in entry.after.notes[0] and match.deal.melds[0] is None
+
+
+def test_bad_flags_are_refused_before_anything_is_asked(cli, typing):
+    for flags in ["--opponents", "nobody"], ["--objective", "fun"], ["--game", "hearts", "--direction", "up"]:
+        typing()
+        status, out, err = cli("follow", *flags)
+        assert (status, out) == (2, "") and "unknown" in err

@@ -1,0 +1,90 @@
+"""An x among the cards played."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cbsim
+from cbsim.core.view import position_of, view_of
+from cbsim.formats.cards import read_played
+from cbsim.games.registry import GAMES
+from cbsim.inference.question import question_of
+from tests.helpers import HAND, games, played_deals, seeds, turns_of
+
+
+def played_in(played, hand=HAND, **position):
+    position = {"calls": "3,2,3,4", "deals": 32} | position
+    return " ".join(cbsim.advise(hand, played=played, **position).to_dict()["played"])
+
+
+def with_small_cards(play, me, generator, share):
+    """Return the cards played, with an x for some that are small, another seat's and won no trick."""
+    size, written = play.trick_size, []
+    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
+        trick = play.cards[turn - turn % size :][:size]
+        may_be_missed = card[0] in play.ranking.pack.small_ranks and seat != me and len(trick) == size
+        is_missed = may_be_missed and card != play.winning_card(trick) and generator.random() < share
+        written.append(f"x{card[1]}" if is_missed else card)
+    return tuple(written)
+
+
+@pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=25)
+@given(data=st.data(), seed=seeds, share=st.sampled_from([0.3, 1]))
+def test_any_small_losers_of_a_real_deal_can_be_left_out(name, data, seed, share):
+    game, generator = data.draw(games(name)), random.Random(seed)
+    turns = turns_of(game, played_deals(game, ["beginner"] * 4, 32, seed), 0)
+    states = [state for state, _ in turns if state.play and state.decision]
+    for state in generator.sample(states, min(len(states), 2)):
+        written = with_small_cards(state.play, state.to_move, generator, share)
+        play = question_of(game, replace(position_of(game.rules, view_of(state)), played=written)).state.play
+        assert (play.seats, play.won, play.trick) == (state.play.seats, state.play.won, state.play.trick)
+        assert [card[1] for card in play.cards] == [card[1] for card in written]
+
+
+def test_an_x_is_the_lowest_card_that_rules_nothing_out():
+    assert played_in("5H xH KH AH") == "5H 6H KH AH"  # with the two, seat 2 would have nothing over the five
+    assert played_in("5H xH KH AH", game="spades") == "5H 2H KH AH"
+    advice = cbsim.advise(HAND, calls="3,2,3,4", played="5H x KH AH", deals=500)
+    assert advice.holders["QH"][1] > 0.1 and "6H in trick 1" in advice.to_dict()["assumed"][0]
+
+
+def test_an_x_leaves_later_cards_and_known_ones_alone():
+    assert played_in("5H xH KH AH", known="3:6H") == "5H 7H KH AH"
+    assert (
+        played_in("5H xH KH AH 4H 6H 8H TH 9H", hand="Q9753..KQ7.642", seat=4, game="spades").split()[1]
+        == "2H"
+    )
+
+
+def test_in_a_short_pack_an_x_is_one_of_the_two_lowest_ranks():
+    position = {"game": "euchre", "turned": "9H", "calls": "pass,pass,pass,order", "seat": 4}
+    assert played_in("AC xC KC", "JH JD 9H QC 9C", **position) == "AC TC KC"
+
+
+@pytest.mark.parametrize(
+    ("written", "cards"),
+    [("5h x KH", "5H x KH"), ("5HxHKH", "5H xH KH"), ("5♥, X♥, x", "5H xH x"), ("a small heart", "xH")],
+)
+def test_spellings(written, cards):
+    assert read_played(written) == tuple(cards.split())
+
+
+@pytest.mark.parametrize(
+    ("played", "cause"),
+    [
+        ("x 5H KH", "needs its suit"),
+        ("xH xH xH 4C", "could have won trick 1"),
+        ("5H 6H KH xH", "your own card"),
+        ("xH 2H 3H 4H", "would have won it"),
+        ("KS xS xS QS AS xS xS 3S JS xS xS", "6 x in spades cannot have been played"),
+        ("5H xH KH AH 4H 6H", "seat 2's turn"),
+        ("5H ...", "one by one"),
+    ],
+)
+def test_an_x_that_cannot_be_read_is_refused_with_the_cause(played, cause):
+    with pytest.raises(cbsim.InputError, match=cause):
+        played_in(played, seat=4)
