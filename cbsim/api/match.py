@@ -8,7 +8,7 @@ from cbsim.core.auction import Turn
 from cbsim.core.cards import SEATS
 from cbsim.core.view import View, position_of, view_of
 from cbsim.errors import InputError
-from cbsim.experiments.judging import evaluate_to_judge, grade_of, question_to_judge
+from cbsim.experiments.judging import judge_choice
 from cbsim.experiments.scoresheet import Placing, Scoresheet
 from cbsim.formats.records import YOU, Record, distinct_names, record_of
 from cbsim.games.dealer import random_states
@@ -117,17 +117,10 @@ class MatchInProgress:
         """Return an action's grade in a review, and its loss. A sound gamble for the match has no grade."""
         if len(self.view.options) == 1:
             return None, 0.0
-        evaluation = evaluate_to_judge(
-            question_to_judge(self.game, self.view, action), self._settings(threads)
-        )
-        grade = grade_of(evaluation, action)
-        if (
-            grade
-            and is_for_the_match(self.state.standing)
-            and self.hint(threads, [action]).evaluation.is_sound(action)
-        ):
-            grade = None
-        return grade, evaluation.statistics[action].loss
+        judged = judge_choice(self.game, self.view, action, self._settings(threads))
+        may_be_a_gamble = judged.grade and is_for_the_match(self.state.standing)
+        is_sound = may_be_a_gamble and self.hint(threads, [action]).evaluation.is_sound(action)
+        return None if is_sound else judged.grade, judged.loss.mean
 
     def _settings(self, threads: int) -> Settings:
         opponents = [

@@ -10,12 +10,9 @@ from cbsim.core.cards import SEATS
 from cbsim.core.view import view_of
 from cbsim.errors import InputError, carry_partial_result, unknown
 from cbsim.experiments.judging import (
-    clear_loss,
-    evaluate_to_judge,
-    grade_of,
+    judge_choice,
     kind_of_mistake,
     losses_of_levels,
-    question_to_judge,
 )
 from cbsim.experiments.par import Pars
 from cbsim.experiments.review import Findings, Judgement, Lesson, ReviewedDeal
@@ -98,10 +95,9 @@ def judge_deals(
 def _judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> Judgement:
     """Judge one turn of a file's nth deal."""
     (state, chosen), view = turn, view_of(turn.state)
-    question = question_to_judge(record.game, view, chosen)
-    evaluation = evaluate_to_judge(question, settings)
-    grade, lesson = grade_of(evaluation, chosen), None
-    if grade:
+    judged = judge_choice(record.game, view, chosen, settings)
+    evaluation, question, lesson = judged.evaluation, judged.evaluation.question, None
+    if judged.grade:
         lesson = Lesson(
             view,
             position_line(question),
@@ -118,12 +114,12 @@ def _judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> 
         on_the_table=view.trick,
         chosen=str(chosen),
         best=str(evaluation.best),
-        loss=evaluation.statistics[chosen].loss,
-        loss_stderr=evaluation.statistics[chosen].loss_stderr,
-        clear=clear_loss(evaluation, chosen) > 0,
-        grade=grade,
+        loss=judged.loss.mean,
+        loss_stderr=judged.loss.stderr,
+        clear=judged.is_clear,
+        grade=judged.grade,
         objective=evaluation.objective,
-        losses_of_levels=losses_of_levels(evaluation, view),
+        losses_of_levels=losses_of_levels(judged, view),
         lesson=lesson,
     )
 

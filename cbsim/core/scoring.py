@@ -31,6 +31,8 @@ class Scoring(NamedTuple):
     events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
     distribution: Distribution | None = None
     has_bags: bool = False  # overtricks are carried from deal to deal
+    # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
+    strong_loses: float = 0
     reads_totals: bool = False  # a deal's scores can depend on the match so far
 
 

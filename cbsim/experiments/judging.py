@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import replace
+from typing import NamedTuple
 
 from cbsim.core.actions import NIL, PASS, Action, Decision
 from cbsim.core.card_play import CardPlay
@@ -13,16 +14,18 @@ from cbsim.games.named_policies import DEFAULT_POLICY
 from cbsim.inference.question import Question, narrowed, question_of, worthwhile_actions
 from cbsim.players.policy import PolicyPlayer
 from cbsim.policies.levels import LEVELS
-from cbsim.search.evaluate import evaluate
+from cbsim.search.evaluate import evaluate, lead_of
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.objective import NEGLIGIBLE
 from cbsim.search.settings import Settings
+from cbsim.search.statistics import Estimate
 
 REVIEW_PLAYOUTS = 100_000  # for each decision
 # A pass of cards, or a Pinochle bid, has more actions than this, and gets three times the playouts.
 FEW_ACTIONS, EFFORT_AMONG_MANY = 15, 3
 # A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
 CLEAR_LOSS = 3.5
+CONFIRMED_LOSS = 2  # at the second look, which is at just one pair of actions
 GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in stakes
 EVERY_LEVEL = (*LEVELS, DEFAULT_POLICY)
 TRIES_OF_A_LEVEL = 32
@@ -36,29 +39,45 @@ def question_in_single_deal(game: Game, view: View) -> Question:
     return question_of(game, replace(position, standing=standing))
 
 
-def question_to_judge(game: Game, view: View, chosen: Action) -> Question:
+class JudgedChoice(NamedTuple):
+    evaluation: Evaluation
+    action: Action
+    loss: Estimate
+    is_clear: bool
+
+    @property
+    def counted_loss(self) -> float:
+        return self.loss.mean if self.is_clear else 0.0
+
+    @property
+    def grade(self) -> str | None:
+        stake = self.evaluation.game.rules.scoring.stake
+        return next((grade for grade, least in GRADES.items() if self.counted_loss >= least * stake), None)
+
+
+def judge_choice(game: Game, view: View, chosen: Action, settings: Settings) -> JudgedChoice:
+    """Return what a choice loses. One that would be graded is measured again, in other worlds.
+
+    Of many decisions some look bad by chance, most of all where hidden passes leave few distinct worlds.
+    """
     question = question_in_single_deal(game, view)
-    return narrowed(question, [*worthwhile_actions(question), chosen])
-
-
-def evaluate_to_judge(question: Question, settings: Settings) -> Evaluation:
+    question = narrowed(question, [*worthwhile_actions(question), chosen])
     playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
-    return evaluate(question, replace(settings, playouts=playouts, in_full=False))
+    settings = replace(settings, playouts=playouts, in_full=False)
+    first = _at_first_sight(evaluate(question, settings), chosen)
+    if not first.grade:
+        return first
+    best = first.evaluation.best
+    again = replace(settings, playouts=REVIEW_PLAYOUTS, seed=settings.seed + 1)
+    loss = lead_of(question, best, chosen, again)
+    is_clear = loss.mean > max(CONFIRMED_LOSS * loss.stderr, NEGLIGIBLE * game.rules.scoring.stake)
+    return first._replace(loss=Estimate(max(loss.mean, 0.0), loss.stderr), is_clear=is_clear)
 
 
-def clear_loss(evaluation: Evaluation, action: Action) -> float:
-    """Return what an action loses, or 0 if that could be noise or is a trifle."""
+def _at_first_sight(evaluation: Evaluation, action: Action) -> JudgedChoice:
     statistics, stake = evaluation.statistics[action], evaluation.game.rules.scoring.stake
-    return (
-        statistics.loss
-        if statistics.loss > max(CLEAR_LOSS * statistics.loss_stderr, NEGLIGIBLE * stake)
-        else 0.0
-    )
-
-
-def grade_of(evaluation: Evaluation, action: Action) -> str | None:
-    loss, stake = clear_loss(evaluation, action), evaluation.game.rules.scoring.stake
-    return next((grade for grade, least in GRADES.items() if loss >= least * stake), None)
+    is_clear = statistics.loss > max(CLEAR_LOSS * statistics.loss_stderr, NEGLIGIBLE * stake)
+    return JudgedChoice(evaluation, action, Estimate(statistics.loss, statistics.loss_stderr), is_clear)
 
 
 @functools.lru_cache(maxsize=4 * len(EVERY_LEVEL))
@@ -66,10 +85,17 @@ def _player(level: str, seed: int) -> PolicyPlayer:
     return PolicyPlayer(level, seed)
 
 
-def losses_of_levels(evaluation: Evaluation, view: View) -> tuple[float, ...]:
+def losses_of_levels(judged: JudgedChoice, view: View) -> tuple[float, ...]:
     """Return what each of `EVERY_LEVEL` would clearly lose in this very position, on average."""
+    evaluation, index_of = judged.evaluation, judged.evaluation.question.index_of
+
+    @functools.cache
+    def loss_of(action: Action) -> float:
+        is_same = index_of(action) == index_of(judged.action)
+        return (judged if is_same else _at_first_sight(evaluation, action)).counted_loss
+
     by_level = (_player(level, evaluation.seed).choices(view, TRIES_OF_A_LEVEL) for level in EVERY_LEVEL)
-    return tuple(sum(clear_loss(evaluation, action) for action in tries) / len(tries) for tries in by_level)
+    return tuple(sum(map(loss_of, tries)) / len(tries) for tries in by_level)
 
 
 def kind_of_mistake(question: Question, chosen: Action, best: Action) -> str:

@@ -35,18 +35,18 @@ class Pars:
         self._found: dict[Hashable, float] = {}
 
     def of(self, record: Record, seat: int) -> float:
-        """Return what the one judged would get from an average deal like this, against these opponents."""
+        """Return what an average deal like this brings with no mistakes, against these opponents."""
         game, given = record.game, self._settings.opponents
         names = (record.players[(seat + turn) % SEATS] for turn in range(1, SEATS))
         opponents = tuple(opponent_names(given) if given else (_policy_of(game, name) for name in names))
         key = str(game), game.rules.trick_rules, opponents
         if key not in self._found:
-            self._found[key] = self._mean_result(game, opponents)
+            self._found[key] = self.against(game, opponents)
         return self._found[key]
 
-    def _mean_result(self, game: Game, opponents: tuple[str, ...]) -> float:
+    def against(self, game: Game, opponents: tuple[str, ...]) -> float:
         seed, rules = self._settings.seed, game.rules
-        simulator = Simulator(game, read_table(game, self._settings.me, opponents))
+        simulator = Simulator(game, read_table(game, DEFAULT_POLICY, opponents))
         batch, results = draw_fresh_deals(game, PAR_DEALS, rng_stream(seed, "par")), []
         for me in range(SEATS):
             batch.set_policies([simulator.indices[(seat - me) % SEATS] for seat in range(SEATS)])
@@ -54,7 +54,8 @@ class Pars:
             results.append(
                 signed_points(batch.scores, rules.trick_rules, rules.scoring.unit, self._objective)[:, me]
             )
-        return float(np.mean(results))
+        # Luck has a player's own clear losses added back, so par must have those of `strong`.
+        return float(np.mean(results)) + rules.scoring.strong_loses * rules.trick_rules.hand_size
 
 
 def _policy_of(game: Game, player: str) -> str:

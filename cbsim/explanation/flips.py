@@ -8,9 +8,9 @@ from typing import NamedTuple
 from cbsim.core.actions import Action
 from cbsim.core.cards import SUITS, Card, Hand, suit_of, without
 from cbsim.errors import InputError
-from cbsim.inference.question import Question, narrowed, question_of
+from cbsim.inference.question import Question, question_of
 from cbsim.parallel import ordered_map
-from cbsim.search.race import Race
+from cbsim.search.evaluate import lead_of
 from cbsim.search.settings import Settings
 from cbsim.search.statistics import Estimate
 
@@ -98,13 +98,9 @@ class _Search:
         hand = replace(position.hand, cards=(*kept, *(swap.new for swap in swaps)))
         try:
             question = question_of(self._question.game, replace(position, hand=hand))
-            race = Race(narrowed(question, [self._best, self._other]), settings)
-            race.run()
+            return Flip(swaps, hand, lead_of(question, self._other, self._best, settings))
         except InputError:
             return None
-        gain = race.sums.difference(*map(race.question.index_of, (self._other, self._best)))
-        scale = race.runner.objective.scale
-        return Flip(swaps, hand, Estimate(gain.mean / scale, gain.stderr / scale))
 
 
 def _swaps(held: tuple[Card, ...], unseen: list[Card]) -> Iterator[Swap]:

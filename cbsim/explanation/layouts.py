@@ -15,8 +15,9 @@ from cbsim.inference.question import Question
 CLEAR_SPLIT = 4.5  # standard errors. Hundreds of layouts are tried, and the best of them always looks good.
 RAREST = 0.04  # a layout that is rarer, or nearer to certain, is no use to a player
 # A second split is worth telling if it explains this share of what the first does, and is not much the same.
-WORTH_TELLING, MOST_ALIKE = 0.3, 0.7
+WORTH_TELLING, MOST_ALIKE = 0.3, 0.5
 MOST_CARDS = 3
+FOR_THE_SUIT_PLAYED = 1.2
 
 
 class Layout(NamedTuple):
@@ -60,7 +61,14 @@ class Layouts:
             )
             for suit in SUITS
         }
-        self._splits = sorted(self._every_split(), key=lambda split: -split.variance)
+        # Where two layouts say much the same, a player would name the one in the suit that is played.
+        suits_played = {suit_of[card] for action in actions for card in action.cards}
+
+        def interest(split: Split) -> float:
+            suit = split.layout.suit or suit_of[split.layout.card]
+            return split.variance * (FOR_THE_SUIT_PLAYED if suit in suits_played else 1)
+
+        self._splits = sorted(self._every_split(), key=interest, reverse=True)
 
     def deals_with(self, layout: Layout) -> ByDeal:
         if layout.card:

@@ -51,6 +51,7 @@ class PlayoutPlan(NamedTuple):
     shared: tuple[int, ...] = ()
     continuation: tuple[int, ...] = ()
     ending: Ending = WHOLE_DEAL
+    assumed: tuple[str, ...] = ()  # sentences on any rows that are guessed, as an ending may need
 
 
 class Inference(Generic[RulesT]):
@@ -59,7 +60,7 @@ class Inference(Generic[RulesT]):
     `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
     `inference/question.py` calls `asking_seat`, `constraints` and `actions_to_evaluate`, and
     `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
-    `inference/ending.py` calls `constraints` and `assumed_in_ending`.
+    `inference/ending.py` calls `constraints` too, and keeps just the plan's `known_rows` and `assumed`.
     """
 
     tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn
@@ -106,10 +107,6 @@ class Inference(Generic[RulesT]):
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
         return usual
-
-    def assumed_in_ending(self, position: Position, state: State) -> tuple[RowValues, list[str]]:
-        """Return rows for what the kernel would work out from whole hands, and sentences that say so."""
-        return {}, []
 
     def observed_steps(self, state: State) -> tuple[int, ...]:
         """Return the steps whose moves the whole table learns from the action that is taken in this state."""

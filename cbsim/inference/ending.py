@@ -35,18 +35,17 @@ def check_ending(replay: Replay, position: Position) -> CheckedPlay:
     )
     start, assumed = _start_of_trick(replay, position, opening)
     play, denials = replay_cards(start, position.trick)
-    state = replace(replay.state, play=play)
     constraints = _constraints(replay, position, play)
     _check_voids(position, play, constraints)
-    rows, assumed_by_game = game.inference.assumed_in_ending(position, state)
+    usual = plan_playouts(replay, position)
     # A seat that is out of a suit now may have played its last one to this trick.
     voids = [
         "".join(without(suits, (play.ranking.suit[card] for card in play.played_by(seat))))
         for seat, suits in enumerate(position.void)
     ]
-    plan = PlayoutPlan({**plan_playouts(replay, position).known_rows, **rows}, ending=ending_of(start, voids))
+    plan = PlayoutPlan(usual.known_rows, ending=ending_of(start, voids))
     unseen = check_play(play, denials, constraints, position.me)
-    return CheckedPlay(position, play, unseen, plan, assumed=[EVEN_LAYOUTS, *assumed, *assumed_by_game])
+    return CheckedPlay(position, play, unseen, plan, assumed=[EVEN_LAYOUTS, *assumed, *usual.assumed])
 
 
 def _check_parts(position: Position, opening: CardPlay) -> None:

@@ -58,6 +58,8 @@ def _position_flags(question: Question) -> Iterator[tuple[str, str]]:
         if notation is Notation.MELDS:
             shown = ((seat, cards) for seat, cards in enumerate(value, 1) if cards is not None)
             yield from ((name, f"{seat}:{''.join(cards) or 'none'}") for seat, cards in shown)
+        elif notation is Notation.CARDS:
+            yield name, " ".join(question.game.spec.pack.in_order(value))
         else:
             yield name, value if isinstance(value, str) else ("," if name == "calls" else " ").join(value)
 

@@ -169,7 +169,11 @@ class _Words:
             if (clause := self._clause(outcome)) and abs(change.difference) >= LEAST_CHANCE:
                 first, second = map(percent, self._chances(outcome, change))
                 if first != second:
-                    yield self._contrast(f"{clause} {first} of the time", second, change)
+                    reason = self._contrast(f"{clause} {first} of the time", second, change)
+                    # Who takes this trick is plain to see, and matters only by what follows.
+                    yield (
+                        reason._replace(worth=reason.worth / 2) if outcome.kind is Kind.THIS_TRICK else reason
+                    )
             elif (count := self._count(outcome)) and abs(change.difference) >= LEAST_COUNT:
                 digits = 2 if abs(change.difference) < 0.5 else 1
                 first, second = (f"{mean:.{digits}f}" for mean in (change.first, change.second))

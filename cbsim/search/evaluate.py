@@ -12,7 +12,7 @@ from cbsim.engine.win_chance import CERTAIN
 from cbsim.errors import carry_partial_result
 from cbsim.games.named_policies import MIXED, name_of_opponents
 from cbsim.inference.holders import holders_of
-from cbsim.inference.question import Question
+from cbsim.inference.question import Question, narrowed
 from cbsim.parallel import Progress
 from cbsim.search.evaluation import ActionStatistics, Evaluation, LazyMapping
 from cbsim.search.objective import Objective
@@ -56,6 +56,14 @@ def evaluate(
         carry_partial_result(stop, evaluation_of(race, time.perf_counter() - started))
         raise
     return evaluation_of(race, time.perf_counter() - started)
+
+
+def lead_of(question: Question, first: Action, second: Action, settings: Settings) -> Estimate:
+    """Return how far one action is ahead of another, in points or chance, when only those two are played."""
+    race = Race(narrowed(question, [first, second]), settings)
+    race.run()
+    lead = race.sums.difference(*map(race.question.index_of, (first, second)))
+    return Estimate(lead.mean / race.runner.objective.scale, lead.stderr / race.runner.objective.scale)
 
 
 def evaluation_of(race: Race, seconds: float) -> Evaluation:

@@ -7,16 +7,18 @@ import shlex
 import pytest
 
 import cbsim
-from cbsim.core.actions import action_named
+from cbsim.core.actions import action_named, bid_of
+from cbsim.core.cards import hands_with
 from cbsim.core.match import Standing
+from cbsim.core.state import new_state
 from cbsim.core.view import view_of
-from cbsim.experiments.judging import evaluate_to_judge, kind_of_mistake, question_to_judge
+from cbsim.experiments.judging import judge_choice, kind_of_mistake
 from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
 from cbsim.inference.question import question_of
 from cbsim.report.command import advice_command
 from cbsim.search.settings import Settings
-from cbsim.search.statistics import interval_95
+from cbsim.search.statistics import Estimate, interval_95
 from tests.helpers import HAND, played_deals, turns_of
 
 
@@ -41,11 +43,11 @@ def test_the_command_of_any_position_asks_the_very_same_question(name, cli):
     one_of_each = {(state.decision, state.to_move % 2): (state, action) for state, action in choices[:-6]}
     settings = Settings(opponents=["basic", "casual:bold=0.5", "basic"], deals=64)
     for state, action in [*one_of_each.values(), next(turn for turn in choices if turn[0].play)]:
-        question = question_to_judge(game, view_of(state), action)
-        program, *args, _, versus = shlex.split(advice_command(question, settings, action))
+        evaluation = judge_choice(game, view_of(state), action, settings).evaluation
+        program, *args, _, versus = shlex.split(advice_command(evaluation.question, settings, action))
         status, out, err = cli(*args, "--deals", 64, "--json")
         assert (program, versus, status) == ("cbsim", str(action), 0), err
-        answer, judged = json.loads(out), evaluate_to_judge(question, settings).to_dict()
+        answer, judged = json.loads(out), evaluation.to_dict()
         for key in "hand", "played", "calls", "decision", "objective", "opponents", "rules":
             assert answer[key] == judged[key]
         if answer["seat"] == judged["seat"]:  # Hearts numbers the seats anew, which draws other worlds
@@ -53,8 +55,8 @@ def test_the_command_of_any_position_asks_the_very_same_question(name, cli):
 
 
 def test_each_mistake_shows_the_hand_the_trick_the_reason_and_the_command(cli, casual_deals):
-    status, out, _ = cli("review", casual_deals, "--player", "beginner", "--record", 2, "--deals", 1500)
-    found = cbsim.review(casual_deals, player="beginner", record=2, deals=1500).mistakes
+    status, out, _ = cli("review", casual_deals, "--player", "beginner", "--record", 1, "--deals", 1500)
+    found = cbsim.review(casual_deals, player="beginner", record=1, deals=1500).mistakes
     assert status == 0 and len(found) == out.count("\ncbsim advise ") > 0
     for mistake in found.itertuples():
         assert f"{mistake.chosen} loses" in out and mistake.command in out and mistake.reasons[0] in out
@@ -110,7 +112,7 @@ def test_par_is_for_the_opponents_named_in_the_record_and_never_opens_a_file(tmp
 
     cbsim.arena(["strong"] * 4, deals=1, save=tmp_path / "all.jsonl")
     record = json.loads((tmp_path / "all.jsonl").read_text().splitlines()[0])
-    assert par(["beginner"] * 3) > par(["strong"] * 3) + 0.3
+    assert par(["beginner"] * 3) > par(["strong"] * 3) + 0.1
     assert par(["strong"] * 3, opponents="beginner") == par(["beginner"] * 3)
     assert par(["Asha", "missing.npz", "casual:bold=x"]) == par(["mixed"] * 3)
 
@@ -154,3 +156,11 @@ def test_kinds_of_mistake(position, chosen, best, kind):
     assert (
         kind_of_mistake(question, *(action_named(each, question.actions) for each in (chosen, best))) == kind
     )
+
+
+def test_a_loss_that_a_second_look_does_not_bear_out_is_not_counted(monkeypatch):
+    view = view_of(new_state(load_game().rules, hands_with(0, HAND.split())))
+    assert judge_choice(load_game(), view, bid_of(8), Settings(deals=200)).grade == "blunder"
+    monkeypatch.setattr("cbsim.experiments.judging.lead_of", lambda *arguments: Estimate(0.5, 0.4))
+    judged = judge_choice(load_game(), view, bid_of(8), Settings(deals=200))
+    assert (judged.grade, judged.counted_loss, judged.loss.mean) == (None, 0, 0.5)

@@ -52,6 +52,9 @@ def test_a_move_that_is_not_allowed_changes_nothing():
 
 def test_a_hint_is_the_advice_for_what_the_person_sees():
     match = MatchInProgress(load_game(), "basic", seed=3, seat=0)
-    hint, advice = match.hint(), cbsim.advise(match.view.hand, seat=1, opponents="basic", deals=20_000)
+    hint, advice = (
+        match.hint().evaluation,
+        cbsim.advise(match.view.hand, seat=1, opponents="basic", deals=20_000),
+    )
     assert (str(hint.best), hint.opponents) == (advice.best, "basic")
     assert hint.of_best.expected_score == pytest.approx(advice.options[0].expected_score, abs=0.08)

@@ -176,7 +176,7 @@ def test_the_discard_follows_from_the_dealers_hand_as_dealt(read_deals):
 def test_a_typed_part_of_a_deal_at_the_terminal(cli, tmp_path):
     (tmp_path / "deal").write_text(TYPED + "---" + TYPED.replace(" ", "\xa0"), encoding="utf-16")
     status, out, _ = cli("review", tmp_path / "deal", "--deals", 500)
-    assert status == 0 and out.count("blunder") == 2 and "Deal 2" in out and "Asha" not in out
+    assert status == 0 and out.count("Blunder by") == 2 and "Deal 2" in out and "Asha" not in out
 
 
 @pytest.mark.parametrize(

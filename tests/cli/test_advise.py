@@ -15,7 +15,7 @@ def test_the_answer_reads_from_position_to_decision_to_evidence(cli):
     lines = [line for line in out.splitlines() if line]
     assert (status, err) == (0, "")
     assert lines[:2] == ["♠Q9753 ♥A4 ♦KQ7 ♣642, seat 4", "Call 4."]
-    assert "█" in out and "chance of winning a trick" in out
+    assert "█" in out and "Your tricks by suit" in out
     assert "rules standard" in lines[-2] and "seed 1" in lines[-2] and "40,000 playouts" in lines[-1]
 
 

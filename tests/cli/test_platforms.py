@@ -24,7 +24,7 @@ def test_a_name_that_the_terminal_cannot_show_fails_no_command(tmp_path):
 def test_a_suggested_command_is_quoted_for_the_shell_at_hand(monkeypatch):
     path = Path("my game.jsonl")
     for platform, typed in ("nt", '"my game.jsonl"'), ("posix", "'my game.jsonl'"):
-        monkeypatch.setattr(shared, "os", SimpleNamespace(name=platform))
+        monkeypatch.setattr(command, "os", SimpleNamespace(name=platform))
         assert command.as_argument(path) == typed
 
 

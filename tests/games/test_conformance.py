@@ -214,7 +214,7 @@ def test_search_plays_every_decision(name):
 
 
 def test_a_quiz_at_every_decision(name, cli, typing, monkeypatch):
-    monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, decision, legal: legal[-1])
+    monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, decision, legal, commands: legal[-1])
     for decision in (*load_game(name).spec.decisions, "card"):
         status, out, err = cli(
             "quiz", "--game", name, "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1
@@ -234,7 +234,7 @@ def test_a_match_at_the_terminal_can_be_reviewed(name, cli, typing, monkeypatch)
         "cbsim.cli.play.show_view", lambda page, game, view: (views.append(view), show_view(page, game, view))
     )
     monkeypatch.setattr("cbsim.cli.play.ask", person)
-    monkeypatch.setattr("cbsim.api.match.HINT_PLAYOUTS", 2000)
+    monkeypatch.setattr("cbsim.api.hints.HINT_PLAYOUTS", 2000)
     typing()
     target = load_game(name).rules.match.target
     status, out, err = cli(

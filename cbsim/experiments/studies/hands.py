@@ -42,7 +42,7 @@ def _advise(question: Question, settings: Settings, cell: dict[str, str]) -> Job
         figures = {
             "expected_score_stderr" if name == "stderr" else name: value
             for name, value in evaluation.statistics[action].to_dict().items()
-            if not isinstance(value, list)
+            if not isinstance(value, list | dict)
         }
         rows.append(cell | {"best": str(evaluation.best)} | figures)
     return rows

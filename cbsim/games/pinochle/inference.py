@@ -151,6 +151,9 @@ class PinochleInference(Inference[PinochleRules]):
         for seat, shown in enumerate(position.meld):
             if shown is not None and state.trump:
                 known_rows[MELD_SHOWN + seat] = 1 + self.rules.meld_points(shown, state.trump)
+        if position.is_ending and state.play:
+            guessed, assumed = self._meld_in_ending(position, state)
+            return PlayoutPlan({**known_rows, **guessed}, assumed=assumed)
         return PlayoutPlan(
             known_rows,
             usual.observed,
@@ -159,7 +162,7 @@ class PinochleInference(Inference[PinochleRules]):
             continuation=tuple(step for step in usual.continuation if step >= FIRST_PASS_STEP),
         )
 
-    def assumed_in_ending(self, position: Position, state: State) -> tuple[RowValues, list[str]]:
+    def _meld_in_ending(self, position: Position, state: State) -> tuple[RowValues, tuple[str, ...]]:
         """Meld that is not given is none, except that the declaring side has enough to make a fight of it."""
         assert state.trump
         auction = self.rules.auction(state.calls)
@@ -170,7 +173,7 @@ class PinochleInference(Inference[PinochleRules]):
             short = auction.contract - USUAL_POINTS_NEEDED - sum(melds[seat] for seat in declaring)
             melds[unknown[0]] = max(short, 0)
         each = [f"{melds[seat]} for seat {seat + 1}" for seat in missing]
-        sentences = [f"Meld is taken as {listed(each)}. To say otherwise, add --meld."] if missing else []
+        sentences = (f"Meld is taken as {listed(each)}. To say otherwise, add --meld.",) if missing else ()
         return {MELD_SHOWN + seat: 1 + melds[seat] for seat in missing}, sentences
 
     def _exchanges(self, position: Position, state: State) -> tuple[Exchange, ...]:
