@@ -12,12 +12,13 @@ from cbsim.core.actions import names_of
 from cbsim.core.cards import Card
 from cbsim.core.scoring import signed_points
 from cbsim.core.view import View
-from cbsim.experiments.judging import EVERY_LEVEL
+from cbsim.experiments.judging import EVERY_LEVEL, GRADES
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
-from cbsim.search.statistics import Moments, without_infinities
+from cbsim.search.statistics import Moments, interval_of_losses, without_infinities
 
 REVIEW_FORMAT = 1
+FEWEST_DEALS = 5  # for an interval on the points lost a deal
 
 
 class Lesson(NamedTuple):
@@ -84,6 +85,7 @@ class PlayerSummary:
     finished_deals: int
     loss_per_deal: float | None
     loss_per_deal_stderr: float | None
+    loss_per_deal_interval: tuple[float, float] | None  # 95%, once there are deals enough
     levels: dict[str, float]  # what each would lose a deal in the same positions
     mistakes: list[KindOfMistake]  # the costliest first
 
@@ -132,6 +134,7 @@ class Findings:
         by_level = zip(
             EVERY_LEVEL, zip(*(each.losses_of_levels for each in finished), strict=True), strict=False
         )
+        blunder = GRADES["blunder"] * self.game.rules.scoring.stake
         return PlayerSummary(
             name,
             deals=len({(judgement.deal, judgement.seat) for judgement in judgements}),
@@ -144,6 +147,9 @@ class Findings:
             finished_deals=len(lost),
             loss_per_deal=per_deal.mean if lost else None,
             loss_per_deal_stderr=per_deal.stderr if len(lost) > 1 else None,
+            loss_per_deal_interval=interval_of_losses(list(lost.values()), blunder)
+            if len(lost) >= FEWEST_DEALS
+            else None,
             levels={level: sum(losses) / len(lost) for level, losses in by_level},
             mistakes=_by_kind(judgements),
         )

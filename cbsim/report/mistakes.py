@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from cbsim.experiments.review import Findings, Judgement, PlayerSummary
 from cbsim.report.wording import with_error
-from cbsim.search.statistics import interval_95
 from cbsim.words import counted, listed
-
-FEWEST_DEALS = 5  # for an interval on the points lost a deal
 
 
 def deal_heading(findings: Findings, deal: int) -> str:
@@ -51,20 +48,8 @@ def notes_on_summary(findings: Findings) -> list[str]:
     return [*notes, f"{findings.game}; {counted(len(findings.deals), 'deal')}; seed {findings.seed}."]
 
 
-def loss_interval(summary: PlayerSummary) -> tuple[float, float] | None:
-    """Return the 95% interval of the points lost a deal, if there are deals enough."""
-    if (
-        summary.loss_per_deal is None
-        or summary.loss_per_deal_stderr is None
-        or summary.finished_deals < FEWEST_DEALS
-    ):
-        return None
-    low, high = interval_95(summary.loss_per_deal, summary.loss_per_deal_stderr, summary.finished_deals)
-    return max(low, 0.0), high
-
-
 def loss_sentences(summary: PlayerSummary) -> list[str]:
-    if not (interval := loss_interval(summary)):
+    if not (interval := summary.loss_per_deal_interval):
         return []
     digits = 2 if interval[1] < 5 else 1
     levels = listed(f"{level} {loss:.{digits}f}" for level, loss in summary.levels.items())

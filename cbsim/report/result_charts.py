@@ -11,11 +11,11 @@ from cbsim.experiments.judging import EVERY_LEVEL
 from cbsim.experiments.review import Findings
 from cbsim.games.game import Game
 from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, Chart, new_figure, tidy
-from cbsim.report.mistakes import loss_interval
 from cbsim.search.statistics import Z_95
 from cbsim.words import counted
 
 MOST_KINDS, MOST_PLAYERS = 10, 8
+FEWEST_ROWS = 4  # room is left for so many bars, or a single one would fill the chart
 
 
 def review_chart(findings: Findings) -> Chart:
@@ -48,7 +48,7 @@ def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
     }
     losses = [summary.loss_per_deal or 0.0 for summary in players]
     intervals = [
-        loss_interval(summary) or (loss, loss) for summary, loss in zip(players, losses, strict=True)
+        summary.loss_per_deal_interval or (loss, loss) for summary, loss in zip(players, losses, strict=True)
     ]
     errors = [(loss - low, high - loss) for loss, (low, high) in zip(losses, intervals, strict=True)]
     _draw_bars(
@@ -59,7 +59,9 @@ def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
         errors + [(0, 0)] * len(levels),
     )
     title = "Beside each level in the same positions" if players else "No deal was finished"
-    with_intervals = ", with 95% intervals" if any(map(loss_interval, players)) else ""
+    with_intervals = (
+        ", with 95% intervals" if any(summary.loss_per_deal_interval for summary in players) else ""
+    )
     tidy(axes, f"Points lost a deal{with_intervals}", title=title, grid="x")
 
 
@@ -86,5 +88,5 @@ def _draw_bars(
     bars = axes.barh(range(len(names)), values, color=colours, xerr=np.transpose(errors) if errors else None)
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.bar_label(bars, [f"{value:z.2f}" for value in values], padding=3, fontsize=8)
-    axes.invert_yaxis()
+    axes.set_ylim(max(len(names), FEWEST_ROWS) - 0.4, -0.6)
     axes.margins(x=0.15)

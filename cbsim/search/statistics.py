@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -67,8 +67,20 @@ def without_infinities(figures: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def interval_95(mean: float, stderr: float, samples: int) -> tuple[float, float]:
-    """Return Student's interval, by the first terms of the series for t. They are close from 5 samples."""
-    z, freedom = Z_95, samples - 1
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    return mean - t * stderr, mean + t * stderr
+def interval_of_losses(losses: Sequence[float], large: float) -> tuple[float, float]:
+    """Return a 95% interval for the mean of losses that are mostly small, and now and then `large` or more.
+
+    A short sample often lacks the large ones, and a symmetric interval is then far too sure. So this is
+    Fay and Feuer's gamma interval, whose upper end allows for one more of the largest.
+    """
+    count, total = len(losses), sum(losses)
+    scatter = sum((loss - total / count) ** 2 for loss in losses) * count / (count - 1)
+    one_more = max(large, *losses)
+    low = _gamma_quantile(total, scatter, -Z_95)
+    return low / count, _gamma_quantile(total + one_more, scatter + one_more**2, Z_95) / count
+
+
+def _gamma_quantile(mean: float, variance: float, z: float) -> float:
+    """Return the quantile that matches a normal one, by Wilson and Hilferty's cube root."""
+    spread = math.sqrt(variance) / (3 * mean) if mean else 0.0
+    return mean * max(1 - spread**2 + z * spread, 0.0) ** 3

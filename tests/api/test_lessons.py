@@ -4,6 +4,7 @@ import json
 import math
 import shlex
 
+import numpy as np
 import pytest
 
 import cbsim
@@ -18,7 +19,7 @@ from cbsim.games.registry import load_game
 from cbsim.inference.question import question_of
 from cbsim.report.command import advice_command
 from cbsim.search.settings import Settings
-from cbsim.search.statistics import Estimate, interval_95
+from cbsim.search.statistics import Estimate, interval_of_losses
 from tests.helpers import HAND, played_deals, turns_of
 
 
@@ -89,9 +90,14 @@ def test_many_deals_get_an_interval_and_kinds_on_the_screen(cli, casual_deals):
     assert "Kind of mistake" in out
 
 
-def test_the_interval_is_students():
-    assert interval_95(0, 1, 5)[1] == pytest.approx(2.776, abs=0.05)
-    assert interval_95(3, 2, 30) == pytest.approx((3 - 2 * 2.045, 3 + 2 * 2.045), abs=0.005)
+def test_the_interval_covers_the_mean_of_losses_that_are_mostly_nothing():
+    generator = np.random.default_rng(1)
+    samples = generator.exponential(1, (2000, 8)) * (generator.random((2000, 8)) < 0.3)
+    low, high = np.transpose([interval_of_losses(list(sample), large=1) for sample in samples])
+    assert 0.94 < ((low < 0.3) & (high > 0.3)).mean() < 0.995
+    assert interval_of_losses([0.0] * 10, large=1) == pytest.approx(
+        (0, 0.369), abs=0.005
+    )  # as for no event in 10
 
 
 def test_luck_is_measured_from_an_average_deal(tmp_path):

@@ -45,7 +45,7 @@ HEATMAP_AXES = {
         for rank, name in _RANK_NAMES.items()
     },
     "honours": Axis("Aces, kings, queens and jacks held", range(10), _cards_of("AKQJ")),
-    "top-spades": Axis("Of the ace, king, queen and jack of spades", range(5), _cards_of("AKQJ", "S")),
+    "top-spades": Axis("Top spades held (A, K, Q, J)", range(5), _cards_of("AKQJ", "S")),
     "shortest": Axis("Cards in the shortest side suit", range(5), _SIDE_SUITS, min),
     "longest": Axis("Cards in the longest side suit", range(2, 9), _SIDE_SUITS, max),
     "voids": Axis("Void side suits", range(3), _SIDE_SUITS, lambda lengths: lengths.count(0)),

@@ -1,0 +1,56 @@
+"""What following a deal takes: characters typed, and the wait for advice. `python benches/follow.py`
+
+Every call and card is typed in full, one to a line. Beside it stands one `cbsim advise` for each real choice.
+"""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from cbsim.api.follow import FollowedMatch
+from cbsim.core.match import Standing
+from cbsim.games.registry import GAMES, load_game
+from cbsim.report.command import advice_command
+from cbsim.search.settings import read_settings
+from tests.formats.played import lines_to_follow
+from tests.helpers import played_deals, turns_of
+
+DEALS = 12
+
+
+def follow(game, turns, me):
+    """Return the characters typed, those that `advise` would need, and each wait."""
+    settings = read_settings()
+    match, lines = FollowedMatch(game, settings, me, Standing(), {}), lines_to_follow(turns, me)
+    by_advise, waits = 0, []
+    for line in lines:
+        started = time.perf_counter()
+        match.enter(line)
+        if match.deal.my_turn and len(match.deal.state.legal_actions()) > 1:
+            question = match.hint().evaluation.question
+            waits.append(time.perf_counter() - started)
+            by_advise += len(advice_command(question, settings).removesuffix(" --why")) + 1
+    return sum(len(line) + 1 for line in lines), by_advise, waits
+
+
+def main():
+    for name in GAMES:
+        game = load_game(name)
+        batch = played_deals(game, ["good"] * 4, DEALS + 1)
+        # The first deal loads the compiled code.
+        _, *runs = (follow(game, turns_of(game, batch, deal), deal % 4) for deal in range(DEALS + 1))
+        typed, by_advise, waits = zip(*runs, strict=True)
+        waits = [wait for each in waits for wait in each]
+        print(
+            f"{name:10} typed {statistics.mean(typed):.0f}, at most {max(typed)}; "
+            f"by advise {statistics.mean(by_advise):.0f}; "
+            f"wait {statistics.median(waits):.2f} s, at most {max(waits):.2f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
