@@ -1,29 +1,25 @@
 """A match that is played elsewhere, followed from one seat. It never prints, asks or waits."""
 
 import operator
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from cbsim.api.followed_deal import FollowedDeal, Need
+from cbsim.api.followed_lines import read_entries
 from cbsim.api.hints import Hint, hint_for
-from cbsim.core.actions import Action, describe_choices
+from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS, SMALL
 from cbsim.core.match import Setup, Standing
-from cbsim.core.numbers import read_seat
 from cbsim.core.scoring import MADE
 from cbsim.errors import InputError
 from cbsim.experiments.scoresheet import Placing, placing_of
 from cbsim.formats.cards import read_cards
-from cbsim.formats.entries import first_cards, words_of
-from cbsim.formats.position import read_action, read_part
 from cbsim.formats.records import Record
 from cbsim.formats.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.search.settings import Settings
-from cbsim.words import quoted
 
 
 class Entry(NamedTuple):
@@ -82,56 +78,15 @@ class FollowedMatch:
         if self.placing:
             raise InputError("the match is over.")
         entries, before = [], self.deal
-        for said, after in self._read(line):
+        deal = before
+        if not self._entries:  # the size of the first hand may show which round this is
+            size = len(read_cards(line, "the hand", deal.game.spec.pack))
+            deal = self._new_deal(self._in_round_of({"hand_size": size}, deal.standing), deal.me)
+        for said, after in read_entries(line, deal):
             entries.append(self._entry(said, before, after))
             before = after
         self._entries += entries
         return entries
-
-    def _read(self, line: str) -> Iterator[tuple[str, FollowedDeal]]:
-        deal = replace(self.deal, notes=())
-        pack = deal.game.spec.pack
-        if deal.need is Need.HAND:
-            cards = read_cards(line, "the hand", pack)
-            if not self._entries:
-                deal = self._new_deal(self._in_round_of({"hand_size": len(cards)}, deal.standing), deal.me)
-            yield "your hand", deal.after_hand(cards)
-        elif deal.need is Need.RECEIVED:
-            yield (
-                "the cards that came to you",
-                deal.after_receiving(read_cards(line, "the cards received", pack)),
-            )
-        elif deal.need is Need.MELD:
-            seat = len(deal.melds)
-            meld = read_part(deal.game, "meld", {seat + 1: line})[seat] if line.strip() else None
-            yield f"seat {seat + 1}'s meld", deal.after_meld(meld)
-        else:
-            yield from self._read_words(words_of(line), deal)
-
-    def _read_words(self, words: list[str], deal: FollowedDeal) -> Iterator[tuple[str, FollowedDeal]]:
-        while words:
-            state = deal.state
-            if deal.need is Need.TURNED:
-                deal = deal.after_turned(read_part(deal.game, "turned", words.pop(0)))
-                yield "the turned card", deal
-            elif deal.need is Need.LEADER:
-                deal = deal.after_leader(read_seat(words.pop(0)))
-                yield "who leads", deal
-            elif deal.need is not Need.ACTION or state is None:
-                raise InputError(
-                    f"the line must end before {quoted(words[0])}, since {_WHY_A_LINE_ENDS[deal.need]}."
-                )
-            elif state.play:
-                cards, words = first_cards(words, state.play)
-                for card in cards:
-                    if not (deal.state and deal.state.decision):
-                        raise InputError(f"the deal is over before {card}.")
-                    deal = replace(deal, notes=()).after_card(card)
-                    yield card, deal
-            else:
-                action, words = _first_action(deal, words)
-                deal = deal.after_action(action)
-                yield str(action), deal
 
     def _entry(self, said: str, before: FollowedDeal, after: FollowedDeal) -> Entry:
         if after.need is not Need.NOTHING:
@@ -214,24 +169,3 @@ class FollowedMatch:
     def has_small_cards(self) -> bool:
         """Whether any card of the records was an x."""
         return any(entry.said.startswith(SMALL) for entry in self._entries)
-
-
-_WHY_A_LINE_ENDS = {
-    Need.RECEIVED: "the cards that came to you are asked for next",
-    Need.MELD: "meld is asked for next",
-    Need.NOTHING: "the deal is over",
-}
-
-
-def _first_action(deal: FollowedDeal, words: list[str]) -> tuple[Action, list[str]]:
-    """Return the call or the pass that some words begin with, and the other words."""
-    state = deal.state
-    assert state
-    legal = state.legal_actions()
-    # One word may hold several cards, and one card may take several words.
-    for taken in range(1, len(words) + 1) if legal[0].cards else [1]:
-        if action := read_action(deal.game, state, " ".join(words[:taken]), legal):
-            return action, words[taken:]
-    whose = "you" if deal.my_turn else f"seat {state.to_move + 1}"
-    written, choices = quoted(" ".join(words) if legal[0].cards else words[0]), describe_choices(legal, "or")
-    raise InputError(f"{written} is not a legal {state.decision} for {whose}. Choose {choices}.")

@@ -14,7 +14,7 @@ from cbsim.core.position import Position
 from cbsim.core.state import Melds, State, new_state
 from cbsim.core.view import position_of, view_of
 from cbsim.errors import InputError
-from cbsim.formats.records import Record, names_from_seat
+from cbsim.formats.records import YOU, Record
 from cbsim.games.game import Game, suggesting_house_rules
 from cbsim.inference.history import check_history
 from cbsim.inference.replay import replay_position
@@ -103,10 +103,11 @@ class FollowedDeal:
     def record(self) -> Record:
         """The deal so far. Only our own hand is written, since the play shows the rest."""
         state = self._state
+        # The seats change from deal to deal, so the others are named by where they sit from us.
+        in_turn = YOU, "next", "partner" if self.game.rules.trick_rules.partners else "across", "previous"
+        names = tuple(in_turn[(seat - self.me) % SEATS] for seat in range(SEATS))
         scores = None if state.decision else self.with_every_hand.result().scores
-        return Record(
-            self.game, names_from_seat(self.me), state, state.play.cards if state.play else (), scores
-        )
+        return Record(self.game, names, state, state.play.cards if state.play else (), scores)
 
     @property
     def with_every_hand(self) -> State:
@@ -198,8 +199,8 @@ class FollowedDeal:
                 f"{card} was played in trick {trick}" + (", and again since." if pack.copies > 1 else ".")
             )
         if self.my_turn and card not in state.held(self.me):
-            cause = "name your card" if card.startswith(SMALL) else f"you do not hold {card}"
-            raise InputError(f"it is your turn, {'so' if card.startswith(SMALL) else 'and'} {cause}.")
+            cause = "so name it" if card.startswith(SMALL) else "but you do not hold it"
+            raise InputError(f"the {card} would be your card, {cause}.")
         deal = replace(self, written=(*self.written, card))
         try:
             return deal._checked()

@@ -8,6 +8,7 @@ import click
 from cbsim.core.actions import Action, Decision, describe_choices, names_of
 from cbsim.core.state import State
 from cbsim.errors import InputError
+from cbsim.formats.entries import with_suit_led
 from cbsim.formats.position import read_action
 from cbsim.games.game import Game
 from cbsim.report.terminal import Page
@@ -62,7 +63,9 @@ def show_refusal(page: Page, error: InputError, after: str = "") -> None:
 
 
 def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
-    if action := read_action(game, state, written, legal):
+    if action := read_action(
+        game, state, with_suit_led(written, state.play) if state.play else written, legal
+    ):
         return action
     raise InputError(
         f"{quoted(written)} is not a legal {state.decision} here. Choose {describe_choices(legal, 'or')}."
@@ -80,6 +83,10 @@ def ask(page: Page, game: Game, state: State, legal: Sequence[Action], commands:
         if action := read_action(game, state, answer, legal):
             return action
         if not run_command(page, answer, commands):
-            refusal = f"{quoted(answer)} is not a legal {decision} here. " if answer else ""
+            refusal = (
+                f"{quoted(answer)} is not a legal {decision} here. "
+                if answer.lower() not in ("", "help")
+                else ""
+            )
             words = listed([*commands, "quit"], "or")
             page.say(f"{refusal}Choose {describe_choices(legal, 'or')}, or type {words}.", "yellow")

@@ -95,6 +95,7 @@ class _Session:
         self._commands = {
             "undo": self._undo,
             "why": self._why,
+            "hint": lambda _: show_hint(page, match.hint().evaluation),
             "next": self._next,
             "help": self._help,
             "?": self._help,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cbsim.core.actions import NIL, PASS, Action, Decision
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import Card
+from cbsim.core.cards import ZEROS, Card
 from cbsim.core.match import Standing
 from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
@@ -34,8 +34,8 @@ TRIES_OF_A_LEVEL = 32
 def question_in_single_deal(game: Game, view: View) -> Question:
     """Return a view's question, with every legal action, as if its deal were not part of a match."""
     position = position_of(game.rules, view)
-    # Some scoring rules read the totals and the bags.
-    standing = Standing(position.standing.totals, bags=position.standing.bags)
+    totals = position.standing.totals if game.rules.scoring.reads_totals else ZEROS
+    standing = Standing(totals, bags=position.standing.bags)
     return question_of(game, replace(position, standing=standing))
 
 
@@ -108,7 +108,7 @@ def kind_of_mistake(question: Question, chosen: Action, best: Action) -> str:
     if NIL in (chosen, best):
         return "bidding nil" if chosen == NIL else "missing a nil"
     if PASS in (chosen, best):
-        return "passing with enough" if chosen == PASS else f"{calling} on too little"
+        return "passing too readily" if chosen == PASS else f"{calling} on too little"
     if chosen.amount != best.amount:
         return f"{calling} too {'high' if chosen.amount > best.amount else 'low'}"
     if chosen.suit != best.suit:

@@ -14,7 +14,7 @@ from cbsim.core.state import State, new_state
 from cbsim.engine.batch import DealBatch, KernelDeal
 from cbsim.explanation.comparison import Comparison
 from cbsim.explanation.outcomes import ByDeal
-from cbsim.formats.records import Record, names_from_seat
+from cbsim.formats.records import YOU, Record
 from cbsim.games.dealer import cards_played
 from cbsim.inference.question import Question
 
@@ -73,9 +73,8 @@ def _record(question: Question, batch: DealBatch, index: int, action: Action) ->
         standing=question.position.standing.by_seat(me),
         play=state.play and reduce(CardPlay.after, cards, state.play),
     )
-    return Record(
-        question.game, names_from_seat(me), state, state.play.cards if state.play else (), deal.scores
-    )
+    names = tuple(YOU if seat == me else f"seat {seat + 1}" for seat in range(SEATS))
+    return Record(question.game, names, state, state.play.cards if state.play else (), deal.scores)
 
 
 def _hands_in_play(play: CardPlay, by_slot: Sequence[Sequence[int]]) -> Hands:

@@ -9,7 +9,7 @@ from cbsim.explanation.changes import BidResult, Change, bid_results, changes_in
 from cbsim.explanation.comparison import Comparison, compare
 from cbsim.explanation.examples import Example, typical_deals
 from cbsim.explanation.flips import Flip, find_flips
-from cbsim.explanation.layouts import Layouts, Split
+from cbsim.explanation.layouts import Holders, Layouts, Split
 from cbsim.explanation.outcomes import ByDeal, Kind, Outcome
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.settings import Settings
@@ -30,7 +30,7 @@ class Explanation:
     share_alike: float = 1.0  # of the deals, those in which neither gains
     bids: Sequence[BidResult] = ()  # for two bids of tricks
     splits: Sequence[Split] = ()
-    cards_that_matter: Sequence[Card] = ()
+    cards_that_matter: Mapping[Card, Holders] = field(default_factory=dict)
     examples: Sequence[Example] = ()
     flips: Sequence[Flip] | None = None  # None if they were not sought, as they are not in the play
 

@@ -44,6 +44,13 @@ class Split(NamedTuple):
         return self.chance * (1 - self.chance) * (self.gain_with - self.gain_without) ** 2
 
 
+class Holders(NamedTuple):
+    """The chances of having a card, or at least one of its copies."""
+
+    in_turn: list[float]  # from the asking seat
+    nobody: float
+
+
 class Layouts:
     def __init__(self, question: Question, comparison: Comparison, actions: tuple[Action, Action]) -> None:
         self._comparison = comparison
@@ -119,14 +126,20 @@ class Layouts:
                 return splits[:1]
         return splits
 
-    def cards_that_matter(self) -> list[Card]:
+    def cards_that_matter(self) -> dict[Card, Holders]:
         best_by_card: dict[Card, Split] = {}
         for split in self._splits:
             if split.layout.card:
                 best_by_card.setdefault(split.layout.card, split)
         best = list(best_by_card.values())[:MOST_CARDS]
-        return [
-            split.layout.card
+        return {
+            split.layout.card: self._holders(split.layout.card)
             for split in best
             if split.variance >= WORTH_TELLING**2 * self._splits[0].variance and self._is_clear(split)
-        ]
+        }
+
+    def _holders(self, card: Card) -> Holders:
+        holds = self._comparison.copies_held[card] > 0
+        return Holders(
+            list(map(self._comparison.share, holds)), self._comparison.share(holds.sum(axis=0) == 0)
+        )

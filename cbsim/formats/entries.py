@@ -25,8 +25,13 @@ def first_cards(words: list[str], play: CardPlay) -> tuple[tuple[Card, ...], lis
     if not has_bare_rank or "of" in map(str.lower, words):  # all of them, since one card may take several
         with suppress(InputError):
             return read_played(words, pack), []
-    if _BARE_RANK.fullmatch(first) or first.lower() == SMALL:
-        if not play.trick:
-            raise InputError(f"a lead needs its suit, as in {first.upper().replace('X', SMALL)}H.")
-        first += play.ranking.suit[play.trick[0]]
-    return read_played(first, pack), words[1:]
+    return read_played(with_suit_led(first, play), pack), words[1:]
+
+
+def with_suit_led(word: str, play: CardPlay) -> str:
+    """Return a bare rank or x as a card of the suit led, and any other word as it is."""
+    if not (_BARE_RANK.fullmatch(word) or word.lower() == SMALL):
+        return word
+    if not play.trick:
+        raise InputError(f"a lead needs its suit, as in {word.upper().replace('X', SMALL)}H.")
+    return word + play.ranking.suit[play.trick[0]]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from cbsim.core.actions import Action, Decision, action_named
-from cbsim.core.cards import SEATS, SUITS, Card, Pack
+from cbsim.core.cards import SEATS, SUITS, Card, Pack, suit_named
 from cbsim.core.numbers import read_count, read_list, read_seat
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.state import Melds, State
@@ -78,6 +78,8 @@ def read_part(game: Game, name: str, written: Any) -> Any:
 
 
 def _read_card(written: Cards, what: str, pack: Pack) -> Card:
+    if suit := suit_named(str(written)):
+        raise InputError(f"give the card that was {what}, such as 9{suit}, and not just its suit.")
     cards = read_cards(written, f"the card {what}", pack)
     if len(cards) != 1:
         raise InputError(f"one card is {what}, not {len(cards)}.")
@@ -125,7 +127,12 @@ def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
     """Return each seat's cards, or None for a seat that is not mentioned."""
     by_seat: list[tuple[Card, ...] | None] = [None] * SEATS
     for seat, cards in _by_seat(written, f'{what} cards are written with their seat, as 3:"AS KS"'):
-        says_none = str(cards).strip(" \"',;").lower() in ("-", "none")
+        text = str(cards).strip(" \"',;").lower()
+        says_none = text in ("-", "none", "0")
+        if text.isdigit() and not says_none:
+            raise InputError(
+                f"give the {what} as its cards, such as KH QH, and not as the number {quoted(text)}."
+            )
         by_seat[seat] = (by_seat[seat] or ()) + (
             () if says_none else read_cards(cards, f"the {what} cards", pack)
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cbsim.core.actions import names_of
-from cbsim.core.cards import SEATS, Card
+from cbsim.core.cards import Card
 from cbsim.core.state import State
 from cbsim.games.game import Game
 
@@ -57,8 +57,3 @@ def record_of(game: Game, players: Sequence[str], state: State) -> Record:
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     """Return players' names, with a number added to any that are shared."""
     return tuple(name if names.count(name) == 1 else f"{name} #{n}" for n, name in enumerate(names, 1))
-
-
-def names_from_seat(me: int) -> tuple[str, ...]:
-    """Return the players' names at a table where only the user's seat is known."""
-    return tuple(YOU if seat == me else f"seat {seat + 1}" for seat in range(SEATS))

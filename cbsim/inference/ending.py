@@ -106,6 +106,8 @@ def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tu
         gone=gone,
     )
     assumed = []
+    if len(position.won) < SEATS and replay.game.spec.bids_tricks and earlier:
+        assumed.append(f"By seat, the tricks are taken as --won {','.join(map(str, won))}.")
     if trumps_gone and rules.trump_lead == LEAD_RUFFED:
         assumed.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
     if position.points:

@@ -83,7 +83,9 @@ def show_reasons(page: Page, explanation: Explanation) -> None:
 
 def show_hint(page: Page, evaluation: Evaluation) -> None:
     show_verdict(page, verdict_of(evaluation))
-    page.columns(option_columns(evaluation, OPTIONS_IN_A_HINT), bold_first=True)
+    columns = option_columns(evaluation, OPTIONS_IN_A_HINT)
+    events = evaluation.game.text.event_headings  # with these too, a row would not fit on one line
+    page.columns({name: cells for name, cells in columns.items() if name not in events}, bold_first=True)
 
 
 def show_verdict(page: Page, verdict: Verdict) -> None:

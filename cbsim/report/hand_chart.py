@@ -124,4 +124,5 @@ def _draw_made_and_missed(axes: Axes, evaluation: Evaluation) -> None:
     axes.bar(tricks[~made], chances[~made], color="white", edgecolor=BLUE, hatch="///", label=missed)
     axes.bar(tricks[made], chances[made], color=BLUE, label=f"Made: {best.make:.0%}")
     axes.set(xticks=tricks, ylim=(0, 1.2 * chances.max()))
+    axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.2 * chances.max(), 1.001)])
     axes.legend(frameon=False, ncols=2, loc="upper center")

@@ -65,5 +65,4 @@ def kind_columns(summary: PlayerSummary) -> dict[str, list[str]]:
         "Kind of mistake": [each.kind.capitalize() for each in summary.mistakes],
         "Times": [f"{each.times:,}" for each in summary.mistakes],
         "Points lost": [f"{each.loss:.1f}" for each in summary.mistakes],
-        "A deal": [f"{each.loss / summary.deals:.2f}" for each in summary.mistakes],
     }

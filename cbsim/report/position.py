@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cbsim.core.auction import past_tense
-from cbsim.core.cards import SUIT_NAMES
+from cbsim.core.cards import SEATS, SUIT_NAMES, side_totals
 from cbsim.core.match import Standing
 from cbsim.core.rules import Rules
 from cbsim.inference.question import Question
@@ -32,8 +32,10 @@ def position_line(question: Question) -> str:
         me = state.to_move
         if game.spec.bids_tricks:
             phrases.append(f"{past_tense(game.spec.first_decision)} {state.calls[me]}")
-        points = f" with {counted(play.points[me], 'point')}" if play.points[me] else ""
-        phrases.append(f"won {play.won[me]}{points}")
+        is_by_side = len(position.won) == SEATS // 2
+        won, taken = (side_totals(each)[me] if is_by_side else each[me] for each in (play.won, play.points))
+        points = f" with {counted(taken, 'point')}" if taken else ""
+        phrases.append(f"{'your side ' if is_by_side else ''}won {won}{points}")
         phrases.append(f"trick {play.trick_number}")
         phrases.append(f"to play after {' '.join(play.trick)}" if play.trick else "to lead")
     return ", ".join(phrases)
@@ -77,6 +79,8 @@ def _ending_lines(question: Question) -> list[str]:
 def _standing_line(rules: Rules, standing: Standing, me: int) -> str:
     if standing.rounds is None:
         when = f"Playing to {rules.match.target}"
+    elif rules.match.target:  # as a deal that is judged by itself has
+        when = "So far"
     elif standing.round == standing.rounds:
         when = "Last round"
     else:

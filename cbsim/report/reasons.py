@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cbsim.core.actions import Action, ActionKind
-from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, Card, without
-from cbsim.explanation.changes import Change
+from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, without
+from cbsim.explanation.changes import BidResult, Change
 from cbsim.explanation.explain import Explanation
 from cbsim.explanation.flips import Flip
 from cbsim.explanation.layouts import Layout, Split
@@ -19,7 +19,6 @@ from cbsim.words import listed, sentence_case
 MOST_FOR, MOST_AGAINST = 3, 1
 # A change is told if it can be seen in the figures shown, and is worth this share of the weightiest.
 LEAST_CHANCE, LEAST_COUNT, WORTH_TELLING = 0.01, 0.02, 0.1
-LEAST_UNDEALT = 0.005
 ECHO = 0.1  # a change this near to another's is taken to be the same one
 
 
@@ -126,7 +125,8 @@ class _Words:
         told = [f"{tricks:.1f} in {SUIT_NAMES[suit]}" for suit, tricks in suits if round(tricks, 1)]
         by_suit = f": {listed(told)}" if told else ""
         sentences = [f"With {self.first} you take {best.mean_tricks:.1f} tricks on average{by_suit}."]
-        for bid, result in zip((best, other), self._explanation.bids, strict=True):
+        for bid, found in zip((best, other), self._explanation.bids, strict=True):
+            result = BidResult(found.if_made if bid.make else None, found.if_failed if bid.make < 1 else None)
             whens = ("", "") if None in result else (" when it is made", " when it fails")
             told = [
                 f"{score:+z.1f}{when}" for score, when in zip(result, whens, strict=True) if score is not None
@@ -153,7 +153,10 @@ class _Words:
         in_favour = [reason.text for reason in reasons if reason.worth > least][:most_for]
         against = [reason.text for reason in reasons if -reason.worth > least][:most_against]
         sentences = [sentence_case(f"{text}.") for text in in_favour]
-        return sentences + [f"On the other hand, {text}." for text in against]
+        opening = (
+            "On the other hand" if sentences or self._explanation.bids else f"In favour of {self.second}"
+        )
+        return sentences + [f"{opening}, {text}." for text in against]
 
     def _reasons(self) -> Iterator[_Reason]:
         changes = self._explanation.changes
@@ -183,14 +186,15 @@ class _Words:
         """Return whether an outcome clearly changes, and is neither another's echo nor a side effect."""
         changes = self._explanation.changes
         change = changes[outcome]
-        if outcome.kind is Kind.RUFFS:  # ruffs matter by the tricks that they add
-            return (
-                change.is_clear
-                and change.difference * changes[Outcome(Kind.TRICKS, outcome.which)].difference > 0
-            )
-        if outcome.kind is Kind.RUFFS_SUFFERED:
-            tricks = sum(each.difference for key, each in changes.items() if key.kind is Kind.TRICKS)
-            return change.is_clear and change.difference * tricks < 0
+        if outcome.kind in (Kind.TRICKS, Kind.RUFFS, Kind.RUFFS_SUFFERED):
+            # These matter by the tricks that they add to our side, and not by any taken from partner.
+            tricks = [each for key, each in changes.items() if key.kind is Kind.TRICKS]
+            more, worth = sum(each.difference for each in tricks), sum(each.worth for each in tricks)
+            sign = -1 if outcome.kind is Kind.RUFFS_SUFFERED else 1
+            goes_with_them = sign * change.difference * more > 0 and change.worth * worth > 0
+            return change.is_clear and goes_with_them and abs(more) >= LEAST_COUNT
+        if outcome.kind is Kind.ATTEMPTED and 1 in (change.first, change.second):
+            return False  # that is just what the call says
         echoed = {Kind.MADE: Kind.EVENT, Kind.DISTRIBUTION: Kind.POINTS}.get(outcome.kind)
         return change.is_clear and not any(
             math.isclose(change.difference, other.difference, rel_tol=ECHO)
@@ -258,7 +262,7 @@ class _Words:
             case Kind.RUFFS:
                 return f"{'partner wins' if outcome.which else 'you win'} {{}} tricks by ruffing"
             case Kind.RUFFS_SUFFERED:
-                return f"{we} {'loses' if self._has_partner else 'lose'} {{}} winners a deal to ruffs"
+                return f"{we} {'loses' if self._has_partner else 'lose'} {{}} tricks to ruffs"
             case Kind.POINTS:
                 return f"{we} {takes} {{}} points in tricks"
             case Kind.BAGS:
@@ -277,7 +281,7 @@ class _Words:
             (suit for suit, change in by_suit.items() if change.is_clear and abs(change.difference) >= least),
             key=lambda suit: -abs(by_suit[suit].difference),
         )
-        if not (told and total.is_clear and abs(total.difference) >= LEAST_COUNT):
+        if not (told and self._adds_something(Outcome(Kind.TRICKS)) and abs(total.difference) >= LEAST_COUNT):
             return None
 
         def more(change: Change) -> str:
@@ -285,7 +289,8 @@ class _Words:
 
         text = f"{self._after_first} you take {more(total)} tricks"
         if len(told) == 1:
-            text += f", chiefly in {SUIT_NAMES[told[0]]}"
+            is_all = math.isclose(by_suit[told[0]].difference, total.difference)
+            text += f", {'all' if is_all else 'chiefly'} in {SUIT_NAMES[told[0]]}"
         else:
             text += ": " + listed(f"{more(by_suit[suit])} in {SUIT_NAMES[suit]}" for suit in told)
         # Where tricks carry points, those say more than the tricks do.
@@ -321,17 +326,17 @@ class _Words:
 
 def holder_columns(explanation: Explanation) -> dict[str, list[str]]:
     """Return who probably holds each card that matters, by heading."""
-    evaluation = explanation.evaluation
-    question = evaluation.question
-    cards: list[Card] = [card for card in explanation.cards_that_matter if card in evaluation.holders]
-    columns = {"Who holds": cards}
-    for turn in range(SEATS):
-        chances = [evaluation.holders[card][(question.position.me + turn) % SEATS] for card in cards]
-        if turn or any(chances):
-            columns[sentence_case(seat_name(question, turn).removeprefix("the "))] = list(
-                map(percent, chances)
-            )
-    undealt = [1 - sum(evaluation.holders[card]) for card in cards]
-    if any(chance > LEAST_UNDEALT for chance in undealt):
-        columns["Nobody"] = [percent(round(chance, 6)) for chance in undealt]
-    return columns if cards else {}
+    question, holders = explanation.evaluation.question, explanation.cards_that_matter
+    chances = {
+        sentence_case(seat_name(question, turn).removeprefix("the ")): [
+            each.in_turn[turn] for each in holders.values()
+        ]
+        for turn in range(SEATS)
+    }
+    chances["Nobody"] = [each.nobody for each in holders.values()]
+    columns = {
+        heading: list(map(percent, column))
+        for heading, column in chances.items()
+        if any(column) or heading not in ("You", "Nobody")
+    }
+    return {"Who holds the key cards": list(holders), **columns} if holders else {}

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from cbsim.experiments.arena_result import ArenaFigures
 from cbsim.experiments.judging import EVERY_LEVEL
-from cbsim.experiments.review import Findings
+from cbsim.experiments.review import FEWEST_DEALS, Findings
 from cbsim.games.game import Game
 from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, Chart, new_figure, tidy
 from cbsim.search.statistics import Z_95
@@ -27,19 +27,16 @@ def review_chart(findings: Findings) -> Chart:
         by_kind.update({each.kind.capitalize(): each.loss for each in summary.mistakes})
     kinds = dict(by_kind.most_common(MOST_KINDS))
     _draw_bars(left, list(kinds), list(kinds.values()), [BLUE] * len(kinds))
-    tidy(
-        left,
-        "Points lost",
-        title="By kind of mistake" if kinds else "No decision was clearly costly",
-        grid="x",
-    )
+    tidy(left, "Points lost", title="By kind of mistake", grid="x")
+    if not kinds:
+        _say_instead(left, "No decision was clearly costly.")
     _draw_losses_a_deal(right, findings)
     figure.table = pd.DataFrame(kinds.items(), columns=["kind", "loss"])
     return figure
 
 
 def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
-    finished = [summary for summary in findings.summaries if summary.finished_deals]
+    finished = [summary for summary in findings.summaries if summary.loss_per_deal_interval]
     players = sorted(finished, key=lambda summary: -summary.finished_deals)[:MOST_PLAYERS]
     deals = [summary.finished_deals for summary in players]
     levels = {
@@ -58,11 +55,19 @@ def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
         [ORANGE] * len(players) + [SKY] * len(levels),
         errors + [(0, 0)] * len(levels),
     )
-    title = "Beside each level in the same positions" if players else "No deal was finished"
-    with_intervals = (
-        ", with 95% intervals" if any(summary.loss_per_deal_interval for summary in players) else ""
+    tidy(
+        axes,
+        "Points lost a deal, with 95% intervals",
+        title="Beside each level in the same positions",
+        grid="x",
     )
-    tidy(axes, f"Points lost a deal{with_intervals}", title=title, grid="x")
+    if not players:
+        _say_instead(axes, f"This needs {FEWEST_DEALS} finished deals.")
+
+
+def _say_instead(axes: Axes, text: str) -> None:
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, text, ha="center", color=GREY, transform=axes.transAxes)
 
 
 def arena_chart(game: Game, result: ArenaFigures) -> Chart:

@@ -18,6 +18,9 @@ _GRADE_STYLES = {"blunder": "bold red", "mistake": "bold yellow", "inaccuracy": 
 
 
 def show_review(page: Page, findings: Findings) -> None:
+    if not findings.judgements:
+        page.say("Nothing was judged.")
+        return
     costly = [judgement for judgement in findings.judgements if judgement.grade]
     if not costly:
         page.say("No decision was clearly costly.", "bold green")

@@ -161,7 +161,7 @@ def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
     if not close:
         return []
     if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
-        text = f"{counted(len(close), 'other option')} cannot be told from it."
+        text = f"{counted(len(close), 'other option')} cannot be told from {best}."
     elif play := question.state.play:
         cheapest = min([best, *close], key=lambda action: play.price(action.card))
         choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"

@@ -55,7 +55,7 @@ def flip_sentences(explanation: Explanation) -> list[str]:
 
 def example_title(explanation: Explanation, example: Example) -> str:
     favoured = explanation.evaluation.best if example.favours_first else explanation.versus
-    return f"A deal that favours {favoured}, as {percent(example.share)} do"
+    return f"A deal that favours {favoured}, as {'all' if example.share == 1 else percent(example.share)} do"
 
 
 def example_hands(explanation: Explanation, example: Example) -> list[tuple[str, str]]:

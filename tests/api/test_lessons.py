@@ -137,7 +137,7 @@ def test_par_is_for_the_opponents_named_in_the_record_and_never_opens_a_file(tmp
             {"game": "euchre", "hand": "JH JD AS KC 9C", "turned": "9H"},
             "pass",
             "order",
-            "passing with enough",
+            "passing too readily",
         ),
         ({"game": "euchre", "hand": "JH JD AS KC 9C", "turned": "9H"}, "order-alone", "order", "going alone"),
         (

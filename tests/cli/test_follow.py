@@ -72,7 +72,7 @@ def test_a_whole_deal_takes_under_250_characters_and_can_be_reviewed(name, follo
     lines, flags = lines_to_follow(turns, 1), ["--game", name, "--seat", "2"]
     out = follow(lines, *flags)
     assert sum(len(line) + 1 for line in lines) < 250
-    assert "Total" in out and not re.search("not a legal|Nothing on that line", out)
+    assert "Total" in out and not re.search("not a legal|cannot have|Nothing on that line", out)
     (player,) = cbsim.review(tmp_path / "cbsim-followed.jsonl", player="you", deals=32).to_dict()["players"]
     assert player["judged"] and player["result"] is not None
 
@@ -96,8 +96,8 @@ def test_the_seat_and_the_hand_are_asked_for_until_they_are_right(follow):
         ("5h zz", "'ZZ' is not a card"),
         ("5h ah", "AH falls to seat 2, but it is in your hand"),
         ("5h 9 5", "5H was played in trick 1"),
-        ("5h 9 k qh", "It is your turn, and you do not hold QH"),
-        ("5h 9 k x", "It is your turn, so name your card"),
+        ("5h 9 k qh", "The QH would be your card, but you do not hold it"),
+        ("5h 9 k x", "The x would be your card, so name it"),
         ("5h 9 j 4", "must beat JH"),
         ("k", "A lead needs its suit"),
         ("5" * 3000, "the limit is 2,000"),
@@ -137,6 +137,7 @@ def test_the_match_score_and_the_seats_carry_on(follow, tmp_path):
     one, two = saved(tmp_path)
     totals = [round(before + score, 1) for before, score in zip([90, 1, 2, 3], one["scores"], strict=True)]
     assert (two["round"], two["players"][3], two["totals"]) == (5, "you", totals[1:] + totals[:1])
+    assert one["players"][1:] == two["players"][:3] == ["next", "across", "previous"]
     assert "Deal 5 of 5. You are seat 4" in out and "You finish first" in out
 
 
@@ -165,3 +166,22 @@ def test_bad_flags_are_refused_before_anything_is_asked(cli, typing):
         typing()
         status, out, err = cli("follow", *flags)
         assert (status, out) == (2, "") and "unknown" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "lines", "said"),
+    [
+        (["--game", "spades"], ["nil"], "The preset nil allows it"),
+        (["--game", "whist"], ["hearts"], "Give the card that was turned, such as 9H"),
+        ([], ["3 2 3 4 2s", "hint", "why 7"], "\n- "),
+        ([], ["hint"], "It is not your turn"),
+    ],
+)
+def test_near_misses_get_a_useful_answer(follow, flags, lines, said):
+    out = follow(lines, HAND, "--seat", 2, *flags)
+    assert said in out and "not a legal" not in out
+
+
+def test_meld_is_asked_for_as_cards(follow):
+    out = follow(["32 p p p h", "12", "0"], "AJ9.K9.TQ9.TKJ9", "--game", "pinochle", "--seat", 2)
+    assert "not as the number '12'" in out and "Seat 3's meld" in out

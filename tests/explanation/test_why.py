@@ -28,8 +28,8 @@ def test_drawing_the_last_trump_saves_a_winner_from_a_ruff():
     ending = {"game": "whist", "turned": "3S", "seat": 1, "won": "3,3,3,2", "known": "2:2S 3C", "void": "2:H"}
     best, reasons, _ = why("AS AH", unseen="2H 3H 4C 5C", versus="AH", **ending)
     assert best == "AS"
-    assert figures("After AS you take # more tricks, chiefly in hearts", reasons) == [1]
-    assert figures("loses # winners a deal to ruffs, against # after AH", reasons) == [0, 1]
+    assert figures("After AS you take # more tricks, all in hearts", reasons) == [1]
+    assert figures("loses # tricks to ruffs, against # after AH", reasons) == [0, 1]
 
 
 def test_a_finesse_turns_on_the_king():
@@ -150,3 +150,20 @@ def test_the_screen_has_reasons_and_examples_within_80_columns(cli, monkeypatch,
     lines = re.sub(r"\x1b\[[\d;]*m", "", out).splitlines()
     assert status == 0 and "Why" in lines and any(line.startswith("A deal that favours") for line in lines)
     assert max(map(len, lines)) <= 80
+
+
+def test_a_trick_taken_from_partner_is_no_reason():
+    played = "TH JH 9H 9C TD AD 9S 9D JS AS QH TS"
+    position = {
+        "game": "euchre",
+        "seat": 4,
+        "calls": "pass,pass,pass,order",
+        "turned": "9S",
+        "discarded": "KD",
+    }
+    best, reasons, _ = why("KS KC", played=played, versus="KC", opponents="mixed", **position)
+    assert best == "KS" and "by ruffing" not in reasons and "all five tricks" in reasons
+
+
+def test_a_bid_that_is_never_made_has_no_score_for_making_it():
+    assert "8 is made 0% of the time, and scores -8.0." in why("J942.K3.T6.Q9864", versus=8)[1]

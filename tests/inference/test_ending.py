@@ -119,6 +119,9 @@ def test_a_pinochle_ending_without_meld_is_still_a_contest():
         deals=500,
     )
     assert "17 for seat 1" in advice.to_dict()["assumed"][-1] and 0 < advice.options[0].make < 1
+    assert (
+        "Meld with" not in advice._repr_html_() and "your side won 5 with 10 points" in advice._repr_html_()
+    )
 
 
 def test_euchre_may_list_the_undealt_cards_as_unseen():

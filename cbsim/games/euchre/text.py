@@ -11,7 +11,7 @@ _SHORT_FORMS = {"p": "pass", "up": "order", "assist": "order", "": "order"}  # t
 
 class EuchreText(Text[EuchreRules]):
     event_headings = ("March", "Euchred", "Euchre them")
-    attempted_clause = "your side makes trump"
+    made_clause, attempted_clause = "your side scores as the makers", "your side names trump"
     event_clauses = ("your side takes all five tricks", "your side is euchred", "your side euchres them")
     distribution_title = "Your side's tricks"
 

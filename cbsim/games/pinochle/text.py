@@ -30,6 +30,8 @@ class PinochleText(Text[PinochleRules]):
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Say how high the hand is worth bidding, and itemise its meld."""
+        if position.is_ending:  # whose hand no longer shows its meld
+            return Remarks()
         sentences: list[str] = []
         json_keys: dict[str, object] = {}
         if PASS in losses:
