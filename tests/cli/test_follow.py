@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -185,3 +186,53 @@ def test_near_misses_get_a_useful_answer(follow, flags, lines, said):
 def test_meld_is_asked_for_as_cards(follow):
     out = follow(["32 p p p h", "12", "0"], "AJ9.K9.TQ9.TKJ9", "--game", "pinochle", "--seat", 2)
     assert "not as the number '12'" in out and "Seat 3's meld" in out
+
+
+WORDS = [
+    "3",
+    "0",
+    "nil",
+    "p",
+    "order",
+    "alone",
+    "h",
+    "25",
+    "250",
+    "x",
+    "xh",
+    "xs",
+    "k",
+    "10",
+    "2c",
+    "qs",
+    "ah",
+    "9h",
+    "jd",
+    "1s",
+    "none",
+    "of",
+    "ace",
+    ",",
+    "♥",
+    "...",
+    "-",
+    "5h9h",
+    "é",
+    "4:h",
+]
+
+
+@pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=15)
+@given(data=st.data(), seed=seeds, me=st.integers(0, 3))
+def test_any_line_is_taken_or_refused_and_undo_restores_the_deal(name, data, seed, me):
+    game = load_game(name)
+    match = FollowedMatch(game, Settings(), me, Standing(), {})
+    lines = lines_to_follow(turns_of(game, played_deals(game, ["casual"] * 4, 32, seed), 0), me)
+    for line in lines[: data.draw(st.integers(1, len(lines)))]:
+        before, typed = match.deal, data.draw(st.lists(st.sampled_from(WORDS), max_size=3))
+        with suppress(cbsim.InputError):
+            for _ in match.enter(" ".join(typed)):
+                match.undo()
+        assert match.deal is before
+        match.enter(line)
