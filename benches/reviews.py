@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import cbsim
-from cbsim.experiments.judging import GRADES
+from cbsim.experiments.judging import EVERY_LEVEL, GRADES
 from cbsim.experiments.par import Pars
 from cbsim.games.registry import GAMES, load_game
 from cbsim.search.settings import Settings
@@ -45,11 +45,11 @@ def row_for(game, player, deals, threads, path):
     by_seat = (table["loss"] * table["clear"]).groupby([table["deal"], table["seat"]]).sum()
     stake, generator = load_game(game).rules.scoring.stake, random.Random(2)
     intervals = [interval_of_losses(generator.choices(list(by_seat), k=10), stake) for _ in range(2000)]
-    covered = statistics.mean(low <= by_seat.mean() <= high for low, high in intervals)
+    covered = statistics.fmean(low <= by_seat.mean() <= high for low, high in intervals)
     row["interval from 10 deals covers"] = f"{covered:.0%}"
-    row["its level in the same positions"] = (
-        f"{statistics.mean(each.get(player, 0) for each in players['levels']):.2f}"
-    )
+    if player in EVERY_LEVEL:
+        same_positions = statistics.fmean(each[player] for each in players["levels"])
+        row["its level in the same positions"] = f"{same_positions:.2f}"
     if player != "search":
         # The mean result comes from far more deals than can be reviewed, since its noise would hide a bias.
         many = cbsim.arena([player] * 4, game=game, deals=100_000).table

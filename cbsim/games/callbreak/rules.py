@@ -52,7 +52,7 @@ class CallBreakRules(BiddingRules):
         bids_tricks=True,
         bold_strangers=True,
     )
-    scoring = Scoring(stake=1, unit=TENTHS, objective="score")
+    scoring = Scoring(stake=1, strong_loses=0.02, unit=TENTHS, objective="score")
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)

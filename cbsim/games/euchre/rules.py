@@ -62,7 +62,10 @@ class EuchreRules(Rules):
         turned_from=STOCK,
     )
     scoring = Scoring(
-        stake=0.5, events=("march", "euchred", "euchres"), distribution=Distribution("side_tricks", HAND_SIZE)
+        stake=0.5,
+        strong_loses=0.004,
+        events=("march", "euchred", "euchres"),
+        distribution=Distribution("side_tricks", HAND_SIZE),
     )
     trick_rules = TrickRules(HAND_SIZE, partners=True)
 

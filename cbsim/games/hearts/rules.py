@@ -55,6 +55,7 @@ class HeartsRules(Rules):
     )
     scoring = Scoring(
         stake=2,
+        strong_loses=0.18,
         events=("moon", "own_moon"),
         distribution=Distribution("points", ALL_POINTS),
         reads_totals=True,

@@ -43,7 +43,7 @@ class OhHellRules(BiddingRules):
         turned_from=STOCK,
         bids_tricks=True,
     )
-    scoring = Scoring(stake=3, objective="score")
+    scoring = Scoring(stake=3, strong_loses=0.1, objective="score")
     match = Match(
         len(HAND_SIZES),
         MatchOdds(floor=10.6, growth=11.8),

@@ -53,7 +53,9 @@ class PinochleRules(Rules):
         decisions=(Decision.BID, Decision.TRUMP, Decision.PASS, Decision.RETURN),
         parts=("calls", "trump", "passed", "received", "meld"),
     )
-    scoring = Scoring(stake=2, events=("set", "sets"), distribution=Distribution("meld_and_points", 400))
+    scoring = Scoring(
+        stake=2, strong_loses=0.58, events=("set", "sets"), distribution=Distribution("meld_and_points", 400)
+    )
     trick_rules = TrickRules(
         HAND_SIZE,
         beat=BEAT_UNLESS_TRUMPED,

@@ -37,7 +37,11 @@ class SpadesRules(BiddingRules):
         "spades", "Spades", RULEBOOK, decisions=(Decision.BID,), parts=("calls", "bags"), bids_tricks=True
     )
     scoring = Scoring(
-        stake=20, events=("bag_penalty",), distribution=Distribution("side_tricks", HAND_SIZE), has_bags=True
+        stake=20,
+        strong_loses=0.92,
+        events=("bag_penalty",),
+        distribution=Distribution("side_tricks", HAND_SIZE),
+        has_bags=True,
     )
     trick_rules = TrickRules(HAND_SIZE, trump_lead=LEAD_RUFFED, partners=True, ducking=True)
 

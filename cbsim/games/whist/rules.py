@@ -20,7 +20,7 @@ BOOK = 6
 
 class WhistRules(Rules):
     spec = GameSpec("whist", "Whist", Rulebook((target_rule(5, 20),)), parts=("turned",), turned_from=DEALER)
-    scoring = Scoring(stake=0.7, distribution=Distribution("side_tricks", HAND_SIZE))
+    scoring = Scoring(stake=0.7, strong_loses=0.014, distribution=Distribution("side_tricks", HAND_SIZE))
     trick_rules = TrickRules(HAND_SIZE, partners=True)
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
