@@ -12,7 +12,7 @@ from cbsim.errors import InputError
 from cbsim.games.inference import PlayoutPlan
 from cbsim.inference.consistency import check_play, constraints_with_hand
 from cbsim.inference.replay import Replay, plan_playouts
-from cbsim.inference.small_cards import name_small_cards
+from cbsim.inference.small_cards import Reading, name_small_cards
 from cbsim.inference.unseen import UnseenCards
 from cbsim.words import listed
 
@@ -35,10 +35,14 @@ def check_history(replay: Replay, position: Position) -> CheckedPlay:
     assert replay.state.play
     outline = outline_of_play(replay.state.play, position.played)
     position = replace(position, seat=seat_in_play(position, outline))
-    named = name_small_cards(replay, position, outline)
+
+    def check(cards: Reading) -> CheckedPlay:
+        return _check_named_cards(replay, replace(position, played=cards))
+
+    named = name_small_cards(replay, position, outline, check)
     reading = _reading_of_small_cards(position.played, named, outline.trick_size)
     try:
-        checked = _check_named_cards(replay, replace(position, played=named))
+        checked = check(named)
     except InputError as error:
         raise type(error)(f"{error} That takes each x as {reading}. Name any x that won its trick.") from None
     return checked._replace(assumed=[f"Each x is taken as the lowest card that fits: {reading}."])

@@ -6,8 +6,9 @@ hidden cards, and that then has the lowest ranks.
 """
 
 import functools
+import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -19,10 +20,13 @@ from cbsim.core.position import Position
 from cbsim.errors import InputError
 from cbsim.inference.consistency import constraints_with_hand
 from cbsim.inference.replay import Replay
-from cbsim.inference.unseen import UnseenCards
 from cbsim.words import counted, listed
 
 Reading = tuple[Card, ...]  # every card played, with a name for each x
+
+# Of the random walk that looks for a reading which the rules allow.
+_STEPS_FOR_EACH_X = 300
+_CHANCE_OF_ADDING_A_FAULT = 0.02
 
 
 class _Cost(NamedTuple):
@@ -30,23 +34,27 @@ class _Cost(NamedTuple):
 
     changed_winners: int
     broken_rules: int
-    cannot_be_dealt: bool
+    is_refused: bool  # by the full check, which also knows about meld and the room in each hand
     known_cards_spent: int  # a card that a seat is known to have had is taken to be still there if it can be
     cards_ruled_out: int
     heights: int
 
+    @property
+    def faults(self) -> int:
+        return self.changed_winners + self.broken_rules + self.is_refused
 
-def name_small_cards(replay: Replay, position: Position, outline: CardPlay) -> Reading:
-    """Return the cards played, with each x named. The caller checks that the rules allow the whole."""
-    search = _Search(replay, position, outline)
-    reading = search.first_reading()
-    cost, improved = search.cost(reading), True
-    while improved:
-        improved = False
-        for turn in search.choices:
-            for other in search.changes(reading, turn):
-                if (other_cost := search.cost(other)) < cost:
-                    reading, cost, improved = other, other_cost, True
+
+def name_small_cards(
+    replay: Replay, position: Position, outline: CardPlay, check: Callable[[Reading], object]
+) -> Reading:
+    """Return the cards played, with each x named. `check` raises for a reading that no deal allows.
+
+    If none that passes is found, the nearest is returned, for the caller to report its fault.
+    """
+    search = _Search(replay, position, outline, check)
+    reading = search.climb(search.first_reading())
+    if allowed := search.walk_to_allowed(reading):
+        return reading if allowed == reading else search.climb(allowed)
     if tricks := search.tricks_with_another_winner(reading):
         raise InputError(
             f"every card left for an x in trick {tricks[0] + 1} would have won it. Name the winning card."
@@ -55,8 +63,11 @@ def name_small_cards(replay: Replay, position: Position, outline: CardPlay) -> R
 
 
 class _Search:
-    def __init__(self, replay: Replay, position: Position, outline: CardPlay) -> None:
+    def __init__(
+        self, replay: Replay, position: Position, outline: CardPlay, check: Callable[[Reading], object]
+    ) -> None:
         assert replay.state.play
+        self._check = check
         self._outline, self._me, pack = outline, position.me, outline.ranking.pack
         plays = list(accumulate(outline.cards, CardPlay.after, initial=replay.state.play))
         self._leads = plays[: len(outline.cards) : outline.trick_size]  # the play before each trick
@@ -88,6 +99,7 @@ class _Search:
             for turn in small
         }
         self._replay_trick = functools.cache(lambda trick, cards: replay_cards(self._leads[trick], cards))
+        self._cost = functools.cache(self._checked_cost)
 
     def first_reading(self) -> Reading:
         reading, free = list(self._outline.cards), list(self._free)
@@ -105,7 +117,31 @@ class _Search:
             reading[turn] = card
         return tuple(reading)
 
-    def changes(self, reading: Reading, turn: int) -> Iterator[Reading]:
+    def climb(self, reading: Reading) -> Reading:
+        """Make single changes for as long as one is better."""
+        cost, improved = self._cost(reading), True
+        while improved:
+            improved = False
+            for turn in self.choices:
+                for other in self._changes(reading, turn):
+                    if self._least_cost(other) < cost and self._cost(other) < cost:
+                        reading, cost, improved = other, self._cost(other), True
+        return reading
+
+    def walk_to_allowed(self, reading: Reading) -> Reading | None:
+        """Return a reading with no fault, if one is found. Mending one can take several changes."""
+        generator, turns = random.Random(0), list(self.choices)
+        faults = self._cost(reading).faults
+        for _ in range(_STEPS_FOR_EACH_X * len(turns)):
+            if not faults:
+                break
+            other = generator.choice([reading, *self._changes(reading, generator.choice(turns))])
+            added = self._cost(other).faults - faults
+            if added <= 0 or generator.random() < _CHANCE_OF_ADDING_A_FAULT**added:
+                reading, faults = other, faults + added
+        return None if faults else reading
+
+    def _changes(self, reading: Reading, turn: int) -> Iterator[Reading]:
         """Yield the reading with each other card for one x: a spare one, or one swapped with another x."""
         spare = without(self.choices[turn], (reading[each] for each in self.choices))
         for card in dict.fromkeys(spare):
@@ -129,7 +165,18 @@ class _Search:
             if after.to_play != next_to_play[trick]
         ]
 
-    def cost(self, reading: Reading) -> _Cost:
+    def _checked_cost(self, reading: Reading) -> _Cost:
+        cost = self._least_cost(reading)
+        if cost.faults:
+            return cost
+        try:
+            self._check(reading)
+        except InputError:
+            return cost._replace(is_refused=True)
+        return cost
+
+    def _least_cost(self, reading: Reading) -> _Cost:
+        """Return the cost without the full check, which is slow."""
         outline, constraints, pack = self._outline, self._constraints, self._outline.ranking.pack
         play = replace(outline, cards=reading)
         played = tuple(map(play.played_by, range(SEATS)))
@@ -149,11 +196,11 @@ class _Search:
                 held = without(pinned[seat], played[seat][: denial.before.trick_number - 1])
                 broken_rules += len(denial.obligation.cards.intersection(held))
                 denied[seat] |= denial.obligation.cards
-        unseen = UnseenCards(pack, outline.hand_size, pinned, tuple(denied), constraints.out)
+        changed_winners = len(self.tricks_with_another_winner(reading))
         return _Cost(
-            len(self.tricks_with_another_winner(reading)),
+            changed_winners,
             broken_rules,
-            cannot_be_dealt=bool(broken_rules) or not unseen.can_be_dealt(),
+            is_refused=bool(changed_winners or broken_rules),
             known_cards_spent=-sum(map(len, pinned)),
             cards_ruled_out=sum(
                 placed[card] < pack.copies

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import cbsim
 from cbsim.core.view import position_of, view_of
 from cbsim.formats.cards import read_played
-from cbsim.games.registry import GAMES
+from cbsim.games.registry import GAMES, load_game
 from cbsim.inference.question import question_of
 from tests.helpers import HAND, games, played_deals, seeds, turns_of
 
@@ -43,6 +43,40 @@ def test_any_small_losers_of_a_real_deal_can_be_left_out(name, data, seed, share
         play = question_of(game, replace(position_of(game.rules, view_of(state)), played=written)).state.play
         assert (play.seats, play.won, play.trick) == (state.play.seats, state.play.won, state.play.trick)
         assert [card[1] for card in play.cards] == [card[1] for card in written]
+
+
+@pytest.mark.parametrize(
+    ("hand", "position", "played"),
+    [
+        (
+            "KS 9S TD 6D QC",
+            {"calls": "4,4,3,2", "seat": 2},
+            "AC 4C xC xC  xS 7S AS xS  xD xD xD 9D  TH JH AH xH  KD xS AD QS  KH xH xH 4S  9C TC KC xC  "
+            "xD 8S 3D xH  5C",
+        ),
+        (
+            "TH 9H TD 8D 7D",
+            {"game": "hearts", "seat": 3},
+            "2C 7C xC xC  xC QC xC JC  KS QS TS xS  JS xS 3S AS  6D xD xD 2D  5S xS xS KD  xS AH 7S QH  "
+            "xC QD TC JD  KC 9D 5C",
+        ),
+    ],
+)
+def test_a_reading_is_found_when_no_single_change_mends_the_lowest(hand, position, played):
+    named = cbsim.advise(hand, played=played, deals=32, **position).to_dict()["played"]
+    assert [card[1] for card in named] == [card[1] for card in played.split()]
+
+
+def test_an_x_gives_no_seat_a_meld_that_it_did_not_show():
+    game, generator = load_game("pinochle"), random.Random(0)
+    batch = played_deals(game, ["beginner"] * 4, 64, 5)
+    for index in range(64):
+        state = [state for state, _ in turns_of(game, batch, index) if state.play and state.decision][-6]
+        written = with_small_cards(state.play, state.to_move, generator, 1)
+        play = question_of(game, replace(position_of(game.rules, view_of(state)), played=written)).state.play
+        for seat in range(4):
+            most = game.rules.meld_points((*state.play.played_by(seat), *state.held(seat)), state.trump)
+            assert game.rules.meld_points(play.played_by(seat), state.trump) <= most
 
 
 def test_an_x_is_the_lowest_card_that_rules_nothing_out():
