@@ -53,8 +53,8 @@ def name_small_cards(
     """
     search = _Search(replay, position, outline, check)
     reading = search.climb(search.first_reading())
-    if allowed := search.walk_to_allowed(reading):
-        return reading if allowed == reading else search.climb(allowed)
+    if (mended := search.mend(reading)) != reading:
+        reading = search.climb(mended)
     if tricks := search.tricks_with_another_winner(reading):
         raise InputError(
             f"every card left for an x in trick {tricks[0] + 1} would have won it. Name the winning card."
@@ -128,18 +128,17 @@ class _Search:
                         reading, cost, improved = other, self._cost(other), True
         return reading
 
-    def walk_to_allowed(self, reading: Reading) -> Reading | None:
-        """Return a reading with no fault, if one is found. Mending one can take several changes."""
-        generator, turns = random.Random(0), list(self.choices)
-        faults = self._cost(reading).faults
+    def mend(self, reading: Reading) -> Reading:
+        """Return the best reading on a random walk, since mending a fault can take several changes."""
+        generator, turns, best = random.Random(0), list(self.choices), reading
         for _ in range(_STEPS_FOR_EACH_X * len(turns)):
-            if not faults:
+            if not self._cost(best).faults:
                 break
             other = generator.choice([reading, *self._changes(reading, generator.choice(turns))])
-            added = self._cost(other).faults - faults
+            added = self._cost(other).faults - self._cost(reading).faults
             if added <= 0 or generator.random() < _CHANCE_OF_ADDING_A_FAULT**added:
-                reading, faults = other, faults + added
-        return None if faults else reading
+                reading, best = other, min(best, other, key=self._cost)
+        return best
 
     def _changes(self, reading: Reading, turn: int) -> Iterator[Reading]:
         """Yield the reading with each other card for one x: a spare one, or one swapped with another x."""

@@ -45,26 +45,27 @@ def test_any_small_losers_of_a_real_deal_can_be_left_out(name, data, seed, share
         assert [card[1] for card in play.cards] == [card[1] for card in written]
 
 
-@pytest.mark.parametrize(
-    ("hand", "position", "played"),
-    [
-        (
-            "KS 9S TD 6D QC",
-            {"calls": "4,4,3,2", "seat": 2},
-            "AC 4C xC xC  xS 7S AS xS  xD xD xD 9D  TH JH AH xH  KD xS AD QS  KH xH xH 4S  9C TC KC xC  "
-            "xD 8S 3D xH  5C",
-        ),
-        (
-            "TH 9H TD 8D 7D",
-            {"game": "hearts", "seat": 3},
-            "2C 7C xC xC  xC QC xC JC  KS QS TS xS  JS xS 3S AS  6D xD xD 2D  5S xS xS KD  xS AH 7S QH  "
-            "xC QD TC JD  KC 9D 5C",
-        ),
-    ],
+# In these two, no single change to the lowest cards gives a reading that the rules allow.
+LATE_IN_CALL_BREAK = (
+    "AC 4C xC xC  xS 7S AS xS  xD xD xD 9D  TH JH AH xH  KD xS AD QS  KH xH xH 4S  9C TC KC xC  "
+    "xD 8S 3D xH  5C"
 )
-def test_a_reading_is_found_when_no_single_change_mends_the_lowest(hand, position, played):
-    named = cbsim.advise(hand, played=played, deals=32, **position).to_dict()["played"]
-    assert [card[1] for card in named] == [card[1] for card in played.split()]
+LATE_IN_HEARTS = (
+    "2C 7C xC xC  xC QC xC JC  KS QS TS xS  JS xS 3S AS  6D xD xD 2D  5S xS xS KD  xS AH 7S QH  "
+    "xC QD TC JD  KC 9D 5C"
+)
+
+
+def test_a_reading_is_found_that_takes_several_changes():
+    named = played_in(LATE_IN_CALL_BREAK, "KS 9S TD 6D QC", calls="4,4,3,2", seat=2).split()
+    assert [card[1] for card in named] == [card[1] for card in LATE_IN_CALL_BREAK.split()]
+    named = played_in(LATE_IN_HEARTS, "TH 9H TD 8D 7D", game="hearts", calls=None, seat=1).split()
+    assert {*named[21:23]} == {"2S", "4S"} and named[24] == "6S"
+
+
+def test_another_fault_is_not_blamed_on_an_x():
+    with pytest.raises(cbsim.InputError, match="9D falls to seat 3"):
+        played_in(LATE_IN_HEARTS, "TH 9H TD 8D 7D", game="hearts", calls=None, seat=3)
 
 
 def test_an_x_gives_no_seat_a_meld_that_it_did_not_show():
