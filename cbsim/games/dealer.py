@@ -18,10 +18,11 @@ from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.parallel import BLOCK_SIZE
 from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng
+from cbsim.simd.rng import Rng, rng_stream
 
 # Drawing gives up when this many deals in a row are all rejected.
 MOST_REJECTED = 100 * BLOCK_SIZE
+SAMPLE_SIZE = 512
 
 # The asking seat in each lane: one seat, or for None each in turn.
 _ASKING_SEATS = {
@@ -51,6 +52,15 @@ def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_RO
         if found >= size:
             return kept.first(size)
         drawn = draw()
+
+
+def some_deal_is_kept(game: Game, recipe: Recipe, asking_seat: int, known_rows: RowValues) -> bool:
+    """Return whether the game accepts any of a sample of the recipe's deals."""
+    drawn = DealBatch.empty(SAMPLE_SIZE)
+    drawn.write(known_rows)
+    deal_cards(drawn.rows, recipe, rng_stream(0, "sample"), _ASKING_SEATS[asking_seat])
+    game.kernel.reject(drawn.rows)
+    return bool(drawn.weights.any())
 
 
 def draw_deals(

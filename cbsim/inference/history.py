@@ -9,10 +9,11 @@ from cbsim.core.cards import SMALL, Card, without
 from cbsim.core.history import hand_when_play_began, outline_of_play, replay_cards, seat_in_play
 from cbsim.core.position import Position
 from cbsim.errors import InputError
+from cbsim.games.dealer import some_deal_is_kept
 from cbsim.games.inference import PlayoutPlan
 from cbsim.inference.consistency import check_play, constraints_with_hand
 from cbsim.inference.replay import Replay, plan_playouts
-from cbsim.inference.small_cards import Reading, name_small_cards
+from cbsim.inference.small_cards import name_small_cards
 from cbsim.inference.unseen import UnseenCards
 from cbsim.words import listed
 
@@ -35,17 +36,25 @@ def check_history(replay: Replay, position: Position) -> CheckedPlay:
     assert replay.state.play
     outline = outline_of_play(replay.state.play, position.played)
     position = replace(position, seat=seat_in_play(position, outline))
-
-    def check(cards: Reading) -> CheckedPlay:
-        return _check_named_cards(replay, replace(position, played=cards))
-
-    named = name_small_cards(replay, position, outline, check)
+    named = name_small_cards(
+        replay, position, outline, lambda cards: _can_be_dealt(replay, replace(position, played=cards))
+    )
     reading = _reading_of_small_cards(position.played, named, outline.trick_size)
     try:
-        checked = check(named)
+        checked = _check_named_cards(replay, replace(position, played=named))
     except InputError as error:
         raise type(error)(f"{error} That takes each x as {reading}. Name any x that won its trick.") from None
     return checked._replace(assumed=[f"Each x is taken as the lowest card that fits: {reading}."])
+
+
+def _can_be_dealt(replay: Replay, position: Position) -> bool:
+    """The kernel has the last word, since only whole hands show that hidden cards would make a meld."""
+    try:
+        checked = _check_named_cards(replay, position)
+    except InputError:
+        return False
+    recipe = checked.unseen.recipe(position.me, spare_from=checked.spare_from)
+    return some_deal_is_kept(replay.game, recipe, position.me, checked.plan.known_rows)
 
 
 def _reading_of_small_cards(written: Sequence[Card], named: Sequence[Card], trick_size: int) -> str:

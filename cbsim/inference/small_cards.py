@@ -45,13 +45,13 @@ class _Cost(NamedTuple):
 
 
 def name_small_cards(
-    replay: Replay, position: Position, outline: CardPlay, check: Callable[[Reading], object]
+    replay: Replay, position: Position, outline: CardPlay, can_be_dealt: Callable[[Reading], bool]
 ) -> Reading:
-    """Return the cards played, with each x named. `check` raises for a reading that no deal allows.
+    """Return the cards played, with each x named.
 
-    If none that passes is found, the nearest is returned, for the caller to report its fault.
+    If no reading is found that `can_be_dealt`, the nearest is returned, for the caller to report its fault.
     """
-    search = _Search(replay, position, outline, check)
+    search = _Search(replay, position, outline, can_be_dealt)
     reading = search.climb(search.first_reading())
     if (mended := search.mend(reading)) != reading:
         reading = search.climb(mended)
@@ -64,10 +64,10 @@ def name_small_cards(
 
 class _Search:
     def __init__(
-        self, replay: Replay, position: Position, outline: CardPlay, check: Callable[[Reading], object]
+        self, replay: Replay, position: Position, outline: CardPlay, can_be_dealt: Callable[[Reading], bool]
     ) -> None:
         assert replay.state.play
-        self._check = check
+        self._can_be_dealt = can_be_dealt
         self._outline, self._me, pack = outline, position.me, outline.ranking.pack
         plays = list(accumulate(outline.cards, CardPlay.after, initial=replay.state.play))
         self._leads = plays[: len(outline.cards) : outline.trick_size]  # the play before each trick
@@ -166,13 +166,7 @@ class _Search:
 
     def _checked_cost(self, reading: Reading) -> _Cost:
         cost = self._least_cost(reading)
-        if cost.faults:
-            return cost
-        try:
-            self._check(reading)
-        except InputError:
-            return cost._replace(is_refused=True)
-        return cost
+        return cost if cost.faults else cost._replace(is_refused=not self._can_be_dealt(reading))
 
     def _least_cost(self, reading: Reading) -> _Cost:
         """Return the cost without the full check, which is slow."""

@@ -80,6 +80,22 @@ def test_an_x_gives_no_seat_a_meld_that_it_did_not_show():
             assert game.rules.meld_points(play.played_by(seat), state.trump) <= most
 
 
+def test_an_x_forces_no_meld_on_the_hidden_cards():
+    advice = cbsim.advise(
+        ".KQ.KJ9.",
+        game="pinochle",
+        seat=1,
+        calls="25,26,27,pass,pass,28,29,30,31,pass",
+        trump="C",
+        passed="AC TC QC",
+        received="AH AD 9D",
+        meld=["1:KH QH", "2:none", "3:KS QS KH KD AC TC KC QC JC 9C 9C", "4:none"],
+        played="KD TD AD QD AH xH KH xH AS xS KS xS QC TC AC xC xC AC 9D TS KS 9H AS QS QH 9C TH TH KC JS",
+        deals=32,
+    )
+    assert advice.to_dict()["played"][5:8] == ["JH", "KH", "9H"]
+
+
 def test_an_x_is_the_lowest_card_that_rules_nothing_out():
     assert played_in("5H xH KH AH") == "5H 6H KH AH"  # with the two, seat 2 would have nothing over the five
     assert played_in("5H xH KH AH", game="spades") == "5H 2H KH AH"
