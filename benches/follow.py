@@ -1,6 +1,7 @@
 """What following a deal takes: characters typed, and the wait for advice. `python benches/follow.py`
 
-Every call and card is typed in full, one to a line. Beside it stands one `cbsim advise` for each real choice.
+Every call and card has a line, and a card that follows suit is typed as a bare rank, or else in full. Beside
+them stands one `cbsim advise` for each real choice.
 """
 
 import statistics
@@ -21,19 +22,26 @@ from tests.helpers import played_deals, turns_of
 DEALS = 12
 
 
+def shortened(line, play):
+    follows_suit = play and play.trick and line[1:] == play.trick[0][1]
+    return line[0] if follows_suit and play.ranking.suit[play.trick[0]] == line[1] else line
+
+
 def follow(game, turns, me):
-    """Return the characters typed, those that `advise` would need, and each wait."""
+    """Return the characters typed, the same in full, those that `advise` would need, and each wait."""
     settings = read_settings()
     match, lines = FollowedMatch(game, settings, me, Standing(), {}), lines_to_follow(turns, me)
-    by_advise, waits = 0, []
+    typed, by_advise, waits = 0, 0, []
     for line in lines:
+        entry = shortened(line, match.deal.state and match.deal.state.play)
+        typed += len(entry) + 1
         started = time.perf_counter()
-        match.enter(line)
+        match.enter(entry)
         if match.deal.my_turn and len(match.deal.state.legal_actions()) > 1:
             question = match.hint().evaluation.question
             waits.append(time.perf_counter() - started)
             by_advise += len(advice_command(question, settings).removesuffix(" --why")) + 1
-    return sum(len(line) + 1 for line in lines), by_advise, waits
+    return typed, sum(len(line) + 1 for line in lines), by_advise, waits
 
 
 def main():
@@ -42,10 +50,11 @@ def main():
         batch = played_deals(game, ["good"] * 4, DEALS + 1)
         # The first deal loads the compiled code.
         _, *runs = (follow(game, turns_of(game, batch, deal), deal % 4) for deal in range(DEALS + 1))
-        typed, by_advise, waits = zip(*runs, strict=True)
+        typed, in_full, by_advise, waits = zip(*runs, strict=True)
         waits = [wait for each in waits for wait in each]
         print(
             f"{name:10} typed {statistics.mean(typed):.0f}, at most {max(typed)}; "
+            f"in full {statistics.mean(in_full):.0f}, at most {max(in_full)}; "
             f"by advise {statistics.mean(by_advise):.0f}; "
             f"wait {statistics.median(waits):.2f} s, at most {max(waits):.2f}",
             flush=True,
