@@ -1,9 +1,11 @@
 """Cutting work into blocks, and running the blocks side by side with their results in order."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from threading import Event
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -30,8 +32,24 @@ def blocks(total: int, size: int = BLOCK_SIZE, first_number: int = 0) -> Iterato
         yield Block(number, min(size, total - start))
 
 
+class Cancelled(BaseException):
+    """Nobody wants the result any more. This does for any thread what Ctrl-C does for the main one."""
+
+
+# Once a thread's event is set, its `ordered_map` raises `Cancelled` at the next result.
+cancellation: ContextVar[Event | None] = ContextVar("cancellation", default=None)
+
+
 def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:
     """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
+    with closing(_results(work, jobs, threads)) as results:
+        for result in results:
+            if (cancelled := cancellation.get()) and cancelled.is_set():
+                raise Cancelled
+            yield result
+
+
+def _results(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generator[R, None, None]:
     if threads == 1:
         yield from map(work, jobs)
         return

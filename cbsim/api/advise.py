@@ -1,17 +1,18 @@
 """`cbsim.advise`: from what a user wrote to an answer."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from cbsim.api.advice import Advice, advice_of
 from cbsim.core.actions import Action, describe_choices, names_of
 from cbsim.core.house_rules import RuleChanges, RuleChoice
-from cbsim.core.position import PART_NAMES
+from cbsim.core.position import PART_NAMES, Position
 from cbsim.core.view import View, position_of
 from cbsim.errors import InputError, carry_partial_result, partial_result
 from cbsim.explanation.explain import explain
 from cbsim.formats.cards import Cards
 from cbsim.formats.position import CardsBySeat, read_action_names, read_position
+from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.inference.question import Question, narrowed, question_for_user, worthwhile_actions
 from cbsim.parallel import Progress
@@ -23,6 +24,12 @@ from cbsim.search.settings import Opponents, Settings, read_settings
 from cbsim.words import listed, quoted
 
 Items = str | Iterable[float | str]
+
+
+class Request(NamedTuple):
+    question: Question
+    settings: Settings
+    versus: Action | None
 
 
 def advise(
@@ -75,13 +82,18 @@ def advise_on_request(
     hand: Cards | View,
     *,
     why: bool = False,
-    versus: object = None,
     progress: Progress | None = None,
     preview: Preview | None = None,
     **keywords: Any,
 ) -> Advice:
     """Return the whole answer to `advise`'s keywords. Ctrl-C carries as much of it as there is."""
-    question, settings, other = _read_request(hand, versus=versus, **keywords)
+    return answer(read_request(hand, **keywords), why, progress, preview)
+
+
+def answer(
+    request: Request, why: bool, progress: Progress | None = None, preview: Preview | None = None
+) -> Advice:
+    question, settings, other = request
     evaluation = None
     try:
         evaluation = with_other_tables(evaluate(question, settings, progress, preview), settings)
@@ -94,11 +106,11 @@ def advise_on_request(
 
 def evaluate_request(hand: Cards, *, progress: Progress | None = None, **keywords: Any) -> Evaluation:
     """Evaluate a position given by `advise`'s keywords, at just the table assumed."""
-    question, settings, _ = _read_request(hand, **keywords)
+    question, settings, _ = read_request(hand, **keywords)
     return evaluate(question, settings, progress)
 
 
-def _read_request(
+def read_request(
     hand: Cards | View,
     *,
     game: str = DEFAULT_GAME,
@@ -107,8 +119,8 @@ def _read_request(
     only: Items | None = None,
     versus: object = None,
     **keywords: Any,
-) -> tuple[Question, Settings, Action | None]:
-    """Read the keywords named here, a position's parts and the settings. The action is that of `versus`."""
+) -> Request:
+    """Read the keywords named here, a position's parts and the settings."""
     parts = {name: keywords.pop(name) for name in PART_NAMES if name in keywords}
     if isinstance(hand, View):
         beside = {
@@ -124,14 +136,21 @@ def _read_request(
     else:
         loaded = load_game(game, rules, rule)
         position = read_position(loaded, hand, **parts)
-    question = question_for_user(loaded, position)
+    return request_about(loaded, position, parts.get("scores") is not None, only, versus, **keywords)
+
+
+def request_about(
+    game: Game, position: Position, has_scores: bool, only: Items | None, versus: object, **settings: Any
+) -> Request:
+    """Return the request for a position that has been read. The keywords are those of `read_settings`."""
+    question = question_for_user(game, position)
     other = [] if versus is None else _read_actions(question, versus, "versus")
     if len(other) > 1:
         raise InputError(f"versus takes one option, not {len(other)}.")
     wanted = worthwhile_actions(question) if only is None else _read_actions(question, only, "only")
-    if parts.get("scores") is not None and not keywords.get("objective"):
-        keywords["objective"] = "win"
-    return narrowed(question, [*wanted, *other]), read_settings(**keywords), next(iter(other), None)
+    if has_scores and not settings.get("objective"):
+        settings["objective"] = "win"
+    return Request(narrowed(question, [*wanted, *other]), read_settings(**settings), next(iter(other), None))
 
 
 def _read_actions(question: Question, written: object, flag: str) -> list[Action]:

@@ -54,7 +54,8 @@ class FollowedDeal:
     game: Game  # with this deal's setup
     standing: Standing  # by seat
     me: int
-    hand: tuple[Card, ...] = ()  # as dealt
+    hand: Hand | None = None  # as dealt; with an x or ..., it serves only for the auction
+    is_exchanged: bool = False  # the hand is rather as it was after an exchange, which is not told
     state: State | None = None  # once the hand, and any turned card, are known
     route: _Route | None = None  # once an exchange has begun
     my_pass: Action | None = None  # where all pass at once, it waits here for the cards that come to us
@@ -67,7 +68,7 @@ class FollowedDeal:
     def need(self) -> Need:
         state = self.state
         if state is None:
-            return Need.TURNED if self.hand else Need.HAND
+            return Need.TURNED if self.hand is not None else Need.HAND
         if not state.decision:
             return Need.NOTHING
         if self.my_pass or (state.decision in EXCHANGE_DECISIONS and state.to_move != self.me):
@@ -89,6 +90,8 @@ class FollowedDeal:
     def position(self) -> Position:
         state = self._state
         position = position_of(self.game.rules, view_of(state, self.me))
+        if self.hand is not None and not self.hand.exact:
+            return replace(position, hand=self.hand)
         if not state.play:
             return position
         return replace(
@@ -116,16 +119,20 @@ class FollowedDeal:
         hands = tuple(map(state.play.played_by, range(SEATS))) if state.play else state.dealt
         return replace(state, dealt=hands, gave=NO_CARDS, got=NO_CARDS)
 
-    def after_hand(self, cards: Sequence[Card]) -> "FollowedDeal":
+    @property
+    def _cards(self) -> tuple[Card, ...]:
+        return self.hand.cards if self.hand else ()
+
+    def after_hand(self, hand: Hand) -> "FollowedDeal":
         size = self.game.rules.trick_rules.hand_size
-        if len(cards) != size:
-            raise InputError(f"that is {counted(len(cards), 'card')}, and this deal has {size}.")
-        deal = replace(self, hand=tuple(cards))
+        if len(hand) > size or (len(hand) < size and not hand.open_ended):
+            raise InputError(f"that is {counted(len(hand), 'card')}, and this deal has {size}.")
+        deal = replace(self, hand=hand)
         return deal if self.game.spec.turned_from is not None else deal._dealt(None)
 
     def after_turned(self, card: Card) -> "FollowedDeal":
-        is_mine = self.game.spec.turned_from == self.me
-        if (card in self.hand) != is_mine:
+        is_mine = self.game.spec.turned_from == self.me or self.is_exchanged
+        if (card in self._cards) != is_mine:
             raise InputError(
                 f"you deal, so the turned card is in your hand, and {card} is not."
                 if is_mine
@@ -134,13 +141,24 @@ class FollowedDeal:
         return self._dealt(card)
 
     def _dealt(self, turned: Card | None) -> "FollowedDeal":
-        return self._at(new_state(self.game.rules, hands_with(self.me, self.hand), turned, self.standing))
+        return self._at(new_state(self.game.rules, hands_with(self.me, self._cards), turned, self.standing))
 
     def after_action(self, action: Action) -> "FollowedDeal":
         """Take a legal action that comes before the play."""
         if self.route and self.route.all_at_once:
             return replace(self, my_pass=action)
         return self._at(self._state.apply(action))
+
+    @property
+    def can_skip_exchange(self) -> bool:
+        """Whether the hand may yet be said to be as it was after our own exchange."""
+        state = self.state
+        has_begun = self.my_pass or (state and (state.play or state.gave[self.me] or state.got[self.me]))
+        return bool({*self.game.spec.decisions} & {*EXCHANGE_DECISIONS}) and not has_begun
+
+    def after_skipping_exchange(self) -> "FollowedDeal":
+        deal = replace(self, is_exchanged=True)
+        return deal._at(self.state) if self.state else deal
 
     def after_receiving(self, cards: Sequence[Card]) -> "FollowedDeal":
         state, pack = self._state, self.game.spec.pack
@@ -164,7 +182,8 @@ class FollowedDeal:
         route = self.route
         while state.decision in EXCHANGE_DECISIONS:
             route = route or _route_to(self.me, state)
-            if state.to_move == self.me or (state.to_move == route.giver and not route.all_at_once):
+            is_seen = state.to_move == self.me or (state.to_move == route.giver and not route.all_at_once)
+            if is_seen and not self.is_exchanged:
                 break
             state = state.apply(HIDDEN_EXCHANGE)
         opening_lead = state.play and state.play.ranking.card.get(state.play.rules.opening_lead)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.core.actions import AUCTION_DECISIONS, Action, describe_choices, names_of
+from cbsim.core.cards import Hand
 from cbsim.core.numbers import read_seat
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_cards
@@ -26,7 +27,7 @@ def read_entries(line: str, deal: FollowedDeal) -> Iterator[tuple[str, FollowedD
     deal = replace(deal, notes=())
     pack = deal.game.spec.pack
     if deal.need is Need.HAND:
-        yield "your hand", deal.after_hand(read_cards(line, "the hand", pack))
+        yield "your hand", deal.after_hand(Hand(read_cards(line, "the hand", pack), pack=pack))
     elif deal.need is Need.RECEIVED:
         yield (
             "the cards that came to you",

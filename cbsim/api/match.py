@@ -41,12 +41,14 @@ class MatchInProgress:
         }
         self._sheet = Scoresheet(game.rules)
         self._earlier_records: list[Record] = []
+        self.history: list[Action] = []  # every seat's, over the whole match
         self._deal()
 
     def _deal(self) -> None:
         standing = self._sheet.standing()
         self._seated = self._sheet.seated
-        self._choices: list[Turn] = []  # the person's in this deal, less those that were forced
+        # The person's choices in this deal, less those that were forced, each with its place in `history`.
+        self._choices: list[tuple[int, Turn]] = []
         self.game = self._any_round.for_round(standing.round)
         (self.state,) = random_states(self.game, 1, rng_stream(self._seed, "game", standing.round), standing)
 
@@ -63,6 +65,10 @@ class MatchInProgress:
         """What the person sees on their turn."""
         self._check(self.my_turn, "it is not your turn.")
         return view_of(self.state)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.my_turn and bool(self._choices)
 
     @property
     def over(self) -> bool:
@@ -85,14 +91,25 @@ class MatchInProgress:
             action in self.state.legal_actions(), f"{action} is not a legal {self.state.decision} here."
         )
         if len(self.state.legal_actions()) > 1:
-            self._choices.append(Turn(self.state, action))
+            self._choices.append((len(self.history), Turn(self.state, action)))
         self._apply(action)
 
     def play_opponent(self) -> None:
         self._check(self.state.decision is not None and not self.my_turn, "no opponent is to move.")
         self._apply(self._entrants[self._seated[self.state.to_move]].choose(self.state))
 
+    def resume(self, history: Iterable[int]) -> None:
+        """Play a new match up to where an earlier `history` left it, given the ids of those actions."""
+        for number, wanted in enumerate(history, 1):
+            if not self.state.decision and not self.over:
+                self.next_deal()
+            action = next((action for action in self.state.legal_actions() if action.id == wanted), None)
+            if action is None:
+                raise InputError(f"move {number} of the saved match is not legal there.")
+            (self.play if self.my_turn else self._apply)(action)
+
     def _apply(self, action: Action) -> None:
+        self.history.append(action)
         self.state = self.state.apply(action)
         if not self.state.decision:
             self._sheet.add_state(self.state)
@@ -105,24 +122,26 @@ class MatchInProgress:
     def undo(self) -> Action:
         """Take back the person's last real choice in this deal, with all that followed, and return it."""
         self._check(self.my_turn, "it is not your turn.")
-        self._check(bool(self._choices), "you have made no choice yet in this deal.")
-        self.state, action = self._choices.pop()
+        self._check(self.can_undo, "you have made no choice yet in this deal.")
+        place, (self.state, action) = self._choices.pop()
+        del self.history[place:]
         return action
 
     def hint(self, threads: int = 1, also: Iterable[Action] = ()) -> Hint:
         """Evaluate the person's decision: the actions worth it, and `also` these."""
-        return hint_for(self.game, position_of(self.game.rules, self.view), self._settings(threads), also)
+        return hint_for(self.game, position_of(self.game.rules, self.view), self.settings(threads), also)
 
     def cost_of(self, action: Action, threads: int = 1) -> tuple[str | None, float]:
         """Return an action's grade in a review, and its loss. A sound gamble for the match has no grade."""
         if len(self.view.options) == 1:
             return None, 0.0
-        judged = judge_choice(self.game, self.view, action, self._settings(threads))
+        judged = judge_choice(self.game, self.view, action, self.settings(threads))
         may_be_a_gamble = judged.grade and is_for_the_match(self.state.standing)
         is_sound = may_be_a_gamble and self.hint(threads, [action]).evaluation.is_sound(action)
         return None if is_sound else judged.grade, judged.loss.mean
 
-    def _settings(self, threads: int) -> Settings:
+    def settings(self, threads: int = 1) -> Settings:
+        """Return the settings by which advice knows this table."""
         opponents = [
             entrant.player.name if isinstance(entrant.player, PolicyPlayer) else MIXED
             for entrant in self._entrants.values()

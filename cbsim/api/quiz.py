@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cbsim.core.actions import Action, Decision, action_named
 from cbsim.core.cards import SEATS
 from cbsim.core.state import State
-from cbsim.core.view import position_of, view_of
+from cbsim.core.view import View, position_of, view_of
 from cbsim.errors import InputError, unknown
 from cbsim.experiments.judging import question_in_single_deal
 from cbsim.experiments.review import Findings, Judgement
@@ -41,6 +41,7 @@ MOST_DEALS_WITH_NO_CHOICE = 500  # in a row, after which the quiz ends
 
 
 class Exercise(NamedTuple):
+    view: View
     question: Question  # with every legal action
     mistake: Judgement | None = None  # that was once made here
 
@@ -72,19 +73,20 @@ class Quiz:
         states = self._states()
         while some := list(islice(states, POSITIONS_TRIED)):
             view = view_of(max(some, key=self._importance))
-            yield Exercise(question_for_user(self._game, position_of(self._game.rules, view)))
+            yield Exercise(view, question_for_user(self._game, position_of(self._game.rules, view)))
 
     def mistakes(self, findings: Findings) -> list[Exercise]:
         """Return the positions in which a review found a mistake, from the costliest."""
         return [
-            Exercise(question_in_single_deal(game_of(each.lesson.view), each.lesson.view), each)
+            Exercise(
+                each.lesson.view, question_in_single_deal(game_of(each.lesson.view), each.lesson.view), each
+            )
             for each in sorted(findings.judgements, key=lambda each: -each.loss)
             if each.lesson and (each.decision == self._decision or not self._decision_is_named)
         ]
 
-    def answer(self, exercise: Exercise, action: Action) -> Evaluation:
-        """Score an answer, and return the evaluation that it was scored by."""
-        question = exercise.question
+    def answer(self, question: Question, action: Action) -> Evaluation:
+        """Score an answer to an exercise's question, and return the evaluation that it was scored by."""
         if action not in question.actions:
             raise InputError(f"{action} is not a legal {question.decision} here.")
         evaluation = evaluate(narrowed(question, [*worthwhile_actions(question), action]), self._settings)

@@ -20,7 +20,7 @@ from cbsim.experiments.workers import run_jobs
 from cbsim.explanation.explain import explain
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
-from cbsim.formats.written_deals import hand_is_known, known_turns
+from cbsim.formats.written_deals import every_turn, hand_is_known
 from cbsim.games.named_policies import opponent_names
 from cbsim.parallel import Progress
 from cbsim.report.command import advice_command
@@ -68,9 +68,9 @@ def judge_deals(
             found.deals[number] = ReviewedDeal.of(record, objective, by_seat)
             if wanted and record.scores is None:
                 file.notes.add(f"deal {number} is unfinished, so it is unscored.", kind="unfinished")
-            for turn in known_turns(record) if wanted else ():
-                if turn.state.to_move in wanted and len(turn.state.legal_actions()) > 1:
-                    yield partial(_judge_turn, number, record, turn, replace(settings, threads=1))
+            for place, (turn, is_known) in enumerate(every_turn(record) if wanted else ()):
+                if is_known and turn.state.to_move in wanted and len(turn.state.legal_actions()) > 1:
+                    yield partial(_judge_turn, number, record, place, turn, replace(settings, threads=1))
 
     # One for each trick, and one for what comes before them.
     parts_of_a_deal = game.rules.trick_rules.hand_size + 1
@@ -92,8 +92,8 @@ def judge_deals(
     )
 
 
-def _judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> Judgement:
-    """Judge one turn of a file's nth deal."""
+def _judge_turn(number: int, record: Record, place: int, turn: Turn, settings: Settings) -> Judgement:
+    """Judge one turn of a file's nth deal. `place` is its index in `every_turn`."""
     (state, chosen), view = turn, view_of(turn.state)
     judged = judge_choice(record.game, view, chosen, settings)
     evaluation, question, lesson = judged.evaluation, judged.evaluation.question, None
@@ -121,6 +121,8 @@ def _judge_turn(number: int, record: Record, turn: Turn, settings: Settings) -> 
         objective=evaluation.objective,
         losses_of_levels=losses_of_levels(judged, view),
         lesson=lesson,
+        turn=place,
+        expected_score=evaluation.statistics[chosen].expected_score,
     )
 
 

@@ -19,6 +19,7 @@ from cbsim.signals import STOP_SIGNALS
 
 COMMANDS = (
     "advise",
+    "web",
     "follow",
     "batch",
     "chart",

@@ -18,14 +18,8 @@ from cbsim.formats.position import read_position
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.report.advice import show_hint, show_reasons
-from cbsim.report.match import (
-    deal_heading,
-    news_of_action,
-    score_columns,
-    show_placing,
-    show_view,
-    totals_line,
-)
+from cbsim.report.match import show_placing, show_view
+from cbsim.report.news import deal_heading, news_of_action, score_columns, totals_line
 from cbsim.report.position import position_line
 from cbsim.report.terminal import Page
 from cbsim.saving import unused_path

@@ -14,7 +14,8 @@ from cbsim.core.numbers import read_seat, read_seed, read_threads
 from cbsim.experiments.judging import GRADES
 from cbsim.games.registry import load_game
 from cbsim.report.advice import show_hint, show_reasons
-from cbsim.report.match import news_of_action, score_columns, show_new_deal, show_placing, show_view
+from cbsim.report.match import show_new_deal, show_placing, show_view
+from cbsim.report.news import news_of_action, score_columns
 from cbsim.report.terminal import Page
 from cbsim.saving import unused_path
 

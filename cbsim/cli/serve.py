@@ -1,11 +1,9 @@
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from cbsim.cli import flags
 from cbsim.core.numbers import read_count, read_seed
-from cbsim.errors import missing_extra
 from cbsim.formats.bhoos import BHOOS_RULES, check_protocol_game
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
@@ -31,9 +29,7 @@ def command(
     Example:
       cbsim serve --port 7000
     """
-    if not (find_spec("starlette") and find_spec("uvicorn")):
-        raise missing_extra("cbsim serve", "serve")
-    from cbsim.web.tournament_server import serve
+    from cbsim.web.tournament_server import serve  # here, so that `cbsim --help` does not wait for it
 
     check_protocol_game(load_game(keywords["game"]))
     game = load_game(keywords["game"], flags.typed_rules(keywords["rules"]) or BHOOS_RULES, keywords["rule"])

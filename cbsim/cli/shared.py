@@ -1,5 +1,6 @@
 """How every command shows its progress, warnings and result."""
 
+import functools
 import json
 import sys
 import time
@@ -54,8 +55,8 @@ def printer(show: Callable[[Page, PrintableT], None], as_json: bool) -> Callable
     return print_result
 
 
+@functools.cache  # so that it is said once
 def _announce_compile() -> None:
-    cache.on_compile.clear()
     click.echo("Compiling the kernel for this machine. Later runs start at once.", err=True)
 
 

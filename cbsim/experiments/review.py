@@ -50,10 +50,12 @@ class Judgement:
     objective: str
     losses_of_levels: tuple[float, ...]  # in the same position, for `EVERY_LEVEL`
     lesson: Lesson | None  # if it has a grade
+    turn: int  # how many came before it in the deal, counting every seat's
+    expected_score: float  # of the deal, after the choice
 
     def to_dict(self) -> dict[str, Any]:
         keys = dict(vars(self))
-        del keys["losses_of_levels"], keys["lesson"]
+        del keys["losses_of_levels"], keys["lesson"], keys["turn"], keys["expected_score"]
         if self.lesson:
             view, _, kind, reasons, command = self.lesson
             keys |= {"hand": " ".join(view.hand), "kind": kind, "reasons": reasons, "command": command}

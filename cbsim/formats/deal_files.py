@@ -1,6 +1,7 @@
 """Reading a file of played deals as a stream, in whichever format it is."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,7 +32,8 @@ class DealFile:
     """Iterating gives each deal with its number, checked against the rules, and gathers `notes`.
 
     `rules` replace those that the file states, and `usual_rules` apply where it states none. With `only`,
-    just the deal of that number is read.
+    just the deal of that number is read, and with `most` just so many. A file that was uploaded has its
+    `content` given, and its path is only a name.
     """
 
     def __init__(
@@ -42,19 +44,24 @@ class DealFile:
         rule: RuleChanges = (),
         only: int | None = None,
         usual_rules: str | None = None,
+        most: int | None = None,
+        content: bytes | None = None,
     ) -> None:
         self.path = path
         self.game = game  # once a deal has been read, that deal's
         self.notes = Notes("deals")
         self._rules, self._rule, self._usual_rules = rules, rule, usual_rules
-        self._only = only
+        self._only, self._most, self._content = only, most, content
         self._should_state_its_game = False
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         number, found, left_out = 0, False, None
-        with open_input(self.path) as file:
+        with open_input(self.path) if self._content is None else BytesIO(self._content) as file:
             try:
                 for number, deal in enumerate(self._deals_in(file), 1):
+                    if self._most and number > self._most:
+                        self.notes.add(f"only the first {self._most:,} deals are read here.")
+                        break
                     if self._only not in (None, number):
                         continue
                     try:

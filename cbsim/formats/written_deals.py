@@ -268,6 +268,11 @@ def _with_revealed_hand(state: State, seat: int, at_opening_lead: tuple[Card, ..
 
 def known_turns(record: Record) -> Iterator[Turn]:
     """Yield each turn of a record in which the action, and the hand of the seat that took it, are known."""
+    return (turn for turn, is_known in every_turn(record) if is_known)
+
+
+def every_turn(record: Record) -> Iterator[tuple[Turn, bool]]:
+    """Yield each turn of a record, and whether it is one of its `known_turns`."""
     end, size = record.state, record.game.rules.trick_rules.hand_size
     with_every_hand = WrittenDeal(
         record.game,
@@ -285,11 +290,9 @@ def known_turns(record: Record) -> Iterator[Turn]:
     for turn in turns:
         seat = turn.state.to_move
         got_unknown_cards = turn.state.decision is Decision.RETURN and not turn.state.got[seat]
-        if seat not in changed and not got_unknown_cards and len(turn.state.dealt[seat]) == size:
-            yield turn
+        yield turn, seat not in changed and not got_unknown_cards and len(turn.state.dealt[seat]) == size
     if state.play and end.play and record.played:
         state = replace(end, play=replace(state.play, to_play=end.play.opening_leader))
     for action in map(play_card, record.played):
-        if len(state.hand(state.to_move)) == size:
-            yield Turn(state, action)
+        yield Turn(state, action), len(state.hand(state.to_move)) == size
         state = state.apply(action)

@@ -5,9 +5,10 @@ import shlex
 import subprocess
 from collections.abc import Iterator
 
-from cbsim.core.actions import Action
+from cbsim.core.actions import Action, Decision
 from cbsim.core.cards import SEATS, SUITS
-from cbsim.core.position import PARTS, Notation
+from cbsim.core.position import PARTS, Notation, Position
+from cbsim.core.rules import Rules
 from cbsim.games.named_policies import opponent_names
 from cbsim.games.registry import DEFAULT_GAME
 from cbsim.inference.question import Question
@@ -25,7 +26,8 @@ def as_argument(text: object) -> str:
 def advice_command(question: Question, settings: Settings, versus: Action | None = None) -> str:
     """Return the `cbsim advise` that explains a seat's question in a deal, against this action if any."""
     hand = question.position.hand
-    flags = [*_rule_flags(question), *_position_flags(question), *_match_flags(question, settings)]
+    flags = [*_rule_flags(question), *_position_flags(question)]
+    flags += match_flags(question.game.rules, question.position, question.decision, settings)
     if settings.me:
         flags.append(("me", settings.me))
     if settings.opponents:
@@ -64,9 +66,12 @@ def _position_flags(question: Question) -> Iterator[tuple[str, str]]:
             yield name, value if isinstance(value, str) else ("," if name == "calls" else " ").join(value)
 
 
-def _match_flags(question: Question, settings: Settings) -> Iterator[tuple[str, str]]:
-    rules, standing, me = question.game.rules, question.position.standing, question.position.me
-    usual = default_objective(rules, question.decision)
+def match_flags(
+    rules: Rules, position: Position, decision: Decision, settings: Settings
+) -> Iterator[tuple[str, str]]:
+    """Yield the flags, with their values, that give as much of the match as bears on the answer."""
+    standing, me = position.standing, position.me
+    usual = default_objective(rules, decision)
     objective = settings.objective or usual
     if any(standing.bags):
         yield "bags", "us={},them={}".format(*standing.bags_from(me))

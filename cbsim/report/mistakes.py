@@ -22,6 +22,14 @@ def mistake_heading(judgement: Judgement) -> str:
     )
 
 
+def remark_on(judgement: Judgement) -> str:
+    """Return a few words on any choice, however sound."""
+    if judgement.clear:
+        lost = with_error(judgement.loss, judgement.loss_stderr, most=2)
+        return f"{judgement.best} is better, by {lost}."
+    return "The best choice." if judgement.chosen == judgement.best else f"About as good as {judgement.best}."
+
+
 def summary_columns(findings: Findings) -> dict[str, list[str]]:
     summaries = findings.summaries
 

@@ -11,7 +11,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from cbsim.errors import InputError
 
-STALL_SECONDS = 10  # from a connection's start, or its last reply, to its next reply
+STALL_SECONDS = 10  # from a connection's start, or its last reply, to the end of its next request
 
 
 @contextmanager
@@ -34,6 +34,10 @@ def start_listening(listener: socket.socket, host: str) -> str:
     port = listener.getsockname()[1]
     with _naming_a_clash(host, port):  # of two servers that start together, the second finds out here
         listener.listen()
+    return url_of(host, port)
+
+
+def url_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
@@ -58,7 +62,11 @@ def run_server(app: Starlette, listener: socket.socket, longest_reply: float) ->
 
         def _start_clock(self) -> None:
             self._stop_clock()
-            self._drop = self.loop.call_later(STALL_SECONDS + longest_reply, self.transport.abort)
+            self._drop = self.loop.call_later(STALL_SECONDS, self._drop_unless_answering)
+
+        def _drop_unless_answering(self) -> None:
+            is_answering = self.cycle and not self.cycle.more_body and not self.cycle.response_complete
+            self._drop = self.loop.call_later(longest_reply if is_answering else 0, self.transport.abort)
 
         def _stop_clock(self) -> None:
             if self._drop:

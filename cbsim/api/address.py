@@ -1,0 +1,108 @@
+"""The address of a position on the page: a hand, its setting, and the moves that have been told since."""
+
+from dataclasses import replace
+
+import msgspec
+
+from cbsim.api.followed_deal import FollowedDeal, Need
+from cbsim.api.moves import EXCHANGED, NO_MELD, NOT_NOTED, after_line
+from cbsim.core.actions import AUCTION_DECISIONS, Decision
+from cbsim.core.cards import SEATS, STOCK, Hand, without
+from cbsim.core.match import Standing
+from cbsim.core.view import View, position_of
+from cbsim.games.game import Game
+from cbsim.games.named_policies import MIXED, opponent_names
+from cbsim.games.registry import DEFAULT_GAME
+from cbsim.players.base import game_of
+from cbsim.report.command import match_flags
+from cbsim.search.settings import Settings
+
+
+class Address(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Users keep these as bookmarks, so no field is ever renamed. All but two are flags of `advise`."""
+
+    format: str = "1"
+    game: str = DEFAULT_GAME
+    rules: str = ""
+    hand: str = ""  # as dealt
+    seat: str = "1"
+    direction: str = ""
+    scores: str = ""
+    round: str = ""
+    bags: str = ""
+    objective: str = ""
+    me: str = ""
+    opponents: str = ""
+    moves: str = ""  # split by spaces
+    versus: str = ""
+
+
+def rules_in_words(game: Game) -> str:
+    """Return the house rules as --rules takes them, or nothing if they are the usual ones."""
+    words = str(game.rules.house).replace(",", "")
+    return "" if words == next(iter(game.spec.rulebook.presets)) else words
+
+
+def opponents_in_words(settings: Settings) -> str:
+    """Return the opponents as briefly as --opponents takes them, or nothing if they are strangers."""
+    names = opponent_names(settings.opponents)
+    if len(set(names)) > 1:
+        return ",".join(names)
+    return "" if names[0] == MIXED else names[0]
+
+
+def address_of(view: View, settings: Settings, for_the_match: bool = False) -> Address:
+    """Return the address of what a seat sees, on anyone's turn. By default the deal counts by itself."""
+    game = game_of(view)
+    position = position_of(game.rules, view)
+    if for_the_match:
+        settings = replace(settings, objective="win")
+    hand, moves = _hand_and_moves(game, view)
+    decision = Decision(view.decision or Decision.CARD)
+    return Address(
+        game=view.game,
+        rules=rules_in_words(game),
+        hand=str(hand),
+        seat=str(view.seat),
+        direction=view.direction or "",
+        me=settings.me or "",
+        opponents=opponents_in_words(settings),
+        moves=" ".join(moves),
+        **dict(match_flags(game.rules, position, decision, settings)),
+    )
+
+
+def _hand_and_moves(game: Game, view: View) -> tuple[Hand, list[str]]:
+    """Tell a followed deal what it needs next, for as long as the view has that."""
+    in_play = view.decision == Decision.CARD or bool(view.played)
+    if in_play and not (view.passed and view.received):
+        view = replace(view, passed=(), received=())  # half of an exchange cannot be undone
+    mine = [card for card, seat in zip(view.played, view.played_by, strict=True) if seat == view.seat]
+    hand = Hand(without([*view.hand, *mine, *view.passed], view.received), pack=game.spec.pack)
+    setup = {"hand_size": len(hand), "direction": view.direction}
+    deal = FollowedDeal(game.for_deal(setup), Standing(), view.seat - 1).after_hand(hand)
+    moves = []
+    while move := _move_before_the_cards(deal, view, in_play):
+        moves.append(move)
+        deal, _ = after_line(deal, move)
+    return hand, [*moves, *view.played]
+
+
+def _move_before_the_cards(deal: FollowedDeal, view: View, in_play: bool) -> str | None:
+    state, unknown_exchange = deal.state, EXCHANGED if in_play else None
+    if state is None:
+        assert deal.hand
+        is_picked_up = view.turned in deal.hand.cards and deal.game.spec.turned_from == STOCK
+        return EXCHANGED if is_picked_up and not deal.is_exchanged else view.turned
+    if deal.need is Need.RECEIVED:
+        return "".join(view.received) or unknown_exchange
+    if deal.need is Need.LEADER:
+        return str(view.played_by[0]) if view.played else None
+    if deal.need is Need.MELD:
+        meld = (view.meld or [None] * SEATS)[len(deal.melds)]
+        return NOT_NOTED if meld is None else "".join(meld) or NO_MELD
+    if state.play or not state.decision:
+        return None
+    if state.decision in AUCTION_DECISIONS:
+        return next(iter(view.calls[len(state.calls) :]), None)
+    return view.trump if state.decision is Decision.TRUMP else "".join(view.passed) or unknown_exchange

@@ -1,0 +1,98 @@
+"""Moves: what is told to a followed deal, each as one word. This says which are possible, and takes them."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from cbsim.api.followed_deal import FollowedDeal, Need
+from cbsim.api.followed_lines import read_entries
+from cbsim.core.actions import EXCHANGE_DECISIONS
+from cbsim.core.cards import SEATS, Card, without
+from cbsim.errors import InputError
+from cbsim.report.choice import Choice, Option, choice_in, turn_in_words
+from cbsim.words import counted
+
+EXCHANGED = "exchanged"  # the hand is as it was after our own pass or discard, which is not told
+NO_MELD, NOT_NOTED = "none", "skip"
+NAME_EVERY_CARD = "to go further, name every card of your hand: x and ... serve only for a call."
+
+
+@functools.lru_cache(maxsize=4096)  # each new move of a deal is told with all those before it
+def after_line(deal: FollowedDeal, line: str) -> tuple[FollowedDeal, tuple[str, ...]]:
+    """Return the deal after a move, or a typed line of them, and those moves in their usual spelling."""
+    if needs_every_card(deal):
+        raise InputError(NAME_EVERY_CARD)
+    if line == EXCHANGED and deal.can_skip_exchange:
+        return deal.after_skipping_exchange(), (EXCHANGED,)
+    moves = []
+    for said, after in read_entries("" if line == NOT_NOTED and deal.need is Need.MELD else line, deal):
+        moves.append(_move_between(deal, said, after))
+        deal = after
+    return deal, tuple(moves)
+
+
+def _move_between(before: FollowedDeal, said: str, after: FollowedDeal) -> str:
+    state = after.state
+    assert state
+    if before.need is Need.TURNED:
+        return str(state.turned)
+    if before.need is Need.LEADER:
+        return str(state.to_move + 1)
+    if before.need is Need.RECEIVED:
+        return "".join(state.got[after.me])
+    if before.need is Need.MELD:
+        meld = after.melds[len(before.melds)]
+        return NOT_NOTED if meld is None else "".join(meld) or NO_MELD
+    return said.replace(" ", "")
+
+
+def needs_every_card(deal: FollowedDeal) -> bool:
+    """Return whether the deal has gone as far as it can with an x or a ... in the hand."""
+    state = deal.state
+    if state is None or deal.hand is None or deal.hand.exact:
+        return False
+    return bool(state.play) or state.decision in EXCHANGE_DECISIONS
+
+
+def next_choice(deal: FollowedDeal) -> Choice | None:
+    """Return the moves that can come next, if any can."""
+    state, pack = deal.state, deal.game.spec.pack
+    if deal.need in (Need.HAND, Need.NOTHING) or needs_every_card(deal):
+        return None
+    if state is None:
+        return Choice("Which card is turned up?", cards=_accepted(deal.after_turned, pack.bit))
+    not_mine = without(pack.cards_in(pack.whole), state.hand(deal.me))
+    skip = [Option(EXCHANGED, "Skip: my hand is already exchanged")] if deal.can_skip_exchange else []
+    if deal.need is Need.RECEIVED:
+        number = len(deal.game.kernel.steps_of(state))
+        return Choice(f"Which {counted(number, 'card')} came to you?", skip, not_mine, number)
+    if deal.need is Need.MELD:
+        options = [Option(NO_MELD, "No meld"), Option(NOT_NOTED, "Not noted")]
+        return Choice(f"What did seat {len(deal.melds) + 1} meld?", options, not_mine, None)
+    if deal.need is Need.LEADER:
+        assert state.play
+        seats = [(deal.me + turn) % SEATS + 1 for turn in range(1, SEATS)]
+        card = state.play.ranking.card[state.play.rules.opening_lead]
+        return Choice(f"Who leads {card}?", [Option(str(seat), f"Seat {seat}") for seat in seats])
+    if state.play and not deal.my_turn:
+        led = (
+            state.play.ranking.of_suit[state.play.ranking.suit[state.play.trick[0]]]
+            if state.play.trick
+            else ()
+        )
+        followers_first = sorted(dict.fromkeys(not_mine), key=lambda card: card not in led)
+        cards = _accepted(replace(deal, notes=()).after_card, followers_first)
+        return Choice(turn_in_words(state, deal.me), cards=cards)
+    choice = choice_in(deal.game, state, deal.me)
+    return choice._replace(options=skip) if state.decision in EXCHANGE_DECISIONS else choice
+
+
+def _accepted(take: Callable[[Card], object], cards: Iterable[Card]) -> list[Card]:
+    def is_accepted(card: Card) -> bool:
+        try:
+            take(card)
+        except InputError:
+            return False
+        return True
+
+    return list(filter(is_accepted, cards))

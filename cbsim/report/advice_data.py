@@ -1,0 +1,72 @@
+"""Advice as plain data for the page to draw. The sentences and columns are the terminal's."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cbsim.explanation.explain import Explanation
+from cbsim.report.histogram import histograms_of, tricks_by_suit
+from cbsim.report.options import distinct_options, option_columns, other_table_columns
+from cbsim.report.position import position_line
+from cbsim.report.reasons import holder_columns, reasons_of
+from cbsim.report.verdict import Verdict, method_line, verdict_of
+from cbsim.report.why import example_columns, example_hands, example_title, flip_sentences
+from cbsim.report.wording import percent
+from cbsim.search.evaluation import Evaluation
+
+
+def table_data(columns: Mapping[str, Sequence[str]]) -> dict[str, Any] | None:
+    return {"headings": list(columns), "rows": list(zip(*columns.values(), strict=True))} if columns else None
+
+
+def verdict_data(verdict: Verdict) -> dict[str, Any]:
+    return {"lead": verdict.lead._asdict(), "evidence": [each._asdict() for each in verdict.evidence]}
+
+
+def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]:
+    options = distinct_options(evaluation).values()
+    has_tables = evaluation.tables and len(options) > 1
+    return {
+        "position": position_line(evaluation.question),
+        "verdict": verdict_data(verdict_of(evaluation)),
+        "best": str(evaluation.best),
+        "options": [{"name": each.option, "loss": each.loss} for each in options],
+        "columns": table_data(_with_loss_second(option_columns(evaluation))),
+        "other_tables": table_data(other_table_columns(evaluation) if has_tables else {}),
+        "histograms": [
+            {
+                "title": f"{each.title} after {evaluation.best}: {each.mean:.1f} on average",
+                "bars": [
+                    {"label": label, "chance": chance, "text": percent(chance)}
+                    for label, chance in each.bars().items()
+                ],
+            }
+            for each in histograms_of(evaluation)
+        ],
+        "by_suit": tricks_by_suit(evaluation),
+        "assumed": evaluation.question.assumed,
+        "warnings": evaluation.warnings if is_final else [],
+        "method": f"{method_line(evaluation)} {evaluation.playouts:,} playouts. ± is one standard error.",
+    }
+
+
+def _with_loss_second(columns: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    """A phone shows only the first few columns, and the loss matters most."""
+    first, *others = columns
+    return {name: columns[name] for name in (first, *sorted(others, key=lambda name: "Loss" not in name))}
+
+
+def why_data(explanation: Explanation) -> dict[str, Any]:
+    return {
+        "versus": None if explanation.versus is None else str(explanation.versus),
+        "reasons": reasons_of(explanation),
+        "holders": table_data(holder_columns(explanation)),
+        "flips": flip_sentences(explanation),
+        "examples": [
+            {
+                "title": example_title(explanation, example),
+                "hands": example_hands(explanation, example),
+                "story": table_data(example_columns(explanation, example)),
+            }
+            for example in explanation.examples
+        ],
+    }

@@ -1,0 +1,70 @@
+// Drawing cards, and the names of cards inside sentences.
+
+import { h } from "./dom.js";
+
+const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+const SYMBOLS = { "♠": "S", "♥": "H", "♦": "D", "♣": "C" };
+const RANKS = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10", x: "small card" };
+const NAMED = /(\b[2-9TJQKAx][SHDC]\b|[♠♥♦♣])/;
+
+export function spoken(card) {
+  return card[1] ? `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}` : RANKS[card];
+}
+
+/** Return a sentence with its cards in words. */
+export function spokenText(text) {
+  return text.replace(/\b[2-9TJQKAx][SHDC]\b/g, spoken);
+}
+
+export function bySuit(cards) {
+  return [...Map.groupBy(cards, (card) => card[1]).values()];
+}
+
+function rank(card) {
+  return card[0] === "T" ? "10" : card[0];
+}
+
+function pip(suit) {
+  return suit && h("svg.pip", { "aria-hidden": true, "data-suit": suit }, h("use", { href: `#${suit}` }));
+}
+
+/** A card to look at, or with `onclick` among the attributes one to tap. */
+export function face(card, attributes = {}, ...marks) {
+  const isButton = "onclick" in attributes;
+  return h(
+    isButton ? "button.card" : "span.card",
+    {
+      role: isButton ? null : "img",
+      "aria-label": spoken(card),
+      "data-card": card,
+      "data-suit": card[1],
+      ...attributes,
+    },
+    h("span.rank", rank(card)),
+    pip(card[1]),
+    marks,
+  );
+}
+
+/** Return a sentence with each card and suit that it names drawn. */
+export function withCards(text) {
+  return text.split(NAMED).map((piece, place) => {
+    if (place % 2 === 0) return piece;
+    const suit = SYMBOLS[piece] ?? piece[1];
+    const label = SYMBOLS[piece] ? SUITS[suit] : spoken(piece);
+    return h("span.named", { role: "img", "aria-label": label }, !SYMBOLS[piece] && rank(piece), pip(suit));
+  });
+}
+
+/** A hand in little room, with a line for each suit. */
+export function holdings(cards, marked = []) {
+  const ranks = (suit) =>
+    suit.map((card, place) =>
+      h(marked.includes(card) && suit.indexOf(card) === place ? "mark" : "span", rank(card)),
+    );
+  return h(
+    "span.holdings",
+    { role: "img", "aria-label": cards.map(spoken).join(", ") || "no cards" },
+    bySuit(cards).map((suit) => h("span.holding", pip(suit[0][1]), ranks(suit))),
+  );
+}

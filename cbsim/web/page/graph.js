@@ -1,0 +1,73 @@
+// A player's expected score through a deal, with each mistake marked.
+
+import { h } from "./dom.js";
+
+export const GRADE_MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+const HEIGHT = 150;
+const MARGIN = 16; // in pixels, above and below the highest and lowest scores
+
+/** Return round numbers that cover these scores. */
+function ticksFor(scores) {
+  const [low, high] = [Math.min(...scores), Math.max(...scores)];
+  const rough = Math.max(high - low, 1) / 3;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const first = Math.floor(low / step);
+  const length = Math.max(Math.ceil(high / step) - first, 1) + 1;
+  return Array.from({ length }, (_, place) => (first + place) * step);
+}
+
+/** `deal` has the steps, the judgements and the final score. A tap goes to the step under it. */
+export function graph(deal, step, goTo) {
+  const last = deal.steps.length - 1;
+  const points = [...deal.judgements];
+  if (deal.score !== null) points.push({ turn: last, expected_score: deal.score });
+  if (!points.length) return null;
+  const ticks = ticksFor(points.map((point) => point.expected_score));
+  const x = (turn) => `${(100 * turn) / last}%`;
+  const y = (score) => {
+    const share = (score - ticks[0]) / (ticks.at(-1) - ticks[0]);
+    return MARGIN + (HEIGHT - 2 * MARGIN) * (deal.low_wins ? share : 1 - share);
+  };
+  const at = (point) => ({ cx: x(point.turn), cy: y(point.expected_score) });
+  const segment = (to, place) => {
+    const [from, end] = [at(points[place]), at(to)];
+    return h("line.score", { x1: from.cx, y1: from.cy, x2: end.cx, y2: end.cy });
+  };
+  const mistake = (point) =>
+    h(
+      "g.mistake",
+      { "data-grade": point.grade },
+      h("circle", { ...at(point), r: 10 }),
+      h("text", { x: at(point).cx, y: at(point).cy }, GRADE_MARKS[point.grade]),
+    );
+  const onclick = (event) => {
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    const turn = ((event.clientX - left) / width) * last;
+    const distance = (point) => Math.abs(point.turn - turn);
+    const near = deal.judgements.filter((point) => point.grade && (distance(point) * width) / last < 14);
+    goTo(near.sort((one, other) => distance(one) - distance(other))[0]?.turn ?? Math.round(turn));
+  };
+  const scores = points.map((point) => point.expected_score.toFixed(1)).join(", ");
+  return h(
+    "figure.graph",
+    h(
+      "figcaption",
+      "Expected score after each choice",
+      deal.low_wins && ", with lower and better at the top",
+    ),
+    h(
+      "svg",
+      { height: HEIGHT, role: "img", "aria-label": `In turn: ${scores}`, onclick },
+      ticks.map((tick) => [
+        h("line.tick", { x1: 0, x2: "100%", y1: y(tick), y2: y(tick) }),
+        h("text.tick", { x: -14, y: y(tick) }, Number(tick.toFixed(2))),
+      ]),
+      h("line.now", { x1: x(step), x2: x(step), y1: 0, y2: HEIGHT }),
+      points.slice(1).map(segment),
+      points.map((point) => h("circle.choice", { ...at(point), r: 3 })),
+      points.filter((point) => point.grade).map(mistake),
+    ),
+  );
+}

@@ -1,0 +1,216 @@
+// Play: a match against the computer. The browser keeps its seed and its moves.
+
+import { analyseLink } from "./address.js";
+import { options, reasons, verdict } from "./advice.js";
+import { spoken, spokenText, withCards } from "./cards.js";
+import { Chooser, prompt } from "./choice.js";
+import { button, dataTable, mainButton, problem, select } from "./controls.js";
+import { announce, h, redraw } from "./dom.js";
+import { reviewRecords } from "./game_file.js";
+import { Asker } from "./server.js";
+import {
+  fold,
+  gameField,
+  gameNamed,
+  houseRuleFields,
+  named,
+  offered,
+  opponentFields,
+  presetField,
+} from "./settings.js";
+import { load, prefer, preferences, save } from "./storage.js";
+import { felt, lastTrick } from "./table.js";
+
+const PACES = { slow: 900, normal: 500, fast: 200, instant: 0 }; // the milliseconds that a move stays up
+const LENGTH_RULES = ["rounds", "target"];
+
+const dealer = new Asker();
+const hinter = new Asker();
+const chooser = new Chooser((action) => ask({ action }));
+
+let match = null;
+let wanted = null; // the settings of a new match, while they are being chosen
+let frame = null;
+let waiting = []; // frames that have come, and are not yet shown
+let timer = null;
+let hint = {};
+let news = []; // since the person last moved
+let isKept = true;
+
+export const title = "Play";
+
+export function enter() {
+  match = (isKept ? load("match") : null) ?? match;
+  frame = null;
+  wanted = null;
+  if (match) ask();
+  else chooseMatch();
+}
+
+export function leave() {
+  clearTimeout(timer);
+  timer = null;
+  waiting = [];
+}
+
+function chooseMatch() {
+  const { game = offered.games[0].name, rules = "", opponents = ["casual"] } = match ?? {};
+  wanted = { game, rules, opponents: opponents.join() };
+  redraw();
+}
+
+function start() {
+  const seed = Math.floor(Math.random() * 1e9);
+  const fresh = { format: 1, ...wanted, opponents: wanted.opponents.split(","), seed, deal: 1, moves: [] };
+  ask({}, fresh);
+}
+
+/** The match that is kept changes only as the server accepts it, so a refusal loses nothing. */
+function ask(request = {}, from = match) {
+  leave();
+  hinter.cancel();
+  hint = {};
+  news = [];
+  dealer.ask("play", { match: from, ...request }, (event) => {
+    if (!event.frame) return;
+    match = { ...from, moves: event.moves };
+    isKept = save("match", match);
+    wanted = null;
+    waiting.push(event.frame);
+    if (timer === null) showNext();
+  });
+}
+
+function showNext() {
+  timer = null;
+  if (!waiting.length) return;
+  frame = waiting.shift();
+  const trick = frame.table.tricks.at(-1);
+  const isUnseen = !trick && !frame.news.length;
+  const hasEnded = trick && trick.winner !== null;
+  const played = trick?.cards.at(-1);
+  news.push(
+    ...(played && !frame.news.length
+      ? [`${frame.table.seats[played.seat].title}: ${spoken(played.card)}.`]
+      : frame.news),
+  );
+  if (frame.choice || frame.records)
+    announce(
+      spokenText([...news, frame.choice?.prompt ?? frame.ending?.[0] ?? "The deal is over."].join(" ")),
+    );
+  timer = setTimeout(showNext, isUnseen ? 0 : PACES[preferences.pace ?? "normal"] * (hasEnded ? 2 : 1));
+  redraw();
+}
+
+function askForHint() {
+  hinter.ask("hint", { match }, (event) => {
+    Object.assign(hint, event);
+    if (event.advice) announce(spokenText(event.advice.verdict.lead.text));
+  });
+}
+
+function newMatch() {
+  const game = gameNamed(wanted.game);
+  const set = (changes) => {
+    Object.assign(wanted, changes);
+    redraw();
+  };
+  const setRules = (rules) => set({ rules });
+  const rules = Map.groupBy(game.house_rules, ({ name }) => LENGTH_RULES.includes(name));
+  const isUnfinished = match && !frame?.ending;
+  return h(
+    "section.panel.single.form",
+    h("h2", "A new match"),
+    h(
+      "div.fields",
+      gameField(game.name, (name) => set({ game: name, rules: "" })),
+      opponentFields(game, wanted.opponents, named(offered.opponents), (opponents) => set({ opponents })),
+      presetField(game, wanted.rules, setRules),
+      houseRuleFields(game, wanted.rules, setRules, rules.get(true) ?? []),
+    ),
+    rules.get(false) && fold("House rules", houseRuleFields(game, wanted.rules, setRules, rules.get(false))),
+    problem(dealer.error),
+    isUnfinished && h("p.caution", "This replaces the match that you have not finished."),
+    h("div.buttons", mainButton("Deal", start), match && button("Back to the match", enter)),
+  );
+}
+
+function turn() {
+  const choice = dealer.busy ? null : frame.choice;
+  const best = hint.advice?.best;
+  const tools = [
+    button("Hint", askForHint, { disabled: !choice }),
+    button("Undo", () => ask({ undo: true }), { disabled: !(choice && frame.can_undo) }),
+  ];
+  return [
+    chooser.hand(frame.table.hand, choice, { best }),
+    choice ? chooser.pad(choice, { best, tools }) : h("section.pad", prompt("Waiting…", tools)),
+  ];
+}
+
+function endOfDeal() {
+  const review = () => reviewRecords(`cbsim-${match.seed}.jsonl`, frame.records, frame.opponents);
+  const [lead, ...more] = frame.ending ?? ["The deal is over"];
+  return h(
+    "section.pad",
+    prompt(lead),
+    more.map((text) => h("p", text)),
+    dataTable("This deal", frame.result),
+    h(
+      "div.buttons",
+      frame.ending
+        ? [mainButton("Review the match", review), button("Play again", chooseMatch)]
+        : [
+            mainButton("Next deal", () => ask({}, { ...match, deal: frame.deal + 1 })),
+            button("Review so far", review),
+          ],
+    ),
+  );
+}
+
+function panel() {
+  const setPace = (pace) => prefer({ pace });
+  return h(
+    "section.panel",
+    problem(hinter.error),
+    hinter.busy && !hint.advice && h("p.note", "Playing it out…"),
+    hint.advice &&
+      h(
+        "div.hint",
+        verdict(hint.advice.verdict),
+        options(hint.advice),
+        hint.why && reasons(hint.why),
+        h("div.buttons", analyseLink(frame.address)),
+      ),
+    lastTrick(frame.table),
+    h("h3", "Score sheet"),
+    h("p.note", [frame.heading, ...frame.announcements].join(" ")),
+    h("div.sheet", dataTable("Score sheet", frame.sheet)),
+    h(
+      "div.row",
+      select("Pace", preferences.pace ?? "normal", named(Object.keys(PACES)), setPace),
+      button("New match", chooseMatch),
+    ),
+  );
+}
+
+export function view() {
+  if (wanted) return newMatch();
+  if (!frame)
+    return (
+      dealer.error &&
+      h("section.panel.single", problem(dealer.error), h("div.buttons", mainButton("New match", chooseMatch)))
+    );
+  return h(
+    "div.split",
+    h(
+      "div.board",
+      felt(frame.table),
+      frame.records ? endOfDeal() : turn(),
+      frame.received && h("p.note", withCards(frame.received)),
+      problem(dealer.error),
+      !isKept && h("p.caution", "This browser is not storing the match, so a reload would lose it."),
+    ),
+    panel(),
+  );
+}

@@ -1,0 +1,103 @@
+// Asking the server. It keeps nothing, so a question that is cut off is simply asked again.
+
+import { redraw } from "./dom.js";
+
+const RETRY_MS = 1500;
+const SILENCE_MS = 8000; // the server sends a heartbeat every two seconds
+const FORBIDDEN = 403;
+const BUSY = 429;
+
+const askers = [];
+
+/** What the banner should say, if anything: `lost`, `compiling`, or why the server `refused` us. */
+export function connection() {
+  const first = (field) => askers.find((asker) => asker[field])?.[field];
+  return { lost: first("lost"), refused: first("refused"), compiling: first("compiling") };
+}
+
+export function isBusy() {
+  return askers.some((asker) => asker.busy);
+}
+
+export function cancelAll() {
+  for (const asker of askers) asker.cancel();
+}
+
+/** One line of questions, in which a new one cancels the old. */
+export class Asker {
+  #question = null;
+
+  constructor() {
+    this.cancel();
+    askers.push(this);
+  }
+
+  cancel() {
+    this.#question?.abort();
+    Object.assign(this, { busy: false, compiling: false, lost: false, refused: null, error: null });
+  }
+
+  /** Call `onEvent` with each part of the answer as it comes. A refusal is left in `error`. */
+  async ask(route, body, onEvent) {
+    const wasLost = this.lost;
+    this.cancel();
+    this.#question = new AbortController();
+    const { signal } = this.#question;
+    Object.assign(this, { busy: true, lost: wasLost });
+    redraw();
+    while (!signal.aborted && !(await this.#tryOnce(route, body, onEvent, signal))) {
+      redraw();
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    if (!signal.aborted) Object.assign(this, { busy: false, compiling: false });
+    redraw();
+  }
+
+  /** Return whether the server answered to the end. */
+  async #tryOnce(route, body, onEvent, signal) {
+    for await (const event of eventsOf(route, body, signal)) {
+      if (signal.aborted) break;
+      this.lost = Boolean(event.lost);
+      this.refused = event.status === FORBIDDEN ? event.error : null;
+      if (this.lost || this.refused || event.status === BUSY) break;
+      if (event.error) this.error = event.error;
+      if (event.done || event.status) return true;
+      if (Object.keys(event).length) this.compiling = Boolean(event.compiling);
+      onEvent(event);
+      redraw();
+    }
+    return false;
+  }
+}
+
+async function* eventsOf(route, body, signal) {
+  const silence = new AbortController();
+  let timer;
+  const listen = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), SILENCE_MS);
+  };
+  try {
+    listen();
+    const response = await fetch(`/page/${route}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+      signal: AbortSignal.any([signal, silence.signal]),
+    });
+    if (!response.ok) return yield { ...(await response.json()), status: response.status };
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = "";
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      listen();
+      const lines = (rest + chunk.value).split("\n");
+      rest = lines.pop();
+      for (const line of lines) yield JSON.parse(line);
+    }
+  } catch {
+    // However it broke off, the answer is the same as when it ends early.
+  } finally {
+    clearTimeout(timer);
+  }
+  yield { lost: true };
+}

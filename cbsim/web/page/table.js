@@ -1,0 +1,88 @@
+// The card table, seen from the bottom chair, and the tricks that have been played on it.
+
+import { face, holdings, spoken, withCards } from "./cards.js";
+import { h } from "./dom.js";
+
+const CHAIRS = ["bottom", "left", "top", "right"];
+
+function chairOf(table, seat) {
+  return CHAIRS[(seat - table.me + CHAIRS.length) % CHAIRS.length];
+}
+
+/** `marked` are cards to point out in the hand of the seat to move, if that is face up. */
+export function felt(table, marked = []) {
+  const trick = table.tricks.at(-1);
+  return h(
+    "section.felt",
+    { "aria-label": "The table", "data-in-play": table.in_play },
+    h(
+      "div.chairs",
+      table.seats.map((_, seat) => player(table, seat, marked)),
+      h(
+        "div.middle",
+        { role: "group", "aria-label": table.turned ? "The turned card" : "The trick" },
+        table.turned && face(table.turned),
+        trick?.cards.map((played) => cardOfTrick(table, trick, played)),
+      ),
+    ),
+    table.facts.length > 0 && h("p.facts", withCards(table.facts.join(" · "))),
+  );
+}
+
+function player(table, seat, marked) {
+  const { title, name, roles, status, meld, cards } = table.seats[seat];
+  const isToMove = seat === table.to_move;
+  return h(
+    "div.player",
+    { "data-chair": chairOf(table, seat), "aria-current": isToMove },
+    h("span.who", h("b", title), h("small", [name, ...roles].filter(Boolean).join(", "))),
+    h("span.status", status),
+    meld?.length > 0 && h("span.meld", h("small", "meld"), holdings(meld)),
+    cards && seat !== table.me && holdings(cards, isToMove ? marked : []),
+  );
+}
+
+function cardOfTrick(table, trick, { seat, card }) {
+  const isWinner = seat === trick.winner;
+  return face(card, {
+    key: `${seat} ${card}`,
+    "data-chair": chairOf(table, seat),
+    "data-result": trick.winner === null ? null : isWinner ? "won" : "lost",
+    "aria-label": `${table.seats[seat].title}: ${spoken(card)}${isWinner ? ", won" : ""}`,
+  });
+}
+
+function trickRow(table, trick, heading) {
+  const title = (seat) => table.seats[seat].title;
+  return h(
+    "li",
+    h("span.label", heading),
+    h(
+      "span.played",
+      trick.cards.map(({ seat, card }) => h(seat === trick.winner ? "u" : "span", withCards(card))),
+    ),
+    h(
+      "small",
+      `${title(trick.cards[0].seat)} led`,
+      trick.winner !== null && `, ${title(trick.winner).toLowerCase()} won`,
+    ),
+  );
+}
+
+export function lastTrick(table) {
+  const trick = table.tricks.findLast(({ winner }) => winner !== null);
+  return trick && h("ol.history", { "aria-label": "Last trick" }, trickRow(table, trick, "Last trick"));
+}
+
+export function history(table) {
+  const calls = table.calls.map(({ label }) => label).join(" · ");
+  return (
+    (calls || table.tricks.length > 0) &&
+    h(
+      "ol.history",
+      { "aria-label": "The deal so far" },
+      calls && h("li.calls", h("span.label", table.calls_heading), h("span", calls)),
+      table.tricks.map((trick, place) => trickRow(table, trick, `Trick ${place + 1}`)),
+    )
+  );
+}

@@ -1,0 +1,1 @@
+"""The work behind each screen of the page. It turns results into plain data, and decides nothing."""

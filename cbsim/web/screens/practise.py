@@ -1,0 +1,58 @@
+"""Practise: an exercise is an address, so a fresh hand and an old mistake are asked in the same way."""
+
+import msgspec
+
+from cbsim.api.address import Address, address_of
+from cbsim.api.quiz import Quiz
+from cbsim.errors import InputError
+from cbsim.games.registry import load_game
+from cbsim.report.advice_data import advice_data, verdict_data
+from cbsim.report.reasons import main_reasons
+from cbsim.report.verdict import verdict_on_choice
+from cbsim.search.settings import read_settings
+from cbsim.web.jobs import Tell
+from cbsim.web.limits import check_built_in
+from cbsim.web.screens.analyse import checked_analysis
+
+
+class Wanted(msgspec.Struct, forbid_unknown_fields=True):
+    game: str
+    seed: int
+    rules: str = ""
+    decision: str = ""
+    opponents: str = ""
+
+
+class Answer(msgspec.Struct, forbid_unknown_fields=True):
+    address: Address
+    action: str
+
+
+def exercise(wanted: Wanted, tell: Tell) -> None:
+    check_built_in(wanted.opponents)
+    settings = read_settings(opponents=wanted.opponents or None, seed=wanted.seed)
+    quiz = Quiz(load_game(wanted.game, wanted.rules or None), settings, wanted.decision or None)
+    found = next(quiz.exercises(), None)
+    if not found:
+        raise InputError("these rules leave no such choice to make. Choose another decision.")
+    tell({"address": msgspec.to_builtins(address_of(found.view, settings))})
+
+
+def answer(body: Answer, tell: Tell) -> None:
+    request = checked_analysis(msgspec.structs.replace(body.address, versus=body.action)).request()
+    if not request or not request.versus:
+        raise InputError("there is nothing to answer in that position.")
+    question, settings, action = request.question, request.settings, request.versus
+    quiz = Quiz(question.game, settings)
+    evaluation = quiz.answer(question, action)
+    verdict = verdict_data(verdict_on_choice(evaluation, action))
+    reasons = [] if evaluation.is_sound(action) else main_reasons(quiz.why(evaluation, action))
+    tell(
+        {
+            "chosen": str(action),
+            "verdict": verdict,
+            "cost": quiz.points_lost,
+            "reasons": reasons,
+            "advice": advice_data(evaluation),
+        }
+    )

@@ -1,0 +1,157 @@
+"""Review: the browser keeps the file, and sends it with each request."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cbsim.api.address import address_of
+from cbsim.api.reviewing import judge_deals
+from cbsim.core.cards import SEATS
+from cbsim.core.state import State
+from cbsim.core.view import view_of
+from cbsim.errors import InputError, unknown
+from cbsim.experiments.review import Findings, Judgement
+from cbsim.formats.deal_files import DealFile
+from cbsim.formats.records import YOU, Record
+from cbsim.formats.written_deals import every_turn, hand_is_known
+from cbsim.games.named_policies import opponent_names
+from cbsim.report.advice_data import table_data
+from cbsim.report.card_table import card_table
+from cbsim.report.choice import label_of
+from cbsim.report.mistakes import (
+    kind_columns,
+    loss_sentences,
+    mistake_heading,
+    notes_on_summary,
+    remark_on,
+    summary_columns,
+)
+from cbsim.search.settings import Settings, read_settings
+from cbsim.web.jobs import Tell
+from cbsim.web.limits import check_built_in
+
+LARGEST_FILE = 8 << 20
+MOST_LISTED, MOST_JUDGED = 1000, 60  # deals of a file; the second is more than a usual match has
+
+
+class Body(msgspec.Struct, forbid_unknown_fields=True):
+    content: bytes
+    name: str
+    game: str = ""
+    rules: str = ""
+    opponents: str = ""
+    player: str = ""
+    deal: int = 1
+
+    def file(self, only: int | None = None, most: int | None = None) -> DealFile:
+        return DealFile(
+            Path(self.name), self.game or None, self.rules or None, only=only, most=most, content=self.content
+        )
+
+    def settings(self) -> Settings:
+        check_built_in(self.opponents)
+        return read_settings(opponents=self.opponents or None)
+
+
+def list_deals(body: Body, tell: Tell) -> None:
+    file = body.file(most=MOST_LISTED)
+    records = dict(file)
+    deals = [{"number": number, "players": _known_players(record)} for number, record in records.items()]
+    first = next(iter(records.values()))
+    tell(
+        {
+            "game": first.game.spec.name,
+            "deals": deals,
+            "player": YOU if YOU in _known_players(first) else _known_players(first)[0],
+            "records": "".join(record.line() for record in records.values()),
+            "warnings": file.notes.warnings,
+        }
+    )
+
+
+def _known_players(record: Record) -> list[str]:
+    return [name for seat, name in enumerate(record.players) if hand_is_known(record.state, seat)]
+
+
+def review_deal(body: Body, tell: Tell) -> None:
+    """Tell each step of one deal at once, and then what one player's choices cost."""
+    if body.deal < 1:
+        raise InputError("deals are numbered from 1.")
+    settings, ((_, record),) = body.settings(), body.file(only=body.deal)
+    if body.player not in record.players:
+        raise unknown("player", body.player, record.players)
+    me, rules = record.players.index(body.player), record.game.rules
+    tell(
+        {
+            "steps": _steps(record, me, settings),
+            "score": None if record.scores is None else record.scores[me] / rules.scoring.unit,
+            "low_wins": rules.trick_rules.low_wins,
+        }
+    )
+    findings = _judged(body, body.file(only=body.deal), tell)
+    tell({"judgements": list(map(_judgement, findings.judgements)), "summary": _summary(findings)})
+
+
+def find_mistakes(body: Body, tell: Tell) -> None:
+    """Tell one player's totals over the file, and each mistake, from the costliest."""
+    settings, findings = body.settings(), _judged(body, body.file(most=MOST_JUDGED), tell)
+    mistakes = [
+        _judgement(each) | {"address": msgspec.to_builtins(address_of(each.lesson.view, settings))}
+        for each in sorted(findings.judgements, key=lambda each: -each.loss)
+        if each.lesson
+    ]
+    tell({"mistakes": mistakes, "summary": _summary(findings)})
+
+
+def _judged(body: Body, file: DealFile, tell: Tell) -> Findings:
+    def progress(done: int, total: int) -> None:
+        tell({"progress": done / total if total else 0})
+
+    return judge_deals(file, body.settings(), player=body.player, progress=progress)
+
+
+def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
+    """Return the table before each action, and then as the deal was left."""
+    game, turns = record.game, list(every_turn(record))
+    known = [seat for seat in range(SEATS) if hand_is_known(record.state, seat)]
+    changed = {turn.state.to_move for turn, is_known in turns if not is_known}  # and known only as played
+
+    def step(state: State, mover_is_known: bool) -> dict[str, Any]:
+        face_up = [seat for seat in known if state.play or seat not in changed]
+        seat = state.to_move if mover_is_known else me
+        address = None
+        if state.decision and seat in face_up:
+            # Three opponents are in turn order after the one who is judged.
+            is_same_table = seat == me or len(set(opponent_names(settings.opponents))) == 1
+            address = msgspec.to_builtins(
+                address_of(view_of(state, seat), settings if is_same_table else Settings())
+            )
+        return {"table": card_table(game, state, me, record.players, face_up), "address": address}
+
+    steps = []
+    for (state, action), is_known in turns:
+        assert state.decision
+        label = label_of(game, state.decision, action)
+        steps.append(step(state, is_known) | {"action": label or "Unseen", "cards": action.cards})
+    last = turns[-1][0].state.apply(turns[-1][0].action) if turns else record.state
+    return [*steps, step(last, last.to_move in known) | {"action": None, "cards": ()}]
+
+
+def _judgement(judgement: Judgement) -> dict[str, Any]:
+    shown = ("deal", "turn", "chosen", "best", "grade", "clear", "expected_score")
+    keys = {name: getattr(judgement, name) for name in shown} | {"remark": remark_on(judgement)}
+    if lesson := judgement.lesson:
+        keys |= {"heading": mistake_heading(judgement), "reasons": lesson.reasons}
+    return keys
+
+
+def _summary(findings: Findings) -> dict[str, Any]:
+    summary = next(iter(findings.summaries), None)
+    return {
+        "totals": table_data(summary_columns(findings) if summary else {}),
+        "kinds": table_data(kind_columns(summary) if summary and summary.mistakes else {}),
+        "sentences": loss_sentences(summary) if summary else [],
+        "notes": notes_on_summary(findings),
+        "warnings": findings.warnings,
+    }
