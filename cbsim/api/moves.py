@@ -62,7 +62,7 @@ def next_choice(deal: FollowedDeal) -> Choice | None:
     if state is None:
         return Choice("Which card is turned up?", cards=_accepted(deal.after_turned, pack.bit))
     not_mine = without(pack.cards_in(pack.whole), state.hand(deal.me))
-    skip = [Option(EXCHANGED, "Skip: my hand is already exchanged")] if deal.can_skip_exchange else []
+    skip = [Option(EXCHANGED, "Already exchanged")] if deal.can_skip_exchange else []
     if deal.need is Need.RECEIVED:
         number = len(deal.game.kernel.steps_of(state))
         return Choice(f"Which {counted(number, 'card')} came to you?", skip, not_mine, number)

@@ -123,6 +123,7 @@ def _judge_turn(number: int, record: Record, place: int, turn: Turn, settings: S
         lesson=lesson,
         turn=place,
         expected_score=evaluation.statistics[chosen].expected_score,
+        score_of_best=evaluation.of_best.expected_score,
     )
 
 

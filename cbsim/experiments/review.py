@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,10 +53,10 @@ class Judgement:
     lesson: Lesson | None  # if it has a grade
     turn: int  # how many came before it in the deal, counting every seat's
     expected_score: float  # of the deal, after the choice
+    score_of_best: float  # and after the best one
 
     def to_dict(self) -> dict[str, Any]:
-        keys = dict(vars(self))
-        del keys["losses_of_levels"], keys["lesson"], keys["turn"], keys["expected_score"]
+        keys = dict(takewhile(lambda item: item[0] != "losses_of_levels", vars(self).items()))
         if self.lesson:
             view, _, kind, reasons, command = self.lesson
             keys |= {"hand": " ".join(view.hand), "kind": kind, "reasons": reasons, "command": command}

@@ -6,9 +6,8 @@ from typing import Any
 from cbsim.explanation.explain import Explanation
 from cbsim.report.histogram import histograms_of, tricks_by_suit
 from cbsim.report.options import distinct_options, option_columns, other_table_columns
-from cbsim.report.position import position_line
 from cbsim.report.reasons import holder_columns, reasons_of
-from cbsim.report.verdict import Verdict, method_line, verdict_of
+from cbsim.report.verdict import Verdict, about_other_tables, method_line, verdict_of
 from cbsim.report.why import example_columns, example_hands, example_title, flip_sentences
 from cbsim.report.wording import percent
 from cbsim.search.evaluation import Evaluation
@@ -25,9 +24,12 @@ def verdict_data(verdict: Verdict) -> dict[str, Any]:
 def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]:
     options = distinct_options(evaluation).values()
     has_tables = evaluation.tables and len(options) > 1
+    lead, evidence = verdict_of(evaluation)
+    # That the table does not matter is said beside those tables, which on the page are far below.
+    reassurance = [each for each in about_other_tables(evaluation) if not each.is_caution]
     return {
-        "position": position_line(evaluation.question),
-        "verdict": verdict_data(verdict_of(evaluation)),
+        "verdict": verdict_data(Verdict(lead, [each for each in evidence if each not in reassurance])),
+        "reassurance": [each.text for each in reassurance],
         "best": str(evaluation.best),
         "options": [{"name": each.option, "loss": each.loss} for each in options],
         "columns": table_data(_with_loss_second(option_columns(evaluation))),

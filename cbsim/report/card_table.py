@@ -63,17 +63,16 @@ def _roles(game: Game, seat: int, me: int) -> list[str]:
     return ["partner"] * is_partner + ["dealer"] * (seat == DEALER)
 
 
-def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> str:
-    play = state.play
+def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[str]:
+    """Return a seat's last call while that matters, and what it has taken."""
+    play, called = state.play, past_tense(game.spec.first_decision).capitalize()
+    last_call = [f"{called} {call}" if call.isdigit() else call for call in calls[-1:]]
     if not play:
-        if calls and calls[-1].isdigit():
-            return f"{past_tense(game.spec.first_decision).capitalize()} {calls[-1]}"
-        return calls[-1] if calls else ""
+        return last_call
     if seat == play.absent:
-        return "Sits out"
-    if game.spec.bids_tricks:
-        return f"Won {play.won[seat]} of {state.calls[seat]}"
-    return counted(play.points[seat], "point") if play.rules.has_points else f"Won {play.won[seat]}"
+        return ["Sits out"]
+    taken = counted(play.points[seat], "point") if play.rules.has_points else f"Won {play.won[seat]}"
+    return [*last_call, taken] if game.spec.bids_tricks else [taken]
 
 
 def _in_order(game: Game, state: State, seat: int) -> list[Card]:

@@ -7,6 +7,7 @@ from cbsim.core.actions import Action, ActionKind, Decision
 from cbsim.core.cards import Card, without
 from cbsim.core.state import State
 from cbsim.games.game import Game
+from cbsim.report.wording import suit_symbol
 from cbsim.words import counted, sentence_case
 
 
@@ -29,6 +30,8 @@ def label_of(game: Game, decision: Decision, action: Action) -> str:
     """Return an action as briefly as a button can say it, such as "4" or "Order it up"."""
     if action.cards or action.kind in (ActionKind.BID, ActionKind.NIL):
         return sentence_case(str(action))
+    if action.kind is ActionKind.NAME:
+        return suit_symbol(action.suit) + " alone" * action.alone
     return sentence_case(game.text.instruction(decision, action))
 
 

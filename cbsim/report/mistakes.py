@@ -12,14 +12,12 @@ def deal_heading(findings: Findings, deal: int) -> str:
     return f"Deal {deal}: {findings.game.spec.first_decision}s {calls}" if calls else f"Deal {deal}"
 
 
-def mistake_heading(judgement: Judgement) -> str:
+def mistake_heading(judgement: Judgement, is_named: bool = True) -> str:
     assert judgement.grade
     when = f"trick {judgement.trick}" if judgement.trick else f"the {judgement.decision}"
     lost = with_error(judgement.loss, judgement.loss_stderr, most=2)
-    return (
-        f"{judgement.grade.capitalize()} by {judgement.player}, {when}: "
-        f"{judgement.chosen} loses {lost} to {judgement.best}."
-    )
+    by = f" by {judgement.player}" if is_named else ""
+    return f"{judgement.grade.capitalize()}{by}, {when}: {judgement.chosen} loses {lost} to {judgement.best}."
 
 
 def remark_on(judgement: Judgement) -> str:

@@ -2,7 +2,7 @@
 
 import operator
 
-from cbsim.core.actions import AUCTION_DECISIONS, Decision, name_trump, names_of
+from cbsim.core.actions import AUCTION_DECISIONS, HIDDEN_EXCHANGE, Action, Decision, name_trump, names_of
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES
 from cbsim.core.match import Standing
@@ -13,7 +13,7 @@ from cbsim.games.game import Game
 from cbsim.words import plural
 
 
-def who(seat: int, me: int) -> str:
+def who(seat: int, me: int | None) -> str:
     return "you" if seat == me else f"seat {seat + 1}"
 
 
@@ -30,14 +30,21 @@ def totals_line(rules: Rules, standing: Standing, me: int) -> str:
     return f"Totals: {', '.join(f'{who(seat, me)} {total}' for seat, total in enumerate(totals))}."
 
 
+def action_sentence(game: Game, state: State, action: Action, me: int | None) -> str:
+    """Return what the seat to move does, as in "Seat 2 calls 3"."""
+    assert state.decision
+    verb, space, rest = game.text.instruction(state.decision, action).partition(" ")
+    verb = verb if state.to_move == me else plural(verb)
+    rest = "unseen" if action == HIDDEN_EXCHANGE else rest
+    return f"{who(state.to_move, me).capitalize()} {verb}{space}{rest}."
+
+
 def news_of_action(game: Game, before: State, after: State, me: int) -> list[str]:
     """Return what a seat learns from an action: any call, the cards it gets, and who wins a trick."""
     lines = []
     if before.decision in AUCTION_DECISIONS or before.decision is Decision.TRUMP:
         action = name_trump(after.trump or "") if before.decision is Decision.TRUMP else after.calls[-1]
-        verb, space, rest = game.text.instruction(before.decision, action).partition(" ")
-        verb = verb if before.to_move == me else plural(verb)
-        lines.append(f"{who(before.to_move, me).capitalize()} {verb}{space}{rest}.")
+        lines.append(action_sentence(game, before, action, me))
     if after.got[me] and not before.got[me]:
         lines.append(f"You get {' '.join(after.got[me])}.")
     if after.play and not before.play:

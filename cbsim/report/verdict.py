@@ -60,7 +60,7 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
     elif evaluation.question.position.standing.in_match:
         evidence += _about_playing_for_points(evaluation)
     return Verdict(
-        Sentence(lead), evidence + _about_close_actions(evaluation) + _about_other_tables(evaluation)
+        Sentence(lead), evidence + _about_close_actions(evaluation) + about_other_tables(evaluation)
     )
 
 
@@ -110,7 +110,7 @@ def _about_margin(evaluation: Evaluation) -> list[Sentence]:
     return [Sentence(text, is_caution=True)]
 
 
-def _about_other_tables(evaluation: Evaluation) -> list[Sentence]:
+def about_other_tables(evaluation: Evaluation) -> list[Sentence]:
     if not evaluation.tables or len(evaluation.question.equivalent_actions) == 1:
         return []
     cases: dict[str, list[str]] = {}

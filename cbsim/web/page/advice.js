@@ -1,7 +1,7 @@
 // Advice: the verdict, the options with their losses, the distribution of tricks, and why.
 
 import { spokenText, withCards } from "./cards.js";
-import { button, cautions, dataTable, sentences } from "./controls.js";
+import { button, cautions, dataTable, figure, sentences } from "./controls.js";
 import { h, redraw } from "./dom.js";
 
 const USUAL_OPTIONS = 5;
@@ -25,9 +25,9 @@ export function options(advice, compare = null, versus = null) {
   const cell = (text, row, column) => {
     const { name, loss } = advice.options[row];
     if (column === LOSS_COLUMN) {
-      return h("span.loss", { style: `--share: ${worst ? loss / worst : 0}` }, text);
+      return h("span.loss", { style: `--share: ${worst ? loss / worst : 0}` }, figure(text));
     }
-    if (column || !row || !compare) return withCards(text);
+    if (column || !row || !compare) return figure(text);
     const label = spokenText(`Compare ${name} with ${advice.best}`);
     return h(
       "button.compare",
@@ -94,7 +94,11 @@ function example({ title, hands, story }) {
 
 export function smallPrint(advice) {
   return [
-    advice.other_tables && [h("h3", "At other tables"), dataTable("At other tables", advice.other_tables)],
+    advice.other_tables && [
+      h("h3", "At other tables"),
+      advice.reassurance.map((text) => h("p", text)),
+      dataTable("At other tables", advice.other_tables),
+    ],
     h("p.note", advice.method),
   ];
 }

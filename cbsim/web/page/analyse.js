@@ -147,7 +147,11 @@ function handEditor() {
 
 function position() {
   const best = board.my_turn ? answer.advice?.best : undefined;
-  const tools = button("Undo", undo, { disabled: !address.moves });
+  const tools = [
+    button("Undo", undo, { disabled: !address.moves }),
+    button("Edit", () => edit(true), { "aria-label": "Edit the hand" }),
+    button("New", () => change({ hand: "", moves: "" }), { "aria-label": "New hand" }),
+  ];
   const cards = board.table && board.is_exact ? board.table.hand : board.hand.replace(" ...", "").split(" ");
   return [
     board.table && felt(board.table),
@@ -164,13 +168,8 @@ function position() {
 function extras() {
   return h(
     "section.extras",
-    h(
-      "div.buttons",
-      button("Edit hand", () => edit(true)),
-      button("New hand", () => change({ hand: "", moves: "" })),
-    ),
     board.choice && typing("moves", "Or type the moves", "3 2 4, or 5h 9 k"),
-    board.table && history(board.table),
+    (answer.advice || board.result) && board.table && history(board.table),
   );
 }
 
@@ -185,18 +184,9 @@ function panel() {
     );
   }
   if (!advice) {
-    const isComing = adviser.busy && board.my_turn;
-    return h(
-      "section.panel",
-      h(
-        "p.note",
-        isComing
-          ? "Playing it out…"
-          : adviser.error
-            ? "There is no advice."
-            : "Advice comes on your turn. Tap each move as it happens.",
-      ),
-    );
+    const onMyTurn = adviser.error ? "There is no advice." : "Playing it out…";
+    const note = board.my_turn ? onMyTurn : "Tap each move as it happens. Advice comes on your turn.";
+    return h("section.panel", h("p.note", note), board.table && history(board.table));
   }
   return h(
     "section.panel.advice",

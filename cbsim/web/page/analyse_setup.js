@@ -3,6 +3,7 @@
 import { input, select } from "./controls.js";
 import { h } from "./dom.js";
 import {
+  fold,
   gameField,
   gameNamed,
   houseRuleFields,
@@ -52,7 +53,7 @@ export function setup(address, change) {
           input("Round, such as 4/5", text("round"), set("round"), { placeholder: "The last" }),
         select("Play for", text("objective"), objectives, set("objective")),
         presetField(game, text("rules"), set("rules")),
-        houseRuleFields(game, text("rules"), set("rules")),
+        fold("House rules", houseRuleFields(game, text("rules"), set("rules"))),
       ),
     ),
   );

@@ -5,15 +5,17 @@ import { h } from "./dom.js";
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const SYMBOLS = { "♠": "S", "♥": "H", "♦": "D", "♣": "C" };
 const RANKS = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10", x: "small card" };
-const NAMED = /(\b[2-9TJQKAx][SHDC]\b|[♠♥♦♣])/;
+const NAMED = /(\b[2-9TJQKAx]?[SHDC]\b|[♠♥♦♣])/g; // a card, or a suit by its letter or its symbol
 
+/** Return a card or a suit in words. */
 export function spoken(card) {
-  return card[1] ? `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}` : RANKS[card];
+  if (card[1]) return `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
+  return SUITS[SYMBOLS[card] ?? card] ?? RANKS[card];
 }
 
 /** Return a sentence with its cards in words. */
 export function spokenText(text) {
-  return text.replace(/\b[2-9TJQKAx][SHDC]\b/g, spoken);
+  return text.replace(NAMED, spoken);
 }
 
 export function bySuit(cards) {
@@ -50,9 +52,8 @@ export function face(card, attributes = {}, ...marks) {
 export function withCards(text) {
   return text.split(NAMED).map((piece, place) => {
     if (place % 2 === 0) return piece;
-    const suit = SYMBOLS[piece] ?? piece[1];
-    const label = SYMBOLS[piece] ? SUITS[suit] : spoken(piece);
-    return h("span.named", { role: "img", "aria-label": label }, !SYMBOLS[piece] && rank(piece), pip(suit));
+    const suit = SYMBOLS[piece] ?? piece.at(-1);
+    return h("span.named", { role: "img", "aria-label": spoken(piece) }, piece[1] && rank(piece), pip(suit));
   });
 }
 

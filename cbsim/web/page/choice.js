@@ -1,6 +1,6 @@
 // The hand, and the buttons and cards that answer a choice. Only what the server offers can be tapped.
 
-import { bySuit, face, spoken, withCards } from "./cards.js";
+import { bySuit, face, spoken, spokenText, withCards } from "./cards.js";
 import { button, mainButton, select, toolbar } from "./controls.js";
 import { h, redraw } from "./dom.js";
 
@@ -108,7 +108,7 @@ export class Chooser {
     const option = ([entry, label], place) =>
       button(label, () => this.answer(entry), {
         "data-best": entry === best,
-        "aria-label": entry === best ? `${label}, best` : null,
+        "aria-label": entry === best ? `${spokenText(label)}, best` : null,
         tabindex: place ? -1 : 0,
         "data-next": !place,
       });

@@ -8,7 +8,7 @@ export function capitalised(text) {
 }
 
 export function button(label, onclick, attributes = {}) {
-  return h("button.button", { type: "button", key: label, onclick, ...attributes }, label);
+  return h("button.button", { type: "button", key: label, onclick, ...attributes }, withCards(label));
 }
 
 /** The one thing that a screen most expects next. */
@@ -88,8 +88,14 @@ export function sentences(texts) {
   );
 }
 
+/** Return a cell with any error set apart, so that it can be smaller and on a phone go beneath. */
+export function figure(text) {
+  const [value, error] = text.split(" ± ");
+  return [withCards(value), error && h("small.error", ` ± ${error}`)];
+}
+
 /** `cell` may draw a cell in its own way, given its text, row and column. */
-export function dataTable(label, data, cell = withCards) {
+export function dataTable(label, data, cell = figure) {
   if (!data) return null;
   const row = (cells, place) =>
     h(

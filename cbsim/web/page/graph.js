@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 export const GRADE_MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 const HEIGHT = 150;
+const TAP_REACH = 14; // in pixels: a tap so near a mistake goes to it
 const MARGIN = 16; // in pixels, above and below the highest and lowest scores
 
 /** Return round numbers that cover these scores. */
@@ -24,7 +25,11 @@ export function graph(deal, step, goTo) {
   const points = [...deal.judgements];
   if (deal.score !== null) points.push({ turn: last, expected_score: deal.score });
   if (!points.length) return null;
-  const ticks = ticksFor(points.map((point) => point.expected_score));
+  const mistakes = points.filter((point) => point.grade);
+  const ticks = ticksFor([
+    ...points.map((point) => point.expected_score),
+    ...mistakes.map((point) => point.score_of_best),
+  ]);
   const x = (turn) => `${(100 * turn) / last}%`;
   const y = (score) => {
     const share = (score - ticks[0]) / (ticks.at(-1) - ticks[0]);
@@ -39,6 +44,8 @@ export function graph(deal, step, goTo) {
     h(
       "g.mistake",
       { "data-grade": point.grade },
+      h("line", { x1: at(point).cx, x2: at(point).cx, y1: at(point).cy, y2: y(point.score_of_best) }),
+      h("circle.best", { cx: at(point).cx, cy: y(point.score_of_best), r: 4 }),
       h("circle", { ...at(point), r: 10 }),
       h("text", { x: at(point).cx, y: at(point).cy }, GRADE_MARKS[point.grade]),
     );
@@ -46,7 +53,7 @@ export function graph(deal, step, goTo) {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const turn = ((event.clientX - left) / width) * last;
     const distance = (point) => Math.abs(point.turn - turn);
-    const near = deal.judgements.filter((point) => point.grade && (distance(point) * width) / last < 14);
+    const near = mistakes.filter((point) => (distance(point) * width) / last < TAP_REACH);
     goTo(near.sort((one, other) => distance(one) - distance(other))[0]?.turn ?? Math.round(turn));
   };
   const scores = points.map((point) => point.expected_score.toFixed(1)).join(", ");
@@ -67,7 +74,12 @@ export function graph(deal, step, goTo) {
       h("line.now", { x1: x(step), x2: x(step), y1: 0, y2: HEIGHT }),
       points.slice(1).map(segment),
       points.map((point) => h("circle.choice", { ...at(point), r: 3 })),
-      points.filter((point) => point.grade).map(mistake),
+      mistakes.map(mistake),
     ),
+    mistakes.length > 0 &&
+      h(
+        "p.note",
+        "A ring is where the best choice stood. A card is judged by margin, so it can be a mistake that only helps a rival.",
+      ),
   );
 }

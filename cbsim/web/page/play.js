@@ -95,9 +95,7 @@ function showNext() {
       : frame.news),
   );
   if (frame.choice || frame.records)
-    announce(
-      spokenText([...news, frame.choice?.prompt ?? frame.ending?.[0] ?? "The deal is over."].join(" ")),
-    );
+    announce(spokenText([...news, frame.choice?.prompt ?? frame.ending[0]].join(" ")));
   timer = setTimeout(showNext, isUnseen ? 0 : PACES[preferences.pace ?? "normal"] * (hasEnded ? 2 : 1));
   redraw();
 }
@@ -117,7 +115,7 @@ function newMatch() {
   };
   const setRules = (rules) => set({ rules });
   const rules = Map.groupBy(game.house_rules, ({ name }) => LENGTH_RULES.includes(name));
-  const isUnfinished = match && !frame?.ending;
+  const isUnfinished = match && !frame?.is_over;
   return h(
     "section.panel.single.form",
     h("h2", "A new match"),
@@ -150,7 +148,7 @@ function turn() {
 
 function endOfDeal() {
   const review = () => reviewRecords(`cbsim-${match.seed}.jsonl`, frame.records, frame.opponents);
-  const [lead, ...more] = frame.ending ?? ["The deal is over"];
+  const [lead, ...more] = frame.ending;
   return h(
     "section.pad",
     prompt(lead),
@@ -158,7 +156,7 @@ function endOfDeal() {
     dataTable("This deal", frame.result),
     h(
       "div.buttons",
-      frame.ending
+      frame.is_over
         ? [mainButton("Review the match", review), button("Play again", chooseMatch)]
         : [
             mainButton("Next deal", () => ask({}, { ...match, deal: frame.deal + 1 })),

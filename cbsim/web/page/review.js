@@ -5,7 +5,7 @@ import { spokenText, withCards } from "./cards.js";
 import { hand } from "./choice.js";
 import {
   button,
-  cautions,
+  capitalised,
   dataTable,
   download,
   problem,
@@ -105,8 +105,7 @@ function caption() {
   const judgement = judgementNow();
   if (action === null) return [table.to_move === null ? "The deal is over." : "The record ends here."];
   if (judgement?.grade) return [judgement.heading, ...judgement.reasons];
-  const done = `${table.seats[table.to_move].name}: ${action}`;
-  return judgement ? [done, judgement.remark] : [done];
+  return judgement ? [action, judgement.remark] : [action];
 }
 
 function stepper({ steps, judgements = [] }) {
@@ -134,9 +133,9 @@ function position(review) {
   const chosen = table.to_move === table.me ? cards.join(" ") : "";
   const [lead, ...more] = caption();
   return [
+    stepper(review),
     felt(table, cards),
     hand(table.hand, { chosen, best: judgement?.clear ? judgement.best : "" }),
-    stepper(review),
     h(
       "div.caption",
       { "data-grade": judgement?.grade },
@@ -169,9 +168,14 @@ function mistakeList(mistakes, withDeal) {
 function summary({ totals, kinds, sentences: lines, notes, warnings }, isWholeFile) {
   return [
     dataTable(isWholeFile ? "Totals of all deals" : "Totals of this deal", totals, (text) => text),
-    isWholeFile && [sentences(lines), dataTable("Kinds of mistake", kinds), cautions(warnings)],
+    isWholeFile && [sentences(lines), dataTable("Kinds of mistake", kinds), fileWarnings(warnings)],
     !isWholeFile && totals && h("p.note", notes.join(" ")),
   ];
+}
+
+/** These quote the file, so nothing in them is drawn as a card. */
+function fileWarnings(warnings) {
+  return warnings.map((text) => h("p.caution", capitalised(text)));
 }
 
 function wholeFile() {
@@ -211,7 +215,7 @@ function panel(review) {
       summary(review.summary),
     ],
     listing.deals.length > 1 && wholeFile(),
-    cautions(listing.warnings),
+    fileWarnings(listing.warnings),
     !isKept &&
       h("p.caution", "This browser cannot store the file, so after a reload you must open it again."),
     fold(

@@ -66,7 +66,11 @@ export function opponentFields(game, text, options, change) {
   const isEach = names.length === 3;
   const setAll = (name) =>
     change(name === EACH_SEAT ? Array(3).fill(names[0]).join() : name === STRANGERS ? "" : name);
-  const seats = ["On your left", game.partners ? "Your partner" : "Across", "On your right"];
+  const seats = [
+    "The next player",
+    game.partners ? "Your partner" : "The player across",
+    "The previous player",
+  ];
   return [
     select(
       "The other players",
@@ -85,7 +89,7 @@ export function opponentFields(game, text, options, change) {
 export function totalsFields(legend, game, text, change) {
   const labels = game.partners
     ? { us: "Us", them: "Them" }
-    : { me: "You", next: "Left", across: "Across", prev: "Right" };
+    : { me: "You", next: "Next", across: "Across", prev: "Previous" };
   const values = Object.fromEntries(text.split(",").map((item) => item.split("=")));
   const set = (name) => (value) => {
     const all = Object.keys(labels).map((each) => [

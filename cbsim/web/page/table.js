@@ -36,7 +36,7 @@ function player(table, seat, marked) {
     "div.player",
     { "data-chair": chairOf(table, seat), "aria-current": isToMove },
     h("span.who", h("b", title), h("small", [name, ...roles].filter(Boolean).join(", "))),
-    h("span.status", status),
+    status.map((text) => h("span.status", withCards(text))),
     meld?.length > 0 && h("span.meld", h("small", "meld"), holdings(meld)),
     cards && seat !== table.me && holdings(cards, isToMove ? marked : []),
   );
@@ -61,11 +61,7 @@ function trickRow(table, trick, heading) {
       "span.played",
       trick.cards.map(({ seat, card }) => h(seat === trick.winner ? "u" : "span", withCards(card))),
     ),
-    h(
-      "small",
-      `${title(trick.cards[0].seat)} led`,
-      trick.winner !== null && `, ${title(trick.winner).toLowerCase()} won`,
-    ),
+    h("small", trick.winner === null ? `${title(trick.cards[0].seat)} led` : `${title(trick.winner)} won`),
   );
 }
 
@@ -81,7 +77,7 @@ export function history(table) {
     h(
       "ol.history",
       { "aria-label": "The deal so far" },
-      calls && h("li.calls", h("span.label", table.calls_heading), h("span", calls)),
+      calls && h("li.calls", h("span.label", table.calls_heading), h("span", withCards(calls))),
       table.tricks.map((trick, place) => trickRow(table, trick, `Trick ${place + 1}`)),
     )
   );

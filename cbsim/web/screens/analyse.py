@@ -10,6 +10,7 @@ from cbsim.api.advise import Request
 from cbsim.api.analysis import Analysis, analysis_at
 from cbsim.api.followed_deal import Need
 from cbsim.api.moves import NAME_EVERY_CARD, needs_every_card, next_choice
+from cbsim.core.cards import without
 from cbsim.explanation.explain import explain
 from cbsim.report.advice_data import advice_data, table_data, why_data
 from cbsim.report.card_table import card_table
@@ -88,6 +89,8 @@ def _table(analysis: Analysis) -> dict[str, Any]:
     deal = analysis.deal
     assert deal.state
     table = card_table(deal.game, deal.state, deal.me, written=deal.written, melds=deal.melds)
+    if deal.my_pass:
+        table["hand"] = without(table["hand"], deal.my_pass.cards)
     return table | ({} if deal.need is Need.ACTION else {"to_move": None})
 
 

@@ -107,6 +107,7 @@ def _frame(match: MatchInProgress, news: list[str]) -> dict[str, Any]:
         "sheet": table_data(sheet_columns(records, me)),
         "can_undo": match.can_undo,
         "deal": standing.round,
+        "is_over": match.over,
     }
     if state.got[me] and not (state.play and state.play.trick_number > 1):
         frame["received"] = f"You got {' '.join(state.got[me])}."
@@ -114,6 +115,7 @@ def _frame(match: MatchInProgress, news: list[str]) -> dict[str, Any]:
         address = address_of(view_of(state), settings, is_for_the_match(standing))
         frame |= {"choice": choice_in(game, state, me)._asdict(), "address": msgspec.to_builtins(address)}
     if not state.decision:
+        frame["ending"] = ["The deal is over." if state.play else "The deal is thrown in."]
         frame["result"] = table_data(score_columns(state, me))
         frame["records"] = "".join(record.line() for record in records)
         frame["opponents"] = opponents_in_words(settings)

@@ -18,7 +18,6 @@ from cbsim.formats.written_deals import every_turn, hand_is_known
 from cbsim.games.named_policies import opponent_names
 from cbsim.report.advice_data import table_data
 from cbsim.report.card_table import card_table
-from cbsim.report.choice import label_of
 from cbsim.report.mistakes import (
     kind_columns,
     loss_sentences,
@@ -27,6 +26,7 @@ from cbsim.report.mistakes import (
     remark_on,
     summary_columns,
 )
+from cbsim.report.news import action_sentence
 from cbsim.search.settings import Settings, read_settings
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import check_built_in
@@ -129,20 +129,19 @@ def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
             )
         return {"table": card_table(game, state, me, record.players, face_up), "address": address}
 
-    steps = []
-    for (state, action), is_known in turns:
-        assert state.decision
-        label = label_of(game, state.decision, action)
-        steps.append(step(state, is_known) | {"action": label or "Unseen", "cards": action.cards})
+    steps = [
+        step(state, is_known) | {"action": action_sentence(game, state, action, None), "cards": action.cards}
+        for (state, action), is_known in turns
+    ]
     last = turns[-1][0].state.apply(turns[-1][0].action) if turns else record.state
     return [*steps, step(last, last.to_move in known) | {"action": None, "cards": ()}]
 
 
 def _judgement(judgement: Judgement) -> dict[str, Any]:
-    shown = ("deal", "turn", "chosen", "best", "grade", "clear", "expected_score")
+    shown = ("deal", "turn", "chosen", "best", "grade", "clear", "expected_score", "score_of_best")
     keys = {name: getattr(judgement, name) for name in shown} | {"remark": remark_on(judgement)}
     if lesson := judgement.lesson:
-        keys |= {"heading": mistake_heading(judgement), "reasons": lesson.reasons}
+        keys |= {"heading": mistake_heading(judgement, is_named=False), "reasons": lesson.reasons}
     return keys
 
 
