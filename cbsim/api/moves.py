@@ -1,12 +1,12 @@
 """Moves: what is told to a followed deal, each as one word. This says which are possible, and takes them."""
 
 import functools
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
 from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.api.followed_lines import read_entries
 from cbsim.core.actions import EXCHANGE_DECISIONS
+from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SEATS, Card, without
 from cbsim.errors import InputError
 from cbsim.report.choice import Choice, Option, choice_in, turn_in_words
@@ -75,16 +75,26 @@ def next_choice(deal: FollowedDeal) -> Choice | None:
         card = state.play.ranking.card[state.play.rules.opening_lead]
         return Choice(f"Who leads {card}?", [Option(str(seat), f"Seat {seat}") for seat in seats])
     if state.play and not deal.my_turn:
-        led = (
-            state.play.ranking.of_suit[state.play.ranking.suit[state.play.trick[0]]]
-            if state.play.trick
-            else ()
-        )
-        followers_first = sorted(dict.fromkeys(not_mine), key=lambda card: card not in led)
-        cards = _accepted(replace(deal, notes=()).after_card, followers_first)
-        return Choice(turn_in_words(state, deal.me), cards=cards)
+        return Choice(turn_in_words(state, deal.me), cards=_possible_cards(deal, state.play, not_mine))
     choice = choice_in(deal.game, state, deal.me)
     return choice._replace(options=skip) if state.decision in EXCHANGE_DECISIONS else choice
+
+
+def _possible_cards(deal: FollowedDeal, play: CardPlay, not_mine: Sequence[Card]) -> list[Card]:
+    """Return the cards that another seat could play now, with those of the suit led first."""
+    suit = play.ranking.suit
+    led = suit[play.trick[0]] if play.trick else None
+    cards = sorted(dict.fromkeys(not_mine), key=lambda card: suit[card] != led)
+    if deal.written == play.cards:
+        return _accepted(deal.after_card, cards)
+    # After an x, to refuse a card takes a search of its readings, which can last seconds. So only what holds
+    # under every reading is used here, and the card that is tapped gets the full check.
+    leads = play.cards[:: play.trick_size]
+    its_cards = play.played_by(play.to_play)
+    voids = {suit[lead] for lead, card in zip(leads, its_cards, strict=False) if suit[card] != suit[lead]}
+    by_others = [card for card, seat in zip(deal.written, play.seats, strict=True) if seat != deal.me]
+    unplayed = without(not_mine, by_others)
+    return [card for card in cards if card in unplayed and suit[card] not in voids]
 
 
 def _accepted(take: Callable[[Card], object], cards: Iterable[Card]) -> list[Card]:

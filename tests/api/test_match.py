@@ -58,3 +58,24 @@ def test_a_hint_is_the_advice_for_what_the_person_sees():
     )
     assert (str(hint.best), hint.opponents) == (advice.best, "basic")
     assert hint.of_best.expected_score == pytest.approx(advice.options[0].expected_score, abs=0.08)
+
+
+def test_a_match_resumes_from_its_history_with_the_same_choices_to_undo(name):
+    game = load_game(name)
+    match = MatchInProgress(game, "basic", seed=3)
+    while not (match.can_undo and match.state.play and match.state.play.trick_number > 1):
+        if not match.state.decision:
+            match.next_deal()
+        elif match.my_turn:
+            match.play(match.state.legal_actions()[0])
+        else:
+            match.play_opponent()
+    resumed = MatchInProgress(game, "basic", seed=3)
+    resumed.resume(action.id for action in match.history)
+    assert resumed.view == match.view and resumed.undo() == match.undo()
+    assert resumed.view == match.view and resumed.history == match.history
+
+
+def test_a_history_that_does_not_fit_is_refused_by_its_move():
+    with pytest.raises(cbsim.InputError, match="move 2 of the saved match"):
+        MatchInProgress(load_game(), "basic", seed=1).resume([bid_of(3).id, bid_of(12).id])

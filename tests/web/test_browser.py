@@ -1,0 +1,298 @@
+"""Each screen's main job, on a phone's screen in a real browser."""
+
+import re
+import shutil
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import cbsim
+from cbsim.formats.deal_files import DealFile
+from cbsim.games.registry import GAMES
+from tests.helpers import HAND
+from tests.web.serving import running
+
+PATIENCE_MS = 240_000  # enough for a compile on a busy machine
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+MARKUP = "<img src=x onerror=alert(1)>"
+DEAL = f"players: Ann, Bo, Cy, {MARKUP}\ncalls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH\n"
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        stop = pytest.fail if request.config.getoption("--require-browser") else pytest.skip
+        stop("the page is tested in a browser, and there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser, server):
+    """Whatever a test does, no script may fail, and nothing may be asked of another machine."""
+    with browser.new_context(base_url=server, **PHONE) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        yield page
+        assert faults == []
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def heading(page, name):
+    return page.get_by_role("heading", name=name)
+
+
+def card(page, name):
+    return page.locator(f"button[data-card='{name}']")
+
+
+def in_address(page, key):
+    return parse_qs(urlsplit(page.url).query).get(key, [""])[0]
+
+
+def settle(page):
+    """Wait for the answer, and check that it fits the phone and that every control has a name."""
+    page.wait_for_selector("main:not([data-busy]) section")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    nameless = r"- (?:button|link|img|combobox|textbox|spinbutton|toolbar)\b(?! \").*"
+    assert re.findall(nameless, page.locator("body").aria_snapshot()) == []
+
+
+def start_match(page, game, **fields):
+    page.add_init_script("""
+        Math.random = () => 0.25;
+        localStorage.setItem("cbsim.preferences", '{"format": 1, "pace": "instant"}');
+    """)
+    page.goto("/play")
+    page.get_by_label("Game").select_option(game)
+    for label, value in fields.items():
+        page.get_by_label(label).fill(value)
+    button(page, "Deal").tap()
+
+
+def take_a_turn(page):
+    """Make the first move on offer, and return False if the deal is over instead."""
+    page.wait_for_selector("button:enabled:text-is('Hint'), [aria-label='This deal']")
+    if not button(page, "Hint").count():
+        return False
+    while button(page, "Done").count() and button(page, "Done").is_disabled():
+        page.locator(".hand button:enabled[aria-pressed=false]").first.click()
+    page.locator(
+        ".options button, button:text-is('Done'), .hand button:enabled:not([aria-pressed])"
+    ).first.click()
+    return True
+
+
+def open_deal(page, content=DEAL):
+    page.goto("/review")
+    file = {"name": "friday.txt", "mimeType": "text/plain", "buffer": content.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_tapped_hand_gets_the_advice_of_the_command_line(page):
+    page.goto("/")
+    for each in HAND.split():
+        card(page, each).tap()
+    settle(page)
+    advice = cbsim.advise(HAND, seat=1)
+    expect(heading(page, f"Call {advice.best}.")).to_be_visible()
+    ranked = page.get_by_role("region", name="The options").get_by_role("rowheader")
+    assert ranked.all_inner_texts() == [each.option for each in advice.options[:5]]
+    expect(page.get_by_text(f"Tricks after {advice.best}")).to_be_visible()
+    expect(page.locator("h3:text-is('Why') + ul li").first).to_be_visible()
+
+
+def test_moves_are_tapped_and_undone_and_outlast_reload_and_back(page):
+    page.goto("/?seat=4")
+    page.get_by_label("Or paste a hand").fill("Q9753.A4.KQ7.642")
+    page.keyboard.press("Enter")
+    for seat, call in enumerate("3234", 1):
+        expect(heading(page, "Your call" if seat == 4 else f"Seat {seat}'s call")).to_be_visible()
+        page.get_by_role("toolbar").get_by_role("button", name=call).tap()
+    expect(heading(page, "Seat 1's lead")).to_be_visible()
+    expect(card(page, "AH")).to_have_count(0)
+    for seat, each in enumerate(["5H", "9H", "KH"], 1):
+        expect(heading(page, f"Seat {seat}'s")).to_be_visible()
+        card(page, each).tap()
+    page.reload()
+    expect(page.locator(".hand button:enabled")).to_have_accessible_name(re.compile("ace of hearts"))
+    button(page, "Undo").tap()
+    expect(heading(page, "Seat 3's card")).to_be_visible()
+    page.go_back()
+    expect(heading(page, "Your card")).to_be_visible()
+    assert in_address(page, "moves") == "3 2 3 4 5H 9H KH"
+
+
+def test_house_rules_and_the_table_change_the_question(page):
+    page.goto(f"/?hand={HAND}")
+    page.get_by_text("Table, scores and rules").tap()
+    page.get_by_label("The other players").select_option("strong")
+    page.get_by_text("House rules").tap()
+    page.get_by_role("spinbutton", name="lowest").fill("6")
+    page.keyboard.press("Tab")
+    expect(heading(page, "Call 6.")).to_be_visible()
+    expect(page.get_by_text("policy strong")).to_be_visible()
+    assert in_address(page, "rules") == "standard min-call=6"
+
+
+def test_a_new_question_cancels_the_old(page):
+    page.goto(f"/?hand={HAND}&opponents=strong")
+    settle(page)
+    page.route("**/page/analyse", lambda route: None, times=1)  # the first answer never comes
+    with page.expect_request("**/page/analyse"):
+        page.get_by_label("Your seat").select_option("2")
+    with page.expect_event("requestfailed", lambda sent: sent.post_data_json["address"]["seat"] == "2"):
+        page.get_by_label("Your seat").select_option("3")
+    settle(page)
+    expect(page.get_by_text("Cannot reach")).to_have_count(0)
+
+
+def test_a_hand_and_its_call_need_only_the_keyboard(page):
+    page.goto("/")
+    settle(page)
+    while page.evaluate("document.activeElement.dataset.card") != "AS":
+        page.keyboard.press("Tab")
+    for _ in range(13):
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+    expect(heading(page, "Your call")).to_be_visible()
+    settle(page)
+    for key in "ArrowRight", "ArrowRight", "Enter":
+        page.keyboard.press(key)
+    expect(heading(page, "Seat 2's call")).to_be_visible()
+    assert in_address(page, "moves") == "3" and in_address(page, "hand").endswith("3S 2S AH")
+
+
+def test_a_cold_start_says_so_and_a_lost_server_loses_nothing(page, tmp_path):
+    with running(CBSIM_CACHE=str(tmp_path)) as address:
+        page.goto(f"{address}/?hand={HAND}&seat=2")
+        expect(page.get_by_role("status")).to_contain_text("Compiling")
+    page.get_by_label("Or type the moves").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Cannot reach cbsim")
+    expect(page.get_by_label("Or type the moves")).to_have_value("3")
+    with running(port=urlsplit(address).port):
+        expect(heading(page, "Your call")).to_be_visible()
+        expect(page.get_by_role("alert")).to_have_count(0)
+    assert in_address(page, "moves") == "3"
+
+
+def test_a_bad_address_names_its_fault_as_text(page):
+    page.goto(f"/?hand={HAND}&rules={MARKUP.split()[0]}>")
+    expect(page.get_by_role("alert")).to_contain_text("<img>")
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_match_is_played_with_hints_over_a_reload_and_then_reviewed(page):
+    start_match(page, "callbreak")
+    for _ in range(3):
+        take_a_turn(page)
+    button(page, "Hint").tap()
+    expect(page.locator(".hand button:enabled[data-best]")).to_have_count(1)
+    expect(page.get_by_label("Last trick")).to_be_visible()
+    table = page.locator(".felt").aria_snapshot()
+    page.reload()
+    expect(page.locator(".hand .card")).to_have_count(11)
+    assert page.locator(".felt").aria_snapshot() == table
+    button(page, "Undo").tap()
+    expect(page.locator(".hand .card")).not_to_have_count(11)
+    while take_a_turn(page):
+        pass
+    expect(page.get_by_role("region", name="Score sheet")).to_contain_text(re.compile(r"\d"))
+    button(page, "Review the match").tap()
+    expect(page.get_by_label("Player", exact=True)).to_have_value("you")
+    expect(page.get_by_text("Expected score after each choice")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if name != "callbreak"])
+def test_a_deal_of_every_other_game_is_played_and_opened_in_analyse(page, name):
+    start_match(page, name)
+    for _ in range(4):
+        take_a_turn(page)
+    button(page, "Hint").tap()
+    expect(page.locator(".verdict")).to_be_visible()
+    cards = page.locator(".hand .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    page.get_by_role("link", name="Open in Analyse").tap()
+    settle(page)
+    expect(page.get_by_role("region", name="Advice")).to_be_visible()
+    assert page.locator(".hand .card").evaluate_all("cards => cards.map(card => card.dataset.card)") == cards
+    page.go_back()
+    while take_a_turn(page):
+        pass
+    settle(page)
+    button(page, "Next deal").tap()
+    expect(page.get_by_text(re.compile(r"^(Deal|Round) 2"))).to_be_visible()
+
+
+def test_a_file_is_stepped_through_opened_in_analyse_and_downloaded(page, tmp_path):
+    open_deal(page)
+    expect(page.locator(".graph [data-grade=blunder]")).to_have_count(1)
+    settle(page)
+    expect(page.get_by_label("Player", exact=True)).to_have_value(MARKUP)
+    expect(page.locator("main img")).to_have_count(0)
+    button(page, "Next mistake").tap()
+    expect(page.locator(".caption")).to_have_attribute("data-grade", "blunder")
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    button(page, "Step back").tap()
+    with page.expect_download() as download:
+        button(page, "Download the record").tap()
+    (tmp_path / "typed.txt").write_text(DEAL)
+    assert download.value.path().read_text() == dict(DealFile(tmp_path / "typed.txt"))[1].line()
+    page.get_by_role("link", name="Open in Analyse").tap()
+    expect(heading(page, "Your call")).to_be_visible()
+    assert in_address(page, "moves") == "3 2 3"
+
+
+def test_a_bad_file_names_its_fault_and_keeps_the_good_one(page):
+    open_deal(page)
+    button(page, "Open another").tap()
+    page.get_by_label("Or type or paste deals").fill(DEAL + "AH")
+    button(page, "Review").tap()
+    expect(page.get_by_role("alert")).to_contain_text("AH")
+    expect(page.get_by_label("Or type or paste deals")).to_have_value(DEAL + "AH")
+    button(page, "Back to the review").tap()
+    expect(page.locator(".graph")).to_be_visible()
+
+
+def test_a_fresh_hand_is_asked_and_marked_and_the_score_outlasts_a_reload(page):
+    page.add_init_script("Math.random = () => 0.25")
+    page.goto("/practise")
+    button(page, "Start").tap()
+    button(page, "8").tap()
+    expect(page.get_by_text("You found 0 of 1")).to_be_visible()
+    settle(page)
+    button(page, "Next hand").tap()
+    page.reload()
+    expect(heading(page, "Hand 2 of 10")).to_be_visible()
+    expect(page.get_by_text("You found 0 of 1")).to_be_visible()
+
+
+def test_ones_own_mistake_is_asked_again(page):
+    open_deal(page)
+    page.get_by_role("link", name="Practise these mistakes").tap()
+    button(page, cbsim.advise(HAND, calls="3,2,3").best).tap()
+    button(page, "Finish").tap()
+    expect(heading(page, "You found 1 of 1")).to_be_visible()
+
+
+def test_the_theme_follows_the_device_until_it_is_switched(page):
+    def is_dark():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(re.findall(r"\d+", colour)[0]) < 128
+
+    page.emulate_media(color_scheme="dark")
+    page.goto("/")
+    assert is_dark()
+    button(page, "Switch to the light theme").tap()
+    page.reload()
+    expect(button(page, "Switch to the dark theme")).to_be_visible()
+    assert not is_dark()

@@ -1,0 +1,117 @@
+"""What the server tells each screen. `test_browser.py` has what the page makes of it."""
+
+import json
+import re
+
+import pytest
+
+import cbsim
+from cbsim.games.registry import GAMES, load_game
+from tests.helpers import HAND
+from tests.test_stored import STORED
+from tests.web.serving import ask, events, upload
+
+DEAL = "calls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH"
+
+
+def new_match(game, rules="", **changes):
+    fresh = {"format": 1, "game": game, "rules": rules, "opponents": ["casual"], "seed": 3}
+    return fresh | {"deal": 1, "moves": []} | changes
+
+
+def first_answer(choice):
+    return "".join(choice["cards"][: choice["number"]]) or choice["options"][0][0]
+
+
+def test_every_game_is_offered_with_every_house_rule(client):
+    offered = {game["name"]: game for game in ask(client, "games")["games"]}
+    for name in GAMES:
+        rulebook = load_game(name).spec.rulebook
+        assert [rule["name"] for rule in offered[name]["house_rules"]] == [
+            rule.name for rule in rulebook.house_rules
+        ]
+        assert list(offered[name]["presets"]) == list(rulebook.presets)
+
+
+def test_advice_sharpens_to_the_answer_of_the_command_line(client):
+    table = {"seat": "2", "opponents": "strong"}
+    board, *previews, final, why = events(client, "analyse", address={"hand": HAND, "moves": "3"} | table)
+    expected = cbsim.advise(HAND, calls="3", **table)
+    assert board["board"]["my_turn"] and why["why"]["reasons"]
+    assert previews and all(each["progress"] < final["progress"] for each in previews)
+    assert final["advice"]["options"] == [
+        {"name": each.option, "loss": each.loss} for each in expected.options
+    ]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("analyse", {"address": {"hand": "AS AS"}}, "AS"),
+        ("analyse", {"address": {"hand": HAND, "opponents": "/weights.npz"}}, "not a built-in player"),
+        ("analyse", {"address": {"hand": HAND, "me": "weights.npz"}}, "not a built-in player"),
+        ("analyse", {"address": {"hand": HAND}, "typed": "14"}, "14"),
+        ("analyse", {"address": {"hand": 3}}, "wrong type"),
+        ("play", {"match": new_match("callbreak", opponents=["bot.py:Bot"])}, "not a built-in player"),
+        (
+            "hint",
+            {"match": new_match("callbreak", opponents=["http://127.0.0.1:1"])},
+            "not a built-in player",
+        ),
+        ("play", {"match": new_match("callbreak", format=2)}, "Upgrade cbsim"),
+        ("play", {"match": new_match("callbreak", moves=[0, 0])}, "not legal"),
+        ("play", {"match": new_match("callbreak", deal=2)}, "no deal to start"),
+        ("play", {"match": new_match("callbreak"), "action": "3"}, "not your turn"),
+        ("deals", upload(""), "deals.txt"),
+        ("deals", upload("", str(STORED / "records-1.jsonl")), "records-1.jsonl"),
+        ("review", upload(DEAL) | {"player": "nobody"}, "nobody"),
+        ("review", upload(DEAL) | {"player": "seat 4", "deal": 2}, "deal"),
+        ("mistakes", upload(DEAL) | {"player": "seat 4", "opponents": "a.json"}, "not a built-in player"),
+        ("exercise", {"game": "callbreak", "seed": 1, "opponents": "a.json"}, "not a built-in player"),
+        ("answer", {"address": {"hand": HAND}, "action": "14"}, "14"),
+    ],
+)
+def test_a_bad_request_gets_its_cause(client, route, body, cause):
+    reply = client.post(f"/page/{route}", json=body)
+    assert reply.status_code == 400 and cause in reply.json()["error"]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, name):
+    match, action, sent = new_match(name), "", []
+    while not sent or "records" not in sent[-1]["frame"]:
+        sent += events(client, "play", match=match, action=action)
+        match["moves"], choice = sent[-1]["moves"], sent[-1]["frame"].get("choice")
+        action = choice and first_answer(choice)
+    *during, last = (each["frame"] for each in sent)
+    for frame in during:
+        table = frame["table"]
+        played = [each["card"] for trick in table["tricks"] for each in trick["cards"]]
+        melded = [card for seat in table["seats"] for card in seat["meld"] or ()]
+        own = [card for each in during for card in each["table"]["hand"]]
+        seen = {*own, *played, *melded, during[0]["table"]["turned"]}
+        assert set(re.findall(r"\b[2-9TJQKA][SHDC]\b", json.dumps(frame))) <= seen
+    listing = ask(client, "deals", **upload(last["records"]))
+    assert (listing["game"], listing["player"], listing["records"]) == (name, "you", last["records"])
+
+
+def test_a_review_marks_what_the_command_line_finds(client, tmp_path):
+    (tmp_path / "deal.txt").write_text(DEAL)
+    (expected,) = cbsim.review(tmp_path / "deal.txt").to_dict()["decisions"]
+    review = ask(client, "review", **upload(DEAL), player="seat 4")
+    (judgement,) = review["judgements"]
+    assert [judgement[key] for key in ("chosen", "best", "grade")] == ["8", expected["best"], "blunder"]
+    assert judgement["score_of_best"] - judgement["expected_score"] == pytest.approx(
+        expected["loss"], rel=0.02
+    )
+    assert len(review["steps"]) == 9 and review["steps"][judgement["turn"]]["address"]["moves"] == "3 2 3"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_decision_can_be_practised(client, name):
+    for decision in [*load_game(name).spec.decisions, "card"]:
+        address = ask(client, "exercise", game=name, seed=1, decision=decision, opponents="strong")["address"]
+        board = ask(client, "analyse", address=address, advise=False)["board"]
+        assert board["my_turn"] and board["table"]["in_play"] == (decision == "card")
+    marking = ask(client, "answer", address=address, action=first_answer(board["choice"]))
+    assert marking["chosen"] in board["table"]["hand"] and marking["cost"] >= 0
