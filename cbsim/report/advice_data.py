@@ -6,6 +6,7 @@ from typing import Any
 from cbsim.explanation.explain import Explanation
 from cbsim.report.histogram import histograms_of, tricks_by_suit
 from cbsim.report.options import distinct_options, option_columns, other_table_columns
+from cbsim.report.page_wording import without_flags
 from cbsim.report.reasons import holder_columns, reasons_of
 from cbsim.report.verdict import Verdict, about_other_tables, method_line, verdict_of
 from cbsim.report.why import example_columns, example_hands, example_title, flip_sentences
@@ -18,7 +19,8 @@ def table_data(columns: Mapping[str, Sequence[str]]) -> dict[str, Any] | None:
 
 
 def verdict_data(verdict: Verdict) -> dict[str, Any]:
-    return {"lead": verdict.lead._asdict(), "evidence": [each._asdict() for each in verdict.evidence]}
+    evidence = [each._asdict() | {"text": without_flags(each.text)} for each in verdict.evidence]
+    return {"lead": verdict.lead._asdict(), "evidence": evidence}
 
 
 def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]:
@@ -45,7 +47,7 @@ def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]
             for each in histograms_of(evaluation)
         ],
         "by_suit": tricks_by_suit(evaluation),
-        "assumed": evaluation.question.assumed,
+        "assumed": list(map(without_flags, evaluation.question.assumed)),
         "warnings": evaluation.warnings if is_final else [],
         "method": f"{method_line(evaluation)} {evaluation.playouts:,} playouts. ± is one standard error.",
     }

@@ -18,6 +18,8 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from cbsim.errors import InputError
+from cbsim.report.page_wording import without_flags
 from cbsim.web.advise import advise_on_body
 from cbsim.web.guard import Guard
 from cbsim.web.jobs import Jobs, Tell
@@ -44,8 +46,14 @@ def make_app(jobs: Jobs, names: Collection[str] = (), token: str | None = None) 
     def page_route(
         name: str, shape: type[T], work: Callable[[T, Tell], None], limit: int = LARGEST_REQUEST
     ) -> Route:
+        def run(body: T, tell: Tell) -> None:
+            try:
+                work(body, tell)
+            except InputError as error:
+                raise InputError(without_flags(str(error))) from None
+
         async def endpoint(request: Request) -> Response:
-            return await jobs.stream(request, partial(work, shaped(await json_body(request, limit), shape)))
+            return await jobs.stream(request, partial(run, shaped(await json_body(request, limit), shape)))
 
         return Route(f"/page/{name}", endpoint, methods=["POST"])
 

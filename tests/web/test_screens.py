@@ -76,6 +76,22 @@ def test_a_bad_request_gets_its_cause(client, route, body, cause):
     assert reply.status_code == 400 and cause in reply.json()["error"]
 
 
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ({"moves": "12"}, "The preset call-bridge allows it."),
+        ({"rules": "min-call=2", "moves": "1"}, "without the house rule min-call=2"),
+        ({"game": "spades", "moves": "0 3 3 3"}, "choose the rules “nil”"),
+        ({"game": "spades", "scores": "us=600,them=0"}, "add the house rule target=N"),
+        ({"game": "spades", "round": "2/5"}, "leave out the round"),
+    ],
+)
+def test_the_page_is_not_told_to_add_a_flag(client, address, words):
+    reply = client.post("/page/analyse", json={"address": {"hand": HAND, "opponents": "strong"} | address})
+    text = str(list(map(json.loads, reply.text.splitlines())))
+    assert words in text and " --" not in text
+
+
 @pytest.mark.parametrize("name", GAMES)
 def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, name):
     match, action, sent = new_match(name), "", []

@@ -156,12 +156,12 @@ function position() {
   return [
     board.table && felt(board.table),
     board.choice ? chooser.hand(cards, board.choice, { best }) : cards.length > 0 && hand(cards, {}),
-    board.choice
-      ? chooser.pad(board.choice, { best, tools })
-      : h("section.pad", prompt(board.result ? "The deal is over" : "No moves to offer", tools)),
     problem(board.refusal && `The moves stop here: ${board.refusal}`),
     problem(adviser.error),
     cautions(board.notes),
+    board.choice
+      ? chooser.pad(board.choice, { best, tools })
+      : h("section.pad", prompt(board.result ? "The deal is over" : "No moves to offer", tools)),
   ];
 }
 

@@ -91,7 +91,8 @@ export function sentences(texts) {
 /** Return a cell with any error set apart, so that it can be smaller and on a phone go beneath. */
 export function figure(text) {
   const [value, error] = text.split(" ± ");
-  return [withCards(value), error && h("small.error", ` ± ${error}`)];
+  const unit = error?.endsWith("%") && !value.endsWith("%") ? "%" : "";
+  return [withCards(value + unit), error && h("small.error", ` ± ${error}`)];
 }
 
 /** `cell` may draw a cell in its own way, given its text, row and column. */

@@ -15,6 +15,7 @@ from cbsim.explanation.explain import explain
 from cbsim.report.advice_data import advice_data, table_data, why_data
 from cbsim.report.card_table import card_table
 from cbsim.report.news import score_columns
+from cbsim.report.page_wording import without_flags
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.other_tables import with_other_tables
@@ -75,7 +76,7 @@ def _board(analysis: Analysis) -> dict[str, Any]:
         "is_dealt": deal.need is not Need.HAND,
         "is_exact": analysis.hand.exact,
         "moves": analysis.moves,
-        "refusal": analysis.refusal,
+        "refusal": analysis.refusal and without_flags(analysis.refusal),
         "notes": [*analysis.hand.warnings, *deal.notes, *[NAME_EVERY_CARD] * needs_every_card(deal)],
         "table": state and _table(analysis),
         "choice": choice and choice._asdict(),

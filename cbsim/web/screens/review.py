@@ -27,6 +27,7 @@ from cbsim.report.mistakes import (
     summary_columns,
 )
 from cbsim.report.news import action_sentence
+from cbsim.report.page_wording import without_flags
 from cbsim.search.settings import Settings, read_settings
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import check_built_in
@@ -65,7 +66,7 @@ def list_deals(body: Body, tell: Tell) -> None:
             "deals": deals,
             "player": YOU if YOU in _known_players(first) else _known_players(first)[0],
             "records": "".join(record.line() for record in records.values()),
-            "warnings": file.notes.warnings,
+            "warnings": list(map(without_flags, file.notes.warnings)),
         }
     )
 
@@ -152,5 +153,5 @@ def _summary(findings: Findings) -> dict[str, Any]:
         "kinds": table_data(kind_columns(summary) if summary and summary.mistakes else {}),
         "sentences": loss_sentences(summary) if summary else [],
         "notes": notes_on_summary(findings),
-        "warnings": findings.warnings,
+        "warnings": list(map(without_flags, findings.warnings)),
     }

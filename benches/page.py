@@ -1,0 +1,83 @@
+"""The wait on the page, from the last tap to the first advice and to the final. `python benches/page.py`
+
+It drives the chromium on PATH, on the same cores as the server. No position is asked twice, so none is
+answered from memory.
+"""
+
+import shutil
+import statistics
+import sys
+from pathlib import Path
+from urllib.parse import urlencode
+
+import msgspec
+from playwright.sync_api import sync_playwright
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from cbsim.api.address import address_of
+from cbsim.core.view import view_of
+from cbsim.games.registry import GAMES, load_game
+from cbsim.search.settings import Settings
+from tests.helpers import played_deals, turns_of
+from tests.web.serving import running
+
+POSITIONS = 16  # of each kind, in each game
+
+TAP_AND_WAIT = """async (button) => {
+    const start = performance.now();
+    const until = async (isShown) => {
+        do await new Promise(requestAnimationFrame); while (!isShown());
+        return (performance.now() - start) / 1000;
+    };
+    button.click();
+    const first = await until(() => document.querySelector(".verdict"));
+    return [first, await until(() => !document.querySelector(".advice .progress"))];
+}"""
+
+
+def first_decisions(deals):
+    """These end with a tap on the hand's last card, or on the turned one."""
+    return [turns[0].state for turns in deals if not turns[0].state.play]
+
+
+def cards_to_play(deals):
+    """Return a real choice from each deal, spread evenly over the tricks."""
+    states = []
+    for number, turns in enumerate(deals):
+        choices = [
+            state for state, _ in turns if state.play and state.play.cards and state.legal_actions()[1:]
+        ]
+        states += choices[number * len(choices) // len(deals) :][:1]
+    return states
+
+
+def waits_for(page, state):
+    address = msgspec.to_builtins(address_of(view_of(state), Settings()))
+    part = "moves" if address.get("moves") else "hand"
+    address[part], _, last = address[part].rpartition(" ")
+    page.goto(f"/?{urlencode(address)}")
+    return page.locator(f"button[data-card='{last}']").first.evaluate(TAP_AND_WAIT)
+
+
+def main():
+    with running() as server, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(base_url=server)
+        for name in GAMES:
+            game = load_game(name)
+            batch = played_deals(game, ["good"] * 4, POSITIONS + 1)
+            deals = [turns_of(game, batch, deal)[:-1] for deal in range(POSITIONS + 1)]
+            for kind in first_decisions, cards_to_play:
+                waits = [waits_for(page, state) for state in kind(deals)][1:]  # the first loads the code
+                if waits:
+                    first, final = zip(*waits, strict=True)
+                    print(
+                        f"{name:10} {kind.__name__:16} first {statistics.median(first):.2f} s, "
+                        f"at most {max(first):.2f}; final {statistics.median(final):.2f} s; "
+                        f"ratio {statistics.median(one / other for one, other in waits):.2f}",
+                        flush=True,
+                    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+"""Sentences that name a flag, reworded for the page, which has fields in place of flags."""
+
+import re
+
+_REWORDINGS = {
+    r"(allows it): --rules \S+\.": r"\1.",
+    r" To say otherwise, add --meld\.": "",
+    r"add --game\b": "open it again and choose the game",
+    r"\b(add|Try) --rule ": r"\1 the house rule ",
+    r"add --rules ([\w-]+)": r"choose the rules “\1”",
+    r"without --rule ": "without the house rule ",
+    r"leave out --round\b": "leave out the round",
+}
+
+
+def without_flags(text: str) -> str:
+    for pattern, replacement in _REWORDINGS.items():
+        text = re.sub(pattern, replacement, text)
+    return text
