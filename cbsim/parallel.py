@@ -36,17 +36,21 @@ class Cancelled(BaseException):
     """Nobody wants the result any more. This does for any thread what Ctrl-C does for the main one."""
 
 
-# Once a thread's event is set, its `ordered_map` raises `Cancelled` at the next result.
 cancellation: ContextVar[Event | None] = ContextVar("cancellation", default=None)
+
+
+def cancellable(items: Iterable[T]) -> Iterator[T]:
+    """Yield the items, and raise `Cancelled` in place of the next once this thread's event is set."""
+    for item in items:
+        if (cancelled := cancellation.get()) and cancelled.is_set():
+            raise Cancelled
+        yield item
 
 
 def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:
     """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
     with closing(_results(work, jobs, threads)) as results:
-        for result in results:
-            if (cancelled := cancellation.get()) and cancelled.is_set():
-                raise Cancelled
-            yield result
+        yield from cancellable(results)
 
 
 def _results(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generator[R, None, None]:

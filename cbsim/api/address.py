@@ -19,7 +19,7 @@ from cbsim.search.settings import Settings
 
 
 class Address(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Users keep these as bookmarks, so no field is ever renamed. All but two are flags of `advise`."""
+    """Users keep these as bookmarks, so no field is ever renamed. Most are flags of `advise`."""
 
     format: str = "1"
     game: str = DEFAULT_GAME

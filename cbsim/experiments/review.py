@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +33,7 @@ class Lesson(NamedTuple):
 
 @dataclass(frozen=True)
 class Judgement:
-    """The fields down to `objective` are the JSON's keys."""
+    """What one choice cost."""
 
     deal: int
     player: str
@@ -56,7 +55,8 @@ class Judgement:
     score_of_best: float  # and after the best one
 
     def to_dict(self) -> dict[str, Any]:
-        keys = dict(takewhile(lambda item: item[0] != "losses_of_levels", vars(self).items()))
+        private = "losses_of_levels", "lesson", "turn", "expected_score", "score_of_best"
+        keys = {name: value for name, value in vars(self).items() if name not in private}
         if self.lesson:
             view, _, kind, reasons, command = self.lesson
             keys |= {"hand": " ".join(view.hand), "kind": kind, "reasons": reasons, "command": command}

@@ -21,6 +21,7 @@ from cbsim.formats.typed_deals import typed_deals
 from cbsim.formats.written_deals import DealInFile, checked_record
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, find_game, load_game, usual_rules_for
+from cbsim.parallel import cancellable
 from cbsim.words import counted, quoted
 
 WAY_OUT = (
@@ -58,7 +59,7 @@ class DealFile:
         number, found, left_out = 0, False, None
         with open_input(self.path) if self._content is None else BytesIO(self._content) as file:
             try:
-                for number, deal in enumerate(self._deals_in(file), 1):
+                for number, deal in enumerate(cancellable(self._deals_in(file)), 1):
                     if self._most and number > self._most:
                         self.notes.add(f"only the first {self._most:,} deals are read here.")
                         break

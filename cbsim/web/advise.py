@@ -36,7 +36,7 @@ def advise_on_body(body: object, tell: Tell) -> None:
             keywords[name] = _checked(name, value)
     if "hand" not in keywords:
         raise InputError('the request needs a hand, as in {"hand": "Q9753.A4.KQ7.642"}.')
-    check_built_in(keywords.get("me"), keywords.get("opponents"))
+    check_built_in(keywords.get("opponents"), keywords.get("me"))
     why = keywords.pop("why", False)
     # Threads never change a result, so more than there are cores would only be a burden.
     keywords["threads"] = min(read_threads(keywords.get("threads")), read_threads(None))

@@ -1,6 +1,7 @@
 """What a request may ask for: built-in players only, and bounded effort."""
 
 import re
+from collections.abc import Iterable
 
 from cbsim.api.advise import Request
 from cbsim.errors import InputError
@@ -10,17 +11,20 @@ from cbsim.words import listed, quoted
 MOST_PLAYOUTS = 20_000_000  # ten times the usual
 
 
-def check_built_in(*written: str | list[str] | None) -> None:
-    """Refuse any policy but a built-in one, given as --me or --opponents takes it."""
-    for each in filter(None, written):
-        texts = [each] if isinstance(each, str) else each
-        # Anything like a path is refused first, since even to look for one may reach another machine.
-        strange = [text for text in texts if not re.fullmatch(r"[\w ,.:=+-]*", text, re.ASCII)]
-        for name in strange or opponent_names(each):
-            if strange or policy_file(name) is not None:
-                raise InputError(
-                    f"{quoted(name)} is not a built-in player. Choose {listed(POLICY_NAMES, 'or')}."
-                )
+def check_built_in(opponents: str | list[str] | None, me: str | None = None) -> None:
+    """Refuse any policy but a built-in one, given as --opponents and --me take them."""
+    mine = [me] if me else []
+    # Anything like a path is refused first, since even to look for one may reach another machine.
+    for text in *mine, *([opponents] if isinstance(opponents, str) else opponents or ()):
+        if not re.fullmatch(r"[\w ,.:=+-]*", text, re.ASCII):
+            raise not_built_in(text)
+    for name in *mine, *opponent_names(opponents or None):
+        if policy_file(name) is not None:
+            raise not_built_in(name)
+
+
+def not_built_in(name: str, choices: Iterable[str] = POLICY_NAMES) -> InputError:
+    return InputError(f"{quoted(name)} is not a built-in player. Choose {listed(choices, 'or')}.")
 
 
 def check_effort(request: Request) -> None:

@@ -12,6 +12,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from cbsim.errors import InputError
 
 STALL_SECONDS = 10  # from a connection's start, or its last reply, to the end of its next request
+STALL_BYTES = 1 << 17  # of a long request, which earn it those seconds again
 
 
 @contextmanager
@@ -59,9 +60,11 @@ def run_server(app: Starlette, listener: socket.socket, longest_reply: float) ->
         """uvicorn would wait for ever for the rest of a request, even when it is asked to stop."""
 
         _drop: asyncio.TimerHandle | None = None
+        _received = 0  # since the clock started
 
         def _start_clock(self) -> None:
             self._stop_clock()
+            self._received = 0
             self._drop = self.loop.call_later(STALL_SECONDS, self._drop_unless_answering)
 
         def _drop_unless_answering(self) -> None:
@@ -75,6 +78,12 @@ def run_server(app: Starlette, listener: socket.socket, longest_reply: float) ->
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
             self._start_clock()
+
+        def data_received(self, data: bytes) -> None:
+            self._received += len(data)
+            if self._received >= STALL_BYTES:
+                self._start_clock()
+            super().data_received(data)
 
         def on_response_complete(self) -> None:
             self._start_clock()

@@ -69,7 +69,7 @@ def settle(page):
 def start_match(page, game, **fields):
     page.add_init_script("""
         Math.random = () => 0.25;
-        localStorage.setItem("cbsim.preferences", '{"format": 1, "pace": "instant"}');
+        localStorage.setItem("cbsim.preferences.1", '{"pace": "instant"}');
     """)
     page.goto("/play")
     page.get_by_label("Game").select_option(game)
@@ -273,6 +273,12 @@ def test_a_fresh_hand_is_asked_and_marked_and_the_score_outlasts_a_reload(page):
     button(page, "Next hand").tap()
     page.reload()
     expect(heading(page, "Hand 2 of 10")).to_be_visible()
+    button(page, "New quiz").tap()
+    page.get_by_text("House rules").tap()
+    page.get_by_label("The lowest call").fill("99")
+    button(page, "Start").tap()
+    expect(page.get_by_role("alert")).to_contain_text("99")
+    button(page, "Back to the quiz").tap()
     expect(page.get_by_text("You found 0 of 1")).to_be_visible()
 
 
@@ -282,6 +288,49 @@ def test_ones_own_mistake_is_asked_again(page):
     button(page, cbsim.advise(HAND, calls="3,2,3").best).tap()
     button(page, "Finish").tap()
     expect(heading(page, "You found 1 of 1")).to_be_visible()
+
+
+def test_a_hand_in_any_spelling_can_be_edited(page):
+    page.goto("/?game=Hearts&hand=Q9753.A4.KQ7.642")
+    button(page, "Edit the hand").tap()
+    expect(page.get_by_label("Game", exact=True)).to_have_value("hearts")
+    card(page, "QS").tap()
+    expect(heading(page, "12 of 13")).to_be_visible()
+
+
+def test_no_move_is_offered_while_a_setting_is_refused(page):
+    page.goto(f"/?hand={HAND}&moves=3")
+    page.get_by_text("Table, scores and rules").tap()
+    page.get_by_label("Round").fill("9/5")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_role("toolbar")).to_have_count(0)
+
+
+def test_a_tab_that_was_left_behind_does_not_roll_the_match_back(page):
+    start_match(page, "callbreak")
+    take_a_turn(page)
+    expect(button(page, "Undo")).to_be_enabled()
+    other = page.context.new_page()
+    other.goto("/play")
+    for _ in range(2):
+        take_a_turn(other)
+    expect(other.locator(".hand .card")).to_have_count(11)
+    take_a_turn(page)
+    expect(page.get_by_text("another tab")).to_be_visible()
+    expect(page.locator(".hand .card")).to_have_count(11)
+
+
+def test_the_table_can_be_changed_while_a_file_is_added_up(page):
+    open_deal(page, "---\n".join([DEAL] * 2))
+    expect(page.locator(".graph")).to_be_visible()
+    page.route("**/page/mistakes", lambda route: None, times=1)
+    with page.expect_request("**/page/mistakes"):
+        button(page, "Add up every deal").tap()
+    page.get_by_text("Who was at the table").tap()
+    page.get_by_label("The other players").select_option("strong")
+    button(page, "Add up every deal").tap()
+    expect(page.get_by_role("button", name="Deal 2. Blunder")).to_be_visible()
 
 
 def test_the_theme_follows_the_device_until_it_is_switched(page):

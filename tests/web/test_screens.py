@@ -7,6 +7,7 @@ import pytest
 
 import cbsim
 from cbsim.games.registry import GAMES, load_game
+from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
 from tests.helpers import HAND
 from tests.test_stored import STORED
 from tests.web.serving import ask, events, upload
@@ -58,6 +59,8 @@ def test_advice_sharpens_to_the_answer_of_the_command_line(client):
             {"match": new_match("callbreak", opponents=["http://127.0.0.1:1"])},
             "not a built-in player",
         ),
+        ("play", {"match": new_match("callbreak", opponents=[])}, "one opponent or three"),
+        ("analyse", {"address": {"hand": HAND, "me": "strong,strong"}}, "strong,strong"),
         ("play", {"match": new_match("callbreak", format=2)}, "Upgrade cbsim"),
         ("play", {"match": new_match("callbreak", moves=[0, 0])}, "not legal"),
         ("play", {"match": new_match("callbreak", deal=2)}, "no deal to start"),
@@ -100,11 +103,15 @@ def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_op
         match["moves"], choice = sent[-1]["moves"], sent[-1]["frame"].get("choice")
         action = choice and first_answer(choice)
     *during, last = (each["frame"] for each in sent)
+    record = json.loads(last["records"])
+    own = set(record["hands"][record["players"].index("you")].split())
     for frame in during:
         table = frame["table"]
+        if "received" in frame:
+            assert table["in_play"] or name != "hearts"  # where all pass at once
+            own |= set(frame["received"].rstrip(".").split())
         played = [each["card"] for trick in table["tricks"] for each in trick["cards"]]
         melded = [card for seat in table["seats"] for card in seat["meld"] or ()]
-        own = [card for each in during for card in each["table"]["hand"]]
         seen = {*own, *played, *melded, during[0]["table"]["turned"]}
         assert set(re.findall(r"\b[2-9TJQKA][SHDC]\b", json.dumps(frame))) <= seen
     listing = ask(client, "deals", **upload(last["records"]))
@@ -121,6 +128,26 @@ def test_a_review_marks_what_the_command_line_finds(client, tmp_path):
         expected["loss"], rel=0.02
     )
     assert len(review["steps"]) == 9 and review["steps"][judgement["turn"]]["address"]["moves"] == "3 2 3"
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        pytest.param("pinochle", lambda record: record.line(), id="records"),
+        pytest.param("hearts", lambda record: pbn_text(as_pbn(record)).encode("utf-16"), id="PBN"),
+        pytest.param("euchre", lambda record: json.dumps(as_egn(record, with_hands=False)), id="EGN"),
+    ],
+)
+def test_every_position_of_a_file_opens_in_analyse(client, name, write):
+    record = random_record(name, 2)
+    file = upload(write(record)) | {"opponents": "strong"}
+    steps = ask(client, "review", **file, player=ask(client, "deals", **file)["player"])["steps"]
+    opened = [step for step in steps if step["address"]]
+    assert len(opened) >= len(record.played) > 0
+    for step in opened:
+        board, table = ask(client, "analyse", address=step["address"], advise=False)["board"], step["table"]
+        assert board["table"]["hand"] == table["seats"][int(step["address"]["seat"]) - 1]["cards"]
+        assert board["my_turn"] or table["seats"][table["to_move"]]["cards"] is None
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -17,7 +17,8 @@ const KEYS =
 
 const adviser = new Asker();
 const reader = new Asker(); // of what is typed, which joins the address only once it is understood
-const chooser = new Chooser((move) => change({ moves: [...moves(), move].join(" ") }));
+// Until the next board comes, what is on offer belongs to the last position.
+const chooser = new Chooser((move) => answer.board && change({ moves: [...moves(), move].join(" ") }));
 const drafts = { hand: "", moves: "" };
 
 let address = {};
@@ -54,9 +55,16 @@ function ask(kept = {}) {
   adviser.ask("analyse", { address, advise: !isEditing }, (event) => {
     Object.assign(answer, event);
     board = answer.board ?? board;
+    if (event.board) respell(event.board);
     if (event.board?.choice) announce(spokenText(event.board.choice.prompt));
     if (event.progress === 1) announce(spokenText(event.advice.verdict.lead.text));
   });
+}
+
+/** An address may be typed in any spelling that the command line takes. */
+function respell({ game, hand }) {
+  if (address.game) address.game = game;
+  if (address.hand) address.hand = hand;
 }
 
 /** The moves that stand. Any that the server refused are dropped by the next. */
@@ -153,14 +161,15 @@ function position() {
     button("New", () => change({ hand: "", moves: "" }), { "aria-label": "New hand" }),
   ];
   const cards = board.table && board.is_exact ? board.table.hand : board.hand.replace(" ...", "").split(" ");
+  const choice = answer.board || !adviser.error ? board.choice : null;
   return [
     board.table && felt(board.table),
-    board.choice ? chooser.hand(cards, board.choice, { best }) : cards.length > 0 && hand(cards, {}),
+    choice ? chooser.hand(cards, choice, { best }) : cards.length > 0 && hand(cards, {}),
     problem(board.refusal && `The moves stop here: ${board.refusal}`),
     problem(adviser.error),
     cautions(board.notes),
-    board.choice
-      ? chooser.pad(board.choice, { best, tools })
+    choice
+      ? chooser.pad(choice, { best, tools })
       : h("section.pad", prompt(board.result ? "The deal is over" : "No moves to offer", tools)),
   ];
 }

@@ -11,12 +11,6 @@ export function setFile(changes) {
   isKept = save("file", file);
 }
 
-/** The file, as the server takes it. */
-export function fileKeys() {
-  const { format: _, ...keys } = file;
-  return keys;
-}
-
 export function contentOf(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

@@ -22,11 +22,10 @@ import { load, prefer, preferences, save } from "./storage.js";
 import { felt, lastTrick } from "./table.js";
 
 const PACES = { slow: 900, normal: 500, fast: 200, instant: 0 }; // the milliseconds that a move stays up
-const LENGTH_RULES = ["rounds", "target"];
 
 const dealer = new Asker();
 const hinter = new Asker();
-const chooser = new Chooser((action) => ask({ action }));
+const chooser = new Chooser((action) => move({ action }));
 
 let match = null;
 let wanted = null; // the settings of a new match, while they are being chosen
@@ -36,6 +35,7 @@ let timer = null;
 let hint = {};
 let news = []; // since the person last moved
 let isKept = true;
+let hasMovedOn = false; // in another tab
 
 export const title = "Play";
 
@@ -62,20 +62,32 @@ function chooseMatch() {
 function start() {
   const seed = Math.floor(Math.random() * 1e9);
   const fresh = { format: 1, ...wanted, opponents: wanted.opponents.split(","), seed, deal: 1, moves: [] };
-  ask({}, fresh);
+  ask({}, fresh, () => {
+    wanted = null;
+  });
+}
+
+/** Another tab may have played on, and then the move is meant for a table that has gone. */
+function move(request, changes = {}) {
+  const stored = isKept && load("match");
+  if (!stored || JSON.stringify(stored) === JSON.stringify(match))
+    return ask(request, { ...match, ...changes });
+  enter();
+  hasMovedOn = true;
 }
 
 /** The match that is kept changes only as the server accepts it, so a refusal loses nothing. */
-function ask(request = {}, from = match) {
+function ask(request = {}, from = match, onAccepted = null) {
   leave();
   hinter.cancel();
   hint = {};
   news = [];
+  hasMovedOn = false;
   dealer.ask("play", { match: from, ...request }, (event) => {
     if (!event.frame) return;
+    onAccepted?.();
     match = { ...from, moves: event.moves };
     isKept = save("match", match);
-    wanted = null;
     waiting.push(event.frame);
     if (timer === null) showNext();
   });
@@ -114,7 +126,7 @@ function newMatch() {
     redraw();
   };
   const setRules = (rules) => set({ rules });
-  const rules = Map.groupBy(game.house_rules, ({ name }) => LENGTH_RULES.includes(name));
+  const rules = Map.groupBy(game.house_rules, (rule) => rule.ends_match);
   const isUnfinished = match && !frame?.is_over;
   return h(
     "section.panel.single.form",
@@ -138,7 +150,7 @@ function turn() {
   const best = hint.advice?.best;
   const tools = [
     button("Hint", askForHint, { disabled: !choice }),
-    button("Undo", () => ask({ undo: true }), { disabled: !(choice && frame.can_undo) }),
+    button("Undo", () => move({ undo: true }), { disabled: !(choice && frame.can_undo) }),
   ];
   return [
     chooser.hand(frame.table.hand, choice, { best }),
@@ -159,7 +171,7 @@ function endOfDeal() {
       frame.is_over
         ? [mainButton("Review the match", review), button("Play again", chooseMatch)]
         : [
-            mainButton("Next deal", () => ask({}, { ...match, deal: frame.deal + 1 })),
+            mainButton("Next deal", () => move({}, { deal: frame.deal + 1 })),
             button("Review so far", review),
           ],
     ),
@@ -207,6 +219,7 @@ export function view() {
       frame.records ? endOfDeal() : turn(),
       frame.received && h("p.note", withCards(frame.received)),
       problem(dealer.error),
+      hasMovedOn && h("p.caution", "The match went on in another tab. This is where it stands."),
       !isKept && h("p.caution", "This browser is not storing the match, so a reload would lose it."),
     ),
     panel(),

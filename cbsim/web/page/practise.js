@@ -6,7 +6,7 @@ import { spokenText, withCards } from "./cards.js";
 import { Chooser, hand } from "./choice.js";
 import { button, mainButton, problem, progressBar, select, sentences } from "./controls.js";
 import { announce, h, redraw } from "./dom.js";
-import { file, fileKeys } from "./game_file.js";
+import { file } from "./game_file.js";
 import { Asker } from "./server.js";
 import {
   fold,
@@ -32,7 +32,7 @@ const asker = new Asker();
 const chooser = new Chooser(answer);
 
 // Its settings, seed and length; the exercises so far, each with any marking; and the `number` of this one.
-let quiz = load("quiz");
+let quiz = null;
 let wanted = null; // the settings of a new quiz, while they are being chosen
 let board = null;
 let search = {}; // for mistakes
@@ -42,14 +42,19 @@ export const title = "Practise";
 export function enter() {
   const { from } = query("from");
   setQuery({}, { replace: true });
+  quiz = load("quiz") ?? quiz; // another tab may have gone on with it
   if (from || !quiz) chooseQuiz(from);
   else ask();
-  if (from && file) start();
+  if (from && file && !isUnfinished()) start();
 }
 
 function keep(changes) {
-  quiz = changes && { ...quiz, ...changes };
+  quiz = { ...quiz, ...changes };
   save("quiz", quiz);
+}
+
+function isUnfinished() {
+  return Boolean(quiz?.exercises[0].marking) && quiz.number < quiz.length;
 }
 
 function chooseQuiz(from) {
@@ -67,14 +72,17 @@ function chooseQuiz(from) {
   redraw();
 }
 
+/** The old quiz stays until the new one has something to ask. */
 function start() {
+  const settings = { ...wanted };
   const begin = (exercises, length, seed) => {
-    keep({ settings: wanted, exercises, length, seed, number: 0 });
+    keep({ settings, exercises, length, seed, number: 0 });
     ask();
   };
-  if (wanted.from === "fresh") return begin([], FRESH_HANDS, Math.floor(Math.random() * 1e9));
+  const seed = Math.floor(Math.random() * 1e9);
+  if (settings.from === "fresh") return deal(settings, seed, (first) => begin([first], FRESH_HANDS, seed));
   search = {};
-  asker.ask("mistakes", fileKeys(), (event) => {
+  asker.ask("mistakes", file, (event) => {
     Object.assign(search, event);
     if (event.mistakes?.length) begin(event.mistakes, event.mistakes.length, 0);
   });
@@ -92,12 +100,14 @@ function ask() {
       if (event.board && !exercise.marking) announce(`Hand ${quiz.number + 1}. ${board.choice.prompt}`);
     });
   }
-  const { from: _, ...settings } = quiz.settings;
-  asker.ask("exercise", { ...settings, seed: quiz.seed + quiz.number }, ({ address }) => {
-    if (!address) return;
-    keep({ exercises: [...quiz.exercises, { address }] });
+  deal(quiz.settings, quiz.seed + quiz.number, (dealt) => {
+    keep({ exercises: [...quiz.exercises, dealt] });
     ask();
   });
+}
+
+function deal({ from: _, ...settings }, seed, onDealt) {
+  asker.ask("exercise", { ...settings, seed }, ({ address }) => address && onDealt({ address }));
 }
 
 function answer(entry) {
@@ -158,6 +168,7 @@ function newQuiz() {
         ".",
       ),
     asker.busy &&
+      !isFresh &&
       h(
         "div.working",
         h("p.note", "Finding the mistakes…"),
@@ -167,6 +178,7 @@ function newQuiz() {
       search.mistakes?.length === 0 &&
       h("p.sound", "No decision there was clearly costly, so there is nothing to try again."),
     problem(asker.error),
+    isUnfinished() && h("p.caution", "This replaces the quiz that you have not finished."),
     h(
       "div.buttons",
       mainButton("Start", start, { disabled: asker.busy || !(isFresh || file) }),

@@ -14,10 +14,10 @@ import {
   sentences,
 } from "./controls.js";
 import { announce, h, redraw } from "./dom.js";
-import { file, fileKeys, isKept, setFile } from "./game_file.js";
+import { file, isKept, setFile } from "./game_file.js";
 import { GRADE_MARKS, graph } from "./graph.js";
 import { opening } from "./review_opening.js";
-import { Asker } from "./server.js";
+import { Asker, cancelAll } from "./server.js";
 import { fold, gameNamed, kindsOfTable, opponentFields } from "./settings.js";
 import { felt, history } from "./table.js";
 
@@ -32,16 +32,17 @@ let isOpening = false;
 export const title = "Review";
 
 export function enter() {
+  cancelAll();
   isOpening = !file;
   if (!file) return;
-  const source = JSON.stringify({ ...fileKeys(), player: "" });
+  const source = JSON.stringify({ ...file, player: "" });
   if (found.source !== source) found = { source, deals: new Map(), totals: new Map() };
   const begin = () => {
     const { deal, player = file.player || found.listing.player, step } = query("deal", "player", "step");
     show({ deal: Number(deal), player, step: Number(step) || 0 });
   };
   if (found.listing) return begin();
-  lister.ask("deals", fileKeys(), (event) => {
+  lister.ask("deals", file, (event) => {
     if (!event.deals) return;
     found.listing = event;
     begin();
@@ -70,7 +71,7 @@ function show(wanted) {
   const review = found.deals.get(key);
   judge.cancel();
   if (!review.judgements)
-    judge.ask("review", { ...fileKeys(), deal: number }, (event) => Object.assign(review, event));
+    judge.ask("review", { ...file, deal: number }, (event) => Object.assign(review, event));
   redraw();
 }
 
@@ -182,8 +183,9 @@ function wholeFile() {
   const { player } = place;
   const totals = found.totals.get(player);
   const start = () => {
-    found.totals.set(player, {});
-    totaller.ask("mistakes", fileKeys(), (event) => Object.assign(found.totals.get(player), event));
+    const fresh = {};
+    found.totals.set(player, fresh);
+    totaller.ask("mistakes", file, (event) => Object.assign(fresh, event));
   };
   return [
     h("h3", "All deals"),

@@ -4,6 +4,7 @@ import { redraw } from "./dom.js";
 
 const RETRY_MS = 1500;
 const SILENCE_MS = 8000; // the server sends a heartbeat every two seconds
+const SLOWEST_UPLOAD = 15; // in bytes a millisecond; the server itself drops one much slower
 const FORBIDDEN = 403;
 const BUSY = 429;
 
@@ -73,16 +74,17 @@ export class Asker {
 async function* eventsOf(route, body, signal) {
   const silence = new AbortController();
   let timer;
-  const listen = () => {
+  const listen = (more = 0) => {
     clearTimeout(timer);
-    timer = setTimeout(() => silence.abort(), SILENCE_MS);
+    timer = setTimeout(() => silence.abort(), SILENCE_MS + more);
   };
   try {
-    listen();
+    const text = JSON.stringify(body);
+    listen(text.length / SLOWEST_UPLOAD);
     const response = await fetch(`/page/${route}`, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
+      body: text,
       signal: AbortSignal.any([signal, silence.signal]),
     });
     if (!response.ok) return yield { ...(await response.json()), status: response.status };

@@ -1,11 +1,14 @@
-// What the browser keeps over a reload. Each thing is stored with its format's version.
+// What the browser keeps over a reload. The format's version is in each key, so no version overwrites another's.
 
 const FORMAT = 1;
 
+function keyOf(name) {
+  return `cbsim.${name}.${FORMAT}`;
+}
+
 export function load(name) {
   try {
-    const stored = JSON.parse(localStorage.getItem(`cbsim.${name}`));
-    return stored?.format === FORMAT ? stored : null;
+    return JSON.parse(localStorage.getItem(keyOf(name)));
   } catch {
     return null;
   }
@@ -14,8 +17,8 @@ export function load(name) {
 /** Return whether it was kept. Storage may be full or turned off. */
 export function save(name, value) {
   try {
-    localStorage.removeItem(`cbsim.${name}`); // or a reload after a failure would bring back an older one
-    if (value) localStorage.setItem(`cbsim.${name}`, JSON.stringify({ ...value, format: FORMAT }));
+    localStorage.removeItem(keyOf(name)); // or a reload after a failure would bring back an older one
+    localStorage.setItem(keyOf(name), JSON.stringify(value));
     return true;
   } catch {
     return false;

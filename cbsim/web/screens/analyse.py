@@ -37,7 +37,7 @@ class Body(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def checked_analysis(address: Address) -> Analysis:
-    check_built_in(address.me, address.opponents)
+    check_built_in(address.opponents, address.me)
     return analysis_at(address)
 
 
@@ -72,6 +72,7 @@ def _board(analysis: Analysis) -> dict[str, Any]:
     deal, state = analysis.deal, analysis.deal.state
     choice, is_over = next_choice(deal), deal.need is Need.NOTHING
     return {
+        "game": deal.game.spec.name,
         "hand": str(analysis.hand),
         "is_dealt": deal.need is not Need.HAND,
         "is_exact": analysis.hand.exact,

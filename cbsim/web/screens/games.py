@@ -44,7 +44,7 @@ def _game(game: Game) -> dict[str, Any]:
 
 
 def _house_rule(rule: HouseRule) -> dict[str, Any]:
-    named = {"name": rule.name, "meaning": rule.meaning}
+    named = {"name": rule.name, "meaning": rule.meaning, "ends_match": rule.name in ("rounds", "target")}
     if isinstance(rule.values, range):
         return named | {"least": rule.values[0], "most": rule.values[-1]}
     return named | {"values": list(rule.values.items())}

@@ -27,7 +27,8 @@ from cbsim.report.news import (
 )
 from cbsim.report.score_sheet import sheet_columns
 from cbsim.web.jobs import Tell
-from cbsim.words import listed, quoted
+from cbsim.web.limits import not_built_in
+from cbsim.words import quoted
 
 MATCH_FORMAT = 1
 OPPONENTS = (*EVERY_LEVEL, "search")
@@ -56,7 +57,9 @@ def _resumed(body: Body) -> MatchInProgress:
     check_format("the saved match", saved.format, MATCH_FORMAT)
     for name in saved.opponents:
         if name not in OPPONENTS:
-            raise InputError(f"{quoted(name)} is not a built-in player. Choose {listed(OPPONENTS, 'or')}.")
+            raise not_built_in(name, OPPONENTS)
+    if not saved.opponents:
+        raise InputError("a match names one opponent or three.")
     match = MatchInProgress(
         load_game(saved.game, saved.rules or None), saved.opponents, read_seed(saved.seed)
     )
