@@ -4,15 +4,18 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
 
 import cbsim
+from cbsim.api.address import Address
 from cbsim.experiments.bench import bench
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
+from cbsim.web.screens import analyse, play
 
 STORED = Path(__file__).parent / "stored"
 
@@ -132,3 +135,13 @@ def test_a_profile_of_format_1_plays_the_same_cards():
     styles = read_policy(load_game(), policy).styles
     assert (len(styles), styles[0]) == (64, (0.5, 0.5, 0.05, 0.5, 0.08, 0, 0))
     assert bench(load_game(), [policy], 2000, 1, 1)[policy].checksum == "26a7b102"
+
+
+@pytest.mark.parametrize("line", (STORED / "page-matches-1.jsonl").read_text().splitlines(), ids=range(7))
+def test_the_pages_matches_and_addresses_of_format_1_open_on_the_same_cards(line):
+    stored, told = json.loads(line), []
+    play.play(msgspec.convert({"match": stored["match"]}, play.Body), told.append)
+    analyse.analyse(analyse.Body(Address(**stored["address"]), advise=False), told.append)
+    frame, board = told[0]["frame"], told[1]["board"]
+    assert list(map(list, frame["sheet"]["rows"])) == stored["sheet"]
+    assert frame["table"]["hand"] == board["table"]["hand"] == stored["hand"] and board["my_turn"]

@@ -88,6 +88,11 @@ class FollowedMatch:
         self._entries += entries
         return entries
 
+    def enter_deal(self, deal: FollowedDeal) -> Entry:
+        """Take the whole of the deal in hand at once, as it was followed by itself."""
+        self._entries.append(self._entry("the deal", self.deal, replace(deal, standing=self.deal.standing)))
+        return self._entries[-1]
+
     def _entry(self, said: str, before: FollowedDeal, after: FollowedDeal) -> Entry:
         if after.need is not Need.NOTHING:
             return Entry(said, before, after, after)

@@ -1,12 +1,12 @@
 """The first of a game's four interfaces: its plain rules, which need no numba."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar, NamedTuple, TypeVar
 
 from cbsim.core.actions import Action, Decision, play_card
-from cbsim.core.cards import FULL_PACK, Pack
+from cbsim.core.cards import FULL_PACK, Card, Pack
 from cbsim.core.house_rules import HouseRules, Rulebook
 from cbsim.core.match import Match, Setup
 from cbsim.core.ranking import Ranking, cached_ranking
@@ -81,6 +81,9 @@ class Rules(ABC):
     def meld(self, state: State) -> Melds | None:
         """Return the cards that each seat has laid out for all to see, in a game that has meld."""
         return None
+
+    def meld_points(self, hand: Sequence[Card], trump: str) -> int:
+        return 0
 
 
 RulesT = TypeVar("RulesT", bound=Rules)  # a game's other three interfaces are generic in its own rules

@@ -31,10 +31,13 @@ def card_table(
     seats = [
         {
             "title": "You" if seat == me and not face_up else f"Seat {seat + 1}",
-            "name": names[seat],
+            "name": ""
+            if names[seat].lower() in (f"seat {seat + 1}", *_roles(game, seat, me))
+            else names[seat],
             "roles": _roles(game, seat, me),
             "status": _status(game, state, seat, [label for by, label in calls if by == seat]),
             "meld": shown[seat],
+            "meld_points": game.rules.meld_points(shown[seat] or (), state.trump) if state.trump else 0,
             "cards": _in_order(game, state, seat) if seat in face_up else None,
         }
         for seat in range(SEATS)

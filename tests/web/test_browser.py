@@ -1,5 +1,6 @@
 """Each screen's main job, on a phone's screen in a real browser."""
 
+import json
 import re
 import shutil
 from urllib.parse import parse_qs, urlsplit
@@ -11,6 +12,7 @@ import cbsim
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES
 from tests.helpers import HAND
+from tests.test_stored import STORED
 from tests.web.serving import running
 
 PATIENCE_MS = 240_000  # enough for a compile on a busy machine
@@ -54,6 +56,12 @@ def card(page, name):
     return page.locator(f"button[data-card='{name}']")
 
 
+def tap(control):
+    """Tap late enough not to make a double tap with the one before."""
+    control.page.wait_for_timeout(300)
+    control.tap()
+
+
 def in_address(page, key):
     return parse_qs(urlsplit(page.url).query).get(key, [""])[0]
 
@@ -75,7 +83,7 @@ def start_match(page, game, **fields):
     page.get_by_label("Game").select_option(game)
     for label, value in fields.items():
         page.get_by_label(label).fill(value)
-    button(page, "Deal").tap()
+    tap(button(page, "Deal"))
 
 
 def take_a_turn(page):
@@ -84,10 +92,10 @@ def take_a_turn(page):
     if not button(page, "Hint").count():
         return False
     while button(page, "Done").count() and button(page, "Done").is_disabled():
-        page.locator(".hand button:enabled[aria-pressed=false]").first.click()
+        page.locator(".hand button:enabled[aria-pressed=false]").first.press("Enter")
     page.locator(
         ".options button, button:text-is('Done'), .hand button:enabled:not([aria-pressed])"
-    ).first.click()
+    ).first.press("Enter")
     return True
 
 
@@ -116,15 +124,15 @@ def test_moves_are_tapped_and_undone_and_outlast_reload_and_back(page):
     page.keyboard.press("Enter")
     for seat, call in enumerate("3234", 1):
         expect(heading(page, "Your call" if seat == 4 else f"Seat {seat}'s call")).to_be_visible()
-        page.get_by_role("toolbar").get_by_role("button", name=call).tap()
+        tap(page.get_by_role("toolbar").get_by_role("button", name=call))
     expect(heading(page, "Seat 1's lead")).to_be_visible()
     expect(card(page, "AH")).to_have_count(0)
     for seat, each in enumerate(["5H", "9H", "KH"], 1):
         expect(heading(page, f"Seat {seat}'s")).to_be_visible()
-        card(page, each).tap()
+        tap(card(page, each))
     page.reload()
     expect(page.locator(".hand button:enabled")).to_have_accessible_name(re.compile("ace of hearts"))
-    button(page, "Undo").tap()
+    tap(button(page, "Undo"))
     expect(heading(page, "Seat 3's card")).to_be_visible()
     page.go_back()
     expect(heading(page, "Your card")).to_be_visible()
@@ -133,9 +141,9 @@ def test_moves_are_tapped_and_undone_and_outlast_reload_and_back(page):
 
 def test_house_rules_and_the_table_change_the_question(page):
     page.goto(f"/?hand={HAND}")
-    page.get_by_text("Table, scores and rules").tap()
+    tap(page.get_by_text("Table, scores and rules"))
     page.get_by_label("The other players").select_option("strong")
-    page.get_by_text("House rules").tap()
+    tap(page.get_by_text("House rules"))
     page.get_by_role("spinbutton", name="lowest").fill("6")
     page.keyboard.press("Tab")
     expect(heading(page, "Call 6.")).to_be_visible()
@@ -195,19 +203,19 @@ def test_a_match_is_played_with_hints_over_a_reload_and_then_reviewed(page):
     start_match(page, "callbreak")
     for _ in range(3):
         take_a_turn(page)
-    button(page, "Hint").tap()
+    tap(button(page, "Hint"))
     expect(page.locator(".hand button:enabled[data-best]")).to_have_count(1)
     expect(page.get_by_label("Last trick")).to_be_visible()
     table = page.locator(".felt").aria_snapshot()
     page.reload()
     expect(page.locator(".hand .card")).to_have_count(11)
     assert page.locator(".felt").aria_snapshot() == table
-    button(page, "Undo").tap()
+    tap(button(page, "Undo"))
     expect(page.locator(".hand .card")).not_to_have_count(11)
     while take_a_turn(page):
         pass
     expect(page.get_by_role("region", name="Score sheet")).to_contain_text(re.compile(r"\d"))
-    button(page, "Review the match").tap()
+    tap(button(page, "Review the match"))
     expect(page.get_by_label("Player", exact=True)).to_have_value("you")
     expect(page.get_by_text("Expected score after each choice")).to_be_visible()
 
@@ -217,10 +225,10 @@ def test_a_deal_of_every_other_game_is_played_and_opened_in_analyse(page, name):
     start_match(page, name)
     for _ in range(4):
         take_a_turn(page)
-    button(page, "Hint").tap()
+    tap(button(page, "Hint"))
     expect(page.locator(".verdict")).to_be_visible()
     cards = page.locator(".hand .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
-    page.get_by_role("link", name="Open in Analyse").tap()
+    tap(page.get_by_role("link", name="Open in Analyse"))
     settle(page)
     expect(page.get_by_role("region", name="Advice")).to_be_visible()
     assert page.locator(".hand .card").evaluate_all("cards => cards.map(card => card.dataset.card)") == cards
@@ -228,7 +236,7 @@ def test_a_deal_of_every_other_game_is_played_and_opened_in_analyse(page, name):
     while take_a_turn(page):
         pass
     settle(page)
-    button(page, "Next deal").tap()
+    tap(button(page, "Next deal"))
     expect(page.get_by_text(re.compile(r"^(Deal|Round) 2"))).to_be_visible()
 
 
@@ -238,69 +246,93 @@ def test_a_file_is_stepped_through_opened_in_analyse_and_downloaded(page, tmp_pa
     settle(page)
     expect(page.get_by_label("Player", exact=True)).to_have_value(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
-    button(page, "Next mistake").tap()
+    tap(button(page, "Next mistake"))
     expect(page.locator(".caption")).to_have_attribute("data-grade", "blunder")
     page.keyboard.press("ArrowRight")
     page.reload()
-    button(page, "Step back").tap()
+    tap(button(page, "Step back"))
     with page.expect_download() as download:
-        button(page, "Download the record").tap()
+        tap(button(page, "Download the record"))
     (tmp_path / "typed.txt").write_text(DEAL)
     assert download.value.path().read_text() == dict(DealFile(tmp_path / "typed.txt"))[1].line()
-    page.get_by_role("link", name="Open in Analyse").tap()
+    tap(page.get_by_role("link", name="Open in Analyse"))
     expect(heading(page, "Your call")).to_be_visible()
     assert in_address(page, "moves") == "3 2 3"
 
 
 def test_a_bad_file_names_its_fault_and_keeps_the_good_one(page):
     open_deal(page)
-    button(page, "Open another").tap()
+    tap(button(page, "Open another"))
     page.get_by_label("Or type or paste deals").fill(DEAL + "AH")
-    button(page, "Review").tap()
+    tap(button(page, "Review"))
     expect(page.get_by_role("alert")).to_contain_text("AH")
     expect(page.get_by_label("Or type or paste deals")).to_have_value(DEAL + "AH")
-    button(page, "Back to the review").tap()
+    tap(button(page, "Back to the review"))
     expect(page.locator(".graph")).to_be_visible()
 
 
 def test_a_fresh_hand_is_asked_and_marked_and_the_score_outlasts_a_reload(page):
     page.add_init_script("Math.random = () => 0.25")
     page.goto("/practise")
-    button(page, "Start").tap()
-    button(page, "8").tap()
+    tap(button(page, "Start"))
+    tap(button(page, "8"))
     expect(page.get_by_text("You found 0 of 1")).to_be_visible()
     settle(page)
-    button(page, "Next hand").tap()
+    tap(button(page, "Next hand"))
     page.reload()
     expect(heading(page, "Hand 2 of 10")).to_be_visible()
-    button(page, "New quiz").tap()
-    page.get_by_text("House rules").tap()
+    tap(button(page, "New quiz"))
+    tap(page.get_by_text("House rules"))
     page.get_by_label("The lowest call").fill("99")
-    button(page, "Start").tap()
+    tap(button(page, "Start"))
     expect(page.get_by_role("alert")).to_contain_text("99")
-    button(page, "Back to the quiz").tap()
+    tap(button(page, "Back to the quiz"))
     expect(page.get_by_text("You found 0 of 1")).to_be_visible()
 
 
 def test_ones_own_mistake_is_asked_again(page):
     open_deal(page)
-    page.get_by_role("link", name="Practise these mistakes").tap()
-    button(page, cbsim.advise(HAND, calls="3,2,3").best).tap()
-    button(page, "Finish").tap()
+    tap(page.get_by_role("link", name="Practise these mistakes"))
+    tap(button(page, cbsim.advise(HAND, calls="3,2,3").best))
+    tap(button(page, "Finish"))
     expect(heading(page, "You found 1 of 1")).to_be_visible()
+
+
+def test_a_double_tap_is_one_move_but_two_undos(page):
+    page.goto(f"/?hand={HAND}&seat=4&moves=3 2 3 4 5H 9H")
+    double_click = """async (button) => {
+        const { x, y } = button.getBoundingClientRect();
+        const [first, second] = [1, 2].map((detail) => new MouseEvent("click", { bubbles: true, detail }));
+        button.dispatchEvent(first);
+        do await new Promise(requestAnimationFrame); while (document.querySelector("[data-busy]"));
+        document.elementFromPoint(x + 9, y + 9).dispatchEvent(second);
+    }"""
+    button(page, "Undo").evaluate(double_click)
+    expect(heading(page, "Seat 1's lead")).to_be_visible()
+    page.wait_for_timeout(300)
+    card(page, "AS").evaluate(double_click)
+    assert in_address(page, "moves") == "3 2 3 4 AS"
+
+
+def test_the_next_deal_moves_the_seat_on_and_carries_the_score(page):
+    moves = "TC pass pass pass order JC KC AC JS 9D JD AD TC KH TH QH JH AH TD QD 9H KS KD AS 9C"
+    page.goto(f"/?game=euchre&hand=TH KD TD 9D JC&scores=us=3,them=5&moves={moves}")
+    tap(button(page, "Next deal"))
+    expect(heading(page, "Tap your cards")).to_be_visible()
+    assert (in_address(page, "seat"), in_address(page, "scores")) == ("4", "us=3,them=6")
 
 
 def test_a_hand_in_any_spelling_can_be_edited(page):
     page.goto("/?game=Hearts&hand=Q9753.A4.KQ7.642")
-    button(page, "Edit the hand").tap()
+    tap(button(page, "Edit the hand"))
     expect(page.get_by_label("Game", exact=True)).to_have_value("hearts")
-    card(page, "QS").tap()
+    tap(card(page, "QS"))
     expect(heading(page, "12 of 13")).to_be_visible()
 
 
 def test_no_move_is_offered_while_a_setting_is_refused(page):
     page.goto(f"/?hand={HAND}&moves=3")
-    page.get_by_text("Table, scores and rules").tap()
+    tap(page.get_by_text("Table, scores and rules"))
     page.get_by_label("Round").fill("9/5")
     page.keyboard.press("Tab")
     expect(page.get_by_role("alert")).to_be_visible()
@@ -326,11 +358,27 @@ def test_the_table_can_be_changed_while_a_file_is_added_up(page):
     expect(page.locator(".graph")).to_be_visible()
     page.route("**/page/mistakes", lambda route: None, times=1)
     with page.expect_request("**/page/mistakes"):
-        button(page, "Add up every deal").tap()
-    page.get_by_text("Who was at the table").tap()
+        tap(button(page, "Add up every deal"))
+    tap(page.get_by_text("Who was at the table"))
     page.get_by_label("The other players").select_option("strong")
-    button(page, "Add up every deal").tap()
+    tap(button(page, "Add up every deal"))
     expect(page.get_by_role("button", name="Deal 2. Blunder")).to_be_visible()
+
+
+def test_what_a_browser_kept_in_format_1_opens(page):
+    page.goto("/")
+    page.evaluate(
+        "kept => { for (const key in kept) localStorage.setItem(key, JSON.stringify(kept[key])) }",
+        json.loads((STORED / "page-storage-1.json").read_text()),
+    )
+    page.goto("/play")
+    expect(page.locator(".hand .card")).to_have_count(11)
+    expect(page.get_by_label("Pace")).to_have_value("instant")
+    page.goto("/review")
+    expect(page.get_by_label("Player", exact=True)).to_have_value("Zoë")
+    page.goto("/practise")
+    expect(heading(page, "Your call, 8, costs")).to_be_visible()
+    expect(page.get_by_role("region", name="The options")).to_be_visible()
 
 
 def test_the_theme_follows_the_device_until_it_is_switched(page):
@@ -341,7 +389,7 @@ def test_the_theme_follows_the_device_until_it_is_switched(page):
     page.emulate_media(color_scheme="dark")
     page.goto("/")
     assert is_dark()
-    button(page, "Switch to the light theme").tap()
+    tap(button(page, "Switch to the light theme"))
     page.reload()
     expect(button(page, "Switch to the dark theme")).to_be_visible()
     assert not is_dark()

@@ -1,11 +1,11 @@
 // Analyse: tap in a hand and then the moves, and watch the advice. The address holds all of it.
 
-import { href, query, setQuery } from "./address.js";
+import { go, href, query, setQuery } from "./address.js";
 import { caveats, distributions, options, reasons, smallPrint, verdict } from "./advice.js";
 import { setup } from "./analyse_setup.js";
 import { spokenText } from "./cards.js";
 import { afterTap, Chooser, cardGrid, hand, prompt } from "./choice.js";
-import { button, cautions, dataTable, mainButton, problem, progressBar } from "./controls.js";
+import { button, cautions, dataTable, mainButton, problem, progressBar, repeatButton } from "./controls.js";
 import { announce, h, redraw } from "./dom.js";
 import { reviewRecords } from "./game_file.js";
 import { Asker } from "./server.js";
@@ -57,6 +57,7 @@ function ask(kept = {}) {
     board = answer.board ?? board;
     if (event.board) respell(event.board);
     if (event.board?.choice) announce(spokenText(event.board.choice.prompt));
+    if (event.board?.ending) announce("The deal is over.");
     if (event.progress === 1) announce(spokenText(event.advice.verdict.lead.text));
   });
 }
@@ -156,7 +157,7 @@ function handEditor() {
 function position() {
   const best = board.my_turn ? answer.advice?.best : undefined;
   const tools = [
-    button("Undo", undo, { disabled: !address.moves }),
+    repeatButton("Undo", address.moves && undo),
     button("Edit", () => edit(true), { "aria-label": "Edit the hand" }),
     button("New", () => change({ hand: "", moves: "" }), { "aria-label": "New hand" }),
   ];
@@ -170,28 +171,39 @@ function position() {
     cautions(board.notes),
     choice
       ? chooser.pad(choice, { best, tools })
-      : h("section.pad", prompt(board.result ? "The deal is over" : "No moves to offer", tools)),
+      : h("section.pad", prompt(board.ending ? "The deal is over" : "No moves to offer", tools)),
   ];
+}
+
+function exampleOf({ options, cards }) {
+  const entries = cards.length ? cards : options.map(([entry]) => entry);
+  return `Such as ${entries[Math.min(2, entries.length - 1)]}`;
 }
 
 function extras() {
   return h(
     "section.extras",
-    board.choice && typing("moves", "Or type the moves", "3 2 4, or 5h 9 k"),
-    (answer.advice || board.result) && board.table && history(board.table),
+    board.choice && typing("moves", "Or type the moves", exampleOf(board.choice)),
+    (answer.advice || board.ending) && board.table && history(board.table),
+  );
+}
+
+function ending({ result, record, next, placing }) {
+  return h(
+    "section.panel",
+    placing && h("h2", placing),
+    dataTable("The scores", result),
+    h(
+      "div.buttons",
+      next && mainButton("Next deal", () => go(href("/", next))),
+      button("Review this deal", () => reviewRecords("analysed.jsonl", record, address.opponents)),
+    ),
   );
 }
 
 function panel() {
   const { advice, why, progress } = answer;
-  if (board.result) {
-    const review = () => reviewRecords("analysed.jsonl", board.record, address.opponents);
-    return h(
-      "section.panel",
-      dataTable("The scores", board.result),
-      h("div.buttons", mainButton("Review this deal", review)),
-    );
-  }
+  if (board.ending) return ending(board.ending);
   if (!advice) {
     const onMyTurn = adviser.error ? "There is no advice." : "Playing it out…";
     const note = board.my_turn ? onMyTurn : "Tap each move as it happens. Advice comes on your turn.";

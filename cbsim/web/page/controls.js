@@ -11,6 +11,11 @@ export function button(label, onclick, attributes = {}) {
   return h("button.button", { type: "button", key: label, onclick, ...attributes }, withCards(label));
 }
 
+/** A button that is pressed again and again. With nothing to do it keeps the focus, so one press too many is harmless. */
+export function repeatButton(label, onclick, attributes = {}) {
+  return button(label, onclick || null, { "aria-disabled": !onclick, "data-repeats": true, ...attributes });
+}
+
 /** The one thing that a screen most expects next. */
 export function mainButton(label, onclick, attributes = {}) {
   return button(label, onclick, { "data-main": true, "data-next": true, ...attributes });

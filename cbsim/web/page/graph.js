@@ -44,8 +44,10 @@ export function graph(deal, step, goTo) {
     h(
       "g.mistake",
       { "data-grade": point.grade },
-      h("line", { x1: at(point).cx, x2: at(point).cx, y1: at(point).cy, y2: y(point.score_of_best) }),
-      h("circle.best", { cx: at(point).cx, cy: y(point.score_of_best), r: 4 }),
+      y(point.score_of_best) < at(point).cy && [
+        h("line", { x1: at(point).cx, x2: at(point).cx, y1: at(point).cy, y2: y(point.score_of_best) }),
+        h("circle.best", { cx: at(point).cx, cy: y(point.score_of_best), r: 4 }),
+      ],
       h("circle", { ...at(point), r: 10 }),
       h("text", { x: at(point).cx, y: at(point).cy }, GRADE_MARKS[point.grade]),
     );
@@ -79,7 +81,7 @@ export function graph(deal, step, goTo) {
     mistakes.length > 0 &&
       h(
         "p.note",
-        "A ring is where the best choice stood. A card is judged by margin, so it can be a mistake that only helps a rival.",
+        "A ring shows where a better choice would have scored more. A loss can be larger than that gap, since helping a rival counts too.",
       ),
   );
 }

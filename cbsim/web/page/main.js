@@ -3,7 +3,8 @@
 import { link, setQuery } from "./address.js";
 import * as analyse from "./analyse.js";
 import { capitalised } from "./controls.js";
-import { h, mount, redraw } from "./dom.js";
+import { announce, h, mount, redraw } from "./dom.js";
+import { ignoreDoubleTap } from "./double_taps.js";
 import * as play from "./play.js";
 import * as practise from "./practise.js";
 import * as review from "./review.js";
@@ -18,6 +19,7 @@ let screen = null;
 function route() {
   if (!offered.games.length) return;
   cancelAll();
+  announce("");
   screen?.leave?.();
   screen = SCREENS[location.pathname];
   document.title = `${screen.title} · cbsim`;
@@ -48,7 +50,7 @@ function banner() {
       { role: "status" },
       !trouble &&
         compiling &&
-        h("p.banner", "Compiling for this computer. It takes some seconds, and only once for each game."),
+        h("p.banner", "Compiling for this computer. It takes some seconds, and is kept for next time."),
     ),
   ];
 }
@@ -82,6 +84,7 @@ const keys = new URLSearchParams(location.search);
 if (keys.has("token")) setQuery({ ...Object.fromEntries(keys), token: "" }, { replace: true });
 
 addEventListener("popstate", route);
+addEventListener("click", ignoreDoubleTap, { capture: true });
 addEventListener("keydown", (event) => {
   const isPlain = !(event.altKey || event.ctrlKey || event.metaKey);
   if (isPlain && !event.target.closest("input, select, textarea, .scrolls")) screen?.onKey?.(event);

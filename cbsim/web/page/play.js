@@ -4,7 +4,7 @@ import { analyseLink } from "./address.js";
 import { options, reasons, verdict } from "./advice.js";
 import { spoken, spokenText, withCards } from "./cards.js";
 import { Chooser, prompt } from "./choice.js";
-import { button, dataTable, mainButton, problem, select } from "./controls.js";
+import { button, dataTable, mainButton, problem, repeatButton, select } from "./controls.js";
 import { announce, h, redraw } from "./dom.js";
 import { reviewRecords } from "./game_file.js";
 import { Asker } from "./server.js";
@@ -150,7 +150,7 @@ function turn() {
   const best = hint.advice?.best;
   const tools = [
     button("Hint", askForHint, { disabled: !choice }),
-    button("Undo", () => move({ undo: true }), { disabled: !(choice && frame.can_undo) }),
+    repeatButton("Undo", choice && frame.can_undo && (() => move({ undo: true }))),
   ];
   return [
     chooser.hand(frame.table.hand, choice, { best }),

@@ -10,6 +10,7 @@ import {
   download,
   problem,
   progressBar,
+  repeatButton,
   select,
   sentences,
 } from "./controls.js";
@@ -113,18 +114,14 @@ function stepper({ steps, judgements = [] }) {
   const step = stepNow();
   const nextMistake = judgements.find(({ grade, turn }) => grade && turn > step);
   const arrow = (label, text, to) =>
-    button(text, () => goTo(to), {
-      "aria-label": label,
-      title: label,
-      "aria-disabled": to === step || !(to in steps),
-    });
+    repeatButton(text, to !== step && to in steps && (() => goTo(to)), { "aria-label": label, title: label });
   return h(
     "div.stepper",
     arrow("First step", "«", 0),
     arrow("Step back", "‹", step - 1),
     arrow("Step forward", "›", step + 1),
     arrow("Last step", "»", steps.length - 1),
-    button("Next mistake", () => nextMistake && goTo(nextMistake.turn), { "aria-disabled": !nextMistake }),
+    repeatButton("Next mistake", nextMistake && (() => goTo(nextMistake.turn))),
   );
 }
 

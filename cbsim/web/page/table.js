@@ -30,14 +30,14 @@ export function felt(table, marked = []) {
 }
 
 function player(table, seat, marked) {
-  const { title, name, roles, status, meld, cards } = table.seats[seat];
+  const { title, name, roles, status, meld, meld_points, cards } = table.seats[seat];
   const isToMove = seat === table.to_move;
   return h(
     "div.player",
     { "data-chair": chairOf(table, seat), "aria-current": isToMove },
     h("span.who", h("b", title), h("small", [name, ...roles].filter(Boolean).join(", "))),
     status.map((text) => h("span.status", withCards(text))),
-    meld?.length > 0 && h("span.meld", h("small", "meld"), holdings(meld)),
+    meld?.length > 0 && h("span.meld", h("small", `meld ${meld_points}`), holdings(meld)),
     cards && seat !== table.me && holdings(cards, isToMove ? marked : []),
   );
 }

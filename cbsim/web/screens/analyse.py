@@ -10,11 +10,12 @@ from cbsim.api.advise import Request
 from cbsim.api.analysis import Analysis, analysis_at
 from cbsim.api.followed_deal import Need
 from cbsim.api.moves import NAME_EVERY_CARD, needs_every_card, next_choice
+from cbsim.api.next_deal import after_deal
 from cbsim.core.cards import without
 from cbsim.explanation.explain import explain
 from cbsim.report.advice_data import advice_data, table_data, why_data
 from cbsim.report.card_table import card_table
-from cbsim.report.news import score_columns
+from cbsim.report.news import placing_sentence, score_columns
 from cbsim.report.page_wording import without_flags
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation
@@ -70,7 +71,7 @@ def _evaluate(request: Request, tell: Tell) -> Evaluation:
 
 def _board(analysis: Analysis) -> dict[str, Any]:
     deal, state = analysis.deal, analysis.deal.state
-    choice, is_over = next_choice(deal), deal.need is Need.NOTHING
+    choice = next_choice(deal)
     return {
         "game": deal.game.spec.name,
         "hand": str(analysis.hand),
@@ -82,8 +83,17 @@ def _board(analysis: Analysis) -> dict[str, Any]:
         "table": state and _table(analysis),
         "choice": choice and choice._asdict(),
         "my_turn": deal.my_turn,
-        "result": table_data(score_columns(deal.with_every_hand, deal.me)) if is_over else None,
-        "record": deal.record.line() if is_over else None,
+        "ending": _ending(analysis) if deal.need is Need.NOTHING else None,
+    }
+
+
+def _ending(analysis: Analysis) -> dict[str, Any]:
+    deal, then = analysis.deal, after_deal(analysis)
+    return {
+        "result": table_data(score_columns(deal.with_every_hand, deal.me)),
+        "record": deal.record.line(),
+        "next": msgspec.to_builtins(then) if isinstance(then, Address) else None,
+        "placing": None if isinstance(then, Address) else placing_sentence(deal.game.rules, then),
     }
 
 
