@@ -28,10 +28,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--require-browser", action="store_true", help="fail, not skip, without chromium")
-
-
 @pytest.fixture(autouse=True, scope="session")
 def shared_stages_compiled():
     """A test's own player has a time limit, which a first compile inside its move would overrun."""

@@ -1,6 +1,7 @@
 """Each screen's main job, on a phone's screen in a real browser."""
 
 import json
+import os
 import re
 import shutil
 from urllib.parse import parse_qs, urlsplit
@@ -20,16 +21,17 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 MARKUP = "<img src=x onerror=alert(1)>"
 DEAL = f"players: Ann, Bo, Cy, {MARKUP}\ncalls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH\n"
 
+if not (CHROMIUM := shutil.which("chromium") or shutil.which("chromium-browser")):
+    cause = "the page is tested in a browser, and there is no chromium on PATH"
+    assert not os.environ.get("REQUIRE_BROWSER"), cause
+    pytest.skip(cause, allow_module_level=True)
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
-def browser(request):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        stop = pytest.fail if request.config.getoption("--require-browser") else pytest.skip
-        stop("the page is tested in a browser, and there is no chromium on PATH")
+def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
