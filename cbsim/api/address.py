@@ -5,9 +5,9 @@ from dataclasses import replace
 import msgspec
 
 from cbsim.api.followed_deal import FollowedDeal, Need
-from cbsim.api.moves import EXCHANGED, NO_MELD, NOT_NOTED, after_line
+from cbsim.api.moves import EXCHANGED, after_line, meld_as_move
 from cbsim.core.actions import AUCTION_DECISIONS, Decision
-from cbsim.core.cards import SEATS, STOCK, Hand, without
+from cbsim.core.cards import STOCK, Hand, without
 from cbsim.core.match import Standing
 from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
@@ -99,8 +99,7 @@ def _move_before_the_cards(deal: FollowedDeal, view: View, in_play: bool) -> str
     if deal.need is Need.LEADER:
         return str(view.played_by[0]) if view.played else None
     if deal.need is Need.MELD:
-        meld = (view.meld or [None] * SEATS)[len(deal.melds)]
-        return NOT_NOTED if meld is None else "".join(meld) or NO_MELD
+        return meld_as_move(view.meld[len(deal.melds)] if view.meld else None)
     if state.play or not state.decision:
         return None
     if state.decision in AUCTION_DECISIONS:

@@ -41,9 +41,12 @@ def _move_between(before: FollowedDeal, said: str, after: FollowedDeal) -> str:
     if before.need is Need.RECEIVED:
         return "".join(state.got[after.me])
     if before.need is Need.MELD:
-        meld = after.melds[len(before.melds)]
-        return NOT_NOTED if meld is None else "".join(meld) or NO_MELD
+        return meld_as_move(after.melds[len(before.melds)])
     return said.replace(" ", "")
+
+
+def meld_as_move(meld: Sequence[Card] | None) -> str:
+    return NOT_NOTED if meld is None else "".join(meld) or NO_MELD
 
 
 def needs_every_card(deal: FollowedDeal) -> bool:

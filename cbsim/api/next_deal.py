@@ -26,7 +26,6 @@ def after_deal(analysis: Analysis) -> Address | Placing:
     position = replace(analysis.deal.position, seat=me, standing=standing)
     flags = match_flags(game.rules, position, Decision.CARD, Settings(objective="win"))
     carried = {} if match.is_open_ended else {name: value for name, value in flags if name != "objective"}
-    setups = game.rules.match.setups
-    direction = setups[(standing.round - 1) % len(setups)].get("direction", "") if setups else ""
+    direction = game.rules.match.setup_of(standing.round).get("direction", "")
     gone = dict.fromkeys(("hand", "moves", "versus", "scores", "round", "bags"), "")
     return msgspec.structs.replace(address, **gone | carried, seat=str(me + 1), direction=direction)

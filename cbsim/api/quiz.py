@@ -81,7 +81,7 @@ class Quiz:
             Exercise(
                 each.lesson.view, question_in_single_deal(game_of(each.lesson.view), each.lesson.view), each
             )
-            for each in sorted(findings.judgements, key=lambda each: -each.loss)
+            for each in findings.costliest_first
             if each.lesson and (each.decision == self._decision or not self._decision_is_named)
         ]
 

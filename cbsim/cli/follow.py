@@ -18,6 +18,7 @@ from cbsim.formats.position import read_position
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.report.advice import show_hint, show_reasons
+from cbsim.report.choice import turn_in_words
 from cbsim.report.match import show_placing, show_view
 from cbsim.report.news import deal_heading, news_of_action, score_columns, totals_line
 from cbsim.report.position import position_line
@@ -200,9 +201,9 @@ class _Session:
         if deal.need is Need.LEADER and state.play:
             card = state.play.ranking.card[state.play.rules.opening_lead]
             return f"Which seat leads {card} (the one after you is {(deal.me + 1) % SEATS + 1})"
-        what = "trump suit" if state.decision is Decision.TRUMP else state.decision
         if not deal.my_turn:
-            return f"Seat {state.to_move + 1}'s {'lead' if state.play and not state.play.trick else what}"
+            return turn_in_words(state, deal.me)
+        what = "trump suit" if state.decision is Decision.TRUMP else state.decision
         return f"Your {what} (Enter for {self._advice})" if self._advice else f"Your {what}"
 
     def _undo(self, number: str) -> None:

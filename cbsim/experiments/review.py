@@ -118,6 +118,10 @@ class Findings:
     judgements: list[Judgement]
     warnings: list[str]
 
+    @property
+    def costliest_first(self) -> list[Judgement]:
+        return sorted(self.judgements, key=lambda each: -each.loss)
+
     @cached_property
     def summaries(self) -> list[PlayerSummary]:
         by_player: dict[str, list[Judgement]] = {}

@@ -51,7 +51,7 @@ def card_table(
         "turned": None if play else state.turned,
         "facts": _facts(game, state),
         "calls_heading": plural(game.spec.first_decision).capitalize(),
-        "calls": [{"seat": seat, "label": label} for seat, label in calls],
+        "calls": [label for _, label in calls],
         "tricks": _tricks(play, written or play.cards) if play else [],
     }
 

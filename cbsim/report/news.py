@@ -61,11 +61,15 @@ def news_of_action(game: Game, before: State, after: State, me: int) -> list[str
     return lines
 
 
+def as_written_on_sheet(rules: Rules, score: int, sign: str = "") -> str:
+    """Return a score in whole points, or to a tenth in a game that has parts of one."""
+    unit = rules.scoring.unit
+    return f"{score / unit:{sign}.{1 if unit > 1 else 0}f}"
+
+
 def score_columns(state: State, me: int) -> dict[str, list[str]]:
     """Return the score sheet of a finished deal, by heading."""
     rules, scores = state.rules, state.result().scores
-    unit = rules.scoring.unit
-    digits = 1 if unit > 1 else 0
     totals = map(operator.add, state.standing.totals, scores)
     columns = {"": [who(seat, me) for seat in range(SEATS)]}
     if rules.spec.bids_tricks:
@@ -73,9 +77,9 @@ def score_columns(state: State, me: int) -> dict[str, list[str]]:
     if state.play:
         columns["Won"] = list(map(str, state.play.won))
     columns["Side's score" if rules.trick_rules.partners else "Score"] = [
-        f"{score / unit:+.{digits}f}" for score in scores
+        as_written_on_sheet(rules, score, "+") for score in scores
     ]
-    columns["Total"] = [f"{total / unit:.{digits}f}" for total in totals]
+    columns["Total"] = [as_written_on_sheet(rules, total) for total in totals]
     return columns
 
 

@@ -50,7 +50,7 @@ def review_html(findings: Findings) -> str:
             document.heading(summary.name, _TITLE_LEVEL + 1)
             document.text(" ".join(loss_sentences(summary)))
             document.columns(kind_columns(summary))
-    costly = sorted((each for each in findings.judgements if each.lesson), key=lambda each: -each.loss)
+    costly = [each for each in findings.costliest_first if each.lesson]
     for judgement in costly[:MOST_MISTAKES]:
         assert judgement.lesson
         document.heading(f"Deal {judgement.deal}. {mistake_heading(judgement)}", _TITLE_LEVEL + 2)

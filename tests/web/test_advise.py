@@ -60,7 +60,7 @@ def test_a_body_that_cannot_be_read_is_refused(client, content, status):
 
 
 @pytest.mark.parametrize("keyword", ["me", "opponents"])
-def test_only_built_in_players_are_taken(client, keyword, server, tmp_path):
+def test_only_built_in_players_are_taken(client, keyword, server):
     weights = str(cbsim.__path__[0]) + "/games/callbreak/weights/standard.npz"
     assert cbsim.advise(HAND, deals=32, **{keyword: weights}).best
     for player in weights, "weights.npz", "friend.json", "bot.py:Bot", "bots:Bot", server:

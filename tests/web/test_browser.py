@@ -76,15 +76,13 @@ def settle(page):
     assert re.findall(nameless, page.locator("body").aria_snapshot()) == []
 
 
-def start_match(page, game, **fields):
+def start_match(page, game):
     page.add_init_script("""
         Math.random = () => 0.25;
         localStorage.setItem("cbsim.preferences.1", '{"pace": "instant"}');
     """)
     page.goto("/play")
     page.get_by_label("Game").select_option(game)
-    for label, value in fields.items():
-        page.get_by_label(label).fill(value)
     tap(button(page, "Deal"))
 
 

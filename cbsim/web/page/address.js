@@ -33,6 +33,6 @@ export function link(selector, attributes, ...children) {
   return h(selector, { ...attributes, onclick }, children);
 }
 
-export function analyseLink(address, label = "Open in Analyse") {
-  return address && link("a.button", { href: href("/", address) }, label);
+export function analyseLink(address) {
+  return address && link("a.button", { href: href("/", address) }, "Open in Analyse");
 }

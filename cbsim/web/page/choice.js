@@ -6,7 +6,7 @@ import { h, redraw } from "./dom.js";
 
 const MOST_BUTTONS = 14; // higher bids go in a list
 
-export function copiesOf(card, cards) {
+function copiesOf(card, cards) {
   return cards.filter((each) => each === card).length;
 }
 

@@ -136,6 +136,10 @@ export function progressBar(label, share) {
   );
 }
 
+export function working(label, share = 0) {
+  return h("div.working", h("p.note", `${label}…`), progressBar(label, share));
+}
+
 export function download(name, text) {
   const url = URL.createObjectURL(new Blob([text], { type: "application/x-ndjson" }));
   Object.assign(document.createElement("a"), { href: url, download: name }).click();

@@ -2,7 +2,7 @@
 // tap and an open panel all outlast an answer that sharpens. Text only ever becomes text nodes.
 
 const SVG = "http://www.w3.org/2000/svg";
-const PROPERTIES = /^(on.*|value|checked|open)$/;
+const PROPERTIES = /^(on.*|value)$/;
 const described = new WeakMap();
 
 let view = () => [];

@@ -4,7 +4,7 @@ import { analyseLink, link, query, setQuery } from "./address.js";
 import { distributions, options, verdict } from "./advice.js";
 import { spokenText, withCards } from "./cards.js";
 import { Chooser, hand } from "./choice.js";
-import { button, mainButton, problem, progressBar, select, sentences } from "./controls.js";
+import { button, mainButton, problem, select, sentences, working } from "./controls.js";
 import { announce, h, redraw } from "./dom.js";
 import { file } from "./game_file.js";
 import { Asker } from "./server.js";
@@ -167,13 +167,7 @@ function newQuiz() {
         link("a", { href: "/review" }, "Review"),
         ".",
       ),
-    asker.busy &&
-      !isFresh &&
-      h(
-        "div.working",
-        h("p.note", "Finding the mistakes…"),
-        progressBar("Finding the mistakes", search.progress ?? 0),
-      ),
+    asker.busy && !isFresh && working("Finding the mistakes", search.progress),
     !isFresh &&
       search.mistakes?.length === 0 &&
       h("p.sound", "No decision there was clearly costly, so there is nothing to try again."),

@@ -13,6 +13,7 @@ import {
   repeatButton,
   select,
   sentences,
+  working,
 } from "./controls.js";
 import { announce, h, redraw } from "./dom.js";
 import { file, isKept, setFile } from "./game_file.js";
@@ -188,12 +189,7 @@ function wholeFile() {
     h("h3", "All deals"),
     problem(totaller.error),
     totals?.summary && [summary(totals.summary, true), mistakeList(totals.mistakes, true)],
-    totaller.busy &&
-      h(
-        "div.working",
-        h("p.note", "Judging every deal…"),
-        progressBar("Judging every deal", totals?.progress ?? 0),
-      ),
+    totaller.busy && working("Judging every deal", totals?.progress),
     !totals?.summary && !totaller.busy && h("div.buttons", button("Add up every deal", start)),
   ];
 }

@@ -71,7 +71,7 @@ export function lastTrick(table) {
 }
 
 export function history(table) {
-  const calls = table.calls.map(({ label }) => label).join(" · ");
+  const calls = table.calls.join(" · ");
   return (
     (calls || table.tricks.length > 0) &&
     h(

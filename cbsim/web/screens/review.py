@@ -90,26 +90,27 @@ def review_deal(body: Body, tell: Tell) -> None:
             "low_wins": rules.trick_rules.low_wins,
         }
     )
-    findings = _judged(body, body.file(only=body.deal), tell)
+    findings = _judged(body.file(only=body.deal), settings, body.player, tell)
     tell({"judgements": list(map(_judgement, findings.judgements)), "summary": _summary(findings)})
 
 
 def find_mistakes(body: Body, tell: Tell) -> None:
     """Tell one player's totals over the file, and each mistake, from the costliest."""
-    settings, findings = body.settings(), _judged(body, body.file(most=MOST_JUDGED), tell)
+    settings = body.settings()
+    findings = _judged(body.file(most=MOST_JUDGED), settings, body.player, tell)
     mistakes = [
         _judgement(each) | {"address": msgspec.to_builtins(address_of(each.lesson.view, settings))}
-        for each in sorted(findings.judgements, key=lambda each: -each.loss)
+        for each in findings.costliest_first
         if each.lesson
     ]
     tell({"mistakes": mistakes, "summary": _summary(findings)})
 
 
-def _judged(body: Body, file: DealFile, tell: Tell) -> Findings:
+def _judged(file: DealFile, settings: Settings, player: str, tell: Tell) -> Findings:
     def progress(done: int, total: int) -> None:
         tell({"progress": done / total if total else 0})
 
-    return judge_deals(file, body.settings(), player=body.player, progress=progress)
+    return judge_deals(file, settings, player=player, progress=progress)
 
 
 def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
