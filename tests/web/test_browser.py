@@ -260,6 +260,17 @@ def test_a_file_is_stepped_through_opened_in_analyse_and_downloaded(page, tmp_pa
     assert in_address(page, "moves") == "3 2 3"
 
 
+def test_a_file_is_listed_once_even_if_its_table_is_changed(page):
+    asked = []
+    page.on("request", lambda sent: asked.append(urlsplit(sent.url).path))
+    open_deal(page)
+    tap(page.get_by_text("Who was at the table"))
+    with page.expect_request(lambda sent: (sent.post_data_json or {}).get("opponents") == "strong"):
+        page.get_by_label("The other players").select_option("strong")
+    expect(page.locator(".graph")).to_be_visible()
+    assert asked.count("/page/deals") == 1
+
+
 def test_a_bad_file_names_its_fault_and_keeps_the_good_one(page):
     open_deal(page)
     tap(button(page, "Open another"))

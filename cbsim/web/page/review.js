@@ -33,7 +33,8 @@ let isOpening = false;
 
 export const title = "Review";
 
-export function enter() {
+/** A file that has just been read comes with its `listing`. */
+export function enter(listing = null) {
   cancelAll();
   isOpening = !file;
   if (!file) return;
@@ -43,6 +44,7 @@ export function enter() {
     const { deal, player = file.player || found.listing.player, step } = query("deal", "player", "step");
     show({ deal: Number(deal), player, step: Number(step) || 0 });
   };
+  found.listing ??= listing;
   if (found.listing) return begin();
   lister.ask("deals", file, (event) => {
     if (!event.deals) return;
@@ -51,10 +53,10 @@ export function enter() {
   });
 }
 
-function reopen(changes, keys = {}) {
+function reopen(changes, listing, keys = {}) {
   setFile(changes);
   setQuery(keys, { replace: true });
-  enter();
+  enter(listing);
 }
 
 /** Go to a deal and a player, or to the nearest that the file has. */
@@ -216,7 +218,7 @@ function panel(review) {
     fold(
       "Who was at the table",
       opponentFields(gameNamed(listing.game), file.opponents, kindsOfTable(), (opponents) =>
-        reopen({ ...file, opponents }, place),
+        reopen({ ...file, opponents }, listing, place),
       ),
     ),
     h(

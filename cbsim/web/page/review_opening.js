@@ -14,12 +14,12 @@ const wanted = { game: "", rules: "" };
 let tried = null; // a name and its content, to try again under other rules
 let draft = "";
 
-/** `opened` is given a file once the server has read it, so a bad one never replaces a good one. */
+/** `opened` is given a file and its listing once the server has read it, so a bad one never replaces a good one. */
 export function opening(opened, cancel) {
   const read = () =>
     reader.ask("deals", { ...tried, ...wanted }, (event) => {
       if (!event.deals) return;
-      opened({ ...tried, ...wanted });
+      opened({ ...tried, ...wanted }, event);
       tried = null;
     });
   const open = async (blob, name = blob?.name) => {
