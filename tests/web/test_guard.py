@@ -57,9 +57,7 @@ def test_the_page_itself_is_let_in_by_any_name_for_loopback(client, host):
 @pytest.mark.parametrize("query", ["", "?token=", "?token=secre", "?token=sécret"])
 def test_on_a_network_nothing_is_served_without_the_token(on_a_network, method, path, query):
     reply = send(on_a_network, (method, path + query))
-    assert (
-        reply.status_code == 403 and "token" in reply.json()["error"] and "secret=" not in str(reply.headers)
-    )
+    assert reply.status_code == 403 and "token" in reply.json()["error"] and "set-cookie" not in reply.headers
 
 
 def test_the_token_is_given_once_in_the_address_or_each_time_in_a_header(on_a_network):
