@@ -8,7 +8,7 @@ from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.api.moves import EXCHANGED, after_line, meld_as_move
 from cbsim.core.actions import AUCTION_DECISIONS, Decision
 from cbsim.core.cards import STOCK, Hand, without
-from cbsim.core.match import Standing
+from cbsim.core.match import Setup, Standing
 from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, opponent_names
@@ -27,6 +27,7 @@ class Address(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     hand: str = ""  # as dealt
     seat: str = "1"
     direction: str = ""
+    trump: str = ""  # where it is set before the deal
     scores: str = ""
     round: str = ""
     bags: str = ""
@@ -39,7 +40,7 @@ class Address(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
 def rules_in_words(game: Game) -> str:
     """Return the house rules as --rules takes them, or nothing if they are the usual ones."""
-    words = str(game.rules.house).replace(",", "")
+    words = str(game.rules.house).replace(", ", " ")
     return "" if words == next(iter(game.spec.rulebook.presets)) else words
 
 
@@ -57,14 +58,15 @@ def address_of(view: View, settings: Settings, for_the_match: bool = False) -> A
     position = position_of(game.rules, view)
     if for_the_match:
         settings = replace(settings, objective="win")
-    hand, moves = _hand_and_moves(game, view)
+    setup = {name: getattr(position, name) for name in game.rules.public_setup}
+    hand, moves = _hand_and_moves(game, view, setup, position.standing)
     decision = Decision(view.decision or Decision.CARD)
     return Address(
         game=view.game,
         rules=rules_in_words(game),
         hand=str(hand),
         seat=str(view.seat),
-        direction=view.direction or "",
+        **setup,
         me=settings.me or "",
         opponents=opponents_in_words(settings),
         moves=" ".join(moves),
@@ -72,15 +74,16 @@ def address_of(view: View, settings: Settings, for_the_match: bool = False) -> A
     )
 
 
-def _hand_and_moves(game: Game, view: View) -> tuple[Hand, list[str]]:
+def _hand_and_moves(game: Game, view: View, setup: Setup, standing: Standing) -> tuple[Hand, list[str]]:
     """Tell a followed deal what it needs next, for as long as the view has that."""
     in_play = view.decision == Decision.CARD or bool(view.played)
     if in_play and not (view.passed and view.received):
         view = replace(view, passed=(), received=())  # half of an exchange cannot be undone
     mine = [card for card, seat in zip(view.played, view.played_by, strict=True) if seat == view.seat]
-    hand = Hand(without([*view.hand, *mine, *view.passed], view.received), pack=game.spec.pack)
-    setup = {"hand_size": len(hand), "direction": view.direction}
-    deal = FollowedDeal(game.for_deal(setup), Standing(), view.seat - 1).after_hand(hand)
+    cards = without([*view.hand, *mine, *view.passed], view.received)
+    hand = Hand(cards, open_ended=not cards, pack=game.spec.pack)  # a seat that may bid blind has seen none
+    game = game.for_deal({"hand_size": len(hand), **setup})
+    deal = FollowedDeal(game, standing, view.seat - 1).after_hand(hand)
     moves = []
     while move := _move_before_the_cards(deal, view, in_play):
         moves.append(move)
@@ -92,7 +95,7 @@ def _move_before_the_cards(deal: FollowedDeal, view: View, in_play: bool) -> str
     state, unknown_exchange = deal.state, EXCHANGED if in_play else None
     if state is None:
         assert deal.hand
-        is_picked_up = view.turned in deal.hand.cards and deal.game.spec.turned_from == STOCK
+        is_picked_up = view.turned in deal.hand.cards and deal.game.rules.turned_from == STOCK
         return EXCHANGED if is_picked_up and not deal.is_exchanged else view.turned
     if deal.need is Need.RECEIVED:
         return "".join(view.received) or unknown_exchange
@@ -102,6 +105,6 @@ def _move_before_the_cards(deal: FollowedDeal, view: View, in_play: bool) -> str
         return meld_as_move(view.meld[len(deal.melds)] if view.meld else None)
     if state.play or not state.decision:
         return None
-    if state.decision in AUCTION_DECISIONS:
+    if state.decision in AUCTION_DECISIONS or len(state.calls) < len(view.calls):
         return next(iter(view.calls[len(state.calls) :]), None)
     return view.trump if state.decision is Decision.TRUMP else "".join(view.passed) or unknown_exchange

@@ -8,13 +8,13 @@ from cbsim.core.actions import Action, describe_choices, names_of
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.position import PART_NAMES, Position
 from cbsim.core.view import View, position_of
-from cbsim.errors import InputError, carry_partial_result, partial_result
+from cbsim.errors import AgainstTheRules, InputError, carry_partial_result, partial_result
 from cbsim.explanation.explain import explain
 from cbsim.formats.cards import Cards
 from cbsim.formats.position import CardsBySeat, read_action_names, read_position
-from cbsim.games.game import Game
+from cbsim.games.game import Game, suggesting_house_rules
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.inference.question import Question, narrowed, question_for_user, worthwhile_actions
+from cbsim.inference.question import Question, narrowed, question_for_user, question_of, worthwhile_actions
 from cbsim.parallel import Progress
 from cbsim.players.base import game_of
 from cbsim.search.evaluate import Preview, evaluate
@@ -135,7 +135,7 @@ def read_request(
         position = position_of(loaded.rules, hand)
     else:
         loaded = load_game(game, rules, rule)
-        position = read_position(loaded, hand, **parts)
+        position = suggesting_house_rules(loaded, lambda each: read_position(each, hand, **parts))
     return request_about(loaded, position, parts.get("scores") is not None, only, versus, **keywords)
 
 
@@ -144,10 +144,19 @@ def request_about(
 ) -> Request:
     """Return the request for a position that has been read. The keywords are those of `read_settings`."""
     question = question_for_user(game, position)
-    other = [] if versus is None else _read_actions(question, versus, "versus")
+
+    def actions_in(written: object, flag: str) -> list[Action]:
+        return suggesting_house_rules(
+            game,
+            lambda each: _read_actions(
+                question if each is game else question_of(each, position), written, flag
+            ),
+        )
+
+    other = [] if versus is None else actions_in(versus, "versus")
     if len(other) > 1:
         raise InputError(f"versus takes one option, not {len(other)}.")
-    wanted = worthwhile_actions(question) if only is None else _read_actions(question, only, "only")
+    wanted = worthwhile_actions(question) if only is None else actions_in(only, "only")
     if has_scores and not settings.get("objective"):
         settings["objective"] = "win"
     return Request(narrowed(question, [*wanted, *other]), read_settings(**settings), next(iter(other), None))
@@ -161,5 +170,7 @@ def _read_actions(question: Question, written: object, flag: str) -> list[Action
     for name in names:
         if name not in legal:
             choices = describe_choices(question.actions, "or")
-            raise InputError(f"{quoted(name)} is not a legal {question.decision} here. Choose {choices}.")
+            raise AgainstTheRules(
+                f"{quoted(name)} is not a legal {question.decision.noun} here. Choose {choices}."
+            )
     return [legal[name] for name in names]

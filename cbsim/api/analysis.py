@@ -16,7 +16,7 @@ from cbsim.core.numbers import read_count
 from cbsim.errors import InputError
 from cbsim.files import check_format
 from cbsim.formats.position import read_position
-from cbsim.games.game import Game
+from cbsim.games.game import Game, suggesting_house_rules
 from cbsim.games.registry import load_game
 
 ADDRESS_FORMAT = 1
@@ -90,9 +90,12 @@ def _start(address: Address) -> tuple[Hand, FollowedDeal]:
     parts = {
         name: getattr(address, name) or None for name in ("seat", "direction", "scores", "round", "bags")
     }
-    position = read_position(game, address.hand, **parts)
+    trump = address.trump or game.rules.public_setup.get("trump")
+    if trump and "trump" not in game.rules.public_setup:
+        raise InputError("under these rules, trump is not set before the deal.")
+    position = read_position(game, address.hand, trump=trump, **parts)
     hand, sizes = position.hand, hand_sizes(game)
     if len(hand) < sizes[0] and not hand.open_ended:
         return hand, FollowedDeal(game.for_deal(position.public_parts), position.standing, position.me)
-    game = game.for_deal(game.inference.setup(position))
+    game = suggesting_house_rules(game, lambda each: each.for_deal(each.inference.setup(position)))
     return hand, FollowedDeal(game, position.standing.by_seat(position.me), position.me).after_hand(hand)

@@ -1,6 +1,7 @@
 """A match that is played elsewhere, followed from one seat. It never prints, asks or waits."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,9 +11,8 @@ from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.api.followed_lines import read_entries
 from cbsim.api.hints import Hint, hint_for
 from cbsim.core.actions import Action
-from cbsim.core.cards import SEATS, SMALL
+from cbsim.core.cards import SEATS, SMALL, ZEROS
 from cbsim.core.match import Setup, Standing
-from cbsim.core.scoring import MADE
 from cbsim.errors import InputError
 from cbsim.experiments.scoresheet import Placing, placing_of
 from cbsim.formats.cards import read_cards
@@ -96,28 +96,31 @@ class FollowedMatch:
     def _entry(self, said: str, before: FollowedDeal, after: FollowedDeal) -> Entry:
         if after.need is not Need.NOTHING:
             return Entry(said, before, after, after)
+        if after.with_every_hand.is_redealt:
+            return Entry(said, before, after, self._new_deal(after.standing, after.me))
         result = after.with_every_hand.result()
         totals = tuple(map(operator.add, after.standing.totals, result.scores))
-        made = [bool(events & MADE) for events in result.events]
         return self._last_entry(
-            said, before, after, replace(after.standing, totals=totals, bags=result.bags), made
+            said, before, after, replace(after.standing, totals=totals, bags=result.bags), result.events
         )
 
     def _last_entry(
-        self, said: str, before: FollowedDeal, after: FollowedDeal, ending: Standing, made: list[bool]
+        self, said: str, before: FollowedDeal, after: FollowedDeal, ending: Standing, events: Sequence[int]
     ) -> Entry:
         """Return the entry that ends a deal, after which the match stands so."""
         rules, round = self._game.rules, ending.round
         if not self.is_open_ended:
             match = replace(rules.match, length=ending.rounds or rules.match.length)
-            wins = match.win_shares(rules.trick_rules, np.array([ending.totals]), np.array([made]), round)[0]
+            wins = match.win_shares(rules.trick_rules, np.array([ending.totals]), np.array([events]), round)[
+                0
+            ]
             if wins.any():
                 return Entry(
                     said,
                     before,
                     after,
                     None,
-                    placing_of(rules, ending.totals, after.me, int(wins[after.me]), round),
+                    placing_of(rules, ending.totals, after.me, wins.tolist(), round),
                 )
         # The deal passes on, so each player's seat falls by one.
         standing = Standing(
@@ -136,9 +139,7 @@ class FollowedMatch:
             standing = replace(
                 standing, totals=read_standing(deal.game.rules, totals, None, None).by_seat(deal.me).totals
             )
-        self._entries.append(
-            self._last_entry("the move to the next deal", deal, deal, standing, [False] * SEATS)
-        )
+        self._entries.append(self._last_entry("the move to the next deal", deal, deal, standing, ZEROS))
         return self._entries[-1]
 
     def undo(self) -> Entry:

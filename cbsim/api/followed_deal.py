@@ -16,7 +16,7 @@ from cbsim.core.view import position_of, view_of
 from cbsim.errors import InputError
 from cbsim.formats.records import YOU, Record
 from cbsim.games.game import Game, suggesting_house_rules
-from cbsim.inference.history import check_history
+from cbsim.inference.history import CheckedPlay, check_history
 from cbsim.inference.replay import replay_position
 from cbsim.words import counted
 
@@ -128,10 +128,10 @@ class FollowedDeal:
         if len(hand) > size or (len(hand) < size and not hand.open_ended):
             raise InputError(f"that is {counted(len(hand), 'card')}, and this deal has {size}.")
         deal = replace(self, hand=hand)
-        return deal if self.game.spec.turned_from is not None else deal._dealt(None)
+        return deal if self.game.rules.turned_from is not None else deal._dealt(None)
 
     def after_turned(self, card: Card) -> "FollowedDeal":
-        is_mine = self.game.spec.turned_from == self.me or self.is_exchanged
+        is_mine = self.game.rules.turned_from == self.me or self.is_exchanged
         if (card in self._cards) != is_mine:
             raise InputError(
                 f"you deal, so the turned card is in your hand, and {card} is not."
@@ -141,7 +141,8 @@ class FollowedDeal:
         return self._dealt(card)
 
     def _dealt(self, turned: Card | None) -> "FollowedDeal":
-        return self._at(new_state(self.game.rules, hands_with(self.me, self._cards), turned, self.standing))
+        state = new_state(self.game.rules, hands_with(self.me, self._cards), turned, self.standing)
+        return self._at(replace(state, face_down=frozenset()))  # a blind bid is told as any other is
 
     def after_action(self, action: Action) -> "FollowedDeal":
         """Take a legal action that comes before the play."""
@@ -154,7 +155,7 @@ class FollowedDeal:
         """Whether the hand may yet be said to be as it was after our own exchange."""
         state = self.state
         has_begun = self.my_pass or (state and (state.play or state.gave[self.me] or state.got[self.me]))
-        return bool({*self.game.spec.decisions} & {*EXCHANGE_DECISIONS}) and not has_begun
+        return bool({*self.game.rules.decisions} & {*EXCHANGE_DECISIONS}) and not has_begun
 
     def after_skipping_exchange(self) -> "FollowedDeal":
         deal = replace(self, is_exchanged=True)
@@ -209,7 +210,7 @@ class FollowedDeal:
             else self
         )
 
-    def after_card(self, card: Card) -> "FollowedDeal":
+    def after_card(self, card: Card, suggests_rules: bool = True) -> "FollowedDeal":
         state, pack = self._state, self.game.spec.pack
         assert state.play
         if not card.startswith(SMALL) and self.written.count(card) == pack.copies:
@@ -222,7 +223,7 @@ class FollowedDeal:
             raise InputError(f"the {card} would be your card, {cause}.")
         deal = replace(self, written=(*self.written, card))
         try:
-            return deal._checked()
+            return deal._checked(suggests_rules)
         except InputError:
             # Players overlook meld, and the game goes on. So a card outranks what was noted of that.
             for seat, meld in enumerate(self.melds):
@@ -232,13 +233,15 @@ class FollowedDeal:
                         f"{card} does not fit the meld noted for seat {seat + 1}, so that is no longer used."
                     )
                     with suppress(InputError):
-                        return replace(deal, melds=melds, notes=(note,))._checked()
+                        return replace(deal, melds=melds, notes=(note,))._checked(suggests_rules=False)
             raise
 
-    def _checked(self) -> "FollowedDeal":
+    def _checked(self, suggests_rules: bool = True) -> "FollowedDeal":
         """Return the deal with its play brought up to date, or refuse one that no hands allow."""
         position = self.position
-        checked = suggesting_house_rules(
-            self.game, lambda game: check_history(replay_position(game, position), position)
-        )
+
+        def check(game: Game) -> CheckedPlay:
+            return check_history(replay_position(game, position), position)
+
+        checked = suggesting_house_rules(self.game, check) if suggests_rules else check(self.game)
         return replace(self, state=replace(self._state, play=checked.play))

@@ -50,7 +50,9 @@ class MatchInProgress:
         # The person's choices in this deal, less those that were forced, each with its place in `history`.
         self._choices: list[tuple[int, Turn]] = []
         self.game = self._any_round.for_round(standing.round)
-        (self.state,) = random_states(self.game, 1, rng_stream(self._seed, "game", standing.round), standing)
+        redeals = sum(record.state.standing.round == standing.round for record in self._earlier_records)
+        rng = rng_stream(self._seed, "game", standing.round, *[redeals] * bool(redeals))
+        (self.state,) = random_states(self.game, 1, rng, standing)
 
     @property
     def my_seat(self) -> int:

@@ -79,7 +79,7 @@ def next_choice(deal: FollowedDeal) -> Choice | None:
         return Choice(f"Who leads {card}?", [Option(str(seat), f"Seat {seat}") for seat in seats])
     if state.play and not deal.my_turn:
         return Choice(turn_in_words(state, deal.me), cards=_possible_cards(deal, state.play, not_mine))
-    choice = choice_in(deal.game, state, deal.me)
+    choice = choice_in(deal.game, state, deal.me, is_told=True)
     return choice._replace(options=skip) if state.decision in EXCHANGE_DECISIONS else choice
 
 
@@ -89,7 +89,7 @@ def _possible_cards(deal: FollowedDeal, play: CardPlay, not_mine: Sequence[Card]
     led = suit[play.trick[0]] if play.trick else None
     cards = sorted(dict.fromkeys(not_mine), key=lambda card: suit[card] != led)
     if deal.written == play.cards:
-        return _accepted(deal.after_card, cards)
+        return _accepted(functools.partial(deal.after_card, suggests_rules=False), cards)
     # After an x, to refuse a card takes a search of its readings, which can last seconds. So only what holds
     # under every reading is used here, and the card that is tapped gets the full check.
     leads = play.cards[:: play.trick_size]

@@ -18,7 +18,7 @@ def after_deal(analysis: Analysis) -> Address | Placing:
     """Move the seat on and carry the scores, as `follow` does. The deal must be over."""
     address, game = analysis.address, analysis.deal.game
     standing = read_standing(game.rules, address.scores or None, address.round or None, address.bags or None)
-    setup = {"hand_size": len(analysis.hand)} if not address.direction else {"direction": address.direction}
+    setup = game.rules.public_setup or {"hand_size": len(analysis.hand)}
     match = FollowedMatch(game, Settings(), analysis.deal.me, standing, setup)
     if placing := match.enter_deal(analysis.deal).placing:
         return placing
@@ -26,6 +26,7 @@ def after_deal(analysis: Analysis) -> Address | Placing:
     position = replace(analysis.deal.position, seat=me, standing=standing)
     flags = match_flags(game.rules, position, Decision.CARD, Settings(objective="win"))
     carried = {} if match.is_open_ended else {name: value for name, value in flags if name != "objective"}
-    direction = game.rules.match.setup_of(standing.round).get("direction", "")
     gone = dict.fromkeys(("hand", "moves", "versus", "scores", "round", "bags"), "")
-    return msgspec.structs.replace(address, **gone | carried, seat=str(me + 1), direction=direction)
+    return msgspec.structs.replace(
+        address, **gone | carried, **match.deal.game.rules.public_setup, seat=str(me + 1)
+    )

@@ -49,8 +49,8 @@ class Exercise(NamedTuple):
 class Quiz:
     def __init__(self, game: Game, settings: Settings, decision: str | None = None) -> None:
         """`decision` is the kind to ask about: by default the game's first, or among mistakes any."""
-        decisions = [*game.spec.decisions, Decision.CARD]
-        name = (decision or game.spec.first_decision).strip().lower()
+        decisions = [*game.rules.decisions, Decision.CARD]
+        name = (decision or decisions[0]).strip().lower()
         if name not in decisions:
             raise unknown("decision", name, decisions)
         self._game = game

@@ -9,12 +9,15 @@ from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, read_line, read_option, run_command, show_refusal
 from cbsim.cli.saved_game import SavedGame
-from cbsim.core.actions import Action, Decision
+from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS
+from cbsim.core.match import Setup
 from cbsim.core.numbers import read_count, read_seat
+from cbsim.core.position import Position
 from cbsim.core.view import view_of
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.formats.position import read_position
+from cbsim.games.game import Game, suggesting_house_rules
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.report.advice import show_hint, show_reasons
@@ -27,7 +30,7 @@ from cbsim.saving import unused_path
 from cbsim.search.objective import read_objective
 from cbsim.search.settings import read_settings
 
-_PARTS = ("seat", "turned", "direction", "bags", "scores", "round")
+_PARTS = ("seat", "turned", "direction", "trump", "bags", "scores", "round")
 _HELP = (
     "Type the calls and cards as they happen, several to a line if you like: 3 2 4, or 5h 9h kh.",
     "A bare rank follows suit, so 5h 9 k will do, and x is a small card that you missed.",
@@ -63,7 +66,7 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
     game = load_game(keywords.pop("game"), keywords.pop("rules"), keywords.pop("rule"))
     # These are checked now, so that nobody types a hand only to be stopped by a flag.
     start = read_position(game, "", **{name: keywords.pop(name) for name in _PARTS})
-    game.for_deal(start.public_parts)
+    first_setup = suggesting_house_rules(game, lambda each: _setup_of(each, start))
     settings = read_settings(**keywords)
     read_table(game, settings.me, settings.opponents)
     read_objective(game.rules, settings.objective)
@@ -71,9 +74,16 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
     page.say(f"{game}. Type help for what you can type, or quit to stop.", "dim")
     with suppress(Quit):
         seat = _ask_seat(page) if start.seat is None else start.seat
-        setup = {"direction": start.direction} if start.direction else {}
-        match = FollowedMatch(game, settings, seat, start.standing, setup)
+        match = FollowedMatch(game, settings, seat, start.standing, first_setup)
         _Session(page, match, saved).run(" ".join(hand), start.turned)
+
+
+def _setup_of(game: Game, start: Position) -> Setup:
+    """Return what the flags say of the first deal's setup, such as where the pass goes."""
+    setup = game.for_deal(start.public_parts).rules.public_setup
+    if start.trump and "trump" not in setup:
+        raise AgainstTheRules("--trump is for a deal whose trump is set before it is dealt.")
+    return setup
 
 
 def _ask_seat(page: Page) -> int:
@@ -146,7 +156,7 @@ class _Session:
             for line in news_of_action(after.game, before.state, after.state, after.me):
                 page.say(line)
         shared.warn(after.notes)
-        if after.need is Need.NOTHING:
+        if after.need is Need.NOTHING and not after.with_every_hand.is_redealt:
             page.say()
             page.columns(score_columns(after.with_every_hand, after.me), labelled=True)
 
@@ -203,7 +213,8 @@ class _Session:
             return f"Which seat leads {card} (the one after you is {(deal.me + 1) % SEATS + 1})"
         if not deal.my_turn:
             return turn_in_words(state, deal.me)
-        what = "trump suit" if state.decision is Decision.TRUMP else state.decision
+        assert state.decision
+        what = state.decision.noun
         return f"Your {what} (Enter for {self._advice})" if self._advice else f"Your {what}"
 
     def _undo(self, number: str) -> None:

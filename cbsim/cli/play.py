@@ -98,8 +98,9 @@ class _Table:
             self.saved.save(match.records)  # at every move, so that no way of leaving loses any
             for line in news:
                 page.say(line)
-        page.say()
-        page.columns(score_columns(match.state, me), labelled=True)
+        if not match.state.is_redealt:
+            page.say()
+            page.columns(score_columns(match.state, me), labelled=True)
 
     def _choice(self) -> Action:
         """Ask for an action. One that is warned of must be typed twice."""

@@ -7,16 +7,18 @@ option.
 import functools
 from collections.abc import Iterable, Sequence
 from enum import Enum, StrEnum
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from cbsim.core.cards import FULL_PACK, SUITS, Card
+from cbsim.core.cards import FULL_PACK, SUIT_NAMES, SUITS, Card
+from cbsim.errors import InputError
 from cbsim.words import listed
 
 
 class Decision(StrEnum):
     """What a seat has to choose. The values are public: views and JSON show them."""
 
+    BLIND = "blind"  # whether to bid before looking at the hand
     CALL = "call"
     BID = "bid"
     TRUMP = "trump"
@@ -24,6 +26,11 @@ class Decision(StrEnum):
     DISCARD = "discard"
     RETURN = "return"  # which cards to pass back
     CARD = "card"
+
+    @property
+    def noun(self) -> str:
+        """What a player is asked for, as in "your call"."""
+        return {Decision.TRUMP: "trump suit", Decision.BLIND: "choice"}.get(self, self.value)
 
 
 AUCTION_DECISIONS = (Decision.CALL, Decision.BID)
@@ -38,6 +45,10 @@ class ActionKind(Enum):
     NIL = 53
     ORDER = 54  # the turned card's suit as trump
     NAME = 56  # a suit as trump
+    BLIND_NIL = 64
+    LOOK = 65  # at the hand, and so give up a blind bid
+    DEFEND = 66  # alone
+    CONCEDE = 68  # a contract, without playing it
     BID = 128  # a number of tricks or points
     GIVE = 4096  # cards, face down, to another seat or to the stock
 
@@ -59,7 +70,7 @@ class Action(NamedTuple):
             return " ".join(self.cards)
         if self.kind is ActionKind.BID:
             return str(self.amount)
-        name = self.suit or self.kind.name.lower()
+        name = self.suit or self.kind.name.lower().replace("_", "-")
         return f"{name}-alone" if self.alone else name
 
     @property
@@ -84,6 +95,11 @@ class Action(NamedTuple):
 
 PASS = Action(ActionKind.PASS)
 NIL = Action(ActionKind.NIL)
+BLIND_NIL = Action(ActionKind.BLIND_NIL)
+NILS = NIL, BLIND_NIL
+LOOK = Action(ActionKind.LOOK)
+DEFEND_ALONE = Action(ActionKind.DEFEND, alone=True)
+CONCEDE = Action(ActionKind.CONCEDE)
 HIDDEN_EXCHANGE = Action(ActionKind.GIVE)  # a seat gave cards away, and it is not known which
 
 
@@ -98,6 +114,8 @@ def bid_of(amount: int) -> Action:
 
 
 def name_trump(suit: str, alone: bool = False) -> Action:
+    if suit not in SUIT_NAMES:
+        raise InputError(f"a suit must be named as trump, and not {suit}.")
     return Action(ActionKind.NAME, suit=suit, alone=alone)
 
 
@@ -122,9 +140,11 @@ def action_named(name: str, actions: Iterable[Action]) -> Action | None:
 def describe_choices(actions: Sequence[Action], last: str = "and") -> str:
     """List actions for a message, with a long run of bids cut short and passes of cards summed up."""
     amounts = [action.amount for action in actions if action.kind is ActionKind.BID]
-    if len(amounts) > 3 and amounts[-1] - amounts[0] == len(amounts) - 1:
+    gaps = {higher - lower for lower, higher in pairwise(amounts)}
+    if len(amounts) > 3 and len(gaps) == 1:
         others = [action for action in actions if action.kind is not ActionKind.BID]
-        return listed([*others, f"{amounts[0]} to {amounts[-1]}"], last)
+        in_steps = "" if gaps == {1} else f" in steps of {gaps.pop()}"
+        return listed([*others, f"{amounts[0]} to {amounts[-1]}{in_steps}"], last)
     if len(actions[0].cards) > 1:
         return f"any {len(actions[0].cards)} cards of the hand, such as {actions[0]}"
     return listed(actions, last)

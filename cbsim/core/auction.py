@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cbsim.core.actions import AUCTION_DECISIONS, Action, Decision, action_named, describe_choices
+from cbsim.core.actions import AUCTION_DECISIONS, CONCEDE, Action, Decision, action_named, describe_choices
 from cbsim.core.state import State
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import AgainstTheRules
 from cbsim.words import counted, quoted
 
 
@@ -16,20 +16,32 @@ class Turn(NamedTuple):
 
 def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]:
     """Return each turn of an auction and the state that it leads to. Refuse a call that is not legal."""
-    decisions = state.rules.spec.decisions
-    noun = decisions[0] if decisions else Decision.CALL
-    turns = []
+    rules, turns = state.rules, []
+    noun = rules.spec.decisions[0] if rules.spec.decisions else Decision.CALL
     for name in names:
-        if state.decision not in AUCTION_DECISIONS:
+        if state.decision is Decision.BLIND and not action_named(name, state.legal_actions()):
+            looked, state = take_unspoken_actions(state)
+            turns += looked
+        is_concession = state.decision is Decision.TRUMP and name == str(CONCEDE)
+        if state.decision not in (*AUCTION_DECISIONS, Decision.BLIND) and not is_concession:
             so_far = counted(len(state.calls), noun)
-            raise InputError(f"the auction ends after {so_far}, so {quoted(name)} is one too many.")
-        legal = state.legal_actions()
-        action = action_named(state.rules.synonyms(state).get(name, name), legal)
+            raise AgainstTheRules(f"the auction ends after {so_far}, so {quoted(name)} is one too many.")
+        legal = rules.reported_actions(state)
+        action = action_named(rules.synonyms(state).get(name, name), legal)
         if action is None:
+            reason = rules.reason_against(state, name) or f"its choices were {describe_choices(legal)}"
             raise AgainstTheRules(
-                f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}: "
-                f"its choices were {describe_choices(legal)}."
+                f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}: {reason}."
             )
+        turns.append(Turn(state, action))
+        state = state.apply(action)
+    return turns, state
+
+
+def take_unspoken_actions(state: State) -> tuple[list[Turn], State]:
+    """Return the turns that go without saying from here, and the state that they lead to."""
+    turns = []
+    while action := state.rules.unspoken_action(state):
         turns.append(Turn(state, action))
         state = state.apply(action)
     return turns, state
@@ -46,6 +58,7 @@ def why_play_has_not_begun(state: State) -> str:
     if decision is None:
         return "the deal was thrown in"
     if state.rules.spec.bids_tricks:
-        return f"only {len(state.calls)} of the seats have a {decision}: give all four {decision}s"
+        noun = state.rules.spec.first_decision
+        return f"only {len(state.calls)} of the seats have a {noun}: give all four {noun}s"
     missing = "the auction is not over" if decision in AUCTION_DECISIONS else f"the {decision} is not given"
     return f"{missing}: it is for seat {state.to_move + 1} to decide"

@@ -34,7 +34,7 @@ class CardPlay:
     rules: TrickRules
     ranking: Ranking
     to_play: int = 0
-    absent: int | None = None  # a seat that sits out
+    absent: tuple[int, ...] = ()  # the seats that sit out
     cards: tuple[Card, ...] = ()
     seats: tuple[int, ...] = ()  # who played each card
     won: tuple[int, ...] = ZEROS  # tricks, by seat
@@ -51,7 +51,7 @@ class CardPlay:
 
     @property
     def trick_size(self) -> int:
-        return SEATS if self.absent is None else SEATS - 1
+        return SEATS - len(self.absent)
 
     @property
     def trick(self) -> tuple[Card, ...]:
@@ -77,9 +77,19 @@ class CardPlay:
         codes = [0] * SEATS * self.earlier_tricks
         for card, seat in zip(self.cards, self.seats, strict=True):
             codes.append(self.ranking.code[card])
-            if (seat + 1) % SEATS == self.absent:
-                codes.append(0)
+            codes += [0] * ((self._next_in_play(seat) - seat - 1) % SEATS)
         return codes
+
+    def _next_in_play(self, seat: int) -> int:
+        following = (seat + 1) % SEATS
+        return self._next_in_play(following) if following in self.absent else following
+
+    def taker_of(self, card: Card) -> int | None:
+        """Return the seat that won the trick with this card in it, once one has."""
+        if card not in self.cards[: len(self.cards) - len(self.trick)]:
+            return None
+        later_leaders = *self.seats[self.trick_size :: self.trick_size], self.to_play
+        return later_leaders[self.cards.index(card) // self.trick_size]
 
     def played_by(self, seat: int) -> tuple[Card, ...]:
         return tuple(card for card, player in zip(self.cards, self.seats, strict=True) if player == seat)
@@ -167,7 +177,8 @@ class CardPlay:
         for card in sorted(legal, key=self.price):
             live_above = len(live & ranking.above[card])
             has_live_copy = card in live
-            key = ranking.suit[card], live_above, has_live_copy, self.points_of(card)
+            is_bonus = ranking.code[card] == self.rules.bonus_card
+            key = ranking.suit[card], live_above, has_live_copy, self.points_of(card), is_bonus
             groups.setdefault(key, []).append(card)
         return list(groups.values())
 
@@ -177,15 +188,13 @@ class CardPlay:
         trick = (*self.trick, card)
         seats = (*self.seats, self.to_play)
         won, points = self.won, self.points
-        to_play = (self.to_play + 1) % SEATS
+        to_play = self._next_in_play(self.to_play)
         if len(trick) == self.trick_size:
             to_play = seats[-len(trick) :][trick.index(self.winning_card(trick))]
             won = _add_to_seat(won, to_play, 1)
             if rules.has_points:
                 for_last = rules.last_trick_points if sum(won) == rules.hand_size else 0
                 points = _add_to_seat(points, to_play, sum(map(self.points_of, trick)) + for_last)
-        elif to_play == self.absent:
-            to_play = (to_play + 1) % SEATS
         broken = self.broken or self._breaks_trumps(card, led=trick[0])
         cards = (*self.cards, card)
         return CardPlay(

@@ -30,6 +30,7 @@ SUITS = "SHDC"
 SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 SUIT_SYMBOLS = {"S": "♠♤", "H": "♥♡❤", "D": "♦♢", "C": "♣♧"}  # the first is the one shown
 
+NO_SUIT = "none"  # in place of a trump suit
 SMALL = "x"  # in place of a rank, among the cards played: a small card that nobody noted
 
 ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9  # within a suit, in a pack with one of each card

@@ -1,7 +1,9 @@
 """House rules and presets: how a game declares them, and how a user's choice is read."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cbsim.core.numbers import read_count, read_list
 from cbsim.errors import InputError, unknown
@@ -11,12 +13,31 @@ RuleChanges = Mapping[str, object] | Iterable[str]  # {"beat": "never"}, or ["be
 RuleChoice = str | Mapping[str, object] | None  # "bhoos", "bhoos ruff=always", or {"beat": "never"}
 
 
+class Pattern(NamedTuple):
+    """Values that are too many to list, such as every run of hand sizes."""
+
+    description: str
+    read: Callable[[str], str | None]  # returns the usual spelling, or None if the text is no such value
+    is_list: bool = False  # its items are split by commas
+
+
 @dataclass(frozen=True)
 class HouseRule:
     name: str
     default: str
     values: Mapping[str, str] | range  # each value with its meaning, or the numbers allowed
     meaning: str
+    others: range | Pattern | None = None  # allowed beside the values that are named
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.others, Pattern) and self.others.is_list
+
+    @property
+    def others_in_words(self) -> str | None:
+        if isinstance(self.others, range):
+            return f"a number from {self.others[0]} to {self.others[-1]:,}"
+        return self.others.description if self.others else None
 
     def read(self, value: object) -> str:
         """Return the usual spelling of a value, or refuse it."""
@@ -25,15 +46,22 @@ class HouseRule:
         if isinstance(value, bool):
             text = "on" if value else "off"
         else:
-            text = normalised_name(value).removesuffix(".0")
-        if text not in self.values:
-            raise InputError(f"{self.name} can be {listed(self.values, 'or')}, not {quoted(value)}.")
-        return text
+            text = normalised_name(",".join(read_list(value)) if self.is_list else value).removesuffix(".0")
+        if text in self.values:
+            return text
+        if isinstance(self.others, range) and re.match(r"[-+]?\d", text):
+            return str(read_count(value, self.name, self.others[0], self.others[-1]))
+        if isinstance(self.others, Pattern):
+            if usual := self.others.read(text):
+                return usual
+            raise InputError(f"{self.name} is {self.others.description}, not {quoted(value)}.")
+        choices = filter(None, [*self.values, self.others_in_words])
+        raise InputError(f"{self.name} can be {listed(choices, 'or')}, not {quoted(value)}.")
 
 
-def switch_rule(name: str, meaning: str) -> HouseRule:
-    """Return a rule that is on or off, and off by default."""
-    return HouseRule(name, "off", {"off": "no", "on": "yes"}, meaning)
+def switch_rule(name: str, meaning: str, default: str = "off") -> HouseRule:
+    """Return a rule that is on or off."""
+    return HouseRule(name, default, {"off": "no", "on": "yes"}, meaning)
 
 
 def target_rule(default: int, most: int) -> HouseRule:
@@ -47,9 +75,13 @@ class HouseRules:
     preset: str
     changes: Mapping[str, str]  # those that differ from the preset's
     values: Mapping[str, str]
+    stored: Mapping[str, str]  # those that a file names. Any other has its default, which never changes.
 
     def __getitem__(self, name: str) -> str:
         return self.values[name]
+
+    def is_on(self, name: str) -> bool:
+        return self[name] == "on"
 
     def __str__(self) -> str:
         return ", ".join([self.preset, *(f"{name}={value}" for name, value in self.changes.items())])
@@ -61,6 +93,10 @@ class Rulebook:
 
     house_rules: tuple[HouseRule, ...]
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=lambda: {"standard": {}})
+    # Files are compared by their rules, so a new rule is left out of them unless it is changed.
+    always_stored: Collection[str] = ()
+    # Returns the values with any that follow from others, and refuses those that contradict each other.
+    settle: Callable[[dict[str, str]], dict[str, str]] = dict
 
     def choose(self, choice: RuleChoice = None, changes: RuleChanges = ()) -> HouseRules:
         """Return the house rules that a user chose, with any further changes made on top."""
@@ -68,7 +104,7 @@ class Rulebook:
         if isinstance(choice, Mapping):
             chosen = self._read_changes(choice)
         else:
-            words = [] if choice is None else read_list(choice)
+            words = [] if choice is None else self._with_lists_whole(read_list(choice))
             if words and "=" not in words[0]:
                 preset = normalised_name(words.pop(0))
             if preset not in self.presets:
@@ -77,10 +113,28 @@ class Rulebook:
         values = self._values_of(preset) | chosen | self._read_changes(changes)
         if isinstance(choice, Mapping):  # a dict that spells out a whole preset is known by its name
             preset = next((name for name in self.presets if self._values_of(name) == values), preset)
-        usual = self._values_of(preset)
+        usual, settled = self._values_of(preset), self.settle(values)
         return HouseRules(
-            preset, {name: value for name, value in values.items() if value != usual[name]}, values
+            preset,
+            changes={name: settled[name] for name, value in values.items() if value != usual[name]},
+            values=settled,
+            stored={
+                rule.name: settled[rule.name]
+                for rule in self.house_rules
+                if rule.name in self.always_stored or settled[rule.name] != rule.default
+            },
         )
+
+    def _with_lists_whole(self, words: Iterable[str]) -> list[str]:
+        """Join up a value such as left,right, whose commas have been taken to part two rules."""
+        lists = [rule.name for rule in self.house_rules if rule.is_list]
+        joined: list[str] = []
+        for word in words:
+            if joined and "=" not in word and normalised_name(joined[-1].partition("=")[0]) in lists:
+                joined[-1] += f",{word}"
+            else:
+                joined.append(word)
+        return joined
 
     def _values_of(self, preset: str) -> dict[str, str]:
         return {rule.name: rule.default for rule in self.house_rules} | dict(self.presets[preset])

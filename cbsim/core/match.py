@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS, ZEROS
-from cbsim.core.scoring import score_sign
+from cbsim.core.scoring import MADE, score_sign
 from cbsim.core.trick_rules import TrickRules
 
 # A match to a target is stopped, and goes to the leader, after this many times its usual length.
@@ -64,6 +64,10 @@ class MatchOdds(NamedTuple):
     bag: float = 0  # what carrying one costs
     deal: float = 0  # what dealing next is worth
 
+    def times(self, scale: int) -> "MatchOdds":
+        """Return the odds where every score is so many times as large."""
+        return MatchOdds(self.floor * scale**2, self.growth * scale, self.bag * scale, self.deal * scale)
+
 
 @dataclass(frozen=True)
 class Match:
@@ -72,6 +76,7 @@ class Match:
     target: int = 0  # or 0, for a match of fixed length
     declarer_wins_ties: bool = False  # if both sides reach the target at once, the one that made its bid wins
     setups: tuple[Setup, ...] = ()  # of each round in turn, repeating
+    winning_event: int = 0  # any that wins a seat the match, whatever the totals
 
     @property
     def rounds(self) -> int | None:
@@ -86,7 +91,7 @@ class Match:
         return self.setups[(round - 1) % len(self.setups)] if self.setups else {}
 
     def win_shares(
-        self, rules: TrickRules, totals: NDArray[np.int64], made: NDArray[np.bool_], round: int
+        self, rules: TrickRules, totals: NDArray[np.int64], events: NDArray[Any], round: int
     ) -> NDArray[np.int64]:
         """Return each player's share of `WHOLE_WIN` after a round, which is 0 while its match goes on.
 
@@ -98,9 +103,12 @@ class Match:
         if self.target:
             reached = totals >= self.target
             if self.declarer_wins_ties:
-                first = np.where(reached.all(axis=1, keepdims=True), made, first)
+                first = np.where(reached.all(axis=1, keepdims=True), (events & MADE) != 0, first)
             sides_are_level = first.all(axis=1) & rules.partners
             over |= reached.any(axis=1) & ~sides_are_level
+        outright = (events & self.winning_event) != 0
+        first = np.where(outright.any(axis=1, keepdims=True), outright, first)
+        over |= outright.any(axis=1)
         to_share = 2 * WHOLE_WIN if rules.partners else WHOLE_WIN
         shares = to_share // first.sum(axis=1, keepdims=True).clip(min=1)
         return np.where(first & over[:, None], shares, 0)

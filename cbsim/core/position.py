@@ -23,7 +23,7 @@ class Notation(Enum):
     PLAYED = auto()  # cards in order, of which a small one may be an x
     CARDS_BY_SEAT = auto()  # a seat that is not mentioned has none
     MELDS = auto()  # likewise, but a seat that is not mentioned is unknown
-    SUIT = auto()
+    SUIT = auto()  # or none
     SUITS_BY_SEAT = auto()
     COUNTS = auto()  # one for each seat, or with partners one for each side
     WORD = auto()
@@ -154,13 +154,20 @@ class Position:
             "direction",
             Notation.WORD,
             "left|right|across|none",
-            "Hearts: the pass. Default: left.",
+            "Hearts: the pass. Default: the first deal's.",
             public=True,
             batch_flag=True,
         ),
     ] = None
     trump: Annotated[
-        str | None, Part("trump", Notation.SUIT, "SUIT", "Pinochle: the suit named.", public=True)
+        str | None,
+        Part(
+            "trump",
+            Notation.SUIT,
+            "SUIT",
+            "Pinochle: the suit named. Whist with trump=rotating: this deal's, or none.",
+            public=True,
+        ),
     ] = None
     passed: Annotated[
         tuple[Card, ...],
@@ -185,7 +192,7 @@ class Position:
     ] = (None,) * SEATS
     standing: Annotated[
         Standing,
-        Part("bags", Notation.STANDING, "7,2", "Spades: the bags carried, by side; or us=,them=."),
+        Part("bags", Notation.STANDING, "7,2", "Spades: the bags carried, written as --scores is."),
         Part(
             "scores",
             Notation.STANDING,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import ClassVar, NamedTuple, TypeVar
 
 from cbsim.core.actions import Action, Decision, play_card
+from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import FULL_PACK, Card, Pack
 from cbsim.core.house_rules import HouseRules, Rulebook
 from cbsim.core.match import Match, Setup
@@ -16,7 +17,7 @@ from cbsim.core.trick_rules import TrickRules
 
 
 class GameSpec(NamedTuple):
-    """What is true of a game under any house rules."""
+    """What is true of a game under its usual rules. `Rules` has those facts that house rules can change."""
 
     name: str  # as in --game
     title: str
@@ -45,11 +46,14 @@ class Rules(ABC):
     scoring: Scoring
     trick_rules: TrickRules
     match: Match
+    point_value = 1  # what the table counts each point in the tricks as
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         """A game whose deals differ reads `setup`. What a position states of it goes in `public_setup`."""
         self.house = house
         self.public_setup: Setup = {}
+        self.decisions, self.parts = self.spec.decisions, self.spec.parts
+        self.turned_from = self.spec.turned_from
 
     @abstractmethod
     def begin(self, state: State) -> State:
@@ -60,6 +64,18 @@ class Rules(ABC):
         if not state.play or state.play.over:
             return ()
         return tuple(map(play_card, state.play.legal(state.held(state.to_move))))
+
+    def reported_actions(self, state: State) -> tuple[Action, ...]:
+        """Return what the seat to move may be said to have done, by a user who was at the table."""
+        return self.legal_actions(state)
+
+    def unspoken_action(self, state: State) -> Action | None:
+        """Return any action that goes without saying, if the deal is said to have gone on from here."""
+        return None
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        """Return why a call is not legal, where the list of those that are would not show it."""
+        return None
 
     def synonyms(self, state: State) -> Mapping[str, str]:
         """Return other names that players use for the calls of this turn, each with the call's own."""
@@ -73,6 +89,14 @@ class Rules(ABC):
     @abstractmethod
     def result(self, state: State) -> DealResult:
         """Score a deal that is over."""
+
+    def makes(self, bid: Action, tricks: int) -> bool:
+        """Return whether a seat that bids tricks for itself makes its bid with so many."""
+        return tricks >= bid.amount
+
+    def points_taken(self, play: CardPlay) -> tuple[int, ...]:
+        """Return the points in each seat's tricks, as the table counts them."""
+        return tuple(self.point_value * points for points in play.points)
 
     def ranking(self, trump: str) -> Ranking:
         """Return how the cards rank with this suit as trump."""

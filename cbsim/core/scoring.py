@@ -14,7 +14,6 @@ ATTEMPTED = 2  # it had something to make, which a defender has not
 FIRST_GAME_EVENT = 4
 
 MARGIN_SCALE = SEATS - 1  # margins are kept this many times too large, so that they are whole numbers
-MOST_BAGS = 9  # that a side can carry into a deal
 
 
 class Distribution(NamedTuple):
@@ -30,10 +29,18 @@ class Scoring(NamedTuple):
     objective: str = "margin"  # the default
     events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
     distribution: Distribution | None = None
-    has_bags: bool = False  # overtricks are carried from deal to deal
+    bag_limit: int = 0  # where overtricks are carried from deal to deal, so many bring a penalty
     # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
     strong_loses: float = 0
     reads_totals: bool = False  # a deal's scores can depend on the match so far
+    redeal_event: int = 0  # any that says a deal does not count, and is dealt again
+
+    @property
+    def has_bags(self) -> bool:
+        return self.bag_limit > 0
+
+    def key_of(self, event: int) -> str:
+        return self.events[(event // FIRST_GAME_EVENT).bit_length() - 1]
 
 
 class DealResult(NamedTuple):

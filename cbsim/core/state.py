@@ -32,13 +32,20 @@ class State:
     gave: Hands = NO_CARDS  # the cards that each seat passed or discarded
     got: Hands = NO_CARDS  # and those that came to it
     play: CardPlay | None = None
+    face_down: frozenset[int] = frozenset()  # the seats that may bid blind, and have yet to look
 
     @property
     def decision(self) -> Decision | None:
         """What is to be decided now; None once the deal is over or thrown in."""
         if self.play is None:
-            return self.phase
+            return Decision.BLIND if self.mover in self.face_down else self.phase
         return None if self.play.over else Decision.CARD
+
+    @property
+    def is_redealt(self) -> bool:
+        """Whether the deal is over and does not count, so that the same seat deals again."""
+        event = self.rules.scoring.redeal_event
+        return bool(event and not self.decision and self.result().events[0] & event)
 
     @property
     def to_move(self) -> int:
@@ -58,6 +65,10 @@ class State:
         played = self.play.played_by(seat) if self.play else ()
         return self.rules.spec.pack.in_order(without(self.hand(seat), played))
 
+    def seen(self, seat: int) -> tuple[Card, ...]:
+        """Return the cards that a seat still holds, unless it has yet to look at them."""
+        return () if seat in self.face_down else self.held(seat)
+
     def legal_actions(self) -> tuple[Action, ...]:
         return self.rules.legal_actions(self)
 
@@ -72,7 +83,7 @@ class State:
         got = self.got if to is None else hands_with(to, cards, self.got)
         return replace(self, gave=hands_with(self.mover, cards, self.gave), got=got)
 
-    def start_play(self, trump: str, leader: int = 0, absent: int | None = None) -> "State":
+    def start_play(self, trump: str, leader: int = 0, absent: tuple[int, ...] = ()) -> "State":
         """Return the state at the opening lead. In a game with no trumps, `trump` is the suit for slot 0."""
         trick_rules = self.rules.trick_rules
         play = CardPlay(trick_rules, self.rules.ranking(trump), leader, absent)

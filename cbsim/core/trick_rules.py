@@ -27,6 +27,8 @@ class TrickRules(NamedTuple):
     partners: bool = False
     low_wins: bool = False  # the lowest score wins
     exact_bids: bool = False  # a bid must be met exactly
+    overtrick_limit: int = 0  # so many tricks over a bid miss it, if this is not 0
+    bag_shift: int = 0  # added to a side's bags, so that policies can take the tenth to bring the penalty
     ducking: bool = False  # it can pay to lose a trick, or to throw away a high card
 
     # Points in the tricks won. A counter is a card that is worth any.
@@ -37,3 +39,4 @@ class TrickRules(NamedTuple):
     big_counter_points: int = 0
     big_counter_breaks: bool = False  # playing it allows trump leads
     last_trick_points: int = 0
+    bonus_card: int = 0  # one that is good to take and is no counter, such as the jack of diamonds in Hearts

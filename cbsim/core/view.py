@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cbsim.core.actions import Decision, names_of
-from cbsim.core.cards import ZEROS, Card, Hand
+from cbsim.core.cards import NO_SUIT, ZEROS, Card, Hand
 from cbsim.core.match import Standing
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.rules import Rules
@@ -21,7 +21,7 @@ class View:
     seat: int
     decision: str
     options: tuple[str, ...]
-    hand: tuple[Card, ...]  # the cards still held
+    hand: tuple[Card, ...]  # the cards still held, or none until a seat that may bid blind has looked
     calls: tuple[str, ...]
     played: tuple[Card, ...]  # every card so far, in order
     played_by: tuple[int, ...]  # the seat that played each of them
@@ -50,7 +50,7 @@ def view_of(state: State, seat: int | None = None) -> View:
         seat=me + 1,
         decision=str(state.decision or ""),
         options=names_of(state.legal_actions()) if me == state.to_move else (),
-        hand=state.held(me),
+        hand=state.seen(me),
         calls=names_of(state.calls),
         played=play.cards if play else (),
         played_by=tuple(seat + 1 for seat in play.seats) if play else (),
@@ -59,12 +59,12 @@ def view_of(state: State, seat: int | None = None) -> View:
         scores=tuple(total / rules.scoring.unit for total in standing.totals),
         round=standing.round,
         rounds=standing.rounds,
-        points=play.points if play else ZEROS,
+        points=rules.points_taken(play) if play else ZEROS,
         bags=standing.bags,
         passed=state.gave[me],
         received=state.got[me],
         meld=rules.meld(state),
-        **state.public_parts,
+        **state.public_parts | {"trump": state.trump},
     )
 
 
@@ -72,11 +72,13 @@ def position_of(rules: Rules, view: View) -> Position:
     """Return the position that a view shows. The game's own parts are taken from the view by name."""
     # A view lists a discard among the cards passed, where a position has a part for it.
     shown: dict[str, Any] = vars(view) | {"discarded": view.passed[0] if view.passed else None}
-    own_parts = [name for name in rules.spec.parts if PARTS[name].notation is not Notation.STANDING]
+    if "trump" in rules.public_setup:
+        shown["trump"] = view.trump or NO_SUIT
+    own_parts = [name for name in rules.parts if PARTS[name].notation is not Notation.STANDING]
     totals = tuple(round(score * rules.scoring.unit) for score in view.scores)
     first_to_play = view.played_by[0] if view.played_by else view.seat
     return Position(
-        Hand(view.hand, pack=rules.spec.pack),
+        Hand(view.hand, open_ended=view.decision == Decision.BLIND, pack=rules.spec.pack),
         seat=view.seat - 1,
         played=view.played,
         standing=Standing(totals, view.round, view.rounds, view.bags),

@@ -98,6 +98,11 @@ class DealBatch:
         else:
             copy_where(other.rows, -lanes.astype(np.int16).reshape(-1, LANES), layout.HAND, self.rows)
 
+    def with_deals_of(self, other: "DealBatch", deals: NDArray[np.bool_]) -> "DealBatch":
+        """Return a copy with these of another batch's finished deals in place of its own."""
+        lanes = np.resize(deals, (len(self.rows), 1, LANES))
+        return DealBatch(np.where(lanes, other.rows, self.rows), self.size)
+
     def draw_luck(self, rng: Rng) -> None:
         """Give each world a new lot, and new bits for its seats' errors."""
         write_row(self.rows, layout.LOT, random_words(rng, len(self.rows) * LANES) & 0x7FFF)
@@ -132,6 +137,10 @@ class DealBatch:
     @property
     def asking_seats(self) -> Integers:
         return self._columns(layout.ME, 1)[:, 0]
+
+    @property
+    def policies(self) -> Integers:
+        return self._columns(layout.POLICY)
 
     @property
     def dealt(self) -> Integers:
@@ -234,7 +243,7 @@ class DealBatch:
         """Seat the same policies in every deal, given as indices in a lineup."""
         self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(by_seat)[:, None]
 
-    def set_policies_by_deal(self, policies: NDArray[np.int64]) -> None:
+    def set_policies_by_deal(self, policies: NDArray[Any]) -> None:
         """Seat policies from [deal, seat]."""
         self._set_by_seat(layout.POLICY, policies)
 
@@ -259,6 +268,10 @@ class DealBatch:
     def set_bags(self, bags: NDArray[np.int64]) -> None:
         """Set the bags carried into each deal, from [deal, seat]."""
         self._set_by_seat(layout.BAGS, bags)
+
+    def set_redeal_scores(self, scores: NDArray[Any]) -> None:
+        """Set what each deal scores if its cards are dealt again, from [deal, seat]."""
+        self._set_by_seat(layout.REDEAL_SCORE, scores)
 
     def _set_by_seat(self, first: int, values: NDArray[np.int64]) -> None:
         for seat in range(SEATS):

@@ -22,6 +22,7 @@ TOTAL = 31  # + seat: its score in the match so far
 BAGS = 35  # + seat: those carried into this deal
 MOVE = 39  # + step: the move made at each step before the play
 GAME_ROWS = 55  # the first of 18 rows that each game uses as it likes
+REDEAL_SCORE = GAME_ROWS  # + seat, in a game with a `redeal_event`: its score if the cards are dealt again
 
 # Set by the game's `start_play`. From here on, suits are in slots.
 HAND = 73  # + 4 * seat + slot
@@ -29,7 +30,7 @@ IN_PLAY = 89  # + slot: the cards not known to be out of the deal
 TRUMP_SUIT = 93
 DEALER_TRUMP = 94  # a trump that the dealer is known to hold
 LEADER = 95
-ABSENT = 96  # one more than a seat that sits out
+ABSENT = 96  # a bit for each seat that sits out
 BID = 97  # + seat: the tricks that it undertook, or NIL_BID
 GOAL = 101  # + seat: the tricks, or points, that its side needs
 PASSED = 105  # + slot: the cards that any seat passed, where the rules have a `pass_distance`
@@ -38,15 +39,16 @@ PASSED = 105  # + slot: the cards that any seat passed, where the rules have a `
 TRICKS = 109  # + seat
 POINTS = 113  # + seat
 WINNERS = 117  # + slot: the cards with which the asking seat won a trick
+BONUS_TAKER = 121  # one more than the seat that took the bonus card, where the rules have one
 
 # Set by the game's `score`.
-SCORE = 121  # + seat: partners both have their side's
-EVENTS = 125  # + seat: the bits that `core/scoring.py` describes
-DISTRIBUTION_VALUE = 129  # + seat: its count for the game's `Distribution`
-NEXT_BAGS = 133  # + seat: those carried out of this deal
+SCORE = 122  # + seat: partners both have their side's
+EVENTS = 126  # + seat: the bits that `core/scoring.py` describes
+DISTRIBUTION_VALUE = 130  # + seat: its count for the game's `Distribution`
+NEXT_BAGS = 134  # + seat: those carried out of this deal
 
-WIN_CHANCE = 137  # the asking seat's chance of finishing first, out of `CERTAIN`
-PLAYED = 138  # + turn: the code of every card in order; 0 for a seat that sits out
+WIN_CHANCE = 138  # the asking seat's chance of finishing first, out of `CERTAIN`
+PLAYED = 139  # + turn: the code of every card in order; 0 for a seat that sits out
 DEAL_ROWS = PLAYED + 52
 
 # Values that the rows hold.

@@ -13,6 +13,7 @@ from cbsim.engine.layout import (
     ABSENT,
     BAGS,
     BID,
+    BONUS_TAKER,
     DEALER_TRUMP,
     GOAL,
     HAND,
@@ -26,7 +27,7 @@ from cbsim.engine.layout import (
     WINNERS,
 )
 from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, or_else, splat, store, where
+from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, maximum, or_else, splat, store, where
 from cbsim.simd.tracing import traced
 
 # These rotate with the seats, and come in the order that lets `finish_trick` skip those that are not needed.
@@ -36,7 +37,7 @@ PLACE_TRICKS = 8
 PLACE_POLICY = 12
 PLACE_BID = 16
 PLACE_GOAL = 20
-PLACE_BAGS = 24  # carried into the deal
+PLACE_BAGS = 24  # carried into the deal, with the `bag_shift`
 PLACE_SUITS_LED = 28  # a bit for each slot that it has led
 CAN_HOLD = 32  # + 4 * slot + place: the ranks that its play has not ruled out
 # These do not.
@@ -51,7 +52,8 @@ BEST_RUFF = 66  # the best trump played on another suit, if any
 WINNING_PLACE = 67
 TRICK_POINTS = 68  # in the trick so far
 BROKEN = 69  # a mask: trumps may be led
-TABLE_ROWS = 70
+BONUS_IN_TRICK = 70  # a mask: the bonus card has been played to this trick
+TABLE_ROWS = 71
 
 PASSES = 16  # in the hands' rows, + 4 * slot + place: the cards that it passed
 HANDS_ROWS = 32
@@ -64,6 +66,11 @@ def _rotate_hands(hands: Rows, rules: TrickRules, by: Lanes) -> None:
         rotate(hands, PASSES, HANDS_ROWS, by)
 
 
+@traced
+def shifted_bags(deal: Rows, rules: TrickRules, seat: int) -> Lanes:
+    return maximum(load(deal, BAGS + seat) + rules.bag_shift, 0)
+
+
 @inline
 def reset(deal: Rows, hands: Rows, table: Rows, rules: TrickRules) -> None:
     """Set the table and the hands for the opening lead."""
@@ -74,11 +81,11 @@ def reset(deal: Rows, hands: Rows, table: Rows, rules: TrickRules) -> None:
         store(table, PLACE_POLICY + seat, load(deal, POLICY + seat))
         store(table, PLACE_BID + seat, load(deal, BID + seat))
         store(table, PLACE_GOAL + seat, load(deal, GOAL + seat))
-        store(table, PLACE_BAGS + seat, load(deal, BAGS + seat))
+        store(table, PLACE_BAGS + seat, shifted_bags(deal, rules, seat))
         store(table, PLACE_SUITS_LED + seat, 0)
         for slot in range(4):
             dealers = load(deal, DEALER_TRUMP) if slot == TRUMP and seat != DEALER else splat(0)
-            present = load(deal, ABSENT) != seat + 1
+            present = (load(deal, ABSENT) & (1 << seat)) == 0
             store(hands, 4 * slot + seat, load(deal, HAND + 4 * seat + slot) & present)
             store(table, CAN_HOLD + 4 * slot + seat, WHOLE_SUIT & ~dealers & present)
             if rules.pass_distance:
@@ -88,6 +95,7 @@ def reset(deal: Rows, hands: Rows, table: Rows, rules: TrickRules) -> None:
         store(table, UNPLAYED + slot, load(deal, IN_PLAY + slot))
         store(table, GIVEN + slot, 0)
         store(deal, WINNERS + slot, 0)
+    store(deal, BONUS_TAKER, 0)
     for row in range(BEST_LED, TABLE_ROWS):
         store(table, row, 0)
     leader = load(deal, LEADER)
@@ -140,6 +148,9 @@ def add_to_trick(hands: Rows, table: Rows, rules: TrickRules, place: int, slot: 
     store(table, BEST_RUFF, where(tops_ruff, card, best_ruff))
     if rules.has_points:
         store(table, TRICK_POINTS, load(table, TRICK_POINTS) + card_points(rules, slot, card))
+    if rules.bonus_card:
+        is_bonus = ((slot << SUIT_SHIFT) | card) == rules.bonus_card
+        store(table, BONUS_IN_TRICK, load(table, BONUS_IN_TRICK) | is_bonus)
     if rules.trump_lead >= LEAD_BROKEN:
         breaks = (slot == TRUMP) & ((slot != led) | mask_if(rules.trump_lead == LEAD_BROKEN))
         if rules.big_counter_breaks:
@@ -166,6 +177,10 @@ def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, rememb
         store(deal, WINNERS + each_slot, winners)
     store(table, PLACE_POINTS, load(table, PLACE_POINTS) + load(table, TRICK_POINTS))
     store(table, TRICK_POINTS, 0)
+    if rules.bonus_card:
+        taker = (load(table, PLACE_SEAT) + 1) & load(table, BONUS_IN_TRICK)
+        store(deal, BONUS_TAKER, load(deal, BONUS_TAKER) | taker)
+        store(table, BONUS_IN_TRICK, 0)
     store(table, PLACE_TRICKS, load(table, PLACE_TRICKS) + 1)
     store(table, BEST_LED, 0)
     store(table, BEST_RUFF, 0)

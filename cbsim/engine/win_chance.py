@@ -31,6 +31,7 @@ class MatchOutlook(NamedTuple):
     sign: int
     partners: bool
     declarer_wins_ties: bool
+    winning_event: int
     bag_cost: float
     deal_value: float  # what dealing next is worth to a side
 
@@ -50,6 +51,7 @@ def match_outlook(rules: Rules, standing: Standing, me: int) -> MatchOutlook:
         sign=score_sign(rules.trick_rules),
         partners=rules.trick_rules.partners,
         declarer_wins_ties=match.declarer_wins_ties,
+        winning_event=match.winning_event,
         bag_cost=float(unit * match.odds.bag),
         deal_value=float(unit * match.odds.deal),
     )
@@ -77,10 +79,14 @@ def write_win_chances(deals: Buffer, outlook: MatchOutlook) -> None:
         deal = deals[group]
         for lane in range(LANES):
             me = deal[ME, lane]
-            top, bottom = -(1 << 40), 1 << 40
+            top, bottom, events = -(1 << 40), 1 << 40, 0
             for turn in range(SEATS):
                 total = outlook.totals[turn] + deal[SCORE + (me + turn) % SEATS, lane]
                 top, bottom = max(top, total), min(bottom, total)
+                events |= deal[EVENTS + turn, lane]
+            if events & outlook.winning_event:
+                deal[WIN_CHANCE, lane] = CERTAIN * ((deal[EVENTS + me, lane] & outlook.winning_event) != 0)
+                continue
             if outlook.declarer_wins_ties and bottom >= outlook.target > 0:
                 deal[WIN_CHANCE, lane] = CERTAIN * (deal[EVENTS + me, lane] & MADE)
                 continue

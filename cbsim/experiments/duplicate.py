@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_repla
 from cbsim.formats.records import Record, distinct_names, record_of
 from cbsim.games.dealer import cards_played, draw_fresh_deals, replay_until_play, state_as_dealt
 from cbsim.games.game import Game
+from cbsim.games.redeals import are_redealt, redeal_counts
 from cbsim.games.simulator import Simulator
 from cbsim.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policies.policy import Policy
@@ -48,9 +50,9 @@ class Duplicate:
         size = whole_groups(DEALS_IN_A_BLOCK // self.game.rules.match.length + 1)
         return blocks(matches, min(BLOCK_SIZE, size))
 
-    def _deals(self, block: Block, rounds_played: int) -> DealBatch:
+    def _deals(self, block: Block, rounds_played: int, redeals: int = 0) -> DealBatch:
         """Return one deal for each match."""
-        rng = rng_stream(self.seed, "arena", block.number, rounds_played)
+        rng = rng_stream(self.seed, "arena", block.number, rounds_played, *[redeals] * bool(redeals))
         return draw_fresh_deals(self.game.for_round(rounds_played + 1), block.size, rng)
 
     def in_kernel(
@@ -59,23 +61,28 @@ class Duplicate:
         """Play a block of matches at kernel speed."""
         simulator = Simulator(self.game, policies)
         sheets = [Scoresheet(self.game.rules, block.size, replay) for replay in range(SEATS)]
-        records: dict[tuple[int, int, int], Record] = {}
+        records: dict[tuple[int, int], list[Record]] = defaultdict(list)  # by match and replay
         for rounds_played in range(self.game.rules.match.longest):
             if not any(sheet.live.any() for sheet in sheets):
                 break
-            game, batch = self.game.for_round(rounds_played + 1), self._deals(block, rounds_played)
+            game, first_deals = self.game.for_round(rounds_played + 1), self._deals(block, rounds_played)
+            simulator = simulator.for_deal(game)
             for replay, sheet in enumerate(sheets):
-                batch.set_policies([simulator.indices[player] for player in sheet.seated])
-                sheet.write_standings(batch)
                 rng = rng_stream(self.seed, "arena play", block.number, replay, rounds_played)
-                simulator.for_deal(game).play_out(batch, rng)
-                if recording:
-                    for match in np.flatnonzero(sheet.live).tolist():
-                        records[match, replay, rounds_played] = self._record(
-                            game, sheet, match, batch.deal(match)
-                        )
-                sheet.add_batch(batch)
-        return outcomes_of_replays(sheets), [records[key] for key in sorted(records)]
+                counted, waiting = first_deals, sheet.live
+                for redeals in redeal_counts(game.rules):
+                    batch = self._deals(block, rounds_played, redeals) if redeals else first_deals
+                    batch.set_policies([simulator.indices[player] for player in sheet.seated])
+                    sheet.write_standings(batch)
+                    simulator.play_out(batch, rng)
+                    for match in np.flatnonzero(waiting).tolist() if recording else ():
+                        records[match, replay].append(self._record(game, sheet, match, batch.deal(match)))
+                    counted = counted.with_deals_of(batch, waiting) if redeals else batch
+                    waiting = waiting & are_redealt(game.rules, batch)
+                    if not waiting.any():
+                        break
+                sheet.add_batch(counted)
+        return outcomes_of_replays(sheets), [record for key in sorted(records) for record in records[key]]
 
     def _record(self, game: Game, sheet: Scoresheet, match: int, deal: KernelDeal) -> Record:
         _, state = replay_until_play(game, deal, state_as_dealt(game, deal, sheet.standing(match)))
@@ -91,13 +98,15 @@ class Duplicate:
             for sheet in sheets:
                 while sheet.live.any():
                     game = self.game.for_round(len(sheet.rounds) + 1)
-                    state = state_as_dealt(
-                        game, deals_of_round(len(sheet.rounds)).deal(match), sheet.standing()
-                    )
                     by_seat = [players[player] for player in sheet.seated]
-                    while state.decision:
-                        state = state.apply(by_seat[state.to_move](state))
-                    keep(record_of(game, self._names_by_seat(sheet), state))
+                    for redeals in redeal_counts(game.rules):
+                        deal = deals_of_round(len(sheet.rounds), redeals).deal(match)
+                        state = state_as_dealt(game, deal, sheet.standing())
+                        while state.decision:
+                            state = state.apply(by_seat[state.to_move](state))
+                        keep(record_of(game, self._names_by_seat(sheet), state))
+                        if not state.is_redealt:
+                            break
                     sheet.add_state(state)
             yield outcomes_of_replays(sheets)
 

@@ -85,7 +85,7 @@ def _result_fields(study: Study) -> dict[str, Any]:
     }
     if not study.position:
         del grid["position"]
-    return grid | {"rules": [dict(game.rules.house.values) for game in study.games]}
+    return grid | {"rules": [dict(game.rules.house.stored) for game in study.games]}
 
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 from typing import NamedTuple
 
-from cbsim.core.actions import NIL, PASS, Action, Decision
+from cbsim.core.actions import BLIND_NIL, DEFEND_ALONE, NIL, PASS, Action, Decision
 from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import ZEROS, Card
 from cbsim.core.match import Standing
@@ -105,6 +105,10 @@ def kind_of_mistake(question: Question, chosen: Action, best: Action) -> str:
     if chosen.cards:
         return f"{question.decision}ing the wrong {'cards' if len(chosen.cards) > 1 else 'card'}"
     calling = "calling" if question.decision is Decision.CALL else "bidding"
+    if BLIND_NIL in (chosen, best):
+        return "bidding blind" if chosen == BLIND_NIL else "missing a blind nil"
+    if DEFEND_ALONE in (chosen, best):
+        return "defending alone" if chosen == DEFEND_ALONE else "not defending alone"
     if NIL in (chosen, best):
         return "bidding nil" if chosen == NIL else "missing a nil"
     if PASS in (chosen, best):

@@ -20,6 +20,7 @@ from cbsim.games.named_policies import (
     read_policy,
     read_table,
 )
+from cbsim.games.redeals import write_redeal_scores
 from cbsim.games.simulator import Simulator
 from cbsim.search.settings import Settings
 from cbsim.simd.rng import rng_stream
@@ -50,6 +51,7 @@ class Pars:
         batch, results = draw_fresh_deals(game, PAR_DEALS, rng_stream(seed, "par")), []
         for me in range(SEATS):
             batch.set_policies([simulator.indices[(seat - me) % SEATS] for seat in range(SEATS)])
+            write_redeal_scores(simulator, batch, rng_stream(seed, "redeal", me))
             simulator.play_out(batch, rng_stream(seed, "par", me))
             results.append(
                 signed_points(batch.scores, rules.trick_rules, rules.scoring.unit, self._objective)[:, me]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cbsim.core.actions import EXCHANGE_DECISIONS
+from cbsim.core.actions import AUCTION_DECISIONS, Decision
 from cbsim.core.auction import Turn
 from cbsim.core.cards import SEATS
 from cbsim.core.scoring import margins
@@ -71,9 +71,7 @@ class StyleFitter:
         turns = [turn for turn in known_turns(record) if turn.state.to_move == seat]
         choices = [turn for turn in turns if len(turn.state.legal_actions()) > 1]
         cards = [turn for turn in choices if turn.state.play]
-        calls = [
-            turn for turn in choices if not turn.state.play and turn.state.decision not in EXCHANGE_DECISIONS
-        ]
+        calls = [turn for turn in choices if turn.state.decision in (*AUCTION_DECISIONS, Decision.TRUMP)]
         if calls:
             evidence, batch = self._evidence_up_to(record.game, calls[-1])
             self._calling += np.log(evidence.of_calls(batch)[seat, : len(self._calling)])

@@ -97,13 +97,13 @@ class ReviewedDeal(NamedTuple):
     """The little that is kept of a record, so that a file of any size can be reviewed."""
 
     calls: str
-    results: tuple[float, ...] | None  # by seat, signed so that more is better; None if it is unfinished
+    results: tuple[float, ...] | None  # by seat, signed so that more is better; None if it does not count
     pars: Mapping[int, float]  # for each seat that is judged, if it is finished
 
     @classmethod
     def of(cls, record: Record, objective: str, pars: Mapping[int, float]) -> "ReviewedDeal":
         calls, rules = " ".join(names_of(record.state.calls)), record.game.rules
-        if record.scores is None:
+        if record.scores is None or record.state.is_redealt:
             return cls(calls, None, pars)
         points = signed_points(np.array(record.scores), rules.trick_rules, rules.scoring.unit, objective)
         return cls(calls, tuple(map(float, points)), pars)

@@ -80,7 +80,9 @@ class Scoresheet:
         self._add(batch.scores, batch.tricks, bids, batch.events, batch.next_bags)
 
     def add_state(self, state: State) -> None:
-        """Add a finished deal to a sheet of one match."""
+        """Add a finished deal to a sheet of one match, unless it is to be dealt again."""
+        if state.is_redealt:
+            return
         result = state.result()
         tricks = state.play.won if state.play else ZEROS
         bids = [call.amount for call in state.calls] if self._rules.spec.bids_tricks else ZEROS
@@ -105,24 +107,24 @@ class Scoresheet:
         self._bags = bags[:, seat_of_player].astype(np.int64)
         rules = self._rules
         wins = rules.match.win_shares(
-            rules.trick_rules, self._totals, outcomes.made != 0, len(self.rounds) + 1
+            rules.trick_rules, self._totals, events[:, seat_of_player], len(self.rounds) + 1
         )
         self.rounds.append(outcomes._replace(wins=(wins * live).astype(np.int16)))
         self.live = self.live & ~wins.any(axis=1)
 
     def placing(self, player: int) -> Placing:
         """Return how a player finished, on a sheet of one match that is over."""
-        wins = int(self.rounds[-1].wins[0, player])
+        wins = self.rounds[-1].wins[0].tolist()
         return placing_of(self._rules, self._totals[0].tolist(), player, wins, len(self.rounds))
 
 
-def placing_of(rules: Rules, totals: Sequence[int], player: int, wins: int, deals: int) -> Placing:
-    """Return how a player finished a match, in which it has this share of `WHOLE_WIN`."""
-    leads = [score_sign(rules.trick_rules) * total for total in totals]
+def placing_of(rules: Rules, totals: Sequence[int], player: int, wins: Sequence[int], deals: int) -> Placing:
+    """Return how a player finished a match, in which the players have these shares of `WHOLE_WIN`."""
+    leads = [(win, score_sign(rules.trick_rules) * total) for win, total in zip(wins, totals, strict=True)]
     return Placing(
         place=sum(lead > leads[player] for lead in leads),
         tied=leads.count(leads[player]) > 1,
-        win_share=wins / WHOLE_WIN,
+        win_share=wins[player] / WHOLE_WIN,
         deals=deals,
         reached_target=max(totals) >= rules.match.target or not rules.match.target,
     )

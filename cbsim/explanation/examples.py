@@ -9,7 +9,7 @@ import numpy as np
 
 from cbsim.core.actions import AUCTION_DECISIONS, Action
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, Hands, without
+from cbsim.core.cards import NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, ZEROS, Hands, without
 from cbsim.core.state import State, new_state
 from cbsim.engine.batch import DealBatch, KernelDeal
 from cbsim.explanation.comparison import Comparison
@@ -73,8 +73,9 @@ def _record(question: Question, batch: DealBatch, index: int, action: Action) ->
         standing=question.position.standing.by_seat(me),
         play=state.play and reduce(CardPlay.after, cards, state.play),
     )
+    scores = ZEROS if state.is_redealt else deal.scores
     names = tuple(YOU if seat == me else f"seat {seat + 1}" for seat in range(SEATS))
-    return Record(question.game, names, state, state.play.cards if state.play else (), deal.scores)
+    return Record(question.game, names, state, state.play.cards if state.play else (), scores)
 
 
 def _hands_in_play(play: CardPlay, by_slot: Sequence[Sequence[int]]) -> Hands:
@@ -96,7 +97,8 @@ def _state_at_opening_lead(question: Question, deal: KernelDeal, me: int, action
     """Replay the calls that were heard, then the action, and then what the kernel went on to do."""
     game, heard = question.game, question.state.calls
     hands = tuple(map(game.spec.pack.cards_in, deal.hands))
-    state, has_acted = new_state(game.rules, hands, question.position.turned), False
+    position, has_acted = question.position, False
+    state = new_state(game.rules, hands, position.turned, position.standing.by_seat(me))
     while state.decision and not state.play:
         if state.decision in AUCTION_DECISIONS and len(state.calls) < len(heard):
             state = state.apply(heard[len(state.calls)])

@@ -59,13 +59,12 @@ def explain(
     most = DEALS_IN_BRIEF if brief else DEALS_IN_FULL
     comparison = compare(question, best, versus, settings, min(settings.deals or most, most))
     layouts = Layouts(question, comparison, (best, versus))
-    is_bid_of_tricks = question.game.spec.bids_tricks and not question.state.play
     found = Explanation(
         evaluation,
         versus,
         changes_in(comparison),
         comparison.share(comparison.gains == 0),
-        bid_results(comparison, question.game.rules.scoring.unit) if is_bid_of_tricks else (),
+        bid_results(comparison, question.game.rules.scoring.unit) if question.is_bid_of_tricks else (),
         layouts.decisive(),
         layouts.cards_that_matter(),
     )

@@ -55,8 +55,10 @@ class Layouts:
     def __init__(self, question: Question, comparison: Comparison, actions: tuple[Action, Action]) -> None:
         self._comparison = comparison
         state, rules = question.state, question.game.rules
-        absent = state.play.absent if state.play else None
-        self._turns = [turn for turn in range(1, SEATS) if (question.position.me + turn) % SEATS != absent]
+        absent = state.play.absent if state.play else ()
+        self._turns = [
+            turn for turn in range(1, SEATS) if (question.position.me + turn) % SEATS not in absent
+        ]
         self._opponents = tuple(turn for turn in self._turns if turn not in turns_of_our_side(question))
         # A card's suit may depend on trump, which may be the very thing to decide.
         trump = state.trump or actions[0].suit or actions[1].suit or (state.turned or "")[1:]

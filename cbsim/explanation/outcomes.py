@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.cards import ACROSS, SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, MOST_BAGS
+from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
 from cbsim.core.trick_rules import NO_TRUMPS
 from cbsim.engine.batch import DealBatch
 from cbsim.inference.question import Question
@@ -61,7 +61,9 @@ def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
         outcomes[Outcome(Kind.POINTS)] = points[:, ours].sum(axis=1)
     if rules.scoring.has_bags:
         carried = question.position.standing.bags_from(question.position.me)[0]
-        outcomes[Outcome(Kind.BAGS)] = (batch.of_asking_seat(batch.next_bags) - carried) % (MOST_BAGS + 1)
+        outcomes[Outcome(Kind.BAGS)] = (
+            batch.of_asking_seat(batch.next_bags) - carried
+        ) % rules.scoring.bag_limit
     if rules.scoring.distribution and rules.scoring.distribution.key not in ("side_tricks", "points"):
         outcomes[Outcome(Kind.DISTRIBUTION)] = batch.of_asking_seat(batch.distribution_values)
     return {outcome: values.astype(np.int16) for outcome, values in outcomes.items()}

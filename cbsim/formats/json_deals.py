@@ -99,7 +99,7 @@ def _read_record(value: Any, choose_game: GameChooser) -> WrittenDeal:
         totals=tuple(read_total(game.rules, total) for total in keys.totals),
         round=read_count(keys.round, "round", 1, MOST_ROUNDS),
         rounds=None if keys.rounds is None else read_count(keys.rounds, "rounds", 1, MOST_ROUNDS),
-        bags=tuple(map(read_bags, keys.bags)),
+        bags=tuple(read_bags(game.rules, bags) for bags in keys.bags),
     )
     return WrittenDeal(
         game,

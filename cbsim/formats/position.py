@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from cbsim.core.actions import Action, Decision, action_named
-from cbsim.core.cards import SEATS, SUITS, Card, Pack, suit_named
+from cbsim.core.cards import NO_SUIT, SEATS, SUITS, Card, Pack, suit_named
 from cbsim.core.numbers import read_count, read_list, read_seat
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.state import Melds, State
@@ -17,7 +17,8 @@ from cbsim.games.game import Game
 from cbsim.words import quoted
 
 CardsBySeat = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
-LARGEST_COUNT = 99  # of tricks or points. The ending says whether so many can be.
+LARGEST_COUNT = 999  # of tricks or points. The ending says whether so many can be.
+_NO_TRUMPS = re.compile(r"(?i)none|nt|n|no[-_ ]?trumps?")
 
 
 def read_position(game: Game, hand: Cards, **written: Any) -> Position:
@@ -72,7 +73,7 @@ def read_part(game: Game, name: str, written: Any) -> Any:
         case Notation.MELDS:
             return _read_cards_by_seat(written, name, pack)
         case Notation.SUIT:
-            return read_suit(written)
+            return NO_SUIT if _NO_TRUMPS.fullmatch(str(written).strip()) else read_suit(written)
         case _:
             return str(written).strip().lower()
 
@@ -148,6 +149,7 @@ def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) 
 def with_calls_as_words(text: str) -> str:
     """Return text in which a call of several words, such as `order it up alone`, has become one."""
     text = re.sub(r"(?i)\b(?:order|pick)(?: it)? up\b", "order", text)
+    text = re.sub(r"(?i)\bblind (?=nil\b)", "blind-", text)
     return re.sub(r"(?i)(?<=[^\s,;]) alone", "-alone", text)
 
 

@@ -32,14 +32,14 @@ class Record:
         keys = {
             "format": RECORD_FORMAT,
             "game": spec.name,
-            "rules": dict(rules.house.values),
+            "rules": dict(rules.house.stored),
             "players": self.players,
             "round": standing.round,
             "rounds": standing.rounds,
             "totals": [total / unit for total in standing.totals],
             "hands": [" ".join(hand) for hand in state.dealt],
             "calls": names_of(state.calls),
-            **{name: value for name, value in own_parts.items() if name in spec.parts},
+            **{name: value for name, value in own_parts.items() if name in rules.parts},
         }
         if any(state.gave):
             keys["passed"] = [" ".join(cards) for cards in state.gave]

@@ -7,8 +7,7 @@ from cbsim.core.cards import SEATS
 from cbsim.core.match import MOST_ROUNDS, Standing
 from cbsim.core.numbers import read_count, read_list
 from cbsim.core.rules import Rules
-from cbsim.core.scoring import MOST_BAGS
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.words import quoted
 
 LARGEST_TOTAL = 100_000
@@ -26,14 +25,14 @@ def read_standing(rules: Rules, scores: object, round: object, bags: object) -> 
         tuple(read_total(rules, total) for total in totals),
         now,
         rounds,
-        tuple(map(read_bags, carried)),
+        tuple(read_bags(rules, each) for each in carried),
         totals_start_with_me,
         bags_start_with_me,
     )
     target = rules.match.target
     sides_are_level = rules.trick_rules.partners and len(set(standing.totals)) == 1
     if target and max(standing.totals) >= target and not sides_are_level:
-        raise InputError(
+        raise AgainstTheRules(
             f"a score has reached {target}, so the match is over. To play on, add --rule target=N."
         )
     return standing
@@ -75,14 +74,14 @@ def _items_by_seat(rules: Rules, what: str, written: object) -> tuple[list[str],
             forms = "two numbers, for seats 1 and 3 and then 2 and 4 as 7,9 or as us=7,them=9"
         else:
             forms = "four totals, by seat as 4,-3,2,3 or as me=4,next=-3,across=2,prev=3"
-        raise InputError(f"{what} needs {forms}, not {quoted(written)}.")
+        raise AgainstTheRules(f"{what} needs {forms}, not {quoted(written)}.")
     if by_name:
         items = [by_name[name] for name in names]
     return items * 2 if partners else items, bool(by_name)
 
 
-def read_bags(written: object) -> int:
-    return read_count(written, "bags", 0, MOST_BAGS)
+def read_bags(rules: Rules, written: object) -> int:
+    return read_count(written, "bags", 0, max(rules.scoring.bag_limit - 1, 0))
 
 
 def read_total(rules: Rules, written: object) -> int:

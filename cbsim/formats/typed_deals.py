@@ -17,7 +17,7 @@ from cbsim.formats.text_files import NumberedLines
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
 from cbsim.words import quoted
 
-_KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags")
+_KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags", "totals")
 _KEYS_WITH_SEAT = ("hand", "passed")
 _KEYS_THAT_CARRY_ON = ("game", "rules")  # to later deals
 _SYNONYMS = {
@@ -102,9 +102,9 @@ def _read_deal(values: Mapping[str, str], choose_game: GameChooser) -> WrittenDe
         raise InputError(f"it needs a line with the {spec.first_decision}s, such as calls: 3 2 3 4.")
     if "bags" in values and "bags" not in spec.parts:
         raise InputError(f"{spec.title} has no use for bags.")
-    standing = read_standing(game.rules, None, None, values.get("bags"))
-    if standing.bags_start_with_me:
-        raise InputError("give the bags by side, as in bags: 7 2.")
+    standing = read_standing(game.rules, values.get("totals"), None, values.get("bags"))
+    if standing.bags_start_with_me or standing.totals_start_with_me:
+        raise InputError("give the bags and totals by side, as in bags: 7 2, or without partners by seat.")
     return WrittenDeal(
         game,
         players=_read_names(values.get("players", "")),

@@ -13,15 +13,16 @@ from cbsim.core.actions import (
     names_of,
     play_card,
 )
-from cbsim.core.auction import Turn, replay_calls, why_play_has_not_begun
+from cbsim.core.auction import Turn, replay_calls, take_unspoken_actions, why_play_has_not_begun
 from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import NO_CARDS, SEATS, Card, Hands, hands_with, merge_hands, without
 from cbsim.core.history import replay_cards
 from cbsim.core.house_rules import RuleChoice
 from cbsim.core.match import Standing
 from cbsim.core.position import PUBLIC_PARTS
+from cbsim.core.rules import Rules
 from cbsim.core.state import State, new_state
-from cbsim.errors import InputError, NotReviewable
+from cbsim.errors import AgainstTheRules, InputError, NotReviewable
 from cbsim.formats.position import read_part
 from cbsim.formats.records import Record, distinct_names
 from cbsim.games.game import Game, suggesting_house_rules
@@ -79,8 +80,6 @@ def checked_record(written: WrittenDeal, note: Callable[[str], None]) -> Record:
     for name in written.public_parts:
         if name not in spec.parts:
             raise InputError(f"{spec.title} has no use for {name}.")
-    if spec.turned_from is not None and "turned" not in written.public_parts:
-        raise InputError("it needs the card that was turned up, as in turned: 9H.")
     try:
         record, notes = suggesting_house_rules(written.game, lambda game: _record(game, written))
     except InputError as error:
@@ -101,6 +100,7 @@ def checked_record(written: WrittenDeal, note: Callable[[str], None]) -> Record:
 def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
     apparent_size = max(map(len, written.hands)) or len(written.played) // SEATS
     game = game.for_deal({"hand_size": apparent_size, **written.public_parts})
+    _check_public_parts(game.rules, written.public_parts)
     size, copies = game.rules.trick_rules.hand_size, game.spec.pack.copies
     check_known_cards(Constraints(written.hands), size, copies)
     notes = [
@@ -129,6 +129,7 @@ def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
                 state = _with_revealed_hand(state, seat, hand)
     else:
         check_known_cards(constraints, size, copies)
+    game.inference.check_hands(state)
     if not any(hand_is_known(state, seat) for seat in range(SEATS)):
         raise NotReviewable(
             f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."
@@ -140,21 +141,32 @@ def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
     ), notes
 
 
+def _check_public_parts(rules: Rules, given: Mapping[str, Any]) -> None:
+    if rules.turned_from is None and "turned" in given:
+        raise AgainstTheRules("no card is turned up in a deal like this.")
+    if rules.turned_from is not None and "turned" not in given:
+        raise AgainstTheRules("it needs the card that was turned up, as in turned: 9H.")
+    if "trump" in rules.public_setup and "trump" not in given and len(rules.match.setups) > 1:
+        raise AgainstTheRules("it needs this deal's trump, as in trump: H or trump: none.")
+
+
 def _with_discard_worked_out(game: Game, written: WrittenDeal, notes: list[str]) -> WrittenDeal:
     """Fill in the discard of a hand that is given as it was dealt, before it took the turned card."""
     if Decision.DISCARD not in game.spec.decisions:
         return written
     _, state = replay_calls(_first_state(game, written), written.calls)
+    _, state = take_unspoken_actions(state)
     if state.decision is not Decision.DISCARD:
         return written
     seat, hand = state.to_move, written.hands[state.to_move]
-    if state.turned in written.gave[seat]:
+    may_bury = give_cards(state.got[seat]) in state.legal_actions()
+    if state.turned in written.gave[seat] and not may_bury:
         raise _buried(state)
     is_as_dealt = len(hand) == game.rules.trick_rules.hand_size and state.turned not in hand
     if written.gave[seat] or not (written.played and is_as_dealt):
         return written
-    unplayed = without(hand, written.played)
-    if len(unplayed) == 1:  # the other four were played, so the fifth card that it kept is the turned one
+    unplayed = without([*hand, *state.got[seat] * may_bury], written.played)
+    if len(unplayed) == 1:  # every other card that it could have discarded was played
         return replace(written, gave=hands_with(seat, unplayed, written.gave))
     notes.append("the dealer's discard is not given, so the dealer's hand is not used.")
     return replace(written, hands=hands_with(seat, (), written.hands))
@@ -162,15 +174,15 @@ def _with_discard_worked_out(game: Game, written: WrittenDeal, notes: list[str])
 
 def _buried(state: State) -> NotReviewable:
     return NotReviewable(
-        f"the dealer cannot have kept the turned card, {state.turned}, as cbsim's rules require. "
-        "Check that card and the calls."
+        f"the dealer cannot have kept the turned card, {state.turned}, as these rules require. "
+        "Check that card and the calls, or add --rule discard-turned=on."
     )
 
 
 def _refuse_buried_card(state: State, written: WrittenDeal, without_turned: Constraints) -> None:
     """Name the cause if a play that has been refused is sound but for the dealer having the turned card."""
     assert state.play
-    if state.turned and state.turned not in written.played:
+    if Decision.DISCARD in state.rules.decisions and state.turned and state.turned not in written.played:
         known = tuple(without(hand, [state.turned]) for hand in without_turned.known)
         try:
             play, _ = _replay_play(state.play, written, without_turned._replace(known=known))
@@ -183,7 +195,7 @@ def _refuse_buried_card(state: State, written: WrittenDeal, without_turned: Cons
 def _with_cards_in_order(start: CardPlay, written: WrittenDeal, notes: list[str]) -> WrittenDeal:
     """Check who leads, and put tricks that are given by seat in the order played, up to the first gap."""
     leader = written.leader
-    if leader not in (None, start.to_play, start.absent) and not start.rules.opening_lead:
+    if leader not in (None, start.to_play, *start.absent) and not start.rules.opening_lead:
         raise NotReviewable("its first trick is led by another seat than cbsim's rules have lead.")
     if not written.tricks_by_seat:
         return written
@@ -214,6 +226,9 @@ def _first_state(game: Game, written: WrittenDeal) -> State:
 def _replay_before_play(game: Game, written: WrittenDeal) -> tuple[list[Turn], State]:
     """Return each turn before the play, and the state that they lead to."""
     turns, state = replay_calls(_first_state(game, written), written.calls)
+    if written.played or any(written.gave):
+        unspoken, state = take_unspoken_actions(state)
+        turns += unspoken
     if state.decision is Decision.TRUMP and (trump := written.public_parts.get("trump")):
         turns.append(Turn(state, name_trump(trump)))
         state = state.apply(turns[-1].action)

@@ -85,10 +85,10 @@ def draw_deals(
 
     def draw() -> DealBatch:
         deal_cards(drawn.rows, recipe, rng, _ASKING_SEATS[asking_seat])
-        if whole_hands:
-            game.kernel.reject(drawn.rows)
         if exchanges:
             draw_given_cards(drawn.rows, exchanges, rng)
+        if whole_hands:
+            game.kernel.reject(drawn.rows)
         return drawn
 
     if exchanges:
@@ -101,7 +101,9 @@ def draw_deals(
 
 def fresh_recipe(game: Game) -> Recipe:
     """Return the recipe for deals of which nothing is known. Its spare card is the one turned up."""
-    return new_recipe(game.rules.trick_rules.hand_size, pack=game.spec.pack, spare_from=game.spec.turned_from)
+    return new_recipe(
+        game.rules.trick_rules.hand_size, pack=game.spec.pack, spare_from=game.rules.turned_from
+    )
 
 
 def draw_fresh_deals(game: Game, size: int, rng: Rng) -> DealBatch:
@@ -111,7 +113,7 @@ def draw_fresh_deals(game: Game, size: int, rng: Rng) -> DealBatch:
 def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = None) -> State:
     """Return one of the kernel's fresh deals at its first decision."""
     pack = game.spec.pack
-    turned = None if game.spec.turned_from is None else pack.card_of(deal.spare)
+    turned = None if game.rules.turned_from is None else pack.card_of(deal.spare)
     return new_state(game.rules, tuple(map(pack.cards_in, deal.hands)), turned, standing)
 
 

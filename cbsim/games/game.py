@@ -1,6 +1,7 @@
 """A game: its four interfaces, under one set of house rules."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from cbsim.core.house_rules import HouseRules
@@ -54,22 +55,42 @@ def suggesting_house_rules(game: Game, check: Callable[[Game], R]) -> R:
     try:
         return check(game)
     except AgainstTheRules as error:
-        for preset, changes, remedy in _nearby_house_rules(game):
+        nearly = []  # remedies that get past this mistake, to one that no rules would allow
+        for other, remedy in _nearby_games(game):
             try:
-                check(Game(game.definition, game.spec.rulebook.choose(preset, changes)))
+                check(other)
             except AgainstTheRules:
                 continue
             except InputError:
-                pass  # these rules get past the first mistake, to one that no rules would allow
+                nearly.append(remedy)
+                continue
             raise InputError(f"{error} {remedy}") from None
+        if nearly:
+            raise InputError(f"{error} {nearly[0]}") from None
         raise
 
 
+def _nearby_games(game: Game) -> Iterator[tuple[Game, str]]:
+    """Yield the game under each of the nearby house rules that are sound, with how to ask for it."""
+    for preset, changes, remedy in _nearby_house_rules(game):
+        with suppress(InputError):
+            house = game.spec.rulebook.choose(preset, changes)
+            if house.values != game.rules.house.values:
+                yield Game(game.definition, house), remedy
+
+
 def _nearby_house_rules(game: Game) -> Iterator[tuple[str, Mapping[str, str], str]]:
-    """Yield the rules with one change undone, and then each preset: a preset, its changes, and the advice."""
+    """Yield the rules with a change undone, each preset, and then a rule changed.
+
+    Each is a preset, its changes, and the advice.
+    """
     house = game.rules.house
     for name, value in house.changes.items():
         others = {other: kept for other, kept in house.changes.items() if other != name}
         yield house.preset, others, f"It is allowed without --rule {name}={value}."
     for preset in game.spec.rulebook.presets:
         yield preset, house.changes, f"The preset {preset} allows it: --rules {preset}."
+    for rule in game.spec.rulebook.house_rules:
+        for value in () if isinstance(rule.values, range) else rule.values:
+            changes = {**house.changes, rule.name: value}
+            yield house.preset, changes, f"A house rule allows it: add --rule {rule.name}={value}."

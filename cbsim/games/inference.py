@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.actions import EXCHANGE_DECISIONS, Action
 from cbsim.core.cards import NO_CARDS, STOCK, SUITS, Card, Hands, hands_with
-from cbsim.core.match import Setup
+from cbsim.core.match import Setup, Standing
 from cbsim.core.position import Position
 from cbsim.core.rules import RulesT
 from cbsim.core.state import State
@@ -17,7 +17,7 @@ from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.ending import WHOLE_DEAL, Ending
 from cbsim.engine.exchanges import Exchange
 from cbsim.engine.layout import MOVE
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules
 from cbsim.games.kernel import Kernel
 from cbsim.words import counted
 
@@ -57,9 +57,9 @@ class PlayoutPlan(NamedTuple):
 class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
 
-    `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
-    `inference/question.py` calls `asking_seat`, `constraints` and `actions_to_evaluate`, and
-    `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
+    `inference/replay.py` calls `setup`, `standing`, `calls`, `actions_after_calls`, `observed_steps` and
+    `plan`. `inference/question.py` calls `asking_seat`, `state_asked`, `constraints` and
+    `actions_to_evaluate`. `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
     `inference/ending.py` calls `constraints` too, and keeps just the plan's `known_rows` and `assumed`.
     """
 
@@ -73,6 +73,10 @@ class Inference(Generic[RulesT]):
     def setup(self, position: Position) -> Setup:
         """Return the setup of the deal that the position is from."""
         return position.public_parts
+
+    def standing(self, position: Position) -> Standing:
+        """Return the position's standing, which must be by seat if the legal calls depend on it."""
+        return position.standing
 
     def calls(self, position: Position) -> Sequence[str]:
         """Return the position's calls, with any that go without saying."""
@@ -89,9 +93,13 @@ class Inference(Generic[RulesT]):
         """Return the seat that asks about a decision before the play, or None if it does not matter."""
         return state.to_move
 
+    def state_asked(self, position: Position, state: State) -> State:
+        """Return the state, with the asking seat's hand in it, whose legal actions are the question's."""
+        return state
+
     def public_constraints(self, state: State) -> Constraints:
         """Return what every seat knows. The default is where the turned card lies."""
-        source = self.rules.spec.turned_from
+        source = self.rules.turned_from
         if state.turned is None or source is None:
             return Constraints()
         return (
@@ -103,6 +111,9 @@ class Inference(Generic[RulesT]):
     def constraints(self, position: Position, state: State) -> Constraints:
         """Return what the asking seat knows, apart from its own hand."""
         return self.public_constraints(state)
+
+    def check_hands(self, state: State) -> None:
+        """Refuse cards that the calls rule out. A hand may be known in part, or as it was played."""
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
@@ -157,4 +168,6 @@ def exchange_in(
 def check_pass_size(position: Position, size: int) -> None:
     for verb, cards in ("passed", position.passed), ("received", position.received):
         if cards and len(cards) != size:
-            raise InputError(f"{counted(len(cards), 'card')} cannot have been {verb}: a pass is of {size}.")
+            raise AgainstTheRules(
+                f"{counted(len(cards), 'card')} cannot have been {verb}: a pass is of {size}."
+            )

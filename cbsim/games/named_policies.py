@@ -31,14 +31,24 @@ LONGEST_NAME = 4096  # as a path may be
 
 
 def feature_choices(game: Game) -> FeatureChoices:
+    kinds = game.kernel.step_kinds
     return FeatureChoices(
-        game.kernel.card_features, {kind.name: kind.features for kind in game.kernel.step_kinds}
+        game.kernel.card_features,
+        {kind.name: kind.features for kind in kinds},
+        optional=[kind.name for kind in kinds if kind.is_optional],
     )
 
 
 def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
     folder = Path(inspect.getfile(game.definition.kernel)).parent
-    return folder / "weights" / f"{game.kernel.trained_on}{name.removeprefix(DEFAULT_POLICY)}.npz"
+    ending = f"{name.removeprefix(DEFAULT_POLICY)}.npz"
+    paths = [folder / "weights" / f"{rules}{ending}" for rules in game.kernel.trained_on]
+    return next(filter(Path.exists, paths), paths[0])
+
+
+def policy_for_deal(game: Game, policy: Policy) -> Policy:
+    """Return a policy with the shipped weights that suit this deal, such as one with no trumps."""
+    return replace(policy, weights=_shipped_weights(game, policy.shipped)) if policy.shipped else policy
 
 
 def read_policy(game: Game, written: object) -> Policy:
@@ -71,17 +81,13 @@ def _policy_named(game: Game, written: str) -> Policy:
     name = written.lower()
     if name in POLICY_NAMES:
         chooser = POLICY_NAMES[name]
-        weights = (
-            _shipped_weights(game, name if name == FIRST_STRONG else DEFAULT_POLICY)
-            if chooser == LEARNED
-            else None
-        )
+        shipped = FIRST_STRONG if name == FIRST_STRONG else DEFAULT_POLICY if chooser == LEARNED else None
         level = (LEVELS[name],) if name in LEVELS else ()
         styles = strangers(game.spec.bold_strangers) if name == MIXED else level
-        return Policy(name, chooser, weights, styles=styles)
+        return policy_for_deal(game, Policy(name, chooser, styles=styles, shipped=shipped))
     if name.endswith(PROFILE_SUFFIX):
         styles = load_profile(Path(written), game.spec.name)
-        return Policy(written, LEARNED, _shipped_weights(game, DEFAULT_POLICY), styles=styles)
+        return policy_for_deal(game, Policy(written, LEARNED, styles=styles, shipped=DEFAULT_POLICY))
     if written.endswith(".npz") or re.search(r"[/\\]", written) or os.path.isfile(written):  # noqa: PTH113 (never raises)
         return Policy(written, LEARNED, load_weights(Path(written), game.spec.name, feature_choices(game)))
     raise unknown("policy", written, POLICY_NAMES)
@@ -125,7 +131,7 @@ def as_first_strong(name: str) -> str:
     return re.sub(rf"(?i)^\s*{DEFAULT_POLICY}(?=\s*$|:)", FIRST_STRONG, name)
 
 
-_loaded: dict[tuple[str, str, str], Weights] = {}  # by game, preset and name
+_loaded: dict[tuple[str, tuple[str, ...], str], Weights] = {}  # by game, `trained_on` and name
 
 
 def _shipped_weights(game: Game, name: str) -> Weights:

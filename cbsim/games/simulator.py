@@ -15,6 +15,7 @@ from cbsim.engine.ending import WHOLE_DEAL, Ending
 from cbsim.engine.layout import LEADER, STYLE
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
+from cbsim.games.named_policies import policy_for_deal
 from cbsim.policies.lineup import line_up
 from cbsim.policies.observation import OBSERVATION_ROWS
 from cbsim.policies.play import play_turns
@@ -31,12 +32,17 @@ class Simulator:
     """Plays batches of one game with a lineup of policies. It keeps no state, so threads may share it."""
 
     def __init__(self, game: Game, policies: Sequence[Policy]) -> None:
-        self.game = game
+        self.game, self._policies = game, policies
         # `indices` has each policy's index in the lineup, for `DealBatch.set_policies`.
-        self.lineup, self.indices = line_up(policies)
+        self.lineup, self.indices = line_up(
+            [policy_for_deal(game, policy) for policy in policies],
+            needs_basic=bool(game.rules.trick_rules.overtrick_limit),
+        )
 
     def for_deal(self, game: Game) -> "Simulator":
-        """Return a simulator with the same lineup, for this game as it is in another deal."""
+        """Return a simulator with the same policies, for this game as it is in another deal."""
+        if game.kernel.trained_on != self.game.kernel.trained_on:
+            return Simulator(game, self._policies)
         other = copy.copy(self)
         other.game = game
         return other
@@ -103,7 +109,7 @@ class Simulator:
 
     def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
         """Play the first so many turns, with `basic` out to win every trick whatever it has bid."""
-        rules = self.game.rules.trick_rules._replace(ducking=False)
+        rules = self.game.rules.trick_rules._replace(ducking=False, overtrick_limit=0)
         play_turns(batch.rows, rules, self.lineup, rng, WHOLE_DEAL, 0, turns)
 
     def play_cards(self, batch: DealBatch, rng: Rng, written: int = 0, ending: Ending = WHOLE_DEAL) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 
-from cbsim.core.actions import NIL
+from cbsim.core.actions import NILS
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, hands_with, without
+from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, without
 from cbsim.core.history import replay_cards
 from cbsim.core.position import Position
 from cbsim.core.trick_rules import LEAD_RUFFED
@@ -80,14 +80,15 @@ def _check_parts(position: Position, opening: CardPlay) -> None:
 
 def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tuple[CardPlay, list[str]]:
     """Return the play as this trick was about to be led, and sentences on what that assumes."""
+    game_rules = replay.game.rules
     rules, ranking, earlier = opening.rules, opening.ranking, sum(position.won)
     before_me = [(position.me - turns) % SEATS for turns in range(SEATS)]
-    leader = [seat for seat in before_me if seat != opening.absent][len(position.trick)]
-    if len(position.won) < SEATS and NIL in replay.state.calls:
+    leader = [seat for seat in before_me if seat not in opening.absent][len(position.trick)]
+    if len(position.won) < SEATS and set(NILS).intersection(replay.state.calls):
         raise InputError("a nil's tricks count by themselves, so give the tricks won by seat.")
     won = _by_seat(position.won, leader, opening)
-    if opening.absent is not None and won[opening.absent]:
-        raise InputError(f"seat {opening.absent + 1} sits out, so it cannot have won a trick.")
+    for seat in filter(won.__getitem__, opening.absent):
+        raise InputError(f"seat {seat + 1} sits out, so it cannot have won a trick.")
     leads = f"{'you lead' if leader == position.me else f'seat {leader + 1} led'} to this trick"
     if earlier and not won[leader]:
         raise InputError(f"{leads}, and so won the last, but --won gives seat {leader + 1} none.")
@@ -111,14 +112,20 @@ def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tu
     if trumps_gone and rules.trump_lead == LEAD_RUFFED:
         assumed.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
     if position.points:
-        points = _by_seat(position.points, leader, opening)
-        _check_points(start, points)
+        points = _by_seat(_counters_in(position.points, game_rules.point_value), leader, opening)
+        _check_points(start, points, game_rules.point_value)
     else:
         points = _points_by_tricks(start)
         if any(points) and sum(map(bool, won)) > 1:
-            by_seat = ",".join(map(str, points))
+            by_seat = ",".join(str(game_rules.point_value * each) for each in points)
             assumed.append(f"The points so far are shared out by tricks won, as --points {by_seat}.")
     return replace(start, points=points), assumed
+
+
+def _counters_in(points: Sequence[int], point_value: int) -> list[int]:
+    if any(each % point_value for each in points):
+        raise InputError(f"under these rules the points go in steps of {point_value}.")
+    return [each // point_value for each in points]
 
 
 def _by_seat(counts: Sequence[int], leader: int, opening: CardPlay) -> tuple[int, ...]:
@@ -126,7 +133,7 @@ def _by_seat(counts: Sequence[int], leader: int, opening: CardPlay) -> tuple[int
     if len(counts) == SEATS:
         return tuple(counts)
     other = (leader + 1) % SEATS
-    takers = leader, other ^ ACROSS if other == opening.absent else other
+    takers = leader, other ^ ACROSS if other in opening.absent else other
     return tuple(counts[seat % 2] if seat in takers else 0 for seat in range(SEATS))
 
 
@@ -161,10 +168,11 @@ def _points_by_tricks(start: CardPlay) -> tuple[int, ...]:
     return tuple(points)
 
 
-def _check_points(start: CardPlay, points: Sequence[int]) -> None:
+def _check_points(start: CardPlay, points: Sequence[int], point_value: int) -> None:
     total = sum(map(start.points_of, start.gone))
     if sum(points) != total:
-        raise InputError(f"the cards that have gone carry {counted(total, 'point')}, not {sum(points)}.")
+        carried = counted(point_value * total, "point")
+        raise InputError(f"the cards that have gone carry {carried}, not {point_value * sum(points)}.")
     biggest = max(map(start.points_of, start.gone), default=0)
     if max(points) < biggest:
         card = max(start.gone, key=start.points_of)
@@ -175,9 +183,8 @@ def _check_points(start: CardPlay, points: Sequence[int]) -> None:
         beyond_one = biggest - 1 if tricks and taken >= biggest > 1 else 0
         if taken - beyond_one > start.trick_size * tricks:
             who = f"seat {seat + 1}" + ("'s side" if start.rules.partners else "")
-            raise InputError(
-                f"{who} cannot have taken {counted(taken, 'point')} in {counted(tricks, 'trick')}."
-            )
+            too_many = counted(point_value * taken, "point")
+            raise InputError(f"{who} cannot have taken {too_many} in {counted(tricks, 'trick')}.")
 
 
 def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constraints:
@@ -202,20 +209,18 @@ def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constrai
         )
         for seat, suits in enumerate(position.void)
     )
-    if play.absent is None:
-        return Constraints(tuple(known), denied, out=play.gone)
     # Every seat is dealt a hand, so one that sits out gets cards that have gone, as far as there are any.
-    filling = play.gone[: max(play.hand_size - len(known[play.absent]), 0)]
-    absent_hand = (*known[play.absent], *filling)
-    return Constraints(
-        hands_with(play.absent, absent_hand, tuple(known)), denied, without(play.gone, filling)
-    )
+    gone = play.gone
+    for seat in play.absent:
+        filling = gone[: max(play.hand_size - len(known[seat]), 0)]
+        known[seat], gone = (*known[seat], *filling), without(gone, filling)
+    return Constraints(tuple(known), denied, out=gone)
 
 
 def _check_voids(position: Position, play: CardPlay, constraints: Constraints) -> None:
     suit_of, others = (
         play.ranking.suit,
-        [seat for seat in range(SEATS) if seat not in (position.me, play.absent)],
+        [seat for seat in range(SEATS) if seat not in (position.me, *play.absent)],
     )
     for seat in position.me, *others:
         for card in without(constraints.known[seat], play.played_by(seat)):

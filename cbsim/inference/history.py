@@ -66,7 +66,7 @@ def _reading_of_small_cards(written: Sequence[Card], named: Sequence[Card], tric
 
 
 def check_seat_plays(me: int, play: CardPlay) -> None:
-    if me == play.absent:
+    if me in play.absent:
         raise InputError(
             f"seat {me + 1} sits out while its partner plays alone, so it has nothing to decide."
         )

@@ -35,6 +35,10 @@ class Question:
     assumed: Sequence[str] = ()  # sentences on what the position left open
 
     @property
+    def is_bid_of_tricks(self) -> bool:
+        return self.game.spec.bids_tricks and self.decision in AUCTION_DECISIONS
+
+    @property
     def hidden_cards(self) -> tuple[Card, ...]:
         """The cards that the asking seat has not seen, in the pack's order."""
         pack, play = self.game.spec.pack, self.state.play
@@ -88,7 +92,7 @@ def question_of(game: Game, position: Position) -> Question:
     state = replay.state
     position = replace(position, calls=names_of(state.calls))
     if not state.decision:
-        raise InputError("that deal is thrown in, so there is nothing to decide.")
+        raise InputError(f"{replay.game.text.why_not_played(state)}, so there is nothing to decide.")
     if state.play:
         return _question_in_play(replay, position)
     if position.play_has_begun:
@@ -105,7 +109,8 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     got = state.got[state.to_move]
     dealt = _hand_as_dealt(position.hand, got, size)
     position = replace(position, hand=replace(dealt, cards=dealt.cards + got))
-    state = replace(state, dealt=hands_with(state.to_move, dealt.cards))
+    state = game.inference.state_asked(position, replace(state, dealt=hands_with(state.to_move, dealt.cards)))
+    decision = state.decision or decision
 
     constraints = constraints_with_hand(game, position, state, dealt)
     mine = constraints.known[position.me]
@@ -130,8 +135,8 @@ def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int 
     game, state = replay.game, replay.state
     me = game.inference.asking_seat(position, state)
     if position.seat not in (None, me):
-        in_auction = decision in AUCTION_DECISIONS
-        so_far = f"after {counted(len(state.calls), decision)} it is" if in_auction else f"the {decision} is"
+        in_auction, noun = decision in (*AUCTION_DECISIONS, Decision.BLIND), game.spec.first_decision
+        so_far = f"after {counted(len(state.calls), noun)} it is" if in_auction else f"the {decision} is"
         raise InputError(
             f"{so_far} seat {state.to_move + 1}'s turn, not yours. "
             f"Give every {game.spec.first_decision} so far."

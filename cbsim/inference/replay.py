@@ -8,7 +8,7 @@ from cbsim.core.cards import NO_CARDS
 from cbsim.core.position import Position
 from cbsim.core.state import State, new_state
 from cbsim.engine.batch import standing_rows, turned_card_rows
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 
@@ -20,10 +20,15 @@ class Replay(NamedTuple):
 
 
 def replay_position(game: Game, position: Position) -> Replay:
-    if game.spec.turned_from is not None and position.turned is None:
-        raise InputError(f"{game.spec.title} needs the card that was turned up, such as --turned 9H.")
     game = game.for_deal(game.inference.setup(position))
-    start = new_state(game.rules, NO_CARDS, position.turned, position.standing)
+    for name in game.spec.parts:
+        if name not in game.rules.parts and getattr(position, name):
+            raise AgainstTheRules(f"{game.spec.title} has no use for --{name} under these rules.")
+    if game.rules.turned_from is None and position.turned:
+        raise InputError("no card is turned up in this deal, so leave it out.")
+    if game.rules.turned_from is not None and position.turned is None:
+        raise InputError(f"{game.spec.title} needs the card that was turned up, such as --turned 9H.")
+    start = new_state(game.rules, NO_CARDS, position.turned, game.inference.standing(position))
     turns, state = replay_calls(start, game.inference.calls(position))
     for action in game.inference.actions_after_calls(position, state):
         turns.append(Turn(state, action))

@@ -5,8 +5,18 @@ Each suit proposes one card with a priority, and the highest priority is played.
 
 from cbsim.core.cards import ACROSS, SEATS, SUIT_SHIFT
 from cbsim.core.ranking import TRUMP
-from cbsim.core.trick_rules import TrickRules
-from cbsim.engine.table import BEST_LED, BEST_RUFF, HELD, LED, LEGAL, big_counter_in, counters_in
+from cbsim.core.trick_rules import NO_TRUMPS, TrickRules
+from cbsim.engine.hands import in_slot
+from cbsim.engine.table import (
+    BEST_LED,
+    BEST_RUFF,
+    BONUS_IN_TRICK,
+    HELD,
+    LED,
+    LEGAL,
+    big_counter_in,
+    counters_in,
+)
 from cbsim.policies.candidates import CHOSEN
 from cbsim.policies.choosers import Shapes
 from cbsim.policies.deductions import (
@@ -29,6 +39,7 @@ from cbsim.simd.lanes import (
     highest,
     load,
     lowest,
+    mask_if,
     maximum,
     minimum,
     or_else,
@@ -48,9 +59,14 @@ Proposal = tuple[Lanes, Lanes]  # a card, and its priority
 
 
 @inline
-def _ruff_feared(table: Rows, place: int, slot: int) -> Lanes:
+def _is_trumps(rules: TrickRules, slot: int) -> bool:
+    return slot == TRUMP and rules.ruff != NO_TRUMPS
+
+
+@inline
+def _ruff_feared(table: Rows, rules: TrickRules, place: int, slot: int) -> Lanes:
     """Return a mask: a later seat is known to be out of a side suit, and may have a trump."""
-    if slot == TRUMP:
+    if slot == TRUMP or rules.ruff == NO_TRUMPS:
         return splat(0)
     too_few_to_go_round = popcount(unseen(table, slot)) < SEATS - 1 - place
     return (too_few_to_go_round & (unseen(table, TRUMP) != 0)) | later_seat_may_ruff(table, place, slot)
@@ -64,20 +80,21 @@ def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
 
 
 @inline
-def _lead(table: Rows, slot: int) -> Proposal:
+def _lead(table: Rows, rules: TrickRules, slot: int) -> Proposal:
     held, legal, others = load(table, HELD + slot), load(table, LEGAL + slot), unseen(table, slot)
     masters = legal & ~up_to(others)
-    if slot == TRUMP:
+    if _is_trumps(rules, slot):
         long = 2 * popcount(held) > popcount(others)
         priority = where(masters != 0, where(long, DRAW_TRUMPS, PLAY_LOW - BARES_GUARD), LAST_RESORT)
         priority = maximum(priority, long & (popcount(held) > 3) & LONG_TRUMP)
         return or_else(highest(masters), lowest(legal)), priority
-    feared = _ruff_feared(table, 0, slot)
+    feared = _ruff_feared(table, rules, 0, slot)
     cash = (masters != 0) & ~feared
     # With two cards just under the master, one drives it out and the other wins.
     force = (popcount(legal & ~up_to(without_top(others))) > 1) & ~feared
     # A short suit is soon void, which small trumps can use. With none, lead from length.
-    by_length = where(load(table, HELD + TRUMP) != 0, -popcount(held), popcount(held))
+    has_trumps = (load(table, HELD + TRUMP) != 0) & mask_if(rules.ruff != NO_TRUMPS)
+    by_length = where(has_trumps, -popcount(held), popcount(held))
     low_lead = PLAY_LOW + by_length - (_needs_guards(held, others) & BARES_GUARD) - (feared & FEEDS_RUFF)
     priority = where(cash, CASH_WINNER - popcount(others), where(force, FORCE_OUT, low_lead))
     return where(cash | force, highest(legal), lowest(legal)), priority
@@ -104,9 +121,9 @@ def _follow(table: Rows, rules: TrickRules, place: int, slot: int, partner_has_t
     card = lowest(or_else(winners | counters_for_partner, legal))
     if place < SEATS - 1:
         # Rise with a master when following suit, unless it would be ruffed. Ruff low.
-        rise = (load(table, LED) == slot) & ~_ruff_feared(table, place, slot)
+        rise = (load(table, LED) == slot) & ~_ruff_feared(table, rules, place, slot)
         card = or_else(lowest(winners & master_ranks & rise), card)
-    if slot == TRUMP:
+    if _is_trumps(rules, slot):
         return card, where(winners != 0, CASH_WINNER, LAST_RESORT)
     # A side suit's priority matters only when discarding.
     priority = PLAY_LOW - popcount(others & ~above(card)) - (_needs_guards(held, others) & BARES_GUARD)
@@ -133,6 +150,23 @@ def _duck(table: Rows, rules: TrickRules, place: int, slot: int) -> Proposal:
     return card, where(losers != 0, priority, LAST_RESORT)
 
 
+@inline
+def _mind_bonus_card(table: Rows, rules: TrickRules, place: int, slot: int, usual: Proposal) -> Proposal:
+    """Win a trick that has the bonus card. Play that card when it is sure to win, and otherwise keep it."""
+    card, priority = usual
+    legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
+    bonus = in_slot(splat(rules.bonus_card), slot)
+    wins_it = highest(winners) & load(table, BONUS_IN_TRICK)
+    cashes_it = winners & bonus & ((threats(table, place, slot) & above(bonus)) == 0)
+    instead = or_else(highest(legal & (bonus - 1)), lowest(legal & ~bonus))
+    best = or_else(wins_it, cashes_it)
+    card, priority = (
+        where(card == bonus, or_else(instead, card), card),
+        where(card == bonus, LAST_RESORT, priority),
+    )
+    return or_else(best, card), where(best != 0, CASH_WINNER, priority)
+
+
 def choose_basic_card(
     table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int
 ) -> None:
@@ -143,12 +177,14 @@ def choose_basic_card(
     ducking = wants_no_tricks(table, rules, place) if rules.ducking else splat(0)
     for slot in range(4):
         card, priority = (
-            _follow(table, rules, place, slot, partner_has_trick) if place else _lead(table, slot)
+            _follow(table, rules, place, slot, partner_has_trick) if place else _lead(table, rules, slot)
         )
         if any_lane(ducking):
             duck_card, duck_priority = _duck(table, rules, place, slot)
             card = where(ducking, duck_card, card)
             priority = where(ducking, duck_priority, priority)
+        if rules.bonus_card and rules.bonus_card >> SUIT_SHIFT == slot:
+            card, priority = _mind_bonus_card(table, rules, place, slot, (card, priority))
         better = (priority > best) & (load(table, LEGAL + slot) != 0)
         code = where(better, card | (slot << SUIT_SHIFT), code)
         best = where(better, priority, best)

@@ -8,7 +8,20 @@ from collections.abc import Iterable
 from cbsim.core.cards import SUIT_SHIFT
 from cbsim.policies.network import NETWORK_ROWS, OUTPUTS, SUIT_OUTPUT
 from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Rows, highest, load, lowest, maximum, or_else, splat, store, up_to, where
+from cbsim.simd.lanes import (
+    Lanes,
+    Operand,
+    Rows,
+    highest,
+    load,
+    lowest,
+    maximum,
+    or_else,
+    splat,
+    store,
+    up_to,
+    where,
+)
 from cbsim.simd.tracing import traced
 
 Candidates = tuple[Lanes, Lanes, Lanes, Lanes]  # each a card, or 0
@@ -51,21 +64,23 @@ def candidates_to_win(legal: Lanes, winners: Lanes, threats: Lanes, leads: bool)
 
 @inline
 def candidates_to_win_or_lose(
-    legal: Lanes, winners: Lanes, unseen: Lanes, counters: Lanes, big_counter: Lanes
+    legal: Lanes, winners: Lanes, unseen: Lanes, counters: Lanes, big_counter: Lanes, bonus: Operand
 ) -> Candidates:
     """Return a suit's candidates in a game where a high card can be a burden.
 
     0 is the lowest card, and 1 the highest. If only some cards would win, 2 is the highest loser and 3 the
     cheapest winner. Otherwise 2 is the top of the second sequence, and 3 is the big counter, or else the
-    cheapest counter, or else the second lowest card.
+    cheapest counter, or else the second lowest card. A bonus card is 3 instead, unless it is a loser beside
+    winners, and is never 2.
     """
     low, high = lowest(legal), highest(legal)
     between = legal & ~low & ~high
     only_some_win = (winners != 0) & (winners != legal)
     with_points = or_else(between & big_counter, between & counters)
     lower = lowest(where(only_some_win, winners, or_else(with_points, between))) & between
+    lower = or_else(between & bonus & (winners | ~only_some_win), lower)
     top_cards = where(only_some_win, winners, _top_sequence(legal, unseen))
-    upper = highest(legal & ~top_cards) & between & ~lower
+    upper = highest(legal & ~top_cards & ~bonus) & between & ~lower
     return low & ~high, high, upper, lower
 
 

@@ -24,6 +24,8 @@ from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, above, load, splat, up_to, where
 from cbsim.simd.tracing import traced
 
+SPARE_OVERTRICKS = 3  # the best of 1 to 4 for `strong`, in duplicate deals with limits of 2 to 4
+
 
 @traced
 def without_top(cards: Lanes) -> Lanes:
@@ -83,8 +85,12 @@ def partner_is_winning(table: Rows, rules: TrickRules, place: int) -> Lanes:
 
 @inline
 def wants_no_tricks(table: Rows, rules: TrickRules, place: int) -> Lanes:
-    """Return a mask: another trick would hurt a place, since low wins, or its exact bid or nil is met."""
+    """Return a mask: another trick would hurt a place, since low wins, or its bid is met and easily lost."""
     if rules.low_wins:
         return splat(-1)
     bid, tricks = load(table, PLACE_BID + place), load(table, PLACE_TRICKS + place)
+    if rules.overtrick_limit:  # a seat with more to spare than these plays on as if there were no limit
+        return (tricks >= bid + max(rules.overtrick_limit - SPARE_OVERTRICKS, 0)) & (
+            tricks < bid + rules.overtrick_limit
+        )
     return tricks == bid if rules.exact_bids else (bid == NIL_BID) & (tricks == 0)

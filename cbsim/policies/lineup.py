@@ -51,8 +51,11 @@ class Lineup(NamedTuple):
         return RANDOM in self.settings[:, CHOOSER].tolist()
 
 
-def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
-    """Return the lineup of the distinct policies, and the index in it of each one given."""
+def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Lineup, list[int]]:
+    """Return the lineup of the distinct policies, and the index in it of each one given.
+
+    With `needs_basic`, the rules may have `basic` choose a card for any of them.
+    """
     distinct = list(dict.fromkeys(policies))
     all_weights = tuple(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
     choosers = [
@@ -63,7 +66,7 @@ def line_up(policies: Sequence[Policy]) -> tuple[Lineup, list[int]]:
     )
     tables = [style_table(policy.styles or (EXACT,)) for policy in distinct]
     styles, lengths = np.concatenate(tables), list(map(len, tables))
-    needs_basic = BASIC in choosers or styles[:, PLAY_BY_RULE].any()
+    needs_basic = needs_basic or BASIC in choosers or bool(styles[:, PLAY_BY_RULE].any())
     basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if needs_basic else 0
     lineup = Lineup(
         settings,

@@ -10,13 +10,14 @@ from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import HANDS_ROWS, LEGAL, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, finish_play, reset
 from cbsim.policies.candidates import ASKED, CHOSEN, WORK_ROWS
 from cbsim.policies.choosers import call_chooser
+from cbsim.policies.deductions import wants_no_tricks
 from cbsim.policies.habits import call_narrowing
 from cbsim.policies.lineup import Lineup, style_setting
 from cbsim.policies.policy import BASIC, CHOOSER, RANDOM, policy_setting
 from cbsim.policies.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
 from cbsim.policies.styled_cards import CANDIDATES, noisy_choice
 from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Rows, any_lane, load, multiply_high, scratch, splat, store, where
+from cbsim.simd.lanes import Rows, any_lane, load, minimum, multiply_high, scratch, splat, store, where
 from cbsim.simd.rng import Rng
 
 _SLIPS = -1  # in place of a chooser
@@ -67,6 +68,8 @@ def play_turns(
                 chooser = code = splat(RANDOM)
                 if needs_inputs:
                     chooser = policy_setting(settings, load(table, PLACE_POLICY + place), CHOOSER)
+                if rules.overtrick_limit:  # networks that play for tricks are offered no card to duck with
+                    chooser = where(wants_no_tricks(table, rules, place), minimum(chooser, BASIC), chooser)
                 if any_lane(chooser == RANDOM):
                     code = random_card(table, LEGAL, rng)
                 sharp, bits, may_err = splat(NO_NOISE), splat(0), lineup.has_styles and turn < last_trick

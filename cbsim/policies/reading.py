@@ -33,6 +33,7 @@ from cbsim.engine.table import (
 )
 from cbsim.policies.candidates import ASKED, CHOSEN, WORK_ROWS
 from cbsim.policies.choosers import call_chooser
+from cbsim.policies.deductions import wants_no_tricks
 from cbsim.policies.habits import call_narrowing
 from cbsim.policies.lineup import Lineup, style_setting
 from cbsim.policies.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
@@ -86,7 +87,7 @@ _ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call 
 
 # Rows that pass from the lanes to the arithmetic in floating point. "Equal" cards are equivalent to the one
 # played, and include it.
-_LEGAL, _EQUAL, _TOTAL, _WEIGHT, _EQUAL_WEIGHT, _BASIC, _BASIC_EQUAL, _FOUND_ROWS = range(8)
+_LEGAL, _EQUAL, _TOTAL, _WEIGHT, _EQUAL_WEIGHT, _BASIC, _BASIC_EQUAL, _SHARE_BY_RULE, _FOUND_ROWS = range(9)
 _BY_RULE, _SLIP, _ANY_EQUAL, _SHARPNESS, _STYLE_ROWS = range(0, 5 * SEATS, SEATS)  # + seat
 
 
@@ -108,6 +109,9 @@ def _equal_cards(table: Rows, rules: TrickRules, place: int, code: Lanes) -> Lan
         counters = where(slot == TRUMP, rules.trump_counters, rules.side_counters)
         counters |= in_slot(splat(rules.big_counter), slot)
         equals &= where((card & counters) != 0, counters, ~counters)
+    if rules.bonus_card:
+        bonus = in_slot(splat(rules.bonus_card), slot)
+        equals &= ~bonus & (card != bonus)
     return equals | card
 
 
@@ -136,7 +140,7 @@ def _weigh_by_network(
 def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, first: int) -> None:
     by_style, at_random = chances[seat, BY_STYLE], chances[seat, AT_RANDOM]
     for lane in range(LANES):
-        by_rule = styles[_BY_RULE + seat, lane] * (1 / ALWAYS)
+        by_rule = found[_SHARE_BY_RULE, lane] * (1 / ALWAYS)
         slip = styles[_SLIP + seat, lane] * (1 / ALWAYS)
         any_equal = styles[_ANY_EQUAL + seat, lane] * (1 / ALWAYS)
         by_network = (1 - by_rule) / found[_TOTAL, lane]
@@ -213,7 +217,11 @@ def read_played_cards(
                     shapes = lineup.card_shapes[chooser]
                     call_chooser(lineup.choosers[chooser], table, rules, lineup.words, shapes, work, turn)
                     _weigh_by_network(work, load(styles, _SHARPNESS + seat), code, equals, weights, found)
-                if chooser != RANDOM and any_lane(load(styles, _BY_RULE + seat) != 0):
+                by_rule = load(styles, _BY_RULE + seat)
+                if rules.overtrick_limit:  # as in `play_turns`
+                    by_rule = where(wants_no_tricks(table, rules, place), ALWAYS, by_rule)
+                store(found, _SHARE_BY_RULE, by_rule)
+                if chooser != RANDOM and any_lane(by_rule != 0):
                     shapes = lineup.card_shapes[BASIC]
                     call_chooser(lineup.choosers[BASIC], table, rules, lineup.words, shapes, work, turn)
                     store(found, _BASIC, (load(work, CHOSEN) == code) & 1)
@@ -244,6 +252,7 @@ def read_step(
         store(styles, row, 0)
     for row in range(_FOUND_ROWS):
         store(found, row, 1)
+    store(found, _SHARE_BY_RULE, 0)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         mover, seat = load(observation, MOVER), observation[MOVER, 0]

@@ -72,6 +72,7 @@ class Scorer(NamedTuple):
 
     terms: NDArray[np.int64]  # [move, (value, slope, cost, sixteenths of value for a trick)]
     gives_card: bool
+    bold: int  # in units of ONE
 
 
 @functools.cache
@@ -80,14 +81,14 @@ def scorer_for(kind: StepKind) -> Scorer:
         (move.value, move.slope, round(move.cost * 2**GAP_BITS), round(16 * move.per_trick))
         for move in kind.move_scores
     ]
-    return Scorer(np.array(terms, np.int64), kind.gives_card)
+    return Scorer(np.array(terms, np.int64), kind.gives_card, round(kind.bold * ONE))
 
 
 @stage
 def write_network_values(
     deals: Buffer, observations: Buffer, lineup: Lineup, kind: int, trump_tried: int, gives_card: bool
 ) -> None:
-    """Replace `basic`'s values with a network's, wherever the mover has weights. A style may blend them."""
+    """Replace `basic`'s values with a network's, wherever the mover has one. A style may blend them."""
     work = scratch(NETWORK_ROWS)
     for group in range(len(deals)):
         observation = observations[group]
@@ -95,11 +96,10 @@ def write_network_values(
             lineup.settings, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER
         )
         by_rule = style_setting(deals[group], lineup, load(observation, MOVER), CALL_BY_RULE)
-        for n in range(LEARNED, len(lineup.step_shapes)):
-            to_move = chooser == n
-            if not any_lane(to_move & (load(observation, LEGAL_MOVES) != 0)):
+        for n in range(LEARNED, len(lineup.step_shapes) if kind < lineup.step_shapes.shape[1] else 0):
+            to_move, shape = chooser == n, lineup.step_shapes[n, kind]
+            if not (shape[SHAPE_EVALUATOR] and any_lane(to_move & (load(observation, LEGAL_MOVES) != 0))):
                 continue
-            shape = lineup.step_shapes[n, kind]
             call_evaluator(shape[SHAPE_EVALUATOR], observation, lineup.words, shape, work)
             for index in range(GIVE_CANDIDATES if gives_card else VALUES_PER_TRUMP):
                 value = load(work, SUIT_OUTPUT + index)
@@ -132,7 +132,7 @@ def score_moves(
     has_habit = (offset | fixed) != 0
     if any_lane(has_habit):
         store(observation, VALUE, where(has_habit, habitual_bid(tricks, legal, offset, fixed), tricks))
-    bold = (style_setting(deal, lineup, mover, BOLD) >> 4) & (fixed == 0)
+    bold = ((style_setting(deal, lineup, mover, BOLD) + scorer.bold) >> 4) & (fixed == 0)
     sharp = style_setting(deal, lineup, mover, PLAY_SHARPNESS if scorer.gives_card else CALL_SHARPNESS)
     best = splat(_WORST)
     for index in range(len(scorer.terms)):

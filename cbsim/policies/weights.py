@@ -9,7 +9,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -53,6 +53,7 @@ class FeatureChoices(NamedTuple):
 
     cards: Sequence[CardFeatures]
     steps: Mapping[str, Sequence[StepFeatures]]  # by kind
+    optional: Collection[str] = ()  # the kinds, which come last, whose networks a file may lack
 
     def newest(self) -> Features:
         return Features(self.cards[-1], {kind: sets[-1] for kind, sets in self.steps.items()})
@@ -131,7 +132,8 @@ def features_in(path: Path, header: Mapping[str, Any], choices: FeatureChoices) 
 
     # The card networks share one name, so whichever the header lists first speaks for all.
     cards = named(next((network for network in names if network not in choices.steps), ""), choices.cards)
-    return Features(cards, {kind: named(kind, sets) for kind, sets in choices.steps.items()})
+    kinds = [kind for kind in choices.steps if kind in names or kind not in choices.optional]
+    return Features(cards, {kind: named(kind, choices.steps[kind]) for kind in kinds})
 
 
 def named_layers(networks: Networks, prefix: str = "") -> dict[str, NDArray[Any]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from cbsim.core.actions import names_of
+from cbsim.core.actions import LOOK, names_of
 from cbsim.core.auction import past_tense, replay_calls
 from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import ACROSS, DEALER, NO_CARDS, SEATS, SUIT_NAMES, SUITS, Card
@@ -57,8 +57,14 @@ def card_table(
 
 
 def _calls(game: Game, state: State) -> list[tuple[int, str]]:
-    turns, _ = replay_calls(new_state(game.rules, NO_CARDS, state.turned), names_of(state.calls))
-    return [(before.to_move, label_of(game, game.spec.first_decision, call)) for before, call in turns]
+    turns, _ = replay_calls(
+        new_state(game.rules, NO_CARDS, state.turned, state.standing), names_of(state.calls)
+    )
+    return [
+        (before.to_move, label_of(game, game.spec.first_decision, call))
+        for before, call in turns
+        if call != LOOK
+    ]
 
 
 def _roles(game: Game, seat: int, me: int) -> list[str]:
@@ -72,16 +78,20 @@ def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[s
     last_call = [f"{called} {call}" if call.isdigit() else call for call in calls[-1:]]
     if not play:
         return last_call
-    if seat == play.absent:
+    if seat in play.absent:
         return ["Sits out"]
-    taken = counted(play.points[seat], "point") if play.rules.has_points else f"Won {play.won[seat]}"
+    taken = (
+        counted(game.rules.points_taken(play)[seat], "point")
+        if play.rules.has_points
+        else f"Won {play.won[seat]}"
+    )
     return [*last_call, taken] if game.spec.bids_tricks else [taken]
 
 
 def _in_order(game: Game, state: State, seat: int) -> list[Card]:
     """Return a seat's cards with each under the suit that it follows, as a left bower does trumps."""
     ranking = game.rules.ranking(state.trump) if state.trump else None
-    held = state.held(seat)
+    held = state.seen(seat)
     if not ranking:
         return list(held)
     return sorted(held, key=lambda card: (SUITS.index(ranking.suit[card]), -ranking.height[card]))

@@ -28,8 +28,8 @@ class Choice(NamedTuple):
 
 def label_of(game: Game, decision: Decision, action: Action) -> str:
     """Return an action as briefly as a button can say it, such as "4" or "Order it up"."""
-    if action.cards or action.kind in (ActionKind.BID, ActionKind.NIL):
-        return sentence_case(str(action))
+    if action.cards or action.kind in (ActionKind.BID, ActionKind.NIL, ActionKind.BLIND_NIL):
+        return sentence_case(str(action).replace("-", " "))
     if action.kind is ActionKind.NAME:
         return suit_symbol(action.suit) + " alone" * action.alone
     return sentence_case(game.text.instruction(decision, action))
@@ -40,12 +40,20 @@ def turn_in_words(state: State, me: int) -> str:
     whose = "Your" if state.to_move == me else f"Seat {state.to_move + 1}'s"
     if state.play and not state.play.trick:
         return f"{whose} lead"
-    return f"{whose} {'trump suit' if state.decision is Decision.TRUMP else state.decision}"
+    assert state.decision
+    return f"{whose} {state.decision.noun}"
 
 
-def choice_in(game: Game, state: State, me: int) -> Choice:
-    """Return the legal actions of the seat to move. If they are cards, that seat's hand must be known."""
-    decision, legal, prompt = state.decision, state.legal_actions(), turn_in_words(state, me)
+def choice_in(game: Game, state: State, me: int, is_told: bool = False) -> Choice:
+    """Return the legal actions of the seat to move. If they are cards, that seat's hand must be known.
+
+    If the deal `is_told`, they are those that a user may report.
+    """
+    decision, legal, prompt = (
+        state.decision,
+        game.rules.reported_actions(state) if is_told else state.legal_actions(),
+        turn_in_words(state, me),
+    )
     assert decision
     number = len(legal[0].cards)
     if not number:

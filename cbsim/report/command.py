@@ -33,7 +33,7 @@ def advice_command(question: Question, settings: Settings, versus: Action | None
     if settings.opponents:
         names = opponent_names(settings.opponents)
         flags += [("opponents", name) for name in (names if len(set(names)) > 1 else names[:1])]
-    words = ["cbsim", "advise", ".".join(map(hand.ranks, SUITS))]
+    words = ["cbsim", "advise", ".".join(map(hand.ranks, SUITS)) if len(hand) else "..."]
     for flag, value in flags:
         words += [f"--{flag}", as_argument(value)]
     return " ".join([*words, *(["--why"] if versus is None else ["--versus", as_argument(versus)])])
@@ -53,7 +53,7 @@ def _position_flags(question: Question) -> Iterator[tuple[str, str]]:
     # Where a certain card must open, users count the seats from its holder.
     first = play.opening_leader if play and play.rules.opening_lead else 0
     yield "seat", str((position.me - first) % SEATS + 1)
-    for name in (*question.game.spec.parts, "played"):
+    for name in (*question.game.rules.parts, "played"):
         notation = PARTS[name].notation
         if notation is Notation.STANDING or not (value := getattr(position, name)):
             continue
@@ -73,10 +73,13 @@ def match_flags(
     standing, me = position.standing, position.me
     usual = default_objective(rules, decision)
     objective = settings.objective or usual
+    names = ("us", "them") if rules.trick_rules.partners else ("me", "next", "across", "prev")
     if any(standing.bags):
-        yield "bags", "us={},them={}".format(*standing.bags_from(me))
+        yield (
+            "bags",
+            ",".join(f"{name}={bags}" for name, bags in zip(names, standing.bags_from(me), strict=False)),
+        )
     if objective == "win" or (rules.scoring.reads_totals and any(standing.totals)):
-        names = ("us", "them") if rules.trick_rules.partners else ("me", "next", "across", "prev")
         totals = zip(names, standing.totals_from(me), strict=False)
         yield "scores", ",".join(f"{name}={total / rules.scoring.unit:g}" for name, total in totals)
         if rules.match.rounds and standing.rounds:

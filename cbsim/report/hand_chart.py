@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from cbsim.core.actions import LOOK
 from cbsim.inference.likelihood import Floats
 from cbsim.report.figures import BLUE, GREY, ORANGE, Chart, new_figure, tidy
 from cbsim.report.histogram import histograms_of
@@ -104,7 +105,7 @@ def _draw_losses(axes: Axes, evaluation: Evaluation) -> None:
 
 def _draw_histogram(axes: Axes, evaluation: Evaluation) -> None:
     histogram, rules = histograms_of(evaluation)[-1], evaluation.game.rules
-    if rules.spec.bids_tricks and not rules.trick_rules.partners:
+    if rules.spec.bids_tricks and not rules.trick_rules.partners and evaluation.best != LOOK:
         _draw_made_and_missed(axes, evaluation)
     else:
         bars = histogram.bars()
@@ -119,7 +120,7 @@ def _draw_made_and_missed(axes: Axes, evaluation: Evaluation) -> None:
     state, best = evaluation.question.state, evaluation.of_best
     bid = state.calls[state.to_move] if state.play else evaluation.best
     tricks, chances = np.arange(len(best.tricks)), np.array(best.tricks)
-    made = tricks == bid.amount if state.rules.trick_rules.exact_bids else tricks >= bid.amount
+    made = np.array([state.rules.makes(bid, taken) for taken in range(len(tricks))])
     missed = f"Missed: {1 - best.make:.0%}"
     axes.bar(tricks[~made], chances[~made], color="white", edgecolor=BLUE, hatch="///", label=missed)
     axes.bar(tricks[made], chances[made], color=BLUE, label=f"Made: {best.make:.0%}")

@@ -13,17 +13,18 @@ class Histogram(NamedTuple):
     title: str
     mean: float
     chances: list[float]  # of each value from 0
+    step: int = 1  # between the values that can occur
 
     def bars(self) -> dict[str, float]:
         """Return the chance of each common value, or of each range where there would be too many."""
-        for width in 1, 2, 3, 5, 10, 20, 50:
+        for width in (self.step * steps for steps in (1, 2, 3, 5, 10, 20, 50)):
             bins = [sum(self.chances[start : start + width]) for start in range(0, len(self.chances), width)]
             common = [index for index, chance in enumerate(bins) if chance >= min(RARE_CHANCE, max(bins))]
             if common[-1] - common[0] < MOST_BARS:
                 break
         bars = {}
         for index in range(common[0], common[-1] + 1):
-            low, high = width * index, min(width * (index + 1), len(self.chances)) - 1
+            low, high = width * index, min(width * (index + 1) - self.step, len(self.chances) - 1)
             bars[f"{low}-{high}" if high > low else str(low)] = bins[index]
         return bars
 
@@ -37,7 +38,7 @@ def histograms_of(evaluation: Evaluation) -> list[Histogram]:
         histograms.append(Histogram("Tricks", best.mean_tricks, best.tricks))
     if distribution:
         mean, chances = best.extras[f"mean_{distribution.key}"], best.extras[distribution.key]
-        histograms.append(Histogram(game.text.distribution_title, mean, chances))
+        histograms.append(Histogram(game.text.distribution_title, mean, chances, game.rules.point_value))
     return histograms
 
 

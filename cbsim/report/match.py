@@ -3,7 +3,7 @@
 from cbsim.core.actions import Decision
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import DEALER, SUIT_NAMES, Hand
-from cbsim.core.rules import GameSpec, Rules
+from cbsim.core.rules import Rules
 from cbsim.core.state import State
 from cbsim.core.view import View
 from cbsim.experiments.scoresheet import Placing
@@ -25,15 +25,18 @@ def show_new_deal(page: Page, game: Game, state: State, me: int) -> None:
 def show_view(page: Page, game: Game, view: View) -> None:
     page.say()
     if view.decision == Decision.CARD:
-        page.say(_trick_line(game.spec, view), "dim")
-    if view.options:
+        page.say(_trick_line(game.rules, view), "dim")
+    if view.decision == Decision.BLIND and view.options:
+        page.say("Your cards are still face down, and you are far enough behind to bid blind.", "bold")
+    elif view.options:
         page.say(f"Your hand: {by_suit(Hand(view.hand, pack=game.spec.pack))}", "bold")
     if view.trick:
         cards = zip(view.trick, view.played_by[-len(view.trick) :], strict=True)
         page.say("On the table: " + ", ".join(f"{card} (seat {seat})" for card, seat in cards))
 
 
-def _trick_line(spec: GameSpec, view: View) -> str:
+def _trick_line(rules: Rules, view: View) -> str:
+    spec = rules.spec
     if spec.bids_tricks:
         heading = f"Won/{past_tense(spec.first_decision)}"
         counts = [f"{won}/{call}" for won, call in zip(view.won, view.calls, strict=True)]
@@ -43,8 +46,8 @@ def _trick_line(spec: GameSpec, view: View) -> str:
         heading, counts = "Won", list(map(str, view.won))
     by_seat = ", ".join(f"{who(seat, view.seat - 1)} {count}" for seat, count in enumerate(counts))
     trump_varies = spec.turned_from is not None or Decision.TRUMP in spec.decisions
-    trumps = f"; {SUIT_NAMES[view.trump]} are trumps" if view.trump and trump_varies else ""
-    return f"Trick {sum(view.won) + 1}{trumps}. {heading}: {by_seat}"
+    trumps = f"; {SUIT_NAMES[view.trump]} are trumps" if view.trump else "; no trumps"
+    return f"Trick {sum(view.won) + 1}{trumps * trump_varies}. {heading}: {by_seat}"
 
 
 def show_placing(page: Page, rules: Rules, placing: Placing) -> None:

@@ -2,7 +2,7 @@
 
 import operator
 
-from cbsim.core.actions import AUCTION_DECISIONS, HIDDEN_EXCHANGE, Action, Decision, name_trump, names_of
+from cbsim.core.actions import HIDDEN_EXCHANGE, Action, Decision, name_trump, names_of
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES
 from cbsim.core.match import Standing
@@ -10,7 +10,7 @@ from cbsim.core.rules import Rules
 from cbsim.core.state import State
 from cbsim.experiments.scoresheet import Placing
 from cbsim.games.game import Game
-from cbsim.words import plural
+from cbsim.words import plural, sentence_case
 
 
 def who(seat: int, me: int | None) -> str:
@@ -42,9 +42,10 @@ def action_sentence(game: Game, state: State, action: Action, me: int | None) ->
 def news_of_action(game: Game, before: State, after: State, me: int) -> list[str]:
     """Return what a seat learns from an action: any call, the cards it gets, and who wins a trick."""
     lines = []
-    if before.decision in AUCTION_DECISIONS or before.decision is Decision.TRUMP:
-        action = name_trump(after.trump or "") if before.decision is Decision.TRUMP else after.calls[-1]
-        lines.append(action_sentence(game, before, action, me))
+    if len(after.calls) > len(before.calls):
+        lines.append(action_sentence(game, before, after.calls[-1], me))
+    elif before.decision is Decision.TRUMP and after.trump:
+        lines.append(action_sentence(game, before, name_trump(after.trump), me))
     if after.got[me] and not before.got[me]:
         lines.append(f"You get {' '.join(after.got[me])}.")
     if after.play and not before.play:
@@ -57,8 +58,12 @@ def news_of_action(game: Game, before: State, after: State, me: int) -> list[str
         trick = " ".join(after.play.cards[-after.play.trick_size :])
         lines.append(f"{trick}: won by {who(after.play.to_play, me)}.")
     elif not after.decision:
-        lines.append("The deal is thrown in.")
+        lines.append(not_played_sentence(game, after))
     return lines
+
+
+def not_played_sentence(game: Game, state: State) -> str:
+    return f"{sentence_case(game.text.why_not_played(state))}."
 
 
 def as_written_on_sheet(rules: Rules, score: int, sign: str = "") -> str:

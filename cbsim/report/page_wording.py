@@ -4,6 +4,8 @@ import re
 
 _REWORDINGS = {
     r"(allows it): --rules \S+\.": r"\1.",
+    r"(A house rule allows it): add --rule ": r"\1: ",
+    r"no use for --": "no use for ",
     r" To say otherwise, add --meld\.": "",
     r"add --game\b": "open it again and choose the game",
     r"\b(add|Try) --rule ": r"\1 the house rule ",

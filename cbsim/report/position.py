@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cbsim.core.actions import Decision
 from cbsim.core.auction import past_tense
 from cbsim.core.cards import SEATS, SUIT_NAMES, side_totals
 from cbsim.core.match import Standing
@@ -13,7 +14,7 @@ from cbsim.words import counted, listed, plural
 
 def position_line(question: Question) -> str:
     game, position, state = question.game, question.position, question.state
-    phrases = [by_suit(position.hand)]
+    phrases = ["Hand unseen" if question.decision is Decision.BLIND else by_suit(position.hand)]
     if position.seat is not None:
         phrases.append(f"seat {position.seat + 1}")
     elif game.inference.tries_every_seat:
@@ -33,7 +34,10 @@ def position_line(question: Question) -> str:
         if game.spec.bids_tricks:
             phrases.append(f"{past_tense(game.spec.first_decision)} {state.calls[me]}")
         is_by_side = len(position.won) == SEATS // 2
-        won, taken = (side_totals(each)[me] if is_by_side else each[me] for each in (play.won, play.points))
+        won, taken = (
+            side_totals(each)[me] if is_by_side else each[me]
+            for each in (play.won, game.rules.points_taken(play))
+        )
         points = f" with {counted(taken, 'point')}" if taken else ""
         phrases.append(f"{'your side ' if is_by_side else ''}won {won}{points}")
         phrases.append(f"trick {play.trick_number}")
@@ -60,8 +64,12 @@ def known_facts(question: Question) -> list[str]:
     if position.standing.in_match:
         lines.append(_standing_line(question.game.rules, position.standing, position.me))
     if any(position.standing.bags):
-        ours, theirs, *_ = position.standing.bags_from(position.me)
-        lines.append(f"Your side carries {counted(ours, 'bag')}, and theirs {theirs}")
+        ours, *others = position.standing.bags_from(position.me)
+        lines.append(
+            f"Your side carries {counted(ours, 'bag')}, and theirs {others[0]}"
+            if question.game.rules.trick_rules.partners
+            else f"You carry {counted(ours, 'bag')}, and the seats after you {listed(others)}"
+        )
     return [*lines, *question.assumed]
 
 

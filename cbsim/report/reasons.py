@@ -50,7 +50,7 @@ class _Sentences(Terms):
             of_margin = " of margin" if evaluation.objective == "margin" else ""
             figure = f"{with_error(other.loss, other.loss_stderr)} points{of_margin} a deal"
         first, second = self.first, self.second
-        if self.game.spec.bids_tricks and not self.question.state.play:
+        if self.question.is_bid_of_tricks:
             first, second = (doing(f"{self.question.decision} {name}") for name in (first, second))
         if evaluation.is_sound(self.versus):
             return sentence_case(f"{first} and {second} are too close to separate: the gap is {figure}.")

@@ -29,6 +29,8 @@ def _rule_rows(rule: HouseRule) -> Iterator[tuple[str, str]]:
     yield f"  {rule.name}", f"{rule.meaning}:"
     for value, meaning in rule.values.items():
         yield f"    {value}*" if value == rule.default else f"    {value}", f"  {meaning}"
+    if rule.others_in_words:
+        yield "    or", f"  {rule.others_in_words}"
 
 
 def rulebook_dict(rulebook: Rulebook) -> dict[str, Any]:
@@ -39,7 +41,12 @@ def rulebook_dict(rulebook: Rulebook) -> dict[str, Any]:
 
 
 def _rule_dict(rule: HouseRule) -> dict[str, Any]:
-    described = {"default": rule.default, "meaning": rule.meaning}
+    described: dict[str, Any] = {"default": rule.default, "meaning": rule.meaning}
     if isinstance(rule.values, range):
         return described | {"least": rule.values[0], "most": rule.values[-1]}
-    return described | {"values": list(rule.values)}
+    numbers = sorted(map(int, rule.values)) if all(map(str.isdigit, rule.values)) else rule.others
+    if isinstance(numbers, list | range):
+        described |= {"least": numbers[0], "most": numbers[-1]}
+    return (
+        described | {"values": list(rule.values)} | ({"others": rule.others_in_words} if rule.others else {})
+    )

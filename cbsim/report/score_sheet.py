@@ -10,7 +10,9 @@ from cbsim.report.news import as_written_on_sheet
 def sheet_columns(records: Sequence[Record], me: int) -> dict[str, list[str]]:
     """Return a row for each finished deal, and the totals. `me` is the player's seat in the last record."""
     rules, players = records[-1].game.rules, records[-1].players
-    finished = [(record.players, record.scores) for record in records if record.scores]
+    finished = [
+        (record.players, record.scores) for record in records if record.scores and not record.state.is_redealt
+    ]
     columns = {"Deal": [*map(str, range(1, len(finished) + 1)), "Total"]}
     for turn, heading in enumerate(
         ("Us", "Them") if rules.trick_rules.partners else ("You", "Left", "Across", "Right")

@@ -41,7 +41,7 @@ class Terms:
         """Return an action as a noun and as a condition. A pass is known by the cards that set it apart."""
         if action.kind is ActionKind.PLAY:
             return str(action), f"after {action}"
-        if self.game.spec.bids_tricks:
+        if self.question.is_bid_of_tricks:
             return str(action), f"with {action}"
         distinct = action._replace(cards=without(action.cards, other.cards))
         instruction = self.game.text.instruction(self.question.decision, distinct)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cbsim.core.actions import Action, Decision
+from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS
 from cbsim.report.wording import decimal_places, percent, with_error
 from cbsim.search.evaluation import ActionStatistics, Evaluation
@@ -13,6 +13,7 @@ MOST_NAMED_AS_CLOSE = 4
 OTHER_TABLES = ("the others are casual", "the others are strong", "you play casually")  # as in `tables`
 # Margin clearly prefers a call that is ahead by so many standard errors, and so many stakes.
 CLEAR_LEAD, LEAST_LEAD = 3, 0.03
+FAIR_CHANCE = 0.1
 
 
 class Sentence(NamedTuple):
@@ -47,7 +48,8 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
     if equals:
         lead += f" {listed(equals)} would do just the same."
     evidence = [Sentence(_expectation(evaluation)), *map(Sentence, evaluation.remarks.sentences)]
-    evidence += _about_the_other_calls(evaluation) + _about_margin(evaluation)
+    evidence += _about_redeals(evaluation) + _about_the_other_calls(evaluation) + _about_margin(evaluation)
+    evidence += _about_winning_outright(evaluation)
     if evaluation.objective == "win":
         chances = {statistics.win for statistics in evaluation.statistics.values()}
         if chances in ({0}, {1}):
@@ -71,11 +73,38 @@ def _expectation(evaluation: Evaluation) -> str:
         score += ", where lower is better"
     if evaluation.usual_objective != "score":
         score += f", a margin of {margin_figure(best)}"
-    if not rules.spec.bids_tricks:
+    if not rules.spec.bids_tricks or best.seat_make[evaluation.question.position.me] is None:
         return f"Your side scores {score}." if rules.trick_rules.partners else f"You score {score}."
-    bid = f"Your {rules.spec.first_decision}" if evaluation.question.decision is Decision.CARD else "It"
+    bid = f"Your {rules.spec.first_decision}" if not evaluation.question.is_bid_of_tricks else "It"
     scores = "your side scores" if rules.trick_rules.partners else "scores"
     return f"{bid} is made {percent(best.make)} of the time, and {scores} {score}."
+
+
+def _about_redeals(evaluation: Evaluation) -> list[Sentence]:
+    scoring = evaluation.game.rules.scoring
+    if not scoring.redeal_event or not (
+        chance := evaluation.of_best.extras[scoring.key_of(scoring.redeal_event)]
+    ):
+        return []
+    return [
+        Sentence(f"The cards are dealt again {percent(chance)} of the time, which counts as an average deal.")
+    ]
+
+
+def _about_winning_outright(evaluation: Evaluation) -> list[Sentence]:
+    """Say if advice that is for points passes over a fair chance of winning the match at once."""
+    rules = evaluation.game.rules
+    if not rules.match.winning_event or evaluation.objective == "win":
+        return []
+    key = rules.scoring.key_of(rules.match.winning_event)
+    other = max(evaluation.statistics.values(), key=lambda statistics: statistics.extras[key])
+    if other.extras[key] < evaluation.of_best.extras[key] + FAIR_CHANCE:
+        return []
+    text = (
+        f"That is for points, but {other.option} wins the match outright {percent(other.extras[key])} of the "
+        "time. To weigh that, give the round or the scores and play for the match."
+    )
+    return [Sentence(text, is_caution=True)]
 
 
 def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
@@ -92,7 +121,8 @@ def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
         for name, seat in zip(names, seats, strict=True)
         if (chance := chances[seat]) is not None
     ]
-    return [Sentence(f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}.")]
+    text = f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}."
+    return [Sentence(text)] if phrases else []
 
 
 def _about_margin(evaluation: Evaluation) -> list[Sentence]:
@@ -174,7 +204,7 @@ def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
 def verdict_on_choice(evaluation: Evaluation, action: Action) -> Verdict:
     """Return what a person's own choice costs. One that cannot be told from the best is right."""
     best, chosen, decision = evaluation.of_best, evaluation.statistics[action], evaluation.question.decision
-    is_bid_of_tricks = evaluation.game.spec.bids_tricks and decision is not Decision.CARD
+    is_bid_of_tricks = evaluation.question.is_bid_of_tricks
     if evaluation.is_sound(action):
         rank = "best" if action == evaluation.best else f"as good as {best.option}"
         made = f", and is made {percent(chosen.make)} of the time" if is_bid_of_tricks else ""

@@ -66,7 +66,7 @@ def example_hands(explanation: Explanation, example: Example) -> list[tuple[str,
     for seat in range(SEATS):
         dealt = record.state.dealt[seat]
         cards = without(dealt, play.played_by(seat)) if play else without(dealt + got[seat], gave[seat])
-        if not play or seat != play.absent:
+        if not play or seat not in play.absent:
             hands.append((record.players[seat], by_suit(Hand(cards, pack=question.game.spec.pack))))
     return hands
 
@@ -106,7 +106,7 @@ def _story(explanation: Explanation, record: Record, me: int) -> dict[str, str]:
                 f"{' '.join(cards)}  {record.players[winners[number]]}"
             )
     assert record.scores
-    return story | {_RESULT: _scores(game.rules, record.scores, me)}
+    return story | {_RESULT: "dealt again" if state.is_redealt else _scores(game.rules, record.scores, me)}
 
 
 def _short_auction(calls: tuple[str, ...]) -> str:

@@ -10,6 +10,7 @@ from cbsim.engine.holders import NO_HOLDERS, count_holders
 from cbsim.engine.tally import Measure, Tally
 from cbsim.engine.win_chance import match_outlook
 from cbsim.games.named_policies import read_table
+from cbsim.games.redeals import write_redeal_scores
 from cbsim.inference.question import Question
 from cbsim.inference.sampler import WorldSampler
 from cbsim.parallel import BLOCK_SIZE, Block
@@ -61,6 +62,8 @@ class PlayoutRunner:
         game, plan, play = self.question.game, self.question.plan, self.question.state.play
         simulator = self.sampler.simulator
         rng = rng_stream(self.seed, "play", block.number)
+        if not play:
+            write_redeal_scores(simulator, batch, rng)
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0
         holders = count_holders(batch, in_play=bool(play)) if self._counts_holders else NO_HOLDERS

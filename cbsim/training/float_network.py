@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.ranking import TRUMP
 from cbsim.policies.features import DenseFeatures, FeatureSet
+from cbsim.policies.lookup.features import LookupFeatures
 from cbsim.policies.lookup.gradient import lookup_gradient
 from cbsim.policies.network import HIDDEN_CEILING, HIDDEN_SCALE, INPUT_SCALE, OUTPUTS, Float32s, Network
 
@@ -33,6 +34,17 @@ def resized(network: Network, features: FeatureSet, width: int, generator: np.ra
         np.concatenate([network.suit[..., kept], extra.suit], axis=-1),
         np.concatenate([network.output[..., kept, :], 0 * extra.output], axis=-2),
     )
+
+
+def with_inputs_of(network: Network, old: LookupFeatures, new: LookupFeatures) -> Network:
+    """Return a lookup network for another feature set. The inputs that it did not have get no say as yet."""
+
+    def carried_over(tables: Float32s, names: list[str], wanted: list[str]) -> Float32s:
+        by_name = dict(zip(names, tables, strict=True))
+        return np.array([by_name.get(name, np.zeros_like(tables[0])) for name in wanted])
+
+    seat, suit = map(carried_over, (network.seat, network.suit), old.input_names, new.input_names)
+    return Network(seat, suit, network.output)
 
 
 def quantised(network: Network, features: FeatureSet) -> Network:

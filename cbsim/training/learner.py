@@ -12,6 +12,8 @@ from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.games.named_policies import feature_choices
 from cbsim.parallel import ordered_map
+from cbsim.policies.lookup.chooser import LookupCardFeatures
+from cbsim.policies.lookup.features import LookupFeatures
 from cbsim.policies.network import Float32s, Network
 from cbsim.policies.weights import (
     Features,
@@ -23,7 +25,7 @@ from cbsim.policies.weights import (
     networks_in,
     packed_arrays,
 )
-from cbsim.training.float_network import dequantised, quantised, random_network, resized
+from cbsim.training.float_network import dequantised, quantised, random_network, resized, with_inputs_of
 from cbsim.training.gradients import Temperatures, gradients_from
 from cbsim.training.selfplay import SelfPlay
 
@@ -71,13 +73,23 @@ class Learner:
 
     @classmethod
     def begin(cls, game: Game, plan: TrainingPlan, start: Weights | None) -> Self:
-        """Return a learner with the starting weights and their feature sets, or else random new ones."""
+        """Return a learner with the starting weights, or else random new ones."""
         generator = np.random.default_rng(plan.seed)
-        features = start.features if start else feature_choices(game).newest()
+        features = feature_choices(game).newest()
+        if start:  # a lookup network can take on the inputs that these rules call for, and a dense one cannot
+            cards = (
+                features.cards
+                if isinstance(start.features.cards, LookupCardFeatures)
+                else start.features.cards
+            )
+            features = Features(cards, {**features.steps, **start.features.steps})
         networks = {}
         for name, each in features.by_network.items():
-            if start:
-                network = dequantised(start.networks[name], each)
+            if start and name in start.networks:
+                old = start.features.by_network[name]
+                network = dequantised(start.networks[name], old)
+                if isinstance(old, LookupFeatures) and isinstance(each, LookupFeatures):
+                    network = with_inputs_of(network, old, each)
                 networks[name] = (
                     resized(network, each, plan.width, generator)
                     if plan.width and name not in features.steps

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS, WHOLE_SUIT
 from cbsim.core.rules import Rules
-from cbsim.core.scoring import MOST_BAGS, signed_points
+from cbsim.core.scoring import signed_points
 from cbsim.engine.batch import DealBatch
 from cbsim.games.choices import LEARNER, Choices, PosedStep, card_choices
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
+from cbsim.games.redeals import write_redeal_scores
 from cbsim.games.simulator import Simulator
 from cbsim.policies.observation import StepKind
 from cbsim.policies.policy import BASIC, LEARNED, RANDOM, Policy
@@ -51,7 +52,10 @@ class SelfPlay:
         self._policies = np.where(is_casual, CASUAL, LEARNER)
         self.batch.set_policies_by_deal(self._policies)
         if game.rules.scoring.has_bags:
-            self.batch.set_bags(np.tile(generator.integers(0, MOST_BAGS + 1, (TRAINING_DEALS, 2)), 2))
+            sides = 2 if game.rules.trick_rules.partners else SEATS
+            bags = generator.integers(0, game.rules.scoring.bag_limit, (TRAINING_DEALS, sides))
+            self.batch.set_bags(np.tile(bags, SEATS // sides))
+        write_redeal_scores(self.simulator, self.batch, self.rng)
         self.step_choices = self._take_steps(weights)
         self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
 
@@ -111,7 +115,10 @@ def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:
     """
     if not rules.scoring.has_bags:
         return batch.scores.astype(np.float64)
-    lasts_for_a_bag, cycle = (1 - 1 / rules.match.length) ** (1 / BAGS_A_DEAL), MOST_BAGS + 1
+    lasts_for_a_bag, cycle = (
+        (1 - 1 / max(rules.match.length, 2)) ** (1 / BAGS_A_DEAL),
+        rules.scoring.bag_limit,
+    )
     penalties = lasts_for_a_bag ** (cycle - np.arange(cycle)) / (1 - lasts_for_a_bag**cycle)
     return np.asarray(batch.scores - cycle * rules.match.odds.bag * penalties[batch.next_bags])
 

@@ -66,7 +66,7 @@ def train(
         initial = _starting_weights(game, start)
         if width and width % UNITS_AT_ONCE:
             raise InputError(f"the width must be a multiple of {UNITS_AT_ONCE}, not {width}.")
-        rules, digest = dict(game.rules.house.values), initial.digest if initial else None
+        rules, digest = dict(game.rules.house.stored), initial.digest if initial else None
         learner = Learner.begin(
             game, TrainingPlan(game.spec.name, rules, steps, width, seed, casual, digest), initial
         )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
-from cbsim.core.actions import NIL, Action, bid_of
+from cbsim.core.actions import NIL, NILS, Action, bid_of
 from cbsim.core.cards import SEATS
 from cbsim.core.state import State
 from cbsim.engine.batch import RowValues
@@ -71,7 +71,7 @@ class BiddingKernel(Kernel[BiddingRulesT]):
 
 
 def _move_of(bid: Action) -> int:
-    return NIL_BID if bid == NIL else bid.amount
+    return NIL_BID if bid in NILS else bid.amount
 
 
 @inline

@@ -7,27 +7,31 @@ from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS, suit_of
 from cbsim.core.rules import Rules
 from cbsim.core.state import State
+from cbsim.core.trick_rules import NO_TRUMPS
 
 
 class BiddingRules(Rules):
-    """Trump is the suit of the turned card, or spades in a game that turns none."""
+    """Trump is the suit of the turned card, or spades in a deal that has trumps and turns none."""
 
     bids: tuple[Action, ...]  # from the lowest
 
     def begin(self, state: State) -> State:
+        trump = suit_of(state.turned) if state.turned else self.spec.suit_in_slot_0
         return replace(
-            state, phase=self.spec.first_decision, trump=suit_of(state.turned) if state.turned else "S"
+            state, phase=self.spec.first_decision, trump=None if self.trick_rules.ruff == NO_TRUMPS else trump
         )
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
-        return super().legal_actions(state) if state.play else self.bids
+        return super().legal_actions(state) if state.play or not state.phase else self.bids
 
     def apply(self, state: State, action: Action) -> State:
         if state.play:
             return super().apply(state, action)
         state = replace(state, calls=(*state.calls, action), mover=state.mover + 1)
-        assert state.trump
-        return state.start_play(state.trump) if state.mover == SEATS else state
+        return self.end_auction(state) if state.mover == SEATS else state
+
+    def end_auction(self, state: State) -> State:
+        return state.start_play(state.trump or self.spec.suit_in_slot_0)
 
 
 BiddingRulesT = TypeVar("BiddingRulesT", bound=BiddingRules)

@@ -1,6 +1,8 @@
 """Call Break's house rules and presets."""
 
+from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import HouseRule, Rulebook
+from cbsim.errors import InputError
 
 _BEAT = {
     "always": "even when the trick has been trumped",
@@ -22,8 +24,22 @@ _REDEAL = {
     "no-spade": "any hand has no spade",
     "no-spade-or-honour": "any hand has no spade, or no A, K, Q or J",
 }
+_MISS = {"call": "the call", "shortfall": "only the tricks that it fell short by"}
+_BIG_CALL = {"off": "as any other", "on": "13", "wins": "as any other, and it wins the match"}
 
 _BHOOS = {"beat": "unless-trumped", "redeal": "no-spade-or-honour", "rounds": "5"}
+
+
+def _checked(values: dict[str, str]) -> dict[str, str]:
+    lowest, highest, total = (int(values[name]) for name in ("min-call", "max-call", "min-total"))
+    if lowest > highest:
+        raise InputError(f"min-call={lowest} is above max-call={highest}: no call is legal.")
+    if total > SEATS * highest:
+        raise InputError(
+            f"min-total={total} is more than four calls of max-call={highest}: no deal would stand."
+        )
+    return values
+
 
 RULEBOOK = Rulebook(
     house_rules=(
@@ -35,13 +51,19 @@ RULEBOOK = Rulebook(
             "overtrick", "0.1", {"0.1": "a tenth", "0": "nothing"}, "What each trick over the call scores"
         ),
         HouseRule(
-            "big-call-bonus",
+            "overtrick-limit",
             "off",
-            {"off": "as any other", "on": "13"},
-            "What a made call of 8 or more scores",
+            {"off": "no number"},
+            "The tricks over a call that miss it",
+            range(1, 13),
         ),
+        HouseRule("miss", "call", _MISS, "What a missed call loses"),
+        HouseRule("big-call-bonus", "off", _BIG_CALL, "What a made call of 8 or more scores", range(1001)),
         HouseRule("spade-lead", "any", _SPADE_LEAD, "When a hand with other suits may lead a spade"),
         HouseRule("redeal", "never", _REDEAL, "When the cards are dealt again"),
+        HouseRule(
+            "min-total", "0", range(53), "The least that the calls may add up to, or there is a redeal"
+        ),
         HouseRule("rounds", "1", range(1, 1001), "The deals in a match"),
     ),
     presets={
@@ -56,4 +78,9 @@ RULEBOOK = Rulebook(
             "big-call-bonus": "on",
         },
     },
+    always_stored=(
+        *("beat", "ruff", "min-call", "max-call", "overtrick"),
+        *("big-call-bonus", "spade-lead", "redeal", "rounds"),
+    ),
+    settle=_checked,
 )

@@ -1,10 +1,12 @@
 """Call Break's compiled stages."""
 
+from dataclasses import replace
+
 from cbsim.core.cards import JACK, SEATS, SUITS, WHOLE_SUIT
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, set_trump
-from cbsim.engine.layout import BID, DEALT, EVENTS, SCORE, TRICKS, WEIGHT
+from cbsim.engine.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, TRICKS, WEIGHT, WINNERS
 from cbsim.games.bidding.kernel import (
     BID_HOLDING,
     BID_LOOKUPS,
@@ -13,7 +15,7 @@ from cbsim.games.bidding.kernel import (
     bids_become_goals,
     observe_bid,
 )
-from cbsim.games.callbreak.rules import BIG_CALL, BIG_CALL_SCORE, HAND_SIZE, TENTHS, CallBreakRules
+from cbsim.games.callbreak.rules import BIG_CALL, HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
 from cbsim.policies.counting import counted_tricks
 from cbsim.policies.dense.chooser import SOLO_1
 from cbsim.policies.dense.hand_inputs import step_features
@@ -21,7 +23,7 @@ from cbsim.policies.lookup.feature_sets import SOLO_2
 from cbsim.policies.lookup.hand_values import hand_value_features
 from cbsim.policies.observation import OWN_HAND, StepKind, begin_observation, nearest_number
 from cbsim.simd.jit import stage
-from cbsim.simd.lanes import load, splat, store, where
+from cbsim.simd.lanes import load, maximum, splat, store, where
 
 SPADES = SUITS.index("S")
 
@@ -36,15 +38,20 @@ CALL_KIND = StepKind(
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
+# The tricks that these rules add to the best call, by benches/boldness.py.
+_BOLD_FOR_SHORTFALL = 0.75
+_BOLD_FOR_LIMIT = {1: 0.75, 2: 0.25}
 
 
 class CallBreakKernel(BiddingKernel[CallBreakRules]):
     card_features = (SOLO_1, SOLO_2)
-    step_kinds = (CALL_KIND,)
 
     def __init__(self, rules: CallBreakRules) -> None:
+        limit = rules.trick_rules.overtrick_limit
+        bold = _BOLD_FOR_SHORTFALL * rules.loses_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
+        self.step_kinds = (replace(CALL_KIND, bold=bold),)
         super().__init__(rules)
-        self.trained_on = _TRAINED_ON[rules.house["beat"]]
+        self.trained_on = (_TRAINED_ON[rules.house["beat"]],)
         self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)
 
     def reject(self, deals: Buffer) -> None:
@@ -60,7 +67,17 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
         _start_play(deals)
 
     def score(self, deals: Buffer) -> None:
-        _score(deals, self.rules.overtrick_score, self.rules.big_call_bonus)
+        rules = self.rules
+        _score(
+            deals,
+            rules.overtrick_score,
+            rules.trick_rules.overtrick_limit or HAND_SIZE,
+            rules.loses_shortfall,
+            rules.big_call_score,
+            rules.match.winning_event,
+        )
+        if rules.least_total:
+            _throw_in_low_calls(deals, rules.least_total)
 
 
 @stage
@@ -94,14 +111,40 @@ def _start_play(deals: Buffer) -> None:
 
 
 @stage
-def _score(deals: Buffer, overtrick_score: int, big_call_bonus: bool) -> None:
+def _score(
+    deals: Buffer,
+    overtrick_score: int,
+    overtrick_limit: int,
+    loses_shortfall: bool,
+    big_call_score: int,
+    winning_event: int,
+) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
             call, tricks = load(deal, BID + seat), load(deal, TRICKS + seat)
-            made = tricks >= call
+            made = (tricks >= call) & (tricks < call + overtrick_limit)
             earned = TENTHS * call + overtrick_score * (tricks - call)
-            if big_call_bonus:
-                earned = where(call >= BIG_CALL, BIG_CALL_SCORE, earned)
-            store(deal, SCORE + seat, where(made, earned, -TENTHS * call))
-            store(deal, EVENTS + seat, ATTEMPTED | (made & MADE))
+            if big_call_score != NO_BONUS:
+                earned = where(call >= BIG_CALL, big_call_score, earned)
+            lost = maximum(call - tricks, 0) if loses_shortfall else call
+            store(deal, SCORE + seat, where(made, earned, -TENTHS * lost))
+            store(deal, EVENTS + seat, ATTEMPTED | (made & (MADE | ((call >= BIG_CALL) & winning_event))))
+
+
+@stage
+def _throw_in_low_calls(deals: Buffer, least_total: int) -> None:
+    """Wipe out the play of the deals that are dealt again, and give them the scores that stand for that."""
+    for group in range(len(deals)):
+        deal, total = deals[group], splat(0)
+        for seat in range(SEATS):
+            total += load(deal, BID + seat)
+        stands = total >= least_total
+        for index in range(4):
+            store(deal, TRICKS + index, load(deal, TRICKS + index) & stands)
+            store(deal, WINNERS + index, load(deal, WINNERS + index) & stands)
+        for seat in range(SEATS):
+            store(
+                deal, SCORE + seat, where(stands, load(deal, SCORE + seat), load(deal, REDEAL_SCORE + seat))
+            )
+            store(deal, EVENTS + seat, where(stands, load(deal, EVENTS + seat), REDEALT))

@@ -11,11 +11,14 @@ A call that is made scores itself, and a tenth for each trick over. A call that 
 kept in tenths. `house_rules.py` lists what tables vary.
 """
 
-from cbsim.core.actions import Decision, bid_of
+from dataclasses import replace
+
+from cbsim.core.actions import Action, Decision, bid_of
+from cbsim.core.cards import SEATS, ZEROS
 from cbsim.core.house_rules import HouseRules
 from cbsim.core.match import Match, MatchOdds, Setup
 from cbsim.core.rules import GameSpec
-from cbsim.core.scoring import ATTEMPTED, MADE, DealResult, Scoring
+from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Scoring
 from cbsim.core.state import State
 from cbsim.core.trick_rules import (
     BEAT_ALWAYS,
@@ -29,13 +32,14 @@ from cbsim.core.trick_rules import (
     RUFF_OPTIONAL,
     TrickRules,
 )
-from cbsim.errors import InputError
 from cbsim.games.bidding.rules import BiddingRules
 from cbsim.games.callbreak.house_rules import RULEBOOK
 
 HAND_SIZE = 13
 TENTHS = 10
-BIG_CALL, BIG_CALL_SCORE = 8, 13 * TENTHS
+BIG_CALL, USUAL_BIG_CALL_POINTS = 8, 13
+NO_BONUS = -1
+REDEALT, WINS_MATCH = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
 
 _BEAT = {"always": BEAT_ALWAYS, "unless-trumped": BEAT_UNLESS_TRUMPED, "never": BEAT_NEVER}
 _RUFF = {"if-winning": RUFF_IF_WINNING, "always": RUFF_ALWAYS, "optional": RUFF_OPTIONAL}
@@ -52,38 +56,64 @@ class CallBreakRules(BiddingRules):
         bids_tricks=True,
         bold_strangers=True,
     )
-    scoring = Scoring(stake=1, strong_loses=0.02, unit=TENTHS, objective="score")
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
+        limit = 0 if house["overtrick-limit"] == "off" else int(house["overtrick-limit"])
         self.trick_rules = TrickRules(
             HAND_SIZE,
             beat=_BEAT[house["beat"]],
             ruff=_RUFF[house["ruff"]],
             trump_lead=_LEAD[house["spade-lead"]],
+            overtrick_limit=limit,
+            ducking=limit > 0,
         )
-        self.match = Match(int(house["rounds"]), MatchOdds(floor=0.2, growth=2.04))
-        lowest, highest = int(house["min-call"]), int(house["max-call"])
-        if lowest > highest:
-            raise InputError(f"min-call={lowest} is above max-call={highest}: no call is legal.")
-        self.bids = tuple(map(bid_of, range(lowest, highest + 1)))
+        self.bids = tuple(map(bid_of, range(int(house["min-call"]), int(house["max-call"]) + 1)))
+        self.least_total = int(house["min-total"])
+        self.loses_shortfall = house["miss"] == "shortfall"
         self.overtrick_score = 1 if house["overtrick"] == "0.1" else 0
-        self.big_call_bonus = house["big-call-bonus"] == "on"
+        bonus = str(USUAL_BIG_CALL_POINTS) if house.is_on("big-call-bonus") else house["big-call-bonus"]
+        self.big_call_score = TENTHS * int(bonus) if bonus.isdigit() else NO_BONUS
+        winning_event = WINS_MATCH if bonus == "wins" else 0
+        self.match = Match(
+            int(house["rounds"]), MatchOdds(floor=0.2, growth=2.04), winning_event=winning_event
+        )
+        self.scoring = Scoring(
+            stake=1,
+            strong_loses=0.02,
+            unit=TENTHS,
+            objective="score",
+            events=("redeal", "wins_match") if self.least_total or winning_event else (),
+            redeal_event=REDEALT if self.least_total else 0,
+        )
         # What every hand must have, or the cards are dealt again.
         self.needs_spade = house["redeal"] != "never"
         self.needs_honour = house["redeal"] == "no-spade-or-honour"
 
+    def end_auction(self, state: State) -> State:
+        is_too_low = sum(call.amount for call in state.calls) < self.least_total
+        return replace(state, phase=None, mover=0) if is_too_low else super().end_auction(state)
+
+    def makes(self, bid: Action, tricks: int) -> bool:
+        return 0 <= tricks - bid.amount < (self.trick_rules.overtrick_limit or HAND_SIZE)
+
     def result(self, state: State) -> DealResult:
-        assert state.play
+        if not state.play:
+            return DealResult(ZEROS, (REDEALT,) * SEATS)
         seats = [(call.amount, tricks) for call, tricks in zip(state.calls, state.play.won, strict=True)]
         return DealResult(
             scores=tuple(self.score(call, tricks) for call, tricks in seats),
-            events=tuple(ATTEMPTED | (MADE if tricks >= call else 0) for call, tricks in seats),
+            events=tuple(self._events(call, tricks) for call, tricks in seats),
         )
 
+    def _events(self, call: int, tricks: int) -> int:
+        if not self.makes(bid_of(call), tricks):
+            return ATTEMPTED
+        return ATTEMPTED | MADE | (self.match.winning_event if call >= BIG_CALL else 0)
+
     def score(self, call: int, tricks: int) -> int:
-        if tricks < call:
-            return -TENTHS * call
-        if self.big_call_bonus and call >= BIG_CALL:
-            return BIG_CALL_SCORE
+        if not self.makes(bid_of(call), tricks):
+            return -TENTHS * (max(call - tricks, 0) if self.loses_shortfall else call)
+        if call >= BIG_CALL and self.big_call_score != NO_BONUS:
+            return self.big_call_score
         return TENTHS * call + self.overtrick_score * (tricks - call)

@@ -1,11 +1,21 @@
 """Call Break's words."""
 
 from cbsim.core.cards import SUITS, Hand
+from cbsim.core.state import State
 from cbsim.games.callbreak.rules import CallBreakRules
 from cbsim.games.text import Text
 
 
 class CallBreakText(Text[CallBreakRules]):
+    def __init__(self, rules: CallBreakRules) -> None:
+        super().__init__(rules)
+        if rules.scoring.events:
+            self.event_headings = "Redeal", "Wins outright"
+            self.event_clauses = "the cards are dealt again", "your call wins the match outright"
+
+    def why_not_played(self, state: State) -> str:
+        return f"the calls come to less than {self.rules.least_total}, and the cards are dealt again"
+
     def kinds_of_hand(self, hand: Hand) -> tuple[str, ...]:
         if hand.open_ended:
             return ()

@@ -1,16 +1,17 @@
 """What a Euchre position implies. Once the play has begun, worlds are drawn as they are after the discard."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards
-from cbsim.core.cards import DEALER, STOCK, hands_with
+from cbsim.core.cards import DEALER, SEATS, STOCK, SUIT_NAMES, hands_with, merge_hands, suit_of, without
 from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.exchanges import Exchange
 from cbsim.engine.layout import SPARE
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.euchre.kernel import DISCARD_STEP
-from cbsim.games.euchre.rules import EuchreRules, dealer_picks_up
+from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up, maker_of
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan
 
 
@@ -20,6 +21,14 @@ class EuchreInference(Inference[EuchreRules]):
         return position.calls or [str(PASS)] * position.me
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
+        passes = []  # of defenders who might have gone alone
+        has_gone_on = position.play_has_begun or position.discarded or len(position.hand) > HAND_SIZE
+        while self.rules.unspoken_action(state) and (has_gone_on or position.seat not in (None, state.mover)):
+            passes.append(PASS)
+            state = state.apply(PASS)
+        return [*passes, *self._discard(position, state)]
+
+    def _discard(self, position: Position, state: State) -> list[Action]:
         to_discard = state.decision is Decision.DISCARD
         if position.discarded:
             if not to_discard:
@@ -33,26 +42,52 @@ class EuchreInference(Inference[EuchreRules]):
         return [HIDDEN_EXCHANGE] if to_discard and has_discarded else []
 
     def public_constraints(self, state: State) -> Constraints:
-        if state.turned and state.play and dealer_picks_up(state):
-            # The spare card stands for the discard.
-            return Constraints(hands_with(DEALER, [state.turned]), spare_from=STOCK)
-        return super().public_constraints(state)
+        if not (state.turned and state.play and dealer_picks_up(state)):
+            return super().public_constraints(state)
+        # The spare card stands for the discard.
+        if self.rules.may_discard_turned:
+            return Constraints(denied=hands_with(DEALER, (), ((state.turned,),) * SEATS), spare_from=STOCK)
+        return Constraints(hands_with(DEALER, [state.turned]), spare_from=STOCK)
 
     def constraints(self, position: Position, state: State) -> Constraints:
-        discarded = position.discarded
+        if self.rules.needs_trump and not position.hand.exact:
+            raise InputError("under need-trump=on the calls depend on the cards, so name every card.")
+        discarded, public = position.discarded, self.public_constraints(state)
+        if state.trump and not position.is_ending:
+            played = tuple(state.play.played_by(seat) if state.play else () for seat in range(SEATS))
+            stated = hands_with(position.me, position.hand.cards, position.known)
+            self.check_hands(replace(state, dealt=merge_hands(stated, played)))
         if not discarded:
-            return self.public_constraints(state)
+            return public
         if position.seat != DEALER:
             raise InputError("only the dealer sees the discard, so leave it out.")
         if discarded in position.hand.cards:
-            raise InputError(
-                f"you discarded {discarded}, so give your hand as it was after that, with {state.turned}."
+            kept = "" if discarded == state.turned else f", with {state.turned}"
+            raise InputError(f"you discarded {discarded}, so give your hand as it was after that{kept}.")
+        assert state.turned
+        return Constraints(hands_with(DEALER, without([state.turned], [discarded])), out=(discarded,))
+
+    def check_hands(self, state: State) -> None:
+        if not state.trump:
+            return
+        for seat in range(DEALER if self.rules.may_discard_turned else 0):
+            if state.turned in state.dealt[seat]:
+                raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
+        maker = maker_of(state)
+        dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}
+        if self.rules.needs_trump and len(dealt) == HAND_SIZE and state.trump not in map(suit_of, dealt):
+            raise AgainstTheRules(
+                f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none, "
+                "which need-trump=on forbids."
             )
-        return Constraints(self.public_constraints(state).known, out=(discarded,))
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """A discard that we did not see is still evidence: the dealer kept better cards than it."""
         if state.play and dealer_picks_up(state) and position.seat != DEALER:
             # The kernel puts the spare card back in the dealer's hand itself, so it stays in the stock here.
             return usual._replace(exchanges=(Exchange((SPARE,), STOCK, STOCK, steps_read=(DISCARD_STEP,)),))
+        if state.decision is Decision.DISCARD:
+            return usual._replace(continuation=())
+        if state.decision is Decision.CALL and state.trump:  # the discard's step comes before the defenders'
+            return usual._replace(continuation=(DISCARD_STEP, *usual.continuation))
         return usual

@@ -11,18 +11,32 @@ passes throw the deal in. The maker may go alone, and its partner then sits out.
 The first seat in play leads. Follow suit if able. Makers score 1 for three or four tricks, 2 for all five (a
 march), and 4 for all five alone. With fewer they are euchred, and the defenders score 2. The first side to 10
 wins.
+
+Some tables let one defender go alone against a lone maker, for 4 if it euchres it. The defenders then call in
+turn from the maker's left, before the dealer picks up.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, ActionKind, Decision, name_trump, ways_to_give
+from cbsim.core.actions import (
+    DEFEND_ALONE,
+    HIDDEN_EXCHANGE,
+    PASS,
+    Action,
+    ActionKind,
+    Decision,
+    action_named,
+    name_trump,
+    ways_to_give,
+)
 from cbsim.core.cards import (
     ACROSS,
     DEALER,
     NO_CARDS,
     SEATS,
     STOCK,
+    SUIT_NAMES,
     SUITS,
     ZEROS,
     Pack,
@@ -37,17 +51,26 @@ from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import State
 from cbsim.core.trick_rules import TrickRules
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules
 
 HAND_SIZE, TRICKS_TO_MAKE = 5, 3
 MOST_CALLS = 2 * SEATS
-MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE = 1, 2, 4, 2
+MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE, LONE_EUCHRE_SCORE = 1, 2, 4, 2, 4
 MARCH, WAS_EUCHRED, EUCHRED_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
 # XOR a suit's number with this for the other suit of its colour. So the left bower's suit is always slot 3.
 SAME_COLOUR = 3
 
 RULEBOOK = Rulebook(
-    (switch_rule("stick-the-dealer", "The dealer must name a suit if all else pass"), target_rule(10, 100))
+    (
+        switch_rule("stick-the-dealer", "The dealer must name a suit if all else pass"),
+        switch_rule("discard-turned", "The dealer may discard the card just picked up"),
+        switch_rule("canadian-loner", "The dealer's partner who orders must go alone"),
+        switch_rule("defend-alone", "One defender may go alone against a lone maker, for 4"),
+        switch_rule("need-trump", "A maker must hold a card of the suit, beside the left bower"),
+        target_rule(10, 100),
+    ),
+    presets={"standard": {}, "app": {"stick-the-dealer": "on"}},
+    always_stored=("stick-the-dealer", "target"),
 )
 
 
@@ -73,7 +96,11 @@ class EuchreRules(Rules):
         super().__init__(house, setup)
         target = int(house["target"])
         self.match = Match(target + 1, MatchOdds(floor=1.04, growth=1.6, deal=0.32), target)
-        self.sticks_the_dealer = house["stick-the-dealer"] == "on"
+        self.sticks_the_dealer = house.is_on("stick-the-dealer")
+        self.may_discard_turned = house.is_on("discard-turned")
+        self.canadian_loner = house.is_on("canadian-loner")
+        self.may_defend_alone = house.is_on("defend-alone")
+        self.needs_trump = house.is_on("need-trump")
 
     def ranking(self, trump: str) -> Ranking:
         left_bower = "J" + SUITS[SUITS.index(trump) ^ SAME_COLOUR]
@@ -85,15 +112,42 @@ class EuchreRules(Rules):
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
         if state.decision is Decision.DISCARD:
-            return ways_to_give(state.dealt[DEALER], 1)
-        if state.decision is Decision.CALL:
-            calls = calls_of_round(state)
-            dealer_is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
-            return calls[1:] if dealer_is_stuck else calls
-        return super().legal_actions(state)
+            return ways_to_give(state.held(DEALER) if self.may_discard_turned else state.dealt[DEALER], 1)
+        if state.decision is not Decision.CALL:
+            return super().legal_actions(state)
+        if state.trump:
+            return calls_of_round(state)
+        makes = tuple(call for call in calls_of_round(state)[1:] if not self._rule_against(state, call))
+        is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
+        may_have_no_suit = self.needs_trump and not (makes and _hand_is_as_dealt(state))
+        return makes if is_stuck and not may_have_no_suit else (PASS, *makes)
+
+    def _rule_against(self, state: State, call: Action) -> str | None:
+        """Return why the mover may not make trump with this call, if a house rule says so."""
+        assert state.turned
+        if self.canadian_loner and len(state.calls) == DEALER ^ ACROSS and not call.alone:
+            return "under canadian-loner=on, the dealer's partner orders only alone"
+        suit = call.suit or suit_of(state.turned)
+        if (
+            self.needs_trump
+            and _hand_is_as_dealt(state)
+            and suit not in map(suit_of, state.dealt[state.mover])
+        ):
+            return f"under need-trump=on, it had to hold one of the {SUIT_NAMES[suit]}"
+        return None
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        call = action_named(self.synonyms(state).get(name, name), calls_of_round(state)[1:])
+        return call and self._rule_against(state, call)
+
+    def unspoken_action(self, state: State) -> Action | None:
+        """Defenders who keep their partners seldom say so."""
+        return PASS if state.decision is Decision.CALL and state.trump else None
 
     def synonyms(self, state: State) -> Mapping[str, str]:
-        """In the first round, to name the turned card's suit is to order it."""
+        """In the first round, to name the turned card's suit is to order it. A bare "alone" may defend."""
+        if state.trump:
+            return dict.fromkeys(("defend", "order-alone"), str(DEFEND_ALONE))
         if not state.turned or len(state.calls) >= SEATS:
             return {}
         return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
@@ -102,7 +156,7 @@ class EuchreRules(Rules):
         if state.decision is Decision.DISCARD:
             return self._discard(state, action)
         if state.decision is Decision.CALL:
-            return self._call(state, action)
+            return self._defend(state, action) if state.trump else self._call(state, action)
         return super().apply(state, action)
 
     def _call(self, state: State, call: Action) -> State:
@@ -112,21 +166,33 @@ class EuchreRules(Rules):
         if call == PASS:
             return state if len(state.calls) < MOST_CALLS else replace(state, phase=None)
         state = replace(state, trump=call.suit or suit_of(turned))
+        return state if call.alone and self.may_defend_alone else self._end_auction(state)
+
+    def _defend(self, state: State, call: Action) -> State:
+        partner_has_yet_to_call = state.calls[-1] != PASS
+        state = replace(state, calls=(*state.calls, call), mover=state.mover ^ ACROSS)
+        return state if call == PASS and partner_has_yet_to_call else self._end_auction(state)
+
+    def _end_auction(self, state: State) -> State:
+        assert state.turned
         if dealer_picks_up(state):
-            return replace(state, phase=Decision.DISCARD, mover=DEALER, got=hands_with(DEALER, [turned]))
+            return replace(
+                state, phase=Decision.DISCARD, mover=DEALER, got=hands_with(DEALER, [state.turned])
+            )
         return self._start_play(state)
 
     def _discard(self, state: State, discard: Action) -> State:
-        if state.turned in discard.cards:
-            raise InputError(f"the dealer keeps {state.turned}, and discards one of the other five.")
+        if state.turned in discard.cards and not self.may_discard_turned:
+            raise AgainstTheRules(f"the dealer keeps {state.turned}, and discards one of the other five.")
         if discard == HIDDEN_EXCHANGE:  # the dealer's hand, if known at all, is given as it was afterwards
             return self._start_play(replace(state, got=NO_CARDS))
         return self._start_play(state.after_giving(discard.cards))
 
     def _start_play(self, state: State) -> State:
         assert state.trump
-        absent = seat_sitting_out(state)
-        return state.start_play(state.trump, leader=1 if absent == 0 else 0, absent=absent)
+        absent = seats_sitting_out(state)
+        leader = next(seat for seat in range(SEATS) if seat not in absent)
+        return state.start_play(state.trump, leader, absent)
 
     def result(self, state: State) -> DealResult:
         if not state.play:
@@ -140,17 +206,20 @@ class EuchreRules(Rules):
         """Return a seat's score and events."""
         march = MARCH if side_tricks == HAND_SIZE else 0
         if seat % 2 != maker_of(state) % 2:
-            return (EUCHRE_SCORE, EUCHRED_THEM | march) if side_tricks >= TRICKS_TO_MAKE else (0, 0)
+            score = LONE_EUCHRE_SCORE if DEFEND_ALONE in state.calls else EUCHRE_SCORE
+            return (score, EUCHRED_THEM | march) if side_tricks >= TRICKS_TO_MAKE else (0, 0)
         if side_tricks < TRICKS_TO_MAKE:
             return 0, ATTEMPTED | WAS_EUCHRED
         if not march:
             return MADE_SCORE, ATTEMPTED | MADE
-        return LONE_MARCH_SCORE if state.calls[-1].alone else MARCH_SCORE, ATTEMPTED | MADE | MARCH
+        return LONE_MARCH_SCORE if making_call(state).alone else MARCH_SCORE, ATTEMPTED | MADE | MARCH
 
 
 def calls_of_round(state: State) -> tuple[Action, ...]:
     """Return this round's calls: a pass, and then each way to make trump with partner and alone."""
     assert state.turned
+    if state.trump:
+        return PASS, DEFEND_ALONE
     if len(state.calls) < SEATS:
         return PASS, Action(ActionKind.ORDER), Action(ActionKind.ORDER, alone=True)
     turned_suit = SUITS.index(suit_of(state.turned))
@@ -158,17 +227,34 @@ def calls_of_round(state: State) -> tuple[Action, ...]:
     return PASS, *(name_trump(suit, alone) for suit in other_suits for alone in (False, True))
 
 
+def _hand_is_as_dealt(state: State) -> bool:
+    """Return whether the mover's five cards are known, and are not a dealer's after picking up."""
+    hand = state.dealt[state.mover]
+    return len(hand) == HAND_SIZE and state.turned not in hand
+
+
 # These are for a state in which trump has been made.
 
 
+def making_call(state: State) -> Action:
+    return next(call for call in state.calls if call != PASS)
+
+
 def maker_of(state: State) -> int:
-    return (len(state.calls) - 1) % SEATS
+    return state.calls.index(making_call(state)) % SEATS
 
 
-def seat_sitting_out(state: State) -> int | None:
-    return maker_of(state) ^ ACROSS if state.calls[-1].alone else None
+def lone_defender(state: State) -> int | None:
+    if state.calls[-1] != DEFEND_ALONE:
+        return None
+    return (maker_of(state) + (-1 if state.calls[-2] == PASS else 1)) % SEATS
+
+
+def seats_sitting_out(state: State) -> tuple[int, ...]:
+    alone = [maker_of(state) if making_call(state).alone else None, lone_defender(state)]
+    return tuple(seat ^ ACROSS for seat in alone if seat is not None)
 
 
 def dealer_picks_up(state: State) -> bool:
-    """Return whether the turned card was ordered up, by anyone but a partner who leaves the dealer out."""
-    return state.calls[-1].kind is ActionKind.ORDER and seat_sitting_out(state) != DEALER
+    """Return whether the turned card was ordered up, and the dealer is left in to take it."""
+    return making_call(state).kind is ActionKind.ORDER and DEALER not in seats_sitting_out(state)

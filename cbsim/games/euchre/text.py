@@ -1,9 +1,9 @@
 """Euchre's words."""
 
-from cbsim.core.actions import Decision
+from cbsim.core.actions import DEFEND_ALONE, Action, Decision
 from cbsim.core.cards import suit_named
 from cbsim.core.state import State
-from cbsim.games.euchre.rules import EuchreRules, maker_of
+from cbsim.games.euchre.rules import EuchreRules, lone_defender, maker_of, making_call
 from cbsim.games.text import Text
 
 _SHORT_FORMS = {"p": "pass", "up": "order", "assist": "order", "": "order"}  # the last is for a bare "alone"
@@ -22,7 +22,12 @@ class EuchreText(Text[EuchreRules]):
         call = suit_named(call) or _SHORT_FORMS.get(call, call)
         return f"{call}-alone" if written.endswith("alone") else call
 
+    def instruction(self, decision: Decision, action: Action) -> str:
+        return "defend alone" if action == DEFEND_ALONE else super().instruction(decision, action)
+
     def contract(self, state: State) -> str | None:
         if not state.trump:
             return None
-        return f"made by seat {maker_of(state) + 1}" + (" alone" if state.calls[-1].alone else "")
+        defender = lone_defender(state)
+        against = "" if defender is None else f", against seat {defender + 1} alone"
+        return f"made by seat {maker_of(state) + 1}{' alone' * making_call(state).alone}{against}"

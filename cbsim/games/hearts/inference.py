@@ -8,7 +8,7 @@ from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.exchanges import Exchange, known_card_rows
 from cbsim.errors import InputError
-from cbsim.games.hearts.rules import OPENING_LEAD, PASS_SIZE, HeartsRules
+from cbsim.games.hearts.rules import BONUS_CARD, OPENING_LEAD, PASS_SIZE, HeartsRules
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size, exchange_in
 from cbsim.words import listed
 
@@ -53,10 +53,17 @@ class HeartsInference(Inference[HeartsRules]):
         if state.play:
             exchanges = tuple(self._passes(position, state))
             # Givers remember their passes. Making one again changes no hand in which it has been made.
-            return PlayoutPlan({**usual.known_rows, **known_card_rows(exchanges)}, exchanges=exchanges)
+            known_rows = {**usual.known_rows, **known_card_rows(exchanges)}
+            return PlayoutPlan(known_rows, exchanges=exchanges, assumed=self._about_bonus(position))
         ours = self.kernel.steps_of(state)
         theirs = tuple(step for step in range(len(self.kernel.steps)) if step not in ours)
         return PlayoutPlan(usual.known_rows, shared=theirs)
+
+    def _about_bonus(self, position: Position) -> tuple[str, ...]:
+        live = (*position.hand.cards, *position.unseen, *position.trick)
+        if position.is_ending and self.rules.trick_rules.bonus_card and BONUS_CARD not in live:
+            return (f"{BONUS_CARD} has gone, and is left out of the points and of this deal's scores.",)
+        return ()
 
     def _passes(self, position: Position, state: State) -> Iterator[Exchange]:
         distance = self.rules.pass_distance

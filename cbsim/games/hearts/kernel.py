@@ -2,18 +2,29 @@
 
 from enum import IntEnum, auto
 
-from cbsim.core.cards import ACE, KING, QUEEN, SEATS, SUITS, WHOLE_SUIT
+from cbsim.core.cards import ACE, JACK, KING, QUEEN, SEATS, SUITS, WHOLE_SUIT
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.core.state import State
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, in_slot, set_trump
-from cbsim.engine.layout import DISTRIBUTION_VALUE, EVENTS, HAND, LEADER, MOVE, PASSED, POINTS, SCORE, TOTAL
-from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, OWN_MOON, PASS_SIZE, HeartsRules
+from cbsim.engine.layout import (
+    BONUS_TAKER,
+    DISTRIBUTION_VALUE,
+    EVENTS,
+    HAND,
+    LEADER,
+    MOVE,
+    PASSED,
+    POINTS,
+    SCORE,
+    TOTAL,
+)
+from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, BONUS, OWN_MOON, PASS_SIZE, TOOK_BONUS, HeartsRules
 from cbsim.games.kernel import Kernel
 from cbsim.policies.dense.chooser import POINTS_1
 from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
-from cbsim.policies.lookup.feature_sets import PENALTIES_2
+from cbsim.policies.lookup.feature_sets import BONUS_2, PENALTIES_2
 from cbsim.policies.network import ONE, OUTPUTS
 from cbsim.policies.observation import (
     EVERY_MOVE,
@@ -32,7 +43,7 @@ from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, bit_number, load, mask_if, popcount, splat, store, where
 
 HEARTS = SUITS.index("H")
-SPADES_SLOT, CLUBS_SLOT = SUITS.index("S") ^ HEARTS, SUITS.index("C") ^ HEARTS
+SPADES_SLOT, DIAMONDS_SLOT, CLUBS_SLOT = (SUITS.index(suit) ^ HEARTS for suit in "SDC")
 TWO = 1
 
 
@@ -54,12 +65,15 @@ PASS_KIND = StepKind("pass", (step_features("hearts-pass-1", PassInput, PassSuit
 
 
 class HeartsKernel(Kernel[HeartsRules]):
-    card_features = (POINTS_1, PENALTIES_2)
+    card_features = (POINTS_1, BONUS_2, PENALTIES_2)
     step_kinds = (PASS_KIND,)
 
     def __init__(self, rules: HeartsRules) -> None:
         super().__init__(rules)
         self.steps = (PASS_KIND,) * PASS_SIZE * SEATS if rules.pass_distance else ()
+        self._has_bonus = bool(rules.trick_rules.bonus_card)
+        if self._has_bonus:
+            self.card_features, self.trained_on = (POINTS_1, PENALTIES_2, BONUS_2), ("jack", "standard")
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         return tuple(range(PASS_SIZE * state.mover, PASS_SIZE * (state.mover + 1)))
@@ -67,7 +81,7 @@ class HeartsKernel(Kernel[HeartsRules]):
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
-        _observe(deals, observations, step, self.rules.pass_distance, needs_inputs)
+        _observe(deals, observations, step, self.rules.pass_distance, self._has_bonus, needs_inputs)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals, self.rules.pass_distance)
@@ -77,13 +91,15 @@ class HeartsKernel(Kernel[HeartsRules]):
 
 
 @inline
-def _basic_value(observation: Rows, slot: int, card: Lanes) -> Lanes:
+def _basic_value(observation: Rows, slot: int, card: Lanes, has_bonus: bool) -> Lanes:
     """Return how much `basic` wants to pass a card: a high one of a short suit, or a bare top spade."""
     held = load(observation, OWN_HAND + slot)
     value = 2 * bit_number(card) - popcount(held)
     if slot == SPADES_SLOT:
         guards = popcount(held & (QUEEN - 1))
         value += where((card >= QUEEN) & (guards < 4), 12, -20)
+    if has_bonus and slot == DIAMONDS_SLOT:  # it keeps the jack, and the cards that could take it
+        value -= (card >= JACK) & 20
     return value * (ONE // 4)
 
 
@@ -96,7 +112,9 @@ def _cards_chosen(deal: Rows, first_step: int, end_step: int, slot: int) -> Lane
 
 
 @stage
-def _observe(deals: Buffer, observations: Buffer, step: int, pass_distance: int, needs_inputs: bool) -> None:
+def _observe(
+    deals: Buffer, observations: Buffer, step: int, pass_distance: int, has_bonus: bool, needs_inputs: bool
+) -> None:
     seat, chosen = step // PASS_SIZE, step % PASS_SIZE
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
@@ -111,7 +129,7 @@ def _observe(deals: Buffer, observations: Buffer, step: int, pass_distance: int,
         write_give_candidates(observation)
         for index in range(GIVE_CANDIDATES):
             card = load(observation, GIVE_CANDIDATE + index) & WHOLE_SUIT
-            store(observation, VALUE + index, _basic_value(observation, index // OUTPUTS, card))
+            store(observation, VALUE + index, _basic_value(observation, index // OUTPUTS, card, has_bonus))
         for slot in range(4):
             put(observation, SUIT_CONTEXT + slot, PassSuitInput.IS_SPADES, YES * (slot == SPADES_SLOT))
             put(observation, SUIT_CONTEXT + slot, PassSuitInput.IS_CLUBS, YES * (slot == CLUBS_SLOT))
@@ -156,6 +174,9 @@ def _score(deals: Buffer, moon_subtracts: bool) -> None:
             taken = load(deal, POINTS + seat)
             shot = taken == ALL_POINTS
             clean = where(moon, shot, taken == 0)
-            store(deal, SCORE + seat, where(moon, where(subtracts, -taken, ALL_POINTS - taken), taken))
-            store(deal, EVENTS + seat, ATTEMPTED | (clean & MADE) | (moon & ANY_MOON) | (shot & OWN_MOON))
+            score = where(moon, where(subtracts, -taken, ALL_POINTS - taken), taken)
+            events = ATTEMPTED | (clean & MADE) | (moon & ANY_MOON) | (shot & OWN_MOON)
+            took_bonus = load(deal, BONUS_TAKER) == seat + 1
+            store(deal, SCORE + seat, score - (took_bonus & BONUS))
+            store(deal, EVENTS + seat, events | (took_bonus & TOOK_BONUS))
             store(deal, DISTRIBUTION_VALUE + seat, taken)

@@ -9,37 +9,59 @@ not be led until one has been played, unless the hand has nothing else.
 Each heart taken is a point, and the queen of spades thirteen. A seat that takes all 26 shoots the moon: it
 takes 26 off its score, or if its score is under 26, the others add 26. The match ends when a score reaches
 100, and the lowest wins.
+
+Some tables take ten off for the jack of diamonds, which is no part of the moon.
 """
 
 from dataclasses import replace
 
 from cbsim.core.actions import Action, Decision, ways_to_give
+from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SEATS, WHOLE_SUIT
-from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
+from cbsim.core.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule, target_rule
 from cbsim.core.match import Match, MatchOdds, Setup
 from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import State
 from cbsim.core.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
-from cbsim.errors import unknown
+from cbsim.errors import AgainstTheRules, unknown
 
 HAND_SIZE = 13
 PASS_SIZE = 3
 ALL_POINTS = 26
 OPENING_LEAD = "2C"
+BONUS_CARD, BONUS = "JD", 10
 DIRECTIONS = {"left": 1, "right": 3, "across": 2, "none": 0}  # in the order of the deals: so many seats on
-ANY_MOON, OWN_MOON = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
+ANY_MOON, OWN_MOON, TOOK_BONUS = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
 
 _MOON = {
     "subtract": "the shooter takes off 26, or with a score under 26 the others add it",
     "add": "the others add 26",
 }
+_PASSES = {",".join(DIRECTIONS): "each in turn", "left": "always to the left", "none": "no passing"}
+
+
+def _read_passes(text: str) -> str | None:
+    return text if set(text.split(",")) <= set(DIRECTIONS) else None
+
+
 RULEBOOK = Rulebook(
     (
         switch_rule("queen-breaks", "Hearts may be led once the queen of spades is played"),
         HouseRule("moon", "subtract", _MOON, "When one seat takes every point"),
+        switch_rule("jack", f"The jack of diamonds takes off {BONUS}"),
+        switch_rule("first-trick-points", "Points may be discarded on the first trick"),
+        HouseRule(
+            "passes",
+            ",".join(DIRECTIONS),
+            _PASSES,
+            "Where the cards go, deal by deal",
+            Pattern("a list of left, right, across and none, as in left,right", _read_passes, is_list=True),
+        ),
         target_rule(100, 1000),
-    )
+    ),
+    presets={"standard": {}, "app": {"moon": "add"}},
+    always_stored=("queen-breaks", "moon", "target"),
 )
 
 
@@ -53,19 +75,19 @@ class HeartsRules(Rules):
         parts=("direction", "passed", "received"),
         suit_in_slot_0="H",
     )
-    scoring = Scoring(
-        stake=2,
-        strong_loses=0.18,
-        events=("moon", "own_moon"),
-        distribution=Distribution("points", ALL_POINTS),
-        reads_totals=True,
-    )
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.direction: str = setup.get("direction") or "left"
+        directions = house["passes"].split(",")
+        self.direction: str = setup.get("direction") or directions[0]
         if self.direction not in DIRECTIONS:
             raise unknown("direction", self.direction, DIRECTIONS)
+        if self.direction not in directions:
+            raise AgainstTheRules(
+                f"no deal has the direction {self.direction} under passes={house['passes']}."
+            )
+        if set(directions) == {"none"}:
+            self.decisions = ()
         self.public_setup = {"direction": self.direction}
         self.pass_distance = DIRECTIONS[self.direction]
         self.moon_subtracts = house["moon"] == "subtract"
@@ -75,7 +97,7 @@ class HeartsRules(Rules):
             ruff=NO_TRUMPS,
             trump_lead=LEAD_BROKEN,
             opening_lead=code[OPENING_LEAD],
-            no_points_on_first_trick=True,
+            no_points_on_first_trick=not house.is_on("first-trick-points"),
             pass_distance=self.pass_distance,
             low_wins=True,
             ducking=True,
@@ -83,10 +105,18 @@ class HeartsRules(Rules):
             trump_counters=WHOLE_SUIT,
             big_counter=code["QS"],
             big_counter_points=13,
-            big_counter_breaks=house["queen-breaks"] == "on",
+            big_counter_breaks=house.is_on("queen-breaks"),
+            bonus_card=code[BONUS_CARD] if house.is_on("jack") else 0,
+        )
+        self.scoring = Scoring(
+            stake=2,
+            strong_loses=0.18,
+            events=("moon", "own_moon", "jack") if house.is_on("jack") else ("moon", "own_moon"),
+            distribution=Distribution("points", ALL_POINTS),
+            reads_totals=True,
         )
         target = int(house["target"])
-        setups = tuple({"direction": direction} for direction in DIRECTIONS)
+        setups = tuple({"direction": direction} for direction in directions)
         self.match = Match(target // 9 + 1, MatchOdds(floor=71, growth=5.24), target, setups=setups)
 
     def begin(self, state: State) -> State:
@@ -111,14 +141,23 @@ class HeartsRules(Rules):
         leader = next((seat for seat in range(SEATS) if OPENING_LEAD in state.hand(seat)), 0)
         return state.start_play(self.spec.suit_in_slot_0, leader)
 
+    def _bonus_taker(self, play: CardPlay) -> int | None:
+        return play.taker_of(BONUS_CARD) if self.trick_rules.bonus_card else None
+
+    def points_taken(self, play: CardPlay) -> tuple[int, ...]:
+        taker = self._bonus_taker(play)
+        return tuple(points - BONUS * (seat == taker) for seat, points in enumerate(play.points))
+
     def result(self, state: State) -> DealResult:
         assert state.play
-        points = state.play.points
-        if ALL_POINTS not in points:
-            return DealResult(points, tuple(ATTEMPTED | (0 if taken else MADE) for taken in points))
-        shooter = points.index(ALL_POINTS)
-        subtracts = self.moon_subtracts and state.standing.totals[shooter] >= ALL_POINTS
-        return DealResult(
-            scores=tuple(-taken if subtracts else ALL_POINTS - taken for taken in points),
-            events=tuple(ATTEMPTED | ANY_MOON | (MADE | OWN_MOON if taken else 0) for taken in points),
-        )
+        points, taker = state.play.points, self._bonus_taker(state.play)
+        if ALL_POINTS in points:
+            subtracts = self.moon_subtracts and state.standing.totals[points.index(ALL_POINTS)] >= ALL_POINTS
+            scores = [-taken if subtracts else ALL_POINTS - taken for taken in points]
+            events = [ATTEMPTED | ANY_MOON | (MADE | OWN_MOON if taken else 0) for taken in points]
+        else:
+            scores, events = list(points), [ATTEMPTED | (0 if taken else MADE) for taken in points]
+        if taker is not None:
+            scores[taker] -= BONUS
+            events[taker] |= TOOK_BONUS
+        return DealResult(tuple(scores), tuple(events))

@@ -1,17 +1,23 @@
 """Hearts' words."""
 
 from cbsim.core.state import State
-from cbsim.games.hearts.rules import HeartsRules
+from cbsim.games.hearts.rules import BONUS_CARD, HeartsRules
 from cbsim.games.text import Text
 
 
 class HeartsText(Text[HeartsRules]):
     made_heading = "Clean"
-    event_headings = ("Any moon", "Your moon")
     made_clause = "you get away clean"
-    event_clauses = ("somebody shoots the moon", "you shoot the moon")
-    distribution_title = "Points taken"
     most_listed = 10
+
+    def __init__(self, rules: HeartsRules) -> None:
+        super().__init__(rules)
+        events = len(rules.scoring.events)
+        self.event_headings = ("Any moon", "Your moon", "Jack")[:events]
+        self.event_clauses = ("somebody shoots the moon", "you shoot the moon", f"you take {BONUS_CARD}")[
+            :events
+        ]
+        self.distribution_title = "Penalty points taken" if rules.trick_rules.bonus_card else "Points taken"
 
     def setup_phrase(self) -> str | None:
         return f"passing {self.rules.direction}" if self.rules.pass_distance else "no pass"

@@ -1,15 +1,16 @@
 """What an Oh Hell position implies."""
 
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import DEALER, suit_of
+from cbsim.core.cards import DEALER, SUITS, suit_of
 from cbsim.core.history import hand_when_play_began, outline_of_play, seat_in_play
 from cbsim.core.match import Setup
 from cbsim.core.position import Position
 from cbsim.core.state import State
+from cbsim.core.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 from cbsim.errors import InputError
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.inference import Constraints
-from cbsim.games.ohhell.rules import HAND_SIZES, LARGEST_HAND, OhHellRules
+from cbsim.games.ohhell.rules import LARGEST_HAND, OhHellRules
 
 
 class OhHellInference(BiddingInference[OhHellRules]):
@@ -22,10 +23,12 @@ class OhHellInference(BiddingInference[OhHellRules]):
             )
         if position.is_ending:
             return {"hand_size": len(hand) + sum(position.won)}
-        if not position.played or not position.turned:
+        if not position.played:
             return {"hand_size": len(hand)}
-        longest_deal = self.rules.trick_rules._replace(hand_size=LARGEST_HAND)
-        start = CardPlay(longest_deal, self.rules.ranking(suit_of(position.turned)))
+        if not position.turned and LARGEST_HAND not in self.rules.hand_sizes:
+            return {}  # any size will do for asking which card was turned
+        ruff, trump = (RUFF_OPTIONAL, suit_of(position.turned)) if position.turned else (NO_TRUMPS, SUITS[0])
+        start = CardPlay(TrickRules(LARGEST_HAND, ruff=ruff), self.rules.ranking(trump))
         play = outline_of_play(start, position.played)
         me = seat_in_play(position, play)
         played = [card for card, seat in zip(position.played, play.seats, strict=True) if seat == me]
@@ -34,8 +37,8 @@ class OhHellInference(BiddingInference[OhHellRules]):
     def constraints(self, position: Position, state: State) -> Constraints:
         standing, size = position.standing, self.rules.trick_rules.hand_size
         # With --scores alone the round defaults to the last, so that round is not held to its size.
-        if standing.round < len(HAND_SIZES) == standing.rounds:
-            dealt = HAND_SIZES[standing.round - 1]
+        if standing.round < len(self.rules.hand_sizes) == standing.rounds:
+            dealt = self.rules.hand_sizes[standing.round - 1]
             if dealt != size:
                 raise InputError(f"round {standing.round} deals {dealt} cards, but the hand has {size}.")
         if self.rules.hook and position.seat == DEALER and not state.calls:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from cbsim.core.cards import ACE, DEALER, JACK, KING, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.cards import ACE, DEALER, JACK, KING, QUEEN, SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
@@ -57,6 +57,11 @@ class OhHellKernel(BiddingKernel[OhHellRules]):
     card_features = (DUCKING_1, EXACT_2)
     step_kinds = (BID_KIND,)
 
+    def __init__(self, rules: OhHellRules) -> None:
+        super().__init__(rules)
+        if rules.turned_from is None:
+            self.trained_on = "no-trumps", "standard"
+
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
@@ -67,7 +72,7 @@ class OhHellKernel(BiddingKernel[OhHellRules]):
         _start_play(deals)
 
     def score(self, deals: Buffer) -> None:
-        _score(deals, self.rules.zero_bonus)
+        _score(deals, self.rules.zero_bonus, self.rules.for_trick, self.rules.for_error)
 
 
 @inline
@@ -79,6 +84,20 @@ def _count_tricks(observation: Rows, size: int) -> Lanes:
         held = load(observation, OWN_HAND + slot)
         twentieths += ((held & ACE) != 0) & (6 + size)
         twentieths += ((held & KING) != 0) & size
+    return twentieths * (ONE // 20)
+
+
+@inline
+def _count_tricks_without_trumps(observation: Rows) -> Lanes:
+    """Return `basic`'s count in units of `ONE`: guarded honours and long cards, in twentieths of a trick."""
+    twentieths = splat(0)
+    for slot in range(4):
+        held = load(observation, OWN_HAND + slot)
+        twentieths += ((held & ACE) != 0) & 22
+        twentieths += ((held & KING) != 0) & (popcount(held) > 1) & 18
+        twentieths += ((held & QUEEN) != 0) & (popcount(held) > 2) & 13
+        twentieths += ((held & JACK) != 0) & (popcount(held) > 3) & 8
+        twentieths += 8 * maximum(popcount(held) - 4, 0)
     return twentieths * (ONE // 20)
 
 
@@ -97,11 +116,14 @@ def _observe(
             continue
         turned = turned_card(deal)
         copy_dealt_hand(deal, seat, turned >> SUIT_SHIFT, observation, OWN_HAND)
-        # The turned card is out of play, so each trump under it moves up one rank.
-        trumps = load(observation, OWN_HAND + TRUMP)
-        under_turned = trumps & ((turned & WHOLE_SUIT) - 1)
-        store(observation, OWN_HAND + TRUMP, trumps + under_turned)
-        observe_bid(observation, deal, seat, _count_tricks(observation, size))
+        if size == LARGEST_HAND:
+            tricks = _count_tricks_without_trumps(observation)
+        else:  # the turned card is out of play, so each trump under it moves up one rank
+            trumps = load(observation, OWN_HAND + TRUMP)
+            under_turned = trumps & ((turned & WHOLE_SUIT) - 1)
+            store(observation, OWN_HAND + TRUMP, trumps + under_turned)
+            tricks = _count_tricks(observation, size)
+        observe_bid(observation, deal, seat, tricks)
         put(observation, SEAT_CONTEXT, HandSizeInput.HAND_SIZE, 2 * size)
         put(observation, SEAT_CONTEXT, HandSizeInput.INVERSE_HAND_SIZE, 24 // size)
         put(observation, SEAT_CONTEXT, HandSizeInput.TRICKS_UNBID, 2 * maximum(unbid, 0))
@@ -120,12 +142,13 @@ def _start_play(deals: Buffer) -> None:
 
 
 @stage
-def _score(deals: Buffer, zero_bonus: int) -> None:
+def _score(deals: Buffer, zero_bonus: int, for_trick: int, for_error: int) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
             tricks = load(deal, TRICKS + seat)
-            exact = tricks == load(deal, BID + seat)
+            error = maximum(tricks, load(deal, BID + seat)) - minimum(tricks, load(deal, BID + seat))
+            exact = error == 0
             bonus = where(tricks == 0, zero_bonus, EXACT_BONUS)
-            store(deal, SCORE + seat, tricks + (bonus & exact))
+            store(deal, SCORE + seat, where(exact, tricks + bonus, for_trick * tricks - for_error * error))
             store(deal, EVENTS + seat, ATTEMPTED | (exact & MADE))

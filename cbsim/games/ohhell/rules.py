@@ -7,29 +7,76 @@ From the first seat, each bids the tricks that it will take. The first seat lead
 
 Each trick scores a point, and taking exactly the bid scores ten more. An exact 0 scores five and the size of
 the hand instead. With the hook, the dealer may not make the bids add up to the size of the hand.
+
+Tables vary the run of hands and the scoring. Thirteen cards each leave none to turn, so there are no trumps.
 """
+
+import re
+from itertools import pairwise
 
 from cbsim.core.actions import Action, Decision, bid_of
 from cbsim.core.cards import DEALER, STOCK
-from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, switch_rule
+from cbsim.core.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule
 from cbsim.core.match import Match, MatchOdds, Setup
 from cbsim.core.rules import GameSpec
 from cbsim.core.scoring import ATTEMPTED, MADE, DealResult, Scoring
 from cbsim.core.state import State
-from cbsim.core.trick_rules import TrickRules
-from cbsim.errors import InputError
+from cbsim.core.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
+from cbsim.errors import AgainstTheRules
 from cbsim.games.bidding.rules import BiddingRules
 
-LARGEST_HAND = 12
-HAND_SIZES = (*range(LARGEST_HAND, 1, -1), *range(1, LARGEST_HAND + 1))  # by round
+LARGEST_HAND = 13
 EXACT_BONUS = 10
 
 _ZERO = {"five-plus-cards": "5 and the hand's size", "plain": "10, as any exact bid"}
+_HANDS = {
+    "12-1-12": "12 down to 1, and up again",
+    "10-1-10": "10 down to 1, and up again",
+    "7-1": "7 down to 1",
+    "1-13": "1 up to 13, which has no trumps",
+}
+_SCORING = {
+    "tricks": "a point for each trick taken",
+    "exact": "nothing",
+    "penalty": "minus a point for each trick off",
+}
+_ODDS = {
+    "tricks": MatchOdds(floor=10.6, growth=11.8),
+    "exact": MatchOdds(floor=10.6, growth=11.8),
+    "penalty": MatchOdds(floor=10.6, growth=11.8),
+}
+
+
+def _read_run(text: str) -> str | None:
+    text = re.sub(r" ?[-–] ?", "-", text)
+    return text if re.fullmatch(r"([1-9]|1[0-3])(-([1-9]|1[0-3])){0,40}", text) else None
+
+
+def hand_sizes(run: str) -> list[int]:
+    """Return the size of each deal in a run such as 10-1-10. A number written twice is dealt twice."""
+    turns = list(map(int, run.split("-")))
+    sizes = turns[:1]
+    for start, end in pairwise(turns):
+        step = 1 if end > start else -1
+        sizes += [*range(start + step, end, step), end]
+    return sizes
+
+
 RULEBOOK = Rulebook(
     (
         switch_rule("hook", "The dealer may not make the bids add up to the hand's size"),
         HouseRule("zero", "five-plus-cards", _ZERO, "What an exact bid of 0 scores"),
-    )
+        HouseRule("scoring", "tricks", _SCORING, "What a missed bid scores"),
+        HouseRule(
+            "hands",
+            "12-1-12",
+            _HANDS,
+            "The cards in each deal of a match",
+            Pattern(f"a run of sizes from 1 to {LARGEST_HAND}, as in 8-1-8", _read_run),
+        ),
+    ),
+    presets={"standard": {}, "app": {"hook": "on", "hands": "10-1-10", "zero": "plain"}},
+    always_stored=("hook", "zero"),
 )
 
 
@@ -44,21 +91,25 @@ class OhHellRules(BiddingRules):
         bids_tricks=True,
     )
     scoring = Scoring(stake=3, strong_loses=0.1, objective="score")
-    match = Match(
-        len(HAND_SIZES),
-        MatchOdds(floor=10.6, growth=11.8),
-        setups=tuple({"hand_size": size} for size in HAND_SIZES),
-    )
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        size = setup.get("hand_size", LARGEST_HAND)
-        if not 1 <= size <= LARGEST_HAND:
-            raise InputError(f"a hand of {self.spec.title} has 1 to {LARGEST_HAND} cards, not {size}.")
-        self.trick_rules = TrickRules(size, exact_bids=True, ducking=True)
+        self.hand_sizes = sizes = hand_sizes(house["hands"])
+        size = setup.get("hand_size", sizes[0])
+        if size not in sizes:
+            dealt = f"{min(sizes)} to {max(sizes)}" if min(sizes) < max(sizes) else sizes[0]
+            raise AgainstTheRules(f"a hand of {self.spec.title} has {dealt} cards, not {size}.")
+        if size == LARGEST_HAND:
+            self.turned_from = None
+        ruff = NO_TRUMPS if size == LARGEST_HAND else RUFF_OPTIONAL
+        self.trick_rules = TrickRules(size, ruff=ruff, exact_bids=True, ducking=True)
+        setups = tuple({"hand_size": each} for each in sizes)
+        self.match = Match(len(sizes), _ODDS[house["scoring"]], setups=setups)
         self.bids = tuple(map(bid_of, range(size + 1)))
-        self.hook = house["hook"] == "on"
+        self.hook = house.is_on("hook")
         self.zero_bonus: int = EXACT_BONUS if house["zero"] == "plain" else 5 + size
+        # What a miss scores for each trick that it takes, and loses for each that it is off.
+        self.for_trick, self.for_error = int(house["scoring"] == "tricks"), int(house["scoring"] == "penalty")
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
         if self.hook and not state.play and state.mover == DEALER:
@@ -66,12 +117,16 @@ class OhHellRules(BiddingRules):
             return tuple(bid for bid in self.bids if bid.amount != unbid)
         return super().legal_actions(state)
 
+    def makes(self, bid: Action, tricks: int) -> bool:
+        return tricks == bid.amount
+
     def result(self, state: State) -> DealResult:
         assert state.play
         scores, events = [], []
         for call, tricks in zip(state.calls, state.play.won, strict=True):
-            exact = tricks == call.amount
-            bonus = EXACT_BONUS if tricks else self.zero_bonus
-            scores.append(tricks + bonus if exact else tricks)
-            events.append(ATTEMPTED | (MADE if exact else 0))
+            if self.makes(call, tricks):
+                scores.append(tricks + (EXACT_BONUS if tricks else self.zero_bonus))
+            else:
+                scores.append(self.for_trick * tricks - self.for_error * abs(tricks - call.amount))
+            events.append(ATTEMPTED | (MADE if self.makes(call, tricks) else 0))
         return DealResult(tuple(scores), tuple(events))

@@ -1,23 +1,26 @@
 """Pinochle's auction, in the lanes.
 
 The auction has no steps of its own. Each seat takes one step to choose its favourite trump, and one to set
-its limit. It then bids one more than the high bid for as long as that is within its limit.
+its limit. It then bids one more than the high bid for as long as that is within its limit. Rows hold bids
+and meld at a scale of 1, whatever the table's.
 """
 
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 from cbsim.core.cards import ACROSS, DEALER, SEATS
 from cbsim.core.ranking import TRUMP
 from cbsim.engine.batch import RowValues
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand
-from cbsim.engine.layout import GAME_ROWS, MOVE
+from cbsim.engine.layout import DEALT, GAME_ROWS, MOVE
 from cbsim.games.pinochle.auction import HIGHEST_BID, Auction
-from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADES, count_meld
+from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADES, count_meld, has_marriage
 from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, inputs_through, put
 from cbsim.policies.network import ONE
 from cbsim.policies.observation import (
+    LEGAL_MOVES,
     OWN_HAND,
     SEAT_CONTEXT,
     SUIT_CONTEXT,
@@ -34,8 +37,10 @@ from cbsim.simd.lanes import (
     Rows,
     any_lane,
     load,
+    mask_if,
     maximum,
     minimum,
+    or_else,
     popcount,
     scratch,
     splat,
@@ -46,19 +51,28 @@ from cbsim.simd.lanes import (
 FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps
 # A limit is the seat's own meld, and then LEAST_OVER_MELD plus LIMIT_STRIDE for each unit of its move.
 LEAST_OVER_MELD, LIMIT_STRIDE, LIMIT_MOVES = 10, 2, 15
+LEAST_OVER_MELD_WITHOUT_PASS = 2
 PARTNER_MARGIN = 6  # a seat outbids its partner only with so much to spare
 
 # Pinochle's own rows. These say what the position knows:
 HIGH_BID = GAME_ROWS
 HIGH_BIDDER = GAME_ROWS + 1
-SEATS_OUT = GAME_ROWS + 2  # a bit for each that has passed
+SEATS_OUT = GAME_ROWS + 2  # a bit for each that has passed, or TRUMP_IS_NAMED
 NEXT_BIDDER = GAME_ROWS + 3
 MELD_SHOWN = GAME_ROWS + 4  # + seat: one more than the meld that it showed, or 0 if that is not known
+TRUMP_IS_NAMED = 0b1111  # the declarer has spoken its last too, and so did not concede
 # And these are worked out:
 DECLARER = GAME_ROWS + 8
 CONTRACT = GAME_ROWS + 9
 BID_LIMIT = GAME_ROWS + 10  # + seat
 MELD = GAME_ROWS + 14  # + seat
+
+
+class AuctionRules(NamedTuple):
+    minimum_bid: int
+    least_over_meld: int  # the lowest limit
+    double_bonus: bool
+    needs_marriage: bool
 
 
 class PinochleSuitInput(IntEnum):
@@ -92,7 +106,7 @@ LIMIT_KIND = StepKind(
 
 def auction_rows(auction: Auction) -> RowValues:
     return {
-        HIGH_BID: auction.high_bid,
+        HIGH_BID: auction.high_bid // auction.scale,
         HIGH_BIDDER: auction.holder,
         SEATS_OUT: sum(1 << seat for seat in auction.passed),
         NEXT_BIDDER: auction.turn,
@@ -102,7 +116,7 @@ def auction_rows(auction: Auction) -> RowValues:
 def limit_needed(auction: Auction) -> int:
     """Return the limit with which a policy would bid now."""
     partner_holds_it = auction.high_bid > 0 and auction.holder == auction.turn ^ ACROSS
-    return auction.next_bid + (PARTNER_MARGIN if partner_holds_it else 0)
+    return auction.next_bid + (auction.scale * PARTNER_MARGIN if partner_holds_it else 0)
 
 
 @inline
@@ -151,16 +165,27 @@ def observe_trump_or_limit(
 
 
 @stage
-def finish_auction(deals: Buffer, minimum_bid: int, double_bonus: bool) -> None:
+def bar_suits_without_marriage(deals: Buffer, observations: Buffer, seat: int) -> None:
+    """Hold a seat's favourite trump to the suits in which it has a marriage, if it has any."""
+    for group in range(len(deals)):
+        married = splat(0)
+        for suit in range(4):
+            married |= has_marriage(load(deals[group], DEALT + 4 * seat + suit)) & (1 << suit)
+        store(observations[group], LEGAL_MOVES, or_else(married, 0b1111))
+
+
+@stage
+def finish_auction(deals: Buffer, rules: AuctionRules) -> None:
     """Write each seat's limit, and finish the auction to find the declarer and the contract."""
-    hand, used = scratch(4), scratch(4)
+    hand, used, minimum_bid = scratch(4), scratch(4), rules.minimum_bid
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
             trump = load(deal, MOVE + seat)
             copy_dealt_hand(deal, seat, trump, hand, 0)
-            over_meld = LEAST_OVER_MELD + LIMIT_STRIDE * load(deal, MOVE + FIRST_LIMIT_STEP + seat)
-            limit = count_meld(hand, 0, trump, double_bonus, used) + over_meld
+            over_meld = rules.least_over_meld + LIMIT_STRIDE * load(deal, MOVE + FIRST_LIMIT_STEP + seat)
+            limit = count_meld(hand, 0, trump, rules.double_bonus, used) + over_meld
+            limit &= has_marriage(load(hand, TRUMP)) | mask_if(not rules.needs_marriage)
             store(deal, BID_LIMIT + seat, minimum(limit, HIGHEST_BID))
         high_bid, holder, seats_out = load(deal, HIGH_BID), load(deal, HIGH_BIDDER), load(deal, SEATS_OUT)
         seat = int(deal[NEXT_BIDDER, 0])  # the same in every lane

@@ -24,7 +24,7 @@ from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import read_row
 from cbsim.engine.exchanges import Exchange
-from cbsim.errors import InputError
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.inference import (
     ActionGaps,
     Constraints,
@@ -41,8 +41,8 @@ from cbsim.games.pinochle.auction_kernel import (
     finish_auction,
     limit_needed,
 )
-from cbsim.games.pinochle.kernel import FIRST_PASS_STEP
-from cbsim.games.pinochle.meld import cards_shown
+from cbsim.games.pinochle.kernel import FIRST_PASS_STEP, PinochleKernel
+from cbsim.games.pinochle.meld import cards_shown, has_marriage
 from cbsim.games.pinochle.rules import HAND_SIZE, PACK, PinochleRules
 from cbsim.policies.steps import GAP_BITS
 from cbsim.words import listed
@@ -64,7 +64,7 @@ class PinochleInference(Inference[PinochleRules]):
     ties_go_to_lowest_bid = True
 
     def _holds_partners_cards(self, position: Position) -> bool:
-        return len(position.hand) == HAND_SIZE + self.rules.pass_size
+        return len(position.hand) == HAND_SIZE + self.rules.pass_size > HAND_SIZE
 
     def calls(self, position: Position) -> Sequence[str]:
         """A hand with partner's cards in it and no bids is taken to have won at the minimum."""
@@ -89,7 +89,11 @@ class PinochleInference(Inference[PinochleRules]):
             if has_received or exchange_is_over:
                 raise InputError("cards are passed after trump is named, so add it, as in --trump H.")
             return ()
+        if not state.decision:
+            raise InputError("a declarer that concedes names no trump, so leave it out.")
         naming = name_trump(position.trump)
+        if not self.rules.pass_size:
+            return (naming,)
         if not exchange_is_over:
             if has_received:
                 return naming, give_cards(position.received or self._presumed_received(position.hand.cards))
@@ -104,10 +108,12 @@ class PinochleInference(Inference[PinochleRules]):
 
     def constraints(self, position: Position, state: State) -> Constraints:
         me = position.me
+        marriage = self._marriage_of_declarer(position, state)
         if not (state.play and state.trump):
-            return Constraints(hands_with(me ^ ACROSS, state.got[me]))  # partner was dealt what it passed us
+            # Partner was dealt what it passed us.
+            return Constraints(merge_hands(marriage, hands_with(me ^ ACROSS, state.got[me])))
         melds = tuple(cards or () for cards in position.meld)
-        known = merge_hands(self._known_from_exchange(position, state), melds)
+        known = merge_hands(self._known_from_exchange(position, state), merge_hands(melds, marriage))
         denied = list(NO_CARDS)
         for seat, shown in enumerate(position.meld):
             if shown is None:
@@ -116,6 +122,40 @@ class PinochleInference(Inference[PinochleRules]):
             held = position.hand.cards if seat == me else known[seat] + without(seen_elsewhere, known[seat])
             denied[seat] = self._cards_that_would_meld(seat, shown, held, state.trump)
         return Constraints(known, tuple(denied))
+
+    def _marriage_of_declarer(self, position: Position, state: State) -> Hands:
+        """Return the cards that naming trump shows a declarer to have, unless it may have returned them."""
+        if not self.rules.needs_marriage:
+            return NO_CARDS
+        if not state.trump:
+            if state.decision is Decision.TRUMP and not position.hand.exact:
+                raise InputError(
+                    "under marriage=on the choice of trump depends on the cards, so name every card."
+                )
+            return NO_CARDS
+        if not position.is_ending:
+            played = tuple(state.play.played_by(seat) if state.play else () for seat in range(SEATS))
+            stated = hands_with(position.me, position.hand.cards, position.known)
+            self.check_hands(replace(state, dealt=merge_hands(stated, played)))
+        declarer = self.rules.auction(state.calls).holder
+        may_have_gone = state.play and self.rules.pass_size
+        return NO_CARDS if may_have_gone else hands_with(declarer, ["K" + state.trump, "Q" + state.trump])
+
+    def check_hands(self, state: State) -> None:
+        if not (self.rules.needs_marriage and state.trump):
+            return
+        declarer = self.rules.auction(state.calls).holder
+        hand, defenders = state.dealt[declarer], state.dealt[declarer ^ 1] + state.dealt[declarer ^ 3]
+        # After an exchange that is not given, a hand is as it was played.
+        is_as_dealt = len(hand) == HAND_SIZE and not (
+            state.play and self.rules.pass_size and not state.gave[declarer]
+        )
+        is_out_of_reach = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
+        if is_out_of_reach or (is_as_dealt and not has_marriage(hand, state.trump)):
+            raise AgainstTheRules(
+                f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}, but cannot have been dealt "
+                "the marriage that marriage=on needs."
+            )
 
     def _known_from_exchange(self, position: Position, state: State) -> Hands:
         """Return where our own exchange left cards. A card may have gone one way and then come back."""
@@ -150,7 +190,9 @@ class PinochleInference(Inference[PinochleRules]):
         known_rows = dict(usual.known_rows)
         for seat, shown in enumerate(position.meld):
             if shown is not None and state.trump:
-                known_rows[MELD_SHOWN + seat] = 1 + self.rules.meld_points(shown, state.trump)
+                known_rows[MELD_SHOWN + seat] = (
+                    1 + self.rules.meld_points(shown, state.trump) // self.rules.scale
+                )
         if position.is_ending and state.play:
             guessed, assumed = self._meld_in_ending(position, state)
             return PlayoutPlan({**known_rows, **guessed}, assumed=assumed)
@@ -170,13 +212,19 @@ class PinochleInference(Inference[PinochleRules]):
         melds = [self.rules.meld_points(cards or (), state.trump) for cards in position.meld]
         declaring = auction.holder, auction.holder ^ ACROSS
         if unknown := [seat for seat in declaring if seat in missing]:
-            short = auction.contract - USUAL_POINTS_NEEDED - sum(melds[seat] for seat in declaring)
+            short = (
+                auction.contract
+                - auction.scale * USUAL_POINTS_NEEDED
+                - sum(melds[seat] for seat in declaring)
+            )
             melds[unknown[0]] = max(short, 0)
         each = [f"{melds[seat]} for seat {seat + 1}" for seat in missing]
         sentences = (f"Meld is taken as {listed(each)}. To say otherwise, add --meld.",) if missing else ()
-        return {MELD_SHOWN + seat: 1 + melds[seat] for seat in missing}, sentences
+        return {MELD_SHOWN + seat: 1 + melds[seat] // auction.scale for seat in missing}, sentences
 
     def _exchanges(self, position: Position, state: State) -> tuple[Exchange, ...]:
+        if not self.rules.pass_size:
+            return ()
         declarer = self.rules.auction(state.calls).holder
         partner, passing = declarer ^ ACROSS, replace(state, phase=Decision.PASS)
         if not state.play:
@@ -208,13 +256,17 @@ class PinochleInference(Inference[PinochleRules]):
         self, state: State, seats: Collection[int], batch: DealBatch
     ) -> Iterable[tuple[int, ActionGaps]]:
         """A bid shows that its seat's limit is at least so high, and a pass that it is no higher."""
-        finish_auction(batch.rows, self.rules.minimum_bid, self.rules.double_bonus)
+        assert isinstance(self.kernel, PinochleKernel)
+        finish_auction(batch.rows, self.kernel.auction_rules)
+        scale = self.rules.scale
         auctions = accumulate(state.calls, Auction.after, initial=self.rules.auction(()))
         turns = list(zip(auctions, state.calls, strict=False))
         for seat in _bidders_among(seats, state):
             limits = read_row(batch.rows, BID_LIMIT + seat)
             points_out = [
-                limits - limit_needed(auction) + 0.5 if call == PASS else call.amount - 0.5 - limits
+                limits - limit_needed(auction) // scale + 0.5
+                if call == PASS
+                else call.amount // scale - 0.5 - limits
                 for auction, call in turns
                 if auction.turn == seat
             ]
@@ -226,7 +278,9 @@ class PinochleInference(Inference[PinochleRules]):
         if state.decision is not Decision.BID:
             return legal
         best_meld = max(self.rules.meld_points(position.hand.cards, suit) for suit in SUITS)
-        within_reach = best_meld + MOST_OVER_MELD - self.rules.auction(state.calls).high_bid
+        within_reach = (
+            best_meld - self.rules.auction(state.calls).high_bid
+        ) // self.rules.scale + MOST_OVER_MELD
         bids = legal[1:][: max(within_reach, FEWEST_BIDS)]
         stride = len(bids) // MOST_BIDS + 1
         return PASS, *bids[::stride]

@@ -7,7 +7,7 @@ declarer, and the cards that it returns.
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
-from cbsim.core.actions import PASS, Action, Decision, bid_of, name_trump
+from cbsim.core.actions import CONCEDE, PASS, Action, Decision, bid_of, name_trump
 from cbsim.core.cards import ACROSS, DEALER, SEATS, SUITS, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
 from cbsim.core.scoring import ATTEMPTED, MADE
@@ -28,8 +28,10 @@ from cbsim.engine.layout import (
     SCORE,
     TRICKS,
     WEIGHT,
+    WINNERS,
 )
 from cbsim.games.kernel import Kernel
+from cbsim.games.pinochle import meld as plain_meld
 from cbsim.games.pinochle.auction import HIGHEST_BID
 from cbsim.games.pinochle.auction_kernel import (
     CONTRACT,
@@ -38,19 +40,24 @@ from cbsim.games.pinochle.auction_kernel import (
     HIGH_BID,
     HIGH_BIDDER,
     LEAST_OVER_MELD,
+    LEAST_OVER_MELD_WITHOUT_PASS,
     LIMIT_KIND,
     LIMIT_STRIDE,
     MELD,
     MELD_SHOWN,
+    SEATS_OUT,
+    TRUMP_IS_NAMED,
     TRUMP_KIND,
+    AuctionRules,
     PinochleSuitInput,
     auction_rows,
+    bar_suits_without_marriage,
     finish_auction,
     limit_needed,
     observe_trump_or_limit,
     put_suit_inputs,
 )
-from cbsim.games.pinochle.meld_kernel import DIAMONDS, ONE_ACE, SPADES, count_meld
+from cbsim.games.pinochle.meld_kernel import DIAMONDS, ONE_ACE, SPADES, count_meld, has_marriage
 from cbsim.games.pinochle.rules import ALL_POINTS, PACK, SET_THEM, WAS_SET, PinochleRules
 from cbsim.policies.dense.chooser import POINTS_1
 from cbsim.policies.dense.hand_inputs import step_features
@@ -101,6 +108,14 @@ class PinochleKernel(Kernel[PinochleRules]):
         auction = (TRUMP_KIND,) * SEATS + (LIMIT_KIND,) * SEATS
         self.steps = auction + (PASS_KIND,) * rules.pass_size + (RETURN_KIND,) * rules.pass_size
         self._first_return_step = FIRST_PASS_STEP + rules.pass_size
+        self.auction_rules = AuctionRules(
+            rules.minimum_bid // rules.scale,
+            LEAST_OVER_MELD if rules.pass_size else LEAST_OVER_MELD_WITHOUT_PASS,
+            rules.double_bonus,
+            rules.needs_marriage,
+        )
+        if not rules.pass_size:
+            self.trained_on = "no-pass", "standard"
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         if state.phase is Decision.BID:
@@ -113,21 +128,26 @@ class PinochleKernel(Kernel[PinochleRules]):
     def encode(self, state: State, action: Action) -> RowValues:
         if state.phase is Decision.BID:
             return auction_rows(self.rules.auction((*state.calls, action)))
+        if action == CONCEDE:
+            return {}  # which a declarer with no marriage does, whatever its move
         if state.phase is Decision.TRUMP:
-            return {MOVE + state.mover: SUITS.index(action.suit)}
+            return {MOVE + state.mover: SUITS.index(action.suit), SEATS_OUT: TRUMP_IS_NAMED}
         return super().encode(state, action)
 
     def decode(self, state: State, moves: Sequence[int]) -> Action:
         favourite_trump = SUITS[moves[state.mover]]
+        rules, hand = self.rules, state.dealt[state.mover]
+        may_declare = not rules.needs_marriage or plain_meld.has_marriage(hand, favourite_trump)
         if state.phase is Decision.TRUMP:
-            return name_trump(favourite_trump)
+            return name_trump(favourite_trump) if may_declare else CONCEDE
         if state.phase is not Decision.BID:
             return super().decode(state, moves)
-        auction = self.rules.auction(state.calls)
-        meld = self.rules.meld_points(state.dealt[state.mover], favourite_trump)
-        over_meld = LEAST_OVER_MELD + LIMIT_STRIDE * moves[FIRST_LIMIT_STEP + state.mover]
-        limit = min(meld + over_meld, HIGHEST_BID)
-        return bid_of(auction.next_bid) if limit >= limit_needed(auction) else PASS
+        auction = rules.auction(state.calls)
+        over_meld = self.auction_rules.least_over_meld + LIMIT_STRIDE * moves[FIRST_LIMIT_STEP + state.mover]
+        limit = min(
+            rules.meld_points(hand, favourite_trump) + rules.scale * over_meld, rules.scale * HIGHEST_BID
+        )
+        return bid_of(auction.next_bid) if may_declare and limit >= limit_needed(auction) else PASS
 
     def reject(self, deals: Buffer) -> None:
         if deals[0, MELD_SHOWN : MELD_SHOWN + SEATS, 0].any():
@@ -139,17 +159,21 @@ class PinochleKernel(Kernel[PinochleRules]):
         rules = self.rules
         if step < FIRST_PASS_STEP:
             observe_trump_or_limit(deals, observations, step, trump_tried, rules.double_bonus, needs_inputs)
+            if rules.needs_marriage and step < FIRST_LIMIT_STEP:
+                bar_suits_without_marriage(deals, observations, step)
             return
         if step in (FIRST_PASS_STEP, self._first_return_step):  # a playout may start at either
-            finish_auction(deals, rules.minimum_bid, rules.double_bonus)
+            finish_auction(deals, self.auction_rules)
         _observe_exchange(deals, observations, step, rules.pass_size, rules.double_bonus)
 
     def start_play(self, deals: Buffer) -> None:
-        finish_auction(deals, self.rules.minimum_bid, self.rules.double_bonus)
+        finish_auction(deals, self.auction_rules)
         _start_play(deals, self.rules.pass_size, self.rules.double_bonus)
 
     def score(self, deals: Buffer) -> None:
-        _score(deals)
+        if self.rules.needs_marriage:
+            _concede_without_marriage(deals)
+        _score(deals, self.rules.saves_with_counter, self.rules.scale)
 
 
 @inline
@@ -267,13 +291,28 @@ def _start_play(deals: Buffer, pass_size: int, double_bonus: bool) -> None:
 
 
 @stage
-def _score(deals: Buffer) -> None:
+def _concede_without_marriage(deals: Buffer) -> None:
+    """Wipe out the play where the declarer was dealt no marriage in trump, so that neither side makes any."""
     for group in range(len(deals)):
         deal = deals[group]
-        declarer, contract = load(deal, DECLARER), load(deal, CONTRACT)
+        stands = load(deal, SEATS_OUT) == TRUMP_IS_NAMED
         for seat in range(SEATS):
-            meld = side_total(deal, MELD, seat) & (side_total(deal, TRICKS, seat) != 0)
-            store(deal, DISTRIBUTION_VALUE + seat, side_total(deal, POINTS, seat) + meld)
+            trumps = pick(deal, DEALT + 4 * seat, load(deal, MOVE + seat))
+            stands |= has_marriage(trumps) & (load(deal, DECLARER) == seat)
+        for first in TRICKS, POINTS, WINNERS:
+            for row in range(first, first + 4):
+                store(deal, row, load(deal, row) & stands)
+
+
+@stage
+def _score(deals: Buffer, saves_with_counter: bool, scale: int) -> None:
+    for group in range(len(deals)):
+        deal = deals[group]
+        declarer, contract = load(deal, DECLARER), scale * load(deal, CONTRACT)
+        for seat in range(SEATS):
+            is_saved = side_total(deal, POINTS if saves_with_counter else TRICKS, seat) != 0
+            meld = side_total(deal, MELD, seat) & is_saved
+            store(deal, DISTRIBUTION_VALUE + seat, scale * (side_total(deal, POINTS, seat) + meld))
         made = pick(deal, DISTRIBUTION_VALUE, declarer) >= contract
         for seat in range(SEATS):
             declaring = _is_declaring(declarer, seat)

@@ -23,7 +23,7 @@ class Meld(NamedTuple):
     points: int
 
 
-def melds_in(hand: Sequence[Card], trump: str, double_bonus: bool) -> list[Meld]:
+def melds_in(hand: Sequence[Card], trump: str, double_bonus: bool, scale: int = 1) -> list[Meld]:
     """Return every meld of a hand. With `double_bonus`, a double has its own value."""
     held = Counter(hand)
     found: list[Meld] = []
@@ -31,10 +31,10 @@ def melds_in(hand: Sequence[Card], trump: str, double_bonus: bool) -> list[Meld]
     def claim(name: str, cards: list[Card], single: int, double: int | None = None, used: int = 0) -> int:
         times = min(held[card] for card in cards) - used
         if times == 1:
-            found.append(Meld(name, tuple(cards), single))
+            found.append(Meld(name, tuple(cards), scale * single))
         elif times == 2:
             points = double if double and double_bonus else 2 * single
-            found.append(Meld(f"double {name}", tuple(cards * 2), points))
+            found.append(Meld(f"double {name}", tuple(cards * 2), scale * points))
         return times
 
     runs = claim("run", [rank + trump for rank in "ATKQJ"], *RUN_POINTS)
@@ -46,6 +46,10 @@ def melds_in(hand: Sequence[Card], trump: str, double_bonus: bool) -> list[Meld]
     for rank, name, points in zip("AKQJ", ("aces", "kings", "queens", "jacks"), AROUND_POINTS, strict=True):
         claim(f"{name} around", [rank + suit for suit in SUITS], *points)
     return found
+
+
+def has_marriage(hand: Sequence[Card], suit: str) -> bool:
+    return "K" + suit in hand and "Q" + suit in hand
 
 
 def cards_shown(hand: Sequence[Card], trump: str) -> tuple[Card, ...]:

@@ -14,6 +14,7 @@ from cbsim.games.pinochle.meld import (
 from cbsim.games.pinochle.rules import PACK
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, load, popcount, splat, store, where
+from cbsim.simd.tracing import traced
 
 # Each is the bit of a first copy. The second copy's is just below.
 ONE_ACE, ONE_TEN, ONE_KING, ONE_QUEEN, ONE_JACK = (PACK.bit[rank + "S"] for rank in "ATKQJ")
@@ -36,6 +37,11 @@ def _count_sets(cards: Lanes, wanted: int) -> tuple[Lanes, Lanes]:
 def _points_for(times: Lanes, points: tuple[int, int], double_bonus: bool) -> Lanes:
     single, double = points
     return where(times == 2, double if double_bonus else 2 * single, single * times)
+
+
+@traced
+def has_marriage(cards: Lanes) -> Lanes:
+    return (cards & (ONE_KING | ONE_QUEEN)) == (ONE_KING | ONE_QUEEN)
 
 
 @inline

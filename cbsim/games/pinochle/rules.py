@@ -10,38 +10,32 @@ any card of it will do. When void it must trump, and overtrump if it can. Of two
 Each ace, ten and king taken is a point, and so is the last trick. The declaring side scores its meld and
 points if they reach its bid, and otherwise loses the bid. The defenders score theirs. Meld counts only for a
 side that took a trick. The first side to 150 wins; if both get there at once, the declaring side.
+
+Where the declarer needs a marriage in trump, one that was dealt none concedes: its side loses the bid, and
+the deal is not played. `house_rules.py` lists what else tables vary.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from cbsim.core.actions import Action, Decision, name_trump, ways_to_give
-from cbsim.core.cards import ACROSS, SEATS, SUITS, Card, Pack, side_totals
-from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, target_rule
+from cbsim.core.actions import CONCEDE, Action, Decision, name_trump, ways_to_give
+from cbsim.core.cards import ACROSS, SEATS, SUITS, ZEROS, Card, Pack, side_totals
+from cbsim.core.house_rules import HouseRules
 from cbsim.core.match import Match, MatchOdds, Setup
 from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import Melds, State
 from cbsim.core.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
 from cbsim.games.pinochle.auction import Auction
-from cbsim.games.pinochle.meld import cards_shown, melds_in
+from cbsim.games.pinochle.house_rules import RULEBOOK
+from cbsim.games.pinochle.meld import Meld, cards_shown, has_marriage, melds_in
 
 HAND_SIZE = 12
 PACK = Pack("9JQKTA", copies=2)
 COUNTERS = PACK.every_copy(["AS", "TS", "KS"])  # their bits within a suit
 ALL_POINTS = 25
 WAS_SET, SET_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
-
-_DOUBLES = {"bonus": "its own higher value", "plain": "two singles"}
-RULEBOOK = Rulebook(
-    (
-        HouseRule("min-bid", "25", range(1, 101), "The lowest bid"),
-        HouseRule("pass-cards", "3", range(3, 5), "The cards passed each way"),
-        HouseRule("doubles", "bonus", _DOUBLES, "What a double meld scores"),
-        target_rule(150, 1000),
-    )
-)
 
 
 class PinochleRules(Rules):
@@ -52,9 +46,6 @@ class PinochleRules(Rules):
         PACK,
         decisions=(Decision.BID, Decision.TRUMP, Decision.PASS, Decision.RETURN),
         parts=("calls", "trump", "passed", "received", "meld"),
-    )
-    scoring = Scoring(
-        stake=2, strong_loses=0.58, events=("set", "sets"), distribution=Distribution("meld_and_points", 400)
     )
     trick_rules = TrickRules(
         HAND_SIZE,
@@ -71,30 +62,51 @@ class PinochleRules(Rules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
+        self.scale = self.point_value = scale = int(house["scale"])
+        self.scoring = Scoring(
+            stake=2 * scale,
+            strong_loses=0.58 * scale,
+            events=("set", "sets"),
+            distribution=Distribution("meld_and_points", 400 * scale),
+        )
         target = int(house["target"])
         odds = MatchOdds(floor=917, growth=27.4, deal=0.3)
-        self.match = Match(target // 20 + 1, odds, target, declarer_wins_ties=True)
+        self.match = Match(target // (20 * scale) + 1, odds.times(scale), target, declarer_wins_ties=True)
         self.minimum_bid = int(house["min-bid"])
         self.pass_size = int(house["pass-cards"])
         self.double_bonus = house["doubles"] == "bonus"
+        self.needs_marriage = house.is_on("marriage")
+        self.saves_with_counter = house["save-meld"] == "counter"
+        if not self.pass_size:
+            self.decisions = Decision.BID, Decision.TRUMP
 
     def auction(self, calls: Sequence[Action]) -> Auction:
-        return reduce(Auction.after, calls, Auction(self.minimum_bid))
+        return reduce(Auction.after, calls, Auction(self.minimum_bid, self.scale))
+
+    def melds(self, hand: Sequence[Card], trump: str) -> list[Meld]:
+        return melds_in(hand, trump, self.double_bonus, self.scale)
 
     def meld_points(self, hand: Sequence[Card], trump: str) -> int:
-        return sum(meld.points for meld in melds_in(hand, trump, self.double_bonus))
+        return sum(meld.points for meld in self.melds(hand, trump))
 
     def begin(self, state: State) -> State:
         return replace(state, phase=Decision.BID)
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
-        if state.play:
+        if state.play or not state.phase:
             return super().legal_actions(state)
         if state.phase is Decision.BID:
             return self.auction(state.calls).legal_calls
         if state.phase is Decision.TRUMP:
-            return tuple(map(name_trump, SUITS))
+            return self._ways_to_name_trump(state.dealt[state.mover])
         return ways_to_give(state.held(state.mover), self.pass_size)
+
+    def _ways_to_name_trump(self, hand: Sequence[Card]) -> tuple[Action, ...]:
+        if not self.needs_marriage:
+            return tuple(map(name_trump, SUITS))
+        if len(hand) < HAND_SIZE:  # it is not known, so it may have any marriage or none
+            return *map(name_trump, SUITS), CONCEDE
+        return tuple(name_trump(suit) for suit in SUITS if has_marriage(hand, suit)) or (CONCEDE,)
 
     def apply(self, state: State, action: Action) -> State:
         if state.play:
@@ -106,6 +118,10 @@ class PinochleRules(Rules):
                 state, calls=calls, mover=auction.turn, phase=Decision.TRUMP if auction.over else Decision.BID
             )
         partner = state.mover ^ ACROSS
+        if action == CONCEDE:
+            return replace(state, calls=(*state.calls, action), phase=None)
+        if state.phase is Decision.TRUMP and not self.pass_size:
+            return state.start_play(action.suit, leader=state.mover)
         if state.phase is Decision.TRUMP:
             return replace(state, trump=action.suit, phase=Decision.PASS, mover=partner)
         state = state.after_giving(action.cards, to=partner)
@@ -123,11 +139,7 @@ class PinochleRules(Rules):
         )
 
     def result(self, state: State) -> DealResult:
-        assert state.play and state.trump
-        auction = self.auction(state.calls)
-        tricks, points = side_totals(state.play.won), side_totals(state.play.points)
-        melds = side_totals([self.meld_points(state.hand(seat), state.trump) for seat in range(SEATS)])
-        scores = [points[seat] + melds[seat] if tricks[seat] else 0 for seat in range(SEATS)]
+        auction, scores = self.auction(state.calls), self._meld_and_points(state)
         made = scores[auction.holder] >= auction.contract
         events = [0 if made else SET_THEM] * SEATS
         for seat in auction.holder, auction.holder ^ ACROSS:
@@ -135,3 +147,12 @@ class PinochleRules(Rules):
             if not made:
                 scores[seat] = -auction.contract
         return DealResult(tuple(scores), tuple(events))
+
+    def _meld_and_points(self, state: State) -> list[int]:
+        """Return what each seat's side has made, which is nothing in a deal that was conceded."""
+        if not (state.play and state.trump):
+            return list(ZEROS)
+        points = side_totals(self.points_taken(state.play))
+        saves = points if self.saves_with_counter else side_totals(state.play.won)
+        melds = side_totals([self.meld_points(state.hand(seat), state.trump) for seat in range(SEATS)])
+        return [points[seat] + melds[seat] if saves[seat] else 0 for seat in range(SEATS)]

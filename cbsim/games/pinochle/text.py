@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, PASS, Action, Decision
+from cbsim.core.actions import CONCEDE, EXCHANGE_DECISIONS, PASS, Action, Decision
 from cbsim.core.cards import SUIT_NAMES, SUITS, suit_named, without
 from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.games.pinochle.meld import melds_in
 from cbsim.games.pinochle.rules import PinochleRules
 from cbsim.games.text import Remarks, Text
 from cbsim.words import listed
@@ -24,9 +23,15 @@ class PinochleText(Text[PinochleRules]):
             return suit
         return str(PASS) if written == "p" else written
 
+    def instruction(self, decision: Decision, action: Action) -> str:
+        return str(action) if action == CONCEDE else super().instruction(decision, action)
+
     def contract(self, state: State) -> str | None:
         auction = self.rules.auction(state.calls)
         return f"seat {auction.holder + 1} declares at {auction.contract}" if auction.over else None
+
+    def why_not_played(self, state: State) -> str:
+        return "the declarer has no marriage, and is set without play"
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Say how high the hand is worth bidding, and itemise its meld."""
@@ -41,13 +46,18 @@ class PinochleText(Text[PinochleRules]):
                 f"The hand is worth bidding up to {limit}." if limit else "No bid does as well as a pass."
             )
 
+        if self.rules.scale == 1 and any(call.amount >= 200 and not call.amount % 10 for call in state.calls):
+            sentences.append(
+                "Bids here are in ones, from 25. If your table counts in tens, add --rule scale=10."
+            )
+
         hand, heading = position.hand.cards, "Meld"
         if state.play:
             hand += state.play.played_by(state.to_move)
         elif state.decision in EXCHANGE_DECISIONS:
             best = next(iter(losses))
             hand, heading = without(hand, best.cards), "Meld kept"
-        by_trump = {suit: melds_in(hand, suit, self.rules.double_bonus) for suit in state.trump or SUITS}
+        by_trump = {suit: self.rules.melds(hand, suit) for suit in state.trump or SUITS}
         json_keys["meld"] = {suit: [meld._asdict() for meld in melds] for suit, melds in by_trump.items()}
         for suit, melds in by_trump.items():
             items = listed([f"{meld.name} {meld.points}" for meld in melds] or ["none"])

@@ -1,10 +1,16 @@
 """Spades' compiled stages."""
 
+from collections.abc import Sequence
 from enum import IntEnum, auto
+from typing import NamedTuple
 
+from cbsim.core.actions import BLIND_NIL, LOOK, Action, Decision
 from cbsim.core.cards import ACROSS, JACK, SEATS, SUITS, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
 from cbsim.core.scoring import ATTEMPTED, MADE
+from cbsim.core.state import State
+from cbsim.core.trick_rules import TrickRules
+from cbsim.engine.batch import RowValues
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, set_trump
 from cbsim.engine.layout import (
@@ -12,19 +18,22 @@ from cbsim.engine.layout import (
     BID,
     DISTRIBUTION_VALUE,
     EVENTS,
+    FORCED_MOVE,
+    GAME_ROWS,
     GOAL,
     MOVE,
     NEXT_BAGS,
     NIL_BID,
     SCORE,
+    TOTAL,
     TRICKS,
 )
+from cbsim.engine.table import shifted_bags
 from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
 from cbsim.games.spades.rules import (
-    BAG_LIMIT,
-    BAG_PENALTY,
+    BIG_BID,
+    BIG_BID_SCORE,
     HAND_SIZE,
-    NIL_SCORE,
     PENALISED,
     TRICK_SCORE,
     SpadesRules,
@@ -37,6 +46,7 @@ from cbsim.policies.lookup.feature_sets import BAGS_AND_NILS_2
 from cbsim.policies.lookup.hand_values import as_facts, hand_value_features, in_units
 from cbsim.policies.network import ONE
 from cbsim.policies.observation import (
+    LEGAL_MOVES,
     OWN_HAND,
     SEAT_CONTEXT,
     VALUE,
@@ -46,11 +56,19 @@ from cbsim.policies.observation import (
     nearest_number,
 )
 from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, load, maximum, popcount, splat, store, where
+from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, maximum, popcount, splat, store, where
 from cbsim.simd.tracing import traced
 
 SPADES = SUITS.index("S")
 TWO_TO_SEVEN = (1 << 6) - 1
+
+# A blind nil's move is a nil's. These rows, + seat, tell them apart.
+BLIND = MOVE + SEATS  # a mask
+KNOWN_TO = GAME_ROWS  # what the position says that the seat did, or 0
+LOOKED, BID_BLIND = 1, 2
+# A blind nil loses points on average. So a policy bids one only when it is this far behind a side that one
+# ordinary deal would take to the target.
+DESPERATE_DEFICIT, ONE_DEAL = 200, 60
 
 
 class NilInput(IntEnum):
@@ -84,24 +102,57 @@ BID_KIND = StepKind(
 )
 
 
+class SpadesScoring(NamedTuple):
+    partners: bool
+    nil_value: int
+    rewards_big_bids: bool
+    bag_limit: int
+    bag_penalty: int
+
+
 class SpadesKernel(BiddingKernel[SpadesRules]):
     card_features = (DUCKING_1, BAGS_AND_NILS_2)
     step_kinds = (BID_KIND,)
 
     def __init__(self, rules: SpadesRules) -> None:
         super().__init__(rules)
-        self.trained_on = "nil" if rules.allows_nil else "standard"
+        partners = rules.trick_rules.partners
+        self.trained_on = (*["solo"] * (not partners), "nil" if rules.allows_nil else "standard")
+        self._scoring = SpadesScoring(
+            partners, rules.nil_value, rules.rewards_big_bids, rules.scoring.bag_limit, rules.bag_penalty
+        )
+
+    def encode(self, state: State, action: Action) -> RowValues:
+        if not self.rules.allows_blind_nil:
+            return super().encode(state, action)
+        is_blind = action == BLIND_NIL
+        bid = {FORCED_MOVE: 0} if action == LOOK else super().encode(state, action)
+        return {
+            **bid,
+            KNOWN_TO + state.mover: BID_BLIND if is_blind else LOOKED,
+            BLIND + state.mover: -is_blind,
+        }
+
+    def decode(self, state: State, moves: Sequence[int]) -> Action:
+        if state.decision is Decision.BLIND:
+            return BLIND_NIL if moves[BLIND - MOVE + state.mover] else LOOK
+        return super().decode(state, moves)
 
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
-        _observe(deals, observations, step, self._legal_moves, needs_inputs)
+        rules = self.rules
+        _observe(deals, observations, step, self._legal_moves, rules.trick_rules, needs_inputs)
+        if rules.least_bid and step == max(rules.side_of(step)):
+            _bar_low_bids(deals, observations, step, rules.least_bid, rules.trick_rules.partners)
+        if rules.allows_blind_nil:
+            _decide_blind_nil(deals, observations, step, rules.match.target, rules.trick_rules.partners)
 
     def start_play(self, deals: Buffer) -> None:
-        _start_play(deals)
+        _start_play(deals, self.rules.trick_rules.partners)
 
     def score(self, deals: Buffer) -> None:
-        _score(deals)
+        _score(deals, self._scoring)
 
 
 @traced
@@ -123,7 +174,9 @@ def _bid_nil(deal: Rows, earlier_seat: int) -> Lanes:
 
 
 @stage
-def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, needs_inputs: bool) -> None:
+def _observe(
+    deals: Buffer, observations: Buffer, seat: int, legal_moves: int, rules: TrickRules, needs_inputs: bool
+) -> None:
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         begin_observation(observation, seat, legal_moves)
@@ -132,45 +185,81 @@ def _observe(deals: Buffer, observations: Buffer, seat: int, legal_moves: int, n
             observe_bid(observation, deal, seat, counted_tricks(observation, OWN_HAND))
             dangers = _nil_dangers(observation)
             partner_bid_nil = _bid_nil(deal, seat - ACROSS)
-            store(observation, VALUE + 1, where((dangers == 0) & ~partner_bid_nil, 2 * ONE, -2 * ONE))
+            must_cover = partner_bid_nil & mask_if(rules.partners)
+            store(observation, VALUE + 1, where((dangers == 0) & ~must_cover, 2 * ONE, -2 * ONE))
             put(observation, SEAT_CONTEXT, NilInput.NIL_DANGERS, 4 * dangers)
             put(observation, SEAT_CONTEXT, NilInput.PARTNER_BID_NIL, partner_bid_nil & YES)
-            put(observation, SEAT_CONTEXT, LaterInput.OWN_BAGS, load(deal, BAGS + seat))
-            put(observation, SEAT_CONTEXT, LaterInput.OPPONENTS_BAGS, load(deal, BAGS + (seat ^ 1)))
+            put(observation, SEAT_CONTEXT, LaterInput.OWN_BAGS, shifted_bags(deal, rules, seat))
+            put(observation, SEAT_CONTEXT, LaterInput.OPPONENTS_BAGS, shifted_bags(deal, rules, seat ^ 1))
             put(observation, SEAT_CONTEXT, LaterInput.RIGHT_BID_NIL, _bid_nil(deal, seat - 1) & YES)
             put(observation, SEAT_CONTEXT, LaterInput.LEFT_BID_NIL, _bid_nil(deal, seat - 3) & YES)
 
 
 @stage
-def _start_play(deals: Buffer) -> None:
+def _bar_low_bids(deals: Buffer, observations: Buffer, seat: int, least_bid: int, partners: bool) -> None:
+    """Hold the last of a side to the bids that make up its least. Partner's nil counts for more than any."""
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        least = maximum(least_bid - load(deal, MOVE + seat - ACROSS), 0) if partners else splat(least_bid)
+        store(observation, LEGAL_MOVES, load(observation, LEGAL_MOVES) & -(1 << least))
+
+
+@stage
+def _decide_blind_nil(deals: Buffer, observations: Buffer, seat: int, target: int, partners: bool) -> None:
+    """Leave nil as the only move of a seat that bids blind. This reads the scores and bids, and no card."""
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        lead = own = load(deal, TOTAL + seat)
+        for other in range(SEATS):
+            lead = maximum(lead, load(deal, TOTAL + other))
+        is_desperate = (lead - own >= DESPERATE_DEFICIT) & (lead >= target - ONE_DEAL)
+        if partners:
+            is_desperate &= ~_bid_nil(deal, seat - ACROSS)
+        known = load(deal, KNOWN_TO + seat)
+        is_blind = where(known == 0, is_desperate, known == BID_BLIND)
+        store(deal, BLIND + seat, is_blind)
+        store(observation, LEGAL_MOVES, where(is_blind, 1 << NIL_BID, load(observation, LEGAL_MOVES)))
+
+
+@stage
+def _start_play(deals: Buffer, partners: bool) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         set_trump(deal, splat(SPADES), WHOLE_SUIT)
         for seat in range(SEATS):
-            own, partners = load(deal, MOVE + seat), load(deal, MOVE + (seat ^ ACROSS))
+            own, across = load(deal, MOVE + seat), load(deal, MOVE + (seat ^ ACROSS)) & mask_if(partners)
             store(deal, BID + seat, own)
-            store(deal, GOAL + seat, (own & (own != NIL_BID)) + (partners & (partners != NIL_BID)))
+            store(deal, GOAL + seat, (own & (own != NIL_BID)) + (across & (across != NIL_BID)))
 
 
 @stage
-def _score(deals: Buffer) -> None:
+def _score(deals: Buffer, scoring: SpadesScoring) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
             side_tricks = nil_tricks = score = splat(0)
-            for member in range(seat % 2, SEATS, 2):
+            for turns in range(0, SEATS if scoring.partners else 1, ACROSS):
+                member = seat ^ turns
                 is_nil, tricks = load(deal, BID + member) == NIL_BID, load(deal, TRICKS + member)
                 side_tricks += tricks
                 nil_tricks += tricks & is_nil
-                score += where(tricks == 0, NIL_SCORE, -NIL_SCORE) & is_nil
+                value = scoring.nil_value + (scoring.nil_value & load(deal, BLIND + member))
+                score += where(tricks == 0, value, -value) & is_nil
             bid = load(deal, GOAL + seat)
             overtricks = side_tricks - nil_tricks - bid
             bags = maximum(overtricks, 0) + nil_tricks
-            all_bags = load(deal, BAGS + seat) + bags
-            penalties = -((all_bags >= BAG_LIMIT) + (all_bags >= 2 * BAG_LIMIT))
-            score += where(overtricks >= 0, TRICK_SCORE * bid, -TRICK_SCORE * bid)
+            next_bags, is_penalised = load(deal, BAGS + seat) + bags, splat(0)
+            while any_lane(next_bags >= scoring.bag_limit):
+                is_over = next_bags >= scoring.bag_limit
+                next_bags -= scoring.bag_limit & is_over
+                score -= scoring.bag_penalty & is_over
+                is_penalised |= is_over
+            is_big = (bid >= BIG_BID) & mask_if(scoring.rewards_big_bids)
+            score += where(
+                overtricks >= 0, where(is_big, BIG_BID_SCORE, TRICK_SCORE * bid), -TRICK_SCORE * bid
+            )
             made = where(load(deal, BID + seat) == NIL_BID, load(deal, TRICKS + seat) == 0, overtricks >= 0)
-            store(deal, SCORE + seat, score + bags - BAG_PENALTY * penalties)
-            store(deal, EVENTS + seat, ATTEMPTED | (made & MADE) | ((penalties != 0) & PENALISED))
+            store(deal, SCORE + seat, score + bags)
+            store(deal, EVENTS + seat, ATTEMPTED | (made & MADE) | (is_penalised & PENALISED))
             store(deal, DISTRIBUTION_VALUE + seat, side_tricks)
-            store(deal, NEXT_BAGS + seat, all_bags - BAG_LIMIT * penalties)
+            store(deal, NEXT_BAGS + seat, next_bags)

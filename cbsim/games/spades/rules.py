@@ -8,65 +8,130 @@ A side that makes its bid scores ten for each trick bid and one for each trick o
 Otherwise it loses ten for each trick bid. Every ten bags cost 100. The first side to 500 wins.
 
 Where nil is allowed, it replaces the bid of 0, and wins or loses 100 by itself. A failed nil's tricks are
-bags, and do not help partner's bid.
+bags, and do not help partner's bid. A blind nil is bid before looking at the cards, and counts twice as much.
+Without partners, each seat is a side by itself. `house_rules.py` lists what else tables vary.
 """
 
-from cbsim.core.actions import NIL, Decision, bid_of
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cbsim.core.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bid_of
 from cbsim.core.cards import ACROSS, SEATS
-from cbsim.core.house_rules import HouseRules, Rulebook, switch_rule, target_rule
-from cbsim.core.match import Match, MatchOdds, Setup
+from cbsim.core.house_rules import HouseRules
+from cbsim.core.match import Match, MatchOdds, Setup, Standing
 from cbsim.core.rules import GameSpec
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import State
 from cbsim.core.trick_rules import LEAD_RUFFED, TrickRules
 from cbsim.games.bidding.rules import BiddingRules
+from cbsim.games.spades.house_rules import BLIND_DEFICIT, RULEBOOK
 
 HAND_SIZE = 13
-TRICK_SCORE, NIL_SCORE = 10, 100
-BAG_LIMIT, BAG_PENALTY = 10, 100
+TRICK_SCORE = 10
+BIG_BID, BIG_BID_SCORE = 10, 200
+USUAL_BAG_LIMIT = 10
 PENALISED = FIRST_GAME_EVENT
-
-RULEBOOK = Rulebook(
-    (switch_rule("nil", "A bid of 0 wins or loses 100 by itself"), target_rule(500, 2000)),
-    presets={"standard": {}, "nil": {"nil": "on"}},
-)
 
 
 class SpadesRules(BiddingRules):
     spec = GameSpec(
         "spades", "Spades", RULEBOOK, decisions=(Decision.BID,), parts=("calls", "bags"), bids_tricks=True
     )
-    scoring = Scoring(
-        stake=20,
-        strong_loses=0.92,
-        events=("bag_penalty",),
-        distribution=Distribution("side_tricks", HAND_SIZE),
-        has_bags=True,
-    )
-    trick_rules = TrickRules(HAND_SIZE, trump_lead=LEAD_RUFFED, partners=True, ducking=True)
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        target = int(house["target"])
-        self.match = Match(target // 50 + 1, MatchOdds(floor=1520, growth=18.7, bag=9.8), target)
-        self.allows_nil = house["nil"] == "on"
+        self.allows_nil, self.allows_blind_nil = house.is_on("nil"), house.is_on("blind-nil")
+        self.nil_value, self.bag_penalty = int(house["nil-value"]), int(house["bag-penalty"])
+        self.least_bid, self.rewards_big_bids = int(house["min-bid"]), house.is_on("ten-for-200")
         self.bids = (NIL if self.allows_nil else bid_of(0), *map(bid_of, range(1, HAND_SIZE + 1)))
+        partners, bag_limit, target = house.is_on("partners"), int(house["bag-limit"]), int(house["target"])
+        self.trick_rules = TrickRules(
+            HAND_SIZE,
+            trump_lead=LEAD_RUFFED,
+            partners=partners,
+            bag_shift=USUAL_BAG_LIMIT - bag_limit if self.bag_penalty else -bag_limit,
+            ducking=True,
+        )
+        self.scoring = Scoring(
+            stake=20,
+            strong_loses=0.92,
+            events=("bag_penalty",),
+            distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
+            bag_limit=bag_limit,
+            reads_totals=self.allows_blind_nil,
+        )
+        odds = MatchOdds(floor=1520, growth=18.7, bag=0.98 * self.bag_penalty / bag_limit)
+        self.match = Match(target // (50 if partners else 30) + 1, odds, target)
+
+    def side_of(self, seat: int) -> tuple[int, ...]:
+        return (seat, seat ^ ACROSS) if self.trick_rules.partners else (seat,)
+
+    def may_bid_blind(self, standing: Standing, seat: int) -> bool:
+        return self.allows_blind_nil and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
+
+    def begin(self, state: State) -> State:
+        face_down = frozenset(seat for seat in range(SEATS) if self.may_bid_blind(state.standing, seat))
+        return replace(super().begin(state), face_down=face_down)
+
+    def legal_actions(self, state: State) -> tuple[Action, ...]:
+        if state.decision is Decision.BLIND:
+            return LOOK, BLIND_NIL
+        if state.play:
+            return super().legal_actions(state)
+        least = self._least_for_mover(state)
+        return tuple(bid for bid in self.bids if bid == NIL or bid.amount >= least)
+
+    def _least_for_mover(self, state: State) -> int:
+        """Return the least that the mover may bid. It falls to the last of a side to make that up."""
+        side = self.side_of(state.mover)
+        earlier = [state.calls[seat] for seat in side if seat < len(state.calls)]
+        if state.mover < max(side) or any(bid in NILS for bid in earlier):
+            return 0
+        return self.least_bid - sum(bid.amount for bid in earlier)
+
+    def reported_actions(self, state: State) -> tuple[Action, ...]:
+        """Whoever tells of a blind nil has seen their own hand by then, whenever they turned it up."""
+        was_eligible = state.decision is Decision.BID and self.may_bid_blind(state.standing, state.mover)
+        return (*self.legal_actions(state), *[BLIND_NIL] * was_eligible)
+
+    def unspoken_action(self, state: State) -> Action | None:
+        return LOOK if state.decision is Decision.BLIND else None
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        if name == str(BLIND_NIL) and self.allows_blind_nil:
+            return f"by the scores, it was not {BLIND_DEFICIT} or more behind"
+        if name.isdigit() and int(name) < self._least_for_mover(state):
+            return f"min-bid={self.least_bid} left it to bid {self._least_for_mover(state)} or more"
+        return None
+
+    def apply(self, state: State, action: Action) -> State:
+        if action in (LOOK, BLIND_NIL):
+            state = replace(state, face_down=state.face_down - {state.mover})
+        return state if action == LOOK else super().apply(state, action)
+
+    def makes(self, bid: Action, tricks: int) -> bool:
+        return tricks == 0 if bid in NILS else tricks >= bid.amount
 
     def result(self, state: State) -> DealResult:
         assert state.play
-        calls, won = state.calls, state.play.won
-        scores, events, next_bags = [], [], []
-        for seat in range(SEATS):
-            side = seat, seat ^ ACROSS
-            nil_tricks = [won[member] for member in side if calls[member] == NIL]
-            bid = sum(calls[member].amount for member in side)
-            overtricks = sum(won[member] for member in side) - sum(nil_tricks) - bid
-            bags = max(overtricks, 0) + sum(nil_tricks)
-            penalties, bags_left = divmod(state.standing.bags[seat] + bags, BAG_LIMIT)
-            score = TRICK_SCORE * bid if overtricks >= 0 else -TRICK_SCORE * bid
-            score += sum(-NIL_SCORE if tricks else NIL_SCORE for tricks in nil_tricks)
-            made = won[seat] == 0 if calls[seat] == NIL else overtricks >= 0
-            scores.append(score + bags - BAG_PENALTY * penalties)
-            events.append(ATTEMPTED | (MADE if made else 0) | (PENALISED if penalties else 0))
-            next_bags.append(bags_left)
-        return DealResult(tuple(scores), tuple(events), tuple(next_bags))
+        by_seat = [self._outcome(state, state.play.won, seat) for seat in range(SEATS)]
+        return DealResult(*zip(*by_seat, strict=True))
+
+    def _outcome(self, state: State, won: Sequence[int], seat: int) -> tuple[int, int, int]:
+        """Return a seat's score, its events and the bags that it carries on."""
+        calls, side = state.calls, self.side_of(seat)
+        nils = [member for member in side if calls[member] in NILS]
+        bid = sum(calls[member].amount for member in side)
+        overtricks = sum(won[member] for member in side if member not in nils) - bid
+        bags = max(overtricks, 0) + sum(won[member] for member in nils)
+        penalties, bags_left = divmod(state.standing.bags[seat] + bags, self.scoring.bag_limit)
+        if overtricks < 0:
+            score = -TRICK_SCORE * bid
+        else:
+            score = BIG_BID_SCORE if self.rewards_big_bids and bid >= BIG_BID else TRICK_SCORE * bid
+        for member in nils:
+            value = self.nil_value * (2 if calls[member] == BLIND_NIL else 1)
+            score += -value if won[member] else value
+        made = won[seat] == 0 if seat in nils else overtricks >= 0
+        events = ATTEMPTED | (MADE if made else 0) | (PENALISED if penalties else 0)
+        return score + bags - self.bag_penalty * penalties, events, bags_left

@@ -1,32 +1,73 @@
 """Spades' words."""
 
+import re
 from collections.abc import Mapping
 
-from cbsim.core.actions import NIL, Action, Decision, bid_of
+from cbsim.core.actions import BLIND_NIL, LOOK, NIL, Action, Decision, bid_of
+from cbsim.core.cards import SEATS, SUITS, Hand
 from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.games.spades.rules import SpadesRules
+from cbsim.games.spades.house_rules import BLIND_DEFICIT
+from cbsim.games.spades.rules import USUAL_BAG_LIMIT, SpadesRules
 from cbsim.games.text import Remarks, Text
+from cbsim.words import listed
 
 
 class SpadesText(Text[SpadesRules]):
-    event_headings = ("Ten bags",)
-    event_clauses = ("your side reaches ten bags",)
     distribution_title = "Your side's tricks"
 
+    def __init__(self, rules: SpadesRules) -> None:
+        super().__init__(rules)
+        limit = rules.scoring.bag_limit
+        bags = "ten bags" if limit == USUAL_BAG_LIMIT else "the bag limit"
+        self.event_headings = ("Ten bags" if limit == USUAL_BAG_LIMIT else "Bag limit",)
+        self.event_clauses = (f"{'your side reaches' if rules.trick_rules.partners else 'you reach'} {bags}",)
+
     def action_name(self, decision: Decision, written: str) -> str:
+        if re.fullmatch(r"blind([-_ ]?(nil|0))?|bn", written):
+            return str(BLIND_NIL)
         return str(NIL) if written == "0" and self.rules.allows_nil else written
 
+    def instruction(self, decision: Decision, action: Action) -> str:
+        if action in (LOOK, BLIND_NIL):
+            return "look at the cards" if action == LOOK else "bid blind nil"
+        return super().instruction(decision, action)
+
     def announcements(self, state: State, me: int) -> list[str]:
-        ours, theirs, *_ = state.standing.bags_from(me)
-        return [f"Bags: your side has {ours}, and theirs {theirs}."]
+        ours, *others = state.standing.bags_from(me)
+        if self.rules.trick_rules.partners:
+            return [f"Bags: your side has {ours}, and theirs {others[0]}."]
+        return [f"Bags: you have {ours}, and the seats after you {listed(others)}."]
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
-        """Warn a user who may be taking a bid of 0 for nil."""
+        """Name the rule for a user who seems to have nil, or blind nil, in mind."""
         zero, best = bid_of(0), next(iter(losses))
+        is_bid = state.decision is Decision.BID
+        if is_bid and not len(position.hand):
+            return Remarks(self._about_blind_nil(position))
         asked_for_by_name = zero in losses and len(losses) < len(self.rules.bids)
         if zero in (*state.calls, best) or asked_for_by_name:
             return Remarks(
                 ["A bid of 0 is not nil under these rules: it only adds nothing. For nil, add --rules nil."]
             )
+        if is_bid and not self.rules.allows_nil and _suits_nil(position.hand):
+            return Remarks(["This is a good hand for nil, which these rules lack. For nil, add --rules nil."])
         return Remarks()
+
+    def _about_blind_nil(self, position: Position) -> list[str]:
+        if not self.rules.allows_blind_nil:
+            return ["These bids are made with the hand unseen. For blind nil, add --rules app."]
+        needed = "" if position.standing.in_match else ", so give the scores"
+        return [f"Blind nil is only for a side {BLIND_DEFICIT} or more behind{needed}."]
+
+
+def _suits_nil(hand: Hand) -> bool:
+    """Return whether a hand has few and low spades, and low cards to play under the others' high ones."""
+    if hand.open_ended or len(hand.ranks("S")) >= SEATS or set(hand.ranks("S")) & set("AKQJ"):
+        return False
+    # Of a side suit, the lowest card should be under the 8, the next under the 10 and the third no honour.
+    return all(
+        rank not in too_high
+        for suit in SUITS[1:]
+        for rank, too_high in zip(hand.ranks(suit)[::-1], ("89TJQKA", "TJQKA", "KA"), strict=False)
+    )

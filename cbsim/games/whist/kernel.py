@@ -1,44 +1,55 @@
 """Whist's compiled stages."""
 
-from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.cards import ACROSS, JACK, NO_SUIT, SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.core.ranking import TRUMP
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import set_trump, side_total, turned_card
-from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTION_VALUE, EVENTS, GOAL, SCORE, TRICKS
+from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTION_VALUE, EVENTS, GOAL, HAND, SCORE, TRICKS
 from cbsim.games.kernel import Kernel
-from cbsim.games.whist.rules import BOOK, WhistRules
+from cbsim.games.whist.rules import BOOK, FOR_FOUR_HONOURS, FOR_THREE_HONOURS, WhistRules
 from cbsim.policies.dense.chooser import PARTNERS_1
 from cbsim.policies.lookup.feature_sets import PARTNERS_2
 from cbsim.simd.jit import stage
-from cbsim.simd.lanes import maximum, store
+from cbsim.simd.lanes import load, mask_if, maximum, popcount, store
 
 
 class WhistKernel(Kernel[WhistRules]):
     card_features = (PARTNERS_1, PARTNERS_2)
 
+    def __init__(self, rules: WhistRules) -> None:
+        super().__init__(rules)
+        if rules.set_trump == NO_SUIT:
+            self.trained_on = "no-trumps", "standard"
+
     def start_play(self, deals: Buffer) -> None:
-        _start_play(deals)
+        trump = self.rules.set_trump
+        _start_play(deals, 0 if trump is None or trump == NO_SUIT else SUITS.index(trump))
 
     def score(self, deals: Buffer) -> None:
-        _score(deals)
+        _score(deals, self.rules.scores_honours)
 
 
 @stage
-def _start_play(deals: Buffer) -> None:
+def _start_play(deals: Buffer, set_suit: int) -> None:
+    """Begin the play. Either the turned card or the suit that is set is 0."""
     for group in range(len(deals)):
         deal = deals[group]
-        set_trump(deal, turned_card(deal) >> SUIT_SHIFT, WHOLE_SUIT)
+        set_trump(deal, (turned_card(deal) >> SUIT_SHIFT) | set_suit, WHOLE_SUIT)
         store(deal, DEALER_TRUMP, turned_card(deal) & WHOLE_SUIT)
         for seat in range(SEATS):
             store(deal, GOAL + seat, BOOK + 1)
 
 
 @stage
-def _score(deals: Buffer) -> None:
+def _score(deals: Buffer, scores_honours: bool) -> None:
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
             tricks = side_total(deal, TRICKS, seat)
-            store(deal, SCORE + seat, maximum(tricks - BOOK, 0))
+            trumps = load(deal, HAND + 4 * seat + TRUMP) | load(deal, HAND + 4 * (seat ^ ACROSS) + TRUMP)
+            honours = popcount(trumps & -JACK) & mask_if(scores_honours)
+            for_honours = ((honours == 3) & FOR_THREE_HONOURS) | ((honours == 4) & FOR_FOUR_HONOURS)
+            store(deal, SCORE + seat, maximum(tricks - BOOK, 0) + for_honours)
             store(deal, EVENTS + seat, ATTEMPTED | ((tricks > BOOK) & MADE))
             store(deal, DISTRIBUTION_VALUE + seat, tricks)

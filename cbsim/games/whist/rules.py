@@ -4,35 +4,95 @@ Two sides hold thirteen cards a seat. The dealer's last card is turned up, sets 
 dealer's hand. The first seat leads. Follow suit if able.
 
 A side's first six tricks are its book, and each trick over that scores a point. The first side to 5 wins.
+
+Some tables also score honours, the top four trumps, for the side that was dealt most of them. Some turn no
+card, and take hearts, diamonds, spades, clubs and no trumps in rotation.
 """
 
-from cbsim.core.cards import DEALER, side_totals, suit_of
-from cbsim.core.house_rules import HouseRules, Rulebook, target_rule
+from cbsim.core.cards import ACROSS, DEALER, NO_SUIT, SEATS, side_totals, suit_of
+from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
 from cbsim.core.match import Match, MatchOdds, Setup
 from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.scoring import ATTEMPTED, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import State
-from cbsim.core.trick_rules import TrickRules
+from cbsim.core.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
+from cbsim.errors import AgainstTheRules, InputError
 
 HAND_SIZE = 13
 BOOK = 6
+HONOURS = "AKQJ"
+FOR_THREE_HONOURS, FOR_FOUR_HONOURS = 2, 4
+
+_TRUMP = {
+    "turned": "the suit of the dealer's last card",
+    "rotating": "hearts, diamonds, spades, clubs and none, in turn",
+    "none": "none, in every deal",
+}
+_TRUMPS_IN_TURN = {"turned": (), "rotating": (*"HDSC", NO_SUIT), "none": (NO_SUIT,)}
+
+
+def _checked(values: dict[str, str]) -> dict[str, str]:
+    if values["honours"] == "on" and values["trump"] == "none":
+        raise InputError("honours=on scores the top trumps, and trump=none has no trumps. Keep one.")
+    return values
+
+
+RULEBOOK = Rulebook(
+    (
+        switch_rule("honours", "A side dealt all of A K Q J of trump scores 4, and three of them 2"),
+        HouseRule("trump", "turned", _TRUMP, "Which suit is trump"),
+        target_rule(5, 20),
+    ),
+    presets={"standard": {}, "app": {"target": "7"}},
+    always_stored=("target",),
+    settle=_checked,
+)
 
 
 class WhistRules(Rules):
-    spec = GameSpec("whist", "Whist", Rulebook((target_rule(5, 20),)), parts=("turned",), turned_from=DEALER)
+    spec = GameSpec("whist", "Whist", RULEBOOK, parts=("turned", "trump"), turned_from=DEALER)
     scoring = Scoring(stake=0.7, strong_loses=0.014, distribution=Distribution("side_tricks", HAND_SIZE))
-    trick_rules = TrickRules(HAND_SIZE, partners=True)
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
+        self.trumps_in_turn = _TRUMPS_IN_TURN[house["trump"]]
+        self.set_trump: str | None = None  # where no card is turned
+        self.parts = ("trump",) if self.trumps_in_turn else ("turned",)
+        if self.trumps_in_turn:
+            self.set_trump, self.turned_from = setup.get("trump") or self.trumps_in_turn[0], None
+            self.public_setup = {"trump": self.set_trump}
+            if self.set_trump not in self.trumps_in_turn:
+                raise AgainstTheRules("no deal has trumps under trump=none.")
+        has_trumps = self.set_trump != NO_SUIT
+        self.trick_rules = TrickRules(
+            HAND_SIZE, ruff=RUFF_OPTIONAL if has_trumps else NO_TRUMPS, partners=True
+        )
+        self.scores_honours = house.is_on("honours") and has_trumps
         target = int(house["target"])
-        self.match = Match(2 * target // 3 + 1, MatchOdds(floor=8.2, growth=0.24, deal=0.37), target)
+        self.match = Match(
+            2 * target // 3 + 1,
+            MatchOdds(floor=8.2, growth=0.24, deal=0 if self.trumps_in_turn else 0.37),
+            target,
+            declarer_wins_ties=house.is_on("honours"),  # tricks count before honours
+            setups=tuple({"trump": trump} for trump in self.trumps_in_turn),
+        )
 
     def begin(self, state: State) -> State:
+        if self.set_trump:
+            return state.start_play(self.spec.suit_in_slot_0 if self.set_trump == NO_SUIT else self.set_trump)
         assert state.turned
         return state.start_play(suit_of(state.turned))
 
     def result(self, state: State) -> DealResult:
         assert state.play
-        scores = tuple(max(tricks - BOOK, 0) for tricks in side_totals(state.play.won))
-        return DealResult(scores, tuple(ATTEMPTED | (MADE if score else 0) for score in scores))
+        odd_tricks = [max(tricks - BOOK, 0) for tricks in side_totals(state.play.won)]
+        return DealResult(
+            scores=tuple(odd_tricks[seat] + self._for_honours(state, seat) for seat in range(SEATS)),
+            events=tuple(ATTEMPTED | (MADE if tricks else 0) for tricks in odd_tricks),
+        )
+
+    def _for_honours(self, state: State, seat: int) -> int:
+        if not (self.scores_honours and state.trump):
+            return 0
+        held = sum(rank + state.trump in state.dealt[seat] + state.dealt[seat ^ ACROSS] for rank in HONOURS)
+        return {3: FOR_THREE_HONOURS, 4: FOR_FOUR_HONOURS}.get(held, 0)

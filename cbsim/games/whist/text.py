@@ -1,5 +1,7 @@
 """Whist's words."""
 
+from cbsim.core.cards import NO_SUIT, SUIT_NAMES
+from cbsim.core.state import State
 from cbsim.games.text import Text
 from cbsim.games.whist.rules import WhistRules
 
@@ -8,3 +10,11 @@ class WhistText(Text[WhistRules]):
     made_heading = "Odd trick"
     made_clause = "your side takes the odd trick"
     distribution_title = "Your side's tricks"
+
+    def setup_phrase(self) -> str | None:
+        trump = self.rules.set_trump
+        return trump and ("no trumps" if trump == NO_SUIT else f"{SUIT_NAMES[trump]} are trumps")
+
+    def announcements(self, state: State, me: int) -> list[str]:
+        phrase = self.setup_phrase()
+        return [f"{phrase.capitalize()}."] if phrase else []

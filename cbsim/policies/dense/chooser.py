@@ -142,7 +142,7 @@ def _encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn:
         legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
         if encoder & DUCKING_INPUTS:
             counters, big_counter = splat(counters_in(rules, slot)), splat(big_counter_in(rules, slot))
-            cards = candidates_to_win_or_lose(legal, winners, unseen(table, slot), counters, big_counter)
+            cards = candidates_to_win_or_lose(legal, winners, unseen(table, slot), counters, big_counter, 0)
         else:
             cards = candidates_to_win(legal, winners, threats(table, place, slot), place == 0)
         candidates += write_candidates(work, slot, cards)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS, SUIT_SHIFT
-from cbsim.core.trick_rules import TrickRules
+from cbsim.core.trick_rules import NO_TRUMPS, TrickRules
 from cbsim.engine.table import LEGAL
 from cbsim.policies.candidates import (
     ASKED,
@@ -63,6 +63,7 @@ class LookupCardFeatures:
     usual_widths: tuple[int, int, int, int, int, int]  # as in NETWORKS
     ducking: bool = False  # offer the candidates of a game in which a high card can be a burden
     recalls_pass: bool = False
+    has_bonus_card: bool = False
 
     @cached_property
     def networks(self) -> dict[str, LookupFeatures]:
@@ -79,7 +80,8 @@ class LookupCardFeatures:
     @cached_property
     def chooser(self) -> int:
         names = [each.input_names for each in self.networks.values()]
-        return CHOOSER_PROTOTYPE.address(_chooser_for(self), f"{names}{self.ducking}{self.recalls_pass}")
+        switches = self.ducking, self.recalls_pass, self.has_bonus_card
+        return CHOOSER_PROTOTYPE.address(_chooser_for(self), f"{names}{switches}")
 
 
 @traced
@@ -102,7 +104,10 @@ def _chooser_for(features: LookupCardFeatures) -> Callable[..., None]:
 
     def candidates_of(suit: Suit, legal: Lanes, winners: Lanes, leads: bool) -> Candidates:
         if features.ducking:
-            return candidates_to_win_or_lose(legal, winners, suit.unseen, suit.counters, suit.big_counter)
+            bonus = suit.bonus_card if features.has_bonus_card else 0
+            return candidates_to_win_or_lose(
+                legal, winners, suit.unseen, suit.counters, suit.big_counter, bonus
+            )
         return candidates_to_win(legal, winners, suit.threats, leads)
 
     def encode_suit(inputs: Inputs, suit: Suit, work: Rows, part: int) -> None:
@@ -119,7 +124,7 @@ def _chooser_for(features: LookupCardFeatures) -> Callable[..., None]:
         sides = [suit.legal & ~seat.follows for suit in seat.side_suits]
         legal = seat.contesting.legal
         if not features.ducking:  # a trump that cannot win is never better than a discard
-            legal &= (seat.winners != 0) | (reduce(or_, sides) == 0)
+            legal &= (seat.winners != 0) | (reduce(or_, sides) == 0) | (splat(rules.ruff) == NO_TRUMPS)
         by_part = [candidates_of(seat.contesting, legal, seat.winners, leads=False)]
         for suit, cards in zip(seat.side_suits, sides, strict=True):
             by_part.append(candidates_of(suit, cards, splat(0), leads=False))

@@ -3,6 +3,8 @@
 Every input costs time in every playout, so the sets are kept small.
 """
 
+from dataclasses import replace
+
 from cbsim.policies.lookup import seat_inputs as seat
 from cbsim.policies.lookup import suit_inputs as suit
 from cbsim.policies.lookup.chooser import Inputs, LookupCardFeatures
@@ -163,6 +165,19 @@ PENALTIES_2 = LookupCardFeatures(
     usual_widths=(24, 32, 32, 32, 40, 16),
     ducking=True,
     recalls_pass=True,
+)
+
+# As that, but one card is worth taking.
+_BONUS = suit.bonus_card, suit.bonus_candidates, suit.over_bonus_card
+BONUS_2 = replace(
+    PENALTIES_2,
+    name="bonus-2",
+    lead=Inputs((*PENALTIES_2.lead.seat, seat.bonus_card_place), (*PENALTIES_2.lead.suit, *_BONUS)),
+    follow=Inputs(PENALTIES_2.follow.seat, (*PENALTIES_2.follow.suit, *_BONUS)),
+    discard=Inputs(
+        (*PENALTIES_2.discard.seat, seat.bonus_card_place), (*PENALTIES_2.discard.suit, *_BONUS[:2])
+    ),
+    has_bonus_card=True,
 )
 
 # A declaring side needs so many counters.

@@ -68,7 +68,7 @@ class Seat:
         own, partners = (
             self.row(PLACE_TRICKS, each) & ~self.is_nil(each) for each in (turns, turns + ACROSS)
         )
-        return own + partners
+        return own + (partners & (splat(self.rules.partners) != 0))
 
     @cached_property
     def winner(self) -> Lanes:
@@ -186,6 +186,11 @@ class Suit:
     def big_counter(self) -> Lanes:
         """Its bit, if it is of this suit."""
         return in_slot(splat(self.seat.rules.big_counter), self.slot)
+
+    @cached_property
+    def bonus_card(self) -> Lanes:
+        """Its bit, if it is of this suit."""
+        return in_slot(splat(self.seat.rules.bonus_card), self.slot)
 
     @cached_property
     def counters(self) -> Lanes:

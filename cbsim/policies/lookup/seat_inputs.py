@@ -7,6 +7,7 @@ from cbsim.core.cards import ACROSS, SEATS
 from cbsim.engine.hands import pick
 from cbsim.engine.table import (
     BEST_LED,
+    BONUS_IN_TRICK,
     BROKEN,
     PLACE_BAGS,
     PLACE_BID,
@@ -215,6 +216,21 @@ def big_counter_holder(seat: Seat) -> Lanes:
 
     others = (is_among([suit.may_hold[turns] for suit in seat.suits]) for turns in OTHERS)
     return facts([*others, is_among([suit.held for suit in seat.suits])])
+
+
+def bonus_card_place(seat: Seat) -> Lanes:
+    """Whether the bonus card is held, is unseen, could be captured by the seat, and is in the trick."""
+    held, unseen, over = (
+        reduce(or_, cards) != 0
+        for cards in zip(
+            *(
+                (suit.held & suit.bonus_card, suit.unseen & suit.bonus_card, suit.held & -suit.bonus_card)
+                for suit in seat.suits
+            ),
+            strict=True,
+        )
+    )
+    return facts([held, unseen, unseen & over, load(seat.table, BONUS_IN_TRICK)])
 
 
 def pass_distance(seat: Seat) -> Lanes:

@@ -81,17 +81,39 @@ def counter_candidates(suit: Suit) -> Lanes:
     return facts((card & suit.counters) != 0 for card in suit.candidates)
 
 
+def _takers_of(suit: Suit, card: Lanes) -> Lanes:
+    """Return which candidates are this card, or could capture it."""
+    takers = where((suit.unseen & card) != 0, -card, card)
+    return facts((each & takers) != 0 for each in suit.candidates)
+
+
+def _whereabouts_of(suit: Suit, card: Lanes) -> Lanes:
+    """Return whether a card is held, unseen, or unseen and under a card held; and the guards below it."""
+    place = where((suit.held & card) != 0, 1, where((suit.held & -card) == 0, 6, 11))
+    return (place + minimum(popcount(suit.held & (card - 1)), 4)) & ((suit.unplayed & card) != 0)
+
+
 def risky_candidates(suit: Suit) -> Lanes:
-    """Which candidates are the big counter, or could capture it."""
-    risky = where((suit.unseen & suit.big_counter) != 0, -suit.big_counter, suit.big_counter)
-    return facts((card & risky) != 0 for card in suit.candidates)
+    return _takers_of(suit, suit.big_counter)
 
 
 def big_counter(suit: Suit) -> Lanes:
-    """Whether the big counter is held, unseen, or unseen and under a card held; and the guards below it."""
-    big = suit.big_counter
-    danger = where((suit.held & big) != 0, 1, where((suit.held & -big) == 0, 6, 11))
-    return (danger + minimum(popcount(suit.held & (big - 1)), 4)) & ((suit.unplayed & big) != 0)
+    return _whereabouts_of(suit, suit.big_counter)
+
+
+def bonus_candidates(suit: Suit) -> Lanes:
+    return _takers_of(suit, suit.bonus_card)
+
+
+def bonus_card(suit: Suit) -> Lanes:
+    return _whereabouts_of(suit, suit.bonus_card)
+
+
+def over_bonus_card(suit: Suit) -> Lanes:
+    """The threats over the bonus card, and the cards held over it, while it is unplayed. Otherwise 15."""
+    higher = above(suit.bonus_card)
+    counts = two_counts(popcount(suit.threats & higher), popcount(suit.held & higher))
+    return where((suit.unplayed & suit.bonus_card) != 0, counts, 15)
 
 
 # The other seats.

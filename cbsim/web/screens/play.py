@@ -22,6 +22,7 @@ from cbsim.report.news import (
     cut_short_sentences,
     deal_heading,
     news_of_action,
+    not_played_sentence,
     placing_sentence,
     score_columns,
 )
@@ -40,7 +41,7 @@ class SavedMatch(msgspec.Struct, forbid_unknown_fields=True):
     rules: str
     opponents: list[str]  # in turn order after the person
     seed: int
-    deal: int  # from 1; it may be one that has had no move yet
+    deal: int  # from 1, counting redeals; it may be one that has had no move yet
     moves: list[int]  # every seat's, as action ids
 
 
@@ -64,7 +65,7 @@ def _resumed(body: Body) -> MatchInProgress:
         load_game(saved.game, saved.rules or None), saved.opponents, read_seed(saved.seed)
     )
     match.resume(saved.moves)
-    if saved.deal > match.state.standing.round:
+    if saved.deal > len(match.records):
         match.next_deal()
     return match
 
@@ -109,7 +110,7 @@ def _frame(match: MatchInProgress, news: list[str]) -> dict[str, Any]:
         "news": news,
         "sheet": table_data(sheet_columns(records, me)),
         "can_undo": match.can_undo,
-        "deal": standing.round,
+        "deal": len(records),
         "is_over": match.over,
     }
     if state.got[me] and not (state.play and state.play.trick_number > 1):
@@ -118,7 +119,7 @@ def _frame(match: MatchInProgress, news: list[str]) -> dict[str, Any]:
         address = address_of(view_of(state), settings, is_for_the_match(standing))
         frame |= {"choice": choice_in(game, state, me)._asdict(), "address": msgspec.to_builtins(address)}
     if not state.decision:
-        frame["ending"] = ["The deal is over." if state.play else "The deal is thrown in."]
+        frame["ending"] = ["The deal is over." if state.play else not_played_sentence(game, state)]
         frame["result"] = table_data(score_columns(state, me))
         frame["records"] = "".join(record.line() for record in records)
         frame["opponents"] = opponents_in_words(settings)

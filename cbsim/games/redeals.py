@@ -1,0 +1,50 @@
+"""Deals that do not count, and are dealt again: those whose calls add up to too little."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.rules import Rules
+from cbsim.engine.batch import DealBatch
+from cbsim.errors import InputError
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.simulator import Simulator
+from cbsim.simd.rng import Rng
+
+MOST_REDEALS = 500  # in a row, after which the players are taken never to call enough
+
+
+def redeal_counts(rules: Rules) -> Iterator[int]:
+    """Count the times that the cards have been dealt again, from 0, and refuse to go on for ever."""
+    yield from range(MOST_REDEALS)
+    raise InputError(
+        f"under the rules {rules.house}, these players' calls had {MOST_REDEALS} deals in a row dealt again. "
+        "Lower min-total, or seat bolder players, such as good:bold=1."
+    )
+
+
+def are_redealt(rules: Rules, batch: DealBatch) -> NDArray[np.bool_]:
+    """Return which of some finished deals do not count."""
+    return np.asarray((batch.events[:, 0] & rules.scoring.redeal_event) != 0)
+
+
+def write_redeal_scores(simulator: Simulator, batch: DealBatch, rng: Rng) -> None:
+    """Give each deal what it scores if it is dealt again: the scores of a new deal at the same table.
+
+    Those vary as a real redeal's would, which matters to the chance of winning a match.
+    """
+    game = simulator.game
+    if not game.rules.scoring.redeal_event:
+        return
+    scores, policies = np.zeros_like(batch.scores), batch.policies
+    waiting = np.arange(batch.size)
+    for _ in redeal_counts(game.rules):
+        fresh = draw_fresh_deals(game, len(waiting), rng)
+        fresh.set_policies_by_deal(policies[waiting])
+        simulator.play_out(fresh, rng)
+        scores[waiting] = fresh.scores
+        waiting = waiting[are_redealt(game.rules, fresh)]
+        if not len(waiting):
+            break
+    batch.set_redeal_scores(scores)

@@ -1,0 +1,22 @@
+"""What a Whist position implies."""
+
+from cbsim.core.match import Setup
+from cbsim.core.position import Position
+from cbsim.core.state import State
+from cbsim.errors import AgainstTheRules
+from cbsim.games.inference import Inference, PlayoutPlan
+from cbsim.games.whist.rules import WhistRules
+
+
+class WhistInference(Inference[WhistRules]):
+    def setup(self, position: Position) -> Setup:
+        if len(self.rules.trumps_in_turn) > 1 and not position.trump:
+            raise AgainstTheRules(
+                "with trump=rotating, give this deal's trump, such as --trump H or --trump none."
+            )
+        return position.public_parts
+
+    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
+        if position.is_ending and self.rules.scores_honours:
+            return usual._replace(assumed=("Honours that have gone are counted for neither side.",))
+        return usual
