@@ -24,8 +24,15 @@ DEALS, FEWEST_DEALS = 4096, 100
 CLEARLY = 3  # standard errors
 RIVALS = "basic", "random"
 SEATS_TRIED = {"the seat itself": 0, "the next seat": 1, "the seat across": 2}
-# Beside every preset: rules that force a choice, and rounds in which the deal differs.
-MORE_RULES = {"ohhell": ["hook=on"], "euchre": ["stick-the-dealer=on"], "hearts": ["moon=add"]}
+# Beside every preset: rules that force a choice or change the play, and rounds in which the deal differs.
+MORE_RULES = {
+    "callbreak": ["miss=shortfall", "overtrick-limit=2"],
+    "spades": ["partners=off", "nil partners=off", "nil min-bid=4 bag-limit=5"],
+    "hearts": ["jack=on"],
+    "ohhell": ["hook=on", "hands=13", "scoring=penalty"],
+    "euchre": ["defend-alone=on", "canadian-loner=on discard-turned=on need-trump=on"],
+    "pinochle": ["pass-cards=0", "marriage=on"],
+}
 ROUNDS = {"ohhell": [1, 4, 7, 10, 12], "hearts": [1, 2, 3]}
 
 
@@ -34,7 +41,7 @@ def posed_in_most_deals(simulator, step):
     batch = draw_fresh_deals(simulator.game, DEALS, rng_stream("audit", step))
     simulator.take_steps(batch, rng_stream(0), range(step))
     posed = PosedStep(simulator, batch, step)
-    if posed.kind.moves and posed.legal.any(axis=1).mean() < 0.5:
+    if posed.kind.moves and posed.legal.any(axis=1).mean() < 0.5 and not posed.kind.is_optional:
         batch.write({MOVE + earlier: 0 for earlier in range(step)})
         posed = PosedStep(simulator, batch, step)
     return batch, posed
@@ -76,7 +83,10 @@ def main(*names, policy="strong"):
     for name in names or GAMES:
         presets = load_game(name).spec.rulebook.presets
         for rules, round in product([*presets, *MORE_RULES.get(name, ())], ROUNDS.get(name, [1])):
-            comparisons = list(audit(load_game(name, rules).for_round(round), policy))
+            game = load_game(name, rules)
+            if round > max(len(game.rules.match.setups), 1):
+                continue
+            comparisons = list(audit(game.for_round(round), policy))
             worse = [each for each in comparisons if each[1] > CLEARLY * each[2]]
             print(
                 f"{name} {rules}, round {round}: {len(worse)} of {len(comparisons):,} comparisons lost",

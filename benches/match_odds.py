@@ -1,6 +1,6 @@
 """Fits the `MatchOdds` that turn a match's totals into chances, from `strong` self-play.
 
-Its arguments are games' names.
+Its arguments are games' names, each with any rules, as in "hearts jack=on".
 """
 
 import sys
@@ -15,6 +15,17 @@ from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 
 DEALS = 60_000
+# Beside each game's usual rules: those that change how far a deal can move the scores.
+MORE_RULES = [
+    *(f"callbreak {rules}" for rules in ("miss=shortfall", "overtrick-limit=2", "min-total=10")),
+    *(
+        f"spades {rules}"
+        for rules in ("app", "nil partners=off", "partners=off", "bag-limit=5 bag-penalty=50")
+    ),
+    *("hearts jack=on", "whist honours=on", "whist trump=rotating", "euchre defend-alone=on"),
+    *(f"ohhell {rules}" for rules in ("app", "scoring=exact", "scoring=penalty")),
+    *(f"pinochle {rules}" for rules in ("app", "pass-cards=0", "marriage=on", "scale=10")),
+]
 
 
 def standings(game):
@@ -44,8 +55,9 @@ def chances(odds, leads, bags, deals_next, to_go):
     return relative / relative.sum(axis=1, keepdims=True)
 
 
-def report(name):
-    game = load_game(name, "rounds=5" if name == "callbreak" else None)
+def report(written):
+    name, _, rules = written.partition(" ")
+    game = load_game(name, rules or None, ["rounds=5"] * (name == "callbreak"))
     *known, won = standings(game)
     used = np.array([1, 1, game.rules.scoring.has_bags, game.rules.trick_rules.partners])
     stake = game.rules.scoring.stake
@@ -60,11 +72,11 @@ def report(name):
     best = ", ".join(f"{value:z.3g}" for value in np.where([1, 1, 0, 0], abs(fit.x), fit.x) * scale)
     length = len(won) / Duplicate(game, 0).matches_for(DEALS) + 1
     print(
-        f"{name}: best MatchOdds({best}); {length:.1f} rounds a match; those in use are out by up to "
+        f"{written}: best MatchOdds({best}); {length:.1f} rounds a match; those in use are out by up to "
         f"{worst:.1%} in a tenth"
     )
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or GAMES:
-        report(name)
+    for written in sys.argv[1:] or [*GAMES, *MORE_RULES]:
+        report(written)

@@ -16,6 +16,7 @@ from cbsim.cli import run
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES
 from cbsim.saving import WholeWrites
+from tests.helpers import presets_and_mixes
 
 settings.register_profile(
     "seeded",
@@ -35,7 +36,8 @@ def shared_stages_compiled():
 
 
 @pytest.fixture(autouse=True)
-def plain_environment(monkeypatch):
+def plain_environment(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.getbasetemp() / "no-config"))
     for name in ("CBSIM_RULES", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("COLUMNS", "100")
@@ -161,3 +163,17 @@ def name(request, monkeypatch):
     if request.param not in GAMES:
         monkeypatch.setitem(GAMES, "duck", request.getfixturevalue("duck"))
     return request.param
+
+
+@pytest.fixture(
+    params=dict.fromkeys(
+        [*((name, rules) for name in GAMES for rules in presets_and_mixes(name)), ("duck", "standard")]
+    ),
+    ids=lambda pair: " ".join(map(str, pair)),
+)
+def variant(request, monkeypatch):
+    """Each game under every preset and under seeded mixtures of house rules, as the keywords that give it."""
+    name, rules = request.param
+    if name not in GAMES:
+        monkeypatch.setitem(GAMES, "duck", request.getfixturevalue("duck"))
+    return {"game": name, "rules": rules or "standard"}

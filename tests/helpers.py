@@ -1,20 +1,24 @@
 import itertools
 import os
+import random
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 import cbsim
+from cbsim.api.address import rules_in_words
 from cbsim.core.actions import action_named, names_of
 from cbsim.core.cards import FULL_PACK, NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, without
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
 from cbsim.engine.buffers import read_row
 from cbsim.engine.layout import HAND as FIRST_HAND_ROW
+from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
 from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy, read_table
@@ -31,21 +35,59 @@ from cbsim.training.float_network import quantised, random_network
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 COMMAND = [sys.executable, "-m", "cbsim"]
 EVERY_CARD = tuple(FULL_PACK.bit)
+# Values to try beside the first few that a rule lists.
+SOME_VALUES = {
+    "overtrick-limit": ["off", "off", 1, 2, 3, 5],
+    "big-call-bonus": [0, 16],
+    "nil-value": [50, 100, 1000] * 10,
+    "bag-penalty": [0, 50, 100] * 10,
+    "bag-limit": [1, 5, 10] * 10,
+    "passes": ["right,none", "across,left,left"],
+    "hands": ["13", "13-11-13", "2-5"],
+}
 
 seeds = st.integers(0, 2**32)
 tables = st.lists(st.sampled_from(list(BUILT_IN_POLICIES)), min_size=SEATS, max_size=SEATS)
 
 
+def mixed_rules(name, rng, change_all=False):
+    """Return a mixture of house rules that a table could play. The length of a match is left alone."""
+
+    def some_value(rule):
+        values = [*rule.values][:40] + SOME_VALUES.get(rule.name, [])
+        if rule.name == "min-total":  # most of its range would have nearly every deal thrown in
+            values = [0, 0, 8, 11]
+        return rng.choice([value for value in values if not (change_all and str(value) == rule.default)])
+
+    house_rules = find_game(name).spec.rulebook.house_rules
+    while True:
+        rules = {rule.name: some_value(rule) for rule in house_rules if rule.name not in ("rounds", "target")}
+        if rules.get("scale") == "10":
+            rules["min-bid"] = 10 * max(rules["min-bid"], 10)
+        with suppress(InputError):
+            if not rules.get("min-total") or rules["max-call"] > 3:
+                return rules_in_words(load_game(name, rules)) or None
+
+
+def presets_and_mixes(name):
+    """Return each preset, and two seeded mixtures of rules. The first leaves no rule as it was."""
+    rulebook, rng = find_game(name).spec.rulebook, random.Random(2)
+    presets = {str(rulebook.choose(preset).values): preset for preset in rulebook.presets}
+    return [*presets.values(), mixed_rules(name, rng, change_all=True), mixed_rules(name, rng)]
+
+
+def loaded(variant):
+    return load_game(variant["game"], variant["rules"])
+
+
+def flags_of(variant):
+    return [f"--{flag}={value}" for flag, value in variant.items()]
+
+
 @st.composite
 def games(draw_from, name="callbreak"):
     """A game under any mixture of house rules, in any round of a match."""
-    rules = {
-        rule.name: draw_from(st.sampled_from(list(rule.values)[:40]))
-        for rule in find_game(name).spec.rulebook.house_rules
-        if rule.name not in ("rounds", "target")
-    }
-    if "min-call" in rules:
-        rules["min-call"], rules["max-call"] = sorted([rules["min-call"], rules["max-call"]])
+    rules = mixed_rules(name, random.Random(draw_from(seeds)))
     return load_game(name, rules).for_round(draw_from(st.integers(1, 23)))
 
 
@@ -204,7 +246,9 @@ def positions_of(game, seed=0):
     """Return positions as a user would type them: one for each decision, and a card in mid-deal."""
     found = {}
     batch = played_deals(game, ["strong"] * 4, 32, seed)
-    for state, action in itertools.chain.from_iterable(turns_of(game, batch, lane) for lane in range(4)):
+    for state, action in itertools.chain.from_iterable(turns_of(game, batch, lane) for lane in range(32)):
+        if set(found) == {*game.rules.decisions, "card"}:
+            break
         view = view_of(state) if state.decision else None
         if not view or len(view.options) < 2 or (state.play and len(view.played) < 5):
             continue
@@ -214,15 +258,16 @@ def positions_of(game, seed=0):
             "discarded": view.passed,
             "meld": [f"{seat}:{' '.join(cards) or 'none'}" for seat, cards in enumerate(view.meld or (), 1)],
             "bags": None,
+            **game.rules.public_setup,
         }
         flags = {
             part: shown[part] if isinstance(shown[part], str) else " ".join(shown[part])
-            for part in game.spec.parts
+            for part in game.rules.parts
             if shown[part]
         }
         flags["seat"] = (view.seat - 1 - first) % 4 + 1
         if view.played:
             flags["played"] = " ".join(view.played)
         found.setdefault(view.decision, (" ".join(view.hand), flags, view, str(action)))
-    assert set(found) == {*game.spec.decisions, "card"}
+    assert set(found) == {*game.rules.decisions, "card"}
     return found

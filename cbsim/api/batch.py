@@ -35,7 +35,7 @@ from cbsim.formats.notes import Notes
 from cbsim.formats.table_writers import Columns
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
-from cbsim.games.registry import DEFAULT_GAME, GAMES, find_game, load_game, usual_rules_for
+from cbsim.games.registry import DEFAULT_GAME, GAMES, NO_USUAL_GAME, UsualGame, find_game, load_game
 from cbsim.parallel import until_error
 from cbsim.search.objective import read_objective
 from cbsim.words import quoted
@@ -62,19 +62,15 @@ class BatchRun:
         all_options: bool,
         threads: object,
         scheduler: str | None,
-        usual_rules: str | None = None,
+        usual: UsualGame = NO_USUAL_GAME,
         **keywords: Any,
     ) -> None:
-        self._game = _checked_game(
-            keywords, usual_rules, rows_name_games="game" in map(column_key, table.columns)
-        )
+        self._game = _checked_game(keywords, usual, rows_name_games="game" in map(column_key, table.columns))
         if table.rules_give_way and keywords.get("rules"):
             table = _without_column(table, "rules")
         self.deals = BATCH_DEALS if keywords.get("deals") is None else read_deals(keywords["deals"])
         self.seed = read_seed(keywords.get("seed"))
-        self._answerer = RowAnswerer(
-            keywords | {"deals": self.deals, "seed": self.seed}, all_options, usual_rules
-        )
+        self._answerer = RowAnswerer(keywords | {"deals": self.deals, "seed": self.seed}, all_options, usual)
         self._table = table
         self._threads = read_threads(threads)
         self._scheduler = scheduler
@@ -173,16 +169,14 @@ class BatchRun:
         return name
 
 
-def _checked_game(keywords: Mapping[str, Any], usual_rules: str | None, rows_name_games: bool) -> Game:
+def _checked_game(keywords: Mapping[str, Any], usual: UsualGame, rows_name_games: bool) -> Game:
     """Return a game that the flags fit, and so refuse once what would otherwise fail in every row."""
     if keywords.get("seat") is not None:
         read_seat(keywords["seat"])
     errors, usual_game = [], find_game(keywords.get("game", DEFAULT_GAME)).spec.name
     for name in usual_game, *(GAMES if rows_name_games else ()):
         try:
-            game = load_game(
-                name, keywords.get("rules") or usual_rules_for(name, usual_rules), keywords.get("rule", ())
-            )
+            game = load_game(name, keywords.get("rules") or usual.rules_for(name), keywords.get("rule", ()))
             read_table(game, keywords.get("me"), keywords.get("opponents"))
             read_objective(game.rules, keywords.get("objective") or None)
             return game

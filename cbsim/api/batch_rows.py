@@ -14,7 +14,7 @@ from cbsim.experiments.costs import CostedChoice
 from cbsim.formats.hand_rows import HandRow
 from cbsim.formats.position import read_action, read_action_names
 from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names, policy_file
-from cbsim.games.registry import DEFAULT_GAME, usual_rules_for
+from cbsim.games.registry import DEFAULT_GAME, UsualGame
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.words import quoted
 
@@ -37,7 +37,7 @@ class AnsweredRow(NamedTuple):
 class RowAnswerer:
     keywords: Mapping[str, Any]  # of `advise`, which a row's columns override
     all_options: bool
-    usual_rules: str | None = None  # for rows with no other rules, of a game that they fit
+    usual: UsualGame
 
     def answer_all(self, rows: Iterable[HandRow]) -> list[AnsweredRow]:
         return [self.answer(row) for row in rows]
@@ -63,8 +63,8 @@ class RowAnswerer:
 
     def _keywords_for(self, given: Mapping[str, Any], warnings: list[str]) -> dict[str, Any]:
         keywords = keywords_in(given, self.keywords, warnings)
-        if self.usual_rules and not keywords.get("rules"):
-            keywords["rules"] = usual_rules_for(keywords.get("game", DEFAULT_GAME), self.usual_rules)
+        if self.usual.rules and not keywords.get("rules"):
+            keywords["rules"] = self.usual.rules_for(keywords.get("game", DEFAULT_GAME))
         return keywords
 
     def policy_files_of(self, row: HandRow) -> list[str]:

@@ -7,6 +7,7 @@ import click
 from cbsim.api.advice import Advice, findings_of
 from cbsim.api.advise import advise_on_request
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game
 from cbsim.parallel import Progress
 from cbsim.report.advice import show_advice, show_advice_so_far
 from cbsim.report.terminal import Page
@@ -23,6 +24,7 @@ from cbsim.report.terminal import Page
 @flags.deals_flag("Play every option in N deals, such as 50k. By default most playouts go to the contenders.")
 @flags.run_flags
 @flags.json_flag
+@with_usual_game
 def command(hand: tuple[str, ...], plot: Path | None, as_json: bool, **keywords: Any) -> None:
     """Say what to call, bid, pass, discard or play, and why.
 

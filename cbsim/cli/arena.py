@@ -7,6 +7,7 @@ import click
 from cbsim.api.arena import arena
 from cbsim.api.arena_result import ArenaResult
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game
 from cbsim.games.registry import load_game
 from cbsim.parallel import Progress
 from cbsim.players.roster import MOVE_TIMEOUT
@@ -28,6 +29,7 @@ from cbsim.report.terminal import Page
 )
 @flags.run_flags
 @flags.json_flag
+@with_usual_game
 def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     """Compare four players on duplicate deals.
 

@@ -31,7 +31,7 @@ def _prompt(decision: Decision, legal: Sequence[Action]) -> str:
         return f"{counted(cards_each, 'card')} to {decision}"
     if cards_each == 1:
         return f"Your {decision} ({' '.join(names_of(legal))})"
-    return f"Your {decision}, {describe_choices(legal, 'or')}"
+    return f"Your {decision.noun}, {describe_choices(legal, 'or')}"
 
 
 def read_line(prompt: str, quit_words: Collection[str] = QUIT_WORDS) -> str:
@@ -68,7 +68,8 @@ def read_option(game: Game, state: State, written: str, legal: Sequence[Action])
     ):
         return action
     raise InputError(
-        f"{quoted(written)} is not a legal {state.decision} here. Choose {describe_choices(legal, 'or')}."
+        f"{quoted(written)} is not a legal {(state.decision or Decision.CARD).noun} here. "
+        f"Choose {describe_choices(legal, 'or')}."
     )
 
 
@@ -84,7 +85,7 @@ def ask(page: Page, game: Game, state: State, legal: Sequence[Action], commands:
             return action
         if not run_command(page, answer, commands):
             refusal = (
-                f"{quoted(answer)} is not a legal {decision} here. "
+                f"{quoted(answer)} is not a legal {decision.noun} here. "
                 if answer.lower() not in ("", "help")
                 else ""
             )

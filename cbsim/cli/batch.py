@@ -10,6 +10,7 @@ import click
 from cbsim.api.batch import BATCH_DEALS, BATCH_PARTS, BatchRun
 from cbsim.api.batch_checkpoint import Checkpoint, batch_checkpoint
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import is_typed, with_usual_game_for_files
 from cbsim.errors import InputError, unknown
 from cbsim.files import open_input
 from cbsim.formats.hand_files import read_hand_table
@@ -37,6 +38,7 @@ from cbsim.words import counted, listed
 @flags.run_flags
 @flags.scheduler_flag
 @flags.json_flag
+@with_usual_game_for_files
 def command(
     file: Path, out: Path | None, kind: str | None, force: bool, as_json: bool, **keywords: Any
 ) -> None:
@@ -59,7 +61,8 @@ def command(
         raise InputError(f"{kind} is not for a terminal. Add --out FILE.")
     if is_piped and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in.")
-    keywords |= {"rules": flags.typed_rules(keywords["rules"]), "usual_rules": keywords["rules"]}
+    if not is_typed("game"):
+        keywords["game"] = keywords["usual"].game
     with ExitStack() as reading:
         stream = sys.stdin.buffer if is_piped else reading.enter_context(open_input(file))
         run = BatchRun(read_hand_table(stream), **keywords)

@@ -1,6 +1,7 @@
 import click
 
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game
 from cbsim.core.numbers import read_deals, read_seed, read_threads
 from cbsim.experiments.bench import bench
 from cbsim.games.named_policies import BUILT_IN_POLICIES
@@ -14,6 +15,7 @@ from cbsim.words import counted
 @flags.deals_flag("Deals for each policy.", "2M")
 @flags.run_flags
 @flags.json_flag
+@with_usual_game
 def command(
     game: str,
     rules: str | None,

@@ -5,6 +5,7 @@ import click
 
 from cbsim.api.chart import chart
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game
 from cbsim.core.numbers import read_seed
 from cbsim.experiments.studies.callbreak.heatmap import HEATMAP_AXES
 
@@ -28,6 +29,7 @@ from cbsim.experiments.studies.callbreak.heatmap import HEATMAP_AXES
 @flags.deals_flag("Deals for each call, cell or holding.")
 @flags.run_flags
 @flags.json_flag
+@with_usual_game
 def command(
     hand: tuple[str, ...], by: str | None, holdings: bool, out: Path, as_json: bool, **keywords: Any
 ) -> None:

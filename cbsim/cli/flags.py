@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from cbsim.core.position import PARTS, Part
 from cbsim.games.named_policies import POLICY_NAMES
-from cbsim.games.registry import DEFAULT_GAME, GAMES, usual_rules_for
+from cbsim.games.registry import DEFAULT_GAME, GAMES
 from cbsim.words import listed
 
 Command = Callable[..., Any]
@@ -35,25 +34,9 @@ def _together(*options: Decorator) -> Decorator:
     return decorate
 
 
-def _from_environment(context: click.Context) -> bool:
-    return context.get_parameter_source("rules") is ParameterSource.ENVIRONMENT
-
-
-def _ignore_usual_rules_of_other_games(context: click.Context, _: object, rules: str | None) -> str | None:
-    game = context.params.get("game")
-    if game and _from_environment(context) and not context.resilient_parsing:
-        return usual_rules_for(game, rules)
-    return rules
-
-
-def typed_rules(rules: str | None) -> str | None:
-    """Return --rules, unless it came from CBSIM_RULES, which must not overrule a file or a protocol."""
-    return None if _from_environment(click.get_current_context()) else rules
-
-
 def game_flag(default: str | None = DEFAULT_GAME) -> Decorator:
     meaning = f"{listed(GAMES, 'or')}. Default: {default or f'as the file says, or {DEFAULT_GAME}'}."
-    return click.option("--game", default=default, is_eager=True, metavar="NAME", help=meaning)
+    return click.option("--game", default=default, metavar="NAME", help=meaning)
 
 
 def deals_flag(meaning: str, default: str | None = None) -> Decorator:
@@ -75,7 +58,6 @@ def _part_flag(part: Part) -> Decorator:
 house_flags = _together(
     click.option(
         "--rules",
-        callback=_ignore_usual_rules_of_other_games,
         envvar="CBSIM_RULES",
         metavar="PRESET",
         help="A preset; see cbsim rules. Or set CBSIM_RULES.",

@@ -9,6 +9,7 @@ from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, read_line, read_option, run_command, show_refusal
 from cbsim.cli.saved_game import SavedGame
+from cbsim.cli.usual import with_usual_game
 from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS
 from cbsim.core.match import Setup
@@ -52,6 +53,7 @@ _HELP = (
 @flags.rule_flags
 @flags.deals_flag("Play every option in N deals. Default: 200k playouts a turn.")
 @flags.run_flags
+@with_usual_game
 def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: Any) -> None:
     """Keep up with a game played elsewhere, and advise on your turn.
 
@@ -183,11 +185,11 @@ class _Session:
             return
         if state.play or deal.my_turn:
             show_view(self._page, deal.game, view_of(state, deal.me))
-        if not deal.my_turn:
+        if not (deal.my_turn and state.decision):
             return
         if len(legal := state.legal_actions()) == 1:
             self._advice = legal[0]
-            self._page.say(f"{legal[0]} is your only legal {state.decision}.", "bold green")
+            self._page.say(f"{legal[0]} is your only legal {state.decision.noun}.", "bold green")
             return
         try:
             evaluation = self._match.hint().evaluation

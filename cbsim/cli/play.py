@@ -9,6 +9,7 @@ from cbsim.api.match import MatchInProgress
 from cbsim.cli import flags
 from cbsim.cli.asking import Quit, ask, read_option
 from cbsim.cli.saved_game import SavedGame
+from cbsim.cli.usual import with_usual_game
 from cbsim.core.actions import Action
 from cbsim.core.numbers import read_seat, read_seed, read_threads
 from cbsim.experiments.judging import GRADES
@@ -42,6 +43,7 @@ from cbsim.saving import unused_path
 @flags.force_flag
 @flags.rule_flags
 @flags.run_flags
+@with_usual_game
 def command(
     opponents: tuple[str, ...], warn: str | None, save: Path | None, force: bool, **keywords: Any
 ) -> None:

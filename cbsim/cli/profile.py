@@ -6,9 +6,11 @@ import click
 
 from cbsim.api.profile import fit_profile
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.errors import InputError
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
+from cbsim.games.registry import UsualGame
 from cbsim.policies.profiles import PROFILE_SUFFIX
 from cbsim.report.command import as_argument
 from cbsim.report.profile import show_profile
@@ -24,6 +26,7 @@ from cbsim.saving import OutputFile, check_output
 @flags.game_flag(None)
 @flags.house_flags
 @flags.json_flag
+@with_usual_game_for_files
 def command(
     files: tuple[Path, ...],
     player: str,
@@ -33,6 +36,7 @@ def command(
     rules: str | None,
     rule: tuple[str, ...],
     as_json: bool,
+    usual: UsualGame,
 ) -> None:
     """Learn how a player calls and plays, from their deals.
 
@@ -54,7 +58,7 @@ def command(
     def records() -> Iterator[Record]:
         played = game
         for path in {path.resolve(): path for path in files}.values():
-            file = DealFile(path, played, flags.typed_rules(rules), rule, usual_rules=rules)
+            file = DealFile(path, played, rules, rule, usual=usual)
             try:
                 yield from (record for _, record in file)
             except InputError as error:

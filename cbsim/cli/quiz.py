@@ -10,12 +10,13 @@ from cbsim.api.quiz import Exercise, Quiz
 from cbsim.api.reviewing import judge_deals
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, ask
+from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.core.numbers import read_count, read_seat
 from cbsim.errors import InputError
 from cbsim.experiments.review import Findings
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import YOU
-from cbsim.games.registry import DEFAULT_GAME, load_game, usual_rules_for
+from cbsim.games.registry import load_game
 from cbsim.report.advice import show_tricks, show_verdict
 from cbsim.report.position import known_facts, play_so_far, position_line
 from cbsim.report.reasons import main_reasons
@@ -39,6 +40,7 @@ from cbsim.words import counted
 @flags.house_flags
 @flags.deals_flag("Play every option in N deals. Default: 300k playouts a hand.")
 @flags.run_flags
+@with_usual_game_for_files
 def command(hands: str, decision: str | None, file: Path | None, **keywords: Any) -> None:
     """Practise on hands where the choice matters, or on your own mistakes.
 
@@ -75,12 +77,8 @@ def command(hands: str, decision: str | None, file: Path | None, **keywords: Any
     else:
         if keywords["player"] or keywords["seat"]:
             raise InputError("--player and --seat say whose mistakes to ask, so they need --from FILE.")
-        name = keywords["game"] or DEFAULT_GAME
-        game = load_game(
-            name,
-            flags.typed_rules(keywords["rules"]) or usual_rules_for(name, keywords["rules"]),
-            keywords["rule"],
-        )
+        name = keywords["game"] or keywords["usual"].game
+        game = load_game(name, keywords["rules"] or keywords["usual"].rules_for(name), keywords["rule"])
         quiz = Quiz(game, settings, decision)
         exercises = quiz.exercises()
     page.say(f"{game}; seed {settings.seed}. Type quit to stop.", "dim")
@@ -99,8 +97,8 @@ def command(hands: str, decision: str | None, file: Path | None, **keywords: Any
 
 
 def _review(file: Path, settings: Settings, keywords: dict[str, Any]) -> Findings:
-    rules, seat = keywords["rules"], keywords["seat"]
-    deals = DealFile(file, keywords["game"], flags.typed_rules(rules), keywords["rule"], usual_rules=rules)
+    seat = keywords["seat"]
+    deals = DealFile(file, keywords["game"], keywords["rules"], keywords["rule"], usual=keywords["usual"])
     with shared.progress_bar("Judging") as progress:
         findings = judge_deals(
             deals,

@@ -6,9 +6,11 @@ import click
 from cbsim.api.review import read_record_number
 from cbsim.api.reviewing import judge_deals
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.core.numbers import read_seat
 from cbsim.experiments.review import Findings
 from cbsim.formats.deal_files import DealFile
+from cbsim.games.registry import UsualGame
 from cbsim.parallel import Progress
 from cbsim.report.review import show_review
 from cbsim.search.settings import read_settings
@@ -26,6 +28,7 @@ from cbsim.search.settings import read_settings
 @flags.deals_flag("Play every option in N deals. Default: 100k playouts a decision.")
 @flags.run_flags
 @flags.json_flag
+@with_usual_game_for_files
 def command(
     file: Path,
     player: str | None,
@@ -35,6 +38,7 @@ def command(
     rules: str | None,
     rule: tuple[str, ...],
     as_json: bool,
+    usual: UsualGame,
     **keywords: Any,
 ) -> None:
     """Grade the decisions of played deals.
@@ -53,7 +57,7 @@ def command(
       cbsim review game.jsonl --player you
     """
     only = read_record_number(record) if record else None
-    deals = DealFile(file, game, flags.typed_rules(rules), rule, only, usual_rules=rules)
+    deals = DealFile(file, game, rules, rule, only, usual)
     own_seat, settings = read_seat(seat) if seat else None, read_settings(**keywords)
 
     def work(progress: Progress) -> Findings:

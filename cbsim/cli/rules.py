@@ -1,6 +1,7 @@
 import click
 
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import config_path
 from cbsim.games.registry import GAMES, find_game
 from cbsim.report.rulebook import rulebook_dict, show_rulebook
 from cbsim.report.terminal import Page
@@ -24,3 +25,4 @@ def command(game: str | None, as_json: bool) -> None:
         if number:
             click.echo()
         show_rulebook(Page(), spec)
+    click.secho(f"\nYour usual game, rules and opponents go in {config_path()}", dim=True)

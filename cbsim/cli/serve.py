@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from cbsim.cli import flags
+from cbsim.cli.usual import is_typed
 from cbsim.core.numbers import read_count, read_seed
 from cbsim.formats.bhoos import BHOOS_RULES, check_protocol_game
 from cbsim.games.named_policies import read_table
@@ -32,7 +33,8 @@ def command(
     from cbsim.web.tournament_server import serve  # here, so that `cbsim --help` does not wait for it
 
     check_protocol_game(load_game(keywords["game"]))
-    game = load_game(keywords["game"], flags.typed_rules(keywords["rules"]) or BHOOS_RULES, keywords["rule"])
+    rules = keywords["rules"] if is_typed("rules") else None  # usual rules must not overrule the protocol's
+    game = load_game(keywords["game"], rules or BHOOS_RULES, keywords["rule"])
     seed = read_seed(keywords["seed"])
     bot = TournamentBot(
         game,

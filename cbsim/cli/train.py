@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game
 from cbsim.core.numbers import read_count, read_deals, read_seed, read_threads
 from cbsim.games.registry import load_game
 from cbsim.parallel import Progress
@@ -36,6 +37,7 @@ from cbsim.training.train import Trained, train
 @flags.deals_flag("Deals on which the result meets the starting weights.", "50k")
 @flags.run_flags
 @flags.json_flag
+@with_usual_game
 def command(out: Path, start: str | None, force: bool, as_json: bool, **keywords: Any) -> None:
     """Learn weights by self-play.
 

@@ -5,6 +5,7 @@ import webbrowser
 import click
 
 from cbsim.cli import shared  # noqa: F401 (it says when the kernel is compiling)
+from cbsim.cli.usual import load_config, settings_sentence
 from cbsim.core.numbers import read_count
 
 USUAL_PORT = 7052
@@ -31,6 +32,8 @@ def command(port: str, host: str, no_browser: bool) -> None:
     """
     from cbsim.web.page_server import serve  # here, so that `cbsim --help` does not wait for it
 
+    config = load_config()
+
     def ready(here: str, elsewhere: list[str]) -> None:
         if elsewhere:
             _show_qr_code(elsewhere[0])
@@ -38,10 +41,12 @@ def command(port: str, host: str, no_browser: bool) -> None:
             click.echo("Anyone who has the token can use the page. It changes each time.")
         click.echo(f"The page is at {here}")
         click.echo("Ctrl-C stops it.", err=True)
+        if any(config):
+            click.secho(settings_sentence(config), dim=True)
         if not no_browser:  # on a thread, since some browsers keep their caller waiting
             threading.Thread(target=webbrowser.open, args=[here], daemon=True).start()
 
-    serve(host, read_count(port, "the port", 0, 65535), ready)
+    serve(host, read_count(port, "the port", 0, 65535), ready, config)
 
 
 def _show_qr_code(address: str) -> None:

@@ -46,6 +46,7 @@ class Rules(ABC):
     scoring: Scoring
     trick_rules: TrickRules
     match: Match
+    has_blind_bids = False  # which a seat makes before it looks at its hand
     point_value = 1  # what the table counts each point in the tricks as
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:

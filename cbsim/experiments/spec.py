@@ -1,7 +1,6 @@
 """Reading and checking a spec, before any of it is run."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice, product
@@ -19,7 +18,7 @@ from cbsim.experiments.studies.callbreak.heatmap import read_axes
 from cbsim.experiments.studies.registry import STUDY_KINDS, check_study_game
 from cbsim.files import check_format
 from cbsim.formats.shapes import ShapeError, with_shape
-from cbsim.formats.text_files import read_text
+from cbsim.formats.text_files import read_toml
 from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.words import quoted
@@ -87,11 +86,7 @@ def read_spec(path: Path, seed: object = None, deals: object = None, earlier_see
 
     `seed` and `deals`, if given, replace the spec's own. `earlier_seed` is what `random` drew last time.
     """
-    text = read_text(path, LARGEST_SPEC)
-    try:
-        written = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+    written = read_toml(path, LARGEST_SPEC)
     top = _read_keys(written, TopKeys)
     check_format(path, top.format, SPEC_FORMAT)
     seed = top.seed if seed is None else seed

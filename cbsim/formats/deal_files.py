@@ -20,7 +20,7 @@ from cbsim.formats.text_files import numbered_lines, previewed, text_of, with_sa
 from cbsim.formats.typed_deals import typed_deals
 from cbsim.formats.written_deals import DealInFile, checked_record
 from cbsim.games.game import Game
-from cbsim.games.registry import DEFAULT_GAME, find_game, load_game, usual_rules_for
+from cbsim.games.registry import NO_USUAL_GAME, UsualGame, find_game, load_game
 from cbsim.parallel import cancellable
 from cbsim.words import counted, quoted
 
@@ -32,7 +32,7 @@ WAY_OUT = (
 class DealFile:
     """Iterating gives each deal with its number, checked against the rules, and gathers `notes`.
 
-    `rules` replace those that the file states, and `usual_rules` apply where it states none. With `only`,
+    `rules` replace those that the file states, and `usual` applies where it states none. With `only`,
     just the deal of that number is read, and with `most` just so many. A file that was uploaded has its
     `content` given, and its path is only a name.
     """
@@ -44,14 +44,14 @@ class DealFile:
         rules: RuleChoice = None,
         rule: RuleChanges = (),
         only: int | None = None,
-        usual_rules: str | None = None,
+        usual: UsualGame = NO_USUAL_GAME,
         most: int | None = None,
         content: bytes | None = None,
     ) -> None:
         self.path = path
         self.game = game  # once a deal has been read, that deal's
         self.notes = Notes("deals")
-        self._rules, self._rule, self._usual_rules = rules, rule, usual_rules
+        self._rules, self._rule, self._usual = rules, rule, usual
         self._only, self._most, self._content = only, most, content
         self._should_state_its_game = False
 
@@ -110,7 +110,7 @@ class DealFile:
             raise InputError(f"{deal.place} is not a deal that cbsim can read: {_cause(error)}.") from None
 
     def _choose_game(self, stated_game: str | None, stated_rules: RuleChoice) -> Game:
-        name = stated_game or self.game or DEFAULT_GAME
+        name = stated_game or self.game or self._usual.game
         title = find_game(name).spec.title
         if self.game and find_game(self.game) is not find_game(name):
             raise InputError(f"this is a deal of {title}, not {find_game(self.game).spec.title}.")
@@ -118,9 +118,7 @@ class DealFile:
             self.notes.add(
                 f"the file does not say what game it is, so it is read as {title}. For another, add --game."
             )
-        return load_game(
-            name, self._rules or stated_rules or usual_rules_for(name, self._usual_rules), self._rule
-        )
+        return load_game(name, self._rules or stated_rules or self._usual.rules_for(name), self._rule)
 
 
 def _cause(error: ShapeError) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from cbsim.core.actions import DEFEND_ALONE, PASS
 from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Pack, hands_with
 from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, NotReviewable
@@ -20,7 +21,8 @@ GAME_TYPE, MATCH_TYPE = "Euchre Game Notation", "Euchre Match Notation"
 
 # The notation's rules that cbsim has no other value for. Those not listed are off unless set.
 _AS_IN_CBSIM = {"min_rank": 9, "loner_march_score": 4, "loner_euchred_score": 2, "num_players": SEATS}
-_READ_ELSEWHERE = ("std", "winning_score", "num_deals", "loner_lead")
+_SWITCHES = {"canadian": "canadian-loner", "defend_alone": "defend-alone"}
+_READ_ELSEWHERE = ("std", "winning_score", "num_deals", "loner_lead", *_SWITCHES)
 _SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
 
@@ -116,14 +118,15 @@ def _read_deal(
     start = deal.initial_state
     bidding = next((phase for phase in deal.phases if isinstance(phase, _Bidding)), _Bidding([]))
     play = next((phase for phase in deal.phases if isinstance(phase, _Play)), _Play([]))
-    if bidding.card_exchanges or bidding.alone_defender >= 0 or {"n", "x"}.intersection(bidding.calls):
-        raise NotReviewable(
-            "it has an exchange, a lone defender, or a call that is not of a suit, and cbsim has none."
-        )
+    if bidding.card_exchanges or {"n", "x"}.intersection(bidding.calls):
+        raise NotReviewable("it has an exchange, or a call that is not of a suit, and cbsim has neither.")
 
     made = [call for call in bidding.calls if call.lower() != "pass"]
     thrown_in = len(bidding.calls) == 2 * SEATS and not made
     stated = {"stick-the-dealer": "on" if ruleset.get("std", True) and not thrown_in else "off"}
+    stated |= {rule: "on" for name, rule in _SWITCHES.items() if ruleset.get(name)}
+    if bidding.alone_defender >= 0:
+        stated["defend-alone"] = "on"
     game = choose_game(
         "euchre", stated | ({"target": ruleset["winning_score"]} if ruleset.get("winning_score") else {})
     )
@@ -138,6 +141,9 @@ def _read_deal(
     calls = [*bidding.calls[:-1], f"{bidding.calls[-1]}-alone"] if alone else bidding.calls
     dealer = read_count(start.dealer, "the dealer", 0, SEATS - 1)
     chairs = [(dealer + 1 + seat) % SEATS for seat in range(SEATS)]
+    maker = (len(calls) - 1) % SEATS
+    if alone and bidding.alone_defender >= 0:
+        calls = [*calls, *_calls_of_defenders(chairs[maker], bidding.alone_defender)]
     hands = [*(start.player_cards or start.early_player_cards), *NO_CARDS]
     played = list(takewhile(_is_known, (card for trick in play.tricks for card in trick)))
     return WrittenDeal(
@@ -148,13 +154,21 @@ def _read_deal(
         played=cards_of(played),
         gave=hands_with(DEALER, cards_of([bidding.discard or "Xx"])),
         public_parts={"turned": turned[0]},
-        leader=len(calls) % SEATS if alone and ruleset.get("loner_lead") == "LEFT_OF_LONER" else None,
+        leader=(maker + 1) % SEATS if alone and ruleset.get("loner_lead") == "LEFT_OF_LONER" else None,
         other_rules=tuple(
             name
             for name, set_to in ruleset.items()
             if name not in _READ_ELSEWHERE and set_to != _AS_IN_CBSIM.get(name, False)
         ),
     )
+
+
+def _calls_of_defenders(maker: int, lone_defender: int) -> list[str]:
+    """Return the calls that leave the defender in this chair alone against the maker in that one."""
+    turns_after = (read_count(lone_defender, "the lone defender", 0, SEATS - 1) - maker) % SEATS
+    if turns_after % 2 == 0:
+        raise InputError("its lone defender is on the maker's side.")
+    return [str(DEFEND_ALONE)] if turns_after == 1 else [str(PASS), str(DEFEND_ALONE)]
 
 
 def _is_known(card: str) -> bool:

@@ -27,7 +27,7 @@ _BRIDGE_CALL = re.compile(r"[1-7](?:[SHDCN]|NT)|XX?|AP", re.IGNORECASE)
 
 # Trickster lists only the options that differ from its own defaults, which are these.
 _USUAL_OPTIONS = {"spades": {"nil": "on"}, "ohhell": {"hook": "on"}}
-_SWITCHES = {"stickTheDealer": "stick-the-dealer", "hookRule": "hook"}
+_SWITCHES = {"stickTheDealer": "stick-the-dealer", "hookRule": "hook", "jackOfDiamonds": "jack"}
 _NOT_RULES = ("noWatching", "noSuggestions", "noChat")
 
 

@@ -1,10 +1,11 @@
 """Turning a user's file into text, a little at a time."""
 
 import io
+import tomllib
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import charset_normalizer
 
@@ -24,6 +25,14 @@ PREVIEW_LINES = 1000  # from which the kind of text is told
 
 def read_text(path: Path, limit: int) -> str:
     return "".join(text_of(with_sample(io.BytesIO(read_bytes(path, limit)))))
+
+
+def read_toml(path: Path, limit: int) -> dict[str, Any]:
+    text = read_text(path, limit)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
 def with_sample(stream: BinaryIO) -> io.BufferedReader:

@@ -15,7 +15,7 @@ from cbsim.core.actions import (
 )
 from cbsim.core.auction import Turn, replay_calls, take_unspoken_actions, why_play_has_not_begun
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import NO_CARDS, SEATS, Card, Hands, hands_with, merge_hands, without
+from cbsim.core.cards import NO_CARDS, SEATS, Card, Hands, hands_with, merge_hands, suit_of, without
 from cbsim.core.history import replay_cards
 from cbsim.core.house_rules import RuleChoice
 from cbsim.core.match import Standing
@@ -146,6 +146,8 @@ def _check_public_parts(rules: Rules, given: Mapping[str, Any]) -> None:
         raise AgainstTheRules("no card is turned up in a deal like this.")
     if rules.turned_from is not None and "turned" not in given:
         raise AgainstTheRules("it needs the card that was turned up, as in turned: 9H.")
+    if "turned" in given and given.get("trump", suit_of(given["turned"])) != suit_of(given["turned"]):
+        raise InputError(f"{given['turned']} was turned up, so its suit is trump, and not {given['trump']}.")
     if "trump" in rules.public_setup and "trump" not in given and len(rules.match.setups) > 1:
         raise AgainstTheRules("it needs this deal's trump, as in trump: H or trump: none.")
 

@@ -1,6 +1,7 @@
 """The games by name. This is the only shared code that names one."""
 
 from importlib import import_module
+from typing import NamedTuple
 
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.errors import InputError, unknown
@@ -40,18 +41,29 @@ def load_game(name: str = DEFAULT_GAME, rules: RuleChoice = None, rule: RuleChan
     return Game(definition, definition.spec.rulebook.choose(rules, rule))
 
 
-def usual_rules_for(name: str, usual: str | None) -> str | None:
-    """Return a user's usual rules, as in CBSIM_RULES, unless they are meant for another game than this.
+class UsualGame(NamedTuple):
+    """What a user usually plays. It applies where neither a flag nor a file says otherwise."""
 
-    Rules that fit no game at all are returned, so that loading them reports the mistake.
-    """
+    game: str = DEFAULT_GAME
+    rules: str | None = None
+    rules_serve_any_game: bool = True  # that they fit
 
-    def fits(game: str) -> bool:
-        rulebook = find_game(game).spec.rulebook
+    def rules_for(self, name: str) -> str | None:
+        """Return the rules, unless they are meant for another game than this.
+
+        Rules that fit no game at all are returned, so that loading them reports the mistake.
+        """
+        if not self.rules_serve_any_game:
+            return self.rules if game_key(name) == game_key(self.game) else None
+        return self.rules if self._fits(name) or not any(map(self._fits, GAMES)) else None
+
+    def _fits(self, name: str) -> bool:
+        rulebook = find_game(name).spec.rulebook
         try:
-            rulebook.choose(usual)
+            rulebook.choose(self.rules)
         except InputError:
             return False
         return True
 
-    return usual if fits(name) or not any(map(fits, GAMES)) else None
+
+NO_USUAL_GAME = UsualGame()

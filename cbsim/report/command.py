@@ -10,7 +10,6 @@ from cbsim.core.cards import SEATS, SUITS
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.rules import Rules
 from cbsim.games.named_policies import opponent_names
-from cbsim.games.registry import DEFAULT_GAME
 from cbsim.inference.question import Question
 from cbsim.search.objective import default_objective
 from cbsim.search.settings import Settings
@@ -40,11 +39,10 @@ def advice_command(question: Question, settings: Settings, versus: Action | None
 
 
 def _rule_flags(question: Question) -> Iterator[tuple[str, str]]:
-    spec, house = question.game.spec, question.game.rules.house
-    if spec.name != DEFAULT_GAME:
-        yield "game", spec.name
-    if house.preset != next(iter(spec.rulebook.presets)):
-        yield "rules", house.preset
+    """Name even the defaults, since whoever runs the command may have set others as their usual ones."""
+    house = question.game.rules.house
+    yield "game", question.game.spec.name
+    yield "rules", house.preset
     yield from (("rule", f"{name}={value}") for name, value in house.changes.items())
 
 

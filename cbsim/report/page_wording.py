@@ -7,6 +7,7 @@ _REWORDINGS = {
     r"(A house rule allows it): add --rule ": r"\1: ",
     r"no use for --": "no use for ",
     r" To say otherwise, add --meld\.": "",
+    r"such as --trump H or --trump none": "or that it has none",
     r"add --game\b": "open it again and choose the game",
     r"\b(add|Try) --rule ": r"\1 the house rule ",
     r"add --rules ([\w-]+)": r"choose the rules “\1”",

@@ -19,6 +19,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from cbsim.errors import InputError
+from cbsim.formats.config import NO_CONFIG, Config
 from cbsim.report.page_wording import without_flags
 from cbsim.web.advise import advise_on_body
 from cbsim.web.guard import Guard
@@ -36,7 +37,9 @@ LONGEST_REPLY = 3600  # in seconds
 LARGEST_UPLOAD, LARGEST_MATCH = LARGEST_REQUEST + review.LARGEST_FILE * 4 // 3, 4 * LARGEST_REQUEST
 
 
-def make_app(jobs: Jobs, names: Collection[str] = (), token: str | None = None) -> Starlette:
+def make_app(
+    jobs: Jobs, names: Collection[str] = (), token: str | None = None, config: Config = NO_CONFIG
+) -> Starlette:
     async def index(request: Request) -> Response:
         return FileResponse(PAGE / "index.html")
 
@@ -63,7 +66,8 @@ def make_app(jobs: Jobs, names: Collection[str] = (), token: str | None = None) 
             *(Route(path, index) for path in SCREENS),
             Mount("/static", StaticFiles(directory=PAGE)),
             Route("/api/advise", advise, methods=["POST"]),
-            page_route("games", dict[str, object], games.describe),
+            page_route("games", dict[str, object], partial(games.describe, config)),
+            page_route("game", games.Body, games.describe_game),
             page_route("analyse", analyse.Body, analyse.analyse),
             page_route("play", play.Body, play.play, LARGEST_MATCH),
             page_route("hint", play.Body, play.hint, LARGEST_MATCH),
@@ -78,7 +82,7 @@ def make_app(jobs: Jobs, names: Collection[str] = (), token: str | None = None) 
     )
 
 
-def serve(host: str, port: int, ready: Callable[[str, list[str]], None]) -> None:
+def serve(host: str, port: int, ready: Callable[[str, list[str]], None], config: Config = NO_CONFIG) -> None:
     """Serve until Ctrl-C. `ready` is given the address for this machine, and any for others."""
     with bound_socket(host, port) as listener, Jobs() as jobs:
         here = start_listening(listener, host)
@@ -94,7 +98,7 @@ def serve(host: str, port: int, ready: Callable[[str, list[str]], None]) -> None
         query = f"/?token={token}" if token else "/"
         ready(here + query, [each + query for each in elsewhere])
         threading.Thread(target=analyse.warm_up, daemon=True).start()
-        run_server(make_app(jobs, names, token), listener, LONGEST_REPLY)
+        run_server(make_app(jobs, names, token, config), listener, LONGEST_REPLY)
 
 
 def _own_addresses(version: int) -> list[str]:

@@ -27,6 +27,13 @@ def told(match, address):
         ("ohhell", None),
         ("euchre", "target=4"),
         ("pinochle", "target=60"),
+        ("callbreak", "rounds=4 min-total=11"),
+        ("spades", "app target=200 partners=off bag-limit=3"),
+        ("hearts", "target=50 jack=on passes=right,none"),
+        ("whist", "app trump=rotating honours=on"),
+        ("ohhell", "hands=11-13 scoring=penalty"),
+        ("euchre", "target=6 defend-alone=on discard-turned=on"),
+        ("pinochle", "scale=10 target=900 marriage=on pass-cards=0"),
     ],
 )
 def test_deal_after_deal_comes_to_the_match_that_was_played(name, rules):

@@ -18,7 +18,7 @@ from cbsim.games.registry import GAMES, load_game
 from cbsim.inference.question import question_of
 from cbsim.search.settings import Settings
 from tests.formats.played import lines_to_follow
-from tests.helpers import games, played_deals, seeds, turns_of
+from tests.helpers import flags_of, games, loaded, played_deals, seeds, turns_of
 
 HAND = "Q9753.A4.KQ7.642"
 QUICK = "--deals", 64
@@ -67,10 +67,11 @@ def test_a_followed_deal_knows_just_what_its_seat_saw_and_is_saved_whole(
     ]
 
 
-def test_a_whole_deal_takes_under_250_characters_and_can_be_reviewed(name, follow, tmp_path):
-    game = load_game(name)
-    turns = turns_of(game, played_deals(game, ["strong"] * 4, 32, 4), 0)
-    lines, flags = lines_to_follow(turns, 1), ["--game", name, "--seat", "2"]
+def test_a_whole_deal_takes_under_250_characters_and_can_be_reviewed(variant, follow, tmp_path):
+    game = loaded(variant)
+    deals = played_deals(game, ["strong"] * 4, 32, 4)
+    turns = next(turns for lane in range(32) if (turns := turns_of(game, deals, lane))[-1][0].play)
+    lines, flags = lines_to_follow(turns, 1), [*flags_of(variant), "--seat", "2"]
     out = follow(lines, *flags)
     assert sum(len(line) + 1 for line in lines) < 250
     assert "Total" in out and not re.search("not a legal|cannot have|Nothing on that line", out)

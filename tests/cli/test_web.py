@@ -30,7 +30,7 @@ def test_for_a_network_it_prints_a_new_token_and_its_qr_code(cli, opened, monkey
     monkeypatch.setattr(segno, "make_qr", lambda address: encoded.append(address) or make_qr(address))
     monkeypatch.setattr(page_server, "_own_addresses", lambda version: ["192.168.1.5"])
     monkeypatch.setattr(page_server, "start_listening", lambda *_: "")  # so that nothing can connect
-    monkeypatch.setattr(page_server, "make_app", lambda jobs, names, token: guarded.append(token))
+    monkeypatch.setattr(page_server, "make_app", lambda jobs, names, token, config: guarded.append(token))
     for _ in range(2):
         status, out, _ = cli("web", "--port", 0, "--host", "0.0.0.0", "--no-browser")
         assert status == 0 and "█" in out and f"open {encoded[-1]}\n" in out

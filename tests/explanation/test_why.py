@@ -9,8 +9,7 @@ import cbsim
 from cbsim.core.actions import names_of
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.written_deals import known_turns
-from cbsim.games.registry import load_game
-from tests.helpers import HAND, positions_of
+from tests.helpers import HAND, loaded, positions_of
 
 
 def why(hand, **position):
@@ -109,9 +108,11 @@ def test_a_bad_option_is_refused(versus, cause):
         why(HAND, versus=versus)
 
 
-def test_every_decision_is_explained_with_figures_and_with_examples_that_replay(name, tmp_path, monkeypatch):
+def test_every_decision_is_explained_with_figures_and_with_examples_that_replay(
+    variant, tmp_path, monkeypatch
+):
     monkeypatch.setattr("cbsim.explanation.explain.find_flips", lambda *arguments: [])
-    for decision, (_, _, view, _) in positions_of(load_game(name).for_round(5)).items():
+    for decision, (_, _, view, _) in positions_of(loaded(variant).for_round(5)).items():
         advice = cbsim.advise(view, why=True, deals=96, only=[view.options[0], view.options[-1]])
         found = advice.why
         assert all(re.search(r"\d", reason) for reason in found["reasons"])

@@ -43,11 +43,19 @@ def test_a_played_deal_reads_back(read_deals, seed, dealer):
 
 def test_a_game_is_reviewed_under_its_own_rules(cli, tmp_path):
     (tmp_path / "game.egn").write_text(
-        json.dumps(game({"winning_score": 11, "canadian": True, "farmers": False}))
+        json.dumps(game({"winning_score": 11, "canadian": True, "farmers": True, "go_under": False}))
     )
     status, out, err = cli("review", tmp_path / "game.egn", "--deals", 200, "--player", "B")
-    assert status == 0 and "order-alone" in out and "stick-the-dealer=on, target=11" in out
-    assert err == "Warning: deal 1: cbsim plays without the file's rule 'canadian'.\n"
+    assert status == 0 and "order-alone" in out and "stick-the-dealer=on, canadian-loner=on" in out
+    assert err == "Warning: deal 1: cbsim plays without the file's rule 'farmers'.\n"
+
+
+@pytest.mark.parametrize(("chair", "calls"), [(2, "defend-alone"), (0, "pass defend-alone")])
+def test_a_lone_defender_plays_the_maker_by_itself(read_deals, chair, calls):
+    tricks = [[trick[0], trick[1 if chair == 2 else 3]] for trick in TRICKS]
+    (record,), warnings = read_deals(game(tricks=tricks, isAlone=True, aloneDefender=chair))
+    assert " ".join(map(str, record.state.calls)) == f"order-alone {calls}" and not warnings
+    assert record.scores == (4, 0, 4, 0) and record.game.rules.house.is_on("defend-alone")
 
 
 def test_bowers_nines_and_suits_by_their_part_are_read(read_deals):
@@ -82,7 +90,7 @@ def test_a_match_seats_its_players_game_by_game(read_deals):
         (game(start={"upCard": "Xx"}), "turned up is not known"),
         (game({"joker": True}), "the pack of 24"),
         (game(calls=["Pass"] * 4 + ["n"]), "not of a suit"),
-        (game(isAlone=True, aloneDefender=2), "a lone defender"),
+        (game(isAlone=True, aloneDefender=3), "lone defender is on the maker's side"),
         (game({"loner_lead": "LEFT_OF_LONER"}, isAlone=True), "led by another seat"),
         (game(discard="9h"), "cannot have kept the turned card"),
     ],

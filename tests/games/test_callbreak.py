@@ -1,9 +1,11 @@
+import json
+
 import pytest
 
 import cbsim
 from cbsim import InputError
 from cbsim.games.registry import load_game
-from tests.helpers import after_cards, without_hands
+from tests.helpers import HAND, after_cards, without_hands
 
 
 def legal(played, hand, *rule):
@@ -80,3 +82,50 @@ def test_bad_house_rules_are_named(rule, cause):
 def test_the_remedy_for_a_refusal_is_one_that_works():
     with pytest.raises(InputError, match="allowed without --rule max-call=6"):
         cbsim.advise("...", rule=["max-call=6"], calls="7")
+
+
+@pytest.mark.parametrize(
+    ("rules", "call", "tricks", "tenths"),
+    [
+        ("miss=shortfall", 6, 4, -20),
+        ("miss=shortfall", 4, 6, 42),
+        ("big-call-bonus=16", 8, 10, 160),
+        ("big-call-bonus=16", 7, 10, 73),
+        ("big-call-bonus=wins", 8, 9, 81),
+        ("overtrick-limit=3", 2, 4, 22),
+        ("overtrick-limit=3", 2, 5, -20),
+        ("overtrick-limit=3 miss=shortfall", 2, 5, 0),
+    ],
+)
+def test_scores_under_house_rules(rules, call, tricks, tenths):
+    assert load_game(rules=rules).rules.score(call, tricks) == tenths
+
+
+def test_a_redeal_on_low_calls_is_worth_an_average_deal():
+    table = {"rules": "min-total=9", "opponents": "strong"}
+    advice = cbsim.advise("5432.432.432.432", calls="2,2,3", only="1,2", deals=20_000, **table)
+    redealt, played = advice.options
+    average = cbsim.arena(["strong"] * 4, rules=table["rules"], deals=20_000).players[0].mean_score
+    assert (redealt.option, redealt.extras["redeal"], played.extras["redeal"]) == ("1", 1, 0)
+    assert redealt.expected_score == pytest.approx(average, abs=0.1)
+
+
+def test_a_deal_with_low_calls_does_not_count_in_a_match(tmp_path):
+    cbsim.arena(["basic"] * 4, rules="min-total=11 rounds=2", deals=20, save=tmp_path / "deals")
+    records = list(map(json.loads, (tmp_path / "deals").read_text().splitlines()))
+    assert len(records) == 4 * 20 and all(sum(map(int, each["calls"])) >= 11 for each in records)
+
+
+def test_a_made_big_call_wins_the_match_from_any_score():
+    position = {"calls": "1,1,1", "scores": "30,30,30,0", "round": "2/5", "only": "7,8", "deals": 500}
+    best, other = cbsim.advise("AKQJT987.A2.32.2", rules="big-call-bonus=wins", **position).options
+    assert (best.option, best.win) == ("8", 1) and other.win < 0.05
+
+
+def test_an_overtrick_limit_has_the_call_played_for_exactly():
+    def best(rules):
+        return cbsim.advise(HAND, rules=rules, opponents="strong", deals=4000).options[0]
+
+    usual, limited = best(None), best("overtrick-limit=1")
+    assert limited.make == pytest.approx(limited.tricks[int(limited.option)])
+    assert limited.make > max(usual.tricks)

@@ -1,7 +1,8 @@
-"""What must hold of every game. The `name` fixture runs each test on all of them."""
+"""What must hold of every game. `name` runs a test on all of them, and `variant` under many rules too."""
 
 import itertools
 import json
+import random
 from dataclasses import replace
 
 import numba
@@ -16,6 +17,7 @@ from cbsim.core.cards import NO_CARDS, WHOLE_SUIT, without
 from cbsim.core.match import Standing
 from cbsim.core.view import position_of, view_of
 from cbsim.engine import layout
+from cbsim.engine.batch import standing_rows
 from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
 from cbsim.games.registry import load_game
@@ -25,9 +27,11 @@ from cbsim.simd.lanes import load, scratch, store
 from tests.helpers import (
     Wrapped,
     allows,
+    flags_of,
     games,
     hands_in_worlds,
     legal_names,
+    loaded,
     played_deals,
     positions_of,
     seeds,
@@ -61,12 +65,25 @@ def as_cards(play, words):
     return {card for card, code in play.ranking.code.items() if words[code >> 13] & code & WHOLE_SUIT}
 
 
+def some_standing(game, seed):
+    """Return totals on both sides of a moon's 26, or so far apart that the trailing side may bid blind."""
+    rng, sides = random.Random(seed), 2 if game.rules.trick_rules.partners else 4
+    totals = [
+        rng.choice([100, 450]) if game.rules.has_blind_bids else rng.randint(20, 30) for _ in range(sides)
+    ]
+    bags = [rng.randrange(game.rules.scoring.bag_limit or 1) for _ in range(sides)]
+    return Standing(tuple(totals * (4 // sides)), bags=tuple(bags * (4 // sides)))
+
+
 @few
-@given(st.data(), tables, seeds, st.tuples(*[st.integers(0, 9)] * 2), st.tuples(*[st.integers(20, 30)] * 4))
-def test_the_kernel_and_the_plain_rules_agree_on_whole_deals(name, data, table, seed, bags, totals):
-    game, standing = data.draw(games(name)), Standing(totals, bags=bags * 2)
-    carried = [*enumerate(totals, layout.TOTAL), *enumerate(bags * 2, layout.BAGS)]
-    deals = played_deals(game, table, 32, seed, known_rows=carried)
+@given(st.data(), tables, seeds)
+def test_the_kernel_and_the_plain_rules_agree_on_whole_deals(name, data, table, seed):
+    check_whole_deals(data.draw(games(name)), table, seed)
+
+
+def check_whole_deals(game, table, seed):
+    standing = some_standing(game, seed)
+    deals = played_deals(game, table, 32, seed, known_rows=standing_rows(standing, 0))
     legal, _ = watched(game, deals)
     for lane in range(0, 32, 2):
         written, winners = deals.rows[0, :, lane].tolist(), set()
@@ -91,7 +108,10 @@ def test_the_kernel_and_the_plain_rules_agree_on_whole_deals(name, data, table, 
 @few
 @given(st.data(), seeds)
 def test_a_play_denies_just_the_cards_that_would_have_made_it_illegal(name, data, seed):
-    game = data.draw(games(name))
+    check_denials(data.draw(games(name)), seed)
+
+
+def check_denials(game, seed):
     deals = played_deals(game, ["random"] * 4, 32, seed)
     _, can_hold = watched(game, deals)
     possible = [set(game.spec.pack.bit) for _ in range(4)]
@@ -104,22 +124,25 @@ def test_a_play_denies_just_the_cards_that_would_have_made_it_illegal(name, data
             mine -= {other for other in game.spec.pack.bit if card not in play.legal([card, other])}
 
 
-def test_no_policy_peeks_and_both_arenas_agree(name, tmp_path):
+def test_no_policy_peeks_and_both_arenas_agree(variant, tmp_path):
     """Through the plain rules a policy is given only its view, and yet it makes the very same moves."""
     table = ["strong", "basic", "strong", "strong"]
-    fast = cbsim.arena(table, game=name, deals=12, save=tmp_path / "fast")
-    plain = cbsim.arena(list(map(Wrapped, table)), game=name, deals=12, save=tmp_path / "plain")
+    fast = cbsim.arena(table, **variant, deals=12, save=tmp_path / "fast")
+    plain = cbsim.arena(list(map(Wrapped, table)), **variant, deals=12, save=tmp_path / "plain")
     assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
     assert fast.to_dict() == plain.to_dict()
     assert sum(player.win for player in fast.players) == pytest.approx(
-        1 + load_game(name).rules.trick_rules.partners
+        1 + loaded(variant).rules.trick_rules.partners
     )
 
 
 @few
 @given(st.data(), tables, seeds, st.floats(0, 1, exclude_max=True))
 def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, share):
-    game = data.draw(games(name))
+    check_worlds(data.draw(games(name)), table, seed, share)
+
+
+def check_worlds(game, table, seed, share):
     states = [state for state, _ in turns_of(game, played_deals(game, table, 1, seed), 0) if state.decision]
     state = states[int(share * share * len(states))]
     me, size = state.to_move, game.rules.trick_rules.hand_size
@@ -140,6 +163,15 @@ def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, sha
             assert allows(hands, state.play)
 
 
+def test_the_kernel_and_inference_hold_under_every_preset(variant):
+    for round in 1, 5:
+        game = loaded(variant).for_round(round)
+        check_whole_deals(game, ["strong", "random", "basic", "strong"], round)
+        check_denials(game, round)
+        for share in 0.1, 0.35, 0.8:
+            check_worlds(game, ["strong"] * 4, round, share)
+
+
 def test_advice_is_the_same_on_any_number_of_threads(name):
     for hand, flags, view, _ in positions_of(load_game(name)).values():
         deals = 9000 if len(view.options) < 9 else 300
@@ -149,14 +181,13 @@ def test_advice_is_the_same_on_any_number_of_threads(name):
         assert one.to_dict() == seven.to_dict()
 
 
-def test_advise_and_batch_answer_every_decision(name, cli, tmp_path):
+def test_advise_and_batch_answer_every_decision(variant, cli, tmp_path):
     lines = []
-    for decision, (hand, flags, view, move) in positions_of(load_game(name)).items():
+    for decision, (hand, flags, view, move) in positions_of(loaded(variant)).items():
         args = [
             "advise",
             hand,
-            "--game",
-            name,
+            *flags_of(variant),
             "--deals",
             100,
             *(f"--{flag}={value}" for flag, value in flags.items()),
@@ -170,7 +201,7 @@ def test_advise_and_batch_answer_every_decision(name, cli, tmp_path):
             and options[0] == answer["best"]
             and set(options) <= set(view.options)
         )
-        most_listed = None if decision == "card" else load_game(name).text.most_listed
+        most_listed = None if decision == "card" else loaded(variant).text.most_listed
         assert len(options) == len(view.options[:most_listed])
         assert all(
             sum(option["tricks"]) == pytest.approx(1) and option["loss"] >= 0 for option in answer["options"]
@@ -179,17 +210,17 @@ def test_advise_and_batch_answer_every_decision(name, cli, tmp_path):
         assert status == 0 and answer["best"] in out and (tmp_path / "chart.svg").stat().st_size, err
         lines.append(({"hand": hand, "chosen": move, **flags}, answer["best"]))
     (tmp_path / "hands").write_text("\n".join(json.dumps(line) for line, _ in lines))
-    status, out, err = cli("batch", tmp_path / "hands", "--game", name, "--deals", 100, "--json")
-    assert status == 0 and "1 chosen" in err
+    status, out, err = cli("batch", tmp_path / "hands", *flags_of(variant), "--deals", 100, "--json")
+    assert status == 0 and "1 chosen" in err, err
     assert [json.loads(line)["best"] for line in out.splitlines()] == [best for _, best in lines]
 
 
-def test_review_judges_every_choice_in_a_record(name, cli, tmp_path):
+def test_review_judges_every_choice_in_a_record(variant, cli, tmp_path):
     spies = [Wrapped("random") for _ in range(4)]
     cbsim.arena(
         spies,
-        game=name,
-        rule=["target=1"] * bool(load_game(name).rules.match.target),
+        **variant,
+        rule=["target=1"] * bool(loaded(variant).rules.match.target),
         deals=1,
         save=tmp_path / "deals",
     )
@@ -203,26 +234,26 @@ def test_review_judges_every_choice_in_a_record(name, cli, tmp_path):
     assert [verdict["decision"] for verdict in review["decisions"]] == [
         v.decision for v in turns if len(v.options) > 1
     ]
-    assert review["players"][0]["result"] is not None and record["game"] == review["game"] == name
+    assert review["players"][0]["result"] is not None and record["game"] == review["game"] == variant["game"]
     assert cli("review", tmp_path / "deals", "--record", 1, "--seat", 4, "--deals", 64)[0] == 0
 
 
-def test_search_plays_every_decision(name):
-    game, search = load_game(name), cbsim.player("search:playouts=200")
+def test_search_plays_every_decision(variant):
+    game, search = loaded(variant), cbsim.player("search:playouts=200")
     for _, _, view, _ in positions_of(game).values():
         assert search.act(view) in view.options
 
 
-def test_a_quiz_at_every_decision(name, cli, typing, monkeypatch):
+def test_a_quiz_at_every_decision(variant, cli, typing, monkeypatch):
     monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, decision, legal, commands: legal[-1])
-    for decision in (*load_game(name).spec.decisions, "card"):
+    for decision in (*loaded(variant).rules.decisions, "card"):
         status, out, err = cli(
-            "quiz", "--game", name, "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1
+            "quiz", *flags_of(variant), "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1
         )
         assert status == 0 and "Lost so far" in out, err
 
 
-def test_a_match_at_the_terminal_can_be_reviewed(name, cli, typing, monkeypatch):
+def test_a_match_at_the_terminal_can_be_reviewed(variant, cli, typing, monkeypatch):
     hinted, basic, views = set(), cbsim.player("basic"), []
 
     def person(page, game, decision, legal, hint):
@@ -236,16 +267,16 @@ def test_a_match_at_the_terminal_can_be_reviewed(name, cli, typing, monkeypatch)
     monkeypatch.setattr("cbsim.cli.play.ask", person)
     monkeypatch.setattr("cbsim.api.hints.HINT_PLAYOUTS", 2000)
     typing()
-    target = load_game(name).rules.match.target
+    target = loaded(variant).rules.match.target
     status, out, err = cli(
-        "play", "--game", name, "--seed", 2, *["--rule", f"target={target // 3}"] * bool(target)
+        "play", *flags_of(variant), "--seed", 2, *["--rule", f"target={target // 3}"] * bool(target)
     )
     assert status == 0 and ("You finish" in out or "Your side wins" in out or "Your side loses" in out), err
     assert "is not a legal" in out
     assert cli("review", "cbsim-2.jsonl", "--player", "you", "--record", 1, "--deals", 32)[0] == 0
 
 
-def test_an_experiment_and_a_short_training_run(name, cli, tmp_path):
+def test_an_experiment(name, cli, tmp_path):
     spec = tmp_path / "spec.toml"
     spec.write_text(
         f'game = "{name}"\nplayers = ["random", "basic", "strong"]\nopponents = "basic"\ndeals = 4000'
@@ -254,14 +285,19 @@ def test_an_experiment_and_a_short_training_run(name, cli, tmp_path):
     assert table.margin["random"] < -3 * table.margin_stderr["random"] and table.margin["basic"] == 0
     assert table.margin["strong"] > 3 * table.margin_stderr["strong"], "strong needs more training"
     assert table.gain.tolist() == pytest.approx((table.margin - table.margin["random"]).tolist())
-    out = tmp_path / "mine.npz"
-    assert (
-        cli("train", "--game", name, "--start", "strong", "--steps", 2, "--deals", 100, "--out", out)[0] == 0
-    )
-    assert cli("arena", out, "basic", "strong", "random", "--game", name, "--deals", 50)[0] == 0
 
 
-def test_tricks_by_suit_add_up_to_the_tricks(name):
-    for _, _, view, _ in positions_of(load_game(name)).values():
+def test_a_short_training_run_and_a_benchmark_under_any_rules(variant, cli, tmp_path):
+    out, flags = tmp_path / "mine.npz", [*flags_of(variant), "--deals", 64]
+    status, _, err = cli("train", *flags, "--start", "strong", "--steps", 1, "--out", out)
+    assert status == 0, err
+    status, printed, err = cli("arena", out, "basic", "strong", "casual", *flags, "--json")
+    assert status == 0 and json.loads(printed)["players"][0]["name"] == str(out), err
+    checksums = [json.loads(cli("bench", *flags, "--threads", n, "--json")[1])["checksum"] for n in (1, 3)]
+    assert checksums[0] == checksums[1]
+
+
+def test_tricks_by_suit_add_up_to_the_tricks(variant):
+    for _, _, view, _ in positions_of(loaded(variant)).values():
         for option in cbsim.advise(view, deals=64, only=view.options[:2]).options:
             assert sum(option.suit_tricks.values()) == pytest.approx(option.mean_tricks)

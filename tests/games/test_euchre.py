@@ -120,3 +120,48 @@ def test_to_name_the_turned_suit_in_the_first_round_is_to_order(said, call):
     assert cbsim.advise("JS AS 9D TC KH", calls="pass", only=said, **ask).best == call
     with pytest.raises(cbsim.InputError, match="cannot have called"):
         cbsim.advise("JS AS 9D TC KH", calls=f"pass pass pass pass {said}", **ask)
+
+
+def options(hand, rules, **flags):
+    return {option.option for option in advise(hand, 64, rules=rules, turned="9H", **flags).options}
+
+
+def test_the_dealers_partner_orders_only_alone_as_a_canadian_loner():
+    assert options("JH JD AS KC 9C", "canadian-loner=on", seat=2) == {"pass", "order-alone"}
+    assert "order" in options("JH JD AS KC 9C", "canadian-loner=on", seat=3)
+
+
+def test_a_maker_may_need_a_trump_beside_the_left_bower():
+    assert options("JD AD AS KS QS", "need-trump=on") == {"pass"}
+    assert options("JD AD AS KS QS", "need-trump=on", calls="pass,pass,pass,pass") == {
+        *("pass", "D", "D-alone", "S", "S-alone")
+    }
+    layouts = sampled_hands(
+        load_game("euchre", "need-trump=on"),
+        "JH AH KH QH 9C",
+        100,
+        turned="9H",
+        calls="pass,pass,order",
+        seat=1,
+    )
+    assert all("TH" in hands[2] for hands in layouts)
+
+
+def test_the_dealer_may_bury_the_turned_card_where_the_rules_allow():
+    assert "9H" not in options("JH JD AH KH QH", None, calls="order")
+    assert (
+        advise("JH JD AH KH QH", rules="discard-turned=on", turned="9H", calls="order", only="9H").best
+        == "9H"
+    )
+    layouts = sampled_hands(
+        load_game("euchre", "discard-turned=on"), "JH AH AS KS 9C", 300, turned="9H", calls="order", seat=1
+    )
+    assert {"9H" in hands[3] for hands in layouts} == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("hand", "call", "score"), [("JH JD AH KH QH", "defend-alone", 4), ("9S TS 9C TC 9D", "pass", None)]
+)
+def test_a_defender_goes_alone_for_four_just_when_its_hand_is_enough(hand, call, score):
+    best = advise(hand, rules="defend-alone=on", turned="9H", calls="order-alone").options[0]
+    assert best.option == call and score in (None, best.expected_score)

@@ -117,3 +117,35 @@ def test_a_typed_deal_with_only_your_own_pass_is_judged_from_the_pass_on(cli, tm
     )
     assert typed[0]["decision"] == "pass"
     assert [verdict | {"player": ""} for verdict in typed] == [verdict | {"player": ""} for verdict in whole]
+
+
+def test_points_may_be_allowed_on_the_first_trick():
+    play = after_cards(without_hands(no_pass("first-trick-points=on")).play, "2C")
+    assert play.legal(["QS", "4H", "2D"]) == ("QS", "4H", "2D")
+
+
+def test_the_passes_go_round_in_the_order_given():
+    game = load_game("hearts", "passes=across,none,across")
+    assert [game.for_round(n).rules.direction for n in range(1, 6)] == [
+        "across",
+        "none",
+        *["across"] * 2,
+        "none",
+    ]
+
+
+def test_the_jack_is_taken_when_it_is_on_the_table_and_ducked_when_it_is_only_a_card():
+    position = {
+        "game": "hearts",
+        "direction": "none",
+        "seat": 3,
+        "played": "2C 3C 4C AC 2D JD 3D",
+        "deals": 2000,
+    }
+    hand = "K753.K84.A74.K6"
+    advice = cbsim.advise(hand, rules="jack=on", **position)
+    taken, *others = advice.options
+    assert (taken.option, taken.extras["jack"]) == ("AD", 1) and not any(
+        each.extras["jack"] for each in others
+    )
+    assert others[0].loss > 8 and "jack" not in cbsim.advise(hand, **position).options[0].extras

@@ -58,3 +58,25 @@ def test_the_hand_gives_its_size_whether_as_dealt_or_as_held():
 def test_impossible_positions(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(hand, game="ohhell", turned="2S", **flags)
+
+
+@pytest.mark.parametrize(
+    ("run", "sizes"), [("7-1", [7, 6, 5, 4, 3, 2, 1]), ("3-1-1-3", [3, 2, 1, 1, 2, 3]), ("12 - 13", [12, 13])]
+)
+def test_any_run_of_hands_can_be_played(run, sizes):
+    match = load_game("ohhell", {"hands": run}).rules.match
+    assert [setup["hand_size"] for setup in match.setups] == sizes and match.length == len(sizes)
+
+
+@pytest.mark.parametrize(("scoring", "scores"), [("exact", (10, 13, 0, 0)), ("penalty", (10, 13, -2, -2))])
+def test_a_miss_scores_nothing_or_less(scoring, scores):
+    deal = play_on(without_hands(load_game("ohhell", f"app scoring={scoring}"), "2S"), "0,3,3,0")
+    assert replace(deal, play=replace(deal.play, won=(0, 3, 5, 2))).result().scores == scores
+
+
+def test_thirteen_cards_have_no_trumps():
+    position = {"game": "ohhell", "rules": "hands=1-13", "deals": 200}
+    best = cbsim.advise("AKQJT98765432...", seat=2, bids="3", **position).options[0]
+    assert (best.option, best.mean_tricks) == ("0", 0)  # it can never get the lead
+    with pytest.raises(cbsim.InputError, match="no card is turned"):
+        cbsim.advise(HAND, turned="2S", **position)

@@ -164,3 +164,38 @@ def test_a_return_is_not_judged_where_the_cards_received_are_unknown(cli, tmp_pa
     (tmp_path / "deal").write_text("\n".join(lines))
     status, out, _ = cli("review", tmp_path / "deal", "--deals", 32, "--json")
     assert status == 0 and [each["decision"] for each in json.loads(out)["decisions"]] == ["bid", "trump"]
+
+
+def test_counting_in_tens_gives_the_same_advice_ten_times_over():
+    ones, tens = (
+        cbsim.advise("KQ9.ATKQJ9.AJ.T", game="pinochle", rules=f"scale={scale}", bids=25 * scale, deals=200)
+        for scale in (1, 10)
+    )
+    assert tens.best == ones.best + "0"
+    assert tens.options[0].expected_score == pytest.approx(10 * ones.options[0].expected_score)
+    assert load_game("pinochle", "scale=10").rules.match.target == 1500
+
+
+def test_with_no_pass_the_play_follows_the_naming_of_trump():
+    assert (
+        cbsim.advise("KQ9.ATKQJ9.AJ.T", rules="pass-cards=0", trump="H", deals=32, **WON).decision == "card"
+    )
+
+
+def test_a_declarer_names_a_suit_with_a_marriage_or_is_set():
+    def options(hand):
+        return {
+            each.option: each for each in cbsim.advise(hand, rules="marriage=on", deals=32, **WON).options
+        }
+
+    assert set(options("KQ9.ATKQJ9.AJ.T")) == {"S", "H"}
+    assert options("AK9.AATTKJ.AJ.T")["concede"].expected_score == -25
+
+
+@pytest.mark.parametrize(("rule", "keeps_meld"), [("trick", True), ("counter", False)])
+def test_a_trick_with_no_points_may_not_save_the_meld(rule, keeps_meld):
+    hands = tuple(map(cards, ["AATTKKQQJJ99...", ".AATTKKQQJJ99..", "..AATTKKQQJJ99.", "...AATTKKQQJJ99"]))
+    rules = load_game("pinochle", f"pass-cards=0 save-meld={rule}").rules
+    deal = play_on(new_state(rules, hands), "25,pass,pass,pass,S")
+    ended = replace(deal, play=replace(deal.play, won=(11, 1, 0, 0), points=(25, 0, 0, 0)))
+    assert ended.result().scores[1] == 8 * keeps_meld

@@ -5,7 +5,7 @@ import pytest
 import cbsim
 from cbsim.core.match import Standing
 from cbsim.games.registry import load_game
-from tests.helpers import HAND, after_cards, play_on, without_hands
+from tests.helpers import HAND, after_cards, legal_names, play_on, without_hands
 
 
 def result(bids, won, bags=0, rules=None):
@@ -24,6 +24,14 @@ def result(bids, won, bags=0, rules=None):
         ("0,3,4,3", (1, 4, 3, 5), 0, None, (40, 0)),
         ("nil,3,4,3", (0, 4, 4, 5), 0, "nil", (140, 0)),
         ("nil,3,4,3", (1, 4, 3, 5), 0, "nil", (-100 - 40 + 1, 1)),  # the nil's trick is a bag, and no help
+        ("nil,3,4,3", (0, 4, 4, 5), 0, "nil nil-value=50", (90, 0)),
+        ("2,3,2,2", (4, 3, 4, 2), 2, "bag-limit=5 bag-penalty=50", (44 - 50, 1)),
+        ("1,3,1,2", (4, 3, 5, 1), 2, "bag-limit=3 bag-penalty=30", (27 - 90, 0)),
+        ("5,1,5,1", (6, 1, 5, 1), 0, "ten-for-200=on", (201, 1)),
+        ("5,1,5,1", (5, 2, 4, 2), 0, "ten-for-200=on", (-100, 0)),
+        ("5,1,4,1", (6, 1, 5, 1), 0, "ten-for-200=on", (92, 2)),
+        ("3,3,2,3", (4, 3, 1, 5), 0, "partners=off", (31, 1)),
+        ("3,3,2,3", (2, 3, 5, 3), 0, "partners=off", (-30, 0)),
     ],
 )
 def test_scores(bids, won, bags, rules, expected):
@@ -66,3 +74,37 @@ def test_a_side_that_needs_a_big_deal_to_win_bids_for_it():
     )
     with pytest.raises(cbsim.InputError, match="match is over"):
         cbsim.advise(HAND, scores="510,0", **ask)
+
+
+def behind(by, rules="app"):
+    return without_hands(load_game("spades", rules), None, Standing((100, 100 + by) * 2))
+
+
+def test_only_a_side_100_behind_may_bid_blind_and_that_counts_double():
+    assert "blind-nil" not in legal_names(behind(99)) + legal_names(behind(100, "nil"))
+    assert legal_names(behind(100)) == ("look", "blind-nil")
+    assert "blind-nil" not in legal_names(play_on(behind(100), "look"))
+    deal = play_on(behind(100), "blind-nil,3,look,4,3")
+    for won, score in ((0, 4, 4, 5), 240), ((1, 4, 4, 4), -159):
+        assert replace(deal, play=replace(deal.play, won=won)).result().scores[0] == score
+
+
+def test_blind_nil_is_advised_on_the_unseen_hand_only_when_nothing_else_will_do():
+    def advice(scores):
+        return cbsim.advise("...", game="spades", rules="app", seat=3, bids="5,3", scores=scores, deals=4000)
+
+    assert {option.option for option in advice("us=100,them=200").options} == {"look", "blind-nil"}
+    assert (advice("us=100,them=200").best, advice("us=290,them=480").best) == ("look", "blind-nil")
+
+
+def test_the_second_of_a_side_makes_up_its_least_bid_unless_there_is_a_nil():
+    start = without_hands(load_game("spades", "nil min-bid=4"))
+    assert len(legal_names(start)) == len(legal_names(play_on(start, "nil,3"))) == 14
+    assert legal_names(play_on(start, "1,3"))[:2] == ("nil", "3")
+
+
+def test_without_partners_the_seat_across_is_no_help():
+    position = {"game": "spades", "bids": "1,3", "only": "5", "deals": 2000}
+    together, alone = (cbsim.advise(HAND, rules=f"partners={on}", **position) for on in ("on", "off"))
+    assert alone.options[0].make == pytest.approx(sum(alone.options[0].tricks[5:]))
+    assert together.options[0].make > alone.options[0].make + 0.1

@@ -1,6 +1,7 @@
 import pytest
 
 import cbsim
+from cbsim.games.registry import load_game
 from tests.helpers import HAND
 
 
@@ -27,3 +28,23 @@ def test_the_shown_card_is_the_dealers():
 def test_impossible_positions(flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.advise(HAND, game="whist", **flags)
+
+
+@pytest.mark.parametrize(("hand", "bonus"), [("AKQJ.432.432.432", 4), ("5432.432.432.432", 0)])
+def test_honours_score_for_the_side_that_was_dealt_them(hand, bonus):
+    position = {"game": "whist", "turned": "AS" if not bonus else "9S", "only": "2H", "deals": 500}
+    without, scored = (
+        cbsim.advise(hand, rules={"honours": on}, **position).options[0] for on in (False, True)
+    )
+    assert scored.expected_score - without.expected_score == pytest.approx(bonus, abs=0.2)
+
+
+def test_trumps_rotate_and_the_fifth_deal_has_none():
+    game = load_game("whist", "trump=rotating")
+    assert [game.for_round(round).rules.set_trump for round in range(1, 7)] == [*"HDSC", "none", "H"]
+    position = {"game": "whist", "rules": "trump=rotating", "seat": 2, "played": "2H", "deals": 100}
+    tricks = [
+        cbsim.advise("AKQJT98765432...", trump=trump, **position).options[0].mean_tricks
+        for trump in ("S", "NT")
+    ]
+    assert tricks == [13, 0]

@@ -112,7 +112,7 @@ def test_worlds_are_weighed_by_an_unseen_discard():
 
     def cases():
         for state in endings(game, "casual", 5):
-            if state.to_move == DEALER or not dealer_picks_up(state) or state.play.absent is not None:
+            if state.to_move == DEALER or not dealer_picks_up(state) or state.play.absent:
                 continue
             worlds, discards = zip(
                 *(

@@ -25,7 +25,7 @@ ENDING = {
 def ending_in(state, every_hand_known=False):
     """Return the keywords that pose a state in the play as an ending."""
     play, me, rules = state.play, state.to_move, state.rules
-    others = [seat for seat in range(SEATS) if seat not in (me, play.absent)]
+    others = [seat for seat in range(SEATS) if seat not in (me, *play.absent)]
     keywords = {
         "hand": state.held(me),
         "game": rules.spec.name,
@@ -35,10 +35,10 @@ def ending_in(state, every_hand_known=False):
         "unseen": [card for seat in others for card in state.held(seat)],
         "trick": play.trick,
         "calls": names_of(state.calls),
-        **{part: value for part, value in state.public_parts.items() if part in rules.spec.parts},
+        **{part: value for part, value in state.public_parts.items() if part in rules.parts},
     }
     if play.rules.has_points:
-        keywords["points"] = play.points
+        keywords["points"] = [rules.point_value * points for points in play.points]
     if melds := rules.meld(state):
         keywords["meld"] = {seat: cards or "none" for seat, cards in enumerate(melds, 1)}
     if every_hand_known:
@@ -64,9 +64,10 @@ def test_any_real_position_can_be_posed_and_has_its_legal_cards(name, data, seed
         assert not any(best.tricks[:won])
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_the_last_trick_with_every_hand_known_scores_as_the_real_deal_did(name):
-    game = load_game(name)
+def test_the_last_trick_with_every_hand_known_scores_as_the_real_deal_did(variant):
+    """An ending cannot say who took the jack of diamonds or held the honours, so those are left out."""
+    unknown = {"hearts": ["jack=off"], "whist": ["honours=off"]}.get(variant["game"], [])
+    game = load_game(variant["game"], variant["rules"], unknown)
     for seed in range(12):
         states, end = states_in_play(game, seed)
         for state in states[-3:]:

@@ -5,9 +5,9 @@ A suit is a list of strengths, from high to low. In a pack with two of each card
 
 from collections import Counter
 
-from cbsim.core.actions import NIL
+from cbsim.core.actions import NILS
 from cbsim.core.cards import SUITS, without
-from cbsim.games.euchre.rules import maker_of
+from cbsim.games.euchre.rules import maker_of, making_call
 
 YES = 12
 OTHERS = {"LEFT": 1, "ACROSS": 2, "RIGHT": 3}
@@ -46,20 +46,30 @@ def top_sequence(cards, rivals):
     return [card for card in cards if not any(card <= rival < cards[0] for rival in rivals)]
 
 
+def shifted_bags(state, seat):
+    """Networks know of ten bags, so they are shown as many as leave the same room."""
+    limit, bags = state.rules.scoring.bag_limit, state.standing.bags[seat]
+    if limit and not state.rules.bag_penalty:
+        return max(bags - limit, 0)
+    return max(10 - (limit - bags), 0) if limit else bags
+
+
 def bids_and_goals(state):
     """Return each seat's bid, with None for nil, and what its side needs."""
     rules, amounts = state.rules, [call.amount for call in state.calls]
     if rules.spec.name in ("callbreak", "ohhell"):
         return amounts, amounts
     if rules.spec.name == "spades":
-        bids = [None if call == NIL else call.amount for call in state.calls]
-        return bids, [amounts[seat] + amounts[seat ^ 2] for seat in range(4)]
+        bids = [None if call in NILS else call.amount for call in state.calls]
+        return bids, [sum(amounts[member] for member in rules.side_of(seat)) for seat in range(4)]
     if rules.spec.name == "euchre":
-        return [(5 if state.calls[-1].alone else 3) * (seat == maker_of(state)) for seat in range(4)], [3] * 4
+        bid = 5 if making_call(state).alone else 3
+        return [bid * (seat == maker_of(state)) for seat in range(4)], [3] * 4
     if rules.spec.name == "pinochle":
         auction = rules.auction(state.calls)
         side = auction.holder, auction.holder ^ 2
         needed = auction.contract - sum(rules.meld_points(state.hand(seat), state.trump) for seat in side)
+        needed //= rules.scale
         goals = [needed if seat in side else 26 - needed for seat in range(4)]
         return [5 * (seat == auction.holder) for seat in range(4)], goals
     return [0] * 4, [7 if rules.spec.name == "whist" else 0] * 4
@@ -68,12 +78,13 @@ def bids_and_goals(state):
 def cards_not_ruled_out(play, constraints):
     """Return, by seat, the cards that it could hold and yet have played as it did."""
     pack = set(play.ranking.code)
-    possible = [pack - set(constraints.known[3] if seat != 3 else ()) for seat in range(4)]
+    dealers = {*constraints.known[3], *constraints.denied[0]}
+    possible = [pack - (dealers if seat != 3 else set()) for seat in range(4)]
     earlier = type(play)(play.rules, play.ranking, play.opening_leader, play.absent)
     for card in play.cards:
         possible[earlier.to_play] -= {other for other in pack if card not in earlier.legal([card, other])}
         earlier = earlier.after(card)
-    return [set() if seat == play.absent else cards for seat, cards in enumerate(possible)]
+    return [set() if seat in play.absent else cards for seat, cards in enumerate(possible)]
 
 
 class Turn:
@@ -102,6 +113,7 @@ class Turn:
         ]
         self.counters = by_slot(ranking, [card for card in pack.bit if play.points_of(card)])
         self.big = by_slot(ranking, [card for card in pack.bit if play.points_of(card) > 1])
+        self.bonus = [[], [], [], []]  # as the networks that know of it see it
         on_the_table = by_slot(ranking, set(play.trick))
         self.led = ranking.code[play.trick[0]] >> 13 if play.trick else None
         self.best_led = on_the_table[self.led][0] if play.trick else None
@@ -141,7 +153,9 @@ class Turn:
             big = [card for card in between if card in self.big[slot]]
             counters = [card for card in between if card in self.counters[slot]]
             lower, top = nth(big or counters or between, -1), top_sequence(legal, self.unseen[slot])
-        upper = nth(without(legal, top), 0)
+        if (bonus := nth(self.bonus[slot], 0)) in between and (bonus in winners or winners in ([], legal)):
+            lower = bonus
+        upper = nth(without(legal, [*top, bonus]), 0)
         return [
             legal[-1] if len(legal) > 1 else None,
             nth(legal, 0),

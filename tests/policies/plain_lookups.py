@@ -1,6 +1,17 @@
 """The lookup networks' inputs for the play, worked out slowly from a plain state, as in `plain_cards.py`."""
 
-from tests.policies.plain_cards import EVERYONE, OTHERS, Turn, bids_and_goals, by_slot, nth, over, unbeaten
+from cbsim.core.trick_rules import NO_TRUMPS
+from tests.policies.plain_cards import (
+    EVERYONE,
+    OTHERS,
+    Turn,
+    bids_and_goals,
+    by_slot,
+    nth,
+    over,
+    shifted_bags,
+    unbeaten,
+)
 
 
 def facts(*truths):
@@ -19,6 +30,8 @@ class LookupTurn(Turn):
     def __init__(self, game, state, features):
         super().__init__(game, state)
         self.ducking = features.ducking
+        if features.has_bonus_card and self.rules.bonus_card:
+            self.bonus = by_slot(self.play.ranking, ["JD"])
         self.left = self.rules.hand_size - sum(self.play.won)
         self.bids, self.goals = bids_and_goals(state)
         passed = by_slot(self.play.ranking, state.gave[self.me] if features.recalls_pass else ())
@@ -37,7 +50,7 @@ class LookupTurn(Turn):
     def part_candidates(self, part):
         can_discard = self.place and not self.follows and any(self.legal[1:])
         wastes_a_trump = not part and can_discard and not self.winners[0] and not self.ducking
-        if (part and self.follows) or wastes_a_trump:
+        if (part and self.follows) or (wastes_a_trump and self.rules.ruff != NO_TRUMPS):
             return [None] * 4
         return self.candidates(self.slots[part], self.ducking)
 
@@ -62,12 +75,22 @@ class LookupTurn(Turn):
 
     def part_inputs(self, part):
         slot, candidates = self.slots[part], self.part_candidates(part)
-        held, unseen, given, big = (
-            self.held[slot],
-            self.unseen[slot],
-            self.given[slot],
-            nth(self.big[slot], 0),
-        )
+        held, unseen, given = self.held[slot], self.unseen[slot], self.given[slot]
+        big, bonus = nth(self.big[slot], 0), nth(self.bonus[slot], 0)
+
+        def whereabouts(wanted):
+            if wanted not in held + unseen:
+                return 0
+            place = 1 if wanted in held else 11 if over(held, wanted) else 6
+            return place + min(sum(card < wanted for card in held), 4)
+
+        def takers(wanted):
+            return facts(
+                *(
+                    card is not None and (card >= wanted if wanted in unseen else card == wanted)
+                    for card in candidates
+                )
+            )
 
         def threats_over(card):
             return len(self.threats[slot] if card is None else over(self.threats[slot], card))
@@ -75,11 +98,6 @@ class LookupTurn(Turn):
         play = self.play
         first_of_each_trick = zip(play.seats[:: play.trick_size], play.cards[:: play.trick_size], strict=True)
         leaders = {seat for seat, card in first_of_each_trick if play.ranking.code[card] >> 13 == slot}
-        if big in held + unseen:
-            danger = 1 if big in held else 11 if over(held, big) else 6
-            big_counter = danger + min(sum(card < big for card in held), 4)
-        else:
-            big_counter = 0
         return {
             "top_four": self.held_among(slot, range(4)),
             "next_four": self.held_among(slot, range(4, 8)),
@@ -98,10 +116,13 @@ class LookupTurn(Turn):
                 threats_over(candidates[3]), threats_over(self.best_led if self.follows else self.best_ruff)
             ),
             "counter_candidates": facts(*(card in self.counters[slot] for card in candidates)),
-            "risky_candidates": facts(
-                *(card is not None and (card >= big if big in unseen else card == big) for card in candidates)
-            ),
-            "big_counter": big_counter,
+            "risky_candidates": takers(big),
+            "big_counter": whereabouts(big),
+            "bonus_candidates": takers(bonus),
+            "bonus_card": whereabouts(bonus),
+            "over_bonus_card": two_counts(threats_over(bonus), len(over(held, bonus)))
+            if bonus in held + unseen
+            else 15,
             "left_cards": len(self.may_hold[1][slot]),
             "voids": facts(*(not self.may_hold[turns][slot] for turns in (1, 2, 3)), slot == 0),
             "ruffers": facts(*(self.may_ruff(turns, slot) for turns in (1, 2, 3)), self.held[0]),
@@ -162,7 +183,8 @@ class LookupTurn(Turn):
         inputs = {}
         for name, turns in EVERYONE.items():
             name, seat = name.lower(), self.seat(turns)
-            need = self.goals[seat] - sum(won[each] for each in (seat, seat ^ 2) if bids[each] is not None)
+            side = (seat, seat ^ 2) if self.rules.partners else (seat,)
+            need = self.goals[seat] - sum(won[each] for each in side if bids[each] is not None)
             inputs |= {
                 f"{name}_bid": self._open_bid(seat),
                 f"{name}_shortfall": 14 + bool(won[seat])
@@ -170,7 +192,7 @@ class LookupTurn(Turn):
                 else clipped(bids[seat] - won[seat] + 2, 13),
                 f"{name}_side_tricks_needed": 15 if need > self.left else max(need, 0),
                 f"{name}_side_slack": clipped(self.left - need + 1) if need > 0 else 15,
-                f"{name}_side_bags": clipped(self.state.standing.bags[seat] + max(-need, 0)),
+                f"{name}_side_bags": clipped(shifted_bags(self.state, seat) + max(-need, 0)),
                 f"{name}_side_points_needed": clipped(self.goals[seat] - points[seat] - points[seat ^ 2]),
             }
         seats = [self.seat(turns) for turns in range(4)]
@@ -188,7 +210,13 @@ class LookupTurn(Turn):
         def has_big(suits):
             return any(card in self.big[slot] for slot in range(4) for card in suits[slot])
 
+        diamonds = 3  # their slot
+        bonus, held = nth(self.bonus[diamonds], 0), self.held[diamonds]
+        is_unseen = bonus in self.unseen[diamonds]
         return {
+            "bonus_card_place": facts(
+                bonus in held, is_unseen, is_unseen and over(held, bonus), bonus and "JD" in self.play.trick
+            ),
             "point_takers": facts(*(self.play.points[self.seat(turns)] for turns in range(4))),
             "own_points": (self.play.points[self.me] + 1) // 2,
             "big_counter_holder": facts(

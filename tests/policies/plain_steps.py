@@ -6,11 +6,11 @@ has the kernel's moves, for what a plain action does not show, such as the order
 
 from typing import NamedTuple
 
-from cbsim.core.actions import NIL, Decision
+from cbsim.core.actions import NILS, Decision
 from cbsim.core.cards import SUITS, suit_of, without
-from cbsim.games.euchre.rules import maker_of
+from cbsim.games.euchre.rules import dealer_picks_up, maker_of, making_call
 from cbsim.games.pinochle.meld import cards_shown
-from tests.policies.plain_cards import YES, by_slot
+from tests.policies.plain_cards import YES, by_slot, shifted_bags
 from tests.policies.plain_lookups import clipped, facts, two_counts
 
 ACE, KING, QUEEN, JACK = 12, 11, 10, 9
@@ -61,7 +61,7 @@ class Seen(NamedTuple):
             "shortness": two_counts(shortest, sum(max(3 - length, 0) for length in longer)),
         }
         for name in set(names) - set(inputs):
-            if "|" in name:
+            if "/" not in name:
                 inputs[name] = facts(*(self.seat[flag] for flag in name.split("|")))
             else:
                 terms = (term.split("/") for term in name.split("+"))
@@ -89,7 +89,7 @@ def bid_inputs(state, tricks):
     for back, name in enumerate(["RIGHT", "ACROSS", "LEFT"], 1):
         bid = state.calls[-back] if back <= len(state.calls) else None
         inputs[f"{name}_BID"] = 3 * bid.amount if bid else 0
-        inputs[f"{name}_HAS_BID"] = YES * ((bid is not None) + (bid == NIL))
+        inputs[f"{name}_HAS_BID"] = YES * ((bid is not None) + (bid in NILS))
     return inputs
 
 
@@ -120,25 +120,40 @@ def spades(state, moves):
     dangers = sum(card >= JACK for card in trumps) + max(len(trumps) - 3, 0)
     for suit in side:
         dangers += max(sum(card >= JACK for card in suit) - sum(card <= 5 for card in suit) // 2, 0)
-    partner_bid_nil = state.calls[-2:-1] == (NIL,)
+    right, partner, left = (back <= len(state.calls) and state.calls[-back] in NILS for back in (1, 2, 3))
     inputs = {
         "NIL_DANGERS": 4 * dangers,
-        "PARTNER_BID_NIL": YES * partner_bid_nil,
-        "OWN_BAGS": state.standing.bags[state.mover],
-        "OPPONENTS_BAGS": state.standing.bags[state.mover ^ 1],
-        "RIGHT_BID_NIL": YES * (state.calls[-1:] == (NIL,)),
-        "LEFT_BID_NIL": YES * (state.calls[-3:-2] == (NIL,)),
+        "PARTNER_BID_NIL": YES * partner,
+        "OWN_BAGS": shifted_bags(state, state.mover),
+        "OPPONENTS_BAGS": shifted_bags(state, state.mover ^ 1),
+        "RIGHT_BID_NIL": YES * right,
+        "LEFT_BID_NIL": YES * left,
     }
     yield seen._replace(seat=seen.seat | inputs)
 
 
-def ohhell(state, moves):
+def ohhell_without_trumps(state):
+    held = by_slot(state.rules.ranking("S"), state.held(state.mover))
+    guarded = list(enumerate([(ACE, 22), (KING, 18), (QUEEN, 13), (JACK, 8)]))
+    honours = sum(
+        worth for suit in held for guards, (card, worth) in guarded if card in suit and len(suit) > guards
+    )
+    return held, honours + sum(8 * len(suit[4:]) for suit in held)
+
+
+def ohhell_with_trumps(state):
     ranking, size = state.rules.ranking(suit_of(state.turned)), state.rules.trick_rules.hand_size
     trumps, *side = by_slot(ranking, state.held(state.mover))
     (turned,), *_ = by_slot(ranking, [state.turned])
     trumps = [card + (card < turned) for card in trumps]
     twentieths = sum(11 + 4 * (card >= JACK) + 4 * (card >= KING) for card in trumps)
     twentieths += sum((6 + size) * (ACE in suit) + size * (KING in suit) for suit in side)
+    return [trumps, *side], twentieths
+
+
+def ohhell(state, moves):
+    size = state.rules.trick_rules.hand_size
+    held, twentieths = ohhell_with_trumps(state) if state.turned else ohhell_without_trumps(state)
     unbid = size - sum(bid.amount for bid in state.calls)
     inputs = bid_inputs(state, twentieths * (1024 // 20)) | {
         "HAND_SIZE": 2 * size,
@@ -148,7 +163,7 @@ def ohhell(state, moves):
         "CARDS_SHORT_OF_SIX": 4 * max(6 - size, 0),
         "ALL_TRICKS_ARE_BID": YES * (unbid <= 0),
     }
-    yield Seen(state.mover, 0, [trumps, *side], inputs)
+    yield Seen(state.mover, 0, held, inputs)
 
 
 def hearts(state, moves):
@@ -179,28 +194,46 @@ def euchre(state, moves):
         yield euchre_discard(state)
         return
     seat, turned, first_round = state.mover, state.turned, len(state.calls) < 4
-    (turned_rank,), *_ = by_slot(state.rules.ranking(suit_of(turned)), [turned])
+    if state.trump:
+        yield euchre_defence(state)
+        return
     for trump_tried, turned_slot in enumerate([0] if first_round else [1, 2, 3]):
         ranking = state.rules.ranking(SUITS[SUITS.index(suit_of(turned)) ^ turned_slot])
         held = by_slot(ranking, [*state.held(seat), *[turned] * (first_round and seat == 3)])
         for_the_dealer = (3 if turned[0] == "J" else 2) * first_round
-        places = "IS_FIRST_SEAT", "IS_SECOND_SEAT", "IS_THIRD_SEAT", "IS_DEALER"
-        inputs = {
-            **{name: YES * (seat == place) for place, name in enumerate(places)},
-            "JACK_IS_TURNED": YES * (turned[0] == "J"),
-            "TURNED_RANK": 3 * (turned_rank - 6),
-            "TRUMP_IS_NEXT": YES * (turned_slot == 3),
-            "BASIC_POINTS": 3 + euchre_points(held) + for_the_dealer * [-1, 1, -1, 0][seat],
-        }
-        suits = [
-            {"IS_TRUMPS_COLOUR": YES * (slot == 3), "IS_TURNED_SUIT": YES * (slot == turned_slot)}
-            for slot in range(4)
-        ]
-        yield Seen(len(state.calls), trump_tried, held, inputs, suits)
+        points = euchre_points(held) + for_the_dealer * [-1, 1, -1, 0][seat]
+        yield Seen(len(state.calls), trump_tried, held, *euchre_call_inputs(state, turned_slot, points))
+
+
+def euchre_call_inputs(state, turned_slot, points):
+    turned, places = state.turned, ("IS_FIRST_SEAT", "IS_SECOND_SEAT", "IS_THIRD_SEAT", "IS_DEALER")
+    (turned_rank,), *_ = by_slot(state.rules.ranking(suit_of(turned)), [turned])
+    inputs = {
+        **{name: YES * (state.mover == place) for place, name in enumerate(places)},
+        "JACK_IS_TURNED": YES * (turned[0] == "J"),
+        "TURNED_RANK": 3 * (turned_rank - 6),
+        "TRUMP_IS_NEXT": YES * (turned_slot == 3),
+        "BASIC_POINTS": 3 + points,
+    }
+    suits = [
+        {"IS_TRUMPS_COLOUR": YES * (slot == 3), "IS_TURNED_SUIT": YES * (slot == turned_slot)}
+        for slot in range(4)
+    ]
+    return inputs, suits
+
+
+def euchre_defence(state):
+    seat, maker = state.mover, maker_of(state)
+    picked_up = [state.turned] * (seat == 3 and dealer_picks_up(state))
+    held = by_slot(state.rules.ranking(state.trump), [*state.held(seat), *picked_up])
+    turned_slot = SUITS.index(suit_of(state.turned)) ^ SUITS.index(state.trump)
+    inputs, suits = euchre_call_inputs(state, turned_slot, euchre_points(held))
+    step = 9 if seat == (maker + 1) % 4 else 10
+    return Seen(step, 0, held, inputs | {"PLAYS_BEFORE_MAKER": YES * (seat < maker)}, suits)
 
 
 def euchre_discard(state):
-    ranking, maker, alone = state.rules.ranking(state.trump), maker_of(state), state.calls[-1].alone
+    ranking, maker, alone = state.rules.ranking(state.trump), maker_of(state), making_call(state).alone
     held = by_slot(ranking, state.held(3))
     makers = "FIRST_SEAT", "PARTNER", "THIRD_SEAT", "DEALER"
     inputs = {
@@ -211,13 +244,14 @@ def euchre_discard(state):
         "BASIC_POINTS": euchre_points(held),
     }
     suits = [{"IS_TRUMPS_COLOUR": YES * (slot == 3), "UNUSED": 0} for slot in range(4)]
-    return Seen(8, 0, held, inputs, suits, givable=by_slot(ranking, state.dealt[3]))
+    givable = held if state.rules.may_discard_turned else by_slot(ranking, state.dealt[3])
+    return Seen(8, 0, held, inputs, suits, givable)
 
 
 def pinochle_hand(state, step, trump_tried, cards, trump):
     suits = [SUITS[SUITS.index(trump) ^ slot] for slot in range(4)]
     inputs = {
-        "MELD": min(state.rules.meld_points(cards, trump), 48),
+        "MELD": min(state.rules.meld_points(cards, trump) // state.rules.scale, 48),
         "RUN_CARDS_OVER_TWO": 6 * max(sum(rank + trump in cards for rank in "ATKQJ") - 2, 0),
         "ACES": 4 * sum(card[0] == "A" for card in cards),
         "SEAT": 6 * state.mover,
@@ -239,7 +273,7 @@ def pinochle(state, moves):
         step = 8 + rules.pass_size * returning + given
         seen = pinochle_hand(state, step, 0, cards, state.trump)
         seen.seat["CARDS_TO_GIVE"] = 8 * (rules.pass_size - given)
-        seen.seat["CONTRACT"] = min(rules.auction(state.calls).contract // 2, 48)
+        seen.seat["CONTRACT"] = min(rules.auction(state.calls).contract // rules.scale // 2, 48)
         outside_meld = without(cards, cards_shown(cards, state.trump)) if returning else ()
         yield seen._replace(givable=by_slot(ranking, set(outside_meld or cards)))
         cards = without(cards, [ranking.card[moves[step]]])

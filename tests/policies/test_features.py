@@ -69,7 +69,8 @@ def assert_same(names, captured, plain):
 
 def deals_with_bags(game, table, seed):
     """Return a batch that has been played, and the standing that it was played from."""
-    standing = Standing(bags=(seed % 10, 7) * 2) if game.rules.scoring.has_bags else Standing()
+    limit = game.rules.scoring.bag_limit
+    standing = Standing(bags=(seed % limit, 7 % limit) * 2) if limit else Standing()
     batch = played_deals(game, table, 32, seed, known_rows=standing_rows(standing, 0))
     batch.set_policies([0] * 4)
     return batch, standing
@@ -154,7 +155,7 @@ def test_step_inputs_match_their_plain_twin(name, generation, data, table, seed)
 def test_a_released_feature_set_keeps_its_inputs_and_fits_the_kernel():
     inputs = {}
     for name in GAMES:
-        cards, steps = feature_choices(load_game(name))
+        cards, steps, _ = feature_choices(load_game(name, "defend-alone=on" if name == "euchre" else None))
         for each in cards:
             inputs[each.name] = list(map(input_names, each.networks.values()))
         inputs |= {each.name: [input_names(each)] for sets in steps.values() for each in sets}

@@ -404,3 +404,22 @@ def test_the_theme_follows_the_device_until_it_is_switched(page):
     page.reload()
     expect(button(page, "Switch to the dark theme")).to_be_visible()
     assert not is_dark()
+
+
+def test_house_rules_change_the_form_and_any_value_can_be_typed(page):
+    page.goto(f"/?game=hearts&hand={HAND}&direction=across")
+    page.get_by_text("Table, scores and rules").click()
+    page.get_by_text("House rules").click()
+    page.get_by_label("Where the cards go, deal by deal").select_option("another")
+    page.get_by_label("A list of left").fill("right, none")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Passing").locator("option")).to_have_text(["Right", "None"])
+    page.get_by_label("The jack of diamonds").select_option("on")
+    expect(page.get_by_role("columnheader", name="Jack")).to_be_visible()
+    assert parse_qs(urlsplit(page.url).query)["rules"] == ["standard jack=on passes=right,none"]
+
+
+def test_a_blind_nil_is_weighed_with_no_card_tapped(page):
+    page.goto("/?game=spades&rules=app&scores=us=100,them=300")
+    button(page, "Bid blind").click()
+    expect(page.get_by_label("Advice")).to_contain_text("Look at the cards")

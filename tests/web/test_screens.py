@@ -34,6 +34,42 @@ def test_every_game_is_offered_with_every_house_rule(client):
         assert list(offered[name]["presets"]) == list(rulebook.presets)
 
 
+@pytest.mark.parametrize(
+    ("game", "rules", "fact", "expected"),
+    [
+        ("spades", "partners=off", "partners", False),
+        ("spades", "app", "has_blind_bids", True),
+        ("ohhell", "hands=11-13", "hand_sizes", [11, 12, 13]),
+        ("hearts", "passes=across,none,across", "directions", ["across", "none"]),
+        ("hearts", "passes=none", "decisions", ["card"]),
+        ("whist", "trump=none", "trumps", [["none", "no trumps"]]),
+    ],
+)
+def test_a_form_is_told_what_house_rules_change(client, game, rules, fact, expected):
+    assert ask(client, "game", game=game, rules=rules)["game"][fact] == expected
+    assert ask(client, "game", game=game, rules="")["game"][fact] != expected
+
+
+def test_a_hand_that_may_be_bid_blind_is_not_sent_until_it_is_looked_at(client):
+    match, sent = new_match("spades", "app", opponents=["basic"]), []
+    while not (sent and sent[-1]["frame"].get("choice") and not sent[-1]["frame"]["table"]["hand"]):
+        frame = sent[-1]["frame"] if sent else {}
+        choice = frame.get("choice")
+        match["deal"] += "records" in frame
+        sent += events(
+            client,
+            "play",
+            match=match,
+            action=(first_answer(choice) if choice["cards"] else "13") if choice else "",
+        )
+        match["moves"] = sent[-1]["moves"]
+    blind = sent[-1]["frame"]
+    assert [entry for entry, *_ in blind["choice"]["options"]] == ["look", "blind-nil"]
+    assert not re.findall(r"\b[2-9TJQKA][SHDC]\b", json.dumps(blind)) and blind["address"]["hand"] == "..."
+    assert ask(client, "analyse", address=blind["address"], advise=False)["board"]["my_turn"]
+    assert len(events(client, "play", match=match, action="look")[0]["frame"]["table"]["hand"]) == 13
+
+
 def test_advice_sharpens_to_the_answer_of_the_command_line(client):
     table = {"seat": "2", "opponents": "strong"}
     board, *previews, final, why = events(client, "analyse", address={"hand": HAND, "moves": "3"} | table)
@@ -86,6 +122,7 @@ def test_a_bad_request_gets_its_cause(client, route, body, cause):
         ({"rules": "min-call=2", "moves": "1"}, "without the house rule min-call=2"),
         ({"game": "spades", "moves": "0 3 3 3"}, "choose the rules “nil”"),
         ({"game": "spades", "scores": "us=600,them=0"}, "add the house rule target=N"),
+        ({"game": "spades", "hand": "5432.432.432.432"}, "choose the rules “nil”"),
         ({"game": "spades", "round": "2/5"}, "leave out the round"),
     ],
 )
@@ -95,9 +132,9 @@ def test_the_page_is_not_told_to_add_a_flag(client, address, words):
     assert words in text and " --" not in text
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, name):
-    match, action, sent = new_match(name), "", []
+def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, variant):
+    name = variant["game"]
+    match, action, sent = new_match(**variant), "", []
     while not sent or "records" not in sent[-1]["frame"]:
         sent += events(client, "play", match=match, action=action)
         match["moves"], choice = sent[-1]["moves"], sent[-1]["frame"].get("choice")
@@ -150,10 +187,9 @@ def test_every_position_of_a_file_opens_in_analyse(client, name, write):
         assert board["my_turn"] or table["seats"][table["to_move"]]["cards"] is None
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_every_decision_can_be_practised(client, name):
-    for decision in [*load_game(name).spec.decisions, "card"]:
-        address = ask(client, "exercise", game=name, seed=1, decision=decision, opponents="strong")["address"]
+def test_every_decision_can_be_practised(client, variant):
+    for decision in ask(client, "game", **variant)["game"]["decisions"]:
+        address = ask(client, "exercise", **variant, seed=1, decision=decision, opponents="strong")["address"]
         board = ask(client, "analyse", address=address, advise=False)["board"]
         assert board["my_turn"] and board["table"]["in_play"] == (decision == "card")
     marking = ask(client, "answer", address=address, action=first_answer(board["choice"]))

@@ -4,6 +4,8 @@ from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import HouseRule, Rulebook
 from cbsim.errors import InputError
 
+BIG_CALL = 8
+
 _BEAT = {
     "always": "even when the trick has been trumped",
     "unless-trumped": "any card of the suit will do once the trick is trumped",
@@ -37,6 +39,11 @@ def _checked(values: dict[str, str]) -> dict[str, str]:
     if total > SEATS * highest:
         raise InputError(
             f"min-total={total} is more than four calls of max-call={highest}: no deal would stand."
+        )
+    if values["big-call-bonus"] not in ("off", "on") and highest < BIG_CALL:
+        raise InputError(
+            f"big-call-bonus={values['big-call-bonus']} is for a call of {BIG_CALL} or more, "
+            f"which max-call={highest} forbids."
         )
     return values
 

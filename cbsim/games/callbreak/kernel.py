@@ -15,7 +15,8 @@ from cbsim.games.bidding.kernel import (
     bids_become_goals,
     observe_bid,
 )
-from cbsim.games.callbreak.rules import BIG_CALL, HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
+from cbsim.games.callbreak.house_rules import BIG_CALL
+from cbsim.games.callbreak.rules import HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
 from cbsim.policies.counting import counted_tricks
 from cbsim.policies.dense.chooser import SOLO_1
 from cbsim.policies.dense.hand_inputs import step_features
@@ -38,7 +39,7 @@ CALL_KIND = StepKind(
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
-# The tricks that these rules add to the best call, by benches/boldness.py.
+# The tricks that these rules add to the best call, by benches/house_rules.py.
 _BOLD_FOR_SHORTFALL = 0.75
 _BOLD_FOR_LIMIT = {1: 0.75, 2: 0.25}
 

@@ -33,11 +33,11 @@ from cbsim.core.trick_rules import (
     TrickRules,
 )
 from cbsim.games.bidding.rules import BiddingRules
-from cbsim.games.callbreak.house_rules import RULEBOOK
+from cbsim.games.callbreak.house_rules import BIG_CALL, RULEBOOK
 
 HAND_SIZE = 13
 TENTHS = 10
-BIG_CALL, USUAL_BIG_CALL_POINTS = 8, 13
+USUAL_BIG_CALL_POINTS = 13
 NO_BONUS = -1
 REDEALT, WINS_MATCH = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
 

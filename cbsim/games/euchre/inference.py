@@ -10,7 +10,7 @@ from cbsim.core.state import State
 from cbsim.engine.exchanges import Exchange
 from cbsim.engine.layout import SPARE
 from cbsim.errors import AgainstTheRules, InputError
-from cbsim.games.euchre.kernel import DISCARD_STEP
+from cbsim.games.euchre.lanes import DISCARD_STEP
 from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up, maker_of
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan
 

@@ -20,7 +20,7 @@ from cbsim.games.spades.rules import SpadesRules
 class SpadesInference(BiddingInference[SpadesRules]):
     def standing(self, position: Position) -> Standing:
         standing = position.standing
-        if not self.rules.allows_blind_nil:
+        if not self.rules.has_blind_bids:
             return standing
         if str(BLIND_NIL) in position.calls and not standing.in_match:
             raise InputError(

@@ -123,7 +123,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         )
 
     def encode(self, state: State, action: Action) -> RowValues:
-        if not self.rules.allows_blind_nil:
+        if not self.rules.has_blind_bids:
             return super().encode(state, action)
         is_blind = action == BLIND_NIL
         bid = {FORCED_MOVE: 0} if action == LOOK else super().encode(state, action)
@@ -145,7 +145,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         _observe(deals, observations, step, self._legal_moves, rules.trick_rules, needs_inputs)
         if rules.least_bid and step == max(rules.side_of(step)):
             _bar_low_bids(deals, observations, step, rules.least_bid, rules.trick_rules.partners)
-        if rules.allows_blind_nil:
+        if rules.has_blind_bids:
             _decide_blind_nil(deals, observations, step, rules.match.target, rules.trick_rules.partners)
 
     def start_play(self, deals: Buffer) -> None:

@@ -40,7 +40,7 @@ class SpadesRules(BiddingRules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.allows_nil, self.allows_blind_nil = house.is_on("nil"), house.is_on("blind-nil")
+        self.allows_nil, self.has_blind_bids = house.is_on("nil"), house.is_on("blind-nil")
         self.nil_value, self.bag_penalty = int(house["nil-value"]), int(house["bag-penalty"])
         self.least_bid, self.rewards_big_bids = int(house["min-bid"]), house.is_on("ten-for-200")
         self.bids = (NIL if self.allows_nil else bid_of(0), *map(bid_of, range(1, HAND_SIZE + 1)))
@@ -58,7 +58,7 @@ class SpadesRules(BiddingRules):
             events=("bag_penalty",),
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
-            reads_totals=self.allows_blind_nil,
+            reads_totals=self.has_blind_bids,
         )
         odds = MatchOdds(floor=1520, growth=18.7, bag=0.98 * self.bag_penalty / bag_limit)
         self.match = Match(target // (50 if partners else 30) + 1, odds, target)
@@ -67,7 +67,7 @@ class SpadesRules(BiddingRules):
         return (seat, seat ^ ACROSS) if self.trick_rules.partners else (seat,)
 
     def may_bid_blind(self, standing: Standing, seat: int) -> bool:
-        return self.allows_blind_nil and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
+        return self.has_blind_bids and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
 
     def begin(self, state: State) -> State:
         face_down = frozenset(seat for seat in range(SEATS) if self.may_bid_blind(state.standing, seat))
@@ -98,7 +98,7 @@ class SpadesRules(BiddingRules):
         return LOOK if state.decision is Decision.BLIND else None
 
     def reason_against(self, state: State, name: str) -> str | None:
-        if name == str(BLIND_NIL) and self.allows_blind_nil:
+        if name == str(BLIND_NIL) and self.has_blind_bids:
             return f"by the scores, it was not {BLIND_DEFICIT} or more behind"
         if name.isdigit() and int(name) < self._least_for_mover(state):
             return f"min-bid={self.least_bid} left it to bid {self._least_for_mover(state)} or more"

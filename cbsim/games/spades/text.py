@@ -55,7 +55,7 @@ class SpadesText(Text[SpadesRules]):
         return Remarks()
 
     def _about_blind_nil(self, position: Position) -> list[str]:
-        if not self.rules.allows_blind_nil:
+        if not self.rules.has_blind_bids:
             return ["These bids are made with the hand unseen. For blind nil, add --rules app."]
         needed = "" if position.standing.in_match else ", so give the scores"
         return [f"Blind nil is only for a side {BLIND_DEFICIT} or more behind{needed}."]

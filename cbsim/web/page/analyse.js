@@ -9,11 +9,13 @@ import { button, cautions, dataTable, mainButton, problem, progressBar, repeatBu
 import { announce, h, redraw } from "./dom.js";
 import { reviewRecords } from "./game_file.js";
 import { Asker } from "./server.js";
-import { gameNamed } from "./settings.js";
+import { gameNamed, offered } from "./settings.js";
 import { felt, history } from "./table.js";
 
 const KEYS =
-  "format game rules hand seat direction scores round bags objective me opponents moves versus".split(" ");
+  "format game rules hand seat direction trump scores round bags objective me opponents moves versus".split(
+    " ",
+  );
 
 const adviser = new Asker();
 const reader = new Asker(); // of what is typed, which joins the address only once it is understood
@@ -25,6 +27,7 @@ let address = {};
 let answer = {}; // as far as it has come: board, advice, progress and why
 let board = null; // the latest, which stays up until the next one comes
 let isEditing = false;
+let isFirstVisit = true;
 
 export const title = "Analyse";
 
@@ -34,9 +37,19 @@ export function lastAddress() {
 
 export function enter() {
   address = query(...KEYS);
+  // An address means the same on any machine, so the usual settings only fill one that is empty.
+  if (isFirstVisit && !Object.keys(address).length) {
+    address = { ...offered.usual };
+    setQuery(address, { replace: true });
+  }
+  isFirstVisit = false;
   board = null;
   isEditing = false;
   ask();
+}
+
+function currentGame() {
+  return gameNamed(address.game, address.rules);
 }
 
 function change(changes, { replace = false } = {}) {
@@ -84,9 +97,8 @@ function edit(isOn) {
 
 function setHand(cards) {
   const wasWhole =
-    board?.is_dealt &&
-    !(isEditing && board.hand.split(" ").length < gameNamed(address.game).hand_sizes.at(-1));
-  isEditing = cards.length < gameNamed(address.game).hand_sizes.at(-1);
+    board?.is_dealt && !(isEditing && board.hand.split(" ").length < currentGame().hand_sizes.at(-1));
+  isEditing = cards.length < currentGame().hand_sizes.at(-1);
   change({ hand: cards.join(" ") }, { replace: !wasWhole });
 }
 
@@ -95,6 +107,11 @@ function dealAtRandom(game) {
   const places = shuffled.slice(0, game.hand_sizes.at(-1)).map(([, place]) => place);
   isEditing = false;
   change({ hand: game.pack.filter((_, place) => places.includes(place)).join(" "), moves: "" });
+}
+
+function bidBlind() {
+  isEditing = false;
+  change({ hand: "..." });
 }
 
 function readTyped(what) {
@@ -132,13 +149,14 @@ function typing(what, label, placeholder) {
 }
 
 function handEditor() {
-  const game = gameNamed(address.game);
+  const game = currentGame();
   const cards = (address.hand?.split(" ") ?? []).filter((card) => game.pack.includes(card));
   const most = game.hand_sizes.at(-1);
   const count = `${cards.length} of ${game.hand_sizes.length > 1 ? "up to " : ""}${most}`;
   const canFinish = game.hand_sizes.includes(cards.length) || answer.board?.is_dealt;
   const tools = [
     cards.length ? button("Clear", () => setHand([])) : button("Deal me one", () => dealAtRandom(game)),
+    game.has_blind_bids && !cards.length && button("Bid blind", bidBlind),
     canFinish && mainButton("Done", () => edit(false)),
   ];
   return h(

@@ -54,8 +54,8 @@ export function leave() {
 }
 
 function chooseMatch() {
-  const { game = offered.games[0].name, rules = "", opponents = ["casual"] } = match ?? {};
-  wanted = { game, rules, opponents: opponents.join() };
+  const last = match && { game: match.game, rules: match.rules, opponents: match.opponents.join() };
+  wanted = last ?? { game: offered.games[0].name, rules: "", opponents: "casual", ...offered.usual };
   redraw();
 }
 
@@ -120,7 +120,7 @@ function askForHint() {
 }
 
 function newMatch() {
-  const game = gameNamed(wanted.game);
+  const game = gameNamed(wanted.game, wanted.rules);
   const set = (changes) => {
     Object.assign(wanted, changes);
     redraw();

@@ -66,6 +66,7 @@ function chooseQuiz(from) {
     rules: "",
     decision: "",
     opponents: "",
+    ...offered.usual,
     ...quiz?.settings,
     ...(from && { from }),
   };
@@ -134,9 +135,14 @@ function score() {
 }
 
 function newQuiz() {
-  const game = gameNamed(wanted.game);
+  const game = gameNamed(wanted.game, wanted.rules);
   const set = (name) => (value) => {
-    Object.assign(wanted, name === "game" && { rules: "", decision: "" }, { [name]: value });
+    Object.assign(
+      wanted,
+      name === "game" && { rules: "" },
+      ["game", "rules"].includes(name) && { decision: "" },
+      { [name]: value },
+    );
     redraw();
   };
   const isFresh = wanted.from === "fresh";

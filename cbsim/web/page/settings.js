@@ -1,15 +1,38 @@
 // The fields for a game, its house rules and who is at the table. The server says what each may be.
 
 import { capitalised, input, select } from "./controls.js";
-import { h } from "./dom.js";
+import { h, redraw } from "./dom.js";
+import { Asker } from "./server.js";
 
 const STRANGERS = "mixed";
 const EACH_SEAT = "each";
 
-export const offered = { games: [] };
+const ANOTHER = "another";
 
-export function gameNamed(name) {
-  return offered.games.find((game) => game.name === name) ?? offered.games[0];
+export const offered = { games: [], usual: {} };
+
+const describer = new Asker();
+const underRules = new Map(); // each game as it is under some house rules, once the server has said
+const typedRules = new Set(); // those whose value is being typed, and not picked
+let wantedKey = null;
+
+/** Until the server has described it under these rules, the game is as it usually is. */
+export function gameNamed(name, rules = "") {
+  const usual = offered.games.find((game) => game.name === name) ?? offered.games[0];
+  const key = `${usual.name} ${rules}`;
+  if (rules && !underRules.has(key) && !(describer.busy && wantedKey === key)) describe(usual.name, rules);
+  return underRules.get(key) ?? usual;
+}
+
+/** Return the game under these rules, or as it usually is if they are refused. */
+export async function describe(name, rules) {
+  const key = `${name} ${rules}`;
+  if (!underRules.has(key)) {
+    wantedKey = key;
+    await describer.ask("game", { game: name, rules }, ({ game }) => game && underRules.set(key, game));
+    if (describer.error && wantedKey === key) underRules.set(key, gameNamed(name));
+  }
+  return underRules.get(key) ?? gameNamed(name);
 }
 
 export function named(values) {
@@ -20,9 +43,9 @@ export function gameField(name, change, others = []) {
   return select("Game", name, [...others, ...offered.games.map((game) => [game.name, game.title])], change);
 }
 
-/** Read house rules as --rules has them, such as "app beat=never". */
+/** Read house rules as --rules has them, such as "app beat=never". A value may be a list, with commas. */
 function readRules(game, text) {
-  const words = text.split(/[\s,]+/).filter(Boolean);
+  const words = text.split(/,?\s+|,(?=[^,\s]*=)/).filter(Boolean);
   const preset = words.find((word) => !word.includes("=")) ?? Object.keys(game.presets)[0];
   const changes = Object.fromEntries(
     words.filter((word) => word.includes("=")).map((word) => word.split("=")),
@@ -52,8 +75,30 @@ export function houseRuleFields(game, text, change, rules = game.house_rules) {
       return input(rule.meaning, values[rule.name], set, { type: "number", min: rule.least, max: rule.most });
     }
     const options = rule.values.map(([value, meaning]) => [value, capitalised(meaning || value)]);
-    return select(rule.meaning, values[rule.name], options, set);
+    if (!rule.others) return select(rule.meaning, values[rule.name], options, set);
+    return pickedOrTyped(rule, values[rule.name], options, set);
   });
+}
+
+/** The usual values to pick from, and a field for any other. */
+function pickedOrTyped(rule, value, options, set) {
+  const isListed = options.some(([each]) => each === value);
+  const isTyped = !isListed || typedRules.has(rule.name);
+  const pick = (picked) => {
+    if (picked === ANOTHER) {
+      typedRules.add(rule.name);
+      return redraw();
+    }
+    typedRules.delete(rule.name);
+    set(picked);
+  };
+  return [
+    select(rule.meaning, isTyped ? ANOTHER : value, [...options, [ANOTHER, "Another…"]], pick),
+    isTyped &&
+      input(capitalised(rule.others), isListed ? "" : value, (text) =>
+        set(text.replace(/\s*([,-])\s*/g, "$1").replace(/\s+/g, ",")),
+      ),
+  ];
 }
 
 export function kindsOfTable() {

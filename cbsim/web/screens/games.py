@@ -2,10 +2,15 @@
 
 from typing import Any
 
+import msgspec
+
+from cbsim.api.address import rules_in_words
 from cbsim.api.analysis import hand_sizes
 from cbsim.core.actions import Decision
+from cbsim.core.cards import SUIT_NAMES
 from cbsim.core.house_rules import HouseRule
 from cbsim.experiments.judging import EVERY_LEVEL
+from cbsim.formats.config import Config
 from cbsim.games.game import Game
 from cbsim.games.registry import GAMES, load_game
 from cbsim.search.objective import OBJECTIVES
@@ -14,9 +19,15 @@ from cbsim.web.screens.play import OPPONENTS
 from cbsim.web.screens.review import LARGEST_FILE
 
 
-def describe(_: object, tell: Tell) -> None:
+class Body(msgspec.Struct, forbid_unknown_fields=True):
+    game: str
+    rules: str
+
+
+def describe(config: Config, _: object, tell: Tell) -> None:
     tell(
         {
+            "usual": _usual(config),
             "games": [_game(load_game(name)) for name in GAMES],
             "levels": EVERY_LEVEL,
             "opponents": OPPONENTS,
@@ -24,6 +35,24 @@ def describe(_: object, tell: Tell) -> None:
             "largest_file": LARGEST_FILE,
         }
     )
+
+
+def describe_game(body: Body, tell: Tell) -> None:
+    """Tell what a form offers under these house rules, which can change even who is a partner."""
+    tell({"game": _game(load_game(body.game, body.rules or None))})
+
+
+def _usual(config: Config) -> dict[str, str]:
+    """Return the settings that a form starts with. The page seats no player from a file."""
+    usual = config.usual
+    game = load_game(usual.game, usual.rules_for(usual.game))
+    opponents = [name.lower() for name in config.opponents]
+    settings = {
+        "game": config.game,
+        "rules": rules_in_words(game),
+        "opponents": ",".join(opponents) if set(opponents) <= set(EVERY_LEVEL) else "",
+    }
+    return {name: value for name, value in settings.items() if value}
 
 
 def _game(game: Game) -> dict[str, Any]:
@@ -36,8 +65,16 @@ def _game(game: Game) -> dict[str, Any]:
         "partners": rules.trick_rules.partners,
         "has_bags": "bags" in spec.parts,
         "has_rounds": rules.match.rounds is not None,
-        "directions": [setup["direction"] for setup in rules.match.setups if "direction" in setup],
-        "decisions": [*spec.decisions, Decision.CARD],
+        "directions": list(
+            dict.fromkeys(setup["direction"] for setup in rules.match.setups if "direction" in setup)
+        ),
+        "trumps": [
+            (setup["trump"], SUIT_NAMES.get(setup["trump"], "no trumps"))
+            for setup in rules.match.setups
+            if "trump" in setup
+        ],
+        "has_blind_bids": rules.has_blind_bids,
+        "decisions": [*rules.decisions, Decision.CARD],
         "presets": {name: spec.rulebook.choose(name).values for name in spec.rulebook.presets},
         "house_rules": list(map(_house_rule, spec.rulebook.house_rules)),
     }
@@ -47,4 +84,4 @@ def _house_rule(rule: HouseRule) -> dict[str, Any]:
     named = {"name": rule.name, "meaning": rule.meaning, "ends_match": rule.name in ("rounds", "target")}
     if isinstance(rule.values, range):
         return named | {"least": rule.values[0], "most": rule.values[-1]}
-    return named | {"values": list(rule.values.items())}
+    return named | {"values": list(rule.values.items()), "others": rule.others_in_words}

@@ -1,0 +1,105 @@
+"""Filling in the flags that were not typed, from CBSIM_RULES and the user's `cbsim.toml`."""
+
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+from click.core import ParameterSource
+
+from cbsim.cli.flags import Command
+from cbsim.errors import InputError
+from cbsim.formats.config import NO_CONFIG, Config, read_config
+from cbsim.games.named_policies import policy_file
+from cbsim.games.registry import UsualGame, game_key
+
+CONFIG_NAME = "cbsim.toml"
+
+
+def config_path() -> Path:
+    """Return where the file is, in cbsim's own config folder or the one above; or else where it should go."""
+    own_folder = platformdirs.user_config_path("cbsim", appauthor=False)
+    paths = [own_folder / CONFIG_NAME, own_folder.parent / CONFIG_NAME]
+    return next(filter(os.path.exists, paths), paths[0])
+
+
+def load_config() -> Config:
+    return read_config(config_path()) if os.path.exists(config_path()) else NO_CONFIG  # noqa: PTH110 (never raises)
+
+
+def is_typed(flag: str) -> bool:
+    return click.get_current_context().get_parameter_source(flag) is ParameterSource.COMMANDLINE
+
+
+def with_usual_game(command: Command) -> Command:
+    """Decorate a command so that it is given the usual game, rules and opponents as its flags."""
+
+    @functools.wraps(command)
+    def run(**flags: Any) -> None:
+        config = _not_overridden(load_config(), flags)
+        game = flags["game"] if is_typed("game") else config.usual.game
+        with saying_what_is_used(config, aside=bool(flags.get("as_json"))):
+            rules = flags["rules"] if is_typed("rules") else _usual_game(config, flags).rules_for(game)
+            command(**flags | _opponents_flag(config) | {"game": game, "rules": rules})
+
+    return run
+
+
+def with_usual_game_for_files(command: Command) -> Command:
+    """Decorate a command whose file may state its game and rules. It is given `usual` for where none is."""
+
+    @functools.wraps(command)
+    def run(**flags: Any) -> None:
+        config = _not_overridden(load_config(), flags)
+        prints_rows = "kind" in flags and not flags["out"]
+        with saying_what_is_used(config, aside=bool(flags.get("as_json")) or prints_rows, for_files=True):
+            rules = flags["rules"] if is_typed("rules") else None
+            command(**flags | _opponents_flag(config) | {"rules": rules, "usual": _usual_game(config, flags)})
+
+    return run
+
+
+def _not_overridden(config: Config, flags: Mapping[str, Any]) -> Config:
+    """Return those of the file's settings that these flags leave in force."""
+    if flags["rules"] is not None or (is_typed("game") and not config.usual.rules_for(flags["game"])):
+        config = config._replace(rules="")
+    is_other_game = is_typed("game") and game_key(flags["game"]) != (config.game or game_key(flags["game"]))
+    has_profile = any(map(policy_file, config.opponents))  # which is of one game
+    if "opponents" not in flags or is_typed("opponents") or (is_other_game and has_profile):
+        config = config._replace(opponents=())
+    return config._replace(game="") if is_typed("game") else config
+
+
+def _usual_game(config: Config, flags: Mapping[str, Any]) -> UsualGame:
+    """Rules that are not typed come from CBSIM_RULES, or failing that from the file."""
+    return UsualGame(config.usual.game, flags["rules"]) if flags["rules"] else config.usual
+
+
+def _opponents_flag(config: Config) -> dict[str, Any]:
+    return {"opponents": config.opponents} if config.opponents else {}
+
+
+@contextmanager
+def saying_what_is_used(config: Config, aside: bool, for_files: bool = False) -> Iterator[None]:
+    """End an answer, or a refusal, by naming the settings. `aside` keeps that out of standard output."""
+    if not any(config):
+        yield
+        return
+    sentence = settings_sentence(config, for_files)
+    try:
+        yield
+    except InputError as error:
+        error.add_note(sentence)
+        raise
+    click.secho(sentence, dim=True, err=aside)
+
+
+def settings_sentence(config: Config, for_files: bool = False) -> str:
+    values = config._replace(opponents=(",".join(config.opponents),))
+    given = [f"{name} {''.join(value)}" for name, value in values._asdict().items() if any(value)]
+    unless = ", unless a file says otherwise" if for_files and (config.game or config.rules) else ""
+    return f"Used {config_path()}: {'; '.join(given)}{unless}."

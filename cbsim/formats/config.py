@@ -1,0 +1,117 @@
+"""Reading `cbsim.toml`, in which a player sets their usual game, rules and opponents."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from cbsim.core.numbers import read_list
+from cbsim.errors import InputError, unknown
+from cbsim.files import check_format
+from cbsim.formats.shapes import ShapeError, with_shape
+from cbsim.formats.text_files import read_toml
+from cbsim.games.named_policies import opponent_names, policy_file
+from cbsim.games.registry import DEFAULT_GAME, GAMES, UsualGame, find_game
+from cbsim.words import quoted
+
+CONFIG_FORMAT = 1
+LARGEST_CONFIG = 1 << 20
+
+
+class _Keys(msgspec.Struct, forbid_unknown_fields=True):
+    format: Any = CONFIG_FORMAT
+    game: str = ""
+    rules: str | list[str] | dict[str, Any] = ""
+    rule: str | list[str] | dict[str, Any] = ""
+    opponents: str | list[str] = ""
+
+
+_EXAMPLES = {
+    "game": '"spades"',
+    "rules": '"app"',
+    "rule": '["bag-limit=5"]',
+    "opponents": '"casual"',
+}
+
+
+class Config(NamedTuple):
+    """Each setting is as its flag takes it, and is empty if it is not given."""
+
+    game: str = ""
+    rules: str = ""
+    opponents: tuple[str, ...] = ()
+
+    @property
+    def usual(self) -> UsualGame:
+        return UsualGame(self.game or DEFAULT_GAME, self.rules or None, rules_serve_any_game=not self.game)
+
+
+NO_CONFIG = Config()
+
+
+def read_config(path: Path) -> Config:
+    """Return a file's settings, with its game and rules checked."""
+    written = read_toml(path, LARGEST_CONFIG)
+    check_format(path, written.get("format", CONFIG_FORMAT), CONFIG_FORMAT)
+    try:
+        keys = _read_keys(written)
+        game = keys.game and find_game(keys.game).spec.name
+        rules = " ".join([*_rules_in_words(keys.rules), *_rules_in_words(keys.rule)])
+        _check_rules(game, rules)
+        names = opponent_names(keys.opponents) if keys.opponents else []
+    except InputError as error:
+        raise InputError(f"in {path}, {error}") from None
+    names = names[:1] if len(set(names)) == 1 else names
+    return Config(game, rules, tuple(_found_from(path.parent, name) for name in names))
+
+
+def _read_keys(written: dict[str, Any]) -> _Keys:
+    try:
+        return with_shape(written, _Keys)
+    except ShapeError as error:
+        key = error.field
+        if key in _EXAMPLES:
+            raise InputError(f"{key} is written as in {key} = {_EXAMPLES[key]}.") from None
+        if any(key == rule.name for game in GAMES for rule in find_game(game).spec.rulebook.house_rules):
+            raise InputError(f"{key} is a house rule, so put it under a line [rule].") from None
+        raise unknown("key", key, _EXAMPLES) from None
+
+
+def _rules_in_words(written: str | list[str] | dict[str, Any]) -> list[str]:
+    """Return a preset or house rules as --rules takes them."""
+    if not isinstance(written, dict):
+        return [text for text in ([written] if isinstance(written, str) else written) if text.strip()]
+    if misplaced := next((key for key in written if key in _EXAMPLES), None):
+        raise InputError(f"{misplaced} is among the house rules. Move it to the top of the file.")
+    return [f"{name}={_value_in_words(name, value)}" for name, value in written.items()]
+
+
+def _value_in_words(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, dict) or value in ("", []):
+        raise InputError(
+            f"the house rule {quoted(name)} needs a value, such as a number or a word in quotes."
+        )
+    return ",".join(read_list(value))
+
+
+def _check_rules(game: str, rules: str) -> None:
+    """With no game named, the rules must fit some game. The default game's refusal speaks for all."""
+    errors = []
+    for name in [game] if game else GAMES:
+        try:
+            find_game(name).spec.rulebook.choose(rules or None)
+            return
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _found_from(folder: Path, policy: str) -> str:
+    """Return a policy's name, with the path of any profile or weights file taken from this folder."""
+    file = policy_file(policy)
+    if not (file and Path(file).suffix):
+        return policy
+    return policy.replace(file, str(folder / os.path.expanduser(file)), 1)  # noqa: PTH111 (never raises)

@@ -1,0 +1,107 @@
+"""Choosing house rules: what is refused, what is suggested, and what files say of them."""
+
+import json
+import re
+
+import pytest
+
+import cbsim
+from cbsim.games.registry import GAMES, load_game
+from tests.helpers import HAND
+
+PINOCHLE_HAND = "KQ9.ATKQJ9.AJ.T"
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("spades", {"nil": "on", "blind-nil": "on"}),
+        ("hearts", {"moon": "add"}),
+        ("euchre", {"stick-the-dealer": "on"}),
+        ("ohhell", {"hook": "on", "hands": "10-1-10", "zero": "plain"}),
+        ("pinochle", {"pass-cards": "4"}),
+        ("whist", {"target": "7"}),
+    ],
+)
+def test_the_app_preset_changes_just_these_rules(name, changes):
+    assert load_game(name, "app").rules.house.values == load_game(name).rules.house.values | changes
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "named"),
+    [
+        ("callbreak", "max-call=2 min-total=9", "min-total=9 .* max-call=2"),
+        ("callbreak", "max-call=7 big-call-bonus=wins", "big-call-bonus=wins .* max-call=7"),
+        ("callbreak", "overtrick-limit=0", "overtrick-limit must be from 1"),
+        ("callbreak", "big-call-bonus=lots", "off, on, wins or a number"),
+        ("spades", "blind-nil=on", "blind-nil=on needs nil=on"),
+        ("spades", "app nil=off", "blind-nil=on needs nil=on"),
+        ("spades", "bag-limit=1 bag-penalty=1000", "bag-limit=1 with bag-penalty=1000"),
+        ("hearts", "passes=left,up", "passes is a list of left, right"),
+        ("ohhell", "hands=14-1", "hands is a run of sizes from 1 to 13"),
+        ("whist", "honours=on trump=none", "honours=on .* trump=none"),
+        ("pinochle", "min-bid=250", "add --rule scale=10"),
+        ("pinochle", "scale=10 min-bid=255", "scale=10.* min-bid=255"),
+    ],
+)
+def test_rules_that_cannot_be_played_are_refused_by_name(name, rules, named):
+    with pytest.raises(cbsim.InputError, match=named):
+        load_game(name, rules)
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["passes=left,right jack=on", "jack=on,passes=Left, Right", {"passes": ["left", "right"], "jack": True}],
+)
+def test_a_list_keeps_its_commas_among_other_rules(written):
+    assert load_game("hearts", written).rules.house.changes == {"jack": "on", "passes": "left,right"}
+
+
+@pytest.mark.parametrize(
+    ("position", "remedy"),
+    [
+        (["5432.432.432.432", "--game", "spades"], "--rules nil"),
+        ([HAND, "--game", "spades", "--bids", "nil"], "--rules nil"),
+        ([HAND, "--game", "spades", "--bids", "blind-nil", "--scores", "0,200"], "--rules app"),
+        (["...", "--game", "spades", "--rules", "nil"], "--rules app"),
+        ([HAND, "--game", "spades", "--scores", "10,20,30,40"], "--rule partners=off"),
+        ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "260"], "--rule scale=10"),
+        ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "250"], "--rule scale=10"),
+        ([PINOCHLE_HAND, "--game", "pinochle", "--only", "260"], "--rule scale=10"),
+        ([HAND, "--game", "ohhell"], "--rule hands=1-13"),
+        ([HAND, "--game", "whist", "--trump", "none"], "--rule trump=rotating"),
+        (
+            ["JH JD AS KC 9C", "--game", "euchre", "--turned", "9H", "--calls", "order-alone,defend-alone"],
+            "--rule defend-alone=on",
+        ),
+        (
+            ["9753.AK84.KQ753.", "--game", "hearts", "--direction", "none", "--played", "2C", "--only", "AH"],
+            "--rule first-trick-points=on",
+        ),
+    ],
+)
+def test_a_question_from_another_form_of_the_game_is_told_what_to_add(cli, position, remedy):
+    _, out, err = cli("advise", *position, "--deals", 64)
+    assert remedy in " ".join((out + err).split())
+    status, out, err = cli("advise", *position, "--deals", 64, *remedy.split())
+    assert status == 0 and remedy not in " ".join((out + err).split()), err
+
+
+def test_an_ordinary_hand_is_not_told_about_nil(cli):
+    assert "nil" not in cli("advise", HAND, "--game", "spades", "--deals", 64)[1]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_games_page_lists_every_rule_and_preset(name, request):
+    page = (request.config.rootpath / f"docs/games/{name}.md").read_text("utf-8")
+    rulebook, in_code = load_game(name).spec.rulebook, set(re.findall(r"`([\w-]+)`", page))
+    assert {*(rule.name for rule in rulebook.house_rules), *rulebook.presets} - {"standard"} <= in_code
+
+
+def test_a_record_names_a_newer_rule_only_where_it_is_changed(tmp_path):
+    for jack in "off", "on":
+        cbsim.arena(["basic"] * 4, game="hearts", rules={"jack": jack}, deals=1, save=tmp_path / jack)
+        rules = json.loads((tmp_path / jack).read_text().splitlines()[0])["rules"]
+        assert rules == {"queen-breaks": "off", "moon": "subtract", "target": "100"} | (
+            {"jack": "on"} if jack == "on" else {}
+        )
