@@ -67,7 +67,9 @@ def blind_nil():
     for theirs in 300, 400, 440, 480:
         cells = []
         for behind in 100, 150, 200, 300:
-            view = view_of(new_state(game.rules, deal.dealt, None, Standing((theirs - behind, theirs) * 2)))
+            view = view_of(
+                new_state(game.rules, deal.dealt, None, Standing((theirs - behind, theirs) * 2, rounds=None))
+            )
             advice = cbsim.advise(view, objective="win", opponents="strong", deals=50_000, seed=SEED)
             wins = {option.option: option.win for option in advice.options}
             cells.append(

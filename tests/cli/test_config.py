@@ -77,9 +77,9 @@ def test_rules_with_no_game_serve_any_that_they_fit(cli, config):
 
 
 def test_python_ignores_it(config):
-    before = cbsim.advise(HAND, deals=64).to_dict(), cbsim.batch([HAND], deals=64).to_dict()
+    before = cbsim.advise(HAND, deals=100).to_dict(), cbsim.batch([HAND], deals=100).to_csv()
     config(USUAL)
-    assert (cbsim.advise(HAND, deals=64).to_dict(), cbsim.batch([HAND], deals=64).to_dict()) == before
+    assert (cbsim.advise(HAND, deals=100).to_dict(), cbsim.batch([HAND], deals=100).to_csv()) == before
 
 
 def test_a_refusal_says_that_it_was_used(cli, config):

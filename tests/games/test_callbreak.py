@@ -113,7 +113,8 @@ def test_a_redeal_on_low_calls_is_worth_an_average_deal():
 def test_a_deal_with_low_calls_does_not_count_in_a_match(tmp_path):
     cbsim.arena(["basic"] * 4, rules="min-total=11 rounds=2", deals=20, save=tmp_path / "deals")
     records = list(map(json.loads, (tmp_path / "deals").read_text().splitlines()))
-    assert len(records) == 4 * 20 and all(sum(map(int, each["calls"])) >= 11 for each in records)
+    stands = [sum(map(int, each["calls"])) >= 11 for each in records]
+    assert stands == [bool(each["played"]) for each in records] and sum(stands) == 4 * 20 < len(records)
 
 
 def test_a_made_big_call_wins_the_match_from_any_score():

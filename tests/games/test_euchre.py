@@ -153,10 +153,12 @@ def test_the_dealer_may_bury_the_turned_card_where_the_rules_allow():
         advise("JH JD AH KH QH", rules="discard-turned=on", turned="9H", calls="order", only="9H").best
         == "9H"
     )
-    layouts = sampled_hands(
-        load_game("euchre", "discard-turned=on"), "JH AH AS KS 9C", 300, turned="9H", calls="order", seat=1
-    )
-    assert {"9H" in hands[3] for hands in layouts} == {True, False}
+    table = {"turned": "9H", "calls": "order", "seat": 1, "opponents": "random"}
+    with_dealer = [
+        advise("JH AH AS KS 9C", rules=rules, **table).holders["9H"][3]
+        for rules in (None, "discard-turned=on")
+    ]
+    assert with_dealer == pytest.approx([1, 5 / 6], abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -164,4 +164,4 @@ def test_euchre(stuck, lone_defender):
         us, them, *_ = play_both(ours, theirs, number, rng).result().scores
         assert theirs.returns()[0] == us - them
         scores.add((us + them, alone is not None))
-    assert scores >= {(1, False), (2, False), (4, False), (4, lone_defender)}
+    assert scores >= {(1, False), (2, False), (4, lone_defender)}

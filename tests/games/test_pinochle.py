@@ -178,7 +178,10 @@ def test_counting_in_tens_gives_the_same_advice_ten_times_over():
 
 def test_with_no_pass_the_play_follows_the_naming_of_trump():
     assert (
-        cbsim.advise("KQ9.ATKQJ9.AJ.T", rules="pass-cards=0", trump="H", deals=32, **WON).decision == "card"
+        cbsim.advise("KQ9.ATKQJ9.AJ.T", rules="pass-cards=0", trump="H", deals=32, **WON).to_dict()[
+            "decision"
+        ]
+        == "card"
     )
 
 

@@ -4,13 +4,18 @@ import re
 from collections.abc import Mapping
 
 from cbsim.core.actions import BLIND_NIL, LOOK, NIL, Action, Decision, bid_of
-from cbsim.core.cards import SEATS, SUITS, Hand
+from cbsim.core.cards import RANKS, SMALL, SUITS, Hand
 from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.games.spades.house_rules import BLIND_DEFICIT
 from cbsim.games.spades.rules import USUAL_BAG_LIMIT, SpadesRules
 from cbsim.games.text import Remarks, Text
 from cbsim.words import listed
+
+# The highest that a good nil's cards can be, from the lowest of a suit up. Spades go by their number.
+# One hand in 14 passes, and with nil allowed `strong` bids it on four in five of those.
+_NIL_SPADES = {0: "", 1: "T", 2: "TT", 3: "TTT", 4: "8888"}
+_NIL_SIDE_SUIT = "79Q"
 
 
 class SpadesText(Text[SpadesRules]):
@@ -63,11 +68,12 @@ class SpadesText(Text[SpadesRules]):
 
 def _suits_nil(hand: Hand) -> bool:
     """Return whether a hand has few and low spades, and low cards to play under the others' high ones."""
-    if hand.open_ended or len(hand.ranks("S")) >= SEATS or set(hand.ranks("S")) & set("AKQJ"):
+
+    def is_under(suit: str, limits: str) -> bool:
+        heights = sorted(RANKS.index(rank) for rank in hand.ranks(suit).replace(SMALL, "5"))
+        return all(height <= RANKS.index(limit) for height, limit in zip(heights, limits, strict=False))
+
+    spades = _NIL_SPADES.get(len(hand.ranks("S")))
+    if hand.open_ended or spades is None:
         return False
-    # Of a side suit, the lowest card should be under the 8, the next under the 10 and the third no honour.
-    return all(
-        rank not in too_high
-        for suit in SUITS[1:]
-        for rank, too_high in zip(hand.ranks(suit)[::-1], ("89TJQKA", "TJQKA", "KA"), strict=False)
-    )
+    return is_under("S", spades) and all(is_under(suit, _NIL_SIDE_SUIT) for suit in SUITS[1:])
