@@ -11,16 +11,27 @@ from scipy.optimize import minimize
 from cbsim.core.match import MatchOdds
 from cbsim.core.scoring import score_sign
 from cbsim.experiments.duplicate import Duplicate
+from cbsim.games.match_odds import match_odds
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 
 DEALS = 60_000
 # Beside each game's usual rules: those that change how far a deal can move the scores.
 MORE_RULES = [
-    *(f"callbreak {rules}" for rules in ("miss=shortfall", "overtrick-limit=2", "min-total=10")),
+    *(
+        f"callbreak {rules}"
+        for rules in ("miss=shortfall", "overtrick-limit=2", "min-total=10", "app", "call-bridge")
+    ),
     *(
         f"spades {rules}"
-        for rules in ("app", "nil partners=off", "partners=off", "bag-limit=5 bag-penalty=50")
+        for rules in (
+            "app",
+            "nil partners=off",
+            "partners=off",
+            "nil",
+            "app nil-value=50",
+            "bag-limit=5 bag-penalty=50",
+        )
     ),
     *("hearts jack=on", "whist honours=on", "whist trump=rotating", "euchre defend-alone=on"),
     *(f"ohhell {rules}" for rules in ("app", "scoring=exact", "scoring=penalty")),
@@ -66,7 +77,7 @@ def report(written):
         lambda x: -(won * np.log(chances(MatchOdds(*x * scale), *known))).sum(axis=1).mean(), [1, 1, 0, 0]
     )
     sides = 1 + game.rules.trick_rules.partners
-    predicted = chances(game.rules.match.odds, *known)
+    predicted = chances(match_odds(game), *known)
     tenths, drift = (10 * sides * predicted).astype(int), sides * (won - predicted)
     worst = max(abs(drift[tenths == tenth].mean()) for tenth in range(10) if (tenths == tenth).sum() > 2000)
     best = ", ".join(f"{value:z.3g}" for value in np.where([1, 1, 0, 0], abs(fit.x), fit.x) * scale)

@@ -16,7 +16,7 @@ from cbsim.cli import run
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES
 from cbsim.saving import WholeWrites
-from tests.helpers import presets_and_mixes
+from tests.helpers import VARIANTS
 
 settings.register_profile(
     "seeded",
@@ -166,14 +166,10 @@ def name(request, monkeypatch):
 
 
 @pytest.fixture(
-    params=dict.fromkeys(
-        [*((name, rules) for name in GAMES for rules in presets_and_mixes(name)), ("duck", "standard")]
-    ),
-    ids=lambda pair: " ".join(map(str, pair)),
+    params=[*VARIANTS, {"game": "duck", "rules": "standard"}], ids=lambda each: " ".join(each.values())
 )
 def variant(request, monkeypatch):
-    """Each game under every preset and under seeded mixtures of house rules, as the keywords that give it."""
-    name, rules = request.param
-    if name not in GAMES:
+    """Each game, Duck too, under every preset and seeded mixtures of rules, as the keywords that give it."""
+    if request.param["game"] not in GAMES:
         monkeypatch.setitem(GAMES, "duck", request.getfixturevalue("duck"))
-    return {"game": name, "rules": rules or "standard"}
+    return request.param

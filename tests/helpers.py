@@ -22,7 +22,7 @@ from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
 from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy, read_table
-from cbsim.games.registry import find_game, load_game
+from cbsim.games.registry import GAMES, find_game, load_game
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import question_for_advice
 from cbsim.inference.sampler import WorldSampler
@@ -66,7 +66,7 @@ def mixed_rules(name, rng, change_all=False):
             rules["min-bid"] = 10 * max(rules["min-bid"], 10)
         with suppress(InputError):
             if not rules.get("min-total") or rules["max-call"] > 3:
-                return rules_in_words(load_game(name, rules)) or None
+                return rules_in_words(load_game(name, rules)) or "standard"
 
 
 def presets_and_mixes(name):
@@ -76,8 +76,14 @@ def presets_and_mixes(name):
     return [*presets.values(), mixed_rules(name, rng, change_all=True), mixed_rules(name, rng)]
 
 
+VARIANTS = [{"game": name, "rules": rules} for name in GAMES for rules in presets_and_mixes(name)]
+every_variant = pytest.mark.parametrize("variant", VARIANTS, ids=lambda each: " ".join(each.values()))
+
+
 def loaded(variant):
-    return load_game(variant["game"], variant["rules"])
+    """Return the game in the first round whose hands are as large as any."""
+    game = load_game(variant["game"], variant["rules"])
+    return max(map(game.for_round, range(1, 14)), key=lambda each: each.rules.trick_rules.hand_size)
 
 
 def flags_of(variant):
@@ -251,6 +257,11 @@ def positions_of(game, seed=0):
             break
         view = view_of(state) if state.decision else None
         if not view or len(view.options) < 2 or (state.play and len(view.played) < 5):
+            continue
+        if (
+            state.play
+            and len(state.play.equivalent_cards([view.options[0], view.options[-1]], view.hand)) < 2
+        ):
             continue
         # Where a certain card must open, users count the seats from its holder.
         first = view.played_by[0] - 1 if game.rules.trick_rules.opening_lead and view.played else 0

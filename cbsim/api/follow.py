@@ -111,9 +111,9 @@ class FollowedMatch:
         rules, round = self._game.rules, ending.round
         if not self.is_open_ended:
             match = replace(rules.match, length=ending.rounds or rules.match.length)
-            wins = match.win_shares(rules.trick_rules, np.array([ending.totals]), np.array([events]), round)[
-                0
-            ]
+            (wins,) = match.win_shares(
+                rules.trick_rules, np.array([ending.totals]), np.array([events]), round
+            )
             if wins.any():
                 return Entry(
                     said,

@@ -53,7 +53,7 @@ class Standing:
 
 
 class MatchOdds(NamedTuple):
-    """What a lead is worth, in points, as benches/match_odds.py fits it to self-play matches.
+    """What a lead is worth, in points, as benches/match_odds.py fits it to self-play under the usual rules.
 
     A seat's odds of winning fall by a factor of e for each spread that it is behind. The spread's square is
     `floor`, plus `growth` for each round to come or for each point that the leader still needs.
@@ -63,10 +63,6 @@ class MatchOdds(NamedTuple):
     growth: float
     bag: float = 0  # what carrying one costs
     deal: float = 0  # what dealing next is worth
-
-    def times(self, scale: int) -> "MatchOdds":
-        """Return the odds where every score is so many times as large."""
-        return MatchOdds(self.floor * scale**2, self.growth * scale, self.bag * scale, self.deal * scale)
 
 
 @dataclass(frozen=True)

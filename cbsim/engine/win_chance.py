@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS
-from cbsim.core.match import Standing
+from cbsim.core.match import MatchOdds, Standing
 from cbsim.core.rules import Rules
 from cbsim.core.scoring import MADE, score_sign
 from cbsim.engine.buffers import Buffer
@@ -36,7 +36,7 @@ class MatchOutlook(NamedTuple):
     deal_value: float  # what dealing next is worth to a side
 
 
-def match_outlook(rules: Rules, standing: Standing, me: int) -> MatchOutlook:
+def match_outlook(rules: Rules, odds: MatchOdds, standing: Standing, me: int) -> MatchOutlook:
     match, unit = rules.match, rules.scoring.unit
     if standing.rounds is None:
         target = match.target
@@ -47,13 +47,13 @@ def match_outlook(rules: Rules, standing: Standing, me: int) -> MatchOutlook:
     return MatchOutlook(
         totals=np.array(standing.totals_from(me), np.int64),
         target=target,
-        spreads=unit * np.sqrt(match.odds.floor + match.odds.growth * to_go) * (to_go > 0),
+        spreads=unit * np.sqrt(odds.floor + odds.growth * to_go) * (to_go > 0),
         sign=score_sign(rules.trick_rules),
         partners=rules.trick_rules.partners,
         declarer_wins_ties=match.declarer_wins_ties,
         winning_event=match.winning_event,
-        bag_cost=float(unit * match.odds.bag),
-        deal_value=float(unit * match.odds.deal),
+        bag_cost=float(unit * odds.bag),
+        deal_value=float(unit * odds.deal),
     )
 
 

@@ -24,7 +24,9 @@ from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, above, load, splat, up_to, where
 from cbsim.simd.tracing import traced
 
-SPARE_OVERTRICKS = 3  # the best of 1 to 4 for `strong`, in duplicate deals with limits of 2 to 4
+# Under an overtrick limit, a seat ducks once its bid is made; or with a loose limit, once it is so near it.
+# These did best for `strong` in duplicate deals with limits of 2 to 5, beside ducking earlier and later.
+LOOSE_LIMIT, NEAR_LIMIT = 4, 2
 
 
 @traced
@@ -89,8 +91,8 @@ def wants_no_tricks(table: Rows, rules: TrickRules, place: int) -> Lanes:
     if rules.low_wins:
         return splat(-1)
     bid, tricks = load(table, PLACE_BID + place), load(table, PLACE_TRICKS + place)
-    if rules.overtrick_limit:  # a seat with more to spare than these plays on as if there were no limit
-        return (tricks >= bid + max(rules.overtrick_limit - SPARE_OVERTRICKS, 0)) & (
-            tricks < bid + rules.overtrick_limit
-        )
+    limit = rules.overtrick_limit
+    if limit:
+        safe_overtricks = limit - NEAR_LIMIT if limit >= LOOSE_LIMIT else 0
+        return (tricks >= bid + safe_overtricks) & (tricks < bid + limit)
     return tricks == bid if rules.exact_bids else (bid == NIL_BID) & (tricks == 0)

@@ -9,6 +9,7 @@ from cbsim.engine.batch import DealBatch, next_card_rows, whole_groups
 from cbsim.engine.holders import NO_HOLDERS, count_holders
 from cbsim.engine.tally import Measure, Tally
 from cbsim.engine.win_chance import match_outlook
+from cbsim.games.match_odds import match_odds
 from cbsim.games.named_policies import read_table
 from cbsim.games.redeals import write_redeal_scores
 from cbsim.inference.question import Question
@@ -33,8 +34,11 @@ class PlayoutRunner:
         self.policies = read_table(game, settings.me, settings.opponents)
         self.sampler = WorldSampler(question, self.policies, settings.seed)
         self._counts_holders = settings.in_full
-        self._outlook = match_outlook(game.rules, position.standing, position.me)
         self._measures_win = settings.in_full or Measure.WIN in self.objective.factors
+        standing = position.standing
+        needs_odds = self._measures_win and standing.round != standing.rounds  # which take a sample to scale
+        odds = match_odds(game) if needs_odds else game.rules.match.odds
+        self._outlook = match_outlook(game.rules, odds, standing, position.me)
         self._encoded = [
             next_card_rows(state.play, action.card) if state.play else game.kernel.encode(state, action)
             for action, *_ in question.equivalent_actions

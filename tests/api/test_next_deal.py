@@ -28,7 +28,7 @@ def told(match, address):
         ("euchre", "target=4"),
         ("pinochle", "target=60"),
         ("callbreak", "rounds=4 min-total=11"),
-        ("spades", "app target=200 partners=off bag-limit=3"),
+        ("spades", "app target=200 partners=off"),
         ("hearts", "target=50 jack=on passes=right,none"),
         ("whist", "app trump=rotating honours=on"),
         ("ohhell", "hands=11-13 scoring=penalty"),

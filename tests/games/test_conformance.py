@@ -65,6 +65,12 @@ def as_cards(play, words):
     return {card for card, code in play.ranking.code.items() if words[code >> 13] & code & WHOLE_SUIT}
 
 
+def short_match(variant):
+    """Return any rule that cuts a match to a third of its target."""
+    target = loaded(variant).rules.match.target
+    return [f"target={target // 3}"] if target else []
+
+
 def some_standing(game, seed):
     """Return totals on both sides of a moon's 26, or so far apart that the trailing side may bid blind."""
     rng, sides = random.Random(seed), 2 if game.rules.trick_rules.partners else 4
@@ -127,8 +133,9 @@ def check_denials(game, seed):
 def test_no_policy_peeks_and_both_arenas_agree(variant, tmp_path):
     """Through the plain rules a policy is given only its view, and yet it makes the very same moves."""
     table = ["strong", "basic", "strong", "strong"]
-    fast = cbsim.arena(table, **variant, deals=12, save=tmp_path / "fast")
-    plain = cbsim.arena(list(map(Wrapped, table)), **variant, deals=12, save=tmp_path / "plain")
+    match = variant | {"rule": short_match(variant), "deals": 4}
+    fast = cbsim.arena(table, **match, save=tmp_path / "fast")
+    plain = cbsim.arena(list(map(Wrapped, table)), **match, save=tmp_path / "plain")
     assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
     assert fast.to_dict() == plain.to_dict()
     assert sum(player.win for player in fast.players) == pytest.approx(
@@ -211,19 +218,14 @@ def test_advise_and_batch_answer_every_decision(variant, cli, tmp_path):
         lines.append(({"hand": hand, "chosen": move, **flags}, answer["best"]))
     (tmp_path / "hands").write_text("\n".join(json.dumps(line) for line, _ in lines))
     status, out, err = cli("batch", tmp_path / "hands", *flags_of(variant), "--deals", 100, "--json")
-    assert status == 0 and "1 chosen" in err, err
+    assert status == 0 and ("1 chosen" in err or not loaded(variant).rules.decisions), err
     assert [json.loads(line)["best"] for line in out.splitlines()] == [best for _, best in lines]
 
 
 def test_review_judges_every_choice_in_a_record(variant, cli, tmp_path):
-    spies = [Wrapped("random") for _ in range(4)]
-    cbsim.arena(
-        spies,
-        **variant,
-        rule=["target=1"] * bool(loaded(variant).rules.match.target),
-        deals=1,
-        save=tmp_path / "deals",
-    )
+    spies, first = [Wrapped("random") for _ in range(4)], load_game(variant["game"], variant["rules"]).rules
+    rule = ["hands=13"] if first.trick_rules.hand_size == 1 else ["target=1"] * bool(first.match.target)
+    cbsim.arena(spies, **variant, rule=rule, deals=1, save=tmp_path / "deals")
     record = json.loads((tmp_path / "deals").read_text().splitlines()[0])
     status, out, err = cli("review", tmp_path / "deals", "--record", 1, "--seat", 4, "--deals", 64, "--json")
     assert status == 0, err
@@ -267,11 +269,12 @@ def test_a_match_at_the_terminal_can_be_reviewed(variant, cli, typing, monkeypat
     monkeypatch.setattr("cbsim.cli.play.ask", person)
     monkeypatch.setattr("cbsim.api.hints.HINT_PLAYOUTS", 2000)
     typing()
-    target = loaded(variant).rules.match.target
     status, out, err = cli(
-        "play", *flags_of(variant), "--seed", 2, *["--rule", f"target={target // 3}"] * bool(target)
+        "play", *flags_of(variant), "--seed", 2, *(f"--rule={rule}" for rule in short_match(variant))
     )
-    assert status == 0 and ("You finish" in out or "Your side wins" in out or "Your side loses" in out), err
+    assert status == 0 and (
+        "You finish" in out or "Your side wins" in out or "Your side loses" in out or "level" in out
+    ), err
     assert "is not a legal" in out
     assert cli("review", "cbsim-2.jsonl", "--player", "you", "--record", 1, "--deals", 32)[0] == 0
 

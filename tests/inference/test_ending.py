@@ -11,7 +11,7 @@ import cbsim
 from cbsim.core.actions import names_of
 from cbsim.core.cards import SEATS, without
 from cbsim.games.registry import GAMES, load_game
-from tests.helpers import games, played_deals, seeds, turns_of
+from tests.helpers import every_variant, games, played_deals, seeds, turns_of
 
 ENDING = {
     "hand": "QS 9S 4H",
@@ -64,6 +64,7 @@ def test_any_real_position_can_be_posed_and_has_its_legal_cards(name, data, seed
         assert not any(best.tricks[:won])
 
 
+@every_variant
 def test_the_last_trick_with_every_hand_known_scores_as_the_real_deal_did(variant):
     """An ending cannot say who took the jack of diamonds or held the honours, so those are left out."""
     unknown = {"hearts": ["jack=off"], "whist": ["honours=off"]}.get(variant["game"], [])

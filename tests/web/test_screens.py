@@ -8,7 +8,7 @@ import pytest
 import cbsim
 from cbsim.games.registry import GAMES, load_game
 from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
-from tests.helpers import HAND
+from tests.helpers import HAND, every_variant
 from tests.test_stored import STORED
 from tests.web.serving import ask, events, upload
 
@@ -51,7 +51,7 @@ def test_a_form_is_told_what_house_rules_change(client, game, rules, fact, expec
 
 
 def test_a_hand_that_may_be_bid_blind_is_not_sent_until_it_is_looked_at(client):
-    match, sent = new_match("spades", "app", opponents=["basic"]), []
+    match, sent = new_match("spades", "app"), []
     while not (sent and sent[-1]["frame"].get("choice") and not sent[-1]["frame"]["table"]["hand"]):
         frame = sent[-1]["frame"] if sent else {}
         choice = frame.get("choice")
@@ -132,6 +132,7 @@ def test_the_page_is_not_told_to_add_a_flag(client, address, words):
     assert words in text and " --" not in text
 
 
+@every_variant
 def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, variant):
     name = variant["game"]
     match, action, sent = new_match(**variant), "", []
@@ -187,6 +188,7 @@ def test_every_position_of_a_file_opens_in_analyse(client, name, write):
         assert board["my_turn"] or table["seats"][table["to_move"]]["cards"] is None
 
 
+@every_variant
 def test_every_decision_can_be_practised(client, variant):
     for decision in ask(client, "game", **variant)["game"]["decisions"]:
         address = ask(client, "exercise", **variant, seed=1, decision=decision, opponents="strong")["address"]

@@ -39,9 +39,10 @@ CALL_KIND = StepKind(
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
-# The tricks that these rules add to the best call, by benches/house_rules.py.
-_BOLD_FOR_SHORTFALL = 0.75
-_BOLD_FOR_LIMIT = {1: 0.75, 2: 0.25}
+# The tricks that these rules add to a call. In self-play, a seat gains next to nothing by a quarter more or
+# less, which benches/house_rules.py checks.
+_BOLD_FOR_SHORTFALL = 0.25
+_BOLD_FOR_LIMIT = {1: 0.9, 2: 0.75, 3: 0.5, 4: 0.25}
 
 
 class CallBreakKernel(BiddingKernel[CallBreakRules]):

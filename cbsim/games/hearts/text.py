@@ -14,9 +14,8 @@ class HeartsText(Text[HeartsRules]):
         super().__init__(rules)
         events = len(rules.scoring.events)
         self.event_headings = ("Any moon", "Your moon", "Jack")[:events]
-        self.event_clauses = ("somebody shoots the moon", "you shoot the moon", f"you take {BONUS_CARD}")[
-            :events
-        ]
+        clauses = "somebody shoots the moon", "you shoot the moon", f"you take {BONUS_CARD}"
+        self.event_clauses = clauses[:events]
         self.distribution_title = "Penalty points taken" if rules.trick_rules.bonus_card else "Points taken"
 
     def setup_phrase(self) -> str | None:

@@ -40,11 +40,6 @@ _SCORING = {
     "exact": "nothing",
     "penalty": "minus a point for each trick off",
 }
-_ODDS = {
-    "tricks": MatchOdds(floor=10.6, growth=11.8),
-    "exact": MatchOdds(floor=10.6, growth=11.8),
-    "penalty": MatchOdds(floor=10.6, growth=11.8),
-}
 
 
 def _read_run(text: str) -> str | None:
@@ -104,7 +99,7 @@ class OhHellRules(BiddingRules):
         ruff = NO_TRUMPS if size == LARGEST_HAND else RUFF_OPTIONAL
         self.trick_rules = TrickRules(size, ruff=ruff, exact_bids=True, ducking=True)
         setups = tuple({"hand_size": each} for each in sizes)
-        self.match = Match(len(sizes), _ODDS[house["scoring"]], setups=setups)
+        self.match = Match(len(sizes), MatchOdds(floor=10.6, growth=11.8), setups=setups)
         self.bids = tuple(map(bid_of, range(size + 1)))
         self.hook = house.is_on("hook")
         self.zero_bonus: int = EXACT_BONUS if house["zero"] == "plain" else 5 + size

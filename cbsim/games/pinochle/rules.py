@@ -70,8 +70,8 @@ class PinochleRules(Rules):
             distribution=Distribution("meld_and_points", 400 * scale),
         )
         target = int(house["target"])
-        odds = MatchOdds(floor=917, growth=27.4, deal=0.3)
-        self.match = Match(target // (20 * scale) + 1, odds.times(scale), target, declarer_wins_ties=True)
+        odds = MatchOdds(floor=917, growth=27.4, deal=0.3 * scale)
+        self.match = Match(target // (20 * scale) + 1, odds, target, declarer_wins_ties=True)
         self.minimum_bid = int(house["min-bid"])
         self.pass_size = int(house["pass-cards"])
         self.double_bonus = house["doubles"] == "bonus"

@@ -67,7 +67,7 @@ BLIND = MOVE + SEATS  # a mask
 KNOWN_TO = GAME_ROWS  # what the position says that the seat did, or 0
 LOOKED, BID_BLIND = 1, 2
 # A blind nil loses points on average. So a policy bids one only when it is this far behind a side that one
-# ordinary deal would take to the target.
+# ordinary deal would take to the target. In matches, no freer rule that was tried won more often than this.
 DESPERATE_DEFICIT, ONE_DEAL = 200, 60
 
 

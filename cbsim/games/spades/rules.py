@@ -60,7 +60,8 @@ class SpadesRules(BiddingRules):
             bag_limit=bag_limit,
             reads_totals=self.has_blind_bids,
         )
-        odds = MatchOdds(floor=1520, growth=18.7, bag=0.98 * self.bag_penalty / bag_limit)
+        floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself
+        odds = MatchOdds(floor, growth, bag=0.98 * self.bag_penalty / bag_limit)
         self.match = Match(target // (50 if partners else 30) + 1, odds, target)
 
     def side_of(self, seat: int) -> tuple[int, ...]:

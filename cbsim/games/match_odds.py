@@ -1,0 +1,59 @@
+"""What a lead in a match is worth under any house rules.
+
+A game's `MatchOdds` are fitted under its usual rules. Other rules make the scores swing more or less, and
+bring the target nearer or further, so the odds are scaled by how a sample of self-play differs.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from cbsim.core.match import MatchOdds
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.game import Game, GameDefinition
+from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
+from cbsim.games.redeals import are_redealt
+from cbsim.games.simulator import Simulator
+from cbsim.simd.rng import rng_stream
+
+SAMPLE_DEALS = 8192  # which measure a variance to about 2%
+# Under some rules scores hardly move, or fall. A match still ends, as if they kept this share of the usual.
+LEAST_RATIO = 0.2
+_LENGTH_RULES = ("rounds", "target")
+
+
+class _Scores(NamedTuple):
+    mean: float
+    variance: float  # of one seat's lead over an opponent
+
+
+def match_odds(game: Game) -> MatchOdds:
+    rules, odds = game.rules, game.rules.match.odds
+    changes = tuple(
+        (rule.name, rules.house[rule.name])
+        for rule in game.spec.rulebook.house_rules
+        if rule.name not in _LENGTH_RULES and rules.house[rule.name] != rule.default
+    )
+    if not changes:
+        return odds
+    here, usual = _self_play(game.definition, changes), _self_play(game.definition, ())
+    swing = max(here.variance / usual.variance, LEAST_RATIO**2)
+    pace = max(here.mean / usual.mean, LEAST_RATIO) if rules.match.target else 1
+    return odds._replace(floor=odds.floor * swing, growth=odds.growth * swing / pace)
+
+
+@functools.lru_cache(maxsize=64)
+def _self_play(definition: GameDefinition, changes: tuple[tuple[str, str], ...]) -> _Scores:
+    """Play some deals from every round of a match, and count each bag as what it will cost."""
+    game = Game(definition, definition.spec.rulebook.choose(dict(changes)))
+    setups, rng = game.rules.match.setups or ({},), rng_stream("match odds")
+    simulator, by_setup = Simulator(game, [read_policy(game, DEFAULT_POLICY)]), []
+    for each in map(game.for_deal, setups[:: len(setups) // 32 + 1]):
+        batch = draw_fresh_deals(each, SAMPLE_DEALS // min(len(setups), 32), rng)
+        simulator.for_deal(each).play_out(batch, rng)
+        net = np.rint(batch.scores - game.rules.match.odds.bag * batch.next_bags).astype(np.int64)
+        by_setup.append(net[~are_redealt(each.rules, batch)])
+    scores = np.concatenate(by_setup)
+    leads, size = scores - np.roll(scores, 1, axis=1), max(scores.size, 1)
+    return _Scores(int(scores.sum()) / size, int((leads**2).sum()) / size)  # whole sums, alike on any CPU
