@@ -16,7 +16,7 @@ from cbsim.games.named_policies import shipped_weights_path
 from cbsim.games.registry import load_game
 from cbsim.simd.rng import rng_stream
 
-DEALS, SEED = 200_000, 20
+DEALS, SEED = 400_000, 20
 # Each game, the rules to play by, and the nearest rules that lack the one in question.
 TRAINED_FOR = [
     ("hearts", "jack=on", "standard"),
@@ -38,7 +38,7 @@ SCORING_RULES = [
 def margin(name, rules, player, rival, deals=DEALS):
     partner = player if load_game(name, rules).rules.trick_rules.partners else rival
     arena = cbsim.arena([player, rival, partner, rival], game=name, rules=rules, deals=deals, seed=SEED)
-    return f"{arena.players[0].margin:+.3f} ± {arena.players[0].margin_stderr:.3f}"
+    return f"{arena.players[0].margin:+.4f} ± {arena.players[0].margin_stderr:.4f}"
 
 
 def strength():
@@ -54,10 +54,10 @@ def strength():
 def boldness():
     for name, rules in SCORING_RULES:
         gains = [
-            f"bold={bold} {margin(name, rules, f'strong:bold={bold}', 'strong', DEALS // 4)}"
+            f"bold={bold} {margin(name, rules, f'strong:bold={bold}', 'strong', DEALS // 8)}"
             for bold in (-0.25, 0.25)
         ]
-        against_basic = margin(name, rules, "strong", "basic", DEALS // 4)
+        against_basic = margin(name, rules, "strong", "basic", DEALS // 8)
         print(f"{name} {rules}: against basic {against_basic}; {'; '.join(gains)}", flush=True)
 
 

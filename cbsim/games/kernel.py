@@ -18,14 +18,14 @@ from cbsim.policies.observation import StepKind
 class Kernel(ABC, Generic[RulesT]):
     """A batch goes through `reject`, `observe` for each step, `start_play`, the play, and then `score`."""
 
-    card_features: tuple[
-        CardFeatures, ...
-    ]  # the sets that its card networks may have; training takes the last
+    # The sets that its card networks may have. Training takes the last.
+    card_features: tuple[CardFeatures, ...]
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
     habit_bids = range(0)  # in a game whose policies take habits, the bids that `call=` may name
     # The names of the shipped weights that suit these rules, best first. `strong-1` takes the first it has.
     trained_on: tuple[str, ...] = ("standard",)
+    extra_tricks: float = 0  # that these rules add to what those weights make of a hand
     default_playouts = 2_000_000  # for one piece of advice
 
     def __init__(self, rules: RulesT) -> None:

@@ -11,9 +11,10 @@ import numpy as np
 
 from cbsim.core.match import MatchOdds
 from cbsim.games.dealer import draw_fresh_deals
-from cbsim.games.game import Game, GameDefinition
+from cbsim.games.game import Game
 from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
 from cbsim.games.redeals import are_redealt
+from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
 from cbsim.simd.rng import rng_stream
 
@@ -37,16 +38,16 @@ def match_odds(game: Game) -> MatchOdds:
     )
     if not changes:
         return odds
-    here, usual = _self_play(game.definition, changes), _self_play(game.definition, ())
+    here, usual = _self_play(game.spec.name, changes), _self_play(game.spec.name, ())
     swing = max(here.variance / usual.variance, LEAST_RATIO**2)
     pace = max(here.mean / usual.mean, LEAST_RATIO) if rules.match.target else 1
     return odds._replace(floor=odds.floor * swing, growth=odds.growth * swing / pace)
 
 
 @functools.lru_cache(maxsize=64)
-def _self_play(definition: GameDefinition, changes: tuple[tuple[str, str], ...]) -> _Scores:
+def _self_play(name: str, changes: tuple[tuple[str, str], ...]) -> _Scores:
     """Play some deals from every round of a match, and count each bag as what it will cost."""
-    game = Game(definition, definition.spec.rulebook.choose(dict(changes)))
+    game = load_game(name, dict(changes))
     setups, rng = game.rules.match.setups or ({},), rng_stream("match odds")
     simulator, by_setup = Simulator(game, [read_policy(game, DEFAULT_POLICY)]), []
     for each in map(game.for_deal, setups[:: len(setups) // 32 + 1]):

@@ -131,16 +131,15 @@ def as_first_strong(name: str) -> str:
     return re.sub(rf"(?i)^\s*{DEFAULT_POLICY}(?=\s*$|:)", FIRST_STRONG, name)
 
 
-_loaded: dict[tuple[str, tuple[str, ...], str], Weights] = {}  # by game, `trained_on` and name
+_loaded: dict[tuple[object, ...], Weights] = {}
 
 
 def _shipped_weights(game: Game, name: str) -> Weights:
-    key = game.spec.name, game.kernel.trained_on, name
+    key = game.spec.name, game.kernel.trained_on, game.kernel.extra_tricks, name
     if key not in _loaded:
+        weights = load_weights(shipped_weights_path(game, name), game.spec.name, feature_choices(game))
         # Of two threads that load at once, both must get the same object.
-        _loaded.setdefault(
-            key, load_weights(shipped_weights_path(game, name), game.spec.name, feature_choices(game))
-        )
+        _loaded.setdefault(key, replace(weights, extra_tricks=game.kernel.extra_tricks))
     return _loaded[key]
 
 

@@ -14,7 +14,7 @@ from cbsim.engine.layout import POLICY, STYLE
 from cbsim.policies.basic import choose_basic_card
 from cbsim.policies.choosers import CHOOSER_PROTOTYPE
 from cbsim.policies.habits import NARROWING_PROTOTYPE, narrow_leads
-from cbsim.policies.network import SHAPE_SIZE, Words
+from cbsim.policies.network import ONE, SHAPE_SIZE, Words
 from cbsim.policies.policy import (
     BASIC,
     CHOOSER,
@@ -40,6 +40,7 @@ class Lineup(NamedTuple):
     card_shapes: NDArray[np.int64]  # [chooser, network, part of its shape]
     step_shapes: NDArray[np.int64]
     words: Words  # every network's weights
+    extra_tricks: NDArray[np.int64]  # by chooser, in units of ONE
     needs_inputs: bool  # some policy is more than `random` with no habits
     styles: StyleTable  # those of every policy, of which an exact one has one
     style_spans: Settings  # [policy, (its first style, how many)]
@@ -73,6 +74,7 @@ def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Line
         np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
         NARROWING_PROTOTYPE.address(narrow_leads) if settings[:, HABIT_ACES:].any() else 0,
         *_networks_of(all_weights),
+        extra_tricks=np.array([0, 0, *(round(ONE * each.extra_tricks) for each in all_weights)], np.int64),
         needs_inputs=bool(settings.any()),
         styles=styles,
         style_spans=np.array(list(zip(accumulate([0, *lengths]), lengths, strict=False)), np.int64),

@@ -65,7 +65,6 @@ class StepKind:
     moves: tuple[MoveScore, ...] = ()  # none, if the move is a card to give away
     trumps_tried: int = 1  # the hand is observed once for each trump suit that the mover could choose
     best_may_be_barred: bool = False  # by some house rule, such as a hook
-    bold: float = 0  # tricks that every policy adds to a hand's worth, as some house rule makes best
     is_optional: bool = False  # weights may lack its network, and then take `basic`'s values
 
     def __hash__(self) -> int:

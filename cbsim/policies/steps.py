@@ -72,7 +72,6 @@ class Scorer(NamedTuple):
 
     terms: NDArray[np.int64]  # [move, (value, slope, cost, sixteenths of value for a trick)]
     gives_card: bool
-    bold: int  # in units of ONE
 
 
 @functools.cache
@@ -81,7 +80,7 @@ def scorer_for(kind: StepKind) -> Scorer:
         (move.value, move.slope, round(move.cost * 2**GAP_BITS), round(16 * move.per_trick))
         for move in kind.move_scores
     ]
-    return Scorer(np.array(terms, np.int64), kind.gives_card, round(kind.bold * ONE))
+    return Scorer(np.array(terms, np.int64), kind.gives_card)
 
 
 @stage
@@ -102,7 +101,7 @@ def write_network_values(
                 continue
             call_evaluator(shape[SHAPE_EVALUATOR], observation, lineup.words, shape, work)
             for index in range(GIVE_CANDIDATES if gives_card else VALUES_PER_TRUMP):
-                value = load(work, SUIT_OUTPUT + index)
+                value = load(work, SUIT_OUTPUT + index) + lineup.extra_tricks[n]
                 if not gives_card:
                     for slot in range(1, 4):
                         value += load(work, SUIT_OUTPUT + OUTPUTS * slot + index)
@@ -132,7 +131,7 @@ def score_moves(
     has_habit = (offset | fixed) != 0
     if any_lane(has_habit):
         store(observation, VALUE, where(has_habit, habitual_bid(tricks, legal, offset, fixed), tricks))
-    bold = ((style_setting(deal, lineup, mover, BOLD) + scorer.bold) >> 4) & (fixed == 0)
+    bold = (style_setting(deal, lineup, mover, BOLD) >> 4) & (fixed == 0)
     sharp = style_setting(deal, lineup, mover, PLAY_SHARPNESS if scorer.gives_card else CALL_SHARPNESS)
     best = splat(_WORST)
     for index in range(len(scorer.terms)):

@@ -78,6 +78,7 @@ class Weights:
     networks: Networks
     features: Features
     training: Mapping[str, object]  # how they were made
+    extra_tricks: float = 0  # to add to a hand's worth, under scoring that they were not trained for
 
     def _packed(self, paired: bool) -> dict[str, Words]:
         return {

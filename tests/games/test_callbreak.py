@@ -4,6 +4,7 @@ import pytest
 
 import cbsim
 from cbsim import InputError
+from cbsim.games.named_policies import shipped_weights_path
 from cbsim.games.registry import load_game
 from tests.helpers import HAND, after_cards, without_hands
 
@@ -130,3 +131,15 @@ def test_an_overtrick_limit_has_the_call_played_for_exactly():
     usual, limited = best(None), best("overtrick-limit=1")
     assert limited.make == pytest.approx(limited.tricks[int(limited.option)])
     assert limited.make > max(usual.tricks)
+
+
+def test_only_the_shipped_weights_call_higher_for_a_rule_that_they_were_not_trained_for():
+    own_file = str(shipped_weights_path(load_game()))
+    usual, limited = (
+        cbsim.arena([own_file, "basic", "strong", "strong"], rules=rules, deals=2000).players
+        for rules in (None, "overtrick-limit=2")
+    )
+    assert [each.mean_call for each in limited[:2]] == pytest.approx(
+        [each.mean_call for each in usual[:2]], abs=0.1
+    )
+    assert limited[2].mean_call > usual[2].mean_call + 0.5

@@ -91,10 +91,10 @@ def test_only_a_side_100_behind_may_bid_blind_and_that_counts_double():
 
 def test_blind_nil_is_advised_on_the_unseen_hand_only_when_nothing_else_will_do():
     def advice(scores):
-        return cbsim.advise("...", game="spades", rules="app", seat=3, bids="5,3", scores=scores, deals=4000)
+        return cbsim.advise("...", game="spades", rules="app", seat=1, scores=scores, deals=4000)
 
     assert {option.option for option in advice("us=100,them=200").options} == {"look", "blind-nil"}
-    assert (advice("us=100,them=200").best, advice("us=290,them=480").best) == ("look", "blind-nil")
+    assert (advice("us=100,them=200").best, advice("us=370,them=480").best) == ("look", "blind-nil")
 
 
 def test_the_second_of_a_side_makes_up_its_least_bid_unless_there_is_a_nil():

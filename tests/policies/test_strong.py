@@ -11,7 +11,7 @@ from cbsim.core.view import view_of
 from cbsim.engine.batch import standing_rows
 from cbsim.games.choices import PosedStep
 from cbsim.games.dealer import draw_fresh_deals
-from cbsim.games.named_policies import read_policy
+from cbsim.games.named_policies import read_policy, shipped_weights_path
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
 from cbsim.simd.rng import rng_stream
@@ -122,3 +122,22 @@ def test_the_audit_of_forced_options_is_clean_and_can_find_faults(name, rules, s
 
     assert not faults("strong")
     assert bool(faults("strong-1")) == strong_1_fails
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("hearts", "jack=on"),
+        ("spades", "partners=off"),
+        ("whist", "trump=none"),
+        ("ohhell", "hands=13"),
+        ("pinochle", "pass-cards=0"),
+    ],
+)
+def test_under_a_rule_that_changes_the_play_it_beats_the_weights_that_ignore_it(name, rules):
+    ignoring = str(shipped_weights_path(load_game(name)))
+    partner = "strong" if load_game(name, rules).rules.trick_rules.partners else ignoring
+    first = cbsim.arena(["strong", ignoring, partner, ignoring], game=name, rules=rules, deals=1000).players[
+        0
+    ]
+    assert first.margin > 4 * first.margin_stderr

@@ -1,7 +1,5 @@
 """Call Break's compiled stages."""
 
-from dataclasses import replace
-
 from cbsim.core.cards import JACK, SEATS, SUITS, WHOLE_SUIT
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
@@ -42,17 +40,17 @@ _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-b
 # The tricks that these rules add to a call. In self-play, a seat gains next to nothing by a quarter more or
 # less, which benches/house_rules.py checks.
 _BOLD_FOR_SHORTFALL = 0.25
-_BOLD_FOR_LIMIT = {1: 0.9, 2: 0.75, 3: 0.5, 4: 0.25}
+_BOLD_FOR_LIMIT = {1: 1, 2: 0.75, 3: 0.5, 4: 0.25}
 
 
 class CallBreakKernel(BiddingKernel[CallBreakRules]):
     card_features = (SOLO_1, SOLO_2)
+    step_kinds = (CALL_KIND,)
 
     def __init__(self, rules: CallBreakRules) -> None:
-        limit = rules.trick_rules.overtrick_limit
-        bold = _BOLD_FOR_SHORTFALL * rules.loses_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
-        self.step_kinds = (replace(CALL_KIND, bold=bold),)
         super().__init__(rules)
+        limit = rules.trick_rules.overtrick_limit
+        self.extra_tricks = _BOLD_FOR_SHORTFALL * rules.loses_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
         self.trained_on = (_TRAINED_ON[rules.house["beat"]],)
         self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)
 

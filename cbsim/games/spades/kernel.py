@@ -30,6 +30,7 @@ from cbsim.engine.layout import (
 )
 from cbsim.engine.table import shifted_bags
 from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
+from cbsim.games.spades.house_rules import BLIND_DEFICIT
 from cbsim.games.spades.rules import (
     BIG_BID,
     BIG_BID_SCORE,
@@ -66,9 +67,9 @@ TWO_TO_SEVEN = (1 << 6) - 1
 BLIND = MOVE + SEATS  # a mask
 KNOWN_TO = GAME_ROWS  # what the position says that the seat did, or 0
 LOOKED, BID_BLIND = 1, 2
-# A blind nil loses points on average. So a policy bids one only when it is this far behind a side that one
-# ordinary deal would take to the target. In matches, no freer rule that was tried won more often than this.
-DESPERATE_DEFICIT, ONE_DEAL = 200, 60
+# A blind nil loses points on average. So a policy bids one only against a side that one ordinary deal would
+# take to the target. In matches against a side that never does, no freer rule that was tried won more often.
+ONE_DEAL = 60
 
 
 class NilInput(IntEnum):
@@ -212,7 +213,7 @@ def _decide_blind_nil(deals: Buffer, observations: Buffer, seat: int, target: in
         lead = own = load(deal, TOTAL + seat)
         for other in range(SEATS):
             lead = maximum(lead, load(deal, TOTAL + other))
-        is_desperate = (lead - own >= DESPERATE_DEFICIT) & (lead >= target - ONE_DEAL)
+        is_desperate = (lead - own >= BLIND_DEFICIT) & (lead >= target - ONE_DEAL)
         if partners:
             is_desperate &= ~_bid_nil(deal, seat - ACROSS)
         known = load(deal, KNOWN_TO + seat)
