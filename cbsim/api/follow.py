@@ -71,7 +71,11 @@ class FollowedMatch:
     @property
     def records(self) -> list[Record]:
         ended = [entry.after for entry in self._entries if entry.then is not entry.after]
-        return [deal.record for deal in [*ended, *([] if self.placing else [self.deal])] if deal.state]
+        return [
+            deal.record
+            for deal in [*ended, *([] if self.placing else [self.deal])]
+            if deal.state and not deal.is_face_down
+        ]
 
     def enter(self, line: str) -> list[Entry]:
         """Take a typed line, and return its entries. If any is refused, none is taken."""
@@ -79,7 +83,9 @@ class FollowedMatch:
             raise InputError("the match is over.")
         entries, before = [], self.deal
         deal = before
-        if not self._entries:  # the size of the first hand may show which round this is
+        if not (
+            self._entries or deal.may_stay_face_down
+        ):  # the size of the first hand may show which round this is
             size = len(read_cards(line, "the hand", deal.game.spec.pack))
             deal = self._new_deal(self._in_round_of({"hand_size": size}, deal.standing), deal.me)
         for said, after in read_entries(line, deal):

@@ -55,6 +55,7 @@ class FollowedDeal:
     standing: Standing  # by seat
     me: int
     hand: Hand | None = None  # as dealt; with an x or ..., it serves only for the auction
+    is_face_down: bool = False  # the hand will be told once it has been looked at, or bid blind
     is_exchanged: bool = False  # the hand is rather as it was after an exchange, which is not told
     state: State | None = None  # once the hand, and any turned card, are known
     route: _Route | None = None  # once an exchange has begun
@@ -69,6 +70,8 @@ class FollowedDeal:
         state = self.state
         if state is None:
             return Need.TURNED if self.hand is not None else Need.HAND
+        if self.is_face_down and self.me not in state.face_down:
+            return Need.HAND
         if not state.decision:
             return Need.NOTHING
         if self.my_pass or (state.decision in EXCHANGE_DECISIONS and state.to_move != self.me):
@@ -127,8 +130,21 @@ class FollowedDeal:
         size = self.game.rules.trick_rules.hand_size
         if len(hand) > size or (len(hand) < size and not hand.open_ended):
             raise InputError(f"that is {counted(len(hand), 'card')}, and this deal has {size}.")
-        deal = replace(self, hand=hand)
+        deal = replace(self, hand=hand, is_face_down=False)
+        if self.state:
+            return deal._at(replace(self.state, dealt=hands_with(self.me, hand.cards)))
         return deal if self.game.rules.turned_from is not None else deal._dealt(None)
+
+    @property
+    def may_stay_face_down(self) -> bool:
+        """Whether the hand is yet to be told, and could be bid blind."""
+        rules = self.game.rules
+        may_be = self.state is None and rules.has_blind_bids
+        return may_be and self.me in new_state(rules, NO_CARDS, None, self.standing).face_down
+
+    def after_leaving_face_down(self) -> "FollowedDeal":
+        unseen = Hand((), open_ended=True, pack=self.game.spec.pack)
+        return replace(self, hand=unseen, is_face_down=True)._dealt(None)
 
     def after_turned(self, card: Card) -> "FollowedDeal":
         is_mine = self.game.rules.turned_from == self.me or self.is_exchanged
@@ -142,7 +158,8 @@ class FollowedDeal:
 
     def _dealt(self, turned: Card | None) -> "FollowedDeal":
         state = new_state(self.game.rules, hands_with(self.me, self._cards), turned, self.standing)
-        return self._at(replace(state, face_down=frozenset()))  # a blind bid is told as any other is
+        # A blind bid is told as any other is, unless it is ours and we have not looked.
+        return self._at(replace(state, face_down=frozenset([self.me] * self.is_face_down)))
 
     def after_action(self, action: Action) -> "FollowedDeal":
         """Take a legal action that comes before the play."""

@@ -15,7 +15,9 @@ from cbsim.games.game import suggesting_house_rules
 from cbsim.inference.replay import replay_position
 from cbsim.words import quoted
 
+UNSEEN_HAND = ("...", "…")
 _WHY_A_LINE_ENDS = {
+    Need.HAND: "your hand is asked for next",
     Need.RECEIVED: "the cards that came to you are asked for next",
     Need.MELD: "meld is asked for next",
     Need.NOTHING: "the deal is over",
@@ -26,7 +28,9 @@ def read_entries(line: str, deal: FollowedDeal) -> Iterator[tuple[str, FollowedD
     """Yield each thing that a line tells, in words, with the deal after it."""
     deal = replace(deal, notes=())
     pack = deal.game.spec.pack
-    if deal.need is Need.HAND:
+    if deal.may_stay_face_down and line.strip() in UNSEEN_HAND:
+        yield "the unseen hand", deal.after_leaving_face_down()
+    elif deal.need is Need.HAND:
         yield "your hand", deal.after_hand(Hand(read_cards(line, "the hand", pack), pack=pack))
     elif deal.need is Need.RECEIVED:
         yield (

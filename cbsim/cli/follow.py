@@ -204,8 +204,10 @@ class _Session:
 
     def _prompt(self, deal: FollowedDeal) -> str:
         state = deal.state
+        if deal.need is Need.HAND:
+            return "Your hand, or ... to weigh a blind bid first" if deal.may_stay_face_down else "Your hand"
         if state is None:
-            return "Your hand" if deal.need is Need.HAND else "The card turned up"
+            return "The card turned up"
         if deal.need is Need.RECEIVED:
             return "The cards that came to you"
         if deal.need is Need.MELD:

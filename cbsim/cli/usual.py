@@ -54,7 +54,7 @@ def with_usual_game_for_files(command: Command) -> Command:
 
     @functools.wraps(command)
     def run(**flags: Any) -> None:
-        config = _not_overridden(load_config(), flags)
+        config = _not_overridden(load_config(), flags, for_files=True)
         prints_rows = "kind" in flags and not flags["out"]
         with saying_what_is_used(config, aside=bool(flags.get("as_json")) or prints_rows, for_files=True):
             rules = flags["rules"] if is_typed("rules") else None
@@ -63,11 +63,13 @@ def with_usual_game_for_files(command: Command) -> Command:
     return run
 
 
-def _not_overridden(config: Config, flags: Mapping[str, Any]) -> Config:
+def _not_overridden(config: Config, flags: Mapping[str, Any], for_files: bool = False) -> Config:
     """Return those of the file's settings that these flags leave in force."""
-    if flags["rules"] is not None or (is_typed("game") and not config.usual.rules_for(flags["game"])):
+    game = flags["game"] if is_typed("game") else config.usual.game
+    may_meet_other_games = for_files and not is_typed("game")
+    if flags["rules"] is not None or not (may_meet_other_games or config.usual.rules_for(game)):
         config = config._replace(rules="")
-    is_other_game = is_typed("game") and game_key(flags["game"]) != (config.game or game_key(flags["game"]))
+    is_other_game = config.game not in ("", game_key(game))
     has_profile = any(map(policy_file, config.opponents))  # which is of one game
     if "opponents" not in flags or is_typed("opponents") or (is_other_game and has_profile):
         config = config._replace(opponents=())

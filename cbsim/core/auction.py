@@ -29,7 +29,8 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
         legal = rules.reported_actions(state)
         action = action_named(rules.synonyms(state).get(name, name), legal)
         if action is None:
-            reason = rules.reason_against(state, name) or f"its choices were {describe_choices(legal)}"
+            choices = "choices were" if len(legal) > 1 else "only choice was"
+            reason = rules.reason_against(state, name) or f"its {choices} {describe_choices(legal)}"
             raise AgainstTheRules(
                 f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}: {reason}."
             )

@@ -28,6 +28,7 @@ class HouseRule:
     values: Mapping[str, str] | range  # each value with its meaning, or the numbers allowed
     meaning: str
     others: range | Pattern | None = None  # allowed beside the values that are named
+    common: tuple[int, ...] = ()  # of its numbers, those to suggest if they would make a position legal
 
     @property
     def is_list(self) -> bool:
@@ -95,8 +96,9 @@ class Rulebook:
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=lambda: {"standard": {}})
     # Files are compared by their rules, so a new rule is left out of them unless it is changed.
     always_stored: Collection[str] = ()
-    # Returns the values with any that follow from others, and refuses those that contradict each other.
-    settle: Callable[[dict[str, str]], dict[str, str]] = dict
+    check: Callable[[Mapping[str, str]], None] = lambda values: None  # refuses rules that contradict others
+    # Returns any defaults that follow from the rules chosen, as a target does from the scale of the scores.
+    defaults_under: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda chosen: {}
 
     def choose(self, choice: RuleChoice = None, changes: RuleChanges = ()) -> HouseRules:
         """Return the house rules that a user chose, with any further changes made on top."""
@@ -110,20 +112,41 @@ class Rulebook:
             if preset not in self.presets:
                 raise unknown("preset", preset, self.presets)
             chosen = self._read_changes(words)
-        values = self._values_of(preset) | chosen | self._read_changes(changes)
-        if isinstance(choice, Mapping):  # a dict that spells out a whole preset is known by its name
-            preset = next((name for name in self.presets if self._values_of(name) == values), preset)
-        usual, settled = self._values_of(preset), self.settle(values)
+        chosen |= self._read_changes(changes)
+        values = {**self._values_of(preset), **self.defaults_under(chosen), **chosen}
+        self.check(values)
+        if isinstance(choice, Mapping):
+            preset = self._preset_with(values) or preset
+        usual = {**self._values_of(preset), **self.defaults_under(chosen)}
         return HouseRules(
             preset,
-            changes={name: settled[name] for name, value in values.items() if value != usual[name]},
-            values=settled,
+            changes={name: value for name, value in values.items() if value != usual[name]},
+            values=values,
             stored={
-                rule.name: settled[rule.name]
+                rule.name: values[rule.name]
                 for rule in self.house_rules
-                if rule.name in self.always_stored or settled[rule.name] != rule.default
+                if rule.name in self.always_stored or values[rule.name] != rule.default
             },
         )
+
+    def _preset_with(self, values: Mapping[str, str]) -> str | None:
+        """Return the name by which a dict that spells out a whole preset is known.
+
+        Studies' tables have rules by name, and those that older files could hold were never called `app`.
+        """
+        names = (
+            name
+            for name, changes in self.presets.items()
+            if name != "app" or {*changes} - {*self.always_stored}
+        )
+        return next((name for name in names if self._values_of(name) == values), None)
+
+    def flags_for(self, preset: str, house: HouseRules) -> str:
+        """Return the flags that add a preset's rules to these. Its name would replace any usual ones."""
+        if not house.changes and not self.presets[house.preset]:
+            return f"--rules {preset}"
+        added = ((name, value) for name, value in self.presets[preset].items() if house[name] != value)
+        return " ".join(f"--rule {name}={value}" for name, value in added)
 
     def _with_lists_whole(self, words: Iterable[str]) -> list[str]:
         """Join up a value such as left,right, whose commas have been taken to part two rules."""

@@ -91,6 +91,10 @@ class Rules(ABC):
     def result(self, state: State) -> DealResult:
         """Score a deal that is over."""
 
+    def may_be_redealt(self, state: State) -> bool:
+        """Return whether calls that are yet to be made could have the cards dealt again."""
+        return False
+
     def makes(self, bid: Action, tricks: int) -> bool:
         """Return whether a seat that bids tricks for itself makes its bid with so many."""
         return tricks >= bid.amount

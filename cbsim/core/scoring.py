@@ -30,6 +30,7 @@ class Scoring(NamedTuple):
     events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
     distribution: Distribution | None = None
     bag_limit: int = 0  # where overtricks are carried from deal to deal, so many bring a penalty
+    bag_penalty: int = 0
     # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
     strong_loses: float = 0
     reads_totals: bool = False  # a deal's scores can depend on the match so far
@@ -39,8 +40,12 @@ class Scoring(NamedTuple):
     def has_bags(self) -> bool:
         return self.bag_limit > 0
 
+    def number_of(self, event: int) -> int:
+        """Return where one of the game's own events comes in `events`."""
+        return (event // FIRST_GAME_EVENT).bit_length() - 1
+
     def key_of(self, event: int) -> str:
-        return self.events[(event // FIRST_GAME_EVENT).bit_length() - 1]
+        return self.events[self.number_of(event)]
 
 
 class DealResult(NamedTuple):

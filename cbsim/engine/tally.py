@@ -78,7 +78,8 @@ class Tally:
         deals, rules = batch.rows, self._rules.trick_rules
         if self._measures_win:
             write_win_chances(deals, self._outlook)
-        bag_cost = round(self._outlook.bag_cost)
+        scoring = self._rules.scoring
+        bag_cost = round(16 * scoring.bag_penalty / scoring.bag_limit) if scoring.has_bags else 0
         _tally(
             deals,
             rules.hand_size,
@@ -133,9 +134,9 @@ class Chances:
 
 @inline
 def _score_net_of_bags(deal: Rows, seat: Lanes, bag_cost: int) -> Lanes:
-    """Return a seat's score, less what the bags that it adds will cost later."""
+    """Return a seat's score, less what the bags that it adds will cost later, at so many sixteenths each."""
     bags_added = pick(deal, NEXT_BAGS, seat) - pick(deal, BAGS, seat)
-    return pick(deal, SCORE, seat) - bag_cost * bags_added
+    return pick(deal, SCORE, seat) - ((bag_cost * bags_added + 8) >> 4)
 
 
 @inline

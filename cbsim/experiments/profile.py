@@ -21,6 +21,7 @@ from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
+from cbsim.games.redeals import write_redeal_scores
 from cbsim.games.simulator import Simulator
 from cbsim.inference.likelihood import UNREADABLE, Evidence
 from cbsim.inference.replay import plan_playouts, replay_position
@@ -133,6 +134,7 @@ def _margin_beside_strong(game: Game) -> Callable[[Style], float]:
     def margin_of(style: Style) -> float:
         simulator = Simulator(game, [replace(strong, styles=(style,)), *[strong] * (SEATS - 1)])
         batch.set_policies_from_me(simulator.indices)
+        write_redeal_scores(simulator, batch, rng_stream("redeal"))
         simulator.play_out(batch, rng_stream("profile"))
         return float(
             batch.of_asking_seat(margins(batch.scores, rules.trick_rules, rules.scoring.unit)).mean()

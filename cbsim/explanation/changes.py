@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cbsim.core.scoring import Scoring
 from cbsim.explanation.comparison import Comparison
 from cbsim.explanation.outcomes import Kind, Outcome
 
@@ -46,13 +47,19 @@ def changes_in(comparison: Comparison) -> dict[Outcome, Change]:
     return changes
 
 
-def bid_results(comparison: Comparison, unit: int) -> list[BidResult]:
+def bid_results(comparison: Comparison, scoring: Scoring) -> list[BidResult]:
     results = []
     for outcomes in comparison.outcomes:
-        scores, made = outcomes[Outcome(Kind.SCORE)] / unit, outcomes[Outcome(Kind.MADE)] != 0
+        scores, made = outcomes[Outcome(Kind.SCORE)] / scoring.unit, outcomes[Outcome(Kind.MADE)] != 0
+        stands = np.ones_like(made)
+        if scoring.redeal_event:
+            stands = outcomes[Outcome(Kind.EVENT, scoring.number_of(scoring.redeal_event))] == 0
         results.append(
             BidResult(
-                *(comparison.mean(scores, deals).mean if deals.any() else None for deals in (made, ~made))
+                *(
+                    comparison.mean(scores, deals).mean if deals.any() else None
+                    for deals in (made & stands, ~made & stands)
+                )
             )
         )
     return results

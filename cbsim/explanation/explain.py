@@ -64,7 +64,7 @@ def explain(
         versus,
         changes_in(comparison),
         comparison.share(comparison.gains == 0),
-        bid_results(comparison, question.game.rules.scoring.unit) if question.is_bid_of_tricks else (),
+        bid_results(comparison, question.game.rules.scoring) if question.is_bid_of_tricks else (),
         layouts.decisive(),
         layouts.cards_that_matter(),
     )
@@ -74,7 +74,7 @@ def explain(
         found,
         examples=typical_deals(question, comparison, (best, versus), _signs(found, comparison, layouts)),
         flips=None
-        if question.state.play
+        if question.state.play or not len(question.position.hand)
         else find_flips(question, best, versus, settings, found.most_cards_flipped),
     )
 

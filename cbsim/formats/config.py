@@ -52,7 +52,7 @@ NO_CONFIG = Config()
 
 def read_config(path: Path) -> Config:
     """Return a file's settings, with its game and rules checked."""
-    written = read_toml(path, LARGEST_CONFIG)
+    written = read_toml(path, LARGEST_CONFIG, ' Words go in quotes, as in game = "spades".')
     check_format(path, written.get("format", CONFIG_FORMAT), CONFIG_FORMAT)
     try:
         keys = _read_keys(written)
@@ -98,7 +98,7 @@ def _value_in_words(name: str, value: object) -> str:
 
 
 def _check_rules(game: str, rules: str) -> None:
-    """With no game named, the rules must fit some game. The default game's refusal speaks for all."""
+    """With no game named, the rules must fit some game. The nearest miss speaks for all."""
     errors = []
     for name in [game] if game else GAMES:
         try:
@@ -106,7 +106,7 @@ def _check_rules(game: str, rules: str) -> None:
             return
         except InputError as error:
             errors.append(error)
-    raise errors[0]
+    raise next((error for error in errors if "Did you mean" in str(error)), errors[0])
 
 
 def _found_from(folder: Path, policy: str) -> str:

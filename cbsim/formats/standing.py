@@ -73,7 +73,7 @@ def _items_by_seat(rules: Rules, what: str, written: object) -> tuple[list[str],
         if partners:
             forms = "two numbers, for seats 1 and 3 and then 2 and 4 as 7,9 or as us=7,them=9"
         else:
-            forms = "four totals, by seat as 4,-3,2,3 or as me=4,next=-3,across=2,prev=3"
+            forms = "four totals, by seat as 4,0,2,3 or as me=4,next=0,across=2,prev=3"
         raise AgainstTheRules(f"{what} needs {forms}, not {quoted(written)}.")
     if by_name:
         items = [by_name[name] for name in names]

@@ -27,12 +27,12 @@ def read_text(path: Path, limit: int) -> str:
     return "".join(text_of(with_sample(io.BytesIO(read_bytes(path, limit)))))
 
 
-def read_toml(path: Path, limit: int) -> dict[str, Any]:
+def read_toml(path: Path, limit: int, way_out: str = "") -> dict[str, Any]:
     text = read_text(path, limit)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        raise InputError(f"{path} is not valid TOML: {error}.{way_out}") from None
 
 
 def with_sample(stream: BinaryIO) -> io.BufferedReader:

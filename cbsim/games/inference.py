@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.core.actions import EXCHANGE_DECISIONS, Action
-from cbsim.core.cards import NO_CARDS, STOCK, SUITS, Card, Hands, hands_with
+from cbsim.core.cards import NO_CARDS, SEATS, STOCK, SUITS, Card, Hands, hands_with, merge_hands
 from cbsim.core.match import Setup, Standing
 from cbsim.core.position import Position
 from cbsim.core.rules import RulesT
@@ -149,6 +149,14 @@ class Inference(Generic[RulesT]):
         return [action for action in legal if len({*action.cards} - {*favourite.cards}) <= 1]
 
 
+def with_stated_cards(state: State, position: Position) -> State:
+    """Return the state with each seat dealt the cards that it has played, or is said to hold."""
+    played = tuple(state.play.played_by(seat) if state.play else () for seat in range(SEATS))
+    return replace(
+        state, dealt=merge_hands(hands_with(position.me, position.hand.cards, position.known), played)
+    )
+
+
 def exchange_in(
     kernel: Kernel[Any], state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
 ) -> Exchange:
@@ -168,6 +176,5 @@ def exchange_in(
 def check_pass_size(position: Position, size: int) -> None:
     for verb, cards in ("passed", position.passed), ("received", position.received):
         if cards and len(cards) != size:
-            raise AgainstTheRules(
-                f"{counted(len(cards), 'card')} cannot have been {verb}: a pass is of {size}."
-            )
+            cause = f"a pass is of {size}" if size else "these rules have no pass"
+            raise AgainstTheRules(f"{counted(len(cards), 'card')} cannot have been {verb}: {cause}.")

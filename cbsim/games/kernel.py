@@ -54,6 +54,9 @@ class Kernel(ABC, Generic[RulesT]):
     def reject(self, deals: Buffer) -> None:
         """Give no weight to deals that the rules or the known facts rule out. The default keeps them all."""
 
+    def reject_before_exchanges(self, deals: Buffer) -> None:
+        """Give no weight to worlds that are ruled out once the cards given away are put back."""
+
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:

@@ -38,7 +38,27 @@ def find_game(name: str) -> GameDefinition:
 def load_game(name: str = DEFAULT_GAME, rules: RuleChoice = None, rule: RuleChanges = ()) -> Game:
     """Return a game from what a user gave for --game, --rules and --rule."""
     definition = find_game(name)
-    return Game(definition, definition.spec.rulebook.choose(rules, rule))
+    try:
+        return Game(definition, definition.spec.rulebook.choose(rules, rule))
+    except InputError as error:
+        if str(error).startswith("unknown") and (other := _game_that_has(rules, rule)):
+            raise InputError(
+                f"{error} It belongs to {find_game(other).spec.title} (--game {other})."
+            ) from None
+        raise
+
+
+def _game_that_has(rules: RuleChoice, rule: RuleChanges) -> str | None:
+    return next((name for name in GAMES if _fits(name, rules, rule)), None)
+
+
+def _fits(name: str, rules: RuleChoice, rule: RuleChanges = ()) -> bool:
+    rulebook = find_game(name).spec.rulebook
+    try:
+        rulebook.choose(rules, rule)
+    except InputError:
+        return False
+    return True
 
 
 class UsualGame(NamedTuple):
@@ -55,15 +75,7 @@ class UsualGame(NamedTuple):
         """
         if not self.rules_serve_any_game:
             return self.rules if game_key(name) == game_key(self.game) else None
-        return self.rules if self._fits(name) or not any(map(self._fits, GAMES)) else None
-
-    def _fits(self, name: str) -> bool:
-        rulebook = find_game(name).spec.rulebook
-        try:
-            rulebook.choose(self.rules)
-        except InputError:
-            return False
-        return True
+        return self.rules if _fits(name, self.rules) or not _game_that_has(self.rules, ()) else None
 
 
 NO_USUAL_GAME = UsualGame()

@@ -33,7 +33,9 @@ class Posterior:
         as_dealt = self._as_dealt
         as_dealt.copy_from(batch)
         self._kernel.reject(as_dealt.rows)
-        weights = np.ldexp(as_dealt.weights.astype(np.float64), undo_exchanges(as_dealt, self._exchanges))
+        doublings = undo_exchanges(as_dealt, self._exchanges)
+        self._kernel.reject_before_exchanges(as_dealt.rows)
+        weights = np.ldexp(as_dealt.weights.astype(np.float64), doublings)
         fit = self._evidence.fit(as_dealt, exchanges_only)
         fit.likelihoods[OF_EXCHANGES, 0] *= weights  # any one seat's will do
         return fit

@@ -113,7 +113,10 @@ def _draw_histogram(axes: Axes, evaluation: Evaluation) -> None:
         crowded = sum(map(len, bars)) > 36
         axes.tick_params("x", labelrotation=90 if crowded else 0)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    tidy(axes, histogram.title, "Chance", f"{histogram.title} after {evaluation.best}")
+    title, redeal = f"{histogram.title} after {evaluation.best}", rules.scoring.redeal_event
+    if redeal and (chance := evaluation.of_best.extras[rules.scoring.key_of(redeal)]):
+        title += f", if played ({chance:.0%} are dealt again)"
+    tidy(axes, histogram.title, "Chance", title)
 
 
 def _draw_made_and_missed(axes: Axes, evaluation: Evaluation) -> None:

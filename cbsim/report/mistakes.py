@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cbsim.core.actions import Decision
 from cbsim.experiments.review import Findings, Judgement, PlayerSummary
 from cbsim.report.wording import with_error
 from cbsim.words import counted, listed
@@ -14,7 +15,7 @@ def deal_heading(findings: Findings, deal: int) -> str:
 
 def mistake_heading(judgement: Judgement, is_named: bool = True) -> str:
     assert judgement.grade
-    when = f"trick {judgement.trick}" if judgement.trick else f"the {judgement.decision}"
+    when = f"trick {judgement.trick}" if judgement.trick else f"the {Decision(judgement.decision).noun}"
     lost = with_error(judgement.loss, judgement.loss_stderr, most=2)
     by = f" by {judgement.player}" if is_named else ""
     return f"{judgement.grade.capitalize()}{by}, {when}: {judgement.chosen} loses {lost} to {judgement.best}."

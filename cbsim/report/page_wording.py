@@ -4,7 +4,9 @@ import re
 
 _REWORDINGS = {
     r"(allows it): --rules \S+\.": r"\1.",
-    r"(A house rule allows it): add --rule ": r"\1: ",
+    r"(=\S+) --rule ": r"\1 and ",
+    r"(rules? allows? it): add --rule ": r"\1: ",
+    r" \(--game \w+\)": "",
     r"no use for --": "no use for ",
     r" To say otherwise, add --meld\.": "",
     r"such as --trump H or --trump none": "or that it has none",

@@ -75,11 +75,8 @@ class _Sentences(Terms):
             told = [
                 f"{score:+z.1f}{when}" for score, when in zip(result, whens, strict=True) if score is not None
             ]
-            sentences.append(
-                sentence_case(
-                    f"{bid.option} is made {percent(bid.make)} of the time, and scores {listed(told)}."
-                )
-            )
+            fate = f"is made {percent(bid.make)} of the time, and scores {listed(told)}"
+            sentences.append(sentence_case(f"{bid.option} {fate if told else 'has the cards dealt again'}."))
         return sentences
 
     def _verdict(self, gain: float) -> str:

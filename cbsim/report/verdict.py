@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cbsim.core.actions import Action
+from cbsim.core.actions import Action, Decision
 from cbsim.core.cards import SEATS
 from cbsim.report.wording import decimal_places, percent, with_error
 from cbsim.search.evaluation import ActionStatistics, Evaluation
@@ -86,9 +86,11 @@ def _about_redeals(evaluation: Evaluation) -> list[Sentence]:
         chance := evaluation.of_best.extras[scoring.key_of(scoring.redeal_event)]
     ):
         return []
-    return [
-        Sentence(f"The cards are dealt again {percent(chance)} of the time, which counts as an average deal.")
-    ]
+    text = (
+        f"The cards are dealt again {percent(chance)} of the time, which scores as an average deal. "
+        "The tricks, and the chances of making, are as if every deal were played."
+    )
+    return [Sentence(text)]
 
 
 def _about_winning_outright(evaluation: Evaluation) -> list[Sentence]:
@@ -96,13 +98,15 @@ def _about_winning_outright(evaluation: Evaluation) -> list[Sentence]:
     rules = evaluation.game.rules
     if not rules.match.winning_event or evaluation.objective == "win":
         return []
+    if evaluation.question.position.standing.in_match:  # where the chance of the match is told in any case
+        return []
     key = rules.scoring.key_of(rules.match.winning_event)
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.extras[key])
     if other.extras[key] < evaluation.of_best.extras[key] + FAIR_CHANCE:
         return []
     text = (
         f"That is for points, but {other.option} wins the match outright {percent(other.extras[key])} of the "
-        "time. To weigh that, give the round or the scores and play for the match."
+        "time. To weigh that, give the scores so far."
     )
     return [Sentence(text, is_caution=True)]
 
@@ -196,6 +200,8 @@ def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
         cheapest = min([best, *close], key=lambda action: play.price(action.card))
         choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"
         text = f"{listed([best, *close])} are too close to separate; {choice}."
+    elif question.decision is Decision.BLIND:
+        text = sentence_case(f"{listed([best, *close])} are too close to separate.")
     else:
         text = f"{plural(question.decision).capitalize()} {listed([best, *close])} are too close to separate."
     return [Sentence(text, is_caution=True)]
@@ -211,7 +217,7 @@ def verdict_on_choice(evaluation: Evaluation, action: Action) -> Verdict:
         return Verdict(Sentence(f"Right: {action} is {rank}{made}."), [])
     cost = with_error(chosen.loss, chosen.loss_stderr, most=2)
     lead = Sentence(
-        f"{best.option} is best. Your {decision}, {action}, costs {cost} points.", is_caution=True
+        f"{best.option} is best. Your {decision.noun}, {action}, costs {cost} points.", is_caution=True
     )
     made = (
         f"{best.option} is made {percent(best.make)} of the time, "

@@ -66,7 +66,7 @@ class PlayoutRunner:
         game, plan, play = self.question.game, self.question.plan, self.question.state.play
         simulator = self.sampler.simulator
         rng = rng_stream(self.seed, "play", block.number)
-        if not play:
+        if game.rules.may_be_redealt(self.question.state):
             write_redeal_scores(simulator, batch, rng)
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0

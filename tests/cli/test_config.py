@@ -74,6 +74,7 @@ def test_rules_with_no_game_serve_any_that_they_fit(cli, config):
     expected = answer(cli), answer(cli, "--game", "spades", "--rules", "nil")
     config('rules = "nil"')
     assert (answer(cli), answer(cli, "--game", "spades")) == expected
+    assert "cbsim.toml" not in cli("advise", HAND, *QUICK)[1]
 
 
 def test_python_ignores_it(config):
@@ -151,6 +152,7 @@ def test_every_way_of_writing_it_is_read_alike(config, text):
         ('game = "hearts"\njack = true', "jack is a house rule, so put it under a line [rule]"),
         ('[rule]\nnil = true\ngame = "spades"', "Move it to the top"),
         ('game = "spades"\nrule = "blind-nil=on"', "blind-nil=on needs nil=on"),
+        ("[rule]\njacks = true", "Did you mean jack?"),
         ('rules = "ap"', "Did you mean app?"),
         ('opponents = ["good", "good"]', "one name, or three"),
         ('opponents = "casul"', "Did you mean casual?"),

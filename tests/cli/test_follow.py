@@ -237,3 +237,15 @@ def test_any_line_is_taken_or_refused_and_undo_restores_the_deal(name, data, see
                 match.undo()
         assert match.deal is before
         match.enter(line)
+
+
+@pytest.mark.parametrize(
+    ("choice", "calls"), [(["blind-nil", HAND], "blind-nil"), (["look", HAND, "4"], "4")]
+)
+def test_a_blind_nil_is_weighed_before_the_hand_is_asked_for(follow, tmp_path, choice, calls):
+    out = follow(
+        ["...", "3 3", *choice], "--game=spades", "--rules=app", "--scores=us=370,them=480", "--seat=3"
+    )
+    assert out.index("blind bid first") < out.index("Your choice (Enter for ") < out.index("Your hand: ")
+    (record,) = saved(tmp_path)
+    assert record["calls"] == ["3", "3", calls] and len(record["hands"][2].split()) == 13

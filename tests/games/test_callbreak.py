@@ -143,3 +143,19 @@ def test_only_the_shipped_weights_call_higher_for_a_rule_that_they_were_not_trai
         [each.mean_call for each in usual[:2]], abs=0.1
     )
     assert limited[2].mean_call > usual[2].mean_call + 0.5
+
+
+def test_a_redeal_is_not_counted_as_a_miss_with_no_tricks():
+    usual, often_redealt = (
+        cbsim.advise(HAND, rules=rules, only="3,4", deals=2000, why=True) for rules in (None, "min-total=12")
+    )
+    assert often_redealt.options[0].extras["redeal"] > 0.3
+    for each in often_redealt.options:
+        (same,) = (other for other in usual.options if other.option == each.option)
+        assert (each.make, each.mean_tricks) == pytest.approx((same.make, same.mean_tricks), abs=0.06)
+    assert "-4.0 when it fails" in " ".join(often_redealt.why["reasons"])
+
+
+def test_calls_that_already_reach_a_high_total_are_advised_on():
+    advice = cbsim.advise(HAND, rules="min-total=20", calls="7,6,6", opponents="strong", deals=100)
+    assert not any(option.extras["redeal"] for option in advice.options)

@@ -15,6 +15,7 @@ import cbsim
 from cbsim.cli.asking import ask
 from cbsim.core.cards import NO_CARDS, WHOLE_SUIT, without
 from cbsim.core.match import Standing
+from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.core.view import position_of, view_of
 from cbsim.engine import layout
 from cbsim.engine.batch import standing_rows
@@ -100,6 +101,12 @@ def check_whole_deals(game, table, seed):
             if state.play and state.play.cards and not state.play.trick and state.to_move == 0:
                 winners.add(state.play.winning_card(state.play.cards[-state.play.trick_size :]))
         result, nothing = state.result(), (0,) * 4
+        if state.is_redealt:  # the kernel plays it anyway, for what the hands would have taken
+            assert {events & ~(ATTEMPTED | MADE) for events in written[layout.EVENTS :][:4]} == {
+                *result.events
+            }
+            assert tuple(written[layout.SCORE :][:4]) == result.scores
+            continue
         for first, expected in {
             layout.SCORE: result.scores,
             layout.EVENTS: result.events,

@@ -40,6 +40,7 @@ def test_the_app_preset_changes_just_these_rules(name, changes):
         ("hearts", "passes=left,up", "passes is a list of left, right"),
         ("ohhell", "hands=14-1", "hands is a run of sizes from 1 to 13"),
         ("whist", "honours=on trump=none", "honours=on .* trump=none"),
+        ("pinochle", "scale=10 min-bid=25", "scale=10.* min-bid=25"),
         ("pinochle", "min-bid=250", "add --rule scale=10"),
         ("pinochle", "scale=10 min-bid=255", "scale=10.* min-bid=255"),
     ],
@@ -68,6 +69,19 @@ def test_a_list_keeps_its_commas_among_other_rules(written):
         ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "260"], "--rule scale=10"),
         ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "250"], "--rule scale=10"),
         ([PINOCHLE_HAND, "--game", "pinochle", "--only", "260"], "--rule scale=10"),
+        ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "20,21"], "--rule min-bid=20"),
+        (
+            [PINOCHLE_HAND, "--game=pinochle", "--bids=250,260,p,p,p", "--trump=H", "--received=KH AS AC TC"],
+            "--rule pass-cards=4 --rule scale=10",
+        ),
+        ([HAND, "--game", "spades", "--rule", "partners=off", "--bids", "nil"], "--rule nil=on"),
+        (["432.5432.432.432", "--game", "spades", "--rule", "min-bid=4"], "--rule nil=on"),
+        ([HAND, "--rules", "app", "--calls", "3,2,9"], "--rule max-call=13"),
+        ([HAND, "--rule", "jack=on", "--only", "QS AH KD"], "--game hearts"),
+        (
+            ["AS 9S KH 4D 2C", "--game", "ohhell", "--turned", "3S", "--round", "6/19"],
+            "--rule hands=10-1-10",
+        ),
         ([HAND, "--game", "ohhell"], "--rule hands=1-13"),
         ([HAND, "--game", "whist", "--trump", "none"], "--rule trump=rotating"),
         (
@@ -97,6 +111,15 @@ def test_a_question_from_another_form_of_the_game_is_told_what_to_add(cli, posit
     assert remedy in " ".join((out + err).split())
     status, out, err = cli("advise", *position, "--deals", 64, *remedy.split())
     assert status == 0 and remedy not in " ".join((out + err).split()), err
+
+
+def test_rules_that_older_studies_could_have_keep_their_label():
+    assert str(load_game("whist", {"target": 7}).rules.house) == "standard, target=7"
+    assert str(load_game("spades", {"nil": True, "blind-nil": True}).rules.house) == "app"
+
+
+def test_a_forgotten_trump_is_not_taken_for_other_rules(cli):
+    assert cli("advise", HAND, "--game=whist", "--rule=trump=rotating")[2].endswith("--trump none.\n")
 
 
 def test_an_ordinary_hand_is_not_told_about_nil(cli):

@@ -202,3 +202,15 @@ def test_a_trick_with_no_points_may_not_save_the_meld(rule, keeps_meld):
     deal = play_on(new_state(rules, hands), "25,pass,pass,pass,S")
     ended = replace(deal, play=replace(deal.play, won=(11, 1, 0, 0), points=(25, 0, 0, 0)))
     assert ended.result().scores[1] == 8 * keeps_meld
+
+
+def test_a_stuck_dealer_that_named_trump_was_dealt_its_marriage():
+    game = load_game("pinochle", "marriage=on")
+    position = {"bids": "pass,pass,pass", "trump": "H", "seat": 1, "played": "AS"}
+    for hands in sampled_hands(game, "AJ9.AT9.KJ9.TQ9", 512, **position):
+        assert {"KH", "QH"} <= {*hands[1], *hands[3]}
+
+
+def test_a_target_that_is_given_is_kept_at_any_scale():
+    house = load_game("pinochle", "scale=10 target=150").rules.house
+    assert house["target"] == load_game("pinochle", str(house)).rules.house["target"] == "150"

@@ -91,7 +91,7 @@ def test_only_a_side_100_behind_may_bid_blind_and_that_counts_double():
 
 def test_blind_nil_is_advised_on_the_unseen_hand_only_when_nothing_else_will_do():
     def advice(scores):
-        return cbsim.advise("...", game="spades", rules="app", seat=1, scores=scores, deals=4000)
+        return cbsim.advise("...", game="spades", rules="app", bids="3,3", scores=scores, deals=4000)
 
     assert {option.option for option in advice("us=100,them=200").options} == {"look", "blind-nil"}
     assert (advice("us=100,them=200").best, advice("us=370,them=480").best) == ("look", "blind-nil")
@@ -108,3 +108,20 @@ def test_without_partners_the_seat_across_is_no_help():
     together, alone = (cbsim.advise(HAND, rules=f"partners={on}", **position) for on in ("on", "off"))
     assert alone.options[0].make == pytest.approx(sum(alone.options[0].tricks[5:]))
     assert together.options[0].make > alone.options[0].make + 0.1
+
+
+def test_a_bag_that_costs_under_a_point_still_costs_something():
+    def margins(penalty):
+        rules = f"bag-limit=40 bag-penalty={penalty}"
+        (only,) = cbsim.advise(
+            "AKQJT987.A2.A2.A",
+            game="spades",
+            rules=rules,
+            only="1",
+            deals=500,
+            me="random",
+            opponents="basic",
+        ).options
+        return only.expected_margin
+
+    assert margins(0) - margins(16) > 1

@@ -1,5 +1,7 @@
 """Call Break's house rules and presets."""
 
+from collections.abc import Mapping
+
 from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import HouseRule, Rulebook
 from cbsim.errors import InputError
@@ -32,7 +34,7 @@ _BIG_CALL = {"off": "as any other", "on": "13", "wins": "as any other, and it wi
 _BHOOS = {"beat": "unless-trumped", "redeal": "no-spade-or-honour", "rounds": "5"}
 
 
-def _checked(values: dict[str, str]) -> dict[str, str]:
+def _check(values: Mapping[str, str]) -> None:
     lowest, highest, total = (int(values[name]) for name in ("min-call", "max-call", "min-total"))
     if lowest > highest:
         raise InputError(f"min-call={lowest} is above max-call={highest}: no call is legal.")
@@ -45,15 +47,14 @@ def _checked(values: dict[str, str]) -> dict[str, str]:
             f"big-call-bonus={values['big-call-bonus']} is for a call of {BIG_CALL} or more, "
             f"which max-call={highest} forbids."
         )
-    return values
 
 
 RULEBOOK = Rulebook(
     house_rules=(
         HouseRule("beat", "always", _BEAT, "When you must beat the best card of the suit led"),
         HouseRule("ruff", "if-winning", _RUFF, "When you must play a spade if you cannot follow"),
-        HouseRule("min-call", "1", range(1, 14), "The lowest call"),
-        HouseRule("max-call", "8", range(1, 14), "The highest call"),
+        HouseRule("min-call", "1", range(1, 14), "The lowest call", common=(1,)),
+        HouseRule("max-call", "8", range(1, 14), "The highest call", common=(13,)),
         HouseRule(
             "overtrick", "0.1", {"0.1": "a tenth", "0": "nothing"}, "What each trick over the call scores"
         ),
@@ -89,5 +90,5 @@ RULEBOOK = Rulebook(
         *("beat", "ruff", "min-call", "max-call", "overtrick"),
         *("big-call-bonus", "spade-lead", "redeal", "rounds"),
     ),
-    settle=_checked,
+    check=_check,
 )

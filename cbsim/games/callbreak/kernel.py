@@ -4,7 +4,7 @@ from cbsim.core.cards import JACK, SEATS, SUITS, WHOLE_SUIT
 from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, set_trump
-from cbsim.engine.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, TRICKS, WEIGHT, WINNERS
+from cbsim.engine.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, TRICKS, WEIGHT
 from cbsim.games.bidding.kernel import (
     BID_HOLDING,
     BID_LOOKUPS,
@@ -134,17 +134,18 @@ def _score(
 
 @stage
 def _throw_in_low_calls(deals: Buffer, least_total: int) -> None:
-    """Wipe out the play of the deals that are dealt again, and give them the scores that stand for that."""
+    """Give the deals that are dealt again the scores that stand for that.
+
+    They keep their tricks, and whether each call was made, so that advice can still say what a hand takes.
+    """
     for group in range(len(deals)):
         deal, total = deals[group], splat(0)
         for seat in range(SEATS):
             total += load(deal, BID + seat)
         stands = total >= least_total
-        for index in range(4):
-            store(deal, TRICKS + index, load(deal, TRICKS + index) & stands)
-            store(deal, WINNERS + index, load(deal, WINNERS + index) & stands)
         for seat in range(SEATS):
             store(
                 deal, SCORE + seat, where(stands, load(deal, SCORE + seat), load(deal, REDEAL_SCORE + seat))
             )
-            store(deal, EVENTS + seat, where(stands, load(deal, EVENTS + seat), REDEALT))
+            events = load(deal, EVENTS + seat)
+            store(deal, EVENTS + seat, where(stands, events, REDEALT | (events & (ATTEMPTED | MADE))))

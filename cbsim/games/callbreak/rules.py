@@ -90,8 +90,12 @@ class CallBreakRules(BiddingRules):
         self.needs_spade = house["redeal"] != "never"
         self.needs_honour = house["redeal"] == "no-spade-or-honour"
 
+    def may_be_redealt(self, state: State) -> bool:
+        to_come = (SEATS - len(state.calls)) * self.bids[0].amount
+        return sum(call.amount for call in state.calls) + to_come < self.least_total
+
     def end_auction(self, state: State) -> State:
-        is_too_low = sum(call.amount for call in state.calls) < self.least_total
+        is_too_low = self.may_be_redealt(state)
         return replace(state, phase=None, mover=0) if is_too_low else super().end_auction(state)
 
     def makes(self, bid: Action, tricks: int) -> bool:

@@ -1,10 +1,9 @@
 """What a Euchre position implies. Once the play has begun, worlds are drawn as they are after the discard."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards
-from cbsim.core.cards import DEALER, SEATS, STOCK, SUIT_NAMES, hands_with, merge_hands, suit_of, without
+from cbsim.core.cards import DEALER, SEATS, STOCK, SUIT_NAMES, hands_with, suit_of, without
 from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.exchanges import Exchange
@@ -12,7 +11,7 @@ from cbsim.engine.layout import SPARE
 from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.euchre.lanes import DISCARD_STEP
 from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up, maker_of
-from cbsim.games.inference import Constraints, Inference, PlayoutPlan
+from cbsim.games.inference import Constraints, Inference, PlayoutPlan, with_stated_cards
 
 
 class EuchreInference(Inference[EuchreRules]):
@@ -54,9 +53,7 @@ class EuchreInference(Inference[EuchreRules]):
             raise InputError("under need-trump=on the calls depend on the cards, so name every card.")
         discarded, public = position.discarded, self.public_constraints(state)
         if state.trump and not position.is_ending:
-            played = tuple(state.play.played_by(seat) if state.play else () for seat in range(SEATS))
-            stated = hands_with(position.me, position.hand.cards, position.known)
-            self.check_hands(replace(state, dealt=merge_hands(stated, played)))
+            self.check_hands(with_stated_cards(state, position))
         if not discarded:
             return public
         if position.seat != DEALER:

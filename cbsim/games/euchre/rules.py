@@ -66,7 +66,7 @@ RULEBOOK = Rulebook(
         switch_rule("discard-turned", "The dealer may discard the card just picked up"),
         switch_rule("canadian-loner", "The dealer's partner who orders must go alone"),
         switch_rule("defend-alone", "One defender may go alone against a lone maker, for 4"),
-        switch_rule("need-trump", "A maker must hold a card of the suit, beside the left bower"),
+        switch_rule("need-trump", "A maker must hold a card of the suit, not counting the left bower"),
         target_rule(10, 100),
     ),
     presets={"standard": {}, "app": {"stick-the-dealer": "on"}},

@@ -1,10 +1,13 @@
 """Euchre's words."""
 
-from cbsim.core.actions import DEFEND_ALONE, Action, Decision
+from collections.abc import Mapping
+
+from cbsim.core.actions import DEFEND_ALONE, PASS, Action, Decision
 from cbsim.core.cards import suit_named
+from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.games.euchre.rules import EuchreRules, lone_defender, maker_of, making_call
-from cbsim.games.text import Text
+from cbsim.games.text import Remarks, Text
 
 _SHORT_FORMS = {"p": "pass", "up": "order", "assist": "order", "": "order"}  # the last is for a bare "alone"
 
@@ -24,6 +27,11 @@ class EuchreText(Text[EuchreRules]):
 
     def instruction(self, decision: Decision, action: Action) -> str:
         return "defend alone" if action == DEFEND_ALONE else super().instruction(decision, action)
+
+    def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
+        if self.rules.needs_trump and state.legal_actions() == (PASS,):
+            return Remarks(["Under need-trump=on there is no choice: you hold no card of a suit on offer."])
+        return Remarks()
 
     def contract(self, state: State) -> str | None:
         if not state.trump:

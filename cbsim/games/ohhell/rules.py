@@ -29,7 +29,7 @@ LARGEST_HAND = 13
 EXACT_BONUS = 10
 
 _ZERO = {"five-plus-cards": "5 and the hand's size", "plain": "10, as any exact bid"}
-_HANDS = {
+COMMON_RUNS = {
     "12-1-12": "12 down to 1, and up again",
     "10-1-10": "10 down to 1, and up again",
     "7-1": "7 down to 1",
@@ -65,7 +65,7 @@ RULEBOOK = Rulebook(
         HouseRule(
             "hands",
             "12-1-12",
-            _HANDS,
+            COMMON_RUNS,
             "The cards in each deal of a match",
             Pattern(f"a run of sizes from 1 to {LARGEST_HAND}, as in 8-1-8", _read_run),
         ),

@@ -1,13 +1,27 @@
 """Oh Hell's words."""
 
+from collections.abc import Mapping
+
+from cbsim.core.actions import Action
+from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.games.ohhell.rules import OhHellRules
-from cbsim.games.text import Text
+from cbsim.games.ohhell.rules import COMMON_RUNS, OhHellRules, hand_sizes
+from cbsim.games.text import Remarks, Text
+from cbsim.words import counted
 
 
 class OhHellText(Text[OhHellRules]):
     def setup_phrase(self) -> str | None:
         return "no trumps" if self.rules.turned_from is None else None
+
+    def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
+        """Name the run of hands that a match of another length seems to have."""
+        rounds = position.standing.rounds
+        runs = [run for run in COMMON_RUNS if len(hand_sizes(run)) == rounds != self.rules.match.length]
+        usual = counted(self.rules.match.length, "deal")
+        return Remarks(
+            [f"These rules have {usual}. For a match of {rounds}, add --rule hands={run}." for run in runs]
+        )
 
     def announcements(self, state: State, me: int) -> list[str]:
         return ["No card is left to turn, so there are no trumps."] if self.setup_phrase() else []

@@ -1,9 +1,11 @@
 """Pinochle's house rules and presets."""
 
+from collections.abc import Mapping
+
 from cbsim.core.house_rules import HouseRule, Rulebook, switch_rule, target_rule
 from cbsim.errors import InputError
 
-USUAL_MINIMUM, USUAL_TARGET = "25", "150"
+USUAL_MINIMUM, USUAL_TARGET = 25, 150
 HIGHEST_MINIMUM, HIGHEST_TARGET = 100, 1000  # at a scale of 1
 
 _PASS_CARDS = {"3": "three", "4": "four", "0": "none"}
@@ -12,37 +14,44 @@ _SCALE = {"1": "ones, with 25 in the tricks", "10": "tens, with 250 in the trick
 _SAVE_MELD = {"trick": "a trick", "counter": "a point"}
 
 
-def _to_scale(values: dict[str, str]) -> dict[str, str]:
-    """The lowest bid and the target are in the table's own points. Left alone, they follow its scale."""
-    if values["scale"] == "1":
-        for name, most in ("min-bid", HIGHEST_MINIMUM), ("target", HIGHEST_TARGET):
-            if int(values[name]) > most:
-                raise InputError(
-                    f"{name} must be from 1 to {most:,}, not {values[name]}. "
-                    "To count in tens, add --rule scale=10."
-                )
-        return values
-    usual = {"min-bid": USUAL_MINIMUM, "target": USUAL_TARGET}
-    values = values | {name: f"{value}0" for name, value in usual.items() if values[name] == value}
-    if int(values["min-bid"]) % 10 or int(values["min-bid"]) < HIGHEST_MINIMUM:
+def _defaults_to_scale(chosen: Mapping[str, str]) -> dict[str, str]:
+    """Return the lowest bid and the target in the table's own points."""
+    scale = int(chosen.get("scale", 1))
+    return {"min-bid": str(scale * USUAL_MINIMUM), "target": str(scale * USUAL_TARGET)}
+
+
+def _check(values: Mapping[str, str]) -> None:
+    scale, minimum = int(values["scale"]), int(values["min-bid"])
+    for name, most in ("min-bid", HIGHEST_MINIMUM), ("target", HIGHEST_TARGET):
+        if int(values[name]) > scale * most:
+            raise InputError(
+                f"{name} must be from 1 to {most:,}, not {values[name]}. "
+                "To count in tens, add --rule scale=10."
+            )
+    if scale > 1 and (minimum % scale or minimum < HIGHEST_MINIMUM):
         raise InputError(
-            f"with scale=10, bids go in tens from 100 up, such as 250, "
-            f"so min-bid={values['min-bid']} is not one."
+            f"with scale=10, bids go in tens from 100 up, such as 250, so min-bid={minimum} is not one."
         )
-    return values
 
 
 RULEBOOK = Rulebook(
     (
-        HouseRule("min-bid", USUAL_MINIMUM, range(1, 10 * HIGHEST_MINIMUM + 1), "The lowest bid"),
+        HouseRule(
+            "min-bid",
+            str(USUAL_MINIMUM),
+            range(1, 10 * HIGHEST_MINIMUM + 1),
+            "The lowest bid",
+            common=(20, 15),
+        ),
         HouseRule("pass-cards", "3", _PASS_CARDS, "The cards passed each way"),
         switch_rule("marriage", "The declarer needs a marriage in trump, and is set without one"),
         HouseRule("doubles", "bonus", _DOUBLES, "What a double meld scores"),
         HouseRule("save-meld", "trick", _SAVE_MELD, "What a side must take to keep its meld"),
         HouseRule("scale", "1", _SCALE, "What bids, meld and scores are counted in"),
-        target_rule(int(USUAL_TARGET), 10 * HIGHEST_TARGET),
+        target_rule(USUAL_TARGET, 10 * HIGHEST_TARGET),
     ),
     presets={"standard": {}, "app": {"pass-cards": "4"}},
     always_stored=("min-bid", "pass-cards", "doubles", "target"),
-    settle=_to_scale,
+    check=_check,
+    defaults_under=_defaults_to_scale,
 )

@@ -32,6 +32,7 @@ from cbsim.games.inference import (
     PlayoutPlan,
     check_pass_size,
     exchange_in,
+    with_stated_cards,
 )
 from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.auction_kernel import (
@@ -134,9 +135,7 @@ class PinochleInference(Inference[PinochleRules]):
                 )
             return NO_CARDS
         if not position.is_ending:
-            played = tuple(state.play.played_by(seat) if state.play else () for seat in range(SEATS))
-            stated = hands_with(position.me, position.hand.cards, position.known)
-            self.check_hands(replace(state, dealt=merge_hands(stated, played)))
+            self.check_hands(with_stated_cards(state, position))
         declarer = self.rules.auction(state.calls).holder
         may_have_gone = state.play and self.rules.pass_size
         return NO_CARDS if may_have_gone else hands_with(declarer, ["K" + state.trump, "Q" + state.trump])

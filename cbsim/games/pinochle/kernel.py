@@ -153,6 +153,10 @@ class PinochleKernel(Kernel[PinochleRules]):
         if deals[0, MELD_SHOWN : MELD_SHOWN + SEATS, 0].any():
             _reject_other_meld(deals, self.rules.double_bonus)
 
+    def reject_before_exchanges(self, deals: Buffer) -> None:
+        if self.rules.needs_marriage and deals[0, SEATS_OUT, 0] == TRUMP_IS_NAMED:
+            _reject_without_marriage(deals)
+
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
@@ -247,14 +251,34 @@ def _observe_exchange(
         put(observation, SEAT_CONTEXT, ExchangeInput.CONTRACT, minimum(load(deal, CONTRACT) >> 1, 48))
 
 
+@inline
+def _known_declarer(deal: Rows) -> Lanes:
+    """Return the winner of an auction that is over in the position."""
+    return where(load(deal, HIGH_BID) == 0, DEALER, load(deal, HIGH_BIDDER))
+
+
+@inline
+def _has_marriage_in_trump(deal: Rows, declarer: Lanes) -> Lanes:
+    found = splat(0)
+    for seat in range(SEATS):
+        found |= has_marriage(pick(deal, DEALT + 4 * seat, load(deal, MOVE + seat))) & (declarer == seat)
+    return found
+
+
+@stage
+def _reject_without_marriage(deals: Buffer) -> None:
+    for group in range(len(deals)):
+        deal = deals[group]
+        store(deal, WEIGHT, load(deal, WEIGHT) & _has_marriage_in_trump(deal, _known_declarer(deal)))
+
+
 @stage
 def _reject_other_meld(deals: Buffer, double_bonus: bool) -> None:
     """Reject the deals in which a seat would have shown more meld than it did."""
     hand, used = scratch(4), scratch(4)
     for group in range(len(deals)):
         deal = deals[group]
-        declarer = where(load(deal, HIGH_BID) == 0, DEALER, load(deal, HIGH_BIDDER))
-        trump = pick(deal, MOVE, declarer)
+        trump = pick(deal, MOVE, _known_declarer(deal))
         for seat in range(SEATS):
             shown = load(deal, MELD_SHOWN + seat)
             copy_dealt_hand(deal, seat, trump, hand, 0)
@@ -295,10 +319,9 @@ def _concede_without_marriage(deals: Buffer) -> None:
     """Wipe out the play where the declarer was dealt no marriage in trump, so that neither side makes any."""
     for group in range(len(deals)):
         deal = deals[group]
-        stands = load(deal, SEATS_OUT) == TRUMP_IS_NAMED
-        for seat in range(SEATS):
-            trumps = pick(deal, DEALT + 4 * seat, load(deal, MOVE + seat))
-            stands |= has_marriage(trumps) & (load(deal, DECLARER) == seat)
+        stands = (load(deal, SEATS_OUT) == TRUMP_IS_NAMED) | _has_marriage_in_trump(
+            deal, load(deal, DECLARER)
+        )
         for first in TRICKS, POINTS, WINNERS:
             for row in range(first, first + 4):
                 store(deal, row, load(deal, row) & stands)

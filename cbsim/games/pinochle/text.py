@@ -46,6 +46,8 @@ class PinochleText(Text[PinochleRules]):
                 f"The hand is worth bidding up to {limit}." if limit else "No bid does as well as a pass."
             )
 
+        if CONCEDE in losses:
+            sentences.append("Under marriage=on there is no choice: the hand has no marriage.")
         if self.rules.scale == 1 and any(call.amount >= 200 and not call.amount % 10 for call in state.calls):
             sentences.append(
                 "Bids here are in ones, from 25. If your table counts in tens, add --rule scale=10."

@@ -1,6 +1,7 @@
 """Spades' house rules and presets."""
 
 import math
+from collections.abc import Mapping
 
 from cbsim.core.house_rules import HouseRule, Rulebook, switch_rule, target_rule
 from cbsim.errors import InputError
@@ -9,9 +10,9 @@ BLIND_DEFICIT = 100  # how far behind a side must be to bid blind
 WIDEST_LEAD = 10_400  # in one deal. Three times as much, with the tricks, must fit the kernel's 16 bits.
 
 
-def _checked(values: dict[str, str]) -> dict[str, str]:
+def _check(values: Mapping[str, str]) -> None:
     if values["blind-nil"] == "on" and values["nil"] == "off":
-        raise InputError("blind-nil=on needs nil=on, since a blind nil is a nil. The preset app has both.")
+        raise InputError("blind-nil=on needs nil=on, since a blind nil is a nil. Set both on, or both off.")
     nil, limit, penalty = (int(values[name]) for name in ("nil-value", "bag-limit", "bag-penalty"))
     # Two blind nils may fail against two that are made, beside a penalty for every few of 13 bags.
     if 6 * nil + penalty * (math.ceil(13 / limit) + 2) > WIDEST_LEAD:
@@ -19,7 +20,6 @@ def _checked(values: dict[str, str]) -> dict[str, str]:
             f"bag-limit={limit} with bag-penalty={penalty} and nil-value={nil} could cost more in one deal "
             "than cbsim can count. Raise the limit, or lower the others."
         )
-    return values
 
 
 RULEBOOK = Rulebook(
@@ -38,5 +38,5 @@ RULEBOOK = Rulebook(
     ),
     presets={"standard": {}, "nil": {"nil": "on"}, "app": {"nil": "on", "blind-nil": "on"}},
     always_stored=("nil", "target"),
-    settle=_checked,
+    check=_check,
 )

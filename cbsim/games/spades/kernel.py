@@ -214,8 +214,8 @@ def _decide_blind_nil(deals: Buffer, observations: Buffer, seat: int, target: in
         for other in range(SEATS):
             lead = maximum(lead, load(deal, TOTAL + other))
         is_desperate = (lead - own >= BLIND_DEFICIT) & (lead >= target - ONE_DEAL)
-        if partners:
-            is_desperate &= ~_bid_nil(deal, seat - ACROSS)
+        if partners:  # the second of a side decides, when it has heard its partner
+            is_desperate &= mask_if(seat >= ACROSS) & ~_bid_nil(deal, seat - ACROSS)
         known = load(deal, KNOWN_TO + seat)
         is_blind = where(known == 0, is_desperate, known == BID_BLIND)
         store(deal, BLIND + seat, is_blind)

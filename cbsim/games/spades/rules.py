@@ -58,6 +58,7 @@ class SpadesRules(BiddingRules):
             events=("bag_penalty",),
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
+            bag_penalty=self.bag_penalty,
             reads_totals=self.has_blind_bids,
         )
         floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself

@@ -7,7 +7,7 @@ from cbsim.core.actions import BLIND_NIL, LOOK, NIL, Action, Decision, bid_of
 from cbsim.core.cards import RANKS, SMALL, SUITS, Hand
 from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.games.spades.house_rules import BLIND_DEFICIT
+from cbsim.games.spades.house_rules import BLIND_DEFICIT, RULEBOOK
 from cbsim.games.spades.rules import USUAL_BAG_LIMIT, SpadesRules
 from cbsim.games.text import Remarks, Text
 from cbsim.words import listed
@@ -50,18 +50,18 @@ class SpadesText(Text[SpadesRules]):
         is_bid = state.decision is Decision.BID
         if is_bid and not len(position.hand):
             return Remarks(self._about_blind_nil(position))
+        for_nil = f"For nil, add {RULEBOOK.flags_for('nil', self.rules.house)}."
         asked_for_by_name = zero in losses and len(losses) < len(self.rules.bids)
         if zero in (*state.calls, best) or asked_for_by_name:
-            return Remarks(
-                ["A bid of 0 is not nil under these rules: it only adds nothing. For nil, add --rules nil."]
-            )
+            return Remarks([f"A bid of 0 is not nil under these rules: it only adds nothing. {for_nil}"])
         if is_bid and not self.rules.allows_nil and _suits_nil(position.hand):
-            return Remarks(["This is a good hand for nil, which these rules lack. For nil, add --rules nil."])
+            return Remarks([f"This is a good hand for nil, which these rules lack. {for_nil}"])
         return Remarks()
 
     def _about_blind_nil(self, position: Position) -> list[str]:
         if not self.rules.has_blind_bids:
-            return ["These bids are made with the hand unseen. For blind nil, add --rules app."]
+            flags = RULEBOOK.flags_for("app", self.rules.house)
+            return [f"These bids are made with the hand unseen. For blind nil, add {flags}."]
         needed = "" if position.standing.in_match else ", so give the scores"
         return [f"Blind nil is only for a side {BLIND_DEFICIT} or more behind{needed}."]
 

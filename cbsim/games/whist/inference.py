@@ -3,7 +3,7 @@
 from cbsim.core.match import Setup
 from cbsim.core.position import Position
 from cbsim.core.state import State
-from cbsim.errors import AgainstTheRules
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.inference import Inference, PlayoutPlan
 from cbsim.games.whist.rules import WhistRules
 
@@ -11,7 +11,8 @@ from cbsim.games.whist.rules import WhistRules
 class WhistInference(Inference[WhistRules]):
     def setup(self, position: Position) -> Setup:
         if len(self.rules.trumps_in_turn) > 1 and not position.trump:
-            raise AgainstTheRules(
+            # A turned card points to other rules, but with none the trump was only forgotten.
+            raise (AgainstTheRules if position.turned else InputError)(
                 "with trump=rotating, give this deal's trump, such as --trump H or --trump none."
             )
         return position.public_parts

@@ -9,6 +9,8 @@ Some tables also score honours, the top four trumps, for the side that was dealt
 card, and take hearts, diamonds, spades, clubs and no trumps in rotation.
 """
 
+from collections.abc import Mapping
+
 from cbsim.core.cards import ACROSS, DEALER, NO_SUIT, SEATS, side_totals, suit_of
 from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
 from cbsim.core.match import Match, MatchOdds, Setup
@@ -31,10 +33,9 @@ _TRUMP = {
 _TRUMPS_IN_TURN = {"turned": (), "rotating": (*"HDSC", NO_SUIT), "none": (NO_SUIT,)}
 
 
-def _checked(values: dict[str, str]) -> dict[str, str]:
+def _check(values: Mapping[str, str]) -> None:
     if values["honours"] == "on" and values["trump"] == "none":
         raise InputError("honours=on scores the top trumps, and trump=none has no trumps. Keep one.")
-    return values
 
 
 RULEBOOK = Rulebook(
@@ -45,7 +46,7 @@ RULEBOOK = Rulebook(
     ),
     presets={"standard": {}, "app": {"target": "7"}},
     always_stored=("target",),
-    settle=_checked,
+    check=_check,
 )
 
 

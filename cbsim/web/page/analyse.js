@@ -179,7 +179,8 @@ function position() {
     button("Edit", () => edit(true), { "aria-label": "Edit the hand" }),
     button("New", () => change({ hand: "", moves: "" }), { "aria-label": "New hand" }),
   ];
-  const cards = board.table && board.is_exact ? board.table.hand : board.hand.replace(" ...", "").split(" ");
+  const named = board.hand.split(" ").filter((card) => card !== "...");
+  const cards = board.table && board.is_exact ? board.table.hand : named;
   const choice = answer.board || !adviser.error ? board.choice : null;
   return [
     board.table && felt(board.table),

@@ -104,7 +104,7 @@ export class Chooser {
   }
 
   #options({ prompt, options }, best) {
-    const higher = options.slice(MOST_BUTTONS);
+    const higher = options.slice(MOST_BUTTONS).filter(([entry]) => Number(entry));
     const option = ([entry, label], place) =>
       button(label, () => this.answer(entry), {
         "data-best": entry === best,
@@ -113,7 +113,7 @@ export class Chooser {
         "data-next": !place,
       });
     return [
-      toolbar("div.options", prompt, options.slice(0, MOST_BUTTONS).map(option)),
+      toolbar("div.options", prompt, options.filter((each) => !higher.includes(each)).map(option)),
       higher.length > 0 && h("div.higher", { key: higher[0][0] }, higherBids(higher, this.answer)),
     ];
   }

@@ -72,7 +72,13 @@ export function houseRuleFields(game, text, change, rules = game.house_rules) {
   return rules.map((rule) => {
     const set = (value) => change(writeRules(game, preset, { ...values, [rule.name]: value }));
     if (!rule.values) {
-      return input(rule.meaning, values[rule.name], set, { type: "number", min: rule.least, max: rule.most });
+      // A number that is left alone may follow another rule, as a target does the scale.
+      const isLeftAlone = values[rule.name] === game.presets[preset]?.[rule.name];
+      return input(rule.meaning, (isLeftAlone ? game.values : values)[rule.name], set, {
+        type: "number",
+        min: rule.least,
+        max: rule.most,
+      });
     }
     const options = rule.values.map(([value, meaning]) => [value, capitalised(meaning || value)]);
     if (!rule.others) return select(rule.meaning, values[rule.name], options, set);

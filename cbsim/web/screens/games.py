@@ -76,6 +76,7 @@ def _game(game: Game) -> dict[str, Any]:
         "has_blind_bids": rules.has_blind_bids,
         "decisions": [*rules.decisions, Decision.CARD],
         "presets": {name: spec.rulebook.choose(name).values for name in spec.rulebook.presets},
+        "values": rules.house.values,
         "house_rules": list(map(_house_rule, spec.rulebook.house_rules)),
     }
 
