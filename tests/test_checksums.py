@@ -24,6 +24,23 @@ CHECKSUMS = {
     ("spades", "nil"): ("84e9afcc", "c819fe6f", "99ca1b52", "1996d4ba"),
     ("spades", "standard"): ("23434ff2", "d722ad34", "34a8f0c0", "238f7d48"),
     ("whist", "standard"): ("cb81880a", "c5063918", "8cdd5349", "2ac18dc6"),
+    ("callbreak", "min-total=10 miss=shortfall overtrick-limit=3"): (
+        "6c72705b",
+        "fb7a6291",
+        "429ca724",
+        "a1dee8b6",
+    ),
+    ("euchre", "defend-alone=on discard-turned=on need-trump=on"): (
+        "713aa653",
+        "e3842e59",
+        "b368cde0",
+        "5171319c",
+    ),
+    ("hearts", "jack=on first-trick-points=on"): ("a554879e", "41e902d5", "822ee2d0", "0be4dd5f"),
+    ("ohhell", "hands=13 scoring=penalty"): ("5acb87b6", "69a713a7", "c593dd2d", "79e76626"),
+    ("pinochle", "pass-cards=0 marriage=on scale=10"): ("135e2efe", "2f83332f", "72eda22c", "84bb4dee"),
+    ("spades", "nil partners=off bag-limit=5 min-bid=2"): ("15251766", "af212b8f", "07f3074e", "0c5cb219"),
+    ("whist", "trump=none"): ("e20dcd4a", "be08e2fd", "c4f1470a", "b0f90170"),
 }
 
 

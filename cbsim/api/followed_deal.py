@@ -139,7 +139,7 @@ class FollowedDeal:
     def may_stay_face_down(self) -> bool:
         """Whether the hand is yet to be told, and could be bid blind."""
         rules = self.game.rules
-        may_be = self.state is None and rules.has_blind_bids
+        may_be = self.state is None and rules.match.has_blind_bids
         return may_be and self.me in new_state(rules, NO_CARDS, None, self.standing).face_down
 
     def after_leaving_face_down(self) -> "FollowedDeal":

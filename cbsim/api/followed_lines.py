@@ -75,12 +75,12 @@ def _first_action(deal: FollowedDeal, words: list[str]) -> tuple[Action, list[st
     """Return the call or the pass that some words begin with, and the other words."""
     state = deal.state
     assert state
-    legal = deal.game.rules.reported_actions(state)
+    legal = deal.game.rules.reporting.reported_actions(state)
     # One word may hold several cards, and one card may take several words.
     for taken in range(1, len(words) + 1) if legal[0].cards else [1]:
         if action := read_action(deal.game, state, " ".join(words[:taken]), legal):
             return action, words[taken:]
-    if unspoken := deal.game.rules.unspoken_action(state):
+    if unspoken := deal.game.rules.reporting.unspoken_action(state):
         return unspoken, words
     if state.decision in AUCTION_DECISIONS:  # this refuses the call, and names any rules that would allow it
         position = replace(deal.position, calls=(*names_of(state.calls), read_call(deal.game, words[0])))

@@ -26,11 +26,11 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
         if state.decision not in (*AUCTION_DECISIONS, Decision.BLIND) and not is_concession:
             so_far = counted(len(state.calls), noun)
             raise AgainstTheRules(f"the auction ends after {so_far}, so {quoted(name)} is one too many.")
-        legal = rules.reported_actions(state)
-        action = action_named(rules.synonyms(state).get(name, name), legal)
+        legal = rules.reporting.reported_actions(state)
+        action = action_named(rules.reporting.synonyms(state).get(name, name), legal)
         if action is None:
             choices = "choices were" if len(legal) > 1 else "only choice was"
-            reason = rules.reason_against(state, name) or f"its {choices} {describe_choices(legal)}"
+            reason = rules.reporting.reason_against(state, name) or f"its {choices} {describe_choices(legal)}"
             raise AgainstTheRules(
                 f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}: {reason}."
             )
@@ -42,7 +42,7 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
 def take_unspoken_actions(state: State) -> tuple[list[Turn], State]:
     """Return the turns that go without saying from here, and the state that they lead to."""
     turns = []
-    while action := state.rules.unspoken_action(state):
+    while action := state.rules.reporting.unspoken_action(state):
         turns.append(Turn(state, action))
         state = state.apply(action)
     return turns, state
@@ -51,6 +51,14 @@ def take_unspoken_actions(state: State) -> tuple[list[Turn], State]:
 def past_tense(decision: Decision) -> str:
     """Return "called" or "bid", for the decision of an auction."""
     return "called" if decision is Decision.CALL else "bid"
+
+
+def why_not_played(state: State) -> str:
+    """Return a clause on why a deal has ended before its first card."""
+    if state.is_redealt:
+        total = sum(call.amount for call in state.calls)
+        return f"the calls come to only {total}, and the cards are dealt again"
+    return "the declarer concedes, and is set" if CONCEDE in state.calls else "the deal is thrown in"
 
 
 def why_play_has_not_begun(state: State) -> str:

@@ -84,9 +84,11 @@ class CardPlay:
         following = (seat + 1) % SEATS
         return self._next_in_play(following) if following in self.absent else following
 
-    def taker_of(self, card: Card) -> int | None:
-        """Return the seat that won the trick with this card in it, once one has."""
-        if card not in self.cards[: len(self.cards) - len(self.trick)]:
+    @property
+    def bonus_taker(self) -> int | None:
+        """The seat that won the trick with the bonus card in it, once one has."""
+        card = self.ranking.card.get(self.rules.bonus_card)
+        if card is None or card not in self.cards[: len(self.cards) - len(self.trick)]:
             return None
         later_leaders = *self.seats[self.trick_size :: self.trick_size], self.to_play
         return later_leaders[self.cards.index(card) // self.trick_size]

@@ -72,6 +72,7 @@ class Match:
     target: int = 0  # or 0, for a match of fixed length
     declarer_wins_ties: bool = False  # if both sides reach the target at once, the one that made its bid wins
     setups: tuple[Setup, ...] = ()  # of each round in turn, repeating
+    has_blind_bids: bool = False  # which a side that is far behind may make before it looks at its cards
     winning_event: int = 0  # any that wins a seat the match, whatever the totals
 
     @property

@@ -1,16 +1,16 @@
 """The first of a game's four interfaces: its plain rules, which need no numba."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar, NamedTuple, TypeVar
 
 from cbsim.core.actions import Action, Decision, play_card
-from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import FULL_PACK, Card, Pack
 from cbsim.core.house_rules import HouseRules, Rulebook
 from cbsim.core.match import Match, Setup
 from cbsim.core.ranking import Ranking, cached_ranking
+from cbsim.core.reporting import Reporting
 from cbsim.core.scoring import DealResult, Scoring
 from cbsim.core.state import Melds, State
 from cbsim.core.trick_rules import TrickRules
@@ -46,8 +46,7 @@ class Rules(ABC):
     scoring: Scoring
     trick_rules: TrickRules
     match: Match
-    has_blind_bids = False  # which a seat makes before it looks at its hand
-    point_value = 1  # what the table counts each point in the tricks as
+    reporting = Reporting()
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         """A game whose deals differ reads `setup`. What a position states of it goes in `public_setup`."""
@@ -66,22 +65,6 @@ class Rules(ABC):
             return ()
         return tuple(map(play_card, state.play.legal(state.held(state.to_move))))
 
-    def reported_actions(self, state: State) -> tuple[Action, ...]:
-        """Return what the seat to move may be said to have done, by a user who was at the table."""
-        return self.legal_actions(state)
-
-    def unspoken_action(self, state: State) -> Action | None:
-        """Return any action that goes without saying, if the deal is said to have gone on from here."""
-        return None
-
-    def reason_against(self, state: State, name: str) -> str | None:
-        """Return why a call is not legal, where the list of those that are would not show it."""
-        return None
-
-    def synonyms(self, state: State) -> Mapping[str, str]:
-        """Return other names that players use for the calls of this turn, each with the call's own."""
-        return {}
-
     def apply(self, state: State, action: Action) -> State:
         """Return the state after the seat to move takes this action, which the caller knows to be legal."""
         assert state.play
@@ -94,14 +77,6 @@ class Rules(ABC):
     def may_be_redealt(self, state: State) -> bool:
         """Return whether calls that are yet to be made could have the cards dealt again."""
         return False
-
-    def makes(self, bid: Action, tricks: int) -> bool:
-        """Return whether a seat that bids tricks for itself makes its bid with so many."""
-        return tricks >= bid.amount
-
-    def points_taken(self, play: CardPlay) -> tuple[int, ...]:
-        """Return the points in each seat's tricks, as the table counts them."""
-        return tuple(self.point_value * points for points in play.points)
 
     def ranking(self, trump: str) -> Ranking:
         """Return how the cards rank with this suit as trump."""

@@ -34,6 +34,8 @@ class Scoring(NamedTuple):
     # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
     strong_loses: float = 0
     reads_totals: bool = False  # a deal's scores can depend on the match so far
+    point_value: int = 1  # what the table counts each point in the tricks as
+    bonus_points: int = 0  # what it adds to those for the `bonus_card`
     redeal_event: int = 0  # any that says a deal does not count, and is dealt again
 
     @property

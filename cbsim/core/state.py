@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from cbsim.core.actions import Action, Decision
 from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import NO_CARDS, Card, Hands, hands_with, without
+from cbsim.core.cards import NO_CARDS, ZEROS, Card, Hands, hands_with, without
 from cbsim.core.match import Standing
 from cbsim.core.scoring import DealResult
 from cbsim.core.trick_rules import NO_TRUMPS
@@ -46,6 +46,17 @@ class State:
         """Whether the deal is over and does not count, so that the same seat deals again."""
         event = self.rules.scoring.redeal_event
         return bool(event and not self.decision and self.result().events[0] & event)
+
+    @property
+    def points_taken(self) -> tuple[int, ...]:
+        """The points in each seat's tricks, as the table counts them."""
+        if not self.play:
+            return ZEROS
+        scoring, taker = self.rules.scoring, self.play.bonus_taker
+        return tuple(
+            scoring.point_value * points + scoring.bonus_points * (seat == taker)
+            for seat, points in enumerate(self.play.points)
+        )
 
     @property
     def to_move(self) -> int:

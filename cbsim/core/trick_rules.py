@@ -40,3 +40,8 @@ class TrickRules(NamedTuple):
     big_counter_breaks: bool = False  # playing it allows trump leads
     last_trick_points: int = 0
     bonus_card: int = 0  # one that is good to take and is no counter, such as the jack of diamonds in Hearts
+
+    def makes(self, bid: int, tricks: int) -> bool:
+        """Return whether a seat that bids tricks for itself makes its bid with so many."""
+        too_many = 1 if self.exact_bids else self.overtrick_limit or self.hand_size + 1
+        return 0 <= tricks - bid < too_many

@@ -58,7 +58,7 @@ def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
     for number in range(len(rules.scoring.events)):
         outcomes[Outcome(Kind.EVENT, number)] = (events[:, 0] & (FIRST_GAME_EVENT << number)) != 0
     if rules.trick_rules.has_points:
-        outcomes[Outcome(Kind.POINTS)] = rules.point_value * points[:, ours].sum(axis=1)
+        outcomes[Outcome(Kind.POINTS)] = rules.scoring.point_value * points[:, ours].sum(axis=1)
     if rules.scoring.has_bags:
         carried = question.position.standing.bags_from(question.position.me)[0]
         outcomes[Outcome(Kind.BAGS)] = (

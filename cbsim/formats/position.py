@@ -165,7 +165,7 @@ def read_action_names(game: Game, state: State, written: object, legal: Sequence
     assert state.decision
     cards_each = len(legal[0].cards)
     if not cards_each:
-        synonyms = game.rules.synonyms(state)
+        synonyms = game.rules.reporting.synonyms(state)
         return [synonyms.get(name, name) for name in read_calls(game, written, state.decision)]
     items = [written] if isinstance(written, str) else read_list(written)
     # A card may be in several passes, so split them at commas before the pack's copies are counted.

@@ -129,7 +129,7 @@ def _record(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
                 state = _with_revealed_hand(state, seat, hand)
     else:
         check_known_cards(constraints, size, copies)
-    game.inference.check_hands(state)
+    game.rules.reporting.check_hands(state)
     if not any(hand_is_known(state, seat) for seat in range(SEATS)):
         raise NotReviewable(
             f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."

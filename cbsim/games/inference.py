@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.actions import EXCHANGE_DECISIONS, Action
 from cbsim.core.cards import NO_CARDS, SEATS, STOCK, SUITS, Card, Hands, hands_with, merge_hands
-from cbsim.core.match import Setup, Standing
+from cbsim.core.match import Setup
 from cbsim.core.position import Position
 from cbsim.core.rules import RulesT
 from cbsim.core.state import State
@@ -18,7 +18,7 @@ from cbsim.engine.ending import WHOLE_DEAL, Ending
 from cbsim.engine.exchanges import Exchange
 from cbsim.engine.layout import MOVE
 from cbsim.errors import AgainstTheRules
-from cbsim.games.kernel import Kernel
+from cbsim.games.kernel import Kernel, ranking_in
 from cbsim.words import counted
 
 # For each lane, how far an action scores below the best other one in the eyes of its seat's policy.
@@ -57,9 +57,9 @@ class PlayoutPlan(NamedTuple):
 class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
 
-    `inference/replay.py` calls `setup`, `standing`, `calls`, `actions_after_calls`, `observed_steps` and
-    `plan`. `inference/question.py` calls `asking_seat`, `state_asked`, `constraints` and
-    `actions_to_evaluate`. `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
+    `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
+    `inference/question.py` calls `asking_seat`, `constraints` and `actions_to_evaluate`.
+    `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
     `inference/ending.py` calls `constraints` too, and keeps just the plan's `known_rows` and `assumed`.
     """
 
@@ -73,10 +73,6 @@ class Inference(Generic[RulesT]):
     def setup(self, position: Position) -> Setup:
         """Return the setup of the deal that the position is from."""
         return position.public_parts
-
-    def standing(self, position: Position) -> Standing:
-        """Return the position's standing, which must be by seat if the legal calls depend on it."""
-        return position.standing
 
     def calls(self, position: Position) -> Sequence[str]:
         """Return the position's calls, with any that go without saying."""
@@ -93,10 +89,6 @@ class Inference(Generic[RulesT]):
         """Return the seat that asks about a decision before the play, or None if it does not matter."""
         return state.to_move
 
-    def state_asked(self, position: Position, state: State) -> State:
-        """Return the state, with the asking seat's hand in it, whose legal actions are the question's."""
-        return state
-
     def public_constraints(self, state: State) -> Constraints:
         """Return what every seat knows. The default is where the turned card lies."""
         source = self.rules.turned_from
@@ -111,9 +103,6 @@ class Inference(Generic[RulesT]):
     def constraints(self, position: Position, state: State) -> Constraints:
         """Return what the asking seat knows, apart from its own hand."""
         return self.public_constraints(state)
-
-    def check_hands(self, state: State) -> None:
-        """Refuse cards that the calls rule out. A hand may be known in part, or as it was played."""
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
@@ -162,7 +151,7 @@ def exchange_in(
 ) -> Exchange:
     """Return the exchange that this state decides, with its cards if the asking seat saw them."""
     state = replace(state, mover=giver, play=None)
-    steps, ranking = kernel.steps_of(state), kernel.ranking_in(state)
+    steps, ranking = kernel.steps_of(state), ranking_in(state)
     return Exchange(
         tuple(MOVE + step for step in steps),
         giver,

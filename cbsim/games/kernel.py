@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from cbsim.core.actions import Action, give_cards
 from cbsim.core.ranking import Ranking
@@ -15,6 +15,18 @@ from cbsim.policies.features import CardFeatures
 from cbsim.policies.observation import StepKind
 
 
+class TrainedOn(NamedTuple):
+    """The shipped weights that suit some house rules."""
+
+    names: tuple[str, ...] = ("standard",)  # best first. `strong-1` takes the first that it has.
+    extra_tricks: float = 0  # that the rules add to what those weights make of a hand
+
+
+def ranking_in(state: State) -> Ranking:
+    """Return the ranking whose codes are the moves of a step that gives a card."""
+    return state.rules.ranking(state.trump or state.rules.spec.suit_in_slot_0)
+
+
 class Kernel(ABC, Generic[RulesT]):
     """A batch goes through `reject`, `observe` for each step, `start_play`, the play, and then `score`."""
 
@@ -23,9 +35,7 @@ class Kernel(ABC, Generic[RulesT]):
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
     habit_bids = range(0)  # in a game whose policies take habits, the bids that `call=` may name
-    # The names of the shipped weights that suit these rules, best first. `strong-1` takes the first it has.
-    trained_on: tuple[str, ...] = ("standard",)
-    extra_tricks: float = 0  # that these rules add to what those weights make of a hand
+    trained_on = TrainedOn()
     default_playouts = 2_000_000  # for one piece of advice
 
     def __init__(self, rules: RulesT) -> None:
@@ -37,19 +47,15 @@ class Kernel(ABC, Generic[RulesT]):
 
     def encode(self, state: State, action: Action) -> RowValues:
         """Return the rows that make the kernel take this action. The default handles passes and discards."""
-        code = self.ranking_in(state).code
+        code = ranking_in(state).code
         return {
             MOVE + step: code[card] for step, card in zip(self.steps_of(state), action.cards, strict=False)
         }
 
     def decode(self, state: State, moves: Sequence[int]) -> Action:
         """Decode the kernel's action from its moves by step. The default handles passes and discards."""
-        card = self.ranking_in(state).card
+        card = ranking_in(state).card
         return give_cards(self.rules.spec.pack.in_order(card[moves[step]] for step in self.steps_of(state)))
-
-    def ranking_in(self, state: State) -> Ranking:
-        """Return the ranking whose codes are the moves of a step that gives a card."""
-        return self.rules.ranking(state.trump or self.rules.spec.suit_in_slot_0)
 
     def reject(self, deals: Buffer) -> None:
         """Give no weight to deals that the rules or the known facts rule out. The default keeps them all."""

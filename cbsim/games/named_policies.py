@@ -11,6 +11,7 @@ from cbsim.core.cards import SEATS
 from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, check_length, unknown
 from cbsim.games.game import Game
+from cbsim.games.kernel import TrainedOn
 from cbsim.policies.levels import LEVELS, strangers
 from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
 from cbsim.policies.profiles import PROFILE_SUFFIX, load_profile
@@ -42,7 +43,7 @@ def feature_choices(game: Game) -> FeatureChoices:
 def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
     folder = Path(inspect.getfile(game.definition.kernel)).parent
     ending = f"{name.removeprefix(DEFAULT_POLICY)}.npz"
-    paths = [folder / "weights" / f"{rules}{ending}" for rules in game.kernel.trained_on]
+    paths = [folder / "weights" / f"{rules}{ending}" for rules in game.kernel.trained_on.names]
     return next(filter(Path.exists, paths), paths[0])
 
 
@@ -131,15 +132,15 @@ def as_first_strong(name: str) -> str:
     return re.sub(rf"(?i)^\s*{DEFAULT_POLICY}(?=\s*$|:)", FIRST_STRONG, name)
 
 
-_loaded: dict[tuple[object, ...], Weights] = {}
+_loaded: dict[tuple[str, TrainedOn, str], Weights] = {}  # by game, rules and name
 
 
 def _shipped_weights(game: Game, name: str) -> Weights:
-    key = game.spec.name, game.kernel.trained_on, game.kernel.extra_tricks, name
+    key = game.spec.name, game.kernel.trained_on, name
     if key not in _loaded:
         weights = load_weights(shipped_weights_path(game, name), game.spec.name, feature_choices(game))
         # Of two threads that load at once, both must get the same object.
-        _loaded.setdefault(key, replace(weights, extra_tricks=game.kernel.extra_tricks))
+        _loaded.setdefault(key, replace(weights, extra_tricks=game.kernel.trained_on.extra_tricks))
     return _loaded[key]
 
 

@@ -57,10 +57,6 @@ class Text(Generic[RulesT]):
         """Return who is trying to do what, where the calls do not say so plainly."""
         return None
 
-    def why_not_played(self, state: State) -> str:
-        """Return a clause on why a deal has ended before its first card."""
-        return "the deal is thrown in"
-
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Return what else an answer should say, given each action's loss, best first."""
         return Remarks()

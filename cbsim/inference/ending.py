@@ -112,12 +112,12 @@ def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tu
     if trumps_gone and rules.trump_lead == LEAD_RUFFED:
         assumed.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
     if position.points:
-        points = _by_seat(_counters_in(position.points, game_rules.point_value), leader, opening)
-        _check_points(start, points, game_rules.point_value)
+        points = _by_seat(_counters_in(position.points, game_rules.scoring.point_value), leader, opening)
+        _check_points(start, points, game_rules.scoring.point_value)
     else:
         points = _points_by_tricks(start)
         if any(points) and sum(map(bool, won)) > 1:
-            by_seat = ",".join(str(game_rules.point_value * each) for each in points)
+            by_seat = ",".join(str(game_rules.scoring.point_value * each) for each in points)
             assumed.append(f"The points so far are shared out by tricks won, as --points {by_seat}.")
     return replace(start, points=points), assumed
 

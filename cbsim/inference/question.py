@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cbsim.core.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action, Decision, names_of, play_card
-from cbsim.core.auction import why_play_has_not_begun
+from cbsim.core.auction import why_not_played, why_play_has_not_begun
 from cbsim.core.cards import SEATS, Card, Hand, hands_with, without
 from cbsim.core.position import Position
 from cbsim.core.state import State
@@ -92,7 +92,7 @@ def question_of(game: Game, position: Position) -> Question:
     state = replay.state
     position = replace(position, calls=names_of(state.calls))
     if not state.decision:
-        raise InputError(f"{replay.game.text.why_not_played(state)}, so there is nothing to decide.")
+        raise InputError(f"{why_not_played(state)}, so there is nothing to decide.")
     if state.play:
         return _question_in_play(replay, position)
     if position.play_has_begun:
@@ -109,7 +109,10 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     got = state.got[state.to_move]
     dealt = _hand_as_dealt(position.hand, got, size)
     position = replace(position, hand=replace(dealt, cards=dealt.cards + got))
-    state = game.inference.state_asked(position, replace(state, dealt=hands_with(state.to_move, dealt.cards)))
+    state = replace(state, dealt=hands_with(state.to_move, dealt.cards))
+    if state.face_down:  # a seat that names any of its cards has looked at them
+        looked = {position.me} if len(position.hand) else set()
+        state = replace(state, mover=position.me, face_down=state.face_down - looked)
     decision = state.decision or decision
 
     constraints = constraints_with_hand(game, position, state, dealt)

@@ -4,8 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cbsim.core.auction import Turn, replay_calls
-from cbsim.core.cards import NO_CARDS
+from cbsim.core.card_play import CardPlay
+from cbsim.core.cards import NO_CARDS, SEATS
+from cbsim.core.history import outline_of_play, seat_in_play
+from cbsim.core.match import Standing
 from cbsim.core.position import Position
+from cbsim.core.rules import Rules
 from cbsim.core.state import State, new_state
 from cbsim.engine.batch import standing_rows, turned_card_rows
 from cbsim.errors import AgainstTheRules, InputError
@@ -28,7 +32,7 @@ def replay_position(game: Game, position: Position) -> Replay:
         raise InputError("no card is turned up in this deal, so leave it out.")
     if game.rules.turned_from is not None and position.turned is None:
         raise InputError(f"{game.spec.title} needs the card that was turned up, such as --turned 9H.")
-    start = new_state(game.rules, NO_CARDS, position.turned, game.inference.standing(position))
+    start = new_state(game.rules, NO_CARDS, position.turned, _standing_of(game.rules, position))
     turns, state = replay_calls(start, game.inference.calls(position))
     for action in game.inference.actions_after_calls(position, state):
         turns.append(Turn(state, action))
@@ -51,3 +55,14 @@ def plan_playouts(replay: Replay, position: Position) -> PlayoutPlan:
     next_step = len(kernel.steps) if replay.state.play else max(kernel.steps_of(replay.state)) + 1
     usual = PlayoutPlan(known_rows, observed, continuation=tuple(range(next_step, len(kernel.steps))))
     return game.inference.plan(position, replay.state, usual)
+
+
+def _standing_of(rules: Rules, position: Position) -> Standing:
+    """Return the position's standing. Where it says who may bid blind, it must be by seat."""
+    standing = position.standing
+    if not rules.match.has_blind_bids:
+        return standing
+    if position.seat is not None or len(position.calls) < SEATS:
+        return standing.by_seat(len(position.calls) if position.seat is None else position.seat)
+    start = CardPlay(rules.trick_rules, rules.ranking(rules.spec.suit_in_slot_0))
+    return standing.by_seat(seat_in_play(position, outline_of_play(start, position.played)))

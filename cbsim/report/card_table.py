@@ -80,11 +80,7 @@ def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[s
         return last_call
     if seat in play.absent:
         return ["Sits out"]
-    taken = (
-        counted(game.rules.points_taken(play)[seat], "point")
-        if play.rules.has_points
-        else f"Won {play.won[seat]}"
-    )
+    taken = counted(state.points_taken[seat], "point") if play.rules.has_points else f"Won {play.won[seat]}"
     return [*last_call, taken] if game.spec.bids_tricks else [taken]
 
 

@@ -51,7 +51,7 @@ def choice_in(game: Game, state: State, me: int, is_told: bool = False) -> Choic
     """
     decision, legal, prompt = (
         state.decision,
-        game.rules.reported_actions(state) if is_told else state.legal_actions(),
+        game.rules.reporting.reported_actions(state) if is_told else state.legal_actions(),
         turn_in_words(state, me),
     )
     assert decision

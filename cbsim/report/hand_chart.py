@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from cbsim.core.actions import LOOK
+from cbsim.core.actions import LOOK, NILS
 from cbsim.inference.likelihood import Floats
 from cbsim.report.figures import BLUE, GREY, ORANGE, Chart, new_figure, tidy
 from cbsim.report.histogram import histograms_of
@@ -123,7 +123,12 @@ def _draw_made_and_missed(axes: Axes, evaluation: Evaluation) -> None:
     state, best = evaluation.question.state, evaluation.of_best
     bid = state.calls[state.to_move] if state.play else evaluation.best
     tricks, chances = np.arange(len(best.tricks)), np.array(best.tricks)
-    made = np.array([state.rules.makes(bid, taken) for taken in range(len(tricks))])
+    made = np.array(
+        [
+            not taken if bid in NILS else state.rules.trick_rules.makes(bid.amount, taken)
+            for taken in range(len(tricks))
+        ]
+    )
     missed = f"Missed: {1 - best.make:.0%}"
     axes.bar(tricks[~made], chances[~made], color="white", edgecolor=BLUE, hatch="///", label=missed)
     axes.bar(tricks[made], chances[made], color=BLUE, label=f"Made: {best.make:.0%}")

@@ -38,7 +38,9 @@ def histograms_of(evaluation: Evaluation) -> list[Histogram]:
         histograms.append(Histogram("Tricks", best.mean_tricks, best.tricks))
     if distribution:
         mean, chances = best.extras[f"mean_{distribution.key}"], best.extras[distribution.key]
-        histograms.append(Histogram(game.text.distribution_title, mean, chances, game.rules.point_value))
+        histograms.append(
+            Histogram(game.text.distribution_title, mean, chances, game.rules.scoring.point_value)
+        )
     return histograms
 
 

@@ -3,7 +3,7 @@
 import operator
 
 from cbsim.core.actions import HIDDEN_EXCHANGE, Action, Decision, name_trump, names_of
-from cbsim.core.auction import past_tense
+from cbsim.core.auction import past_tense, why_not_played
 from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES
 from cbsim.core.match import Standing
 from cbsim.core.rules import Rules
@@ -58,12 +58,12 @@ def news_of_action(game: Game, before: State, after: State, me: int) -> list[str
         trick = " ".join(after.play.cards[-after.play.trick_size :])
         lines.append(f"{trick}: won by {who(after.play.to_play, me)}.")
     elif not after.decision:
-        lines.append(not_played_sentence(game, after))
+        lines.append(not_played_sentence(after))
     return lines
 
 
-def not_played_sentence(game: Game, state: State) -> str:
-    return f"{sentence_case(game.text.why_not_played(state))}."
+def not_played_sentence(state: State) -> str:
+    return f"{sentence_case(why_not_played(state))}."
 
 
 def as_written_on_sheet(rules: Rules, score: int, sign: str = "") -> str:

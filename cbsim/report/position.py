@@ -36,7 +36,7 @@ def position_line(question: Question) -> str:
         is_by_side = len(position.won) == SEATS // 2
         won, taken = (
             side_totals(each)[me] if is_by_side else each[me]
-            for each in (play.won, game.rules.points_taken(play))
+            for each in (play.won, question.state.points_taken)
         )
         points = f" with {counted(taken, 'point')}" if taken else ""
         phrases.append(f"{'your side ' if is_by_side else ''}won {won}{points}")

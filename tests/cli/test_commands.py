@@ -17,7 +17,7 @@ def test_a_misspelt_command_is_named(cli):
 
 def test_rules_lists_every_preset_and_house_rule(cli):
     listing, rules = cli("rules")[1], json.loads(cli("rules", "--json")[1])["games"]["callbreak"]
-    assert len(rules["house_rules"]) == 9 and set(rules["presets"]) == {
+    assert len(rules["house_rules"]) == 12 and set(rules["presets"]) == {
         "standard",
         "bhoos",
         "app",

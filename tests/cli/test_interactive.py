@@ -69,8 +69,8 @@ def test_a_blunder_is_asked_again_only_with_warn(cli, typing, tmp_path, lines, c
 
 def test_a_hint_for_points_owns_up_to_a_better_chance_of_the_match(cli, typing):
     typing("hint")
-    out = cli("play", "--rules", "app", "--seed", 11, "--seat", 2)[1]
-    assert "Call 1." in out and "For the match, 2 is better" in out
+    out = cli("play", "--rules", "app", "--seed", 35, "--seat", 2)[1]
+    assert "Call 3." in out and "For the match, 4 is better" in out
 
 
 def test_the_quiz_asks_your_own_mistakes_again_from_the_costliest(cli, typing):

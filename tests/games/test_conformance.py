@@ -76,7 +76,8 @@ def some_standing(game, seed):
     """Return totals on both sides of a moon's 26, or so far apart that the trailing side may bid blind."""
     rng, sides = random.Random(seed), 2 if game.rules.trick_rules.partners else 4
     totals = [
-        rng.choice([100, 450]) if game.rules.has_blind_bids else rng.randint(20, 30) for _ in range(sides)
+        rng.choice([100, 450]) if game.rules.match.has_blind_bids else rng.randint(20, 30)
+        for _ in range(sides)
     ]
     bags = [rng.randrange(game.rules.scoring.bag_limit or 1) for _ in range(sides)]
     return Standing(tuple(totals * (4 // sides)), bags=tuple(bags * (4 // sides)))

@@ -64,7 +64,7 @@ def test_a_list_keeps_its_commas_among_other_rules(written):
         (["5432.432.432.432", "--game", "spades"], "--rules nil"),
         ([HAND, "--game", "spades", "--bids", "nil"], "--rules nil"),
         ([HAND, "--game", "spades", "--bids", "blind-nil", "--scores", "0,200"], "--rules app"),
-        (["...", "--game", "spades", "--rules", "nil"], "--rules app"),
+        (["...", "--game", "spades", "--rules", "nil"], "--rule blind-nil=on"),
         ([HAND, "--game", "spades", "--scores", "10,20,30,40"], "--rule partners=off"),
         ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "260"], "--rule scale=10"),
         ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "250"], "--rule scale=10"),
@@ -72,7 +72,7 @@ def test_a_list_keeps_its_commas_among_other_rules(written):
         ([PINOCHLE_HAND, "--game", "pinochle", "--bids", "20,21"], "--rule min-bid=20"),
         (
             [PINOCHLE_HAND, "--game=pinochle", "--bids=250,260,p,p,p", "--trump=H", "--received=KH AS AC TC"],
-            "--rule pass-cards=4 --rule scale=10",
+            "--rule scale=10 --rule pass-cards=4",
         ),
         ([HAND, "--game", "spades", "--rule", "partners=off", "--bids", "nil"], "--rule nil=on"),
         (["432.5432.432.432", "--game", "spades", "--rule", "min-bid=4"], "--rule nil=on"),

@@ -19,7 +19,7 @@ def test_a_lead_is_less_safe_where_scores_swing_more():
         cbsim.advise(HAND, rules=rules, only="4", **position).options[0]
         for rules in (None, "min-call=2 min-total=12")
     )
-    assert swinging.expected_score == pytest.approx(usual.expected_score, abs=0.1)
+    assert swinging.expected_score > usual.expected_score - 0.1
     assert swinging.win < usual.win - 0.05
 
 

@@ -104,9 +104,9 @@ def test_the_second_of_a_side_makes_up_its_least_bid_unless_there_is_a_nil():
 
 
 def test_without_partners_the_seat_across_is_no_help():
-    position = {"game": "spades", "bids": "1,3", "only": "5", "deals": 2000}
+    position = {"game": "spades", "bids": "1,3", "only": "6", "deals": 2000}
     together, alone = (cbsim.advise(HAND, rules=f"partners={on}", **position) for on in ("on", "off"))
-    assert alone.options[0].make == pytest.approx(sum(alone.options[0].tricks[5:]))
+    assert alone.options[0].make == pytest.approx(sum(alone.options[0].tricks[6:]))
     assert together.options[0].make > alone.options[0].make + 0.1
 
 

@@ -38,7 +38,7 @@ def ending_in(state, every_hand_known=False):
         **{part: value for part, value in state.public_parts.items() if part in rules.parts},
     }
     if play.rules.has_points:
-        keywords["points"] = [rules.point_value * points for points in play.points]
+        keywords["points"] = [rules.scoring.point_value * points for points in play.points]
     if melds := rules.meld(state):
         keywords["meld"] = {seat: cards or "none" for seat, cards in enumerate(melds, 1)}
     if every_hand_known:

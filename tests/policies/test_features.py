@@ -31,12 +31,14 @@ few = settings(max_examples=8)
 # Never change a line; add a new set.
 RELEASED = {
     "bags-2": "21ae4dd9",
+    "bonus-2": "372df293",
     "callbreak-call-1": "1a8eadfb",
     "callbreak-call-2": "f2b010eb",
     "counters-2": "1c13e6b4",
     "ducking-1": "7140a9f6",
     "euchre-call-1": "a6e44a73",
     "euchre-call-2": "e2a8bd37",
+    "euchre-defend-2": "74070b25",
     "euchre-discard-1": "a50f0878",
     "exact-2": "f52bb203",
     "hearts-pass-1": "d3567113",

@@ -422,5 +422,5 @@ def test_house_rules_change_the_form_and_any_value_can_be_typed(page):
 def test_a_blind_nil_is_weighed_with_no_card_tapped(page):
     page.goto("/?game=spades&rules=app&scores=us=100,them=200")
     button(page, "Bid blind").click()
-    expect(page.get_by_label("Advice")).to_contain_text("Look at the cards")
+    expect(page.get_by_role("region", name="Advice")).to_contain_text("Look at the cards")
     expect(button(page, "Blind nil")).to_be_visible()

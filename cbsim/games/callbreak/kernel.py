@@ -15,6 +15,7 @@ from cbsim.games.bidding.kernel import (
 )
 from cbsim.games.callbreak.house_rules import BIG_CALL
 from cbsim.games.callbreak.rules import HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
+from cbsim.games.kernel import TrainedOn
 from cbsim.policies.counting import counted_tricks
 from cbsim.policies.dense.chooser import SOLO_1
 from cbsim.policies.dense.hand_inputs import step_features
@@ -50,8 +51,8 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
     def __init__(self, rules: CallBreakRules) -> None:
         super().__init__(rules)
         limit = rules.trick_rules.overtrick_limit
-        self.extra_tricks = _BOLD_FOR_SHORTFALL * rules.loses_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
-        self.trained_on = (_TRAINED_ON[rules.house["beat"]],)
+        extra_tricks = _BOLD_FOR_SHORTFALL * rules.loses_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
+        self.trained_on = TrainedOn((_TRAINED_ON[rules.house["beat"]],), extra_tricks)
         self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)
 
     def reject(self, deals: Buffer) -> None:

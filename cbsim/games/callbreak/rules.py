@@ -13,7 +13,7 @@ kept in tenths. `house_rules.py` lists what tables vary.
 
 from dataclasses import replace
 
-from cbsim.core.actions import Action, Decision, bid_of
+from cbsim.core.actions import Decision, bid_of
 from cbsim.core.cards import SEATS, ZEROS
 from cbsim.core.house_rules import HouseRules
 from cbsim.core.match import Match, MatchOdds, Setup
@@ -98,9 +98,6 @@ class CallBreakRules(BiddingRules):
         is_too_low = self.may_be_redealt(state)
         return replace(state, phase=None, mover=0) if is_too_low else super().end_auction(state)
 
-    def makes(self, bid: Action, tricks: int) -> bool:
-        return 0 <= tricks - bid.amount < (self.trick_rules.overtrick_limit or HAND_SIZE)
-
     def result(self, state: State) -> DealResult:
         if not state.play:
             return DealResult(ZEROS, (REDEALT,) * SEATS)
@@ -111,12 +108,12 @@ class CallBreakRules(BiddingRules):
         )
 
     def _events(self, call: int, tricks: int) -> int:
-        if not self.makes(bid_of(call), tricks):
+        if not self.trick_rules.makes(call, tricks):
             return ATTEMPTED
         return ATTEMPTED | MADE | (self.match.winning_event if call >= BIG_CALL else 0)
 
     def score(self, call: int, tricks: int) -> int:
-        if not self.makes(bid_of(call), tricks):
+        if not self.trick_rules.makes(call, tricks):
             return -TENTHS * (max(call - tricks, 0) if self.loses_shortfall else call)
         if call >= BIG_CALL and self.big_call_score != NO_BONUS:
             return self.big_call_score

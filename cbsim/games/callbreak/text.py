@@ -1,7 +1,6 @@
 """Call Break's words."""
 
 from cbsim.core.cards import SUITS, Hand
-from cbsim.core.state import State
 from cbsim.games.callbreak.rules import CallBreakRules
 from cbsim.games.text import Text
 
@@ -12,9 +11,6 @@ class CallBreakText(Text[CallBreakRules]):
         if rules.scoring.events:
             self.event_headings = "Redeal", "Wins outright"
             self.event_clauses = "the cards are dealt again", "your call wins the match outright"
-
-    def why_not_played(self, state: State) -> str:
-        return f"the calls come to less than {self.rules.least_total}, and the cards are dealt again"
 
     def kinds_of_hand(self, hand: Hand) -> tuple[str, ...]:
         if hand.open_ended:

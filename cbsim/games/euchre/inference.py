@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards
-from cbsim.core.cards import DEALER, SEATS, STOCK, SUIT_NAMES, hands_with, suit_of, without
+from cbsim.core.cards import DEALER, SEATS, STOCK, hands_with, without
 from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.exchanges import Exchange
 from cbsim.engine.layout import SPARE
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import InputError
 from cbsim.games.euchre.lanes import DISCARD_STEP
-from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up, maker_of
+from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, with_stated_cards
 
 
@@ -22,7 +22,9 @@ class EuchreInference(Inference[EuchreRules]):
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         passes = []  # of defenders who might have gone alone
         has_gone_on = position.play_has_begun or position.discarded or len(position.hand) > HAND_SIZE
-        while self.rules.unspoken_action(state) and (has_gone_on or position.seat not in (None, state.mover)):
+        while self.rules.reporting.unspoken_action(state) and (
+            has_gone_on or position.seat not in (None, state.mover)
+        ):
             passes.append(PASS)
             state = state.apply(PASS)
         return [*passes, *self._discard(position, state)]
@@ -53,7 +55,7 @@ class EuchreInference(Inference[EuchreRules]):
             raise InputError("under need-trump=on the calls depend on the cards, so name every card.")
         discarded, public = position.discarded, self.public_constraints(state)
         if state.trump and not position.is_ending:
-            self.check_hands(with_stated_cards(state, position))
+            self.rules.reporting.check_hands(with_stated_cards(state, position))
         if not discarded:
             return public
         if position.seat != DEALER:
@@ -63,20 +65,6 @@ class EuchreInference(Inference[EuchreRules]):
             raise InputError(f"you discarded {discarded}, so give your hand as it was after that{kept}.")
         assert state.turned
         return Constraints(hands_with(DEALER, without([state.turned], [discarded])), out=(discarded,))
-
-    def check_hands(self, state: State) -> None:
-        if not state.trump:
-            return
-        for seat in range(DEALER if self.rules.may_discard_turned else 0):
-            if state.turned in state.dealt[seat]:
-                raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
-        maker = maker_of(state)
-        dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}
-        if self.rules.needs_trump and len(dealt) == HAND_SIZE and state.trump not in map(suit_of, dealt):
-            raise AgainstTheRules(
-                f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none, "
-                "which need-trump=on forbids."
-            )
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """A discard that we did not see is still evidence: the dealer kept better cards than it."""

@@ -67,7 +67,7 @@ from cbsim.games.euchre.rules import (
     calls_of_round,
     maker_of,
 )
-from cbsim.games.kernel import Kernel
+from cbsim.games.kernel import Kernel, TrainedOn
 from cbsim.policies.dense.chooser import PARTNERS_1
 from cbsim.policies.lookup.feature_sets import MAKERS_2
 from cbsim.simd.jit import stage
@@ -91,7 +91,7 @@ class EuchreKernel(Kernel[EuchreRules]):
         if rules.may_defend_alone:
             self.step_kinds += (DEFEND_KIND,)
             self.steps += DEFEND_KIND, DEFEND_KIND
-            self.trained_on = "defend-alone", "standard"
+            self.trained_on = TrainedOn(("defend-alone", "standard"))
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         if state.phase is Decision.DISCARD:

@@ -47,11 +47,12 @@ from cbsim.core.cards import (
 from cbsim.core.house_rules import HouseRules, Rulebook, switch_rule, target_rule
 from cbsim.core.match import Match, MatchOdds, Setup
 from cbsim.core.ranking import Ranking, cached_ranking
+from cbsim.core.reporting import Reporting
 from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import State
 from cbsim.core.trick_rules import TrickRules
-from cbsim.errors import AgainstTheRules
+from cbsim.errors import AgainstTheRules, InputError
 
 HAND_SIZE, TRICKS_TO_MAKE = 5, 3
 MOST_CALLS = 2 * SEATS
@@ -94,6 +95,7 @@ class EuchreRules(Rules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
+        self.reporting = EuchreReporting(self)
         target = int(house["target"])
         self.match = Match(target + 1, MatchOdds(floor=1.04, growth=1.6, deal=0.32), target)
         self.sticks_the_dealer = house.is_on("stick-the-dealer")
@@ -117,12 +119,12 @@ class EuchreRules(Rules):
             return super().legal_actions(state)
         if state.trump:
             return calls_of_round(state)
-        makes = tuple(call for call in calls_of_round(state)[1:] if not self._rule_against(state, call))
+        makes = tuple(call for call in calls_of_round(state)[1:] if not self.rule_against(state, call))
         is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
         may_have_no_suit = self.needs_trump and not (makes and _hand_is_as_dealt(state))
         return makes if is_stuck and not may_have_no_suit else (PASS, *makes)
 
-    def _rule_against(self, state: State, call: Action) -> str | None:
+    def rule_against(self, state: State, call: Action) -> str | None:
         """Return why the mover may not make trump with this call, if a house rule says so."""
         assert state.turned
         if self.canadian_loner and len(state.calls) == DEALER ^ ACROSS and not call.alone:
@@ -135,22 +137,6 @@ class EuchreRules(Rules):
         ):
             return f"under need-trump=on, it had to hold one of the {SUIT_NAMES[suit]}"
         return None
-
-    def reason_against(self, state: State, name: str) -> str | None:
-        call = action_named(self.synonyms(state).get(name, name), calls_of_round(state)[1:])
-        return call and self._rule_against(state, call)
-
-    def unspoken_action(self, state: State) -> Action | None:
-        """Defenders who keep their partners seldom say so."""
-        return PASS if state.decision is Decision.CALL and state.trump else None
-
-    def synonyms(self, state: State) -> Mapping[str, str]:
-        """In the first round, to name the turned card's suit is to order it. A bare "alone" may defend."""
-        if state.trump:
-            return dict.fromkeys(("defend", "order-alone"), str(DEFEND_ALONE))
-        if not state.turned or len(state.calls) >= SEATS:
-            return {}
-        return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
 
     def apply(self, state: State, action: Action) -> State:
         if state.decision is Decision.DISCARD:
@@ -258,3 +244,38 @@ def seats_sitting_out(state: State) -> tuple[int, ...]:
 def dealer_picks_up(state: State) -> bool:
     """Return whether the turned card was ordered up, and the dealer is left in to take it."""
     return making_call(state).kind is ActionKind.ORDER and DEALER not in seats_sitting_out(state)
+
+
+class EuchreReporting(Reporting):
+    def __init__(self, rules: EuchreRules) -> None:
+        self._rules = rules
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        call = action_named(self.synonyms(state).get(name, name), calls_of_round(state)[1:])
+        return call and self._rules.rule_against(state, call)
+
+    def unspoken_action(self, state: State) -> Action | None:
+        """Defenders who keep their partners seldom say so."""
+        return PASS if state.decision is Decision.CALL and state.trump else None
+
+    def synonyms(self, state: State) -> Mapping[str, str]:
+        """In the first round, to name the turned card's suit is to order it. A bare "alone" may defend."""
+        if state.trump:
+            return dict.fromkeys(("defend", "order-alone"), str(DEFEND_ALONE))
+        if not state.turned or len(state.calls) >= SEATS:
+            return {}
+        return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
+
+    def check_hands(self, state: State) -> None:
+        if not state.trump:
+            return
+        for seat in range(DEALER if self._rules.may_discard_turned else 0):
+            if state.turned in state.dealt[seat]:
+                raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
+        maker = maker_of(state)
+        dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}
+        if self._rules.needs_trump and len(dealt) == HAND_SIZE and state.trump not in map(suit_of, dealt):
+            raise AgainstTheRules(
+                f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none, "
+                "which need-trump=on forbids."
+            )

@@ -20,7 +20,7 @@ from cbsim.engine.layout import (
     TOTAL,
 )
 from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, BONUS, OWN_MOON, PASS_SIZE, TOOK_BONUS, HeartsRules
-from cbsim.games.kernel import Kernel
+from cbsim.games.kernel import Kernel, TrainedOn
 from cbsim.policies.dense.chooser import POINTS_1
 from cbsim.policies.dense.hand_inputs import step_features
 from cbsim.policies.features import YES, put
@@ -73,7 +73,8 @@ class HeartsKernel(Kernel[HeartsRules]):
         self.steps = (PASS_KIND,) * PASS_SIZE * SEATS if rules.pass_distance else ()
         self._has_bonus = bool(rules.trick_rules.bonus_card)
         if self._has_bonus:
-            self.card_features, self.trained_on = (POINTS_1, PENALTIES_2, BONUS_2), ("jack", "standard")
+            self.card_features = POINTS_1, PENALTIES_2, BONUS_2
+            self.trained_on = TrainedOn(("jack", "standard"))
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         return tuple(range(PASS_SIZE * state.mover, PASS_SIZE * (state.mover + 1)))

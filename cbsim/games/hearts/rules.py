@@ -16,7 +16,6 @@ Some tables take ten off for the jack of diamonds, which is no part of the moon.
 from dataclasses import replace
 
 from cbsim.core.actions import Action, Decision, ways_to_give
-from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SEATS, WHOLE_SUIT
 from cbsim.core.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule, target_rule
 from cbsim.core.match import Match, MatchOdds, Setup
@@ -114,6 +113,7 @@ class HeartsRules(Rules):
             events=("moon", "own_moon", "jack") if house.is_on("jack") else ("moon", "own_moon"),
             distribution=Distribution("points", ALL_POINTS),
             reads_totals=True,
+            bonus_points=-BONUS,
         )
         target = int(house["target"])
         setups = tuple({"direction": direction} for direction in directions)
@@ -141,16 +141,9 @@ class HeartsRules(Rules):
         leader = next((seat for seat in range(SEATS) if OPENING_LEAD in state.hand(seat)), 0)
         return state.start_play(self.spec.suit_in_slot_0, leader)
 
-    def _bonus_taker(self, play: CardPlay) -> int | None:
-        return play.taker_of(BONUS_CARD) if self.trick_rules.bonus_card else None
-
-    def points_taken(self, play: CardPlay) -> tuple[int, ...]:
-        taker = self._bonus_taker(play)
-        return tuple(points - BONUS * (seat == taker) for seat, points in enumerate(play.points))
-
     def result(self, state: State) -> DealResult:
         assert state.play
-        points, taker = state.play.points, self._bonus_taker(state.play)
+        points, taker = state.play.points, state.play.bonus_taker
         if ALL_POINTS in points:
             subtracts = self.moon_subtracts and state.standing.totals[points.index(ALL_POINTS)] >= ALL_POINTS
             scores = [-taken if subtracts else ALL_POINTS - taken for taken in points]

@@ -16,6 +16,7 @@ from cbsim.games.bidding.kernel import (
     bids_become_goals,
     observe_bid,
 )
+from cbsim.games.kernel import TrainedOn
 from cbsim.games.ohhell.rules import EXACT_BONUS, LARGEST_HAND, OhHellRules
 from cbsim.policies.dense.chooser import DUCKING_1
 from cbsim.policies.dense.hand_inputs import step_features
@@ -60,7 +61,7 @@ class OhHellKernel(BiddingKernel[OhHellRules]):
     def __init__(self, rules: OhHellRules) -> None:
         super().__init__(rules)
         if rules.turned_from is None:
-            self.trained_on = "no-trumps", "standard"
+            self.trained_on = TrainedOn(("no-trumps", "standard"))
 
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool

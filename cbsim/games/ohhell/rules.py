@@ -112,16 +112,13 @@ class OhHellRules(BiddingRules):
             return tuple(bid for bid in self.bids if bid.amount != unbid)
         return super().legal_actions(state)
 
-    def makes(self, bid: Action, tricks: int) -> bool:
-        return tricks == bid.amount
-
     def result(self, state: State) -> DealResult:
         assert state.play
         scores, events = [], []
         for call, tricks in zip(state.calls, state.play.won, strict=True):
-            if self.makes(call, tricks):
+            if self.trick_rules.makes(call.amount, tricks):
                 scores.append(tricks + (EXACT_BONUS if tricks else self.zero_bonus))
             else:
                 scores.append(self.for_trick * tricks - self.for_error * abs(tricks - call.amount))
-            events.append(ATTEMPTED | (MADE if self.makes(call, tricks) else 0))
+            events.append(ATTEMPTED | (MADE if self.trick_rules.makes(call.amount, tricks) else 0))
         return DealResult(tuple(scores), tuple(events))

@@ -24,7 +24,7 @@ from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import read_row
 from cbsim.engine.exchanges import Exchange
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import InputError
 from cbsim.games.inference import (
     ActionGaps,
     Constraints,
@@ -43,7 +43,7 @@ from cbsim.games.pinochle.auction_kernel import (
     limit_needed,
 )
 from cbsim.games.pinochle.kernel import FIRST_PASS_STEP, PinochleKernel
-from cbsim.games.pinochle.meld import cards_shown, has_marriage
+from cbsim.games.pinochle.meld import cards_shown
 from cbsim.games.pinochle.rules import HAND_SIZE, PACK, PinochleRules
 from cbsim.policies.steps import GAP_BITS
 from cbsim.words import listed
@@ -135,26 +135,10 @@ class PinochleInference(Inference[PinochleRules]):
                 )
             return NO_CARDS
         if not position.is_ending:
-            self.check_hands(with_stated_cards(state, position))
+            self.rules.reporting.check_hands(with_stated_cards(state, position))
         declarer = self.rules.auction(state.calls).holder
         may_have_gone = state.play and self.rules.pass_size
         return NO_CARDS if may_have_gone else hands_with(declarer, ["K" + state.trump, "Q" + state.trump])
-
-    def check_hands(self, state: State) -> None:
-        if not (self.rules.needs_marriage and state.trump):
-            return
-        declarer = self.rules.auction(state.calls).holder
-        hand, defenders = state.dealt[declarer], state.dealt[declarer ^ 1] + state.dealt[declarer ^ 3]
-        # After an exchange that is not given, a hand is as it was played.
-        is_as_dealt = len(hand) == HAND_SIZE and not (
-            state.play and self.rules.pass_size and not state.gave[declarer]
-        )
-        is_out_of_reach = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
-        if is_out_of_reach or (is_as_dealt and not has_marriage(hand, state.trump)):
-            raise AgainstTheRules(
-                f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}, but cannot have been dealt "
-                "the marriage that marriage=on needs."
-            )
 
     def _known_from_exchange(self, position: Position, state: State) -> Hands:
         """Return where our own exchange left cards. A card may have gone one way and then come back."""

@@ -30,7 +30,7 @@ from cbsim.engine.layout import (
     WEIGHT,
     WINNERS,
 )
-from cbsim.games.kernel import Kernel
+from cbsim.games.kernel import Kernel, TrainedOn
 from cbsim.games.pinochle import meld as plain_meld
 from cbsim.games.pinochle.auction import HIGHEST_BID
 from cbsim.games.pinochle.auction_kernel import (
@@ -115,7 +115,7 @@ class PinochleKernel(Kernel[PinochleRules]):
             rules.needs_marriage,
         )
         if not rules.pass_size:
-            self.trained_on = "no-pass", "standard"
+            self.trained_on = TrainedOn(("no-pass", "standard"))
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         if state.phase is Decision.BID:

@@ -20,13 +20,15 @@ from dataclasses import replace
 from functools import reduce
 
 from cbsim.core.actions import CONCEDE, Action, Decision, name_trump, ways_to_give
-from cbsim.core.cards import ACROSS, SEATS, SUITS, ZEROS, Card, Pack, side_totals
+from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, Pack, side_totals
 from cbsim.core.house_rules import HouseRules
 from cbsim.core.match import Match, MatchOdds, Setup
+from cbsim.core.reporting import Reporting
 from cbsim.core.rules import GameSpec, Rules
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import Melds, State
 from cbsim.core.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
+from cbsim.errors import AgainstTheRules
 from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.house_rules import RULEBOOK
 from cbsim.games.pinochle.meld import Meld, cards_shown, has_marriage, melds_in
@@ -62,12 +64,14 @@ class PinochleRules(Rules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.scale = self.point_value = scale = int(house["scale"])
+        self.reporting = PinochleReporting(self)
+        self.scale = scale = int(house["scale"])
         self.scoring = Scoring(
             stake=2 * scale,
             strong_loses=0.58 * scale,
             events=("set", "sets"),
             distribution=Distribution("meld_and_points", 400 * scale),
+            point_value=scale,
         )
         target = int(house["target"])
         odds = MatchOdds(floor=917, growth=27.4, deal=0.3 * scale)
@@ -152,7 +156,28 @@ class PinochleRules(Rules):
         """Return what each seat's side has made, which is nothing in a deal that was conceded."""
         if not (state.play and state.trump):
             return list(ZEROS)
-        points = side_totals(self.points_taken(state.play))
+        points = side_totals(state.points_taken)
         saves = points if self.saves_with_counter else side_totals(state.play.won)
         melds = side_totals([self.meld_points(state.hand(seat), state.trump) for seat in range(SEATS)])
         return [points[seat] + melds[seat] if saves[seat] else 0 for seat in range(SEATS)]
+
+
+class PinochleReporting(Reporting):
+    def __init__(self, rules: PinochleRules) -> None:
+        self._rules = rules
+
+    def check_hands(self, state: State) -> None:
+        if not (self._rules.needs_marriage and state.trump):
+            return
+        declarer = self._rules.auction(state.calls).holder
+        hand, defenders = state.dealt[declarer], state.dealt[declarer ^ 1] + state.dealt[declarer ^ 3]
+        # After an exchange that is not given, a hand is as it was played.
+        is_as_dealt = len(hand) == HAND_SIZE and not (
+            state.play and self._rules.pass_size and not state.gave[declarer]
+        )
+        is_out_of_reach = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
+        if is_out_of_reach or (is_as_dealt and not has_marriage(hand, state.trump)):
+            raise AgainstTheRules(
+                f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}, but cannot have been dealt "
+                "the marriage that marriage=on needs."
+            )

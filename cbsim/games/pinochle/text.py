@@ -30,9 +30,6 @@ class PinochleText(Text[PinochleRules]):
         auction = self.rules.auction(state.calls)
         return f"seat {auction.holder + 1} declares at {auction.contract}" if auction.over else None
 
-    def why_not_played(self, state: State) -> str:
-        return "the declarer has no marriage, and is set without play"
-
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Say how high the hand is worth bidding, and itemise its meld."""
         if position.is_ending:  # whose hand no longer shows its meld

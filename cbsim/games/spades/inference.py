@@ -1,13 +1,9 @@
 """What a Spades position implies."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cbsim.core.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import ACROSS, SEATS
-from cbsim.core.history import outline_of_play, seat_in_play
-from cbsim.core.match import Standing
+from cbsim.core.cards import ACROSS
 from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.errors import InputError
@@ -18,27 +14,20 @@ from cbsim.games.spades.rules import SpadesRules
 
 
 class SpadesInference(BiddingInference[SpadesRules]):
-    def standing(self, position: Position) -> Standing:
-        standing = position.standing
-        if not self.rules.has_blind_bids:
-            return standing
-        if str(BLIND_NIL) in position.calls and not standing.in_match:
+    def calls(self, position: Position) -> Sequence[str]:
+        if (
+            self.rules.match.has_blind_bids
+            and str(BLIND_NIL) in position.calls
+            and not position.standing.in_match
+        ):
             raise InputError(
                 f"a blind nil is for a side {BLIND_DEFICIT} or more behind, so give the scores too."
             )
-        if position.seat is not None or len(position.calls) < SEATS:
-            return standing.by_seat(len(position.calls) if position.seat is None else position.seat)
-        start = CardPlay(self.rules.trick_rules, self.rules.ranking(self.rules.spec.suit_in_slot_0))
-        return standing.by_seat(seat_in_play(position, outline_of_play(start, position.played)))
+        return super().calls(position)
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         is_my_turn = state.decision is Decision.BLIND and position.seat in (None, state.mover)
         return [LOOK] if is_my_turn and len(position.hand) else []
-
-    def state_asked(self, position: Position, state: State) -> State:
-        """A seat that names any of its cards has looked at them."""
-        looked = {position.me} if len(position.hand) else set()
-        return replace(state, mover=position.me, face_down=state.face_down - looked)
 
     def constraints(self, position: Position, state: State) -> Constraints:
         bids_after_partner = self.rules.trick_rules.partners and position.me >= ACROSS

@@ -30,6 +30,7 @@ from cbsim.engine.layout import (
 )
 from cbsim.engine.table import shifted_bags
 from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
+from cbsim.games.kernel import TrainedOn
 from cbsim.games.spades.house_rules import BLIND_DEFICIT
 from cbsim.games.spades.rules import (
     BIG_BID,
@@ -118,13 +119,14 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
     def __init__(self, rules: SpadesRules) -> None:
         super().__init__(rules)
         partners = rules.trick_rules.partners
-        self.trained_on = (*["solo"] * (not partners), "nil" if rules.allows_nil else "standard")
+        with_partners = "nil" if rules.allows_nil else "standard"
+        self.trained_on = TrainedOn((with_partners,) if partners else ("solo", with_partners))
         self._scoring = SpadesScoring(
             partners, rules.nil_value, rules.rewards_big_bids, rules.scoring.bag_limit, rules.bag_penalty
         )
 
     def encode(self, state: State, action: Action) -> RowValues:
-        if not self.rules.has_blind_bids:
+        if not self.rules.match.has_blind_bids:
             return super().encode(state, action)
         is_blind = action == BLIND_NIL
         bid = {FORCED_MOVE: 0} if action == LOOK else super().encode(state, action)
@@ -146,7 +148,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         _observe(deals, observations, step, self._legal_moves, rules.trick_rules, needs_inputs)
         if rules.least_bid and step == max(rules.side_of(step)):
             _bar_low_bids(deals, observations, step, rules.least_bid, rules.trick_rules.partners)
-        if rules.has_blind_bids:
+        if rules.match.has_blind_bids:
             _decide_blind_nil(deals, observations, step, rules.match.target, rules.trick_rules.partners)
 
     def start_play(self, deals: Buffer) -> None:

@@ -19,6 +19,7 @@ from cbsim.core.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bid
 from cbsim.core.cards import ACROSS, SEATS
 from cbsim.core.house_rules import HouseRules
 from cbsim.core.match import Match, MatchOdds, Setup, Standing
+from cbsim.core.reporting import Reporting
 from cbsim.core.rules import GameSpec
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.core.state import State
@@ -40,7 +41,8 @@ class SpadesRules(BiddingRules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.allows_nil, self.has_blind_bids = house.is_on("nil"), house.is_on("blind-nil")
+        self.reporting = SpadesReporting(self)
+        self.allows_nil, has_blind_bids = house.is_on("nil"), house.is_on("blind-nil")
         self.nil_value, self.bag_penalty = int(house["nil-value"]), int(house["bag-penalty"])
         self.least_bid, self.rewards_big_bids = int(house["min-bid"]), house.is_on("ten-for-200")
         self.bids = (NIL if self.allows_nil else bid_of(0), *map(bid_of, range(1, HAND_SIZE + 1)))
@@ -59,17 +61,19 @@ class SpadesRules(BiddingRules):
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
             bag_penalty=self.bag_penalty,
-            reads_totals=self.has_blind_bids,
+            reads_totals=has_blind_bids,
         )
         floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself
         odds = MatchOdds(floor, growth, bag=0.98 * self.bag_penalty / bag_limit)
-        self.match = Match(target // (50 if partners else 30) + 1, odds, target)
+        self.match = Match(
+            target // (50 if partners else 30) + 1, odds, target, has_blind_bids=has_blind_bids
+        )
 
     def side_of(self, seat: int) -> tuple[int, ...]:
         return (seat, seat ^ ACROSS) if self.trick_rules.partners else (seat,)
 
     def may_bid_blind(self, standing: Standing, seat: int) -> bool:
-        return self.has_blind_bids and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
+        return self.match.has_blind_bids and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
 
     def begin(self, state: State) -> State:
         face_down = frozenset(seat for seat in range(SEATS) if self.may_bid_blind(state.standing, seat))
@@ -80,10 +84,10 @@ class SpadesRules(BiddingRules):
             return LOOK, BLIND_NIL
         if state.play:
             return super().legal_actions(state)
-        least = self._least_for_mover(state)
+        least = self.least_for_mover(state)
         return tuple(bid for bid in self.bids if bid == NIL or bid.amount >= least)
 
-    def _least_for_mover(self, state: State) -> int:
+    def least_for_mover(self, state: State) -> int:
         """Return the least that the mover may bid. It falls to the last of a side to make that up."""
         side = self.side_of(state.mover)
         earlier = [state.calls[seat] for seat in side if seat < len(state.calls)]
@@ -91,28 +95,10 @@ class SpadesRules(BiddingRules):
             return 0
         return self.least_bid - sum(bid.amount for bid in earlier)
 
-    def reported_actions(self, state: State) -> tuple[Action, ...]:
-        """Whoever tells of a blind nil has seen their own hand by then, whenever they turned it up."""
-        was_eligible = state.decision is Decision.BID and self.may_bid_blind(state.standing, state.mover)
-        return (*self.legal_actions(state), *[BLIND_NIL] * was_eligible)
-
-    def unspoken_action(self, state: State) -> Action | None:
-        return LOOK if state.decision is Decision.BLIND else None
-
-    def reason_against(self, state: State, name: str) -> str | None:
-        if name == str(BLIND_NIL) and self.has_blind_bids:
-            return f"by the scores, it was not {BLIND_DEFICIT} or more behind"
-        if name.isdigit() and int(name) < self._least_for_mover(state):
-            return f"min-bid={self.least_bid} left it to bid {self._least_for_mover(state)} or more"
-        return None
-
     def apply(self, state: State, action: Action) -> State:
         if action in (LOOK, BLIND_NIL):
             state = replace(state, face_down=state.face_down - {state.mover})
         return state if action == LOOK else super().apply(state, action)
-
-    def makes(self, bid: Action, tricks: int) -> bool:
-        return tricks == 0 if bid in NILS else tricks >= bid.amount
 
     def result(self, state: State) -> DealResult:
         assert state.play
@@ -137,3 +123,24 @@ class SpadesRules(BiddingRules):
         made = won[seat] == 0 if seat in nils else overtricks >= 0
         events = ATTEMPTED | (MADE if made else 0) | (PENALISED if penalties else 0)
         return score + bags - self.bag_penalty * penalties, events, bags_left
+
+
+class SpadesReporting(Reporting):
+    def __init__(self, rules: SpadesRules) -> None:
+        self._rules = rules
+
+    def reported_actions(self, state: State) -> tuple[Action, ...]:
+        """Whoever tells of a blind nil has seen their own hand by then, whenever they turned it up."""
+        was_eligible = self._rules.may_bid_blind(state.standing, state.mover)
+        return (*state.legal_actions(), *[BLIND_NIL] * (was_eligible and state.decision is Decision.BID))
+
+    def unspoken_action(self, state: State) -> Action | None:
+        return LOOK if state.decision is Decision.BLIND else None
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        if name == str(BLIND_NIL) and self._rules.match.has_blind_bids:
+            return f"by the scores, it was not {BLIND_DEFICIT} or more behind"
+        least = self._rules.least_for_mover(state)
+        if name.isdecimal() and int(name[:9]) < least:
+            return f"min-bid={self._rules.least_bid} left it to bid {least} or more"
+        return None

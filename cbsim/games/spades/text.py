@@ -59,7 +59,7 @@ class SpadesText(Text[SpadesRules]):
         return Remarks()
 
     def _about_blind_nil(self, position: Position) -> list[str]:
-        if not self.rules.has_blind_bids:
+        if not self.rules.match.has_blind_bids:
             flags = RULEBOOK.flags_for("app", self.rules.house)
             return [f"These bids are made with the hand unseen. For blind nil, add {flags}."]
         needed = "" if position.standing.in_match else ", so give the scores"

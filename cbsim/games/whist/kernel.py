@@ -6,7 +6,7 @@ from cbsim.core.scoring import ATTEMPTED, MADE
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import set_trump, side_total, turned_card
 from cbsim.engine.layout import DEALER_TRUMP, DISTRIBUTION_VALUE, EVENTS, GOAL, HAND, SCORE, TRICKS
-from cbsim.games.kernel import Kernel
+from cbsim.games.kernel import Kernel, TrainedOn
 from cbsim.games.whist.rules import BOOK, FOR_FOUR_HONOURS, FOR_THREE_HONOURS, WhistRules
 from cbsim.policies.dense.chooser import PARTNERS_1
 from cbsim.policies.lookup.feature_sets import PARTNERS_2
@@ -20,7 +20,7 @@ class WhistKernel(Kernel[WhistRules]):
     def __init__(self, rules: WhistRules) -> None:
         super().__init__(rules)
         if rules.set_trump == NO_SUIT:
-            self.trained_on = "no-trumps", "standard"
+            self.trained_on = TrainedOn(("no-trumps", "standard"))
 
     def start_play(self, deals: Buffer) -> None:
         trump = self.rules.set_trump

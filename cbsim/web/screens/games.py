@@ -73,7 +73,7 @@ def _game(game: Game) -> dict[str, Any]:
             for setup in rules.match.setups
             if "trump" in setup
         ],
-        "has_blind_bids": rules.has_blind_bids,
+        "has_blind_bids": rules.match.has_blind_bids,
         "decisions": [*rules.decisions, Decision.CARD],
         "presets": {name: spec.rulebook.choose(name).values for name in spec.rulebook.presets},
         "values": rules.house.values,

@@ -119,7 +119,7 @@ def _frame(match: MatchInProgress, news: list[str]) -> dict[str, Any]:
         address = address_of(view_of(state), settings, is_for_the_match(standing))
         frame |= {"choice": choice_in(game, state, me)._asdict(), "address": msgspec.to_builtins(address)}
     if not state.decision:
-        frame["ending"] = ["The deal is over." if state.play else not_played_sentence(game, state)]
+        frame["ending"] = ["The deal is over." if state.play else not_played_sentence(state)]
         frame["result"] = table_data(score_columns(state, me))
         frame["records"] = "".join(record.line() for record in records)
         frame["opponents"] = opponents_in_words(settings)
