@@ -2,12 +2,13 @@
 
 `strength`: where a rule changes the play, `strong` meets `basic`, and the weights trained without the rule.
 `boldness`: where a rule changes the scoring, `strong` meets itself bidding a little higher and lower.
-`blind-nil`: at a grid of scores, what advice makes of a blind nil, beside whether `strong` bids it.
+`blind-nil`: after two bids of 3, what advice makes of a blind nil, beside whether `strong` bids it.
 """
 
 import sys
 
 import cbsim
+from cbsim.core.actions import LOOK, bid_of
 from cbsim.core.match import Standing
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
@@ -67,9 +68,9 @@ def blind_nil():
     for theirs in 300, 400, 440, 480:
         cells = []
         for behind in 100, 150, 200, 300:
-            view = view_of(
-                new_state(game.rules, deal.dealt, None, Standing((theirs - behind, theirs) * 2, rounds=None))
-            )
+            standing = Standing((theirs - behind, theirs) * 2, rounds=None)
+            state = new_state(game.rules, deal.dealt, None, standing)
+            view = view_of(state.apply(LOOK).apply(bid_of(3)).apply(bid_of(3)))
             advice = cbsim.advise(view, objective="win", opponents="strong", deals=50_000, seed=SEED)
             wins = {option.option: option.win for option in advice.options}
             cells.append(

@@ -69,7 +69,7 @@ BLIND = MOVE + SEATS  # a mask
 KNOWN_TO = GAME_ROWS  # what the position says that the seat did, or 0
 LOOKED, BID_BLIND = 1, 2
 # A blind nil loses points on average. So a policy bids one only against a side that one ordinary deal would
-# take to the target. In matches against a side that never does, no freer rule that was tried won more often.
+# take to the target, and that it could overtake. benches/house_rules.py sets that beside advice.
 ONE_DEAL = 60
 
 
@@ -149,7 +149,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         if rules.least_bid and step == max(rules.side_of(step)):
             _bar_low_bids(deals, observations, step, rules.least_bid, rules.trick_rules.partners)
         if rules.match.has_blind_bids:
-            _decide_blind_nil(deals, observations, step, rules.match.target, rules.trick_rules.partners)
+            _decide_blind_nil(deals, observations, step, rules.match.target, self._scoring)
 
     def start_play(self, deals: Buffer) -> None:
         _start_play(deals, self.rules.trick_rules.partners)
@@ -208,15 +208,18 @@ def _bar_low_bids(deals: Buffer, observations: Buffer, seat: int, least_bid: int
 
 
 @stage
-def _decide_blind_nil(deals: Buffer, observations: Buffer, seat: int, target: int, partners: bool) -> None:
+def _decide_blind_nil(
+    deals: Buffer, observations: Buffer, seat: int, target: int, scoring: SpadesScoring
+) -> None:
     """Leave nil as the only move of a seat that bids blind. This reads the scores and bids, and no card."""
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         lead = own = load(deal, TOTAL + seat)
         for other in range(SEATS):
             lead = maximum(lead, load(deal, TOTAL + other))
-        is_desperate = (lead - own >= BLIND_DEFICIT) & (lead >= target - ONE_DEAL)
-        if partners:  # the second of a side decides, when it has heard its partner
+        could_catch_up = (lead - own >= BLIND_DEFICIT) & (lead - own < 2 * scoring.nil_value)
+        is_desperate = could_catch_up & (lead >= target - ONE_DEAL)
+        if scoring.partners:  # the second of a side decides, when it has heard its partner
             is_desperate &= mask_if(seat >= ACROSS) & ~_bid_nil(deal, seat - ACROSS)
         known = load(deal, KNOWN_TO + seat)
         is_blind = where(known == 0, is_desperate, known == BID_BLIND)
