@@ -92,12 +92,14 @@ class _Search:
         return flip if flip and flip.gain.mean > CLEAR_FLIP * flip.gain.stderr else None
 
     def _tried(self, swaps: tuple[Swap, ...], settings: Settings) -> Flip | None:
-        """Return how the actions compare with these changes, unless the rules would not allow that hand."""
+        """Return how the actions compare with these changes, unless the rules bar that hand, or either action."""
         position = self._question.position
         kept = without(position.hand.cards, (swap.old for swap in swaps))
         hand = replace(position.hand, cards=(*kept, *(swap.new for swap in swaps)))
         try:
             question = question_of(self._question.game, replace(position, hand=hand))
+            if not {self._best, self._other} <= set(question.actions):
+                return None
             return Flip(swaps, hand, lead_of(question, self._other, self._best, settings))
         except InputError:
             return None

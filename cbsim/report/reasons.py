@@ -75,8 +75,10 @@ class _Sentences(Terms):
             told = [
                 f"{score:+z.1f}{when}" for score, when in zip(result, whens, strict=True) if score is not None
             ]
-            fate = f"is made {percent(bid.make)} of the time, and scores {listed(told)}"
-            sentences.append(sentence_case(f"{bid.option} {fate if told else 'has the cards dealt again'}."))
+            fate = "has the cards dealt again"
+            if told:
+                fate = f"is made {percent(bid.make)} of the time, and scores {listed(told)}"
+            sentences.append(sentence_case(f"{bid.option} {fate}."))
         return sentences
 
     def _verdict(self, gain: float) -> str:

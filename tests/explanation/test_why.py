@@ -168,3 +168,19 @@ def test_a_trick_taken_from_partner_is_no_reason():
 
 def test_a_bid_that_is_never_made_has_no_score_for_making_it():
     assert "8 is made 0% of the time, and scores -8.0." in why("J942.K3.T6.Q9864", versus=8)[1]
+
+
+@pytest.mark.parametrize(
+    ("hand", "position", "needed"),
+    [
+        (
+            "AK9.9..9",
+            {"game": "euchre", "rules": "need-trump=on", "turned": "AC", "versus": "order-alone"},
+            "C",
+        ),
+        ("KQ9.ATKQJ9.AJ.T", {"game": "pinochle", "rules": "marriage=on", "bids": "25,p,p,p"}, "QS"),
+    ],
+)
+def test_no_change_is_offered_that_would_make_an_option_illegal(hand, position, needed):
+    flips = cbsim.advise(hand, why=True, deals=100, **position).why["flips"]
+    assert all(needed in flip["hand"] for flip in flips)

@@ -159,3 +159,9 @@ def test_a_redeal_is_not_counted_as_a_miss_with_no_tricks():
 def test_calls_that_already_reach_a_high_total_are_advised_on():
     advice = cbsim.advise(HAND, rules="min-total=20", calls="7,6,6", opponents="strong", deals=100)
     assert not any(option.extras["redeal"] for option in advice.options)
+
+
+def test_a_call_that_is_always_dealt_again_is_explained_and_drawn():
+    advice = cbsim.advise(HAND, rules="min-total=9", calls="1,1,1", only="1,8", deals=200, why=True)
+    assert "1 has the cards dealt again." in advice.why["reasons"]
+    assert "100% are dealt again" in advice.plot().axes[1].get_title()

@@ -131,8 +131,9 @@ class SpadesReporting(Reporting):
 
     def reported_actions(self, state: State) -> tuple[Action, ...]:
         """Whoever tells of a blind nil has seen their own hand by then, whenever they turned it up."""
-        was_eligible = self._rules.may_bid_blind(state.standing, state.mover)
-        return (*state.legal_actions(), *[BLIND_NIL] * (was_eligible and state.decision is Decision.BID))
+        if state.decision is Decision.BID and self._rules.may_bid_blind(state.standing, state.mover):
+            return *state.legal_actions(), BLIND_NIL
+        return state.legal_actions()
 
     def unspoken_action(self, state: State) -> Action | None:
         return LOOK if state.decision is Decision.BLIND else None
