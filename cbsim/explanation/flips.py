@@ -92,7 +92,7 @@ class _Search:
         return flip if flip and flip.gain.mean > CLEAR_FLIP * flip.gain.stderr else None
 
     def _tried(self, swaps: tuple[Swap, ...], settings: Settings) -> Flip | None:
-        """Return how the actions compare with these changes, unless the rules bar that hand, or either action."""
+        """Return how the actions compare with these changes, unless the rules bar the hand or an action."""
         position = self._question.position
         kept = without(position.hand.cards, (swap.old for swap in swaps))
         hand = replace(position.hand, cards=(*kept, *(swap.new for swap in swaps)))
