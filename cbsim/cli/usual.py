@@ -28,7 +28,8 @@ def config_path() -> Path:
 
 
 def load_config() -> Config:
-    return read_config(config_path()) if os.path.exists(config_path()) else NO_CONFIG  # noqa: PTH110 (never raises)
+    path = config_path()
+    return read_config(path) if os.path.exists(path) else NO_CONFIG  # noqa: PTH110 (never raises)
 
 
 def is_typed(flag: str) -> bool:
@@ -101,7 +102,7 @@ def saying_what_is_used(config: Config, aside: bool, for_files: bool = False) ->
 
 
 def settings_sentence(config: Config, for_files: bool = False) -> str:
-    values = config._replace(opponents=(",".join(config.opponents),))
-    given = [f"{name} {''.join(value)}" for name, value in values._asdict().items() if any(value)]
+    values = {"game": config.game, "rules": config.rules, "opponents": ",".join(config.opponents)}
+    given = [f"{name} {value}" for name, value in values.items() if value]
     unless = ", unless a file says otherwise" if for_files and (config.game or config.rules) else ""
     return f"Used {config_path()}: {'; '.join(given)}{unless}."

@@ -141,9 +141,12 @@ class Rulebook:
         )
         return next((name for name in names if self._values_of(name) == values), None)
 
+    def are_defaults(self, house: HouseRules) -> bool:
+        return not (house.changes or self.presets[house.preset])
+
     def flags_for(self, preset: str, house: HouseRules) -> str:
         """Return the flags that add a preset's rules to these. Its name would replace any usual ones."""
-        if not house.changes and not self.presets[house.preset]:
+        if self.are_defaults(house):
             return f"--rules {preset}"
         added = ((name, value) for name, value in self.presets[preset].items() if house[name] != value)
         return " ".join(f"--rule {name}={value}" for name, value in added)

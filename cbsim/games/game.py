@@ -99,7 +99,7 @@ def _nearby_house_rules(game: Game) -> Iterator[_Nearby]:
     for name, value in house.changes.items():
         others = {other: kept for other, kept in house.changes.items() if other != name}
         yield house.preset, others, f"It is allowed without --rule {name}={value}."
-    is_usual = not (house.changes or rulebook.presets[house.preset])
+    is_usual = rulebook.are_defaults(house)
     for preset in rulebook.presets if is_usual else ():
         yield preset, {}, f"The preset {preset} allows it: --rules {preset}."
     yield from _with_one_more_rule(game, game)

@@ -13,7 +13,7 @@ from cbsim.report.figures import BLUE, GREY, ORANGE, Chart, new_figure, tidy
 from cbsim.report.histogram import histograms_of
 from cbsim.report.options import distinct_options
 from cbsim.report.position import position_line
-from cbsim.report.verdict import headline
+from cbsim.report.verdict import chance_of_redeal, headline
 from cbsim.report.wording import decimal_places
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.search.statistics import Z_95
@@ -113,8 +113,8 @@ def _draw_histogram(axes: Axes, evaluation: Evaluation) -> None:
         crowded = sum(map(len, bars)) > 36
         axes.tick_params("x", labelrotation=90 if crowded else 0)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    title, redeal = f"{histogram.title} after {evaluation.best}", rules.scoring.redeal_event
-    if redeal and (chance := evaluation.of_best.extras[rules.scoring.key_of(redeal)]):
+    title = f"{histogram.title} after {evaluation.best}"
+    if chance := chance_of_redeal(evaluation):
         title += f", if played ({chance:.0%} are dealt again)"
     tidy(axes, histogram.title, "Chance", title)
 

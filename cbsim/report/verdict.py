@@ -73,18 +73,21 @@ def _expectation(evaluation: Evaluation) -> str:
         score += ", where lower is better"
     if evaluation.usual_objective != "score":
         score += f", a margin of {margin_figure(best)}"
-    if not rules.spec.bids_tricks or best.seat_make[evaluation.question.position.me] is None:
+    if not rules.spec.bids_tricks:
         return f"Your side scores {score}." if rules.trick_rules.partners else f"You score {score}."
     bid = f"Your {rules.spec.first_decision}" if not evaluation.question.is_bid_of_tricks else "It"
     scores = "your side scores" if rules.trick_rules.partners else "scores"
     return f"{bid} is made {percent(best.make)} of the time, and {scores} {score}."
 
 
-def _about_redeals(evaluation: Evaluation) -> list[Sentence]:
+def chance_of_redeal(evaluation: Evaluation) -> float:
+    """Return how often the best action has the cards dealt again."""
     scoring = evaluation.game.rules.scoring
-    if not scoring.redeal_event or not (
-        chance := evaluation.of_best.extras[scoring.key_of(scoring.redeal_event)]
-    ):
+    return evaluation.of_best.extras[scoring.key_of(scoring.redeal_event)] if scoring.redeal_event else 0.0
+
+
+def _about_redeals(evaluation: Evaluation) -> list[Sentence]:
+    if not (chance := chance_of_redeal(evaluation)):
         return []
     text = (
         f"The cards are dealt again {percent(chance)} of the time, which scores as an average deal. "
@@ -125,8 +128,7 @@ def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
         for name, seat in zip(names, seats, strict=True)
         if (chance := chances[seat]) is not None
     ]
-    text = f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}."
-    return [Sentence(text)] if phrases else []
+    return [Sentence(f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}.")]
 
 
 def _about_margin(evaluation: Evaluation) -> list[Sentence]:

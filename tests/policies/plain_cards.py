@@ -49,7 +49,7 @@ def top_sequence(cards, rivals):
 def shifted_bags(state, seat):
     """Networks know of ten bags, so they are shown as many as leave the same room."""
     limit, bags = state.rules.scoring.bag_limit, state.standing.bags[seat]
-    if limit and not state.rules.bag_penalty:
+    if limit and not state.rules.scoring.bag_penalty:
         return max(bags - limit, 0)
     return max(10 - (limit - bags), 0) if limit else bags
 

@@ -53,11 +53,11 @@ class EuchreInference(Inference[EuchreRules]):
     def constraints(self, position: Position, state: State) -> Constraints:
         if self.rules.needs_trump and not position.hand.exact:
             raise InputError("under need-trump=on the calls depend on the cards, so name every card.")
-        discarded, public = position.discarded, self.public_constraints(state)
+        discarded = position.discarded
         if state.trump and not position.is_ending:
             self.rules.reporting.check_hands(with_stated_cards(state, position))
         if not discarded:
-            return public
+            return self.public_constraints(state)
         if position.seat != DEALER:
             raise InputError("only the dealer sees the discard, so leave it out.")
         if discarded in position.hand.cards:

@@ -116,9 +116,10 @@ class OhHellRules(BiddingRules):
         assert state.play
         scores, events = [], []
         for call, tricks in zip(state.calls, state.play.won, strict=True):
-            if self.trick_rules.makes(call.amount, tricks):
+            made = self.trick_rules.makes(call.amount, tricks)
+            if made:
                 scores.append(tricks + (EXACT_BONUS if tricks else self.zero_bonus))
             else:
                 scores.append(self.for_trick * tricks - self.for_error * abs(tricks - call.amount))
-            events.append(ATTEMPTED | (MADE if self.trick_rules.makes(call.amount, tricks) else 0))
+            events.append(ATTEMPTED | (MADE if made else 0))
         return DealResult(tuple(scores), tuple(events))

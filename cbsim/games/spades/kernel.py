@@ -122,7 +122,11 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         with_partners = "nil" if rules.allows_nil else "standard"
         self.trained_on = TrainedOn((with_partners,) if partners else ("solo", with_partners))
         self._scoring = SpadesScoring(
-            partners, rules.nil_value, rules.rewards_big_bids, rules.scoring.bag_limit, rules.bag_penalty
+            partners,
+            rules.nil_value,
+            rules.rewards_big_bids,
+            rules.scoring.bag_limit,
+            rules.scoring.bag_penalty,
         )
 
     def encode(self, state: State, action: Action) -> RowValues:

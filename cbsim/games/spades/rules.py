@@ -43,7 +43,7 @@ class SpadesRules(BiddingRules):
         super().__init__(house, setup)
         self.reporting = SpadesReporting(self)
         self.allows_nil, has_blind_bids = house.is_on("nil"), house.is_on("blind-nil")
-        self.nil_value, self.bag_penalty = int(house["nil-value"]), int(house["bag-penalty"])
+        self.nil_value, bag_penalty = int(house["nil-value"]), int(house["bag-penalty"])
         self.least_bid, self.rewards_big_bids = int(house["min-bid"]), house.is_on("ten-for-200")
         self.bids = (NIL if self.allows_nil else bid_of(0), *map(bid_of, range(1, HAND_SIZE + 1)))
         partners, bag_limit, target = house.is_on("partners"), int(house["bag-limit"]), int(house["target"])
@@ -51,7 +51,7 @@ class SpadesRules(BiddingRules):
             HAND_SIZE,
             trump_lead=LEAD_RUFFED,
             partners=partners,
-            bag_shift=USUAL_BAG_LIMIT - bag_limit if self.bag_penalty else -bag_limit,
+            bag_shift=USUAL_BAG_LIMIT - bag_limit if bag_penalty else -bag_limit,
             ducking=True,
         )
         self.scoring = Scoring(
@@ -60,11 +60,11 @@ class SpadesRules(BiddingRules):
             events=("bag_penalty",),
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
-            bag_penalty=self.bag_penalty,
+            bag_penalty=bag_penalty,
             reads_totals=has_blind_bids,
         )
         floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself
-        odds = MatchOdds(floor, growth, bag=0.98 * self.bag_penalty / bag_limit)
+        odds = MatchOdds(floor, growth, bag=0.98 * bag_penalty / bag_limit)
         self.match = Match(
             target // (50 if partners else 30) + 1, odds, target, has_blind_bids=has_blind_bids
         )
@@ -122,7 +122,7 @@ class SpadesRules(BiddingRules):
             score += -value if won[member] else value
         made = won[seat] == 0 if seat in nils else overtricks >= 0
         events = ATTEMPTED | (MADE if made else 0) | (PENALISED if penalties else 0)
-        return score + bags - self.bag_penalty * penalties, events, bags_left
+        return score + bags - self.scoring.bag_penalty * penalties, events, bags_left
 
 
 class SpadesReporting(Reporting):

@@ -220,16 +220,9 @@ def big_counter_holder(seat: Seat) -> Lanes:
 
 def bonus_card_place(seat: Seat) -> Lanes:
     """Whether the bonus card is held, is unseen, could be captured by the seat, and is in the trick."""
-    held, unseen, over = (
-        reduce(or_, cards) != 0
-        for cards in zip(
-            *(
-                (suit.held & suit.bonus_card, suit.unseen & suit.bonus_card, suit.held & -suit.bonus_card)
-                for suit in seat.suits
-            ),
-            strict=True,
-        )
-    )
+    held = reduce(or_, [suit.held & suit.bonus_card for suit in seat.suits]) != 0
+    unseen = reduce(or_, [suit.unseen & suit.bonus_card for suit in seat.suits]) != 0
+    over = reduce(or_, [suit.held & -suit.bonus_card for suit in seat.suits]) != 0
     return facts([held, unseen, unseen & over, load(seat.table, BONUS_IN_TRICK)])
 
 
