@@ -141,7 +141,8 @@ def check_denials(game, seed):
 def test_no_policy_peeks_and_both_arenas_agree(variant, tmp_path):
     """Through the plain rules a policy is given only its view, and yet it makes the very same moves."""
     table = ["strong", "basic", "strong", "strong"]
-    match = variant | {"rule": short_match(variant), "deals": 4}
+    length = {"deals": 12} if variant["rules"] == "standard" else {"rule": short_match(variant), "deals": 4}
+    match = variant | length
     fast = cbsim.arena(table, **match, save=tmp_path / "fast")
     plain = cbsim.arena(list(map(Wrapped, table)), **match, save=tmp_path / "plain")
     assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
@@ -280,9 +281,8 @@ def test_a_match_at_the_terminal_can_be_reviewed(variant, cli, typing, monkeypat
     status, out, err = cli(
         "play", *flags_of(variant), "--seed", 2, *(f"--rule={rule}" for rule in short_match(variant))
     )
-    assert status == 0 and (
-        "You finish" in out or "Your side wins" in out or "Your side loses" in out or "level" in out
-    ), err
+    endings = "You finish", "Your side wins", "Your side loses", "The sides finish level"
+    assert status == 0 and any(ending in out for ending in endings), err
     assert "is not a legal" in out
     assert cli("review", "cbsim-2.jsonl", "--player", "you", "--record", 1, "--deals", 32)[0] == 0
 
