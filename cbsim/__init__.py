@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from cbsim.api.arena_result import ArenaResult
     from cbsim.api.batch import batch
     from cbsim.api.chart import chart
+    from cbsim.api.env import Env, Step
     from cbsim.api.experiment import experiment
+    from cbsim.api.ladder import LadderResult, ladder
+    from cbsim.api.pettingzoo import pettingzoo_env
     from cbsim.api.review import Review, review
     from cbsim.core.view import View
     from cbsim.players.roster import player
@@ -24,15 +27,20 @@ __version__ = "0.1.0"
 __all__ = [
     "Advice",
     "ArenaResult",
+    "Env",
     "InputError",
+    "LadderResult",
     "PlayerError",
     "Review",
+    "Step",
     "View",
     "advise",
     "arena",
     "batch",
     "chart",
     "experiment",
+    "ladder",
+    "pettingzoo_env",
     "player",
     "review",
 ]
@@ -45,7 +53,12 @@ _HOMES = {
     "ArenaResult": "api.arena_result",
     "batch": "api.batch",
     "chart": "api.chart",
+    "Env": "api.env",
+    "Step": "api.env",
     "experiment": "api.experiment",
+    "ladder": "api.ladder",
+    "LadderResult": "api.ladder",
+    "pettingzoo_env": "api.pettingzoo",
     "player": "players.roster",
     "review": "api.review",
     "Review": "api.review",

@@ -1,7 +1,7 @@
 """`cbsim.arena`: four players on duplicate deals."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,24 +13,26 @@ from cbsim.core.numbers import read_deals, read_seconds, read_seed, read_threads
 from cbsim.errors import InputError, PlayerError, carry_partial_result
 from cbsim.experiments.arena_result import ArenaSums
 from cbsim.experiments.duplicate import Duplicate
+from cbsim.experiments.outside_players import (
+    KeepRecord,
+    OutsideMatches,
+    are_policies,
+    tables_at_once,
+    usual_deals,
+)
 from cbsim.experiments.scoresheet import Outcomes
 from cbsim.formats.bhoos import CLOCK_MS
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
-from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.parallel import Progress, ordered_map
-from cbsim.players.policy import PolicyPlayer
 from cbsim.players.referee import entrant_for
 from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import MOVE_TIMEOUT, player_name
 from cbsim.saving import NotReplaced, check_output, saving
 from cbsim.words import counted
 
-KERNEL_DEALS, PLAIN_DEALS = 100_000, 100  # by default: for four policies, and for any other table
 FEW_MATCHES = 30
-
-KeepRecord = Callable[[Record], None]
 
 
 def arena(
@@ -49,7 +51,7 @@ def arena(
 ) -> ArenaResult:
     """Play each deal four times, with the players in every seat. The keywords are the flags of `cbsim arena`.
 
-    A player is a name, as on the command line, or an object with a method `act(view)`.
+    A player is a name, as on the command line, or an object with a method `act(view)` or `act_many(views)`.
     """
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != SEATS:
         raise InputError("an arena needs exactly four players, such as strong basic basic basic.")
@@ -78,13 +80,8 @@ class _Arena:
             entrant_for(game, given, f"player {number} ({name})", seed, timeout)
             for number, (given, name) in enumerate(zip(players, names, strict=True), 1)
         ]
-        self._policies = [
-            read_policy(game, entrant.player.name)
-            for entrant in self._entrants
-            if isinstance(entrant.player, PolicyPlayer)
-        ]
-        usual_deals = KERNEL_DEALS if len(self._policies) == SEATS else PLAIN_DEALS
-        self._matches = self._duplicate.matches_for(usual_deals if deals is None else read_deals(deals))
+        wanted = usual_deals(self._entrants) if deals is None else read_deals(deals)
+        self._matches = self._duplicate.matches_for(wanted)
         self._cut_a_match_short = False
         self.sums: ArenaSums | None = None
 
@@ -95,8 +92,8 @@ class _Arena:
 
     def play(self, keep: KeepRecord | None, threads: int, progress: Progress | None) -> None:
         match = self._game.rules.match
-        in_kernel = len(self._policies) == SEATS
-        for outcomes in self._in_kernel(keep, threads) if in_kernel else self._by_plain_rules(keep):
+        in_kernel = are_policies(self._entrants)
+        for outcomes in self._in_kernel(keep, threads) if in_kernel else self._with_outside_players(keep):
             sums = ArenaSums.of(self._game.rules, outcomes)
             self.sums = self.sums + sums if self.sums else sums
             if match.target and outcomes.played.shape[2] == match.longest:
@@ -105,18 +102,18 @@ class _Arena:
                 progress(self.sums.matches, self._matches)
 
     def _in_kernel(self, keep: KeepRecord | None, threads: int) -> Iterator[Outcomes]:
-        play_block = partial(self._duplicate.in_kernel, self._policies, recording=keep is not None)
+        policies = [entrant.policy for entrant in self._entrants if entrant.policy]
+        play_block = partial(self._duplicate.in_kernel, policies, recording=keep is not None)
         for outcomes, records in ordered_map(play_block, self._duplicate.blocks(self._matches), threads):
             if keep:
                 for record in records:
                     keep(record)
             yield outcomes
 
-    def _by_plain_rules(self, keep: KeepRecord | None) -> Iterator[Outcomes]:
-        """Play one move at a time, on one thread, because outside players may keep state."""
-        choosers = [entrant.choose for entrant in self._entrants]
+    def _with_outside_players(self, keep: KeepRecord | None) -> Iterator[Outcomes]:
         for block in self._duplicate.blocks(self._matches):
-            yield from self._duplicate.by_plain_rules(choosers, block, keep or (lambda record: None))
+            matches = OutsideMatches(self._duplicate, self._entrants, block, keep)
+            yield from matches.in_turn(tables_at_once(self._entrants))
 
     def result(self) -> ArenaResult:
         sums, game, duplicate = self.sums, self._game, self._duplicate

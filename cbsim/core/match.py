@@ -88,7 +88,11 @@ class Match:
         return self.setups[(round - 1) % len(self.setups)] if self.setups else {}
 
     def win_shares(
-        self, rules: TrickRules, totals: NDArray[np.int64], events: NDArray[Any], round: int
+        self,
+        rules: TrickRules,
+        totals: NDArray[np.int64],
+        events: NDArray[Any],
+        round: int | NDArray[np.int64],
     ) -> NDArray[np.int64]:
         """Return each player's share of `WHOLE_WIN` after a round, which is 0 while its match goes on.
 

@@ -91,6 +91,12 @@ class DealBatch:
         copy_lanes(self.rows, order, layout.HAND, batch.rows, 0)
         return batch
 
+    def part(self, deals: range) -> "DealBatch":
+        """Return a new batch with some of these deals as they were dealt. Its padding is empty."""
+        batch = DealBatch.empty(len(deals))
+        copy_lanes(self.rows, np.arange(deals.start, deals.stop), layout.WORLD_ROWS, batch.rows, 0)
+        return batch
+
     def copy_from(self, other: "DealBatch", lanes: NDArray[np.bool_] | None = None) -> None:
         """Take another batch's deals as they stand before the play, in these lanes or in all."""
         if lanes is None:
@@ -274,9 +280,9 @@ class DealBatch:
         self._set_by_seat(layout.REDEAL_SCORE, scores)
 
     def _set_by_seat(self, first: int, values: NDArray[np.int64]) -> None:
-        for seat in range(SEATS):
-            # The padding repeats the first deals' values.
-            write_row(self.rows, first + seat, np.resize(values[:, seat], len(self.rows) * LANES))
+        # The padding repeats the first deals' values.
+        padded = values.take(np.arange(len(self.rows) * LANES), axis=0, mode="wrap")
+        self.rows[:, first : first + SEATS] = padded.reshape(-1, LANES, SEATS).transpose(0, 2, 1)
 
 
 def whole_groups(deals: float) -> int:

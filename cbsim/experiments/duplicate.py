@@ -1,20 +1,16 @@
 """Duplicate matches: the same deals four times, with the players moved on one seat each time."""
 
-import functools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS
-from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, KernelDeal, whole_groups
 from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
-from cbsim.formats.records import Record, distinct_names, record_of
+from cbsim.formats.records import Record, distinct_names
 from cbsim.games.dealer import cards_played, draw_fresh_deals, replay_until_play, state_as_dealt
 from cbsim.games.game import Game
 from cbsim.games.redeals import are_redealt, redeal_counts
@@ -22,8 +18,6 @@ from cbsim.games.simulator import Simulator
 from cbsim.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policies.policy import Policy
 from cbsim.simd.rng import rng_stream
-
-Chooser = Callable[[State], Action]  # whoever fills a seat
 
 DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly; each is then played four times
 
@@ -42,6 +36,7 @@ class Duplicate:
     game: Game
     seed: int
     names: Sequence[str] = ()  # of the players, for records
+    replays: int = SEATS  # two are enough where each player has two seats that face each other
 
     def matches_for(self, deals: int) -> int:
         return math.ceil(deals / self.game.rules.match.length)
@@ -50,7 +45,7 @@ class Duplicate:
         size = whole_groups(DEALS_IN_A_BLOCK // self.game.rules.match.length + 1)
         return blocks(matches, min(BLOCK_SIZE, size))
 
-    def _deals(self, block: Block, rounds_played: int, redeals: int = 0) -> DealBatch:
+    def deals(self, block: Block, rounds_played: int, redeals: int = 0) -> DealBatch:
         """Return one deal for each match."""
         rng = rng_stream(self.seed, "arena", block.number, rounds_played, *[redeals] * bool(redeals))
         return draw_fresh_deals(self.game.for_round(rounds_played + 1), block.size, rng)
@@ -60,56 +55,53 @@ class Duplicate:
     ) -> tuple[Outcomes, list[Record]]:
         """Play a block of matches at kernel speed."""
         simulator = Simulator(self.game, policies)
-        sheets = [Scoresheet(self.game.rules, block.size, replay) for replay in range(SEATS)]
+        sheets = [Scoresheet(self.game.rules, block.size, replay) for replay in range(self.replays)]
         records: dict[tuple[int, int], list[Record]] = defaultdict(list)  # by match and replay
         for rounds_played in range(self.game.rules.match.longest):
             if not any(sheet.live.any() for sheet in sheets):
                 break
-            game, first_deals = self.game.for_round(rounds_played + 1), self._deals(block, rounds_played)
+            game, first_deals = self.game.for_round(rounds_played + 1), self.deals(block, rounds_played)
             simulator = simulator.for_deal(game)
             for replay, sheet in enumerate(sheets):
                 rng = rng_stream(self.seed, "arena play", block.number, replay, rounds_played)
-                counted, waiting = first_deals, sheet.live
-                for redeals in redeal_counts(game.rules):
-                    batch = self._deals(block, rounds_played, redeals) if redeals else first_deals
+                this_round = Round(sheet, game)
+                for redeals in this_round.redeals():
+                    batch = self.deals(block, rounds_played, redeals) if redeals else first_deals
                     batch.set_policies([simulator.indices[player] for player in sheet.seated])
                     sheet.write_standings(batch)
                     simulator.play_out(batch, rng)
-                    for match in np.flatnonzero(waiting).tolist() if recording else ():
+                    for match in np.flatnonzero(this_round.waiting).tolist() if recording else ():
                         records[match, replay].append(self._record(game, sheet, match, batch.deal(match)))
-                    counted = counted.with_deals_of(batch, waiting) if redeals else batch
-                    waiting = waiting & are_redealt(game.rules, batch)
-                    if not waiting.any():
-                        break
-                sheet.add_batch(counted)
+                    this_round.add(batch)
         return outcomes_of_replays(sheets), [record for key in sorted(records) for record in records[key]]
 
     def _record(self, game: Game, sheet: Scoresheet, match: int, deal: KernelDeal) -> Record:
         _, state = replay_until_play(game, deal, state_as_dealt(game, deal, sheet.standing(match)))
-        return Record(game, self._names_by_seat(sheet), state, cards_played(deal, state), deal.scores)
+        return Record(game, self.names_by_seat(sheet), state, cards_played(deal, state), deal.scores)
 
-    def by_plain_rules(
-        self, players: Sequence[Chooser], block: Block, keep: Callable[[Record], None]
-    ) -> Iterator[Outcomes]:
-        """Play the same block a match at a time, and `keep` each deal's record as it ends."""
-        deals_of_round = functools.cache(partial(self._deals, block))
-        for match in range(block.size):
-            sheets = [Scoresheet(self.game.rules, replay=replay) for replay in range(SEATS)]
-            for sheet in sheets:
-                while sheet.live.any():
-                    game = self.game.for_round(len(sheet.rounds) + 1)
-                    by_seat = [players[player] for player in sheet.seated]
-                    for redeals in redeal_counts(game.rules):
-                        deal = deals_of_round(len(sheet.rounds), redeals).deal(match)
-                        state = state_as_dealt(game, deal, sheet.standing())
-                        while state.decision:
-                            state = state.apply(by_seat[state.to_move](state))
-                        keep(record_of(game, self._names_by_seat(sheet), state))
-                        if not state.is_redealt:
-                            break
-                    sheet.add_state(state)
-            yield outcomes_of_replays(sheets)
-
-    def _names_by_seat(self, sheet: Scoresheet) -> tuple[str, ...]:
+    def names_by_seat(self, sheet: Scoresheet) -> tuple[str, ...]:
         names = distinct_names(self.names)
         return tuple(names[player] for player in sheet.seated)
+
+
+class Round:
+    """One round of a sheet's matches, in which some deals may have to be dealt again."""
+
+    def __init__(self, sheet: Scoresheet, game: Game) -> None:
+        self._sheet, self._rules = sheet, game.rules
+        self.waiting = sheet.live  # the matches that have yet to play a deal that counts
+        self._counted: DealBatch | None = None
+
+    def redeals(self) -> Iterator[int]:
+        """Count the times that the cards have been dealt again, and then put the round on the sheet."""
+        for redeals in redeal_counts(self._rules):
+            yield redeals
+            if not self.waiting.any():
+                break
+        assert self._counted
+        self._sheet.add_batch(self._counted)
+
+    def add(self, batch: DealBatch) -> None:
+        """Take a finished deal for each match that is waiting."""
+        self._counted = self._counted.with_deals_of(batch, self.waiting) if self._counted else batch
+        self.waiting = self.waiting & are_redealt(self._rules, batch)

@@ -3,11 +3,15 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cbsim.core.actions import names_of
 from cbsim.core.cards import Card
 from cbsim.core.state import State
 from cbsim.games.game import Game
+
+if TYPE_CHECKING:
+    from cbsim.games.tables.views import TableViews
 
 RECORD_FORMAT = 1
 YOU = "you"  # the user's name, in the records that cbsim makes for them
@@ -52,6 +56,12 @@ def record_of(game: Game, players: Sequence[str], state: State) -> Record:
     """Return the record of a deal that went through the plain rules."""
     scores = None if state.decision else state.result().scores
     return Record(game, tuple(players), state, state.play.cards if state.play else (), scores)
+
+
+def record_at(views: "TableViews", table: int, players: Sequence[str]) -> Record:
+    """Return the record of the deal that a table has finished."""
+    game, scores = views.tables.game, views.tables.batch.deal(table).scores
+    return Record(game, tuple(players), views.before_play(table), views.cards_played(table), scores)
 
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:

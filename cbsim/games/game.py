@@ -1,4 +1,4 @@
-"""A game: its four interfaces, under one set of house rules."""
+"""A game: its five interfaces, under one set of house rules."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
@@ -9,6 +9,7 @@ from cbsim.core.rules import GameSpec, Rules
 from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.inference import Inference
 from cbsim.games.kernel import Kernel
+from cbsim.games.tables.phases import Phases
 from cbsim.games.text import Text
 
 R = TypeVar("R")
@@ -22,6 +23,7 @@ class GameDefinition(NamedTuple):
     kernel: type[Kernel[Any]]
     inference: type[Inference[Any]] = Inference
     text: type[Text[Any]] = Text
+    phases: type[Phases[Any]] = Phases
 
     @property
     def spec(self) -> GameSpec:
@@ -38,6 +40,7 @@ class Game:
         self.kernel = definition.kernel(self.rules)
         self.inference = definition.inference(self.rules, self.kernel)
         self.text = definition.text(self.rules)
+        self.phases = definition.phases(self.kernel)
 
     def __str__(self) -> str:
         return f"{self.spec.title}, rules {self.rules.house}"

@@ -1,6 +1,7 @@
 """What a player is."""
 
 import functools
+from collections.abc import Iterable
 from typing import Protocol, runtime_checkable
 
 from cbsim.core.view import View
@@ -12,6 +13,12 @@ from cbsim.games.registry import load_game
 class Player(Protocol):
     def act(self, view: View) -> object:
         """Return one of `view.options`."""
+
+
+@runtime_checkable
+class PlayerOfMany(Protocol):
+    def act_many(self, views: list[View]) -> Iterable[object]:
+        """Return an option for each view, in order. The views are of different tables."""
 
 
 def game_of(view: View) -> Game:

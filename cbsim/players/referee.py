@@ -1,24 +1,27 @@
 """Holding a player to the rules and the clock."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cached_property, partial
+from typing import TypeVar, cast
 
 from cbsim.core.actions import Action, action_named, describe_choices
 from cbsim.core.state import State
-from cbsim.core.view import view_of
+from cbsim.core.view import View, view_of
 from cbsim.errors import PlayerError
 from cbsim.formats.bhoos import check_protocol_game
 from cbsim.formats.position import read_action
 from cbsim.games.game import Game
-from cbsim.players.base import Player
+from cbsim.games.named_policies import read_policy
+from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.clock import Clock, TimeUp
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import MOVE_TIMEOUT, read_player
 from cbsim.players.search import SearchPlayer
-from cbsim.words import quoted
+from cbsim.policies.policy import Policy
+from cbsim.words import counted, quoted
 
 R = TypeVar("R")
 
@@ -29,7 +32,7 @@ class Entrant:
 
     game: Game
     title: str
-    player: Player
+    player: Player | PlayerOfMany
     clock: Clock | None
 
     def guarded(self, ask: Callable[[], R]) -> R:
@@ -48,14 +51,46 @@ class Entrant:
                 f"{self.title} raised {error!r} at {place.filename}, line {place.lineno}."
             ) from error
 
+    @cached_property
+    def takes_many(self) -> bool:
+        """Whether it may be asked about several tables at once. Any other player may keep state in a deal."""
+        return isinstance(self.player, PlayerOfMany)
+
+    @cached_property
+    def policy(self) -> Policy | None:
+        """The policy that moves for it in the kernel, if it is one."""
+        return read_policy(self.game, self.player.name) if isinstance(self.player, PolicyPlayer) else None
+
+    def answers(self, views: list[View]) -> list[object]:
+        """Return what the player says to each view."""
+        if not self.takes_many:
+            return [self.guarded(partial(cast(Player, self.player).act, view)) for view in views]
+
+        def ask() -> object:
+            said: object = cast(PlayerOfMany, self.player).act_many(list(views))
+            return list(said) if isinstance(said, Iterable) and not isinstance(said, str) else said
+
+        answers = self.guarded(ask)
+        if not isinstance(answers, list) or len(answers) != len(views):
+            gave = counted(len(answers), "answer") if isinstance(answers, list) else quoted(answers)
+            raise PlayerError(
+                f"{self.title} gave {gave} for {counted(len(views), 'view')}. "
+                "act_many must return a list with one option for each."
+            )
+        return answers
+
     def choose(self, state: State) -> Action:
         """Show the player its view, and return the legal action that it names."""
-        assert state.decision
-        view, legal = view_of(state), state.legal_actions()
-        answer = self.guarded(lambda: self.player.act(view))
+        (answer,) = self.answers([view_of(state)])
+        return self.action_for(state, answer)
+
+    def action_for(self, state: State, answer: object) -> Action:
+        """Return the legal action that the player's answer names."""
+        legal = state.legal_actions()
         written = answer if isinstance(answer, list | tuple) else str(answer)
         action = action_named(str(answer), legal) or read_action(self.game, state, written, legal)
         if action is None:
+            view = view_of(state)
             trick = f" to {' '.join(view.trick)}" if view.trick else ""
             raise PlayerError(
                 f"{self.title} chose an illegal {view.decision}, {quoted(answer)}{trick}, "

@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 from cbsim.core.numbers import read_seed
+from cbsim.core.view import View
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
 from cbsim.games.named_policies import POLICY_NAMES, read_policy
 from cbsim.games.registry import load_game
-from cbsim.players.base import Player
+from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
 from cbsim.players.search import read_search_player
@@ -25,17 +26,30 @@ def player(name: str, *, game: str = "callbreak", seed: int | str | None = None)
 
     Built-in players take the game from each view. Only a profile or a weights file needs `game`.
     """
-    return read_player(load_game(game), name, read_seed(seed))
+    found = read_player(load_game(game), name, read_seed(seed))
+    return found if isinstance(found, Player) else _OneAtATime(found)
 
 
-def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIMEOUT) -> Player:
+class _OneAtATime:
+    """Gives `act` to a player that has only `act_many`."""
+
+    def __init__(self, many: PlayerOfMany) -> None:
+        self.name, self.act_many = player_name(many), many.act_many
+
+    def act(self, view: View) -> object:
+        return next(iter(self.act_many([view])))
+
+
+def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIMEOUT) -> Player | PlayerOfMany:
     """Return the player for a name, a class or an object."""
     if isinstance(given, type):
         return _instance(given)
-    if isinstance(given, Player):
+    if isinstance(given, Player | PlayerOfMany):
         return given
     if not isinstance(given, str | Path):
-        raise InputError(f"a player is a name, or an object with a method act(view), not {quoted(given)}.")
+        raise InputError(
+            f"a player is a name, or an object with act(view) or act_many(views), not {quoted(given)}."
+        )
     name = str(given).strip()
     if name.lower().startswith(("http://", "https://")):
         return RemoteBot(name, timeout)
@@ -67,7 +81,8 @@ def _class_in(path: Path, name: str | None) -> type:
     if not path.is_file() or not spec or not spec.loader:
         raise InputError(f"there is no file {path}.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.resolve().parent))  # as a script may, it can import its neighbours
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # as a script may, it can import its neighbours
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
@@ -78,11 +93,11 @@ def _class_in(path: Path, name: str | None) -> type:
     return found
 
 
-def _instance(kind: type) -> Player:
+def _instance(kind: type) -> Player | PlayerOfMany:
     try:
         made = kind()
     except Exception as error:
         raise InputError(f"{kind.__name__}() failed: {error!r}.") from error
-    if not isinstance(made, Player):
-        raise InputError(f"{kind.__name__} has no method act(view).")
+    if not isinstance(made, Player | PlayerOfMany):
+        raise InputError(f"{kind.__name__} has no method act(view) or act_many(views).")
     return made

@@ -17,17 +17,17 @@ from cbsim.policies.policy import BASIC, CHOOSER, RANDOM, policy_setting
 from cbsim.policies.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
 from cbsim.policies.styled_cards import CANDIDATES, noisy_choice
 from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Rows, any_lane, load, minimum, multiply_high, scratch, splat, store, where
+from cbsim.simd.lanes import Lanes, Rows, any_lane, load, minimum, multiply_high, scratch, splat, store, where
 from cbsim.simd.rng import Rng
 
-_SLIPS = -1  # in place of a chooser
+_SLIPS, _NOT_ASKED = -1, -2  # in place of a chooser
 
 # Rows of each seat's style, + seat. The first two are how far a draw must be for it not to do that.
-_SLIP_BELOW, _BY_RULE_BELOW, _SHARPNESS, _STYLE_ROWS = range(0, 4 * SEATS, SEATS)
+_SLIP_BELOW, _BY_RULE_BELOW, _SHARPNESS, STYLE_ROWS = range(0, 4 * SEATS, SEATS)
 
 
 @inline
-def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
+def load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
     for seat in range(SEATS):
         slip = style_setting(deal, lineup, splat(seat), SLIP)
         by_rule = style_setting(deal, lineup, splat(seat), PLAY_BY_RULE)
@@ -35,6 +35,51 @@ def _load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
         # Of the draws that are no slip, `by_rule` takes its share. The 1 makes up for rounding down.
         store(styles, _BY_RULE_BELOW + seat, slip + multiply_high((ALWAYS - slip) << 1, by_rule + 1))
         store(styles, _SHARPNESS + seat, style_setting(deal, lineup, splat(seat), PLAY_SHARPNESS))
+
+
+@inline
+def choose_cards(
+    deal: Rows,
+    table: Rows,
+    rules: TrickRules,
+    lineup: Lineup,
+    rng: Rng,
+    turn: int,
+    asked: Lanes,
+    styles: Rows,
+    work: Rows,
+) -> Lanes:
+    """Return the code of the policy's card in each lane that is `asked`, once the legal moves are loaded."""
+    settings, choosers, needs_inputs = lineup.settings, lineup.choosers, lineup.needs_inputs
+    place, weights = turn % SEATS, scratch(CANDIDATES)
+    if lineup.narrow_leads and place == 0:
+        call_narrowing(lineup.narrow_leads, table, settings)
+    chooser = code = splat(RANDOM)
+    if needs_inputs:
+        chooser = policy_setting(settings, load(table, PLACE_POLICY + place), CHOOSER)
+    if rules.overtrick_limit:  # networks that play for tricks are offered no card to duck with
+        chooser = where(wants_no_tricks(table, rules, place), minimum(chooser, BASIC), chooser)
+    if any_lane(chooser == RANDOM):
+        code = random_card(table, LEGAL, rng)
+    sharp, bits = splat(NO_NOISE), splat(0)
+    may_err = lineup.has_styles and turn < SEATS * (rules.hand_size - 1)
+    if may_err:
+        seat, bits = load(table, PLACE_SEAT + place), noise_bits(deal, 2 * turn + 1)
+        draw, sharp = multiply_high(noise_bits(deal, 2 * turn), ALWAYS), pick(styles, _SHARPNESS, seat)
+        chooser = where(draw < pick(styles, _BY_RULE_BELOW, seat), BASIC, chooser)
+        chooser = where(draw < pick(styles, _SLIP_BELOW, seat), _SLIPS, chooser)
+        if any_lane(chooser == _SLIPS):
+            slipped = nth_card(table, LEGAL, multiply_high(bits, hand_length(table, LEGAL)))
+            code = where(chooser == _SLIPS, slipped, code)
+    chooser = where(asked, chooser, _NOT_ASKED)
+    for each in range(BASIC, len(choosers) if needs_inputs else 0):
+        if any_lane(chooser == each):
+            store(work, ASKED, chooser == each)
+            call_chooser(choosers[each], table, rules, lineup.words, lineup.card_shapes[each], work, turn)
+            if may_err and each != BASIC:
+                store(work, CHOSEN, noisy_choice(work, sharp, bits, weights))
+            code = where(chooser == each, load(work, CHOSEN), code)
+    return code
 
 
 @stage
@@ -47,9 +92,7 @@ def play_turns(
     ending, which has no cards to replay, needs its table set.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
-    styles, weights = scratch(_STYLE_ROWS), scratch(CANDIDATES)
-    settings, choosers, needs_inputs = lineup.settings, lineup.choosers, lineup.needs_inputs
-    last_trick = SEATS * (rules.hand_size - 1)
+    styles = scratch(STYLE_ROWS)
     for row in range(WORK_ROWS):
         store(work, row, 0)
     for group in range(len(deals)):
@@ -58,41 +101,11 @@ def play_turns(
         if ending.is_posed:
             take_up_ending(hands, table, ending)
         if lineup.has_styles:
-            _load_styles(deal, lineup, styles)
+            load_styles(deal, lineup, styles)
         for turn in range(ending.first_turn, until):
             if turn >= written:
                 load_legal_moves(hands, table, rules, turn)
-                place = turn % SEATS
-                if lineup.narrow_leads and place == 0:
-                    call_narrowing(lineup.narrow_leads, table, settings)
-                chooser = code = splat(RANDOM)
-                if needs_inputs:
-                    chooser = policy_setting(settings, load(table, PLACE_POLICY + place), CHOOSER)
-                if rules.overtrick_limit:  # networks that play for tricks are offered no card to duck with
-                    chooser = where(wants_no_tricks(table, rules, place), minimum(chooser, BASIC), chooser)
-                if any_lane(chooser == RANDOM):
-                    code = random_card(table, LEGAL, rng)
-                sharp, bits, may_err = splat(NO_NOISE), splat(0), lineup.has_styles and turn < last_trick
-                if may_err:
-                    seat, bits = load(table, PLACE_SEAT + place), noise_bits(deal, 2 * turn + 1)
-                    draw, sharp = (
-                        multiply_high(noise_bits(deal, 2 * turn), ALWAYS),
-                        pick(styles, _SHARPNESS, seat),
-                    )
-                    chooser = where(draw < pick(styles, _BY_RULE_BELOW, seat), BASIC, chooser)
-                    chooser = where(draw < pick(styles, _SLIP_BELOW, seat), _SLIPS, chooser)
-                    if any_lane(chooser == _SLIPS):
-                        slipped = nth_card(table, LEGAL, multiply_high(bits, hand_length(table, LEGAL)))
-                        code = where(chooser == _SLIPS, slipped, code)
-                for each in range(BASIC, len(choosers) if needs_inputs else 0):
-                    if any_lane(chooser == each):
-                        store(work, ASKED, chooser == each)
-                        call_chooser(
-                            choosers[each], table, rules, lineup.words, lineup.card_shapes[each], work, turn
-                        )
-                        if may_err and each != BASIC:
-                            store(work, CHOSEN, noisy_choice(work, sharp, bits, weights))
-                        code = where(chooser == each, load(work, CHOSEN), code)
+                code = choose_cards(deal, table, rules, lineup, rng, turn, splat(-1), styles, work)
                 store(deal, PLAYED + turn, code)
-            make_move(deal, hands, table, rules, turn, needs_inputs)
+            make_move(deal, hands, table, rules, turn, lineup.needs_inputs)
         finish_play(deal, table, rules)

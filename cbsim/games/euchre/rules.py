@@ -60,6 +60,8 @@ MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE, LONE_EUCHRE_SCORE = 1, 
 MARCH, WAS_EUCHRED, EUCHRED_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
 # XOR a suit's number with this for the other suit of its colour. So the left bower's suit is always slot 3.
 SAME_COLOUR = 3
+FIRST_ROUND_CALLS = PASS, Action(ActionKind.ORDER), Action(ActionKind.ORDER, alone=True)
+DEFENDERS_CALLS = PASS, DEFEND_ALONE
 
 RULEBOOK = Rulebook(
     (
@@ -205,11 +207,12 @@ def calls_of_round(state: State) -> tuple[Action, ...]:
     """Return this round's calls: a pass, and then each way to make trump with partner and alone."""
     assert state.turned
     if state.trump:
-        return PASS, DEFEND_ALONE
-    if len(state.calls) < SEATS:
-        return PASS, Action(ActionKind.ORDER), Action(ActionKind.ORDER, alone=True)
-    turned_suit = SUITS.index(suit_of(state.turned))
-    other_suits = [SUITS[turned_suit ^ slot] for slot in (1, 2, 3)]
+        return DEFENDERS_CALLS
+    return FIRST_ROUND_CALLS if len(state.calls) < SEATS else second_round_calls(suit_of(state.turned))
+
+
+def second_round_calls(turned_suit: str) -> tuple[Action, ...]:
+    other_suits = [SUITS[SUITS.index(turned_suit) ^ slot] for slot in (1, 2, 3)]
     return PASS, *(name_trump(suit, alone) for suit in other_suits for alone in (False, True))
 
 

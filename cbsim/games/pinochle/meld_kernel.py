@@ -1,8 +1,10 @@
 """Pinochle's meld, in the lanes."""
 
-from cbsim.core.cards import SUITS
+from cbsim.core.cards import SEATS, SUITS
 from cbsim.core.ranking import TRUMP
+from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import pick
+from cbsim.engine.layout import HAND, TRUMP_SUIT
 from cbsim.games.pinochle.meld import (
     AROUND_POINTS,
     MARRIAGE_POINTS,
@@ -12,8 +14,8 @@ from cbsim.games.pinochle.meld import (
     RUN_POINTS,
 )
 from cbsim.games.pinochle.rules import PACK
-from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Rows, load, popcount, splat, store, where
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
 from cbsim.simd.tracing import traced
 
 # Each is the bit of a first copy. The second copy's is just below.
@@ -76,3 +78,14 @@ def count_meld(rows: Rows, hand: int, trump: Lanes, double_bonus: bool, used: Ro
         of_this_suit = ((suit == SPADES) & BOTH_QUEENS) | ((suit == DIAMONDS) & BOTH_JACKS)
         store(used, slot, load(used, slot) | in_arounds | (in_pinochles & of_this_suit))
     return points + _points_for(pinochles, PINOCHLE_POINTS, double_bonus)
+
+
+@stage
+def write_meld_cards(deals: Buffer, cards: Buffer) -> None:
+    """Write the cards that each seat lays out, in rows of 4 * seat + slot, once the play is started."""
+    used = scratch(4)
+    for group in range(len(deals)):
+        for seat in range(SEATS):
+            count_meld(deals[group], HAND + 4 * seat, load(deals[group], TRUMP_SUIT), True, used)
+            for slot in range(4):
+                store(cards[group], 4 * seat + slot, load(used, slot))

@@ -1,0 +1,178 @@
+"""`cbsim.Env`: many tables stepped at once, for training bots."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cbsim.core.actions import describe_choices
+from cbsim.core.cards import SEATS
+from cbsim.core.house_rules import RuleChanges, RuleChoice
+from cbsim.core.numbers import read_count, read_seed
+from cbsim.core.scoring import margins
+from cbsim.core.view import View
+from cbsim.errors import InputError
+from cbsim.formats.records import YOU, distinct_names, record_at
+from cbsim.games.game import Game
+from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names, read_policy
+from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.games.tables.matches import Finished, Matches, Seating
+from cbsim.players.from_arrays import ArrayPlayer, ChooseActions
+from cbsim.players.outside import ask_outside_players
+from cbsim.players.referee import Entrant, entrant_for
+from cbsim.players.roster import player_name
+from cbsim.words import counted, quoted
+
+USUAL_TABLES, MOST_TABLES = 4096, 1 << 20
+
+
+class Step(NamedTuple):
+    """What `Env` returns. The arrays go by table, are the caller's to keep, and count seats from 0."""
+
+    observation: NDArray[np.int8]  # [table, feature]: what the seat to move can see
+    legal: NDArray[np.bool_]  # [table, action]
+    seat: NDArray[np.int64]  # the one to move
+    reward: NDArray[np.float64]  # [table, seat]: the scores of a deal that has just ended, and otherwise 0
+    done: NDArray[np.bool_]  # a deal has just ended, and the other arrays are of the next
+    margin: NDArray[np.float64]  # [table, seat]: a score less its opponents' mean, so that more is better
+
+
+class Env:
+    """Many tables, each waiting for one of your seats to move. A deal that ends is dealt again.
+
+    `opponents` is a player, or three in turn order after you, and table n then has you in seat `n % 4`.
+    You also move for any that is None, so with `opponents=None` you move for every seat.
+    """
+
+    def __init__(
+        self,
+        game: str = DEFAULT_GAME,
+        size: int | str = USUAL_TABLES,
+        opponents: object = DEFAULT_POLICY,
+        seed: int | str | None = None,
+        *,
+        rules: RuleChoice = None,
+        rule: RuleChanges = (),
+    ) -> None:
+        self._game = loaded = load_game(game, rules, rule)
+        self.size, self.seed = read_count(size, "size", 1, MOST_TABLES), read_seed(seed)
+        others = _three_opponents(opponents)
+        self._names = distinct_names([YOU if each is None else player_name(each) for each in (None, *others)])
+        entrants = [
+            None
+            if each is None
+            else entrant_for(loaded, each, f"opponent {number} ({player_name(each)})", self.seed)
+            for number, each in enumerate((None, *others))
+        ]
+        self._first_seats = np.arange(self.size) % SEATS * any(entrants)
+        self._matches = Matches(loaded, self.size, _seating(loaded, entrants, self._first_seats))
+        self.actions: tuple[str, ...] = self._matches.space.names
+        self.features: tuple[str, ...] = self._matches.features
+        self._resets = 0
+        self._finished: list[Finished] = []
+        self._is_ready = False
+
+    def __repr__(self) -> str:
+        return f"<Env: {counted(self.size, 'table')} of {self._game}>"
+
+    def reset(self, seed: int | str | None = None) -> Step:
+        """Start a new match at every table. With a seed, all is as in a new `Env` with that one."""
+        if seed is not None:
+            self.seed, self._resets = read_seed(seed), 0
+        self._is_ready, self._finished = False, []
+        self._matches.start(self.seed, self._resets)
+        self._is_ready, self._resets = True, self._resets + 1
+        return self._step()
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Take one action at each table, by its place in `actions`. If any is illegal, none is taken."""
+        ids = self._legal_ids(actions)
+        self._is_ready = False  # if a player fails or Ctrl-C is pressed, the tables are left half moved
+        self._finished = self._matches.play(ids)
+        self._is_ready = True
+        return self._step()
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """Return a legal action for each table, all as likely."""
+        return self._ready_matches().random_actions()
+
+    def view(self, table: int) -> View:
+        """Return what the seat to move at one table would be shown as a player, which `advise` takes too."""
+        table = read_count(table, "the table", 0, self.size - 1)
+        return self._ready_matches().views_of(table).view(table)
+
+    def records(self) -> dict[int, dict[str, Any]]:
+        """Return the deal record of each table whose deal ended in the last step."""
+        records = {}
+        for finished in self._finished:
+            for table in finished.tables.tolist():
+                names = np.roll(self._names, self._first_seats[table]).tolist()
+                records[table] = json.loads(record_at(finished.views, table, names).line())
+        return dict(sorted(records.items()))
+
+    def player(self, choose: ChooseActions, name: str = "bot") -> ArrayPlayer:
+        """Return a player for the arena, whose `choose(observation, legal)` returns actions as for `step`."""
+        return ArrayPlayer(self._game, self._matches.space, self.features, choose, name)
+
+    def _ready_matches(self) -> Matches:
+        if not self._is_ready:
+            cause = "the last step was broken off" if self._resets else "no cards are dealt yet"
+            raise InputError(f"{cause}. Call reset() first.")
+        return self._matches
+
+    def _legal_ids(self, actions: ArrayLike) -> NDArray[np.int64]:
+        matches = self._ready_matches()
+        try:
+            given = np.asarray(actions)
+        except (ValueError, TypeError):
+            raise InputError(f"actions are an array of whole numbers, not {quoted(actions)}.") from None
+        if given.shape != (self.size,):
+            raise InputError(
+                f"step takes one action for each table, in shape ({self.size},), not {given.shape}."
+            )
+        if given.dtype.kind not in "iu":
+            raise InputError(
+                f"an action is a whole number: its place in env.actions, not {quoted(given.tolist()[0])}."
+            )
+        ids = np.array(given, np.int64)
+        if (table := matches.first_illegal(ids)) is not None:
+            action, legal = int(given[table]), np.flatnonzero(matches.observe()[1][table]).tolist()
+            name = self.actions[action] if 0 <= action < len(self.actions) else "no action's id"
+            choices = describe_choices([matches.space.actions[each] for each in legal], "or")
+            raise InputError(
+                f"table {table} cannot take action {action} ({name}), so no table has moved. "
+                f"It can choose {choices}, as step.legal[{table}] shows."
+            )
+        return ids
+
+    def _step(self) -> Step:
+        rules = self._game.rules
+        reward, margin = np.zeros((self.size, SEATS)), np.zeros((self.size, SEATS))
+        done = np.zeros(self.size, bool)
+        for tables, scores, _ in self._finished:
+            reward[tables], done[tables] = scores / rules.scoring.unit, True
+            margin[tables] = margins(scores, rules.trick_rules, rules.scoring.unit)
+        return Step(*self._matches.observe(), reward, done, margin)
+
+
+def _three_opponents(opponents: object) -> Sequence[object]:
+    if isinstance(opponents, str):
+        return opponent_names(opponents)
+    others = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+    if len(others) not in (1, SEATS - 1):
+        raise InputError(f"opponents takes one player, or three in turn order after you, not {len(others)}.")
+    return others * ((SEATS - 1) // len(others))
+
+
+def _seating(game: Game, entrants: Sequence[Entrant | None], first_seats: NDArray[np.int64]) -> Seating:
+    policies = [entrant.policy if entrant else None for entrant in entrants]
+    players = [None if policy else entrant for entrant, policy in zip(entrants, policies, strict=True)]
+    return Seating(
+        [policy or read_policy(game, "random") for policy in policies],
+        [policy is None for policy in policies],
+        partial(ask_outside_players, entrants=players, first_seats=first_seats) if any(players) else None,
+        first_seats,
+    )

@@ -1,0 +1,111 @@
+"""Duplicate matches in which some players are outside the kernel. The policies still move inside it."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from cbsim.core.cards import SEATS
+from cbsim.engine.batch import DealBatch
+from cbsim.experiments.duplicate import Duplicate, Round
+from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
+from cbsim.formats.records import Record, record_at
+from cbsim.games.named_policies import read_policy
+from cbsim.games.simulator import Simulator
+from cbsim.games.tables.batch import TableBatch, action_space
+from cbsim.games.tables.views import TableViews
+from cbsim.parallel import Block
+from cbsim.players.outside import ask_outside_players
+from cbsim.players.referee import Entrant
+from cbsim.simd.rng import rng_stream
+
+KeepRecord = Callable[[Record], None]
+
+# That `act_many` is given at once. More would gain it little, and a stop would lose more.
+MOST_TABLES = 256
+# By default, for a table of policies, for one whose other players take many views, and for any other.
+KERNEL_DEALS, DEALS_FOR_MANY, DEALS_ONE_BY_ONE = 100_000, 2_000, 100
+
+
+def are_policies(entrants: Sequence[Entrant]) -> bool:
+    return all(entrant.policy for entrant in entrants)
+
+
+def tables_at_once(entrants: Sequence[Entrant]) -> int:
+    """Return how many matches go side by side. A player with only `act` sees each through from its start."""
+    return MOST_TABLES if all(entrant.policy or entrant.takes_many for entrant in entrants) else 1
+
+
+def usual_deals(entrants: Sequence[Entrant]) -> int:
+    if are_policies(entrants):
+        return KERNEL_DEALS
+    return DEALS_FOR_MANY if tables_at_once(entrants) > 1 else DEALS_ONE_BY_ONE
+
+
+class OutsideMatches:
+    """Plays a block's matches, on one thread. `keep` is given each deal's record."""
+
+    def __init__(
+        self, duplicate: Duplicate, entrants: Sequence[Entrant], block: Block, keep: KeepRecord | None = None
+    ) -> None:
+        self._duplicate, self._entrants, self._block, self._keep = duplicate, entrants, block, keep
+        game = duplicate.game
+        # An outside player's seat needs some policy too, for deals that are thrown in.
+        self._simulator = Simulator(game, [each.policy or read_policy(game, "random") for each in entrants])
+        self._space = action_space(game)
+        self._deals = functools.cache(functools.partial(duplicate.deals, block))
+        self._tables: dict[tuple[str, int], TableBatch] = {}  # by setup and size
+
+    def in_turn(self, at_once: int) -> Iterator[Outcomes]:
+        """Yield the outcomes of so many matches at a time."""
+        for first in range(0, self._block.size, at_once):
+            yield self.play(range(first, min(first + at_once, self._block.size)))
+
+    def play(self, matches: range) -> Outcomes:
+        """Play some of the block's matches side by side."""
+        duplicate, keep = self._duplicate, self._keep
+        sheets = [
+            Scoresheet(duplicate.game.rules, len(matches), replay) for replay in range(duplicate.replays)
+        ]
+        held_back: dict[int, list[Record]] = defaultdict(list)  # so that a match's records stay together
+        try:
+            for replay, sheet in enumerate(sheets):
+                while sheet.live.any():
+                    for table, record in self._play_round(sheet, replay, matches):
+                        assert keep
+                        (held_back[table].append if table else keep)(record)
+        finally:
+            for table in sorted(held_back):
+                for record in held_back[table] if keep else ():
+                    keep(record)
+        return outcomes_of_replays(sheets)
+
+    def _play_round(self, sheet: Scoresheet, replay: int, matches: range) -> Iterator[tuple[int, Record]]:
+        """Play the sheet's next round, and yield each table's records if they are kept."""
+        rounds_played, seated = len(sheet.rounds), sheet.seated
+        tables = self._tables_for(rounds_played + 1, len(matches))
+        by_seat = [None if self._entrants[player].policy else self._entrants[player] for player in seated]
+        outside = sum(1 << seat for seat in range(SEATS) if by_seat[seat])
+        rng = rng_stream(
+            self._duplicate.seed, "outside", self._block.number, matches[0], replay, rounds_played
+        )
+        this_round = Round(sheet, tables.game)
+        for redeals in this_round.redeals():
+            fresh: DealBatch = self._deals(rounds_played, redeals).part(matches)
+            fresh.set_policies([self._simulator.indices[player] for player in seated])
+            sheet.write_standings(fresh)
+            tables.deal(fresh, this_round.waiting, outside, rounds_played + 1, rng)
+            tables.advance()
+            views = TableViews(tables, sheet.standing)
+            ask_outside_players(views, by_seat)
+            for table in np.flatnonzero(this_round.waiting).tolist() if self._keep else ():
+                yield table, record_at(views, table, self._duplicate.names_by_seat(sheet))
+            this_round.add(tables.batch.copy())
+
+    def _tables_for(self, round: int, size: int) -> TableBatch:
+        game = self._duplicate.game
+        key = str(game.rules.match.setup_of(round)), size
+        if key not in self._tables:
+            self._tables[key] = TableBatch(self._simulator.for_deal(game.for_round(round)), self._space, size)
+        return self._tables[key]

@@ -1,0 +1,49 @@
+"""Euchre's turns before the play. The defenders call before the discard, though their steps come after it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cbsim.core.actions import DEFEND_ALONE, Action, Decision, name_trump
+from cbsim.core.cards import ACROSS, SEATS, SUITS
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.layout import MOVE
+from cbsim.games.euchre.kernel import EuchreKernel
+from cbsim.games.euchre.lanes import DEFEND_STEP, DISCARD_STEP
+from cbsim.games.euchre.rules import DEFENDERS_CALLS, FIRST_ROUND_CALLS, MOST_CALLS, second_round_calls
+from cbsim.games.tables.actions import ActionSpace
+from cbsim.games.tables.phases import CallPhase, GivePhase, Mask, Phase, Phases, Values
+
+if TYPE_CHECKING:
+    from cbsim.games.tables.batch import TableBatch
+
+
+class _DiscardPhase(GivePhase):
+    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+        dealer, was_ordered = super().movers(tables)
+        made = tables.deals[:, MOVE : MOVE + DEFEND_STEP + 2] != 0
+        # The dealer's partner is on the first seat's left, and on the third seat's right.
+        partner_defends_alone = (made[:, 0] & made[:, DEFEND_STEP]) | (
+            made[:, ACROSS] & made[:, DEFEND_STEP + 1]
+        )
+        return dealer, was_ordered & ~partner_defends_alone
+
+
+class EuchrePhases(Phases[EuchreKernel]):
+    def calls(self) -> Sequence[Action]:
+        named = [name_trump(suit, alone) for suit in SUITS for alone in (False, True)]
+        return [*FIRST_ROUND_CALLS, *named, *[DEFEND_ALONE] * self.kernel.rules.may_defend_alone]
+
+    def in_order(self, space: ActionSpace) -> Sequence[Phase]:
+        by_suit = list(map(second_round_calls, SUITS))
+        defences = range(DEFEND_STEP, len(self.kernel.steps))
+        return [
+            *(CallPhase(Decision.CALL, step, space, FIRST_ROUND_CALLS) for step in range(SEATS)),
+            *(CallPhase(Decision.CALL, step, space, *by_suit) for step in range(SEATS, MOST_CALLS)),
+            *(CallPhase(Decision.CALL, step, space, DEFENDERS_CALLS) for step in defences),
+            _DiscardPhase(Decision.DISCARD, DISCARD_STEP),
+        ]
+
+    def are_played(self, deals: Buffer) -> Mask:
+        return np.asarray(deals[:, MOVE : MOVE + MOST_CALLS].any(axis=1))

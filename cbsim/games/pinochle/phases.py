@@ -1,0 +1,161 @@
+"""Pinochle's turns before the play. A policy bids up to the limit that its steps set when it was dealt."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cbsim.core.actions import CONCEDE, PASS, Action, Decision, name_trump
+from cbsim.core.cards import ACROSS, DEALER, SEATS, SUITS
+from cbsim.engine.buffers import Buffer, new_buffer
+from cbsim.engine.layout import DEALT, MOVE
+from cbsim.games.pinochle.auction_kernel import (
+    BID_LIMIT,
+    HIGH_BID,
+    HIGH_BIDDER,
+    NEXT_BIDDER,
+    PARTNER_MARGIN,
+    SEATS_OUT,
+    TRUMP_IS_NAMED,
+    finish_auction,
+)
+from cbsim.games.pinochle.kernel import FIRST_PASS_STEP, PinochleKernel
+from cbsim.games.pinochle.meld_kernel import ONE_KING, ONE_QUEEN, write_meld_cards
+from cbsim.games.tables.actions import ActionSpace
+from cbsim.games.tables.phases import GivePhase, Mask, Phase, Phases, Values
+from cbsim.policies.observation import OWN_HAND
+
+if TYPE_CHECKING:
+    from cbsim.games.tables.batch import TableBatch
+
+_NAMED_SUITS = tuple(map(name_trump, SUITS))
+# [the seats that are out, the seat that has just called]: the next to call.
+_NEXT_BIDDER = np.array(
+    [
+        [
+            min(range(SEATS), key=lambda each: ((out >> each) & 1, (each - seat - 1) % SEATS))
+            for seat in range(SEATS)
+        ]
+        for out in range(1 << SEATS)
+    ],
+    np.int16,
+)
+
+
+def _of_seats(deals: Buffer, first: int, seats: Values) -> Values:
+    return np.take_along_axis(deals, first + seats[:, None], axis=1)[:, 0]
+
+
+class _BidPhase(Phase):
+    """The calls begin with a pass, and then run up from the lowest bid."""
+
+    decision, repeats = Decision.BID, True
+
+    def __init__(self, space: ActionSpace, minimum_bid: int, bids: int) -> None:
+        self._pass, self._minimum_bid = space.id_of[PASS], minimum_bid
+        self._highest_bid, numbers = minimum_bid + bids - 1, np.arange(len(space.calls))
+        self._bid_of_call = np.where(numbers <= bids, minimum_bid + numbers - 1, 0).astype(np.int16)
+        self._bid_of_call[0] = self._highest_bid + 1  # so that a pass is always high enough
+
+    def _next_bids(self, deals: Buffer) -> Values:
+        return np.maximum(deals[:, HIGH_BID] + 1, self._minimum_bid)
+
+    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+        return tables.deals[:, NEXT_BIDDER].copy(), np.bitwise_count(tables.deals[:, SEATS_OUT]) < SEATS - 1
+
+    def policy_actions(self, tables: "TableBatch") -> Values:
+        deals = tables.deals
+        seats, bids = deals[:, NEXT_BIDDER], self._next_bids(deals)
+        partner_holds_it = (deals[:, HIGH_BID] != 0) & (deals[:, HIGH_BIDDER] == seats ^ ACROSS)
+        is_within_limit = _of_seats(deals, BID_LIMIT, seats) >= bids + PARTNER_MARGIN * partner_holds_it
+        return np.asarray(self._pass + (bids - self._minimum_bid + 1) * is_within_limit)
+
+    def allow(self, tables: "TableBatch", lanes: Mask) -> None:
+        tables.allow_calls(lanes, self._bid_of_call >= self._next_bids(tables.deals)[..., None])
+
+    def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
+        deals = tables.deals
+        seats, passes = deals[:, NEXT_BIDDER], actions == self._pass
+        deals[:, SEATS_OUT] |= (lanes & passes) << seats
+        np.copyto(deals[:, HIGH_BID], actions - self._pass - 1 + self._minimum_bid, where=lanes & ~passes)
+        np.copyto(deals[:, HIGH_BIDDER], seats, where=lanes & ~passes)
+        np.copyto(seats, _NEXT_BIDDER[deals[:, SEATS_OUT], seats], where=lanes)
+
+
+class _TrumpPhase(Phase):
+    decision = Decision.TRUMP
+
+    def __init__(self, space: ActionSpace, needs_marriage: bool) -> None:
+        self._needs_marriage = needs_marriage
+        self._first_suit, self._concede = space.ids([_NAMED_SUITS[0], CONCEDE])
+
+    def _declarers(self, deals: Buffer) -> Values:
+        return np.where(deals[:, HIGH_BID] == 0, DEALER, deals[:, HIGH_BIDDER])
+
+    def _may_name(self, deals: Buffer) -> Mask:
+        """Return [group, lane, suit]."""
+        needed = (ONE_KING | ONE_QUEEN) * self._needs_marriage
+        suits = [_of_seats(deals, DEALT + suit, 4 * self._declarers(deals)) for suit in range(4)]
+        return np.asarray((np.stack(suits, axis=-1) & needed) == needed)
+
+    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+        declarers = self._declarers(tables.deals)
+        return declarers, np.ones(declarers.shape, bool)
+
+    def policy_actions(self, tables: "TableBatch") -> Values:
+        favourites = _of_seats(tables.deals, MOVE, self._declarers(tables.deals))
+        return np.where(
+            self._may_name(tables.deals).any(axis=-1), self._first_suit + favourites, self._concede
+        )
+
+    def allow(self, tables: "TableBatch", lanes: Mask) -> None:
+        calls, may_name = tables.space.calls, self._may_name(tables.deals)
+        legal, first = np.zeros((*lanes.shape, len(calls)), bool), calls.index(_NAMED_SUITS[0])
+        legal[..., first : first + 4] = may_name
+        if self._needs_marriage:
+            legal[..., calls.index(CONCEDE)] = ~may_name.any(axis=-1)
+        tables.allow_calls(lanes, legal)
+
+    def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
+        deals, names = tables.deals, lanes & (actions != self._concede)
+        for seat in range(SEATS):
+            declares = names & (self._declarers(deals) == seat)
+            np.copyto(deals[:, MOVE + seat], actions - self._first_suit, where=declares)
+        np.copyto(deals[:, SEATS_OUT], TRUMP_IS_NAMED, where=names)
+
+
+class _ExchangePhase(GivePhase):
+    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+        return super().movers(tables)[0], tables.deals[:, SEATS_OUT] == TRUMP_IS_NAMED
+
+
+class PinochlePhases(Phases[PinochleKernel]):
+    def calls(self) -> Sequence[Action]:
+        rules = self.kernel.rules
+        return [*rules.auction(()).legal_calls, *_NAMED_SUITS, *[CONCEDE] * rules.needs_marriage]
+
+    def in_order(self, space: ActionSpace) -> Sequence[Phase]:
+        rules, steps = self.kernel.rules, self.kernel.steps
+        bids = len(rules.auction(()).legal_calls) - 1
+        return [
+            _BidPhase(space, self.kernel.auction_rules.minimum_bid, bids),
+            _TrumpPhase(space, rules.needs_marriage),
+            # A policy keeps its meld, but the rules let any card be given.
+            *(
+                _ExchangePhase(Decision(steps[step].name), step, OWN_HAND)
+                for step in range(FIRST_PASS_STEP, len(steps))
+            ),
+        ]
+
+    def prepare(self, tables: "TableBatch", lanes: Mask) -> None:
+        for step in range(FIRST_PASS_STEP):
+            np.copyto(tables.deals[:, MOVE + step], tables.policy_moves(step), where=lanes)
+        finish_auction(tables.deals, self.kernel.auction_rules)  # for the limits that it writes
+
+    def are_played(self, deals: Buffer) -> Mask:
+        return np.asarray(deals[:, SEATS_OUT] == TRUMP_IS_NAMED)
+
+    def meld(self, deals: Buffer) -> Buffer:
+        cards = new_buffer(len(deals), 4 * SEATS)
+        write_meld_cards(deals, cards)
+        return cards

@@ -1,0 +1,56 @@
+"""Spades' turns before the play. A seat that is far behind first says whether it bids blind."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cbsim.core.actions import BLIND_NIL, LOOK, Action, Decision
+from cbsim.core.cards import SEATS
+from cbsim.engine.layout import MOVE, NIL_BID, TOTAL
+from cbsim.games.bidding.phases import BIDS_BY_MOVE, BiddingPhases
+from cbsim.games.spades.house_rules import BLIND_DEFICIT
+from cbsim.games.spades.kernel import BID_BLIND, BLIND, KNOWN_TO, LOOKED, SpadesKernel
+from cbsim.games.tables.actions import ActionSpace
+from cbsim.games.tables.phases import CallPhase, Mask, Phase, StepPhase, Values
+
+if TYPE_CHECKING:
+    from cbsim.games.tables.batch import TableBatch
+
+
+class _BlindPhase(StepPhase):
+    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+        totals = tables.deals[:, TOTAL : TOTAL + SEATS].astype(np.int32)
+        return super().movers(tables)[0], totals.max(axis=1) - totals[:, self.step] >= BLIND_DEFICIT
+
+    def policy_actions(self, tables: "TableBatch") -> Values:
+        return np.where(tables.deals[:, BLIND + self.step] != 0, *tables.space.ids([BLIND_NIL, LOOK]))
+
+    def allow(self, tables: "TableBatch", lanes: Mask) -> None:
+        tables.allow_calls(lanes, np.array([call in (LOOK, BLIND_NIL) for call in tables.space.calls]))
+
+    def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
+        is_blind = actions == tables.space.id_of[BLIND_NIL]
+        np.copyto(tables.deals[:, KNOWN_TO + self.step], np.where(is_blind, BID_BLIND, LOOKED), where=lanes)
+        np.copyto(tables.deals[:, MOVE + self.step], NIL_BID, where=lanes & is_blind)
+
+
+class _BidAfterLooking(CallPhase):
+    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+        return super().movers(tables)[0], tables.deals[:, KNOWN_TO + self.step] != BID_BLIND
+
+
+class SpadesPhases(BiddingPhases[SpadesKernel]):
+    def calls(self) -> Sequence[Action]:
+        return [*super().calls(), *[LOOK, BLIND_NIL] * self.kernel.rules.match.has_blind_bids]
+
+    def in_order(self, space: ActionSpace) -> Sequence[Phase]:
+        if not self.kernel.rules.match.has_blind_bids:
+            return super().in_order(space)
+        phases: list[Phase] = []
+        for seat in range(SEATS):
+            phases += (
+                _BlindPhase(Decision.BLIND, seat),
+                _BidAfterLooking(Decision.BID, seat, space, BIDS_BY_MOVE),
+            )
+        return phases

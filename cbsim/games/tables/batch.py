@@ -1,0 +1,259 @@
+"""A batch of tables, each of which is somewhere in a deal."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.actions import EXCHANGE_DECISIONS
+from cbsim.core.cards import NO_CARDS, SEATS, SUIT_SHIFT, SUITS
+from cbsim.core.rules import Rules
+from cbsim.core.state import new_state
+from cbsim.engine import layout as deal_rows
+from cbsim.engine.batch import DealBatch
+from cbsim.engine.buffers import Buffer, new_buffer
+from cbsim.games.game import Game
+from cbsim.games.simulator import Simulator
+from cbsim.games.tables.actions import ActionSpace
+from cbsim.games.tables.cards import write_hand, write_legal_cards
+from cbsim.games.tables.layout import (
+    ANSWER,
+    DECISION,
+    DECISIONS,
+    EMPTY,
+    HAND,
+    IN_PLAY,
+    LARGEST_COUNT,
+    LEGAL,
+    MELD,
+    NOTHING,
+    OUTSIDE,
+    OVER,
+    PHASE,
+    PROGRESS_ROWS,
+    ROUND,
+    SEAT,
+    TRUMP,
+)
+from cbsim.games.tables.phases import Mask, Phase, Values
+from cbsim.games.tables.play import play_until_asked
+from cbsim.games.tables.turns import Ids, Opening, asked_seats, note_turns, open_tables, write_answers
+from cbsim.policies.observation import OBSERVATION_ROWS, OWN_HAND
+from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng
+
+
+def action_space(game: Game) -> ActionSpace:
+    """Return the actions of every deal of a match."""
+    return ActionSpace(game.rules, [call for deal in kinds_of_deal(game) for call in deal.phases.calls()])
+
+
+def kinds_of_deal(game: Game) -> list[Game]:
+    """Return the game with each setup that its rounds have."""
+    distinct = {str(setup): setup for setup in game.rules.match.setups}
+    return [game.for_deal(setup) for setup in distinct.values()] or [game]
+
+
+def points_in_a_stake(rules: Rules) -> int:
+    """Return the points that an observation counts as one of a match total, so that totals fit a byte."""
+    return max(round(rules.scoring.stake), 1)
+
+
+def _opening_of(game: Game) -> Opening:
+    rules, pack = game.rules, game.spec.pack
+    turns_a_card = rules.turned_from is not None
+    trumps = [new_state(rules, NO_CARDS, "A" + suit if turns_a_card else None).trump for suit in SUITS]
+    return Opening(
+        turns_a_card,
+        np.array([1 << SUITS.index(trump) if trump else 0 for trump in trumps], np.int16),
+        1 << rules.trick_rules.pass_distance,
+        points_in_a_stake(rules) * rules.scoring.unit,
+        pack.second_copies,
+    )
+
+
+def _as_masks(lanes: Mask) -> Values:
+    return -lanes.astype(np.int16)
+
+
+class TableBatch:
+    """Tables with one kind of deal. The simulator's policies move for every seat that is not outside."""
+
+    def __init__(self, simulator: Simulator, space: ActionSpace, size: int) -> None:
+        self.game, self.space, self.size = simulator.game, space, size
+        self._simulator, self._opening = simulator, _opening_of(self.game)
+        self._phases: Sequence[Phase] = self.game.phases.in_order(space)
+        self.batch = DealBatch.empty(size)
+        self.deals: Buffer = self.batch.rows
+        self.observations = new_buffer(len(self.deals), OBSERVATION_ROWS)
+        self.rows = new_buffer(len(self.deals), PROGRESS_ROWS)
+        self.rows[:] = 0
+        self.rows[:, PHASE], self.rows[:, DECISION] = EMPTY, NOTHING
+        most_turns = len(self._phases) + any(phase.repeats for phase in self._phases) * (
+            len(space.calls) + SEATS
+        )
+        self.history = np.empty((len(self.deals), LANES, most_turns), np.int16)  # the actions before the play
+        self._some_are_before_play = False
+        self._rng: Rng
+
+    def snapshot(self) -> "TableBatch":
+        """Return a copy that can be read, whatever these tables do next."""
+        other = copy.copy(self)
+        other.batch, other.rows, other.history = self.batch.copy(), self.rows.copy(), self.history.copy()
+        other.deals = other.batch.rows
+        return other
+
+    def by_lane(self, by_table: Any, dtype: Any) -> NDArray[Any]:
+        """Return a value for each table, or one for all, as [group, lane]. The padding has zeros."""
+        lanes = np.zeros(len(self.deals) * LANES, dtype)
+        lanes[: self.size] = by_table
+        return lanes.reshape(-1, LANES)
+
+    # These go by table.
+
+    def deal(self, fresh: DealBatch, which: Mask, outside: Any, rounds: Any, rng: Rng) -> None:
+        """Start some tables on a batch's deals, whose policies and standings are set.
+
+        `outside` has a bit for each seat that is to be asked. Policies draw from `rng` from now on.
+        """
+        lanes, self._rng = self.by_lane(which, bool), rng
+        self.batch.copy_from(fresh, lanes)
+        open_tables(self.deals, _as_masks(lanes), self._opening, self.rows)
+        np.copyto(self.rows[:, OUTSIDE], self.by_lane(outside, np.int16), where=lanes)
+        np.copyto(self.rows[:, ROUND], self.by_lane(np.minimum(rounds, LARGEST_COUNT), np.int16), where=lanes)
+        self.game.phases.prepare(self, lanes)
+        self._some_are_before_play = True
+
+    def answer(self, actions: Ids) -> None:
+        """Give the tables that are asking their legal actions. Those given NOTHING go on asking."""
+        write_answers(self.rows, actions)
+
+    def advance(self) -> bool:
+        """Move on until each table asks an outside seat, or is over. Return whether any has just ended."""
+        if self._some_are_before_play:
+            for number, phase in enumerate(self._phases):
+                self._take_turns(number, phase)
+            self._start_play(self.rows[:, PHASE] == len(self._phases))
+            self._some_are_before_play = bool((self.rows[:, PHASE] >= 0).any())
+        rules, lineup, cards = self.game.rules, self._simulator.lineup, self.space.card_codes
+        bonus = rules.scoring.bonus_points // rules.scoring.point_value
+        any_ended = play_until_asked(
+            self.deals, self.rows, rules.trick_rules, lineup, cards, bonus, self._rng
+        )
+        if any_ended:
+            self.game.kernel.score(self.deals)
+        return any_ended
+
+    @property
+    def asked_seats(self) -> Values:
+        """The seat that each table waits for, or NOTHING."""
+        return asked_seats(self.rows)[: self.size]
+
+    @property
+    def are_in_use(self) -> Mask:
+        return np.asarray(self.rows[:, PHASE] != EMPTY).reshape(-1)[: self.size]
+
+    def clear_finished(self) -> Mask:
+        """Empty the tables whose deals are over, and return them. Their scores stay in `batch` for now."""
+        are_over = self.rows[:, PHASE] == OVER
+        np.copyto(self.rows[:, PHASE], EMPTY, where=are_over)
+        return np.asarray(are_over.reshape(-1)[: self.size])
+
+    # These go by [group, lane].
+
+    def _take_turns(self, number: int, phase: Phase) -> None:
+        rows = self.rows
+        while (here := (rows[:, PHASE] == number) & (rows[:, DECISION] == NOTHING)).any():
+            if (answered := here & (rows[:, ANSWER] != NOTHING)).any():
+                self._take(phase, answered, rows[:, SEAT], rows[:, ANSWER])
+                continue
+            movers, arises = phase.movers(self)
+            rows[:, PHASE] += here & ~arises
+            here &= arises
+            asked = here & ((rows[:, OUTSIDE] >> movers) & 1).astype(bool)
+            if asked.any():
+                np.copyto(rows[:, SEAT], movers, where=asked)
+                np.copyto(rows[:, DECISION], DECISIONS.index(phase.decision), where=asked)
+                phase.allow(self, asked)
+            if (by_policy := here & ~asked).any():
+                self._take(phase, by_policy, movers, phase.policy_actions(self))
+
+    def _take(self, phase: Phase, lanes: Mask, seats: Values, actions: Values) -> None:
+        seats, actions, space = seats.astype(np.int16), actions.astype(np.int16), self.space
+        phase.take(self, lanes, actions)
+        note_turns(
+            self.rows,
+            lanes,
+            seats,
+            actions,
+            space.effects,
+            space.card_codes.units,
+            phase.repeats,
+            self.history,
+        )
+
+    def _start_play(self, lanes: Mask) -> None:
+        """The kernel's start rests only on what came before the play, so it changes no other table."""
+        if not lanes.any():
+            return
+        game, rows = self.game, self.rows
+        game.kernel.start_play(self.deals)
+        np.copyto(rows[:, PHASE], IN_PLAY, where=lanes)
+        # The kernel scores a deal that is thrown in by playing it too.
+        np.copyto(rows[:, OUTSIDE], 0, where=lanes & np.logical_not(game.phases.are_played(self.deals)))
+        if any(phase.decision in EXCHANGE_DECISIONS for phase in self._phases):
+            self._write_hands(lanes, self.deals, deal_rows.HAND, HAND)
+        if (meld := game.phases.meld(self.deals)) is not None:
+            self._write_hands(lanes, meld, 0, MELD)
+
+    def _write_hands(self, lanes: Mask, source: Buffer, first: int, row: int) -> None:
+        trumps = self.deals[:, deal_rows.TRUMP_SUIT].copy()
+        for seat in range(SEATS):
+            seats = np.where(lanes, np.int16(seat), np.int16(NOTHING))
+            write_hand(source, first + 4 * seat, self.space.card_codes, trumps, seats, self.rows, row)
+
+    # These are for the phases.
+
+    def observe(self, step: int) -> Buffer:
+        """Return the observations of a step: its mover, what is legal, and for a card to give the hand."""
+        kernel = self.game.kernel
+        kernel.observe(self.deals, self.observations, step, 0, kernel.steps[step].gives_card)
+        return self.observations
+
+    def policy_moves(self, step: int) -> Values:
+        """Return the move that each mover's policy would make at a step."""
+        row = self.deals[:, deal_rows.MOVE + step]
+        made = row.copy()
+        self._simulator.take_steps(self.batch, self._rng, [step])
+        moves, row[:] = row.copy(), made
+        return moves
+
+    def turned_suits(self) -> Values:
+        return np.asarray(self.deals[:, deal_rows.SPARE] >> SUIT_SHIFT)
+
+    def suits_in_slot_0(self) -> Values:
+        return np.asarray(_suit_by_bit(self.game.spec.suit_in_slot_0)[self.rows[:, TRUMP]])
+
+    def allow_calls(self, lanes: Mask, calls: Mask) -> None:
+        """Make these of the calls, from [group, lane, call] or [call], the legal actions in some lanes."""
+        legal = np.zeros((*lanes.shape, 16 * -(-len(self.space.actions) // 16)), bool)
+        legal[..., len(self.space.cards) : len(self.space.actions)] = calls
+        words = np.packbits(legal.reshape(-1), bitorder="little").view("<i2").reshape(*lanes.shape, -1)
+        np.copyto(
+            self.rows[:, LEGAL : LEGAL + words.shape[2]], words.transpose(0, 2, 1), where=lanes[:, None]
+        )
+
+    def allow_cards(self, lanes: Mask, first_row: int) -> None:
+        """Make the cards in these rows of the observations the legal actions, and show the mover its hand."""
+        cards, trumps = self.space.card_codes, self.suits_in_slot_0()
+        write_legal_cards(self.observations, first_row, cards, trumps, _as_masks(lanes), self.rows)
+        seats = np.where(lanes, self.rows[:, SEAT], np.int16(NOTHING))
+        write_hand(self.observations, OWN_HAND, cards, trumps, seats, self.rows, HAND)
+
+
+@functools.cache
+def _suit_by_bit(without_trump: str) -> Values:
+    return np.array([SUITS.index(without_trump), *(bits.bit_length() - 1 for bits in range(1, 16))], np.int16)

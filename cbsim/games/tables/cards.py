@@ -1,0 +1,89 @@
+"""Cards in the lanes, between the slots of the play and the fields of a table's rows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import in_slot, pick
+from cbsim.games.tables.actions import CODE_NUMBERS, CardCodes
+from cbsim.games.tables.layout import LEGAL, LEGAL_ROWS
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, any_lane, bit_number, load, scratch, splat, store, where
+from cbsim.simd.llvm import LANES
+
+
+@inline
+def look_up(values: NDArray[np.int16], index: Lanes) -> Lanes:
+    found = scratch(1)
+    store(found, 0, index)
+    for lane in range(LANES):
+        found[0, lane] = values[np.uint64(found[0, lane])]
+    return load(found, 0)
+
+
+@inline
+def store_where(lanes: Lanes, rows: Rows, row: int, value: Lanes) -> None:
+    store(rows, row, where(lanes, value, load(rows, row)))
+
+
+@inline
+def unit_of(cards: CardCodes, trump: Lanes, code: Lanes) -> Lanes:
+    """Return a card's suit and the lowest bit of its field, from its code in the play. No card gives 0."""
+    number = 16 * (code >> SUIT_SHIFT) + (bit_number(code & WHOLE_SUIT) & 15)
+    return look_up(cards.units, look_up(cards.cards, CODE_NUMBERS * trump + number)) & (code != 0)
+
+
+@inline
+def _copies_held(slots: Rows, first: int, cards: CardCodes, trump: Lanes, card: int) -> Lanes:
+    pack_size, code = len(cards.units), splat(0)
+    for suit in range(4):
+        code = where(trump == suit, int(cards.codes[suit * pack_size + card]), code)
+    held, bit = pick(slots, first, code >> SUIT_SHIFT), code & WHOLE_SUIT
+    return -((held & bit) != 0) - ((held & (bit >> 1) & cards.second_copies) != 0)
+
+
+@inline
+def allow_cards(slots: Rows, first: int, cards: CardCodes, trump: Lanes, lanes: Lanes, rows: Rows) -> None:
+    """Make the cards of a hand in slots the only legal actions, in these lanes."""
+    for word in range(LEGAL_ROWS):
+        bits = splat(0)
+        for card in range(16 * word, min(16 * (word + 1), len(cards.units))):
+            bits |= (_copies_held(slots, first, cards, trump, card) != 0) & (1 << (card & 15))
+        store_where(lanes, rows, LEGAL + word, bits)
+
+
+@stage
+def write_legal_cards(
+    source: Buffer, first: int, cards: CardCodes, trumps: Rows, lanes: Rows, tables: Buffer
+) -> None:
+    for group in range(len(tables)):
+        if any_lane(load(lanes, group)):
+            allow_cards(source[group], first, cards, load(trumps, group), load(lanes, group), tables[group])
+
+
+@stage
+def write_hand(
+    source: Buffer, first: int, cards: CardCodes, trumps: Rows, seats: Rows, tables: Buffer, row: int
+) -> None:
+    """Copy a hand in slots to the rows `row + 4 * seat + suit`. Lanes with a negative seat are left alone."""
+    fields = scratch(4)
+    for group in range(len(tables)):
+        if not any_lane(load(seats, group) >= 0):
+            continue
+        for suit in range(4):
+            store(fields, suit, 0)
+        for card in range(len(cards.units)):
+            suit, unit = cards.units[card] >> SUIT_SHIFT, cards.units[card] & WHOLE_SUIT
+            copies = _copies_held(source[group], first, cards, load(trumps, group), card)
+            store(fields, suit, load(fields, suit) + copies * unit)
+        for index in range(4 * SEATS):
+            store_where(load(seats, group) == index // 4, tables[group], row + index, load(fields, index % 4))
+
+
+@inline
+def add_to_seat(rows: Rows, first: int, seat: Lanes, unit: Lanes) -> None:
+    """Add a card to the rows `first + 4 * seat + suit`."""
+    for index in range(4 * SEATS):
+        card = in_slot(unit, index % 4) & (seat == index // 4)
+        store(rows, first + index, load(rows, first + index) + card)

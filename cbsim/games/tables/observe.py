@@ -1,0 +1,109 @@
+"""The stages that turn the tables' rows into arrays with a row of bytes for each table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.actions import Decision
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import pick
+from cbsim.games.tables.layout import (
+    DEALT,
+    DECISION,
+    DECISION_BIT,
+    DECISIONS,
+    GAVE,
+    HAND,
+    HELD,
+    LEGAL,
+    PLAYED,
+    RECEIVED,
+    SEAT,
+    SEAT_BIT,
+)
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, load, scratch, store
+from cbsim.simd.llvm import LANES
+from cbsim.simd.transpose import TILE_BYTES, TILE_ROWS, store_transposed
+
+MOST_SOURCES = 128
+_BLIND_DECISION = DECISIONS.index(Decision.BLIND)
+
+
+class Field(NamedTuple):
+    """Some bits of a row. With a `stride`, it is that of the seat so many `turns` after the one asked."""
+
+    row: int
+    shift: int = 0
+    mask: int = 0xFF
+    stride: int = 0
+    turns: int = 0
+
+
+class Columns(NamedTuple):
+    """Fields, for compiled code. Build one with `columns_of`."""
+
+    sources: NDArray[np.int64]  # [source, (row, stride, turns)]
+    fields: NDArray[np.int16]  # [column, (source, shift, mask)]
+
+
+def columns_of(fields: Sequence[Field]) -> Columns:
+    sources = list(dict.fromkeys((each.row, each.stride, each.turns) for each in fields))
+    assert len(fields) >= TILE_BYTES and len(sources) <= MOST_SOURCES
+    packed = [(sources.index((each.row, each.stride, each.turns)), each.shift, each.mask) for each in fields]
+    return Columns(np.array(sources, np.int64), np.array(packed, np.int16))
+
+
+def legal_columns(actions: int) -> Columns:
+    return columns_of([Field(LEGAL + action // 16, action % 16, 1) for action in range(actions)])
+
+
+def read_columns(tables: Buffer, columns: Columns, size: int) -> NDArray[np.int8]:
+    """Return [table, column]."""
+    out = np.empty((len(tables) * LANES, len(columns.fields)), np.int8)
+    _write_columns(tables, columns, out)
+    return out[:size]
+
+
+@stage
+def work_out_own_rows(tables: Buffer) -> None:
+    for group in range(len(tables)):
+        rows = tables[group]
+        seat, has_looked = load(rows, SEAT), load(rows, DECISION) != _BLIND_DECISION
+        for suit in range(4):
+            hand = pick(rows, HAND + suit, seat, 4)
+            store(rows, HELD + suit, (hand - pick(rows, PLAYED + suit, seat, 4)) & has_looked)
+            store(
+                rows,
+                RECEIVED + suit,
+                hand + pick(rows, GAVE + suit, seat, 4) - pick(rows, DEALT + suit, seat, 4),
+            )
+        store(rows, SEAT_BIT, 1 << seat)
+        store(rows, DECISION_BIT, 1 << (load(rows, DECISION) & 15))
+
+
+@inline
+def _field(sources: Rows, fields: NDArray[np.int16], column: int) -> Lanes:
+    at = np.uint64(column)  # an unsigned index spares numba its check for a negative one
+    return (load(sources, fields[at, 0]) >> fields[at, 1]) & fields[at, 2]
+
+
+@stage
+def _write_columns(tables: Buffer, columns: Columns, out: NDArray[np.int8]) -> None:
+    sources, tile, width = scratch(MOST_SOURCES), scratch(TILE_ROWS), len(columns.fields)
+    for group in range(len(tables)):
+        rows = tables[group]
+        for number in range(len(columns.sources)):
+            source = columns.sources[number]
+            store(sources, number, pick(rows, source[0], (load(rows, SEAT) + source[2]) & 3, source[1]))
+        for start in range(0, width, TILE_BYTES):
+            first = min(start, width - TILE_BYTES)  # the last tile overlaps the one before it
+            for row in range(TILE_ROWS):
+                low, high = (
+                    _field(sources, columns.fields, first + 2 * row),
+                    _field(sources, columns.fields, first + 2 * row + 1),
+                )
+                store(tile, row, low | (high << 8))
+            store_transposed(tile, out, group * LANES * width + first, width)

@@ -1,0 +1,150 @@
+"""The stage that plays each table's cards until an outside seat is to play."""
+
+from cbsim.core.actions import Decision
+from cbsim.core.cards import SEATS, SUIT_SHIFT
+from cbsim.core.trick_rules import TrickRules
+from cbsim.engine import layout as deal_rows
+from cbsim.engine import table as table_rows
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import in_slot, pick
+from cbsim.engine.legal_moves import load_legal_moves, make_move
+from cbsim.engine.table import (
+    HANDS_ROWS,
+    PLACE_POINTS,
+    PLACE_SEAT,
+    PLACE_TRICKS,
+    TABLE_ROWS,
+    finish_play,
+    reset,
+)
+from cbsim.games.tables.actions import CardCodes
+from cbsim.games.tables.cards import add_to_seat, allow_cards, look_up, store_where, unit_of
+from cbsim.games.tables.layout import (
+    ANSWER,
+    DECISION,
+    DECISIONS,
+    IN_PLAY,
+    LED,
+    NOTHING,
+    OUTSIDE,
+    OVER,
+    PHASE,
+    PLAYED,
+    PLAYED_BY,
+    POINTS,
+    SEAT,
+    TRICK,
+    TURN,
+    VOIDS,
+    WINNING,
+    WINNING_CARD,
+    WON,
+)
+from cbsim.policies.candidates import WORK_ROWS
+from cbsim.policies.lineup import Lineup
+from cbsim.policies.play import STYLE_ROWS, choose_cards, load_styles
+from cbsim.simd.jit import inline, stage
+from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, or_else, scratch, splat, store, where
+from cbsim.simd.rng import Rng
+
+_CARD_DECISION = DECISIONS.index(Decision.CARD)
+
+
+@inline
+def _note_card(
+    rows: Rows, table: Rows, cards: CardCodes, trump: Lanes, turn: int, code: Lanes, lanes: Lanes
+) -> None:
+    """Write what the table sees of a card that is about to be played, in these lanes."""
+    place = turn % SEATS
+    seat, unit = load(table, PLACE_SEAT + place), unit_of(cards, trump, code & lanes)
+    store_where(lanes, rows, PLAYED_BY + turn, seat)
+    add_to_seat(rows, PLAYED, seat, unit)
+    trick_ends = lanes & mask_if(place == SEATS - 1)
+    for suit in range(4):
+        store(rows, TRICK + suit, (load(rows, TRICK + suit) + in_slot(unit, suit)) & ~trick_ends)
+    if place:
+        led = load(table, table_rows.LED)
+        void = (1 << (led ^ trump)) & (unit != 0) & ((code >> SUIT_SHIFT) != led)
+        for each in range(SEATS):
+            store(rows, VOIDS + each, load(rows, VOIDS + each) | (void & (seat == each)))
+
+
+@inline
+def _stop(rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, turn: int, lanes: Lanes) -> None:
+    """Write who is to play, and how the tricks stand, in these lanes."""
+    place, trump = turn % SEATS, load(deal, deal_rows.TRUMP_SUIT)
+    store_where(lanes, rows, SEAT, load(table, PLACE_SEAT + place))
+    store_where(lanes, rows, DECISION, splat(_CARD_DECISION))
+    led, is_led = load(table, table_rows.LED), mask_if(place > 0)
+    best = or_else(load(table, table_rows.BEST_RUFF), load(table, table_rows.BEST_LED) | (led << SUIT_SHIFT))
+    winning_card = unit_of(cards, trump, best & is_led & lanes)
+    store_where(lanes, rows, LED, (1 << (led ^ trump)) & is_led)
+    for each in range(4):
+        store_where(lanes, rows, WINNING_CARD + each, in_slot(winning_card, each))
+    for seat in range(SEATS):
+        its_place = (seat - load(table, PLACE_SEAT)) & 3
+        store_where(lanes, rows, WON + seat, pick(table, PLACE_TRICKS, its_place))
+        has_bonus = load(deal, deal_rows.BONUS_TAKER) == seat + 1
+        store_where(lanes, rows, POINTS + seat, pick(table, PLACE_POINTS, its_place) + (has_bonus & bonus))
+        store_where(
+            lanes, rows, WINNING + seat, (its_place == load(table, table_rows.WINNING_PLACE)) & is_led & 1
+        )
+
+
+@stage
+def play_until_asked(
+    deals: Buffer, tables: Buffer, rules: TrickRules, lineup: Lineup, cards: CardCodes, bonus: int, rng: Rng
+) -> bool:
+    """Play each answer, and then the policies' cards up to an outside seat's. Return whether any deal ended.
+
+    The tables of a group may be at different turns, so each group is replayed from its opening lead. `bonus`
+    is what the bonus card adds to a seat's points.
+    """
+    hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
+    styles, legal = scratch(STYLE_ROWS), scratch(4)
+    any_ended = False
+    for row in range(WORK_ROWS):
+        store(work, row, 0)
+    for group in range(len(deals)):
+        deal, rows = deals[group], tables[group]
+        started = going = (load(rows, PHASE) == IN_PLAY) & (load(rows, DECISION) == NOTHING)
+        if not any_lane(going):
+            continue
+        reset(deal, hands, table, rules)
+        if lineup.has_styles:
+            load_styles(deal, lineup, styles)
+        trump, next_turn = load(deal, deal_rows.TRUMP_SUIT), load(rows, TURN)
+        has_answer = going & (load(rows, ANSWER) != NOTHING)
+        answer = look_up(cards.codes, (trump * len(cards.units) + load(rows, ANSWER)) & has_answer)
+        for turn in range(SEATS * rules.hand_size):
+            due = going & (next_turn == turn)
+            if any_lane(due):
+                code, to_choose = answer, due & ~has_answer
+                has_answer &= ~due
+                if any_lane(to_choose):
+                    load_legal_moves(hands, table, rules, turn)
+                    seat_bit = 1 << load(table, PLACE_SEAT + turn % SEATS)
+                    sits_out = (load(deal, deal_rows.ABSENT) & seat_bit) != 0
+                    stops = to_choose & ((load(rows, OUTSIDE) & seat_bit) != 0) & ~sits_out
+                    if any_lane(stops):
+                        _stop(rows, deal, table, cards, bonus, turn, stops)
+                        for slot in range(4):
+                            store_where(stops, legal, slot, load(table, table_rows.LEGAL + slot))
+                        going, due, to_choose = going & ~stops, due & ~stops, to_choose & ~stops
+                        if not any_lane(going):
+                            break
+                if any_lane(to_choose):
+                    chosen = choose_cards(deal, table, rules, lineup, rng, turn, to_choose, styles, work)
+                    code = where(to_choose, chosen, code)
+                _note_card(rows, table, cards, trump, turn, code, due)
+                store_where(due, deal, deal_rows.PLAYED + turn, code)
+                next_turn -= due
+            make_move(deal, hands, table, rules, turn, lineup.needs_inputs)
+        store(rows, TURN, next_turn)
+        store_where(started, rows, ANSWER, splat(NOTHING))
+        allow_cards(legal, 0, cards, trump, started & ~going, rows)
+        if any_lane(going):
+            finish_play(deal, table, rules)
+            store_where(going, rows, PHASE, splat(OVER))
+            any_ended = True
+    return any_ended

@@ -1,0 +1,178 @@
+"""The stages that start a table's deal, take in its seats' answers, and note the turns before the play."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.engine import layout as deal_rows
+from cbsim.engine.buffers import Buffer
+from cbsim.engine.hands import in_slot, turned_card
+from cbsim.games.tables.actions import AMOUNT, CALLED_BIT, IS_CALL, TRUMP_BIT, TURNED_SUIT
+from cbsim.games.tables.cards import look_up, store_where
+from cbsim.games.tables.layout import (
+    ANSWER,
+    BAGS,
+    BID,
+    CALLED,
+    CALLS,
+    DEALT,
+    DECISION,
+    DIRECTION,
+    GAVE,
+    HAND,
+    LARGEST_COUNT,
+    LEGAL,
+    NOTHING,
+    PHASE,
+    PLAYED_BY,
+    SEAT,
+    TOTAL,
+    TRUMP,
+    TURNED,
+    TURNS_BEFORE_PLAY,
+)
+from cbsim.simd.jit import stage
+from cbsim.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    bit_number,
+    load,
+    mask_if,
+    nth_bit,
+    popcount,
+    splat,
+    store,
+    where,
+)
+from cbsim.simd.llvm import LANES
+from cbsim.simd.rng import Rng, random_below
+from cbsim.simd.tracing import traced
+
+Ids = NDArray[np.int64]  # an action for each table
+
+
+class Opening(NamedTuple):
+    """What the rules show of a deal before any turn."""
+
+    turns_a_card: bool
+    trump_bits: NDArray[np.int16]  # [the suit turned up]
+    direction_bit: int
+    stake: int  # in the units of a score
+    second_copies: int
+
+
+@traced
+def _as_fields(cards: Lanes, second_copies: int) -> Lanes:
+    """Return a suit's cards, in which a second copy has the bit below the first, as counts."""
+    return cards - ((cards >> 1) & second_copies)
+
+
+@stage
+def open_tables(deals: Buffer, lanes: Rows, opening: Opening, tables: Buffer) -> None:
+    """Start the tables of these lanes, whose cards have just been dealt."""
+    for group in range(len(deals)):
+        deal, rows, is_new = deals[group], tables[group], load(lanes, group)
+        if not any_lane(is_new):
+            continue
+        for row in range(PLAYED_BY):
+            store_where(is_new, rows, row, mask_if(row in (DECISION, ANSWER)))
+        for index in range(4 * SEATS):
+            cards = _as_fields(load(deal, deal_rows.DEALT + index), opening.second_copies)
+            store_where(is_new, rows, DEALT + index, cards)
+            store_where(is_new, rows, HAND + index, cards)
+        turned = turned_card(deal) & mask_if(opening.turns_a_card)
+        store_where(is_new, rows, TRUMP, look_up(opening.trump_bits, turned >> SUIT_SHIFT))
+        store_where(is_new, rows, DIRECTION, splat(opening.direction_bit))
+        for each in range(4):
+            store_where(is_new, rows, TURNED + each, _as_fields(in_slot(turned, each), opening.second_copies))
+            store_where(is_new, rows, BAGS + each, load(deal, deal_rows.BAGS + each))
+            for lane in range(LANES):
+                if lanes[group, lane]:
+                    stakes = deal[deal_rows.TOTAL + each, lane] // opening.stake
+                    rows[TOTAL + each, lane] = max(-LARGEST_COUNT, min(stakes, LARGEST_COUNT))
+
+
+@stage
+def note_turns(
+    tables: Buffer,
+    lanes: NDArray[np.bool_],
+    seats: Rows,
+    actions: Rows,
+    effects: NDArray[np.int16],
+    units: NDArray[np.int16],
+    repeats: bool,
+    history: NDArray[np.int16],
+) -> None:
+    """Write what the table sees of an action before the play, and add it to `history[group, lane]`."""
+    for group in range(len(tables)):
+        rows = tables[group]
+        for lane in range(LANES):
+            if not lanes[group, lane]:
+                continue
+            seat, action = seats[group, lane], actions[group, lane]
+            history[group, lane, rows[TURNS_BEFORE_PLAY, lane]] = action
+            rows[TURNS_BEFORE_PLAY, lane] += 1
+            rows[PHASE, lane] += 0 if repeats else 1
+            rows[ANSWER, lane] = NOTHING
+            if action < len(units):
+                index, unit = 4 * seat + (units[action] >> SUIT_SHIFT), units[action] & WHOLE_SUIT
+                rows[GAVE + index, lane] += unit
+                rows[HAND + index, lane] -= unit
+                continue
+            rows[CALLS + seat, lane] += effects[action, IS_CALL]
+            rows[BID + seat, lane] = max(rows[BID + seat, lane], effects[action, AMOUNT])
+            rows[CALLED + seat, lane] |= effects[action, CALLED_BIT]
+            if effects[action, TRUMP_BIT] != TURNED_SUIT:
+                rows[TRUMP, lane] |= effects[action, TRUMP_BIT]
+                continue
+            for suit in range(4):
+                rows[TRUMP, lane] |= (1 << suit) if rows[TURNED + suit, lane] else 0
+
+
+@stage
+def first_illegal(tables: Buffer, actions: Ids, number_of_actions: int) -> int:
+    """Return the first table whose action is not legal, or NOTHING."""
+    for table in range(len(actions)):
+        action = actions[table]
+        if action < 0 or action >= number_of_actions:
+            return table
+        if not (tables[table // LANES, LEGAL + (action >> 4), table % LANES] >> (action & 15)) & 1:
+            return table
+    return NOTHING
+
+
+@stage
+def write_answers(tables: Buffer, actions: Ids) -> None:
+    """Give each table that is asking its action, unless that is NOTHING."""
+    for table in range(len(actions)):
+        group, lane = table // LANES, table % LANES
+        if actions[table] != NOTHING and tables[group, DECISION, lane] != NOTHING:
+            tables[group, ANSWER, lane] = actions[table]
+            tables[group, DECISION, lane] = NOTHING
+
+
+@stage
+def draw_legal_actions(tables: Buffer, legal_rows: int, rng: Rng, actions: Rows) -> None:
+    """Write one of each table's legal actions, all as likely, in `actions[group]`."""
+    for group in range(len(tables)):
+        rows, number = tables[group], splat(0)
+        for word in range(legal_rows):
+            number += popcount(load(rows, LEGAL + word))
+        nth, first, bits, place = random_below(rng, number), splat(0), splat(0), splat(0)
+        for word in range(legal_rows):
+            is_reached = nth >= 0
+            first, bits = (
+                where(is_reached, 16 * word, first),
+                where(is_reached, load(rows, LEGAL + word), bits),
+            )
+            place = where(is_reached, nth, place)
+            nth -= popcount(load(rows, LEGAL + word))
+        store(actions, group, first + bit_number(nth_bit(bits, place)))
+
+
+def asked_seats(tables: Buffer) -> NDArray[np.int16]:
+    """Return the seat that each table waits for, or NOTHING."""
+    return np.where(tables[:, DECISION] == NOTHING, NOTHING, tables[:, SEAT]).reshape(-1)
