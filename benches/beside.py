@@ -1,4 +1,4 @@
-"""This checkout beside an earlier commit: `python benches/beside.py COMMIT [kernel] [first-run] [advice]`.
+"""This checkout beside a commit: `python benches/beside.py COMMIT [kernel] [bot] [first-run] [advice]`.
 
 Every figure is a ratio between runs of the two that share a core or take turns on it, so that a swing in the
 machine's speed falls on both alike. It needs Linux.
@@ -29,6 +29,23 @@ for game in sys.stdin:
         run(["bench", "--game", game.strip(), "--deals", "131072", "--threads", "1", "--json"])
     print(json.loads(output.getvalue())["deals_per_second"]["strong"], flush=True)
 """
+# The same for a class among three `strong`. The second has `act_many`, which earlier versions do not call.
+BOT_SERVER = """
+import sys, time, cbsim
+class act:
+    def act(self, view):
+        return view.options[0]
+class act_many(act):
+    def act_many(self, views):
+        return [view.options[0] for view in views]
+for line in sys.stdin:
+    method, game = line.split()
+    many = method == "act_many" and hasattr(cbsim, "Env")
+    started = time.perf_counter()
+    players = [globals()[method](), "strong", "strong", "strong"]
+    deals = cbsim.arena(players, game=game, deals=1000 if many else 40, threads=1).deals
+    print(4 * deals / (time.perf_counter() - started), flush=True)
+"""
 
 
 def summary(ratios):
@@ -36,10 +53,20 @@ def summary(ratios):
 
 
 def kernel(sides):
-    """Print how many times as many deals a second `strong` plays here, in pairs of runs that take turns."""
+    deals_a_second(sides, BENCH_SERVER, GAMES)
+
+
+def bot(sides):
+    deals_a_second(
+        sides, BOT_SERVER, [f"{method} {game}" for method in ("act", "act_many") for game in GAMES]
+    )
+
+
+def deals_a_second(sides, server_code, requests):
+    """Print how many times as many deals a second are played here, in pairs of runs that take turns."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     servers = [
-        subprocess.Popen([sys.executable, "-Pc", BENCH_SERVER], env=os.environ | side, **pipes)
+        subprocess.Popen([sys.executable, "-Pc", server_code], env=os.environ | side, **pipes)
         for side in sides
     ]
 
@@ -47,8 +74,8 @@ def kernel(sides):
         print(game, file=server.stdin, flush=True)
         return float(server.stdout.readline())
 
-    for game in GAMES:
-        pairs = [[rate(server, game) for server in servers] for _ in range(PAIRS)]
+    for game in requests:
+        pairs = [[rate(server, game) for server in servers] for _ in range(PAIRS + 1)][1:]  # one compiles
         ours, theirs = map(statistics.median, zip(*pairs, strict=True))
         print(
             f"{game}: {ours:,.0f} deals/s beside {theirs:,.0f}: {summary([a / b for a, b in pairs])} times",
@@ -99,7 +126,7 @@ def advice(sides):
 
 
 def main(commit, *parts):
-    measures = {"kernel": kernel, "first-run": first_run, "advice": advice}
+    measures = {"kernel": kernel, "bot": bot, "first-run": first_run, "advice": advice}
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit, "cbsim"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)

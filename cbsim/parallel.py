@@ -47,7 +47,7 @@ def cancellable(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:
+def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generator[R, None, None]:
     """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
     with closing(_results(work, jobs, threads)) as results:
         yield from cancellable(results)

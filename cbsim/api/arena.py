@@ -11,28 +11,24 @@ from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.numbers import read_deals, read_seconds, read_seed, read_threads
 from cbsim.errors import InputError, PlayerError, carry_partial_result
-from cbsim.experiments.arena_result import ArenaSums
+from cbsim.experiments.arena_result import ArenaSums, warnings_about_matches
 from cbsim.experiments.duplicate import Duplicate
 from cbsim.experiments.outside_players import (
     KeepRecord,
     OutsideMatches,
     are_policies,
+    policies_of,
     tables_at_once,
     usual_deals,
 )
 from cbsim.experiments.scoresheet import Outcomes
-from cbsim.formats.bhoos import CLOCK_MS
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.parallel import Progress, ordered_map
-from cbsim.players.referee import entrant_for
-from cbsim.players.remote import RemoteBot
+from cbsim.players.referee import numbered_entrants
 from cbsim.players.roster import MOVE_TIMEOUT, player_name
 from cbsim.saving import NotReplaced, check_output, saving
-from cbsim.words import counted
-
-FEW_MATCHES = 30
 
 
 def arena(
@@ -76,10 +72,7 @@ class _Arena:
         names = list(map(player_name, players))
         self._game = game
         self._duplicate = Duplicate(game, seed, names)
-        self._entrants = [
-            entrant_for(game, given, f"player {number} ({name})", seed, timeout)
-            for number, (given, name) in enumerate(zip(players, names, strict=True), 1)
-        ]
+        self._entrants = numbered_entrants(game, players, seed, timeout)
         wanted = usual_deals(self._entrants) if deals is None else read_deals(deals)
         self._matches = self._duplicate.matches_for(wanted)
         self._cut_a_match_short = False
@@ -87,8 +80,7 @@ class _Arena:
 
     def greet_remote_bots(self) -> None:
         for entrant in self._entrants:
-            if isinstance(entrant.player, RemoteBot):
-                entrant.guarded(entrant.player.greet)
+            entrant.greet()
 
     def play(self, keep: KeepRecord | None, threads: int, progress: Progress | None) -> None:
         match = self._game.rules.match
@@ -102,7 +94,7 @@ class _Arena:
                 progress(self.sums.matches, self._matches)
 
     def _in_kernel(self, keep: KeepRecord | None, threads: int) -> Iterator[Outcomes]:
-        policies = [entrant.policy for entrant in self._entrants if entrant.policy]
+        policies = policies_of(self._entrants)
         play_block = partial(self._duplicate.in_kernel, policies, recording=keep is not None)
         for outcomes, records in ordered_map(play_block, self._duplicate.blocks(self._matches), threads):
             if keep:
@@ -127,20 +119,8 @@ class _Arena:
 
     def _warnings(self, finished: int) -> list[str]:
         match = self._game.rules.match
-        warnings = [
-            f"{entrant.title} overran the tournament's {CLOCK_MS:,} ms "
-            f"in {counted(entrant.player.overruns, 'deal')}."
-            for entrant in self._entrants
-            if isinstance(entrant.player, RemoteBot) and entrant.player.overruns
-        ]
-        if finished < self._matches:
-            warnings.append(
-                f"stopped after {finished * match.length:,} of {self._matches * match.length:,} deals."
-            )
-        if finished < FEW_MATCHES:
-            warnings.append(
-                f"with fewer than {FEW_MATCHES * match.length} deals, the errors are themselves rough."
-            )
+        warnings = [warning for entrant in self._entrants for warning in entrant.warnings]
+        warnings += warnings_about_matches(match, finished, self._matches)
         if self._cut_a_match_short:
             warnings.append(
                 f"a match that lasted {match.longest} deals went to the leader, "

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
-from cbsim.api.batch_checkpoint import Checkpoint
 from cbsim.api.batch_columns import FIGURE_COLUMNS, warnings_about_columns
 from cbsim.api.batch_rows import AnsweredRow, RowAnswerer
+from cbsim.api.checkpoint import Checkpoint
 from cbsim.core.numbers import read_deals, read_seat, read_seed, read_threads
 from cbsim.core.position import PARTS
 from cbsim.errors import InputError, unknown

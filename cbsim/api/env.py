@@ -173,6 +173,8 @@ def _seating(game: Game, entrants: Sequence[Entrant | None], first_seats: NDArra
     return Seating(
         [policy or read_policy(game, "random") for policy in policies],
         [policy is None for policy in policies],
-        partial(ask_outside_players, entrants=players, first_seats=first_seats) if any(players) else None,
+        partial(ask_outside_players, entrants=players, first_seats=first_seats.tolist())
+        if any(players)
+        else None,
         first_seats,
     )

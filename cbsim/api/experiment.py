@@ -6,11 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from cbsim.core.numbers import read_threads
-from cbsim.errors import InputError
+from cbsim.errors import InputError, PlayerError
 from cbsim.experiments.folder import ExperimentFolder, earlier_manifest
 from cbsim.experiments.pilot import check_claims_early
 from cbsim.experiments.spec import read_spec
 from cbsim.parallel import Progress
+from cbsim.players.roster import is_users_bot
 from cbsim.report.experiment import experiment_report
 
 
@@ -34,13 +35,15 @@ def experiment(
     earlier = earlier_manifest(path, force) or {}
     goes_on = not (force and earlier.get("complete"))
     checked = read_spec(Path(spec), seed, deals, earlier.get("seed") if goes_on else None)
+    if any(map(is_users_bot, checked.player_names)):
+        cores = 1  # Python gains nothing from threads, and a user's class may not be safe on them
     if force or not earlier.get("complete"):
         check_claims_early(checked, cores)
     folder = ExperimentFolder(path, checked, force)
     try:
         tables = folder.tables(cores, scheduler, progress)
         folder.publish(tables, experiment_report(checked, tables, folder.made_by).files())
-    except (KeyboardInterrupt, OSError, InputError) as stop:
+    except (KeyboardInterrupt, OSError, InputError, PlayerError) as stop:
         stop.add_note(f"Finished jobs are kept in {path}. Repeat the command to go on.")
         raise
     return tables

@@ -24,6 +24,7 @@ COMMANDS = (
     "batch",
     "chart",
     "arena",
+    "ladder",
     "experiment",
     "review",
     "profile",
@@ -31,6 +32,7 @@ COMMANDS = (
     "play",
     "serve",
     "train",
+    "dataset",
     "rules",
     "bench",
 )

@@ -1,5 +1,3 @@
-import sys
-from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -10,7 +8,6 @@ from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game
 from cbsim.games.registry import load_game
 from cbsim.parallel import Progress
-from cbsim.players.roster import MOVE_TIMEOUT
 from cbsim.report.arena import arena_columns, notes_on_arena
 from cbsim.report.terminal import Page
 
@@ -18,15 +15,12 @@ from cbsim.report.terminal import Page
 @click.command("arena")
 @click.argument("players", nargs=-1, metavar="P1 P2 P3 P4", shell_complete=flags.complete_player)
 @flags.rule_flags
-@flags.deals_flag("Deals, each played four times. Default: 100k for kernel policies, otherwise 100.")
+@flags.deals_flag(
+    "Deals, each played four times. Default: 100k for policies, 2,000 for act_many, or else 100."
+)
 @click.option("--save", type=flags.FILE, metavar="FILE", help="Write every deal to a JSON Lines file.")
 @flags.force_flag
-@click.option(
-    "--timeout",
-    default=str(MOVE_TIMEOUT),
-    metavar="SECONDS",
-    help="For each move of an outside player. Default: 10.",
-)
+@flags.timeout_flag
 @flags.run_flags
 @flags.json_flag
 @with_usual_game
@@ -43,7 +37,7 @@ def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     """
 
     def work(progress: Progress) -> ArenaResult:
-        with redirect_stdout(sys.stderr):  # what a player prints is not part of the result
+        with shared.players_print_aside():
             return arena(players, progress=progress, **keywords)
 
     game = load_game(keywords["game"], keywords["rules"], keywords["rule"])

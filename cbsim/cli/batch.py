@@ -1,23 +1,23 @@
 import sys
-from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing, suppress
-from itertools import chain, islice
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cbsim.api.batch import BATCH_DEALS, BATCH_PARTS, BatchRun
-from cbsim.api.batch_checkpoint import Checkpoint, batch_checkpoint
+from cbsim.api.checkpoint import Checkpoint
 from cbsim.cli import flags, shared
+from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, writing_rows
 from cbsim.cli.usual import is_typed, with_usual_game_for_files
-from cbsim.errors import InputError, unknown
+from cbsim.errors import InputError
 from cbsim.files import open_input
 from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.table_writers import TABLE_FORMATS, check_writable, is_text_format, table_writer
+from cbsim.formats.table_writers import TABLE_FORMATS
 from cbsim.report.costs import show_costs
 from cbsim.report.terminal import Page
-from cbsim.saving import NotReplaced, check_output, checkpoint_for, is_stream, marked, saving
+from cbsim.saving import NotReplaced, marked
 from cbsim.words import counted, listed
 
 
@@ -54,11 +54,8 @@ def command(
       cbsim batch hands.xlsx --out advice.xlsx
       echo Q9753.A4.KQ7.642 | cbsim batch --json
     """
-    kind, is_piped = _output_format(kind, as_json, out), str(file) == "-"
-    if out:
-        check_output(out, force)
-    elif not is_text_format(kind) and sys.stdout.isatty():
-        raise InputError(f"{kind} is not for a terminal. Add --out FILE.")
+    kind = checked_format(kind or ("jsonl" if as_json else None), out, force, TABLE_FORMATS)
+    is_piped = str(file) == "-"
     if is_piped and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in.")
     if not is_typed("game"):
@@ -67,15 +64,15 @@ def command(
         stream = sys.stdin.buffer if is_piped else reading.enter_context(open_input(file))
         run = BatchRun(read_hand_table(stream), **keywords)
         try:
-            _write_answers(run, kind, out, close_input=reading.close)
+            rows_show_progress = not out and sys.stdout.isatty()
+            with writing_rows(partial(_with_progress, run, not rows_show_progress), run.columns, kind, out):
+                reading.close()  # the output may now replace the input, which Windows must find closed
         except (KeyboardInterrupt, InputError, OSError) as stop:
             if run.answered and not isinstance(stop, NotReplaced | BrokenPipeError):
                 with suppress(OSError):  # the terminal may have gone
                     _show_summary(Page(stderr=True), run, kind, out)
                     shared.warn([f"stopped after {counted(run.answered, 'row')}."])
-                if out and not is_stream(out):
-                    seed = f" with --seed {run.seed}" if str(keywords["seed"]).lower() == "random" else ""
-                    stop.add_note(f"Repeat the command{seed} to go on from there.")
+                add_how_to_go_on(stop, out, keywords["seed"], run.seed)
             raise
     _show_summary(Page(stderr=not out), run, kind, out)
     if out and run.resumed and marked(out, "partial").exists():
@@ -86,31 +83,6 @@ def command(
         raise InputError(
             f"{counted(run.failed, 'row')} could not be answered. The first is {run.first_error}"
         )
-
-
-def _write_answers(run: BatchRun, kind: str, out: Path | None, close_input: Callable[[], None]) -> None:
-    with ExitStack() as stack:
-        checkpoint = None
-        if out and not is_stream(out):
-            checkpoint = stack.enter_context(batch_checkpoint(checkpoint_for(out), out))
-        rows_show_progress = not out and sys.stdout.isatty()
-        rows = stack.enter_context(closing(_with_progress(run, checkpoint, shown=not rows_show_progress)))
-        first = list(islice(rows, 1))  # so that a run which fails at once writes nothing
-        sink = stack.enter_context(saving(out)) if out else sys.stdout.buffer
-        write = stack.enter_context(table_writer(kind, sink, run.columns))
-        for row in chain(first, rows):
-            write(row)
-        close_input()  # the output may now replace the input, which Windows must find closed
-
-
-def _output_format(given: str | None, as_json: bool, out: Path | None) -> str:
-    from_name = out.suffix[1:] if out and out.suffix else "csv"
-    kind = (given or ("jsonl" if as_json else from_name)).lower()
-    kind = {"json": "jsonl", "ndjson": "jsonl", "txt": "csv"}.get(kind, kind)
-    if kind not in TABLE_FORMATS:
-        raise unknown("format", kind, TABLE_FORMATS)
-    check_writable(kind)
-    return kind
 
 
 def _show_summary(page: Page, run: BatchRun, kind: str, out: Path | None) -> None:
@@ -133,9 +105,7 @@ def _show_summary(page: Page, run: BatchRun, kind: str, out: Path | None) -> Non
     shared.warn(run.warnings)
 
 
-def _with_progress(
-    run: BatchRun, checkpoint: Checkpoint | None, shown: bool
-) -> Generator[dict[str, object], None, None]:
+def _with_progress(run: BatchRun, shown: bool, checkpoint: Checkpoint | None) -> Rows:
     with shared.progress_bar("Advising") as progress:
         for rows in run.rows(checkpoint):
             yield from rows

@@ -34,7 +34,7 @@ def command(spec: Path, as_json: bool, **keywords: Any) -> None:
       cbsim experiment habits.toml
     """
     folder = folder_for(spec, keywords["out"])
-    with shared.progress_bar("Running") as progress:
+    with shared.progress_bar("Running") as progress, shared.players_print_aside():
         tables = experiment(spec, progress=progress, **keywords)
     seed = (read_manifest(folder) or {})["seed"]
     if as_json:

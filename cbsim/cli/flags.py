@@ -96,4 +96,7 @@ question_flags = _together(
 )
 force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
 scheduler_flag = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+timeout_flag = click.option(
+    "--timeout", default="10", metavar="SECONDS", help="For each answer of your own bot. Default: 10."
+)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -5,7 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import click
@@ -31,6 +31,11 @@ def print_json(result: object) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(f"Warning: {warning}", err=True)
+
+
+def players_print_aside() -> AbstractContextManager[object]:
+    """Send what users' players print to standard error, since it is no part of the result."""
+    return redirect_stdout(sys.stderr)
 
 
 class Printable(Protocol):

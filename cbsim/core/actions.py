@@ -66,7 +66,7 @@ class Action(NamedTuple):
     alone: bool = False
 
     def __str__(self) -> str:
-        if self.kind in (ActionKind.PLAY, ActionKind.GIVE):
+        if self.cards or self.kind is ActionKind.GIVE:
             return " ".join(self.cards)
         if self.kind is ActionKind.BID:
             return str(self.amount)

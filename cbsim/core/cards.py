@@ -69,6 +69,7 @@ class Pack:
             for word, suit in enumerate(SUITS)
             for below_top, rank in enumerate(reversed(ranks))
         }
+        self._every_bit = [(card, bit >> copy) for card, bit in self.bit.items() for copy in range(copies)]
         self._order = {card: place for place, card in enumerate(self.bit)}
         self.whole = self.every_copy(self.bit)
         self.second_copies = (self.whole ^ self.mask_of(self.bit)) & WHOLE_SUIT  # their bits within a suit
@@ -89,9 +90,7 @@ class Pack:
         return self.mask_of([*cards] * self.copies)
 
     def cards_in(self, mask: int) -> tuple[Card, ...]:
-        return tuple(
-            card for card, bit in self.bit.items() for copy in range(self.copies) if mask & (bit >> copy)
-        )
+        return tuple([card for card, bit in self._every_bit if mask & bit])
 
     def code_of(self, card: Card) -> int:
         suit = SUITS.index(suit_of(card))

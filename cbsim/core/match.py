@@ -98,9 +98,14 @@ class Match:
 
         The arrays are [match, player]. Partners who win both get a whole win.
         """
+        over = np.full(len(totals), round >= self.longest)
+        may_end = (
+            np.count_nonzero(over) or self.winning_event or (self.target and totals.max() >= self.target)
+        )
+        if not may_end:
+            return np.zeros(totals.shape, np.int64)
         leads = score_sign(rules) * totals
         first = leads == leads.max(axis=1, keepdims=True)
-        over = np.full(len(totals), round >= self.longest)
         if self.target:
             reached = totals >= self.target
             if self.declarer_wins_ties:

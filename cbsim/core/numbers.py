@@ -1,5 +1,6 @@
 """Reading counts, seeds, seats and lists in the ways that people write them."""
 
+import math
 import os
 import re
 import unicodedata
@@ -58,6 +59,16 @@ def read_seconds(value: object, what: str) -> float:
     if not re.fullmatch(r"\d{0,5}\.?\d{1,9}", str(value).strip()) or not 0.001 <= float(str(value)) <= 86400:
         raise InputError(f"{what} is a number of seconds from 0.001 to 86400, not {quoted(value)}.")
     return float(str(value))
+
+
+def read_number(value: object, what: str, least: float, most: float) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not least <= number <= most:
+        raise InputError(f"{what} is a number from {least:,} to {most:,}, not {quoted(value)}.")
+    return number
 
 
 def read_seat(value: object) -> int:

@@ -1,4 +1,4 @@
-"""The first of a game's four interfaces: its plain rules, which need no numba."""
+"""The first of a game's five interfaces: its plain rules, which need no numba."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -55,6 +55,11 @@ class Rules(ABC):
         self.decisions, self.parts = self.spec.decisions, self.spec.parts
         self.turned_from = self.spec.turned_from
 
+    @property
+    def every_decision(self) -> tuple[Decision, ...]:
+        """Those that a match may ask for, in order."""
+        return *[Decision.BLIND] * self.match.has_blind_bids, *self.decisions, Decision.CARD
+
     @abstractmethod
     def begin(self, state: State) -> State:
         """Return a freshly dealt state with its first decision set, or with the play started."""
@@ -90,4 +95,4 @@ class Rules(ABC):
         return 0
 
 
-RulesT = TypeVar("RulesT", bound=Rules)  # a game's other three interfaces are generic in its own rules
+RulesT = TypeVar("RulesT", bound=Rules)  # a game's other interfaces are generic in its own rules

@@ -86,15 +86,9 @@ class DealBatch:
         ]
 
     def reordered(self, order: NDArray[np.intp]) -> "DealBatch":
-        """Return a new batch of these deals as they stand before the play. They fill whole groups."""
+        """Return a new batch of these deals as they stand before the play. Any padding is empty."""
         batch = DealBatch.empty(len(order))
         copy_lanes(self.rows, order, layout.HAND, batch.rows, 0)
-        return batch
-
-    def part(self, deals: range) -> "DealBatch":
-        """Return a new batch with some of these deals as they were dealt. Its padding is empty."""
-        batch = DealBatch.empty(len(deals))
-        copy_lanes(self.rows, np.arange(deals.start, deals.stop), layout.WORLD_ROWS, batch.rows, 0)
         return batch
 
     def copy_from(self, other: "DealBatch", lanes: NDArray[np.bool_] | None = None) -> None:
@@ -219,7 +213,10 @@ class DealBatch:
         values = self.rows[group, :, lane].tolist()
         hands = [values[first : first + 4] for first in range(layout.DEALT, layout.DEALT + 4 * SEATS, 4)]
         return KernelDeal(
-            hands=tuple(sum(word << (16 * suit) for suit, word in enumerate(hand)) for hand in hands),
+            hands=tuple(
+                spades | (hearts << 16) | (diamonds << 32) | (clubs << 48)
+                for spades, hearts, diamonds, clubs in hands
+            ),
             spare=values[layout.SPARE],
             moves=values[layout.MOVE : layout.GAME_ROWS],
             played=values[layout.PLAYED :],
@@ -269,7 +266,9 @@ class DealBatch:
 
     def set_totals(self, totals: NDArray[np.int64]) -> None:
         """Set the match totals before each deal, from [deal, seat]."""
-        self._set_by_seat(layout.TOTAL, totals.clip(-layout.LARGEST_ROW_TOTAL, layout.LARGEST_ROW_TOTAL))
+        self._set_by_seat(
+            layout.TOTAL, np.maximum(np.minimum(totals, layout.LARGEST_ROW_TOTAL), -layout.LARGEST_ROW_TOTAL)
+        )
 
     def set_bags(self, bags: NDArray[np.int64]) -> None:
         """Set the bags carried into each deal, from [deal, seat]."""

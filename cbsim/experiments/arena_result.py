@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from cbsim.core.cards import SEATS
-from cbsim.core.match import WHOLE_WIN
+from cbsim.core.match import WHOLE_WIN, Match
 from cbsim.core.rules import Rules
 from cbsim.core.scoring import MARGIN_SCALE, scaled_margins
 from cbsim.experiments.scoresheet import Array, Outcomes
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ARENA_FORMAT = 1
+FEW_MATCHES = 30  # with fewer, an error is itself rough
 
 
 @dataclass(frozen=True)
@@ -109,3 +110,14 @@ class ArenaSums:
     @property
     def deals(self) -> int:
         return round(float(self.totals.played[0]) / SEATS)
+
+
+def warnings_about_matches(match: Match, finished: int, planned: int) -> list[str]:
+    warnings = []
+    if finished < planned:
+        warnings.append(f"stopped after {finished * match.length:,} of {planned * match.length:,} deals.")
+    if finished < FEW_MATCHES:
+        warnings.append(
+            f"with fewer than {FEW_MATCHES * match.length} deals, the errors are themselves rough."
+        )
+    return warnings

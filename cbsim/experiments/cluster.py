@@ -14,8 +14,8 @@ from warnings import warn
 import cloudpickle
 import distributed
 
-from cbsim.errors import InputError, Notice
-from cbsim.experiments.digests import file_digests, package_digests
+from cbsim.errors import InputError, Notice, PlayerError
+from cbsim.experiments.digests import digests_of_files, file_digests, package_digests
 from cbsim.parallel import until_error
 from cbsim.words import quoted
 
@@ -42,17 +42,17 @@ def _run_on_worker(package: Mapping[str, str], files: Mapping[str, str | None], 
     for what, digest in package_digests().items():
         if digest != package[what]:
             return f"has a cbsim with other {what}. Install this same cbsim there, and restart it."
-    for name, found in file_digests(files).items():
+    for name, found in digests_of_files(files).items():
         if found != files[name]:
             fault = "has no" if found is None else "has another"
             return f"{fault} {name}. Put this machine's file at that same path there."
     try:
         return pickle.dumps(pickle.loads(job)() if job else None)
-    except InputError as error:
+    except (InputError, PlayerError) as error:
         return pickle.dumps(error)
 
 
-def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, policies: Iterable[str]) -> Iterator[R]:
+def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, players: Iterable[str]) -> Iterator[R]:
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError:
@@ -61,7 +61,7 @@ def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, policies: Iter
         raise ConnectionError(f"no Dask scheduler answered at {address}") from None
     with until_error(jobs) as made, client:
         try:
-            yield from _Run(client, policies).results(made)
+            yield from _Run(client, players).results(made)
         except (
             distributed.KilledWorker,
             distributed.CancelledError,
@@ -71,9 +71,9 @@ def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, policies: Iter
 
 
 class _Run:
-    def __init__(self, client: Any, policies: Iterable[str]) -> None:
+    def __init__(self, client: Any, players: Iterable[str]) -> None:
         self._client = client
-        self._policies = policies
+        self._players = players
         self._threads: int | None = None
         self._looked = -float("inf")
 
@@ -103,7 +103,7 @@ class _Run:
         return self._threads or 0
 
     def _parcel(self, job: bytes = b"") -> bytes:
-        return pickle.dumps(_Parcel(package_digests(), file_digests(self._policies), job))
+        return pickle.dumps(_Parcel(package_digests(), file_digests(self._players), job))
 
     def _opened(self, future: Any) -> Any:
         reply = future.exception() or future.result()
@@ -112,7 +112,7 @@ class _Run:
             if isinstance(reply, str | ImportError):  # from a worker that has since left
                 raise InputError(f"a worker {_difference(reply)}")
             raise reply
-        if isinstance(result := pickle.loads(reply), InputError):
+        if isinstance(result := pickle.loads(reply), InputError | PlayerError):
             raise result
         return result
 

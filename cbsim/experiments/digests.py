@@ -3,11 +3,12 @@
 import functools
 import hashlib
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from cbsim.errors import InputError
 from cbsim.files import read_bytes
-from cbsim.games.named_policies import policy_file
+from cbsim.players.roster import player_files
 from cbsim.policies.weights import LARGEST_WEIGHTS_FILE
 from cbsim.simd.cache import PACKAGE
 
@@ -30,10 +31,14 @@ def package_digests() -> Mapping[str, str]:
     return {"code": of_files("*.py"), "weights": of_files("*.npz")}
 
 
-def file_digests(policies: Iterable[str]) -> dict[str, str | None]:
-    """Return the digest of each profile or weights file that these policies name, or None if missing."""
+def file_digests(players: Iterable[str]) -> dict[str, str | None]:
+    """Return the digest of each file that these players are made from, or None if it is missing."""
+    return digests_of_files(chain.from_iterable(map(player_files, players)))
+
+
+def digests_of_files(names: Iterable[str]) -> dict[str, str | None]:
     digests: dict[str, str | None] = {}
-    for name in filter(None, map(policy_file, policies)):
+    for name in names:
         try:
             digests[name] = digest_of(read_bytes(Path(name), LARGEST_WEIGHTS_FILE))
         except InputError:

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,11 +20,13 @@ from cbsim.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policies.policy import Policy
 from cbsim.simd.rng import rng_stream
 
+PlayerT = TypeVar("PlayerT", bound=Hashable)
+
 DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly; each is then played four times
 
 
-def against(game: Game, ours: Policy, *theirs: Policy) -> list[Policy]:
-    """Return four players: ours among three of theirs. Against one policy, partners play as a side."""
+def against(game: Game, ours: PlayerT, *theirs: PlayerT) -> list[PlayerT]:
+    """Return four players: ours among three of theirs. Against one kind, partners play as a side."""
     if len(set(theirs)) > 1:
         return [ours, *theirs]
     return [ours, theirs[0], ours if game.rules.trick_rules.partners else theirs[0], theirs[0]]
@@ -91,17 +94,22 @@ class Round:
         self._sheet, self._rules = sheet, game.rules
         self.waiting = sheet.live  # the matches that have yet to play a deal that counts
         self._counted: DealBatch | None = None
+        self._is_over = False
 
     def redeals(self) -> Iterator[int]:
         """Count the times that the cards have been dealt again, and then put the round on the sheet."""
         for redeals in redeal_counts(self._rules):
             yield redeals
-            if not self.waiting.any():
+            if self._is_over:
                 break
         assert self._counted
         self._sheet.add_batch(self._counted)
 
     def add(self, batch: DealBatch) -> None:
         """Take a finished deal for each match that is waiting."""
-        self._counted = self._counted.with_deals_of(batch, self.waiting) if self._counted else batch
+        if not self._rules.scoring.redeal_event:
+            self._counted, self._is_over = batch, True
+            return
+        self._counted = (self._counted or batch).with_deals_of(batch, self.waiting)
         self.waiting = self.waiting & are_redealt(self._rules, batch)
+        self._is_over = not self.waiting.any()

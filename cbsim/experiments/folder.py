@@ -16,18 +16,19 @@ import pandas as pd
 from cbsim import __version__
 from cbsim.errors import InputError
 from cbsim.experiments.claims import check_claim
-from cbsim.experiments.digests import package_digests
+from cbsim.experiments.digests import file_digests, package_digests
 from cbsim.experiments.edits import write_files
 from cbsim.experiments.first_strong import with_first_strong
 from cbsim.experiments.spec import Spec
-from cbsim.experiments.studies.base import Job, JobRows, Study, policy_names
+from cbsim.experiments.studies.base import Job, JobRows, Study, player_names
 from cbsim.experiments.studies.registry import study_table
 from cbsim.experiments.workers import run_jobs
 from cbsim.files import check_format
 from cbsim.formats.table_writers import table_writer
 from cbsim.formats.text_files import read_text
-from cbsim.games.named_policies import as_first_strong, policy_file, read_policy
+from cbsim.games.named_policies import DEFAULT_POLICY, as_first_strong, read_policy
 from cbsim.parallel import Progress
+from cbsim.players.roster import is_outside_player, is_users_bot, player_files
 from cbsim.policies.profiles import PROFILE_SUFFIX
 from cbsim.saving import write_atomically
 from cbsim.signals import uninterrupted
@@ -40,11 +41,17 @@ KEYS_THAT_AFFECT_RESULTS = ("package_version", "seed", "studies", "weights")
 
 
 def _digests(spec: Spec, meaning: Callable[[str], str] = str) -> dict[str, str]:
-    """Return the digest of each player's weights and styles, given what each name means."""
-    digests = {}
+    """Return the digest of each player's weights, styles or code, given what each name means."""
+    digests: dict[str, str] = {}
     for study in spec.studies:
-        for game, name in product(study.games, policy_names(study.players, study.opponents)):
-            policy = read_policy(game, meaning(name))
+        for game, name in product(study.games, player_names(study.players, study.opponents)):
+            if is_outside_player(name):
+                files = file_digests([name]).items()
+                # A profile's digest comes after a dash, as it does below.
+                digests |= {f"{file} under {game.rules.house}": f"-{digest}" for file, digest in files}
+                if is_users_bot(name):
+                    continue
+            policy = read_policy(game, meaning(DEFAULT_POLICY if is_outside_player(name) else name))
             if policy.weights:
                 styles = f"-{zlib.crc32(repr(policy.styles).encode()):08x}" if policy.styles else ""
                 digests[f"{name} under {game.rules.house}"] = policy.weights.digest + styles
@@ -52,9 +59,9 @@ def _digests(spec: Spec, meaning: Callable[[str], str] = str) -> dict[str, str]:
 
 
 def _changed_file(stored: object, digests: Mapping[str, str]) -> str | None:
-    """Return a profile or weights file whose digest is not the one stored. Built-in weights may change."""
+    """Return a player's file whose digest is not the one stored. Built-in weights may change."""
     for key, digest in digests.items():
-        file = policy_file(key.rpartition(" under ")[0])
+        file = next(iter(player_files(key.rpartition(" under ")[0])), None)
         before = str(stored.get(key, digest)) if isinstance(stored, dict) else digest
         if file and file.lower().endswith(PROFILE_SUFFIX):  # which has only styles, over built-in weights
             before, digest = before.partition("-")[2], digest.partition("-")[2]
@@ -232,10 +239,8 @@ class ExperimentFolder:
             jobs_by_file.update(zip(files_by_study[study.name], jobs, strict=True))
         to_do = {file: job for file, job in jobs_by_file.items() if _saved_rows(file) is None}
         done = len(jobs_by_file) - len(to_do)
-        policies = [
-            name for study in self._spec.studies for name in policy_names(study.players, study.opponents)
-        ]
-        for rows, file in zip(run_jobs(to_do.values(), threads, scheduler, policies), to_do, strict=True):
+        results = run_jobs(to_do.values(), threads, scheduler, self._spec.player_names)
+        for rows, file in zip(results, to_do, strict=True):
             write_atomically(file, json.dumps(rows))
             done += 1
             if progress:

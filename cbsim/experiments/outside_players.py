@@ -3,11 +3,11 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from cbsim.core.cards import SEATS
-from cbsim.engine.batch import DealBatch
 from cbsim.experiments.duplicate import Duplicate, Round
 from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
 from cbsim.formats.records import Record, record_at
@@ -16,9 +16,11 @@ from cbsim.games.simulator import Simulator
 from cbsim.games.tables.batch import TableBatch, action_space
 from cbsim.games.tables.views import TableViews
 from cbsim.parallel import Block
+from cbsim.players.clock import borrowed_alarm
 from cbsim.players.outside import ask_outside_players
 from cbsim.players.referee import Entrant
-from cbsim.simd.rng import rng_stream
+from cbsim.policies.policy import Policy
+from cbsim.simd.rng import Rng, rng_stream
 
 KeepRecord = Callable[[Record], None]
 
@@ -30,6 +32,11 @@ KERNEL_DEALS, DEALS_FOR_MANY, DEALS_ONE_BY_ONE = 100_000, 2_000, 100
 
 def are_policies(entrants: Sequence[Entrant]) -> bool:
     return all(entrant.policy for entrant in entrants)
+
+
+def policies_of(entrants: Sequence[Entrant]) -> list[Policy]:
+    """Return each one's policy. An outside player's seat needs one too, for deals that are thrown in."""
+    return [entrant.policy or read_policy(entrant.game, "random") for entrant in entrants]
 
 
 def tables_at_once(entrants: Sequence[Entrant]) -> int:
@@ -51,57 +58,65 @@ class OutsideMatches:
     ) -> None:
         self._duplicate, self._entrants, self._block, self._keep = duplicate, entrants, block, keep
         game = duplicate.game
-        # An outside player's seat needs some policy too, for deals that are thrown in.
-        self._simulator = Simulator(game, [each.policy or read_policy(game, "random") for each in entrants])
+        self._simulator = Simulator(game, policies_of(entrants))
         self._space = action_space(game)
         self._deals = functools.cache(functools.partial(duplicate.deals, block))
         self._tables: dict[tuple[str, int], TableBatch] = {}  # by setup and size
 
-    def in_turn(self, at_once: int) -> Iterator[Outcomes]:
-        """Yield the outcomes of so many matches at a time."""
-        for first in range(0, self._block.size, at_once):
-            yield self.play(range(first, min(first + at_once, self._block.size)))
+    def in_turn(self, at_once: int, matches: range | None = None) -> Iterator[Outcomes]:
+        """Yield the outcomes of these of the block's matches, or of all, so many at a time."""
+        matches = matches or range(self._block.size)
+        for first in range(0, len(matches), at_once):
+            yield self._play(matches[first : first + at_once])
 
-    def play(self, matches: range) -> Outcomes:
+    def _play(self, matches: range) -> Outcomes:
         """Play some of the block's matches side by side."""
-        duplicate, keep = self._duplicate, self._keep
+        duplicate = self._duplicate
         sheets = [
             Scoresheet(duplicate.game.rules, len(matches), replay) for replay in range(duplicate.replays)
         ]
-        held_back: dict[int, list[Record]] = defaultdict(list)  # so that a match's records stay together
-        try:
-            for replay, sheet in enumerate(sheets):
+        rng = rng_stream(duplicate.seed, "outside", self._block.number, matches[0])
+        with self._records_by_match() as keep:
+            for sheet in sheets:
                 while sheet.live.any():
-                    for table, record in self._play_round(sheet, replay, matches):
-                        assert keep
-                        (held_back[table].append if table else keep)(record)
-        finally:
-            for table in sorted(held_back):
-                for record in held_back[table] if keep else ():
-                    keep(record)
+                    self._play_round(sheet, matches, rng, keep)
         return outcomes_of_replays(sheets)
 
-    def _play_round(self, sheet: Scoresheet, replay: int, matches: range) -> Iterator[tuple[int, Record]]:
-        """Play the sheet's next round, and yield each table's records if they are kept."""
+    @contextmanager
+    def _records_by_match(self) -> Iterator[Callable[[int, Record], None] | None]:
+        """Give a function that keeps a table's record. Those of all but the first wait, to stay together."""
+        if not (keep := self._keep):
+            yield None
+            return
+        held_back: dict[int, list[Record]] = defaultdict(list)
+        try:
+            yield lambda table, record: held_back[table].append(record) if table else keep(record)
+        finally:
+            for table in sorted(held_back):
+                for record in held_back[table]:
+                    keep(record)
+
+    def _play_round(
+        self, sheet: Scoresheet, matches: range, rng: Rng, keep: Callable[[int, Record], None] | None
+    ) -> None:
         rounds_played, seated = len(sheet.rounds), sheet.seated
         tables = self._tables_for(rounds_played + 1, len(matches))
         by_seat = [None if self._entrants[player].policy else self._entrants[player] for player in seated]
         outside = sum(1 << seat for seat in range(SEATS) if by_seat[seat])
-        rng = rng_stream(
-            self._duplicate.seed, "outside", self._block.number, matches[0], replay, rounds_played
-        )
         this_round = Round(sheet, tables.game)
         for redeals in this_round.redeals():
-            fresh: DealBatch = self._deals(rounds_played, redeals).part(matches)
+            fresh = self._deals(rounds_played, redeals).reordered(np.array(matches))
             fresh.set_policies([self._simulator.indices[player] for player in seated])
             sheet.write_standings(fresh)
             tables.deal(fresh, this_round.waiting, outside, rounds_played + 1, rng)
             tables.advance()
             views = TableViews(tables, sheet.standing)
-            ask_outside_players(views, by_seat)
-            for table in np.flatnonzero(this_round.waiting).tolist() if self._keep else ():
-                yield table, record_at(views, table, self._duplicate.names_by_seat(sheet))
-            this_round.add(tables.batch.copy())
+            with borrowed_alarm():
+                ask_outside_players(views, by_seat, [0] * len(matches))
+            if keep:
+                for table in np.flatnonzero(this_round.waiting).tolist():
+                    keep(table, record_at(views, table, self._duplicate.names_by_seat(sheet)))
+            this_round.add(tables.batch)
 
     def _tables_for(self, round: int, size: int) -> TableBatch:
         game = self._duplicate.game

@@ -1,6 +1,7 @@
 """Keeping score over matches, while the deal passes round the table."""
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,10 @@ class Outcomes(NamedTuple):
 
     def map(self, function: Callable[[Array], Array]) -> "Outcomes":
         return Outcomes._make(map(function, self))
+
+    def of_matches(self, matches: range) -> "Outcomes":
+        """Return some of the matches of arrays that start [replay, match]."""
+        return self.map(lambda values: values[:, matches.start : matches.stop])
 
 
 class Placing(NamedTuple):
@@ -65,18 +70,18 @@ class Scoresheet:
 
     def standing(self, match: int = 0) -> Standing:
         """Return where a match stands before the next deal."""
-        totals, bags = self._totals[match, self.seated], self._bags[match, self.seated]
-        return Standing(
-            tuple(totals.tolist()), len(self.rounds) + 1, self._rules.match.rounds, tuple(bags.tolist())
-        )
+        by_seat = itemgetter(*self.seated)
+        totals, bags = by_seat(self._totals[match].tolist()), by_seat(self._bags[match].tolist())
+        return Standing(totals, len(self.rounds) + 1, self._rules.match.rounds, bags)
 
     def write_standings(self, batch: DealBatch) -> None:
         """Tell a batch, which has one deal for each match, where they stand."""
-        batch.set_totals(self._totals[:, self.seated])
-        batch.set_bags(self._bags[:, self.seated])
+        batch.set_totals(self._totals.take(self.seated, axis=1))
+        if self._rules.scoring.has_bags:
+            batch.set_bags(self._bags[:, self.seated])
 
     def add_batch(self, batch: DealBatch) -> None:
-        bids = batch.bids if self._rules.spec.bids_tricks else np.zeros_like(batch.bids)
+        bids = batch.bids if self._rules.spec.bids_tricks else np.zeros((batch.size, SEATS), np.int16)
         self._add(batch.scores, batch.tricks, bids, batch.events, batch.next_bags)
 
     def add_state(self, state: State) -> None:
@@ -98,19 +103,21 @@ class Scoresheet:
             (events & MADE) != 0,
             (events & ATTEMPTED) != 0,
             bags,
-            played=np.ones_like(scores),
-            wins=np.zeros_like(scores),
+            played=np.ones(scores.shape, np.int16),
+            wins=np.zeros(scores.shape, np.int16),
         )
-        seat_of_player, live = np.argsort(self.seated), self.live[:, None]
-        outcomes = by_seat.map(lambda values: values[:, seat_of_player].astype(np.int16) * live)
+        seat_of_player, live = np.array(list(map(self.seated.index, range(SEATS)))), self.live[:, None]
+        outcomes = Outcomes._make(np.array(by_seat, np.int16).take(seat_of_player, axis=2) * live)
         self._totals = self._totals + outcomes.scores
-        self._bags = bags[:, seat_of_player].astype(np.int64)
+        self._bags = outcomes.bags.astype(np.int64)
         rules = self._rules
         wins = rules.match.win_shares(
-            rules.trick_rules, self._totals, events[:, seat_of_player], len(self.rounds) + 1
+            rules.trick_rules, self._totals, events.take(seat_of_player, axis=1), len(self.rounds) + 1
         )
-        self.rounds.append(outcomes._replace(wins=(wins * live).astype(np.int16)))
-        self.live = self.live & ~wins.any(axis=1)
+        self.rounds.append(outcomes)
+        if np.count_nonzero(wins):
+            outcomes.wins[:] = wins * live
+            self.live = self.live & ~wins.any(axis=1)
 
     def placing(self, player: int) -> Placing:
         """Return how a player finished, on a sheet of one match that is over."""
@@ -138,3 +145,10 @@ def outcomes_of_replays(sheets: Sequence[Scoresheet]) -> Outcomes:
         for round, outcomes in enumerate(sheet.rounds):
             joined[:, replay, :, round] = outcomes
     return Outcomes._make(joined)
+
+
+def joined_outcomes(parts: Sequence[Outcomes]) -> Outcomes:
+    """Return the outcomes of several lots of matches as one, all as [replay, match, round, player]."""
+    longest = max(part.played.shape[2] for part in parts)
+    padded = [np.pad(part, [(0, 0)] * 3 + [(0, longest - part.played.shape[2]), (0, 0)]) for part in parts]
+    return Outcomes._make(np.concatenate(padded, axis=2))

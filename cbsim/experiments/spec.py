@@ -1,7 +1,7 @@
 """Reading and checking a spec, before any of it is run."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
@@ -13,14 +13,18 @@ from cbsim.core.numbers import read_count, read_deals, read_list, read_seat, rea
 from cbsim.core.position import PARTS
 from cbsim.errors import InputError, unknown
 from cbsim.experiments.claims import Claim, read_claim
-from cbsim.experiments.studies.base import Job, Study, policy_names
+from cbsim.experiments.outside_players import usual_deals
+from cbsim.experiments.studies.base import Job, Study, player_names
 from cbsim.experiments.studies.callbreak.heatmap import read_axes
 from cbsim.experiments.studies.registry import STUDY_KINDS, check_study_game
 from cbsim.files import check_format
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.text_files import read_toml
+from cbsim.games.game import Game
 from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.players.referee import entrant_for
+from cbsim.players.roster import is_outside_player
 from cbsim.words import quoted
 
 SPEC_FORMAT = 1
@@ -79,6 +83,10 @@ class Spec:
     studies: tuple[Study, ...]
     jobs: tuple[tuple[Job, ...], ...]  # by study
     claims: tuple[Claim, ...]
+
+    @property
+    def player_names(self) -> list[str]:
+        return [name for study in self.studies for name in player_names(study.players, study.opponents)]
 
 
 def read_spec(path: Path, seed: object = None, deals: object = None, earlier_seed: object = None) -> Spec:
@@ -178,14 +186,13 @@ def _study_of(name: str, kind: str, keys: Mapping[str, Any], game_name: str, see
             )
         ),
     )
-    for game, policy in product(games, policy_names(players, opponents)):
-        read_policy(game, policy)
+    default_deals = _checked_default_deals(kind, games, player_names(players, opponents), seed)
     if kind == "hands" and not keys.get("hands"):
         raise InputError('a study of kind hands needs some, such as hands = ["AKxxx.Ax.xxx.xxx"].')
     return Study(
         name,
         kind,
-        read_deals(keys.get("deals", STUDY_KINDS[kind].default_deals)),
+        read_deals(keys.get("deals", default_deals)),
         seed,
         games,
         players,
@@ -202,6 +209,21 @@ def _study_of(name: str, kind: str, keys: Mapping[str, Any], game_name: str, see
         title=str(keys.get("title", "")),
         about=str(keys.get("about", "")),
     )
+
+
+def _checked_default_deals(kind: str, games: Sequence[Game], names: Sequence[str], seed: int) -> int:
+    """Refuse any player that a study cannot seat, and return the deals that suit the others' speed."""
+    outside = list(filter(is_outside_player, names))
+    if outside and not STUDY_KINDS[kind].takes_outside_players:
+        raise InputError(
+            f"a study of kind {kind} asks for advice, which can assume only a policy such as strong, and not "
+            f"{outside[0]}. A study of kind arena can seat it."
+        )
+    for game, name in product(games, names):
+        if name not in outside:
+            read_policy(game, name)
+    entrants = [entrant_for(game, name, name, seed) for game, name in product(games, outside)]
+    return usual_deals(entrants) if outside else STUDY_KINDS[kind].default_deals
 
 
 def _read_position_table(table: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:

@@ -15,13 +15,13 @@ def run_jobs(
     jobs: Iterable[Callable[[], R]],
     threads: int,
     scheduler: str | None = None,
-    policies: Iterable[str] = (),
+    players: Iterable[str] = (),
 ) -> Iterator[R]:
-    """Yield each job's result. `policies` are those that the jobs seat, and may grow as jobs are made."""
+    """Yield each job's result. `players` are those that the jobs seat, and may grow as jobs are made."""
     if scheduler is None:
         return ordered_map(call, jobs, threads)
     if not find_spec("distributed"):
         raise missing_extra("--scheduler", "cluster")
     from cbsim.experiments.cluster import run_on_cluster
 
-    return run_on_cluster(jobs, scheduler, policies)
+    return run_on_cluster(jobs, scheduler, players)

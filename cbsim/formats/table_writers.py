@@ -12,16 +12,20 @@ from datetime import datetime
 from functools import partial
 from importlib.util import find_spec
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+import numpy as np
 
 from cbsim.errors import InputError, missing_extra
 from cbsim.search.statistics import without_infinities
 from cbsim.signals import uninterrupted
 
 OutputRow = Mapping[str, object]
-Columns = Mapping[str, type]  # str, int or float
+# Each is str, int or float. JSON Lines and Parquet also take np.int8, a list of one kind, or more columns.
+Columns = Mapping[str, Any]
 
 ROW_GROUP = 5000
+ROWS_IN_A_PIECE = 100  # of a row group. As Python's objects, rows take ten times the memory.
 ROWS_IN_A_SHEET, COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL = 1 << 20, 1 << 14, 32767  # Excel's limits
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
@@ -88,33 +92,52 @@ class _Parquet(_Writer):
         import pyarrow.parquet as pq
 
         super().__init__(file, columns)
-        arrow_types = {str: pa.string(), int: pa.int64(), float: pa.float64()}
-        schema = pa.schema([(_as_text(name), arrow_types[kind]) for name, kind in columns.items()])
-        self._writer = pq.ParquetWriter(file, schema)
-        self._group: list[OutputRow] = []
+        self._writer = pq.ParquetWriter(file, pa.schema(list(_arrow_type(columns))))
+        self._rows: list[OutputRow] = []
+        self._pieces: list[Any] = []
 
     def write(self, row: OutputRow) -> None:
-        self._group.append(row)
-        if len(self._group) == ROW_GROUP:
+        self._rows.append(row)
+        if len(self._rows) == ROWS_IN_A_PIECE:
+            self._pack_rows()
+        if len(self._pieces) * ROWS_IN_A_PIECE == ROW_GROUP:
             self._write_group()
+
+    def _pack_rows(self) -> None:
+        import pyarrow as pa
+
+        rows, self._rows = self._rows, []
+        arrays = [
+            [
+                _as_text(cell) if kind is str and cell is not None else cell
+                for cell in (row.get(name) for row in rows)
+            ]
+            for name, kind in self.columns.items()
+        ]
+        self._pieces.append(pa.table(arrays, schema=self._writer.schema))
 
     def _write_group(self) -> None:
         import pyarrow as pa
 
-        group, self._group = self._group, []
-        arrays = [
-            [
-                _as_text(cell) if kind is str and cell is not None else cell
-                for cell in (row.get(name) for row in group)
-            ]
-            for name, kind in self.columns.items()
-        ]
-        self._writer.write_table(pa.table(arrays, schema=self._writer.schema))
+        pieces, self._pieces = self._pieces, []
+        self._writer.write_table(pa.concat_tables(pieces))
 
     def finish(self) -> None:
         with self._writer:
-            if self._group:
+            if self._rows:
+                self._pack_rows()
+            if self._pieces:
                 self._write_group()
+
+
+def _arrow_type(kind: Any) -> Any:
+    import pyarrow as pa
+
+    if isinstance(kind, Mapping):
+        return pa.struct([(_as_text(name), _arrow_type(each)) for name, each in kind.items()])
+    if isinstance(kind, list):
+        return pa.list_(_arrow_type(kind[0]))
+    return {str: pa.string(), int: pa.int64(), float: pa.float64(), np.int8: pa.int8()}[kind]
 
 
 class _Workbook(_Writer):

@@ -8,7 +8,7 @@ from cbsim.core.actions import play_card
 from cbsim.core.auction import Turn
 from cbsim.core.cards import SEATS, Card
 from cbsim.core.match import Standing
-from cbsim.core.state import State, new_state
+from cbsim.core.state import State
 from cbsim.engine.batch import DealBatch, KernelDeal, RowValues
 from cbsim.engine.buffers import copy_lanes
 from cbsim.engine.dealing import Recipe, deal_cards, new_recipe
@@ -114,7 +114,8 @@ def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = Non
     """Return one of the kernel's fresh deals at its first decision."""
     pack = game.spec.pack
     turned = None if game.rules.turned_from is None else pack.card_of(deal.spare)
-    return new_state(game.rules, tuple(map(pack.cards_in, deal.hands)), turned, standing)
+    hands = tuple(map(pack.cards_in, deal.hands))  # which are in order
+    return game.rules.begin(State(game.rules, hands, turned, standing or Standing()))
 
 
 def random_states(game: Game, number: int, rng: Rng, standing: Standing | None = None) -> list[State]:

@@ -1,4 +1,4 @@
-"""The third of a game's four interfaces: what a position implies, and what is worth searching in it."""
+"""The third of a game's five interfaces: what a position implies, and what is worth searching in it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The second of a game's four interfaces: its compiled stages, and how actions become the kernel's moves."""
+"""The second of a game's five interfaces: its compiled stages, and how actions become the kernel's moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The last of a game's four interfaces: the words that it needs, for reading and for showing."""
+"""The fourth of a game's five interfaces: the words that it needs, for reading and for showing."""
 
 from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple

@@ -5,8 +5,9 @@ import signal
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 R = TypeVar("R")
@@ -14,10 +15,38 @@ R = TypeVar("R")
 WAIT_SECONDS = 0.2  # at a time, since on Windows Ctrl-C does not break into a wait
 
 _Task = tuple[Callable[[], Any], Future[Any]]
+_is_borrowed = False
 
 
 class TimeUp(BaseException):
     """Raised inside a player that is too slow. It is no Exception, so the player's handlers let it by."""
+
+
+def _has_alarm() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+def _ring(*_: object) -> None:
+    raise TimeUp
+
+
+@contextmanager
+def borrowed_alarm() -> Iterator[None]:
+    """Take over the alarm for a run of moves, since doing that for each would cost more than a quick move."""
+    global _is_borrowed
+    if not _has_alarm() or _is_borrowed:
+        yield
+        return
+    started, (left, interval) = time.monotonic(), signal.setitimer(signal.ITIMER_REAL, 0)
+    handler = signal.signal(signal.SIGALRM, _ring)
+    _is_borrowed = True
+    try:
+        yield
+    finally:
+        _is_borrowed = False
+        signal.signal(signal.SIGALRM, handler)
+        if left:
+            signal.setitimer(signal.ITIMER_REAL, max(left - (time.monotonic() - started), 1e-6), interval)
 
 
 class Clock:
@@ -33,23 +62,20 @@ class Clock:
     def run(self, move: Callable[[], R]) -> R:
         """Return `move()`, or raise `TimeUp`."""
         deadline = time.monotonic() + self.seconds
-        has_alarm = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-        result = self._with_alarm(move) if has_alarm else self._on_own_thread(move, deadline)
+        result = self._with_alarm(move) if _has_alarm() else self._on_own_thread(move, deadline)
         if time.monotonic() > deadline:  # compiled code cannot be broken into
             raise TimeUp
         return result
 
     def _with_alarm(self, move: Callable[[], R]) -> R:
-        def ring(*_: object) -> None:
-            raise TimeUp
-
-        handler = signal.signal(signal.SIGALRM, ring)
-        timer = signal.setitimer(signal.ITIMER_REAL, self.seconds)
+        if not _is_borrowed:
+            with borrowed_alarm():
+                return self._with_alarm(move)
+        outer_timer = signal.setitimer(signal.ITIMER_REAL, self.seconds)  # a player may run an arena itself
         try:
             return move()
         finally:
-            signal.setitimer(signal.ITIMER_REAL, *timer)
-            signal.signal(signal.SIGALRM, handler)
+            signal.setitimer(signal.ITIMER_REAL, *outer_timer)
 
     def _on_own_thread(self, move: Callable[[], R], deadline: float) -> R:
         if self._tasks is None:

@@ -1,7 +1,7 @@
 """Holding a player to the rules and the clock."""
 
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar, cast
@@ -10,7 +10,7 @@ from cbsim.core.actions import Action, action_named, describe_choices
 from cbsim.core.state import State
 from cbsim.core.view import View, view_of
 from cbsim.errors import PlayerError
-from cbsim.formats.bhoos import check_protocol_game
+from cbsim.formats.bhoos import CLOCK_MS, check_protocol_game
 from cbsim.formats.position import read_action
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
@@ -18,7 +18,7 @@ from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.clock import Clock, TimeUp
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
-from cbsim.players.roster import MOVE_TIMEOUT, read_player
+from cbsim.players.roster import MOVE_TIMEOUT, player_name, read_player
 from cbsim.players.search import SearchPlayer
 from cbsim.policies.policy import Policy
 from cbsim.words import counted, quoted
@@ -61,10 +61,23 @@ class Entrant:
         """The policy that moves for it in the kernel, if it is one."""
         return read_policy(self.game, self.player.name) if isinstance(self.player, PolicyPlayer) else None
 
+    def greet(self) -> None:
+        """Find out at once whether a bot at an address is there."""
+        if isinstance(self.player, RemoteBot):
+            self.guarded(self.player.greet)
+
+    @property
+    def warnings(self) -> list[str]:
+        if not (isinstance(self.player, RemoteBot) and self.player.overruns):
+            return []
+        deals = counted(self.player.overruns, "deal")
+        return [f"{self.title} overran the tournament's {CLOCK_MS:,} ms in {deals}."]
+
     def answers(self, views: list[View]) -> list[object]:
         """Return what the player says to each view."""
         if not self.takes_many:
-            return [self.guarded(partial(cast(Player, self.player).act, view)) for view in views]
+            act = cast(Player, self.player).act
+            return [self.guarded(partial(act, view)) for view in views]
 
         def ask() -> object:
             said: object = cast(PlayerOfMany, self.player).act_many(list(views))
@@ -107,3 +120,12 @@ def entrant_for(game: Game, given: object, title: str, seed: int, timeout: float
     return Entrant(
         game, title, player, None if isinstance(player, PolicyPlayer | SearchPlayer) else Clock(timeout)
     )
+
+
+def numbered_entrants(
+    game: Game, players: Sequence[object], seed: int, timeout: float = MOVE_TIMEOUT
+) -> list[Entrant]:
+    return [
+        entrant_for(game, given, f"player {number} ({player_name(given)})", seed, timeout)
+        for number, given in enumerate(players, 1)
+    ]

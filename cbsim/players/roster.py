@@ -10,15 +10,19 @@ from cbsim.core.numbers import read_seed
 from cbsim.core.view import View
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
-from cbsim.games.named_policies import POLICY_NAMES, read_policy
+from cbsim.games.named_policies import POLICY_NAMES, opponent_names, policy_file, read_policy
 from cbsim.games.registry import load_game
 from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
-from cbsim.players.search import read_search_player
+from cbsim.players.search import read_search_player, search_settings
 from cbsim.words import quoted
 
 MOVE_TIMEOUT = 10.0  # seconds a move
+
+_ADDRESS = re.compile(r"(?i)https?://")
+_CLASS_IN_FILE = re.compile(r"(.+\.py)(?::(\w*))?")
+_SEARCH = re.compile(r"(?i)search(:|$)")
 
 
 def player(name: str, *, game: str = "callbreak", seed: int | str | None = None) -> Player:
@@ -51,11 +55,11 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
             f"a player is a name, or an object with act(view) or act_many(views), not {quoted(given)}."
         )
     name = str(given).strip()
-    if name.lower().startswith(("http://", "https://")):
+    if _ADDRESS.match(name):
         return RemoteBot(name, timeout)
-    if in_file := re.fullmatch(r"(.+\.py)(?::(\w*))?", name):
+    if in_file := _CLASS_IN_FILE.fullmatch(name):
         return _instance(_class_in(Path(in_file[1]), in_file[2]))
-    if name.lower().partition(":")[0] == "search":
+    if _SEARCH.match(name):
         return read_search_player(game, name, seed)
     is_policy = name.lower() in POLICY_NAMES or re.search(r"(?i)[/\\=]|\.npz|\.json", name)
     if not is_policy and not os.path.isfile(name):  # noqa: PTH113 (never raises)
@@ -65,6 +69,26 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
             [*POLICY_NAMES, "search", "FILE.json", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"],
         )
     return PolicyPlayer(read_policy(game, name).name, seed)
+
+
+def is_users_bot(name: str) -> bool:
+    return bool(_ADDRESS.match(name.strip()) or _CLASS_IN_FILE.fullmatch(name.strip()))
+
+
+def is_outside_player(name: str) -> bool:
+    """Return whether a name is of a player that is no policy, and so cannot move inside the kernel."""
+    return is_users_bot(name) or bool(_SEARCH.match(name.strip()))
+
+
+def player_files(name: str) -> list[str]:
+    """Return the paths of the user's files that a player is made from."""
+    if in_file := _CLASS_IN_FILE.fullmatch(name.strip()):
+        return [in_file[1]]
+    if _SEARCH.match(name.strip()):
+        return [
+            file for each in opponent_names(search_settings(name)["opponents"]) for file in player_files(each)
+        ]
+    return [] if is_outside_player(name) else list(filter(None, [policy_file(name)]))
 
 
 def player_name(given: object) -> str:

@@ -106,14 +106,19 @@ def _shortlist(question: Question, favourite: Action, for_match: bool) -> Sequen
     return [*map(play_card, cheapest.values()), favourite]
 
 
-def read_search_player(game: Game, name: str, seed: int) -> SearchPlayer:
-    """Return the player for `search`, or with settings as in `search:objective=win,playouts=20k`."""
+def search_settings(name: str) -> dict[str, str]:
+    """Return the settings of `search`, with any written as in `search:objective=win,playouts=20k`."""
     written = {"objective": "margin", "playouts": str(SEARCH_PLAYOUTS), "opponents": MIXED}
     for setting in filter(None, re.split(r",(?=[^,:]*=|$)", name.partition(":")[2])):
         key, _, value = setting.partition("=")
         if key.lower() not in written:
             raise unknown("setting of search", key.lower(), written)
         written[key.lower()] = value
+    return written
+
+
+def read_search_player(game: Game, name: str, seed: int) -> SearchPlayer:
+    written = search_settings(name)
     opponents = name_of_opponents(read_table(game, None, written["opponents"]))
     playouts = read_count(written["playouts"], "playouts", 100, 10**8)
     objective = read_objective(game.rules, written["objective"]).name

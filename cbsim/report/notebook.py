@@ -1,12 +1,14 @@
 """Results as HTML, for a notebook. The sentences and columns are the terminal's."""
 
 from cbsim.experiments.arena_result import ArenaFigures
+from cbsim.experiments.ratings import LadderFigures
 from cbsim.experiments.review import Findings
 from cbsim.explanation.explain import Explanation
 from cbsim.games.game import Game
 from cbsim.report.arena import arena_columns, notes_on_arena
 from cbsim.report.document import Document
 from cbsim.report.histogram import tricks_by_suit
+from cbsim.report.ladder import ladder_columns, notes_on_ladder, verdict_sentences
 from cbsim.report.mistakes import (
     kind_columns,
     loss_sentences,
@@ -66,6 +68,13 @@ def arena_html(game: Game, result: ArenaFigures) -> str:
     document = Document("Arena", _TITLE_LEVEL)
     document.columns(arena_columns(game, result))
     return _with_notes(document, result.warnings, notes_on_arena(game, result))
+
+
+def ladder_html(game: Game, result: LadderFigures) -> str:
+    document = Document("Ladder", _TITLE_LEVEL)
+    document.text(" ".join(verdict_sentences(result)))
+    document.columns(ladder_columns(result))
+    return _with_notes(document, result.warnings, notes_on_ladder(game, result))
 
 
 def _with_notes(document: Document, warnings: list[str], notes: list[str]) -> str:

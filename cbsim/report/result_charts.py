@@ -1,16 +1,20 @@
-"""The charts of a review and of an arena."""
+"""The charts of a review, an arena and a ladder."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from cbsim.experiments.arena_result import ArenaFigures
 from cbsim.experiments.judging import EVERY_LEVEL
+from cbsim.experiments.ratings import LadderFigures
 from cbsim.experiments.review import FEWEST_DEALS, Findings
 from cbsim.games.game import Game
 from cbsim.report.figures import BLUE, GREY, ORANGE, SKY, Chart, new_figure, tidy
+from cbsim.report.ladder import confidence_of
 from cbsim.search.statistics import Z_95
 from cbsim.words import counted
 
@@ -73,14 +77,31 @@ def _say_instead(axes: Axes, text: str) -> None:
 def arena_chart(game: Game, result: ArenaFigures) -> Chart:
     note = f"{game}; {counted(result.deals, 'deal')}, each played from every seat; seed {result.seed}."
     figure = new_figure(7.5, 3.2, "Margin over the others", note)
-    axes, players = figure.subplots(), result.players
-    errors = np.nan_to_num([Z_95 * player.margin_stderr for player in players], posinf=0)
-    names, margins = [player.name for player in players], [player.margin for player in players]
-    _draw_bars(axes, names, margins, [BLUE] * len(players), [(error, error) for error in errors])
-    axes.axvline(0, color=GREY, linewidth=0.8)
-    tidy(axes, "Points a deal, with 95% intervals", grid="x")
+    errors = np.nan_to_num([Z_95 * player.margin_stderr for player in result.players], posinf=0)
+    _draw_either_way(figure, [(player.name, player.margin) for player in result.players], errors, "95%")
     figure.table = result.table
     return figure
+
+
+def ladder_chart(game: Game, result: LadderFigures) -> Chart:
+    note = f"{game}; {counted(result.deals, 'deal')}, each played twice by each pair; seed {result.seed}."
+    players = result.players
+    figure = new_figure(7.5, 2 + 0.3 * max(len(players), FEWEST_ROWS), "Rating above the field's mean", note)
+    errors = np.nan_to_num([player.high - player.rating for player in players], posinf=0)
+    _draw_either_way(
+        figure, [(player.name, player.rating) for player in players], errors, confidence_of(result)
+    )
+    figure.table = result.table
+    return figure
+
+
+def _draw_either_way(
+    figure: Chart, bars: Iterable[tuple[str, float]], errors: NDArray[np.float64], confidence: str
+) -> None:
+    axes, (names, values) = figure.subplots(), zip(*bars, strict=True)
+    _draw_bars(axes, list(names), list(values), [BLUE] * len(names), [(error, error) for error in errors])
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    tidy(axes, f"Points a deal, with {confidence} intervals", grid="x")
 
 
 def _draw_bars(

@@ -1,4 +1,4 @@
-"""The one estimator of a mean and its standard error."""
+"""The one estimator of a mean and its standard error, and intervals round it."""
 
 import math
 import operator
@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Z_95 = 1.96  # standard errors to either side of a 95% interval
+# Any number keeps `sequential_z` valid. This one makes it least, about 3, after a few hundred samples.
+_PRIOR_SAMPLES = 25
 
 
 class Estimate(NamedTuple):
@@ -84,3 +86,14 @@ def _gamma_quantile(mean: float, variance: float, z: float) -> float:
     """Return the quantile that matches a normal one, by Wilson and Hilferty's cube root."""
     spread = math.sqrt(variance) / (3 * mean) if mean else 0.0
     return mean * max(1 - spread**2 + z * spread, 0.0) ** 3
+
+
+def sequential_z(samples: float, alpha: float) -> float:
+    """Return the standard errors to either side of an interval that may be looked at after every sample.
+
+    The chance that it ever misses the mean is at most `alpha`, so a run may stop as soon as it is clear. It
+    is Lai's confidence sequence for a normal mean of unknown variance, with Wang and Ramdas's normal mixture.
+    """
+    with_prior = samples + _PRIOR_SAMPLES
+    shortfall = -math.expm1(math.log(alpha**2 * _PRIOR_SAMPLES / with_prior) / samples) * with_prior
+    return math.sqrt((samples - 1) * shortfall / (samples - shortfall)) if samples > shortfall else math.inf

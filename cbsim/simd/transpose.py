@@ -7,11 +7,10 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from cbsim.simd.lanes import Rows
-from cbsim.simd.llvm import LANES, shuffle, vector_type
+from cbsim.simd.llvm import LANES, vector_type
 from cbsim.simd.tracing import primitive
 
-TILE_ROWS = 8
-TILE_BYTES = 2 * TILE_ROWS
+TILE_BYTES = 2 * LANES  # a tile is square: as many rows as lanes
 
 
 def _interleaved(b: Any, first: Any, second: Any, start: int) -> Any:
@@ -21,18 +20,19 @@ def _interleaved(b: Any, first: Any, second: Any, start: int) -> Any:
 
 
 def _store_transposed(b: Any, tile: Any, out: Any, start: Any, stride: Any) -> None:
-    word, half = ir.IntType(64), TILE_ROWS // 2
-    vectors = [b.load(tile.pointer(word(row)), align=2) for row in range(TILE_ROWS)]
-    for _ in range(TILE_ROWS.bit_length() - 1):  # so many perfect shuffles are a transposition
+    word, half = ir.IntType(64), LANES // 2
+    vectors = [b.load(tile.pointer(word(row)), align=2) for row in range(LANES)]
+    for _ in range(LANES.bit_length() - 1):  # so many perfect shuffles are a transposition
         pairs = zip(vectors[:half], vectors[half:], strict=True)
-        vectors = [_interleaved(b, *pair, start) for pair in pairs for start in (0, LANES // 2)]
-    for lane in range(LANES):
-        vector, first = divmod(lane * TILE_ROWS, LANES)
-        column = shuffle(b, vectors[vector], range(first, first + TILE_ROWS))
+        vectors = [_interleaved(b, *pair, lane) for pair in pairs for lane in (0, half)]
+    for lane, column in enumerate(vectors):
         address = out.pointer(b.add(start, b.mul(stride, word(lane))), ir.IntType(8))
         b.store(column, b.bitcast(address, column.type.as_pointer()), align=1)
 
 
 @primitive(_store_transposed)
 def store_transposed(tile: Rows, out: NDArray[np.int8], start: int, stride: int) -> None:
-    """Store each lane's `TILE_BYTES` of a tile side by side, from the byte `start + lane * stride` on."""
+    """Store each lane's `TILE_BYTES` of a tile side by side, from the byte `start + lane * stride` on.
+
+    The lanes are stored in order, so where they overlap the later one stands.
+    """

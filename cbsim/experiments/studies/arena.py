@@ -11,12 +11,16 @@ import pandas as pd
 from cbsim.core.cards import SEATS
 from cbsim.core.scoring import margins
 from cbsim.experiments.duplicate import Duplicate, against
-from cbsim.experiments.scoresheet import Array, Outcomes, players_by_seat
-from cbsim.experiments.studies.base import Job, JobRows, Study, StudyKind, seat_label
-from cbsim.games.named_policies import read_table
+from cbsim.experiments.outside_players import OutsideMatches, tables_at_once
+from cbsim.experiments.scoresheet import Array, Outcomes, joined_outcomes, players_by_seat
+from cbsim.experiments.studies.base import Job, JobRows, Study, StudyKind, player_names, seat_label
+from cbsim.games.named_policies import opponent_names, read_table
 from cbsim.parallel import Block
+from cbsim.players.referee import entrant_for
+from cbsim.players.roster import is_outside_player
 from cbsim.search.statistics import Moments
 
+_DEALS_IN_AN_OUTSIDE_JOB = 200  # so that a stop loses minutes at most, and a cluster has jobs to share
 _AXES = ["rules", "opponents", "player", "seat"]
 _FIGURES = ("margin", "gain", "mean_score", "mean_call", "mean_tricks", "make")
 
@@ -24,17 +28,33 @@ _FIGURES = ("margin", "gain", "mean_score", "mean_call", "mean_tricks", "make")
 def _jobs(study: Study) -> Iterator[Job]:
     for game, opponents in product(study.games, study.opponents):
         duplicate = Duplicate(game, study.seed)
+        is_in_kernel = not any(map(is_outside_player, player_names(study.players, [opponents])))
         for block in duplicate.blocks(duplicate.matches_for(study.deals)):
-            yield partial(_play, study, duplicate, opponents, block)
+            size = block.size if is_in_kernel else duplicate.matches_for(_DEALS_IN_AN_OUTSIDE_JOB)
+            for first in range(0, block.size, size):
+                yield partial(
+                    _play, study, duplicate, opponents, block, range(block.size)[first : first + size]
+                )
 
 
-def _play(study: Study, duplicate: Duplicate, opponents: str, block: Block) -> JobRows:
+def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block, matches: range) -> Outcomes:
+    """Return how some of a block's matches go. Each call makes its own players, so jobs share no state."""
+    game, others = duplicate.game, opponent_names(opponents)
+    if not any(map(is_outside_player, [player, *others])):
+        outcomes, _ = duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)
+        return outcomes.of_matches(matches)
+    entrants = [entrant_for(game, name, name, duplicate.seed) for name in against(game, player, *others)]
+    parts = OutsideMatches(duplicate, entrants, block).in_turn(tables_at_once(entrants), matches)
+    return joined_outcomes(list(parts))
+
+
+def _play(study: Study, duplicate: Duplicate, opponents: str, block: Block, matches: range) -> JobRows:
     """Return a row of sums for each player and seat. All meet the same deals, so gains have paired errors."""
-    game, rules = duplicate.game, duplicate.game.rules
+    rules = duplicate.game.rules
     rows: JobRows = []
     first_player: dict[int | None, tuple[Array, Array]] = {}  # by seat: its margin and deals in each match
     for player in study.players:
-        outcomes, _ = duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)
+        outcomes = _outcomes(duplicate, player, opponents, block, matches)
         for seat in study.seats:
             by_match = _totals_by_match(outcomes, seat)
             margin = margins(by_match.scores, rules.trick_rules, rules.scoring.unit)[:, 0]
@@ -85,7 +105,13 @@ def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
             continue
         by_row = sums.filter(regex=f"^{figure} ").to_numpy().tolist()
         table[[figure, f"{figure}_stderr"]] = [Moments(*values).estimate() for values in by_row]
+    # The jobs' own sums give this exactly only where every match is as long as any other.
+    table["gain"] = table["margin"] - table["margin"].groupby(["rules", "opponents", "seat"]).transform(
+        "first"
+    )
     return table.reset_index()
 
 
-KIND = StudyKind(_jobs, 50_000, ("rules", "players", "opponents", "seats"), _table)
+KIND = StudyKind(
+    _jobs, 50_000, ("rules", "players", "opponents", "seats"), _table, takes_outside_players=True
+)

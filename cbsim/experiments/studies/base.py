@@ -58,10 +58,11 @@ class StudyKind(NamedTuple):
     game: str | None = None  # if it is for one game alone
     # Columns whose values depend on the deals, so that a claim cannot be tried on them before the run.
     found_by_playing: tuple[str, ...] = ("best", "too_close", "deals", "hands")
+    takes_outside_players: bool = False  # as well as policies
 
 
-def policy_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
-    """Return every policy that a study seats. Each of its opponents may be a table of three."""
+def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
+    """Return every player that a study seats. Each of its opponents may be a table of three."""
     return list(dict.fromkeys([*players, *(name for table in opponents for name in opponent_names(table))]))
 
 

@@ -63,7 +63,7 @@ class _BidPhase(Phase):
     def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
         return tables.deals[:, NEXT_BIDDER].copy(), np.bitwise_count(tables.deals[:, SEATS_OUT]) < SEATS - 1
 
-    def policy_actions(self, tables: "TableBatch") -> Values:
+    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
         deals = tables.deals
         seats, bids = deals[:, NEXT_BIDDER], self._next_bids(deals)
         partner_holds_it = (deals[:, HIGH_BID] != 0) & (deals[:, HIGH_BIDDER] == seats ^ ACROSS)
@@ -102,11 +102,10 @@ class _TrumpPhase(Phase):
         declarers = self._declarers(tables.deals)
         return declarers, np.ones(declarers.shape, bool)
 
-    def policy_actions(self, tables: "TableBatch") -> Values:
+    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
         favourites = _of_seats(tables.deals, MOVE, self._declarers(tables.deals))
-        return np.where(
-            self._may_name(tables.deals).any(axis=-1), self._first_suit + favourites, self._concede
-        )
+        may_name = self._may_name(tables.deals).any(axis=-1)
+        return np.asarray(np.where(may_name, self._first_suit + favourites, self._concede))
 
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:
         calls, may_name = tables.space.calls, self._may_name(tables.deals)
@@ -148,8 +147,8 @@ class PinochlePhases(Phases[PinochleKernel]):
         ]
 
     def prepare(self, tables: "TableBatch", lanes: Mask) -> None:
-        for step in range(FIRST_PASS_STEP):
-            np.copyto(tables.deals[:, MOVE + step], tables.policy_moves(step), where=lanes)
+        for step, moves in enumerate(tables.policy_moves(lanes, range(FIRST_PASS_STEP))):
+            np.copyto(tables.deals[:, MOVE + step], moves, where=lanes)
         finish_auction(tables.deals, self.kernel.auction_rules)  # for the limits that it writes
 
     def are_played(self, deals: Buffer) -> Mask:

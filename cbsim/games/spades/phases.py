@@ -23,8 +23,8 @@ class _BlindPhase(StepPhase):
         totals = tables.deals[:, TOTAL : TOTAL + SEATS].astype(np.int32)
         return super().movers(tables)[0], totals.max(axis=1) - totals[:, self.step] >= BLIND_DEFICIT
 
-    def policy_actions(self, tables: "TableBatch") -> Values:
-        return np.where(tables.deals[:, BLIND + self.step] != 0, *tables.space.ids([BLIND_NIL, LOOK]))
+    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+        return np.asarray(tables.space.ids([LOOK, BLIND_NIL])[-tables.deals[:, BLIND + self.step]])
 
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:
         tables.allow_calls(lanes, np.array([call in (LOOK, BLIND_NIL) for call in tables.space.calls]))

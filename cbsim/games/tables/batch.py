@@ -14,7 +14,7 @@ from cbsim.core.rules import Rules
 from cbsim.core.state import new_state
 from cbsim.engine import layout as deal_rows
 from cbsim.engine.batch import DealBatch
-from cbsim.engine.buffers import Buffer, new_buffer
+from cbsim.engine.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
 from cbsim.games.game import Game
 from cbsim.games.simulator import Simulator
 from cbsim.games.tables.actions import ActionSpace
@@ -39,8 +39,16 @@ from cbsim.games.tables.layout import (
     TRUMP,
 )
 from cbsim.games.tables.phases import Mask, Phase, Values
-from cbsim.games.tables.play import play_until_asked
-from cbsim.games.tables.turns import Ids, Opening, asked_seats, note_turns, open_tables, write_answers
+from cbsim.games.tables.play import SAVE_ROWS, play_until_asked
+from cbsim.games.tables.turns import (
+    Ids,
+    Opening,
+    ask_outside_seats,
+    find_next_turn,
+    note_turns,
+    open_tables,
+    write_answers,
+)
 from cbsim.policies.observation import OBSERVATION_ROWS, OWN_HAND
 from cbsim.simd.llvm import LANES
 from cbsim.simd.rng import Rng
@@ -86,11 +94,14 @@ class TableBatch:
         self.game, self.space, self.size = simulator.game, space, size
         self._simulator, self._opening = simulator, _opening_of(self.game)
         self._phases: Sequence[Phase] = self.game.phases.in_order(space)
+        self._has_exchanges = any(phase.decision in EXCHANGE_DECISIONS for phase in self._phases)
         self.batch = DealBatch.empty(size)
         self.deals: Buffer = self.batch.rows
+        self._packed = DealBatch.empty(size).rows  # the deals in which a policy has a step to take
         self.observations = new_buffer(len(self.deals), OBSERVATION_ROWS)
         self.rows = new_buffer(len(self.deals), PROGRESS_ROWS)
-        self.rows[:] = 0
+        self._saves = new_buffer(len(self.deals), SAVE_ROWS)
+        self.rows[:] = self._saves[:] = 0
         self.rows[:, PHASE], self.rows[:, DECISION] = EMPTY, NOTHING
         most_turns = len(self._phases) + any(phase.repeats for phase in self._phases) * (
             len(space.calls) + SEATS
@@ -134,23 +145,21 @@ class TableBatch:
     def advance(self) -> bool:
         """Move on until each table asks an outside seat, or is over. Return whether any has just ended."""
         if self._some_are_before_play:
-            for number, phase in enumerate(self._phases):
-                self._take_turns(number, phase)
-            self._start_play(self.rows[:, PHASE] == len(self._phases))
-            self._some_are_before_play = bool((self.rows[:, PHASE] >= 0).any())
+            self._take_turns_before_play()
+            self._some_are_before_play = bool(np.count_nonzero(self.rows[:, PHASE] >= 0))
         rules, lineup, cards = self.game.rules, self._simulator.lineup, self.space.card_codes
         bonus = rules.scoring.bonus_points // rules.scoring.point_value
         any_ended = play_until_asked(
-            self.deals, self.rows, rules.trick_rules, lineup, cards, bonus, self._rng
+            self.deals, self.rows, self._saves, rules.trick_rules, lineup, cards, bonus, self._rng
         )
         if any_ended:
             self.game.kernel.score(self.deals)
         return any_ended
 
-    @property
-    def asked_seats(self) -> Values:
-        """The seat that each table waits for, or NOTHING."""
-        return asked_seats(self.rows)[: self.size]
+    def asked_seats(self) -> dict[int, int]:
+        """Return the seat of each table that waits for one."""
+        asked = (self.rows[:, DECISION] != NOTHING).ravel().nonzero()[0].tolist()
+        return {table: self.rows.item(table // LANES, SEAT, table % LANES) for table in asked}
 
     @property
     def are_in_use(self) -> Mask:
@@ -164,22 +173,27 @@ class TableBatch:
 
     # These go by [group, lane].
 
-    def _take_turns(self, number: int, phase: Phase) -> None:
+    def _take_turns_before_play(self) -> None:
         rows = self.rows
-        while (here := (rows[:, PHASE] == number) & (rows[:, DECISION] == NOTHING)).any():
-            if (answered := here & (rows[:, ANSWER] != NOTHING)).any():
-                self._take(phase, answered, rows[:, SEAT], rows[:, ANSWER])
+        lanes, asked = np.empty((2, len(rows), LANES), bool)
+        while True:
+            number, has_answers = find_next_turn(rows, lanes)
+            if number == NOTHING:
+                return
+            if number == len(self._phases):
+                self._start_play(lanes)
+                return
+            phase = self._phases[number]
+            if has_answers:
+                self._take(phase, lanes, rows[:, SEAT], rows[:, ANSWER])
                 continue
             movers, arises = phase.movers(self)
-            rows[:, PHASE] += here & ~arises
-            here &= arises
-            asked = here & ((rows[:, OUTSIDE] >> movers) & 1).astype(bool)
-            if asked.any():
-                np.copyto(rows[:, SEAT], movers, where=asked)
-                np.copyto(rows[:, DECISION], DECISIONS.index(phase.decision), where=asked)
+            decision, movers = DECISIONS.index(phase.decision), movers.astype(np.int16)
+            any_asked, any_left = ask_outside_seats(rows, movers, arises, decision, lanes, asked)
+            if any_asked:
                 phase.allow(self, asked)
-            if (by_policy := here & ~asked).any():
-                self._take(phase, by_policy, movers, phase.policy_actions(self))
+            if any_left:
+                self._take(phase, lanes, movers, phase.policy_actions(self, lanes))
 
     def _take(self, phase: Phase, lanes: Mask, seats: Values, actions: Values) -> None:
         seats, actions, space = seats.astype(np.int16), actions.astype(np.int16), self.space
@@ -197,23 +211,21 @@ class TableBatch:
 
     def _start_play(self, lanes: Mask) -> None:
         """The kernel's start rests only on what came before the play, so it changes no other table."""
-        if not lanes.any():
-            return
         game, rows = self.game, self.rows
         game.kernel.start_play(self.deals)
         np.copyto(rows[:, PHASE], IN_PLAY, where=lanes)
         # The kernel scores a deal that is thrown in by playing it too.
         np.copyto(rows[:, OUTSIDE], 0, where=lanes & np.logical_not(game.phases.are_played(self.deals)))
-        if any(phase.decision in EXCHANGE_DECISIONS for phase in self._phases):
+        if self._has_exchanges:
             self._write_hands(lanes, self.deals, deal_rows.HAND, HAND)
         if (meld := game.phases.meld(self.deals)) is not None:
             self._write_hands(lanes, meld, 0, MELD)
 
     def _write_hands(self, lanes: Mask, source: Buffer, first: int, row: int) -> None:
         trumps = self.deals[:, deal_rows.TRUMP_SUIT].copy()
+        masks = _as_masks(lanes)
         for seat in range(SEATS):
-            seats = np.where(lanes, np.int16(seat), np.int16(NOTHING))
-            write_hand(source, first + 4 * seat, self.space.card_codes, trumps, seats, self.rows, row)
+            write_hand(source, first + 4 * seat, self.space.card_codes, trumps, ~masks | seat, self.rows, row)
 
     # These are for the phases.
 
@@ -223,12 +235,15 @@ class TableBatch:
         kernel.observe(self.deals, self.observations, step, 0, kernel.steps[step].gives_card)
         return self.observations
 
-    def policy_moves(self, step: int) -> Values:
-        """Return the move that each mover's policy would make at a step."""
-        row = self.deals[:, deal_rows.MOVE + step]
-        made = row.copy()
-        self._simulator.take_steps(self.batch, self._rng, [step])
-        moves, row[:] = row.copy(), made
+    def policy_moves(self, lanes: Mask, steps: range) -> NDArray[np.int16]:
+        """Return the moves that the policies would make in these lanes, as [step, group, lane]."""
+        (chosen,) = lanes.ravel().nonzero()
+        packed = DealBatch(self._packed[: groups_for(len(chosen))], len(chosen))
+        copy_lanes(self.deals, chosen, deal_rows.HAND, packed.rows, 0)
+        self._simulator.take_steps(packed, self._rng, steps)
+        moves = np.zeros((len(steps), *lanes.shape), np.int16)
+        for number, step in enumerate(steps):
+            moves[number][lanes] = read_row(packed.rows, deal_rows.MOVE + step)[: len(chosen)]
         return moves
 
     def turned_suits(self) -> Values:
@@ -248,9 +263,9 @@ class TableBatch:
 
     def allow_cards(self, lanes: Mask, first_row: int) -> None:
         """Make the cards in these rows of the observations the legal actions, and show the mover its hand."""
-        cards, trumps = self.space.card_codes, self.suits_in_slot_0()
-        write_legal_cards(self.observations, first_row, cards, trumps, _as_masks(lanes), self.rows)
-        seats = np.where(lanes, self.rows[:, SEAT], np.int16(NOTHING))
+        cards, trumps, masks = self.space.card_codes, self.suits_in_slot_0(), _as_masks(lanes)
+        write_legal_cards(self.observations, first_row, cards, trumps, masks, self.rows)
+        seats = self.rows[:, SEAT] | ~masks
         write_hand(self.observations, OWN_HAND, cards, trumps, seats, self.rows, HAND)
 
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import in_slot, pick
+from cbsim.engine.hands import in_slot
 from cbsim.games.tables.actions import CODE_NUMBERS, CardCodes
 from cbsim.games.tables.layout import LEGAL, LEGAL_ROWS
 from cbsim.simd.jit import inline, stage
@@ -35,22 +35,23 @@ def unit_of(cards: CardCodes, trump: Lanes, code: Lanes) -> Lanes:
 
 
 @inline
-def _copies_held(slots: Rows, first: int, cards: CardCodes, trump: Lanes, card: int) -> Lanes:
-    pack_size, code = len(cards.units), splat(0)
-    for suit in range(4):
-        code = where(trump == suit, int(cards.codes[suit * pack_size + card]), code)
-    held, bit = pick(slots, first, code >> SUIT_SHIFT), code & WHOLE_SUIT
-    return -((held & bit) != 0) - ((held & (bit >> 1) & cards.second_copies) != 0)
+def _holds(slots: Rows, first: int, code: int, bit: int) -> Lanes:
+    """Return a mask: a hand has this bit in the slot of this code."""
+    return (load(slots, first + (code >> SUIT_SHIFT)) & bit) != 0
 
 
 @inline
 def allow_cards(slots: Rows, first: int, cards: CardCodes, trump: Lanes, lanes: Lanes, rows: Rows) -> None:
     """Make the cards of a hand in slots the only legal actions, in these lanes."""
-    for word in range(LEGAL_ROWS):
-        bits = splat(0)
-        for card in range(16 * word, min(16 * (word + 1), len(cards.units))):
-            bits |= (_copies_held(slots, first, cards, trump, card) != 0) & (1 << (card & 15))
-        store_where(lanes, rows, LEGAL + word, bits)
+    pack_size = len(cards.units)
+    for suit in range(4):
+        has_this_trump = lanes & (trump == suit)
+        for word in range(LEGAL_ROWS if any_lane(has_this_trump) else 0):
+            bits = splat(0)
+            for card in range(16 * word, min(16 * (word + 1), pack_size)):
+                code = int(cards.codes[np.uint64(suit * pack_size + card)])
+                bits |= _holds(slots, first, code, code & WHOLE_SUIT) & (1 << (card & 15))
+            store_where(has_this_trump, rows, LEGAL + word, bits)
 
 
 @stage
@@ -75,8 +76,12 @@ def write_hand(
             store(fields, suit, 0)
         for card in range(len(cards.units)):
             suit, unit = cards.units[card] >> SUIT_SHIFT, cards.units[card] & WHOLE_SUIT
-            copies = _copies_held(source[group], first, cards, load(trumps, group), card)
-            store(fields, suit, load(fields, suit) + copies * unit)
+            for trump in range(4):
+                code = int(cards.codes[trump * len(cards.units) + card])
+                for copy in range(2):
+                    bit = ((code & WHOLE_SUIT) >> 1) & cards.second_copies if copy else code & WHOLE_SUIT
+                    is_held = _holds(source[group], first, code, bit) & (load(trumps, group) == trump)
+                    store(fields, suit, load(fields, suit) + (is_held & unit))
         for index in range(4 * SEATS):
             store_where(load(seats, group) == index // 4, tables[group], row + index, load(fields, index % 4))
 

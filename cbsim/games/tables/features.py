@@ -5,7 +5,7 @@ Trained bots depend on these, so for a game and its rules they never change. The
 
 from collections.abc import Iterator, Sequence
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, ActionKind, Decision
+from cbsim.core.actions import EXCHANGE_DECISIONS, ActionKind
 from cbsim.core.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.games.game import Game
 from cbsim.games.tables import layout
@@ -57,8 +57,7 @@ def _by_player(name: str, row: int, first: int = 0) -> _Features:
 
 def _other_features(game: Game, space: ActionSpace) -> _Features:
     rules, deals = game.rules, kinds_of_deal(game)
-    blind = [Decision.BLIND] * rules.match.has_blind_bids
-    for decision in dict.fromkeys([*blind, *rules.decisions, Decision.CARD]):
+    for decision in rules.every_decision:
         yield f"decision:{decision}", Field(layout.DECISION_BIT, layout.DECISIONS.index(decision), 1)
     yield from _bits("seat", SEAT_NAMES, layout.SEAT_BIT)
     yield from _bits("trump", SUITS, layout.TRUMP)

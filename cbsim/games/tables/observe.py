@@ -26,7 +26,7 @@ from cbsim.games.tables.layout import (
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, load, scratch, store
 from cbsim.simd.llvm import LANES
-from cbsim.simd.transpose import TILE_BYTES, TILE_ROWS, store_transposed
+from cbsim.simd.transpose import TILE_BYTES, store_transposed
 
 MOST_SOURCES = 128
 _BLIND_DECISION = DECISIONS.index(Decision.BLIND)
@@ -46,14 +46,16 @@ class Columns(NamedTuple):
     """Fields, for compiled code. Build one with `columns_of`."""
 
     sources: NDArray[np.int64]  # [source, (row, stride, turns)]
-    fields: NDArray[np.int16]  # [column, (source, shift, mask)]
+    fields: NDArray[np.int16]  # [column, (source, shift, mask)], padded to whole tiles
+    width: int  # without the padding
 
 
 def columns_of(fields: Sequence[Field]) -> Columns:
     sources = list(dict.fromkeys((each.row, each.stride, each.turns) for each in fields))
-    assert len(fields) >= TILE_BYTES and len(sources) <= MOST_SOURCES
+    assert len(sources) <= MOST_SOURCES
     packed = [(sources.index((each.row, each.stride, each.turns)), each.shift, each.mask) for each in fields]
-    return Columns(np.array(sources, np.int64), np.array(packed, np.int16))
+    padding = [(0, 0, 0)] * (-len(fields) % TILE_BYTES)
+    return Columns(np.array(sources, np.int64), np.array(packed + padding, np.int16), len(fields))
 
 
 def legal_columns(actions: int) -> Columns:
@@ -62,9 +64,9 @@ def legal_columns(actions: int) -> Columns:
 
 def read_columns(tables: Buffer, columns: Columns, size: int) -> NDArray[np.int8]:
     """Return [table, column]."""
-    out = np.empty((len(tables) * LANES, len(columns.fields)), np.int8)
+    out = np.empty(len(tables) * LANES * columns.width + TILE_BYTES, np.int8)
     _write_columns(tables, columns, out)
-    return out[:size]
+    return out[: size * columns.width].reshape(size, -1)
 
 
 @stage
@@ -87,20 +89,20 @@ def work_out_own_rows(tables: Buffer) -> None:
 @inline
 def _field(sources: Rows, fields: NDArray[np.int16], column: int) -> Lanes:
     at = np.uint64(column)  # an unsigned index spares numba its check for a negative one
-    return (load(sources, fields[at, 0]) >> fields[at, 1]) & fields[at, 2]
+    return (load(sources, fields[at, 0]) >> int(fields[at, 1])) & int(fields[at, 2])
 
 
 @stage
 def _write_columns(tables: Buffer, columns: Columns, out: NDArray[np.int8]) -> None:
-    sources, tile, width = scratch(MOST_SOURCES), scratch(TILE_ROWS), len(columns.fields)
+    sources, tile, width = scratch(MOST_SOURCES), scratch(LANES), columns.width
     for group in range(len(tables)):
         rows = tables[group]
         for number in range(len(columns.sources)):
             source = columns.sources[number]
             store(sources, number, pick(rows, source[0], (load(rows, SEAT) + source[2]) & 3, source[1]))
-        for start in range(0, width, TILE_BYTES):
-            first = min(start, width - TILE_BYTES)  # the last tile overlaps the one before it
-            for row in range(TILE_ROWS):
+        # The padding spills into the next table's first columns, so those are written last.
+        for first in range(len(columns.fields) - TILE_BYTES, -1, -TILE_BYTES):
+            for row in range(LANES):
                 low, high = (
                     _field(sources, columns.fields, first + 2 * row),
                     _field(sources, columns.fields, first + 2 * row + 1),

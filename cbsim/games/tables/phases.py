@@ -37,8 +37,8 @@ class Phase(ABC):
         """Return whose turn it is, and where it arises. The next two methods follow a call of this."""
 
     @abstractmethod
-    def policy_actions(self, tables: "TableBatch") -> Values:
-        """Return what each mover's policy does."""
+    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+        """Return what each mover's policy does, in at least these lanes."""
 
     @abstractmethod
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:
@@ -59,6 +59,9 @@ class StepPhase(Phase):
         observations = tables.observe(self.step)
         return observations[:, MOVER], observations[:, LEGAL_MOVES] != 0
 
+    def _policy_moves(self, tables: "TableBatch", lanes: Mask) -> Values:
+        return np.asarray(tables.policy_moves(lanes, range(self.step, self.step + 1))[0])
+
 
 class CallPhase(StepPhase):
     """A step with numbered moves, which stand for these actions. They may differ by the suit turned up."""
@@ -76,8 +79,8 @@ class CallPhase(StepPhase):
     def _suits(self, tables: "TableBatch") -> Values | int:
         return tables.turned_suits() if len(self._ids) > 1 else 0
 
-    def policy_actions(self, tables: "TableBatch") -> Values:
-        return np.asarray(self._ids[self._suits(tables), tables.policy_moves(self.step)])
+    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+        return np.asarray(self._ids[self._suits(tables), self._policy_moves(tables, lanes)])
 
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:
         legal_moves = tables.observations[:, LEGAL_MOVES, :, None]
@@ -94,8 +97,8 @@ class GivePhase(StepPhase):
         super().__init__(decision, step)
         self._legal_rows = legal_rows
 
-    def policy_actions(self, tables: "TableBatch") -> Values:
-        numbers = code_numbers(tables.policy_moves(self.step))
+    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+        numbers = code_numbers(self._policy_moves(tables, lanes))
         return np.asarray(tables.space.card_codes.cards[CODE_NUMBERS * tables.suits_in_slot_0() + numbers])
 
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:

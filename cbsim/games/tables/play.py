@@ -49,6 +49,11 @@ from cbsim.simd.rng import Rng
 
 _CARD_DECISION = DECISIONS.index(Decision.CARD)
 
+# The rows in which a group's play is saved.
+_SAVED_TURN, _SAVED_BONUS_TAKER, _SAVED_HANDS = range(3)
+_SAVED_TABLE = _SAVED_HANDS + HANDS_ROWS
+SAVE_ROWS = _SAVED_TABLE + TABLE_ROWS
+
 
 @inline
 def _note_card(
@@ -91,14 +96,43 @@ def _stop(rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, tur
         )
 
 
+@inline
+def _copy_rows(source: Rows, first: int, target: Rows, start: int, rows: int) -> None:
+    for row in range(rows):
+        store(target, start + row, load(source, first + row))
+
+
+@inline
+def _save(deal: Rows, hands: Rows, table: Rows, turn: int, saved: Rows) -> None:
+    store(saved, _SAVED_TURN, turn)
+    store(saved, _SAVED_BONUS_TAKER, load(deal, deal_rows.BONUS_TAKER))
+    _copy_rows(hands, 0, saved, _SAVED_HANDS, HANDS_ROWS)
+    _copy_rows(table, 0, saved, _SAVED_TABLE, TABLE_ROWS)
+
+
+@inline
+def _restore(deal: Rows, hands: Rows, table: Rows, saved: Rows) -> None:
+    store(deal, deal_rows.BONUS_TAKER, load(saved, _SAVED_BONUS_TAKER))
+    _copy_rows(saved, _SAVED_HANDS, hands, 0, HANDS_ROWS)
+    _copy_rows(saved, _SAVED_TABLE, table, 0, TABLE_ROWS)
+
+
 @stage
 def play_until_asked(
-    deals: Buffer, tables: Buffer, rules: TrickRules, lineup: Lineup, cards: CardCodes, bonus: int, rng: Rng
+    deals: Buffer,
+    tables: Buffer,
+    saves: Buffer,
+    rules: TrickRules,
+    lineup: Lineup,
+    cards: CardCodes,
+    bonus: int,
+    rng: Rng,
 ) -> bool:
     """Play each answer, and then the policies' cards up to an outside seat's. Return whether any deal ended.
 
-    The tables of a group may be at different turns, so each group is replayed from its opening lead. `bonus`
-    is what the bonus card adds to a seat's points.
+    The tables of a group may be at different turns, so each group is saved where its first table stops, and
+    replayed from there. One with a table further back, as a new deal is, is replayed from the opening lead.
+    `bonus` is what the bonus card adds to a seat's points.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
     styles, legal = scratch(STYLE_ROWS), scratch(4)
@@ -110,13 +144,18 @@ def play_until_asked(
         started = going = (load(rows, PHASE) == IN_PLAY) & (load(rows, DECISION) == NOTHING)
         if not any_lane(going):
             continue
-        reset(deal, hands, table, rules)
+        first_turn, is_saved = int(saves[group, _SAVED_TURN, 0]), False
+        if first_turn and not any_lane(going & (load(rows, TURN) < first_turn)):
+            _restore(deal, hands, table, saves[group])
+        else:
+            first_turn = 0
+            reset(deal, hands, table, rules)
         if lineup.has_styles:
             load_styles(deal, lineup, styles)
         trump, next_turn = load(deal, deal_rows.TRUMP_SUIT), load(rows, TURN)
         has_answer = going & (load(rows, ANSWER) != NOTHING)
         answer = look_up(cards.codes, (trump * len(cards.units) + load(rows, ANSWER)) & has_answer)
-        for turn in range(SEATS * rules.hand_size):
+        for turn in range(first_turn, SEATS * rules.hand_size):
             due = going & (next_turn == turn)
             if any_lane(due):
                 code, to_choose = answer, due & ~has_answer
@@ -127,6 +166,9 @@ def play_until_asked(
                     sits_out = (load(deal, deal_rows.ABSENT) & seat_bit) != 0
                     stops = to_choose & ((load(rows, OUTSIDE) & seat_bit) != 0) & ~sits_out
                     if any_lane(stops):
+                        if not is_saved:
+                            _save(deal, hands, table, turn, saves[group])
+                            is_saved = True
                         _stop(rows, deal, table, cards, bonus, turn, stops)
                         for slot in range(4):
                             store_where(stops, legal, slot, load(table, table_rows.LEGAL + slot))
@@ -143,6 +185,8 @@ def play_until_asked(
         store(rows, TURN, next_turn)
         store_where(started, rows, ANSWER, splat(NOTHING))
         allow_cards(legal, 0, cards, trump, started & ~going, rows)
+        if not is_saved:
+            store(saves[group], _SAVED_TURN, 0)
         if any_lane(going):
             finish_play(deal, table, rules)
             store_where(going, rows, PHASE, splat(OVER))

@@ -25,6 +25,7 @@ from cbsim.games.tables.layout import (
     LARGEST_COUNT,
     LEGAL,
     NOTHING,
+    OUTSIDE,
     PHASE,
     PLAYED_BY,
     SEAT,
@@ -33,7 +34,7 @@ from cbsim.games.tables.layout import (
     TURNED,
     TURNS_BEFORE_PLAY,
 )
-from cbsim.simd.jit import stage
+from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import (
     Lanes,
     Rows,
@@ -43,6 +44,7 @@ from cbsim.simd.lanes import (
     mask_if,
     nth_bit,
     popcount,
+    scratch,
     splat,
     store,
     where,
@@ -52,6 +54,9 @@ from cbsim.simd.rng import Rng, random_below
 from cbsim.simd.tracing import traced
 
 Ids = NDArray[np.int64]  # an action for each table
+Flags = NDArray[np.bool_]  # [group, lane]
+
+_NO_TURN = 2 * 32  # after every phase's
 
 
 class Opening(NamedTuple):
@@ -95,10 +100,72 @@ def open_tables(deals: Buffer, lanes: Rows, opening: Opening, tables: Buffer) ->
                     rows[TOTAL + each, lane] = max(-LARGEST_COUNT, min(stakes, LARGEST_COUNT))
 
 
+@inline
+def _write_flags(flags: Flags, group: int, mask: Lanes) -> None:
+    row = scratch(1)
+    store(row, 0, mask)
+    for lane in range(LANES):
+        flags[group, lane] = row[0, lane] != 0
+
+
+@inline
+def _read_flags(flags: Flags, group: int) -> Lanes:
+    row = scratch(1)
+    for lane in range(LANES):
+        row[0, lane] = -1 if flags[group, lane] else 0
+    return load(row, 0)
+
+
+@traced
+def _order_of_turns(rows: Rows) -> Lanes:
+    """Return twice each table's phase, and one more unless it has an answer to take."""
+    can_move = (load(rows, PHASE) >= 0) & (load(rows, DECISION) == NOTHING)
+    return where(can_move, 2 * load(rows, PHASE) + ((load(rows, ANSWER) == NOTHING) & 1), _NO_TURN)
+
+
+@stage
+def find_next_turn(tables: Buffer, lanes: Flags) -> tuple[int, bool]:
+    """Return the first phase in which any table can move, or NOTHING, and whether that is by its answer.
+
+    `lanes` is left with those tables.
+    """
+    first = _NO_TURN
+    for group in range(len(tables)):
+        order = _order_of_turns(tables[group])
+        while any_lane(order < first):
+            first -= 1
+    for group in range(len(tables)):
+        _write_flags(lanes, group, _order_of_turns(tables[group]) == first)
+    return NOTHING if first == _NO_TURN else first >> 1, (first & 1) == 0
+
+
+@stage
+def ask_outside_seats(
+    tables: Buffer, movers: Rows, arises: Flags, decision: int, lanes: Flags, asked: Flags
+) -> tuple[bool, bool]:
+    """Skip a phase at those of the `lanes` where it does not arise, and ask the movers that are outside.
+
+    Those tables go in `asked`, and `lanes` is left with the rest. Return whether there are any of each.
+    """
+    any_asked = any_left = False
+    for group in range(len(tables)):
+        rows, mover = tables[group], load(movers, group)
+        is_here, does_arise = _read_flags(lanes, group), _read_flags(arises, group)
+        is_outside = ((load(rows, OUTSIDE) >> mover) & 1) != 0
+        asks, is_left = is_here & does_arise & is_outside, is_here & does_arise & ~is_outside
+        store(rows, PHASE, load(rows, PHASE) - (is_here & ~does_arise))
+        store_where(asks, rows, SEAT, mover)
+        store_where(asks, rows, DECISION, splat(decision))
+        _write_flags(asked, group, asks)
+        _write_flags(lanes, group, is_left)
+        any_asked, any_left = any_asked or any_lane(asks), any_left or any_lane(is_left)
+    return any_asked, any_left
+
+
 @stage
 def note_turns(
     tables: Buffer,
-    lanes: NDArray[np.bool_],
+    lanes: Flags,
     seats: Rows,
     actions: Rows,
     effects: NDArray[np.int16],
@@ -171,8 +238,3 @@ def draw_legal_actions(tables: Buffer, legal_rows: int, rng: Rng, actions: Rows)
             place = where(is_reached, nth, place)
             nth -= popcount(load(rows, LEGAL + word))
         store(actions, group, first + bit_number(nth_bit(bits, place)))
-
-
-def asked_seats(tables: Buffer) -> NDArray[np.int16]:
-    """Return the seat that each table waits for, or NOTHING."""
-    return np.where(tables[:, DECISION] == NOTHING, NOTHING, tables[:, SEAT]).reshape(-1)

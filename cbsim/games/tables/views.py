@@ -1,12 +1,13 @@
 """Tables as the plain rules have them: states, and the views that players are shown."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, Decision, give_cards, play_card
+from cbsim.core.actions import EXCHANGE_DECISIONS, give_cards, play_card
 from cbsim.core.cards import SEATS, Card
 from cbsim.core.match import Standing
+from cbsim.core.ranking import Ranking
 from cbsim.core.state import State
 from cbsim.core.view import View, view_of
 from cbsim.engine import layout as deal_rows
@@ -21,6 +22,10 @@ class _Followed:
     state: State  # as far as the opening lead
     turns: int = 0  # of the table's history that it has taken
     at_opening_lead: dict[int, View] = field(default_factory=dict)  # by seat
+    turns_in_play: int = 0
+    played: tuple[Card, ...] = ()
+    played_by: tuple[int, ...] = ()  # counted from 1, as in a view
+    hands: list[list[Card]] = field(default_factory=list)  # by seat, once the play has begun
 
 
 class TableViews:
@@ -35,10 +40,7 @@ class TableViews:
         return self._follow(table).state
 
     def cards_played(self, table: int) -> tuple[Card, ...]:
-        play, (group, lane) = self.before_play(table).play, divmod(table, LANES)
-        turns = self.tables.rows[group, TURN, lane] if play else 0
-        codes = self.tables.deals[group, deal_rows.PLAYED : deal_rows.PLAYED + turns, lane].tolist()
-        return tuple(play.ranking.card[code] for code in codes if code) if play else ()
+        return self._follow(table).played
 
     def state(self, table: int) -> State:
         return functools.reduce(
@@ -50,50 +52,57 @@ class TableViews:
 
         In the play it is read from the rows, which is several times as fast as applying the plain rules.
         """
-        followed, (group, lane) = self._follow(table), divmod(table, LANES)
-        state, play = followed.state, followed.state.play
+        followed = self._follow(table)
+        state, play, played = followed.state, followed.state.play, followed.played
         if not play:
             return view_of(state)
-        rows = self.tables.rows[group, :, lane].tolist()
-        seat, turn = rows[SEAT], rows[TURN]
+        rows = self.tables.rows[table // LANES, : POINTS + SEATS, table % LANES].tolist()
+        seat, ids, point_value = rows[SEAT], self.tables.space.id_named, state.rules.scoring.point_value
         if seat not in followed.at_opening_lead:
             followed.at_opening_lead[seat] = view_of(state, seat)
         opening = followed.at_opening_lead[seat]
-        codes = self.tables.deals[group, deal_rows.PLAYED : deal_rows.PLAYED + turn, lane].tolist()
-        played = [play.ranking.card[code] for code in codes if code]
-        played_by = [each + 1 for each, code in zip(rows[PLAYED_BY:], codes, strict=False) if code]
-        hand = list(opening.hand)
-        for card, player in zip(played, played_by, strict=True):
-            if player == opening.seat:
-                hand.remove(card)
-        point_value = state.rules.scoring.point_value
-        changes = {
-            "rules": dict(opening.rules),
-            "decision": str(Decision.CARD),
-            "options": self._legal_cards(rows, hand),
-            "hand": tuple(hand),
-            "played": tuple(played),
-            "played_by": tuple(played_by),
-            "trick": tuple(played[len(played) - len(played) % play.trick_size :]),
-            "won": tuple(rows[WON : WON + SEATS]),
-            "points": tuple(point_value * points for points in rows[POINTS : POINTS + SEATS]),
-        }
-        return View(**vars(opening) | changes)
-
-    def _legal_cards(self, rows: list[int], hand: Iterable[Card]) -> tuple[Card, ...]:
-        ids = self.tables.space.id_named
-        return tuple(
+        hand = tuple(followed.hands[seat])
+        legal = [
             card for card in dict.fromkeys(hand) if (rows[LEGAL + ids[card] // 16] >> ids[card] % 16) & 1
+        ]
+        view = object.__new__(View)  # a frozen class's own __init__ would take a third of the time
+        vars(view).update(
+            vars(opening),
+            rules=dict(opening.rules),
+            options=tuple(legal),
+            hand=hand,
+            played=played,
+            played_by=followed.played_by,
+            trick=played[len(played) - len(played) % play.trick_size :],
+            won=tuple(rows[WON : WON + SEATS]),
+            points=tuple([point_value * points for points in rows[POINTS:]]),
         )
+        return view
 
     def _follow(self, table: int) -> _Followed:
-        tables, (group, lane) = self.tables, divmod(table, LANES)
         if table not in self._followed:
-            dealt = state_as_dealt(tables.game, tables.batch.deal(table), self._standing_of(table))
+            dealt = state_as_dealt(self.tables.game, self.tables.batch.deal(table), self._standing_of(table))
             self._followed[table] = _Followed(dealt)
         followed = self._followed[table]
+        if not followed.state.play:
+            self._follow_before_play(followed, *divmod(table, LANES))
         if followed.state.play:
-            return followed
+            self._follow_play(followed, followed.state.play.ranking, *divmod(table, LANES))
+        return followed
+
+    def _follow_play(self, followed: _Followed, ranking: Ranking, group: int, lane: int) -> None:
+        followed.hands = followed.hands or [list(followed.state.held(seat)) for seat in range(SEATS)]
+        rows, first = self.tables.rows, followed.turns_in_play
+        followed.turns_in_play = end = rows.item(group, TURN, lane)
+        for turn in range(first, end):
+            if code := self.tables.deals.item(group, deal_rows.PLAYED + turn, lane):
+                card, seat = ranking.card[code], rows.item(group, PLAYED_BY + turn, lane)
+                followed.played += (card,)
+                followed.played_by += (seat + 1,)
+                followed.hands[seat].remove(card)
+
+    def _follow_before_play(self, followed: _Followed, group: int, lane: int) -> None:
+        tables = self.tables
         ids = tables.history[
             group, lane, followed.turns : tables.rows[group, TURNS_BEFORE_PLAY, lane]
         ].tolist()
@@ -107,4 +116,3 @@ class TableViews:
                     state.rules.spec.pack.in_order(tables.space.cards[each] for each in ids[:turns])
                 )
             followed.state, followed.turns, ids = state.apply(action), followed.turns + turns, ids[turns:]
-        return followed

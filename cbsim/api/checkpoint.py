@@ -1,13 +1,14 @@
-"""The answers that a batch has so far, from which the same command goes on after any kind of stop.
+"""The rows that a batch or a dataset has so far, from which the same command goes on after any kind of stop.
 
-A checkpoint is JSON Lines: a header, and then a line for each row of the input. A line is used again only for
-the same row, flags, players' files and cbsim, so going on gives just what an unbroken run would.
+A checkpoint is JSON Lines: a header, and then a line for each answer. A line is used again only for
+the same question, flags, players' files and cbsim, so going on gives just what an unbroken run would.
 """
 
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +22,21 @@ _HEADER = json.dumps({"kind": _KIND, "format": CHECKPOINT_FORMAT}).encode() + b"
 
 
 class Checkpoint:
-    def __init__(self, file: WholeWrites, saved: Iterator[bytes]) -> None:
-        self._file, self._saved = file, saved
+    def __init__(self, path: Path, file: WholeWrites, saved: Iterator[bytes]) -> None:
+        self.path, self._file, self._saved = path, file, saved
         self._used = len(_HEADER)  # in bytes
+
+    def first_digest(self, otherwise: str) -> str:
+        """Return the digest of the first answer, before any is taken, if there is a whole one."""
+        line = next(self._saved, b"")
+        self._saved = chain([line], self._saved)
+        return str(_read_line(line)[0] or otherwise)
 
     def saved_answer(self, digest: str) -> Any:
         """Return the next row's answer if it has this digest. Otherwise drop the rest, and return None."""
         line = next(self._saved, b"")
-        try:
-            saved_digest, answer = json.loads(line)
-        except (ValueError, TypeError, RecursionError):
-            saved_digest = answer = None
-        if saved_digest == digest and line.endswith(b"\n"):
+        saved_digest, answer = _read_line(line)
+        if saved_digest == digest:
             self._used += len(line)
             return answer
         self._saved = iter(())
@@ -44,8 +48,17 @@ class Checkpoint:
         self._file.write(json.dumps([digest, answer]).encode() + b"\n")
 
 
+def _read_line(line: bytes) -> tuple[object, object]:
+    """Return a line's digest and answer, or None for both if it is damaged or cut short."""
+    try:
+        digest, answer = json.loads(line)
+    except (ValueError, TypeError, RecursionError):
+        return None, None
+    return (digest, answer) if line.endswith(b"\n") else (None, None)
+
+
 @contextmanager
-def batch_checkpoint(path: Path, like: Path) -> Iterator[Checkpoint]:
+def open_checkpoint(path: Path, like: Path) -> Iterator[Checkpoint]:
     """Open a checkpoint with the mode of `like`. It is deleted once the results are whole."""
     if path.exists() and path.stat().st_size:
         _check_header(path)
@@ -53,7 +66,7 @@ def batch_checkpoint(path: Path, like: Path) -> Iterator[Checkpoint]:
         with WholeWrites.created_like(path, like, "a") as file, path.open("rb") as saved:
             if not saved.readline():
                 file.write(_HEADER)
-            yield Checkpoint(file, iter(saved))
+            yield Checkpoint(path, file, iter(saved))
     except BaseException as stop:
         if path.exists() and (isinstance(stop, NotReplaced) or path.stat().st_size <= len(_HEADER)):
             path.unlink()
@@ -66,5 +79,5 @@ def _check_header(path: Path) -> None:
     with suppress(ValueError), open_input(path) as file:
         header = json.loads(file.readline(10 * len(_HEADER)))
     if not isinstance(header, dict) or header.get("kind") != _KIND:
-        raise InputError(f"{path} is not a batch's checkpoint, and is in the way of one. Move it.")
+        raise InputError(f"{path} is not a checkpoint of rows, and is in the way of one. Move it.")
     check_format(path, header.get("format"), CHECKPOINT_FORMAT)

@@ -1,0 +1,61 @@
+from typing import Any
+
+import click
+
+from cbsim.api.ladder import LadderResult, ladder
+from cbsim.cli import flags, shared
+from cbsim.cli.usual import with_usual_game
+from cbsim.games.registry import load_game
+from cbsim.parallel import Progress
+from cbsim.report.ladder import ladder_columns, notes_on_ladder, verdict_sentences
+from cbsim.report.terminal import Page
+
+
+@click.command("ladder")
+@click.argument("players", nargs=-1, metavar="PLAYER...", shell_complete=flags.complete_player)
+@click.option(
+    "--test", is_flag=True, help="Ask whether the first of two beats the second, and stop once that is clear."
+)
+@click.option(
+    "--tolerance",
+    metavar="POINTS",
+    help="A test may call a smaller lead level. Default: by game, 0.01 in Call Break.",
+)
+@click.option("--confidence", metavar="PERCENT", help="Of the intervals, and of a test. Default: 95.")
+@flags.rule_flags
+@flags.deals_flag(
+    "Deals for each pair. Default: 100k for policies, 2,000 for act_many, or else 100. "
+    "A test plays up to 100 times as many."
+)
+@flags.timeout_flag
+@flags.run_flags
+@flags.json_flag
+@with_usual_game
+def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
+    """Rate any number of players on duplicate deals.
+
+    Every pair plays the same deals. The players are those of cbsim arena.
+
+    \b
+    Examples:
+      cbsim ladder strong good casual basic mybot.py:Bot
+      cbsim ladder mine.npz strong --test
+    """
+
+    def work(progress: Progress) -> LadderResult:
+        with shared.players_print_aside():
+            return ladder(players, progress=progress, **keywords)
+
+    game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
+
+    def show(page: Page, result: LadderResult) -> None:
+        if sentences := verdict_sentences(result):
+            page.say(sentences[0], "bold")
+            page.say(sentences[1])
+            page.say()
+        page.columns(ladder_columns(result), labelled=True)
+        page.say()
+        for note in notes_on_ladder(game, result):
+            page.say(note, "dim")
+
+    shared.run_and_show("Playing", work, shared.printer(show, as_json))
