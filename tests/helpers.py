@@ -226,7 +226,7 @@ def ways_to_deal(world):
 
 
 class Wrapped:
-    """A policy that goes through the plain rules, because the arena cannot tell what it is."""
+    """A policy that is given only its views, because the arena cannot tell what it is."""
 
     def __init__(self, name):
         self.name, self.inner, self.views = name, cbsim.player(name), []
@@ -234,6 +234,18 @@ class Wrapped:
     def act(self, view):
         self.views.append(view)
         return self.inner.act(view)
+
+
+class WrappedMany(Wrapped):
+    """The same, for many tables at once. `sizes` has how many it was given each time."""
+
+    def __init__(self, name):
+        super().__init__(name)
+        self.sizes = []
+
+    def act_many(self, views):
+        self.sizes.append(len(views))
+        return map(self.act, views)
 
 
 def process(*args, **environment):

@@ -1,10 +1,14 @@
 """The examples in the README and the docs run as they are written."""
 
 import re
+import runpy
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
+
+import cbsim
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "reports/README.md"]
@@ -36,3 +40,11 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
             status, out, err = cli(*args, *["--deals", "200"] * quick)
             assert status == 0, err
             assert not shown or lines_of(out) == lines_of(shown)
+
+
+def test_the_example_bot_learns(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["train_bot.py", "12"])
+    example = runpy.run_path(str(ROOT / "examples/train_bot.py"))
+    assert re.fullmatch(r"\w+ leads \w+ by .* points a deal.\n", capsys.readouterr().out)
+    (lead,) = cbsim.ladder([example["bot"], "random"], game="hearts", deals=100).pairs
+    assert lead.player == "bot" and lead.low > 0

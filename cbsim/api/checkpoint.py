@@ -64,8 +64,9 @@ def open_checkpoint(path: Path, like: Path) -> Iterator[Checkpoint]:
         _check_header(path)
     try:
         with WholeWrites.created_like(path, like, "a") as file, path.open("rb") as saved:
-            if not saved.readline():
+            if not file.tell():
                 file.write(_HEADER)
+            saved.readline()
             yield Checkpoint(path, file, iter(saved))
     except BaseException as stop:
         if path.exists() and (isinstance(stop, NotReplaced) or path.stat().st_size <= len(_HEADER)):

@@ -34,7 +34,7 @@ class Game:
     """A game with its house rules and one deal's setup, such as Oh Hell's hand size or Hearts' direction."""
 
     def __init__(self, definition: GameDefinition, house: HouseRules, setup: Setup | None = None) -> None:
-        self.definition = definition
+        self.definition, self._setup = definition, setup
         self.spec = definition.spec
         self.rules = definition.rules(house, setup or {})
         self.kernel = definition.kernel(self.rules)
@@ -44,6 +44,10 @@ class Game:
 
     def __str__(self) -> str:
         return f"{self.spec.title}, rules {self.rules.house}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's worker makes the game afresh, since a copy's steps would not be its kernel's own."""
+        return Game, (self.definition, self.rules.house, self._setup)
 
     def for_deal(self, setup: Setup) -> "Game":
         """Return the game with another deal's setup."""

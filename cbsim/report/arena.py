@@ -3,8 +3,7 @@
 from cbsim.core.cards import SEATS
 from cbsim.experiments.arena_result import ArenaFigures
 from cbsim.games.game import Game
-from cbsim.report.wording import decimal_places, made_heading, percent, with_error
-from cbsim.words import counted
+from cbsim.report.wording import deals_in_matches, decimal_places, made_heading, percent, with_error
 
 
 def arena_columns(game: Game, result: ArenaFigures) -> dict[str, list[str]]:
@@ -26,7 +25,6 @@ def arena_columns(game: Game, result: ArenaFigures) -> dict[str, list[str]]:
 
 
 def notes_on_arena(game: Game, result: ArenaFigures) -> list[str]:
-    matches = f" in {counted(result.matches, 'match')}" if result.deals > result.matches else ""
     if game.rules.trick_rules.partners:
         margin = "Players 1 and 3 are partners. Margin is a side's score less the other's"
     elif game.rules.trick_rules.low_wins:
@@ -35,6 +33,7 @@ def notes_on_arena(game: Game, result: ArenaFigures) -> list[str]:
         margin = "Margin is a player's score less the mean of the others'"
     return [
         f"{game}; seed {result.seed}.",
-        f"{counted(result.deals, 'deal')}{matches}, each played {SEATS} times. ± is one standard error.",
+        f"{deals_in_matches(result.deals, result.matches)}, each played {SEATS} times. "
+        "± is one standard error.",
         f"{margin}, a deal.",
     ]

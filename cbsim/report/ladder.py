@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from cbsim.experiments.ratings import LadderFigures, Lead, Rating
 from cbsim.games.game import Game
-from cbsim.report.wording import decimal_places, percent, with_error
-from cbsim.words import counted
+from cbsim.report.wording import deals_in_matches, decimal_places, percent, with_error
 
 
 def confidence_of(result: LadderFigures) -> str:
@@ -60,7 +59,7 @@ def notes_on_ladder(game: Game, result: LadderFigures) -> list[str]:
     by = "each pair" if len(result.players) > 2 else "the pair"
     return [
         f"{game}; seed {result.seed}.",
-        f"{counted(result.deals, 'deal')} in {counted(result.matches, 'match')}, each played twice by {by}, "
+        f"{deals_in_matches(result.deals, result.matches)}, each played twice by {by}, "
         "with two seats a player.",
         "A rating is points a deal better than the field's mean. ± is one standard error.",
     ]

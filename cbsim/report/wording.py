@@ -4,6 +4,7 @@ import math
 
 from cbsim.core.cards import SUIT_SYMBOLS, SUITS, Hand
 from cbsim.games.game import Game
+from cbsim.words import counted
 
 DEALS_FOR_TENTHS = 30_000  # so many put a chance's standard error under three tenths of a percent
 
@@ -51,3 +52,7 @@ def percent(chance: float, deals: float = 0) -> str:
 def made_heading(game: Game) -> str:
     """Return the heading for how often a bid was made, in the past tense."""
     return game.text.made_heading.replace("Make", "Made")
+
+
+def deals_in_matches(deals: int, matches: int) -> str:
+    return counted(deals, "deal") + (f" in {counted(matches, 'match')}" if deals > matches else "")

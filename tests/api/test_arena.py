@@ -10,7 +10,7 @@ import pytest
 import cbsim
 from cbsim.core.state import new_state
 from cbsim.games.registry import load_game
-from tests.helpers import EVERY_CARD, Wrapped, play_on
+from tests.helpers import EVERY_CARD, Wrapped, WrappedMany, play_on
 
 
 def records_in(path):
@@ -35,7 +35,7 @@ def test_strong_beats_basic_and_basic_beats_random(rules):
 
 
 @pytest.mark.parametrize("rules", ["standard", "bhoos"])
-def test_the_plain_rules_and_the_kernel_give_the_same_arena(rules, tmp_path):
+def test_players_outside_the_kernel_and_inside_it_give_the_same_arena(rules, tmp_path):
     names = ["strong", "basic", "strong:offset=1", "basic:call=3"]
     fast = cbsim.arena(names, rules=rules, deals=10, save=tmp_path / "fast")
     plain = cbsim.arena(list(map(Wrapped, names)), rules=rules, deals=10, save=tmp_path / "plain")
@@ -131,6 +131,66 @@ def test_with_no_alarm_a_player_keeps_to_one_thread_and_a_stuck_one_is_left_behi
         cbsim.arena([Stuck(), "basic", "basic", "basic"], deals=1, timeout=1)
     assert len(set(threads)) == 1 and threads[0].is_alive()
     released.set()
+
+
+def test_a_player_with_only_act_is_taken_through_one_deal_at_a_time():
+    """It may keep state, so it sees each match from its first call to its last card."""
+    spy = Wrapped("basic")
+    cbsim.arena([spy, "strong", WrappedMany("good"), "strong"], rules="bhoos", deals=10)
+    assert [(view.round, len(view.hand)) for view in spy.views] == [
+        (round, cards) for round in range(1, 6) for cards in (13, *range(13, 0, -1))
+    ] * 8
+
+
+def test_act_many_is_given_many_tables_and_styled_opponents_play_as_in_the_kernel(monkeypatch):
+    monkeypatch.setattr("cbsim.experiments.outside_players.MOST_TABLES", 40)
+    many, others = WrappedMany("basic"), ["casual", "mixed", "strong:aces=first"]
+    result = cbsim.arena([many, *others], deals=44)
+    assert result.to_dict() == cbsim.arena(["basic", *others], deals=44).to_dict()
+    assert many.sizes == [40] * 4 * 14 + [4] * 4 * 14
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (lambda options: options[1:], "gave 2 answers for 3 views"),
+        (lambda options: None, "gave 'None' for 3 views"),
+        (lambda options: options[0], "gave '1' for 3 views"),
+        (lambda options: [*options[:2], "9"], "chose an illegal call, '9'"),
+        (lambda options: (1 / 0 for _ in options), "raised ZeroDivisionError"),
+        (lambda options: time.sleep(60), "timed out"),
+    ],
+)
+def test_a_fault_of_act_many_is_reported_by_name(fault, message):
+    class Faulty:
+        def act_many(self, views):
+            return fault([view.options[0] for view in views])
+
+    with pytest.raises(cbsim.PlayerError, match=rf"player 1 \(Faulty\) {message}"):
+        cbsim.arena([Faulty, "basic", "basic", "basic"], deals=3, timeout=0.3)
+
+
+def test_a_class_with_only_act_many_serves_wherever_a_player_does(tmp_path):
+    (tmp_path / "many.py").write_text("class Bot:\n def act_many(self, views): return [3] * len(views)")
+    env = cbsim.Env(size=1)
+    env.reset()
+    assert cbsim.player(f"{tmp_path}/many.py:Bot").act(env.view(0)) == 3
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there is no alarm")
+def test_the_callers_own_alarm_is_given_back():
+    def handler(*_):
+        raise AssertionError
+
+    before = signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, 500)
+    try:
+        cbsim.arena([Wrapped("basic"), "basic", "basic", "basic"], deals=2)
+        assert signal.getsignal(signal.SIGALRM) is handler
+        assert 400 < signal.getitimer(signal.ITIMER_REAL)[0] < 500
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def test_a_class_in_a_file_plays_and_its_prints_stay_out_of_the_json(cli, tmp_path):

@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from cbsim.core.cards import SEATS
 from cbsim.core.match import Standing
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
-from cbsim.games.registry import load_game
+from cbsim.games.registry import GAMES, load_game
 from cbsim.games.tables import matches
 from tests.helpers import Wrapped
 
@@ -278,3 +280,26 @@ def test_a_function_that_does_not_fit_is_named():
         cbsim.arena([wrong_shape, *["basic"] * 3], deals=1)
     with pytest.raises(cbsim.PlayerError, match=r"from an Env of Call Break.*cannot play Whist"):
         cbsim.arena([wrong_shape, *["basic"] * 3], game="whist", deals=1)
+
+
+NAMES = {
+    ("callbreak", "standard"): "93e90160",
+    ("spades", "standard"): "0691c3e8",
+    ("hearts", "standard"): "b4545dac",
+    ("whist", "standard"): "f4762776",
+    ("ohhell", "standard"): "ebceec04",
+    ("euchre", "standard"): "a84628f6",
+    ("pinochle", "standard"): "c31ad257",
+    ("spades", "nil blind-nil=on"): "be1df1b0",
+    ("euchre", "defend-alone=on"): "d787c00e",
+    ("pinochle", "marriage=on scale=10"): "c49dc880",
+}
+
+
+def test_the_names_of_actions_and_features_never_change():
+    """Trained bots depend on their order."""
+    found = {}
+    for game, rules in NAMES:
+        env = cbsim.Env(game, 1, rules=rules)
+        found[game, rules] = f"{zlib.crc32(' '.join(env.actions + env.features).encode()):08x}"
+    assert found == NAMES and {game for game, _ in NAMES} == set(GAMES)

@@ -172,7 +172,7 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
     [
         ('playres = ["basic"]', "Did you mean players"),
         ("[[study]]\ndeels = 5", "in study 1, unknown key 'deels'. Did you mean deals"),
-        ('players = ["mybot.py:Bot"]', "unknown policy"),
+        ('players = ["mybot.py:Bot"]', "there is no file mybot.py"),
         ("players = []", "players is empty"),
         ('hands = ["AH"]', "1 card, not 13"),
         ('by = ["spades", "acse"]', "Did you mean aces"),
@@ -210,3 +210,48 @@ def test_every_report_rebuilds_from_its_spec(path, tmp_path):
 def test_a_random_seed_is_kept_for_the_same_folder(spec):
     first, again = (cbsim.experiment(spec, deals=100, seed="random")["results"] for _ in range(2))
     assert first.margin.tolist() == again.margin.tolist()
+
+
+BOT = """
+import cbsim
+class Bot:
+    def __init__(self):
+        self.basic = cbsim.player("basic")
+    def act(self, view):
+        print("thinking")
+        return self.basic.act(view)
+"""
+
+
+def test_a_users_class_and_search_are_seated_beside_policies(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("bot.py").write_text(BOT)
+    monkeypatch.setattr("cbsim.experiments.studies.arena._DEALS_IN_AN_OUTSIDE_JOB", 11)
+    Path("spec.toml").write_text(
+        'game = "euchre"\nplayers = ["basic", "bot.py:Bot", "search:playouts=100,opponents=basic"]\n'
+        'opponents = "basic"\ndeals = 22'
+    )
+    status, out, err = cli("experiment", "spec.toml", "--json")
+    assert status == 0, err
+    basic, bot, search = json.loads(out)["tables"]["results"]
+    assert bot == basic | {"player": "bot.py:Bot"} and search["margin"] == search["gain"] != 0
+    Path("bot.py").write_text(BOT + "# changed")
+    status, _, err = cli("experiment", "spec.toml")
+    assert status == 2 and "from before bot.py was changed" in err
+
+
+@pytest.mark.parametrize(
+    ("spec", "status", "cause"),
+    [
+        ('players = "bot.py:Bot"\nhands = "AKxxx.Ax.xxx.xxx"', 2, "A study of kind arena can seat it"),
+        ('opponents = "search"\nby = "aces,kings"', 2, "can assume only a policy"),
+        ('players = "none.py:Bot"', 2, "there is no file none.py"),
+        ('opponents = "basic,bot.py:Bot,basic"', 1, "bot.py:Bot chose an illegal call, 'no'"),
+    ],
+)
+def test_a_bot_that_cannot_be_seated_or_that_fails_is_named(cli, tmp_path, monkeypatch, spec, status, cause):
+    monkeypatch.chdir(tmp_path)
+    Path("bot.py").write_text("class Bot:\n def act(self, view): return 'no'")
+    Path("spec.toml").write_text(spec)
+    found, _, err = cli("experiment", "spec.toml")
+    assert found == status and cause in err

@@ -114,6 +114,22 @@ def test_a_worker_with_another_players_file_is_named(node, batch, cli, tmp_path,
     assert batch(hands, "--scheduler", scheduler) == batch(hands)
 
 
+def test_a_dataset_and_a_users_bot_give_the_local_results_on_a_cluster(node, cli, tmp_path, monkeypatch):
+    (there := tmp_path / "worker").mkdir()
+    scheduler = node()
+    node(scheduler, folder=there)
+    monkeypatch.chdir(tmp_path)
+    dataset = "dataset", "--positions", 40, "--deals", 32, "--opponents", "basic", "--out"
+    assert cli(*dataset, "local.jsonl")[0] == cli(*dataset, "remote.jsonl", "--scheduler", scheduler)[0] == 0
+    assert Path("local.jsonl").read_bytes() == Path("remote.jsonl").read_bytes()
+    Path("bot.py").write_text("class Bot:\n def act(self, view): return view.options[0]")
+    Path("spec.toml").write_text('players = "bot.py:Bot"\ndeals = 5')
+    assert "has no bot.py" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
+    shutil.copy("bot.py", there)
+    remote = cbsim.experiment("spec.toml", scheduler=scheduler)
+    assert remote["results"].equals(cbsim.experiment("spec.toml", out="local")["results"])
+
+
 def test_line_ends_do_not_change_the_digest(tmp_path, monkeypatch):
     copy = shutil.copytree(PACKAGE, tmp_path / "cbsim", ignore=shutil.ignore_patterns("__pycache__"))
     (copy / "words.py").write_bytes(

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import pickle
 import random
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ from cbsim.report.match import show_view
 from cbsim.simd.lanes import load, scratch, store
 from tests.helpers import (
     Wrapped,
+    WrappedMany,
     allows,
     flags_of,
     games,
@@ -139,7 +141,7 @@ def check_denials(game, seed):
 
 
 def test_no_policy_peeks_and_both_arenas_agree(variant, tmp_path):
-    """Through the plain rules a policy is given only its view, and yet it makes the very same moves."""
+    """From outside the kernel a policy is given only its view, and yet it makes the very same moves."""
     table = ["strong", "basic", "strong", "strong"]
     length = {"deals": 12} if variant["rules"] == "standard" else {"rule": short_match(variant), "deals": 4}
     match = variant | length
@@ -147,6 +149,8 @@ def test_no_policy_peeks_and_both_arenas_agree(variant, tmp_path):
     plain = cbsim.arena(list(map(Wrapped, table)), **match, save=tmp_path / "plain")
     assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
     assert fast.to_dict() == plain.to_dict()
+    cbsim.arena([*table[:2], WrappedMany(table[2]), table[3]], **match, save=tmp_path / "many")
+    assert (tmp_path / "fast").read_text() == (tmp_path / "many").read_text()
     assert sum(player.win for player in fast.players) == pytest.approx(
         1 + loaded(variant).rules.trick_rules.partners
     )
@@ -285,6 +289,14 @@ def test_a_match_at_the_terminal_can_be_reviewed(variant, cli, typing, monkeypat
     assert status == 0 and any(ending in out for ending in endings), err
     assert "is not a legal" in out
     assert cli("review", "cbsim-2.jsonl", "--player", "you", "--record", 1, "--deals", 32)[0] == 0
+
+
+def test_a_game_that_is_sent_to_a_worker_plays_the_same(variant):
+    game = loaded(variant).for_round(2)
+    here, there = (
+        played_deals(each, ["strong"] * 4, 32) for each in (game, pickle.loads(pickle.dumps(game)))
+    )
+    assert here.scores_checksum(0) == there.scores_checksum(0)
 
 
 def test_an_experiment(name, cli, tmp_path):

@@ -70,7 +70,7 @@ def _other_features(game: Game, space: ActionSpace) -> _Features:
     for turns, player in enumerate(PLAYERS):
         yield from _bits(f"called:{player}", space.words, layout.CALLED, 1, turns)
     yield from _bits("led", SUITS, layout.LED)
-    yield from _by_player("winning", layout.WINNING, first=1)
+    yield from _by_player("winner", layout.WINNING, first=1)
     for turns, player in enumerate(PLAYERS):
         yield from _bits(f"void:{player}", SUITS, layout.VOIDS, 1, turns)
     yield from _by_player("won", layout.WON)

@@ -73,5 +73,5 @@ def features_in(game: Game, view: View, giving: Sequence[Card] = ()) -> Counter[
     if view.trick:
         winning = play.winning_card(view.trick)
         seat = view.played_by[view.trick.index(winning) - len(view.trick)]
-        found.update([f"led:{suit_of[view.trick[0]]}", f"winning:{winning}", f"winning:{players[seat - 1]}"])
+        found.update([f"led:{suit_of[view.trick[0]]}", f"winning:{winning}", f"winner:{players[seat - 1]}"])
     return found
