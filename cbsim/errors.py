@@ -6,6 +6,7 @@ from typing import Any
 from cbsim.words import listed, quoted
 
 MOST_CHOICES = 30  # that a message lists
+_EXTRAS = {"cluster": '"dask[distributed]"', "parquet": "pyarrow", "rl": "pettingzoo"}
 
 
 class InputError(ValueError):
@@ -46,7 +47,10 @@ def check_length(text: str, what: str, limit: int) -> None:
 
 def missing_extra(need: str, extra: str) -> InputError:
     """Return the error for a feature whose optional packages are not installed."""
-    return InputError(f'{need} needs the {extra} extra. In the cbsim folder, run: pip install ".[{extra}]"')
+    return InputError(
+        f'{need} needs the {extra} extra. In the cbsim folder, run: pip install ".[{extra}]"; '
+        f"or anywhere: pip install {_EXTRAS[extra]}"
+    )
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:

@@ -19,12 +19,18 @@ def lines_of(output):
     return [re.sub(r"in [\d.]+ s", "", line.rstrip()) for line in output.strip().splitlines()]
 
 
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8")
-    for target in re.findall(r"\]\(([^)#:]+)[)#]", text):
-        assert (page.parent / target).exists()
+    for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", text):
+        target = page.parent / name if name else page
+        assert target.exists() and (not anchor or anchor in anchors_in(target)), f"{name}#{anchor}"
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language in SAVED_AS:
             Path(SAVED_AS[language]).write_text(block, encoding="utf-8")
@@ -43,8 +49,8 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
 
 
 def test_the_example_bot_learns(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["train_bot.py", "12"])
+    monkeypatch.setattr(sys, "argv", ["train_bot.py", "30"])
     example = runpy.run_path(str(ROOT / "examples/train_bot.py"))
     assert re.fullmatch(r"\w+ leads \w+ by .* points a deal.\n", capsys.readouterr().out)
-    (lead,) = cbsim.ladder([example["bot"], "random"], game="hearts", deals=100).pairs
+    (lead,) = cbsim.ladder([example["bot"], "random"], game="hearts", deals=200).pairs
     assert lead.player == "bot" and lead.low > 0
