@@ -15,7 +15,7 @@ import cbsim
 from cbsim.core.actions import action_named, names_of
 from cbsim.core.cards import RANKS
 from cbsim.core.view import view_of
-from cbsim.games.dealer import random_states
+from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.simd.rng import rng_stream
 

@@ -14,7 +14,7 @@ import pandas as pd
 from cbsim.core.view import position_of, view_of
 from cbsim.engine.holders import count_holders
 from cbsim.formats.deal_files import DealFile
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from cbsim.games.named_policies import read_table
 from cbsim.inference.holders import holders_of
 from cbsim.inference.question import narrowed, question_of

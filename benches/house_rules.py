@@ -12,9 +12,9 @@ from cbsim.core.actions import LOOK, bid_of
 from cbsim.core.match import Standing
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
-from cbsim.games.dealer import random_states
-from cbsim.games.named_policies import shipped_weights_path
+from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
+from cbsim.games.shipped_weights import shipped_weights_path
 from cbsim.simd.rng import rng_stream
 
 DEALS, SEED = 400_000, 20

@@ -15,7 +15,8 @@ import pandas as pd
 
 from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
 from cbsim.core.view import position_of, view_of
-from cbsim.games.dealer import draw_fresh_deals, kernel_turns
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.kernel_states import kernel_turns
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator

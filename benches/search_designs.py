@@ -15,7 +15,7 @@ from tables import deals_at
 
 from cbsim.core.actions import action_named
 from cbsim.core.view import position_of, view_of
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from cbsim.inference.question import narrowed, question_of
 from cbsim.players import search
 from cbsim.search.evaluate import evaluate

@@ -8,7 +8,7 @@ import sys
 import cbsim
 from cbsim.core.actions import action_named
 from cbsim.core.view import view_of
-from cbsim.games.dealer import random_states
+from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import GAMES, load_game
 from cbsim.simd.rng import rng_stream
 

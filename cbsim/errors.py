@@ -17,6 +17,12 @@ class AgainstTheRules(InputError):
     """The input breaks these house rules, and other house rules might allow it."""
 
 
+class UnknownName(InputError):
+    """A name is not among the choices."""
+
+    has_near_miss = False  # the message suggests one of them
+
+
 class NotReviewable(InputError):
     """A deal has nothing to judge, or follows a rule that cbsim lacks. Others in its file may be fine."""
 
@@ -61,4 +67,6 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
     near = difflib.get_close_matches(str(name)[:60].lower(), choices, n=1)
     offered = choices if len(choices) <= MOST_CHOICES else [*choices[:MOST_CHOICES], "another"]
     way_out = f"Did you mean {near[0]}?" if near else f"Choose {listed(offered, 'or')}."
-    return InputError(f"unknown {kind} {quoted(name)}. {way_out}")
+    error = UnknownName(f"unknown {kind} {quoted(name)}. {way_out}")
+    error.has_near_miss = bool(near)
+    return error

@@ -20,9 +20,11 @@ from cbsim.engine.buffers import read_row
 from cbsim.engine.layout import HAND as FIRST_HAND_ROW
 from cbsim.errors import InputError
 from cbsim.formats.position import read_position
-from cbsim.games.dealer import draw_deals, fresh_recipe, kernel_turns
-from cbsim.games.named_policies import BUILT_IN_POLICIES, feature_choices, read_policy, read_table
+from cbsim.games.dealer import draw_deals, fresh_recipe
+from cbsim.games.kernel_states import kernel_turns
+from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy, read_table
 from cbsim.games.registry import GAMES, find_game, load_game
+from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import question_for_advice
 from cbsim.inference.sampler import WorldSampler

@@ -18,7 +18,7 @@ from cbsim.experiments.spec import StudyKeys, TopKeys, read_spec
 from cbsim.formats.cards import read_hand
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from cbsim.games.registry import GAMES, load_game
 from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
 from tests.helpers import positions_of

@@ -11,7 +11,7 @@ from cbsim.core.cards import STOCK, Hand, without
 from cbsim.core.match import Setup, Standing
 from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
-from cbsim.games.named_policies import MIXED, opponent_names
+from cbsim.games.named_policies import MIXED, fewest_names
 from cbsim.games.registry import DEFAULT_GAME
 from cbsim.players.base import game_of
 from cbsim.report.command import match_flags
@@ -19,7 +19,10 @@ from cbsim.search.settings import Settings
 
 
 class Address(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Users keep these as bookmarks, so no field is ever renamed. Most are flags of `advise`."""
+    """The query of an Analyse page.
+
+    Users keep these as bookmarks, so no field is ever renamed. Most are flags of `advise`.
+    """
 
     format: str = "1"
     game: str = DEFAULT_GAME
@@ -46,10 +49,8 @@ def rules_in_words(game: Game) -> str:
 
 def opponents_in_words(settings: Settings) -> str:
     """Return the opponents as briefly as --opponents takes them, or nothing if they are strangers."""
-    names = opponent_names(settings.opponents)
-    if len(set(names)) > 1:
-        return ",".join(names)
-    return "" if names[0] == MIXED else names[0]
+    names = fewest_names(settings.opponents)
+    return "" if names == [MIXED] else ",".join(names)
 
 
 def address_of(view: View, settings: Settings, for_the_match: bool = False) -> Address:
@@ -75,7 +76,7 @@ def address_of(view: View, settings: Settings, for_the_match: bool = False) -> A
 
 
 def _hand_and_moves(game: Game, view: View, setup: Setup, standing: Standing) -> tuple[Hand, list[str]]:
-    """Tell a followed deal what it needs next, for as long as the view has that."""
+    """Return the seat's hand as dealt, and the moves that lead from it to this view."""
     in_play = view.decision == Decision.CARD or bool(view.played)
     if in_play and not (view.passed and view.received):
         view = replace(view, passed=(), received=())  # half of an exchange cannot be undone

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from cbsim.api.advice import Advice, advice_of
-from cbsim.core.actions import Action, describe_choices, names_of
+from cbsim.core.actions import Action, names_of, not_legal
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.position import PART_NAMES, Position
 from cbsim.core.view import View, position_of
 from cbsim.errors import AgainstTheRules, InputError, carry_partial_result, partial_result
 from cbsim.explanation.explain import explain
+from cbsim.formats.actions import read_action_names
 from cbsim.formats.cards import Cards
-from cbsim.formats.position import CardsBySeat, read_action_names, read_position
-from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.formats.position import CardsBySeat, read_position
+from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.games.remedies import suggesting_house_rules
 from cbsim.inference.question import Question, narrowed, question_for_user, question_of, worthwhile_actions
 from cbsim.parallel import Progress
 from cbsim.players.base import game_of
@@ -21,7 +23,7 @@ from cbsim.search.evaluate import Preview, evaluate
 from cbsim.search.evaluation import Evaluation
 from cbsim.search.other_tables import with_other_tables
 from cbsim.search.settings import Opponents, Settings, read_settings
-from cbsim.words import listed, quoted
+from cbsim.words import listed
 
 Items = str | Iterable[float | str]
 
@@ -169,8 +171,5 @@ def _read_actions(question: Question, written: object, flag: str) -> list[Action
     legal = dict(zip(names_of(question.actions), question.actions, strict=True))
     for name in names:
         if name not in legal:
-            choices = describe_choices(question.actions, "or")
-            raise AgainstTheRules(
-                f"{quoted(name)} is not a legal {question.decision.noun} here. Choose {choices}."
-            )
+            raise AgainstTheRules(not_legal(name, question.decision, question.actions))
     return [legal[name] for name in names]

@@ -16,8 +16,9 @@ from cbsim.core.numbers import read_count
 from cbsim.errors import InputError
 from cbsim.files import check_format
 from cbsim.formats.position import read_position
-from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.games.game import Game
 from cbsim.games.registry import load_game
+from cbsim.games.remedies import suggesting_house_rules
 
 ADDRESS_FORMAT = 1
 

@@ -47,14 +47,17 @@ BATCH_DEALS = 2000  # by default
 # A job has rows for about this many deals an option, and 16 rows at most, so that handing it over costs
 # little.
 DEALS_IN_A_JOB, MOST_ROWS_IN_A_JOB = 4000, 16
-MOST_LATE_KEYS = 10
+MOST_LATE_KEYS = 10  # that are gathered for a warning
 
 BATCH_PARTS = tuple(name for name, part in PARTS.items() if part.batch_flag)
 _KEYWORDS = ("game", "rules", "rule", "seat", *BATCH_PARTS, "objective", "me", "opponents", "deals", "seed")
 
 
 class BatchRun:
-    """`rows` gives the output's rows, and gathers the counts and warnings. `keywords` go to `advise`."""
+    """One run of `batch` over a table of hands.
+
+    `rows` gives the output's rows, and gathers the counts and warnings. `keywords` go to `advise`.
+    """
 
     def __init__(
         self,
@@ -135,7 +138,7 @@ class BatchRun:
                 waiting += chunk
                 if self._scheduler:
                     for row in chunk:
-                        self._files_of(row)
+                        self._files_of(row)  # which notes them, for the workers to be checked against
                 yield partial(self._answerer.answer_all, chunk)
 
     def _files_of(self, row: HandRow) -> dict[str, str | None]:

@@ -11,10 +11,11 @@ from cbsim.api.batch_columns import FIGURE_COLUMNS, given_cells, keywords_in
 from cbsim.core.actions import Decision, action_named, describe_choices
 from cbsim.errors import InputError
 from cbsim.experiments.costs import CostedChoice
+from cbsim.formats.actions import read_action, read_action_names
 from cbsim.formats.hand_rows import HandRow
-from cbsim.formats.position import read_action, read_action_names
-from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names, policy_file
+from cbsim.games.named_policies import opponent_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, UsualGame
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.words import quoted
 

@@ -52,9 +52,7 @@ def chart(
         figure = hand_chart(evaluation)
     else:
         study = _study(by, keywords)
-        table = run_study(
-            study, read_threads(keywords.get("threads")), progress or (lambda done, total: None)
-        )
+        table = run_study(study, read_threads(keywords.get("threads")), progress)
         figure = (holdings_chart if holdings else heat_map)(study, table)
         figure.table = table
     if out is not None:

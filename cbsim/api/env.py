@@ -17,8 +17,9 @@ from cbsim.core.view import View
 from cbsim.errors import InputError
 from cbsim.formats.records import YOU, distinct_names, record_at
 from cbsim.games.game import Game
-from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names, read_policy
+from cbsim.games.named_policies import opponent_names, read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.tables.matches import Finished, Matches, Seating
 from cbsim.players.from_arrays import ArrayPlayer, ChooseActions
 from cbsim.players.outside import ask_outside_players

@@ -7,7 +7,8 @@ import pandas as pd
 
 from cbsim.core.numbers import read_threads
 from cbsim.errors import InputError, PlayerError
-from cbsim.experiments.folder import ExperimentFolder, earlier_manifest
+from cbsim.experiments.folder import ExperimentFolder
+from cbsim.experiments.manifest import earlier_manifest
 from cbsim.experiments.pilot import check_claims_early
 from cbsim.experiments.spec import read_spec
 from cbsim.parallel import Progress

@@ -13,7 +13,8 @@ from cbsim.api.hints import Hint, hint_for
 from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS, SMALL, ZEROS
 from cbsim.core.match import Setup, Standing
-from cbsim.errors import InputError
+from cbsim.core.position import Position
+from cbsim.errors import AgainstTheRules, InputError
 from cbsim.experiments.scoresheet import Placing, placing_of
 from cbsim.formats.cards import read_cards
 from cbsim.formats.records import Record
@@ -83,9 +84,8 @@ class FollowedMatch:
             raise InputError("the match is over.")
         entries, before = [], self.deal
         deal = before
-        if not (
-            self._entries or deal.may_stay_face_down
-        ):  # the size of the first hand may show which round this is
+        # The size of the first hand may show which round this is.
+        if not (self._entries or deal.may_stay_face_down):
             size = len(read_cards(line, "the hand", deal.game.spec.pack))
             deal = self._new_deal(self._in_round_of({"hand_size": size}, deal.standing), deal.me)
         for said, after in read_entries(line, deal):
@@ -106,14 +106,14 @@ class FollowedMatch:
             return Entry(said, before, after, self._new_deal(after.standing, after.me))
         result = after.with_every_hand.result()
         totals = tuple(map(operator.add, after.standing.totals, result.scores))
-        return self._last_entry(
+        return self._entry_ending_deal(
             said, before, after, replace(after.standing, totals=totals, bags=result.bags), result.events
         )
 
-    def _last_entry(
+    def _entry_ending_deal(
         self, said: str, before: FollowedDeal, after: FollowedDeal, ending: Standing, events: Sequence[int]
     ) -> Entry:
-        """Return the entry that ends a deal, after which the match stands so."""
+        """Return the entry that ends a deal. `ending` is the standing after it."""
         rules, round = self._game.rules, ending.round
         if not self.is_open_ended:
             match = replace(rules.match, length=ending.rounds or rules.match.length)
@@ -145,7 +145,9 @@ class FollowedMatch:
             standing = replace(
                 standing, totals=read_standing(deal.game.rules, totals, None, None).by_seat(deal.me).totals
             )
-        self._entries.append(self._last_entry("the move to the next deal", deal, deal, standing, ZEROS))
+        self._entries.append(
+            self._entry_ending_deal("the move to the next deal", deal, deal, standing, ZEROS)
+        )
         return self._entries[-1]
 
     def undo(self) -> Entry:
@@ -181,3 +183,11 @@ class FollowedMatch:
     def has_small_cards(self) -> bool:
         """Whether any card of the records was an x."""
         return any(entry.said.startswith(SMALL) for entry in self._entries)
+
+
+def first_setup_of(game: Game, start: Position) -> Setup:
+    """Return what the flags say of the first deal's setup, such as where the pass goes."""
+    setup = game.for_deal(start.public_parts).rules.public_setup
+    if start.trump and "trump" not in setup:
+        raise AgainstTheRules("--trump is for a deal whose trump is set before it is dealt.")
+    return setup

@@ -15,7 +15,8 @@ from cbsim.core.state import Melds, State, new_state
 from cbsim.core.view import position_of, view_of
 from cbsim.errors import InputError
 from cbsim.formats.records import YOU, Record
-from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.games.game import Game
+from cbsim.games.remedies import suggesting_house_rules
 from cbsim.inference.history import CheckedPlay, check_history
 from cbsim.inference.replay import replay_position
 from cbsim.words import counted
@@ -56,7 +57,7 @@ class FollowedDeal:
     me: int
     hand: Hand | None = None  # as dealt; with an x or ..., it serves only for the auction
     is_face_down: bool = False  # the hand will be told once it has been looked at, or bid blind
-    is_exchanged: bool = False  # the hand is rather as it was after an exchange, which is not told
+    is_exchanged: bool = False  # the hand was given as it was after our exchange, which is not told
     state: State | None = None  # once the hand, and any turned card, are known
     route: _Route | None = None  # once an exchange has begun
     my_pass: Action | None = None  # where all pass at once, it waits here for the cards that come to us
@@ -159,7 +160,7 @@ class FollowedDeal:
     def _dealt(self, turned: Card | None) -> "FollowedDeal":
         state = new_state(self.game.rules, hands_with(self.me, self._cards), turned, self.standing)
         # A blind bid is told as any other is, unless it is ours and we have not looked.
-        return self._at(replace(state, face_down=frozenset([self.me] * self.is_face_down)))
+        return self._at(replace(state, face_down=frozenset([self.me] if self.is_face_down else [])))
 
     def after_action(self, action: Action) -> "FollowedDeal":
         """Take a legal action that comes before the play."""
@@ -196,7 +197,7 @@ class FollowedDeal:
         return replace(self, my_pass=None)._at(state)
 
     def _at(self, state: State) -> "FollowedDeal":
-        """Return the deal at this state, less any exchange that we would not see."""
+        """Return the deal at this state, moved on past any exchange that we would not see."""
         route = self.route
         while state.decision in EXCHANGE_DECISIONS:
             route = route or _route_to(self.me, state)
@@ -204,7 +205,7 @@ class FollowedDeal:
             if is_seen and not self.is_exchanged:
                 break
             state = state.apply(HIDDEN_EXCHANGE)
-        opening_lead = state.play and state.play.ranking.card.get(state.play.rules.opening_lead)
+        opening_lead = state.play and state.play.required_lead
         knows_leader = not opening_lead or opening_lead in state.hand(state.to_move)
         return replace(self, state=state, route=route, knows_leader=knows_leader)._with_own_meld()
 
@@ -212,7 +213,7 @@ class FollowedDeal:
         state = self._state
         assert state.play
         if seat == self.me:
-            raise InputError(f"you do not hold {state.play.ranking.card[state.play.rules.opening_lead]}.")
+            raise InputError(f"you do not hold {state.play.required_lead}.")
         return replace(self, state=replace(state, play=replace(state.play, to_play=seat)), knows_leader=True)
 
     def after_meld(self, cards: tuple[Card, ...] | None) -> "FollowedDeal":

@@ -8,10 +8,11 @@ from cbsim.core.actions import AUCTION_DECISIONS, Action, describe_choices, name
 from cbsim.core.cards import Hand
 from cbsim.core.numbers import read_seat
 from cbsim.errors import InputError
+from cbsim.formats.actions import read_action, read_call
 from cbsim.formats.cards import read_cards
 from cbsim.formats.entries import first_cards, words_of
-from cbsim.formats.position import read_action, read_call, read_part
-from cbsim.games.game import suggesting_house_rules
+from cbsim.formats.position import read_part
+from cbsim.games.remedies import suggesting_house_rules
 from cbsim.inference.replay import replay_position
 from cbsim.words import quoted
 

@@ -11,8 +11,8 @@ from cbsim.errors import InputError
 from cbsim.experiments.judging import judge_choice
 from cbsim.experiments.scoresheet import Placing, Scoresheet
 from cbsim.formats.records import YOU, Record, distinct_names, record_of
-from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
+from cbsim.games.kernel_states import random_states
 from cbsim.games.named_policies import MIXED, opponent_names
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.referee import entrant_for
@@ -29,7 +29,7 @@ class MatchInProgress:
 
     def __init__(self, game: Game, opponents: Opponents, seed: int, seat: int | None = None) -> None:
         """`seat` is the person's in the first deal. By default the seed picks it."""
-        self._any_round = game
+        self._base_game = game
         self._seed = seed
         self._person = seed % SEATS if seat is None else seat  # players are numbered by their first seats
         by_player = {
@@ -49,9 +49,10 @@ class MatchInProgress:
         self._seated = self._sheet.seated
         # The person's choices in this deal, less those that were forced, each with its place in `history`.
         self._choices: list[tuple[int, Turn]] = []
-        self.game = self._any_round.for_round(standing.round)
+        self.game = self._base_game.for_round(standing.round)
         redeals = sum(record.state.standing.round == standing.round for record in self._earlier_records)
-        rng = rng_stream(self._seed, "game", standing.round, *[redeals] * bool(redeals))
+        again = [redeals] if redeals else []  # a first deal's stream has no such number
+        rng = rng_stream(self._seed, "game", standing.round, *again)
         (self.state,) = random_states(self.game, 1, rng, standing)
 
     @property

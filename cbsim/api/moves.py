@@ -75,7 +75,7 @@ def next_choice(deal: FollowedDeal) -> Choice | None:
     if deal.need is Need.LEADER:
         assert state.play
         seats = [(deal.me + turn) % SEATS + 1 for turn in range(1, SEATS)]
-        card = state.play.ranking.card[state.play.rules.opening_lead]
+        card = state.play.required_lead
         return Choice(f"Who leads {card}?", [Option(str(seat), f"Seat {seat}") for seat in seats])
     if state.play and not deal.my_turn:
         return Choice(turn_in_words(state, deal.me), cards=_possible_cards(deal, state.play, not_mine))

@@ -14,8 +14,9 @@ from cbsim.errors import InputError, unknown
 from cbsim.experiments.judging import question_in_single_deal
 from cbsim.experiments.review import Findings, Judgement
 from cbsim.explanation.explain import Explanation, explain
-from cbsim.games.dealer import draw_fresh_deals, kernel_turns
+from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
+from cbsim.games.kernel_states import kernel_turns
 from cbsim.games.named_policies import read_table
 from cbsim.games.simulator import Simulator
 from cbsim.inference.question import (

@@ -9,21 +9,18 @@ from cbsim.core.auction import Turn
 from cbsim.core.cards import SEATS
 from cbsim.core.view import view_of
 from cbsim.errors import InputError, carry_partial_result, unknown
-from cbsim.experiments.judging import (
-    judge_choice,
-    kind_of_mistake,
-    losses_of_levels,
-)
+from cbsim.experiments.judging import judge_choice, losses_of_levels
 from cbsim.experiments.par import Pars
 from cbsim.experiments.review import Findings, Judgement, Lesson, ReviewedDeal
 from cbsim.experiments.workers import run_jobs
 from cbsim.explanation.explain import explain
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
-from cbsim.formats.written_deals import every_turn, hand_is_known
-from cbsim.games.named_policies import opponent_names
+from cbsim.formats.turns import every_turn, hand_is_known
+from cbsim.games.named_policies import fewest_names
 from cbsim.parallel import Progress
 from cbsim.report.command import advice_command
+from cbsim.report.kinds_of_mistake import kind_of_mistake
 from cbsim.report.position import position_line
 from cbsim.report.reasons import main_reasons
 from cbsim.search.objective import read_objective
@@ -53,7 +50,7 @@ def judge_deals(
         raise InputError("a review adds up points, so its objective is score or margin.")
     if seat is None and player is None and usual_player in first[0][1].players:
         player = usual_player
-    seats = _WantedSeats(seat, player, len(set(opponent_names(settings.opponents))) > 1)
+    seats = _WantedSeats(seat, player, len(fewest_names(settings.opponents)) > 1)
     for _, record in first:
         seats.of(record)
     found = Findings(game, objective, settings.seed, {}, [], [])

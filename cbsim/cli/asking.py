@@ -8,8 +8,7 @@ import click
 from cbsim.core.actions import Action, Decision, describe_choices, names_of
 from cbsim.core.state import State
 from cbsim.errors import InputError
-from cbsim.formats.entries import with_suit_led
-from cbsim.formats.position import read_action
+from cbsim.formats.actions import read_action
 from cbsim.games.game import Game
 from cbsim.report.terminal import Page
 from cbsim.words import counted, listed, quoted, sentence_case
@@ -60,17 +59,6 @@ def run_command(page: Page, line: str, commands: Commands) -> bool:
 def show_refusal(page: Page, error: InputError, after: str = "") -> None:
     text = str(error)
     page.say(f"{text if text[1:2].isupper() else sentence_case(text)} {after}".rstrip(), "yellow")
-
-
-def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
-    if action := read_action(
-        game, state, with_suit_led(written, state.play) if state.play else written, legal
-    ):
-        return action
-    raise InputError(
-        f"{quoted(written)} is not a legal {(state.decision or Decision.CARD).noun} here. "
-        f"Choose {describe_choices(legal, 'or')}."
-    )
 
 
 def ask(page: Page, game: Game, state: State, legal: Sequence[Action], commands: Commands) -> Action:

@@ -5,7 +5,7 @@ import click
 
 from cbsim.api.experiment import experiment, folder_for
 from cbsim.cli import flags, shared
-from cbsim.experiments.folder import read_manifest
+from cbsim.experiments.manifest import read_manifest
 
 
 @click.command("experiment")

@@ -4,23 +4,22 @@ from typing import Any
 
 import click
 
-from cbsim.api.follow import Entry, FollowedMatch
+from cbsim.api.follow import Entry, FollowedMatch, first_setup_of
 from cbsim.api.followed_deal import FollowedDeal, Need
 from cbsim.cli import flags, shared
-from cbsim.cli.asking import Quit, read_line, read_option, run_command, show_refusal
+from cbsim.cli.asking import Quit, read_line, run_command, show_refusal
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
 from cbsim.core.actions import Action
 from cbsim.core.cards import SEATS
-from cbsim.core.match import Setup
 from cbsim.core.numbers import read_count, read_seat
-from cbsim.core.position import Position
 from cbsim.core.view import view_of
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import InputError
+from cbsim.formats.entries import read_option
 from cbsim.formats.position import read_position
-from cbsim.games.game import Game, suggesting_house_rules
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
+from cbsim.games.remedies import suggesting_house_rules
 from cbsim.report.advice import show_hint, show_reasons
 from cbsim.report.choice import turn_in_words
 from cbsim.report.match import show_placing, show_view
@@ -68,7 +67,7 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
     game = load_game(keywords.pop("game"), keywords.pop("rules"), keywords.pop("rule"))
     # These are checked now, so that nobody types a hand only to be stopped by a flag.
     start = read_position(game, "", **{name: keywords.pop(name) for name in _PARTS})
-    first_setup = suggesting_house_rules(game, lambda each: _setup_of(each, start))
+    first_setup = suggesting_house_rules(game, lambda each: first_setup_of(each, start))
     settings = read_settings(**keywords)
     read_table(game, settings.me, settings.opponents)
     read_objective(game.rules, settings.objective)
@@ -78,14 +77,6 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
         seat = _ask_seat(page) if start.seat is None else start.seat
         match = FollowedMatch(game, settings, seat, start.standing, first_setup)
         _Session(page, match, saved).run(" ".join(hand), start.turned)
-
-
-def _setup_of(game: Game, start: Position) -> Setup:
-    """Return what the flags say of the first deal's setup, such as where the pass goes."""
-    setup = game.for_deal(start.public_parts).rules.public_setup
-    if start.trump and "trump" not in setup:
-        raise AgainstTheRules("--trump is for a deal whose trump is set before it is dealt.")
-    return setup
 
 
 def _ask_seat(page: Page) -> int:
@@ -213,7 +204,7 @@ class _Session:
         if deal.need is Need.MELD:
             return f"Seat {len(deal.melds) + 1}'s meld: its cards, none, or Enter to skip"
         if deal.need is Need.LEADER and state.play:
-            card = state.play.ranking.card[state.play.rules.opening_lead]
+            card = state.play.required_lead
             return f"Which seat leads {card} (the one after you is {(deal.me + 1) % SEATS + 1})"
         if not deal.my_turn:
             return turn_in_words(state, deal.me)

@@ -7,12 +7,13 @@ import click
 
 from cbsim.api.match import MatchInProgress
 from cbsim.cli import flags
-from cbsim.cli.asking import Quit, ask, read_option
+from cbsim.cli.asking import Quit, ask
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
 from cbsim.core.actions import Action
 from cbsim.core.numbers import read_seat, read_seed, read_threads
 from cbsim.experiments.judging import GRADES
+from cbsim.formats.entries import read_option
 from cbsim.games.registry import load_game
 from cbsim.report.advice import show_hint, show_reasons
 from cbsim.report.match import show_new_deal, show_placing, show_view

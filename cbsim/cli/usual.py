@@ -78,7 +78,7 @@ def _not_overridden(config: Config, flags: Mapping[str, Any], for_files: bool = 
 
 
 def _usual_game(config: Config, flags: Mapping[str, Any]) -> UsualGame:
-    """Rules that are not typed come from CBSIM_RULES, or failing that from the file."""
+    """Return the usual game. Rules that are not typed come from CBSIM_RULES, or else from the file."""
     return UsualGame(config.usual.game, flags["rules"]) if flags["rules"] else config.usual
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cbsim.core.cards import FULL_PACK, SUIT_NAMES, SUITS, Card
 from cbsim.errors import InputError
-from cbsim.words import listed
+from cbsim.words import listed, quoted
 
 
 class Decision(StrEnum):
@@ -148,3 +148,7 @@ def describe_choices(actions: Sequence[Action], last: str = "and") -> str:
     if len(actions[0].cards) > 1:
         return f"any {len(actions[0].cards)} cards of the hand, such as {actions[0]}"
     return listed(actions, last)
+
+
+def not_legal(written: object, decision: Decision, legal: Sequence[Action]) -> str:
+    return f"{quoted(written)} is not a legal {decision.noun} here. Choose {describe_choices(legal, 'or')}."

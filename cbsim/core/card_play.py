@@ -68,6 +68,11 @@ class CardPlay:
         return self.seats[0] if self.seats else self.to_play
 
     @property
+    def required_lead(self) -> Card | None:
+        """The card that must open the play, if the rules name one."""
+        return self.ranking.card.get(self.rules.opening_lead)
+
+    @property
     def over(self) -> bool:
         return len(self.cards) == self.trick_size * self.hand_size
 
@@ -121,8 +126,7 @@ class CardPlay:
 
     def _obligations_to_lead(self) -> list[Obligation]:
         rules, ranking = self.rules, self.ranking
-        if rules.opening_lead and self.trick_number == 1:
-            card = ranking.card[rules.opening_lead]
+        if self.trick_number == 1 and (card := self.required_lead):
             return [Obligation(frozenset([card]), f"must lead {card}")]
         if rules.trump_lead == LEAD_NOT_FIRST and self.trick_number == 1:
             until = "to the first trick"

@@ -31,6 +31,10 @@ class HouseRule:
     common: tuple[int, ...] = ()  # of its numbers, those to suggest if they would make a position legal
 
     @property
+    def ends_match(self) -> bool:
+        return self.name in ("rounds", "target")
+
+    @property
     def is_list(self) -> bool:
         return isinstance(self.others, Pattern) and self.others.is_list
 
@@ -132,7 +136,7 @@ class Rulebook:
     def _preset_with(self, values: Mapping[str, str]) -> str | None:
         """Return the name by which a dict that spells out a whole preset is known.
 
-        Studies' tables have rules by name, and those that older files could hold were never called `app`.
+        `app` is skipped if it sets only `always_stored` rules: older studies have those under another name.
         """
         names = (
             name

@@ -58,7 +58,8 @@ class Rules(ABC):
     @property
     def every_decision(self) -> tuple[Decision, ...]:
         """Those that a match may ask for, in order."""
-        return *[Decision.BLIND] * self.match.has_blind_bids, *self.decisions, Decision.CARD
+        blind = [Decision.BLIND] if self.match.has_blind_bids else []
+        return *blind, *self.decisions, Decision.CARD
 
     @abstractmethod
     def begin(self, state: State) -> State:

@@ -54,7 +54,7 @@ class State:
             return ZEROS
         scoring, taker = self.rules.scoring, self.play.bonus_taker
         return tuple(
-            scoring.point_value * points + scoring.bonus_points * (seat == taker)
+            scoring.point_value * points + (scoring.bonus_points if seat == taker else 0)
             for seat, points in enumerate(self.play.points)
         )
 

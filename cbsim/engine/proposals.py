@@ -63,7 +63,7 @@ def new_proposals(
         for one, other in combinations(given, 2)
         if one[GIVER] == other[GIVER]
     ]
-    changes = 6 * swaps + 2 * redraws + reorderings
+    changes = 6 * swaps + 2 * redraws + reorderings  # a change is drawn as often as it is listed
     return Proposals(
         np.array(changes, np.int64).reshape(-1, 3),
         np.array(list(map(suit_words, pinned)), np.int16),
@@ -96,10 +96,8 @@ def _joins_pinned_copy(hands: Rows, proposals: Proposals, holder: int, code: Lan
 def _swap_cards(deal: Rows, proposals: Proposals, one: int, other: int, rng: Rng) -> None:
     exchanges, hands, swapped = proposals.exchanges, scratch(HOLDER_ROWS), scratch(HOLDER_ROWS)
     load_hands(deal, exchanges, swapped)
-    going, coming = (
-        _movable_card(swapped, proposals, one, other, rng),
-        _movable_card(swapped, proposals, other, one, rng),
-    )
+    going = _movable_card(swapped, proposals, one, other, rng)
+    coming = _movable_card(swapped, proposals, other, one, rng)
     move_card(swapped, one, other, going, exchanges.second_copies)
     move_card(swapped, other, one, coming, exchanges.second_copies)
     fits = (going != 0) & (coming != 0)
@@ -178,7 +176,7 @@ def swap_dealt_cards(deals: Buffer, proposals: Proposals, most: int, rng: Rng) -
 
 @stage
 def make_exchanges(deals: Buffer, proposals: Proposals, doublings: Rows) -> None:
-    """Undo `undo_exchanges`, and write what it would return. Deals that no longer fit lose their weight."""
+    """Make the exchanges in hands as dealt, and write each deal's doublings. Misfits lose their weight."""
     exchanges, hands, no_rng = proposals.exchanges, scratch(HOLDER_ROWS), scratch(RNG_ROWS)
     for group in range(len(deals)):
         deal = deals[group]

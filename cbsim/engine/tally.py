@@ -44,13 +44,11 @@ _RANK_BITS = WHOLE_SUIT.bit_length()
 _TRICK_COUNTS = 0  # + the tricks taken
 _EVENT_COUNTS = 14  # + the event's bit number
 _EVENT_BITS = 8
-_ATTEMPT_COUNTS = (
-    _EVENT_COUNTS + _EVENT_BITS
-)  # + a seat's turn after the asking one's: it had something to make
-_MADE_COUNTS = _ATTEMPT_COUNTS + SEATS  # likewise
-_CARD_COUNTS = (
-    _MADE_COUNTS + SEATS
-)  # + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick
+# + a seat's turn after the asking one's: it had something to make, and it made it.
+_ATTEMPT_COUNTS = _EVENT_COUNTS + _EVENT_BITS
+_MADE_COUNTS = _ATTEMPT_COUNTS + SEATS
+# + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick.
+_CARD_COUNTS = _MADE_COUNTS + SEATS
 _DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * _RANK_BITS  # + the count; these go on to the end
 
 

@@ -15,7 +15,7 @@ from cbsim.errors import InputError
 from cbsim.experiments.digests import package_digests
 from cbsim.experiments.duplicate import Duplicate
 from cbsim.formats.table_writers import Columns
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
 from cbsim.games.tables.batch import action_space
@@ -92,10 +92,8 @@ class Labeller:
             names = [_ASKING_PLAYER if turn == 0 else str(turn) for turn in turns]
             duplicate = Duplicate(game, _as_seed(rng), names, replays=1)
             _, records = duplicate.in_kernel([table[turn] for turn in turns], Block(0, MATCHES_AT_ONCE), True)
-            order, lots = (
-                np.argsort(random_fractions(rng, len(records)), kind="stable"),
-                random_fractions(rng, len(records)),
-            )
+            order = np.argsort(random_fractions(rng, len(records)), kind="stable")
+            lots = random_fractions(rng, len(records))
             with_no_choice += 1
             for index in order.tolist():
                 me = records[index].players.index(_ASKING_PLAYER)

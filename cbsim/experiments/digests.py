@@ -9,7 +9,7 @@ from pathlib import Path
 from cbsim.errors import InputError
 from cbsim.files import read_bytes
 from cbsim.players.roster import player_files
-from cbsim.policies.weights import LARGEST_WEIGHTS_FILE
+from cbsim.policies.array_files import LARGEST_WEIGHTS_FILE
 from cbsim.simd.cache import PACKAGE
 
 

@@ -12,8 +12,9 @@ from cbsim.core.cards import SEATS
 from cbsim.engine.batch import DealBatch, KernelDeal, whole_groups
 from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
 from cbsim.formats.records import Record, distinct_names
-from cbsim.games.dealer import cards_played, draw_fresh_deals, replay_until_play, state_as_dealt
+from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
+from cbsim.games.kernel_states import cards_played, replay_until_play, state_as_dealt
 from cbsim.games.redeals import are_redealt, redeal_counts
 from cbsim.games.simulator import Simulator
 from cbsim.parallel import BLOCK_SIZE, Block, blocks
@@ -34,7 +35,10 @@ def against(game: Game, ours: PlayerT, *theirs: PlayerT) -> list[PlayerT]:
 
 @dataclass(frozen=True)
 class Duplicate:
-    """A `Block` here is a number of matches. Outcomes are [replay, match, round, player]."""
+    """The deals of duplicate matches, and playing them in the kernel.
+
+    A `Block` here is a number of matches. Outcomes are [replay, match, round, player].
+    """
 
     game: Game
     seed: int
@@ -50,7 +54,8 @@ class Duplicate:
 
     def deals(self, block: Block, rounds_played: int, redeals: int = 0) -> DealBatch:
         """Return one deal for each match."""
-        rng = rng_stream(self.seed, "arena", block.number, rounds_played, *[redeals] * bool(redeals))
+        again = [redeals] if redeals else []  # a first deal's stream has no such number
+        rng = rng_stream(self.seed, "arena", block.number, rounds_played, *again)
         return draw_fresh_deals(self.game.for_round(rounds_played + 1), block.size, rng)
 
     def in_kernel(
@@ -97,7 +102,7 @@ class Round:
         self._is_over = False
 
     def redeals(self) -> Iterator[int]:
-        """Count the times that the cards have been dealt again, and then put the round on the sheet."""
+        """Count from 0 until every match has a deal that counts, and then put the round on the sheet."""
         for redeals in redeal_counts(self._rules):
             yield redeals
             if self._is_over:

@@ -12,15 +12,9 @@ from cbsim.errors import InputError
 from cbsim.formats.records import Record
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.games.named_policies import (
-    DEFAULT_POLICY,
-    MIXED,
-    opponent_names,
-    policy_file,
-    read_policy,
-    read_table,
-)
+from cbsim.games.named_policies import MIXED, opponent_names, policy_file, read_policy, read_table
 from cbsim.games.redeals import write_redeal_scores
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
 from cbsim.search.settings import Settings
 from cbsim.simd.rng import rng_stream

@@ -15,7 +15,7 @@ def check_claims_early(spec: Spec, threads: int) -> None:
             pilot = replace(
                 study, deals=min(study.deals, PILOT_DEALS), sample=min(study.sample, PILOT_SAMPLE)
             )
-            table = run_study(pilot, threads, lambda done, total: None)
+            table = run_study(pilot, threads)
             for claim in claims:
                 check_columns(claim, table)
                 if not claim.where.keys() & STUDY_KINDS[study.kind].found_by_playing:

@@ -16,12 +16,13 @@ from cbsim.core.scoring import margins
 from cbsim.core.view import position_of, view_of
 from cbsim.engine.batch import DealBatch
 from cbsim.formats.records import Record
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
-from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
+from cbsim.games.named_policies import read_policy
 from cbsim.games.redeals import write_redeal_scores
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
 from cbsim.inference.likelihood import UNREADABLE, Evidence
 from cbsim.inference.replay import plan_playouts, replay_position

@@ -21,8 +21,9 @@ from cbsim.files import check_format
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.text_files import read_toml
 from cbsim.games.game import Game
-from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
 from cbsim.words import quoted
@@ -177,14 +178,12 @@ def _study_of(name: str, kind: str, keys: Mapping[str, Any], game_name: str, see
     games = tuple({str(game.rules.house): game for game in loaded}.values())
     check_study_game(kind, games[0])
     position = _read_position_table(keys.get("position", {}))
-    players, opponents = (
-        distinct_texts("players", DEFAULT_POLICY),
-        tuple(
-            dict.fromkeys(
-                ",".join(map(str, each)) if isinstance(each, list) else str(each)
-                for each in values_of("opponents", DEFAULT_POLICY)
-            )
-        ),
+    players = distinct_texts("players", DEFAULT_POLICY)
+    opponents = tuple(
+        dict.fromkeys(
+            ",".join(map(str, each)) if isinstance(each, list) else str(each)
+            for each in values_of("opponents", DEFAULT_POLICY)
+        )
     )
     default_deals = _checked_default_deals(kind, games, player_names(players, opponents), seed)
     if kind == "hands" and not keys.get("hands"):

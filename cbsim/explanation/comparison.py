@@ -23,7 +23,7 @@ from cbsim.search.statistics import Estimate, Moments
 
 @dataclass(frozen=True)
 class Comparison:
-    """Pairs are for the first action and then the second."""
+    """Two actions' results, world by world. Pairs are for the first action and then the second."""
 
     weights: ByDeal
     families: NDArray[np.intp]  # the deal at which each starts. Related worlds count as one sample.

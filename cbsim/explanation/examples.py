@@ -15,7 +15,7 @@ from cbsim.engine.batch import DealBatch, KernelDeal
 from cbsim.explanation.comparison import Comparison
 from cbsim.explanation.outcomes import ByDeal
 from cbsim.formats.records import YOU, Record
-from cbsim.games.dealer import cards_played
+from cbsim.games.kernel_states import cards_played
 from cbsim.inference.question import Question
 
 RAREST_EXCEPTION = 0.03  # a deal that favours the second action is shown only if so many do

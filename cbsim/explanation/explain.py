@@ -22,7 +22,7 @@ MOST_CARDS_CHANGED = 3
 
 @dataclass(frozen=True)
 class Explanation:
-    """Gains and changes are those of the best action over `versus`."""
+    """Why the best action beats another. Gains and changes are those of the best action over `versus`."""
 
     evaluation: Evaluation
     versus: Action | None  # None if there is nothing else to choose

@@ -17,7 +17,7 @@ RAREST = 0.04  # a layout that is rarer, or nearer to certain, is no use to a pl
 # A second split is worth telling if it explains this share of what the first does, and is not much the same.
 WORTH_TELLING, MOST_ALIKE = 0.3, 0.5
 MOST_CARDS = 3
-FOR_THE_SUIT_PLAYED = 1.2
+FOR_THE_SUIT_PLAYED = 1.2  # how much more a layout counts if it is in a suit that either action plays
 
 
 class Layout(NamedTuple):

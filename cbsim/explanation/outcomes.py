@@ -17,7 +17,10 @@ ByDeal = NDArray[Any]
 
 
 class Kind(Enum):
-    """These are for the asking seat, and count from the trick in progress, unless they say otherwise."""
+    """A kind of thing that can happen in a deal.
+
+    These are for the asking seat, and count from the trick in progress, unless they say otherwise.
+    """
 
     # Each of these happens or does not.
     MADE = auto()  # by the seat so many turns after ours

@@ -22,8 +22,8 @@ from cbsim.core.numbers import read_count
 from cbsim.core.position import Position
 from cbsim.core.view import View, view_of
 from cbsim.errors import InputError
+from cbsim.formats.actions import read_call
 from cbsim.formats.cards import read_cards
-from cbsim.formats.position import read_call
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.standing import read_total
 from cbsim.games.game import Game

@@ -102,7 +102,7 @@ def read_played(cards: Cards, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
         raise InputError("the cards played must be given one by one: ... cannot stand for any.")
     spelt = []
     for number, named in enumerate(_BARE_X.split(text)):
-        spelt += ["X"] * (number > 0) + _spelt(named.strip())
+        spelt += (["X"] if number else []) + _spelt(named.strip())
     _check_in_pack(spelt, pack)
     return tuple(card.replace("1", "A").replace("X", SMALL) for card in spelt)
 

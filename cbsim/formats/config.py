@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from cbsim.core.numbers import read_list
-from cbsim.errors import InputError, unknown
+from cbsim.errors import InputError, UnknownName, unknown
 from cbsim.files import check_format
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.text_files import read_toml
-from cbsim.games.named_policies import opponent_names, policy_file
+from cbsim.games.named_policies import fewest_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, GAMES, UsualGame, find_game
 from cbsim.words import quoted
 
@@ -59,10 +59,9 @@ def read_config(path: Path) -> Config:
         game = keys.game and find_game(keys.game).spec.name
         rules = " ".join([*_rules_in_words(keys.rules), *_rules_in_words(keys.rule)])
         _check_rules(game, rules)
-        names = opponent_names(keys.opponents) if keys.opponents else []
+        names = fewest_names(keys.opponents) if keys.opponents else []
     except InputError as error:
         raise InputError(f"in {path}, {error}") from None
-    names = names[:1] if len(set(names)) == 1 else names
     return Config(game, rules, tuple(_found_from(path.parent, name) for name in names))
 
 
@@ -106,7 +105,7 @@ def _check_rules(game: str, rules: str) -> None:
             return
         except InputError as error:
             errors.append(error)
-    raise next((error for error in errors if "Did you mean" in str(error)), errors[0])
+    raise next((each for each in errors if isinstance(each, UnknownName) and each.has_near_miss), errors[0])
 
 
 def _found_from(folder: Path, policy: str) -> str:

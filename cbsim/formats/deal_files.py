@@ -8,6 +8,7 @@ from typing import BinaryIO
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.errors import InputError, NotReviewable
 from cbsim.files import open_input
+from cbsim.formats.checking import checked_record
 from cbsim.formats.csv_hands import find_header
 from cbsim.formats.file_kinds import hands_and_not_deals, is_pbn, refuse_unread_text
 from cbsim.formats.json_deals import json_deals
@@ -18,7 +19,7 @@ from cbsim.formats.records import Record
 from cbsim.formats.shapes import ShapeError
 from cbsim.formats.text_files import numbered_lines, previewed, text_of, with_sample
 from cbsim.formats.typed_deals import typed_deals
-from cbsim.formats.written_deals import DealInFile, checked_record
+from cbsim.formats.written_deals import DealInFile
 from cbsim.games.game import Game
 from cbsim.games.registry import NO_USUAL_GAME, UsualGame, find_game, load_game
 from cbsim.parallel import cancellable
@@ -30,7 +31,7 @@ WAY_OUT = (
 
 
 class DealFile:
-    """Iterating gives each deal with its number, checked against the rules, and gathers `notes`.
+    """A file of played deals. Iterating gives each with its number, once checked, and gathers `notes`.
 
     `rules` replace those that the file states, and `usual` applies where it states none. With `only`,
     just the deal of that number is read, and with `most` just so many. A file that was uploaded has its

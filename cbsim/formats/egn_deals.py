@@ -11,8 +11,8 @@ from cbsim.core.actions import DEFEND_ALONE, PASS
 from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Pack, hands_with
 from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, NotReviewable
+from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import read_cards
-from cbsim.formats.position import read_calls
 from cbsim.formats.shapes import with_shape
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal
 from cbsim.words import quoted

@@ -1,13 +1,17 @@
 """Splitting a typed line into calls and cards, which may be mixed."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
+from cbsim.core.actions import Action, Decision, not_legal
 from cbsim.core.card_play import CardPlay
 from cbsim.core.cards import SMALL, Card
+from cbsim.core.state import State
 from cbsim.errors import InputError, check_length
+from cbsim.formats.actions import read_action, with_calls_as_words
 from cbsim.formats.cards import LONGEST_TEXT, read_played
-from cbsim.formats.position import with_calls_as_words
+from cbsim.games.game import Game
 
 _BARE_RANK = re.compile("10|[2-9tjqka]", re.IGNORECASE)
 
@@ -35,3 +39,11 @@ def with_suit_led(word: str, play: CardPlay) -> str:
     if not play.trick:
         raise InputError(f"a lead needs its suit, as in {word.upper().replace('X', SMALL)}H.")
     return word + play.ranking.suit[play.trick[0]]
+
+
+def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
+    if action := read_action(
+        game, state, with_suit_led(written, state.play) if state.play else written, legal
+    ):
+        return action
+    raise InputError(not_legal(written, state.decision or Decision.CARD, legal))

@@ -41,9 +41,8 @@ class HandTable:
     columns: list[str]
     rows: Iterator[HandRow]
     notes: Notes = field(default_factory=lambda: Notes("rows"))
-    rules_give_way: bool = (
-        False  # to --rules, since they are the file's own and not a column that a user made
-    )
+    # The column `rules` came from the file's own tags and not from the user, so --rules replaces it.
+    rules_give_way: bool = False
 
 
 def column_key(name: str) -> str:

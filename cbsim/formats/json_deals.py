@@ -13,12 +13,12 @@ from cbsim.core.match import MOST_ROUNDS, Standing
 from cbsim.core.numbers import read_count
 from cbsim.core.position import PUBLIC_PARTS
 from cbsim.files import check_format
+from cbsim.formats.actions import read_calls
 from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, read_bhoos_cards
 from cbsim.formats.cards import read_cards
 from cbsim.formats.egn_deals import egn_deals, is_egn
 from cbsim.formats.file_kinds import hands_and_not_deals
 from cbsim.formats.json_values import json_values
-from cbsim.formats.position import read_calls
 from cbsim.formats.records import RECORD_FORMAT, distinct_names
 from cbsim.formats.shapes import with_shape
 from cbsim.formats.standing import read_bags, read_total

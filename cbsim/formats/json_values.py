@@ -76,9 +76,8 @@ class _Window:
                 value, end = DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 # No token spans lines, so a fault before the last line is not for want of more text.
-                rest = self._text[error.pos :].rstrip(
-                    "\0 \t\r\n"
-                )  # a crash can leave a file padded with zeros
+                # A crash can leave a file padded with zeros.
+                rest = self._text[error.pos :].rstrip("\0 \t\r\n")
                 line = self.line + self._text.count("\n", self._at, error.pos)
                 if "\n" not in rest and self._grow():
                     continue

@@ -13,6 +13,7 @@ from cbsim.formats.text_files import NumberedLines
 
 LONGEST_VALUE = 10_000  # of one that is wrapped over lines. The standard's limit for a whole line is 255.
 LONGEST_SECTION = 1000  # in tokens. A deal has 52 cards, and a table of results is never read.
+MOST_CARRIED_TAGS = 1000
 # These may come many times in one game. A second tag of any other name is ignored, or starts another game.
 REPEATED_TAGS = ("note", "cardspassed", "cardsadded", "cardsremoved")
 
@@ -76,7 +77,7 @@ def pbn_games(lines: NumberedLines) -> Iterator[PbnGame]:
                 tag.value = written[2:]
             latest[name] = tag
             carried.pop(name, None)
-            if written.startswith("##") and len(carried) < LONGEST_SECTION:
+            if written.startswith("##") and len(carried) < MOST_CARRIED_TAGS:
                 carried[name] = tag
         line = game.line
         for name in carried.keys() - game.tags.keys():

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with, without
 from cbsim.core.position import PUBLIC_PARTS
 from cbsim.errors import InputError, NotReviewable
+from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import read_cards
 from cbsim.formats.pbn import PbnGame, pbn_games
-from cbsim.formats.position import read_calls
 from cbsim.formats.text_files import NumberedLines
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
 from cbsim.games.registry import game_key, is_game
@@ -33,7 +33,10 @@ _NOT_RULES = ("noWatching", "noSuggestions", "noChat")
 
 @dataclass(frozen=True)
 class PbnDeal:
-    """Compass points count from 0 for north. `seat_of` turns them into seats, from the dealer's left."""
+    """The deal that a PBN game's tags describe.
+
+    Compass points count from 0 for north. `seat_of` turns them into seats, from the dealer's left.
+    """
 
     tags: PbnGame
 

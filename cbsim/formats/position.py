@@ -1,16 +1,15 @@
-"""Reading the parts of a position, and the names of actions, as a user wrote them."""
+"""Reading the parts of a position as a user wrote them."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cbsim.core.actions import Action, Decision, action_named
 from cbsim.core.cards import NO_SUIT, SEATS, SUITS, Card, Pack, suit_named
 from cbsim.core.numbers import read_count, read_list, read_seat
 from cbsim.core.position import PARTS, Notation, Position
-from cbsim.core.state import Melds, State
+from cbsim.core.state import Melds
 from cbsim.errors import InputError
+from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import Cards, read_cards, read_hand, read_played, read_suit
 from cbsim.formats.standing import read_standing
 from cbsim.games.game import Game
@@ -138,50 +137,3 @@ def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
             () if says_none else read_cards(cards, f"the {what} cards", pack)
         )
     return tuple(by_seat)
-
-
-def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) -> tuple[str, ...]:
-    """Return the names of a list of actions that are not cards. The rules say whether they are legal."""
-    calls = read_list(with_calls_as_words(written) if isinstance(written, str) else written)
-    return tuple(read_call(game, call, decision) for call in calls)
-
-
-def with_calls_as_words(text: str) -> str:
-    """Return text in which a call of several words, such as `order it up alone`, has become one."""
-    text = re.sub(r"(?i)\b(?:order|pick)(?: it)? up\b", "order", text)
-    text = re.sub(r"(?i)\bblind (?=nil\b)", "blind-", text)
-    return re.sub(r"(?i)(?<=[^\s,;]) alone", "-alone", text)
-
-
-def read_call(game: Game, written: object, decision: Decision = Decision.CALL) -> str:
-    text = unicodedata.normalize("NFKC", str(written)).strip().lower()
-    if re.fullmatch(r"\d{1,9}(\.\d*)?(e[-+]?\d{1,2})?", text):
-        text = f"{float(text):g}"  # a spreadsheet may have made 4 into 4.0
-    return game.text.action_name(decision, text)
-
-
-def read_action_names(game: Game, state: State, written: object, legal: Sequence[Action]) -> list[str]:
-    """Return the names of one or more actions, with cards in any spelling. Other text is left as it is."""
-    assert state.decision
-    cards_each = len(legal[0].cards)
-    if not cards_each:
-        synonyms = game.rules.reporting.synonyms(state)
-        return [synonyms.get(name, name) for name in read_calls(game, written, state.decision)]
-    items = [written] if isinstance(written, str) else read_list(written)
-    # A card may be in several passes, so split them at commas before the pack's copies are counted.
-    pieces = [piece for item in items for piece in re.split("[,;]", item)] if cards_each > 1 else items
-    pack = game.spec.pack
-    try:
-        cards = [card for piece in pieces for card in read_cards(piece, "an option", pack)]
-    except InputError:
-        return items
-    return [
-        " ".join(pack.in_order(cards[start : start + cards_each]))
-        for start in range(0, len(cards), cards_each)
-    ]
-
-
-def read_action(game: Game, state: State, written: object, legal: Sequence[Action]) -> Action | None:
-    """Return the one legal action that is written, or None."""
-    names = read_action_names(game, state, written, legal)
-    return action_named(names[0], legal) if len(names) == 1 else None

@@ -19,7 +19,10 @@ YOU = "you"  # the user's name, in the records that cbsim makes for them
 
 @dataclass(frozen=True)
 class Record:
-    """Everything is by seat. A deal that was left unfinished has fewer actions, and no scores."""
+    """One checked deal.
+
+    Everything is by seat. A deal that was left unfinished has fewer actions, and no scores.
+    """
 
     game: Game  # with this deal's setup
     players: tuple[str, ...]

@@ -31,7 +31,10 @@ _NumberedCells = Iterator[tuple[int, list[object]]]
 
 @contextmanager
 def _naming_damage(kind: str) -> Iterator[None]:
-    """The libraries raise many kinds of error for a damaged file, and calamine's panics are no Exception."""
+    """Turn any failure to read into an `InputError`.
+
+    The libraries raise many kinds of error for a damaged file, and calamine's panics are no Exception.
+    """
     try:
         yield
     except (InputError, KeyboardInterrupt, GeneratorExit):

@@ -11,7 +11,11 @@ from cbsim.errors import AgainstTheRules, InputError
 from cbsim.words import quoted
 
 LARGEST_TOTAL = 100_000
-_NEIGHBOURS, _SIDES = ("me", "next", "across", "prev"), ("us", "them")
+
+
+def names_in_scores(rules: Rules) -> tuple[str, ...]:
+    """Return what --scores and --bags call the sides or seats, from the asking one."""
+    return ("us", "them") if rules.trick_rules.partners else ("me", "next", "across", "prev")
 
 
 def read_standing(rules: Rules, scores: object, round: object, bags: object) -> Standing:
@@ -67,7 +71,7 @@ def _items_by_seat(rules: Rules, what: str, written: object) -> tuple[list[str],
     if written is None:
         return ["0"] * SEATS, False
     partners, items = rules.trick_rules.partners, read_list(written)
-    names = _SIDES if partners else _NEIGHBOURS
+    names = names_in_scores(rules)
     by_name = dict(item.lower().split("=", 1) for item in items if "=" in item)
     if len(items) != len(names) or (by_name and set(by_name) != set(names)):
         if partners:

@@ -153,15 +153,12 @@ class _Workbook(_Writer):
             raise InputError(
                 f"a workbook holds {COLUMNS_IN_A_SHEET:,} columns, and not {len(columns):,}. Write CSV."
             )
-        self._scratch, self._packed = (
-            TemporaryDirectory(prefix="cbsim-", ignore_cleanup_errors=True),
-            io.BytesIO(),
-        )
+        self._scratch = TemporaryDirectory(prefix="cbsim-", ignore_cleanup_errors=True)
+        self._packed = io.BytesIO()
         options = {"constant_memory": True, "tmpdir": self._scratch.name, "use_zip64": True}
         self._book = xlsxwriter.Workbook(self._packed, options)
-        self._book.set_properties(
-            {"created": datetime(2000, 1, 1)}
-        )  # so that the same table gives the same bytes
+        # A fixed date lets the same table give the same bytes.
+        self._book.set_properties({"created": datetime(2000, 1, 1)})
         self._start_sheet()
 
     def _start_sheet(self) -> None:

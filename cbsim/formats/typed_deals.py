@@ -10,8 +10,8 @@ from cbsim.core.cards import DEALER, SEATS, Hands, Pack
 from cbsim.core.numbers import read_seat
 from cbsim.core.position import PUBLIC_PARTS
 from cbsim.errors import InputError, check_length, unknown
+from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import LONGEST_TEXT, read_cards
-from cbsim.formats.position import read_calls
 from cbsim.formats.standing import read_standing
 from cbsim.formats.text_files import NumberedLines
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts

@@ -1,1 +1,1 @@
-"""The games. Each is a folder with four parts, `rules`, `kernel`, `inference` and `text`, and its weights."""
+"""The games. Each is a folder with its weights and up to five interfaces, which `game.py` lists."""

@@ -1,15 +1,11 @@
-"""Drawing batches of deals for a game, and turning the kernel's deals into states."""
+"""Drawing batches of deals for a game."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from cbsim.core.actions import play_card
-from cbsim.core.auction import Turn
-from cbsim.core.cards import SEATS, Card
-from cbsim.core.match import Standing
-from cbsim.core.state import State
-from cbsim.engine.batch import DealBatch, KernelDeal, RowValues
+from cbsim.core.cards import SEATS
+from cbsim.engine.batch import DealBatch, RowValues
 from cbsim.engine.buffers import copy_lanes
 from cbsim.engine.dealing import Recipe, deal_cards, new_recipe
 from cbsim.engine.exchanges import Exchanges, draw_given_cards
@@ -108,42 +104,3 @@ def fresh_recipe(game: Game) -> Recipe:
 
 def draw_fresh_deals(game: Game, size: int, rng: Rng) -> DealBatch:
     return draw_deals(game, fresh_recipe(game), 0, size, rng)
-
-
-def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = None) -> State:
-    """Return one of the kernel's fresh deals at its first decision."""
-    pack = game.spec.pack
-    turned = None if game.rules.turned_from is None else pack.card_of(deal.spare)
-    hands = tuple(map(pack.cards_in, deal.hands))  # which are in order
-    return game.rules.begin(State(game.rules, hands, turned, standing or Standing()))
-
-
-def random_states(game: Game, number: int, rng: Rng, standing: Standing | None = None) -> list[State]:
-    batch = draw_fresh_deals(game, number, rng)
-    return [state_as_dealt(game, batch.deal(index), standing) for index in range(number)]
-
-
-def replay_until_play(game: Game, deal: KernelDeal, state: State) -> tuple[list[Turn], State]:
-    """Return the turns that the kernel took before the play of a deal, and the state that they lead to."""
-    turns = []
-    while state.decision and not state.play:
-        turns.append(Turn(state, game.kernel.decode(state, deal.moves)))
-        state = state.apply(turns[-1].action)
-    return turns, state
-
-
-def cards_played(deal: KernelDeal, state: State) -> tuple[Card, ...]:
-    """Return the cards that the kernel played in a deal, given its state at the opening lead."""
-    if not state.play:
-        return ()
-    codes = deal.played[: SEATS * state.play.rules.hand_size]
-    return tuple(state.play.ranking.card[code] for code in codes if code)
-
-
-def kernel_turns(game: Game, deal: KernelDeal, standing: Standing | None = None) -> list[Turn]:
-    """Return every turn of a deal that the kernel has played, by the plain rules."""
-    turns, state = replay_until_play(game, deal, state_as_dealt(game, deal, standing))
-    for card in cards_played(deal, state):
-        turns.append(Turn(state, play_card(card)))
-        state = state.apply(play_card(card))
-    return turns

@@ -58,9 +58,10 @@ class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
 
     `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
-    `inference/question.py` calls `asking_seat`, `constraints` and `actions_to_evaluate`.
+    `inference/question.py` calls `asking_seat` and `actions_to_evaluate`.
     `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
-    `inference/ending.py` calls `constraints` too, and keeps just the plan's `known_rows` and `assumed`.
+    `inference/consistency.py` and `ending.py` call `constraints`. An ending keeps just the plan's
+    `known_rows` and `assumed`.
     """
 
     tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn

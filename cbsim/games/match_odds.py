@@ -12,9 +12,10 @@ import numpy as np
 from cbsim.core.match import MatchOdds
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.games.named_policies import DEFAULT_POLICY, read_policy
+from cbsim.games.named_policies import read_policy
 from cbsim.games.redeals import are_redealt
 from cbsim.games.registry import load_game
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
 from cbsim.simd.rng import rng_stream
 

@@ -1,6 +1,5 @@
 """Policies by name: `strong`, `casual:bold=0.5`, `basic:offset=-1`, a profile or a weights file."""
 
-import inspect
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -11,16 +10,15 @@ from cbsim.core.cards import SEATS
 from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, check_length, unknown
 from cbsim.games.game import Game
-from cbsim.games.kernel import TrainedOn
+from cbsim.games.shipped_weights import DEFAULT_POLICY, feature_choices, policy_for_deal
 from cbsim.policies.levels import LEVELS, strangers
 from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
 from cbsim.policies.profiles import PROFILE_SUFFIX, load_profile
 from cbsim.policies.style import BOLDEST, EXACT, Style
-from cbsim.policies.weights import FeatureChoices, Weights, load_weights
+from cbsim.policies.weights import load_weights
 from cbsim.words import listed, quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
-DEFAULT_POLICY = "strong"
 FIRST_STRONG = "strong-1"  # the weights that `strong` first had, which never change
 MIXED = "mixed"  # strangers, who are the opponents by default
 POLICY_NAMES = BUILT_IN_POLICIES | dict.fromkeys([FIRST_STRONG, *LEVELS, MIXED], LEARNED)
@@ -29,27 +27,6 @@ _LEAD_ORDER = {"first": LEAD_FIRST, "last": LEAD_LAST}
 _HABIT_WORDS = {"aces": _LEAD_ORDER, "long": _LEAD_ORDER, "made": {"low": LEAD_FIRST}}
 _LARGEST_OFFSET = 12
 LONGEST_NAME = 4096  # as a path may be
-
-
-def feature_choices(game: Game) -> FeatureChoices:
-    kinds = game.kernel.step_kinds
-    return FeatureChoices(
-        game.kernel.card_features,
-        {kind.name: kind.features for kind in kinds},
-        optional=[kind.name for kind in kinds if kind.is_optional],
-    )
-
-
-def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
-    folder = Path(inspect.getfile(game.definition.kernel)).parent
-    ending = f"{name.removeprefix(DEFAULT_POLICY)}.npz"
-    paths = [folder / "weights" / f"{rules}{ending}" for rules in game.kernel.trained_on.names]
-    return next(filter(Path.exists, paths), paths[0])
-
-
-def policy_for_deal(game: Game, policy: Policy) -> Policy:
-    """Return a policy with the shipped weights that suit this deal, such as one with no trumps."""
-    return replace(policy, weights=_shipped_weights(game, policy.shipped)) if policy.shipped else policy
 
 
 def read_policy(game: Game, written: object) -> Policy:
@@ -115,6 +92,12 @@ def opponent_names(written: object) -> list[str]:
     return names * ((SEATS - 1) // len(names))
 
 
+def fewest_names(opponents: object) -> list[str]:
+    """Return the opponents' three names, or just one if all are alike."""
+    names = opponent_names(opponents)
+    return names if len(set(names)) > 1 else names[:1]
+
+
 def read_table(game: Game, me: object, opponents: object) -> list[Policy]:
     """Return the four policies, in turn order from the asking seat's."""
     names = [DEFAULT_POLICY if me is None else str(me), *opponent_names(opponents)]
@@ -130,18 +113,6 @@ def name_of_opponents(table: Sequence[Policy]) -> str:
 def as_first_strong(name: str) -> str:
     """Return a policy's name as it would now be written, if it was written when `strong` was `strong-1`."""
     return re.sub(rf"(?i)^\s*{DEFAULT_POLICY}(?=\s*$|:)", FIRST_STRONG, name)
-
-
-_loaded: dict[tuple[str, TrainedOn, str], Weights] = {}  # by game, rules and name
-
-
-def _shipped_weights(game: Game, name: str) -> Weights:
-    key = game.spec.name, game.kernel.trained_on, name
-    if key not in _loaded:
-        weights = load_weights(shipped_weights_path(game, name), game.spec.name, feature_choices(game))
-        # Of two threads that load at once, both must get the same object.
-        _loaded.setdefault(key, replace(weights, extra_tricks=game.kernel.trained_on.extra_tricks))
-    return _loaded[key]
 
 
 def _read_settings(text: str) -> dict[str, str]:

@@ -1,10 +1,10 @@
-"""The games by name. This is the only shared code that names one."""
+"""The games by name. This is the only shared code that imports one."""
 
 from importlib import import_module
 from typing import NamedTuple
 
 from cbsim.core.house_rules import RuleChanges, RuleChoice
-from cbsim.errors import InputError, unknown
+from cbsim.errors import InputError, UnknownName, unknown
 from cbsim.games.game import Game, GameDefinition
 
 # The module with each game's `DEFINITION`. It is imported on first use, to keep start-up short.
@@ -40,8 +40,8 @@ def load_game(name: str = DEFAULT_GAME, rules: RuleChoice = None, rule: RuleChan
     definition = find_game(name)
     try:
         return Game(definition, definition.spec.rulebook.choose(rules, rule))
-    except InputError as error:
-        if str(error).startswith("unknown") and (other := _game_that_has(rules, rule)):
+    except UnknownName as error:
+        if other := _game_that_has(rules, rule):
             raise InputError(
                 f"{error} It belongs to {find_game(other).spec.title} (--game {other})."
             ) from None

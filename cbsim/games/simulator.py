@@ -15,7 +15,7 @@ from cbsim.engine.ending import WHOLE_DEAL, Ending
 from cbsim.engine.layout import LEADER, STYLE
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
-from cbsim.games.named_policies import policy_for_deal
+from cbsim.games.shipped_weights import policy_for_deal
 from cbsim.policies.lineup import line_up
 from cbsim.policies.observation import OBSERVATION_ROWS
 from cbsim.policies.play import play_turns

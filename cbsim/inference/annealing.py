@@ -24,7 +24,8 @@ EFFECTIVE_SHARE = 0.25
 MOVES_A_STAGE = 12
 MOVES_AFTER_EXCHANGES = 36
 # Moves take these turns. One that does not apply gives way to a change of cards.
-NEW_STYLES, NEW_EXCHANGES, _, _TURNS = range(4)
+NEW_STYLES, NEW_EXCHANGES = 0, 1  # and the third changes cards
+_TURNS = 3
 
 _POWER_BITS = 5
 _FULL_POWER = 1 << _POWER_BITS
@@ -72,7 +73,8 @@ class Chains:
         self.ancestors = np.arange(batch.size)  # of each world among those first ones. They stay in order.
         self._powers = [0 if target.reads_exchanges else _FULL_POWER, 0]  # by part of the likelihood
         self._moves = 0
-        for self._part in OF_EXCHANGES, OF_THE_REST:
+        for part in OF_EXCHANGES, OF_THE_REST:
+            self._part = part
             if self._powers[self._part] < _FULL_POWER:
                 self._likelihoods, self.unread = self._fit_of(self.batch)
             while self._powers[self._part] < _FULL_POWER:

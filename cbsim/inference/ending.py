@@ -87,8 +87,9 @@ def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tu
     if len(position.won) < SEATS and set(NILS).intersection(replay.state.calls):
         raise InputError("a nil's tricks count by themselves, so give the tricks won by seat.")
     won = _by_seat(position.won, leader, opening)
-    for seat in filter(won.__getitem__, opening.absent):
-        raise InputError(f"seat {seat + 1} sits out, so it cannot have won a trick.")
+    for seat in opening.absent:
+        if won[seat]:
+            raise InputError(f"seat {seat + 1} sits out, so it cannot have won a trick.")
     leads = f"{'you lead' if leader == position.me else f'seat {leader + 1} led'} to this trick"
     if earlier and not won[leader]:
         raise InputError(f"{leads}, and so won the last, but --won gives seat {leader + 1} none.")
@@ -218,10 +219,8 @@ def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constrai
 
 
 def _check_voids(position: Position, play: CardPlay, constraints: Constraints) -> None:
-    suit_of, others = (
-        play.ranking.suit,
-        [seat for seat in range(SEATS) if seat not in (position.me, *play.absent)],
-    )
+    suit_of = play.ranking.suit
+    others = [seat for seat in range(SEATS) if seat not in (position.me, *play.absent)]
     for seat in position.me, *others:
         for card in without(constraints.known[seat], play.played_by(seat)):
             if suit_of[card] in position.void[seat]:

@@ -11,8 +11,9 @@ from cbsim.core.position import Position
 from cbsim.core.state import State
 from cbsim.engine.dealing import Recipe
 from cbsim.errors import InputError
-from cbsim.games.game import Game, suggesting_house_rules
+from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
+from cbsim.games.remedies import suggesting_house_rules
 from cbsim.inference.consistency import check_known_cards, constraints_with_hand
 from cbsim.inference.ending import check_ending
 from cbsim.inference.history import check_history, check_seat_plays

@@ -30,7 +30,7 @@ _CHANCE_OF_ADDING_A_FAULT = 0.02
 
 
 class _Cost(NamedTuple):
-    """What is wrong with a reading, from the worst kind of fault."""
+    """What is wrong with a reading. Costs compare as tuples, so the worst kind of fault comes first."""
 
     changed_winners: int
     broken_rules: int
@@ -194,7 +194,7 @@ class _Search:
             changed_winners,
             broken_rules,
             is_refused=bool(changed_winners or broken_rules),
-            known_cards_spent=-sum(map(len, pinned)),
+            known_cards_spent=-sum(map(len, pinned)),  # spending a known card pins no new one
             cards_ruled_out=sum(
                 placed[card] < pack.copies
                 for seat in range(SEATS)

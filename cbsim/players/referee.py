@@ -10,8 +10,8 @@ from cbsim.core.actions import Action, action_named, describe_choices
 from cbsim.core.state import State
 from cbsim.core.view import View, view_of
 from cbsim.errors import PlayerError
+from cbsim.formats.actions import read_action
 from cbsim.formats.bhoos import CLOCK_MS, check_protocol_game
-from cbsim.formats.position import read_action
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
 from cbsim.players.base import Player, PlayerOfMany

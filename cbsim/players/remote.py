@@ -51,7 +51,10 @@ class RemoteBot:
         return value
 
     def _keep_to_the_address_that_answered(self, response: httpx.Response) -> None:
-        """Windows takes 2 s to give up on the IPv6 address of localhost, and would try it at every move."""
+        """Send later requests to the IP address that answered.
+
+        Windows takes 2 s to give up on the IPv6 address of localhost, and would try it at every move.
+        """
         url, stream = self._client.base_url, response.extensions["network_stream"]
         if url.scheme == "http" and "Host" not in self._client.headers:
             with suppress(OSError, TypeError):  # the bot may have hung up already

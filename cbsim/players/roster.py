@@ -11,7 +11,7 @@ from cbsim.core.view import View
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
 from cbsim.games.named_policies import POLICY_NAMES, opponent_names, policy_file, read_policy
-from cbsim.games.registry import load_game
+from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
@@ -25,7 +25,7 @@ _CLASS_IN_FILE = re.compile(r"(.+\.py)(?::(\w*))?")
 _SEARCH = re.compile(r"(?i)search(:|$)")
 
 
-def player(name: str, *, game: str = "callbreak", seed: int | str | None = None) -> Player:
+def player(name: str, *, game: str = DEFAULT_GAME, seed: int | str | None = None) -> Player:
     """Return the player that this name stands for on the command line. Its `act(view)` returns an option.
 
     Built-in players take the game from each view. Only a profile or a weights file needs `game`.

@@ -9,8 +9,8 @@ from cbsim.core.auction import replay_calls
 from cbsim.core.cards import SEATS
 from cbsim.core.view import View, view_of
 from cbsim.formats.bhoos import bhoos_card, read_request
-from cbsim.games.dealer import random_states
 from cbsim.games.game import Game
+from cbsim.games.kernel_states import random_states
 from cbsim.players.search import EFFORT_BEFORE_PLAY, SEARCH_PLAYOUTS, SearchPlayer
 from cbsim.search.settings import Opponents
 from cbsim.simd.rng import rng_stream

@@ -160,10 +160,8 @@ def _mind_bonus_card(table: Rows, rules: TrickRules, place: int, slot: int, usua
     cashes_it = winners & bonus & ((threats(table, place, slot) & above(bonus)) == 0)
     instead = or_else(highest(legal & (bonus - 1)), lowest(legal & ~bonus))
     best = or_else(wins_it, cashes_it)
-    card, priority = (
-        where(card == bonus, or_else(instead, card), card),
-        where(card == bonus, LAST_RESORT, priority),
-    )
+    priority = where(card == bonus, LAST_RESORT, priority)
+    card = where(card == bonus, or_else(instead, card), card)
     return or_else(best, card), where(best != 0, CASH_WINNER, priority)
 
 
@@ -183,7 +181,7 @@ def choose_basic_card(
             duck_card, duck_priority = _duck(table, rules, place, slot)
             card = where(ducking, duck_card, card)
             priority = where(ducking, duck_priority, priority)
-        if rules.bonus_card and rules.bonus_card >> SUIT_SHIFT == slot:
+        if rules.bonus_card and (rules.bonus_card >> SUIT_SHIFT) == slot:
             card, priority = _mind_bonus_card(table, rules, place, slot, (card, priority))
         better = (priority > best) & (load(table, LEGAL + slot) != 0)
         code = where(better, card | (slot << SUIT_SHIFT), code)

@@ -26,10 +26,12 @@ from cbsim.simd.tracing import traced
 
 Candidates = tuple[Lanes, Lanes, Lanes, Lanes]  # each a card, or 0
 
+CANDIDATES = 4 * OUTPUTS  # in all the parts
+
 # A chooser's work rows, after those of its network. It has a **part** for each suit that it scores. Parts 1
 # to 3 are those slots, and part 0 is trumps, unless it is put to use for the suit led.
 CANDIDATE = NETWORK_ROWS  # + OUTPUTS * part + output
-FIRST_SLOT = CANDIDATE + 4 * OUTPUTS  # that of part 0
+FIRST_SLOT = CANDIDATE + CANDIDATES  # that of part 0
 ASKED = FIRST_SLOT + 1
 CHOSEN = ASKED + 1
 WORK_ROWS = CHOSEN + 1
@@ -95,7 +97,7 @@ def write_candidates(work: Rows, part: int, candidates: Candidates) -> Lanes:
 
 
 def written_candidates(work: Rows, part: int) -> Candidates:
-    """Return the candidates that have been written for a part. It is for tracing."""
+    """Return the candidates that have been written for a part. Only traced code may call it."""
     row = CANDIDATE + OUTPUTS * part
     return load(work, row), load(work, row + 1), load(work, row + 2), load(work, row + 3)
 
@@ -107,9 +109,10 @@ def has_candidate(work: Rows, part: int) -> Lanes:
 
 
 def best_among(work: Rows, indices: Iterable[int]) -> Lanes:
-    """Return the code of the candidate with the highest output, or of the last of several. It is for tracing.
+    """Return the code of the candidate with the highest output, or of the last of several.
 
     A lane with one candidate takes it whatever its output, so parts that the network skipped do no harm.
+    Only traced code may call it.
     """
     entrants = []
     for index in indices:
@@ -126,4 +129,10 @@ def best_among(work: Rows, indices: Iterable[int]) -> Lanes:
 
 @traced
 def best_candidate(work: Rows) -> Lanes:
-    return best_among(work, range(4 * OUTPUTS))
+    return best_among(work, range(CANDIDATES))
+
+
+@inline
+def candidate_code(work: Rows, index: int) -> Lanes:
+    slot = splat(index // OUTPUTS) if index >= OUTPUTS else load(work, FIRST_SLOT)
+    return load(work, CANDIDATE + index) | (slot << SUIT_SHIFT)

@@ -10,7 +10,7 @@ from cbsim.core.trick_rules import TrickRules
 from cbsim.engine.buffers import Buffer, new_buffer
 from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import HANDS_ROWS, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, reset
-from cbsim.policies.candidates import ASKED, CANDIDATE, FIRST_SLOT, WORK_ROWS
+from cbsim.policies.candidates import ASKED, CANDIDATE, CANDIDATES, FIRST_SLOT, WORK_ROWS
 from cbsim.policies.choosers import call_chooser, call_evaluator
 from cbsim.policies.lineup import Lineup
 from cbsim.policies.network import MOST_PAIRS, OUTPUTS, SHAPE_EVALUATOR, SUIT_OUTPUT, Words
@@ -44,8 +44,8 @@ def capture_turns(
         np.empty(most, np.int64),
         np.empty(most, np.int64),
         np.zeros((most, INPUT_PARTS, input_bytes.shape[1]), np.uint8),
-        np.empty((most, 4 * OUTPUTS), np.int16),
-        np.empty((most, 4 * OUTPUTS), np.int16),
+        np.empty((most, CANDIDATES), np.int16),
+        np.empty((most, CANDIDATES), np.int16),
     )
     work = _blank_work()
     found = _capture_turns(deals, rules, lineup, work, work.view(np.uint8).ravel(), input_bytes, captured)
@@ -81,7 +81,7 @@ def _capture_turns(
             store(work, ASKED, load(table, PLACE_POLICY + place) == 0)
             call_chooser(chooser, table, rules, lineup.words, shapes, work, turn)
             candidates = splat(0)
-            for index in range(4 * OUTPUTS):
+            for index in range(CANDIDATES):
                 candidates -= load(work, CANDIDATE + index) != 0
             store(counts, 0, candidates & load(work, ASKED))
             for lane in range(LANES):

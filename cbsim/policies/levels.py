@@ -30,6 +30,8 @@ RUNGS: dict[str, tuple[float, ...]] = {
     "slip": (0, 0.01, 0.03, 0.06, 0.12, 0.25),
     "any_equal": (0, 0.5, 1),
 }
+# The R2 sequence, which spreads points evenly: 1/g and 1/g**2, for the plastic number g.
+_STRIDES = 0.7548776662, 0.5698402910
 
 
 class Kind(NamedTuple):
@@ -98,7 +100,7 @@ def likely_styles(
         by_half = running[kinds.searchsorted(point / number * kinds[-1])]
         calls, cards = (
             grid[sums.searchsorted(point * stride % 1 * sums[-1])]
-            for grid, sums, stride in zip(grids(), by_half, (0.7548776662, 0.5698402910), strict=True)
+            for grid, sums, stride in zip(grids(), by_half, _STRIDES, strict=True)
         )
         styles.append(Style(*calls, *cards))
     return tuple(styles)

@@ -89,10 +89,8 @@ def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes
     if not lineup.has_styles:
         return splat(int(lineup.styles[0, column]))
     policy, values = pick(deal, POLICY, seat), scratch(1)
-    first, number = (
-        policy_setting(lineup.style_spans, policy, 0),
-        policy_setting(lineup.style_spans, policy, 1),
-    )
+    first = policy_setting(lineup.style_spans, policy, 0)
+    number = policy_setting(lineup.style_spans, policy, 1)
     store(values, 0, first + multiply_high(pick(deal, STYLE, seat), number))
     for lane in range(LANES):
         values[0, lane] = lineup.styles[np.uint64(values[0, lane]), column]

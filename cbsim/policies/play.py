@@ -8,21 +8,21 @@ from cbsim.engine.hands import hand_length, nth_card, pick, random_card
 from cbsim.engine.layout import PLAYED
 from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import HANDS_ROWS, LEGAL, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, finish_play, reset
-from cbsim.policies.candidates import ASKED, CHOSEN, WORK_ROWS
+from cbsim.policies.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS
 from cbsim.policies.choosers import call_chooser
 from cbsim.policies.deductions import wants_no_tricks
 from cbsim.policies.habits import call_narrowing
 from cbsim.policies.lineup import Lineup, style_setting
 from cbsim.policies.policy import BASIC, CHOOSER, RANDOM, policy_setting
 from cbsim.policies.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
-from cbsim.policies.styled_cards import CANDIDATES, noisy_choice
+from cbsim.policies.styled_cards import noisy_choice
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import Lanes, Rows, any_lane, load, minimum, multiply_high, scratch, splat, store, where
 from cbsim.simd.rng import Rng
 
 _SLIPS, _NOT_ASKED = -1, -2  # in place of a chooser
 
-# Rows of each seat's style, + seat. The first two are how far a draw must be for it not to do that.
+# Rows of each seat's style, + seat. A draw below the first is a slip, and below the second `basic`'s card.
 _SLIP_BELOW, _BY_RULE_BELOW, _SHARPNESS, STYLE_ROWS = range(0, 4 * SEATS, SEATS)
 
 

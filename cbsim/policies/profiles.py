@@ -40,8 +40,8 @@ def load_profile(path: Path, game: str) -> tuple[Style, ...]:
             )
     if keys["game"] != game:
         raise InputError(f"{path} is a profile for {quoted(keys['game'])}, not for {game}.")
-    for name in keys["styles"].keys() - _LIMITS.keys():
-        raise unknown(f"part of a style in {path}:", name, _LIMITS)
+    if strange := keys["styles"].keys() - _LIMITS.keys():
+        raise unknown(f"part of a style in {path}:", min(strange), _LIMITS)
     columns = [_column(path, name, keys["styles"].get(name)) for name in Style._fields]
     if len(set(map(len, columns))) > 1:
         raise InputError(f"in {path}, the lists under styles differ in length.")

@@ -31,7 +31,7 @@ from cbsim.engine.table import (
     UNPLAYED,
     reset,
 )
-from cbsim.policies.candidates import ASKED, CHOSEN, WORK_ROWS
+from cbsim.policies.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, candidate_code
 from cbsim.policies.choosers import call_chooser
 from cbsim.policies.deductions import wants_no_tricks
 from cbsim.policies.habits import call_narrowing
@@ -40,7 +40,7 @@ from cbsim.policies.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
 from cbsim.policies.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
 from cbsim.policies.steps import MOST_MOVES, Scorer, drawn_move, move_at, score_moves, weigh_moves
 from cbsim.policies.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
-from cbsim.policies.styled_cards import CANDIDATES, candidate_code, weigh_candidates
+from cbsim.policies.styled_cards import weigh_candidates
 from cbsim.simd.jit import inline, stage
 from cbsim.simd.lanes import (
     Rows,
@@ -218,7 +218,7 @@ def read_played_cards(
                     call_chooser(lineup.choosers[chooser], table, rules, lineup.words, shapes, work, turn)
                     _weigh_by_network(work, load(styles, _SHARPNESS + seat), code, equals, weights, found)
                 by_rule = load(styles, _BY_RULE + seat)
-                if rules.overtrick_limit:  # as in `play_turns`
+                if rules.overtrick_limit:  # as in `choose_cards`
                     by_rule = where(wants_no_tricks(table, rules, place), ALWAYS, by_rule)
                 store(found, _SHARE_BY_RULE, by_rule)
                 if chooser != RANDOM and any_lane(by_rule != 0):

@@ -1,19 +1,10 @@
 """How a style picks among a network's candidates."""
 
-from cbsim.core.cards import SUIT_SHIFT
-from cbsim.policies.candidates import CANDIDATE, CHOSEN, FIRST_SLOT
-from cbsim.policies.network import OUTPUTS, SUIT_OUTPUT
+from cbsim.policies.candidates import CANDIDATE, CANDIDATES, CHOSEN, candidate_code
+from cbsim.policies.network import SUIT_OUTPUT
 from cbsim.policies.style import NO_NOISE, softmax_weight
 from cbsim.simd.jit import inline
 from cbsim.simd.lanes import Lanes, Rows, any_lane, load, maximum, minimum, multiply_high, splat, store, where
-
-CANDIDATES = 4 * OUTPUTS
-
-
-@inline
-def candidate_code(work: Rows, index: int) -> Lanes:
-    slot = splat(index // OUTPUTS) if index >= OUTPUTS else load(work, FIRST_SLOT)
-    return load(work, CANDIDATE + index) | (slot << SUIT_SHIFT)
 
 
 @inline

@@ -5,10 +5,6 @@ header names each network's feature set. A file that names none has the oldest.
 """
 
 import hashlib
-import io
-import json
-import zipfile
-import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,13 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError
-from cbsim.files import check_format, read_bytes
+from cbsim.policies.array_files import load_arrays, packed_arrays
 from cbsim.policies.features import CardFeatures, FeatureSet, StepFeatures
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST, Network, Words, cpu_multiplies_pairs
 from cbsim.words import quoted
 
 WEIGHTS_FORMAT = 2  # format 1 is the same, but has only dense networks
-LARGEST_WEIGHTS_FILE = 8 << 20
 
 Offered = TypeVar("Offered", CardFeatures, StepFeatures)
 
@@ -57,19 +52,6 @@ class FeatureChoices(NamedTuple):
 
     def newest(self) -> Features:
         return Features(self.cards[-1], {kind: sets[-1] for kind, sets in self.steps.items()})
-
-
-_UNREADABLE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    ValueError,
-    KeyError,
-    TypeError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    MemoryError,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,29 +144,3 @@ def networks_in(
             raise InputError(f"{path} is damaged: its {name} network has the wrong shape.")
         networks[name] = Network(*layers)
     return networks
-
-
-def packed_arrays(header: Mapping[str, object], arrays: Mapping[str, Any]) -> bytes:
-    data = io.BytesIO()
-    np.savez_compressed(data, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
-    return data.getvalue()
-
-
-def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    """Return a file's header and arrays, if it is of this kind and no newer than this format."""
-    data = read_bytes(path, LARGEST_WEIGHTS_FILE)
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_WEIGHTS_FILE:
-                raise ValueError("too large")
-            arrays = {
-                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
-                for name in archive.namelist()
-            }
-        header = json.loads(arrays.pop("header").tobytes())
-        if header["kind"] != kind:
-            raise ValueError("another kind")
-    except _UNREADABLE:
-        raise InputError(f"{path} is not a cbsim {kind} file, or is damaged.") from None
-    check_format(path, header.get("format"), newest)
-    return header, arrays

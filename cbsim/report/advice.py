@@ -99,7 +99,7 @@ def show_tricks(page: Page, evaluation: Evaluation) -> None:
     for number, histogram in enumerate(histograms_of(evaluation)):
         if number:
             page.say()
-        page.say(f"{histogram.title} after {evaluation.best}: {histogram.mean:.1f} on average", "bold")
+        page.say(histogram.heading(evaluation.best), "bold")
         _show_bars(page, histogram.bars())
     page.say(tricks_by_suit(evaluation))
 

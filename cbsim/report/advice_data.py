@@ -38,7 +38,7 @@ def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]
         "other_tables": table_data(other_table_columns(evaluation) if has_tables else {}),
         "histograms": [
             {
-                "title": f"{each.title} after {evaluation.best}: {each.mean:.1f} on average",
+                "title": each.heading(evaluation.best),
                 "bars": [
                     {"label": label, "chance": chance, "text": percent(chance)}
                     for label, chance in each.bars().items()
@@ -54,7 +54,7 @@ def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]
 
 
 def _with_loss_second(columns: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
-    """A phone shows only the first few columns, and the loss matters most."""
+    """Return the columns with the loss second, since a phone shows only the first few."""
     first, *others = columns
     return {name: columns[name] for name in (first, *sorted(others, key=lambda name: "Loss" not in name))}
 

@@ -69,7 +69,8 @@ def _calls(game: Game, state: State) -> list[tuple[int, str]]:
 
 def _roles(game: Game, seat: int, me: int) -> list[str]:
     is_partner = game.rules.trick_rules.partners and seat == me ^ ACROSS
-    return ["partner"] * is_partner + ["dealer"] * (seat == DEALER)
+    roles = {"partner": is_partner, "dealer": seat == DEALER}
+    return [role for role, has_it in roles.items() if has_it]
 
 
 def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[str]:

@@ -31,7 +31,7 @@ def label_of(game: Game, decision: Decision, action: Action) -> str:
     if action.cards or action.kind in (ActionKind.BID, ActionKind.NIL, ActionKind.BLIND_NIL):
         return sentence_case(str(action).replace("-", " "))
     if action.kind is ActionKind.NAME:
-        return suit_symbol(action.suit) + " alone" * action.alone
+        return suit_symbol(action.suit) + (" alone" if action.alone else "")
     return sentence_case(game.text.instruction(decision, action))
 
 
@@ -49,11 +49,9 @@ def choice_in(game: Game, state: State, me: int, is_told: bool = False) -> Choic
 
     If the deal `is_told`, they are those that a user may report.
     """
-    decision, legal, prompt = (
-        state.decision,
-        game.rules.reporting.reported_actions(state) if is_told else state.legal_actions(),
-        turn_in_words(state, me),
-    )
+    decision = state.decision
+    legal = game.rules.reporting.reported_actions(state) if is_told else state.legal_actions()
+    prompt = turn_in_words(state, me)
     assert decision
     number = len(legal[0].cards)
     if not number:

@@ -9,8 +9,10 @@ from cbsim.core.actions import Action, Decision
 from cbsim.core.cards import SEATS, SUITS
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.rules import Rules
-from cbsim.games.named_policies import opponent_names
+from cbsim.formats.standing import names_in_scores
+from cbsim.games.named_policies import fewest_names
 from cbsim.inference.question import Question
+from cbsim.report.wording import in_points
 from cbsim.search.objective import default_objective
 from cbsim.search.settings import Settings
 
@@ -30,8 +32,7 @@ def advice_command(question: Question, settings: Settings, versus: Action | None
     if settings.me:
         flags.append(("me", settings.me))
     if settings.opponents:
-        names = opponent_names(settings.opponents)
-        flags += [("opponents", name) for name in (names if len(set(names)) > 1 else names[:1])]
+        flags += [("opponents", name) for name in fewest_names(settings.opponents)]
     words = ["cbsim", "advise", ".".join(map(hand.ranks, SUITS)) if len(hand) else "..."]
     for flag, value in flags:
         words += [f"--{flag}", as_argument(value)]
@@ -71,7 +72,7 @@ def match_flags(
     standing, me = position.standing, position.me
     usual = default_objective(rules, decision)
     objective = settings.objective or usual
-    names = ("us", "them") if rules.trick_rules.partners else ("me", "next", "across", "prev")
+    names = names_in_scores(rules)
     if any(standing.bags):
         yield (
             "bags",
@@ -79,7 +80,7 @@ def match_flags(
         )
     if objective == "win" or (rules.scoring.reads_totals and any(standing.totals)):
         totals = zip(names, standing.totals_from(me), strict=False)
-        yield "scores", ",".join(f"{name}={total / rules.scoring.unit:g}" for name, total in totals)
+        yield "scores", ",".join(f"{name}={in_points(rules, total)}" for name, total in totals)
         if rules.match.rounds and standing.rounds:
             yield "round", f"{standing.round}/{standing.rounds}"
         usual = "win"

@@ -96,9 +96,8 @@ def rendered(figure: Figure, kind: str) -> bytes:
     data = io.BytesIO()
     _find_fonts_for(figure)
     with rc_context({"svg.hashsalt": "cbsim"}), warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing|Matplotlib currently does not support"
-        )  # told once, above
+        # Missing letters are told of once, above.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(data, format=kind, metadata=CHART_FORMATS[kind])
     return data.getvalue()
 

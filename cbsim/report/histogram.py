@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cbsim.core.actions import Action
 from cbsim.report.wording import suit_symbol
 from cbsim.search.evaluation import Evaluation
 
@@ -14,6 +15,9 @@ class Histogram(NamedTuple):
     mean: float
     chances: list[float]  # of each value from 0
     step: int = 1  # between the values that can occur
+
+    def heading(self, best: Action) -> str:
+        return f"{self.title} after {best}: {self.mean:.1f} on average"
 
     def bars(self) -> dict[str, float]:
         """Return the chance of each common value, or of each range where there would be too many."""

@@ -8,7 +8,7 @@ from cbsim.report.wording import with_error
 from cbsim.words import counted, listed
 
 
-def deal_heading(findings: Findings, deal: int) -> str:
+def reviewed_deal_heading(findings: Findings, deal: int) -> str:
     calls = findings.deals[deal].calls
     return f"Deal {deal}: {findings.game.spec.first_decision}s {calls}" if calls else f"Deal {deal}"
 

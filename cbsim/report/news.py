@@ -10,6 +10,7 @@ from cbsim.core.rules import Rules
 from cbsim.core.state import State
 from cbsim.experiments.scoresheet import Placing
 from cbsim.games.game import Game
+from cbsim.report.wording import in_points
 from cbsim.words import plural, sentence_case
 
 
@@ -24,7 +25,7 @@ def deal_heading(rules: Rules, round: int, rounds: int | None, me: int) -> str:
 
 
 def totals_line(rules: Rules, standing: Standing, me: int) -> str:
-    totals = [f"{total / rules.scoring.unit:g}" for total in standing.totals]
+    totals = [in_points(rules, total) for total in standing.totals]
     if rules.trick_rules.partners:
         return f"Totals: your side {totals[me]}, theirs {totals[(me + 1) % SEATS]}."
     return f"Totals: {', '.join(f'{who(seat, me)} {total}' for seat, total in enumerate(totals))}."

@@ -8,7 +8,7 @@ from cbsim.core.cards import SEATS, SUIT_NAMES, side_totals
 from cbsim.core.match import Standing
 from cbsim.core.rules import Rules
 from cbsim.inference.question import Question
-from cbsim.report.wording import by_suit
+from cbsim.report.wording import by_suit, in_points
 from cbsim.words import counted, listed, plural
 
 
@@ -93,7 +93,7 @@ def _standing_line(rules: Rules, standing: Standing, me: int) -> str:
         when = "Last round"
     else:
         when = f"Round {standing.round} of {standing.rounds}"
-    mine, *others = (f"{total / rules.scoring.unit:g}" for total in standing.totals_from(me))
+    mine, *others = (in_points(rules, total) for total in standing.totals_from(me))
     theirs = (
         f"they have {others[0]}" if rules.trick_rules.partners else f"the seats after you {listed(others)}"
     )

@@ -4,11 +4,11 @@ from itertools import groupby
 
 from cbsim.experiments.review import Findings, Judgement
 from cbsim.report.mistakes import (
-    deal_heading,
     kind_columns,
     loss_sentences,
     mistake_heading,
     notes_on_summary,
+    reviewed_deal_heading,
     summary_columns,
 )
 from cbsim.report.terminal import Page
@@ -26,7 +26,7 @@ def show_review(page: Page, findings: Findings) -> None:
         page.say("No decision was clearly costly.", "bold green")
         page.say()
     for deal, judgements in groupby(costly, key=lambda judgement: judgement.deal):
-        page.say(deal_heading(findings, deal), "bold")
+        page.say(reviewed_deal_heading(findings, deal), "bold")
         page.say()
         for judgement in judgements:
             _show_mistake(page, judgement)

@@ -34,15 +34,16 @@ class Page:
     def say(self, text: str = "", style: str = "") -> None:
         self.console.print(self._text(text, style), soft_wrap=not self.console.is_terminal)
 
-    def item(self, text: str, mark: str = "- ", style: str = "") -> None:
+    def item(self, text: str) -> None:
         """Print one of a list. On a terminal, its later lines are indented."""
+        mark = "- "
         if self.console.is_terminal:
-            lines = self._text(text, style).wrap(self.console, max(self.console.width - len(mark), 1))
+            lines = self._text(text).wrap(self.console, max(self.console.width - len(mark), 1))
             for number, line in enumerate(lines):
                 line.rstrip()
                 self.console.print(rich_text.Text(" " * len(mark) if number else mark) + line)
         else:
-            self.say(mark + text, style)
+            self.say(mark + text)
 
     def command(self, text: str) -> None:
         """Print a line to be copied, which only the terminal may wrap."""

@@ -10,10 +10,11 @@ from cbsim.search.evaluation import ActionStatistics, Evaluation
 from cbsim.words import counted, listed, plural, sentence_case
 
 MOST_NAMED_AS_CLOSE = 4
-OTHER_TABLES = ("the others are casual", "the others are strong", "you play casually")  # as in `tables`
+# In the order of `Evaluation.tables`.
+OTHER_TABLES = ("the others are casual", "the others are strong", "you play casually")
 # Margin clearly prefers a call that is ahead by so many standard errors, and so many stakes.
 CLEAR_LEAD, LEAST_LEAD = 3, 0.03
-FAIR_CHANCE = 0.1
+FAIR_CHANCE = 0.1  # another option is named if it wins outright this much more often
 
 
 class Sentence(NamedTuple):

@@ -10,7 +10,7 @@ from cbsim.explanation.examples import Example
 from cbsim.explanation.explain import Explanation
 from cbsim.formats.records import Record
 from cbsim.report.reasons import flip_sentence, reasons_of
-from cbsim.report.wording import by_suit, percent
+from cbsim.report.wording import by_suit, in_points, percent
 from cbsim.search.statistics import without_infinities
 from cbsim.words import plural
 
@@ -114,7 +114,7 @@ def _short_auction(calls: tuple[str, ...]) -> str:
 
 
 def _scores(rules: Rules, scores: tuple[int, ...], me: int) -> str:
-    mine, *others = (f"{scores[(me + turn) % SEATS] / rules.scoring.unit:g}" for turn in range(SEATS))
+    mine, *others = (in_points(rules, scores[(me + turn) % SEATS]) for turn in range(SEATS))
     return (
         f"us {mine}, them {others[0]}"
         if rules.trick_rules.partners

@@ -3,6 +3,7 @@
 import math
 
 from cbsim.core.cards import SUIT_SYMBOLS, SUITS, Hand
+from cbsim.core.rules import Rules
 from cbsim.games.game import Game
 from cbsim.words import counted
 
@@ -56,3 +57,8 @@ def made_heading(game: Game) -> str:
 
 def deals_in_matches(deals: int, matches: int) -> str:
     return counted(deals, "deal") + (f" in {counted(matches, 'match')}" if deals > matches else "")
+
+
+def in_points(rules: Rules, units: int) -> str:
+    """Return a score, which is kept in the game's units, as the table writes it."""
+    return f"{units / rules.scoring.unit:g}"

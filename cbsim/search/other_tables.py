@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 from cbsim.errors import carry_partial_result
-from cbsim.games.named_policies import DEFAULT_POLICY
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.inference.question import narrowed
 from cbsim.search.evaluate import evaluate
 from cbsim.search.evaluation import Evaluation, OtherTable

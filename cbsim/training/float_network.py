@@ -67,7 +67,8 @@ def backpropagate(
 ) -> Network:
     """Return the weights' gradient from that of the outputs[position, part, output] that are `wanted`."""
     if isinstance(features, DenseFeatures):
-        return float_forward(network, inputs, wanted)[1](at_outputs)
+        _, backward = float_forward(network, inputs, wanted)
+        return backward(at_outputs)
     return lookup_gradient(network, inputs, wanted, at_outputs)
 
 
@@ -84,10 +85,8 @@ def float_forward(
     is_trump = np.arange(4) == TRUMP
     for suit_class, in_class in enumerate((is_trump, ~is_trump)):
         positions, slots = np.nonzero(wanted & in_class)
-        about_seat, about_suit = (
-            inputs[positions, 0, :seat_inputs],
-            inputs[positions, slots + 1, :suit_inputs],
-        )
+        about_seat = inputs[positions, 0, :seat_inputs]
+        about_suit = inputs[positions, slots + 1, :suit_inputs]
         x = np.hstack([about_seat, about_suit]).astype(np.float32)
         sums = x @ (np.vstack([network.seat[suit_class], network.suit[suit_class]]) / INPUT_SCALE)
         # The kernel's shift rounds down, by half a step on average.

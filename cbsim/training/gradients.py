@@ -97,9 +97,8 @@ def score_gradients(
     gaps = scores - best[positions]
     weights = np.exp(np.maximum(fit.gain * gaps, LOWEST_LOGIT))
     weights = np.maximum(weights / total(weights), np.broadcast_to(fit.floors, choices.legal.shape[1])[moves])
-    chances = np.where(
-        gaps == 0, 1, (weights / LEAST_WEIGHT_TRIED).clip(LEAST_CHANCE * fit.fears_blunders, 1)
-    )
+    least_chance = LEAST_CHANCE if fit.fears_blunders else 0.0
+    chances = np.where(gaps == 0, 1, (weights / LEAST_WEIGHT_TRIED).clip(least_chance, 1))
     drawn = generator.random(len(gaps)) < chances
     tried = np.flatnonzero(drawn & (total(drawn) > 1))
     legal, positions, scores, gaps = legal[tried], positions[tried], scores[tried], gaps[tried]
@@ -144,10 +143,8 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
         return partial(try_moves, simulator, self_play.batch, rng=self_play.rng, worth=worth)
 
     def gradient(name: str, choices: Choices, at_outputs: Float32s, wanted: NDArray[np.bool_]) -> Network:
-        features, inputs = (
-            weights.features.by_network[name],
-            choices.inputs.reshape(-1, *choices.inputs.shape[2:]),
-        )
+        features = weights.features.by_network[name]
+        inputs = choices.inputs.reshape(-1, *choices.inputs.shape[2:])
         return backpropagate(
             features, dequantised(weights.networks[name], features), inputs, wanted, at_outputs
         )

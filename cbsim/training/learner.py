@@ -10,21 +10,13 @@ import numpy as np
 
 from cbsim.errors import InputError
 from cbsim.games.game import Game
-from cbsim.games.named_policies import feature_choices
+from cbsim.games.shipped_weights import feature_choices
 from cbsim.parallel import ordered_map
+from cbsim.policies.array_files import load_arrays, packed_arrays
 from cbsim.policies.lookup.chooser import LookupCardFeatures
 from cbsim.policies.lookup.features import LookupFeatures
 from cbsim.policies.network import Float32s, Network
-from cbsim.policies.weights import (
-    Features,
-    Networks,
-    Weights,
-    features_in,
-    load_arrays,
-    named_layers,
-    networks_in,
-    packed_arrays,
-)
+from cbsim.policies.weights import Features, Networks, Weights, features_in, named_layers, networks_in
 from cbsim.training.float_network import dequantised, quantised, random_network, resized, with_inputs_of
 from cbsim.training.gradients import Temperatures, gradients_from
 from cbsim.training.selfplay import SelfPlay

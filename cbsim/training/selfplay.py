@@ -22,7 +22,7 @@ from cbsim.policies.weights import Weights
 from cbsim.simd.rng import rng_stream
 
 TRAINING_DEALS = 1024
-CASUAL, CARELESS = 1, 2  # their indices in the lineup
+BASIC_INDEX, RANDOM_INDEX = 1, 2  # in the lineup
 
 # These are round figures, and are not tuned. `benches/audit.py` shows what training still misses.
 LEAST_CASUAL_SHARE = 0.05  # of seats
@@ -49,7 +49,7 @@ class SelfPlay:
         low_wins = game.rules.trick_rules.low_wins
         self._shooters = self._bring_high_hands_forward() if low_wins else np.zeros(0, np.intp)
         is_casual = generator.random((TRAINING_DEALS, SEATS)) < max(casual_share, LEAST_CASUAL_SHARE)
-        self._policies = np.where(is_casual, CASUAL, LEARNER)
+        self._policies = np.where(is_casual, BASIC_INDEX, LEARNER)
         self.batch.set_policies_by_deal(self._policies)
         if game.rules.scoring.has_bags:
             sides = 2 if game.rules.trick_rules.partners else SEATS
@@ -95,8 +95,11 @@ class SelfPlay:
         deals = len(self._shooters) + MISPLAYED_DEALS
         misplayed, others = self.batch.split(deals)
         turns = int(generator.integers(SEATS * simulator.game.rules.trick_rules.hand_size * 2 // 3))
-        seats, players = generator.integers(SEATS, size=deals), generator.choice([CASUAL, CARELESS], deals)
-        seats[: len(self._shooters)], players[: len(self._shooters)] = self._shooters, CASUAL
+        seats, players = (
+            generator.integers(SEATS, size=deals),
+            generator.choice([BASIC_INDEX, RANDOM_INDEX], deals),
+        )
+        seats[: len(self._shooters)], players[: len(self._shooters)] = self._shooters, BASIC_INDEX
         policies = self._policies[:deals].copy()
         policies[np.arange(deals), seats] = players
         simulator.game.kernel.start_play(self.batch.rows)
@@ -115,10 +118,8 @@ def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:
     """
     if not rules.scoring.has_bags:
         return batch.scores.astype(np.float64)
-    lasts_for_a_bag, cycle = (
-        (1 - 1 / max(rules.match.length, 2)) ** (1 / BAGS_A_DEAL),
-        rules.scoring.bag_limit,
-    )
+    lasts_for_a_bag = (1 - 1 / max(rules.match.length, 2)) ** (1 / BAGS_A_DEAL)
+    cycle = rules.scoring.bag_limit
     penalties = lasts_for_a_bag ** (cycle - np.arange(cycle)) / (1 - lasts_for_a_bag**cycle)
     return np.asarray(batch.scores - cycle * rules.match.odds.bag * penalties[batch.next_bags])
 

@@ -14,9 +14,10 @@ from cbsim.experiments.duplicate import Duplicate, against
 from cbsim.games.game import Game
 from cbsim.games.named_policies import as_first_strong, read_policy
 from cbsim.parallel import Block, Progress, ordered_map
+from cbsim.policies.array_files import load_arrays
 from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
 from cbsim.policies.policy import LEARNED, Policy
-from cbsim.policies.weights import WEIGHTS_FORMAT, Weights, load_arrays
+from cbsim.policies.weights import WEIGHTS_FORMAT, Weights
 from cbsim.saving import OutputFile, check_output, checkpoint_for, write_atomically
 from cbsim.signals import uninterrupted
 from cbsim.training.learner import CHECKPOINT_FORMAT, Learner, TrainingPlan
@@ -114,7 +115,7 @@ def _step_in(out: Path, plan: TrainingPlan) -> object:
     if out.is_file():
         with suppress(InputError):
             training = load_arrays(out, "weights", WEIGHTS_FORMAT)[0].get("training")
-            if isinstance(training, dict) and training | asdict(plan) == training:
+            if isinstance(training, dict) and (training | asdict(plan)) == training:
                 return training.get("step")
     return None
 

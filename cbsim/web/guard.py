@@ -23,7 +23,10 @@ NO_TOKEN = "this needs the secret token. Open the whole address that cbsim web p
 
 
 class Guard:
-    """With no `token`, the server is on loopback. `names` are those it answers to, beside its numbers."""
+    """Middleware that refuses other sites, and requests with no token.
+
+    With no `token`, the server is on loopback. `names` are those it answers to, besides its IP addresses.
+    """
 
     def __init__(self, app: ASGIApp, names: Collection[str], token: str | None) -> None:
         self._app, self._token = app, token
@@ -61,7 +64,10 @@ class Guard:
         return NO_TOKEN if self._token and not any(map(self._is_token, offered)) else None
 
     def _is_ours(self, host: str) -> bool:
-        """Another site can point its own name at this machine, but it cannot be a bare number."""
+        """Return whether a Host header names this server.
+
+        Another site can point its own name at this machine, but it cannot be a bare number.
+        """
         try:
             parts = urlsplit(f"//{host}")
             if parts.netloc != host or parts.username is not None or parts.port == 0:

@@ -13,11 +13,12 @@ from cbsim.core.cards import hands_with
 from cbsim.core.match import Standing
 from cbsim.core.state import new_state
 from cbsim.core.view import view_of
-from cbsim.experiments.judging import judge_choice, kind_of_mistake
+from cbsim.experiments.judging import judge_choice
 from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
 from cbsim.inference.question import question_of
 from cbsim.report.command import advice_command
+from cbsim.report.kinds_of_mistake import kind_of_mistake
 from cbsim.search.settings import Settings
 from cbsim.search.statistics import Estimate, interval_of_losses
 from tests.helpers import HAND, played_deals, turns_of

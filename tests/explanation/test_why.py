@@ -8,7 +8,7 @@ import pytest
 import cbsim
 from cbsim.core.actions import names_of
 from cbsim.formats.deal_files import DealFile
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from tests.helpers import HAND, loaded, positions_of
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from cbsim.core.actions import PASS, names_of
 from cbsim.core.cards import Hand
 from cbsim.formats.records import record_of
-from cbsim.games.dealer import random_states
+from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.simd.rng import rng_stream
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.formats.pbn import pbn_games
-from cbsim.formats.written_deals import known_turns
+from cbsim.formats.turns import known_turns
 from tests.formats.played import as_pbn, pbn_text, random_record
 from tests.helpers import seeds
 

@@ -4,8 +4,8 @@ import pytest
 
 import cbsim
 from cbsim import InputError
-from cbsim.games.named_policies import shipped_weights_path
 from cbsim.games.registry import load_game
+from cbsim.games.shipped_weights import shipped_weights_path
 from tests.helpers import HAND, after_cards, without_hands
 
 

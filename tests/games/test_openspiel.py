@@ -7,7 +7,7 @@ import pytest
 
 from cbsim.core.cards import RANKS, SUITS, suit_of
 from cbsim.core.state import new_state
-from cbsim.games.dealer import random_states
+from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.simd.rng import rng_stream
 from tests.helpers import legal_names, play_on

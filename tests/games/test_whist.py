@@ -41,7 +41,7 @@ def test_honours_score_for_the_side_that_was_dealt_them(hand, bonus):
 
 def test_trumps_rotate_and_the_fifth_deal_has_none():
     game = load_game("whist", "trump=rotating")
-    assert [game.for_round(round).rules.set_trump for round in range(1, 7)] == [*"HDSC", "none", "H"]
+    assert [game.for_round(round).rules.fixed_trump for round in range(1, 7)] == [*"HDSC", "none", "H"]
     position = {"game": "whist", "rules": "trump=rotating", "seat": 2, "played": "2H", "deals": 100}
     tricks = [
         cbsim.advise("AKQJT98765432...", trump=trump, **position).options[0].mean_tricks

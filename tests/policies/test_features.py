@@ -11,9 +11,9 @@ from cbsim.core.actions import Decision
 from cbsim.core.match import Standing
 from cbsim.engine.batch import standing_rows
 from cbsim.games.choices import PosedStep, card_choices
-from cbsim.games.dealer import replay_until_play, state_as_dealt
-from cbsim.games.named_policies import feature_choices
+from cbsim.games.kernel_states import replay_until_play, state_as_dealt
 from cbsim.games.registry import GAMES, find_game, load_game
+from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
 from cbsim.policies.dense.card_inputs import SeatInput, SuitInput
 from cbsim.policies.dense.chooser import DUCKING_INPUTS, DenseCardFeatures

@@ -11,8 +11,9 @@ from cbsim.core.view import view_of
 from cbsim.engine.batch import standing_rows
 from cbsim.games.choices import PosedStep
 from cbsim.games.dealer import draw_fresh_deals
-from cbsim.games.named_policies import read_policy, shipped_weights_path
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
+from cbsim.games.shipped_weights import shipped_weights_path
 from cbsim.games.simulator import Simulator
 from cbsim.simd.rng import rng_stream
 from tests.helpers import legal_names, played_deals, turns_of

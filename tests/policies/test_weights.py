@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from cbsim import InputError
 from cbsim.engine.layout import MOVE
-from cbsim.games.named_policies import read_policy, shipped_weights_path
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
+from cbsim.games.shipped_weights import shipped_weights_path
 from cbsim.games.simulator import Simulator
+from cbsim.policies.array_files import load_arrays, packed_arrays
 from cbsim.policies.lookup.feature_sets import SOLO_2
-from cbsim.policies.weights import load_arrays, named_layers, packed_arrays
+from cbsim.policies.weights import named_layers
 from cbsim.simd.rng import rng_stream
 from tests.helpers import played_deals, turns_of
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cbsim.games.game import Game
-from cbsim.games.named_policies import DEFAULT_POLICY, opponent_names
+from cbsim.games.named_policies import opponent_names
+from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.search.settings import Settings
 
 JobRows = list[dict[str, Any]]  # plain values, because they are saved as JSON until the study is whole

@@ -39,10 +39,11 @@ def study_table(study: Study, rows: JobRows) -> pd.DataFrame:
     return STUDY_KINDS[study.kind].table(study, pd.DataFrame(rows))
 
 
-def run_study(study: Study, threads: int, progress: Progress) -> pd.DataFrame:
+def run_study(study: Study, threads: int, progress: Progress | None = None) -> pd.DataFrame:
     jobs = list(STUDY_KINDS[study.kind].jobs(study))
     rows: JobRows = []
     for done, of_job in enumerate(run_jobs(jobs, threads), 1):
         rows += of_job
-        progress(done, len(jobs))
+        if progress:
+            progress(done, len(jobs))
     return study_table(study, rows)

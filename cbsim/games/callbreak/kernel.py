@@ -51,7 +51,8 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
     def __init__(self, rules: CallBreakRules) -> None:
         super().__init__(rules)
         limit = rules.trick_rules.overtrick_limit
-        extra_tricks = _BOLD_FOR_SHORTFALL * rules.loses_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
+        for_shortfall = _BOLD_FOR_SHORTFALL if rules.loses_shortfall else 0.0
+        extra_tricks = for_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
         self.trained_on = TrainedOn((_TRAINED_ON[rules.house["beat"]],), extra_tricks)
         self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)
 

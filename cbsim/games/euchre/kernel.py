@@ -52,6 +52,7 @@ from cbsim.games.euchre.observation import (
     observe_discard,
 )
 from cbsim.games.euchre.rules import (
+    DEALERS_PARTNER,
     EUCHRE_SCORE,
     EUCHRED_THEM,
     HAND_SIZE,
@@ -133,7 +134,7 @@ class EuchreKernel(Kernel[EuchreRules]):
 
     def _legal_calls(self, step: int) -> int:
         """Return a bit for each move that the house rules leave, whatever the hand."""
-        if self.rules.canadian_loner and step == DEALER ^ ACROSS:
+        if self.rules.canadian_loner and step == DEALERS_PARTNER:
             return 0b101
         if self.rules.sticks_the_dealer and step == MOST_CALLS - 1:
             return 0b1111110

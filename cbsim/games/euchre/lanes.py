@@ -5,7 +5,7 @@ numbers make trump with partner, and even ones go alone. The discard's move is a
 play, with the bowers raised. Where a defender may go alone, two more steps follow, whose move is 1 for that.
 """
 
-from cbsim.core.cards import ACROSS, DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.cards import DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
 from cbsim.engine.hands import in_slot, pick, turned_card
 from cbsim.engine.layout import (
@@ -14,6 +14,7 @@ from cbsim.engine.layout import (
     SPARE,
 )
 from cbsim.games.euchre.rules import (
+    DEALERS_PARTNER,
     MOST_CALLS,
     SAME_COLOUR,
 )
@@ -78,7 +79,7 @@ def goes_alone(making_step: Lanes, move: Lanes) -> Lanes:
 
 @traced
 def is_picked_up(making_step: Lanes, move: Lanes) -> Lanes:
-    dealer_sits_out = (making_step == (DEALER ^ ACROSS)) & (move == ORDER_ALONE)
+    dealer_sits_out = (making_step == DEALERS_PARTNER) & (move == ORDER_ALONE)
     return (making_step >= 0) & (making_step < SEATS) & ~dealer_sits_out
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from cbsim.core.cards import ACE, ACROSS, DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.core.cards import ACE, DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.core.ranking import TRUMP
 from cbsim.engine.buffers import Buffer
 from cbsim.engine.hands import copy_dealt_hand, in_slot, turned_card
@@ -26,6 +26,7 @@ from cbsim.games.euchre.lanes import (
     was_dealt_suit,
 )
 from cbsim.games.euchre.rules import (
+    DEALERS_PARTNER,
     MOST_CALLS,
     SAME_COLOUR,
 )
@@ -242,7 +243,7 @@ def observe_call(
         points = _basic_points(observation)
         if first_round and seat != DEALER:
             for_the_dealer = where(jack_is_turned, 3, 2)
-            points += for_the_dealer if seat == DEALER ^ ACROSS else -for_the_dealer
+            points += for_the_dealer if seat == DEALERS_PARTNER else -for_the_dealer
         value = _value_of_surplus(points, POINTS_TO_MAKE)
         store(observation, VALUE + VALUES_PER_TRUMP * trump_tried, value)
         store(

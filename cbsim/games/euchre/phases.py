@@ -33,7 +33,8 @@ class _DiscardPhase(GivePhase):
 class EuchrePhases(Phases[EuchreKernel]):
     def calls(self) -> Sequence[Action]:
         named = [name_trump(suit, alone) for suit in SUITS for alone in (False, True)]
-        return [*FIRST_ROUND_CALLS, *named, *[DEFEND_ALONE] * self.kernel.rules.may_defend_alone]
+        calls = [*FIRST_ROUND_CALLS, *named]
+        return [*calls, DEFEND_ALONE] if self.kernel.rules.may_defend_alone else calls
 
     def in_order(self, space: ActionSpace) -> Sequence[Phase]:
         by_suit = list(map(second_round_calls, SUITS))

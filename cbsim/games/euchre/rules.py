@@ -56,6 +56,7 @@ from cbsim.errors import AgainstTheRules, InputError
 
 HAND_SIZE, TRICKS_TO_MAKE = 5, 3
 MOST_CALLS = 2 * SEATS
+DEALERS_PARTNER = DEALER ^ ACROSS
 MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE, LONE_EUCHRE_SCORE = 1, 2, 4, 2, 4
 MARCH, WAS_EUCHRED, EUCHRED_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
 # XOR a suit's number with this for the other suit of its colour. So the left bower's suit is always slot 3.
@@ -129,7 +130,7 @@ class EuchreRules(Rules):
     def rule_against(self, state: State, call: Action) -> str | None:
         """Return why the mover may not make trump with this call, if a house rule says so."""
         assert state.turned
-        if self.canadian_loner and len(state.calls) == DEALER ^ ACROSS and not call.alone:
+        if self.canadian_loner and len(state.calls) == DEALERS_PARTNER and not call.alone:
             return "under canadian-loner=on, the dealer's partner orders only alone"
         suit = call.suit or suit_of(state.turned)
         if (
@@ -272,8 +273,8 @@ class EuchreReporting(Reporting):
     def check_hands(self, state: State) -> None:
         if not state.trump:
             return
-        for seat in range(DEALER if self._rules.may_discard_turned else 0):
-            if state.turned in state.dealt[seat]:
+        for seat in range(DEALER):
+            if self._rules.may_discard_turned and state.turned in state.dealt[seat]:
                 raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
         maker = maker_of(state)
         dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}

@@ -38,4 +38,5 @@ class EuchreText(Text[EuchreRules]):
             return None
         defender = lone_defender(state)
         against = "" if defender is None else f", against seat {defender + 1} alone"
-        return f"made by seat {maker_of(state) + 1}{' alone' * making_call(state).alone}{against}"
+        alone = " alone" if making_call(state).alone else ""
+        return f"made by seat {maker_of(state) + 1}{alone}{against}"

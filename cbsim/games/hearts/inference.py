@@ -67,8 +67,10 @@ class HeartsInference(Inference[HeartsRules]):
 
     def _passes(self, position: Position, state: State) -> Iterator[Exchange]:
         distance = self.rules.pass_distance
+        if not distance:
+            return
         seen = {position.me: position.passed, (position.me - distance) % SEATS: position.received}
-        for giver in range(SEATS if distance else 0):
+        for giver in range(SEATS):
             yield exchange_in(
                 self.kernel, state, position, giver, (giver + distance) % SEATS, seen.get(giver, ())
             )

@@ -28,6 +28,7 @@ from cbsim.errors import AgainstTheRules, unknown
 HAND_SIZE = 13
 PASS_SIZE = 3
 ALL_POINTS = 26
+POINTS_A_DEAL = 9  # about what the highest total gains, which gives a match's usual length
 OPENING_LEAD = "2C"
 BONUS_CARD, BONUS = "JD", 10
 DIRECTIONS = {"left": 1, "right": 3, "across": 2, "none": 0}  # in the order of the deals: so many seats on
@@ -117,7 +118,9 @@ class HeartsRules(Rules):
         )
         target = int(house["target"])
         setups = tuple({"direction": direction} for direction in directions)
-        self.match = Match(target // 9 + 1, MatchOdds(floor=71, growth=5.24), target, setups=setups)
+        self.match = Match(
+            target // POINTS_A_DEAL + 1, MatchOdds(floor=71, growth=5.24), target, setups=setups
+        )
 
     def begin(self, state: State) -> State:
         return replace(state, phase=Decision.PASS) if self.pass_distance else self._start_play(state)

@@ -37,7 +37,8 @@ class OhHellInference(BiddingInference[OhHellRules]):
     def constraints(self, position: Position, state: State) -> Constraints:
         standing, size = position.standing, self.rules.trick_rules.hand_size
         # With --scores alone the round defaults to the last, so that round is not held to its size.
-        if standing.round < len(self.rules.hand_sizes) == standing.rounds:
+        length = len(self.rules.hand_sizes)
+        if standing.rounds == length and standing.round < length:
             dealt = self.rules.hand_sizes[standing.round - 1]
             if dealt != size:
                 raise InputError(f"round {standing.round} deals {dealt} cards, but the hand has {size}.")

@@ -17,7 +17,9 @@ class OhHellText(Text[OhHellRules]):
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Name the run of hands that a match of another length seems to have."""
         rounds = position.standing.rounds
-        runs = [run for run in COMMON_RUNS if len(hand_sizes(run)) == rounds != self.rules.match.length]
+        if rounds == self.rules.match.length:
+            return Remarks()
+        runs = [run for run in COMMON_RUNS if len(hand_sizes(run)) == rounds]
         usual = counted(self.rules.match.length, "deal")
         return Remarks(
             [f"These rules have {usual}. For a match of {rounds}, add --rule hands={run}." for run in runs]

@@ -115,7 +115,7 @@ def auction_rows(auction: Auction) -> RowValues:
 
 def limit_needed(auction: Auction) -> int:
     """Return the limit with which a policy would bid now."""
-    partner_holds_it = auction.high_bid > 0 and auction.holder == auction.turn ^ ACROSS
+    partner_holds_it = auction.high_bid > 0 and auction.holder == (auction.turn ^ ACROSS)
     return auction.next_bid + (auction.scale * PARTNER_MARGIN if partner_holds_it else 0)
 
 

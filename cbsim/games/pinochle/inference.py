@@ -65,7 +65,7 @@ class PinochleInference(Inference[PinochleRules]):
     ties_go_to_lowest_bid = True
 
     def _holds_partners_cards(self, position: Position) -> bool:
-        return len(position.hand) == HAND_SIZE + self.rules.pass_size > HAND_SIZE
+        return self.rules.pass_size > 0 and len(position.hand) == HAND_SIZE + self.rules.pass_size
 
     def calls(self, position: Position) -> Sequence[str]:
         """A hand with partner's cards in it and no bids is taken to have won at the minimum."""

@@ -66,9 +66,9 @@ class _BidPhase(Phase):
     def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
         deals = tables.deals
         seats, bids = deals[:, NEXT_BIDDER], self._next_bids(deals)
-        partner_holds_it = (deals[:, HIGH_BID] != 0) & (deals[:, HIGH_BIDDER] == seats ^ ACROSS)
+        partner_holds_it = (deals[:, HIGH_BID] != 0) & (deals[:, HIGH_BIDDER] == (seats ^ ACROSS))
         is_within_limit = _of_seats(deals, BID_LIMIT, seats) >= bids + PARTNER_MARGIN * partner_holds_it
-        return np.asarray(self._pass + (bids - self._minimum_bid + 1) * is_within_limit)
+        return np.where(is_within_limit, self._pass + 1 + bids - self._minimum_bid, self._pass)
 
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:
         tables.allow_calls(lanes, self._bid_of_call >= self._next_bids(tables.deals)[..., None])
@@ -94,7 +94,7 @@ class _TrumpPhase(Phase):
 
     def _may_name(self, deals: Buffer) -> Mask:
         """Return [group, lane, suit]."""
-        needed = (ONE_KING | ONE_QUEEN) * self._needs_marriage
+        needed = (ONE_KING | ONE_QUEEN) if self._needs_marriage else 0
         suits = [_of_seats(deals, DEALT + suit, 4 * self._declarers(deals)) for suit in range(4)]
         return np.asarray((np.stack(suits, axis=-1) & needed) == needed)
 
@@ -131,7 +131,8 @@ class _ExchangePhase(GivePhase):
 class PinochlePhases(Phases[PinochleKernel]):
     def calls(self) -> Sequence[Action]:
         rules = self.kernel.rules
-        return [*rules.auction(()).legal_calls, *_NAMED_SUITS, *[CONCEDE] * rules.needs_marriage]
+        calls = [*rules.auction(()).legal_calls, *_NAMED_SUITS]
+        return [*calls, CONCEDE] if rules.needs_marriage else calls
 
     def in_order(self, space: ActionSpace) -> Sequence[Phase]:
         rules, steps = self.kernel.rules, self.kernel.steps

@@ -37,6 +37,7 @@ HAND_SIZE = 12
 PACK = Pack("9JQKTA", copies=2)
 COUNTERS = PACK.every_copy(["AS", "TS", "KS"])  # their bits within a suit
 ALL_POINTS = 25
+POINTS_A_DEAL = 20  # about what the leader gains, which gives a match's usual length
 WAS_SET, SET_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
 
 
@@ -75,7 +76,7 @@ class PinochleRules(Rules):
         )
         target = int(house["target"])
         odds = MatchOdds(floor=917, growth=27.4, deal=0.3 * scale)
-        self.match = Match(target // (20 * scale) + 1, odds, target, declarer_wins_ties=True)
+        self.match = Match(target // (POINTS_A_DEAL * scale) + 1, odds, target, declarer_wins_ties=True)
         self.minimum_bid = int(house["min-bid"])
         self.pass_size = int(house["pass-cards"])
         self.double_bonus = house["doubles"] == "bonus"

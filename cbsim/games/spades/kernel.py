@@ -204,7 +204,7 @@ def _observe(
 
 @stage
 def _bar_low_bids(deals: Buffer, observations: Buffer, seat: int, least_bid: int, partners: bool) -> None:
-    """Hold the last of a side to the bids that make up its least. Partner's nil counts for more than any."""
+    """Hold the last of a side to the bids that make up its least. Partner's `NIL_BID` meets any."""
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         least = maximum(least_bid - load(deal, MOVE + seat - ACROSS), 0) if partners else splat(least_bid)

@@ -42,7 +42,8 @@ class _BidAfterLooking(CallPhase):
 
 class SpadesPhases(BiddingPhases[SpadesKernel]):
     def calls(self) -> Sequence[Action]:
-        return [*super().calls(), *[LOOK, BLIND_NIL] * self.kernel.rules.match.has_blind_bids]
+        bids = super().calls()
+        return [*bids, LOOK, BLIND_NIL] if self.kernel.rules.match.has_blind_bids else bids
 
     def in_order(self, space: ActionSpace) -> Sequence[Phase]:
         if not self.kernel.rules.match.has_blind_bids:

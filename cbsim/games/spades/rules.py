@@ -31,6 +31,8 @@ HAND_SIZE = 13
 TRICK_SCORE = 10
 BIG_BID, BIG_BID_SCORE = 10, 200
 USUAL_BAG_LIMIT = 10
+# About what the leader gains, which gives a match's usual length.
+SIDES_POINTS_A_DEAL, SOLO_POINTS_A_DEAL = 50, 30
 PENALISED = FIRST_GAME_EVENT
 
 
@@ -66,7 +68,10 @@ class SpadesRules(BiddingRules):
         floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself
         odds = MatchOdds(floor, growth, bag=0.98 * bag_penalty / bag_limit)
         self.match = Match(
-            target // (50 if partners else 30) + 1, odds, target, has_blind_bids=has_blind_bids
+            target // (SIDES_POINTS_A_DEAL if partners else SOLO_POINTS_A_DEAL) + 1,
+            odds,
+            target,
+            has_blind_bids=has_blind_bids,
         )
 
     def side_of(self, seat: int) -> tuple[int, ...]:

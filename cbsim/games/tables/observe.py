@@ -103,9 +103,7 @@ def _write_columns(tables: Buffer, columns: Columns, out: NDArray[np.int8]) -> N
         # The padding spills into the next table's first columns, so those are written last.
         for first in range(len(columns.fields) - TILE_BYTES, -1, -TILE_BYTES):
             for row in range(LANES):
-                low, high = (
-                    _field(sources, columns.fields, first + 2 * row),
-                    _field(sources, columns.fields, first + 2 * row + 1),
-                )
+                low = _field(sources, columns.fields, first + 2 * row)
+                high = _field(sources, columns.fields, first + 2 * row + 1)
                 store(tile, row, low | (high << 8))
             store_transposed(tile, out, group * LANES * width + first, width)

@@ -231,10 +231,8 @@ def draw_legal_actions(tables: Buffer, legal_rows: int, rng: Rng, actions: Rows)
         nth, first, bits, place = random_below(rng, number), splat(0), splat(0), splat(0)
         for word in range(legal_rows):
             is_reached = nth >= 0
-            first, bits = (
-                where(is_reached, 16 * word, first),
-                where(is_reached, load(rows, LEGAL + word), bits),
-            )
+            first = where(is_reached, 16 * word, first)
+            bits = where(is_reached, load(rows, LEGAL + word), bits)
             place = where(is_reached, nth, place)
             nth -= popcount(load(rows, LEGAL + word))
         store(actions, group, first + bit_number(nth_bit(bits, place)))

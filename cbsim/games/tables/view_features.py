@@ -62,10 +62,8 @@ def features_in(game: Game, view: View, giving: Sequence[Card] = ()) -> Counter[
             found[f"bid:{player}"] = min(call.amount // scoring.point_value, LARGEST_COUNT)
 
     play = CardPlay(rules.trick_rules, rules.ranking(view.trump or rules.spec.suit_in_slot_0))
-    suit_of, trick_size = (
-        play.ranking.suit,
-        (len(view.played) - len(view.trick)) // max(sum(view.won), 1) or SEATS,
-    )
+    suit_of = play.ranking.suit
+    trick_size = (len(view.played) - len(view.trick)) // max(sum(view.won), 1) or SEATS
     for turn, (card, seat) in enumerate(zip(view.played, view.played_by, strict=True)):
         led = suit_of[view.played[turn - turn % trick_size]]
         if suit_of[card] != led:

@@ -11,7 +11,7 @@ from cbsim.core.ranking import Ranking
 from cbsim.core.state import State
 from cbsim.core.view import View, view_of
 from cbsim.engine import layout as deal_rows
-from cbsim.games.dealer import state_as_dealt
+from cbsim.games.kernel_states import state_as_dealt
 from cbsim.games.tables.batch import TableBatch
 from cbsim.games.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURNS_BEFORE_PLAY, WON
 from cbsim.simd.llvm import LANES

@@ -19,11 +19,11 @@ class WhistKernel(Kernel[WhistRules]):
 
     def __init__(self, rules: WhistRules) -> None:
         super().__init__(rules)
-        if rules.set_trump == NO_SUIT:
+        if rules.fixed_trump == NO_SUIT:
             self.trained_on = TrainedOn(("no-trumps", "standard"))
 
     def start_play(self, deals: Buffer) -> None:
-        trump = self.rules.set_trump
+        trump = self.rules.fixed_trump
         _start_play(deals, 0 if trump is None or trump == NO_SUIT else SUITS.index(trump))
 
     def score(self, deals: Buffer) -> None:
@@ -31,11 +31,11 @@ class WhistKernel(Kernel[WhistRules]):
 
 
 @stage
-def _start_play(deals: Buffer, set_suit: int) -> None:
-    """Begin the play. Either the turned card or the suit that is set is 0."""
+def _start_play(deals: Buffer, fixed_suit: int) -> None:
+    """Begin the play. Trump is the turned card's suit or `fixed_suit`, and the one not in use is 0."""
     for group in range(len(deals)):
         deal = deals[group]
-        set_trump(deal, (turned_card(deal) >> SUIT_SHIFT) | set_suit, WHOLE_SUIT)
+        set_trump(deal, (turned_card(deal) >> SUIT_SHIFT) | fixed_suit, WHOLE_SUIT)
         store(deal, DEALER_TRUMP, turned_card(deal) & WHOLE_SUIT)
         for seat in range(SEATS):
             store(deal, GOAL + seat, BOOK + 1)

@@ -57,21 +57,21 @@ class WhistRules(Rules):
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
         self.trumps_in_turn = _TRUMPS_IN_TURN[house["trump"]]
-        self.set_trump: str | None = None  # where no card is turned
+        self.fixed_trump: str | None = None  # where no card is turned
         self.parts = ("trump",) if self.trumps_in_turn else ("turned",)
         if self.trumps_in_turn:
-            self.set_trump, self.turned_from = setup.get("trump") or self.trumps_in_turn[0], None
-            self.public_setup = {"trump": self.set_trump}
-            if self.set_trump not in self.trumps_in_turn:
+            self.fixed_trump, self.turned_from = setup.get("trump") or self.trumps_in_turn[0], None
+            self.public_setup = {"trump": self.fixed_trump}
+            if self.fixed_trump not in self.trumps_in_turn:
                 raise AgainstTheRules("no deal has trumps under trump=none.")
-        has_trumps = self.set_trump != NO_SUIT
+        has_trumps = self.fixed_trump != NO_SUIT
         self.trick_rules = TrickRules(
             HAND_SIZE, ruff=RUFF_OPTIONAL if has_trumps else NO_TRUMPS, partners=True
         )
         self.scores_honours = house.is_on("honours") and has_trumps
         target = int(house["target"])
         self.match = Match(
-            2 * target // 3 + 1,
+            2 * target // 3 + 1,  # the leader gains about three points in two deals
             MatchOdds(floor=8.2, growth=0.24, deal=0 if self.trumps_in_turn else 0.37),
             target,
             declarer_wins_ties=house.is_on("honours"),  # tricks count before honours
@@ -79,8 +79,10 @@ class WhistRules(Rules):
         )
 
     def begin(self, state: State) -> State:
-        if self.set_trump:
-            return state.start_play(self.spec.suit_in_slot_0 if self.set_trump == NO_SUIT else self.set_trump)
+        if self.fixed_trump:
+            return state.start_play(
+                self.spec.suit_in_slot_0 if self.fixed_trump == NO_SUIT else self.fixed_trump
+            )
         assert state.turned
         return state.start_play(suit_of(state.turned))
 

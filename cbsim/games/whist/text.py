@@ -12,7 +12,7 @@ class WhistText(Text[WhistRules]):
     distribution_title = "Your side's tricks"
 
     def setup_phrase(self) -> str | None:
-        trump = self.rules.set_trump
+        trump = self.rules.fixed_trump
         return trump and ("no trumps" if trump == NO_SUIT else f"{SUIT_NAMES[trump]} are trumps")
 
     def announcements(self, state: State, me: int) -> list[str]:

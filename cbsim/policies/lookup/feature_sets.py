@@ -167,7 +167,7 @@ PENALTIES_2 = LookupCardFeatures(
     recalls_pass=True,
 )
 
-# As that, but one card is worth taking.
+# As `PENALTIES_2`, but one card is worth taking.
 _BONUS = suit.bonus_card, suit.bonus_candidates, suit.over_bonus_card
 BONUS_2 = replace(
     PENALTIES_2,

@@ -21,11 +21,9 @@ def lookup_gradient(
     extra_units = (0, padded_width(width) - width)
     rows = np.pad(np.concatenate([network.seat, network.suit]), [(0, 0), (0, 0), extra_units])
     output = np.pad(network.output.T.copy(), [(0, 0), extra_units])
-    for_rows, for_output, sums = (
-        np.zeros_like(rows),
-        np.zeros_like(output),
-        np.empty((4, rows.shape[2]), np.float32),
-    )
+    for_rows = np.zeros_like(rows)
+    for_output = np.zeros_like(output)
+    sums = np.empty((4, rows.shape[2]), np.float32)
     positions = np.flatnonzero(wanted.view(np.int32))
     _backpropagate(
         rows, output, seat_inputs, inputs, positions, wanted, at_outputs, sums, for_rows, for_output

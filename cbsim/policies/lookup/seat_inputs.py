@@ -189,9 +189,8 @@ def declarer(seat: Seat) -> Lanes:
     """The turns to the one seat with a bid, whether that is for every trick, and whether it led."""
     bids = [seat.row(PLACE_BID, turns) for turns in _EVERYONE]
     turns_to_it = reduce(or_, ((bids[turns] != 0) & turns for turns in OTHERS))
-    return (
-        turns_to_it
-        | facts([reduce(or_, bids) == seat.rules.hand_size, load(seat.table, PLACE_BID) != 0]) << 2
+    return turns_to_it | (
+        facts([reduce(or_, bids) == seat.rules.hand_size, load(seat.table, PLACE_BID) != 0]) << 2
     )
 
 
@@ -266,4 +265,4 @@ def trick_points(seat: Seat) -> Lanes:
     points = load(seat.table, TRICK_POINTS)
     winners_points = pick(seat.table, PLACE_POINTS, load(seat.table, WINNING_PLACE))
     worth = where(points > SEATS, 3, minimum(points, 2))
-    return worth | facts([winners_points != 0, seat.row(PLACE_POINTS) != 0]) << 2
+    return worth | (facts([winners_points != 0, seat.row(PLACE_POINTS) != 0]) << 2)

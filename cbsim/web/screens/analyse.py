@@ -79,7 +79,11 @@ def _board(analysis: Analysis) -> dict[str, Any]:
         "is_exact": analysis.hand.exact,
         "moves": analysis.moves,
         "refusal": analysis.refusal and without_flags(analysis.refusal),
-        "notes": [*analysis.hand.warnings, *deal.notes, *[NAME_EVERY_CARD] * needs_every_card(deal)],
+        "notes": [
+            *analysis.hand.warnings,
+            *deal.notes,
+            *([NAME_EVERY_CARD] if needs_every_card(deal) else []),
+        ],
         "table": state and _table(analysis),
         "choice": choice and choice._asdict(),
         "my_turn": deal.my_turn,

@@ -82,7 +82,7 @@ def _game(game: Game) -> dict[str, Any]:
 
 
 def _house_rule(rule: HouseRule) -> dict[str, Any]:
-    named = {"name": rule.name, "meaning": rule.meaning, "ends_match": rule.name in ("rounds", "target")}
+    named = {"name": rule.name, "meaning": rule.meaning, "ends_match": rule.ends_match}
     if isinstance(rule.values, range):
         return named | {"least": rule.values[0], "most": rule.values[-1]}
     return named | {"values": list(rule.values.items()), "others": rule.others_in_words}

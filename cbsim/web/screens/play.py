@@ -13,7 +13,7 @@ from cbsim.core.view import view_of
 from cbsim.errors import InputError
 from cbsim.experiments.judging import EVERY_LEVEL
 from cbsim.files import check_format
-from cbsim.formats.position import read_action
+from cbsim.formats.actions import read_action
 from cbsim.games.registry import load_game
 from cbsim.report.advice_data import advice_data, table_data, why_data
 from cbsim.report.card_table import card_table

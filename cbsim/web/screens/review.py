@@ -6,18 +6,14 @@ from typing import Any
 import msgspec
 
 from cbsim.api.address import address_of
+from cbsim.api.review_steps import steps_of
 from cbsim.api.reviewing import judge_deals
-from cbsim.core.cards import SEATS
-from cbsim.core.state import State
-from cbsim.core.view import view_of
 from cbsim.errors import InputError, unknown
 from cbsim.experiments.review import Findings, Judgement
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import YOU, Record
-from cbsim.formats.written_deals import every_turn, hand_is_known
-from cbsim.games.named_policies import opponent_names
+from cbsim.formats.turns import hand_is_known
 from cbsim.report.advice_data import table_data
-from cbsim.report.card_table import card_table
 from cbsim.report.mistakes import (
     kind_columns,
     loss_sentences,
@@ -26,7 +22,6 @@ from cbsim.report.mistakes import (
     remark_on,
     summary_columns,
 )
-from cbsim.report.news import action_sentence
 from cbsim.report.page_wording import without_flags
 from cbsim.search.settings import Settings, read_settings
 from cbsim.web.jobs import Tell
@@ -85,7 +80,7 @@ def review_deal(body: Body, tell: Tell) -> None:
     me, rules = record.players.index(body.player), record.game.rules
     tell(
         {
-            "steps": _steps(record, me, settings),
+            "steps": steps_of(record, me, settings),
             "score": None if record.scores is None else record.scores[me] / rules.scoring.unit,
             "low_wins": rules.trick_rules.low_wins,
         }
@@ -111,32 +106,6 @@ def _judged(file: DealFile, settings: Settings, player: str, tell: Tell) -> Find
         tell({"progress": done / total if total else 0})
 
     return judge_deals(file, settings, player=player, progress=progress)
-
-
-def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
-    """Return the table before each action, and then as the deal was left."""
-    game, turns = record.game, list(every_turn(record))
-    known = [seat for seat in range(SEATS) if hand_is_known(record.state, seat)]
-    changed = {turn.state.to_move for turn, is_known in turns if not is_known}  # and known only as played
-
-    def step(state: State, mover_is_known: bool) -> dict[str, Any]:
-        face_up = [seat for seat in known if state.play or seat not in changed]
-        seat = state.to_move if mover_is_known else me
-        address = None
-        if state.decision and seat in face_up:
-            # Three opponents are in turn order after the one who is judged.
-            is_same_table = seat == me or len(set(opponent_names(settings.opponents))) == 1
-            address = msgspec.to_builtins(
-                address_of(view_of(state, seat), settings if is_same_table else Settings())
-            )
-        return {"table": card_table(game, state, me, record.players, face_up), "address": address}
-
-    steps = [
-        step(state, is_known) | {"action": action_sentence(game, state, action, None), "cards": action.cards}
-        for (state, action), is_known in turns
-    ]
-    last = turns[-1][0].state.apply(turns[-1][0].action) if turns else record.state
-    return [*steps, step(last, last.to_move in known) | {"action": None, "cards": ()}]
 
 
 def _judgement(judgement: Judgement) -> dict[str, Any]:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+import pandas as pd
+
 from cbsim.core.cards import Hand
 from cbsim.core.position import Position
 from cbsim.errors import InputError
 from cbsim.experiments.studies.base import Job, JobRows, Study
-from cbsim.games.dealer import random_states
+from cbsim.games.kernel_states import random_states
 from cbsim.inference.question import question_for_advice
 from cbsim.parallel import Block, blocks
 from cbsim.search.evaluate import evaluate
@@ -51,3 +53,31 @@ def _advise(study: Study, block: Block) -> JobRows:
                 for call, statistics in evaluation.statistics.items()
             ]
     return rows
+
+
+def changes_in_the_best_call(advice: pd.DataFrame, axis: str) -> pd.DataFrame:
+    """Return a row for each value of a column of `sample_jobs`, which compares it with the first."""
+
+    def best_of(calls: pd.DataFrame) -> pd.DataFrame:
+        return calls.drop_duplicates("number").set_index("number")  # each hand's best call is listed first
+
+    usual = best_of(advice)
+    rows = []
+    for value, calls in advice.groupby(axis, sort=False):
+        best = best_of(calls)
+        nearest_legal = usual["call"].clip(calls["call"].min(), calls["call"].max())
+        # Each hand's row for the call that is best under the first value.
+        kept = calls[calls["call"] == calls["number"].map(nearest_legal)].set_index("number")
+        figures = {
+            "best_call": best["call"],
+            "call_change": best["call"] - usual["call"],
+            "score": best["score"],
+            "score_change": best["score"] - usual["score"],
+            "hands_changed": (~kept["sound"] | (nearest_legal != usual["call"])).astype(float),
+            "cost_of_not_adapting": kept["loss"],
+        }
+        row: dict[str, object] = {axis: value, "hands": len(best)}
+        for name, values in figures.items():
+            row |= {name: values.mean(), f"{name}_stderr": values.sem()}
+        rows.append(row)
+    return pd.DataFrame(rows)

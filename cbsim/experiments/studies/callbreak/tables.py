@@ -3,8 +3,7 @@
 import pandas as pd
 
 from cbsim.experiments.studies.base import Study, StudyKind
-from cbsim.experiments.studies.callbreak.house_rules import changes_in_the_best_call
-from cbsim.experiments.studies.callbreak.sample import sample_jobs
+from cbsim.experiments.studies.callbreak.sample import changes_in_the_best_call, sample_jobs
 
 
 def _table(study: Study, advice: pd.DataFrame) -> pd.DataFrame:
