@@ -109,7 +109,7 @@ for update in range(1, UPDATES + 1):
         critic.learn(then_of_tables, surprise, rate)
         player.learn(then_of_cards, slopes * surprise[tables], rate)
         outcome -= (1 - LAMBDA) * surprise
-    if update % 50 == 0:
+    if update % 20 == 0:
         print(f"Update {update}: a margin of {np.mean(margins):+.1f} points a deal", flush=True)
         margins.clear()
 

@@ -35,7 +35,7 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
         if language in SAVED_AS:
             Path(SAVED_AS[language]).write_text(block, encoding="utf-8")
         elif language == "python" and not block.startswith("# duck/"):  # conftest.py builds those
-            exec(block, {"__name__": "example"})
+            exec(block, {"__name__": "__main__"})
         for command, shown in re.findall(
             r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block * (language == "console"), re.MULTILINE
         ):
@@ -51,6 +51,6 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
 def test_the_example_bot_learns(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["train_bot.py", "30"])
     example = runpy.run_path(str(ROOT / "examples/train_bot.py"))
-    assert re.fullmatch(r"\w+ leads \w+ by .* points a deal.\n", capsys.readouterr().out)
+    assert re.fullmatch(r"Update 20: .*\n\w+ leads \w+ by .* points a deal.\n", capsys.readouterr().out)
     (lead,) = cbsim.ladder([example["bot"], "random"], game="hearts", deals=200).pairs
     assert lead.player == "bot" and lead.low > 0

@@ -131,7 +131,7 @@ class _Arena:
 
 @contextmanager
 def _record_file(save: str | os.PathLike[str] | None, force: bool) -> Iterator[KeepRecord | None]:
-    """Open the file for records, if any. Each is written as its deal ends, so a crash loses none."""
+    """Open the file for records, if any. They are written as they come, so a crash loses few."""
     if save is None:
         yield None
         return

@@ -68,6 +68,11 @@ class BatchRun:
         usual: UsualGame = NO_USUAL_GAME,
         **keywords: Any,
     ) -> None:
+        if {"labels", "observation", "options"} <= set(table.columns):
+            raise InputError(
+                "this is a dataset, whose rows have advice already. To ask again about one, in Python: "
+                "cbsim.advise(cbsim.View.from_dict(row))."
+            )
         self._game = _checked_game(keywords, usual, rows_name_games="game" in map(column_key, table.columns))
         if table.rules_give_way and keywords.get("rules"):
             table = _without_column(table, "rules")

@@ -18,6 +18,7 @@ from cbsim.games.named_policies import read_table
 from cbsim.parallel import Block, blocks
 from cbsim.search.objective import read_objective
 from cbsim.search.settings import read_settings
+from cbsim.words import listed
 
 DATASET_DEALS = 1000
 MOST_POSITIONS = 10**10
@@ -36,7 +37,9 @@ class DatasetRun:
         self.labeller = Labeller(game, replace(settings, threads=1), _read_decision(game, decision))
         rules = game.spec.name, dict(game.rules.house.values)
         made_of = package_digests(), file_digests(self._players), rules, self._players, self.labeller.decision
-        self._digest = digest_of(repr((made_of, settings.objective, settings.deals, settings.seed)))
+        self._digest = digest_of(
+            repr((made_of, settings.objective, settings.deals, settings.seed, self.positions))
+        )
         self.made = 0
         self.resumed = 0  # of those, from a checkpoint
 
@@ -50,8 +53,7 @@ class DatasetRun:
 
     def rows(self, checkpoint: Checkpoint | None) -> Generator[Row, None, None]:
         to_do = blocks(self.positions, POSITIONS_IN_A_JOB)
-        for block in to_do if checkpoint else ():
-            assert checkpoint
+        while checkpoint and (block := next(to_do, None)):
             if (saved := checkpoint.saved_answer(self._digest_of(block))) is None:
                 to_do = chain([block], to_do)
                 break
@@ -72,12 +74,15 @@ class DatasetRun:
             self.made += 1
 
     def _digest_of(self, block: Block) -> str:
-        return f"{self._digest} {block.number} {block.size}"
+        return f"{self._digest} {block.number}"
 
 
 def _read_decision(game: Game, name: str | None) -> Decision | None:
     if name is None:
         return None
-    if name.strip().lower() not in game.rules.every_decision:
-        raise unknown("decision", name, game.rules.every_decision)
-    return Decision(name.strip().lower())
+    decisions, wanted = game.rules.every_decision, name.strip().lower()
+    if wanted in decisions:
+        return Decision(wanted)
+    if wanted in list(Decision):
+        raise InputError(f"{game} has no such decision. Choose {listed(decisions, 'or')}, or other rules.")
+    raise unknown("decision", name, decisions)

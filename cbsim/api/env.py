@@ -1,20 +1,21 @@
 """`cbsim.Env`: many tables stepped at once, for training bots."""
 
+import copy
 import json
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cbsim.core.actions import describe_choices
 from cbsim.core.cards import SEATS
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.numbers import read_count, read_seed
 from cbsim.core.scoring import margins
 from cbsim.core.view import View
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Notice
 from cbsim.formats.records import YOU, distinct_names, record_at
 from cbsim.games.game import Game
 from cbsim.games.named_policies import opponent_names, read_policy
@@ -25,9 +26,10 @@ from cbsim.players.from_arrays import ArrayPlayer, ChooseActions
 from cbsim.players.outside import ask_outside_players
 from cbsim.players.referee import Entrant, entrant_for
 from cbsim.players.roster import player_name
-from cbsim.words import counted, quoted
+from cbsim.words import counted, listed, quoted
 
 USUAL_TABLES, MOST_TABLES = 4096, 1 << 20
+MOST_LISTED = 14  # of the legal actions, in a message
 
 
 class Step(NamedTuple):
@@ -58,23 +60,45 @@ class Env:
         rules: RuleChoice = None,
         rule: RuleChanges = (),
     ) -> None:
-        self._game = loaded = load_game(game, rules, rule)
+        self._game = load_game(game, rules, rule)
         self.size, self.seed = read_count(size, "size", 1, MOST_TABLES), read_seed(seed)
-        others = _three_opponents(opponents)
-        self._names = distinct_names([YOU if each is None else player_name(each) for each in (None, *others)])
-        entrants = [
-            None
-            if each is None
-            else entrant_for(loaded, each, f"opponent {number} ({player_name(each)})", self.seed)
-            for number, each in enumerate((None, *others))
-        ]
-        self._first_seats = np.arange(self.size) % SEATS * any(entrants)
-        self._matches = Matches(loaded, self.size, _seating(loaded, entrants, self._first_seats))
+        self._players = (None, *_three_opponents(opponents))
+        self._names = distinct_names([YOU if each is None else player_name(each) for each in self._players])
+        is_self_play = all(each is None for each in self._players)
+        self._first_seats = np.zeros(self.size, np.int64) if is_self_play else np.arange(self.size) % SEATS
+        self._matches = self._new_matches()
         self.actions: tuple[str, ...] = self._matches.space.names
         self.features: tuple[str, ...] = self._matches.features
         self._resets = 0
         self._finished: list[Finished] = []
         self._is_ready = False
+
+    def _new_matches(self) -> Matches:
+        entrants = [
+            None if each is None else self._entrant(turn, each) for turn, each in enumerate(self._players)
+        ]
+        return Matches(self._game, self.size, _seating(self._game, entrants, self._first_seats))
+
+    def _entrant(self, turn: int, given: object) -> Entrant:
+        entrant = entrant_for(self._game, given, f"opponent {turn} ({player_name(given)})", self.seed)
+        if self.size > 1 and entrant.clock and not entrant.takes_many:
+            warn(
+                f"{entrant.title} is asked about {self.size:,} tables in turn, so it must not remember "
+                "a deal from move to move. Give it act_many(views) to say that it does not.",
+                Notice,
+                stacklevel=1,
+            )
+        return entrant
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickling gives a new `Env` like this one, whose tables hold addresses of compiled code."""
+        like_this = partial(Env, rules=dict(self._game.rules.house.values))
+        return like_this, (self._game.spec.name, self.size, self._players[1:], self.seed)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Env":
+        other = object.__new__(Env)
+        vars(other).update(copy.deepcopy(vars(self), memo))
+        return other
 
     def __repr__(self) -> str:
         return f"<Env: {counted(self.size, 'table')} of {self._game}>"
@@ -83,6 +107,8 @@ class Env:
         """Start a new match at every table. With a seed, all is as in a new `Env` with that one."""
         if seed is not None:
             self.seed, self._resets = read_seed(seed), 0
+            if self._matches.has_outside_players:  # `search` has a seed of its own
+                self._matches = self._new_matches()
         self._is_ready, self._finished = False, []
         self._matches.start(self.seed, self._resets)
         self._is_ready, self._resets = True, self._resets + 1
@@ -91,7 +117,8 @@ class Env:
     def step(self, actions: ArrayLike) -> Step:
         """Take one action at each table, by its place in `actions`. If any is illegal, none is taken."""
         ids = self._legal_ids(actions)
-        self._is_ready = False  # if a player fails or Ctrl-C is pressed, the tables are left half moved
+        # If a player fails or Ctrl-C is pressed, the tables are left half moved.
+        self._is_ready, self._finished = False, []
         self._finished = self._matches.play(ids)
         self._is_ready = True
         return self._step()
@@ -116,6 +143,8 @@ class Env:
 
     def player(self, choose: ChooseActions, name: str = "bot") -> ArrayPlayer:
         """Return a player for the arena, whose `choose(observation, legal)` returns actions as for `step`."""
+        if not callable(choose):
+            raise InputError(f"player takes a function choose(observation, legal), not {quoted(choose)}.")
         return ArrayPlayer(self._game, self._matches.space, self.features, choose, name)
 
     def _ready_matches(self) -> Matches:
@@ -128,24 +157,26 @@ class Env:
         matches = self._ready_matches()
         try:
             given = np.asarray(actions)
-        except (ValueError, TypeError):
-            raise InputError(f"actions are an array of whole numbers, not {quoted(actions)}.") from None
+        except (ValueError, TypeError, RuntimeError) as error:
+            raise InputError(f"actions are an array of whole numbers, and these are not: {error}") from None
         if given.shape != (self.size,):
             raise InputError(
                 f"step takes one action for each table, in shape ({self.size},), not {given.shape}."
             )
         if given.dtype.kind not in "iu":
             raise InputError(
-                f"an action is a whole number: its place in env.actions, not {quoted(given.tolist()[0])}."
+                f"an action is its place in env.actions, as an integer, not {quoted(given.tolist()[0])}."
             )
         ids = np.array(given, np.int64)
         if (table := matches.first_illegal(ids)) is not None:
             action, legal = int(given[table]), np.flatnonzero(matches.observe()[1][table]).tolist()
             name = self.actions[action] if 0 <= action < len(self.actions) else "no action's id"
-            choices = describe_choices([matches.space.actions[each] for each in legal], "or")
+            choices = [f"{each} ({self.actions[each]})" for each in legal]
+            if len(legal) > MOST_LISTED:
+                choices[MOST_LISTED - 2 : -1] = ["..."]
             raise InputError(
-                f"table {table} cannot take action {action} ({name}), so no table has moved. "
-                f"It can choose {choices}, as step.legal[{table}] shows."
+                f"table {table} cannot take action {action} ({name}), so nothing has moved. "
+                f"It can take {listed(choices, 'or')}."
             )
         return ids
 

@@ -1,9 +1,12 @@
 """`cbsim.ladder`: any number of players, each against every other on the same duplicate deals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import combinations, count
+from operator import itemgetter
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.core.numbers import read_deals, read_number, read_seconds, read_seed, read_threads
@@ -78,7 +81,7 @@ def ladder(
     With `test`, there are two players, and it stops once it is clear whether the first beats the second.
     """
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) < 2:
-        raise InputError("a ladder needs two players or more, such as strong good casual basic.")
+        raise InputError("a ladder needs a list of two players or more, such as strong good casual basic.")
     if test and len(players) != 2:
         raise InputError(f"a test asks whether one player beats another, so name two, not {len(players)}.")
     if tolerance is not None and not test:
@@ -131,9 +134,14 @@ class _Ladder:
         self._names = distinct_names(list(map(player_name, players)))
         self._duplicate = Duplicate(game, seed, replays=REPLAYS)
         # Each player has two seats. One that is given by name or class is made afresh for each.
-        self._entrants, twins = (numbered_entrants(game, players, seed, timeout) for _ in range(2))
+        self._entrants, self._twins = (numbered_entrants(game, players, seed, timeout) for _ in range(2))
         self._tables: dict[Pair, list[Entrant]] = {
-            (first, second): [self._entrants[first], self._entrants[second], twins[first], twins[second]]
+            (first, second): [
+                self._entrants[first],
+                self._entrants[second],
+                self._twins[first],
+                self._twins[second],
+            ]
             for first, second in combinations(range(len(players)), 2)
         }
         usual = usual_deals(self._entrants) * (LONGEST_TEST if test else 1)
@@ -175,8 +183,10 @@ class _Ladder:
         with closing(in_kernel):
             for block in self._blocks():
                 at_once = block.size if len(policies) == len(tables) else tables_at_once(self._entrants)
-                parts = {pair: _in_parts(next(in_kernel), at_once) for pair in policies} | {
-                    pair: OutsideMatches(duplicate, table, block).in_turn(at_once)
+                parts = {pair: _in_parts([next(in_kernel)], at_once) for pair in policies} | {
+                    pair: _in_parts(
+                        OutsideMatches(duplicate, table, block).in_turn(tables_at_once(table)), at_once
+                    )
                     for pair, table in tables.items()
                     if pair not in policies
                 }
@@ -205,10 +215,11 @@ class _Ladder:
 
     def _warnings(self) -> list[str]:
         planned = self.sums.matches if self._verdict() not in (None, "unclear") else self._matches
-        about_bots = [warning for entrant in self._entrants for warning in entrant.warnings]
+        about_bots = [warning for entrant in (*self._entrants, *self._twins) for warning in entrant.warnings]
         return about_bots + warnings_about_matches(self._game.rules.match, self.sums.matches, planned)
 
 
-def _in_parts(outcomes: Outcomes, matches: int) -> Iterator[Outcomes]:
-    for first in range(0, outcomes.played.shape[1], matches):
-        yield outcomes.of_matches(range(first, first + matches))
+def _in_parts(lots: Iterable[Outcomes], matches: int) -> Iterator[Outcomes]:
+    for outcomes in lots:
+        for first in range(0, outcomes.played.shape[1], matches):
+            yield outcomes.map(itemgetter(np.s_[:, first : first + matches]))

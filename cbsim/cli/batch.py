@@ -9,7 +9,7 @@ import click
 from cbsim.api.batch import BATCH_DEALS, BATCH_PARTS, BatchRun
 from cbsim.api.checkpoint import Checkpoint
 from cbsim.cli import flags, shared
-from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, writing_rows
+from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, write_rows
 from cbsim.cli.usual import is_typed, with_usual_game_for_files
 from cbsim.errors import InputError
 from cbsim.files import open_input
@@ -65,8 +65,9 @@ def command(
         run = BatchRun(read_hand_table(stream), **keywords)
         try:
             rows_show_progress = not out and sys.stdout.isatty()
-            with writing_rows(partial(_with_progress, run, not rows_show_progress), run.columns, kind, out):
-                reading.close()  # the output may now replace the input, which Windows must find closed
+            write_rows(
+                partial(_with_progress, run, not rows_show_progress), run.columns, kind, out, reading.close
+            )
         except (KeyboardInterrupt, InputError, OSError) as stop:
             if run.answered and not isinstance(stop, NotReplaced | BrokenPipeError):
                 with suppress(OSError):  # the terminal may have gone

@@ -6,7 +6,7 @@ import click
 from cbsim.api.checkpoint import Checkpoint
 from cbsim.api.dataset import DATASET_DEALS, DatasetRun
 from cbsim.cli import flags, shared
-from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, writing_rows
+from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, write_rows
 from cbsim.cli.usual import with_usual_game
 from cbsim.errors import InputError
 from cbsim.games.registry import load_game
@@ -23,10 +23,11 @@ FORMATS = "jsonl", "parquet"
     "--out",
     "--output",
     "-o",
+    "path",
     required=True,
     type=flags.FILE,
     metavar="FILE",
-    help="Ends in .parquet or .jsonl.",
+    help="Ends in .parquet or .jsonl, or is - for standard output.",
 )
 @click.option("--format", "kind", metavar="|".join(FORMATS), help="Default: from the name of --out.")
 @click.option("--decision", metavar="KIND", help="Just one kind, such as call or card. Default: all.")
@@ -41,7 +42,7 @@ FORMATS = "jsonl", "parquet"
 @flags.scheduler_flag
 @with_usual_game
 def command(
-    out: Path,
+    path: Path,
     kind: str | None,
     force: bool,
     game: str,
@@ -59,6 +60,7 @@ def command(
       cbsim dataset --positions 10k --out callbreak.parquet
       cbsim dataset --game euchre --decision call --positions 500 --out calls.jsonl
     """
+    out = None if str(path) == "-" else path
     kind = checked_format(kind, out, force, FORMATS)
     run = DatasetRun(load_game(game, rules, rule), **keywords)
     settings = run.labeller.settings
@@ -72,14 +74,13 @@ def command(
                 progress(run.made + 1, run.positions)
 
     try:
-        with writing_rows(rows, run.labeller.columns, kind, out):
-            pass
+        write_rows(rows, run.labeller.columns, kind, out)
     except (KeyboardInterrupt, InputError, OSError) as stop:
         if run.made and not isinstance(stop, NotReplaced | BrokenPipeError):
             add_how_to_go_on(stop, out, keywords["seed"], settings.seed)
         raise
     resumed = f", {run.resumed:,} of them from the last run" if run.resumed else ""
-    Page(stderr=is_stream(out)).say(
-        f"Wrote {counted(run.made, 'model-labelled position')} to {out}{resumed}; "
+    Page(stderr=not out or is_stream(out)).say(
+        f"Wrote {counted(run.made, 'model-labelled position')} to {out or 'standard output'}{resumed}; "
         f"{counted(settings.deals or 0, 'deal')} an option; seed {settings.seed}."
     )

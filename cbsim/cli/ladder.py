@@ -50,8 +50,8 @@ def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
 
     def show(page: Page, result: LadderResult) -> None:
         if sentences := verdict_sentences(result):
-            page.say(sentences[0], "bold")
-            page.say(sentences[1])
+            for number, sentence in enumerate(sentences):
+                page.say(sentence, "" if number else "bold")
             page.say()
         page.columns(ladder_columns(result), labelled=True)
         page.say()

@@ -1,8 +1,8 @@
 """Writing the rows of a long run as they come, so that a stop loses none."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 
@@ -28,11 +28,13 @@ def checked_format(asked: str | None, out: Path | None, force: bool, formats: Se
     return kind
 
 
-@contextmanager
-def writing_rows(
-    make_rows: Callable[[Checkpoint | None], Rows], columns: Columns, kind: str, out: Path | None
-) -> Iterator[None]:
-    """Write every row, and then run the block before the file takes its name."""
+def write_rows(
+    make_rows: Callable[[Checkpoint | None], Rows],
+    columns: Columns,
+    kind: str,
+    out: Path | None,
+    close_input: Callable[[], None] | None = None,
+) -> None:
     with ExitStack() as stack:
         checkpoint = None
         if out and not is_stream(out):
@@ -43,7 +45,8 @@ def writing_rows(
         write = stack.enter_context(table_writer(kind, sink, columns))
         for row in chain(first, rows):
             write(row)
-        yield
+        if close_input:
+            close_input()  # the output may now replace the input, which Windows must find closed
 
 
 def add_how_to_go_on(stop: BaseException, out: Path | None, typed_seed: object, seed: int) -> None:

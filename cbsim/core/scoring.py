@@ -33,6 +33,7 @@ class Scoring(NamedTuple):
     bag_penalty: int = 0
     # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
     strong_loses: float = 0
+    largest_prize: float = 0  # the points that can hang on one rare event, such as a bonus
     reads_totals: bool = False  # a deal's scores can depend on the match so far
     point_value: int = 1  # what the table counts each point in the tricks as
     bonus_points: int = 0  # what it adds to those for the `bonus_card`

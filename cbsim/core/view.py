@@ -1,7 +1,8 @@
 """What a player is shown, and the position that this amounts to."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from cbsim.core.actions import Decision, names_of
@@ -10,6 +11,8 @@ from cbsim.core.match import Standing
 from cbsim.core.position import PARTS, Notation, Position
 from cbsim.core.rules import Rules
 from cbsim.core.state import Melds, State
+from cbsim.errors import InputError
+from cbsim.words import listed
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,24 @@ class View:
     passed: tuple[Card, ...] = ()  # or discarded
     received: tuple[Card, ...] = ()
     meld: Melds | None = None
+
+    @classmethod
+    def from_dict(cls, row: Mapping[str, Any]) -> "View":
+        """Return the view that a dataset's row holds, as JSON, pyarrow or pandas gives it."""
+        if missing := [each.name for each in fields(cls) if each.name not in row]:
+            raise InputError(f"this is not a dataset's row: it has no {listed(missing)}.")
+        values = {each.name: _plain(row[each.name]) for each in fields(cls)}
+        values["options"] = tuple(each["option"] for each in values["options"])
+        values["rounds"] = values["rounds"] and int(values["rounds"])  # which pandas may have made a float
+        return cls(**values)
+
+
+def _plain(value: Any) -> Any:
+    """Return a value with tuples for its lists and arrays, and None for pandas' NaN."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        return tuple(map(_plain, value))
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def view_of(state: State, seat: int | None = None) -> View:

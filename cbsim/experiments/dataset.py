@@ -83,7 +83,7 @@ class Labeller:
 
     def _states(self, number: int) -> Iterator[State]:
         """Yield one real choice from each of some deals, drawn from matches at the table assumed."""
-        game, settings, with_no_choice = self.game, self.settings, 0
+        game, settings, empty_tries = self.game, self.settings, 0
         table = read_table(game, settings.me, settings.opponents)
         for attempt in count():
             rng = rng_stream(settings.seed, "dataset", number, attempt)
@@ -94,15 +94,15 @@ class Labeller:
             _, records = duplicate.in_kernel([table[turn] for turn in turns], Block(0, MATCHES_AT_ONCE), True)
             order = np.argsort(random_fractions(rng, len(records)), kind="stable")
             lots = random_fractions(rng, len(records))
-            with_no_choice += 1
+            empty_tries += 1
             for index in order.tolist():
                 me = records[index].players.index(_ASKING_PLAYER)
                 if states := [
                     state for state, _ in known_turns(records[index]) if self._is_wanted(state, me)
                 ]:
-                    with_no_choice = 0
+                    empty_tries = 0
                     yield states[int(lots[index] * len(states))]
-            if with_no_choice > MOST_TRIES:
+            if empty_tries > MOST_TRIES:
                 raise InputError(
                     f"at this table, {table[0].name} next to never has a {self.decision} to choose."
                 )

@@ -73,14 +73,15 @@ class Duplicate:
             for replay, sheet in enumerate(sheets):
                 rng = rng_stream(self.seed, "arena play", block.number, replay, rounds_played)
                 this_round = Round(sheet, game)
-                for redeals in this_round.redeals():
+                for redeals in redeal_counts(game.rules):
                     batch = self.deals(block, rounds_played, redeals) if redeals else first_deals
                     batch.set_policies([simulator.indices[player] for player in sheet.seated])
                     sheet.write_standings(batch)
                     simulator.play_out(batch, rng)
                     for match in np.flatnonzero(this_round.waiting).tolist() if recording else ():
                         records[match, replay].append(self._record(game, sheet, match, batch.deal(match)))
-                    this_round.add(batch)
+                    if this_round.add(batch):
+                        break
         return outcomes_of_replays(sheets), [record for key in sorted(records) for record in records[key]]
 
     def _record(self, game: Game, sheet: Scoresheet, match: int, deal: KernelDeal) -> Record:
@@ -99,22 +100,13 @@ class Round:
         self._sheet, self._rules = sheet, game.rules
         self.waiting = sheet.live  # the matches that have yet to play a deal that counts
         self._counted: DealBatch | None = None
-        self._is_over = False
 
-    def redeals(self) -> Iterator[int]:
-        """Count from 0 until every match has a deal that counts, and then put the round on the sheet."""
-        for redeals in redeal_counts(self._rules):
-            yield redeals
-            if self._is_over:
-                break
-        assert self._counted
-        self._sheet.add_batch(self._counted)
-
-    def add(self, batch: DealBatch) -> None:
-        """Take a finished deal for each match that is waiting."""
-        if not self._rules.scoring.redeal_event:
-            self._counted, self._is_over = batch, True
-            return
-        self._counted = (self._counted or batch).with_deals_of(batch, self.waiting)
-        self.waiting = self.waiting & are_redealt(self._rules, batch)
-        self._is_over = not self.waiting.any()
+    def add(self, batch: DealBatch) -> bool:
+        """Take a finished deal for each waiting match. If all count, add the round and return True."""
+        if self._rules.scoring.redeal_event:
+            batch = self._counted = (self._counted or batch).with_deals_of(batch, self.waiting)
+            self.waiting = self.waiting & are_redealt(self._rules, batch)
+            if self.waiting.any():
+                return False
+        self._sheet.add_batch(batch)
+        return True

@@ -7,11 +7,12 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 import numpy as np
 import pandas as pd
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Notice
 from cbsim.experiments.claims import check_claim
 from cbsim.experiments.digests import package_digests
 from cbsim.experiments.edits import write_files
@@ -31,6 +32,7 @@ from cbsim.experiments.workers import run_jobs
 from cbsim.formats.table_writers import table_writer
 from cbsim.games.named_policies import as_first_strong
 from cbsim.parallel import Progress
+from cbsim.players.roster import is_users_bot
 from cbsim.saving import write_atomically
 from cbsim.signals import uninterrupted
 
@@ -135,6 +137,9 @@ class ExperimentFolder:
     ) -> dict[str, pd.DataFrame]:
         """Return each study's table and each claim's verdict. Only jobs that are not yet done are run."""
         if self._stored_tables:
+            if any(map(is_users_bot, self._spec.player_names)):
+                message = "these results are the last run's. If what a bot loads has changed, add --force."
+                warn(message, Notice, stacklevel=1)
             tables = {
                 table["name"]: pd.DataFrame(table["columns"]).fillna(np.nan).infer_objects()
                 for table in self._stored_tables

@@ -12,20 +12,21 @@ from cbsim.experiments.duplicate import Duplicate, Round
 from cbsim.experiments.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
 from cbsim.formats.records import Record, record_at
 from cbsim.games.named_policies import read_policy
+from cbsim.games.redeals import redeal_counts
 from cbsim.games.simulator import Simulator
 from cbsim.games.tables.batch import TableBatch, action_space
 from cbsim.games.tables.views import TableViews
 from cbsim.parallel import Block
 from cbsim.players.clock import borrowed_alarm
 from cbsim.players.outside import ask_outside_players
-from cbsim.players.referee import Entrant
+from cbsim.players.referee import MOST_VIEWS, Entrant
 from cbsim.policies.policy import Policy
 from cbsim.simd.rng import Rng, rng_stream
 
 KeepRecord = Callable[[Record], None]
 
-# That `act_many` is given at once. More would gain it little, and a stop would lose more.
-MOST_TABLES = 256
+# Matches go side by side until they hold about so many deals, which is what a stop can lose.
+DEALS_AT_ONCE, FEWEST_AT_ONCE = 1024, 8
 # By default, for a table of policies, for one whose other players take many views, and for any other.
 KERNEL_DEALS, DEALS_FOR_MANY, DEALS_ONE_BY_ONE = 100_000, 2_000, 100
 
@@ -41,7 +42,9 @@ def policies_of(entrants: Sequence[Entrant]) -> list[Policy]:
 
 def tables_at_once(entrants: Sequence[Entrant]) -> int:
     """Return how many matches go side by side. A player with only `act` sees each through from its start."""
-    return MOST_TABLES if all(entrant.policy or entrant.takes_many for entrant in entrants) else 1
+    if not all(entrant.policy or entrant.takes_many for entrant in entrants):
+        return 1
+    return min(max(DEALS_AT_ONCE // entrants[0].game.rules.match.length, FEWEST_AT_ONCE), MOST_VIEWS)
 
 
 def usual_deals(entrants: Sequence[Entrant]) -> int:
@@ -63,9 +66,9 @@ class OutsideMatches:
         self._deals = functools.cache(functools.partial(duplicate.deals, block))
         self._tables: dict[tuple[str, int], TableBatch] = {}  # by setup and size
 
-    def in_turn(self, at_once: int, matches: range | None = None) -> Iterator[Outcomes]:
-        """Yield the outcomes of these of the block's matches, or of all, so many at a time."""
-        matches = matches or range(self._block.size)
+    def in_turn(self, at_once: int) -> Iterator[Outcomes]:
+        """Yield the outcomes of the block's matches, so many at a time."""
+        matches = range(self._block.size)
         for first in range(0, len(matches), at_once):
             yield self._play(matches[first : first + at_once])
 
@@ -104,7 +107,7 @@ class OutsideMatches:
         by_seat = [None if self._entrants[player].policy else self._entrants[player] for player in seated]
         outside = sum(1 << seat for seat in range(SEATS) if by_seat[seat])
         this_round = Round(sheet, tables.game)
-        for redeals in this_round.redeals():
+        for redeals in redeal_counts(tables.game.rules):
             fresh = self._deals(rounds_played, redeals).reordered(np.array(matches))
             fresh.set_policies([self._simulator.indices[player] for player in seated])
             sheet.write_standings(fresh)
@@ -116,7 +119,8 @@ class OutsideMatches:
             if keep:
                 for table in np.flatnonzero(this_round.waiting).tolist():
                     keep(table, record_at(views, table, self._duplicate.names_by_seat(sheet)))
-            this_round.add(tables.batch)
+            if this_round.add(tables.batch):
+                return
 
     def _tables_for(self, round: int, size: int) -> TableBatch:
         game = self._duplicate.game

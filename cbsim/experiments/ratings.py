@@ -8,7 +8,6 @@ Those are the ratings that add up to nothing and whose differences fit the leads
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from cbsim.core.scoring import score_sign
 from cbsim.experiments.arena_result import FEW_MATCHES
 from cbsim.experiments.scoresheet import Outcomes
 from cbsim.games.game import Game
-from cbsim.search.statistics import Estimate, sequential_z, without_infinities
+from cbsim.search.statistics import Estimate, sequential_z, student_t, without_infinities
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
 LADDER_FORMAT = 1
 REPLAYS = 2  # of each deal for each pair
 # Two players may differ only now and then, and a short run can then have no spread at all. So a test allows
-# for one more deal with a swing of so many stakes, which is about what a missed call costs.
+# for one more deal with a swing of the rules' largest prize and so many stakes, about what a miss costs.
 UNSEEN_SWING = 10
 
 Pair = tuple[int, int]
@@ -158,14 +157,17 @@ class LadderSums:
         slopes = np.concatenate([weights / deals, -weights * points / deals**2])
         variance = max(float(slopes @ self._products[player] @ slopes), 0.0)
         if self._is_sequential:
-            variance += float(UNSEEN_SWING * self._rules.scoring.stake * (weights / deals).max()) ** 2
+            scoring = self._rules.scoring
+            swing = UNSEEN_SWING * scoring.stake + scoring.largest_prize
+            variance += float(swing * (weights / deals).max()) ** 2
         stderr = math.sqrt(variance * self.matches / (self.matches - 1)) if self.matches > 1 else math.inf
         return Estimate(float(weights @ (points / deals)), stderr)
 
     def _with_interval(self, estimate: Estimate) -> tuple[float, float, float, float]:
         alpha = 1 - self._confidence
-        z = sequential_z(self.matches, alpha) if self._is_sequential else NormalDist().inv_cdf(1 - alpha / 2)
-        return *estimate, estimate.mean - z * estimate.stderr, estimate.mean + z * estimate.stderr
+        z = (sequential_z if self._is_sequential else student_t)(self.matches, alpha)
+        radius = z * estimate.stderr if math.isfinite(z) else math.inf
+        return *estimate, estimate.mean - radius, estimate.mean + radius
 
     def rating(self, player: int, name: str) -> Rating:
         weights = (np.arange(self._players) != player) / self._players

@@ -32,10 +32,6 @@ class Outcomes(NamedTuple):
     def map(self, function: Callable[[Array], Array]) -> "Outcomes":
         return Outcomes._make(map(function, self))
 
-    def of_matches(self, matches: range) -> "Outcomes":
-        """Return some of the matches of arrays that start [replay, match]."""
-        return self.map(lambda values: values[:, matches.start : matches.stop])
-
 
 class Placing(NamedTuple):
     """How a finished match went for one player."""

@@ -39,6 +39,9 @@ class Simulator:
             needs_basic=bool(game.rules.trick_rules.overtrick_limit),
         )
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Simulator":
+        return self
+
     def for_deal(self, game: Game) -> "Simulator":
         """Return a simulator with the same policies, for this game as it is in another deal."""
         if game.kernel.trained_on != self.game.kernel.trained_on:

@@ -1,5 +1,6 @@
 """A kernel policy, asked one decision at a time."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
@@ -26,6 +27,9 @@ class PolicyPlayer:
         if len(view.options) == 1:
             return view.options[0]
         return str(self.choices(view, 1)[0])
+
+    def act_many(self, views: Iterable[View]) -> list[str]:
+        return list(map(self.act, views))
 
     def choices(self, view: View, times: int) -> list[Action]:
         """Return what it would do in so many tries, which differ if its style has noise."""

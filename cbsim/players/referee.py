@@ -25,6 +25,8 @@ from cbsim.words import counted, quoted
 
 R = TypeVar("R")
 
+MOST_VIEWS = 256  # that `act_many` is given at once, within one time limit
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -78,7 +80,10 @@ class Entrant:
         if not self.takes_many:
             act = cast(Player, self.player).act
             return [self.guarded(partial(act, view)) for view in views]
+        lots = (views[first : first + MOST_VIEWS] for first in range(0, len(views), MOST_VIEWS))
+        return [answer for lot in lots for answer in self._answers_at_once(lot)]
 
+    def _answers_at_once(self, views: list[View]) -> list[object]:
         def ask() -> object:
             said: object = cast(PlayerOfMany, self.player).act_many(list(views))
             return list(said) if isinstance(said, Iterable) and not isinstance(said, str) else said

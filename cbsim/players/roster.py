@@ -16,7 +16,7 @@ from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
 from cbsim.players.search import read_search_player, search_settings
-from cbsim.words import quoted
+from cbsim.words import listed, quoted
 
 MOVE_TIMEOUT = 10.0  # seconds a move
 
@@ -109,11 +109,16 @@ def _class_in(path: Path, name: str | None) -> type:
         sys.path.append(folder)  # as a script may, it can import its neighbours
     try:
         spec.loader.exec_module(module)
+    except SyntaxError as error:
+        raise InputError(
+            f"{path} failed to load: {error.msg} at {error.filename}, line {error.lineno}."
+        ) from error
     except (Exception, SystemExit) as error:
         raise InputError(f"{path} failed to load: {error!r}.") from error
     found = getattr(module, name, None)
     if not isinstance(found, type):
-        raise InputError(f"{path} has no class {name}.")
+        classes = [key for key, each in vars(module).items() if isinstance(each, type) and key[0] != "_"]
+        raise InputError(f"{path} has no class {name}." + (f" It has {listed(classes)}." if classes else ""))
     return found
 
 

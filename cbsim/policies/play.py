@@ -59,7 +59,7 @@ def choose_cards(
         chooser = policy_setting(settings, load(table, PLACE_POLICY + place), CHOOSER)
     if rules.overtrick_limit:  # networks that play for tricks are offered no card to duck with
         chooser = where(wants_no_tricks(table, rules, place), minimum(chooser, BASIC), chooser)
-    if any_lane(chooser == RANDOM):
+    if any_lane(asked & (chooser == RANDOM)):
         code = random_card(table, LEGAL, rng)
     sharp, bits = splat(NO_NOISE), splat(0)
     may_err = lineup.has_styles and turn < SEATS * (rules.hand_size - 1)

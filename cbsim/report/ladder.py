@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 
+from cbsim.experiments.arena_result import FEW_MATCHES
 from cbsim.experiments.ratings import LadderFigures, Lead, Rating
 from cbsim.games.game import Game
 from cbsim.report.wording import deals_in_matches, decimal_places, percent, with_error
@@ -20,7 +21,7 @@ def _interval(figure: Rating | Lead) -> str:
 
 
 def verdict_sentences(result: LadderFigures) -> list[str]:
-    """Return what a test found and then its evidence, or nothing if there was no test."""
+    """Return what a test found and then any evidence, or nothing if there was no test."""
     if not result.verdict:
         return []
     (pair,) = result.pairs
@@ -31,6 +32,8 @@ def verdict_sentences(result: LadderFigures) -> list[str]:
         "level": f"{first} and {second} are level, to within {result.tolerance:g} points a deal.",
         "unclear": f"It is not yet clear whether {first} beats {second}. More --deals may tell.",
     }
+    if result.matches < FEW_MATCHES:
+        return [f"There is no verdict yet: a test needs at least {FEW_MATCHES} matches. Give more --deals."]
     return [
         found[result.verdict],
         f"Its lead is {pair.lead:+z.{decimal_places(pair.stderr)}f} points a deal, "

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -86,6 +87,17 @@ def _gamma_quantile(mean: float, variance: float, z: float) -> float:
     """Return the quantile that matches a normal one, by Wilson and Hilferty's cube root."""
     spread = math.sqrt(variance) / (3 * mean) if mean else 0.0
     return mean * max(1 - spread**2 + z * spread, 0.0) ** 3
+
+
+def student_t(samples: float, alpha: float) -> float:
+    """Return the standard errors to either side of an interval that misses the mean with the chance `alpha`.
+
+    It is a closed form for Student's quantile, which at 95% is within 1% of it from five samples on.
+    """
+    freedom, z = samples - 1, NormalDist().inv_cdf(1 - alpha / 2)
+    if freedom < 4:
+        return math.inf
+    return math.sqrt(freedom * math.expm1(z**2 * (freedom - 1.5) / (freedom - 1) ** 2))
 
 
 def sequential_z(samples: float, alpha: float) -> float:

@@ -143,7 +143,7 @@ def test_a_player_with_only_act_is_taken_through_one_deal_at_a_time():
 
 
 def test_act_many_is_given_many_tables_and_styled_opponents_play_as_in_the_kernel(monkeypatch):
-    monkeypatch.setattr("cbsim.experiments.outside_players.MOST_TABLES", 40)
+    monkeypatch.setattr("cbsim.experiments.outside_players.DEALS_AT_ONCE", 40)
     many, others = WrappedMany("basic"), ["casual", "mixed", "strong:aces=first"]
     result = cbsim.arena([many, *others], deals=44)
     assert result.to_dict() == cbsim.arena(["basic", *others], deals=44).to_dict()
@@ -168,6 +168,20 @@ def test_a_fault_of_act_many_is_reported_by_name(fault, message):
 
     with pytest.raises(cbsim.PlayerError, match=rf"player 1 \(Faulty\) {message}"):
         cbsim.arena([Faulty, "basic", "basic", "basic"], deals=3, timeout=0.3)
+
+
+def test_what_new_buffers_hold_does_not_change_a_result(monkeypatch):
+    def result(byte):
+        monkeypatch.setattr(
+            np, "empty", lambda shape, dtype=float: np.full(shape, byte, np.int64).astype(dtype)
+        )
+        return cbsim.arena(["basic", Lowest, "basic", "random"], game="euchre", deals=33, seed=4).to_dict()
+
+    class Lowest:
+        def act_many(self, views):
+            return [view.options[-1] for view in views]
+
+    assert result(0) == result(0x2040) == result(0x0100)
 
 
 def test_a_class_with_only_act_many_serves_wherever_a_player_does(tmp_path):
@@ -219,6 +233,16 @@ def test_a_class_in_a_file_plays_and_its_prints_stay_out_of_the_json(cli, tmp_pa
 )
 def test_bad_input(cli, first, cause):
     status, _, err = cli("arena", *first, "basic", "basic", "basic")
+    assert status == 2 and cause in err
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [("class Bot(:", "bot.py, line 1"), ("class bot: pass", "has no class Bot. It has bot.")],
+)
+def test_a_bots_file_that_will_not_do_is_explained(cli, tmp_path, code, cause):
+    (tmp_path / "bot.py").write_text(code)
+    status, _, err = cli("arena", f"{tmp_path}/bot.py:Bot", "basic", "basic", "basic")
     assert status == 2 and cause in err
 
 

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import zlib
 
 import numpy as np
@@ -11,7 +13,7 @@ from cbsim.core.state import new_state
 from cbsim.core.view import view_of
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.tables import matches
-from tests.helpers import Wrapped
+from tests.helpers import Wrapped, WrappedMany
 
 
 def same(one, other):
@@ -165,7 +167,7 @@ def test_a_seat_that_may_bid_blind_is_shown_no_card():
 def test_the_opponents_in_the_kernel_play_as_they_do_from_their_views(variant):
     table = ["strong", "basic", "strong"]
     fast, plain = (
-        cbsim.Env(size=4, opponents=each, **variant) for each in (table, list(map(Wrapped, table)))
+        cbsim.Env(size=4, opponents=each, **variant) for each in (table, list(map(WrappedMany, table)))
     )
     step, rng = fast.reset(), np.random.default_rng(0)
     assert same(step, plain.reset())
@@ -198,13 +200,13 @@ def test_tables_keep_the_score_of_a_match_and_follow_its_rounds():
     [
         (
             lambda actions: np.where(np.arange(40) == 37, 0, actions),
-            r"table 37 cannot take action 0 \(AS\).*1 to 8",
+            r"table 37 cannot take action 0 \(AS\).*can take 52 \(1\), .* or 59 \(8\)",
         ),
         (lambda actions: np.where(np.arange(40) == 2, -1, actions), "table 2 cannot take action -1"),
         (lambda actions: actions + 65536, "table 0 cannot take action 655"),
         (lambda actions: actions[1:], r"shape \(40,\), not \(39,\)"),
-        (lambda actions: actions * 1.0, "whole number"),
-        (lambda actions: ["3"] * 40, "place in env.actions, not '3'"),
+        (lambda actions: actions * 1.0, "as an integer, not '52.0'"),
+        (lambda actions: ["3"] * 40, "place in env.actions, as an integer, not '3'"),
         (lambda actions: [[1], [2, 3]], "array of whole numbers"),
     ],
 )
@@ -231,6 +233,29 @@ def test_a_seed_gives_one_run_and_a_step_is_the_callers_to_keep():
     assert all(map(same, first, run(env, seed=5))) and all(map(same, first, kept))
     assert not same(first[0], second[0]) and not same(first[0], run(env, seed=6)[0])
     assert not same(first[0], first[1])
+
+
+def test_a_copy_plays_on_alike_and_a_pickle_starts_afresh():
+    env = cbsim.Env("spades", 5, "casual", 3, rules="nil")
+    first = env.reset()
+    env.step(env.random_actions())
+    twin, sent = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    assert all(same(env.step(env.random_actions()), twin.step(twin.random_actions())) for _ in range(20))
+    assert same(first, sent.reset())
+
+
+def test_a_seed_at_reset_reaches_search_too():
+    def steps(env, seed=None):
+        env.reset(seed)
+        return [env.step(env.random_actions()) for _ in range(4)][-1]
+
+    one, other = (cbsim.Env(size=2, opponents="search:playouts=100", seed=seed) for seed in (1, 7))
+    assert same(steps(one, 7), steps(other))
+
+
+def test_a_player_that_may_remember_a_deal_gets_a_warning():
+    with pytest.warns(UserWarning, match=r"opponent 2 \(basic\) is asked about 2 tables in turn"):
+        cbsim.Env(size=2, opponents=["basic", Wrapped("basic"), "basic"])
 
 
 def test_random_actions_are_legal_and_even():

@@ -235,6 +235,7 @@ def test_a_users_class_and_search_are_seated_beside_policies(cli, tmp_path, monk
     assert status == 0, err
     basic, bot, search = json.loads(out)["tables"]["results"]
     assert bot == basic | {"player": "bot.py:Bot"} and search["margin"] == search["gain"] != 0
+    assert "are the last run's" in cli("experiment", "spec.toml")[2] and "last run" not in err
     Path("bot.py").write_text(BOT + "# changed")
     status, _, err = cli("experiment", "spec.toml")
     assert status == 2 and "from before bot.py was changed" in err

@@ -10,7 +10,7 @@ from cbsim.experiments.ratings import REPLAYS, LadderSums, SequentialTest
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.parallel import Block
-from cbsim.search.statistics import sequential_z
+from cbsim.search.statistics import sequential_z, student_t
 from tests.helpers import Wrapped, WrappedMany
 
 
@@ -49,7 +49,8 @@ def test_users_bots_are_rated_as_the_policies_that_they_wrap():
         return cbsim.ladder(players, rules="bhoos", deals=15).table.round(9).to_dict()
 
     in_kernel = figures("strong", "basic", "casual")
-    assert in_kernel == figures(Wrapped("strong"), WrappedMany("basic"), "casual")
+    many = WrappedMany("basic")
+    assert in_kernel == figures(Wrapped("strong"), many, "casual") and set(many.sizes) == {1, 3}
     assert in_kernel == figures("strong", WrappedMany("basic"), "casual")
 
 
@@ -115,6 +116,22 @@ def test_a_test_that_looks_all_the_time_is_seldom_wrong(other):
     assert wrong <= 10 < by_fixed_interval
 
 
+def test_players_who_differ_only_in_a_rare_bonus_are_not_called_level():
+    players, rule = ["strong:bold=0.02", "strong"], "big-call-bonus=1000"
+    verdicts = [
+        cbsim.ladder(players, rule=rule, test=True, deals=10_000, seed=seed).verdict for seed in range(20)
+    ]
+    assert set(verdicts) == {"unclear"}
+
+
+def test_an_interval_from_a_few_matches_is_students():
+    assert [student_t(samples, 0.05) for samples in (5, 11, 31, 10**6)] == pytest.approx(
+        [2.776, 2.228, 2.042, 1.96], rel=0.01
+    )
+    best = cbsim.ladder(["strong", "basic"], deals=5).players[0]
+    assert best.high - best.rating == pytest.approx(student_t(5, 0.05) * best.stderr)
+
+
 def test_the_sequential_interval_holds_for_normal_samples_and_is_not_much_too_wide():
     samples = np.random.default_rng(0).normal(size=(4000, 1000))
     counts = np.arange(1, 1001)
@@ -159,7 +176,7 @@ def test_it_is_shown_in_a_terminal_a_notebook_and_a_chart(cli):
         "good",
         "basic",
     ]
-    assert cli("ladder", "basic", "strong", "--deals", 1, "--test")[0] == 0
+    assert "needs at least 30 matches" in cli("ladder", "basic", "strong", "--deals", 1, "--test")[1]
 
 
 @pytest.mark.parametrize(

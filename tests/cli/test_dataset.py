@@ -1,13 +1,13 @@
-import dataclasses
 import json
 from pathlib import Path
 
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
 import cbsim
 from cbsim.search.statistics import without_infinities
-from tests.helpers import flags_of
+from tests.helpers import flags_of, process
 
 QUICK = "--deals", 32, "--me", "basic", "--opponents", "basic"
 STORED = Path(__file__).parents[1] / "stored"
@@ -25,14 +25,6 @@ def rows_in(name):
     return [json.loads(line) for line in Path(name).read_text().splitlines()]
 
 
-def view_in(row):
-    def frozen(value):
-        return tuple(map(frozen, value)) if isinstance(value, list) else value
-
-    fields = {field.name: frozen(row[field.name]) for field in dataclasses.fields(cbsim.View)}
-    return cbsim.View(**fields | {"options": tuple(option["option"] for option in row["options"])})
-
-
 def test_a_row_has_what_advice_gives_for_every_legal_option(variant, cli):
     status, out, err = cli("dataset", *flags_of(variant), *QUICK, "--positions", 3, "--out", "d.parquet")
     assert status == 0 and "3 model-labelled positions" in out, err
@@ -40,7 +32,10 @@ def test_a_row_has_what_advice_gives_for_every_legal_option(variant, cli):
     bot = env.player(lambda observation, legal: observed.append(observation[0]) or legal.argmax(axis=1))
     for number, row in enumerate(rows_in("d.parquet")):
         assert (row["format"], row["labels"], row["position"]) == (1, "model-labelled", number)
-        view, settings = view_in(row), {key: row[key] for key in ("deals", "seed", "me", "opponents")}
+        view, settings = (
+            cbsim.View.from_dict(row),
+            {key: row[key] for key in ("deals", "seed", "me", "opponents")},
+        )
         advice = cbsim.advise(view, only=view.options, **settings)
         figures = {option.option: without_infinities(vars(option)) for option in advice.options}
         assert row["best"] == advice.best and len(view.options) > 1 and set(figures) == set(view.options)
@@ -58,6 +53,8 @@ def test_positions_are_spread_over_seats_rounds_and_decisions_and_the_formats_ag
         )
     rows = rows_in("d.jsonl")
     assert rows == rows_in("d.parquet") and len({row["seed"] for row in rows}) == 130
+    frame = pd.read_parquet("d.parquet")
+    assert [cbsim.View.from_dict(row) for _, row in frame.iterrows()] == list(map(cbsim.View.from_dict, rows))
     assert {row["seat"] for row in rows} == {1, 2, 3, 4} and max(row["round"] for row in rows) > 8
     assert {row["decision"] for row in rows} == {"call", "discard", "card"}
     assert len({(*row["hand"], *row["played"], row["turned"]) for row in rows}) == 130
@@ -78,8 +75,9 @@ def test_a_stopped_run_goes_on_and_gives_an_unbroken_ones_file(cli, ctrl_c_at, f
     assert status == 130 and "Repeat the command to go on" in err
     assert rows_in(out.replace(".", ".partial.")) == rows_in(f"whole-{out}")[:40]
     kept = Path(f"{out}.checkpoint").read_bytes()
-    status, _, err = cli(*command, "--seed", 2, "--out", out)
-    assert status == 2 and "other flags" in err and Path(f"{out}.checkpoint").read_bytes() == kept
+    for other_flag in "--seed", "--positions":
+        status, _, err = cli(*command, other_flag, 2, "--out", out)
+        assert status == 2 and "other flags" in err and Path(f"{out}.checkpoint").read_bytes() == kept
     Path(f"{out}.checkpoint").write_bytes(kept[:-10])  # as a kill may leave it
     status, printed, _ = cli(*command, "--out", out)
     assert status == 0 and "32 of them from the last run" in printed
@@ -94,12 +92,20 @@ def test_force_drops_another_runs_checkpoint(cli, ctrl_c_at):
     assert len(rows_in("d.jsonl")) == 2
 
 
+def test_a_dash_is_standard_output_and_batch_knows_a_dataset(cli):
+    done = process("dataset", *QUICK, "--positions", 2, "--out", "-")
+    Path("d.jsonl").write_text(done.stdout)
+    assert len(rows_in("d.jsonl")) == 2 and "Wrote 2" in done.stderr and not Path("-").exists()
+    status, _, err = cli("batch", "d.jsonl")
+    assert status == 2 and "this is a dataset" in err
+
+
 def test_format_1_keeps_its_keys_and_its_positions_can_be_advised_on(cli):
     (stored,) = rows_in(str(STORED / "dataset-1.jsonl"))
     cli("dataset", "--game", "pinochle", *QUICK, "--positions", 1, "--out", "d.jsonl")
     (row,) = rows_in("d.jsonl")
     assert row.keys() >= stored.keys() and row["options"][0].keys() >= stored["options"][0].keys()
-    assert cbsim.advise(view_in(stored), deals=32).best in view_in(stored).options
+    assert cbsim.advise(cbsim.View.from_dict(stored), deals=32).best in cbsim.View.from_dict(stored).options
 
 
 @pytest.mark.parametrize(
@@ -109,6 +115,7 @@ def test_format_1_keeps_its_keys_and_its_positions_can_be_advised_on(cli):
         ("--positions 0 --out d.jsonl", "positions must be from 1"),
         ("--positions 1 --out d.csv", "Choose jsonl or parquet"),
         ("--positions 1 --out d.jsonl --decision pass", "Choose call or card"),
+        ("--positions 1 --out d.jsonl --game spades --decision blind", "has no such decision. Choose bid or"),
         ("--positions 1 --out d.jsonl --me search", "unknown policy"),
         ("--positions 1 --out d.jsonl --objective best", "objective"),
         ("--positions 1 --out no/d.jsonl", "there is no folder"),

@@ -15,7 +15,7 @@ from cbsim.experiments.outside_players import OutsideMatches, tables_at_once
 from cbsim.experiments.scoresheet import Array, Outcomes, joined_outcomes, players_by_seat
 from cbsim.experiments.studies.base import Job, JobRows, Study, StudyKind, player_names, seat_label
 from cbsim.games.named_policies import opponent_names, read_table
-from cbsim.parallel import Block
+from cbsim.parallel import Block, blocks
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
 from cbsim.search.statistics import Moments
@@ -28,39 +28,39 @@ _FIGURES = ("margin", "gain", "mean_score", "mean_call", "mean_tricks", "make")
 def _jobs(study: Study) -> Iterator[Job]:
     for game, opponents in product(study.games, study.opponents):
         duplicate = Duplicate(game, study.seed)
-        is_in_kernel = not any(map(is_outside_player, player_names(study.players, [opponents])))
-        for block in duplicate.blocks(duplicate.matches_for(study.deals)):
-            size = block.size if is_in_kernel else duplicate.matches_for(_DEALS_IN_AN_OUTSIDE_JOB)
-            for first in range(0, block.size, size):
-                yield partial(
-                    _play, study, duplicate, opponents, block, range(block.size)[first : first + size]
-                )
+        matches = duplicate.matches_for(study.deals)
+        outside = filter(is_outside_player, player_names(study.players, [opponents]))
+        if entrants := [entrant_for(game, name, name, study.seed) for name in outside]:
+            size = max(tables_at_once(entrants), duplicate.matches_for(_DEALS_IN_AN_OUTSIDE_JOB))
+            yield from (partial(_play, study, duplicate, opponents, block) for block in blocks(matches, size))
+        else:
+            yield from (
+                partial(_play, study, duplicate, opponents, block) for block in duplicate.blocks(matches)
+            )
 
 
-def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block, matches: range) -> Outcomes:
-    """Return how some of a block's matches go. Each call makes its own players, so jobs share no state."""
+def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block) -> Outcomes:
+    """Return how a block's matches go. Each call makes its own players, so that jobs share no state."""
     game, others = duplicate.game, opponent_names(opponents)
     if not any(map(is_outside_player, [player, *others])):
-        outcomes, _ = duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)
-        return outcomes.of_matches(matches)
+        return duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)[0]
     entrants = [entrant_for(game, name, name, duplicate.seed) for name in against(game, player, *others)]
-    parts = OutsideMatches(duplicate, entrants, block).in_turn(tables_at_once(entrants), matches)
-    return joined_outcomes(list(parts))
+    return joined_outcomes(list(OutsideMatches(duplicate, entrants, block).in_turn(tables_at_once(entrants))))
 
 
-def _play(study: Study, duplicate: Duplicate, opponents: str, block: Block, matches: range) -> JobRows:
+def _play(study: Study, duplicate: Duplicate, opponents: str, block: Block) -> JobRows:
     """Return a row of sums for each player and seat. All meet the same deals, so gains have paired errors."""
     rules = duplicate.game.rules
     rows: JobRows = []
     first_player: dict[int | None, tuple[Array, Array]] = {}  # by seat: its margin and deals in each match
     for player in study.players:
-        outcomes = _outcomes(duplicate, player, opponents, block, matches)
+        outcomes = _outcomes(duplicate, player, opponents, block)
         for seat in study.seats:
             by_match = _totals_by_match(outcomes, seat)
             margin = margins(by_match.scores, rules.trick_rules, rules.scoring.unit)[:, 0]
             mine = by_match.map(lambda values: values[:, 0])
             first_margin, first_deals = first_player.setdefault(seat, (margin, mine.played))
-            # Matches to a target differ in length between players. These amounts still add up to the
+            # Matches to a target differ in length between players. These amounts give the error of the
             # difference between the two mean margins.
             first_mean = first_margin.sum() / max(first_deals.sum(), 1)
             gain = margin - first_mean * mine.played - (first_margin - first_mean * first_deals)
@@ -105,7 +105,7 @@ def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
             continue
         by_row = sums.filter(regex=f"^{figure} ").to_numpy().tolist()
         table[[figure, f"{figure}_stderr"]] = [Moments(*values).estimate() for values in by_row]
-    # The jobs' own sums give this exactly only where every match is as long as any other.
+    # Where matches differ in length, the jobs' sums give only its error.
     table["gain"] = table["margin"] - table["margin"].groupby(["rules", "opponents", "seat"]).transform(
         "first"
     )

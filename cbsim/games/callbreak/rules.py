@@ -81,6 +81,7 @@ class CallBreakRules(BiddingRules):
         self.scoring = Scoring(
             stake=1,
             strong_loses=0.02,
+            largest_prize=max(self.big_call_score, 0) / TENTHS,
             unit=TENTHS,
             objective="score",
             events=("redeal", "wins_match") if self.least_total or winning_event else (),

@@ -113,6 +113,7 @@ class HeartsRules(Rules):
             strong_loses=0.18,
             events=("moon", "own_moon", "jack") if house.is_on("jack") else ("moon", "own_moon"),
             distribution=Distribution("points", ALL_POINTS),
+            largest_prize=ALL_POINTS,
             reads_totals=True,
             bonus_points=-BONUS,
         )

@@ -40,7 +40,7 @@ RULEBOOK = Rulebook(
             "min-bid",
             str(USUAL_MINIMUM),
             range(1, 10 * HIGHEST_MINIMUM + 1),
-            "The lowest bid",
+            "The lowest bid; over 100 only with scale=10",
             common=(20, 15),
         ),
         HouseRule("pass-cards", "3", _PASS_CARDS, "The cards passed each way"),

@@ -53,9 +53,9 @@ class _BidPhase(Phase):
 
     def __init__(self, space: ActionSpace, minimum_bid: int, bids: int) -> None:
         self._pass, self._minimum_bid = space.id_of[PASS], minimum_bid
-        self._highest_bid, numbers = minimum_bid + bids - 1, np.arange(len(space.calls))
+        numbers = np.arange(len(space.calls))
         self._bid_of_call = np.where(numbers <= bids, minimum_bid + numbers - 1, 0).astype(np.int16)
-        self._bid_of_call[0] = self._highest_bid + 1  # so that a pass is always high enough
+        self._bid_of_call[0] = minimum_bid + bids  # so that a pass is always high enough
 
     def _next_bids(self, deals: Buffer) -> Values:
         return np.maximum(deals[:, HIGH_BID] + 1, self._minimum_bid)

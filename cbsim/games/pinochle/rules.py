@@ -31,7 +31,7 @@ from cbsim.core.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
 from cbsim.errors import AgainstTheRules
 from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.house_rules import RULEBOOK
-from cbsim.games.pinochle.meld import Meld, cards_shown, has_marriage, melds_in
+from cbsim.games.pinochle.meld import RUN_POINTS, Meld, cards_shown, has_marriage, melds_in
 
 HAND_SIZE = 12
 PACK = Pack("9JQKTA", copies=2)
@@ -67,11 +67,13 @@ class PinochleRules(Rules):
         super().__init__(house, setup)
         self.reporting = PinochleReporting(self)
         self.scale = scale = int(house["scale"])
+        self.double_bonus = house["doubles"] == "bonus"
         self.scoring = Scoring(
             stake=2 * scale,
             strong_loses=0.58 * scale,
             events=("set", "sets"),
             distribution=Distribution("meld_and_points", 400 * scale),
+            largest_prize=scale * (max(RUN_POINTS) if self.double_bonus else 2 * min(RUN_POINTS)),
             point_value=scale,
         )
         target = int(house["target"])
@@ -79,7 +81,6 @@ class PinochleRules(Rules):
         self.match = Match(target // (POINTS_A_DEAL * scale) + 1, odds, target, declarer_wins_ties=True)
         self.minimum_bid = int(house["min-bid"])
         self.pass_size = int(house["pass-cards"])
-        self.double_bonus = house["doubles"] == "bonus"
         self.needs_marriage = house.is_on("marriage")
         self.saves_with_counter = house["save-meld"] == "counter"
         if not self.pass_size:

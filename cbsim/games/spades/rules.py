@@ -56,6 +56,7 @@ class SpadesRules(BiddingRules):
             bag_shift=USUAL_BAG_LIMIT - bag_limit if bag_penalty else -bag_limit,
             ducking=True,
         )
+        nil_value = self.nil_value * (2 if has_blind_bids else 1) if self.allows_nil else 0
         self.scoring = Scoring(
             stake=20,
             strong_loses=0.92,
@@ -63,6 +64,7 @@ class SpadesRules(BiddingRules):
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
             bag_penalty=bag_penalty,
+            largest_prize=max(2 * nil_value, bag_penalty),
             reads_totals=has_blind_bids,
         )
         floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself

@@ -101,7 +101,7 @@ class TableBatch:
         self.observations = new_buffer(len(self.deals), OBSERVATION_ROWS)
         self.rows = new_buffer(len(self.deals), PROGRESS_ROWS)
         self._saves = new_buffer(len(self.deals), SAVE_ROWS)
-        self.rows[:] = self._saves[:] = 0
+        self.deals[:] = self.observations[:] = self.rows[:] = self._saves[:] = 0
         self.rows[:, PHASE], self.rows[:, DECISION] = EMPTY, NOTHING
         most_turns = len(self._phases) + any(phase.repeats for phase in self._phases) * (
             len(space.calls) + SEATS
@@ -261,7 +261,7 @@ class TableBatch:
             self.rows[:, LEGAL : LEGAL + words.shape[2]], words.transpose(0, 2, 1), where=lanes[:, None]
         )
 
-    def allow_cards(self, lanes: Mask, first_row: int) -> None:
+    def allow_giving(self, lanes: Mask, first_row: int) -> None:
         """Make the cards in these rows of the observations the legal actions, and show the mover its hand."""
         cards, trumps, masks = self.space.card_codes, self.suits_in_slot_0(), _as_masks(lanes)
         write_legal_cards(self.observations, first_row, cards, trumps, masks, self.rows)

@@ -62,7 +62,7 @@ class Matches:
 
     def __init__(self, game: Game, size: int, seating: Seating) -> None:
         self.game, self.size, self._seating = game, size, seating
-        self.space = action_space(game)
+        self.space, self.has_outside_players = action_space(game), seating.ask_players is not None
         fields = features_of(game, self.space)
         self.features = tuple(fields)
         self._columns = columns_of(list(fields.values())), legal_columns(len(self.space.actions))

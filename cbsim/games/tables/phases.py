@@ -102,7 +102,7 @@ class GivePhase(StepPhase):
         return np.asarray(tables.space.card_codes.cards[CODE_NUMBERS * tables.suits_in_slot_0() + numbers])
 
     def allow(self, tables: "TableBatch", lanes: Mask) -> None:
-        tables.allow_cards(lanes, self._legal_rows)
+        tables.allow_giving(lanes, self._legal_rows)
 
     def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
         cards = len(tables.space.cards) * tables.suits_in_slot_0() + actions * lanes
