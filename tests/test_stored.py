@@ -35,7 +35,7 @@ def test_weights_of_format_1_play_as_they_did():
 
 
 def test_an_experiment_folder_of_format_1(tmp_path, monkeypatch):
-    monkeypatch.setattr("cbsim.experiments.folder.__version__", "99")
+    monkeypatch.setattr("cbsim.experiments.manifest.__version__", "99")
     folder = shutil.copytree(STORED / "experiment-1", tmp_path / "results")
     tables = cbsim.experiment(
         STORED / "experiment-1.toml", out=folder, progress=lambda *_: pytest.fail("run again")

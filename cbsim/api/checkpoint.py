@@ -80,5 +80,5 @@ def _check_header(path: Path) -> None:
     with suppress(ValueError), open_input(path) as file:
         header = json.loads(file.readline(10 * len(_HEADER)))
     if not isinstance(header, dict) or header.get("kind") != _KIND:
-        raise InputError(f"{path} is not a checkpoint of rows, and is in the way of one. Move it.")
+        raise InputError(f"{path} is not a batch's checkpoint or a dataset's, and is in the way. Move it.")
     check_format(path, header.get("format"), CHECKPOINT_FORMAT)

@@ -37,9 +37,8 @@ USUAL_CONFIDENCE = 0.95
 USUAL_TOLERANCE = 0.01  # in stakes
 LONGEST_TEST = 100  # times the usual deals
 FIRST_LOOK = 32  # matches
-SAMPLES_IN_A_BLOCK = (
-    1 << 22
-)  # a large field plays smaller blocks, so that one of all its pairs fits in memory
+# A large field plays smaller blocks, so that one for each of its pairs fits in memory.
+SAMPLES_IN_A_BLOCK = 1 << 22
 
 
 class LadderResult(LadderFigures):
@@ -136,13 +135,8 @@ class _Ladder:
         # Each player has two seats. One that is given by name or class is made afresh for each.
         self._entrants, self._twins = (numbered_entrants(game, players, seed, timeout) for _ in range(2))
         self._tables: dict[Pair, list[Entrant]] = {
-            (first, second): [
-                self._entrants[first],
-                self._entrants[second],
-                self._twins[first],
-                self._twins[second],
-            ]
-            for first, second in combinations(range(len(players)), 2)
+            pair: [copies[player] for copies in (self._entrants, self._twins) for player in pair]
+            for pair in combinations(range(len(players)), 2)
         }
         usual = usual_deals(self._entrants) * (LONGEST_TEST if test else 1)
         self._matches = self._duplicate.matches_for(usual if deals is None else read_deals(deals))
@@ -160,7 +154,7 @@ class _Ladder:
                 return
 
     def _blocks(self) -> Iterator[Block]:
-        """A test's blocks start small and double, so that it can stop early even at the kernel's speed."""
+        """Yield the blocks. A test's start small and double, so that it stops early even in the kernel."""
         samples_in_a_match = len(self._tables) * self._game.rules.match.longest
         largest = min(
             next(self._duplicate.blocks(self._matches)).size,
@@ -183,13 +177,13 @@ class _Ladder:
         with closing(in_kernel):
             for block in self._blocks():
                 at_once = block.size if len(policies) == len(tables) else tables_at_once(self._entrants)
-                parts = {pair: _in_parts([next(in_kernel)], at_once) for pair in policies} | {
-                    pair: _in_parts(
-                        OutsideMatches(duplicate, table, block).in_turn(tables_at_once(table)), at_once
-                    )
-                    for pair, table in tables.items()
-                    if pair not in policies
-                }
+                parts = {}
+                for pair, table in tables.items():
+                    if pair in policies:
+                        parts[pair] = _in_parts([next(in_kernel)], at_once)
+                    else:
+                        lots = OutsideMatches(duplicate, table, block).in_turn(tables_at_once(table))
+                        parts[pair] = _in_parts(lots, at_once)
                 for outcomes in zip(*parts.values(), strict=True):
                     yield dict(zip(parts, outcomes, strict=True))
 

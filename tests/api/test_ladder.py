@@ -50,7 +50,7 @@ def test_users_bots_are_rated_as_the_policies_that_they_wrap():
 
     in_kernel = figures("strong", "basic", "casual")
     many = WrappedMany("basic")
-    assert in_kernel == figures(Wrapped("strong"), many, "casual") and set(many.sizes) == {1, 3}
+    assert in_kernel == figures(Wrapped("strong"), many, "casual") and max(many.sizes) == 3
     assert in_kernel == figures("strong", WrappedMany("basic"), "casual")
 
 

@@ -1,10 +1,12 @@
 """Runs every kernel at every decision of every game, and prints what they answered."""
 
 import json
+import zlib
 
 import numba
 import numpy as np
 
+from cbsim import Env
 from cbsim.core.view import position_of, view_of
 from cbsim.experiments.bench import bench
 from cbsim.games.named_policies import POLICY_NAMES, read_policy
@@ -31,6 +33,9 @@ for name in GAMES:
     self_play = SelfPlay(game, read_policy(game, "strong").weights, 0, 1)
     gradients_from(self_play, read_policy(game, "strong").weights, Temperatures(0.02, 0.1))
     found["training"] = int(self_play.card_choices.inputs.sum())
+    env = Env(name, 33, ["casual", None, "random"], rules="bhoos" if name == "callbreak" else None)
+    steps = [env.reset(), *(env.step(env.random_actions()) for _ in range(60))]
+    found["env"] = zlib.crc32(b"".join(array.tobytes() for step in steps for array in step))
 
 if numba.config.BOUNDSCHECK:
     try:

@@ -1,5 +1,6 @@
 """The actions that a table's seats choose among, numbered from 0, and their cards as the kernel has them."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from cbsim.core.actions import Action, ActionKind, Decision, names_of, play_card
 from cbsim.core.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.core.rules import Rules
-from cbsim.games.tables.layout import LARGEST_COUNT
+from cbsim.games.tables.layout import LARGEST_COUNT, LEGAL_ROWS
 
 CODE_NUMBERS = 64  # a code's number is 16 times its slot, plus the number of its bit
 
@@ -37,6 +38,8 @@ class ActionSpace:
         self.calls = tuple(dict.fromkeys(calls))
         self.actions = (*map(play_card, self.cards), *self.calls)
         self.names = names_of(self.actions)
+        self.legal_rows = math.ceil(len(self.actions) / 16)
+        assert self.legal_rows <= LEGAL_ROWS
         self.id_of = {action: number for number, action in enumerate(self.actions)}
         self.id_named = {name: number for number, name in enumerate(self.names)}
         # The calls of an auction that are not numbers.

@@ -103,9 +103,8 @@ class TableBatch:
         self._saves = new_buffer(len(self.deals), SAVE_ROWS)
         self.deals[:] = self.observations[:] = self.rows[:] = self._saves[:] = 0
         self.rows[:, PHASE], self.rows[:, DECISION] = EMPTY, NOTHING
-        most_turns = len(self._phases) + any(phase.repeats for phase in self._phases) * (
-            len(space.calls) + SEATS
-        )
+        # A phase that repeats is an auction, which has at most every bid and a pass from each seat.
+        most_turns = sum(len(space.calls) + SEATS if phase.repeats else 1 for phase in self._phases)
         self.history = np.empty((len(self.deals), LANES, most_turns), np.int16)  # the actions before the play
         self._some_are_before_play = False
         self._rng: Rng
@@ -210,7 +209,7 @@ class TableBatch:
         )
 
     def _start_play(self, lanes: Mask) -> None:
-        """The kernel's start rests only on what came before the play, so it changes no other table."""
+        """Start the play in these lanes. The kernel starts every deal, which changes none of the others."""
         game, rows = self.game, self.rows
         game.kernel.start_play(self.deals)
         np.copyto(rows[:, PHASE], IN_PLAY, where=lanes)
@@ -254,7 +253,7 @@ class TableBatch:
 
     def allow_calls(self, lanes: Mask, calls: Mask) -> None:
         """Make these of the calls, from [group, lane, call] or [call], the legal actions in some lanes."""
-        legal = np.zeros((*lanes.shape, 16 * -(-len(self.space.actions) // 16)), bool)
+        legal = np.zeros((*lanes.shape, 16 * self.space.legal_rows), bool)
         legal[..., len(self.space.cards) : len(self.space.actions)] = calls
         words = np.packbits(legal.reshape(-1), bitorder="little").view("<i2").reshape(*lanes.shape, -1)
         np.copyto(

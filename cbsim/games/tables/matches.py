@@ -166,7 +166,7 @@ class Matches:
 
     def random_actions(self) -> Integers:
         actions = np.empty(self._asking[:, SEAT].shape, np.int16)
-        draw_legal_actions(self._asking, -(-len(self.space.actions) // 16), self._action_rng, actions)
+        draw_legal_actions(self._asking, self.space.legal_rows, self._action_rng, actions)
         return actions.astype(np.int64).reshape(-1)[: self.size]
 
     def views_of(self, table: int) -> TableViews:
