@@ -57,9 +57,7 @@ def kernel(sides):
 
 
 def bot(sides):
-    deals_a_second(
-        sides, BOT_SERVER, [f"{method} {game}" for method in ("act", "act_many") for game in GAMES]
-    )
+    deals_a_second(sides, BOT_SERVER, [*(f"act {game}" for game in GAMES), "act_many callbreak"])
 
 
 def deals_a_second(sides, server_code, requests):

@@ -96,7 +96,7 @@ def memory():
     for steps in "500", "5000":
         print(f"Env, {steps} steps: {whole_process([sys.executable, '-c', STEPPING, steps])[1]:.0f} MB")
     for ending in "jsonl", "parquet":
-        for positions in "200", "2000", "20000":
+        for positions in "1000", "10000":
             with tempfile.TemporaryDirectory() as folder:
                 flags = (
                     "--positions",

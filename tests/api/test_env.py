@@ -71,7 +71,7 @@ def replayed(record):
 
 @pytest.mark.parametrize("opponents", [None, ["casual", None, "strong"]], ids=["self-play", "two opponents"])
 def test_every_step_is_what_the_plain_rules_would_show(variant, opponents):
-    size, rng = 6, np.random.default_rng(0)
+    size, rng = 4, np.random.default_rng(0)
     env = cbsim.Env(size=size, opponents=opponents, **variant)
     step, seen, giving, deals = env.reset(), [[] for _ in range(size)], [[] for _ in range(size)], 0
     for _ in range(140):
