@@ -24,7 +24,7 @@ OutputRow = Mapping[str, object]
 # Each is str, int or float. JSON Lines and Parquet also take np.int8, a list of one kind, or more columns.
 Columns = Mapping[str, Any]
 
-ROW_GROUP = 5000
+ROW_GROUP, ROW_GROUP_WITH_LISTS = 5000, 1000
 ROWS_IN_A_PIECE = 100  # of a row group. As Python's objects, rows take ten times the memory.
 ROWS_IN_A_SHEET, COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL = 1 << 20, 1 << 14, 32767  # Excel's limits
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
@@ -95,12 +95,14 @@ class _Parquet(_Writer):
         self._writer = pq.ParquetWriter(file, pa.schema(list(_arrow_type(columns))))
         self._rows: list[OutputRow] = []
         self._pieces: list[Any] = []
+        has_lists = any(isinstance(kind, list) for kind in columns.values())
+        self._row_group = ROW_GROUP_WITH_LISTS if has_lists else ROW_GROUP
 
     def write(self, row: OutputRow) -> None:
         self._rows.append(row)
         if len(self._rows) == ROWS_IN_A_PIECE:
             self._pack_rows()
-        if len(self._pieces) * ROWS_IN_A_PIECE == ROW_GROUP:
+        if len(self._pieces) * ROWS_IN_A_PIECE == self._row_group:
             self._write_group()
 
     def _pack_rows(self) -> None:
