@@ -18,7 +18,6 @@ from cbsim.experiments.outside_players import (
     OutsideMatches,
     are_policies,
     policies_of,
-    tables_at_once,
     usual_deals,
 )
 from cbsim.experiments.scoresheet import Outcomes
@@ -104,8 +103,7 @@ class _Arena:
 
     def _with_outside_players(self, keep: KeepRecord | None) -> Iterator[Outcomes]:
         for block in self._duplicate.blocks(self._matches):
-            matches = OutsideMatches(self._duplicate, self._entrants, block, keep)
-            yield from matches.in_turn(tables_at_once(self._entrants))
+            yield from OutsideMatches(self._duplicate, self._entrants, block, keep).in_turn()
 
     def result(self) -> ArenaResult:
         sums, game, duplicate = self.sums, self._game, self._duplicate

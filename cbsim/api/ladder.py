@@ -150,7 +150,7 @@ class _Ladder:
                 self.sums.add(by_pair)
             if progress:
                 progress(self.sums.matches, 0 if self._test else self._matches)
-            if self._verdict() not in (None, "unclear"):
+            if self._is_decided():
                 return
 
     def _blocks(self) -> Iterator[Block]:
@@ -182,13 +182,15 @@ class _Ladder:
                     if pair in policies:
                         parts[pair] = _in_parts([next(in_kernel)], at_once)
                     else:
-                        lots = OutsideMatches(duplicate, table, block).in_turn(tables_at_once(table))
-                        parts[pair] = _in_parts(lots, at_once)
+                        parts[pair] = _in_parts(OutsideMatches(duplicate, table, block).in_turn(), at_once)
                 for outcomes in zip(*parts.values(), strict=True):
                     yield dict(zip(parts, outcomes, strict=True))
 
     def _verdict(self) -> str | None:
         return self._test and self._test.verdict(self.sums.lead((0, 1), self._names), self.sums.matches)
+
+    def _is_decided(self) -> bool:
+        return self._verdict() not in (None, "unclear")
 
     def result(self) -> LadderResult:
         sums, names = self.sums, self._names
@@ -208,7 +210,7 @@ class _Ladder:
         )
 
     def _warnings(self) -> list[str]:
-        planned = self.sums.matches if self._verdict() not in (None, "unclear") else self._matches
+        planned = self.sums.matches if self._is_decided() else self._matches
         about_bots = [warning for entrant in (*self._entrants, *self._twins) for warning in entrant.warnings]
         return about_bots + warnings_about_matches(self._game.rules.match, self.sums.matches, planned)
 

@@ -66,9 +66,9 @@ class OutsideMatches:
         self._deals = functools.cache(functools.partial(duplicate.deals, block))
         self._tables: dict[tuple[str, int], TableBatch] = {}  # by setup and size
 
-    def in_turn(self, at_once: int) -> Iterator[Outcomes]:
-        """Yield the outcomes of the block's matches, so many at a time."""
-        matches = range(self._block.size)
+    def in_turn(self) -> Iterator[Outcomes]:
+        """Yield the outcomes of the block's matches, as many at a time as the players can take."""
+        matches, at_once = range(self._block.size), tables_at_once(self._entrants)
         for first in range(0, len(matches), at_once):
             yield self._play(matches[first : first + at_once])
 

@@ -32,11 +32,10 @@ def _jobs(study: Study) -> Iterator[Job]:
         outside = filter(is_outside_player, player_names(study.players, [opponents]))
         if entrants := [entrant_for(game, name, name, study.seed) for name in outside]:
             size = max(tables_at_once(entrants), duplicate.matches_for(_DEALS_IN_AN_OUTSIDE_JOB))
-            yield from (partial(_play, study, duplicate, opponents, block) for block in blocks(matches, size))
+            its_blocks = blocks(matches, size)
         else:
-            yield from (
-                partial(_play, study, duplicate, opponents, block) for block in duplicate.blocks(matches)
-            )
+            its_blocks = duplicate.blocks(matches)
+        yield from (partial(_play, study, duplicate, opponents, block) for block in its_blocks)
 
 
 def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block) -> Outcomes:
@@ -45,7 +44,7 @@ def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block) -
     if not any(map(is_outside_player, [player, *others])):
         return duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)[0]
     entrants = [entrant_for(game, name, name, duplicate.seed) for name in against(game, player, *others)]
-    return joined_outcomes(list(OutsideMatches(duplicate, entrants, block).in_turn(tables_at_once(entrants))))
+    return joined_outcomes(list(OutsideMatches(duplicate, entrants, block).in_turn()))
 
 
 def _play(study: Study, duplicate: Duplicate, opponents: str, block: Block) -> JobRows:

@@ -11,6 +11,7 @@ from cbsim.core.match import Standing
 from cbsim.engine.buffers import Buffer, copy_where
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
+from cbsim.games.redeals import are_redealt
 from cbsim.games.simulator import Simulator
 from cbsim.games.tables.batch import TableBatch, action_space
 from cbsim.games.tables.features import features_of
@@ -123,7 +124,7 @@ class Matches:
         scores, events = batch.scores.take(which, axis=0), batch.events.take(which, axis=0)
         after = totals.take(which, axis=0) + scores
         goes_on = ~rules.match.win_shares(rules.trick_rules, after, events, rounds[which]).any(axis=1)
-        is_redealt = (events[:, 0] & rules.scoring.redeal_event) != 0
+        is_redealt = are_redealt(rules, batch)[which]
         goes_on |= is_redealt
         totals[which] = after * goes_on[:, None]
         bags[which] = batch.next_bags.take(which, axis=0) * goes_on[:, None]

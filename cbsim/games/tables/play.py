@@ -6,6 +6,7 @@ from cbsim.core.trick_rules import TrickRules
 from cbsim.engine import layout as deal_rows
 from cbsim.engine import table as table_rows
 from cbsim.engine.buffers import Buffer
+from cbsim.engine.exchanges import copy_rows
 from cbsim.engine.hands import in_slot, pick
 from cbsim.engine.legal_moves import load_legal_moves, make_move
 from cbsim.engine.table import (
@@ -97,24 +98,18 @@ def _stop(rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, tur
 
 
 @inline
-def _copy_rows(source: Rows, first: int, target: Rows, start: int, rows: int) -> None:
-    for row in range(rows):
-        store(target, start + row, load(source, first + row))
-
-
-@inline
 def _save(deal: Rows, hands: Rows, table: Rows, turn: int, saved: Rows) -> None:
     store(saved, _SAVED_TURN, turn)
     store(saved, _SAVED_BONUS_TAKER, load(deal, deal_rows.BONUS_TAKER))
-    _copy_rows(hands, 0, saved, _SAVED_HANDS, HANDS_ROWS)
-    _copy_rows(table, 0, saved, _SAVED_TABLE, TABLE_ROWS)
+    copy_rows(hands, saved[_SAVED_HANDS:], HANDS_ROWS)
+    copy_rows(table, saved[_SAVED_TABLE:], TABLE_ROWS)
 
 
 @inline
 def _restore(deal: Rows, hands: Rows, table: Rows, saved: Rows) -> None:
     store(deal, deal_rows.BONUS_TAKER, load(saved, _SAVED_BONUS_TAKER))
-    _copy_rows(saved, _SAVED_HANDS, hands, 0, HANDS_ROWS)
-    _copy_rows(saved, _SAVED_TABLE, table, 0, TABLE_ROWS)
+    copy_rows(saved[_SAVED_HANDS:], hands, HANDS_ROWS)
+    copy_rows(saved[_SAVED_TABLE:], table, TABLE_ROWS)
 
 
 @stage
