@@ -8,9 +8,9 @@ import llvmlite.binding as binding
 import numba
 import numpy as np
 
-from cbsim.policies import network as dense
-from cbsim.policies.lookup import network as lookup
-from cbsim.simd import jit, llvm
+from cbsim.kernel.simd import jit, llvm
+from cbsim.policy import network as dense
+from cbsim.policy.lookup import network as lookup
 
 TRIPLE = "aarch64-unknown-linux-gnu"
 ROWS, WORDS, SHAPE = np.zeros((2, 2), np.int16), np.zeros(2, np.int32), np.zeros(2, np.int64)

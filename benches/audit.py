@@ -11,14 +11,14 @@ from itertools import product
 
 import numpy as np
 
-from cbsim.core.scoring import signed_points
-from cbsim.engine.layout import MOVE
 from cbsim.games.choices import PosedStep
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.layout import MOVE
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.scoring import signed_points
 
 DEALS, FEWEST_DEALS = 4096, 100
 CLEARLY = 3  # standard errors

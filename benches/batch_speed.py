@@ -8,8 +8,8 @@ from pathlib import Path
 
 from speed import our_rate, whole_process
 
-from cbsim.core.cards import FULL_PACK
-from cbsim.core.numbers import read_threads
+from cbsim.rules.cards import FULL_PACK
+from cbsim.rules.numbers import read_threads
 
 DEALS, CALLS = 1000, 8
 RUNS, KERNEL_DEALS = 5, 2**21

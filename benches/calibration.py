@@ -15,14 +15,14 @@ from pathlib import Path
 import pandas as pd
 
 import cbsim
-from cbsim.api.profile import fit_profile
-from cbsim.core.actions import names_of
-from cbsim.core.cards import Hand
-from cbsim.core.position import Position
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
 from cbsim.formats.deal_files import DealFile
-from cbsim.inference.question import narrowed, question_of
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
+from cbsim.positions.question import narrowed, question_of
+from cbsim.reviews.learn_profile import fit_profile
+from cbsim.rules.actions import names_of
+from cbsim.rules.cards import Hand
+from cbsim.rules.position import Position
 
 PROFILE_DEALS = 50
 

@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from cbsim import arena
-from cbsim.core.cards import FULL_PACK, SUITS
 from cbsim.formats.table_writers import table_writer
+from cbsim.rules.cards import FULL_PACK, SUITS
 
 # Reading alone, in a process of its own. It prints the seconds, and Linux's figure for its peak memory.
 READER = """

@@ -11,11 +11,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from cbsim.api.follow import FollowedMatch
-from cbsim.core.match import Standing
+from cbsim.advice.search.settings import read_settings
+from cbsim.advice.show.command import advice_command
 from cbsim.games.registry import GAMES, load_game
-from cbsim.report.command import advice_command
-from cbsim.search.settings import read_settings
+from cbsim.play.follow import FollowedMatch
+from cbsim.rules.match import Standing
 from tests.formats.played import lines_to_follow
 from tests.helpers import played_deals, turns_of
 

@@ -10,7 +10,7 @@ from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
 
 
 def card_play_rate(name):

@@ -12,12 +12,12 @@ import pyspiel
 from speed import PEERS
 
 import cbsim
-from cbsim.core.actions import action_named, names_of
-from cbsim.core.cards import RANKS
-from cbsim.core.view import view_of
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.actions import action_named, names_of
+from cbsim.rules.cards import RANKS
+from cbsim.rules.view import view_of
 
 CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
 DIRECTIONS = ["none", "left", "across", "right"]

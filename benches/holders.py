@@ -11,17 +11,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cbsim.core.view import position_of, view_of
-from cbsim.engine.holders import count_holders
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
+from cbsim.advice.worlds.holders import holders_of
+from cbsim.advice.worlds.sampler import WorldSampler
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.turns import known_turns
 from cbsim.games.named_policies import read_table
-from cbsim.inference.holders import holders_of
-from cbsim.inference.question import narrowed, question_of
-from cbsim.inference.sampler import WorldSampler
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.holders import count_holders
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.view import position_of, view_of
 
 
 def log_loss(holders, state, deals):

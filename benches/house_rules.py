@@ -8,14 +8,14 @@
 import sys
 
 import cbsim
-from cbsim.core.actions import LOOK, bid_of
-from cbsim.core.match import Standing
-from cbsim.core.state import new_state
-from cbsim.core.view import view_of
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.games.shipped_weights import shipped_weights_path
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.actions import LOOK, bid_of
+from cbsim.rules.match import Standing
+from cbsim.rules.state import new_state
+from cbsim.rules.view import view_of
 
 DEALS, SEED = 400_000, 20
 # Each game, the rules to play by, and the nearest rules that lack the one in question.

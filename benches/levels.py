@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import cbsim
 from cbsim.games.registry import GAMES, load_game
-from cbsim.policies.levels import LEVELS
+from cbsim.policy.levels import LEVELS
 
 DEALS = 40_000
 

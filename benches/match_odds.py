@@ -8,12 +8,12 @@ import sys
 import numpy as np
 from scipy.optimize import minimize
 
-from cbsim.core.match import MatchOdds
-from cbsim.core.scoring import score_sign
-from cbsim.experiments.duplicate import Duplicate
+from cbsim.contests.duplicate import Duplicate
 from cbsim.games.match_odds import match_odds
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
+from cbsim.rules.match import MatchOdds
+from cbsim.rules.scoring import score_sign
 
 DEALS = 60_000
 # Beside each game's usual rules: those that change how far a deal can move the scores.

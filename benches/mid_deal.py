@@ -13,18 +13,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
-from cbsim.core.view import position_of, view_of
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.race import ANNEALED_BLOCK_SIZE
+from cbsim.advice.search.settings import Settings
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.kernel_states import kernel_turns
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
-from cbsim.inference.question import narrowed, question_of
-from cbsim.search.evaluate import evaluate
-from cbsim.search.race import ANNEALED_BLOCK_SIZE
-from cbsim.search.settings import Settings
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
+from cbsim.rules.view import position_of, view_of
 
 
 def stopped_deals(any_round, opponents, number):

@@ -15,10 +15,10 @@ from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from cbsim.api.address import address_of
-from cbsim.core.view import view_of
+from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import GAMES, load_game
-from cbsim.search.settings import Settings
+from cbsim.rules.view import view_of
+from cbsim.web.address import address_of
 from tests.helpers import played_deals, turns_of
 from tests.web.serving import running
 

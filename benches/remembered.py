@@ -11,17 +11,17 @@ from dataclasses import replace
 
 import pandas as pd
 
-from cbsim.core.cards import SEATS, SUITS
-from cbsim.core.view import position_of, view_of
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.kernel_states import kernel_turns
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
-from cbsim.inference.question import question_of
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.positions.question import question_of
+from cbsim.rules.cards import SEATS, SUITS
+from cbsim.rules.view import position_of, view_of
 
 POSITIONS, LAST_TRICKS = 128, 5
 SETTINGS = Settings(deals=8000, in_full=False)

@@ -12,13 +12,13 @@ import tempfile
 from pathlib import Path
 
 import cbsim
-from cbsim.core.match import Standing
-from cbsim.experiments.judging import EVERY_LEVEL, GRADES
-from cbsim.experiments.par import Pars
+from cbsim.advice.search.settings import Settings
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
-from cbsim.search.settings import Settings
-from cbsim.search.statistics import interval_of_losses
+from cbsim.plumbing.statistics import interval_of_losses
+from cbsim.reviews.judging import EVERY_LEVEL, GRADES
+from cbsim.reviews.par import Pars
+from cbsim.rules.match import Standing
 
 
 def write_deals(game, player, deals, path):

@@ -11,12 +11,12 @@ from itertools import islice
 import numpy as np
 from mid_deal import stopped_deals
 
-from cbsim.core.view import position_of, view_of
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
+from cbsim.advice.worlds import annealing, sampler
 from cbsim.games.registry import load_game
-from cbsim.inference import annealing, sampler
-from cbsim.inference.question import question_of
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
+from cbsim.positions.question import question_of
+from cbsim.rules.view import position_of, view_of
 
 POSITIONS, SEEDS, DEALS = 16, 4, 16384
 # The effective share, the moves a stage, the worlds a chain, and the moves a world.

@@ -13,13 +13,13 @@ import pandas as pd
 from calibration import our_seat
 from tables import deals_at
 
-from cbsim.core.actions import action_named
-from cbsim.core.view import position_of, view_of
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
 from cbsim.formats.turns import known_turns
-from cbsim.inference.question import narrowed, question_of
 from cbsim.players import search
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
+from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.actions import action_named
+from cbsim.rules.view import position_of, view_of
 
 PLAYOUTS = 28_000  # about what `serve` has time for
 JUDGING_DEALS = 16_384

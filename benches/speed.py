@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import pyspiel
 
-from cbsim.experiments.bench import bench
 from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
+from cbsim.studies.bench import bench
 
 ADVISE = [sys.executable, "-m", "cbsim", "advise", "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"]
 DEALS = {"random": 1_310_720, "basic": 655_360, "strong": 65_536}

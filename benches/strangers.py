@@ -11,17 +11,17 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from cbsim.core.view import position_of, view_of
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.other_tables import with_other_tables
+from cbsim.advice.search.settings import Settings
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.kernel_states import kernel_turns
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
-from cbsim.inference.question import question_for_advice
-from cbsim.search.evaluate import evaluate
-from cbsim.search.other_tables import with_other_tables
-from cbsim.search.settings import Settings
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.positions.question import question_for_advice
+from cbsim.rules.view import position_of, view_of
 
 DEALS = 5
 

@@ -6,11 +6,11 @@ For Spades it also counts how often `strong` bids nil where advice does.
 import sys
 
 import cbsim
-from cbsim.core.actions import action_named
-from cbsim.core.view import view_of
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import GAMES, load_game
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.actions import action_named
+from cbsim.rules.view import view_of
 
 DEALS, SEED = 400_000, 20
 NIL_HANDS, NIL_DEALS = 2000, 2000

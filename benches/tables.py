@@ -15,14 +15,14 @@ import pandas as pd
 from calibration import PROFILE_DEALS, our_seat, profiles
 
 import cbsim
-from cbsim.core.actions import names_of
-from cbsim.core.cards import Hand
-from cbsim.core.position import Position
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
 from cbsim.formats.deal_files import DealFile
-from cbsim.inference.question import narrowed, question_of
-from cbsim.policies.levels import LEVELS
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
+from cbsim.policy.levels import LEVELS
+from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.actions import names_of
+from cbsim.rules.cards import Hand
+from cbsim.rules.position import Position
 
 TABLES = [
     "strong",

@@ -9,7 +9,7 @@ from itertools import cycle
 from pathlib import Path
 
 from cbsim.games.registry import load_game
-from cbsim.training.learner import Learner, TrainingPlan
+from cbsim.studies.training.learner import Learner, TrainingPlan
 
 STEPS, SEED, THREADS = 5000, 1, 2
 WIDTH = 8  # so that all of Call Break's weights together stay under 200 KB

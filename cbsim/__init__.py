@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 from cbsim.errors import InputError, PlayerError
 
 if TYPE_CHECKING:
-    from cbsim.api.advice import Advice
-    from cbsim.api.advise import advise
-    from cbsim.api.arena import arena
-    from cbsim.api.arena_result import ArenaResult
-    from cbsim.api.batch import batch
-    from cbsim.api.chart import chart
-    from cbsim.api.env import Env, Step
-    from cbsim.api.experiment import experiment
-    from cbsim.api.ladder import LadderResult, ladder
-    from cbsim.api.pettingzoo import pettingzoo_env
-    from cbsim.api.review import Review, review
-    from cbsim.core.view import View
+    from cbsim.advice.request import advise
+    from cbsim.advice.result import Advice
+    from cbsim.contests.arena import arena
+    from cbsim.contests.arena_result import ArenaResult
+    from cbsim.contests.ladder import LadderResult, ladder
+    from cbsim.env.environment import Env, Step
+    from cbsim.env.pettingzoo import pettingzoo_env
     from cbsim.players.roster import player
+    from cbsim.reviews.result import Review, review
+    from cbsim.rules.view import View
+    from cbsim.studies.batch.run import batch
+    from cbsim.studies.chart import chart
+    from cbsim.studies.experiments.run import experiment
 
 __version__ = "0.2.0"
 __all__ = [
@@ -47,22 +47,22 @@ __all__ = [
 
 # Loaded on first use, so that `cbsim --help` does not wait for numba.
 _HOMES = {
-    "advise": "api.advise",
-    "Advice": "api.advice",
-    "arena": "api.arena",
-    "ArenaResult": "api.arena_result",
-    "batch": "api.batch",
-    "chart": "api.chart",
-    "Env": "api.env",
-    "Step": "api.env",
-    "experiment": "api.experiment",
-    "ladder": "api.ladder",
-    "LadderResult": "api.ladder",
-    "pettingzoo_env": "api.pettingzoo",
+    "advise": "advice.request",
+    "Advice": "advice.result",
+    "arena": "contests.arena",
+    "ArenaResult": "contests.arena_result",
+    "batch": "studies.batch.run",
+    "chart": "studies.chart",
+    "Env": "env.environment",
+    "Step": "env.environment",
+    "experiment": "studies.experiments.run",
+    "ladder": "contests.ladder",
+    "LadderResult": "contests.ladder",
+    "pettingzoo_env": "env.pettingzoo",
     "player": "players.roster",
-    "review": "api.review",
-    "Review": "api.review",
-    "View": "core.view",
+    "review": "reviews.result",
+    "Review": "reviews.result",
+    "View": "rules.view",
 }
 
 

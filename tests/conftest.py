@@ -17,7 +17,7 @@ import cbsim
 from cbsim.cli import run
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES
-from cbsim.saving import WholeWrites
+from cbsim.plumbing.saving import WholeWrites
 from tests.helpers import VARIANTS
 
 settings.register_profile(
@@ -107,7 +107,10 @@ def room_on_disk(monkeypatch):
     class OnThatDisk(WholeWrites, Disk):
         pass
 
-    for module in "cbsim.api.checkpoint", "cbsim.saving":  # in this order, or a first import would keep it
+    for module in (
+        "cbsim.runs.checkpoint",
+        "cbsim.plumbing.saving",
+    ):  # in this order, or a first import would keep it
         monkeypatch.setattr(f"{module}.WholeWrites", OnThatDisk)
     return lambda size=math.inf: room.__setitem__(0, size)
 

@@ -11,13 +11,7 @@ import pytest
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.api.address import rules_in_words
-from cbsim.core.actions import action_named, names_of
-from cbsim.core.cards import FULL_PACK, NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, without
-from cbsim.core.state import new_state
-from cbsim.core.view import view_of
-from cbsim.engine.buffers import read_row
-from cbsim.engine.layout import HAND as FIRST_HAND_ROW
+from cbsim.advice.worlds.sampler import WorldSampler
 from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe
@@ -26,13 +20,19 @@ from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy, read_tabl
 from cbsim.games.registry import GAMES, find_game, load_game
 from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
-from cbsim.inference.question import question_for_advice
-from cbsim.inference.sampler import WorldSampler
-from cbsim.parallel import Block
-from cbsim.policies.policy import LEARNED, Policy
-from cbsim.policies.weights import Weights
-from cbsim.simd.rng import rng_stream
-from cbsim.training.float_network import quantised, random_network
+from cbsim.kernel.buffers import read_row
+from cbsim.kernel.layout import HAND as FIRST_HAND_ROW
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.plumbing.parallel import Block
+from cbsim.policy.policy import LEARNED, Policy
+from cbsim.policy.weights import Weights
+from cbsim.positions.question import question_for_advice
+from cbsim.rules.actions import action_named, names_of
+from cbsim.rules.cards import FULL_PACK, NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, without
+from cbsim.rules.state import new_state
+from cbsim.rules.view import view_of
+from cbsim.studies.training.float_network import quantised, random_network
+from cbsim.web.address import rules_in_words
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 COMMAND = [sys.executable, "-m", "cbsim"]

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from cbsim.experiments.bench import bench
 from cbsim.games.registry import GAMES, load_game
+from cbsim.studies.bench import bench
 
 # For 5,000 deals from seed 1, with random, basic, strong and strong-1. The last never changes.
 CHECKSUMS = {

@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.api.batch import BatchRun
-from cbsim.core.position import PART_NAMES
-from cbsim.experiments.spec import StudyKeys, TopKeys, read_spec
 from cbsim.formats.cards import read_hand
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.turns import known_turns
 from cbsim.games.registry import GAMES, load_game
+from cbsim.rules.position import PART_NAMES
+from cbsim.studies.batch.run import BatchRun
+from cbsim.studies.experiments.spec import StudyKeys, TopKeys, read_spec
 from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
 from tests.helpers import positions_of
 

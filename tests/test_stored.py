@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 import cbsim
-from cbsim.api.address import Address
-from cbsim.experiments.bench import bench
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
+from cbsim.studies.bench import bench
+from cbsim.web.address import Address
 from cbsim.web.screens import analyse, play
 
 STORED = Path(__file__).parent / "stored"
@@ -63,7 +63,7 @@ def test_a_finished_experiment_opens_even_if_this_version_would_refuse_its_spec(
     def refuse(*_):
         raise cbsim.InputError("say who took the jack.")
 
-    monkeypatch.setattr("cbsim.api.experiment.read_spec", refuse)
+    monkeypatch.setattr("cbsim.studies.experiments.run.read_spec", refuse)
     spec = STORED / "experiment-1-defaults.toml"
     folder = shutil.copytree(spec.with_suffix(""), tmp_path / "results")
     with pytest.warns(UserWarning, match="left as it is"):

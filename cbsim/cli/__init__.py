@@ -15,7 +15,7 @@ import click
 
 from cbsim import __version__
 from cbsim.errors import InputError, Notice, PlayerError, unknown
-from cbsim.signals import STOP_SIGNALS
+from cbsim.plumbing.signals import STOP_SIGNALS
 from cbsim.words import printable
 
 COMMANDS = (

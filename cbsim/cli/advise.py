@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from cbsim.api.advice import Advice, findings_of
-from cbsim.api.advise import advise_on_request
+from cbsim.advice.request import advise_on_request
+from cbsim.advice.result import Advice, findings_of
+from cbsim.advice.show.terminal import show_advice, show_advice_so_far
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game
-from cbsim.parallel import Progress
-from cbsim.report.advice import show_advice, show_advice_so_far
-from cbsim.report.terminal import Page
+from cbsim.plumbing.parallel import Progress
+from cbsim.present.terminal import Page
 
 
 @click.command("advise")
@@ -59,7 +59,7 @@ def command(hand: tuple[str, ...], plot: Path | None, force: bool, as_json: bool
         answer()
         return
     # matplotlib is slow to import, so only a plot pays for it.
-    from cbsim.report.chart_files import chart_file
+    from cbsim.present.chart_files import chart_file
 
     with chart_file(plot, force) as save:
         save(answer().plot())

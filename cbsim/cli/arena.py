@@ -2,15 +2,15 @@ from typing import Any
 
 import click
 
-from cbsim.api.arena import arena
-from cbsim.api.arena_result import ArenaResult
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game
+from cbsim.contests.arena import arena
+from cbsim.contests.arena_result import ArenaResult
+from cbsim.contests.arena_text import arena_columns, notes_on_arena
 from cbsim.games.registry import load_game
-from cbsim.parallel import Progress
-from cbsim.report.arena import arena_columns, notes_on_arena
-from cbsim.report.terminal import Page
+from cbsim.plumbing.parallel import Progress
+from cbsim.present.terminal import Page
 
 
 @click.command("arena")

@@ -8,14 +8,14 @@ from typing import BinaryIO
 
 import click
 
-from cbsim.core.actions import Action, Decision, describe_choices, names_of
-from cbsim.core.state import State
 from cbsim.errors import InputError
-from cbsim.files import encoding_of
 from cbsim.formats.actions import read_action
 from cbsim.formats.text_files import text_of, with_sample
 from cbsim.games.game import Game
-from cbsim.report.terminal import Page
+from cbsim.plumbing.files import encoding_of
+from cbsim.present.terminal import Page
+from cbsim.rules.actions import Action, Decision, describe_choices, names_of
+from cbsim.rules.state import State
 from cbsim.words import counted, listed, printable, quoted, sentence_case
 
 QUIT_WORDS = ("quit", "exit")

@@ -6,19 +6,19 @@ from typing import Any
 
 import click
 
-from cbsim.api.batch import BATCH_DEALS, BATCH_PARTS, BatchRun
-from cbsim.api.checkpoint import Checkpoint
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, mention_earlier_draft, write_rows
 from cbsim.cli.usual import is_typed, with_usual_game_for_files
 from cbsim.errors import InputError
-from cbsim.files import open_input
 from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.table_writers import TABLE_FORMATS
-from cbsim.report.costs import show_costs
-from cbsim.report.terminal import Page
-from cbsim.saving import NotReplaced, is_terminal, reserve_output
+from cbsim.plumbing.files import open_input
+from cbsim.plumbing.saving import NotReplaced, is_terminal, reserve_output
+from cbsim.present.terminal import Page
+from cbsim.runs.checkpoint import Checkpoint
+from cbsim.studies.batch.costs_text import show_costs
+from cbsim.studies.batch.run import BATCH_DEALS, BATCH_PARTS, BatchRun
 from cbsim.words import counted, listed
 
 

@@ -2,11 +2,11 @@ import click
 
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game
-from cbsim.core.numbers import read_deals, read_seed, read_threads
-from cbsim.experiments.bench import bench
 from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
-from cbsim.report.terminal import Page
+from cbsim.present.terminal import Page
+from cbsim.rules.numbers import read_deals, read_seed, read_threads
+from cbsim.studies.bench import bench
 from cbsim.words import counted
 
 

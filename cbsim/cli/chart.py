@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from cbsim.api.chart import chart
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results, name_of_output
 from cbsim.cli.usual import with_usual_game
-from cbsim.core.numbers import read_seed
-from cbsim.experiments.studies.callbreak.heatmap import HEATMAP_AXES
+from cbsim.rules.numbers import read_seed
+from cbsim.studies.chart import chart
+from cbsim.studies.kinds.callbreak.heatmap import HEATMAP_AXES
 
 
 @click.command("chart")

@@ -3,16 +3,16 @@ from typing import Any
 
 import click
 
-from cbsim.api.checkpoint import Checkpoint
-from cbsim.api.dataset import DATASET_DEALS, DatasetRun
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results, name_of_output
 from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, mention_earlier_draft, write_rows
 from cbsim.cli.usual import with_usual_game
 from cbsim.errors import InputError
 from cbsim.games.registry import load_game
-from cbsim.report.terminal import Page
-from cbsim.saving import NotReplaced, reserve_output
+from cbsim.plumbing.saving import NotReplaced, reserve_output
+from cbsim.present.terminal import Page
+from cbsim.runs.checkpoint import Checkpoint
+from cbsim.studies.datasets.run import DATASET_DEALS, DatasetRun
 from cbsim.words import counted
 
 FORMATS = "jsonl", "parquet"

@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
-from cbsim.api.experiment import experiment, folder_for
 from cbsim.cli import flags, shared
-from cbsim.experiments.manifest import read_manifest
+from cbsim.studies.experiments.manifest import read_manifest
+from cbsim.studies.experiments.run import experiment, folder_for
 
 
 @click.command("experiment")

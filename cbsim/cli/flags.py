@@ -7,9 +7,9 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from cbsim.core.position import PARTS, Part
 from cbsim.games.named_policies import POLICY_NAMES
 from cbsim.games.registry import DEFAULT_GAME, GAMES
+from cbsim.rules.position import PARTS, Part
 from cbsim.words import listed
 
 Command = Callable[..., Any]

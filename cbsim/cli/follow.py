@@ -5,32 +5,32 @@ from typing import Any
 
 import click
 
-from cbsim.api.follow import Entry, FollowedMatch
-from cbsim.api.followed_deal import FollowedDeal, Need
-from cbsim.api.followed_score import read_followed_standing, setup_before_the_deal
+from cbsim.advice.search.objective import read_objective
+from cbsim.advice.search.settings import read_settings
+from cbsim.advice.show.position import position_line
+from cbsim.advice.show.terminal import show_hint, show_reasons
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, read_line, run_command, show_refusal
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
-from cbsim.core.actions import Action
-from cbsim.core.cards import SEATS
-from cbsim.core.numbers import read_count, read_seat
-from cbsim.core.view import view_of
 from cbsim.errors import InputError
 from cbsim.formats.entries import read_option
 from cbsim.formats.position import read_position
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.games.remedies import suggesting_house_rules
-from cbsim.report.advice import show_hint, show_reasons
-from cbsim.report.choice import turn_in_words
-from cbsim.report.deal_account import deal_account
-from cbsim.report.match import show_placing, show_view
-from cbsim.report.news import deal_heading, news_of_action, score_columns, totals_line
-from cbsim.report.position import position_line
-from cbsim.report.terminal import Page
-from cbsim.search.objective import read_objective
-from cbsim.search.settings import read_settings
+from cbsim.play.choice import turn_in_words
+from cbsim.play.deal_account import deal_account
+from cbsim.play.follow import Entry, FollowedMatch
+from cbsim.play.followed_deal import FollowedDeal, Need
+from cbsim.play.followed_score import read_followed_standing, setup_before_the_deal
+from cbsim.play.news import deal_heading, news_of_action, score_columns, totals_line
+from cbsim.play.terminal import show_placing, show_view
+from cbsim.present.terminal import Page
+from cbsim.rules.actions import Action
+from cbsim.rules.cards import SEATS
+from cbsim.rules.numbers import read_count, read_seat
+from cbsim.rules.view import view_of
 
 _PARTS = ("seat", "turned", "direction", "trump")
 _STANDING = ("scores", "round", "bags")

@@ -2,13 +2,13 @@ from typing import Any
 
 import click
 
-from cbsim.api.ladder import LadderResult, ladder
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game
+from cbsim.contests.ladder import LadderResult, ladder
+from cbsim.contests.ladder_text import ladder_columns, notes_on_ladder, verdict_sentences
 from cbsim.games.registry import load_game
-from cbsim.parallel import Progress
-from cbsim.report.ladder import ladder_columns, notes_on_ladder, verdict_sentences
-from cbsim.report.terminal import Page
+from cbsim.plumbing.parallel import Progress
+from cbsim.present.terminal import Page
 
 
 @click.command("ladder")

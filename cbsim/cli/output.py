@@ -7,7 +7,7 @@ from typing import Any
 
 from cbsim.cli.flags import Command, Decorator
 from cbsim.errors import InputError
-from cbsim.saving import is_standard_output, only_results_on_standard_output
+from cbsim.plumbing.saving import is_standard_output, only_results_on_standard_output
 
 
 def may_print_results(flag: str, is_text: bool = True) -> Decorator:

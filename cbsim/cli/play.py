@@ -5,21 +5,21 @@ from typing import Any
 
 import click
 
-from cbsim.api.match import MatchInProgress
+from cbsim.advice.show.terminal import show_hint, show_reasons
 from cbsim.cli import flags
 from cbsim.cli.asking import Quit, ask
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
-from cbsim.core.actions import Action
-from cbsim.core.numbers import read_seat, read_seed, read_threads
-from cbsim.experiments.judging import GRADES
 from cbsim.formats.entries import read_option
 from cbsim.games.registry import load_game
-from cbsim.report.advice import show_hint, show_reasons
-from cbsim.report.deal_account import deal_account
-from cbsim.report.match import show_new_deal, show_placing, show_view
-from cbsim.report.news import news_of_action, score_columns
-from cbsim.report.terminal import Page
+from cbsim.play.deal_account import deal_account
+from cbsim.play.match import MatchInProgress
+from cbsim.play.news import news_of_action, score_columns
+from cbsim.play.terminal import show_new_deal, show_placing, show_view
+from cbsim.present.terminal import Page
+from cbsim.reviews.judging import GRADES
+from cbsim.rules.actions import Action
+from cbsim.rules.numbers import read_seat, read_seed, read_threads
 
 
 @click.command("play")

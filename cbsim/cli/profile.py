@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cbsim.api.profile import fit_profile
+from cbsim.advice.show.command import as_argument
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game_for_files
@@ -13,11 +13,11 @@ from cbsim.errors import InputError
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record
 from cbsim.games.registry import UsualGame
-from cbsim.policies.profiles import PROFILE_SUFFIX
-from cbsim.report.command import as_argument
-from cbsim.report.profile import show_profile
-from cbsim.report.terminal import Page
-from cbsim.saving import is_standard_output, reserve_output
+from cbsim.plumbing.saving import is_standard_output, reserve_output
+from cbsim.policy.profiles import PROFILE_SUFFIX
+from cbsim.present.terminal import Page
+from cbsim.reviews.learn_profile import fit_profile
+from cbsim.reviews.profile_text import show_profile
 
 
 @click.command("profile")

@@ -6,24 +6,24 @@ from typing import Any
 
 import click
 
-from cbsim.api.quiz import Exercise, Quiz
-from cbsim.api.reviewing import judge_deals
+from cbsim.advice.search.settings import Settings, read_settings
+from cbsim.advice.show.position import known_facts, play_so_far, position_line
+from cbsim.advice.show.terminal import show_tricks, show_verdict
+from cbsim.advice.show.verdict import verdict_on_choice
+from cbsim.advice.why.reasons import main_reasons
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, ask
 from cbsim.cli.usual import with_usual_game_for_files
-from cbsim.core.numbers import read_count, read_seat
 from cbsim.errors import InputError
-from cbsim.experiments.review import Findings
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import YOU
 from cbsim.games.registry import load_game
-from cbsim.report.advice import show_tricks, show_verdict
-from cbsim.report.position import known_facts, play_so_far, position_line
-from cbsim.report.reasons import main_reasons
-from cbsim.report.terminal import Page
-from cbsim.report.verdict import verdict_on_choice
-from cbsim.report.wording import with_error
-from cbsim.search.settings import Settings, read_settings
+from cbsim.play.quiz import Exercise, Quiz
+from cbsim.present.terminal import Page
+from cbsim.present.wording import with_error
+from cbsim.reviews.findings import Findings
+from cbsim.reviews.reviewing import judge_deals
+from cbsim.rules.numbers import read_count, read_seat
 from cbsim.words import counted
 
 

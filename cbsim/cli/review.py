@@ -3,17 +3,17 @@ from typing import Any
 
 import click
 
-from cbsim.api.review import read_record_number
-from cbsim.api.reviewing import judge_deals
+from cbsim.advice.search.settings import read_settings
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game_for_files
-from cbsim.core.numbers import read_seat
-from cbsim.experiments.review import Findings
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import UsualGame
-from cbsim.parallel import Progress
-from cbsim.report.review import show_review
-from cbsim.search.settings import read_settings
+from cbsim.plumbing.parallel import Progress
+from cbsim.reviews.findings import Findings
+from cbsim.reviews.result import read_record_number
+from cbsim.reviews.reviewing import judge_deals
+from cbsim.reviews.terminal import show_review
+from cbsim.rules.numbers import read_seat
 
 
 @click.command("review")

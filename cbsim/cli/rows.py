@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 
-from cbsim.api.checkpoint import Checkpoint, open_checkpoint
 from cbsim.errors import InputError, unknown
 from cbsim.formats.table_writers import Columns, OutputRow, check_writable, is_text_format, table_writer
-from cbsim.report.terminal import Page
-from cbsim.saving import OutputFile, checkpoint_for, is_stream, is_terminal, marked
+from cbsim.plumbing.saving import OutputFile, checkpoint_for, is_stream, is_terminal, marked
+from cbsim.present.terminal import Page
+from cbsim.runs.checkpoint import Checkpoint, open_checkpoint
 
 Rows = Generator[OutputRow, None, None]
 

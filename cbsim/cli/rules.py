@@ -1,10 +1,10 @@
 import click
 
 from cbsim.cli import flags, shared
+from cbsim.cli.rulebook import rulebook_dict, show_rulebook
 from cbsim.cli.usual import config_path
 from cbsim.games.registry import GAMES, find_game
-from cbsim.report.rulebook import rulebook_dict, show_rulebook
-from cbsim.report.terminal import Page
+from cbsim.present.terminal import Page
 
 
 @click.command("rules")

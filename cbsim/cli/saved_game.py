@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
+from cbsim.advice.show.command import as_argument
 from cbsim.cli import shared
 from cbsim.formats.records import YOU, Record
-from cbsim.locks import InUse
-from cbsim.report.command import as_argument
-from cbsim.report.terminal import Page
-from cbsim.saving import NotReplaced, OutputFile, numbered, refuse_standard_output, reserve_output
+from cbsim.plumbing.locks import InUse
+from cbsim.plumbing.saving import NotReplaced, OutputFile, numbered, refuse_standard_output, reserve_output
+from cbsim.present.terminal import Page
 
 
 class SavedGame:

@@ -2,14 +2,14 @@ from typing import Any
 
 import click
 
+from cbsim.advice.search.objective import read_objective
 from cbsim.cli import flags
 from cbsim.cli.usual import is_typed
-from cbsim.core.numbers import read_count, read_seed
 from cbsim.formats.bhoos import BHOOS_RULES, check_protocol_game
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.players.tournament import TournamentBot
-from cbsim.search.objective import read_objective
+from cbsim.rules.numbers import read_count, read_seed
 
 
 @click.command("serve")

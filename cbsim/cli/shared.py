@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 import click
 
 from cbsim.errors import partial_result
-from cbsim.parallel import Progress
-from cbsim.report.terminal import Page
-from cbsim.simd import cache
+from cbsim.kernel.simd import cache
+from cbsim.plumbing.parallel import Progress
+from cbsim.present.terminal import Page
 from cbsim.words import printable
 
 if TYPE_CHECKING:

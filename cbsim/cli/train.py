@@ -5,13 +5,13 @@ import click
 
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game
-from cbsim.core.numbers import read_count, read_deals, read_seed, read_threads
 from cbsim.games.registry import load_game
-from cbsim.parallel import Progress
-from cbsim.policies.network import UNITS_AT_ONCE, WIDEST
-from cbsim.report.terminal import Page
-from cbsim.report.wording import with_error
-from cbsim.training.train import Trained, train
+from cbsim.plumbing.parallel import Progress
+from cbsim.policy.network import UNITS_AT_ONCE, WIDEST
+from cbsim.present.terminal import Page
+from cbsim.present.wording import with_error
+from cbsim.rules.numbers import read_count, read_deals, read_seed, read_threads
+from cbsim.studies.training.train import Trained, train
 
 
 @click.command("train")

@@ -6,7 +6,7 @@ import click
 
 from cbsim.cli import shared
 from cbsim.cli.usual import load_config, settings_sentence
-from cbsim.core.numbers import read_count
+from cbsim.rules.numbers import read_count
 
 USUAL_PORT = 7052
 

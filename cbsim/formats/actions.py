@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from cbsim.core.actions import Action, Decision, action_named
-from cbsim.core.numbers import read_list
-from cbsim.core.state import State
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_cards
 from cbsim.games.game import Game
+from cbsim.rules.actions import Action, Decision, action_named
+from cbsim.rules.numbers import read_list
+from cbsim.rules.state import State
 
 
 def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) -> tuple[str, ...]:

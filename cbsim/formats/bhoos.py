@@ -14,20 +14,20 @@ from typing import Annotated, Any
 
 import msgspec
 
-from cbsim.core.actions import Decision
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS, Card, Hand, hands_with, rank_of, suit_of
-from cbsim.core.match import Standing
-from cbsim.core.numbers import read_count
-from cbsim.core.position import Position
-from cbsim.core.view import View, view_of
 from cbsim.errors import InputError
 from cbsim.formats.actions import read_call
 from cbsim.formats.cards import read_cards
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.standing import read_total
 from cbsim.games.game import Game
-from cbsim.inference.question import Question, question_of
+from cbsim.positions.question import Question, question_of
+from cbsim.rules.actions import Decision
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS, Card, Hand, hands_with, rank_of, suit_of
+from cbsim.rules.match import Standing
+from cbsim.rules.numbers import read_count
+from cbsim.rules.position import Position
+from cbsim.rules.view import View, view_of
 from cbsim.words import quoted
 
 BHOOS_GAME, BHOOS_RULES = "callbreak", "bhoos"

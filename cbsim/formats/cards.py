@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
-from cbsim.core.cards import (
+from cbsim.errors import InputError, NotReviewable, check_length
+from cbsim.rules.cards import (
     FULL_PACK,
     RANKS,
     SMALL,
@@ -20,7 +21,6 @@ from cbsim.core.cards import (
     suit_named,
     suit_of,
 )
-from cbsim.errors import InputError, NotReviewable, check_length
 from cbsim.words import listed, quoted
 
 Cards = str | Iterable[str]

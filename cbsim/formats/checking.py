@@ -6,17 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cbsim.core.actions import (
-    Decision,
-    give_cards,
-)
-from cbsim.core.auction import replay_calls, take_unspoken_actions, why_play_has_not_begun
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS, Card, Hands, hands_with, merge_hands, suit_of, without
-from cbsim.core.history import replay_cards
-from cbsim.core.match import Standing
-from cbsim.core.rules import Rules
-from cbsim.core.state import State
 from cbsim.errors import AgainstTheRules, InputError, NotReviewable
 from cbsim.formats.cards import DOUBLE_PACK, DOUBLE_PACK_HAND
 from cbsim.formats.records import Record, as_scored, distinct_names, player_named
@@ -25,7 +14,18 @@ from cbsim.formats.written_deals import WrittenDeal, for_other_players, note_on_
 from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.games.remedies import suggesting_house_rules
-from cbsim.inference.consistency import check_known_cards, check_play
+from cbsim.positions.consistency import check_known_cards, check_play
+from cbsim.rules.actions import (
+    Decision,
+    give_cards,
+)
+from cbsim.rules.auction import replay_calls, take_unspoken_actions, why_play_has_not_begun
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS, Card, Hands, hands_with, merge_hands, suit_of, without
+from cbsim.rules.history import replay_cards
+from cbsim.rules.match import Standing
+from cbsim.rules.rules import Rules
+from cbsim.rules.state import State
 from cbsim.words import counted, listed
 
 

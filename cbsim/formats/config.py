@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from cbsim.core.numbers import read_list
 from cbsim.errors import InputError, UnknownName, unknown
-from cbsim.files import check_format
 from cbsim.formats.shapes import ShapeError, with_shape
 from cbsim.formats.text_files import read_toml
 from cbsim.games.named_policies import fewest_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, GAMES, UsualGame, find_game
+from cbsim.plumbing.files import check_format
+from cbsim.rules.numbers import read_list
 from cbsim.words import quoted
 
 CONFIG_FORMAT = 1

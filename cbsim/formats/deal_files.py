@@ -6,9 +6,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import BinaryIO
 
-from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.errors import InputError, NotReviewable, UnknownName
-from cbsim.files import open_input
 from cbsim.formats.checking import checked_record
 from cbsim.formats.csv_hands import find_header, is_skipped, without_opening_comments
 from cbsim.formats.file_kinds import hands_and_not_deals, is_pbn, refuse_unread_text
@@ -24,7 +22,9 @@ from cbsim.formats.typed_deals import typed_deals
 from cbsim.formats.written_deals import DealInFile
 from cbsim.games.game import Game, GameDefinition
 from cbsim.games.registry import GAMES, NO_USUAL_GAME, UsualGame, find_game, game_key, load_game
-from cbsim.parallel import cancellable
+from cbsim.plumbing.files import open_input
+from cbsim.plumbing.parallel import cancellable
+from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.words import counted, listed, quoted
 
 WAY_OUT = (

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cbsim.core.actions import BLIND_NIL
-from cbsim.core.cards import SEATS
-from cbsim.core.match import Standing
 from cbsim.errors import InputError
 from cbsim.formats.checking import checked_record
 from cbsim.formats.standing import LARGEST_TOTAL, read_standing, read_total
 from cbsim.formats.written_deals import WrittenDeal
+from cbsim.rules.actions import BLIND_NIL
+from cbsim.rules.cards import SEATS
+from cbsim.rules.match import Standing
 
 MOST_GUESSES = 4
 

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import msgspec
 
-from cbsim.core.actions import DEFEND_ALONE, PASS
-from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Pack, hands_with
-from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import read_cards
 from cbsim.formats.shapes import with_shape
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal
+from cbsim.rules.actions import DEFEND_ALONE, PASS
+from cbsim.rules.cards import DEALER, NO_CARDS, SEATS, Card, Pack, hands_with
+from cbsim.rules.numbers import read_count
 from cbsim.words import quoted
 
 GAME_TYPE, MATCH_TYPE = "Euchre Game Notation", "Euchre Match Notation"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cbsim.core.actions import Action, Decision, not_legal
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SMALL, Card
-from cbsim.core.state import State
 from cbsim.errors import InputError, check_length
 from cbsim.formats.actions import read_action, with_calls_as_words
 from cbsim.formats.cards import LONGEST_TEXT, read_played
 from cbsim.games.game import Game
+from cbsim.rules.actions import Action, Decision, not_legal
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SMALL, Card
+from cbsim.rules.state import State
 
 _BARE_RANK = re.compile("10|[2-9tjqka]", re.IGNORECASE)
 

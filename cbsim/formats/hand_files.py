@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from cbsim.core.cards import RANKS
 from cbsim.errors import InputError
 from cbsim.formats.csv_hands import is_skipped, read_text_table, without_opening_comments
 from cbsim.formats.file_kinds import PARQUET, WORKBOOK, binary_kind, is_pbn, refuse_unread_text
@@ -15,6 +14,7 @@ from cbsim.formats.lines import NumberedLines, previewed
 from cbsim.formats.pbn_hands import read_pbn_hands
 from cbsim.formats.sheet_hands import read_parquet, read_workbook
 from cbsim.formats.text_files import text_of, with_sample
+from cbsim.rules.cards import RANKS
 
 WAY_OUT = "Save the hands as CSV, PBN, JSON or an .xlsx workbook."
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from cbsim.core.cards import Hand
-from cbsim.core.position import ENDING_PARTS, PART_NAMES
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_hand
 from cbsim.formats.notes import Notes
 from cbsim.games.registry import GAMES, find_game
+from cbsim.rules.cards import Hand
+from cbsim.rules.position import ENDING_PARTS, PART_NAMES
 from cbsim.words import quoted
 
 # Columns that act as the keyword of `advise` with their name, and all that are read. `passing` is Hearts'

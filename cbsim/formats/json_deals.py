@@ -9,12 +9,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from cbsim.core.cards import NO_CARDS, SEATS, ZEROS
-from cbsim.core.match import MOST_ROUNDS, Standing
-from cbsim.core.numbers import read_count
-from cbsim.core.position import PUBLIC_PARTS
 from cbsim.errors import InputError
-from cbsim.files import check_format
 from cbsim.formats.actions import read_calls
 from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, read_bhoos_cards
 from cbsim.formats.cards import read_cards
@@ -26,6 +21,11 @@ from cbsim.formats.shapes import with_shape
 from cbsim.formats.standing import bags_in_totals, read_bags, read_total
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
 from cbsim.games.game import Game
+from cbsim.plumbing.files import check_format
+from cbsim.rules.cards import NO_CARDS, SEATS, ZEROS
+from cbsim.rules.match import MOST_ROUNDS, Standing
+from cbsim.rules.numbers import read_count
+from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.words import quoted
 
 _Number = int | float | str

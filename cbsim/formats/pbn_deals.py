@@ -7,8 +7,6 @@ from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from cbsim.core.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with, suit_named, without
-from cbsim.core.position import PUBLIC_PARTS
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import DOUBLE_PACK, DOUBLE_PACK_HAND, read_cards
@@ -18,6 +16,8 @@ from cbsim.formats.pbn import PbnGame, pbn_games
 from cbsim.formats.trickster import Options, read_options
 from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
 from cbsim.games.registry import game_key, is_game
+from cbsim.rules.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with, suit_named, without
+from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.words import counted, quoted
 
 COMPASS = ("N", "E", "S", "W")

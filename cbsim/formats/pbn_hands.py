@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from cbsim.core.cards import DEALER, SEATS
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.checking import checked_record
 from cbsim.formats.hand_rows import PREVIEW_ROWS, HandRow, HandTable
@@ -15,6 +14,7 @@ from cbsim.formats.pbn_deals import COMPASS, PbnDeal, written_deal
 from cbsim.formats.standing import names_in_scores
 from cbsim.formats.written_deals import note_on_other_rules
 from cbsim.games.registry import game_key, load_game
+from cbsim.rules.cards import DEALER, SEATS
 
 _COLUMNS = ("board", "direction", "seat", "hand")
 _WHERE_GIVEN = ("game", "rules", "scores", "turned", "passing", "calls", "chosen")

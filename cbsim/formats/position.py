@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cbsim.core.cards import NO_SUIT, SEATS, SUITS, Card, Pack, suit_named
-from cbsim.core.numbers import read_count, read_list, read_seat
-from cbsim.core.position import PARTS, Notation, Position
-from cbsim.core.state import Melds
 from cbsim.errors import InputError
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import Cards, read_cards, read_hand, read_played, read_suit
 from cbsim.formats.standing import read_standing
 from cbsim.games.game import Game
+from cbsim.rules.cards import NO_SUIT, SEATS, SUITS, Card, Pack, suit_named
+from cbsim.rules.numbers import read_count, read_list, read_seat
+from cbsim.rules.position import PARTS, Notation, Position
+from cbsim.rules.state import Melds
 from cbsim.words import quoted
 
 CardsBySeat = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}

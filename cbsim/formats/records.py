@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from cbsim.core.actions import names_of
-from cbsim.core.cards import NO_CARDS, SEATS, Card, hands_with, without
-from cbsim.core.state import Melds, State
 from cbsim.games.game import Game
+from cbsim.rules.actions import names_of
+from cbsim.rules.cards import NO_CARDS, SEATS, Card, hands_with, without
+from cbsim.rules.state import Melds, State
 
 if TYPE_CHECKING:
     from cbsim.games.tables.views import TableViews

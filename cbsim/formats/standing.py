@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 
-from cbsim.core.cards import SEATS
-from cbsim.core.match import MOST_ROUNDS, Standing
-from cbsim.core.numbers import read_count, read_list
-from cbsim.core.rules import Rules
 from cbsim.errors import AgainstTheRules, InputError
+from cbsim.rules.cards import SEATS
+from cbsim.rules.match import MOST_ROUNDS, Standing
+from cbsim.rules.numbers import read_count, read_list
+from cbsim.rules.rules import Rules
 from cbsim.words import quoted
 
 LARGEST_TOTAL = 100_000

@@ -20,9 +20,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from cbsim.errors import InputError, missing_extra
-from cbsim.saving import WholeWrites
-from cbsim.search.statistics import without_infinities
-from cbsim.signals import uninterrupted
+from cbsim.plumbing.saving import WholeWrites
+from cbsim.plumbing.signals import uninterrupted
+from cbsim.plumbing.statistics import without_infinities
 from cbsim.words import printable
 
 OutputRow = Mapping[str, object]

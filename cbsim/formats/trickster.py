@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from cbsim.core.cards import SEATS
 from cbsim.errors import InputError, NotReviewable
 from cbsim.games.registry import GAMES, find_game, game_key
+from cbsim.rules.cards import SEATS
 
 _Rules = Mapping[str, str]
 

@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cbsim.core.actions import (
+from cbsim.errors import InputError
+from cbsim.formats.records import Record
+from cbsim.formats.written_deals import WrittenDeal
+from cbsim.games.game import Game
+from cbsim.rules.actions import (
     EXCHANGE_DECISIONS,
     HIDDEN_EXCHANGE,
     Decision,
@@ -12,13 +16,9 @@ from cbsim.core.actions import (
     names_of,
     play_card,
 )
-from cbsim.core.auction import Turn, replay_calls, take_unspoken_actions
-from cbsim.core.cards import Card, without
-from cbsim.core.state import State, new_state
-from cbsim.errors import InputError
-from cbsim.formats.records import Record
-from cbsim.formats.written_deals import WrittenDeal
-from cbsim.games.game import Game
+from cbsim.rules.auction import Turn, replay_calls, take_unspoken_actions
+from cbsim.rules.cards import Card, without
+from cbsim.rules.state import State, new_state
 from cbsim.words import counted, quoted
 
 

@@ -6,9 +6,6 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from cbsim.core.cards import DEALER, SEATS, Hands, Pack
-from cbsim.core.numbers import read_seat
-from cbsim.core.position import PUBLIC_PARTS
 from cbsim.errors import InputError, NotReviewable, check_length, unknown
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import LONGEST_TEXT, read_cards
@@ -21,6 +18,9 @@ from cbsim.formats.written_deals import (
     for_other_players,
     read_public_parts,
 )
+from cbsim.rules.cards import DEALER, SEATS, Hands, Pack
+from cbsim.rules.numbers import read_seat
+from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.words import quoted
 
 _KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags", "totals")

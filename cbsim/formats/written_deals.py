@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from cbsim.core.cards import NO_CARDS, Card, Hands
-from cbsim.core.house_rules import RuleChoice
-from cbsim.core.match import Standing
-from cbsim.core.position import PUBLIC_PARTS
-from cbsim.core.state import Melds
 from cbsim.errors import NotReviewable
 from cbsim.formats.position import read_part
 from cbsim.games.game import Game
+from cbsim.rules.cards import NO_CARDS, Card, Hands
+from cbsim.rules.house_rules import RuleChoice
+from cbsim.rules.match import Standing
+from cbsim.rules.position import PUBLIC_PARTS
+from cbsim.rules.state import Melds
 from cbsim.words import counted, listed, quoted
 
 # Returns the game to judge a deal by, from the game and the house rules that its file states, if any.

@@ -6,15 +6,16 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS
-from cbsim.engine.batch import DealBatch
-from cbsim.engine.buffers import Buffer, copy_lanes, new_buffer, read_row, read_rows, write_row
-from cbsim.engine.layout import HAND, MOVE, PLAYED, POLICY
 from cbsim.games.simulator import Simulator
-from cbsim.policies.capture import capture_step, capture_turns
-from cbsim.policies.features import FeatureSet
-from cbsim.policies.network import ONE, Float32s
-from cbsim.policies.observation import (
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.buffers import Buffer, copy_lanes, new_buffer, read_row, read_rows, write_row
+from cbsim.kernel.layout import HAND, MOVE, PLAYED, POLICY
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng
+from cbsim.policy.capture import capture_step, capture_turns
+from cbsim.policy.features import FeatureSet
+from cbsim.policy.network import ONE, Float32s
+from cbsim.policy.observation import (
     GIVE_CANDIDATE,
     GIVE_CANDIDATES,
     LEGAL_MOVES,
@@ -23,9 +24,8 @@ from cbsim.policies.observation import (
     VALUE,
     StepKind,
 )
-from cbsim.policies.weights import Weights
-from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng
+from cbsim.policy.weights import Weights
+from cbsim.rules.cards import SEATS
 
 LEARNER = 0  # the index in the lineup of the policy whose choices are wanted
 

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cbsim.core.cards import SEATS
-from cbsim.engine.batch import DealBatch, RowValues
-from cbsim.engine.buffers import copy_lanes
-from cbsim.engine.dealing import Recipe, deal_cards, new_recipe
-from cbsim.engine.exchanges import Exchanges, draw_given_cards
-from cbsim.engine.layout import HAND, WORLD_ROWS
 from cbsim.errors import InputError
 from cbsim.games.game import Game
-from cbsim.parallel import BLOCK_SIZE
-from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng, rng_stream
+from cbsim.kernel.batch import DealBatch, RowValues
+from cbsim.kernel.buffers import copy_lanes
+from cbsim.kernel.dealing import Recipe, deal_cards, new_recipe
+from cbsim.kernel.exchanges import Exchanges, draw_given_cards
+from cbsim.kernel.layout import HAND, WORLD_ROWS
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng, rng_stream
+from cbsim.plumbing.parallel import BLOCK_SIZE
+from cbsim.rules.cards import SEATS
 
 # Drawing gives up when this many deals in a row are all rejected.
 MOST_REJECTED = 100 * BLOCK_SIZE

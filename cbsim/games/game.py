@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from cbsim.core.house_rules import HouseRules
-from cbsim.core.match import Setup
-from cbsim.core.rules import GameSpec, Rules
 from cbsim.games.inference import Inference
 from cbsim.games.kernel import Kernel
 from cbsim.games.tables.phases import Phases
 from cbsim.games.text import Text
+from cbsim.rules.house_rules import HouseRules
+from cbsim.rules.match import Setup
+from cbsim.rules.rules import GameSpec, Rules
 
 
 class GameDefinition(NamedTuple):

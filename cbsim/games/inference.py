@@ -7,19 +7,19 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, Action
-from cbsim.core.cards import NO_CARDS, SEATS, STOCK, SUITS, Card, Hands, hands_with, merge_hands
-from cbsim.core.match import Setup
-from cbsim.core.position import Position
-from cbsim.core.rules import RulesT
-from cbsim.core.state import State
-from cbsim.engine.batch import DealBatch, RowValues
-from cbsim.engine.ending import WHOLE_DEAL, Ending
-from cbsim.engine.exchanges import Exchange
-from cbsim.engine.layout import MOVE
-from cbsim.engine.small_cards import SmallCards
 from cbsim.errors import AgainstTheRules
 from cbsim.games.kernel import Kernel, ranking_in
+from cbsim.kernel.batch import DealBatch, RowValues
+from cbsim.kernel.ending import WHOLE_DEAL, Ending
+from cbsim.kernel.exchanges import Exchange
+from cbsim.kernel.layout import MOVE
+from cbsim.kernel.small_cards import SmallCards
+from cbsim.rules.actions import EXCHANGE_DECISIONS, Action
+from cbsim.rules.cards import NO_CARDS, SEATS, STOCK, SUITS, Card, Hands, hands_with, merge_hands
+from cbsim.rules.match import Setup
+from cbsim.rules.position import Position
+from cbsim.rules.rules import RulesT
+from cbsim.rules.state import State
 from cbsim.words import counted
 
 # For each lane, how far an action scores below the best other one in the eyes of its seat's policy.
@@ -59,10 +59,10 @@ class PlayoutPlan(NamedTuple):
 class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
 
-    `inference/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
-    `inference/question.py` calls `asking_seat` and `actions_to_evaluate`.
-    `inference/likelihood.py` calls `latent_steps` and `action_gaps`.
-    `inference/consistency.py` and `ending.py` call `constraints`. An ending keeps just the plan's
+    `positions/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
+    `positions/question.py` calls `asking_seat` and `actions_to_evaluate`.
+    `advice/worlds/likelihood.py` calls `latent_steps` and `action_gaps`.
+    `positions/consistency.py` and `ending.py` call `constraints`. An ending keeps just the plan's
     `known_rows` and `assumed`.
     """
 

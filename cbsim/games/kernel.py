@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
-from cbsim.core.actions import Action, give_cards
-from cbsim.core.ranking import Ranking
-from cbsim.core.rules import RulesT
-from cbsim.core.state import State
-from cbsim.engine.batch import RowValues
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.layout import MOVE
-from cbsim.policies.features import CardFeatures
-from cbsim.policies.observation import StepKind
+from cbsim.kernel.batch import RowValues
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.layout import MOVE
+from cbsim.policy.features import CardFeatures
+from cbsim.policy.observation import StepKind
+from cbsim.rules.actions import Action, give_cards
+from cbsim.rules.ranking import Ranking
+from cbsim.rules.rules import RulesT
+from cbsim.rules.state import State
 
 
 class TrainedOn(NamedTuple):

@@ -1,14 +1,14 @@
 """Turning the kernel's deals into states and turns of the plain rules."""
 
-from cbsim.core.actions import play_card
-from cbsim.core.auction import Turn
-from cbsim.core.cards import SEATS, Card
-from cbsim.core.match import Standing
-from cbsim.core.state import State
-from cbsim.engine.batch import KernelDeal
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.simd.rng import Rng
+from cbsim.kernel.batch import KernelDeal
+from cbsim.kernel.simd.rng import Rng
+from cbsim.rules.actions import play_card
+from cbsim.rules.auction import Turn
+from cbsim.rules.cards import SEATS, Card
+from cbsim.rules.match import Standing
+from cbsim.rules.state import State
 
 
 def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = None) -> State:

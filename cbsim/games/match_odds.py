@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cbsim.core.match import MatchOdds
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
@@ -17,7 +16,8 @@ from cbsim.games.redeals import are_redealt
 from cbsim.games.registry import load_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.match import MatchOdds
 
 SAMPLE_DEALS = 8192  # which measure a variance to about 2%
 # Under some rules scores hardly move, or fall. A match still ends, as if they kept this share of the usual.

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cbsim.core.cards import SEATS
-from cbsim.core.numbers import read_count
 from cbsim.errors import InputError, check_length, unknown
 from cbsim.games.game import Game
 from cbsim.games.shipped_weights import DEFAULT_POLICY, feature_choices, policy_for_deal
-from cbsim.policies.levels import LEVELS, strangers
-from cbsim.policies.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
-from cbsim.policies.profiles import PROFILE_SUFFIX, load_profile
-from cbsim.policies.style import BOLDEST, EXACT, Style
-from cbsim.policies.weights import load_weights
+from cbsim.policy.levels import LEVELS, strangers
+from cbsim.policy.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
+from cbsim.policy.profiles import PROFILE_SUFFIX, load_profile
+from cbsim.policy.style import BOLDEST, EXACT, Style
+from cbsim.policy.weights import load_weights
+from cbsim.rules.cards import SEATS
+from cbsim.rules.numbers import read_count
 from cbsim.words import listed, quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.rules import Rules
-from cbsim.engine.batch import DealBatch
 from cbsim.errors import InputError
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.simulator import Simulator
-from cbsim.simd.rng import Rng
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.simd.rng import Rng
+from cbsim.rules.rules import Rules
 
 MOST_REDEALS = 500  # in a row, after which the players are taken never to call enough
 

@@ -1,12 +1,14 @@
 """The games by name. This is the only shared code that imports one."""
 
+import functools
 import unicodedata
 from importlib import import_module
 from typing import NamedTuple
 
-from cbsim.core.house_rules import RuleChanges, RuleChoice
 from cbsim.errors import InputError, UnknownName, unknown
 from cbsim.games.game import Game, GameDefinition
+from cbsim.rules.house_rules import RuleChanges, RuleChoice
+from cbsim.rules.view import View
 
 # The module with each game's `DEFINITION`. It is imported on first use, to keep start-up short.
 GAMES = {
@@ -80,3 +82,13 @@ class UsualGame(NamedTuple):
 
 
 NO_USUAL_GAME = UsualGame()
+
+
+def game_of(view: View) -> Game:
+    """Return the game that a view is from, which is the same object for the same house rules."""
+    return _cached_game(view.game, tuple(view.rules.items()))
+
+
+@functools.lru_cache(maxsize=32)
+def _cached_game(name: str, rules: tuple[tuple[str, str], ...]) -> Game:
+    return load_game(name, dict(rules))

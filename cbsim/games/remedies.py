@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from cbsim.core.house_rules import HouseRules
 from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.game import Game
+from cbsim.rules.house_rules import HouseRules
 
 R = TypeVar("R")
 # How many sets of rules that change the refusal get one more rule added. Each takes about 25 checks.

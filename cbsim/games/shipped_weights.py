@@ -6,8 +6,8 @@ from pathlib import Path
 
 from cbsim.games.game import Game
 from cbsim.games.kernel import TrainedOn
-from cbsim.policies.policy import Policy
-from cbsim.policies.weights import FeatureChoices, Weights, load_weights
+from cbsim.policy.policy import Policy
+from cbsim.policy.weights import FeatureChoices, Weights, load_weights
 
 DEFAULT_POLICY = "strong"
 

@@ -6,26 +6,26 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import Action, play_card
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS
-from cbsim.core.state import State
-from cbsim.engine.batch import DealBatch, RowValues
-from cbsim.engine.buffers import Buffer, new_buffer
-from cbsim.engine.ending import WHOLE_DEAL, Ending
-from cbsim.engine.layout import LEADER, STYLE
-from cbsim.engine.small_cards import SmallCards, name_small_cards
 from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
 from cbsim.games.shipped_weights import policy_for_deal
-from cbsim.policies.lineup import line_up
-from cbsim.policies.observation import OBSERVATION_ROWS
-from cbsim.policies.play import play_turns
-from cbsim.policies.policy import Policy
-from cbsim.policies.reading import Blur, SeatChances, read_played_cards, read_step
-from cbsim.policies.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
-from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng, rng_stream
+from cbsim.kernel.batch import DealBatch, RowValues
+from cbsim.kernel.buffers import Buffer, new_buffer
+from cbsim.kernel.ending import WHOLE_DEAL, Ending
+from cbsim.kernel.layout import LEADER, STYLE
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng, rng_stream
+from cbsim.kernel.small_cards import SmallCards, name_small_cards
+from cbsim.policy.lineup import line_up
+from cbsim.policy.observation import OBSERVATION_ROWS
+from cbsim.policy.play import play_turns
+from cbsim.policy.policy import Policy
+from cbsim.policy.reading import Blur, SeatChances, read_played_cards, read_step
+from cbsim.policy.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
+from cbsim.rules.actions import Action, play_card
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS
+from cbsim.rules.state import State
 
 _NO_RNG = rng_stream()  # for stages that will draw nothing
 

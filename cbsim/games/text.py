@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple
 
-from cbsim.core.actions import Action, ActionKind, Decision
-from cbsim.core.cards import SUIT_NAMES, Hand
-from cbsim.core.position import Position
-from cbsim.core.rules import RulesT
-from cbsim.core.state import State
+from cbsim.rules.actions import Action, ActionKind, Decision
+from cbsim.rules.cards import SUIT_NAMES, Hand
+from cbsim.rules.position import Position
+from cbsim.rules.rules import RulesT
+from cbsim.rules.state import State
 
 
 class Remarks(NamedTuple):

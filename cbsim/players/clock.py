@@ -10,7 +10,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from cbsim.simd import cache
+from cbsim.kernel.simd import cache
 
 R = TypeVar("R")
 

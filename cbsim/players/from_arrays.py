@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cbsim.core.actions import EXCHANGE_DECISIONS
-from cbsim.core.cards import Card, without
-from cbsim.core.view import View
 from cbsim.errors import PlayerError
 from cbsim.games.game import Game
+from cbsim.games.registry import game_of
 from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.view_features import features_in
-from cbsim.players.base import game_of
+from cbsim.rules.actions import EXCHANGE_DECISIONS
+from cbsim.rules.cards import Card, without
+from cbsim.rules.view import View
 from cbsim.words import counted, quoted
 
 ChooseActions = Callable[[NDArray[np.int8], NDArray[np.bool_]], ArrayLike]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cbsim.core.cards import SEATS
 from cbsim.games.tables.layout import NOTHING
 from cbsim.games.tables.views import TableViews
 from cbsim.players.referee import Entrant
+from cbsim.rules.cards import SEATS
 
 Chosen = dict[int, list[int]]  # by table: the ids still to be taken, since a pass goes a card at a time
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
-from cbsim.core.actions import Action
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import SEATS, hands_with, without
-from cbsim.core.state import State
-from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
+from cbsim.games.registry import game_of
 from cbsim.games.simulator import Simulator
-from cbsim.inference.replay import plan_playouts, replay_position
-from cbsim.players.base import game_of
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.positions.replay import plan_playouts, replay_position
+from cbsim.rules.actions import Action
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS, hands_with, without
+from cbsim.rules.state import State
+from cbsim.rules.view import View, position_of
 
 
 class PolicyPlayer:

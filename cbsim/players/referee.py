@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar, cast
 
-from cbsim.core.actions import Action, action_named, describe_choices
-from cbsim.core.state import State
-from cbsim.core.view import View, view_of
 from cbsim.errors import PlayerError
 from cbsim.formats.actions import read_action
 from cbsim.formats.bhoos import CLOCK_MS, check_protocol_game
@@ -22,7 +19,10 @@ from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
 from cbsim.players.roster import MOVE_TIMEOUT, bot_file_of, player_name, read_player
 from cbsim.players.search import SearchPlayer
-from cbsim.policies.policy import Policy
+from cbsim.policy.policy import Policy
+from cbsim.rules.actions import Action, action_named, describe_choices
+from cbsim.rules.state import State
+from cbsim.rules.view import View, view_of
 from cbsim.words import counted, quoted
 
 R = TypeVar("R")

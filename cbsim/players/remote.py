@@ -11,10 +11,10 @@ from itertools import islice
 
 import httpx
 
-from cbsim.core.actions import Decision
-from cbsim.core.view import View
 from cbsim.errors import InputError, PlayerError
 from cbsim.formats.bhoos import CLOCK_MS, request_for
+from cbsim.rules.actions import Decision
+from cbsim.rules.view import View
 from cbsim.words import listed, quoted
 
 LONGEST_REPLY = 1 << 16

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from cbsim.core.numbers import read_seed
-from cbsim.core.view import View
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
 from cbsim.games.named_policies import POLICY_NAMES, opponent_names, policy_file, read_policy
@@ -18,6 +16,8 @@ from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
 from cbsim.players.search import read_search_player, search_settings
 from cbsim.players.watched_files import FileDigests
+from cbsim.rules.numbers import read_seed
+from cbsim.rules.view import View
 from cbsim.words import listed, quoted
 
 MOVE_TIMEOUT = 10.0  # seconds a move

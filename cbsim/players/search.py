@@ -6,19 +6,19 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cbsim.core.actions import Action, Decision, action_named, play_card
-from cbsim.core.cards import Card
-from cbsim.core.numbers import read_count
-from cbsim.core.view import View, position_of
+from cbsim.advice.search.objective import read_objective
+from cbsim.advice.search.race import PLAYOUT_OVERHEAD, Race, playout_cost
+from cbsim.advice.search.settings import Opponents, Settings
 from cbsim.errors import unknown
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, name_of_opponents, read_table
-from cbsim.inference.question import Question, narrowed, question_of
-from cbsim.players.base import game_of
+from cbsim.games.registry import game_of
 from cbsim.players.policy import PolicyPlayer
-from cbsim.search.objective import read_objective
-from cbsim.search.race import PLAYOUT_OVERHEAD, Race, playout_cost
-from cbsim.search.settings import Opponents, Settings
+from cbsim.positions.question import Question, narrowed, question_of
+from cbsim.rules.actions import Action, Decision, action_named, play_card
+from cbsim.rules.cards import Card
+from cbsim.rules.numbers import read_count
+from cbsim.rules.view import View, position_of
 
 # Effort is counted in playouts of a whole deal, and never in time, so that a seed gives one game.
 SEARCH_PLAYOUTS = 14_000

@@ -4,16 +4,16 @@ import time
 
 import numpy as np
 
-from cbsim.core.actions import Decision, play_card
-from cbsim.core.auction import replay_calls
-from cbsim.core.cards import SEATS
-from cbsim.core.view import View, view_of
+from cbsim.advice.search.settings import Opponents
 from cbsim.formats.bhoos import bhoos_card, read_request
 from cbsim.games.game import Game
 from cbsim.games.kernel_states import random_states
+from cbsim.kernel.simd.rng import rng_stream
 from cbsim.players.search import EFFORT_BEFORE_PLAY, SEARCH_PLAYOUTS, SearchPlayer
-from cbsim.search.settings import Opponents
-from cbsim.simd.rng import rng_stream
+from cbsim.rules.actions import Decision, play_card
+from cbsim.rules.auction import replay_calls
+from cbsim.rules.cards import SEATS
+from cbsim.rules.view import View, view_of
 
 # Kept back, in seconds, for the network and for stalls: once for the deal, and for each move to come.
 RESERVE, RESERVE_A_MOVE = 0.15, 0.02

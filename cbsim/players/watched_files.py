@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from cbsim.simd.cache import PACKAGE, cache_root
+from cbsim.kernel.simd.cache import PACKAGE, cache_root
 
 # By each file's name: its digest, None if it is missing, or WRITTEN.
 FileDigests = dict[str, str | None]

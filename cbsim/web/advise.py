@@ -4,10 +4,10 @@ import inspect
 import json
 from typing import Any
 
-from cbsim.api.advise import advise, answer, read_request
-from cbsim.core.numbers import read_threads
+from cbsim.advice.request import advise, answer, read_request
 from cbsim.errors import InputError, unknown
 from cbsim.formats.shapes import ShapeError, with_shape
+from cbsim.rules.numbers import read_threads
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import check_built_in, check_effort
 from cbsim.web.requests import shaped

@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from cbsim.errors import InputError
-from cbsim.parallel import Cancelled, cancellation
-from cbsim.simd import cache
+from cbsim.kernel.simd import cache
+from cbsim.plumbing.parallel import Cancelled, cancellation
 
 Event = dict[str, Any]
 Tell = Callable[[Event], None]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from cbsim.api.advise import Request
+from cbsim.advice.request import Request
 from cbsim.errors import InputError
 from cbsim.games.named_policies import POLICY_NAMES, opponent_names, policy_file
 from cbsim.words import listed, quoted

@@ -19,11 +19,11 @@ from starlette.staticfiles import StaticFiles
 
 from cbsim.errors import InputError
 from cbsim.formats.config import NO_CONFIG, Config
-from cbsim.report.page_wording import for_the_page
 from cbsim.web.advise import advise_on_body
 from cbsim.web.guard import Guard, own_names
 from cbsim.web.jobs import Jobs, Tell
 from cbsim.web.listening import bound_socket, run_server, start_listening, url_of
+from cbsim.web.page_wording import for_the_page
 from cbsim.web.requests import LARGEST_REQUEST, REFUSALS, json_body, shaped
 from cbsim.web.screens import analyse, games, play, practise, review
 

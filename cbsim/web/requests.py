@@ -8,9 +8,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
-from cbsim.api.fields import FieldError
 from cbsim.errors import InputError
 from cbsim.formats.shapes import ShapeError, with_shape
+from cbsim.web.fields import FieldError
 from cbsim.words import quoted
 
 T = TypeVar("T")

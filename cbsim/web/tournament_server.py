@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from cbsim.core.actions import Decision
 from cbsim.players.tournament import TournamentBot
+from cbsim.rules.actions import Decision
 from cbsim.web.guard import Guard, own_names
 from cbsim.web.listening import bound_socket, run_server, start_listening
 from cbsim.web.requests import REFUSALS, json_body

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cbsim
-from cbsim.search.statistics import without_infinities
+from cbsim.plumbing.statistics import without_infinities
 from tests.helpers import flags_of, process
 
 QUICK = "--deals", 32, "--me", "basic", "--opponents", "basic"

@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.api.follow import FollowedMatch
-from cbsim.api.followed_deal import Need
-from cbsim.core.match import Standing
-from cbsim.core.view import view_of
+from cbsim.advice.search.settings import Settings
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES, load_game
-from cbsim.inference.question import question_of
-from cbsim.inference.unnamed_cards import AVERAGED
-from cbsim.search.settings import Settings
+from cbsim.play.follow import FollowedMatch
+from cbsim.play.followed_deal import Need
+from cbsim.positions.question import question_of
+from cbsim.positions.unnamed_cards import AVERAGED
+from cbsim.rules.match import Standing
+from cbsim.rules.view import view_of
 from tests.formats.played import lines_to_follow
 from tests.helpers import flags_of, games, loaded, played_deals, seeds, turns_of
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 import cbsim
 from cbsim.cli import run
-from cbsim.locks import reserved
+from cbsim.plumbing.locks import reserved
 
 RECORDS = Path(__file__).parents[1] / "stored/records-1.jsonl"
 PLAYER = json.loads(RECORDS.read_text().splitlines()[0])["players"][0]

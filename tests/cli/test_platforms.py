@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import pytest
 from click.shell_completion import ShellComplete
 
+from cbsim.advice.show import command
 from cbsim.cli import cbsim, shared
-from cbsim.report import command
 from tests.helpers import process
 
 
@@ -74,7 +74,7 @@ def test_a_shell_completes_players():
 
 WITHOUT_JIT = """
 import numba, cbsim
-from cbsim.simd.jit import stage
+from cbsim.kernel.simd.jit import stage
 least = stage(lambda one, other: min(one, other))
 played = cbsim.arena(["strong"] * 4, deals=5)
 print(least(2, 1), len(least.signatures), numba.config.DISABLE_JIT, played.deals)

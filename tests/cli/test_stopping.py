@@ -11,7 +11,7 @@ import pytest
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.table_writers import TABLE_FORMATS
-from cbsim.signals import STOP_SIGNALS
+from cbsim.plumbing.signals import STOP_SIGNALS
 
 HANDS = "hand,chosen\n" + "".join(
     f"{rank}S AH KH ...,{number % 3 + 1}\n" for number, rank in enumerate("AKQJT98765432")

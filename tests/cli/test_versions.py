@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cbsim.experiments.digests import package_digests
+from cbsim.runs.digests import package_digests
 
 STORED = Path(__file__).parents[1] / "stored"
 SPEC = """
@@ -50,9 +50,9 @@ COMMANDS = {
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cbsim.experiments.studies.arena._DEALS_IN_AN_OUTSIDE_JOB", 5)
-    monkeypatch.setattr("cbsim.api.batch.MOST_ROWS_IN_A_JOB", 1)
-    monkeypatch.setattr("cbsim.api.dataset.POSITIONS_IN_A_JOB", 2)
+    monkeypatch.setattr("cbsim.studies.kinds.arena._DEALS_IN_AN_OUTSIDE_JOB", 5)
+    monkeypatch.setattr("cbsim.studies.batch.run.MOST_ROWS_IN_A_JOB", 1)
+    monkeypatch.setattr("cbsim.studies.datasets.run.POSITIONS_IN_A_JOB", 2)
     Path("in.csv").write_text("AH ...\nKH ...\nQH ...\n")
     Path("spec.toml").write_text(SPEC.format("mine.npz") + 'rules = ["standard", "bhoos"]')
     shutil.copy(STORED / "weights-2-callbreak.npz", "mine.npz")

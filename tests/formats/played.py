@@ -4,12 +4,12 @@ import itertools
 import random
 from itertools import islice
 
-from cbsim.core.actions import PASS, names_of
-from cbsim.core.cards import Hand
 from cbsim.formats.records import record_of
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.actions import PASS, names_of
+from cbsim.rules.cards import Hand
 
 NAMES = "Asha", 'Bo "the Bold"', "Cy; Jr", "Di {2}"
 

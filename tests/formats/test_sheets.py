@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from cbsim import InputError
 from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.table_writers import table_writer
-from cbsim.saving import OutputFile
+from cbsim.plumbing.saving import OutputFile
 
 HAND = "Q9753.A4.KQ7.642"
 

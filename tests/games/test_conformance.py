@@ -14,18 +14,18 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.cli.asking import ask
-from cbsim.core.cards import NO_CARDS, WHOLE_SUIT, without
-from cbsim.core.match import Standing
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.core.view import position_of, view_of
-from cbsim.engine import layout
-from cbsim.engine.batch import standing_rows
-from cbsim.engine.legal_moves import load_legal_moves, make_move
-from cbsim.engine.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
 from cbsim.games.registry import load_game
-from cbsim.inference.question import question_for_advice
-from cbsim.report.match import show_view
-from cbsim.simd.lanes import load, scratch, store
+from cbsim.kernel import layout
+from cbsim.kernel.batch import standing_rows
+from cbsim.kernel.legal_moves import load_legal_moves, make_move
+from cbsim.kernel.simd.lanes import load, scratch, store
+from cbsim.kernel.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
+from cbsim.play.terminal import show_view
+from cbsim.positions.question import question_for_advice
+from cbsim.rules.cards import NO_CARDS, WHOLE_SUIT, without
+from cbsim.rules.match import Standing
+from cbsim.rules.scoring import ATTEMPTED, MADE
+from cbsim.rules.view import position_of, view_of
 from tests.helpers import (
     Wrapped,
     WrappedMany,
@@ -280,7 +280,7 @@ def test_a_match_at_the_terminal_can_be_reviewed(variant, cli, typing, monkeypat
         "cbsim.cli.play.show_view", lambda page, game, view: (views.append(view), show_view(page, game, view))
     )
     monkeypatch.setattr("cbsim.cli.play.ask", person)
-    monkeypatch.setattr("cbsim.api.hints.HINT_PLAYOUTS", 2000)
+    monkeypatch.setattr("cbsim.advice.hints.HINT_PLAYOUTS", 2000)
     typing()
     status, out, err = cli(
         "play", *flags_of(variant), "--seed", 2, *(f"--rule={rule}" for rule in short_match(variant))

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import cbsim
-from cbsim.core.match import Standing
-from cbsim.core.state import new_state
 from cbsim.games.registry import load_game
+from cbsim.rules.match import Standing
+from cbsim.rules.state import new_state
 from tests.helpers import HAND, after_cards, legal_names, sampled_hands, without_hands
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.core.state import new_state
-from cbsim.engine.buffers import read_rows
-from cbsim.engine.layout import POINTS
 from cbsim.formats.cards import read_cards
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.pinochle.meld import cards_shown
 from cbsim.games.registry import load_game
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.buffers import read_rows
+from cbsim.kernel.layout import POINTS
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.state import new_state
 from tests.helpers import (
     after_cards,
     assert_chance,

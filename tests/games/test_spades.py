@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.core.match import Standing
 from cbsim.games.registry import load_game
+from cbsim.rules.match import Standing
 from tests.helpers import HAND, after_cards, legal_names, play_on, without_hands
 
 

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
+from cbsim.kernel.simd import cache
 from cbsim.players import clock
-from cbsim.simd import cache
 
 
 @pytest.mark.parametrize("has_alarm", [clock._has_alarm(), False])

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.core.cards import hands_with
-from cbsim.core.view import view_of
 from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
-from cbsim.inference.question import question_of
+from cbsim.positions.question import question_of
+from cbsim.rules.cards import hands_with
+from cbsim.rules.view import view_of
 
 
 def advised(hand, **position):

@@ -6,13 +6,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 import pytest
 
 import cbsim
-from cbsim.core.actions import Decision, bid_of, play_card
-from cbsim.core.match import Standing
-from cbsim.core.state import new_state
-from cbsim.core.view import view_of
 from cbsim.formats.bhoos import bhoos_card, read_request, request_for
 from cbsim.games.registry import load_game
 from cbsim.players.remote import RemoteBot
+from cbsim.rules.actions import Decision, bid_of, play_card
+from cbsim.rules.match import Standing
+from cbsim.rules.state import new_state
+from cbsim.rules.view import view_of
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import cbsim
-from cbsim.core.actions import action_named
-from cbsim.core.view import position_of
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
-from cbsim.inference.question import narrowed, question_of
-from cbsim.search.evaluate import evaluate
-from cbsim.search.settings import Settings
+from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.actions import action_named
+from cbsim.rules.view import position_of
 from tests.helpers import Wrapped
 
 

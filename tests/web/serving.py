@@ -11,7 +11,7 @@ from tests.helpers import COMMAND
 
 WITH_FEW_DEALS = """
 import functools
-from cbsim.search import settings
+from cbsim.advice.search import settings
 settings.read_settings = functools.partial(settings.read_settings, deals={deals})
 from cbsim.cli import main
 main()

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from cbsim.errors import InputError
-from cbsim.parallel import ordered_map
+from cbsim.plumbing.parallel import ordered_map
 from cbsim.web import jobs
 from cbsim.web.jobs import Jobs
 

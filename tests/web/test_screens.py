@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.api.address import Address
-from cbsim.api.advise import Request, answer
+from cbsim.advice.request import Request, answer
 from cbsim.games.registry import GAMES, load_game
-from cbsim.parallel import Cancelled, cancellation
+from cbsim.plumbing.parallel import Cancelled, cancellation
+from cbsim.web.address import Address
 from cbsim.web.screens import review
 from cbsim.web.screens.analyse import checked_analysis
 from tests.formats.played import as_egn, as_pbn, pbn_text, random_record

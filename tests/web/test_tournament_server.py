@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.core.actions import Decision
 from cbsim.formats.bhoos import read_request, request_for
 from cbsim.games.registry import load_game
 from cbsim.players.tournament import TournamentBot
+from cbsim.rules.actions import Decision
 from cbsim.web.listening import bound_socket, start_listening
 
 GAME = load_game(rules="bhoos")

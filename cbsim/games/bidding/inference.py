@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from cbsim.core.actions import Action
-from cbsim.core.position import Position
-from cbsim.core.state import State
-from cbsim.engine.layout import FORCED_MOVE
 from cbsim.games.bidding.rules import BiddingRulesT
 from cbsim.games.inference import Inference, PlayoutPlan
+from cbsim.kernel.layout import FORCED_MOVE
+from cbsim.rules.actions import Action
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 
 
 class BiddingInference(Inference[BiddingRulesT]):

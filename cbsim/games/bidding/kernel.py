@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
-from cbsim.core.actions import NIL, NILS, Action, bid_of
-from cbsim.core.cards import SEATS
-from cbsim.core.state import State
-from cbsim.engine.batch import RowValues
-from cbsim.engine.layout import BID, FORCED_MOVE, GOAL, MOVE, NIL_BID
 from cbsim.games.bidding.rules import BiddingRulesT
 from cbsim.games.kernel import Kernel
-from cbsim.policies.features import YES, put
-from cbsim.policies.lookup import hand_values
-from cbsim.policies.lookup.hand_values import in_units
-from cbsim.policies.network import ONE_BITS
-from cbsim.policies.observation import SEAT_CONTEXT, VALUE
-from cbsim.simd.jit import inline
-from cbsim.simd.lanes import Lanes, Rows, load, maximum, splat, store, where
-from cbsim.simd.tracing import traced
+from cbsim.kernel.batch import RowValues
+from cbsim.kernel.layout import BID, FORCED_MOVE, GOAL, MOVE, NIL_BID
+from cbsim.kernel.simd.jit import inline
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, maximum, splat, store, where
+from cbsim.kernel.simd.tracing import traced
+from cbsim.policy.features import YES, put
+from cbsim.policy.lookup import hand_values
+from cbsim.policy.lookup.hand_values import in_units
+from cbsim.policy.network import ONE_BITS
+from cbsim.policy.observation import SEAT_CONTEXT, VALUE
+from cbsim.rules.actions import NIL, NILS, Action, bid_of
+from cbsim.rules.cards import SEATS
+from cbsim.rules.state import State
 
 
 class BidInput(IntEnum):

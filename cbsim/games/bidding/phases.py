@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from cbsim.core.actions import NIL, Action, bid_of
-from cbsim.core.cards import SEATS
-from cbsim.engine.layout import NIL_BID
 from cbsim.games.bidding.kernel import BiddingKernel
 from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.phases import CallPhase, Phase, Phases
+from cbsim.kernel.layout import NIL_BID
+from cbsim.rules.actions import NIL, Action, bid_of
+from cbsim.rules.cards import SEATS
 
 BIDS_BY_MOVE = (*map(bid_of, range(NIL_BID)), NIL)
 

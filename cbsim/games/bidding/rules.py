@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from cbsim.core.actions import Action
-from cbsim.core.cards import SEATS, suit_of
-from cbsim.core.rules import Rules
-from cbsim.core.state import State
-from cbsim.core.trick_rules import NO_TRUMPS
+from cbsim.rules.actions import Action
+from cbsim.rules.cards import SEATS, suit_of
+from cbsim.rules.rules import Rules
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import NO_TRUMPS
 
 
 class BiddingRules(Rules):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.cards import SEATS
-from cbsim.core.house_rules import HouseRule, Rulebook
 from cbsim.errors import InputError
+from cbsim.rules.cards import SEATS
+from cbsim.rules.house_rules import HouseRule, Rulebook
 
 BIG_CALL = 8
 

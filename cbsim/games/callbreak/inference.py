@@ -1,12 +1,12 @@
 """What a Call Break position implies."""
 
-from cbsim.core.cards import SEATS, Hand
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.errors import InputError
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.callbreak.rules import HAND_SIZE, CallBreakRules
 from cbsim.games.inference import Constraints, PlayoutPlan
+from cbsim.rules.cards import SEATS, Hand
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 
 
 class CallBreakInference(BiddingInference[CallBreakRules]):

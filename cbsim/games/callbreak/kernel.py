@@ -1,10 +1,5 @@
 """Call Break's compiled stages."""
 
-from cbsim.core.cards import JACK, SEATS, SUITS, WHOLE_SUIT
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import copy_dealt_hand, set_trump
-from cbsim.engine.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, TRICKS, WEIGHT
 from cbsim.games.bidding.kernel import (
     BID_HOLDING,
     BID_LOOKUPS,
@@ -16,14 +11,19 @@ from cbsim.games.bidding.kernel import (
 from cbsim.games.callbreak.house_rules import BIG_CALL
 from cbsim.games.callbreak.rules import HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
 from cbsim.games.kernel import TrainedOn
-from cbsim.policies.counting import counted_tricks
-from cbsim.policies.dense.chooser import SOLO_1
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.lookup.feature_sets import LIMIT_2, SOLO_2
-from cbsim.policies.lookup.hand_values import hand_value_features
-from cbsim.policies.observation import OWN_HAND, StepKind, begin_observation, nearest_number
-from cbsim.simd.jit import stage
-from cbsim.simd.lanes import load, maximum, splat, store, where
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import copy_dealt_hand, set_trump
+from cbsim.kernel.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, TRICKS, WEIGHT
+from cbsim.kernel.simd.jit import stage
+from cbsim.kernel.simd.lanes import load, maximum, splat, store, where
+from cbsim.policy.counting import counted_tricks
+from cbsim.policy.dense.chooser import SOLO_1
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.lookup.feature_sets import LIMIT_2, SOLO_2
+from cbsim.policy.lookup.hand_values import hand_value_features
+from cbsim.policy.observation import OWN_HAND, StepKind, begin_observation, nearest_number
+from cbsim.rules.cards import JACK, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.scoring import ATTEMPTED, MADE
 
 SPADES = SUITS.index("S")
 

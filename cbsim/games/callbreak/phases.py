@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cbsim.core.cards import SEATS
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.layout import MOVE
 from cbsim.games.bidding.phases import BiddingPhases
 from cbsim.games.callbreak.kernel import CallBreakKernel
 from cbsim.games.tables.phases import Mask
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.layout import MOVE
+from cbsim.rules.cards import SEATS
 
 
 class CallBreakPhases(BiddingPhases[CallBreakKernel]):

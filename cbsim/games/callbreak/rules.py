@@ -13,14 +13,16 @@ kept in tenths. `house_rules.py` lists what tables vary.
 
 from dataclasses import replace
 
-from cbsim.core.actions import Decision, bid_of
-from cbsim.core.cards import SEATS, ZEROS
-from cbsim.core.house_rules import HouseRules
-from cbsim.core.match import Match, MatchOdds, Setup
-from cbsim.core.rules import GameSpec
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Scoring
-from cbsim.core.state import State
-from cbsim.core.trick_rules import (
+from cbsim.games.bidding.rules import BiddingRules
+from cbsim.games.callbreak.house_rules import BIG_CALL, RULEBOOK
+from cbsim.rules.actions import Decision, bid_of
+from cbsim.rules.cards import SEATS, ZEROS
+from cbsim.rules.house_rules import HouseRules
+from cbsim.rules.match import Match, MatchOdds, Setup
+from cbsim.rules.rules import GameSpec
+from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Scoring
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import (
     BEAT_ALWAYS,
     BEAT_NEVER,
     BEAT_UNLESS_TRUMPED,
@@ -32,8 +34,6 @@ from cbsim.core.trick_rules import (
     RUFF_OPTIONAL,
     TrickRules,
 )
-from cbsim.games.bidding.rules import BiddingRules
-from cbsim.games.callbreak.house_rules import BIG_CALL, RULEBOOK
 
 HAND_SIZE = 13
 TENTHS = 10

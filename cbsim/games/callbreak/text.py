@@ -1,8 +1,8 @@
 """Call Break's words."""
 
-from cbsim.core.cards import SUITS, Hand
 from cbsim.games.callbreak.rules import CallBreakRules
 from cbsim.games.text import Text
+from cbsim.rules.cards import SUITS, Hand
 
 
 class CallBreakText(Text[CallBreakRules]):

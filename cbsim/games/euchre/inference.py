@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards
-from cbsim.core.cards import DEALER, SEATS, STOCK, hands_with, without
-from cbsim.core.position import Position
-from cbsim.core.state import State
-from cbsim.engine.exchanges import Exchange
-from cbsim.engine.layout import SPARE
 from cbsim.errors import InputError
 from cbsim.games.euchre.lanes import DISCARD_STEP
 from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, with_stated_cards
+from cbsim.kernel.exchanges import Exchange
+from cbsim.kernel.layout import SPARE
+from cbsim.rules.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards
+from cbsim.rules.cards import DEALER, SEATS, STOCK, hands_with, without
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 
 
 class EuchreInference(Inference[EuchreRules]):

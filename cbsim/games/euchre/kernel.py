@@ -2,31 +2,6 @@
 
 from collections.abc import Sequence
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, Action, Decision
-from cbsim.core.cards import ACROSS, DEALER, SEATS
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.core.state import State
-from cbsim.engine.batch import RowValues
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import in_slot, set_trump, side_total, turned_card
-from cbsim.engine.layout import (
-    ABSENT,
-    BID,
-    DEALER_TRUMP,
-    DISTRIBUTION_VALUE,
-    EVENTS,
-    GOAL,
-    HAND,
-    IN_PLAY,
-    LEADER,
-    MOVE,
-    SCORE,
-    SPARE,
-    TRICKS,
-    TURNED,
-    WEIGHT,
-    WINNERS,
-)
 from cbsim.games.euchre.lanes import (
     DEFEND_STEP,
     DISCARD_STEP,
@@ -69,10 +44,29 @@ from cbsim.games.euchre.rules import (
     maker_of,
 )
 from cbsim.games.kernel import Kernel, TrainedOn
-from cbsim.policies.dense.chooser import PARTNERS_1
-from cbsim.policies.lookup.feature_sets import MAKERS_2
-from cbsim.simd.jit import stage
-from cbsim.simd.lanes import (
+from cbsim.kernel.batch import RowValues
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import in_slot, set_trump, side_total, turned_card
+from cbsim.kernel.layout import (
+    ABSENT,
+    BID,
+    DEALER_TRUMP,
+    DISTRIBUTION_VALUE,
+    EVENTS,
+    GOAL,
+    HAND,
+    IN_PLAY,
+    LEADER,
+    MOVE,
+    SCORE,
+    SPARE,
+    TRICKS,
+    TURNED,
+    WEIGHT,
+    WINNERS,
+)
+from cbsim.kernel.simd.jit import stage
+from cbsim.kernel.simd.lanes import (
     bit_number,
     load,
     lowest,
@@ -80,6 +74,12 @@ from cbsim.simd.lanes import (
     store,
     where,
 )
+from cbsim.policy.dense.chooser import PARTNERS_1
+from cbsim.policy.lookup.feature_sets import MAKERS_2
+from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision
+from cbsim.rules.cards import ACROSS, DEALER, SEATS
+from cbsim.rules.scoring import ATTEMPTED, MADE
+from cbsim.rules.state import State
 
 
 class EuchreKernel(Kernel[EuchreRules]):

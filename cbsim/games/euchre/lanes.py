@@ -5,21 +5,19 @@ numbers make trump with partner, and even ones go alone. The discard's move is a
 play, with the bowers raised. Where a defender may go alone, two more steps follow, whose move is 1 for that.
 """
 
-from cbsim.core.cards import DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
-from cbsim.core.ranking import TRUMP
-from cbsim.engine.hands import in_slot, pick, turned_card
-from cbsim.engine.layout import (
-    DEALT,
-    MOVE,
-    SPARE,
-)
 from cbsim.games.euchre.rules import (
     DEALERS_PARTNER,
     MOST_CALLS,
     SAME_COLOUR,
 )
-from cbsim.simd.jit import inline
-from cbsim.simd.lanes import (
+from cbsim.kernel.hands import in_slot, pick, turned_card
+from cbsim.kernel.layout import (
+    DEALT,
+    MOVE,
+    SPARE,
+)
+from cbsim.kernel.simd.jit import inline
+from cbsim.kernel.simd.lanes import (
     Lanes,
     Rows,
     load,
@@ -27,7 +25,9 @@ from cbsim.simd.lanes import (
     store,
     where,
 )
-from cbsim.simd.tracing import traced
+from cbsim.kernel.simd.tracing import traced
+from cbsim.rules.cards import DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
 
 DISCARD_STEP = MOST_CALLS
 DEFEND_STEP = DISCARD_STEP + 1  # that of the defender on the maker's left. Its partner's is next.

@@ -2,13 +2,6 @@
 
 from enum import IntEnum, auto
 
-from cbsim.core.cards import ACE, DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
-from cbsim.core.ranking import TRUMP
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import copy_dealt_hand, in_slot, turned_card
-from cbsim.engine.layout import (
-    MOVE,
-)
 from cbsim.games.euchre.lanes import (
     ACE_OF_TRUMP,
     DEFEND_STEP,
@@ -30,12 +23,31 @@ from cbsim.games.euchre.rules import (
     MOST_CALLS,
     SAME_COLOUR,
 )
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.features import YES, put
-from cbsim.policies.lookup import hand_values
-from cbsim.policies.lookup.hand_values import as_facts, hand_value_features, in_units
-from cbsim.policies.network import ONE, OUTPUTS
-from cbsim.policies.observation import (
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import copy_dealt_hand, in_slot, turned_card
+from cbsim.kernel.layout import (
+    MOVE,
+)
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    bit_number,
+    load,
+    or_else,
+    popcount,
+    scratch,
+    splat,
+    store,
+    where,
+)
+from cbsim.kernel.simd.tracing import traced
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.features import YES, put
+from cbsim.policy.lookup import hand_values
+from cbsim.policy.lookup.hand_values import as_facts, hand_value_features, in_units
+from cbsim.policy.network import ONE, OUTPUTS
+from cbsim.policy.observation import (
     GIVABLE,
     GIVE_CANDIDATE,
     GIVE_CANDIDATES,
@@ -51,20 +63,8 @@ from cbsim.policies.observation import (
     begin_observation,
     write_give_candidates,
 )
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import (
-    Lanes,
-    Rows,
-    bit_number,
-    load,
-    or_else,
-    popcount,
-    scratch,
-    splat,
-    store,
-    where,
-)
-from cbsim.simd.tracing import traced
+from cbsim.rules.cards import ACE, DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
 
 # `basic` counts points for trumps and aces, and makes trump, or goes alone, with so many. They are a
 # player's round figures: both bowers and a small trump just make it.

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cbsim.core.actions import DEFEND_ALONE, Action, Decision, name_trump
-from cbsim.core.cards import ACROSS, SEATS, SUITS
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.layout import MOVE
 from cbsim.games.euchre.kernel import EuchreKernel
 from cbsim.games.euchre.lanes import DEFEND_STEP, DISCARD_STEP
 from cbsim.games.euchre.rules import DEFENDERS_CALLS, FIRST_ROUND_CALLS, MOST_CALLS, second_round_calls
 from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.phases import CallPhase, GivePhase, Mask, Phase, Phases, Values
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.layout import MOVE
+from cbsim.rules.actions import DEFEND_ALONE, Action, Decision, name_trump
+from cbsim.rules.cards import ACROSS, SEATS, SUITS
 
 if TYPE_CHECKING:
     from cbsim.games.tables.batch import TableBatch

@@ -19,7 +19,8 @@ turn from the maker's left, before the dealer picks up.
 from collections.abc import Mapping
 from dataclasses import replace
 
-from cbsim.core.actions import (
+from cbsim.errors import AgainstTheRules, InputError
+from cbsim.rules.actions import (
     DEFEND_ALONE,
     HIDDEN_EXCHANGE,
     PASS,
@@ -30,7 +31,7 @@ from cbsim.core.actions import (
     name_trump,
     ways_to_give,
 )
-from cbsim.core.cards import (
+from cbsim.rules.cards import (
     ACROSS,
     DEALER,
     NO_CARDS,
@@ -44,15 +45,14 @@ from cbsim.core.cards import (
     side_totals,
     suit_of,
 )
-from cbsim.core.house_rules import HouseRules, Rulebook, switch_rule, target_rule
-from cbsim.core.match import Match, MatchOdds, Setup
-from cbsim.core.ranking import Ranking, cached_ranking
-from cbsim.core.reporting import Reporting
-from cbsim.core.rules import GameSpec, Rules
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.core.state import State
-from cbsim.core.trick_rules import TrickRules
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.rules.house_rules import HouseRules, Rulebook, switch_rule, target_rule
+from cbsim.rules.match import Match, MatchOdds, Setup
+from cbsim.rules.ranking import Ranking, cached_ranking
+from cbsim.rules.reporting import Reporting
+from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import TrickRules
 
 HAND_SIZE, TRICKS_TO_MAKE = 5, 3
 MOST_CALLS = 2 * SEATS

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.actions import DEFEND_ALONE, PASS, Action, Decision
-from cbsim.core.cards import suit_named
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.games.euchre.rules import EuchreRules, lone_defender, maker_of, making_call
 from cbsim.games.text import Remarks, Text
+from cbsim.rules.actions import DEFEND_ALONE, PASS, Action, Decision
+from cbsim.rules.cards import suit_named
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 
 _SHORT_FORMS = {"p": "pass", "up": "order", "assist": "order", "": "order"}  # the last is for a bare "alone"
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, Action
-from cbsim.core.cards import SEATS, hands_with
-from cbsim.core.match import Setup
-from cbsim.core.position import Position
-from cbsim.core.state import State
-from cbsim.engine.exchanges import Exchange, known_card_rows
 from cbsim.errors import InputError
 from cbsim.games.hearts.kernel import EARLIER_BONUS_TAKER
 from cbsim.games.hearts.rules import ALL_POINTS, BONUS, OPENING_LEAD, PASS_SIZE, HeartsRules
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size, exchange_in
+from cbsim.kernel.exchanges import Exchange, known_card_rows
+from cbsim.rules.actions import HIDDEN_EXCHANGE, Action
+from cbsim.rules.cards import SEATS, hands_with
+from cbsim.rules.match import Setup
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 from cbsim.words import listed
 
 MOST_MOONS = 2  # that are tried when the totals are used to count the deals so far

@@ -2,12 +2,11 @@
 
 from enum import IntEnum, auto
 
-from cbsim.core.cards import ACE, JACK, KING, QUEEN, SEATS, SUITS, WHOLE_SUIT
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.core.state import State
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import copy_dealt_hand, in_slot, set_trump
-from cbsim.engine.layout import (
+from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, BONUS, OWN_MOON, PASS_SIZE, TOOK_BONUS, HeartsRules
+from cbsim.games.kernel import Kernel, TrainedOn
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import copy_dealt_hand, in_slot, set_trump
+from cbsim.kernel.layout import (
     BONUS_TAKER,
     DISTRIBUTION_VALUE,
     EVENTS,
@@ -20,14 +19,14 @@ from cbsim.engine.layout import (
     SCORE,
     TOTAL,
 )
-from cbsim.games.hearts.rules import ALL_POINTS, ANY_MOON, BONUS, OWN_MOON, PASS_SIZE, TOOK_BONUS, HeartsRules
-from cbsim.games.kernel import Kernel, TrainedOn
-from cbsim.policies.dense.chooser import POINTS_1
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.features import YES, put
-from cbsim.policies.lookup.feature_sets import BONUS_2, PENALTIES_2
-from cbsim.policies.network import ONE, OUTPUTS
-from cbsim.policies.observation import (
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Lanes, Rows, bit_number, load, mask_if, popcount, splat, store, where
+from cbsim.policy.dense.chooser import POINTS_1
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.features import YES, put
+from cbsim.policy.lookup.feature_sets import BONUS_2, PENALTIES_2
+from cbsim.policy.network import ONE, OUTPUTS
+from cbsim.policy.observation import (
     EVERY_MOVE,
     GIVABLE,
     GIVE_CANDIDATE,
@@ -40,8 +39,9 @@ from cbsim.policies.observation import (
     begin_observation,
     write_give_candidates,
 )
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, bit_number, load, mask_if, popcount, splat, store, where
+from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.scoring import ATTEMPTED, MADE
+from cbsim.rules.state import State
 
 HEARTS = SUITS.index("H")
 SPADES_SLOT, DIAMONDS_SLOT, CLUBS_SLOT = (SUITS.index(suit) ^ HEARTS for suit in "SDC")

@@ -15,15 +15,15 @@ Some tables take ten off for the jack of diamonds, which is no part of the moon.
 
 from dataclasses import replace
 
-from cbsim.core.actions import Action, Decision, ways_to_give
-from cbsim.core.cards import SEATS, WHOLE_SUIT
-from cbsim.core.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule, target_rule
-from cbsim.core.match import Match, MatchOdds, Setup
-from cbsim.core.rules import GameSpec, Rules
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.core.state import State
-from cbsim.core.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
 from cbsim.errors import AgainstTheRules, unknown
+from cbsim.rules.actions import Action, Decision, ways_to_give
+from cbsim.rules.cards import SEATS, WHOLE_SUIT
+from cbsim.rules.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule, target_rule
+from cbsim.rules.match import Match, MatchOdds, Setup
+from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
 
 HAND_SIZE = 13
 PASS_SIZE = 3

@@ -1,8 +1,8 @@
 """Hearts' words."""
 
-from cbsim.core.state import State
 from cbsim.games.hearts.rules import BONUS_CARD, HeartsRules
 from cbsim.games.text import Text
+from cbsim.rules.state import State
 
 
 class HeartsText(Text[HeartsRules]):

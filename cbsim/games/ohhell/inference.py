@@ -1,16 +1,16 @@
 """What an Oh Hell position implies."""
 
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import DEALER, SUITS, suit_of
-from cbsim.core.history import hand_when_play_began, outline_of_play, seat_in_play
-from cbsim.core.match import Setup
-from cbsim.core.position import Position
-from cbsim.core.state import State
-from cbsim.core.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 from cbsim.errors import InputError
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.games.ohhell.rules import LARGEST_HAND, OhHellRules
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import DEALER, SUITS, suit_of
+from cbsim.rules.history import hand_when_play_began, outline_of_play, seat_in_play
+from cbsim.rules.match import Setup
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 from cbsim.words import listed
 
 

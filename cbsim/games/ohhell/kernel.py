@@ -2,12 +2,6 @@
 
 from enum import IntEnum, auto
 
-from cbsim.core.cards import ACE, DEALER, JACK, KING, QUEEN, SEATS, SUIT_SHIFT, WHOLE_SUIT
-from cbsim.core.ranking import TRUMP
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import copy_dealt_hand, set_trump, turned_card
-from cbsim.engine.layout import BID, EVENTS, IN_PLAY, MOVE, SCORE, TRICKS
 from cbsim.games.bidding.kernel import (
     BID_HOLDING,
     BID_LOOKUPS,
@@ -18,15 +12,32 @@ from cbsim.games.bidding.kernel import (
 )
 from cbsim.games.kernel import TrainedOn
 from cbsim.games.ohhell.rules import EXACT_BONUS, LARGEST_HAND, OhHellRules
-from cbsim.policies.dense.chooser import DUCKING_1
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.features import YES, put
-from cbsim.policies.lookup.feature_sets import EXACT_2
-from cbsim.policies.lookup.hand_values import hand_value_features, in_units
-from cbsim.policies.network import ONE
-from cbsim.policies.observation import OWN_HAND, SEAT_CONTEXT, StepKind, begin_observation, nearest_number
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, load, mask_if, maximum, minimum, popcount, splat, store, where
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import copy_dealt_hand, set_trump, turned_card
+from cbsim.kernel.layout import BID, EVENTS, IN_PLAY, MOVE, SCORE, TRICKS
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    load,
+    mask_if,
+    maximum,
+    minimum,
+    popcount,
+    splat,
+    store,
+    where,
+)
+from cbsim.policy.dense.chooser import DUCKING_1
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.features import YES, put
+from cbsim.policy.lookup.feature_sets import EXACT_2
+from cbsim.policy.lookup.hand_values import hand_value_features, in_units
+from cbsim.policy.network import ONE
+from cbsim.policy.observation import OWN_HAND, SEAT_CONTEXT, StepKind, begin_observation, nearest_number
+from cbsim.rules.cards import ACE, DEALER, JACK, KING, QUEEN, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
+from cbsim.rules.scoring import ATTEMPTED, MADE
 
 
 class HandSizeInput(IntEnum):

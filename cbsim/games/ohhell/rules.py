@@ -14,16 +14,16 @@ Tables vary the run of hands and the scoring. Thirteen cards each leave none to 
 import re
 from itertools import accumulate, pairwise
 
-from cbsim.core.actions import Action, Decision, bid_of
-from cbsim.core.cards import DEALER, STOCK
-from cbsim.core.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule
-from cbsim.core.match import Match, MatchOdds, Setup
-from cbsim.core.rules import GameSpec
-from cbsim.core.scoring import ATTEMPTED, MADE, DealResult, Scoring
-from cbsim.core.state import State
-from cbsim.core.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 from cbsim.errors import AgainstTheRules
 from cbsim.games.bidding.rules import BiddingRules
+from cbsim.rules.actions import Action, Decision, bid_of
+from cbsim.rules.cards import DEALER, STOCK
+from cbsim.rules.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule
+from cbsim.rules.match import Match, MatchOdds, Setup
+from cbsim.rules.rules import GameSpec
+from cbsim.rules.scoring import ATTEMPTED, MADE, DealResult, Scoring
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 
 LARGEST_HAND = 13
 EXACT_BONUS = 10

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.actions import Action
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.games.ohhell.rules import COMMON_RUNS, OhHellRules, hand_sizes
 from cbsim.games.text import Remarks, Text
+from cbsim.rules.actions import Action
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 from cbsim.words import counted
 
 

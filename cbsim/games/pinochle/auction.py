@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cbsim.core.actions import PASS, Action, bid_of
-from cbsim.core.cards import DEALER, SEATS
+from cbsim.rules.actions import PASS, Action, bid_of
+from cbsim.rules.cards import DEALER, SEATS
 
 HIGHEST_BID = 250  # at a scale of 1
 

@@ -8,31 +8,14 @@ and meld at a scale of 1, whatever the table's.
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from cbsim.core.cards import ACROSS, DEALER, SEATS
-from cbsim.core.ranking import TRUMP
-from cbsim.engine.batch import RowValues
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import copy_dealt_hand
-from cbsim.engine.layout import DEALT, GAME_ROWS, MOVE
 from cbsim.games.pinochle.auction import HIGHEST_BID, Auction
 from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADES, count_meld, has_marriage
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.features import YES, inputs_through, put
-from cbsim.policies.network import ONE
-from cbsim.policies.observation import (
-    LEGAL_MOVES,
-    OWN_HAND,
-    SEAT_CONTEXT,
-    SUIT_CONTEXT,
-    VALUE,
-    VALUES_PER_TRUMP,
-    MoveScore,
-    StepKind,
-    begin_observation,
-    nearest_number,
-)
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import (
+from cbsim.kernel.batch import RowValues
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import copy_dealt_hand
+from cbsim.kernel.layout import DEALT, GAME_ROWS, MOVE
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
     Lanes,
     Rows,
     any_lane,
@@ -47,6 +30,23 @@ from cbsim.simd.lanes import (
     store,
     where,
 )
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.features import YES, inputs_through, put
+from cbsim.policy.network import ONE
+from cbsim.policy.observation import (
+    LEGAL_MOVES,
+    OWN_HAND,
+    SEAT_CONTEXT,
+    SUIT_CONTEXT,
+    VALUE,
+    VALUES_PER_TRUMP,
+    MoveScore,
+    StepKind,
+    begin_observation,
+    nearest_number,
+)
+from cbsim.rules.cards import ACROSS, DEALER, SEATS
+from cbsim.rules.ranking import TRUMP
 
 FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps
 # A limit is the seat's own meld, and then LEAST_OVER_MELD plus LIMIT_STRIDE for each unit of its move.

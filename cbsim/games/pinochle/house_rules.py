@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.house_rules import HouseRule, Rulebook, switch_rule, target_rule
 from cbsim.errors import InputError
+from cbsim.rules.house_rules import HouseRule, Rulebook, switch_rule, target_rule
 
 USUAL_MINIMUM, USUAL_TARGET = 25, 150
 HIGHEST_MINIMUM, HIGHEST_TARGET = 100, 1000  # at a scale of 1

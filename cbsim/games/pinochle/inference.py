@@ -6,24 +6,6 @@ from itertools import accumulate
 
 import numpy as np
 
-from cbsim.core.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards, name_trump
-from cbsim.core.cards import (
-    ACROSS,
-    NO_CARDS,
-    SEATS,
-    SUIT_NAMES,
-    SUITS,
-    Card,
-    Hands,
-    hands_with,
-    merge_hands,
-    without,
-)
-from cbsim.core.position import Position
-from cbsim.core.state import State
-from cbsim.engine.batch import DealBatch, RowValues
-from cbsim.engine.buffers import read_row
-from cbsim.engine.exchanges import Exchange
 from cbsim.errors import InputError
 from cbsim.games.inference import (
     ActionGaps,
@@ -45,7 +27,25 @@ from cbsim.games.pinochle.auction_kernel import (
 from cbsim.games.pinochle.kernel import FIRST_PASS_STEP, PinochleKernel
 from cbsim.games.pinochle.meld import cards_shown
 from cbsim.games.pinochle.rules import HAND_SIZE, PACK, PinochleRules
-from cbsim.policies.steps import GAP_BITS
+from cbsim.kernel.batch import DealBatch, RowValues
+from cbsim.kernel.buffers import read_row
+from cbsim.kernel.exchanges import Exchange
+from cbsim.policy.steps import GAP_BITS
+from cbsim.rules.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards, name_trump
+from cbsim.rules.cards import (
+    ACROSS,
+    NO_CARDS,
+    SEATS,
+    SUIT_NAMES,
+    SUITS,
+    Card,
+    Hands,
+    hands_with,
+    merge_hands,
+    without,
+)
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 from cbsim.words import listed
 
 # Advice evaluates bids up to this far above the hand's own meld. It always tries a few, and thins out many.

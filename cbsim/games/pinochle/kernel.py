@@ -7,29 +7,6 @@ declarer, and the cards that it returns.
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
-from cbsim.core.actions import CONCEDE, PASS, Action, Decision, bid_of, name_trump
-from cbsim.core.cards import ACROSS, DEALER, SEATS, SUITS, WHOLE_SUIT
-from cbsim.core.ranking import TRUMP
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.core.state import State
-from cbsim.engine.batch import RowValues
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import add_card, copy_dealt_hand, in_slot, pick, remove_card, set_trump, side_total
-from cbsim.engine.layout import (
-    BID,
-    DEALT,
-    DISTRIBUTION_VALUE,
-    EVENTS,
-    GOAL,
-    HAND,
-    LEADER,
-    MOVE,
-    POINTS,
-    SCORE,
-    TRICKS,
-    WEIGHT,
-    WINNERS,
-)
 from cbsim.games.kernel import Kernel, TrainedOn
 from cbsim.games.pinochle import meld as plain_meld
 from cbsim.games.pinochle.auction import HIGHEST_BID
@@ -59,12 +36,43 @@ from cbsim.games.pinochle.auction_kernel import (
 )
 from cbsim.games.pinochle.meld_kernel import DIAMONDS, ONE_ACE, SPADES, count_meld, has_marriage
 from cbsim.games.pinochle.rules import ALL_POINTS, PACK, SET_THEM, WAS_SET, PinochleRules
-from cbsim.policies.dense.chooser import POINTS_1
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.features import YES, put
-from cbsim.policies.lookup.feature_sets import COUNTERS_2
-from cbsim.policies.network import ONE, OUTPUTS
-from cbsim.policies.observation import (
+from cbsim.kernel.batch import RowValues
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import add_card, copy_dealt_hand, in_slot, pick, remove_card, set_trump, side_total
+from cbsim.kernel.layout import (
+    BID,
+    DEALT,
+    DISTRIBUTION_VALUE,
+    EVENTS,
+    GOAL,
+    HAND,
+    LEADER,
+    MOVE,
+    POINTS,
+    SCORE,
+    TRICKS,
+    WEIGHT,
+    WINNERS,
+)
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    bit_number,
+    load,
+    mask_if,
+    minimum,
+    scratch,
+    splat,
+    store,
+    where,
+)
+from cbsim.policy.dense.chooser import POINTS_1
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.features import YES, put
+from cbsim.policy.lookup.feature_sets import COUNTERS_2
+from cbsim.policy.network import ONE, OUTPUTS
+from cbsim.policy.observation import (
     EVERY_MOVE,
     GIVABLE,
     GIVE_CANDIDATE,
@@ -76,8 +84,11 @@ from cbsim.policies.observation import (
     begin_observation,
     write_give_candidates,
 )
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, bit_number, load, mask_if, minimum, scratch, splat, store, where
+from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, bid_of, name_trump
+from cbsim.rules.cards import ACROSS, DEALER, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
+from cbsim.rules.scoring import ATTEMPTED, MADE
+from cbsim.rules.state import State
 
 FIRST_PASS_STEP = 2 * SEATS
 SECOND_COPIES = PACK.second_copies

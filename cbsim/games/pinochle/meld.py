@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cbsim.core.cards import SUIT_NAMES, SUITS, Card
+from cbsim.rules.cards import SUIT_NAMES, SUITS, Card
 
 # What a single and a double are worth.
 RUN_POINTS, PINOCHLE_POINTS = (15, 150), (4, 30)

@@ -1,10 +1,5 @@
 """Pinochle's meld, in the lanes."""
 
-from cbsim.core.cards import SEATS, SUITS
-from cbsim.core.ranking import TRUMP
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import pick
-from cbsim.engine.layout import HAND, TRUMP_SUIT
 from cbsim.games.pinochle.meld import (
     AROUND_POINTS,
     MARRIAGE_POINTS,
@@ -14,9 +9,14 @@ from cbsim.games.pinochle.meld import (
     RUN_POINTS,
 )
 from cbsim.games.pinochle.rules import PACK
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
-from cbsim.simd.tracing import traced
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import pick
+from cbsim.kernel.layout import HAND, TRUMP_SUIT
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
+from cbsim.kernel.simd.tracing import traced
+from cbsim.rules.cards import SEATS, SUITS
+from cbsim.rules.ranking import TRUMP
 
 # Each is the bit of a first copy. The second copy's is just below.
 ONE_ACE, ONE_TEN, ONE_KING, ONE_QUEEN, ONE_JACK = (PACK.bit[rank + "S"] for rank in "ATKQJ")

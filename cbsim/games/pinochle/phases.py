@@ -5,10 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cbsim.core.actions import CONCEDE, PASS, Action, Decision, name_trump
-from cbsim.core.cards import ACROSS, DEALER, SEATS, SUITS
-from cbsim.engine.buffers import Buffer, new_buffer
-from cbsim.engine.layout import DEALT, MOVE
 from cbsim.games.pinochle.auction_kernel import (
     BID_LIMIT,
     HIGH_BID,
@@ -23,7 +19,11 @@ from cbsim.games.pinochle.kernel import FIRST_PASS_STEP, PinochleKernel
 from cbsim.games.pinochle.meld_kernel import ONE_KING, ONE_QUEEN, write_meld_cards
 from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.phases import GivePhase, Mask, Phase, Phases, Values
-from cbsim.policies.observation import OWN_HAND
+from cbsim.kernel.buffers import Buffer, new_buffer
+from cbsim.kernel.layout import DEALT, MOVE
+from cbsim.policy.observation import OWN_HAND
+from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, name_trump
+from cbsim.rules.cards import ACROSS, DEALER, SEATS, SUITS
 
 if TYPE_CHECKING:
     from cbsim.games.tables.batch import TableBatch

@@ -19,19 +19,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from cbsim.core.actions import CONCEDE, PASS, Action, Decision, name_trump, ways_to_give
-from cbsim.core.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, Pack, side_totals
-from cbsim.core.house_rules import HouseRules
-from cbsim.core.match import Match, MatchOdds, Setup
-from cbsim.core.reporting import Reporting
-from cbsim.core.rules import GameSpec, Rules
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.core.state import Melds, State
-from cbsim.core.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
 from cbsim.errors import AgainstTheRules
 from cbsim.games.pinochle.auction import Auction
 from cbsim.games.pinochle.house_rules import RULEBOOK
 from cbsim.games.pinochle.meld import RUN_POINTS, Meld, cards_shown, has_marriage, melds_in
+from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, name_trump, ways_to_give
+from cbsim.rules.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, Pack, side_totals
+from cbsim.rules.house_rules import HouseRules
+from cbsim.rules.match import Match, MatchOdds, Setup
+from cbsim.rules.reporting import Reporting
+from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
+from cbsim.rules.state import Melds, State
+from cbsim.rules.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
 from cbsim.words import quoted
 
 HAND_SIZE = 12

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from cbsim.core.actions import CONCEDE, EXCHANGE_DECISIONS, PASS, Action, Decision
-from cbsim.core.cards import SUIT_NAMES, SUITS, suit_named, without
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.games.pinochle.rules import PinochleRules
 from cbsim.games.text import Remarks, Text
+from cbsim.rules.actions import CONCEDE, EXCHANGE_DECISIONS, PASS, Action, Decision
+from cbsim.rules.cards import SUIT_NAMES, SUITS, suit_named, without
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 from cbsim.words import listed
 
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from cbsim.core.house_rules import HouseRule, Rulebook, switch_rule, target_rule
 from cbsim.errors import InputError
+from cbsim.rules.house_rules import HouseRule, Rulebook, switch_rule, target_rule
 
 BLIND_DEFICIT = 100  # how far behind a side must be to bid blind
 WIDEST_LEAD = 10_400  # in one deal. Three times as much, with the tricks, must fit the kernel's 16 bits.

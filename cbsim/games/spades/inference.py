@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from cbsim.core.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.core.cards import ACROSS
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.errors import InputError
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.spades.house_rules import BLIND_DEFICIT
 from cbsim.games.spades.rules import SpadesRules
+from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
+from cbsim.rules.cards import ACROSS
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 
 
 class SpadesInference(BiddingInference[SpadesRules]):

@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from cbsim.core.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.core.cards import ACROSS, JACK, SEATS, SUITS, WHOLE_SUIT
-from cbsim.core.ranking import TRUMP
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.core.state import State
-from cbsim.core.trick_rules import TrickRules
-from cbsim.engine.batch import RowValues
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import copy_dealt_hand, set_trump
-from cbsim.engine.layout import (
+from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
+from cbsim.games.kernel import TrainedOn
+from cbsim.games.spades.house_rules import BLIND_DEFICIT
+from cbsim.games.spades.rules import (
+    BIG_BID,
+    BIG_BID_SCORE,
+    HAND_SIZE,
+    PENALISED,
+    TRICK_SCORE,
+    SpadesRules,
+)
+from cbsim.kernel.batch import RowValues
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import copy_dealt_hand, set_trump
+from cbsim.kernel.layout import (
     BAGS,
     BID,
     DISTRIBUTION_VALUE,
@@ -28,26 +33,29 @@ from cbsim.engine.layout import (
     TOTAL,
     TRICKS,
 )
-from cbsim.engine.table import shifted_bags
-from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
-from cbsim.games.kernel import TrainedOn
-from cbsim.games.spades.house_rules import BLIND_DEFICIT
-from cbsim.games.spades.rules import (
-    BIG_BID,
-    BIG_BID_SCORE,
-    HAND_SIZE,
-    PENALISED,
-    TRICK_SCORE,
-    SpadesRules,
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    load,
+    mask_if,
+    maximum,
+    popcount,
+    splat,
+    store,
+    where,
 )
-from cbsim.policies.counting import counted_tricks
-from cbsim.policies.dense.chooser import DUCKING_1
-from cbsim.policies.dense.hand_inputs import step_features
-from cbsim.policies.features import YES, put
-from cbsim.policies.lookup.feature_sets import BAGS_AND_NILS_2
-from cbsim.policies.lookup.hand_values import as_facts, hand_value_features, in_units
-from cbsim.policies.network import ONE
-from cbsim.policies.observation import (
+from cbsim.kernel.simd.tracing import traced
+from cbsim.kernel.table import shifted_bags
+from cbsim.policy.counting import counted_tricks
+from cbsim.policy.dense.chooser import DUCKING_1
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.features import YES, put
+from cbsim.policy.lookup.feature_sets import BAGS_AND_NILS_2
+from cbsim.policy.lookup.hand_values import as_facts, hand_value_features, in_units
+from cbsim.policy.network import ONE
+from cbsim.policy.observation import (
     LEGAL_MOVES,
     OWN_HAND,
     POINTLESS_MOVES,
@@ -58,9 +66,12 @@ from cbsim.policies.observation import (
     begin_observation,
     nearest_number,
 )
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, maximum, popcount, splat, store, where
-from cbsim.simd.tracing import traced
+from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
+from cbsim.rules.cards import ACROSS, JACK, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
+from cbsim.rules.scoring import ATTEMPTED, MADE
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import TrickRules
 
 SPADES = SUITS.index("S")
 TWO_TO_SEVEN = (1 << 6) - 1

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cbsim.core.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.core.cards import SEATS
-from cbsim.engine.layout import MOVE, NIL_BID, TOTAL
 from cbsim.games.bidding.phases import BIDS_BY_MOVE, BiddingPhases
 from cbsim.games.spades.house_rules import BLIND_DEFICIT
 from cbsim.games.spades.kernel import BID_BLIND, BLIND, KNOWN_TO, LOOKED, SpadesKernel
 from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.phases import CallPhase, Mask, Phase, StepPhase, Values
+from cbsim.kernel.layout import MOVE, NIL_BID, TOTAL
+from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
+from cbsim.rules.cards import SEATS
 
 if TYPE_CHECKING:
     from cbsim.games.tables.batch import TableBatch

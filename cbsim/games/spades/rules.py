@@ -16,17 +16,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cbsim.core.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bid_of
-from cbsim.core.cards import ACROSS, SEATS
-from cbsim.core.house_rules import HouseRules
-from cbsim.core.match import Match, MatchOdds, Setup, Standing
-from cbsim.core.reporting import Reporting
-from cbsim.core.rules import GameSpec
-from cbsim.core.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.core.state import State
-from cbsim.core.trick_rules import LEAD_ANY, LEAD_RUFFED, TrickRules
 from cbsim.games.bidding.rules import BiddingRules
 from cbsim.games.spades.house_rules import BLIND_DEFICIT, RULEBOOK
+from cbsim.rules.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bid_of
+from cbsim.rules.cards import ACROSS, SEATS
+from cbsim.rules.house_rules import HouseRules
+from cbsim.rules.match import Match, MatchOdds, Setup, Standing
+from cbsim.rules.reporting import Reporting
+from cbsim.rules.rules import GameSpec
+from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import LEAD_ANY, LEAD_RUFFED, TrickRules
 
 HAND_SIZE = 13
 TRICK_SCORE = 10

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from cbsim.core.actions import BLIND_NIL, LOOK, NIL, Action, Decision, bid_of
-from cbsim.core.cards import RANKS, SMALL, SUITS, Hand
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.games.spades.house_rules import BLIND_DEFICIT, RULEBOOK
 from cbsim.games.spades.rules import USUAL_BAG_LIMIT, SpadesRules
 from cbsim.games.text import Remarks, Text
+from cbsim.rules.actions import BLIND_NIL, LOOK, NIL, Action, Decision, bid_of
+from cbsim.rules.cards import RANKS, SMALL, SUITS, Hand
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 from cbsim.words import listed
 
 # The highest that a good nil's cards can be, from the lowest of a suit up. Spades go by their number.

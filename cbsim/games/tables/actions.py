@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import Action, ActionKind, Decision, names_of, play_card
-from cbsim.core.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
-from cbsim.core.rules import Rules
 from cbsim.games.tables.layout import LARGEST_COUNT, LEGAL_ROWS
+from cbsim.rules.actions import Action, ActionKind, Decision, names_of, play_card
+from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.rules.rules import Rules
 
 CODE_NUMBERS = 64  # a code's number is 16 times its slot, plus the number of its bit
 

@@ -8,13 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import EXCHANGE_DECISIONS
-from cbsim.core.cards import NO_CARDS, SEATS, SUIT_SHIFT, SUITS
-from cbsim.core.rules import Rules
-from cbsim.core.state import new_state
-from cbsim.engine import layout as deal_rows
-from cbsim.engine.batch import DealBatch
-from cbsim.engine.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
 from cbsim.games.game import Game
 from cbsim.games.simulator import Simulator
 from cbsim.games.tables.actions import ActionSpace
@@ -49,9 +42,16 @@ from cbsim.games.tables.turns import (
     open_tables,
     write_answers,
 )
-from cbsim.policies.observation import OBSERVATION_ROWS, OWN_HAND
-from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng
+from cbsim.kernel import layout as deal_rows
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng
+from cbsim.policy.observation import OBSERVATION_ROWS, OWN_HAND
+from cbsim.rules.actions import EXCHANGE_DECISIONS
+from cbsim.rules.cards import NO_CARDS, SEATS, SUIT_SHIFT, SUITS
+from cbsim.rules.rules import Rules
+from cbsim.rules.state import new_state
 
 
 def action_space(game: Game) -> ActionSpace:

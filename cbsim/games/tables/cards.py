@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import in_slot
 from cbsim.games.tables.actions import CODE_NUMBERS, CardCodes
 from cbsim.games.tables.layout import LEGAL, LEGAL_ROWS
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, any_lane, bit_number, load, scratch, splat, store, where
-from cbsim.simd.llvm import LANES
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import in_slot
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, bit_number, load, scratch, splat, store, where
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
 
 
 @inline

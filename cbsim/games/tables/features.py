@@ -5,13 +5,13 @@ Trained bots depend on these, so for a game and its rules they never change. The
 
 from collections.abc import Iterator, Sequence
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, ActionKind
-from cbsim.core.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.games.game import Game
 from cbsim.games.tables import layout
 from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.batch import kinds_of_deal
 from cbsim.games.tables.observe import Field
+from cbsim.rules.actions import EXCHANGE_DECISIONS, ActionKind
+from cbsim.rules.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
 
 # The seats in turn order: from the one that is asked, and from the first.
 PLAYERS = "me", "next", "across", "previous"

@@ -4,7 +4,7 @@ Cards here go by their own suits, and not by slots. Each card has a field in its
 in a double pack two, which counts its copies. So hands can be added and subtracted.
 """
 
-from cbsim.core.actions import Decision
+from cbsim.rules.actions import Decision
 
 # Whose turn it is.
 PHASE = 0  # the number of a phase before the play, or one of the values below

@@ -6,9 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS
-from cbsim.core.match import Standing
-from cbsim.engine.buffers import Buffer, copy_where
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.redeals import are_redealt
@@ -20,8 +17,11 @@ from cbsim.games.tables.observe import columns_of, legal_columns, read_columns, 
 from cbsim.games.tables.phases import Mask
 from cbsim.games.tables.turns import Ids, draw_legal_actions, first_illegal
 from cbsim.games.tables.views import TableViews
-from cbsim.policies.policy import Policy
-from cbsim.simd.rng import rng_stream
+from cbsim.kernel.buffers import Buffer, copy_where
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.policy.policy import Policy
+from cbsim.rules.cards import SEATS
+from cbsim.rules.match import Standing
 
 Integers = NDArray[np.int64]
 

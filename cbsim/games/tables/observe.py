@@ -6,9 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import Decision
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import pick
 from cbsim.games.tables.layout import (
     DEALT,
     DECISION,
@@ -23,10 +20,13 @@ from cbsim.games.tables.layout import (
     SEAT,
     SEAT_BIT,
 )
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, load, scratch, store
-from cbsim.simd.llvm import LANES
-from cbsim.simd.transpose import TILE_BYTES, store_transposed
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import pick
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, scratch, store
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.transpose import TILE_BYTES, store_transposed
+from cbsim.rules.actions import Decision
 
 MOST_SOURCES = 128
 _BLIND_DECISION = DECISIONS.index(Decision.BLIND)

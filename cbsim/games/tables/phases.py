@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.actions import Action, Decision
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.layout import MOVE
 from cbsim.games.kernel import Kernel
 from cbsim.games.tables.actions import CODE_NUMBERS, ActionSpace, code_numbers
-from cbsim.policies.observation import GIVABLE, LEGAL_MOVES, MOVER
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.layout import MOVE
+from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER
+from cbsim.rules.actions import Action, Decision
 
 if TYPE_CHECKING:
     from cbsim.games.tables.batch import TableBatch

@@ -1,23 +1,5 @@
 """The stage that plays each table's cards until an outside seat is to play."""
 
-from cbsim.core.actions import Decision
-from cbsim.core.cards import SEATS, SUIT_SHIFT
-from cbsim.core.trick_rules import TrickRules
-from cbsim.engine import layout as deal_rows
-from cbsim.engine import table as table_rows
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.exchanges import copy_rows
-from cbsim.engine.hands import in_slot, pick
-from cbsim.engine.legal_moves import load_legal_moves, make_move
-from cbsim.engine.table import (
-    HANDS_ROWS,
-    PLACE_POINTS,
-    PLACE_SEAT,
-    PLACE_TRICKS,
-    TABLE_ROWS,
-    finish_play,
-    reset,
-)
 from cbsim.games.tables.actions import CardCodes
 from cbsim.games.tables.cards import add_to_seat, allow_cards, look_up, store_where, unit_of
 from cbsim.games.tables.layout import (
@@ -41,12 +23,41 @@ from cbsim.games.tables.layout import (
     WINNING_CARD,
     WON,
 )
-from cbsim.policies.candidates import WORK_ROWS
-from cbsim.policies.lineup import Lineup
-from cbsim.policies.play import STYLE_ROWS, choose_cards, load_styles
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import Lanes, Rows, any_lane, load, mask_if, or_else, scratch, splat, store, where
-from cbsim.simd.rng import Rng
+from cbsim.kernel import layout as deal_rows
+from cbsim.kernel import table as table_rows
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.exchanges import copy_rows
+from cbsim.kernel.hands import in_slot, pick
+from cbsim.kernel.legal_moves import load_legal_moves, make_move
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    load,
+    mask_if,
+    or_else,
+    scratch,
+    splat,
+    store,
+    where,
+)
+from cbsim.kernel.simd.rng import Rng
+from cbsim.kernel.table import (
+    HANDS_ROWS,
+    PLACE_POINTS,
+    PLACE_SEAT,
+    PLACE_TRICKS,
+    TABLE_ROWS,
+    finish_play,
+    reset,
+)
+from cbsim.policy.candidates import WORK_ROWS
+from cbsim.policy.lineup import Lineup
+from cbsim.policy.play import STYLE_ROWS, choose_cards, load_styles
+from cbsim.rules.actions import Decision
+from cbsim.rules.cards import SEATS, SUIT_SHIFT
+from cbsim.rules.trick_rules import TrickRules
 
 _CARD_DECISION = DECISIONS.index(Decision.CARD)
 

@@ -5,10 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.core.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
-from cbsim.engine import layout as deal_rows
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import in_slot, turned_card
 from cbsim.games.tables.actions import AMOUNT, CALLED_BIT, IS_CALL, TRUMP_BIT, TURNED_SUIT
 from cbsim.games.tables.cards import look_up, store_where
 from cbsim.games.tables.layout import (
@@ -34,8 +30,11 @@ from cbsim.games.tables.layout import (
     TURNED,
     TURNS_BEFORE_PLAY,
 )
-from cbsim.simd.jit import inline, stage
-from cbsim.simd.lanes import (
+from cbsim.kernel import layout as deal_rows
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import in_slot, turned_card
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
     Lanes,
     Rows,
     any_lane,
@@ -49,9 +48,10 @@ from cbsim.simd.lanes import (
     store,
     where,
 )
-from cbsim.simd.llvm import LANES
-from cbsim.simd.rng import Rng, random_below
-from cbsim.simd.tracing import traced
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng, random_below
+from cbsim.kernel.simd.tracing import traced
+from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
 
 Ids = NDArray[np.int64]  # an action for each table
 Flags = NDArray[np.bool_]  # [group, lane]

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cbsim.core.actions import ActionKind
-from cbsim.core.auction import replay_calls
-from cbsim.core.card_play import CardPlay
-from cbsim.core.cards import NO_CARDS, SEATS, Card
-from cbsim.core.match import Standing
-from cbsim.core.state import new_state
-from cbsim.core.view import View, position_of
 from cbsim.games.game import Game
 from cbsim.games.tables.batch import points_in_a_stake
 from cbsim.games.tables.features import PLAYERS, SEAT_NAMES
 from cbsim.games.tables.layout import LARGEST_COUNT
+from cbsim.rules.actions import ActionKind
+from cbsim.rules.auction import replay_calls
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import NO_CARDS, SEATS, Card
+from cbsim.rules.match import Standing
+from cbsim.rules.state import new_state
+from cbsim.rules.view import View, position_of
 
 
 def features_in(game: Game, view: View, giving: Sequence[Card] = ()) -> Counter[str]:

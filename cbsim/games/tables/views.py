@@ -4,17 +4,17 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cbsim.core.actions import EXCHANGE_DECISIONS, give_cards, play_card
-from cbsim.core.cards import SEATS, Card
-from cbsim.core.match import Standing
-from cbsim.core.ranking import Ranking
-from cbsim.core.state import State
-from cbsim.core.view import View, view_of
-from cbsim.engine import layout as deal_rows
 from cbsim.games.kernel_states import state_as_dealt
 from cbsim.games.tables.batch import TableBatch
 from cbsim.games.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURNS_BEFORE_PLAY, WON
-from cbsim.simd.llvm import LANES
+from cbsim.kernel import layout as deal_rows
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.rules.actions import EXCHANGE_DECISIONS, give_cards, play_card
+from cbsim.rules.cards import SEATS, Card
+from cbsim.rules.match import Standing
+from cbsim.rules.ranking import Ranking
+from cbsim.rules.state import State
+from cbsim.rules.view import View, view_of
 
 
 @dataclass

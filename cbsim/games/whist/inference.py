@@ -1,12 +1,12 @@
 """What a Whist position implies."""
 
-from cbsim.core.match import Setup
-from cbsim.core.position import Position
-from cbsim.core.state import State
 from cbsim.errors import AgainstTheRules, InputError
 from cbsim.games.inference import Inference, PlayoutPlan
 from cbsim.games.whist.kernel import HONOURS_GONE
 from cbsim.games.whist.rules import WhistRules
+from cbsim.rules.match import Setup
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
 
 
 class WhistInference(Inference[WhistRules]):

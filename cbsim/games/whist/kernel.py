@@ -1,11 +1,10 @@
 """Whist's compiled stages."""
 
-from cbsim.core.cards import ACROSS, JACK, NO_SUIT, SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
-from cbsim.core.ranking import TRUMP
-from cbsim.core.scoring import ATTEMPTED, MADE
-from cbsim.engine.buffers import Buffer
-from cbsim.engine.hands import set_trump, side_total, turned_card
-from cbsim.engine.layout import (
+from cbsim.games.kernel import Kernel, TrainedOn
+from cbsim.games.whist.rules import BOOK, FOR_FOUR_HONOURS, FOR_THREE_HONOURS, WhistRules
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import set_trump, side_total, turned_card
+from cbsim.kernel.layout import (
     DEALER_TRUMP,
     DISTRIBUTION_VALUE,
     EVENTS,
@@ -16,12 +15,13 @@ from cbsim.engine.layout import (
     TOTAL,
     TRICKS,
 )
-from cbsim.games.kernel import Kernel, TrainedOn
-from cbsim.games.whist.rules import BOOK, FOR_FOUR_HONOURS, FOR_THREE_HONOURS, WhistRules
-from cbsim.policies.dense.chooser import PARTNERS_1
-from cbsim.policies.lookup.feature_sets import PARTNERS_2
-from cbsim.simd.jit import stage
-from cbsim.simd.lanes import load, mask_if, maximum, popcount, store
+from cbsim.kernel.simd.jit import stage
+from cbsim.kernel.simd.lanes import load, mask_if, maximum, popcount, store
+from cbsim.policy.dense.chooser import PARTNERS_1
+from cbsim.policy.lookup.feature_sets import PARTNERS_2
+from cbsim.rules.cards import ACROSS, JACK, NO_SUIT, SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
+from cbsim.rules.scoring import ATTEMPTED, MADE
 
 HONOURS_GONE = GAME_ROWS  # + seat: in an ending, how many of the honours that have gone were its own
 

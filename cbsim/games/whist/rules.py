@@ -12,14 +12,14 @@ trumps in rotation.
 
 from collections.abc import Mapping
 
-from cbsim.core.cards import ACROSS, DEALER, NO_SUIT, SEATS, side_totals, suit_of
-from cbsim.core.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
-from cbsim.core.match import Match, MatchOdds, Setup
-from cbsim.core.rules import GameSpec, Rules
-from cbsim.core.scoring import ATTEMPTED, MADE, DealResult, Distribution, Scoring
-from cbsim.core.state import State
-from cbsim.core.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 from cbsim.errors import AgainstTheRules, InputError
+from cbsim.rules.cards import ACROSS, DEALER, NO_SUIT, SEATS, side_totals, suit_of
+from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
+from cbsim.rules.match import Match, MatchOdds, Setup
+from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.scoring import ATTEMPTED, MADE, DealResult, Distribution, Scoring
+from cbsim.rules.state import State
+from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 
 HAND_SIZE = 13
 BOOK = 6

@@ -1,9 +1,9 @@
 """Whist's words."""
 
-from cbsim.core.cards import NO_SUIT, SUIT_NAMES
-from cbsim.core.state import State
 from cbsim.games.text import Text
 from cbsim.games.whist.rules import WhistRules
+from cbsim.rules.cards import NO_SUIT, SUIT_NAMES
+from cbsim.rules.state import State
 
 
 class WhistText(Text[WhistRules]):

@@ -5,26 +5,26 @@ from typing import Any
 
 import msgspec
 
-from cbsim.api.address import Address, rules_in_words
-from cbsim.api.advise import Request
-from cbsim.api.analysis import Analysis, analysis_at
-from cbsim.api.fields import reading
-from cbsim.api.followed_deal import Need
-from cbsim.api.moves import NAME_EVERY_CARD, cards_with_others, choice_repeats, needs_every_card, next_choice
-from cbsim.api.next_deal import after_deal
-from cbsim.core.cards import without
-from cbsim.explanation.explain import explain
+from cbsim.advice.request import Request
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.other_tables import with_other_tables
+from cbsim.advice.why.explain import explain
 from cbsim.games.named_policies import read_table
-from cbsim.report.advice_data import advice_data, table_data, why_data
-from cbsim.report.card_table import card_table
-from cbsim.report.deal_account import deal_account
-from cbsim.report.news import not_played_sentence, placing_sentence, score_columns, totals_line
-from cbsim.report.page_wording import for_the_page, with_labels
-from cbsim.search.evaluate import evaluate
-from cbsim.search.evaluation import Evaluation
-from cbsim.search.other_tables import with_other_tables
+from cbsim.play.deal_account import deal_account
+from cbsim.play.followed_deal import Need
+from cbsim.play.moves import NAME_EVERY_CARD, cards_with_others, choice_repeats, needs_every_card, next_choice
+from cbsim.play.news import not_played_sentence, placing_sentence, score_columns, totals_line
+from cbsim.rules.cards import without
+from cbsim.web.address import Address, rules_in_words
+from cbsim.web.advice_data import advice_data, table_data, why_data
+from cbsim.web.analysis import Analysis, analysis_at
+from cbsim.web.card_table import card_table
+from cbsim.web.fields import reading
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import check_built_in
+from cbsim.web.next_deal import after_deal
+from cbsim.web.page_wording import for_the_page, with_labels
 
 # Reading the play needs large blocks, so there the search's own first answer is slow. A search this small
 # goes before it.

@@ -4,17 +4,17 @@ from typing import Any
 
 import msgspec
 
-from cbsim.api.address import rules_in_words
-from cbsim.api.analysis import hand_sizes
-from cbsim.api.fields import game_in_form
-from cbsim.core.actions import Decision
-from cbsim.core.cards import SUIT_NAMES
-from cbsim.core.house_rules import HouseRule
-from cbsim.experiments.judging import EVERY_LEVEL
+from cbsim.advice.search.objective import OBJECTIVES
 from cbsim.formats.config import Config
 from cbsim.games.game import Game
 from cbsim.games.registry import GAMES, load_game
-from cbsim.search.objective import OBJECTIVES
+from cbsim.reviews.judging import EVERY_LEVEL
+from cbsim.rules.actions import Decision
+from cbsim.rules.cards import SUIT_NAMES
+from cbsim.rules.house_rules import HouseRule
+from cbsim.web.address import rules_in_words
+from cbsim.web.analysis import hand_sizes
+from cbsim.web.fields import game_in_form
 from cbsim.web.jobs import Tell
 from cbsim.web.screens.play import OPPONENTS
 from cbsim.web.screens.review import LARGEST_FILE

@@ -4,22 +4,13 @@ from typing import Any
 
 import msgspec
 
-from cbsim.api.address import address_of, opponents_in_words
-from cbsim.api.fields import game_in_form
-from cbsim.api.hints import is_for_the_match
-from cbsim.api.match import MatchInProgress
-from cbsim.core.actions import describe_choices
-from cbsim.core.numbers import read_seed, read_threads
-from cbsim.core.view import view_of
+from cbsim.advice.hints import is_for_the_match
 from cbsim.errors import InputError
-from cbsim.experiments.judging import EVERY_LEVEL
-from cbsim.files import check_format
 from cbsim.formats.actions import read_action
-from cbsim.report.advice_data import advice_data, table_data, why_data
-from cbsim.report.card_table import card_table
-from cbsim.report.choice import choice_in
-from cbsim.report.deal_account import deal_account
-from cbsim.report.news import (
+from cbsim.play.choice import choice_in
+from cbsim.play.deal_account import deal_account
+from cbsim.play.match import MatchInProgress
+from cbsim.play.news import (
     cut_short_sentences,
     deal_heading,
     news_of_action,
@@ -27,10 +18,19 @@ from cbsim.report.news import (
     placing_sentence,
     score_columns,
 )
-from cbsim.report.page_wording import with_labels
-from cbsim.report.score_sheet import sheet_columns
+from cbsim.play.score_sheet import sheet_columns
+from cbsim.plumbing.files import check_format
+from cbsim.reviews.judging import EVERY_LEVEL
+from cbsim.rules.actions import describe_choices
+from cbsim.rules.numbers import read_seed, read_threads
+from cbsim.rules.view import view_of
+from cbsim.web.address import address_of, opponents_in_words
+from cbsim.web.advice_data import advice_data, table_data, why_data
+from cbsim.web.card_table import card_table
+from cbsim.web.fields import game_in_form
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import not_built_in
+from cbsim.web.page_wording import with_labels
 from cbsim.words import quoted
 
 MATCH_FORMAT = 1

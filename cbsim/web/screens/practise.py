@@ -2,18 +2,18 @@
 
 import msgspec
 
-from cbsim.api.address import Address, address_of
-from cbsim.api.fields import game_in_form
-from cbsim.api.quiz import Quiz
-from cbsim.core.view import view_of
+from cbsim.advice.search.settings import read_settings
+from cbsim.advice.show.verdict import verdict_on_choice
+from cbsim.advice.why.reasons import main_reasons
 from cbsim.errors import InputError
-from cbsim.report.advice_data import advice_data, verdict_data
-from cbsim.report.page_wording import with_labels
-from cbsim.report.reasons import main_reasons
-from cbsim.report.verdict import verdict_on_choice
-from cbsim.search.settings import read_settings
+from cbsim.play.quiz import Quiz
+from cbsim.rules.view import view_of
+from cbsim.web.address import Address, address_of
+from cbsim.web.advice_data import advice_data, verdict_data
+from cbsim.web.fields import game_in_form
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import check_built_in
+from cbsim.web.page_wording import with_labels
 from cbsim.web.screens.analyse import checked_analysis
 
 

@@ -6,18 +6,14 @@ from typing import Any
 
 import msgspec
 
-from cbsim.api.address import address_of, rules_in_words
-from cbsim.api.fields import game_in_form
-from cbsim.api.review_steps import steps_of
-from cbsim.api.reviewing import judge_deals
+from cbsim.advice.search.settings import Settings, read_settings
 from cbsim.errors import InputError, unknown
-from cbsim.experiments.review import Findings, Judgement
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import YOU, Record
 from cbsim.formats.turns import hand_is_known
 from cbsim.games.registry import UsualGame
-from cbsim.report.advice_data import table_data
-from cbsim.report.mistakes import (
+from cbsim.reviews.findings import Findings, Judgement
+from cbsim.reviews.mistakes import (
     kind_columns,
     loss_sentences,
     mistake_heading,
@@ -25,10 +21,14 @@ from cbsim.report.mistakes import (
     remark_on,
     summary_columns,
 )
-from cbsim.report.page_wording import for_the_page, with_labels
-from cbsim.search.settings import Settings, read_settings
+from cbsim.reviews.reviewing import judge_deals
+from cbsim.web.address import address_of, rules_in_words
+from cbsim.web.advice_data import table_data
+from cbsim.web.fields import game_in_form
 from cbsim.web.jobs import Tell
 from cbsim.web.limits import check_built_in
+from cbsim.web.page_wording import for_the_page, with_labels
+from cbsim.web.review_steps import steps_of
 
 LARGEST_FILE = 8 << 20
 DEALS_A_REPORT = 100  # while a long file is read, the page is told how far that has got

@@ -9,15 +9,15 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from cbsim.api.address import Address, address_of
-from cbsim.api.analysis import analysis_at
-from cbsim.api.match import MatchInProgress
-from cbsim.api.moves import next_choice
-from cbsim.core.actions import Decision
-from cbsim.core.view import view_of
+from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import GAMES, load_game
-from cbsim.report.choice import choice_in
-from cbsim.search.settings import Settings
+from cbsim.play.choice import choice_in
+from cbsim.play.match import MatchInProgress
+from cbsim.play.moves import next_choice
+from cbsim.rules.actions import Decision
+from cbsim.rules.view import view_of
+from cbsim.web.address import Address, address_of
+from cbsim.web.analysis import analysis_at
 from tests.web.page.tapping import (
     MISFITS,
     answer,

@@ -1,0 +1,41 @@
+"""Quick advice in a game that is being played."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.settings import Settings
+from cbsim.advice.why.explain import Explanation, explain
+from cbsim.games.game import Game
+from cbsim.positions.question import question_for_advice
+from cbsim.rules.actions import Action
+from cbsim.rules.match import Standing
+from cbsim.rules.position import Position
+
+HINT_PLAYOUTS = 200_000
+
+
+class Hint(NamedTuple):
+    evaluation: Evaluation
+    settings: Settings
+
+    def why(self, versus: Action | None = None) -> Explanation:
+        """Explain the advice in brief, against any legal action or else the runner-up."""
+        hint = self
+        if versus is not None and versus not in self.evaluation.statistics:
+            question = self.evaluation.question
+            hint = hint_for(question.game, question.position, self.settings, also=[versus])
+        return explain(hint.evaluation, hint.settings, versus, brief=True)
+
+
+def is_for_the_match(standing: Standing) -> bool:
+    """Return whether a hint plays for the match, as it does in one to a target or in its last round."""
+    return standing.rounds is None or standing.round == standing.rounds > 1
+
+
+def hint_for(game: Game, position: Position, settings: Settings, also: Iterable[Action] = ()) -> Hint:
+    objective = settings.objective or ("win" if is_for_the_match(position.standing) else None)
+    settings = replace(settings, objective=objective, playouts=HINT_PLAYOUTS)
+    return Hint(evaluate(question_for_advice(game, position, also), settings), settings)

@@ -1,0 +1,95 @@
+"""Playing actions out in the same worlds, a block at a time."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.advice.search.objective import default_objective, read_objective
+from cbsim.advice.search.settings import Settings
+from cbsim.advice.search.sums import WorldSums
+from cbsim.advice.worlds.sampler import WorldSampler
+from cbsim.games.match_odds import match_odds
+from cbsim.games.named_policies import read_table
+from cbsim.games.redeals import write_redeal_scores
+from cbsim.kernel.batch import DealBatch, next_card_rows, whole_groups
+from cbsim.kernel.holders import NO_HOLDERS, count_holders
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.kernel.tally import Measure, Tally
+from cbsim.kernel.win_chance import match_outlook
+from cbsim.plumbing.parallel import BLOCK_SIZE, Block
+from cbsim.positions.question import Question
+
+
+class PlayoutRunner:
+    def __init__(self, question: Question, settings: Settings) -> None:
+        game, position, state = question.game, question.position, question.state
+        self.question = question
+        self.seed = settings.seed
+        self.objective = read_objective(
+            game.rules,
+            settings.objective or default_objective(game.rules, question.decision),
+            settings.margin_price,
+        )
+        self.policies = read_table(game, settings.me, settings.opponents)
+        self.sampler = WorldSampler(question, self.policies, settings.seed)
+        self._counts_holders = settings.in_full
+        self._measures_win = settings.in_full or Measure.WIN in self.objective.factors
+        standing = position.standing
+        needs_odds = self._measures_win and standing.round != standing.rounds  # which take a sample to scale
+        odds = match_odds(game) if needs_odds else game.rules.match.odds
+        self._outlook = match_outlook(game.rules, odds, standing, position.me)
+        self._encoded = [
+            next_card_rows(state.play, action.card) if state.play else game.kernel.encode(state, action)
+            for action, *_ in question.equivalent_actions
+        ]
+
+    def run(self, indices: Sequence[int], block: Block) -> WorldSums:
+        """Play out some actions, given by their indices in `equivalent_actions`, in one block of worlds."""
+        worlds = self.sampler.worlds(block)
+        tally, holders = self.play_out(indices, worlds.batch, block)
+        return WorldSums.of(
+            worlds, self.objective.values(tally.measures), tally.measures, tally.counts, holders
+        )
+
+    def play_out(
+        self,
+        indices: Sequence[int],
+        batch: DealBatch,
+        block: Block,
+        keep: Callable[[DealBatch], None] | None = None,
+    ) -> tuple[Tally, NDArray[np.int64]]:
+        """Return the actions' tally in a block's worlds, and who holds what there.
+
+        `keep` is given each action's finished deals in turn, in memory that will be used again.
+        """
+        game, plan, play = self.question.game, self.question.plan, self.question.state.play
+        simulator = self.sampler.simulator
+        rng = rng_stream(self.seed, "play", block.number)
+        if game.rules.may_be_redealt(self.question.state):
+            write_redeal_scores(simulator, batch, rng)
+        simulator.take_steps(batch, rng, plan.shared)
+        turn = simulator.resume_play(batch, play) if play else 0
+        if plan.small_cards:
+            simulator.name_small_cards(batch, plan.small_cards)
+        holders = count_holders(batch, bool(play), plan.small_cards) if self._counts_holders else NO_HOLDERS
+        tally = Tally(game.rules, self._outlook, len(indices), batch, self._measures_win)
+        # A small block holds several actions side by side, since each call of a stage costs Python's time.
+        # But each action must have the same random numbers, if `random` draws any, so that luck cancels.
+        at_once = 1 if simulator.lineup.has_random else max(BLOCK_SIZE // whole_groups(batch.size), 1)
+        copies = batch.repeated(min(at_once, len(indices)))
+        for first in range(0, len(indices), at_once):
+            actions = [self._encoded[index] for index in indices[first : first + at_once]]
+            together = copies.first(len(actions) * whole_groups(batch.size))
+            parts = together.parts(len(actions))
+            for part, action in zip(parts, actions, strict=True):
+                part.write(action)
+            if play:
+                simulator.play_cards(together, rng.copy(), turn + 1, plan.ending)
+            else:
+                simulator.play_out(together, rng.copy(), plan.continuation)
+            for column, part in enumerate(parts, first):
+                tally.record(column, part)
+                if keep:
+                    keep(part)
+        return tally, holders

@@ -1,0 +1,91 @@
+"""The command that asks a question again."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+
+from cbsim.advice.search.objective import default_objective
+from cbsim.advice.search.settings import Settings
+from cbsim.formats.standing import names_in_scores
+from cbsim.games.named_policies import fewest_names
+from cbsim.positions.question import Question
+from cbsim.present.wording import in_points
+from cbsim.rules.actions import Action, Decision
+from cbsim.rules.cards import SEATS, SUITS
+from cbsim.rules.position import PARTS, Notation, Position
+from cbsim.rules.rules import Rules
+
+
+def as_argument(text: object) -> str:
+    """Return text, or a path, as it must be typed in a command in this platform's shell."""
+    if os.name == "nt":  # where PowerShell would take a comma for a list
+        return f'"{text}"' if "," in str(text) else subprocess.list2cmdline([str(text)])
+    return shlex.quote(str(text))
+
+
+def advice_command(question: Question, settings: Settings, versus: Action | None = None) -> str:
+    """Return the `cbsim advise` that explains a seat's question in a deal, against this action if any."""
+    hand = question.position.hand
+    flags = [*_rule_flags(question), *_position_flags(question)]
+    flags += match_flags(question.game.rules, question.position, question.decision, settings)
+    if settings.me:
+        flags.append(("me", settings.me))
+    if settings.opponents:
+        flags += [("opponents", name) for name in fewest_names(settings.opponents)]
+    words = ["cbsim", "advise", ".".join(map(hand.ranks, SUITS)) if len(hand) else "..."]
+    for flag, value in flags:
+        words += [f"--{flag}", as_argument(value)]
+    return " ".join([*words, *(["--why"] if versus is None else ["--versus", as_argument(versus)])])
+
+
+def _rule_flags(question: Question) -> Iterator[tuple[str, str]]:
+    """Name even the defaults, since whoever runs the command may have set others as their usual ones."""
+    house = question.game.rules.house
+    yield "game", question.game.spec.name
+    yield "rules", house.preset
+    yield from (("rule", f"{name}={value}") for name, value in house.changes.items())
+
+
+def _position_flags(question: Question) -> Iterator[tuple[str, str]]:
+    position, play = question.position, question.state.play
+    # Where a certain card must open, users count the seats from its holder.
+    first = play.opening_leader if play and play.rules.opening_lead else 0
+    yield "seat", str((position.me - first) % SEATS + 1)
+    for name in (*question.game.rules.parts, "played"):
+        notation = PARTS[name].notation
+        if notation is Notation.STANDING or not (value := getattr(position, name)):
+            continue
+        if notation is Notation.MELDS:
+            shown = ((seat, cards) for seat, cards in enumerate(value, 1) if cards is not None)
+            yield from ((name, f"{seat}:{''.join(cards) or 'none'}") for seat, cards in shown)
+        elif notation is Notation.CARDS:
+            yield name, " ".join(question.game.spec.pack.in_order(value))
+        else:
+            yield name, value if isinstance(value, str) else ("," if name == "calls" else " ").join(value)
+
+
+def match_flags(
+    rules: Rules, position: Position, decision: Decision, settings: Settings
+) -> Iterator[tuple[str, str]]:
+    """Yield the flags, with their values, that give as much of the match as bears on the answer."""
+    standing, me = position.standing, position.me
+    usual = default_objective(rules, decision)
+    objective = settings.objective or usual
+    names = names_in_scores(rules)
+    needs_scores = objective == "win" or (rules.scoring.reads_totals and any(standing.totals))
+    if any(standing.bags) or (
+        needs_scores and rules.scoring.has_bags
+    ):  # or they would follow from the scores
+        yield (
+            "bags",
+            ",".join(f"{name}={bags}" for name, bags in zip(names, standing.bags_from(me), strict=False)),
+        )
+    if needs_scores:
+        totals = zip(names, standing.totals_from(me), strict=False)
+        yield "scores", ",".join(f"{name}={in_points(rules, total)}" for name, total in totals)
+        if rules.match.rounds and standing.rounds:
+            yield "round", f"{standing.round}/{standing.rounds}"
+        usual = "win"
+    if objective != usual:
+        yield "objective", objective

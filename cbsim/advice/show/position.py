@@ -1,0 +1,123 @@
+"""A position in words, as it was read."""
+
+from dataclasses import replace
+
+from cbsim.positions.question import Question
+from cbsim.present.wording import by_suit, in_points
+from cbsim.rules.actions import Decision
+from cbsim.rules.auction import past_tense
+from cbsim.rules.cards import SEATS, SUIT_NAMES, side_totals
+from cbsim.rules.match import Standing
+from cbsim.rules.rules import Rules
+from cbsim.words import counted, listed, plural
+
+
+def position_line(question: Question) -> str:
+    game, position, state = question.game, question.position, question.state
+    phrases = ["Hand unseen" if question.decision is Decision.BLIND else by_suit(position.hand)]
+    if position.seat is not None:
+        phrases.append(f"seat {position.seat + 1}")
+    elif game.inference.tries_every_seat:
+        phrases.append("averaged over the four seats")
+    if setup := game.text.setup_phrase():
+        phrases.append(setup)
+    if state.turned:
+        phrases.append(f"{state.turned} turned")
+    if state.trump and (contract := game.text.contract(state)):
+        phrases += [f"{SUIT_NAMES[state.trump]} are trumps", contract]
+    elif state.calls and not state.play:
+        noun = game.spec.first_decision
+        calls = plural(noun) if len(state.calls) > 1 else f"a {noun}"
+        phrases.append(f"after {calls} of {listed(state.calls)}")
+    if play := state.play:
+        me = state.to_move
+        if game.spec.bids_tricks:
+            phrases.append(f"{past_tense(game.spec.first_decision)} {state.calls[me]}")
+        is_by_side = len(position.won) == SEATS // 2
+        won, taken = (
+            side_totals(each)[me] if is_by_side else each[me]
+            for each in (play.won, question.state.points_taken)
+        )
+        points = f" with {counted(taken, 'point')}" if taken else ""
+        phrases.append(f"{'your side ' if is_by_side else ''}won {won}{points}")
+        phrases.append(f"trick {play.trick_number}")
+        trick = question.cards_told[len(play.cards) - len(play.trick) :]
+        phrases.append(f"to play after {' '.join(trick)}" if trick else "to lead")
+    return ", ".join(phrases)
+
+
+def known_facts(question: Question) -> list[str]:
+    """Return a line for each other thing that the user said."""
+    position = question.position
+    lines = [f"Seat {seat} has {' '.join(cards)}" for seat, cards in enumerate(position.known, 1) if cards]
+    for seat, meld in enumerate(position.meld, 1):
+        if meld is not None:
+            lines.append(f"Seat {seat} showed {' '.join(meld) or 'no meld'}")
+    if position.is_ending:
+        lines += _ending_lines(question)
+    exchanged = {
+        "passed": " ".join(position.passed),
+        "received": " ".join(position.received),
+        "discarded": position.discarded,
+    }
+    if phrases := [f"{verb} {cards}" for verb, cards in exchanged.items() if cards]:
+        lines.append(f"You {listed(phrases)}")
+    if position.standing.in_match:
+        lines.append(_standing_line(question.game.rules, position.standing, position.me))
+    if any(position.standing.bags):
+        ours, *others = position.standing.bags_from(position.me)
+        lines.append(
+            f"Your side carries {counted(ours, 'bag')}, and theirs {others[0]}"
+            if question.game.rules.trick_rules.partners
+            else f"You carry {counted(ours, 'bag')}, and the seats after you {listed(others)}"
+        )
+    return [*lines, *question.assumed]
+
+
+def _ending_lines(question: Question) -> list[str]:
+    position = question.position
+    unseen = by_suit(replace(position.hand, cards=position.unseen))
+    voids = [
+        f"seat {seat} is out of {listed(SUIT_NAMES[suit] for suit in suits)}"
+        for seat, suits in enumerate(position.void, 1)
+        if suits
+    ]
+    verbs = question.game.rules.scoring.cards_to_credit(question.state.trump)
+    gone = [
+        f"seat {seat} {verbs.get(cards[0], 'had')} {' '.join(cards)}"
+        for seat, cards in enumerate(position.gone, 1)
+        if cards
+    ]
+    return ["; ".join([f"Unseen: {unseen}", *voids, *gone])]
+
+
+def _standing_line(rules: Rules, standing: Standing, me: int) -> str:
+    if standing.rounds is None:
+        when = f"Playing to {rules.match.target}"
+    elif rules.match.target:  # as a deal that is judged by itself has
+        when = "So far"
+    elif standing.round == standing.rounds:
+        when = "Last round"
+    else:
+        when = f"Round {standing.round} of {standing.rounds}"
+    mine, *others = (in_points(rules, total) for total in standing.totals_from(me))
+    theirs = (
+        f"they have {others[0]}" if rules.trick_rules.partners else f"the seats after you {listed(others)}"
+    )
+    return f"{when}: you have {mine}, and {theirs}"
+
+
+def play_so_far(question: Question) -> list[str]:
+    """Return the calls and tricks that led to a card decision, for a reader who was not at the table."""
+    play, calls = question.state.play, question.position.calls
+    if not play:
+        return []
+    lines = []
+    if calls:
+        lines.append(
+            f"{plural(question.game.spec.first_decision).capitalize()} from seat 1: {' '.join(calls)}"
+        )
+    for number, lead in enumerate(range(0, len(play.cards), play.trick_size), 1):
+        cards = " ".join(question.cards_told[lead : lead + play.trick_size])
+        lines.append(f"Trick {number}, led by seat {play.seats[lead] + 1}: {cards}")
+    return lines

@@ -1,0 +1,92 @@
+"""Explaining an evaluation's best action against another."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.settings import Settings
+from cbsim.advice.why.changes import BidResult, Change, bid_results, changes_in
+from cbsim.advice.why.comparison import Comparison, compare
+from cbsim.advice.why.examples import Example, typical_deals
+from cbsim.advice.why.flips import Flip, find_flips
+from cbsim.advice.why.layouts import Holders, Layouts, Split
+from cbsim.advice.why.outcomes import ByDeal, Kind, Outcome
+from cbsim.rules.actions import Action
+from cbsim.rules.cards import Card
+
+# The deals that are compared, for a full explanation and for a brief one. Each is kept, so --deals cannot
+# raise these.
+DEALS_IN_FULL, DEALS_IN_BRIEF = 65_536, 16_384
+MOST_CARDS_CHANGED = 3
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why the best action beats another. Gains and changes are those of the best action over `versus`."""
+
+    evaluation: Evaluation
+    versus: Action | None  # None if there is nothing else to choose
+    changes: Mapping[Outcome, Change] = field(default_factory=dict)
+    share_alike: float = 1.0  # of the deals, those in which neither gains
+    bids: Sequence[BidResult] = ()  # for two bids of tricks
+    splits: Sequence[Split] = ()
+    cards_that_matter: Mapping[Card, Holders] = field(default_factory=dict)
+    examples: Sequence[Example] = ()
+    flips: Sequence[Flip] | None = None  # None if they were not sought, as they are not in the play
+
+    @property
+    def most_cards_flipped(self) -> int:
+        """How many cards a flip may change. Between close actions, several changes would only chase noise."""
+        return 1 if self.versus and self.evaluation.is_sound(self.versus) else MOST_CARDS_CHANGED
+
+
+def explain(
+    evaluation: Evaluation, settings: Settings, versus: Action | None = None, brief: bool = False
+) -> Explanation:
+    """Compare the best action with one of the others: by default, or if that is itself, the runner-up.
+
+    A `brief` explanation has no examples and no flips.
+    """
+    question, best = evaluation.question, evaluation.best
+    if versus in (None, best):
+        others = (
+            action for action in evaluation.statistics if question.index_of(action) != question.index_of(best)
+        )
+        versus = next(others, None)
+    if versus is None or question.index_of(versus) == question.index_of(best):
+        return Explanation(evaluation, versus)
+    settings = replace(settings, objective=evaluation.objective)
+    most = DEALS_IN_BRIEF if brief else DEALS_IN_FULL
+    comparison = compare(question, best, versus, settings, min(settings.deals or most, most))
+    layouts = Layouts(question, comparison, (best, versus))
+    found = Explanation(
+        evaluation,
+        versus,
+        changes_in(comparison),
+        comparison.share(comparison.gains == 0),
+        bid_results(comparison, question.game.rules.scoring) if question.is_bid_of_tricks else (),
+        layouts.decisive(),
+        layouts.cards_that_matter(),
+    )
+    if brief:
+        return found
+    return replace(
+        found,
+        examples=typical_deals(question, comparison, (best, versus), _signs(found, comparison, layouts)),
+        flips=None
+        if question.state.play or not len(question.position.hand)
+        else find_flips(question, best, versus, settings, found.most_cards_flipped),
+    )
+
+
+def _signs(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
+    """Return, for the layout and the change that matter most, which action each speaks for in every deal."""
+    signs = []
+    for split in found.splits[:1]:
+        signs.append((layouts.deals_with(split.layout) - 0.5) * (split.gain_with - split.gain_without))
+    outcome, change = max(
+        (item for item in found.changes.items() if item[0].kind is not Kind.SCORE),
+        key=lambda item: item[1].worth,
+    )
+    first, second = comparison.outcomes
+    return [*signs, (first[outcome] - second[outcome]) * change.difference]

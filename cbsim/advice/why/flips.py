@@ -1,0 +1,118 @@
+"""The smallest changes to a hand that make another action the better one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from cbsim.advice.search.evaluate import lead_of
+from cbsim.advice.search.settings import Settings
+from cbsim.errors import InputError
+from cbsim.plumbing.parallel import ordered_map
+from cbsim.plumbing.statistics import Estimate
+from cbsim.positions.question import Question, question_of
+from cbsim.rules.actions import Action
+from cbsim.rules.cards import SUITS, Card, Hand, suit_of, without
+
+# Each change is screened in a few deals. One that looks good is tried again in others, and must be clear.
+SCREENING_DEALS, CONFIRMING_DEALS, CLEAR_FLIP = 1024, 12_288, 2.5
+MOST_FLIPS = 3
+ANOTHER_SUIT = 3  # a card's move to another suit counts as a change of so many ranks
+
+
+class Swap(NamedTuple):
+    old: Card
+    new: Card
+
+
+class Flip(NamedTuple):
+    swaps: tuple[Swap, ...]
+    hand: Hand
+    gain: Estimate  # of the other action over the advised one, with that hand
+
+
+def find_flips(
+    question: Question, best: Action, other: Action, settings: Settings, most_cards: int
+) -> list[Flip]:
+    """Return the least changes of one card that favour the other action.
+
+    If there is none, the change that came nearest is kept, and another is sought on top of it.
+    """
+    search = _Search(question, best, other, replace(settings, in_full=False, threads=1))
+    so_far: tuple[Swap, ...] = ()
+    for _ in range(most_cards):
+        flips: list[Flip] = []
+        nearest = None
+        tries = [(*so_far, swap) for swap in search.swaps_after(so_far)]
+        for screened in filter(None, ordered_map(search.screened, tries, settings.threads)):
+            nearest = max(nearest or screened, screened, key=lambda flip: flip.gain.mean)
+            cards_told = {card for flip in flips for card in flip.swaps[-1]}
+            if screened.gain.mean > 0 and cards_told.isdisjoint(screened.swaps[-1]):
+                flips += filter(None, [search.confirmed(screened.swaps)])
+            if len(flips) == (1 if so_far else MOST_FLIPS):
+                break
+        if flips or not nearest:
+            return flips
+        so_far = nearest.swaps
+    return []
+
+
+class _Search:
+    def __init__(self, question: Question, best: Action, other: Action, settings: Settings) -> None:
+        self._question, self._best, self._other, self._settings = question, best, other, settings
+
+    def swaps_after(self, so_far: tuple[Swap, ...]) -> list[Swap]:
+        """Return the changes to try, from the smallest."""
+        question, ranks = self._question, self._question.game.spec.pack.ranks
+        fixed = [
+            *self._best.cards,
+            *self._other.cards,
+            *question.state.got[question.position.me],
+            *chain(*so_far),
+        ]
+        known = chain(
+            *(cards for seat, cards in enumerate(question.unseen.pinned) if seat != question.position.me)
+        )
+        held = [card for card in question.position.hand.cards if card not in fixed]
+        unseen = [card for card in without(question.hidden_cards, known) if card not in fixed]
+
+        def size(swap: Swap) -> int:
+            ranks_apart = abs(ranks.index(swap.old[0]) - ranks.index(swap.new[0]))
+            return ranks_apart + (ANOTHER_SUIT if suit_of(swap.old) != suit_of(swap.new) else 0)
+
+        return sorted(dict.fromkeys(_swaps(question.game.spec.pack.in_order(held), unseen)), key=size)
+
+    def screened(self, swaps: tuple[Swap, ...]) -> Flip | None:
+        return self._tried(swaps, replace(self._settings, deals=SCREENING_DEALS))
+
+    def confirmed(self, swaps: tuple[Swap, ...]) -> Flip | None:
+        flip = self._tried(
+            swaps, replace(self._settings, deals=CONFIRMING_DEALS, seed=self._settings.seed + 1)
+        )
+        return flip if flip and flip.gain.mean > CLEAR_FLIP * flip.gain.stderr else None
+
+    def _tried(self, swaps: tuple[Swap, ...], settings: Settings) -> Flip | None:
+        """Return how the actions compare with these changes, unless the rules bar the hand or an action."""
+        position = self._question.position
+        kept = without(position.hand.cards, (swap.old for swap in swaps))
+        hand = replace(position.hand, cards=(*kept, *(swap.new for swap in swaps)))
+        try:
+            question = question_of(self._question.game, replace(position, hand=hand))
+            if not {self._best, self._other} <= set(question.actions):
+                return None
+            return Flip(swaps, hand, lead_of(question, self._other, self._best, settings))
+        except InputError:
+            return None
+
+
+def _swaps(held: tuple[Card, ...], unseen: list[Card]) -> Iterator[Swap]:
+    """Yield every change within a suit, and between suits those of the lowest and highest cards."""
+    yield from (
+        Swap(old, new) for old in held for new in unseen if suit_of(old) == suit_of(new) and old != new
+    )
+
+    def ends(cards: tuple[Card, ...] | list[Card]) -> list[Card]:
+        by_suit = ([card for card in cards if suit_of(card) == suit] for suit in SUITS)
+        return [card for cards in by_suit if cards for card in (cards[-1], cards[0])]
+
+    yield from (Swap(old, new) for old in ends(held) for new in ends(unseen) if suit_of(old) != suit_of(new))

@@ -1,0 +1,147 @@
+"""Finding the unseen card, or the break of a suit, on which the choice between two actions turns."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cbsim.advice.why.comparison import Comparison
+from cbsim.advice.why.outcomes import ByDeal, turns_of_our_side
+from cbsim.positions.question import Question
+from cbsim.rules.actions import Action
+from cbsim.rules.cards import SEATS, SUITS, Card
+
+CLEAR_SPLIT = 4.5  # standard errors. Hundreds of layouts are tried, and the best of them always looks good.
+RAREST = 0.04  # a layout that is rarer, or nearer to certain, is no use to a player
+# A second split is worth telling if it explains this share of what the first does, and is not much the same.
+WORTH_TELLING, MOST_ALIKE = 0.3, 0.5
+MOST_CARDS = 3
+FOR_THE_SUIT_PLAYED = 1.2  # how much more a layout counts if it is in a suit that either action plays
+
+
+class Layout(NamedTuple):
+    """Any of some seats holds a card, or else has at least or at most so many cards of a suit."""
+
+    turns: tuple[int, ...]  # after ours
+    card: Card = ""
+    suit: str = ""
+    length: int = 0
+    or_more: bool = False
+
+
+class Split(NamedTuple):
+    """The first action's gain with a layout and without it."""
+
+    layout: Layout
+    chance: float
+    gain_with: float
+    gain_without: float
+
+    @property
+    def variance(self) -> float:
+        """How much of the gain's variance from deal to deal the layout accounts for."""
+        return self.chance * (1 - self.chance) * (self.gain_with - self.gain_without) ** 2
+
+
+class Holders(NamedTuple):
+    """The chances of having a card, or at least one of its copies."""
+
+    in_turn: list[float]  # from the asking seat
+    nobody: float
+
+
+class Layouts:
+    def __init__(self, question: Question, comparison: Comparison, actions: tuple[Action, Action]) -> None:
+        self._comparison = comparison
+        state, rules = question.state, question.game.rules
+        absent = state.play.absent if state.play else ()
+        self._turns = [
+            turn for turn in range(1, SEATS) if (question.position.me + turn) % SEATS not in absent
+        ]
+        self._opponents = tuple(turn for turn in self._turns if turn not in turns_of_our_side(question))
+        # A card's suit may depend on trump, which may be the very thing to decide.
+        trump = state.trump or actions[0].suit or actions[1].suit or (state.turned or "")[1:]
+        suit_of = rules.ranking(trump or rules.spec.suit_in_slot_0).suit
+        self._lengths = {
+            suit: sum(
+                (held for card, held in comparison.copies_held.items() if suit_of[card] == suit),
+                np.zeros((SEATS, len(comparison.gains)), np.int8),
+            )
+            for suit in SUITS
+        }
+        # Where two layouts say much the same, a player would name the one in the suit that is played.
+        suits_played = {suit_of[card] for action in actions for card in action.cards}
+
+        def interest(split: Split) -> float:
+            suit = split.layout.suit or suit_of[split.layout.card]
+            return split.variance * (FOR_THE_SUIT_PLAYED if suit in suits_played else 1)
+
+        self._splits = sorted(self._every_split(), key=interest, reverse=True)
+
+    def deals_with(self, layout: Layout) -> ByDeal:
+        if layout.card:
+            return np.asarray(self._comparison.copies_held[layout.card][list(layout.turns)].any(axis=0))
+        lengths = self._lengths[layout.suit][list(layout.turns)]
+        return np.asarray(
+            (lengths >= layout.length if layout.or_more else lengths <= layout.length).any(axis=0)
+        )
+
+    def _every_layout(self) -> Iterator[Layout]:
+        holders = list(dict.fromkeys([*((turn,) for turn in self._turns), self._opponents]))
+        for card in self._comparison.copies_held:
+            yield from (Layout(turns, card) for turns in holders)
+        for suit, lengths in self._lengths.items():
+            longest = int(lengths[self._turns].max())
+            for turns in holders:
+                for length in range(longest):
+                    # For one seat the two below say the same, so only the more natural is tried.
+                    is_short = 2 * length < longest - 1 or not length
+                    if is_short or len(turns) > 1:
+                        yield Layout(turns, suit=suit, length=length)
+                    if not is_short or len(turns) > 1:
+                        yield Layout(turns, suit=suit, length=length + 1, or_more=True)
+
+    def _every_split(self) -> Iterator[Split]:
+        comparison = self._comparison
+        shares = comparison.weights / comparison.weights.sum()
+        amounts = shares * comparison.gains
+        gain = float(amounts.sum())
+        for layout in self._every_layout():
+            among = self.deals_with(layout)
+            chance, amount = float((shares * among).sum()), float((amounts * among).sum())
+            if RAREST <= chance <= 1 - RAREST:
+                yield Split(layout, chance, amount / chance, (gain - amount) / (1 - chance))
+
+    def _is_clear(self, split: Split) -> bool:
+        among, comparison = self.deals_with(split.layout), self._comparison
+        errors = (comparison.mean(comparison.gains, deals).stderr for deals in (among, ~among))
+        return abs(split.gain_with - split.gain_without) > CLEAR_SPLIT * math.hypot(*errors) + 1e-9
+
+    def decisive(self) -> list[Split]:
+        """Return the card and the break that matter most, or just one, or none if none clearly does."""
+        by_kind = {bool(split.layout.card): split for split in reversed(self._splits)}
+        splits = [split for split in self._splits if split in by_kind.values() and self._is_clear(split)]
+        if len(splits) == 2:
+            likeness = abs(np.corrcoef([self.deals_with(split.layout) for split in splits])[0, 1])
+            if splits[1].variance < WORTH_TELLING * splits[0].variance or likeness > MOST_ALIKE:
+                return splits[:1]
+        return splits
+
+    def cards_that_matter(self) -> dict[Card, Holders]:
+        best_by_card: dict[Card, Split] = {}
+        for split in self._splits:
+            if split.layout.card:
+                best_by_card.setdefault(split.layout.card, split)
+        best = list(best_by_card.values())[:MOST_CARDS]
+        return {
+            split.layout.card: self._holders(split.layout.card)
+            for split in best
+            if split.variance >= WORTH_TELLING**2 * self._splits[0].variance and self._is_clear(split)
+        }
+
+    def _holders(self, card: Card) -> Holders:
+        holds = self._comparison.copies_held[card] > 0
+        return Holders(
+            list(map(self._comparison.share, holds)), self._comparison.share(holds.sum(axis=0) == 0)
+        )

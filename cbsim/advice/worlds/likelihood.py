@@ -1,0 +1,145 @@
+"""How likely some seats were, in each world, to choose as they did."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.games.inference import PlayoutPlan
+from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.exchanges import Exchange
+from cbsim.kernel.simd.rng import Rng
+from cbsim.policy.policy import RANDOM, Policy
+from cbsim.policy.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, blur_of, new_chances
+from cbsim.policy.steps import GAP_BITS
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS
+from cbsim.rules.state import State
+
+Floats = NDArray[np.float64]
+
+# An exact policy would bid n when its hand is worth within half a trick of n. People bid more loosely, so the
+# edges are blurred, and there is a long tail for bids that the policy would never make. Its other calls are
+# read on the same scale, by their action gap.
+EDGE, TAIL_HEIGHT, TAIL_LENGTH = 0.18, 0.03, 1.2
+SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
+
+# A little blur lets the chains move. Players whose style is in doubt get more, since outside bots choose
+# cards that no style would. Both are chosen with benches/holders.py.
+BLUR = blur_of(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
+BLUR_FOR_STRANGERS = blur_of(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
+
+# The chance, before any card is seen, that a seat's play is no guide to its hand. Once it fits the style
+# far worse than it fits random play, this takes over, and it stops bending the worlds.
+UNREADABLE, UNREADABLE_STRANGER = 0.01, 0.15
+
+
+def _likelihood_by_gap() -> Floats:
+    gap = np.arange(SMALLEST_GAP, LARGEST_GAP + 1) / 2**GAP_BITS
+    # How many tricks a bid with this gap lies from the hand's worth, by the scores of `nearest_number`.
+    distance = np.where(gap < 0, 0.5 + gap, np.sqrt(2 * np.abs(gap) + 0.25))
+    near = 1 / (1 + np.exp((distance - 0.5) / EDGE))
+    tail = np.exp(-distance.clip(0) / TAIL_LENGTH)
+    chance = (1 - TAIL_HEIGHT) * near + TAIL_HEIGHT * tail
+    return np.array(np.maximum(np.rint(2**20 * chance), 1) / 2**20)  # rounded, so every machine has the same
+
+
+_LIKELIHOOD_BY_GAP = _likelihood_by_gap()
+
+
+class WorldFit(NamedTuple):
+    likelihoods: Floats  # [part, seat, deal]: a seat's likelihood is the product of its parts
+    unread: Floats  # [seat, deal]: the chance that its play is no guide to its hand
+
+
+# The parts. The last is there only if the play has x's, and is the weight that naming them gives a world.
+OF_EXCHANGES, OF_THE_REST, OF_SMALL_CARDS = range(3)
+
+
+class Evidence:
+    """The choices that some seats were seen to make. Reading them overwrites a batch's later rows."""
+
+    def __init__(
+        self,
+        simulator: Simulator,
+        state: State,
+        plan: PlayoutPlan,
+        policies: Mapping[int, Policy],
+        blur: Blur,
+    ) -> None:
+        """`policies` has that of each seat to be read."""
+        self._simulator, self._state, self._blur = simulator, state, blur
+        self.small_cards = plan.small_cards
+        game = simulator.game
+        self._callers = [seat for seat, policy in policies.items() if policy.chooser != RANDOM]
+        calls = {step: seat for step, seat in plan.observed.items() if seat in self._callers}
+        self._exact_calls = {step: seat for step, seat in calls.items() if not policies[seat].styles}
+        self._styled_calls = [step for step, seat in calls.items() if policies[seat].styles]
+        self._latent = game.inference.latent_steps(state, self._callers)
+        self._exchanges = [each for each in plan.exchanges if each.steps_read]
+        self._players = set(policies).intersection(state.play.seats if state.play else ())
+        strangers = [seat for seat, policy in policies.items() if len(policy.styles) > 1]
+        self._unreadable = np.full((SEATS, 1), UNREADABLE)
+        self._unreadable[strangers] = UNREADABLE_STRANGER
+
+    @property
+    def has_calls(self) -> bool:
+        return bool(self._exact_calls or self._styled_calls or self._latent)
+
+    @property
+    def has_cards(self) -> bool:
+        """Whether any cards were played, or given away."""
+        return bool(self._players or self._exchanges)
+
+    def of_calls(self, batch: DealBatch) -> Floats:
+        """Return the likelihood of the calls, as [seat, deal]."""
+        simulator, chances = self._simulator, new_chances(batch)
+        simulator.read_steps(batch, self._styled_calls, self._blur, chances)
+        gaps = list(
+            zip(self._exact_calls.values(), simulator.action_gaps(batch, self._exact_calls), strict=True)
+        )
+        if self._latent:
+            simulator.take_best_moves(batch, self._latent)
+            gaps += simulator.game.inference.action_gaps(self._state, self._callers, batch)
+        for seat, each in gaps:
+            chances[seat, BY_STYLE] *= _LIKELIHOOD_BY_GAP.take(each - SMALLEST_GAP, mode="clip")
+        return chances[:, BY_STYLE]
+
+    def of_exchanges(
+        self, batch: DealBatch, exchanges: Sequence[Exchange], rng: Rng | None = None
+    ) -> SeatChances:
+        """Return the chances of the cards that were given away. With `rng`, they are first drawn anew."""
+        chances = new_chances(batch)
+        for each in exchanges:
+            # Cards that we did not see cannot be misread, and blurring them would only spoil the hands.
+            blur = self._blur if each.codes else BLUR
+            self._simulator.read_steps(batch, each.steps_read, blur, chances, rng)
+        return chances
+
+    def of_play(self, batch: DealBatch) -> SeatChances:
+        chances = new_chances(batch)
+        if self._state.play and self._players:
+            self._resume_play(batch, self._state.play)
+            self._simulator.read_cards(batch, self._state.play, self._players, self._blur, chances)
+        return chances
+
+    def _resume_play(self, batch: DealBatch, play: CardPlay) -> Floats | float:
+        """Write the cards played in every world, and return the weights that naming any x's gives them."""
+        self._simulator.resume_play(batch, play)
+        return self._simulator.name_small_cards(batch, self.small_cards) if self.small_cards else 1.0
+
+    def fit(self, batch: DealBatch, exchanges_only: bool = False) -> WorldFit:
+        given = self.of_exchanges(batch, self._exchanges)[:, BY_STYLE]
+        likelihoods = np.ones((3 if self.small_cards else 2, *given.shape))
+        likelihoods[OF_EXCHANGES] = given
+        if self.small_cards and self._state.play:  # any one seat's row will do
+            likelihoods[OF_SMALL_CARDS, 0] = self._resume_play(batch, self._state.play)
+        if exchanges_only:
+            return WorldFit(likelihoods, np.zeros_like(given))
+        played = self.of_play(batch)
+        at_random = self._unreadable * played[:, AT_RANDOM]
+        by_seat = (1 - self._unreadable) * played[:, BY_STYLE] + at_random
+        likelihoods[OF_THE_REST] = self.of_calls(batch) * by_seat
+        return WorldFit(likelihoods, at_random / by_seat)

@@ -1,0 +1,132 @@
+"""Sampling the worlds of a question."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.advice.worlds.annealing import Chains
+from cbsim.advice.worlds.likelihood import BLUR, BLUR_FOR_STRANGERS, Evidence, Floats
+from cbsim.advice.worlds.posterior import Posterior
+from cbsim.advice.worlds.rejection import PartialRejection
+from cbsim.games.dealer import collect_deals, draw_deals
+from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import DealBatch, whole_groups
+from cbsim.kernel.exchanges import Exchanges, known_card_rows, packed_exchanges, undo_exchanges
+from cbsim.kernel.simd.rng import Rng, rng_stream
+from cbsim.plumbing.parallel import Block
+from cbsim.policy.policy import Policy
+from cbsim.positions.question import Question
+from cbsim.rules.cards import SEATS
+
+PILOT_SIZE = 512  # deals drawn to see how well the calls fit
+FEWEST_THAT_FIT = PILOT_SIZE / 10  # effective deals among those, below which annealing is the quicker
+WORLDS_A_CHAIN, FEWEST_CHAINS = 32, 256
+MOVES_A_WORLD = 3  # between those that are taken from a chain
+# Calls whose mean likelihood is below this are being read from the tail alone.
+UNLIKELY = 1e-6
+
+
+class Worlds(NamedTuple):
+    batch: DealBatch  # with hands as they were dealt, and ready to be played
+    # Worlds that come from one ancestor are not independent, so errors are worked out by family. This has the
+    # lane at which each family starts, or is None if no world has a relative.
+    families: NDArray[np.intp] | None = None
+    unread: Floats = np.zeros(SEATS)  # [seat]: in how many of the worlds its cards are no guide to its hand
+
+
+class WorldSampler:
+    def __init__(self, question: Question, policies: Sequence[Policy], seed: int) -> None:
+        """The policies are in turn order from the asking seat's."""
+        self.question = question
+        self.simulator = Simulator(question.game, policies)
+        self._seed = seed
+        others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
+        self._redraws_styles = any(len(policy.styles) > 1 for policy in others.values())
+        blur = BLUR_FOR_STRANGERS if self._redraws_styles else BLUR
+        # An ending has no whole hands, by which calls and cards could be read.
+        read = {} if question.position.is_ending else others
+        self.evidence = Evidence(self.simulator, question.state, question.plan, read, blur)
+        self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
+        self.anneals = self.evidence.has_cards or bool(question.plan.exchanges or question.plan.small_cards)
+        self.calls_are_unlikely = False
+        self._rejection = None
+        if self.evidence.has_calls and not question.plan.exchanges:
+            pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
+            likelihoods = self.likelihood_of_calls(pilot)[pilot.weights > 0]
+            self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
+            # Strangers' bold calls need the right styles as well as the right cards, and few draws have both.
+            # But swaps could not keep a hand's x cards small.
+            few_fit = likelihoods.sum() ** 2 < FEWEST_THAT_FIT * (likelihoods * likelihoods).sum()
+            self.anneals |= bool(few_fit and self._redraws_styles and question.position.hand.exact)
+            if not self.anneals:
+                self._rejection = PartialRejection(self.likelihood_of_calls, likelihoods)
+
+    def worlds(self, block: Block) -> Worlds:
+        """Return a block of worlds, weighted by the evidence."""
+        rng = rng_stream(self._seed, "deal", block.number)
+        if self.anneals:
+            return self._by_annealing(block.size, rng)
+        if self._rejection:
+            return Worlds(self._by_rejection(self._rejection, block.size, rng))
+        return Worlds(self.legal_worlds(block.size, rng))
+
+    def legal_worlds(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
+        """Return worlds that the rules allow, with no regard to the evidence."""
+        question, position = self.question, self.question.position
+        seat = position.seat if question.game.inference.tries_every_seat else position.me
+        exchanges = self._exchanges if question.plan.exchanges else None
+        batch = draw_deals(
+            question.game,
+            question.recipe,
+            seat,
+            size,
+            rng,
+            self._known_rows,
+            reuse,
+            exchanges,
+            whole_hands=not position.is_ending,
+        )
+        batch.set_policies_from_me(self.simulator.indices)
+        return batch
+
+    def likelihood_of_calls(self, batch: DealBatch) -> Floats:
+        return np.asarray(self.evidence.of_calls(batch).prod(axis=0))
+
+    def _by_rejection(self, rejection: PartialRejection, size: int, rng: Rng) -> DealBatch:
+        drawn: DealBatch | None = None
+
+        def draw() -> DealBatch:
+            nonlocal drawn  # each draw reuses the last one's memory, since fresh pages are slow to touch
+            drawn = self.legal_worlds(max(size, PILOT_SIZE), rng, reuse=drawn)
+            return rejection.reweight(drawn)
+
+        batch = collect_deals(size, draw)
+        batch.write(self._known_rows)
+        batch.set_policies_from_me(self.simulator.indices)
+        return batch
+
+    @cached_property
+    def _exchanges(self) -> Exchanges:
+        return packed_exchanges(self.question.plan.exchanges, self.question.recipe)
+
+    def _by_annealing(self, size: int, rng: Rng) -> Worlds:
+        lanes = whole_groups(max(size / WORLDS_A_CHAIN, FEWEST_CHAINS))
+        target = Posterior(self.question, self.evidence, self._exchanges, self._redraws_styles, lanes)
+        chains = Chains(self.legal_worlds(lanes, rng), target, rng)
+        length = math.ceil(size / lanes)
+        visited, unread = DealBatch.empty(length * lanes), np.zeros((SEATS, lanes))
+        for number, part in enumerate(visited.parts(length)):
+            chains.move(MOVES_A_WORLD if number else 0)
+            part.copy_from(chains.batch)
+            unread += chains.unread
+        # Take the worlds chain by chain, so that each family lies together.
+        chain, link = np.divmod(np.arange(size) * visited.size // size, length)
+        batch = visited.reordered(np.resize(link * lanes + chain, whole_groups(size)))
+        batch.draw_luck(rng)  # or the seats would err alike in all of a family's worlds
+        undo_exchanges(batch, self._exchanges)
+        families = np.flatnonzero(np.diff(chains.ancestors[chain], prepend=-1))
+        return Worlds(batch.first(size), families, unread.cumsum(axis=1)[:, -1] * size / visited.size)

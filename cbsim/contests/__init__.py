@@ -1,0 +1,1 @@
+"""Contests between players: the arena and the ladder."""

@@ -1,0 +1,221 @@
+"""`cbsim.ladder`: any number of players, each against every other on the same duplicate deals."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import combinations, count
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cbsim.contests.arena_figures import warnings_about_matches
+from cbsim.contests.duplicate import Duplicate
+from cbsim.contests.outside_players import (
+    OutsideMatches,
+    are_policies,
+    policies_of,
+    tables_at_once,
+    usual_deals,
+)
+from cbsim.contests.ratings import REPLAYS, LadderFigures, LadderSums, Pair, SequentialTest
+from cbsim.errors import InputError, PlayerError, carry_partial_result
+from cbsim.formats.records import distinct_names
+from cbsim.games.game import Game
+from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.games.scoresheet import Outcomes
+from cbsim.players.referee import Entrant, numbered_entrants
+from cbsim.players.roster import MOVE_TIMEOUT, player_name
+from cbsim.plumbing.parallel import Block, Progress, ordered_map
+from cbsim.plumbing.signals import uninterrupted
+from cbsim.rules.house_rules import RuleChanges, RuleChoice
+from cbsim.rules.numbers import read_deals, read_number, read_seconds, read_seed, read_threads
+
+if TYPE_CHECKING:
+    from cbsim.present.charts import Chart
+
+USUAL_CONFIDENCE = 0.95
+USUAL_TOLERANCE = 0.01  # in stakes
+LONGEST_TEST = 100  # times the usual deals
+FIRST_LOOK = 32  # matches
+# A large field plays smaller blocks, so that one for each of its pairs fits in memory.
+SAMPLES_IN_A_BLOCK = 1 << 22
+
+
+class LadderResult(LadderFigures):
+    """The results of a ladder. See `players`, `pairs`, `verdict`, `table` and `to_dict`."""
+
+    def plot(self) -> "Chart":
+        """Return a matplotlib figure of the ratings."""
+        from cbsim.contests.charts import ladder_chart
+
+        return ladder_chart(self._game, self)
+
+    def _repr_html_(self) -> str:
+        from cbsim.contests.notebook import ladder_html
+
+        return ladder_html(self._game, self)
+
+    def __repr__(self) -> str:
+        by_player = ", ".join(f"{player.name} {player.rating:+.2f}" for player in self.players)
+        return f"<LadderResult: {by_player}, from {self.deals:,} deals>"
+
+
+def ladder(
+    players: Sequence[object],
+    *,
+    game: str = DEFAULT_GAME,
+    rules: RuleChoice = None,
+    rule: RuleChanges = (),
+    test: bool = False,
+    tolerance: float | str | None = None,
+    confidence: float | str | None = None,
+    deals: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    timeout: float | str = MOVE_TIMEOUT,
+    progress: Progress | None = None,
+) -> LadderResult:
+    """Rate players on duplicate deals. The keywords are the flags of `cbsim ladder`.
+
+    With `test`, there are two players, and it stops once it is clear whether the first beats the second.
+    """
+    if isinstance(players, str) or not isinstance(players, Sequence) or len(players) < 2:
+        raise InputError("a ladder needs a list of two players or more, such as strong good casual basic.")
+    if test and len(players) != 2:
+        raise InputError(f"a test asks whether one player beats another, so name two, not {len(players)}.")
+    if tolerance is not None and not test:
+        raise InputError("a tolerance says when a test may stop, so add --test.")
+    loaded, cores = load_game(game, rules, rule), read_threads(threads)
+    sequential_test = _read_test(loaded, tolerance) if test else None
+    seconds = read_seconds(timeout, "the timeout")
+    run = _Ladder(
+        loaded, players, read_seed(seed), seconds, deals, _read_confidence(confidence), sequential_test
+    )
+    try:
+        run.play(cores, progress)
+    except (KeyboardInterrupt, PlayerError) as stop:
+        carry_partial_result(stop, run.result() if run.sums.matches else None)
+        raise
+    return run.result()
+
+
+def _read_test(game: Game, tolerance: object) -> SequentialTest:
+    if tolerance is None:
+        return SequentialTest(USUAL_TOLERANCE * game.rules.scoring.stake)
+    return SequentialTest(read_number(tolerance, "the tolerance", 0, 10_000))
+
+
+def _read_confidence(written: object) -> float:
+    """Read a chance, written as 0.99, 99 or 99%."""
+    if written is None:
+        return USUAL_CONFIDENCE
+    number = read_number(str(written).strip().removesuffix("%"), "the confidence", 0.5, 99.9999)
+    chance = number if number < 1 else round(number / 100, 6)
+    if not 0.5 <= chance <= 0.999999:
+        raise InputError(f"the confidence must be from 50% to 99.9999%, not {written}.")
+    return chance
+
+
+class _Ladder:
+    """One run, which has a result as soon as every pair has finished a match."""
+
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[object],
+        seed: int,
+        timeout: float,
+        deals: object,
+        confidence: float,
+        test: SequentialTest | None,
+    ) -> None:
+        self._game, self._confidence, self._test = game, confidence, test
+        self._names = distinct_names(list(map(player_name, players)))
+        self._duplicate = Duplicate(game, seed, replays=REPLAYS)
+        # Each player has two seats. One that is given by name or class is made afresh for each.
+        self._entrants, self._twins = (numbered_entrants(game, players, seed, timeout) for _ in range(2))
+        self._tables: dict[Pair, list[Entrant]] = {
+            pair: [copies[player] for copies in (self._entrants, self._twins) for player in pair]
+            for pair in combinations(range(len(players)), 2)
+        }
+        usual = usual_deals(self._entrants) * (LONGEST_TEST if test else 1)
+        self._matches = self._duplicate.matches_for(usual if deals is None else read_deals(deals))
+        self.sums = LadderSums(game.rules, len(players), confidence, is_sequential=test is not None)
+
+    def play(self, threads: int, progress: Progress | None) -> None:
+        for entrant in self._entrants:
+            entrant.greet()
+        for by_pair in self._outcomes(threads):
+            with uninterrupted():
+                self.sums.add(by_pair)
+            if progress:
+                progress(self.sums.matches, 0 if self._test else self._matches)
+            if self._is_decided():
+                return
+
+    def _blocks(self) -> Iterator[Block]:
+        """Yield the blocks. A test's start small and double, so that it stops early even in the kernel."""
+        samples_in_a_match = len(self._tables) * self._game.rules.match.longest
+        largest = min(
+            next(self._duplicate.blocks(self._matches)).size,
+            max(SAMPLES_IN_A_BLOCK // samples_in_a_match, FIRST_LOOK),
+        )
+        left = self._matches
+        for number in count():
+            if not left:
+                return
+            size = min(left, largest, FIRST_LOOK << min(number, 16) if self._test else largest)
+            yield Block(number, size)
+            left -= size
+
+    def _outcomes(self, threads: int) -> Iterator[dict[Pair, Outcomes]]:
+        """Yield every pair's outcomes of the same few matches."""
+        duplicate, tables = self._duplicate, self._tables
+        policies = {pair: policies_of(table) for pair, table in tables.items() if are_policies(table)}
+        jobs = ((each, block) for block in self._blocks() for each in policies.values())
+        in_kernel = ordered_map(lambda job: duplicate.in_kernel(*job)[0], jobs, threads)
+        with closing(in_kernel):
+            for block in self._blocks():
+                at_once = block.size if len(policies) == len(tables) else tables_at_once(self._entrants)
+                parts = {}
+                for pair, table in tables.items():
+                    if pair in policies:
+                        parts[pair] = _in_parts([next(in_kernel)], at_once)
+                    else:
+                        parts[pair] = _in_parts(OutsideMatches(duplicate, table, block).in_turn(), at_once)
+                for outcomes in zip(*parts.values(), strict=True):
+                    yield dict(zip(parts, outcomes, strict=True))
+
+    def _verdict(self) -> str | None:
+        return self._test and self._test.verdict(self.sums.lead((0, 1), self._names), self.sums.matches)
+
+    def _is_decided(self) -> bool:
+        return self._verdict() not in (None, "unclear")
+
+    def result(self) -> LadderResult:
+        sums, names = self.sums, self._names
+        ratings = [sums.rating(player, name) for player, name in enumerate(names)]
+        order = sorted(range(len(names)), key=lambda player: -ratings[player].rating)
+        return LadderResult(
+            self._game,
+            tuple(ratings[player] for player in order),
+            tuple(sums.lead(pair, names) for pair in combinations((0, 1) if self._test else order, 2)),
+            self._verdict(),
+            self._test.tolerance if self._test else None,
+            self._confidence,
+            sums.deals,
+            sums.matches,
+            self._duplicate.seed,
+            self._warnings(),
+        )
+
+    def _warnings(self) -> list[str]:
+        planned = self.sums.matches if self._is_decided() else self._matches
+        about_bots = [warning for entrant in (*self._entrants, *self._twins) for warning in entrant.warnings]
+        return about_bots + warnings_about_matches(self._game.rules.match, self.sums.matches, planned)
+
+
+def _in_parts(lots: Iterable[Outcomes], matches: int) -> Iterator[Outcomes]:
+    for outcomes in lots:
+        for first in range(0, outcomes.played.shape[1], matches):
+            yield outcomes.map(itemgetter(np.s_[:, first : first + matches]))

@@ -1,0 +1,1 @@
+"""The environment for training bots, and its PettingZoo wrapper."""

@@ -1,1 +1,0 @@
-"""Questions about many deals at once: duplicate matches, reviews, benchmarks and experiments."""

@@ -1,0 +1,309 @@
+"""A batch of deals as Python sees it: named arrays in and out of the kernel's rows."""
+
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel import layout
+from cbsim.kernel.buffers import (
+    Buffer,
+    copy_lanes,
+    copy_where,
+    groups_for,
+    new_buffer,
+    read_row,
+    read_rows,
+    write_row,
+)
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng, random_words
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS, Card, Hands, Pack, suit_words
+from cbsim.rules.match import Standing
+
+Integers = NDArray[np.int16]
+
+# Values to write in every deal, by row. The kernel layers make these; the layers above only hand them on.
+RowValues = Mapping[int, int]
+
+
+class KernelDeal(NamedTuple):
+    """One deal of a batch, as plain numbers."""
+
+    hands: tuple[int, ...]  # masks, as dealt
+    spare: int
+    moves: list[int]  # by step
+    played: list[int]  # codes by turn, which mean nothing past the deal's last
+    scores: tuple[int, ...]
+    lot: int
+
+
+class DealBatch:
+    """Some deals. The last group of 32 may be padded with weightless ones, which are played too."""
+
+    def __init__(self, rows: Buffer, size: int) -> None:
+        self.rows = rows  # for the compiled stages
+        self.size = size  # without the padding
+
+    @classmethod
+    def empty(cls, size: int) -> "DealBatch":
+        rows = new_buffer(groups_for(size), layout.DEAL_ROWS)
+        rows[:, : layout.PLAYED] = 0
+        return cls(rows, size)
+
+    def first(self, size: int) -> "DealBatch":
+        """Return the first so many deals, sharing this batch's memory. The rest of a group is padding."""
+        rows = self.rows[: groups_for(size)]
+        in_last_group = size - (len(rows) - 1) * LANES
+        rows[-1, layout.WEIGHT, in_last_group:] = 0
+        return DealBatch(rows, size)
+
+    def split(self, size: int) -> tuple["DealBatch", "DealBatch"]:
+        """Return the first so many deals, which are whole groups, and the others. Both share this memory."""
+        groups = size // LANES
+        return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
+
+    def copy(self) -> "DealBatch":
+        return DealBatch(self.rows.copy(), self.size)
+
+    def repeated(self, times: int) -> "DealBatch":
+        """Return so many copies of these deals and their padding, end to end. One shares this memory."""
+        if times == 1:
+            return DealBatch(self.rows, len(self.rows) * LANES)
+        rows = new_buffer(times * len(self.rows), layout.DEAL_ROWS)
+        rows.reshape(times, *self.rows.shape)[:] = self.rows
+        return DealBatch(rows, len(rows) * LANES)
+
+    def parts(self, number: int) -> list["DealBatch"]:
+        """Return so many equal parts, which are whole groups and share this memory."""
+        return [
+            DealBatch(rows, self.size // number)
+            for rows in self.rows.reshape(number, -1, *self.rows.shape[1:])
+        ]
+
+    def reordered(self, order: NDArray[np.intp]) -> "DealBatch":
+        """Return a new batch of these deals as they stand before the play. Any padding is empty."""
+        batch = DealBatch.empty(len(order))
+        copy_lanes(self.rows, order, layout.HAND, batch.rows, 0)
+        return batch
+
+    def copy_from(self, other: "DealBatch", lanes: NDArray[np.bool_] | None = None) -> None:
+        """Take another batch's deals as they stand before the play, in these lanes or in all."""
+        if lanes is None:
+            self.rows[:, : layout.HAND] = other.rows[:, : layout.HAND]
+        else:
+            copy_where(other.rows, -lanes.astype(np.int16).reshape(-1, LANES), layout.HAND, self.rows)
+
+    def with_deals_of(self, other: "DealBatch", deals: NDArray[np.bool_]) -> "DealBatch":
+        """Return a copy with these of another batch's finished deals in place of its own."""
+        lanes = np.resize(deals, (len(self.rows), 1, LANES))
+        return DealBatch(np.where(lanes, other.rows, self.rows), self.size)
+
+    def draw_luck(self, rng: Rng) -> None:
+        """Give each world a new lot, and new bits for its seats' errors."""
+        write_row(self.rows, layout.LOT, random_words(rng, len(self.rows) * LANES) & 0x7FFF)
+        write_row(self.rows, layout.NOISE, random_words(rng, len(self.rows) * LANES))
+
+    # These are [lane], and cover the padding.
+
+    @property
+    def weights(self) -> Integers:
+        return read_row(self.rows, layout.WEIGHT)
+
+    @weights.setter
+    def weights(self, weights: Integers) -> None:
+        write_row(self.rows, layout.WEIGHT, weights)
+
+    @property
+    def lots(self) -> NDArray[np.float64]:
+        """A random number between 0 and 1 for each lane."""
+        return (read_row(self.rows, layout.LOT) + 0.5) / 0x8000
+
+    @property
+    def styles(self) -> Integers:
+        """[seat, lane]: a copy of the bits that pick each seat's style."""
+        return self.rows[:, layout.STYLE : layout.STYLE + SEATS].transpose(1, 0, 2).copy().reshape(SEATS, -1)
+
+    @styles.setter
+    def styles(self, bits: Integers) -> None:
+        self.rows[:, layout.STYLE : layout.STYLE + SEATS] = bits.reshape(SEATS, -1, LANES).transpose(1, 0, 2)
+
+    # These are [deal], or [deal, seat], unless they say otherwise.
+
+    @property
+    def asking_seats(self) -> Integers:
+        return self._columns(layout.ME, 1)[:, 0]
+
+    @property
+    def policies(self) -> Integers:
+        return self._columns(layout.POLICY)
+
+    @property
+    def dealt(self) -> Integers:
+        """[deal, seat, suit]: each suit's cards as they were dealt."""
+        return self._columns(layout.DEALT, 4 * SEATS).reshape(-1, SEATS, 4)
+
+    @property
+    def hands(self) -> Integers:
+        """[deal, seat, slot]: each suit's cards when the play began."""
+        return self._columns(layout.HAND, 4 * SEATS).reshape(-1, SEATS, 4)
+
+    @property
+    def trump_suits(self) -> Integers:
+        """The number of the suit in slot 0."""
+        return self._columns(layout.TRUMP_SUIT, 1)[:, 0]
+
+    @property
+    def opening_leaders(self) -> Integers:
+        return self._columns(layout.LEADER, 1)[:, 0]
+
+    @property
+    def bids(self) -> Integers:
+        """The tricks that each seat undertook. Nil is 0."""
+        bids = self._columns(layout.BID)
+        return np.where(bids == layout.NIL_BID, 0, bids)
+
+    @property
+    def played(self) -> Integers:
+        """[deal, turn]: the cards' codes, which mean nothing past the deal's last turn."""
+        return self._columns(layout.PLAYED, layout.DEAL_ROWS - layout.PLAYED)
+
+    @property
+    def tricks(self) -> Integers:
+        return self._columns(layout.TRICKS)
+
+    @property
+    def points(self) -> Integers:
+        return self._columns(layout.POINTS)
+
+    @property
+    def distribution_values(self) -> Integers:
+        return self._columns(layout.DISTRIBUTION_VALUE)
+
+    @property
+    def winners(self) -> Integers:
+        """[deal, slot]: the cards with which the asking seat won a trick."""
+        return self._columns(layout.WINNERS)
+
+    @property
+    def scores(self) -> Integers:
+        return self._columns(layout.SCORE)
+
+    @property
+    def events(self) -> Integers:
+        return self._columns(layout.EVENTS)
+
+    @property
+    def next_bags(self) -> Integers:
+        return self._columns(layout.NEXT_BAGS)
+
+    def _columns(self, first: int, number: int = SEATS) -> Integers:
+        return read_rows(self.rows, first, number)[: self.size]
+
+    def of_asking_seat(self, by_seat: NDArray[Any]) -> NDArray[Any]:
+        """Return the asking seat's entry in each deal, from an array that starts [deal, seat]."""
+        return np.asarray(by_seat[np.arange(self.size), self.asking_seats])
+
+    def deal(self, index: int) -> KernelDeal:
+        group, lane = divmod(index, LANES)
+        values = self.rows[group, :, lane].tolist()
+        hands = [values[first : first + 4] for first in range(layout.DEALT, layout.DEALT + 4 * SEATS, 4)]
+        return KernelDeal(
+            hands=tuple(
+                spades | (hearts << 16) | (diamonds << 32) | (clubs << 48)
+                for spades, hearts, diamonds, clubs in hands
+            ),
+            spare=values[layout.SPARE],
+            moves=values[layout.MOVE : layout.GAME_ROWS],
+            played=values[layout.PLAYED :],
+            scores=tuple(values[layout.SCORE : layout.SCORE + SEATS]),
+            lot=values[layout.LOT],
+        )
+
+    def scores_checksum(self, so_far: int) -> int:
+        """Continue a CRC over every lane's scores."""
+        scores = self.rows[:, layout.SCORE : layout.SCORE + SEATS]
+        return zlib.crc32(scores.astype("<i2").tobytes(), so_far)
+
+    def write(self, values: RowValues) -> None:
+        for row, value in values.items():
+            self.rows[:, row] = value
+
+    def set_dealt(self, hands: Hands, pack: Pack) -> None:
+        """Give every deal these hands."""
+        words = [word for hand in hands for word in suit_words(pack.mask_of(hand))]
+        self.write(dict(enumerate(words, layout.DEALT)))
+
+    def set_played(self, codes: Sequence[int]) -> None:
+        """Have every deal's play begin with these cards."""
+        self.rows[:, layout.PLAYED : layout.PLAYED + len(codes)] = np.array(codes, np.int16)[:, None]
+
+    def set_policies(self, by_seat: Sequence[int]) -> None:
+        """Seat the same policies in every deal, given as indices in a lineup."""
+        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(by_seat)[:, None]
+
+    def set_policies_by_deal(self, policies: NDArray[Any]) -> None:
+        """Seat policies from [deal, seat]."""
+        self._set_by_seat(layout.POLICY, policies)
+
+    def set_policies_from_me(self, in_turn: Sequence[int]) -> None:
+        """Seat four policies of a lineup in turn order from the asking seat."""
+        turns = (np.arange(SEATS, dtype=np.int16)[:, None] - self.rows[:, layout.ME, None]) & 3
+        self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(in_turn, np.int16)[turns]
+
+    def set_style_numbers(self, seat: int, styles: int) -> None:
+        """Give a seat, whose policy has so many styles, the first in the first deal and so on."""
+        numbers = np.arange(len(self.rows) * LANES) % styles
+        write_row(
+            self.rows,
+            layout.STYLE + seat,
+            ((2 * numbers + 1) * 0x8000 // styles).astype(np.uint16).view(np.int16),
+        )
+
+    def set_totals(self, totals: NDArray[np.int64]) -> None:
+        """Set the match totals before each deal, from [deal, seat]."""
+        self._set_by_seat(
+            layout.TOTAL, np.maximum(np.minimum(totals, layout.LARGEST_ROW_TOTAL), -layout.LARGEST_ROW_TOTAL)
+        )
+
+    def set_bags(self, bags: NDArray[np.int64]) -> None:
+        """Set the bags carried into each deal, from [deal, seat]."""
+        self._set_by_seat(layout.BAGS, bags)
+
+    def set_redeal_scores(self, scores: NDArray[Any]) -> None:
+        """Set what each deal scores if its cards are dealt again, from [deal, seat]."""
+        self._set_by_seat(layout.REDEAL_SCORE, scores)
+
+    def _set_by_seat(self, first: int, values: NDArray[np.int64]) -> None:
+        # The padding repeats the first deals' values.
+        padded = values.take(np.arange(len(self.rows) * LANES), axis=0, mode="wrap")
+        self.rows[:, first : first + SEATS] = padded.reshape(-1, LANES, SEATS).transpose(0, 2, 1)
+
+
+def whole_groups(deals: float) -> int:
+    """Round a number of deals up to one that leaves no padding."""
+    return LANES * math.ceil(deals / LANES)
+
+
+def turned_card_rows(card: Card, pack: Pack) -> RowValues:
+    return {layout.TURNED: pack.code_of(card)}
+
+
+def next_card_rows(play: CardPlay, card: Card) -> RowValues:
+    return {layout.PLAYED + len(play.codes): play.ranking.code[card]}
+
+
+def standing_rows(standing: Standing, me: int) -> RowValues:
+    """Return the rows that say where a match stands, less those that would be zero."""
+    limit = layout.LARGEST_ROW_TOTAL
+    totals = [max(-limit, min(total, limit)) for total in standing.totals_from(me)]
+    rows = {}
+    for turn, (total, bags) in enumerate(zip(totals, standing.bags_from(me), strict=True)):
+        seat = (me + turn) % SEATS
+        rows[layout.TOTAL + seat] = total
+        rows[layout.BAGS + seat] = bags
+    return {row: value for row, value in rows.items() if value}

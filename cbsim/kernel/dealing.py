@@ -1,0 +1,204 @@
+"""The stage that deals: pinned cards first, then piles shared out by count, then the rest.
+
+A **pinned** card is known to be with one seat. What the play has shown, such as a void, limits who may hold
+the others. A **pile** is the unseen cards that the same seats may hold, and a **split** says how many of each
+pile each seat gets.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import random_card, rotate
+from cbsim.kernel.layout import DEALT, LOT, ME, NOISE, SPARE, STYLE, WEIGHT
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import RNG_ROWS, Rng, random_below, random_bits
+from cbsim.rules.cards import FULL_PACK, SEATS, STOCK, ZEROS, Pack, suit_words
+
+Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
+
+NO_SPARE = -1
+TICKET_ROWS = 4  # a ticket has fifteen bits from each, so a split's chance is right to one part in 2**60
+
+
+class Recipe(NamedTuple):
+    """How to deal. Its seats are counted from the asking seat. Build one with `new_recipe`."""
+
+    pinned: NDArray[np.int16]  # [seat, suit]
+    piles: NDArray[np.int16]  # [pile, suit]; the last fills the hands
+    splits: NDArray[np.int16]  # [split, pile, seat]
+    tickets: NDArray[np.int64]  # [split]: a deal draws a ticket, and takes the first split above it
+    hand_size: int
+    cards: NDArray[np.int16]  # [suit]: all that the hands and the stock share
+    second_copies: int
+    spare_from: int  # a seat, STOCK or NO_SPARE
+
+
+def new_recipe(
+    hand_size: int,
+    pinned: Sequence[int] = ZEROS,
+    piles: Sequence[int] = (),
+    splits: Sequence[tuple[Split, int]] = (((), 1),),
+    *,
+    pack: Pack = FULL_PACK,
+    out: int = 0,
+    rest: int = -1,
+    spare_from: int | None = None,
+) -> Recipe:
+    """Pin cards to seats, share out the piles by one of the splits, and fill the hands from the `rest`.
+
+    Sets of cards are masks. Each split comes with its number of ways, and is drawn in proportion to that.
+    Cards that are `out` are not dealt at all. `spare_from` is the seat, or STOCK, from which to draw the
+    spare card.
+    """
+    running_ways = list(accumulate(ways for _, ways in splits))
+    tickets = [(ways << (15 * TICKET_ROWS)) // running_ways[-1] for ways in running_ways]
+    rest &= pack.whole & ~out & ~sum(pinned)
+    return Recipe(
+        pinned=np.array([suit_words(cards) for cards in pinned], np.int16),
+        piles=np.array([suit_words(cards) for cards in (*piles, rest)], np.int16),
+        splits=np.array([split for split, _ in splits], np.int16).reshape(len(splits), len(piles), SEATS),
+        tickets=np.array(tickets, np.int64),
+        hand_size=hand_size,
+        cards=np.array(suit_words(pack.whole & ~out), np.int16),
+        second_copies=pack.second_copies,
+        spare_from=NO_SPARE if spare_from is None else spare_from,
+    )
+
+
+# Below, `hands` is sixteen rows indexed 4 * suit + seat, so that one rotation moves every suit round the
+# table.
+
+
+@inline
+def _draw_splits(recipe: Recipe, rng: Rng, drawn: Rows) -> None:
+    """Draw each lane's split. Row 0 of `drawn` gets the low 15 bits of its index, and row 1 the rest."""
+    for row in range(TICKET_ROWS):
+        store(drawn, row, random_bits(rng) & 0x7FFF)
+    for lane in range(LANES):
+        ticket = 0
+        for row in range(TICKET_ROWS):
+            ticket = (ticket << 15) | int(drawn[row, lane])
+        first, span = 0, len(recipe.tickets)
+        while span > 1:  # a binary search
+            half = span // 2
+            first += half if recipe.tickets[first + half - 1] <= ticket else 0
+            span -= half
+        drawn[0, lane] = first & 0x7FFF
+        drawn[1, lane] = first >> 15
+
+
+@inline
+def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, undealt: Rows, rng: Rng) -> None:
+    """Give each undealt card of a pile to a seat, with a chance in proportion to that seat's room."""
+    # `room_n` is the room in the first n hands together, and `dealt_n` the cards that go to any of them.
+    room_1 = load(room, 0)
+    room_2 = room_1 + load(room, 1)
+    room_3 = room_2 + load(room, 2)
+    room_4 = room_3 + load(room, 3)
+    left = splat(0)
+    for suit in range(4):
+        row = 4 * suit
+        held = load(hands, row) | load(hands, row + 1) | load(hands, row + 2) | load(hands, row + 3)
+        store(undealt, suit, int(pile[suit]) & ~held)
+        left += popcount(load(undealt, suit))
+    for suit in range(4):
+        row = 4 * suit
+        to_deal = load(undealt, suit)
+        cards = int(pile[suit])
+        dealt_1 = dealt_2 = dealt_3 = dealt_4 = splat(0)
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            is_undealt = (to_deal & card) != 0
+            draw = where(is_undealt, random_below(rng, left), 0x7FFF)
+            to_1, to_2, to_3, to_4 = draw < room_1, draw < room_2, draw < room_3, draw < room_4
+            dealt_1 |= to_1 & card
+            dealt_2 |= to_2 & card
+            dealt_3 |= to_3 & card
+            dealt_4 |= to_4 & card
+            # A mask is -1 where it holds, so adding it subtracts 1.
+            room_1, room_2, room_3, room_4 = room_1 + to_1, room_2 + to_2, room_3 + to_3, room_4 + to_4
+            left += is_undealt
+        store(hands, row, load(hands, row) | dealt_1)
+        store(hands, row + 1, load(hands, row + 1) | (dealt_2 ^ dealt_1))
+        store(hands, row + 2, load(hands, row + 2) | (dealt_3 ^ dealt_2))
+        store(hands, row + 3, load(hands, row + 3) | (dealt_4 ^ dealt_3))
+
+
+@inline
+def _merge_copies(hands: Rows, recipe: Recipe, rng: Rng) -> Lanes:
+    """Forget which copy of a card each hand has, and return a mask of the deals to keep.
+
+    A seat known to have a card could have either copy, but only one was pinned to it. That makes it twice
+    as likely as it should be to have both, so half of those deals are rejected.
+    """
+    second_copies = recipe.second_copies
+    keep = splat(-1)
+    for row in range(16):
+        cards = load(hands, row)
+        pinned = int(recipe.pinned[row % SEATS, row // SEATS])
+        both = cards & (cards >> 1) & second_copies
+        one_pinned = pinned ^ (pinned >> 1)
+        keep &= (both & one_pinned & random_bits(rng)) == 0
+        either = (cards | (cards << 1)) & (second_copies << 1)
+        store(hands, row, either | both)
+    return keep
+
+
+@inline
+def _draw_spare(hands: Rows, recipe: Recipe, rng: Rng, choices: Rows) -> Lanes:
+    for suit in range(4):
+        stock = splat(int(recipe.cards[suit]))
+        for seat in range(SEATS):
+            stock &= ~load(hands, 4 * suit + seat)
+        store(
+            choices, suit, stock if recipe.spare_from == STOCK else load(hands, 4 * suit + recipe.spare_from)
+        )
+    return random_card(choices, 0, rng)
+
+
+@stage
+def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> None:
+    """Fill the buffer with worlds. The recipe's first hand goes to the seat in row 0 of `asking_seats`."""
+    hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(TICKET_ROWS)
+    last_pile = len(recipe.piles) - 1
+    # Styles have a stream of their own, so that the cards of a seed stay as they always were.
+    style_rng = scratch(RNG_ROWS)
+    for row in range(RNG_ROWS):
+        store(style_rng, row, load(rng, row) * 0x6D2B + 0x3C6F)
+    for group in range(len(deals)):
+        for row in range(16):
+            store(hands, row, int(recipe.pinned[row % SEATS, row // SEATS]))
+        if last_pile:
+            _draw_splits(recipe, rng, drawn)
+        for pile in range(last_pile + 1):
+            for seat in range(SEATS):
+                if pile < last_pile:
+                    for lane in range(LANES):
+                        split = (drawn[1, lane] << 15) | drawn[0, lane]
+                        room[seat, lane] = recipe.splits[split, pile, seat]
+                else:
+                    store(room, seat, recipe.hand_size)
+                    for suit in range(4):
+                        store(room, seat, load(room, seat) - popcount(load(hands, 4 * suit + seat)))
+            _deal_pile(hands, recipe.piles[pile], room, cards, rng)
+        deal = deals[group]
+        me = load(asking_seats, 0)
+        store(deal, WEIGHT, (_merge_copies(hands, recipe, rng) & 1) if recipe.second_copies else splat(1))
+        if recipe.spare_from != NO_SPARE:
+            store(deal, SPARE, _draw_spare(hands, recipe, rng, cards))
+        rotate(hands, 0, 16, -me & 3)
+        for row in range(16):
+            seat, suit = row // 4, row % 4
+            store(deal, DEALT + row, load(hands, 4 * suit + seat))
+        store(deal, ME, me)
+        store(deal, LOT, random_bits(rng) & 0x7FFF)
+        for row in range(STYLE, NOISE + 1):
+            store(deal, row, random_bits(style_rng))

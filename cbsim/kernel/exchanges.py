@@ -1,0 +1,169 @@
+"""Cards that were passed or discarded out of sight, in worlds whose hands are as they were afterwards.
+
+Such a world also names each card that changed hands. Taking those back gives the hands as they were dealt.
+`hands` here is twenty rows, indexed 4 * holder + suit, in which the stock is the fifth holder.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.dealing import Recipe
+from cbsim.kernel.hands import add_card, in_slot, pick, random_card, remove_card
+from cbsim.kernel.layout import DEALT, WEIGHT
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import RNG_ROWS, Rng
+from cbsim.kernel.simd.tracing import Lanes
+from cbsim.rules.cards import SEATS, STOCK, SUIT_SHIFT, WHOLE_SUIT
+
+HOLDER_ROWS = 4 * (STOCK + 1)
+
+
+class Exchange(NamedTuple):
+    """Some cards that one holder gave another, one step at a time."""
+
+    rows: tuple[int, ...]  # in which their codes are written, in order
+    giver: int
+    taker: int  # who holds them in the world
+    steps_read: tuple[int, ...]  # those that are evidence, which the asking seat's own known choices are not
+    codes: tuple[int, ...] = ()  # if the cards are known, though their order never is
+    trump: int = 0  # the codes are in the slots of this suit
+    may_give_back: bool = False  # the giver chose after taking the cards of the exchange before
+
+
+class Exchanges(NamedTuple):
+    """For compiled code. Build one with `packed_exchanges`."""
+
+    cards: NDArray[np.int64]  # [card given, column], from the last given to the first
+    pack: NDArray[np.int16]  # [suit]: all that the hands and the stock share
+    second_copies: int
+
+
+ROW, GIVER, TAKER, IS_KNOWN, CODE_MASK, MAY_GIVE_BACK, _COLUMNS = range(7)
+
+
+def packed_exchanges(exchanges: Sequence[Exchange], recipe: Recipe) -> Exchanges:
+    cards = [
+        (row, each.giver, each.taker, bool(each.codes), each.trump << SUIT_SHIFT, each.may_give_back)
+        for each in exchanges
+        for row in each.rows
+    ]
+    return Exchanges(
+        np.array(cards[::-1], np.int64).reshape(-1, _COLUMNS), recipe.cards, recipe.second_copies
+    )
+
+
+def known_card_rows(exchanges: Sequence[Exchange]) -> dict[int, int]:
+    return {row: code for each in exchanges for row, code in zip(each.rows, each.codes, strict=False)}
+
+
+@inline
+def load_hands(deal: Rows, exchanges: Exchanges, hands: Rows) -> None:
+    for suit in range(4):
+        stock = splat(int(exchanges.pack[suit]))
+        for seat in range(SEATS):
+            store(hands, 4 * seat + suit, load(deal, DEALT + 4 * seat + suit))
+            stock &= ~load(hands, 4 * seat + suit)
+        store(hands, 4 * STOCK + suit, stock)
+
+
+@inline
+def copy_rows(source: Rows, target: Rows, rows: int) -> None:
+    for row in range(rows):
+        store(target, row, load(source, row))
+
+
+@inline
+def move_card(hands: Rows, source: int, target: int, code: Lanes, second_copies: int) -> None:
+    for suit in range(4):
+        card = in_slot(code, suit)
+        store(hands, 4 * source + suit, remove_card(load(hands, 4 * source + suit), card, second_copies))
+        store(hands, 4 * target + suit, add_card(load(hands, 4 * target + suit), card, second_copies))
+
+
+@inline
+def holds(hands: Rows, holder: int, code: Lanes) -> Lanes:
+    return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & code & WHOLE_SUIT) != 0
+
+
+@inline
+def holds_both(hands: Rows, holder: int, code: Lanes, second_copies: int) -> Lanes:
+    """Return a mask: a holder has the second copy of a card."""
+    return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & ((code & WHOLE_SUIT) >> 1) & second_copies) != 0
+
+
+@inline
+def take_back(deal: Rows, exchanges: Exchanges, hands: Rows, redrawn: int, rng: Rng) -> tuple[Lanes, Lanes]:
+    """Turn `hands` into those that were dealt, first drawing anew each card whose bit is set in `redrawn`.
+
+    Return a mask of the deals in which each taker did hold its cards, and how many times each deal's weight
+    is doubled. With two copies of a card, a taker that has both could have been given either, and a giver
+    that had both chose each only half as often.
+    """
+    second_copies = exchanges.second_copies
+    takers = scratch(HOLDER_ROWS)  # the cards that each holder could have been given
+    copy_rows(hands, takers, HOLDER_ROWS)
+    fits, doublings = splat(-1), splat(0)
+    for number in range(len(exchanges.cards)):
+        card = exchanges.cards[number]
+        giver, taker = card[GIVER], card[TAKER]
+        if (redrawn >> number) & 1:
+            store(deal, card[ROW], random_card(takers, 4 * taker, rng) ^ card[CODE_MASK])
+        code = load(deal, card[ROW]) ^ card[CODE_MASK]
+        # A second copy is no card's code. Refusing it makes each different card as likely to be drawn.
+        fits &= holds(takers, taker, code) & ((code & second_copies) == 0)
+        doublings -= holds_both(hands, taker, code, second_copies)
+        move_card(hands, taker, giver, code, second_copies)
+        doublings += holds_both(hands, giver, code, second_copies)
+        move_card(takers, taker, giver if card[MAY_GIVE_BACK] else STOCK, code, second_copies)
+    return fits, doublings
+
+
+@inline
+def hand_over(deal: Rows, exchanges: Exchanges, hands: Rows) -> Lanes:
+    """Make the exchanges in `hands`. Return a mask of the deals in which each giver did hold its cards."""
+    fits = splat(-1)
+    for number in range(len(exchanges.cards) - 1, -1, -1):
+        card = exchanges.cards[number]
+        code = load(deal, card[ROW]) ^ card[CODE_MASK]
+        fits &= holds(hands, card[GIVER], code)
+        move_card(hands, card[GIVER], card[TAKER], code, exchanges.second_copies)
+    return fits
+
+
+@stage
+def draw_given_cards(deals: Buffer, exchanges: Exchanges, rng: Rng) -> None:
+    """Name the unknown cards, in every possible way alike. Deals that fit none lose their weight."""
+    hands, unknown = scratch(HOLDER_ROWS), 0
+    for number in range(len(exchanges.cards)):
+        unknown |= (1 - exchanges.cards[number, IS_KNOWN]) << number
+    for group in range(len(deals)):
+        deal = deals[group]
+        load_hands(deal, exchanges, hands)
+        fits, _ = take_back(deal, exchanges, hands, unknown, rng)
+        store(deal, WEIGHT, load(deal, WEIGHT) & fits)
+
+
+def undo_exchanges(batch: DealBatch, exchanges: Exchanges) -> NDArray[np.int16]:
+    """Give each deal its hands as they were dealt, and return how many times its weight is doubled."""
+    doublings = np.zeros((len(batch.rows), LANES), np.int16)
+    if len(exchanges.cards):
+        _undo_exchanges(batch.rows, exchanges, doublings)
+    return doublings.reshape(-1)
+
+
+@stage
+def _undo_exchanges(deals: Buffer, exchanges: Exchanges, doublings: Rows) -> None:
+    hands, no_rng = scratch(HOLDER_ROWS), scratch(RNG_ROWS)
+    for group in range(len(deals)):
+        deal = deals[group]
+        load_hands(deal, exchanges, hands)
+        store(doublings, group, take_back(deal, exchanges, hands, 0, no_rng)[1])
+        for row in range(4 * SEATS):
+            store(deal, DEALT + row, load(hands, row))

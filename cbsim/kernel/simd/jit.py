@@ -1,0 +1,176 @@
+"""The ways in which cbsim has numba compile a function. `tracing.py` has one more, for simple helpers.
+
+Compiled code allocates nothing, which spares it numba's reference counting. It also uses so little of Python
+that most of numba's passes are left out, and it is optimised only once its helpers are linked in. That is
+what keeps the first run short.
+"""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numba
+from numba import types
+from numba.core import codegen, compiler, compiler_lock, registry, typed_passes, untyped_passes
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin
+
+from cbsim.kernel.simd.cache import StageCache
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.IRLegalization,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
+
+
+class _Library(codegen.JITCodeLibrary):
+    """LLVM code that is optimised in one go, where numba would take three."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _HelperLibrary(_Library):
+    """LLVM code that is only ever linked into other code."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Compile in spite of NUMBA_DISABLE_JIT, which is for the user's own code. Ours cannot run as Python."""
+    with compiler_lock.global_compiler_lock:
+        was_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            numba.config.DISABLE_JIT = was_disabled
+
+
+class _Pipeline(compiler.CompilerBase):
+    def compile_extra(self, function: Callable[..., object]) -> Any:
+        with _jit_enabled():  # numba compiles its own helpers, such as min and max, on the way
+            return super().compile_extra(function)
+
+    def define_pipelines(self) -> list[Any]:
+        state = self.state
+        library = _HelperLibrary if state.flags.no_compile else _Library
+        state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        passes = compiler.PassManager("cbsim")
+        for each in _PASSES:
+            passes.add_pass(each, each.name())
+        passes.finalize()
+        return [passes]
+
+
+def _compile(function: Callable[..., object], args: tuple[Any, ...], is_helper: bool) -> Any:
+    """Compile a function that Python will not call."""
+    target, flags = registry.cpu_target, compiler.Flags()
+    target.options.parse_as_flags(flags, _OPTIONS | {"nopython": True, "no_cpython_wrapper": True})
+    flags.forceinline = flags.no_compile = is_helper
+    contexts = target.typing_context, target.target_context
+    with compiler_lock.global_compiler_lock:
+        compiled = compiler.compile_extra(
+            *contexts, function, args, None, flags, {}, pipeline_class=_Pipeline
+        )
+        compiled.library._ensure_finalized()
+    return compiled
+
+
+def declare(function: object, return_type: Callable[[tuple[Any, ...]], Any]) -> None:
+    """Tell numba what a function returns for a tuple of argument types, which is None if it refuses them."""
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            plain = tuple(map(types.unliteral, args))
+            returns = return_type(plain)
+            return None if returns is None else returns(*plain)
+
+    infer_global(function, types.Function(Typing))
+
+
+def stage(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that Python calls. It compiles on first use, is cached, and runs without the GIL."""
+    with _jit_enabled():
+        dispatcher = numba.njit(nogil=True, pipeline_class=_Pipeline, **_OPTIONS)(function)
+    dispatcher._cache = StageCache(function)
+    return cast(Callable[P, R], dispatcher)
+
+
+def inline(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a helper that only compiled code calls."""
+    compiled = functools.cache(lambda args: _compile(function, args, is_helper=True))
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        helper = compiled(signature.args)
+        context.add_linking_libs([helper.library])
+        return context.call_internal(builder, helper.fndesc, helper.signature, args)
+
+    declare(function, lambda args: compiled(args).signature.return_type)
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+    return function
+
+
+class Prototype:
+    """The arguments of functions that a stage calls by address, so that each is compiled only if it is used.
+
+    Such a function returns nothing. Compiled code calls one with `call(address, *arguments)`.
+    """
+
+    def __init__(self, *examples: object) -> None:
+        self._args = tuple(map(numba.typeof, examples))
+        self._compiled: dict[Callable[..., None], Any] = {}
+        self.call: Callable[..., None] = intrinsic(self._typing())
+
+    def address(self, function: Callable[..., None], variant: str = "") -> int:
+        """Compile a function, or load it, and return its address. `variant` says what a closure holds."""
+        with compiler_lock.global_compiler_lock:
+            if function not in self._compiled:
+                cache, signature = StageCache(function), (self._args, variant)
+                compiled = cache.load_overload(signature, registry.cpu_target.target_context)
+                if compiled is None:
+                    compiled = _compile(function, self._args, is_helper=False)
+                    cache.save_overload(signature, compiled)
+                self._compiled[function] = compiled
+            compiled = self._compiled[function]
+            return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+    def _typing(self) -> Callable[..., Any]:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            convention = context.call_conv
+            function = builder.inttoptr(
+                args[0], convention.get_function_type(types.none, self._args).as_pointer()
+            )
+            values = [builder.extract_value(args[1], index) for index in range(len(self._args))]
+            status, _ = convention.call_function(builder, function, types.none, self._args, values)
+            with builder.if_then(status.is_error, likely=False):
+                convention.return_status_propagate(builder, status)
+            return context.get_dummy_value()
+
+        def call(_: Any, address: Any, *args: Any) -> Any:
+            return types.none(types.int64, types.StarArgTuple.from_types(self._args)), lower
+
+        return call

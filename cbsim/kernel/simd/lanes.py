@@ -1,0 +1,212 @@
+"""`Lanes`: 32 signed 16-bit ints, one for each of 32 deals, with the operators of a plain int.
+
+A comparison gives a mask: all ones (-1) in the lanes where it holds, and 0 in the others. So `value & mask`
+stands in for `if`, and subtracting a mask counts one where it holds. `>>` keeps the sign. All of this exists
+only inside compiled code.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from cbsim.kernel.simd.jit import inline
+from cbsim.kernel.simd.llvm import (
+    LANES,
+    VECTOR,
+    call_intrinsic,
+    cpu_has,
+    multiply_pairs,
+    native_instruction,
+    vector_type,
+)
+from cbsim.kernel.simd.tracing import Lanes as Lanes
+from cbsim.kernel.simd.tracing import define_operator, primitive, stack_rows, traced
+
+Rows = NDArray[np.int16]  # [row, lane]: each row is one `Lanes`
+Operand = Lanes | int
+
+
+def _comparison(test: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda b, x, y: b.sext(b.icmp_signed(test, x, y), VECTOR)
+
+
+for _name, _emit in {
+    "and": ir.IRBuilder.and_,
+    "or": ir.IRBuilder.or_,
+    "xor": ir.IRBuilder.xor,
+    "add": ir.IRBuilder.add,
+    "sub": ir.IRBuilder.sub,
+    "mul": ir.IRBuilder.mul,
+    "lshift": ir.IRBuilder.shl,
+    "rshift": ir.IRBuilder.ashr,
+}.items():
+    define_operator(_name, _emit)
+for _name, _test in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
+    define_operator(_name, _comparison(_test))
+define_operator("invert", lambda b, x: b.xor(x, VECTOR([-1] * LANES)), operands=1)
+define_operator("neg", lambda b, x: b.sub(VECTOR(None), x), operands=1)
+
+
+def _mask_bits(b: Any, mask: Any) -> Any:
+    return b.icmp_signed("<", mask, VECTOR(None))
+
+
+def _lane_intrinsic(name: str) -> Callable[..., Any]:
+    return lambda b, *operands: call_intrinsic(b, f"llvm.{name}.v{LANES}i16", VECTOR, *operands)
+
+
+def _multiply_high(b: Any, x: Any, y: Any) -> Any:
+    # LLVM finds this instruction by itself only when nothing is hoisted out of the pattern below.
+    names = {"avx512bw": "x86.avx512.pmulhu.w.512", "avx2": "x86.avx2.pmulhu.w"}
+    if native := native_instruction(b, names, (16, 16), x, y):
+        return native
+    wide = vector_type(32)
+    product = b.mul(b.zext(x, wide), b.zext(y, wide))
+    return b.trunc(b.lshr(product, wide([16] * LANES)), VECTOR)
+
+
+def _sum_lanes(b: Any, x: Any) -> Any:
+    wide_sum = call_intrinsic(
+        b, f"llvm.vector.reduce.add.v{LANES}i32", ir.IntType(32), b.sext(x, vector_type(32))
+    )
+    return b.sext(wide_sum, ir.IntType(64))
+
+
+def _popcount(b: Any, cards: Any) -> Any:
+    # Short of an instruction for it, LLVM counts each byte and then takes three steps to add them up.
+    if not cpu_has("avx512bitalg"):
+        halves = vector_type(8, 2 * LANES)
+        by_byte = b.bitcast(
+            call_intrinsic(b, f"llvm.ctpop.v{2 * LANES}i8", halves, b.bitcast(cards, halves)), VECTOR
+        )
+        if summed := multiply_pairs(b, by_byte, VECTOR([0x0101] * LANES)):
+            return summed
+    return _lane_intrinsic("ctpop")(b, cards)
+
+
+def _up_to(b: Any, cards: Any) -> Any:
+    for step in (1, 2, 4, 8):
+        cards = b.or_(cards, b.lshr(cards, VECTOR([step] * LANES)))
+    return cards
+
+
+def _highest(b: Any, cards: Any) -> Any:
+    cards = _up_to(b, cards)
+    return b.xor(cards, b.lshr(cards, VECTOR([1] * LANES)))
+
+
+def _above(b: Any, card: Any) -> Any:
+    # This is -2 * card, which has every higher bit set; or -1 where there is no card.
+    ones = VECTOR([1] * LANES)
+    return b.sub(_lane_intrinsic("umin")(b, card, ones), b.or_(b.add(card, card), ones))
+
+
+def _any_lane(b: Any, mask: Any) -> Any:
+    return call_intrinsic(b, f"llvm.vector.reduce.or.v{LANES}i1", ir.IntType(1), _mask_bits(b, mask))
+
+
+@primitive(lambda b, value: value)
+def splat(value: Operand) -> Lanes:
+    """Return the value in every lane."""
+
+
+@primitive(lambda b, flag: b.sub(VECTOR(None), flag))
+def mask_if(flag: bool) -> Lanes:
+    """Return a mask that holds in every lane or in none."""
+
+
+@primitive(lambda b, mask, yes, no: b.select(_mask_bits(b, mask), yes, no))
+def where(mask: Lanes, yes: Operand, no: Operand) -> Lanes: ...
+
+
+@primitive(_any_lane)
+def any_lane(mask: Lanes) -> bool: ...
+
+
+@primitive(_sum_lanes)
+def sum_lanes(value: Lanes) -> int: ...
+
+
+@primitive(_lane_intrinsic("smin"))
+def minimum(x: Operand, y: Operand) -> Lanes: ...
+
+
+@primitive(_lane_intrinsic("smax"))
+def maximum(x: Operand, y: Operand) -> Lanes: ...
+
+
+@primitive(_multiply_high)
+def multiply_high(x: Lanes, y: Operand) -> Lanes:
+    """Return the top half of the unsigned product."""
+
+
+@primitive(lambda b, x, y: b.sext(b.icmp_unsigned(">", x, b.xor(y, VECTOR([-1] * LANES))), VECTOR))
+def carries(x: Lanes, y: Lanes) -> Lanes:
+    """Return a mask of where the unsigned sum overflows."""
+
+
+@primitive(_popcount)
+def popcount(cards: Lanes) -> Lanes: ...
+
+
+@primitive(_lane_intrinsic("bitreverse"))
+def reverse_bits(cards: Lanes) -> Lanes:
+    """Return cards with the highest in the lowest bit, where it is cheaper to find."""
+
+
+@primitive(lambda b, cards: b.and_(cards, b.sub(VECTOR(None), cards)))
+def lowest(cards: Lanes) -> Lanes:
+    """Return the lowest of these cards, or 0."""
+
+
+@primitive(_up_to)
+def up_to(cards: Lanes) -> Lanes:
+    """Return every rank up to and including the highest of these cards."""
+
+
+@primitive(_highest)
+def highest(cards: Lanes) -> Lanes:
+    """Return the highest of these cards, or 0."""
+
+
+@primitive(_above)
+def above(card: Lanes) -> Lanes:
+    """Return every rank above one card, or every rank if there is no card."""
+
+
+@primitive(lambda b, cards, other: b.select(b.icmp_signed("!=", cards, VECTOR(None)), cards, other))
+def or_else(cards: Lanes, otherwise: Operand) -> Lanes:
+    """Return these cards where there are any, as Python's `or` would."""
+
+
+@traced
+def bit_number(card: Lanes) -> Lanes:
+    """Return the number of a card's bit, which grows with its rank. No card gives 16."""
+    return popcount(card - 1)
+
+
+@inline
+def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
+    """Return the nth set bit, counting from 0 and from the lowest."""
+    while True:  # it is seldom past the fourth, so clear four at a time
+        for cleared in range(4):
+            bits &= bits + (nth > cleared)
+        nth -= 4
+        if not any_lane(nth > 0):
+            return lowest(bits)
+
+
+@primitive(lambda b, rows, row: b.load(rows.pointer(row), align=2))
+def load(rows: Rows, row: int) -> Lanes: ...
+
+
+@primitive(lambda b, rows, row, value: b.store(value, rows.pointer(row), align=2))
+def store(rows: Rows, row: int, value: Operand) -> None: ...
+
+
+# Returns so many uninitialised rows on the calling function's stack. Their number must be a constant.
+scratch: Callable[[int], Rows] = intrinsic(prefer_literal=True)(stack_rows)

@@ -1,0 +1,107 @@
+"""Emitting vector code, with each kind of CPU's own instruction where LLVM would not find it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from cbsim.kernel.simd.cache import compile_target
+
+# Fixed, so that a seed gives the same deals everywhere. LLVM splits the vector to fit the CPU.
+LANES = 32
+TABLE_SIZE = 16  # the bytes that a lookup instruction chooses among
+
+
+def vector_type(bits: int, length: int = LANES) -> Any:
+    return ir.VectorType(ir.IntType(bits), length)
+
+
+VECTOR = vector_type(16)
+BYTES = vector_type(8, 2 * LANES)
+
+
+def shuffle(builder: Any, vector: Any, order: Iterable[int]) -> Any:
+    """Emit a vector of the elements at these indices."""
+    indices = list(order)
+    return builder.shuffle_vector(vector, vector, vector_type(32, len(indices))(indices))
+
+
+def broadcast(builder: Any, scalar: Any, length: int = LANES) -> Any:
+    """Emit a vector with this scalar in every element."""
+    first = builder.insert_element(ir.VectorType(scalar.type, length)(None), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, vector_type(32, length)(None))
+
+
+def call_intrinsic(builder: Any, name: str, returns: Any, *args: Any) -> Any:
+    """Emit a call to one of LLVM's intrinsics."""
+    shape = ir.FunctionType(returns, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+
+def cpu_has(feature: str) -> bool:
+    triple, _, features = compile_target()
+    if feature == "neon":  # every 64-bit ARM has it, though not every one lists it
+        return triple.startswith(("aarch64", "arm64"))
+    return f"+{feature}" in features.split(",")
+
+
+def native_instruction(builder: Any, names: Mapping[str, str], bits: tuple[int, int], x: Any, y: Any) -> Any:
+    """Emit the first of these instructions that the CPU has, piece by piece. Return None if it has none.
+
+    `names` maps a CPU feature to an intrinsic, and `bits` has the size of the elements that it takes and
+    gives.
+    """
+    feature = next(filter(cpu_has, names), None)
+    if feature is None:
+        return None
+    step = {"avx512bw": 32, "avx2": 16}.get(feature, 8)  # lanes in a register
+    takes, gives = (vector_type(size, step * 16 // size) for size in bits)
+    pieces = []
+    for start in range(0, LANES, step):
+        operands = [
+            builder.bitcast(shuffle(builder, each, range(start, start + step)), takes) for each in (x, y)
+        ]
+        pieces.append(call_intrinsic(builder, f"llvm.{names[feature]}", gives, *operands))
+    return builder.bitcast(_joined(builder, pieces), VECTOR)
+
+
+def _joined(builder: Any, pieces: Sequence[Any]) -> Any:
+    if len(pieces) == 1:
+        return pieces[0]
+    low, high = _joined(builder, pieces[: len(pieces) // 2]), _joined(builder, pieces[len(pieces) // 2 :])
+    length = 2 * low.type.count
+    return builder.shuffle_vector(low, high, vector_type(32, length)(list(range(length))))
+
+
+PAIR_MULTIPLIES = {
+    "avx512bw": "x86.avx512.pmaddubs.w.512",
+    "avx2": "x86.avx2.pmadd.ub.sw",
+    "ssse3": "x86.ssse3.pmadd.ub.sw.128",
+}
+_LOOKUPS = {
+    "avx512bw": "x86.avx512.pshuf.b.512",
+    "avx2": "x86.avx2.pshuf.b",
+    "ssse3": "x86.ssse3.pshuf.b.128",
+    "neon": "aarch64.neon.tbl1.v16i8",
+}
+
+
+def multiply_pairs(builder: Any, unsigned: Any, signed: Any) -> Any:
+    """Multiply bytes, and add each lane's two products. Return None if the CPU has no such instruction."""
+    return native_instruction(builder, PAIR_MULTIPLIES, (8, 16), unsigned, signed)
+
+
+def look_up_bytes(builder: Any, tables: Any, indices: Any) -> Any:
+    """Replace each byte, from 0 to 15, with that entry of the sixteen bytes of `tables` beside it."""
+    if native := native_instruction(builder, _LOOKUPS, (8, 8), tables, indices):
+        return native
+    tables, indices = builder.bitcast(tables, BYTES), builder.bitcast(indices, BYTES)
+    starts = [byte - byte % TABLE_SIZE for byte in range(BYTES.count)]
+    found = BYTES(None)
+    for entry in range(TABLE_SIZE):
+        is_wanted = builder.icmp_unsigned("==", indices, BYTES([entry] * BYTES.count))
+        found = builder.select(
+            is_wanted, shuffle(builder, tables, (start + entry for start in starts)), found
+        )
+    return builder.bitcast(found, VECTOR)

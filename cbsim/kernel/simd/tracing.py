@@ -1,0 +1,215 @@
+"""Tracing: running a Python function once, at compile time, on values that emit LLVM code when they are used.
+
+That is how numba is taught the lane type. It also compiles far faster than numba does, so any helper that
+need not branch on its arguments is `traced`. Its loops are unrolled, and it may use classes and closures.
+"""
+
+import functools
+import operator
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, TypeVar, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model
+
+from cbsim.kernel.simd.jit import declare
+from cbsim.kernel.simd.llvm import LANES, VECTOR, broadcast
+
+F = TypeVar("F", bound=Callable[..., object])
+Emit = Callable[..., Any]
+
+_WORD = ir.IntType(64)
+_builder: ContextVar[Any] = ContextVar("builder")
+
+
+class _Value:
+    def __init__(self, value: Any) -> None:
+        self.value = value  # LLVM's
+
+    def __bool__(self) -> bool:
+        raise TypeError("a traced function cannot branch on its arguments. Use `where`, or make it `inline`")
+
+
+class Lanes(_Value):
+    """Declares the operators for type checkers. `define_operator` implements them."""
+
+    def _operator(self, other: "Lanes | int") -> "Lanes": ...
+    def __invert__(self) -> "Lanes": ...
+    def __neg__(self) -> "Lanes": ...
+
+    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _operator
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _operator
+    __lshift__ = __rlshift__ = __rshift__ = __lt__ = __le__ = __gt__ = __ge__ = _operator
+    __eq__ = __ne__ = _operator  # type: ignore[assignment]
+
+
+def _scalar_operator(emit: Emit, reflected: bool = False) -> Callable[[Any, Any], Any]:
+    def apply(scalar: Any, other: Any) -> Any:
+        if isinstance(other, Lanes):
+            return NotImplemented
+        operands = _as_word(scalar), _as_word(other)
+        return _Scalar(emit(_builder.get(), *(operands[::-1] if reflected else operands)))
+
+    return apply
+
+
+class _Scalar(_Value):
+    """An int or bool argument, with enough arithmetic to work out a row. To compare it, `splat` it."""
+
+    __add__ = __radd__ = _scalar_operator(ir.IRBuilder.add)
+    __mul__ = __rmul__ = _scalar_operator(ir.IRBuilder.mul)
+    __and__ = _scalar_operator(ir.IRBuilder.and_)
+    __xor__ = _scalar_operator(ir.IRBuilder.xor)
+    __rshift__ = _scalar_operator(ir.IRBuilder.ashr)
+    __sub__ = _scalar_operator(ir.IRBuilder.sub)
+    __rsub__ = _scalar_operator(ir.IRBuilder.sub, reflected=True)
+
+    def __eq__(self, other: object) -> Any:
+        return NotImplemented if isinstance(other, Lanes) else bool(self)
+
+
+class _Array:
+    """An array argument, read as a run of vectors or words."""
+
+    def __init__(self, context: Any, builder: Any, array_type: Any, value: Any) -> None:
+        self._context, self._builder = context, builder
+        self._array = context.make_array(array_type)(context, builder, value)
+
+    def pointer(self, index: Any, item: Any = VECTOR) -> Any:
+        builder = self._builder
+        # numba's own bounds checks do not see these accesses.
+        if self._context.enable_boundscheck:
+            items_in_all = builder.mul(self._array.nitems, self._array.itemsize)
+            length = builder.udiv(items_in_all, _WORD(self._context.get_abi_sizeof(item)))
+            cgutils.do_boundscheck(self._context, builder, index, length, 0)
+        return builder.gep(builder.bitcast(self._array.data, item.as_pointer()), [index])
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+_lanes_type = _LanesType()
+_NUMBA_TYPES = {Lanes: _lanes_type, None: types.none, bool: types.boolean, int: types.int64}
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, VECTOR)
+
+
+def _as_word(operand: Any) -> Any:
+    return operand.value if isinstance(operand, _Scalar) else _WORD(int(operand))
+
+
+def _as_vector(operand: Any) -> Any:
+    if isinstance(operand, Lanes):
+        return operand.value
+    builder = _builder.get()
+    return broadcast(builder, builder.trunc(_as_word(operand), VECTOR.element))
+
+
+def _lowering(function: Callable[..., Any]) -> Emit:
+    """Return numba's implementation of a function, which traces it."""
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def wrap(value: Any, kind: Any) -> Any:
+            if isinstance(kind, types.Array):
+                return _Array(context, builder, kind, value)
+            if isinstance(kind, types.BaseNamedTuple):
+                return kind.instance_class(*map(wrap, cgutils.unpack_tuple(builder, value), kind))
+            if kind == _lanes_type:
+                return Lanes(value)
+            return _Scalar(context.cast(builder, value, kind, types.int64))
+
+        token = _builder.set(builder)
+        try:
+            result = function(*map(wrap, args, signature.args))
+        finally:
+            _builder.reset(token)
+        return context.get_dummy_value() if result is None else result.value
+
+    return lower
+
+
+def traced(function: F) -> F:
+    """Mark a helper that only compiled code calls, and that returns `Lanes` or nothing."""
+    returns = _NUMBA_TYPES[function.__annotations__["return"]]
+    declare(function, lambda args: returns)
+    lower_builtin(function, types.VarArg(types.Any))(_lowering(function))
+    return function
+
+
+def primitive(emit: Emit) -> Callable[[F], F]:
+    """Implement the declared function with `emit(builder, *operands)`.
+
+    An argument that is declared an `int` arrives as a 64-bit one, an array as something with a `pointer`
+    method, and any other as a vector.
+    """
+
+    def implement(declared: F) -> F:
+        *parameters, returns = declared.__annotations__.values()
+
+        @functools.wraps(declared)
+        def apply(*args: Any) -> Any:
+            operands = [
+                arg if isinstance(arg, _Array) else _as_word(arg) if kind is int else _as_vector(arg)
+                for arg, kind in zip(args, parameters, strict=True)
+            ]
+            result = emit(_builder.get(), *operands)
+            return None if returns is None else Lanes(result) if returns is Lanes else _Scalar(result)
+
+        return cast(F, traced(apply))
+
+    return implement
+
+
+def define_operator(name: str, emit: Emit, operands: int = 2) -> None:
+    """Give lanes the operator with this name, such as "add". An int operand is copied to every lane."""
+
+    def apply(*args: Any) -> Lanes:
+        return Lanes(emit(_builder.get(), *map(_as_vector, args)))
+
+    def return_type(args: Any) -> Any:
+        applies = _lanes_type in args and all(isinstance(arg, _LanesType | types.Integer) for arg in args)
+        return _lanes_type if applies else None
+
+    setattr(Lanes, f"__{name}__", apply)
+    functions = [getattr(operator, f"__{name}__")]
+    if in_place := getattr(operator, f"__i{name}__", None):
+        setattr(Lanes, f"__r{name}__", lambda x, y: apply(y, x))
+        functions.append(in_place)
+    pairs = [(_lanes_type, _lanes_type), (_lanes_type, types.Integer), (types.Integer, _lanes_type)]
+    for function in functions:
+        declare(function, return_type)
+        for kinds in pairs if operands == 2 else [(_lanes_type,)]:
+            lower_builtin(function, *kinds)(_lowering(apply))
+
+
+def stack_rows(_: Any, rows: Any) -> Any:
+    """Type and implement `lanes.scratch`, as a numba intrinsic."""
+    array_type = types.Array(types.int16, 2, "C")
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        from numba.np.arrayobj import populate_array
+
+        with builder.goto_entry_block():
+            memory = builder.alloca(ir.ArrayType(VECTOR, rows.literal_value))
+            memory.align = 64
+        array = context.make_array(array_type)(context, builder)
+        populate_array(
+            array,
+            data=builder.bitcast(memory, array.data.type),
+            shape=[_WORD(rows.literal_value), _WORD(LANES)],
+            strides=[_WORD(2 * LANES), _WORD(2)],
+            itemsize=_WORD(2),
+            meminfo=None,
+        )
+        return array._getvalue()
+
+    return (array_type(rows), lower) if isinstance(rows, types.IntegerLiteral) else None

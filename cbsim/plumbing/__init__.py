@@ -1,0 +1,1 @@
+"""What any program needs: reading and saving files, locks, signals and threads."""

@@ -1,0 +1,128 @@
+"""The lineup, which hands several policies to compiled code."""
+
+import functools
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel.buffers import aligned_copy
+from cbsim.kernel.hands import pick
+from cbsim.kernel.layout import POLICY, STYLE
+from cbsim.kernel.simd.jit import inline
+from cbsim.kernel.simd.lanes import Rows, load, multiply_high, scratch, splat, store
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.tracing import Lanes
+from cbsim.policy.basic import choose_basic_card
+from cbsim.policy.choosers import CHOOSER_PROTOTYPE
+from cbsim.policy.habits import NARROWING_PROTOTYPE, narrow_leads
+from cbsim.policy.network import ONE, SHAPE_SIZE, Words
+from cbsim.policy.policy import (
+    BASIC,
+    CHOOSER,
+    HABIT_ACES,
+    LEARNED,
+    RANDOM,
+    Policy,
+    Settings,
+    policy_setting,
+)
+from cbsim.policy.style import EXACT, PLAY_BY_RULE, StyleTable, style_table
+from cbsim.policy.weights import Weights
+
+
+class Lineup(NamedTuple):
+    settings: Settings
+    choosers: NDArray[np.int64]  # the address of each card chooser that is at the table, by its setting, or 0
+    narrow_leads: int  # its address, if any policy has a habit of leading
+    card_shapes: NDArray[np.int64]  # [chooser, network, part of its shape]
+    step_shapes: NDArray[np.int64]
+    words: Words  # every network's weights
+    extra_tricks: NDArray[np.int64]  # by chooser, in units of ONE
+    needs_inputs: bool  # some policy is more than `random` with no habits
+    styles: StyleTable  # those of every policy, of which an exact one has one
+    style_spans: Settings  # [policy, (its first style, how many)]
+    has_styles: bool  # some policy is not exact
+    cannot_duck: int  # a bit for each chooser whose networks are offered no high card to lose with
+
+    @property
+    def has_random(self) -> bool:
+        """Whether some policy draws random numbers."""
+        return RANDOM in self.settings[:, CHOOSER].tolist()
+
+
+def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Lineup, list[int]]:
+    """Return the lineup of the distinct policies, and the index in it of each one given.
+
+    With `needs_basic`, the rules may have `basic` choose a card for any of them.
+    """
+    distinct = list(dict.fromkeys(policies))
+    all_weights = tuple(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
+    choosers = [
+        LEARNED + all_weights.index(each.weights) if each.weights else each.chooser for each in distinct
+    ]
+    settings = np.array(
+        [(chooser, *each.habits) for chooser, each in zip(choosers, distinct, strict=True)], np.int64
+    )
+    tables = [style_table(policy.styles or (EXACT,)) for policy in distinct]
+    styles, lengths = np.concatenate(tables), list(map(len, tables))
+    needs_basic = needs_basic or BASIC in choosers or bool(styles[:, PLAY_BY_RULE].any())
+    basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if needs_basic else 0
+    lineup = Lineup(
+        settings,
+        np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
+        NARROWING_PROTOTYPE.address(narrow_leads) if settings[:, HABIT_ACES:].any() else 0,
+        *_networks_of(all_weights),
+        extra_tricks=np.array([0, 0, *(round(ONE * each.extra_tricks) for each in all_weights)], np.int64),
+        needs_inputs=bool(settings.any()),
+        styles=styles,
+        style_spans=np.array(list(zip(accumulate([0, *lengths]), lengths, strict=False)), np.int64),
+        has_styles=any(policy.styles for policy in distinct),
+        cannot_duck=sum(
+            1 << chooser
+            for chooser, each in enumerate(all_weights, LEARNED)
+            if not each.features.cards.ducking
+        ),
+    )
+    return lineup, [distinct.index(policy) for policy in policies]
+
+
+@inline
+def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes:
+    """Return one column of the style that a seat has in each deal."""
+    if not lineup.has_styles:
+        return splat(int(lineup.styles[0, column]))
+    policy, values = pick(deal, POLICY, seat), scratch(1)
+    first = policy_setting(lineup.style_spans, policy, 0)
+    number = policy_setting(lineup.style_spans, policy, 1)
+    store(values, 0, first + multiply_high(pick(deal, STYLE, seat), number))
+    for lane in range(LANES):
+        values[0, lane] = lineup.styles[np.uint64(values[0, lane]), column]
+    return load(values, 0)
+
+
+@functools.lru_cache(8)  # a batch lines up the same weights for every hand
+def _networks_of(all_weights: tuple[Weights, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64], Words]:
+    """Return the shapes of the card networks and of those for steps, and the words that they point into."""
+    most_for_steps = max((len(weights.features.steps) for weights in all_weights), default=0)
+    most_for_cards = max((len(weights.features.cards.networks) for weights in all_weights), default=0)
+    card_shapes, step_shapes = (
+        np.zeros((LEARNED + len(all_weights), networks, SHAPE_SIZE), np.int64)
+        for networks in (most_for_cards, most_for_steps)
+    )
+    words, start = [np.zeros(0, np.int32)], 0
+    for chooser, weights in enumerate(all_weights, LEARNED):
+        cards, steps = weights.features
+        for shapes, feature_sets in (card_shapes, cards.networks), (step_shapes, steps):
+            for number, (name, features) in enumerate(feature_sets.items()):
+                evaluator = steps[name].evaluator if name in steps else 0
+                shapes[chooser, number] = (
+                    start,
+                    *features.kernel_shape(weights.networks[name].width),
+                    evaluator,
+                )
+                words.append(weights.words[name])
+                start += len(words[-1])
+    return card_shapes, step_shapes, aligned_copy(np.concatenate(words))

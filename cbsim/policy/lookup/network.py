@@ -1,0 +1,150 @@
+"""The lookup network, evaluated in the lanes.
+
+Each input is a number from 0 to 15, and each hidden unit has a weight for every value of every input. A unit
+adds up the weights that its inputs select, in 8 bits. One byte shuffle fetches those of 64 units and deals,
+so an input costs what a dense network's does, but can hold four facts with all their interactions.
+
+An input's row holds its 32 bytes twice, and a row of sums holds two units. Both go by halves of the group:
+the first unit for sixteen deals, the second for those deals, and then both for the other sixteen.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel.simd.jit import inline
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, splat
+from cbsim.kernel.simd.llvm import (
+    BYTES,
+    LANES,
+    TABLE_SIZE,
+    VECTOR,
+    call_intrinsic,
+    look_up_bytes,
+    shuffle,
+    vector_type,
+)
+from cbsim.kernel.simd.tracing import primitive
+from cbsim.policy.network import (
+    HIDDEN,
+    MOST_PAIRS,
+    SEAT_INPUTS,
+    SEAT_SUMS,
+    SHAPE_START,
+    SHAPE_WIDTH,
+    SUIT_INPUTS,
+    FourSums,
+    Network,
+    Words,
+    load_sums,
+    pair_words,
+    store_sums,
+    write_outputs,
+)
+
+UNITS_A_PASS = 8  # four rows of sums, which fit the registers of every CPU
+_WORDS_FOR_TWO_UNITS = 2 * TABLE_SIZE // 4
+
+# Where the first of a row's two bytes for each lane lies. The second is TABLE_SIZE further on.
+LANE_BYTES = [lane + TABLE_SIZE * (lane // TABLE_SIZE) for lane in range(LANES)]
+
+
+def padded_width(width: int) -> int:
+    return width + -width % UNITS_A_PASS
+
+
+def pack_lookups(network: Network, paired: bool) -> Words:
+    """Return weights in the order that `forward` reads them. `pair_words` explains `paired`."""
+    extra_units = padded_width(network.width) - network.width
+
+    def in_reading_order(weights: NDArray[np.int8]) -> Words:
+        padded = np.pad(weights, [(0, 0), (0, 0), (0, extra_units)])
+        passes = padded.reshape(len(weights), TABLE_SIZE, -1, UNITS_A_PASS).transpose(2, 0, 3, 1)
+        return passes.ravel().view(np.int32)  # [pass, input, unit, value]
+
+    output = pair_words(np.pad(network.output, [(0, extra_units), (0, 0)]), paired)
+    return np.concatenate([in_reading_order(network.seat), in_reading_order(network.suit), output])
+
+
+def _as_input(b: Any, value: Any) -> Any:
+    lanes = (byte % TABLE_SIZE + TABLE_SIZE * (byte // (2 * TABLE_SIZE)) for byte in range(BYTES.count))
+    return b.bitcast(shuffle(b, b.trunc(value, vector_type(8)), lanes), VECTOR)
+
+
+def _add_weights(b: Any, sums: Any, inputs: Any, words: Any, index: Any) -> Any:
+    two_tables = vector_type(8, 2 * TABLE_SIZE)
+    weights = b.load(
+        b.bitcast(words.pointer(index, vector_type(32).element), two_tables.as_pointer()), align=4
+    )
+    for_both_halves = shuffle(b, weights, (byte % two_tables.count for byte in range(BYTES.count)))
+    found = look_up_bytes(b, b.bitcast(for_both_halves, VECTOR), inputs)
+    operands = b.bitcast(sums, BYTES), b.bitcast(found, BYTES)
+    return b.bitcast(call_intrinsic(b, f"llvm.sadd.sat.v{BYTES.count}i8", BYTES, *operands), VECTOR)
+
+
+def _hidden_pair(b: Any, sums: Any) -> Any:
+    hidden = call_intrinsic(b, f"llvm.smax.v{BYTES.count}i8", BYTES, b.bitcast(sums, BYTES), BYTES(None))
+    return b.bitcast(
+        shuffle(b, hidden, (byte + unit for byte in LANE_BYTES for unit in (0, TABLE_SIZE))), VECTOR
+    )
+
+
+@primitive(_as_input)
+def as_input(value: Lanes) -> Lanes:
+    """Return an input's row, from its value in each lane."""
+
+
+@primitive(_add_weights)
+def add_weights(sums: Lanes, inputs: Lanes, words: Words, index: int) -> Lanes:
+    """Add to two units' sums the weights that an input selects. A sum stops at the limits of 8 bits."""
+
+
+@primitive(_hidden_pair)
+def hidden_pair(sums: Lanes) -> Lanes:
+    """Return two units' activations, as a pair of inputs to the output layer."""
+
+
+@inline
+def _add_inputs(work: Rows, row: int, inputs: int, words: Words, start: int, sums: FourSums) -> FourSums:
+    """Add to eight units' sums the weights from `start` on, for the inputs from `row` on."""
+    a, b, c, d = sums
+    for number in range(inputs):
+        values = load(work, row + number)
+        first = start + 4 * _WORDS_FOR_TWO_UNITS * number
+        a = add_weights(a, values, words, first)
+        b = add_weights(b, values, words, first + _WORDS_FOR_TWO_UNITS)
+        c = add_weights(c, values, words, first + 2 * _WORDS_FOR_TWO_UNITS)
+        d = add_weights(d, values, words, first + 3 * _WORDS_FOR_TWO_UNITS)
+    return a, b, c, d
+
+
+@inline
+def forward(
+    work: Rows, words: Words, shape: NDArray[np.int64], sizes: tuple[int, int, int], slots: int
+) -> None:
+    """Fill the outputs of the slots whose bits are set, from the inputs in `work`.
+
+    `sizes` are the numbers of seat inputs, suit inputs and outputs. LLVM unrolls by them if they are
+    constants.
+    """
+    seat_inputs, suit_inputs, outputs = sizes
+    if not slots:
+        return
+    pairs = shape[SHAPE_WIDTH] >> 1
+    seat_start = shape[SHAPE_START]
+    suit_start = seat_start + _WORDS_FOR_TWO_UNITS * pairs * seat_inputs
+    output_start = suit_start + _WORDS_FOR_TWO_UNITS * pairs * suit_inputs
+    zeros = splat(0), splat(0), splat(0), splat(0)
+    for pair in range(0, pairs, 4):
+        start = seat_start + _WORDS_FOR_TWO_UNITS * pair * seat_inputs
+        store_sums(work, SEAT_SUMS + pair, _add_inputs(work, SEAT_INPUTS, seat_inputs, words, start, zeros))
+    for slot in range(4):
+        if not (slots >> slot) & 1:
+            continue
+        row = SUIT_INPUTS + MOST_PAIRS * slot
+        for pair in range(0, pairs, 4):
+            start = suit_start + _WORDS_FOR_TWO_UNITS * pair * suit_inputs
+            a, b, c, d = _add_inputs(work, row, suit_inputs, words, start, load_sums(work, SEAT_SUMS + pair))
+            store_sums(work, HIDDEN + pair, (hidden_pair(a), hidden_pair(b), hidden_pair(c), hidden_pair(d)))
+        write_outputs(work, pairs, words, output_start, slot, outputs)

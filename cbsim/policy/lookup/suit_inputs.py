@@ -1,0 +1,162 @@
+"""The inputs about one suit. `candidates.py` says which cards are candidates 0 to 3."""
+
+from cbsim.kernel.simd.lanes import Lanes, above, highest, lowest, minimum, popcount, splat, up_to, where
+from cbsim.kernel.table import PLACE_SUITS_LED
+from cbsim.policy.lookup.inputs import facts, thirds, two_counts
+from cbsim.policy.lookup.knowledge import OTHERS, Suit
+from cbsim.rules.ranking import TRUMP
+
+# The holding.
+
+
+def top_four(suit: Suit) -> Lanes:
+    """Which of the four highest unplayed cards the seat holds."""
+    return facts(suit.held_from_top[:4])
+
+
+def next_four(suit: Suit) -> Lanes:
+    return facts(suit.held_from_top[4:])
+
+
+def bottom_four(suit: Suit) -> Lanes:
+    return facts(suit.held_from_bottom)
+
+
+def length(suit: Suit) -> Lanes:
+    return suit.length
+
+
+def unseen(suit: Suit) -> Lanes:
+    return suit.unseen_count
+
+
+def length_and_rounds(suit: Suit) -> Lanes:
+    """The length from one card up, and the rounds that the other seats could follow to."""
+    return two_counts(popcount(suit.held & (suit.held - 1)), thirds(suit.unseen_count))
+
+
+def length_and_over_top(suit: Suit) -> Lanes:
+    """The length from one card up, and the unseen cards over the highest."""
+    return two_counts(popcount(suit.held & (suit.held - 1)), popcount(suit.unseen & ~up_to(suit.held)))
+
+
+def over_lowest(suit: Suit) -> Lanes:
+    return popcount(suit.unseen & above(lowest(suit.held)))
+
+
+def under_lowest(suit: Suit) -> Lanes:
+    return popcount(suit.unseen & ~above(lowest(suit.held)))
+
+
+def under_highest(suit: Suit) -> Lanes:
+    return popcount(suit.unseen & up_to(suit.held))
+
+
+# The candidates.
+
+
+def _threats_over(suit: Suit, card: Lanes) -> Lanes:
+    """Count the threats that beat a card. With no card, all do."""
+    return popcount(suit.threats & above(card))
+
+
+def over_candidate_2(suit: Suit) -> Lanes:
+    return _threats_over(suit, suit.candidates[2])
+
+
+def over_candidate_3(suit: Suit) -> Lanes:
+    return _threats_over(suit, suit.candidates[3])
+
+
+def over_candidates_1_and_2(suit: Suit) -> Lanes:
+    return two_counts(_threats_over(suit, suit.candidates[1]), _threats_over(suit, suit.candidates[2]))
+
+
+def over_candidate_3_and_best(suit: Suit) -> Lanes:
+    """The threats over candidate 3, and over the card that has to be beaten."""
+    return two_counts(_threats_over(suit, suit.candidates[3]), _threats_over(suit, suit.seat.best_card))
+
+
+def counter_candidates(suit: Suit) -> Lanes:
+    return facts((card & suit.counters) != 0 for card in suit.candidates)
+
+
+def _takers_of(suit: Suit, card: Lanes) -> Lanes:
+    """Return which candidates are this card, or could capture it."""
+    takers = where((suit.unseen & card) != 0, -card, card)
+    return facts((each & takers) != 0 for each in suit.candidates)
+
+
+def _whereabouts_of(suit: Suit, card: Lanes) -> Lanes:
+    """Return whether a card is held, unseen, or unseen and under a card held; and the guards below it."""
+    place = where((suit.held & card) != 0, 1, where((suit.held & -card) == 0, 6, 11))
+    return (place + minimum(popcount(suit.held & (card - 1)), 4)) & ((suit.unplayed & card) != 0)
+
+
+def risky_candidates(suit: Suit) -> Lanes:
+    return _takers_of(suit, suit.big_counter)
+
+
+def big_counter(suit: Suit) -> Lanes:
+    return _whereabouts_of(suit, suit.big_counter)
+
+
+def bonus_candidates(suit: Suit) -> Lanes:
+    return _takers_of(suit, suit.bonus_card)
+
+
+def bonus_card(suit: Suit) -> Lanes:
+    return _whereabouts_of(suit, suit.bonus_card)
+
+
+def over_bonus_card(suit: Suit) -> Lanes:
+    """The threats over the bonus card, and the cards held over it, while it is unplayed. Otherwise 15."""
+    higher = above(suit.bonus_card)
+    counts = two_counts(popcount(suit.threats & higher), popcount(suit.held & higher))
+    return where((suit.unplayed & suit.bonus_card) != 0, counts, 15)
+
+
+# The other seats.
+
+
+def left_cards(suit: Suit) -> Lanes:
+    """How many cards the next seat may hold."""
+    return popcount(suit.may_hold[1])
+
+
+def voids(suit: Suit) -> Lanes:
+    """Which seats are void, and whether the suit is slot 0."""
+    return facts([*map(suit.is_void, OTHERS), splat(suit.slot) == TRUMP])
+
+
+def ruffers(suit: Suit) -> Lanes:
+    """Which seats may ruff, and whether this one has trumps."""
+    return facts([*map(suit.may_ruff, OTHERS), suit.seat.trumps.held != 0])
+
+
+def beaters(suit: Suit) -> Lanes:
+    """Which seats may beat the highest card, and whether the next seat may beat even the lowest."""
+    over_top = above(highest(suit.held))
+    beats_lowest = (suit.may_hold[1] & above(lowest(suit.held))) != 0
+    return facts([*((suit.may_hold[turns] & over_top) != 0 for turns in OTHERS), beats_lowest])
+
+
+def led_by(suit: Suit) -> Lanes:
+    """Which seats, from this one on, have led the suit."""
+    bit = splat(1) << suit.slot
+    return facts((suit.seat.row(PLACE_SUITS_LED, turns) & bit) != 0 for turns in range(4))
+
+
+def cards_given(suit: Suit) -> Lanes:
+    """How many cards of the seat's pass are still out, and how many of those beat its lowest."""
+    return two_counts(popcount(suit.given), popcount(suit.given & above(lowest(suit.held))))
+
+
+# The trick, for the suit that contests it.
+
+
+def contest(suit: Suit) -> Lanes:
+    """Whether the seat follows suit, in trumps, and whether any card and its lowest would be winning."""
+    seat = suit.seat
+    lowest_wins = (seat.winners & lowest(suit.legal)) != 0
+    return facts([seat.follows, splat(seat.led.slot) == TRUMP, seat.winners != 0, lowest_wins])

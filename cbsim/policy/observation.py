@@ -1,0 +1,102 @@
+"""Steps, which are the kernel's choices before the play, and the observation in which a game poses each.
+
+A game's `observe` writes who is to move, the legal moves, what that seat can see, and `basic`'s values. A
+policy is given only the observation, so it has no way to see another hand. A move is either a number from a
+short list, such as a bid, or the code of one card to give away.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cbsim.kernel.simd.lanes import Operand, Rows, highest, load, lowest, splat, store
+from cbsim.kernel.simd.tracing import traced
+from cbsim.policy.features import StepFeatures
+from cbsim.policy.network import OUTPUTS
+from cbsim.rules.cards import SUIT_SHIFT
+
+MOVER = 0
+LEGAL_MOVES = 1  # a bit for each move or candidate; none in a deal where this step does not arise
+OWN_HAND = 2  # + slot: the mover's hand, with the trump under consideration in slot 0
+GIVABLE = 6  # + slot: the cards that it might give away
+SUIT_CONTEXT = 10  # + slot: the game's two inputs about that suit
+SEAT_CONTEXT = 14  # the first of eight rows, for the game's inputs about the seat
+# Values, in units of ONE. The game writes `basic`'s, and a network's outputs replace them for `strong`.
+VALUE = 22  # + VALUES_PER_TRUMP * trump tried + output, for numbered moves; + candidate, for cards
+GIVE_CANDIDATE = 38  # + OUTPUTS * slot + output: a card's code, or 0
+POINTLESS_MOVES = 54  # a bit for each legal move that only `random` would make, since it is sure to lose
+OBSERVATION_ROWS = 55
+
+VALUES_PER_TRUMP = 2
+MOST_SEAT_CONTEXT = 16
+GIVE_CANDIDATES = 4 * OUTPUTS
+EVERY_MOVE = -1  # as the legal moves of a step that gives a card, until `write_give_candidates` narrows them
+
+
+class MoveScore(NamedTuple):
+    """A move scores `slope` times one of the values, less `cost`. The best legal move is made."""
+
+    value: int
+    slope: int = 1
+    cost: float = 0
+    per_trick: float = 0  # how much one trick adds to the value, which is what boldness acts on
+
+
+SCORES_ZERO = MoveScore(0, slope=0)  # for a pass, which is made if every other move's value is negative
+
+
+def nearest_number(numbers: Iterable[int]) -> tuple[MoveScore, ...]:
+    """Return moves of which the best is the number nearest to the first value.
+
+    Minimising (n - value)**2 is the same as maximising n * value - n**2 / 2.
+    """
+    return tuple(MoveScore(0, number, number * number / 2, per_trick=1) for number in numbers)
+
+
+@dataclass(frozen=True)
+class StepKind:
+    """One kind of step, which has a network of its own.
+
+    For numbered moves, the network's first two outputs are each added over the suits to give two values. For
+    cards, each candidate's output is its value.
+    """
+
+    name: str  # of its network, in a weights file
+    features: tuple[StepFeatures, ...]  # the sets that its network may have, oldest first
+    moves: tuple[MoveScore, ...] = ()  # none, if the move is a card to give away
+    trumps_tried: int = 1  # the hand is observed once for each trump suit that the mover could choose
+    best_may_be_barred: bool = False  # by some house rule, such as a hook
+    is_optional: bool = False  # weights may lack its network, and then take `basic`'s values
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # hashing every input at each step would be slow
+
+    @property
+    def gives_card(self) -> bool:
+        return not self.moves
+
+    @property
+    def move_scores(self) -> tuple[MoveScore, ...]:
+        return self.moves or tuple(map(MoveScore, range(GIVE_CANDIDATES)))
+
+
+@traced
+def begin_observation(observation: Rows, mover: Operand, legal_moves: Operand) -> None:
+    store(observation, MOVER, mover)
+    store(observation, LEGAL_MOVES, legal_moves)
+    store(observation, POINTLESS_MOVES, 0)
+
+
+@traced
+def write_give_candidates(observation: Rows) -> None:
+    """Write each suit's candidates to give: the highest, the lowest, and the next two from the top."""
+    legal = splat(0)
+    for slot in range(4):
+        cards = load(observation, GIVABLE + slot)
+        for output in range(OUTPUTS):
+            index = OUTPUTS * slot + output
+            card = lowest(cards) if output == 1 else highest(cards)
+            store(observation, GIVE_CANDIDATE + index, (card | (slot << SUIT_SHIFT)) & (card != 0))
+            cards ^= card
+            legal |= (card != 0) & (1 << index)
+    store(observation, LEGAL_MOVES, legal & load(observation, LEGAL_MOVES))

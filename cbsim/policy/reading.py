@@ -1,0 +1,276 @@
+"""The stages that say how likely a seat was to choose as it did.
+
+They multiply `chances[seat, BY_STYLE, deal]` by each choice's chance under the seat's style, and
+`chances[seat, AT_RANDOM, deal]` by its chance from a seat that takes any legal move. Floats are only added,
+multiplied and divided, which every CPU does alike.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import hand_length, in_slot, pick, random_card
+from cbsim.kernel.layout import MOVE, PLAYED, POLICY
+from cbsim.kernel.legal_moves import load_legal_moves, make_move
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Rows,
+    above,
+    any_lane,
+    load,
+    lowest,
+    maximum,
+    minimum,
+    multiply_high,
+    popcount,
+    scratch,
+    splat,
+    store,
+    up_to,
+    where,
+)
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng, random_bits
+from cbsim.kernel.simd.tracing import Lanes, traced
+from cbsim.kernel.table import (
+    BEST_LED,
+    BEST_RUFF,
+    HANDS_ROWS,
+    HELD,
+    LED,
+    LEGAL,
+    PLACE_POLICY,
+    PLACE_SEAT,
+    TABLE_ROWS,
+    UNPLAYED,
+    reset,
+)
+from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, candidate_code
+from cbsim.policy.choosers import call_chooser
+from cbsim.policy.deductions import wants_no_tricks
+from cbsim.policy.habits import call_narrowing
+from cbsim.policy.lineup import Lineup, style_setting
+from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
+from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
+from cbsim.policy.steps import MOST_MOVES, Scorer, drawn_move, move_at, score_moves, weigh_moves
+from cbsim.policy.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
+from cbsim.policy.styled_cards import weigh_candidates
+from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.ranking import TRUMP
+from cbsim.rules.trick_rules import TrickRules
+
+SeatChances = NDArray[np.float64]
+BY_STYLE, AT_RANDOM = range(2)
+
+
+class Blur(NamedTuple):
+    """No seat is read as surer of its choices than this."""
+
+    # Chances of a slip, out of ALWAYS.
+    slip: int  # in the play
+    exchange_slip: int
+    # Sharpnesses.
+    card: int
+    exchange: int
+    call: int
+
+
+def blur_of(slip: float, exchange_slip: float, card: float, exchange: float, call: float) -> Blur:
+    """Return the blur with these least chances of a slip, and these least noises."""
+    return Blur(round(slip * ALWAYS), round(exchange_slip * ALWAYS), *map(sharpness, (card, exchange, call)))
+
+
+_ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call must not rule out every deal
+
+# Rows that pass from the lanes to the arithmetic in floating point. "Equal" cards are equivalent to the one
+# played, and include it.
+_LEGAL, _EQUAL, _TOTAL, _WEIGHT, _EQUAL_WEIGHT, _BASIC, _BASIC_EQUAL, _SHARE_BY_RULE, _FOUND_ROWS = range(9)
+_BY_RULE, _SLIP, _ANY_EQUAL, _SHARPNESS, _STYLE_ROWS = range(0, 5 * SEATS, SEATS)  # + seat
+
+
+def new_chances(batch: DealBatch) -> SeatChances:
+    return np.ones((SEATS, 2, len(batch.rows) * LANES))
+
+
+@inline
+def _equal_cards(table: Rows, rules: TrickRules, place: int, code: Lanes) -> Lanes:
+    """Return the legal cards of this card's slot that no rival parts from it, and that count the same."""
+    slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT
+    rivals = pick(table, UNPLAYED, slot) & ~pick(table, HELD, slot)
+    if place:
+        rivals |= where(
+            slot == load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF) & (slot == TRUMP)
+        )
+    equals = pick(table, LEGAL, slot) & (lowest(rivals & above(card)) - 1) & ~up_to(rivals & (card - 1))
+    if rules.has_points:
+        counters = where(slot == TRUMP, rules.trump_counters, rules.side_counters)
+        counters |= in_slot(splat(rules.big_counter), slot)
+        equals &= where((card & counters) != 0, counters, ~counters)
+    if rules.bonus_card:
+        bonus = in_slot(splat(rules.bonus_card), slot)
+        equals &= ~bonus & (card != bonus)
+    return equals | card
+
+
+@traced
+def _is_among(code: Lanes, cards: Lanes, slot: Lanes) -> Lanes:
+    return (in_slot(code, slot) & cards) != 0
+
+
+@inline
+def _weigh_by_network(
+    work: Rows, sharp: Lanes, code: Lanes, equals: Lanes, weights: Rows, found: Rows
+) -> None:
+    written, total = weigh_candidates(work, sharp, weights)
+    weight = equal_weight = splat(0)
+    for index in range(CANDIDATES):
+        if (written >> index) & 1:
+            candidate = candidate_code(work, index)
+            weight += load(weights, index) & (candidate == code)
+            equal_weight += load(weights, index) & _is_among(candidate, equals, code >> SUIT_SHIFT)
+    store(found, _TOTAL, maximum(total, 1))
+    store(found, _WEIGHT, weight)
+    store(found, _EQUAL_WEIGHT, equal_weight)
+
+
+@inline
+def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, first: int) -> None:
+    by_style, at_random = chances[seat, BY_STYLE], chances[seat, AT_RANDOM]
+    for lane in range(LANES):
+        by_rule = found[_SHARE_BY_RULE, lane] * (1 / ALWAYS)
+        slip = styles[_SLIP + seat, lane] * (1 / ALWAYS)
+        any_equal = styles[_ANY_EQUAL + seat, lane] * (1 / ALWAYS)
+        by_network = (1 - by_rule) / found[_TOTAL, lane]
+        usual = by_network * found[_WEIGHT, lane] + by_rule * found[_BASIC, lane]
+        equal = by_network * found[_EQUAL_WEIGHT, lane] + by_rule * found[_BASIC_EQUAL, lane]
+        meant = (1 - any_equal) * usual + any_equal * equal / found[_EQUAL, lane]
+        any_legal = 1 / found[_LEGAL, lane]
+        by_style[np.uint64(first + lane)] *= (1 - slip) * meant + slip * any_legal
+        at_random[np.uint64(first + lane)] *= any_legal
+
+
+@inline
+def _slip_as_read(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
+    is_random = policy_setting(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
+    return where(is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), least))
+
+
+@inline
+def _load_styles(deal: Rows, lineup: Lineup, blur: Blur, styles: Rows) -> None:
+    for number in range(SEATS):
+        seat = splat(number)
+        has_network = policy_setting(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
+        store(
+            styles,
+            _BY_RULE + number,
+            where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS),
+        )
+        store(styles, _SLIP + number, _slip_as_read(deal, lineup, blur.slip, seat))
+        store(styles, _ANY_EQUAL + number, style_setting(deal, lineup, seat, ANY_EQUAL))
+        store(
+            styles,
+            _SHARPNESS + number,
+            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), blur.card),
+        )
+
+
+@stage
+def read_played_cards(
+    deals: Buffer,
+    rules: TrickRules,
+    lineup: Lineup,
+    blur: Blur,
+    written: int,
+    seats: int,
+    chances: SeatChances,
+) -> None:
+    """Read the cards of the seats whose bits are set. All deals have the same cards written, and policies."""
+    hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
+    styles, weights, found = scratch(_STYLE_ROWS), scratch(CANDIDATES), scratch(_FOUND_ROWS)
+    for row in range(WORK_ROWS):
+        store(work, row, 0)
+    for group in range(len(deals)):
+        deal = deals[group]
+        reset(deal, hands, table, rules)
+        _load_styles(deal, lineup, blur, styles)
+        for turn in range(min(written, SEATS * (rules.hand_size - 1))):
+            place = turn % SEATS
+            seat, code = table[PLACE_SEAT + place, 0], load(deal, PLAYED + turn)
+            legal = splat(0)
+            if (seats >> seat) & 1:
+                load_legal_moves(hands, table, rules, turn)
+                legal = hand_length(table, LEGAL)
+            if any_lane(legal > 1):
+                for row in range(_FOUND_ROWS):
+                    store(found, row, 1)
+                equals = _equal_cards(table, rules, place, code)
+                store(found, _LEGAL, legal)
+                store(found, _EQUAL, popcount(equals))
+                if lineup.narrow_leads and place == 0:
+                    call_narrowing(lineup.narrow_leads, table, lineup.settings)
+                store(work, ASKED, -1)
+                chooser = lineup.settings[table[PLACE_POLICY + place, 0], CHOOSER]
+                if chooser >= LEARNED:
+                    shapes = lineup.card_shapes[chooser]
+                    call_chooser(lineup.choosers[chooser], table, rules, lineup.words, shapes, work, turn)
+                    _weigh_by_network(work, load(styles, _SHARPNESS + seat), code, equals, weights, found)
+                by_rule = load(styles, _BY_RULE + seat)
+                if rules.overtrick_limit and (lineup.cannot_duck >> chooser) & 1:  # as in `choose_cards`
+                    by_rule = where(wants_no_tricks(table, rules, place), ALWAYS, by_rule)
+                store(found, _SHARE_BY_RULE, by_rule)
+                if chooser != RANDOM and any_lane(by_rule != 0):
+                    shapes = lineup.card_shapes[BASIC]
+                    call_chooser(lineup.choosers[BASIC], table, rules, lineup.words, shapes, work, turn)
+                    store(found, _BASIC, (load(work, CHOSEN) == code) & 1)
+                    store(found, _BASIC_EQUAL, _is_among(load(work, CHOSEN), equals, code >> SUIT_SHIFT) & 1)
+                _multiply_in(found, styles, seat, chances, LANES * group)
+            make_move(deal, hands, table, rules, turn, True)
+
+
+@stage
+def read_step(
+    deals: Buffer,
+    observations: Buffer,
+    lineup: Lineup,
+    blur: Blur,
+    scorer: Scorer,
+    step: int,
+    draws: bool,
+    rng: Rng,
+    chances: SeatChances,
+) -> None:
+    """Read the move that is written for a step, which has the same mover in every deal.
+
+    If it `draws`, the step gives a card, and that is first drawn anew by the chances with which it is read.
+    """
+    scores, found = scratch(MOST_MOVES), scratch(_FOUND_ROWS)
+    styles = scratch(_STYLE_ROWS)
+    for row in range(_STYLE_ROWS):
+        store(styles, row, 0)
+    for row in range(_FOUND_ROWS):
+        store(found, row, 1)
+    store(found, _SHARE_BY_RULE, 0)
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        mover, seat = load(observation, MOVER), observation[MOVER, 0]
+        best, sharp, _ = score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
+        sharp = minimum(sharp, blur.exchange if scorer.gives_card else blur.call)
+        total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
+        if draws:
+            move = drawn_move(observation, scorer, scores, multiply_high(random_bits(rng), total))
+            slips = (random_bits(rng) & ALWAYS) < _slip_as_read(deal, lineup, blur.exchange_slip, mover)
+            store(deal, MOVE + step, where(slips, random_card(observation, GIVABLE, rng), move))
+        for index in range(len(scorer.terms)):
+            weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
+        store(found, _TOTAL, maximum(total, 1))
+        store(found, _WEIGHT, weight)
+        if scorer.gives_card:
+            store(found, _LEGAL, hand_length(observation, GIVABLE))
+            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, blur.exchange_slip, mover))
+        else:
+            store(found, _LEGAL, popcount(load(observation, LEGAL_MOVES)))
+            store(styles, _SLIP + seat, _ODD_CALL)
+        _multiply_in(found, styles, seat, chances, LANES * group)

@@ -1,0 +1,223 @@
+"""The stages that answer an observation: value the moves, make the best, or say how odd a given one was."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import pick, random_card
+from cbsim.kernel.layout import FORCED_MOVE, ME, MOVE, POLICY
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    bit_number,
+    load,
+    lowest,
+    maximum,
+    minimum,
+    multiply_high,
+    nth_bit,
+    popcount,
+    scratch,
+    splat,
+    store,
+    where,
+)
+from cbsim.kernel.simd.rng import Rng, random_below
+from cbsim.policy.choosers import call_evaluator
+from cbsim.policy.habits import habitual_bid
+from cbsim.policy.lineup import Lineup, style_setting
+from cbsim.policy.network import (
+    NETWORK_ROWS,
+    ONE,
+    ONE_BITS,
+    OUTPUTS,
+    SHAPE_EVALUATOR,
+    SUIT_OUTPUT,
+)
+from cbsim.policy.observation import (
+    GIVABLE,
+    GIVE_CANDIDATE,
+    GIVE_CANDIDATES,
+    LEGAL_MOVES,
+    MOVER,
+    POINTLESS_MOVES,
+    VALUE,
+    VALUES_PER_TRUMP,
+    StepKind,
+)
+from cbsim.policy.policy import CHOOSER, HABIT_CALL, HABIT_OFFSET, LEARNED, RANDOM, policy_setting
+from cbsim.policy.style import (
+    BOLD,
+    CALL_BY_RULE,
+    CALL_SHARPNESS,
+    NO_NOISE,
+    PLAY_SHARPNESS,
+    SIXTEENTHS,
+    noise_bits,
+    softmax_weight,
+)
+
+GAP_BITS = 6  # move scores and action gaps are fixed point, with so many fraction bits
+_WORST = -0x6000  # the score of an illegal move
+_LARGEST_VALUE = 16 * ONE  # so that a score fits 16 bits
+MOST_MOVES = 16
+_FIRST_NOISE = 2 * 52  # the play has the numbers before this, for `noise_bits`
+
+
+class Scorer(NamedTuple):
+    """A kind of step's `MoveScore`s, for compiled code."""
+
+    terms: NDArray[np.int64]  # [move, (value, slope, cost, sixteenths of value for a trick)]
+    gives_card: bool
+
+
+@functools.cache
+def scorer_for(kind: StepKind) -> Scorer:
+    terms = [
+        (move.value, move.slope, round(move.cost * 2**GAP_BITS), round(16 * move.per_trick))
+        for move in kind.move_scores
+    ]
+    return Scorer(np.array(terms, np.int64), kind.gives_card)
+
+
+@stage
+def write_network_values(
+    deals: Buffer, observations: Buffer, lineup: Lineup, kind: int, trump_tried: int, gives_card: bool
+) -> None:
+    """Replace `basic`'s values with a network's, wherever the mover has one. A style may blend them."""
+    work = scratch(NETWORK_ROWS)
+    for group in range(len(deals)):
+        observation = observations[group]
+        chooser = policy_setting(
+            lineup.settings, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER
+        )
+        by_rule = style_setting(deals[group], lineup, load(observation, MOVER), CALL_BY_RULE)
+        for n in range(LEARNED, len(lineup.step_shapes) if kind < lineup.step_shapes.shape[1] else 0):
+            to_move, shape = chooser == n, lineup.step_shapes[n, kind]
+            if not (shape[SHAPE_EVALUATOR] and any_lane(to_move & (load(observation, LEGAL_MOVES) != 0))):
+                continue
+            call_evaluator(shape[SHAPE_EVALUATOR], observation, lineup.words, shape, work)
+            for index in range(GIVE_CANDIDATES if gives_card else VALUES_PER_TRUMP):
+                value = load(work, SUIT_OUTPUT + index) + lineup.extra_tricks[n]
+                if not gives_card:
+                    for slot in range(1, 4):
+                        value += load(work, SUIT_OUTPUT + OUTPUTS * slot + index)
+                row = VALUE + VALUES_PER_TRUMP * trump_tried + index
+                blend = (load(observation, row) >> 4) * by_rule + (value >> 4) * (SIXTEENTHS - by_rule)
+                value = where(by_rule != 0, blend, value)
+                store(observation, row, where(to_move, value, load(observation, row)))
+
+
+@inline
+def move_at(observation: Rows, scorer: Scorer, index: int) -> Lanes:
+    return load(observation, GIVE_CANDIDATE + index) if scorer.gives_card else splat(index)
+
+
+@inline
+def score_moves(
+    deal: Rows, observation: Rows, lineup: Lineup, scorer: Scorer, tricks: Lanes, scores: Rows
+) -> tuple[Lanes, Lanes, Lanes]:
+    """Write each move's score, for a mover with its style and habits that counts so many `tricks`.
+
+    Return the best score, the sharpness of its choice, and a mask of the lanes with habits of bidding.
+    """
+    mover = load(observation, MOVER)
+    legal = load(observation, LEGAL_MOVES) & ~load(observation, POINTLESS_MOVES)
+    policy = pick(deal, POLICY, mover)
+    offset = policy_setting(lineup.settings, policy, HABIT_OFFSET)
+    fixed = policy_setting(lineup.settings, policy, HABIT_CALL)
+    has_habit = (offset | fixed) != 0
+    if any_lane(has_habit):
+        store(observation, VALUE, where(has_habit, habitual_bid(tricks, legal, offset, fixed), tricks))
+    bold = (style_setting(deal, lineup, mover, BOLD) >> 4) & (fixed == 0)
+    sharp = style_setting(deal, lineup, mover, PLAY_SHARPNESS if scorer.gives_card else CALL_SHARPNESS)
+    best = splat(_WORST)
+    for index in range(len(scorer.terms)):
+        terms = scorer.terms[index]
+        value = minimum(maximum(load(observation, VALUE + terms[0]), -_LARGEST_VALUE), _LARGEST_VALUE)
+        score = ((value + bold * terms[3]) >> (ONE_BITS - GAP_BITS)) * terms[1] - terms[2]
+        store(scores, index, where((legal & (1 << index)) != 0, score, _WORST))
+        best = maximum(best, load(scores, index))
+    return best, where(fixed == 0, sharp, NO_NOISE), has_habit
+
+
+@inline
+def weigh_moves(scores: Rows, moves: int, best: Lanes, sharp: Lanes) -> Lanes:
+    """Replace each move's score with its softmax weight, and return their sum."""
+    total = splat(0)
+    for index in range(moves):
+        score = load(scores, index)
+        gap = (best - maximum(score, best - (16 << GAP_BITS))) << (ONE_BITS - GAP_BITS)
+        store(scores, index, softmax_weight(gap, sharp) & (score != _WORST))
+        total += load(scores, index)
+    return total
+
+
+@inline
+def drawn_move(observation: Rows, scorer: Scorer, weights: Rows, draw: Lanes) -> Lanes:
+    """Return the move on which a draw from 0 to the sum of the weights falls."""
+    move = splat(0)
+    for index in range(len(scorer.terms)):
+        move = where(draw >= 0, move_at(observation, scorer, index), move)
+        draw -= load(weights, index)
+    return move
+
+
+@stage
+def make_step_moves(
+    deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, rng: Rng, step: int, noisy: bool
+) -> None:
+    """Write each mover's move in its deal. It is 0 where the step does not arise."""
+    scores, moves = scratch(MOST_MOVES), len(scorer.terms)
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        mover, legal = load(observation, MOVER), load(observation, LEGAL_MOVES)
+        at_random = policy_setting(lineup.settings, pick(deal, POLICY, mover), CHOOSER) == RANDOM
+        move = splat(0)
+        if any_lane(at_random):
+            if scorer.gives_card:
+                move = random_card(observation, GIVABLE, rng)
+            else:
+                move = bit_number(nth_bit(legal, random_below(rng, popcount(legal))))
+        if lineup.needs_inputs:
+            # Only games whose steps are bids take habits. A random bidder counts its draw as its tricks.
+            tricks = where(at_random, move * ONE, load(observation, VALUE))
+            best, sharp, has_habit = score_moves(deal, observation, lineup, scorer, tricks, scores)
+            by_score = ~at_random | has_habit
+            for index in range(moves):
+                move = where(
+                    (load(scores, index) == best) & by_score, move_at(observation, scorer, index), move
+                )
+            if noisy and any_lane(sharp != NO_NOISE):
+                draw = multiply_high(
+                    noise_bits(deal, _FIRST_NOISE + step), weigh_moves(scores, moves, best, sharp)
+                )
+                move = where(sharp != NO_NOISE, drawn_move(observation, scorer, scores, draw), move)
+        forced = load(deal, FORCED_MOVE) & (mover == load(deal, ME))
+        # Earlier seats' moves can bar a forced one in some deals, and it then gives way to the next above.
+        next_legal = lowest(legal & -(1 << maximum(forced - 1, 0)))
+        move = where((forced != 0) & (next_legal != 0), bit_number(next_legal), move)
+        store(deal, MOVE + step, move & (legal != 0))
+
+
+@stage
+def write_action_gaps(
+    deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, step: int, gaps: Rows
+) -> None:
+    """Write in `gaps[group]` how far the move already in each deal scores below the best of the others."""
+    scores = scratch(MOST_MOVES)
+    for group in range(len(deals)):
+        deal, observation = deals[group], observations[group]
+        score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
+        made = best_other = splat(_WORST)
+        for index in range(len(scorer.terms)):
+            was_made = move_at(observation, scorer, index) == load(deal, MOVE + step)
+            made = maximum(made, where(was_made, load(scores, index), _WORST))
+            best_other = maximum(best_other, where(was_made, _WORST, load(scores, index)))
+        half_gap = (best_other >> 1) - (made >> 1)  # the whole could overflow
+        store(gaps, group, minimum(maximum(half_gap, -0x2000), 0x2000) << 1)

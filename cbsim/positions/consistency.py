@@ -1,0 +1,123 @@
+"""Checking that some deal fits the known cards and the play, and naming the fault if none does."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cbsim.errors import AgainstTheRules, InputError
+from cbsim.games.game import Game
+from cbsim.games.inference import Constraints
+from cbsim.positions.unseen import UnseenCards
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import SEATS, Card, Hand, Hands, hands_with, merge_hands
+from cbsim.rules.history import Denial
+from cbsim.rules.position import Position
+from cbsim.rules.state import State
+from cbsim.words import counted, listed
+
+
+def constraints_with_hand(game: Game, position: Position, state: State, hand: Hand) -> Constraints:
+    """Return the game's constraints, joined with the hand and the cards that the user says are known."""
+    me = position.me
+    if position.known[me]:
+        raise InputError(f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.")
+    constraints = game.inference.constraints(replace(position, hand=hand), state)
+    stated = hands_with(me, hand.cards, position.known)
+    return constraints._replace(known=merge_hands(stated, constraints.known))
+
+
+def check_known_cards(constraints: Constraints, hand_size: int, copies: int) -> None:
+    """Refuse a card that is in too many places, or a seat with too many cards."""
+    for card, number in _placed_cards(constraints).items():
+        if number <= copies:
+            continue
+        places = listed(
+            f"with seat {seat + 1}" for seat, cards in enumerate(constraints.known) if card in cards
+        )
+        if card in constraints.out:
+            raise InputError(
+                f"{card} was turned up or discarded and is out of play, so it cannot be {places}."
+            )
+        cause = ": the pack has too few" if copies > 1 else ""
+        raise InputError(f"{card} cannot be {places} at once{cause}.")
+    for seat, cards in enumerate(constraints.known):
+        if len(cards) > hand_size:
+            raise InputError(f"seat {seat + 1} is given {counted(len(cards), 'card')}, not {hand_size}.")
+
+
+def check_play(
+    play: CardPlay, denials: Sequence[Denial], constraints: Constraints, me: int | None
+) -> UnseenCards:
+    """Refuse a play that no deal allows, and otherwise return what is still unknown."""
+    hand_size, pack = play.hand_size, play.ranking.pack
+    check_known_cards(constraints, hand_size, pack.copies)
+    pinned, stray_turn = _pin_played_cards(play, constraints)
+    # An illegal card can give a trick to the wrong seat, so look for one before blaming a stray card.
+    for denial in denials:
+        if stray_turn is None or len(denial.before.cards) < stray_turn:
+            _check_denial(denial, pinned[denial.seat], me)
+    if stray_turn is not None:
+        raise _stray_card_error(play, stray_turn, pinned, constraints, me)
+
+    def after_denials(number: int) -> UnseenCards:
+        denied = list(map(frozenset, constraints.denied))
+        for denial in denials[:number]:
+            denied[denial.seat] |= denial.obligation.cards
+        return UnseenCards(pack, hand_size, pinned, tuple(denied), constraints.out)
+
+    unseen = after_denials(len(denials))
+    if unseen.can_be_dealt():
+        return unseen
+    too_many = next(number for number in range(len(denials) + 1) if not after_denials(number).can_be_dealt())
+    if too_many == 0:
+        raise InputError("no layout of the unseen cards fits what the seats have shown.")
+    fault = denials[too_many - 1]
+    raise AgainstTheRules(
+        f"{fault.describe(me)}, but {fault.obligation.wording}, and after the earlier tricks "
+        f"no layout of the {counted(unseen.mask.bit_count(), 'unseen card')} leaves it unable to."
+    )
+
+
+def _placed_cards(constraints: Constraints) -> Counter[Card]:
+    return Counter(card for cards in (*constraints.known, constraints.out) for card in cards)
+
+
+def _pin_played_cards(play: CardPlay, constraints: Constraints) -> tuple[Hands, int | None]:
+    """Return each seat's known and played cards, and the first turn whose card cannot be that seat's."""
+    pinned = list(map(list, constraints.known))
+    placed = _placed_cards(constraints)
+    times_played: Counter[tuple[int, Card]] = Counter()
+    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
+        times_played[seat, card] += 1
+        if times_played[seat, card] <= pinned[seat].count(card):
+            continue
+        if placed[card] == play.ranking.pack.copies or len(pinned[seat]) == play.hand_size:
+            return tuple(map(tuple, pinned)), turn
+        pinned[seat].append(card)
+        placed[card] += 1
+    return tuple(map(tuple, pinned)), None
+
+
+def _check_denial(denial: Denial, pinned: Sequence[Card], me: int | None) -> None:
+    """Refuse a card if its seat is known to have still held one that met the obligation."""
+    for card in denial.before.ranking.pack.in_order(denial.obligation.cards.intersection(pinned)):
+        if pinned.count(card) > denial.before.played_by(denial.seat).count(card):
+            raise AgainstTheRules(f"{denial.describe(me)} holding {card}, but {denial.obligation.wording}.")
+
+
+def _stray_card_error(
+    play: CardPlay, turn: int, pinned: Hands, constraints: Constraints, me: int | None
+) -> InputError:
+    card, seat = play.cards[turn], play.seats[turn]
+    owner = next((other for other in range(SEATS) if other != seat and card in pinned[other]), None)
+    if owner is not None:
+        cause = "it is in your hand" if owner == me else f"seat {owner + 1} has it"
+    elif card in constraints.out:
+        cause = "it is out of play"
+    else:
+        cause = f"that seat already has {play.hand_size} others"
+    trick = play.earlier_tricks + turn // play.trick_size + 1
+    return InputError(
+        f"in trick {trick} {card} falls to seat {seat + 1}, but {cause}. "
+        "Give each trick in order from its lead."
+    )

@@ -1,0 +1,162 @@
+"""The cards that a seat has not seen, and the recipe that deals them in every way that fits."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from cbsim.kernel.dealing import Recipe, Split, new_recipe
+from cbsim.kernel.exchanges import Exchanges
+from cbsim.kernel.proposals import Proposals, new_proposals
+from cbsim.rules.cards import (
+    SEATS,
+    SMALL_CARDS,
+    STOCK,
+    SUIT_MASK,
+    SUITS,
+    Card,
+    Hands,
+    Pack,
+    check_small_cards,
+)
+
+Holders = tuple[int, ...]  # seats, and perhaps STOCK
+
+
+@dataclass(frozen=True)
+class UnseenCards:
+    """What is known of a deal's layout: each seat has its pinned cards, and none that are denied it."""
+
+    pack: Pack
+    hand_size: int
+    pinned: Hands
+    denied: tuple[frozenset[Card], ...]
+    out: tuple[Card, ...] = ()
+    played_small: tuple[tuple[int, str], ...] = ()  # each seat that played an x, with its suit
+
+    @cached_property
+    def _placed(self) -> list[int]:
+        """The mask of each seat's pinned cards, and then of those that are out. No two share a copy."""
+        masks: list[int] = []
+        so_far: list[Card] = []
+        for cards in (*self.pinned, self.out):
+            so_far += cards
+            masks.append(self.pack.mask_of(so_far) & ~sum(masks))
+        return masks
+
+    @property
+    def mask(self) -> int:
+        return self.pack.whole & ~sum(self._placed)
+
+    @property
+    def _room(self) -> list[int]:
+        """How many unseen cards are in each hand, and then in the stock."""
+        room = [self.hand_size - len(cards) for cards in self.pinned]
+        return [*room, self.mask.bit_count() - sum(room)]
+
+    def _groups(self) -> dict[Holders, int]:
+        """Return masks of the unseen cards, by who may hold them. The stock may hold any."""
+        room = self._room
+        groups: dict[Holders, int] = {(STOCK,) if room[STOCK] else (): self.mask}
+        for seat in range(SEATS):
+            if not room[seat]:
+                continue
+            denied = self.pack.every_copy(self.denied[seat])
+            halves: dict[Holders, int] = {}
+            for holders, cards in groups.items():
+                halves[(*holders, seat)] = cards & ~denied
+                halves[holders] = cards & denied
+            groups = {holders: cards for holders, cards in halves.items() if cards}
+        return groups
+
+    def can_be_dealt(self) -> bool:
+        """Return whether any layout fits.
+
+        By Hall's theorem one does, unless some holders have too little room for the cards that only they may
+        hold.
+        """
+        groups, room = self._groups(), self._room
+        for number in range(SEATS):
+            for seats in combinations(range(SEATS), number):
+                these = {*seats, STOCK}
+                only_theirs = sum(
+                    cards.bit_count() for holders, cards in groups.items() if these.issuperset(holders)
+                )
+                if only_theirs > sum(room[holder] for holder in these):
+                    return False
+        return True
+
+    def recipe(self, me: int, small: Sequence[str] = (), spare_from: int | None = None) -> Recipe:
+        """Return a recipe under which every deal that fits is equally likely. `small` has each x's suit.
+
+        Giving each card in turn to any seat that can take it would be biased. So this counts the ways to
+        split each group of cards between those who may hold it, and the kernel draws a split by those counts.
+        """
+        from_me = [(me + turn) % SEATS for turn in range(SEATS)]
+        splits: list[tuple[Split, int]]
+        if small:
+            check_small_cards(small, ~self.mask)
+            suits = [suit for suit in SUITS if suit in small]
+            piles = [SMALL_CARDS & SUIT_MASK[suit] & self.mask for suit in suits]
+            splits = [([(small.count(suit), 0, 0, 0) for suit in suits], 1)]
+            rest = self.mask
+        else:
+            groups, room = self._groups(), self._room
+            everyone = tuple(holder for holder in (STOCK, *range(SEATS)) if room[holder])
+            rest = groups.pop(everyone, 0)
+            piles = list(groups.values())
+            splits = [
+                ([[share[seat] for seat in from_me] for share in split], ways)
+                for split, ways in _splits(list(groups.items()), room)
+            ]
+        pinned = [self._placed[seat] for seat in from_me]
+        return new_recipe(
+            self.hand_size,
+            pinned,
+            piles,
+            splits,
+            pack=self.pack,
+            out=self._placed[-1],
+            rest=rest,
+            spare_from=spare_from,
+        )
+
+    def proposals(self, exchanges: Exchanges) -> Proposals:
+        """Return the changes that turn one deal that fits into another."""
+        return new_proposals(
+            pinned=[*map(self.pack.mask_of, self.pinned), 0],
+            allowed=[self.pack.whole & ~self.pack.every_copy(cards) for cards in (*self.denied, ())],
+            holders=[holder for holder, room in enumerate(self._room) if room],
+            exchanges=exchanges,
+            small_ranks=self.pack.every_copy(rank + SUITS[0] for rank in self.pack.small_ranks),
+            played_small=[(seat, SUITS.index(suit)) for seat, suit in self.played_small],
+        )
+
+
+def _splits(groups: Sequence[tuple[Holders, int]], room: Sequence[int]) -> Iterator[tuple[Split, int]]:
+    """Yield each way to share out these groups by count, with its number of deals. Other cards fill up."""
+    if not groups:
+        yield (), _multinomial(room)
+        return
+    holders, cards = groups[0]
+    limits = [space if holder in holders else 0 for holder, space in enumerate(room)]
+    for share in ways_to_share(limits, cards.bit_count()):
+        room_left = [space - taken for space, taken in zip(room, share, strict=True)]
+        for later_shares, ways in _splits(groups[1:], room_left):
+            yield (share, *later_shares), _multinomial(share) * ways
+
+
+def _multinomial(share: Sequence[int]) -> int:
+    return math.factorial(sum(share)) // math.prod(map(math.factorial, share))
+
+
+def ways_to_share(limits: Sequence[int], cards: int) -> Iterator[tuple[int, ...]]:
+    """Yield every way to write so many cards as a sum of parts within these limits."""
+    if not limits:
+        yield ()
+        return
+    fewest, most = max(cards - sum(limits[1:]), 0), min(limits[0], cards)
+    for taken in range(fewest, most + 1):
+        for rest in ways_to_share(limits[1:], cards - taken):
+            yield taken, *rest

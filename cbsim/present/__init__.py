@@ -1,0 +1,1 @@
+"""Showing results: one kind of document, and the ways to render it."""

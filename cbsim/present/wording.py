@@ -1,0 +1,64 @@
+"""Figures and hands as text, with no digit that an error does not support."""
+
+import math
+
+from cbsim.games.game import Game
+from cbsim.rules.cards import SUIT_SYMBOLS, SUITS, Hand
+from cbsim.rules.rules import Rules
+from cbsim.words import counted
+
+DEALS_FOR_TENTHS = 30_000  # so many put a chance's standard error under three tenths of a percent
+
+
+def suit_symbol(suit: str) -> str:
+    return SUIT_SYMBOLS[suit][0]
+
+
+def by_suit(hand: Hand) -> str:
+    """Return a hand as ♠Q9753 ♥A4 ♦KQ7 ♣642."""
+    holdings = " ".join(suit_symbol(suit) + (hand.ranks(suit) or "-") for suit in SUITS)
+    return f"{holdings} ..." if hand.open_ended else holdings
+
+
+def decimal_places(stderr: float, most: int = 3) -> int:
+    """Return the decimal places that an error supports: down to its own first digit."""
+    if not math.isfinite(stderr):
+        return 0
+    if not stderr:
+        return most
+    return min(max(-math.floor(math.log10(stderr)), 0), most)
+
+
+def with_error(mean: float, stderr: float, sign: str = "", most: int = 3) -> str:
+    """Return a figure as 3.30 ± 0.02. `sign` is "+" to show one on a positive mean."""
+    if not math.isfinite(stderr):
+        return f"{mean:{sign}z.0f} ± ?"
+    stderr = round(stderr, 9)  # what is left below this is the rounding of floats
+    digits = decimal_places(stderr, most)
+    shown = max(stderr, 10.0**-digits) if stderr else 0
+    return f"{mean:{sign}z.{digits}f} ± {shown:.{digits}f}"
+
+
+def percent(chance: float, deals: float = 0) -> str:
+    """Return a chance, to a tenth of a percent if the deals support that, and never rounded to certainty."""
+    digits = 1 if deals >= DEALS_FOR_TENTHS else 0
+    step = 10.0**-digits
+    if 0 < 100 * chance <= step / 2:
+        return f"<{step:.{digits}f}%"
+    if 0 < 100 - 100 * chance <= step / 2:
+        return f">{100 - step:.{digits}f}%"
+    return f"{100 * chance:.{digits}f}%"
+
+
+def made_heading(game: Game) -> str:
+    """Return the heading for how often a bid was made, in the past tense."""
+    return game.text.made_heading.replace("Make", "Made")
+
+
+def deals_in_matches(deals: int, matches: int) -> str:
+    return counted(deals, "deal") + (f" in {counted(matches, 'match')}" if deals > matches else "")
+
+
+def in_points(rules: Rules, units: int) -> str:
+    """Return a score, which is kept in the game's units, as the table writes it."""
+    return f"{units / rules.scoring.unit:g}"

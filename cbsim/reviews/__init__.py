@@ -1,0 +1,1 @@
+"""Reviewing played deals: judging each decision, and learning a player's style."""

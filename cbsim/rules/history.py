@@ -1,0 +1,98 @@
+"""What the cards played so far show about the hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cbsim.errors import InputError
+from cbsim.rules.card_play import CardPlay, Obligation
+from cbsim.rules.cards import SMALL, SUIT_NAMES, Card, Hand, without
+from cbsim.rules.position import Position
+
+
+@dataclass(frozen=True)
+class Denial:
+    """An obligation that a card did not meet, so its seat cannot have held any card that does."""
+
+    before: CardPlay
+    card: Card
+    obligation: Obligation
+
+    @property
+    def seat(self) -> int:
+        return self.before.to_play
+
+    def describe(self, me: int | None) -> str:
+        who = "you" if self.seat == me else f"seat {self.seat + 1}"
+        return f"in trick {self.before.trick_number} {who} played {self.card}"
+
+
+def replay_cards(start: CardPlay, cards: Sequence[Card]) -> tuple[CardPlay, list[Denial]]:
+    """Return the play after these cards, and every denial on the way."""
+    play = start
+    denials: list[Denial] = []
+    for card in cards:
+        if play.over:
+            raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(cards)} are given.")
+        denials += _denials_of(play, card)
+        play = play.after(card)
+    return play, denials
+
+
+def outline_of_play(start: CardPlay, written: Sequence[Card]) -> CardPlay:
+    """Return the play with the lowest card of its suit for each x, which shows whose every card was.
+
+    An x with no suit follows the one led. It never beats a named card of its suit.
+    """
+    play, ranking = start, start.ranking
+    for turn, card in enumerate(written):
+        if play.over:
+            raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(written)} are given.")
+        if card == SMALL and not play.trick:
+            raise InputError(f"the x that leads to trick {play.trick_number} needs its suit, as in xH.")
+        if card.startswith(SMALL):
+            card = ranking.pack.small_ranks[0] + (card[1:] or ranking.suit[play.trick[0]])
+        trick = (*play.trick, card)
+        if len(trick) == play.trick_size:
+            winner = play.winning_card(trick)
+            as_written = zip(trick, written[turn + 1 - len(trick) :], strict=False)
+            if sum(each == winner and text.startswith(SMALL) for each, text in as_written) > 1:
+                raise InputError(
+                    f"any of the small {SUIT_NAMES[ranking.suit[winner]]} could have won trick "
+                    f"{play.trick_number}. Name the one that did."
+                )
+        play = play.after(card)
+    return play
+
+
+def _denials_of(play: CardPlay, card: Card) -> list[Denial]:
+    denials: list[Denial] = []
+    for obligation in play.obligations():
+        if card in obligation.cards:
+            break
+        # "Must follow hearts" covers "must beat KH", and is the plainer fault to report.
+        is_one_suit = len(obligation.cards) <= len(play.ranking.suit) // 2
+        if denials and is_one_suit and denials[-1].obligation.cards <= obligation.cards:
+            denials.pop()
+        denials.append(Denial(play, card, obligation))
+    return denials
+
+
+def seat_in_play(position: Position, play: CardPlay) -> int:
+    """Return the asking seat: as given, or the opening leader, or whoever played a card of the hand."""
+    if position.seat is not None:
+        return position.seat
+    if not play.cards:
+        return play.to_play
+    if position.hand.pack.copies == 1:
+        for card, seat in zip(position.played, play.seats, strict=True):
+            if card in position.hand.cards:
+                return seat
+    raise InputError(
+        f"the hand does not show which seat is yours. If it is your turn, add --seat {play.to_play + 1}."
+    )
+
+
+def hand_when_play_began(hand: Hand, played: Sequence[Card]) -> tuple[Card, ...]:
+    """Return a hand with the cards that it has played. In a pack of single cards it may list some already."""
+    missing = played if hand.pack.copies > 1 else without(played, hand.cards)
+    return (*hand.cards, *missing)

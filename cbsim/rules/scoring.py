@@ -1,0 +1,111 @@
+"""How a game's scores are counted, and how they become margins."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.rules.cards import SEATS, ZEROS, Card
+from cbsim.rules.trick_rules import TrickRules
+
+# A seat's events are bits. Every game has the first two, and numbers its own from the third.
+MADE = 1  # it did what it set out to do, such as making its bid
+ATTEMPTED = 2  # it had something to make, which a defender has not
+FIRST_GAME_EVENT = 4
+
+TOOK, HELD = "took", "held"  # a card may score for the seat that won it in a trick, or that was dealt it
+
+MARGIN_SCALE = SEATS - 1  # margins are kept this many times too large, so that they are whole numbers
+
+
+class Distribution(NamedTuple):
+    """A count, other than a seat's own tricks, for which advice gives the chance of each value."""
+
+    key: str  # in the JSON
+    largest: int
+
+
+class Scoring(NamedTuple):
+    stake: float  # about how many points one card decides, which sets what counts as a tie or a blunder
+    unit: int = 1  # scores are whole numbers of 1/unit points
+    objective: str = "margin"  # the default
+    events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
+    distribution: Distribution | None = None
+    bag_limit: int = 0  # where overtricks are carried from deal to deal, so many bring a penalty
+    bag_penalty: int = 0
+    bag_step: int = 1  # a side's total and the bags that it carries differ by a multiple of this
+    bonus_cards: tuple[Card, ...] = ()  # that score for the seat which takes them, apart from any points
+    honours: str = ""  # the ranks of trump that score for the side which was dealt them
+    # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
+    strong_loses: float = 0
+    largest_prize: float = 0  # the points that can hang on one rare event, such as a bonus
+    reads_totals: bool = False  # a deal's scores can depend on the match so far
+    point_value: int = 1  # what the table counts each point in the tricks as
+    bonus_points: int = 0  # what it adds to those for the `bonus_card`
+    redeal_event: int = 0  # any that says a deal does not count, and is dealt again
+
+    @property
+    def has_bags(self) -> bool:
+        return self.bag_limit > 0
+
+    def bags_shown_by(self, total: int) -> int | None:
+        """Return the bags that a side with this total carries, or None if the total does not show them."""
+        possible = range(total % self.bag_step, self.bag_limit, self.bag_step)
+        if not self.bag_penalty:  # then bags make no difference
+            return possible[0] if possible else 0
+        return possible[0] if len(possible) == 1 else None
+
+    def cards_to_credit(self, trump: str | None) -> dict[Card, str]:
+        """Return the cards that score apart from the tricks' points, each with `TOOK` or `HELD`.
+
+        An ending has no history, so it must say whose any of these was that has gone.
+        """
+        honours = [rank + trump for rank in self.honours] if trump else []
+        return dict.fromkeys(self.bonus_cards, TOOK) | dict.fromkeys(honours, HELD)
+
+    def number_of(self, event: int) -> int:
+        """Return where one of the game's own events comes in `events`."""
+        return (event // FIRST_GAME_EVENT).bit_length() - 1
+
+    def key_of(self, event: int) -> str:
+        return self.events[self.number_of(event)]
+
+
+class DealResult(NamedTuple):
+    """How a finished deal went, by seat. Partners both have their side's score and bags."""
+
+    scores: tuple[int, ...]
+    events: tuple[int, ...]
+    bags: tuple[int, ...] = ZEROS  # carried into the next deal
+
+
+def score_sign(rules: TrickRules) -> int:
+    """Return what to multiply a score by so that more is better."""
+    return -1 if rules.low_wins else 1
+
+
+def margin_factors(rules: TrickRules) -> tuple[int, ...]:
+    """Return what each score counts toward a seat's margin: first its own, then the others' in turn order.
+
+    A margin is the lead over the opponents' mean score, times `MARGIN_SCALE`, and signed so that more is
+    better.
+    """
+    factors = (3, -3, 0, 0) if rules.partners else (3, -1, -1, -1)
+    return tuple(score_sign(rules) * factor for factor in factors)
+
+
+def scaled_margins(scores: NDArray[Any], rules: TrickRules) -> NDArray[np.float64]:
+    """Return each seat's margin in the game's units, times `MARGIN_SCALE`. The seats are the last axis."""
+    seats = np.arange(SEATS)
+    turns_after = (seats[:, None] - seats) % SEATS  # [seat scoring, seat with the margin]
+    return np.asarray(scores @ np.array(margin_factors(rules), np.float64)[turns_after])
+
+
+def margins(scores: NDArray[Any], rules: TrickRules, unit: int) -> NDArray[np.float64]:
+    """Return each seat's margin in points."""
+    return scaled_margins(scores, rules) / (MARGIN_SCALE * unit)
+
+
+def signed_points(scores: NDArray[Any], rules: TrickRules, unit: int, objective: str) -> NDArray[np.float64]:
+    """Return each seat's margin, or else its score, in points and signed so that more is better."""
+    return margins(scores, rules, unit) if objective == "margin" else score_sign(rules) * scores / unit

@@ -1,0 +1,1 @@
+"""Long runs of jobs, here or on a cluster, which can go on after a stop."""

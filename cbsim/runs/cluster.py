@@ -1,0 +1,152 @@
+"""Running jobs on a Dask cluster, whose workers must have just the code and files that this machine has.
+
+Jobs and results travel as bytes, so the scheduler needs no cbsim, and a worker is checked before each job.
+"""
+
+import logging
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+from warnings import warn
+
+import cloudpickle
+import distributed
+
+from cbsim.errors import InputError, Notice, PlayerError
+from cbsim.plumbing.parallel import until_error
+from cbsim.runs.digests import digests_of_files, file_digests, package_digests
+from cbsim.words import quoted
+
+R = TypeVar("R")
+
+CONNECT_SECONDS = 10
+LOOK_SECONDS = 1  # between looks at how many workers there are
+QUEUED = 4  # jobs for each of the cluster's threads
+
+
+class _Parcel(NamedTuple):
+    """A job, with what its worker must have. Unpickling one runs it, so only the worker does that."""
+
+    package: Mapping[str, str]
+    files: Mapping[str, str | None]
+    job: bytes = b""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _run_on_worker, tuple(self)
+
+
+def _run_on_worker(package: Mapping[str, str], files: Mapping[str, str | None], job: bytes) -> bytes | str:
+    """Return the job's result or error, pickled, or else words for how this worker differs."""
+    for what, digest in package_digests().items():
+        if digest != package[what]:
+            return f"has a cbsim with other {what}. Install this same cbsim there, and restart it."
+    for name, found in digests_of_files(files).items():
+        if found != files[name]:
+            fault = "has no" if found is None else "has another"
+            return f"{fault} {name}. Put this machine's file at that same path there."
+    try:
+        return pickle.dumps(pickle.loads(job)() if job else None)
+    except (InputError, PlayerError) as error:
+        return pickle.dumps(error)
+
+
+def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, players: Iterable[str]) -> Iterator[R]:
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError:
+        raise InputError(f"{quoted(address)} is not an address like tcp://127.0.0.1:8786.") from None
+    except (OSError, RuntimeError):
+        raise ConnectionError(f"no Dask scheduler answered at {address}") from None
+    with until_error(jobs) as made, _without_dasks_tracebacks(), client:
+        try:
+            yield from _Run(client, players).results(made)
+        except (InputError, PlayerError):
+            raise
+        except (Exception, distributed.CancelledError) as error:
+            # A client that has lost its scheduler fails in many ways, depending on what it was doing.
+            if client.status != "running" or isinstance(error, distributed.comm.CommClosedError):
+                raise ConnectionError(f"the Dask scheduler at {address} has gone away") from None
+            if isinstance(error, distributed.KilledWorker | distributed.CancelledError):
+                raise ConnectionError(
+                    f"the cluster at {address} lost a job: {type(error).__name__}"
+                ) from None
+            raise
+
+
+@contextmanager
+def _without_dasks_tracebacks() -> Iterator[None]:
+    """Keep Dask's client from logging a broken connection, which the run reports in one line."""
+
+    def drop(record: logging.LogRecord) -> bool:
+        return False
+
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, ("distributed.client", "distributed.batched")):
+            logger.addFilter(drop)
+            stack.callback(logger.removeFilter, drop)
+        yield
+
+
+class _Run:
+    def __init__(self, client: Any, players: Iterable[str]) -> None:
+        self._client = client
+        self._players = players
+        self._threads: int | None = None
+        self._looked = -float("inf")
+
+    def results(self, jobs: Iterator[Callable[[], R]]) -> Iterator[R]:
+        self._refuse_workers_that_differ()
+        running: deque[Any] = deque()
+        while True:
+            # The scheduler runs a lost job again, from the same seed.
+            for job in islice(jobs, max(QUEUED * self._thread_count() - len(running), not running)):
+                running.append(
+                    self._client.submit(pickle.loads, self._parcel(cloudpickle.dumps(job)), pure=False)
+                )
+            if not running:
+                return
+            try:
+                running[0].exception(LOOK_SECONDS)  # which waits for it
+            except TimeoutError:
+                continue
+            yield self._opened(running.popleft())
+
+    def _thread_count(self) -> int:
+        if time.monotonic() - self._looked > LOOK_SECONDS:
+            threads = sum(self._client.nthreads().values())
+            if not threads and self._threads != 0:
+                warn("the cluster has no workers, so the run is waiting for one.", Notice, stacklevel=1)
+            self._threads, self._looked = threads, time.monotonic()
+        return self._threads or 0
+
+    def _parcel(self, job: bytes = b"") -> bytes:
+        return pickle.dumps(_Parcel(package_digests(), file_digests(self._players), job))
+
+    def _opened(self, future: Any) -> Any:
+        reply = future.exception() or future.result()
+        if not isinstance(reply, bytes):
+            self._refuse_workers_that_differ()
+            if isinstance(reply, str | ImportError):  # from a worker that has since left
+                raise InputError(f"a worker {_difference(reply)}")
+            raise reply
+        if isinstance(result := pickle.loads(reply), InputError | PlayerError):
+            raise result
+        return result
+
+    def _refuse_workers_that_differ(self) -> None:
+        replies = self._client.run(pickle.loads, self._parcel(), on_error="return")
+        for worker, reply in sorted(replies.items()):
+            if not isinstance(reply, bytes | OSError):  # one that has just died is the scheduler's concern
+                raise InputError(f"the worker at {worker} {_difference(reply)}")
+
+
+def _difference(reply: str | BaseException) -> str:
+    if isinstance(reply, str):
+        return reply
+    has_none = isinstance(reply, ModuleNotFoundError) and reply.name == "cbsim"
+    fault = "has no cbsim" if has_none else f"has another cbsim, or a broken one ({reply})"
+    return f"{fault}. Install this same cbsim there, and restart it."

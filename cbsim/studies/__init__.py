@@ -1,0 +1,1 @@
+"""Work on many hands at once: batches, charts, experiments, datasets and training."""

@@ -1,0 +1,1 @@
+"""Advice for every hand in a file."""

@@ -1,0 +1,138 @@
+"""What a row's cells mean: which act as flags, and which look as if they were meant to."""
+
+import difflib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date, time
+from typing import Any
+
+from cbsim.errors import InputError, check_length
+from cbsim.formats.hand_rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
+from cbsim.formats.pbn_deals import COMPASS, COMPASS_NAMES, PASS_DIRECTIONS
+from cbsim.games.registry import GAMES, find_game, is_game
+from cbsim.rules.house_rules import normalised_name
+from cbsim.rules.numbers import read_list
+from cbsim.rules.position import ENDING_PARTS
+from cbsim.words import quoted
+
+FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")
+LONGEST_CELL = 15_000  # of those that are read. A list of all of Pinochle's passes is shorter.
+
+_FOR_THE_WHOLE_RUN = ("deals", "seed", "threads")
+_ONLY_ALIKE_IN_SPELLING = ("player", "players", "turn")
+_OTHER_WORDS = {
+    "position": "seat",
+    "dealer": "seat",
+    "auction": "calls",
+    "bidding": "calls",
+    **dict.fromkeys(("call", "bid", "mycall", "mybid"), "chosen"),
+    "pos": "seat",
+    "opps": "opponents",
+    "choice": "chosen",
+    "trick": "played",
+    "upcard": "turned",
+    "preset": "rules",
+    "variant": "rules",
+}
+
+
+def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
+    """Return those of a row's cells that are read and not blank, by their columns' keys."""
+    given: dict[str, Any] = {}
+    is_ending = MARKS_OF_AN_ENDING.issubset(
+        column_key(name) for name, cell in cells.items() if cell is not None and str(cell).strip()
+    )
+    for name, written in cells.items():
+        key = column_key(name)
+        is_read = key in READ_COLUMNS or (is_ending and key in ENDING_PARTS)
+        cell = _cleaned(key, written) if is_read else None
+        if cell not in (None, "") and given.setdefault(key, cell) != cell:
+            raise InputError(f"two columns are named {quoted(key)}. Rename one.")
+    return given
+
+
+def _cleaned(key: str, cell: object) -> object:
+    if isinstance(cell, date | time) and key != "game":
+        raise InputError(
+            f"a spreadsheet has turned the {key} into a date. Format that column as text, and type it again."
+        )
+    if hasattr(cell, "tolist"):  # from NumPy, by way of a DataFrame
+        cell = cell.tolist()
+    check_length(str(cell), f"the cell in the column {key}", LONGEST_CELL)
+    if not isinstance(cell, str):
+        return cell
+    # An apostrophe stops a spreadsheet reading a cell as a formula or a date.
+    text = cell.strip().removeprefix("'")
+    if text.startswith(("{", "[")):  # which is how a table that is not JSON holds a JSON value
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+    return text
+
+
+def keywords_in(given: Mapping[str, Any], flags: Mapping[str, Any], warnings: list[str]) -> dict[str, Any]:
+    """Return the keywords of `advise` for a row, whose cells override the flags."""
+    keywords = {name: given[name] for name in KEYWORD_COLUMNS if name in given}
+    if str(keywords.get("direction")).upper() in (*COMPASS, *map(str.upper, COMPASS_NAMES)):
+        del keywords["direction"]  # where the player sat, and not where Hearts' cards go
+    passing = str(given.get("passing", "")).lower()
+    if passing in PASS_DIRECTIONS and str(keywords.setdefault("direction", passing)).lower() != passing:
+        raise InputError("passing and direction are two names for one thing. Give one.")
+    if "calls" in keywords or "bids" in keywords:
+        keywords.setdefault("seat", None)  # the calls say whose turn it is, so --seat does not apply
+    if "rule" in given:
+        changes = read_list(given["rule"])
+        changed = {_rule_name(change) for change in changes}
+        keywords["rule"] = [
+            each for each in read_list(flags.get("rule") or ()) if _rule_name(each) not in changed
+        ] + changes
+    if "game" in given and _names_a_game(str(given["game"]), warnings):
+        keywords["game"] = given["game"]
+    return {**flags, **keywords}
+
+
+def _rule_name(change: str) -> str:
+    return normalised_name(change.partition("=")[0])
+
+
+def _names_a_game(text: str, warnings: list[str]) -> bool:
+    """Return whether a cell of the column `game` says what is played, and is not, say, that game's number."""
+    if is_game(text):
+        return True
+    letters = re.sub("[^a-z]", "", text.lower())
+    if difflib.get_close_matches(letters, GAMES, cutoff=0.7) or any(name in letters for name in GAMES):
+        find_game(text)  # which refuses it
+    if not re.fullmatch(r"[\d\s.,:/#-]*", text):
+        warnings.append(f"{quoted(text)} is not a game that cbsim plays, so the column game is not used.")
+    return False
+
+
+def warnings_about_columns(names: Sequence[str], house_rules: tuple[str, ...]) -> list[str]:
+    if MARKS_OF_AN_ENDING.issubset(map(column_key, names)):
+        names = [name for name in names if column_key(name) not in ENDING_PARTS]
+    return list(filter(None, (warning_about_column(name, house_rules) for name in names)))
+
+
+def warning_about_column(name: str, house_rules: tuple[str, ...]) -> str | None:
+    """Return a warning if a column is only copied, although its name is much like one that is read."""
+    key = column_key(name)
+    if key in (*READ_COLUMNS, *FIGURE_COLUMNS) or key.startswith("input_"):
+        return None
+    if key in _FOR_THE_WHOLE_RUN:
+        return f"the column {quoted(name)} is only copied, since --{key} is for the whole run."
+    if _rule_name(key.replace(" ", "-")) in house_rules:
+        return f"the column {quoted(name)} is only copied. Give house rules as NAME=VALUE in a column rule."
+    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
+    words = [word for word in words if word not in _ONLY_ALIKE_IN_SPELLING]
+    if "id" in words and "seat" not in words:
+        return None
+    # As parts of a longer name, these three are everyday words.
+    telling = [column for column in READ_COLUMNS if column not in ("hand", "me", "only")]
+    # Within a longer name, a call may be anyone's.
+    for word in ["".join(words), *(f"{word}s" if word in ("call", "bid") else word for word in words)]:
+        if meant := _OTHER_WORDS.get(word) or next(
+            iter(difflib.get_close_matches(word, telling, cutoff=0.8)), None
+        ):
+            return f"the column {quoted(name)} is only copied. For it to count, name it {meant}."
+    return None

@@ -1,0 +1,116 @@
+"""Answering one row of a file of hands."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from cbsim.advice.request import evaluate_request
+from cbsim.advice.search.evaluation import ActionStatistics, Evaluation
+from cbsim.errors import InputError
+from cbsim.formats.actions import read_action, read_action_names
+from cbsim.formats.hand_rows import HandRow
+from cbsim.games.named_policies import opponent_names, policy_file
+from cbsim.games.registry import DEFAULT_GAME, UsualGame
+from cbsim.games.shipped_weights import DEFAULT_POLICY
+from cbsim.rules.actions import Decision, action_named, describe_choices
+from cbsim.studies.batch.columns import FIGURE_COLUMNS, given_cells, keywords_in
+from cbsim.studies.batch.costs import CostedChoice
+from cbsim.words import quoted
+
+
+class AnsweredRow(NamedTuple):
+    answers: list[dict[str, object]]  # one for each row of the output
+    choice: CostedChoice | None = None
+    warnings: Sequence[str] = ()
+    guesses: Sequence[str] = ()  # sentences on what the row left open
+
+    @classmethod
+    def from_json(cls, saved: Sequence[Any]) -> "AnsweredRow":
+        answers, choice, *notes = saved
+        if choice:
+            decision, kinds, overbid, loss = choice
+            choice = CostedChoice(Decision(decision), tuple(kinds), overbid, loss)
+        return cls(answers, choice, *notes)
+
+
+@dataclass(frozen=True)
+class RowAnswerer:
+    keywords: Mapping[str, Any]  # of `advise`, which a row's columns override
+    all_options: bool
+    usual: UsualGame
+
+    def answer_all(self, rows: Iterable[HandRow]) -> list[AnsweredRow]:
+        return [self.answer(row) for row in rows]
+
+    def answer(self, row: HandRow) -> AnsweredRow:
+        warnings: list[str] = []
+        try:
+            if row.error:
+                raise InputError(row.error)
+            given = given_cells(row.cells)
+            if "hand" not in given:
+                raise InputError("it has no hand.")
+            keywords = self._keywords_for(given, warnings)
+            # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
+            request = partial(evaluate_request, given["hand"], threads=1, in_full=False, **keywords)
+            evaluation = request()
+            choice, loss = (
+                _cost_of(given["chosen"], evaluation, request) if "chosen" in given else (None, None)
+            )
+        except InputError as error:
+            return AnsweredRow([{"error": f"{row.place}: {error}"}], None, warnings)
+        warnings += evaluation.warnings
+        return AnsweredRow(self._answers(evaluation, loss), choice, warnings, evaluation.question.guesses)
+
+    def _keywords_for(self, given: Mapping[str, Any], warnings: list[str]) -> dict[str, Any]:
+        keywords = keywords_in(given, self.keywords, warnings)
+        if self.usual.rules and not keywords.get("rules"):
+            keywords["rules"] = self.usual.rules_for(keywords.get("game", DEFAULT_GAME))
+        return keywords
+
+    def policy_files_of(self, row: HandRow) -> list[str]:
+        """Return the profiles and weights files on which a row's answer depends."""
+        try:
+            keywords = keywords_in(given_cells(row.cells), self.keywords, [])
+            names = [str(keywords.get("me") or DEFAULT_POLICY), *opponent_names(keywords.get("opponents"))]
+            return list(filter(None, map(policy_file, names)))
+        except InputError:
+            return []
+
+    def _answers(self, evaluation: Evaluation, chosen_loss: float | None) -> list[dict[str, object]]:
+        def figures(statistics: ActionStatistics) -> dict[str, object]:
+            names = (*FIGURE_COLUMNS, "win") if evaluation.objective == "win" else FIGURE_COLUMNS
+            return {"best": str(evaluation.best)} | {name: getattr(statistics, name) for name in names}
+
+        if self.all_options:
+            return [
+                figures(each) | {"option": each.option, "loss": each.loss}
+                for each in evaluation.statistics.values()
+            ]
+        return [figures(evaluation.of_best) | ({} if chosen_loss is None else {"loss": chosen_loss})]
+
+
+def _cost_of(
+    written: object, evaluation: Evaluation, request: Callable[..., Evaluation]
+) -> tuple[CostedChoice | None, float]:
+    """Return the loss of the action that was really chosen, with its entry in the totals if it has one."""
+    question, game = evaluation.question, evaluation.game
+    chosen = read_action(game, question.state, written, question.actions)
+    if chosen is None:  # it may be legal, and yet too odd for advice to have evaluated
+        name = ", ".join(read_action_names(game, question.state, written, question.actions))
+        with suppress(InputError):
+            evaluation = request(only=[str(evaluation.best), name])
+            chosen = action_named(name, evaluation.statistics)
+    if chosen is None:
+        raise InputError(
+            f"chosen is {quoted(written)}, but the options are {describe_choices(question.actions)}."
+        )
+    loss = evaluation.statistics[chosen].loss
+    if question.decision != game.spec.first_decision or evaluation.objective == "win":
+        return None, loss  # only one kind of decision, and only points, are added up
+    overbid = chosen.amount - evaluation.best.amount if game.spec.bids_tricks else 0
+    return CostedChoice(
+        question.decision, game.text.kinds_of_hand(question.position.hand), overbid, loss
+    ), loss

@@ -1,0 +1,76 @@
+"""`cbsim.chart`: call values for one hand, across kinds of hand, or for holdings."""
+
+import inspect
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from cbsim.advice.request import advise, evaluate_request
+from cbsim.advice.show.hand_chart import hand_chart
+from cbsim.errors import InputError, Notice, unknown
+from cbsim.formats.cards import Cards
+from cbsim.games.named_policies import name_of_opponents, read_table
+from cbsim.games.registry import DEFAULT_GAME, load_game
+from cbsim.plumbing.parallel import Progress
+from cbsim.present.chart_files import chart_file
+from cbsim.present.charts import Chart
+from cbsim.rules.numbers import read_deals, read_list, read_seed, read_threads
+from cbsim.rules.position import PART_NAMES
+from cbsim.studies.kinds.base import Study
+from cbsim.studies.kinds.callbreak.heatmap import read_axes
+from cbsim.studies.kinds.charts import heat_map, holdings_chart
+from cbsim.studies.kinds.registry import STUDY_KINDS, check_study_game, run_study
+
+_KEYWORDS = [name for name in inspect.signature(advise).parameters if name not in ("why", "versus")]
+_FOR_A_HAND = (*PART_NAMES, "objective", "only")
+
+
+def chart(
+    hand: Cards | None = None,
+    *,
+    by: str | Iterable[str] | None = None,
+    holdings: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+    **keywords: Any,
+) -> Chart:
+    """Return a matplotlib figure, with its figures as `table`. The keywords are the flags of `cbsim chart`.
+
+    It is saved only if `out` is given. Without `force`, it replaces no file but a chart that cbsim drew.
+    """
+    for name in keywords.keys() - _KEYWORDS:
+        raise unknown("keyword", name, _KEYWORDS)
+    if bool(hand) + (by is not None) + holdings != 1:
+        raise InputError("give one of a hand, --by spades,aces or --holdings.")
+    with nullcontext() if out is None else chart_file(Path(out), force) as save:
+        if hand:
+            evaluation = evaluate_request(hand, progress=progress, **keywords)
+            for warning in (*evaluation.warnings, *evaluation.question.guesses):
+                warnings.warn(warning, Notice, stacklevel=2)
+            figure = hand_chart(evaluation)
+        else:
+            study = _study(by, keywords)
+            table = run_study(study, read_threads(keywords.get("threads")), progress)
+            figure = (holdings_chart if holdings else heat_map)(study, table)
+            figure.table = table
+        if save:
+            save(figure)
+    return figure
+
+
+def _study(by: str | Iterable[str] | None, keywords: Mapping[str, Any]) -> Study:
+    for flag in _FOR_A_HAND:
+        if keywords.get(flag):
+            raise InputError(f"--{flag} applies only to the chart of one hand.")
+    kind = "holdings" if by is None else "heatmap"
+    game = load_game(keywords.get("game", DEFAULT_GAME), keywords.get("rules"), keywords.get("rule", ()))
+    check_study_game(kind, game)
+    table = read_table(game, keywords.get("me"), keywords.get("opponents"))
+    me, opponents = table[0].name, name_of_opponents(table)
+    deals = read_deals(keywords.get("deals") or STUDY_KINDS[kind].default_deals)
+    axes = () if by is None else read_axes(read_list(by))
+    return Study(kind, kind, deals, read_seed(keywords.get("seed")), (game,), (me,), (opponents,), by=axes)

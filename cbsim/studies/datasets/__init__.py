@@ -1,0 +1,1 @@
+"""Datasets of positions from self-play, each labelled with its advice."""

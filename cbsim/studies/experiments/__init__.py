@@ -1,0 +1,1 @@
+"""Experiments: running the studies that a spec lists, and writing their tables and report."""

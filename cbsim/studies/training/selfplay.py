@@ -1,0 +1,130 @@
+"""The deals of self-play, some of which are forced off the policy's beaten track.
+
+Left alone, a policy meets only what it already does. One that never bids nil never learns to play or cover
+one, so nil goes on looking bad.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.games.choices import LEARNER, Choices, PosedStep, card_choices
+from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.game import Game
+from cbsim.games.redeals import write_redeal_scores
+from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.policy.observation import StepKind
+from cbsim.policy.policy import BASIC, LEARNED, RANDOM, Policy
+from cbsim.policy.weights import Weights
+from cbsim.rules.cards import SEATS, WHOLE_SUIT
+from cbsim.rules.rules import Rules
+from cbsim.rules.scoring import signed_points
+
+TRAINING_DEALS = 1024
+BASIC_INDEX, RANDOM_INDEX = 1, 2  # in the lineup
+
+# These are round figures, and are not tuned. `benches/audit.py` shows what training still misses.
+LEAST_CASUAL_SHARE = 0.05  # of seats
+BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
+LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to settle a near thing, to enough for any bid
+MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick whatever it has bid
+# Where low wins, there are also deals in which a high hand passes its lowest cards, and
+# begins by playing for every trick. No single choice leads from ordinary play to shooting the moon.
+MOON_ATTEMPTS = 128
+
+BAGS_A_DEAL = 1.2  # that a side takes in self-play
+
+
+class SelfPlay:
+    """The deals for one gradient, from a random round of a match. Their `name` seeds them."""
+
+    def __init__(self, game: Game, weights: Weights, casual_share: float, *name: int) -> None:
+        self.rng = rng_stream("train", *name)
+        self.generator = generator = np.random.default_rng(name)
+        game = game.for_round(1 + int(generator.integers(4 * game.rules.match.length)))
+        policies = Policy("learner", LEARNED, weights), Policy("casual", BASIC), Policy("careless", RANDOM)
+        self.simulator = Simulator(game, policies)
+        self.batch = draw_fresh_deals(game, TRAINING_DEALS, self.rng)
+        low_wins = game.rules.trick_rules.low_wins
+        self._shooters = self._bring_high_hands_forward() if low_wins else np.zeros(0, np.intp)
+        is_casual = generator.random((TRAINING_DEALS, SEATS)) < max(casual_share, LEAST_CASUAL_SHARE)
+        self._policies = np.where(is_casual, BASIC_INDEX, LEARNER)
+        self.batch.set_policies_by_deal(self._policies)
+        if game.rules.scoring.has_bags:
+            sides = 2 if game.rules.trick_rules.partners else SEATS
+            bags = generator.integers(0, game.rules.scoring.bag_limit, (TRAINING_DEALS, sides))
+            self.batch.set_bags(np.tile(bags, SEATS // sides))
+        write_redeal_scores(self.simulator, self.batch, self.rng)
+        self.step_choices = self._take_steps(weights)
+        self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
+
+    def _bring_high_hands_forward(self) -> NDArray[np.intp]:
+        """Begin the batch with the highest hands of its first half, and return their seats."""
+        heights = self.batch.dealt.sum(axis=2)  # a card's bit doubles with each rank
+        order, half = np.arange(TRAINING_DEALS), TRAINING_DEALS // 2
+        order[:half] = np.argsort(-heights[:half].max(axis=1), kind="stable")
+        self.batch = self.batch.reordered(order)
+        return np.asarray(heights[order[:MOON_ATTEMPTS]].argmax(axis=1))
+
+    def _take_steps(self, weights: Weights) -> dict[StepKind, Choices]:
+        """Take every step, with some seats biased, and return up to two choices a deal of each kind."""
+        generator, steps, deals = self.generator, self.simulator.game.kernel.steps, np.arange(TRAINING_DEALS)
+        favourites = generator.random(TRAINING_DEALS)  # as a share of the way through a step's moves
+        biases = LEAST_BIAS * (MOST_BIAS / LEAST_BIAS) ** generator.random(TRAINING_DEALS)
+        biases *= generator.random(TRAINING_DEALS) < BIASED_SHARE
+        biased_seats = generator.integers(-SEATS, SEATS, TRAINING_DEALS)  # or all, if it is negative
+        by_kind: dict[StepKind, list[Choices]] = {}
+        for step, kind in enumerate(steps):
+            posed = PosedStep(self.simulator, self.batch, step)
+            sample = np.sort(
+                generator.permutation(posed.learners_deals())[: 2 * TRAINING_DEALS // steps.count(kind)]
+            )
+            by_kind.setdefault(kind, []).append(posed.choices(sample, weights.features.steps[kind.name]))
+            bonuses = np.zeros(posed.legal.shape)
+            is_biased = (biased_seats < 0) | (biased_seats == posed.movers)
+            bonuses[deals, (favourites * bonuses.shape[1]).astype(int)] = biases * is_biased
+            shooting = np.flatnonzero(posed.movers[: len(self._shooters)] == self._shooters)
+            bonuses[shooting] = -posed.scores[shooting] - np.log2((posed.moves[shooting] & WHOLE_SUIT) + 1)
+            posed.take(bonuses)
+        return {kind: Choices.joined(choices) for kind, choices in by_kind.items()}
+
+    def _play_cards(self) -> NDArray[np.intp]:
+        """Play the deals, and return the turn in each from which every seat played its own game."""
+        generator, simulator = self.generator, self.simulator
+        deals = len(self._shooters) + MISPLAYED_DEALS
+        misplayed, others = self.batch.split(deals)
+        turns = int(generator.integers(SEATS * simulator.game.rules.trick_rules.hand_size * 2 // 3))
+        seats, players = (
+            generator.integers(SEATS, size=deals),
+            generator.choice([BASIC_INDEX, RANDOM_INDEX], deals),
+        )
+        seats[: len(self._shooters)], players[: len(self._shooters)] = self._shooters, BASIC_INDEX
+        policies = self._policies[:deals].copy()
+        policies[np.arange(deals), seats] = players
+        simulator.game.kernel.start_play(self.batch.rows)
+        misplayed.set_policies_by_deal(policies)
+        simulator.play_for_tricks(misplayed, self.rng, turns)
+        misplayed.set_policies_by_deal(self._policies[:deals])
+        simulator.play_cards(misplayed, self.rng, turns)
+        simulator.play_cards(others, self.rng)
+        return turns * (np.arange(TRAINING_DEALS) < deals)
+
+
+def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:
+    """Return each seat's score, less what the bags that it carries on may be expected to cost.
+
+    A match that ends first forgives them, so a side's ninth bag costs it far more than its first.
+    """
+    if not rules.scoring.has_bags:
+        return batch.scores.astype(np.float64)
+    lasts_for_a_bag = (1 - 1 / max(rules.match.length, 2)) ** (1 / BAGS_A_DEAL)
+    cycle = rules.scoring.bag_limit
+    penalties = lasts_for_a_bag ** (cycle - np.arange(cycle)) / (1 - lasts_for_a_bag**cycle)
+    return np.asarray(batch.scores - cycle * rules.match.odds.bag * penalties[batch.next_bags])
+
+
+def worth_in_stakes(rules: Rules, objective: str, batch: DealBatch) -> NDArray[np.float64]:
+    """Return what each finished deal is worth to each seat."""
+    points = signed_points(_net_scores(rules, batch), rules.trick_rules, rules.scoring.unit, objective)
+    return points / rules.scoring.stake

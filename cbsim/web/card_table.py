@@ -1,0 +1,115 @@
+"""A deal as it looks from one chair, as plain data for the page to draw."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from cbsim.games.game import Game
+from cbsim.play.choice import label_of
+from cbsim.rules.actions import LOOK, names_of
+from cbsim.rules.auction import past_tense, replay_calls
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import ACROSS, DEALER, NO_CARDS, SEATS, SUIT_NAMES, SUITS, Card
+from cbsim.rules.state import Melds, State, new_state
+from cbsim.words import counted, plural, sentence_case
+
+
+def card_table(
+    game: Game,
+    state: State,
+    me: int,
+    names: Sequence[str] = ("",) * SEATS,
+    face_up: Collection[int] = (),
+    written: Sequence[Card] = (),
+    melds: Melds | None = None,
+) -> dict[str, Any]:
+    """Return what a seat can see, and beyond that only the hands of the seats that are `face_up`.
+
+    A deal that is told from outside has its cards as `written`, with any x, and its `melds` as noted.
+    """
+    play, calls = state.play, _calls(game, state)
+    shown = (*(melds or game.rules.meld(state) or ()), *[None] * SEATS)
+    seats = [
+        {
+            "title": "You" if seat == me and not face_up else f"Seat {seat + 1}",
+            "name": ""
+            if names[seat].lower() in (f"seat {seat + 1}", *_roles(game, seat, me))
+            else names[seat],
+            "roles": _roles(game, seat, me),
+            "status": _status(game, state, seat, [label for by, label in calls if by == seat]),
+            "meld": shown[seat],
+            "meld_points": game.rules.meld_points(shown[seat] or (), state.trump) if state.trump else 0,
+            "cards": _in_order(game, state, seat) if seat in face_up else None,
+        }
+        for seat in range(SEATS)
+    ]
+    return {
+        "me": me,
+        "to_move": state.to_move if state.decision else None,
+        "seats": seats,
+        "hand": _in_order(game, state, me),
+        "in_play": bool(play),
+        "turned": None if play else state.turned,
+        "facts": _facts(game, state),
+        "calls_heading": plural(game.spec.first_decision).capitalize(),
+        "calls": [label for _, label in calls],
+        "tricks": _tricks(play, written or play.cards) if play else [],
+    }
+
+
+def _calls(game: Game, state: State) -> list[tuple[int, str]]:
+    turns, _ = replay_calls(
+        new_state(game.rules, NO_CARDS, state.turned, state.standing), names_of(state.calls)
+    )
+    return [
+        (before.to_move, label_of(game, game.spec.first_decision, call))
+        for before, call in turns
+        if call != LOOK
+    ]
+
+
+def _roles(game: Game, seat: int, me: int) -> list[str]:
+    is_partner = game.rules.trick_rules.partners and seat == me ^ ACROSS
+    roles = {"partner": is_partner, "dealer": seat == DEALER}
+    return [role for role, has_it in roles.items() if has_it]
+
+
+def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[str]:
+    """Return a seat's last call while that matters, and what it has taken."""
+    play, called = state.play, past_tense(game.spec.first_decision).capitalize()
+    last_call = [f"{called} {call}" if call.isdigit() else call for call in calls[-1:]]
+    if not play:
+        return last_call
+    if seat in play.absent:
+        return ["Sits out"]
+    taken = counted(state.points_taken[seat], "point") if play.rules.has_points else f"Won {play.won[seat]}"
+    return [*last_call, taken] if game.spec.bids_tricks else [taken]
+
+
+def _in_order(game: Game, state: State, seat: int) -> list[Card]:
+    """Return a seat's cards with each under the suit that it follows, as a left bower does trumps."""
+    ranking = game.rules.ranking(state.trump) if state.trump else None
+    held = state.seen(seat)
+    if not ranking:
+        return list(held)
+    return sorted(held, key=lambda card: (SUITS.index(ranking.suit[card]), -ranking.height[card]))
+
+
+def _facts(game: Game, state: State) -> list[str]:
+    facts = [
+        state.trump and f"{SUIT_NAMES[state.trump]} are trumps",
+        game.text.setup_phrase(),
+        state.trump and game.text.contract(state),
+        state.play and state.turned and f"{state.turned} turned",
+    ]
+    return list(dict.fromkeys(sentence_case(fact) for fact in facts if fact))
+
+
+def _tricks(play: CardPlay, cards: Sequence[Card]) -> list[dict[str, Any]]:
+    """Return every trick that has begun. One that is not over has no winner."""
+    size = play.trick_size
+    played = [{"seat": seat, "card": card} for seat, card in zip(play.seats, cards, strict=True)]
+    leaders = [*play.seats[size::size], None if play.trick else play.to_play]
+    return [
+        {"cards": played[start : start + size], "winner": winner}
+        for start, winner in zip(range(0, len(played), size), leaders, strict=False)
+    ]

@@ -1,0 +1,177 @@
+"""Every input of every network has a name, and is what its plain twin says."""
+
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cbsim.games.choices import PosedStep, card_choices
+from cbsim.games.kernel_states import replay_until_play, state_as_dealt
+from cbsim.games.registry import GAMES, find_game, load_game
+from cbsim.games.shipped_weights import feature_choices
+from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import standing_rows
+from cbsim.policy.dense.card_inputs import SeatInput, SuitInput
+from cbsim.policy.dense.chooser import DUCKING_INPUTS, DenseCardFeatures
+from cbsim.policy.dense.hand_inputs import step_features
+from cbsim.policy.lookup.features import LookupFeatures
+from cbsim.policy.network import MOST_PAIRS
+from cbsim.rules.actions import Decision
+from cbsim.rules.match import Standing
+from tests.helpers import games, played_deals, seeds, tables, turns_of, untrained
+from tests.policy import plain_cards, plain_lookups, plain_steps
+
+every_game = pytest.mark.parametrize("name", GAMES)
+every_generation = pytest.mark.parametrize("generation", [0, -1], ids=["oldest", "newest"])
+few = settings(max_examples=8)
+
+# Weights mean something only with the inputs that they were trained on. These are checksums of their names.
+# Never change a line; add a new set.
+RELEASED = {
+    "bags-2": "21ae4dd9",
+    "bonus-2": "372df293",
+    "callbreak-call-1": "1a8eadfb",
+    "callbreak-call-2": "f2b010eb",
+    "counters-2": "1c13e6b4",
+    "ducking-1": "7140a9f6",
+    "euchre-call-1": "a6e44a73",
+    "euchre-call-2": "e2a8bd37",
+    "euchre-defend-2": "74070b25",
+    "euchre-discard-1": "a50f0878",
+    "exact-2": "f52bb203",
+    "hearts-pass-1": "d3567113",
+    "limit-2": "19c5b426",
+    "makers-2": "efb01860",
+    "ohhell-bid-1": "50ae00b2",
+    "ohhell-bid-2": "ef106fdb",
+    "partners-1": "0ec74c32",
+    "partners-2": "a70ecbd6",
+    "penalties-2": "831e053f",
+    "pinochle-exchange-1": "cd92c812",
+    "pinochle-limit-1": "3736fc2c",
+    "pinochle-trump-1": "b627933e",
+    "points-1": "c6fecbf8",
+    "solo-1": "dbbc8b78",
+    "solo-2": "65c6b1b3",
+    "spades-bid-1": "cf791b32",
+    "spades-bid-2": "70cd4d04",
+}
+
+
+def input_names(features):
+    if isinstance(features, LookupFeatures):
+        return features.input_names
+    return [each.name for each in features.seat], [each.name for each in features.suit]
+
+
+def assert_same(names, captured, plain):
+    assert dict(zip(names, captured.tolist(), strict=False)) == {name: plain[name] for name in names}
+
+
+def deals_with_bags(game, table, seed):
+    """Return a batch that has been played, and the standing that it was played from."""
+    limit = game.rules.scoring.bag_limit
+    standing = Standing(bags=(seed % limit, 7 % limit) * 2) if limit else Standing()
+    batch = played_deals(game, table, 32, seed, known_rows=standing_rows(standing, 0))
+    batch.set_policies([0] * 4)
+    return batch, standing
+
+
+def plain_parts(game, state, cards):
+    """Return the seat's inputs, and for each part its slot, its candidates and a function for its inputs."""
+    if isinstance(cards, DenseCardFeatures):
+        turn = plain_cards.Turn(game, state)
+        candidates = [turn.candidates(slot, cards.encoder & DUCKING_INPUTS) for slot in range(4)]
+        return turn, range(4), candidates, lambda slot: turn.suit_inputs(slot, candidates[slot])
+    turn = plain_lookups.LookupTurn(game, state, cards)
+    return turn, turn.slots, [turn.part_candidates(part) for part in range(4)], turn.part_inputs
+
+
+@every_game
+@every_generation
+@few
+@given(st.data(), tables, seeds)
+def test_card_inputs_and_candidates_match_their_plain_twin(name, generation, data, table, seed):
+    game = data.draw(games(name))
+    batch, standing = deals_with_bags(game, table, seed)
+    cards = game.kernel.card_features[generation]
+    policy = untrained(game, feature_choices(game).newest()._replace(cards=cards))
+    captured = card_choices(Simulator(game, [policy]), batch, policy.weights, np.zeros(32, int))
+    choices = {
+        at: index
+        for index, at in enumerate(zip(captured.deals.tolist(), captured.times.tolist(), strict=True))
+    }
+    for lane in range(4):
+        for state, _ in turns_of(game, batch, lane, standing):
+            if state.decision is not Decision.CARD:
+                continue
+            turn, slots, candidates, suit_inputs = plain_parts(game, state, cards)
+            codes = [
+                0 if card is None else (1 << card) | (slot << 13)
+                for slot, suit in zip(slots, candidates, strict=True)
+                for card in suit
+            ]
+            index = choices.get((lane, len(state.play.codes)))
+            assert (index is None) == (np.count_nonzero(codes) < 2)
+            if index is None:
+                continue
+            assert captured.moves[index].tolist() == codes and captured.seats[index] == state.to_move
+            about_seat, *about_suits = captured.inputs[index, 0]
+            numbers = cards.network_numbers(np.full(4, turn.place), np.arange(4))
+            for part in np.flatnonzero(np.reshape(codes, (4, 4)).any(axis=1)):
+                of_seat, of_suit = input_names(list(cards.networks.values())[numbers[part]])
+                assert_same(of_seat, about_seat, turn.seat_inputs())
+                assert_same(of_suit, about_suits[part], suit_inputs(part))
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).spec.decisions])
+@every_generation
+@few
+@given(st.data(), tables, seeds)
+def test_step_inputs_match_their_plain_twin(name, generation, data, table, seed):
+    game = data.draw(games(name))
+    batch, standing = deals_with_bags(game, table, seed)
+    by_kind = {kind.name: kind.features[generation] for kind in game.kernel.step_kinds}
+    simulator = Simulator(game, [untrained(game, feature_choices(game).newest()._replace(steps=by_kind))])
+    captured = [
+        PosedStep(simulator, batch, step).choices(np.arange(32), by_kind[kind.name]).inputs
+        for step, kind in enumerate(game.kernel.steps)
+    ]
+    for lane in range(32):
+        deal = batch.deal(lane)
+        turns, _ = replay_until_play(game, deal, state_as_dealt(game, deal, standing))
+        for state, _ in turns:
+            for seen in getattr(plain_steps, name)(state, deal.moves):
+                features = by_kind[game.kernel.steps[seen.step].name]
+                (of_seat, of_suit), looks_up = input_names(features), isinstance(features, LookupFeatures)
+                about_seat, *about_suits = captured[seen.step][lane, seen.trump_tried]
+                assert_same(
+                    of_seat, about_seat, seen.lookup_seat_inputs(of_seat) if looks_up else seen.seat_inputs()
+                )
+                for slot in features.slots:
+                    plain = seen.lookup_suit_inputs(slot) if looks_up else seen.suit_inputs(slot)
+                    assert_same(of_suit, about_suits[slot], plain)
+
+
+def test_a_released_feature_set_keeps_its_inputs_and_fits_the_kernel():
+    inputs = {}
+    for name in GAMES:
+        cards, steps, _ = feature_choices(load_game(name, "defend-alone=on" if name == "euchre" else None))
+        for each in cards:
+            inputs[each.name] = list(map(input_names, each.networks.values()))
+        inputs |= {each.name: [input_names(each)] for sets in steps.values() for each in sets}
+    assert {name: f"{zlib.crc32(str(names).encode()):08x}" for name, names in inputs.items()} == RELEASED
+    for name, networks in inputs.items():
+        for names in (names for network in networks for names in network):
+            assert len(set(names)) == len(names) <= MOST_PAIRS * (2 if name.endswith("-1") else 1)
+
+
+@pytest.mark.parametrize(
+    ("seat", "suit", "gives_card"),
+    [(1, 0, False), (18, 0, False), (2, 1, False), (2, 4, False), (2, 0, True)],
+)
+def test_a_step_whose_inputs_do_not_fit_the_observation_is_refused(seat, suit, gives_card):
+    with pytest.raises(ValueError, match="bad-1 needs"):
+        step_features("bad-1", [*SeatInput][:seat], [*SuitInput][:suit], gives_card=gives_card)

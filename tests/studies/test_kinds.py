@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from cbsim.formats.cards import read_hand
+from cbsim.games.dealer import draw_deals
+from cbsim.games.registry import load_game
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.studies.kinds.base import Study
+from cbsim.studies.kinds.callbreak.counting import items_in
+from cbsim.studies.kinds.callbreak.heatmap import cell_recipe
+from cbsim.studies.kinds.registry import run_study
+from tests.helpers import dealt_suits
+
+
+def study(kind, deals, games=None, **axes):
+    games = games or (load_game(),)
+    return run_study(
+        Study(kind, kind, deals, 1, games, ("basic",), ("basic",), **axes), 2, lambda done, total: None
+    )
+
+
+def test_a_rare_cell_is_dealt_directly_and_evenly():
+    recipe, share = cell_recipe({"spades": 8, "aces": 3}, 13)
+    hand = dealt_suits(draw_deals(load_game(), recipe, 0, 32_000, rng_stream(1)))[0]
+    assert (np.bitwise_count(hand[0]) == 8).all() and ((hand >> 12).sum(axis=0) == 3).all()
+    with_ace, without = 792 * 3 * 7140, 495 * 630  # C(12,7) C(3,2) C(36,3), and C(12,8) C(36,2)
+    assert (hand[0] >> 12).mean() == pytest.approx(with_ace / (with_ace + without), abs=0.003)
+    assert share == pytest.approx((with_ace + without) / 635_013_559_600)
+
+
+def test_impossible_cells_are_left_out():
+    assert cell_recipe({"spades": 2, "shortest": 4}, 13) == (None, 0)
+    table = study("heatmap", 32, by=("seat", "calls"))
+    assert table.groupby("seat").calls.agg(["min", "max"]).to_numpy().tolist() == [
+        [0, 0],
+        [1, 8],
+        [2, 12],
+        [3, 12],
+    ]
+    assert study("heatmap", 32, (load_game(rules="bhoos"),), by=("spades", "seat")).spades.min() == 1
+
+
+def test_holdings():
+    table = study("holdings", 4000, holdings=("void", "AKQ", "xxx", "xxxx")).set_index(["suit", "holding"])
+    assert table.tricks["spades", "AKQ"] == 3 and table.tricks["spades", "void"] == 0
+    assert table.tricks["side", "void"] == table.ruffs["side", "void"] > 1 > table.ruffs["side", "xxxx"]
+    assert (
+        table.tricks["spades", "fourth spade"]
+        == table.tricks["spades", "xxxx"] - table.tricks["spades", "xxx"]
+    )
+
+
+def test_tricks_are_a_distribution_in_every_group():
+    table = study("tricks", 10_001)
+    assert table.groupby(["by", "value"]).chance.sum().tolist() == pytest.approx(
+        [1] * table.groupby(["by", "value"]).ngroups
+    )
+    assert table.groupby("by").deals.sum().tolist() == [10_001] * 3
+
+
+def test_a_rule_that_changes_only_scores_shows_only_there():
+    table = study("house-rules", 200, (load_game(), load_game(rule="overtrick=0")), sample=40)
+    assert table.score_change[0] == table.cost_of_not_adapting[0] == 0
+    assert -0.2 < table.score_change[1] < -0.05 and table.call_change[1] >= 0
+
+
+def test_the_fitted_rule_beats_counting_aces_and_kings():
+    assert list(items_in(read_hand("AQJ32.K4.AK7654.")).values()) == [1, 5, 2, 1, 1, 1, 1, 1, 1, 0, 4]
+    table = study("counting", 200, sample=400).set_index("item")
+    assert table.extra_loss["Aces and kings"] > 3 * table.extra_loss_stderr["Aces and kings"]
