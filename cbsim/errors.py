@@ -1,7 +1,14 @@
-"""The exceptions that cbsim raises on purpose."""
+"""The exceptions that cbsim raises on purpose.
 
-from collections.abc import Iterable
-from typing import Any
+An error about the user's input holds three things apart: its cause, the field at fault, and the remedy. Each
+front end can then name a setting in its own way. The command line says `--round 5`, and the page points to
+the box that is labelled Round.
+"""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 
 from cbsim.words import listed, quoted
 
@@ -9,8 +16,95 @@ MOST_CHOICES = 30  # that a message lists
 _EXTRAS = {"cluster": '"dask[distributed]"', "parquet": "pyarrow", "rl": "pettingzoo"}
 
 
+HOUSE_RULE = "rules."  # the start of the field of one house rule, as in "rules.max-call"
+
+
+class Setting(NamedTuple):
+    """Something that a user can set, with the value to give it if one is suggested."""
+
+    field: str  # a keyword such as "round" or "game", or a house rule such as "rules.max-call"
+    value: str | None = None
+
+    @property
+    def house_rule(self) -> str | None:
+        return self.field.removeprefix(HOUSE_RULE) if self.field.startswith(HOUSE_RULE) else None
+
+
+# How one front end writes some settings within a sentence.
+Spelling = Callable[[tuple[Setting, ...]], str]
+
+
+def as_flags(settings: tuple[Setting, ...]) -> str:
+    """Write settings as they are typed on the command line."""
+    return " ".join(
+        f"--rule {each.house_rule}={each.value}"
+        if each.house_rule
+        else f"--{each.field} {each.value or ''}".rstrip()
+        for each in settings
+    )
+
+
+class Remedy:
+    """The way out of an error or a warning: a sentence, and the settings that go in place of its `{}`.
+
+    For example, `Remedy("Say which, as in {}.", Setting("round", "5"))`.
+    """
+
+    def __init__(self, sentence: str, *settings: Setting) -> None:
+        self.sentence, self.settings = sentence, settings
+
+    def worded(self, spelling: Spelling = as_flags) -> str:
+        return self.sentence.replace("{}", spelling(self.settings), 1)
+
+
+class Message(str):
+    """A warning that names a remedy. As a string it reads as the command line prints it."""
+
+    cause: str
+    remedy: Remedy | None
+
+    def __new__(cls, cause: str, remedy: Remedy | None = None) -> Self:
+        message = super().__new__(cls, f"{cause} {remedy.worded()}" if remedy else cause)
+        message.cause, message.remedy = cause, remedy
+        return message
+
+
 class InputError(ValueError):
-    """The input cannot be understood, or describes something impossible. The message names the cause."""
+    """The input cannot be understood, or describes something impossible. The message names the cause.
+
+    `field` is the keyword at fault, if one is known. `remedy` holds any settings that would put it right.
+    """
+
+    def __init__(self, cause: str, field: str | None = None, remedy: Remedy | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.field, self.remedy = cause, field, remedy
+
+    def __str__(self) -> str:
+        return worded(self, as_flags)
+
+    def at(self, place: str) -> Self:
+        """Return this error with the place where it arose, such as "deal 3", before its cause."""
+        placed = copy.copy(self)
+        placed.cause = f"{place}: {self.cause}"
+        placed.args = (placed.cause,)
+        return placed
+
+
+def worded(message: str | InputError, spelling: Spelling) -> str:
+    """Return an error or a warning, with the settings of its remedy written as one front end writes them."""
+    if not isinstance(message, Message | InputError):
+        return message
+    return f"{message.cause} {message.remedy.worded(spelling)}" if message.remedy else message.cause
+
+
+@contextmanager
+def reading(field: str) -> Iterator[None]:
+    """Blame this field for any error in the block that does not already name one."""
+    try:
+        yield
+    except InputError as error:
+        error.field = error.field or field
+        raise
 
 
 class AgainstTheRules(InputError):

@@ -4,6 +4,8 @@ Only the kernel layers (`engine`, `policies` and `games`) know these numbers. Th
 arrays of `DealBatch`. "+ seat" means that the row is the first of four, one for each seat.
 """
 
+SEATS = 4  # the kernel is compiled for this many; everything above it asks `Rules.seating`
+
 # The world, which the sampler sets.
 DEALT = 0  # + 4 * seat + suit: the hands as dealt
 ME = 16  # the asking seat

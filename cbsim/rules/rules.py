@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeVar
 
 from cbsim.rules.actions import Action, Decision, play_card
@@ -12,6 +13,7 @@ from cbsim.rules.match import Match, Setup
 from cbsim.rules.ranking import Ranking, cached_ranking
 from cbsim.rules.reporting import Reporting
 from cbsim.rules.scoring import DealResult, Scoring
+from cbsim.rules.seating import Seating
 from cbsim.rules.state import Melds, State
 from cbsim.rules.trick_rules import TrickRules
 
@@ -47,6 +49,7 @@ class Rules(ABC):
     trick_rules: TrickRules
     match: Match
     reporting = Reporting()
+    players = 4
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         """A game whose deals differ reads `setup`. What a position states of it goes in `public_setup`."""
@@ -54,6 +57,11 @@ class Rules(ABC):
         self.public_setup: Setup = {}
         self.decisions, self.parts = self.spec.decisions, self.spec.parts
         self.turned_from = self.spec.turned_from
+        self.pack = self.spec.pack
+
+    @cached_property
+    def seating(self) -> Seating:
+        return Seating(self.players, self.trick_rules.partners)
 
     @property
     def every_decision(self) -> tuple[Decision, ...]:
