@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 from cbsim.words import listed, quoted
 
-MOST_CHOICES = 30  # that a message lists
+MOST_CHOICES = 30  # the most valid names that an error lists
 _EXTRAS = {"cluster": '"dask[distributed]"', "parquet": "pyarrow", "rl": "pettingzoo"}
 
 
@@ -110,13 +110,14 @@ def reading(field: str) -> Iterator[None]:
 class AgainstTheRules(InputError):
     """The input breaks these house rules, and other house rules might allow it."""
 
-    worth_trying: tuple[str, str] | None = None  # a house rule, and a number for it that the input suggests
+    # A house rule and a value for it, if the input points to one: a call of 9 suggests ("max-call", "9").
+    worth_trying: tuple[str, str] | None = None
 
 
 class UnknownName(InputError):
     """A name is not among the choices."""
 
-    has_near_miss = False  # the message suggests one of them
+    has_near_miss = False  # true if one choice is so like the name that the message suggests it
 
 
 class NotReviewable(InputError):
@@ -130,19 +131,24 @@ class PlayerError(RuntimeError):
 
 
 class Notice(UserWarning):
-    """A warning that has no result to travel with. The command line prints it as it does any other."""
+    """A warning that is issued through Python's `warnings`, because there is no result to hold it.
+
+    Most warnings are in the `warnings` of the result that they are about. The command line prints both kinds.
+    """
 
 
 def carry_partial_result(stop: BaseException, result: object) -> None:
-    """Let whatever stopped a run, such as Ctrl-C, carry the result of the finished work as `partial`."""
+    """Attach the result of the work done so far, as `partial`, to the exception that stopped a run."""
     vars(stop)["partial"] = result
 
 
 def partial_result(stop: BaseException) -> Any:
+    """Return the result of the work that was finished before this exception, or None."""
     return getattr(stop, "partial", None)
 
 
 def check_length(text: str, what: str, limit: int) -> None:
+    """Refuse a text that is longer than `limit`. `what` names it in the error, as in "the hand"."""
     if len(text) > limit:
         raise InputError(f"{what} runs to {len(text):,} characters; the limit is {limit:,}.")
 

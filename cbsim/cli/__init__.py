@@ -1,4 +1,11 @@
-"""The command line. Each command is a module that parses, calls and prints."""
+"""The command line. This file finds the command, and turns errors and signals into messages and exit codes.
+
+Each command is the module of its name. It only parses its flags, calls the feature, and prints the result.
+To add one, write a module with a click `command`, and list its name in `COMMANDS`.
+
+The other modules are shared: `flags` declares the common flags, `usual` fills them in from `cbsim.toml`, and
+`shared` prints progress, warnings and results.
+"""
 
 import errno
 import gc
@@ -41,12 +48,13 @@ COMMANDS = (
 FAILED, BAD_INPUT = 1, 2
 SIGNALLED = 128  # plus the signal's number, as shells have it
 INTERRUPTED = SIGNALLED + signal.SIGINT
-# Compiling makes millions of objects, and at the usual 700 the collector takes an eighth of its time.
+# Compiling makes millions of objects. At Python's default of 700, collecting garbage takes an eighth
+# of the time.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
-    """Imports only the command that is run."""
+    """A group of commands that imports only the one that is run, to keep the start-up short."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -59,7 +67,8 @@ class _Commands(click.Group):
         # Importing numba makes a great many objects and no garbage, so spare it the collector.
         gc.disable()
         try:
-            # Deep in a chain of imports, numba's start-up can thrash Python's frame stack. So it goes first.
+            # numba is imported first because it starts up more slowly from deep in a chain of imports, where
+            # Python may keep allocating and freeing a chunk of its frame stack.
             import_module("numba")
             command: click.Command = import_module(f"cbsim.cli.{cmd_name}").command
         finally:
@@ -76,7 +85,8 @@ class _Commands(click.Group):
                 _tell("Stopped.", *notes)
             raise click.exceptions.Exit(INTERRUPTED) from None
         except OSError as error:
-            # The reader of our output has seen enough. Windows calls that an invalid argument.
+            # Our output was piped to a program such as `head`, which has closed it. That is no error.
+            # Windows reports it as an invalid argument.
             reader_left = isinstance(error, BrokenPipeError) or (
                 error.errno == errno.EINVAL and os.name == "nt"
             )
@@ -155,12 +165,12 @@ def _discard_output() -> None:
 
 
 def main() -> NoReturn:
-    # The threads are ours. A BLAS pool beside them only costs start-up time and fights for the cores.
+    # cbsim runs its own threads. NumPy's pool of BLAS threads would slow the start and compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arrived: list[int] = []
 
     def stop(number: int, _: object) -> None:
-        """Treat a request to stop as Ctrl-C. Only Ctrl-C itself may break into the saving that follows."""
+        """Treat the first stop signal as Ctrl-C. After that only Ctrl-C counts, so that saving can finish."""
         arrived.append(number)
         if number == signal.SIGINT or len(arrived) == 1:
             raise KeyboardInterrupt

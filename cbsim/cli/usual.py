@@ -1,4 +1,7 @@
-"""Filling in the flags that were not typed, from CBSIM_RULES and the user's `cbsim.toml`."""
+"""Filling in the user's usual game, rules and opponents, where a command does not give them.
+
+A flag that is typed comes first, then the environment variable CBSIM_RULES, and then the file `cbsim.toml`.
+"""
 
 import functools
 import os
@@ -22,7 +25,10 @@ CONFIG_NAME = "cbsim.toml"
 
 
 def config_path() -> Path:
-    """Return where the file is, in cbsim's own config folder or the one above; or else where it should go."""
+    """Return the path of `cbsim.toml`, or the path that it should have if there is none.
+
+    It is looked for in cbsim's own config folder, and then in the folder above that.
+    """
     own_folder = platformdirs.user_config_path("cbsim", appauthor=False)
     paths = [own_folder / CONFIG_NAME, own_folder.parent / CONFIG_NAME]
     return next(filter(os.path.exists, paths), paths[0])
@@ -38,7 +44,7 @@ def is_typed(flag: str) -> bool:
 
 
 def with_usual_game(command: Command) -> Command:
-    """Decorate a command so that it is given the usual game, rules and opponents as its flags."""
+    """Decorate a command, so that any of --game, --rules and --opponents that is not typed is filled in."""
 
     @functools.wraps(command)
     def run(**flags: Any) -> None:
@@ -52,7 +58,11 @@ def with_usual_game(command: Command) -> Command:
 
 
 def with_usual_game_for_files(command: Command) -> Command:
-    """Decorate a command whose file may state its game and rules. It is given `usual` for where none is."""
+    """Decorate a command that reads a file, which may state its own game and rules.
+
+    What the file states must win over the usual game. So the usual game is not put in the flags, but passed
+    as the extra argument `usual`, for the deals that state none.
+    """
 
     @functools.wraps(command)
     def run(**flags: Any) -> None:
@@ -65,13 +75,13 @@ def with_usual_game_for_files(command: Command) -> Command:
 
 
 def _not_overridden(config: Config, flags: Mapping[str, Any], for_files: bool = False) -> Config:
-    """Return those of the file's settings that these flags leave in force."""
+    """Return the settings of `cbsim.toml`, less any that a typed flag replaces or that suit another game."""
     game = flags["game"] if is_typed("game") else config.usual.game
     may_meet_other_games = for_files and not is_typed("game")
     if flags["rules"] is not None or not (may_meet_other_games or config.usual.rules_for(game)):
         config = config._replace(rules="")
     is_other_game = config.game not in ("", game_key(game))
-    has_profile = any(map(policy_file, config.opponents))  # which is of one game
+    has_profile = any(map(policy_file, config.opponents))  # a profile or weights file suits just one game
     if "opponents" not in flags or is_typed("opponents") or (is_other_game and has_profile):
         config = config._replace(opponents=())
     return config._replace(game="") if is_typed("game") else config
@@ -88,7 +98,10 @@ def _opponents_flag(config: Config) -> dict[str, Any]:
 
 @contextmanager
 def saying_what_is_used(config: Config, aside: bool, for_files: bool = False) -> Iterator[None]:
-    """End an answer, or a refusal, by naming the settings. `aside` keeps that out of standard output."""
+    """Say which settings came from `cbsim.toml`, after the command's answer or its error.
+
+    With `aside`, that goes to standard error, so that JSON on standard output stays valid.
+    """
     if not any(config):
         yield
         return

@@ -36,7 +36,7 @@ _EXAMPLES = {
 
 
 class Config(NamedTuple):
-    """Each setting is as its flag takes it, and is empty if it is not given."""
+    """The settings in `cbsim.toml`. Each is written as its flag would take it, or is empty if not given."""
 
     game: str = ""
     rules: str = ""
@@ -61,7 +61,7 @@ def read_config(path: Path) -> Config:
         _check_rules(game, rules)
         names = fewest_names(keys.opponents) if keys.opponents else []
     except InputError as error:
-        raise InputError(f"in {path}, {error}") from None
+        raise InputError(f"in {path}, {error.cause}", error.field, error.remedy) from None
     return Config(game, rules, tuple(_found_from(path.parent, name) for name in names))
 
 
@@ -97,7 +97,10 @@ def _value_in_words(name: str, value: object) -> str:
 
 
 def _check_rules(game: str, rules: str) -> None:
-    """With no game named, the rules must fit some game. The nearest miss speaks for all."""
+    """Refuse rules that do not fit the game, or that fit no game at all if the file names none.
+
+    Then every game has its own error. One that can suggest the right spelling is the most useful to raise.
+    """
     errors = []
     for name in [game] if game else GAMES:
         try:

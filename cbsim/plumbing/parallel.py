@@ -1,4 +1,8 @@
-"""Cutting work into blocks, and running the blocks side by side with their results in order."""
+"""Running work on several threads, in a way that gives the same result as one thread would.
+
+A long job is cut into numbered blocks of deals. The blocks run side by side, and their results come back in
+order. The compiled kernel releases Python's global lock, so the threads really do use every core.
+"""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,8 +15,8 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Deals in a block. One block's buffer fits a second-level cache, and takes a small fraction of a second,
-# so Ctrl-C is prompt.
+# How many deals are in a block. That many fit in the CPU's second-level cache, and are played in a small
+# fraction of a second, so Ctrl-C is noticed promptly.
 BLOCK_SIZE = 4096
 
 # Called with how much work is done, and how much there is in all.
@@ -20,14 +24,14 @@ Progress = Callable[[int, int], None]
 
 
 class Block(NamedTuple):
-    """A block is seeded by its number, so its result does not depend on which thread runs it."""
+    """A share of the deals. Its number seeds its random cards, so any thread gets the same result from it."""
 
     number: int
     size: int
 
 
 def blocks(total: int, size: int = BLOCK_SIZE, first_number: int = 0) -> Iterator[Block]:
-    """Yield the blocks that make up so many deals. The last may be short."""
+    """Yield the blocks that make up `total` deals. The last may be smaller than the rest."""
     for number, start in enumerate(range(0, total, size), first_number):
         yield Block(number, min(size, total - start))
 
@@ -36,11 +40,12 @@ class Cancelled(BaseException):
     """Nobody wants the result any more. This does for any thread what Ctrl-C does for the main one."""
 
 
+# A server sets this for the thread that answers a request, and sets the event if the client hangs up.
 cancellation: ContextVar[Event | None] = ContextVar("cancellation", default=None)
 
 
 def cancellable(items: Iterable[T]) -> Iterator[T]:
-    """Yield the items, and raise `Cancelled` in place of the next once this thread's event is set."""
+    """Yield the items one by one, and raise `Cancelled` as soon as this thread's work has been cancelled."""
     for item in items:
         if (cancelled := cancellation.get()) and cancelled.is_set():
             raise Cancelled
@@ -48,7 +53,10 @@ def cancellable(items: Iterable[T]) -> Iterator[T]:
 
 
 def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generator[R, None, None]:
-    """Do as `map` does, on threads, holding only a few jobs at a time however many there are."""
+    """Run each job on a pool of threads, and yield the results in the order of the jobs.
+
+    Only a few jobs are taken from `jobs` at a time, so memory stays flat however many there are.
+    """
     with closing(_results(work, jobs, threads)) as results:
         yield from cancellable(results)
 
@@ -73,7 +81,11 @@ def _results(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generat
 
 @contextmanager
 def until_error(items: Iterable[T]) -> Iterator[Iterator[T]]:
-    """Give the items until making one fails. That error is raised once the block has done its work."""
+    """Put off an error from `items` until the end of the `with` block, where it is raised.
+
+    Inside the block the items simply run out. So if row 100 of a file cannot be read, the work that has begun
+    on the 99 before it is still finished and saved.
+    """
     failures: list[Exception] = []
 
     def made() -> Iterator[T]:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Ctrl-C, kill, a closed terminal (not on Windows), and Ctrl-Break (only there).
+# These are sent by Ctrl-C, by kill, by closing the terminal (not on Windows), and by Ctrl-Break (on Windows).
 STOP_SIGNALS = tuple(
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 )
@@ -13,8 +13,8 @@ STOP_SIGNALS = tuple(
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Finish this block before acting on a signal that arrives during it."""
-    if threading.current_thread() is not threading.main_thread():  # which is where handlers run
+    """Hold back Ctrl-C and the other stop signals until the `with` block has finished."""
+    if threading.current_thread() is not threading.main_thread():  # only that thread gets signals
         yield
         return
     arrived: list[int] = []
