@@ -1,67 +1,112 @@
-"""Reading where a match stands."""
+"""Reading and writing where a match stands, in the notation of --scores, --round and --bags."""
 
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from cbsim.errors import AgainstTheRules, InputError
-from cbsim.rules.cards import SEATS
+from cbsim.errors import HOUSE_RULE, AgainstTheRules, InputError, Remedy, Setting, reading
 from cbsim.rules.match import MOST_ROUNDS, Standing
 from cbsim.rules.numbers import read_count, read_list
 from cbsim.rules.rules import Rules
+from cbsim.rules.scoreboard import bags_shown_by, target_is_reached
 from cbsim.words import quoted
 
-LARGEST_TOTAL = 100_000
+LARGEST_TOTAL = 100_000  # in points, either side of zero
 
 
 def names_in_scores(rules: Rules) -> tuple[str, ...]:
-    """Return what --scores and --bags call the sides or seats, from the asking one."""
-    return ("us", "them") if rules.trick_rules.partners else ("me", "next", "across", "prev")
+    """Return what --scores and --bags call the sides or seats, starting with the user's own."""
+    return ("us", "them") if rules.seating.partners else ("me", "next", "across", "prev")
 
 
-def read_standing(rules: Rules, scores: object, round: object, bags: object) -> Standing:
-    """Return the standing that --scores, --round and --bags describe. Pass None for one not given."""
-    now, rounds = (
-        (1, 1) if scores is None and round is None else _read_round(rules, round, scores is not None)
-    )
-    items, totals_start_with_me = _items_by_seat(rules, "scores", scores)
-    totals = tuple(read_total(rules, total) for total in items)
-    if bags is None and rules.scoring.has_bags and any(totals):
-        carried, bags_start_with_me = bags_in_totals(rules, totals), totals_start_with_me
-    else:
-        items, bags_start_with_me = _items_by_seat(rules, "bags", bags)
-        carried = tuple(read_bags(rules, each) for each in items)
+def read_standing(
+    rules: Rules, scores: object, round: object, bags: object, may_be_over: bool = False
+) -> Standing:
+    """Return the standing that --scores, --round and --bags describe. Pass None for one that was not given.
+
+    An error names the field at fault. Totals that have ended the match are refused, unless `may_be_over`.
+    """
+    with reading("round"):
+        is_lone_deal = scores is None and round is None
+        now, rounds = (1, 1) if is_lone_deal else _read_round(rules, round, scores is not None)
+    with reading("scores"):
+        items, totals_start_with_me = _items_by_seat(rules, "scores", scores)
+        totals = tuple(read_total(rules, total) for total in items)
+        if target_is_reached(rules, totals) and not may_be_over:
+            raise AgainstTheRules(
+                f"a score has reached {rules.match.target}, so the match is over.",
+                remedy=Remedy("To play on, add {}.", Setting(HOUSE_RULE + "target", "N")),
+            )
+    with reading("bags"):
+        if bags is None and rules.scoring.has_bags and any(totals):
+            carried, bags_start_with_me = bags_in_totals(rules, totals), totals_start_with_me
+        else:
+            items, bags_start_with_me = _items_by_seat(rules, "bags", bags)
+            carried = tuple(read_bags(rules, each) for each in items)
     round_is_assumed = scores is not None and round is None
-    standing = Standing(
-        totals, now, rounds, carried, totals_start_with_me, bags_start_with_me, round_is_assumed
-    )
-    target = rules.match.target
-    sides_are_level = rules.trick_rules.partners and len(set(standing.totals)) == 1
-    if target and max(standing.totals) >= target and not sides_are_level:
-        raise AgainstTheRules(
-            f"a score has reached {target}, so the match is over. To play on, add --rule target=N."
+    return Standing(totals, now, rounds, carried, totals_start_with_me, bags_start_with_me, round_is_assumed)
+
+
+def read_followed_standing(rules: Rules, scores: str | None, round: str | None, bags: str | None) -> Standing:
+    """Read the standing of a match that is followed from deal to deal.
+
+    This accepts one thing more than `read_standing`: where the rules set no last round, a bare round such as
+    3 is just the number of this deal.
+    """
+    if not (round and round.strip().isdecimal() and rules.match.rounds in (None, 1)):
+        return read_standing(rules, scores, round, bags)
+    with reading("round"):
+        number = read_count(round, "the round", 1, MOST_ROUNDS)
+    standing = read_standing(rules, scores, None, bags)
+    return replace(standing, round=number, rounds=None, round_is_assumed=False) if number > 1 else standing
+
+
+def write_standing(rules: Rules, standing: Standing, me: int) -> dict[str, str]:
+    """Return the "scores", "bags" and "round" that `read_followed_standing` reads as this standing.
+
+    They are as the user in seat `me` would type them. One that need not be given is empty.
+    """
+
+    def by_name(values: Sequence[object]) -> str:
+        return ",".join(
+            f"{name}={value}" for name, value in zip(names_in_scores(rules), values, strict=False)
         )
-    return standing
+
+    round = f"{standing.round}/{standing.rounds}" if standing.rounds else str(standing.round)
+    setups = rules.match.setups
+    # A match to a target needs the deal's number only if its setup does not show what comes next.
+    needs_round = not rules.match.target or any(setups.count(setup) > 1 for setup in setups)
+    # Bags that the totals show are left out, so that they still fit if the user corrects a total.
+    needs_bags = bags_shown_by(rules, standing.totals_from(me)) != standing.bags_from(me)
+    return {
+        "scores": by_name([f"{total / rules.scoring.unit:g}" for total in standing.totals_from(me)]),
+        "bags": by_name(standing.bags_from(me)) if needs_bags else "",
+        "round": round if needs_round else "",
+    }
 
 
 def bags_in_totals(rules: Rules, totals: Sequence[int]) -> tuple[int, ...]:
     """Return the bags that go with each total, or ask for them if the rules let a total hide them."""
-    carried = [bags for bags in map(rules.scoring.bags_shown_by, totals) if bags is not None]
-    if len(carried) < len(totals):
-        example = ",".join("1020"[: len(names_in_scores(rules))])
+    carried = bags_shown_by(rules, totals)
+    if carried is None:
+        example = ",".join("1020"[: rules.seating.sides])
         raise InputError(
-            f"under these rules the scores do not show the bags, so give those too, as in --bags {example}."
+            "under these rules the scores do not show the bags.",
+            "bags",
+            Remedy("Give those too, as in {}.", Setting("bags", example)),
         )
-    return tuple(carried)
+    return carried
 
 
 def _read_round(rules: Rules, written: object, with_scores: bool) -> tuple[int, int | None]:
-    """Return the round, and how many the match has."""
+    """Return the round, and how many rounds the match has. With no round given, it is the last."""
     rounds = rules.match.rounds
     if rounds is None:
         if written is not None:
             raise InputError(
-                f"{rules.spec.title} is played to a score, not for so many rounds, so leave out --round."
+                f"{rules.spec.title} is played to a score, not for so many rounds.",
+                remedy=Remedy("Leave out {}.", Setting("round")),
             )
         return 1, None
     if written is None:
@@ -80,21 +125,21 @@ def _read_round(rules: Rules, written: object, with_scores: bool) -> tuple[int, 
 
 
 def _items_by_seat(rules: Rules, what: str, written: object) -> tuple[list[str], bool]:
-    """Return an item for each seat, and whether they start with the asking seat's."""
+    """Split scores or bags into one item for each seat. Also return whether the user's own comes first."""
+    seating = rules.seating
     if written is None:
-        return ["0"] * SEATS, False
-    partners, items = rules.trick_rules.partners, read_list(written)
-    names = names_in_scores(rules)
+        return ["0"] * seating.size, False
+    items, names = read_list(written), names_in_scores(rules)
     by_name = dict(item.lower().split("=", 1) for item in items if "=" in item)
     if len(items) != len(names) or (by_name and set(by_name) != set(names)):
-        if partners:
+        if seating.partners:
             forms = "two numbers, for seats 1 and 3 and then 2 and 4 as 7,9 or as us=7,them=9"
         else:
             forms = "four totals, by seat as 4,0,2,3 or as me=4,next=0,across=2,prev=3"
         raise AgainstTheRules(f"{what} needs {forms}, not {quoted(written)}.")
     if by_name:
         items = [by_name[name] for name in names]
-    return items * 2 if partners else items, bool(by_name)
+    return [items[seat % seating.sides] for seat in seating.seats], bool(by_name)
 
 
 def read_bags(rules: Rules, written: object) -> int:
@@ -102,7 +147,7 @@ def read_bags(rules: Rules, written: object) -> int:
 
 
 def read_total(rules: Rules, written: object) -> int:
-    """Return points in the game's units. Float noise such as 4.199999999999999 is forgiven."""
+    """Return points in the game's units. A rounding error, as in 4.199999999999999, is forgiven."""
     unit = rules.scoring.unit
     try:
         units = float(str(written)) * unit

@@ -1,7 +1,7 @@
 """Matches: where one stands, how its deals differ, when it ends, and what a lead is worth."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError
-from cbsim.rules.cards import SEATS, ZEROS
+from cbsim.rules.cards import ZEROS
 from cbsim.rules.scoring import MADE, score_sign
+from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import TrickRules
 
 # A match to a target is stopped, and goes to the leader, after this many times its usual length.
@@ -34,11 +35,20 @@ class Standing:
     totals: tuple[int, ...] = ZEROS  # by seat, in the game's units; partners both have their side's
     round: int = 1
     rounds: int | None = 1  # None in a match to a target
-    bags: tuple[int, ...] = ZEROS
+    bags: tuple[int, ...] = ()  # by seat; if they are left out, every seat has none
     # A user who writes "us=7,them=9" need not know their seat. Such figures start with the asking seat's.
     totals_start_with_me: bool = False
     bags_start_with_me: bool = False
     round_is_assumed: bool = False  # the user gave scores and no round
+
+    def __post_init__(self) -> None:
+        if not self.bags:
+            object.__setattr__(self, "bags", (0,) * len(self.totals))
+
+    @classmethod
+    def start(cls, seating: Seating, round: int = 1, rounds: int | None = 1) -> "Standing":
+        """Return a standing in which nobody has any points."""
+        return cls(seating.each(0), round, rounds)
 
     @property
     def in_match(self) -> bool:
@@ -54,7 +64,7 @@ class Standing:
 
     def by_seat(self, me: int) -> "Standing":
         """Return the standing with every figure by seat, now that the asking seat is known."""
-        totals, bags, first = self.totals_from(me), self.bags_from(me), -me % SEATS
+        totals, bags, first = self.totals_from(me), self.bags_from(me), -me
         return Standing(totals[first:] + totals[:first], self.round, self.rounds, bags[first:] + bags[:first])
 
 
@@ -82,6 +92,8 @@ class Match:
     winning_event: int = 0  # any that wins a seat the match, whatever the totals
     # Where the size of the hand changes: about what the four totals add up to before each round.
     usual_totals: tuple[int, ...] = ()
+    # Where totals show how many deals have been played: yields each number that fits them, likeliest first.
+    count_deals: Callable[[Sequence[int]], Iterable[int]] | None = None
 
     @property
     def rounds(self) -> int | None:

@@ -1,0 +1,309 @@
+"""Keeping the score of a match from deal to deal, and working out what a match's totals imply.
+
+`match.py` describes how a game's matches run, and has `Standing`, the score before one deal. A `Scoreboard`
+produces one standing after another. It holds any number of matches in arrays, so that the same code serves a
+person's match, one that is followed at a real table, and the thousands that the arena plays at once.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.errors import InputError, Remedy, Setting
+from cbsim.rules.match import MOST_ROUNDS, WHOLE_WIN, Match, Setup, Standing
+from cbsim.rules.rules import Rules
+from cbsim.rules.scoring import MADE, DealResult, score_sign
+
+Integers = NDArray[np.int64]
+
+# When two rounds deal hands of the same size, the totals must make one of them this many times as likely as
+# the other. Otherwise the user is asked which it is.
+CLEARLY_LIKELIER = 20
+# The standard deviation of the sum of all the scores in one such deal, taken to be about one exact bid.
+SPREAD_OF_A_DEAL = 12
+
+
+class Placing(NamedTuple):
+    """How a finished match went for one player."""
+
+    place: int  # how many players finished ahead, so 0 is first
+    tied: bool
+    win_share: float  # 1 for a win, alone or with a partner; 0.5 if two sides tie for first
+    deals: int
+    reached_target: bool  # False if the match was stopped for being too long, and went to the leader
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    """The score of one or more matches, before their next deal. Scoring a deal returns a new board.
+
+    A *seat* is a place in the turn order of one deal: seat 0 goes first, and the last seat deals. A *player*
+    keeps one number for the whole match, and drops one seat each time the deal passes to the left. Unless
+    `start` is given a dealer, players are numbered by their seats in the board's first deal.
+
+    Methods that take `match` are about one of the matches, and a board of one match can leave it out.
+    """
+
+    rules: Rules
+    totals: Integers  # [match, seat], in the game's units. Partners both have their side's total
+    bags: Integers  # [match, seat]
+    wins: Integers  # [match, seat]: shares of `WHOLE_WIN`, which are all 0 while a match goes on
+    live: NDArray[np.bool_]  # [match]: True until it is over
+    round: Integers  # [match]: the number of the next deal, from 1. A deal that is dealt again keeps it
+    dealer: Integers  # [match]: the player who deals next
+    rounds: int | None  # the agreed length, or None if the match has no last round
+    last_round: int  # the round after which the leader wins, whatever the totals
+    deal_passes: bool = True
+    # For a match joined at a real table: whether the user gave the round, or else gave only the totals.
+    round_is_known: bool = True
+    round_is_assumed: bool = False
+
+    @classmethod
+    def start(
+        cls, rules: Rules, matches: int = 1, dealer: int | None = None, deal_passes: bool = True
+    ) -> "Scoreboard":
+        """Begin matches that cbsim deals itself. One to a target is stopped after `Match.longest` rounds.
+
+        If `deal_passes` is False, the same player always deals, so every player keeps one seat.
+        """
+        seating = rules.seating
+        totals, bags, wins = np.zeros((3, matches, seating.size), np.int64)
+        return cls(
+            rules,
+            totals,
+            bags,
+            wins,
+            live=np.ones(matches, bool),
+            round=np.ones(matches, np.int64),
+            dealer=np.full(matches, seating.dealer if dealer is None else dealer, np.int64),
+            rounds=rules.match.rounds,
+            last_round=rules.match.longest,
+            deal_passes=deal_passes,
+        )
+
+    @classmethod
+    def joining(cls, rules: Rules, standing: Standing, me: int) -> "Scoreboard":
+        """Take up one match at a real table, from the standing that the user in seat `me` gave.
+
+        If they gave no length, the match has the rules' usual one. Rules that are for a single deal have
+        none, so play then goes on for as long as the players like.
+        """
+        by_seat, has_length = standing.by_seat(me), standing.rounds != 1
+        usual_rounds = None if rules.match.rounds == 1 else rules.match.rounds
+        rounds = standing.rounds if has_length else usual_rounds
+        return replace(
+            cls.start(rules),
+            totals=np.array([by_seat.totals], np.int64),
+            bags=np.array([by_seat.bags], np.int64),
+            round=np.array([standing.round], np.int64),
+            rounds=rounds,
+            last_round=rounds or MOST_ROUNDS,
+            round_is_known=has_length and not standing.round_is_assumed,
+            round_is_assumed=standing.round_is_assumed,
+        )
+
+    def in_round_with(self, setup: Setup) -> "Scoreboard":
+        """Return a joined match's board, moved to a round that has this setup, such as a hand's size.
+
+        A round that the user gave stays, unless the match has no fixed length and the setup contradicts it.
+        """
+        match, standing = self.rules.match, self.standing()
+        if setup not in match.setups:
+            return self
+        if self.round_is_known and (match.rounds or match.setup_of(standing.round) == setup):
+            return self
+        round = match.setups.index(setup) + 1
+        if match.usual_totals and self.round_is_assumed:
+            round = _round_by_totals(match, setup["hand_size"], sum(standing.totals))
+        return replace(self, round=np.array([round], np.int64), round_is_known=True, round_is_assumed=False)
+
+    def standing(self, match: int = 0) -> Standing:
+        """Return where a match stands before its next deal, by seat."""
+        totals, bags = tuple(self.totals[match].tolist()), tuple(self.bags[match].tolist())
+        return Standing(
+            totals, self.round.item(match), self.rounds, bags, round_is_assumed=self.round_is_assumed
+        )
+
+    def seated(self, match: int = 0) -> tuple[int, ...]:
+        """Return the player in each seat of a match's next deal."""
+        seating = self.rules.seating
+        return seating.starting_with(seating.after(self.dealer.item(match)))
+
+    def seat_of(self, player: int, match: int = 0) -> int:
+        """Return a player's seat in the next deal. After a match, that is the first deal of another."""
+        return self.seated(match).index(player)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether every match has ended."""
+        return not self.live.any()
+
+    def placing(self, player: int, match: int = 0) -> Placing | None:
+        """Return how a player finished, or None while the match goes on."""
+        if self.live[match]:
+            return None
+        totals, wins, seat = (
+            self.totals[match].tolist(),
+            self.wins[match].tolist(),
+            self.seat_of(player, match),
+        )
+        sign, target = score_sign(self.rules.trick_rules), self.rules.match.target
+        # A winner comes first even with a lower total, as after a call that wins the match outright.
+        ranks = [(win, sign * total) for win, total in zip(wins, totals, strict=True)]
+        return Placing(
+            place=sum(rank > ranks[seat] for rank in ranks),
+            tied=ranks.count(ranks[seat]) > 1,
+            win_share=wins[seat] / WHOLE_WIN,
+            deals=self.round.item(match) - 1,
+            reached_target=not target or max(totals) >= target,
+        )
+
+    def after(self, result: DealResult) -> "Scoreboard":
+        """Return the board of one match after a deal. If the cards must be dealt again, it is this board."""
+        if result.events[0] & self.rules.scoring.redeal_event:
+            return self
+        return self.after_deals(np.array([0]), *(np.array([by_seat], np.int64) for by_seat in result))
+
+    def after_totals(self, totals: Sequence[int], bags: Sequence[int]) -> "Scoreboard":
+        """Return the board of one match after a deal of which only the totals and bags it left are known."""
+        scores = tuple((np.array(totals) - self.totals[0]).tolist())
+        return self.after(DealResult(scores, self.rules.seating.each(0), tuple(bags)))
+
+    def after_deals(
+        self, matches: NDArray[np.intp], scores: NDArray[Any], events: NDArray[Any], bags: NDArray[Any]
+    ) -> "Scoreboard":
+        """Return the board after a deal in each of some live matches. The arrays are [one of those, seat].
+
+        A deal that must be dealt again changes nothing.
+        """
+        rules, seats = self.rules, self.rules.seating.size
+        if rules.scoring.redeal_event:
+            counts = (events[:, 0] & rules.scoring.redeal_event) == 0
+            matches, scores, events, bags = matches[counts], scores[counts], events[counts], bags[counts]
+        totals, round = self.totals.take(matches, axis=0) + scores, self.round[matches]
+        changes = {"totals": totals, "round": round + 1}
+        if rules.scoring.has_bags:
+            changes["bags"] = bags
+        if (wins := _win_shares(rules, totals, events, round >= self.last_round)) is not None:
+            changes |= {"wins": wins, "live": ~wins.any(axis=1)}
+        if self.deal_passes:
+            old_seats = rules.seating.starting_with(1)
+            for name in changes.keys() & {"totals", "bags", "wins"}:
+                changes[name] = changes[name].take(old_seats, axis=1)
+            changes["dealer"] = (self.dealer[matches] + 1) % seats
+        return self._with(matches, changes)
+
+    def restarted(self) -> "Scoreboard":
+        """Return the board with a new match in place of each one that is over."""
+        (over,) = (~self.live).nonzero()
+        return (
+            self._with(over, {"totals": 0, "bags": 0, "wins": 0, "live": True, "round": 1})
+            if len(over)
+            else self
+        )
+
+    def _with(self, matches: NDArray[np.intp], changes: dict[str, Any]) -> "Scoreboard":
+        """Return a copy in which these matches have new values in the named arrays."""
+        arrays = {name: getattr(self, name).copy() for name in changes}
+        for name, values in changes.items():
+            arrays[name][matches] = values
+        return Scoreboard(**{**vars(self), **arrays, "round_is_known": True, "round_is_assumed": False})
+
+
+def _win_shares(
+    rules: Rules, totals: Integers, events: NDArray[Any], is_last_round: NDArray[np.bool_]
+) -> Integers | None:
+    """Return each seat's share of `WHOLE_WIN` after a deal, or None if no match can have ended.
+
+    The shares are 0 in a match that goes on. Partners who win both get a whole win.
+    """
+    match, over = rules.match, is_last_round
+    if not (over.any() or match.winning_event or (match.target and totals.max(initial=0) >= match.target)):
+        return None
+    leads = score_sign(rules.trick_rules) * totals
+    first = leads == leads.max(axis=1, keepdims=True)
+    if match.target:
+        reached = totals >= match.target
+        if match.declarer_wins_ties:
+            first = np.where(reached.all(axis=1, keepdims=True), (events & MADE) != 0, first)
+        sides_are_level = first.all(axis=1) & rules.seating.partners
+        over = over | (reached.any(axis=1) & ~sides_are_level)
+    if match.winning_event:
+        outright = (events & match.winning_event) != 0
+        first = np.where(outright.any(axis=1, keepdims=True), outright, first)
+        over = over | outright.any(axis=1)
+    to_share = WHOLE_WIN * len(rules.seating.side_of(0))
+    shares = to_share // first.sum(axis=1, keepdims=True).clip(min=1)
+    return np.where(first & over[:, None], shares, 0)
+
+
+# What the totals imply, for a user or a file that gives nothing else.
+
+
+def target_is_reached(rules: Rules, totals: Sequence[int]) -> bool:
+    """Return whether these totals have ended a match to a target. Two sides that are level play on."""
+    sides_are_level = rules.seating.partners and len(set(totals)) == 1
+    return bool(rules.match.target) and max(totals) >= rules.match.target and not sides_are_level
+
+
+def is_open_ended(rules: Rules, standing: Standing) -> bool:
+    """Return whether deals go on for as long as the players like, with neither a last round nor a target."""
+    return standing.rounds is None and not rules.match.target
+
+
+def bags_shown_by(rules: Rules, totals: Sequence[int]) -> tuple[int, ...] | None:
+    """Return the bags that go with each total, or None if these rules let a total hide them."""
+    if not (rules.scoring.has_bags and any(totals)):
+        return (0,) * len(totals)
+    carried = tuple(bags for bags in map(rules.scoring.bags_shown_by, totals) if bags is not None)
+    return carried if len(carried) == len(totals) else None
+
+
+def setup_shown_by(rules: Rules, totals: Sequence[int], has_pass: bool = False) -> Setup | None:
+    """Return the next deal's setup, such as Hearts' pass, if the totals show how many deals have been played.
+
+    If the deal is known to have a pass, rounds without one are ruled out.
+    """
+    match = rules.match
+    if not (match.count_deals and any(totals) and len(match.setups) > 1):
+        return None
+    setups = (match.setup_of(deals + 1) for deals in match.count_deals(totals))
+    return next((setup for setup in setups if not has_pass or setup.get("direction") != "none"), None)
+
+
+def with_round_of_hand(rules: Rules, standing: Standing) -> Standing:
+    """Return the standing with the round that the size of these rules' hand shows, as it does in Oh Hell.
+
+    A round that the user gave is kept, and is refused if it deals another number of cards.
+    """
+    match, hand_size = rules.match, rules.trick_rules.hand_size
+    if not match.usual_totals:
+        return standing
+    if standing.round_is_assumed:
+        return replace(standing, round=_round_by_totals(match, hand_size, sum(standing.totals)))
+    if standing.rounds == match.length > 1 and standing.round not in match.rounds_with(hand_size):
+        dealt = match.setup_of(standing.round)["hand_size"]
+        raise InputError(f"round {standing.round} deals {dealt} cards, but the hand has {hand_size}.")
+    return standing
+
+
+def _round_by_totals(match: Match, hand_size: int, total: int) -> int:
+    """Return which of the rounds that deal this many cards best fits the sum of all the totals."""
+    points_off = {round: abs(total - match.usual_totals[round - 1]) for round in match.rounds_with(hand_size)}
+    nearest, *others = sorted(points_off, key=points_off.__getitem__)
+    if not others:
+        return nearest
+    first, second = sorted([nearest, others[0]])
+    variance = SPREAD_OF_A_DEAL**2 * (second - 1)
+    log_odds = (points_off[others[0]] ** 2 - points_off[nearest] ** 2) / (2 * variance)
+    if log_odds < math.log(CLEARLY_LIKELIER) and (total or first > 1):
+        raise InputError(
+            f"by the hand and the scores, this could be round {first} or round {second}.",
+            "round",
+            Remedy("Say which, as in {}.", Setting("round", str(first))),
+        )
+    return nearest
