@@ -1,87 +1,210 @@
-"""A report in Markdown, and the self-contained HTML that it renders to. All text is escaped."""
+"""`Document`: an output as a list of sentences, tables and charts, with nothing said of how to draw them.
 
-import base64
-import html
-import re
-from collections.abc import Mapping, Sequence
-
-from markdown_it import MarkdownIt
-
-NOTEBOOK_LEVEL = 3  # of a title in a notebook
-_STYLE = (
-    "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#222}"
-    "img{max-width:100%}table{border-collapse:collapse;display:block;overflow-x:auto;margin:1rem 0}"
-    "td,th{padding:.3rem .8rem;border-bottom:1px solid #ddd;text-align:left;"
-    "font-variant-numeric:tabular-nums}"
-)
-_PAGE = """<!doctype html>
-<html lang="en">
-<head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>{title}</title><style>{style}</style></head>
-<body>
-{body}</body></html>
+A feature builds its document once. `terminal`, `page` and `markdown` then render it, and each escapes text in
+the way its medium needs. Any text here may be a plain string, a `Phrase` or a `Message`.
 """
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
 
-def _escaped(text: str) -> str:
-    """Return text on one line, with nothing in it that Markdown would read as markup."""
-    text = html.escape(" ".join(text.split()), quote=False)
-    text = re.sub(r"([\\`*_\[\]|#~$])", r"\\\1", text)
-    # At the start of a line, these would begin a list or a rule.
-    text = re.sub(r"^([-+](?= |$|-)|=)", r"\\\1", text)
-    return re.sub(r"^(\d+)([.)](?= |$))", r"\1\\\2", text)
+# What a piece of text means to the reader. Each renderer chooses the weight and colour for it.
+Tone = Literal["plain", "strong", "note", "good", "caution", "bad"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    tone: Tone
+    level: int  # 1 is just below the document's title
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    sentences: Sequence[str]
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class Items:
+    """A bulleted list."""
+
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What the page needs for a table of options, so that a row can be tapped and its loss drawn as a bar."""
+
+    options: Sequence[str]  # each row's option, as it is typed
+    losses: Sequence[float]
+    loss_column: int  # the page moves this column to second place, where a phone still shows it
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: Sequence[str]  # all empty if the table has no heading row
+    rows: Sequence[Sequence[str]]
+    align: str  # an l or an r for each column
+    bold_first: bool  # whether to stress the first row
+    caption: str  # names the table for a screen reader, and is not shown
+    ranking: Ranking | None
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A bar chart of chances, simple enough for every renderer to draw."""
+
+    title: str
+    chances: Mapping[str, float]  # by the label of the bar
+
+
+@dataclass(frozen=True)
+class Image:
+    """A chart that matplotlib drew. The terminal and the page show its description in its place."""
+
+    name: str  # of its file beside a report
+    png: bytes
+    description: str
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command line for the reader to copy."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Details:
+    """A titled group of blocks, which the page keeps folded until it is opened."""
+
+    title: str
+    document: "Document"
+
+
+@dataclass(frozen=True)
+class Warnings:
+    """A result's warnings. The terminal leaves them out, since commands print them on standard error."""
+
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A blank line at the terminal. The other renderers space their blocks themselves."""
+
+
+Block = Heading | Paragraph | Items | Table | Bars | Image | Command | Details | Warnings | Gap
 
 
 class Document:
-    def __init__(self, title: str, level: int = 1) -> None:
-        self._title = title
-        self._blocks: list[str] = []
-        self._images: dict[str, bytes] = {}
-        self.heading(title, level)
+    """Blocks in reading order. A method that is given nothing to show adds no block.
 
-    def heading(self, text: str, level: int = 2) -> None:
-        self._blocks.append(f"{'#' * level} {_escaped(text)}")
+    The title heads a report or a notebook's output. The terminal and the page do not show it.
+    """
 
-    def text(self, text: str) -> None:
-        self._blocks += [_escaped(paragraph) for paragraph in text.split("\n\n") if paragraph.strip()]
+    def __init__(self, title: str = "", level: int = 1) -> None:
+        self.title = title
+        self.blocks: list[tuple[str, Block]] = []  # each with the name of its part, or ""
+        self._part = ""
 
-    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        lines = [map(_escaped, header), ["---"] * len(header), *(map(_escaped, row) for row in rows)]
-        self._blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    def _add(self, block: Block) -> None:
+        self.blocks.append((self._part, block))
 
-    def columns(self, columns: Mapping[str, Sequence[str]]) -> None:
-        self.table(list(columns), list(zip(*columns.values(), strict=True)))
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """Name the blocks that are added inside, so that the page can give them their own place on screen."""
+        outer, self._part = self._part, name
+        yield
+        self._part = outer
 
-    def items(self, items: Sequence[str]) -> None:
-        self._blocks.append("\n".join(f"- {_escaped(item)}" for item in items))
+    def extend(self, other: "Document") -> None:
+        """Add another document's blocks. Those that belong to no part join the part being built."""
+        self.blocks += [(part or self._part, block) for part, block in other.blocks]
 
-    def code(self, line: str) -> None:
-        fence = "`" * (line.count("`") + 3)
-        self._blocks.append(f"{fence}\n{line}\n{fence}")
+    def heading(self, text: str, level: int = 1, *, tone: Tone = "plain") -> None:
+        self._add(Heading(text, tone, level))
+
+    def say(self, *sentences: str, tone: Tone = "plain") -> None:
+        """Add sentences: a line each at the terminal and on the page, and one paragraph in a report."""
+        if said := [sentence for sentence in sentences if sentence]:
+            self._add(Paragraph(said, tone))
+
+    def items(self, items: Iterable[str]) -> None:
+        if listed := list(items):
+            self._add(Items(listed))
+
+    def table(
+        self,
+        headings: Sequence[str],
+        rows: Iterable[Sequence[str]],
+        align: str = "",
+        *,
+        bold_first: bool = False,
+        caption: str = "",
+        ranking: Ranking | None = None,
+    ) -> None:
+        """Add a table, given by rows. By default the first column is aligned left and the others right."""
+        if headings:
+            align = align or "l".ljust(len(headings), "r")
+            self._add(Table(headings, list(rows), align, bold_first, caption, ranking))
+
+    def columns(
+        self,
+        columns: Mapping[str, Sequence[str]],
+        align: str = "",
+        *,
+        bold_first: bool = False,
+        caption: str = "",
+        ranking: Ranking | None = None,
+    ) -> None:
+        """Add a table, given as each column's cells by its heading."""
+        rows = zip(*columns.values(), strict=True)
+        self.table(list(columns), rows, align, bold_first=bold_first, caption=caption, ranking=ranking)
+
+    def bars(self, title: str, chances: Mapping[str, float]) -> None:
+        self._add(Bars(title, chances))
 
     def image(self, name: str, png: bytes, description: str) -> None:
-        self._images[name] = png
-        self._blocks.append(f"![{_escaped(description)}]({name})")
+        self._add(Image(name, png, description))
 
-    def _markdown(self) -> str:
-        return "\n\n".join(self._blocks) + "\n"
+    def command(self, text: str) -> None:
+        self._add(Command(text))
 
-    def html(self) -> str:
-        """Return the HTML of the body alone."""
-        body: str = MarkdownIt("commonmark", {"html": False}).enable("table").render(self._markdown())
-        for name, png in self._images.items():
-            body = body.replace(
-                f'src="{name}"', f'src="data:image/png;base64,{base64.b64encode(png).decode()}"'
-            )
-        return body
+    def details(self, title: str) -> "Document":
+        """Add a titled group of blocks, and return it to be filled."""
+        inner = Document()
+        self._add(Details(title, inner))
+        return inner
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        if listed := list(warnings):
+            self._add(Warnings(listed))
+
+    def gap(self) -> None:
+        self._add(Gap())
+
+    # The rest of this file, and `level`, go once nothing uses them.
+    def text(self, text: str) -> None:
+        self.say(text)
+
+    def code(self, line: str) -> None:
+        self.command(line)
 
     def files(self) -> dict[str, bytes | str]:
-        page = _PAGE.format(title=html.escape(self._title), style=_STYLE, body=self.html())
-        return {**self._images, "report.md": self._markdown(), "report.html": page}
+        from cbsim.present.markdown import report_files
+
+        return report_files(self)
+
+
+NOTEBOOK_LEVEL = 3
 
 
 def with_notes(document: Document, warnings: list[str], notes: list[str]) -> str:
-    for warning in warnings:
-        document.text(f"Warning: {warning}")
-    document.text(" ".join(notes))
-    return document.html()
+    from cbsim.present.markdown import notebook_html
+
+    document.warn(warnings)
+    document.say(*notes)
+    return notebook_html(document)

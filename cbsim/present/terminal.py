@@ -1,79 +1,164 @@
-"""Printing text and tables to a terminal."""
+"""Rendering a `Document` at a terminal, or into a pipe."""
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import assert_never
 
-from rich import text as rich_text
+import rich.table
+import rich.text
 from rich.console import Console
-from rich.table import Table
 
-from cbsim.present.wording import suit_symbol
+from cbsim.present.document import (
+    Bars,
+    Block,
+    Command,
+    Details,
+    Document,
+    Gap,
+    Heading,
+    Image,
+    Items,
+    Paragraph,
+    Table,
+    Tone,
+    Warnings,
+)
+from cbsim.present.wording import percent, suit_symbol
 from cbsim.rules.cards import SUITS
 from cbsim.words import printable
 
+_STYLES: dict[Tone, str] = {
+    "plain": "",
+    "strong": "bold",
+    "note": "dim",
+    "good": "green",
+    "caution": "yellow",
+    "bad": "red",
+}
 _ASCII = str.maketrans({"±": "+/-", "█": "#", "▌": "", **{suit_symbol(suit): f"{suit}:" for suit in SUITS}})
 _COLUMN_GAP = 2
+_LONGEST_BAR = 30
+_ROOM_BESIDE_A_BAR = 15  # for its label and its percentage
 
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        raise BrokenPipeError
+        raise BrokenPipeError  # rich would exit on its own, and the command could not tidy up
 
 
-class Page:
-    """A terminal, or a pipe, of any width and character set."""
+class Terminal:
+    """Standard output or standard error, of any width and character set.
+
+    Control characters in the text are spelt out, so a user's file cannot send escape codes to the terminal.
+    """
 
     def __init__(self, stderr: bool = False) -> None:
         self.console = _Console(stderr=stderr, highlight=False, markup=False, emoji=False)
 
-    def _text(self, text: str, style: str = "") -> rich_text.Text:
-        text = printable(text)
+    def show(self, document: Document) -> None:
+        for _, block in document.blocks:
+            self._show_block(block)
+
+    def say(self, text: str = "", tone: Tone = "plain") -> None:
+        """Print one line that is not part of a document, such as a note on progress."""
+        self._line(text, _STYLES[tone])
+
+    def _show_block(self, block: Block) -> None:
+        match block:
+            case Heading():
+                self._line(block.text, f"bold {_STYLES[block.tone]}".strip())
+            case Paragraph():
+                for sentence in block.sentences:
+                    self._line(sentence, _STYLES[block.tone])
+            case Items():
+                for item in block.items:
+                    self._item(item)
+            case Table():
+                self._table(block)
+            case Bars():
+                self._bars(block)
+            case Image():
+                self._line(block.description, "dim")
+            case Command():
+                # We add no line breaks, so that the command can be copied whole.
+                self.console.print(self._text(block.text, "dim"), soft_wrap=True)
+            case Details():
+                self._line(block.title, "bold")
+                self.show(block.document)
+            case Warnings():
+                pass
+            case Gap():
+                self._line("")
+            case _:
+                assert_never(block)
+
+    def _text(self, text: str, style: str = "") -> rich.text.Text:
+        text = printable(str(text))
         if self.console.options.ascii_only:
             encoding = self.console.encoding
             text = text.translate(_ASCII).encode(encoding, "backslashreplace").decode(encoding)
-        return rich_text.Text(text, style)
+        return rich.text.Text(text, style)
 
-    def say(self, text: str = "", style: str = "") -> None:
+    def _line(self, text: str, style: str = "") -> None:
         self.console.print(self._text(text, style), soft_wrap=not self.console.is_terminal)
 
-    def item(self, text: str) -> None:
-        """Print one of a list. On a terminal, its later lines are indented."""
+    def _item(self, text: str) -> None:
+        """Print one item of a list. On a terminal, its later lines are indented."""
         mark = "- "
         if self.console.is_terminal:
             lines = self._text(text).wrap(self.console, max(self.console.width - len(mark), 1))
             for number, line in enumerate(lines):
                 line.rstrip()
-                self.console.print(rich_text.Text(" " * len(mark) if number else mark) + line)
+                self.console.print(rich.text.Text(" " * len(mark) if number else mark) + line)
         else:
-            self.say(mark + text)
+            self._line(mark + text)
+
+    def _bars(self, bars: Bars) -> None:
+        self._line(bars.title, "bold")
+        width = min(_LONGEST_BAR, max(self.console.width - _ROOM_BESIDE_A_BAR, 1))
+        label_width, tallest = max(2, *map(len, bars.chances)), max(bars.chances.values())
+        for label, chance in bars.chances.items():
+            halves = round(2 * width * (chance / tallest))
+            bar = "█" * (halves // 2) + "▌" * (halves % 2)
+            self._line(f"{label:>{label_width}} {percent(chance):>4} {bar}".rstrip())
+
+    def _table(self, table: Table) -> None:
+        headings = table.headings
+        rows = [list(map(printable, row)) for row in table.rows]  # escaped first, as that widens a cell
+        room = self.console.width - _COLUMN_GAP * (len(headings) - 1)
+        if sum(_least_widths(headings, rows)) > room:
+            rows = [[cell.replace(" ± ", "\n±") for cell in row] for row in rows]
+        titles = _wrapped_to_fit(headings, _least_widths(headings, rows), room)
+        drawn = rich.table.Table(box=None, pad_edge=False, show_header=any(headings), header_style="dim")
+        for title, side in zip(titles, table.align, strict=True):
+            drawn.add_column(self._text(title), justify="left" if side == "l" else "right", overflow="fold")
+        for number, row in enumerate(rows):
+            drawn.add_row(*map(self._text, row), style="bold" if table.bold_first and number == 0 else None)
+        self.console.print(drawn)
+
+
+class Page(Terminal):
+    """This goes once nothing uses it."""
+
+    def say(self, text: str = "", style: str = "") -> None:  # type: ignore[override]
+        self._line(text, style)
+
+    def item(self, text: str) -> None:
+        self._item(text)
 
     def command(self, text: str) -> None:
-        """Print a line to be copied, which only the terminal may wrap."""
-        self.console.print(self._text(text, "dim"), soft_wrap=True)
+        self._show_block(Command(text))
 
     def columns(
         self, columns: Mapping[str, Sequence[str]], labelled: bool = False, bold_first: bool = False
     ) -> None:
-        """Print columns of figures by heading. If `labelled`, the first holds names and is aligned left."""
         align = ("l" if labelled else "r") + "r" * (len(columns) - 1)
         self.table(list(columns), zip(*columns.values(), strict=True), align, bold_first)
 
     def table(
         self, header: Sequence[str], rows: Iterable[Sequence[str]], align: str, bold_first: bool = False
     ) -> None:
-        """Print rows under a header. `align` has an l or an r for each column."""
-        rows = [list(map(printable, row)) for row in rows]  # before their widths are measured
-        room = self.console.width - _COLUMN_GAP * (len(header) - 1)
-        if sum(_least_widths(header, rows)) > room:
-            rows = [[cell.replace(" ± ", "\n±") for cell in row] for row in rows]
-        table = Table(box=None, pad_edge=False, show_header=any(header), header_style="dim")
-        for title, side in zip(
-            _wrapped_to_fit(header, _least_widths(header, rows), room), align, strict=True
-        ):
-            table.add_column(self._text(title), justify="left" if side == "l" else "right", overflow="fold")
-        for number, row in enumerate(rows):
-            table.add_row(*map(self._text, row), style="bold" if bold_first and number == 0 else None)
-        self.console.print(table)
+        self._table(Table(header, list(rows), align, bold_first, "", None))
 
 
 def _least_widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
