@@ -3,12 +3,13 @@
 import json
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from cbsim.games.game import Game
-from cbsim.rules.actions import names_of
+from cbsim.rules.actions import EXCHANGE_DECISIONS, Decision, give_cards, name_trump, names_of
 from cbsim.rules.cards import NO_CARDS, SEATS, Card, hands_with, without
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.state import Melds, State
 
 if TYPE_CHECKING:
@@ -18,25 +19,43 @@ RECORD_FORMAT = 1
 YOU = "you"  # the user's name, in the records that cbsim makes for them
 
 
-@dataclass(frozen=True)
 class Record:
-    """One checked deal.
+    """One deal, with its game and the names of its players by seat."""
 
-    Everything is by seat. A deal that was left unfinished has fewer actions, and no scores.
-    """
+    def __init__(self, game: Game, players: Sequence[str], log: Any, *old: Any, **named: Any) -> None:
+        self.game, self.players = game, tuple(players)
+        if isinstance(log, State):
+            named |= dict(zip(("played", "scores", "swapped", "meld"), old, strict=False))
+            log = _log_of(log, named["played"], named.get("swapped", ()), named.get("meld", ()))
+        self.log: DealLog = log
+        self._scores: tuple[int, ...] | None = named.get("scores")
 
-    game: Game  # with this deal's setup
-    players: tuple[str, ...]
-    state: State  # has the deal, calls and exchanges. Its play may be empty, so read the cards from `played`.
-    played: tuple[Card, ...]
-    scores: tuple[int, ...] | None
-    # Seats that changed cards by a rule which cbsim lacks. Their hands are as they were afterwards.
-    swapped: tuple[int, ...] = ()
-    # The meld that each seat showed, where that was noted at a real table. Players can overlook some.
-    meld: Melds = ()
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self.line() == other.line()
+
+    @property
+    def scores(self) -> tuple[int, ...] | None:
+        return self._scores or (self.log.result().scores if self.log.is_over else None)
+
+    @property
+    def state(self) -> State:
+        return self.log.state
+
+    @property
+    def played(self) -> tuple[Card, ...]:
+        return self.log.played
+
+    @property
+    def meld(self) -> Melds:
+        return self.log.meld
+
+    @property
+    def swapped(self) -> tuple[int, ...]:
+        return self.log.swapped
 
     def line(self) -> str:
-        spec, rules, state, standing = self.game.spec, self.game.rules, self.state, self.state.standing
+        spec, rules, state = self.game.spec, self.game.rules, self.log.before_play.state
+        standing = state.standing
         unit = rules.scoring.unit
         own_parts = {"bags": standing.bags, **state.public_parts}
         keys = {
@@ -54,10 +73,29 @@ class Record:
         if any(state.gave):
             keys["passed"] = [" ".join(cards) for cards in state.gave]
         if self.meld:
-            keys["meld"] = [None if cards is None else " ".join(cards) for cards in self.meld]
+            melds = (*self.meld, *[None] * (rules.seating.size - len(self.meld)))
+            keys["meld"] = [None if cards is None else " ".join(cards) for cards in melds]
         keys["played"] = " ".join(self.played)
         keys["scores"] = None if self.scores is None else [score / unit for score in self.scores]
         return json.dumps(keys) + "\n"
+
+
+def _log_of(end: State, played: Sequence[Card], swapped: tuple[int, ...], meld: Melds) -> DealLog:
+    log = DealLog.dealt(end.rules, end.dealt, end.turned, end.standing)
+    try:
+        log = log.after_calls(names_of(end.calls))
+    except ValueError:
+        return DealLog(end, meld=meld)
+    if end.play or any(end.gave):
+        log = log.after_unspoken_actions()
+    if log.state.decision is Decision.TRUMP and end.trump:
+        log = log.after(name_trump(end.trump))
+    while log.state.decision in EXCHANGE_DECISIONS and (end.play or any(end.gave[log.state.to_move :])):
+        log = log.after(give_cards(end.gave[log.state.to_move]))
+    leader = end.play.opening_leader if end.play else None
+    log = replace(log, leader=leader, received=end.got, swapped=swapped, meld=meld)
+    is_same = log.state.gave == end.gave and not (end.play and end.play.earlier_tricks)
+    return log.after_cards(played) if is_same else DealLog(end, meld=meld)
 
 
 def as_scored(state: State, meld: Melds) -> State:

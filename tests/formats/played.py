@@ -4,24 +4,30 @@ import itertools
 import random
 from itertools import islice
 
-from cbsim.formats.records import record_of
+from cbsim.formats.records import Record
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.actions import PASS, names_of
 from cbsim.rules.cards import Hand
+from cbsim.rules.deal_log import DealLog
 
 NAMES = "Asha", 'Bo "the Bold"', "Cy; Jr", "Di {2}"
+
+
+def random_log(game, seed, choices=None):
+    """Return a whole deal, dealt and played at random. Seats mostly pass, or auctions would run high."""
+    choices = choices or random.Random(seed)
+    log = DealLog(*random_states(game, 1, rng_stream(seed)))
+    while legal := log.state.legal_actions():
+        log = log.after(PASS if PASS in legal and choices.random() < 0.7 else choices.choice(legal))
+    return log
 
 
 def random_record(name, seed, rule=()):
     choices = random.Random(seed)
     game = load_game(name, rule=rule).for_round(choices.randrange(1, 12))
-    (state,) = random_states(game, 1, rng_stream(seed))
-    while state.decision:
-        legal = state.legal_actions()
-        state = state.apply(PASS if PASS in legal and choices.random() < 0.7 else choices.choice(legal))
-    return record_of(game, NAMES, state)
+    return Record(game, NAMES, random_log(game, seed, choices))
 
 
 def tricks_of(record):
