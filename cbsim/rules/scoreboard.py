@@ -54,6 +54,7 @@ class Scoreboard:
     wins: Integers  # [match, seat]: shares of `WHOLE_WIN`, which are all 0 while a match goes on
     live: NDArray[np.bool_]  # [match]: True until it is over
     round: Integers  # [match]: the number of the next deal, from 1. A deal that is dealt again keeps it
+    redeals: Integers  # [match]: how many times this round's cards have had to be dealt again
     dealer: Integers  # [match]: the player who deals next
     rounds: int | None  # the agreed length, or None if the match has no last round
     last_round: int  # the round after which the leader wins, whatever the totals
@@ -79,6 +80,7 @@ class Scoreboard:
             wins,
             live=np.ones(matches, bool),
             round=np.ones(matches, np.int64),
+            redeals=np.zeros(matches, np.int64),
             dealer=np.full(matches, seating.dealer if dealer is None else dealer, np.int64),
             rounds=rules.match.rounds,
             last_round=rules.match.longest,
@@ -137,6 +139,11 @@ class Scoreboard:
         """Return a player's seat in the next deal. After a match, that is the first deal of another."""
         return self.seated(match).index(player)
 
+    def redeal_key(self, match: int = 0) -> tuple[int, ...]:
+        """Return what to add to the name of a round's random stream, so that a redeal gets other cards."""
+        redeals = self.redeals.item(match)
+        return (redeals,) if redeals else ()
+
     @property
     def is_over(self) -> bool:
         """Whether every match has ended."""
@@ -163,9 +170,7 @@ class Scoreboard:
         )
 
     def after(self, result: DealResult) -> "Scoreboard":
-        """Return the board of one match after a deal. If the cards must be dealt again, it is this board."""
-        if result.events[0] & self.rules.scoring.redeal_event:
-            return self
+        """Return the board of one match after a deal."""
         return self.after_deals(np.array([0]), *(np.array([by_seat], np.int64) for by_seat in result))
 
     def after_totals(self, totals: Sequence[int], bags: Sequence[int]) -> "Scoreboard":
@@ -178,11 +183,13 @@ class Scoreboard:
     ) -> "Scoreboard":
         """Return the board after a deal in each of some live matches. The arrays are [one of those, seat].
 
-        A deal that must be dealt again changes nothing.
+        A deal that must be dealt again only adds to `redeals`.
         """
         rules, seats = self.rules, self.rules.seating.size
+        board = self
         if rules.scoring.redeal_event:
             counts = (events[:, 0] & rules.scoring.redeal_event) == 0
+            board = self._with(matches, {"redeals": np.where(counts, 0, self.redeals[matches] + 1)})
             matches, scores, events, bags = matches[counts], scores[counts], events[counts], bags[counts]
         totals, round = self.totals.take(matches, axis=0) + scores, self.round[matches]
         changes = {"totals": totals, "round": round + 1}
@@ -195,7 +202,10 @@ class Scoreboard:
             for name in changes.keys() & {"totals", "bags", "wins"}:
                 changes[name] = changes[name].take(old_seats, axis=1)
             changes["dealer"] = (self.dealer[matches] + 1) % seats
-        return self._with(matches, changes)
+        board = board._with(matches, changes)
+        if len(matches) and not self.round_is_known:
+            return replace(board, round_is_known=True, round_is_assumed=False)
+        return board
 
     def restarted(self) -> "Scoreboard":
         """Return the board with a new match in place of each one that is over."""
@@ -211,7 +221,7 @@ class Scoreboard:
         arrays = {name: getattr(self, name).copy() for name in changes}
         for name, values in changes.items():
             arrays[name][matches] = values
-        return Scoreboard(**{**vars(self), **arrays, "round_is_known": True, "round_is_assumed": False})
+        return Scoreboard(**vars(self) | arrays)
 
 
 def _win_shares(

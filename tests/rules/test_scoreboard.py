@@ -68,14 +68,15 @@ def test_the_declarer_wins_at_pinochle_if_both_sides_go_out():
     assert (board.placing(0).win_share, board.placing(1).win_share) == (1, 0)
 
 
-def test_a_deal_that_is_dealt_again_changes_nothing():
+def test_a_deal_that_is_dealt_again_keeps_its_round_and_dealer():
     rules = rules_of("callbreak", "min-total=8,rounds=5")
     board, again = Scoreboard.start(rules, 2), rules.scoring.redeal_event
-    assert board.after(deal(*NONE, events=(again,) * 4)) is board
     scores, events = np.array([[1, 2, 3, 4]] * 2), np.array([[again] * 4, NONE])
     board = board.after_deals(np.arange(2), scores, events, scores * 0)
     assert [board.standing(0), board.standing(1)] == [Standing(NONE, 1, 5), Standing((2, 3, 4, 1), 2, 5)]
     assert (board.seat_of(0, 0), board.seat_of(0, 1)) == (0, 3)
+    assert (board.redeal_key(0), board.redeal_key(1)) == ((1,), ())
+    assert board.after(deal(1, 2, 3, 4)).redeal_key() == ()
 
 
 def test_only_a_simulated_match_is_stopped_for_being_long():
