@@ -1,31 +1,41 @@
-"""Reading the parts of a position as a user wrote them."""
+"""Reading the parts of a position as a user wrote them, and writing them out again.
+
+`rules/position.py` declares the parts. Nothing here names one: each is handled by its `Notation`.
+"""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import cycle, islice
 from typing import Any
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, reading
 from cbsim.formats.actions import read_calls
-from cbsim.formats.cards import Cards, read_cards, read_hand, read_played, read_suit
+from cbsim.formats.cards import read_cards, read_hand, read_played, read_suit
 from cbsim.formats.standing import read_standing
 from cbsim.games.game import Game
-from cbsim.rules.cards import NO_SUIT, SEATS, SUITS, Card, Pack, suit_named
-from cbsim.rules.numbers import read_count, read_list, read_seat
-from cbsim.rules.position import PARTS, Notation, Position
-from cbsim.rules.state import Melds
-from cbsim.words import quoted
+from cbsim.rules.cards import NO_SUIT, SUITS, Card, Melds, Pack, suit_named
+from cbsim.rules.numbers import read_count, read_list, read_seat, spelt
+from cbsim.rules.position import PARTS, Cards, Notation, Part, Position, new_position
+from cbsim.rules.position import CardsBySeat as CardsBySeat
+from cbsim.rules.rules import Rules
+from cbsim.rules.seating import Seating
+from cbsim.words import listed, quoted
 
-CardsBySeat = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
-LARGEST_COUNT = 999  # of tricks or points. The ending says whether so many can be.
+LARGEST_COUNT = 999  # of tricks or points. `positions/ending.py` checks them against the game.
 _NO_TRUMPS = re.compile(r"(?i)none|nt|n|no[-_ ]?trumps?")
 
 
 def read_position(game: Game, hand: Cards, **written: Any) -> Position:
-    """Return the position that a hand and some parts describe. Keywords are names or aliases in `PARTS`."""
+    """Return the position that a hand and some parts describe. Keywords are names or aliases in `PARTS`.
+
+    An error carries the name of the part at fault as its `field`.
+    """
     for part in PARTS.values():
         if part.alias and written.get(part.alias) is not None:
             if written.get(part.name) is not None:
-                raise InputError(f"{part.name} and {part.alias} are two names for one thing. Give one.")
+                raise InputError(
+                    f"{part.name} and {part.alias} are two names for one thing. Give one.", part.name
+                )
             written[part.name] = written.pop(part.alias)
     given = {
         name: value
@@ -35,46 +45,99 @@ def read_position(game: Game, hand: Cards, **written: Any) -> Position:
     for name in given:
         if not (PARTS[name].every_game or name in game.spec.parts):
             raise InputError(
-                f"{game.spec.title} has no use for --{name}. Leave it out, or choose another --game."
+                f"{game.spec.title} has no use for --{name}. Leave it out, or choose another --game.", name
             )
-    # Blank scores are refused and not ignored, since without scores the objective is another one.
-    return Position(
-        read_hand(hand, game.spec.pack),
-        standing=read_standing(game.rules, written.get("scores"), given.get("round"), given.get("bags")),
-        **{
-            name: read_part(game, name, value)
-            for name, value in given.items()
-            if PARTS[name].notation is not Notation.STANDING
-        },
-    )
+    with reading("hand"):
+        cards = read_hand(hand, game.rules.pack)
+    # Blank scores are refused and not ignored, since leaving the scores out changes the default objective.
+    standing = read_standing(game.rules, written.get("scores"), given.get("round"), given.get("bags"))
+    parts = {
+        name: read_part(game, name, value)
+        for name, value in given.items()
+        if PARTS[name].notation is not Notation.STANDING
+    }
+    return new_position(game.rules, cards, standing=standing, **parts)
 
 
 def read_part(game: Game, name: str, written: Any) -> Any:
     """Return the value of one part, as `Position` holds it. `read_standing` reads the parts of a standing."""
-    pack = game.spec.pack
-    match PARTS[name].notation:
-        case Notation.SEAT:
-            return read_seat(written)
-        case Notation.CALLS:
-            return read_calls(game, written)
-        case Notation.CARD:
-            return _read_card(written, name, pack)
-        case Notation.CARDS:
-            return read_cards(_flattened(written), f"the cards {name}", pack)
-        case Notation.PLAYED:
-            return read_played(_flattened(written), pack)
-        case Notation.COUNTS:
-            return _read_counts(game, written, name)
-        case Notation.SUITS_BY_SEAT:
-            return _read_suits_by_seat(written)
-        case Notation.CARDS_BY_SEAT:
-            return tuple(cards or () for cards in _read_cards_by_seat(written, name, pack))
-        case Notation.MELDS:
-            return _read_cards_by_seat(written, name, pack)
-        case Notation.SUIT:
-            return NO_SUIT if _NO_TRUMPS.fullmatch(str(written).strip()) else read_suit(written)
-        case _:
-            return str(written).strip().lower()
+    rules = game.rules
+    with reading(name):
+        match PARTS[name].notation:
+            case Notation.SEAT:
+                return read_seat(written, rules.seating)
+            case Notation.CALLS:
+                return read_calls(game, written)
+            case Notation.CARD:
+                return _read_card(written, name, rules.pack)
+            case Notation.CARDS:
+                return read_cards(_flattened(written), f"the cards {name}", rules.pack)
+            case Notation.PLAYED:
+                return read_played(_flattened(written), rules.pack)
+            case Notation.COUNTS:
+                return _read_counts(written, name, rules.seating)
+            case Notation.SUITS_BY_SEAT:
+                return _read_suits_by_seat(written, rules.seating)
+            case Notation.CARDS_BY_SEAT:
+                return tuple(cards or () for cards in _read_cards_by_seat(written, name, rules))
+            case Notation.MELDS:
+                return _read_cards_by_seat(written, name, rules)
+            case Notation.SUIT:
+                return NO_SUIT if _NO_TRUMPS.fullmatch(str(written).strip()) else read_suit(written)
+            case _:
+                return str(written).strip().lower()
+
+
+def write_parts(game: Game, position: Position) -> Iterator[tuple[str, str]]:
+    """Yield the name of each part that a position states, with text that `read_part` would read back.
+
+    A part that goes by seat comes once for each seat, as its flag is repeated. The asking seat and the
+    standing are left to the caller, since how to give them depends on the question.
+    """
+    shared = (name for name, part in PARTS.items() if part.every_game and name != "seat")
+    for name in (*game.rules.parts, *shared):
+        part = PARTS[name]
+        for seat, value in _stated_values(position, part):
+            if seat is not None:
+                yield name, f"{seat + 1}:{''.join(value) or 'none'}"
+            elif part.notation is Notation.CARDS and not part.of_ending:  # a trick keeps the order of play
+                yield name, _as_text(part, game.rules.pack.in_order(value))
+            else:
+                yield name, _as_text(part, value)
+
+
+def echo_parts(game: Game, position: Position) -> list[str]:
+    """Return lines that repeat what the user said, for each part that declares an `echo`.
+
+    Lines that begin with "You" are joined into one sentence, which comes last.
+    """
+    lines = [
+        part.echo.format(seat=(seat or 0) + 1, value=_as_text(part, value) or f"no {name}")
+        for name, part in PARTS.items()
+        if part.echo
+        for seat, value in _stated_values(position, part)
+    ]
+    own = [line.removeprefix("You ") for line in lines if line.startswith("You ")]
+    others = [line for line in lines if not line.startswith("You ")]
+    return [*others, f"You {listed(own)}"] if own else others
+
+
+def _stated_values(position: Position, part: Part) -> list[tuple[int | None, Any]]:
+    """Return what a position says of one part: a value for each seat mentioned, or one value with no seat."""
+    if part.notation is Notation.STANDING:
+        return []
+    value = getattr(position, part.name)
+    if not part.is_by_seat:
+        return [] if value in (None, ()) else [(None, value)]
+    counts_empty = part.notation is Notation.MELDS  # showing nothing is a statement too
+    return [(seat, each) for seat, each in enumerate(value) if each or (counts_empty and each is not None)]
+
+
+def _as_text(part: Part, value: Any) -> str:
+    if part.notation is Notation.SEAT:
+        return str(value + 1)
+    separator = "," if part.notation in (Notation.CALLS, Notation.COUNTS) else " "
+    return value if isinstance(value, str) else separator.join(map(str, value))
 
 
 def _read_card(written: Cards, what: str, pack: Pack) -> Card:
@@ -93,15 +156,20 @@ def _flattened(cards: Cards) -> Cards:
     return cards
 
 
-def _read_counts(game: Game, written: object, what: str) -> tuple[int, ...]:
-    items, partners = read_list(written), game.rules.trick_rules.partners
-    if len(items) != SEATS and not (partners and len(items) == SEATS // 2):
-        by_side = ", or two by side with seats 1 and 3 first" if partners else ""
-        raise InputError(f"{what} needs four numbers by seat, as 3,2,1,3{by_side}, not {quoted(written)}.")
+def _read_counts(written: object, what: str, seating: Seating) -> tuple[int, ...]:
+    items = read_list(written)
+    if len(items) not in (seating.size, seating.sides):
+        example = ",".join(islice(cycle("321"), seating.size))
+        first_side = listed(seat + 1 for seat in seating.side_of(0))
+        by_side = (
+            f", or {spelt(seating.sides)} by side with seats {first_side} first" if seating.partners else ""
+        )
+        needed = f"{spelt(seating.size)} numbers by seat, as {example}{by_side}"
+        raise InputError(f"{what} needs {needed}, not {quoted(written)}.")
     return tuple(read_count(item, f"each number in {what}", 0, LARGEST_COUNT) for item in items)
 
 
-def _by_seat(written: CardsBySeat, form: str) -> list[tuple[int, Any]]:
+def _by_seat(written: CardsBySeat, form: str, seating: Seating) -> list[tuple[int, Any]]:
     """Return each seat that is mentioned, with what is written for it. `form` says how to write that."""
     if isinstance(written, Mapping):
         pairs = list(written.items())
@@ -111,22 +179,24 @@ def _by_seat(written: CardsBySeat, form: str) -> list[tuple[int, Any]]:
         if before.strip():
             raise InputError(f"{form}, not {quoted(text)}.")
         pairs = list(zip(pieces[::2], pieces[1::2], strict=True))
-    return [(read_seat(number), value) for number, value in pairs]
+    return [(read_seat(number, seating), value) for number, value in pairs]
 
 
-def _read_suits_by_seat(written: CardsBySeat) -> tuple[str, ...]:
-    by_seat: list[set[str]] = [set() for _ in range(SEATS)]
-    for seat, suits in _by_seat(written, "a void is written with its seat, as 2:H"):
+def _read_suits_by_seat(written: CardsBySeat, seating: Seating) -> tuple[str, ...]:
+    by_seat: list[set[str]] = [set() for _ in seating.seats]
+    for seat, suits in _by_seat(written, "a void is written with its seat, as 2:H", seating):
         for word in read_list(suits) or [""]:
             is_several = re.fullmatch("(?i)[shdc♠♥♦♣]{2,4}", word)
             by_seat[seat].update(map(read_suit, word if is_several else [word]))
     return tuple("".join(filter(suits.__contains__, SUITS)) for suits in by_seat)
 
 
-def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
+def _read_cards_by_seat(written: CardsBySeat, what: str, rules: Rules) -> Melds:
     """Return each seat's cards, or None for a seat that is not mentioned."""
-    by_seat: list[tuple[Card, ...] | None] = [None] * SEATS
-    for seat, cards in _by_seat(written, f'{what} cards are written with their seat, as 3:"AS KS"'):
+    by_seat: list[tuple[Card, ...] | None] = [None] * rules.seating.size
+    for seat, cards in _by_seat(
+        written, f'{what} cards are written with their seat, as 3:"AS KS"', rules.seating
+    ):
         text = str(cards).strip(" \"',;").lower()
         says_none = text in ("-", "none", "0")
         if text.isdigit() and not says_none:
@@ -134,6 +204,6 @@ def _read_cards_by_seat(written: CardsBySeat, what: str, pack: Pack) -> Melds:
                 f"give the {what} as its cards, such as KH QH, and not as the number {quoted(text)}."
             )
         by_seat[seat] = (by_seat[seat] or ()) + (
-            () if says_none else read_cards(cards, f"the {what} cards", pack)
+            () if says_none else read_cards(cards, f"the {what} cards", rules.pack)
         )
     return tuple(by_seat)

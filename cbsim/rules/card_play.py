@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cbsim.rules.cards import NO_CARDS, SEATS, SUIT_NAMES, ZEROS, Card, Hands, without
+from cbsim.rules.cards import NO_CARDS, SUIT_NAMES, ZEROS, Card, Hands, without
 from cbsim.rules.ranking import Ranking
+from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import (
     BEAT_ALWAYS,
     BEAT_UNLESS_TRUMPED,
@@ -44,6 +45,21 @@ class CardPlay:
     earlier_tricks: int = 0
     gone: tuple[Card, ...] = ()
     credited: Hands = NO_CARDS  # of those, the ones that still score, by the seat that they score for
+    seating: Seating = Seating(4)  # noqa: RUF009
+
+    @classmethod
+    def at_start(
+        cls,
+        rules: TrickRules,
+        ranking: Ranking,
+        seating: Seating,
+        leader: int = 0,
+        absent: tuple[int, ...] = (),
+    ) -> "CardPlay":
+        zeros = seating.each(0)
+        return cls(
+            rules, ranking, leader, absent, won=zeros, points=zeros, credited=seating.hands(), seating=seating
+        )
 
     @property
     def hand_size(self) -> int:
@@ -52,7 +68,7 @@ class CardPlay:
 
     @property
     def trick_size(self) -> int:
-        return SEATS - len(self.absent)
+        return self.seating.size - len(self.absent)
 
     @property
     def trick(self) -> tuple[Card, ...]:
@@ -80,14 +96,14 @@ class CardPlay:
     @cached_property
     def codes(self) -> list[int]:
         """The cards as the kernel has them, with a 0 for each turn that is sat out or before an ending."""
-        codes = [0] * SEATS * self.earlier_tricks
+        codes = [0] * self.seating.size * self.earlier_tricks
         for card, seat in zip(self.cards, self.seats, strict=True):
             codes.append(self.ranking.code[card])
-            codes += [0] * ((self._next_in_play(seat) - seat - 1) % SEATS)
+            codes += [0] * ((self._next_in_play(seat) - seat - 1) % self.seating.size)
         return codes
 
     def _next_in_play(self, seat: int) -> int:
-        following = (seat + 1) % SEATS
+        following = (seat + 1) % self.seating.size
         return self._next_in_play(following) if following in self.absent else following
 
     @property
@@ -219,6 +235,7 @@ class CardPlay:
             self.earlier_tricks,
             self.gone,
             self.credited,
+            self.seating,
         )
 
     def _breaks_trumps(self, card: Card, led: Card) -> bool:

@@ -17,6 +17,9 @@ from cbsim.words import counted
 
 Card = str
 Hands = tuple[tuple[Card, ...], ...]  # by seat
+Melds = tuple[
+    tuple[Card, ...] | None, ...
+]  # the cards that each seat has shown; None where that is not known
 
 SEATS = 4  # numbered from 0 in turn order; users see them numbered from 1
 DEALER = SEATS - 1

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from cbsim.errors import InputError
-from cbsim.rules.cards import SEATS
-from cbsim.words import quoted
+from cbsim.rules.seating import Seating
+from cbsim.words import listed, quoted
 
 DEFAULT_SEED = 1
 LARGEST_SEED = 2**63 - 1
@@ -19,6 +19,12 @@ MOST_THREADS = 1024
 _COUNT = re.compile(r"([-+]?\d{1,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?) ?([km]?)", re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,_ ]\d{3})+")
 _SCALE = {"": 1, "k": 10**3, "m": 10**6}
+
+
+def spelt(number: int) -> str:
+    """Return a small number as a word, for a message such as "give all four calls"."""
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    return words[number] if number < len(words) else str(number)
 
 
 def read_count(value: object, what: str, least: int, most: int) -> int:
@@ -71,14 +77,15 @@ def read_number(value: object, what: str, least: float, most: float) -> float:
     return number
 
 
-def read_seat(value: object) -> int:
-    """Read a seat as people number it, 1 to 4 or dealer, and return its index from 0."""
+def read_seat(value: object, seating: Seating = Seating(4)) -> int:  # noqa: B008
+    """Read a seat as people number it, from 1 or as "dealer", and return its index from 0."""
     text = unicodedata.normalize("NFKC", str(value)).strip().lower()
     text = re.sub(r"(?<=^\d)([.,]0+)?(e\+?0+)?$", "", text)  # a spreadsheet may have made 3 into 3.00E+00
     if text == "dealer":
-        return SEATS - 1
-    if text not in ("1", "2", "3", "4"):
-        raise InputError(f"a seat is 1, 2, 3, 4 or dealer, not {quoted(value)}.")
+        return seating.dealer
+    numbers = [str(seat + 1) for seat in seating.seats]
+    if text not in numbers:
+        raise InputError(f"a seat is {listed([*numbers, 'dealer'], 'or')}, not {quoted(value)}.")
     return int(text) - 1
 
 

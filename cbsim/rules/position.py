@@ -1,33 +1,51 @@
-"""A position, which is what one seat knows, and the one schema of its parts.
+"""A position: what one seat knows when it asks for advice.
 
-The command line's flags, `batch`'s columns, an experiment's `position`, and the public parts of records and
-typed deals all follow from the `Part`s declared here.
+A position is a hand and some **parts**, such as the calls so far or the card that was turned up. Each part is
+declared once, here. From that declaration follow its command-line flag, its keyword of `advise`, its column
+in `batch`, its key in an experiment's spec and in the page's requests, and how an answer repeats it.
+
+To add a part:
+
+1. Give `Position` a field that is annotated with a `Part`, and give `PartKeywords` a line for it.
+2. Name it in `GameSpec.parts` of each game that uses it, and read it in that game's `Inference`.
+
+`formats/position.py` reads and writes the parts, and `positions/` checks them against the rules.
 """
 
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, ParamSpec, TypedDict, TypeVar
 
-from cbsim.rules.cards import NO_CARDS, SEATS, Card, Hand, Hands
+from cbsim.rules.cards import NO_CARDS, SEATS, Card, Hand, Hands, Melds
 from cbsim.rules.match import Standing
-from cbsim.rules.state import Melds
+from cbsim.rules.rules import Rules
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 class Notation(Enum):
-    """How a part is written. `formats/position.py` has a reader for each."""
+    """How a user writes a part. `formats/position.py` has a reader and a writer for each."""
 
     SEAT = auto()
     CALLS = auto()
     CARD = auto()
     CARDS = auto()
-    PLAYED = auto()  # cards in order, of which a small one may be an x
-    CARDS_BY_SEAT = auto()  # a seat that is not mentioned has none
-    MELDS = auto()  # likewise, but a seat that is not mentioned is unknown
-    SUIT = auto()  # or none
+    PLAYED = auto()  # cards in the order played, of which a small one may be an x
+    CARDS_BY_SEAT = auto()  # a seat that is not mentioned has no cards
+    MELDS = auto()  # cards by seat too, but a seat that is not mentioned is unknown
+    SUIT = auto()  # or "none"
     SUITS_BY_SEAT = auto()
     COUNTS = auto()  # one for each seat, or with partners one for each side
     WORD = auto()
-    STANDING = auto()  # one of the parts that together make a `Standing`
+    STANDING = auto()  # one of the parts that are read together into a `Standing`
+
+
+# For the notations that hold a value for every seat: that of a seat which the user did not mention.
+_UNMENTIONED = {Notation.CARDS_BY_SEAT: (), Notation.MELDS: None, Notation.SUITS_BY_SEAT: ""}
 
 
 class Part(NamedTuple):
@@ -35,19 +53,29 @@ class Part(NamedTuple):
 
     name: str  # of its flag, keyword and column
     notation: Notation
-    metavar: str
+    metavar: str  # what --help shows after the flag
     help: str
+    # How an answer repeats it, with {value} and, if it is given by seat, {seat}. The parts that have no echo
+    # are those that the answer's own summary of the position shows.
+    echo: str | None = None
     alias: str | None = None
-    repeatable: bool = False  # as a flag
-    every_game: bool = False  # otherwise just those that list it in `GameSpec.parts`
-    public: bool = False  # the whole table knows it, so records and typed deals state it once
-    batch_flag: bool = False  # `batch` takes it as a flag, for rows that do not state it
-    of_ending: bool = False  # it poses an ending, in place of the cards played
+    repeatable: bool = False  # its flag may be given several times
+    every_game: bool = False  # otherwise it is only for games that list it in `GameSpec.parts`
+    public: bool = False  # the whole table knows it, so a file of deals states it once for each deal
+    batch_flag: bool = False  # `batch` also takes it as a flag, for rows that do not state it
+    of_ending: bool = False  # it describes an ending: the last tricks, without the cards that came before
+
+    @property
+    def is_by_seat(self) -> bool:
+        return self.notation in _UNMENTIONED
 
 
 @dataclass(frozen=True)
 class Position:
-    """What a user or a player has said, read but not yet checked against the rules."""
+    """What a user or a player has said, read but not yet checked against the rules.
+
+    Make one with `new_position`, which gives the parts that go by seat an entry for each seat at the table.
+    """
 
     hand: Hand
     seat: Annotated[  # from 0; None where it was not given, or does not matter
@@ -82,6 +110,7 @@ class Position:
             Notation.CARDS_BY_SEAT,
             "SEAT:CARDS",
             "Cards known to be with another seat.",
+            echo="Seat {seat} has {value}",
             repeatable=True,
             every_game=True,
         ),
@@ -183,14 +212,33 @@ class Position:
     ] = None
     passed: Annotated[
         tuple[Card, ...],
-        Part("passed", Notation.CARDS, "CARDS", "Hearts, Pinochle: the cards that you gave away."),
+        Part(
+            "passed",
+            Notation.CARDS,
+            "CARDS",
+            "Hearts, Pinochle: the cards that you gave away.",
+            echo="You passed {value}",
+        ),
     ] = ()
     received: Annotated[
         tuple[Card, ...],
-        Part("received", Notation.CARDS, "CARDS", "Hearts, Pinochle: the cards that came to you."),
+        Part(
+            "received",
+            Notation.CARDS,
+            "CARDS",
+            "Hearts, Pinochle: the cards that came to you.",
+            echo="You received {value}",
+        ),
     ] = ()
     discarded: Annotated[
-        Card | None, Part("discarded", Notation.CARD, "CARD", "Euchre: your discard as dealer.")
+        Card | None,
+        Part(
+            "discarded",
+            Notation.CARD,
+            "CARD",
+            "Euchre: your discard as dealer.",
+            echo="You discarded {value}",
+        ),
     ] = None
     meld: Annotated[
         Melds,
@@ -199,6 +247,7 @@ class Position:
             Notation.MELDS,
             "SEAT:CARDS",
             "Pinochle: all that a seat showed, or none.",
+            echo="Seat {seat} showed {value}",
             repeatable=True,
         ),
     ] = (None,) * SEATS
@@ -225,7 +274,8 @@ class Position:
             every_game=True,
         ),
     ] = field(default_factory=Standing)
-    # Who led the first trick. A player's view knows this, but users number the seats so that it goes unsaid.
+    # The seat that led to the first trick. Only a player's `View` sets this. Users never need to: where the
+    # rules do not fix the leader, as in Hearts, they count the seats from whoever led.
     leader: int | None = None
 
     @property
@@ -253,3 +303,69 @@ PARTS: dict[str, Part] = {
 PART_NAMES = tuple(name for part in PARTS.values() for name in (part.name, part.alias) if name)
 PUBLIC_PARTS = tuple(name for name, part in PARTS.items() if part.public)
 ENDING_PARTS = tuple(name for name, part in PARTS.items() if part.of_ending)
+
+
+def new_position(rules: Rules, hand: Hand, **parts: Any) -> Position:
+    """Return a position at this game's table. The keywords are fields of `Position`."""
+    unmentioned: dict[str, Any] = {
+        name: rules.seating.each(_UNMENTIONED[part.notation])
+        for name, part in PARTS.items()
+        if part.is_by_seat
+    }
+    return Position(hand, **{**unmentioned, "standing": Standing(), **parts})
+
+
+# What a caller may pass for a part, before it is read.
+Cards = str | Iterable[str]  # "AS KS", or ["AS", "KS"]
+CardsBySeat = str | Iterable[str] | Mapping[Any, Cards]  # '3:"AS KS"', or {3: "AS KS"}
+Items = str | Iterable[float | str]  # "3,2", or [3, 2]
+
+
+class PartKeywords(TypedDict, total=False):
+    """The parts as keywords of a function such as `advise`, for editors and type checkers."""
+
+    seat: int | str | None
+    calls: Items | None
+    bids: Items | None
+    played: Cards | None
+    known: CardsBySeat | None
+    won: Items | None
+    unseen: Cards | None
+    trick: Cards | None
+    void: CardsBySeat | None
+    points: Items | None
+    gone: CardsBySeat | None
+    turned: str | None
+    trump: str | None
+    direction: str | None
+    passed: Cards | None
+    received: Cards | None
+    discarded: str | None
+    meld: CardsBySeat | None
+    bags: Items | Mapping[str, int] | None
+    scores: Items | Mapping[str, float] | None
+    round: int | str | None
+
+
+def listing_parts(function: Callable[P, R]) -> Callable[P, R]:
+    """Decorate a function that ends in `**parts`, so that it behaves as if it had spelt out each keyword.
+
+    `help` and `inspect.signature` then list the parts, and any other keyword is a `TypeError`.
+    """
+    signature = inspect.signature(function)
+    *named, _ = signature.parameters.values()
+    parts = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in PartKeywords.__annotations__.items()
+    ]
+    signature = signature.replace(parameters=[*named, *parts])
+
+    @functools.wraps(function)
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> R:
+        for name in keywords:
+            if name not in signature.parameters:
+                raise TypeError(f"{function.__name__}() got an unexpected keyword argument {name!r}")
+        return function(*arguments, **keywords)
+
+    vars(checked)["__signature__"] = signature
+    return checked

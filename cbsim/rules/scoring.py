@@ -1,11 +1,13 @@
 """How a game's scores are counted, and how they become margins."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.rules.cards import SEATS, ZEROS, Card
+from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import TrickRules
 
 # A seat's events are bits. Every game has the first two, and numbers its own from the third.
@@ -82,6 +84,47 @@ class DealResult(NamedTuple):
 def score_sign(rules: TrickRules) -> int:
     """Return what to multiply a score by so that more is better."""
     return -1 if rules.low_wins else 1
+
+
+class Margins(NamedTuple):
+    """Turns the scores of a deal into margins, and is reached as `rules.margins`.
+
+    A seat's margin is its lead over the mean score of the other sides, signed so that more is always better.
+    In the arrays that the methods take, the last axis is the seat.
+    """
+
+    seating: Seating
+    sign: int  # as `score_sign` gives it
+    unit: int = 1  # as in `Scoring`
+
+    @property
+    def scale(self) -> int:
+        """How many times too large the kernel keeps a margin, so that a mean needs no fractions."""
+        return math.lcm(self.seating.size - 1, self.seating.sides - 1)
+
+    @property
+    def factors(self) -> tuple[int, ...]:
+        """What each seat's score counts toward a scaled margin: one's own, then the others' in turn order.
+
+        Partners have the same score, so only the first member of each side is counted.
+        """
+        rivals = self.seating.sides - 1
+        factors = [self.scale, *[-self.scale // rivals] * rivals, *[0] * (self.seating.size - 1 - rivals)]
+        return tuple(self.sign * factor for factor in factors)
+
+    def scaled(self, scores: NDArray[Any]) -> NDArray[np.float64]:
+        """Return each seat's margin in the game's units, times `scale`."""
+        seats = np.arange(self.seating.size)
+        turns_after = (seats[:, None] - seats) % len(seats)  # [seat scoring, seat with the margin]
+        return np.asarray(scores @ np.array(self.factors, np.float64)[turns_after])
+
+    def in_points(self, scores: NDArray[Any]) -> NDArray[np.float64]:
+        """Return each seat's margin in points."""
+        return self.scaled(scores) / (self.scale * self.unit)
+
+    def signed_points(self, scores: NDArray[Any], objective: str) -> NDArray[np.float64]:
+        """Return each seat's margin or score in points, as the objective says. More is always better."""
+        return self.in_points(scores) if objective == "margin" else self.sign * scores / self.unit
 
 
 def margin_factors(rules: TrickRules) -> tuple[int, ...]:

@@ -1,8 +1,10 @@
 """How many players sit at the table, and who partners whom."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
+
+from cbsim.rules.cards import Card, Hands
 
 T = TypeVar("T")
 
@@ -38,6 +40,10 @@ class Seating:
     def each(self, value: T) -> tuple[T, ...]:
         """Return the same value for every seat, such as `each(0)` for the tricks won before the play."""
         return (value,) * self.size
+
+    def hands(self, by_seat: Mapping[int, Sequence[Card]] | None = None) -> Hands:
+        """Return a hand for every seat, which is empty for those that are not mentioned."""
+        return tuple(tuple((by_seat or {}).get(seat, ())) for seat in self.seats)
 
     def after(self, seat: int, turns: int = 1) -> int:
         """Return the seat that plays this many turns after another, or before it if `turns` is negative."""

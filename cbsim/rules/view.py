@@ -9,7 +9,7 @@ from cbsim.errors import InputError
 from cbsim.rules.actions import Decision, names_of
 from cbsim.rules.cards import NO_SUIT, ZEROS, Card, Hand
 from cbsim.rules.match import Standing
-from cbsim.rules.position import PARTS, Notation, Position
+from cbsim.rules.position import PARTS, Notation, Position, new_position
 from cbsim.rules.rules import Rules
 from cbsim.rules.state import Melds, State
 from cbsim.words import listed
@@ -76,7 +76,7 @@ def view_of(state: State, seat: int | None = None) -> View:
         played=play.cards if play else (),
         played_by=tuple(seat + 1 for seat in play.seats) if play else (),
         trick=play.trick if play else (),
-        won=play.won if play else ZEROS,
+        won=play.won if play else rules.seating.each(0),
         scores=tuple(total / rules.scoring.unit for total in standing.totals),
         round=standing.round,
         rounds=standing.rounds,
@@ -98,8 +98,9 @@ def position_of(rules: Rules, view: View) -> Position:
     own_parts = [name for name in rules.parts if PARTS[name].notation is not Notation.STANDING]
     totals = tuple(round(score * rules.scoring.unit) for score in view.scores)
     first_to_play = view.played_by[0] if view.played_by else view.seat
-    return Position(
-        Hand(view.hand, open_ended=view.decision == Decision.BLIND, pack=rules.spec.pack),
+    return new_position(
+        rules,
+        Hand(view.hand, open_ended=view.decision == Decision.BLIND, pack=rules.pack),
         seat=view.seat - 1,
         played=view.played,
         standing=Standing(totals, view.round, view.rounds, view.bags),

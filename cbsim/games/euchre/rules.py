@@ -48,8 +48,7 @@ from cbsim.rules.cards import (
 from cbsim.rules.house_rules import HouseRules, Rulebook, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
 from cbsim.rules.ranking import Ranking, cached_ranking
-from cbsim.rules.reporting import Reporting
-from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.rules import GameSpec, Reporting, Rules
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.rules.state import State
 from cbsim.rules.trick_rules import TrickRules

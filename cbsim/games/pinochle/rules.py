@@ -27,8 +27,7 @@ from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, name_trump, way
 from cbsim.rules.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, Pack, side_totals
 from cbsim.rules.house_rules import HouseRules
 from cbsim.rules.match import Match, MatchOdds, Setup
-from cbsim.rules.reporting import Reporting
-from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.rules import GameSpec, Reporting, Rules
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.rules.state import Melds, State
 from cbsim.rules.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules

@@ -22,8 +22,7 @@ from cbsim.rules.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bi
 from cbsim.rules.cards import ACROSS, SEATS
 from cbsim.rules.house_rules import HouseRules
 from cbsim.rules.match import Match, MatchOdds, Setup, Standing
-from cbsim.rules.reporting import Reporting
-from cbsim.rules.rules import GameSpec
+from cbsim.rules.rules import GameSpec, Reporting
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.rules.state import State
 from cbsim.rules.trick_rules import LEAD_ANY, LEAD_RUFFED, TrickRules
