@@ -7,7 +7,6 @@ screen can pick it out. Every text is a finished plain string, which the page in
 from collections.abc import Iterator, Sequence
 from typing import Any, assert_never
 
-from cbsim.errors import Spelling
 from cbsim.present.document import (
     Bars,
     Block,
@@ -22,18 +21,18 @@ from cbsim.present.document import (
     Table,
     Warnings,
 )
-from cbsim.present.phrases import with_labels
+from cbsim.present.phrases import Reword, with_labels
 from cbsim.present.wording import percent
 
 
-def page_data(document: Document, spelling: Spelling) -> list[dict[str, Any]]:
-    """Return a document's blocks. `spelling` names the settings in a remedy as the page's forms do."""
-    return [{"part": part, **data} for part, block in document.blocks for data in _data(block, spelling)]
+def page_data(document: Document, reword: Reword) -> list[dict[str, Any]]:
+    """Return a document's blocks. `reword` is applied to every plain string and `Message`."""
+    return [{"part": part, **data} for part, block in document.blocks for data in _data(block, reword)]
 
 
-def _data(block: Block, spelling: Spelling) -> Iterator[dict[str, Any]]:
+def _data(block: Block, reword: Reword) -> Iterator[dict[str, Any]]:
     def text(words: str) -> str:
-        return with_labels(words, spelling)
+        return with_labels(words, reword)
 
     match block:
         case Heading():
@@ -62,7 +61,7 @@ def _data(block: Block, spelling: Spelling) -> Iterator[dict[str, Any]]:
         case Command():
             yield {"kind": "command", "text": block.text}
         case Details():
-            blocks = page_data(block.document, spelling)
+            blocks = page_data(block.document, reword)
             yield {"kind": "details", "title": text(block.title), "blocks": blocks}
         case Warnings():
             yield {"kind": "warnings", "items": list(map(text, block.warnings))}

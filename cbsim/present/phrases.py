@@ -7,10 +7,9 @@ so the page can spell them its own way without searching finished text, which ma
 A sentence that names no option and no remedy needs none of this: a plain string serves everywhere.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
 
-from cbsim.errors import Spelling, worded
 from cbsim.rules.actions import Action
 from cbsim.words import sentence_case
 
@@ -25,6 +24,8 @@ class OptionName(NamedTuple):
 
 
 Piece = str | OptionName  # a string may be a `Message`, which holds its own settings
+# Returns a `Message` with its settings named as the page's forms name them, and any other string as it is.
+Reword = Callable[[str], str]
 
 
 class Phrase(str):
@@ -92,13 +93,13 @@ def capitalised(text: str) -> Phrase:
     return Phrase(first if first[:1].isupper() else sentence_case(first), *others)
 
 
-def with_labels(text: str, spelling: Spelling) -> str:
-    """Return text with each option as its button labels it, and each remedy's settings in this spelling."""
+def with_labels(text: str, reword: Reword) -> str:
+    """Return text with each option as its button labels it, and each message reworded."""
     words = ""
     for piece in _pieces_of(text):
         if isinstance(piece, OptionName):
             starts_sentence = not words or words.endswith(". ")
             words += sentence_case(piece.label) if starts_sentence else piece.label
         else:
-            words += worded(piece, spelling)
+            words += reword(piece)
     return words
