@@ -18,7 +18,7 @@ from cbsim.rules.state import State
 class TrainedOn(NamedTuple):
     """The shipped weights that suit some house rules."""
 
-    names: tuple[str, ...] = ("standard",)  # best first. `strong-1` takes the first that it has.
+    name: str = "standard"  # of a file in the game's `weights` folder, without the .npz
     extra_tricks: float = 0  # that the rules add to what those weights make of a hand
 
 

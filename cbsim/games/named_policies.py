@@ -19,9 +19,10 @@ from cbsim.rules.numbers import read_count
 from cbsim.words import listed, quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
-FIRST_STRONG = "strong-1"  # the weights that `strong` first had, which never change
-MIXED = "mixed"  # strangers, who are the opponents by default
-POLICY_NAMES = BUILT_IN_POLICIES | dict.fromkeys([FIRST_STRONG, *LEVELS, MIXED], LEARNED)
+MIXED = "mixed"  # players of unknown skill, who are the opponents by default
+POLICY_NAMES = BUILT_IN_POLICIES | dict.fromkeys([*LEVELS, MIXED], LEARNED)
+# Names that users' stored files may hold but that cannot be played, each with the policy that replaces it.
+RETIRED_POLICIES = {"strong-1": "strong"}
 
 _LEAD_ORDER = {"first": LEAD_FIRST, "last": LEAD_LAST}
 _HABIT_WORDS = {"aces": _LEAD_ORDER, "long": _LEAD_ORDER, "made": {"low": LEAD_FIRST}}
@@ -52,20 +53,21 @@ def _name_and_settings(text: str) -> tuple[str, str]:
 def policy_file(written: str) -> str | None:
     """Return the path of the profile or weights file that a policy names, unless it is built in."""
     name, _ = _name_and_settings(written.strip())
-    return None if name.lower() in POLICY_NAMES else name
+    return None if name.lower() in POLICY_NAMES | RETIRED_POLICIES else name
 
 
 def _policy_named(game: Game, written: str) -> Policy:
     name = written.lower()
+    if name in RETIRED_POLICIES:
+        raise InputError(f"the player {name} has been removed. Use {RETIRED_POLICIES[name]} in its place.")
     if name in POLICY_NAMES:
         chooser = POLICY_NAMES[name]
-        shipped = FIRST_STRONG if name == FIRST_STRONG else DEFAULT_POLICY if chooser == LEARNED else None
         level = (LEVELS[name],) if name in LEVELS else ()
         styles = strangers(game.spec.bold_strangers) if name == MIXED else level
-        return policy_for_deal(game, Policy(name, chooser, styles=styles, shipped=shipped))
+        return policy_for_deal(game, Policy(name, chooser, styles=styles, is_shipped=chooser == LEARNED))
     if name.endswith(PROFILE_SUFFIX):
         styles = load_profile(Path(written), game.spec.name)
-        return policy_for_deal(game, Policy(written, LEARNED, styles=styles, shipped=DEFAULT_POLICY))
+        return policy_for_deal(game, Policy(written, LEARNED, styles=styles, is_shipped=True))
     if written.endswith(".npz") or re.search(r"[/\\]", written) or os.path.isfile(written):  # noqa: PTH113 (never raises)
         return Policy(written, LEARNED, load_weights(Path(written), game.spec.name, feature_choices(game)))
     raise unknown("policy", written, POLICY_NAMES)

@@ -1,4 +1,8 @@
-"""The weights that come with cbsim, and which of them suit a deal."""
+"""The network weights that come with cbsim, and which of them suit a deal.
+
+Each game has a `weights` folder, with one file for each set of house rules that changes good play. The game's
+kernel names the right one in `trained_on`.
+"""
 
 import inspect
 from dataclasses import replace
@@ -11,8 +15,11 @@ from cbsim.policy.weights import FeatureChoices, Weights, load_weights
 
 DEFAULT_POLICY = "strong"
 
+_loaded: dict[tuple[str, TrainedOn], Weights] = {}  # by game and rules
+
 
 def feature_choices(game: Game) -> FeatureChoices:
+    """Return the sets of network inputs that a weights file for this game may ask for."""
     kinds = game.kernel.step_kinds
     return FeatureChoices(
         game.kernel.card_features,
@@ -21,25 +28,24 @@ def feature_choices(game: Game) -> FeatureChoices:
     )
 
 
-def shipped_weights_path(game: Game, name: str = DEFAULT_POLICY) -> Path:
+def shipped_weights_path(game: Game) -> Path:
     folder = Path(inspect.getfile(game.definition.kernel)).parent
-    ending = f"{name.removeprefix(DEFAULT_POLICY)}.npz"
-    paths = [folder / "weights" / f"{rules}{ending}" for rules in game.kernel.trained_on.names]
-    return next(filter(Path.exists, paths), paths[0])
+    return folder / "weights" / f"{game.kernel.trained_on.name}.npz"
 
 
 def policy_for_deal(game: Game, policy: Policy) -> Policy:
-    """Return a policy with the shipped weights that suit this deal, such as one with no trumps."""
-    return replace(policy, weights=_shipped_weights(game, policy.shipped)) if policy.shipped else policy
+    """Give a policy that uses cbsim's own weights the ones that suit this deal.
+
+    They can change within a match, as when a round of Oh Hell has no trumps. Any other policy is returned as
+    it is.
+    """
+    return replace(policy, weights=_shipped_weights(game)) if policy.is_shipped else policy
 
 
-_loaded: dict[tuple[str, TrainedOn, str], Weights] = {}  # by game, rules and name
-
-
-def _shipped_weights(game: Game, name: str) -> Weights:
-    key = game.spec.name, game.kernel.trained_on, name
+def _shipped_weights(game: Game) -> Weights:
+    key = game.spec.name, game.kernel.trained_on
     if key not in _loaded:
-        weights = load_weights(shipped_weights_path(game, name), game.spec.name, feature_choices(game))
+        weights = load_weights(shipped_weights_path(game), game.spec.name, feature_choices(game))
         # Of two threads that load at once, both must get the same object.
         _loaded.setdefault(key, replace(weights, extra_tricks=game.kernel.trained_on.extra_tricks))
     return _loaded[key]

@@ -40,7 +40,7 @@ class Policy:
     weights: Weights | None = None
     habits: Habits = NO_HABITS
     styles: tuple[Style, ...] = ()  # in each deal it has one of these, all as likely. With none, it is exact.
-    shipped: str | None = None  # the name of its weights, if they are cbsim's, which go by the deal's rules
+    is_shipped: bool = False  # it uses cbsim's own weights, which are picked to suit each deal's rules
 
 
 @inline

@@ -52,13 +52,14 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
     def __init__(self, rules: CallBreakRules) -> None:
         super().__init__(rules)
         limit = rules.trick_rules.overtrick_limit
-        usual = _TRAINED_ON[rules.house["beat"]]
         # A tight limit has weights of its own. They do worse than the usual ones at 2 with miss=shortfall.
         if limit == 1 or (limit == 2 and not rules.loses_shortfall):
-            self.trained_on = TrainedOn(("limit", usual), _BOLD_WITH_LIMIT_WEIGHTS[limit])
+            self.trained_on = TrainedOn("limit", _BOLD_WITH_LIMIT_WEIGHTS[limit])
         else:
             for_shortfall = _BOLD_FOR_SHORTFALL if rules.loses_shortfall else 0.0
-            self.trained_on = TrainedOn((usual,), for_shortfall + _BOLD_FOR_LIMIT.get(limit, 0))
+            self.trained_on = TrainedOn(
+                _TRAINED_ON[rules.house["beat"]], for_shortfall + _BOLD_FOR_LIMIT.get(limit, 0)
+            )
         if limit:
             self.card_features = SOLO_1, SOLO_2, LIMIT_2
         self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)

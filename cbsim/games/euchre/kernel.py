@@ -92,7 +92,7 @@ class EuchreKernel(Kernel[EuchreRules]):
         if rules.may_defend_alone:
             self.step_kinds += (DEFEND_KIND,)
             self.steps += DEFEND_KIND, DEFEND_KIND
-            self.trained_on = TrainedOn(("defend-alone", "standard"))
+            self.trained_on = TrainedOn("defend-alone")
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         if state.phase is Decision.DISCARD:

@@ -76,7 +76,7 @@ class HeartsKernel(Kernel[HeartsRules]):
         self._has_bonus = bool(rules.trick_rules.bonus_card)
         if self._has_bonus:
             self.card_features = POINTS_1, PENALTIES_2, BONUS_2
-            self.trained_on = TrainedOn(("jack", "standard"))
+            self.trained_on = TrainedOn("jack")
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         return tuple(range(PASS_SIZE * state.mover, PASS_SIZE * (state.mover + 1)))

@@ -72,7 +72,7 @@ class OhHellKernel(BiddingKernel[OhHellRules]):
     def __init__(self, rules: OhHellRules) -> None:
         super().__init__(rules)
         if rules.turned_from is None:
-            self.trained_on = TrainedOn(("no-trumps", "standard"))
+            self.trained_on = TrainedOn("no-trumps")
 
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool

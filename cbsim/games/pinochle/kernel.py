@@ -126,7 +126,7 @@ class PinochleKernel(Kernel[PinochleRules]):
             rules.needs_marriage,
         )
         if not rules.pass_size:
-            self.trained_on = TrainedOn(("no-pass", "standard"))
+            self.trained_on = TrainedOn("no-pass")
 
     def steps_of(self, state: State) -> tuple[int, ...]:
         if state.phase is Decision.BID:

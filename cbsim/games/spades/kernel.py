@@ -132,7 +132,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         super().__init__(rules)
         partners = rules.trick_rules.partners
         with_partners = "nil" if rules.allows_nil else "standard"
-        self.trained_on = TrainedOn((with_partners,) if partners else ("solo", with_partners))
+        self.trained_on = TrainedOn(with_partners if partners else "solo")
         self._scoring = SpadesScoring(
             partners,
             rules.nil_value,

@@ -32,7 +32,7 @@ class WhistKernel(Kernel[WhistRules]):
     def __init__(self, rules: WhistRules) -> None:
         super().__init__(rules)
         if rules.fixed_trump == NO_SUIT:
-            self.trained_on = TrainedOn(("no-trumps", "standard"))
+            self.trained_on = TrainedOn("no-trumps")
 
     def start_play(self, deals: Buffer) -> None:
         trump = self.rules.fixed_trump

@@ -1,1 +1,2 @@
-"""The inputs of dense networks: for some steps, and for the card play of `strong-1` and weights like it."""
+"""Dense networks, which make passes, discards and Pinochle's bids, and play the cards for format 1 weights.
+"""

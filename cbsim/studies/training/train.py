@@ -105,8 +105,9 @@ def _resumed(
         header, _ = load_arrays(checkpoint, "checkpoint", CHECKPOINT_FORMAT)
     except InputError as error:
         raise InputError(f"{error} It is in the way of this run's checkpoint, so move it.") from None
-    # An upgrade may have changed the built-in weights. Version 0.1.0 did not store their name.
-    if built_in and header.get("start") and header.get("built_in_start", built_in) == built_in:
+    # A checkpoint holds all of its own arrays, so a run that began from built-in weights can go on even if an
+    # upgrade has changed or removed them. Format 1 does not say whether they were built in.
+    if built_in and header.get("start") and header.get("built_in_start", built_in):
         plan = replace(plan, start=header["start"])
     if header["format"] == 1 and header.get("width") in range(1, WIDEST + 1):  # which stored the default too
         plan = replace(plan, width=plan.width or header["width"])
