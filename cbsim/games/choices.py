@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer, copy_lanes, new_buffer, read_row, read_rows, write_row
-from cbsim.kernel.layout import HAND, MOVE, PLAYED, POLICY
+from cbsim.kernel.layout import HAND, MOVE, PLAYED, POLICY, SEATS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng
 from cbsim.policy.capture import capture_step, capture_turns
@@ -25,7 +25,6 @@ from cbsim.policy.observation import (
     StepKind,
 )
 from cbsim.policy.weights import Weights
-from cbsim.rules.cards import SEATS
 
 LEARNER = 0  # the index in the lineup of the policy whose choices are wanted
 

@@ -10,11 +10,10 @@ from cbsim.kernel.batch import DealBatch, RowValues
 from cbsim.kernel.buffers import copy_lanes
 from cbsim.kernel.dealing import Recipe, deal_cards, new_recipe
 from cbsim.kernel.exchanges import Exchanges, draw_given_cards
-from cbsim.kernel.layout import HAND, WORLD_ROWS
+from cbsim.kernel.layout import HAND, SEATS, WORLD_ROWS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE
-from cbsim.rules.cards import SEATS
 
 # Drawing gives up when this many deals in a row are all rejected.
 MOST_REJECTED = 100 * BLOCK_SIZE
@@ -98,7 +97,7 @@ def draw_deals(
 def fresh_recipe(game: Game) -> Recipe:
     """Return the recipe for deals of which nothing is known. Its spare card is the one turned up."""
     return new_recipe(
-        game.rules.trick_rules.hand_size, pack=game.spec.pack, spare_from=game.rules.turned_from
+        game.rules.trick_rules.hand_size, pack=game.rules.pack, spare_from=game.rules.turned_from
     )
 
 

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
+from cbsim.errors import InputError
 from cbsim.kernel.batch import RowValues
 from cbsim.kernel.buffers import Buffer
-from cbsim.kernel.layout import MOVE
+from cbsim.kernel.layout import MOVE, SEATS
 from cbsim.policy.features import CardFeatures
 from cbsim.policy.observation import StepKind
 from cbsim.rules.actions import Action, give_cards
@@ -39,6 +40,11 @@ class Kernel(ABC, Generic[RulesT]):
     default_playouts = 2_000_000  # for one piece of advice
 
     def __init__(self, rules: RulesT) -> None:
+        if rules.seating.size != SEATS:
+            raise InputError(
+                f"these rules of {rules.spec.title} seat {rules.seating.size} players, "
+                f"but cbsim can simulate only tables of {SEATS}."
+            )
         self.rules = rules
 
     def steps_of(self, state: State) -> tuple[int, ...]:
@@ -55,7 +61,7 @@ class Kernel(ABC, Generic[RulesT]):
     def decode(self, state: State, moves: Sequence[int]) -> Action:
         """Decode the kernel's action from its moves by step. The default handles passes and discards."""
         card = ranking_in(state).card
-        return give_cards(self.rules.spec.pack.in_order(card[moves[step]] for step in self.steps_of(state)))
+        return give_cards(self.rules.pack.in_order(card[moves[step]] for step in self.steps_of(state)))
 
     def reject(self, deals: Buffer) -> None:
         """Give no weight to deals that the rules or the known facts rule out. The default keeps them all."""

@@ -6,14 +6,14 @@ from cbsim.kernel.batch import KernelDeal
 from cbsim.kernel.simd.rng import Rng
 from cbsim.rules.actions import play_card
 from cbsim.rules.auction import Turn
-from cbsim.rules.cards import SEATS, Card
+from cbsim.rules.cards import Card
 from cbsim.rules.match import Standing
 from cbsim.rules.state import State
 
 
 def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = None) -> State:
     """Return one of the kernel's fresh deals at its first decision."""
-    pack = game.spec.pack
+    pack = game.rules.pack
     turned = None if game.rules.turned_from is None else pack.card_of(deal.spare)
     hands = tuple(map(pack.cards_in, deal.hands))  # which are in order
     return game.rules.begin(State(game.rules, hands, turned, standing or Standing()))
@@ -37,7 +37,7 @@ def cards_played(deal: KernelDeal, state: State) -> tuple[Card, ...]:
     """Return the cards that the kernel played in a deal, given its state at the opening lead."""
     if not state.play:
         return ()
-    codes = deal.played[: SEATS * state.play.rules.hand_size]
+    codes = deal.played[: state.rules.seating.size * state.play.rules.hand_size]
     return tuple(state.play.ranking.card[code] for code in codes if code)
 
 

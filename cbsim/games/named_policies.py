@@ -9,12 +9,12 @@ from pathlib import Path
 from cbsim.errors import InputError, check_length, unknown
 from cbsim.games.game import Game
 from cbsim.games.shipped_weights import DEFAULT_POLICY, feature_choices, policy_for_deal
+from cbsim.kernel.layout import SEATS
 from cbsim.policy.levels import LEVELS, strangers
 from cbsim.policy.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
 from cbsim.policy.profiles import PROFILE_SUFFIX, load_profile
 from cbsim.policy.style import BOLDEST, EXACT, Style
 from cbsim.policy.weights import load_weights
-from cbsim.rules.cards import SEATS
 from cbsim.rules.numbers import read_count
 from cbsim.words import listed, quoted
 

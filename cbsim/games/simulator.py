@@ -12,7 +12,7 @@ from cbsim.games.shipped_weights import policy_for_deal
 from cbsim.kernel.batch import DealBatch, RowValues
 from cbsim.kernel.buffers import Buffer, new_buffer
 from cbsim.kernel.ending import WHOLE_DEAL, Ending
-from cbsim.kernel.layout import LEADER, STYLE
+from cbsim.kernel.layout import LEADER, SEATS, STYLE
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.kernel.small_cards import SmallCards, name_small_cards
@@ -24,7 +24,6 @@ from cbsim.policy.reading import Blur, SeatChances, read_played_cards, read_step
 from cbsim.policy.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
 from cbsim.rules.actions import Action, play_card
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS
 from cbsim.rules.state import State
 
 _NO_RNG = rng_stream()  # for stages that will draw nothing
@@ -144,7 +143,7 @@ class Simulator:
         """
         kernel = self.game.kernel
         batch = DealBatch.empty(times)
-        batch.set_dealt(state.dealt, self.game.spec.pack)
+        batch.set_dealt(state.dealt, self.game.rules.pack)
         batch.write(known_rows)
         if self.lineup.has_styles:
             batch.write({STYLE + state.to_move: int(style_rng[0, 0])})

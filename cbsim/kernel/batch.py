@@ -19,10 +19,11 @@ from cbsim.kernel.buffers import (
     read_rows,
     write_row,
 )
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, random_words
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, Card, Hands, Pack, suit_words
+from cbsim.rules.cards import Card, Hands, Pack, suit_words
 from cbsim.rules.match import Standing
 
 Integers = NDArray[np.int16]

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import random_card, rotate
-from cbsim.kernel.layout import DEALT, LOT, ME, NOISE, SPARE, STYLE, WEIGHT
+from cbsim.kernel.layout import DEALT, LOT, ME, NOISE, SEATS, SPARE, STOCK, STYLE, WEIGHT
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import RNG_ROWS, Rng, random_below, random_bits
-from cbsim.rules.cards import FULL_PACK, SEATS, STOCK, ZEROS, Pack, suit_words
+from cbsim.rules.cards import FULL_PACK, Pack, suit_words
 
 Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
 
@@ -42,7 +42,7 @@ class Recipe(NamedTuple):
 
 def new_recipe(
     hand_size: int,
-    pinned: Sequence[int] = ZEROS,
+    pinned: Sequence[int] = (0,) * SEATS,
     piles: Sequence[int] = (),
     splits: Sequence[tuple[Split, int]] = (((), 1),),
     *,

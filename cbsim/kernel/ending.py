@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import Rows, load, mask_if, store
 from cbsim.kernel.table import BROKEN, CAN_HOLD, PLACE_POINTS, PLACE_TRICKS, UNPLAYED
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT, Card, without
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card, without
 from cbsim.rules.ranking import Ranking
 
 

@@ -14,13 +14,13 @@ from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.dealing import Recipe
 from cbsim.kernel.hands import add_card, in_slot, pick, random_card, remove_card
-from cbsim.kernel.layout import DEALT, WEIGHT
+from cbsim.kernel.layout import DEALT, SEATS, STOCK, WEIGHT
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import RNG_ROWS, Rng
 from cbsim.kernel.simd.tracing import Lanes
-from cbsim.rules.cards import SEATS, STOCK, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 HOLDER_ROWS = 4 * (STOCK + 1)
 

@@ -1,6 +1,6 @@
 """Hands and single cards in the lanes. A hand is four rows, one for each suit or slot."""
 
-from cbsim.kernel.layout import DEALT, HAND, IN_PLAY, SPARE, TRUMP_SUIT, TURNED
+from cbsim.kernel.layout import ACROSS, DEALT, HAND, IN_PLAY, SEATS, SPARE, TRUMP_SUIT, TURNED
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -16,7 +16,7 @@ from cbsim.kernel.simd.lanes import (
 )
 from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.kernel.simd.tracing import traced
-from cbsim.rules.cards import ACROSS, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 
 @traced

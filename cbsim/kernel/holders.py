@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import pick
-from cbsim.kernel.layout import DEALT, HAND, ME, WEIGHT
+from cbsim.kernel.layout import DEALT, HAND, ME, SEATS, WEIGHT
 from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import load, sum_lanes
 from cbsim.kernel.small_cards import SmallCards, turns_of_small_cards
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 NO_HOLDERS = np.zeros((SEATS, 4, SUIT_SHIFT), np.int64)
 

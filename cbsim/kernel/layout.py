@@ -4,7 +4,12 @@ Only the kernel layers (`engine`, `policies` and `games`) know these numbers. Th
 arrays of `DealBatch`. "+ seat" means that the row is the first of four, one for each seat.
 """
 
-SEATS = 4  # the kernel is compiled for this many; everything above it asks `Rules.seating`
+# The table that the kernel is compiled for. Code above the kernel asks `Rules.seating`, and `Kernel` refuses
+# rules that seat any other number.
+SEATS = 4
+DEALER = SEATS - 1
+ACROSS = 2  # `seat ^ ACROSS` sits opposite, and is the partner in a game that has partners
+STOCK = SEATS  # stands in for a seat as the holder of the cards that are not dealt
 
 # The world, which the sampler sets.
 DEALT = 0  # + 4 * seat + suit: the hands as dealt

@@ -1,7 +1,7 @@
 """Which cards are legal, and what a card shows about the hand that it came from."""
 
 from cbsim.kernel.hands import in_slot, pick
-from cbsim.kernel.layout import PLAYED
+from cbsim.kernel.layout import PLAYED, SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import Lanes, Rows, above, load, mask_if, or_else, splat, store, where
 from cbsim.kernel.table import (
@@ -22,7 +22,7 @@ from cbsim.kernel.table import (
     finish_trick,
     remove_from_hand,
 )
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import (
     BEAT_NEVER,

@@ -26,12 +26,12 @@ from cbsim.kernel.exchanges import (
     take_back,
 )
 from cbsim.kernel.hands import in_slot, random_card
-from cbsim.kernel.layout import DEALT, HAND, WEIGHT
+from cbsim.kernel.layout import DEALT, HAND, SEATS, WEIGHT
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store, where
 from cbsim.kernel.simd.rng import RNG_ROWS, Rng, random_below, random_bits
 from cbsim.kernel.simd.tracing import Lanes
-from cbsim.rules.cards import SEATS, suit_words
+from cbsim.rules.cards import suit_words
 
 # The kinds of change. The last is + suit. It is the quick way to change which card an x was.
 SWAP_CARDS, REDRAW_GIVEN_CARD, REORDER_GIVEN_CARDS, SWAP_SMALL_CARDS = range(4)

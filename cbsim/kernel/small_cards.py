@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from cbsim.kernel.batch import DealBatch, RowValues
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.ending import by_slot
-from cbsim.kernel.layout import PLAYED, PREFERENCES
+from cbsim.kernel.layout import PLAYED, PREFERENCES, SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
@@ -36,7 +36,7 @@ from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, random_fractions, random_words
 from cbsim.kernel.table import HANDS_ROWS, HELD, LEGAL, PLACE_SEAT, TABLE_ROWS, reset
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT, Card
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card
 from cbsim.rules.trick_rules import TrickRules
 
 _RANKS = 8  # that a preference can name, counting from the lowest card of the suit

@@ -11,6 +11,7 @@ from cbsim.kernel.layout import (
     BAGS,
     BID,
     BONUS_TAKER,
+    DEALER,
     DEALER_TRUMP,
     GOAL,
     HAND,
@@ -20,6 +21,7 @@ from cbsim.kernel.layout import (
     PASSED,
     POINTS,
     POLICY,
+    SEATS,
     TRICKS,
     WINNERS,
 )
@@ -37,7 +39,7 @@ from cbsim.kernel.simd.lanes import (
     where,
 )
 from cbsim.kernel.simd.tracing import traced
-from cbsim.rules.cards import DEALER, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
 

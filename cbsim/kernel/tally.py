@@ -15,6 +15,7 @@ from cbsim.kernel.layout import (
     ME,
     NEXT_BAGS,
     SCORE,
+    SEATS,
     TRICKS,
     TRUMP_SUIT,
     WEIGHT,
@@ -25,7 +26,7 @@ from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, load, splat, store, sum_lanes
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.win_chance import MatchOutlook, write_win_chances
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT, Card
+from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT, Card
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoring import ATTEMPTED, MADE, margin_factors
 

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.buffers import Buffer
-from cbsim.kernel.layout import EVENTS, ME, NEXT_BAGS, SCORE, WIN_CHANCE
+from cbsim.kernel.layout import EVENTS, ME, NEXT_BAGS, SCORE, SEATS, WIN_CHANCE
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Rows
 from cbsim.kernel.simd.llvm import LANES
-from cbsim.rules.cards import SEATS
 from cbsim.rules.match import MatchOdds, Standing
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoring import MADE, score_sign

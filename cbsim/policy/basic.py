@@ -4,6 +4,7 @@ Each suit proposes one card with a priority, and the highest priority is played.
 """
 
 from cbsim.kernel.hands import in_slot
+from cbsim.kernel.layout import ACROSS, SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -46,7 +47,7 @@ from cbsim.policy.deductions import (
     without_top,
 )
 from cbsim.policy.network import Words
-from cbsim.rules.cards import ACROSS, SEATS, SUIT_SHIFT
+from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 

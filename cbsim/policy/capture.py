@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.buffers import Buffer, new_buffer
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store
@@ -16,7 +17,7 @@ from cbsim.policy.choosers import call_chooser, call_evaluator
 from cbsim.policy.lineup import Lineup
 from cbsim.policy.network import MOST_PAIRS, OUTPUTS, SHAPE_EVALUATOR, SUIT_OUTPUT, Words
 from cbsim.policy.policy import LEARNED
-from cbsim.rules.cards import SEATS, SUIT_SHIFT
+from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import TrickRules
 
 INPUT_PARTS = 5  # the seat, and then the four suits

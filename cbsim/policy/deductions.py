@@ -4,7 +4,7 @@ A card is **unseen** if it is neither played nor in the hand. A **threat** is an
 to play in this trick may hold. A **master** is a card that no unseen card of its suit beats.
 """
 
-from cbsim.kernel.layout import NIL_BID
+from cbsim.kernel.layout import ACROSS, NIL_BID, SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import Lanes, Rows, above, load, splat, up_to, where
 from cbsim.kernel.simd.tracing import traced
@@ -20,7 +20,6 @@ from cbsim.kernel.table import (
     UNPLAYED,
     WINNING_PLACE,
 )
-from cbsim.rules.cards import ACROSS, SEATS
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 

@@ -3,7 +3,7 @@
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.ending import Ending, take_up_ending
 from cbsim.kernel.hands import hand_length, nth_card, pick, random_card
-from cbsim.kernel.layout import PLAYED
+from cbsim.kernel.layout import PLAYED, SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, load, multiply_high, scratch, splat, store, where
@@ -17,7 +17,6 @@ from cbsim.policy.lineup import Lineup, style_setting
 from cbsim.policy.policy import BASIC, CHOOSER, RANDOM, policy_setting
 from cbsim.policy.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
 from cbsim.policy.styled_cards import noisy_choice
-from cbsim.rules.cards import SEATS
 from cbsim.rules.trick_rules import TrickRules
 
 _SLIPS, _NOT_ASKED = -1, -2  # in place of a chooser

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import hand_length, in_slot, pick, random_card
-from cbsim.kernel.layout import MOVE, PLAYED, POLICY
+from cbsim.kernel.layout import MOVE, PLAYED, POLICY, SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
@@ -58,7 +58,7 @@ from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
 from cbsim.policy.steps import MOST_MOVES, Scorer, drawn_move, move_at, score_moves, weigh_moves
 from cbsim.policy.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
 from cbsim.policy.styled_cards import weigh_candidates
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import TrickRules
 

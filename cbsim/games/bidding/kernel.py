@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from cbsim.games.bidding.rules import BiddingRulesT
 from cbsim.games.kernel import Kernel
 from cbsim.kernel.batch import RowValues
-from cbsim.kernel.layout import BID, FORCED_MOVE, GOAL, MOVE, NIL_BID
+from cbsim.kernel.layout import BID, FORCED_MOVE, GOAL, MOVE, NIL_BID, SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, maximum, splat, store, where
 from cbsim.kernel.simd.tracing import traced
@@ -16,7 +16,6 @@ from cbsim.policy.lookup.hand_values import in_units
 from cbsim.policy.network import ONE_BITS
 from cbsim.policy.observation import SEAT_CONTEXT, VALUE
 from cbsim.rules.actions import NIL, NILS, Action, bid_of
-from cbsim.rules.cards import SEATS
 from cbsim.rules.state import State
 
 

@@ -13,7 +13,7 @@ from cbsim.games.callbreak.rules import HAND_SIZE, NO_BONUS, REDEALT, TENTHS, Ca
 from cbsim.games.kernel import TrainedOn
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, set_trump
-from cbsim.kernel.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, TRICKS, WEIGHT
+from cbsim.kernel.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, SEATS, TRICKS, WEIGHT
 from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import load, maximum, splat, store, where
 from cbsim.policy.counting import counted_tricks
@@ -22,7 +22,7 @@ from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.lookup.feature_sets import LIMIT_2, SOLO_2
 from cbsim.policy.lookup.hand_values import hand_value_features
 from cbsim.policy.observation import OWN_HAND, StepKind, begin_observation, nearest_number
-from cbsim.rules.cards import JACK, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import JACK, SUITS, WHOLE_SUIT
 from cbsim.rules.scoring import ATTEMPTED, MADE
 
 SPADES = SUITS.index("S")

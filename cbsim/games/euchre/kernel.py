@@ -49,7 +49,9 @@ from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot, set_trump, side_total, turned_card
 from cbsim.kernel.layout import (
     ABSENT,
+    ACROSS,
     BID,
+    DEALER,
     DEALER_TRUMP,
     DISTRIBUTION_VALUE,
     EVENTS,
@@ -59,6 +61,7 @@ from cbsim.kernel.layout import (
     LEADER,
     MOVE,
     SCORE,
+    SEATS,
     SPARE,
     TRICKS,
     TURNED,
@@ -77,7 +80,6 @@ from cbsim.kernel.simd.lanes import (
 from cbsim.policy.dense.chooser import PARTNERS_1
 from cbsim.policy.lookup.feature_sets import MAKERS_2
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision
-from cbsim.rules.cards import ACROSS, DEALER, SEATS
 from cbsim.rules.scoring import ATTEMPTED, MADE
 from cbsim.rules.state import State
 

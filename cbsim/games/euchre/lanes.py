@@ -12,8 +12,10 @@ from cbsim.games.euchre.rules import (
 )
 from cbsim.kernel.hands import in_slot, pick, turned_card
 from cbsim.kernel.layout import (
+    DEALER,
     DEALT,
     MOVE,
+    SEATS,
     SPARE,
 )
 from cbsim.kernel.simd.jit import inline
@@ -26,7 +28,7 @@ from cbsim.kernel.simd.lanes import (
     where,
 )
 from cbsim.kernel.simd.tracing import traced
-from cbsim.rules.cards import DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import JACK, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 
 DISCARD_STEP = MOST_CALLS

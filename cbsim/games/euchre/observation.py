@@ -26,7 +26,9 @@ from cbsim.games.euchre.rules import (
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, in_slot, turned_card
 from cbsim.kernel.layout import (
+    DEALER,
     MOVE,
+    SEATS,
 )
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
@@ -63,7 +65,7 @@ from cbsim.policy.observation import (
     begin_observation,
     write_give_candidates,
 )
-from cbsim.rules.cards import ACE, DEALER, JACK, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import ACE, JACK, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 
 # `basic` counts points for trumps and aces, and makes trump, or goes alone, with so many. They are a

@@ -17,6 +17,7 @@ from cbsim.kernel.layout import (
     PASSED,
     POINTS,
     SCORE,
+    SEATS,
     TOTAL,
 )
 from cbsim.kernel.simd.jit import inline, stage
@@ -39,7 +40,7 @@ from cbsim.policy.observation import (
     begin_observation,
     write_give_candidates,
 )
-from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SUITS, WHOLE_SUIT
 from cbsim.rules.scoring import ATTEMPTED, MADE
 from cbsim.rules.state import State
 

@@ -14,7 +14,7 @@ from cbsim.games.kernel import TrainedOn
 from cbsim.games.ohhell.rules import EXACT_BONUS, LARGEST_HAND, OhHellRules
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, set_trump, turned_card
-from cbsim.kernel.layout import BID, EVENTS, IN_PLAY, MOVE, SCORE, TRICKS
+from cbsim.kernel.layout import BID, DEALER, EVENTS, IN_PLAY, MOVE, SCORE, SEATS, TRICKS
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -35,7 +35,7 @@ from cbsim.policy.lookup.feature_sets import EXACT_2
 from cbsim.policy.lookup.hand_values import hand_value_features, in_units
 from cbsim.policy.network import ONE
 from cbsim.policy.observation import OWN_HAND, SEAT_CONTEXT, StepKind, begin_observation, nearest_number
-from cbsim.rules.cards import ACE, DEALER, JACK, KING, QUEEN, SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, MADE
 

@@ -13,7 +13,7 @@ from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADE
 from cbsim.kernel.batch import RowValues
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand
-from cbsim.kernel.layout import DEALT, GAME_ROWS, MOVE
+from cbsim.kernel.layout import ACROSS, DEALER, DEALT, GAME_ROWS, MOVE, SEATS
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -45,7 +45,6 @@ from cbsim.policy.observation import (
     begin_observation,
     nearest_number,
 )
-from cbsim.rules.cards import ACROSS, DEALER, SEATS
 from cbsim.rules.ranking import TRUMP
 
 FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps

@@ -40,7 +40,9 @@ from cbsim.kernel.batch import RowValues
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import add_card, copy_dealt_hand, in_slot, pick, remove_card, set_trump, side_total
 from cbsim.kernel.layout import (
+    ACROSS,
     BID,
+    DEALER,
     DEALT,
     DISTRIBUTION_VALUE,
     EVENTS,
@@ -50,6 +52,7 @@ from cbsim.kernel.layout import (
     MOVE,
     POINTS,
     SCORE,
+    SEATS,
     TRICKS,
     WEIGHT,
     WINNERS,
@@ -85,7 +88,7 @@ from cbsim.policy.observation import (
     write_give_candidates,
 )
 from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, bid_of, name_trump
-from cbsim.rules.cards import ACROSS, DEALER, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, MADE
 from cbsim.rules.state import State

@@ -11,11 +11,11 @@ from cbsim.games.pinochle.meld import (
 from cbsim.games.pinochle.rules import PACK
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import pick
-from cbsim.kernel.layout import HAND, TRUMP_SUIT
+from cbsim.kernel.layout import HAND, SEATS, TRUMP_SUIT
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
 from cbsim.kernel.simd.tracing import traced
-from cbsim.rules.cards import SEATS, SUITS
+from cbsim.rules.cards import SUITS
 from cbsim.rules.ranking import TRUMP
 
 # Each is the bit of a first copy. The second copy's is just below.

@@ -19,6 +19,7 @@ from cbsim.kernel.batch import RowValues
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, set_trump
 from cbsim.kernel.layout import (
+    ACROSS,
     BAGS,
     BID,
     DISTRIBUTION_VALUE,
@@ -30,6 +31,7 @@ from cbsim.kernel.layout import (
     NEXT_BAGS,
     NIL_BID,
     SCORE,
+    SEATS,
     TOTAL,
     TRICKS,
 )
@@ -67,7 +69,7 @@ from cbsim.policy.observation import (
     nearest_number,
 )
 from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.rules.cards import ACROSS, JACK, SEATS, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import JACK, SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, MADE
 from cbsim.rules.state import State

@@ -5,6 +5,7 @@ from cbsim.games.whist.rules import BOOK, FOR_FOUR_HONOURS, FOR_THREE_HONOURS, W
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import set_trump, side_total, turned_card
 from cbsim.kernel.layout import (
+    ACROSS,
     DEALER_TRUMP,
     DISTRIBUTION_VALUE,
     EVENTS,
@@ -12,6 +13,7 @@ from cbsim.kernel.layout import (
     GOAL,
     HAND,
     SCORE,
+    SEATS,
     TOTAL,
     TRICKS,
 )
@@ -19,7 +21,7 @@ from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import load, mask_if, maximum, popcount, store
 from cbsim.policy.dense.chooser import PARTNERS_1
 from cbsim.policy.lookup.feature_sets import PARTNERS_2
-from cbsim.rules.cards import ACROSS, JACK, NO_SUIT, SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import JACK, NO_SUIT, SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, MADE
 

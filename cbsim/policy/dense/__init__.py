@@ -1,2 +1,1 @@
-"""Dense networks, which make passes, discards and Pinochle's bids, and play the cards for format 1 weights.
-"""
+"""Dense networks: for passes, discards and Pinochle's bids, and for card play in weights of format 1."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.hands import pick
-from cbsim.kernel.layout import NIL_BID
+from cbsim.kernel.layout import ACROSS, NIL_BID, SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -65,7 +65,6 @@ from cbsim.policy.deductions import (
 from cbsim.policy.dense.card_inputs import SeatInput, SuitInput
 from cbsim.policy.features import BIAS, YES, DenseFeatures, inputs_through, put
 from cbsim.policy.network import HIDDEN, MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS, Words, forward
-from cbsim.rules.cards import ACROSS, SEATS
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import TrickRules
 

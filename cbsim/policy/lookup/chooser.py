@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, load, splat, store
 from cbsim.kernel.simd.tracing import traced
 from cbsim.kernel.table import LEGAL
@@ -39,7 +40,7 @@ from cbsim.policy.network import (
     SUIT_INPUTS,
     Words,
 )
-from cbsim.rules.cards import SEATS, SUIT_SHIFT
+from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 
 # The first four score slot 0 or the contesting suit, by place in the trick.

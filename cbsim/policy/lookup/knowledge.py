@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from cbsim.kernel.hands import in_slot, pick
-from cbsim.kernel.layout import NIL_BID
+from cbsim.kernel.layout import ACROSS, NIL_BID, SEATS
 from cbsim.kernel.simd.lanes import (
     Lanes,
     Operand,
@@ -36,7 +36,6 @@ from cbsim.kernel.table import (
     WINNING_PLACE,
 )
 from cbsim.policy.candidates import Candidates, written_candidates
-from cbsim.rules.cards import ACROSS, SEATS
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 

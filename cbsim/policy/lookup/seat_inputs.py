@@ -4,6 +4,7 @@ from functools import reduce
 from operator import add, or_
 
 from cbsim.kernel.hands import pick
+from cbsim.kernel.layout import ACROSS, SEATS
 from cbsim.kernel.simd.lanes import Lanes, above, load, lowest, maximum, minimum, popcount, splat, where
 from cbsim.kernel.table import (
     BEST_LED,
@@ -20,7 +21,6 @@ from cbsim.kernel.table import (
 from cbsim.policy.lookup.inputs import clipped, facts, of_seat, thirds, two_counts
 from cbsim.policy.lookup.knowledge import OTHERS, Seat
 from cbsim.policy.lookup.suit_inputs import beaters, top_four, under_highest, under_lowest
-from cbsim.rules.cards import ACROSS, SEATS
 from cbsim.rules.trick_rules import BEAT_NEVER
 
 _EVERYONE = range(SEATS)

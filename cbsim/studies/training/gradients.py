@@ -20,7 +20,6 @@ from cbsim.games.choices import Choices, Indices, Trials, try_cards, try_steps
 from cbsim.policy.network import OUTPUTS, Float32s, Network
 from cbsim.policy.observation import VALUES_PER_TRUMP, StepKind
 from cbsim.policy.weights import Networks, Weights
-from cbsim.rules.cards import SEATS
 from cbsim.studies.training.float_network import backpropagate, dequantised
 from cbsim.studies.training.selfplay import SelfPlay, worth_in_stakes
 
@@ -153,7 +152,8 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
     at_outputs = score_gradients(choices, cards, generator, player(try_cards, "margin")).reshape(
         -1, 4, OUTPUTS
     )
-    numbers = weights.features.cards.network_numbers(choices.times[:, None] % SEATS, np.arange(4))
+    places = choices.times[:, None] % rules.seating.size
+    numbers = weights.features.cards.network_numbers(places, np.arange(4))
     wanted = _has_gradient(at_outputs)
     gradients = {
         name: gradient(name, choices, at_outputs, wanted & (numbers == number))

@@ -17,7 +17,7 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.policy.observation import StepKind
 from cbsim.policy.policy import BASIC, LEARNED, RANDOM, Policy
 from cbsim.policy.weights import Weights
-from cbsim.rules.cards import SEATS, WHOLE_SUIT
+from cbsim.rules.cards import WHOLE_SUIT
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoring import signed_points
 
@@ -43,18 +43,18 @@ class SelfPlay:
         self.rng = rng_stream("train", *name)
         self.generator = generator = np.random.default_rng(name)
         game = game.for_round(1 + int(generator.integers(4 * game.rules.match.length)))
+        self._seating = seating = game.rules.seating
         policies = Policy("learner", LEARNED, weights), Policy("casual", BASIC), Policy("careless", RANDOM)
         self.simulator = Simulator(game, policies)
         self.batch = draw_fresh_deals(game, TRAINING_DEALS, self.rng)
         low_wins = game.rules.trick_rules.low_wins
         self._shooters = self._bring_high_hands_forward() if low_wins else np.zeros(0, np.intp)
-        is_casual = generator.random((TRAINING_DEALS, SEATS)) < max(casual_share, LEAST_CASUAL_SHARE)
+        is_casual = generator.random((TRAINING_DEALS, seating.size)) < max(casual_share, LEAST_CASUAL_SHARE)
         self._policies = np.where(is_casual, BASIC_INDEX, LEARNER)
         self.batch.set_policies_by_deal(self._policies)
         if game.rules.scoring.has_bags:
-            sides = 2 if game.rules.trick_rules.partners else SEATS
-            bags = generator.integers(0, game.rules.scoring.bag_limit, (TRAINING_DEALS, sides))
-            self.batch.set_bags(np.tile(bags, SEATS // sides))
+            bags = generator.integers(0, game.rules.scoring.bag_limit, (TRAINING_DEALS, seating.sides))
+            self.batch.set_bags(np.tile(bags, seating.size // seating.sides))
         write_redeal_scores(self.simulator, self.batch, self.rng)
         self.step_choices = self._take_steps(weights)
         self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
@@ -73,7 +73,8 @@ class SelfPlay:
         favourites = generator.random(TRAINING_DEALS)  # as a share of the way through a step's moves
         biases = LEAST_BIAS * (MOST_BIAS / LEAST_BIAS) ** generator.random(TRAINING_DEALS)
         biases *= generator.random(TRAINING_DEALS) < BIASED_SHARE
-        biased_seats = generator.integers(-SEATS, SEATS, TRAINING_DEALS)  # or all, if it is negative
+        seats = self._seating.size
+        biased_seats = generator.integers(-seats, seats, TRAINING_DEALS)  # or all, if it is negative
         by_kind: dict[StepKind, list[Choices]] = {}
         for step, kind in enumerate(steps):
             posed = PosedStep(self.simulator, self.batch, step)
@@ -94,11 +95,10 @@ class SelfPlay:
         generator, simulator = self.generator, self.simulator
         deals = len(self._shooters) + MISPLAYED_DEALS
         misplayed, others = self.batch.split(deals)
-        turns = int(generator.integers(SEATS * simulator.game.rules.trick_rules.hand_size * 2 // 3))
-        seats, players = (
-            generator.integers(SEATS, size=deals),
-            generator.choice([BASIC_INDEX, RANDOM_INDEX], deals),
-        )
+        turns_in_all = self._seating.size * simulator.game.rules.trick_rules.hand_size
+        turns = int(generator.integers(turns_in_all * 2 // 3))
+        seats = generator.integers(self._seating.size, size=deals)
+        players = generator.choice([BASIC_INDEX, RANDOM_INDEX], deals)
         seats[: len(self._shooters)], players[: len(self._shooters)] = self._shooters, BASIC_INDEX
         policies = self._policies[:deals].copy()
         policies[np.arange(deals), seats] = players
