@@ -18,7 +18,7 @@ from cbsim.kernel.layout import DEALT, LOT, ME, NOISE, SEATS, SPARE, STOCK, STYL
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
 from cbsim.kernel.simd.llvm import LANES
-from cbsim.kernel.simd.rng import RNG_ROWS, Rng, random_below, random_bits
+from cbsim.kernel.simd.rng import Rng, random_below, random_bits
 from cbsim.rules.cards import FULL_PACK, Pack, suit_words
 
 Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
@@ -169,10 +169,6 @@ def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> N
     """Fill the buffer with worlds. The recipe's first hand goes to the seat in row 0 of `asking_seats`."""
     hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(TICKET_ROWS)
     last_pile = len(recipe.piles) - 1
-    # Styles have a stream of their own, so that the cards of a seed stay as they always were.
-    style_rng = scratch(RNG_ROWS)
-    for row in range(RNG_ROWS):
-        store(style_rng, row, load(rng, row) * 0x6D2B + 0x3C6F)
     for group in range(len(deals)):
         for row in range(16):
             store(hands, row, int(recipe.pinned[row % SEATS, row // SEATS]))
@@ -200,5 +196,7 @@ def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> N
             store(deal, DEALT + row, load(hands, 4 * suit + seat))
         store(deal, ME, me)
         store(deal, LOT, random_bits(rng) & 0x7FFF)
+    # These come after all the cards, so that the cards of a seed do not depend on how many bits styles need.
+    for group in range(len(deals)):
         for row in range(STYLE, NOISE + 1):
-            store(deal, row, random_bits(style_rng))
+            store(deals[group], row, random_bits(rng))
