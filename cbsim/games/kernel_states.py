@@ -7,6 +7,7 @@ from cbsim.kernel.simd.rng import Rng
 from cbsim.rules.actions import play_card
 from cbsim.rules.auction import Turn
 from cbsim.rules.cards import Card
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
 from cbsim.rules.state import State
 
@@ -16,7 +17,7 @@ def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = Non
     pack = game.rules.pack
     turned = None if game.rules.turned_from is None else pack.card_of(deal.spare)
     hands = tuple(map(pack.cards_in, deal.hands))  # which are in order
-    return game.rules.begin(State(game.rules, hands, turned, standing or Standing()))
+    return game.rules.begin(State(game.rules, hands, turned, standing or Standing.start(game.rules.seating)))
 
 
 def random_states(game: Game, number: int, rng: Rng, standing: Standing | None = None) -> list[State]:
@@ -48,3 +49,11 @@ def kernel_turns(game: Game, deal: KernelDeal, standing: Standing | None = None)
         turns.append(Turn(state, play_card(card)))
         state = state.apply(play_card(card))
     return turns
+
+
+def kernel_log(game: Game, deal: KernelDeal, standing: Standing | None = None) -> DealLog:
+    """Return the log of a deal that the kernel has played to its end."""
+    log = DealLog(state_as_dealt(game, deal, standing))
+    while log.state.decision and not log.state.play:
+        log = log.after(game.kernel.decode(log.state, deal.moves))
+    return log.after_cards(cards_played(deal, log.state))
