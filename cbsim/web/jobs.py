@@ -1,4 +1,8 @@
-"""Doing a request's work on a thread, which reports as it goes, and stops if the client leaves."""
+"""Running the work for a request on a thread, and sending its answer in parts as they are ready.
+
+The work is an ordinary function that is given `tell`. Each dict that it passes to `tell` is an *event*, and
+reaches the page as one line of JSON. If the client hangs up, the work stops at its next block of playouts.
+"""
 
 import asyncio
 import json
@@ -20,15 +24,19 @@ Event = dict[str, Any]
 Tell = Callable[[Event], None]
 Work = Callable[[Tell], None]
 
-MOST_JOBS = 12  # at once. A cancelled one may have to finish a compile, so one user can have several.
-HEARTBEAT_SECONDS = 2  # by which the page tells a slow answer from a lost server
+# The most jobs that may run at once. Even one user can have several, since a compile cannot be cancelled.
+MOST_JOBS = 12
+# An empty event is sent after this much silence, so that the page can tell a slow answer from a lost server.
+HEARTBEAT_SECONDS = 2
 COMPILING: Event = {"compiling": True}
 DONE: Event = {"done": True}
 
 
 class Jobs:
+    """The jobs of one server. Within a `with` block, their clients also hear when the kernel is compiling."""
+
     def __init__(self) -> None:
-        self._listeners: set[Tell] = set()  # one for each job that is running
+        self._running: set[Tell] = set()  # the `tell` of each job
 
     def __enter__(self) -> "Jobs":
         cache.on_compile.append(self._tell_of_compile)
@@ -39,16 +47,20 @@ class Jobs:
 
     def _tell_of_compile(self) -> None:
         """Tell every job, since those that need the same code wait for it too."""
-        for tell in self._listeners.copy():
+        for tell in self._running.copy():
             tell(COMPILING)
 
     async def result(self, request: Request, work: Work) -> Response:
-        """Reply with the last event alone."""
+        """Run the work to its end, and reply with its last event as plain JSON."""
         events = [event async for event in self._events(request, work) if event and event is not COMPILING]
         return Response(_line(events[-1]) if events else "", media_type="application/json")
 
     async def stream(self, request: Request, work: Work) -> Response:
-        """Reply with a line for each event, and then `DONE`. A fault after the first is an event too."""
+        """Reply with a line of JSON for each event, and then `DONE`.
+
+        An error before the first event is raised, and so becomes a refusal with its HTTP status. After that
+        the status has been sent, so an error is sent as one more event.
+        """
         events = self._events(request, work)
         first: Event = await anext(events, {})
 
@@ -58,7 +70,7 @@ class Jobs:
                 async for event in events:
                     yield _line(event)
             except InputError as error:
-                yield _line({"error": str(error)})
+                yield _line({"error": str(error), "field": error.field})
             except HTTPException as error:
                 yield _line({"error": error.detail})
             yield _line(DONE)
@@ -67,7 +79,7 @@ class Jobs:
 
     async def _events(self, request: Request, work: Work) -> AsyncIterator[Event]:
         """Yield the work's events, with an empty one for each heartbeat, and raise what it raises."""
-        if len(self._listeners) >= MOST_JOBS:
+        if len(self._running) >= MOST_JOBS:
             raise HTTPException(429, f"{MOST_JOBS} questions are being answered already. Ask again soon.")
         loop, cancelled = asyncio.get_running_loop(), threading.Event()
         queue: asyncio.Queue[Event | Exception] = asyncio.Queue()
@@ -78,9 +90,9 @@ class Jobs:
 
         def run() -> None:
             cancellation.set(cancelled)
-            ending = _ending_of(work, tell)
-            self._listeners.remove(tell)
-            tell(ending)
+            outcome = _outcome_of(work, tell)
+            self._running.remove(tell)
+            tell(outcome)
 
         async def watch_for_leaving() -> None:
             while (await request.receive())["type"] != "http.disconnect":
@@ -88,7 +100,7 @@ class Jobs:
             cancelled.set()
             tell(DONE)
 
-        self._listeners.add(tell)
+        self._running.add(tell)
         threading.Thread(target=run, daemon=True).start()
         watching = asyncio.create_task(watch_for_leaving())
         try:
@@ -101,7 +113,8 @@ class Jobs:
             watching.cancel()
 
 
-def _ending_of(work: Work, tell: Tell) -> Event | Exception:
+def _outcome_of(work: Work, tell: Tell) -> Event | Exception:
+    """Do the work, and return `DONE` or the error to show. A bug's details go only to the log."""
     try:
         with suppress(Cancelled):
             work(tell)

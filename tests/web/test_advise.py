@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.games.registry import GAMES, load_game
-from cbsim.web.advise import KEYWORDS
+from cbsim.web.page_server import ADVISE_KEYWORDS
 from tests.helpers import HAND, positions_of
 
 
@@ -81,7 +81,7 @@ values = st.recursive(
 )
 
 
-@pytest.mark.parametrize("keyword", sorted(set(KEYWORDS) - {"deals"}))
+@pytest.mark.parametrize("keyword", sorted(set(ADVISE_KEYWORDS) - {"deals"}))
 @settings(max_examples=25)
 @given(value=values, game=st.sampled_from(["callbreak", "hearts", "spades"]))
 def test_no_value_of_a_keyword_is_a_fault_of_the_server(client, keyword, value, game):

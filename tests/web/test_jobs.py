@@ -58,7 +58,11 @@ def test_a_fault_after_the_first_part_is_a_part_too(caplog):
 
         return streamed(work)
 
-    assert failing(InputError("no deal fits.")) == [{"board": 1}, {"error": "no deal fits."}, {"done": True}]
+    assert failing(InputError("no deal fits.", "hand")) == [
+        {"board": 1},
+        {"error": "no deal fits.", "field": "hand"},
+        {"done": True},
+    ]
     assert "a fault in cbsim" in failing(KeyError("private"))[1]["error"] and "private" in caplog.text
 
 
