@@ -1,7 +1,7 @@
 """How the page names a setting within a sentence: by the label of its form field, and never as a flag.
 
-Errors and warnings hold their settings as data (see `cbsim.errors`). The screens put them into their answers
-as they are, and `page_server` passes each part of an answer through `for_the_page` as it is sent.
+Errors and warnings hold their settings as data (see `cbsim.errors`). The screens put them into their events
+as they are, and so too any `Document`. `page_server` passes each event through `for_the_page` as it is sent.
 """
 
 from functools import partial
@@ -11,6 +11,9 @@ import msgspec
 
 from cbsim.errors import InputError, Message, Setting, worded
 from cbsim.games.registry import GAMES, find_game, is_game
+from cbsim.present.document import Document
+from cbsim.present.page import page_data
+from cbsim.present.phrases import with_labels
 from cbsim.rules.cards import SUIT_NAMES
 from cbsim.words import listed
 
@@ -32,22 +35,33 @@ LABELS = {
 
 
 def for_the_page(data: object, game: str | None) -> Any:
-    """Return data that is ready to send as JSON, with every error and warning in it in the page's words.
+    """Return data that is ready to send as JSON, with each error, warning and `Document` in the page's words.
 
     `game` is the one that the request named, if any. Its form gives the house rules their labels.
     """
-    return msgspec.to_builtins(data, enc_hook=partial(_in_words, game))
+    return msgspec.to_builtins(data, enc_hook=partial(_converted, game))
 
 
-def _in_words(game: str | None, value: object) -> str | float:
-    """Convert what msgspec does not know. Ordinary strings, such as a user's own text, never come here."""
-    if isinstance(value, float):  # one of NumPy's
-        return float(value)
-    if isinstance(value, InputError | Message) and not _can_follow_remedy(value):
-        value = value.cause
-    if isinstance(value, InputError | str):
-        return str(worded(value, partial(as_in_forms, game)))
+def _converted(game: str | None, value: object) -> object:
+    """Convert what msgspec does not know, which includes every subclass of `str`."""
+    reword = partial(_reworded, game)
+    match value:
+        case Document():
+            return page_data(value, reword)
+        case InputError():
+            return reword(value)
+        case str():
+            return with_labels(value, reword)
+        case float():  # one of NumPy's
+            return float(value)
     raise TypeError(f"the page cannot be sent a {type(value).__name__}")
+
+
+def _reworded(game: str | None, message: str | InputError) -> str:
+    """Spell the settings that a message holds. A plain string holds none, so a user's text is left alone."""
+    if isinstance(message, InputError | Message) and not _can_follow_remedy(message):
+        message = message.cause
+    return str(worded(message, partial(as_in_forms, game)))
 
 
 def _can_follow_remedy(message: InputError | Message) -> bool:
