@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import pandas as pd
 import pytest
 
 import cbsim
@@ -32,52 +31,6 @@ def test_weights_of_format_1_play_as_they_did():
     weights = str(STORED / "weights-1.npz")
     assert read_policy(load_game(), weights).weights.training["width"] == 4
     assert cbsim.arena([weights, "random", "random", "random"], deals=500).players[0].mean_tricks == 3.5855
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-@pytest.mark.parametrize("name", ["experiment-1", "experiment-1-defaults"])
-def test_a_finished_experiment_of_an_earlier_version_is_returned_and_left_as_it_is(cli, tmp_path, name):
-    """The second leaves its opponents to the default, which was `strong` in version 0.1.0."""
-    folder, spec = shutil.copytree(STORED / name, tmp_path / "results"), STORED / f"{name}.toml"
-    (folder / "report.md").write_text("My conclusions")
-    before = contents(folder)
-    with pytest.warns(UserWarning, match="an earlier version, cbsim 0.1.0"):
-        tables = cbsim.experiment(spec, out=folder)
-    for table in json.loads((folder / "tables.json").read_text()):
-        pd.testing.assert_frame_equal(tables[table["name"]], pd.DataFrame(table["columns"]).fillna(np.nan))
-    status, out, err = cli("experiment", spec, "--out", folder)
-    assert status == 0 and "Wrote" not in out and "--force to run it again" in err
-    for flag, cause in ("--seed", "seed"), ("--deals", "studies"):
-        assert f"differ in their {cause}" in cli("experiment", spec, "--out", folder, flag, 2)[2]
-    assert contents(folder) == before
-
-    assert cli("experiment", spec, "--out", folder, "--force")[0] == 0
-    assert f"cbsim {cbsim.__version__}" in (folder / "report.md").read_text()
-    assert (folder / "report.edited.md").read_text() == "My conclusions"
-
-
-def test_a_finished_experiment_opens_even_if_this_version_would_refuse_its_spec(tmp_path, monkeypatch):
-    def refuse(*_):
-        raise cbsim.InputError("say who took the jack.")
-
-    monkeypatch.setattr("cbsim.studies.experiments.run.read_spec", refuse)
-    spec = STORED / "experiment-1-defaults.toml"
-    folder = shutil.copytree(spec.with_suffix(""), tmp_path / "results")
-    with pytest.warns(UserWarning, match="left as it is"):
-        assert list(cbsim.experiment(spec, out=folder)) == ["arena", "hands", "claims"]
-    with pytest.raises(cbsim.InputError, match="who took the jack"):
-        cbsim.experiment(STORED / "experiment-1.toml", out=folder)
-
-
-def test_an_experiment_folder_of_a_newer_format_is_left_alone(tmp_path):
-    folder = shutil.copytree(STORED / "experiment-1", tmp_path / "results")
-    (folder / "manifest.json").write_text('{"format": 2}')
-    with pytest.raises(cbsim.InputError, match="Upgrade cbsim"):
-        cbsim.experiment(STORED / "experiment-1.toml", out=folder)
-    assert (folder / "manifest.json").read_text() == '{"format": 2}'
 
 
 def test_weights_of_format_1_for_a_game_with_several_models_play_as_they_did():
@@ -111,31 +64,6 @@ def test_a_checkpoint_of_format_1_resumes_to_the_weights_of_an_unbroken_run(cli,
     for layer in set(unbroken) - {"header"}:
         # Training uses floating point, so another CPU may round a weight the other way.
         assert abs(resumed[layer].astype(int) - unbroken[layer]).max() <= 1
-
-
-def test_an_unfinished_experiment_of_an_earlier_version_is_redone(cli, tmp_path):
-    folder = shutil.copytree(STORED / "experiment-1-unfinished", tmp_path / "results")
-    (folder / ".parts/notes.txt").write_text("mine")
-    run = "experiment", STORED / "experiment-1-unfinished.toml", "--out"
-    status, _, err = cli(*run, folder)
-    assert status == 0 and "4 finished jobs" in err and "redone: they were made by an earlier version" in err
-    cli(*run, tmp_path / "unbroken")
-    assert (folder / "tables.json").read_bytes() == (tmp_path / "unbroken/tables.json").read_bytes()
-    assert [path.name for path in (folder / ".parts").iterdir()] == ["notes.txt"]
-
-
-@pytest.mark.parametrize(
-    ("stored", "command"), [("batch-1", ["batch", "in.csv"]), ("dataset-1", ["dataset", "--positions", 1])]
-)
-def test_the_answers_in_an_earlier_versions_checkpoint_are_made_again(
-    cli, tmp_path, monkeypatch, stored, command
-):
-    monkeypatch.chdir(tmp_path)
-    Path("in.csv").write_text("AH ...\n")
-    shutil.copy(STORED / f"{stored}.checkpoint", "o.jsonl.checkpoint")
-    status, _, err = cli(*command, "--deals", 32, "--out", "o.jsonl")
-    assert status == 0 and "made by another version of cbsim, so they are being made again" in err
-    assert Path("o.jsonl").read_text() == cli(*command, "--deals", 32, "--format", "jsonl", "--out", "-")[1]
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -13,7 +13,8 @@ import click
 from cbsim.errors import partial_result
 from cbsim.kernel.simd import cache
 from cbsim.plumbing.parallel import Progress
-from cbsim.present.terminal import Page
+from cbsim.present.document import Document
+from cbsim.present.terminal import Page, Terminal
 from cbsim.words import printable
 
 if TYPE_CHECKING:
@@ -64,6 +65,49 @@ def printer(show: Callable[[Page, PrintableT], None], as_json: bool) -> Callable
             show(Page(), result)
 
     return print_result
+
+
+def result_printer(
+    document_of: Callable[[PrintableT], Document], as_json: bool
+) -> Callable[[PrintableT], None]:
+    """Return a function that prints a result: its warnings, and then its JSON or its document."""
+
+    def print_result(result: PrintableT) -> None:
+        warn(result.warnings)
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            Terminal().show(document_of(result))
+
+    return print_result
+
+
+@contextmanager
+def live_preview() -> Iterator[Callable[[Document], None]]:
+    """Give a function that draws a document over the one that it drew before. The last one is erased."""
+    from rich.live import Live
+    from rich.text import Text
+
+    live = Live(
+        console=Terminal().console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+
+    def draw(document: Document) -> None:
+        terminal = Terminal()
+        with terminal.console.capture() as drawing:
+            terminal.show(document)
+        live.start()
+        live.update(Text.from_ansi(drawing.get().removesuffix("\n")), refresh=True)
+
+    try:
+        yield draw
+    finally:
+        live.update("")  # otherwise a drawing taller than the terminal would be shown whole, and stay
+        live.stop()
 
 
 @functools.cache  # so that it is said once
