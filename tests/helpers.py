@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,6 +36,7 @@ from cbsim.studies.training.float_network import quantised, random_network
 from cbsim.web.address import rules_in_words
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
+STORED = Path(__file__).parent / "stored"  # files that released versions wrote, which are never edited
 COMMAND = [sys.executable, "-m", "cbsim"]
 EVERY_CARD = tuple(FULL_PACK.bit)
 # Values to try beside the first few that a rule lists.
