@@ -2,7 +2,7 @@
 
 An error about the user's input holds three things apart: its cause, the field at fault, and the remedy. Each
 front end can then name a setting in its own way. The command line says `--round 5`, and the page points to
-the box that is labelled Round.
+the box that is labelled Round. A warning names a `Setting` or a `Remedy` by being a `Phrase` that holds it.
 """
 
 import copy
@@ -10,17 +10,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
+from cbsim.phrases import Phrase, phrase, pieces_of
 from cbsim.words import listed, quoted
 
 MOST_CHOICES = 30  # the most valid names that an error lists
 _EXTRAS = {"cluster": '"dask[distributed]"', "parquet": "pyarrow", "rl": "pettingzoo"}
-
-
 HOUSE_RULE = "rules."  # the start of the field of one house rule, as in "rules.max-call"
 
 
 class Setting(NamedTuple):
-    """Something that a user can set, with the value to give it if one is suggested."""
+    """Something that a user can set, with a value if one is meant.
+
+    In a phrase it reads as it is typed: `phrase("{} is too high.", Setting("rules.min-call", "5"))` is
+    "min-call=5 is too high." In a `Remedy` it reads as a flag.
+    """
 
     field: str  # a keyword such as "round" or "game", or a house rule such as "rules.max-call"
     value: str | None = None
@@ -28,6 +31,10 @@ class Setting(NamedTuple):
     @property
     def house_rule(self) -> str | None:
         return self.field.removeprefix(HOUSE_RULE) if self.field.startswith(HOUSE_RULE) else None
+
+    def __str__(self) -> str:
+        name = self.house_rule or self.field
+        return name if self.value is None else f"{name}={self.value}"
 
 
 # How one front end writes some settings within a sentence.
@@ -37,9 +44,7 @@ Spelling = Callable[[tuple[Setting, ...]], str]
 def as_flags(settings: tuple[Setting, ...]) -> str:
     """Write settings as they are typed on the command line."""
     return " ".join(
-        f"--rule {each.house_rule}={each.value}"
-        if each.house_rule
-        else f"--{each.field} {each.value or ''}".rstrip()
+        f"--rule {each}" if each.house_rule else f"--{each.field} {each.value or ''}".rstrip()
         for each in settings
     )
 
@@ -47,7 +52,8 @@ def as_flags(settings: tuple[Setting, ...]) -> str:
 class Remedy:
     """The way out of an error or a warning: a sentence, and the settings that go in place of its `{}`.
 
-    For example, `Remedy("Say which, as in {}.", Setting("round", "5"))`.
+    For example, `Remedy("Say which, as in {}.", Setting("round", "5"))`. The page leaves a remedy out unless
+    its forms have a field for one of the settings, so the cause before it must be a whole sentence.
     """
 
     def __init__(self, sentence: str, *settings: Setting) -> None:
@@ -56,45 +62,55 @@ class Remedy:
     def worded(self, spelling: Spelling = as_flags) -> str:
         return self.sentence.replace("{}", spelling(self.settings), 1)
 
+    def __str__(self) -> str:
+        return self.worded()
 
-class Message(str):
-    """A warning that names a remedy. As a string it reads as the command line prints it."""
 
-    cause: str
-    remedy: Remedy | None
+# These two go once nothing uses them.
+Mention = phrase
 
-    def __new__(cls, cause: str, remedy: Remedy | None = None) -> Self:
-        message = super().__new__(cls, f"{cause} {remedy.worded()}" if remedy else cause)
-        message.cause, message.remedy = cause, remedy
-        return message
+
+def Message(cause: str, remedy: Remedy | None = None) -> Phrase:
+    return phrase("{} {}", cause, remedy) if remedy else Phrase(cause)
 
 
 class InputError(ValueError):
     """The input cannot be understood, or describes something impossible. The message names the cause.
 
     `field` is the keyword at fault, if one is known. `remedy` holds any settings that would put it right.
+    A cause that speaks of settings is a `Phrase`.
     """
 
     def __init__(self, cause: str, field: str | None = None, remedy: Remedy | None = None) -> None:
         super().__init__(cause)
         self.cause, self.field, self.remedy = cause, field, remedy
 
+    @property
+    def message(self) -> Phrase:
+        """The cause and then the remedy."""
+        return phrase("{} {}", self.cause, self.remedy) if self.remedy else Phrase(self.cause)
+
+    @property
+    def pieces(self) -> tuple[object, ...]:
+        """Let an error be a value of `phrase`, as when a file's bad deal is skipped with a warning."""
+        return self.message.pieces
+
     def __str__(self) -> str:
-        return worded(self, as_flags)
+        return str(self.message)
 
     def at(self, place: str) -> Self:
         """Return this error with the place where it arose, such as "deal 3", before its cause."""
         placed = copy.copy(self)
-        placed.cause = f"{place}: {self.cause}"
+        placed.cause = phrase("{}: {}", place, self.cause)
         placed.args = (placed.cause,)
         return placed
 
 
 def worded(message: str | InputError, spelling: Spelling) -> str:
     """Return an error or a warning, with the settings of its remedy written as one front end writes them."""
-    if not isinstance(message, Message | InputError):
-        return message
-    return f"{message.cause} {message.remedy.worded(spelling)}" if message.remedy else message.cause
+    return "".join(
+        piece.worded(spelling) if isinstance(piece, Remedy) else str(piece) for piece in pieces_of(message)
+    )
 
 
 @contextmanager

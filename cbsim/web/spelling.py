@@ -1,7 +1,7 @@
-"""How the page names a setting within a sentence: by the label of its form field, and never as a flag.
+"""How the page names things in a sentence: an option as its button does, and a setting as its form does.
 
-Errors and warnings hold their settings as data (see `cbsim.errors`). The screens put them into their events
-as they are, and so too any `Document`. `page_server` passes each event through `for_the_page` as it is sent.
+Errors, warnings and documents hold their options and settings as data (see `cbsim.phrases`). Screens put them
+into events as they are, and `page_server` passes each event through `for_the_page` as it is sent.
 """
 
 from functools import partial
@@ -9,13 +9,16 @@ from typing import Any
 
 import msgspec
 
-from cbsim.errors import InputError, Message, Setting, worded
+from cbsim.errors import InputError, Remedy, Setting
 from cbsim.games.registry import GAMES, find_game, is_game
+from cbsim.phrases import OptionName, pieces_of
 from cbsim.present.document import Document
 from cbsim.present.page import page_data
+from cbsim.present.phrases import Phrase as Old
 from cbsim.present.phrases import with_labels
+from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUIT_NAMES
-from cbsim.words import listed
+from cbsim.words import listed, sentence_case
 
 # The label of the form field for each setting. The page draws its forms with these too, so the two agree.
 LABELS = {
@@ -32,6 +35,7 @@ LABELS = {
     "opponents": "The other players",
     "player": "Player",
 }
+_OPTION_LABELS = {"order": "order it up", "order-alone": "order it up, alone"}
 
 
 def for_the_page(data: object, game: str | None) -> Any:
@@ -44,35 +48,42 @@ def for_the_page(data: object, game: str | None) -> Any:
 
 def _converted(game: str | None, value: object) -> object:
     """Convert what msgspec does not know, which includes every subclass of `str`."""
-    reword = partial(_reworded, game)
     match value:
         case Document():
-            return page_data(value, reword)
-        case InputError():
-            return reword(value)
-        case str():
-            return with_labels(value, reword)
+            return page_data(value, partial(_in_words, game))
+        case InputError() | str():
+            return (
+                with_labels(value, partial(_in_words, game))
+                if isinstance(value, Old)
+                else _in_words(game, value)
+            )
         case float():  # one of NumPy's
             return float(value)
     raise TypeError(f"the page cannot be sent a {type(value).__name__}")
 
 
-def _reworded(game: str | None, message: str | InputError) -> str:
-    """Spell the settings that a message holds. A plain string holds none, so a user's text is left alone."""
-    if isinstance(message, InputError | Message) and not _can_follow_remedy(message):
-        message = message.cause
-    return str(worded(message, partial(as_in_forms, game)))
-
-
-def _can_follow_remedy(message: InputError | Message) -> bool:
-    """Return whether the page has a field for the remedy. It has none for `--meld`, for example."""
-    settings = message.remedy.settings if message.remedy else ()
-    return any(each.house_rule or each.field in LABELS for each in settings)
+def _in_words(game: str | None, text: str | InputError) -> str:
+    """Spell each piece of a phrase. A plain string is one piece, so a user's own text is left as it is."""
+    words = ""
+    for piece in pieces_of(text):
+        match piece:
+            case Action() | OptionName():
+                label = _OPTION_LABELS.get(str(piece), str(piece).replace("-", " "))
+                words += sentence_case(label) if not words or words.endswith(". ") else label
+            case Setting():
+                words += _as_in_form(game, piece)
+            case Remedy() if any(each.house_rule or each.field in LABELS for each in piece.settings):
+                words += piece.worded(partial(as_in_forms, game))
+            case Remedy():  # only the command line can follow it, as with `--meld`
+                words = words.rstrip()
+            case _:
+                words += str(piece)
+    return words
 
 
 def as_in_forms(game: str | None, settings: tuple[Setting, ...]) -> str:
     """Write settings as the forms show them, such as “The lowest call: 2”. This is the page's `Spelling`."""
-    return listed(_as_in_form(game, setting) for setting in settings) if settings else ""
+    return listed(_as_in_form(game, setting) for setting in settings)
 
 
 def _as_in_form(game: str | None, setting: Setting) -> str:
