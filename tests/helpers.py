@@ -16,20 +16,21 @@ from cbsim.advice.worlds.sampler import WorldSampler
 from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe
-from cbsim.games.kernel_states import kernel_turns
+from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy, read_table
 from cbsim.games.registry import GAMES, find_game, load_game
 from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.buffers import read_row
 from cbsim.kernel.layout import HAND as FIRST_HAND_ROW
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.plumbing.parallel import Block
 from cbsim.policy.policy import LEARNED, Policy
 from cbsim.policy.weights import Weights
 from cbsim.positions.question import question_for_advice
 from cbsim.rules.actions import action_named, names_of
-from cbsim.rules.cards import FULL_PACK, NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, without
+from cbsim.rules.cards import FULL_PACK, SUIT_SHIFT, WHOLE_SUIT, without
 from cbsim.rules.state import new_state
 from cbsim.rules.view import view_of
 from cbsim.studies.training.float_network import quantised, random_network
@@ -123,7 +124,7 @@ def untrained(game, features=None, width=8):
 
 def turns_of(game, batch, index, standing=None):
     """Return each state of one of the kernel's deals, with the action taken. The last has None."""
-    turns = kernel_turns(game, batch.deal(index), standing)
+    turns = kernel_log(game, batch.deal(index), standing).turns
     return [*turns, (turns[-1].state.apply(turns[-1].action), None)]
 
 
@@ -134,7 +135,7 @@ def dealt_suits(batch):
 
 def dealt_hands(game, batch):
     """Return each deal's four hands, as cards."""
-    return [tuple(map(game.spec.pack.cards_in, batch.deal(index).hands)) for index in range(batch.size)]
+    return [tuple(map(game.rules.pack.cards_in, batch.deal(index).hands)) for index in range(batch.size)]
 
 
 def sampler_for(question, opponents="strong", seed=1):
@@ -155,7 +156,7 @@ def hands_in_worlds(question, number, seed=1):
         return tuple(
             card
             for card, code in play.ranking.code.items()
-            for copy in range(game.spec.pack.copies)
+            for copy in range(game.rules.pack.copies)
             if slots[code >> SUIT_SHIFT] & (code & WHOLE_SUIT) >> copy
         )
 
@@ -179,7 +180,7 @@ def play_on(state, names):
 
 
 def without_hands(game, turned=None, standing=None):
-    return new_state(game.rules, NO_CARDS, turned, standing)
+    return new_state(game.rules, None, turned, standing)
 
 
 def after_cards(play, cards):
@@ -206,7 +207,7 @@ def every_world(game, deal):
     others, play = [seat for seat in range(4) if seat != deal.to_move], deal.play
     constraints = game.inference.public_constraints(deal)
     unseen = without(
-        game.spec.pack.cards_in(game.spec.pack.whole),
+        game.rules.pack.cards_in(game.rules.pack.whole),
         [*deal.held(deal.to_move), *play.cards, *constraints.out],
     )
 
@@ -221,7 +222,7 @@ def every_world(game, deal):
     for held in share(others, unseen):
         hands = [held.get(seat, deal.held(seat)) + play.played_by(seat) for seat in range(4)]
         if allows(hands, play) and not any(map(without, constraints.known, hands)):
-            yield tuple(map(game.spec.pack.in_order, hands))
+            yield tuple(map(game.rules.pack.in_order, hands))
 
 
 def ways_to_deal(world):

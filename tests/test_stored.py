@@ -79,7 +79,7 @@ def test_every_games_weights_of_format_2_play_the_same_cards(name):
     [("checkpoint-1-from-strong", ["--start", "strong"]), ("checkpoint-2", ["--width", 4])],
 )
 def test_a_checkpoint_resumes_under_the_command_that_wrote_it(cli, tmp_path, stored, flags):
-    """The first began from weights that cbsim does not ship any more, so it must resume from its own arrays."""
+    """The first began from weights that cbsim does not ship, so it must resume from its own arrays."""
     out = tmp_path / "weights.npz"
     checkpoint = shutil.copy(STORED / f"{stored}.npz.checkpoint", tmp_path / "weights.npz.checkpoint")
     before = dict(np.load(checkpoint))
