@@ -191,7 +191,9 @@ def after_cards(play, cards):
 
 def allows(hands, history):
     """Return whether these hands could have played every card of a `CardPlay`."""
-    play = type(history)(history.rules, history.ranking, history.opening_leader, history.absent)
+    play = history.at_start(
+        history.rules, history.ranking, history.seating, history.opening_leader, history.absent
+    )
     for card in history.cards:
         if card not in play.legal(without(hands[play.to_play], play.played_by(play.to_play))):
             return False
