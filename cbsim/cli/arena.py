@@ -1,3 +1,5 @@
+"""`cbsim arena`: its flags. The work is in `contests/arena.py`."""
+
 from typing import Any
 
 import click
@@ -7,10 +9,8 @@ from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game
 from cbsim.contests.arena import arena
 from cbsim.contests.arena_result import ArenaResult
-from cbsim.contests.arena_text import arena_columns, notes_on_arena
-from cbsim.games.registry import load_game
+from cbsim.contests.result import contest_document
 from cbsim.plumbing.parallel import Progress
-from cbsim.present.terminal import Page
 
 
 @click.command("arena")
@@ -31,7 +31,7 @@ from cbsim.present.terminal import Page
 def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     """Compare four players on duplicate deals.
 
-    A player is a policy (random, basic, strong, strong-1, strong:offset=-1, a weights file), search, your own
+    A player is a policy (random, basic, strong, strong:offset=-1, a weights file), search, your own
     class (mybot.py:Bot), or the address of a bot that speaks the Bhoos protocol.
 
     \b
@@ -44,12 +44,4 @@ def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
         with shared.players_print_aside():
             return arena(players, progress=progress, **keywords)
 
-    game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
-
-    def show(page: Page, result: ArenaResult) -> None:
-        page.columns(arena_columns(game, result), labelled=True)
-        page.say()
-        for note in notes_on_arena(game, result):
-            page.say(note, "dim")
-
-    shared.run_and_show("Playing", work, shared.printer(show, as_json))
+    shared.run_and_show("Playing", work, shared.result_printer(contest_document, as_json))

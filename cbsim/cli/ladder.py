@@ -1,14 +1,15 @@
+"""`cbsim ladder`: its flags. The work is in `contests/ladder.py`."""
+
 from typing import Any
 
 import click
 
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game
-from cbsim.contests.ladder import LadderResult, ladder
-from cbsim.contests.ladder_text import ladder_columns, notes_on_ladder, verdict_sentences
-from cbsim.games.registry import load_game
+from cbsim.contests.ladder import ladder
+from cbsim.contests.ladder_result import LadderResult
+from cbsim.contests.result import contest_document
 from cbsim.plumbing.parallel import Progress
-from cbsim.present.terminal import Page
 
 
 @click.command("ladder")
@@ -46,16 +47,4 @@ def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
         with shared.players_print_aside():
             return ladder(players, progress=progress, **keywords)
 
-    game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
-
-    def show(page: Page, result: LadderResult) -> None:
-        if sentences := verdict_sentences(result):
-            for number, sentence in enumerate(sentences):
-                page.say(sentence, "" if number else "bold")
-            page.say()
-        page.columns(ladder_columns(result), labelled=True)
-        page.say()
-        for note in notes_on_ladder(game, result):
-            page.say(note, "dim")
-
-    shared.run_and_show("Playing", work, shared.printer(show, as_json))
+    shared.run_and_show("Playing", work, shared.result_printer(contest_document, as_json))

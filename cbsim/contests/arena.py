@@ -1,4 +1,4 @@
-"""`cbsim.arena`: four players on duplicate deals."""
+"""`cbsim.arena`: one table of players, on duplicate deals."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,26 +6,25 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from cbsim.contests.arena_figures import ArenaSums, warnings_about_matches
-from cbsim.contests.arena_result import ArenaResult
+from cbsim.contests.arena_result import ArenaResult, ArenaSums
 from cbsim.contests.duplicate import Duplicate
+from cbsim.contests.outcomes import Outcomes
 from cbsim.contests.outside_players import (
     KeepRecord,
-    OutsideMatches,
-    are_policies,
+    play_with_outside_players,
     policies_of,
     usual_deals,
 )
+from cbsim.contests.result import warnings_about_matches
 from cbsim.errors import InputError, PlayerError, carry_partial_result
 from cbsim.formats.records import Record
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.games.scoresheet import Outcomes
 from cbsim.players.referee import numbered_entrants
 from cbsim.players.roster import MOVE_TIMEOUT, player_name
 from cbsim.plumbing.parallel import Progress, ordered_map
 from cbsim.plumbing.saving import NotReplaced, reserve_output
-from cbsim.rules.cards import SEATS
+from cbsim.policy.policy import Policy
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_deals, read_seconds, read_seed, read_threads
 
@@ -48,9 +47,10 @@ def arena(
 
     A player is a name, as on the command line, or an object with a method `act(view)` or `act_many(views)`.
     """
-    if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != SEATS:
-        raise InputError("an arena needs exactly four players, such as strong basic basic basic.")
     loaded, first_seed, cores = load_game(game, rules, rule), read_seed(seed), read_threads(threads)
+    seats = loaded.rules.seating.size
+    if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != seats:
+        raise InputError(f"an arena needs exactly {seats} players, such as strong{' basic' * (seats - 1)}.")
     table = _Arena(loaded, players, first_seed, read_seconds(timeout, "the timeout"), deals)
     table.greet_remote_bots()
     try:
@@ -63,7 +63,7 @@ def arena(
 
 
 class _Arena:
-    """One run, which has a result as soon as one match is finished."""
+    """One run of an arena. It has a result as soon as one match is finished."""
 
     def __init__(
         self, game: Game, players: Sequence[object], seed: int, timeout: float, deals: object
@@ -83,8 +83,9 @@ class _Arena:
 
     def play(self, keep: KeepRecord | None, threads: int, progress: Progress | None) -> None:
         match = self._game.rules.match
-        in_kernel = are_policies(self._entrants)
-        for outcomes in self._in_kernel(keep, threads) if in_kernel else self._with_outside_players(keep):
+        policies = policies_of(self._entrants)
+        lots = self._in_kernel(policies, keep, threads) if policies else self._with_outside_players(keep)
+        for outcomes in lots:
             sums = ArenaSums.of(self._game.rules, outcomes)
             self.sums = self.sums + sums if self.sums else sums
             if match.target and outcomes.played.shape[2] == match.longest:
@@ -92,8 +93,9 @@ class _Arena:
             if progress:
                 progress(self.sums.matches, self._matches)
 
-    def _in_kernel(self, keep: KeepRecord | None, threads: int) -> Iterator[Outcomes]:
-        policies = policies_of(self._entrants)
+    def _in_kernel(
+        self, policies: Sequence[Policy], keep: KeepRecord | None, threads: int
+    ) -> Iterator[Outcomes]:
         play_block = partial(self._duplicate.in_kernel, policies, recording=keep is not None)
         # Writing records is far slower than playing, so more threads would only pile up finished blocks.
         blocks = self._duplicate.blocks(self._matches)
@@ -105,7 +107,7 @@ class _Arena:
 
     def _with_outside_players(self, keep: KeepRecord | None) -> Iterator[Outcomes]:
         for block in self._duplicate.blocks(self._matches):
-            yield from OutsideMatches(self._duplicate, self._entrants, block, keep).in_turn()
+            yield from play_with_outside_players(self._duplicate, self._entrants, block, keep)
 
     def result(self) -> ArenaResult:
         sums, game, duplicate = self.sums, self._game, self._duplicate
@@ -131,7 +133,7 @@ class _Arena:
 
 @contextmanager
 def _record_file(save: str | os.PathLike[str] | None, force: bool) -> Iterator[KeepRecord | None]:
-    """Open the file for records, if any. They are written as they come, so a crash loses few."""
+    """Give a function that saves a record, if there is a file. Each is written as soon as it comes."""
     if save is None:
         yield None
         return

@@ -1,149 +1,190 @@
-"""Duplicate matches: the same deals four times, with the players moved on one seat each time."""
+"""Duplicate matches: the same deals are replayed with the players moved on one seat each time.
 
+Every player then holds every hand, so the luck of the cards cancels out. This file draws the deals, and plays
+them in the kernel when all the players are policies. `outside_players` plays them when some are not.
+"""
+
+import functools
 import math
 import pickle
 import zlib
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
 from cbsim.formats.records import Record, distinct_names
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.games.kernel_states import cards_played, replay_until_play, state_as_dealt
-from cbsim.games.redeals import are_redealt, redeal_counts
-from cbsim.games.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
+from cbsim.games.kernel_states import kernel_log
+from cbsim.games.phases import Mask
 from cbsim.games.simulator import Simulator
+from cbsim.games.tables.match_loop import EndedDeals, MatchLoop, ScoredDeals
 from cbsim.kernel.batch import DealBatch, whole_groups
-from cbsim.kernel.simd.rng import rng_stream
+from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policy.policy import Policy
-from cbsim.rules.cards import SEATS
+from cbsim.rules.scoreboard import Scoreboard
 
 PlayerT = TypeVar("PlayerT", bound=Hashable)
 
-DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly; each is then played four times
+DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly, and not counting their replays
 MATCHES_IN_A_PARCEL = 32  # whose deals are compressed together while they wait to be recorded
 
 
 def against(game: Game, ours: PlayerT, *theirs: PlayerT) -> list[PlayerT]:
-    """Return four players: ours among three of theirs. Against one kind, partners play as a side."""
+    """Return a full table, with our player first.
+
+    If the opponents are all alike and the game has partners, our player is its own partner.
+    """
     if len(set(theirs)) > 1:
         return [ours, *theirs]
-    return [ours, theirs[0], ours if game.rules.trick_rules.partners else theirs[0], theirs[0]]
+    seating = game.rules.seating
+    return [ours if seat in seating.side_of(0) else theirs[0] for seat in seating.seats]
 
 
 @dataclass(frozen=True)
 class Duplicate:
-    """The deals of duplicate matches, and playing them in the kernel.
-
-    A `Block` here is a number of matches. Outcomes are [replay, match, round, player].
-    """
+    """The deals that a seed gives for duplicate matches. A `Block` here is a number of matches, not deals."""
 
     game: Game
     seed: int
     names: Sequence[str] = ()  # of the players, for records
-    replays: int = SEATS  # two are enough where each player has two seats that face each other
+    replays: int | None = None  # of each deal; by default, one for each seat
+
+    @property
+    def each_replay(self) -> range:
+        return range(self.replays or self.game.rules.seating.size)
 
     def matches_for(self, deals: int) -> int:
+        """Return how many matches of the usual length it takes to play this many deals."""
         return math.ceil(deals / self.game.rules.match.length)
 
     def blocks(self, matches: int) -> Iterator[Block]:
         size = whole_groups(DEALS_IN_A_BLOCK // self.game.rules.match.length + 1)
         return blocks(matches, min(BLOCK_SIZE, size))
 
-    def deals(self, block: Block, rounds_played: int, redeals: int = 0) -> DealBatch:
-        """Return one deal for each match."""
-        again = [redeals] if redeals else []  # a first deal's stream has no such number
-        rng = rng_stream(self.seed, "arena", block.number, rounds_played, *again)
-        return draw_fresh_deals(self.game.for_round(rounds_played + 1), block.size, rng)
+    def deals(self, block: Block, game: Game, round: int, redeal_key: tuple[int, ...]) -> DealBatch:
+        """Return a round's deal for each match of a block. `game` has that round's setup."""
+        rng = rng_stream(self.seed, "arena", block.number, round - 1, *redeal_key)
+        return draw_fresh_deals(game, block.size, rng)
 
     def in_kernel(
         self, policies: Sequence[Policy], block: Block, recording: bool = False
     ) -> tuple[Outcomes, Iterator[Record]]:
-        """Play a block of matches at kernel speed. With `recording`, it also gives each deal's record."""
-        simulator = Simulator(self.game, policies)
-        sheets = [Scoresheet(self.game.rules, block.size, replay) for replay in range(self.replays)]
-        played = _PlayedDeals()
-        for rounds_played in range(self.game.rules.match.longest):
-            if not any(sheet.live.any() for sheet in sheets):
-                break
-            game, first_deals = self.game.for_round(rounds_played + 1), self.deals(block, rounds_played)
-            simulator = simulator.for_deal(game)
-            for replay, sheet in enumerate(sheets):
-                rng = rng_stream(self.seed, "arena play", block.number, replay, rounds_played)
-                this_round = Round(sheet, game)
-                for redeals in redeal_counts(game.rules):
-                    batch = self.deals(block, rounds_played, redeals) if redeals else first_deals
-                    batch.set_policies([simulator.indices[player] for player in sheet.seated])
-                    sheet.write_standings(batch)
-                    simulator.play_out(batch, rng)
-                    if recording:
-                        seating = _Seating(replay, game, self.names_by_seat(sheet))
-                        played.add(seating, sheet, batch, np.flatnonzero(this_round.waiting).tolist())
-                    if this_round.add(batch):
-                        break
-        return outcomes_of_replays(sheets), played.records()
+        """Play a block of matches among policies. With `recording`, also give the record of every deal."""
+        simulator, played = Simulator(self.game, policies), _PlayedDeals(self)
 
-    def names_by_seat(self, sheet: Scoresheet) -> tuple[str, ...]:
+        # The replays go through the rounds side by side, so that each round is dealt only once.
+        @functools.lru_cache(maxsize=1)
+        def start_of(round: int) -> tuple[Simulator, DealBatch]:
+            game = self.game.for_round(round)
+            return simulator.for_deal(game), self.deals(block, game, round, ())
+
+        replays = []
+        for replay in self.each_replay:
+            board = board_for_replay(self.game.rules, block.size, replay)
+            deals = MatchLoop(board, _KernelTables(self, block, replay, start_of)).play()
+            replays.append(outcomes_by_round(played.keeping(deals, replay) if recording else deals))
+        by_replay = zip(*zip_longest(*replays), strict=True)
+        rounds = [[round for round in replay if round is not None] for replay in by_replay]
+        return outcomes_of_replays(rounds), played.records()
+
+    def names_by_seat(self, board: Scoreboard, match: int) -> tuple[str, ...]:
         names = distinct_names(self.names)
-        return tuple(names[player] for player in sheet.seated)
+        return tuple(names[player] for player in board.seated(match))
 
 
-class _Seating(NamedTuple):
+class _KernelTables:
+    """The match loop's tables for one replay among policies, which play each deal straight to its end."""
+
+    _rng: Rng
+    _dealt: EndedDeals
+
+    def __init__(
+        self,
+        duplicate: Duplicate,
+        block: Block,
+        replay: int,
+        start_of: Callable[[int], tuple[Simulator, DealBatch]],
+    ) -> None:
+        self._duplicate, self._block, self._replay, self._start_of = duplicate, block, replay, start_of
+
+    def deal(self, board: Scoreboard, waiting: Mask) -> None:
+        (matches,) = waiting.nonzero()
+        # The matches keep in step, so any that is waiting has the round and the seating of them all.
+        round, redeal_key = board.round.item(matches[0]), board.redeal_key(matches[0])
+        simulator, batch = self._start_of(round)
+        if redeal_key:
+            batch = self._duplicate.deals(self._block, simulator.game, round, redeal_key)
+        else:
+            self._rng = rng_stream(
+                self._duplicate.seed, "arena play", self._block.number, self._replay, round - 1
+            )
+        batch.set_policies([simulator.indices[player] for player in board.seated(matches[0])])
+        _write_standings(batch, board, round)
+        self._simulator, self._dealt = simulator, EndedDeals(simulator.game, batch, matches)
+
+    def advance(self, board: Scoreboard) -> Iterator[EndedDeals]:
+        self._simulator.play_out(self._dealt.batch, self._rng)
+        yield self._dealt
+
+
+def _write_standings(batch: DealBatch, board: Scoreboard, round: int) -> None:
+    """Give each deal of a batch its match's totals and bags.
+
+    The kernel also plays the deals of matches that are over, and those can change how many numbers `random`
+    draws. So a seed's results depend on these too: their totals go on passing round, and their bags lapse.
+    """
+    rules, totals, rounds_since_over = board.rules, board.totals, (round - board.round)[:, None]
+    if rules.match.has_blind_bids:  # no other decision looks at the totals
+        seats = (np.arange(rules.seating.size) + rounds_since_over) % rules.seating.size
+        totals = np.take_along_axis(totals, seats, axis=1)
+    batch.set_totals(totals)
+    if rules.scoring.has_bags:
+        batch.set_bags(board.bags * (rounds_since_over == 0))
+
+
+class _Round(NamedTuple):
     """What the deals of one round of one replay have in common."""
 
     replay: int
     game: Game
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # by seat
 
 
 class _PlayedDeals:
-    """A block's deals, which are played round by round but are recorded match by match.
+    """Holds a block's deals, which are played round by round, until they can be recorded match by match.
 
     They wait in compressed parcels, since a block's records would take over a hundred megabytes.
     """
 
-    def __init__(self) -> None:
-        self._parcels: dict[int, list[tuple[_Seating, bytes]]] = defaultdict(list)
+    def __init__(self, duplicate: Duplicate) -> None:
+        self._duplicate = duplicate
+        self._parcels: dict[int, list[tuple[_Round, bytes]]] = defaultdict(list)
 
-    def add(self, seating: _Seating, sheet: Scoresheet, batch: DealBatch, matches: list[int]) -> None:
-        for number, together in groupby(matches, lambda match: match // MATCHES_IN_A_PARCEL):
-            deals = [(match, batch.deal(match), sheet.standing(match)) for match in together]
-            self._parcels[number].append((seating, zlib.compress(pickle.dumps(deals), 1)))
+    def keeping(self, deals: Iterable[ScoredDeals], replay: int) -> Iterator[ScoredDeals]:
+        """Pass on the deals of a replay, and keep a copy of each."""
+        for scored in deals:
+            board, batch, matches = scored.before, scored.deals.batch, scored.deals.matches.tolist()
+            round = _Round(replay, scored.deals.game, self._duplicate.names_by_seat(board, matches[0]))
+            for number, together in groupby(matches, lambda match: match // MATCHES_IN_A_PARCEL):
+                parcel = [(match, batch.deal(match), board.standing(match)) for match in together]
+                self._parcels[number].append((round, zlib.compress(pickle.dumps(parcel), 1)))
+            yield scored
 
     def records(self) -> Iterator[Record]:
         """Yield the records by match, then by replay, and then in the order of play."""
         for number in sorted(self._parcels):
             deals = [
-                (match, seating, deal, standing)
-                for seating, parcel in self._parcels.pop(number)
+                (match, round, deal, standing)
+                for round, parcel in self._parcels.pop(number)
                 for match, deal, standing in pickle.loads(zlib.decompress(parcel))
             ]
             deals.sort(key=lambda each: (each[0], each[1].replay))
             for _, (_, game, names), deal, standing in deals:
-                _, state = replay_until_play(game, deal, state_as_dealt(game, deal, standing))
-                yield Record(game, names, state, cards_played(deal, state), deal.scores)
-
-
-class Round:
-    """One round of a sheet's matches, in which some deals may have to be dealt again."""
-
-    def __init__(self, sheet: Scoresheet, game: Game) -> None:
-        self._sheet, self._rules = sheet, game.rules
-        self.waiting = sheet.live  # the matches that have yet to play a deal that counts
-        self._counted: DealBatch | None = None
-
-    def add(self, batch: DealBatch) -> bool:
-        """Take a finished deal for each waiting match. If all count, add the round and return True."""
-        if self._rules.scoring.redeal_event:
-            batch = self._counted = (self._counted or batch).with_deals_of(batch, self.waiting)
-            self.waiting = self.waiting & are_redealt(self._rules, batch)
-            if self.waiting.any():
-                return False
-        self._sheet.add_batch(batch)
-        return True
+                yield Record(game, names, kernel_log(game, deal, standing), scores=deal.scores)

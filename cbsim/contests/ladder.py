@@ -2,27 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import combinations, count
+from itertools import chain, combinations, count
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cbsim.contests.arena_figures import warnings_about_matches
 from cbsim.contests.duplicate import Duplicate
+from cbsim.contests.ladder_result import LadderResult
+from cbsim.contests.outcomes import Outcomes
 from cbsim.contests.outside_players import (
-    OutsideMatches,
-    are_policies,
+    play_with_outside_players,
     policies_of,
     tables_at_once,
     usual_deals,
 )
-from cbsim.contests.ratings import REPLAYS, LadderFigures, LadderSums, Pair, SequentialTest
+from cbsim.contests.ratings import REPLAYS, LadderSums, Pair, SequentialTest
+from cbsim.contests.result import warnings_about_matches
 from cbsim.errors import InputError, PlayerError, carry_partial_result
 from cbsim.formats.records import distinct_names
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.games.scoresheet import Outcomes
 from cbsim.players.referee import Entrant, numbered_entrants
 from cbsim.players.roster import MOVE_TIMEOUT, player_name
 from cbsim.plumbing.parallel import Block, Progress, ordered_map
@@ -30,34 +29,13 @@ from cbsim.plumbing.signals import uninterrupted
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_deals, read_number, read_seconds, read_seed, read_threads
 
-if TYPE_CHECKING:
-    from cbsim.present.charts import Chart
-
 USUAL_CONFIDENCE = 0.95
-USUAL_TOLERANCE = 0.01  # in stakes
-LONGEST_TEST = 100  # times the usual deals
-FIRST_LOOK = 32  # matches
-# A large field plays smaller blocks, so that one for each of its pairs fits in memory.
+USUAL_TOLERANCE = 0.01  # in stakes, which `Scoring.stake` turns into a game's points
+LONGEST_TEST = 100  # by default a test gives up after this many times the usual number of deals
+FIRST_LOOK = 32  # the matches that a test plays before it first looks for a verdict
+# The most rounds of matches, summed over the pairs, whose outcomes are in memory at once. A large field plays
+# smaller blocks to stay within this.
 SAMPLES_IN_A_BLOCK = 1 << 22
-
-
-class LadderResult(LadderFigures):
-    """The results of a ladder. See `players`, `pairs`, `verdict`, `table` and `to_dict`."""
-
-    def plot(self) -> "Chart":
-        """Return a matplotlib figure of the ratings."""
-        from cbsim.contests.charts import ladder_chart
-
-        return ladder_chart(self._game, self)
-
-    def _repr_html_(self) -> str:
-        from cbsim.contests.notebook import ladder_html
-
-        return ladder_html(self._game, self)
-
-    def __repr__(self) -> str:
-        by_player = ", ".join(f"{player.name} {player.rating:+.2f}" for player in self.players)
-        return f"<LadderResult: {by_player}, from {self.deals:,} deals>"
 
 
 def ladder(
@@ -117,7 +95,7 @@ def _read_confidence(written: object) -> float:
 
 
 class _Ladder:
-    """One run, which has a result as soon as every pair has finished a match."""
+    """One run of a ladder. It has a result as soon as every pair has finished a match."""
 
     def __init__(
         self,
@@ -132,10 +110,12 @@ class _Ladder:
         self._game, self._confidence, self._test = game, confidence, test
         self._names = distinct_names(list(map(player_name, players)))
         self._duplicate = Duplicate(game, seed, replays=REPLAYS)
-        # Each player has two seats. One that is given by name or class is made afresh for each.
-        self._entrants, self._twins = (numbered_entrants(game, players, seed, timeout) for _ in range(2))
+        # Each player fills half the seats. One that is given by name or class is made afresh for each seat.
+        seats_each = game.rules.seating.size // 2
+        self._copies = [numbered_entrants(game, players, seed, timeout) for _ in range(seats_each)]
+        self._entrants = self._copies[0]
         self._tables: dict[Pair, list[Entrant]] = {
-            pair: [copies[player] for copies in (self._entrants, self._twins) for player in pair]
+            pair: [copies[player] for copies in self._copies for player in pair]
             for pair in combinations(range(len(players)), 2)
         }
         usual = usual_deals(self._entrants) * (LONGEST_TEST if test else 1)
@@ -154,7 +134,7 @@ class _Ladder:
                 return
 
     def _blocks(self) -> Iterator[Block]:
-        """Yield the blocks. A test's start small and double, so that it stops early even in the kernel."""
+        """Yield the blocks of matches. In a test they start small and double, so that it can stop early."""
         samples_in_a_match = len(self._tables) * self._game.rules.match.longest
         largest = min(
             next(self._duplicate.blocks(self._matches)).size,
@@ -169,9 +149,13 @@ class _Ladder:
             left -= size
 
     def _outcomes(self, threads: int) -> Iterator[dict[Pair, Outcomes]]:
-        """Yield every pair's outcomes of the same few matches."""
+        """Yield every pair's outcomes of the same matches, a lot at a time.
+
+        Pairs of policies play whole blocks, on several threads. Their outcomes are cut up to keep in step
+        with any pairs that have an outside player, which go more slowly and on this thread.
+        """
         duplicate, tables = self._duplicate, self._tables
-        policies = {pair: policies_of(table) for pair, table in tables.items() if are_policies(table)}
+        policies = {pair: each for pair, table in tables.items() if (each := policies_of(table))}
         jobs = ((each, block) for block in self._blocks() for each in policies.values())
         in_kernel = ordered_map(lambda job: duplicate.in_kernel(*job)[0], jobs, threads)
         with closing(in_kernel):
@@ -182,7 +166,7 @@ class _Ladder:
                     if pair in policies:
                         parts[pair] = _in_parts([next(in_kernel)], at_once)
                     else:
-                        parts[pair] = _in_parts(OutsideMatches(duplicate, table, block).in_turn(), at_once)
+                        parts[pair] = _in_parts(play_with_outside_players(duplicate, table, block), at_once)
                 for outcomes in zip(*parts.values(), strict=True):
                     yield dict(zip(parts, outcomes, strict=True))
 
@@ -199,23 +183,24 @@ class _Ladder:
         return LadderResult(
             self._game,
             tuple(ratings[player] for player in order),
-            tuple(sums.lead(pair, names) for pair in combinations((0, 1) if self._test else order, 2)),
-            self._verdict(),
-            self._test.tolerance if self._test else None,
-            self._confidence,
             sums.deals,
             sums.matches,
             self._duplicate.seed,
             self._warnings(),
+            pairs=tuple(sums.lead(pair, names) for pair in combinations((0, 1) if self._test else order, 2)),
+            verdict=self._verdict(),
+            tolerance=self._test.tolerance if self._test else None,
+            confidence=self._confidence,
         )
 
     def _warnings(self) -> list[str]:
         planned = self.sums.matches if self._is_decided() else self._matches
-        about_bots = [warning for entrant in (*self._entrants, *self._twins) for warning in entrant.warnings]
+        about_bots = [warning for entrant in chain(*self._copies) for warning in entrant.warnings]
         return about_bots + warnings_about_matches(self._game.rules.match, self.sums.matches, planned)
 
 
 def _in_parts(lots: Iterable[Outcomes], matches: int) -> Iterator[Outcomes]:
+    """Cut outcomes into parts of at most this many matches."""
     for outcomes in lots:
         for first in range(0, outcomes.played.shape[1], matches):
             yield outcomes.map(itemgetter(np.s_[:, first : first + matches]))

@@ -1,130 +1,145 @@
-"""Duplicate matches in which some players are outside the kernel. The policies still move inside it."""
+"""Duplicate matches in which some players are not policies, and so must be asked from outside the kernel.
+
+The policies at the table still move inside it. The deals are the same as `Duplicate.in_kernel` plays.
+"""
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 
-from cbsim.contests.duplicate import Duplicate, Round
-from cbsim.formats.records import Record, record_at
-from cbsim.games.named_policies import read_policy
-from cbsim.games.redeals import redeal_counts
-from cbsim.games.scoresheet import Outcomes, Scoresheet, outcomes_of_replays
-from cbsim.games.simulator import Simulator
-from cbsim.games.tables.batch import TableBatch, action_space
-from cbsim.games.tables.views import TableViews
-from cbsim.kernel.simd.rng import Rng, rng_stream
-from cbsim.players.clock import borrowed_alarm
-from cbsim.players.outside import ask_outside_players
+from cbsim.contests.duplicate import Duplicate
+from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
+from cbsim.formats.records import Record, distinct_names
+from cbsim.games.game import Game
+from cbsim.games.phases import Mask
+from cbsim.games.tables.batch import TableBatch
+from cbsim.games.tables.match_loop import MatchLoop, ScoredDeals
+from cbsim.games.tables.pausing import PausingTables
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.players.outside import ask_outside_players, table_record
 from cbsim.players.referee import MOST_VIEWS, Entrant
 from cbsim.plumbing.parallel import Block
 from cbsim.policy.policy import Policy
-from cbsim.rules.cards import SEATS
+from cbsim.rules.scoreboard import Scoreboard
 
 KeepRecord = Callable[[Record], None]
 
-# Matches go side by side until they hold about so many deals, which is what a stop can lose.
-DEALS_AT_ONCE, FEWEST_AT_ONCE = 1024, 8
-# By default, for a table of policies, for one whose other players take many views, and for any other.
-KERNEL_DEALS, DEALS_FOR_MANY, DEALS_ONE_BY_ONE = 100_000, 2_000, 100
+# Matches are played side by side in lots of about this many deals. A lot that is interrupted is lost.
+DEALS_AT_ONCE = 1024
+FEWEST_AT_ONCE = 8  # matches in a lot, however long each is
+# The default number of deals, which depends on how fast the slowest kind of player at the table is.
+DEALS_FOR_POLICIES, DEALS_FOR_ACT_MANY, DEALS_FOR_ACT = 100_000, 2_000, 100
 
 
-def are_policies(entrants: Sequence[Entrant]) -> bool:
-    return all(entrant.policy for entrant in entrants)
-
-
-def policies_of(entrants: Sequence[Entrant]) -> list[Policy]:
-    """Return each one's policy. An outside player's seat needs one too, for deals that are thrown in."""
-    return [entrant.policy or read_policy(entrant.game, "random") for entrant in entrants]
+def policies_of(entrants: Sequence[Entrant]) -> list[Policy] | None:
+    """Return the entrants' policies if every one of them is a policy, so that the kernel can play alone."""
+    policies = [entrant.policy for entrant in entrants if entrant.policy]
+    return policies if len(policies) == len(entrants) else None
 
 
 def tables_at_once(entrants: Sequence[Entrant]) -> int:
-    """Return how many matches go side by side. A player with only `act` sees each through from its start."""
+    """Return how many matches to play side by side.
+
+    That is one if any player has only `act`, since it may remember a deal from move to move.
+    """
     if not all(entrant.policy or entrant.takes_many for entrant in entrants):
         return 1
     return min(max(DEALS_AT_ONCE // entrants[0].game.rules.match.length, FEWEST_AT_ONCE), MOST_VIEWS)
 
 
 def usual_deals(entrants: Sequence[Entrant]) -> int:
-    if are_policies(entrants):
-        return KERNEL_DEALS
-    return DEALS_FOR_MANY if tables_at_once(entrants) > 1 else DEALS_ONE_BY_ONE
+    """Return how many deals a contest among these entrants has, unless the user says otherwise."""
+    if policies_of(entrants):
+        return DEALS_FOR_POLICIES
+    return DEALS_FOR_ACT_MANY if tables_at_once(entrants) > 1 else DEALS_FOR_ACT
+
+
+def play_with_outside_players(
+    duplicate: Duplicate, entrants: Sequence[Entrant], block: Block, keep: KeepRecord | None = None
+) -> Iterator[Outcomes]:
+    """Play a block's matches on this thread, and yield their outcomes, as many at a time as the players take.
+
+    `keep` is given each deal's record.
+    """
+    deals_of = functools.cache(
+        lambda round, key: duplicate.deals(block, duplicate.game.for_round(round), round, key)
+    )
+    tables_for = functools.cache(lambda size: _OutsideTables(duplicate.game, size, entrants, deals_of))
+    at_once = tables_at_once(entrants)
+    for first in range(0, block.size, at_once):
+        tables = tables_for(min(at_once, block.size - first))
+        tables.first_match, tables.rng = first, rng_stream(duplicate.seed, "outside", block.number, first)
+        with _recording(duplicate, keep) as recorded:
+            boards = (
+                board_for_replay(duplicate.game.rules, tables.size, each) for each in duplicate.each_replay
+            )
+            replays = [list(outcomes_by_round(recorded(MatchLoop(board, tables).play()))) for board in boards]
+        yield outcomes_of_replays(replays)
+
+
+class _OutsideTables(PausingTables):
+    """The match loop's tables for some consecutive matches of a block, starting with `first_match`."""
+
+    first_match = 0
+
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        entrants: Sequence[Entrant],
+        deals_of: Callable[[int, tuple[int, ...]], DealBatch],
+    ) -> None:
+        """`deals_of` gives the whole block's deals for a round and a redeal key."""
+        ask = functools.partial(ask_outside_players, entrants=entrants)
+        super().__init__(game, size, [entrant.policy for entrant in entrants], ask)
+        self._deals_of = deals_of
+        self._every_batch: dict[int, TableBatch] = {}
+
+    def batch_for(self, round: int) -> TableBatch:
+        # These batches are small, and making one costs as much as playing a deal, so they are kept.
+        if round not in self._every_batch:
+            self._every_batch[round] = super().batch_for(round)
+        return self._every_batch[round]
+
+    def fresh_deals(self, game: Game, board: Scoreboard, waiting: Mask) -> DealBatch:
+        match = int(waiting.argmax())  # the matches keep in step, so any that is waiting will do
+        whole_block = self._deals_of(board.round.item(match), board.redeal_key(match))
+        return whole_block.reordered(np.arange(self.first_match, self.first_match + self.size))
+
+
+@contextmanager
+def _recording(
+    duplicate: Duplicate, keep: KeepRecord | None
+) -> Iterator[Callable[[Iterable[ScoredDeals]], Iterable[ScoredDeals]]]:
+    """Give a function that passes scored deals on, and hands their records to `keep`.
+
+    The first table's records go at once. The others wait for the end, so that each match's stay together.
+    """
+    if keep is None:
+        yield lambda deals: deals
+        return
+    held_back: dict[int, list[Record]] = defaultdict(list)
+
+    def recorded(deals: Iterable[ScoredDeals]) -> Iterator[ScoredDeals]:
+        for scored in deals:
+            assert scored.deals.views
+            for table in scored.deals.matches.tolist():
+                record = table_record(scored.deals.views, table, distinct_names(duplicate.names))
+                (held_back[table].append if table else keep)(record)
+            yield scored
+
+    try:
+        yield recorded
+    finally:
+        for table in sorted(held_back):
+            for record in held_back[table]:
+                keep(record)
 
 
 class OutsideMatches:
-    """Plays a block's matches, on one thread. `keep` is given each deal's record."""
-
-    def __init__(
-        self, duplicate: Duplicate, entrants: Sequence[Entrant], block: Block, keep: KeepRecord | None = None
-    ) -> None:
-        self._duplicate, self._entrants, self._block, self._keep = duplicate, entrants, block, keep
-        game = duplicate.game
-        self._simulator = Simulator(game, policies_of(entrants))
-        self._space = action_space(game)
-        self._deals = functools.cache(functools.partial(duplicate.deals, block))
-        self._tables: dict[tuple[str, int], TableBatch] = {}  # by setup and size
-
-    def in_turn(self) -> Iterator[Outcomes]:
-        """Yield the outcomes of the block's matches, as many at a time as the players can take."""
-        matches, at_once = range(self._block.size), tables_at_once(self._entrants)
-        for first in range(0, len(matches), at_once):
-            yield self._play(matches[first : first + at_once])
-
-    def _play(self, matches: range) -> Outcomes:
-        """Play some of the block's matches side by side."""
-        duplicate = self._duplicate
-        sheets = [
-            Scoresheet(duplicate.game.rules, len(matches), replay) for replay in range(duplicate.replays)
-        ]
-        rng = rng_stream(duplicate.seed, "outside", self._block.number, matches[0])
-        with self._records_by_match() as keep:
-            for sheet in sheets:
-                while sheet.live.any():
-                    self._play_round(sheet, matches, rng, keep)
-        return outcomes_of_replays(sheets)
-
-    @contextmanager
-    def _records_by_match(self) -> Iterator[Callable[[int, Record], None] | None]:
-        """Give a function that keeps a table's record. Those of all but the first wait, to stay together."""
-        if not (keep := self._keep):
-            yield None
-            return
-        held_back: dict[int, list[Record]] = defaultdict(list)
-        try:
-            yield lambda table, record: held_back[table].append(record) if table else keep(record)
-        finally:
-            for table in sorted(held_back):
-                for record in held_back[table]:
-                    keep(record)
-
-    def _play_round(
-        self, sheet: Scoresheet, matches: range, rng: Rng, keep: Callable[[int, Record], None] | None
-    ) -> None:
-        rounds_played, seated = len(sheet.rounds), sheet.seated
-        tables = self._tables_for(rounds_played + 1, len(matches))
-        by_seat = [None if self._entrants[player].policy else self._entrants[player] for player in seated]
-        outside = sum(1 << seat for seat in range(SEATS) if by_seat[seat])
-        this_round = Round(sheet, tables.game)
-        for redeals in redeal_counts(tables.game.rules):
-            fresh = self._deals(rounds_played, redeals).reordered(np.array(matches))
-            fresh.set_policies([self._simulator.indices[player] for player in seated])
-            sheet.write_standings(fresh)
-            tables.deal(fresh, this_round.waiting, outside, rounds_played + 1, rng)
-            tables.advance()
-            views = TableViews(tables, sheet.standing)
-            with borrowed_alarm():
-                ask_outside_players(views, by_seat, [0] * len(matches))
-            if keep:
-                for table in np.flatnonzero(this_round.waiting).tolist():
-                    keep(table, record_at(views, table, self._duplicate.names_by_seat(sheet)))
-            if this_round.add(tables.batch):
-                return
-
-    def _tables_for(self, round: int, size: int) -> TableBatch:
-        game = self._duplicate.game
-        key = str(game.rules.match.setup_of(round)), size
-        if key not in self._tables:
-            self._tables[key] = TableBatch(self._simulator.for_deal(game.for_round(round)), self._space, size)
-        return self._tables[key]
+    def __init__(self, duplicate: Duplicate, entrants: Sequence[Entrant], block: Block) -> None:
+        self.in_turn = functools.partial(play_with_outside_players, duplicate, entrants, block)

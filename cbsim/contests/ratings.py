@@ -1,33 +1,29 @@
-"""Ratings from a round robin, and the sequential test of one player against another.
+"""The statistics of a ladder: ratings from a round robin, and a sequential test of two players.
 
-Each pair shares a table, two of each in turn. A player's **lead** is what it scores a deal more than the
-other, signed so that more is better. Its rating is its mean lead over the field, with itself counted as 0.
-Those are the ratings that add up to nothing and whose differences fit the leads best.
+Each pair of players shares a table, in alternate seats. A player's **lead** is how much more it scores a deal
+than the other, signed so that more is better. Its **rating** is its mean lead over the whole field, counting
+its lead over itself as 0. That is the least-squares fit: of all ratings that add up to zero, these have the
+differences that are closest to the leads.
 """
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.contests.arena_figures import FEW_MATCHES
-from cbsim.games.game import Game
-from cbsim.games.scoresheet import Outcomes
-from cbsim.plumbing.statistics import Estimate, sequential_z, student_t, without_infinities
+from cbsim.contests.outcomes import Outcomes
+from cbsim.contests.result import FEW_MATCHES
+from cbsim.plumbing.statistics import Estimate, sequential_z, student_t
 from cbsim.rules.match import WHOLE_WIN
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoring import score_sign
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-LADDER_FORMAT = 1
-REPLAYS = 2  # of each deal for each pair
-# Two players may differ only now and then, and a short run can then have no spread at all. So a test allows
-# for one more deal with a swing of the rules' largest prize and so many stakes, about what a miss costs.
+REPLAYS = 2  # of each deal for each pair: once as seated, and once with the seats swapped
+# Two similar players may differ in so few deals that a short run shows no variance at all. So a test allows
+# for one more deal that swings by the rules' largest prize plus this many stakes, about the cost of a miss.
 UNSEEN_SWING = 10
 
 Pair = tuple[int, int]
@@ -35,7 +31,7 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class Rating:
-    """A player's rating in points a deal, and as `win` its share of the matches. The fields are JSON keys."""
+    """A player's rating in points a deal, its interval, and its share of the matches, as in the JSON."""
 
     name: str
     rating: float
@@ -59,6 +55,8 @@ class Lead:
 
 
 class SequentialTest(NamedTuple):
+    """Decides from the interval so far whether one player beats another, so that a run can stop early."""
+
     tolerance: float  # a lead smaller than this, in points a deal, does not matter
 
     def verdict(self, lead: Lead, matches: int) -> str:
@@ -70,48 +68,11 @@ class SequentialTest(NamedTuple):
         return "level" if max(-lead.low, lead.high) < self.tolerance else "unclear"
 
 
-@dataclass(frozen=True, repr=False)
-class LadderFigures:
-    """The results of a ladder: a `Rating` for each player from the best down, and a `Lead` for each pair."""
-
-    _game: Game
-    players: tuple[Rating, ...]
-    pairs: tuple[Lead, ...]
-    verdict: str | None  # of a test
-    tolerance: float | None
-    confidence: float  # of every interval
-    deals: int  # each was played twice by each pair
-    matches: int
-    seed: int
-    warnings: list[str]
-
-    @property
-    def table(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(map(asdict, self.players))
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": LADDER_FORMAT,
-            "game": self._game.spec.name,
-            "rules": dict(self._game.rules.house.values),
-            "seed": self.seed,
-            "deals": self.deals,
-            "matches": self.matches,
-            "confidence": self.confidence,
-            "players": [without_infinities(asdict(player)) for player in self.players],
-            "pairs": [without_infinities(asdict(pair)) for pair in self.pairs],
-            "verdict": self.verdict,
-            "tolerance": self.tolerance,
-            "warnings": self.warnings,
-        }
-
-
 class LadderSums:
     """Sums over matches that every pair has played. A match, with all its replays, is one sample.
 
-    Every pair meets the same deals, so a player's leads are not independent, and their products are kept.
+    Every pair meets the same deals, so a player's leads over different opponents are correlated. The sums of
+    their products are kept, to give the covariances.
     """
 
     def __init__(self, rules: Rules, players: int, confidence: float, is_sequential: bool) -> None:
@@ -124,21 +85,19 @@ class LadderSums:
         self._wins = np.zeros((players, players))
 
     def add(self, by_pair: Mapping[Pair, Outcomes]) -> None:
-        """Add the same matches of every pair, whose first player is players 0 and 2 of its outcomes."""
+        """Add each pair's outcomes of the same matches. In those, its first player has the even numbers."""
         players, rules = self._players, self._rules
         matches = next(iter(by_pair.values())).played.shape[1]
         samples, wins = np.zeros((players, matches, 2 * players)), np.zeros((players, players))
+        seats_each = rules.seating.size // 2
+        signs = score_sign(rules.trick_rules) * np.tile([1, -1], seats_each)
         for (first, second), outcomes in by_pair.items():
             scores = outcomes.scores.sum(axis=(0, 2), dtype=np.int64)
-            ahead = (
-                scores @ np.array([1, -1, 1, -1]) * score_sign(rules.trick_rules) / (2 * rules.scoring.unit)
-            )
+            ahead = scores @ signs / (seats_each * rules.scoring.unit)
             samples[first, :, second], samples[second, :, first] = ahead, -ahead
             deals = outcomes.played[..., 0].sum(axis=(0, 2))
             samples[first, :, players + second] = samples[second, :, players + first] = deals
-            shares = outcomes.wins.sum(axis=(0, 1, 2)) / (
-                WHOLE_WIN * REPLAYS * (1 + rules.trick_rules.partners)
-            )
+            shares = outcomes.wins.sum(axis=(0, 1, 2)) / (WHOLE_WIN * REPLAYS * len(rules.seating.side_of(0)))
             wins[first, second], wins[second, first] = shares[::2].sum(), shares[1::2].sum()
         products = np.einsum("pma,pmb->pab", samples, samples, optimize=True)
         self._totals, self._products = self._totals + samples.sum(axis=1), self._products + products
@@ -151,7 +110,10 @@ class LadderSums:
         return round(float(self._totals[:, self._players :].sum()) / pairs / REPLAYS)
 
     def _mean_lead(self, player: int, weights: NDArray[np.float64]) -> Estimate:
-        """Return the sum of a player's leads, each times its weight. A lead is a ratio of two totals."""
+        """Return a weighted sum of a player's leads over each opponent.
+
+        A lead is total points over total deals, and both are random, so the error comes by the delta method.
+        """
         points, deals = self._totals[player].reshape(2, -1)
         deals = np.maximum(deals, 1)  # it plays none against itself
         slopes = np.concatenate([weights / deals, -weights * points / deals**2])

@@ -11,29 +11,26 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cbsim.errors import InputError, Notice
-from cbsim.formats.records import YOU, distinct_names, record_at
-from cbsim.games.game import Game
-from cbsim.games.named_policies import opponent_names, read_policy
+from cbsim.formats.records import YOU, distinct_names
+from cbsim.games.named_policies import opponent_names
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
-from cbsim.games.tables.matches import Finished, Matches, Seating
+from cbsim.games.tables.endless import EndlessMatches, Finished
 from cbsim.players.from_arrays import ArrayPlayer, ChooseActions
-from cbsim.players.outside import ask_outside_players
+from cbsim.players.outside import ask_outside_players, table_record
 from cbsim.players.referee import Entrant, entrant_for
 from cbsim.players.roster import player_name
-from cbsim.rules.cards import SEATS
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_count, read_seed
-from cbsim.rules.scoring import margins
 from cbsim.rules.view import View
 from cbsim.words import counted, listed, quoted
 
 USUAL_TABLES, MOST_TABLES = 4096, 1 << 20
-MOST_LISTED = 14  # of the legal actions, in a message
+MOST_LISTED = 14  # legal actions that an error message names
 
 
 class Step(NamedTuple):
-    """What `Env` returns. The arrays go by table, are the caller's to keep, and count seats from 0."""
+    """What `Env.reset` and `Env.step` return. Seats count from 0. No later step overwrites the arrays."""
 
     observation: NDArray[np.int8]  # [table, feature]: what the seat to move can see
     legal: NDArray[np.bool_]  # [table, action]
@@ -44,10 +41,10 @@ class Step(NamedTuple):
 
 
 class Env:
-    """Many tables, each waiting for one of your seats to move. A deal that ends is dealt again.
+    """Many tables, each waiting for one of your seats to move. When a deal ends, the next is dealt.
 
-    `opponents` is a player, or three in turn order after you, and table n then has you in seat `n % 4`.
-    You also move for any that is None, so with `opponents=None` you move for every seat.
+    `opponents` is one player for all the other seats, or three in turn order after you. At table n you sit in
+    seat `n % 4`. You also move for any opponent that is None, so `opponents=None` is self-play.
     """
 
     def __init__(
@@ -62,10 +59,8 @@ class Env:
     ) -> None:
         self._game = load_game(game, rules, rule)
         self.size, self.seed = read_count(size, "size", 1, MOST_TABLES), read_seed(seed)
-        self._players = (None, *_three_opponents(opponents))
+        self._players = (None, *_each_opponent(opponents, self._game.rules.seating.size - 1))
         self._names = distinct_names([YOU if each is None else player_name(each) for each in self._players])
-        is_self_play = all(each is None for each in self._players)
-        self._first_seats = np.zeros(self.size, np.int64) if is_self_play else np.arange(self.size) % SEATS
         self._matches = self._new_matches()
         self.actions: tuple[str, ...] = self._matches.space.names
         self.features: tuple[str, ...] = self._matches.features
@@ -73,11 +68,17 @@ class Env:
         self._finished: list[Finished] = []
         self._is_ready = False
 
-    def _new_matches(self) -> Matches:
+    def _new_matches(self) -> EndlessMatches:
         entrants = [
             None if each is None else self._entrant(turn, each) for turn, each in enumerate(self._players)
         ]
-        return Matches(self._game, self.size, _seating(self._game, entrants, self._first_seats))
+        policies = [entrant.policy if entrant else None for entrant in entrants]
+        to_ask = [None if policy else entrant for entrant, policy in zip(entrants, policies, strict=True)]
+        ask = partial(ask_outside_players, entrants=to_ask) if any(to_ask) else None
+        # The learner is player 0. It takes each seat in turn along the tables, unless it has them all.
+        seating = self._game.rules.seating
+        my_seats = np.arange(self.size) if any(entrants) else np.zeros(self.size, np.int64)
+        return EndlessMatches(self._game, (seating.dealer - my_seats) % seating.size, policies, ask)
 
     def _entrant(self, turn: int, given: object) -> Entrant:
         entrant = entrant_for(self._game, given, f"opponent {turn} ({player_name(given)})", self.seed)
@@ -91,7 +92,7 @@ class Env:
         return entrant
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickling gives a new `Env` like this one, whose tables hold addresses of compiled code."""
+        """Pickle only the arguments. The tables hold addresses of compiled code, which cannot be sent."""
         like_this = partial(Env, rules=dict(self._game.rules.house.values))
         return like_this, (self._game.spec.name, self.size, self._players[1:], self.seed)
 
@@ -104,10 +105,10 @@ class Env:
         return f"<Env: {counted(self.size, 'table')} of {self._game}>"
 
     def reset(self, seed: int | str | None = None) -> Step:
-        """Start a new match at every table. With a seed, all is as in a new `Env` with that one."""
+        """Start a new match at every table. Given a seed, this starts as a new `Env` with that seed would."""
         if seed is not None:
             self.seed, self._resets = read_seed(seed), 0
-            if self._matches.has_outside_players:  # `search` has a seed of its own
+            if self._matches.asks_players:  # `search` keeps the seed that it was made with
                 self._matches = self._new_matches()
         self._is_ready, self._finished = False, []
         self._matches.start(self.seed, self._resets)
@@ -115,20 +116,20 @@ class Env:
         return self._step()
 
     def step(self, actions: ArrayLike) -> Step:
-        """Take one action at each table, by its place in `actions`. If any is illegal, none is taken."""
+        """Take one action at each table, as an index of `env.actions`. If any is illegal, none is taken."""
         ids = self._legal_ids(actions)
-        # If a player fails or Ctrl-C is pressed, the tables are left half moved.
+        # If a player fails or Ctrl-C is pressed, the tables are left half moved, and need a reset.
         self._is_ready, self._finished = False, []
         self._finished = self._matches.play(ids)
         self._is_ready = True
         return self._step()
 
     def random_actions(self) -> NDArray[np.int64]:
-        """Return a legal action for each table, all as likely."""
+        """Return a legal action for each table, chosen uniformly at random."""
         return self._ready_matches().random_actions()
 
     def view(self, table: int) -> View:
-        """Return what the seat to move at one table would be shown as a player, which `advise` takes too."""
+        """Return the `View` of the seat to move at one table, as a bot gets it. `advise` takes it too."""
         table = read_count(table, "the table", 0, self.size - 1)
         return self._ready_matches().views_of(table).view(table)
 
@@ -137,8 +138,7 @@ class Env:
         records = {}
         for finished in self._finished:
             for table in finished.tables.tolist():
-                names = np.roll(self._names, self._first_seats[table]).tolist()
-                records[table] = json.loads(record_at(finished.views, table, names).line())
+                records[table] = json.loads(table_record(finished.views, table, self._names).line())
         return dict(sorted(records.items()))
 
     def player(self, choose: ChooseActions, name: str = "bot") -> ArrayPlayer:
@@ -147,7 +147,7 @@ class Env:
             raise InputError(f"player takes a function choose(observation, legal), not {quoted(choose)}.")
         return ArrayPlayer(self._game, self._matches.space, self.features, choose, name)
 
-    def _ready_matches(self) -> Matches:
+    def _ready_matches(self) -> EndlessMatches:
         if not self._is_ready:
             cause = (
                 "the last step was broken off"
@@ -158,6 +158,7 @@ class Env:
         return self._matches
 
     def _legal_ids(self, actions: ArrayLike) -> NDArray[np.int64]:
+        """Return the actions as an array of ids, or raise an error that names the first that is wrong."""
         matches = self._ready_matches()
         try:
             given = np.asarray(actions)
@@ -186,31 +187,22 @@ class Env:
 
     def _step(self) -> Step:
         rules = self._game.rules
-        reward, margin = np.zeros((self.size, SEATS)), np.zeros((self.size, SEATS))
+        shape = self.size, rules.seating.size
+        reward, margin = np.zeros(shape), np.zeros(shape)
         done = np.zeros(self.size, bool)
         for tables, scores, _ in self._finished:
             reward[tables], done[tables] = scores / rules.scoring.unit, True
-            margin[tables] = margins(scores, rules.trick_rules, rules.scoring.unit)
+            margin[tables] = rules.margins.in_points(scores)
         return Step(*self._matches.observe(), reward, done, margin)
 
 
-def _three_opponents(opponents: object) -> Sequence[object]:
+def _each_opponent(opponents: object, number: int) -> Sequence[object]:
+    """Return this many opponents, given one for all their seats or one for each."""
     if isinstance(opponents, str):
         return opponent_names(opponents)
     others = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
-    if len(others) not in (1, SEATS - 1):
-        raise InputError(f"opponents takes one player, or three in turn order after you, not {len(others)}.")
-    return others * ((SEATS - 1) // len(others))
-
-
-def _seating(game: Game, entrants: Sequence[Entrant | None], first_seats: NDArray[np.int64]) -> Seating:
-    policies = [entrant.policy if entrant else None for entrant in entrants]
-    players = [None if policy else entrant for entrant, policy in zip(entrants, policies, strict=True)]
-    return Seating(
-        [policy or read_policy(game, "random") for policy in policies],
-        [policy is None for policy in policies],
-        partial(ask_outside_players, entrants=players, first_seats=first_seats.tolist())
-        if any(players)
-        else None,
-        first_seats,
-    )
+    if len(others) not in (1, number):
+        raise InputError(
+            f"opponents takes one player, or {number} in turn order after you, not {len(others)}."
+        )
+    return others * (number // len(others))

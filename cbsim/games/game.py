@@ -1,10 +1,10 @@
-"""A game: its five interfaces, under one set of house rules."""
+"""`Game`, which gathers the five classes that make up a card game, under one set of house rules."""
 
 from typing import Any, NamedTuple
 
 from cbsim.games.inference import Inference
 from cbsim.games.kernel import Kernel
-from cbsim.games.tables.phases import Phases
+from cbsim.games.phases import Phases
 from cbsim.games.text import Text
 from cbsim.rules.house_rules import HouseRules
 from cbsim.rules.match import Setup
@@ -12,11 +12,13 @@ from cbsim.rules.rules import GameSpec, Rules
 
 
 class GameDefinition(NamedTuple):
-    rules: type[Rules]
-    kernel: type[Kernel[Any]]
-    inference: type[Inference[Any]] = Inference
-    text: type[Text[Any]] = Text
-    phases: type[Phases[Any]] = Phases
+    """The classes that a game's folder provides, as its `game.py` lists them for the registry."""
+
+    rules: type[Rules]  # the rules in plain Python
+    kernel: type[Kernel[Any]]  # the same rules, compiled to play many deals at once
+    inference: type[Inference[Any]] = Inference  # what a position reveals about the hidden cards
+    text: type[Text[Any]] = Text  # the sentences that only this game needs
+    phases: type[Phases[Any]] = Phases  # its turns before the play, for asking bots one turn at a time
 
     @property
     def spec(self) -> GameSpec:
@@ -39,7 +41,10 @@ class Game:
         return f"{self.spec.title}, rules {self.rules.house}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A cluster's worker makes the game afresh, since a copy's steps would not be its kernel's own."""
+        """Pickle only the arguments, so that a cluster's worker builds the game afresh.
+
+        A plain copy would hold duplicates of the kernel's kinds of step, which would not equal the originals.
+        """
         return Game, (self.definition, self.rules.house, self._setup)
 
     def for_deal(self, setup: Setup) -> "Game":

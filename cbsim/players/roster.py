@@ -8,7 +8,13 @@ from weakref import WeakKeyDictionary
 
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
-from cbsim.games.named_policies import POLICY_NAMES, opponent_names, policy_file, read_policy
+from cbsim.games.named_policies import (
+    POLICY_NAMES,
+    RETIRED_POLICIES,
+    opponent_names,
+    policy_file,
+    read_policy,
+)
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.bot_file import BotFile, bot_file
@@ -68,7 +74,9 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
             return _instance(kind)
     if _SEARCH.match(name):
         return read_search_player(game, name, seed)
-    is_policy = name.lower() in POLICY_NAMES or re.search(r"(?i)[/\\=]|\.npz|\.json", name)
+    is_policy = name.lower() in (*POLICY_NAMES, *RETIRED_POLICIES) or re.search(
+        r"(?i)[/\\=]|\.npz|\.json", name
+    )
     if not is_policy and not os.path.isfile(name):  # noqa: PTH113 (never raises)
         raise unknown(
             "player",

@@ -65,11 +65,12 @@ class Scoreboard:
 
     @classmethod
     def start(
-        cls, rules: Rules, matches: int = 1, dealer: int | None = None, deal_passes: bool = True
+        cls, rules: Rules, matches: int = 1, dealer: int | Integers | None = None, deal_passes: bool = True
     ) -> "Scoreboard":
         """Begin matches that cbsim deals itself. One to a target is stopped after `Match.longest` rounds.
 
-        If `deal_passes` is False, the same player always deals, so every player keeps one seat.
+        `dealer` is the player who deals first, in every match or in each. If `deal_passes` is False, the
+        same player always deals, so every player keeps one seat.
         """
         seating = rules.seating
         totals, bags, wins = np.zeros((3, matches, seating.size), np.int64)
@@ -179,21 +180,22 @@ class Scoreboard:
         return self.after(DealResult(scores, self.rules.seating.each(0), tuple(bags)))
 
     def after_deals(
-        self, matches: NDArray[np.intp], scores: NDArray[Any], events: NDArray[Any], bags: NDArray[Any]
+        self, matches: NDArray[np.intp], scores: NDArray[Any], events: NDArray[Any], bags: NDArray[Any] | None
     ) -> "Scoreboard":
         """Return the board after a deal in each of some live matches. The arrays are [one of those, seat].
 
-        A deal that must be dealt again only adds to `redeals`.
+        `bags` is ignored in a game that has none. A deal that must be dealt again only adds to `redeals`.
         """
         rules, seats = self.rules, self.rules.seating.size
         board = self
         if rules.scoring.redeal_event:
             counts = (events[:, 0] & rules.scoring.redeal_event) == 0
             board = self._with(matches, {"redeals": np.where(counts, 0, self.redeals[matches] + 1)})
-            matches, scores, events, bags = matches[counts], scores[counts], events[counts], bags[counts]
+            matches, scores, events = matches[counts], scores[counts], events[counts]
+            bags = None if bags is None else bags[counts]
         totals, round = self.totals.take(matches, axis=0) + scores, self.round[matches]
         changes = {"totals": totals, "round": round + 1}
-        if rules.scoring.has_bags:
+        if rules.scoring.has_bags and bags is not None:
             changes["bags"] = bags
         if (wins := _win_shares(rules, totals, events, round >= self.last_round)) is not None:
             changes |= {"wins": wins, "live": ~wins.any(axis=1)}
@@ -273,16 +275,24 @@ def bags_shown_by(rules: Rules, totals: Sequence[int]) -> tuple[int, ...] | None
     return carried if len(carried) == len(totals) else None
 
 
-def setup_shown_by(rules: Rules, totals: Sequence[int], has_pass: bool = False) -> Setup | None:
-    """Return the next deal's setup, such as Hearts' pass, if the totals show how many deals have been played.
+def round_shown_by(rules: Rules, totals: Sequence[int], has_pass: bool = False) -> int | None:
+    """Return the next round, if its setup matters and the totals show how many deals have been played.
 
     If the deal is known to have a pass, rounds without one are ruled out.
     """
     match = rules.match
     if not (match.count_deals and any(totals) and len(match.setups) > 1):
         return None
-    setups = (match.setup_of(deals + 1) for deals in match.count_deals(totals))
-    return next((setup for setup in setups if not has_pass or setup.get("direction") != "none"), None)
+    rounds = (deals + 1 for deals in match.count_deals(totals))
+    return next(
+        (each for each in rounds if not has_pass or match.setup_of(each)["direction"] != "none"), None
+    )
+
+
+def setup_shown_by(rules: Rules, totals: Sequence[int], has_pass: bool = False) -> Setup | None:
+    """Return the setup of the round that `round_shown_by` finds, such as the direction of Hearts' pass."""
+    round = round_shown_by(rules, totals, has_pass)
+    return None if round is None else rules.match.setup_of(round)
 
 
 def with_round_of_hand(rules: Rules, standing: Standing) -> Standing:

@@ -15,8 +15,7 @@ from starlette.routing import Route
 
 from cbsim.players.tournament import TournamentBot
 from cbsim.rules.actions import Decision
-from cbsim.web.guard import Guard, own_names
-from cbsim.web.listening import bound_socket, run_server, start_listening
+from cbsim.web.hosting import Guard, bound_socket, own_names, run_server, start_listening
 from cbsim.web.requests import REFUSALS, json_body
 
 

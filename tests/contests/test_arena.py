@@ -224,7 +224,7 @@ def test_a_class_in_a_file_plays_and_its_prints_stay_out_of_the_json(cli, tmp_pa
 @pytest.mark.parametrize(
     ("first", "cause"),
     [
-        ([], "exactly four"),
+        ([], "exactly 4"),
         (["strng"], "Did you mean strong"),
         (["strong:ofset=1"], "Did you mean offset"),
         (["strong:call=9"], "from 1 to 8"),

@@ -7,7 +7,7 @@ import pytest
 
 import cbsim
 from cbsim.games.registry import GAMES, load_game
-from cbsim.games.tables import matches
+from cbsim.games.tables import endless
 from cbsim.rules.actions import action_named, give_cards
 from cbsim.rules.cards import SEATS
 from cbsim.rules.match import Standing
@@ -123,7 +123,7 @@ def test_every_decision_is_reached_and_replays(game, rules, decisions, actions):
 
 def test_moving_hidden_cards_changes_no_observation(name, monkeypatch):
     """Two seats swap hands. A third sees the same, for as long as everyone does and shows the same."""
-    draw, size = matches.draw_fresh_deals, 512
+    draw, size = endless.draw_fresh_deals, 512
 
     def with_hands_swapped(*arguments):
         batch = draw(*arguments)
@@ -132,9 +132,9 @@ def test_moving_hidden_cards_changes_no_observation(name, monkeypatch):
 
     env, other = cbsim.Env(name, size, None), cbsim.Env(name, size, None)
     step = env.reset()
-    monkeypatch.setattr(matches, "draw_fresh_deals", with_hands_swapped)
+    monkeypatch.setattr(endless, "draw_fresh_deals", with_hands_swapped)
     swapped, alike, compared, differed = other.reset(), np.ones(size, bool), 0, 0
-    monkeypatch.setattr(matches, "draw_fresh_deals", draw)
+    monkeypatch.setattr(endless, "draw_fresh_deals", draw)
     shown = [not feature.startswith(("received", "meld")) for feature in env.features]
     rng = np.random.default_rng(0)
     for _ in range(30):
@@ -271,7 +271,7 @@ def test_mistakes_in_using_it_are_named():
         cbsim.Env(size=1).step([0])
     for keywords, cause in [
         ({"size": 0}, "size must be from 1"),
-        ({"opponents": ["strong", "basic"]}, "or three in turn order"),
+        ({"opponents": ["strong", "basic"]}, "or 3 in turn order"),
         ({"opponents": "strnog"}, "Did you mean strong"),
         ({"game": "spade"}, "Did you mean spades"),
     ]:

@@ -15,7 +15,7 @@ from cbsim.formats.bhoos import read_request, request_for
 from cbsim.games.registry import load_game
 from cbsim.players.tournament import TournamentBot
 from cbsim.rules.actions import Decision
-from cbsim.web.listening import bound_socket, start_listening
+from cbsim.web.hosting import bound_socket, start_listening
 
 GAME = load_game(rules="bhoos")
 BODY = {
@@ -36,14 +36,14 @@ BODY = {
 SERVER = """
 import signal, sys, threading
 from cbsim.cli import main
-from cbsim.web import listening, tournament_server
+from cbsim.web import hosting, tournament_server
 def ctrl_c_when_told():
     sys.stdin.readline()
     signal.raise_signal(signal.SIGINT)
 def ready(*args):
     threading.Thread(target=ctrl_c_when_told, daemon=True).start()
-    return listening.start_listening(*args)
-listening.STALL_SECONDS, tournament_server.start_listening = 3, ready
+    return hosting.start_listening(*args)
+hosting.STALL_SECONDS, tournament_server.start_listening = 3, ready
 main()
 """
 HALF_A_REQUEST = b"POST /bid HTTP/1.1\r\nHost: bot\r\nContent-Length: 100\r\n\r\n{"

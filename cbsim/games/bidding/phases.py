@@ -1,16 +1,14 @@
-"""One round of bids, turn by turn."""
+"""The phases of a game with one round of bids: one for each seat, in turn order."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from cbsim.games.bidding.kernel import BiddingKernel
-from cbsim.games.tables.actions import ActionSpace
-from cbsim.games.tables.phases import CallPhase, Phase, Phases
-from cbsim.kernel.layout import NIL_BID
+from cbsim.games.phases import ActionSpace, CallPhase, Phase, Phases
+from cbsim.kernel.layout import NIL_BID, SEATS
 from cbsim.rules.actions import NIL, Action, bid_of
-from cbsim.rules.cards import SEATS
 
-BIDS_BY_MOVE = (*map(bid_of, range(NIL_BID)), NIL)
+BIDS_BY_MOVE = (*map(bid_of, range(NIL_BID)), NIL)  # the bid that each of the kernel's moves stands for
 
 BiddingKernelT = TypeVar("BiddingKernelT", bound=BiddingKernel[Any])
 

@@ -1,13 +1,12 @@
-"""Call Break's turns before the play."""
+"""Call Break's turns before the play: one round of calls, after which too low a total throws the deal in."""
 
 import numpy as np
 
 from cbsim.games.bidding.phases import BiddingPhases
 from cbsim.games.callbreak.kernel import CallBreakKernel
-from cbsim.games.tables.phases import Mask
+from cbsim.games.phases import Mask
 from cbsim.kernel.buffers import Buffer
-from cbsim.kernel.layout import MOVE
-from cbsim.rules.cards import SEATS
+from cbsim.kernel.layout import MOVE, SEATS
 
 
 class CallBreakPhases(BiddingPhases[CallBreakKernel]):

@@ -1,26 +1,27 @@
-"""Euchre's turns before the play. The defenders call before the discard, though their steps come after it."""
+"""Euchre's turns before the play.
+
+By the rules, defenders say whether they go alone before the dealer discards. The kernel's steps have the
+discard first, so the phases put them back in order.
+"""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cbsim.games.euchre.kernel import EuchreKernel
 from cbsim.games.euchre.lanes import DEFEND_STEP, DISCARD_STEP
 from cbsim.games.euchre.rules import DEFENDERS_CALLS, FIRST_ROUND_CALLS, MOST_CALLS, second_round_calls
-from cbsim.games.tables.actions import ActionSpace
-from cbsim.games.tables.phases import CallPhase, GivePhase, Mask, Phase, Phases, Values
+from cbsim.games.phases import ActionSpace, CallPhase, GivePhase, Mask, Phase, Phases, Tables, Values
 from cbsim.kernel.buffers import Buffer
-from cbsim.kernel.layout import MOVE
+from cbsim.kernel.layout import ACROSS, MOVE, SEATS
 from cbsim.rules.actions import DEFEND_ALONE, Action, Decision, name_trump
-from cbsim.rules.cards import ACROSS, SEATS, SUITS
-
-if TYPE_CHECKING:
-    from cbsim.games.tables.batch import TableBatch
+from cbsim.rules.cards import SUITS
 
 
 class _DiscardPhase(GivePhase):
-    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+    """The dealer's discard, which is skipped if its partner defends alone."""
+
+    def movers(self, tables: Tables) -> tuple[Values, Mask]:
         dealer, was_ordered = super().movers(tables)
         made = tables.deals[:, MOVE : MOVE + DEFEND_STEP + 2] != 0
         # The dealer's partner is on the first seat's left, and on the third seat's right.

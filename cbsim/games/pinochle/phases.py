@@ -1,10 +1,14 @@
-"""Pinochle's turns before the play. A policy bids up to the limit that its steps set when it was dealt."""
+"""Pinochle's turns before the play.
+
+The kernel has no turn-by-turn auction: each policy picks a limit and a favourite suit, and the result follows
+at once. So the auction is run here, bid by bid, with each policy bidding up to its limit.
+"""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cbsim.games.phases import ActionSpace, GivePhase, Mask, Phase, Phases, Tables, Values
 from cbsim.games.pinochle.auction_kernel import (
     BID_LIMIT,
     HIGH_BID,
@@ -17,19 +21,14 @@ from cbsim.games.pinochle.auction_kernel import (
 )
 from cbsim.games.pinochle.kernel import FIRST_PASS_STEP, PinochleKernel
 from cbsim.games.pinochle.meld_kernel import ONE_KING, ONE_QUEEN, write_meld_cards
-from cbsim.games.tables.actions import ActionSpace
-from cbsim.games.tables.phases import GivePhase, Mask, Phase, Phases, Values
 from cbsim.kernel.buffers import Buffer, new_buffer
-from cbsim.kernel.layout import DEALT, MOVE
+from cbsim.kernel.layout import ACROSS, DEALER, DEALT, MOVE, SEATS
 from cbsim.policy.observation import OWN_HAND
 from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, name_trump
-from cbsim.rules.cards import ACROSS, DEALER, SEATS, SUITS
-
-if TYPE_CHECKING:
-    from cbsim.games.tables.batch import TableBatch
+from cbsim.rules.cards import SUITS
 
 _NAMED_SUITS = tuple(map(name_trump, SUITS))
-# [the seats that are out, the seat that has just called]: the next to call.
+# [a bit for each seat that has passed, the seat that has just called]: the next seat to call.
 _NEXT_BIDDER = np.array(
     [
         [
@@ -43,11 +42,12 @@ _NEXT_BIDDER = np.array(
 
 
 def _of_seats(deals: Buffer, first: int, seats: Values) -> Values:
+    """Return the row `first + seat` in each lane, where the seat differs from lane to lane."""
     return np.take_along_axis(deals, first + seats[:, None], axis=1)[:, 0]
 
 
 class _BidPhase(Phase):
-    """The calls begin with a pass, and then run up from the lowest bid."""
+    """One call of the auction. Its ids are consecutive: first the pass, and then each bid from the lowest."""
 
     decision, repeats = Decision.BID, True
 
@@ -60,20 +60,20 @@ class _BidPhase(Phase):
     def _next_bids(self, deals: Buffer) -> Values:
         return np.maximum(deals[:, HIGH_BID] + 1, self._minimum_bid)
 
-    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+    def movers(self, tables: Tables) -> tuple[Values, Mask]:
         return tables.deals[:, NEXT_BIDDER].copy(), np.bitwise_count(tables.deals[:, SEATS_OUT]) < SEATS - 1
 
-    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+    def policy_actions(self, tables: Tables, lanes: Mask) -> Values:
         deals = tables.deals
         seats, bids = deals[:, NEXT_BIDDER], self._next_bids(deals)
         partner_holds_it = (deals[:, HIGH_BID] != 0) & (deals[:, HIGH_BIDDER] == (seats ^ ACROSS))
         is_within_limit = _of_seats(deals, BID_LIMIT, seats) >= bids + PARTNER_MARGIN * partner_holds_it
         return np.where(is_within_limit, self._pass + 1 + bids - self._minimum_bid, self._pass)
 
-    def allow(self, tables: "TableBatch", lanes: Mask) -> None:
+    def allow(self, tables: Tables, lanes: Mask) -> None:
         tables.allow_calls(lanes, self._bid_of_call >= self._next_bids(tables.deals)[..., None])
 
-    def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
+    def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         deals = tables.deals
         seats, passes = deals[:, NEXT_BIDDER], actions == self._pass
         deals[:, SEATS_OUT] |= (lanes & passes) << seats
@@ -83,6 +83,8 @@ class _BidPhase(Phase):
 
 
 class _TrumpPhase(Phase):
+    """The declarer names trump, or concedes if the rules ask for a marriage and it has none."""
+
     decision = Decision.TRUMP
 
     def __init__(self, space: ActionSpace, needs_marriage: bool) -> None:
@@ -93,21 +95,21 @@ class _TrumpPhase(Phase):
         return np.where(deals[:, HIGH_BID] == 0, DEALER, deals[:, HIGH_BIDDER])
 
     def _may_name(self, deals: Buffer) -> Mask:
-        """Return [group, lane, suit]."""
+        """Return whether the declarer may name each suit as trump, as [group, lane, suit]."""
         needed = (ONE_KING | ONE_QUEEN) if self._needs_marriage else 0
         suits = [_of_seats(deals, DEALT + suit, 4 * self._declarers(deals)) for suit in range(4)]
         return np.asarray((np.stack(suits, axis=-1) & needed) == needed)
 
-    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+    def movers(self, tables: Tables) -> tuple[Values, Mask]:
         declarers = self._declarers(tables.deals)
         return declarers, np.ones(declarers.shape, bool)
 
-    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+    def policy_actions(self, tables: Tables, lanes: Mask) -> Values:
         favourites = _of_seats(tables.deals, MOVE, self._declarers(tables.deals))
         may_name = self._may_name(tables.deals).any(axis=-1)
         return np.asarray(np.where(may_name, self._first_suit + favourites, self._concede))
 
-    def allow(self, tables: "TableBatch", lanes: Mask) -> None:
+    def allow(self, tables: Tables, lanes: Mask) -> None:
         calls, may_name = tables.space.calls, self._may_name(tables.deals)
         legal, first = np.zeros((*lanes.shape, len(calls)), bool), calls.index(_NAMED_SUITS[0])
         legal[..., first : first + 4] = may_name
@@ -115,7 +117,7 @@ class _TrumpPhase(Phase):
             legal[..., calls.index(CONCEDE)] = ~may_name.any(axis=-1)
         tables.allow_calls(lanes, legal)
 
-    def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
+    def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         deals, names = tables.deals, lanes & (actions != self._concede)
         for seat in range(SEATS):
             declares = names & (self._declarers(deals) == seat)
@@ -124,7 +126,9 @@ class _TrumpPhase(Phase):
 
 
 class _ExchangePhase(GivePhase):
-    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+    """One card of the pass or the return. There is no exchange after a concession."""
+
+    def movers(self, tables: Tables) -> tuple[Values, Mask]:
         return super().movers(tables)[0], tables.deals[:, SEATS_OUT] == TRUMP_IS_NAMED
 
 
@@ -147,7 +151,7 @@ class PinochlePhases(Phases[PinochleKernel]):
             ),
         ]
 
-    def prepare(self, tables: "TableBatch", lanes: Mask) -> None:
+    def prepare(self, tables: Tables, lanes: Mask) -> None:
         for step, moves in enumerate(tables.policy_moves(lanes, range(FIRST_PASS_STEP))):
             np.copyto(tables.deals[:, MOVE + step], moves, where=lanes)
         finish_auction(tables.deals, self.kernel.auction_rules)  # for the limits that it writes

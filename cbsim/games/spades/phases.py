@@ -1,42 +1,40 @@
 """Spades' turns before the play. A seat that is far behind first says whether it bids blind."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cbsim.games.bidding.phases import BIDS_BY_MOVE, BiddingPhases
-from cbsim.games.spades.house_rules import BLIND_DEFICIT
+from cbsim.games.phases import ActionSpace, CallPhase, Mask, Phase, StepPhase, Tables, Values
 from cbsim.games.spades.kernel import BID_BLIND, BLIND, KNOWN_TO, LOOKED, SpadesKernel
-from cbsim.games.tables.actions import ActionSpace
-from cbsim.games.tables.phases import CallPhase, Mask, Phase, StepPhase, Values
-from cbsim.kernel.layout import MOVE, NIL_BID, TOTAL
+from cbsim.games.spades.rules import BLIND_DEFICIT
+from cbsim.kernel.layout import MOVE, NIL_BID, SEATS, TOTAL
 from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.rules.cards import SEATS
-
-if TYPE_CHECKING:
-    from cbsim.games.tables.batch import TableBatch
 
 
 class _BlindPhase(StepPhase):
-    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+    """A seat chooses between blind nil and looking at its cards. The kernel makes this part of its bid."""
+
+    def movers(self, tables: Tables) -> tuple[Values, Mask]:
         totals = tables.deals[:, TOTAL : TOTAL + SEATS].astype(np.int32)
         return super().movers(tables)[0], totals.max(axis=1) - totals[:, self.step] >= BLIND_DEFICIT
 
-    def policy_actions(self, tables: "TableBatch", lanes: Mask) -> Values:
+    def policy_actions(self, tables: Tables, lanes: Mask) -> Values:
         return np.asarray(tables.space.ids([LOOK, BLIND_NIL])[-tables.deals[:, BLIND + self.step]])
 
-    def allow(self, tables: "TableBatch", lanes: Mask) -> None:
+    def allow(self, tables: Tables, lanes: Mask) -> None:
         tables.allow_calls(lanes, np.array([call in (LOOK, BLIND_NIL) for call in tables.space.calls]))
 
-    def take(self, tables: "TableBatch", lanes: Mask, actions: Values) -> None:
+    def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         is_blind = actions == tables.space.id_of[BLIND_NIL]
         np.copyto(tables.deals[:, KNOWN_TO + self.step], np.where(is_blind, BID_BLIND, LOOKED), where=lanes)
         np.copyto(tables.deals[:, MOVE + self.step], NIL_BID, where=lanes & is_blind)
 
 
 class _BidAfterLooking(CallPhase):
-    def movers(self, tables: "TableBatch") -> tuple[Values, Mask]:
+    """A seat's ordinary bid, which is skipped if it has bid blind."""
+
+    def movers(self, tables: Tables) -> tuple[Values, Mask]:
         return super().movers(tables)[0], tables.deals[:, KNOWN_TO + self.step] != BID_BLIND
 
 

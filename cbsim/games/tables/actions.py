@@ -1,4 +1,4 @@
-"""The actions that a table's seats choose among, numbered from 0, and their cards as the kernel has them."""
+"""A game's numbered actions, with the look-up tables by which compiled code handles them."""
 
 import math
 from collections.abc import Iterable
@@ -7,43 +7,41 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.games.phases import ActionSpace
 from cbsim.games.tables.layout import LARGEST_COUNT, LEGAL_ROWS
-from cbsim.rules.actions import Action, ActionKind, Decision, names_of, play_card
+from cbsim.rules.actions import Action, ActionKind, Decision
 from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.rules import Rules
 
-CODE_NUMBERS = 64  # a code's number is 16 times its slot, plus the number of its bit
+# The kernel's code for a card is too sparse to index a table. So a code also has a *number* below this: 16
+# times its slot, plus the position of its bit.
+CODE_NUMBERS = 64
 
 
 class CardCodes(NamedTuple):
-    """A pack's cards by their ids, for compiled code."""
+    """Converts between a card's id, its code in the kernel's play, and its place in a table's rows."""
 
-    codes: NDArray[np.int16]  # [trump suit * cards + card]: its code in the play
-    cards: NDArray[np.int16]  # [trump suit * CODE_NUMBERS + a code's number]: its card
-    units: NDArray[np.int16]  # [card]: its suit, as in a code, and the lowest bit of its field
-    second_copies: int
+    codes: NDArray[np.int16]  # [trump suit * cards in the pack + id]: the card's code in the play
+    cards: NDArray[np.int16]  # [trump suit * CODE_NUMBERS + a code's number]: the card's id
+    units: NDArray[np.int16]  # [id]: the card's suit, placed as in a code, and the lowest bit of its count
+    second_copies: int  # as in `Pack`
 
 
-# The columns of `ActionSpace.effects`: what an action adds to its seat's CALLS, and writes in the other rows.
+# The columns of `TableActions.effects`: what an action adds to its seat's CALLS row, and what it writes in
+# the rows BID, CALLED and TRUMP.
 IS_CALL, AMOUNT, CALLED_BIT, TRUMP_BIT = range(4)
-TURNED_SUIT = -1  # as a TRUMP_BIT
+TURNED_SUIT = -1  # as a TRUMP_BIT: the trump is whichever suit was turned up
 
 
-class ActionSpace:
-    """The pack's cards, each of which is played or given by its id, and then every other action."""
+class TableActions(ActionSpace):
+    """An `ActionSpace`, with what each action does to a table's rows."""
 
     def __init__(self, rules: Rules, calls: Iterable[Action]) -> None:
-        pack = rules.spec.pack
-        self.cards = tuple(pack.bit)
-        self.calls = tuple(dict.fromkeys(calls))
-        self.actions = (*map(play_card, self.cards), *self.calls)
-        self.names = names_of(self.actions)
-        self.legal_rows = math.ceil(len(self.actions) / 16)
+        super().__init__(rules, calls)
+        self.legal_rows = math.ceil(len(self.actions) / 16)  # that it takes to have a bit for each action
         assert self.legal_rows <= LEGAL_ROWS
-        self.id_of = {action: number for number, action in enumerate(self.actions)}
-        self.id_named = {name: number for number, name in enumerate(self.names)}
-        # The calls of an auction that are not numbers.
         trump_is_a_call = Decision.TRUMP not in rules.decisions
+        # The calls of an auction that are words rather than numbers, such as pass and nil.
         self.words = tuple(
             call
             for call in self.calls
@@ -53,6 +51,7 @@ class ActionSpace:
             [self._effects(each, rules.scoring.point_value) for each in self.actions], np.int16
         )
 
+        pack = rules.pack
         codes = np.array(
             [[rules.ranking(suit).code[card] for card in self.cards] for suit in SUITS], np.int16
         )
@@ -72,11 +71,8 @@ class ActionSpace:
             TURNED_SUIT if action.kind is ActionKind.ORDER else trump_bit,
         )
 
-    def ids(self, actions: Iterable[Action | None]) -> NDArray[np.int16]:
-        """Return the id of each action, with -1 for one that these rules never allow."""
-        return np.array([-1 if each is None else self.id_of.get(each, -1) for each in actions], np.int16)
-
 
 def code_numbers(codes: NDArray[np.int16]) -> NDArray[np.intp]:
+    """Return the number of each code, as described at `CODE_NUMBERS`."""
     bit_numbers = np.bitwise_count(((codes & WHOLE_SUIT) - 1) & WHOLE_SUIT)
     return np.asarray(16 * (codes >> SUIT_SHIFT) + bit_numbers, np.intp)

@@ -1,4 +1,8 @@
-"""A batch of tables, each of which is somewhere in a deal."""
+"""`TableBatch`: tables that have the same kind of deal, each paused at its own turn.
+
+The deals lie in the kernel's lanes, one table to a lane. A second buffer, whose rows `layout` names, says how
+far each has got. Before the play the batch runs the game's phases, and in the play one compiled stage.
+"""
 
 import copy
 import functools
@@ -9,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.games.game import Game
+from cbsim.games.phases import Mask, Phase, Values
 from cbsim.games.simulator import Simulator
-from cbsim.games.tables.actions import ActionSpace
+from cbsim.games.tables.actions import CODE_NUMBERS, TableActions, code_numbers
 from cbsim.games.tables.cards import write_hand, write_legal_cards
 from cbsim.games.tables.layout import (
     ANSWER,
@@ -31,7 +36,6 @@ from cbsim.games.tables.layout import (
     SEAT,
     TRUMP,
 )
-from cbsim.games.tables.phases import Mask, Phase, Values
 from cbsim.games.tables.play import SAVE_ROWS, play_until_asked
 from cbsim.games.tables.turns import (
     Ids,
@@ -45,35 +49,35 @@ from cbsim.games.tables.turns import (
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng
 from cbsim.policy.observation import OBSERVATION_ROWS, OWN_HAND
 from cbsim.rules.actions import EXCHANGE_DECISIONS
-from cbsim.rules.cards import NO_CARDS, SEATS, SUIT_SHIFT, SUITS
-from cbsim.rules.rules import Rules
-from cbsim.rules.state import new_state
+from cbsim.rules.cards import SUITS
+from cbsim.rules.rules import Rules, new_state
 
 
-def action_space(game: Game) -> ActionSpace:
-    """Return the actions of every deal of a match."""
-    return ActionSpace(game.rules, [call for deal in kinds_of_deal(game) for call in deal.phases.calls()])
+def action_space(game: Game) -> TableActions:
+    """Return the actions that any deal of a match can have."""
+    return TableActions(game.rules, [call for deal in kinds_of_deal(game) for call in deal.phases.calls()])
 
 
 def kinds_of_deal(game: Game) -> list[Game]:
-    """Return the game with each setup that its rounds have."""
+    """Return the game once for each different setup that its rounds have."""
     distinct = {str(setup): setup for setup in game.rules.match.setups}
     return [game.for_deal(setup) for setup in distinct.values()] or [game]
 
 
 def points_in_a_stake(rules: Rules) -> int:
-    """Return the points that an observation counts as one of a match total, so that totals fit a byte."""
+    """Return the unit, in points, in which an observation gives match totals so that they fit in a byte."""
     return max(round(rules.scoring.stake), 1)
 
 
 def _opening_of(game: Game) -> Opening:
-    rules, pack = game.rules, game.spec.pack
+    rules, pack = game.rules, game.rules.pack
     turns_a_card = rules.turned_from is not None
-    trumps = [new_state(rules, NO_CARDS, "A" + suit if turns_a_card else None).trump for suit in SUITS]
+    trumps = [new_state(rules, None, "A" + suit if turns_a_card else None).trump for suit in SUITS]
     return Opening(
         turns_a_card,
         np.array([1 << SUITS.index(trump) if trump else 0 for trump in trumps], np.int16),
@@ -84,20 +88,21 @@ def _opening_of(game: Game) -> Opening:
 
 
 def _as_masks(lanes: Mask) -> Values:
+    """Return booleans as compiled code takes them: all bits set, or none."""
     return -lanes.astype(np.int16)
 
 
 class TableBatch:
-    """Tables with one kind of deal. The simulator's policies move for every seat that is not outside."""
+    """Call `deal`, and then `advance` and `answer` in turn. Policies move for all but outside seats."""
 
-    def __init__(self, simulator: Simulator, space: ActionSpace, size: int) -> None:
+    def __init__(self, simulator: Simulator, space: TableActions, size: int) -> None:
         self.game, self.space, self.size = simulator.game, space, size
         self._simulator, self._opening = simulator, _opening_of(self.game)
         self._phases: Sequence[Phase] = self.game.phases.in_order(space)
         self._has_exchanges = any(phase.decision in EXCHANGE_DECISIONS for phase in self._phases)
         self.batch = DealBatch.empty(size)
         self.deals: Buffer = self.batch.rows
-        self._packed = DealBatch.empty(size).rows  # the deals in which a policy has a step to take
+        self._packed = DealBatch.empty(size).rows  # room to gather the deals in which a policy is to move
         self.observations = new_buffer(len(self.deals), OBSERVATION_ROWS)
         self.rows = new_buffer(len(self.deals), PROGRESS_ROWS)
         self._saves = new_buffer(len(self.deals), SAVE_ROWS)
@@ -122,10 +127,10 @@ class TableBatch:
         lanes[: self.size] = by_table
         return lanes.reshape(-1, LANES)
 
-    # These go by table.
+    # The arrays of the next methods have one entry for each table.
 
     def deal(self, fresh: DealBatch, which: Mask, outside: Any, rounds: Any, rng: Rng) -> None:
-        """Start some tables on a batch's deals, whose policies and standings are set.
+        """Start some tables on the deals in `fresh`, which already has their policies, totals and bags.
 
         `outside` has a bit for each seat that is to be asked. Policies draw from `rng` from now on.
         """
@@ -138,7 +143,7 @@ class TableBatch:
         self._some_are_before_play = True
 
     def answer(self, actions: Ids) -> None:
-        """Give the tables that are asking their legal actions. Those given NOTHING go on asking."""
+        """Give each paused table its action, which must be legal. One that is given NOTHING stays paused."""
         write_answers(self.rows, actions)
 
     def advance(self) -> bool:
@@ -156,7 +161,7 @@ class TableBatch:
         return any_ended
 
     def asked_seats(self) -> dict[int, int]:
-        """Return the seat of each table that waits for one."""
+        """Return the seat that each paused table is waiting for."""
         asked = (self.rows[:, DECISION] != NOTHING).ravel().nonzero()[0].tolist()
         return {table: self.rows.item(table // LANES, SEAT, table % LANES) for table in asked}
 
@@ -170,9 +175,10 @@ class TableBatch:
         np.copyto(self.rows[:, PHASE], EMPTY, where=are_over)
         return np.asarray(are_over.reshape(-1)[: self.size])
 
-    # These go by [group, lane].
+    # From here on, arrays are [group, lane].
 
     def _take_turns_before_play(self) -> None:
+        """Run the phases until every table is paused or in the play, always taking the earliest first."""
         rows = self.rows
         lanes, asked = np.empty((2, len(rows), LANES), bool)
         while True:
@@ -209,11 +215,11 @@ class TableBatch:
         )
 
     def _start_play(self, lanes: Mask) -> None:
-        """Start the play in these lanes. The kernel starts every deal, which changes none of the others."""
+        """Start the play in these lanes. The kernel starts it in all, which does the others no harm."""
         game, rows = self.game, self.rows
         game.kernel.start_play(self.deals)
         np.copyto(rows[:, PHASE], IN_PLAY, where=lanes)
-        # The kernel scores a deal that is thrown in by playing it too.
+        # The kernel plays out even a deal that is thrown in, and nobody must be asked about those cards.
         np.copyto(rows[:, OUTSIDE], 0, where=lanes & np.logical_not(game.phases.are_played(self.deals)))
         if self._has_exchanges:
             self._write_hands(lanes, self.deals, deal_rows.HAND, HAND)
@@ -226,16 +232,14 @@ class TableBatch:
         for seat in range(SEATS):
             write_hand(source, first + 4 * seat, self.space.card_codes, trumps, ~masks | seat, self.rows, row)
 
-    # These are for the phases.
+    # The rest is what the phases call. `games.phases.Tables` describes each method.
 
     def observe(self, step: int) -> Buffer:
-        """Return the observations of a step: its mover, what is legal, and for a card to give the hand."""
         kernel = self.game.kernel
         kernel.observe(self.deals, self.observations, step, 0, kernel.steps[step].gives_card)
         return self.observations
 
     def policy_moves(self, lanes: Mask, steps: range) -> NDArray[np.int16]:
-        """Return the moves that the policies would make in these lanes, as [step, group, lane]."""
         (chosen,) = lanes.ravel().nonzero()
         packed = DealBatch(self._packed[: groups_for(len(chosen))], len(chosen))
         copy_lanes(self.deals, chosen, deal_rows.HAND, packed.rows, 0)
@@ -245,14 +249,17 @@ class TableBatch:
             moves[number][lanes] = read_row(packed.rows, deal_rows.MOVE + step)[: len(chosen)]
         return moves
 
-    def turned_suits(self) -> Values:
-        return np.asarray(self.deals[:, deal_rows.SPARE] >> SUIT_SHIFT)
+    def ids_of_cards(self, codes: Values) -> Values:
+        return np.asarray(self.space.card_codes.cards[CODE_NUMBERS * self._trumps() + code_numbers(codes)])
 
-    def suits_in_slot_0(self) -> Values:
+    def codes_of_cards(self, ids: Values) -> Values:
+        return np.asarray(self.space.card_codes.codes[len(self.space.cards) * self._trumps() + ids])
+
+    def _trumps(self) -> Values:
+        """Return the suit that each lane has in slot 0: its trump, or the game's default until it has one."""
         return np.asarray(_suit_by_bit(self.game.spec.suit_in_slot_0)[self.rows[:, TRUMP]])
 
     def allow_calls(self, lanes: Mask, calls: Mask) -> None:
-        """Make these of the calls, from [group, lane, call] or [call], the legal actions in some lanes."""
         legal = np.zeros((*lanes.shape, 16 * self.space.legal_rows), bool)
         legal[..., len(self.space.cards) : len(self.space.actions)] = calls
         words = np.packbits(legal.reshape(-1), bitorder="little").view("<i2").reshape(*lanes.shape, -1)
@@ -261,13 +268,14 @@ class TableBatch:
         )
 
     def allow_giving(self, lanes: Mask, first_row: int) -> None:
-        """Make the cards in these rows of the observations the legal actions, and show the mover its hand."""
-        cards, trumps, masks = self.space.card_codes, self.suits_in_slot_0(), _as_masks(lanes)
+        cards, trumps, masks = self.space.card_codes, self._trumps(), _as_masks(lanes)
         write_legal_cards(self.observations, first_row, cards, trumps, masks, self.rows)
+        # The mover may have picked cards up since the deal, so its hand is written again.
         seats = self.rows[:, SEAT] | ~masks
         write_hand(self.observations, OWN_HAND, cards, trumps, seats, self.rows, HAND)
 
 
 @functools.cache
 def _suit_by_bit(without_trump: str) -> Values:
+    """Return a table from the value of the TRUMP row to the number of a suit."""
     return np.array([SUITS.index(without_trump), *(bits.bit_length() - 1 for bits in range(1, 16))], np.int16)

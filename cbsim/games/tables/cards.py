@@ -1,4 +1,4 @@
-"""Cards in the lanes, between the slots of the play and the fields of a table's rows."""
+"""Compiled code that converts cards from the kernel's form, by slot, to that of a table's rows, by suit."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,14 +7,16 @@ from cbsim.games.tables.actions import CODE_NUMBERS, CardCodes
 from cbsim.games.tables.layout import LEGAL, LEGAL_ROWS
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, bit_number, load, scratch, splat, store, where
 from cbsim.kernel.simd.llvm import LANES
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 
 @inline
 def look_up(values: NDArray[np.int16], index: Lanes) -> Lanes:
+    """Return `values[index]` for each lane."""
     found = scratch(1)
     store(found, 0, index)
     for lane in range(LANES):
@@ -29,20 +31,20 @@ def store_where(lanes: Lanes, rows: Rows, row: int, value: Lanes) -> None:
 
 @inline
 def unit_of(cards: CardCodes, trump: Lanes, code: Lanes) -> Lanes:
-    """Return a card's suit and the lowest bit of its field, from its code in the play. No card gives 0."""
+    """Return a card's entry in `CardCodes.units`, given its code in the play. A code of 0 gives 0."""
     number = 16 * (code >> SUIT_SHIFT) + (bit_number(code & WHOLE_SUIT) & 15)
     return look_up(cards.units, look_up(cards.cards, CODE_NUMBERS * trump + number)) & (code != 0)
 
 
 @inline
 def _holds(slots: Rows, first: int, code: int, bit: int) -> Lanes:
-    """Return a mask: a hand has this bit in the slot of this code."""
+    """Return a mask of the lanes whose hand, from row `first`, has this bit in the slot of this code."""
     return (load(slots, first + (code >> SUIT_SHIFT)) & bit) != 0
 
 
 @inline
 def allow_cards(slots: Rows, first: int, cards: CardCodes, trump: Lanes, lanes: Lanes, rows: Rows) -> None:
-    """Make the cards of a hand in slots the only legal actions, in these lanes."""
+    """In these lanes, make the legal actions just the cards in the four slots from row `first`."""
     pack_size = len(cards.units)
     for suit in range(4):
         has_this_trump = lanes & (trump == suit)

@@ -1,33 +1,35 @@
 """The features of a table's observation: their names, and the fields of the rows that hold them.
 
-Trained bots depend on these, so for a game and its rules they never change. Their twin is `view_features.py`.
+Trained bots depend on these, so for a game and its rules their names and order never change. A feature must
+also be in `view_features.py`, which works out the same values in plain Python.
 """
 
 from collections.abc import Iterator, Sequence
 
 from cbsim.games.game import Game
 from cbsim.games.tables import layout
-from cbsim.games.tables.actions import ActionSpace
+from cbsim.games.tables.actions import TableActions
 from cbsim.games.tables.batch import kinds_of_deal
 from cbsim.games.tables.observe import Field
+from cbsim.kernel.layout import SEATS
 from cbsim.rules.actions import EXCHANGE_DECISIONS, ActionKind
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
 
-# The seats in turn order: from the one that is asked, and from the first.
+# Two ways to name the seats in turn order: starting from the one that is asked, and from the first to play.
 PLAYERS = "me", "next", "across", "previous"
 SEAT_NAMES = "first", "second", "third", "dealer"
 
 _Features = Iterator[tuple[str, Field]]
 
 
-def features_of(game: Game, space: ActionSpace) -> dict[str, Field]:
-    """Return the features that tell anything in this game."""
+def features_of(game: Game, space: TableActions) -> dict[str, Field]:
+    """Return the features by name, leaving out those that would always be 0 in this game."""
     return dict([*_card_features(game, space), *_other_features(game, space)])
 
 
-def _card_features(game: Game, space: ActionSpace) -> _Features:
+def _card_features(game: Game, space: TableActions) -> _Features:
     def cards(name: str, row: int, stride: int = 0, turns: int = 0) -> _Features:
-        most = (1 << game.spec.pack.copies) - 1
+        most = (1 << game.rules.pack.copies) - 1
         for card, unit in zip(space.cards, space.card_codes.units.tolist(), strict=True):
             shift = (unit & WHOLE_SUIT).bit_length() - 1
             yield f"{name}:{card}", Field(row + (unit >> SUIT_SHIFT), shift, most, stride, turns)
@@ -48,14 +50,16 @@ def _card_features(game: Game, space: ActionSpace) -> _Features:
 
 
 def _bits(name: str, labels: Sequence[object], row: int, stride: int = 0, turns: int = 0) -> _Features:
+    """Yield a feature for each bit of a row."""
     return ((f"{name}:{label}", Field(row, bit, 1, stride, turns)) for bit, label in enumerate(labels))
 
 
 def _by_player(name: str, row: int, first: int = 0) -> _Features:
+    """Yield a feature for each seat's row, in turn order from the seat that is asked."""
     return ((f"{name}:{PLAYERS[turns]}", Field(row, stride=1, turns=turns)) for turns in range(first, SEATS))
 
 
-def _other_features(game: Game, space: ActionSpace) -> _Features:
+def _other_features(game: Game, space: TableActions) -> _Features:
     rules, deals = game.rules, kinds_of_deal(game)
     for decision in rules.every_decision:
         yield f"decision:{decision}", Field(layout.DECISION_BIT, layout.DECISIONS.index(decision), 1)

@@ -1,31 +1,34 @@
-"""The rows that say how far each table's deal has got, and what its seats have seen.
+"""The numbers of the rows that say how far each table's deal has got, and what its seats have seen.
 
-Cards here go by their own suits, and not by slots. Each card has a field in its suit's row, one bit wide or
-in a double pack two, which counts its copies. So hands can be added and subtracted.
+A row holds one 16-bit value for each table. A comment such as "+ seat" marks the first of several rows.
+
+The kernel moves the trump suit into slot 0, but here a set of cards has a row for each real suit. Within the
+row each card has a field that counts its copies: one bit wide, or two for a double pack. So one set of cards
+can be added to another, or subtracted from it.
 """
 
 from cbsim.rules.actions import Decision
 
 # Whose turn it is.
 PHASE = 0  # the number of a phase before the play, or one of the values below
-OUTSIDE = 1  # a bit for each seat that the kernel stops for
-SEAT = 2  # the one that it has stopped for
-DECISION = 3  # that seat's, as an index of DECISIONS, or NOTHING while no seat is asked
+OUTSIDE = 1  # a bit for each seat at whose turn the table pauses
+SEAT = 2  # the seat that it is waiting for
+DECISION = 3  # what that seat must decide, as an index of DECISIONS, or NOTHING while no seat is asked
 ANSWER = 4  # the id of the action that the seat has chosen, or NOTHING
-TURNS_BEFORE_PLAY = 5  # so far
-TURN = 6  # in the play
-LEGAL = 7  # + id // 16: a bit for each action
+TURNS_BEFORE_PLAY = 5  # how many have been taken
+TURN = 6  # how many turns of the play have been taken
+LEGAL = 7  # + id // 16: a bit for each legal action
 LEGAL_ROWS = 18  # enough for Pinochle's bids
 
 # What the whole table has seen.
-TRUMP = 25  # a bit for its suit, once there is one
+TRUMP = 25  # a bit for the trump suit, once there is one
 DIRECTION = 26  # a bit for how many seats on a pass goes
 ROUND = 27
 TURNED = 28  # + suit
 TOTAL = 32  # + seat: its score in the match, in stakes
 BAGS = 36  # + seat
-CALLS = 40  # + seat: how many it has made
-BID = 44  # + seat: its last
+CALLS = 40  # + seat: how many calls it has made
+BID = 44  # + seat: its highest bid
 CALLED = 48  # + seat: a bit for each of its calls that is not a number
 MELD = 52  # + 4 * seat + suit
 PLAYED = 68  # + 4 * seat + suit
@@ -33,13 +36,13 @@ VOIDS = 84  # + seat: a bit for each suit that it has failed to follow
 WON = 88  # + seat
 POINTS = 92  # + seat
 TRICK = 96  # + suit
-LED = 100  # a bit for its suit
+LED = 100  # a bit for the suit that was led
 WINNING_CARD = 101  # + suit
-WINNING = 105  # + seat: 1 if that card is its own
+WINNING = 105  # + seat: 1 if it played the card that is winning the trick
 
 # What only one seat has seen, each + 4 * seat + suit.
 DEALT = 109
-HAND = 125  # with the cards that it has played
+HAND = 125  # after any exchange. Cards that it plays stay in this
 GAVE = 141
 
 # Worked out for the seat that is asked, when it is observed.
@@ -48,11 +51,11 @@ RECEIVED = 161  # + suit
 SEAT_BIT = 165
 DECISION_BIT = 166
 
-PLAYED_BY = 167  # + turn: the seat
+PLAYED_BY = 167  # + turn: the seat that played that card
 PROGRESS_ROWS = PLAYED_BY + 52
 
 # Values that the rows hold.
 NOTHING = -1
-EMPTY, IN_PLAY, OVER = -1, -2, -3  # in place of a phase
+EMPTY, IN_PLAY, OVER = -1, -2, -3  # in the PHASE row of a table that is in no phase
 DECISIONS = tuple(Decision)
-LARGEST_COUNT = 127  # that an observation can show
+LARGEST_COUNT = 127  # that fits in one of an observation's signed bytes

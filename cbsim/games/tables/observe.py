@@ -1,4 +1,4 @@
-"""The stages that turn the tables' rows into arrays with a row of bytes for each table."""
+"""The compiled stages that turn the tables' rows into `Env`'s arrays, which are [table, column]."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,12 +28,16 @@ from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.transpose import TILE_BYTES, store_transposed
 from cbsim.rules.actions import Decision
 
-MOST_SOURCES = 128
+MOST_SOURCES = 128  # different rows that the columns of one array can be read from
 _BLIND_DECISION = DECISIONS.index(Decision.BLIND)
 
 
 class Field(NamedTuple):
-    """Some bits of a row. With a `stride`, it is that of the seat so many `turns` after the one asked."""
+    """Where one column's value is kept: `(row >> shift) & mask`.
+
+    For a value that each seat has, `row` is the first seat's and `stride` is the distance between seats. The
+    seat that is read is then `turns` after the one that is asked.
+    """
 
     row: int
     shift: int = 0
@@ -43,7 +47,7 @@ class Field(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """Fields, for compiled code. Build one with `columns_of`."""
+    """A list of fields, packed for compiled code by `columns_of`. A source is a row that fields share."""
 
     sources: NDArray[np.int64]  # [source, (row, stride, turns)]
     fields: NDArray[np.int16]  # [column, (source, shift, mask)], padded to whole tiles
@@ -63,7 +67,7 @@ def legal_columns(actions: int) -> Columns:
 
 
 def read_columns(tables: Buffer, columns: Columns, size: int) -> NDArray[np.int8]:
-    """Return [table, column]."""
+    """Return the values of the columns at the first `size` tables, as [table, column]."""
     out = np.empty(len(tables) * LANES * columns.width + TILE_BYTES, np.int8)
     _write_columns(tables, columns, out)
     return out[: size * columns.width].reshape(size, -1)
@@ -71,6 +75,7 @@ def read_columns(tables: Buffer, columns: Columns, size: int) -> NDArray[np.int8
 
 @stage
 def work_out_own_rows(tables: Buffer) -> None:
+    """Fill in the rows that depend on which seat is asked, such as the cards that it still holds."""
     for group in range(len(tables)):
         rows = tables[group]
         seat, has_looked = load(rows, SEAT), load(rows, DECISION) != _BLIND_DECISION

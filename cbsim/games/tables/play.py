@@ -1,4 +1,4 @@
-"""The stage that plays each table's cards until an outside seat is to play."""
+"""The compiled stage that plays each table's cards until it is an outside seat's turn."""
 
 from cbsim.games.tables.actions import CardCodes
 from cbsim.games.tables.cards import add_to_seat, allow_cards, look_up, store_where, unit_of
@@ -28,6 +28,7 @@ from cbsim.kernel import table as table_rows
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.exchanges import copy_rows
 from cbsim.kernel.hands import in_slot, pick
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
@@ -56,12 +57,12 @@ from cbsim.policy.candidates import WORK_ROWS
 from cbsim.policy.lineup import Lineup
 from cbsim.policy.play import STYLE_ROWS, choose_cards, load_styles
 from cbsim.rules.actions import Decision
-from cbsim.rules.cards import SEATS, SUIT_SHIFT
+from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import TrickRules
 
 _CARD_DECISION = DECISIONS.index(Decision.CARD)
 
-# The rows in which a group's play is saved.
+# The rows in which the kernel's working state for a group of lanes is saved between calls.
 _SAVED_TURN, _SAVED_BONUS_TAKER, _SAVED_HANDS = range(3)
 _SAVED_TABLE = _SAVED_HANDS + HANDS_ROWS
 SAVE_ROWS = _SAVED_TABLE + TABLE_ROWS
@@ -136,8 +137,9 @@ def play_until_asked(
 ) -> bool:
     """Play each answer, and then the policies' cards up to an outside seat's. Return whether any deal ended.
 
-    The tables of a group may be at different turns, so each group is saved where its first table stops, and
-    replayed from there. One with a table further back, as a new deal is, is replayed from the opening lead.
+    The kernel moves a group of lanes through the turns together, but its tables may be at different turns.
+    So the group's state is saved at the earliest turn where a table pauses, and the next call replays the
+    cards from there. If a table is further back, as after a new deal, it replays them from the opening lead.
     `bonus` is what the bonus card adds to a seat's points.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)

@@ -1,4 +1,4 @@
-"""The stages that start a table's deal, take in its seats' answers, and note the turns before the play."""
+"""The compiled stages that start a table's deal, take in answers, and note the turns before the play."""
 
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ from cbsim.games.tables.layout import (
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot, turned_card
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -51,21 +52,21 @@ from cbsim.kernel.simd.lanes import (
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.kernel.simd.tracing import traced
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 Ids = NDArray[np.int64]  # an action for each table
 Flags = NDArray[np.bool_]  # [group, lane]
 
-_NO_TURN = 2 * 32  # after every phase's
+_NO_TURN = 2 * 32  # sorts after any value that `_order_of_turns` gives for a phase
 
 
 class Opening(NamedTuple):
-    """What the rules show of a deal before any turn."""
+    """What `open_tables` needs to know of the rules, to show a deal before its first turn."""
 
     turns_a_card: bool
-    trump_bits: NDArray[np.int16]  # [the suit turned up]
+    trump_bits: NDArray[np.int16]  # [the suit turned up]: the value for the TRUMP row
     direction_bit: int
-    stake: int  # in the units of a score
+    stake: int  # the unit of the TOTAL rows, in the game's units
     second_copies: int
 
 
@@ -118,16 +119,16 @@ def _read_flags(flags: Flags, group: int) -> Lanes:
 
 @traced
 def _order_of_turns(rows: Rows) -> Lanes:
-    """Return twice each table's phase, and one more unless it has an answer to take."""
+    """Return a key by which the tables take their turns: by phase, and those with an answer first."""
     can_move = (load(rows, PHASE) >= 0) & (load(rows, DECISION) == NOTHING)
     return where(can_move, 2 * load(rows, PHASE) + ((load(rows, ANSWER) == NOTHING) & 1), _NO_TURN)
 
 
 @stage
 def find_next_turn(tables: Buffer, lanes: Flags) -> tuple[int, bool]:
-    """Return the first phase in which any table can move, or NOTHING, and whether that is by its answer.
+    """Find the tables that move next, and mark them in `lanes`.
 
-    `lanes` is left with those tables.
+    Return their phase, or NOTHING if no table can move, and whether they move by an outside seat's answer.
     """
     first = _NO_TURN
     for group in range(len(tables)):
@@ -143,9 +144,10 @@ def find_next_turn(tables: Buffer, lanes: Flags) -> tuple[int, bool]:
 def ask_outside_seats(
     tables: Buffer, movers: Rows, arises: Flags, decision: int, lanes: Flags, asked: Flags
 ) -> tuple[bool, bool]:
-    """Skip a phase at those of the `lanes` where it does not arise, and ask the movers that are outside.
+    """Sort the tables in `lanes`, which have reached one phase, by what happens there.
 
-    Those tables go in `asked`, and `lanes` is left with the rest. Return whether there are any of each.
+    Where the phase does not arise, it is skipped. Where the mover is outside, the table pauses and is marked
+    in `asked`. The rest, where a policy moves, stay in `lanes`. Return whether `asked` and `lanes` have any.
     """
     any_asked = any_left = False
     for group in range(len(tables)):
@@ -223,7 +225,7 @@ def write_answers(tables: Buffer, actions: Ids) -> None:
 
 @stage
 def draw_legal_actions(tables: Buffer, legal_rows: int, rng: Rng, actions: Rows) -> None:
-    """Write one of each table's legal actions, all as likely, in `actions[group]`."""
+    """Write one of each table's legal actions, chosen uniformly at random, in `actions[group]`."""
     for group in range(len(tables)):
         rows, number = tables[group], splat(0)
         for word in range(legal_rows):

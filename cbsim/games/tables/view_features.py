@@ -1,4 +1,8 @@
-"""An observation from a player's view, in plain Python. The lanes are tested against this."""
+"""An observation's features, worked out from a player's `View` in plain Python.
+
+This lets a bot that was trained in `Env` play anywhere else. The tests also check the compiled observations
+against it.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,17 +11,16 @@ from cbsim.games.game import Game
 from cbsim.games.tables.batch import points_in_a_stake
 from cbsim.games.tables.features import PLAYERS, SEAT_NAMES
 from cbsim.games.tables.layout import LARGEST_COUNT
+from cbsim.kernel.layout import SEATS
 from cbsim.rules.actions import ActionKind
-from cbsim.rules.auction import replay_calls
-from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import NO_CARDS, SEATS, Card
+from cbsim.rules.cards import Card
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
-from cbsim.rules.state import new_state
 from cbsim.rules.view import View, position_of
 
 
 def features_in(game: Game, view: View, giving: Sequence[Card] = ()) -> Counter[str]:
-    """Return the values of the features by name, with these cards of a pass already chosen."""
+    """Return the features' values by name. `giving` has any cards of a pass that are already chosen."""
     position = position_of(game.rules, view)
     rules, me = game.for_deal(game.inference.setup(position)).rules, view.seat - 1
     players = [PLAYERS[(seat - me) % SEATS] for seat in range(SEATS)]
@@ -53,15 +56,16 @@ def features_in(game: Game, view: View, giving: Sequence[Card] = ()) -> Counter[
         found[f"total:{player}"] = max(-LARGEST_COUNT, min(totals[seat] // stake, LARGEST_COUNT))
         found[f"bags:{player}"] = view.bags[seat]
 
-    turns, _ = replay_calls(new_state(rules, NO_CARDS, view.turned, Standing(totals)), view.calls)
-    for state, call in turns:
+    for state, call in (
+        DealLog.dealt(rules, None, view.turned, Standing(totals)).after_calls(view.calls).turns
+    ):
         player = players[state.to_move]
         found[f"calls:{player}"] += call.kind is not ActionKind.LOOK
         found[f"called:{player}:{call}"] = 1
         if call.kind is ActionKind.BID:
             found[f"bid:{player}"] = min(call.amount // scoring.point_value, LARGEST_COUNT)
 
-    play = CardPlay(rules.trick_rules, rules.ranking(view.trump or rules.spec.suit_in_slot_0))
+    play = rules.new_play(view.trump)
     suit_of = play.ranking.suit
     trick_size = (len(view.played) - len(view.trick)) // max(sum(view.won), 1) or SEATS
     for turn, (card, seat) in enumerate(zip(view.played, view.played_by, strict=True)):

@@ -1,26 +1,27 @@
-"""Tables as the plain rules have them: states, and the views that players are shown."""
+"""Reading a batch's tables in the terms of the plain rules: a player's `View`, and a deal's log."""
 
-import functools
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from cbsim.games.kernel_states import state_as_dealt
 from cbsim.games.tables.batch import TableBatch
 from cbsim.games.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURNS_BEFORE_PLAY, WON
 from cbsim.kernel import layout as deal_rows
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
-from cbsim.rules.actions import EXCHANGE_DECISIONS, give_cards, play_card
-from cbsim.rules.cards import SEATS, Card
-from cbsim.rules.match import Standing
+from cbsim.rules.actions import EXCHANGE_DECISIONS, give_cards
+from cbsim.rules.cards import Card
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.ranking import Ranking
-from cbsim.rules.state import State
+from cbsim.rules.scoreboard import Scoreboard
 from cbsim.rules.view import View, view_of
 
 
 @dataclass
 class _Followed:
-    state: State  # as far as the opening lead
-    turns: int = 0  # of the table's history that it has taken
+    """How much of one table's deal has been read from its rows so far."""
+
+    log: DealLog  # up to the opening lead. The cards after that are in `played`, which is faster
+    turns: int = 0  # how many entries of the table's history are in the log
     at_opening_lead: dict[int, View] = field(default_factory=dict)  # by seat
     turns_in_play: int = 0
     played: tuple[Card, ...] = ()
@@ -29,23 +30,20 @@ class _Followed:
 
 
 class TableViews:
-    """Follows each table through the one deal that it has now."""
+    """Follows each table of a batch through its current deal. A new deal needs a new `TableViews`."""
 
-    def __init__(self, tables: TableBatch, standing_of: Callable[[int], Standing]) -> None:
-        self.tables, self._standing_of = tables, standing_of
+    def __init__(self, tables: TableBatch, board: Scoreboard) -> None:
+        self.tables, self.board = tables, board
         self._followed: dict[int, _Followed] = {}
 
-    def before_play(self, table: int) -> State:
-        """Return a table's state, as far as the opening lead. A pass that is half made is not yet begun."""
-        return self._follow(table).state
+    def snapshot(self) -> "TableViews":
+        """Return views of the tables as they stand now, whatever they do next."""
+        return TableViews(self.tables.snapshot(), self.board)
 
-    def cards_played(self, table: int) -> tuple[Card, ...]:
-        return self._follow(table).played
-
-    def state(self, table: int) -> State:
-        return functools.reduce(
-            State.apply, map(play_card, self.cards_played(table)), self.before_play(table)
-        )
+    def log(self, table: int) -> DealLog:
+        """Return a table's deal so far. A pass of several cards is left out until all of them are chosen."""
+        followed = self._follow(table)
+        return followed.log.after_cards(followed.played)
 
     def view(self, table: int) -> View:
         """Return the view of the seat that a table is asking.
@@ -53,8 +51,8 @@ class TableViews:
         In the play it is read from the rows, which is several times as fast as applying the plain rules.
         """
         followed = self._follow(table)
-        state, play, played = followed.state, followed.state.play, followed.played
-        if not play:
+        state, played = followed.log.state, followed.played
+        if not (play := state.play):
             return view_of(state)
         rows = self.tables.rows[table // LANES, : POINTS + SEATS, table % LANES].tolist()
         seat, ids, point_value = rows[SEAT], self.tables.space.id_named, state.rules.scoring.point_value
@@ -80,18 +78,21 @@ class TableViews:
         return view
 
     def _follow(self, table: int) -> _Followed:
+        """Catch up with whatever a table has done since it was last read."""
         if table not in self._followed:
-            dealt = state_as_dealt(self.tables.game, self.tables.batch.deal(table), self._standing_of(table))
-            self._followed[table] = _Followed(dealt)
+            dealt = state_as_dealt(
+                self.tables.game, self.tables.batch.deal(table), self.board.standing(table)
+            )
+            self._followed[table] = _Followed(DealLog(dealt))
         followed = self._followed[table]
-        if not followed.state.play:
+        if not followed.hands:
             self._follow_before_play(followed, *divmod(table, LANES))
-        if followed.state.play:
-            self._follow_play(followed, followed.state.play.ranking, *divmod(table, LANES))
+        if play := followed.log.state.play:
+            self._follow_play(followed, play.ranking, *divmod(table, LANES))
         return followed
 
     def _follow_play(self, followed: _Followed, ranking: Ranking, group: int, lane: int) -> None:
-        followed.hands = followed.hands or [list(followed.state.held(seat)) for seat in range(SEATS)]
+        followed.hands = followed.hands or [list(followed.log.state.held(seat)) for seat in range(SEATS)]
         rows, first = self.tables.rows, followed.turns_in_play
         followed.turns_in_play = end = rows.item(group, TURN, lane)
         for turn in range(first, end):
@@ -107,12 +108,16 @@ class TableViews:
             group, lane, followed.turns : tables.rows[group, TURNS_BEFORE_PLAY, lane]
         ].tolist()
         while ids:
-            state, action, turns = followed.state, tables.space.actions[ids[0]], 1
+            state, action, turns = followed.log.state, tables.space.actions[ids[0]], 1
             if state.decision in EXCHANGE_DECISIONS:
                 turns = len(tables.game.kernel.steps_of(state))
                 if len(ids) < turns:
                     break
                 action = give_cards(
-                    state.rules.spec.pack.in_order(tables.space.cards[each] for each in ids[:turns])
+                    state.rules.pack.in_order(tables.space.cards[each] for each in ids[:turns])
                 )
-            followed.state, followed.turns, ids = state.apply(action), followed.turns + turns, ids[turns:]
+            followed.log, followed.turns, ids = (
+                followed.log.after(action),
+                followed.turns + turns,
+                ids[turns:],
+            )

@@ -1,0 +1,98 @@
+"""`Outcomes`: how every deal of some duplicate matches went, as arrays from which figures are summed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.games.tables.match_loop import ScoredDeals
+from cbsim.rules.rules import Rules
+from cbsim.rules.scoreboard import Scoreboard
+from cbsim.rules.scoring import ATTEMPTED, MADE
+
+Array = NDArray[Any]
+
+
+class Outcomes(NamedTuple):
+    """Arrays of one shape, usually [replay, match, round, player]. Rounds after a match's end have zeros.
+
+    A *replay* is one playing of the same deals, with the players in different seats.
+    """
+
+    scores: Array
+    tricks: Array
+    bids: Array  # of tricks, in a game that has such bids
+    made: Array  # 1 if the player did what it set out to do
+    attempted: Array  # 1 if it had something to make, which a defender has not
+    bags: Array  # carried out of the deal
+    played: Array  # 1 for a deal that its match lasted long enough to reach
+    wins: Array  # a share of `WHOLE_WIN`, in a match's last deal
+
+    def map(self, function: Callable[[Array], Array]) -> "Outcomes":
+        """Return the outcomes with a function applied to each array, such as a sum over some axes."""
+        return Outcomes._make(map(function, self))
+
+
+def board_for_replay(rules: Rules, matches: int, replay: int) -> Scoreboard:
+    """Begin a replay of some matches. In replay n, player 0 starts in seat n."""
+    return Scoreboard.start(rules, matches, dealer=rules.seating.after(rules.seating.dealer, -replay))
+
+
+def first_players_seat(rules: Rules, replay: int, rounds_played: int) -> int:
+    """Return where player 0 sits after some rounds of a replay. It drops one seat as the deal passes."""
+    return rules.seating.after(replay, -rounds_played)
+
+
+def outcomes_by_round(deals: Iterable[ScoredDeals]) -> Iterator[Array]:
+    """Yield each round of one replay as [field of `Outcomes`, match, player], once its redeals are done."""
+    round = None
+    for scored in deals:
+        rules, batch, matches, after = (
+            scored.before.rules,
+            scored.deals.batch,
+            scored.deals.matches,
+            scored.after,
+        )
+        if round is None:
+            round = np.zeros((len(Outcomes._fields), batch.size, rules.seating.size), np.int16)
+        seated, events = scored.before.seated(matches[0]), scored.events
+        by_seat = {
+            "scores": scored.scores,
+            "tricks": batch.tricks.take(matches, axis=0),
+            "made": (events & MADE) != 0,
+            "attempted": (events & ATTEMPTED) != 0,
+        }
+        if rules.spec.bids_tricks:
+            by_seat["bids"] = batch.bids.take(matches, axis=0)
+        # The board has moved on to the next deal's seats, in which each player has dropped one.
+        for name, values in ("bags", after.bags), ("wins", after.wins):
+            if values.any():
+                by_seat[name] = values.take(matches, axis=0).take(rules.seating.starting_with(-1), axis=1)
+        outcomes = np.zeros((len(round), *events.shape), np.int16)
+        for name, values in by_seat.items():
+            outcomes[Outcomes._fields.index(name)] = values
+        outcomes[Outcomes._fields.index("played")] = 1
+        # A deal that does not count is written too, and its redeal then overwrites it.
+        rows = matches if len(matches) < batch.size else slice(None)
+        round[:, rows] = outcomes.take(list(map(seated.index, rules.seating.seats)), axis=2)
+        if not after.redeals.any():
+            yield round
+            round = None
+
+
+def outcomes_of_replays(replays: Sequence[Sequence[Array]]) -> Outcomes:
+    """Join the rounds of each replay of the same matches, as `outcomes_by_round` gave them."""
+    fields, matches, players = replays[0][0].shape
+    joined = np.zeros((fields, len(replays), matches, max(map(len, replays)), players), np.int16)
+    for replay, rounds in enumerate(replays):
+        for number, round in enumerate(rounds):
+            joined[:, replay, :, number] = round
+    return Outcomes._make(joined)
+
+
+def joined_outcomes(parts: Sequence[Outcomes]) -> Outcomes:
+    """Join the outcomes of different matches, padding the shorter ones with empty rounds."""
+    longest = max(part.played.shape[2] for part in parts)
+    padded = [np.pad(part, [(0, 0)] * 3 + [(0, longest - part.played.shape[2]), (0, 0)]) for part in parts]
+    return Outcomes._make(np.concatenate(padded, axis=2))

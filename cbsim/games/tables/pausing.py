@@ -1,0 +1,79 @@
+"""Tables for the match loop at which some seats are played from outside the kernel."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from cbsim.games.game import Game
+from cbsim.games.named_policies import read_policy
+from cbsim.games.phases import Mask
+from cbsim.games.simulator import Simulator
+from cbsim.games.tables.batch import TableBatch, action_space
+from cbsim.games.tables.match_loop import EndedDeals
+from cbsim.games.tables.views import TableViews
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.simd.rng import Rng
+from cbsim.policy.policy import Policy
+from cbsim.rules.scoreboard import Scoreboard
+
+# Gets answers for as long as any table waits for a player that it knows, and returns whether a deal ended.
+AskPlayers = Callable[[TableViews], bool]
+
+
+class PausingTables(ABC):
+    """The kernel moves for each player that has a policy, and pauses at the others' turns.
+
+    `ask` answers for some or all of those. A table that waits for anyone else stays paused. A subclass says
+    where the cards come from, and sets `rng`, from which the policies draw, before the first deal.
+    """
+
+    rng: Rng
+
+    def __init__(
+        self, game: Game, size: int, policies: Sequence[Policy | None], ask: AskPlayers | None
+    ) -> None:
+        """`policies` goes by player, and has None for an outside one."""
+        self.game, self.size, self.space, self._ask = game, size, action_space(game), ask
+        # The kernel plays out even a deal that is thrown in, so an outside seat needs some policy too.
+        self._simulator = Simulator(game, [policy or read_policy(game, "random") for policy in policies])
+        seating = game.rules.seating
+        seated = np.array([seating.starting_with(seating.after(dealer)) for dealer in seating.seats])
+        self._policies = np.array(self._simulator.indices, np.int16)[seated]  # [dealer, seat]
+        is_outside = np.array([policy is None for policy in policies])
+        self._outside = is_outside[seated] @ (1 << np.arange(seating.size))  # [dealer]: a bit for each seat
+        # A batch holds deals of one setup, which is known by the first round that has it.
+        setups = list(game.rules.match.setups) or [{}]
+        self._first_round_alike = np.array([setups.index(setup) + 1 for setup in setups])
+        self.batches: dict[int, TableBatch] = {}  # those in use, by that round
+
+    @abstractmethod
+    def fresh_deals(self, game: Game, board: Scoreboard, waiting: Mask) -> DealBatch:
+        """Return new deals with this game's setup, one for every table. Only the waiting ones are used."""
+
+    def batch_for(self, round: int) -> TableBatch:
+        """Return empty tables with a round's setup."""
+        return TableBatch(self._simulator.for_deal(self.game.for_round(round)), self.space, self.size)
+
+    def deal(self, board: Scoreboard, waiting: Mask) -> None:
+        setups = self._first_round_alike[(board.round - 1) % len(self._first_round_alike)]
+        for round in np.flatnonzero(np.bincount(setups[waiting])).tolist():
+            if round not in self.batches:
+                self.batches[round] = self.batch_for(round)
+            tables = self.batches[round]
+            fresh = self.fresh_deals(tables.game, board, waiting)
+            fresh.set_policies_by_deal(self._policies.take(board.dealer, axis=0))
+            fresh.set_totals(board.totals)
+            fresh.set_bags(board.bags)
+            tables.deal(
+                fresh, waiting & (setups == round), self._outside[board.dealer], board.round, self.rng
+            )
+        self.batches = {round: tables for round, tables in self.batches.items() if tables.are_in_use.any()}
+
+    def advance(self, board: Scoreboard) -> Iterator[EndedDeals]:
+        for tables in self.batches.values():
+            any_ended, views = tables.advance(), TableViews(tables, board)
+            if self._ask:
+                any_ended |= self._ask(views)
+            if any_ended:
+                yield EndedDeals(tables.game, tables.batch, np.flatnonzero(tables.clear_finished()), views)
