@@ -1,1 +1,13 @@
-"""Advice on a call or a card: sampling the hidden cards, playing them out, and explaining the result."""
+"""Advice on any decision: what to call, pass or play, and why. docs/method.md explains the method.
+
+A request goes through these in order:
+
+- `request`: `cbsim.advise`. It turns the user's keywords into a question and its settings.
+- `worlds/`: samples whole deals that fit what the asking seat has seen.
+- `search/`: plays each action out in those deals and ranks the actions, giving an `Evaluation`.
+- `why/`: measures how the best action differs from another, giving an `Explanation`.
+- `show/`: puts both into sentences, tables and charts.
+- `result`: `cbsim.Advice`, which is what Python users get back.
+
+`hints` is a quicker way in, for a game that is being played.
+"""

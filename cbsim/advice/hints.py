@@ -1,11 +1,10 @@
-"""Quick advice in a game that is being played."""
+"""Hints: quick advice, from fewer playouts, for a game that is being played or followed."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from cbsim.advice.search.evaluate import evaluate
-from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.evaluation import Evaluation, evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.why.explain import Explanation, explain
 from cbsim.games.game import Game
@@ -18,6 +17,8 @@ HINT_PLAYOUTS = 200_000
 
 
 class Hint(NamedTuple):
+    """An evaluation, with the settings that are needed to explain it later."""
+
     evaluation: Evaluation
     settings: Settings
 
@@ -31,11 +32,15 @@ class Hint(NamedTuple):
 
 
 def is_for_the_match(standing: Standing) -> bool:
-    """Return whether a hint plays for the match, as it does in one to a target or in its last round."""
+    """Return whether a hint should aim to win the match, and not to score points.
+
+    It should throughout a match that is played to a target, and in the last round of any other.
+    """
     return standing.rounds is None or standing.round == standing.rounds > 1
 
 
 def hint_for(game: Game, position: Position, settings: Settings, also: Iterable[Action] = ()) -> Hint:
+    """Evaluate the actions that are worth considering, and those in `also`."""
     objective = settings.objective or ("win" if is_for_the_match(position.standing) else None)
     settings = replace(settings, objective=objective, playouts=HINT_PLAYOUTS)
     return Hint(evaluate(question_for_advice(game, position, also), settings), settings)

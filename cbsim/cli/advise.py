@@ -1,3 +1,5 @@
+"""`cbsim advise`: the best call, pass or card in one position."""
+
 import sys
 from functools import partial
 from pathlib import Path
@@ -5,14 +7,13 @@ from typing import Any
 
 import click
 
-from cbsim.advice.request import advise_on_request
-from cbsim.advice.result import Advice, findings_of
-from cbsim.advice.show.terminal import show_advice, show_advice_so_far
+from cbsim.advice.request import answer, read_request
+from cbsim.advice.result import Advice, document_of
+from cbsim.advice.show.documents import draft_document
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game
 from cbsim.plumbing.parallel import Progress
-from cbsim.present.terminal import Page
 
 
 @click.command("advise")
@@ -29,7 +30,9 @@ from cbsim.present.terminal import Page
 @flags.json_flag
 @may_print_results("plot", is_text=False)
 @with_usual_game
-def command(hand: tuple[str, ...], plot: Path | None, force: bool, as_json: bool, **keywords: Any) -> None:
+def command(
+    hand: tuple[str, ...], why: bool, plot: Path | None, force: bool, as_json: bool, **keywords: Any
+) -> None:
     """Say what to call, bid, pass, discard or play, and why.
 
     An x is any card from two to nine, and a closing ... deals the rest of the hand at random.
@@ -46,20 +49,18 @@ def command(hand: tuple[str, ...], plot: Path | None, force: bool, as_json: bool
     """
 
     def work(progress: Progress) -> Advice:
+        request = read_request(hand, **keywords)
         if as_json or not sys.stdout.isatty():
-            return advise_on_request(hand, progress=progress, **keywords)
-        with shared.live_page(show_advice_so_far) as preview:
-            return advise_on_request(hand, preview=preview, **keywords)
+            return answer(request, why, progress)
+        with shared.live_preview() as draw:
+            return answer(request, why, preview=lambda so_far, share: draw(draft_document(so_far, share)))
 
-    def show(page: Page, advice: Advice) -> None:
-        show_advice(page, *findings_of(advice))
-
-    answer = partial(shared.run_and_show, "Playing out", work, shared.printer(show, as_json))
+    run = partial(shared.run_and_show, "Playing out", work, shared.result_printer(document_of, as_json))
     if not plot:
-        answer()
+        run()
         return
     # matplotlib is slow to import, so only a plot pays for it.
     from cbsim.present.chart_files import chart_file
 
     with chart_file(plot, force) as save:
-        save(answer().plot())
+        save(run().plot())

@@ -1,7 +1,6 @@
 """Showing results. A feature builds each of its outputs once, as a `Document`, and a front end renders it.
 
 - `document`: the `Document`, which holds sentences, tables and charts as data.
-- `phrases`: sentences that keep track of the options and remedies they name, so the page can respell them.
 - `wording`: figures and hands as text.
 - `terminal`, `page` and `markdown`: the renderers. `markdown` also makes HTML, for reports and notebooks.
 - `charts` and `chart_files`: the look of every matplotlib chart, and saving one.

@@ -1,7 +1,7 @@
 """`Document`: an output as a list of sentences, tables and charts, with nothing said of how to draw them.
 
 A feature builds its document once. `terminal`, `page` and `markdown` then render it, and each escapes text in
-the way its medium needs. Any text here may be a plain string, a `Phrase` or a `Message`.
+the way its medium needs. Any text here may be a plain string or a `Phrase` (see `cbsim.phrases`).
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -140,7 +140,7 @@ class Terminal:
 class Page(Terminal):
     """This goes once nothing uses it."""
 
-    def say(self, text: str = "", style: str = "") -> None:  # type: ignore[override]
+    def say(self, text: str = "", style: str = "") -> None:
         self._line(text, style)
 
     def item(self, text: str) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.show.documents import _assumptions
+from cbsim.advice.show.example_deals import _hands, _side_by_side
 from cbsim.advice.show.histogram import histograms_of, tricks_by_suit
 from cbsim.advice.show.options import distinct_options, option_columns, other_table_columns
-from cbsim.advice.show.verdict import Verdict, about_other_tables, method_line, verdict_of
+from cbsim.advice.show.verdict import Verdict, verdict_of
 from cbsim.advice.why.explain import Explanation
-from cbsim.advice.why.reasons import holder_columns, reasons_of
-from cbsim.advice.why.summary import example_columns, example_hands, example_title, flip_sentences
+from cbsim.advice.why.reasons import flip_sentences, holder_columns, reasons_of
 from cbsim.present.wording import percent
 from cbsim.web.page_wording import without_flags
 
@@ -28,13 +29,13 @@ def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]
     has_tables = evaluation.tables and len(options) > 1
     lead, evidence = verdict_of(evaluation)
     # That the table does not matter is said beside those tables, which on the page are far below.
-    reassurance = [each for each in about_other_tables(evaluation) if not each.is_caution]
+    reassurance = [each for each in evidence if each.part == "tables"]
     return {
         "verdict": verdict_data(Verdict(lead, [each for each in evidence if each not in reassurance])),
         "reassurance": [each.text for each in reassurance],
         "best": str(evaluation.best),
         "options": [{"name": each.option, "loss": each.loss} for each in options],
-        "columns": table_data(_with_loss_second(option_columns(evaluation))),
+        "columns": table_data(_with_loss_second(option_columns(evaluation, distinct_options(evaluation)))),
         "other_tables": table_data(other_table_columns(evaluation) if has_tables else {}),
         "histograms": [
             {
@@ -49,7 +50,7 @@ def advice_data(evaluation: Evaluation, is_final: bool = True) -> dict[str, Any]
         "by_suit": tricks_by_suit(evaluation),
         "assumed": list(map(without_flags, evaluation.question.assumed)),
         "warnings": evaluation.warnings if is_final else [],
-        "method": f"{method_line(evaluation)} {evaluation.playouts:,} playouts. ± is one standard error.",
+        "method": f"{_assumptions(evaluation)} {evaluation.playouts:,} playouts. ± is one standard error.",
     }
 
 
@@ -67,9 +68,9 @@ def why_data(explanation: Explanation) -> dict[str, Any]:
         "flips": flip_sentences(explanation),
         "examples": [
             {
-                "title": example_title(explanation, example),
-                "hands": example_hands(explanation, example),
-                "story": table_data(example_columns(explanation, example)),
+                "title": "A typical deal",
+                "hands": _hands(explanation, example),
+                "story": table_data(_side_by_side(explanation, example)),
             }
             for example in explanation.examples
         ],

@@ -14,8 +14,6 @@ from cbsim.games.registry import GAMES, find_game, is_game
 from cbsim.phrases import OptionName, pieces_of
 from cbsim.present.document import Document
 from cbsim.present.page import page_data
-from cbsim.present.phrases import Phrase as Old
-from cbsim.present.phrases import with_labels
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUIT_NAMES
 from cbsim.words import listed, sentence_case
@@ -50,13 +48,9 @@ def _converted(game: str | None, value: object) -> object:
     """Convert what msgspec does not know, which includes every subclass of `str`."""
     match value:
         case Document():
-            return page_data(value, partial(_in_words, game))
+            return page_data(value)
         case InputError() | str():
-            return (
-                with_labels(value, partial(_in_words, game))
-                if isinstance(value, Old)
-                else _in_words(game, value)
-            )
+            return _in_words(game, value)
         case float():  # one of NumPy's
             return float(value)
     raise TypeError(f"the page cannot be sent a {type(value).__name__}")

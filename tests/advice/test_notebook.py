@@ -15,7 +15,7 @@ DEAL = "players: <b>A</b>, B|$x^$, C, D\ncalls: 8 2 3 6\nhand 1: Q9753.A4.KQ7.64
 def test_advice_shows_its_verdict_table_and_reasons():
     advice = cbsim.advise(HAND, deals=500, versus=8)
     page = advice._repr_html_()
-    assert f"<h3>Call {advice.best}.</h3>" in page and "<table>" in page and "<li>Calling" in page
+    assert f"<h4>Call {advice.best}.</h4>" in page and "<table>" in page and "<li>Calling" in page
     assert isinstance(advice.plot(), Figure) and advice.plot()._repr_png_().startswith(PNG)
 
 

@@ -1,1 +1,11 @@
-"""Answering a question: play every action out in the same worlds, and rank the actions."""
+"""Ranking a question's actions, by playing each out in many sampled worlds.
+
+From the way in down to the kernel:
+
+- `evaluation`: `evaluate`, and the `Evaluation` that it returns. `settings` and `objective` are its inputs.
+- `other_tables`: evaluating again among other players, to see whether the answer depends on them.
+- `figures`: the figures for each action, such as its expected score.
+- `race`: sharing the playouts among the actions, and choosing the best.
+- `sums`: the running sums from which every mean and standard error comes.
+- `playouts`: playing the actions out in one block of worlds.
+"""

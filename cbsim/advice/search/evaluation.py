@@ -1,59 +1,46 @@
-"""The answer to a question."""
+"""`evaluate`: ranking the actions of a question, and the `Evaluation` that holds the answer.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+Every feature that needs a judgement of a position, from hints to reviews and studies, calls `evaluate`.
+"""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from cbsim.advice.search.figures import ActionStatistics, LazyMapping, card_wins, holders_of, statistics_of
 from cbsim.advice.search.objective import default_objective
+from cbsim.advice.search.race import Race
+from cbsim.advice.search.settings import Settings
+from cbsim.errors import carry_partial_result
 from cbsim.games.game import Game
+from cbsim.games.named_policies import MIXED, name_of_opponents
 from cbsim.games.text import Remarks
-from cbsim.plumbing.statistics import without_infinities
-from cbsim.positions.question import Question
+from cbsim.plumbing.parallel import Progress
+from cbsim.plumbing.statistics import Estimate, without_infinities
+from cbsim.positions.question import Question, narrowed
 from cbsim.rules.actions import Action, Decision, names_of
 from cbsim.rules.cards import Card
+from cbsim.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 EVALUATION_FORMAT = 1
-
-
-@dataclass(frozen=True)
-class ActionStatistics:
-    """How one action turns out. This is public: its fields are JSON keys, and `extras` has the game's own."""
-
-    option: str  # the action's name
-    deals: int
-    expected_score: float
-    stderr: float
-    expected_margin: float
-    margin_stderr: float
-    loss: float
-    loss_stderr: float
-    make: float
-    win: float
-    win_stderr: float
-    mean_tricks: float
-    tricks: list[float]
-    extras: dict[str, Any]
-    seat_make: list[float | None] = field(default_factory=list)  # by seat; None where it has no call to make
-    suit_tricks: dict[str, float] = field(default_factory=dict)  # won with each suit's cards, by its letter
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: figure for name, figure in vars(self).items() if name != "extras"} | self.extras
+FEW_DEALS = 100  # an answer from fewer deals gets a warning
+LIKELY_UNREAD = 0.8  # so does one in which some seat is this likely to be playing at random
+PREVIEW_SECONDS = 0.15  # the least time between previews
+PREVIEW_SHARE = 0.15  # previews come less often if they would take more than this share of the time
 
 
 @dataclass(frozen=True)
 class OtherTable:
-    """How the advised action fares at another kind of table. The fields are JSON keys."""
+    """How the advised action fares among other players than those assumed. The fields are JSON keys."""
 
     me: str
     opponents: str
-    best: str
+    best: str  # the best action at that table. The figures below are those of the advised action.
     make: float
     expected_score: float
     stderr: float
@@ -62,42 +49,24 @@ class OtherTable:
     differs: bool  # the advised action is clearly not the best there
 
 
-class LazyMapping(Mapping[K, V]):
-    """Works out each value when it is first read. A batch reads only a few."""
-
-    def __init__(self, keys: Iterable[K], value_of: Callable[[K], V]) -> None:
-        self._values: dict[K, V | None] = dict.fromkeys(keys)
-        self._value_of = value_of
-
-    def __getitem__(self, key: K) -> V:
-        value = self._values[key]
-        if value is None:
-            value = self._values[key] = self._value_of(key)
-        return value
-
-    def __iter__(self) -> Iterator[K]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-
 @dataclass(frozen=True)
 class Evaluation:
+    """A question's actions, ranked, with their figures. `cbsim.Advice` is the users' view of one."""
+
     question: Question
     objective: str
     statistics: Mapping[Action, ActionStatistics]  # best first
-    too_close: list[Action]  # those that cannot be told from the best
+    too_close: list[Action]  # those whose loss is within two standard errors, or too small to matter
     card_wins: Mapping[Card, float]  # each named card's chance of winning a trick, after the best action
-    me: str
+    me: str  # the name of the policy assumed for our own later moves
     opponents: str
     seed: int
-    effective_deals: int  # what the best action's weighted deals are worth in unweighted ones
+    effective_deals: int  # how many independent, equally likely deals would give the same precision
     playouts: int
     seconds: float
     warnings: list[str]
     holders: Mapping[Card, list[float]]  # each unseen card's chance of being with each seat
-    tables: Sequence[OtherTable] = ()
+    tables: Sequence[OtherTable] = ()  # filled in by `with_other_tables`
 
     @property
     def game(self) -> Game:
@@ -113,26 +82,27 @@ class Evaluation:
 
     @property
     def usual_objective(self) -> str:
-        """What this decision is made for, unless the user or the match says otherwise."""
+        """The objective for this kind of decision when the user names none and gives no scores."""
         return default_objective(self.game.rules, self.question.decision)
 
     @property
     def listed(self) -> dict[Action, ActionStatistics]:
-        """The statistics that an answer shows: all, or the best few of a great many."""
+        """The statistics that an answer shows. Where there are hundreds, as for a pass, only the best few."""
         most = None if self.question.decision is Decision.CARD else self.game.text.most_listed
         return dict(islice(self.statistics.items(), most))
 
     @property
     def remarks(self) -> Remarks:
+        """The sentences and JSON keys that this game adds to an answer."""
         losses = {action: statistics.loss for action, statistics in self.statistics.items()}
         return self.game.text.remarks(self.question.position, self.question.state, losses)
 
     def is_sound(self, action: Action) -> bool:
-        """Return whether an action is the best, or cannot be told from it."""
+        """Return whether an action is the best, or too close to it to separate."""
         return action == self.best or action in self.too_close
 
     def to_dict(self) -> dict[str, Any]:
-        """Return what `advise --json` prints. It leaves out the time, so that one question gives one text."""
+        """Return what `advise --json` prints. It leaves out the time, so that a run can be repeated."""
         question, position = self.question, self.question.position
         return {
             "format": EVALUATION_FORMAT,
@@ -166,3 +136,110 @@ class Evaluation:
         import pandas as pd
 
         return pd.DataFrame([statistics.to_dict() for statistics in self.listed.values()])
+
+
+# Shows the evaluation so far. It is also given the share of the planned playouts that have been made.
+Preview = Callable[[Evaluation, float], None]
+
+
+def evaluate(
+    question: Question, settings: Settings, progress: Progress | None = None, preview: Preview | None = None
+) -> Evaluation:
+    """Rank a question's actions. On Ctrl-C, the exception's `partial` is the evaluation so far, if any."""
+    race = Race(question, settings)
+    started = next_preview = time.perf_counter()
+
+    def report(made: int, planned: int) -> None:
+        nonlocal next_preview
+        if progress:
+            progress(made, planned)
+        now = time.perf_counter()
+        if preview and now >= next_preview and made < planned:
+            preview(_evaluation_of(race, now - started), made / planned)
+            next_preview = now + max(PREVIEW_SECONDS, (time.perf_counter() - now) / PREVIEW_SHARE)
+
+    try:
+        race.run(report)
+    except KeyboardInterrupt as stop:
+        if not race.sums.playouts:
+            raise
+        carry_partial_result(stop, _evaluation_of(race, time.perf_counter() - started))
+        raise
+    return _evaluation_of(race, time.perf_counter() - started)
+
+
+def lead_of(question: Question, first: Action, second: Action, settings: Settings) -> Estimate:
+    """Return how far one action is ahead of another, in points or chance, when only those two are played."""
+    race = Race(narrowed(question, [first, second]), settings)
+    race.run()
+    lead = race.sums.difference(*map(race.question.index_of, (first, second)))
+    return Estimate(lead.mean / race.runner.objective.scale, lead.stderr / race.runner.objective.scale)
+
+
+def _evaluation_of(race: Race, seconds: float) -> Evaluation:
+    """Return what a race has found so far."""
+    question, runner, sums, best = race.question, race.runner, race.sums, race.best
+    indices = {
+        action: index for index, actions in enumerate(question.equivalent_actions) for action in actions
+    }
+    losses = {action: _loss(race, index, best) for action, index in indices.items()}
+    first = question.equivalent_actions[best][0]
+    others = sorted(
+        (action for action in indices if action != first),
+        key=lambda each: (losses[each].mean, indices[each] != best),
+    )
+    negligible = runner.objective.negligible
+    effective_deals = round(sums.effective_deals(best))
+    return Evaluation(
+        question,
+        objective=runner.objective.name,
+        statistics=LazyMapping(
+            [first, *others],
+            lambda action: statistics_of(question, sums, action, indices[action], losses[action]),
+        ),
+        too_close=[each for each in others if losses[each].mean <= max(2 * losses[each].stderr, negligible)],
+        card_wins=card_wins(question, sums, best),
+        me=runner.policies[0].name,
+        opponents=name_of_opponents(runner.policies),
+        seed=runner.seed,
+        effective_deals=effective_deals,
+        playouts=race.sums.playouts,
+        seconds=seconds,
+        warnings=_warnings(race, race.sums.deals(best), effective_deals),
+        holders=holders_of(question, sums.holders) if race.settings.in_full else {},
+    )
+
+
+def _loss(race: Race, index: int, best: int) -> Estimate:
+    """Return how far an action is behind the advised one. One that is narrowly ahead of it loses nothing."""
+    deficit = Estimate(0.0, 0.0) if index == best else race.sums.difference(best, index)
+    scale = race.runner.objective.scale
+    return Estimate(max(deficit.mean, 0.0) / scale, deficit.stderr / scale)
+
+
+def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
+    question, sampler = race.question, race.runner.sampler
+    warnings = list(question.position.hand.warnings)
+    if deals < FEW_DEALS:
+        warnings.append(
+            f"with fewer than {FEW_DEALS} deals, neither the figures nor their errors can be trusted."
+        )
+    if sampler.calls_are_unlikely or (not sampler.anneals and effective_deals < deals / 10):
+        warnings.append(
+            f"{question.game.spec.first_decision}s of {listed(question.position.calls)} are unlikely beside "
+            "this hand, and leave few effective deals that truly fit. They are read loosely, so trust the "
+            "answer less than its error."
+        )
+    for turn, policy in enumerate(race.runner.policies[1:], 1):
+        seat = question.game.rules.seating.after(question.position.me, turn)
+        if race.sums.unread[seat] > LIKELY_UNREAD:
+            like = (
+                "fit no style that cbsim knows" if policy.name == MIXED else f"are not like {policy.name}'s"
+            )
+            warnings.append(
+                f"the cards that seat {seat + 1} chose {like}, so little is read from them. Check the order "
+                "of the cards, and trust the answer less than its error says."
+            )
+    if race.sums.playouts < race.budget:
+        warnings.append(f"stopped after {race.sums.playouts:,} of {race.budget:,} playouts.")
+    return warnings

@@ -1,4 +1,8 @@
-"""What actions are ranked by."""
+"""Objectives: what the actions are ranked by. That is our score, our margin, or our chance of winning.
+
+Small amounts are measured here in stakes. A stake is each game's own unit of size, such as
+1 point in Call Break and 20 in Spades, so that one threshold suits every game.
+"""
 
 import math
 from collections.abc import Mapping
@@ -12,37 +16,41 @@ from cbsim.kernel.tally import Measure
 from cbsim.kernel.win_chance import CERTAIN
 from cbsim.rules.actions import Decision
 from cbsim.rules.rules import Rules
-from cbsim.rules.scoring import MARGIN_SCALE, score_sign
+from cbsim.rules.scoring import score_sign
 
 OBJECTIVES = ("score", "margin", "win")
 
-# Differences, in stakes: one that counts as none, and one too small to matter at the table. Both are round
-# figures, and not fitted.
-TIE, NEGLIGIBLE = 0.002, 0.01
-NEGLIGIBLE_CHANCE = 0.001
+# These three are round figures, and were not fitted.
+TIE = 0.002  # stakes: a difference this small counts as none
+NEGLIGIBLE = 0.01  # stakes: a loss this small would not matter at the table
+NEGLIGIBLE_CHANCE = 0.001  # the same, for the chance of winning
 # Under `win`, one stake of margin is worth this much chance of winning by default: just enough to break ties.
 TIE_BREAK = 1e-5
 
 
 @dataclass(frozen=True)
 class Objective:
-    """A playout's **value** is a sum of its measures times whole factors, so sums of values are exact."""
+    """How to turn what a playout measured into its value, the one number by which actions are ranked.
+
+    The value is a weighted sum of the measures. The factors are whole numbers, so that sums of values are
+    exact and do not depend on the order in which they are added.
+    """
 
     name: str
     factors: Mapping[Measure, int]
     scale: float  # the value of one point, or of a certain win
-    negligible: float  # as a loss, in points or chance
-    tie: float  # as a value
+    negligible: float  # a loss too small to matter, in points or chance
+    tie: float  # a difference in value that counts as none
 
     def values(self, measures: NDArray[np.int16]) -> NDArray[np.float64]:
-        """Return [action, deal], from [action, measure, deal]."""
+        """Return values as [action, deal], from measures as [action, measure, deal]."""
         return np.asarray(
             sum(measures[:, measure] * np.float64(factor) for measure, factor in self.factors.items())
         )
 
 
 def default_objective(rules: Rules, decision: Decision) -> str:
-    """Return what a decision is made for. A card is always for margin, since it may set a rival."""
+    """Return the usual objective for a decision. For a card it is margin, since a card may set a rival."""
     return "margin" if decision is Decision.CARD else rules.scoring.objective
 
 
@@ -54,7 +62,7 @@ def objective_asked_for(named: str | None, has_scores: bool) -> str | None:
 def read_objective(rules: Rules, name: object = None, margin_price: float = TIE_BREAK) -> Objective:
     """Return the objective of this name, or with none the game's own."""
     stake, unit = rules.scoring.stake, rules.scoring.unit
-    margin_unit = unit * MARGIN_SCALE
+    margin_unit = unit * rules.margins.scale
     negligible, tie = NEGLIGIBLE * stake, TIE * stake
     match str(rules.scoring.objective if name is None else name).strip().lower():
         case "score":

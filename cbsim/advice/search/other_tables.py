@@ -1,23 +1,38 @@
-"""Asking a question again for other kinds of table, to see how much its answer rests on the one assumed."""
+"""Asking a question again with other players at the table, to see whether the answer depends on them."""
 
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
-from cbsim.advice.search.evaluate import evaluate
-from cbsim.advice.search.evaluation import Evaluation, OtherTable
+from cbsim.advice.search.evaluation import Evaluation, OtherTable, evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.errors import carry_partial_result
 from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.positions.question import narrowed
 
 CASUAL = "casual"
-# Each other table gets the effort divided by this, which is enough to see a difference that matters.
-SAVING, FEWEST_DEALS = 16, 256
-MOST_ACTIONS = 12  # the best at the table assumed; the rest are not tried again
+SAVING = 16  # each other table gets the effort divided by this, enough to see a difference that matters
+FEWEST_DEALS = 256  # but no fewer deals than this, unless the user asked for fewer
+MOST_ACTIONS = 12  # only so many of the best actions are tried again
+
+
+class KindOfTable(NamedTuple):
+    """A change to the players assumed. None leaves that policy as it was."""
+
+    condition: str  # words that can follow "if"
+    me: str | None = None
+    opponents: str | None = None
+
+
+OTHER_TABLES = (
+    KindOfTable("the others are casual", opponents=CASUAL),
+    KindOfTable("the others are strong", opponents=DEFAULT_POLICY),
+    KindOfTable("you play casually", me=CASUAL),
+)
 
 
 def with_other_tables(evaluation: Evaluation, settings: Settings) -> Evaluation:
-    """Add how the best action fares against casual players, against strong ones, and if we play casually."""
+    """Return the evaluation with `tables` filled in: how its best action fares at each of `OTHER_TABLES`."""
     me, opponents = evaluation.me, evaluation.opponents
     distinct = {equals[0] for equals in evaluation.question.equivalent_actions}
     question = narrowed(
@@ -48,7 +63,7 @@ def with_other_tables(evaluation: Evaluation, settings: Settings) -> Evaluation:
         )
 
     try:
-        tables = at_table(me, CASUAL), at_table(me, DEFAULT_POLICY), at_table(CASUAL, opponents)
+        tables = tuple(at_table(kind.me or me, kind.opponents or opponents) for kind in OTHER_TABLES)
     except KeyboardInterrupt as stop:
         carry_partial_result(stop, evaluation)
         raise

@@ -1,4 +1,8 @@
-"""Playing actions out in the same worlds, a block at a time."""
+"""Playing actions out, a block of worlds at a time. This is where the search calls the kernel.
+
+A playout is one action followed to the end of the deal in one world. All the actions are played in the same
+worlds with the same random numbers, so that luck cancels out of the differences between them.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -22,6 +26,8 @@ from cbsim.positions.question import Question
 
 
 class PlayoutRunner:
+    """Samples worlds for one question, and plays its actions out in them."""
+
     def __init__(self, question: Question, settings: Settings) -> None:
         game, position, state = question.game, question.position, question.state
         self.question = question
@@ -36,7 +42,8 @@ class PlayoutRunner:
         self._counts_holders = settings.in_full
         self._measures_win = settings.in_full or Measure.WIN in self.objective.factors
         standing = position.standing
-        needs_odds = self._measures_win and standing.round != standing.rounds  # which take a sample to scale
+        # Odds for the rest of the match can take a simulation to calibrate, so fetch them only if needed.
+        needs_odds = self._measures_win and standing.round != standing.rounds
         odds = match_odds(game) if needs_odds else game.rules.match.odds
         self._outlook = match_outlook(game.rules, odds, standing, position.me)
         self._encoded = [
@@ -59,9 +66,10 @@ class PlayoutRunner:
         block: Block,
         keep: Callable[[DealBatch], None] | None = None,
     ) -> tuple[Tally, NDArray[np.int64]]:
-        """Return the actions' tally in a block's worlds, and who holds what there.
+        """Return the tally of the actions' results in these worlds, and the count of who holds each card.
 
-        `keep` is given each action's finished deals in turn, in memory that will be used again.
+        `keep` is called with each action's finished deals in turn. It must copy what it wants, since the
+        memory is used again.
         """
         game, plan, play = self.question.game, self.question.plan, self.question.state.play
         simulator = self.sampler.simulator
@@ -74,8 +82,9 @@ class PlayoutRunner:
             simulator.name_small_cards(batch, plan.small_cards)
         holders = count_holders(batch, bool(play), plan.small_cards) if self._counts_holders else NO_HOLDERS
         tally = Tally(game.rules, self._outlook, len(indices), batch, self._measures_win)
-        # A small block holds several actions side by side, since each call of a stage costs Python's time.
-        # But each action must have the same random numbers, if `random` draws any, so that luck cancels.
+        # Each call into the kernel has a fixed cost, so for a small block we play several actions side by
+        # side in one batch. That would give each action different random numbers if the policy `random` is
+        # at the table, so then we play them one at a time.
         at_once = 1 if simulator.lineup.has_random else max(BLOCK_SIZE // whole_groups(batch.size), 1)
         copies = batch.repeated(min(at_once, len(indices)))
         for first in range(0, len(indices), at_once):

@@ -1,4 +1,7 @@
-"""Racing: deciding how many deals each action gets.
+"""Racing the actions: deciding how many deals each one gets, and which is the best.
+
+A race is run in heats. Every action is played in the first. After each heat, those that are clearly behind
+are dropped, so that most playouts go to the few that might be best.
 
 An action here, be it a card or a bid, is its index in `Question.equivalent_actions`.
 """
@@ -16,33 +19,35 @@ from cbsim.kernel.tally import Measure
 from cbsim.plumbing.parallel import BLOCK_SIZE, Progress, blocks, ordered_map
 from cbsim.positions.question import Question
 from cbsim.rules.actions import Decision
-from cbsim.rules.cards import SEATS, suit_of
-from cbsim.rules.scoring import MARGIN_SCALE
+from cbsim.rules.cards import suit_of
 
 # An action is dropped when it is this many standard errors behind. The race looks several times, and
 # with 2 it would often drop the true best.
 DROP_AT = 3.5
 FIRST_HEAT = 1 / 4  # the share of the budget in which every action runs
-# A forced card needs only an outlook, and not a ranking, so it gets the budget divided by this.
+# With only one card to play there is nothing to rank, so the budget is divided by this.
 FORCED_CARD_SAVING = 20
 # About how far the margins of two cards differ in one deal, in stakes.
 MARGIN_SPREAD = 1.5
 # A block has about this many playouts at most, however many actions there are, so that Ctrl-C is prompt.
 MOST_PLAYOUTS_IN_A_BLOCK = 8 * BLOCK_SIZE
-# Annealing needs many worlds side by side, so its blocks are larger, up to a whole hand's worth of actions.
+# Annealing needs many worlds side by side, so it gets larger blocks, unless there are more than FEW_ACTIONS.
+# That is enough for any choice of a card.
 ANNEALED_BLOCK_SIZE, FEW_ACTIONS = 4 * BLOCK_SIZE, 13
 
-# Rough costs, in cards played out: what a playout has beside its cards, what reading a world has beside its
-# cards, and reading one card that was given away. A world takes about so many readings.
-PLAYOUT_OVERHEAD, READING_OVERHEAD, READING_A_STEP, READINGS_A_WORLD = 16, 14, 3, 6
-READINGS_WITH_AN_X = 2  # it takes about so many times as long if some cards played are not known
+# Rough costs, by which the budget allows for the time that annealing takes. The unit is the time to play one
+# card. To read a world is to work out how likely the others' choices were in it.
+PLAYOUT_OVERHEAD = 16  # a playout's fixed cost, on top of its cards
+READING_OVERHEAD = 14  # a reading's fixed cost, on top of the cards played so far
+READING_A_STEP = 3  # reading one card that was passed or discarded
+READINGS_A_WORLD = 6  # how many readings annealing makes for each world that it gives
+READINGS_WITH_AN_X = 2  # annealing takes this many times as long if a played card was given as x
 
 
 def playout_cost(question: Question) -> int:
-    """Return about how many cards' worth of time one playout takes."""
-    return (
-        SEATS * question.game.rules.trick_rules.hand_size - len(question.position.played) + PLAYOUT_OVERHEAD
-    )
+    """Return roughly how long one playout takes, in units of the time to play one card."""
+    rules = question.game.rules
+    return rules.seating.size * rules.trick_rules.hand_size - len(question.position.played) + PLAYOUT_OVERHEAD
 
 
 def _cost_of_annealing(question: Question) -> float:
@@ -54,6 +59,8 @@ def _cost_of_annealing(question: Question) -> float:
 
 
 class Race:
+    """One search of one question. `running` has the actions not yet dropped, and `sums` the results."""
+
     def __init__(self, question: Question, settings: Settings) -> None:
         self.question = question
         self.settings = settings
@@ -86,7 +93,7 @@ class Race:
         return min(BLOCK_SIZE, whole_groups(MOST_PLAYOUTS_IN_A_BLOCK / len(self.running)))
 
     def _heats(self) -> Iterator[int]:
-        """Yield the deals of each heat. Each doubles the playouts made, among the actions still running."""
+        """Yield how many deals each heat has. Each heat doubles the playouts made so far."""
         if self._deals is not None:
             yield self._deals
             return
@@ -101,7 +108,7 @@ class Race:
             yield math.ceil(playouts / len(self.running))
 
     def _drop_stragglers(self) -> None:
-        """The runner-up always stays, because its deficit to the leader is what the answer rests on."""
+        """Drop the actions that are clearly behind. The runner-up stays, so that its loss is precise."""
         leader, tie = self.leader, self.runner.objective.tie
         deficits = {
             action: self.sums.difference(leader, action) for action in self.running if action != leader
@@ -121,7 +128,7 @@ class Race:
 
     @property
     def best(self) -> int:
-        """The action to advise: the leader, or one that ties with it and is the more natural."""
+        """The action to advise: the leader, or a cheaper card or lower bid that ties with it."""
         if self.question.decision is Decision.CARD:
             return self._best_card()
         if self.question.decision is Decision.BID and self.question.game.inference.ties_go_to_lowest_bid:
@@ -133,9 +140,10 @@ class Race:
         return self.leader
 
     def _best_card(self) -> int:
-        """Break a tie by a clearly better margin, and then by the cheapest card, which is listed first.
+        """Among the cards that tie with the leader, prefer a clearly better margin, and then the cheapest.
 
-        So a seat whose own score is settled still fights for tricks.
+        Margin comes first so that a seat whose own score is settled still fights for tricks. The cards are
+        listed from the cheapest.
         """
         leader, tie = self.leader, self.runner.objective.tie
         suits = [suit_of(equals[0].card) for equals in self.question.equivalent_actions]
@@ -146,7 +154,7 @@ class Race:
             is_lower_in_suit = card < leader and suits[card] == suits[leader]
             if deficit.mean <= max(tie, deficit.stderr if is_lower_in_suit else 0):
                 margin_of_tied[card] = self.sums.estimate(card, Measure.MARGIN).mean
-        scoring = self.question.game.rules.scoring
-        spread = MARGIN_SPREAD * scoring.stake * scoring.unit * MARGIN_SCALE
+        rules = self.question.game.rules
+        spread = MARGIN_SPREAD * rules.scoring.stake * rules.scoring.unit * rules.margins.scale
         good_enough = max(margin_of_tied.values()) - spread / math.sqrt(self.sums.effective_deals(leader))
         return min(card for card, margin in margin_of_tied.items() if margin >= good_enough)

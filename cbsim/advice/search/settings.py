@@ -1,4 +1,4 @@
-"""How a question is to be searched."""
+"""`Settings`: everything about a search other than the position, such as the players and the effort."""
 
 import math
 from collections.abc import Sequence
@@ -12,20 +12,22 @@ Opponents = str | Sequence[str] | None  # one name, or three in turn order
 
 @dataclass(frozen=True)
 class Settings:
-    """None stands for the default, which may depend on the game."""
+    """How to search. None stands for the default, which may depend on the game."""
 
-    me: str | None = None  # the policies assumed, by name
+    me: str | None = None  # the policy that makes our own later moves, by name
     opponents: Opponents = None
     objective: str | None = None
-    margin_price: float = TIE_BREAK  # under `win`, the chance of winning that a stake of margin counts for
-    # If not, who holds what is not counted, nor are chances of winning unless they are the objective.
+    # Under the objective `win`, how much chance of winning one stake of margin is worth.
+    margin_price: float = TIE_BREAK
+    # False saves time by skipping who holds each card, and the chance of winning unless that is the
+    # objective.
     in_full: bool = True
 
-    # The effort: either every action in so many deals, or a budget of playouts that goes mostly to the
-    # contenders.
+    # The effort. With `deals`, every action is played out in that many. Otherwise the actions race for a
+    # budget of `playouts`, most of which goes to the contenders.
     deals: int | None = None
     playouts: int | None = None
-    deadline: float = math.inf  # on `time.perf_counter`; a heat that would pass it is not begun
+    deadline: float = math.inf  # by `time.perf_counter`; the race starts no heat that would end after it
 
     seed: int = DEFAULT_SEED
     threads: int = 1

@@ -1,4 +1,8 @@
-"""Running sums over a race's weighted worlds. An action is its index in `Question.equivalent_actions`."""
+"""The running sums of a race, from which its means and standard errors are worked out.
+
+No playout is kept, so memory does not grow with the number of deals. Each world counts by its weight. An
+action here is its index in `Question.equivalent_actions`.
+"""
 
 import math
 import operator
@@ -17,24 +21,29 @@ from cbsim.plumbing.statistics import Estimate, Moments
 
 @dataclass(frozen=True)
 class WorldSums:
-    """Sums over worlds in which the same actions were all played out. Amounts are as in `Moments`."""
+    """Sums over worlds in which the same actions were all played out.
+
+    For a quantity x, the field `x` sums its amounts, where an amount is x times the world's weight. The
+    fields `x_times_weight` and `x_squared` sum each amount times the weight, and times itself. `Moments`
+    turns those three into a mean and its standard error.
+    """
 
     deals: int
     weight: float
     weight_squared: float
-    # Of the value, by which actions are ranked. Its products give the error of any difference between two.
+    # The value is what the objective ranks by. Products for each pair give the error of their difference.
     value: Floats  # [action]
     value_times_weight: Floats  # [action]
     value_products: Floats  # [action, action]
-    # Of each measure.
+    # The measures are the kernel's `Measure`s: score, margin and so on.
     measure: Floats  # [action, measure], as are the next two
     measure_times_weight: Floats
     measure_squared: Floats
-    counts: Floats  # [action, count]
-    value_squared_by_world: Floats  # [action]: as if no two worlds were related
-    # Of the worlds themselves, by weight.
-    holders: Floats  # as `count_holders` has them
-    unread: Floats  # [seat]
+    counts: Floats  # [action, count]: how often things happened, such as each number of tricks
+    value_squared_by_world: Floats  # [action]: the weighted squares, ignoring families
+    # These two describe the worlds, whatever action is played.
+    holders: Floats  # who holds each card, laid out as by `count_holders`
+    unread: Floats  # [seat]: see `Worlds.unread`
 
     @classmethod
     def of(
@@ -80,12 +89,14 @@ class WorldSums:
 class Heat(NamedTuple):
     """The part of a race in which one set of actions was running."""
 
-    columns: Mapping[int, int]  # of each action in the sums
+    columns: Mapping[int, int]  # each action's index in the arrays of `sums`
     sums: WorldSums
 
 
 @dataclass(frozen=True)
 class RaceSums:
+    """The sums of a whole race. They are kept by heat, since a dropped action misses the later worlds."""
+
     heats: tuple[Heat, ...] = ()
 
     def plus(self, block: WorldSums, actions: Sequence[int]) -> "RaceSums":
@@ -112,12 +123,14 @@ class RaceSums:
     def effective_deals(self, action: int) -> float:
         """Return how many independent, unweighted deals an action's worlds are worth.
 
-        Their weights give a first answer. But the worlds of a family drift apart, and so may be worth more
-        than one: as many as would give the action's value the error that it has.
+        Kish's formula on the weights gives a first answer, in which a whole family counts as one world. But
+        a family's worlds drift apart, and so are worth more. For annealed worlds we therefore also ask how
+        many independent ones would give the action's value the standard error that it has.
         """
         heats, weight = self._heats_of(action), self._weight(action)
         by_weights = float(weight**2 / sum(sums.weight_squared for sums, _ in heats))
-        if not any(sums.weight == sums.deals < sums.weight_squared for sums, _ in heats):
+        has_families = any(sums.weight == sums.deals < sums.weight_squared for sums, _ in heats)
+        if not has_families:
             return by_weights
         mean, stderr = _estimate(
             (sums, sums.value[column], sums.value_times_weight[column], sums.value_products[column, column])
@@ -174,7 +187,7 @@ class RaceSums:
 
 
 def _estimate(by_heat: Iterable[tuple[WorldSums, float, float, float]]) -> Estimate:
-    """Estimate from each heat's sums, with its three sums of an amount in the order of `Moments`."""
+    """Return a mean and its error. Each heat gives its sums, then a quantity's three in `Moments`' order."""
     terms = [(sums.weight, sums.weight_squared, *amounts) for sums, *amounts in by_heat]
     weight, weight_squared, *amounts = (float(sum(column)) for column in zip(*terms, strict=True))
     effective_samples = weight * weight / weight_squared

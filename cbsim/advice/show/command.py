@@ -1,4 +1,4 @@
-"""The command that asks a question again."""
+"""Writing the `cbsim advise` command for a position, so that a reader of a review can look into it."""
 
 import os
 import shlex
@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from cbsim.advice.search.objective import default_objective
 from cbsim.advice.search.settings import Settings
+from cbsim.formats.position import write_parts
 from cbsim.formats.standing import names_in_scores
 from cbsim.games.named_policies import fewest_names
 from cbsim.positions.question import Question
 from cbsim.present.wording import in_points
 from cbsim.rules.actions import Action, Decision
-from cbsim.rules.cards import SEATS, SUITS
-from cbsim.rules.position import PARTS, Notation, Position
+from cbsim.rules.cards import SUITS
+from cbsim.rules.position import Position
 from cbsim.rules.rules import Rules
 
 
@@ -25,7 +26,7 @@ def as_argument(text: object) -> str:
 
 
 def advice_command(question: Question, settings: Settings, versus: Action | None = None) -> str:
-    """Return the `cbsim advise` that explains a seat's question in a deal, against this action if any."""
+    """Return the command that asks this question, and explains the answer against `versus` if given."""
     hand = question.position.hand
     flags = [*_rule_flags(question), *_position_flags(question)]
     flags += match_flags(question.game.rules, question.position, question.decision, settings)
@@ -40,7 +41,7 @@ def advice_command(question: Question, settings: Settings, versus: Action | None
 
 
 def _rule_flags(question: Question) -> Iterator[tuple[str, str]]:
-    """Name even the defaults, since whoever runs the command may have set others as their usual ones."""
+    """Yield the game and its rules, even the defaults, since the reader's cbsim.toml may set others."""
     house = question.game.rules.house
     yield "game", question.game.spec.name
     yield "rules", house.preset
@@ -49,34 +50,23 @@ def _rule_flags(question: Question) -> Iterator[tuple[str, str]]:
 
 def _position_flags(question: Question) -> Iterator[tuple[str, str]]:
     position, play = question.position, question.state.play
-    # Where a certain card must open, users count the seats from its holder.
+    # Where a certain card must be led first, as in Hearts, users count its holder as seat 1.
     first = play.opening_leader if play and play.rules.opening_lead else 0
-    yield "seat", str((position.me - first) % SEATS + 1)
-    for name in (*question.game.rules.parts, "played"):
-        notation = PARTS[name].notation
-        if notation is Notation.STANDING or not (value := getattr(position, name)):
-            continue
-        if notation is Notation.MELDS:
-            shown = ((seat, cards) for seat, cards in enumerate(value, 1) if cards is not None)
-            yield from ((name, f"{seat}:{''.join(cards) or 'none'}") for seat, cards in shown)
-        elif notation is Notation.CARDS:
-            yield name, " ".join(question.game.spec.pack.in_order(value))
-        else:
-            yield name, value if isinstance(value, str) else ("," if name == "calls" else " ").join(value)
+    yield "seat", str(question.game.rules.seating.turns_between(first, position.me) + 1)
+    yield from write_parts(question.game, position)
 
 
 def match_flags(
     rules: Rules, position: Position, decision: Decision, settings: Settings
 ) -> Iterator[tuple[str, str]]:
-    """Yield the flags, with their values, that give as much of the match as bears on the answer."""
+    """Yield the flags, with their values, for those facts about the match that affect the answer."""
     standing, me = position.standing, position.me
     usual = default_objective(rules, decision)
     objective = settings.objective or usual
     names = names_in_scores(rules)
     needs_scores = objective == "win" or (rules.scoring.reads_totals and any(standing.totals))
-    if any(standing.bags) or (
-        needs_scores and rules.scoring.has_bags
-    ):  # or they would follow from the scores
+    # With scores, give the bags even if there are none. Otherwise they would be guessed from the scores.
+    if any(standing.bags) or (needs_scores and rules.scoring.has_bags):
         yield (
             "bags",
             ",".join(f"{name}={bags}" for name, bags in zip(names, standing.bags_from(me), strict=False)),
@@ -86,6 +76,6 @@ def match_flags(
         yield "scores", ",".join(f"{name}={in_points(rules, total)}" for name, total in totals)
         if rules.match.rounds and standing.rounds:
             yield "round", f"{standing.round}/{standing.rounds}"
-        usual = "win"
+        usual = "win"  # which is what giving the scores asks for
     if objective != usual:
         yield "objective", objective

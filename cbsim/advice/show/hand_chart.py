@@ -1,4 +1,4 @@
-"""The chart of one answer."""
+"""The matplotlib chart of one answer: the options on the left, and a histogram for the best on the right."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from cbsim.advice.search.evaluation import ActionStatistics, Evaluation
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.figures import ActionStatistics
 from cbsim.advice.show.histogram import histograms_of
 from cbsim.advice.show.options import distinct_options
 from cbsim.advice.show.position import position_line
@@ -18,7 +19,7 @@ from cbsim.present.wording import decimal_places
 from cbsim.rules.actions import LOOK, NILS
 
 _RANKED_BY = {"score": "score", "margin": "margin", "win": "the match"}
-_CHARACTERS_ACROSS = 45  # about how many the labels of all the bars may have together
+_CHARACTERS_ACROSS = 45  # about how many characters fit across the axes, shared among the bars' labels
 
 
 def hand_chart(evaluation: Evaluation) -> Chart:
@@ -28,7 +29,7 @@ def hand_chart(evaluation: Evaluation) -> Chart:
     )
     figure = new_figure(9.5, 4.4, f"{headline(evaluation)}: {position_line(evaluation.question)}", note)
     left, right = figure.subplots(1, 2)
-    # Cards and passes differ by little beside the score itself, so only their losses can be seen.
+    # Cards and passes score so nearly alike that bars of their scores would look the same. Draw their losses.
     (_draw_losses if evaluation.best.cards else _draw_actions)(left, evaluation)
     _draw_histogram(right, evaluation)
     figure.table = evaluation.table()
@@ -102,7 +103,7 @@ def _draw_losses(axes: Axes, evaluation: Evaluation) -> None:
 
 def _draw_histogram(axes: Axes, evaluation: Evaluation) -> None:
     histogram, rules = histograms_of(evaluation)[-1], evaluation.game.rules
-    if rules.spec.bids_tricks and not rules.trick_rules.partners and evaluation.best != LOOK:
+    if rules.spec.bids_tricks and not rules.seating.partners and evaluation.best != LOOK:
         _draw_made_and_missed(axes, evaluation)
     else:
         bars = histogram.bars()
@@ -117,6 +118,7 @@ def _draw_histogram(axes: Axes, evaluation: Evaluation) -> None:
 
 
 def _draw_made_and_missed(axes: Axes, evaluation: Evaluation) -> None:
+    """Draw the histogram of tricks, hatching the bars at which the bid fails."""
     state, best = evaluation.question.state, evaluation.of_best
     bid = state.calls[state.to_move] if state.play else evaluation.best
     tricks, chances = np.arange(len(best.tricks)), np.array(best.tricks)

@@ -1,9 +1,10 @@
-"""The distributions that advice shows for its best action."""
+"""The histograms of what the best action leads to: tricks taken, and any count of the game's own."""
 
 import math
 from typing import NamedTuple
 
 from cbsim.advice.search.evaluation import Evaluation
+from cbsim.phrases import phrase
 from cbsim.present.wording import suit_symbol
 from cbsim.rules.actions import Action
 
@@ -14,14 +15,14 @@ MOST_BARS = 14
 class Histogram(NamedTuple):
     title: str
     mean: float
-    chances: list[float]  # of each value from 0
-    step: int = 1  # between the values that can occur
+    chances: list[float]  # the chance of each value, counting from 0
+    step: int = 1  # the gap between values that can occur, such as 10 where points come in tens
 
     def heading(self, best: Action) -> str:
-        return f"{self.title} after {best}: {self.mean:.1f} on average"
+        return phrase("{} after {}: {} on average", self.title, best, f"{self.mean:.1f}")
 
     def bars(self) -> dict[str, float]:
-        """Return the chance of each common value, or of each range where there would be too many."""
+        """Return each bar's chance by its label. Values are grouped in ranges if there are too many."""
         for width in (self.step * steps for steps in (1, 2, 3, 5, 10, 20, 50)):
             bins = [
                 math.fsum(self.chances[start : start + width]) for start in range(0, len(self.chances), width)
@@ -37,7 +38,10 @@ class Histogram(NamedTuple):
 
 
 def histograms_of(evaluation: Evaluation) -> list[Histogram]:
-    """Return the seat's own tricks if they matter by themselves, and then the game's own distribution."""
+    """Return a histogram of tricks, one of the game's own count (such as Hearts' points), or both.
+
+    Tricks are left out where the game has its own count and nobody bids a number of tricks.
+    """
     game, best = evaluation.game, evaluation.of_best
     distribution = game.rules.scoring.distribution
     histograms = []

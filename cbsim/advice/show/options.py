@@ -1,27 +1,48 @@
-"""The table of an evaluation's actions, as columns of text."""
+"""The two tables of an answer: the options, and how the advice fares at other kinds of table.
 
-from collections.abc import Sequence
+To show a new figure for each option, add a column in `option_columns`. It then appears at the terminal, on
+the page and in the notebook. The figure itself is worked out in `search/figures.py`.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
-from cbsim.advice.search.evaluation import ActionStatistics, Evaluation, OtherTable
-from cbsim.advice.show.verdict import OTHER_TABLES, margin_figure
-from cbsim.present.wording import percent, with_error
-from cbsim.rules.actions import names_of
+from cbsim.advice.search.evaluation import Evaluation, OtherTable
+from cbsim.advice.search.figures import ActionStatistics
+from cbsim.advice.search.other_tables import OTHER_TABLES
+from cbsim.phrases import joined, option, phrase
+from cbsim.present.document import Document, Ranking
+from cbsim.present.wording import decimal_places, percent, with_error
 
 
 def distinct_options(evaluation: Evaluation) -> dict[str, ActionStatistics]:
-    """Return the actions that an answer lists, by name. Those that are the same in effect share an entry."""
+    """Return the options that an answer lists, by name. Equivalent cards share an entry, as in "7S 6S"."""
     equals_of = {equals[0]: equals for equals in evaluation.question.equivalent_actions}
     return {
-        " ".join(names_of(equals_of[action])): statistics
+        joined(" ", equals_of[action]): statistics
         for action, statistics in evaluation.listed.items()
         if action in equals_of
     }
 
 
-def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str, list[str]]:
-    """Return the columns by heading, best action first."""
+def add_option_table(
+    document: Document, evaluation: Evaluation, most: int | None = None, left_out: Collection[str] = ()
+) -> None:
+    """Add the table of options, best first: at `most` so many rows, without the headings in `left_out`."""
     shown = dict(islice(distinct_options(evaluation).items(), most))
+    columns = {
+        name: cells for name, cells in option_columns(evaluation, shown).items() if name not in left_out
+    }
+    ranking = Ranking(
+        [row.option for row in shown.values()],
+        [row.loss for row in shown.values()],
+        list(columns).index(_loss_heading(evaluation)),
+    )
+    document.columns(columns, "r" * len(columns), bold_first=True, caption="The options", ranking=ranking)
+
+
+def option_columns(evaluation: Evaluation, shown: Mapping[str, ActionStatistics]) -> dict[str, list[str]]:
+    """Return each column's cells by its heading, for these options."""
     rows = list(shown.values())
     by_score = evaluation.usual_objective == "score"
 
@@ -31,7 +52,7 @@ def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str,
     ]
     if not by_score:
         columns["Margin"] = list(map(margin_figure, rows))
-    columns[_loss_heading(evaluation)] = [_loss(evaluation, row) for row in rows]
+    columns[_loss_heading(evaluation)] = [_loss(evaluation, row.option, row) for row in rows]
     for heading, chances in _chances(evaluation, rows).items():
         columns[heading] = [
             percent(chance, min(row.deals, evaluation.effective_deals))
@@ -41,16 +62,23 @@ def option_columns(evaluation: Evaluation, most: int | None = None) -> dict[str,
 
 
 def other_table_columns(evaluation: Evaluation) -> dict[str, list[str]]:
-    """Return how the best action fares at each other table."""
+    """Return, for each other kind of table, the best option there and how the advised one fares."""
     game, tables, best = evaluation.game, evaluation.tables, evaluation.best
-    columns = {"If": list(OTHER_TABLES), "Best": [table.best for table in tables]}
-    columns["Loss of the advice" if len(best.cards) > 1 else f"Loss of {best}"] = [
-        _loss(evaluation, table) for table in tables
+    columns: dict[str, list[str]] = {
+        "If": [kind.condition for kind in OTHER_TABLES],
+        "Best": [option(table.best) for table in tables],
+    }
+    columns["Loss of the advice" if len(best.cards) > 1 else phrase("Loss of {}", best)] = [
+        _loss(evaluation, table.best, table) for table in tables
     ]
     columns["Score"] = [with_error(table.expected_score, table.stderr, "+", most=2) for table in tables]
     if game.spec.bids_tricks or any(table.make for table in tables):
         columns[game.text.made_heading] = [percent(table.make) for table in tables]
     return columns
+
+
+def margin_figure(statistics: ActionStatistics) -> str:
+    return f"{statistics.expected_margin:+z.{decimal_places(statistics.margin_stderr, most=2)}f}"
 
 
 def _loss_heading(evaluation: Evaluation) -> str:
@@ -59,8 +87,9 @@ def _loss_heading(evaluation: Evaluation) -> str:
     return "Loss of chance" if evaluation.objective == "win" else f"Loss of {evaluation.objective}"
 
 
-def _loss(evaluation: Evaluation, row: ActionStatistics | OtherTable) -> str:
-    if (row.best if isinstance(row, OtherTable) else row.option) == str(evaluation.best):
+def _loss(evaluation: Evaluation, name: str, row: ActionStatistics | OtherTable) -> str:
+    """Return a row's loss with its error, or "best" if the option that it names is the advised one."""
+    if name == str(evaluation.best):
         return "best"
     if evaluation.objective == "win":
         return with_error(100 * row.loss, 100 * row.loss_stderr, most=2) + "%"
@@ -68,7 +97,7 @@ def _loss(evaluation: Evaluation, row: ActionStatistics | OtherTable) -> str:
 
 
 def _chances(evaluation: Evaluation, rows: Sequence[ActionStatistics]) -> dict[str, list[float]]:
-    """Return the columns of chances, less those of events that never happened."""
+    """Return the columns that hold chances. An event that never happened gets no column."""
     game, scoring = evaluation.game, evaluation.game.rules.scoring
     columns = {}
     if game.spec.bids_tricks or any(row.make for row in rows):

@@ -1,18 +1,32 @@
-"""A position in words, as it was read."""
+"""Repeating a position back in words, so that the user can see how their input was understood."""
 
 from dataclasses import replace
 
+from cbsim.formats.position import echo_parts
 from cbsim.positions.question import Question
+from cbsim.present.document import Document
 from cbsim.present.wording import by_suit, in_points
 from cbsim.rules.actions import Decision
 from cbsim.rules.auction import past_tense
-from cbsim.rules.cards import SEATS, SUIT_NAMES, side_totals
+from cbsim.rules.cards import SUIT_NAMES
 from cbsim.rules.match import Standing
 from cbsim.rules.rules import Rules
 from cbsim.words import counted, listed, plural
 
 
+def position_document(question: Question) -> Document:
+    """Return the position, and then what had to be assumed about it."""
+    document = Document()
+    with document.part("position"):
+        for line in position_line(question), *_stated_facts(question):
+            document.say(line)
+    with document.part("caveats"):
+        document.say(*question.assumed)
+    return document
+
+
 def position_line(question: Question) -> str:
+    """Return the hand, the seat and the stage that the deal has reached, on one line."""
     game, position, state = question.game, question.position, question.state
     phrases = ["Hand unseen" if question.decision is Decision.BLIND else by_suit(position.hand)]
     if position.seat is not None:
@@ -30,12 +44,12 @@ def position_line(question: Question) -> str:
         calls = plural(noun) if len(state.calls) > 1 else f"a {noun}"
         phrases.append(f"after {calls} of {listed(state.calls)}")
     if play := state.play:
-        me = state.to_move
+        me, seating = state.to_move, game.rules.seating
         if game.spec.bids_tricks:
             phrases.append(f"{past_tense(game.spec.first_decision)} {state.calls[me]}")
-        is_by_side = len(position.won) == SEATS // 2
+        is_by_side = len(position.won) == seating.size // 2  # the user counted tricks by side, not by seat
         won, taken = (
-            side_totals(each)[me] if is_by_side else each[me]
+            seating.side_totals(each)[me] if is_by_side else each[me]
             for each in (play.won, question.state.points_taken)
         )
         points = f" with {counted(taken, 'point')}" if taken else ""
@@ -47,34 +61,30 @@ def position_line(question: Question) -> str:
 
 
 def known_facts(question: Question) -> list[str]:
-    """Return a line for each other thing that the user said."""
+    """Return the lines that follow `position_line`: what else the user said, and what was assumed."""
+    return [*_stated_facts(question), *question.assumed]
+
+
+def _stated_facts(question: Question) -> list[str]:
+    """Return a line for each thing that the user said and `position_line` leaves out."""
     position = question.position
-    lines = [f"Seat {seat} has {' '.join(cards)}" for seat, cards in enumerate(position.known, 1) if cards]
-    for seat, meld in enumerate(position.meld, 1):
-        if meld is not None:
-            lines.append(f"Seat {seat} showed {' '.join(meld) or 'no meld'}")
+    lines = echo_parts(question.game, position)
     if position.is_ending:
-        lines += _ending_lines(question)
-    exchanged = {
-        "passed": " ".join(position.passed),
-        "received": " ".join(position.received),
-        "discarded": position.discarded,
-    }
-    if phrases := [f"{verb} {cards}" for verb, cards in exchanged.items() if cards]:
-        lines.append(f"You {listed(phrases)}")
+        lines.append(_ending_line(question))
     if position.standing.in_match:
         lines.append(_standing_line(question.game.rules, position.standing, position.me))
     if any(position.standing.bags):
         ours, *others = position.standing.bags_from(position.me)
         lines.append(
             f"Your side carries {counted(ours, 'bag')}, and theirs {others[0]}"
-            if question.game.rules.trick_rules.partners
+            if question.game.rules.seating.partners
             else f"You carry {counted(ours, 'bag')}, and the seats after you {listed(others)}"
         )
-    return [*lines, *question.assumed]
+    return lines
 
 
-def _ending_lines(question: Question) -> list[str]:
+def _ending_line(question: Question) -> str:
+    """Return what is known of the other hands in an ending, which is a position given without its history."""
     position = question.position
     unseen = by_suit(replace(position.hand, cards=position.unseen))
     voids = [
@@ -88,22 +98,20 @@ def _ending_lines(question: Question) -> list[str]:
         for seat, cards in enumerate(position.gone, 1)
         if cards
     ]
-    return ["; ".join([f"Unseen: {unseen}", *voids, *gone])]
+    return "; ".join([f"Unseen: {unseen}", *voids, *gone])
 
 
 def _standing_line(rules: Rules, standing: Standing, me: int) -> str:
     if standing.rounds is None:
         when = f"Playing to {rules.match.target}"
-    elif rules.match.target:  # as a deal that is judged by itself has
+    elif rules.match.target:  # the match has no set length, but this deal is being judged by itself
         when = "So far"
     elif standing.round == standing.rounds:
         when = "Last round"
     else:
         when = f"Round {standing.round} of {standing.rounds}"
     mine, *others = (in_points(rules, total) for total in standing.totals_from(me))
-    theirs = (
-        f"they have {others[0]}" if rules.trick_rules.partners else f"the seats after you {listed(others)}"
-    )
+    theirs = f"they have {others[0]}" if rules.seating.partners else f"the seats after you {listed(others)}"
     return f"{when}: you have {mine}, and {theirs}"
 
 

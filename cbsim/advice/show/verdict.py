@@ -1,25 +1,30 @@
-"""What an evaluation comes to, in sentences that a terminal, a page or a notebook can show."""
+"""The verdict: the advised action as an instruction, and the sentences that support or qualify it.
+
+Each `_about_` function looks for one thing that is worth a sentence, and returns nothing if it is not there.
+"""
 
 import math
 from typing import NamedTuple
 
-from cbsim.advice.search.evaluation import ActionStatistics, Evaluation
-from cbsim.present.wording import decimal_places, percent, with_error
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.other_tables import OTHER_TABLES
+from cbsim.advice.show.options import margin_figure
+from cbsim.phrases import capitalised, joined, listing, option, phrase
+from cbsim.present.wording import percent, with_error
 from cbsim.rules.actions import Action, Decision
-from cbsim.rules.cards import SEATS
 from cbsim.words import counted, listed, plural, sentence_case
 
-MOST_NAMED_AS_CLOSE = 4
-# In the order of `Evaluation.tables`.
-OTHER_TABLES = ("the others are casual", "the others are strong", "you play casually")
-# Margin clearly prefers a call that is ahead by so many standard errors, and so many stakes.
-CLEAR_LEAD, LEAST_LEAD = 3, 0.03
-FAIR_CHANCE = 0.1  # another option is named if it wins outright this much more often
+MOST_NAMED_AS_CLOSE = 4  # with more close options than this, the verdict only counts them
+# We say that another option has a better margin only if it leads by both of these.
+CLEAR_LEAD = 3  # standard errors
+LEAST_LEAD = 0.03  # stakes
+FAIR_CHANCE = 0.1  # we name another option if its chance of winning the match outright is this much higher
 
 
 class Sentence(NamedTuple):
     text: str
     is_caution: bool = False
+    part: str = "verdict"  # of the document, which decides where the page puts it
 
 
 class Verdict(NamedTuple):
@@ -32,17 +37,8 @@ def headline(evaluation: Evaluation) -> str:
     return sentence_case(evaluation.game.text.instruction(evaluation.question.decision, evaluation.best))
 
 
-def method_line(evaluation: Evaluation) -> str:
-    me, opponents = evaluation.me, evaluation.opponents
-    table = f"policy {me}" if me == opponents else f"{me} against {opponents}"
-    return f"{evaluation.game}; {table}; objective {evaluation.objective}; seed {evaluation.seed}."
-
-
-def margin_figure(statistics: ActionStatistics) -> str:
-    return f"{statistics.expected_margin:+z.{decimal_places(statistics.margin_stderr, most=2)}f}"
-
-
 def verdict_of(evaluation: Evaluation) -> Verdict:
+    """Return the advised action, and what a reader should know about it."""
     best = evaluation.best
     equals = next(actions[1:] for actions in evaluation.question.equivalent_actions if actions[0] == best)
     lead = f"{headline(evaluation)}."
@@ -63,11 +59,12 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
     elif evaluation.question.position.standing.in_match:
         evidence += _about_playing_for_points(evaluation)
     return Verdict(
-        Sentence(lead), evidence + _about_close_actions(evaluation) + about_other_tables(evaluation)
+        Sentence(lead), evidence + _about_close_actions(evaluation) + _about_other_tables(evaluation)
     )
 
 
 def _expectation(evaluation: Evaluation) -> str:
+    """Return what the best action scores on average, and how often the bid is made where there is one."""
     best, rules = evaluation.of_best, evaluation.game.rules
     score = f"{with_error(best.expected_score, best.stderr)} on average"
     if rules.trick_rules.low_wins:
@@ -75,9 +72,9 @@ def _expectation(evaluation: Evaluation) -> str:
     if evaluation.usual_objective != "score":
         score += f", a margin of {margin_figure(best)}"
     if not rules.spec.bids_tricks:
-        return f"Your side scores {score}." if rules.trick_rules.partners else f"You score {score}."
+        return f"Your side scores {score}." if rules.seating.partners else f"You score {score}."
     bid = f"Your {rules.spec.first_decision}" if not evaluation.question.is_bid_of_tricks else "It"
-    scores = "your side scores" if rules.trick_rules.partners else "scores"
+    scores = "your side scores" if rules.seating.partners else "scores"
     return f"{bid} is made {percent(best.make)} of the time, and {scores} {score}."
 
 
@@ -98,29 +95,31 @@ def _about_redeals(evaluation: Evaluation) -> list[Sentence]:
 
 
 def _about_winning_outright(evaluation: Evaluation) -> list[Sentence]:
-    """Say if advice that is for points passes over a fair chance of winning the match at once."""
+    """Warn if the best option for points gives up a fair chance of winning the match in this deal."""
     rules = evaluation.game.rules
     if not rules.match.winning_event or evaluation.objective == "win":
         return []
-    if evaluation.question.position.standing.in_match:  # where the chance of the match is told in any case
+    if evaluation.question.position.standing.in_match:  # other sentences then give the chance of the match
         return []
     key = rules.scoring.key_of(rules.match.winning_event)
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.extras[key])
     if other.extras[key] < evaluation.of_best.extras[key] + FAIR_CHANCE:
         return []
-    text = (
-        f"That is for points, but {other.option} wins the match outright {percent(other.extras[key])} of the "
-        "time. To weigh that, give the scores so far."
+    text = phrase(
+        "That is for points, but {} wins the match outright {} of the time. "
+        "To weigh that, give the scores so far.",
+        option(other.option),
+        percent(other.extras[key]),
     )
     return [Sentence(text, is_caution=True)]
 
 
 def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
-    """Say how often the other seats make their calls, where each has its own."""
+    """In a game where every seat bids a number of tricks, say how often the others make theirs."""
     game, position, chances = evaluation.game, evaluation.question.position, evaluation.of_best.seat_make
     if not game.spec.bids_tricks:
         return []
-    seats = [(position.me + turn) % SEATS for turn in range(1, SEATS)]
+    seats = game.rules.seating.starting_with(position.me)[1:]
     names = (
         ["next", "across", "previous"] if position.seat is None else [f"seat {seat + 1}" for seat in seats]
     )
@@ -133,7 +132,7 @@ def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
 
 
 def _about_margin(evaluation: Evaluation) -> list[Sentence]:
-    """Say if another action, which scores less, is clearly further ahead of the others."""
+    """When ranking by score, warn if another action would clearly leave us further ahead of the others."""
     best = evaluation.of_best
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.expected_margin)
     lead = other.expected_margin - best.expected_margin
@@ -143,24 +142,28 @@ def _about_margin(evaluation: Evaluation) -> list[Sentence]:
     )
     if evaluation.objective != "score" or lead <= clear:
         return []
-    text = f"For your margin over the others, {other.option} is better, by {lead:.2f}."
+    text = phrase(
+        "For your margin over the others, {} is better, by {}.", option(other.option), f"{lead:.2f}"
+    )
     return [Sentence(text, is_caution=True)]
 
 
-def about_other_tables(evaluation: Evaluation) -> list[Sentence]:
+def _about_other_tables(evaluation: Evaluation) -> list[Sentence]:
+    """Say whether the advice would change among other players, or if the user plays less well."""
     if not evaluation.tables or len(evaluation.question.equivalent_actions) == 1:
         return []
     cases: dict[str, list[str]] = {}
-    for case, table in zip(OTHER_TABLES, evaluation.tables, strict=True):
+    for kind, table in zip(OTHER_TABLES, evaluation.tables, strict=True):
         if table.differs:
-            cases.setdefault(table.best, []).append(case)
+            cases.setdefault(table.best, []).append(kind.condition)
     if not cases:
-        return [Sentence("Nothing is clearly better at any of these tables.")]
-    better = "; ".join(f"{best} is better if {listed(when, 'or')}" for best, when in cases.items())
-    return [Sentence(f"The table matters: {better}.", is_caution=True)]
+        return [Sentence("Nothing is clearly better at any of these tables.", part="tables")]
+    better = (phrase("{} is better if {}", option(best), listed(when, "or")) for best, when in cases.items())
+    return [Sentence(phrase("The table matters: {}.", joined("; ", better)), is_caution=True)]
 
 
 def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
+    """When playing for the match, give the chance of winning it. Warn if points favour another action."""
     best, statistics = evaluation.of_best, evaluation.statistics
     sentences = [Sentence(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")]
     by_score = evaluation.usual_objective == "score"
@@ -171,13 +174,13 @@ def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
         ),
     )
     if not evaluation.is_sound(for_points):
-        text = f"Playing for the match changes the advice: for points alone, {for_points} is best."
+        text = phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
         sentences.append(Sentence(text, is_caution=True))
     return sentences
 
 
 def _about_playing_for_points(evaluation: Evaluation) -> list[Sentence]:
-    """Say if advice that is for points stands beside a better chance of the match."""
+    """When playing for points, say if another option has a better chance of winning the match."""
     best = evaluation.of_best
     other = max(evaluation.listed.values(), key=lambda statistics: statistics.win)
     deals = min(other.deals, evaluation.effective_deals)
@@ -185,45 +188,49 @@ def _about_playing_for_points(evaluation: Evaluation) -> list[Sentence]:
     if chance == usual:
         return []
     stderr = math.sqrt(sum(each.win * (1 - each.win) for each in (best, other)) / deals)
+    name = option(other.option)
     if other.win - best.win < 2 * stderr:
-        return [Sentence(f"The lead of {other.option} in the chance of the match is within the error.")]
-    text = f"That is for points. For the match, {other.option} is better: {chance} against {usual}."
+        return [Sentence(phrase("The lead of {} in the chance of the match is within the error.", name))]
+    text = phrase("That is for points. For the match, {} is better: {} against {}.", name, chance, usual)
     return [Sentence(text, is_caution=True)]
 
 
 def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
+    """Name the options that the search could not separate from the best."""
     question, best = evaluation.question, evaluation.best
     distinct = {equals[0] for equals in question.equivalent_actions}
     close = [action for action in evaluation.too_close if action in distinct]
     if not close:
         return []
+    together = phrase("{} are too close to separate", listing([best, *close]))
     if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
-        text = f"{counted(len(close), 'other option')} cannot be told from {best}."
+        text = phrase("{} cannot be told from {}.", counted(len(close), "other option"), best)
     elif play := question.state.play:
         cheapest = min([best, *close], key=lambda action: play.price(action.card))
         choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"
-        text = f"{listed([best, *close])} are too close to separate; {choice}."
+        text = phrase("{}; {}.", together, choice)
     elif question.decision is Decision.BLIND:
-        text = sentence_case(f"{listed([best, *close])} are too close to separate.")
+        text = capitalised(phrase("{}.", together))
     else:
-        text = f"{plural(question.decision).capitalize()} {listed([best, *close])} are too close to separate."
+        text = phrase("{} {}.", plural(question.decision).capitalize(), together)
     return [Sentence(text, is_caution=True)]
 
 
 def verdict_on_choice(evaluation: Evaluation, action: Action) -> Verdict:
-    """Return what a person's own choice costs. One that cannot be told from the best is right."""
+    """Return what a person's own choice costs. A choice too close to the best to separate is right."""
     best, chosen, decision = evaluation.of_best, evaluation.statistics[action], evaluation.question.decision
     is_bid_of_tricks = evaluation.question.is_bid_of_tricks
     if evaluation.is_sound(action):
-        rank = "best" if action == evaluation.best else f"as good as {best.option}"
+        rank = "best" if action == evaluation.best else phrase("as good as {}", evaluation.best)
         made = f", and is made {percent(chosen.make)} of the time" if is_bid_of_tricks else ""
-        return Verdict(Sentence(f"Right: {action} is {rank}{made}."), [])
+        return Verdict(Sentence(phrase("Right: {} is {}{}.", action, rank, made)), [])
     cost = with_error(chosen.loss, chosen.loss_stderr, most=2)
-    lead = Sentence(
-        f"{best.option} is best. Your {decision.noun}, {action}, costs {cost} points.", is_caution=True
+    lead = phrase("{} is best. Your {}, {}, costs {} points.", evaluation.best, decision.noun, action, cost)
+    made = phrase(
+        "{} is made {} of the time, and {} is made {}.",
+        evaluation.best,
+        percent(best.make),
+        action,
+        percent(chosen.make),
     )
-    made = (
-        f"{best.option} is made {percent(best.make)} of the time, "
-        f"and {action} is made {percent(chosen.make)}."
-    )
-    return Verdict(lead, [Sentence(made)] if is_bid_of_tricks else [])
+    return Verdict(Sentence(lead, is_caution=True), [Sentence(made)] if is_bid_of_tricks else [])

@@ -1,1 +1,9 @@
-"""Why one action beats another, as figures from the playouts."""
+"""Finding out why the advised action beats another. The wording of the findings is in `advice/show`.
+
+- `explain` is the way in, and returns an `Explanation`.
+- `comparison` plays the two actions out in the same worlds, and measures how their outcomes differ.
+- `outcomes` counts what a player would notice in a finished deal: tricks, ruffs, bids made.
+- `layouts` finds the hidden card or suit break that the choice depends on.
+- `examples` picks a typical deal that favours each action.
+- `flips` finds the smallest change to the hand that would reverse the advice.
+"""

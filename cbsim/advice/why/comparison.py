@@ -1,4 +1,8 @@
-"""Two actions played out in the same worlds, with what happened in each world kept."""
+"""Playing two actions out in the same worlds, and measuring what differs between them.
+
+The search keeps only sums. An explanation needs to know what happened in each world, so it plays its two
+actions again here, and keeps every deal's result.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -12,14 +16,18 @@ from numpy.typing import NDArray
 from cbsim.advice.search.playouts import PlayoutRunner
 from cbsim.advice.search.race import ANNEALED_BLOCK_SIZE
 from cbsim.advice.search.settings import Settings
-from cbsim.advice.why.outcomes import ByDeal, Outcome, outcomes_of
+from cbsim.advice.why.outcomes import ByDeal, Kind, Outcome, outcomes_of
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.small_cards import turns_of_small_cards
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks, ordered_map
 from cbsim.plumbing.statistics import Estimate, Moments
 from cbsim.positions.question import Question
 from cbsim.rules.actions import Action
-from cbsim.rules.cards import SEATS, SUIT_SHIFT, WHOLE_SUIT, Card
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card
+from cbsim.rules.scoring import Scoring
+
+# A change is clear at so many standard errors. We look at some twenty outcomes, so 2 would often be luck.
+CLEAR_CHANGE = 3
 
 
 @dataclass(frozen=True)
@@ -27,14 +35,14 @@ class Comparison:
     """Two actions' results, world by world. Pairs are for the first action and then the second."""
 
     weights: ByDeal
-    families: NDArray[np.intp]  # the deal at which each starts. Related worlds count as one sample.
+    families: NDArray[np.intp]  # the index of each family's first deal; see `Worlds.families`
     gains: ByDeal  # of the first action over the second, in points or chance
     outcomes: tuple[Mapping[Outcome, ByDeal], Mapping[Outcome, ByDeal]]
-    copies_held: Mapping[Card, NDArray[np.int8]]  # for each hidden card, [turn after ours, deal]
-    finished: Sequence[DealBatch]  # the first block's deals
+    copies_held: Mapping[Card, NDArray[np.int8]]  # of each hidden card, as [turns after our seat, deal]
+    finished: Sequence[DealBatch]  # for each action, the first block of deals, from which examples are taken
 
     def mean(self, values: ByDeal, among: ByDeal | bool = True) -> Estimate:
-        """Return the mean of some values, over all the deals or those of a mask."""
+        """Return the weighted mean and its error, over all the deals or just those that `among` marks."""
         weights = self.weights * among
         family_amounts, family_weights = (
             np.add.reduceat(each, self.families) for each in (weights * values, weights)
@@ -43,6 +51,7 @@ class Comparison:
         return Moments.of(family_amounts[counts], family_weights[counts]).estimate()
 
     def share(self, among: ByDeal) -> float:
+        """Return the weighted mean with no error. For a mask, that is the share of deals that it marks."""
         return float((self.weights * among).sum() / self.weights.sum())
 
 
@@ -56,6 +65,7 @@ class _BlockOfDeals(NamedTuple):
 
 
 def compare(question: Question, first: Action, second: Action, settings: Settings, deals: int) -> Comparison:
+    """Play both actions out in so many worlds."""
     runner = PlayoutRunner(question, replace(settings, in_full=False))
     play_block = partial(_play_block, runner, [question.index_of(first), question.index_of(second)])
     size = ANNEALED_BLOCK_SIZE if runner.sampler.anneals else BLOCK_SIZE
@@ -97,11 +107,11 @@ def _play_block(runner: PlayoutRunner, indices: Sequence[int], block: Block) -> 
 
 def _copies_held(question: Question, batch: DealBatch) -> dict[Card, NDArray[np.int8]]:
     """Return how many copies of each hidden card the seats hold as the question is asked."""
-    pack, state, me = question.game.spec.pack, question.state, question.position.me
-    play = state.play
-    in_turn = (batch.asking_seats[:, None] + np.arange(SEATS)) % SEATS
+    rules, play = question.game.rules, question.state.play
+    pack, seating = rules.pack, rules.seating
+    in_turn = (batch.asking_seats[:, None] + np.arange(seating.size)) % seating.size
     hands = np.take_along_axis(batch.hands if play else batch.dealt, in_turn[..., None], axis=1).T
-    seats = [(me + turn) % SEATS for turn in range(SEATS)]
+    seats = seating.starting_with(question.position.me)
     gone = [Counter(question.known_to_be_gone(seat)) for seat in seats]
     small = turns_of_small_cards(question.plan.small_cards) if question.plan.small_cards else {}
     played = batch.played
@@ -110,7 +120,61 @@ def _copies_held(question: Question, batch: DealBatch) -> dict[Card, NDArray[np.
         code = play.ranking.code[card] if play else pack.code_of(card)
         suits, bit = hands[code >> SUIT_SHIFT], code & WHOLE_SUIT
         copies = np.sum([(suits & (bit >> copy)) != 0 for copy in range(pack.copies)], axis=0)
-        for turn, seat in small.items():
+        for turn, seat in small.items():  # a card played as an x is gone, and differs from world to world
             copies[seats.index(seat)] -= played[:, turn] == code
         held[card] = (copies - [[cards[card]] for cards in gone]).clip(0).astype(np.int8)
     return held
+
+
+class Change(NamedTuple):
+    """How one outcome, such as the tricks that we take, differs between the two actions."""
+
+    first: float  # the outcome's mean after the first action
+    second: float
+    is_clear: bool
+    # How much of the gain this change accounts for: the mean difference, times the slope of a regression of
+    # each deal's gain on its difference. So it is positive if the change favours the first action, whether
+    # the game rewards the outcome or punishes it.
+    worth: float
+
+    @property
+    def difference(self) -> float:
+        return self.first - self.second
+
+
+class BidResult(NamedTuple):
+    """A bid's mean score in points when it is made and when it fails, or None if that never happened."""
+
+    if_made: float | None
+    if_failed: float | None
+
+
+def changes_in(comparison: Comparison) -> dict[Outcome, Change]:
+    changes = {}
+    for outcome, first in comparison.outcomes[0].items():
+        second = comparison.outcomes[1][outcome]
+        difference = (first - second).astype(np.float64)
+        mean, stderr = comparison.mean(difference)
+        spread = comparison.share(difference * difference)
+        changes[outcome] = Change(
+            comparison.share(first),
+            comparison.share(second),
+            is_clear=abs(mean) > CLEAR_CHANGE * stderr,
+            worth=mean * comparison.share(difference * comparison.gains) / spread if spread else 0.0,
+        )
+    return changes
+
+
+def bid_results(comparison: Comparison, scoring: Scoring) -> list[BidResult]:
+    """Return the result of each of two bids of tricks, leaving out deals that were thrown in."""
+    results = []
+    for outcomes in comparison.outcomes:
+        scores, made = outcomes[Outcome(Kind.SCORE)] / scoring.unit, outcomes[Outcome(Kind.MADE)] != 0
+        stands = np.ones_like(made)
+        if scoring.redeal_event:
+            stands = outcomes[Outcome(Kind.EVENT, scoring.number_of(scoring.redeal_event))] == 0
+        cases = made & stands, ~made & stands
+        results.append(
+            BidResult(*(comparison.mean(scores, deals).mean if deals.any() else None for deals in cases))
+        )
+    return results

@@ -1,8 +1,11 @@
-"""Typical deals, each played out after both of two actions."""
+"""Choosing example deals for an explanation: for each action, a typical deal in which it does better.
+
+The kernel has already played each deal after both actions. Here those are rebuilt as records, to be shown
+or saved.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -15,23 +18,23 @@ from cbsim.kernel.batch import DealBatch, KernelDeal
 from cbsim.positions.question import Question
 from cbsim.rules.actions import AUCTION_DECISIONS, Action
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import NO_CARDS, SEATS, SUIT_SHIFT, WHOLE_SUIT, ZEROS, Hands, without
-from cbsim.rules.state import State, new_state
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Hands, without
+from cbsim.rules.deal_log import DealLog
 
-RAREST_EXCEPTION = 0.03  # a deal that favours the second action is shown only if so many do
+RAREST_EXCEPTION = 0.03  # a deal that favours the second action is shown only if this share of deals do
 
 
 class Example(NamedTuple):
     favours_first: bool
-    share: float  # of all deals, those that favour the same action
-    me: int
-    records: tuple[Record, ...]  # after each action. Their states have the whole play.
+    share: float  # the share of all deals that favour the same action
+    me: int  # the asking seat, which varies from deal to deal if the user gave none
+    records: tuple[Record, ...]  # the deal played to its end after each action
 
 
 def typical_deals(
     question: Question, comparison: Comparison, actions: Sequence[Action], signs: Sequence[ByDeal]
 ) -> list[Example]:
-    """Return a deal that favours each action, by the usual amount for such deals.
+    """Return, for each action, the deal with the median gain among those that favour it.
 
     Each of `signs` is positive in the deals that bear out a reason for the first action, and negative in
     those that go against it. Examples show as many of the reasons as they can, the earliest first.
@@ -59,29 +62,37 @@ def typical_deals(
 
 
 def _record(question: Question, batch: DealBatch, index: int, action: Action) -> Record:
-    deal, me = batch.deal(index), int(batch.asking_seats[index])
+    deal, me, seating = batch.deal(index), int(batch.asking_seats[index]), question.game.rules.seating
     if play := question.state.play:
-        hands = _hands_in_play(play, batch.hands[index].tolist())
-        codes = deal.played[SEATS * play.earlier_tricks : SEATS * play.rules.hand_size]
-        cards = tuple(play.ranking.card[code] for code in codes if code)
-        # This deal has its own card for any x.
-        play, cards = replace(play, cards=cards[: len(play.cards)]), cards[len(play.cards) :]
-        state = replace(question.state, dealt=hands, gave=NO_CARDS, got=NO_CARDS, play=play)
+        log = _log_from_mid_play(question, play, deal, _hands_in_play(play, batch.hands[index].tolist()))
     else:
-        state = _state_at_opening_lead(question, deal, me, action)
-        cards = cards_played(deal, state)
-    state = replace(
-        state,
-        standing=question.position.standing.by_seat(me),
-        play=state.play and reduce(CardPlay.after, cards, state.play),
+        log = _log_from_the_start(question, deal, me, action)
+    names = tuple(YOU if seat == me else f"seat {seat + 1}" for seat in seating.seats)
+    return Record(question.game, names, log, scores=seating.each(0) if log.state.is_redealt else deal.scores)
+
+
+def _log_from_mid_play(question: Question, play: CardPlay, deal: KernelDeal, hands: Hands) -> DealLog:
+    """Return the log of a deal whose question was about a card. It starts after any auction and exchange."""
+    seating = question.game.rules.seating
+    codes = deal.played[seating.size * play.earlier_tricks : seating.size * play.rules.hand_size]
+    cards = tuple(play.ranking.card[code] for code in codes if code)
+    start = replace(
+        question.state,
+        dealt=hands,
+        gave=seating.hands(),
+        got=seating.hands(),
+        standing=question.position.standing.by_seat(question.position.me),
+        # Take even the cards before the question from the kernel's deal, which has its own card for each x.
+        play=replace(play, cards=cards[: len(play.cards)]),
     )
-    scores = ZEROS if state.is_redealt else deal.scores
-    names = tuple(YOU if seat == me else f"seat {seat + 1}" for seat in range(SEATS))
-    return Record(question.game, names, state, state.play.cards if state.play else (), scores)
+    return DealLog(start).after_cards(cards[len(play.cards) :])
 
 
 def _hands_in_play(play: CardPlay, by_slot: Sequence[Sequence[int]]) -> Hands:
-    """Return the hands as they were when the play began, or in an ending when this trick did."""
+    """Return the hands as they were when the play began, or in an ending when the current trick began.
+
+    `by_slot` has the kernel's form of each hand: a bit mask for each suit.
+    """
     pack, code = play.ranking.pack, play.ranking.code
     live = without(pack.cards_in(pack.whole), play.gone)
     return tuple(
@@ -95,17 +106,16 @@ def _hands_in_play(play: CardPlay, by_slot: Sequence[Sequence[int]]) -> Hands:
     )
 
 
-def _state_at_opening_lead(question: Question, deal: KernelDeal, me: int, action: Action) -> State:
+def _log_from_the_start(question: Question, deal: KernelDeal, me: int, action: Action) -> DealLog:
     """Replay the calls that were heard, then the action, and then what the kernel went on to do."""
-    game, heard = question.game, question.state.calls
-    hands = tuple(map(game.spec.pack.cards_in, deal.hands))
-    position, has_acted = question.position, False
-    state = new_state(game.rules, hands, position.turned, position.standing.by_seat(me))
-    while state.decision and not state.play:
+    game, position, heard = question.game, question.position, question.state.calls
+    hands = tuple(map(game.rules.pack.cards_in, deal.hands))
+    log, has_acted = DealLog.dealt(game.rules, hands, position.turned, position.standing.by_seat(me)), False
+    while (state := log.state).decision and not state.play:
         if state.decision in AUCTION_DECISIONS and len(state.calls) < len(heard):
-            state = state.apply(heard[len(state.calls)])
+            log = log.after(heard[len(state.calls)])
         elif state.decision is question.decision and state.to_move == me and not has_acted:
-            state, has_acted = state.apply(action), True
+            log, has_acted = log.after(action), True
         else:
-            state = state.apply(game.kernel.decode(state, deal.moves))
-    return state
+            log = log.after(game.kernel.decode(state, deal.moves))
+    return log.after_cards(cards_played(deal, log.state))

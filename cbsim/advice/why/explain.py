@@ -1,12 +1,11 @@
-"""Explaining an evaluation's best action against another."""
+"""`explain`: gathering everything that is known about why the best action beats another."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.search.settings import Settings
-from cbsim.advice.why.changes import BidResult, Change, bid_results, changes_in
-from cbsim.advice.why.comparison import Comparison, compare
+from cbsim.advice.why.comparison import BidResult, Change, Comparison, bid_results, changes_in, compare
 from cbsim.advice.why.examples import Example, typical_deals
 from cbsim.advice.why.flips import Flip, find_flips
 from cbsim.advice.why.layouts import Holders, Layouts, Split
@@ -14,10 +13,10 @@ from cbsim.advice.why.outcomes import ByDeal, Kind, Outcome
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import Card
 
-# The deals that are compared, for a full explanation and for a brief one. Each is kept, so --deals cannot
-# raise these.
+# How many deals are compared, for a full explanation and for a brief one. Every deal's result stays in
+# memory, so --deals can lower these but not raise them.
 DEALS_IN_FULL, DEALS_IN_BRIEF = 65_536, 16_384
-MOST_CARDS_CHANGED = 3
+MOST_CARDS_CHANGED = 3  # in the search for a hand that would reverse the advice
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,12 @@ class Explanation:
     evaluation: Evaluation
     versus: Action | None  # None if there is nothing else to choose
     changes: Mapping[Outcome, Change] = field(default_factory=dict)
-    share_alike: float = 1.0  # of the deals, those in which neither gains
-    bids: Sequence[BidResult] = ()  # for two bids of tricks
-    splits: Sequence[Split] = ()
+    share_alike: float = 1.0  # the share of deals in which the two actions come to the same
+    bids: Sequence[BidResult] = ()  # one for each action, if they are bids of tricks
+    splits: Sequence[Split] = ()  # the hidden card and the suit break that matter most
     cards_that_matter: Mapping[Card, Holders] = field(default_factory=dict)
     examples: Sequence[Example] = ()
-    flips: Sequence[Flip] | None = None  # None if they were not sought, as they are not in the play
+    flips: Sequence[Flip] | None = None  # None if none were sought: in the play, or in a brief explanation
 
     @property
     def most_cards_flipped(self) -> int:
@@ -43,7 +42,7 @@ class Explanation:
 def explain(
     evaluation: Evaluation, settings: Settings, versus: Action | None = None, brief: bool = False
 ) -> Explanation:
-    """Compare the best action with one of the others: by default, or if that is itself, the runner-up.
+    """Compare the best action with `versus`, or with the runner-up if `versus` is None or is the best.
 
     A `brief` explanation has no examples and no flips.
     """
@@ -80,7 +79,11 @@ def explain(
 
 
 def _signs(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
-    """Return, for the layout and the change that matter most, which action each speaks for in every deal."""
+    """Return which deals illustrate the main reasons, so that the examples can agree with the sentences.
+
+    There is an array for the layout that matters most, and one for the change that does. Each is positive in
+    the deals where that reason favours the first action, and negative where it favours the second.
+    """
     signs = []
     for split in found.splits[:1]:
         signs.append((layouts.deals_with(split.layout) - 0.5) * (split.gain_with - split.gain_without))

@@ -1,11 +1,11 @@
-"""The smallest changes to a hand that make another action the better one."""
+"""Searching for flips. A flip is a small change to the hand that makes the other action the better one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from cbsim.advice.search.evaluate import lead_of
+from cbsim.advice.search.evaluation import lead_of
 from cbsim.advice.search.settings import Settings
 from cbsim.errors import InputError
 from cbsim.plumbing.parallel import ordered_map
@@ -14,10 +14,11 @@ from cbsim.positions.question import Question, question_of
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUITS, Card, Hand, suit_of, without
 
-# Each change is screened in a few deals. One that looks good is tried again in others, and must be clear.
+# Each change is screened in a few deals. So many are screened that some look good by luck, so one that does
+# is tried again in fresh deals, where it must gain by CLEAR_FLIP standard errors.
 SCREENING_DEALS, CONFIRMING_DEALS, CLEAR_FLIP = 1024, 12_288, 2.5
 MOST_FLIPS = 3
-ANOTHER_SUIT = 3  # a card's move to another suit counts as a change of so many ranks
+ANOTHER_SUIT = 3  # in ordering changes by size, a change of suit counts as much as this many ranks
 
 
 class Swap(NamedTuple):
@@ -34,9 +35,10 @@ class Flip(NamedTuple):
 def find_flips(
     question: Question, best: Action, other: Action, settings: Settings, most_cards: int
 ) -> list[Flip]:
-    """Return the least changes of one card that favour the other action.
+    """Return the smallest changes to the hand that favour the other action.
 
-    If there is none, the change that came nearest is kept, and another is sought on top of it.
+    We first try changing one card. If that is not enough, we keep the change that came nearest and look for
+    another on top of it, until `most_cards` have been changed.
     """
     search = _Search(question, best, other, replace(settings, in_full=False, threads=1))
     so_far: tuple[Swap, ...] = ()
@@ -58,12 +60,14 @@ def find_flips(
 
 
 class _Search:
+    """Lists the changes that could be made to the hand, and measures each."""
+
     def __init__(self, question: Question, best: Action, other: Action, settings: Settings) -> None:
         self._question, self._best, self._other, self._settings = question, best, other, settings
 
     def swaps_after(self, so_far: tuple[Swap, ...]) -> list[Swap]:
-        """Return the changes to try, from the smallest."""
-        question, ranks = self._question, self._question.game.spec.pack.ranks
+        """Return the swaps to try next, smallest first. Cards that the actions use stay as they are."""
+        question, ranks = self._question, self._question.game.rules.pack.ranks
         fixed = [
             *self._best.cards,
             *self._other.cards,
@@ -80,7 +84,7 @@ class _Search:
             ranks_apart = abs(ranks.index(swap.old[0]) - ranks.index(swap.new[0]))
             return ranks_apart + (ANOTHER_SUIT if suit_of(swap.old) != suit_of(swap.new) else 0)
 
-        return sorted(dict.fromkeys(_swaps(question.game.spec.pack.in_order(held), unseen)), key=size)
+        return sorted(dict.fromkeys(_swaps(question.game.rules.pack.in_order(held), unseen)), key=size)
 
     def screened(self, swaps: tuple[Swap, ...]) -> Flip | None:
         return self._tried(swaps, replace(self._settings, deals=SCREENING_DEALS))
@@ -106,7 +110,7 @@ class _Search:
 
 
 def _swaps(held: tuple[Card, ...], unseen: list[Card]) -> Iterator[Swap]:
-    """Yield every change within a suit, and between suits those of the lowest and highest cards."""
+    """Yield every swap within a suit. Between suits, swap only each suit's lowest and highest cards."""
     yield from (
         Swap(old, new) for old in held for new in unseen if suit_of(old) == suit_of(new) and old != new
     )

@@ -1,4 +1,8 @@
-"""Finding the unseen card, or the break of a suit, on which the choice between two actions turns."""
+"""Finding the unseen card, or the break of a suit, that the choice between two actions depends on.
+
+We try every simple fact about the hidden hands, such as "seat 2 has the king" or "an opponent has no hearts".
+Each splits the deals in two, and the one that matters is that whose halves differ most in the gain.
+"""
 
 import math
 from collections.abc import Iterator
@@ -7,23 +11,28 @@ from typing import NamedTuple
 import numpy as np
 
 from cbsim.advice.why.comparison import Comparison
-from cbsim.advice.why.outcomes import ByDeal, turns_of_our_side
+from cbsim.advice.why.outcomes import ByDeal
 from cbsim.positions.question import Question
 from cbsim.rules.actions import Action
-from cbsim.rules.cards import SEATS, SUITS, Card
+from cbsim.rules.cards import SUITS, Card
 
 CLEAR_SPLIT = 4.5  # standard errors. Hundreds of layouts are tried, and the best of them always looks good.
 RAREST = 0.04  # a layout that is rarer, or nearer to certain, is no use to a player
-# A second split is worth telling if it explains this share of what the first does, and is not much the same.
+# A second split is told only if it explains this share of the variance that the first does, and if the
+# correlation between the two layouts is no higher than MOST_ALIKE.
 WORTH_TELLING, MOST_ALIKE = 0.3, 0.5
-MOST_CARDS = 3
+MOST_CARDS = 3  # in the table of who holds the key cards
 FOR_THE_SUIT_PLAYED = 1.2  # how much more a layout counts if it is in a suit that either action plays
 
 
 class Layout(NamedTuple):
-    """Any of some seats holds a card, or else has at least or at most so many cards of a suit."""
+    """A fact about the hidden hands, which holds if it is true of any of the seats in `turns`.
 
-    turns: tuple[int, ...]  # after ours
+    The seat holds `card`. Or, with no card, it has at most `length` cards of `suit`, or at least so many if
+    `or_more` is set.
+    """
+
+    turns: tuple[int, ...]  # seats, counted in turns after ours
     card: Card = ""
     suit: str = ""
     length: int = 0
@@ -31,7 +40,7 @@ class Layout(NamedTuple):
 
 
 class Split(NamedTuple):
-    """The first action's gain with a layout and without it."""
+    """A layout's chance, and the first action's mean gain in the deals with it and in those without."""
 
     layout: Layout
     chance: float
@@ -52,21 +61,23 @@ class Holders(NamedTuple):
 
 
 class Layouts:
+    """Every layout of one comparison, ranked by how much of the gain it explains."""
+
     def __init__(self, question: Question, comparison: Comparison, actions: tuple[Action, Action]) -> None:
         self._comparison = comparison
-        state, rules = question.state, question.game.rules
+        state, rules, seating = question.state, question.game.rules, question.game.rules.seating
         absent = state.play.absent if state.play else ()
         self._turns = [
-            turn for turn in range(1, SEATS) if (question.position.me + turn) % SEATS not in absent
+            turn for turn in seating.seats[1:] if seating.after(question.position.me, turn) not in absent
         ]
-        self._opponents = tuple(turn for turn in self._turns if turn not in turns_of_our_side(question))
-        # A card's suit may depend on trump, which may be the very thing to decide.
+        self._opponents = tuple(turn for turn in self._turns if turn not in seating.side_of(0))
+        # In Euchre a jack's suit depends on trump, which may be the very thing to decide.
         trump = state.trump or actions[0].suit or actions[1].suit or (state.turned or "")[1:]
         suit_of = rules.ranking(trump or rules.spec.suit_in_slot_0).suit
         self._lengths = {
             suit: sum(
                 (held for card, held in comparison.copies_held.items() if suit_of[card] == suit),
-                np.zeros((SEATS, len(comparison.gains)), np.int8),
+                np.zeros((seating.size, len(comparison.gains)), np.int8),
             )
             for suit in SUITS
         }
@@ -95,7 +106,7 @@ class Layouts:
             longest = int(lengths[self._turns].max())
             for turns in holders:
                 for length in range(longest):
-                    # For one seat the two below say the same, so only the more natural is tried.
+                    # For one seat, "at most 2" and "3 or more" make the same split. Try the more natural.
                     is_short = 2 * length < longest - 1 or not length
                     if is_short or len(turns) > 1:
                         yield Layout(turns, suit=suit, length=length)

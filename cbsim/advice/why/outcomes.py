@@ -1,4 +1,8 @@
-"""What happened in each of some finished deals, in the terms that a player would use."""
+"""Counting what happened in finished deals, in a player's terms: tricks, ruffs, points and bids made.
+
+An explanation compares these outcomes between two actions. To explain by something new, add a `Kind`, count
+it here, and give it words in `reasons.py`.
+"""
 
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -8,30 +12,30 @@ from numpy.typing import NDArray
 
 from cbsim.kernel.batch import DealBatch
 from cbsim.positions.question import Question
-from cbsim.rules.cards import ACROSS, SEATS, SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
 from cbsim.rules.trick_rules import NO_TRUMPS
 
-ByDeal = NDArray[Any]
+ByDeal = NDArray[Any]  # one value for each deal
 
 
 class Kind(Enum):
     """A kind of thing that can happen in a deal.
 
-    These are for the asking seat, and count from the trick in progress, unless they say otherwise.
+    Unless its comment says otherwise, each is about the asking seat and counts from the current trick on.
     """
 
     # Each of these happens or does not.
-    MADE = auto()  # by the seat so many turns after ours
-    ATTEMPTED = auto()
-    EVENT = auto()  # the game's own, by its number
+    MADE = auto()  # the bid of the seat `which` turns after ours is made
+    ATTEMPTED = auto()  # we take on a contract
+    EVENT = auto()  # the game's own event number `which`, such as shooting the moon
     THIS_TRICK = auto()  # our side takes it
-    BIG_COUNTER = auto()  # it falls to our side
+    BIG_COUNTER = auto()  # our side takes the card that counts most, which is Hearts' queen of spades
     # These are counts.
-    TRICKS = auto()  # by the seat so many turns after ours
-    SUIT_TRICKS = auto()  # won with cards of the suit of that number
-    RUFFS = auto()  # tricks won by ruffing, by the seat so many turns after ours
+    TRICKS = auto()  # by the seat `which` turns after ours
+    SUIT_TRICKS = auto()  # won with cards of suit number `which`
+    RUFFS = auto()  # tricks won by ruffing, by the seat `which` turns after ours
     RUFFS_SUFFERED = auto()  # tricks in which our side had the best card of the suit led, and lost to a ruff
     POINTS = auto()  # our side's, in the whole deal
     BAGS = auto()
@@ -41,22 +45,19 @@ class Kind(Enum):
 
 class Outcome(NamedTuple):
     kind: Kind
-    which: int = 0
-
-
-def turns_of_our_side(question: Question) -> list[int]:
-    return [0, ACROSS] if question.game.rules.trick_rules.partners else [0]
+    which: int = 0  # the seat, suit or event, for the kinds that have several
 
 
 def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
     """Return every outcome that the game has, for deals that were played out from the question."""
-    rules, ours = question.game.rules, turns_of_our_side(question)
-    in_turn = (batch.asking_seats[:, None] + np.arange(SEATS)) % SEATS
+    rules = question.game.rules
+    seats, ours = rules.seating.size, list(rules.seating.side_of(0))
+    in_turn = (batch.asking_seats[:, None] + np.arange(seats)) % seats
     events, points = (np.take_along_axis(each, in_turn, axis=1) for each in (batch.events, batch.points))
     outcomes = _trick_outcomes(question, batch)
     outcomes[Outcome(Kind.SCORE)] = batch.of_asking_seat(batch.scores)
     outcomes[Outcome(Kind.ATTEMPTED)] = (events[:, 0] & ATTEMPTED) != 0
-    for turn in range(SEATS if rules.spec.bids_tricks else 1):
+    for turn in range(seats if rules.spec.bids_tricks else 1):
         outcomes[Outcome(Kind.MADE, turn)] = (events[:, turn] & MADE) != 0
     for number in range(len(rules.scoring.events)):
         outcomes[Outcome(Kind.EVENT, number)] = (events[:, 0] & (FIRST_GAME_EVENT << number)) != 0
@@ -73,9 +74,12 @@ def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
 
 
 def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
-    rules, play, ours = question.game.rules.trick_rules, question.state.play, turns_of_our_side(question)
+    """Work out who won each trick and how, in all the deals at once."""
+    rules, play, seating = question.game.rules.trick_rules, question.state.play, question.game.rules.seating
+    seats, ours = seating.size, seating.side_of(0)
     first = play.trick_number - 1 if play else 0
-    codes = batch.played[:, SEATS * first : SEATS * rules.hand_size].reshape(batch.size, -1, SEATS)
+    codes = batch.played[:, seats * first : seats * rules.hand_size].reshape(batch.size, -1, seats)
+    # A card's code is its suit's slot, where TRUMP is the trump suit, and then a bit for its rank.
     slots, heights = codes >> SUIT_SHIFT, codes & WHOLE_SUIT  # [deal, trick, place], as are the next two
     following = np.where(slots == slots[..., :1], heights, 0)
     ruffing = np.where((slots == TRUMP) & (slots[..., :1] != TRUMP) & (rules.ruff != NO_TRUMPS), heights, 0)
@@ -87,8 +91,8 @@ def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDea
         leaders = np.full(batch.size, play.seats[-len(play.trick)] if play.trick else play.to_play)
     else:
         leaders = batch.opening_leaders
-    winner = ((leaders - batch.asking_seats)[:, None] + winning_place.cumsum(axis=1)) % SEATS  # in turns
-    we_had_best = np.isin((winner - winning_place + best_of_suit) % SEATS, ours)
+    winner = ((leaders - batch.asking_seats)[:, None] + winning_place.cumsum(axis=1)) % seats  # after ours
+    we_had_best = np.isin((winner - winning_place + best_of_suit) % seats, ours)
     winning_suit = np.where(is_ruffed, TRUMP, slots[..., 0]) ^ batch.trump_suits[:, None]
     we_won = np.isin(winner, ours)
 

@@ -1,10 +1,12 @@
-"""Weighing worlds by sequential Monte Carlo, for evidence too heavy for rejection.
+"""Weighing worlds by annealing (sequential Monte Carlo), for when cards have been played or passed.
 
-The likelihood is raised from the power 0 to the power 1 in stages: first that of any hidden exchange, and
-then the rest. Each stage resamples the worlds by their new weights, and then spreads the copies out with
-Metropolis moves. Each world so reached begins a **chain**, whose further moves give more worlds cheaply.
+Such evidence is so strong that almost no random deal fits it, so rejection would keep nothing. Instead we
+bring it in gradually: the likelihood is raised from the power 0 to the power 1 in stages, first that of any
+hidden exchange and then the rest. Each stage resamples the worlds by their new weights, and then spreads the
+copies out with Metropolis moves, such as swapping two hidden cards. Each world so reached begins a chain,
+whose further moves give more worlds cheaply.
 
-Powers are made of square roots and products, which every CPU rounds alike.
+Powers are made of square roots and products, which every CPU rounds alike, so a seed gives one answer.
 """
 
 import math
@@ -13,27 +15,33 @@ from bisect import bisect_left
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.advice.worlds.likelihood import OF_EXCHANGES, OF_THE_REST, Floats, WorldFit
-from cbsim.advice.worlds.posterior import Posterior
+from cbsim.advice.worlds.likelihood import OF_EXCHANGES, OF_THE_REST, Evidence, Floats, WorldFit
 from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.exchanges import Exchanges, undo_exchanges
+from cbsim.kernel.proposals import make_exchanges, propose_changes, swap_dealt_cards
 from cbsim.kernel.simd.rng import Rng, random_fractions, random_words
+from cbsim.kernel.small_cards import change_preferences
+from cbsim.policy.reading import BY_STYLE
+from cbsim.positions.question import Question
 
-# A stage goes as far as leaves this share of the worlds effective. It and the numbers of moves are chosen for
-# the least error in a given time, with benches/sampling.py.
+# A stage raises the power until the effective sample size would fall below this share of the worlds. This and
+# the numbers of moves were chosen with benches/sampling.py, for the least error in a given time.
 EFFECTIVE_SHARE = 0.25
 MOVES_A_STAGE = 12
 MOVES_AFTER_EXCHANGES = 36
-# The first worlds all read each x in the play as the same card, and these moves make them forget which. So
-# many more are for each suit in which a seat played an x. In positions with up to 16 x's, six times as many
-# moved the chances of who holds what by about as much as another seed does.
+# The first worlds all take each x in the play to be the same card, and extra moves spread them over the other
+# readings. We make MOVES_FOR_ANY_X, plus MOVES_FOR_EACH_X for each seat and suit with an x. That is enough:
+# with up to 16 x's, six times as many moves changed who holds what about as much as another seed does.
 MOVES_FOR_ANY_X, MOVES_FOR_EACH_X = 60, 30
-# Moves take these turns. One that does not apply gives way to a change of cards.
-NEW_STYLES, NEW_EXCHANGES = 0, 1  # and the third changes cards
+MOST_SWAPS = 3  # of cards as dealt, in one proposal of new exchanges
+# Three kinds of move take turns: new styles, new exchanges, and swapped cards. Where one of the first two
+# does not apply, cards are swapped in its place.
+NEW_STYLES, NEW_EXCHANGES = 0, 1
 _TURNS = 3
 
-_POWER_BITS = 5
+_POWER_BITS = 5  # a power is a whole number of 32nds
 _FULL_POWER = 1 << _POWER_BITS
-_HEAVIEST = 1 << 20
+_HEAVIEST = 1 << 20  # the weight of the likeliest world. Weights are whole numbers, so their sums are exact.
 
 
 def _to_the_power(ratios: Floats, power: int) -> Floats:
@@ -67,15 +75,80 @@ def _resampled(weights: NDArray[np.int64], lot: float) -> NDArray[np.intp]:
     return np.asarray(running.searchsorted(points, side="right"))
 
 
+class Posterior:
+    """The distribution that annealing aims at: how likely each world is, and how to propose a nearby one.
+
+    Its worlds hold the hands as they were after any exchange, since those are the hands that the play shows.
+    """
+
+    def __init__(
+        self, question: Question, evidence: Evidence, exchanges: Exchanges, redraws_styles: bool, lanes: int
+    ) -> None:
+        self._kernel, self._evidence, self._exchanges = question.game.kernel, evidence, exchanges
+        self._as_dealt = DealBatch.empty(lanes)
+        planned = question.plan.exchanges
+        self._unseen = [each for each in planned if not each.codes and each.giver != each.taker]
+        self.proposals = question.unseen.proposals(exchanges)
+        self.redraws_styles = redraws_styles
+        self.reads_exchanges = bool(planned)
+        self.replays_exchanges = bool(self._unseen)
+        self.seats_and_suits_with_an_x = len(question.unseen.played_small)
+
+    def propose_other_cards(self, batch: DealBatch, proposed: DealBatch, rng: Rng) -> bool:
+        """Write a changed copy of each world, and return whether there was anything to change."""
+        small_cards, can_swap = self._evidence.small_cards, bool(len(self.proposals.changes))
+        if can_swap:
+            propose_changes(batch.rows, self.proposals, rng, proposed.rows)
+        else:
+            proposed.copy_from(batch)
+        if small_cards:
+            change_preferences(proposed, small_cards, rng)
+        return can_swap or bool(small_cards)
+
+    def fit(self, batch: DealBatch, exchanges_only: bool) -> WorldFit:
+        """Return how likely the evidence is in each world. That is 0 in a world that the rules forbid."""
+        as_dealt = self._as_dealt
+        as_dealt.copy_from(batch)
+        self._kernel.reject(as_dealt.rows)
+        doublings = undo_exchanges(as_dealt, self._exchanges)
+        self._kernel.reject_before_exchanges(as_dealt.rows)
+        weights = np.ldexp(as_dealt.weights.astype(np.float64), doublings)
+        fit = self._evidence.fit(as_dealt, exchanges_only)
+        fit.likelihoods[OF_EXCHANGES, 0] *= weights  # the seats' rows are multiplied, so any one will do
+        return fit
+
+    def propose_other_exchanges(self, batch: DealBatch, proposed: DealBatch, rng: Rng) -> Floats:
+        """Swap a few cards in the hands as dealt, and let the givers choose again. Return the Hastings ratio.
+
+        A swap in the hands after an exchange seldom fits the cards that were given, so with only such swaps
+        the chains would hardly move.
+        """
+        as_dealt, read = self._as_dealt, self._evidence.of_exchanges
+        as_dealt.copy_from(batch)
+        doublings = undo_exchanges(as_dealt, self._exchanges)
+        backward = np.ldexp(read(as_dealt, self._unseen)[:, BY_STYLE].prod(axis=0), doublings)
+        swap_dealt_cards(as_dealt.rows, self.proposals, MOST_SWAPS, rng)
+        chances = read(as_dealt, self._unseen, rng)[:, BY_STYLE].prod(axis=0)
+        make_exchanges(as_dealt.rows, self.proposals, doublings.reshape(len(as_dealt.rows), -1))
+        fits = as_dealt.weights > 0
+        proposed.copy_from(batch)
+        proposed.copy_from(as_dealt, fits)
+        return np.asarray(fits * backward / np.ldexp(chances, doublings))
+
+
 class Chains:
-    """Worlds that are as likely as the evidence makes them, one in each lane of `batch`."""
+    """Markov chains over the posterior, side by side. `batch` holds each chain's current world."""
 
     def __init__(self, batch: DealBatch, target: Posterior, rng: Rng) -> None:
-        """Anneal whole groups of worlds that are all as likely."""
+        """Anneal a batch of legal, equally likely worlds. Its size must be a whole number of lane groups."""
         self.batch, self._proposed = batch, DealBatch.empty(batch.size)
         self._target, self._rng = target, rng
-        self.ancestors = np.arange(batch.size)  # of each world among those first ones. They stay in order.
-        self._powers = [0 if target.reads_exchanges else _FULL_POWER, 0, _FULL_POWER]  # by part
+        self.ancestors = np.arange(batch.size)  # the first world that each descends from, in rising order
+        self._powers = [
+            0 if target.reads_exchanges else _FULL_POWER,
+            0,
+            _FULL_POWER,
+        ]  # one for each part of a `WorldFit`
         self._moves = 0
         for part in OF_EXCHANGES, OF_THE_REST:
             self._part = part
@@ -102,6 +175,7 @@ class Chains:
         self._powers[self._part] += rise
 
     def move(self, times: int) -> None:
+        """Make so many Metropolis moves in every chain."""
         target = self._target
         for _ in range(times):
             self._moves += 1
@@ -114,7 +188,7 @@ class Chains:
                 self._move_cards(odds=1)
 
     def _move_cards(self, odds: Floats | float) -> None:
-        """`odds` is how much likelier each proposal's reverse was than itself."""
+        """Accept or refuse each proposal. `odds` is the chance of proposing its reverse, over its own."""
         fit = self._fit_of(self._proposed)
         accepted = self._accept(
             fit, odds * self._tempered((fit.likelihoods / self._likelihoods).prod(axis=1))
@@ -122,7 +196,7 @@ class Chains:
         self.batch.copy_from(self._proposed, accepted)
 
     def _move_styles(self) -> None:
-        """Draw every seat's style again. Each bears on its own seat's choices alone, so is judged alone."""
+        """Propose a new style for every seat. A style affects only its own seat, so each is judged apart."""
         before = self.batch.styles
         self.batch.styles = drawn = random_words(self._rng, before.size).reshape(before.shape)
         fit = self._fit_of(self.batch)
@@ -130,7 +204,7 @@ class Chains:
         self.batch.styles = np.where(accepted, drawn, before)
 
     def _tempered(self, ratios: Floats) -> Floats:
-        """Return the product of each part's ratios, at its power so far."""
+        """Raise each part's likelihood ratios to its power so far, and multiply the parts together."""
         return np.asarray(math.prod(map(_to_the_power, ratios, self._powers)))
 
     def _accept(self, fit: WorldFit, ratios: Floats) -> NDArray[np.bool_]:

@@ -1,4 +1,7 @@
-"""How likely some seats were, in each world, to choose as they did."""
+"""The likelihood of the evidence: how likely the other seats were, in each world, to choose as they did.
+
+To read a seat's choice is to ask what chance its policy would give that choice, with that world's cards.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -15,28 +18,31 @@ from cbsim.policy.policy import RANDOM, Policy
 from cbsim.policy.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, blur_of, new_chances
 from cbsim.policy.steps import GAP_BITS
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS
 from cbsim.rules.state import State
 
 Floats = NDArray[np.float64]
 
-# An exact policy would bid n when its hand is worth within half a trick of n. People bid more loosely, so the
-# edges are blurred, and there is a long tail for bids that the policy would never make. Its other calls are
-# read on the same scale, by their action gap.
+# A policy with no style bids n exactly when its hand is worth within half a trick of n. People bid more
+# loosely, so we soften that window's edges over EDGE tricks, and add a long, low tail for bids that the
+# policy would never make. Other calls are read on the same curve by their action gap, which is how far the
+# policy scores the call below its best one.
 EDGE, TAIL_HEIGHT, TAIL_LENGTH = 0.18, 0.03, 1.2
 SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
 
-# A little blur lets the chains move. Players whose style is in doubt get more, since outside bots choose
-# cards that no style would. Both are chosen with benches/holders.py.
+# Blur is a lower bound on a player's error rate and noise, so that one odd card cannot rule a world out. A
+# little lets the chains move. Strangers, whose style is unknown, get more, since outside bots choose cards
+# that no style would. Both were chosen with benches/holders.py.
 BLUR = blur_of(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
 BLUR_FOR_STRANGERS = blur_of(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
 
-# The chance, before any card is seen, that a seat's play is no guide to its hand. Once it fits the style
-# far worse than it fits random play, this takes over, and it stops bending the worlds.
+# The prior chance that a seat plays at random: 1% for a named level, and 15% for a stranger or a profile. If
+# its cards fit its style far worse than they fit random play, this explanation takes over, and the cards stop
+# affecting which worlds are likely.
 UNREADABLE, UNREADABLE_STRANGER = 0.01, 0.15
 
 
 def _likelihood_by_gap() -> Floats:
+    """Return the likelihood of a call for every action gap, starting at SMALLEST_GAP."""
     gap = np.arange(SMALLEST_GAP, LARGEST_GAP + 1) / 2**GAP_BITS
     # How many tricks a bid with this gap lies from the hand's worth, by the scores of `nearest_number`.
     distance = np.where(gap < 0, 0.5 + gap, np.sqrt(2 * np.abs(gap) + 0.25))
@@ -50,16 +56,22 @@ _LIKELIHOOD_BY_GAP = _likelihood_by_gap()
 
 
 class WorldFit(NamedTuple):
+    """How well each world of a batch fits the evidence."""
+
     likelihoods: Floats  # [part, seat, deal]: a seat's likelihood is the product of its parts
-    unread: Floats  # [seat, deal]: the chance that its play is no guide to its hand
+    unread: Floats  # [seat, deal]: the chance that the seat is playing at random
 
 
-# The parts. The last is there only if the play has x's, and is the weight that naming them gives a world.
+# The parts of a likelihood, which annealing brings in separately. OF_THE_REST covers the calls and the play.
+# OF_SMALL_CARDS is there only if the play has x's, and is the weight that choosing their cards gives a world.
 OF_EXCHANGES, OF_THE_REST, OF_SMALL_CARDS = range(3)
 
 
 class Evidence:
-    """The choices that some seats were seen to make. Reading them overwrites a batch's later rows."""
+    """The choices that some seats were seen to make, with methods that give their likelihood in each world.
+
+    Those methods replay the deal in the batch that they are given, so they overwrite its record of the play.
+    """
 
     def __init__(
         self,
@@ -69,7 +81,7 @@ class Evidence:
         policies: Mapping[int, Policy],
         blur: Blur,
     ) -> None:
-        """`policies` has that of each seat to be read."""
+        """`policies` maps each seat whose choices are to be read to the policy assumed for it."""
         self._simulator, self._state, self._blur = simulator, state, blur
         self.small_cards = plan.small_cards
         game = simulator.game
@@ -77,11 +89,12 @@ class Evidence:
         calls = {step: seat for step, seat in plan.observed.items() if seat in self._callers}
         self._exact_calls = {step: seat for step, seat in calls.items() if not policies[seat].styles}
         self._styled_calls = [step for step, seat in calls.items() if policies[seat].styles]
+        # Steps that nobody saw, but that lie behind a seat's calls. Each world takes them for itself.
         self._latent = game.inference.latent_steps(state, self._callers)
         self._exchanges = [each for each in plan.exchanges if each.steps_read]
         self._players = set(policies).intersection(state.play.seats if state.play else ())
         strangers = [seat for seat, policy in policies.items() if len(policy.styles) > 1]
-        self._unreadable = np.full((SEATS, 1), UNREADABLE)
+        self._unreadable = np.full((game.rules.seating.size, 1), UNREADABLE)
         self._unreadable[strangers] = UNREADABLE_STRANGER
 
     @property
@@ -118,27 +131,30 @@ class Evidence:
             self._simulator.read_steps(batch, each.steps_read, blur, chances, rng)
         return chances
 
-    def of_play(self, batch: DealBatch) -> SeatChances:
+    def of_play(self, batch: DealBatch, is_replayed: bool = False) -> SeatChances:
+        """Return the chances of the cards that were played. `is_replayed` says that the batch has them."""
         chances = new_chances(batch)
         if self._state.play and self._players:
-            self._resume_play(batch, self._state.play)
+            if not is_replayed:
+                self._replay(batch, self._state.play)
             self._simulator.read_cards(batch, self._state.play, self._players, self._blur, chances)
         return chances
 
-    def _resume_play(self, batch: DealBatch, play: CardPlay) -> Floats | float:
-        """Write the cards played in every world, and return the weights that naming any x's gives them."""
+    def _replay(self, batch: DealBatch, play: CardPlay) -> Floats | float:
+        """Write the cards played into every world, and return the weights that naming any x's gives them."""
         self._simulator.resume_play(batch, play)
         return self._simulator.name_small_cards(batch, self.small_cards) if self.small_cards else 1.0
 
     def fit(self, batch: DealBatch, exchanges_only: bool = False) -> WorldFit:
+        """Return the likelihood of the evidence. `exchanges_only` leaves out the calls and the play."""
         given = self.of_exchanges(batch, self._exchanges)[:, BY_STYLE]
         likelihoods = np.ones((3 if self.small_cards else 2, *given.shape))
         likelihoods[OF_EXCHANGES] = given
-        if self.small_cards and self._state.play:  # any one seat's row will do
-            likelihoods[OF_SMALL_CARDS, 0] = self._resume_play(batch, self._state.play)
+        if self.small_cards and self._state.play:  # the seats' rows are multiplied, so any one will do
+            likelihoods[OF_SMALL_CARDS, 0] = self._replay(batch, self._state.play)
         if exchanges_only:
             return WorldFit(likelihoods, np.zeros_like(given))
-        played = self.of_play(batch)
+        played = self.of_play(batch, is_replayed=bool(self.small_cards))
         at_random = self._unreadable * played[:, AT_RANDOM]
         by_seat = (1 - self._unreadable) * played[:, BY_STYLE] + at_random
         likelihoods[OF_THE_REST] = self.of_calls(batch) * by_seat

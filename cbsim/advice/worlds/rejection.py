@@ -1,4 +1,4 @@
-"""Weighing worlds by partial rejection, which suits evidence as light as an auction."""
+"""Weighing worlds by partial rejection, for when the only evidence is the calls."""
 
 from collections.abc import Callable
 
@@ -14,20 +14,21 @@ HEAVIEST_WEIGHT = 1000
 
 
 class PartialRejection:
-    """A world whose likelihood is under a threshold is kept with a chance in proportion to it.
+    """Rejection sampling that falls back on weights where it would reject too much.
 
-    One over the threshold is kept, and gets more weight.
+    A world whose likelihood is under a threshold is kept with a chance in proportion to that likelihood. A
+    world over the threshold is always kept, and gets extra weight.
     """
 
     def __init__(self, likelihoods: Callable[[DealBatch], Floats], pilot: Floats) -> None:
-        """The threshold is set from the likelihoods of some pilot deals: as high as will keep enough."""
+        """`pilot` has the likelihoods of some trial deals. The threshold is set to keep enough of those."""
         self._likelihoods = likelihoods
         self._threshold = float(pilot.max())
         while np.minimum(pilot / self._threshold, 1).mean() < LEAST_KEPT:
             self._threshold *= 0.75
 
     def reweight(self, batch: DealBatch) -> DealBatch:
-        """Give each deal a whole weight, or none, so that on average it has the weight that it is due."""
+        """Give each deal a whole-number weight, perhaps 0, whose mean is proportional to its likelihood."""
         due = self._likelihoods(batch) / self._threshold
         weight = np.ceil(due)
         kept = batch.lots * weight < due

@@ -1,4 +1,4 @@
-"""Sampling the worlds of a question."""
+"""`WorldSampler`: dealing the worlds of a question, and weighing them by rejection or by annealing."""
 
 import math
 from collections.abc import Sequence
@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.advice.worlds.annealing import Chains
+from cbsim.advice.worlds.annealing import Chains, Posterior
 from cbsim.advice.worlds.likelihood import BLUR, BLUR_FOR_STRANGERS, Evidence, Floats
-from cbsim.advice.worlds.posterior import Posterior
 from cbsim.advice.worlds.rejection import PartialRejection
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.simulator import Simulator
@@ -20,34 +19,40 @@ from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.plumbing.parallel import Block
 from cbsim.policy.policy import Policy
 from cbsim.positions.question import Question
-from cbsim.rules.cards import SEATS
 
 PILOT_SIZE = 512  # deals drawn to see how well the calls fit
-FEWEST_THAT_FIT = PILOT_SIZE / 10  # effective deals among those, below which annealing is the quicker
+FEWEST_THAT_FIT = PILOT_SIZE / 10  # with fewer effective deals among those, annealing is quicker
 WORLDS_A_CHAIN, FEWEST_CHAINS = 32, 256
-MOVES_A_WORLD = 3  # between those that are taken from a chain
-# Calls whose mean likelihood is below this are being read from the tail alone.
+MOVES_A_WORLD = 3  # Metropolis moves between one world of a chain and the next
+# Calls whose mean likelihood is below this hardly fit any deal, and get a warning.
 UNLIKELY = 1e-6
 
 
 class Worlds(NamedTuple):
+    """One block of sampled worlds."""
+
     batch: DealBatch  # with hands as they were dealt, and ready to be played
-    # Worlds that come from one ancestor are not independent, so errors are worked out by family. This has the
-    # lane at which each family starts, or is None if no world has a relative.
-    families: NDArray[np.intp] | None = None
-    unread: Floats = np.zeros(SEATS)  # [seat]: in how many of the worlds its cards are no guide to its hand
+    # Annealed worlds that descend from the same first world form a family. They are not independent, so a
+    # family counts as one sample in a standard error. This has the index at which each family starts, or is
+    # None if the worlds were not annealed.
+    families: NDArray[np.intp] | None
+    # By seat, the chance that it is playing at random, summed over the worlds.
+    unread: Floats
 
 
 class WorldSampler:
+    """Gives blocks of worlds for one question. The same seed and block always give the same worlds."""
+
     def __init__(self, question: Question, policies: Sequence[Policy], seed: int) -> None:
         """The policies are in turn order from the asking seat's."""
         self.question = question
         self.simulator = Simulator(question.game, policies)
         self._seed = seed
-        others = {(question.position.me + turn) % SEATS: policies[turn] for turn in range(1, SEATS)}
+        seats = question.game.rules.seating.starting_with(question.position.me)
+        others = dict(zip(seats[1:], policies[1:], strict=True))
         self._redraws_styles = any(len(policy.styles) > 1 for policy in others.values())
         blur = BLUR_FOR_STRANGERS if self._redraws_styles else BLUR
-        # An ending has no whole hands, by which calls and cards could be read.
+        # An ending gives only the cards that remain, and calls and plays cannot be read without whole hands.
         read = {} if question.position.is_ending else others
         self.evidence = Evidence(self.simulator, question.state, question.plan, read, blur)
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
@@ -58,8 +63,8 @@ class WorldSampler:
             pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
             likelihoods = self.likelihood_of_calls(pilot)[pilot.weights > 0]
             self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
-            # Strangers' bold calls need the right styles as well as the right cards, and few draws have both.
-            # But swaps could not keep a hand's x cards small.
+            # Strangers' bold calls need the right styles as well as the right cards, and few draws have both,
+            # so we anneal. Not if our own hand has x's, though: annealing's swaps would not keep them small.
             few_fit = likelihoods.sum() ** 2 < FEWEST_THAT_FIT * (likelihoods * likelihoods).sum()
             self.anneals |= bool(few_fit and self._redraws_styles and question.position.hand.exact)
             if not self.anneals:
@@ -71,8 +76,10 @@ class WorldSampler:
         if self.anneals:
             return self._by_annealing(block.size, rng)
         if self._rejection:
-            return Worlds(self._by_rejection(self._rejection, block.size, rng))
-        return Worlds(self.legal_worlds(block.size, rng))
+            batch = self._by_rejection(self._rejection, block.size, rng)
+        else:
+            batch = self.legal_worlds(block.size, rng)
+        return Worlds(batch, None, np.zeros(self.question.game.rules.seating.size))
 
     def legal_worlds(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
         """Return worlds that the rules allow, with no regard to the evidence."""
@@ -114,11 +121,12 @@ class WorldSampler:
         return packed_exchanges(self.question.plan.exchanges, self.question.recipe)
 
     def _by_annealing(self, size: int, rng: Rng) -> Worlds:
+        """Anneal a few worlds, and run each on as a chain until there are `size` in all."""
         lanes = whole_groups(max(size / WORLDS_A_CHAIN, FEWEST_CHAINS))
         target = Posterior(self.question, self.evidence, self._exchanges, self._redraws_styles, lanes)
         chains = Chains(self.legal_worlds(lanes, rng), target, rng)
         length = math.ceil(size / lanes)
-        visited, unread = DealBatch.empty(length * lanes), np.zeros((SEATS, lanes))
+        visited, unread = DealBatch.empty(length * lanes), np.zeros_like(chains.unread)
         for number, part in enumerate(visited.parts(length)):
             chains.move(MOVES_A_WORLD if number else 0)
             part.copy_from(chains.batch)
@@ -126,7 +134,7 @@ class WorldSampler:
         # Take the worlds chain by chain, so that each family lies together.
         chain, link = np.divmod(np.arange(size) * visited.size // size, length)
         batch = visited.reordered(np.resize(link * lanes + chain, whole_groups(size)))
-        batch.draw_luck(rng)  # or the seats would err alike in all of a family's worlds
+        batch.draw_luck(rng)  # otherwise the seats would make the same slips throughout a family
         undo_exchanges(batch, self._exchanges)
         families = np.flatnonzero(np.diff(chains.ancestors[chain], prepend=-1))
         return Worlds(batch.first(size), families, unread.cumsum(axis=1)[:, -1] * size / visited.size)
