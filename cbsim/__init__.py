@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from cbsim.advice.result import Advice
     from cbsim.contests.arena import arena
     from cbsim.contests.arena_result import ArenaResult
-    from cbsim.contests.ladder import LadderResult, ladder
+    from cbsim.contests.ladder import ladder
+    from cbsim.contests.ladder_result import LadderResult
     from cbsim.env.environment import Env, Step
     from cbsim.env.pettingzoo import pettingzoo_env
     from cbsim.players.roster import player
@@ -57,7 +58,7 @@ _HOMES = {
     "Step": "env.environment",
     "experiment": "studies.experiments.run",
     "ladder": "contests.ladder",
-    "LadderResult": "contests.ladder",
+    "LadderResult": "contests.ladder_result",
     "pettingzoo_env": "env.pettingzoo",
     "player": "players.roster",
     "review": "reviews.result",
