@@ -1,8 +1,8 @@
-"""A disk cache of compiled stages, which notices both changed code and damaged files.
+"""A disk cache of compiled functions, which notices both changed source and damaged files.
 
-numba's own cache watches only the file that a function is defined in, and runs whatever bytes it
-finds. This one names its files by a hash of everything that shapes the machine code, and keeps each
-stage behind a checksum. Any trouble with it costs a recompile and nothing else.
+numba's own cache watches only the file that a function is defined in, and runs whatever bytes it finds. This
+one names its files by a hash of everything that shapes the machine code, and stores a checksum in each. Any
+trouble with it costs a recompile and nothing else.
 """
 
 import contextlib
@@ -15,7 +15,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ from llvmlite.binding import parse_assembly
 from numba.core import caching, compiler, registry, serialize
 
 KEPT_FOLDERS = 8
+# For another process's compile. Any one takes a few seconds at most, unless that process has been suspended.
+LONGEST_WAIT_SECONDS = 15
 
 PACKAGE = Path(__file__).parents[2]
 # All the shared code that a stage can reach, as a test checks. A game's stages can also reach the
@@ -49,7 +51,7 @@ def cache_root() -> Path:
 
 
 def compile_target() -> tuple[str, str, str]:
-    """Return the triple, CPU name and CPU features that numba compiles for."""
+    """Return the LLVM target triple, the CPU's name and the CPU's features, as numba compiles for them."""
     triple, cpu, features = registry.cpu_target.target_context.codegen().magic_tuple()
     return triple, cpu, features
 
@@ -65,8 +67,10 @@ def _digest_of_sources(folder: Path, patterns: tuple[str, ...]) -> str:
 
 @functools.cache
 def _folder(shared_sources: str) -> Path:
-    tools = sys.version, numba.__version__, llvmlite.__version__, compile_target(), numba.config.BOUNDSCHECK
-    digest = hashlib.sha256(f"{tools}{shared_sources}".encode())
+    """Return the folder for code that was compiled from these sources, by these tools and for this CPU."""
+    tools = sys.version, numba.__version__, llvmlite.__version__
+    settings = compile_target(), numba.config.BOUNDSCHECK, numba.config.OPT
+    digest = hashlib.sha256(f"{tools}{settings}{shared_sources}".encode())
     return cache_root() / f"kernels-{digest.hexdigest()[:20]}"
 
 
@@ -76,7 +80,7 @@ def _checksum(path: Path, payload: bytes) -> bytes:
 
 
 def _prune() -> None:
-    """Delete all but the newest few folders, which older code or other tools left."""
+    """Delete all but the newest few folders, since every upgrade of cbsim or its tools starts a new one."""
     ours = [path for path in cache_root().iterdir() if re.fullmatch("kernels-[0-9a-f]{20}", path.name)]
     for folder in sorted(ours, key=lambda path: path.stat().st_mtime)[:-KEPT_FOLDERS]:
         shutil.rmtree(folder, ignore_errors=True)
@@ -94,36 +98,68 @@ def _machine_code(compiled: Any) -> tuple[object, ...]:
     return (name, kind, (object_code, stub.as_bitcode())), *rest
 
 
+@contextlib.contextmanager
+def _one_process_at_a_time(path: Path) -> Iterator[None]:
+    """Wait while another process compiles the same function, as a cluster's or a test run's workers would.
+
+    This only saves work, so it goes ahead without the lock if there is any trouble with it.
+    """
+    import filelock  # only a compile needs it
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, NotImplementedError):  # running out of time is an OSError too
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            held.enter_context(filelock.FileLock(f"{path}.lock", timeout=LONGEST_WAIT_SECONDS))
+        yield
+
+
+def _load(path: Path) -> Any:
+    """Return the compiled function in a file, or None if the file is missing or damaged."""
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        checksum, payload = stored[:32], stored[32:]
+        if checksum == _checksum(path, payload):
+            # Stages use none of numba's runtime, so its slow context refresh can be skipped.
+            context = registry.cpu_target.target_context
+            return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+    return None
+
+
+def _save(path: Path, compiled: Any) -> None:
+    payload = serialize.dumps(_machine_code(compiled))
+    with contextlib.suppress(OSError):
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            (draft := Path(scratch, "draft")).write_bytes(_checksum(path, payload) + payload)
+            draft.replace(path)
+        _prune()
+
+
 class StageCache(caching.NullCache):
-    def __init__(self, function: Callable[..., object]) -> None:
+    """Replaces numba's cache of one function. `compile_for` compiles the function for a signature."""
+
+    def __init__(self, function: Callable[..., object], compile_for: Callable[[Any], Any]) -> None:
+        self._compile_for = compile_for
         # Windows allows no < in a file's name.
         self._name = f"{function.__module__}.{function.__qualname__}".replace(".<locals>", "")
         # The sources are hashed as they are imported, so that an edit during a run cannot mislabel a stage.
         self._shared_sources = _digest_of_sources(PACKAGE, SHARED_SOURCES)
         self._own_sources = _digest_of_sources(Path(function.__code__.co_filename).parent, ("*.py",))
 
-    def _path(self, signature: object) -> Path:
-        digest = hashlib.sha256(f"{self._own_sources}{signature}".encode())
-        return _folder(self._shared_sources) / f"{self._name}-{digest.hexdigest()[:16]}"
+    def load_overload(self, signature: object, context: object = None) -> Any:
+        """Return the function compiled for a signature: from the disk, or else newly compiled and saved.
 
-    def load_overload(self, signature: object, context: Any) -> Any:
-        path = self._path(signature)
-        with contextlib.suppress(OSError):
-            stored = path.read_bytes()
-            checksum, payload = stored[:32], stored[32:]
-            if checksum == _checksum(path, payload):
-                # Stages use none of numba's runtime, so its slow context refresh can be skipped.
-                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        numba calls this first, and so never compiles the function itself. That lets one lock cover the
+        compile and the save.
+        """
+        digest = hashlib.sha256(f"{self._own_sources}{signature}".encode())
+        path = _folder(self._shared_sources) / f"{self._name}-{digest.hexdigest()[:16]}"
+        if (compiled := _load(path)) is not None:
+            return compiled
         for listener in on_compile:
             listener()
-        return None
-
-    def save_overload(self, signature: object, compiled: Any) -> None:
-        path, payload = self._path(signature), serialize.dumps(_machine_code(compiled))
-        with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-                (draft := Path(scratch, "draft")).write_bytes(_checksum(path, payload) + payload)
-                draft.replace(path)
-            _prune()
+        with _one_process_at_a_time(path):
+            if (compiled := _load(path)) is None:
+                compiled = self._compile_for(signature)
+                _save(path, compiled)
         gc.collect()  # a compile leaves cycles that hold LLVM's modules, and they would pile up
+        return compiled

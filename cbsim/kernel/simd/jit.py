@@ -1,4 +1,7 @@
-"""The ways in which cbsim has numba compile a function. `tracing.py` has one more, for simple helpers.
+"""The decorators that compile cbsim's functions with numba: `stage` for entry points, `inline` for helpers.
+
+`tracing.py` adds a third, `traced`, for helpers that do not branch. `Prototype` lets one compiled function
+call another by address.
 
 Compiled code allocates nothing, which spares it numba's reference counting. It also uses so little of Python
 that most of numba's passes are left out, and it is optimised only once its helpers are linked in. That is
@@ -36,7 +39,7 @@ _PASSES = (
 
 
 class _Library(codegen.JITCodeLibrary):
-    """LLVM code that is optimised in one go, where numba would take three."""
+    """A numba code library that LLVM optimises once, at the end. numba's own is optimised three times."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -47,7 +50,7 @@ class _Library(codegen.JITCodeLibrary):
 
 
 class _HelperLibrary(_Library):
-    """LLVM code that is only ever linked into other code."""
+    """A helper's code library. It is not optimised, since it is only ever linked into one that will be."""
 
     def _optimize_final_module(self) -> None:
         pass
@@ -68,6 +71,8 @@ def _jit_enabled() -> Iterator[None]:
 
 
 class _Pipeline(compiler.CompilerBase):
+    """numba's compiler, cut down to the passes in `_PASSES`."""
+
     def compile_extra(self, function: Callable[..., object]) -> Any:
         with _jit_enabled():  # numba compiles its own helpers, such as min and max, on the way
             return super().compile_extra(function)
@@ -99,7 +104,11 @@ def _compile(function: Callable[..., object], args: tuple[Any, ...], is_helper: 
 
 
 def declare(function: object, return_type: Callable[[tuple[Any, ...]], Any]) -> None:
-    """Tell numba what a function returns for a tuple of argument types, which is None if it refuses them."""
+    """Make a function callable from compiled code, by telling numba its type.
+
+    `return_type` is given the types of the arguments. It gives the type of the result, or None to refuse
+    them.
+    """
 
     class Typing(AbstractTemplate):
         key = function
@@ -113,15 +122,15 @@ def declare(function: object, return_type: Callable[[tuple[Any, ...]], Any]) -> 
 
 
 def stage(function: Callable[P, R]) -> Callable[P, R]:
-    """Mark a function that Python calls. It compiles on first use, is cached, and runs without the GIL."""
+    """Compile a function for Python to call. It compiles on first use, is cached, and releases the GIL."""
     with _jit_enabled():
         dispatcher = numba.njit(nogil=True, pipeline_class=_Pipeline, **_OPTIONS)(function)
-    dispatcher._cache = StageCache(function)
+    dispatcher._cache = StageCache(function, lambda args: dispatcher._compiler.compile(args, None))
     return cast(Callable[P, R], dispatcher)
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
-    """Mark a helper that only compiled code calls."""
+    """Compile a helper into each compiled function that calls it. Python cannot call it."""
     compiled = functools.cache(lambda args: _compile(function, args, is_helper=True))
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -135,9 +144,11 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
 
 
 class Prototype:
-    """The arguments of functions that a stage calls by address, so that each is compiled only if it is used.
+    """The signature of a family of compiled functions that are called by address, like C function pointers.
 
-    Such a function returns nothing. Compiled code calls one with `call(address, *arguments)`.
+    A stage that takes an address need not contain every function that it might call, so only those that a run
+    really uses are compiled. Build a prototype from example arguments. Python then gets an address from
+    `address`, and compiled code calls it with `call(address, *arguments)`. The functions return nothing.
     """
 
     def __init__(self, *examples: object) -> None:
@@ -146,15 +157,15 @@ class Prototype:
         self.call: Callable[..., None] = intrinsic(self._typing())
 
     def address(self, function: Callable[..., None], variant: str = "") -> int:
-        """Compile a function, or load it, and return its address. `variant` says what a closure holds."""
+        """Compile a function, or load it from the cache, and return its address.
+
+        Closures share a name, so `variant` must describe the values that one captures, to tell them apart in
+        the cache.
+        """
         with compiler_lock.global_compiler_lock:
             if function not in self._compiled:
-                cache, signature = StageCache(function), (self._args, variant)
-                compiled = cache.load_overload(signature, registry.cpu_target.target_context)
-                if compiled is None:
-                    compiled = _compile(function, self._args, is_helper=False)
-                    cache.save_overload(signature, compiled)
-                self._compiled[function] = compiled
+                cache = StageCache(function, lambda _: _compile(function, self._args, is_helper=False))
+                self._compiled[function] = cache.load_overload((self._args, variant))
             compiled = self._compiled[function]
             return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
