@@ -1,13 +1,13 @@
+"""`cbsim bench`: measure the kernel's speed."""
+
 import click
 
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game
 from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
-from cbsim.present.terminal import Page
 from cbsim.rules.numbers import read_deals, read_seed, read_threads
-from cbsim.studies.bench import bench
-from cbsim.words import counted
+from cbsim.studies.bench import Benchmark, bench, benchmark_document
 
 
 @click.command("bench")
@@ -36,25 +36,4 @@ def command(
     loaded = load_game(game, rules, rule)
     number, start, cores = read_deals(deals), read_seed(seed), read_threads(threads)
     speeds = bench(loaded, BUILT_IN_POLICIES, number, start, cores)
-    if as_json:
-        shared.print_json(
-            {
-                "format": 1,
-                "game": loaded.spec.name,
-                "seed": start,
-                "deals": number,
-                "threads": cores,
-                "checksum": {name: speed.checksum for name, speed in speeds.items()},
-                "deals_per_second": {name: speed.deals_per_second for name, speed in speeds.items()},
-            }
-        )
-        return
-    page = Page()
-    rows = [
-        (name, f"{round(speed.deals_per_second, -3):,.0f}", speed.checksum) for name, speed in speeds.items()
-    ]
-    page.table(("Policy", "Deals a second", "Checksum"), rows, "lrr")
-    page.say(
-        f"{loaded}; {counted(number, 'deal')}; {counted(cores, 'thread')}; seed {start}.",
-        "dim",
-    )
+    shared.result_printer(benchmark_document, as_json)(Benchmark(loaded, number, start, cores, speeds))

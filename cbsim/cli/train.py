@@ -1,3 +1,5 @@
+"""`cbsim train`: learn weights by self-play."""
+
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +10,8 @@ from cbsim.cli.usual import with_usual_game
 from cbsim.games.registry import load_game
 from cbsim.plumbing.parallel import Progress
 from cbsim.policy.network import UNITS_AT_ONCE, WIDEST
-from cbsim.present.terminal import Page
-from cbsim.present.wording import with_error
 from cbsim.rules.numbers import read_count, read_deals, read_seed, read_threads
-from cbsim.studies.training.train import Trained, train
+from cbsim.studies.training.train import Trained, train, training_document
 
 
 @click.command("train")
@@ -64,11 +64,4 @@ def command(out: Path, start: str | None, force: bool, as_json: bool, **keywords
             progress=progress,
         )
 
-    shared.run_and_show("Training", work, shared.printer(_show, as_json))
-
-
-def _show(page: Page, trained: Trained) -> None:
-    resumed = f", resumed at {trained.resumed_at:,}" if trained.resumed_at else ""
-    page.say(f"Saved {trained.path} after {trained.plan.steps:,} steps{resumed}; seed {trained.plan.seed}.")
-    margin = with_error(trained.against_start.margin, trained.against_start.margin_stderr, "+")
-    page.say(f"Margin against the starting weights: {margin} a deal.")
+    shared.run_and_show("Training", work, shared.result_printer(training_document, as_json))

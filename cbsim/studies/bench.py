@@ -1,10 +1,11 @@
-"""The kernel's speed, and a checksum of what it plays."""
+"""`cbsim bench`: the kernel's speed, and a checksum that changes if it plays any deal differently."""
 
 import time
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from cbsim.advice.search.race import MOST_PLAYOUTS_IN_A_BLOCK
 from cbsim.games.dealer import draw_deals, fresh_recipe
@@ -14,12 +15,51 @@ from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks, ordered_map
+from cbsim.present.document import Document
+from cbsim.words import counted
 
 
 @dataclass(frozen=True)
 class Speed:
     checksum: str
     deals_per_second: float
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """The speeds that `bench` measured, by policy, with the settings of the run."""
+
+    game: Game
+    deals: int
+    seed: int
+    threads: int
+    speeds: dict[str, Speed]
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "game": self.game.spec.name,
+            "seed": self.seed,
+            "deals": self.deals,
+            "threads": self.threads,
+            "checksum": {name: speed.checksum for name, speed in self.speeds.items()},
+            "deals_per_second": {name: speed.deals_per_second for name, speed in self.speeds.items()},
+        }
+
+
+def benchmark_document(run: Benchmark) -> Document:
+    document = Document()
+    rows = [
+        (name, f"{round(speed.deals_per_second, -3):,.0f}", speed.checksum)
+        for name, speed in run.speeds.items()
+    ]
+    document.table(("Policy", "Deals a second", "Checksum"), rows, "lrr")
+    document.say(
+        f"{run.game}; {counted(run.deals, 'deal')}; {counted(run.threads, 'thread')}; seed {run.seed}.",
+        tone="note",
+    )
+    return document
 
 
 def bench(game: Game, policies: Iterable[str], deals: int, seed: int, threads: int) -> dict[str, Speed]:

@@ -1,4 +1,4 @@
-"""A training run from start to finish, with checkpoints."""
+"""A whole training run: starting or resuming it, saving checkpoints, and measuring the new weights."""
 
 import operator
 import time
@@ -28,6 +28,8 @@ from cbsim.policy.array_files import load_arrays
 from cbsim.policy.network import UNITS_AT_ONCE, WIDEST
 from cbsim.policy.policy import LEARNED, Policy
 from cbsim.policy.weights import WEIGHTS_FORMAT, Weights
+from cbsim.present.document import Document
+from cbsim.present.wording import with_error
 from cbsim.studies.training.learner import CHECKPOINT_FORMAT, Learner, TrainingPlan
 
 CHECKPOINT_SECONDS = 20
@@ -53,6 +55,15 @@ class Trained:
         }
 
 
+def training_document(trained: Trained) -> Document:
+    document, plan, against_start = Document(), trained.plan, trained.against_start
+    resumed = f", resumed at {trained.resumed_at:,}" if trained.resumed_at else ""
+    document.say(f"Saved {trained.path} after {plan.steps:,} steps{resumed}; seed {plan.seed}.")
+    margin = with_error(against_start.margin, against_start.margin_stderr, "+")
+    document.say(f"Margin against the starting weights: {margin} a deal.")
+    return document
+
+
 def train(
     game: Game,
     out: Path,
@@ -74,7 +85,7 @@ def train(
     checkpoint = checkpoint_for(out)
     with reserve_output(out, replace=True) as weights_file, reserve_output(checkpoint, replace=True):
         initial = _starting_weights(game, start)
-        rules, digest = dict(game.rules.house.stored), initial.digest if initial else None
+        rules, digest = dict(game.rules.house.values), initial.digest if initial else None
         plan = TrainingPlan(game.spec.name, rules, steps, width, seed, casual, digest)
         built_in = start.strip().lower() if start and not policy_file(start) else None
         resumed = _resumed(game, plan, checkpoint, built_in, force)
@@ -98,7 +109,11 @@ def train(
 def _resumed(
     game: Game, plan: TrainingPlan, checkpoint: Path, built_in: str | None, force: bool
 ) -> Learner | None:
-    """Return the learner of this same run's checkpoint, if there is one. `force` passes over any other's."""
+    """Return the learner in this same run's checkpoint, or None if there is none.
+
+    The checkpoint of a different run is refused, or with `force` ignored. `built_in` is the name of the
+    starting weights, unless they come from a file.
+    """
     if not checkpoint.exists():
         return None
     try:
@@ -111,12 +126,24 @@ def _resumed(
         plan = replace(plan, start=header["start"])
     if header["format"] == 1 and header.get("width") in range(1, WIDEST + 1):  # which stored the default too
         plan = replace(plan, width=plan.width or header["width"])
+    if _are_the_same_rules(game, header.get("rules")):
+        plan = replace(plan, rules=header["rules"])
     try:
         return Learner.resume(game, plan, checkpoint)
     except InputError:
         if force:
             return None
         raise
+
+
+def _are_the_same_rules(game: Game, stored: object) -> bool:
+    """Return whether a checkpoint's house rules are this game's. It may leave out any at their defaults."""
+    try:
+        return (
+            isinstance(stored, dict) and game.spec.rulebook.choose(stored).values == game.rules.house.values
+        )
+    except InputError:
+        return False
 
 
 def _finished(
