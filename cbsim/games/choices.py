@@ -1,4 +1,8 @@
-"""The choices that a policy met in self-play, and how its other moves would have gone in the same deals."""
+"""The choices that a policy met in self-play, and how its other moves would have gone in the same deals.
+
+This is the part of training that needs the kernel's rows. `studies/training` does the learning. A *step* is
+one choice before the card play, such as a bid or one card of a pass.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
@@ -34,12 +38,12 @@ Worth = Callable[[DealBatch], NDArray[np.float64]]
 
 
 class Choices(NamedTuple):
-    """Positions with more than one legal move. Every array starts with an index of those."""
+    """Positions with more than one legal move. Each array has an entry for each position."""
 
     deals: Indices  # in the batch
-    times: Indices  # the step, or the turn
+    times: Indices  # the number of the step, or for a card, of the turn
     seats: Indices
-    inputs: NDArray[np.uint8]  # [position, trump tried, part, input]; part 0 is the seat, and then the suits
+    inputs: NDArray[np.uint8]  # [position, trump tried, the seat and then each suit, input]
     moves: NDArray[np.int16]  # [position, move]: the number or code that makes it
     legal: NDArray[np.bool_]  # [position, move]
     scores: Float32s  # [position, move]: how much the policy likes it
@@ -50,7 +54,10 @@ class Choices(NamedTuple):
 
 
 class PosedStep:
-    """One step of a batch whose earlier steps are taken, once each mover's policy has scored its moves."""
+    """One step of a batch, paused after each mover's policy has scored its moves but before any is made.
+
+    The batch's earlier steps must have been taken.
+    """
 
     def __init__(self, simulator: Simulator, batch: DealBatch, step: int) -> None:
         self._simulator, self._batch, self.step = simulator, batch, step
@@ -76,6 +83,7 @@ class PosedStep:
         return np.flatnonzero((policies == LEARNER) & (np.count_nonzero(self.legal, axis=1) > 1))
 
     def choices(self, deals: Indices, features: FeatureSet) -> Choices:
+        """Return this step in the chosen deals, with the inputs that the learner's network was given."""
         lineup, kind = self._simulator.lineup, self._simulator.game.kernel.step_kinds.index(self.kind)
         by_trump = [
             capture_step(each, lineup, kind, features.input_bytes(), deals) for each in self._observations
@@ -94,7 +102,7 @@ class PosedStep:
 
 
 def card_choices(simulator: Simulator, batch: DealBatch, weights: Weights, first_turns: Indices) -> Choices:
-    """Return the learner's choices in deals that have been played, from each deal's first turn on."""
+    """Return the learner's choices of card in finished deals, from the turn `first_turns[deal]` on."""
     input_bytes = max((each.input_bytes() for each in weights.features.cards.networks.values()), key=np.size)
     found = capture_turns(batch.rows, simulator.game.rules.trick_rules, simulator.lineup, input_bytes)
     legal = (found.codes != 0) & (found.turns >= first_turns[found.deals])[:, None]
@@ -114,7 +122,10 @@ class Trials(NamedTuple):
 def try_steps(
     simulator: Simulator, batch: DealBatch, trials: Trials, rng: Rng, worth: Worth
 ) -> NDArray[np.float64]:
-    """Return what each trial is worth to its seat. Later steps react to its move."""
+    """Play out each trial of a bid, pass or discard, and return what it is worth to its seat.
+
+    The steps after it are taken again, since they react to it.
+    """
 
     def play_out(copies: DealBatch, step: int) -> None:
         simulator.play_out(copies, rng, range(step + 1, len(simulator.game.kernel.steps)))

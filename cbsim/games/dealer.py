@@ -1,4 +1,9 @@
-"""Drawing batches of deals for a game."""
+"""Drawing batches of deals that a game accepts.
+
+`kernel/dealing.py` shuffles by a `Recipe`, which says what is known of the cards. The game may then reject
+some deals, by giving them a weight of 0, as when its rules call for a redeal. This draws until there are
+enough.
+"""
 
 from collections.abc import Callable
 
@@ -27,7 +32,10 @@ _ASKING_SEATS = {
 
 
 def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_ROWS) -> DealBatch:
-    """Return so many worlds that have weight, drawing until there are enough. Only so many rows are kept."""
+    """Call `draw` until it has given `size` deals that are not rejected, and return those.
+
+    If any were rejected, the rest are copied, and only their first `rows` rows are kept.
+    """
     drawn = draw()
     if drawn.weights.all():
         return drawn.first(size)
@@ -69,10 +77,11 @@ def draw_deals(
     exchanges: Exchanges | None = None,
     whole_hands: bool = True,
 ) -> DealBatch:
-    """Return so many deals that follow the recipe and are not rejected, with the known rows written.
+    """Return `size` deals that follow the recipe and are not rejected, with the known rows written.
 
-    With None as the asking seat, the deals cycle through the four. `reuse` is a finished batch of this game.
-    The game can reject only `whole_hands`, which an ending does not have.
+    With None as the asking seat, the deals take each seat in turn. `reuse` is a finished batch of this game,
+    whose memory may be overwritten. Turn off `whole_hands` for the last few tricks of a deal, to which the
+    game's reasons for rejecting do not apply.
     """
     drawn = DealBatch.empty(size) if reuse is None else reuse.first(size)
     known_rows = known_rows or {}
@@ -95,7 +104,7 @@ def draw_deals(
 
 
 def fresh_recipe(game: Game) -> Recipe:
-    """Return the recipe for deals of which nothing is known. Its spare card is the one turned up."""
+    """Return the recipe for deals of which nothing is known. It also draws any card that is turned up."""
     return new_recipe(
         game.rules.trick_rules.hand_size, pack=game.rules.pack, spare_from=game.rules.turned_from
     )

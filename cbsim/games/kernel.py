@@ -1,4 +1,10 @@
-"""The second of a game's five interfaces: its compiled stages, and how actions become the kernel's moves."""
+"""`Kernel`: the base class for a game's compiled half, which bids, passes and scores 32 deals at once.
+
+The kernel sees everything before the card play as a fixed list of *steps*. A step is one choice, such as a
+bid or one card of a pass, and leaves a number called its *move*. A subclass lists its steps, supplies the
+compiled functions for them and for scoring, and translates between moves and the plain rules' actions.
+Dealing and the card play are shared by all games, in the packages `kernel` and `policy`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -20,18 +26,22 @@ class TrainedOn(NamedTuple):
     """The shipped weights that suit some house rules."""
 
     name: str = "standard"  # of a file in the game's `weights` folder, without the .npz
-    extra_tricks: float = 0  # that the rules add to what those weights make of a hand
+    extra_tricks: float = 0  # to add to a hand's value, under scoring that the weights were not trained for
 
 
 def ranking_in(state: State) -> Ranking:
-    """Return the ranking whose codes are the moves of a step that gives a card."""
+    """Return the ranking by which a card that is passed or discarded is encoded as a move."""
     return state.rules.ranking(state.trump or state.rules.spec.suit_in_slot_0)
 
 
 class Kernel(ABC, Generic[RulesT]):
-    """A batch goes through `reject`, `observe` for each step, `start_play`, the play, and then `score`."""
+    """One game's compiled code, under one set of house rules.
 
-    # The sets that its card networks may have. Training takes the last.
+    `Simulator` sends a batch through `reject`, `observe` for each step, `start_play`, the card play and
+    `score`.
+    """
+
+    # The sets of inputs that its card networks may have. Training from scratch takes the last.
     card_features: tuple[CardFeatures, ...]
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
@@ -67,15 +77,16 @@ class Kernel(ABC, Generic[RulesT]):
         """Give no weight to deals that the rules or the known facts rule out. The default keeps them all."""
 
     def reject_before_exchanges(self, deals: Buffer) -> None:
-        """Give no weight to worlds that are ruled out once the cards given away are put back."""
+        """Give no weight to deals that are ruled out once the cards that were passed are put back."""
 
     def observe(
         self, deals: Buffer, observations: Buffer, step: int, trump_tried: int, needs_inputs: bool
     ) -> None:
-        """Write the mover's observation for a step, reading no later step's move. Needed if there are steps.
+        """Describe one step to the seat that must take it, in the rows that `policy/observation.py` lists.
 
-        It runs once for each trump suit that the mover could name, which `trump_tried` counts from 0. If
-        every policy is `random`, `needs_inputs` is false, and the mover and what it may do are enough.
+        A game with steps must implement this, and must not read a later step's move. It runs once for each
+        trump suit that the mover could name, which `trump_tried` counts from 0. If every policy is `random`,
+        `needs_inputs` is false, and it need write only the mover and the legal moves.
         """
 
     @abstractmethod

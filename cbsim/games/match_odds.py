@@ -1,7 +1,8 @@
 """What a lead in a match is worth under any house rules.
 
 A game's `MatchOdds` are fitted under its usual rules. Other rules make the scores swing more or less, and
-bring the target nearer or further, so the odds are scaled by how a sample of self-play differs.
+bring the target nearer or further. So this plays a sample of deals under both, and scales the odds by how
+they differ.
 """
 
 import functools
@@ -20,7 +21,8 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.match import MatchOdds
 
 SAMPLE_DEALS = 8192  # which measure a variance to about 2%
-# Under some rules scores hardly move, or fall. A match still ends, as if they kept this share of the usual.
+# Under some rules scores hardly move, or they fall. A match must still end, so scores are taken to swing and
+# to rise by at least this share of the usual amount.
 LEAST_RATIO = 0.2
 _LENGTH_RULES = ("rounds", "target")
 

@@ -1,4 +1,9 @@
-"""Policies by name: `strong`, `casual:bold=0.5`, `basic:offset=-1`, a profile or a weights file."""
+"""Reading the names that users give to simulated players.
+
+A name is built in (`strong`), has settings (`casual:bold=0.5`, `basic:offset=-1`), or is the path of a
+profile or a weights file. `players/roster.py` adds the players that cannot run inside the kernel, such as
+bots.
+"""
 
 import os
 import re
@@ -31,6 +36,7 @@ LONGEST_NAME = 4096  # as a path may be
 
 
 def read_policy(game: Game, written: object) -> Policy:
+    """Return the policy that a user named, or the default for None."""
     text = str(DEFAULT_POLICY if written is None else written).strip()
     base, written_settings = _name_and_settings(text)
     if not written_settings:
@@ -74,7 +80,11 @@ def _policy_named(game: Game, written: str) -> Policy:
 
 
 def opponent_names(written: object) -> list[str]:
-    """Return three names, from one or three in text or a list. A comma may also part one name's settings."""
+    """Return a name for each opponent, given one for all or one each, as text or a list.
+
+    In text a comma separates names, except before a setting, as in `casual:bold=1,offset=1`. These policies
+    are to run in the kernel, so the number of opponents is the one that it is compiled for.
+    """
     check_length(str(written), "the list of opponents", (SEATS - 1) * LONGEST_NAME)
     if isinstance(written, list | tuple) and len(written) == 1:
         (written,) = written
@@ -101,7 +111,7 @@ def fewest_names(opponents: object) -> list[str]:
 
 
 def read_table(game: Game, me: object, opponents: object) -> list[Policy]:
-    """Return the four policies, in turn order from the asking seat's."""
+    """Return every seat's policy, in turn order from the seat that is asking for advice."""
     names = [DEFAULT_POLICY if me is None else str(me), *opponent_names(opponents)]
     policies = {name: read_policy(game, name) for name in dict.fromkeys(names)}
     return [policies[name] for name in names]

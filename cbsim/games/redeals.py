@@ -1,26 +1,27 @@
-"""Deals that do not count, and are dealt again: those whose calls add up to too little."""
+"""Deals that are dealt again because the calls add up to too little, under Call Break's `min-total`."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Setting
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import Rng
+from cbsim.phrases import phrase
 from cbsim.rules.rules import Rules
 
 MOST_REDEALS = 500  # in a row, after which the players are taken never to call enough
 
 
 def redeal_counts(rules: Rules) -> Iterator[int]:
-    """Count the times that the cards have been dealt again, from 0, and refuse to go on for ever."""
+    """Yield 0, 1, 2 and so on for each try at a deal, and raise an error in place of going on for ever."""
     yield from range(MOST_REDEALS)
     raise InputError(
         f"under the rules {rules.house}, these players' calls had {MOST_REDEALS} deals in a row dealt again. "
-        "Lower min-total, or seat bolder players, such as good:bold=1."
+        + phrase("Lower {}, or seat bolder players, such as good:bold=1.", Setting("rules.min-total"))
     )
 
 

@@ -1,4 +1,9 @@
-"""The one path by which deals go through the compiled stages: steps, play and scoring."""
+"""`Simulator`: runs a batch of deals through a game's compiled stages, with a policy in each seat.
+
+Every simulated deal goes this way: the *steps* before the card play (bids, passes and so on), then the play,
+and then scoring. The `read_` methods go the other way, and say how likely the policies were to make moves
+that are already known.
+"""
 
 import copy
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,7 +35,7 @@ _NO_RNG = rng_stream()  # for stages that will draw nothing
 
 
 class Simulator:
-    """Plays batches of one game with a lineup of policies. It keeps no state, so threads may share it."""
+    """Plays batches of one game with a fixed list of policies. It keeps no state, so threads may share it."""
 
     def __init__(self, game: Game, policies: Sequence[Policy]) -> None:
         self.game, self._policies = game, policies
@@ -52,7 +57,7 @@ class Simulator:
         return other
 
     def play_out(self, batch: DealBatch, rng: Rng, steps: Iterable[int] | None = None) -> None:
-        """Take these steps, or all, and then play and score the deals."""
+        """Make all the choices before the card play, or just these steps. Then play and score the deals."""
         self.take_steps(batch, rng, range(len(self.game.kernel.steps)) if steps is None else steps)
         self.game.kernel.start_play(batch.rows)
         self.play_cards(batch, rng)
@@ -62,27 +67,35 @@ class Simulator:
             make_step_moves(batch.rows, observations, self.lineup, scorer, rng, step, True)
 
     def take_best_moves(self, batch: DealBatch, steps: Iterable[int]) -> None:
-        """Take steps without any style's noise. None may be a `random` seat's."""
+        """Take steps as `take_steps` does, but without any style's noise. No mover may be `random`."""
         for step, observations, scorer in self._observe(batch, steps):
             make_step_moves(batch.rows, observations, self.lineup, scorer, _NO_RNG, step, False)
 
     def read_steps(
-        self, batch: DealBatch, steps: Iterable[int], blur: Blur, chances: SeatChances, rng: Rng | None = None
+        self,
+        batch: DealBatch,
+        steps: Iterable[int],
+        floor: Blur,
+        chances: SeatChances,
+        rng: Rng | None = None,
     ) -> None:
-        """Multiply in the chances of steps whose moves are written, or with `rng` are cards that it draws."""
+        """Multiply into `chances` how likely each mover was to make the move that these steps already hold.
+
+        With `rng`, the steps are cards given away unseen, and each card is first drawn by those same chances.
+        """
         draws, rng = rng is not None, _NO_RNG if rng is None else rng
         for step, observations, scorer in self._observe(batch, steps):
-            read_step(batch.rows, observations, self.lineup, blur, scorer, step, draws, rng, chances)
+            read_step(batch.rows, observations, self.lineup, floor, scorer, step, draws, rng, chances)
 
     def read_cards(
-        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], blur: Blur, chances: SeatChances
+        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], floor: Blur, chances: SeatChances
     ) -> None:
-        """Multiply in the chances of the cards that these seats played, in deals whose play is resumed."""
+        """Multiply into `chances` how likely these seats were to play their cards, after `resume_play`."""
         seat_bits = sum(1 << seat for seat in seats)
-        read_played_cards(batch.rows, play.rules, self.lineup, blur, len(play.codes), seat_bits, chances)
+        read_played_cards(batch.rows, play.rules, self.lineup, floor, len(play.codes), seat_bits, chances)
 
     def action_gaps(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[ActionGaps]:
-        """Yield the gaps of steps whose moves are already written."""
+        """For each step, yield how far the move that it holds scores below the mover's best other one."""
         for step, observations, scorer in self._observe(batch, steps):
             gaps = np.empty((len(batch.rows), LANES), np.int16)
             write_action_gaps(batch.rows, observations, self.lineup, scorer, step, gaps)
@@ -100,7 +113,7 @@ class Simulator:
             yield step, observations, scorer_for(kind)
 
     def observe(self, batch: DealBatch, observations: Buffer, step: int, trump_tried: int) -> None:
-        """Write each mover's observation of a step, with its policy's values for one trump suit."""
+        """Write what each mover sees at a step, and how its policy values the hand for one trump suit."""
         kernel, lineup = self.game.kernel, self.lineup
         kernel.observe(batch.rows, observations, step, trump_tried, lineup.needs_inputs)
         if len(lineup.words):
@@ -110,12 +123,12 @@ class Simulator:
             )
 
     def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
-        """Play the first so many turns, with `basic` out to win every trick whatever it has bid."""
+        """Play the first `turns` cards, with `basic` out to win every trick whatever it has bid."""
         rules = self.game.rules.trick_rules._replace(ducking=False, overtrick_limit=0)
         play_turns(batch.rows, rules, self.lineup, rng, WHOLE_DEAL, 0, turns)
 
     def play_cards(self, batch: DealBatch, rng: Rng, written: int = 0, ending: Ending = WHOLE_DEAL) -> None:
-        """Finish and score deals whose play is started, and in which so many turns are already written."""
+        """Play out and score deals whose play is started, with their first `written` cards already chosen."""
         rules = self.game.rules.trick_rules
         play_turns(batch.rows, rules, self.lineup, rng, ending, written, SEATS * rules.hand_size)
         self.game.kernel.score(batch.rows)
@@ -129,7 +142,7 @@ class Simulator:
         return len(codes)
 
     def name_small_cards(self, batch: DealBatch, small: SmallCards) -> NDArray[np.float64]:
-        """Give each x its card in every deal whose play is resumed, and return the weights that follow."""
+        """Turn each x in the play into a real card, after `resume_play`. Return each deal's weight."""
         weights = np.empty(len(batch.rows) * LANES)
         name_small_cards(batch.rows, self.game.rules.trick_rules, small, weights)
         return weights
@@ -137,9 +150,10 @@ class Simulator:
     def choices(
         self, state: State, known_rows: RowValues, rng: Rng, style_rng: Rng, times: int
     ) -> list[Action]:
-        """Return what the lineup's first policy does in so many tries. `style_rng` picks its style.
+        """Return what the first policy does in this state, on each of `times` tries.
 
-        The other seats' hands need contain only the cards that they have played.
+        `style_rng` picks its style, and `rng` its errors. The other seats' hands need contain only the cards
+        that they have played.
         """
         kernel = self.game.kernel
         batch = DealBatch.empty(times)

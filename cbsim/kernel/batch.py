@@ -1,4 +1,7 @@
-"""A batch of deals as Python sees it: named arrays in and out of the kernel's rows."""
+"""`DealBatch`: many deals in the kernel's format, with named NumPy arrays for reading and writing them.
+
+Code above the kernel goes through this, and so needs none of the row numbers in `layout.py`.
+"""
 
 import math
 import zlib
@@ -28,23 +31,32 @@ from cbsim.rules.match import Standing
 
 Integers = NDArray[np.int16]
 
-# Values to write in every deal, by row. The kernel layers make these; the layers above only hand them on.
+# Values to write in every deal, by row number. Games' kernels make these from known facts, such as the calls
+# so far, and the layers above only hand them on.
 RowValues = Mapping[int, int]
 
 
 class KernelDeal(NamedTuple):
     """One deal of a batch, as plain numbers."""
 
-    hands: tuple[int, ...]  # masks, as dealt
-    spare: int
-    moves: list[int]  # by step
-    played: list[int]  # codes by turn, which mean nothing past the deal's last
+    hands: tuple[int, ...]  # by seat: a bit for each card dealt
+    spare: int  # the code of the card that was drawn to be turned up
+    moves: list[int]  # each choice before the card play, as the game's kernel encodes it
+    played: list[int]  # the codes of the cards played, in order, and then garbage
     scores: tuple[int, ...]
-    lot: int
+    random_key: int  # fifteen random bits that belong to this deal
+
+    @property
+    def lot(self) -> int:
+        return self.random_key
 
 
 class DealBatch:
-    """Some deals. The last group of 32 may be padded with weightless ones, which are played too."""
+    """Some deals, stored in groups of 32.
+
+    The last group may be filled up with *padding*: extra deals that are played like the rest, but have a
+    weight of 0 and so are never counted.
+    """
 
     def __init__(self, rows: Buffer, size: int) -> None:
         self.rows = rows  # for the compiled stages
@@ -57,14 +69,14 @@ class DealBatch:
         return cls(rows, size)
 
     def first(self, size: int) -> "DealBatch":
-        """Return the first so many deals, sharing this batch's memory. The rest of a group is padding."""
+        """Return the first `size` deals, sharing this memory. The rest of their group becomes padding."""
         rows = self.rows[: groups_for(size)]
         in_last_group = size - (len(rows) - 1) * LANES
         rows[-1, layout.WEIGHT, in_last_group:] = 0
         return DealBatch(rows, size)
 
     def split(self, size: int) -> tuple["DealBatch", "DealBatch"]:
-        """Return the first so many deals, which are whole groups, and the others. Both share this memory."""
+        """Return the first `size` deals, a multiple of 32, and the others. Both share this batch's memory."""
         groups = size // LANES
         return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
 
@@ -72,7 +84,7 @@ class DealBatch:
         return DealBatch(self.rows.copy(), self.size)
 
     def repeated(self, times: int) -> "DealBatch":
-        """Return so many copies of these deals and their padding, end to end. One shares this memory."""
+        """Return the deals and their padding repeated, end to end. If `times` is 1, nothing is copied."""
         if times == 1:
             return DealBatch(self.rows, len(self.rows) * LANES)
         rows = new_buffer(times * len(self.rows), layout.DEAL_ROWS)
@@ -80,36 +92,36 @@ class DealBatch:
         return DealBatch(rows, len(rows) * LANES)
 
     def parts(self, number: int) -> list["DealBatch"]:
-        """Return so many equal parts, which are whole groups and share this memory."""
+        """Split the batch into equal smaller ones that share its memory. Each must be whole groups of 32."""
         return [
             DealBatch(rows, self.size // number)
             for rows in self.rows.reshape(number, -1, *self.rows.shape[1:])
         ]
 
     def reordered(self, order: NDArray[np.intp]) -> "DealBatch":
-        """Return a new batch of these deals as they stand before the play. Any padding is empty."""
+        """Return a new batch of the deals at these indices, as they stood before the card play."""
         batch = DealBatch.empty(len(order))
         copy_lanes(self.rows, order, layout.HAND, batch.rows, 0)
         return batch
 
     def copy_from(self, other: "DealBatch", lanes: NDArray[np.bool_] | None = None) -> None:
-        """Take another batch's deals as they stand before the play, in these lanes or in all."""
+        """Overwrite the deals in these lanes, or all, with another batch's as they stood before the play."""
         if lanes is None:
             self.rows[:, : layout.HAND] = other.rows[:, : layout.HAND]
         else:
             copy_where(other.rows, -lanes.astype(np.int16).reshape(-1, LANES), layout.HAND, self.rows)
 
     def with_deals_of(self, other: "DealBatch", deals: NDArray[np.bool_]) -> "DealBatch":
-        """Return a copy with these of another batch's finished deals in place of its own."""
+        """Return a copy in which the deals marked True are replaced by another batch's, results and all."""
         lanes = np.resize(deals, (len(self.rows), 1, LANES))
         return DealBatch(np.where(lanes, other.rows, self.rows), self.size)
 
     def draw_luck(self, rng: Rng) -> None:
-        """Give each world a new lot, and new bits for its seats' errors."""
-        write_row(self.rows, layout.LOT, random_words(rng, len(self.rows) * LANES) & 0x7FFF)
+        """Draw each deal's random key again, and the random bits that decide its players' errors."""
+        write_row(self.rows, layout.RANDOM_KEY, random_words(rng, len(self.rows) * LANES) & 0x7FFF)
         write_row(self.rows, layout.NOISE, random_words(rng, len(self.rows) * LANES))
 
-    # These are [lane], and cover the padding.
+    # These arrays have a value for every lane, padding included.
 
     @property
     def weights(self) -> Integers:
@@ -121,8 +133,12 @@ class DealBatch:
 
     @property
     def lots(self) -> NDArray[np.float64]:
-        """A random number between 0 and 1 for each lane."""
-        return (read_row(self.rows, layout.LOT) + 0.5) / 0x8000
+        return self.random_keys
+
+    @property
+    def random_keys(self) -> NDArray[np.float64]:
+        """A random number between 0 and 1 that belongs to each deal."""
+        return (read_row(self.rows, layout.RANDOM_KEY) + 0.5) / 0x8000
 
     @property
     def styles(self) -> Integers:
@@ -133,7 +149,8 @@ class DealBatch:
     def styles(self, bits: Integers) -> None:
         self.rows[:, layout.STYLE : layout.STYLE + SEATS] = bits.reshape(SEATS, -1, LANES).transpose(1, 0, 2)
 
-    # These are [deal], or [deal, seat], unless they say otherwise.
+    # These leave out the padding. They are [deal] or [deal, seat], unless they say otherwise. A "slot" is a
+    # suit's number once the suits are renumbered to put trumps first.
 
     @property
     def asking_seats(self) -> Integers:
@@ -155,7 +172,7 @@ class DealBatch:
 
     @property
     def trump_suits(self) -> Integers:
-        """The number of the suit in slot 0."""
+        """The index in `SUITS` of the trump suit, or of the suit that stands first in a game with none."""
         return self._columns(layout.TRUMP_SUIT, 1)[:, 0]
 
     @property
@@ -170,7 +187,7 @@ class DealBatch:
 
     @property
     def played(self) -> Integers:
-        """[deal, turn]: the cards' codes, which mean nothing past the deal's last turn."""
+        """[deal, turn]: the codes of the cards played. Past a deal's last turn they are garbage."""
         return self._columns(layout.PLAYED, layout.DEAL_ROWS - layout.PLAYED)
 
     @property
@@ -222,11 +239,11 @@ class DealBatch:
             moves=values[layout.MOVE : layout.GAME_ROWS],
             played=values[layout.PLAYED :],
             scores=tuple(values[layout.SCORE : layout.SCORE + SEATS]),
-            lot=values[layout.LOT],
+            random_key=values[layout.RANDOM_KEY],
         )
 
     def scores_checksum(self, so_far: int) -> int:
-        """Continue a CRC over every lane's scores."""
+        """Continue a CRC-32 checksum over every lane's scores."""
         scores = self.rows[:, layout.SCORE : layout.SCORE + SEATS]
         return zlib.crc32(scores.astype("<i2").tobytes(), so_far)
 
@@ -244,7 +261,7 @@ class DealBatch:
         self.rows[:, layout.PLAYED : layout.PLAYED + len(codes)] = np.array(codes, np.int16)[:, None]
 
     def set_policies(self, by_seat: Sequence[int]) -> None:
-        """Seat the same policies in every deal, given as indices in a lineup."""
+        """Seat the same policies in every deal. They are given by their indices in `Simulator.indices`."""
         self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(by_seat)[:, None]
 
     def set_policies_by_deal(self, policies: NDArray[Any]) -> None:
@@ -252,12 +269,15 @@ class DealBatch:
         self._set_by_seat(layout.POLICY, policies)
 
     def set_policies_from_me(self, in_turn: Sequence[int]) -> None:
-        """Seat four policies of a lineup in turn order from the asking seat."""
+        """Seat policies, given by index, in turn order from each deal's asking seat."""
         turns = (np.arange(SEATS, dtype=np.int16)[:, None] - self.rows[:, layout.ME, None]) & 3
         self.rows[:, layout.POLICY : layout.POLICY + SEATS] = np.array(in_turn, np.int16)[turns]
 
     def set_style_numbers(self, seat: int, styles: int) -> None:
-        """Give a seat, whose policy has so many styles, the first in the first deal and so on."""
+        """Give a seat its policy's first style in the first deal, its second in the second, and so on.
+
+        `styles` is how many the policy has. The numbers wrap round.
+        """
         numbers = np.arange(len(self.rows) * LANES) % styles
         write_row(
             self.rows,
@@ -291,15 +311,17 @@ def whole_groups(deals: float) -> int:
 
 
 def turned_card_rows(card: Card, pack: Pack) -> RowValues:
+    """Return the rows that say which card was turned up."""
     return {layout.TURNED: pack.code_of(card)}
 
 
 def next_card_rows(play: CardPlay, card: Card) -> RowValues:
+    """Return the rows that make this card the next one played."""
     return {layout.PLAYED + len(play.codes): play.ranking.code[card]}
 
 
 def standing_rows(standing: Standing, me: int) -> RowValues:
-    """Return the rows that say where a match stands, less those that would be zero."""
+    """Return the rows that hold a match's totals and bags, leaving out those that would be zero."""
     limit = layout.LARGEST_ROW_TOTAL
     totals = [max(-limit, min(total, limit)) for total in standing.totals_from(me)]
     rows = {}

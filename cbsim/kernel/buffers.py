@@ -1,4 +1,4 @@
-"""Buffers: arrays of [group, row, lane], which pass from stage to stage."""
+"""Buffers: the arrays of [group, row, lane] that compiled stages work on, with 32 deals to a group."""
 
 import math
 from typing import Any
@@ -31,18 +31,19 @@ def new_buffer(groups: int, rows: int) -> Buffer:
 
 
 def aligned_copy(values: NDArray[Any]) -> NDArray[Any]:
+    """Return a copy of a flat array that starts on a cache line."""
     copy = _aligned(len(values), values.dtype)
     copy[:] = values
     return copy
 
 
 def read_row(buffer: Buffer, row: int) -> NDArray[np.int16]:
-    """Return one row's value in every lane of every group."""
+    """Return one row as a flat array, with a value for each deal."""
     return buffer[:, row].reshape(-1)
 
 
 def read_rows(buffer: Buffer, first: int, number: int) -> NDArray[np.int16]:
-    """Return several rows, as [lane of any group, row]."""
+    """Return several rows, as [deal, row]."""
     return buffer[:, first : first + number].transpose(0, 2, 1).reshape(-1, number)
 
 
@@ -52,7 +53,7 @@ def write_row(buffer: Buffer, row: int, values: NDArray[np.integer]) -> None:
 
 @stage
 def copy_where(source: Buffer, masks: Rows, rows: int, target: Buffer) -> None:
-    """Copy the first so many rows, in the lanes where `masks[group]` holds."""
+    """Copy rows 0 to `rows` - 1 of each deal for which the mask `masks[group]` holds."""
     for group in range(len(source)):
         old, new = source[group], target[group]
         for row in range(rows):
@@ -61,7 +62,7 @@ def copy_where(source: Buffer, masks: Rows, rows: int, target: Buffer) -> None:
 
 @stage
 def copy_lanes(source: Buffer, chosen: NDArray[np.int64], rows: int, target: Buffer, start: int) -> None:
-    """Copy the first so many rows of the chosen lanes to the target, filling its lanes from `start` on."""
+    """Copy rows 0 to `rows` - 1 of the chosen deals into consecutive deals of the target, from `start` on."""
     for n in range(len(chosen)):
         old, old_lane = source[chosen[n] // LANES], chosen[n] % LANES
         new, new_lane = target[(start + n) // LANES], (start + n) % LANES

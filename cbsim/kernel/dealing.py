@@ -1,8 +1,11 @@
-"""The stage that deals: pinned cards first, then piles shared out by count, then the rest.
+"""Dealing the cards at random, so that every deal which fits what is known is equally likely.
 
-A **pinned** card is known to be with one seat. What the play has shown, such as a void, limits who may hold
-the others. A **pile** is the unseen cards that the same seats may hold, and a **split** says how many of each
-pile each seat gets.
+A *pinned* card is known to be with one seat. The play may also limit who can hold the other cards: a seat
+that failed to follow suit has none of it. So the unseen cards are grouped into *piles*, by which seats may
+hold them, and a *split* says how many cards of each pile each seat gets.
+
+A deal places the pinned cards, draws one split, shuffles each pile out by that split, and fills up the hands
+from the remaining cards. `positions/unseen.py` works out the piles and splits for a position.
 """
 
 from collections.abc import Sequence
@@ -14,7 +17,7 @@ from numpy.typing import NDArray
 
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import random_card, rotate
-from cbsim.kernel.layout import DEALT, LOT, ME, NOISE, SEATS, SPARE, STOCK, STYLE, WEIGHT
+from cbsim.kernel.layout import DEALT, ME, NOISE, RANDOM_KEY, SEATS, SPARE, STOCK, STYLE, WEIGHT
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, popcount, scratch, splat, store, where
 from cbsim.kernel.simd.llvm import LANES
@@ -24,20 +27,23 @@ from cbsim.rules.cards import FULL_PACK, Pack, suit_words
 Split = Sequence[Sequence[int]]  # [pile][seat]: how many of the pile's cards the seat is dealt
 
 NO_SPARE = -1
-TICKET_ROWS = 4  # a ticket has fifteen bits from each, so a split's chance is right to one part in 2**60
+DRAW_ROWS = 4  # a split is drawn with 15 random bits from each row, so its chance is right to 2**-60
 
 
 class Recipe(NamedTuple):
-    """How to deal. Its seats are counted from the asking seat. Build one with `new_recipe`."""
+    """Everything that `deal_cards` needs to know. Build one with `new_recipe`.
+
+    Its seats are counted from the asking seat, which is seat 0 here.
+    """
 
     pinned: NDArray[np.int16]  # [seat, suit]
     piles: NDArray[np.int16]  # [pile, suit]; the last fills the hands
     splits: NDArray[np.int16]  # [split, pile, seat]
-    tickets: NDArray[np.int64]  # [split]: a deal draws a ticket, and takes the first split above it
+    thresholds: NDArray[np.int64]  # [split]: the running total of their chances, out of 2**60
     hand_size: int
     cards: NDArray[np.int16]  # [suit]: all that the hands and the stock share
-    second_copies: int
-    spare_from: int  # a seat, STOCK or NO_SPARE
+    second_copies: int  # in a pack with two of each card, the bits of the second copies
+    spare_from: int  # the seat, or STOCK, from which one random card is noted in SPARE; or NO_SPARE
 
 
 def new_recipe(
@@ -51,20 +57,20 @@ def new_recipe(
     rest: int = -1,
     spare_from: int | None = None,
 ) -> Recipe:
-    """Pin cards to seats, share out the piles by one of the splits, and fill the hands from the `rest`.
+    """Return a recipe that pins cards to seats, shares out the piles, and fills the hands from the `rest`.
 
-    Sets of cards are masks. Each split comes with its number of ways, and is drawn in proportion to that.
-    Cards that are `out` are not dealt at all. `spare_from` is the seat, or STOCK, from which to draw the
-    spare card.
+    Every set of cards is a bit mask, as `Pack.mask_of` gives. Each split comes with the number of deals that
+    have it, and is drawn in proportion to that. Cards that are `out` are not dealt at all. `spare_from` is
+    the seat, or the stock, from which to pick one card at random, such as the card to turn up.
     """
     running_ways = list(accumulate(ways for _, ways in splits))
-    tickets = [(ways << (15 * TICKET_ROWS)) // running_ways[-1] for ways in running_ways]
+    thresholds = [(ways << (15 * DRAW_ROWS)) // running_ways[-1] for ways in running_ways]
     rest &= pack.whole & ~out & ~sum(pinned)
     return Recipe(
         pinned=np.array([suit_words(cards) for cards in pinned], np.int16),
         piles=np.array([suit_words(cards) for cards in (*piles, rest)], np.int16),
         splits=np.array([split for split, _ in splits], np.int16).reshape(len(splits), len(piles), SEATS),
-        tickets=np.array(tickets, np.int64),
+        thresholds=np.array(thresholds, np.int64),
         hand_size=hand_size,
         cards=np.array(suit_words(pack.whole & ~out), np.int16),
         second_copies=pack.second_copies,
@@ -79,16 +85,16 @@ def new_recipe(
 @inline
 def _draw_splits(recipe: Recipe, rng: Rng, drawn: Rows) -> None:
     """Draw each lane's split. Row 0 of `drawn` gets the low 15 bits of its index, and row 1 the rest."""
-    for row in range(TICKET_ROWS):
+    for row in range(DRAW_ROWS):
         store(drawn, row, random_bits(rng) & 0x7FFF)
     for lane in range(LANES):
-        ticket = 0
-        for row in range(TICKET_ROWS):
-            ticket = (ticket << 15) | int(drawn[row, lane])
-        first, span = 0, len(recipe.tickets)
+        draw = 0
+        for row in range(DRAW_ROWS):
+            draw = (draw << 15) | int(drawn[row, lane])
+        first, span = 0, len(recipe.thresholds)
         while span > 1:  # a binary search
             half = span // 2
-            first += half if recipe.tickets[first + half - 1] <= ticket else 0
+            first += half if recipe.thresholds[first + half - 1] <= draw else 0
             span -= half
         drawn[0, lane] = first & 0x7FFF
         drawn[1, lane] = first >> 15
@@ -96,7 +102,11 @@ def _draw_splits(recipe: Recipe, rng: Rng, drawn: Rows) -> None:
 
 @inline
 def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, undealt: Rows, rng: Rng) -> None:
-    """Give each undealt card of a pile to a seat, with a chance in proportion to that seat's room."""
+    """Shuffle a pile out to the seats, each of which has `room` for some number of its cards.
+
+    Each card goes to a seat with a chance in proportion to the room that the seat has left, which makes every
+    way of sharing the pile equally likely. Cards for which nobody has room stay in the stock.
+    """
     # `room_n` is the room in the first n hands together, and `dealt_n` the cards that go to any of them.
     room_1 = load(room, 0)
     room_2 = room_1 + load(room, 1)
@@ -134,10 +144,10 @@ def _deal_pile(hands: Rows, pile: NDArray[np.int16], room: Rows, undealt: Rows, 
 
 @inline
 def _merge_copies(hands: Rows, recipe: Recipe, rng: Rng) -> Lanes:
-    """Forget which copy of a card each hand has, and return a mask of the deals to keep.
+    """In a pack with two of each card, forget which copy each hand has. Return a mask of the deals to keep.
 
-    A seat known to have a card could have either copy, but only one was pinned to it. That makes it twice
-    as likely as it should be to have both, so half of those deals are rejected.
+    A seat known to have a card could have either copy, but only one was pinned to it. That makes it twice as
+    likely as it should be to have both, so half of those deals are rejected.
     """
     second_copies = recipe.second_copies
     keep = splat(-1)
@@ -154,6 +164,7 @@ def _merge_copies(hands: Rows, recipe: Recipe, rng: Rng) -> Lanes:
 
 @inline
 def _draw_spare(hands: Rows, recipe: Recipe, rng: Rng, choices: Rows) -> Lanes:
+    """Return the code of a random card from the hand, or the stock, that `recipe.spare_from` names."""
     for suit in range(4):
         stock = splat(int(recipe.cards[suit]))
         for seat in range(SEATS):
@@ -166,8 +177,8 @@ def _draw_spare(hands: Rows, recipe: Recipe, rng: Rng, choices: Rows) -> Lanes:
 
 @stage
 def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> None:
-    """Fill the buffer with worlds. The recipe's first hand goes to the seat in row 0 of `asking_seats`."""
-    hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(TICKET_ROWS)
+    """Fill the buffer with new deals. Row 0 of `asking_seats` says who gets the recipe's first hand."""
+    hands, room, cards, drawn = scratch(16), scratch(SEATS), scratch(4), scratch(DRAW_ROWS)
     last_pile = len(recipe.piles) - 1
     for group in range(len(deals)):
         for row in range(16):
@@ -195,7 +206,7 @@ def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> N
             seat, suit = row // 4, row % 4
             store(deal, DEALT + row, load(hands, 4 * suit + seat))
         store(deal, ME, me)
-        store(deal, LOT, random_bits(rng) & 0x7FFF)
+        store(deal, RANDOM_KEY, random_bits(rng) & 0x7FFF)
     # These come after all the cards, so that the cards of a seed do not depend on how many bits styles need.
     for group in range(len(deals)):
         for row in range(STYLE, NOISE + 1):

@@ -1,4 +1,8 @@
-"""Setting the table for an ending, whose earlier tricks are not known and so cannot be replayed."""
+"""Starting the card play from an *ending*: a position given only by the tricks won and the cards left.
+
+Any other position is reached by replaying its cards from the opening lead. An ending has none to replay, so
+the rows of `table.py` are set directly.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -16,15 +20,18 @@ from cbsim.rules.ranking import Ranking
 
 
 class Ending(NamedTuple):
-    """The table as a trick is about to be led. Seats are by their place in it. Build one with `ending_of`."""
+    """The table just before a lead, for compiled code. Build one with `ending_of`.
 
-    is_posed: bool
-    first_turn: int
-    broken: bool
+    Seats are listed by their place in the trick, with the leader first, and suits by slot, with trumps first.
+    """
+
+    is_posed: bool  # False for `WHOLE_DEAL`, which starts at the opening lead
+    first_turn: int  # how many cards were played before it
+    broken: bool  # trumps may be led
     tricks: NDArray[np.int16]  # [place]
     points: NDArray[np.int16]  # [place]
     unplayed: NDArray[np.int16]  # [slot]
-    voids: NDArray[np.int16]  # [place, slot]: the cards of the suits that all have seen it to lack
+    voids: NDArray[np.int16]  # [place, slot]: every card of each suit that it has shown out of
 
 
 _NONE = np.zeros(4, np.int16)
@@ -32,7 +39,7 @@ WHOLE_DEAL = Ending(False, 0, False, _NONE, _NONE, _NONE, np.zeros((SEATS, 4), n
 
 
 def ending_of(start: CardPlay, voids: Sequence[str]) -> Ending:
-    """Return the ending that begins with this play, in which each seat is out of these suits."""
+    """Return the ending that begins with this play. `voids` has the suits that each seat has shown out of."""
     ranking, pack = start.ranking, start.ranking.pack
     seats = [(start.to_play + place) % SEATS for place in range(SEATS)]
     lacking = [
@@ -50,7 +57,7 @@ def ending_of(start: CardPlay, voids: Sequence[str]) -> Ending:
 
 
 def by_slot(ranking: Ranking, cards: Iterable[Card]) -> list[int]:
-    """Return the bits of these cards in each of the four slots."""
+    """Return these cards as bits, in one number for each suit, with trumps first."""
     slots = [0] * 4
     for card in cards:
         slot, bit = ranking.code[card] >> SUIT_SHIFT, ranking.code[card] & WHOLE_SUIT
@@ -60,7 +67,7 @@ def by_slot(ranking: Ranking, cards: Iterable[Card]) -> list[int]:
 
 @inline
 def take_up_ending(hands: Rows, table: Rows, ending: Ending) -> None:
-    """Change a table that has just been reset, with the ending's leader in place 0."""
+    """Set up the ending on a table that has just been reset, with the ending's leader to play."""
     for place in range(SEATS):
         store(table, PLACE_TRICKS + place, int(ending.tricks[place]))
         store(table, PLACE_POINTS + place, int(ending.points[place]))

@@ -1,6 +1,12 @@
-"""Cards that were passed or discarded out of sight, in worlds whose hands are as they were afterwards.
+"""Cards that were passed or discarded out of sight, as in Hearts, Euchre and Pinochle.
 
-Such a world also names each card that changed hands. Taking those back gives the hands as they were dealt.
+A deal that is sampled for such a position holds the hands as they were *after* the exchanges, since that is
+what the card play tells us about. It also names each card that changed hands. Taking those cards back gives
+the hands as they were dealt, against which the calls and the passes can be judged.
+
+With two copies of each card, some deals can come about in more ways than others. Functions here return that
+as *doublings*: how many times a deal's weight must be doubled.
+
 `hands` here is twenty rows, indexed 4 * holder + suit, in which the stock is the fifth holder.
 """
 
@@ -26,25 +32,26 @@ HOLDER_ROWS = 4 * (STOCK + 1)
 
 
 class Exchange(NamedTuple):
-    """Some cards that one holder gave another, one step at a time."""
+    """Some cards that one holder gave another. The kernel chooses them one at a time, a step for each."""
 
-    rows: tuple[int, ...]  # in which their codes are written, in order
+    rows: tuple[int, ...]  # the rows of the deal that hold the cards' codes, in order
     giver: int
-    taker: int  # who holds them in the world
-    steps_read: tuple[int, ...]  # those that are evidence, which the asking seat's own known choices are not
+    taker: int  # who holds them afterwards
+    steps_read: tuple[int, ...]  # the steps that hint at a hidden hand, which our own choices do not
     codes: tuple[int, ...] = ()  # if the cards are known, though their order never is
-    trump: int = 0  # the codes are in the slots of this suit
+    trump: int = 0  # the codes number the suits as they are when this suit is trumps
     may_give_back: bool = False  # the giver chose after taking the cards of the exchange before
 
 
 class Exchanges(NamedTuple):
-    """For compiled code. Build one with `packed_exchanges`."""
+    """All of a position's exchanges, packed for compiled code. Build one with `packed_exchanges`."""
 
     cards: NDArray[np.int64]  # [card given, column], from the last given to the first
     pack: NDArray[np.int16]  # [suit]: all that the hands and the stock share
     second_copies: int
 
 
+# The columns of `Exchanges.cards`. A code XOR its CODE_MASK has the card's usual suit number.
 ROW, GIVER, TAKER, IS_KNOWN, CODE_MASK, MAY_GIVE_BACK, _COLUMNS = range(7)
 
 
@@ -60,11 +67,13 @@ def packed_exchanges(exchanges: Sequence[Exchange], recipe: Recipe) -> Exchanges
 
 
 def known_card_rows(exchanges: Sequence[Exchange]) -> dict[int, int]:
+    """Return the rows that name the exchanged cards, for those that are known."""
     return {row: code for each in exchanges for row, code in zip(each.rows, each.codes, strict=False)}
 
 
 @inline
 def load_hands(deal: Rows, exchanges: Exchanges, hands: Rows) -> None:
+    """Fill `hands` with a deal's four hands and its stock."""
     for suit in range(4):
         stock = splat(int(exchanges.pack[suit]))
         for seat in range(SEATS):
@@ -94,13 +103,15 @@ def holds(hands: Rows, holder: int, code: Lanes) -> Lanes:
 
 @inline
 def holds_both(hands: Rows, holder: int, code: Lanes, second_copies: int) -> Lanes:
-    """Return a mask: a holder has the second copy of a card."""
+    """Return a mask of the deals in which a holder has both copies of a card."""
     return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & ((code & WHOLE_SUIT) >> 1) & second_copies) != 0
 
 
 @inline
 def take_back(deal: Rows, exchanges: Exchanges, hands: Rows, redrawn: int, rng: Rng) -> tuple[Lanes, Lanes]:
-    """Turn `hands` into those that were dealt, first drawing anew each card whose bit is set in `redrawn`.
+    """Undo the exchanges in `hands`, from the last to the first, leaving the hands as they were dealt.
+
+    `redrawn` has a bit for each of `exchanges.cards` that is first to be drawn again from its taker's hand.
 
     Return a mask of the deals in which each taker did hold its cards, and how many times each deal's weight
     is doubled. With two copies of a card, a taker that has both could have been given either, and a giver
@@ -139,7 +150,7 @@ def hand_over(deal: Rows, exchanges: Exchanges, hands: Rows) -> Lanes:
 
 @stage
 def draw_given_cards(deals: Buffer, exchanges: Exchanges, rng: Rng) -> None:
-    """Name the unknown cards, in every possible way alike. Deals that fit none lose their weight."""
+    """Pick each unknown exchanged card at random from its taker's hand, and reject impossible deals."""
     hands, unknown = scratch(HOLDER_ROWS), 0
     for number in range(len(exchanges.cards)):
         unknown |= (1 - exchanges.cards[number, IS_KNOWN]) << number

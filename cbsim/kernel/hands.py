@@ -1,4 +1,11 @@
-"""Hands and single cards in the lanes. A hand is four rows, one for each suit or slot."""
+"""Compiled helpers for hands and single cards.
+
+A hand is four consecutive rows, one for each suit, with a bit for each card. An argument called `hand` is the
+number of the first. A single card's *code* is its bit, with its suit's number above that. During the play the
+suits are renumbered so that trumps are 0, and a suit's number is then called its *slot*.
+
+`second_copies` is 0 except in a pack with two of each card, where it has the bits of the second copies.
+"""
 
 from cbsim.kernel.layout import ACROSS, DEALT, HAND, IN_PLAY, SEATS, SPARE, TRUMP_SUIT, TURNED
 from cbsim.kernel.simd.jit import inline
@@ -21,7 +28,7 @@ from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 @traced
 def pick(rows: Rows, first: int, index: Lanes, stride: int = 1) -> Lanes:
-    """Return, from four rows, the one that each lane's index names."""
+    """Return row `first + stride * index`, where the index is from 0 to 3 and may differ in each lane."""
     odd = (index & 1) != 0
     low = where(odd, load(rows, first + stride), load(rows, first))
     high = where(odd, load(rows, first + 3 * stride), load(rows, first + 2 * stride))
@@ -43,19 +50,19 @@ def rotate(rows: Rows, first: int, end: int, by: Lanes) -> None:
 
 @traced
 def side_total(rows: Rows, first: int, seat: int) -> Lanes:
-    """Return a seat's row plus its partner's, from four rows that go by seat."""
+    """Return a seat's value plus its partner's, from the four rows by seat that start at `first`."""
     return load(rows, first + seat) + load(rows, first + (seat ^ ACROSS))
 
 
 @traced
 def in_slot(code: Lanes, slot: Operand) -> Lanes:
-    """Return a card's bit if it belongs to this slot, and otherwise 0."""
+    """Return a card's bit if the card belongs to this suit, and otherwise 0."""
     return code & WHOLE_SUIT & ((code >> SUIT_SHIFT) == slot)
 
 
 @inline
 def remove_card(cards: Lanes, card: Lanes, second_copies: int) -> Lanes:
-    """Return a suit less one card. A second copy goes first, so the card's own bit goes last."""
+    """Return a suit's cards less one. Of two copies the second goes, so a lone copy is always the first."""
     if second_copies:
         return cards & ~or_else(cards & (card >> 1) & second_copies, card)
     return cards & ~card
@@ -92,20 +99,23 @@ def nth_card(rows: Rows, hand: int, nth: Lanes) -> Lanes:
 
 @traced
 def turned_card(deal: Rows) -> Lanes:
-    """Return the code of the card turned up: the one that the user gave, or else the one that was drawn."""
+    """Return the code of the card turned up: the one that the user gave, or else the one drawn in dealing."""
     return or_else(load(deal, TURNED), load(deal, SPARE))
 
 
 @traced
 def copy_dealt_hand(deal: Rows, seat: int, trump: Lanes, rows: Rows, hand: int) -> None:
-    """Copy a seat's hand as dealt to four other rows, with its suits in the slots of this trump suit."""
+    """Copy a seat's hand as dealt to four other rows, with the suits reordered to put this trump first."""
     for slot in range(4):
         store(rows, hand + slot, pick(deal, DEALT + 4 * seat, trump ^ slot))
 
 
 @traced
 def set_trump(deal: Rows, trump: Lanes, whole_suit: Operand) -> None:
-    """Ready the hands for play just as they were dealt. `whole_suit` is the bits that the pack uses."""
+    """Set the trump suit, and copy the hands as dealt into the rows from which they are played.
+
+    `whole_suit` has a bit for every card of a suit in this game's pack.
+    """
     store(deal, TRUMP_SUIT, trump)
     for slot in range(4):
         store(deal, IN_PLAY + slot, whole_suit)

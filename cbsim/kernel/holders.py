@@ -1,4 +1,4 @@
-"""Counting who has each card, over a batch of worlds."""
+"""Counting how often each seat holds each card in a batch of deals, for advice's "who has what"."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,11 @@ NO_HOLDERS = np.zeros((SEATS, 4, SUIT_SHIFT), np.int64)
 
 
 def count_holders(batch: DealBatch, in_play: bool, small: SmallCards | None = None) -> NDArray[np.int64]:
-    """Return the weight of the deals in which a seat has a card, as [turn after ours, suit, bit].
+    """Return the total weight of the deals in which a seat has a card, as [turns after ours, suit, bit].
 
-    That is as the cards were dealt, or if they are `in_play`, as they were when it began and by slot. The
-    cards that were played as an x are left out.
+    It counts the hands as they were dealt. With `in_play`, it counts them as they were at the opening lead,
+    after any passing, and the suits are in slots, with trumps first. Cards that were played as an x are left
+    out.
     """
     counts = NO_HOLDERS.copy()
     _count_holders(batch.rows, HAND if in_play else DEALT, counts)

@@ -1,4 +1,8 @@
-"""Which cards are legal, and what a card shows about the hand that it came from."""
+"""Which cards may be played, and what playing a card reveals about the hand that it came from.
+
+This is the compiled twin of `rules/card_play.py`. It works on the rows that `table.py` describes, where a
+*slot* is a suit, numbered with trumps first, and a *place* is a seat's position in the trick.
+"""
 
 from cbsim.kernel.hands import in_slot, pick
 from cbsim.kernel.layout import PLAYED, SEATS
@@ -52,6 +56,7 @@ def _must_ruff(table: Rows, rules: TrickRules) -> Lanes:
 
 @inline
 def _trump_lead_barred(table: Rows, rules: TrickRules, turn: int) -> Lanes:
+    """Return a mask of the deals in which trumps may be led only from a hand that has nothing else."""
     if rules.trump_lead >= LEAD_BROKEN:
         return ~load(table, BROKEN)
     return mask_if(rules.trump_lead == LEAD_NOT_FIRST and turn == 0)
@@ -84,7 +89,7 @@ def _legal_follows(table: Rows, rules: TrickRules) -> None:
 
 @inline
 def _restrict_first_trick(table: Rows, rules: TrickRules, turn: int) -> None:
-    """Allow the leader only the opening lead, and the others a counter only if they have nothing else."""
+    """Apply Hearts' rules for the first trick: a fixed opening lead, and no points if there is a choice."""
     harmless = splat(0)
     for slot in range(4):
         harmless |= load(table, LEGAL + slot) & ~counters_in(rules, slot)
@@ -98,7 +103,7 @@ def _restrict_first_trick(table: Rows, rules: TrickRules, turn: int) -> None:
 
 @inline
 def load_legal_moves(hands: Rows, table: Rows, rules: TrickRules, turn: int) -> None:
-    """Put on the table the hand of the seat to play, and its legal cards."""
+    """Fill the table's HELD and LEGAL rows with the hand of the seat to play, and its legal cards."""
     place = turn % SEATS
     for slot in range(4):
         store(table, HELD + slot, load(hands, 4 * slot + place))
@@ -145,9 +150,10 @@ def _rule_out_cards(table: Rows, rules: TrickRules, turn: int, slot: Lanes, card
 
 @inline
 def make_move(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, turn: int, remember: bool) -> None:
-    """Play the card written in the deal for this turn.
+    """Play the card that the deal's PLAYED row holds for this turn, and finish the trick if it is the last.
 
-    Unless told to `remember`, it skips the rows that `random` never reads, which speeds random play.
+    `remember` keeps up the rows that only thinking players read, such as who has shown out of a suit. Leaving
+    it off speeds up random play.
     """
     code = load(deal, PLAYED + turn)
     slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT

@@ -1,7 +1,11 @@
-"""Small random changes to worlds, for Metropolis sampling.
+"""Small random changes to sampled deals: the proposals of the Metropolis sampler in `advice/worlds`.
 
-Each kind of change is as likely as its reverse, and keeps to the rules. So by themselves they leave every
-world that fits equally likely, and only the ratio of likelihoods decides whether one is accepted.
+Each kind of change is as likely as its reverse, and keeps to what is known about the cards. So by themselves
+they leave every possible deal equally likely, and only the ratio of likelihoods decides whether one is
+accepted.
+
+A *holder* is a seat or the stock. A card is *pinned* to a holder that is known to have it, and *allowed* to
+one that the play has not ruled out.
 """
 
 from collections.abc import Collection, Sequence
@@ -33,13 +37,14 @@ from cbsim.kernel.simd.rng import RNG_ROWS, Rng, random_below, random_bits
 from cbsim.kernel.simd.tracing import Lanes
 from cbsim.rules.cards import suit_words
 
-# The kinds of change. The last is + suit. It is the quick way to change which card an x was.
+# The kinds of change. SWAP_SMALL_CARDS + suit swaps only small cards of that suit, which is the quick way to
+# change which card an x was.
 SWAP_CARDS, REDRAW_GIVEN_CARD, REORDER_GIVEN_CARDS, SWAP_SMALL_CARDS = range(4)
 _ANY_CARD = -1  # in place of the suit whose small cards are swapped
 
 
 class Proposals(NamedTuple):
-    """For compiled code. Build one with `new_proposals`."""
+    """The changes that may be made, packed for compiled code. Build one with `new_proposals`."""
 
     changes: NDArray[np.int64]  # [change, (kind, first argument, second)]: each group of deals draws one
     pinned: NDArray[np.int16]  # [holder, suit]
@@ -57,9 +62,10 @@ def new_proposals(
     small_ranks: int,
     played_small: Collection[tuple[int, int]],
 ) -> Proposals:
-    """Return the changes to a world. `pinned` and `allowed` are masks by holder. `holders` may swap.
+    """List the changes that keep a deal possible.
 
-    `played_small` has each seat that played an x, with the number of its suit.
+    `pinned` and `allowed` have a bit mask of cards for each holder, and `holders` are those that have unknown
+    cards to swap. `played_small` has each seat that played an x, with the number of its suit.
     """
     given = exchanges.cards.tolist()
     pairs = list(combinations(holders, 2))
@@ -91,7 +97,10 @@ def new_proposals(
 def _movable_card(
     hands: Rows, proposals: Proposals, source: int, target: int, small_suit: int, rng: Rng
 ) -> Lanes:
-    """Return a random card that one holder could hand to another, or 0. It may have to be small."""
+    """Return the code of a random card that one holder could hand to another, or 0 if there is none.
+
+    Unless `small_suit` is `_ANY_CARD`, it is a small card of that suit.
+    """
     movable = scratch(4)
     for suit in range(4):
         free = ~int(proposals.pinned[source, suit]) & int(proposals.allowed[target, suit])
@@ -104,6 +113,7 @@ def _movable_card(
 
 @inline
 def _joins_pinned_copy(hands: Rows, proposals: Proposals, holder: int, code: Lanes) -> Lanes:
+    """Return a mask of the deals in which a holder has both copies of a card, one of them pinned to it."""
     pinned = splat(0)
     for suit in range(4):
         pinned |= in_slot(code, suit) & int(proposals.pinned[holder, suit])
@@ -112,6 +122,7 @@ def _joins_pinned_copy(hands: Rows, proposals: Proposals, holder: int, code: Lan
 
 @inline
 def _swap_cards(deal: Rows, proposals: Proposals, one: int, other: int, small_suit: int, rng: Rng) -> None:
+    """Swap one random card each way between two holders, in the deals where that is possible."""
     exchanges, hands, swapped = proposals.exchanges, scratch(HOLDER_ROWS), scratch(HOLDER_ROWS)
     load_hands(deal, exchanges, swapped)
     going = _movable_card(swapped, proposals, one, other, small_suit, rng)
@@ -130,6 +141,7 @@ def _swap_cards(deal: Rows, proposals: Proposals, one: int, other: int, small_su
 
 @inline
 def _redraw_given_card(deal: Rows, exchanges: Exchanges, number: int, rng: Rng) -> None:
+    """Pick again which card one of the exchanged cards was, leaving the hands after the exchange alone."""
     hands, row = scratch(HOLDER_ROWS), exchanges.cards[number, ROW]
     before = load(deal, row)
     load_hands(deal, exchanges, hands)
@@ -139,7 +151,10 @@ def _redraw_given_card(deal: Rows, exchanges: Exchanges, number: int, rng: Rng) 
 
 @stage
 def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng, changed: Buffer) -> None:
-    """Write a copy of each deal with one change. Half of the swaps of any cards are of two cards each way."""
+    """Write to `changed` a copy of each deal with one random change.
+
+    All 32 deals of a group get the same kind of change. Half of the general swaps move two cards each way.
+    """
     drawn = scratch(2)
     for group in range(len(deals)):
         deal = changed[group]
@@ -162,7 +177,7 @@ def propose_changes(deals: Buffer, proposals: Proposals, rng: Rng, changed: Buff
 
 @inline
 def _card_free_to_swap(hands: Rows, proposals: Proposals, holder: int, other: int, rng: Rng) -> Lanes:
-    """Return a random card of a holder's that neither is known to have or to lack, or 0."""
+    """Return a random card of `holder`'s that neither it nor `other` is known to have or to lack, or 0."""
     second_copies, movable = proposals.exchanges.second_copies, scratch(4)
     for suit in range(4):
         pinned = int(proposals.pinned[holder, suit] | proposals.pinned[other, suit])
@@ -175,7 +190,7 @@ def _card_free_to_swap(hands: Rows, proposals: Proposals, holder: int, other: in
 
 @stage
 def swap_dealt_cards(deals: Buffer, proposals: Proposals, most: int, rng: Rng) -> None:
-    """Make up to so many swaps, in deals whose hands are as they were dealt."""
+    """Make up to `most` random swaps, in deals whose exchanges have been undone."""
     exchanges, hands, drawn = proposals.exchanges, scratch(HOLDER_ROWS), scratch(2)
     for group in range(len(deals) if len(proposals.pairs) else 0):
         deal = deals[group]
@@ -195,7 +210,11 @@ def swap_dealt_cards(deals: Buffer, proposals: Proposals, most: int, rng: Rng) -
 
 @stage
 def make_exchanges(deals: Buffer, proposals: Proposals, doublings: Rows) -> None:
-    """Make the exchanges in hands as dealt, and write each deal's doublings. Misfits lose their weight."""
+    """Redo the exchanges in deals whose hands are as they were dealt.
+
+    A deal gets a weight of 0 if the result contradicts what is known. `doublings[group]` gets the number of
+    times that its weight must be doubled, as `take_back` explains.
+    """
     exchanges, hands, no_rng = proposals.exchanges, scratch(HOLDER_ROWS), scratch(RNG_ROWS)
     for group in range(len(deals)):
         deal = deals[group]

@@ -1,11 +1,12 @@
-"""Deciding, in each world, which card every x among the cards played was.
+"""Deciding which card each x was, where a user wrote x for a small card that somebody played.
 
-A world holds a **preference** for each x: one of eight ranks. The x is the first small card, counting up
-from that rank and round again, that its seat holds in that world and could legally have played. So when a
-change of the hands takes that card away, the x becomes another, and the world stays possible.
+The answer depends on the hidden hands, so it differs between sampled deals. Each deal holds a *preference*
+for each x, which is one of eight ranks. The x is the first small card, counting up from that rank and
+wrapping round, that its seat holds and could legally have played. So when the sampler swaps that card away,
+the x becomes another, and the deal stays possible.
 
-Several preferences can lead to one card. Dividing a world's weight by their number makes every combination
-of hands and cards played count once.
+Several preferences can lead to one card. Dividing a deal's weight by their number makes every combination of
+hands and cards played count once.
 """
 
 from collections.abc import Mapping, Sequence
@@ -42,7 +43,9 @@ from cbsim.rules.trick_rules import TrickRules
 _RANKS = 8  # that a preference can name, counting from the lowest card of the suit
 _BITS, _IN_A_ROW = 4, 4  # of a preference, and how many share one row
 
-# The columns of `SmallCards.turns`. All but the code are 0 for a card that was named.
+# The columns of `SmallCards.turns`: the card's code; which x it is, counting from 0; the position of its
+# suit's lowest bit; the suit's small cards; and the cards that it cannot be. All but the code are 0 for a
+# card that is not an x.
 _CODE, _NUMBER, _LOWEST, _SMALL, _RESERVED = range(5)
 
 
@@ -54,10 +57,10 @@ class SmallCards(NamedTuple):
 
 
 def small_cards_in(play: CardPlay, reserved: Mapping[int, Sequence[Card]]) -> tuple[SmallCards, RowValues]:
-    """Return the description of a play's x's, and the preferences that make each the card that it is there.
+    """Describe the x's in a play, in which each has been given one possible card to start from.
 
-    `reserved` has the place of each x among the cards played, with the cards that it cannot be because its
-    seat still had them afterwards.
+    Also return the rows of preferences that select those starting cards. `reserved` maps the index of each x
+    among the cards played to the cards that it cannot be, because its seat still had them afterwards.
     """
     ranking = play.ranking
     small = by_slot(ranking, (card for card in ranking.code if card[0] in ranking.pack.small_ranks))
@@ -83,7 +86,7 @@ def turns_of_small_cards(small: SmallCards) -> dict[int, int]:
 
 
 def change_preferences(batch: DealBatch, small: SmallCards, rng: Rng) -> None:
-    """Draw some of each world's preferences again: one on average."""
+    """Draw some of each deal's preferences again, one on average, as a Metropolis proposal."""
     count, shape = len(turns_of_small_cards(small)), (len(batch.rows), LANES)
     lanes = len(batch.rows) * LANES
     is_changed = (random_fractions(rng, count * lanes) < 1 / count).reshape(count, *shape)
@@ -111,10 +114,10 @@ def _preferred_card(
 def name_small_cards(
     deals: Buffer, rules: TrickRules, small: SmallCards, weights: NDArray[np.float64]
 ) -> None:
-    """Write each world's card for every x, in deals whose play is started, and write each world's weight.
+    """Replay each deal, turning every x into a real card, and write the deal's weight in `weights`.
 
-    The weight is 0 where some card would be illegal, or another seat would win a trick. Those worlds keep
-    the cards that they had, so that in every lane the same seat has each turn.
+    The weight is 0 where some card would be illegal, or another seat would win a trick. Those deals keep the
+    starting cards, so that the same seat has each turn in every lane.
     """
     hands, table, found = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(1)
     written = len(small.turns)

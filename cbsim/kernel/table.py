@@ -1,8 +1,13 @@
-"""The table during play: what every seat can see, and how a card changes it.
+"""The state of the card play: what every seat can see, and how a card changes it.
 
-Seats are held by their **place** in the trick, and rotate after each one so that the leader is place 0. The
-hands are kept apart, in rows indexed 4 * slot + place. A policy is given only the table, on which
+The table's rows are indexed in two ways. A *slot* is a suit, numbered so that trumps are 0. A *place* is a
+seat's position in the current trick, from 0 for the leader. After each trick the rows are rotated to put its
+winner in place 0, so the same place is to play in all 32 deals, whoever won.
+
+The hands are kept in a separate array, indexed 4 * slot + place. A policy is given only the table, on which
 `load_legal_moves` puts the hand of the seat to play, so it has no way to see another.
+
+A *counter* is a card that is worth points, and the *big counter* is Hearts' queen of spades.
 """
 
 from cbsim.kernel.hands import add_card, pick, remove_card, rotate
@@ -50,15 +55,15 @@ PLACE_TRICKS = 8
 PLACE_POLICY = 12
 PLACE_BID = 16
 PLACE_GOAL = 20
-PLACE_BAGS = 24  # carried into the deal, with the `bag_shift`
+PLACE_BAGS = 24  # as `shifted_bags` gives them
 PLACE_SUITS_LED = 28  # a bit for each slot that it has led
 CAN_HOLD = 32  # + 4 * slot + place: the ranks that its play has not ruled out
-# These do not.
+# These do not rotate.
 UNPLAYED = 48  # + slot
 HELD = 52  # + slot: the hand of the seat to play
 LEGAL = 56  # + slot: the cards that it may play
 GIVEN = 60  # + slot: the cards that it passed
-# LED lies between two rows that each trick clears, or LLVM merges them into a slower memset.
+# Keep LED between the two rows that each trick clears, or LLVM merges those stores into a slower memset.
 BEST_LED = 64  # the best card so far of the suit led
 LED = 65  # that suit's slot
 BEST_RUFF = 66  # the best trump played on another suit, if any
@@ -81,6 +86,10 @@ def _rotate_hands(hands: Rows, rules: TrickRules, by: Lanes) -> None:
 
 @traced
 def shifted_bags(deal: Rows, rules: TrickRules, seat: int) -> Lanes:
+    """Return the bags that a seat carried in, shifted so that the penalty comes at ten under any rules.
+
+    The networks were trained with a limit of ten.
+    """
     return maximum(load(deal, BAGS + seat) + rules.bag_shift, 0)
 
 
@@ -131,6 +140,7 @@ def counters_in(rules: TrickRules, slot: int) -> int:
 
 @traced
 def card_points(rules: TrickRules, slot: Lanes, card: Lanes) -> Lanes:
+    """Return the points that a card is worth to whoever takes it."""
     is_counter = (card & where(slot == TRUMP, rules.trump_counters, rules.side_counters)) != 0
     is_big = ((slot << SUIT_SHIFT) | card) == rules.big_counter
     return where(is_big, rules.big_counter_points, is_counter & 1)
@@ -201,7 +211,7 @@ def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, rememb
 
 @inline
 def finish_play(deal: Rows, table: Rows, rules: TrickRules) -> None:
-    """Write each seat's tricks and points in the deal. Place 0 has just won the last trick."""
+    """Copy each seat's tricks and points from the table to the deal, once the last trick is finished."""
     store(table, PLACE_POINTS, load(table, PLACE_POINTS) + rules.last_trick_points)
     for seat in range(SEATS):
         place = (seat - load(table, PLACE_SEAT)) & 3

@@ -1,4 +1,7 @@
-"""Reading off how each deal went for the asking seat."""
+"""Adding up how finished deals went for the asking seat, which is the one that advice is for.
+
+`Tally` collects the outcomes of each action's playouts, and `Chances` turns its counts into probabilities.
+"""
 
 from enum import IntEnum
 
@@ -28,15 +31,15 @@ from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.win_chance import MatchOutlook, write_win_chances
 from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT, Card
 from cbsim.rules.rules import Rules
-from cbsim.rules.scoring import ATTEMPTED, MADE, margin_factors
+from cbsim.rules.scoring import ATTEMPTED, MADE
 
 
 class Measure(IntEnum):
     """What is kept of every deal, so that actions can be compared deal by deal."""
 
     SCORE = 0
-    MARGIN = 1  # times `MARGIN_SCALE`
-    WIN = 2  # out of `CERTAIN`
+    MARGIN = 1  # the score less the opponents' mean, times `Margins.scale` to make it whole
+    WIN = 2  # the chance of winning the match, out of `CERTAIN`
 
 
 _RANK_BITS = WHOLE_SUIT.bit_length()
@@ -45,10 +48,10 @@ _RANK_BITS = WHOLE_SUIT.bit_length()
 _TRICK_COUNTS = 0  # + the tricks taken
 _EVENT_COUNTS = 14  # + the event's bit number
 _EVENT_BITS = 8
-# + a seat's turn after the asking one's: it had something to make, and it made it.
+# + a seat's turns after the asking one: how often it had a call or contract, and how often it made it.
 _ATTEMPT_COUNTS = _EVENT_COUNTS + _EVENT_BITS
 _MADE_COUNTS = _ATTEMPT_COUNTS + SEATS
-# + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick.
+# + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick. A slot is suit XOR trump suit.
 _CARD_COUNTS = _MADE_COUNTS + SEATS
 _DISTRIBUTION_COUNTS = _CARD_COUNTS + 16 * _RANK_BITS  # + the count; these go on to the end
 
@@ -69,11 +72,11 @@ class Tally:
 
     @property
     def measures(self) -> NDArray[np.int16]:
-        """[action, measure, lane]."""
+        """Every deal's score, margin and chance of winning, as [action, measure, lane]."""
         return self._measures.reshape(len(self._measures), len(Measure), -1)
 
     def record(self, action: int, batch: DealBatch) -> None:
-        """Take a batch, which has just been played and scored, as this action's outcomes."""
+        """Add a batch that has just been played and scored, as the outcomes of the action with this index."""
         deals, rules = batch.rows, self._rules.trick_rules
         if self._measures_win:
             write_win_chances(deals, self._outlook)
@@ -82,7 +85,7 @@ class Tally:
         _tally(
             deals,
             rules.hand_size,
-            margin_factors(rules),
+            self._rules.margins.factors,
             bag_cost,
             self._measures[action],
             self.counts[action],
@@ -90,7 +93,7 @@ class Tally:
 
 
 class Chances:
-    """One action's counts, divided by the total weight of its deals."""
+    """The probabilities of one action's outcomes: its counts, divided by the total weight of its deals."""
 
     def __init__(self, rules: Rules, shares: NDArray[np.float64]) -> None:
         self._rules = rules
@@ -98,19 +101,19 @@ class Chances:
 
     @property
     def tricks(self) -> list[float]:
-        """Of taking each number of tricks, from 0."""
+        """The chance of taking each number of tricks, from 0."""
         return self._shares[_TRICK_COUNTS : _TRICK_COUNTS + self._rules.trick_rules.hand_size + 1]
 
     @property
     def distribution(self) -> list[float]:
-        """Of each value of the game's `Distribution`, from 0."""
+        """The chance of each value, from 0, of the count that the game's `Distribution` describes."""
         return self._shares[_DISTRIBUTION_COUNTS:]
 
     def of_event(self, event: int) -> float:
         return self._shares[_EVENT_COUNTS + event.bit_length() - 1]
 
     def of_making(self, turn: int) -> float | None:
-        """Return the chance that the seat so many turns after ours makes its call, if it has one."""
+        """Return the chance that the seat `turn` places after ours makes its call, or None with no call."""
         attempts = self._shares[_ATTEMPT_COUNTS + turn]
         return self._shares[_MADE_COUNTS + turn] / attempts if attempts else None
 
@@ -133,7 +136,7 @@ class Chances:
 
 @inline
 def _score_net_of_bags(deal: Rows, seat: Lanes, bag_cost: int) -> Lanes:
-    """Return a seat's score, less what the bags that it adds will cost later, at so many sixteenths each."""
+    """Return a seat's score, less the later cost of the bags that it adds. `bag_cost` is in sixteenths."""
     bags_added = pick(deal, NEXT_BAGS, seat) - pick(deal, BAGS, seat)
     return pick(deal, SCORE, seat) - ((bag_cost * bags_added + 8) >> 4)
 

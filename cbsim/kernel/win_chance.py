@@ -1,4 +1,8 @@
-"""The stage that turns a deal's scores into a chance of finishing first. `MatchOdds` describes the model."""
+"""Turning a deal's scores into the asking seat's chance of winning the match.
+
+A deal that ends the match is judged exactly. Otherwise a seat's odds fall by a factor of e for each *spread*
+by which it trails the leader. The spread grows with how much of the match is left: see `MatchOdds`.
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +21,8 @@ from cbsim.rules.scoring import MADE, score_sign
 CERTAIN = 12000  # a sure win; divisible by 1 to 4, so that shared first places are exact
 
 ODDS_STEPS = 64  # entries of the table for each spread
-# Relative odds, by distance behind the leader. Rounded, so that every machine has the same. The last is zero.
+# Relative odds, by distance behind the leader. They are rounded because `exp` differs a little between
+# machines. The last is zero.
 ODDS_TABLE = np.array(np.rint(2**20 * np.exp(-np.arange(16 * ODDS_STEPS) / ODDS_STEPS)), np.int64)
 
 
@@ -27,10 +32,10 @@ class MatchOutlook(NamedTuple):
     totals: NDArray[np.int64]  # before this deal, in turn order from the asking seat
     target: int  # or 0, for a match of fixed length
     spreads: NDArray[np.float64]  # by how far the highest total is from the target; 0 once the match is over
-    sign: int
+    sign: int  # -1 where the lowest total wins, and otherwise 1
     partners: bool
     declarer_wins_ties: bool
-    winning_event: int
+    winning_event: int  # the bit of any event that wins the match outright
     bag_cost: float
     deal_value: float  # what dealing next is worth to a side
 
@@ -42,7 +47,7 @@ def match_outlook(rules: Rules, odds: MatchOdds, standing: Standing, me: int) ->
         to_go = np.arange(3 * target)  # points; scores can be negative, so this goes well past the target
     else:
         target = 0
-        to_go = np.array([(standing.rounds or standing.round) - standing.round])  # with no end, each is last
+        to_go = np.array([(standing.rounds or standing.round) - standing.round])  # no end: treat as the last
     return MatchOutlook(
         totals=np.array(standing.totals_from(me), np.int64),
         target=target,
@@ -58,7 +63,10 @@ def match_outlook(rules: Rules, odds: MatchOdds, standing: Standing, me: int) ->
 
 @inline
 def _strength(deal: Rows, outlook: MatchOutlook, lane: int, turn: int, spread: float) -> float:
-    """Return the total of the seat so many turns after the asking one, with its prospects if play goes on."""
+    """Return the new total of the seat `turn` places after the asking one, signed so that more is better.
+
+    If the match goes on, this includes the cost of its bags and the value of dealing next.
+    """
     seat = (deal[ME, lane] + turn) % SEATS
     total = float(outlook.sign * (outlook.totals[turn] + deal[SCORE + seat, lane]))
     side_deals_next = seat % 2 == 0  # seat 0 deals next, and only partnership games give that a value
@@ -73,7 +81,7 @@ def _odds(steps_behind: float) -> int:
 
 @stage
 def write_win_chances(deals: Buffer, outlook: MatchOutlook) -> None:
-    """Write the asking seat's chance. A seat's odds fall exponentially with its distance behind."""
+    """Fill each scored deal's WIN_CHANCE row."""
     for group in range(len(deals)):
         deal = deals[group]
         for lane in range(LANES):

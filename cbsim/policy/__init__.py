@@ -1,1 +1,20 @@
-"""The policies that run inside the kernel: `random`, `basic`'s rules of thumb, and `strong`'s networks."""
+"""Policies: the simulated players that run inside the kernel, 32 deals at a time.
+
+`random` makes any legal move, `basic` follows rules of thumb, and `strong` uses small neural networks. A
+*style* adds human-like errors to one of them, and a *habit* is a fixed quirk, such as always leading aces.
+`games/named_policies.py` turns the names that users type into policies.
+
+| File                             | Holds                                                             |
+| `policy.py`, `lineup.py`         | One policy, and the policies at a table packed for compiled code  |
+| `style.py`, `habits.py`          | The ways in which a player departs from a policy                  |
+| `levels.py`, `profiles.py`       | The styles of `casual`, `mixed` and so on, and of a real player   |
+| `observation.py`, `steps.py`     | Choices before the card play: what a seat sees, and how it picks  |
+| `play.py`, `choosers.py`         | The loop that plays the cards, and how it calls each policy       |
+| `reading.py`                     | How likely a seat was to make the choices that were seen          |
+| `basic.py`, `deductions.py`      | Rules of thumb, and what a seat can deduce from the table         |
+| `candidates.py`                  | The few cards of each suit among which a network chooses          |
+| `network.py`, `features.py`      | What all networks share, and the interface to their sets of inputs |
+| `lookup/`, `dense/`              | The two kinds of network, each with its inputs                    |
+| `weights.py`, `array_files.py`   | Trained weights, and their files                                  |
+| `capture.py`                     | Recording networks' inputs and outputs, for `studies/training`    |
+"""

@@ -1,4 +1,7 @@
-"""Files of named arrays with a JSON header, which hold weights and checkpoints of training."""
+"""NumPy `.npz` files of named arrays with a JSON header, which hold weights and training checkpoints.
+
+They are never unpickled, so a file from anywhere is safe to open.
+"""
 
 import io
 import json
@@ -29,13 +32,14 @@ _UNREADABLE = (
 
 
 def packed_arrays(header: Mapping[str, object], arrays: Mapping[str, Any]) -> bytes:
+    """Return the bytes of a file with this header and these arrays."""
     data = io.BytesIO()
     np.savez_compressed(data, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
     return data.getvalue()
 
 
 def load_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    """Return a file's header and arrays, if it is of this kind and no newer than this format."""
+    """Return a file's header and arrays, if it is of this `kind` and its format is at most `newest`."""
     data = read_bytes(path, LARGEST_WEIGHTS_FILE)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:

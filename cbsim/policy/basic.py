@@ -1,6 +1,10 @@
-"""The `basic` policy's card play: rules of thumb.
+"""The `basic` policy's rules of thumb: which card to play, and how many tricks a hand is worth.
 
-Each suit proposes one card with a priority, and the highest priority is played.
+To choose a card, each suit proposes one with a priority, and the highest priority is played. Its rules for
+other choices, such as what to pass, are in each game's kernel.
+
+A `slot` is a suit, numbered so that trumps are 0, and a `place` is a seat's position in the trick, from 0 for
+the leader. A *master* is a card that no unseen card of its suit beats. A *counter* is a card worth points.
 """
 
 from cbsim.kernel.hands import in_slot
@@ -25,6 +29,7 @@ from cbsim.kernel.simd.lanes import (
     up_to,
     where,
 )
+from cbsim.kernel.simd.tracing import traced
 from cbsim.kernel.table import (
     BEST_LED,
     BEST_RUFF,
@@ -46,8 +51,8 @@ from cbsim.policy.deductions import (
     winning_cards,
     without_top,
 )
-from cbsim.policy.network import Words
-from cbsim.rules.cards import SUIT_SHIFT
+from cbsim.policy.network import ONE, Words
+from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SUIT_SHIFT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 
@@ -82,6 +87,7 @@ def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
 
 @inline
 def _lead(table: Rows, rules: TrickRules, slot: int) -> Proposal:
+    """Propose a lead: cash a master, draw trumps from length, force out a higher card, or else lead low."""
     held, legal, others = load(table, HELD + slot), load(table, LEGAL + slot), unseen(table, slot)
     masters = legal & ~up_to(others)
     if _is_trumps(rules, slot):
@@ -115,6 +121,7 @@ def _partner_has_trick(table: Rows, rules: TrickRules, place: int) -> Lanes:
 
 @inline
 def _follow(table: Rows, rules: TrickRules, place: int, slot: int, partner_has_trick: Lanes) -> Proposal:
+    """Propose a card for a trick under way: win cheaply, give partner's trick a counter, or else play low."""
     held, legal, others = load(table, HELD + slot), load(table, LEGAL + slot), unseen(table, slot)
     winners = winning_cards(table, rules, place, slot) & ~partner_has_trick
     master_ranks = ~up_to(others)
@@ -153,7 +160,10 @@ def _duck(table: Rows, rules: TrickRules, place: int, slot: int) -> Proposal:
 
 @inline
 def _mind_bonus_card(table: Rows, rules: TrickRules, place: int, slot: int, usual: Proposal) -> Proposal:
-    """Win a trick that has the bonus card. Play that card when it is sure to win, and otherwise keep it."""
+    """Adjust a proposal for a card that is worth taking, as Hearts' jack of diamonds can be.
+
+    Win a trick that has it in. Play it when it is sure to win, and otherwise keep it.
+    """
     card, priority = usual
     legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
     bonus = in_slot(splat(rules.bonus_card), slot)
@@ -169,7 +179,7 @@ def _mind_bonus_card(table: Rows, rules: TrickRules, place: int, slot: int, usua
 def choose_basic_card(
     table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int
 ) -> None:
-    """Choose a casual player's card: it cashes winners, wins cheaply, and ruffs low."""
+    """Leave `basic`'s card in `work[CHOSEN]`. This is a card chooser, as `choosers.py` describes."""
     place = turn % SEATS
     code = best = splat(0)
     partner_has_trick = _partner_has_trick(table, rules, place)
@@ -188,3 +198,40 @@ def choose_basic_card(
         code = where(better, card | (slot << SUIT_SHIFT), code)
         best = where(better, priority, best)
     store(work, CHOSEN, code)
+
+
+# What counts toward a bid, in tenths of a trick. These are a card player's round figures, and are not fitted.
+FOR_SIDE_ACE, FOR_SIDE_KING, FOR_SIDE_QUEEN = 9, 6, 2
+FOR_TRUMP_ACE, FOR_TRUMP_KING, FOR_TRUMP_QUEEN, FOR_TRUMP_JACK = 10, 9, 6, 3
+FOR_LONG_TRUMP, FOR_RUFF = 9, 6
+# A missed bid costs far more than an overtrick earns, so bid a little under the count.
+CAUTION = 3
+
+
+def _has_honour(held: Lanes, card: int, shortest: int, longest: int) -> Lanes:
+    """Return a mask: a suit has this card, is long enough to guard it, and is too short to be ruffed."""
+    return ((held & card) != 0) & (popcount(held) >= shortest) & (popcount(held) <= longest)
+
+
+@traced
+def counted_tricks(rows: Rows, hand: int) -> Lanes:
+    """Count the tricks in a hand of thirteen: guarded honours, long trumps, and ruffs in short suits.
+
+    The hand has trumps in its first row. The result is in fixed point, with `ONE` for one trick.
+    """
+    trumps = load(rows, hand + TRUMP)
+    tenths = _has_honour(trumps, ACE, 1, 13) & FOR_TRUMP_ACE
+    tenths += _has_honour(trumps, KING, 2, 13) & FOR_TRUMP_KING
+    tenths += _has_honour(trumps, QUEEN, 3, 13) & FOR_TRUMP_QUEEN
+    tenths += _has_honour(trumps, JACK, 4, 13) & FOR_TRUMP_JACK
+    tenths += maximum(popcount(trumps) - 3, 0) * FOR_LONG_TRUMP
+    ruffs = splat(0)
+    for slot in range(1, 4):
+        held = load(rows, hand + slot)
+        tenths += _has_honour(held, ACE, 1, 7) & FOR_SIDE_ACE
+        tenths += _has_honour(held, KING, 2, 5) & FOR_SIDE_KING
+        tenths += _has_honour(held, QUEEN, 3, 4) & FOR_SIDE_QUEEN
+        ruffs += maximum(3 - popcount(held), 0)
+    small_trumps = minimum(popcount(trumps), 3) - popcount(trumps & (ACE | KING))
+    tenths += minimum(ruffs, small_trumps) * FOR_RUFF
+    return (tenths - CAUTION) * (ONE // 10)

@@ -1,6 +1,15 @@
-"""The cards among which `strong` chooses: up to four in each suit, one for each of the network's outputs.
+"""Candidates: the few cards among which a network chooses, and the choice itself.
 
-A **sequence** is a run of cards that are as good as each other, because no rival card lies between them.
+A network scores one suit at a time and has four outputs. So each suit offers up to four cards, each with a
+fixed role, such as "the lowest" or "the cheapest winner". The card with the highest output is played, unless
+the player's style adds noise.
+
+A *sequence* is a run of cards that are as good as each other, because no rival card lies between them. A
+*counter* is a card worth points, and the *big counter* is Hearts' queen of spades.
+
+The candidates and their scores are kept in four *sections* of a chooser's work rows, one for each suit
+scored. Sections 1 to 3 are the side suits. Section 0 is trumps, except that a lookup network that can follow
+suit puts the suit led there.
 """
 
 from collections.abc import Iterable
@@ -10,10 +19,13 @@ from cbsim.kernel.simd.lanes import (
     Lanes,
     Operand,
     Rows,
+    any_lane,
     highest,
     load,
     lowest,
     maximum,
+    minimum,
+    multiply_high,
     or_else,
     splat,
     store,
@@ -22,18 +34,18 @@ from cbsim.kernel.simd.lanes import (
 )
 from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.network import NETWORK_ROWS, OUTPUTS, SUIT_OUTPUT
+from cbsim.policy.style import NO_NOISE, softmax_weight
 from cbsim.rules.cards import SUIT_SHIFT
 
 Candidates = tuple[Lanes, Lanes, Lanes, Lanes]  # each a card, or 0
 
-CANDIDATES = 4 * OUTPUTS  # in all the parts
+CANDIDATES = 4 * OUTPUTS  # in all four sections
 
-# A chooser's work rows, after those of its network. It has a **part** for each suit that it scores. Parts 1
-# to 3 are those slots, and part 0 is trumps, unless it is put to use for the suit led.
-CANDIDATE = NETWORK_ROWS  # + OUTPUTS * part + output
-FIRST_SLOT = CANDIDATE + CANDIDATES  # that of part 0
-ASKED = FIRST_SLOT + 1
-CHOSEN = ASKED + 1
+# A card chooser's work rows, after those that its network uses.
+CANDIDATE = NETWORK_ROWS  # + OUTPUTS * section + output: a card's bit, or 0
+FIRST_SLOT = CANDIDATE + CANDIDATES  # the suit in section 0, numbered with trumps as 0
+ASKED = FIRST_SLOT + 1  # a mask of the deals for which a card is wanted
+CHOSEN = ASKED + 1  # the code of the card to play
 WORK_ROWS = CHOSEN + 1
 
 
@@ -45,12 +57,14 @@ def _top_sequence(cards: Lanes, rivals: Lanes) -> Lanes:
 
 @inline
 def candidates_to_win(legal: Lanes, winners: Lanes, threats: Lanes, leads: bool) -> Candidates:
-    """Return a suit's candidates in a game where tricks are always welcome.
+    """Return a suit's four candidates in a game where tricks are always welcome.
 
-    0 is the lowest card. 1 and 2 are the top two sequences of winners. 3 is the cheapest winner, or the third
-    sequence if the lowest card wins. A card that loses the trick anyway, or that wins it no more surely than
-    a lower one, is never a candidate, so the network cannot waste it. A lead is the top of its sequence, as
-    is customary.
+    Candidate 0 is the lowest card. Candidates 1 and 2 are the top two sequences of winners. Candidate 3 is
+    the cheapest winner, or the third sequence if even the lowest card wins. `threats` are the cards that
+    seats still to play may hold.
+
+    A card that loses the trick anyway, or that wins it no more surely than a lower one, is never a candidate,
+    so the network cannot waste it. A lead is the top of its sequence, as is customary.
     """
     first = _top_sequence(winners, threats)
     after_first = winners ^ first
@@ -68,12 +82,16 @@ def candidates_to_win(legal: Lanes, winners: Lanes, threats: Lanes, leads: bool)
 def candidates_to_win_or_lose(
     legal: Lanes, winners: Lanes, unseen: Lanes, counters: Lanes, big_counter: Lanes, bonus: Operand
 ) -> Candidates:
-    """Return a suit's candidates in a game where a high card can be a burden.
+    """Return a suit's four candidates in a game where a high card can be a burden.
 
-    0 is the lowest card, and 1 the highest. If only some cards would win, 2 is the highest loser and 3 the
-    cheapest winner. Otherwise 2 is the top of the second sequence, and 3 is the big counter, or else the
-    cheapest counter, or else the second lowest card. A bonus card is 3 instead, unless it is a loser beside
-    winners, and is never 2.
+    Candidate 0 is the lowest card, and candidate 1 the highest. The other two depend on the trick:
+
+    - If only some cards would win it, 2 is the highest loser and 3 is the cheapest winner.
+    - Otherwise 2 is the top of the second sequence. 3 is the big counter, or else the cheapest counter, or
+      else the second lowest card.
+
+    A `bonus` card, such as Hearts' jack of diamonds, is never candidate 2. It takes the place of candidate 3,
+    unless it would lose the trick while other cards would win it.
     """
     low, high = lowest(legal), highest(legal)
     between = legal & ~low & ~high
@@ -87,32 +105,32 @@ def candidates_to_win_or_lose(
 
 
 @inline
-def write_candidates(work: Rows, part: int, candidates: Candidates) -> Lanes:
-    """Write a part's candidates, and return how many there are."""
+def write_candidates(work: Rows, section: int, candidates: Candidates) -> Lanes:
+    """Write one suit's candidates in a section, and return how many there are."""
     number = splat(0)
     for output in range(OUTPUTS):
-        store(work, CANDIDATE + OUTPUTS * part + output, candidates[output])
+        store(work, CANDIDATE + OUTPUTS * section + output, candidates[output])
         number -= candidates[output] != 0
     return number
 
 
-def written_candidates(work: Rows, part: int) -> Candidates:
-    """Return the candidates that have been written for a part. Only traced code may call it."""
-    row = CANDIDATE + OUTPUTS * part
+def written_candidates(work: Rows, section: int) -> Candidates:
+    """Return the candidates that have been written in a section. Only traced code may call this."""
+    row = CANDIDATE + OUTPUTS * section
     return load(work, row), load(work, row + 1), load(work, row + 2), load(work, row + 3)
 
 
 @traced
-def has_candidate(work: Rows, part: int) -> Lanes:
-    a, b, c, d = written_candidates(work, part)
+def has_candidate(work: Rows, section: int) -> Lanes:
+    a, b, c, d = written_candidates(work, section)
     return (a | b | c | d) != 0
 
 
 def best_among(work: Rows, indices: Iterable[int]) -> Lanes:
-    """Return the code of the candidate with the highest output, or of the last of several.
+    """Return the code of the candidate with the highest output among these. A tie goes to the last.
 
-    A lane with one candidate takes it whatever its output, so parts that the network skipped do no harm.
-    Only traced code may call it.
+    A deal with one candidate takes it whatever its output, so suits that the network skipped do no harm. Only
+    traced code may call this.
     """
     entrants = []
     for index in indices:
@@ -136,3 +154,39 @@ def best_candidate(work: Rows) -> Lanes:
 def candidate_code(work: Rows, index: int) -> Lanes:
     slot = splat(index // OUTPUTS) if index >= OUTPUTS else load(work, FIRST_SLOT)
     return load(work, CANDIDATE + index) | (slot << SUIT_SHIFT)
+
+
+@inline
+def weigh_candidates(work: Rows, sharp: Lanes, weights: Rows) -> tuple[int, Lanes]:
+    """Write in `weights` the softmax weight of each candidate that a network has just scored.
+
+    `sharp` is the inverse temperature, from `style.sharpness`. Candidates that no deal has are skipped, so
+    return a bit for each row of `weights` that was written, and then the sum of the weights.
+    """
+    written, best = 0, splat(-0x4000)
+    for index in range(CANDIDATES):
+        exists = load(work, CANDIDATE + index) != 0
+        if any_lane(exists):
+            written |= 1 << index
+            # Halved, so that a difference cannot overflow.
+            store(weights, index, where(exists, load(work, SUIT_OUTPUT + index) >> 1, -0x4000))
+            best = maximum(best, load(weights, index))
+    total = splat(0)
+    for index in range(CANDIDATES):
+        if (written >> index) & 1:
+            gap = minimum(best - load(weights, index), 0x3FFF) << 1
+            store(weights, index, softmax_weight(gap, sharp) & (load(work, CANDIDATE + index) != 0))
+            total += load(weights, index)
+    return written, total
+
+
+@inline
+def noisy_choice(work: Rows, sharp: Lanes, bits: Lanes, weights: Rows) -> Lanes:
+    """Return the code of a candidate drawn by its softmax weight, or of the best where there is no noise."""
+    written, total = weigh_candidates(work, sharp, weights)
+    draw, code = multiply_high(bits, total), splat(0)
+    for index in range(CANDIDATES):
+        if (written >> index) & 1:
+            code = where(draw >= 0, candidate_code(work, index), code)
+            draw -= load(weights, index)
+    return where((sharp == NO_NOISE) | (total == 0), load(work, CHOSEN), code)

@@ -1,4 +1,9 @@
-"""The stages that show training, and tests, exactly what the networks are given and what they answer."""
+"""Recording exactly what the networks are given and what they answer, for training and for tests.
+
+A network's inputs are recorded in five *sections*: those about the seat, and then those about each of the
+four suits that it scores. `input_bytes` says where each input lies in the network's work rows, and comes from
+its `FeatureSet`.
+"""
 
 from typing import NamedTuple
 
@@ -20,31 +25,31 @@ from cbsim.policy.policy import LEARNED
 from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import TrickRules
 
-INPUT_PARTS = 5  # the seat, and then the four suits
-_BYTES_IN_A_PART = 2 * LANES * MOST_PAIRS
+INPUT_SECTIONS = 5  # the seat, and then the four suits
+_BYTES_IN_A_SECTION = 2 * LANES * MOST_PAIRS
 
 
 class CapturedTurns(NamedTuple):
-    """Turns at which a seat had more than one candidate. Every array starts with an index of those."""
+    """The turns at which a seat had more than one candidate card. Each array has an entry for each."""
 
     deals: NDArray[np.int64]  # in the batch
     turns: NDArray[np.int64]
     seats: NDArray[np.int64]
-    inputs: NDArray[np.uint8]  # [turn, part, input]; those of a suit with no candidate mean nothing
-    codes: NDArray[np.int16]  # [turn, OUTPUTS * suit's part + output]: each candidate, or 0
-    outputs: NDArray[np.int16]  # likewise
+    inputs: NDArray[np.uint8]  # [turn, section, input]; those of a suit with no candidate mean nothing
+    codes: NDArray[np.int16]  # [turn, OUTPUTS * suit scored + output]: each candidate card, or 0
+    outputs: NDArray[np.int16]  # the network's score for each of those
 
 
 def capture_turns(
     deals: Buffer, rules: TrickRules, lineup: Lineup, input_bytes: NDArray[np.int64]
 ) -> CapturedTurns:
-    """Replay finished deals, and capture the choices of the lineup's first policy, which has weights."""
+    """Replay finished deals, and record the card choices of the first policy, which must have networks."""
     most = len(deals) * LANES * SEATS * rules.hand_size
     captured = CapturedTurns(
         np.empty(most, np.int64),
         np.empty(most, np.int64),
         np.empty(most, np.int64),
-        np.zeros((most, INPUT_PARTS, input_bytes.shape[1]), np.uint8),
+        np.zeros((most, INPUT_SECTIONS, input_bytes.shape[1]), np.uint8),
         np.empty((most, CANDIDATES), np.int16),
         np.empty((most, CANDIDATES), np.int16),
     )
@@ -55,11 +60,11 @@ def capture_turns(
 
 @inline
 def _copy_inputs(
-    work_bytes: NDArray[np.uint8], part: int, offsets: NDArray[np.int64], inputs: NDArray[np.uint8]
+    work_bytes: NDArray[np.uint8], section: int, offsets: NDArray[np.int64], inputs: NDArray[np.uint8]
 ) -> None:
     for number in range(len(offsets)):
         # An unsigned index spares numba its check for a negative one.
-        inputs[part, number] = work_bytes[np.uint64(_BYTES_IN_A_PART * part + offsets[number])]
+        inputs[section, number] = work_bytes[np.uint64(_BYTES_IN_A_SECTION * section + offsets[number])]
 
 
 @stage
@@ -91,15 +96,15 @@ def _capture_turns(
                 captured.deals[found], captured.turns[found] = LANES * group + lane, turn
                 captured.seats[found] = table[PLACE_SEAT + place, lane]
                 _copy_inputs(work_bytes, 0, input_bytes[lane], captured.inputs[found])
-                for part in range(4):
-                    slot, cards = part if part else work[FIRST_SLOT, lane], 0
-                    for index in range(OUTPUTS * part, OUTPUTS * (part + 1)):
+                for section in range(4):
+                    slot, cards = section if section else work[FIRST_SLOT, lane], 0
+                    for index in range(OUTPUTS * section, OUTPUTS * (section + 1)):
                         card = work[CANDIDATE + index, lane]
                         captured.codes[found, index] = (card | (slot << SUIT_SHIFT)) * (card != 0)
                         captured.outputs[found, index] = work[SUIT_OUTPUT + index, lane]
                         cards |= card
                     if cards:
-                        _copy_inputs(work_bytes, 1 + part, input_bytes[lane], captured.inputs[found])
+                        _copy_inputs(work_bytes, 1 + section, input_bytes[lane], captured.inputs[found])
                 found += 1
             make_move(deals[group], hands, table, rules, turn, True)
     return found
@@ -108,9 +113,12 @@ def _capture_turns(
 def capture_step(
     observations: Buffer, lineup: Lineup, kind: int, input_bytes: NDArray[np.int64], deals: NDArray[np.intp]
 ) -> NDArray[np.uint8]:
-    """Return the inputs that the first policy's network for a kind of step has, as [deal, part, input]."""
+    """Return the first policy's inputs for a choice before the card play, as [deal, section, input].
+
+    `kind` is the choice's index in the game's `step_kinds`.
+    """
     work = _blank_work()
-    inputs = np.empty((len(deals), INPUT_PARTS, input_bytes.shape[1]), np.uint8)
+    inputs = np.empty((len(deals), INPUT_SECTIONS, input_bytes.shape[1]), np.uint8)
     shape = lineup.step_shapes[LEARNED, kind]
     _capture_step(
         observations, lineup.words, shape, deals, work, work.view(np.uint8).ravel(), input_bytes, inputs
@@ -139,5 +147,5 @@ def _capture_step(
         group = deals[number] // LANES
         if number == 0 or group != deals[number - 1] // LANES:
             call_evaluator(shape[SHAPE_EVALUATOR], observations[group], words, shape, work)
-        for part in range(INPUT_PARTS):
-            _copy_inputs(work_bytes, part, input_bytes[deals[number] % LANES], inputs[number])
+        for section in range(INPUT_SECTIONS):
+            _copy_inputs(work_bytes, section, input_bytes[deals[number] % LANES], inputs[number])

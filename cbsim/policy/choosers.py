@@ -1,6 +1,8 @@
-"""The compiled functions, one for each way of playing, that stages call by address.
+"""The signatures by which compiled code calls a policy, through a function's address.
 
-So a question compiles only the policies that sit at its table.
+A *chooser* picks a card. There is one for `basic`, and one for each set of network inputs. An *evaluator*
+runs a network for a choice before the card play, such as a bid. Calling them by address means that a run
+compiles only the policies that sit at its table.
 """
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from cbsim.kernel.simd.jit import Prototype
 from cbsim.rules.trick_rules import TrickRules
 
-Shapes = NDArray[np.int64]  # [network, part of its shape]
+Shapes = NDArray[np.int64]  # [network, field], with the fields that SHAPE_START and the rest name
 
 EXAMPLE_ROWS, _WORDS = np.zeros((2, 2), np.int16), np.zeros(2, np.int32)
 
@@ -20,7 +22,7 @@ CHOOSER_PROTOTYPE = Prototype(
 )
 call_chooser = CHOOSER_PROTOTYPE.call
 
-# A step's evaluator is given the observation, the weights, its network's shape, and rows to work in. It
+# An evaluator is given the observation, the weights, its network's shape, and rows to work in. It
 # leaves the network's inputs and outputs in those.
 EVALUATOR_PROTOTYPE = Prototype(EXAMPLE_ROWS, _WORDS, np.zeros(2, np.int64), EXAMPLE_ROWS)
 call_evaluator = EVALUATOR_PROTOTYPE.call

@@ -1,7 +1,10 @@
-"""What the seat to play can work out from the table.
+"""What the seat to play can work out from the table, for `basic` and the dense networks.
 
-A card is **unseen** if it is neither played nor in the hand. A **threat** is an unseen card that a seat still
-to play in this trick may hold. A **master** is a card that no unseen card of its suit beats.
+A card is *unseen* if it is neither played nor in the hand. A *threat* is an unseen card that a seat still to
+play in this trick may hold. A *master* is a card that no unseen card of its suit beats.
+
+A `slot` is a suit, numbered so that trumps are 0. A `place` is a seat's position in the trick, from 0 for the
+leader.
 """
 
 from cbsim.kernel.layout import ACROSS, NIL_BID, SEATS
@@ -23,8 +26,9 @@ from cbsim.kernel.table import (
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 
-# Under an overtrick limit, a seat ducks once its bid is made; or with a loose limit, once it is so near it.
-# These did best for `strong` in duplicate deals with limits of 2 to 5, beside ducking earlier and later.
+# Under an overtrick limit, a seat starts to duck once its bid is made. With a limit of LOOSE_LIMIT or more,
+# it waits until it is NEAR_LIMIT tricks from the limit. In duplicate deals with limits of 2 to 5, these did
+# better for `strong` than ducking earlier or later.
 LOOSE_LIMIT, NEAR_LIMIT = 4, 2
 
 
@@ -40,7 +44,7 @@ def unseen(table: Rows, slot: int) -> Lanes:
 
 @traced
 def may_hold(table: Rows, place: int, slot: int) -> Lanes:
-    """Return the unseen cards of a slot that another place's play has not ruled out."""
+    """Return the unseen cards of a suit that another seat could hold, given what it has played."""
     return load(table, CAN_HOLD + 4 * slot + place) & unseen(table, slot)
 
 
@@ -54,7 +58,7 @@ def threats(table: Rows, place: int, slot: int) -> Lanes:
 
 @inline
 def later_seat_may_ruff(table: Rows, place: int, slot: int) -> Lanes:
-    """Return a mask: a seat still to play is known to be void in this slot, and may have a trump."""
+    """Return a mask: a seat still to play is known to be void in this suit, and may have a trump."""
     may_ruff = splat(0)
     for later in range(place + 1, SEATS):
         may_ruff |= (may_hold(table, later, slot) == 0) & (may_hold(table, later, TRUMP) != 0)
@@ -63,7 +67,7 @@ def later_seat_may_ruff(table: Rows, place: int, slot: int) -> Lanes:
 
 @inline
 def winning_cards(table: Rows, rules: TrickRules, place: int, slot: int) -> Lanes:
-    """Return the legal cards of a slot that would be winning the trick if played now."""
+    """Return the legal cards of a suit that would be winning the trick if played now."""
     legal = load(table, LEGAL + slot)
     if place == 0:
         return legal
@@ -86,7 +90,11 @@ def partner_is_winning(table: Rows, rules: TrickRules, place: int) -> Lanes:
 
 @inline
 def wants_no_tricks(table: Rows, rules: TrickRules, place: int) -> Lanes:
-    """Return a mask: another trick would hurt a place, since low wins, or its bid is met and easily lost."""
+    """Return a mask of the deals in which another trick would hurt a seat.
+
+    That is always so where the lowest score wins. Otherwise it is so for a nil that is still alive, and for a
+    bid that is made but would be lost by overtricks.
+    """
     if rules.low_wins:
         return splat(-1)
     bid, tricks = load(table, PLACE_BID + place), load(table, PLACE_TRICKS + place)

@@ -1,12 +1,13 @@
-"""Feature sets: the named inputs that a network was trained on.
+"""Feature sets: the named lists of inputs that networks are trained on.
 
 Weights mean something only with their own inputs, so a feature set never changes once it is released. New
 inputs make a new set with a new name, and networks of both can then play at one table.
+
+These are the interfaces, which `lookup/` and `dense/` each implement. `put` and `YES` are for a game's
+kernel, to write its own inputs for a choice such as a bid.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import IntEnum
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,13 +18,8 @@ from cbsim.kernel.simd.lanes import Operand, Rows
 from cbsim.kernel.simd.llvm import LANES, VECTOR
 from cbsim.kernel.simd.tracing import primitive
 from cbsim.policy.network import (
-    FIRST_SCALE,
-    OUTPUTS,
-    SECOND_SCALE,
-    SUIT_CLASSES,
     Network,
     Words,
-    pack_dense,
 )
 
 YES = 12  # a dense network's input for a fact that holds. Counts are scaled to span about 0 to 24.
@@ -31,11 +27,11 @@ BIAS = 16  # a constant input, which gives each hidden unit its bias
 
 
 class FeatureSet(Protocol):
-    """The inputs of one network, and so the form of its weights."""
+    """The inputs of one network, which fix the shapes of its weights."""
 
     @property
     def name(self) -> str:
-        """As a weights file gives it."""
+        """The name by which a weights file asks for it."""
 
     @property
     def usual_width(self) -> int:
@@ -51,20 +47,22 @@ class FeatureSet(Protocol):
         """Return weights in the order that the kernel reads them. `pair_words` explains `paired`."""
 
     def kernel_shape(self, width: int) -> tuple[int, int, int]:
-        """Return the kernel's hidden units, and its rows of seat inputs and of suit inputs."""
+        """Return how many hidden units, rows of seat inputs and rows of suit inputs compiled code uses."""
 
     def input_bytes(self) -> NDArray[np.int64]:
-        """Return [lane, input]: how many bytes into its part's rows each input lies."""
+        """Return [lane, input]: each input's offset in bytes from the first row of its seat's or suit's."""
 
 
 class StepFeatures(FeatureSet, Protocol):
+    """The inputs of a network that makes a choice before the card play, such as a bid."""
+
     @property
     def slots(self) -> tuple[int, ...]:
-        """Those that its network scores."""
+        """The suits that its network scores, numbered with trumps as 0."""
 
     @property
     def evaluator(self) -> int:
-        """The address of its evaluator, which is compiled when this is first read."""
+        """The address of the function that runs its network, which is compiled when this is first read."""
 
 
 class CardFeatures(Protocol):
@@ -82,44 +80,13 @@ class CardFeatures(Protocol):
 
     @property
     def chooser(self) -> int:
-        """The address of its card chooser, which is compiled when this is first read."""
+        """The address of the function that picks a card, which is compiled when this is first read."""
 
-    def network_numbers(self, places: NDArray[np.int64], parts: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Return which of the networks scores each of these parts, at these places in the trick."""
+    def network_numbers(self, places: NDArray[np.int64], sections: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the index in `networks` of the one that scores each suit, at these places in the trick.
 
-
-@dataclass(frozen=True)
-class DenseFeatures:
-    """A dense network's `FeatureSet`."""
-
-    name: str
-    seat: tuple[IntEnum, ...]  # the inputs about the seat, in order; an even number
-    suit: tuple[IntEnum, ...]  # and about each suit
-    usual_width: int = 24
-
-    scales = FIRST_SCALE, FIRST_SCALE, SECOND_SCALE
-
-    def layer_shapes(self, width: int) -> list[tuple[int, ...]]:
-        return [
-            (SUIT_CLASSES, len(self.seat), width),
-            (SUIT_CLASSES, len(self.suit), width),
-            (SUIT_CLASSES, width, OUTPUTS),
-        ]
-
-    def pack(self, network: Network, paired: bool) -> Words:
-        return pack_dense(network, paired)
-
-    def kernel_shape(self, width: int) -> tuple[int, int, int]:
-        return width, len(self.seat) // 2, len(self.suit) // 2
-
-    def input_bytes(self) -> NDArray[np.int64]:
-        pair, byte = np.divmod(np.arange(max(len(self.seat), len(self.suit))), 2)
-        return np.asarray(2 * np.arange(LANES)[:, None] + 2 * LANES * pair + byte)
-
-
-def inputs_through(last: IntEnum) -> tuple[IntEnum, ...]:
-    """Return the inputs of an enumeration from its first to this one."""
-    return tuple(type(last))[: last + 1]
+        The suits are given by their sections, which `candidates.py` explains.
+        """
 
 
 def _put(b: Any, rows: Any, first_row: Any, index: Any, value: Any) -> None:
@@ -131,4 +98,7 @@ def _put(b: Any, rows: Any, first_row: Any, index: Any, value: Any) -> None:
 
 @primitive(_put)
 def put(rows: Rows, first_row: int, index: int, value: Operand) -> None:
-    """Set a dense input, from 0 to 127. Two share each row from `first_row` on, so put them in order."""
+    """Write input number `index`, whose value is from 0 to 127, in the rows from `first_row` on.
+
+    Two inputs share each row, and the first of a pair clears the second. So put them in order.
+    """

@@ -1,6 +1,7 @@
-"""Habits of bidding and of leading.
+"""Habits: fixed quirks that a user can give a policy, as in `strong:offset=-1,aces=first`.
 
-A habit of leading narrows the legal cards from which a policy then chooses, unless that leaves none.
+A habit of bidding changes the count of tricks that the policy bids from. A habit of leading narrows the legal
+cards from which it then chooses, unless that would leave none.
 """
 
 import numpy as np
@@ -36,7 +37,11 @@ call_narrowing = NARROWING_PROTOTYPE.call
 
 @traced
 def habitual_bid(tricks: Lanes, legal_bids: Lanes, offset: Lanes, fixed: Lanes) -> Lanes:
-    """Return the count of tricks, in units of `ONE`, from which a seat with these habits bids."""
+    """Return the count of tricks from which a seat bids, once its habits are applied.
+
+    `offset` is added to its bid, and `fixed`, unless 0, replaces it. Counts are in fixed point, with `ONE`
+    for one trick.
+    """
     # The offset applies to the bid that would have been made, so the count is first made a legal one.
     lowest_bid, highest_bid = bit_number(lowest(legal_bids)), bit_number(highest(legal_bids))
     tricks = minimum(maximum(tricks, lowest_bid * ONE), highest_bid * ONE)
@@ -59,6 +64,7 @@ def _narrow(table: Rows, habit: Lanes, in_1: Lanes, in_2: Lanes, in_3: Lanes) ->
 
 
 def narrow_leads(table: Rows, settings: Settings) -> None:
+    """Narrow the leader's LEGAL rows to the cards that its habits allow."""
     policy = load(table, PLACE_POLICY)
     low_when_made = policy_setting(settings, policy, HABIT_MADE)
     aces = policy_setting(settings, policy, HABIT_ACES)

@@ -1,8 +1,12 @@
-"""The levels of play, and `mixed`: what to expect of a stranger, before and after watching it.
+"""The styles of the named levels, and what to expect of a stranger's style before and after watching it.
 
-A style has a calling half and a playing half, and each is one point of a grid. A stranger is one of a few
-**kinds**, each with a usual style from which every number strays by a few rungs. So bold and careless calls
-hint at careless play. A profile is the same, once the grids have been weighed by a player's recorded deals.
+`mixed` stands for a stranger. Its prior distribution is a mixture of a few player types. Each type has a
+usual style, from which each of a style's numbers may stray along a grid of values. Because a type fixes both
+the calling and the play, bold and careless calls hint at careless play.
+
+A real player's profile is the posterior: the same mixture, once each point of the grid has been weighed by
+how well it explains that player's recorded deals. To keep that cheap, a style is split into a calling half
+and a playing half, each with a grid of its own.
 """
 
 import functools
@@ -20,8 +24,8 @@ LEVELS = {
     "good": Style(call_by_rule=0.25, call_noise=0.05, play_by_rule=0.2, play_noise=0.04),
 }
 
-CALLING_FIELDS = 3  # the first so many of a style's
-RUNGS: dict[str, tuple[float, ...]] = {
+CALLING_FIELDS = 3  # the first three fields of a `Style` are about calling, and the rest about play
+GRID_VALUES: dict[str, tuple[float, ...]] = {
     "bold": tuple(eighths / 8 for eighths in range(-12, 17)),
     "call_by_rule": (0, 0.25, 0.5, 0.75, 1),
     "call_noise": (0, 0.05, 0.12, 0.25, 0.5, 1),
@@ -34,27 +38,27 @@ RUNGS: dict[str, tuple[float, ...]] = {
 _STRIDES = 0.7548776662, 0.5698402910
 
 
-class Kind(NamedTuple):
+class PlayerType(NamedTuple):
     share: float  # of all strangers
     usual: Style
 
 
-# Chosen against cbsim's own players and FixedBot. benches/calibration.py fixes the balance of strong and weak
-# to within a few in a hundred, and benches/tables.py the boldness. That is for a game with
-# `bold_strangers`, and in any other each kind's usual boldness is 0.
-KINDS = (
-    Kind(0.43, Style()),
-    Kind(0.08, LEVELS["good"]._replace(bold=0.125, any_equal=0.5)),
-    Kind(0.08, LEVELS["good"]._replace(bold=1, any_equal=0.5)),
-    Kind(0.12, LEVELS["casual"]._replace(bold=0.25, any_equal=0.5)),
-    Kind(0.1, Style(call_by_rule=1, play_by_rule=1)),
-    Kind(0.08, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
+# These were tuned against cbsim's own players and FixedBot, an outside Call Break bot. benches/calibration.py
+# fixes the balance of strong and weak types to within a few percent, and benches/tables.py their boldness.
+# The boldness applies only in a game with `bold_strangers`. In any other, each type's usual boldness is 0.
+PLAYER_TYPES = (
+    PlayerType(0.43, Style()),
+    PlayerType(0.08, LEVELS["good"]._replace(bold=0.125, any_equal=0.5)),
+    PlayerType(0.08, LEVELS["good"]._replace(bold=1, any_equal=0.5)),
+    PlayerType(0.12, LEVELS["casual"]._replace(bold=0.25, any_equal=0.5)),
+    PlayerType(0.1, Style(call_by_rule=1, play_by_rule=1)),
+    PlayerType(0.08, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
     # One with ways of its own, as outside bots turn out to be.
-    Kind(0.11, Style(0.125, 0.75, 0.12, play_by_rule=0.5, play_noise=0.15, slip=0.12, any_equal=0.5)),
+    PlayerType(0.11, Style(0.125, 0.75, 0.12, play_by_rule=0.5, play_noise=0.15, slip=0.12, any_equal=0.5)),
 )
-# Each rung further from a kind's usual one is this much less likely.
-FALL_OFF = dict.fromkeys(RUNGS, 0.3) | {"bold": 0.6}
-STRANGERS = 256  # the styles that stand for `mixed`
+# Each grid value further from a type's usual one multiplies the chance by this.
+FALL_OFF = dict.fromkeys(GRID_VALUES, 0.3) | {"bold": 0.6}
+STRANGERS = 256  # how many styles are picked to represent `mixed`
 
 
 _HALVES = Style._fields[:CALLING_FIELDS], Style._fields[CALLING_FIELDS:]
@@ -63,16 +67,17 @@ _HALVES = Style._fields[:CALLING_FIELDS], Style._fields[CALLING_FIELDS:]
 @functools.cache
 def grids() -> tuple[list[tuple[float, ...]], ...]:
     """Return every calling half of a style, and every playing half."""
-    return tuple(list(product(*(RUNGS[name] for name in half))) for half in _HALVES)
+    return tuple(list(product(*(GRID_VALUES[name] for name in half))) for half in _HALVES)
 
 
 def _chances_on_grid(usual: Style, half: tuple[str, ...]) -> NDArray[np.float64]:
+    """Return the prior chance of each point of one half's grid, for a type with this usual style."""
     chances = np.ones(1)
     for name in half:
-        rungs = RUNGS[name]
-        distances = np.abs(np.arange(len(rungs)) - rungs.index(getattr(usual, name)))
-        by_rung = np.cumprod([1.0] + [FALL_OFF[name]] * len(rungs))[distances]
-        chances = np.outer(chances, by_rung / by_rung.cumsum()[-1]).ravel()
+        values = GRID_VALUES[name]
+        distances = np.abs(np.arange(len(values)) - values.index(getattr(usual, name)))
+        by_value = np.cumprod([1.0] + [FALL_OFF[name]] * len(values))[distances]
+        chances = np.outer(chances, by_value / by_value.cumsum()[-1]).ravel()
     return chances
 
 
@@ -82,8 +87,14 @@ def likely_styles(
     calling: NDArray[np.float64] | float = 1,
     playing: NDArray[np.float64] | float = 1,
 ) -> tuple[Style, ...]:
-    """Return so many styles that are all as likely, given the likelihood of each point of the two grids."""
-    usual_styles = (kind.usual if are_bold else kind.usual._replace(bold=0) for kind in KINDS)
+    """Return `number` equally likely styles that together represent the distribution of a player's style.
+
+    `calling` and `playing` give the likelihood of what was seen, at each point of the two `grids`. With
+    neither, this is the prior. `are_bold` keeps the player types' usual boldness.
+    """
+    usual_styles = (
+        player_type.usual if are_bold else player_type.usual._replace(bold=0) for player_type in PLAYER_TYPES
+    )
     running = [
         [
             (_chances_on_grid(usual, half) * seen).cumsum()
@@ -91,13 +102,16 @@ def likely_styles(
         ]
         for usual in usual_styles
     ]
-    kinds = np.cumsum(
-        [kind.share * calls[-1] * cards[-1] for kind, (calls, cards) in zip(KINDS, running, strict=True)]
+    by_type = np.cumsum(
+        [
+            player_type.share * calls[-1] * cards[-1]
+            for player_type, (calls, cards) in zip(PLAYER_TYPES, running, strict=True)
+        ]
     )
     styles = []
     for point in np.arange(number) + 0.5:
         # A low-discrepancy sequence covers the grids more evenly than random draws would.
-        by_half = running[kinds.searchsorted(point / number * kinds[-1])]
+        by_half = running[by_type.searchsorted(point / number * by_type[-1])]
         calls, cards = (
             grid[sums.searchsorted(point * stride % 1 * sums[-1])]
             for grid, sums, stride in zip(grids(), by_half, _STRIDES, strict=True)
@@ -108,4 +122,5 @@ def likely_styles(
 
 @functools.cache
 def strangers(are_bold: bool) -> tuple[Style, ...]:
+    """Return the styles of `mixed`."""
     return likely_styles(STRANGERS, are_bold)

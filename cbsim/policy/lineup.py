@@ -1,4 +1,7 @@
-"""The lineup, which hands several policies to compiled code."""
+"""`Lineup`: the distinct policies at a table, packed into arrays that compiled code can read.
+
+Each deal's POLICY rows say which of them sits in each seat, so one batch can mix many seatings.
+"""
 
 import functools
 from collections.abc import Sequence
@@ -34,17 +37,23 @@ from cbsim.policy.weights import Weights
 
 
 class Lineup(NamedTuple):
+    """The policies' settings, styles and networks. Build one with `line_up`.
+
+    A *chooser* number says what makes a policy's choices: RANDOM, BASIC, or LEARNED + n for the nth set of
+    weights. Policies that differ only in style or habits share one.
+    """
+
     settings: Settings
-    choosers: NDArray[np.int64]  # the address of each card chooser that is at the table, by its setting, or 0
-    narrow_leads: int  # its address, if any policy has a habit of leading
-    card_shapes: NDArray[np.int64]  # [chooser, network, part of its shape]
-    step_shapes: NDArray[np.int64]
+    choosers: NDArray[np.int64]  # by chooser: the address of its function for picking a card, or 0 if unused
+    narrow_leads: int  # the address of that function if any policy has a habit of leading, or 0
+    card_shapes: NDArray[np.int64]  # [chooser, network, field]: each card network's sizes and offset
+    step_shapes: NDArray[np.int64]  # the same, for the networks that bid, pass and discard
     words: Words  # every network's weights
-    extra_tricks: NDArray[np.int64]  # by chooser, in units of ONE
+    extra_tricks: NDArray[np.int64]  # by chooser: what to add to a hand's value, in units of ONE
     needs_inputs: bool  # some policy is more than `random` with no habits
-    styles: StyleTable  # those of every policy, of which an exact one has one
+    styles: StyleTable  # every policy's styles, end to end; a policy with none has one of zeros
     style_spans: Settings  # [policy, (its first style, how many)]
-    has_styles: bool  # some policy is not exact
+    has_styles: bool  # some policy makes errors or is bold
     cannot_duck: int  # a bit for each chooser whose networks are offered no high card to lose with
 
     @property
@@ -56,7 +65,8 @@ class Lineup(NamedTuple):
 def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Lineup, list[int]]:
     """Return the lineup of the distinct policies, and the index in it of each one given.
 
-    With `needs_basic`, the rules may have `basic` choose a card for any of them.
+    Set `needs_basic` where the rules may make `basic` choose a card for another policy, as an overtrick limit
+    does.
     """
     distinct = list(dict.fromkeys(policies))
     all_weights = tuple(dict.fromkeys(policy.weights for policy in distinct if policy.weights))
@@ -91,7 +101,7 @@ def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Line
 
 @inline
 def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes:
-    """Return one column of the style that a seat has in each deal."""
+    """Return one number of the style that a seat has in each deal. `column` is one of `StyleTable`'s."""
     if not lineup.has_styles:
         return splat(int(lineup.styles[0, column]))
     policy, values = pick(deal, POLICY, seat), scratch(1)
@@ -105,7 +115,7 @@ def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes
 
 @functools.lru_cache(8)  # a batch lines up the same weights for every hand
 def _networks_of(all_weights: tuple[Weights, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64], Words]:
-    """Return the shapes of the card networks and of those for steps, and the words that they point into."""
+    """Return a lineup's `card_shapes`, `step_shapes` and `words`, for these sets of weights."""
     most_for_steps = max((len(weights.features.steps) for weights in all_weights), default=0)
     most_for_cards = max((len(weights.features.cards.networks) for weights in all_weights), default=0)
     card_shapes, step_shapes = (

@@ -1,8 +1,12 @@
-"""Steps, which are the kernel's choices before the play, and the observation in which a game poses each.
+"""How a game puts a choice before the card play to a policy.
 
-A game's `observe` writes who is to move, the legal moves, what that seat can see, and `basic`'s values. A
-policy is given only the observation, so it has no way to see another hand. A move is either a number from a
-short list, such as a bid, or the code of one card to give away.
+Each such choice is a *step*: a bid, a call, or one card of a pass. Its answer is a *move*, which is either a
+number from a short list, such as a bid, or the code of one card to give away.
+
+For each step, the game's `observe` fills in an *observation*: who is to move, the legal moves, what that seat
+can see, and `basic`'s *values*, such as its count of the hand's tricks. A network may then replace the values
+with its own, and `steps.py` turns them into a move. A policy is given only the observation, so it has no way
+to see another hand.
 """
 
 from collections.abc import Iterable
@@ -15,13 +19,15 @@ from cbsim.policy.features import StepFeatures
 from cbsim.policy.network import OUTPUTS
 from cbsim.rules.cards import SUIT_SHIFT
 
-MOVER = 0
+# The rows of an observation. "+ slot" marks four rows, one for each suit, with the trump suit under
+# consideration first.
+MOVER = 0  # the seat that is to choose
 LEGAL_MOVES = 1  # a bit for each move or candidate; none in a deal where this step does not arise
-OWN_HAND = 2  # + slot: the mover's hand, with the trump under consideration in slot 0
+OWN_HAND = 2  # + slot: the mover's hand
 GIVABLE = 6  # + slot: the cards that it might give away
 SUIT_CONTEXT = 10  # + slot: the game's two inputs about that suit
 SEAT_CONTEXT = 14  # the first of eight rows, for the game's inputs about the seat
-# Values, in units of ONE. The game writes `basic`'s, and a network's outputs replace them for `strong`.
+# Values are in fixed point, with ONE for 1.
 VALUE = 22  # + VALUES_PER_TRUMP * trump tried + output, for numbered moves; + candidate, for cards
 GIVE_CANDIDATE = 38  # + OUTPUTS * slot + output: a card's code, or 0
 POINTLESS_MOVES = 54  # a bit for each legal move that only `random` would make, since it is sure to lose
@@ -34,9 +40,9 @@ EVERY_MOVE = -1  # as the legal moves of a step that gives a card, until `write_
 
 
 class MoveScore(NamedTuple):
-    """A move scores `slope` times one of the values, less `cost`. The best legal move is made."""
+    """How one move is scored: `slope` times one of the values, less `cost`. The best legal move is made."""
 
-    value: int
+    value: int  # which of the observation's values, counting from the row VALUE
     slope: int = 1
     cost: float = 0
     per_trick: float = 0  # how much one trick adds to the value, which is what boldness acts on
@@ -46,7 +52,7 @@ SCORES_ZERO = MoveScore(0, slope=0)  # for a pass, which is made if every other 
 
 
 def nearest_number(numbers: Iterable[int]) -> tuple[MoveScore, ...]:
-    """Return moves of which the best is the number nearest to the first value.
+    """Return the scores for moves such as bids, so that the best is the number nearest to the first value.
 
     Minimising (n - value)**2 is the same as maximising n * value - n**2 / 2.
     """
@@ -55,17 +61,17 @@ def nearest_number(numbers: Iterable[int]) -> tuple[MoveScore, ...]:
 
 @dataclass(frozen=True)
 class StepKind:
-    """One kind of step, which has a network of its own.
+    """One kind of choice before the card play, such as a bid or a pass. Each kind has its own network.
 
-    For numbered moves, the network's first two outputs are each added over the suits to give two values. For
-    cards, each candidate's output is its value.
+    For numbered moves, the network's first two outputs are each summed over the suits, to give two values.
+    For a card to give away, each candidate card has an output, which is its value.
     """
 
     name: str  # of its network, in a weights file
     features: tuple[StepFeatures, ...]  # the sets that its network may have, oldest first
     moves: tuple[MoveScore, ...] = ()  # none, if the move is a card to give away
     trumps_tried: int = 1  # the hand is observed once for each trump suit that the mover could choose
-    best_may_be_barred: bool = False  # by some house rule, such as a hook
+    best_may_be_barred: bool = False  # a rule may forbid the best move, as Oh Hell's hook does
     is_optional: bool = False  # weights may lack its network, and then take `basic`'s values
 
     def __hash__(self) -> int:
@@ -89,7 +95,10 @@ def begin_observation(observation: Rows, mover: Operand, legal_moves: Operand) -
 
 @traced
 def write_give_candidates(observation: Rows) -> None:
-    """Write each suit's candidates to give: the highest, the lowest, and the next two from the top."""
+    """Write the cards that a policy may choose to give: each suit's highest, its lowest, and the next two.
+
+    The next two are counted from the top. LEGAL_MOVES is narrowed to the candidates that exist.
+    """
     legal = splat(0)
     for slot in range(4):
         cards = load(observation, GIVABLE + slot)

@@ -1,4 +1,8 @@
-"""The stage that plays the cards."""
+"""The compiled loop that plays the cards, with each seat's policy choosing in turn.
+
+For each card, a style first decides who chooses: the policy itself, `basic`, or a random *slip*. Every
+chooser that any of the 32 deals needs is then called once, and each deal keeps its own chooser's card.
+"""
 
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.ending import Ending, take_up_ending
@@ -9,24 +13,25 @@ from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, load, multiply_high, scratch, splat, store, where
 from cbsim.kernel.simd.rng import Rng
 from cbsim.kernel.table import HANDS_ROWS, LEGAL, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, finish_play, reset
-from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS
+from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, noisy_choice
 from cbsim.policy.choosers import call_chooser
 from cbsim.policy.deductions import wants_no_tricks
 from cbsim.policy.habits import call_narrowing
 from cbsim.policy.lineup import Lineup, style_setting
 from cbsim.policy.policy import BASIC, CHOOSER, RANDOM, policy_setting
 from cbsim.policy.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
-from cbsim.policy.styled_cards import noisy_choice
 from cbsim.rules.trick_rules import TrickRules
 
 _SLIPS, _NOT_ASKED = -1, -2  # in place of a chooser
 
-# Rows of each seat's style, + seat. A draw below the first is a slip, and below the second `basic`'s card.
+# Rows of each seat's style, + seat. A random draw below the first plays any legal card, and one below the
+# second plays `basic`'s.
 _SLIP_BELOW, _BY_RULE_BELOW, _SHARPNESS, STYLE_ROWS = range(0, 4 * SEATS, SEATS)
 
 
 @inline
 def load_styles(deal: Rows, lineup: Lineup, styles: Rows) -> None:
+    """Fill `styles` with the numbers of each seat's style that the card play needs."""
     for seat in range(SEATS):
         slip = style_setting(deal, lineup, splat(seat), SLIP)
         by_rule = style_setting(deal, lineup, splat(seat), PLAY_BY_RULE)
@@ -48,7 +53,10 @@ def choose_cards(
     styles: Rows,
     work: Rows,
 ) -> Lanes:
-    """Return the code of the policy's card in each lane that is `asked`, once the legal moves are loaded."""
+    """Return the code of the card that the seat to play chooses, in each deal of the mask `asked`.
+
+    `load_legal_moves` must have been called for this turn.
+    """
     settings, choosers, needs_inputs = lineup.settings, lineup.choosers, lineup.needs_inputs
     place, weights = turn % SEATS, scratch(CANDIDATES)
     if lineup.narrow_leads and place == 0:
@@ -86,10 +94,10 @@ def choose_cards(
 def play_turns(
     deals: Buffer, rules: TrickRules, lineup: Lineup, rng: Rng, ending: Ending, written: int, until: int
 ) -> None:
-    """Replay the cards that are `written` in each deal, and let the policies play on up to turn `until`.
+    """Replay the first `written` turns of each deal, and let the policies play on up to turn `until`.
 
     Replaying costs little beside choosing, and it lets a playout start anywhere with no other state. Only an
-    ending, which has no cards to replay, needs its table set.
+    `Ending`, which has no cards to replay, needs its table set.
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
     styles = scratch(STYLE_ROWS)

@@ -1,4 +1,4 @@
-"""A policy: what makes its choices, its habits and its style."""
+"""`Policy`: one simulated player, made up of a way of choosing, any habits and any styles."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from cbsim.kernel.simd.lanes import Lanes, splat, where
 from cbsim.policy.style import Style
 from cbsim.policy.weights import Weights
 
-# What makes a policy's choices. In a lineup, its nth set of weights is LEARNED + n.
+# A policy's "chooser": what makes its choices. In a `Lineup`, the nth set of weights is LEARNED + n.
 RANDOM, BASIC, LEARNED = range(3)
 
 Settings = NDArray[np.int64]  # [policy, column], for compiled code
@@ -23,7 +23,7 @@ LEAD_FIRST, LEAD_LAST = 1, 2  # the values of a habit of leading
 class Habits(NamedTuple):
     """Ways of departing from a policy, named as users write them. Zero is no departure."""
 
-    offset: int = 0  # bid so many more
+    offset: int = 0  # add this to every bid
     call: int = 0  # always bid this
     aces: int = 0  # when to lead a side ace
     long: int = 0  # when to lead the longest side suit
@@ -39,7 +39,7 @@ class Policy:
     chooser: int
     weights: Weights | None = None
     habits: Habits = NO_HABITS
-    styles: tuple[Style, ...] = ()  # in each deal it has one of these, all as likely. With none, it is exact.
+    styles: tuple[Style, ...] = ()  # it takes one at random in each deal; with none, it makes no errors
     is_shipped: bool = False  # it uses cbsim's own weights, which are picked to suit each deal's rules
 
 

@@ -1,4 +1,7 @@
-"""Profile files: the styles that a named player may have, as JSON."""
+"""Profile files, which hold what is known of one real player as a list of equally likely styles.
+
+They are JSON. `reviews/profile.py` fits them to the player's recorded deals.
+"""
 
 import json
 from collections.abc import Mapping, Sequence

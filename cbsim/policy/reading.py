@@ -1,7 +1,10 @@
-"""The stages that say how likely a seat was to choose as it did.
+"""Reading the play: how likely a seat was to make the choices that were seen, given its cards in each deal.
 
-They multiply `chances[seat, BY_STYLE, deal]` by each choice's chance under the seat's style, and
-`chances[seat, AT_RANDOM, deal]` by its chance from a seat that takes any legal move. Floats are only added,
+The sampler uses these likelihoods to weigh guesses at the hidden hands, and `cbsim profile` uses them to fit
+a style. They mirror the way that `play.py` and `steps.py` choose.
+
+Each stage multiplies `chances[seat, BY_STYLE, deal]` by a choice's chance under the seat's style, and
+`chances[seat, AT_RANDOM, deal]` by its chance from a seat that makes any legal move. Floats are only added,
 multiplied and divided, which every CPU does alike.
 """
 
@@ -48,7 +51,7 @@ from cbsim.kernel.table import (
     UNPLAYED,
     reset,
 )
-from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, candidate_code
+from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, candidate_code, weigh_candidates
 from cbsim.policy.choosers import call_chooser
 from cbsim.policy.deductions import wants_no_tricks
 from cbsim.policy.habits import call_narrowing
@@ -57,7 +60,6 @@ from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
 from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
 from cbsim.policy.steps import MOST_MOVES, Scorer, drawn_move, move_at, score_moves, weigh_moves
 from cbsim.policy.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
-from cbsim.policy.styled_cards import weigh_candidates
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import TrickRules
@@ -67,37 +69,50 @@ BY_STYLE, AT_RANDOM = range(2)
 
 
 class Blur(NamedTuple):
-    """No seat is read as surer of its choices than this."""
+    """Lower bounds on a player's error rate and noise, so that one odd choice cannot rule a deal out.
 
-    # Chances of a slip, out of ALWAYS.
+    They are in fixed point, for compiled code.
+    """
+
+    # The least chance, out of ALWAYS, of picking a card at random.
     slip: int  # in the play
-    exchange_slip: int
-    # Sharpnesses.
+    exchange_slip: int  # in a pass or a discard
+    # The greatest sharpness (inverse temperature) of the softmax over moves, for each kind of choice.
     card: int
     exchange: int
     call: int
 
 
 def blur_of(slip: float, exchange_slip: float, card: float, exchange: float, call: float) -> Blur:
-    """Return the blur with these least chances of a slip, and these least noises."""
+    """Return lower bounds on a player's error rate and noise, from two chances and three temperatures.
+
+    The chances are of a random card, in the play and in a pass or discard. The temperatures are those of the
+    softmax over cards to play, cards to give away, and calls.
+    """
     return Blur(round(slip * ALWAYS), round(exchange_slip * ALWAYS), *map(sharpness, (card, exchange, call)))
 
 
 _ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call must not rule out every deal
 
-# Rows that pass from the lanes to the arithmetic in floating point. "Equal" cards are equivalent to the one
-# played, and include it.
+# The rows of `found`, which pass from the vector code to the arithmetic in floating point. "Equal" cards are
+# those equivalent to the one played, itself included. In order, they hold: the numbers of legal and of equal
+# cards; the softmax weights of all moves, of the one made and of the equal cards; whether `basic` would play
+# this card, or an equal one; and the chance that the seat plays as `basic` does.
 _LEGAL, _EQUAL, _TOTAL, _WEIGHT, _EQUAL_WEIGHT, _BASIC, _BASIC_EQUAL, _SHARE_BY_RULE, _FOUND_ROWS = range(9)
 _BY_RULE, _SLIP, _ANY_EQUAL, _SHARPNESS, _STYLE_ROWS = range(0, 5 * SEATS, SEATS)  # + seat
 
 
 def new_chances(batch: DealBatch) -> SeatChances:
+    """Return likelihoods of 1, for the stages to multiply into."""
     return np.ones((SEATS, 2, len(batch.rows) * LANES))
 
 
 @inline
 def _equal_cards(table: Rows, rules: TrickRules, place: int, code: Lanes) -> Lanes:
-    """Return the legal cards of this card's slot that no rival parts from it, and that count the same."""
+    """Return the legal cards that are equivalent to this one, itself included.
+
+    They are of its suit and worth the same points, and no card outside the hand ranks between them.
+    """
     slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT
     rivals = pick(table, UNPLAYED, slot) & ~pick(table, HELD, slot)
     if place:
@@ -124,6 +139,7 @@ def _is_among(code: Lanes, cards: Lanes, slot: Lanes) -> Lanes:
 def _weigh_by_network(
     work: Rows, sharp: Lanes, code: Lanes, equals: Lanes, weights: Rows, found: Rows
 ) -> None:
+    """Write in `found` the network's softmax weights for all cards, this card and those equivalent to it."""
     written, total = weigh_candidates(work, sharp, weights)
     weight = equal_weight = splat(0)
     for index in range(CANDIDATES):
@@ -138,6 +154,7 @@ def _weigh_by_network(
 
 @inline
 def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, first: int) -> None:
+    """Multiply one choice's chance into a seat's likelihoods, for the 32 deals from `first` on."""
     by_style, at_random = chances[seat, BY_STYLE], chances[seat, AT_RANDOM]
     for lane in range(LANES):
         by_rule = found[_SHARE_BY_RULE, lane] * (1 / ALWAYS)
@@ -153,13 +170,14 @@ def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, fir
 
 
 @inline
-def _slip_as_read(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
+def _floored_slip(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
+    """Return a seat's chance of picking at random: its style's, but at least `least`; 1 for `random`."""
     is_random = policy_setting(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
     return where(is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), least))
 
 
 @inline
-def _load_styles(deal: Rows, lineup: Lineup, blur: Blur, styles: Rows) -> None:
+def _load_styles(deal: Rows, lineup: Lineup, floor: Blur, styles: Rows) -> None:
     for number in range(SEATS):
         seat = splat(number)
         has_network = policy_setting(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
@@ -168,12 +186,12 @@ def _load_styles(deal: Rows, lineup: Lineup, blur: Blur, styles: Rows) -> None:
             _BY_RULE + number,
             where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS),
         )
-        store(styles, _SLIP + number, _slip_as_read(deal, lineup, blur.slip, seat))
+        store(styles, _SLIP + number, _floored_slip(deal, lineup, floor.slip, seat))
         store(styles, _ANY_EQUAL + number, style_setting(deal, lineup, seat, ANY_EQUAL))
         store(
             styles,
             _SHARPNESS + number,
-            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), blur.card),
+            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), floor.card),
         )
 
 
@@ -182,12 +200,16 @@ def read_played_cards(
     deals: Buffer,
     rules: TrickRules,
     lineup: Lineup,
-    blur: Blur,
+    floor: Blur,
     written: int,
     seats: int,
     chances: SeatChances,
 ) -> None:
-    """Read the cards of the seats whose bits are set. All deals have the same cards written, and policies."""
+    """Multiply in the chance of each card played in the first `written` turns.
+
+    `seats` has a bit for each seat whose cards count. The same seat, with the same policy, must have each
+    turn in every deal.
+    """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
     styles, weights, found = scratch(_STYLE_ROWS), scratch(CANDIDATES), scratch(_FOUND_ROWS)
     for row in range(WORK_ROWS):
@@ -195,7 +217,7 @@ def read_played_cards(
     for group in range(len(deals)):
         deal = deals[group]
         reset(deal, hands, table, rules)
-        _load_styles(deal, lineup, blur, styles)
+        _load_styles(deal, lineup, floor, styles)
         for turn in range(min(written, SEATS * (rules.hand_size - 1))):
             place = turn % SEATS
             seat, code = table[PLACE_SEAT + place, 0], load(deal, PLAYED + turn)
@@ -235,16 +257,17 @@ def read_step(
     deals: Buffer,
     observations: Buffer,
     lineup: Lineup,
-    blur: Blur,
+    floor: Blur,
     scorer: Scorer,
     step: int,
     draws: bool,
     rng: Rng,
     chances: SeatChances,
 ) -> None:
-    """Read the move that is written for a step, which has the same mover in every deal.
+    """Multiply in the chance of the move that each deal holds for one step, such as a bid or a passed card.
 
-    If it `draws`, the step gives a card, and that is first drawn anew by the chances with which it is read.
+    The same seat must be the mover in every deal. `draws` is for a card given away unseen: the card is first
+    drawn afresh, by these same chances.
     """
     scores, found = scratch(MOST_MOVES), scratch(_FOUND_ROWS)
     styles = scratch(_STYLE_ROWS)
@@ -257,11 +280,11 @@ def read_step(
         deal, observation = deals[group], observations[group]
         mover, seat = load(observation, MOVER), observation[MOVER, 0]
         best, sharp, _ = score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
-        sharp = minimum(sharp, blur.exchange if scorer.gives_card else blur.call)
+        sharp = minimum(sharp, floor.exchange if scorer.gives_card else floor.call)
         total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
         if draws:
             move = drawn_move(observation, scorer, scores, multiply_high(random_bits(rng), total))
-            slips = (random_bits(rng) & ALWAYS) < _slip_as_read(deal, lineup, blur.exchange_slip, mover)
+            slips = (random_bits(rng) & ALWAYS) < _floored_slip(deal, lineup, floor.exchange_slip, mover)
             store(deal, MOVE + step, where(slips, random_card(observation, GIVABLE, rng), move))
         for index in range(len(scorer.terms)):
             weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
@@ -269,7 +292,7 @@ def read_step(
         store(found, _WEIGHT, weight)
         if scorer.gives_card:
             store(found, _LEGAL, hand_length(observation, GIVABLE))
-            store(styles, _SLIP + seat, _slip_as_read(deal, lineup, blur.exchange_slip, mover))
+            store(styles, _SLIP + seat, _floored_slip(deal, lineup, floor.exchange_slip, mover))
         else:
             store(found, _LEGAL, popcount(load(observation, LEGAL_MOVES)))
             store(styles, _SLIP + seat, _ODD_CALL)

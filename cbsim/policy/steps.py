@@ -1,4 +1,9 @@
-"""The stages that answer an observation: value the moves, make the best, or say how odd a given one was."""
+"""Making the choices before the card play, such as bids and passes, which are called *steps*.
+
+The game first describes a step in an observation (see `observation.py`). `write_network_values` lets the
+networks value the hand. `make_step_moves` then scores every move from those values, and makes the best, or
+one drawn with the noise of the player's style. `write_action_gaps` judges a move that is already known.
+"""
 
 import functools
 from typing import NamedTuple
@@ -66,13 +71,13 @@ GAP_BITS = 6  # move scores and action gaps are fixed point, with so many fracti
 _WORST = -0x6000  # the score of an illegal move
 _LARGEST_VALUE = 16 * ONE  # so that a score fits 16 bits
 MOST_MOVES = 16
-_FIRST_NOISE = 2 * 52  # the play has the numbers before this, for `noise_bits`
+_FIRST_NOISE = 2 * 52  # the first index for `noise_bits` here, since the card play uses two a turn
 
 
 class Scorer(NamedTuple):
-    """A kind of step's `MoveScore`s, for compiled code."""
+    """The `MoveScore`s of one kind of step, packed for compiled code."""
 
-    terms: NDArray[np.int64]  # [move, (value, slope, cost, sixteenths of value for a trick)]
+    terms: NDArray[np.int64]  # [move, (value, slope, cost, per_trick in sixteenths)]
     gives_card: bool
 
 
@@ -89,7 +94,10 @@ def scorer_for(kind: StepKind) -> Scorer:
 def write_network_values(
     deals: Buffer, observations: Buffer, lineup: Lineup, kind: int, trump_tried: int, gives_card: bool
 ) -> None:
-    """Replace `basic`'s values with a network's, wherever the mover has one. A style may blend them."""
+    """Replace `basic`'s values in each observation with a network's, wherever the mover has one.
+
+    A style's `call_by_rule` blends the two. `kind` is the step's index in the game's `step_kinds`.
+    """
     work = scratch(NETWORK_ROWS)
     for group in range(len(deals)):
         observation = observations[group]
@@ -115,6 +123,7 @@ def write_network_values(
 
 @inline
 def move_at(observation: Rows, scorer: Scorer, index: int) -> Lanes:
+    """Return the move with this index: the index itself, or the code of that candidate card."""
     return load(observation, GIVE_CANDIDATE + index) if scorer.gives_card else splat(index)
 
 
@@ -122,9 +131,10 @@ def move_at(observation: Rows, scorer: Scorer, index: int) -> Lanes:
 def score_moves(
     deal: Rows, observation: Rows, lineup: Lineup, scorer: Scorer, tricks: Lanes, scores: Rows
 ) -> tuple[Lanes, Lanes, Lanes]:
-    """Write each move's score, for a mover with its style and habits that counts so many `tricks`.
+    """Write each move's score in `scores`, allowing for the mover's boldness and habits.
 
-    Return the best score, the sharpness of its choice, and a mask of the lanes with habits of bidding.
+    `tricks` is its count of its tricks, on which habits of bidding act. Return the best score, the sharpness
+    (inverse temperature) of its choice, and a mask of the deals in which it has such a habit.
     """
     mover = load(observation, MOVER)
     legal = load(observation, LEGAL_MOVES) & ~load(observation, POINTLESS_MOVES)
@@ -160,7 +170,7 @@ def weigh_moves(scores: Rows, moves: int, best: Lanes, sharp: Lanes) -> Lanes:
 
 @inline
 def drawn_move(observation: Rows, scorer: Scorer, weights: Rows, draw: Lanes) -> Lanes:
-    """Return the move on which a draw from 0 to the sum of the weights falls."""
+    """Return a move picked in proportion to its weight, given a random `draw` below the weights' sum."""
     move = splat(0)
     for index in range(len(scorer.terms)):
         move = where(draw >= 0, move_at(observation, scorer, index), move)
@@ -172,7 +182,10 @@ def drawn_move(observation: Rows, scorer: Scorer, weights: Rows, draw: Lanes) ->
 def make_step_moves(
     deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, rng: Rng, step: int, noisy: bool
 ) -> None:
-    """Write each mover's move in its deal. It is 0 where the step does not arise."""
+    """Choose each mover's move, and write it in its deal. It is 0 in deals where the step does not arise.
+
+    Unless `noisy` is set, every style makes its best move.
+    """
     scores, moves = scratch(MOST_MOVES), len(scorer.terms)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
@@ -209,7 +222,11 @@ def make_step_moves(
 def write_action_gaps(
     deals: Buffer, observations: Buffer, lineup: Lineup, scorer: Scorer, step: int, gaps: Rows
 ) -> None:
-    """Write in `gaps[group]` how far the move already in each deal scores below the best of the others."""
+    """Write in `gaps[group]` how far the move already in each deal scores below the best of the others.
+
+    This *action gap* is negative if the move is the policy's own choice. The sampler uses it to judge how
+    well a hidden hand fits a call that was made.
+    """
     scores = scratch(MOST_MOVES)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]

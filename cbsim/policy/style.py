@@ -1,7 +1,8 @@
-"""A style: the few numbers by which a player departs from a policy, and the lanes' view of them.
+"""`Style`: the few numbers by which a human-like player departs from a policy.
 
-A style gives every legal move a chance. The same chances play a deal, weigh a world by what was seen, and fit
-a profile.
+A style gives every legal move a chance. The same chances are used to play a deal, to weigh a guess at the
+hidden hands by what was seen, and to fit a profile. This module also converts styles to the fixed point that
+compiled code uses.
 """
 
 import functools
@@ -11,32 +12,35 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.kernel.layout import LOT, NOISE
+from cbsim.kernel.layout import NOISE, RANDOM_KEY
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, minimum, multiply_high
 from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.network import ONE
 
 
 class Style(NamedTuple):
-    """Zero is no departure. A noise is a softmax's temperature over the policy's scores for its moves."""
+    """One player's boldness and errors. All zeros plays exactly as the policy does.
+
+    A noise is the temperature of a softmax over the policy's scores for its moves.
+    """
 
     # Before the play.
-    bold: float = 0  # it values its hand so many tricks higher
+    bold: float = 0  # the tricks that it adds to its hand's value
     call_by_rule: float = 0  # the share of that value which is `basic`'s count
     call_noise: float = 0  # for a bid of tricks, this is its variance
     # In the play.
     play_by_rule: float = 0  # the chance that it plays `basic`'s card
-    play_noise: float = 0  # in stakes
+    play_noise: float = 0  # in stakes; a game's stake is about what one card is worth in its points
     slip: float = 0  # the chance that it plays any legal card
-    # The chance that it shows any of some equivalent cards, and not the usual one. That changes no trick, so
-    # only inference heeds it.
+    # The chance that it picks at random among equivalent cards, such as a king and queen held together. That
+    # changes no trick, so it matters only when reading the play.
     any_equal: float = 0
 
 
 EXACT = Style()
 BOLDEST = 3
 
-StyleTable = NDArray[np.int16]  # [style, column], for compiled code
+StyleTable = NDArray[np.int16]  # [style, column], in fixed point. A noise is stored as its `sharpness`
 BOLD, CALL_BY_RULE, CALL_SHARPNESS, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, ANY_EQUAL = range(len(EXACT))
 ALWAYS = 0x7FFF  # a chance of 1
 SIXTEENTHS = 16  # the unit of CALL_BY_RULE
@@ -48,7 +52,7 @@ _HALVING_BITS = 5
 
 
 def sharpness(noise: float) -> int:
-    """Return what `softmax_weight` needs in place of a temperature."""
+    """Convert a softmax temperature to its inverse, in the fixed point that `softmax_weight` takes."""
     if not noise:
         return NO_NOISE
     return min(round(2 ** (16 - 3 + _HALVING_BITS) / ONE / math.log(2) / noise), NO_NOISE - 1)
@@ -73,9 +77,10 @@ def style_table(styles: tuple[Style, ...]) -> StyleTable:
 
 @traced
 def softmax_weight(gap: Lanes, sharp: Lanes) -> Lanes:
-    """Return the weight of a move that scores `gap` below the best, in units of `ONE`.
+    """Return about exp(-gap / temperature), out of `_TOP_WEIGHT`, for a move `gap` below the best.
 
-    It halves at even steps, and is a straight line between them.
+    The gap is in units of `ONE`. To stay in integers, the curve is exact each time that it halves, and is a
+    straight line in between.
     """
     halvings = multiply_high(minimum(gap, _WIDEST_GAP) << 3, sharp)
     whole, fraction = halvings >> _HALVING_BITS, halvings & ((1 << _HALVING_BITS) - 1)
@@ -84,12 +89,12 @@ def softmax_weight(gap: Lanes, sharp: Lanes) -> Lanes:
 
 @traced
 def noise_bits(deal: Rows, number: int) -> Lanes:
-    """Return a world's nth sixteen random bits.
+    """Return sixteen random bits for one decision in each deal. `number` tells the decisions apart.
 
-    They are a hash of the world's own rows. So every action that is tried in it meets the same errors, in
-    whichever lane it is played.
+    They are a hash of the deal's own rows, and do not come from a generator. So every option that is tried in
+    a copy of the deal meets the same errors, which makes the options' differences less noisy.
     """
     bits = load(deal, NOISE) + number * 0x9E37
     bits = (bits ^ ((bits >> 8) & 0xFF)) * 0x88B5
-    bits = ((bits ^ ((bits >> 7) & 0x1FF)) + load(deal, LOT)) * 0xDB2D
+    bits = ((bits ^ ((bits >> 7) & 0x1FF)) + load(deal, RANDOM_KEY)) * 0xDB2D
     return bits ^ ((bits >> 9) & 0x7F)

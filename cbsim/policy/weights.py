@@ -1,7 +1,8 @@
-"""Trained weights, and the file that holds them.
+"""Trained weights for all of a policy's networks, and the file that holds them.
 
 The file is a NumPy `.npz` of int8 arrays named `<network>.<layer>`, with a JSON header in `header`. The
-header names each network's feature set. A file that names none has the oldest.
+header names each network's *feature set*, which is the list of inputs that it was trained on. A file that
+names none has the game's oldest.
 """
 
 import hashlib
@@ -24,7 +25,7 @@ WEIGHTS_FORMAT = 2  # format 1 is the same, but has only dense networks
 
 Offered = TypeVar("Offered", CardFeatures, StepFeatures)
 
-# By name: first those that play the cards, then one for each kind of step.
+# By name: first those that play the cards, then one for each kind of bid, pass or discard.
 Networks = dict[str, Network]
 
 
@@ -32,7 +33,7 @@ class Features(NamedTuple):
     """The feature sets of all of a policy's networks."""
 
     cards: CardFeatures
-    steps: Mapping[str, StepFeatures]  # by kind
+    steps: Mapping[str, StepFeatures]  # for each kind of choice before the card play, by name
 
     @property
     def by_network(self) -> dict[str, FeatureSet]:
@@ -75,6 +76,7 @@ class Weights:
 
     @cached_property
     def digest(self) -> str:
+        """A short hash of the weights, which is the same on every CPU."""
         return hashlib.sha256(b"".join(map(bytes, self._packed(paired=True).values()))).hexdigest()[:16]
 
     def to_bytes(self) -> bytes:

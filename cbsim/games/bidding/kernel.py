@@ -1,4 +1,7 @@
-"""One round of bids in the kernel. Each seat has one step, whose move is a number of tricks or `NIL_BID`."""
+"""The compiled code for one round of bids, which Call Break, Spades and Oh Hell share.
+
+Each seat has one step, whose move is a number of tricks or `NIL_BID`.
+"""
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
@@ -20,7 +23,7 @@ from cbsim.rules.state import State
 
 
 class BidInput(IntEnum):
-    """The seat inputs that every bid's network has. A game numbers its own on from these."""
+    """The inputs about the seat that every bidding network has. A game numbers its own on from these."""
 
     BIDS_FIRST = 0
     COUNTED_TRICKS = auto()  # by `basic`
@@ -33,8 +36,8 @@ class BidInput(IntEnum):
     LEFT_HAS_BID = auto()
 
 
-# For a lookup network: whether a seat has bid, added to its bid. So nil looks like a bid of 1, and a game
-# that has nil says so in another input.
+# The same inputs for a lookup network. Each other seat has one: 0 until it has bid, and then its bid plus 1.
+# That makes nil look like a bid of 1, so a game that has nil says so in another input.
 BID_LOOKUPS = (
     in_units({BidInput.COUNTED_TRICKS: 2}),
     in_units({BidInput.RIGHT_BID: 3, BidInput.RIGHT_HAS_BID: YES}),
@@ -60,8 +63,8 @@ class BiddingKernel(Kernel[BiddingRulesT]):
         return (state.mover,)
 
     def encode(self, state: State, action: Action) -> RowValues:
-        # The forced move serves a bid that is asked about with no bids before it, which any seat may be
-        # making.
+        # When a user gives no seat and no earlier bids, the asking seat differs between deals. FORCED_MOVE
+        # makes it bid this wherever it sits.
         return {MOVE + state.mover: _move_of(action), FORCED_MOVE: _move_of(action) + 1}
 
     def decode(self, state: State, moves: Sequence[int]) -> Action:
@@ -75,7 +78,7 @@ def _move_of(bid: Action) -> int:
 
 @inline
 def observe_bid(observation: Rows, deal: Rows, seat: int, tricks: Lanes) -> None:
-    """Write `basic`'s count of tricks, in units of `ONE`, as its value, and put every `BidInput`."""
+    """Write the inputs of `BidInput`, and `basic`'s count of the hand's `tricks`, in units of `ONE`."""
     store(observation, VALUE, tricks)
     put(observation, SEAT_CONTEXT, BidInput.BIDS_FIRST, YES * (seat == 0))
     put(observation, SEAT_CONTEXT, BidInput.COUNTED_TRICKS, maximum(tricks >> (ONE_BITS - 2), 0))
@@ -93,6 +96,7 @@ def observe_bid(observation: Rows, deal: Rows, seat: int, tricks: Lanes) -> None
 
 @traced
 def bids_become_goals(deal: Rows) -> None:
+    """Set each seat's bid, and the tricks that it needs, from its move."""
     for seat in range(SEATS):
         store(deal, BID + seat, load(deal, MOVE + seat))
         store(deal, GOAL + seat, load(deal, MOVE + seat))

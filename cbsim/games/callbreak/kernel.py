@@ -1,4 +1,4 @@
-"""Call Break's compiled stages."""
+"""Call Break's compiled code: redeals, what a caller sees, and scoring. `rules.py` is its plain twin."""
 
 from cbsim.games.bidding.kernel import (
     BID_HOLDING,
@@ -8,15 +8,14 @@ from cbsim.games.bidding.kernel import (
     bids_become_goals,
     observe_bid,
 )
-from cbsim.games.callbreak.house_rules import BIG_CALL
-from cbsim.games.callbreak.rules import HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
+from cbsim.games.callbreak.rules import BIG_CALL, HAND_SIZE, NO_BONUS, REDEALT, TENTHS, CallBreakRules
 from cbsim.games.kernel import TrainedOn
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, set_trump
 from cbsim.kernel.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, SEATS, TRICKS, WEIGHT
 from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import load, maximum, splat, store, where
-from cbsim.policy.counting import counted_tricks
+from cbsim.policy.basic import counted_tricks
 from cbsim.policy.dense.chooser import SOLO_1
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.lookup.feature_sets import LIMIT_2, SOLO_2
@@ -38,11 +37,12 @@ CALL_KIND = StepKind(
 
 # The duty to beat changes good play more than any other rule, so it picks the preset whose weights are used.
 _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-bridge"}
-# The tricks that these rules add to a call. In self-play, a seat gains next to nothing by a quarter more or
-# less, which benches/house_rules.py checks.
+# The tricks that `strong` adds to a hand's value under rules that its weights were not trained for. They are
+# tuned so that a seat gains next to nothing in self-play by calling a quarter of a trick higher or lower,
+# which benches/house_rules.py checks.
 _BOLD_FOR_SHORTFALL = 0.25
 _BOLD_FOR_LIMIT = {2: 0.75, 3: 0.5, 4: 0.25}
-_BOLD_WITH_LIMIT_WEIGHTS = {1: 0.0, 2: -0.25}  # whose one network for calls serves both limits
+_BOLD_WITH_LIMIT_WEIGHTS = {1: 0.0, 2: -0.25}  # by limit, since one calling network serves both
 
 
 class CallBreakKernel(BiddingKernel[CallBreakRules]):
@@ -92,6 +92,7 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
 
 @stage
 def _reject_redeals(deals: Buffer, needs_honour: bool) -> None:
+    """Reject the deals in which a hand has no spade or, with `needs_honour`, nothing above a ten."""
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):
@@ -144,9 +145,10 @@ def _score(
 
 @stage
 def _throw_in_low_calls(deals: Buffer, least_total: int) -> None:
-    """Give the deals that are dealt again the scores that stand for that.
+    """Where the calls add up to too little, replace the scores with those of the redeal, from REDEAL_SCORE.
 
-    They keep their tricks, and whether each call was made, so that advice can still say what a hand takes.
+    Such deals keep their tricks, and whether each call was made, so that advice can still say what a hand
+    takes.
     """
     for group in range(len(deals)):
         deal, total = deals[group], splat(0)

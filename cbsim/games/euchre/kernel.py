@@ -1,4 +1,8 @@
-"""Euchre's compiled stages. `lanes.py` says what the steps are."""
+"""Euchre's compiled code: the order of the calls, starting the play, and scoring.
+
+`lanes.py` says how calls and cards are encoded, and `observation.py` what a player sees when it calls or
+discards. `rules.py` is the plain twin of all three.
+"""
 
 from collections.abc import Sequence
 

@@ -1,8 +1,12 @@
-"""Euchre's cards and calls, as they are in the lanes.
+"""How Euchre's calls and cards are encoded in the kernel, with helpers that read them.
 
-The steps are the eight calls and the discard. A call's move is its index in `calls_of_round`: 0 passes, odd
-numbers make trump with partner, and even ones go alone. The discard's move is a card's code as it is in the
-play, with the bowers raised. Where a defender may go alone, two more steps follow, whose move is 1 for that.
+The kernel makes nine choices before the play, called steps: the eight calls and the dealer's discard. A
+call's move is its index in `calls_of_round`: 0 passes, odd numbers make trump with partner, and even ones go
+alone. The discard's move is the card's code. Where a defender may go alone, two more steps follow, whose move
+is 1 to do so.
+
+*Raising the bowers* reorders a hand for the play: the jack of trumps goes to the top, and the other jack of
+that colour moves into the trump suit, just below it.
 """
 
 from cbsim.games.euchre.rules import (
@@ -33,8 +37,8 @@ from cbsim.rules.ranking import TRUMP
 
 DISCARD_STEP = MOST_CALLS
 DEFEND_STEP = DISCARD_STEP + 1  # that of the defender on the maker's left. Its partner's is next.
-SPARE_AS_DISCARD = -1  # the move for a discard that nobody saw: each world's spare card stands for it
-ORDER_ALONE = 2  # its move
+SPARE_AS_DISCARD = -1  # the move for a discard that nobody saw: the deal's SPARE card stands for it
+ORDER_ALONE = 2  # the move that orders the card up and goes alone
 
 WHOLE_EUCHRE_SUIT = 0b111111 << 7
 RIGHT_BOWER, LEFT_BOWER, ACE_OF_TRUMP, NINE_OF_TRUMP_BIT = 1 << 12, 1 << 11, 1 << 10, 6
@@ -65,7 +69,7 @@ def code_in_play(code: Lanes, trump: Lanes) -> Lanes:
 
 @inline
 def step_that_made_trump(deal: Rows, steps: int) -> tuple[Lanes, Lanes]:
-    """Return the step, among the first so many, that made trump, and its move. The step is -1 if none did."""
+    """Return which of the first `steps` calls made trump, or -1 if all passed, and then that call's move."""
     making_step, move = splat(-1), splat(0)
     for step in range(steps):
         makes = (making_step < 0) & (load(deal, MOVE + step) != 0)
@@ -93,7 +97,7 @@ def trump_made(deal: Rows, making_step: Lanes, move: Lanes) -> Lanes:
 
 @traced
 def dealers_discard(deal: Rows) -> Lanes:
-    """Return the dealer's discard, or 0. One that nobody saw is this world's spare card."""
+    """Return the code of the dealer's discard, or 0. One that nobody saw is the deal's random SPARE card."""
     move = load(deal, MOVE + DISCARD_STEP)
     spare = code_in_play(load(deal, SPARE), turned_card(deal) >> SUIT_SHIFT)
     return where(move == SPARE_AS_DISCARD, spare, move)
@@ -109,13 +113,18 @@ def resolve_discard(deal: Rows) -> Lanes:
 
 @traced
 def dealer_holds_turned(deal: Rows) -> Lanes:
-    """Return a mask, which can hold only in a world that is drawn after the pick-up."""
+    """Return a mask of the deals in which the turned card is among the dealer's DEALT cards.
+
+    That happens only in deals sampled for a position after the pick-up, which hold the hands as they were
+    then.
+    """
     turned = turned_card(deal)
     return (pick(deal, DEALT + 4 * DEALER, turned >> SUIT_SHIFT) & turned & WHOLE_SUIT) != 0
 
 
 @inline
 def was_dealt_suit(deal: Rows, seat: int, suit: Lanes) -> Lanes:
+    """Return a mask of the deals in which a seat was dealt a card of this suit, the left bower aside."""
     held = (pick(deal, DEALT + 4 * seat, suit) & ~in_slot(turned_card(deal), suit)) != 0
     if seat == DEALER:
         discarded_trump = (in_slot(dealers_discard(deal), TRUMP) & ~LEFT_BOWER) != 0

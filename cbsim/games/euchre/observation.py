@@ -1,4 +1,8 @@
-"""What a policy is shown at each of Euchre's steps, and what `basic` makes of it."""
+"""What a policy sees when it calls or discards in Euchre, and `basic`'s rules of thumb for those choices.
+
+`policy/observation.py` describes the rows that are written here. The hand is shown with the trump suit under
+consideration in slot 0, and the other suits renumbered to match.
+"""
 
 from enum import IntEnum, auto
 
@@ -161,7 +165,7 @@ def _observe_five_cards(observation: Rows, deal: Rows, seat: int, trump: Lanes) 
     if seat != DEALER:
         raise_bowers(observation, OWN_HAND)
         return
-    # In a world drawn after the pick-up, the dealer holds the turned card. Swap it back for the discard.
+    # In a deal sampled after the pick-up, the dealer holds the turned card. Swap it back for the discard.
     turned = turned_card(deal) ^ (trump << SUIT_SHIFT)
     has_picked_up = splat(0)
     for slot in range(4):
@@ -229,6 +233,7 @@ def observe_call(
     legal_moves: int,
     needs_inputs: bool,
 ) -> None:
+    """Describe one of the eight calls. In the second round, this runs for each suit that may be named."""
     seat, first_round = step % SEATS, step < SEATS
     turned_slot = 0 if first_round else trump_tried + 1  # where the turned suit lies, beside the trump tried
     for group in range(len(deals)):
@@ -258,6 +263,7 @@ def observe_call(
 
 @stage
 def observe_defence(deals: Buffer, observations: Buffer, step: int) -> None:
+    """Describe a defender's choice of whether to go alone against a lone maker."""
     is_second, hand = step > DEFEND_STEP, scratch(GIVABLE)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
@@ -285,6 +291,7 @@ def observe_defence(deals: Buffer, observations: Buffer, step: int) -> None:
 def observe_discard(
     deals: Buffer, observations: Buffer, may_discard_turned: bool, needs_inputs: bool
 ) -> None:
+    """Describe the dealer's choice of discard, in the deals where the turned card is picked up."""
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         maker, move = step_that_made_trump(deal, SEATS)

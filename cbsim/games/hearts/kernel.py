@@ -1,4 +1,8 @@
-"""Hearts' compiled stages. The steps are the first seat's three cards, then the second's, and so on."""
+"""Hearts' compiled code: passing and scoring. `rules.py` is its plain twin.
+
+Each card of a pass is one step: the first seat's three, then the second's, and so on. Hearts stand where
+other games have trumps, in slot 0, and the other suits are renumbered to match.
+"""
 
 from enum import IntEnum, auto
 
@@ -47,7 +51,7 @@ from cbsim.rules.state import State
 HEARTS = SUITS.index("H")
 SPADES_SLOT, DIAMONDS_SLOT, CLUBS_SLOT = (SUITS.index(suit) ^ HEARTS for suit in "SDC")
 TWO = 1
-EARLIER_BONUS_TAKER = GAME_ROWS  # in an ending from which the jack has gone, as `BONUS_TAKER`
+EARLIER_BONUS_TAKER = GAME_ROWS  # like `BONUS_TAKER`, for a jack that was taken before an ending began
 
 
 class PassInput(IntEnum):
@@ -109,6 +113,7 @@ def _basic_value(observation: Rows, slot: int, card: Lanes, has_bonus: bool) -> 
 
 @inline
 def _cards_chosen(deal: Rows, first_step: int, end_step: int, slot: int) -> Lanes:
+    """Return the cards of one suit that were passed in a range of steps."""
     cards = splat(0)
     for step in range(first_step, end_step):
         cards |= in_slot(load(deal, MOVE + step), slot)

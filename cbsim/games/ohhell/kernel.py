@@ -1,4 +1,4 @@
-"""Oh Hell's compiled stages."""
+"""Oh Hell's compiled code: what a bidder sees, setting trumps, and scoring. `rules.py` is its plain twin."""
 
 from enum import IntEnum, auto
 
@@ -89,7 +89,7 @@ class OhHellKernel(BiddingKernel[OhHellRules]):
 
 @inline
 def _count_tricks(observation: Rows, size: int) -> Lanes:
-    """Return `basic`'s count in units of `ONE`, from a player's round figures in twentieths of a trick."""
+    """Return `basic`'s count of a hand's tricks in units of `ONE`, from its trumps and honours."""
     trumps = load(observation, OWN_HAND + TRUMP)
     twentieths = 11 * popcount(trumps) + 4 * popcount(trumps & -JACK) + 4 * popcount(trumps & -KING)
     for slot in range(1, 4):  # side cards count for more in long hands, where they are less often ruffed

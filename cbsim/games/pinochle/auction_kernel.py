@@ -1,8 +1,9 @@
-"""Pinochle's auction, in the lanes.
+"""Pinochle's auction, in compiled code.
 
-The auction has no steps of its own. Each seat takes one step to choose its favourite trump, and one to set
-its limit. It then bids one more than the high bid for as long as that is within its limit. Rows hold bids
-and meld at a scale of 1, whatever the table's.
+An auction can be any length, but the kernel needs a fixed list of choices. So each seat chooses just twice:
+its favourite trump, and then its limit. `finish_auction` plays the bids out from those, with each seat
+bidding one more than the high bid for as long as that is within its limit. Rows hold bids and meld at a scale
+of 1, even where the table counts in tens.
 """
 
 from enum import IntEnum, auto
@@ -31,7 +32,8 @@ from cbsim.kernel.simd.lanes import (
     where,
 )
 from cbsim.policy.dense.hand_inputs import step_features
-from cbsim.policy.features import YES, inputs_through, put
+from cbsim.policy.dense.network import inputs_through
+from cbsim.policy.features import YES, put
 from cbsim.policy.network import ONE
 from cbsim.policy.observation import (
     LEGAL_MOVES,
@@ -51,7 +53,7 @@ FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps
 # A limit is the seat's own meld, and then LEAST_OVER_MELD plus LIMIT_STRIDE for each unit of its move.
 LEAST_OVER_MELD, LIMIT_STRIDE, LIMIT_MOVES = 10, 2, 15
 LEAST_OVER_MELD_WITHOUT_PASS = 2
-PARTNER_MARGIN = 6  # a seat outbids its partner only with so much to spare
+PARTNER_MARGIN = 6  # a seat outbids its partner only if its limit is this far above the bid
 
 # Pinochle's own rows. These say what the position knows:
 HIGH_BID = GAME_ROWS
@@ -59,7 +61,7 @@ HIGH_BIDDER = GAME_ROWS + 1
 SEATS_OUT = GAME_ROWS + 2  # a bit for each that has passed, or TRUMP_IS_NAMED
 NEXT_BIDDER = GAME_ROWS + 3
 MELD_SHOWN = GAME_ROWS + 4  # + seat: one more than the meld that it showed, or 0 if that is not known
-TRUMP_IS_NAMED = 0b1111  # the declarer has spoken its last too, and so did not concede
+TRUMP_IS_NAMED = 0b1111  # all four are done: the declarer has named trump, and so did not concede
 # And these are worked out:
 DECLARER = GAME_ROWS + 8
 CONTRACT = GAME_ROWS + 9
@@ -104,6 +106,7 @@ LIMIT_KIND = StepKind(
 
 
 def auction_rows(auction: Auction) -> RowValues:
+    """Return the rows that say where an auction stands."""
     return {
         HIGH_BID: auction.high_bid // auction.scale,
         HIGH_BIDDER: auction.holder,

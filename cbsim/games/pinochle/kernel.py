@@ -1,7 +1,8 @@
-"""Pinochle's compiled stages.
+"""Pinochle's compiled code: passing cards, starting the play, and scoring. `rules.py` is its plain twin.
 
-The steps are each seat's favourite trump, each seat's limit for the auction, the cards passed to the
-declarer, and the cards that it returns.
+The choices before the play, called steps, are each seat's favourite trump, each seat's limit for the auction,
+the cards passed to the declarer, and the cards that it returns. `auction_kernel.py` has the first two, and
+`meld_kernel.py` counts meld.
 """
 
 from collections.abc import Sequence
@@ -330,7 +331,7 @@ def _start_play(deals: Buffer, pass_size: int, double_bonus: bool) -> None:
 
 @stage
 def _concede_without_marriage(deals: Buffer) -> None:
-    """Wipe out the play where the declarer was dealt no marriage in trump, so that neither side makes any."""
+    """Wipe out the tricks and points of deals that the declarer concedes, having no marriage in trump."""
     for group in range(len(deals)):
         deal = deals[group]
         stands = (load(deal, SEATS_OUT) == TRUMP_IS_NAMED) | _has_marriage_in_trump(

@@ -1,4 +1,4 @@
-"""Pinochle's meld, in the lanes."""
+"""Counting Pinochle's meld in compiled code. `meld.py` is its plain twin."""
 
 from cbsim.games.pinochle.meld import (
     AROUND_POINTS,
@@ -48,7 +48,7 @@ def has_marriage(cards: Lanes) -> Lanes:
 
 @inline
 def count_meld(rows: Rows, hand: int, trump: Lanes, double_bonus: bool, used: Rows) -> Lanes:
-    """Return the meld of a hand whose suits are in slots, and leave its cards in `used[slot]`."""
+    """Return the meld of a hand whose first row is trumps, and leave the cards that it uses in `used`."""
     trumps = load(rows, hand + TRUMP)
     runs, in_runs = _count_sets(trumps, ONE_RUN)
     nines = trumps & BOTH_NINES
@@ -82,7 +82,7 @@ def count_meld(rows: Rows, hand: int, trump: Lanes, double_bonus: bool, used: Ro
 
 @stage
 def write_meld_cards(deals: Buffer, cards: Buffer) -> None:
-    """Write the cards that each seat lays out, in rows of 4 * seat + slot, once the play is started."""
+    """Write the cards that each seat lays out, once the play is started: four rows a seat, trumps first."""
     used = scratch(4)
     for group in range(len(deals)):
         for seat in range(SEATS):

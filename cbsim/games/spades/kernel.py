@@ -1,4 +1,4 @@
-"""Spades' compiled stages."""
+"""Spades' compiled code: what a bidder sees, blind nils, and scoring. `rules.py` is its plain twin."""
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from cbsim.games.bidding.kernel import BID_HOLDING, BID_LOOKUPS, BiddingKernel, BidInput, observe_bid
 from cbsim.games.kernel import TrainedOn
-from cbsim.games.spades.house_rules import BLIND_DEFICIT
 from cbsim.games.spades.rules import (
     BIG_BID,
     BIG_BID_SCORE,
+    BLIND_DEFICIT,
     HAND_SIZE,
     PENALISED,
     TRICK_SCORE,
@@ -50,7 +50,7 @@ from cbsim.kernel.simd.lanes import (
 )
 from cbsim.kernel.simd.tracing import traced
 from cbsim.kernel.table import shifted_bags
-from cbsim.policy.counting import counted_tricks
+from cbsim.policy.basic import counted_tricks
 from cbsim.policy.dense.chooser import DUCKING_1
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.features import YES, put
@@ -78,12 +78,12 @@ from cbsim.rules.trick_rules import TrickRules
 SPADES = SUITS.index("S")
 TWO_TO_SEVEN = (1 << 6) - 1
 
-# A blind nil's move is a nil's. These rows, + seat, tell them apart.
+# A blind nil has the same move as a nil. These rows, one for each seat, tell them apart.
 BLIND = MOVE + SEATS  # a mask
-KNOWN_TO = GAME_ROWS  # what the position says that the seat did, or 0
+KNOWN_TO = GAME_ROWS  # LOOKED or BID_BLIND, if the position says which the seat did; or 0
 LOOKED, BID_BLIND = 1, 2
 # A blind nil loses points on average. So a policy bids one only against a side that one ordinary deal would
-# take to the target, and that it could overtake. benches/house_rules.py sets that beside advice.
+# take to the target, and that it could overtake. benches/house_rules.py compares that with advice.
 ONE_DEAL = 60
 
 
@@ -93,7 +93,7 @@ class NilInput(IntEnum):
 
 
 class LaterInput(IntEnum):
-    """Those that the first feature set lacks."""
+    """The inputs that only the lookup network, "spades-bid-2", has."""
 
     OWN_BAGS = len(BidInput) + len(NilInput)
     OPPONENTS_BAGS = auto()
@@ -190,7 +190,7 @@ def _nil_dangers(observation: Rows) -> Lanes:
 
 @inline
 def _bid_nil(deal: Rows, earlier_seat: int) -> Lanes:
-    """Return a mask. A negative seat is one that has yet to bid."""
+    """Return a mask of the deals in which a seat bid nil. A negative seat is one that has yet to bid."""
     return load(deal, MOVE + earlier_seat) == NIL_BID if earlier_seat >= 0 else splat(0)
 
 
@@ -227,7 +227,10 @@ def _observe(
 
 @stage
 def _bar_low_bids(deals: Buffer, observations: Buffer, seat: int, least_bid: int, partners: bool) -> None:
-    """Hold the last of a side to the bids that make up its least. Partner's `NIL_BID` meets any."""
+    """Bar the bids that would leave a side under its minimum, for the last of the side to bid.
+
+    A partner's nil lifts the minimum, because `NIL_BID` is larger than any bid.
+    """
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         least = maximum(least_bid - load(deal, MOVE + seat - ACROSS), 0) if partners else splat(least_bid)

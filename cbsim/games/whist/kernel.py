@@ -1,4 +1,4 @@
-"""Whist's compiled stages."""
+"""Whist's compiled code: setting trumps, and scoring. `rules.py` is its plain twin."""
 
 from cbsim.games.kernel import Kernel, TrainedOn
 from cbsim.games.whist.rules import BOOK, FOR_FOUR_HONOURS, FOR_THREE_HONOURS, WhistRules
@@ -25,7 +25,7 @@ from cbsim.rules.cards import JACK, NO_SUIT, SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, MADE
 
-HONOURS_GONE = GAME_ROWS  # + seat: in an ending, how many of the honours that have gone were its own
+HONOURS_GONE = GAME_ROWS  # + seat: the honours that it played before an ending began
 
 
 class WhistKernel(Kernel[WhistRules]):
@@ -46,7 +46,7 @@ class WhistKernel(Kernel[WhistRules]):
 
 @stage
 def _start_play(deals: Buffer, fixed_suit: int) -> None:
-    """Begin the play. Trump is the turned card's suit or `fixed_suit`, and the one not in use is 0."""
+    """Set trumps to the turned card's suit, or to `fixed_suit`. Whichever of them is not in use must be 0."""
     for group in range(len(deals)):
         deal = deals[group]
         set_trump(deal, (turned_card(deal) >> SUIT_SHIFT) | fixed_suit, WHOLE_SUIT)

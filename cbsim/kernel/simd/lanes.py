@@ -1,8 +1,11 @@
-"""`Lanes`: 32 signed 16-bit ints, one for each of 32 deals, with the operators of a plain int.
+"""`Lanes`: a vector of 32 signed 16-bit ints, one for each of 32 deals, with the operators of a plain int.
 
-A comparison gives a mask: all ones (-1) in the lanes where it holds, and 0 in the others. So `value & mask`
-stands in for `if`, and subtracting a mask counts one where it holds. `>>` keeps the sign. All of this exists
-only inside compiled code.
+The 32 deals cannot branch apart, so code uses masks in place of `if`. A comparison gives a *mask*: all ones
+(-1) in the lanes where it holds, and 0 in the others. So `value & mask` means "value if true, else 0", and
+subtracting a mask adds one where it holds. `>>` keeps the sign.
+
+Where a function here takes `cards`, each lane holds some cards of one suit as bits, with higher ranks in
+higher bits. All of this exists only inside compiled code.
 """
 
 from collections.abc import Callable
@@ -60,7 +63,8 @@ def _lane_intrinsic(name: str) -> Callable[..., Any]:
 
 
 def _multiply_high(b: Any, x: Any, y: Any) -> Any:
-    # LLVM finds this instruction by itself only when nothing is hoisted out of the pattern below.
+    # LLVM can recognise the portable code below as this one instruction, but not once it has moved part of
+    # that code out of a loop. So ask for the instruction by name.
     names = {"avx512bw": "x86.avx512.pmulhu.w.512", "avx2": "x86.avx2.pmulhu.w"}
     if native := native_instruction(b, names, (16, 16), x, y):
         return native
@@ -77,7 +81,8 @@ def _sum_lanes(b: Any, x: Any) -> Any:
 
 
 def _popcount(b: Any, cards: Any) -> Any:
-    # Short of an instruction for it, LLVM counts each byte and then takes three steps to add them up.
+    # On a CPU with no 16-bit popcount, LLVM counts each byte and takes three instructions to add the two
+    # counts. Multiplying both bytes by 1 and adding them takes one.
     if not cpu_has("avx512bitalg"):
         halves = vector_type(8, 2 * LANES)
         by_byte = b.bitcast(
@@ -120,11 +125,13 @@ def mask_if(flag: bool) -> Lanes:
 
 
 @primitive(lambda b, mask, yes, no: b.select(_mask_bits(b, mask), yes, no))
-def where(mask: Lanes, yes: Operand, no: Operand) -> Lanes: ...
+def where(mask: Lanes, yes: Operand, no: Operand) -> Lanes:
+    """Return `yes` in the lanes where the mask holds, and `no` in the others."""
 
 
 @primitive(_any_lane)
-def any_lane(mask: Lanes) -> bool: ...
+def any_lane(mask: Lanes) -> bool:
+    """Return whether a mask holds in any lane. This is how code skips work that no deal needs."""
 
 
 @primitive(_sum_lanes)
@@ -141,21 +148,22 @@ def maximum(x: Operand, y: Operand) -> Lanes: ...
 
 @primitive(_multiply_high)
 def multiply_high(x: Lanes, y: Operand) -> Lanes:
-    """Return the top half of the unsigned product."""
+    """Return the top 16 bits of the unsigned product. With random bits as `x`, that is a draw below `y`."""
 
 
 @primitive(lambda b, x, y: b.sext(b.icmp_unsigned(">", x, b.xor(y, VECTOR([-1] * LANES))), VECTOR))
 def carries(x: Lanes, y: Lanes) -> Lanes:
-    """Return a mask of where the unsigned sum overflows."""
+    """Return a mask of the lanes where adding the two as unsigned numbers overflows."""
 
 
 @primitive(_popcount)
-def popcount(cards: Lanes) -> Lanes: ...
+def popcount(cards: Lanes) -> Lanes:
+    """Return the number of set bits, which is the number of cards."""
 
 
 @primitive(_lane_intrinsic("bitreverse"))
 def reverse_bits(cards: Lanes) -> Lanes:
-    """Return cards with the highest in the lowest bit, where it is cheaper to find."""
+    """Reverse the order of the cards, so that the cheap `lowest` finds the highest."""
 
 
 @primitive(lambda b, cards: b.and_(cards, b.sub(VECTOR(None), cards)))
@@ -185,14 +193,14 @@ def or_else(cards: Lanes, otherwise: Operand) -> Lanes:
 
 @traced
 def bit_number(card: Lanes) -> Lanes:
-    """Return the number of a card's bit, which grows with its rank. No card gives 16."""
+    """Return the position of a card's bit, counting from 0 for the lowest rank. No card gives 16."""
     return popcount(card - 1)
 
 
 @inline
 def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
-    """Return the nth set bit, counting from 0 and from the lowest."""
-    while True:  # it is seldom past the fourth, so clear four at a time
+    """Return the nth set bit, counting from 0 at the lowest."""
+    while True:  # `nth` is seldom above four, so clear four low bits between checks
         for cleared in range(4):
             bits &= bits + (nth > cleared)
         nth -= 4
@@ -208,5 +216,5 @@ def load(rows: Rows, row: int) -> Lanes: ...
 def store(rows: Rows, row: int, value: Operand) -> None: ...
 
 
-# Returns so many uninitialised rows on the calling function's stack. Their number must be a constant.
+# `scratch(n)` returns n uninitialised rows on the calling function's stack. n must be a constant.
 scratch: Callable[[int], Rows] = intrinsic(prefer_literal=True)(stack_rows)

@@ -1,4 +1,8 @@
-"""Emitting vector code, with each kind of CPU's own instruction where LLVM would not find it."""
+"""Helpers that emit LLVM vector code, using a CPU's own instruction where LLVM would not find it.
+
+Each such instruction has a portable fallback that gives just the same result. `tests/kernel/test_cpus.py`
+checks that for every kind of CPU that the machine can run.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -47,10 +51,11 @@ def cpu_has(feature: str) -> bool:
 
 
 def native_instruction(builder: Any, names: Mapping[str, str], bits: tuple[int, int], x: Any, y: Any) -> Any:
-    """Emit the first of these instructions that the CPU has, piece by piece. Return None if it has none.
+    """Emit the first of these instructions that the CPU has, or return None if it has none of them.
 
-    `names` maps a CPU feature to an intrinsic, and `bits` has the size of the elements that it takes and
-    gives.
+    `names` maps a CPU feature to an LLVM intrinsic. `bits` has the size of the elements that it takes, and of
+    those that it gives. A CPU whose registers hold fewer than 32 lanes gets one instruction for each
+    register.
     """
     feature = next(filter(cpu_has, names), None)
     if feature is None:
@@ -88,12 +93,19 @@ _LOOKUPS = {
 
 
 def multiply_pairs(builder: Any, unsigned: Any, signed: Any) -> Any:
-    """Multiply bytes, and add each lane's two products. Return None if the CPU has no such instruction."""
+    """Treat each lane as two bytes, multiply them pairwise and add the products (x86's `pmaddubsw`).
+
+    Return None if the CPU has no such instruction.
+    """
     return native_instruction(builder, PAIR_MULTIPLIES, (8, 16), unsigned, signed)
 
 
 def look_up_bytes(builder: Any, tables: Any, indices: Any) -> Any:
-    """Replace each byte, from 0 to 15, with that entry of the sixteen bytes of `tables` beside it."""
+    """Look up bytes in tables of sixteen (x86's `pshufb`, or ARM's `tbl`).
+
+    Both vectors are read as runs of sixteen bytes. Each index, from 0 to 15, is replaced with that entry of
+    the matching run of `tables`.
+    """
     if native := native_instruction(builder, _LOOKUPS, (8, 8), tables, indices):
         return native
     tables, indices = builder.bitcast(tables, BYTES), builder.bitcast(indices, BYTES)

@@ -1,4 +1,4 @@
-"""Random numbers for the lanes: one xoshiro128++ generator to each pair of them."""
+"""Seeded random numbers for vectors. Each pair of lanes shares one 32-bit xoshiro128++ generator."""
 
 import hashlib
 import math
@@ -18,7 +18,10 @@ RNG_ROWS = 4
 
 
 def rng_stream(*name: int | str) -> Rng:
-    """Return the stream with this name, such as (seed, "deal", block). Streams are independent."""
+    """Return a generator seeded by a hash of its name, such as (seed, "deal", block).
+
+    Different names give independent streams, so a result does not depend on which thread draws it, or when.
+    """
     state = hashlib.shake_128("/".join(map(str, name)).encode()).digest(RNG_ROWS * LANES * 2)
     return np.frombuffer(state, "<i2").astype(np.int16).reshape(RNG_ROWS, LANES)
 
@@ -63,14 +66,14 @@ def random_below(rng: Rng, limit: Operand) -> Lanes:
 
 
 def random_words(rng: Rng, number: int) -> NDArray[np.int16]:
-    """Return so many sets of sixteen random bits, for Python."""
+    """Return an array of this many random 16-bit numbers, for Python code."""
     words = np.empty((math.ceil(number / LANES), LANES), np.int16)
     _fill(words, rng)
     return words.reshape(-1)[:number]
 
 
 def random_fractions(rng: Rng, number: int) -> NDArray[np.float64]:
-    """Return so many numbers between 0 and 1."""
+    """Return an array of this many random numbers between 0 and 1, for Python code."""
     return (random_words(rng, number) + 32768.5) / 65536
 
 

@@ -1,7 +1,8 @@
-"""Tracing: running a Python function once, at compile time, on values that emit LLVM code when they are used.
+"""Tracing: compiling a Python function by running it once, on stand-in values that emit LLVM code.
 
-That is how numba is taught the lane type. It also compiles far faster than numba does, so any helper that
-need not branch on its arguments is `traced`. Its loops are unrolled, and it may use classes and closures.
+This is how numba is taught the `Lanes` type. It also compiles far faster than numba does, so a helper that
+need not branch on its arguments is marked `traced`, and not `inline`. Because a traced function runs as plain
+Python at compile time, its loops are unrolled and it may use classes and closures.
 """
 
 import functools
@@ -26,6 +27,8 @@ _builder: ContextVar[Any] = ContextVar("builder")
 
 
 class _Value:
+    """A stand-in for a value that will be known only when the compiled code runs."""
+
     def __init__(self, value: Any) -> None:
         self.value = value  # LLVM's
 
@@ -34,7 +37,7 @@ class _Value:
 
 
 class Lanes(_Value):
-    """Declares the operators for type checkers. `define_operator` implements them."""
+    """A vector of 32 16-bit ints. Its operators are only declared here, and `lanes.py` defines them."""
 
     def _operator(self, other: "Lanes | int") -> "Lanes": ...
     def __invert__(self) -> "Lanes": ...
@@ -57,7 +60,7 @@ def _scalar_operator(emit: Emit, reflected: bool = False) -> Callable[[Any, Any]
 
 
 class _Scalar(_Value):
-    """An int or bool argument, with enough arithmetic to work out a row. To compare it, `splat` it."""
+    """An int or bool argument, with enough arithmetic to work out a row number. To compare it, `splat` it."""
 
     __add__ = __radd__ = _scalar_operator(ir.IRBuilder.add)
     __mul__ = __rmul__ = _scalar_operator(ir.IRBuilder.mul)
@@ -115,7 +118,7 @@ def _as_vector(operand: Any) -> Any:
 
 
 def _lowering(function: Callable[..., Any]) -> Emit:
-    """Return numba's implementation of a function, which traces it."""
+    """Return the callback with which numba generates code for a call to this function, by tracing it."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def wrap(value: Any, kind: Any) -> Any:
@@ -138,7 +141,7 @@ def _lowering(function: Callable[..., Any]) -> Emit:
 
 
 def traced(function: F) -> F:
-    """Mark a helper that only compiled code calls, and that returns `Lanes` or nothing."""
+    """Compile a helper by tracing. Only compiled code may call it, and it must return `Lanes` or nothing."""
     returns = _NUMBA_TYPES[function.__annotations__["return"]]
     declare(function, lambda args: returns)
     lower_builtin(function, types.VarArg(types.Any))(_lowering(function))
@@ -146,10 +149,10 @@ def traced(function: F) -> F:
 
 
 def primitive(emit: Emit) -> Callable[[F], F]:
-    """Implement the declared function with `emit(builder, *operands)`.
+    """Implement a function that has no body, with the LLVM code that `emit(builder, *operands)` writes.
 
-    An argument that is declared an `int` arrives as a 64-bit one, an array as something with a `pointer`
-    method, and any other as a vector.
+    The function's annotations say how each operand reaches `emit`: an `int` as a 64-bit integer, an array as
+    an object with a `pointer` method, and anything else as a vector.
     """
 
     def implement(declared: F) -> F:

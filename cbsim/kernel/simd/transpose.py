@@ -1,4 +1,4 @@
-"""Turning rows of lanes into bytes that go by deal, as NumPy's users expect them."""
+"""Transposing rows of lanes, so that each deal's values lie together, as `Env`'s observations need."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ TILE_BYTES = 2 * LANES  # a tile is square: as many rows as lanes
 
 
 def _interleaved(b: Any, first: Any, second: Any, start: int) -> Any:
-    """Emit half of each of two vectors, from lane `start` on, with their lanes taking turns."""
+    """Emit a vector that alternates between the lanes of two others, starting at lane `start` of each."""
     order = [lane + offset for lane in range(start, start + LANES // 2) for offset in (0, LANES)]
     return b.shuffle_vector(first, second, vector_type(32)(order))
 
@@ -22,7 +22,7 @@ def _interleaved(b: Any, first: Any, second: Any, start: int) -> Any:
 def _store_transposed(b: Any, tile: Any, out: Any, start: Any, stride: Any) -> None:
     word, half = ir.IntType(64), LANES // 2
     vectors = [b.load(tile.pointer(word(row)), align=2) for row in range(LANES)]
-    for _ in range(LANES.bit_length() - 1):  # so many perfect shuffles are a transposition
+    for _ in range(LANES.bit_length() - 1):  # five perfect shuffles transpose a 32 by 32 tile
         pairs = zip(vectors[:half], vectors[half:], strict=True)
         vectors = [_interleaved(b, *pair, lane) for pair in pairs for lane in (0, half)]
     for lane, column in enumerate(vectors):
@@ -32,7 +32,7 @@ def _store_transposed(b: Any, tile: Any, out: Any, start: Any, stride: Any) -> N
 
 @primitive(_store_transposed)
 def store_transposed(tile: Rows, out: NDArray[np.int8], start: int, stride: int) -> None:
-    """Store each lane's `TILE_BYTES` of a tile side by side, from the byte `start + lane * stride` on.
+    """Transpose a square tile of 32 rows, and store each lane's values at the byte `start + lane * stride`.
 
-    The lanes are stored in order, so where they overlap the later one stands.
+    The lanes are stored in order, so where they overlap the later one wins.
     """

@@ -1,7 +1,8 @@
-"""What the dense card networks are told, about each suit and about the seat.
+"""The names of the dense card networks' inputs, which `chooser.py` works out. Their order never changes.
 
-Left, across and right are the seats one, two and three turns after the one to play. `deductions.py` says what
-unseen cards, threats and masters are, and `candidates.py` which cards are candidates 0 to 3.
+Left, across and right are the seats one, two and three turns after the one to play. A card is *unseen* if it
+is neither played nor in the hand. A *threat* is an unseen card that a seat still to play may hold, and a
+*master* is a card that no unseen one beats. `candidates.py` says which cards are candidates 0 to 3.
 """
 
 from enum import IntEnum, auto
@@ -83,8 +84,8 @@ class SeatInput(IntEnum):
     # For partnerships.
     PARTNER_IS_WINNING = auto()
     THREATS_OVER_BEST_RUFF = auto()
-    # For ducking. Where low wins everyone ducks, so these say instead who has taken points, and spoilt a
-    # moon.
+    # Whether each seat wants to lose tricks. In Hearts everyone does, so there these say instead who has
+    # taken points, which shows whether anyone can still shoot the moon.
     OWN_DUCKS = auto()
     LEFT_DUCKS = auto()
     ACROSS_DUCKS = auto()

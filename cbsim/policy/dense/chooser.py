@@ -1,4 +1,9 @@
-"""Choosing a card with dense networks, one for each place in the trick. `card_inputs.py` has the inputs."""
+"""Choosing a card with dense networks, which only weights of format 1 and those trained from them have.
+
+There is one network for each `place` in the trick, from 0 for the leader. It scores each `slot`, which is a
+suit numbered so that trumps are 0. The `_encode` functions write the inputs that `card_inputs.py` names.
+Users' weights were trained on these exact values, so they must never change.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,15 +68,16 @@ from cbsim.policy.deductions import (
     without_top,
 )
 from cbsim.policy.dense.card_inputs import SeatInput, SuitInput
-from cbsim.policy.features import BIAS, YES, DenseFeatures, inputs_through, put
-from cbsim.policy.network import HIDDEN, MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS, Words, forward
+from cbsim.policy.dense.network import DenseFeatures, forward, inputs_through
+from cbsim.policy.features import BIAS, YES, put
+from cbsim.policy.network import HIDDEN, MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS, Words
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import TrickRules
 
 NETWORKS = ("lead", "second", "third", "last")
 
-# An `encoder` has a bit for each group of inputs that a feature set adds to the first. Ducking also brings
-# its own candidates, and with points a need is counted in them.
+# An `encoder` has a bit for each optional group of inputs. DUCKING_INPUTS also switches to the candidates for
+# losing tricks. With POINT_INPUTS, what a side needs is counted in points, and not in tricks.
 PARTNER_INPUTS, DUCKING_INPUTS, POINT_INPUTS = 1, 2, 4
 
 # Work rows, each + place. They are those of hidden units, which come into use only once the inputs are done.
@@ -84,6 +90,8 @@ _TRICK_SCALE = 4  # of a need that is counted in tricks
 
 @dataclass(frozen=True, eq=False)
 class DenseCardFeatures:
+    """A `CardFeatures` for dense networks. Each set takes the inputs from the first up to a last one."""
+
     name: str
     last_of_seat: SeatInput
     last_of_suit: SuitInput
@@ -98,7 +106,7 @@ class DenseCardFeatures:
     def ducking(self) -> bool:
         return bool(self.encoder & DUCKING_INPUTS)
 
-    def network_numbers(self, places: NDArray[np.int64], parts: NDArray[np.int64]) -> NDArray[np.int64]:
+    def network_numbers(self, places: NDArray[np.int64], sections: NDArray[np.int64]) -> NDArray[np.int64]:
         return places
 
     @cached_property
@@ -135,9 +143,9 @@ def _chooser_for(encoder: int) -> Callable[..., None]:
 
 @inline
 def _encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: int, lanes: Lanes) -> int:
-    """Write the candidates and inputs of the seat to play, and return a bit for each slot that was encoded.
+    """Write the candidates and inputs of the seat to play, and return a bit for each suit that has inputs.
 
-    A slot is skipped unless one of these `lanes` has a choice, and may play a card from it.
+    A suit is skipped unless some deal in the mask `lanes` has a choice, and may play a card from it.
     """
     place = turn % SEATS
     candidates = splat(0)

@@ -1,4 +1,8 @@
-"""What the dense networks for steps are told: the shape of the hand, and then whatever the game adds."""
+"""The inputs of dense networks for choices before the card play, such as which card to pass.
+
+Every such network is told the shape of the hand. A game adds inputs of its own by writing them in the
+observation (see `policy/observation.py`), and names them when it calls `step_features`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,8 +25,9 @@ from cbsim.kernel.simd.lanes import (
 )
 from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.choosers import EVALUATOR_PROTOTYPE
-from cbsim.policy.features import BIAS, YES, DenseFeatures, put
-from cbsim.policy.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS, Words, forward
+from cbsim.policy.dense.network import DenseFeatures, forward
+from cbsim.policy.features import BIAS, YES, put
+from cbsim.policy.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS, Words
 from cbsim.policy.observation import GIVABLE, MOST_SEAT_CONTEXT, OWN_HAND, SEAT_CONTEXT, SUIT_CONTEXT
 from cbsim.rules.cards import ACE, KING, QUEEN
 from cbsim.rules.ranking import TRUMP
@@ -44,7 +49,7 @@ class HandInput(IntEnum):
 
 
 class HoldingInput(IntEnum):
-    """About one suit. They go by bits, so in a pack with two of each card "king" means the second ace."""
+    """About one suit. Ranks go by bit position, so in Pinochle's double pack "king" is the second ace."""
 
     HAS_ACE = 0
     HAS_KING = auto()
@@ -79,6 +84,8 @@ _SIX_AND_FIVE = 0b11 << 3
 
 @dataclass(frozen=True)
 class DenseStepFeatures(DenseFeatures):
+    """A dense network's `StepFeatures`. Build one with `step_features`."""
+
     slots = 0, 1, 2, 3
 
     @property
@@ -99,7 +106,10 @@ def step_features(
     gives_card: bool = False,
     width: int = 24,
 ) -> DenseStepFeatures:
-    """Return the feature set of a step, from the game's own inputs about the seat and about each suit."""
+    """Return a feature set for a bid, pass or discard, given the game's own inputs about the seat and suits.
+
+    Set `gives_card` if the choice is of a card to give away.
+    """
     seat, suit = tuple(seat), tuple(suit)
     if len(seat) % 2 or len(seat) > MOST_SEAT_CONTEXT:
         raise ValueError(f"{name} needs an even number of seat inputs, up to {MOST_SEAT_CONTEXT}")
@@ -112,7 +122,7 @@ def step_features(
 
 @traced
 def _encode_observation(observation: Rows, work: Rows) -> None:
-    """Write every input that a step's network may have."""
+    """Write every input that any of these networks may have. Each reads only those it has weights for."""
     aces = kings = shortness = longest = splat(0)
     shortest = splat(13)
     for slot in range(4):

@@ -1,1 +1,16 @@
-"""Card play by lookup networks, as `strong` plays."""
+"""Lookup networks, with which `strong` plays its cards and makes most of its calls.
+
+An input is a number from 0 to 15, and a hidden unit looks up a separate weight for each of its values.
+
+| File                                | Holds                                                    |
+| `network.py`, `gradient.py`         | Running a network, and backpropagating through it        |
+| `features.py`                       | The form of a feature set, and helpers for making inputs |
+| `knowledge.py`                      | What the seat to play knows, from which inputs are made  |
+| `seat_inputs.py`, `suit_inputs.py`  | The inputs for playing a card, one function each         |
+| `feature_sets.py`                   | Which of those inputs each game's networks use           |
+| `chooser.py`                        | Choosing a card                                          |
+| `hand_values.py`                    | The inputs for bids and calls                            |
+
+To add an input for card play, write its function in `seat_inputs.py` or `suit_inputs.py`, list it in a new
+set in `feature_sets.py`, and append that set to the `card_features` of the game's kernel.
+"""

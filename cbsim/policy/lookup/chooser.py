@@ -1,7 +1,11 @@
 """Choosing a card with lookup networks.
 
-A leader scores trumps with one network and each side suit with another. A follower scores just the suit that
-contests the trick with its place's network, and the side suits, with a very small one, only if it is void.
+There are six networks, so that the time goes where the hard choices are. A leader scores trumps with one, and
+each side suit with another. A follower scores only the suit that could win the trick, with a network for its
+place (second, third or last). If it is void, it also scores each side suit as a discard, with a very small
+network.
+
+A `slot` is a suit, numbered so that trumps are 0. `candidates.py` explains candidates and sections.
 """
 
 from collections.abc import Callable
@@ -43,7 +47,7 @@ from cbsim.policy.network import (
 from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 
-# The first four score slot 0 or the contesting suit, by place in the trick.
+# The first four are indexed by place in the trick, and score section 0. The other two score the side suits.
 NETWORKS = ("trump-lead", "second", "third", "last", "side-lead", "side-discard")
 SIDE_LEAD, SIDE_DISCARD = 4, 5
 
@@ -55,7 +59,7 @@ class Inputs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LookupCardFeatures:
-    """The inputs of all six networks, which go by one name."""
+    """A `CardFeatures` for lookup networks: the inputs of all six, which go by one name."""
 
     name: str
     lead: Inputs
@@ -63,8 +67,8 @@ class LookupCardFeatures:
     discard: Inputs
     usual_widths: tuple[int, int, int, int, int, int]  # as in NETWORKS
     ducking: bool = False  # offer the candidates of a game in which a high card can be a burden
-    recalls_pass: bool = False
-    has_bonus_card: bool = False
+    recalls_pass: bool = False  # a seat remembers who holds the cards that it passed
+    has_bonus_card: bool = False  # offer a card such as Hearts' jack of diamonds as a candidate
 
     @cached_property
     def networks(self) -> dict[str, LookupFeatures]:
@@ -75,8 +79,8 @@ class LookupCardFeatures:
             for network, each, width in zip(NETWORKS, inputs, self.usual_widths, strict=True)
         }
 
-    def network_numbers(self, places: NDArray[np.int64], parts: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.where(parts == 0, places, np.where(places == 0, SIDE_LEAD, SIDE_DISCARD))
+    def network_numbers(self, places: NDArray[np.int64], sections: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.where(sections == 0, places, np.where(places == 0, SIDE_LEAD, SIDE_DISCARD))
 
     @cached_property
     def chooser(self) -> int:
@@ -87,12 +91,13 @@ class LookupCardFeatures:
 
 @traced
 def _last_card(table: Rows) -> Lanes:
+    """Return the code of the only card left in the hand."""
     cards = [load(table, LEGAL + slot) for slot in range(4)]
     return reduce(or_, ((card | (slot << SUIT_SHIFT)) & (card != 0) for slot, card in enumerate(cards)))
 
 
 def _chooser_for(features: LookupCardFeatures) -> Callable[..., None]:
-    """Return a card chooser with these inputs compiled in."""
+    """Return a function that picks a card, with these inputs compiled in. `choosers.py` has its signature."""
 
     discards = OUTPUTS if features.ducking else 1  # without ducking, a discard is its suit's lowest card
     lead_sizes, follow_sizes, discard_sizes = (
@@ -111,8 +116,10 @@ def _chooser_for(features: LookupCardFeatures) -> Callable[..., None]:
             )
         return candidates_to_win(legal, winners, suit.threats, leads)
 
-    def encode_suit(inputs: Inputs, suit: Suit, work: Rows, part: int) -> None:
-        write_inputs(work, SUIT_INPUTS + MOST_PAIRS * part, inputs.suit, suit.with_candidates(work, part))
+    def encode_suit(inputs: Inputs, suit: Suit, work: Rows, section: int) -> None:
+        write_inputs(
+            work, SUIT_INPUTS + MOST_PAIRS * section, inputs.suit, suit.with_candidates(work, section)
+        )
 
     @traced
     def write_leads(table: Rows, rules: TrickRules, work: Rows, slot: int) -> Lanes:
@@ -126,11 +133,13 @@ def _chooser_for(features: LookupCardFeatures) -> Callable[..., None]:
         legal = seat.contesting.legal
         if not features.ducking:  # a trump that cannot win is never better than a discard
             legal &= (seat.winners != 0) | (reduce(or_, sides) == 0) | (splat(rules.ruff) == NO_TRUMPS)
-        by_part = [candidates_of(seat.contesting, legal, seat.winners, leads=False)]
+        by_section = [candidates_of(seat.contesting, legal, seat.winners, leads=False)]
         for suit, cards in zip(seat.side_suits, sides, strict=True):
-            by_part.append(candidates_of(suit, cards, splat(0), leads=False))
+            by_section.append(candidates_of(suit, cards, splat(0), leads=False))
         store(work, FIRST_SLOT, seat.contesting.slot)
-        return sum((write_candidates(work, part, each) for part, each in enumerate(by_part)), splat(0))
+        return sum(
+            (write_candidates(work, section, each) for section, each in enumerate(by_section)), splat(0)
+        )
 
     @traced
     def encode_leader(table: Rows, rules: TrickRules, work: Rows, turn: int) -> None:
@@ -173,27 +182,29 @@ def _chooser_for(features: LookupCardFeatures) -> Callable[..., None]:
             for slot in range(4):
                 candidates += write_leads(table, rules, work, slot)
         has_choice = load(work, ASKED) & (candidates > 1)
-        parts = 0
+        sections = 0
         if any_lane(has_choice):
             if place:
                 encode_discarder(table, rules, work, turn)
             else:
                 encode_leader(table, rules, work, turn)
-            for part in range(4):
-                if any_lane(has_choice & has_candidate(work, part)):
-                    parts |= 1 << part
+            for section in range(4):
+                if any_lane(has_choice & has_candidate(work, section)):
+                    sections |= 1 << section
                     if not place:
-                        encode_lead(table, rules, work, turn, part)
-                    elif part:
-                        encode_discard(table, rules, work, turn, part)
+                        encode_lead(table, rules, work, turn, section)
+                    elif section:
+                        encode_discard(table, rules, work, turn, section)
                     else:
                         encode_follow(table, rules, work, turn)
         if place:
-            forward(work, words, shapes[place], follow_sizes, parts & 1)
-            forward(work, words, shapes[SIDE_DISCARD], discard_sizes, parts & ~1)
+            forward(work, words, shapes[place], follow_sizes, sections & 1)
+            forward(work, words, shapes[SIDE_DISCARD], discard_sizes, sections & ~1)
         else:
             for is_side in range(2):
-                forward(work, words, shapes[SIDE_LEAD * is_side], lead_sizes, parts & (~1 if is_side else 1))
+                forward(
+                    work, words, shapes[SIDE_LEAD * is_side], lead_sizes, sections & (~1 if is_side else 1)
+                )
         store(work, CHOSEN, best_follow(work) if place else best_candidate(work))
 
     return choose_card

@@ -1,6 +1,7 @@
-"""The inputs and widths of the card networks, for each kind of game. A released set's inputs never change.
+"""The inputs and sizes of the card networks, for each kind of game.
 
-Every input costs time in every playout, so the sets are kept small.
+A game's kernel lists the sets that it may use in `card_features`. A weights file asks for one by name, so a
+released set's inputs never change. Every input costs time in every playout, so the sets are kept small.
 """
 
 from dataclasses import replace
@@ -16,7 +17,7 @@ _THREATS = suit.over_candidates_1_and_2, suit.over_candidate_3_and_best, suit.co
 _HOLDING = suit.top_four, suit.length_and_rounds
 _LED = seat.later_voids, seat.unseen_of_led
 
-# Each seat needs tricks of its own, and the duty to beat tells much about the other hands.
+# Call Break: each seat needs tricks of its own, and the duty to beat tells much about the other hands.
 SOLO_2 = LookupCardFeatures(
     "solo-2",
     lead=Inputs(
@@ -48,7 +49,7 @@ SOLO_2 = LookupCardFeatures(
     usual_widths=(24, 24, 16, 8, 48, 16),
 )
 
-# As `SOLO_2`, but too many tricks over a bid miss it. One set of networks serves several such rules.
+# Call Break with an overtrick limit, where too many tricks miss the bid. One set serves several such rules.
 LIMIT_2 = LookupCardFeatures(
     "limit-2",
     lead=Inputs(
@@ -81,7 +82,7 @@ LIMIT_2 = LookupCardFeatures(
     ducking=True,
 )
 
-# Each side takes all the tricks that it can.
+# Whist: each side takes all the tricks that it can.
 PARTNERS_2 = LookupCardFeatures(
     "partners-2",
     lead=Inputs(
@@ -102,7 +103,7 @@ PARTNERS_2 = LookupCardFeatures(
     usual_widths=(24, 40, 32, 16, 48, 16),
 )
 
-# One side has made trump in a short deal, perhaps alone.
+# Euchre: one side has made trump in a short deal, perhaps alone.
 MAKERS_2 = LookupCardFeatures(
     "makers-2",
     lead=Inputs(
@@ -117,7 +118,7 @@ MAKERS_2 = LookupCardFeatures(
     usual_widths=(32, 32, 32, 24, 40, 16),
 )
 
-# Partners add their bids, overtricks are bags, and a seat may bid nil.
+# Spades: partners add their bids, overtricks are bags, and a seat may bid nil.
 BAGS_AND_NILS_2 = LookupCardFeatures(
     "bags-2",
     lead=Inputs(
@@ -146,7 +147,7 @@ BAGS_AND_NILS_2 = LookupCardFeatures(
     ducking=True,
 )
 
-# Each seat wants just so many tricks, in deals of any size.
+# Oh Hell: each seat wants exactly the tricks that it bid, in deals of any size.
 EXACT_2 = LookupCardFeatures(
     "exact-2",
     lead=Inputs(
@@ -174,7 +175,7 @@ EXACT_2 = LookupCardFeatures(
     ducking=True,
 )
 
-# Counters are penalties, unless one seat takes them all, and cards are passed first.
+# Hearts: points are penalties, unless one seat takes them all, and cards are passed first.
 PENALTIES_2 = LookupCardFeatures(
     "penalties-2",
     lead=Inputs(
@@ -200,7 +201,7 @@ PENALTIES_2 = LookupCardFeatures(
     recalls_pass=True,
 )
 
-# As `PENALTIES_2`, but one card is worth taking.
+# Hearts with the jack of diamonds, which is worth taking.
 _BONUS = suit.bonus_card, suit.bonus_candidates, suit.over_bonus_card
 BONUS_2 = replace(
     PENALTIES_2,
@@ -213,7 +214,7 @@ BONUS_2 = replace(
     has_bonus_card=True,
 )
 
-# A declaring side needs so many counters.
+# Pinochle: the declaring side needs enough card points to make its contract.
 COUNTERS_2 = LookupCardFeatures(
     "counters-2",
     lead=Inputs(

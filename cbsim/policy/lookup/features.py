@@ -1,18 +1,24 @@
-"""The feature set of a lookup network."""
+"""The feature set of one lookup network, and helpers for packing facts into an input.
 
-from collections.abc import Callable, Sequence
+An input is a function that gives a number from 0 to 15 for each deal. It is traced (see
+`kernel/simd/tracing.py`), so it runs as Python once, when its network is compiled.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.kernel.simd.lanes import Lanes, Rows, store
+from cbsim.kernel.simd.lanes import Lanes, Rows, maximum, minimum, store
 from cbsim.kernel.simd.llvm import LANES, TABLE_SIZE
 from cbsim.policy.lookup.network import LANE_BYTES, as_input, pack_lookups, padded_width
 from cbsim.policy.network import HIDDEN_SCALE, OUTPUTS, SECOND_SCALE, Network, Words
 
-Input = Callable[[Any], Lanes]  # a traced function, by whose name the input is known
+Input = Callable[[Any], Lanes]  # the function's `__name__` is the input's name
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,42 @@ class LookupFeatures:
 
 
 def write_inputs(work: Rows, first_row: int, inputs: Sequence[Input], about: object) -> None:
-    """Work out these inputs about a seat or a suit, and write their rows. It is for tracing."""
-    values = [each(about) for each in inputs]  # before any store, which LLVM would fear had changed the table
+    """Work out these inputs about a seat or a suit, and write their rows. Only traced code may call this."""
+    # Work them all out before storing any. After a store, LLVM would have to load the table's rows again.
+    values = [each(about) for each in inputs]
     for number, value in enumerate(values):
         store(work, first_row + number, as_input(value))
+
+
+About = TypeVar("About")
+
+_SEAT_NAMES = "own", "left", "across", "right"
+
+
+def facts(masks: Iterable[Lanes]) -> Lanes:
+    """Pack up to four yes-or-no facts into one input, with the first in the lowest bit."""
+    return reduce(or_, (mask & (1 << bit) for bit, mask in enumerate(masks)))
+
+
+def two_counts(first: Lanes, second: Lanes) -> Lanes:
+    """Pack two counts into one input. Each is capped at three."""
+    return minimum(first, 3) + (minimum(second, 3) << 2)
+
+
+def clipped(number: Lanes, most: int = TABLE_SIZE - 1) -> Lanes:
+    return minimum(maximum(number, 0), most)
+
+
+def thirds(count: Lanes) -> Lanes:
+    """Divide a count of cards by three, as to find the rounds of a suit that the others could follow to."""
+    return (count * 11) >> 5
+
+
+def of_seat(turns: int, function: Callable[[About, int], Lanes]) -> Callable[[About], Lanes]:
+    """Make an input that applies a function to the seat `turns` after the one to play, and name it for it."""
+
+    def of_that_seat(about: About) -> Lanes:
+        return function(about, turns)
+
+    of_that_seat.__name__ = _SEAT_NAMES[turns] + function.__name__
+    return of_that_seat

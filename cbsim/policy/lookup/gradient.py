@@ -1,4 +1,8 @@
-"""Backpropagation through a lookup network. It only adds rows, which is too fine a job for NumPy."""
+"""Backpropagation through a lookup network, for training.
+
+The work is adding up many short rows of weights, picked by the inputs. NumPy is slow at that, so it is
+compiled.
+"""
 
 from typing import Any
 
@@ -16,7 +20,10 @@ from cbsim.policy.network import HIDDEN_CEILING, OUTPUTS, Float32s, Network
 def lookup_gradient(
     network: Network, inputs: NDArray[np.uint8], wanted: NDArray[np.bool_], at_outputs: Float32s
 ) -> Network:
-    """Return the weights' gradient from that of the outputs[position, part, output] that are `wanted`."""
+    """Return the gradient of the weights, given that of the outputs, as [position, suit, output].
+
+    Only the suits that are marked in `wanted[position, suit]` are used.
+    """
     width, seat_inputs = network.width, len(network.seat)
     extra_units = (0, padded_width(width) - width)
     rows = np.pad(np.concatenate([network.seat, network.suit]), [(0, 0), (0, 0), extra_units])
@@ -39,7 +46,7 @@ def _add_block(b: Any, target: Any, to: Any, source: Any, start: Any) -> None:
 
 @primitive(_add_block)
 def add_block(target: Float32s, to: int, source: Float32s, start: int) -> None:
-    """Add one block of `UNITS_A_PASS` numbers in an array to one in another."""
+    """Add block number `start` of `source` to block `to` of `target`. A block is `UNITS_A_PASS` floats."""
 
 
 @inline
@@ -48,7 +55,7 @@ def _add_row(target: Float32s, to: int, source: Float32s, row: int, blocks: int)
         add_block(target, to * blocks + block, source, row * blocks + block)
 
 
-# The rows of `sums`.
+# The rows of `sums`. Below, `at_x` and `for_x` both mean the gradient with respect to x.
 _SEAT_SUMS, _HIDDEN, _AT_HIDDEN, _AT_SEAT_SUMS = range(4)
 
 
@@ -73,16 +80,16 @@ def _backpropagate(
             sums[_SEAT_SUMS, unit] = sums[_AT_SEAT_SUMS, unit] = zero
         for number in range(seat_inputs):
             _add_row(sums, _SEAT_SUMS, rows, TABLE_SIZE * number + seat[number], blocks)
-        for part in range(4):
-            if not wanted[position, part]:
+        for section in range(4):
+            if not wanted[position, section]:
                 continue
-            suit = inputs[position, 1 + part]
+            suit = inputs[position, 1 + section]
             for unit in range(width):
                 sums[_HIDDEN, unit], sums[_AT_HIDDEN, unit] = sums[_SEAT_SUMS, unit], zero
             for number in range(seat_inputs, len(rows)):
                 _add_row(sums, _HIDDEN, rows, TABLE_SIZE * number + suit[number - seat_inputs], blocks)
             for index in range(OUTPUTS):
-                gradient = at_outputs[position, part, index]
+                gradient = at_outputs[position, section, index]
                 for unit in range(width if gradient else 0):
                     total = sums[_HIDDEN, unit]
                     hidden = zero if total < zero else ceiling if total > ceiling else total

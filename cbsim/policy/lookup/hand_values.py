@@ -1,4 +1,9 @@
-"""Valuing a hand for a step with a lookup network, which scores each side suit in the light of the trumps."""
+"""Valuing a hand for a bid or a call, with a lookup network.
+
+The network scores each of the three side suits, and the hand's value is their sum. The trumps are described
+in the inputs about the seat, so every side suit is judged in the light of them. The inputs are read from the
+observation that the game writes (see `policy/observation.py`).
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,8 +18,7 @@ from numpy.typing import NDArray
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, maximum, minimum, popcount, store
 from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.choosers import EVALUATOR_PROTOTYPE
-from cbsim.policy.lookup.features import Input, LookupFeatures, write_inputs
-from cbsim.policy.lookup.inputs import clipped, facts, two_counts
+from cbsim.policy.lookup.features import Input, LookupFeatures, clipped, facts, two_counts, write_inputs
 from cbsim.policy.lookup.network import forward
 from cbsim.policy.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS, SUIT_OUTPUT, Words
 from cbsim.policy.observation import OWN_HAND, SEAT_CONTEXT, SUIT_CONTEXT, VALUES_PER_TRUMP
@@ -25,6 +29,8 @@ SIDE_SLOTS = 1, 2, 3
 
 
 class Holding(NamedTuple):
+    """One suit of the hand in an observation. Slot 0 is trumps."""
+
     observation: Rows
     slot: int
 
@@ -33,7 +39,7 @@ class Holding(NamedTuple):
         return load(self.observation, OWN_HAND + self.slot)
 
 
-# About a suit. They go by bits, so in Euchre's trumps the top four begin with the bowers.
+# Inputs about a suit. Ranks go by bit position, so in Euchre's trumps the top four begin with the bowers.
 
 
 def top_four(holding: Holding) -> Lanes:
@@ -54,6 +60,7 @@ def length(holding: Holding) -> Lanes:
 
 
 def top_two_and_guards(holding: Holding) -> Lanes:
+    """Which of the ace and king are held, and how many lower cards."""
     return two_counts(holding.cards >> 11, popcount(holding.cards & (KING - 1)))
 
 
@@ -63,7 +70,7 @@ def suit_facts(holding: Holding) -> Lanes:
     return facts([(pair & 0xFF) != 0, pair > 0xFF])
 
 
-# About the seat.
+# Inputs about the seat.
 
 
 def _of_trumps(function: Input) -> Input:
@@ -100,7 +107,10 @@ def _context(observation: Rows, index: int) -> Lanes:
 
 
 def in_units(units: dict[IntEnum, int]) -> Input:
-    """Return the input that adds up some of the game's own, each divided by its unit."""
+    """Make an input from some that the game wrote with `put`: the sum of each divided by its unit.
+
+    The game's values run up to 127, so the units bring them within a lookup input's 0 to 15.
+    """
 
     def total(observation: Rows) -> Lanes:
         # The factor is rounded up, which is exact for a power of two, and below 128 for a unit of 3 or 6.
@@ -115,7 +125,7 @@ def in_units(units: dict[IntEnum, int]) -> Input:
 
 
 def as_facts(*flags: IntEnum) -> Input:
-    """Return the input that holds up to four of the game's own facts."""
+    """Make an input from up to four yes-or-no facts that the game wrote with `put`."""
 
     def joined(observation: Rows) -> Lanes:
         return facts(_context(observation, each) != 0 for each in flags)
@@ -126,7 +136,7 @@ def as_facts(*flags: IntEnum) -> Input:
 
 @dataclass(frozen=True)
 class HandValueFeatures(LookupFeatures):
-    """The `StepFeatures` of a step with numbered moves."""
+    """A lookup network's `StepFeatures`, for a choice among numbered moves, such as bids."""
 
     slots = SIDE_SLOTS
 
@@ -138,7 +148,11 @@ class HandValueFeatures(LookupFeatures):
 def hand_value_features(
     name: str, own: Iterable[Input], holding: Iterable[Input], width: int
 ) -> HandValueFeatures:
-    """Return a feature set, from the game's own inputs about the seat and those wanted about each holding."""
+    """Return a feature set for a bid or a call, whose network has `width` hidden units by default.
+
+    `own` are the game's inputs about the seat. `holding` are the inputs about one suit, which are given for
+    the suit being scored and also for trumps.
+    """
     holding = tuple(holding)
     trumps = (_of_trumps(each) for each in holding if each is not suit_facts)
     return HandValueFeatures(name, (*trumps, side_honours, shortness, *own), holding, width)

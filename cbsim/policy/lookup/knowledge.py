@@ -1,7 +1,11 @@
-"""What the seat to play knows, for the inputs to draw on. It is traced, so what is unused costs nothing.
+"""What the seat to play knows, as two classes from which the card networks' inputs are made.
 
-Other seats are counted in **turns** after this one: 1 is on its left, 2 across and 3 on its right.
-`deductions.py` says what unseen cards, threats and masters are.
+They are used only while tracing (see `kernel/simd/tracing.py`), so a property that no input reads costs
+nothing at run time.
+
+Other seats are counted in `turns` after this one: 1 is on its left, 2 across and 3 on its right. A card is
+*unseen* if it is neither played nor in the hand. A *threat* is an unseen card that a seat still to play in
+this trick may hold, and a *master* is a card that no unseen card of its suit beats.
 """
 
 from functools import cached_property, reduce
@@ -43,6 +47,8 @@ OTHERS = range(1, SEATS)
 
 
 class Seat:
+    """The seat to play, at this `place` in the trick, from 0 for the leader."""
+
     def __init__(self, table: Rows, rules: TrickRules, place: int, trick: int, recalls_pass: bool) -> None:
         self.table = table
         self.rules = rules
@@ -53,7 +59,7 @@ class Seat:
         self.trumps, *self.side_suits = self.suits
 
     def row(self, first: int, turns: int = 0) -> Lanes:
-        """Return a seat's row, from four that go by place."""
+        """Return one seat's value from the table, given the first of its four rows, such as PLACE_BID."""
         return load(self.table, first + ((self.place + turns) & 3))
 
     def plays_later(self, turns: int) -> Lanes:
@@ -71,7 +77,7 @@ class Seat:
 
     @cached_property
     def winner(self) -> Lanes:
-        """The turns to the seat that is winning the trick, once it has been led to."""
+        """How many turns after this one the seat that is winning the trick sits, once it has been led to."""
         return (load(self.table, WINNING_PLACE) - self.place) & 3
 
     @cached_property
@@ -104,6 +110,8 @@ class Seat:
 
 
 class Suit:
+    """One suit, as the seat to play sees it. `slot` is its number, with trumps as 0."""
+
     def __init__(self, seat: Seat, slot: Operand) -> None:
         self.seat = seat
         self.slot = slot  # which may differ from lane to lane
@@ -114,9 +122,9 @@ class Suit:
             return pick(self.seat.table, first, self.slot, stride)
         return load(self.seat.table, first + stride * self.slot)
 
-    def with_candidates(self, work: Rows, part: int) -> "Suit":
-        """Take up the candidates that have been written for this suit."""
-        self.candidates = written_candidates(work, part)
+    def with_candidates(self, work: Rows, section: int) -> "Suit":
+        """Read this suit's candidate cards from a section of the work rows, so that inputs can use them."""
+        self.candidates = written_candidates(work, section)
         return self
 
     @cached_property
@@ -154,7 +162,7 @@ class Suit:
 
     @cached_property
     def may_hold(self) -> dict[int, Lanes]:
-        """By turns: the unseen cards that neither a seat's play nor our pass has ruled out."""
+        """For each other seat, the unseen cards that neither its play nor our own pass has ruled out."""
         seat, possible = self.seat, {}
         for turns in OTHERS:
             possible[turns] = self._row(CAN_HOLD + ((seat.place + turns) & 3), SEATS) & self.unseen
@@ -174,7 +182,7 @@ class Suit:
 
     @cached_property
     def held_from_top(self) -> list[Lanes]:
-        """Masks: the seat holds the highest unplayed card, the next, and so on to the eighth."""
+        """Eight masks: whether the seat holds the highest unplayed card, the second highest, and so on."""
         return _held_from_lowest(reverse_bits(self.held), reverse_bits(self.unplayed), 8)
 
     @cached_property
@@ -183,16 +191,17 @@ class Suit:
 
     @cached_property
     def big_counter(self) -> Lanes:
-        """Its bit, if it is of this suit."""
+        """The bit of the card worth most points (Hearts' queen of spades) if it is of this suit, or 0."""
         return in_slot(splat(self.seat.rules.big_counter), self.slot)
 
     @cached_property
     def bonus_card(self) -> Lanes:
-        """Its bit, if it is of this suit."""
+        """The bit of the card that is good to take (Hearts' jack of diamonds) if it is of this suit, or 0."""
         return in_slot(splat(self.seat.rules.bonus_card), self.slot)
 
     @cached_property
     def counters(self) -> Lanes:
+        """The cards of this suit that are worth points."""
         rules = self.seat.rules
         return where(splat(self.slot) == TRUMP, rules.trump_counters, rules.side_counters) | self.big_counter
 

@@ -1,11 +1,13 @@
-"""The lookup network, evaluated in the lanes.
+"""The lookup network's hidden layer, run on 32 deals at once.
 
 Each input is a number from 0 to 15, and each hidden unit has a weight for every value of every input. A unit
-adds up the weights that its inputs select, in 8 bits. One byte shuffle fetches those of 64 units and deals,
-so an input costs what a dense network's does, but can hold four facts with all their interactions.
+adds up the weights that its inputs select, in 8 bits. One byte shuffle instruction fetches 64 weights: two
+units' for 32 deals. So an input costs what a dense network's does, but can hold four facts with all their
+interactions.
 
-An input's row holds its 32 bytes twice, and a row of sums holds two units. Both go by halves of the group:
-the first unit for sixteen deals, the second for those deals, and then both for the other sixteen.
+A shuffle looks up sixteen bytes at a time, which fixes the layout. A row of sums holds the first unit for
+deals 0 to 15, the second unit for those deals, and then both units for deals 16 to 31. An input's row matches
+that, and so holds each deal's value twice.
 """
 
 from typing import Any
@@ -92,17 +94,17 @@ def _hidden_pair(b: Any, sums: Any) -> Any:
 
 @primitive(_as_input)
 def as_input(value: Lanes) -> Lanes:
-    """Return an input's row, from its value in each lane."""
+    """Lay out an input's value in each deal as the row of indices that the byte shuffle needs."""
 
 
 @primitive(_add_weights)
 def add_weights(sums: Lanes, inputs: Lanes, words: Words, index: int) -> Lanes:
-    """Add to two units' sums the weights that an input selects. A sum stops at the limits of 8 bits."""
+    """Add to two units' sums the weights that an input selects. The sums saturate at the limits of 8 bits."""
 
 
 @primitive(_hidden_pair)
 def hidden_pair(sums: Lanes) -> Lanes:
-    """Return two units' activations, as a pair of inputs to the output layer."""
+    """Apply ReLU to two units' sums, and pack them as a pair of inputs to the output layer."""
 
 
 @inline
@@ -123,9 +125,9 @@ def _add_inputs(work: Rows, row: int, inputs: int, words: Words, start: int, sum
 def forward(
     work: Rows, words: Words, shape: NDArray[np.int64], sizes: tuple[int, int, int], slots: int
 ) -> None:
-    """Fill the outputs of the slots whose bits are set, from the inputs in `work`.
+    """Run the network on the inputs in `work`, for each of the four suits whose bit is set in `slots`.
 
-    `sizes` are the numbers of seat inputs, suit inputs and outputs. LLVM unrolls by them if they are
+    `sizes` are the numbers of seat inputs, suit inputs and outputs. LLVM unrolls the loops if they are
     constants.
     """
     seat_inputs, suit_inputs, outputs = sizes

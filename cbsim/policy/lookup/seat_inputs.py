@@ -1,4 +1,11 @@
-"""The inputs about the seat to play, which every suit shares. Where there are no trumps, slot 0 stands in."""
+"""The card networks' inputs about the seat to play, which are the same for every suit that it scores.
+
+Each public function is one input, from 0 to 15, and its docstring says what the number holds. `two_counts`
+and `facts` pack several things into one. `knowledge.py` defines unseen cards, threats and masters. In a game
+with no trumps, the first suit stands in for them.
+
+Released weights were trained on these exact values, so add a new function and never change one.
+"""
 
 from functools import reduce
 from operator import add, or_
@@ -18,7 +25,7 @@ from cbsim.kernel.table import (
     TRICK_POINTS,
     WINNING_PLACE,
 )
-from cbsim.policy.lookup.inputs import clipped, facts, of_seat, thirds, two_counts
+from cbsim.policy.lookup.features import clipped, facts, of_seat, thirds, two_counts
 from cbsim.policy.lookup.knowledge import OTHERS, Seat
 from cbsim.policy.lookup.suit_inputs import beaters, top_four, under_highest, under_lowest
 from cbsim.rules.trick_rules import BEAT_NEVER
@@ -73,7 +80,7 @@ def side_masters(seat: Seat) -> Lanes:
 
 
 def ruffing_chances(seat: Seat) -> Lanes:
-    """The rounds that the side suits may go on after the seat is out of them, and its trumps."""
+    """How many rounds of side suits the seat could ruff once it is out of them, and its trumps."""
     chances = (maximum(minimum(suit.unseen_count - 1, 3) - suit.length, 0) for suit in seat.side_suits)
     return two_counts(reduce(add, chances), seat.trumps.length)
 
@@ -91,18 +98,18 @@ def exits_and_masters(seat: Seat) -> Lanes:
 
 
 def danger(seat: Seat) -> Lanes:
-    """The unseen cards under the lowest of each suit, with which the seat could be thrown in."""
+    """How easily the seat can be thrown in: the unseen cards under its lowest of each suit."""
     return clipped(reduce(add, map(under_lowest, seat.suits)))
 
 
 def losers(seat: Seat) -> Lanes:
-    """Half of the unseen cards over the lowest of each suit, which could keep the seat from every trick."""
+    """How far the seat is from taking every trick: half of the unseen cards over its lowest of each suit."""
     over = (popcount(suit.unseen & -lowest(suit.held)) for suit in seat.suits)
     return clipped(reduce(add, over) >> 1)
 
 
 def height(seat: Seat) -> Lanes:
-    """Half of the unseen cards under the highest of each suit."""
+    """How high the hand is: half of the unseen cards under its highest of each suit."""
     return clipped(reduce(add, map(under_highest, seat.suits)) >> 1)
 
 
@@ -114,7 +121,10 @@ def _need(seat: Seat, turns: int) -> Lanes:
 
 
 def _open_bid(bid: Lanes, need: Lanes, tricks_left: Lanes) -> Lanes:
-    """Number the fifteen pairs of a bid and what it still needs, each as far as five. A settled one is 0."""
+    """Encode a bid and the tricks that it still needs, each capped at five, as a number from 1 to 15.
+
+    A bid that is already made, or can no longer be, gives 0.
+    """
     bid = minimum(bid, 5)
     return (((bid * (bid - 1)) >> 1) + minimum(need, bid)) & (need > 0) & (need <= tricks_left)
 
@@ -124,7 +134,7 @@ def _bid(seat: Seat, turns: int) -> Lanes:
 
 
 def _shortfall(seat: Seat, turns: int) -> Lanes:
-    """How far a seat is from its bid, from two over to eleven short; 14 for a nil, and 15 if that failed."""
+    """The tricks that a seat is short of its bid, plus 2, from 0 to 13. A nil is 14, or 15 once it fails."""
     as_nil = 14 - (seat.row(PLACE_TRICKS, turns) != 0)
     return where(seat.is_nil(turns), as_nil, clipped(_need(seat, turns) + 2, 13))
 
@@ -147,7 +157,7 @@ def limit_and_duty(seat: Seat) -> Lanes:
 
 
 def spare_tricks(seat: Seat) -> Lanes:
-    """The tricks left that nobody needs, from six too few."""
+    """The tricks left beyond those that all the bids still need, plus 6 so that a shortage shows too."""
     return clipped(
         seat.tricks_left + 6 - reduce(add, (maximum(_need(seat, turns), 0) for turns in _EVERYONE))
     )
@@ -198,7 +208,7 @@ def live_nils(seat: Seat) -> Lanes:
 
 
 def declarer(seat: Seat) -> Lanes:
-    """The turns to the one seat with a bid, whether that is for every trick, and whether it led."""
+    """The turns to the declarer, whether it bid for every trick, and whether it led to this one."""
     bids = [seat.row(PLACE_BID, turns) for turns in _EVERYONE]
     turns_to_it = reduce(or_, ((bids[turns] != 0) & turns for turns in OTHERS))
     return turns_to_it | (
@@ -218,7 +228,7 @@ def own_points(seat: Seat) -> Lanes:
 
 
 def big_counter_holder(seat: Seat) -> Lanes:
-    """Where the big counter is: 0 if played, 8 if held, or else a bit for each seat that may hold it."""
+    """Where Hearts' queen of spades is: 0 if played, 8 if held, or a bit for each seat that may hold it."""
 
     def is_among(cards: list[Lanes]) -> Lanes:
         return (
@@ -273,7 +283,7 @@ def unseen_of_led(seat: Seat) -> Lanes:
 
 
 def trick_points(seat: Seat) -> Lanes:
-    """The points in the trick, with 3 for the big counter; and whether its winner and this seat have any."""
+    """The points in the trick, with 3 for the queen of spades; and whether its winner and we have any."""
     points = load(seat.table, TRICK_POINTS)
     winners_points = pick(seat.table, PLACE_POINTS, load(seat.table, WINNING_PLACE))
     worth = where(points > SEATS, 3, minimum(points, 2))

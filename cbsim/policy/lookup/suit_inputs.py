@@ -1,8 +1,15 @@
-"""The inputs about one suit. `candidates.py` says which cards are candidates 0 to 3."""
+"""The card networks' inputs about the suit that is being scored.
+
+Each public function is one input, from 0 to 15. "Over" and "under" count the cards that rank above and below
+one. `knowledge.py` defines unseen cards and threats, and `candidates.py` says which cards are candidates 0 to
+3. The big counter is Hearts' queen of spades, and the bonus card is its jack of diamonds.
+
+Released weights were trained on these exact values, so add a new function and never change one.
+"""
 
 from cbsim.kernel.simd.lanes import Lanes, above, highest, lowest, minimum, popcount, splat, up_to, where
 from cbsim.kernel.table import PLACE_SUITS_LED
-from cbsim.policy.lookup.inputs import facts, thirds, two_counts
+from cbsim.policy.lookup.features import facts, thirds, two_counts
 from cbsim.policy.lookup.knowledge import OTHERS, Suit
 from cbsim.rules.ranking import TRUMP
 
@@ -31,12 +38,12 @@ def unseen(suit: Suit) -> Lanes:
 
 
 def length_and_rounds(suit: Suit) -> Lanes:
-    """The length from one card up, and the rounds that the other seats could follow to."""
+    """The cards held beyond the first, and the rounds that the other seats could follow to."""
     return two_counts(popcount(suit.held & (suit.held - 1)), thirds(suit.unseen_count))
 
 
 def length_and_over_top(suit: Suit) -> Lanes:
-    """The length from one card up, and the unseen cards over the highest."""
+    """The cards held beyond the first, and the unseen cards over the highest."""
     return two_counts(popcount(suit.held & (suit.held - 1)), popcount(suit.unseen & ~up_to(suit.held)))
 
 
@@ -88,7 +95,11 @@ def _takers_of(suit: Suit, card: Lanes) -> Lanes:
 
 
 def _whereabouts_of(suit: Suit, card: Lanes) -> Lanes:
-    """Return whether a card is held, unseen, or unseen and under a card held; and the guards below it."""
+    """Encode where a card is, together with how many lower cards of its suit we hold, capped at four.
+
+    The count is added to 1 if we hold the card, 6 if it is unseen, and 11 if it is unseen and we hold a
+    higher one. A card that has been played gives 0.
+    """
     place = where((suit.held & card) != 0, 1, where((suit.held & -card) == 0, 6, 11))
     return (place + minimum(popcount(suit.held & (card - 1)), 4)) & ((suit.unplayed & card) != 0)
 
@@ -125,7 +136,7 @@ def left_cards(suit: Suit) -> Lanes:
 
 
 def voids(suit: Suit) -> Lanes:
-    """Which seats are void, and whether the suit is slot 0."""
+    """Which seats are void, and whether the suit is trumps."""
     return facts([*map(suit.is_void, OTHERS), splat(suit.slot) == TRUMP])
 
 
@@ -156,7 +167,7 @@ def cards_given(suit: Suit) -> Lanes:
 
 
 def contest(suit: Suit) -> Lanes:
-    """Whether the seat follows suit, in trumps, and whether any card and its lowest would be winning."""
+    """Four facts: the seat can follow suit; trumps were led; some card would win; even its lowest would."""
     seat = suit.seat
     lowest_wins = (seat.winners & lowest(suit.legal)) != 0
     return facts([seat.follows, splat(seat.led.slot) == TRUMP, seat.winners != 0, lowest_wins])

@@ -1,11 +1,15 @@
-"""The network in floating point: its first weights, outputs and gradients, and its rounding to 8 bits."""
+"""Networks in floating point, as training needs them: random weights, resizing, gradients, and rounding.
+
+The kernel plays with the same networks rounded to 8-bit integers.
+"""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.policy.features import DenseFeatures, FeatureSet
+from cbsim.policy.dense.network import DenseFeatures
+from cbsim.policy.features import FeatureSet
 from cbsim.policy.lookup.features import LookupFeatures
 from cbsim.policy.lookup.gradient import lookup_gradient
 from cbsim.policy.network import HIDDEN_CEILING, HIDDEN_SCALE, INPUT_SCALE, OUTPUTS, Float32s, Network
@@ -23,12 +27,16 @@ def random_network(features: FeatureSet, width: int, generator: np.random.Genera
 
 
 def resized(network: Network, features: FeatureSet, width: int, generator: np.random.Generator) -> Network:
-    """Return a network with new units that have no say as yet, or without those that have the least."""
+    """Return a network with `width` hidden units.
+
+    New units start with output weights of zero, so the network answers as before. To shrink it, the units
+    with the smallest output weights are dropped.
+    """
     if width == network.width:
         return network
     extra = random_network(features, max(width - network.width, 0), generator)
-    say = abs(network.output).sum(axis=-1).reshape(-1, network.width).sum(axis=0)
-    kept = np.argsort(-say, kind="stable")[:width]
+    influence = abs(network.output).sum(axis=-1).reshape(-1, network.width).sum(axis=0)
+    kept = np.argsort(-influence, kind="stable")[:width]
     return Network(
         np.concatenate([network.seat[..., kept], extra.seat], axis=-1),
         np.concatenate([network.suit[..., kept], extra.suit], axis=-1),
@@ -37,7 +45,7 @@ def resized(network: Network, features: FeatureSet, width: int, generator: np.ra
 
 
 def with_inputs_of(network: Network, old: LookupFeatures, new: LookupFeatures) -> Network:
-    """Return a lookup network for another feature set. The inputs that it did not have get no say as yet."""
+    """Return a lookup network for another feature set. Inputs that are new to it start with zero weights."""
 
     def carried_over(tables: Float32s, names: list[str], wanted: list[str]) -> Float32s:
         by_name = dict(zip(names, tables, strict=True))
@@ -65,7 +73,10 @@ def backpropagate(
     wanted: NDArray[np.bool_],
     at_outputs: Float32s,
 ) -> Network:
-    """Return the weights' gradient from that of the outputs[position, part, output] that are `wanted`."""
+    """Return the gradient of the weights, given that of the outputs, as [position, suit, output].
+
+    Only the suits that are marked in `wanted[position, suit]` are used.
+    """
     if isinstance(features, DenseFeatures):
         _, backward = float_forward(network, inputs, wanted)
         return backward(at_outputs)
@@ -75,9 +86,10 @@ def backpropagate(
 def float_forward(
     network: Network, inputs: NDArray[np.uint8], wanted: NDArray[np.bool_]
 ) -> tuple[Float32s, Callable[[Float32s], Network]]:
-    """Return a dense network's outputs[position, slot, output] for the `wanted` slots, and a function.
+    """Return a dense network's outputs[position, suit, output] for the `wanted` suits, and a function.
 
-    That backpropagates: it takes the gradient of the outputs, and returns the gradient of the weights.
+    The function backpropagates: it takes the gradient of the outputs, and returns the gradient of the
+    weights.
     """
     seat_inputs, suit_inputs = network.seat.shape[1], network.suit.shape[1]
     outputs = np.zeros((*wanted.shape, OUTPUTS), np.float32)

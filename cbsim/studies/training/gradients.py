@@ -1,12 +1,15 @@
-"""Gradients from self-play. Each is uphill.
+"""Turning self-play into gradients. They point toward better play, so the optimiser adds them.
 
-A network's scores predict how much worse each move is than its best. Moves are played out in the same world,
-and the predictions are fitted to what happened, with each move weighted by a softmax of the scores. That is
-a policy gradient with an entropy bonus. It spends the network on near things, and it lets most playouts of
-plainly bad moves be skipped.
+A network's scores predict how much worse each move is than its best. Several moves are played out in the same
+deal, and the predictions are fitted to what happened, with each move weighted by a softmax of the scores.
+That is a policy gradient with an entropy bonus. It spends the network's capacity on close choices, and it
+lets most playouts of plainly bad moves be skipped.
 
 But it gives a move that the network is sure about almost no weight, however wrong that is. So cards also get
 a little of a cost-sensitive logistic loss, which pulls hardest on just such a blunder.
+
+Results are measured in *stakes*: about what one card is worth in the game's points. A *numbered move* is a
+bid or a call, as opposed to a card. A name such as `at_outputs` is the gradient with respect to the outputs.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,10 +26,10 @@ from cbsim.policy.weights import Networks, Weights
 from cbsim.studies.training.float_network import backpropagate, dequantised
 from cbsim.studies.training.selfplay import SelfPlay, worth_in_stakes
 
-# A move with less weight than this is played out only at times, and then counts for more.
+# A move with less softmax weight than this is played out only sometimes, and is then weighted up to match.
 LEAST_WEIGHT_TRIED = 0.15
-# A numbered move has at least the temperature times this as its weight, or one that looked bad before the
-# cards were well played would never be tried again.
+# A numbered move's weight is at least this times the temperature. Otherwise a bid that looked bad early in a
+# run, while the cards were still badly played, would never be tried again.
 WEIGHT_FLOOR = 0.02
 # The logistic loss's weight, its logits for each of the softmax's, and the least chance of a card's playout.
 # The first two were chosen on 35 million Call Break leads, where they add 0.004 a deal.
@@ -40,24 +43,24 @@ WIDEST_GAP = 12
 
 LOGIT_GAIN = 4  # a card's logit is its output times this
 LOWEST_LOGIT = -40  # any lower, and denormal products slow everything down
-# Only gaps matter, so this pull is all that keeps the scores' common level from drifting out of range.
+# Only the gaps between scores matter, so this pull toward zero keeps them all from drifting out of range.
 LEVEL_PULL = 1e-4
 
 
 class Temperatures(NamedTuple):
-    """The softmax's, in stakes."""
+    """The temperature of the softmax over moves, in stakes."""
 
     cards: float
     numbered_moves: float
 
 
 class Fit(NamedTuple):
-    """How scores are read."""
+    """How to interpret a network's scores for one kind of choice."""
 
     gain: float  # logits for each unit of score
     stakes: float  # that each unit of score predicts
     floors: Float32s | float = 0  # by move: its least weight
-    fears_blunders: bool = False
+    fears_blunders: bool = False  # add the logistic loss
 
 
 def card_fit(temperature: float) -> Fit:
@@ -65,9 +68,10 @@ def card_fit(temperature: float) -> Fit:
 
 
 def numbered_fit(kind: StepKind, temperature: float) -> Fit:
-    """Return the fit of scores that are in stakes, as the likelihood of a call takes them to be.
+    """Return the fit for bids and calls, whose scores are in stakes, as `policy/reading.py` assumes.
 
-    The moves of a `nearest_number` share one value, which far-off ones would only drag from its place.
+    Bids of tricks are all scored from one value, the hand's tricks. They get no least weight, since trying
+    far-off bids would only drag that value away from the right one.
     """
     shares_a_value = np.array(
         [sum(other.value == move.value for other in kind.moves) > 2 for move in kind.moves]
@@ -121,7 +125,10 @@ def score_gradients(
 
 
 def value_gradients(kind: StepKind, slots: Sequence[int], at_scores: Float32s) -> Float32s:
-    """Return the gradient of the outputs[position and trump tried, suit, output], for numbered moves."""
+    """Turn the gradient of numbered moves' scores into that of the network's outputs.
+
+    The result is [position and trump tried, suit, output]. `slots` are the suits that the network scores.
+    """
     slopes = np.zeros((len(kind.moves), VALUES_PER_TRUMP * kind.trumps_tried), np.float32)
     for index, move in enumerate(kind.moves):
         slopes[index, move.value] = move.slope
@@ -180,7 +187,7 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
 
 
 def _has_gradient(at_outputs: Float32s) -> NDArray[np.bool_]:
-    """Return [position, part]. Four outputs' flags are read as one word, which is far faster than `any`."""
+    """Return [position, suit]: whether any output has one. Reading four flags as one word is far faster."""
     return np.asarray((at_outputs != 0).view(np.int32)[:, :, 0] != 0)
 
 

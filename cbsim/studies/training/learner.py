@@ -1,4 +1,4 @@
-"""The state of a training run, its one step, and its checkpoint."""
+"""`Learner`: the state of a training run, one update of it by the Adam optimiser, and its checkpoint."""
 
 import math
 from dataclasses import asdict, dataclass, replace
@@ -34,14 +34,16 @@ GRADIENTS_A_STEP = 2  # so that two threads can share it
 # Break. In 700 steps, half the first rate cost 0.02 of margin and twice it 0.01; longer runs want less.
 LEARNING_RATE, STEPS_FOR_THAT_RATE = (0.015, 1e-4), 700
 CARD_TEMPERATURE, MOVE_TEMPERATURE = (0.07, 0.015), (0.5, 0.08)
-# Weight decay, times a run's steps. It shrinks the weights of values that are seldom seen.
+# A step's weight decay is the first of these divided by the run's steps, up to the second. It shrinks the
+# weights of input values that are seldom seen.
 DECAY_IN_A_RUN, MOST_DECAY = 60, 0.03
 # A run that starts from trained weights skips this much of the schedule, so as not to unlearn them.
 HEAD_START = 0.35
 WARM_UP_STEPS = 20
-# Weights gather on the edges between their rounded values, and flip. One flip in the output layer can move a
-# bid by a tenth of a trick. So that layer is frozen when this much of a run is done, and then the hidden
-# units one by one, each while the others can still make up for its rounding.
+# The kernel plays with weights rounded to 8 bits. In training they tend to settle halfway between two rounded
+# values, and flip from one to the other. One flip in the output layer can move a bid by a tenth of a trick.
+# So that layer is frozen once this share of a run is done. The hidden units are then frozen one by one, each
+# while the others can still make up for its rounding.
 OUTPUTS_FROZEN_AT, UNITS_FROZEN_FROM = 0.7, 0.85
 BETA_1, BETA_2, EPSILON = 0.9, 0.99, 1e-8  # Adam's
 

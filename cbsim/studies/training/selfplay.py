@@ -1,7 +1,7 @@
-"""The deals of self-play, some of which are forced off the policy's beaten track.
+"""Playing the deals that training learns from, some of them with moves that the policy would not choose.
 
 Left alone, a policy meets only what it already does. One that never bids nil never learns to play or cover
-one, so nil goes on looking bad.
+one, so nil goes on looking bad. So some seats are pushed toward other bids, and some start the play badly.
 """
 
 import numpy as np
@@ -19,7 +19,6 @@ from cbsim.policy.policy import BASIC, LEARNED, RANDOM, Policy
 from cbsim.policy.weights import Weights
 from cbsim.rules.cards import WHOLE_SUIT
 from cbsim.rules.rules import Rules
-from cbsim.rules.scoring import signed_points
 
 TRAINING_DEALS = 1024
 BASIC_INDEX, RANDOM_INDEX = 1, 2  # in the lineup
@@ -27,7 +26,7 @@ BASIC_INDEX, RANDOM_INDEX = 1, 2  # in the lineup
 # These are round figures, and are not tuned. `benches/audit.py` shows what training still misses.
 LEAST_CASUAL_SHARE = 0.05  # of seats
 BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
-LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to settle a near thing, to enough for any bid
+LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to tip a close choice, to enough for any bid
 MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick whatever it has bid
 # Where low wins, there are also deals in which a high hand passes its lowest cards, and
 # begins by playing for every trick. No single choice leads from ordinary play to shooting the moon.
@@ -37,7 +36,10 @@ BAGS_A_DEAL = 1.2  # that a side takes in self-play
 
 
 class SelfPlay:
-    """The deals for one gradient, from a random round of a match. Their `name` seeds them."""
+    """Plays the deals for one gradient, in a random round of a match. The numbers in `name` seed them.
+
+    `step_choices` and `card_choices` then hold the choices that the learner met, before the play and in it.
+    """
 
     def __init__(self, game: Game, weights: Weights, casual_share: float, *name: int) -> None:
         self.rng = rng_stream("train", *name)
@@ -60,7 +62,7 @@ class SelfPlay:
         self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
 
     def _bring_high_hands_forward(self) -> NDArray[np.intp]:
-        """Begin the batch with the highest hands of its first half, and return their seats."""
+        """Move the deals with the highest hands to the front, to try for the moon. Return those seats."""
         heights = self.batch.dealt.sum(axis=2)  # a card's bit doubles with each rank
         order, half = np.arange(TRAINING_DEALS), TRAINING_DEALS // 2
         order[:half] = np.argsort(-heights[:half].max(axis=1), kind="stable")
@@ -68,7 +70,7 @@ class SelfPlay:
         return np.asarray(heights[order[:MOON_ATTEMPTS]].argmax(axis=1))
 
     def _take_steps(self, weights: Weights) -> dict[StepKind, Choices]:
-        """Take every step, with some seats biased, and return up to two choices a deal of each kind."""
+        """Make the bids, passes and so on, with some seats biased. Return up to two a deal of each kind."""
         generator, steps, deals = self.generator, self.simulator.game.kernel.steps, np.arange(TRAINING_DEALS)
         favourites = generator.random(TRAINING_DEALS)  # as a share of the way through a step's moves
         biases = LEAST_BIAS * (MOST_BIAS / LEAST_BIAS) ** generator.random(TRAINING_DEALS)
@@ -91,7 +93,7 @@ class SelfPlay:
         return {kind: Choices.joined(choices) for kind, choices in by_kind.items()}
 
     def _play_cards(self) -> NDArray[np.intp]:
-        """Play the deals, and return the turn in each from which every seat played its own game."""
+        """Play the deals, a few with a bad start. Return the turn from which each was played normally."""
         generator, simulator = self.generator, self.simulator
         deals = len(self._shooters) + MISPLAYED_DEALS
         misplayed, others = self.batch.split(deals)
@@ -125,6 +127,6 @@ def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:
 
 
 def worth_in_stakes(rules: Rules, objective: str, batch: DealBatch) -> NDArray[np.float64]:
-    """Return what each finished deal is worth to each seat."""
-    points = signed_points(_net_scores(rules, batch), rules.trick_rules, rules.scoring.unit, objective)
+    """Return what each finished deal is worth to each seat, in stakes: about what one card is worth."""
+    points = rules.margins.signed_points(_net_scores(rules, batch), objective)
     return points / rules.scoring.stake
