@@ -1,38 +1,29 @@
+"""`cbsim batch`: advice for every hand in a file."""
+
 import sys
 from contextlib import ExitStack, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cbsim.cli import flags, shared
-from cbsim.cli.output import may_print_results
-from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, mention_earlier_draft, write_rows
+from cbsim.cli.output import may_print_results, out_flag
 from cbsim.cli.usual import is_typed, with_usual_game_for_files
 from cbsim.errors import InputError
 from cbsim.formats.hand_files import read_hand_table
 from cbsim.formats.table_writers import TABLE_FORMATS
 from cbsim.plumbing.files import open_input
-from cbsim.plumbing.saving import NotReplaced, is_terminal, reserve_output
-from cbsim.present.terminal import Page
-from cbsim.runs.checkpoint import Checkpoint
-from cbsim.studies.batch.costs_text import show_costs
+from cbsim.plumbing.saving import NotReplaced, is_terminal
+from cbsim.present.terminal import Terminal
+from cbsim.runs.row_file import read_format, reserve_row_file
 from cbsim.studies.batch.run import BATCH_DEALS, BATCH_PARTS, BatchRun
-from cbsim.words import counted, listed
+from cbsim.words import counted
 
 
 @click.command("batch")
 @click.argument("file", default="-", type=flags.FILE)
-@click.option(
-    "--out",
-    "--output",
-    "-o",
-    default="-",
-    type=flags.FILE,
-    metavar="FILE",
-    help="Default: -, standard output.",
-)
+@out_flag("Default: -, standard output.", default="-")
 @click.option(
     "--format", "kind", metavar="|".join(TABLE_FORMATS), help="Default: from the name of --out, or csv."
 )
@@ -62,53 +53,26 @@ def command(file: Path, out: Path, kind: str | None, force: bool, as_json: bool,
       cbsim batch hands.xlsx --out advice.xlsx
       echo Q9753.A4.KQ7.642 | cbsim batch --json
     """
-    kind = checked_format(kind or ("jsonl" if as_json else None), out, TABLE_FORMATS)
+    kind = read_format(kind or ("jsonl" if as_json else None), out, TABLE_FORMATS)
     is_piped = str(file) == "-"
     if is_piped and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in.")
     if not is_typed("game"):
         keywords["game"] = keywords["usual"].game
-    with reserve_output(out, force) as output, ExitStack() as reading:
+    with reserve_row_file(out, kind, force) as output, ExitStack() as reading:
         stream = sys.stdin.buffer if is_piped else reading.enter_context(open_input(file))
         run = BatchRun(read_hand_table(stream), **keywords)
         try:
-            rows_show_progress = is_terminal(out)
-            write_rows(
-                partial(_with_progress, run, not rows_show_progress), run.columns, kind, output, reading.close
-            )
+            with shared.progress_bar("Advising") as progress:
+                # Rows that appear on the terminal show the progress themselves.
+                run.write_to(output, None if is_terminal(out) else progress, close_input=reading.close)
         except (KeyboardInterrupt, InputError, OSError) as stop:
             if run.answered and not isinstance(stop, NotReplaced | BrokenPipeError):
-                with suppress(OSError):  # the terminal may have gone
-                    _show_summary(Page(stderr=True), run, kind)
-                    shared.warn([f"stopped after {counted(run.answered, 'row')}."])
-                add_how_to_go_on(stop, out, keywords["seed"], run.seed)
+                with suppress(OSError):  # the terminal may have been closed
+                    Terminal(stderr=True).show(run.summary())
+                    shared.warn([*run.warnings, f"stopped after {counted(run.answered, 'row')}."])
             raise
-    _show_summary(Page(), run, kind)
-    mention_earlier_draft(out)
-    if run.failed:
-        raise InputError(
-            f"{counted(run.failed, 'row')} could not be answered. The first is {run.first_error}"
-        )
-
-
-def _show_summary(page: Page, run: BatchRun, kind: str) -> None:
-    if run.costs.by_kind:
-        show_costs(page, run.costs)
-    if run.late_keys and kind != "jsonl":
-        shared.warn(
-            [f"{listed(sorted(run.late_keys))} first appeared too late in the file to become columns."]
-        )
-    resumed = f", {run.resumed:,} of them from the last run" if run.resumed else ""
-    page.say(
-        f"{counted(run.answered, 'row')}{resumed}; {counted(run.deals, 'deal')} an option; seed {run.seed}.",
-        "dim",
-    )
+    Terminal().show(run.summary())
     shared.warn(run.warnings)
-
-
-def _with_progress(run: BatchRun, shown: bool, checkpoint: Checkpoint | None) -> Rows:
-    with shared.progress_bar("Advising") as progress:
-        for rows in run.rows(checkpoint):
-            yield from rows
-            if shown:
-                progress(run.answered, 0)
+    Terminal().show(output.leftover_note())
+    run.check_every_row_was_answered()

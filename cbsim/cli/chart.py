@@ -1,10 +1,12 @@
+"""`cbsim chart`: one chart, of a hand's advice, a heat map or holdings."""
+
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cbsim.cli import flags, shared
-from cbsim.cli.output import may_print_results, name_of_output
+from cbsim.cli.output import may_print_results, name_of_output, out_flag
 from cbsim.cli.usual import with_usual_game
 from cbsim.rules.numbers import read_seed
 from cbsim.studies.chart import chart
@@ -15,15 +17,7 @@ from cbsim.studies.kinds.callbreak.heatmap import HEATMAP_AXES
 @click.argument("hand", nargs=-1)
 @click.option("--by", metavar="X,Y", help=f"A heat map by two of: {', '.join(HEATMAP_AXES)}.")
 @click.option("--holdings", is_flag=True, help="The tricks that each holding is worth.")
-@click.option(
-    "--out",
-    "--output",
-    "-o",
-    default="chart.png",
-    type=flags.FILE,
-    metavar="FILE",
-    help="PNG, SVG or PDF, or - for a PNG on standard output. Default: chart.png.",
-)
+@out_flag("PNG, SVG or PDF, or - for a PNG on standard output. Default: chart.png.", default="chart.png")
 @flags.force_flag
 @flags.question_flags
 @flags.policy_flags

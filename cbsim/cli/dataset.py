@@ -1,35 +1,23 @@
+"""`cbsim dataset`: labelled positions for machine learning."""
+
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cbsim.cli import flags, shared
-from cbsim.cli.output import may_print_results, name_of_output
-from cbsim.cli.rows import Rows, add_how_to_go_on, checked_format, mention_earlier_draft, write_rows
+from cbsim.cli.output import may_print_results, name_of_output, out_flag
 from cbsim.cli.usual import with_usual_game
-from cbsim.errors import InputError
 from cbsim.games.registry import load_game
-from cbsim.plumbing.saving import NotReplaced, reserve_output
-from cbsim.present.terminal import Page
-from cbsim.runs.checkpoint import Checkpoint
-from cbsim.studies.datasets.run import DATASET_DEALS, DatasetRun
-from cbsim.words import counted
-
-FORMATS = "jsonl", "parquet"
+from cbsim.present.terminal import Terminal
+from cbsim.runs.row_file import read_format, reserve_row_file
+from cbsim.studies.datasets.run import DATASET_DEALS, DATASET_FORMATS, DatasetRun
 
 
 @click.command("dataset")
 @click.option("--positions", required=True, metavar="N", help="How many, such as 100k.")
-@click.option(
-    "--out",
-    "--output",
-    "-o",
-    required=True,
-    type=flags.FILE,
-    metavar="FILE",
-    help="Ends in .parquet or .jsonl, or is - for standard output.",
-)
-@click.option("--format", "kind", metavar="|".join(FORMATS), help="Default: from the name of --out.")
+@out_flag("Ends in .parquet or .jsonl, or is - for standard output.", required=True)
+@click.option("--format", "kind", metavar="|".join(DATASET_FORMATS), help="Default: from the name of --out.")
 @click.option("--decision", metavar="KIND", help="Just one kind, such as call or card. Default: all.")
 @flags.force_flag
 @click.option(
@@ -61,28 +49,9 @@ def command(
       cbsim dataset --positions 10k --out callbreak.parquet
       cbsim dataset --game euchre --decision call --positions 500 --out calls.jsonl
     """
-    kind = checked_format(kind, out, FORMATS)
+    kind = read_format(kind, out, DATASET_FORMATS)
     run = DatasetRun(load_game(game, rules, rule), **keywords)
-    settings = run.labeller.settings
-
-    def rows(checkpoint: Checkpoint | None) -> Rows:
-        if checkpoint and not force:
-            run.check_checkpoint(checkpoint)
-        with shared.progress_bar("Labelling") as progress:
-            for row in run.rows(checkpoint):
-                yield row
-                progress(run.made + 1, run.positions)
-
-    try:
-        with reserve_output(out, force) as output:
-            write_rows(rows, run.labeller.columns, kind, output)
-    except (KeyboardInterrupt, InputError, OSError) as stop:
-        if run.made and not isinstance(stop, NotReplaced | BrokenPipeError):
-            add_how_to_go_on(stop, out, keywords["seed"], settings.seed)
-        raise
-    resumed = f", {run.resumed:,} of them from the last run" if run.resumed else ""
-    Page().say(
-        f"Wrote {counted(run.made, 'model-labelled position')} to {name_of_output(out)}{resumed}; "
-        f"{counted(settings.deals or 0, 'deal')} an option; seed {settings.seed}."
-    )
-    mention_earlier_draft(out)
+    with reserve_row_file(out, kind, force) as output, shared.progress_bar("Labelling") as progress:
+        run.write_to(output, force, progress)
+    Terminal().show(run.summary(name_of_output(out)))
+    Terminal().show(output.leftover_note())

@@ -1,23 +1,18 @@
+"""`cbsim experiment`: run the studies of a spec, and write their report."""
+
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cbsim.cli import flags, shared
-from cbsim.studies.experiments.manifest import read_manifest
-from cbsim.studies.experiments.run import experiment, folder_for
+from cbsim.cli.output import out_flag
+from cbsim.studies.experiments.run import run_experiment
 
 
 @click.command("experiment")
 @click.argument("spec", type=flags.FILE, metavar="SPEC.toml")
-@click.option(
-    "--out",
-    "--output",
-    "-o",
-    type=flags.FILE,
-    metavar="FOLDER",
-    help="Default: beside the spec, with its name.",
-)
+@out_flag("Default: beside the spec, with its name.", "FOLDER")
 @flags.force_flag
 @flags.deals_flag("In place of the spec's own.")
 @flags.run_flags
@@ -33,15 +28,11 @@ def command(spec: Path, as_json: bool, **keywords: Any) -> None:
       echo 'players = ["strong", "strong:offset=1", "strong:aces=first"]' > habits.toml
       cbsim experiment habits.toml
     """
-    folder = folder_for(spec, keywords["out"])
     with shared.progress_bar("Running") as progress, shared.players_print_aside():
-        tables = experiment(spec, progress=progress, **keywords)
-    manifest = read_manifest(folder)
-    assert manifest
-    seed = manifest.seed
+        folder, seed, tables, is_written = run_experiment(spec, progress=progress, **keywords)
     if as_json:
         rows = {name: shared.rows_in(table) for name, table in tables.items()}
         shared.print_json({"format": 1, "folder": str(folder), "seed": seed, "tables": rows})
     else:
-        done = "Wrote" if manifest.is_by_this_cbsim else "The report is"
+        done = "Wrote" if is_written else "The report is"
         shared.say(f"{done} {folder / 'report.html'}, with report.md and the tables beside it; seed {seed}.")

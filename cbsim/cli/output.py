@@ -1,17 +1,28 @@
-"""The name `-` for a command's output, which is standard output."""
+"""The flag that names a command's output, and the name `-`, which stands for standard output."""
 
 import functools
 import sys
 from pathlib import Path
 from typing import Any
 
-from cbsim.cli.flags import Command, Decorator
+import click
+
+from cbsim.cli.flags import FILE, Command, Decorator
 from cbsim.errors import InputError
 from cbsim.plumbing.saving import is_standard_output, only_results_on_standard_output
 
 
+def out_flag(meaning: str, metavar: str = "FILE", **options: Any) -> Decorator:
+    """Return the flag --out, with its other spellings. The options go to `click.option`."""
+    return click.option("--out", "--output", "-o", type=FILE, metavar=metavar, help=meaning, **options)
+
+
 def may_print_results(flag: str, is_text: bool = True) -> Decorator:
-    """Decorate a command so that, when this flag names standard output, all else goes to standard error."""
+    """Decorate a command whose output, named by this flag, may be standard output.
+
+    When it is, everything else that the command prints goes to standard error. Output that is not text is
+    refused if it would appear on a terminal.
+    """
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -19,7 +30,8 @@ def may_print_results(flag: str, is_text: bool = True) -> Decorator:
             if not (flags[flag] and is_standard_output(flags[flag])):
                 command(**flags)
                 return
-            if flags.get("as_json") and "kind" not in flags:  # beside --format, it only picks a format
+            # In a command that has --format, --json only picks a format, and prints nothing of its own.
+            if flags.get("as_json") and "kind" not in flags:
                 raise InputError(f"--json and --{flag} cannot both have standard output. Name a file.")
             if not is_text and sys.stdout.isatty():
                 raise InputError(f"a picture is not for a terminal. Name a file with --{flag}, or pipe it.")
@@ -32,4 +44,5 @@ def may_print_results(flag: str, is_text: bool = True) -> Decorator:
 
 
 def name_of_output(path: Path) -> str:
+    """Return what to call an output in a sentence."""
     return "standard output" if is_standard_output(path) else str(path)

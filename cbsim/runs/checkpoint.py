@@ -1,117 +1,118 @@
-"""The rows that a batch or a dataset has so far, from which the same command goes on after any kind of stop.
+"""The file in which a run saves each job's result, so that the same command can resume after a stop.
 
-A checkpoint is JSON Lines: a header, and then a line for each answer. A line is used again only for
-the same question, flags, players' files and cbsim, so going on gives just what an unbroken run would.
+A checkpoint is JSON Lines: a header, and then `[fingerprint, result]` for each finished job, in order. Only
+the code that wrote a line can use it. Any other version of cbsim recognises the file, and redoes its jobs.
+This module reads and writes the lines, and `runner.py` decides which of them can be used.
 """
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import chain
+from collections.abc import Generator, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
-from warnings import warn
+from typing import Any, NamedTuple
 
-from cbsim.errors import InputError, Notice
+import msgspec
+
+from cbsim.errors import InputError
 from cbsim.players.watched_files import FileDigests
 from cbsim.plumbing.files import check_format, open_input
-from cbsim.plumbing.locks import reserved
-from cbsim.plumbing.saving import NotReplaced, WholeWrites
-from cbsim.runs.digests import cbsim_digest, digest_of
+from cbsim.plumbing.saving import WholeWrites
 
 CHECKPOINT_FORMAT = 1
-_DIGESTS = 3  # in an answer's origin
-_KIND = "batch checkpoint"
+_KIND = "batch checkpoint"  # the format's name, whichever command writes it
 _HEADER = json.dumps({"kind": _KIND, "format": CHECKPOINT_FORMAT}).encode() + b"\n"
+_LONGEST_HEADER = 1000  # bytes, so that a large file of the user's is not read whole
 
 
-def origin_of(question: object, files: FileDigests) -> str:
-    """Return all that an answer depends on, as three digests: cbsim, the players' files and the question."""
-    return f"{cbsim_digest()} {digest_of(repr(files))} {digest_of(repr(question))}"
+class Fingerprint(msgspec.Struct, frozen=True):
+    """Digests of everything that a job's result depends on."""
+
+    cbsim: str  # its code and built-in weights
+    settings: str  # what all the jobs of a series share, such as the flags
+    question: str  # the job's number and its own input, such as a row of a batch
+    files: FileDigests  # the user's files that the job's players are made from, or have read
 
 
-def _difference(saved: str, origin: str) -> str:
-    """Return words for how a saved answer's origin differs. That of version 0.1.0 has fewer digests."""
-    before, now = saved.split(), origin.split()
-    if len(before) != _DIGESTS or before[0] != now[0]:
-        return "by another version of cbsim"
-    return "for other rows or flags" if before[2] != now[2] else "with other weights or profiles"
+_OF_ANOTHER_VERSION = Fingerprint("", "", "", {})  # stands for one that this version cannot read
+
+
+class SavedJob(NamedTuple):
+    """One line of a checkpoint."""
+
+    fingerprint: Fingerprint
+    result: Any  # as JSON gives it back
+    end: int  # the offset in the file at which the line ends
 
 
 class Checkpoint:
-    def __init__(self, path: Path, file: WholeWrites, saved: Iterator[bytes]) -> None:
-        self.path, self._file, self._saved = path, file, saved
-        self._used = len(_HEADER)  # in bytes
+    """A checkpoint's file, which is created when the first result is added.
 
-    def is_of_another_question(self, origin: str) -> bool:
-        """Return whether the first answer is known to be to another question. Ask before any is taken."""
-        line = next(self._saved, b"")
-        self._saved = chain([line], self._saved)
-        saved = _read_line(line)[0].split()
-        return len(saved) == _DIGESTS and saved[-1] != origin.split()[-1]
+    The caller must keep other runs away from the name, with `plumbing.locks`.
+    """
 
-    def saved_answer(self, origin: str) -> Any:
-        """Return the next answer if it has this origin. Otherwise drop the rest, say why, and return None."""
-        line = next(self._saved, b"")
-        saved_origin, answer = _read_line(line)
-        if saved_origin == origin:
-            self._used += len(line)
-            return answer
-        if answer is not None:
-            which = "the later" if self._used > len(_HEADER) else "the"
-            warn(
-                f"{which} answers in {self.path} were made {_difference(saved_origin, origin)}, "
-                "so they are being made again.",
-                Notice,
-                stacklevel=1,
+    def __init__(self, path: Path, like: Path | None = None) -> None:
+        """Refuse any other file that has this name. A new file gets the permissions of the file `like`."""
+        self.path, self._like = path, like or path
+        if self._size():
+            self._check_header()
+
+    def _size(self) -> int:
+        return self.path.stat().st_size if self.path.exists() else 0
+
+    def _check_header(self) -> None:
+        header = None
+        with suppress(ValueError), open_input(self.path) as file:
+            header = json.loads(file.readline(_LONGEST_HEADER))
+        if not isinstance(header, dict) or header.get("kind") != _KIND:
+            raise InputError(
+                f"{self.path} is not a checkpoint, and this run needs that name for its own. Move it."
             )
-        self._saved = iter(())
-        self._file.truncate(self._used)
-        return None
+        check_format(self.path, header.get("format"), CHECKPOINT_FORMAT)
 
-    def add(self, origin: str, answer: object) -> None:
-        self._file.seek(0, os.SEEK_END)
-        self._file.write(json.dumps([origin, answer]).encode() + b"\n")
+    def saved_jobs(self) -> Generator[SavedJob, None, None]:
+        """Yield the saved jobs in order, up to the first line that is damaged or cut short."""
+        if not self._size():
+            return
+        with self.path.open("rb") as file:
+            end = len(file.readline())
+            for line in file:
+                try:
+                    fingerprint, result = json.loads(line)
+                except (ValueError, TypeError, RecursionError):
+                    return
+                if not line.endswith(b"\n"):
+                    return
+                end += len(line)
+                yield SavedJob(_read_fingerprint(fingerprint), result, end)
+
+    def drop_after(self, last_kept: SavedJob | None) -> None:
+        """Remove every line after this job's. With None, remove the whole file."""
+        if last_kept:
+            os.truncate(self.path, last_kept.end)
+        else:
+            self.delete()
+
+    def add(self, finished: Iterable[tuple[Fingerprint, object]]) -> None:
+        """Append these results. If the disk fills, the file is left as it was."""
+        # msgspec would write an infinite standard error as null, and the standard library keeps it.
+        lines = "".join(
+            json.dumps([msgspec.structs.asdict(fingerprint), result]) + "\n"
+            for fingerprint, result in finished
+        )
+        try:
+            with WholeWrites.created_like(self.path, self._like, "a") as file:
+                file.write((b"" if file.tell() else _HEADER) + lines.encode())
+        finally:
+            if not self._size():
+                self.delete()
+
+    def delete(self) -> None:
+        self.path.unlink(missing_ok=True)
 
 
-def _read_line(line: bytes) -> tuple[str, object]:
-    """Return a line's origin and answer. One that is damaged or cut short has neither."""
+def _read_fingerprint(saved: object) -> Fingerprint:
     try:
-        origin, answer = json.loads(line)
-    except (ValueError, TypeError, RecursionError):
-        return "", None
-    return (str(origin), answer) if line.endswith(b"\n") else ("", None)
-
-
-@contextmanager
-def open_checkpoint(path: Path, like: Path) -> Iterator[Checkpoint]:
-    """Open a checkpoint with the mode of `like`. It is deleted once the results are whole."""
-    with reserved(path), _opened(path, like) as checkpoint:
-        yield checkpoint
-
-
-@contextmanager
-def _opened(path: Path, like: Path) -> Iterator[Checkpoint]:
-    if path.exists() and path.stat().st_size:
-        _check_header(path)
-    try:
-        with WholeWrites.created_like(path, like, "a") as file, path.open("rb") as saved:
-            if not file.tell():
-                file.write(_HEADER)
-            saved.readline()
-            yield Checkpoint(path, file, iter(saved))
-    except BaseException as stop:
-        if path.exists() and (isinstance(stop, NotReplaced) or path.stat().st_size <= len(_HEADER)):
-            path.unlink()
-        raise
-    path.unlink()
-
-
-def _check_header(path: Path) -> None:
-    header = None
-    with suppress(ValueError), open_input(path) as file:
-        header = json.loads(file.readline(10 * len(_HEADER)))
-    if not isinstance(header, dict) or header.get("kind") != _KIND:
-        raise InputError(f"{path} is not a batch's checkpoint or a dataset's, and is in the way. Move it.")
-    check_format(path, header.get("format"), CHECKPOINT_FORMAT)
+        return msgspec.convert(saved, Fingerprint)
+    except msgspec.ValidationError:
+        return _OF_ANOTHER_VERSION

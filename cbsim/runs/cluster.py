@@ -1,6 +1,7 @@
-"""Running jobs on a Dask cluster, whose workers must have just the code and files that this machine has.
+"""Running jobs on a Dask cluster, with the same results as on this machine.
 
-Jobs and results travel as bytes, so the scheduler needs no cbsim, and a worker is checked before each job.
+Before each job, the worker checks that it has the same cbsim and the same players' files as this machine.
+Jobs and results travel as pickled bytes, so the scheduler never opens them and needs no cbsim itself.
 """
 
 import logging
@@ -17,35 +18,39 @@ import cloudpickle
 import distributed
 
 from cbsim.errors import InputError, Notice, PlayerError
+from cbsim.players.watched_files import digest_of_file
 from cbsim.plumbing.parallel import until_error
-from cbsim.runs.digests import digests_of_files, file_digests, package_digests
+from cbsim.runs.digests import file_digests, package_digests
 from cbsim.words import quoted
 
 R = TypeVar("R")
 
 CONNECT_SECONDS = 10
-LOOK_SECONDS = 1  # between looks at how many workers there are
-QUEUED = 4  # jobs for each of the cluster's threads
+POLL_SECONDS = 1  # how often the workers are counted, since they may join or leave at any time
+JOBS_PER_THREAD = 4  # submitted ahead, so that no worker waits for its next job
 
 
 class _Parcel(NamedTuple):
-    """A job, with what its worker must have. Unpickling one runs it, so only the worker does that."""
+    """A pickled job, with the digests that its worker's cbsim and files must have.
+
+    Unpickling a parcel runs it. So Dask's task is just `pickle.loads`, which any scheduler can import.
+    """
 
     package: Mapping[str, str]
     files: Mapping[str, str | None]
-    job: bytes = b""
+    job: bytes = b""  # if empty, the parcel only checks the worker
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _run_on_worker, tuple(self)
 
 
 def _run_on_worker(package: Mapping[str, str], files: Mapping[str, str | None], job: bytes) -> bytes | str:
-    """Return the job's result or error, pickled, or else words for how this worker differs."""
+    """Return the job's pickled result or error. If this worker differs, return a sentence that says how."""
     for what, digest in package_digests().items():
         if digest != package[what]:
             return f"has a cbsim with other {what}. Install this same cbsim there, and restart it."
-    for name, found in digests_of_files(files).items():
-        if found != files[name]:
+    for name, expected in files.items():
+        if (found := digest_of_file(name)) != expected:
             fault = "has no" if found is None else "has another"
             return f"{fault} {name}. Put this machine's file at that same path there."
     try:
@@ -55,6 +60,7 @@ def _run_on_worker(package: Mapping[str, str], files: Mapping[str, str | None], 
 
 
 def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, players: Iterable[str]) -> Iterator[R]:
+    """Yield each job's result in order. Any failure of the cluster itself is a `ConnectionError`."""
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError:
@@ -63,7 +69,7 @@ def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, players: Itera
         raise ConnectionError(f"no Dask scheduler answered at {address}") from None
     with until_error(jobs) as made, _without_dasks_tracebacks(), client:
         try:
-            yield from _Run(client, players).results(made)
+            yield from _ClusterRun(client, players).results(made)
         except (InputError, PlayerError):
             raise
         except (Exception, distributed.CancelledError) as error:
@@ -91,42 +97,46 @@ def _without_dasks_tracebacks() -> Iterator[None]:
         yield
 
 
-class _Run:
+class _ClusterRun:
+    """Keeps a cluster supplied with jobs, and collects their results in order."""
+
     def __init__(self, client: Any, players: Iterable[str]) -> None:
         self._client = client
         self._players = players
         self._threads: int | None = None
-        self._looked = -float("inf")
+        self._last_polled = -float("inf")
 
     def results(self, jobs: Iterator[Callable[[], R]]) -> Iterator[R]:
         self._refuse_workers_that_differ()
         running: deque[Any] = deque()
         while True:
-            # The scheduler runs a lost job again, from the same seed.
-            for job in islice(jobs, max(QUEUED * self._thread_count() - len(running), not running)):
+            # If a worker dies, the scheduler runs its jobs again elsewhere, with the same results.
+            # With no workers yet, one job is still submitted, so that there is something to wait for.
+            for job in islice(jobs, max(JOBS_PER_THREAD * self._thread_count() - len(running), not running)):
                 running.append(
                     self._client.submit(pickle.loads, self._parcel(cloudpickle.dumps(job)), pure=False)
                 )
             if not running:
                 return
             try:
-                running[0].exception(LOOK_SECONDS)  # which waits for it
+                running[0].exception(POLL_SECONDS)  # waits for the job, and does not raise its error
             except TimeoutError:
                 continue
-            yield self._opened(running.popleft())
+            yield self._result_of(running.popleft())
 
     def _thread_count(self) -> int:
-        if time.monotonic() - self._looked > LOOK_SECONDS:
+        if time.monotonic() - self._last_polled > POLL_SECONDS:
             threads = sum(self._client.nthreads().values())
             if not threads and self._threads != 0:
                 warn("the cluster has no workers, so the run is waiting for one.", Notice, stacklevel=1)
-            self._threads, self._looked = threads, time.monotonic()
+            self._threads, self._last_polled = threads, time.monotonic()
         return self._threads or 0
 
     def _parcel(self, job: bytes = b"") -> bytes:
         return pickle.dumps(_Parcel(package_digests(), file_digests(self._players), job))
 
-    def _opened(self, future: Any) -> Any:
+    def _result_of(self, future: Any) -> Any:
+        """Return a finished job's result, or raise its error."""
         reply = future.exception() or future.result()
         if not isinstance(reply, bytes):
             self._refuse_workers_that_differ()
@@ -145,6 +155,7 @@ class _Run:
 
 
 def _difference(reply: str | BaseException) -> str:
+    """Return how a worker differs, from what it answered or from the error that a parcel raised there."""
     if isinstance(reply, str):
         return reply
     has_none = isinstance(reply, ModuleNotFoundError) and reply.name == "cbsim"

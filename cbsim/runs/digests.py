@@ -1,15 +1,13 @@
-"""Digests of all that a result depends on beside its question: cbsim itself, and the files of players."""
+"""Digests (short hashes) of cbsim itself and of players' files, by which a change to either is noticed."""
 
 import functools
 import hashlib
 from collections.abc import Iterable, Mapping
-from itertools import chain
 from pathlib import Path
 
-from cbsim.errors import InputError
 from cbsim.kernel.simd.cache import PACKAGE
 from cbsim.players.roster import player_files
-from cbsim.players.watched_files import FileDigests, changed_file, digest_of_file
+from cbsim.players.watched_files import WRITTEN, FileDigests, digest_of_file
 
 
 def digest_of(data: bytes | str) -> str:
@@ -18,9 +16,9 @@ def digest_of(data: bytes | str) -> str:
 
 @functools.cache
 def package_digests() -> Mapping[str, str]:
-    """Return digests of cbsim's code and of its weights, as they were when first asked for.
+    """Return digests of cbsim's "code" and of its built-in "weights", as they were when first asked for.
 
-    A checkout on Windows may differ in its line ends and in the order of its names, and neither counts.
+    A checkout on Windows gives the same digests, although its line ends and the order of its paths differ.
     """
 
     def of_files(pattern: str) -> str:
@@ -36,17 +34,10 @@ def cbsim_digest() -> str:
 
 
 def file_digests(players: Iterable[str]) -> FileDigests:
-    """Return the digest of each file that these players' names give, or None if it is missing."""
-    return digests_of_files(chain.from_iterable(map(player_files, players)))
+    """Return the digest of each file that these players' names refer to, or None for one that is missing."""
+    return {name: digest_of_file(name) for player in players for name in player_files(player)}
 
 
-def digests_of_files(names: Iterable[str]) -> FileDigests:
-    return {name: digest_of_file(name) for name in names}
-
-
-def check_unchanged(files: Mapping[str, str | None]) -> None:
-    """Stop a run if a player's file has changed, since its results would be of two different players."""
-    if changed := changed_file(files):
-        raise InputError(
-            f"{changed} was changed during the run, so the results would mix two versions of it."
-        )
+def merged_digests(earlier: FileDigests, later: FileDigests) -> FileDigests:
+    """Join two records of files. A file keeps its earlier digest, unless a bot has since written to it."""
+    return later | earlier | {name: digest for name, digest in later.items() if digest == WRITTEN}

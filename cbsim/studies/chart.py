@@ -1,4 +1,4 @@
-"""`cbsim.chart`: call values for one hand, across kinds of hand, or for holdings."""
+"""`cbsim.chart`: the chart of one hand's advice, a heat map of the best call, or the tricks of holdings."""
 
 import inspect
 import os
@@ -19,10 +19,9 @@ from cbsim.present.chart_files import chart_file
 from cbsim.present.charts import Chart
 from cbsim.rules.numbers import read_deals, read_list, read_seed, read_threads
 from cbsim.rules.position import PART_NAMES
-from cbsim.studies.kinds.base import Study
-from cbsim.studies.kinds.callbreak.heatmap import read_axes
-from cbsim.studies.kinds.charts import heat_map, holdings_chart
-from cbsim.studies.kinds.registry import STUDY_KINDS, check_study_game, run_study
+from cbsim.studies.kinds.callbreak.heatmap import HeatMap, read_axes
+from cbsim.studies.kinds.callbreak.holdings import Holdings
+from cbsim.studies.kinds.running import run_study
 
 _KEYWORDS = [name for name in inspect.signature(advise).parameters if name not in ("why", "versus")]
 _FOR_A_HAND = (*PART_NAMES, "objective", "only")
@@ -38,7 +37,7 @@ def chart(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> Chart:
-    """Return a matplotlib figure, with its figures as `table`. The keywords are the flags of `cbsim chart`.
+    """Return a matplotlib figure, with its numbers as `table`. The keywords are the flags of `cbsim chart`.
 
     It is saved only if `out` is given. Without `force`, it replaces no file but a chart that cbsim drew.
     """
@@ -55,22 +54,29 @@ def chart(
         else:
             study = _study(by, keywords)
             table = run_study(study, read_threads(keywords.get("threads")), progress)
-            figure = (holdings_chart if holdings else heat_map)(study, table)
+            figure = study.chart(table)
             figure.table = table
         if save:
             save(figure)
     return figure
 
 
-def _study(by: str | Iterable[str] | None, keywords: Mapping[str, Any]) -> Study:
+def _study(by: str | Iterable[str] | None, keywords: Mapping[str, Any]) -> HeatMap | Holdings:
+    """Return the study behind a heat map, or with no `by` the one behind the chart of holdings."""
     for flag in _FOR_A_HAND:
         if keywords.get(flag):
-            raise InputError(f"--{flag} applies only to the chart of one hand.")
-    kind = "holdings" if by is None else "heatmap"
+            raise InputError(f"--{flag} applies only to the chart of one hand.", flag)
+    kind = Holdings if by is None else HeatMap
     game = load_game(keywords.get("game", DEFAULT_GAME), keywords.get("rules"), keywords.get("rule", ()))
-    check_study_game(kind, game)
+    kind.check_game(game)
     table = read_table(game, keywords.get("me"), keywords.get("opponents"))
-    me, opponents = table[0].name, name_of_opponents(table)
-    deals = read_deals(keywords.get("deals") or STUDY_KINDS[kind].default_deals)
-    axes = () if by is None else read_axes(read_list(by))
-    return Study(kind, kind, deals, read_seed(keywords.get("seed")), (game,), (me,), (opponents,), by=axes)
+    own_keys: dict[str, Any] = {} if by is None else {"by": read_axes(read_list(by))}
+    return kind(
+        name=kind.kind,
+        deals=read_deals(keywords.get("deals") or kind.default_deals),
+        seed=read_seed(keywords.get("seed")),
+        games=(game,),
+        players=(table[0].name,),
+        opponents=(name_of_opponents(table),),
+        **own_keys,
+    )

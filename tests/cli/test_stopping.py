@@ -127,7 +127,7 @@ def test_the_rows_before_a_break_in_the_input_are_answered(cli, folder):
 
 def test_a_file_in_the_way_of_a_checkpoint_is_left_alone(cli, folder):
     for text, cause in (
-        ("mine", "not a batch's checkpoint"),
+        ("mine", "is not a checkpoint"),
         ('{"kind": "batch checkpoint", "format": 2}', "Upgrade"),
     ):
         (folder / "o.csv.checkpoint").write_text(text)

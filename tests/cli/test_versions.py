@@ -51,7 +51,7 @@ COMMANDS = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("cbsim.studies.kinds.arena._DEALS_IN_AN_OUTSIDE_JOB", 5)
-    monkeypatch.setattr("cbsim.studies.batch.run.MOST_ROWS_IN_A_JOB", 1)
+    monkeypatch.setattr("cbsim.studies.batch.run.MOST_ROWS_AT_ONCE", 1)
     monkeypatch.setattr("cbsim.studies.datasets.run.POSITIONS_IN_A_JOB", 2)
     Path("in.csv").write_text("AH ...\nKH ...\nQH ...\n")
     Path("spec.toml").write_text(SPEC.format("mine.npz") + 'rules = ["standard", "bhoos"]')
@@ -97,7 +97,7 @@ def test_a_changed_bots_jobs_are_redone_and_the_others_are_kept(cli, ctrl_c_at, 
     status, _, err = cli(*COMMANDS["experiment"], "o", *flags)
     assert status == 0 and mean_call() == [4]
     assert (
-        "2 finished jobs of mine in o will be redone" in err
+        "2 finished jobs in o/.parts/mine.checkpoint will be redone" in err
         and f"{Path(BOTS[way][2]).name} has changed" in err
     )
 
@@ -145,20 +145,16 @@ def test_other_weights_give_the_results_of_an_unbroken_run(cli, ctrl_c_at, name,
     assert cli(*COMMANDS[name], "o")[0] == 130
     change_weights()
     status, _, err = cli(*COMMANDS[name], "o", *flags)
-    assert status == 0 and ("mine.npz has changed" in err or "with other weights" in err)
+    assert status == 0 and "mine.npz has changed" in err
     assert cli(*COMMANDS[name], "unbroken")[0] == 0 and results("o") == results("unbroken")
 
 
-def test_jobs_are_redone_if_the_manifest_names_other_weights(cli, ctrl_c_at):
+def test_jobs_are_redone_if_a_game_from_outside_the_package_has_other_weights(cli, ctrl_c_at, monkeypatch):
+    Path("spec.toml").write_text(SPEC.format("strong") + 'rules = ["standard", "bhoos"]')
     ctrl_c_at(2)
     cli(*COMMANDS["experiment"], "o")
-    manifest = json.loads(Path("o/manifest.json").read_text())
-    manifest["weights"]["mine.npz under standard"] = "another"
-    Path("o/manifest.json").write_text(json.dumps(manifest))
-    assert (
-        "of mine in o will be redone: they were made with other weights"
-        in cli(*COMMANDS["experiment"], "o")[2]
-    )
+    monkeypatch.setattr("cbsim.policy.weights.Weights.digest", property(lambda weights: "another"))
+    assert "mine.checkpoint will be redone" in cli(*COMMANDS["experiment"], "o")[2]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

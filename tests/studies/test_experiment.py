@@ -1,6 +1,4 @@
-import errno
 import json
-import os
 import shutil
 import warnings
 from functools import partial
@@ -64,22 +62,16 @@ def test_the_folder_has_tables_a_manifest_and_escaped_reports(spec):
     assert contents(spec.with_suffix("")) == files
 
 
-@pytest.mark.parametrize("writes", [0, 4, 13])
-def test_after_a_full_disk_it_resumes_to_the_same_files(cli, spec, tmp_path, monkeypatch, writes):
+@pytest.mark.parametrize(("room", "jobs_left"), [(0, 7), (15_000, 4), (32_000, 0)])
+def test_after_a_full_disk_it_resumes_to_the_same_files(cli, spec, tmp_path, room_on_disk, room, jobs_left):
     cbsim.experiment(spec, out=tmp_path / "unbroken", threads=1)
-    left = iter(range(writes))
-
-    def fsync(descriptor):
-        if next(left, None) is None:
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fsync)
-        status, _, err = cli("experiment", spec)
+    room_on_disk(room)
+    status, _, err = cli("experiment", spec)
     assert status == 1 and "No space left" in err
+    room_on_disk()
     steps = []
     cbsim.experiment(spec, progress=lambda done, total: steps.append(done))
-    assert len(steps) == 7 - min(max(writes - 1, 0), 7)
+    assert len(steps) == jobs_left
     assert contents(spec.with_suffix("")) == contents(tmp_path / "unbroken")
 
 
@@ -191,7 +183,7 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
     ("text", "cause"),
     [
         ('playres = ["basic"]', "Did you mean players"),
-        ("[[study]]\ndeels = 5", "in study 1, unknown key 'deels'. Did you mean deals"),
+        ("[[study]]\ndeels = 5", "study 1: unknown key 'deels'. Did you mean deals"),
         ('players = ["mybot.py:Bot"]', "there is no file mybot.py"),
         ("players = []", "players is empty"),
         ('hands = ["AH"]', "1 card, not 13"),

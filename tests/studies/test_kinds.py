@@ -5,18 +5,16 @@ from cbsim.formats.cards import read_hand
 from cbsim.games.dealer import draw_deals
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.studies.kinds.base import Study
 from cbsim.studies.kinds.callbreak.counting import items_in
 from cbsim.studies.kinds.callbreak.heatmap import cell_recipe
-from cbsim.studies.kinds.registry import run_study
+from cbsim.studies.kinds.registry import STUDY_KINDS
+from cbsim.studies.kinds.running import run_study
 from tests.helpers import dealt_suits
 
 
-def study(kind, deals, games=None, **axes):
-    games = games or (load_game(),)
-    return run_study(
-        Study(kind, kind, deals, 1, games, ("basic",), ("basic",), **axes), 2, lambda done, total: None
-    )
+def study(kind, deals, games=None, **keys):
+    table = {"games": games or (load_game(),), "players": ("basic",), "opponents": ("basic",)}
+    return run_study(STUDY_KINDS[kind](name=kind, deals=deals, seed=1, **table, **keys), 2)
 
 
 def test_a_rare_cell_is_dealt_directly_and_evenly():

@@ -1,4 +1,8 @@
-"""What a row's cells mean: which act as flags, and which look as if they were meant to."""
+"""Turning a row's cells into keywords of `advise`, and warning of columns that look misnamed.
+
+A column that is named after a flag is *read*: it acts as that flag for its row. Any other column is only
+copied to the output. `formats/hand_rows.py` lists the names that are read.
+"""
 
 import difflib
 import json
@@ -17,12 +21,14 @@ from cbsim.rules.numbers import read_list
 from cbsim.rules.position import ENDING_PARTS
 from cbsim.words import quoted
 
-FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")
-LONGEST_CELL = 15_000  # of those that are read. A list of all of Pinochle's passes is shorter.
+FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")  # fields of `ActionStatistics`
+LONGEST_CELL = 15_000  # characters, in a cell that is read. It has room to list every pass in Pinochle.
 
 _FOR_THE_WHOLE_RUN = ("deals", "seed", "threads")
+# These are spelt much like `played` and `turned`, but are not slips for them.
 _ONLY_ALIKE_IN_SPELLING = ("player", "players", "turn")
-_OTHER_WORDS = {
+# Names that people give a column, each with the name that cbsim would read.
+_SYNONYMS = {
     "position": "seat",
     "dealer": "seat",
     "auction": "calls",
@@ -39,7 +45,7 @@ _OTHER_WORDS = {
 
 
 def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
-    """Return those of a row's cells that are read and not blank, by their columns' keys."""
+    """Return the cells of a row that are read and are not blank, by the lower-case names of their columns."""
     given: dict[str, Any] = {}
     is_ending = MARKS_OF_AN_ENDING.issubset(
         column_key(name) for name, cell in cells.items() if cell is not None and str(cell).strip()
@@ -54,6 +60,7 @@ def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
 
 
 def _cleaned(key: str, cell: object) -> object:
+    """Return a cell's value without what a spreadsheet or pandas has added to it."""
     if isinstance(cell, date | time) and key != "game":
         raise InputError(
             f"a spreadsheet has turned the {key} into a date. Format that column as text, and type it again."
@@ -65,14 +72,14 @@ def _cleaned(key: str, cell: object) -> object:
         return cell
     # An apostrophe stops a spreadsheet reading a cell as a formula or a date.
     text = cell.strip().removeprefix("'")
-    if text.startswith(("{", "[")):  # which is how a table that is not JSON holds a JSON value
+    if text.startswith(("{", "[")):  # CSV and workbooks hold a list or an object as JSON text
         with suppress(ValueError, RecursionError):
             return json.loads(text)
     return text
 
 
 def keywords_in(given: Mapping[str, Any], flags: Mapping[str, Any], warnings: list[str]) -> dict[str, Any]:
-    """Return the keywords of `advise` for a row, whose cells override the flags."""
+    """Return the keywords of `advise` for a row, whose cells override the flags. It may add to `warnings`."""
     keywords = {name: given[name] for name in KEYWORD_COLUMNS if name in given}
     if str(keywords.get("direction")).upper() in (*COMPASS, *map(str.upper, COMPASS_NAMES)):
         del keywords["direction"]  # where the player sat, and not where Hearts' cards go
@@ -97,25 +104,28 @@ def _rule_name(change: str) -> str:
 
 
 def _names_a_game(text: str, warnings: list[str]) -> bool:
-    """Return whether a cell of the column `game` says what is played, and is not, say, that game's number."""
+    """Return whether a cell of the column `game` names one of cbsim's games, and is not a mere label.
+
+    A misspelt name is refused. A number or a date passes in silence, and other text with a warning.
+    """
     if is_game(text):
         return True
     letters = re.sub("[^a-z]", "", text.lower())
     if difflib.get_close_matches(letters, GAMES, cutoff=0.7) or any(name in letters for name in GAMES):
-        find_game(text)  # which refuses it
+        find_game(text)  # raises the error that suggests the right name
     if not re.fullmatch(r"[\d\s.,:/#-]*", text):
         warnings.append(f"{quoted(text)} is not a game that cbsim plays, so the column game is not used.")
     return False
 
 
 def warnings_about_columns(names: Sequence[str], house_rules: tuple[str, ...]) -> list[str]:
+    """Return a warning for each column that is only copied, although it looks meant for cbsim."""
     if MARKS_OF_AN_ENDING.issubset(map(column_key, names)):
         names = [name for name in names if column_key(name) not in ENDING_PARTS]
-    return list(filter(None, (warning_about_column(name, house_rules) for name in names)))
+    return list(filter(None, (_warning_about(name, house_rules) for name in names)))
 
 
-def warning_about_column(name: str, house_rules: tuple[str, ...]) -> str | None:
-    """Return a warning if a column is only copied, although its name is much like one that is read."""
+def _warning_about(name: str, house_rules: tuple[str, ...]) -> str | None:
     key = column_key(name)
     if key in (*READ_COLUMNS, *FIGURE_COLUMNS) or key.startswith("input_"):
         return None
@@ -123,16 +133,17 @@ def warning_about_column(name: str, house_rules: tuple[str, ...]) -> str | None:
         return f"the column {quoted(name)} is only copied, since --{key} is for the whole run."
     if _rule_name(key.replace(" ", "-")) in house_rules:
         return f"the column {quoted(name)} is only copied. Give house rules as NAME=VALUE in a column rule."
+    # Split the name into words, also where camelCase has joined them.
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
     words = [word for word in words if word not in _ONLY_ALIKE_IN_SPELLING]
     if "id" in words and "seat" not in words:
         return None
-    # As parts of a longer name, these three are everyday words.
-    telling = [column for column in READ_COLUMNS if column not in ("hand", "me", "only")]
-    # Within a longer name, a call may be anyone's.
+    # Within a longer name, such as "Hand no", these three are everyday words and suggest no mistake.
+    distinctive = [column for column in READ_COLUMNS if column not in ("hand", "me", "only")]
+    # "Call" alone suggests `chosen`. In a longer name, such as "Partner call", it suggests `calls`.
     for word in ["".join(words), *(f"{word}s" if word in ("call", "bid") else word for word in words)]:
-        if meant := _OTHER_WORDS.get(word) or next(
-            iter(difflib.get_close_matches(word, telling, cutoff=0.8)), None
+        if meant := _SYNONYMS.get(word) or next(
+            iter(difflib.get_close_matches(word, distinctive, cutoff=0.8)), None
         ):
             return f"the column {quoted(name)} is only copied. For it to count, name it {meant}."
     return None

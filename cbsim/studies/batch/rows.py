@@ -1,6 +1,6 @@
-"""Answering one row of a file of hands."""
+"""Answering one row of a file of hands: its advice, and the loss of any action that was really chosen."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,37 +14,31 @@ from cbsim.formats.hand_rows import HandRow
 from cbsim.games.named_policies import opponent_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, UsualGame
 from cbsim.games.shipped_weights import DEFAULT_POLICY
-from cbsim.rules.actions import Decision, action_named, describe_choices
+from cbsim.rules.actions import action_named, describe_choices
 from cbsim.studies.batch.columns import FIGURE_COLUMNS, given_cells, keywords_in
 from cbsim.studies.batch.costs import CostedChoice
 from cbsim.words import quoted
 
 
 class AnsweredRow(NamedTuple):
-    answers: list[dict[str, object]]  # one for each row of the output
-    choice: CostedChoice | None = None
-    warnings: Sequence[str] = ()
-    guesses: Sequence[str] = ()  # sentences on what the row left open
+    """Everything that comes of one row. A checkpoint stores it as JSON."""
 
-    @classmethod
-    def from_json(cls, saved: Sequence[Any]) -> "AnsweredRow":
-        answers, choice, *notes = saved
-        if choice:
-            decision, kinds, overbid, loss = choice
-            choice = CostedChoice(Decision(decision), tuple(kinds), overbid, loss)
-        return cls(answers, choice, *notes)
+    answers: list[dict[str, object]]  # the answer's cells, for each row of the output
+    choice: CostedChoice | None = None  # if the row has a `chosen` action that counts in the totals
+    warnings: Sequence[str] = ()
+    guesses: Sequence[str] = ()  # a sentence for each thing that the row left open, such as the round
 
 
 @dataclass(frozen=True)
 class RowAnswerer:
-    keywords: Mapping[str, Any]  # of `advise`, which a row's columns override
-    all_options: bool
-    usual: UsualGame
+    """Answers any row under one run's flags. It keeps no state, so rows can be answered anywhere."""
 
-    def answer_all(self, rows: Iterable[HandRow]) -> list[AnsweredRow]:
-        return [self.answer(row) for row in rows]
+    keywords: Mapping[str, Any]  # those of `advise`. A row's cells override them
+    all_options: bool
+    usual: UsualGame  # the rules from cbsim.toml, for rows that state none
 
     def answer(self, row: HandRow) -> AnsweredRow:
+        """Return a row's advice. A row that cannot be answered gets an `error` cell instead."""
         warnings: list[str] = []
         try:
             if row.error:
@@ -60,7 +54,7 @@ class RowAnswerer:
                 _cost_of(given["chosen"], evaluation, request) if "chosen" in given else (None, None)
             )
         except InputError as error:
-            return AnsweredRow([{"error": f"{row.place}: {error}"}], None, warnings)
+            return AnsweredRow([{"error": str(error.at(row.place))}], None, warnings)
         warnings += evaluation.warnings
         return AnsweredRow(self._answers(evaluation, loss), choice, warnings, evaluation.question.guesses)
 
@@ -76,7 +70,7 @@ class RowAnswerer:
             keywords = keywords_in(given_cells(row.cells), self.keywords, [])
             names = [str(keywords.get("me") or DEFAULT_POLICY), *opponent_names(keywords.get("opponents"))]
             return list(filter(None, map(policy_file, names)))
-        except InputError:
+        except InputError:  # `answer` will report it
             return []
 
     def _answers(self, evaluation: Evaluation, chosen_loss: float | None) -> list[dict[str, object]]:
@@ -98,7 +92,7 @@ def _cost_of(
     """Return the loss of the action that was really chosen, with its entry in the totals if it has one."""
     question, game = evaluation.question, evaluation.game
     chosen = read_action(game, question.state, written, question.actions)
-    if chosen is None:  # it may be legal, and yet too odd for advice to have evaluated
+    if chosen is None:  # it may be legal, and yet so poor that advice did not evaluate it
         name = ", ".join(read_action_names(game, question.state, written, question.actions))
         with suppress(InputError):
             evaluation = request(only=[str(evaluation.best), name])
@@ -109,7 +103,7 @@ def _cost_of(
         )
     loss = evaluation.statistics[chosen].loss
     if question.decision != game.spec.first_decision or evaluation.objective == "win":
-        return None, loss  # only one kind of decision, and only points, are added up
+        return None, loss  # the totals are in points, and only for the game's first decision
     overbid = chosen.amount - evaluation.best.amount if game.spec.bids_tricks else 0
     return CostedChoice(
         question.decision, game.text.kinds_of_hand(question.position.hand), overbid, loss

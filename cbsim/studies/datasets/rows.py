@@ -1,4 +1,4 @@
-"""A dataset's rows: positions from self-play, each with what advice makes of every option."""
+"""A dataset's rows: positions from self-play, each labelled with advice's figures for every option."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +13,6 @@ from cbsim.advice.search.settings import Settings
 from cbsim.contests.duplicate import Duplicate
 from cbsim.errors import InputError
 from cbsim.formats.table_writers import Columns
-from cbsim.formats.turns import known_turns
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
 from cbsim.games.tables.batch import action_space
@@ -31,8 +30,8 @@ from cbsim.runs.digests import package_digests
 DATASET_FORMAT = 1
 MODEL_LABELLED = "model-labelled"
 POSITIONS_IN_A_JOB = 32
-MATCHES_AT_ONCE = 8  # which in most games hold a job's positions
-MOST_TRIES = 500  # of so many matches, after which the decision is taken never to arise
+MATCHES_AT_ONCE = 8  # each deal gives one position, so in most games these are enough for a job
+MOST_TRIES = 500  # after this many lots of matches with no such position, we conclude that it never arises
 _ASKING_PLAYER = "me"
 
 Row = dict[str, Any]
@@ -40,7 +39,7 @@ Row = dict[str, Any]
 _OPTION_COLUMNS: Columns = {"option": str} | dict.fromkeys(
     ("expected_score", "stderr", "expected_margin", "margin_stderr", "loss", "loss_stderr", "make"), float
 )
-# The fields of a view, less its options.
+# The fields of a `View`, so that `View.from_dict` can read a row. Its options are in the column `options`.
 _VIEW_COLUMNS: Columns = {
     **dict.fromkeys(("seat", "round", "rounds"), int),
     **dict.fromkeys(("decision", "trump", "turned", "direction"), str),
@@ -57,7 +56,7 @@ class Labeller:
 
     game: Game
     settings: Settings
-    decision: Decision | None  # the one kind that is wanted, if there is one
+    decision: Decision | None  # the only kind of position that is wanted, or None for every kind
 
     @property
     def columns(self) -> Columns:
@@ -77,12 +76,17 @@ class Labeller:
         }
 
     def rows(self, block: Block) -> list[Row]:
+        """Return the labelled rows of one block."""
         features = list(features_of(self.game, action_space(self.game)))
         states, first = islice(self._states(block.number), block.size), POSITIONS_IN_A_JOB * block.number
         return [self._row(number, view_of(state), features) for number, state in enumerate(states, first)]
 
     def _states(self, number: int) -> Iterator[State]:
-        """Yield one real choice from each of some deals, drawn from matches at the table assumed."""
+        """Yield positions for the block with this number, without end.
+
+        The settings' players play whole matches. From each deal, in random order, we take one random turn at
+        which the asking player had more than one option.
+        """
         game, settings, empty_tries = self.game, self.settings, 0
         table = read_table(game, settings.me, settings.opponents)
         for attempt in count():
@@ -94,18 +98,18 @@ class Labeller:
             policies = [table[turn] for turn in turns]
             records = list(duplicate.in_kernel(policies, Block(0, MATCHES_AT_ONCE), recording=True)[1])
             order = np.argsort(random_fractions(rng, len(records)), kind="stable")
-            lots = random_fractions(rng, len(records))
+            draws = random_fractions(rng, len(records))
             empty_tries += 1
             for index in order.tolist():
                 me = records[index].players.index(_ASKING_PLAYER)
                 if states := [
-                    state for state, _ in known_turns(records[index]) if self._is_wanted(state, me)
+                    state for state, _ in records[index].log.known_turns if self._is_wanted(state, me)
                 ]:
                     empty_tries = 0
-                    yield states[int(lots[index] * len(states))]
+                    yield states[int(draws[index] * len(states))]
             if empty_tries > MOST_TRIES:
                 raise InputError(
-                    f"at this table, {table[0].name} next to never has a {self.decision} to choose."
+                    f"at this table, {table[0].name} almost never has a {self.decision} to choose."
                 )
 
     def _is_wanted(self, state: State, me: int) -> bool:
@@ -115,7 +119,7 @@ class Labeller:
 
     def _row(self, number: int, view: View, features: list[str]) -> Row:
         game = self.game
-        # Each position has a seed of its own, or their errors would lean the same way.
+        # Each position has a seed of its own, so that the errors of the labels are independent.
         settings = replace(self.settings, seed=_as_seed(rng_stream(self.settings.seed, "label", number)))
         evaluation = evaluate(question_of(game, position_of(game.rules, view)), settings)
         by_name = {each.option: vars(each) for each in evaluation.statistics.values()}
@@ -143,5 +147,5 @@ class Labeller:
 
 
 def _as_seed(rng: Rng) -> int:
-    """Return 48 random bits, which JSON's readers can all hold."""
+    """Return a seed of 48 bits, which is exact even where JSON's numbers are read as floats."""
     return int.from_bytes(random_words(rng, 3).astype("<i2").tobytes(), "little")

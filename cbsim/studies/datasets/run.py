@@ -1,75 +1,82 @@
-"""Making a dataset's rows in order, here or on a cluster, and going on after a stop."""
+"""`cbsim dataset`: making a dataset's blocks of rows in order, and writing them to its file."""
 
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.settings import read_settings
-from cbsim.errors import InputError, unknown
+from cbsim.errors import InputError, Remedy, Setting, unknown
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
-from cbsim.plumbing.parallel import blocks
+from cbsim.plumbing.parallel import Progress, blocks
+from cbsim.present.document import Document
 from cbsim.rules.actions import Decision
 from cbsim.rules.numbers import read_count
-from cbsim.runs.checkpoint import Checkpoint, origin_of
-from cbsim.runs.digests import check_unchanged, file_digests
-from cbsim.runs.workers import run_jobs
+from cbsim.runs.row_file import RowFile, if_drawn
+from cbsim.runs.runner import Job, Series, run_series
 from cbsim.studies.datasets.rows import POSITIONS_IN_A_JOB, Labeller, Row
-from cbsim.words import listed
+from cbsim.words import counted, listed
 
-DATASET_DEALS = 1000
+DATASET_DEALS = 1000  # for each option of each position, by default
+DATASET_FORMATS = "jsonl", "parquet"  # the two that can hold lists
 MOST_POSITIONS = 10**10
 
 
 class DatasetRun:
+    """One run of the command. Each block of positions is a job for the runner."""
+
     def __init__(
         self, game: Game, positions: object, decision: str | None, scheduler: str | None, **keywords: Any
     ) -> None:
-        """The keywords are those of `read_settings`."""
-        self.positions = read_count(positions, "positions", 1, MOST_POSITIONS)
+        """`decision` keeps only one kind of position. The keywords are those of `read_settings`."""
+        self._positions = read_count(positions, "positions", 1, MOST_POSITIONS)
         settings = read_settings(in_full=False, **keywords)
         read_objective(game.rules, settings.objective)
-        self._players = [policy.name for policy in read_table(game, settings.me, settings.opponents)]
+        players = [policy.name for policy in read_table(game, settings.me, settings.opponents)]
         self._threads, self._scheduler = settings.threads, scheduler
-        self.labeller = Labeller(game, replace(settings, threads=1), _read_decision(game, decision))
-        rules = game.spec.name, dict(game.rules.house.stored)
-        self._files = file_digests(self._players)
-        flags = self._players, self.labeller.decision, settings.objective, settings.deals, settings.seed
-        # Every block has this origin. Its place in the checkpoint says which block it is.
-        self._origin = origin_of((rules, flags, self.positions), self._files)
-        self.made = 0
-        self.resumed = 0  # of those, from a checkpoint
+        self._drawn_seed = if_drawn(settings.seed, keywords.get("seed"))
+        self._labeller = labeller = Labeller(
+            game, replace(settings, threads=1), _read_decision(game, decision)
+        )
+        jobs = (
+            Job(block, partial(labeller.rows, block), players)
+            for block in blocks(self._positions, POSITIONS_IN_A_JOB)
+        )
+        rules = game.spec.name, dict(game.rules.house.values)
+        flags = players, labeller.decision, settings.objective, settings.deals, settings.seed, self._positions
+        self._series = Series(jobs, list[Row], settings=(rules, flags))
 
-    def check_checkpoint(self, checkpoint: Checkpoint) -> None:
-        """Refuse to drop the work of another run."""
-        if checkpoint.is_of_another_question(self._origin):
+    def write_to(self, out: RowFile, force: bool, progress: Progress) -> None:
+        """Write every row, resuming from the file's checkpoint. Only `force` discards another run's work."""
+        self._series.checkpoint = out.checkpoint
+        if out.checkpoint and not force and self._series.was_saved_with_other_settings():
             raise InputError(
-                f"{checkpoint.path} holds a stopped run with other flags. "
-                "Repeat that command to go on with it, choose another --out, or add --force to start afresh."
+                f"{out.checkpoint.path} holds a stopped run with other flags.",
+                remedy=Remedy(
+                    "Repeat that command to go on with it, choose another name, or add {} to start afresh.",
+                    Setting("force"),
+                ),
             )
+        out.write(self._rows(progress), self._labeller.columns, self._drawn_seed)
 
-    def rows(self, checkpoint: Checkpoint | None) -> Generator[Row, None, None]:
-        to_do = blocks(self.positions, POSITIONS_IN_A_JOB)
-        while checkpoint and (block := next(to_do, None)):
-            if (saved := checkpoint.saved_answer(self._origin)) is None:
-                to_do = chain([block], to_do)
-                break
-            self.resumed += len(saved)
-            yield from self._counted(saved)
-        jobs = (partial(self.labeller.rows, block) for block in to_do)
-        for rows in run_jobs(jobs, self._threads, self._scheduler, self._players):
-            check_unchanged(self._files)
-            if checkpoint:
-                checkpoint.add(self._origin, rows)
-            yield from self._counted(rows)
+    def _rows(self, progress: Progress) -> Generator[Row, None, None]:
+        for _, rows in run_series([self._series], self._threads, self._scheduler):
+            for row in rows:
+                yield row
+                progress(row["position"] + 1, self._positions)
 
-    def _counted(self, rows: list[Row]) -> Generator[Row, None, None]:
-        for row in rows:
-            yield row
-            self.made += 1
+    def summary(self, written_to: str) -> Document:
+        """Return the line that follows a finished run."""
+        settings, document = self._labeller.settings, Document()
+        saved = min(self._series.resumed * POSITIONS_IN_A_JOB, self._positions)
+        resumed = f", {saved:,} of them from the last run" if saved else ""
+        document.say(
+            f"Wrote {counted(self._positions, 'model-labelled position')} to {written_to}{resumed}; "
+            f"{counted(settings.deals or 0, 'deal')} an option; seed {settings.seed}."
+        )
+        return document
 
 
 def _read_decision(game: Game, name: str | None) -> Decision | None:

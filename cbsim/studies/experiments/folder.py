@@ -1,159 +1,183 @@
-"""An experiment's folder, whose results are all made by one version of cbsim and of each player."""
+"""An experiment's folder: its checkpoints while it runs, and its tables and report once it has finished.
+
+The folder may also hold the user's own files, and the user may edit the experiment's. Neither is ever lost.
+The manifest has the digest of each file as it was written, and only a file that still has it is replaced or
+deleted.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from warnings import warn
 
-import pandas as pd
-
-from cbsim.errors import InputError, Notice
-from cbsim.players.roster import files_read_by_bots, is_address
-from cbsim.players.watched_files import WRITTEN, FileDigests, changed_file
+from cbsim.errors import Notice
+from cbsim.players.roster import is_address
 from cbsim.plumbing.parallel import Progress
-from cbsim.plumbing.saving import unused_path, write_atomically
+from cbsim.plumbing.saving import checkpoint_for, marked, unused_path, write_atomically
 from cbsim.plumbing.signals import uninterrupted
-from cbsim.runs.digests import check_unchanged
-from cbsim.runs.workers import run_jobs
-from cbsim.studies.experiments.edits import move_aside, write_files
-from cbsim.studies.experiments.finished_jobs import USUAL_NAME, FinishedJobs
+from cbsim.present.document import Document
+from cbsim.present.markdown import report_files
+from cbsim.runs.checkpoint import Checkpoint
+from cbsim.runs.digests import digest_of
 from cbsim.studies.experiments.manifest import (
+    JOBS_FOLDER,
     MANIFEST,
-    WAY_OUT,
     Manifest,
-    cause_to_redo,
     new_manifest,
     read_manifest,
+    refusal,
     refuse_other_results,
-    seated_in,
+    settings_of,
 )
 from cbsim.studies.experiments.spec import Spec
-from cbsim.studies.experiments.tables import TABLES, Tables, csv_of, store_tables, stored_tables, with_claims
-from cbsim.studies.kinds.base import Job, JobRows
-from cbsim.studies.kinds.registry import study_table
-from cbsim.words import counted, listed
+from cbsim.studies.experiments.tables import TABLES, Tables, csv_of, json_of, stored_tables
+from cbsim.studies.kinds.running import StudyRun, run_studies
+from cbsim.words import counted
 
-
-def _rows_and_files(job: Job, players: Sequence[str]) -> tuple[JobRows, FileDigests]:
-    """Run a job, and also return the files that its bots have read, on whichever machine that was."""
-    return job(), files_read_by_bots(players)
+# A study's checkpoint, or one of its jobs as releases up to 0.2.0 saved them. The group is the study's name.
+_CHECKPOINT = re.compile(r"(.+)\.checkpoint")
+_EARLIER_JOB_FILE = re.compile(r"(.+)\.\d+(?:\.partial(?:-\d+)?)?\.json")
 
 
 class ExperimentFolder:
+    """A folder that one run has taken over. The caller must hold the lock on its manifest."""
+
     def __init__(self, path: Path, spec: Spec, force: bool) -> None:
-        """Take over the folder if it is empty or holds this same experiment, and always with `force`."""
+        """Take over a folder that is empty or holds this same experiment, or with `force` any folder."""
         self.path, self._spec, self._force = path, spec, force
         self._manifest = new_manifest(spec)
         found = read_manifest(path, force)
-        if not force and found:
+        if found and not force:
             refuse_other_results(path, found, self._manifest)
         elif not force and any(
             not file.name.startswith((".", "manifest.partial")) for file in path.iterdir()
         ):
-            raise InputError(f"{path} holds files that are not this experiment's. {WAY_OUT}")
-        # These may be deleted, so take only plain names from a manifest that anyone may have edited.
-        names, digests = (found.files, found.digests) if found else ([], {})
+            raise refusal(f"{path} holds files that are not this experiment's.")
+        # These files may be deleted, and anyone may have edited the manifest, so only plain names are taken.
         self._written = {
-            name: digests.get(name)
-            for name in names
+            name: digest
+            for name, digest in (found.digests if found else {}).items()
             if re.fullmatch(r"\w[\w.-]*", name) and name not in (MANIFEST, TABLES)
         }
-        self._stored = stored_tables(path, found) if found and found.complete and not force else None
-        if found and self._stored:
+        self._finished = (
+            stored_tables(path, found.study_names) if found and found.complete and not force else None
+        )
+        if found and self._finished:
             self._manifest.player_files = found.player_files
-            return
-        if not found:
+        else:
+            self._begin_run(found)
+
+    def _begin_run(self, found: Manifest | None) -> None:
+        """Choose the folder for the checkpoints, and write a manifest that marks the run as unfinished."""
+        if not found:  # then any files with these names are the user's
             for name in MANIFEST, TABLES:
-                if (path / name).exists():
-                    move_aside(path / name)
-        self._jobs = self._usable_jobs(found) if found and not found.complete else self._no_jobs()
-        self._manifest.jobs_folder = self._jobs.path.name
+                if (self.path / name).exists():
+                    _move_aside(self.path / name)
+        if found and found.can_be_resumed:
+            self._jobs_folder = self.path / str(found.jobs_folder)
+            self._delete_jobs(_CHECKPOINT, {*found.study_names} - {*self._manifest.study_names})
+            if number := self._delete_jobs(_EARLIER_JOB_FILE, found.study_names):
+                jobs = counted(number, "finished job")
+                message = f"{jobs} in {self.path} will be redone: they were made by {found.maker}."
+                warn(message, Notice, stacklevel=1)
+        else:
+            self._jobs_folder = unused_path(self.path / JOBS_FOLDER)
+        self._manifest.jobs_folder = self._jobs_folder.name
         self._manifest.files, self._manifest.digests = list(self._written), self._written
         self._write_manifest()
+        self._jobs_folder.mkdir(exist_ok=True)
 
-    def _no_jobs(self) -> FinishedJobs:
-        return FinishedJobs(unused_path(self.path / USUAL_NAME))
-
-    def _usable_jobs(self, found: Manifest) -> FinishedJobs:
-        """Return a stopped run's jobs, less any that this run would do differently, and say which went."""
-        if not re.fullmatch(rf"{re.escape(USUAL_NAME)}(-\d+)?", found.jobs_folder or ""):
-            return self._no_jobs()
-        jobs, by_cause = FinishedJobs(self.path / str(found.jobs_folder)), defaultdict(list)
-        for study in self._spec.studies:
-            if cause := cause_to_redo(study, found, self._manifest):
-                by_cause[cause].append(study.name)
-            else:
-                self._manifest.player_files[study.name] |= found.player_files.get(study.name, {})
-        jobs.delete({str(study.get("name")) for study in found.studies} - self._manifest.player_files.keys())
-        for cause, names in by_cause.items():
-            if number := jobs.delete(names):
-                which = f" of {listed(names)}" if len(names) < len(self._spec.studies) else ""
-                message = f"{counted(number, 'finished job')}{which} in {self.path} will be redone: {cause}."
-                warn(message, Notice, stacklevel=1)
-        return jobs
+    def _delete_jobs(self, pattern: re.Pattern[str], studies: Collection[str]) -> int:
+        """Delete these studies' files from the folder of jobs, and nothing else. Return their number."""
+        files = [
+            file
+            for file in self._jobs_folder.glob("*")
+            if (match := pattern.fullmatch(file.name)) and match[1] in studies
+        ]
+        for file in files:
+            file.unlink()
+        return len(files)
 
     def _write_manifest(self) -> None:
         write_atomically(self.path / MANIFEST, self._manifest.to_json())
 
     def tables(self, threads: int, scheduler: str | None, progress: Progress | None) -> Tables:
-        """Return each study's table and each claim's verdict. Only jobs that are not yet done are run."""
-        if self._stored and (address := next(filter(is_address, self._spec.player_names), None)):
-            message = f"these results are the last run's. If the bot at {address} has changed, add --force."
-            warn(message, Notice, stacklevel=1)
-        return with_claims(self._spec.claims, self._stored or self._run(threads, scheduler, progress))
+        """Return each study's table. Only the jobs that have no saved result are run."""
+        if self._finished:
+            if address := next(filter(is_address, self._spec.seated), None):
+                message = (
+                    f"these results are the last run's. If the bot at {address} has changed, add --force."
+                )
+                warn(message, Notice, stacklevel=1)
+            return self._finished
+        runs = [
+            StudyRun(study, work, settings_of(study))
+            for study, work in zip(self._spec.studies, self._spec.work, strict=True)
+        ]
+        for run in runs:
+            run.series.checkpoint = Checkpoint(checkpoint_for(self._jobs_folder / run.study.name))
+            run.series.files = self._manifest.player_files[run.study.name]  # as they were at the start
+        tables = run_studies(runs, threads, scheduler, progress)
+        self._manifest.player_files = {run.study.name: run.series.files for run in runs}
+        return tables
 
-    def _run(self, threads: int, scheduler: str | None, progress: Progress | None) -> Tables:
-        studies = list(zip(self._spec.studies, self._spec.jobs, strict=True))
-        to_do = {
-            (study.name, number): partial(_rows_and_files, job, seated_in(study))
-            for study, jobs in studies
-            for number, job in enumerate(jobs)
-            if self._jobs.rows(study.name, number) is None
-        }
-        total = sum(map(len, self._spec.jobs))
-        results = zip(
-            run_jobs(to_do.values(), threads, scheduler, self._spec.player_names), to_do, strict=True
-        )
-        for done, ((rows, files), (name, number)) in enumerate(results, total - len(to_do) + 1):
-            self._note_files(name, files, on_cluster=scheduler is not None)
-            self._jobs.save(name, number, rows)
-            if progress:
-                progress(done, total)
-        return {
-            study.name: study_table(
-                study,
-                [row for number in range(len(jobs)) for row in self._jobs.rows(study.name, number) or []],
-            )
-            for study, jobs in studies
-        }
-
-    def _note_files(self, study: str, read: FileDigests, on_cluster: bool) -> None:
-        """Add the files that a job has read to the manifest. Stop if they are not those of the other jobs."""
-        before = self._manifest.player_files[study]
-        now = read | before | {name: digest for name, digest in read.items() if digest == WRITTEN}
-        read = {name: digest for name, digest in read.items() if now[name] != WRITTEN}
-        if on_cluster and (name := changed_file(read)):
-            raise InputError(f"a worker has another {name}. Put this machine's file at that same path there.")
-        check_unchanged(now)
-        check_unchanged(read)
-        if now != before:
-            self._manifest.player_files[study] = now
-            self._write_manifest()
-
-    def publish(self, tables: Mapping[str, pd.DataFrame], report: Mapping[str, bytes | str]) -> None:
-        """Write the tables and the report, and last of all the manifest that says "complete"."""
+    def publish(self, tables: Tables, report: Document) -> None:
+        """Write the tables and the report, mark the manifest complete, and only then drop the checkpoints."""
         files = {f"{name}.csv": csv_of(table) for name, table in tables.items()} | {
             name: content.encode() if isinstance(content, str) else content
-            for name, content in report.items()
+            for name, content in report_files(report).items()
         }
         manifest = self._manifest
         with uninterrupted():
-            if not self._stored:
-                store_tables(self.path, {study.name: tables[study.name] for study in self._spec.studies})
-            manifest.digests = dict(write_files(self.path, files, self._written, self._force))
+            if not self._finished:
+                write_atomically(
+                    self.path / TABLES, json_of({name: tables[name] for name in manifest.study_names})
+                )
+            for name in {**self._written, **files}:
+                self._update(name, files.get(name))
+            manifest.digests = {name: digest_of(content) for name, content in files.items()}
             manifest.complete, manifest.jobs_folder, manifest.files = True, None, [TABLES, *files]
             self._write_manifest()
-            if not self._stored:
-                self._jobs.delete(manifest.player_files.keys())
+            if not self._finished:
+                self._delete_jobs(_CHECKPOINT, manifest.study_names)
+                with suppress(OSError):  # the user has put something else there
+                    self._jobs_folder.rmdir()
+
+    def _update(self, name: str, content: bytes | None) -> None:
+        """Give a file this content, or delete it if there is none.
+
+        A file that the user has edited stays as it is, and any new content goes beside it. With `force`, the
+        user's file is moved aside instead.
+        """
+        path, as_written = self.path / name, self._written.get(name)
+        found = digest_of(path.read_bytes()) if path.is_file() else None
+        wanted = None if content is None else digest_of(content)
+        if found == wanted:
+            return
+        if found not in (None, as_written):
+            if not self._force:
+                _leave_edited(path, None if wanted == as_written else content)
+                return
+            _move_aside(path)
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            write_atomically(path, content)
+
+
+def _move_aside(path: Path) -> None:
+    """Free a name for the experiment, and keep what the user may have written under it."""
+    kept = path.rename(unused_path(marked(path, "edited")))
+    warn(f"{path} may have been edited, so that is kept as {kept.name}.", Notice, stacklevel=1)
+
+
+def _leave_edited(path: Path, new_content: bytes | None) -> None:
+    """Say that an edited file was left alone, and write any new content beside it."""
+    message = f"{path} may have been edited, so it is left as it is."
+    if new_content is not None:
+        beside = marked(path, "new")
+        if not (beside.is_file() and beside.read_bytes() == new_content):
+            write_atomically(beside := unused_path(beside), new_content)
+        message += f" The new one is in {beside.name}."
+    warn(message, Notice, stacklevel=1)

@@ -1,6 +1,11 @@
-"""An experiment's manifest, which says what its results depend on."""
+"""`manifest.json`: what an experiment's results depend on, and which files it wrote.
+
+A run compares the folder's manifest with its own, so that it never passes other results off as those asked
+for.
+"""
 
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from itertools import product
@@ -10,40 +15,52 @@ from typing import Any
 import msgspec
 
 from cbsim import __version__
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Remedy, Setting
 from cbsim.formats.text_files import read_text
 from cbsim.games.named_policies import read_policy
+from cbsim.games.registry import find_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
-from cbsim.players.roster import files_read_by_bots, is_address, is_outside_player, is_users_bot, player_files
+from cbsim.players.roster import files_read_by_bots, is_outside_player, is_users_bot
 from cbsim.players.watched_files import WRITTEN, FileDigests, changed_file
 from cbsim.plumbing.files import check_format
-from cbsim.policy.profiles import PROFILE_SUFFIX
 from cbsim.runs.digests import cbsim_digest, file_digests
 from cbsim.studies.experiments.spec import Spec
-from cbsim.studies.kinds.base import Study, player_names
+from cbsim.studies.kinds.study import Study
 
 FOLDER_FORMAT = 1
 LARGEST_MANIFEST = 16 << 20
 MANIFEST = "manifest.json"
-WAY_OUT = "Choose another folder with --out, or add --force to replace them."
-_WORDS = ("title", "about", "claim", "seed", "format")  # keys of a spec that do not say what is studied
+JOBS_FOLDER = ".parts"  # or .parts-2 and so on, if the user has something of that name
+# Keys of a spec that may be edited without changing any table. The seed is compared by its value instead.
+_NOT_STUDIED = ("title", "about", "claim", "seed", "format")
 
 
 class Manifest(msgspec.Struct, kw_only=True):
-    """The fields of `manifest.json`. Those with defaults may be missing in a folder of version 0.1.0."""
+    """The fields of `manifest.json`. Those with defaults may be missing in a folder of an earlier release."""
 
     format: int
     package_version: str
-    code: str = ""  # the digest of cbsim's code and weights
+    code: str = ""  # the digest of cbsim's code and built-in weights
     seed: int
     weights: dict[str, str]  # the digest of each player's weights, styles or code, under each set of rules
     player_files: dict[str, FileDigests] = {}  # by study: all the user's files that its players are made from
     spec: dict[str, Any]  # as it was written
-    studies: list[dict[str, Any]]  # the fields of each on which its results depend
+    studies: list[dict[str, Any]]  # for each, the keys on which its table depends, with defaults filled in
     complete: bool = False
-    jobs_folder: str | None = ".parts"  # which has the finished jobs, until the run is complete
-    files: list[str] = []  # that the experiment has written
-    digests: dict[str, str | None] = {}  # of those
+    jobs_folder: str | None = JOBS_FOLDER  # which has the checkpoints, until the run is complete
+    files: list[str] = []  # those that the experiment has written
+    digests: dict[str, str | None] = {}  # of those files, as they were written
+
+    @property
+    def study_names(self) -> list[str]:
+        return [str(study.get("name")) for study in self.studies]
+
+    @property
+    def can_be_resumed(self) -> bool:
+        """Whether this is a stopped run, whose folder of jobs has a name that cbsim would have given it."""
+        return not self.complete and bool(
+            re.fullmatch(rf"{re.escape(JOBS_FOLDER)}(-\d+)?", self.jobs_folder or "")
+        )
 
     @property
     def is_by_this_cbsim(self) -> bool:
@@ -51,14 +68,11 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     @property
     def maker(self) -> str:
-        """Words for the cbsim that made it, if that is not this one."""
+        """Words for the version of cbsim that made the folder, when that is not this one."""
         if self.package_version == __version__:
             return f"an earlier version of cbsim {__version__}, with other code or weights"
         age = "a later" if _numbers_in(self.package_version) > _numbers_in(__version__) else "an earlier"
         return f"{age} version, cbsim {self.package_version}"
-
-    def study_named(self, name: str) -> dict[str, Any] | None:
-        return next((study for study in self.studies if study.get("name") == name), None)
 
     def to_json(self) -> str:
         return json.dumps(msgspec.to_builtins(self), indent=1) + "\n"
@@ -68,12 +82,8 @@ def _numbers_in(version: str) -> list[int]:
     return [int(part) for part in version.split(".") if part.isdecimal()]
 
 
-def seated_in(study: Study) -> list[str]:
-    return player_names(study.players, study.opponents)
-
-
 def new_manifest(spec: Spec) -> Manifest:
-    """Return the manifest of a run that has just begun, as it would read back from JSON."""
+    """Return the manifest of a run that has just begun."""
     manifest = Manifest(
         format=FOLDER_FORMAT,
         package_version=__version__,
@@ -81,25 +91,39 @@ def new_manifest(spec: Spec) -> Manifest:
         seed=spec.seed,
         weights={key: digest for study in spec.studies for key, digest in _player_digests(study).items()},
         player_files={
-            study.name: file_digests(seated_in(study)) | files_read_by_bots(seated_in(study))
+            study.name: file_digests(study.seated) | files_read_by_bots(study.seated)
             for study in spec.studies
         },
         spec=spec.written,
-        studies=list(map(_result_fields, spec.studies)),
+        studies=list(map(_keys_of, spec.studies)),
     )
+    # A trip through JSON turns tuples into lists and dates into text, so that it equals a stored copy of
+    # itself.
     return msgspec.convert(json.loads(json.dumps(msgspec.structs.asdict(manifest), default=str)), Manifest)
 
 
+def settings_of(study: Study) -> object:
+    """Return what a study's saved jobs depend on, apart from cbsim itself and the user's files."""
+    # A game from outside the package has weights that the digest of cbsim does not cover.
+    return _keys_of(study), study.seed, _player_digests(study)
+
+
+def _keys_of(study: Study) -> dict[str, Any]:
+    names = ("name", "kind", "deals", "players", "opponents", *study.own_keys())
+    rules = [dict(game.rules.house.values) for game in study.games]
+    return {name: getattr(study, name) for name in names} | {"game": study.game.spec.name, "rules": rules}
+
+
 def _player_digests(study: Study) -> dict[str, str]:
-    """Return the digest of each player's weights, styles or code."""
+    """Return a digest for each player under each set of rules: "WEIGHTS", "WEIGHTS-STYLES" or "-FILE"."""
     digests: dict[str, str] = {}
-    for game, name in product(study.games, seated_in(study)):
+    for game, name in product(study.games, study.seated):
         if is_outside_player(name):
             files = file_digests([name]).items()
-            # A profile's digest comes after a dash, as it does below.
             digests |= {f"{file} under {game.rules.house}": f"-{digest}" for file, digest in files}
             if is_users_bot(name):
                 continue
+        # The only other outside player is search, which plays its deals out with the default policy.
         policy = read_policy(game, DEFAULT_POLICY if is_outside_player(name) else name)
         if policy.weights:
             styles = f"-{zlib.crc32(repr(policy.styles).encode()):08x}" if policy.styles else ""
@@ -107,86 +131,64 @@ def _player_digests(study: Study) -> dict[str, str]:
     return digests
 
 
-def _result_fields(study: Study) -> dict[str, Any]:
-    """Return the fields of a study on which its results depend."""
-    grid = {
-        key: value for key, value in vars(study).items() if key not in ("games", "title", "about", "seed")
-    }
-    if not study.position:
-        del grid["position"]
-    rules = [dict(game.rules.house.stored) for game in study.games]
-    return grid | {"game": study.game.spec.name, "rules": rules}
+def refusal(cause: str) -> InputError:
+    """Return the error for a folder that this run may not write to."""
+    return InputError(
+        cause, remedy=Remedy("Choose another folder with --out, or add {} to replace them.", Setting("force"))
+    )
 
 
 def refuse_other_results(folder: Path, found: Manifest, wanted: Manifest) -> None:
     """Refuse a folder that holds another experiment, or finished results of a player that has changed."""
-    if difference := _difference(found, wanted):
-        raise InputError(f"{folder} holds results that differ in their {difference}. {WAY_OUT}")
-    if found.complete and (changed := _changed_player_file(found, wanted)):
-        raise InputError(f"{folder} holds results from before {changed} was changed. {WAY_OUT}")
-
-
-def _difference(found: Manifest, wanted: Manifest) -> str | None:
-    """Return in what a folder's experiment differs from the one that is wanted, or None if it is the same.
-
-    A spec's words and claims may be edited. Another version of cbsim may have had other defaults, so there
-    it is enough that the spec says the same.
-    """
     if found.seed != wanted.seed:
-        return "seed"
-    if found.studies == wanted.studies:
-        return None
-    return None if not found.is_by_this_cbsim and _as_asked(found) == _as_asked(wanted) else "studies"
+        raise refusal(f"{folder} holds results that differ in their seed.")
+    if not _has_the_same_studies(found, wanted):
+        raise refusal(f"{folder} holds results that differ in their studies.")
+    if found.complete:
+        refuse_changed_players(folder, found, wanted.player_files)
 
 
-def _as_asked(manifest: Manifest) -> object:
-    def without_words(table: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in table.items() if key not in _WORDS}
-
-    studies = manifest.spec.get("study")
-    tables = [without_words(each) for each in studies or () if isinstance(each, dict)]
-    return without_words(manifest.spec) | {"study": tables}, [each.get("deals") for each in manifest.studies]
-
-
-def _changed_player_file(found: Manifest, wanted: Manifest) -> str | None:
-    """Return a file of the user's that has changed since a folder's results were made, if there is one."""
-    for name in wanted.player_files:
-        if changed := _changed_in_study(name, found, wanted):
-            return changed
-    if found.player_files:
-        return None
-    # Version 0.1.0 kept only these digests, in which built-in weights may change.
-    for key, digest in wanted.weights.items():
-        file, before = next(iter(player_files(key.rpartition(" under ")[0])), None), found.weights.get(key)
-        if file and before:
-            if file.lower().endswith(PROFILE_SUFFIX):  # which has only styles, over built-in weights
-                before, digest = before.partition("-")[2], digest.partition("-")[2]
-            if before != digest:
-                return file
-    return None
+def refuse_changed_players(folder: Path, found: Manifest, loaded_now: Mapping[str, FileDigests]) -> None:
+    """Refuse finished results if a player's file has changed, or if a bot now loads one that it did not."""
+    for study, before in found.player_files.items():
+        loaded = (file for file, digest in loaded_now.get(study, {}).items() if digest != WRITTEN)
+        if changed := changed_file(before) or next((file for file in loaded if file not in before), None):
+            raise refusal(f"{folder} holds results from before {changed} was changed.")
 
 
-def _changed_in_study(name: str, found: Manifest, wanted: Manifest) -> str | None:
-    """Return a file that is not as it was, or that a bot now loads and did not before."""
-    if (before := found.player_files.get(name)) is None:
-        return None
-    loaded = (file for file, digest in wanted.player_files[name].items() if digest != WRITTEN)
-    return changed_file(before) or next((file for file in loaded if file not in before), None)
+def _has_the_same_studies(found: Manifest, wanted: Manifest) -> bool:
+    if len(found.studies) != len(wanted.studies):
+        return False
+    pairs = list(zip(found.studies, wanted.studies, strict=True))
+    if all(_is_the_same_study(stored, study) for stored, study in pairs):
+        return True
+    # Another version may have had other defaults, so there it is enough that the spec says the same. The
+    # deals are compared too, since --deals may have replaced the spec's.
+    return (
+        not found.is_by_this_cbsim
+        and asks_the_same(found.spec, wanted.spec)
+        and all(stored.get("deals") == study["deals"] for stored, study in pairs)
+    )
 
 
-def cause_to_redo(study: Study, found: Manifest, wanted: Manifest) -> str | None:
-    """Return why a stopped run's jobs for a study cannot be used, or None if they can."""
-    if not found.is_by_this_cbsim:
-        return f"they were made by {found.maker}"
-    if found.seed != wanted.seed or found.study_named(study.name) != wanted.study_named(study.name):
-        return "they were made with other settings"
-    if changed := _changed_in_study(study.name, found, wanted):
-        return f"{changed} has changed"
-    if not _player_digests(study).items() <= found.weights.items():  # as of a game from outside the package
-        return "they were made with other weights"
-    if address := next(filter(is_address, seated_in(study)), None):
-        return f"there is no telling whether the bot at {address} has changed"
-    return None
+def _is_the_same_study(stored: Mapping[str, Any], study: Mapping[str, Any]) -> bool:
+    """Compare two entries of `studies`. A stored one may lack an empty key, or a rule left at its default."""
+    rulebook = find_game(study["game"]).spec.rulebook
+    try:
+        stored = {**stored, "rules": [rulebook.choose(rules).values for rules in stored["rules"]]}
+    except (InputError, KeyError, TypeError):  # they are another game's rules, or the manifest was edited
+        return False
+    return all((stored.get(key) or None) == (value or None) for key, value in study.items())
+
+
+def asks_the_same(spec: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Return whether two specs, as written, differ at most in titles, descriptions, claims and seeds."""
+
+    def studied(table: Mapping[str, Any]) -> dict[str, Any]:
+        studies = [studied(each) for each in table.get("study") or () if isinstance(each, dict)]
+        return {key: value for key, value in table.items() if key not in _NOT_STUDIED} | {"study": studies}
+
+    return studied(spec) == studied(other)
 
 
 def read_manifest(folder: Path, force: bool = False) -> Manifest | None:

@@ -1,15 +1,17 @@
-"""Reading and checking a spec, before any of it is run."""
+"""Reading and checking a spec, before any of it is run.
+
+This module reads the keys that every study has. Each kind of study reads its own: see `kinds/study.py`.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
-from cbsim.advice.search.objective import read_objective
 from cbsim.contests.outside_players import usual_deals
 from cbsim.errors import InputError, unknown
 from cbsim.formats.shapes import ShapeError, with_shape
@@ -21,223 +23,169 @@ from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
 from cbsim.plumbing.files import check_format
-from cbsim.rules.numbers import read_count, read_deals, read_list, read_seat, read_seed
-from cbsim.rules.position import PARTS
-from cbsim.studies.experiments.claims import Claim, read_claim
-from cbsim.studies.kinds.base import Job, Study, player_names
-from cbsim.studies.kinds.callbreak.heatmap import read_axes
-from cbsim.studies.kinds.registry import STUDY_KINDS, check_study_game
+from cbsim.rules.numbers import read_deals, read_seed
+from cbsim.studies.experiments.claims import CLAIMS_TABLE, Claim, read_claim
+from cbsim.studies.kinds.registry import DEFAULT_KIND, STUDY_KINDS
+from cbsim.studies.kinds.study import Study, Work, one_or_more, player_names
 from cbsim.words import quoted
 
 SPEC_FORMAT = 1
 LARGEST_SPEC = 1 << 20
 MOST_JOBS = 200_000
 
-_OWN_KEYS = ("name", "title", "about")  # the top of a file that has studies does not pass these on to them
-_KEYS_OF_EVERY_KIND = (*_OWN_KEYS, "kind", "deals", "rules", "players", "opponents")
+_NOT_INHERITED = ("name", "title", "about")  # the top of a file does not pass these on to its studies
+_KEYS_OF_EVERY_KIND = (*_NOT_INHERITED, "kind", "deals", "rules", "players", "opponents")
+_STUDY_KEYS = dict.fromkeys(
+    [*_KEYS_OF_EVERY_KIND, *(key for kind in STUDY_KINDS.values() for key in kind.own_keys())]
+)
+
+# The shape of a [[study]]. Values are spelt as loosely as flags are, so each key's own reader checks them.
+StudyKeys: Any = msgspec.defstruct(
+    "StudyKeys", [(key, Any, None) for key in _STUDY_KEYS], forbid_unknown_fields=True
+)
 
 
-class StudyKeys(msgspec.Struct, forbid_unknown_fields=True):
-    """The keys of a [[study]]. Most take one value or a list, in the spellings of the flags."""
-
-    name: Any = None
-    title: Any = None
-    about: Any = None
-    kind: Any = None
-    deals: Any = None
-    rules: Any = None
-    players: Any = None
-    opponents: Any = None
-    seats: Any = None
-    hands: Any = None
-    calls: Any = None
-    by: Any = None
-    holdings: Any = None
-    sample: Any = None
-    objective: Any = None
-    position: dict[str, Any] | None = None
-
-
-class TopKeys(StudyKeys):
-    """With no [[study]], the top of the file is the one study. Otherwise it gives their defaults."""
+class TopKeys(StudyKeys):  # type: ignore[misc]
+    """The top of a spec. With no [[study]] it is itself the one study. Otherwise it gives their defaults."""
 
     format: Any = SPEC_FORMAT
     game: Any = DEFAULT_GAME
     seed: Any = None
     study: list[dict[str, Any]] | None = None
-    claim: list[dict[str, Any]] = []
-
-
-_SHAPES = {
-    "position": 'position is a table of flags, such as position = { turned = "9H" }.',
-    "study": "each study begins with a line [[study]].",
-    "claim": "each claim begins with a line [[claim]].",
-}
-
-KeysT = TypeVar("KeysT", bound=StudyKeys)
+    claim: list[dict[str, Any]] = []  # noqa: RUF012 (msgspec copies it)
 
 
 @dataclass(frozen=True)
 class Spec:
-    written: dict[str, Any]
+    """A checked spec."""
+
+    written: dict[str, Any]  # the file as it was parsed
     title: str
     about: str
     seed: int
     studies: tuple[Study, ...]
-    jobs: tuple[tuple[Job, ...], ...]  # by study
+    work: tuple[tuple[Work, ...], ...]  # each study's jobs
     claims: tuple[Claim, ...]
 
     @property
-    def player_names(self) -> list[str]:
-        return [name for study in self.studies for name in player_names(study.players, study.opponents)]
+    def seated(self) -> list[str]:
+        """The name of every player in any study."""
+        return [name for study in self.studies for name in study.seated]
 
 
 def read_spec(path: Path, seed: object = None, deals: object = None, earlier_seed: object = None) -> Spec:
     """Check a spec, and return the experiment that it describes.
 
-    `seed` and `deals`, if given, replace the spec's own. `earlier_seed` is what `random` drew last time.
+    `seed` and `deals`, if given, replace the spec's own. `earlier_seed` is the seed of a run that is being
+    repeated, and stands in for "random".
     """
     written = read_toml(path, LARGEST_SPEC)
-    top = _read_keys(written, TopKeys)
+    top = _checked_keys(written, TopKeys)
     check_format(path, top.format, SPEC_FORMAT)
     seed = top.seed if seed is None else seed
     if str(seed).lower() == "random" and earlier_seed is not None:
         seed = earlier_seed
     start = read_seed(seed)
 
+    defaults = {
+        key: value for key, value in written.items() if key in _STUDY_KEYS and key not in _NOT_INHERITED
+    }
+    the_only_study = defaults | {"name": written.get("name", "results")}
     studies: list[Study] = []
-    jobs: list[tuple[Job, ...]] = []
-    for number, table in enumerate(top.study or [{}], 1):
+    work: list[tuple[Work, ...]] = []
+    for number, own in enumerate([the_only_study] if top.study is None else top.study or [{}], 1):
         try:
-            study = _read_study(top, table, number, deals, start)
-            jobs.append(tuple(islice(STUDY_KINDS[study.kind].jobs(study), MOST_JOBS + 1)))
-            if sum(map(len, jobs)) > MOST_JOBS:
+            _checked_keys(own, StudyKeys)
+            keys = {"name": f"study-{number}"} | defaults | own | ({} if deals is None else {"deals": deals})
+            study = _read_study(_kind_of(keys, own), keys, top.game, start)
+            work.append(tuple(islice(study.jobs(), MOST_JOBS + 1)))
+            if sum(map(len, work)) > MOST_JOBS:
                 raise InputError(
-                    f"the grid makes more than {MOST_JOBS:,} jobs. Split it, or use fewer deals."
+                    f"the spec makes more than {MOST_JOBS:,} jobs. Split it, or use fewer deals."
                 )
-            if study.name in ("claims", *(other.name for other in studies)):
-                raise InputError(f"the name {study.name} is taken.")
+            if study.name in (CLAIMS_TABLE, *(other.name for other in studies)):
+                raise InputError(f"the name {study.name} is taken. Give this study another.")
         except InputError as error:
-            raise InputError(str(error) if top.study is None else f"in study {number}, {error}") from None
+            raise (error if top.study is None else error.at(f"study {number}")) from None
         studies.append(study)
-    claims = tuple(read_claim(claim, [study.name for study in studies]) for claim in top.claim)
+    claims = read_claims(written, [study.name for study in studies])
     title, about = str(written.get("title", path.stem)), str(written.get("about", ""))
-    return Spec(written, title, about, start, tuple(studies), tuple(jobs), claims)
+    return Spec(written, title, about, start, tuple(studies), tuple(work), claims)
 
 
-def _read_keys(table: Mapping[str, Any], shape: type[KeysT]) -> KeysT:
+def read_claims(written: Mapping[str, Any], studies: Sequence[str]) -> tuple[Claim, ...]:
+    """Return the claims of a parsed spec whose studies have these names."""
+    claims = _checked_keys({"claim": written.get("claim", [])}, TopKeys).claim
+    return tuple(read_claim(claim, studies) for claim in claims)
+
+
+def _checked_keys(table: Mapping[str, Any], shape: Any) -> Any:
     try:
         return with_shape(table, shape)
     except ShapeError as error:
         if error.problem == "unknown":
             raise unknown("key", error.field, shape.__struct_fields__) from None
-        raise InputError(_SHAPES[error.field]) from None
+        raise InputError(f"each {error.field} begins with a line [[{error.field}]].") from None
 
 
-def _given(keys: StudyKeys) -> dict[str, Any]:
-    """Return the keys of a study that are written. TOML has no null, so None means absent."""
-    return {key: value for key in StudyKeys.__struct_fields__ if (value := getattr(keys, key)) is not None}
+def _kind_of(keys: Mapping[str, Any], own: Mapping[str, Any]) -> type[Study]:
+    """Return a study's kind, which must have a use for each of its `own` keys. It may ignore the others."""
+    implied = next((kind.kind for kind in STUDY_KINDS.values() if kind.implied_by in keys), DEFAULT_KIND)
+    name = str(keys.get("kind", implied))
+    if name not in STUDY_KINDS:
+        raise unknown("kind", name, STUDY_KINDS)
+    for key in own:
+        if key not in (*_KEYS_OF_EVERY_KIND, *STUDY_KINDS[name].own_keys()):
+            raise InputError(f"a study of kind {name} has no use for {key}.")
+    return STUDY_KINDS[name]
 
 
-def _read_study(top: TopKeys, table: Mapping[str, Any], number: int, deals: object, seed: int) -> Study:
-    inherited = {key: value for key, value in _given(top).items() if key not in _OWN_KEYS}
-    if top.study is None:
-        own, name = inherited, str(_given(top).get("name", "results"))
-    else:
-        own = _given(_read_keys(table, StudyKeys))
-        name = str(own.get("name", f"study-{number}"))
-    keys = inherited | own | ({} if deals is None else {"deals": deals})
+def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed: int) -> Study:
+    def values_of(key: str, default: str) -> list[Any]:
+        values = one_or_more(keys.get(key, default), key)
+        if len(values) > 1 and key not in kind.compares:
+            raise InputError(f"a study of kind {kind.kind} takes one value of {key}.")
+        return values
 
-    kind = str(keys.get("kind", "hands" if "hands" in keys else "heatmap" if "by" in keys else "arena"))
-    if kind not in STUDY_KINDS:
-        raise unknown("kind", kind, STUDY_KINDS)
+    name = str(keys["name"])
     if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,59}", name):
         raise InputError(
             f"a study's name also names its files, so use small letters, digits and -, not {quoted(name)}."
         )
-    used = (*_KEYS_OF_EVERY_KIND, *STUDY_KINDS[kind].keys)
-    for key in own:
-        if key not in used:
-            raise InputError(f"a study of kind {kind} has no use for {key}.")
-    return _study_of(name, kind, {key: value for key, value in keys.items() if key in used}, top.game, seed)
-
-
-def _study_of(name: str, kind: str, keys: Mapping[str, Any], game_name: str, seed: int) -> Study:
-    def values_of(key: str, default: object = None) -> list[Any]:
-        """Return a key's value, or its list of them. One with no default may be empty."""
-        values = keys.get(key, [] if default is None else default)
-        values = values if isinstance(values, list) else [values]
-        if not values and default is not None:
-            raise InputError(f"{key} is empty.")
-        if len(values) > 1 and key not in STUDY_KINDS[kind].keys:
-            raise InputError(f"a study of kind {kind} takes one value of {key}.")
-        return values
-
-    def distinct_texts(key: str, default: object = None) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(str, values_of(key, default))))
-
     loaded = (load_game(game_name, rules) for rules in values_of("rules", "standard"))
     games = tuple({str(game.rules.house): game for game in loaded}.values())
-    check_study_game(kind, games[0])
-    position = _read_position_table(keys.get("position", {}))
-    players = distinct_texts("players", DEFAULT_POLICY)
+    kind.check_game(games[0])
+    players = tuple(dict.fromkeys(map(str, values_of("players", DEFAULT_POLICY))))
     opponents = tuple(
         dict.fromkeys(
             ",".join(map(str, each)) if isinstance(each, list) else str(each)
             for each in values_of("opponents", MIXED)
         )
     )
-    default_deals = _checked_default_deals(kind, games, player_names(players, opponents), seed)
-    if kind == "hands" and not keys.get("hands"):
-        raise InputError('a study of kind hands needs some, such as hands = ["AKxxx.Ax.xxx.xxx"].')
-    return Study(
-        name,
-        kind,
-        read_deals(keys.get("deals", default_deals)),
-        seed,
-        games,
-        players,
-        opponents,
-        seats=tuple(
-            dict.fromkeys(None if seat == "all" else read_seat(seat) for seat in values_of("seats", "all"))
-        ),
-        hands=distinct_texts("hands"),
-        calls=_read_auctions(values_of("calls", "")),
-        by=read_axes(read_list(keys.get("by", ""))) if kind == "heatmap" else (),
-        holdings=distinct_texts("holdings"),
-        position=position,
-        objective=read_objective(games[0].rules, keys["objective"]).name if "objective" in keys else None,
-        sample=read_count(keys.get("sample", Study.sample), "sample", 2, 10**7),
+    default_deals = _default_deals_for(kind, games, player_names(players, opponents), seed)
+    return kind(
+        name=name,
+        deals=read_deals(keys.get("deals", default_deals)),
+        seed=seed,
+        games=games,
+        players=players,
+        opponents=opponents,
         title=str(keys.get("title", "")),
         about=str(keys.get("about", "")),
+        **{key: own.read(keys[key], games[0]) for key, own in kind.own_keys().items() if key in keys},
     )
 
 
-def _checked_default_deals(kind: str, games: Sequence[Game], names: Sequence[str], seed: int) -> int:
-    """Refuse any player that a study cannot seat, and return the deals that suit the others' speed."""
+def _default_deals_for(kind: type[Study], games: Sequence[Game], names: Sequence[str], seed: int) -> int:
+    """Load every player, refusing any that the study cannot seat. Return the deals that suit their speed."""
     outside = list(filter(is_outside_player, names))
-    if outside and not STUDY_KINDS[kind].takes_outside_players:
+    if outside and not kind.takes_outside_players:
         raise InputError(
-            f"a study of kind {kind} asks for advice, which can assume only a policy such as strong, and not "
-            f"{outside[0]}. A study of kind arena can seat it."
+            f"a study of kind {kind.kind} can assume only a policy such as strong, and not {outside[0]}. "
+            "A study of kind arena can seat it."
         )
     for game, name in product(games, names):
         if name not in outside:
             read_policy(game, name)
     entrants = [entrant_for(game, name, name, seed) for game, name in product(games, outside)]
-    return usual_deals(entrants) if outside else STUDY_KINDS[kind].default_deals
-
-
-def _read_position_table(table: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
-    allowed = [name for name in PARTS if name not in ("seat", "calls")]  # those two are axes of the grid
-    for name in table:
-        if name not in allowed:
-            raise unknown("key", name, allowed)
-    return tuple((name, " ".join(read_list(value))) for name, value in table.items())
-
-
-def _read_auctions(auctions: list[Any]) -> tuple[str, ...]:
-    """Read a list of auctions, or the numbers of a single one."""
-    if all(isinstance(call, int) for call in auctions):
-        auctions = [auctions]
-    return tuple(dict.fromkeys(",".join(read_list(calls)) for calls in auctions))
+    return usual_deals(entrants) if outside else kind.default_deals

@@ -3,25 +3,21 @@
 import codecs
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from cbsim.formats.table_writers import table_writer
-from cbsim.plumbing.saving import write_atomically
-from cbsim.studies.experiments.claims import Claim, check_claim
-from cbsim.studies.experiments.finished_jobs import saved_list
-from cbsim.studies.experiments.manifest import Manifest
 
 TABLES = "tables.json"
 
-Tables = dict[str, pd.DataFrame]
+Tables = dict[str, pd.DataFrame]  # by the name of the study
 
 
-def _plain(table: pd.DataFrame) -> dict[str, list[object]]:
-    """Return a table's columns as lists for JSON, with None for what is missing or infinite."""
+def _plain_columns(table: pd.DataFrame) -> dict[str, list[object]]:
+    """Return a table's columns as lists, with None for what is missing or infinite."""
     table = table.replace([np.inf], np.nan)
     return {
         str(name): column.astype(object).where(column.notna(), None).tolist()
@@ -30,34 +26,26 @@ def _plain(table: pd.DataFrame) -> dict[str, list[object]]:
 
 
 def csv_of(table: pd.DataFrame) -> bytes:
-    columns = _plain(table)
+    columns = _plain_columns(table)
     file = io.BytesIO()
     rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
+    # Declaring every column as float rounds its numbers, and leaves its text as it is.
     with table_writer("csv", file, dict.fromkeys(columns, float)) as write:
         for row in rows:
             write(row)
     data = file.getvalue()
-    return data if data.isascii() else codecs.BOM_UTF8 + data  # without which Excel would garble it
+    return data if data.isascii() else codecs.BOM_UTF8 + data  # Excel garbles UTF-8 that has no such mark
 
 
-def store_tables(folder: Path, tables: Tables) -> None:
-    whole = [{"name": name, "columns": _plain(table)} for name, table in tables.items()]
-    write_atomically(folder / TABLES, json.dumps(whole))
+def json_of(tables: Tables) -> str:
+    """Return the content of `tables.json`."""
+    return json.dumps([{"name": name, "columns": _plain_columns(table)} for name, table in tables.items()])
 
 
-def stored_tables(folder: Path, manifest: Manifest) -> Tables | None:
-    """Return a finished run's tables, or None if their file is missing or damaged."""
+def stored_tables(folder: Path, names: Iterable[str]) -> Tables | None:
+    """Return these tables from a folder's `tables.json`, or None if it is missing, damaged or lacks one."""
     try:
-        columns = {table["name"]: table["columns"] for table in saved_list(folder / TABLES) or []}
-        return {
-            study["name"]: pd.DataFrame(columns[study["name"]]).fillna(np.nan).infer_objects()
-            for study in manifest.studies
-        }
-    except (KeyError, TypeError, ValueError):
+        columns = {table["name"]: table["columns"] for table in json.loads((folder / TABLES).read_bytes())}
+        return {name: pd.DataFrame(columns[name]).fillna(np.nan).infer_objects() for name in names}
+    except (OSError, KeyError, TypeError, ValueError, RecursionError):
         return None
-
-
-def with_claims(claims: Sequence[Claim], tables: Tables) -> Tables:
-    """Return the studies' tables, and after them one of the claims' verdicts if there are any."""
-    verdicts = [check_claim(claim, tables[claim.study]) for claim in claims]
-    return tables | {"claims": pd.DataFrame(verdicts)} if verdicts else tables

@@ -1,1 +1,1 @@
-"""Studies of Call Break alone."""
+"""The kinds of study that are only for Call Break."""

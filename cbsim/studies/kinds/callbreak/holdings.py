@@ -1,7 +1,8 @@
-"""The tricks that a holding takes, in spades and in a side suit."""
+"""The kind `holdings`: the tricks that a holding such as Kxx takes, in spades and in a side suit."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -11,20 +12,124 @@ from numpy.typing import NDArray
 
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_hand
+from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.dealing import Recipe, new_recipe
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.plumbing.statistics import Moments
-from cbsim.rules.cards import FULL_PACK, SEATS, SMALL_CARDS, SUIT_MASK, SUIT_SHIFT, SUITS, Hand
+from cbsim.present.charts import BLUE, ORANGE, Chart, new_figure, tidy
+from cbsim.present.document import Document
+from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK, SUIT_SHIFT, SUITS, Hand
 from cbsim.rules.ranking import TRUMP
-from cbsim.studies.kinds.base import Job, JobRows, Study, StudyKind
-from cbsim.studies.kinds.callbreak.playing import play_block
+from cbsim.studies.kinds.sections import chart_section, method_note
+from cbsim.studies.kinds.study import Rows, Study, Texts, Work, for_first_hand
 
-_USUAL = "void x xx xxx xxxx xxxxx xxxxxx Jxxx Qx Qxx QJx K Kx Kxx KQ KQx A Ax Axx AQx AK AKx AKQ"
-_SUITS = {"spades": "S", "side": "H"}
-# Each of these is the step up to a run of so many small spades, from one shorter.
+_USUAL_HOLDINGS = "void x xx xxx xxxx xxxxx xxxxxx Jxxx Qx Qxx QJx K Kx Kxx KQ KQx A Ax Axx AQx AK AKx AKQ"
+_SUITS = {"spades": "S", "side": "H"}  # the side suits are all alike, so hearts stand for them
+# Extra rows of the table. The "fourth spade" is what xxxx takes beyond xxx, and so on.
 _EXTRA_SPADES = {"fourth spade": 4, "fifth spade": 5, "sixth spade": 6}
-_FIGURES = ("tricks", "ruffs", "top_card")
+_FIGURES = ("tricks", "ruffs", "top_card")  # the last is the chance that the highest card wins a trick
+
+
+@dataclass(frozen=True, kw_only=True)
+class Holdings(Study):
+    """Deals are played through, with the holding as one whole suit and the rest of the hand at random."""
+
+    kind = "holdings"
+    default_deals = 20_000
+    only_for = "callbreak"
+
+    holdings: Texts = ()
+
+    def jobs(self) -> Iterator[Work]:
+        for label, written in product(_SUITS, self.holdings or _USUAL_HOLDINGS.split()):
+            holding = _read_holding(written, _SUITS[label])
+            for block in blocks(self.deals, 4 * BLOCK_SIZE):
+                yield partial(self._play, label, written, holding, block)
+
+    def _play(self, label: str, written: str, holding: Hand, block: Block) -> Rows:
+        """Return one row with each figure's sum and sum of squares over a block of deals."""
+        suit = _SUITS[label]
+        try:
+            batch = self.play_block(_recipe(self.game, holding, suit), block)
+        except InputError:  # the rules would redeal every such hand
+            return []
+        slot = SUITS.index(suit)  # spades are trumps, so each suit's slot is its own number
+        held = batch.of_asking_seat(batch.hands)[:, slot]
+        won = held & batch.winners[:, slot]
+        ruffs = np.zeros(batch.size, int) if slot == TRUMP else _winning_ruffs(self.game, batch, slot)
+        top_card_won = won > (held ^ won)  # as masks, the set with the highest card is the greater
+        row = {"suit": label, "holding": written, "deals": batch.size}
+        for figure, values in zip(
+            _FIGURES, (np.bitwise_count(won) + ruffs, ruffs, top_card_won), strict=True
+        ):
+            row |= {figure: int(values.sum()), f"{figure}_squares": int((values.astype(int) ** 2).sum())}
+        return [row]
+
+    def table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        table = []
+        for sums in rows.groupby(["suit", "holding"], sort=False).sum().reset_index().to_dict("records"):
+            row = {name: sums[name] for name in ("suit", "holding", "deals")}
+            for figure in _FIGURES:
+                mean, stderr = Moments.unweighted(
+                    sums["deals"], sums[figure], sums[f"{figure}_squares"]
+                ).estimate()
+                row |= {figure: mean, f"{figure}_stderr": stderr if math.isfinite(stderr) else math.nan}
+            table.append(row)
+        in_spades = {row["holding"]: row for row in table if row["suit"] == "spades"}
+        for name, length in _EXTRA_SPADES.items():
+            longer, shorter = in_spades.get("x" * length), in_spades.get("x" * (length - 1))
+            if longer and shorter:
+                step = {
+                    "tricks": longer["tricks"] - shorter["tricks"],
+                    "tricks_stderr": math.hypot(longer["tricks_stderr"], shorter["tricks_stderr"]),
+                }
+                table.append({"suit": "spades", "holding": name, "deals": longer["deals"], **step})
+        return pd.DataFrame(table)
+
+    def section(self, table: pd.DataFrame) -> Document:
+        return chart_section(self, self.chart(table))
+
+    def chart(self, table: pd.DataFrame) -> Chart:
+        holdings = list(dict.fromkeys(table["holding"]))
+        note = (
+            "The holding is the whole suit, and the rest of the hand is random; x is two to nine. "
+            "A ruff counts here for the suit ruffed, and also for spades. "
+        )
+        figure = new_figure(
+            9.5,
+            0.25 * len(holdings) + 2.2,
+            "The tricks that a holding takes",
+            note + method_note(self, "deals each"),
+        )
+        panels = figure.subplots(1, 2, sharex=True, sharey=True)
+        for axes, (suit, title) in zip(
+            panels, {"spades": "In spades", "side": "In a side suit"}.items(), strict=True
+        ):
+            rows = table[table["suit"] == suit]
+            places = [holdings.index(holding) for holding in rows["holding"]]
+            ruffs = rows["ruffs"].fillna(0)
+            axes.barh(places, rows["tricks"] - ruffs, color=BLUE, label="With its own cards")
+            errors = rows["tricks_stderr"].fillna(0)
+            bars = axes.barh(
+                places,
+                ruffs,
+                left=rows["tricks"] - ruffs,
+                xerr=errors,
+                color=ORANGE,
+                hatch="///",
+                label="By ruffing",
+            )
+            axes.bar_label(bars, rows["tricks"].map("{:z.2f}".format), padding=3, fontsize=8)
+            tidy(axes, "Tricks, ± one standard error", title=title, grid="x")
+        panels[0].set_yticks(range(len(holdings)), holdings)
+        panels[0].set(
+            ylabel="Holding", ylim=(len(holdings) - 0.4, -0.6), xlim=(0, 1.15 * table["tricks"].max() + 0.1)
+        )
+        figure.legend(
+            *panels[1].get_legend_handles_labels(), loc="outside upper right", frameon=False, fontsize=8
+        )
+        return figure
 
 
 def _read_holding(written: str, suit: str) -> Hand:
@@ -34,66 +139,19 @@ def _read_holding(written: str, suit: str) -> Hand:
     return hand
 
 
-def _jobs(study: Study) -> Iterator[Job]:
-    for label, written in product(_SUITS, study.holdings or _USUAL.split()):
-        holding = _read_holding(written, _SUITS[label])
-        for block in blocks(study.deals, 4 * BLOCK_SIZE):
-            yield partial(_play, study, label, written, holding, block)
+def _recipe(game: Game, holding: Hand, suit: str) -> Recipe:
+    """Return a recipe for hands that have exactly this holding in one suit."""
+    pack, hand_size = game.rules.pack, game.rules.trick_rules.hand_size
+    named = pack.mask_of(holding.cards)
+    piles = [SMALL_CARDS & SUIT_MASK[suit] & ~named, pack.whole & ~SUIT_MASK[suit]]
+    split = [for_first_hand(game, len(holding.small)), for_first_hand(game, hand_size - len(holding))]
+    return new_recipe(hand_size, for_first_hand(game, named), piles, [(split, 1)])
 
 
-def _recipe(holding: Hand, suit: str, hand_size: int) -> Recipe:
-    """Return a recipe for hands with just this holding in one suit."""
-    named = FULL_PACK.mask_of(holding.cards)
-    piles = [SMALL_CARDS & SUIT_MASK[suit] & ~named, FULL_PACK.whole & ~SUIT_MASK[suit]]
-    split = [(len(holding.small), 0, 0, 0), (hand_size - len(holding), 0, 0, 0)]
-    return new_recipe(hand_size, (named, 0, 0, 0), piles, [(split, 1)])
-
-
-def _play(study: Study, label: str, written: str, holding: Hand, block: Block) -> JobRows:
-    suit, hand_size = _SUITS[label], study.game.rules.trick_rules.hand_size
-    try:
-        batch = play_block(study, _recipe(holding, suit, hand_size), block)
-    except InputError:  # the rules would deal every such hand again
-        return []
-    slot = SUITS.index(suit)  # spades are trumps, so each suit's slot is its own number
-    held = batch.of_asking_seat(batch.hands)[:, slot]
-    won = held & batch.winners[:, slot]
-    ruffs = np.zeros(batch.size, int) if slot == TRUMP else _winning_ruffs(batch, slot, hand_size)
-    top_card_won = won > (held ^ won)
-    row = {"suit": label, "holding": written, "deals": batch.size}
-    for figure, values in zip(_FIGURES, (np.bitwise_count(won) + ruffs, ruffs, top_card_won), strict=True):
-        row |= {figure: int(values.sum()), f"{figure}_squares": int((values.astype(int) ** 2).sum())}
-    return [row]
-
-
-def _winning_ruffs(batch: DealBatch, slot: int, hand_size: int) -> NDArray[np.int64]:
-    """Count, in each deal, the tricks led from this slot that the asking seat won with a trump."""
-    codes = batch.played[:, : SEATS * hand_size].reshape(batch.size, hand_size, SEATS)
+def _winning_ruffs(game: Game, batch: DealBatch, slot: int) -> NDArray[np.int64]:
+    """Count, in each deal, the tricks led in this side suit that the study's player won by ruffing."""
+    seats, hand_size = game.rules.seating.size, game.rules.trick_rules.hand_size
+    codes = batch.played[:, : seats * hand_size].reshape(batch.size, hand_size, seats)
     slots = codes >> SUIT_SHIFT
     is_our_winning_trump = (slots == TRUMP) & ((codes & batch.winners[:, TRUMP, None, None]) != 0)
     return np.asarray(((slots[:, :, :1] == slot) & is_our_winning_trump).sum(axis=(1, 2)))
-
-
-def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
-    table = []
-    for sums in rows.groupby(["suit", "holding"], sort=False).sum().reset_index().to_dict("records"):
-        row = {name: sums[name] for name in ("suit", "holding", "deals")}
-        for figure in _FIGURES:
-            mean, stderr = Moments.unweighted(
-                sums["deals"], sums[figure], sums[f"{figure}_squares"]
-            ).estimate()
-            row |= {figure: mean, f"{figure}_stderr": stderr if math.isfinite(stderr) else math.nan}
-        table.append(row)
-    in_spades = {row["holding"]: row for row in table if row["suit"] == "spades"}
-    for name, length in _EXTRA_SPADES.items():
-        longer, shorter = in_spades.get("x" * length), in_spades.get("x" * (length - 1))
-        if longer and shorter:
-            step = {
-                "tricks": longer["tricks"] - shorter["tricks"],
-                "tricks_stderr": math.hypot(longer["tricks_stderr"], shorter["tricks_stderr"]),
-            }
-            table.append({"suit": "spades", "holding": name, "deals": longer["deals"], **step})
-    return pd.DataFrame(table)
-
-
-KIND = StudyKind(_jobs, 20_000, ("holdings",), _table, "callbreak")

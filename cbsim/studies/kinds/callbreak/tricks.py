@@ -1,6 +1,7 @@
-"""The distribution of tricks, by call, by seat and by spade length."""
+"""The kind `tricks`: the chance of taking each number of tricks, by call, by seat and by spades held."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,38 +9,73 @@ import pandas as pd
 
 from cbsim.games.dealer import fresh_recipe
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
+from cbsim.present.charts import Chart, new_figure
+from cbsim.present.document import Document
 from cbsim.rules.ranking import TRUMP
-from cbsim.studies.kinds.base import Job, JobRows, Study, StudyKind
-from cbsim.studies.kinds.callbreak.playing import play_block
+from cbsim.studies.kinds.charts import draw_grid
+from cbsim.studies.kinds.sections import chart_section, method_note
+from cbsim.studies.kinds.study import Rows, Study, Work
+
+_FEWEST_DEALS_CHARTED = 200  # a call or a spade length that is rarer than this is left off the chart
 
 
-def _jobs(study: Study) -> Iterator[Job]:
-    return (partial(_play, study, block) for block in blocks(study.deals, 8 * BLOCK_SIZE))
+@dataclass(frozen=True, kw_only=True)
+class Tricks(Study):
+    """Random deals are played through, and counted. The column `by` says what a row's `value` is of."""
 
+    kind = "tricks"
+    default_deals = 1_000_000
+    only_for = "callbreak"
+    found_by_playing = ("by", "value", "tricks", "deals")
 
-def _play(study: Study, block: Block) -> JobRows:
-    batch = play_block(study, fresh_recipe(study.game), block)
-    tricks = batch.of_asking_seat(batch.tricks)
-    groupings = {
-        "call": batch.of_asking_seat(batch.bids),
-        "seat": batch.asking_seats + 1,
-        "spades": np.bitwise_count(batch.of_asking_seat(batch.hands)[:, TRUMP]),
-    }
-    rows: JobRows = []
-    for by, values in groupings.items():
-        pairs, counts = np.unique(np.stack([values, tricks], axis=1), axis=0, return_counts=True)
-        for (value, taken), deals in zip(pairs.tolist(), counts.tolist(), strict=True):
-            rows.append({"by": by, "value": value, "tricks": taken, "deals": deals})
-    return rows
+    def jobs(self) -> Iterator[Work]:
+        return (partial(self._play, block) for block in blocks(self.deals, 8 * BLOCK_SIZE))
 
+    def _play(self, block: Block) -> Rows:
+        batch = self.play_block(fresh_recipe(self.game), block)
+        tricks = batch.of_asking_seat(batch.tricks)
+        groupings = {
+            "call": batch.of_asking_seat(batch.bids),
+            "seat": batch.asking_seats + 1,
+            "spades": np.bitwise_count(batch.of_asking_seat(batch.hands)[:, TRUMP]),
+        }
+        rows: Rows = []
+        for by, values in groupings.items():
+            pairs, counts = np.unique(np.stack([values, tricks], axis=1), axis=0, return_counts=True)
+            for (value, taken), deals in zip(pairs.tolist(), counts.tolist(), strict=True):
+                rows.append({"by": by, "value": value, "tricks": taken, "deals": deals})
+        return rows
 
-def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
-    table = rows.groupby(["by", "value", "tricks"]).sum().reset_index()
-    deals = table.groupby(["by", "value"])["deals"].transform("sum")
-    chance = table["deals"] / deals
-    return table.assign(chance=chance, chance_stderr=(chance * (1 - chance) / deals) ** 0.5)
+    def table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        table = rows.groupby(["by", "value", "tricks"]).sum().reset_index()
+        deals = table.groupby(["by", "value"])["deals"].transform("sum")
+        chance = table["deals"] / deals
+        return table.assign(chance=chance, chance_stderr=(chance * (1 - chance) / deals) ** 0.5)
 
+    def section(self, table: pd.DataFrame) -> Document:
+        return chart_section(self, self.chart(table))
 
-KIND = StudyKind(
-    _jobs, 1_000_000, table=_table, game="callbreak", found_by_playing=("by", "value", "tricks", "deals")
-)
+    def chart(self, table: pd.DataFrame) -> Chart:
+        note = f"Each column adds up to 100%. Blank is under 0.5%. {method_note(self, 'deals')}"
+        figure = new_figure(11, 5.2, "The chance of taking each number of tricks, in percent", note)
+        for place, (by, label) in enumerate(
+            {"call": "Call", "seat": "Seat", "spades": "Spades held"}.items(), 1
+        ):
+            rows = table[table["by"] == by]
+            rows = rows[
+                rows.groupby("value")["deals"].transform("sum")
+                >= min(_FEWEST_DEALS_CHARTED, rows["deals"].max())
+            ]
+            grid = (
+                rows.pivot_table("chance", "tricks", "value")
+                .reindex(range(self.game.rules.trick_rules.hand_size))
+                .rename_axis(index="Tricks taken", columns=label)
+            )
+            draw_grid(
+                figure,
+                grid.where(grid >= 0.005),
+                grid.map(lambda chance: f"{100 * chance:.0f}"),
+                "",
+                (1, 3, place),
+            )
+        return figure

@@ -1,1 +1,1 @@
-"""Studies of Euchre alone."""
+"""The kinds of study that are only for Euchre."""

@@ -1,66 +1,129 @@
-"""When to order up in Euchre, by seat, trumps held and side aces."""
+"""The kind `order-up`: what ordering up gains over a pass in Euchre, by seat, trumps held and side aces."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
+
+import pandas as pd
 
 from cbsim.advice.search.evaluate import evaluate
 from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.kernel.dealing import new_recipe
 from cbsim.positions.question import Question, question_for_advice
+from cbsim.present.charts import Chart, new_figure
+from cbsim.present.document import Document
 from cbsim.rules.actions import PASS, names_of
-from cbsim.rules.cards import SEATS, suit_of
-from cbsim.studies.kinds.base import Job, JobRows, Study, StudyKind
-from cbsim.words import quoted
+from cbsim.rules.cards import suit_of
+from cbsim.studies.kinds.charts import draw_grid
+from cbsim.studies.kinds.sections import chart_section, method_note
+from cbsim.studies.kinds.study import Rows, StudyOfAPosition, Texts, Work, for_first_hand
+from cbsim.words import counted, quoted
 
 _TRUMP_NAMES = "RLAKQT9"  # from the highest: the right bower, the left, and so on
-_USUAL = "A L R KQ AK LQ LA RQ RA RL KQT AKQ LKQ LAK RKQ RAK RLQ RLA AKQT LAKQ RLAK"
+_USUAL_HOLDINGS = "A L R KQ AK LQ LA RQ RA RL KQT AKQ LKQ LAK RKQ RAK RLQ RLA AKQT LAKQ RLAK"
 _MOST_SIDE_ACES = 2
+# A gain or loss this large gets the chart's darkest colour: in points, or in percentage points of a chance.
+_DARKEST_POINTS, _DARKEST_CHANCE = 2, 25
 
 
-def _jobs(study: Study) -> Iterator[Job]:
-    game, pack, size = study.game, study.game.spec.pack, study.game.rules.trick_rules.hand_size
-    parts = {"turned": "9H"} | dict(study.position)
-    turned = read_position(game, "...", **parts).turned
-    if turned is None:
-        raise InputError("a study of kind order-up needs the card that was turned up.")
-    ranking = game.rules.ranking(suit_of(turned))
-    trumps = sorted(ranking.of_suit[ranking.trump], key=ranking.height.__getitem__, reverse=True)
-    side_aces = pack.mask_of(card for card in pack.bit if card[0] == "A" and card not in trumps)
-    piles = [side_aces, pack.whole & ~side_aces & ~pack.mask_of(trumps)]
-    for holding in study.holdings or _USUAL.split():
-        if not set(holding.upper()) <= set(_TRUMP_NAMES):
-            raise InputError(
-                f"a holding of trumps is letters from {_TRUMP_NAMES}, such as RAQ, not {quoted(holding)}."
+@dataclass(frozen=True, kw_only=True)
+class OrderUp(StudyOfAPosition):
+    """A job for each kind of hand: exactly these trumps and so many side aces, with the rest at random."""
+
+    kind = "order-up"
+    default_deals = 10_000
+    only_for = "euchre"
+
+    holdings: Texts = ()  # of trumps
+
+    def jobs(self) -> Iterator[Work]:
+        game, pack, size = self.game, self.game.rules.pack, self.game.rules.trick_rules.hand_size
+        parts = {"turned": "9H"} | dict(self.position)
+        turned = read_position(game, "...", **parts).turned
+        if turned is None:
+            raise InputError("a study of kind order-up needs the card that was turned up.")
+        ranking = game.rules.ranking(suit_of(turned))
+        trumps = sorted(ranking.of_suit[ranking.trump], key=ranking.height.__getitem__, reverse=True)
+        side_aces = pack.mask_of(card for card in pack.bit if card[0] == "A" and card not in trumps)
+        # The rest of each hand is drawn from two piles: the side aces, and the other side cards.
+        piles = [side_aces, pack.whole & ~side_aces & ~pack.mask_of(trumps)]
+        for holding in self.holdings or _USUAL_HOLDINGS.split():
+            if not set(holding.upper()) <= set(_TRUMP_NAMES):
+                raise InputError(
+                    f"a holding of trumps is letters from {_TRUMP_NAMES}, such as RAQ, not {quoted(holding)}."
+                )
+            cards = [trumps[_TRUMP_NAMES.index(name)] for name in holding.upper()]
+            for seat, aces in product(range(1, game.rules.seating.size + 1), range(_MOST_SIDE_ACES + 1)):
+                if turned in cards or len(cards) + aces > size:
+                    continue
+                question = question_for_advice(game, read_position(game, [*cards, "..."], seat=seat, **parts))
+                split = [for_first_hand(game, aces), for_first_hand(game, size - len(cards) - aces)]
+                recipe = new_recipe(
+                    size,
+                    for_first_hand(game, pack.mask_of(cards)),
+                    piles,
+                    [(split, 1)],
+                    pack=pack,
+                    out=pack.bit[turned],
+                )
+                cell = {"turned": turned, "trumps": holding.upper(), "side_aces": aces, "seat": seat}
+                yield partial(self._advise, replace(question, recipe=recipe), cell)
+
+    def _advise(self, question: Question, cell: dict[str, object]) -> Rows:
+        evaluation = evaluate(question, self.settings)
+        passing = evaluation.statistics[PASS]
+        # The statistics are ranked, so this is the better of ordering up with a partner and alone.
+        making = next(statistics for call, statistics in evaluation.statistics.items() if call != PASS)
+        figures = {
+            "objective": evaluation.objective,
+            "best": str(evaluation.best),
+            "too_close": " ".join(names_of(evaluation.too_close)),
+            "make": making.make,
+            "gain": passing.loss - making.loss,
+            # One of the two is the best option, whose loss is 0 with no error.
+            "gain_stderr": max(passing.loss_stderr, making.loss_stderr),
+        }
+        return [cell | figures]
+
+    def section(self, table: pd.DataFrame) -> Document:
+        return chart_section(self, self.chart(table))
+
+    def chart(self, table: pd.DataFrame) -> Chart:
+        holdings = list(dict.fromkeys(table["trumps"]))
+        objective = table["objective"].iloc[0]
+        is_chance = objective == "win"
+        if is_chance:
+            table = table.assign(gain=100 * table["gain"], gain_stderr=100 * table["gain_stderr"])
+        gained = (
+            "percentage points of the chance of finishing first" if is_chance else f"points of {objective}"
+        )
+        given = "".join(f"{name.capitalize()} {value}. " for name, value in self.position if name != "turned")
+        note = (
+            "R and L are the right and left bowers; the other cards are random. "
+            f"Each figure is the {gained} gained by not passing, with a standard error of at most "
+            f"±{table['gain_stderr'].max():.2f}. Earlier seats have passed. {given}"
+        )
+        title = f"When to order up the {table['turned'].iloc[0]}"
+        figure = new_figure(11, 0.27 * len(holdings) + 2.2, title, note + method_note(self, "deals a cell"))
+        words = table["best"].map({"pass": "pass", "order": "order", "order-alone": "alone"})
+        cells = table.assign(label=words + table["gain"].map(" {:+z.1f}".format)).set_index(
+            ["side_aces", "trumps", "seat"]
+        )
+        panels = sorted(set(table["side_aces"]))
+        for place, aces in enumerate(panels, 1):
+            grid, labels = (cells[name].xs(aces).unstack().reindex(holdings) for name in ("gain", "label"))
+            grid = grid.rename(columns={self.game.rules.seating.dealer + 1: "dealer"}).rename_axis(
+                index="Trumps held" if place == 1 else "", columns="Seat"
             )
-        cards = [trumps[_TRUMP_NAMES.index(name)] for name in holding.upper()]
-        for seat, aces in product(range(1, SEATS + 1), range(_MOST_SIDE_ACES + 1)):
-            if turned in cards or len(cards) + aces > size:
-                continue
-            question = question_for_advice(game, read_position(game, [*cards, "..."], seat=seat, **parts))
-            split = [(aces, 0, 0, 0), (size - len(cards) - aces, 0, 0, 0)]
-            recipe = new_recipe(
-                size, (pack.mask_of(cards), 0, 0, 0), piles, [(split, 1)], pack=pack, out=pack.bit[turned]
+            axes = draw_grid(
+                figure,
+                grid,
+                labels,
+                "",
+                (1, len(panels), place),
+                limit=_DARKEST_CHANCE if is_chance else _DARKEST_POINTS,
             )
-            cell = {"turned": turned, "trumps": holding.upper(), "side_aces": aces, "seat": seat}
-            yield partial(_advise, study, replace(question, recipe=recipe), cell)
-
-
-def _advise(study: Study, question: Question, cell: dict[str, object]) -> JobRows:
-    evaluation = evaluate(question, study.settings)
-    passing = evaluation.statistics[PASS]
-    making = next(statistics for call, statistics in evaluation.statistics.items() if call != PASS)
-    figures = {
-        "objective": evaluation.objective,
-        "best": str(evaluation.best),
-        "too_close": " ".join(names_of(evaluation.too_close)),
-        "make": making.make,
-        "gain": passing.loss - making.loss,
-        "gain_stderr": max(passing.loss_stderr, making.loss_stderr),  # one of the two is the best, with none
-    }
-    return [cell | figures]
-
-
-KIND = StudyKind(_jobs, 10_000, ("holdings", "position", "objective"), game="euchre")
+            axes.set_title(f"With {counted(aces, 'side ace')}", fontsize=10)
+        return figure

@@ -1,0 +1,186 @@
+"""`Study`, the base class of every kind of study, and the spec keys that several kinds share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+import pandas as pd
+
+from cbsim.advice.search.objective import objective_asked_for, read_objective
+from cbsim.advice.search.settings import Settings
+from cbsim.errors import InputError, unknown
+from cbsim.games.dealer import draw_deals
+from cbsim.games.game import Game
+from cbsim.games.named_policies import opponent_names, read_table
+from cbsim.games.registry import find_game
+from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.dealing import Recipe
+from cbsim.kernel.simd.rng import rng_stream
+from cbsim.plumbing.parallel import Block
+from cbsim.present.document import Document
+from cbsim.rules.numbers import read_list, read_seat
+from cbsim.rules.position import PARTS
+
+Rows = list[dict[str, Any]]  # what one job found, in plain values, since a checkpoint stores them as JSON
+Work = Callable[[], Rows]
+
+PILOT_SIZE = 32  # deals, or hands, in the short run on which claims are tried in advance
+
+
+class SpecKey(NamedTuple):
+    """Marks a field as a key of the spec, as in `sample: Annotated[int, SpecKey(read_sample)] = 10`."""
+
+    read: Callable[[Any, Game], Any]  # checks what was written, and returns the field's value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study(ABC):
+    """One study of a spec, with its keys read and checked.
+
+    A kind of study is a frozen dataclass that inherits from this. It sets the class variables, adds a field
+    marked with `SpecKey` for each key of its own, and writes `jobs` and `section`, and often `table`.
+    """
+
+    kind: ClassVar[str]  # its name in a spec
+    default_deals: ClassVar[int]
+    compares: ClassVar[tuple[str, ...]] = ()  # those of rules, players and opponents that may be lists
+    only_for: ClassVar[str | None] = None  # the name of a game
+    implied_by: ClassVar[str | None] = None  # a key that makes this the kind of a study which names none
+    takes_outside_players: ClassVar[bool] = False  # search and users' bots, as well as policies
+    # Columns whose values depend on the deals. A claim that picks its row by one cannot be tried in advance.
+    found_by_playing: ClassVar[tuple[str, ...]] = ("best", "too_close", "deals", "hands")
+
+    name: str
+    deals: int
+    seed: int
+    games: tuple[Game, ...]  # one for each set of house rules
+    players: tuple[str, ...]
+    opponents: tuple[str, ...]  # each is one name, or a whole table of them joined by commas
+    title: str = ""
+    about: str = ""
+
+    @abstractmethod
+    def jobs(self) -> Iterator[Work]:
+        """Yield the study's work in small pieces, which may run anywhere. Refuse keys that make no sense.
+
+        A piece must draw its deals from the seed and its own place alone, so that it can be run again.
+        """
+
+    def table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return the study's table, given the rows of all its jobs in order. By default it is those rows.
+
+        A column `X_stderr` is the standard error of the column `X`. Reports and claims rely on that.
+        """
+        return rows
+
+    @abstractmethod
+    def section(self, table: pd.DataFrame) -> Document:
+        """Return what the report shows of the table, below the study's title. `sections.py` has helpers."""
+
+    def pilot(self) -> Self:
+        """Return a copy that runs in a moment, on which a spec's claims can be tried in advance."""
+        return replace(self, deals=min(self.deals, PILOT_SIZE))
+
+    @classmethod
+    def own_keys(cls) -> dict[str, SpecKey]:
+        """Return the spec keys that this kind takes, beyond those that every kind does."""
+        marks = ((each.name, getattr(each.type, "__metadata__", ())) for each in fields(cls))
+        return {name: mark for name, metadata in marks for mark in metadata if isinstance(mark, SpecKey)}
+
+    @classmethod
+    def check_game(cls, game: Game) -> None:
+        if cls.only_for not in (None, game.spec.name):
+            title = find_game(str(cls.only_for)).spec.title
+            raise InputError(f"a study of kind {cls.kind} is for {title}, not {game.spec.title}.")
+
+    @property
+    def seated(self) -> list[str]:
+        """The name of every player in the study."""
+        return player_names(self.players, self.opponents)
+
+    # The rest is for a kind that has one set of rules, one player and one table of opponents.
+
+    @property
+    def game(self) -> Game:
+        return self.games[0]
+
+    @property
+    def settings(self) -> Settings:
+        """The settings with which the study asks for advice."""
+        return Settings(self.players[0], self.opponents[0], deals=self.deals, seed=self.seed)
+
+    def play_block(self, recipe: Recipe, block: Block) -> DealBatch:
+        """Play a block of deals. The study's player has the recipe's first hand, in each seat in turn."""
+        simulator = Simulator(self.game, read_table(self.game, self.players[0], self.opponents[0]))
+        batch = draw_deals(self.game, recipe, None, block.size, rng_stream(self.seed, "deal", block.number))
+        batch.set_policies_from_me(simulator.indices)
+        simulator.play_out(batch, rng_stream(self.seed, "play", block.number))
+        return batch
+
+
+def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
+    """Return each name once, given a study's players and its tables of opponents."""
+    return list(dict.fromkeys([*players, *(name for table in opponents for name in opponent_names(table))]))
+
+
+def for_first_hand(game: Game, value: int) -> tuple[int, ...]:
+    """Return a recipe's value for each hand: this one for the first hand, and 0 for the others."""
+    return (value, *game.rules.seating.each(0)[1:])
+
+
+def seat_label(seat: int | None) -> str:
+    """Return a seat as a table shows it. None stands for the average over all seats."""
+    return "all" if seat is None else str(seat + 1)
+
+
+def one_or_more(written: object, key: str) -> list[Any]:
+    """Return a key's list of values, or its single value in a list."""
+    if written == []:
+        raise InputError(f"{key} is empty.")
+    return written if isinstance(written, list) else [written]
+
+
+def _read_texts(written: object, game: Game) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, written if isinstance(written, list) else [written])))
+
+
+def _read_seats(written: object, game: Game) -> tuple[int | None, ...]:
+    seats = one_or_more(written, "seats")
+    return tuple(
+        dict.fromkeys(None if seat == "all" else read_seat(seat, game.rules.seating) for seat in seats)
+    )
+
+
+def _read_position(written: object, game: Game) -> tuple[tuple[str, str], ...]:
+    if not isinstance(written, dict):
+        raise InputError('position is a table of flags, such as position = { turned = "9H" }.')
+    allowed = [name for name in PARTS if name not in ("seat", "calls")]  # a study varies those itself
+    for name in written:
+        if name not in allowed:
+            raise unknown("key", name, allowed)
+    return tuple((name, " ".join(read_list(value))) for name, value in written.items())
+
+
+def _read_objective(written: Any, game: Game) -> str:
+    return read_objective(game.rules, written).name
+
+
+Texts = Annotated[tuple[str, ...], SpecKey(_read_texts)]
+Seats = Annotated[tuple[int | None, ...], SpecKey(_read_seats)]  # None is the average over all seats
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyOfAPosition(Study):
+    """The base of kinds that ask for advice in a position which the spec may describe further."""
+
+    position: Annotated[tuple[tuple[str, str], ...], SpecKey(_read_position)] = ()  # parts, with their values
+    objective: Annotated[str | None, SpecKey(_read_objective)] = (
+        None  # None is the one that advice would have
+    )
+
+    @property
+    def settings(self) -> Settings:
+        objective = objective_asked_for(self.objective, has_scores="scores" in dict(self.position))
+        return replace(super().settings, objective=objective)
