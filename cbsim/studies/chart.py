@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from cbsim.advice.request import advise, evaluate_request
+from cbsim.advice.request import advise, read_request
 from cbsim.advice.show.hand_chart import hand_chart
 from cbsim.errors import InputError, Notice, unknown
 from cbsim.formats.cards import Cards
@@ -47,7 +47,7 @@ def chart(
         raise InputError("give one of a hand, --by spades,aces or --holdings.")
     with nullcontext() if out is None else chart_file(Path(out), force) as save:
         if hand:
-            evaluation = evaluate_request(hand, progress=progress, **keywords)
+            evaluation = read_request(hand, **keywords).evaluate(progress)
             for warning in (*evaluation.warnings, *evaluation.question.guesses):
                 warnings.warn(warning, Notice, stacklevel=2)
             figure = hand_chart(evaluation)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
+from cbsim.advice.search.figures import BATCH_FIGURES
 from cbsim.errors import InputError, check_length
 from cbsim.formats.hand_rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
 from cbsim.formats.pbn_deals import COMPASS, COMPASS_NAMES, PASS_DIRECTIONS
@@ -21,7 +22,6 @@ from cbsim.rules.numbers import read_list
 from cbsim.rules.position import ENDING_PARTS
 from cbsim.words import quoted
 
-FIGURE_COLUMNS = ("expected_score", "stderr", "make", "mean_tricks")  # fields of `ActionStatistics`
 LONGEST_CELL = 15_000  # characters, in a cell that is read. It has room to list every pass in Pinochle.
 
 _FOR_THE_WHOLE_RUN = ("deals", "seed", "threads")
@@ -127,7 +127,7 @@ def warnings_about_columns(names: Sequence[str], house_rules: tuple[str, ...]) -
 
 def _warning_about(name: str, house_rules: tuple[str, ...]) -> str | None:
     key = column_key(name)
-    if key in (*READ_COLUMNS, *FIGURE_COLUMNS) or key.startswith("input_"):
+    if key in (*READ_COLUMNS, *BATCH_FIGURES) or key.startswith("input_"):
         return None
     if key in _FOR_THE_WHOLE_RUN:
         return f"the column {quoted(name)} is only copied, since --{key} is for the whole run."

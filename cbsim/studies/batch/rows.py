@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from cbsim.advice.request import evaluate_request
-from cbsim.advice.search.evaluation import ActionStatistics, Evaluation
+from cbsim.advice.request import Request, read_request
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.figures import BATCH_FIGURES, ActionStatistics
 from cbsim.errors import InputError
 from cbsim.formats.actions import read_action, read_action_names
 from cbsim.formats.hand_rows import HandRow
@@ -15,7 +16,7 @@ from cbsim.games.named_policies import opponent_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, UsualGame
 from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.rules.actions import action_named, describe_choices
-from cbsim.studies.batch.columns import FIGURE_COLUMNS, given_cells, keywords_in
+from cbsim.studies.batch.columns import given_cells, keywords_in
 from cbsim.studies.batch.costs import CostedChoice
 from cbsim.words import quoted
 
@@ -48,8 +49,8 @@ class RowAnswerer:
                 raise InputError("it has no hand.")
             keywords = self._keywords_for(given, warnings)
             # Every row has the same seed, so its answer is that of `advise`, wherever it stands in the file.
-            request = partial(evaluate_request, given["hand"], threads=1, in_full=False, **keywords)
-            evaluation = request()
+            request = partial(read_request, given["hand"], threads=1, in_full=False, **keywords)
+            evaluation = request().evaluate()
             choice, loss = (
                 _cost_of(given["chosen"], evaluation, request) if "chosen" in given else (None, None)
             )
@@ -75,7 +76,7 @@ class RowAnswerer:
 
     def _answers(self, evaluation: Evaluation, chosen_loss: float | None) -> list[dict[str, object]]:
         def figures(statistics: ActionStatistics) -> dict[str, object]:
-            names = (*FIGURE_COLUMNS, "win") if evaluation.objective == "win" else FIGURE_COLUMNS
+            names = (*BATCH_FIGURES, "win") if evaluation.objective == "win" else BATCH_FIGURES
             return {"best": str(evaluation.best)} | {name: getattr(statistics, name) for name in names}
 
         if self.all_options:
@@ -87,7 +88,7 @@ class RowAnswerer:
 
 
 def _cost_of(
-    written: object, evaluation: Evaluation, request: Callable[..., Evaluation]
+    written: object, evaluation: Evaluation, request: Callable[..., Request]
 ) -> tuple[CostedChoice | None, float]:
     """Return the loss of the action that was really chosen, with its entry in the totals if it has one."""
     question, game = evaluation.question, evaluation.game
@@ -95,7 +96,7 @@ def _cost_of(
     if chosen is None:  # it may be legal, and yet so poor that advice did not evaluate it
         name = ", ".join(read_action_names(game, question.state, written, question.actions))
         with suppress(InputError):
-            evaluation = request(only=[str(evaluation.best), name])
+            evaluation = request(only=[str(evaluation.best), name]).evaluate()
             chosen = action_named(name, evaluation.statistics)
     if chosen is None:
         raise InputError(

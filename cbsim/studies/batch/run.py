@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
+from cbsim.advice.search.figures import BATCH_FIGURES
 from cbsim.advice.search.objective import read_objective
 from cbsim.errors import InputError, unknown
 from cbsim.formats.hand_files import read_hand_table
@@ -26,7 +27,7 @@ from cbsim.rules.position import PARTS
 from cbsim.runs.checkpoint import Checkpoint
 from cbsim.runs.row_file import RowFile, if_drawn
 from cbsim.runs.runner import Job, Series, run_series
-from cbsim.studies.batch.columns import FIGURE_COLUMNS, warnings_about_columns
+from cbsim.studies.batch.columns import warnings_about_columns
 from cbsim.studies.batch.costs import Costs, costs_document
 from cbsim.studies.batch.rows import AnsweredRow, RowAnswerer
 from cbsim.words import counted, listed, quoted
@@ -195,7 +196,7 @@ def _answer_columns(all_options: bool, has_chosen: bool, may_play_to_win: bool) 
     columns: dict[str, type] = {"best": str}
     if all_options:
         columns["option"] = str
-    columns |= dict.fromkeys(FIGURE_COLUMNS, float)
+    columns |= dict.fromkeys(BATCH_FIGURES, float)
     if may_play_to_win:
         columns["win"] = float
     if all_options or has_chosen:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cbsim import __version__
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.contests.duplicate import Duplicate
 from cbsim.errors import InputError

@@ -14,15 +14,16 @@ import numpy as np
 import pandas as pd
 
 from cbsim.contests.duplicate import Duplicate, against
-from cbsim.contests.outside_players import OutsideMatches, tables_at_once
+from cbsim.contests.outcomes import Array, Outcomes, first_players_seat, joined_outcomes
+from cbsim.contests.outside_players import play_with_outside_players, tables_at_once
 from cbsim.games.named_policies import opponent_names, read_table
-from cbsim.games.scoresheet import Array, Outcomes, joined_outcomes, players_by_seat
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
 from cbsim.plumbing.parallel import Block, blocks
 from cbsim.plumbing.statistics import Moments
 from cbsim.present.document import Document
 from cbsim.present.wording import made_heading
+from cbsim.rules.rules import Rules
 from cbsim.studies.kinds.sections import comparison_section
 from cbsim.studies.kinds.study import Rows, Seats, Study, Work, player_names, seat_label
 
@@ -70,7 +71,7 @@ class Arena(Study):
         for player in self.players:
             outcomes = _outcomes(duplicate, player, opponents, block)
             for seat in self.seats:
-                by_match = _totals_by_match(outcomes, seat)
+                by_match = _totals_by_match(rules, outcomes, seat)
                 margin = rules.margins.in_points(by_match.scores)[:, 0]
                 mine = by_match.map(lambda values: values[:, 0])
                 first_margin, first_deals = first_player.setdefault(seat, (margin, mine.played))
@@ -142,15 +143,15 @@ def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block) -
     if not any(map(is_outside_player, [player, *others])):
         return duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)[0]
     entrants = [entrant_for(game, name, name, duplicate.seed) for name in against(game, player, *others)]
-    return joined_outcomes(list(OutsideMatches(duplicate, entrants, block).in_turn()))
+    return joined_outcomes(list(play_with_outside_players(duplicate, entrants, block)))
 
 
-def _totals_by_match(outcomes: Outcomes, seat: int | None) -> Outcomes:
+def _totals_by_match(rules: Rules, outcomes: Outcomes, seat: int | None) -> Outcomes:
     """Return totals by [match, player], over the deals in which the studied player had this seat, or all."""
     replays, _, rounds, _ = outcomes.played.shape
     counts = np.array(
         [
-            [seat is None or players_by_seat(replay, round)[seat] == 0 for round in range(rounds)]
+            [seat is None or first_players_seat(rules, replay, round) == seat for round in range(rounds)]
             for replay in range(replays)
         ]
     )

@@ -8,12 +8,10 @@ from typing import Annotated
 
 import pandas as pd
 
-from cbsim.advice.search.evaluate import evaluate
-from cbsim.advice.search.settings import Settings
+from cbsim.advice.request import Request, request_for
 from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.games.game import Game
-from cbsim.positions.question import Question, question_for_advice
 from cbsim.present.document import Document
 from cbsim.present.wording import made_heading
 from cbsim.rules.numbers import read_list
@@ -61,7 +59,7 @@ class Hands(StudyOfAPosition):
         for hand, game, calls, seat in product(self.hands, self.games, self.calls, self.seats):
             parts = {"seat": None if seat is None else seat + 1, "calls": calls, **dict(self.position)}
             try:
-                question = question_for_advice(game, read_position(game, hand, **parts))
+                request = request_for(game, read_position(game, hand, **parts), self.settings)
             except InputError as error:
                 raise error.at(
                     f"for {quoted(hand)}, seat {seat_label(seat)} and calls {quoted(calls)}"
@@ -71,11 +69,12 @@ class Hands(StudyOfAPosition):
                     "hand": hand,
                     "rules": str(game.rules.house),
                     "calls": calls,
-                    "seat": seat_label(question.position.seat),
+                    "seat": seat_label(request.question.position.seat),
                     "player": me,
                     "opponents": opponents,
                 }
-                yield partial(_advise, question, replace(self.settings, me=me, opponents=opponents), cell)
+                settings = replace(self.settings, me=me, opponents=opponents)
+                yield partial(_advise, request._replace(settings=settings), cell)
 
     def section(self, table: pd.DataFrame) -> Document:
         """Return a row for each question, with its best option and the next best."""
@@ -119,9 +118,9 @@ class Hands(StudyOfAPosition):
         return document
 
 
-def _advise(question: Question, settings: Settings, cell: dict[str, str]) -> Rows:
+def _advise(request: Request, cell: dict[str, str]) -> Rows:
     """Return a row for each option. `cell` has the columns that say which question this is."""
-    evaluation = evaluate(question, settings)
+    question, evaluation = request.question, request.evaluate()
     rows, notes = [], {"notes": " ".join([*question.assumed, *map(sentence_case, evaluation.warnings)])}
     for action in question.actions:
         figures = {

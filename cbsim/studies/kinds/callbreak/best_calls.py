@@ -11,13 +11,12 @@ from typing import Annotated, ClassVar, Self
 
 import pandas as pd
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.request import request_for
 from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.games.kernel_states import random_states
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.plumbing.parallel import Block, blocks
-from cbsim.positions.question import question_for_advice
 from cbsim.present.document import Document
 from cbsim.rules.cards import Hand
 from cbsim.rules.numbers import read_count
@@ -54,19 +53,21 @@ class StudyOfASample(Study):
         rows: Rows = []
         for number, state in enumerate(states, block.number * HANDS_IN_A_JOB):
             hand = Hand(state.dealt[0])
+            # Each hand has a seed of its own, so that the hands' errors are independent.
+            settings = replace(self.settings, seed=self.seed * self.sample + number, in_full=False)
             try:
-                questions = [question_for_advice(game, new_position(game.rules, hand)) for game in self.games]
+                requests = [
+                    request_for(game, new_position(game.rules, hand), settings) for game in self.games
+                ]
             except InputError:  # some set of rules would redeal this hand, so all leave it out
                 continue
-            # Hands have seeds of their own, so that their errors are independent.
-            settings = replace(self.settings, seed=self.seed * self.sample + number)
-            for question, opponents in product(questions, self.opponents):
-                evaluation = evaluate(question, replace(settings, opponents=opponents, in_full=False))
+            for request, opponents in product(requests, self.opponents):
+                evaluation = request._replace(settings=replace(settings, opponents=opponents)).evaluate()
                 rows += [
                     {
                         "number": number,
                         "hand": str(hand),
-                        "rules": str(question.game.rules.house),
+                        "rules": str(evaluation.game.rules.house),
                         "opponents": opponents,
                         "call": call.amount,
                         "score": statistics.expected_score,

@@ -16,7 +16,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import pandas as pd
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
 from cbsim.games.registry import load_game

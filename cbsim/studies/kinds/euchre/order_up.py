@@ -7,11 +7,10 @@ from itertools import product
 
 import pandas as pd
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.request import Request, request_for
 from cbsim.errors import InputError
 from cbsim.formats.position import read_position
 from cbsim.kernel.dealing import new_recipe
-from cbsim.positions.question import Question, question_for_advice
 from cbsim.present.charts import Chart, new_figure
 from cbsim.present.document import Document
 from cbsim.rules.actions import PASS, names_of
@@ -58,7 +57,8 @@ class OrderUp(StudyOfAPosition):
             for seat, aces in product(range(1, game.rules.seating.size + 1), range(_MOST_SIDE_ACES + 1)):
                 if turned in cards or len(cards) + aces > size:
                     continue
-                question = question_for_advice(game, read_position(game, [*cards, "..."], seat=seat, **parts))
+                position = read_position(game, [*cards, "..."], seat=seat, **parts)
+                request = request_for(game, position, self.settings)
                 split = [for_first_hand(game, aces), for_first_hand(game, size - len(cards) - aces)]
                 recipe = new_recipe(
                     size,
@@ -69,10 +69,11 @@ class OrderUp(StudyOfAPosition):
                     out=pack.bit[turned],
                 )
                 cell = {"turned": turned, "trumps": holding.upper(), "side_aces": aces, "seat": seat}
-                yield partial(self._advise, replace(question, recipe=recipe), cell)
+                question = replace(request.question, recipe=recipe)
+                yield partial(self._advise, request._replace(question=question), cell)
 
-    def _advise(self, question: Question, cell: dict[str, object]) -> Rows:
-        evaluation = evaluate(question, self.settings)
+    def _advise(self, request: Request, cell: dict[str, object]) -> Rows:
+        evaluation = request.evaluate()
         passing = evaluation.statistics[PASS]
         # The statistics are ranked, so this is the better of ordering up with a partner and alone.
         making = next(statistics for call, statistics in evaluation.statistics.items() if call != PASS)
