@@ -164,10 +164,10 @@ def duck(tmp_path_factory):
         (root / name).write_text(listing, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(root)
-        patch.setitem(GAMES, "duck", "duck.game")
+        patch.setitem(GAMES, "duck", "duck")
         training = ["train", "--game", "duck", "--steps", "150", "--width", "8", "--deals", "100"]
         assert run([*training, "--out", str(root / "duck/weights/standard.npz")]) == 0
-    return "duck.game"
+    return "duck"
 
 
 @pytest.fixture(params=dict.fromkeys([*GAMES, "duck"]))

@@ -1,4 +1,7 @@
-"""The flags that commands share. Those of a position follow from its schema."""
+"""Command-line flags that several commands share, as decorators.
+
+The flags of a position are generated from the parts that `rules/position.py` declares.
+"""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -15,7 +18,7 @@ from cbsim.words import listed
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-# This makes a shell complete file names. Whether a path will do is for the code that opens it to say.
+# This makes a shell complete file names. The code that opens a path reports any fault in it.
 FILE = click.Path(readable=False, path_type=Path)
 
 

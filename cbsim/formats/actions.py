@@ -1,4 +1,7 @@
-"""Reading the names of actions as a user wrote them."""
+"""Reading calls, passes and cards as a user wrote them, and returning the names that the rules use.
+
+Spellings that belong to one game, such as Euchre's "assist", are in its `Text.action_name`.
+"""
 
 import re
 import unicodedata
@@ -9,7 +12,7 @@ from cbsim.formats.cards import read_cards
 from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, action_named
 from cbsim.rules.numbers import read_list
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 def read_calls(game: Game, written: object, decision: Decision = Decision.CALL) -> tuple[str, ...]:
@@ -42,7 +45,7 @@ def read_action_names(game: Game, state: State, written: object, legal: Sequence
     items = [written] if isinstance(written, str) else read_list(written)
     # A card may be in several passes, so split them at commas before the pack's copies are counted.
     pieces = [piece for item in items for piece in re.split("[,;]", item)] if cards_each > 1 else items
-    pack = game.spec.pack
+    pack = game.rules.pack
     try:
         cards = [card for piece in pieces for card in read_cards(piece, "an option", pack)]
     except InputError:

@@ -1,4 +1,10 @@
-"""Reading cards and hands in the ways that people write them."""
+"""Reading cards and hands in the ways that people write them.
+
+These are all the same cards: "AS KS 4H", "AK♠ 4♥", "S:AK H:4", the PBN form "AK.4.." and "ace and king of
+spades, four of hearts". The text is first normalised (`_plain`) and its words turned into letters
+(`_without_words`). It is then split into **runs**, each some ranks of one suit (`_holdings`), and each run
+into ranks (`_ranks`). Text that could mean two things is refused, never guessed at.
+"""
 
 import re
 import unicodedata
@@ -21,9 +27,8 @@ from cbsim.rules.cards import (
     suit_named,
     suit_of,
 )
+from cbsim.rules.position import Cards as Cards
 from cbsim.words import listed, quoted
-
-Cards = str | Iterable[str]
 
 LONGEST_TEXT = 2000
 DOUBLE_PACK_HAND = 20
@@ -40,7 +45,7 @@ _SUIT_LAST = re.compile(f"({_RUN}+)([SHDC])")
 _SUIT_FIRST = re.compile(f"([SHDC]):?({_RUN}*)")
 _WHOLE_WORD = re.compile(f"(?:{_RUN}+[SHDC])+|(?:[SHDC]:?{_RUN}+)+")
 _BARE_X = re.compile(r"(?<!\S)X(?!\S| [SHDC](?!\S))")
-# A joker, by its name or as big, little or red.
+# A joker, by name or abbreviated, as in BJ, LJ and RJ for the big, little and red ones.
 _JOKER = re.compile(r"\w*JOKERS?\b|🃏|(?<!\S)(?:[BLR]J|JL|JKR|JO)(?!\S)")
 _NUMBERED = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 
@@ -78,7 +83,7 @@ def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
     open_ended = text.endswith("...") and not re.fullmatch(rf"{_RUN}+\.\.\.", text)
     if open_ended:
         text = text[:-3].strip()
-    spelt = _spelt(text)
+    spelt = _cards_as_written(text)
     named = tuple(card.replace("1", "A") for card in spelt if card[0] != "X")
     small = tuple(suit_of(card) for card in spelt if card[0] == "X")
     ones = [card for card in spelt if card[0] == "1"]  # aces, unless the writer meant tens
@@ -93,7 +98,7 @@ def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
 
 
 def read_cards(cards: Cards, what: str, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
-    """Read cards that must all be named, and return them in the order given."""
+    """Read cards that must all be named, and return them in the order given. Errors call them `what`."""
     hand = read_hand(cards, pack)
     if not hand.exact:
         raise InputError(f"{what} must name every card: x and ... cannot stand for one.")
@@ -107,13 +112,13 @@ def read_played(cards: Cards, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
         raise InputError("the cards played must be given one by one: ... cannot stand for any.")
     spelt = []
     for number, named in enumerate(_BARE_X.split(text)):
-        spelt += (["X"] if number else []) + _spelt(named.strip())
+        spelt += (["X"] if number else []) + _cards_as_written(named.strip())
     _check_in_pack(spelt, pack)
     return tuple(card.replace("1", "A").replace("X", SMALL) for card in spelt)
 
 
-def _spelt(text: str) -> list[str]:
-    """Return each card as a rank and a suit, where a rank may also be 1 or X."""
+def _cards_as_written(text: str) -> list[str]:
+    """Return each card as a rank and a suit. The rank may still be 1, for an ace, or X."""
     if joker := _JOKER.search(text):
         raise NotReviewable(f"{quoted(joker[0])} is a joker, and cbsim does not play with jokers.")
     return [rank + suit for run, suit in _holdings(text) for rank in _ranks(run)]

@@ -1,4 +1,4 @@
-"""Splitting a typed line into calls and cards, which may be mixed."""
+"""Reading a line that is typed during a deal, as in `cbsim follow`, where calls and cards may be mixed."""
 
 import re
 from collections.abc import Sequence
@@ -11,13 +11,13 @@ from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, not_legal
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, Card
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 _BARE_RANK = re.compile("10|[2-9tjqka]", re.IGNORECASE)
 
 
 def words_of(line: str) -> list[str]:
-    """Return a line's words, of which a call such as `order it up alone` is one."""
+    """Split a line into words. A call such as `order it up alone` counts as one word."""
     check_length(line, "the line", LONGEST_TEXT)
     return re.findall(r"[^\s,;]+", with_calls_as_words(line))
 
@@ -26,7 +26,7 @@ def first_cards(words: list[str], play: CardPlay) -> tuple[tuple[Card, ...], lis
     """Return the cards that some words begin with, and the other words. A bare rank follows the suit led."""
     pack, first = play.ranking.pack, words[0]
     has_bare_rank = any(map(_BARE_RANK.fullmatch, words))
-    if not has_bare_rank or "of" in map(str.lower, words):  # all of them, since one card may take several
+    if not has_bare_rank or "of" in map(str.lower, words):  # read every word, since a card may take several
         with suppress(InputError):
             return read_played(words, pack), []
     return read_played(with_suit_led(first, play), pack), words[1:]
@@ -42,6 +42,7 @@ def with_suit_led(word: str, play: CardPlay) -> str:
 
 
 def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
+    """Return the legal action that a user typed, or raise an error that lists the choices."""
     if action := read_action(
         game, state, with_suit_led(written, state.play) if state.play else written, legal
     ):

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping
 from itertools import cycle, islice
 from typing import Any
 
-from cbsim.errors import InputError, reading
+from cbsim.errors import InputError, Remedy, Setting, reading
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import read_cards, read_hand, read_played, read_suit
 from cbsim.formats.standing import read_standing
 from cbsim.games.game import Game
+from cbsim.phrases import phrase
 from cbsim.rules.cards import NO_SUIT, SUITS, Card, Melds, Pack, suit_named
 from cbsim.rules.numbers import read_count, read_list, read_seat, spelt
 from cbsim.rules.position import PARTS, Cards, Notation, Part, Position, new_position
@@ -44,9 +45,8 @@ def read_position(game: Game, hand: Cards, **written: Any) -> Position:
     }
     for name in given:
         if not (PARTS[name].every_game or name in game.spec.parts):
-            raise InputError(
-                f"{game.spec.title} has no use for --{name}. Leave it out, or choose another --game.", name
-            )
+            cause = phrase("{} has no use for {}.", game.spec.title, Setting(name))
+            raise InputError(cause, name, Remedy("Leave out {}, or choose another game.", Setting(name)))
     with reading("hand"):
         cards = read_hand(hand, game.rules.pack)
     # Blank scores are refused and not ignored, since leaving the scores out changes the default objective.

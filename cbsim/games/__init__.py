@@ -1,1 +1,15 @@
-"""The games. Each is a folder with its weights and up to five interfaces, which `game.py` lists."""
+"""The games. Each has a folder, and `docs/new-game.md` walks through adding one.
+
+A game's folder has up to five classes, each in a file of its own, and its trained `weights/`:
+
+- `rules.py`: its house rules, what is legal and how a deal scores, in plain Python.
+- `kernel.py`: the same rules again, compiled, for many deals at once.
+- `inference.py`: what a user's position implies about the hidden cards.
+- `text.py`: the words that are particular to it.
+- `phases.py`: its turns before the play, for players that run outside the kernel.
+
+Their base classes are in `rules/rules.py`, and in the files of the same names here. `bidding/` has
+versions for the games with one round of bids. `Game`, in `game.py`, bundles the five under one set of house
+rules, and `registry.py` loads one by name. `remedies.py` suggests house rules that would allow a refused
+position. The remaining files run a game in the kernel; start with `simulator.py`.
+"""

@@ -1,4 +1,12 @@
-"""The third of a game's five interfaces: what a position implies, and what is worth searching in it."""
+"""`Inference`: what a user's position implies about a game's hidden cards, and which actions to search.
+
+Advice deals many **worlds**, which are complete deals that fit what the asking seat has seen, and plays each
+one out in the kernel. `positions/` does the work that all games share, and asks a game's `Inference` about
+the rest, such as cards that were passed out of sight.
+
+The kernel makes each choice before the play in one or more numbered **steps**, and keeps a deal's facts in
+numbered **rows**. `games/kernel.py` and `kernel/layout.py` describe both.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,62 +23,62 @@ from cbsim.kernel.exchanges import Exchange
 from cbsim.kernel.layout import MOVE
 from cbsim.kernel.small_cards import SmallCards
 from cbsim.rules.actions import EXCHANGE_DECISIONS, Action
-from cbsim.rules.cards import NO_CARDS, SEATS, STOCK, SUITS, Card, Hands, hands_with, merge_hands
+from cbsim.rules.cards import SUITS, Card, Hands, hands_with, merge_hands
 from cbsim.rules.match import Setup
 from cbsim.rules.position import Position
-from cbsim.rules.rules import RulesT
-from cbsim.rules.state import State
+from cbsim.rules.rules import RulesT, State
 from cbsim.words import counted
 
-# For each lane, how far an action scores below the best other one in the eyes of its seat's policy.
+# For each world, how far an action scores below the best alternative, as its seat's policy sees it. A large
+# gap means that the seat would hardly have taken the action with those cards.
 ActionGaps = NDArray[np.int16]
 
 
 class Constraints(NamedTuple):
-    """What is known of where the cards lie, beyond what the play shows."""
+    """What is known of where the cards lie, apart from what the cards played reveal."""
 
-    # By seat: cards that it was dealt, or once the play has begun, that it began with.
-    known: Hands = NO_CARDS
-    denied: Hands = NO_CARDS  # by seat: cards that it cannot have
-    out: tuple[Card, ...] = ()  # in no hand, and not in the stock
-    spare_from: int | None = None  # the seat, or STOCK, from which the kernel needs a card drawn
+    known: Hands  # by seat: cards that it was dealt or, once the play has begun, that it began the play with
+    denied: Mapping[int, Sequence[Card]] = {}  # for any seat: cards that it cannot have
+    out: tuple[Card, ...] = ()  # cards that are in no hand, and not in the undealt stock either
+    # The seat, or `seating.stock`, from which each world draws one spare card, such as an unseen discard.
+    spare_from: int | None = None
 
 
 class PlayoutPlan(NamedTuple):
-    """How the kernel takes up a deal from a position: rows for every world, and what to do with steps.
+    """Instructions by which the kernel takes up a deal from a position, and plays it out."""
 
-    - `observed`: they were taken in the open, so other seats' weight the worlds. Each has its seat.
-    - `exchanges`: cards changed hands in them out of sight. Worlds are drawn as they were afterwards, and
-      each names its own cards.
-    - `shared`: none of our actions affects them, so each world simulates them once, before ours.
-    - `continuation`: they are simulated after each of our actions.
-    """
-
-    known_rows: RowValues
+    known_rows: RowValues  # facts that are the same in every world, such as the calls so far
+    # Steps that were taken in the open, each with its seat. Other seats' steps are evidence about their
+    # hands, so they weight the worlds.
     observed: Mapping[int, int] = {}
+    # Passes and discards that have been made out of sight. Worlds are drawn as the hands were afterwards,
+    # and each world has its own guess at which cards moved.
     exchanges: tuple[Exchange, ...] = ()
-    shared: tuple[int, ...] = ()
-    continuation: tuple[int, ...] = ()
-    ending: Ending = WHOLE_DEAL
-    small_cards: SmallCards | None = None  # if some cards played were given as x
-    assumed: tuple[str, ...] = ()  # sentences on what the position left open, and how that was filled in
+    shared: tuple[int, ...] = ()  # steps that our action cannot affect, simulated once in each world
+    continuation: tuple[int, ...] = ()  # steps that are simulated afresh after each of our actions
+    ending: Ending = WHOLE_DEAL  # where the play starts, if the earlier tricks are not given
+    small_cards: SmallCards | None = None  # if some of the cards played were given as x
+    assumed: tuple[str, ...] = ()  # sentences that tell the user what was guessed about the position
 
 
 class Inference(Generic[RulesT]):
-    """The defaults suit a game in which nothing happens out of sight. Methods refuse impossible positions.
+    """The defaults suit a game in which nothing happens out of sight.
 
-    `positions/replay.py` calls `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
-    `positions/question.py` calls `asking_seat` and `actions_to_evaluate`.
-    `advice/worlds/likelihood.py` calls `latent_steps` and `action_gaps`.
-    `positions/consistency.py` and `ending.py` call `constraints`. An ending keeps just the plan's
-    `known_rows` and `assumed`.
+    Any method may raise `InputError` for a position that is impossible. Their callers are:
+
+    - `positions/replay.py`: `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
+    - `positions/question.py`: `asking_seat` and `actions_to_evaluate`.
+    - `positions/consistency.py` and `ending.py`: `constraints`. An ending uses only the `known_rows` and
+      `assumed` of its plan.
+    - `advice/worlds/`: `latent_steps` and `action_gaps`.
     """
 
-    tries_every_seat = False  # advice that is given no seat puts the hand in each seat in turn
-    ties_go_to_lowest_bid = False  # as they should where a bid can be raised later
+    tries_every_seat = False  # if no seat is given, advice averages over all of them
+    ties_go_to_lowest_bid = False  # suits an auction in which a low bid can be raised later
 
     def __init__(self, rules: RulesT, kernel: Kernel[Any]) -> None:
         self.rules = rules
+        self.seating = rules.seating
         self.kernel = kernel
 
     def setup(self, position: Position) -> Setup:
@@ -78,13 +86,13 @@ class Inference(Generic[RulesT]):
         return position.public_parts
 
     def calls(self, position: Position) -> Sequence[str]:
-        """Return the position's calls, with any that go without saying."""
+        """Return the position's calls, adding any that a user may leave out."""
         return position.calls
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
-        """Return the actions that lead on to the position from `state`, in which its calls have been made.
+        """Return the actions between the calls and the position, such as naming trump or passing cards.
 
-        Cards that were given away out of sight are a `HIDDEN_EXCHANGE`.
+        `state` is the deal after the calls. A pass or discard that was not seen is a `HIDDEN_EXCHANGE`.
         """
         return ()
 
@@ -96,39 +104,40 @@ class Inference(Generic[RulesT]):
         """Return what every seat knows. The default is where the turned card lies."""
         source = self.rules.turned_from
         if state.turned is None or source is None:
-            return Constraints()
-        return (
-            Constraints(out=(state.turned,))
-            if source == STOCK
-            else Constraints(hands_with(source, [state.turned]))
-        )
+            return Constraints(self.seating.hands())
+        if source == self.seating.stock:
+            return Constraints(self.seating.hands(), out=(state.turned,))
+        return Constraints(self.seating.hands({source: [state.turned]}))
 
     def constraints(self, position: Position, state: State) -> Constraints:
         """Return what the asking seat knows, apart from its own hand."""
         return self.public_constraints(state)
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
-        """Amend the usual plan, in which other seats' known actions are observed and later steps continue."""
+        """Amend the usual plan, in which the steps so far are `observed` and the rest `continuation`."""
         return usual
 
     def observed_steps(self, state: State) -> tuple[int, ...]:
-        """Return the steps whose moves the whole table learns from the action that is taken in this state."""
+        """Return the kernel's steps that the whole table sees when the seat to move acts in this state."""
         return () if state.decision in EXCHANGE_DECISIONS else self.kernel.steps_of(state)
 
     def latent_steps(self, state: State, seats: Collection[int]) -> tuple[int, ...]:
-        """Return steps that lie behind these seats' calls. Each world takes them, for `action_gaps`."""
+        """Return the private choices behind these seats' calls, such as how high each was willing to bid.
+
+        Each world simulates those steps, so that `action_gaps` can compare them with the actual calls.
+        """
         return ()
 
     def action_gaps(
         self, state: State, seats: Collection[int], batch: DealBatch
     ) -> Iterable[tuple[int, ActionGaps]]:
-        """Return each of these seats whose calls are not simply observed steps, with their gaps."""
+        """Yield each of these seats whose calls follow from `latent_steps`, with the gaps of those calls."""
         return ()
 
     def actions_to_evaluate(
         self, position: Position, state: State, legal: Sequence[Action]
     ) -> Sequence[Action]:
-        """Return the actions that advice evaluates, unless it is told which."""
+        """Return the actions that advice evaluates, unless the user lists some."""
         return legal
 
     def actions_for_quick_search(
@@ -136,14 +145,14 @@ class Inference(Generic[RulesT]):
     ) -> Sequence[Action]:
         """Return the actions before the play that the `search` player tries beside `strong`'s favourite.
 
-        The default leaves out passes that differ from it by more than one card.
+        The default leaves out any pass of cards that differs from the favourite by more than one card.
         """
         return [action for action in legal if len({*action.cards} - {*favourite.cards}) <= 1]
 
 
 def with_stated_cards(state: State, position: Position) -> State:
     """Return the state with each seat dealt the cards that it has played, or is said to hold."""
-    played = tuple(state.play.played_by(seat) if state.play else () for seat in range(SEATS))
+    played = tuple(state.play.played_by(seat) if state.play else () for seat in state.rules.seating.seats)
     return replace(
         state, dealt=merge_hands(hands_with(position.me, position.hand.cards, position.known), played)
     )
@@ -152,7 +161,7 @@ def with_stated_cards(state: State, position: Position) -> State:
 def exchange_in(
     kernel: Kernel[Any], state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
 ) -> Exchange:
-    """Return the exchange that this state decides, with its cards if the asking seat saw them."""
+    """Describe to the kernel the pass that is made in this state. `cards` is empty if it was not seen."""
     state = replace(state, mover=giver, play=None)
     steps, ranking = kernel.steps_of(state), ranking_in(state)
     return Exchange(
@@ -166,7 +175,8 @@ def exchange_in(
 
 
 def check_pass_size(position: Position, size: int) -> None:
+    """Refuse a position in which the cards passed or received are not `size` in number."""
     for verb, cards in ("passed", position.passed), ("received", position.received):
         if cards and len(cards) != size:
             cause = f"a pass is of {size}" if size else "these rules have no pass"
-            raise AgainstTheRules(f"{counted(len(cards), 'card')} cannot have been {verb}: {cause}.")
+            raise AgainstTheRules(f"{counted(len(cards), 'card')} cannot have been {verb}: {cause}.", verb)

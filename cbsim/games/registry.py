@@ -1,29 +1,30 @@
-"""The games by name. This is the only shared code that imports one."""
+"""Loading a game by its name. This is the only shared code that imports a particular game."""
 
 import functools
 import unicodedata
 from importlib import import_module
 from typing import NamedTuple
 
-from cbsim.errors import InputError, UnknownName, unknown
+from cbsim.errors import InputError, Remedy, Setting, UnknownName, reading, unknown
 from cbsim.games.game import Game, GameDefinition
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.view import View
 
-# The module with each game's `DEFINITION`. It is imported on first use, to keep start-up short.
+# Each game's package, which has a function `definition`. It is imported on first use, to keep start-up short.
 GAMES = {
-    "callbreak": "cbsim.games.callbreak.game",
-    "spades": "cbsim.games.spades.game",
-    "hearts": "cbsim.games.hearts.game",
-    "whist": "cbsim.games.whist.game",
-    "ohhell": "cbsim.games.ohhell.game",
-    "euchre": "cbsim.games.euchre.game",
-    "pinochle": "cbsim.games.pinochle.game",
+    "callbreak": "cbsim.games.callbreak",
+    "spades": "cbsim.games.spades",
+    "hearts": "cbsim.games.hearts",
+    "whist": "cbsim.games.whist",
+    "ohhell": "cbsim.games.ohhell",
+    "euchre": "cbsim.games.euchre",
+    "pinochle": "cbsim.games.pinochle",
 }
 DEFAULT_GAME = "callbreak"
 
 
 def game_key(name: str) -> str:
+    """Return a name as `GAMES` has it, so that "Oh Hell" and "oh-hell" both become "ohhell"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", str(name)).lower()))
 
 
@@ -33,8 +34,14 @@ def is_game(name: str) -> bool:
 
 def find_game(name: str) -> GameDefinition:
     if not is_game(name):
-        raise unknown("game", name, GAMES)
-    definition: GameDefinition = import_module(GAMES[game_key(name)]).DEFINITION
+        with reading("game"):
+            raise unknown("game", name, GAMES)
+    return _definition_in(GAMES[game_key(name)])
+
+
+@functools.cache
+def _definition_in(package: str) -> GameDefinition:
+    definition: GameDefinition = import_module(package).definition()
     return definition
 
 
@@ -45,13 +52,15 @@ def load_game(name: str = DEFAULT_GAME, rules: RuleChoice = None, rule: RuleChan
         return Game(definition, definition.spec.rulebook.choose(rules, rule))
     except UnknownName as error:
         if other := _game_that_has(rules, rule):
+            cause = error.message + f" It belongs to {find_game(other).spec.title}."
             raise InputError(
-                f"{error} It belongs to {find_game(other).spec.title} (--game {other})."
+                cause, error.field, Remedy("To play that, add {}.", Setting("game", other))
             ) from None
         raise
 
 
 def _game_that_has(rules: RuleChoice, rule: RuleChanges) -> str | None:
+    """Return the first game that accepts these house rules, if any does."""
     return next((name for name in GAMES if _fits(name, rules, rule)), None)
 
 
@@ -65,11 +74,11 @@ def _fits(name: str, rules: RuleChoice, rule: RuleChanges = ()) -> bool:
 
 
 class UsualGame(NamedTuple):
-    """What a user usually plays. It applies where neither a flag nor a file says otherwise."""
+    """The game and rules from a user's cbsim.toml or environment, used where no flag or file names others."""
 
     game: str = DEFAULT_GAME
     rules: str | None = None
-    rules_serve_any_game: bool = True  # that they fit
+    rules_serve_any_game: bool = True  # they apply to every game that has such rules, and not just to `game`
 
     def rules_for(self, name: str) -> str | None:
         """Return the rules, unless they are meant for another game than this.

@@ -1,49 +1,56 @@
-"""Finding the house rules that would allow what the chosen ones refuse."""
+"""Suggesting house rules that would allow what the chosen ones refuse.
+
+A user who calls 9 in Call Break has probably not mistyped, but plays with `max-call=13`. So when a check
+raises `AgainstTheRules`, it is run again under similar sets of rules, and the error names one that passes.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting
 from cbsim.games.game import Game
 from cbsim.rules.house_rules import HouseRules
 
 R = TypeVar("R")
-# How many sets of rules that change the refusal get one more rule added. Each takes about 25 checks.
+# A set of rules that only leads to a different refusal is tried again with one more rule changed. This limits
+# how many sets are, since each takes about 25 more checks.
 MOST_FURTHER_TRIES = 8
 
 
-class _Nearby(NamedTuple):
+class _Candidate(NamedTuple):
+    """A set of house rules to try."""
+
     preset: str
     changes: Mapping[str, str]
-    remedy: str | None = None  # how to ask for them, if not by adding each rule that differs
+    remedy: Remedy | None = None  # how to ask for them, if not by adding each rule that differs
 
 
 def suggesting_house_rules(game: Game, check: Callable[[Game], R]) -> R:
-    """Run a check. If the house rules make it fail, name any nearby ones under which it would not."""
+    """Return `check(game)`. If the house rules make it fail, name some that would not in the error."""
     try:
         return check(game)
     except AgainstTheRules as error:
         if remedy := _remedy(game, check, error):
-            raise InputError(f"{error} {remedy}") from None
+            raise InputError(error.message, error.field, remedy) from None
         raise
 
 
-def _remedy(game: Game, check: Callable[[Game], object], refusal: AgainstTheRules) -> str | None:
-    """Return how to ask for the fewest rules that pass a check, or failing that get past this refusal.
+def _remedy(game: Game, check: Callable[[Game], object], refusal: AgainstTheRules) -> Remedy | None:
+    """Search, breadth first, for the fewest changes of rules that pass the check.
 
-    Rules that lead to another refusal may be part of the answer, so the search goes on from them.
+    If none pass, settle for some that get past this refusal, and fail on a mistake that no rule would allow.
     """
-    nearly = None  # rules that reach a mistake which no rules would allow
+    second_best = None
     refusals = {str(refusal)}
-    waiting = deque([_nearby_house_rules(game, refusal)])
+    waiting = deque([_first_candidates(game, refusal)])
     while waiting:
-        for preset, changes, words in waiting.popleft():
+        for preset, changes, own_remedy in waiting.popleft():
             try:
                 other = Game(game.definition, game.spec.rulebook.choose(preset, changes))
             except InputError:
                 continue
-            remedy = words or _adding_rules(game.rules.house, other.rules.house)
+            remedy = own_remedy or _adding_rules(game.rules.house, other.rules.house)
             try:
                 check(other)
                 return remedy
@@ -53,38 +60,40 @@ def _remedy(game: Game, check: Callable[[Game], object], refusal: AgainstTheRule
                     refusals.add(str(error))
                     waiting.append(_with_one_more_rule(other, error))
             except InputError:
-                nearly = nearly or remedy
-    return nearly
+                second_best = second_best or remedy
+    return second_best
 
 
-def _adding_rules(chosen: HouseRules, wanted: HouseRules) -> str:
+def _adding_rules(chosen: HouseRules, wanted: HouseRules) -> Remedy:
     names = [name for name in {**chosen.changes, **wanted.changes} if wanted[name] != chosen[name]]
-    lead = "A house rule allows it" if len(names) == 1 else "House rules allow it"
-    return f"{lead}: add {' '.join(f'--rule {name}={wanted[name]}' for name in names)}."
+    sentence = "A house rule allows it: add {}." if len(names) == 1 else "House rules allow it: add {}."
+    return Remedy(sentence, *map(wanted.setting, names))
 
 
-def _nearby_house_rules(game: Game, refusal: AgainstTheRules) -> Iterator[_Nearby]:
-    """Yield the rules with a change undone, and then with each preset or each other rule.
+def _first_candidates(game: Game, refusal: AgainstTheRules) -> Iterator[_Candidate]:
+    """Yield the rules with one of the user's changes undone, and then with each preset or each other rule.
 
-    A whole preset comes first only for a user who has chosen no rules.
+    Presets come before single rules only for a user who has chosen no rules.
     """
     house, rulebook = game.rules.house, game.spec.rulebook
-    for name, value in house.changes.items():
+    for name in house.changes:
         others = {other: kept for other, kept in house.changes.items() if other != name}
-        yield _Nearby(house.preset, others, f"It is allowed without --rule {name}={value}.")
+        yield _Candidate(house.preset, others, Remedy("It is allowed without {}.", house.setting(name)))
     is_usual = rulebook.are_defaults(house)
     if is_usual:
         for preset in rulebook.presets:
-            yield _Nearby(preset, {}, f"The preset {preset} allows it: --rules {preset}.")
+            yield _Candidate(
+                preset, {}, Remedy(f"The preset {preset} allows it: {{}}.", Setting("rules", preset))
+            )
     yield from _with_one_more_rule(game, refusal)
     if not is_usual:
         for preset, changes in rulebook.presets.items():
-            flags = rulebook.flags_for(preset, house)
-            yield _Nearby(house.preset, {**house.changes, **changes}, f"House rules allow it: add {flags}.")
+            remedy = Remedy("House rules allow it: add {}.", *rulebook.settings_to_add(preset, house))
+            yield _Candidate(house.preset, {**house.changes, **changes}, remedy)
 
 
-def _with_one_more_rule(game: Game, refusal: AgainstTheRules) -> Iterator[_Nearby]:
-    """Yield a game's rules with each other value of one of them."""
+def _with_one_more_rule(game: Game, refusal: AgainstTheRules) -> Iterator[_Candidate]:
+    """Yield the game's rules with one rule changed, trying every rule and each of its likely values."""
     house = game.rules.house
     settings = [
         (rule.name, str(value))
@@ -93,4 +102,4 @@ def _with_one_more_rule(game: Game, refusal: AgainstTheRules) -> Iterator[_Nearb
     ]
     for name, value in [*filter(None, [refusal.worth_trying]), *settings]:
         if value != house[name]:
-            yield _Nearby(house.preset, {**house.changes, name: value})
+            yield _Candidate(house.preset, {**house.changes, name: value})

@@ -1,4 +1,4 @@
-"""The fourth of a game's five interfaces: the words that it needs, for reading and for showing."""
+"""`Text`: the words that are particular to a game, both for reading its calls and for wording advice."""
 
 from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple
@@ -6,25 +6,27 @@ from typing import Generic, NamedTuple
 from cbsim.rules.actions import Action, ActionKind, Decision
 from cbsim.rules.cards import SUIT_NAMES, Hand
 from cbsim.rules.position import Position
-from cbsim.rules.rules import RulesT
-from cbsim.rules.state import State
+from cbsim.rules.rules import RulesT, State
 
 
 class Remarks(NamedTuple):
-    """What an answer adds for one game."""
+    """Extra sentences for an answer, and extra keys for its JSON."""
 
     sentences: Sequence[str] = ()
     json_keys: Mapping[str, object] = {}
 
 
 class Text(Generic[RulesT]):
-    made_heading = "Make"  # over the chance of the event MADE
-    event_headings: tuple[str, ...] = ()  # one for each of `Scoring.events`
-    # The events as clauses that "40% of the time" can follow. Without one, an event is never a reason.
+    """The defaults suit a game with no events of its own, whose calls are typed just as they are named."""
+
+    made_heading = "Make"  # the heading of the column that gives the chance of the event `MADE`
+    event_headings: tuple[str, ...] = ()  # likewise, one for each of `Scoring.events`
+    # Each event as a clause that can come before "40% of the time", such as "your side is set". Explanations
+    # never mention an event that has no clause.
     made_clause = attempted_clause = ""  # a game that bids tricks needs neither
     event_clauses: tuple[str, ...] = ()
-    distribution_title = ""  # for `Scoring.distribution`
-    most_listed: int | None = None  # how many actions an answer lists, for a decision before the play
+    distribution_title = ""  # the title of the chart of `Scoring.distribution`
+    most_listed: int | None = None  # the most options that an answer lists for a decision before the play
 
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
@@ -54,7 +56,7 @@ class Text(Generic[RulesT]):
         return []
 
     def contract(self, state: State) -> str | None:
-        """Return who is trying to do what, where the calls do not say so plainly."""
+        """Return the contract, such as "seat 2 declares at 25", in a game whose auction leads to one."""
         return None
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
@@ -62,5 +64,5 @@ class Text(Generic[RulesT]):
         return Remarks()
 
     def kinds_of_hand(self, hand: Hand) -> tuple[str, ...]:
-        """Return the headings under which `batch` totals the cost of a player's choices with this hand."""
+        """Return the categories of this hand, such as "spades: 5 or more", by which `batch` groups losses."""
         return ()

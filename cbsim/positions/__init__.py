@@ -1,1 +1,13 @@
-"""Checking a position against the rules, and turning it into a question that can be searched."""
+"""Checks a `Position` against the rules, and turns it into a `Question` that advice can search.
+
+- `question.py`: the entry point, and the checks on a decision before the play.
+- `replay.py`: replays the calls and exchanges, and plans how the kernel carries on from them.
+- `history.py`: checks a position in the play that lists every card so far.
+- `ending.py`: checks one that gives only the tricks won and the cards left.
+- `consistency.py`: finds the fault when no deal fits the known cards and the play.
+- `unseen.py`: the cards that the seat has not seen, and how to deal them fairly.
+- `small_cards.py` and `unnamed_cards.py`: for cards played that were given as x. The first finds one card
+  that fits each x, and the second lets advice average over all that do.
+
+What is particular to one game comes from its `Inference`, in `games/`.
+"""

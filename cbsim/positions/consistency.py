@@ -9,10 +9,10 @@ from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, Card, Hand, Hands, hands_with, merge_hands
+from cbsim.rules.cards import Card, Hand, Hands, hands_with, merge_hands
 from cbsim.rules.history import Denial
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import counted, listed
 
 
@@ -20,7 +20,9 @@ def constraints_with_hand(game: Game, position: Position, state: State, hand: Ha
     """Return the game's constraints, joined with the hand and the cards that the user says are known."""
     me = position.me
     if position.known[me]:
-        raise InputError(f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.")
+        raise InputError(
+            f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.", "known"
+        )
     constraints = game.inference.constraints(replace(position, hand=hand), state)
     stated = hands_with(me, hand.cards, position.known)
     return constraints._replace(known=merge_hands(stated, constraints.known))
@@ -48,11 +50,15 @@ def check_known_cards(constraints: Constraints, hand_size: int, copies: int) -> 
 def check_play(
     play: CardPlay, denials: Sequence[Denial], constraints: Constraints, me: int | None
 ) -> UnseenCards:
-    """Refuse a play that no deal allows, and otherwise return what is still unknown."""
+    """Refuse a play that no deal allows, and otherwise return what is still unknown.
+
+    `me` is the user's seat, if they have one, which errors call "you".
+    """
     hand_size, pack = play.hand_size, play.ranking.pack
     check_known_cards(constraints, hand_size, pack.copies)
     pinned, stray_turn = _pin_played_cards(play, constraints)
-    # An illegal card can give a trick to the wrong seat, so look for one before blaming a stray card.
+    # An illegal card can give a trick to the wrong seat, so look for one before blaming the card
+    # that then seems to come from the wrong hand.
     for denial in denials:
         if stray_turn is None or len(denial.before.cards) < stray_turn:
             _check_denial(denial, pinned[denial.seat], me)
@@ -60,7 +66,7 @@ def check_play(
         raise _stray_card_error(play, stray_turn, pinned, constraints, me)
 
     def after_denials(number: int) -> UnseenCards:
-        denied = list(map(frozenset, constraints.denied))
+        denied = [frozenset(constraints.denied.get(seat, ())) for seat in play.seating.seats]
         for denial in denials[:number]:
             denied[denial.seat] |= denial.obligation.cards
         return UnseenCards(pack, hand_size, pinned, tuple(denied), constraints.out)
@@ -68,6 +74,7 @@ def check_play(
     unseen = after_denials(len(denials))
     if unseen.can_be_dealt():
         return unseen
+    # Blame the first denial after which no layout is left.
     too_many = next(number for number in range(len(denials) + 1) if not after_denials(number).can_be_dealt())
     if too_many == 0:
         raise InputError("no layout of the unseen cards fits what the seats have shown.")
@@ -83,7 +90,7 @@ def _placed_cards(constraints: Constraints) -> Counter[Card]:
 
 
 def _pin_played_cards(play: CardPlay, constraints: Constraints) -> tuple[Hands, int | None]:
-    """Return each seat's known and played cards, and the first turn whose card cannot be that seat's."""
+    """Return each seat's known and played cards, and any turn at which a seat plays a card that it lacks."""
     pinned = list(map(list, constraints.known))
     placed = _placed_cards(constraints)
     times_played: Counter[tuple[int, Card]] = Counter()
@@ -109,7 +116,7 @@ def _stray_card_error(
     play: CardPlay, turn: int, pinned: Hands, constraints: Constraints, me: int | None
 ) -> InputError:
     card, seat = play.cards[turn], play.seats[turn]
-    owner = next((other for other in range(SEATS) if other != seat and card in pinned[other]), None)
+    owner = next((other for other in play.seating.seats if other != seat and card in pinned[other]), None)
     if owner is not None:
         cause = "it is in your hand" if owner == me else f"seat {owner + 1} has it"
     elif card in constraints.out:

@@ -1,11 +1,15 @@
-"""Checking an ending: a position that is posed by the tricks won and the cards left, with no history."""
+"""Checking an **ending**: a position given by the tricks won and the cards left, without the earlier cards.
+
+This is how a puzzle is posed, or a deal whose early tricks the user has forgotten. The play is rebuilt from
+the start of the current trick, with the earlier tricks recorded only as counts.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import AgainstTheRules, InputError, reading
 from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.kernel.ending import ending_of
 from cbsim.positions.consistency import check_play, constraints_with_hand
@@ -14,17 +18,11 @@ from cbsim.positions.replay import Replay, plan_playouts
 from cbsim.rules.actions import NILS
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import (
-    ACROSS,
-    NO_CARDS,
-    SEATS,
     SUIT_NAMES,
     SUITS,
-    ZEROS,
     Card,
     Hands,
-    hands_with,
     merge_hands,
-    side_totals,
     without,
 )
 from cbsim.rules.history import replay_cards
@@ -45,18 +43,20 @@ def check_ending(replay: Replay, position: Position) -> CheckedPlay:
         seat = position.meld.index(None) + 1
         raise InputError(
             f"the match depends on each seat's meld, and seat {seat}'s is not given. "
-            f'Add it, as in --meld {seat}:"KH QH" or --meld {seat}:none.'
+            f'Add it, as in --meld {seat}:"KH QH" or --meld {seat}:none.',
+            "meld",
         )
     known = tuple(chain(*position.known))
     position = replace(
         position,
-        hand=replace(position.hand, cards=game.spec.pack.in_order(position.hand.cards)),
+        hand=replace(position.hand, cards=game.rules.pack.in_order(position.hand.cards)),
         unseen=(*position.unseen, *without(known, position.unseen)),
     )
     start, assumed = _start_of_trick(replay, position, opening)
     play, denials = replay_cards(start, position.trick)
     constraints = _constraints(replay, position, play)
-    _check_voids(position, play, constraints)
+    with reading("void"):
+        _check_voids(position, play, constraints)
     usual = plan_playouts(replay, replace(position, gone=start.credited))
     # A seat that is out of a suit now may have played its last one to this trick.
     voids = [
@@ -65,14 +65,15 @@ def check_ending(replay: Replay, position: Position) -> CheckedPlay:
     ]
     plan = PlayoutPlan(usual.known_rows, ending=ending_of(start, voids), assumed=usual.assumed)
     unseen = check_play(play, denials, constraints, position.me)
-    return CheckedPlay(position, play, unseen, plan, assumed=[EVEN_LAYOUTS, *assumed])
+    return CheckedPlay(position, play, unseen, plan, guesses=assumed, method_notes=[EVEN_LAYOUTS])
 
 
 def _check_parts(position: Position, opening: CardPlay) -> None:
     if position.played:
         raise InputError(
             "--played gives the whole history, and --won and --unseen an ending without it. Give one or the "
-            "other. An ending's trick so far goes in --trick."
+            "other. An ending's trick so far goes in --trick.",
+            "played",
         )
     needed = {
         "--won, the tricks of each seat": position.won,
@@ -86,7 +87,9 @@ def _check_parts(position: Position, opening: CardPlay) -> None:
     check_seat_plays(position.me, opening)
     if len(position.trick) >= opening.trick_size:
         raise InputError(
-            f"a trick of {len(position.trick)} cards is over. Count it in --won, and leave it out of --trick."
+            f"a trick of {len(position.trick)} cards is over. "
+            "Count it in --won, and leave it out of --trick.",
+            "trick",
         )
     held, size = len(position.hand), opening.hand_size
     if not held or held + sum(position.won) != size:
@@ -95,54 +98,57 @@ def _check_parts(position: Position, opening: CardPlay) -> None:
             f"{held + sum(position.won)}, not {size}. Give your cards as you hold them now."
         )
     if position.points and not opening.rules.has_points:
-        raise InputError("this game's tricks carry no points, so leave out --points.")
+        raise InputError("this game's tricks carry no points, so leave out --points.", "points")
 
 
 def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tuple[CardPlay, list[str]]:
     """Return the play as this trick was about to be led, and sentences on what that assumes."""
-    game_rules = replay.game.rules
+    game_rules, seating = replay.game.rules, opening.seating
     rules, ranking, earlier = opening.rules, opening.ranking, sum(position.won)
-    before_me = [(position.me - turns) % SEATS for turns in range(SEATS)]
+    before_me = [seating.after(position.me, -turns) for turns in seating.seats]
     leader = [seat for seat in before_me if seat not in opening.absent][len(position.trick)]
-    if len(position.won) < SEATS and set(NILS).intersection(replay.state.calls):
-        raise InputError("a nil's tricks count by themselves, so give the tricks won by seat.")
+    if len(position.won) < seating.size and set(NILS).intersection(replay.state.calls):
+        raise InputError("a nil's tricks count by themselves, so give the tricks won by seat.", "won")
     won = _by_seat(position.won, leader, opening)
     for seat in opening.absent:
         if won[seat]:
-            raise InputError(f"seat {seat + 1} sits out, so it cannot have won a trick.")
+            raise InputError(f"seat {seat + 1} sits out, so it cannot have won a trick.", "won")
     leads = f"{'you lead' if leader == position.me else f'seat {leader + 1} led'} to this trick"
     if earlier and not won[leader]:
-        raise InputError(f"{leads}, and so won the last, but --won gives seat {leader + 1} none.")
+        raise InputError(f"{leads}, and so won the last, but --won gives seat {leader + 1} none.", "won")
     if not earlier and leader != opening.to_play and not rules.opening_lead:
         raise InputError(f"{leads}, but it is the first, which seat {opening.to_play + 1} leads.")
 
     gone = _cards_gone(position, opening)
     trumps_gone = [card for card in gone if ranking.suit[card] == ranking.trump]
-    queen_broke = rules.big_counter_breaks and ranking.card[rules.big_counter] in gone
+    big_counter_broke = rules.big_counter_breaks and ranking.card[rules.big_counter] in gone
     start = replace(
         opening,
         to_play=leader,
         won=won,
-        broken=bool(trumps_gone or queen_broke),
+        broken=bool(trumps_gone or big_counter_broke),
         earlier_tricks=earlier,
         gone=gone,
     )
     assumed = []
-    if len(position.won) < SEATS and replay.game.spec.bids_tricks and earlier:
+    if len(position.won) < seating.size and replay.game.spec.bids_tricks and earlier:
         assumed.append(f"By seat, the tricks are taken as --won {','.join(map(str, won))}.")
     if trumps_gone and rules.trump_lead == LEAD_RUFFED:
         assumed.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
-    start = replace(start, credited=_cards_credited(replay, position, start))
+    with reading("gone"):
+        start = replace(start, credited=_cards_credited(replay, position, start))
     if position.points:
-        points = _by_seat(_counters_in(position.points, game_rules.scoring.point_value), leader, opening)
-        _check_points(start, points, game_rules.scoring.point_value)
+        with reading("points"):
+            points = _by_seat(_counters_in(position.points, game_rules.scoring.point_value), leader, opening)
+            _check_points(start, points, game_rules.scoring.point_value)
     else:
         points = _points_by_tricks(start)
-        if any(points) and sum(map(bool, side_totals(won)[:2] if rules.partners else won)) > 1:
+        if any(points) and sum(map(bool, seating.side_totals(won)[: seating.sides])) > 1:
             if position.standing.in_match:
                 raise InputError(
                     "the match depends on who has taken the points so far. "
-                    "Add --points, with a number for each seat."
+                    "Add --points, with a number for each seat.",
+                    "points",
                 )
             by_seat = ",".join(str(game_rules.scoring.point_value * each) for each in points)
             assumed.append(f"The points so far are shared out by tricks won, as --points {by_seat}.")
@@ -151,6 +157,7 @@ def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tu
 
 def _cards_credited(replay: Replay, position: Position, start: CardPlay) -> Hands:
     """Return, by seat, the cards that have gone and still score. Ask about any whose seat is not known."""
+    seating = start.seating
     verbs = replay.game.rules.scoring.cards_to_credit(replay.state.trump)
     for card, times in Counter(chain(*position.gone)).items():
         if card not in start.gone:
@@ -160,16 +167,16 @@ def _cards_credited(replay: Replay, position: Position, start: CardPlay) -> Hand
         if card not in verbs:
             raise AgainstTheRules(f"{card} does not score once it has gone, so leave it out of --gone.")
     had_at_the_start = replay.game.inference.public_constraints(replay.state).known
-    takers = [seat for seat in range(SEATS) if start.won[seat]]
-    credited, missing = NO_CARDS, []
+    takers = [seat for seat in seating.seats if start.won[seat]]
+    credited, missing = seating.hands(), []
     for card in filter(start.gone.__contains__, verbs):
-        possible = takers if verbs[card] == TOOK else _seats_with(card, had_at_the_start) or range(SEATS)
+        possible = takers if verbs[card] == TOOK else _seats_with(card, had_at_the_start) or seating.seats
         stated = _seats_with(card, position.gone)
         if stated and stated[0] not in possible:
             cause = "it has won no trick" if verbs[card] == TOOK else f"seat {possible[0] + 1} turned it up"
             raise InputError(f"--gone says that seat {stated[0] + 1} {verbs[card]} {card}, but {cause}.")
         if stated or len(possible) == 1:
-            credited = merge_hands(credited, hands_with((stated or possible)[0], [card]))
+            credited = merge_hands(credited, seating.hands({(stated or possible)[0]: [card]}))
         else:
             missing.append(card)
     if missing:
@@ -191,46 +198,49 @@ def _counters_in(points: Sequence[int], point_value: int) -> list[int]:
 
 
 def _by_seat(counts: Sequence[int], leader: int, opening: CardPlay) -> tuple[int, ...]:
-    """Return counts by seat. A side's go to one of its seats: the leader, or any that is playing."""
-    if len(counts) == SEATS:
+    """Return counts by seat. Counts by side go to one seat of each side: the leader, or one that plays."""
+    seating = opening.seating
+    if len(counts) == seating.size:
         return tuple(counts)
-    other = (leader + 1) % SEATS
-    takers = leader, other ^ ACROSS if other in opening.absent else other
-    return tuple(counts[seat % 2] if seat in takers else 0 for seat in range(SEATS))
+    one_of_each_side = seating.starting_with(leader)[: seating.sides]
+    takers = [seating.across(seat) if seat in opening.absent else seat for seat in one_of_each_side]
+    return tuple(counts[seat % seating.sides] if seat in takers else 0 for seat in seating.seats)
 
 
 def _cards_gone(position: Position, opening: CardPlay) -> tuple[Card, ...]:
-    """Return the cards that are in no hand, once the others are checked."""
+    """Return the cards that are no longer in play, after checking the count of those that are."""
     pack = opening.ranking.pack
     places = {"in your hand": position.hand.cards, "unseen": position.unseen, "in the trick": position.trick}
     for card, copies in Counter(chain(*places.values())).items():
         if copies > pack.copies:
             where = listed(place for place, cards in places.items() if card in cards)
             raise InputError(f"{card} is given {copies} times, which is too many: it is {where}.")
-    gone = without(pack.cards_in(pack.whole), chain(*places.values()))
+    gone = without(pack.cards, chain(*places.values()))
     held = (opening.trick_size - 1) * len(position.hand) - len(position.trick)
     # Where some cards are not dealt, nobody knows which, so the unseen ones may include them.
     undealt = pack.whole.bit_count() - opening.trick_size * opening.hand_size
     if not held <= len(position.unseen) <= held + undealt:
         beside = f", with up to {undealt} more out of play" if undealt else ""
         raise InputError(
-            f"the other hands hold {counted(held, 'card')}{beside}, but --unseen has {len(position.unseen)}."
+            f"the other hands hold {counted(held, 'card')}{beside}, but --unseen has {len(position.unseen)}.",
+            "unseen",
         )
     return gone
 
 
 def _points_by_tricks(start: CardPlay) -> tuple[int, ...]:
-    """Share out the counters that have gone, in proportion to the tricks won."""
+    """Guess the points by seat, by sharing out the scoring cards that have gone in proportion to tricks."""
     counters = sorted(filter(None, map(start.points_of, start.gone)), reverse=True)
-    taken, points = list(ZEROS), list(ZEROS)
+    taken, points = [0] * start.seating.size, [0] * start.seating.size
     for worth in counters if start.earlier_tricks else ():
-        taker = max(range(SEATS), key=lambda seat: start.won[seat] / (2 * taken[seat] + 1))
+        taker = max(start.seating.seats, key=lambda seat: start.won[seat] / (2 * taken[seat] + 1))
         taken[taker] += 1
         points[taker] += worth
     return tuple(points)
 
 
 def _check_points(start: CardPlay, points: Sequence[int], point_value: int) -> None:
+    """Refuse points that the cards which have gone, and the tricks won, could not have brought."""
     total = sum(map(start.points_of, start.gone))
     if sum(points) != total:
         carried = counted(point_value * total, "point")
@@ -239,9 +249,10 @@ def _check_points(start: CardPlay, points: Sequence[int], point_value: int) -> N
     if max(points) < biggest:
         card = max(start.gone, key=start.points_of)
         raise InputError(f"{card} has gone, so some seat has {biggest} points or more.")
-    for seat in range(SEATS):
-        side = {seat, seat ^ ACROSS} if start.rules.partners else {seat}
+    for seat in start.seating.seats:
+        side = start.seating.side_of(seat)
         tricks, taken = sum(start.won[each] for each in side), sum(points[each] for each in side)
+        # A card is worth a point at most, except for one big card such as Hearts' queen of spades.
         beyond_one = biggest - 1 if tricks and taken >= biggest > 1 else 0
         if taken - beyond_one > start.trick_size * tricks:
             who = f"seat {seat + 1}" + ("'s side" if start.rules.partners else "")
@@ -264,13 +275,13 @@ def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constrai
         if seat == me and (missing := without(must_hold, holds)):
             raise InputError(f"{listed(missing)} was yours, so it cannot be with another seat.")
         known.append((*holds, *without(must_hold, holds)))
-    denied = tuple(
-        (
-            *without(stated.denied[seat], at_the_start.known[seat]),
+    denied = {
+        seat: (
+            *without(stated.denied.get(seat, ()), at_the_start.known[seat]),
             *chain(*map(play.ranking.of_suit.__getitem__, suits)),
         )
         for seat, suits in enumerate(position.void)
-    )
+    }
     # Every seat is dealt a hand, so one that sits out gets cards that have gone, as far as there are any.
     gone = play.gone
     for seat in play.absent:
@@ -280,15 +291,16 @@ def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constrai
 
 
 def _check_voids(position: Position, play: CardPlay, constraints: Constraints) -> None:
+    """Refuse voids that a known card contradicts, or that leave some seats too few cards to hold."""
     suit_of = play.ranking.suit
-    others = [seat for seat in range(SEATS) if seat not in (position.me, *play.absent)]
+    others = [seat for seat in play.seating.seats if seat not in (position.me, *play.absent)]
     for seat in position.me, *others:
         for card in without(constraints.known[seat], play.played_by(seat)):
             if suit_of[card] in position.void[seat]:
                 raise InputError(
                     f"seat {seat + 1} has {card}, so it is not out of {SUIT_NAMES[suit_of[card]]}."
                 )
-    for number in range(1, SEATS):
+    for number in range(1, play.seating.size):
         for seats in combinations(others, number):
             out_of = [suit for suit in SUITS if all(suit in position.void[seat] for seat in seats)]
             held = sum(play.hand_size - len(play.played_by(seat)) for seat in seats)

@@ -1,4 +1,4 @@
-"""Checking a position in the play that gives every card so far."""
+"""Checking a position in the play that lists every card so far. `ending.py` checks the other kind."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,7 +26,8 @@ class CheckedPlay(NamedTuple):
     unseen: UnseenCards
     plan: PlayoutPlan
     spare_from: int | None = None  # as in `Constraints`
-    assumed: Sequence[str] = ()  # sentences on what the position left open
+    guesses: Sequence[str] = ()  # as in `Question`
+    method_notes: Sequence[str] = ()
 
 
 def check_history(replay: Replay, position: Position) -> CheckedPlay:
@@ -46,11 +47,17 @@ def check_history(replay: Replay, position: Position) -> CheckedPlay:
         return _check_named_cards(replay, replace(position, played=named))
     except InputError as error:
         reading = _reading_of_small_cards(position.played, named, outline.trick_size)
-        raise type(error)(f"{error} That takes each x as {reading}. Name any x that won its trick.") from None
+        error.cause += f" That takes each x as {reading}. Name any x that won its trick."
+        error.args = (error.cause,)
+        raise
 
 
 def _can_be_dealt(replay: Replay, position: Position) -> bool:
-    """The kernel has the last word, since only whole hands show that hidden cards would make a meld."""
+    """Return whether some deal fits a position whose cards are all named.
+
+    The plain checks can pass a Pinochle position in which every deal gives some seat more meld than it
+    showed. Only whole hands reveal that, so the kernel also tries dealing some.
+    """
     try:
         checked = _check_named_cards(replay, position)
     except InputError:
@@ -96,6 +103,6 @@ def _check_named_cards(replay: Replay, position: Position) -> CheckedPlay:
             f"the hand and the cards that seat {me + 1} has played come to {len(began)}, not {size}. "
             "Give your cards as they were when the play began, or as you hold them now."
         )
-    held = game.spec.pack.in_order(without(began, play.played_by(me)))
+    held = game.rules.pack.in_order(without(began, play.played_by(me)))
     position = replace(position, hand=replace(hand, cards=held))
     return CheckedPlay(position, play, unseen, plan_playouts(replay, position), constraints.spare_from)

@@ -1,53 +1,61 @@
-"""Checking a position against the rules, and turning it into a question that can be searched."""
+"""Checking a position against the rules, and turning it into a `Question` that advice can search.
+
+`question_of` does the work. `question_for_user` adds suggestions of house rules to its errors, and
+`question_for_advice` also drops the actions that are not worth evaluating.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, reading
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.kernel.dealing import Recipe
 from cbsim.positions.consistency import check_known_cards, constraints_with_hand
-from cbsim.positions.ending import EVEN_LAYOUTS, check_ending
+from cbsim.positions.ending import check_ending
 from cbsim.positions.history import check_history, check_seat_plays
 from cbsim.positions.replay import Replay, plan_playouts, replay_position
-from cbsim.positions.unnamed_cards import AVERAGED, with_open_cards
+from cbsim.positions.unnamed_cards import with_open_cards
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action, Decision, names_of, play_card
 from cbsim.rules.auction import why_not_played, why_play_has_not_begun
-from cbsim.rules.cards import SEATS, Card, Hand, hands_with, without
+from cbsim.rules.cards import Card, Hand, without
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
+from cbsim.rules.scoreboard import with_round_of_hand
 from cbsim.words import counted, listed
 
 
 @dataclass(frozen=True)
 class Question:
+    """A position that is known to be possible, with all that is needed to deal worlds and play them out."""
+
     game: Game  # with this deal's setup
     position: Position  # with its seat and calls filled in, and its hand as now held
     state: State  # as far as the asking seat can see it
     decision: Decision
     actions: tuple[Action, ...]  # to choose among
     unseen: UnseenCards
-    recipe: Recipe  # where there are x's, for just one reading of them
+    recipe: Recipe  # how the kernel deals the unseen cards. It takes each played x as one particular card
     plan: PlayoutPlan
-    equivalent_cards: Sequence[Sequence[Card]] = ()
-    assumed: Sequence[str] = ()  # sentences on what the position left open
+    equivalent_cards: Sequence[Sequence[Card]] = ()  # the legal cards, in groups that have the same effect
+    guesses: Sequence[str] = ()  # sentences on facts that the user left out, and that were filled in
+    method_notes: Sequence[str] = ()  # sentences on how every position of this kind is treated
 
     @property
     def is_bid_of_tricks(self) -> bool:
         return self.game.spec.bids_tricks and self.decision in AUCTION_DECISIONS
 
     @property
-    def guesses(self) -> list[str]:
-        """Those of the sentences in `assumed` that are about this position, and not about the method."""
-        return [sentence for sentence in self.assumed if sentence not in (EVEN_LAYOUTS, AVERAGED)]
+    def assumed(self) -> list[str]:
+        """Every sentence that an answer gives about its assumptions."""
+        return [*self.method_notes, *self.guesses]
 
     @property
     def cards_told(self) -> tuple[Card, ...]:
-        """The cards played as the user told of them. Where one is an x, the state has only a guess."""
+        """The cards played as the user gave them, with any x's. The state has a guess in place of each x."""
         return self.position.played or self.position.trick
 
     def known_to_be_gone(self, seat: int) -> tuple[Card, ...]:
@@ -60,9 +68,9 @@ class Question:
     @property
     def hidden_cards(self) -> tuple[Card, ...]:
         """The cards that the asking seat has not seen, in the pack's order."""
-        pack, play = self.game.spec.pack, self.state.play
+        pack, play = self.game.rules.pack, self.state.play
         out = (*self.cards_told, *(play.gone or self.unseen.out)) if play else self.unseen.out
-        return without(pack.cards_in(pack.whole), [*self.position.hand.cards, *out])
+        return without(pack.cards, [*self.position.hand.cards, *out])
 
     @cached_property
     def equivalent_actions(self) -> list[tuple[Action, ...]]:
@@ -75,7 +83,7 @@ class Question:
         return [group for group in groups if group]
 
     def index_of(self, action: Action) -> int:
-        """Return the place of an action's group in `equivalent_actions`."""
+        """Return the index of an action's group in `equivalent_actions`."""
         return next(index for index, group in enumerate(self.equivalent_actions) if action in group)
 
 
@@ -100,7 +108,7 @@ def question_for_user(game: Game, position: Position) -> Question:
     standing = position.standing
     if any(standing.totals) and not standing.totals_start_with_me and question.position.seat is None:
         raise InputError(
-            "scores by seat need your seat too. Give it, or write me=4.1,next=-3,across=2,prev=3."
+            "scores by seat need your seat too. Give it, or write me=4.1,next=-3,across=2,prev=3.", "seat"
         )
     return question
 
@@ -109,7 +117,7 @@ def question_of(game: Game, position: Position) -> Question:
     """Return a position's question with every legal action, or refuse a position that cannot be."""
     replay = replay_position(game, position)
     state, rules = replay.state, replay.game.rules
-    standing = rules.match.standing_with(rules.trick_rules.hand_size, position.standing)
+    standing = with_round_of_hand(rules, position.standing)
     position = replace(position, calls=names_of(state.calls), standing=standing)
     if not state.decision:
         raise InputError(f"{why_not_played(state)}, so there is nothing to decide.")
@@ -122,14 +130,15 @@ def question_of(game: Game, position: Position) -> Question:
 
 def _question_before_play(replay: Replay, position: Position, decision: Decision) -> Question:
     game, state = replay.game, replay.state
-    size = game.rules.trick_rules.hand_size
+    size, seating = game.rules.trick_rules.hand_size, game.rules.seating
     position = replace(position, seat=_asking_seat(replay, position, decision))
     if not position.hand.exact and decision in EXCHANGE_DECISIONS:
         raise InputError(f"to choose a {decision}, name every card: x and ... cannot stand for one.")
     got = state.got[state.to_move]
-    dealt = _hand_as_dealt(position.hand, got, size)
+    with reading("hand"):
+        dealt = _hand_as_dealt(position.hand, got, size)
     position = replace(position, hand=replace(dealt, cards=dealt.cards + got))
-    state = replace(state, dealt=hands_with(state.to_move, dealt.cards))
+    state = replace(state, dealt=seating.hands({state.to_move: dealt.cards}))
     if state.face_down:  # a seat that names any of its cards has looked at them
         looked = {position.me} if len(position.hand) else set()
         state = replace(state, mover=position.me, face_down=state.face_down - looked)
@@ -139,12 +148,12 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     mine = constraints.known[position.me]
     if len(mine) + len(dealt.small) > size:
         raise InputError(f"your hand must include {listed(without(mine, dealt.cards))}.")
-    check_known_cards(constraints, size, game.spec.pack.copies)
-    unseen = UnseenCards(game.spec.pack, size, constraints.known, (frozenset(),) * SEATS, constraints.out)
+    check_known_cards(constraints, size, game.rules.pack.copies)
+    unseen = UnseenCards(game.rules.pack, size, constraints.known, seating.each(frozenset()), constraints.out)
     recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
     plan = plan_playouts(replay, position)
     return Question(
-        game, position, state, decision, state.legal_actions(), unseen, recipe, plan, assumed=plan.assumed
+        game, position, state, decision, state.legal_actions(), unseen, recipe, plan, guesses=plan.assumed
     )
 
 
@@ -159,12 +168,12 @@ def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int 
             f"Give every {game.spec.first_decision} so far."
         )
     if me is None and any(position.known):
-        raise InputError("known cards are given by seat, so give your own seat too.")
+        raise InputError("known cards are given by seat, so give your own seat too.", "seat")
     return me
 
 
 def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
-    """Return a hand of the right size, from one that may or may not list the cards that came to it."""
+    """Return the hand as dealt. The user may or may not have listed the cards that it has since `got`."""
     if got and len(hand) == size + len(got):
         dealt = without(hand.cards, got)
         if len(dealt) != size:
@@ -189,8 +198,8 @@ def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
 def _question_in_play(replay: Replay, position: Position) -> Question:
     if not position.hand.exact:
         raise InputError("once the play begins, name every card: x and ... are for advice before it.")
-    known = check_ending(replay, position) if position.is_ending else check_history(replay, position)
-    play, me = known.play, known.position.me
+    checked = check_ending(replay, position) if position.is_ending else check_history(replay, position)
+    play, me = checked.play, checked.position.me
     if play.over:
         raise InputError("every card has been played, so there is nothing to decide. Try cbsim review.")
     check_seat_plays(me, play)
@@ -198,20 +207,21 @@ def _question_in_play(replay: Replay, position: Position) -> Question:
         raise InputError(
             f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far."
         )
-    recipe = known.unseen.recipe(me, spare_from=known.spare_from)
-    known = with_open_cards(replay, known, position.played)
-    held = known.position.hand.cards
+    recipe = checked.unseen.recipe(me, spare_from=checked.spare_from)
+    checked = with_open_cards(replay, checked, position.played)
+    held = checked.position.hand.cards
     legal = play.legal(held)
-    guessed = without(play.cards, known.position.played) if known.plan.small_cards else ()
+    guessed = without(play.cards, checked.position.played) if checked.plan.small_cards else ()
     return Question(
         replay.game,
-        known.position,
+        checked.position,
         replace(replay.state, play=play),
         Decision.CARD,
         actions=tuple(map(play_card, legal)),
-        unseen=known.unseen,
+        unseen=checked.unseen,
         recipe=recipe,
-        plan=known.plan,
-        equivalent_cards=play.equivalent_cards(legal, [*held, *(play.gone or known.unseen.out)], guessed),
-        assumed=[*known.assumed, *known.plan.assumed],
+        plan=checked.plan,
+        equivalent_cards=play.equivalent_cards(legal, [*held, *(play.gone or checked.unseen.out)], guessed),
+        guesses=[*checked.guesses, *checked.plan.assumed],
+        method_notes=checked.method_notes,
     )

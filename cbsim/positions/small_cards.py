@@ -1,10 +1,12 @@
-"""Finding one card for each x among those played, so that the whole play fits the rules.
+"""Finding a real card for each x among the cards played, so that the whole play fits the rules.
 
-A followed deal's record keeps this reading, and advice starts from it before it averages over the others.
+One such choice is a **reading**. The record of a followed deal stores it, and advice starts from it before
+averaging over the others (see `unnamed_cards.py`).
 
-The lowest will not always do. Where a seat must beat the trick if it can, a card that is too low would say
-that it has nothing higher. So the reading chosen is one that the rules allow, that rules out the fewest
-hidden cards, and that then has the lowest ranks.
+The lowest cards will not always do. If a seat must beat the trick when it can, a card that is too low would
+imply that it has nothing higher. So the search wants a reading that the rules allow, then one that rules out
+the fewest hidden cards, and then the lowest ranks. It is a hill climb, with a random walk to get out of dead
+ends.
 """
 
 import functools
@@ -19,14 +21,14 @@ from cbsim.errors import InputError
 from cbsim.positions.consistency import constraints_with_hand
 from cbsim.positions.replay import Replay
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, SMALL, SUIT_NAMES, Card, hands_with, merge_hands, suit_of, without
+from cbsim.rules.cards import SMALL, SUIT_NAMES, Card, hands_with, merge_hands, suit_of, without
 from cbsim.rules.history import Denial, hand_when_play_began, replay_cards
 from cbsim.rules.position import Position
 from cbsim.words import counted, listed
 
 Reading = tuple[Card, ...]  # every card played, with a name for each x
 
-# Of the random walk that looks for a reading which the rules allow.
+# The length of the random walk, and the chance that it accepts a change which adds one fault.
 _STEPS_FOR_EACH_X = 300
 _CHANCE_OF_ADDING_A_FAULT = 0.02
 
@@ -34,12 +36,12 @@ _CHANCE_OF_ADDING_A_FAULT = 0.02
 class _Cost(NamedTuple):
     """What is wrong with a reading. Costs compare as tuples, so the worst kind of fault comes first."""
 
-    changed_winners: int
-    broken_rules: int
+    changed_winners: int  # tricks that would go to another seat than the order of the cards shows
+    broken_rules: int  # illegal plays, and cards that are in too many places
     is_refused: bool  # by the full check, which also knows about meld and the room in each hand
-    known_cards_spent: int  # a card that a seat is known to have had is taken to be still there if it can be
-    cards_ruled_out: int
-    heights: int
+    known_cards_spent: int  # prefer readings in which a seat's known cards are still in its hand
+    cards_ruled_out: int  # hidden cards that the reading would deny to some seat
+    heights: int  # the sum of the x's ranks
 
     @property
     def faults(self) -> int:
@@ -53,7 +55,7 @@ def name_small_cards(
 
     If no reading is found that `can_be_dealt`, the nearest is returned, for the caller to report its fault.
     """
-    search = _Search(replay, position, outline, can_be_dealt)
+    search = _ReadingSearch(replay, position, outline, can_be_dealt)
     reading = search.climb(search.first_reading())
     if (mended := search.mend(reading)) != reading:
         reading = search.climb(mended)
@@ -64,7 +66,9 @@ def name_small_cards(
     return reading
 
 
-class _Search:
+class _ReadingSearch:
+    """A local search among readings. `outline` is the play with each x as the lowest card of its suit."""
+
     def __init__(
         self, replay: Replay, position: Position, outline: CardPlay, can_be_dealt: Callable[[Reading], bool]
     ) -> None:
@@ -75,7 +79,9 @@ class _Search:
         self._leads = plays[: len(outline.cards) : outline.trick_size]  # the play before each trick
         small = [turn for turn, card in enumerate(position.played) if card.startswith(SMALL)]
         if outline.rules.opening_lead and 0 in small:
-            small.remove(0)  # that is the lowest of its suit, and has to be led
+            small.remove(
+                0
+            )  # the outline already has the card that must open, which is the lowest of its suit
         named = [turn for turn in range(len(outline.cards)) if turn not in small]
         self._my_small = [turn for turn in small if outline.seats[turn] == self._me]
 
@@ -93,7 +99,7 @@ class _Search:
             replay.game, position, replay.state, replace(hand, cards=self._mine)
         )
         others_named = [outline.cards[turn] for turn in named if outline.seats[turn] != self._me]
-        every_small_card = [card for card in pack.cards_in(pack.whole) if card[0] in pack.small_ranks]
+        every_small_card = [card for card in pack.cards if card[0] in pack.small_ranks]
         self._free = without(every_small_card, [*self._mine, *others_named, *self._constraints.out])[::-1]
         # For each x's turn, the cards that it could be, from the lowest.
         self.choices = {
@@ -101,9 +107,10 @@ class _Search:
             for turn in small
         }
         self._replay_trick = functools.cache(lambda trick, cards: replay_cards(self._leads[trick], cards))
-        self._cost = functools.cache(self._checked_cost)
+        self._cost = functools.cache(self._full_cost)
 
     def first_reading(self) -> Reading:
+        """Give each x in turn the lowest card that is still free."""
         reading, free = list(self._outline.cards), list(self._free)
         for turn, choices in self.choices.items():
             card = next(filter(free.__contains__, choices), None)
@@ -120,13 +127,13 @@ class _Search:
         return tuple(reading)
 
     def climb(self, reading: Reading) -> Reading:
-        """Make single changes for as long as one is better."""
+        """Make one change at a time, for as long as some change lowers the cost."""
         cost, improved = self._cost(reading), True
         while improved:
             improved = False
             for turn in self.choices:
                 for other in self._changes(reading, turn):
-                    if self._least_cost(other) < cost and self._cost(other) < cost:
+                    if self._quick_cost(other) < cost and self._cost(other) < cost:
                         reading, cost, improved = other, self._cost(other), True
         return reading
 
@@ -166,25 +173,25 @@ class _Search:
             if after.to_play != next_to_play[trick]
         ]
 
-    def _checked_cost(self, reading: Reading) -> _Cost:
-        cost = self._least_cost(reading)
+    def _full_cost(self, reading: Reading) -> _Cost:
+        cost = self._quick_cost(reading)
         return cost if cost.faults else cost._replace(is_refused=not self._can_be_dealt(reading))
 
-    def _least_cost(self, reading: Reading) -> _Cost:
+    def _quick_cost(self, reading: Reading) -> _Cost:
         """Return the cost without the full check, which is slow."""
         outline, constraints, pack = self._outline, self._constraints, self._outline.ranking.pack
         play = replace(outline, cards=reading)
-        played = tuple(map(play.played_by, range(SEATS)))
+        played = tuple(map(play.played_by, outline.seating.seats))
         mine = (*self._mine, *(reading[turn] for turn in self._my_small))
         pinned = merge_hands(hands_with(self._me, mine, constraints.known), played)
         placed = Counter(chain(*pinned, constraints.out))
         broken_rules = sum(max(copies - pack.copies, 0) for copies in placed.values())
         broken_rules += sum(
-            reading[turn] in constraints.denied[seat] and reading[turn] not in constraints.known[seat]
+            reading[turn] in constraints.denied.get(seat, ()) and reading[turn] not in constraints.known[seat]
             for turn in self.choices
             if (seat := outline.seats[turn]) != self._me
         )
-        denied = list(map(frozenset, constraints.denied))
+        denied = [frozenset(constraints.denied.get(seat, ())) for seat in outline.seating.seats]
         for _, denials in self._tricks(reading):
             for denial in denials:
                 seat = denial.seat
@@ -199,7 +206,7 @@ class _Search:
             known_cards_spent=-sum(map(len, pinned)),  # spending a known card pins no new one
             cards_ruled_out=sum(
                 placed[card] < pack.copies
-                for seat in range(SEATS)
+                for seat in outline.seating.seats
                 if seat != self._me
                 for card in denied[seat]
             ),

@@ -1,7 +1,8 @@
-"""Opening up a play that has x's, so that advice averages over every card that each could be.
+"""Letting advice average over every card that each played x could be.
 
-`small_cards.py` finds one reading that fits. Worlds are first drawn under it, and Metropolis moves then take
-them through all the others, as `kernel/small_cards.py` describes.
+`small_cards.py` first names one card for each x, so that the play can be checked. This module marks those
+cards as unknown again. Worlds start with the named cards, and the sampler's swaps (Metropolis moves) then
+reach all the other possibilities, as `kernel/small_cards.py` describes.
 """
 
 from dataclasses import replace
@@ -14,7 +15,7 @@ from cbsim.positions.history import CheckedPlay
 from cbsim.positions.replay import Replay
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, SMALL, Card, merge_hands, suit_of, without
+from cbsim.rules.cards import SMALL, Card, merge_hands, suit_of, without
 from cbsim.rules.history import Denial, replay_cards
 
 AVERAGED = "The answer is an average over every small card that each x could be."
@@ -42,6 +43,7 @@ def with_open_cards(replay: Replay, checked: CheckedPlay, written: tuple[Card, .
         is_me = seat == position.me
         return position.hand.cards if is_me else without(position.known[seat], play.played_by(seat))
 
+    # For each x's turn, the named cards that its seat still had then, and which the x therefore cannot be.
     reserved = {
         turn: (*named_by(seat, since=turn), *still_held(seat))
         for turn, seat in enumerate(play.seats)
@@ -57,8 +59,8 @@ def with_open_cards(replay: Replay, checked: CheckedPlay, written: tuple[Card, .
     unseen = UnseenCards(
         play.ranking.pack,
         play.hand_size,
-        merge_hands(constraints.known, tuple(map(named_by, range(SEATS)))),
-        tuple(frozenset(denied[seat]).union(constraints.denied[seat]) for seat in range(SEATS)),
+        merge_hands(constraints.known, tuple(map(named_by, play.seating.seats))),
+        tuple(frozenset(denied[seat]).union(constraints.denied.get(seat, ())) for seat in play.seating.seats),
         constraints.out,
         tuple(sorted(played_small)),
     )
@@ -67,7 +69,7 @@ def with_open_cards(replay: Replay, checked: CheckedPlay, written: tuple[Card, .
         known_rows={**checked.plan.known_rows, **preferences}, small_cards=small_cards
     )
     return checked._replace(
-        position=replace(position, played=told), unseen=unseen, plan=plan, assumed=[AVERAGED]
+        position=replace(position, played=told), unseen=unseen, plan=plan, method_notes=[AVERAGED]
     )
 
 
@@ -76,7 +78,7 @@ def _small_cards_of(play: CardPlay, suit: str) -> set[Card]:
 
 
 def _cards_denied(replay: Replay, play: CardPlay, told: tuple[Card, ...], me: int) -> list[set[Card]]:
-    """Return the cards that each seat cannot hold now, whatever the x's were. We hold no unseen card."""
+    """Return the cards that each seat cannot hold now, whatever the x's were. For our seat that is all."""
     assert replay.state.play
     ranking = play.ranking
 
@@ -86,7 +88,7 @@ def _cards_denied(replay: Replay, play: CardPlay, told: tuple[Card, ...], me: in
         trick = told[turn - len(denial.before.trick) : turn + 1]
         return is_of_whole_suits or not any(card.startswith(SMALL) for card in trick)
 
-    denied = [set(ranking.code) if seat == me else set() for seat in range(SEATS)]
+    denied = [set(ranking.code) if seat == me else set() for seat in play.seating.seats]
     for denial in filter(is_certain, replay_cards(replay.state.play, play.cards)[1]):
         denied[denial.seat] |= denial.obligation.cards
     return denied
@@ -107,4 +109,6 @@ def _check_own_choices(
 
     tricks = product(*map(readings, range(start, len(told))))
     if len({replace(play, cards=(*play.cards[:start], *trick)).legal(held) for trick in tricks}) > 1:
-        raise InputError("which cards you may play depends on the x in this trick, so name that card.")
+        raise InputError(
+            "which cards you may play depends on the x in this trick, so name that card.", "played"
+        )

@@ -1,4 +1,7 @@
-"""The cards that a seat has not seen, and the recipe that deals them in every way that fits."""
+"""The cards that a seat has not seen, and how to deal them so that every possible layout is equally likely.
+
+A **holder** is a seat, or the stock of undealt cards, which is numbered after the last seat.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,9 +13,7 @@ from cbsim.kernel.dealing import Recipe, Split, new_recipe
 from cbsim.kernel.exchanges import Exchanges
 from cbsim.kernel.proposals import Proposals, new_proposals
 from cbsim.rules.cards import (
-    SEATS,
     SMALL_CARDS,
-    STOCK,
     SUIT_MASK,
     SUITS,
     Card,
@@ -21,19 +22,27 @@ from cbsim.rules.cards import (
     check_small_cards,
 )
 
-Holders = tuple[int, ...]  # seats, and perhaps STOCK
+Holders = tuple[int, ...]  # seats, and perhaps the stock
 
 
 @dataclass(frozen=True)
 class UnseenCards:
-    """What is known of a deal's layout: each seat has its pinned cards, and none that are denied it."""
+    """What is known of where a deal's cards lie."""
 
     pack: Pack
     hand_size: int
-    pinned: Hands
-    denied: tuple[frozenset[Card], ...]
-    out: tuple[Card, ...] = ()
+    pinned: Hands  # by seat: the cards that it is known to have begun with
+    denied: tuple[frozenset[Card], ...]  # by seat: the cards that it cannot have
+    out: tuple[Card, ...] = ()  # cards that are in no hand, and not in the stock
     played_small: tuple[tuple[int, str], ...] = ()  # each seat that played an x, with its suit
+
+    @property
+    def _seats(self) -> range:
+        return range(len(self.pinned))
+
+    @property
+    def _stock(self) -> int:
+        return len(self.pinned)
 
     @cached_property
     def _placed(self) -> list[int]:
@@ -47,6 +56,7 @@ class UnseenCards:
 
     @property
     def mask(self) -> int:
+        """The unseen cards."""
         return self.pack.whole & ~sum(self._placed)
 
     @property
@@ -58,8 +68,8 @@ class UnseenCards:
     def _groups(self) -> dict[Holders, int]:
         """Return masks of the unseen cards, by who may hold them. The stock may hold any."""
         room = self._room
-        groups: dict[Holders, int] = {(STOCK,) if room[STOCK] else (): self.mask}
-        for seat in range(SEATS):
+        groups: dict[Holders, int] = {(self._stock,) if room[self._stock] else (): self.mask}
+        for seat in self._seats:
             if not room[seat]:
                 continue
             denied = self.pack.every_copy(self.denied[seat])
@@ -73,13 +83,13 @@ class UnseenCards:
     def can_be_dealt(self) -> bool:
         """Return whether any layout fits.
 
-        By Hall's theorem one does, unless some holders have too little room for the cards that only they may
-        hold.
+        By Hall's marriage theorem one does, unless some set of holders has too little room for the cards that
+        only they may hold.
         """
         groups, room = self._groups(), self._room
-        for number in range(SEATS):
-            for seats in combinations(range(SEATS), number):
-                these = {*seats, STOCK}
+        for number in range(len(self._seats)):
+            for seats in combinations(self._seats, number):
+                these = {*seats, self._stock}
                 only_theirs = sum(
                     cards.bit_count() for holders, cards in groups.items() if these.issuperset(holders)
                 )
@@ -93,17 +103,17 @@ class UnseenCards:
         Giving each card in turn to any seat that can take it would be biased. So this counts the ways to
         split each group of cards between those who may hold it, and the kernel draws a split by those counts.
         """
-        from_me = [(me + turn) % SEATS for turn in range(SEATS)]
+        from_me = [*self._seats[me:], *self._seats[:me]]
         splits: list[tuple[Split, int]]
         if small:
             check_small_cards(small, ~self.mask)
             suits = [suit for suit in SUITS if suit in small]
             piles = [SMALL_CARDS & SUIT_MASK[suit] & self.mask for suit in suits]
-            splits = [([(small.count(suit), 0, 0, 0) for suit in suits], 1)]
+            splits = [([[small.count(suit) if seat == me else 0 for seat in from_me] for suit in suits], 1)]
             rest = self.mask
         else:
             groups, room = self._groups(), self._room
-            everyone = tuple(holder for holder in (STOCK, *range(SEATS)) if room[holder])
+            everyone = tuple(holder for holder in (self._stock, *self._seats) if room[holder])
             rest = groups.pop(everyone, 0)
             piles = list(groups.values())
             splits = [
@@ -123,7 +133,7 @@ class UnseenCards:
         )
 
     def proposals(self, exchanges: Exchanges) -> Proposals:
-        """Return the changes that turn one deal that fits into another."""
+        """Return the swaps of cards by which the sampler may move from one possible deal to another."""
         return new_proposals(
             pinned=[*map(self.pack.mask_of, self.pinned), 0],
             allowed=[self.pack.whole & ~self.pack.every_copy(cards) for cards in (*self.denied, ())],
@@ -135,7 +145,10 @@ class UnseenCards:
 
 
 def _splits(groups: Sequence[tuple[Holders, int]], room: Sequence[int]) -> Iterator[tuple[Split, int]]:
-    """Yield each way to share out these groups by count, with its number of deals. Other cards fill up."""
+    """Yield each choice of how many cards of each group every holder gets, with how many deals it covers.
+
+    The unseen cards that are in no group fill whatever room is left.
+    """
     if not groups:
         yield (), _multinomial(room)
         return
@@ -152,7 +165,7 @@ def _multinomial(share: Sequence[int]) -> int:
 
 
 def ways_to_share(limits: Sequence[int], cards: int) -> Iterator[tuple[int, ...]]:
-    """Yield every way to write so many cards as a sum of parts within these limits."""
+    """Yield every way to divide a number of cards into shares, none of which is above its limit."""
     if not limits:
         yield ()
         return

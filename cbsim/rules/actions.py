@@ -1,7 +1,7 @@
 """Decisions, and the actions that answer them.
 
-The rules take and give `Action`s. Users, bots and files know one by its name, `str(action)`, and call that an
-option.
+The rules work with `Action` objects. Users, bots and files see only an action's name, `str(action)`, such as
+"3", "QS" or "order-alone". The user docs and the JSON call that name an **option**.
 """
 
 import functools
@@ -38,7 +38,7 @@ EXCHANGE_DECISIONS = (Decision.PASS, Decision.DISCARD, Decision.RETURN)
 
 
 class ActionKind(Enum):
-    """Each value is the first id of that kind. Ids are the same in every game, and never change."""
+    """What an action does. Each value is the lowest `Action.id` of that kind, so it must never change."""
 
     PLAY = 0  # a card to a trick
     PASS = 52  # in an auction
@@ -79,11 +79,11 @@ class Action(NamedTuple):
 
     @property
     def id(self) -> int:
-        """A number for arrays and datasets, which is this action's alone in every game and release."""
+        """A number that identifies this action in every game and release. Saved matches store it."""
         if self.kind is ActionKind.PLAY:
             offset = _CARD_NUMBERS[self.card]
         elif self.kind is ActionKind.GIVE:
-            # Each card is a digit. They count from 1, so that gifts of different sizes differ too.
+            # The cards are the digits of one number. Digits start at 1, so that no card adds nothing.
             digits = sorted(_CARD_NUMBERS[card] + 1 for card in self.cards)
             offset = sum(digit * len(_CARD_NUMBERS) ** power for power, digit in enumerate(digits))
         elif self.kind is ActionKind.NAME:
@@ -124,7 +124,7 @@ def give_cards(cards: Iterable[Card]) -> Action:
 
 
 def ways_to_give(held: Sequence[Card], number: int) -> tuple[Action, ...]:
-    """Return every different way to give away so many of these cards."""
+    """Return every different way to give away `number` of these cards."""
     return tuple(map(give_cards, dict.fromkeys(combinations(held, number))))
 
 
@@ -138,7 +138,7 @@ def action_named(name: str, actions: Iterable[Action]) -> Action | None:
 
 
 def describe_choices(actions: Sequence[Action], last: str = "and") -> str:
-    """List actions for a message, with a long run of bids cut short and passes of cards summed up."""
+    """List actions for a message. A run of bids becomes "1 to 13", and passes of cards get one example."""
     amounts = [action.amount for action in actions if action.kind is ActionKind.BID]
     gaps = {higher - lower for lower, higher in pairwise(amounts)}
     if len(amounts) > 3 and len(gaps) == 1:
@@ -151,4 +151,5 @@ def describe_choices(actions: Sequence[Action], last: str = "and") -> str:
 
 
 def not_legal(written: object, decision: Decision, legal: Sequence[Action]) -> str:
+    """Return the message for a choice that is not among the legal actions."""
     return f"{quoted(written)} is not a legal {decision.noun} here. Choose {describe_choices(legal, 'or')}."

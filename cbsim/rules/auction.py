@@ -1,24 +1,32 @@
-"""Replaying an auction that a user or a file describes."""
+"""Replaying an auction that a user or a file describes, and explaining why one did not lead to play.
+
+Most callers reach the replay through `DealLog.after_calls`. Each game's `Reporting` says what liberties such
+an account may take.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from cbsim.errors import AgainstTheRules
+from cbsim.phrases import phrase
 from cbsim.rules.actions import AUCTION_DECISIONS, CONCEDE, Action, Decision, action_named, describe_choices
-from cbsim.rules.state import State
+from cbsim.rules.numbers import spelt
+from cbsim.rules.rules import State
 from cbsim.words import counted, quoted
 
 
 class Turn(NamedTuple):
-    state: State  # before the action
+    """One action of a deal, with the state in which it was taken."""
+
+    state: State
     action: Action
 
 
 def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]:
     """Return each turn of an auction and the state that it leads to. Refuse a call that is not legal."""
     rules, turns = state.rules, []
-    noun = rules.spec.decisions[0] if rules.spec.decisions else Decision.CALL
-    said_for_form = False  # which may happen once
+    noun = rules.spec.first_decision if rules.spec.decisions else Decision.CALL
+    said_for_form = False  # one formality is allowed after the auction has ended
     for name in names:
         if state.decision is Decision.BLIND and not action_named(name, state.legal_actions()):
             looked, state = take_unspoken_actions(state)
@@ -35,16 +43,15 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
         if action is None:
             choices = "choices were" if len(legal) > 1 else "only choice was"
             reason = rules.reporting.reason_against(state, name) or f"its {choices} {describe_choices(legal)}"
-            raise AgainstTheRules(
-                f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}: {reason}."
-            )
+            refused = f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}"
+            raise AgainstTheRules(phrase("{}: {}.", refused, reason))
         turns.append(Turn(state, action))
         state = state.apply(action)
     return turns, state
 
 
 def take_unspoken_actions(state: State) -> tuple[list[Turn], State]:
-    """Return the turns that go without saying from here, and the state that they lead to."""
+    """Take the actions that players do not announce. Return those turns, and the state that they lead to."""
     turns = []
     while action := state.rules.reporting.unspoken_action(state):
         turns.append(Turn(state, action))
@@ -58,7 +65,7 @@ def past_tense(decision: Decision) -> str:
 
 
 def why_not_played(state: State) -> str:
-    """Return a clause on why a deal has ended before its first card."""
+    """Return a clause that says why a deal ended before any card was played."""
     if state.is_redealt:
         total = sum(call.amount for call in state.calls)
         return f"the calls come to only {total}, and the cards are dealt again"
@@ -66,12 +73,12 @@ def why_not_played(state: State) -> str:
 
 
 def why_play_has_not_begun(state: State) -> str:
-    """Say what is missing from a deal whose cards are given before its earlier decisions are."""
+    """Return a clause that says what is missing, when cards are reported but the play is not yet due."""
     decision = state.decision
     if decision is None:
         return "the deal was thrown in"
     if state.rules.spec.bids_tricks:
-        noun = state.rules.spec.first_decision
-        return f"only {len(state.calls)} of the seats have a {noun}: give all four {noun}s"
+        noun, everyone = state.rules.spec.first_decision, spelt(state.rules.seating.size)
+        return f"only {len(state.calls)} of the seats have a {noun}: give all {everyone} {noun}s"
     missing = "the auction is not over" if decision in AUCTION_DECISIONS else f"the {decision} is not given"
     return f"{missing}: it is for seat {state.to_move + 1} to decide"

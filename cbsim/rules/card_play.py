@@ -1,4 +1,8 @@
-"""Trick play in plain Python. The kernel is tested against this, card by card."""
+"""Trick play in plain Python: which cards are legal, who wins a trick, and the points in it.
+
+One class serves every game, since `TrickRules` describes how they differ. The kernel is tested against it
+card by card.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,15 +26,15 @@ from cbsim.rules.trick_rules import (
 
 
 class Obligation(NamedTuple):
-    """What a seat must do if it can: play one of these cards."""
+    """A rule such as "follow hearts": a seat that holds any of these cards must play one of them."""
 
     cards: frozenset[Card]
-    wording: str
+    wording: str  # for an error, as in "must follow hearts if able"
 
 
 @dataclass(frozen=True)
 class CardPlay:
-    """The cards played so far in a deal, which every seat has seen."""
+    """The cards played so far in a deal, which every seat has seen. Begin one with `Rules.new_play`."""
 
     rules: TrickRules
     ranking: Ranking
@@ -41,10 +45,10 @@ class CardPlay:
     won: tuple[int, ...] = ZEROS  # tricks, by seat
     points: tuple[int, ...] = ZEROS
     broken: bool = False  # trumps have been broken
-    # An ending has no history. So many tricks come before its `cards`, and these cards are out of the deal.
-    earlier_tricks: int = 0
-    gone: tuple[Card, ...] = ()
-    credited: Hands = NO_CARDS  # of those, the ones that still score, by the seat that they score for
+    # The next three are for an ending, in which a user gives the last tricks and not the cards before them.
+    earlier_tricks: int = 0  # how many tricks came before `cards`
+    gone: tuple[Card, ...] = ()  # the cards that were played to those tricks, or never dealt
+    credited: Hands = NO_CARDS  # gone cards that score, such as honours, by the seat that they score for
     seating: Seating = Seating(4)  # noqa: RUF009
 
     @classmethod
@@ -95,20 +99,20 @@ class CardPlay:
 
     @cached_property
     def codes(self) -> list[int]:
-        """The cards as the kernel has them, with a 0 for each turn that is sat out or before an ending."""
+        """The cards as the kernel's codes. A 0 fills each turn that is sat out or comes before an ending."""
         codes = [0] * self.seating.size * self.earlier_tricks
         for card, seat in zip(self.cards, self.seats, strict=True):
             codes.append(self.ranking.code[card])
-            codes += [0] * ((self._next_in_play(seat) - seat - 1) % self.seating.size)
+            codes += [0] * (self.seating.turns_between(seat, self._next_in_play(seat)) - 1)
         return codes
 
     def _next_in_play(self, seat: int) -> int:
-        following = (seat + 1) % self.seating.size
+        following = self.seating.after(seat)
         return self._next_in_play(following) if following in self.absent else following
 
     @property
     def bonus_taker(self) -> int | None:
-        """The seat that won the trick with the bonus card in it, once one has."""
+        """The seat that took `TrickRules.bonus_card`, or None if nobody has yet."""
         card = self.ranking.card.get(self.rules.bonus_card)
         if card is None or card not in self.cards[: len(self.cards) - len(self.trick)]:
             return next((seat for seat, cards in enumerate(self.credited) if card in cards), None)
@@ -184,7 +188,7 @@ class CardPlay:
         return tuple(dict.fromkeys(held))
 
     def price(self, card: Card) -> tuple[bool, int]:
-        """Return a key that sorts cards from the cheapest to part with."""
+        """Return a key that sorts cards from the least valuable: side suits before trumps, then by rank."""
         return self.is_trump(card), self.ranking.height[card]
 
     def equivalent_cards(
@@ -193,11 +197,11 @@ class CardPlay:
         """Group the legal cards that are the same in effect, with the cheapest groups and cards first.
 
         Two cards are equivalent if they carry the same points, and no unseen card or card of this trick lies
-        between them. A card that is only `guessed` to have been played counts as unseen.
+        between them. A card in `guessed` stands in for an x, so it may still be out and counts as unseen.
         """
         ranking = self.ranking
         in_earlier_tricks = without(self.cards[: len(self.cards) - len(self.trick)], guessed)
-        live = set(without(ranking.pack.cards_in(ranking.pack.whole), [*seen, *in_earlier_tricks]))
+        live = set(without(ranking.pack.cards, [*seen, *in_earlier_tricks]))
         groups: dict[object, list[Card]] = {}
         for card in sorted(legal, key=self.price):
             live_above = len(live & ranking.above[card])
@@ -208,7 +212,7 @@ class CardPlay:
         return list(groups.values())
 
     def after(self, card: Card) -> "CardPlay":
-        """Return the play once the seat to play has played this card, which is not checked."""
+        """Return the play after this card. The caller must know that it is legal."""
         rules = self.rules
         trick = (*self.trick, card)
         seats = (*self.seats, self.to_play)
@@ -222,6 +226,7 @@ class CardPlay:
                 points = _add_to_seat(points, to_play, sum(map(self.points_of, trick)) + for_last)
         broken = self.broken or self._breaks_trumps(card, led=trick[0])
         cards = (*self.cards, card)
+        # This is on the hot path of every replay, so it avoids `dataclasses.replace`.
         return CardPlay(
             rules,
             self.ranking,

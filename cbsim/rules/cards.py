@@ -1,11 +1,11 @@
-"""Seats, cards, packs and hands.
+"""Cards, packs and hands.
 
-A card has three forms. People and the plain rules use two letters, such as "QS". The others are for the
-kernel:
+People and the plain rules write a card as two letters, such as "QS". The kernel uses two other forms, to
+which `Pack` converts:
 
-- A **mask** is a set of cards: four 16-bit words, one a suit, with the ace at bit 12 of its word. In a pack
-  with two of each card a rank takes two bits, and a hand with one copy has the upper.
-- A **code** is one card in 16 bits: its bit within its suit, with the suit's number above that.
+- A **mask** is a set of cards: four 16-bit words, one for each suit, with the ace at bit 12 of its word. In a
+  pack with two of each card a rank takes two bits, and a hand with only one copy has the upper bit.
+- A **code** is one card in 16 bits: its bit within its suit's word, with the suit's number above that.
 """
 
 from collections import Counter
@@ -34,9 +34,9 @@ SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 SUIT_SYMBOLS = {"S": "♠♤", "H": "♥♡❤", "D": "♦♢", "C": "♣♧"}  # the first is the one shown
 
 NO_SUIT = "none"  # in place of a trump suit
-SMALL = "x"  # in place of a rank, among the cards played: a small card that nobody noted
+SMALL = "x"  # stands for the rank of a small card that the user did not note, as in "xH"
 
-ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9  # within a suit, in a pack with one of each card
+ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9  # bits in a suit's word, in a single pack
 SUIT_SHIFT = 13  # where a code keeps its suit
 WHOLE_SUIT = (1 << SUIT_SHIFT) - 1
 
@@ -60,11 +60,15 @@ def suit_named(text: str) -> str | None:
 
 
 class Pack:
+    """The cards that a game is played with, which are reached as `rules.pack`.
+
+    `ranks` run from low to high, and the pack has `copies` of each in every suit.
+    """
+
     def __init__(self, ranks: str, copies: int = 1) -> None:
-        """The ranks run from low to high."""
         self.ranks = ranks
         self.copies = copies
-        # Those that an x can be in the play: two to nine, or in a short pack the two lowest.
+        # The ranks that a played x can stand for: two to nine, or in a short pack the two lowest.
         self.small_ranks = ranks[: max(ranks.index("9") + 1, 2)]
         # Each card's bit in a mask, in the order that hands are shown.
         self.bit = {
@@ -74,8 +78,10 @@ class Pack:
         }
         self._every_bit = [(card, bit >> copy) for card, bit in self.bit.items() for copy in range(copies)]
         self._order = {card: place for place, card in enumerate(self.bit)}
-        self.whole = self.every_copy(self.bit)
-        self.second_copies = (self.whole ^ self.mask_of(self.bit)) & WHOLE_SUIT  # their bits within a suit
+        self.whole = self.every_copy(self.bit)  # the mask of the whole pack
+        # The bits in a suit's word that stand for the second copy of a card.
+        self.second_copies = (self.whole ^ self.mask_of(self.bit)) & WHOLE_SUIT
+        self.cards = self.cards_in(self.whole)  # every copy of every card
 
     def in_order(self, cards: Iterable[Card]) -> tuple[Card, ...]:
         """Sort cards by suit, and from high to low within each."""
@@ -105,7 +111,7 @@ class Pack:
 
 
 FULL_PACK = Pack(RANKS)
-SMALL_CARDS = FULL_PACK.mask_of(card for card in FULL_PACK.bit if card[0].isdigit())  # those an x can be
+SMALL_CARDS = FULL_PACK.mask_of(card for card in FULL_PACK.bit if card[0].isdigit())  # twos to nines
 SUIT_MASK = {suit: FULL_PACK.mask_of(rank + suit for rank in RANKS) for suit in SUITS}
 
 
@@ -115,7 +121,7 @@ def suit_words(mask: int) -> tuple[int, ...]:
 
 
 def without(cards: Iterable[Card], gone: Iterable[Card]) -> tuple[Card, ...]:
-    """Return the cards, less one copy of each that is gone."""
+    """Return the cards with one copy removed for each card in `gone`."""
     kept = list(cards)
     for card in gone:
         if card in kept:
@@ -124,7 +130,7 @@ def without(cards: Iterable[Card], gone: Iterable[Card]) -> tuple[Card, ...]:
 
 
 def hands_with(seat: int, cards: Sequence[Card], others: Hands = NO_CARDS) -> Hands:
-    """Return four hands: these cards for this seat, and `others` for the rest."""
+    """Return the hands in `others`, with this seat's replaced by these cards."""
     return (*others[:seat], tuple(cards), *others[seat + 1 :])
 
 
@@ -144,7 +150,7 @@ class Hand:
 
     cards: tuple[Card, ...]
     small: tuple[str, ...] = ()  # the suit of each x, a card from two to nine
-    open_ended: bool = False  # it closed with ...
+    open_ended: bool = False  # it ended in "...", so the rest of the hand is dealt at random
     warnings: tuple[str, ...] = ()
     pack: Pack = FULL_PACK
 
@@ -157,6 +163,7 @@ class Hand:
 
     @property
     def exact(self) -> bool:
+        """Whether every card is named."""
         return not self.small and not self.open_ended
 
     def ranks(self, suit: str) -> str:
@@ -166,7 +173,7 @@ class Hand:
 
 
 def check_small_cards(small: Sequence[str], taken: int) -> None:
-    """Refuse a hand with more x in a suit than there are small cards outside the mask `taken`."""
+    """Refuse a hand with more x's in a suit than the small cards that are not in the mask `taken`."""
     for suit, wanted in Counter(small).items():
         free = (SMALL_CARDS & SUIT_MASK[suit] & ~taken).bit_count()
         if wanted > free:

@@ -1,9 +1,13 @@
-"""What the cards played so far show about the hands."""
+"""Replaying the cards that a user says were played, and noting what they reveal about the hands.
+
+A seat that fails to follow suit, or to beat a card that it had to beat if able, shows that it lacks certain
+cards. `positions/` uses those **denials** to check a position and to deal the unseen cards.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Remedy, Setting
 from cbsim.rules.card_play import CardPlay, Obligation
 from cbsim.rules.cards import SMALL, SUIT_NAMES, Card, Hand, without
 from cbsim.rules.position import Position
@@ -11,9 +15,9 @@ from cbsim.rules.position import Position
 
 @dataclass(frozen=True)
 class Denial:
-    """An obligation that a card did not meet, so its seat cannot have held any card that does."""
+    """Proof that a seat lacked some cards: it played `card`, which does not meet this obligation."""
 
-    before: CardPlay
+    before: CardPlay  # the play just before that card
     card: Card
     obligation: Obligation
 
@@ -39,9 +43,10 @@ def replay_cards(start: CardPlay, cards: Sequence[Card]) -> tuple[CardPlay, list
 
 
 def outline_of_play(start: CardPlay, written: Sequence[Card]) -> CardPlay:
-    """Return the play with the lowest card of its suit for each x, which shows whose every card was.
+    """Replay cards that may include x's, to find out who played each card and who won each trick.
 
-    An x with no suit follows the one led. It never beats a named card of its suit.
+    Each x is taken as the lowest card of its suit, since an x never beats a named card of that suit. An x
+    with no suit follows the suit led.
     """
     play, ranking = start, start.ranking
     for turn, card in enumerate(written):
@@ -78,7 +83,7 @@ def _denials_of(play: CardPlay, card: Card) -> list[Denial]:
 
 
 def seat_in_play(position: Position, play: CardPlay) -> int:
-    """Return the asking seat: as given, or the opening leader, or whoever played a card of the hand."""
+    """Return the user's seat: as given, or else the opening leader, or whoever played a card of the hand."""
     if position.seat is not None:
         return position.seat
     if not play.cards:
@@ -88,11 +93,17 @@ def seat_in_play(position: Position, play: CardPlay) -> int:
             if card in position.hand.cards:
                 return seat
     raise InputError(
-        f"the hand does not show which seat is yours. If it is your turn, add --seat {play.to_play + 1}."
+        "the hand does not show which seat is yours.",
+        "seat",
+        Remedy("If it is your turn, add {}.", Setting("seat", str(play.to_play + 1))),
     )
 
 
 def hand_when_play_began(hand: Hand, played: Sequence[Card]) -> tuple[Card, ...]:
-    """Return a hand with the cards that it has played. In a pack of single cards it may list some already."""
+    """Return a hand with its played cards put back.
+
+    The user may have listed some of them in the hand already. In a double pack that cannot be told from
+    holding the other copy, so they are assumed not to have.
+    """
     missing = played if hand.pack.copies > 1 else without(played, hand.cards)
     return (*hand.cards, *missing)

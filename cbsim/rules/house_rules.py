@@ -1,11 +1,17 @@
-"""House rules and presets: how a game declares them, and how a user's choice is read."""
+"""House rules and presets: how a game declares them, and how a user's choice of them is read.
+
+A game lists each `HouseRule` that it offers in its `Rulebook`, with **presets**, which are named sets of
+changes. `Rulebook.choose` turns what a user typed into `HouseRules`, which has a value for every rule. Values
+are always text, in one standard spelling, and the game's `Rules` interprets them.
+"""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cbsim.errors import InputError, unknown
+from cbsim.errors import HOUSE_RULE, InputError, Remedy, Setting, reading, unknown
+from cbsim.phrases import Phrase, phrase
 from cbsim.rules.numbers import read_count, read_list
 from cbsim.words import listed, quoted
 
@@ -13,22 +19,40 @@ RuleChanges = Mapping[str, object] | Iterable[str]  # {"beat": "never"}, or ["be
 RuleChoice = str | Mapping[str, object] | None  # "bhoos", "bhoos ruff=always", or {"beat": "never"}
 
 
+def rule_setting(name: str, value: object = None) -> Setting:
+    """Return a house rule, with a value if one is meant, for a message that names it."""
+    return Setting(HOUSE_RULE + name, None if value is None else str(value))
+
+
+def conflict(template: str, values: Mapping[str, str], *names: str) -> InputError:
+    """Return the error for house rules that cannot go together, and blame the first.
+
+    Each `{}` of the template becomes one of the named rules, with its value.
+    """
+    settings = [rule_setting(name, values[name]) for name in names]
+    return InputError(phrase(template, *settings), settings[0].field)
+
+
 class Pattern(NamedTuple):
-    """Values that are too many to list, such as every run of hand sizes."""
+    """A family of values that is too large to list, such as every run of Oh Hell's hand sizes."""
 
     description: str
-    read: Callable[[str], str | None]  # returns the usual spelling, or None if the text is no such value
-    is_list: bool = False  # its items are split by commas
+    read: Callable[[str], str | None]  # returns the standard spelling, or None if the text is no such value
+    is_list: bool = False  # a value is a list with commas, such as left,right
 
 
 @dataclass(frozen=True)
 class HouseRule:
+    """One rule that tables vary."""
+
     name: str
-    default: str
+    default: str  # this must never change, since a stored file may leave the rule out
     values: Mapping[str, str] | range  # each value with its meaning, or the numbers allowed
-    meaning: str
-    others: range | Pattern | None = None  # allowed beside the values that are named
-    common: tuple[int, ...] = ()  # of its numbers, those to suggest if they would make a position legal
+    meaning: str  # its label in `cbsim rules` and on the page
+    others: range | Pattern | None = None  # further values, beside the named ones
+    common: tuple[
+        int, ...
+    ] = ()  # popular numbers, which an error suggests if they would make a position legal
 
     @property
     def ends_match(self) -> bool:
@@ -45,9 +69,14 @@ class HouseRule:
         return self.others.description if self.others else None
 
     def read(self, value: object) -> str:
-        """Return the usual spelling of a value, or refuse it."""
+        """Return the standard spelling of a value, or refuse it."""
+        setting = rule_setting(self.name)
+        with reading(setting.field):
+            return self._read(value, Phrase(setting))
+
+    def _read(self, value: object, name: Phrase) -> str:
         if isinstance(self.values, range):
-            return str(read_count(value, self.name, self.values[0], self.values[-1]))
+            return str(read_count(value, name, self.values[0], self.values[-1]))
         if isinstance(value, bool):
             text = "on" if value else "off"
         else:
@@ -55,13 +84,13 @@ class HouseRule:
         if text in self.values:
             return text
         if isinstance(self.others, range) and re.match(r"[-+]?\d", text):
-            return str(read_count(value, self.name, self.others[0], self.others[-1]))
+            return str(read_count(value, name, self.others[0], self.others[-1]))
         if isinstance(self.others, Pattern):
             if usual := self.others.read(text):
                 return usual
-            raise InputError(f"{self.name} is {self.others.description}, not {quoted(value)}.")
+            raise InputError(name + f" is {self.others.description}, not {quoted(value)}.")
         choices = filter(None, [*self.values, self.others_in_words])
-        raise InputError(f"{self.name} can be {listed(choices, 'or')}, not {quoted(value)}.")
+        raise InputError(name + f" can be {listed(choices, 'or')}, not {quoted(value)}.")
 
 
 def switch_rule(name: str, meaning: str, default: str = "off") -> HouseRule:
@@ -80,10 +109,15 @@ class HouseRules:
     preset: str
     changes: Mapping[str, str]  # those that differ from the preset's
     values: Mapping[str, str]
-    stored: Mapping[str, str]  # those that a file names. Any other has its default, which never changes.
+    non_defaults: Mapping[str, str]  # enough to identify the values, even after a release adds more rules
+    stored: Mapping[str, str]
 
     def __getitem__(self, name: str) -> str:
         return self.values[name]
+
+    def setting(self, name: str) -> Setting:
+        """Return one rule with its chosen value, for a message that names it."""
+        return rule_setting(name, self[name])
 
     def is_on(self, name: str) -> bool:
         return self[name] == "on"
@@ -98,14 +132,20 @@ class Rulebook:
 
     house_rules: tuple[HouseRule, ...]
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=lambda: {"standard": {}})
-    # Files are compared by their rules, so a new rule is left out of them unless it is changed.
-    always_stored: Collection[str] = ()
+    always_stored: tuple[str, ...] = ()
     check: Callable[[Mapping[str, str]], None] = lambda values: None  # refuses rules that contradict others
-    # Returns any defaults that follow from the rules chosen, as a target does from the scale of the scores.
+    # Returns any defaults that depend on the rules chosen, as Pinochle's target depends on its scale.
     defaults_under: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda chosen: {}
 
     def choose(self, choice: RuleChoice = None, changes: RuleChanges = ()) -> HouseRules:
-        """Return the house rules that a user chose, with any further changes made on top."""
+        """Return the house rules that a user chose, with any further changes made on top.
+
+        An error's field is the house rule at fault, or else "rules".
+        """
+        with reading("rules"):
+            return self._choose(choice, changes)
+
+    def _choose(self, choice: RuleChoice, changes: RuleChanges) -> HouseRules:
         preset = next(iter(self.presets))
         if isinstance(choice, Mapping):
             chosen = self._read_changes(choice)
@@ -126,6 +166,9 @@ class Rulebook:
             preset,
             changes={name: value for name, value in values.items() if value != usual[name]},
             values=values,
+            non_defaults={
+                rule.name: values[rule.name] for rule in self.house_rules if values[rule.name] != rule.default
+            },
             stored={
                 rule.name: values[rule.name]
                 for rule in self.house_rules
@@ -134,29 +177,29 @@ class Rulebook:
         )
 
     def _preset_with(self, values: Mapping[str, str]) -> str | None:
-        """Return the name by which a dict that spells out a whole preset is known.
+        """Return the preset that has exactly these values, to label rules that were given as a dict.
 
-        `app` is skipped if it sets only `always_stored` rules: older studies have those under another name.
+        An `app` preset of a single change is passed over, since naming that change tells a reader more.
         """
-        names = (
-            name
-            for name, changes in self.presets.items()
-            if name != "app" or {*changes} - {*self.always_stored}
-        )
+        names = (name for name, changes in self.presets.items() if name != "app" or len(changes) > 1)
         return next((name for name in names if self._values_of(name) == values), None)
 
     def are_defaults(self, house: HouseRules) -> bool:
         return not (house.changes or self.presets[house.preset])
 
-    def flags_for(self, preset: str, house: HouseRules) -> str:
-        """Return the flags that add a preset's rules to these. Its name would replace any usual ones."""
+    def settings_to_add(self, preset: str, house: HouseRules) -> tuple[Setting, ...]:
+        """Return what a user must set to add a preset's rules to their own.
+
+        That is the preset itself only if they have chosen no rules, since it would replace any that they had.
+        """
         if self.are_defaults(house):
-            return f"--rules {preset}"
-        added = ((name, value) for name, value in self.presets[preset].items() if house[name] != value)
-        return " ".join(f"--rule {name}={value}" for name, value in added)
+            return (Setting("rules", preset),)
+        return tuple(
+            rule_setting(name, value) for name, value in self.presets[preset].items() if house[name] != value
+        )
 
     def _with_lists_whole(self, words: Iterable[str]) -> list[str]:
-        """Join up a value such as left,right, whose commas have been taken to part two rules."""
+        """Rejoin a value such as left,right, which was split at its comma as if it were two rules."""
         lists = [rule.name for rule in self.house_rules if rule.is_list]
         joined: list[str] = []
         for word in words:
@@ -177,7 +220,11 @@ class Rulebook:
                 raise unknown("house rule", name, by_name)
             value = by_name[name].read(written)
             if chosen.setdefault(name, value) != value:
-                raise InputError(f"{name} is set to both {chosen[name]} and {value}. Keep one.")
+                setting = rule_setting(name)
+                raise InputError(
+                    phrase("{} is set to both {} and {}. Keep one.", setting, chosen[name], value),
+                    setting.field,
+                )
         return chosen
 
 
@@ -193,6 +240,9 @@ def _names_and_values(changes: RuleChanges) -> list[tuple[str, object]]:
     for change in [changes] if is_one_change else changes:
         name, equals, value = str(change).partition("=")
         if not equals:
-            raise InputError(f"a house rule is written NAME=VALUE, not {quoted(change)}. See cbsim rules.")
+            raise InputError(
+                f"a house rule is written NAME=VALUE, not {quoted(change)}.",
+                remedy=Remedy("See cbsim rules."),
+            )
         pairs.append((normalised_name(name), value))
     return pairs

@@ -1,4 +1,8 @@
-"""Reading counts, seeds, seats and lists in the ways that people write them."""
+"""Reading counts, seeds, seats and lists in the ways that people write them.
+
+In each reader, `what` is how an error names the value, as in "deals must be a whole number". It may be a
+`Phrase`.
+"""
 
 import math
 import os
@@ -34,9 +38,9 @@ def read_count(value: object, what: str, least: int, most: int) -> int:
     match = _COUNT.fullmatch(ungrouped)
     number = Decimal(match[1]) * _SCALE[match[2]] if match else None
     if number is None or number != number.to_integral_value():
-        raise InputError(f"{what} must be a whole number, not {quoted(value)}.")
+        raise InputError(what + f" must be a whole number, not {quoted(value)}.")
     if not least <= number <= most:
-        raise InputError(f"{what} must be from {least:,} to {most:,}, not {text}.")
+        raise InputError(what + f" must be from {least:,} to {most:,}, not {text}.")
     return int(number)
 
 

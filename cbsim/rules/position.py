@@ -312,7 +312,7 @@ def new_position(rules: Rules, hand: Hand, **parts: Any) -> Position:
         for name, part in PARTS.items()
         if part.is_by_seat
     }
-    return Position(hand, **{**unmentioned, "standing": Standing(), **parts})
+    return Position(hand, **{**unmentioned, "standing": Standing.start(rules.seating), **parts})
 
 
 # What a caller may pass for a part, before it is read.

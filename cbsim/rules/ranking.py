@@ -1,7 +1,8 @@
 """How the cards rank once trump is known.
 
-For the play, suits are renumbered so that trumps come first. A suit's new number is its **slot**: its place
-in `SUITS`, XOR the trump suit's. A game with no trumps names a suit to fill slot 0.
+For the play, the kernel renumbers the suits so that trumps are always number 0, and one piece of code then
+serves any trump. A suit's new number is its **slot**: its index in `SUITS`, XOR the trump suit's index. A
+game with no trumps picks a suit to fill slot 0.
 """
 
 import functools
@@ -12,8 +13,10 @@ TRUMP = 0  # the slot of trumps
 
 
 class Ranking:
+    """Look-up tables for one pack and trump suit. Get one from `Rules.ranking`."""
+
     def __init__(self, pack: Pack, trump: str, trumps: tuple[Card, ...] = ()) -> None:
-        """`trumps` lists them from the highest, where they are not just that suit in its usual order."""
+        """`trumps` lists the trumps from the highest, for a game such as Euchre that reorders them."""
         self.pack = pack
         self.trump = trump
         # Each card's code, with its slot in place of its suit.
@@ -26,6 +29,7 @@ class Ranking:
         self.of_suit = {
             suit: frozenset(card for card in pack.bit if self.suit[card] == suit) for suit in SUITS
         }
+        # For each card, the higher cards of the suit that it follows.
         self.above = {
             card: frozenset(other for other in self.of_suit[suit] if self.height[other] > self.height[card])
             for card, suit in self.suit.items()

@@ -106,8 +106,6 @@ class Rules(ABC):
         self.public_setup: Setup = {}  # the items of `setup` that are also parts of a position
         # House rules may remove some of the game's decisions and parts.
         self.decisions, self.parts = self.spec.decisions, self.spec.parts
-        self.turned_from = self.spec.turned_from
-        self.pack = self.spec.pack
 
     @cached_property
     def seating(self) -> Seating:
@@ -259,4 +257,5 @@ def new_state(
     """Return a deal at its first decision. Leave out `hands` if none of them is known."""
     no_cards = rules.seating.hands()
     dealt = tuple(map(rules.pack.in_order, hands or no_cards))
-    return rules.begin(State(rules, dealt, turned, standing or Standing(), gave=no_cards, got=no_cards))
+    standing = standing or Standing.start(rules.seating)
+    return rules.begin(State(rules, dealt, turned, standing, gave=no_cards, got=no_cards))

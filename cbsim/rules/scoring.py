@@ -1,18 +1,23 @@
-"""How a game's scores are counted, and how they become margins."""
+"""What shared code needs to know about a game's scores, and how scores become margins.
+
+The arithmetic of scoring a deal is in each game's `Rules.result`. That also reports **events**, such as a
+made bid or a shot moon, whose chances advice then shows.
+"""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.rules.cards import SEATS, ZEROS, Card
+from cbsim.rules.cards import SEATS, Card
 from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import TrickRules
 
-# A seat's events are bits. Every game has the first two, and numbers its own from the third.
-MADE = 1  # it did what it set out to do, such as making its bid
-ATTEMPTED = 2  # it had something to make, which a defender has not
+# A seat's events are bit flags. Every game has these two, and gives its own the higher bits.
+MADE = 1  # the seat did what it set out to do, such as making its bid
+ATTEMPTED = 2  # the seat had a bid or a contract to make, unlike a defender
 FIRST_GAME_EVENT = 4
 
 TOOK, HELD = "took", "held"  # a card may score for the seat that won it in a trick, or that was dealt it
@@ -28,23 +33,26 @@ class Distribution(NamedTuple):
 
 
 class Scoring(NamedTuple):
-    stake: float  # about how many points one card decides, which sets what counts as a tie or a blunder
-    unit: int = 1  # scores are whole numbers of 1/unit points
-    objective: str = "margin"  # the default
-    events: tuple[str, ...] = ()  # the JSON key of each of the game's own events
+    """The facts about one game's scoring that advice, reviews and the scoreboard rely on."""
+
+    stake: float  # roughly the points that ride on one card, which sets what counts as a tie or a blunder
+    unit: int = 1  # scores are kept as whole numbers of 1/unit points, so 10 means tenths
+    objective: str = "margin"  # what advice maximises before the play, unless it is told otherwise
+    events: tuple[str, ...] = ()  # the JSON key of each of the game's own events, from `FIRST_GAME_EVENT` up
     distribution: Distribution | None = None
-    bag_limit: int = 0  # where overtricks are carried from deal to deal, so many bring a penalty
+    bag_limit: int = 0  # how many bags (overtricks carried between deals) bring the penalty; 0 for no bags
     bag_penalty: int = 0
-    bag_step: int = 1  # a side's total and the bags that it carries differ by a multiple of this
-    bonus_cards: tuple[Card, ...] = ()  # that score for the seat which takes them, apart from any points
+    bag_step: int = 1  # a side's total and the bags that it carries always differ by a multiple of this
+    bonus_cards: tuple[Card, ...] = ()  # cards that score for whoever takes them, apart from any card points
     honours: str = ""  # the ranks of trump that score for the side which was dealt them
-    # What reviews find `strong` to lose, in points for each card of its hand, by benches/reviews.py.
+    # The points that a review charges even `strong` for its mistakes, for each card of the hand. It is
+    # measured by `benches/reviews.py strong`.
     strong_loses: float = 0
-    largest_prize: float = 0  # the points that can hang on one rare event, such as a bonus
-    reads_totals: bool = False  # a deal's scores can depend on the match so far
-    point_value: int = 1  # what the table counts each point in the tricks as
-    bonus_points: int = 0  # what it adds to those for the `bonus_card`
-    redeal_event: int = 0  # any that says a deal does not count, and is dealt again
+    largest_prize: float = 0  # the most points that can hang on one rare event, such as a bonus
+    reads_totals: bool = False  # a deal's scores can depend on the totals of the match so far
+    point_value: int = 1  # what players call one card point: 10 at a Pinochle table that counts in tens
+    bonus_points: int = 0  # what `TrickRules.bonus_card` adds to its taker's card points
+    redeal_event: int = 0  # the event, if any, which means that the deal does not count and is dealt again
 
     @property
     def has_bags(self) -> bool:
@@ -60,25 +68,33 @@ class Scoring(NamedTuple):
     def cards_to_credit(self, trump: str | None) -> dict[Card, str]:
         """Return the cards that score apart from the tricks' points, each with `TOOK` or `HELD`.
 
-        An ending has no history, so it must say whose any of these was that has gone.
+        A user who poses an ending has to say who took or held any of these that has already been played.
         """
         honours = [rank + trump for rank in self.honours] if trump else []
         return dict.fromkeys(self.bonus_cards, TOOK) | dict.fromkeys(honours, HELD)
 
     def number_of(self, event: int) -> int:
-        """Return where one of the game's own events comes in `events`."""
+        """Return the index in `events` of one of the game's own events."""
         return (event // FIRST_GAME_EVENT).bit_length() - 1
 
     def key_of(self, event: int) -> str:
         return self.events[self.number_of(event)]
 
 
-class DealResult(NamedTuple):
-    """How a finished deal went, by seat. Partners both have their side's score and bags."""
-
+class _DealFigures(NamedTuple):
     scores: tuple[int, ...]
     events: tuple[int, ...]
-    bags: tuple[int, ...] = ZEROS  # carried into the next deal
+    bags: tuple[int, ...]  # carried into the next deal
+
+
+class DealResult(_DealFigures):
+    """How a finished deal went, by seat. Partners both have their side's score and bags."""
+
+    __slots__ = ()
+
+    def __new__(cls, scores: Sequence[int], events: Sequence[int], bags: Sequence[int] = ()) -> Self:
+        """A game without bags leaves them out, and every seat then has 0."""
+        return super().__new__(cls, tuple(scores), tuple(events), tuple(bags) or (0,) * len(scores))
 
 
 def score_sign(rules: TrickRules) -> int:

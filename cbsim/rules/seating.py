@@ -13,7 +13,7 @@ T = TypeVar("T")
 class Seating:
     """The seats at a table. They are numbered from 0 in turn order, and the last one deals.
 
-    Users see the seats numbered from 1.
+    Users see the seats numbered from 1. A game's seating is `rules.seating`.
     """
 
     size: int
@@ -65,6 +65,9 @@ class Seating:
     def side_of(self, seat: int) -> tuple[int, ...]:
         """Return a seat, and then its partner if it has one."""
         return (seat, self.across(seat)) if self.partners else (seat,)
+
+    def are_opponents(self, seat: int, other: int) -> bool:
+        return other not in self.side_of(seat)
 
     def side_totals(self, by_seat: Sequence[int]) -> tuple[int, ...]:
         """Return each seat's count plus that of its partner, if it has one."""

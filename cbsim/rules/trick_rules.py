@@ -1,4 +1,7 @@
-"""The rules of trick play, as a record of numbers that both the plain rules and the kernel read."""
+"""The options by which games' trick play differs, such as whether a seat must trump when it is void.
+
+They are plain numbers in a named tuple, so that `card_play.py` and the compiled kernel can read one record.
+"""
 
 from typing import NamedTuple
 
@@ -12,7 +15,11 @@ LEAD_ANY, LEAD_NOT_FIRST, LEAD_BROKEN, LEAD_RUFFED = range(4)
 
 
 class TrickRules(NamedTuple):
-    """Single cards here are codes, and sets of cards are bits within a suit, both as `Ranking` has them."""
+    """How one game's tricks are played.
+
+    A field that names one card holds its `Ranking.code`, or 0 for none. A field that names several holds
+    their bits within a suit's word.
+    """
 
     hand_size: int
     beat: int = BEAT_NEVER
@@ -21,27 +28,28 @@ class TrickRules(NamedTuple):
     opening_lead: int = 0  # a card that must be led first
     no_points_on_first_trick: bool = False  # unless a hand has nothing else
     second_copies: int = 0  # `Pack.second_copies`: the bits of each rank's second copy
-    pass_distance: int = 0  # where every seat passes cards, the turns to the one that gets them
+    pass_distance: int = 0  # if every seat passes cards, how many seats to the left they go
 
-    # What a seat plays for.
+    # What a seat is trying to do. These guide the built-in players, and do not affect which cards are legal.
     partners: bool = False
     low_wins: bool = False  # the lowest score wins
     exact_bids: bool = False  # a bid must be met exactly
-    overtrick_limit: int = 0  # so many tricks over a bid miss it, if this is not 0
-    bag_shift: int = 0  # added to a side's bags, so that policies can take the tenth to bring the penalty
+    overtrick_limit: int = 0  # taking this many tricks over a bid misses it; 0 for no limit
+    # The built-in players expect the penalty at ten bags. Adding this to a side's bags fits any other limit.
+    bag_shift: int = 0
     ducking: bool = False  # it can pay to lose a trick, or to throw away a high card
 
-    # Points in the tricks won. A counter is a card that is worth any.
+    # Points in the tricks won. A counter is a card that carries points.
     has_points: bool = False
-    trump_counters: int = 0  # those worth one point
-    side_counters: int = 0
+    trump_counters: int = 0  # the trumps that are worth one point each
+    side_counters: int = 0  # the same for each other suit
     big_counter: int = 0  # one card that is worth more, such as the queen of spades in Hearts
     big_counter_points: int = 0
-    big_counter_breaks: bool = False  # playing it allows trump leads
+    big_counter_breaks: bool = False  # playing it counts as breaking the suit in slot 0
     last_trick_points: int = 0
-    bonus_card: int = 0  # one that is good to take and is no counter, such as the jack of diamonds in Hearts
+    bonus_card: int = 0  # scores for its taker apart from the counters, as Hearts' jack of diamonds does
 
     def makes(self, bid: int, tricks: int) -> bool:
-        """Return whether a seat that bids tricks for itself makes its bid with so many."""
+        """Return whether this many tricks make a bid, in a game where each seat bids for itself."""
         too_many = 1 if self.exact_bids else self.overtrick_limit or self.hand_size + 1
         return 0 <= tricks - bid < too_many

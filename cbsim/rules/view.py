@@ -1,4 +1,8 @@
-"""What a player is shown, and the position that this amounts to."""
+"""`View`: what a player, such as a user's bot, is shown on its turn.
+
+`view_of` makes one from a `State`, leaving out all that the seat cannot see. `position_of` turns one into a
+`Position`, so that a player can ask for advice on it.
+"""
 
 import math
 from collections.abc import Mapping
@@ -7,17 +11,16 @@ from typing import Any
 
 from cbsim.errors import InputError
 from cbsim.rules.actions import Decision, names_of
-from cbsim.rules.cards import NO_SUIT, ZEROS, Card, Hand
+from cbsim.rules.cards import NO_SUIT, Card, Hand, Melds
 from cbsim.rules.match import Standing
 from cbsim.rules.position import PARTS, Notation, Position, new_position
-from cbsim.rules.rules import Rules
-from cbsim.rules.state import Melds, State
+from cbsim.rules.rules import Rules, State
 from cbsim.words import listed
 
 
 @dataclass(frozen=True)
 class View:
-    """All that one seat can see on its turn. Seats are numbered 1 to 4, so a tuple's index 0 is seat 1."""
+    """All that one seat can see on its turn. Seats are numbered from 1, so a tuple's index 0 is seat 1."""
 
     game: str
     rules: Mapping[str, str]
@@ -33,14 +36,19 @@ class View:
     scores: tuple[float, ...]  # the match before this deal, by seat
     round: int
     rounds: int | None  # None in a match to a target
-    points: tuple[int, ...] = ZEROS  # in the tricks won
-    bags: tuple[int, ...] = ZEROS
+    points: tuple[int, ...] = ()  # in the tricks won, by seat; zeros if left out
+    bags: tuple[int, ...] = ()  # by seat; zeros if left out
     trump: str | None = None
     turned: Card | None = None
     direction: str | None = None
-    passed: tuple[Card, ...] = ()  # or discarded
+    passed: tuple[Card, ...] = ()  # the cards that this seat passed or discarded
     received: tuple[Card, ...] = ()
     meld: Melds | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.points and self.bags):
+            for name in "points", "bags":
+                object.__setattr__(self, name, getattr(self, name) or (0,) * len(self.won))
 
     @classmethod
     def from_dict(cls, row: Mapping[str, Any]) -> "View":
@@ -90,7 +98,7 @@ def view_of(state: State, seat: int | None = None) -> View:
 
 
 def position_of(rules: Rules, view: View) -> Position:
-    """Return the position that a view shows. The game's own parts are taken from the view by name."""
+    """Return the position that a view shows. A game's own parts come from the fields of the same name."""
     # A view lists a discard among the cards passed, where a position has a part for it.
     shown: dict[str, Any] = vars(view) | {"discarded": view.passed[0] if view.passed else None}
     if "trump" in rules.public_setup:

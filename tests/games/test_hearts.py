@@ -7,7 +7,7 @@ import pytest
 import cbsim
 from cbsim.games.registry import load_game
 from cbsim.rules.match import Standing
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from tests.helpers import HAND, after_cards, legal_names, sampled_hands, without_hands
 
 
@@ -81,7 +81,7 @@ def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
         ({"received": "AS KS JS"}, "must include"),
         ({"direction": "none", "passed": "AS KS JS"}, "no cards are passed"),
         ({"played": "4C"}, "opens with 2C"),
-        ({"calls": "3"}, "no use for --calls"),
+        ({"calls": "3"}, "no use for calls. Leave out --calls"),
         ({"scores": "1,2,3,4"}, "need your seat"),
         ({"round": "2"}, "played to a score"),
         ({"me": "strong:aces=first"}, "for Call Break"),

@@ -1,11 +1,11 @@
 """Choosing house rules: what is refused, what is suggested, and what files say of them."""
 
-import json
 import re
 
 import pytest
 
 import cbsim
+from cbsim.errors import Setting
 from cbsim.games.registry import GAMES, load_game
 from tests.helpers import HAND
 
@@ -113,13 +113,13 @@ def test_a_question_from_another_form_of_the_game_is_told_what_to_add(cli, posit
     assert status == 0 and remedy not in " ".join((out + err).split()), err
 
 
-def test_rules_that_older_studies_could_have_keep_their_label():
+def test_a_dict_of_rules_is_labelled_app_only_where_that_saves_naming_several():
     assert str(load_game("whist", {"target": 7}).rules.house) == "standard, target=7"
     assert str(load_game("spades", {"nil": True, "blind-nil": True}).rules.house) == "app"
 
 
 def test_a_forgotten_trump_is_not_taken_for_other_rules(cli):
-    assert cli("advise", HAND, "--game=whist", "--rule=trump=rotating")[2].endswith("--trump none.\n")
+    assert cli("advise", HAND, "--game=whist", "--rule=trump=rotating")[2].endswith("add --trump H.\n")
 
 
 def test_an_ordinary_hand_is_not_told_about_nil(cli):
@@ -133,10 +133,28 @@ def test_a_games_page_lists_every_rule_and_preset(name, request):
     assert {*(rule.name for rule in rulebook.house_rules), *rulebook.presets} - {"standard"} <= in_code
 
 
-def test_a_record_names_a_newer_rule_only_where_it_is_changed(tmp_path):
-    for jack in "off", "on":
-        cbsim.arena(["basic"] * 4, game="hearts", rules={"jack": jack}, deals=1, save=tmp_path / jack)
-        rules = json.loads((tmp_path / jack).read_text().splitlines()[0])["rules"]
-        assert rules == {"queen-breaks": "off", "moon": "subtract", "target": "100"} | (
-            {"jack": "on"} if jack == "on" else {}
-        )
+@pytest.mark.parametrize(
+    ("name", "rules", "field"),
+    [
+        ("callbreak", "beat=sometimes", "rules.beat"),
+        ("callbreak", "max-call=14", "rules.max-call"),
+        ("callbreak", "beat=never beat=always", "rules.beat"),
+        ("callbreak", "min-call=9", "rules.min-call"),
+        ("ohhell", "hands=14-1", "rules.hands"),
+        ("pinochle", "target=2000", "rules.target"),
+        ("callbreak", "baet=never", "rules"),
+        ("callbreak", "no-such-preset", "rules"),
+    ],
+)
+def test_a_refusal_holds_the_rule_at_fault_as_data(name, rules, field):
+    with pytest.raises(cbsim.InputError) as refused:
+        load_game(name, rules)
+    named = [piece.field for piece in refused.value.pieces if isinstance(piece, Setting)]
+    assert refused.value.field == field and named[:1] == ([] if field == "rules" else [field])
+
+
+def test_a_suggested_house_rule_is_held_as_data():
+    with pytest.raises(cbsim.InputError) as refused:
+        cbsim.advise(HAND, rules="app", calls="3,9")
+    assert refused.value.remedy.settings == (Setting("rules.max-call", "13"),)
+    assert refused.value.field == "calls"

@@ -11,7 +11,7 @@ from cbsim.games.registry import load_game
 from cbsim.kernel.buffers import read_rows
 from cbsim.kernel.layout import POINTS
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from tests.helpers import (
     after_cards,
     assert_chance,
@@ -27,7 +27,7 @@ WON = {"game": "pinochle", "bids": "25,pass,pass,pass"}
 
 
 def cards(text):
-    return read_cards(text, "cards", GAME.spec.pack)
+    return read_cards(text, "cards", GAME.rules.pack)
 
 
 @pytest.mark.parametrize(

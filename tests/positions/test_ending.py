@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import cbsim
 from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.actions import names_of
-from cbsim.rules.cards import SEATS, without
+from cbsim.rules.cards import without
 from cbsim.rules.scoring import TOOK
 from tests.helpers import every_variant, games, played_deals, seeds, turns_of
 
@@ -26,7 +26,7 @@ ENDING = {
 def ending_in(state, every_hand_known=False):
     """Return the keywords that pose a state in the play as an ending."""
     play, me, rules = state.play, state.to_move, state.rules
-    others = [seat for seat in range(SEATS) if seat not in (me, *play.absent)]
+    others = [seat for seat in rules.seating.seats if seat not in (me, *play.absent)]
     keywords = {
         "hand": state.held(me),
         "game": rules.spec.name,
@@ -197,7 +197,7 @@ def test_an_ending_does_not_ask_what_its_tricks_already_show():
 
 
 def test_euchre_may_list_the_undealt_cards_as_unseen():
-    unseen = without(load_game("euchre").spec.pack.bit, ["JH", "AS", "9H", "AC", "KC", "QC", "JC", "TC"])
+    unseen = without(load_game("euchre").rules.pack.bit, ["JH", "AS", "9H", "AC", "KC", "QC", "JC", "TC"])
     position = {"game": "euchre", "turned": "9H", "calls": "order", "seat": 1, "won": "2,1"}
     advice = cbsim.advise("JH AS", **position, unseen=unseen[:10], deals=2000)
     assert sum(map(sum, advice.holders.values())) == pytest.approx(6)

@@ -59,7 +59,10 @@ def test_bags_that_a_total_hides_are_asked_for(rules):
 @settings(max_examples=25)
 @given(games("spades"), seeds)
 def test_the_bags_read_from_a_total_are_those_that_the_match_brought(game, seed):
-    batch, standing = played_deals(game, ["basic", "random"] * 2, 32, seed), Standing(rounds=None)
+    batch, standing = (
+        played_deals(game, ["basic", "random"] * 2, 32, seed),
+        Standing.start(game.rules.seating, rounds=None),
+    )
     for lane in range(6):
         result = game.rules.result(replace(turns_of(game, batch, lane)[-1][0], standing=standing))
         standing = Standing(

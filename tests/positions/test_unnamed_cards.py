@@ -43,10 +43,10 @@ def question_with(game, state, played):
 
 def readings(game, state, written):
     """Yield the cards and the play for each naming of the x's under which the same seats win the tricks."""
-    play, pack = state.play, game.spec.pack
-    opening = type(play)(play.rules, play.ranking, play.opening_leader, play.absent)
+    play, pack = state.play, game.rules.pack
+    opening = game.rules.new_play(play.ranking.trump, play.opening_leader, play.absent)
     named = [*(card for card in written if card[0] != "x"), *state.held(state.to_move)]
-    free = without(pack.cards_in(pack.whole), named)
+    free = without(pack.cards, named)
     choices = (
         {each for each in free if each[0] in pack.small_ranks and each[1] == card[1]}
         if card[0] == "x"
@@ -55,7 +55,7 @@ def readings(game, state, written):
     )
     for cards in product(*map(sorted, choices)):
         other = after_cards(opening, " ".join(cards))
-        is_possible = len(without(pack.cards_in(pack.whole), cards)) == pack.whole.bit_count() - len(cards)
+        is_possible = len(without(pack.cards, cards)) == pack.whole.bit_count() - len(cards)
         if is_possible and (other.seats, other.to_play) == (play.seats, play.to_play):
             yield cards, other
 
@@ -73,7 +73,7 @@ def exact_holders(game, state, written, table, cards):
         except InputError:
             continue
         weights = likelihoods(sampler, batch_of(sampler, worlds))
-        if game.spec.pack.copies > 1:
+        if game.rules.pack.copies > 1:
             weights = weights * list(map(ways_to_deal, worlds))
         for hands, each in zip(worlds, weights, strict=True):
             held = [without(hand, play.played_by(seat)) for seat, hand in enumerate(hands)]
@@ -157,7 +157,7 @@ def test_every_world_could_have_been_played_as_it_was_told(name, data, seed):
         batch = sampler.worlds(Block(0, 32)).batch
         sampler.simulator.resume_play(batch, question.state.play)
         assert sampler.simulator.name_small_cards(batch, question.plan.small_cards).all()
-        opening = type(play)(play.rules, play.ranking, play.opening_leader, play.absent)
+        opening = game.rules.new_play(play.ranking.trump, play.opening_leader, play.absent)
         for codes, hands in zip(batch.played.tolist(), batch.hands.tolist(), strict=True):
             cards = [play.ranking.card[code] for code in codes[: len(play.codes)] if code]
             assert all(told in (card, f"x{card[1]}") for told, card in zip(written, cards, strict=True))

@@ -1,4 +1,4 @@
-"""Positions in one round of bids."""
+"""What a position implies in a game with one round of bids."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,12 @@ from cbsim.games.inference import Inference, PlayoutPlan
 from cbsim.kernel.layout import FORCED_MOVE
 from cbsim.rules.actions import Action
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class BiddingInference(Inference[BiddingRulesT]):
     def asking_seat(self, position: Position, state: State) -> int | None:
-        """With no bids given, any seat may ask, and those before it bid for themselves in each world."""
+        """If no bids are given, any seat may ask. Each world then simulates the bids before its own."""
         if state.calls:
             return state.to_move
         return position.seat if self.tries_every_seat else position.me
@@ -26,5 +26,5 @@ class BiddingInference(Inference[BiddingRulesT]):
     def actions_for_quick_search(
         self, state: State, legal: Sequence[Action], favourite: Action, for_match: bool
     ) -> Sequence[Action]:
-        """Keep to bids within one of the favourite, unless the match may call for a gamble."""
+        """Try only bids within one of the favourite, unless winning the match may need a gamble."""
         return [bid for bid in legal if for_match or abs(bid.amount - favourite.amount) <= 1]

@@ -1,19 +1,21 @@
-"""One round of bids, from the first seat to the dealer. The first seat then leads."""
+"""The plain rules of an auction with one round of bids, from the first seat to the dealer.
+
+The first seat then leads. Call Break, Spades and Oh Hell build on this.
+"""
 
 from dataclasses import replace
 from typing import TypeVar
 
 from cbsim.rules.actions import Action
-from cbsim.rules.cards import SEATS, suit_of
-from cbsim.rules.rules import Rules
-from cbsim.rules.state import State
+from cbsim.rules.cards import suit_of
+from cbsim.rules.rules import Rules, State
 from cbsim.rules.trick_rules import NO_TRUMPS
 
 
 class BiddingRules(Rules):
     """Trump is the suit of the turned card, or spades in a deal that has trumps and turns none."""
 
-    bids: tuple[Action, ...]  # from the lowest
+    bids: tuple[Action, ...]  # every legal bid, from the lowest; a subclass sets it
 
     def begin(self, state: State) -> State:
         trump = suit_of(state.turned) if state.turned else self.spec.suit_in_slot_0
@@ -28,7 +30,7 @@ class BiddingRules(Rules):
         if state.play:
             return super().apply(state, action)
         state = replace(state, calls=(*state.calls, action), mover=state.mover + 1)
-        return self.end_auction(state) if state.mover == SEATS else state
+        return self.end_auction(state) if state.mover == self.seating.size else state
 
     def end_auction(self, state: State) -> State:
         return state.start_play(state.trump or self.spec.suit_in_slot_0)

@@ -1,12 +1,14 @@
 """What a Call Break position implies."""
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Remedy
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.callbreak.rules import HAND_SIZE, CallBreakRules
 from cbsim.games.inference import Constraints, PlayoutPlan
-from cbsim.rules.cards import SEATS, Hand
+from cbsim.phrases import phrase
+from cbsim.rules.cards import Hand
+from cbsim.rules.house_rules import rule_setting
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class CallBreakInference(BiddingInference[CallBreakRules]):
@@ -15,9 +17,12 @@ class CallBreakInference(BiddingInference[CallBreakRules]):
     def constraints(self, position: Position, state: State) -> Constraints:
         """Refuse a hand under which the redeal rule would throw in every deal."""
         if cause := self._cause_of_redeal(position.hand):
-            rule = self.rules.house["redeal"]
-            raise InputError(f"{cause}, so redeal={rule} would always deal again. Try --rule redeal=never.")
-        return Constraints()
+            raise InputError(
+                phrase("{}, so {} would always deal again.", cause, self.rules.house.setting("redeal")),
+                "hand",
+                Remedy("Try {}.", rule_setting("redeal", "never")),
+            )
+        return super().constraints(position, state)
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         plan, standing = super().plan(position, state, usual), position.standing
@@ -35,6 +40,6 @@ class CallBreakInference(BiddingInference[CallBreakRules]):
             return "this hand has no spade"
         if is_whole and self.rules.needs_honour and not any(card[0] in "AKQJ" for card in hand.cards):
             return "this hand has no A, K, Q or J"
-        if HAND_SIZE - spades < SEATS - 1:
+        if HAND_SIZE - spades < self.seating.size - 1:
             return f"{spades} spades in this hand leave another with none"
         return None

@@ -20,6 +20,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from cbsim.errors import AgainstTheRules, InputError
+from cbsim.phrases import phrase
 from cbsim.rules.actions import (
     DEFEND_ALONE,
     HIDDEN_EXCHANGE,
@@ -32,33 +33,26 @@ from cbsim.rules.actions import (
     ways_to_give,
 )
 from cbsim.rules.cards import (
-    ACROSS,
-    DEALER,
-    NO_CARDS,
-    SEATS,
-    STOCK,
     SUIT_NAMES,
     SUITS,
-    ZEROS,
     Pack,
-    hands_with,
-    side_totals,
     suit_of,
 )
 from cbsim.rules.house_rules import HouseRules, Rulebook, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
 from cbsim.rules.ranking import Ranking, cached_ranking
-from cbsim.rules.rules import GameSpec, Reporting, Rules
+from cbsim.rules.rules import GameSpec, Reporting, Rules, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.rules.state import State
+from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import TrickRules
 
 HAND_SIZE, TRICKS_TO_MAKE = 5, 3
-MOST_CALLS = 2 * SEATS
-DEALERS_PARTNER = DEALER ^ ACROSS
+SEATING = Seating(4, partners=True)
+MOST_CALLS = 2 * SEATING.size  # two rounds
+DEALERS_PARTNER = SEATING.across(SEATING.dealer)
 MADE_SCORE, MARCH_SCORE, LONE_MARCH_SCORE, EUCHRE_SCORE, LONE_EUCHRE_SCORE = 1, 2, 4, 2, 4
 MARCH, WAS_EUCHRED, EUCHRED_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
-# XOR a suit's number with this for the other suit of its colour. So the left bower's suit is always slot 3.
+# A suit's index in `SUITS`, XOR this, is the other suit of its colour. The left bower's suit is thus slot 3.
 SAME_COLOUR = 3
 FIRST_ROUND_CALLS = PASS, Action(ActionKind.ORDER), Action(ActionKind.ORDER, alone=True)
 DEFENDERS_CALLS = PASS, DEFEND_ALONE
@@ -83,10 +77,11 @@ class EuchreRules(Rules):
         "Euchre",
         RULEBOOK,
         Pack("9TJQKA"),
+        turned_from=4,
         decisions=(Decision.CALL, Decision.DISCARD),
         parts=("calls", "turned", "discarded"),
-        turned_from=STOCK,
     )
+    players, pack, turned_from = SEATING.size, spec.pack, SEATING.stock
     scoring = Scoring(
         stake=0.5,
         strong_loses=0.004,
@@ -109,14 +104,16 @@ class EuchreRules(Rules):
     def ranking(self, trump: str) -> Ranking:
         left_bower = "J" + SUITS[SUITS.index(trump) ^ SAME_COLOUR]
         trumps = ("J" + trump, left_bower, *(rank + trump for rank in "AKQT9"))
-        return cached_ranking(self.spec.pack, trump, trumps)
+        return cached_ranking(self.pack, trump, trumps)
 
     def begin(self, state: State) -> State:
         return replace(state, phase=Decision.CALL)
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
         if state.decision is Decision.DISCARD:
-            return ways_to_give(state.held(DEALER) if self.may_discard_turned else state.dealt[DEALER], 1)
+            return ways_to_give(
+                state.held(SEATING.dealer) if self.may_discard_turned else state.dealt[SEATING.dealer], 1
+            )
         if state.decision is not Decision.CALL:
             return super().legal_actions(state)
         if state.trump:
@@ -130,14 +127,18 @@ class EuchreRules(Rules):
         """Return why the mover may not make trump with this call, if a house rule says so."""
         assert state.turned
         if self.canadian_loner and len(state.calls) == DEALERS_PARTNER and not call.alone:
-            return "under canadian-loner=on, the dealer's partner orders only alone"
+            return phrase(
+                "under {}, the dealer's partner orders only alone", self.house.setting("canadian-loner")
+            )
         suit = call.suit or suit_of(state.turned)
         if (
             self.needs_trump
             and _hand_is_as_dealt(state)
             and suit not in map(suit_of, state.dealt[state.mover])
         ):
-            return f"under need-trump=on, it had to hold one of the {SUIT_NAMES[suit]}"
+            return phrase(
+                "under {}, it had to hold one of the {}", self.house.setting("need-trump"), SUIT_NAMES[suit]
+            )
         return None
 
     def apply(self, state: State, action: Action) -> State:
@@ -150,7 +151,7 @@ class EuchreRules(Rules):
     def _call(self, state: State, call: Action) -> State:
         assert state.turned
         turned = state.turned
-        state = replace(state, calls=(*state.calls, call), mover=(state.mover + 1) % SEATS)
+        state = replace(state, calls=(*state.calls, call), mover=SEATING.after(state.mover))
         if call == PASS:
             return state if len(state.calls) < MOST_CALLS else replace(state, phase=None)
         state = replace(state, trump=call.suit or suit_of(turned))
@@ -158,42 +159,48 @@ class EuchreRules(Rules):
 
     def _defend(self, state: State, call: Action) -> State:
         partner_has_yet_to_call = state.calls[-1] != PASS
-        state = replace(state, calls=(*state.calls, call), mover=state.mover ^ ACROSS)
+        state = replace(state, calls=(*state.calls, call), mover=SEATING.across(state.mover))
         return state if call == PASS and partner_has_yet_to_call else self._end_auction(state)
 
     def _end_auction(self, state: State) -> State:
         assert state.turned
         if dealer_picks_up(state):
             return replace(
-                state, phase=Decision.DISCARD, mover=DEALER, got=hands_with(DEALER, [state.turned])
+                state,
+                phase=Decision.DISCARD,
+                mover=SEATING.dealer,
+                got=SEATING.hands({SEATING.dealer: [state.turned]}),
             )
         return self._start_play(state)
 
     def _discard(self, state: State, discard: Action) -> State:
         if state.turned in discard.cards and not self.may_discard_turned:
-            raise AgainstTheRules(f"the dealer keeps {state.turned}, and discards one of the other five.")
+            raise AgainstTheRules(
+                f"the dealer keeps {state.turned}, and discards one of the other five.", "discarded"
+            )
         if discard == HIDDEN_EXCHANGE:  # the dealer's hand, if known at all, is given as it was afterwards
-            return self._start_play(replace(state, got=NO_CARDS))
+            return self._start_play(replace(state, got=SEATING.hands()))
         return self._start_play(state.after_giving(discard.cards))
 
     def _start_play(self, state: State) -> State:
         assert state.trump
         absent = seats_sitting_out(state)
-        leader = next(seat for seat in range(SEATS) if seat not in absent)
+        leader = next(seat for seat in SEATING.seats if seat not in absent)
         return state.start_play(state.trump, leader, absent)
 
     def result(self, state: State) -> DealResult:
         if not state.play:
-            return DealResult(ZEROS, ZEROS)
+            return DealResult(SEATING.each(0), SEATING.each(0))
         outcomes = [
-            self._outcome(state, seat, tricks) for seat, tricks in enumerate(side_totals(state.play.won))
+            self._outcome(state, seat, tricks)
+            for seat, tricks in enumerate(SEATING.side_totals(state.play.won))
         ]
         return DealResult(*zip(*outcomes, strict=True))
 
     def _outcome(self, state: State, seat: int, side_tricks: int) -> tuple[int, int]:
         """Return a seat's score and events."""
         march = MARCH if side_tricks == HAND_SIZE else 0
-        if seat % 2 != maker_of(state) % 2:
+        if SEATING.are_opponents(seat, maker_of(state)):
             score = LONE_EUCHRE_SCORE if DEFEND_ALONE in state.calls else EUCHRE_SCORE
             return (score, EUCHRED_THEM | march) if side_tricks >= TRICKS_TO_MAKE else (0, 0)
         if side_tricks < TRICKS_TO_MAKE:
@@ -208,7 +215,7 @@ def calls_of_round(state: State) -> tuple[Action, ...]:
     assert state.turned
     if state.trump:
         return DEFENDERS_CALLS
-    return FIRST_ROUND_CALLS if len(state.calls) < SEATS else second_round_calls(suit_of(state.turned))
+    return FIRST_ROUND_CALLS if len(state.calls) < SEATING.size else second_round_calls(suit_of(state.turned))
 
 
 def second_round_calls(turned_suit: str) -> tuple[Action, ...]:
@@ -222,7 +229,7 @@ def _hand_is_as_dealt(state: State) -> bool:
     return len(hand) == HAND_SIZE and state.turned not in hand
 
 
-# These are for a state in which trump has been made.
+# The functions from here on need a state in which trump has been made.
 
 
 def making_call(state: State) -> Action:
@@ -230,23 +237,23 @@ def making_call(state: State) -> Action:
 
 
 def maker_of(state: State) -> int:
-    return state.calls.index(making_call(state)) % SEATS
+    return state.calls.index(making_call(state)) % SEATING.size
 
 
 def lone_defender(state: State) -> int | None:
     if state.calls[-1] != DEFEND_ALONE:
         return None
-    return (maker_of(state) + (-1 if state.calls[-2] == PASS else 1)) % SEATS
+    return SEATING.after(maker_of(state), -1 if state.calls[-2] == PASS else 1)
 
 
 def seats_sitting_out(state: State) -> tuple[int, ...]:
     alone = [maker_of(state) if making_call(state).alone else None, lone_defender(state)]
-    return tuple(seat ^ ACROSS for seat in alone if seat is not None)
+    return tuple(SEATING.across(seat) for seat in alone if seat is not None)
 
 
 def dealer_picks_up(state: State) -> bool:
     """Return whether the turned card was ordered up, and the dealer is left in to take it."""
-    return making_call(state).kind is ActionKind.ORDER and DEALER not in seats_sitting_out(state)
+    return making_call(state).kind is ActionKind.ORDER and SEATING.dealer not in seats_sitting_out(state)
 
 
 class EuchreReporting(Reporting):
@@ -255,32 +262,33 @@ class EuchreReporting(Reporting):
 
     def reason_against(self, state: State, name: str) -> str | None:
         if name == str(PASS):  # which is refused only for a stuck dealer
-            return "under stick-the-dealer=on, the dealer is stuck and must name a suit"
+            rule = self._rules.house.setting("stick-the-dealer")
+            return phrase("under {}, the dealer is stuck and must name a suit", rule)
         call = action_named(self.synonyms(state).get(name, name), calls_of_round(state)[1:])
         return call and self._rules.rule_against(state, call)
 
     def unspoken_action(self, state: State) -> Action | None:
-        """Defenders who keep their partners seldom say so."""
+        """Defenders who do not go alone seldom say so, so assume that they passed."""
         return PASS if state.decision is Decision.CALL and state.trump else None
 
     def synonyms(self, state: State) -> Mapping[str, str]:
         """In the first round, to name the turned card's suit is to order it. A bare "alone" may defend."""
         if state.trump:
             return dict.fromkeys(("defend", "order-alone"), str(DEFEND_ALONE))
-        if not state.turned or len(state.calls) >= SEATS:
+        if not state.turned or len(state.calls) >= SEATING.size:
             return {}
         return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
 
     def check_hands(self, state: State) -> None:
         if not state.trump:
             return
-        for seat in range(DEALER):
+        for seat in range(SEATING.dealer):
             if self._rules.may_discard_turned and state.turned in state.dealt[seat]:
                 raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
         maker = maker_of(state)
         dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}
         if self._rules.needs_trump and len(dealt) == HAND_SIZE and state.trump not in map(suit_of, dealt):
+            fault = f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none"
             raise AgainstTheRules(
-                f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none, "
-                "which need-trump=on forbids."
+                phrase("{}, which {} forbids.", fault, self._rules.house.setting("need-trump"))
             )

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from cbsim.games.euchre.rules import EuchreRules, lone_defender, maker_of, making_call
 from cbsim.games.text import Remarks, Text
+from cbsim.phrases import phrase
 from cbsim.rules.actions import DEFEND_ALONE, PASS, Action, Decision
 from cbsim.rules.cards import suit_named
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 _SHORT_FORMS = {"p": "pass", "up": "order", "assist": "order", "": "order"}  # the last is for a bare "alone"
 
@@ -30,7 +31,10 @@ class EuchreText(Text[EuchreRules]):
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         if self.rules.needs_trump and state.legal_actions() == (PASS,):
-            return Remarks(["Under need-trump=on there is no choice: you hold no card of a suit on offer."])
+            rule = self.rules.house.setting("need-trump")
+            return Remarks(
+                [phrase("Under {} there is no choice: you hold no card of a suit on offer.", rule)]
+            )
         return Remarks()
 
     def contract(self, state: State) -> str | None:

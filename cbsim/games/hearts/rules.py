@@ -13,16 +13,18 @@ takes 26 off its score, or if its score is under 26, the others add 26. The matc
 Some tables take ten off for the jack of diamonds, which is no part of the moon.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations_with_replacement
 
-from cbsim.errors import AgainstTheRules, unknown
+from cbsim.errors import AgainstTheRules, reading, unknown
+from cbsim.phrases import phrase
 from cbsim.rules.actions import Action, Decision, ways_to_give
-from cbsim.rules.cards import SEATS, WHOLE_SUIT
+from cbsim.rules.cards import WHOLE_SUIT
 from cbsim.rules.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
-from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.rules import GameSpec, Rules, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.rules.state import State
 from cbsim.rules.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
 
 HAND_SIZE = 13
@@ -31,7 +33,8 @@ ALL_POINTS = 26
 POINTS_A_DEAL = 9  # about what the highest total gains, which gives a match's usual length
 OPENING_LEAD = "2C"
 BONUS_CARD, BONUS = "JD", 10
-DIRECTIONS = {"left": 1, "right": 3, "across": 2, "none": 0}  # in the order of the deals: so many seats on
+MOST_MOONS = 2  # the most moons that are allowed for, when the totals are used to count the deals so far
+DIRECTIONS = ("left", "right", "across", "none")  # of the pass, in the usual order of the deals
 ANY_MOON, OWN_MOON, TOOK_BONUS = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1, FIRST_GAME_EVENT << 2
 
 _MOON = {
@@ -81,15 +84,18 @@ class HeartsRules(Rules):
         directions = house["passes"].split(",")
         self.direction: str = setup.get("direction") or directions[0]
         if self.direction not in DIRECTIONS:
-            raise unknown("direction", self.direction, DIRECTIONS)
+            with reading("direction"):
+                raise unknown("direction", self.direction, DIRECTIONS)
         if self.direction not in directions:
             raise AgainstTheRules(
-                f"no deal has the direction {self.direction} under passes={house['passes']}."
+                phrase("no deal has the direction {} under {}.", self.direction, house.setting("passes")),
+                "direction",
             )
         if set(directions) == {"none"}:
             self.decisions = ()
         self.public_setup = {"direction": self.direction}
-        self.pass_distance = DIRECTIONS[self.direction]
+        seats_to_the_left = {"left": 1, "right": self.players - 1, "across": self.players // 2, "none": 0}
+        self.pass_distance = seats_to_the_left[self.direction]
         self.moon_subtracts = house["moon"] == "subtract"
         code = self.ranking(self.spec.suit_in_slot_0).code
         self.trick_rules = TrickRules(
@@ -121,8 +127,30 @@ class HeartsRules(Rules):
         target = int(house["target"])
         setups = tuple({"direction": direction} for direction in directions)
         self.match = Match(
-            target // POINTS_A_DEAL + 1, MatchOdds(floor=71, growth=5.24), target, setups=setups
+            target // POINTS_A_DEAL + 1,
+            MatchOdds(floor=71, growth=5.24),
+            target,
+            setups=setups,
+            count_deals=self._deals_played,
         )
+
+    def _deals_played(self, totals: Sequence[int]) -> Iterator[int]:
+        """Yield each number of deals that could have produced these totals, the likeliest first.
+
+        Every deal adds the same points to the table unless it is a moon, so fewer moons are tried first.
+        """
+        bonus, others = BONUS if self.trick_rules.bonus_card else 0, self.seating.size - 1
+        usual, added, subtracted = (each * ALL_POINTS - bonus for each in (1, others, -1))
+        # Only a moon leaves all the other seats with all the points each.
+        if sum(totals) == added and sum(total in (ALL_POINTS, usual) for total in totals) == others:
+            yield 1
+        by_moon = [added] if sorted(totals)[1] >= usual else []
+        by_moon += [subtracted] if self.moon_subtracts else []
+        for moons in range(MOST_MOONS + 1):
+            for points in combinations_with_replacement(by_moon, moons):
+                plain_deals, left_over = divmod(sum(totals) - sum(points), usual)
+                if plain_deals >= 0 and not left_over:
+                    yield plain_deals + moons
 
     def begin(self, state: State) -> State:
         return replace(state, phase=Decision.PASS) if self.pass_distance else self._start_play(state)
@@ -136,14 +164,14 @@ class HeartsRules(Rules):
         if state.play:
             return super().apply(state, action)
         state = replace(state.after_giving(action.cards), mover=state.mover + 1)
-        if state.mover < SEATS:  # nobody sees what it is given until all have passed
+        if state.mover < self.seating.size:  # nobody sees what it is given until all have passed
             return state
-        got = tuple(state.gave[seat - self.pass_distance] for seat in range(SEATS))
+        got = tuple(state.gave[seat - self.pass_distance] for seat in self.seating.seats)
         return self._start_play(replace(state, got=got))
 
     def _start_play(self, state: State) -> State:
-        """Where the holder of the opening lead is not known, the seats are numbered from it."""
-        leader = next((seat for seat in range(SEATS) if OPENING_LEAD in state.hand(seat)), 0)
+        """The holder of the two of clubs leads. If no known hand has it, seat 0 is defined as that holder."""
+        leader = next((seat for seat in self.seating.seats if OPENING_LEAD in state.hand(seat)), 0)
         return state.start_play(self.spec.suit_in_slot_0, leader)
 
     def result(self, state: State) -> DealResult:
@@ -158,4 +186,4 @@ class HeartsRules(Rules):
         if taker is not None:
             scores[taker] -= BONUS
             events[taker] |= TOOK_BONUS
-        return DealResult(tuple(scores), tuple(events))
+        return DealResult(scores, events)

@@ -2,7 +2,7 @@
 
 from cbsim.games.hearts.rules import BONUS_CARD, HeartsRules
 from cbsim.games.text import Text
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class HeartsText(Text[HeartsRules]):

@@ -5,11 +5,11 @@ from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.games.ohhell.rules import LARGEST_HAND, OhHellRules
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import DEALER, SUITS, suit_of
+from cbsim.rules.cards import SUITS, suit_of
 from cbsim.rules.history import hand_when_play_began, outline_of_play, seat_in_play
 from cbsim.rules.match import Setup
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 from cbsim.words import listed
 
@@ -20,16 +20,20 @@ class OhHellInference(BiddingInference[OhHellRules]):
         hand = position.hand
         if hand.open_ended:
             raise InputError(
-                f"in {self.rules.spec.title} the hand shows how many cards were dealt, so ... cannot end it."
+                f"in {self.rules.spec.title} the hand shows how many cards were dealt, so ... cannot end it.",
+                "hand",
             )
         if position.is_ending:
             return {"hand_size": len(hand) + sum(position.won)}
         if not position.played:
             return {"hand_size": len(hand)}
         if not position.turned and LARGEST_HAND not in self.rules.hand_sizes:
-            return {}  # any size will do for asking which card was turned
+            return {}  # the caller will ask for the turned card, whatever the size
+        # The size is not known yet, so replay as if it were the largest, to see which cards were ours.
         ruff, trump = (RUFF_OPTIONAL, suit_of(position.turned)) if position.turned else (NO_TRUMPS, SUITS[0])
-        start = CardPlay(TrickRules(LARGEST_HAND, ruff=ruff), self.rules.ranking(trump))
+        start = CardPlay.at_start(
+            TrickRules(LARGEST_HAND, ruff=ruff), self.rules.ranking(trump), self.seating
+        )
         play = outline_of_play(start, position.played)
         me = seat_in_play(position, play)
         played = [card for card, seat in zip(position.played, play.seats, strict=True) if seat == me]
@@ -47,6 +51,8 @@ class OhHellInference(BiddingInference[OhHellRules]):
         return plan._replace(assumed=(sentence,))
 
     def constraints(self, position: Position, state: State) -> Constraints:
-        if self.rules.hook and position.seat == DEALER and not state.calls:
-            raise InputError("with the hook, the dealer's choices depend on the bids before. Give them.")
+        if self.rules.hook and position.seat == self.seating.dealer and not state.calls:
+            raise InputError(
+                "with the hook, the dealer's choices depend on the bids before. Give them.", "calls"
+            )
         return self.public_constraints(state)

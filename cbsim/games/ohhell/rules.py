@@ -17,12 +17,10 @@ from itertools import accumulate, pairwise
 from cbsim.errors import AgainstTheRules
 from cbsim.games.bidding.rules import BiddingRules
 from cbsim.rules.actions import Action, Decision, bid_of
-from cbsim.rules.cards import DEALER, STOCK
 from cbsim.rules.house_rules import HouseRule, HouseRules, Pattern, Rulebook, switch_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
-from cbsim.rules.rules import GameSpec
+from cbsim.rules.rules import GameSpec, State
 from cbsim.rules.scoring import ATTEMPTED, MADE, DealResult, Scoring
-from cbsim.rules.state import State
 from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 
 LARGEST_HAND = 13
@@ -83,7 +81,7 @@ class OhHellRules(BiddingRules):
         RULEBOOK,
         decisions=(Decision.BID,),
         parts=("calls", "turned"),
-        turned_from=STOCK,
+        turned_from=4,
         bids_tricks=True,
     )
     scoring = Scoring(stake=3, strong_loses=0.1, objective="score")
@@ -94,12 +92,12 @@ class OhHellRules(BiddingRules):
         size = setup.get("hand_size", sizes[0])
         if size not in sizes:
             dealt = f"{min(sizes)} to {max(sizes)}" if min(sizes) < max(sizes) else sizes[0]
-            raise AgainstTheRules(f"a hand of {self.spec.title} has {dealt} cards, not {size}.")
-        if size == LARGEST_HAND:
-            self.turned_from = None
+            raise AgainstTheRules(f"a hand of {self.spec.title} has {dealt} cards, not {size}.", "hand")
         ruff = NO_TRUMPS if size == LARGEST_HAND else RUFF_OPTIONAL
         self.trick_rules = TrickRules(size, ruff=ruff, exact_bids=True, ducking=True)
+        self.turned_from = None if size == LARGEST_HAND else self.seating.stock
         setups = tuple({"hand_size": each} for each in sizes)
+        # Roughly what each deal adds to the sum of all the totals, from which the round can be guessed.
         by_deal = (EXACT_BIDS_A_DEAL * EXACT_BONUS + each * (house["scoring"] == "tricks") for each in sizes)
         usual_totals = tuple(accumulate(by_deal, initial=0))
         self.match = Match(
@@ -112,7 +110,7 @@ class OhHellRules(BiddingRules):
         self.for_trick, self.for_error = int(house["scoring"] == "tricks"), int(house["scoring"] == "penalty")
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
-        if self.hook and not state.play and state.mover == DEALER:
+        if self.hook and not state.play and state.mover == self.seating.dealer:
             unbid = self.trick_rules.hand_size - sum(call.amount for call in state.calls)
             return tuple(bid for bid in self.bids if bid.amount != unbid)
         return super().legal_actions(state)
@@ -127,4 +125,4 @@ class OhHellRules(BiddingRules):
             else:
                 scores.append(self.for_trick * tricks - self.for_error * abs(tricks - call.amount))
             events.append(ATTEMPTED | (MADE if made else 0))
-        return DealResult(tuple(scores), tuple(events))
+        return DealResult(scores, events)

@@ -1,24 +1,27 @@
-"""Pinochle's auction, by the plain rules."""
+"""Pinochle's auction, in plain Python. `auction_kernel.py` is its compiled twin."""
 
 from typing import NamedTuple
 
 from cbsim.rules.actions import PASS, Action, bid_of
-from cbsim.rules.cards import DEALER, SEATS
+from cbsim.rules.seating import Seating
 
+SEATING = Seating(4, partners=True)
 HIGHEST_BID = 250  # at a scale of 1
 
 
 class Auction(NamedTuple):
+    """The auction at one moment. `PinochleRules.auction` builds it from the calls so far."""
+
     next_bid: int  # the lowest that may be made
     scale: int = 1  # bids go in steps of this
     high_bid: int = 0
-    holder: int = DEALER  # of the high bid; the dealer takes it at the minimum if nobody bids
+    holder: int = SEATING.dealer  # of the high bid; the dealer takes it at the minimum if nobody bids
     passed: frozenset[int] = frozenset()  # the seats that are out
     turn: int = 0
 
     @property
     def over(self) -> bool:
-        return len(self.passed) == SEATS - 1
+        return len(self.passed) == SEATING.size - 1
 
     @property
     def contract(self) -> int:
@@ -29,11 +32,11 @@ class Auction(NamedTuple):
         return PASS, *map(bid_of, range(self.next_bid, self.scale * HIGHEST_BID + 1, self.scale))
 
     def after(self, call: Action) -> "Auction":
-        if self.over:  # so this is the declarer conceding
+        if self.over:  # the only call that can follow the auction is a concession
             return self
         if call == PASS:
             auction = self._replace(passed=self.passed | {self.turn})
         else:
             auction = self._replace(next_bid=call.amount + self.scale, high_bid=call.amount, holder=self.turn)
-        in_turn = ((self.turn + later) % SEATS for later in range(1, SEATS + 1))
+        in_turn = SEATING.starting_with(SEATING.after(self.turn))
         return auction._replace(turn=next(seat for seat in in_turn if seat not in auction.passed))

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Remedy, Setting
 from cbsim.games.inference import (
     ActionGaps,
     Constraints,
@@ -30,30 +30,30 @@ from cbsim.games.pinochle.rules import HAND_SIZE, PACK, PinochleRules
 from cbsim.kernel.batch import DealBatch, RowValues
 from cbsim.kernel.buffers import read_row
 from cbsim.kernel.exchanges import Exchange
+from cbsim.phrases import phrase
 from cbsim.policy.steps import GAP_BITS
 from cbsim.rules.actions import HIDDEN_EXCHANGE, PASS, Action, Decision, give_cards, name_trump
 from cbsim.rules.cards import (
-    ACROSS,
-    NO_CARDS,
-    SEATS,
     SUIT_NAMES,
     SUITS,
     Card,
     Hands,
-    hands_with,
     merge_hands,
     without,
 )
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import listed
 
-# Advice evaluates bids up to this far above the hand's own meld. It always tries a few, and thins out many.
+# Advice evaluates bids up to MOST_OVER_MELD above the hand's own meld, but never fewer than FEWEST_BIDS.
+# If that makes more than MOST_BIDS, it takes evenly spaced ones.
 MOST_OVER_MELD, FEWEST_BIDS, MOST_BIDS = 38, 10, 60
-# A bid this far from its seat's limit is as odd as a bid that is a whole trick out in other games. Any
-# looser, and benches/mid_deal.py finds the declarer's hand too weak.
+# A seat's limit is the most that it would bid with its hand. A call that is this many points out of line with
+# the limit counts as being as unlikely as a bid that is one trick out in other games. With a larger value,
+# benches/mid_deal.py finds that the hands sampled for the declarer are too weak.
 POINTS_A_GAP = 4
-USUAL_POINTS_NEEDED = 13  # in tricks, by a declaring side whose meld is not known: just over half of them
+# A declaring side whose meld is not given is assumed to need this many points in tricks: just over half.
+USUAL_POINTS_NEEDED = 13
 
 
 def _bidders_among(seats: Collection[int], state: State) -> list[int]:
@@ -71,7 +71,7 @@ class PinochleInference(Inference[PinochleRules]):
         """A hand with partner's cards in it and no bids is taken to have won at the minimum."""
         calls, minimum = position.calls, str(self.rules.minimum_bid)
         if not calls and self._holds_partners_cards(position):
-            calls = tuple(minimum if seat == position.me else "pass" for seat in range(SEATS))
+            calls = tuple(minimum if seat == position.me else "pass" for seat in self.seating.seats)
         return calls
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
@@ -82,21 +82,30 @@ class PinochleInference(Inference[PinochleRules]):
         has_received = position.received or self._holds_partners_cards(position)
         if state.phase is Decision.BID and (position.trump or has_received or exchange_is_over):
             raise InputError(
-                "trump is named once three seats have passed. Give every bid, as in --bids 25,pass,pass,pass."
+                "trump is named once three seats have passed.",
+                "calls",
+                Remedy("Give every bid, as in {}.", Setting("bids", "25,pass,pass,pass")),
             )
         if not position.trump:
             if has_received or exchange_is_over:
-                raise InputError("cards are passed after trump is named, so add it, as in --trump H.")
+                raise InputError(
+                    "cards are passed after trump is named.",
+                    "trump",
+                    Remedy("Add it, as in {}.", Setting("trump", "H")),
+                )
             return ()
         if not state.decision:
-            raise InputError("a declarer that concedes names no trump, so leave it out.")
+            raise InputError("a declarer that concedes names no trump, so leave it out.", "trump")
         naming = name_trump(position.trump)
         if not self.rules.pass_size:
             return (naming,)
         if not exchange_is_over:
             if has_received:
                 return naming, give_cards(position.received or self._presumed_received(position.hand.cards))
-            if position.seat in (None, state.mover ^ ACROSS):  # the declarer's partner, about to pass
+            if position.seat in (
+                None,
+                self.seating.across(state.mover),
+            ):  # the declarer's partner, about to pass
                 return (naming,)
         return naming, HIDDEN_EXCHANGE, HIDDEN_EXCHANGE
 
@@ -110,45 +119,49 @@ class PinochleInference(Inference[PinochleRules]):
         marriage = self._marriage_of_declarer(position, state)
         if not (state.play and state.trump):
             # Partner was dealt what it passed us.
-            return Constraints(merge_hands(marriage, hands_with(me ^ ACROSS, state.got[me])))
+            return Constraints(
+                merge_hands(marriage, self.seating.hands({self.seating.across(me): state.got[me]}))
+            )
         melds = tuple(cards or () for cards in position.meld)
         known = merge_hands(self._known_from_exchange(position, state), merge_hands(melds, marriage))
-        denied = list(NO_CARDS)
+        denied = {}
         for seat, shown in enumerate(position.meld):
             if shown is None:
                 continue
             seen_elsewhere = (*position.known[seat], *state.play.played_by(seat))
             held = position.hand.cards if seat == me else known[seat] + without(seen_elsewhere, known[seat])
             denied[seat] = self._cards_that_would_meld(seat, shown, held, state.trump)
-        return Constraints(known, tuple(denied))
+        return Constraints(known, denied)
 
     def _marriage_of_declarer(self, position: Position, state: State) -> Hands:
         """Return the cards that naming trump shows a declarer to have, unless it may have returned them."""
         if not self.rules.needs_marriage:
-            return NO_CARDS
+            return self.seating.hands()
         if not state.trump:
             if state.decision is Decision.TRUMP and not position.hand.exact:
-                raise InputError(
-                    "under marriage=on the choice of trump depends on the cards, so name every card."
-                )
-            return NO_CARDS
+                cause = "under {} the choice of trump depends on the cards, so name every card."
+                raise InputError(phrase(cause, self.rules.house.setting("marriage")), "hand")
+            return self.seating.hands()
         if not position.is_ending:
             self.rules.reporting.check_hands(with_stated_cards(state, position))
         declarer = self.rules.auction(state.calls).holder
         may_have_gone = state.play and self.rules.pass_size
-        return NO_CARDS if may_have_gone else hands_with(declarer, ["K" + state.trump, "Q" + state.trump])
+        return self.seating.hands({} if may_have_gone else {declarer: ["K" + state.trump, "Q" + state.trump]})
 
     def _known_from_exchange(self, position: Position, state: State) -> Hands:
         """Return where our own exchange left cards. A card may have gone one way and then come back."""
         me, declarer = position.me, self.rules.auction(state.calls).holder
         passed, received = position.passed, position.received
-        if (passed or received) and me % 2 != declarer % 2:
-            raise InputError("only the declaring side passes cards, and you are defending.")
+        if (passed or received) and self.seating.are_opponents(me, declarer):
+            raise InputError(
+                "only the declaring side passes cards, and you are defending.",
+                "passed" if passed else "received",
+            )
         if me == declarer:
             ours, partners = without(received, passed), passed
         else:
             ours, partners = received, without(passed, received) if received else ()
-        return hands_with(me ^ ACROSS, partners, hands_with(me, ours))
+        return self.seating.hands({me: ours, self.seating.across(me): partners})
 
     def _cards_that_would_meld(
         self, seat: int, shown: Sequence[Card], held: Sequence[Card], trump: str
@@ -157,11 +170,12 @@ class PinochleInference(Inference[PinochleRules]):
         if idle := without(shown, cards_shown(shown, trump)):
             raise InputError(
                 f"seat {seat + 1}'s meld has {listed(idle)}, "
-                f"which scores nothing with {SUIT_NAMES[trump]} as trump."
+                f"which scores nothing with {SUIT_NAMES[trump]} as trump.",
+                "meld",
             )
         if more := without(cards_shown(held, trump), shown):
             raise InputError(
-                f"seat {seat + 1} also had meld with {listed(more)}. Give all of its meld, or none."
+                f"seat {seat + 1} also had meld with {listed(more)}. Give all of its meld, or none.", "meld"
             )
         points = self.rules.meld_points(shown, trump)
         possible = (card for card in PACK.bit if held.count(card) < PACK.copies)
@@ -186,12 +200,12 @@ class PinochleInference(Inference[PinochleRules]):
         )
 
     def _meld_in_ending(self, position: Position, state: State) -> tuple[RowValues, tuple[str, ...]]:
-        """Meld that is not given is none, except that the declaring side has enough to make a fight of it."""
+        """Guess any meld that an ending leaves out: none, but enough to keep the contract within reach."""
         assert state.trump
         auction = self.rules.auction(state.calls)
         missing = [seat for seat, cards in enumerate(position.meld) if cards is None]
         melds = [self.rules.meld_points(cards or (), state.trump) for cards in position.meld]
-        declaring = auction.holder, auction.holder ^ ACROSS
+        declaring = self.seating.side_of(auction.holder)
         if unknown := [seat for seat in declaring if seat in missing]:
             short = (
                 auction.contract
@@ -200,16 +214,17 @@ class PinochleInference(Inference[PinochleRules]):
             )
             melds[unknown[0]] = max(short, 0)
         each = [f"{melds[seat]} for seat {seat + 1}" for seat in missing]
-        sentences = (f"Meld is taken as {listed(each)}. To say otherwise, add --meld.",) if missing else ()
+        remedy = Remedy("To say otherwise, add {}.", Setting("meld"))
+        sentences = (phrase("Meld is taken as {}. {}", listed(each), remedy),) if missing else ()
         return {MELD_SHOWN + seat: 1 + melds[seat] // auction.scale for seat in missing}, sentences
 
     def _exchanges(self, position: Position, state: State) -> tuple[Exchange, ...]:
         if not self.rules.pass_size:
             return ()
         declarer = self.rules.auction(state.calls).holder
-        partner, passing = declarer ^ ACROSS, replace(state, phase=Decision.PASS)
+        partner, passing = self.seating.across(declarer), replace(state, phase=Decision.PASS)
         if not state.play:
-            # A declarer about to return cards has worlds as they were dealt, so nothing is taken back.
+            # Before the return, worlds are drawn as dealt, so partner's pass has no cards to move back.
             passed_to_us = exchange_in(self.kernel, passing, position, partner, partner, position.received)
             return (passed_to_us,) if position.received else ()
         passed, returned = position.passed, position.received
@@ -225,7 +240,7 @@ class PinochleInference(Inference[PinochleRules]):
         return self.kernel.steps_of(state) if state.phase is Decision.TRUMP else ()
 
     def latent_steps(self, state: State, seats: Collection[int]) -> tuple[int, ...]:
-        """A bid rests on its seat's limit, and that on its favourite trump, which only the declarer names."""
+        """Simulate each bidder's preferred trump, unless it named one, and then its limit with that trump."""
         declarer = self.rules.auction(state.calls).holder if state.trump else None
         bidders = _bidders_among(seats, state)
         return (
@@ -236,7 +251,7 @@ class PinochleInference(Inference[PinochleRules]):
     def action_gaps(
         self, state: State, seats: Collection[int], batch: DealBatch
     ) -> Iterable[tuple[int, ActionGaps]]:
-        """A bid shows that its seat's limit is at least so high, and a pass that it is no higher."""
+        """A bid shows that its seat's limit is at least that high, and a pass that the limit is lower."""
         assert isinstance(self.kernel, PinochleKernel)
         finish_auction(batch.rows, self.kernel.auction_rules)
         scale = self.rules.scale

@@ -1,9 +1,13 @@
-"""Pinochle's meld, by the plain rules.
+"""Pinochle's meld, in plain Python. `meld_kernel.py` is its compiled twin.
 
-There are three classes, and a card may serve once in each: runs, marriages and the nine of trump; pinochles;
-and a rank around, which is one in every suit.
+There are three classes of meld, and a card may count once in each class:
+
+- runs (A 10 K Q J of trump), marriages (a king and queen of one suit) and the nine of trump;
+- pinochles (the queen of spades with the jack of diamonds);
+- a rank "around", which is one card of that rank in every suit.
 """
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,10 +29,17 @@ class Meld(NamedTuple):
 
 def melds_in(hand: Sequence[Card], trump: str, double_bonus: bool, scale: int = 1) -> list[Meld]:
     """Return every meld of a hand. With `double_bonus`, a double has its own value."""
+    return list(_melds_in(tuple(sorted(hand)), trump, double_bonus, scale))
+
+
+# Checking a position asks about the same few hundred hands again after every card that is played.
+@functools.lru_cache(maxsize=4096)
+def _melds_in(hand: tuple[Card, ...], trump: str, double_bonus: bool, scale: int) -> list[Meld]:
     held = Counter(hand)
     found: list[Meld] = []
 
     def claim(name: str, cards: list[Card], single: int, double: int | None = None, used: int = 0) -> int:
+        """Add a meld if the hand has it, once or twice, beyond `used` copies. Return how many times."""
         times = min(held[card] for card in cards) - used
         if times == 1:
             found.append(Meld(name, tuple(cards), scale * single))

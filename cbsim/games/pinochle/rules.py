@@ -12,33 +12,87 @@ points if they reach its bid, and otherwise loses the bid. The defenders score t
 side that took a trick. The first side to 150 wins; if both get there at once, the declaring side.
 
 Where the declarer needs a marriage in trump, one that was dealt none concedes: its side loses the bid, and
-the deal is not played. `house_rules.py` lists what else tables vary.
+the deal is not played. `RULEBOOK` lists what else tables vary.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from cbsim.errors import AgainstTheRules
-from cbsim.games.pinochle.auction import Auction
-from cbsim.games.pinochle.house_rules import RULEBOOK
+from cbsim.errors import AgainstTheRules, InputError, Remedy
+from cbsim.games.pinochle.auction import SEATING, Auction
 from cbsim.games.pinochle.meld import RUN_POINTS, Meld, cards_shown, has_marriage, melds_in
+from cbsim.phrases import phrase
 from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, name_trump, ways_to_give
-from cbsim.rules.cards import ACROSS, SEATS, SUIT_NAMES, SUITS, ZEROS, Card, Pack, side_totals
-from cbsim.rules.house_rules import HouseRules
+from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Melds, Pack
+from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, rule_setting, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
-from cbsim.rules.rules import GameSpec, Reporting, Rules
+from cbsim.rules.rules import GameSpec, Reporting, Rules, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.rules.state import Melds, State
 from cbsim.rules.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
 from cbsim.words import quoted
 
 HAND_SIZE = 12
 PACK = Pack("9JQKTA", copies=2)
-COUNTERS = PACK.every_copy(["AS", "TS", "KS"])  # their bits within a suit
+COUNTERS = PACK.every_copy(["AS", "TS", "KS"])  # the cards worth a point, as bits within any suit's word
 ALL_POINTS = 25
 POINTS_A_DEAL = 20  # about what the leader gains, which gives a match's usual length
 WAS_SET, SET_THEM = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
+
+# The house rules and presets.
+
+USUAL_MINIMUM, USUAL_TARGET = 25, 150
+HIGHEST_MINIMUM, HIGHEST_TARGET = 100, 1000  # at a scale of 1
+
+_PASS_CARDS = {"3": "three", "4": "four", "0": "none"}
+_DOUBLES = {"bonus": "its own higher value", "plain": "two singles"}
+_SCALE = {"1": "ones, with 25 in the tricks", "10": "tens, with 250 in the tricks"}
+_SAVE_MELD = {"trick": "a trick", "counter": "a point"}
+
+
+def _defaults_to_scale(chosen: Mapping[str, str]) -> dict[str, str]:
+    """Return the lowest bid and the target in the table's own points."""
+    scale = int(chosen.get("scale", 1))
+    return {"min-bid": str(scale * USUAL_MINIMUM), "target": str(scale * USUAL_TARGET)}
+
+
+def _check(values: Mapping[str, str]) -> None:
+    scale, minimum = int(values["scale"]), int(values["min-bid"])
+    for name, most in ("min-bid", HIGHEST_MINIMUM), ("target", HIGHEST_TARGET):
+        if int(values[name]) > scale * most:
+            rule = rule_setting(name)
+            raise InputError(
+                phrase("{} must be from 1 to {}, not {}.", rule, f"{most:,}", values[name]),
+                rule.field,
+                Remedy("To count in tens, add {}.", rule_setting("scale", 10)),
+            )
+    if scale > 1 and (minimum % scale or minimum < HIGHEST_MINIMUM):
+        cause = "with {}, bids go in tens from 100 up, such as 250, so {} is not one."
+        rule = rule_setting("min-bid", minimum)
+        raise InputError(phrase(cause, rule_setting("scale", scale), rule), rule.field)
+
+
+RULEBOOK = Rulebook(
+    (
+        HouseRule(
+            "min-bid",
+            str(USUAL_MINIMUM),
+            range(1, 10 * HIGHEST_MINIMUM + 1),
+            "The lowest bid; over 100 only in tens",
+            common=(20, 15),
+        ),
+        HouseRule("pass-cards", "3", _PASS_CARDS, "The cards passed each way"),
+        switch_rule("marriage", "The declarer needs a marriage in trump, and is set without one"),
+        HouseRule("doubles", "bonus", _DOUBLES, "What a double meld scores"),
+        HouseRule("save-meld", "trick", _SAVE_MELD, "What a side must take to keep its meld"),
+        HouseRule("scale", "1", _SCALE, "What bids, meld and scores are counted in"),
+        target_rule(USUAL_TARGET, 10 * HIGHEST_TARGET),
+    ),
+    presets={"standard": {}, "app": {"pass-cards": "4"}},
+    always_stored=("min-bid", "pass-cards", "doubles", "target"),
+    check=_check,
+    defaults_under=_defaults_to_scale,
+)
 
 
 class PinochleRules(Rules):
@@ -50,6 +104,7 @@ class PinochleRules(Rules):
         decisions=(Decision.BID, Decision.TRUMP, Decision.PASS, Decision.RETURN),
         parts=("calls", "trump", "passed", "received", "meld"),
     )
+    players, pack = SEATING.size, PACK
     trick_rules = TrickRules(
         HAND_SIZE,
         beat=BEAT_UNLESS_TRUMPED,
@@ -123,7 +178,7 @@ class PinochleRules(Rules):
             return replace(
                 state, calls=calls, mover=auction.turn, phase=Decision.TRUMP if auction.over else Decision.BID
             )
-        partner = state.mover ^ ACROSS
+        partner = SEATING.across(state.mover)
         if action == CONCEDE:
             return replace(state, calls=(*state.calls, action), phase=None)
         if state.phase is Decision.TRUMP and not self.pass_size:
@@ -141,27 +196,29 @@ class PinochleRules(Rules):
             return None
         return tuple(
             PACK.in_order(cards_shown(hand, state.trump)) if len(hand) == HAND_SIZE else None
-            for hand in map(state.hand, range(SEATS))
+            for hand in map(state.hand, SEATING.seats)
         )
 
     def result(self, state: State) -> DealResult:
         auction, scores = self.auction(state.calls), self._meld_and_points(state)
         made = scores[auction.holder] >= auction.contract
-        events = [0 if made else SET_THEM] * SEATS
-        for seat in auction.holder, auction.holder ^ ACROSS:
+        events = [0 if made else SET_THEM] * SEATING.size
+        for seat in SEATING.side_of(auction.holder):
             events[seat] = ATTEMPTED | (MADE if made else WAS_SET)
             if not made:
                 scores[seat] = -auction.contract
-        return DealResult(tuple(scores), tuple(events))
+        return DealResult(scores, events)
 
     def _meld_and_points(self, state: State) -> list[int]:
         """Return what each seat's side has made, which is nothing in a deal that was conceded."""
         if not (state.play and state.trump):
-            return list(ZEROS)
-        points = side_totals(state.points_taken)
-        saves = points if self.saves_with_counter else side_totals(state.play.won)
-        melds = side_totals([self.meld_points(state.hand(seat), state.trump) for seat in range(SEATS)])
-        return [points[seat] + melds[seat] if saves[seat] else 0 for seat in range(SEATS)]
+            return [0] * SEATING.size
+        points = SEATING.side_totals(state.points_taken)
+        saves = points if self.saves_with_counter else SEATING.side_totals(state.play.won)
+        melds = SEATING.side_totals(
+            [self.meld_points(state.hand(seat), state.trump) for seat in SEATING.seats]
+        )
+        return [points[seat] + melds[seat] if saves[seat] else 0 for seat in SEATING.seats]
 
 
 class PinochleReporting(Reporting):
@@ -169,9 +226,9 @@ class PinochleReporting(Reporting):
         self._rules = rules
 
     def is_said_for_form(self, state: State, name: str) -> bool:
-        """After three passes the dealer is stuck, whether it then says the lowest bid or passes."""
+        """After three passes the dealer must take the minimum, whether it then announces that or a pass."""
         minimum = self._rules.minimum_bid
-        if state.calls != (PASS,) * (SEATS - 1):
+        if state.calls != (PASS,) * (SEATING.size - 1):
             return False
         if name.isdecimal() and name != str(minimum):
             refusal = AgainstTheRules(
@@ -186,14 +243,23 @@ class PinochleReporting(Reporting):
         if not (self._rules.needs_marriage and state.trump):
             return
         declarer = self._rules.auction(state.calls).holder
-        hand, defenders = state.dealt[declarer], state.dealt[declarer ^ 1] + state.dealt[declarer ^ 3]
-        # After an exchange that is not given, a hand is as it was played.
+        hand = state.dealt[declarer]
+        defenders = [
+            card
+            for seat in SEATING.seats
+            if SEATING.are_opponents(seat, declarer)
+            for card in state.dealt[seat]
+        ]
+        # If the cards passed are not known, the hand is the one after the pass, which proves nothing.
         is_as_dealt = len(hand) == HAND_SIZE and not (
             state.play and self._rules.pass_size and not state.gave[declarer]
         )
         is_out_of_reach = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
         if is_out_of_reach or (is_as_dealt and not has_marriage(hand, state.trump)):
+            named, rule = (
+                f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}",
+                self._rules.house.setting("marriage"),
+            )
             raise AgainstTheRules(
-                f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}, but cannot have been dealt "
-                "the marriage that marriage=on needs."
+                phrase("{}, but cannot have been dealt the marriage that {} needs.", named, rule)
             )

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
+from cbsim.errors import Remedy
 from cbsim.games.pinochle.rules import PinochleRules
 from cbsim.games.text import Remarks, Text
+from cbsim.phrases import phrase
 from cbsim.rules.actions import CONCEDE, EXCHANGE_DECISIONS, PASS, Action, Decision
 from cbsim.rules.cards import SUIT_NAMES, SUITS, suit_named, without
+from cbsim.rules.house_rules import rule_setting
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import listed
 
 
@@ -44,11 +47,11 @@ class PinochleText(Text[PinochleRules]):
             )
 
         if CONCEDE in losses:
-            sentences.append("Under marriage=on there is no choice: the hand has no marriage.")
+            rule = self.rules.house.setting("marriage")
+            sentences.append(phrase("Under {} there is no choice: the hand has no marriage.", rule))
         if self.rules.scale == 1 and any(call.amount >= 200 and not call.amount % 10 for call in state.calls):
-            sentences.append(
-                "Bids here are in ones, from 25. If your table counts in tens, add --rule scale=10."
-            )
+            remedy = Remedy("If your table counts in tens, add {}.", rule_setting("scale", 10))
+            sentences.append(phrase("Bids here are in ones, from 25. {}", remedy))
 
         hand, heading = position.hand.cards, "Meld"
         if state.play:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from cbsim.errors import InputError
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.inference import PlayoutPlan
-from cbsim.games.spades.house_rules import BLIND_DEFICIT
-from cbsim.games.spades.rules import SpadesRules
+from cbsim.games.spades.rules import BLIND_DEFICIT, SpadesRules
+from cbsim.phrases import phrase
 from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
-from cbsim.rules.cards import ACROSS
+from cbsim.rules.house_rules import rule_setting
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class SpadesInference(BiddingInference[SpadesRules]):
@@ -21,7 +21,7 @@ class SpadesInference(BiddingInference[SpadesRules]):
             and not position.standing.in_match
         ):
             raise InputError(
-                f"a blind nil is for a side {BLIND_DEFICIT} or more behind, so give the scores too."
+                f"a blind nil is for a side {BLIND_DEFICIT} or more behind, so give the scores too.", "scores"
             )
         return super().calls(position)
 
@@ -31,9 +31,12 @@ class SpadesInference(BiddingInference[SpadesRules]):
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         plan = super().plan(position, state, usual)
-        bids_after_partner = self.rules.trick_rules.partners and position.me >= ACROSS
+        bids_after_partner = position.me > min(self.seating.side_of(position.me))
         if self.rules.least_bid and bids_after_partner and not state.calls:
-            sentence = "Partner's bid is not given, so each bid is raised wherever min-bid calls for more."
+            sentence = phrase(
+                "Partner's bid is not given, so each bid is raised wherever {} calls for more.",
+                rule_setting("min-bid"),
+            )
             plan = plan._replace(assumed=(sentence,))
         if position.me in state.face_down and position.me not in plan.continuation:
             return plan._replace(continuation=(position.me, *plan.continuation))  # to bid after a look

@@ -9,22 +9,20 @@ Otherwise it loses ten for each trick bid. Every ten bags cost 100. The first si
 
 Where nil is allowed, it replaces the bid of 0, and wins or loses 100 by itself. A failed nil's tricks are
 bags, and do not help partner's bid. A blind nil is bid before looking at the cards, and counts twice as much.
-Without partners, each seat is a side by itself. `house_rules.py` lists what else tables vary.
+Without partners, each seat is a side by itself. `RULEBOOK` lists what else tables vary.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cbsim.games.bidding.rules import BiddingRules
-from cbsim.games.spades.house_rules import BLIND_DEFICIT, RULEBOOK
+from cbsim.phrases import phrase
 from cbsim.rules.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bid_of
-from cbsim.rules.cards import ACROSS, SEATS
-from cbsim.rules.house_rules import HouseRules
+from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, conflict, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup, Standing
-from cbsim.rules.rules import GameSpec, Reporting
+from cbsim.rules.rules import GameSpec, Reporting, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
-from cbsim.rules.state import State
 from cbsim.rules.trick_rules import LEAD_ANY, LEAD_RUFFED, TrickRules
 
 HAND_SIZE = 13
@@ -34,6 +32,49 @@ USUAL_BAG_LIMIT = 10
 # About what the leader gains, which gives a match's usual length.
 SIDES_POINTS_A_DEAL, SOLO_POINTS_A_DEAL = 50, 30
 PENALISED = FIRST_GAME_EVENT
+
+# The house rules and presets.
+
+BLIND_DEFICIT = 100  # how far behind a side must be to bid blind
+# The most by which nils and bags may separate the sides in one deal. The kernel keeps margins three times too
+# large, and with the tricks' points added they must still fit in 16 bits.
+WIDEST_LEAD = 10_400
+
+_SPADE_LEAD = {"broken": "once one has been played on another suit", "any": "at any time"}
+
+
+def _check(values: Mapping[str, str]) -> None:
+    if values["blind-nil"] == "on" and values["nil"] == "off":
+        cause = "{} needs {}, since a blind nil is a nil. Set both on, or both off."
+        raise conflict(cause, {"blind-nil": "on", "nil": "on"}, "blind-nil", "nil")
+    nil, limit, penalty = (int(values[name]) for name in ("nil-value", "bag-limit", "bag-penalty"))
+    # The worst case: two blind nils fail against nils that are made, and 13 bags bring several penalties.
+    if 6 * nil + penalty * (math.ceil(13 / limit) + 2) > WIDEST_LEAD:
+        cause = "{} with {} and {} could cost more in one deal than cbsim can count. "
+        raise conflict(
+            cause + "Raise the limit, or lower the others.", values, "bag-limit", "bag-penalty", "nil-value"
+        )
+
+
+RULEBOOK = Rulebook(
+    (
+        switch_rule("nil", "A bid of 0 wins or loses the nil value by itself"),
+        switch_rule(
+            "blind-nil", f"A side {BLIND_DEFICIT} or more behind may bid nil unseen, for twice as much"
+        ),
+        HouseRule("nil-value", "100", range(1001), "What a nil wins or loses"),
+        HouseRule("bag-limit", "10", range(1, 101), "The bags that bring a penalty"),
+        HouseRule("bag-penalty", "100", range(1001), "What those bags cost"),
+        HouseRule("min-bid", "0", range(14), "The least that a side may bid, unless it has a nil"),
+        HouseRule("spade-lead", "broken", _SPADE_LEAD, "When a spade may be led"),
+        switch_rule("ten-for-200", "A side's made bid of 10 or more scores 200"),
+        switch_rule("partners", "The seats that face each other bid and score together", default="on"),
+        target_rule(500, 2000),
+    ),
+    presets={"standard": {}, "nil": {"nil": "on"}, "app": {"nil": "on", "blind-nil": "on"}},
+    always_stored=("nil", "target"),
+    check=_check,
+)
 
 
 class SpadesRules(BiddingRules):
@@ -64,12 +105,12 @@ class SpadesRules(BiddingRules):
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
             bag_penalty=bag_penalty,
-            # Beside a point for each bag, a total has bids, nils, and penalties that also clear some bags.
+            # A total is its bags plus multiples of these: a trick bid, a penalty net of its bags, and a nil.
             bag_step=math.gcd(TRICK_SCORE, bag_penalty - bag_limit, self.nil_value if self.allows_nil else 0),
             largest_prize=max(2 * nil_value, bag_penalty),
             reads_totals=has_blind_bids,
         )
-        floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # a race of four is fitted by itself
+        floor, growth = (1520, 18.7) if partners else (1200, 10.5)  # fitted separately for solo play
         odds = MatchOdds(floor, growth, bag=0.98 * bag_penalty / bag_limit)
         self.match = Match(
             target // (SIDES_POINTS_A_DEAL if partners else SOLO_POINTS_A_DEAL) + 1,
@@ -79,13 +120,13 @@ class SpadesRules(BiddingRules):
         )
 
     def side_of(self, seat: int) -> tuple[int, ...]:
-        return (seat, seat ^ ACROSS) if self.trick_rules.partners else (seat,)
+        return self.seating.side_of(seat)
 
     def may_bid_blind(self, standing: Standing, seat: int) -> bool:
         return self.match.has_blind_bids and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
 
     def begin(self, state: State) -> State:
-        face_down = frozenset(seat for seat in range(SEATS) if self.may_bid_blind(state.standing, seat))
+        face_down = frozenset(seat for seat in self.seating.seats if self.may_bid_blind(state.standing, seat))
         return replace(super().begin(state), face_down=face_down)
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
@@ -97,8 +138,8 @@ class SpadesRules(BiddingRules):
         return tuple(bid for bid in self.bids if bid == NIL or bid.amount >= least)
 
     def least_for_mover(self, state: State) -> int:
-        """Return the least that the mover may bid. It falls to the last of a side to make that up."""
-        side = self.side_of(state.mover)
+        """Return the mover's lowest legal bid. A side's last bidder must bring its total up to `min-bid`."""
+        side = self.seating.side_of(state.mover)
         earlier = [state.calls[seat] for seat in side if seat < len(state.calls)]
         if state.mover < max(side) or any(bid in NILS for bid in earlier):
             return 0
@@ -111,12 +152,12 @@ class SpadesRules(BiddingRules):
 
     def result(self, state: State) -> DealResult:
         assert state.play
-        by_seat = [self._outcome(state, state.play.won, seat) for seat in range(SEATS)]
+        by_seat = [self._outcome(state, state.play.won, seat) for seat in self.seating.seats]
         return DealResult(*zip(*by_seat, strict=True))
 
     def _outcome(self, state: State, won: Sequence[int], seat: int) -> tuple[int, int, int]:
         """Return a seat's score, its events and the bags that it carries on."""
-        calls, side = state.calls, self.side_of(seat)
+        calls, side = state.calls, self.seating.side_of(seat)
         nils = [member for member in side if calls[member] in NILS]
         bid = sum(calls[member].amount for member in side)
         overtricks = sum(won[member] for member in side if member not in nils) - bid
@@ -139,7 +180,7 @@ class SpadesReporting(Reporting):
         self._rules = rules
 
     def reported_actions(self, state: State) -> tuple[Action, ...]:
-        """Whoever tells of a blind nil has seen their own hand by then, whenever they turned it up."""
+        """Accept a blind nil from a seat whose cards are known, since a user reports it after looking."""
         if state.decision is Decision.BID and self._rules.may_bid_blind(state.standing, state.mover):
             return *state.legal_actions(), BLIND_NIL
         return state.legal_actions()
@@ -152,5 +193,5 @@ class SpadesReporting(Reporting):
             return f"by the scores, it was not {BLIND_DEFICIT} or more behind"
         least = self._rules.least_for_mover(state)
         if name.isdecimal() and int(name[:9]) < least:
-            return f"min-bid={self._rules.least_bid} left it to bid {least} or more"
+            return phrase("{} left it to bid {} or more", self._rules.house.setting("min-bid"), least)
         return None

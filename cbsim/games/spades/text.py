@@ -3,17 +3,19 @@
 import re
 from collections.abc import Mapping
 
-from cbsim.games.spades.house_rules import BLIND_DEFICIT, RULEBOOK
-from cbsim.games.spades.rules import USUAL_BAG_LIMIT, SpadesRules
+from cbsim.errors import Remedy
+from cbsim.games.spades.rules import BLIND_DEFICIT, RULEBOOK, USUAL_BAG_LIMIT, SpadesRules
 from cbsim.games.text import Remarks, Text
+from cbsim.phrases import phrase
 from cbsim.rules.actions import BLIND_NIL, LOOK, NIL, Action, Decision, bid_of
 from cbsim.rules.cards import RANKS, SMALL, SUITS, Hand
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import listed
 
-# The highest that a good nil's cards can be, from the lowest of a suit up. Spades go by their number.
-# One hand in 14 passes, and with nil allowed `strong` bids it on four in five of those.
+# The test for a good nil hand: the highest rank allowed for a suit's lowest card, its second lowest, and so
+# on. For spades it depends on how many there are. One hand in 14 passes this test, and where nil is allowed
+# `strong` bids it on four in five of those.
 _NIL_SPADES = {0: "", 1: "T", 2: "TT", 3: "TTT", 4: "8888"}
 _NIL_SIDE_SUIT = "79Q"
 
@@ -45,23 +47,25 @@ class SpadesText(Text[SpadesRules]):
         return [f"Bags: you have {ours}, and the seats after you {listed(others)}."]
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
-        """Name the rule for a user who seems to have nil, or blind nil, in mind."""
+        """Point to the house rule for nil or blind nil, if the user seems to expect one that is off."""
         zero, best = bid_of(0), next(iter(losses))
         is_bid = state.decision is Decision.BID
         if is_bid and not len(position.hand):
             return Remarks(self._about_blind_nil(position))
-        for_nil = f"For nil, add {RULEBOOK.flags_for('nil', self.rules.house)}."
+        for_nil = Remedy("For nil, add {}.", *RULEBOOK.settings_to_add("nil", self.rules.house))
         asked_for_by_name = zero in losses and len(losses) < len(self.rules.bids)
         if zero in (*state.calls, best) or asked_for_by_name:
-            return Remarks([f"A bid of 0 is not nil under these rules: it only adds nothing. {for_nil}"])
+            return Remarks(
+                [phrase("A bid of 0 is not nil under these rules: it only adds nothing. {}", for_nil)]
+            )
         if is_bid and not self.rules.allows_nil and _suits_nil(position.hand):
-            return Remarks([f"This is a good hand for nil, which these rules lack. {for_nil}"])
+            return Remarks([phrase("This is a good hand for nil, which these rules lack. {}", for_nil)])
         return Remarks()
 
     def _about_blind_nil(self, position: Position) -> list[str]:
         if not self.rules.match.has_blind_bids:
-            flags = RULEBOOK.flags_for("app", self.rules.house)
-            return [f"These bids are made with the hand unseen. For blind nil, add {flags}."]
+            remedy = Remedy("For blind nil, add {}.", *RULEBOOK.settings_to_add("app", self.rules.house))
+            return [phrase("These bids are made with the hand unseen. {}", remedy)]
         needed = "" if position.standing.in_match else ", so give the scores"
         return [f"Blind nil is only for a side {BLIND_DEFICIT} or more behind{needed}."]
 

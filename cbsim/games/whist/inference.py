@@ -1,20 +1,27 @@
 """What a Whist position implies."""
 
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting
 from cbsim.games.inference import Inference, PlayoutPlan
 from cbsim.games.whist.kernel import HONOURS_GONE
 from cbsim.games.whist.rules import WhistRules
+from cbsim.phrases import phrase
 from cbsim.rules.match import Setup
 from cbsim.rules.position import Position
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class WhistInference(Inference[WhistRules]):
     def setup(self, position: Position) -> Setup:
         if len(self.rules.trumps_in_turn) > 1 and not position.trump:
-            # A turned card points to other rules, but with none the trump was only forgotten.
+            # With a turned card the user probably means other rules, so let some be suggested.
+            # Without one they have just forgotten the trump.
             raise (AgainstTheRules if position.turned else InputError)(
-                "with trump=rotating, give this deal's trump, such as --trump H or --trump none."
+                phrase(
+                    "with {}, give this deal's trump suit, or none.",
+                    self.rules.house.setting("trump"),
+                ),
+                "trump",
+                Remedy("For example, add {}.", Setting("trump", "H")),
             )
         return position.public_parts
 

@@ -12,13 +12,13 @@ trumps in rotation.
 
 from collections.abc import Mapping
 
-from cbsim.errors import AgainstTheRules, InputError
-from cbsim.rules.cards import ACROSS, DEALER, NO_SUIT, SEATS, side_totals, suit_of
-from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, switch_rule, target_rule
+from cbsim.errors import AgainstTheRules
+from cbsim.phrases import phrase
+from cbsim.rules.cards import NO_SUIT, suit_of
+from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, conflict, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
-from cbsim.rules.rules import GameSpec, Rules
+from cbsim.rules.rules import GameSpec, Rules, State
 from cbsim.rules.scoring import ATTEMPTED, MADE, DealResult, Distribution, Scoring
-from cbsim.rules.state import State
 from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules
 
 HAND_SIZE = 13
@@ -36,7 +36,9 @@ _TRUMPS_IN_TURN = {"turned": (), "rotating": (*"HDSC", NO_SUIT), "none": (NO_SUI
 
 def _check(values: Mapping[str, str]) -> None:
     if values["honours"] == "on" and values["trump"] == "none":
-        raise InputError("honours=on scores the top trumps, and trump=none has no trumps. Keep one.")
+        raise conflict(
+            "{} scores the top trumps, and {} has no trumps. Keep one.", values, "honours", "trump"
+        )
 
 
 RULEBOOK = Rulebook(
@@ -54,22 +56,23 @@ RULEBOOK = Rulebook(
 
 
 class WhistRules(Rules):
-    spec = GameSpec("whist", "Whist", RULEBOOK, parts=("turned", "trump"), turned_from=DEALER)
+    spec = GameSpec("whist", "Whist", RULEBOOK, parts=("turned", "trump"), turned_from=3)
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
         self.trumps_in_turn = _TRUMPS_IN_TURN[house["trump"]]
-        self.fixed_trump: str | None = None  # where no card is turned
+        self.fixed_trump: str | None = None  # this deal's, if it is not set by a turned card
         self.parts = ("trump",) if self.trumps_in_turn else ("turned",)
         if self.trumps_in_turn:
-            self.fixed_trump, self.turned_from = setup.get("trump") or self.trumps_in_turn[0], None
+            self.fixed_trump = setup.get("trump") or self.trumps_in_turn[0]
             self.public_setup = {"trump": self.fixed_trump}
             if self.fixed_trump not in self.trumps_in_turn:
-                raise AgainstTheRules("no deal has trumps under trump=none.")
+                raise AgainstTheRules(phrase("no deal has trumps under {}.", house.setting("trump")), "trump")
         has_trumps = self.fixed_trump != NO_SUIT
         self.trick_rules = TrickRules(
             HAND_SIZE, ruff=RUFF_OPTIONAL if has_trumps else NO_TRUMPS, partners=True
         )
+        self.turned_from = None if self.fixed_trump else self.seating.dealer
         self.scores_honours = house.is_on("honours") and has_trumps
         self.scoring = Scoring(
             stake=0.7,
@@ -97,9 +100,9 @@ class WhistRules(Rules):
 
     def result(self, state: State) -> DealResult:
         assert state.play
-        odd_tricks = [max(tricks - BOOK, 0) for tricks in side_totals(state.play.won)]
+        odd_tricks = [max(tricks - BOOK, 0) for tricks in self.seating.side_totals(state.play.won)]
         return DealResult(
-            scores=tuple(odd_tricks[seat] + self._for_honours(state, seat) for seat in range(SEATS)),
+            scores=tuple(odd_tricks[seat] + self._for_honours(state, seat) for seat in self.seating.seats),
             events=tuple(ATTEMPTED | (MADE if tricks else 0) for tricks in odd_tricks),
         )
 
@@ -108,7 +111,9 @@ class WhistRules(Rules):
         if state.standing.totals[seat] == self.match.target - 1:
             return 0
         had = {
-            card for each in (seat, seat ^ ACROSS) for card in state.dealt[each] + state.play.credited[each]
+            card
+            for each in self.seating.side_of(seat)
+            for card in state.dealt[each] + state.play.credited[each]
         }
         held = len(had.intersection(self.scoring.cards_to_credit(state.trump)))
         return {3: FOR_THREE_HONOURS, 4: FOR_FOUR_HONOURS}.get(held, 0)

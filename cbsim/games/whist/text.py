@@ -3,7 +3,7 @@
 from cbsim.games.text import Text
 from cbsim.games.whist.rules import WhistRules
 from cbsim.rules.cards import NO_SUIT, SUIT_NAMES
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class WhistText(Text[WhistRules]):
