@@ -1,3 +1,5 @@
+"""`cbsim profile`: learn a player's style from their deals, and save it."""
+
 import json
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -15,9 +17,8 @@ from cbsim.formats.records import Record
 from cbsim.games.registry import UsualGame
 from cbsim.plumbing.saving import is_standard_output, reserve_output
 from cbsim.policy.profiles import PROFILE_SUFFIX
-from cbsim.present.terminal import Page
-from cbsim.reviews.learn_profile import fit_profile
-from cbsim.reviews.profile_text import show_profile
+from cbsim.present.terminal import Terminal
+from cbsim.reviews.profile import fit_profile, profile_document
 
 
 @click.command("profile")
@@ -52,18 +53,20 @@ def command(
     """
     if out and not is_standard_output(out):
         if out.suffix.lower() != PROFILE_SUFFIX:
-            raise InputError(f"a profile is known by its ending, so name it {out.stem}{PROFILE_SUFFIX}.")
+            raise InputError(
+                f"a profile's file name must end in {PROFILE_SUFFIX}, so name it {out.stem}{PROFILE_SUFFIX}."
+            )
         if out.exists() and any(path.exists() and out.samefile(path) for path in files):
             raise InputError(f"{out} is one of the files of deals. Choose another name.")
 
     def records() -> Iterator[Record]:
-        played = game
-        for path in {path.resolve(): path for path in files}.values():
+        played = game  # after the first file, this is its game, so that the others must match
+        for path in {path.resolve(): path for path in files}.values():  # a file named twice counts once
             file = DealFile(path, played, rules, rule, usual=usual)
             try:
                 yield from (record for _, record in file)
             except InputError as error:
-                raise InputError(str(error) if str(path) in str(error) else f"{path}, {error}") from None
+                raise error if str(path) in str(error) else error.at(str(path)) from None
             shared.warn(f"{path}, {warning}" for warning in file.notes.warnings)
             played = file.game
 
@@ -74,6 +77,6 @@ def command(
             if profile_file:
                 profile_file.write(json.dumps(profile.to_dict()) + "\n")
         finally:
-            shared.printer(show_profile, as_json)(profile)
+            shared.result_printer(profile_document, as_json)(profile)
     if out and not is_standard_output(out) and not as_json:
-        Page().say(f"Saved. Name it wherever a policy goes, as in: --opponents {as_argument(out)}")
+        Terminal().say(f"Saved. Name it wherever a policy goes, as in: --opponents {as_argument(out)}")

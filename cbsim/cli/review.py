@@ -1,3 +1,5 @@
+"""`cbsim review`: grade the decisions in a file of played deals."""
+
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +11,9 @@ from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import UsualGame
 from cbsim.plumbing.parallel import Progress
+from cbsim.reviews.documents import review_document
 from cbsim.reviews.findings import Findings
-from cbsim.reviews.result import read_record_number
-from cbsim.reviews.reviewing import judge_deals
-from cbsim.reviews.terminal import show_review
-from cbsim.rules.numbers import read_seat
+from cbsim.reviews.reviewing import judge_deals, read_record_number
 
 
 @click.command("review")
@@ -58,9 +58,9 @@ def command(
     """
     only = read_record_number(record) if record else None
     deals = DealFile(file, game, rules, rule, only, usual)
-    own_seat, settings = read_seat(seat) if seat else None, read_settings(**keywords)
+    settings = read_settings(**keywords)
 
     def work(progress: Progress) -> Findings:
-        return judge_deals(deals, settings, seat=own_seat, player=player, progress=progress)
+        return judge_deals(deals, settings, seat=seat or None, player=player, progress=progress)
 
-    shared.run_and_show("Judging", work, shared.printer(show_review, as_json))
+    shared.run_and_show("Judging", work, shared.result_printer(review_document, as_json))

@@ -1,1 +1,12 @@
-"""Reading and writing what users have: cards, positions, records, tables, PBN and the tournament protocol."""
+"""How cards, hands and deals are written down, and the readers and writers of each format.
+
+- `notation`: what a user types, such as a card, a call, a position or the score of a match.
+- `hands`: files of hands to be advised on, which `cbsim batch` reads.
+- `deals`: files of played deals, which `cbsim review` and `cbsim profile` read, and cbsim's own records.
+- `reading`: what any reader of a file needs, such as decoding text, streaming JSON and gathering warnings.
+- `table_writers`: writing rows of results as CSV, JSON Lines, a workbook or Parquet.
+- `config`: the user's cbsim.toml.
+- `bhoos`: the requests of the Bhoos tournament's protocol.
+
+A new file format is one module in `hands` or `deals`. Each of those packages says how to add one.
+"""

@@ -1,44 +1,49 @@
-"""Reading a file of played deals as a stream, in whichever format it is."""
+"""Reading a file of played deals: recognising its format, choosing its game, and checking each deal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from io import BytesIO
 from itertools import dropwhile
 from pathlib import Path
 from typing import BinaryIO
 
-from cbsim.errors import InputError, NotReviewable, UnknownName
-from cbsim.formats.checking import checked_record
-from cbsim.formats.csv_hands import find_header, is_skipped, without_opening_comments
-from cbsim.formats.file_kinds import hands_and_not_deals, is_pbn, refuse_unread_text
-from cbsim.formats.json_deals import json_deals
-from cbsim.formats.json_values import CutShort
-from cbsim.formats.lines import NumberedLines, previewed
+from cbsim.errors import InputError, NotReviewable, Remedy, Setting, UnknownName
+from cbsim.formats.deals.bhoos import bhoos_deals, is_bhoos_log
+from cbsim.formats.deals.checking import checked_record
+from cbsim.formats.deals.egn import egn_deals, is_egn
+from cbsim.formats.deals.typed import typed_deals
+from cbsim.formats.deals.written import DealInFile
+from cbsim.formats.hands.text_tables import find_header
 from cbsim.formats.notes import Notes
 from cbsim.formats.pbn_deals import pbn_deals
-from cbsim.formats.records import Record
+from cbsim.formats.reading.json_values import CutShort, json_values
+from cbsim.formats.reading.kinds import hands_and_not_deals, is_pbn, refuse_unread_text
+from cbsim.formats.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
+from cbsim.formats.records import Record, read_record
 from cbsim.formats.shapes import ShapeError
 from cbsim.formats.text_files import text_of, with_sample
-from cbsim.formats.typed_deals import typed_deals
-from cbsim.formats.written_deals import DealInFile
 from cbsim.games.game import Game, GameDefinition
 from cbsim.games.registry import GAMES, NO_USUAL_GAME, UsualGame, find_game, game_key, load_game
+from cbsim.phrases import phrase
 from cbsim.plumbing.files import open_input
 from cbsim.plumbing.parallel import cancellable
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.words import counted, listed, quoted
 
-WAY_OUT = (
+_FORMATS_READ = (
     "Deals can be cbsim's records, PBN, Euchre Game Notation as JSON, a Bhoos log, or typed as plain text."
 )
-MOST_LEFT_OUT = 10_000  # in a row, after which the file is taken for the wrong one
+MOST_LEFT_OUT = 10_000  # deals in a row. After that it must be the wrong file, so we stop reading.
 
 
 class DealFile:
-    """A file of played deals. Iterating gives each with its number, once checked, and gathers `notes`.
+    """A file of played deals, read as a stream. Iterating yields each deal's number and checked record.
 
-    `rules` replace those that the file states, and `usual` applies where it states none. With `only`,
-    just the deal of that number is read. A file that was uploaded has its `content` given,
-    and its path is only a name.
+    A deal that cbsim cannot judge is left out, with a warning in `notes`. Any other fault raises an error.
+
+    `rules` replace the house rules that the file states, and `rule` changes single ones. `usual` is the
+    user's usual game, which applies where the file states none. With `only`, just the deal of that number is
+    read. For an uploaded file, give its `content`; `path` is then only its name.
     """
 
     def __init__(
@@ -52,14 +57,15 @@ class DealFile:
         content: bytes | None = None,
     ) -> None:
         self.path = path
-        self.game = game  # once a deal has been read, that deal's
+        self.game = game  # once a deal has been read, this is its game, and the rest must match
         self.notes = Notes("deals")
         self._rules, self._rule, self._usual = rules, rule, usual
         self._only, self._content = only, content
         self._should_state_its_game = False
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
-        number, found, left_out = 0, 0, None  # `found` is the number of the last deal that was read
+        number = found = 0  # `found` is the number of the last deal that was yielded
+        first_left_out: InputError | None = None
         with open_input(self.path) if self._content is None else BytesIO(self._content) as file:
             try:
                 for number, deal in enumerate(cancellable(self._deals_in(file)), 1):
@@ -68,13 +74,11 @@ class DealFile:
                     try:
                         record = self._record_of(deal)
                     except NotReviewable as cause:
-                        left_out = left_out or f"{deal.place}: {cause}"
-                        self.notes.add(f"{deal.place} is left out: {cause}", kind=str(cause))
+                        first_left_out = first_left_out or cause.at(deal.place)
+                        self.notes.add(phrase("{} is left out: {}", deal.place, cause), kind=str(cause))
                         if number - found >= MOST_LEFT_OUT and not self._only:
-                            raise InputError(
-                                f"{MOST_LEFT_OUT:,} deals in a row cannot be judged, "
-                                f"up to {deal.place}: {cause}"
-                            ) from None
+                            so_far = f"{MOST_LEFT_OUT:,} deals in a row cannot be judged, up to {deal.place}"
+                            raise cause.at(so_far) from None
                     else:
                         found, self.game = number, record.game.spec.name
                         yield number, record
@@ -90,18 +94,19 @@ class DealFile:
                 ) from None
         if not found:
             no_such_deal = f", so no number {self._only}" if self._only else ""
-            raise InputError(left_out or f"{self.path} has {counted(number, 'deal')}{no_such_deal}.")
+            raise first_left_out or InputError(f"{self.path} has {counted(number, 'deal')}{no_such_deal}.")
 
     def _deals_in(self, file: BinaryIO) -> Iterator[DealInFile]:
-        preview, pieces = previewed(text_of(with_sample(file), WAY_OUT, self.notes.add))
+        """Recognise the format from the first lines, and start its reader."""
+        preview, pieces = previewed(text_of(with_sample(file), _FORMATS_READ, self.notes.add))
         pieces = cancellable(pieces)
         lines = NumberedLines(pieces)
-        refuse_unread_text(preview, WAY_OUT)
+        refuse_unread_text(preview, _FORMATS_READ)
         if is_pbn(preview):
             self._should_state_its_game = True
             return lines.finding(pbn_deals(lines))
         if "".join(dropwhile(is_skipped, preview)).lstrip().startswith(("{", "[")):
-            return json_deals(without_opening_comments(preview, pieces))
+            return _json_deals(without_opening_comments(preview, pieces))
         if find_header(preview[:5]):
             raise hands_and_not_deals()
         return lines.finding(typed_deals(lines))
@@ -112,7 +117,7 @@ class DealFile:
         except NotReviewable:
             raise
         except InputError as error:
-            raise InputError(f"{deal.place}: {error}") from None
+            raise error.at(deal.place) from None
         except ShapeError as error:
             raise InputError(f"{deal.place} is not a deal that cbsim can read: {_cause(error)}.") from None
 
@@ -121,22 +126,47 @@ class DealFile:
         title = _game_named(name).spec.title
         if self.game and find_game(self.game) is not find_game(name):
             raise NotReviewable(
-                f"this is a deal of {title}, not {find_game(self.game).spec.title}. "
-                f"To judge the deals of {title}, give --game {game_key(name)}."
+                f"this is a deal of {title}, not {find_game(self.game).spec.title}.",
+                remedy=Remedy(f"To judge the deals of {title}, give {{}}.", Setting("game", game_key(name))),
             )
         if self._should_state_its_game and not (stated_game or self.game):
-            self.notes.add(
-                f"the file does not say what game it is, so it is read as {title}. For another, add --game."
-            )
+            guess = f"the file does not say what game it is, so it is read as {title}."
+            self.notes.add(phrase("{} {}", guess, Remedy("For another, add {}.", Setting("game"))))
         return load_game(name, self._rules or stated_rules or self._usual.rules_for(name), self._rule)
 
 
+def states_another_game(path: Path, content: bytes, game: str, rules: str | None) -> bool:
+    """Return whether any deal of an uploaded file states another game or other rules than these."""
+    chosen = load_game(game, rules)
+    usual = UsualGame(game, rules, rules_serve_any_game=False)
+    return any(
+        record.game.spec is not chosen.spec
+        or (rules and record.game.rules.house.values != chosen.rules.house.values)
+        for _, record in DealFile(path, usual=usual, content=content)
+    )
+
+
+def _json_deals(pieces: Iterable[str]) -> Iterator[DealInFile]:
+    """Yield the deals of any number of JSON values. The keys of each value show which format it is in."""
+    for place, value in json_values(pieces):
+        keys = value if isinstance(value, dict) else {}
+        if is_egn(keys):
+            yield from egn_deals(keys)
+        elif is_bhoos_log(keys):
+            yield from bhoos_deals(keys)
+        elif "hand" in keys and "hands" not in keys:
+            raise hands_and_not_deals()
+        else:
+            yield DealInFile(place, partial(read_record, value))
+
+
 def _game_named(name: str) -> GameDefinition:
-    """Return the game that a deal states. One that cbsim does not play leaves out only that deal."""
+    """Return the game that a deal states. A misspelt name stops the file; an unknown game, only the deal."""
     try:
         return find_game(name)
     except UnknownName as error:
-        if error.has_near_miss and not any(game in game_key(name)[1:] for game in GAMES):  # a slip in typing
+        is_variant = any(game in game_key(name)[1:] for game in GAMES)  # as "bid whist" is
+        if error.has_near_miss and not is_variant:
             raise
         raise NotReviewable(
             f"it is {quoted(name)}, which cbsim does not play. It plays {listed(GAMES)}."

@@ -1,4 +1,4 @@
-"""Reading a file of hands as a stream of rows, in whichever format it is."""
+"""Recognising the format of a file of hands, and starting the right reader on it."""
 
 import io
 import re
@@ -6,33 +6,33 @@ from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from cbsim.errors import InputError
-from cbsim.formats.csv_hands import is_skipped, read_text_table, without_opening_comments
-from cbsim.formats.file_kinds import PARQUET, WORKBOOK, binary_kind, is_pbn, refuse_unread_text
 from cbsim.formats.hand_rows import HandTable, hand_in
-from cbsim.formats.json_hands import read_json_document, read_json_lines
-from cbsim.formats.lines import NumberedLines, previewed
-from cbsim.formats.pbn_hands import read_pbn_hands
-from cbsim.formats.sheet_hands import read_parquet, read_workbook
+from cbsim.formats.hands.json_tables import read_json_document, read_json_lines
+from cbsim.formats.hands.pbn import read_pbn_hands
+from cbsim.formats.hands.sheets import read_parquet, read_workbook
+from cbsim.formats.hands.text_tables import read_text_table
+from cbsim.formats.reading.kinds import PARQUET, WORKBOOK, binary_kind, is_pbn, refuse_unread_text
+from cbsim.formats.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
 from cbsim.formats.text_files import text_of, with_sample
 from cbsim.rules.cards import RANKS
 
-WAY_OUT = "Save the hands as CSV, PBN, JSON or an .xlsx workbook."
+_FORMATS_READ = "Save the hands as CSV, PBN, JSON or an .xlsx workbook."
 
 
 def read_hand_table(stream: BinaryIO) -> HandTable:
     buffered = with_sample(stream)
     if read := {WORKBOOK: read_workbook, PARQUET: read_parquet}.get(binary_kind(buffered.peek()) or ""):
         return read(buffered if buffered.seekable() else io.BytesIO(buffered.read()))
-    return hands_in_text(text_of(buffered, WAY_OUT))
+    return hands_in_text(text_of(buffered, _FORMATS_READ))
 
 
 def hands_in_text(text: Iterable[str]) -> HandTable:
-    """Start reading a text, whose first lines tell PBN, JSON, a table and a list of hands apart."""
+    """Start reading a text. Its first lines show whether it is PBN, JSON, a table or a list of hands."""
     preview, pieces = previewed(text)
     content = [line.strip() for line in preview if not is_skipped(line)]
     if not content:
         raise InputError("there are no hands: the input is empty, or begins with nothing but comments.")
-    refuse_unread_text(preview, WAY_OUT)
+    refuse_unread_text(preview, _FORMATS_READ)
     if is_pbn(preview):
         return read_pbn_hands(NumberedLines(pieces))
     if _is_one_json_document(content):
@@ -43,7 +43,10 @@ def hands_in_text(text: Iterable[str]) -> HandTable:
 
 
 def _is_one_json_document(content: Sequence[str]) -> bool:
-    """Return whether these lines begin an array or an indented object, and not a hand's list of cards."""
+    """Return whether these lines begin a JSON array, or a JSON object that spans several lines.
+
+    A line such as ["AS", "KH", ...] is one hand in a list of hands, and so does not count.
+    """
     if content[0].startswith("{"):
         return not content[0].endswith(("}", "},")) and not "".join(content[1:2]).startswith("{")
     if not re.match(r'\[\s*($|[]{["])', content[0]):

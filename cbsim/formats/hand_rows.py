@@ -1,6 +1,5 @@
-"""What every reader of a file of hands gives: a stream of rows."""
+"""`HandTable`, the stream of rows that every file of hands becomes, and the columns that cbsim reads."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,16 +8,19 @@ from dataclasses import dataclass, field
 from cbsim.errors import InputError
 from cbsim.formats.cards import read_hand
 from cbsim.formats.notes import Notes
+from cbsim.formats.reading.lines import SPREADSHEET_ERROR
 from cbsim.games.registry import GAMES, find_game
 from cbsim.rules.cards import Hand
 from cbsim.rules.position import ENDING_PARTS, PART_NAMES
 from cbsim.words import quoted
 
-# Columns that act as the keyword of `advise` with their name, and all that are read. `passing` is Hearts'
-# direction, for a file in which that name is taken.
+# Each of these columns is passed to `advise` as the keyword of the same name.
 KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
-# An ending's parts have everyday names, such as `points`, so they are read only in a row that has these two.
+# An ending is a position late in a deal, given without its history. Its columns have everyday names, such as
+# `points`, that a user may mean otherwise. So they are read only in a row that has both of these.
 MARKS_OF_AN_ENDING = frozenset(["won", "unseen"])
+# Every other column is only copied to the output. `passing` gives the direction of Hearts' pass, in a file
+# where the column `direction` means something else.
 READ_COLUMNS = (
     *(name for name in KEYWORD_COLUMNS if name not in ENDING_PARTS),
     "rule",
@@ -27,8 +29,7 @@ READ_COLUMNS = (
     "hand",
     "chosen",
 )
-PREVIEW_ROWS = 1000  # in which a file's columns are found
-SPREADSHEET_ERROR = re.compile(r"#(N/A\b|NAME\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)")
+PREVIEW_ROWS = 1000  # we look through this many rows to find a file's columns
 
 
 class UnsavedFormula(str):
@@ -47,12 +48,12 @@ class HandTable:
     columns: list[str]
     rows: Iterator[HandRow]
     notes: Notes = field(default_factory=lambda: Notes("rows"))
-    # The column `rules` came from the file's own tags and not from the user, so --rules replaces it.
+    # True if the column `rules` came from a PBN file's tags and not from the user. --rules then overrides it.
     rules_give_way: bool = False
 
 
 def row_of_table(place: str, cells: dict[str, object], error: str | None = None) -> HandRow:
-    """Return a row from a spreadsheet. It has an error if a cell that is read lacks its true value."""
+    """Return a spreadsheet's row, with an error if a column that we read has a formula that failed."""
     for name, cell in cells.items():
         if error or not isinstance(cell, str):
             continue
@@ -67,12 +68,15 @@ def row_of_table(place: str, cells: dict[str, object], error: str | None = None)
 
 
 def column_key(name: str) -> str:
-    """Return a column's name as it is matched against flags."""
+    """Return a column's name in the form that is matched against `READ_COLUMNS`."""
     return name.strip().lstrip("#").strip().lower()
 
 
 def same_column(name: str) -> str:
-    """Return a name by which two spellings of one column are equal. Those that are only copied never are."""
+    """Return a key that is equal for two names of one column.
+
+    "Seat" and "seat" are one column, since cbsim reads it. "Note" and "note" are two, and both are copied.
+    """
     return column_key(name) if column_key(name) in READ_COLUMNS else name
 
 
@@ -81,7 +85,7 @@ def is_header(names: Iterable[object]) -> bool:
 
 
 def columns_of(header: Sequence[object]) -> list[str]:
-    """Return a header's columns. Unnamed ones get a name, except those that only pad the end."""
+    """Return a header's columns. One with no name is given a number, unless no named one follows it."""
     names = [str(name).strip() for name in header]
     named = max((place for place, name in enumerate(names, 1) if name), default=0)
     columns = [name or f"column {place}" for place, name in enumerate(names[:named], 1)]
@@ -96,8 +100,8 @@ def check_distinct(columns: Iterable[str]) -> None:
 
 
 def hand_in(text: str) -> Hand | None:
-    """Return the hand that a text is in some game's pack, if it is one."""
-    for pack in (find_game(name).spec.pack for name in GAMES):
+    """Return the text as a hand if it is one in any game's pack, and otherwise None."""
+    for pack in (find_game(name).rules.pack for name in GAMES):
         with suppress(InputError):
             return read_hand(text, pack) or None
     return None

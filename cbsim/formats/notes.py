@@ -1,6 +1,8 @@
-"""Gathering warnings about a file, so that a fault in a thousand rows is told once."""
+"""Gathering the warnings about a file, so that a fault in a thousand rows is reported once, with a count."""
 
-MOST_KINDS = 20
+from cbsim.phrases import phrase
+
+MOST_KINDS = 20  # different warnings. Any more are only counted.
 
 
 class Notes:
@@ -10,17 +12,17 @@ class Notes:
         self._by_kind: dict[str, tuple[str, int]] = {}  # the first of each kind, and how many there were
 
     def add(self, text: str, place: str = "", kind: str | None = None) -> None:
-        """Take a note. Those of one kind, or by default with one text, are counted under the first."""
+        """Add a warning. Only the first of each `kind` is shown. By default its kind is its text."""
         kind = kind or text
         if kind not in self._by_kind and len(self._by_kind) >= MOST_KINDS:
             kind = ""
-            text = f"{text} From here on, warnings are only counted."
-        first, number = self._by_kind.get(kind, (f"{place}: {text}" if place else text, 0))
+            text = phrase("{} From here on, warnings are only counted.", text)
+        first, number = self._by_kind.get(kind, (phrase("{}: {}", place, text) if place else text, 0))
         self._by_kind[kind] = first, number + 1
 
     @property
     def warnings(self) -> list[str]:
         return [
-            f"{first} ({number:,} {self._noun} are like this.)" if number > 1 else first
+            phrase("{} ({} {} are like this.)", first, f"{number:,}", self._noun) if number > 1 else first
             for first, number in self._by_kind.values()
         ]

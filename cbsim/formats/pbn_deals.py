@@ -1,4 +1,7 @@
-"""What the tags of a PBN game say about a deal, including those that Trickster Cards adds for other games."""
+"""Reading played deals from PBN, including the tags that Trickster Cards adds for games other than bridge.
+
+`reading/pbn.py` splits a file into tags. `PbnDeal` says what they mean, and `hands/pbn.py` uses it too.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,19 +13,18 @@ from typing import NamedTuple
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import DOUBLE_PACK, DOUBLE_PACK_HAND, read_cards
-from cbsim.formats.earlier_totals import with_earlier_totals
-from cbsim.formats.lines import NumberedLines
-from cbsim.formats.pbn import PbnGame, pbn_games
-from cbsim.formats.trickster import Options, read_options
-from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal, read_public_parts
+from cbsim.formats.deals.trickster import Options, read_options, with_totals_before
+from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal, read_public_parts
+from cbsim.formats.reading.lines import NumberedLines
+from cbsim.formats.reading.pbn import COMPASS, COMPASS_NAMES, PLAYERS, PbnGame, pbn_games
 from cbsim.games.registry import game_key, is_game
-from cbsim.rules.cards import DEALER, NO_CARDS, SEATS, Card, Hands, Pack, hands_with, suit_named, without
+from cbsim.rules.cards import Card, Hands, Pack, hands_with, suit_named, without
 from cbsim.rules.position import PUBLIC_PARTS
+from cbsim.rules.rules import Rules
 from cbsim.words import counted, quoted
 
-COMPASS = ("N", "E", "S", "W")
-COMPASS_NAMES = ("north", "east", "south", "west")
-PASS_DIRECTIONS = ("none", "left", "across", "right")  # by how many seats on a pass goes
+__all__ = ["COMPASS", "COMPASS_NAMES", "PASS_DIRECTIONS", "PbnDeal", "pbn_deals", "written_deal"]
+PASS_DIRECTIONS = ("none", "left", "across", "right")  # by how many seats to the left the cards go
 _BRIDGE_CALL = re.compile(r"[1-7](?:[SHDCN]|NT)|XX?|AP", re.IGNORECASE)
 
 
@@ -30,7 +32,8 @@ _BRIDGE_CALL = re.compile(r"[1-7](?:[SHDCN]|NT)|XX?|AP", re.IGNORECASE)
 class PbnDeal:
     """The deal that a PBN game's tags describe.
 
-    Compass points count from 0 for north. `seat_of` turns them into seats, from the dealer's left.
+    PBN knows a player by compass point, which we number from 0 for north. `seat_of` turns a point into one of
+    cbsim's seats, which start on the dealer's left.
     """
 
     tags: PbnGame
@@ -40,44 +43,45 @@ class PbnDeal:
         """The hands that are shown, by compass point, in the order written."""
         first, _, written = self.tags.value("deal").upper().partition(":")
         hands = written.split()
-        if len(hands) != SEATS and first and all("." in hand or hand == "-" for hand in hands) and hands:
+        if len(hands) != PLAYERS and first and all("." in hand or hand == "-" for hand in hands) and hands:
             raise NotReviewable(f"it has {counted(len(hands), 'hand')}, and a PBN deal for cbsim has four.")
-        if first.strip() not in COMPASS or len(hands) != SEATS:
+        if first.strip() not in COMPASS or len(hands) != PLAYERS:
             raise InputError("a PBN deal is a direction, a colon and four hands.")
         if any(re.fullmatch(r"([^.]*\.){4}[HLJ]+", hand) for hand in hands):
             raise NotReviewable("it is played with jokers, which cbsim does not have.")
         start = COMPASS.index(first.strip())
-        return {point % SEATS: hand for point, hand in enumerate(hands, start) if hand != "-"}
+        return {point % PLAYERS: hand for point, hand in enumerate(hands, start) if hand != "-"}
 
     def point_in(self, tag: str) -> int | None:
+        """Return the compass point that a tag names, if it names one."""
         written = self.tags.value(tag).upper()
         names = [*COMPASS, *map(str.upper, COMPASS_NAMES)]
         if written in ("", "-"):
             return None
         if written not in names:
             raise InputError(f"the {tag.capitalize()} tag is N, E, S or W, not {quoted(written)}.")
-        return names.index(written) % SEATS
+        return names.index(written) % PLAYERS
 
     @cached_property
     def dealer(self) -> int | None:
-        """As its tag says, or else the player before the first to call."""
+        """The compass point in the Dealer tag, or else the one before the first to call."""
         dealer = self.point_in("dealer")
         if dealer is None and self.calls and not self.is_bridge:
-            return (self._first_caller - 1) % SEATS
+            return (self._first_caller - 1) % PLAYERS
         return dealer
 
     def seat_of(self, point: int) -> int:
         if self.dealer is None:
             raise InputError('it does not say who dealt. Add a tag such as [Dealer "N"].')
-        return (point - self.dealer - 1) % SEATS
+        return (point - self.dealer - 1) % PLAYERS
 
     @property
     def game(self) -> str:
-        """The game that it says it is, if it says."""
+        """The name of the card game, or nothing if the tags do not give it."""
         return self.tags.value("gamecode") or self.tags.value("game")
 
     def check_game(self) -> None:
-        """Refuse a game that cbsim does not play, though it may go by the name of one that it does."""
+        """Refuse a game that cbsim does not play, including a variant such as Bid Whist tagged as Whist."""
         if self.game and not is_game(self.game):
             raise NotReviewable(f"it is {quoted(self.game)}, which cbsim does not play.")
         if game_key(self.game) == "whist" and self.calls:
@@ -89,6 +93,7 @@ class PbnDeal:
 
     @cached_property
     def is_bridge(self) -> bool:
+        """Bridge files seldom name their game, so the calls and the contract have to show it."""
         if self.game:
             return "bridge" in self.game.lower()
         calls = [*self.tags.section("auction"), re.sub("(?i)X*$", "", self.tags.value("contract"))]
@@ -107,7 +112,7 @@ class PbnDeal:
         first = self.point_in("auction")
         if first is None:
             raise InputError('its Auction tag does not say who calls first, as in [Auction "E"].')
-        return (first + len(list(takewhile("-".__eq__, self.tags.section("auction"))))) % SEATS
+        return (first + len(list(takewhile("-".__eq__, self.tags.section("auction"))))) % PLAYERS
 
     def check_first_caller(self) -> None:
         if self.calls and self.seat_of(self._first_caller):
@@ -117,44 +122,44 @@ class PbnDeal:
 
     @property
     def turned(self) -> str:
-        """Trickster lists the cards that were not dealt from the top, which is the one turned up."""
+        """The card that was turned up. In Trickster's list of undealt cards, it is the first."""
         return self.tags.value("turned") or self.tags.value("upcard") or self.tags.value("undealt")[:2]
 
     @property
     def trump(self) -> str:
-        """As its tag says, or else as the contract does, such as 25♥."""
+        """The suit in the Trump tag, or else in a contract such as 25♥."""
         contract = re.fullmatch(r"\d+\s*(\D+)", self.tags.value("contract"))
         return self.tags.value("trump") or (contract and suit_named(contract[1])) or ""
 
     @cached_property
     def options(self) -> Options:
         options = read_options(self.game, self.tags.value("gameoptionsjson"))
-        if game_key(self.game) == "euchre" and self._dealer_buries_turned_card:
+        if game_key(self.game) == "euchre" and self._dealer_discards_turned_card:
             options.rules["discard-turned"] = "on"
         return options
 
     @property
-    def _dealer_buries_turned_card(self) -> bool:
+    def _dealer_discards_turned_card(self) -> bool:
         turned = self.turned.upper()
         was_played = turned in map(str.upper, self.tags.section("play"))
         return ([self.dealer], turned) in self.moved_cards("cardsremoved") and not was_played
 
     @property
     def game_scores(self) -> list[str]:
-        """The match totals by seat, as they were when the file was written, if it has any but zeros."""
+        """The match totals by seat when the file was written. It is empty if they are missing or all 0."""
         first, _, written = self.tags.value("gamescores").upper().rpartition(":")
         totals = written.split()
         if set(totals) <= {"0"}:
             return []
-        if first.strip() not in COMPASS or len(totals) != SEATS:
+        if first.strip() not in COMPASS or len(totals) != PLAYERS:
             raise InputError('its GameScores tag is not a direction and four totals, as in "S:7 9 7 9".')
         by_seat = {
             self.seat_of(point): total for point, total in enumerate(totals, COMPASS.index(first.strip()))
         }
-        return [by_seat[seat] for seat in range(SEATS)]
+        return [by_seat[seat] for seat in range(PLAYERS)]
 
     def moved_cards(self, tag: str) -> list[tuple[list[int], str]]:
-        """Return each value such as S:N:DQH2, as its compass points and its cards."""
+        """Return each value of a tag such as CardsPassed, written S:N:DQH2, as compass points and cards."""
         moves = []
         for value in self.tags.values(tag):
             *points, cards = value.upper().split(":")
@@ -171,7 +176,7 @@ class PbnDeal:
         passes = self.moved_cards("cardspassed")
         if passes:
             (giver, taker), _ = passes[0]
-            return PASS_DIRECTIONS[(taker - giver) % SEATS]
+            return PASS_DIRECTIONS[(taker - giver) % PLAYERS]
         return ""
 
 
@@ -193,28 +198,29 @@ def _read_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
 
 
 def written_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
+    """Read a deal that is known not to be bridge."""
     hands = deal.hands if deal.tags.value("deal") else {}
     rules, other_rules = deal.options
     game = choose_game(deal.game or None, rules or None)
-    spec, pack = game.spec, game.spec.pack
+    spec, pack = game.spec, game.rules.pack
     deal.check_first_caller()
-    points = sorted(range(SEATS), key=deal.seat_of)
-    # Trickster writes every pass, so a deal of its that has none is one in which the cards are held.
+    points = sorted(range(PLAYERS), key=deal.seat_of)
+    # Only Trickster writes GameCode, and it writes every pass. So if it shows none, no cards were passed.
     direction = deal.direction or ("none" if deal.tags.value("gamecode") else "")
     parts = {"turned": deal.turned, "direction": direction, "trump": deal.trump}
     tricks, first_to_play = _tricks(deal, pack), deal.point_in("play")
     dealt = tuple(read_cards(hands.get(point, ""), "a hand", pack) for point in points)
-    moves = _moves(deal, dealt, pack)
+    exchanges = _exchanges(deal, dealt, game.rules)
     written = WrittenDeal(
         game,
         players=tuple(
             deal.tags.value(COMPASS_NAMES[point]) or COMPASS_NAMES[point].title() for point in points
         ),
-        hands=moves.hands,
+        hands=exchanges.hands,
         calls=read_calls(game, deal.calls),
         played=tuple(card for trick in tricks for card in trick if card),
-        gave=moves.gave,
-        swapped=moves.swapped,
+        gave=exchanges.gave,
+        swapped=exchanges.swapped,
         public_parts=read_public_parts(
             game, {name: parts[name] for name in PUBLIC_PARTS if name in spec.parts}
         ),
@@ -222,9 +228,9 @@ def written_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
         tricks_by_seat=tricks,
         other_rules=other_rules,
     )
-    # In a match of so many rounds the totals mean little without the round, which a file does not give.
+    # In a match with a fixed number of rounds, totals mean little without the round, which PBN lacks.
     if game.rules.match.target and deal.game_scores:
-        return with_earlier_totals(written, deal.game_scores)
+        return with_totals_before(written, deal.game_scores)
     return written
 
 
@@ -239,9 +245,11 @@ def _tricks(deal: PbnDeal, pack: Pack) -> tuple[tuple[Card | None, ...], ...]:
     if first is None:
         raise InputError('its Play tag does not say who leads, as in [Play "E"].')
     cards = [None if token in ("-", "--", "+") else _one_card(token, pack) for token in tokens]
-    cards += [None] * (-len(cards) % SEATS)
-    columns = [(seat - deal.seat_of(first)) % SEATS for seat in range(SEATS)]
-    return tuple(tuple(cards[start + column] for column in columns) for start in range(0, len(cards), SEATS))
+    cards += [None] * (-len(cards) % PLAYERS)
+    columns = [(seat - deal.seat_of(first)) % PLAYERS for seat in range(PLAYERS)]
+    return tuple(
+        tuple(cards[start + column] for column in columns) for start in range(0, len(cards), PLAYERS)
+    )
 
 
 def _one_card(token: str, pack: Pack) -> Card:
@@ -251,20 +259,25 @@ def _one_card(token: str, pack: Pack) -> Card:
     return cards[0]
 
 
-class _Moves(NamedTuple):
+class _Exchanges(NamedTuple):
     hands: Hands
     gave: Hands
     swapped: tuple[int, ...]
 
 
-def _moves(deal: PbnDeal, hands: Hands, pack: Pack) -> _Moves:
-    """Return what each seat passed or discarded. A swap, as in going under, is made before the calls."""
+def _exchanges(deal: PbnDeal, hands: Hands, rules: Rules) -> _Exchanges:
+    """Return the hands, what each seat passed or discarded, and the seats that swapped cards with the stock.
+
+    Some Euchre tables allow such a swap, called going under. cbsim has no rule for it, so we return the hand
+    as it was afterwards.
+    """
+    pack = rules.pack
 
     def by_seat(tag: str) -> Iterator[tuple[int, tuple[Card, ...]]]:
         for (point, *_), cards in deal.moved_cards(tag):
             yield deal.seat_of(point), read_cards(cards, "a pass", pack)
 
-    gave, swapped = NO_CARDS, []
+    gave, swapped = rules.seating.hands(), []
     for seat, cards in by_seat("cardspassed"):
         gave = hands_with(seat, gave[seat] + cards, gave)
     added = by_seat("cardsadded")
@@ -272,9 +285,10 @@ def _moves(deal: PbnDeal, hands: Hands, pack: Pack) -> _Moves:
         taker, taken = next(added, (seat, ()))
         if taker != seat or len(taken) not in (0, len(removed)):
             raise InputError("its CardsAdded and CardsRemoved tags do not pair off.")
-        if not taken or (seat == DEALER and taken == read_cards(deal.turned, "the turned card", pack)):
+        is_dealer = seat == rules.seating.dealer
+        if not taken or (is_dealer and taken == read_cards(deal.turned, "the turned card", pack)):
             gave = hands_with(seat, gave[seat] + removed, gave)
         else:
             hands = hands_with(seat, without(hands[seat], removed) + taken, hands)
             swapped.append(seat)
-    return _Moves(hands, gave, tuple(swapped))
+    return _Exchanges(hands, gave, tuple(swapped))

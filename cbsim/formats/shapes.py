@@ -1,4 +1,7 @@
-"""Checking the shape of parsed JSON or TOML against a `msgspec.Struct`."""
+"""Checking the shape of parsed JSON or TOML against a `msgspec.Struct`.
+
+msgspec does the checking. Its messages are written for programmers, so we take just the field at fault.
+"""
 
 import re
 from typing import TypeVar
@@ -28,5 +31,5 @@ def with_shape(value: object, shape: type[T]) -> T:
             raise ShapeError(named[1], named[2]) from None
         path = re.findall(r"\.(\w+)", str(error).partition(" - at ")[2])
         raise ShapeError("wrong", path[-1] if path else "") from None
-    except UnicodeError:  # JSON can spell half of a character
+    except UnicodeError:  # JSON can hold half of a surrogate pair, which msgspec cannot encode
         raise ShapeError("wrong", "") from None

@@ -1,4 +1,4 @@
-"""Turning a user's file into text, a little at a time."""
+"""Decoding a user's file into lines of text, as a stream, whatever its encoding and line ends."""
 
 import io
 import tomllib
@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from cbsim.errors import InputError, Notice
-from cbsim.formats.file_kinds import binary_kind, not_read, refuse_code_fence
-from cbsim.formats.lines import LONGEST_LINE
+from cbsim.formats.reading.kinds import binary_kind, not_read, refuse_code_fence
+from cbsim.formats.reading.lines import LONGEST_LINE
 from cbsim.plumbing.files import encoding_of, read_bytes
 
 # The encoding is judged from this many bytes. A pipe gets fewer, so that its first rows are answered sooner.
@@ -27,10 +27,11 @@ def read_text(path: Path, limit: int) -> str:
     try:
         return "".join(text_of(buffered, note=lambda text: _warn(f"{path}: {text}")))
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise error.at(str(path)) from None
 
 
 def read_toml(path: Path, limit: int, way_out: str = "") -> dict[str, Any]:
+    """Parse a TOML file of at most `limit` bytes. `way_out` is added to the message if it is not valid."""
     text = read_text(path, limit)
     try:
         return tomllib.loads(text)
@@ -44,7 +45,7 @@ def read_toml(path: Path, limit: int, way_out: str = "") -> dict[str, Any]:
 
 
 def with_sample(stream: BinaryIO) -> io.BufferedReader:
-    """Return a stream whose `peek` shows how it begins."""
+    """Return the stream with a buffer so large that `peek` gives the sample that shows its encoding."""
     # A few bytes more than the sample tell chardet that the text goes on, perhaps inside a character.
     return io.BufferedReader(cast(io.RawIOBase, stream), _sample_size(stream) + 4)
 
@@ -58,7 +59,8 @@ def text_of(
 ) -> Iterator[str]:
     """Yield a file's lines, whatever its encoding and line ends. An overlong line comes in several pieces.
 
-    `note` is told if the text is read as Windows-1252, which other code pages cannot be told from.
+    `way_out` ends the error for a binary file. `note` gets a warning if the text is read as Windows-1252,
+    which is a guess, because other code pages look just the same.
     """
     sample = buffered.peek()
     if kind := binary_kind(sample):
@@ -69,6 +71,6 @@ def text_of(
     text = io.TextIOWrapper(buffered, encoding)
     try:
         for piece in iter(partial(text.readline, LONGEST_LINE + 1), ""):
-            yield piece.lstrip("\ufeff").rstrip("\x1a")  # marks left by joining files, and by DOS
+            yield piece.lstrip("\ufeff").rstrip("\x1a")  # a joined file's byte-order mark; DOS's end of file
     except UnicodeError:
         raise InputError(f"some of this is not text in {text.encoding}. Save all of it as UTF-8.") from None

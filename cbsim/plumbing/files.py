@@ -1,4 +1,4 @@
-"""Opening users' files within limits, and finding the encoding of their text."""
+"""Opening a user's file with a clear error if that fails, and finding its encoding and format version."""
 
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +18,7 @@ def open_input(path: Path) -> BinaryIO:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """Return all of a file, or refuse one of more than `limit` bytes."""
     with open_input(path) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
@@ -27,13 +28,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def encoding_of(sample: bytes, most: int | None = None) -> str:
     """Return the encoding of the text that begins with these bytes, judged from at most `most` of them."""
-    import chardet  # here, since a command that reads no file should not wait for it
+    import chardet  # slow to import, and most commands read no file
 
     encoding = chardet.detect(
         sample, max_bytes=most or len(sample) + 1, include_encodings=ENCODINGS, compat_names=False
     )["encoding"]
-    # UTF-8 is the default, for a sample that shows no encoding. chardet names none, or Windows-1252, for
-    # ASCII with a control character in it.
+    # A sample in plain ASCII is read as UTF-8, since the rest of the file may need that. If such a sample has
+    # a control character, chardet answers None or Windows-1252.
     shows_none = encoding == "ascii" or (encoding == "cp1252" and sample.isascii())
     return encoding if encoding and not shows_none else "utf-8"
 

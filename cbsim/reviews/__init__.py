@@ -1,1 +1,13 @@
-"""Reviewing played deals: judging each decision, and learning a player's style."""
+"""Learning from deals that have been played: reviews, which grade each decision, and players' profiles.
+
+- `reviewing`: `cbsim.review` and its result, and the loop that has every decision in a file judged.
+- `judging`: one decision. What it lost, how that is graded, and what kind of mistake it was.
+- `findings`: all the judgements of a review, each player's totals, and the keys of `--json`.
+- `par`: what a faultless player would score at the same table, from which luck is measured.
+- `documents`: a review's sentences and tables, for the terminal, the notebook and the page.
+- `charts`: the figure that `Review.plot` draws.
+- `profile`: `cbsim profile`, which describes how a player plays.
+- `style_fitting`: inferring a style from a player's choices, which `profile` and `par` both need.
+
+The files are read by `formats.deals`, and the options in each position are evaluated by `advice`.
+"""

@@ -1,4 +1,4 @@
-"""The chart of a review."""
+"""The chart of a review: points lost by kind of mistake, and each player's losses beside the levels'."""
 
 from collections import Counter
 
@@ -7,16 +7,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from cbsim.present.charts import BLUE, GREY, ORANGE, SKY, Chart, draw_bars, new_figure, tidy
+from cbsim.reviews.documents import how_reviewed
 from cbsim.reviews.findings import FEWEST_DEALS, Findings
 from cbsim.reviews.judging import EVERY_LEVEL
-from cbsim.words import counted
 
-MOST_KINDS, MOST_PLAYERS = 10, 8
+MOST_KINDS, MOST_PLAYERS = 10, 8  # as many bars as fit
 
 
 def review_chart(findings: Findings) -> Chart:
-    note = f"{findings.game}; {counted(len(findings.deals), 'deal')}; seed {findings.seed}."
-    figure = new_figure(9.5, 4.4, "What the decisions cost", note)
+    figure = new_figure(9.5, 4.4, "What the decisions cost", how_reviewed(findings))
     left, right = figure.subplots(1, 2)
     by_kind: Counter[str] = Counter()
     for summary in findings.summaries:
@@ -35,6 +34,7 @@ def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
     finished = [summary for summary in findings.summaries if summary.loss_per_deal_interval]
     players = sorted(finished, key=lambda summary: -summary.finished_deals)[:MOST_PLAYERS]
     deals = [summary.finished_deals for summary in players]
+    # Each level was tried in every player's positions, so its bar is the mean over all their deals.
     levels = {
         f"Level: {level}": float(np.average([summary.levels[level] for summary in players], weights=deals))
         for level in (EVERY_LEVEL if players else ())

@@ -1,4 +1,7 @@
-"""The judgements of a review, and what they add up to for each player."""
+"""What a review found: a `Judgement` of each decision, and what they add up to for each player.
+
+`to_dict` gives the keys of `cbsim review --json`, which docs/practice.md lists.
+"""
 
 import math
 from collections import Counter
@@ -15,44 +18,44 @@ from cbsim.plumbing.statistics import Moments, interval_of_losses, without_infin
 from cbsim.reviews.judging import EVERY_LEVEL, GRADES
 from cbsim.rules.actions import names_of
 from cbsim.rules.cards import Card
-from cbsim.rules.scoring import signed_points
 from cbsim.rules.view import View
 
 REVIEW_FORMAT = 1
-FEWEST_DEALS = 5  # for an interval on the points lost a deal
+FEWEST_DEALS = 5  # with fewer finished deals, we give no interval for the points lost a deal
 
 
 class Lesson(NamedTuple):
-    """What is kept of a mistake, to show it and to ask it again."""
+    """What is kept of a mistake, so that a review can explain it and the quiz can ask it again."""
 
     view: View
     position: str  # in words
-    kind: str
-    reasons: list[str]
-    command: str
+    kind: str  # such as "leading too low"
+    reasons: list[str]  # why the best option is better
+    command: str  # the `cbsim advise` that opens the position
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """What one choice cost."""
+    """What one choice cost. Losses and scores are in points."""
 
-    deal: int
+    deal: int  # its number in the file, from 1
     player: str
     seat: int  # from 1
     decision: str
-    trick: int | None
+    trick: int | None  # None before the play
     on_the_table: tuple[Card, ...]
     chosen: str
     best: str
     loss: float
     loss_stderr: float
-    clear: bool
-    grade: str | None
+    clear: bool  # whether the loss stands out from the noise, and so is counted
+    grade: str | None  # one of `GRADES`, or None if the choice was sound
     objective: str
-    losses_of_levels: tuple[float, ...]  # in the same position, for `EVERY_LEVEL`
-    lesson: Lesson | None  # if it has a grade
-    turn: int  # how many came before it in the deal, counting every seat's
-    expected_score: float  # of the deal, after the choice
+    # The rest are not JSON keys.
+    losses_of_levels: tuple[float, ...]  # what each of `EVERY_LEVEL` would lose in the same position
+    lesson: Lesson | None  # only a choice with a grade has one
+    turn: int  # the index of the action in the deal's log
+    expected_score: float  # of the deal, after the choice that was made
     score_of_best: float  # and after the best one
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,12 +63,15 @@ class Judgement:
         keys = {name: value for name, value in vars(self).items() if name not in private}
         if self.lesson:
             view, _, kind, reasons, command = self.lesson
-            keys |= {"hand": " ".join(view.hand), "kind": kind, "reasons": reasons, "command": command}
+            keys |= {"hand": " ".join(view.hand), "kind": kind}
+            keys |= {"reasons": list(map(str, reasons)), "command": command}
         return without_infinities(keys)
 
 
 @dataclass(frozen=True)
 class KindOfMistake:
+    """How often a player made one kind of mistake, and the points that it cost in all."""
+
     kind: str
     times: int
     loss: float
@@ -73,45 +79,48 @@ class KindOfMistake:
 
 @dataclass(frozen=True)
 class PlayerSummary:
-    """The fields are JSON keys. Those that may be None cover finished deals only.
+    """One player's totals over a review, in points, signed so that more is better.
 
-    A player's result is par, plus its luck, plus its decisions. `luck_over_par` is the same as `luck`.
+    `result` is `par` plus `luck` plus `decisions`. The fields are JSON keys. Those that may be None cover
+    only the finished deals.
     """
 
     name: str
     deals: int
     result: float | None
     luck: float | None
-    decisions: float
-    judged: int
+    decisions: float  # minus the sum of the clear losses
+    judged: int  # how many choices
     par: float | None
-    luck_over_par: float | None
+    luck_over_par: float | None  # another name for `luck`
     finished_deals: int
     loss_per_deal: float | None
     loss_per_deal_stderr: float | None
-    loss_per_deal_interval: tuple[float, float] | None  # 95%, once there are deals enough
-    levels: dict[str, float]  # what each would lose a deal in the same positions
+    loss_per_deal_interval: tuple[float, float] | None  # 95%, from `FEWEST_DEALS` finished deals
+    levels: dict[str, float]  # what each level would lose a deal in the same positions
     mistakes: list[KindOfMistake]  # the costliest first
 
 
 class ReviewedDeal(NamedTuple):
-    """The little that is kept of a record, so that a file of any size can be reviewed."""
+    """What the totals need from one deal. Records are not kept, since a file may be of any size."""
 
     calls: str
-    results: tuple[float, ...] | None  # by seat, signed so that more is better; None if it does not count
-    pars: Mapping[int, float]  # for each seat that is judged, if it is finished
+    results: tuple[float, ...] | None  # by seat, as signed points; None if unfinished or dealt again
+    pars: Mapping[int, float]  # for each seat that is judged, if the deal is finished
 
     @classmethod
     def of(cls, record: Record, objective: str, pars: Mapping[int, float]) -> "ReviewedDeal":
-        calls, rules = " ".join(names_of(record.state.calls)), record.game.rules
+        calls, rules = " ".join(names_of(record.log.before_play.state.calls)), record.game.rules
         if record.scores is None or record.state.is_redealt:
             return cls(calls, None, pars)
-        points = signed_points(np.array(record.scores), rules.trick_rules, rules.scoring.unit, objective)
+        points = rules.margins.signed_points(np.array(record.scores), objective)
         return cls(calls, tuple(map(float, points)), pars)
 
 
 @dataclass(frozen=True)
 class Findings:
+    """Everything that a review found. `Review` is its public face."""
+
     game: Game
     objective: str
     seed: int
@@ -132,7 +141,7 @@ class Findings:
 
     def _summary(self, name: str, judgements: list[Judgement]) -> PlayerSummary:
         finished = [judgement for judgement in judgements if self.deals[judgement.deal].results]
-        lost: dict[tuple[int, int], float] = {}  # in each finished deal and seat
+        lost: dict[tuple[int, int], float] = {}  # the counted losses, by finished deal and seat
         for judgement in finished:
             place = judgement.deal, judgement.seat - 1
             lost[place] = lost.get(place, 0.0) + (judgement.loss if judgement.clear else 0.0)
@@ -172,7 +181,7 @@ class Findings:
             "deals": len(self.deals),
             "players": list(map(asdict, self.summaries)),
             "decisions": [judgement.to_dict() for judgement in self.judgements],
-            "warnings": self.warnings,
+            "warnings": list(map(str, self.warnings)),
         }
 
 

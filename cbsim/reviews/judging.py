@@ -1,12 +1,15 @@
-"""Judging one decision on what its seat knew at the time."""
+"""Judging one decision, on only what its seat knew at the time.
+
+Every option is played out in many possible deals, as for advice. The loss is how far the option that was
+chosen falls behind the best one. Reviews, the quiz and the warnings of `cbsim play` all judge in this way.
+"""
 
 import functools
 import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from cbsim.advice.search.evaluate import evaluate, lead_of
-from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.evaluation import Evaluation, evaluate, lead_of
 from cbsim.advice.search.objective import NEGLIGIBLE, NEGLIGIBLE_CHANCE
 from cbsim.advice.search.settings import Settings
 from cbsim.games.game import Game
@@ -15,31 +18,40 @@ from cbsim.players.policy import PolicyPlayer
 from cbsim.plumbing.statistics import Estimate
 from cbsim.policy.levels import LEVELS
 from cbsim.positions.question import Question, narrowed, question_of, worthwhile_actions
-from cbsim.rules.actions import Action
-from cbsim.rules.cards import ZEROS
+from cbsim.rules.actions import BLIND_NIL, DEFEND_ALONE, NIL, PASS, Action, Decision
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.cards import Card
 from cbsim.rules.match import Standing
 from cbsim.rules.view import View, position_of
 
 REVIEW_PLAYOUTS = 100_000  # for each decision
-# A pass of cards, or a Pinochle bid, has more actions than this, and gets three times the playouts.
+# A pass of cards or a Pinochle bid has more options than this, and gets three times the playouts.
 FEW_ACTIONS, EFFORT_AMONG_MANY = 15, 3
-# A deal has dozens of decisions, so a loss must be this many standard errors to be told from noise.
+# A loss is "clear" if it is this many standard errors. The bar is high because a deal has dozens of
+# decisions, and at the usual two standard errors some would look costly by chance.
 CLEAR_LOSS = 3.5
-CONFIRMED_LOSS = 2  # at the second look, which is at just one pair of actions
-GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}  # each from this loss, in stakes
-EVERY_LEVEL = (*LEVELS, DEFAULT_POLICY)
-TRIES_OF_A_LEVEL = 32
+CONFIRMED_LOSS = 2  # standard errors, when a loss is measured again. That is one test, so the usual bar does.
+# The least loss for each grade, in stakes. A game's stake (`Scoring.stake`) scales its points to other
+# games'.
+GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}
+EVERY_LEVEL = (*LEVELS, DEFAULT_POLICY)  # from the weakest
+TRIES_OF_A_LEVEL = 32  # a level does not always choose alike, so its loss is the mean of this many choices
 
 
 def question_in_single_deal(game: Game, view: View) -> Question:
-    """Return a view's question, with every legal action, as if its deal were not part of a match."""
+    """Return the question that a seat faces, as if its deal were not part of a match.
+
+    The bags are kept, and so are the totals if the deal's own score depends on them, as a moon's does.
+    """
     position = position_of(game.rules, view)
-    totals = position.standing.totals if game.rules.scoring.reads_totals else ZEROS
+    totals = position.standing.totals if game.rules.scoring.reads_totals else game.rules.seating.each(0)
     standing = Standing(totals, bags=position.standing.bags)
     return question_of(game, replace(position, standing=standing))
 
 
 class JudgedChoice(NamedTuple):
+    """What a choice lost beside the best option. Only a loss that is clear of the noise is counted."""
+
     evaluation: Evaluation
     action: Action
     loss: Estimate
@@ -51,12 +63,16 @@ class JudgedChoice(NamedTuple):
 
     @property
     def grade(self) -> str | None:
+        """The worst of `GRADES` that the loss reaches, or None for a sound choice."""
         stake = self.evaluation.game.rules.scoring.stake
         return next((grade for grade, least in GRADES.items() if self.counted_loss >= least * stake), None)
 
 
 def evaluate_as_a_review_does(game: Game, view: View, chosen: Action, settings: Settings) -> Evaluation:
-    """Return the evaluation in which a review first looks for a loss. The same choice gets the same one."""
+    """Evaluate the options worth trying and the one chosen, with a review's number of playouts.
+
+    The quiz calls this too, so that it marks an old mistake on the very playouts that found it.
+    """
     question = question_in_single_deal(game, view)
     question = narrowed(question, [*worthwhile_actions(question), chosen])
     playouts = REVIEW_PLAYOUTS * (1 if len(question.actions) <= FEW_ACTIONS else EFFORT_AMONG_MANY)
@@ -64,13 +80,15 @@ def evaluate_as_a_review_does(game: Game, view: View, chosen: Action, settings: 
 
 
 def judge_choice(game: Game, view: View, chosen: Action, settings: Settings) -> JudgedChoice:
-    """Return what a choice loses. One that would be graded is measured again, in other worlds.
+    """Return what a choice loses.
 
-    Of many decisions some look bad by chance, most of all where hidden passes leave few distinct worlds.
-    Points that were given up for a better chance of winning the match are not counted as lost.
+    A loss that would earn a grade is measured again with another seed, and the second figure is used. Among
+    many decisions some look bad by chance, most of all where hidden passes leave few possible deals.
+
+    Points that were given up for a clearly better chance of winning the match are not counted as lost.
     """
     settings = replace(settings, in_full=False)
-    first = _at_first_sight(evaluate_as_a_review_does(game, view, chosen, settings), chosen)
+    first = _judged_by(evaluate_as_a_review_does(game, view, chosen, settings), chosen)
     if not first.grade:
         return first
     best = first.evaluation.best
@@ -92,25 +110,64 @@ def _is_better_for_the_match(
     return lead.mean > max(CONFIRMED_LOSS * lead.stderr, NEGLIGIBLE_CHANCE)
 
 
-def _at_first_sight(evaluation: Evaluation, action: Action) -> JudgedChoice:
+def _judged_by(evaluation: Evaluation, action: Action) -> JudgedChoice:
+    """Judge an action by one evaluation, without measuring its loss again."""
     statistics, stake = evaluation.statistics[action], evaluation.game.rules.scoring.stake
     is_clear = statistics.loss > max(CLEAR_LOSS * statistics.loss_stderr, NEGLIGIBLE * stake)
     return JudgedChoice(evaluation, action, Estimate(statistics.loss, statistics.loss_stderr), is_clear)
 
 
-@functools.lru_cache(maxsize=4 * len(EVERY_LEVEL))
+@functools.lru_cache(maxsize=4 * len(EVERY_LEVEL))  # room for a few seeds
 def _player(level: str, seed: int) -> PolicyPlayer:
     return PolicyPlayer(level, seed)
 
 
 def losses_of_levels(judged: JudgedChoice, view: View) -> tuple[float, ...]:
-    """Return what each of `EVERY_LEVEL` would clearly lose in this very position, on average."""
+    """Return the mean loss that each of `EVERY_LEVEL` would be charged with in the same position."""
     evaluation, index_of = judged.evaluation, judged.evaluation.question.index_of
 
     @functools.cache
     def loss_of(action: Action) -> float:
         is_same = index_of(action) == index_of(judged.action)
-        return (judged if is_same else _at_first_sight(evaluation, action)).counted_loss
+        return (judged if is_same else _judged_by(evaluation, action)).counted_loss
 
     by_level = (_player(level, evaluation.seed).choices(view, TRIES_OF_A_LEVEL) for level in EVERY_LEVEL)
     return tuple(math.fsum(map(loss_of, tries)) / len(tries) for tries in by_level)
+
+
+def kind_of_mistake(question: Question, chosen: Action, best: Action) -> str:
+    """Return what a player would call the fault, such as "leading too low"."""
+    if question.state.play:
+        return _kind_of_card(question.state.play, chosen.card, best.card)
+    if chosen.cards:
+        return f"{question.decision}ing the wrong {'cards' if len(chosen.cards) > 1 else 'card'}"
+    calling = "calling" if question.decision is Decision.CALL else "bidding"
+    if BLIND_NIL in (chosen, best):
+        return "bidding blind" if chosen == BLIND_NIL else "missing a blind nil"
+    if DEFEND_ALONE in (chosen, best):
+        return "defending alone" if chosen == DEFEND_ALONE else "not defending alone"
+    if NIL in (chosen, best):
+        return "bidding nil" if chosen == NIL else "missing a nil"
+    if PASS in (chosen, best):
+        return "passing too readily" if chosen == PASS else f"{calling} on too little"
+    if chosen.amount != best.amount:
+        return f"{calling} too {'high' if chosen.amount > best.amount else 'low'}"
+    if chosen.suit != best.suit:
+        return "naming the wrong trump"
+    return "going alone" if chosen.alone else "not going alone"
+
+
+def _kind_of_card(play: CardPlay, chosen: Card, best: Card) -> str:
+    suit, height = play.ranking.suit, play.ranking.height
+    too = "too high" if height[chosen] > height[best] else "too low"
+    if not play.trick:
+        if suit[chosen] == suit[best]:
+            return f"leading {too}"
+        if play.is_trump(chosen) or play.is_trump(best):
+            return "leading trumps" if play.is_trump(chosen) else "not leading trumps"
+        return "leading the wrong suit"
+    if suit[chosen] == suit[play.trick[0]]:
+        return f"following {too}"
+    if play.is_trump(chosen):
+        return f"ruffing {too}" if play.is_trump(best) else "ruffing needlessly"
+    return "not ruffing" if play.is_trump(best) else "throwing the wrong card"

@@ -1,32 +1,9 @@
-"""A review's mistakes and totals, as sentences and columns of text."""
+"""This goes once nothing uses it."""
 
 from collections.abc import Sequence
 
-from cbsim.present.wording import with_error
-from cbsim.reviews.findings import Findings, Judgement, PlayerSummary
-from cbsim.rules.actions import Decision
+from cbsim.reviews.findings import Findings, PlayerSummary
 from cbsim.words import counted, listed
-
-
-def reviewed_deal_heading(findings: Findings, deal: int) -> str:
-    calls = findings.deals[deal].calls
-    return f"Deal {deal}: {findings.game.spec.first_decision}s {calls}" if calls else f"Deal {deal}"
-
-
-def mistake_heading(judgement: Judgement, is_named: bool = True) -> str:
-    assert judgement.grade
-    when = f"trick {judgement.trick}" if judgement.trick else f"the {Decision(judgement.decision).noun}"
-    lost = with_error(judgement.loss, judgement.loss_stderr, most=2)
-    by = f" by {judgement.player}" if is_named else ""
-    return f"{judgement.grade.capitalize()}{by}, {when}: {judgement.chosen} loses {lost} to {judgement.best}."
-
-
-def remark_on(judgement: Judgement) -> str:
-    """Return a few words on any choice, however sound."""
-    if judgement.clear:
-        lost = with_error(judgement.loss, judgement.loss_stderr, most=2)
-        return f"{judgement.best} is better, by {lost}."
-    return "The best choice." if judgement.chosen == judgement.best else f"About as good as {judgement.best}."
 
 
 def summary_columns(findings: Findings) -> dict[str, list[str]]:

@@ -1,4 +1,8 @@
-"""Par: the score that a faultless player would average at the table of a recorded deal."""
+"""Par: the score that a faultless player would average at the table of a recorded deal.
+
+It is found by having `strong` play fresh deals against the same opponents. A player's luck is then their
+result, plus what their mistakes cost, minus par.
+"""
 
 import functools
 import re
@@ -19,31 +23,32 @@ from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.policy.policy import Policy
-from cbsim.reviews.profile import StyleFitter
-from cbsim.rules.cards import SEATS, ZEROS
+from cbsim.reviews.style_fitting import StyleFitter
 from cbsim.rules.match import Standing
-from cbsim.rules.scoring import signed_points
 
-PAR_DEALS = 8192  # each is played from all four seats
-PARS_KEPT = 64  # so that a run of deals that are alike, at one table, is played out only once
+PAR_DEALS = 8192  # each is played from every seat
+PARS_KEPT = 64  # a file's deals mostly share a table, so its par is remembered and not found again
 
 
 class Pars:
+    """Finds par for the deals of one review."""
+
     def __init__(self, settings: Settings, objective: str) -> None:
         self._settings, self._objective = settings, objective
         self._found: dict[object, float] = {}
 
     def of(self, record: Record, seats: Collection[int]) -> dict[int, float]:
-        """Return par for each of these seats, beside the other three players and from the deal's standing."""
-        game, standing = record.game, record.state.standing
+        """Return par for each of these seats, given the other players and the score before the deal."""
+        game, standing = record.game, record.log.start.standing
+        seating = game.rules.seating
         policy_at = functools.cache(lambda seat: _policy_of(record, seat))
         pars = {}
         for seat in seats:
             if self._settings.opponents:
                 others = read_table(game, DEFAULT_POLICY, self._settings.opponents)[1:]
             else:
-                others = [policy_at((seat + turn) % SEATS) for turn in range(1, SEATS)]
-            totals = standing.totals_from(seat) if game.rules.scoring.reads_totals else ZEROS
+                others = list(map(policy_at, seating.starting_with(seat)[1:]))
+            totals = standing.totals_from(seat) if game.rules.scoring.reads_totals else seating.each(0)
             from_me = Standing(totals, bags=standing.bags_from(seat))
             key = str(game), game.rules.trick_rules, tuple(others), from_me
             if key not in self._found:
@@ -54,30 +59,28 @@ class Pars:
         return pars
 
     def against(self, game: Game, others: Sequence[Policy], from_me: Standing) -> float:
-        """Return par beside three others. They and the standing are in turn order from the player."""
-        seed, rules = self._settings.seed, game.rules
+        """Return par beside these players. They and the standing are in turn order, from the one judged."""
+        seed, rules, seating = self._settings.seed, game.rules, game.rules.seating
         simulator = Simulator(game, [read_policy(game, DEFAULT_POLICY), *others])
         batch, results = draw_fresh_deals(game, PAR_DEALS, rng_stream(seed, "par")), []
-        for me in range(SEATS):
-            batch.set_policies([simulator.indices[(seat - me) % SEATS] for seat in range(SEATS)])
+        for me in seating.seats:
+            batch.set_policies([simulator.indices[seating.turns_between(me, seat)] for seat in seating.seats])
             batch.set_totals(np.roll([from_me.totals], me))
             batch.set_bags(np.roll([from_me.bags], me))
             write_redeal_scores(simulator, batch, rng_stream(seed, "redeal", me))
             simulator.play_out(batch, rng_stream(seed, "par", me))
-            results.append(
-                signed_points(batch.scores, rules.trick_rules, rules.scoring.unit, self._objective)[:, me]
-            )
-        # Luck has a player's own clear losses added back, so par must have those of `strong`.
+            results.append(rules.margins.signed_points(batch.scores, self._objective)[:, me])
+        # `strong` makes mistakes too, so we add back what reviews find that it loses in an average deal.
         return float(np.mean(results)) + rules.scoring.strong_loses * rules.trick_rules.hand_size
 
 
 def _policy_of(record: Record, seat: int) -> Policy:
-    """Return the built-in player that a seat is named for, or else one that plays as the seat did."""
-    game, name = record.game, re.sub(r" #\d$", "", record.players[seat])
-    if name.partition(":")[0] == "search":
+    """Return the built-in player that has the seat's name, or else a style fitted to how the seat played."""
+    game, name = record.game, re.sub(r" #\d$", "", record.players[seat])  # "basic #2" is basic
+    if name.partition(":")[0] == "search":  # too slow for so many deals
         return read_policy(game, DEFAULT_POLICY)
     with suppress(InputError):
-        if policy_file(name) is None:  # a name in a file must never open another
+        if policy_file(name) is None:  # a player's name must never make us open a file
             return read_policy(game, name)
     stranger, fitter = read_policy(game, MIXED), StyleFitter()
     fitter.add(record, seat)

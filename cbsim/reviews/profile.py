@@ -1,56 +1,55 @@
-"""Fitting a player's style to their recorded deals, by Bayes' rule over the grids of `policy/levels.py`."""
+"""A player's profile: fitting it to their deals, measuring its strength, and describing it.
+
+A profile is a set of equally likely styles. Saved as JSON, it can be named wherever a built-in player can;
+`policy/profiles.py` has that file's format.
+"""
 
 import functools
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 
-from cbsim.advice.worlds.likelihood import UNREADABLE, Evidence
-from cbsim.formats.records import Record
-from cbsim.formats.turns import known_turns
+from cbsim.errors import InputError, unknown
+from cbsim.formats.records import Record, player_named
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.game import Game
-from cbsim.games.inference import PlayoutPlan
 from cbsim.games.named_policies import read_policy
 from cbsim.games.redeals import write_redeal_scores
 from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
-from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.players.policy import state_as_seen
-from cbsim.policy.levels import LEVELS, grids, likely_styles
+from cbsim.plumbing.parallel import Progress
+from cbsim.policy.levels import LEVELS
 from cbsim.policy.profiles import profile_keys
-from cbsim.policy.reading import blur_of
 from cbsim.policy.style import EXACT, Style
-from cbsim.positions.replay import plan_playouts, replay_position
-from cbsim.rules.actions import AUCTION_DECISIONS, Decision
-from cbsim.rules.auction import Turn
-from cbsim.rules.cards import SEATS
-from cbsim.rules.scoring import margins
-from cbsim.rules.view import position_of, view_of
+from cbsim.present.document import Document
+from cbsim.reviews.style_fitting import StyleFitter
+from cbsim.rules.actions import AUCTION_DECISIONS
+from cbsim.words import counted, plural, quoted
 
-PROFILE_STYLES = 64  # that stand for what is known of a player
-# Far less than in sampling, so that a player who really is exact can be found to be.
-FITTING_BLUR = blur_of(slip=0.002, exchange_slip=0.002, card=0.012, exchange=0.05, call=0.03)
-TRIAL_DEALS = 4096  # on which each style's strength is measured
+TRIAL_DEALS = 4096  # each style plays this many, to measure its strength
+FEW_DEALS = 10  # with fewer, we say that the profile is still mostly a guess
+NOTABLY_BOLD = 0.2  # in tricks. Calls that are nearer than this to `strong`'s are neither bold nor cautious.
 
 
 @dataclass(frozen=True)
 class Profile:
     game: Game
     player: str
+    # How many of each were used. A call or a card counts only if the player had a choice.
     deals: int
-    calls: int  # those in which the player had a choice, as with the cards
+    calls: int
     cards: int
-    styles: tuple[Style, ...]  # all as likely
-    # Margins a deal, each beside what `strong` gets with the same cards among three others of itself.
-    margins: list[float]  # by style
-    margins_if_not_bold: list[float]
-    level_margins: dict[str, float]
+    styles: tuple[Style, ...]
+    # Strength is the mean margin a deal at a table of `strong` players, minus what `strong` gets in that
+    # seat.
+    margins: list[float]  # of each style
+    margins_if_not_bold: list[
+        float
+    ]  # the same without its boldness, which is a habit and not a level of skill
+    level_margins: dict[str, float]  # of each level, to compare with
     warnings: list[str]
 
     def to_dict(self) -> dict[str, Any]:
@@ -58,91 +57,128 @@ class Profile:
         return profile_keys(self.game.spec.name, about, self.styles)
 
 
-class StyleFitter:
-    """Has a lane for each point of the grids, and adds up the logarithms of their likelihoods."""
-
-    def __init__(self) -> None:
-        calling, playing = grids()
-        self._styles = tuple(Style(*calls, *cards) for calls, cards in zip(cycle(calling), playing))
-        self._calling, self._playing = np.zeros(len(calling)), np.zeros(len(playing))
-        self._over_random = np.zeros(len(playing))
-        self.deals = self.calls = self.cards = 0
-
-    def add(self, record: Record, seat: int) -> None:
-        """Take in the calls and cards that one seat chose in a deal. Passes and discards are left out."""
-        turns = [turn for turn in known_turns(record) if turn.state.to_move == seat]
-        choices = [turn for turn in turns if len(turn.state.legal_actions()) > 1]
-        cards = [turn for turn in choices if turn.state.play]
-        calls = [turn for turn in choices if turn.state.decision in (*AUCTION_DECISIONS, Decision.TRUMP)]
-        if calls:
-            evidence, batch = self._evidence_up_to(record.game, calls[-1])
-            self._calling += np.log(evidence.of_calls(batch)[seat, : len(self._calling)])
-        if cards:
-            evidence, batch = self._evidence_up_to(record.game, cards[-1])
-            by_style, at_random = np.log(evidence.of_play(batch)[seat, :, : len(self._playing)])
-            self._playing += by_style
-            self._over_random += by_style - at_random
-        self.deals += bool(calls or cards)
-        self.calls += len(calls)
-        self.cards += len(cards)
-
-    def _evidence_up_to(self, game: Game, turn: Turn) -> tuple[Evidence, DealBatch]:
-        """Return a seat's choices up to and including this one, with deals of only what it could then see."""
-        view, seat = view_of(turn.state), turn.state.to_move
-        position = position_of(game.rules, view)
-        replay = replay_position(game, position)
-        game, state, plan = replay.game, state_as_seen(replay.state, view), plan_playouts(replay, position)
-        batch = DealBatch.empty(len(self._styles))
-        batch.set_dealt(state.dealt, game.spec.pack)
-        batch.set_style_numbers(seat, len(self._styles))
-        batch.write(plan.known_rows)
-        observed = {}
-        if not state.play:
-            batch.write(game.kernel.encode(state, turn.action))
-            observed = {**plan.observed, **dict.fromkeys(game.inference.observed_steps(state), seat)}
-        policy = replace(read_policy(game, DEFAULT_POLICY), styles=self._styles)
-        simulator, after = Simulator(game, [policy]), state.apply(turn.action)
-        return Evidence(simulator, after, PlayoutPlan({}, observed), {seat: policy}, FITTING_BLUR), batch
-
-    def styles(self, game: Game) -> tuple[Style, ...]:
-        """Return styles that are all as likely to be the player's, given the deals so far."""
-        likelihoods = (np.exp(logs - logs.max()) for logs in (self._calling, self._playing))
-        return likely_styles(PROFILE_STYLES, game.spec.bold_strangers, *likelihoods)
-
-    def profile(self, game: Game, player: str) -> Profile:
-        styles = self.styles(game)
-        margin_of = _margin_beside_strong(game)
-        warnings = []
-        if self._over_random.max() < math.log(UNREADABLE):
-            warnings.append(
-                f"random play fits {player}'s cards better than any style does, so trust this profile little."
+def fit_profile(records: Iterable[Record], player: str, progress: Progress | None = None) -> Profile:
+    """Return the profile of a player, from the deals of one game in which their hand is known."""
+    player = player_named(player)
+    everyone: dict[str, None] = {}
+    fitter = StyleFitter()
+    longest = None  # Oh Hell's hands vary in size, so strength is measured with the largest that they held
+    for done, record in enumerate(records, 1):
+        everyone |= dict.fromkeys(record.players)
+        if player in record.players:
+            fitter.add(record, record.players.index(player))
+            longest = max(
+                longest or record.game, record.game, key=lambda game: game.rules.trick_rules.hand_size
             )
-        return Profile(
-            game,
-            player,
-            self.deals,
-            self.calls,
-            self.cards,
-            styles,
-            [margin_of(style) for style in styles],
-            [margin_of(style._replace(bold=0)) for style in styles],
-            {level: margin_of(style) for level, style in (LEVELS | {DEFAULT_POLICY: EXACT}).items()},
-            warnings,
+        if progress:
+            progress(done, 0)
+    if longest is None:
+        raise unknown("player", player, everyone)
+    if not fitter.deals:
+        raise InputError(
+            f"no deal shows both the hand of {quoted(player)} and a choice made with it. "
+            "Give the whole play, or add a hand line for that seat."
         )
+    styles, margin_of = fitter.styles(longest), _margin_beside_strong(longest)
+    unreadable = (
+        f"random play fits {player}'s cards better than any style does, so trust this profile little."
+    )
+    return Profile(
+        longest,
+        player,
+        fitter.deals,
+        fitter.calls,
+        fitter.cards,
+        styles,
+        margins=[margin_of(style) for style in styles],
+        margins_if_not_bold=[margin_of(style._replace(bold=0)) for style in styles],
+        level_margins={
+            level: margin_of(style) for level, style in (LEVELS | {DEFAULT_POLICY: EXACT}).items()
+        },
+        warnings=[unreadable] if fitter.fits_random_play_better else [],
+    )
 
 
 def _margin_beside_strong(game: Game) -> Callable[[Style], float]:
+    """Return a function that measures a style's strength. Every style plays the same deals."""
     strong, rules = read_policy(game, DEFAULT_POLICY), game.rules
     batch = draw_deals(game, fresh_recipe(game), None, TRIAL_DEALS, rng_stream("profile"))
 
     @functools.cache
     def margin_of(style: Style) -> float:
-        simulator = Simulator(game, [replace(strong, styles=(style,)), *[strong] * (SEATS - 1)])
+        simulator = Simulator(game, [replace(strong, styles=(style,)), *[strong] * (rules.seating.size - 1)])
         batch.set_policies_from_me(simulator.indices)
         write_redeal_scores(simulator, batch, rng_stream("redeal"))
         simulator.play_out(batch, rng_stream("profile"))
-        return float(
-            batch.of_asking_seat(margins(batch.scores, rules.trick_rules, rules.scoring.unit)).mean()
-        )
+        return float(batch.of_asking_seat(rules.margins.in_points(batch.scores)).mean())
 
     return lambda style: margin_of(style) - margin_of(EXACT)
+
+
+# The profile in words
+
+
+def _middle_and_range(values: Sequence[float]) -> list[float]:
+    """Return the median, and the ends of a 90% interval."""
+    return list(np.quantile(values, [0.5, 0.05, 0.95]))
+
+
+def _nearest_level(profile: Profile, margin: float) -> str:
+    return min(profile.level_margins, key=lambda level: abs(profile.level_margins[level] - margin))
+
+
+def _has_calls(profile: Profile) -> bool:
+    return profile.game.spec.first_decision in AUCTION_DECISIONS
+
+
+def _sentences(profile: Profile) -> list[str]:
+    margins = _middle_and_range(profile.margins_if_not_bold)
+    usual, worst, best = (_nearest_level(profile, margin) for margin in margins)
+    doubt = "" if worst == best else f", but could be anywhere from {worst} to {best}"
+    sentences = [f"{profile.player} is nearest in skill to the level {usual}{doubt}."]
+    if _has_calls(profile):
+        bold, least, most = _middle_and_range([style.bold for style in profile.styles])
+        calls = plural(profile.game.spec.first_decision)
+        if abs(bold) < NOTABLY_BOLD or least <= 0 <= most:
+            sentences.append(f"Their {calls} are not clearly bold or cautious.")
+        else:
+            sentences.append(f"Their {calls} are {'bold' if bold > 0 else 'cautious'}.")
+    if profile.deals < FEW_DEALS:
+        sentences.append("With so few deals, much of this is still what is assumed of any stranger.")
+    return sentences
+
+
+def profile_document(profile: Profile) -> Document:
+    def of_styles(name: str) -> list[float]:
+        return [getattr(style, name) for style in profile.styles]
+
+    def row(label: str, values: Sequence[float], form: str) -> list[str]:
+        usual, least, most = (format(value, form) for value in _middle_and_range(values))
+        return [label, usual, f"{least} to {most}"]
+
+    lead, *others = _sentences(profile)
+    document = Document(f"Profile of {profile.player}")
+    document.heading(lead, tone="good")
+    document.say(*others)
+    document.gap()
+    rows = [row("Margin a deal, beside strong", profile.margins, "+z.1f")]
+    if _has_calls(profile):
+        rows += [
+            row("Tricks added to a hand's worth", of_styles("bold"), "+z.1f"),
+            row("Share of that worth by rule of thumb", of_styles("call_by_rule"), ".0%"),
+            row("Tricks by which it strays", np.sqrt(of_styles("call_noise")).tolist(), ".1f"),
+        ]
+    rows += [
+        row("Cards by rule of thumb", of_styles("play_by_rule"), ".0%"),
+        row("Cards that follow no plan", of_styles("slip"), ".0%"),
+    ]
+    document.table(["", "Likeliest", "90% interval"], rows)
+    document.gap()
+    choices = counted(profile.cards, "card")
+    if _has_calls(profile):
+        choices = f"{counted(profile.calls, profile.game.spec.first_decision)} and {choices}"
+    document.say(
+        f"{profile.game}; {counted(profile.deals, 'deal')}, with a choice at {choices}.", tone="note"
+    )
+    document.warn(profile.warnings)
+    return document

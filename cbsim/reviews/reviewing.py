@@ -1,46 +1,151 @@
-"""Reviewing played deals, as they are read."""
+"""`cbsim.review` and its result, and the loop that has every decision in a file of deals judged."""
 
+import os
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cbsim.advice.search.objective import read_objective
-from cbsim.advice.search.settings import Settings
+from cbsim.advice.search.settings import Opponents, Settings, read_settings
 from cbsim.advice.show.command import advice_command
 from cbsim.advice.show.position import position_line
 from cbsim.advice.why.explain import explain
 from cbsim.advice.why.reasons import main_reasons
-from cbsim.errors import InputError, carry_partial_result, unknown
+from cbsim.errors import InputError, Remedy, Setting, carry_partial_result, partial_result, unknown
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.records import Record, player_named
-from cbsim.formats.turns import every_turn, hand_is_known
 from cbsim.games.named_policies import fewest_names
 from cbsim.plumbing.parallel import Progress
+from cbsim.present.markdown import notebook_html
+from cbsim.reviews.documents import review_document
 from cbsim.reviews.findings import Findings, Judgement, Lesson, ReviewedDeal
-from cbsim.reviews.judging import judge_choice, losses_of_levels
-from cbsim.reviews.kinds_of_mistake import kind_of_mistake
+from cbsim.reviews.judging import judge_choice, kind_of_mistake, losses_of_levels
 from cbsim.reviews.par import Pars
 from cbsim.rules.auction import Turn
-from cbsim.rules.cards import SEATS
+from cbsim.rules.house_rules import RuleChanges, RuleChoice
+from cbsim.rules.numbers import read_count, read_seat
 from cbsim.rules.view import view_of
 from cbsim.runs.workers import run_jobs
+from cbsim.words import counted, quoted
 
-READ_AHEAD = 200  # deals that are checked before any is judged, so that a fault in a usual file shows at once
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cbsim.present.charts import Chart
+
+# This many deals are checked before any is judged, so that a fault in a file of usual size shows at once.
+READ_AHEAD = 200
+MISTAKES_IN_A_NOTEBOOK = 10  # the costliest, so that a long review does not fill the screen
+_MISTAKE_COLUMNS = "deal player trick hand on_the_table chosen best loss grade kind reasons command"
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """What the decisions of some played deals cost. See `players`, `mistakes`, `table` and `to_dict`."""
+
+    _findings: Findings
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(map(str, self._findings.warnings))
+
+    @property
+    def players(self) -> "pd.DataFrame":
+        """A row for each player, with its result, luck and losses."""
+        import pandas as pd
+
+        return pd.DataFrame(map(asdict, self._findings.summaries))
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for every decision that was judged."""
+        import pandas as pd
+
+        return pd.DataFrame([judgement.to_dict() for judgement in self._findings.judgements])
+
+    @property
+    def mistakes(self) -> "pd.DataFrame":
+        """A row for each inaccuracy, mistake and blunder, with its reasons."""
+        table = self.table.reindex(columns=_MISTAKE_COLUMNS.split())
+        return table[table["grade"].notna()].reset_index(drop=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `cbsim review --json` prints."""
+        return self._findings.to_dict()
+
+    def plot(self) -> "Chart":
+        """Return a matplotlib figure of the points lost, by kind of mistake and beside each level."""
+        from cbsim.reviews.charts import review_chart
+
+        return review_chart(self._findings)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(review_document(self._findings, MISTAKES_IN_A_NOTEBOOK))
+
+    def __repr__(self) -> str:
+        findings = self._findings
+        mistakes = sum(judgement.grade is not None for judgement in findings.judgements)
+        return (
+            f"<Review: {mistakes:,} costly of {counted(len(findings.judgements), 'decision')}, "
+            f"in {counted(len(findings.deals), 'deal')}>"
+        )
+
+
+def review(
+    file: str | os.PathLike[str],
+    *,
+    player: str | None = None,
+    seat: int | str | None = None,
+    record: int | str | None = None,
+    game: str | None = None,
+    rules: RuleChoice = None,
+    rule: RuleChanges = (),
+    objective: str | None = None,
+    me: str | None = None,
+    opponents: Opponents = None,
+    deals: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    progress: Progress | None = None,
+) -> Review:
+    """Grade the decisions in a file of played deals. The keywords are the flags of `cbsim review`."""
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"review takes the path of a file of deals, not {quoted(file)}.")
+    settings = read_settings(
+        me=me, opponents=opponents, objective=objective, deals=deals, seed=seed, threads=threads
+    )
+    source = DealFile(Path(file), game, rules, rule, None if record is None else read_record_number(record))
+    own_seat = None if seat is None else str(seat)
+    try:
+        return Review(judge_deals(source, settings, seat=own_seat, player=player, progress=progress))
+    except (KeyboardInterrupt, InputError, OSError) as stop:
+        if findings := partial_result(stop):
+            carry_partial_result(stop, Review(findings))
+        raise
+
+
+def read_record_number(written: object) -> int:
+    return read_count(written, "the record", 1, 10**9)
 
 
 def judge_deals(
     file: DealFile,
     settings: Settings,
     *,
-    seat: int | None = None,
+    seat: str | int | None = None,
     player: str | None = None,
     usual_player: str | None = None,
     progress: Progress | None = None,
 ) -> Findings:
-    """Judge every real choice of the seats whose hands are known, or of just one seat or player.
+    """Judge each decision that had more than one option, for every seat whose hand is known.
 
-    If neither is given, and the first deal has `usual_player`, just that player is judged.
+    `player` or `seat` picks out just one. `seat` is as the user typed it, since its meaning depends on the
+    file's game. If neither is given and `usual_player` is in the first deal, just that player is judged.
+
+    If the work is stopped, by Ctrl-C or by a fault later in the file, the exception carries what was found.
     """
     records = iter(file)
     first = list(islice(records, READ_AHEAD))
@@ -50,12 +155,13 @@ def judge_deals(
         raise InputError("a review adds up points, so its objective is score or margin.")
     if seat is None and player is None and usual_player in first[0][1].players:
         player = usual_player
-    seats = _WantedSeats(seat, player, len(fewest_names(settings.opponents)) > 1)
-    for _, record in first:
+    own_seat = read_seat(seat, game.rules.seating) if isinstance(seat, str) else seat
+    seats = _WantedSeats(own_seat, player, len(fewest_names(settings.opponents)) > 1)
+    for _, record in first:  # this refuses an unclear choice of seats before any work is done
         seats.of(record)
     found = Findings(game, objective, settings.seed, {}, [], [])
     pars = Pars(settings, objective)
-    # Each deal's place among them all, for the progress bar, unless there are too many to have been counted.
+    # For the progress bar: each deal's index, by its number. A longer file has an unknown length, so none.
     places = {number: place for place, (number, _) in enumerate(first)} if len(first) < READ_AHEAD else {}
 
     def jobs() -> Iterator[Callable[[], Judgement]]:
@@ -65,11 +171,12 @@ def judge_deals(
             found.deals[number] = ReviewedDeal.of(record, objective, by_seat)
             if wanted and record.scores is None:
                 file.notes.add(f"deal {number} is unfinished, so it is unscored.", kind="unfinished")
-            for place, (turn, is_known) in enumerate(every_turn(record) if wanted else ()):
-                if is_known and turn.state.to_move in wanted and len(turn.state.legal_actions()) > 1:
+            for place, turn in enumerate(record.log.turns if wanted else ()):
+                is_judged = turn.state.to_move in wanted and record.log.knows_turn(turn)
+                if is_judged and len(turn.state.legal_actions()) > 1:
                     yield partial(_judge_turn, number, record, place, turn, replace(settings, threads=1))
 
-    # One for each trick, and one for what comes before them.
+    # Progress counts a step for each trick, and one for what comes before the play.
     parts_of_a_deal = game.rules.trick_rules.hand_size + 1
     try:
         for judgement in run_jobs(jobs(), settings.threads):
@@ -90,7 +197,7 @@ def judge_deals(
 
 
 def _judge_turn(number: int, record: Record, place: int, turn: Turn, settings: Settings) -> Judgement:
-    """Judge one turn of a file's nth deal. `place` is its index in `every_turn`."""
+    """Judge one turn of the deal with this number. `place` is the turn's index in the deal's log."""
     (state, chosen), view = turn, view_of(turn.state)
     judged = judge_choice(record.game, view, chosen, settings)
     evaluation, question, lesson = judged.evaluation, judged.evaluation.question, None
@@ -137,14 +244,17 @@ class _WantedSeats:
         self._everyone |= dict.fromkeys(record.players)
         wanted = [
             seat
-            for seat in range(SEATS)
-            if hand_is_known(record.state, seat)
+            for seat in record.game.rules.seating.seats
+            if record.log.knows_hand(seat)
             and self._seat in (None, seat)
             and self._player in (None, record.players[seat])
         ]
         self._judged.update(record.players[seat] for seat in wanted)
         if self._needs_one_player and len(self._judged) > 1:
-            raise InputError("three opponents are in turn order after one player, so add --player or --seat.")
+            raise InputError(
+                "the opponents differ and are listed in turn order, so only one player can be judged.",
+                remedy=Remedy("Say which with {}, or with --seat.", Setting("player")),
+            )
         return wanted
 
     def check_any_was_found(self) -> None:

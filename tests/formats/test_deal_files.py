@@ -17,7 +17,7 @@ PINOCHLE = "game: pinochle\nhand 4: KQ9.KQ9.KQ9.KQ9\ntrump: H\ncalls: pass pass 
     [
         (SOUND.replace("642", "AKQJ642"), "a hand of 17 cards, so it is a deal for 3 players"),
         (SOUND + "hand 5: AS\n", "a deal for 5 players"),
-        (SOUND + "players: Al, Bo, Cy\n", "it needs four players"),
+        (SOUND + "players: Al, Bo, Cy\n", "it needs 4 players"),
         (SOUND.replace(HANDS[0], "Big Joker, AS, KS"), "cbsim does not play with jokers"),
         (SOUND + "AH 5H LJ 2H\n", "cbsim does not play with jokers"),
         (SOUND.replace("spades", "whist"), "it is Bid Whist"),
@@ -72,7 +72,7 @@ def test_bags_that_are_not_given_follow_from_the_totals(read_deals):
     (typed,), _ = read_deals(SOUND + "totals: 448 302")
     keys = json.loads(typed.line())
     assert keys.pop("bags") == [8, 2, 8, 2] and read_deals(keys)[0][0].line() == typed.line()
-    with pytest.raises(InputError, match="give those too, as in bags: 1,0"):
+    with pytest.raises(InputError, match="Give those too, as in bags: 1,0"):
         read_deals(SOUND + "totals: 448 302\nrules: bag-penalty=25")
 
 

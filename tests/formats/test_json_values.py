@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cbsim.formats.json_values import CutShort, json_values
+from cbsim.formats.reading.json_values import CutShort, json_values
 
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.pbn import pbn_games
-from cbsim.formats.turns import known_turns
+from cbsim.formats.reading.pbn import pbn_games
 from tests.formats.played import as_pbn, pbn_text, random_record
 from tests.helpers import seeds
 
@@ -151,7 +150,7 @@ def test_a_player_who_goes_under_is_judged_on_the_play_alone(read_deals):
         [CardsAdded "W:ST"] [CardsRemoved "W:DQ"] [Play "N"] CA CQ CT ST"""
     (record,), warnings = read_deals(text)
     assert set(record.state.dealt[0]) == {"QH", "JD", "9C", "KC", "AC"} and "seat 1 swaps cards" in warnings
-    turns = [(turn.state.to_move, str(turn.action)) for turn in known_turns(record)]
+    turns = [(turn.state.to_move, str(turn.action)) for turn in record.log.known_turns]
     assert turns[:3] == [(1, "order"), (3, "QD"), (0, "AC")]
 
 

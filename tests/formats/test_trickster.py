@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.records import record_of
+from cbsim.formats.deals.trickster import read_options
+from cbsim.formats.records import Record
 from cbsim.formats.standing import read_standing
-from cbsim.formats.trickster import read_options
 from tests.formats.played import as_pbn, pbn_text, random_record
 from tests.helpers import seeds
 
@@ -87,7 +87,8 @@ def test_a_finished_deals_scores_are_taken_off_the_files_totals(read_deals, name
     totals = st.integers(26 if name == "hearts" else 1, rules.match.target - 1)
     sides = 2 if rules.trick_rules.partners else 4
     standing = read_standing(rules, data.draw(st.lists(totals, min_size=sides, max_size=sides)), None, None)
-    record = record_of(record.game, record.players, replace(record.state, standing=standing))
+    log = replace(record.log, start=replace(record.log.start, standing=standing))
+    record = Record(record.game, record.players, log)
     after = " ".join(str(total + score) for total, score in zip(standing.totals, record.scores, strict=True))
     tags = [("GameScores", f"{'NESW'[(dealer + 1) % 4]}:{after}", []), *as_pbn(record, dealer)]
     (read,), warnings = read_deals(pbn_text(tags))

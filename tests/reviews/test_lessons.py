@@ -15,8 +15,7 @@ from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
 from cbsim.plumbing.statistics import Estimate, interval_of_losses
 from cbsim.positions.question import question_of
-from cbsim.reviews.judging import judge_choice
-from cbsim.reviews.kinds_of_mistake import kind_of_mistake
+from cbsim.reviews.judging import judge_choice, kind_of_mistake
 from cbsim.reviews.par import Pars
 from cbsim.rules.actions import action_named, bid_of
 from cbsim.rules.cards import hands_with

@@ -23,7 +23,7 @@ def profile(cli):
     """Return what is printed of a player, from so many of its deals, and the styles in its file."""
 
     def fit(player, deals, game="callbreak"):
-        cbsim.arena([player, "strong-1", "basic", "strong-1"], game=game, deals=deals, save="all", force=True)
+        cbsim.arena([player, "good", "basic", "good"], game=game, deals=deals, save="all", force=True)
         lines = Path("all").read_text().splitlines()
         different = {json.dumps(json.loads(line)["hands"]): line for line in lines}
         Path("deals.jsonl").write_text("\n".join(list(different.values())[:deals]))

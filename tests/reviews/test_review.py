@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.formats.deal_files import DealFile
-from cbsim.formats.typed_deals import typed_deals
+from cbsim.formats.deals.typed import typed_deals
 from cbsim.games.registry import load_game
 
 TYPED = """

@@ -8,27 +8,27 @@ import msgspec
 
 from cbsim.advice.search.settings import Settings, read_settings
 from cbsim.errors import InputError, unknown
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deal_files import DealFile, states_another_game
 from cbsim.formats.records import YOU, Record
-from cbsim.formats.turns import hand_is_known
-from cbsim.games.registry import UsualGame
+from cbsim.games.named_policies import fewest_names
+from cbsim.games.registry import load_game
+from cbsim.play.news import action_sentence
+from cbsim.reviews.documents import mistake_heading, remark_on, totals_document
 from cbsim.reviews.findings import Findings, Judgement
 from cbsim.reviews.mistakes import (
     kind_columns,
     loss_sentences,
-    mistake_heading,
     notes_on_summary,
-    remark_on,
     summary_columns,
 )
 from cbsim.reviews.reviewing import judge_deals
+from cbsim.rules.state import State
+from cbsim.rules.view import view_of
 from cbsim.web.address import address_of, rules_in_words
 from cbsim.web.advice_data import table_data
-from cbsim.web.fields import game_in_form
+from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Tell
-from cbsim.web.limits import check_built_in
-from cbsim.web.page_wording import for_the_page, with_labels
-from cbsim.web.review_steps import steps_of
+from cbsim.web.requests import check_built_in
 
 LARGEST_FILE = 8 << 20
 DEALS_A_REPORT = 100  # while a long file is read, the page is told how far that has got
@@ -61,8 +61,9 @@ class Opening(Body):
 def list_deals(body: Opening, tell: Tell) -> None:
     """Tell every deal of a file, and under `read_as` the game and rules to send with it from now on."""
     if body.game:
-        game_in_form(body.game, body.rules)
-        if body.unless_stated and _states_otherwise(body):
+        rules_chosen = body.rules or None
+        load_game(body.game, rules_chosen)  # so that a fault in the form is not blamed on the file
+        if body.unless_stated and states_another_game(Path(body.name), body.content, body.game, rules_chosen):
             body = msgspec.structs.replace(body, game="", rules="")
     file, lines = body.file(), []
     deals: list[dict[str, Any]] = []
@@ -80,24 +81,13 @@ def list_deals(body: Opening, tell: Tell) -> None:
             "deals": deals,
             "player": YOU if YOU in players else players[0],
             "records": "".join(lines),
-            "warnings": [for_the_page(text, file.game) for text in file.notes.warnings],
+            "warnings": file.notes.warnings,
         }
     )
 
 
-def _states_otherwise(body: Body) -> bool:
-    """Return whether a file states another game, or other rules, than those that were chosen."""
-    chosen = game_in_form(body.game, body.rules)
-    usual = UsualGame(body.game, body.rules or None, rules_serve_any_game=False)
-    return any(
-        record.game.spec is not chosen.spec
-        or (body.rules and record.game.rules.house.values != chosen.rules.house.values)
-        for _, record in DealFile(Path(body.name), usual=usual, content=body.content)
-    )
-
-
 def _known_players(record: Record) -> list[str]:
-    return [name for seat, name in enumerate(record.players) if hand_is_known(record.state, seat)]
+    return [name for seat, name in enumerate(record.players) if record.log.knows_hand(seat)]
 
 
 def review_deal(body: Body, tell: Tell) -> None:
@@ -110,13 +100,38 @@ def review_deal(body: Body, tell: Tell) -> None:
     me, rules = record.players.index(body.player), record.game.rules
     tell(
         {
-            "steps": steps_of(record, me, settings),
+            "steps": _steps(record, me, settings),
             "score": None if record.scores is None else record.scores[me] / rules.scoring.unit,
             "low_wins": rules.trick_rules.low_wins,
         }
     )
     findings = _judged(body.file(only=body.deal), settings, body.player, tell)
     tell({"judgements": list(map(_judgement, findings.judgements)), "summary": _summary(findings)})
+
+
+def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
+    """Return the table before each action and after the last, with a link to analyse each position."""
+    game, log = record.game, record.log
+    known = list(filter(log.knows_hand, game.rules.seating.seats))
+    # A hand that exchanged unknown cards is known only as it was played, so it stays face down until then.
+    known_only_in_play = {turn.state.to_move for turn in log.turns if not log.knows_turn(turn)}
+
+    def step(state: State, mover_is_known: bool) -> dict[str, Any]:
+        face_up = [seat for seat in known if state.play or seat not in known_only_in_play]
+        seat, address = state.to_move if mover_is_known else me, None
+        if state.decision and seat in face_up:
+            # Opponents that differ are listed in turn order after `me`, so they do not apply to another seat.
+            is_same_table = seat == me or len(fewest_names(settings.opponents)) == 1
+            address = address_of(view_of(state, seat), settings if is_same_table else Settings())
+        table = card_table(game, state, me, record.players, face_up)
+        return {"table": table, "address": msgspec.to_builtins(address)}
+
+    steps = [
+        step(turn.state, log.knows_turn(turn))
+        | {"action": action_sentence(game, *turn, None), "cards": turn.action.cards}
+        for turn in log.turns
+    ]
+    return [*steps, step(log.state, log.state.to_move in known) | {"action": None, "cards": ()}]
 
 
 def find_mistakes(body: Body, tell: Tell) -> None:
@@ -145,15 +160,16 @@ def _judgement(judgement: Judgement) -> dict[str, Any]:
     keys = {name: getattr(judgement, name) for name in shown} | {"remark": remark_on(judgement)}
     if lesson := judgement.lesson:
         keys |= {"heading": mistake_heading(judgement, is_named=False), "reasons": lesson.reasons}
-    return with_labels(keys)
+    return keys
 
 
 def _summary(findings: Findings) -> dict[str, Any]:
     summary = next(iter(findings.summaries), None)
     return {
+        "document": totals_document(findings),
         "totals": table_data(summary_columns(findings) if summary else {}),
         "kinds": table_data(kind_columns(summary) if summary and summary.mistakes else {}),
         "sentences": loss_sentences(summary) if summary else [],
         "notes": notes_on_summary(findings),
-        "warnings": [for_the_page(text, findings.game.spec.name) for text in findings.warnings],
+        "warnings": findings.warnings,
     }

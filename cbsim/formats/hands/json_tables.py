@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from cbsim.errors import InputError
-from cbsim.formats.csv_hands import is_skipped
-from cbsim.formats.file_kinds import not_read
 from cbsim.formats.hand_rows import PREVIEW_ROWS, HandRow, HandTable, is_header
-from cbsim.formats.json_values import DECODER, json_values
-from cbsim.formats.lines import NumberedLines
+from cbsim.formats.reading.json_values import DECODER, json_values
+from cbsim.formats.reading.kinds import not_read
+from cbsim.formats.reading.lines import NumberedLines, is_skipped
 from cbsim.words import quoted
 
 
 def read_json_lines(lines: NumberedLines) -> HandTable:
+    """Read an object from each line. A line that is not valid JSON spoils only its own row."""
     rows = (_row_of_line(f"line {number}", line) for number, line in lines if not is_skipped(line))
     return _table_of(lines.finding(rows))
 

@@ -1,4 +1,8 @@
-"""Reading Euchre Game Notation 1.x, and the Euchre Match Notation that gathers its games."""
+"""Reading Euchre Game Notation 1.x, and Euchre Match Notation, which holds several such games.
+
+Both are JSON. They list players and hands by chair, which a player keeps for the whole game. cbsim's seats
+start on the dealer's left, so they move round the chairs from deal to deal.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -10,17 +14,19 @@ import msgspec
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.actions import read_calls
 from cbsim.formats.cards import read_cards
+from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal
 from cbsim.formats.shapes import with_shape
-from cbsim.formats.written_deals import DealInFile, GameChooser, WrittenDeal
 from cbsim.rules.actions import DEFEND_ALONE, PASS
-from cbsim.rules.cards import DEALER, NO_CARDS, SEATS, Card, Pack, hands_with
+from cbsim.rules.cards import Card, Pack
 from cbsim.rules.numbers import read_count
 from cbsim.words import quoted
 
 GAME_TYPE, MATCH_TYPE = "Euchre Game Notation", "Euchre Match Notation"
+CHAIRS = 4
 
-# The notation's rules that cbsim has no other value for. Those not listed are off unless set.
-_AS_IN_CBSIM = {"min_rank": 9, "loner_march_score": 4, "loner_euchred_score": 2, "num_players": SEATS}
+# The notation's rules that are fixed in cbsim, with the value that it plays by. Any other value gets a
+# warning, and so does any rule that is switched on and is not named here or in `_READ_ELSEWHERE`.
+_AS_IN_CBSIM = {"min_rank": 9, "loner_march_score": 4, "loner_euchred_score": 2, "num_players": CHAIRS}
 _SWITCHES = {"canadian": "canadian-loner", "defend_alone": "defend-alone"}
 _READ_ELSEWHERE = ("std", "winning_score", "num_deals", "loner_lead", *_SWITCHES)
 _SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
@@ -52,7 +58,7 @@ class _Match(msgspec.Struct):
     games: list[_GameOfMatch]
 
 
-_Hands = Annotated[list[list[str]], msgspec.Meta(max_length=SEATS)]
+_Hands = Annotated[list[list[str]], msgspec.Meta(max_length=CHAIRS)]
 
 
 class _InitialState(msgspec.Struct, rename="camel"):
@@ -80,8 +86,8 @@ class _Deal(msgspec.Struct, rename="camel"):
     phases: list[_Bidding | _Play]
 
 
-def is_egn(value: object) -> bool:
-    return isinstance(value, dict) and ("fileType" in value or {"version", "deals"} <= value.keys())
+def is_egn(value: Mapping[str, Any]) -> bool:
+    return "fileType" in value or {"version", "deals"} <= value.keys()
 
 
 def egn_deals(value: Mapping[str, Any]) -> Iterator[DealInFile]:
@@ -102,8 +108,10 @@ def egn_deals(value: Mapping[str, Any]) -> Iterator[DealInFile]:
 def _deals_of(game: _Game, players: Sequence[str | _Player], place: str) -> Iterator[DealInFile]:
     if game.version.partition(".")[0] != "1":
         raise InputError(f"this is version {quoted(game.version)} of {GAME_TYPE}, and cbsim reads version 1.")
-    names = [player if isinstance(player, str) else player.name for player in players[:SEATS]] + [""] * SEATS
-    names = [name or f"player {chair}" for chair, name in enumerate(names[:SEATS])]
+    names = [player if isinstance(player, str) else player.name for player in players[:CHAIRS]] + [
+        ""
+    ] * CHAIRS
+    names = [name or f"player {chair}" for chair, name in enumerate(names[:CHAIRS])]
     for number, deal in enumerate(game.deals, 1):
         yield DealInFile(f"{place}deal {number}", partial(_read_deal, deal, names, game.metadata.ruleset))
 
@@ -115,7 +123,11 @@ def _read_deal(
         raise NotReviewable(
             "it is in the condensed form, which cbsim does not read. Expand it with egn-convert."
         )
-    if ruleset.get("num_players", SEATS) != SEATS or ruleset.get("min_rank", 9) != 9 or ruleset.get("joker"):
+    if (
+        ruleset.get("num_players", CHAIRS) != CHAIRS
+        or ruleset.get("min_rank", 9) != 9
+        or ruleset.get("joker")
+    ):
         raise NotReviewable("it is not for four players and the pack of 24, as Euchre is in cbsim.")
     deal = with_shape(value, _Deal)
     start = deal.initial_state
@@ -125,32 +137,24 @@ def _read_deal(
         raise NotReviewable("it has an exchange, or a call that is not of a suit, and cbsim has neither.")
 
     made = [call for call in bidding.calls if call.lower() != "pass"]
-    thrown_in = len(bidding.calls) == 2 * SEATS and not made
-    stated = {"stick-the-dealer": "on" if ruleset.get("std", True) and not thrown_in else "off"}
-    stated |= {rule: "on" for name, rule in _SWITCHES.items() if ruleset.get(name)}
-    if bidding.alone_defender >= 0:
-        stated["defend-alone"] = "on"
     tricks = [card for trick in play.tricks for card in trick]
-    if bidding.discard == start.up_card and start.up_card not in tricks:
-        stated["discard-turned"] = "on"
-    game = choose_game(
-        "euchre", stated | ({"target": ruleset["winning_score"]} if ruleset.get("winning_score") else {})
-    )
+    game = choose_game("euchre", _house_rules(ruleset, bidding, start.up_card, tricks))
+    seating = game.rules.seating
     suits = (suit.upper() for suit in (*made[-1:], start.up_card[1:]) if suit.upper() in _SAME_COLOUR)
-    # With no real suit for trump, the file names suits only by their part in the deal.
-    cards_of = partial(_cards_of, trump=next(suits, "S"), pack=game.spec.pack)
+    # If no real suit is named, the file calls the suits only trump, next and green, so any suit will do.
+    cards_of = partial(_cards_of, trump=next(suits, "S"), pack=game.rules.pack)
     turned = cards_of([start.up_card])
     if not turned:
         raise NotReviewable("the card that was turned up is not known.")
 
     alone = bool(made) and (bidding.is_alone or play.is_alone)
     calls = [*bidding.calls[:-1], f"{bidding.calls[-1]}-alone"] if alone else bidding.calls
-    dealer = read_count(start.dealer, "the dealer", 0, SEATS - 1)
-    chairs = [(dealer + 1 + seat) % SEATS for seat in range(SEATS)]
-    maker = (len(calls) - 1) % SEATS
+    dealer = read_count(start.dealer, "the dealer", 0, CHAIRS - 1)
+    chairs = [(dealer + 1 + seat) % CHAIRS for seat in range(CHAIRS)]
+    maker = (len(calls) - 1) % CHAIRS
     if alone and bidding.alone_defender >= 0:
         calls = [*calls, *_calls_of_defenders(chairs[maker], bidding.alone_defender)]
-    hands = [*(start.player_cards or start.early_player_cards), *NO_CARDS]
+    hands = [*(start.player_cards or start.early_player_cards), *seating.hands()]
     played = list(takewhile(_is_known, tricks))
     return WrittenDeal(
         game,
@@ -158,9 +162,9 @@ def _read_deal(
         hands=tuple(cards_of(hands[chair]) for chair in chairs),
         calls=read_calls(game, calls),
         played=cards_of(played),
-        gave=hands_with(DEALER, cards_of([bidding.discard or "Xx"])),
+        gave=seating.hands({seating.dealer: cards_of([bidding.discard] if bidding.discard else [])}),
         public_parts={"turned": turned[0]},
-        leader=(maker + 1) % SEATS if alone and ruleset.get("loner_lead") == "LEFT_OF_LONER" else None,
+        leader=(maker + 1) % CHAIRS if alone and ruleset.get("loner_lead") == "LEFT_OF_LONER" else None,
         other_rules=tuple(
             name
             for name, set_to in ruleset.items()
@@ -169,9 +173,26 @@ def _read_deal(
     )
 
 
+def _house_rules(
+    ruleset: Mapping[str, Any], bidding: _Bidding, turned: str, played: Sequence[str]
+) -> dict[str, Any]:
+    """Return the house rules that the file states, and those that the deal shows must have applied."""
+    thrown_in = [call.lower() for call in bidding.calls] == ["pass"] * 2 * CHAIRS
+    # `std` is short for stick the dealer, and is on by default.
+    rules = {"stick-the-dealer": "on" if ruleset.get("std", True) and not thrown_in else "off"}
+    rules |= {rule: "on" for name, rule in _SWITCHES.items() if ruleset.get(name)}
+    if bidding.alone_defender >= 0:
+        rules["defend-alone"] = "on"
+    if bidding.discard == turned and turned not in played:
+        rules["discard-turned"] = "on"
+    if ruleset.get("winning_score"):
+        rules["target"] = ruleset["winning_score"]
+    return rules
+
+
 def _calls_of_defenders(maker: int, lone_defender: int) -> list[str]:
-    """Return the calls that leave the defender in this chair alone against the maker in that one."""
-    turns_after = (read_count(lone_defender, "the lone defender", 0, SEATS - 1) - maker) % SEATS
+    """Return the defenders' calls, which the notation leaves out. Both arguments are chairs."""
+    turns_after = (read_count(lone_defender, "the lone defender", 0, CHAIRS - 1) - maker) % CHAIRS
     if turns_after % 2 == 0:
         raise InputError("its lone defender is on the maker's side.")
     return [str(DEFEND_ALONE)] if turns_after == 1 else [str(PASS), str(DEFEND_ALONE)]
@@ -182,7 +203,11 @@ def _is_known(card: str) -> bool:
 
 
 def _cards_of(written: Sequence[str], trump: str, pack: Pack) -> tuple[Card, ...]:
-    """Read the known cards. R and L are bowers and N a nine. Suits t, n and g are trump, next and green."""
+    """Read a list of cards, leaving out any that is written with an x for unknown.
+
+    R and L are the right and left bowers, and the rank N is a nine. The suit t is trump, n ("next") is the
+    other suit of its colour, and g ("green") is a suit of the other colour.
+    """
     other_colour = "D" if trump in "SC" else "C"
     whole = {"R": "J" + trump, "L": "J" + _SAME_COLOUR[trump]}
     ranks, suits = {"N": "9"}, {"t": trump, "n": _SAME_COLOUR[trump], "g": other_colour}

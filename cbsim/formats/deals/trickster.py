@@ -1,18 +1,29 @@
-"""Turning the options that Trickster Cards writes in a PBN file into house rules."""
+"""What Trickster Cards adds to a PBN file: the table's options, and the totals of the match.
+
+The options become cbsim's house rules. The totals are those after the deal, so its scores are taken off.
+"""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from cbsim.errors import InputError, NotReviewable
+from cbsim.formats.deals.checking import checked_record
+from cbsim.formats.deals.written import WrittenDeal
+from cbsim.formats.reading.pbn import PLAYERS
+from cbsim.formats.standing import LARGEST_TOTAL, read_standing, read_total
 from cbsim.games.registry import GAMES, find_game, game_key
-from cbsim.rules.cards import SEATS
+from cbsim.phrases import phrase
+from cbsim.rules.actions import BLIND_NIL
+from cbsim.rules.match import Standing
 
 _Rules = Mapping[str, str]
 
 # Trickster lists only the options that differ from its own defaults, which are these.
 _USUAL_RULES = {"spades": {"nil": "on"}, "ohhell": {"hook": "on"}}
+# Options that are true or false, each with the house rule that it turns on or off.
 _SWITCHES = {
     "stickTheDealer": "stick-the-dealer",
     "defendAlone": "defend-alone",
@@ -22,13 +33,14 @@ _SWITCHES = {
     "isPartnership": "partners",
     "marriageOrBetter": "marriage",
 }
+# Options whose number is the value of a house rule.
 _NUMBERS = {
     "gameOverScore": "target",
     "minBid": "min-bid",
     "nilPoints": "nil-value",
     "passCount": "pass-cards",
 }
-# An option with several choices is written as the choice's number or its name.
+# Options with several choices, and the house rules of each choice. A file gives its number or its name.
 _CHOICES: Mapping[str, Mapping[object, _Rules]] = {
     "nilOrZero": {0: {"nil": "on"}, "Nil": {"nil": "on"}, 1: {"nil": "off"}, "Zero": {"nil": "off"}},
     "leadSpades": {0: {}, "OnceBroken": {}, 2: {"spade-lead": "any"}, "Anytime": {"spade-lead": "any"}},
@@ -41,11 +53,12 @@ _CHOICES: Mapping[str, Mapping[object, _Rules]] = {
 _NOT_RULES = ("noWatching", "noSuggestions", "noChat", "players")
 _ALWAYS_PARTNERS = ("euchre", "pinochle", "whist")
 
-# Options that make another game, with the words for it.
+# Options that make it a game which cbsim does not play, each with that game's name for the message.
 _OTHER_GAMES = {
     "withJoker": "Euchre with a joker",
     "doubleDeck": "double-pack Pinochle",
 }
+# The same for the option `variation`, by the game and the option's value.
 _VARIATIONS: Mapping[tuple[str, object], str] = {
     ("spades", 1): "Spades with jokers",
     ("spades", 3): "Spades with jokers",
@@ -53,10 +66,12 @@ _VARIATIONS: Mapping[tuple[str, object], str] = {
     ("whist", "BidWhist"): "Bid Whist",
 }
 
+_MOST_GUESSES = 4  # at the totals before a deal
+
 
 class Options(NamedTuple):
-    rules: dict[str, str]  # the house rules that they state
-    others: tuple[str, ...]  # the names of those that cbsim has no rule for
+    rules: dict[str, str]  # cbsim's house rules, by name
+    others: tuple[str, ...]  # the names of the options that cbsim has no rule for
 
 
 def read_options(game_code: str, written: str) -> Options:
@@ -87,6 +102,7 @@ def _counts_in_tens(options: Mapping[str, object]) -> bool:
 
 
 def _rules_of(option: str, value: object) -> _Rules | None:
+    """Return the house rules that an option stands for, or None if cbsim has none for it."""
     if isinstance(value, list | dict):
         return None
     if option in _SWITCHES:
@@ -106,10 +122,47 @@ def _are_rules_of(game: str, rules: _Rules) -> bool:
 
 def _refuse_another_game(game: str, options: Mapping[str, object]) -> None:
     others = [words for name, words in _OTHER_GAMES.items() if options.get(name)]
-    if options.get("players", SEATS) != SEATS:
+    if options.get("players", PLAYERS) != PLAYERS:
         others.append("a game for other than four players")
     variation = options.get("variation")
     if isinstance(variation, int | str) and (game, variation) in _VARIATIONS:
         others.append(_VARIATIONS[game, variation])
     if others:
         raise NotReviewable(f"it is {others[0]}, which cbsim does not play.")
+
+
+def with_totals_before(written: WrittenDeal, totals_after: Sequence[str]) -> WrittenDeal:
+    """Return a deal with the standing that led to these totals, or with a warning if none can be found.
+
+    An unfinished deal has not changed the totals. A finished one's scores are taken off them.
+    """
+    seating = written.game.rules.seating
+    # A blind nil is legal only for a seat that is far behind, so for a first replay we put that seat behind.
+    blind = [seat for seat, call in enumerate(written.calls) if call == str(BLIND_NIL)]
+    far_behind = Standing(tuple(-LARGEST_TOTAL * (seat in blind) for seat in seating.seats))
+    try:
+        record = checked_record(replace(written, standing=far_behind))
+    except InputError:
+        return written  # the same fault is reported when the caller checks the deal
+    rules, scores = record.game.rules, record.scores or seating.each(0)
+    try:
+        after = [read_total(rules, total) for total in totals_after]
+        # The scores can depend on the standing too, through a bag penalty, a moon or honours. So we guess the
+        # standing, score the deal from there, and repeat until the scores stop changing.
+        for _ in range(_MOST_GUESSES):
+            before = [
+                (total - score) / rules.scoring.unit for total, score in zip(after, scores, strict=True)
+            ]
+            standing = read_standing(rules, before[: seating.sides], None, None)
+            guessed = scores
+            if record.scores is not None:
+                scores = replace(record.state, standing=standing).result().scores
+            if scores == guessed:
+                return replace(written, standing=standing)
+        raise InputError("no totals before the deal would lead to them.")
+    except InputError as error:
+        return replace(written, notes=(*written.notes, note_on_unused_totals(error)))
+
+
+def note_on_unused_totals(error: InputError) -> str:
+    return phrase("its match totals are not used: {}", error)

@@ -1,4 +1,8 @@
-"""Reading JSON of any length and layout as a stream of values."""
+"""Reading JSON of any length and layout as a stream of values.
+
+This wraps the standard library's decoder. A streaming parser such as ijson gives no line numbers, keeps the
+last of two equal keys in silence, and refuses the NaN that Python writes and commas between top-level values.
+"""
 
 import json
 import re
@@ -9,7 +13,7 @@ from cbsim.errors import InputError
 from cbsim.words import quoted
 
 LARGEST_VALUE = 64 << 20  # in characters
-LEAST_READ = 4096  # characters at a time, so that many short lines cost little
+LEAST_READ = 4096  # characters are read at a time, so that many short lines cost little
 
 _PART_OF_A_TOKEN = re.compile(r"[\w.+\\-]*")
 _NEXT_TOKEN = re.compile(r"[^\s,]")
@@ -27,13 +31,14 @@ def _with_distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return keys
 
 
+# NaN and Infinity, which are not JSON but which Python writes, are read as null.
 DECODER = json.JSONDecoder(object_pairs_hook=_with_distinct_keys, parse_constant=lambda _: None)
 
 
 def json_values(pieces: Iterable[str]) -> Iterator[tuple[str, object]]:
-    """Yield each value with words for its place. An array at the top gives its items, one at a time."""
+    """Yield each value after its place, such as "line 3". A top-level array gives its items one by one."""
     window = _Window(iter(pieces))
-    item = None  # how many the open array has had
+    item = None  # inside a top-level array, the number of items so far
     while token := window.next_token():
         if token == "[" and item is None:
             item = 0
@@ -76,13 +81,15 @@ class _Window:
             try:
                 value, end = DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                # No token spans lines, so a fault before the last line is not for want of more text.
-                # A crash can leave a file padded with zeros.
+                # A fault on the last line may only mean that we have not read the whole value yet. One on an
+                # earlier line is real, since no token spans lines. A crash can pad a file with zero bytes.
                 rest = self._text[error.pos :].rstrip("\0 \t\r\n")
                 line = self.line + self._text.count("\n", self._at, error.pos)
                 if "\n" not in rest and self._grow():
                     continue
-                if error.msg.startswith("Unterminated") or _PART_OF_A_TOKEN.fullmatch(rest):
+                ends_early = error.msg.startswith("Unterminated") or _PART_OF_A_TOKEN.fullmatch(rest)
+                # A line that was cut just after a colon takes the next line's object for its own value.
+                if ends_early and "\n{" not in self._text[self._at :]:
                     raise CutShort(
                         f"the value from line {self.line} is not valid JSON. Was the file cut short?"
                     ) from None
@@ -91,15 +98,20 @@ class _Window:
                     f"line {line} is not valid JSON{start}: {error.msg.lower().removesuffix(' at')}."
                 ) from None
             except InputError as error:
-                raise InputError(f"in the value from line {self.line}, {error}") from None
+                raise error.at(f"the value from line {self.line}") from None
             except (ValueError, RecursionError):
-                raise InputError(f"line {self.line} is not valid JSON: it nests or runs too far.") from None
+                raise InputError(
+                    f"line {self.line} is not valid JSON: it is nested too deeply, or has too long a number."
+                ) from None
             else:
                 self.skip(end - self._at)
                 return value
 
     def _grow(self) -> bool:
-        """Double the text, so that decoding it again stays linear. Return whether there was more."""
+        """Read more text, and return whether there was any.
+
+        A value is decoded from its start after each read. Doubling the text keeps the total time linear.
+        """
         parts = [self._text[self._at :]]
         if len(parts[0]) > LARGEST_VALUE:
             raise InputError(

@@ -1,13 +1,11 @@
-"""Reading hands from a table in text, such as CSV, or from a list with a hand on each line."""
+"""Reading hands from a table in text, such as CSV or TSV, or from a list with a hand on each line."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import dropwhile
 
 from cbsim.formats.hand_rows import (
-    SPREADSHEET_ERROR,
     HandRow,
     HandTable,
     column_key,
@@ -17,12 +15,11 @@ from cbsim.formats.hand_rows import (
     no_hands,
     row_of_table,
 )
-from cbsim.formats.lines import LINES_IN_A_ROW, NumberedLines
-
-DELIMITERS = ",;\t|"
+from cbsim.formats.reading.lines import DELIMITERS, LONGEST_ROW, NumberedLines, is_skipped
 
 
 def read_text_table(preview: Sequence[str], lines: NumberedLines) -> HandTable:
+    """Read a table if the first lines have a heading named hand, and otherwise a list of hands."""
     if header := find_header(preview):
         number, columns, delimiter = header
         below = dropwhile(lambda line: line[0] <= number, lines)
@@ -37,7 +34,7 @@ def read_text_table(preview: Sequence[str], lines: NumberedLines) -> HandTable:
 
 
 def find_header(preview: Iterable[str]) -> tuple[int, list[str], str] | None:
-    """Return the number, columns and delimiter of the first line that has a column named hand."""
+    """Find the first line with a column named hand. Return its number, its columns and its delimiter."""
     for number, line in enumerate(preview, 1):
         if "hand" not in line.lower() or is_skipped(line):
             continue
@@ -45,18 +42,6 @@ def find_header(preview: Iterable[str]) -> tuple[int, list[str], str] | None:
             if is_header(names := _split(line, delimiter)):
                 return number, columns_of(names), delimiter
     return None
-
-
-def is_skipped(line: str) -> bool:
-    """Return whether a line is blank or a comment. A heading such as #,hand is neither, nor is #N/A."""
-    is_comment = re.match(r"\s*(#(?![,;\t|])|//)", line) and not SPREADSHEET_ERROR.match(line.lstrip())
-    return bool(is_comment) or not line.strip(DELIMITERS + ' "\n')
-
-
-def without_opening_comments(preview: Sequence[str], pieces: Iterator[str]) -> Iterator[str]:
-    """Return a text with blank lines in place of the comments that open it, which JSON does not allow."""
-    blanks = ["\n" for _ in takewhile(is_skipped, preview)]
-    return chain(blanks, islice(pieces, len(blanks), None))
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -69,16 +54,16 @@ def _split(line: str, delimiter: str) -> list[str]:
 def _csv_rows(
     lines: Iterator[tuple[int, str]], delimiter: str
 ) -> Iterator[tuple[int, list[str], str | None]]:
-    """Yield each row's first line, its cells and any error.
+    """Yield the number of each row's first line, its cells, and any error in it.
 
-    A quote that never closes spoils its own line, and not the rest of the file: the lines after it are put
-    back.
+    A quoted cell may span lines, so a quote that is never closed would swallow the rest of the file. In that
+    case we report its own line as faulty, and put the lines after it back to be read again.
     """
     put_back: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
-        while len(taken) < LINES_IN_A_ROW:
+        while len(taken) < LONGEST_ROW:
             line = put_back.popleft() if put_back else next(lines, None)
             if line is None:
                 return
@@ -104,6 +89,7 @@ def _csv_rows(
 
 
 def _table_rows(lines: Iterator[tuple[int, str]], columns: list[str], delimiter: str) -> Iterator[HandRow]:
+    """Yield the rows under a header, without blank rows, comments or repeats of the header."""
     heading = list(map(column_key, columns))
     for number, cells, error in _csv_rows(lines, delimiter):
         while cells and not cells[-1].strip():

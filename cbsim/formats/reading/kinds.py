@@ -1,4 +1,8 @@
-"""Telling what kind of file this is from how it begins, so that one that is not read can be named."""
+"""Recognising a file's format from how it begins.
+
+Most formats here are ones that cbsim does not read. Recognising them lets an error say "this is a PDF
+document", where a reader would only complain about the first line.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +11,8 @@ from cbsim.errors import InputError
 
 WORKBOOK, PARQUET = "a workbook", "a Parquet table"
 
-# The first that fits is taken. Most documents are zip archives, and differ in the names of their parts.
+# The first pattern that matches is taken. Most documents are zip archives, and are told apart by the names of
+# the files inside.
 _ZIP = rb"PK\x03\x04.*?"
 _BINARY_KINDS = {
     _ZIP + rb"header\.npy": "a file of weights",
@@ -23,7 +28,7 @@ _BINARY_KINDS = {
     rb"SQLite format": "an SQLite database",
     rb".{0,8}Euchre (Game|Match) Notation": "Euchre Game Notation in its binary form",
 }
-# Each must fit from the start of the text, since a comment or a cell may quote any of them.
+# These must match at the very start of the text, since a comment or a cell could quote any of them.
 _UNREAD_TEXT_KINDS = {
     r"\{\\rtf": "a rich text document",
     r"<(\?xml|!doctype|html)": "an XML or HTML document",
@@ -40,7 +45,7 @@ _PBN = re.compile(
 
 
 def binary_kind(sample: bytes) -> str | None:
-    """Return words for a file that begins so, or None if it may be text."""
+    """Return the kind of binary file that begins with these bytes, or None if the file may be text."""
     for pattern, kind in _BINARY_KINDS.items():
         if re.match(pattern, sample, re.DOTALL):
             return kind
@@ -72,7 +77,7 @@ def refuse_unread_text(preview: Sequence[str], way_out: str) -> None:
     for pattern, kind in _UNREAD_TEXT_KINDS.items():
         if re.match(pattern, text, re.IGNORECASE):
             raise not_read(kind, way_out)
-    if not is_pbn(preview):  # whose reader passes over any text between its games
+    if not is_pbn(preview):  # the PBN reader skips a fence, like any text between its games
         refuse_code_fence(preview)
 
 

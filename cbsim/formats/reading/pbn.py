@@ -1,7 +1,9 @@
 """The syntax of Portable Bridge Notation 2.1: games, their tags, and the tokens that follow a tag.
 
-It takes the standard's import format. It also forgives what programs really write: quotes in a value
-that are not escaped, a closing bracket that is missing, and games with no blank line between them.
+PBN calls each deal a "game". `deals/pbn.py` says what the tags mean.
+
+This reads the standard's lenient "import" format. It also accepts faults that real programs write: quotes in
+a value that are not escaped, a missing closing bracket, and games with no blank line between them.
 """
 
 import re
@@ -10,15 +12,20 @@ from dataclasses import dataclass, field, replace
 
 from cbsim.errors import InputError
 
-LONGEST_VALUE = 10_000  # of one that is wrapped over lines. The standard's limit for a whole line is 255.
-LONGEST_SECTION = 1000  # in tokens. A deal has 52 cards, and a table of results is never read.
-MOST_CARRIED_TAGS = 1000
+COMPASS = ("N", "E", "S", "W")
+COMPASS_NAMES = ("north", "east", "south", "west")
+PLAYERS = len(COMPASS)
+
+# These limits keep a damaged file from filling the memory. Each is far above what a real file needs.
+LONGEST_VALUE = 10_000  # characters, in a value that is wrapped over lines. The standard allows 255 a line.
+LONGEST_SECTION = 1000  # tokens after one tag. Only a table of results has more, and we never read those.
+MOST_CARRIED_TAGS = 1000  # that ## passes on to later games
 # These may come many times in one game. A second tag of any other name is ignored, or starts another game.
 REPEATED_TAGS = ("note", "cardspassed", "cardsadded", "cardsremoved")
 
 _TOKEN = re.compile(r'[][{;]|"(?:\\.|[^"\\])*+"?|[^][{;"\s]+')
 _VALUE = re.compile(r'"((?:\\.|[^"\\])*+)"(?=\s*(?:[];{]|$))|"(.*?)"(?=\s*(?:\]|$))')
-# Suffixes, notes and glyphs remark on a call or card and do not change it.
+# Annotations such as !?, =1= and $3 are remarks on a call or a card, and are dropped.
 _SECTION_TOKEN = re.compile(r"(?P<remark>[!?]+|=\d+=|\$\d+)|\^[A-Z]|[*+]|[^!?=$^*+]+", re.IGNORECASE)
 
 
@@ -32,11 +39,13 @@ class Tag:
 
 @dataclass
 class PbnGame:
+    """The tags of one deal, by their names in lower case."""
+
     tags: dict[str, list[Tag]] = field(default_factory=dict)
 
     @property
     def line(self) -> int:
-        """That of its deal, or else of its first tag."""
+        """The line to name in a message: that of the Deal tag, or else of the first tag."""
         return (self.tags.get("deal") or next(iter(self.tags.values())))[0].line
 
     def values(self, name: str) -> list[str]:
@@ -61,8 +70,8 @@ class PbnGame:
 def pbn_games(lines: Iterable[tuple[int, str]]) -> Iterator[PbnGame]:
     """Yield each game, with the tags that it inherits.
 
-    A value of # is that of the last game to have the tag. One that starts with ## also goes to the games
-    that follow, until one has the tag without it.
+    A value of # repeats the value from the last game that had the tag. A value that starts with ## is also
+    given to every later game, until one has that tag without ##.
     """
     latest: dict[str, Tag] = {}
     carried: dict[str, Tag] = {}
@@ -85,7 +94,11 @@ def pbn_games(lines: Iterable[tuple[int, str]]) -> Iterator[PbnGame]:
 
 
 def _games(tags: Iterator[Tag | None]) -> Iterator[PbnGame]:
-    """Group tags into games. Those from a repeated one on are another game if they have their own deal."""
+    """Group tags into games. A None, which stands for a blank line, ends a game.
+
+    Where blank lines are missing, a repeated tag may be the start of the next game. So the tags from there on
+    are set aside. They become a new game if a second Deal tag is among them, and otherwise join this one.
+    """
     game, after_repeat = PbnGame(), PbnGame()
     for tag in tags:
         if tag is None:

@@ -1,4 +1,8 @@
-"""Reading the sheets of a workbook row by row, so that a cell far from the others takes no more memory."""
+"""Reading the cells of .xlsx, .ods and .xls workbooks, for `sheets`.
+
+Sheets are read row by row where the format allows. A library that loads a whole sheet as a grid can run out
+of memory on a single cell far from the others.
+"""
 
 import warnings
 import zipfile
@@ -11,9 +15,10 @@ from xml.etree.ElementTree import Element, iterparse
 from cbsim.formats.hand_rows import UnsavedFormula
 from cbsim.formats.table_writers import COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL, ROWS_IN_A_SHEET
 
-Cells = dict[int, object]  # those of a row that hold something, by column from 0
-_Rows = Iterator[tuple[int, Cells]]  # each with its number, from 1
-_Merges = Mapping[int, Mapping[int, int]]  # by first row and then by column: the last row of a merged cell
+Cells = dict[int, object]  # a row's cells that are not empty, by column from 0
+_Rows = Iterator[tuple[int, Cells]]  # each row with its number, from 1
+# The cells that are merged downwards: `merges[first_row][column]` is the last row of one.
+_Merges = Mapping[int, Mapping[int, int]]
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
@@ -39,6 +44,7 @@ def sheets_in(stream: BinaryIO) -> list[Sheet]:
 
 
 def _with_merged_cells(rows: _Rows, merges: _Merges) -> _Rows:
+    """Copy the value of each merged cell, which a file stores only once, into all the rows that it covers."""
     carried: dict[int, tuple[object, int]] = {}  # by column: the value, and its last row
     for number, cells in rows:
         carried = {column: kept for column, kept in carried.items() if number <= kept[1]}
@@ -51,7 +57,7 @@ def _xlsx_sheets(stream: BinaryIO, archive: zipfile.ZipFile) -> list[Sheet]:
     import openpyxl
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # of the styles and extensions that it passes over
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles and extensions it skips
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     except (KeyError, OSError, TypeError, ValueError):
         return []
@@ -64,7 +70,7 @@ def _xlsx_sheets(stream: BinaryIO, archive: zipfile.ZipFile) -> list[Sheet]:
 def _xlsx_rows(sheet: Any, archive: zipfile.ZipFile) -> _Rows:
     with archive.open(sheet._worksheet_path) as xml:
         merges, formulas = _merges_and_unsaved_formulas(xml)
-    sheet.reset_dimensions()  # some programs state them wrongly
+    sheet.reset_dimensions()  # some programs write a wrong size, which would hide rows
     rows = (
         (number, {column: _xlsx_value(cell) for column, cell in enumerate(row) if cell is not None})
         for number, row in enumerate(sheet.iter_rows(max_row=ROWS_IN_A_SHEET, values_only=True), 1)
@@ -86,7 +92,7 @@ def _without_midnight(cell: object) -> object:
 
 
 def _merges_and_unsaved_formulas(xml: IO[bytes]) -> tuple[_Merges, dict[int, Cells]]:
-    """Return what openpyxl does not report of a sheet that it streams. The formulas are by row."""
+    """Find a sheet's merged cells and, by row, its formulas with no value. openpyxl streams neither."""
     from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
     merges: dict[int, dict[int, int]] = defaultdict(dict)
@@ -107,7 +113,7 @@ def _merges_and_unsaved_formulas(xml: IO[bytes]) -> tuple[_Merges, dict[int, Cel
 
 
 def _ods_sheets(archive: zipfile.ZipFile) -> list[Sheet]:
-    """Return the sheets of an .ods. Its libraries hold a whole sheet in memory, so its XML is read here."""
+    """Return the sheets of an .ods. We read its XML, since libraries hold a whole sheet in memory."""
     hidden_styles = set()
     sheets: list[Sheet] = []
     for element in _ods_parts(archive):

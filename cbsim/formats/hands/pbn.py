@@ -1,33 +1,37 @@
-"""Reading the hands of a PBN file, each with the position in which it first had to decide."""
+"""Reading the hands of a PBN file.
+
+Each hand becomes a row, with the position at its first decision and what its player chose there.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from cbsim.errors import InputError, NotReviewable
-from cbsim.formats.checking import checked_record
+from cbsim.formats.deals.checking import checked_record
+from cbsim.formats.deals.trickster import note_on_unused_totals
+from cbsim.formats.deals.written import note_on_other_rules
 from cbsim.formats.hand_rows import PREVIEW_ROWS, HandRow, HandTable
-from cbsim.formats.lines import NumberedLines
 from cbsim.formats.notes import Notes
-from cbsim.formats.pbn import pbn_games
-from cbsim.formats.pbn_deals import COMPASS, PbnDeal, written_deal
-from cbsim.formats.standing import names_in_scores
-from cbsim.formats.written_deals import note_on_other_rules
+from cbsim.formats.pbn_deals import PbnDeal, written_deal
+from cbsim.formats.reading.lines import NumberedLines
+from cbsim.formats.reading.pbn import COMPASS, PLAYERS, pbn_games
 from cbsim.games.registry import game_key, load_game
-from cbsim.rules.cards import DEALER, SEATS
 
+_DEALER = PLAYERS - 1  # the seat that calls last
 _COLUMNS = ("board", "direction", "seat", "hand")
-_WHERE_GIVEN = ("game", "rules", "scores", "turned", "passing", "calls", "chosen")
+# These columns are added only if the file's first rows have them.
+_OPTIONAL_COLUMNS = ("game", "rules", "scores", "turned", "passing", "calls", "chosen")
 
 
 def read_pbn_hands(lines: NumberedLines) -> HandTable:
-    """Return a row for every hand that is shown. Its direction is a compass point, not Hearts' pass."""
+    """Return a row for every hand that is shown. The column `direction` holds its compass point."""
     notes = Notes("games")
     rows = lines.finding(_rows(lines, notes))
     first = list(islice(rows, PREVIEW_ROWS))
     if not first:
         raise InputError("this PBN file shows no hands: none of its games has a Deal tag with cards.")
-    more = [name for name in _WHERE_GIVEN if any(name in row.cells for row in first)]
+    more = [name for name in _OPTIONAL_COLUMNS if any(name in row.cells for row in first)]
     return HandTable([*_COLUMNS, *more], chain(first, rows), notes, rules_give_way=True)
 
 
@@ -74,14 +78,14 @@ def _scores_before(deal: PbnDeal, place: str, notes: Notes) -> str:
         return ""
     try:
         written = written_deal(deal, lambda _, rules: load_game(deal.game, rules))
-        record = checked_record(written, lambda _: None)
+        record = checked_record(written)
     except InputError as cause:
-        notes.add(f"its match totals are not used: {cause}", place)
+        notes.add(note_on_unused_totals(cause), place)
         return ""
     for note in written.notes:
         notes.add(note, place)
     rules, standing = record.game.rules, written.standing
-    totals = standing.totals[: len(names_in_scores(rules))] if standing.in_match else ()
+    totals = standing.totals[: rules.seating.sides] if standing and standing.in_match else ()
     return " ".join(f"{total / rules.scoring.unit:g}" for total in totals)
 
 
@@ -89,13 +93,13 @@ def _first_decision(deal: PbnDeal, point: int, calls: Sequence[str]) -> dict[str
     """Return the cells that say what a player knew at their first turn, and what they chose."""
     rules = " ".join(f"{name}={value}" for name, value in deal.options.rules.items())
     cells = {"game": deal.game, "rules": rules, "turned": deal.turned}
-    seat = deal.seat_of(point) if calls else SEATS
-    is_stuck = game_key(deal.game) == "pinochle" and {call.lower() for call in calls[:DEALER]} == {"pass"}
-    if seat == DEALER <= len(calls) and is_stuck:  # so its first choice is of the trump
-        cells |= {"calls": " ".join(calls[: DEALER + 1]), "chosen": deal.trump}
-    elif seat < min(len(calls), SEATS):
+    seat = deal.seat_of(point) if calls else PLAYERS
+    is_stuck = game_key(deal.game) == "pinochle" and {call.lower() for call in calls[:_DEALER]} == {"pass"}
+    if seat == _DEALER <= len(calls) and is_stuck:  # all passed, so the dealer's first choice is the trump
+        cells |= {"calls": " ".join(calls[: _DEALER + 1]), "chosen": deal.trump}
+    elif seat < min(len(calls), PLAYERS):
         cells |= {"calls": " ".join(calls[:seat]), "chosen": calls[seat]}
-    elif seat == len(calls) < SEATS and re.fullmatch(r"(?i)pass|nil|\d+", calls[-1]):  # it is their turn
+    elif seat == len(calls) < PLAYERS and re.fullmatch(r"(?i)pass|nil|\d+", calls[-1]):  # it is to call next
         cells["calls"] = " ".join(calls)
     elif not calls and deal.direction:
         given = (cards for (giver, _), cards in deal.moved_cards("cardspassed") if giver == point)

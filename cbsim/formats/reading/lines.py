@@ -1,26 +1,46 @@
-"""Going through the lines of a text, with limits that stop a reader working long on a file of nothing."""
+"""Going through the lines of a text: previewing them, numbering them, and skipping comments.
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+A file may be of any length, so nothing limits its size. The limits here stop a reader that is finding no
+hands or deals, so that the wrong file is refused quickly.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, takewhile
 from typing import TypeVar
 
 from cbsim.errors import InputError
 
 T = TypeVar("T")
 
-LONGEST_LINE = 1_000_000
-PREVIEW_LINES = 1000  # from which the kind of text is told
-# A spreadsheet may export every empty row below its table, so a run of blank lines may be a sheet's height.
+LONGEST_LINE = 1_000_000  # in characters
+LONGEST_ROW = 100  # in lines, since a quoted cell of a CSV file may span several
+PREVIEW_LINES = 1000  # a text's format is recognised from this many
+# A spreadsheet may export every empty row below its table, so this is the number of rows in a sheet.
 MOST_BLANK_LINES = 1 << 20
-# Comments, separators and tags take longer to pass over. So many may come between one hand or deal and the
-# next, which is about a quarter of a second's work.
+# This much may come between one hand or deal and the next. Comments, separators and tags are slower to skip
+# than blank lines, and these amounts take about a quarter of a second.
 MOST_IDLE_LINES, MOST_IDLE_CHARACTERS = 20_000, LONGEST_LINE + 100_000
-LINES_IN_A_ROW = 100  # a quoted cell may span this many
-_BLANK = ' \t\n,;|"'  # a row of empty cells has only these
+
+DELIMITERS = ",;\t|"  # between the cells of a table
+_BLANK = DELIMITERS + ' "\n'  # a row of empty cells has only these characters
+SPREADSHEET_ERROR = re.compile(r"#(N/A\b|NAME\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)")
+
+
+def is_skipped(line: str) -> bool:
+    """Return whether a line is blank or a comment. A heading such as #,hand is neither, nor is #N/A."""
+    is_comment = re.match(r"\s*(#(?![,;\t|])|//)", line) and not SPREADSHEET_ERROR.match(line.lstrip())
+    return bool(is_comment) or not line.strip(_BLANK)
+
+
+def without_opening_comments(preview: Sequence[str], pieces: Iterator[str]) -> Iterator[str]:
+    """Return a text with blank lines in place of the comments that open it, which JSON does not allow."""
+    blanks = ["\n" for _ in takewhile(is_skipped, preview)]
+    return chain(blanks, islice(pieces, len(blanks), None))
 
 
 def previewed(pieces: Iterable[str]) -> tuple[list[str], Iterator[str]]:
-    """Return the first lines of a text, and the whole of it."""
+    """Return the first lines of a text, and an iterator over the whole text from its start."""
     rest, preview, length = _without_endless_blanks(pieces), [], 0
     for piece in rest:
         preview.append(piece)
@@ -42,9 +62,10 @@ def _without_endless_blanks(pieces: Iterable[str]) -> Iterator[str]:
 
 
 class NumberedLines:
-    """A text's lines, each with its number. A long run of blank lines is cut short.
+    """A text's lines, each with its number. Only the start of a long run of blank lines is given.
 
-    A reader passes what it finds through `finding`. If it reads too far and finds nothing, it is stopped.
+    Iterating raises an error after too many lines without a hand or a deal. To show that it is making
+    progress, a reader passes its results through `finding`, as in `lines.finding(typed_deals(lines))`.
     """
 
     def __init__(self, pieces: Iterable[str]) -> None:
@@ -55,7 +76,7 @@ class NumberedLines:
         return self._lines
 
     def finding(self, found: Iterable[T]) -> Iterator[T]:
-        """Yield the hands or deals that are read from these lines."""
+        """Yield each hand or deal that was read from these lines, and restart the count of idle lines."""
         for each in found:
             self._idle_lines = self._idle_characters = 0
             yield each
@@ -66,7 +87,7 @@ class NumberedLines:
             if len(line) > LONGEST_LINE:
                 raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters.")
             blanks = 0 if line.strip(_BLANK) else blanks + 1
-            if blanks > LINES_IN_A_ROW:
+            if blanks > LONGEST_ROW:
                 continue
             self._idle_lines += 1
             self._idle_characters += len(line)

@@ -1,4 +1,4 @@
-"""Reading hands from tables whose cells have types: workbooks and Parquet."""
+"""Finding the table of hands in a workbook or a Parquet file. `workbooks` gets at a workbook's cells."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,7 +8,6 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from cbsim.errors import InputError, missing_extra
-from cbsim.formats.csv_hands import is_skipped
 from cbsim.formats.hand_rows import (
     PREVIEW_ROWS,
     HandRow,
@@ -22,8 +21,9 @@ from cbsim.formats.hand_rows import (
     no_hands,
     row_of_table,
 )
+from cbsim.formats.hands.workbooks import Cells, Sheet, sheets_in
 from cbsim.formats.notes import Notes
-from cbsim.formats.workbooks import Cells, Sheet, sheets_in
+from cbsim.formats.reading.lines import is_skipped
 from cbsim.words import quoted
 
 
@@ -31,7 +31,8 @@ from cbsim.words import quoted
 def _naming_damage(kind: str) -> Iterator[None]:
     """Turn any failure to read into an `InputError`.
 
-    The libraries raise many kinds of error for a damaged file, and calamine's panics are no Exception.
+    The libraries raise many kinds of error for a damaged file, and a panic in calamine, which is written in
+    Rust, is not even an `Exception`.
     """
     try:
         yield
@@ -60,10 +61,10 @@ def read_workbook(stream: BinaryIO) -> HandTable:
     if not sheets:
         raise InputError(f"there are no hands: the workbook is empty.{hidden}")
     # Notes and legends may mention hands too, so only the sheets most like a table of them are read.
-    best = max(sheet.likeness for sheet in sheets.values())
+    best = max(sheet.resemblance for sheet in sheets.values())
     if not any(best):
         raise InputError(f"{no_hands(_joined(next(iter(sheets.values())).first[0][1]))}{hidden}")
-    tables = {name: sheet.table(notes) for name, sheet in sheets.items() if sheet.likeness == best}
+    tables = {name: sheet.table(notes) for name, sheet in sheets.items() if sheet.resemblance == best}
     for name in sheets:
         if name not in tables:
             notes.add(f"the sheet {quoted(name)} has no hands under a column named hand, so it is left out.")
@@ -96,16 +97,19 @@ def _rows_of(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
 @dataclass(frozen=True)
 class _Sheet:
     place: str  # for messages, before a row's number
-    first: Sequence[tuple[int, Cells]]
-    rows: Iterator[tuple[int, Cells]]  # all of them
+    first: Sequence[tuple[int, Cells]]  # the first rows, each with its number
+    rows: Iterator[tuple[int, Cells]]  # every row, including those
 
     @cached_property
     def header(self) -> tuple[int, Cells] | None:
         return next((row for row in self.first if is_header(row[1].values())), None)
 
     @cached_property
-    def likeness(self) -> tuple[bool, bool]:
-        """Whether it has a column named hand, and whether it has a hand where one should be."""
+    def resemblance(self) -> tuple[bool, bool]:
+        """How much the sheet looks like a table of hands, as a pair that sorts from worst to best.
+
+        The first item says whether it has a column named hand, and the second whether it really has a hand.
+        """
         if not self.header:
             return False, any(hand_in(_joined(cells)) for _, cells in self.first)
         column = next(column for column, name in self.header[1].items() if is_header([name]))
@@ -118,7 +122,7 @@ class _Sheet:
                 ["hand"], (_bare_row(f"{self.place} {number}", cells) for number, cells in self.rows)
             )
         header_number, names = self.header
-        # A column with no heading counts if it is used, as that of a DataFrame's index is.
+        # A column with no heading is kept if it has cells in it. pandas saves its index that way.
         used = {column for number, cells in self.first if number >= header_number for column in cells}
         span = range(min(used), max(names) + 1)
         headings = columns_of([names.get(column, "") for column in span])
@@ -145,6 +149,7 @@ def _joined(cells: Cells) -> str:
 
 
 def _bare_row(place: str, cells: Cells) -> HandRow:
+    """Return a row of a sheet that has no header, where all the cells together are the hand."""
     if any(isinstance(cell, int | float) for cell in cells.values()):
         error = "it has a number beside its cards. Add a header, with a column named hand."
         return HandRow(place, {"hand": _joined(cells)}, error)

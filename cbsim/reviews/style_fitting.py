@@ -1,0 +1,101 @@
+"""Inferring a player's style from the calls and cards that they chose.
+
+A `Style` has a calling half and a playing half, and `policy/levels.py` lists a grid of possible values for
+each. We work out how likely the player's choices are at every point of both grids. Bayes' rule then combines
+that with what we expect of a stranger.
+"""
+
+import math
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from cbsim.advice.worlds.likelihood import UNREADABLE, Evidence
+from cbsim.formats.records import Record
+from cbsim.games.game import Game
+from cbsim.games.inference import PlayoutPlan
+from cbsim.games.named_policies import read_policy
+from cbsim.games.shipped_weights import DEFAULT_POLICY
+from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import DealBatch
+from cbsim.players.policy import state_as_seen
+from cbsim.policy.levels import grids, likely_styles
+from cbsim.policy.reading import blur_of
+from cbsim.policy.style import Style
+from cbsim.positions.replay import plan_playouts, replay_position
+from cbsim.rules.actions import AUCTION_DECISIONS, Decision
+from cbsim.rules.auction import Turn
+from cbsim.rules.view import position_of, view_of
+
+PROFILE_STYLES = 64  # what is known of a player is summed up as this many equally likely styles
+# Lower bounds on a player's error rate and noise, so that one odd choice cannot rule a style out. They are
+# far lower than those that advice uses, so that a player who really makes no errors can be found to make
+# none.
+FITTING_NOISE_FLOOR = blur_of(slip=0.002, exchange_slip=0.002, card=0.012, exchange=0.05, call=0.03)
+
+
+class StyleFitter:
+    """Adds up the log-likelihood of each style over one player's deals.
+
+    The kernel weighs all the styles at once, as a batch with a copy of the deal for each of them.
+    """
+
+    def __init__(self) -> None:
+        calling, playing = grids()
+        # The halves are weighed separately, so one batch can hold both grids. The shorter one is repeated.
+        self._styles = tuple(Style(*calls, *cards) for calls, cards in zip(cycle(calling), playing))
+        self._calling, self._playing = np.zeros(len(calling)), np.zeros(len(playing))
+        self._over_random = np.zeros(len(playing))  # the log of the odds of each style against random play
+        self.deals = self.calls = self.cards = 0  # counting only those in which the player had a choice
+
+    def add(self, record: Record, seat: int) -> None:
+        """Take in the calls and cards that one seat chose in a deal. Passes and discards are left out."""
+        turns = [turn for turn in record.log.known_turns if turn.state.to_move == seat]
+        choices = [turn for turn in turns if len(turn.state.legal_actions()) > 1]
+        cards = [turn for turn in choices if turn.state.play]
+        calls = [turn for turn in choices if turn.state.decision in (*AUCTION_DECISIONS, Decision.TRUMP)]
+        if calls:
+            evidence, batch = self._evidence_up_to(record.game, calls[-1])
+            self._calling += np.log(evidence.of_calls(batch)[seat, : len(self._calling)])
+        if cards:
+            evidence, batch = self._evidence_up_to(record.game, cards[-1])
+            by_style, at_random = np.log(evidence.of_play(batch)[seat, :, : len(self._playing)])
+            self._playing += by_style
+            self._over_random += by_style - at_random
+        self.deals += bool(calls or cards)
+        self.calls += len(calls)
+        self.cards += len(cards)
+
+    def _evidence_up_to(self, game: Game, turn: Turn) -> tuple[Evidence, DealBatch]:
+        """Return a seat's choices up to and including this turn, and the batch in which to weigh them.
+
+        The batch holds only the cards that the seat could see at that turn.
+        """
+        view, seat = view_of(turn.state), turn.state.to_move
+        position = position_of(game.rules, view)
+        replay = replay_position(game, position)
+        game, state, plan = replay.game, state_as_seen(replay.state, view), plan_playouts(replay, position)
+        batch = DealBatch.empty(len(self._styles))
+        batch.set_dealt(state.dealt, game.rules.pack)
+        batch.set_style_numbers(seat, len(self._styles))
+        batch.write(plan.known_rows)
+        observed = {}
+        if not state.play:
+            batch.write(game.kernel.encode(state, turn.action))
+            observed = {**plan.observed, **dict.fromkeys(game.inference.observed_steps(state), seat)}
+        policy = replace(read_policy(game, DEFAULT_POLICY), styles=self._styles)
+        simulator, after = Simulator(game, [policy]), state.apply(turn.action)
+        return Evidence(
+            simulator, after, PlayoutPlan({}, observed), {seat: policy}, FITTING_NOISE_FLOOR
+        ), batch
+
+    def styles(self, game: Game) -> tuple[Style, ...]:
+        """Return a sample of equally likely styles for the player, given the deals so far."""
+        likelihoods = (np.exp(logs - logs.max()) for logs in (self._calling, self._playing))
+        return likely_styles(PROFILE_STYLES, game.spec.bold_strangers, *likelihoods)
+
+    @property
+    def fits_random_play_better(self) -> bool:
+        """Whether playing any legal card explains the player's cards far better than any style does."""
+        return bool(self._over_random.max() < math.log(UNREADABLE))
