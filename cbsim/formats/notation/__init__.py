@@ -1,0 +1,8 @@
+"""Reading what a user types, in a flag, a form, a file or at a prompt.
+
+- `cards`: cards and hands, in every spelling that cbsim accepts.
+- `actions`: calls and the other options, by name.
+- `entries`: a typed line in which calls and cards are mixed.
+- `position`: the parts of a position, such as `--played` and `--meld`.
+- `standing`: the score of a match, as in `--scores`, `--round` and `--bags`.
+"""
