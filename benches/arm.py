@@ -1,15 +1,13 @@
-"""The networks' inner loops as compiled for 64-bit ARM, on any machine: `python benches/arm.py [-v]`."""
-
 import re
-import sys
 from collections import Counter
 
+import click
 import llvmlite.binding as binding
 import numba
 import numpy as np
 
 from cbsim.kernel.simd import jit, llvm
-from cbsim.policy import network as dense
+from cbsim.policy.dense import network as dense
 from cbsim.policy.lookup import network as lookup
 
 TRIPLE = "aarch64-unknown-linux-gnu"
@@ -39,7 +37,10 @@ def inner_loops(text):
             yield re.findall(r"^\t([a-z].*)", body, re.MULTILINE)
 
 
-def main(*flags):
+@click.command()
+@click.option("-v", "--verbose", is_flag=True, help="Also print the instructions.")
+def main(verbose: bool) -> None:
+    """Count the instructions in the networks' inner loops as compiled for 64-bit ARM, on any machine."""
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     llvm.compile_target = lambda: (TRIPLE, "generic", "")
@@ -55,9 +56,9 @@ def main(*flags):
             f"{name}: {len(longest)} instructions:",
             ", ".join(f"{n} {kind}" for kind, n in kinds.most_common()),
         )
-        if "-v" in flags:
+        if verbose:
             print("\n".join(longest))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

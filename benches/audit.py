@@ -1,22 +1,16 @@
-"""Does `strong` play soundly after unusual choices? `python benches/audit.py [GAME...]`
-
-Each option of each step before the play is forced, over random hands. Then one seat at a time is handed from
-`strong` to `basic` or `random` for the rest of the same deals, and wherever that does clearly better, by
-margin or by the game's own objective, it is listed. The next seat and the one across are tried too, as in
-covering a nil, but only in the play: in the auction they are right to believe a call that was forced.
-"""
-
 import sys
 from itertools import product
 
+import click
 import numpy as np
+from shared import flags
 
 from cbsim.games.choices import PosedStep
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.named_policies import read_policy
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
-from cbsim.kernel.layout import MOVE
+from cbsim.kernel.layout import MOVE, SEATS
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.scoring import signed_points
 
@@ -36,9 +30,12 @@ MORE_RULES = {
 ROUNDS = {"ohhell": [1, 4, 7, 10, 12], "hearts": [1, 2, 3]}
 
 
-def posed_in_most_deals(simulator, step):
-    """Return deals in which `strong` has taken the earlier steps, or passed at each if this seldom arises."""
-    batch = draw_fresh_deals(simulator.game, DEALS, rng_stream("audit", step))
+def posed_in_most_deals(simulator, step, deals):
+    """Return deals that have reached this step, and the choice that it poses in each.
+
+    `strong` takes the earlier steps. If it then seldom gets this far, they are all made passes.
+    """
+    batch = draw_fresh_deals(simulator.game, deals, rng_stream("audit", step))
     simulator.take_steps(batch, rng_stream(0), range(step))
     posed = PosedStep(simulator, batch, step)
     if posed.kind.moves and posed.legal.any(axis=1).mean() < 0.5 and not posed.kind.is_optional:
@@ -47,7 +44,7 @@ def posed_in_most_deals(simulator, step):
     return batch, posed
 
 
-def audit(game, policy="strong"):
+def audit(game, policy="strong", deals=DEALS):
     """Yield each comparison: what it is, the rival's gain a deal, and the standard error of that."""
     simulator = Simulator(game, [read_policy(game, name) for name in (policy, *RIVALS)])
     steps, rules = game.kernel.steps, game.rules
@@ -64,29 +61,41 @@ def audit(game, policy="strong"):
         }
 
     for step, kind in enumerate(steps):
-        batch, posed = posed_in_most_deals(simulator, step)
+        batch, posed = posed_in_most_deals(simulator, step, deals)
         for move in np.flatnonzero(posed.legal.sum(axis=0) >= FEWEST_DEALS):
             posed.take(1e6 * (np.arange(posed.legal.shape[1]) == move))
             forced = np.flatnonzero(posed.legal[:, move])
-            usual = points(batch, step, np.zeros((DEALS, 4), int))
+            usual = points(batch, step, np.zeros((deals, SEATS), int))
             for (who, turns), rival in product(SEATS_TRIED.items(), RIVALS):
-                seats = (posed.movers + turns) % 4
-                handed_over = (seats[:, None] == np.arange(4)) * (1 + RIVALS.index(rival))
+                seats = (posed.movers + turns) % SEATS
+                handed_over = (seats[:, None] == np.arange(SEATS)) * (1 + RIVALS.index(rival))
                 for objective, other in points(batch, step, handed_over, in_steps=turns == 0).items():
                     gain = (other - usual[objective])[forced, seats[forced]]
                     what = f"step {step} ({kind.name}), move {move}: {rival} for {who}, by {objective}"
                     yield what, gain.mean(), gain.std() / len(gain) ** 0.5
 
 
-def main(*names, policy="strong"):
+@click.command()
+@flags.games
+@flags.size("deals", DEALS, "Random deals for each step.")
+def main(games: tuple[str, ...], deals: int) -> None:
+    """Does `strong` play soundly after unusual choices?
+
+    Each option before the play is forced in turn, over random hands. Then one seat at a time is handed from
+    `strong` to `basic` or `random` for the rest of the same deals. Wherever that does clearly better, by margin
+    or by the game's own objective, it is listed, and the exit status is 1.
+
+    The next seat and the one across are tried too, as in covering a nil. They are handed over only for the
+    play, because in the auction they are right to believe the call that was forced.
+    """
     faults = 0
-    for name in names or GAMES:
+    for name in games:
         presets = load_game(name).spec.rulebook.presets
         for rules, round in product([*presets, *MORE_RULES.get(name, ())], ROUNDS.get(name, [1])):
             game = load_game(name, rules)
             if round > max(len(game.rules.match.setups), 1):
                 continue
-            comparisons = list(audit(game.for_round(round), policy))
+            comparisons = list(audit(game.for_round(round), deals=deals))
             worse = [each for each in comparisons if each[1] > CLEARLY * each[2]]
             print(
                 f"{name} {rules}, round {round}: {len(worse)} of {len(comparisons):,} comparisons lost",
@@ -95,8 +104,8 @@ def main(*names, policy="strong"):
             for what, gain, error in worse:
                 print(f"  {what}: {gain:+.3f} ± {error:.3f}")
             faults += len(worse)
-    return faults
+    sys.exit(faults > 0)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) > 0)
+    main()

@@ -1,9 +1,3 @@
-"""This checkout beside a commit: `python benches/beside.py COMMIT [kernel] [bot] [first-run] [advice]`.
-
-Every figure is a ratio between runs of the two that share a core or take turns on it, so that a swing in the
-machine's speed falls on both alike. It needs Linux.
-"""
-
 import os
 import re
 import shlex
@@ -11,17 +5,21 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
-from speed import PAIRS, whole_process
+import click
+from shared import flags
+from shared.timing import CBSIM, HAND, median_and_range, side_by_side, whole_process
 
 from cbsim.games.registry import GAMES
 
 ROOT = Path(__file__).parent.parent
-HAND = "Q9753.A4.KQ7.642"
-CBSIM = [sys.executable, "-P", "-m", "cbsim"]
-# Answers each line of input with `strong`'s deals a second, by a command that every version has.
-BENCH_SERVER = """
+Sides = list[dict[str, str]]  # the environment that runs this checkout, and then the one that runs the other
+
+# Each server reads a game's name, and answers with deals a second. They use only what every version has.
+KERNEL_SERVER = """
 import contextlib, io, json, sys
 from cbsim.cli import run
 for game in sys.stdin:
@@ -29,80 +27,60 @@ for game in sys.stdin:
         run(["bench", "--game", game.strip(), "--deals", "131072", "--threads", "1", "--json"])
     print(json.loads(output.getvalue())["deals_per_second"]["strong"], flush=True)
 """
-# The same for a class among three `strong`. The second has `act_many`, which earlier versions do not call.
 BOT_SERVER = """
 import sys, time, cbsim
-class act:
+class FirstOption:
     def act(self, view):
         return view.options[0]
-class act_many(act):
-    def act_many(self, views):
-        return [view.options[0] for view in views]
-for line in sys.stdin:
-    method, game = line.split()
-    many = method == "act_many" and hasattr(cbsim, "Env")
+for game in sys.stdin:
     started = time.perf_counter()
-    players = [globals()[method](), "strong", "strong", "strong"]
-    deals = cbsim.arena(players, game=game, deals=1000 if many else 40, threads=1).deals
-    print(4 * deals / (time.perf_counter() - started), flush=True)
+    players = [FirstOption(), "strong", "strong", "strong"]
+    deals = cbsim.arena(players, game=game.strip(), deals=200, threads=1).deals
+    print(len(players) * deals / (time.perf_counter() - started), flush=True)
 """
 
 
-def summary(ratios):
-    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-
-
-def kernel(sides):
-    deals_a_second(sides, BENCH_SERVER, GAMES)
-
-
-def bot(sides):
-    deals_a_second(sides, BOT_SERVER, [*(f"act {game}" for game in GAMES), "act_many callbreak"])
-
-
-def deals_a_second(sides, server_code, requests):
-    """Print how many times as many deals a second are played here, in pairs of runs that take turns."""
+def compare_servers(sides: Sides, code: str, games: Iterable[str], pairs: int) -> None:
+    """Print how many times as many deals a second this checkout plays."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     servers = [
-        subprocess.Popen([sys.executable, "-Pc", server_code], env=os.environ | side, **pipes)
-        for side in sides
+        subprocess.Popen([sys.executable, "-Pc", code], env=os.environ | side, **pipes) for side in sides
     ]
 
-    def rate(server, game):
+    def rate(server: subprocess.Popen[str], game: str) -> float:
         print(game, file=server.stdin, flush=True)
         return float(server.stdout.readline())
 
-    for game in requests:
-        pairs = [[rate(server, game) for server in servers] for _ in range(PAIRS + 1)][1:]  # one compiles
-        ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-        print(
-            f"{game}: {ours:,.0f} deals/s beside {theirs:,.0f}: {summary([a / b for a, b in pairs])} times",
-            flush=True,
-        )
+    for game in games:
+        ours, theirs = (partial(rate, server, game) for server in servers)
+        side_by_side(ours, theirs, 1)  # compiles
+        print(f"{game}, deals a second: {side_by_side(ours, theirs, pairs)}", flush=True)
     for server in servers:
         server.communicate()
 
 
-def first_run(sides):
-    """Print the wall time of default advice on an empty compile cache, over the commit's."""
+def compare_processes(label: str, sides: Sides, pairs: int, with_empty_cache: bool) -> None:
+    """Print the time and the peak memory of default advice, as a whole process."""
 
-    def cold(side):
-        with tempfile.TemporaryDirectory() as cache:
-            return whole_process([*CBSIM, "advise", HAND], **side | {"CBSIM_CACHE": cache})
+    def run(side: dict[str, str]) -> tuple[float, float]:
+        with tempfile.TemporaryDirectory() as empty:
+            cache = {"CBSIM_CACHE": empty} if with_empty_cache else {}
+            return whole_process([*CBSIM, "advise", HAND], **side | cache)
 
-    pairs = [[cold(side) for side in sides] for _ in range(3)]
-    (seconds, peak), (their_seconds, their_peak) = pairs[-1]
-    ratios = [ours[0] / theirs[0] for ours, theirs in pairs]
-    print(
-        f"first run: {seconds:.1f} s and {peak:.0f} MB "
-        f"beside {their_seconds:.1f} s and {their_peak:.0f} MB: {summary(ratios)}"
-    )
+    for side in [] if with_empty_cache else sides:
+        run(side)  # compiles
+    runs = [[run(side) for side in sides] for _ in range(pairs)]
+    for index, unit in enumerate(["s", "MB"]):
+        figures = [(ours[index], theirs[index]) for ours, theirs in runs]
+        ours, theirs = map(statistics.median, zip(*figures, strict=True))
+        ratios = median_and_range([a / b for a, b in figures])
+        print(f"{label}: {ours:.1f} {unit} beside {theirs:.1f}: {ratios} times", flush=True)
 
 
-def advice(sides):
-    """Print the CPU time of each game's first example in the manual, over the commit's. They share a core."""
+def compare_examples(sides: Sides, games: Iterable[str], pairs: int) -> None:
+    """Print the CPU time of the first example on each game's page. The two sides share one core at once."""
 
-    def ratio(command):
+    def ratio(command: str) -> float:
         arguments, quiet = [*CBSIM, *shlex.split(command), "--threads", "1"], subprocess.DEVNULL
         runs = [
             subprocess.Popen(arguments, env=os.environ | side, stdout=quiet, stderr=quiet) for side in sides
@@ -115,23 +93,41 @@ def advice(sides):
         ours, theirs = (usage.ru_utime + usage.ru_stime for _, _, usage in ended)
         return ours / theirs
 
-    commands = {"start-up": f"advise {HAND} --deals 1"}
-    for page in sorted(ROOT.glob("docs/games/*.md")):
-        commands[page.stem] = re.findall(r"^\$ cbsim (advise .*)", page.read_text("utf-8"), re.MULTILINE)[0]
-    for name, command in commands.items():
+    for game in games:
+        page = (ROOT / f"docs/games/{game}.md").read_text("utf-8")
+        command = re.findall(r"^\$ cbsim (advise .*)", page, re.MULTILINE)[0]
         ratio(f"{command} --deals 1")  # compiles
-        print(f"{name}: {summary([ratio(command) for _ in range(3)])}", flush=True)
+        print(
+            f"{game}, CPU time: {median_and_range([ratio(command) for _ in range(pairs)])} times", flush=True
+        )
 
 
-def main(commit, *parts):
-    measures = {"kernel": kernel, "bot": bot, "first-run": first_run, "advice": advice}
+@click.command()
+@click.argument("other")
+@click.option("--game", "games", multiple=True, default=list(GAMES), help="Measure only this game.")
+@flags.parts("kernel", "bot", "first-run", "advice", "examples")
+@flags.pairs
+def main(other: str, games: tuple[str, ...], parts: tuple[str, ...], pairs: int) -> None:
+    """Measure this checkout beside OTHER, which is a commit or the folder of another checkout.
+
+    The two take turns, so that a swing in the machine's speed falls on both alike. It needs Linux.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", commit, "cbsim"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        sides = [{"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": folder, "CBSIM_CACHE": str(Path(folder, "cache"))}]
-        for part in parts or measures:
-            measures[part](sides)
+        if not Path(other, "cbsim").is_dir():
+            archive = subprocess.check_output(["git", "archive", other, "cbsim"], cwd=ROOT)
+            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+            other = folder
+        sides = [{"PYTHONPATH": str(root)} for root in (ROOT, other)]
+        measures = {
+            "kernel": partial(compare_servers, sides, KERNEL_SERVER, games, pairs),
+            "bot": partial(compare_servers, sides, BOT_SERVER, games, pairs),
+            "first-run": partial(compare_processes, "first run", sides, pairs, with_empty_cache=True),
+            "advice": partial(compare_processes, "default advice", sides, pairs, with_empty_cache=False),
+            "examples": partial(compare_examples, sides, games, pairs),
+        }
+        for part in parts:
+            measures[part]()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,46 +1,36 @@
-"""What the call model loses against full advice, over random hands and seats. It takes a preset."""
-
-import json
-import sys
-import tempfile
-from pathlib import Path
-
+import click
 import pandas as pd
+from shared import flags
+from shared.deals import one_replay_of_each, our_call, records_among
 
-import cbsim
+from cbsim.advice.search.evaluation import evaluate
+from cbsim.advice.search.settings import Settings
+from cbsim.positions.question import narrowed
 
-HANDS, DEALS = 1200, 4000
 
+@click.command()
+@click.option("--rules", default="standard")
+@flags.size("hands", 1200, "Random hands, with the seat going round.")
+@flags.size("deals", 4000, "Deals for each call.")
+def main(rules: str, hands: int, deals: int) -> None:
+    """What does `strong`'s network lose by its Call Break calls, beside full advice?
 
-def main(rules="standard"):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "deals.jsonl")
-        cbsim.arena(["strong"] * 4, rules=rules, deals=HANDS, seed=200, save=path)
-        played = map(json.loads, path.read_text().splitlines())
-        records = {tuple(record["hands"]): record for record in played}.values()  # one of each four replays
+    Noise in the advice can only add to the loss, so the figure errs on the high side.
+    """
     losses = []
-    for number, record in enumerate(records):
-        seat, calls = number % 4, record["calls"]
-        call = int(calls[seat])
-        near = [other for other in range(call - 2, call + 3) if 1 <= other <= 8]
-        advice = cbsim.advise(
-            record["hands"][seat],
-            seat=seat + 1,
-            calls=calls[:seat],
-            only=near,
-            rules=rules,
-            deals=DEALS,
-            seed=number,
-            opponents="strong",
+    for seed, record in enumerate(
+        one_replay_of_each(records_among("strong", rules=rules, deals=hands, seed=200))
+    ):
+        question, made = our_call(record)
+        near = narrowed(question, [call for call in question.actions if abs(call.amount - made.amount) <= 2])
+        losses.append(
+            evaluate(near, Settings(opponents="strong", deals=deals, seed=seed)).statistics[made].loss
         )
-        # Noise in the advice can only add to this loss, so the figure errs on the high side.
-        losses.append(next(outlook.loss for outlook in advice.options if outlook.option == str(call)))
     loss = pd.Series(losses)
     print(
-        f"loss {loss.mean():.4f} ± {loss.sem():.4f} a deal; "
-        f"the same call in {(loss == 0).mean():.1%} of hands"
+        f"loss {loss.mean():.4f} ± {loss.sem():.4f} a deal; the same call in {(loss == 0).mean():.1%} of hands"
     )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

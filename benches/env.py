@@ -1,22 +1,18 @@
-"""`Env` beside OpenSpiel's Python interface, and its memory. Needs the `bench` extra, on Linux.
-
-Run `python benches/env.py` on a quiet machine. Each ratio is the median of pairs of runs that take turns.
-"""
-
 import random
 import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 
+import click
 import numpy as np
 import pyspiel
-from beside import summary
 from open_spiel.python.observation import make_observation
-from speed import PAIRS, whole_process
+from shared import flags
+from shared.timing import CBSIM, side_by_side, whole_process
 
 import cbsim
-from cbsim.games.registry import GAMES
 
 SPADES = pyspiel.load_game("spades")
 STEPS_IN_A_DEAL = 56
@@ -29,7 +25,7 @@ for _ in range(int(sys.argv[1])):
 """
 
 
-def openspiel_rate(observe, deals=300):
+def openspiel_rate(observe, deals):
     """Return steps a second, dealing included. A step is an observation and a random legal action."""
     started, steps = time.perf_counter(), 0
     for _ in range(deals):
@@ -59,36 +55,43 @@ def our_rate(env, choose=by_env, steps=4 * STEPS_IN_A_DEAL):
     return steps * env.size / (time.perf_counter() - started)
 
 
-def warmed_up(game, opponents):
+def warmed_up(game, opponents, tables):
     """Return an `Env` that is compiled, and whose tables have had time to drift apart."""
-    env = cbsim.Env(game, opponents=opponents)
+    env = cbsim.Env(game, size=tables, opponents=opponents)
     env.reset()
     our_rate(env)
     return env
 
 
-def speed():
-    env, observer = warmed_up("spades", None), make_observation(SPADES)
+def beside_openspiel(tables, pairs):
+    env, observer = warmed_up("spades", None, tables), make_observation(SPADES)
     ways = {
         "observation_tensor": pyspiel.State.observation_tensor,
         "an observer that is filled in place": lambda state: observer.set_from(state, state.current_player()),
     }
     for way, observe in ways.items():
         for choose in by_env, by_numpy:
-            pairs = [(our_rate(env, choose), openspiel_rate(observe)) for _ in range(PAIRS)]
-            ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+            ours, theirs = partial(our_rate, env, choose), partial(openspiel_rate, observe, tables // 16)
             print(
-                f"Spades, actions {choose.__name__}: {ours:,.0f} steps/s beside {theirs:,.0f} with {way}: "
-                f"{summary([a / b for a, b in pairs])} times"
+                f"Spades, steps a second {choose.__name__} and with {way}: {side_by_side(ours, theirs, pairs)}"
             )
 
 
-def games():
-    for game in GAMES:
-        envs = [warmed_up(game, opponents) for opponents in (None, "strong")]
-        rates = [[our_rate(env, steps=STEPS_IN_A_DEAL) for env in envs] for _ in range(PAIRS)]
-        alone, among_strong = map(statistics.median, zip(*rates, strict=True))
-        print(f"{game}: {alone:,.0f} steps/s for every seat, {among_strong:,.0f} among strong", flush=True)
+class Act:
+    def act(self, view):
+        return view.options[0]
+
+
+class ActMany(Act):
+    def act_many(self, views):
+        return [view.options[0] for view in views]
+
+
+def arena_rate(bot, game, deals):
+    """Return the deals a second that a bot plays among three `strong`, counting each replay."""
+    started, players = time.perf_counter(), [bot, "strong", "strong", "strong"]
+    played = cbsim.arena(players, game=game, deals=deals, threads=1).deals
+    return len(players) * played / (time.perf_counter() - started)
 
 
 def memory():
@@ -98,21 +101,40 @@ def memory():
     for ending in "jsonl", "parquet":
         for positions in "1000", "10000":
             with tempfile.TemporaryDirectory() as folder:
-                flags = (
-                    "--positions",
-                    positions,
-                    "--deals",
-                    "64",
-                    "--threads",
-                    "1",
-                    "--out",
-                    f"{folder}/x.{ending}",
-                )
-                seconds, peak = whole_process([sys.executable, "-m", "cbsim", "dataset", *flags])
+                command = [*CBSIM, "dataset", "--positions", positions, "--deals", "64", "--threads", "1"]
+                seconds, peak = whole_process([*command, "--out", f"{folder}/x.{ending}"])
             print(f"dataset, {positions} positions as {ending}: {peak:.0f} MB, {seconds:.1f} s", flush=True)
 
 
+@click.command()
+@flags.games
+@flags.parts("openspiel", "games", "bots", "memory")
+@flags.pairs
+@flags.size("tables", 4096, "Tables in an Env. The other sizes are in proportion.")
+def main(games: tuple[str, ...], parts: tuple[str, ...], pairs: int, tables: int) -> None:
+    """Time `Env` beside OpenSpiel's Python interface, and a Python bot in the arena, on a quiet machine."""
+    if "openspiel" in parts:
+        beside_openspiel(tables, pairs)
+    for game in games if "games" in parts else ():
+        envs = [warmed_up(game, opponents, tables) for opponents in (None, "strong")]
+        rates = [[our_rate(env, steps=STEPS_IN_A_DEAL) for env in envs] for _ in range(pairs)]
+        alone, among_strong = map(statistics.median, zip(*rates, strict=True))
+        print(
+            f"{game}: {alone:,.0f} steps a second for every seat, {among_strong:,.0f} among strong",
+            flush=True,
+        )
+    for game in games if "bots" in parts else ():
+        many, one = (
+            partial(arena_rate, ActMany(), game, tables // 4),
+            partial(arena_rate, Act(), game, tables // 32),
+        )
+        one()  # compiles
+        print(
+            f"{game}, deals a second with act_many and with act: {side_by_side(many, one, pairs)}", flush=True
+        )
+    if "memory" in parts:
+        memory()
+
+
 if __name__ == "__main__":
-    measures = {"speed": speed, "games": games, "memory": memory}
-    for part in sys.argv[1:] or measures:
-        measures[part]()
+    main()

@@ -1,11 +1,12 @@
-"""How each reader's time and memory grow at ten times the size: `python benches/files.py [ROWS]`."""
-
 import json
 import random
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import click
+from shared import flags
 
 from cbsim import arena
 from cbsim.formats.table_writers import table_writer
@@ -76,13 +77,17 @@ def write_deals(folder, number):
     (folder / "deals.egn").write_text(json.dumps(game, indent=1))
 
 
-def main(rows=20_000):
+@click.command()
+@flags.size("rows", 20_000, "Hands in the smaller file. A file of deals has a twentieth as many.")
+@click.option("--only", default="*", help="Read only the files that match, such as 'deals.*' or '*.pbn'.")
+def main(rows: int, only: str) -> None:
+    """Measure how each reader's time and memory grow when its file is ten times as long."""
     measured = {}
     with tempfile.TemporaryDirectory() as folder:
         for times in 1, 10:
             write_hands(Path(folder), rows * times)
             write_deals(Path(folder), rows * times // 20)
-            for path in sorted(Path(folder).iterdir()):
+            for path in sorted(Path(folder).glob(only)):
                 printed = subprocess.check_output([sys.executable, "-c", READER, path])
                 measured.setdefault(path.name, []).append(list(map(float, printed.split())))
     for name, ((few, seconds, memory), (many, more_seconds, more_memory)) in measured.items():
@@ -93,4 +98,4 @@ def main(rows=20_000):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -1,15 +1,10 @@
-"""`search` at Hearts among three of OpenSpiel's ISMCTS bots: `python benches/hearts_ismcts.py [DEALS]`.
-
-Each deal is played with `search` in every seat. The bots' simulations are set so that they think for longer.
-OpenSpiel 2.0.2 crashes when its bot is asked to pass, so `strong` passes for them.
-"""
-
-import sys
 import time
 
+import click
 import numpy as np
 import pyspiel
-from speed import PEERS
+from shared import flags
+from shared.openspiel import PEERS
 
 import cbsim
 from cbsim.games.kernel_states import random_states
@@ -26,7 +21,7 @@ EXPLORATION = 13  # half the range of a deal's returns
 
 
 def play(game, deal, seat, search, bot, clocks):
-    """The margin of `search`. Each side's thinking time is added to its clock."""
+    """Play one deal, and return the margin of `search`. Each side's thinking time is added to its clock."""
     state = pyspiel.load_game(*PEERS["hearts"]).new_initial_state()
     state.apply_action(DIRECTIONS.index(game.rules.direction))
     for turn in range(52):
@@ -50,15 +45,23 @@ def ismcts(simulations):
     return pyspiel.ISMCTSBot(1, evaluator, EXPLORATION, simulations, -1, policy, False, True)
 
 
-def main(deals=40):
-    rules, search = load_game("hearts", "moon=add"), cbsim.player("search")
+@click.command()
+@flags.size("deals", 40, "Deals, each of which is played with `search` in every seat.")
+@click.option("--player", default="search", show_default=True)
+def main(deals: int, player: str) -> None:
+    """Play `search` at Hearts among three of OpenSpiel's ISMCTS bots.
+
+    Their number of simulations is set so that they think for longer than it does. OpenSpiel 2.0.2 crashes when
+    its bot is asked to pass, so `strong` passes for them.
+    """
+    rules, search = load_game("hearts", "moon=add"), cbsim.player(player)
     games = [rules.for_round(round) for round in range(1, deals + 1)]
     starts = [random_states(game, 1, rng_stream("ismcts", n))[0] for n, game in enumerate(games)]
-    for _ in range(2):  # the first pass compiles
-        clocks = {"search": 0, "ISMCTS": 0}
-        for seat in range(4):
-            play(games[0], starts[0], seat, search, ismcts(100), clocks)
-    simulations = round(100 * 1.3 * clocks["search"] / clocks["ISMCTS"])
+    play(games[0], starts[0], 0, search, ismcts(2), {"search": 0, "ISMCTS": 0})  # compiles
+    clocks = {"search": 0, "ISMCTS": 0}
+    for seat in range(4):
+        play(games[0], starts[0], seat, search, ismcts(100), clocks)
+    simulations = max(round(100 * 1.3 * clocks["search"] / clocks["ISMCTS"]), 2)
     bot, clocks = ismcts(simulations), {"search": 0, "ISMCTS": 0}
     margins = [
         np.mean([play(game, deal, seat, search, bot, clocks) for seat in range(4)])
@@ -72,4 +75,4 @@ def main(deals=40):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -1,34 +1,31 @@
-"""Does advice know who holds what? `python benches/holders.py DEALS.jsonl --player NAME`
-
-At a random card of each recorded deal, `holders` is scored against the true hands: the log-loss a card, in
-bits, beside that of drawing every deal that the rules allow alike. NAME is the one who asks, and the default
-is anyone.
-"""
-
-import argparse
 from pathlib import Path
 
+import click
 import numpy as np
 import pandas as pd
+from shared import flags
+from shared.deals import question_at, read_records
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
+from cbsim.advice.search.figures import holders_of
 from cbsim.advice.search.settings import Settings
-from cbsim.advice.worlds.holders import holders_of
 from cbsim.advice.worlds.sampler import WorldSampler
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.turns import known_turns
 from cbsim.games.named_policies import read_table
 from cbsim.kernel.holders import count_holders
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.positions.question import narrowed, question_of
-from cbsim.rules.view import position_of, view_of
+from cbsim.positions.question import narrowed
 
 
 def log_loss(holders, state, deals):
-    """A chance is taken to be at least that of half a deal, so that a miss costs much but not everything."""
+    """Return the mean bits of surprise at where each unseen card really is.
+
+    A chance of zero would cost infinitely many, so each is raised to that of half a sampled deal.
+    """
     chances = []
     for card, by_seat in holders.items():
-        seats = [seat for seat in range(4) if card in state.held(seat) and seat != state.to_move]
+        seats = [
+            seat for seat in state.rules.seating.seats if card in state.held(seat) and seat != state.to_move
+        ]
         chances += [by_seat[seat] for seat in seats] or [1 - sum(by_seat)]
     return -np.log2(np.maximum(chances, 0.5 / deals)).mean()
 
@@ -43,10 +40,10 @@ def uniform_holders(question, deals, seed):
 
 def losses(path, player, opponents, deals, most):
     generator = np.random.default_rng(0)
-    for number, record in list(dict(DealFile(path)).items())[:most]:
+    for number, record in enumerate(read_records(path)[:most], 1):
         turns = [
             turn
-            for turn in known_turns(record)
+            for turn in record.log.known_turns
             if turn.state.play
             and record.players[turn.state.to_move].startswith(player)
             and len(turn.state.held(turn.state.to_move)) > 1
@@ -54,7 +51,7 @@ def losses(path, player, opponents, deals, most):
         if not turns:
             continue
         state, card = turns[generator.integers(len(turns))]
-        question = narrowed(question_of(record.game, position_of(record.game.rules, view_of(state))), [card])
+        question = narrowed(question_at(record.game, state), [card])
         read = evaluate(question, Settings(opponents=opponents, deals=deals, seed=number))
         uniform = uniform_holders(question, deals, number)
         third = 1 + 3 * (state.play.trick_number - 1) // state.play.rules.hand_size
@@ -66,15 +63,19 @@ def losses(path, player, opponents, deals, most):
         )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--player", default="", help="how the asking player's name begins")
-    parser.add_argument("--opponents", default="mixed")
-    parser.add_argument("--deals", type=int, default=2048, help="for each position")
-    parser.add_argument("--most", type=int, default=1000, help="positions")
-    args = parser.parse_args()
-    rows = losses(args.file, args.player, args.opponents, args.deals, args.most)
+@click.command()
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--player", default="", help="How the asking player's name begins. Default: anyone asks.")
+@click.option("--opponents", default="mixed", show_default=True)
+@flags.size("deals", 2048, "Deals for each position.")
+@flags.size("positions", 1000, "The most positions to take from the file.")
+def main(file: Path, player: str, opponents: str, deals: int, positions: int) -> None:
+    """Does advice know who holds what?
+
+    At a random card of each deal in FILE, `holders` is scored against the true hands, as log-loss in bits a
+    card. Beside it is the log-loss of treating every deal that the rules allow as equally likely.
+    """
+    rows = losses(file, player, opponents, deals, positions)
     table = pd.DataFrame(rows, columns=["third", "uniform", "read", "warned"])
     for third, part in [*table.groupby("third"), ("all", table)]:
         change = part.read - part.uniform

@@ -1,11 +1,6 @@
-"""Does `strong` understand the house rules? `python benches/house_rules.py [strength] [boldness] [blind-nil]`
-
-`strength`: where a rule changes the play, `strong` meets `basic`, and the weights trained without the rule.
-`boldness`: where a rule changes the scoring, `strong` meets itself bidding a little higher and lower.
-`blind-nil`: after two bids of 3, what advice makes of a blind nil, beside whether `strong` bids it.
-"""
-
-import sys
+import click
+from shared import flags
+from shared.deals import margin
 
 import cbsim
 from cbsim.games.kernel_states import random_states
@@ -17,7 +12,7 @@ from cbsim.rules.match import Standing
 from cbsim.rules.state import new_state
 from cbsim.rules.view import view_of
 
-DEALS, SEED = 400_000, 20
+SEED = 20
 # Each game, the rules to play by, and the nearest rules that lack the one in question.
 TRAINED_FOR = [
     *(
@@ -42,33 +37,7 @@ SCORING_RULES = [
 ]
 
 
-def margin(name, rules, player, rival, deals=DEALS):
-    partner = player if load_game(name, rules).rules.trick_rules.partners else rival
-    arena = cbsim.arena([player, rival, partner, rival], game=name, rules=rules, deals=deals, seed=SEED)
-    return f"{arena.players[0].margin:+.4f} ± {arena.players[0].margin_stderr:.4f}"
-
-
-def strength():
-    for name, rules, without in TRAINED_FOR:
-        ignoring = str(shipped_weights_path(load_game(name, without)))
-        print(
-            f"{name} {rules}: against basic {margin(name, rules, 'strong', 'basic')}; "
-            f"against weights that ignore the rule {margin(name, rules, 'strong', ignoring)}",
-            flush=True,
-        )
-
-
-def boldness():
-    for name, rules in SCORING_RULES:
-        gains = [
-            f"bold={bold} {margin(name, rules, f'strong:bold={bold}', 'strong', DEALS // 8)}"
-            for bold in (-0.25, 0.25)
-        ]
-        against_basic = margin(name, rules, "strong", "basic", DEALS // 8)
-        print(f"{name} {rules}: against basic {against_basic}; {'; '.join(gains)}", flush=True)
-
-
-def blind_nil():
+def blind_nil(deals):
     game, strong = load_game("spades", "app"), cbsim.player("strong")
     (deal,) = random_states(game, 1, rng_stream(SEED))
     for theirs in 300, 400, 440, 480:
@@ -77,7 +46,7 @@ def blind_nil():
             standing = Standing((theirs - behind, theirs) * 2, rounds=None)
             state = new_state(game.rules, deal.dealt, None, standing)
             view = view_of(state.apply(LOOK).apply(bid_of(3)).apply(bid_of(3)))
-            advice = cbsim.advise(view, objective="win", opponents="strong", deals=50_000, seed=SEED)
+            advice = cbsim.advise(view, objective="win", opponents="strong", deals=deals, seed=SEED)
             wins = {option.option: option.win for option in advice.options}
             cells.append(
                 f"{behind} behind: {strong.act(view)}, blind {wins['blind-nil']:.1%} to {wins['look']:.1%}"
@@ -85,7 +54,40 @@ def blind_nil():
         print(f"they have {theirs}; {'; '.join(cells)}", flush=True)
 
 
+@click.command()
+@flags.games
+@flags.parts("strength", "boldness", "blind-nil")
+@flags.size("deals", 400_000, "Duplicate deals for strength. The other parts play an eighth as many.")
+def main(games: tuple[str, ...], parts: tuple[str, ...], deals: int) -> None:
+    """Does `strong` understand the house rules?
+
+    \b
+    strength: where a rule changes the play, `strong` meets `basic`, and the weights trained without the rule.
+    boldness: where a rule changes the scoring, `strong` meets itself bidding a little higher and lower.
+    blind-nil: after two bids of 3, what advice makes of a blind nil, beside whether `strong` bids it.
+    """
+    for game, rules, without in TRAINED_FOR if "strength" in parts else ():
+        if game in games:
+            rivals = {
+                "basic": "basic",
+                "weights that ignore it": str(shipped_weights_path(load_game(game, without))),
+            }
+            margins = (
+                f"over {name} {margin(game, rules, 'strong', rival, deals, SEED)}"
+                for name, rival in rivals.items()
+            )
+            print(f"{game} {rules}:", "; ".join(margins), flush=True)
+    for game, rules in SCORING_RULES if "boldness" in parts else ():
+        if game in games:
+            pairs = [("strong", "basic"), ("strong:bold=-0.25", "strong"), ("strong:bold=0.25", "strong")]
+            margins = (
+                f"{one} over {other} {margin(game, rules, one, other, deals // 8, SEED)}"
+                for one, other in pairs
+            )
+            print(f"{game} {rules}:", "; ".join(margins), flush=True)
+    if "spades" in games and "blind-nil" in parts:
+        blind_nil(deals // 8)
+
+
 if __name__ == "__main__":
-    parts = {"strength": strength, "boldness": boldness, "blind-nil": blind_nil}
-    for part in sys.argv[1:] or parts:
-        parts[part]()
+    main()

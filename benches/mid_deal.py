@@ -1,30 +1,24 @@
-"""Are the chances that advice shows in mid-deal true, when the table is the one assumed?
-
-    python benches/mid_deal.py strong [GAME...]        (or casual, mixed or any other policy)
-
-One seat plays `strong` among three of the policy, and is stopped at a random card of each deal. Drift is what
-happened less what was predicted, in percentage points: over all positions, and in the worst of three bands of
-predictions. Pinochle is asked with every meld given, and with nothing but the calls and the cards played.
-"""
-
-import argparse
 from dataclasses import replace
 
+import click
 import numpy as np
 import pandas as pd
+from shared import flags
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.race import ANNEALED_BLOCK_SIZE
 from cbsim.advice.search.settings import Settings
 from cbsim.games.dealer import draw_fresh_deals
-from cbsim.games.kernel_states import kernel_turns
+from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import read_table
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.question import narrowed, question_of
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
 from cbsim.rules.view import position_of, view_of
+
+FEWEST_IN_A_BAND = 50
 
 
 def stopped_deals(any_round, opponents, number):
@@ -43,7 +37,9 @@ def stopped_deals(any_round, opponents, number):
         batch.set_policies(np.roll(simulator.indices, me))
         simulator.play_out(batch, rng)
         turns = [
-            turn for turn in kernel_turns(game, batch.deal(0)) if turn.state.play and turn.state.to_move == me
+            turn
+            for turn in kernel_log(game, batch.deal(0)).turns
+            if turn.state.play and turn.state.to_move == me
         ]
         if turns[:-1]:
             yield game, turns[generator.integers(len(turns) - 1)], batch.events[0]
@@ -67,24 +63,28 @@ def predictions(name, opponents, number, deals, forget):
             yield key, shown.extras[key], bool(events[me] & FIRST_GAME_EVENT << bit)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("opponents")
-    parser.add_argument("games", nargs="*", default=GAMES)
-    parser.add_argument("--positions", type=int, default=1500)
-    # With many fewer, noise in the predictions shows as drift in the middle band.
-    parser.add_argument("--deals", type=int, default=ANNEALED_BLOCK_SIZE, help="for each position")
-    args = parser.parse_args()
-    for name in args.games:
+@click.command()
+@click.argument("opponents")
+@flags.games
+@flags.size("positions", 1500, "Deals that are stopped.")
+@flags.size("deals", ANNEALED_BLOCK_SIZE, "Deals for each position. With many fewer, noise shows as drift.")
+def main(opponents: str, games: tuple[str, ...], positions: int, deals: int) -> None:
+    """Are the chances that advice shows in mid-deal true, when the opponents are the ones assumed?
+
+    One seat plays `strong` among three of OPPONENTS, and is stopped at a random card of each deal. Drift is what
+    happened less what was predicted, in percentage points. It is given over all positions, and in the worst of
+    three bands of predictions. Pinochle is asked twice: with every meld, and with only the calls and cards.
+    """
+    for name in games:
         for forget in (False, True) if name == "pinochle" else (False,):
-            rows = predictions(name, args.opponents, args.positions, args.deals, forget)
+            rows = predictions(name, opponents, positions, deals, forget)
             table = pd.DataFrame(rows, columns=["chance", "predicted", "happened"])
             table["drift"] = 100 * (table.happened - table.predicted)
             for chance, of_one in table.groupby("chance", sort=False):
                 bands = of_one.groupby(np.digitize(of_one.predicted, [0.2, 0.8])).drift.agg(
                     ["mean", "sem", "size"]
                 )
-                bands = bands[bands["size"] >= 50]
+                bands = bands[bands["size"] >= min(FEWEST_IN_A_BAND, bands["size"].max())]
                 worst = bands.loc[bands["mean"].abs().idxmax()]
                 print(
                     f"{name + ', no meld' * forget:18} {chance:14} {len(of_one):5} "

@@ -1,41 +1,28 @@
-"""What advice loses when a position is posed as people remember it. `python benches/remembered.py [GAME...]`
-
-Each position is from the last five tricks of a deal among strangers. Its card is chosen with an x for every
-small loser of the other seats, and again as an ending with its voids, and is valued by advice that has the
-whole history.
-"""
-
 import random
-import sys
 from dataclasses import replace
 
+import click
 import pandas as pd
+from shared import flags
+from shared.deals import played_deals
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
-from cbsim.games.dealer import draw_fresh_deals
-from cbsim.games.kernel_states import kernel_turns
-from cbsim.games.named_policies import read_table
-from cbsim.games.registry import GAMES, load_game
-from cbsim.games.simulator import Simulator
-from cbsim.kernel.simd.rng import rng_stream
+from cbsim.games.registry import load_game
 from cbsim.positions.question import question_of
-from cbsim.rules.cards import SEATS, SUITS
+from cbsim.rules.cards import SUITS
 from cbsim.rules.view import position_of, view_of
 
-POSITIONS, LAST_TRICKS = 128, 5
-SETTINGS = Settings(deals=8000, in_full=False)
+LAST_TRICKS = 5
 
 
-def states_of(game):
-    batch, generator = draw_fresh_deals(game, POSITIONS, rng_stream(3)), random.Random(3)
-    simulator = Simulator(game, read_table(game, "mixed", "mixed"))
-    batch.set_policies(simulator.indices)
-    simulator.play_out(batch, rng_stream(4))
-    for index in range(POSITIONS):
+def endings(game, number):
+    """Yield a real choice of card from the last tricks of each of so many deals."""
+    generator = random.Random(3)
+    for log in played_deals(game, "mixed", number, seed=3):
         states = [
             state
-            for state, _ in kernel_turns(game, batch.deal(index))
+            for state, _ in log.turns
             if state.play and len(state.held(state.to_move)) <= LAST_TRICKS and len(state.legal_actions()) > 1
         ]
         if states:
@@ -55,7 +42,8 @@ def with_small_cards(position, play):
 def as_ending(question):
     play, denied = question.state.play, question.unseen.denied
     voids = [
-        "".join(suit for suit in SUITS if play.ranking.of_suit[suit] <= denied[seat]) for seat in range(SEATS)
+        "".join(suit for suit in SUITS if play.ranking.of_suit[suit] <= denied[seat])
+        for seat in play.seating.seats
     ]
     return replace(
         question.position,
@@ -68,13 +56,24 @@ def as_ending(question):
     )
 
 
-def main(*names):
-    for name in names or GAMES:
+@click.command()
+@flags.games
+@flags.size("positions", 128, "Positions in each game.")
+@flags.size("deals", 8000, "Deals for each card.")
+def main(games: tuple[str, ...], positions: int, deals: int) -> None:
+    """What does advice lose when a position is given as people remember it?
+
+    Each position is from the last five tricks of a deal among strangers. A card is chosen with an x for every
+    small losing card of the other seats, and again from an ending with just the voids. Both choices are then
+    valued by advice that has the whole history.
+    """
+    settings = Settings(deals=deals, in_full=False)
+    for name in games:
         game, rows = load_game(name), []
-        for state in states_of(game):
+        for state in endings(game, positions):
             position = position_of(game.rules, view_of(state))
             question = question_of(game, position)
-            truth = evaluate(question, replace(SETTINGS, seed=2)).statistics
+            truth = evaluate(question, replace(settings, seed=2)).statistics
             posed = {
                 "whole": position,
                 "x": with_small_cards(position, state.play),
@@ -82,7 +81,7 @@ def main(*names):
             }
             rows.append(
                 {
-                    way: truth[evaluate(question_of(game, each), SETTINGS).best].loss
+                    way: truth[evaluate(question_of(game, each), settings).best].loss
                     for way, each in posed.items()
                 }
             )
@@ -93,4 +92,4 @@ def main(*names):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,9 +1,8 @@
-"""`search` among three of another player, with its thinking time: `python benches/search.py strong`."""
-
-import argparse
 import time
 
+import click
 import pandas as pd
+from shared import flags
 
 import cbsim
 
@@ -19,19 +18,17 @@ class Timed:
         return option
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("opponent")
-    parser.add_argument("--player", default="search")
-    parser.add_argument("--rules", default="standard")
-    parser.add_argument("--deals", type=int, default=1000)
-    parser.add_argument("--save")
-    args = parser.parse_args()
-    cbsim.arena([args.player, "strong", "strong", "strong"], deals=1)  # compile first
-    timed = Timed(args.player)
-    result = cbsim.arena(
-        [timed, *[args.opponent] * 3], rules=args.rules, deals=args.deals, save=args.save
-    ).players[0]
+@click.command()
+@click.argument("opponent")
+@click.option("--player", default="search", show_default=True)
+@click.option("--rules", default="standard")
+@flags.size("deals", 1000, "Duplicate deals.")
+@click.option("--save", help="Record the deals in this file.")
+def main(opponent: str, player: str, rules: str, deals: int, save: str | None) -> None:
+    """Play `search` at Call Break among three of OPPONENT, and time its decisions."""
+    cbsim.arena([player, "strong", "strong", "strong"], deals=1)  # compile first
+    timed = Timed(player)
+    result = cbsim.arena([timed, *[opponent] * 3], rules=rules, deals=deals, save=save).players[0]
     print(f"margin {result.margin:+.3f} ± {result.margin_stderr:.3f}")
     print(
         pd.DataFrame(timed.moves, columns=["decision", "ms"])

@@ -1,85 +1,60 @@
-"""What does the advised call lose when the table is not the one assumed?
-
-    python benches/tables.py [TABLE...]
-
-The hands and the earlier calls come from deals of one `strong` among three of the real table. A call's loss
-is measured by advice that knows that table, in other worlds than those that chose the call. Noise can only
-add to it. Profiles are from 50 other deals, and a new set is fitted for every 100 hands.
-"""
-
-import argparse
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+import click
 import pandas as pd
-from calibration import PROFILE_DEALS, our_seat, profiles
+from shared import flags
+from shared.deals import PROFILE_DEALS, one_replay_of_each, our_call, profile_files, records_among
 
-import cbsim
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.records import Record
 from cbsim.policy.levels import LEVELS
-from cbsim.positions.question import narrowed, question_of
-from cbsim.rules.actions import names_of
-from cbsim.rules.cards import Hand
-from cbsim.rules.position import Position
+from cbsim.positions.question import narrowed
 
-TABLES = [
-    "strong",
-    "basic",
-    *(f"{level}{bold}" for level in LEVELS for bold in ("", ":bold=0.5")),
-    "strong:bold=0.5",
-]
-HANDS_FOR_A_SET = 100
+TABLES = "basic", *(f"{level}{bold}" for level in ("strong", *LEVELS) for bold in ("", ":bold=0.5"))
+HANDS_FOR_A_SET_OF_PROFILES = 100
 
 
-def deals_at(table, rules, number, seed, folder):
-    """Return so many different deals, in which our seat goes round."""
-    path = folder / f"{seed}.jsonl"
-    cbsim.arena(["strong:offset=0", *[table] * 3], rules=rules, deals=number, seed=seed, save=path)
-    replays = {}
-    for record in dict(DealFile(path)).values():
-        replays.setdefault(record.state.dealt, []).append(record)
-    return [four[index % 4] for index, four in enumerate(replays.values())]
+def losses(table: str, rules: str, hands: int, deals: int, folder: Path) -> Iterator[list[float]]:
+    """Yield what each hand's advised call loses: by default, assuming `strong`, and with profiles."""
 
+    def played(number: int, seed: int) -> list[Record]:
+        return one_replay_of_each(records_among(table, rules=rules, deals=number, seed=seed))
 
-def losses(table, rules, hands, deals, folder):
-    for number, record in enumerate(deals_at(table, rules, hands, 0, folder)):
-        if number % HANDS_FOR_A_SET == 0:
-            fitted = profiles(deals_at(table, rules, PROFILE_DEALS, number + 1, folder), folder)
-        seat, calls = our_seat(record), record.state.calls
-        question = question_of(
-            record.game, Position(Hand(record.state.dealt[seat]), seat, names_of(calls[:seat]))
-        )
-        near = narrowed(
-            question, [call for call in question.actions if -1 <= call.amount - calls[seat].amount <= 2]
-        )
+    for number, record in enumerate(played(hands, 0)):
+        if number % HANDS_FOR_A_SET_OF_PROFILES == 0:
+            profiles = profile_files(played(min(PROFILE_DEALS, hands), number + 1), folder)
+        question, made = our_call(record)
+        near = narrowed(question, [call for call in question.actions if -1 <= call.amount - made.amount <= 2])
         truth, *answers = (
             evaluate(
-                near,
-                Settings(opponents=opponents, playouts=4 * deals, seed=4 * number + index, in_full=False),
+                near, Settings(opponents=assumed, playouts=4 * deals, seed=4 * number + index, in_full=False)
             )
-            for index, opponents in enumerate([table, None, "strong", fitted])
+            for index, assumed in enumerate([table, None, "strong", profiles])
         )
         yield [truth.statistics[answer.best].loss for answer in answers]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=TABLES)
-    parser.add_argument("--rules", default="standard")
-    parser.add_argument("--hands", type=int, default=600)
-    parser.add_argument("--deals", type=int, default=4000, help="for each call, on average")
-    args = parser.parse_args()
-    for table in args.tables:
+@click.command()
+@click.argument("tables", nargs=-1)
+@click.option("--rules", default="standard")
+@flags.size("hands", 600, "Hands for each table.")
+@flags.size("deals", 4000, "Deals for each call, on average.")
+def main(tables: tuple[str, ...], rules: str, hands: int, deals: int) -> None:
+    """What does Call Break's advised call lose when the opponents are not the ones assumed?
+
+    The hands and the earlier calls come from deals of one `strong` among three of each of TABLES. A call's loss
+    is measured by advice that knows those opponents, on other deals than the ones that chose the call. Noise
+    can only add to it. Profiles are fitted to 50 other deals, afresh for every 100 hands.
+    """
+    for table in tables or TABLES:
         with tempfile.TemporaryDirectory() as folder:
-            rows = losses(table, args.rules, args.hands, args.deals, Path(folder))
+            rows = losses(table, rules, hands, deals, Path(folder))
             lost = pd.DataFrame(rows, columns=["default", "strong", "profiles"])
-        print(
-            f"{table:18}",
-            *(f"  {name} {lost[name].mean():.3f} ± {lost[name].sem():.3f}" for name in lost),
-            flush=True,
-        )
+        figures = (f"  {name} {lost[name].mean():.3f} ± {lost[name].sem():.3f}" for name in lost)
+        print(f"{table:18}", *figures, flush=True)
 
 
 if __name__ == "__main__":

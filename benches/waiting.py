@@ -1,14 +1,31 @@
-"""How long a whole warm process takes over each `advise` example in the games' pages of the manual."""
+import statistics
+import tempfile
 
-import re
-import shlex
-import sys
-from pathlib import Path
+import click
+from shared import flags
+from shared.timing import CBSIM, HAND, whole_process
 
-from speed import whole_process
 
-for page in sorted(Path(__file__).parent.parent.glob("docs/games/*.md")):
-    for example in re.findall(r"^\$ cbsim (advise .*)", page.read_text(), re.MULTILINE):
-        command = [sys.executable, "-m", "cbsim", *shlex.split(example)]
-        whole_process([*command, "--deals", "1"])
-        print("{:.1f} s, {:.0f} MB:".format(*whole_process(command)), example)
+@click.command()
+@flags.parts("first-run", "advice", "memory")
+@flags.size("runs", 5, "How many times default advice is timed.")
+@click.option("--deals", help="Ask with this many deals, in place of the default effort.")
+def main(parts: tuple[str, ...], runs: int, deals: str | None) -> None:
+    """Measure the time and the peak memory of a whole `cbsim advise` process, as a user meets them."""
+    advise = [*CBSIM, "advise", HAND, *(["--deals", deals] if deals else [])]
+    if "first-run" in parts:
+        with tempfile.TemporaryDirectory() as empty:
+            print("first run: {:.1f} s, {:.0f} MB".format(*whole_process(advise, CBSIM_CACHE=empty)))
+    whole_process([*advise, "--deals", "1"])  # compiles
+    if "advice" in parts:
+        seconds, peak = map(
+            statistics.median, zip(*(whole_process(advise) for _ in range(runs)), strict=True)
+        )
+        print(f"advice: {seconds:.1f} s, {peak:.0f} MB")
+    if "memory" in parts:
+        for many in "100k", "1M":
+            print(f"--deals {many}: {whole_process([*advise, '--deals', many])[1]:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

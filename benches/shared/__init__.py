@@ -1,0 +1,1 @@
+"""What the benchmark scripts have in common: flags, timing, sample deals, and OpenSpiel's speed."""
