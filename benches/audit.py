@@ -82,8 +82,8 @@ def main(games: tuple[str, ...], deals: int) -> None:
     """Does `strong` play soundly after unusual choices?
 
     Each option before the play is forced in turn, over random hands. Then one seat at a time is handed from
-    `strong` to `basic` or `random` for the rest of the same deals. Wherever that does clearly better, by margin
-    or by the game's own objective, it is listed, and the exit status is 1.
+    `strong` to `basic` or `random` for the rest of the same deals. Wherever that does clearly better, by
+    margin or by the game's own objective, it is listed, and the exit status is 1.
 
     The next seat and the one across are tried too, as in covering a nil. They are handed over only for the
     play, because in the auction they are right to believe the call that was forced.

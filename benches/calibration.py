@@ -31,9 +31,9 @@ def predictions(records: Sequence[Record], opponents: object) -> Iterator[tuple[
 def main(opponent: str, rules: str, deals: int, profile_deals: int) -> None:
     """Is a Call Break call that advice gives a 70% chance really made 70% of the time?
 
-    One seat plays `strong` among three of OPPONENT, which is any arena player, or a .jsonl file of such deals.
-    It overcalls by 0 to 3 on purpose, so that there are calls with every chance. Advice is asked in three ways:
-    by default, assuming `strong` opponents, and with a profile of each opponent.
+    One seat plays `strong` among three of OPPONENT, which is any arena player, or a .jsonl file of such
+    deals. It overcalls by 0 to 3 on purpose, so that there are calls with every chance. Advice is asked in
+    three ways: by default, assuming `strong` opponents, and with a profile of each opponent.
     """
     if opponent.endswith(".jsonl"):
         records = read_records(Path(opponent))

@@ -28,7 +28,8 @@ def main(rules: str, hands: int, deals: int) -> None:
         )
     loss = pd.Series(losses)
     print(
-        f"loss {loss.mean():.4f} ± {loss.sem():.4f} a deal; the same call in {(loss == 0).mean():.1%} of hands"
+        f"loss {loss.mean():.4f} ± {loss.sem():.4f} a deal; the same call in "
+        f"{(loss == 0).mean():.1%} of hands"
     )
 
 

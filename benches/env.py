@@ -72,9 +72,7 @@ def beside_openspiel(tables, pairs):
     for way, observe in ways.items():
         for choose in by_env, by_numpy:
             ours, theirs = partial(our_rate, env, choose), partial(openspiel_rate, observe, tables // 16)
-            print(
-                f"Spades, steps a second {choose.__name__} and with {way}: {side_by_side(ours, theirs, pairs)}"
-            )
+            print(f"Spades, steps a second {choose.__name__}, with {way}:", side_by_side(ours, theirs, pairs))
 
 
 class Act:

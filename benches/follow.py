@@ -1,25 +1,16 @@
-"""What following a deal takes: characters typed, and the wait for advice. `python benches/follow.py`
-
-Every call and card has a line, and a card that follows suit is typed as a bare rank, or else in full. Beside
-them stands one `cbsim advise` for each real choice.
-"""
-
 import statistics
-import sys
 import time
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+import click
+from shared import flags
+from shared.deals import played_deals
 
 from cbsim.advice.search.settings import read_settings
 from cbsim.advice.show.command import advice_command
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.play.follow import FollowedMatch
 from cbsim.rules.match import Standing
 from tests.formats.played import lines_to_follow
-from tests.helpers import played_deals, turns_of
-
-DEALS = 12
 
 
 def shortened(line, play):
@@ -27,10 +18,13 @@ def shortened(line, play):
     return line[0] if follows_suit and play.ranking.suit[play.trick[0]] == line[1] else line
 
 
-def follow(game, turns, me):
+def follow(game, settings, log, me):
     """Return the characters typed, the same in full, those that `advise` would need, and each wait."""
-    settings = read_settings()
-    match, lines = FollowedMatch(game, settings, me, Standing(), {}), lines_to_follow(turns, me)
+    turns = [*log.turns, (log.state, None)]
+    match, lines = (
+        FollowedMatch(game, settings, me, Standing.start(game.rules.seating), {}),
+        lines_to_follow(turns, me),
+    )
     typed, by_advise, waits = 0, 0, []
     for line in lines:
         entry = shortened(line, match.deal.state and match.deal.state.play)
@@ -44,12 +38,21 @@ def follow(game, turns, me):
     return typed, sum(len(line) + 1 for line in lines), by_advise, waits
 
 
-def main():
-    for name in GAMES:
-        game = load_game(name)
-        batch = played_deals(game, ["good"] * 4, DEALS + 1)
-        # The first deal loads the compiled code.
-        _, *runs = (follow(game, turns_of(game, batch, deal), deal % 4) for deal in range(DEALS + 1))
+@click.command()
+@flags.games
+@flags.size("hands", 12, "Deals that are followed in each game.")
+@click.option("--deals", type=int, help="Advise with this many deals, in place of the default effort.")
+def main(games: tuple[str, ...], hands: int, deals: int | None) -> None:
+    """Measure what following a deal takes: the characters typed, and the wait for advice.
+
+    Every call and card has a line of its own. A card that follows suit is typed as a bare rank, and is also
+    counted in full. Beside them stands one `cbsim advise` command for each real choice.
+    """
+    for name in games:
+        game, settings = load_game(name), read_settings(deals=deals)
+        logs = played_deals(game, "good", hands + 1)
+        # The first deal only loads the compiled code.
+        _, *runs = (follow(game, settings, log, number % 4) for number, log in enumerate(logs))
         typed, in_full, by_advise, waits = zip(*runs, strict=True)
         waits = [wait for each in waits for wait in each]
         print(

@@ -51,8 +51,8 @@ def ismcts(simulations):
 def main(deals: int, player: str) -> None:
     """Play `search` at Hearts among three of OpenSpiel's ISMCTS bots.
 
-    Their number of simulations is set so that they think for longer than it does. OpenSpiel 2.0.2 crashes when
-    its bot is asked to pass, so `strong` passes for them.
+    Their number of simulations is set so that they think for longer than it does. OpenSpiel 2.0.2 crashes
+    when its bot is asked to pass, so `strong` passes for them.
     """
     rules, search = load_game("hearts", "moon=add"), cbsim.player(player)
     games = [rules.for_round(round) for round in range(1, deals + 1)]

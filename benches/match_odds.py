@@ -1,12 +1,7 @@
-"""Fits the `MatchOdds` that turn a match's totals into chances, from `strong` self-play.
-
-Its arguments are games' names, each with any rules, as in "hearts jack=on".
-"""
-
-import sys
-
+import click
 import numpy as np
 from scipy.optimize import minimize
+from shared import flags
 
 from cbsim.contests.duplicate import Duplicate
 from cbsim.games.match_odds import match_odds
@@ -15,7 +10,7 @@ from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.match import MatchOdds
 from cbsim.rules.scoring import score_sign
 
-DEALS = 60_000
+FEWEST_IN_A_BAND = 2000
 # Beside each game's usual rules: those that change how far a deal can move the scores.
 MORE_RULES = [
     *(
@@ -39,10 +34,14 @@ MORE_RULES = [
 ]
 
 
-def standings(game):
-    """After each round but a match's last: leads, bags, who deals next, how far to go, and who won."""
+def standings(game, deals):
+    """Return five arrays, with a row for each round after which a match went on.
+
+    They hold each player's lead, its bags, whether its side deals next, how far the match has to go, and its
+    share of the eventual win.
+    """
     rules, duplicate, found = game.rules, Duplicate(game, 300), []
-    for block in duplicate.blocks(duplicate.matches_for(DEALS)):
+    for block in duplicate.blocks(duplicate.matches_for(deals)):
         every_replay, _ = duplicate.in_kernel([read_policy(game, "strong")] * 4, block)
         outcomes = every_replay.map(lambda by_replay: by_replay[0])
         match, round = np.nonzero(outcomes.played[:, 1:, 0])
@@ -66,10 +65,10 @@ def chances(odds, leads, bags, deals_next, to_go):
     return relative / relative.sum(axis=1, keepdims=True)
 
 
-def report(written):
+def report(written, deals):
     name, _, rules = written.partition(" ")
     game = load_game(name, rules or None, ["rounds=5"] * (name == "callbreak"))
-    *known, won = standings(game)
+    *known, won = standings(game, deals)
     used = np.array([1, 1, game.rules.scoring.has_bags, game.rules.trick_rules.partners])
     stake = game.rules.scoring.stake
     scale = used * [stake**2, stake, stake, stake]
@@ -79,15 +78,28 @@ def report(written):
     sides = 1 + game.rules.trick_rules.partners
     predicted = chances(match_odds(game), *known)
     tenths, drift = (10 * sides * predicted).astype(int), sides * (won - predicted)
-    worst = max(abs(drift[tenths == tenth].mean()) for tenth in range(10) if (tenths == tenth).sum() > 2000)
+    sizes = np.bincount(tenths.ravel())[:10]
+    bands = np.flatnonzero(sizes >= min(FEWEST_IN_A_BAND, sizes.max()))
+    worst = max(abs(drift[tenths == band].mean()) for band in bands)
     best = ", ".join(f"{value:z.3g}" for value in np.where([1, 1, 0, 0], abs(fit.x), fit.x) * scale)
-    length = len(won) / Duplicate(game, 0).matches_for(DEALS) + 1
+    length = len(won) / Duplicate(game, 0).matches_for(deals) + 1
     print(
         f"{written}: best MatchOdds({best}); {length:.1f} rounds a match; those in use are out by up to "
-        f"{worst:.1%} in a tenth"
+        f"{worst:.1%} in one of ten bands"
     )
 
 
+@click.command()
+@click.argument("games", nargs=-1)
+@flags.size("deals", 60_000, "Deals of self-play for each game.")
+def main(games: tuple[str, ...], deals: int) -> None:
+    """Fit the `MatchOdds` that turn a match's totals into chances of winning, from `strong`'s self-play.
+
+    Each of GAMES is a game's name with any rules, as in "hearts jack=on".
+    """
+    for written in games or [*GAMES, *MORE_RULES]:
+        report(written, deals)
+
+
 if __name__ == "__main__":
-    for written in sys.argv[1:] or [*GAMES, *MORE_RULES]:
-        report(written)
+    main()

@@ -71,9 +71,10 @@ def predictions(name, opponents, number, deals, forget):
 def main(opponents: str, games: tuple[str, ...], positions: int, deals: int) -> None:
     """Are the chances that advice shows in mid-deal true, when the opponents are the ones assumed?
 
-    One seat plays `strong` among three of OPPONENTS, and is stopped at a random card of each deal. Drift is what
-    happened less what was predicted, in percentage points. It is given over all positions, and in the worst of
-    three bands of predictions. Pinochle is asked twice: with every meld, and with only the calls and cards.
+    One seat plays `strong` among three of OPPONENTS, and is stopped at a random card of each deal. Drift is
+    what happened less what was predicted, in percentage points. It is given over all positions, and in the
+    worst of three bands of predictions. Pinochle is asked twice: with every meld, and with only the calls and
+    cards.
     """
     for name in games:
         for forget in (False, True) if name == "pinochle" else (False,):

@@ -1,28 +1,18 @@
-"""The wait on the page, from the last tap to the first advice and to the final. `python benches/page.py`
-
-It drives the chromium on PATH, on the same cores as the server. No position is asked twice, so none is
-answered from memory.
-"""
-
 import shutil
 import statistics
-import sys
-from pathlib import Path
 from urllib.parse import urlencode
 
+import click
 import msgspec
 from playwright.sync_api import sync_playwright
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from shared import flags
+from shared.deals import played_deals
 
 from cbsim.advice.search.settings import Settings
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.rules.view import view_of
 from cbsim.web.address import address_of
-from tests.helpers import played_deals, turns_of
 from tests.web.serving import running
-
-POSITIONS = 16  # of each kind, in each game
 
 TAP_AND_WAIT = """async (button) => {
     const start = performance.now();
@@ -37,7 +27,7 @@ TAP_AND_WAIT = """async (button) => {
 
 
 def first_decisions(deals):
-    """These end with a tap on the hand's last card, or on the turned one."""
+    """Return each deal's first decision. It is reached by a tap on the last card, or on the turned one."""
     return [turns[0].state for turns in deals if not turns[0].state.play]
 
 
@@ -60,17 +50,24 @@ def waits_for(page, state):
     return page.locator(f"button[data-card='{last}']").first.evaluate(TAP_AND_WAIT)
 
 
-def main():
-    with running() as server, sync_playwright() as playwright:
+@click.command()
+@flags.games
+@flags.size("positions", 16, "Positions of each kind, in each game.")
+@click.option("--deals", type=int, help="Advise with this many deals, in place of the default effort.")
+def main(games: tuple[str, ...], positions: int, deals: int | None) -> None:
+    """Measure the wait on the page, from the last tap to the first advice and to the final advice.
+
+    It drives the Chromium on PATH, on the same cores as the server. No position is asked twice, so none is
+    answered from memory.
+    """
+    with running(deals=deals) as server, sync_playwright() as playwright:
         page = playwright.chromium.launch(
             executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
         ).new_page(base_url=server)
-        for name in GAMES:
-            game = load_game(name)
-            batch = played_deals(game, ["good"] * 4, POSITIONS + 1)
-            deals = [turns_of(game, batch, deal)[:-1] for deal in range(POSITIONS + 1)]
+        for name in games:
+            played = [log.turns for log in played_deals(load_game(name), "good", positions + 1)]
             for kind in first_decisions, cards_to_play:
-                waits = [waits_for(page, state) for state in kind(deals)][1:]  # the first loads the code
+                waits = [waits_for(page, state) for state in kind(played)][1:]  # the first loads the code
                 if waits:
                     first, final = zip(*waits, strict=True)
                     print(

@@ -1,20 +1,15 @@
-"""How reviews treat a kind of player: what it loses, how often it is accused, and its mean luck.
-
-python benches/reviews.py PLAYER [--deals N] [--games callbreak,hearts] [--threads N]
-
-A kernel policy fills all four seats, and all are judged. `search` sits among three `strong`.
-"""
-
-import argparse
 import random
 import statistics
 import tempfile
 from pathlib import Path
 
+import click
+from shared import flags
+
 import cbsim
 from cbsim.advice.search.settings import Settings
 from cbsim.games.named_policies import read_policy
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.plumbing.statistics import interval_of_losses
 from cbsim.reviews.judging import EVERY_LEVEL, GRADES
 from cbsim.reviews.par import Pars
@@ -35,9 +30,9 @@ def with_error(values, digits=2, sign=""):
     return f"{values.mean():{sign}.{digits}f} ± {values.sem():.{digits}f}"
 
 
-def row_for(game, player, deals, threads, path):
+def row_for(game, player, deals, effort, path):
     write_deals(game, player, deals, path)
-    review = cbsim.review(path, player=player if player == "search" else None, threads=threads)
+    review = cbsim.review(path, player=player if player == "search" else None, deals=effort)
     table, players = review.table, review.players
     by_deal = (table["loss"] * table["clear"]).groupby(table["deal"]).sum() / len(players)
     row = {"game": game, "choices": len(table), "lost a deal": with_error(by_deal)}
@@ -54,28 +49,33 @@ def row_for(game, player, deals, threads, path):
         row["its level in the same positions"] = f"{same_positions:.2f}"
     if player != "search":
         # The mean result comes from far more deals than can be reviewed, since its noise would hide a bias.
-        many = cbsim.arena([player] * 4, game=game, deals=100_000).table
+        many = cbsim.arena([player] * 4, game=game, deals=4000 * deals).table
         is_margin = review.to_dict()["objective"] == "margin"
         result = 0 if is_margin else many["mean_score"].mean()
         loaded, pars = load_game(game), Pars(Settings(), review.to_dict()["objective"])
         rounds = range(1, max(len(loaded.rules.match.setups), 1) + 1)
         others = [read_policy(loaded, player)] * 3
-        par = statistics.mean(pars.against(loaded.for_round(each), others, Standing()) for each in rounds)
+        par = statistics.mean(
+            pars.against(loaded.for_round(each), others, Standing.start(loaded.rules.seating))
+            for each in rounds
+        )
         row["mean luck"] = with_error(result + by_deal - par, sign="+")
     return row
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("player")
-    parser.add_argument("--deals", type=int, default=40)
-    parser.add_argument("--games", default=",".join(GAMES))
-    parser.add_argument("--threads", type=int)
-    arguments = parser.parse_args()
+@click.command()
+@click.argument("player")
+@flags.games
+@flags.size("deals", 40, "Deals that are reviewed in each game.")
+@click.option("--effort", type=int, help="Deals for each decision, in place of review's default.")
+def main(player: str, games: tuple[str, ...], deals: int, effort: int | None) -> None:
+    """How do reviews treat PLAYER? Measure what it loses, how often it is accused, and its mean luck.
+
+    A policy fills all four seats, and all are judged. `search` sits among three `strong`.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "deals.jsonl"
-        for game in arguments.games.split(","):
-            row = row_for(game, arguments.player, arguments.deals, arguments.threads, path)
+        for game in games:
+            row = row_for(game, player, deals, effort, Path(folder, "deals.jsonl"))
             print("; ".join(f"{name} {figure}" for name, figure in row.items()), flush=True)
 
 

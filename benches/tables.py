@@ -45,9 +45,9 @@ def losses(table: str, rules: str, hands: int, deals: int, folder: Path) -> Iter
 def main(tables: tuple[str, ...], rules: str, hands: int, deals: int) -> None:
     """What does Call Break's advised call lose when the opponents are not the ones assumed?
 
-    The hands and the earlier calls come from deals of one `strong` among three of each of TABLES. A call's loss
-    is measured by advice that knows those opponents, on other deals than the ones that chose the call. Noise
-    can only add to it. Profiles are fitted to 50 other deals, afresh for every 100 hands.
+    The hands and the earlier calls come from deals of one `strong` among three of each of TABLES. A call's
+    loss is measured by advice that knows those opponents, on other deals than the ones that chose the call.
+    Noise can only add to it. Profiles are fitted to 50 other deals, afresh for every 100 hands.
     """
     for table in tables or TABLES:
         with tempfile.TemporaryDirectory() as folder:

@@ -6,6 +6,7 @@ import io
 import json
 import math
 import re
+import runpy
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +19,7 @@ from cbsim.cli import run
 from cbsim.formats.deal_files import DealFile
 from cbsim.games.registry import GAMES
 from cbsim.plumbing.saving import WholeWrites
-from tests.helpers import VARIANTS
+from tests.helpers import BENCHES, VARIANTS
 
 settings.register_profile(
     "seeded",
@@ -63,6 +64,13 @@ def cli(capsys):
         return status, out, "".join(line for line in err.splitlines(True) if not line.startswith("Compiling"))
 
     return call
+
+
+@pytest.fixture
+def bench_script(monkeypatch):
+    """Load a script of benches/ by its name, and return what it defines."""
+    monkeypatch.syspath_prepend(BENCHES)
+    return lambda name: runpy.run_path(str(BENCHES / f"{name}.py"))
 
 
 @pytest.fixture

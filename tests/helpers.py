@@ -38,6 +38,7 @@ from cbsim.web.address import rules_in_words
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 STORED = Path(__file__).parent / "stored"  # files that released versions wrote, which are never edited
+BENCHES = Path(__file__).parents[1] / "benches"
 COMMAND = [sys.executable, "-m", "cbsim"]
 EVERY_CARD = tuple(FULL_PACK.bit)
 # Values to try beside the first few that a rule lists.

@@ -51,7 +51,7 @@ def read_records(path: Path) -> list[Record]:
 
 
 def records_among(opponent: str, overcall: int = 0, **arena: Any) -> list[Record]:
-    """Return Call Break deals of one `strong`, which calls `overcall` too high, among three of an opponent."""
+    """Return Call Break deals of one `strong` among three of an opponent. It calls `overcall` too high."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "deals.jsonl")
         cbsim.arena([f"{OUR_PLAYER}={overcall}", *[opponent] * 3], save=path, **arena)
