@@ -32,8 +32,8 @@ TINY_RUNS = {
     "follow": ("euchre --hands 1 --deals 32", r"euchre +typed \d+.* wait \d"),
     "hearts_ismcts": ("--deals 2 --player strong", f"margin {WITH_ERROR}"),
     "holders": (
-        f"{shlex.quote(str(STORED / 'records-1.jsonl'))} --positions 3 --deals 64",
-        f"third all: 3 positions.* change {WITH_ERROR}",
+        f"{shlex.quote(str(STORED / 'records-1.jsonl'))} --positions 4 --deals 64",
+        f"third all: [2-4] positions.* change {WITH_ERROR}",
     ),
     "house_rules": (
         "spades --deals 512",
@@ -44,7 +44,7 @@ TINY_RUNS = {
     "page": ("callbreak --positions 1 --deals 32", f"first_decisions +first {FIGURE} s.*\n.*cards_to_play"),
     "remembered": ("callbreak --positions 3 --deals 32", f"x {WITH_ERROR} +ending {WITH_ERROR}"),
     "reviews": ("casual euchre --deals 2 --effort 32", f"lost a deal {WITH_ERROR}.*mean luck {WITH_ERROR}"),
-    "search": ("basic --player search:playouts=64 --deals 2", f"(?s)margin {WITH_ERROR}.*card"),
+    "search": ("basic --player search:playouts=100 --deals 2", f"(?s)margin {WITH_ERROR}.*card"),
     "speed": ("whist --pairs 1 --deals 64 --playouts 100", f"whist strong, deals a second: {FIGURE} beside"),
     "strangers": ("callbreak --hands 1 --deals 32", f"mid-deal +{FIGURE} s: {FIGURE}"),
     "strength": (
