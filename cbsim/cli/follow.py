@@ -1,5 +1,6 @@
+"""`cbsim follow`: advice at the terminal, turn by turn, in a game that is played somewhere else."""
+
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,33 +8,34 @@ import click
 
 from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.settings import read_settings
-from cbsim.advice.show.position import position_line
-from cbsim.advice.show.terminal import show_hint, show_reasons
+from cbsim.advice.show.documents import hint_document
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, read_line, run_command, show_refusal
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
 from cbsim.errors import InputError
-from cbsim.formats.entries import read_option
-from cbsim.formats.position import read_position
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.games.remedies import suggesting_house_rules
-from cbsim.play.choice import turn_in_words
-from cbsim.play.deal_account import deal_account
-from cbsim.play.follow import Entry, FollowedMatch
-from cbsim.play.followed_deal import FollowedDeal, Need
-from cbsim.play.followed_score import read_followed_standing, setup_before_the_deal
-from cbsim.play.news import deal_heading, news_of_action, score_columns, totals_line
-from cbsim.play.terminal import show_placing, show_view
-from cbsim.present.terminal import Page
+from cbsim.play.following.deal import FollowedDeal, Need
+from cbsim.play.following.joining import first_setup, read_start
+from cbsim.play.following.match import (
+    FollowedMatch,
+    heading_of,
+    opening_document,
+    step_document,
+    turn_document,
+)
+from cbsim.play.following.prompts import next_prompt
+from cbsim.play.results import match_result
+from cbsim.present.document import Document, Warnings
+from cbsim.present.terminal import Terminal
 from cbsim.rules.actions import Action
-from cbsim.rules.cards import SEATS
 from cbsim.rules.numbers import read_count, read_seat
-from cbsim.rules.view import view_of
+from cbsim.rules.seating import Seating
 
-_PARTS = ("seat", "turned", "direction", "trump")
-_STANDING = ("scores", "round", "bags")
+# The parts of a position that can be known before the first call.
+_PARTS = ("seat", "turned", "direction", "trump", "scores", "round", "bags")
 _HELP = (
     "Type the calls and cards as they happen, several to a line if you like: 3 2 4, or 5h 9h kh.",
     "A bare rank follows suit, so 5h 9 k will do, and x is a small card that you missed.",
@@ -47,7 +49,7 @@ _HELP = (
 
 @click.command("follow")
 @click.argument("hand", nargs=-1)
-@flags.part_flags((*_PARTS, *_STANDING))
+@flags.part_flags(_PARTS)
 @flags.objective_flag
 @click.option("--save", type=flags.FILE, metavar="FILE", help="Default: cbsim-followed.jsonl, numbered.")
 @flags.force_flag
@@ -68,78 +70,80 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
       cbsim follow --game euchre --scores us=7,them=9
     """
     game = load_game(keywords.pop("game"), keywords.pop("rules"), keywords.pop("rule"))
-    # These are checked now, so that nobody types a hand only to be stopped by a flag.
-    scores, round, bags = map(keywords.pop, _STANDING)
-    start = read_position(game, "", bags=bags, **{name: keywords.pop(name) for name in _PARTS})
-    start = replace(start, standing=read_followed_standing(game.rules, scores, round, bags))
-    first_setup = suggesting_house_rules(game, lambda each: setup_before_the_deal(each, start, asks=True))
+    start = read_start(game, **{name: keywords.pop(name) for name in _PARTS})
+    setup = suggesting_house_rules(game, lambda each: first_setup(each, start))
     settings = read_settings(**keywords)
+    # Check these now, so that nobody types in a hand only to be stopped by a bad flag.
     read_table(game, settings.me, settings.opponents)
     read_objective(game.rules, settings.objective)
-    page, saved = Page(), SavedGame(save, "cbsim-followed.jsonl", force)
-    page.say(f"{game}. Type help for what you can type, or quit to stop.", "dim")
+    terminal, saved = Terminal(), SavedGame(save, "cbsim-followed.jsonl", force)
+    terminal.say(f"{game}. Type help for what you can type, or quit to stop.", "note")
     with suppress(Quit):
-        seat = _ask_seat(page) if start.seat is None else start.seat
-        match = FollowedMatch(game, settings, seat, start.standing, first_setup)
-        _Session(page, match, saved).run(" ".join(hand), start.turned)
+        seat = _ask_for_seat(terminal, game.rules.seating) if start.seat is None else start.seat
+        match = FollowedMatch(game, settings, seat, start.standing, setup)
+        _Dialogue(terminal, match, saved, start.turned).run(" ".join(hand))
 
 
-def _ask_seat(page: Page) -> int:
+def _ask_for_seat(terminal: Terminal, seating: Seating) -> int:
+    prompt = f"Your seat, from 1 (after the dealer) to {seating.size} (the dealer)"
     while True:
         try:
-            return read_seat(read_line("Your seat, from 1 (after the dealer) to 4 (the dealer)"))
+            return read_seat(read_line(prompt), seating)
         except InputError as error:
-            show_refusal(page, error)
+            show_refusal(terminal, error)
 
 
-class _Session:
-    def __init__(self, page: Page, match: FollowedMatch, saved: SavedGame) -> None:
-        self._page, self._match, self._saved = page, match, saved
+class _Dialogue:
+    """The questions and answers of a followed match."""
+
+    def __init__(
+        self, terminal: Terminal, match: FollowedMatch, saved: SavedGame, turned: str | None
+    ) -> None:
+        self._terminal, self._match, self._saved = terminal, match, saved
+        self._turned = turned  # from --turned. It waits here until the hand has been entered
         self._commands = {
             "undo": self._undo,
-            "why": self._why,
-            "hint": lambda _: show_hint(page, match.hint().evaluation),
+            "why": lambda written: self._show(match.why(written)),
+            "hint": lambda _: self._show(hint_document(match.hint().evaluation)),
             "next": self._next,
             "help": self._help,
             "?": self._help,
         }
-        self._shown: FollowedDeal | None = None
-        self._heading = ""
-        self._advice: Action | None = None
-        self._turned: str | None = None  # from the command line, until the hand is known
+        # What is on the screen already, so that a command or a refused line does not repeat it.
+        self._deal_shown: FollowedDeal | None = None
+        self._heading_shown: str | None = None
+        self._advised: Action | None = None
 
-    def run(self, hand: str, turned: str | None) -> None:
-        self._turned = turned
+    def run(self, hand: str) -> None:
+        match = self._match
         try:
-            if hand:
-                self._enter(hand)
-            while not self._match.placing:
-                deal = self._match.deal
-                if deal is not self._shown:
-                    self._show(deal)
-                line = read_line(self._prompt(deal))
-                if not run_command(self._page, line, self._commands):
-                    self._enter(line or str(self._advice or ""))
-            show_placing(self._page, self._match.deal.game.rules, self._match.placing)
+            self._enter(hand)
+            while not match.placing:
+                if match.deal is not self._deal_shown:
+                    self._show_turn(match.deal)
+                line = read_line(next_prompt(match.deal, self._advised))
+                if not run_command(self._terminal, line, self._commands):
+                    self._enter(line or str(self._advised or ""))
+            self._show(match_result(match.deal.game.rules, match.placing))
         finally:
-            self._saved.say_how_to_review(self._page)
-            if self._saved.saved and self._match.has_small_cards:
-                self._page.say("The record has each x as the lowest card that fits.", "dim")
+            self._show(self._saved.how_to_review())
+            if self._saved.is_saved and match.has_small_cards:
+                self._terminal.say("The record has each x as the lowest card that fits.", "note")
 
     def _enter(self, line: str) -> None:
         need = self._match.deal.need
-        if not line and need is not Need.MELD:
+        if not line and need is not Need.MELD:  # where an empty line means that the meld was not noted
             return
         try:
-            entries = self._match.enter(line)
+            steps = self._match.enter(line)
         except InputError as error:
-            several = need is Need.ACTION and len(line.replace(",", " ").split()) > 1
-            show_refusal(self._page, error, "Nothing on that line was taken." if several else "")
+            has_several = need is Need.ACTION and len(line.replace(",", " ").split()) > 1
+            show_refusal(self._terminal, error, "Nothing on that line was taken." if has_several else "")
             return
         self._save()
-        self._show_heading(entries[0].after if entries else self._match.deal)
-        for entry in entries:
-            self._tell(entry)
+        self._show_opening(steps[0].after if steps else self._match.deal)
+        for step in steps:
+            self._show(step_document(step))
         if self._turned and self._match.deal.need is Need.TURNED:
             turned, self._turned = self._turned, None
             self._enter(turned)
@@ -148,101 +152,44 @@ class _Session:
         if records := self._match.records:
             self._saved.save(records)
 
-    def _tell(self, entry: Entry) -> None:
-        before, after, page = entry.before, entry.after, self._page
-        if before.state and after.state and before.need in (Need.ACTION, Need.RECEIVED):
-            for line in news_of_action(after.game, before.state, after.state, after.me):
-                page.say(line)
-        shared.warn(after.notes)
-        if after.need is Need.NOTHING and not (state := after.as_scored).is_redealt:
-            page.say()
-            page.columns(score_columns(state, after.me), labelled=True)
-            for sentence in deal_account(after.game, state, after.me):
-                page.say(sentence)
+    def _show(self, document: Document) -> None:
+        for _, block in document.blocks:
+            if isinstance(block, Warnings):
+                shared.warn(block.warnings)
+        self._terminal.show(document)
 
-    def _show_heading(self, deal: FollowedDeal) -> None:
-        """Say which deal this is and how the match stands, unless that has been said."""
-        rules, standing = deal.game.rules, deal.standing
-        if standing.round_is_assumed and rules.match.usual_totals:  # the hand will show which deal it is
-            return
-        heading = deal_heading(rules, standing.round, standing.rounds, deal.me)
-        if heading != self._heading:
-            self._heading = heading
-            self._page.say()
-            self._page.say(heading, "bold")
-            if any(standing.totals):
-                self._page.say(totals_line(rules, standing, deal.me))
-            if phrase := deal.game.text.setup_phrase():
-                self._page.say(f"{phrase.capitalize()}.")
+    def _show_opening(self, deal: FollowedDeal) -> None:
+        if (heading := heading_of(deal)) != self._heading_shown:
+            self._heading_shown = heading
+            self._show(opening_document(deal))
 
-    def _show(self, deal: FollowedDeal) -> None:
-        self._shown, self._advice = deal, None
-        self._show_heading(deal)
-        state = deal.state
-        if deal.need is not Need.ACTION or not state:
-            return
-        if state.play or deal.my_turn:
-            show_view(self._page, deal.game, view_of(state, deal.me))
-        if not (deal.my_turn and state.decision):
-            return
-        if len(legal := state.legal_actions()) == 1:
-            self._advice = legal[0]
-            self._page.say(f"{legal[0]} is your only legal {state.decision.noun}.", "bold green")
-            return
-        try:
-            evaluation = self._match.hint().evaluation
-        except InputError as error:
-            show_refusal(self._page, error, "So there is no advice.")
-            return
-        shared.warn(evaluation.warnings)
-        for sentence in evaluation.question.assumed:
-            self._page.say(sentence, "dim")
-        show_hint(self._page, evaluation)
-        self._advice = evaluation.best
-
-    def _prompt(self, deal: FollowedDeal) -> str:
-        state = deal.state
-        if deal.need is Need.HAND:
-            return "Your hand, or ... to weigh a blind bid first" if deal.may_stay_face_down else "Your hand"
-        if state is None:
-            return "The card turned up"
-        if deal.need is Need.RECEIVED:
-            return "The cards that came to you"
-        if deal.need is Need.MELD:
-            return f"Seat {len(deal.melds) + 1}'s meld: its cards, none, or Enter to skip"
-        if deal.need is Need.LEADER and state.play:
-            card = state.play.required_lead
-            return f"Which seat leads {card} (the one after you is {(deal.me + 1) % SEATS + 1})"
-        if not deal.my_turn:
-            return turn_in_words(state, deal.me)
-        assert state.decision
-        what = state.decision.noun
-        return f"Your {what} (Enter for {self._advice})" if self._advice else f"Your {what}"
+    def _show_turn(self, deal: FollowedDeal) -> None:
+        self._deal_shown, self._advised = deal, None
+        self._show_opening(deal)
+        self._show(turn_document(deal))
+        if deal.my_turn:
+            try:
+                self._advised, advice = self._match.advice()
+            except InputError as error:
+                show_refusal(self._terminal, error, "So there is no advice.")
+            else:
+                self._show(advice)
 
     def _undo(self, number: str) -> None:
         taken = []
         try:
             for _ in range(read_count(number or 1, "the number to undo", 1, 100)):
-                taken.append(self._match.undo().said)
-        finally:
+                taken.append(self._match.undo().name)
+        finally:  # there may have been fewer entries than that
             if taken:
-                self._page.say(f"Took back {', '.join(taken)}.")
+                self._terminal.say(f"Took back {', '.join(taken)}.")
                 self._save()
-
-    def _why(self, written: str) -> None:
-        deal, hint, chosen = self._match.last_choice()
-        assert deal.state
-        versus = (
-            read_option(deal.game, deal.state, written, deal.state.legal_actions()) if written else chosen
-        )
-        if deal is not self._match.deal:
-            self._page.say(f"Your last choice: {position_line(hint.evaluation.question)}", "dim")
-        show_reasons(self._page, hint.why(versus))
 
     def _next(self, totals: str) -> None:
         self._match.skip_to_next_deal(totals)
         self._save()
 
     def _help(self, _: str) -> None:
-        for line in _HELP:
-            self._page.item(line)
+        document = Document()
+        document.items(_HELP)
+        self._show(document)

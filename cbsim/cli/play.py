@@ -1,3 +1,5 @@
+"""`cbsim play`: a match against computer players, at the terminal."""
+
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -5,18 +7,15 @@ from typing import Any
 
 import click
 
-from cbsim.advice.show.terminal import show_hint, show_reasons
+from cbsim.advice.show.documents import hint_document, reasons_document
 from cbsim.cli import flags
 from cbsim.cli.asking import Quit, ask
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
-from cbsim.formats.entries import read_option
 from cbsim.games.registry import load_game
-from cbsim.play.deal_account import deal_account
-from cbsim.play.match import MatchInProgress
-from cbsim.play.news import news_of_action, score_columns
-from cbsim.play.terminal import show_new_deal, show_placing, show_view
-from cbsim.present.terminal import Page
+from cbsim.play.against_cbsim import MatchInProgress
+from cbsim.play.commentary import table_document
+from cbsim.present.terminal import Terminal
 from cbsim.reviews.judging import GRADES
 from cbsim.rules.actions import Action
 from cbsim.rules.numbers import read_seat, read_seed, read_threads
@@ -56,83 +55,75 @@ def command(
     """
     game = load_game(keywords["game"], keywords["rules"], keywords["rule"])
     seed, threads = read_seed(keywords["seed"] or "random"), read_threads(keywords["threads"])
-    seat = None if keywords["seat"] is None else read_seat(keywords["seat"])
+    seat = None if keywords["seat"] is None else read_seat(keywords["seat"], game.rules.seating)
     saved = SavedGame(save, f"cbsim-{seed}.jsonl", force)
-    match, page = MatchInProgress(game, opponents, seed, seat), Page()
-    table = _Table(page, match, saved, threads, warn)
-    page.say(f"{game}; seed {seed}. Type hint, why, undo or quit at any turn.", "dim")
+    match, terminal = MatchInProgress(game, opponents, seed, seat), Terminal()
+    dialogue = _Dialogue(terminal, match, saved, threads, warn)
+    terminal.say(f"{game}; seed {seed}. Type hint, why, undo or quit at any turn.", "note")
     try:
         with suppress(Quit):
-            table.play_deal()
-            while not match.over:
+            dialogue.play_deal()
+            while not match.is_over:
                 match.next_deal()
-                table.play_deal()
-            show_placing(page, game.rules, match.placing)
+                dialogue.play_deal()
     finally:
-        saved.say_how_to_review(page)
+        terminal.show(saved.how_to_review())
 
 
 class _TookBack(Exception):
-    """The turn that was being asked about is no longer the one to play."""
+    """Raised by `undo` to abandon the prompt, since an earlier turn must be asked about instead."""
 
 
 @dataclass(frozen=True)
-class _Table:
-    page: Page
+class _Dialogue:
+    """The questions and answers of a match."""
+
+    terminal: Terminal
     match: MatchInProgress
     saved: SavedGame
     threads: int
-    warn: str | None  # the least grade to warn of
+    warn: str | None  # the mildest grade of mistake to warn of
 
     def play_deal(self) -> None:
-        page, match = self.page, self.match
-        game, me = match.game, match.my_seat
-        show_new_deal(page, game, match.state, me)
+        terminal, match = self.terminal, self.match
+        terminal.show(match.opening())
         self.saved.save(match.records)
-        while match.state.decision:
-            before, news = match.state, []
+        while not match.log.is_over:
+            news = []
             with suppress(_TookBack):
                 if match.my_turn:
-                    show_view(page, game, match.view)
-                    match.play(self._choice())
+                    terminal.show(table_document(match.game, match.view))
+                    match.play(self._ask_for_action())
                 else:
                     match.play_opponent()
-                news = news_of_action(game, before, match.state, me)
-            self.saved.save(match.records)  # at every move, so that no way of leaving loses any
+                news = match.news()
+            self.saved.save(match.records)  # after every move, so that no way of leaving loses any
             for line in news:
-                page.say(line)
-        if not match.state.is_redealt:
-            page.say()
-            page.columns(score_columns(match.state, me), labelled=True)
-            for sentence in deal_account(game, match.state, me):
-                page.say(sentence)
+                terminal.say(line)
+        terminal.show(match.ending())
 
-    def _choice(self) -> Action:
-        """Ask for an action. One that is warned of must be typed twice."""
-        match, warned = self.match, None
+    def _ask_for_action(self) -> Action:
+        """An action that draws a warning is accepted only if it is typed a second time."""
+        match, warned_of = self.match, None
         commands = {"hint": self._hint, "why": self._why, "undo": self._undo}
         while True:
-            action = ask(self.page, match.game, match.state, match.state.legal_actions(), commands)
-            if not self.warn or action == warned:
-                return action
-            grade, loss = match.cost_of(action, self.threads)
-            if not grade or GRADES[grade] < GRADES[self.warn]:
-                return action
-            warned = action
-            self.page.say(
-                f"{grade.capitalize()}? {action} loses about {loss:.1f} points. "
-                f"Type it again to go ahead, or choose another, or type why {action}.",
-                "yellow",
+            action = ask(self.terminal, match.game, match.state, match.state.legal_actions(), commands)
+            warning = (
+                self.warn and action != warned_of and match.warning_about(action, self.warn, self.threads)
             )
+            if not warning:
+                return action
+            warned_of = action
+            way_out = f"Type it again to go ahead, or choose another, or type why {action}."
+            self.terminal.say(f"{warning} {way_out}", "caution")
 
     def _hint(self, _: str) -> None:
-        show_hint(self.page, self.match.hint(self.threads).evaluation)
+        self.terminal.show(hint_document(self.match.hint(self.threads).evaluation))
 
     def _why(self, written: str) -> None:
-        game, state = self.match.game, self.match.state
-        versus = read_option(game, state, written, state.legal_actions()) if written else None
-        show_reasons(self.page, self.match.hint(self.threads).why(versus))
+        versus = self.match.read_action(written) if written else None
+        self.terminal.show(reasons_document(self.match.hint(self.threads).why(versus)))
 
     def _undo(self, _: str) -> None:
-        self.page.say(f"Took back {self.match.undo()}.")
+        self.terminal.say(f"Took back {self.match.undo()}.")
         raise _TookBack

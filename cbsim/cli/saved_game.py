@@ -1,4 +1,7 @@
-"""The file that a game at the terminal is saved to after every move. Trouble with it never ends the game."""
+"""The file to which `cbsim play` and `cbsim follow` save their deals after every move.
+
+A failure to save never ends the game. It gives a warning, and the next move tries again.
+"""
 
 import os
 from collections.abc import Iterable
@@ -12,17 +15,20 @@ from cbsim.cli import shared
 from cbsim.formats.records import YOU, Record
 from cbsim.plumbing.locks import InUse
 from cbsim.plumbing.saving import NotReplaced, OutputFile, numbered, refuse_standard_output, reserve_output
-from cbsim.present.terminal import Page
+from cbsim.present.document import Document
 
 
 class SavedGame:
     def __init__(self, path: Path | None, usual_name: str, force: bool) -> None:
-        """Keep a name from other runs until the command ends. By default it is the first free usual one."""
+        """Reserve the file, so that no other run writes to it until this command ends.
+
+        With no `path`, the file is `usual_name`, with a number added if that name is taken.
+        """
         self._hold = click.get_current_context().with_resource
         if path:
             refuse_standard_output(path, "a game")
         self._file = self._hold(reserve_output(path, force)) if path else self._first_free(Path(usual_name))
-        self.saved: bool | None = None  # whether the last try succeeded
+        self.is_saved: bool | None = None  # whether the last try succeeded, or None before the first
 
     def _first_free(self, usual: Path) -> OutputFile:
         unused = (name for name in numbered(usual) if not os.path.lexists(name))
@@ -33,22 +39,25 @@ class SavedGame:
     def save(self, records: Iterable[Record]) -> None:
         try:
             self._file.write("".join(record.line() for record in records))
-        except NotReplaced as error:
+        except NotReplaced as error:  # another program has the file open, so the deals went to a new name
             self._file = OutputFile(error.kept)
             shared.warn([f"{error.strerror}. The game is being saved to {self._file.path} instead."])
         except OSError as error:
-            if self.saved is not False:
+            if self.is_saved is not False:  # warn once, and not at every move
                 shared.warn(
                     [f"cannot save to {self._file.path}: {error.strerror}. Every move will try again."]
                 )
-            self.saved = False
+            self.is_saved = False
             return
-        self.saved = True
+        self.is_saved = True
 
-    def say_how_to_review(self, page: Page) -> None:
-        if self.saved:
+    def how_to_review(self) -> Document:
+        """Lay out the commands that go over the saved deals. It is empty if nothing was saved."""
+        document = Document()
+        if self.is_saved:
             path = as_argument(self._file.path)
-            page.say()
-            page.say("Saved. To go over your decisions, and then to try your mistakes again, run:")
-            page.command(f"cbsim review {path} --player {YOU}")
-            page.command(f"cbsim quiz --from {path}")
+            document.gap()
+            document.say("Saved. To go over your decisions, and then to try your mistakes again, run:")
+            document.command(f"cbsim review {path} --player {YOU}")
+            document.command(f"cbsim quiz --from {path}")
+        return document

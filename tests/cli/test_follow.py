@@ -1,83 +1,29 @@
-"""Following a game that is played elsewhere."""
+"""The dialogue of `cbsim follow`. The rules of following are tested in tests/play/following."""
 
 import json
 import re
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import cbsim
-from cbsim.advice.search.settings import Settings
-from cbsim.formats.deal_files import DealFile
-from cbsim.games.registry import GAMES, load_game
-from cbsim.play.follow import FollowedMatch
-from cbsim.play.followed_deal import Need
-from cbsim.positions.question import question_of
+from cbsim.games.registry import load_game
 from cbsim.positions.unnamed_cards import AVERAGED
-from cbsim.rules.match import Standing
-from cbsim.rules.view import view_of
-from tests.formats.played import lines_to_follow
-from tests.helpers import flags_of, games, loaded, played_deals, seeds, turns_of
-
-HAND = "Q9753.A4.KQ7.642"
-QUICK = "--deals", 64
+from tests.play.deals import HAND, lines_to_follow, random_deal
 
 
 @pytest.fixture
 def follow(cli, typing):
     def call(lines, *flags):
         typing(*lines)
-        status, out, err = cli("follow", *flags, *QUICK)
+        status, out, err = cli("follow", *flags, "--deals", 64, "--opponents", "basic", "--me", "basic")
         assert status == 0, err
-        return out
+        return out + err
 
     return call
 
 
 def saved(tmp_path):
     return [json.loads(line) for line in (tmp_path / "cbsim-followed.jsonl").read_text().splitlines()]
-
-
-@pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=8)
-@given(data=st.data(), seed=seeds, me=st.integers(0, 3))
-def test_a_followed_deal_knows_just_what_its_seat_saw_and_is_saved_whole(
-    name, data, seed, me, tmp_path_factory
-):
-    game = data.draw(games(name))
-    turns = turns_of(game, played_deals(game, ["casual"] * 4, 32, seed), 0)
-    match = FollowedMatch(game, Settings(), me, Standing(), game.rules.public_setup)
-    my_views = [view_of(state) for state, action in turns if action and state.to_move == me]
-    path = tmp_path_factory.mktemp("followed") / "game.jsonl"
-    for line in lines_to_follow(turns, me):
-        if match.deal.my_turn:
-            view, question = my_views.pop(0), question_of(match.deal.game, match.deal.position)
-            assert tuple(map(str, question.actions)) == view.options
-            assert sorted(question.position.hand.cards) == sorted(view.hand)
-        match.enter(line)
-        if match.records and seed % 4 == 0:  # a record that is cut off anywhere can be read
-            path.write_text(match.records[0].line())
-            assert len(list(DealFile(path))) == 1
-    path.write_text(match.records[0].line())
-    ((_, record),) = DealFile(path)
-    assert not my_views and record.scores == turns[-1][0].result().scores
-    assert json.loads(path.read_text())["scores"] == [
-        score / game.rules.scoring.unit for score in record.scores
-    ]
-
-
-def test_a_whole_deal_takes_under_250_characters_and_can_be_reviewed(variant, follow, tmp_path):
-    game = loaded(variant)
-    deals = played_deals(game, ["strong"] * 4, 32, 4)
-    turns = next(turns for lane in range(32) if (turns := turns_of(game, deals, lane))[-1][0].play)
-    lines, flags = lines_to_follow(turns, 1), [*flags_of(variant), "--seat", "2"]
-    out = follow(lines, *flags)
-    assert sum(len(line) + 1 for line in lines) < 250
-    assert "Total" in out and not re.search("not a legal|cannot have|Nothing on that line", out)
-    (player,) = cbsim.review(tmp_path / "cbsim-followed.jsonl", player="you", deals=32).to_dict()["players"]
-    assert player["judged"] and player["result"] is not None
 
 
 def test_it_shows_the_turn_and_the_trick_and_enter_takes_the_advice(follow, tmp_path):
@@ -88,27 +34,15 @@ def test_it_shows_the_turn_and_the_trick_and_enter_takes_the_advice(follow, tmp_
 
 
 def test_the_seat_and_the_hand_are_asked_for_until_they_are_right(follow):
-    out = follow(["5", "dealer", "AH KH", "Qxxxx.Ax.KQx.xxx", HAND])
+    out = follow(["5", "dealer", "AH KH", HAND])
     assert "A seat is 1, 2, 3, 4 or dealer" in out and "That is 2 cards, and this deal has 13" in out
-    assert "must name every card" in out and "Seat 1's call" in out
+    assert "Seat 1's call" in out
 
 
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("5h zz", "'ZZ' is not a card"),
-        ("5h ah", "AH falls to seat 2, but it is in your hand"),
-        ("5h 9 5", "5H was played in trick 1"),
-        ("5h 9 k qh", "The QH would be your card, but you do not hold it"),
-        ("5h 9 k x", "The x would be your card, so name it"),
-        ("5h 9 j 4", "must beat JH"),
-        ("k", "A lead needs its suit"),
-        ("5" * 3000, "the limit is 2,000"),
-    ],
-)
-def test_a_bad_line_changes_nothing_and_is_asked_again(follow, tmp_path, line, cause):
-    out = follow(["3 2 3 4", line, "6h"], HAND, "--seat", 4)
-    assert cause in out and saved(tmp_path)[0]["played"] == "6H"
+def test_a_bad_line_changes_nothing_and_is_asked_again(follow, tmp_path):
+    out = follow(["3 2 3 4", "5h ah", "6h"], HAND, "--seat", 4)
+    assert "it is in your hand" in out and "Nothing on that line was taken." in out
+    assert saved(tmp_path)[0]["played"] == "6H"
 
 
 def test_undo_takes_back_one_entry_or_several(follow, tmp_path):
@@ -125,64 +59,55 @@ def test_why_explains_the_advice_or_the_last_choice(follow):
     assert "Your last choice" in out and "better than calling 7" in out
 
 
-def test_an_x_is_taken_and_owned_up_to(follow, tmp_path):
+def test_hint_and_why_serve_the_play_too_and_help_lists_them(follow):
+    out = follow(["hint", "3 2 3 4 2s", "hint", "why 7", "help"], HAND, "--seat", 2)
+    assert "It is not your turn" in out and out.count("Play ") == 2 and "not a legal" not in out
+    assert "7S" in out.rpartition("Your card")[0].partition("\n- ")[2] and "- undo takes back" in out
+
+
+def test_an_x_is_taken_and_owned_up_to(follow):
     out = follow(["3 2 3 4 5h x k a"], HAND, "--seat", 4)
     assert AVERAGED in " ".join(out.split()) and "The record has each x" in out
 
 
-def test_the_match_score_and_the_seats_carry_on(follow, tmp_path):
-    game = load_game("callbreak", "app")
-    first, second = (turns_of(game, played_deals(game, ["strong"] * 4, 32, 2), lane) for lane in range(2))
-    lines = lines_to_follow(first, 0) + lines_to_follow(second, 3)
+def test_a_match_is_scored_to_its_end_and_can_be_reviewed(follow, tmp_path):
+    lines = [
+        "3 2",
+        "next me=90,next=1,across=2,prev=3",
+        *lines_to_follow(random_deal(load_game(), seed=1), 3),
+    ]
+    out = follow(lines, HAND, "--seat", 1, "--rules", "app", "--round", "4/5")
+    first, last = saved(tmp_path)
+    assert (first["scores"], last["round"], last["totals"]) == (None, 5, [1, 2, 3, 90])
+    assert (first["players"][0], last["players"]) == ("you", ["next", "across", "previous", "you"])
+    assert "Deal 5 of 5. You are seat 4" in out and "Totals: seat 1 1, seat 2 2, seat 3 3, you 90." in out
+    assert out.index("Called  Won") < out.index("You called") < out.index("You finish first")
+    review = cbsim.review(tmp_path / "cbsim-followed.jsonl", player="you", deals=32, opponents="basic")
+    (player,) = review.to_dict()["players"]
+    assert player["judged"] and player["result"] is not None
+
+
+def test_hearts_asks_for_the_pass_the_cards_received_and_the_leader(follow, tmp_path):
+    lines = ["qs ah kd", "2s 2h 2d", "3", "2c"]
+    out = follow(lines, "Q9753.A4.KQ7.643", "--game", "hearts", "--seat", 2, "--direction", "across")
+    assert "Passing across." in out and "The cards that came to you" in out and "You get 2S 2H 2D." in out
+    assert "Which seat leads 2C (the one after you is 3)" in out and "Seat 4's card" in out
+    assert saved(tmp_path)[0]["passed"] == ["", "QS AH KD", "", "2S 2H 2D"]
+
+
+def test_a_turned_card_is_asked_for_unless_a_flag_gave_it(follow):
+    flags = HAND, "--game", "whist", "--seat", 2
+    assert "The card turned up" in follow([], *flags)
+    out = follow([], *flags, "--turned", "9H")
+    assert "The card turned up" not in out and "hearts are trumps" in out
+
+
+def test_meld_is_asked_for_seat_by_seat_and_a_card_that_belies_it_draws_a_warning(follow):
     out = follow(
-        lines, "--seat", 1, "--rules", "app", "--round", "4/5", "--scores", "me=90,next=1,across=2,prev=3"
+        ["32 p p p hearts", "none", "", "", "9h"], "AJ9.K9.TQ9.TKJ9", "--game", "pinochle", "--seat", 2
     )
-    one, two = saved(tmp_path)
-    totals = [round(before + score, 1) for before, score in zip([90, 1, 2, 3], one["scores"], strict=True)]
-    assert (two["round"], two["players"][3], two["totals"]) == (5, "you", totals[1:] + totals[:1])
-    assert one["players"][1:] == two["players"][:3] == ["next", "across", "previous"]
-    assert "Deal 5 of 5. You are seat 4" in out and "You finish first" in out
-
-
-def test_with_no_match_in_the_rules_deals_go_on_and_next_leaves_one(follow, tmp_path):
-    out = follow(["3 2", "next 3.1 -2 4 4", HAND], HAND, "--seat", 3)
-    assert "Deal 2. You are seat 2" in out and "Totals: seat 1 -2, you 4, seat 3 4, seat 4 3.1" in out
-    assert [record["scores"] for record in saved(tmp_path)] == [None, None]
-
-
-def test_a_bare_round_ends_no_match_where_the_rules_have_none(follow):
-    out = follow(["next 3 3 3 3", "next"], "--seat", 3, "--round", 2, "--scores", "1,2,3,4")
-    assert "Deal 4. You are seat 1" in out and "You finish" not in out
-
-
-def test_totals_given_to_next_bring_their_bags_and_may_end_the_match(follow, tmp_path):
-    out = follow(["next us=148,them=93", HAND, "next us=512,them=93"], "--game", "spades", "--seat", 2)
-    assert saved(tmp_path)[0]["bags"] == [8, 3, 8, 3] and "Your side wins" in out
-
-
-def test_next_asks_for_bags_that_the_totals_hide(follow, tmp_path):
-    lines = ["next 148 93", "next 148 93 bags 2 1", HAND]
-    out = follow(lines, "--game", "spades", "--rule", "bag-limit=7", "--seat", 1)
-    assert "as in next 148 93 bags" in " ".join(out.split()) and saved(tmp_path)[0]["bags"] == [1, 2, 1, 2]
-
-
-def test_oh_hell_with_scores_takes_its_round_from_the_hand(follow):
-    out = follow(["AKQJT98.AKQJ..", "next"], "--game", "ohhell", "--seat", 1, "--scores", "13,2,3,14")
-    assert "Deal 2 of 23" in out and "Deal 3 of 23" in out
-
-
-def test_hearts_goes_on_from_the_direction_given(follow):
-    out = follow(["next", "next"], "--game", "hearts", "--seat", 1, "--direction", "across")
-    assert re.findall(r"Passing \w+|No pass", out) == ["Passing across", "No pass", "Passing left"]
-
-
-def test_a_card_outranks_meld_that_was_overlooked():
-    match = FollowedMatch(load_game("pinochle"), Settings(), 1, Standing(), {})
-    for line in "AJ9.K9.TQ9.TKJ9", "32 p p p hearts", "none", "", "":
-        match.enter(line)
-    assert match.deal.need is Need.ACTION
-    (entry,) = match.enter("9h")
-    assert "meld noted for seat 1" in entry.after.notes[0] and match.deal.position.meld[0] is None
+    assert re.findall(r"Seat (.)'s meld", out) == ["1", "3", "4"]
+    assert "Warning: 9H does not fit the meld noted for seat 1" in out
 
 
 def test_bad_flags_are_refused_before_anything_is_asked(cli, typing):
@@ -190,75 +115,6 @@ def test_bad_flags_are_refused_before_anything_is_asked(cli, typing):
         typing()
         status, out, err = cli("follow", *flags)
         assert (status, out) == (2, "") and "unknown" in err
-
-
-@pytest.mark.parametrize(
-    ("flags", "lines", "said"),
-    [
-        (["--game", "spades"], ["nil"], "The preset nil allows it"),
-        (["--game", "whist"], ["hearts"], "Give the card that was turned, such as 9H"),
-        ([], ["3 2 3 4 2s", "hint", "why 7"], "\n- "),
-        ([], ["hint"], "It is not your turn"),
-    ],
-)
-def test_near_misses_get_a_useful_answer(follow, flags, lines, said):
-    out = follow(lines, HAND, "--seat", 2, *flags)
-    assert said in out and "not a legal" not in out
-
-
-def test_meld_is_asked_for_as_cards(follow):
-    out = follow(["32 p p p h", "12", "0"], "AJ9.K9.TQ9.TKJ9", "--game", "pinochle", "--seat", 2)
-    assert "not as the number '12'" in out and "Seat 3's meld" in out
-
-
-WORDS = [
-    "3",
-    "0",
-    "nil",
-    "p",
-    "order",
-    "alone",
-    "h",
-    "25",
-    "250",
-    "x",
-    "xh",
-    "xs",
-    "k",
-    "10",
-    "2c",
-    "qs",
-    "ah",
-    "9h",
-    "jd",
-    "1s",
-    "none",
-    "of",
-    "ace",
-    ",",
-    "♥",
-    "...",
-    "-",
-    "5h9h",
-    "é",
-    "4:h",
-]
-
-
-@pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=15)
-@given(data=st.data(), seed=seeds, me=st.integers(0, 3))
-def test_any_line_is_taken_or_refused_and_undo_restores_the_deal(name, data, seed, me):
-    game = load_game(name)
-    match = FollowedMatch(game, Settings(), me, Standing(), {})
-    lines = lines_to_follow(turns_of(game, played_deals(game, ["casual"] * 4, 32, seed), 0), me)
-    for line in lines[: data.draw(st.integers(1, len(lines)))]:
-        before, typed = match.deal, data.draw(st.lists(st.sampled_from(WORDS), max_size=3))
-        with suppress(cbsim.InputError):
-            for _ in match.enter(" ".join(typed)):
-                match.undo()
-        assert match.deal is before
-        match.enter(line)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numba
 import numpy as np
 import pytest
+from cbsim.play.terminal import show_view
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,7 +21,6 @@ from cbsim.kernel.batch import standing_rows
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.lanes import load, scratch, store
 from cbsim.kernel.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
-from cbsim.play.terminal import show_view
 from cbsim.positions.question import question_for_advice
 from cbsim.rules.cards import NO_CARDS, WHOLE_SUIT, without
 from cbsim.rules.match import Standing

@@ -1,4 +1,4 @@
-"""Analyse: the table at an address, then advice that sharpens, and then the reasons."""
+"""The Analyse screen: the table at an address, then advice that grows more exact, and then the reasons."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,41 +6,39 @@ from typing import Any
 import msgspec
 
 from cbsim.advice.request import Request
-from cbsim.advice.search.evaluate import evaluate
-from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.evaluation import Evaluation, evaluate
 from cbsim.advice.search.other_tables import with_other_tables
-from cbsim.advice.why.explain import explain
+from cbsim.advice.show.documents import advice_document, why_document
+from cbsim.advice.why.explain import Explanation, explain
+from cbsim.errors import reading
 from cbsim.games.named_policies import read_table
-from cbsim.play.deal_account import deal_account
-from cbsim.play.followed_deal import Need
-from cbsim.play.moves import NAME_EVERY_CARD, cards_with_others, choice_repeats, needs_every_card, next_choice
-from cbsim.play.news import not_played_sentence, placing_sentence, score_columns, totals_line
+from cbsim.play.following.address import Address
+from cbsim.play.following.analysis import Analysis, analysis_at
+from cbsim.play.following.deal import FollowedDeal, Need
+from cbsim.play.following.prompts import cards_with_others, choice_repeats, next_choice
+from cbsim.play.results import ending_document
 from cbsim.rules.cards import without
-from cbsim.web.address import Address, rules_in_words
-from cbsim.web.advice_data import advice_data, table_data, why_data
-from cbsim.web.analysis import Analysis, analysis_at
+from cbsim.web import old_keys
 from cbsim.web.card_table import card_table
-from cbsim.web.fields import reading
-from cbsim.web.jobs import Tell
-from cbsim.web.limits import check_built_in
-from cbsim.web.next_deal import after_deal
-from cbsim.web.page_wording import for_the_page, with_labels
+from cbsim.web.jobs import Event, Tell
+from cbsim.web.requests import check_built_in
 
-# Reading the play needs large blocks, so there the search's own first answer is slow. A search this small
-# goes before it.
+# Once cards have been played, the search samples hidden hands in large blocks, so its first preview is slow
+# to come. A separate search of this many playouts gives the user something to see in the meantime.
 GLANCE_PLAYOUTS = 16_384
-KEPT_ANSWERS = 16
+KEPT_EVALUATIONS = 16
 
-_answers: dict[Address, Evaluation] = {}  # the latest, so that undo and Back are answered at once
+_evaluations: dict[Address, Evaluation] = {}  # the latest few, so that undo and Back are answered at once
 
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
     address: Address
-    typed: str = ""  # a line of moves, to come after the address's
+    typed: str = ""  # a line of moves, which come after the address's own
     advise: bool = True
 
 
 def checked_analysis(address: Address) -> Analysis:
+    """Return the deal at an address, or refuse an address that names any but a built-in player."""
     analysis = analysis_at(address)
     for field, me, opponents in ("me", address.me, ""), ("opponents", "", address.opponents):
         if me or opponents:
@@ -57,20 +55,33 @@ def analyse(body: Body, tell: Tell) -> None:
     tell({"board": _board(analysis)})
     if body.advise and (request := analysis.request()):
         key = msgspec.structs.replace(body.address, moves=" ".join(analysis.moves), versus="")
-        evaluation = _answers.get(key)
+        evaluation = _evaluations.get(key)
         if not evaluation or (request.versus and request.versus not in evaluation.statistics):
-            evaluation = _answers[key] = _evaluate(request, tell)
-            for old in list(_answers)[:-KEPT_ANSWERS]:
-                _answers.pop(old, None)
-        tell({"advice": with_labels(advice_data(evaluation)), "progress": 1})
-        tell({"why": with_labels(why_data(explain(evaluation, request.settings, request.versus)))})
+            evaluation = _evaluations[key] = _evaluate(request, tell)
+            for old in list(_evaluations)[:-KEPT_EVALUATIONS]:
+                _evaluations.pop(old, None)
+        tell(advice_event(evaluation) | {"progress": 1})
+        tell(why_event(explain(evaluation, request.settings, request.versus)))
+
+
+def advice_event(evaluation: Evaluation, is_final: bool = True) -> Event:
+    """Return advice, for this screen or a hint. "best" is the entry of the button or card to highlight."""
+    event = {"document": advice_document(evaluation, is_final=is_final), "best": str(evaluation.best)}
+    return event | old_keys.advice(evaluation, is_final)
+
+
+def why_event(explanation: Explanation) -> Event:
+    """Return the reasons. "versus" is the option that the best is compared with."""
+    versus = None if explanation.versus is None else str(explanation.versus)
+    return {"explanation": why_document(explanation), "versus": versus} | old_keys.why(explanation)
 
 
 def _evaluate(request: Request, tell: Tell) -> Evaluation:
     question, settings, _ = request
 
-    def preview(so_far: Evaluation, share: float) -> None:
-        tell({"advice": with_labels(advice_data(so_far, is_final=False)), "progress": min(share, 0.95)})
+    def preview(so_far: Evaluation, share_done: float) -> None:
+        # The bar stops short of full, since the comparison with other kinds of opponent is still to come.
+        tell(advice_event(so_far, is_final=False) | {"progress": min(share_done, 0.95)})
 
     if question.state.play:
         preview(evaluate(question, replace(settings, playouts=GLANCE_PLAYOUTS)), 0)
@@ -78,81 +89,47 @@ def _evaluate(request: Request, tell: Tell) -> Evaluation:
 
 
 def _board(analysis: Analysis) -> dict[str, Any]:
-    deal, state, standing = analysis.deal, analysis.deal.state, analysis.score.standing
-    choice = next_choice(deal)
-    is_in_play = bool(choice and state and state.play and deal.need is Need.ACTION)
+    """Return everything that the screen shows apart from the advice."""
+    deal, choice = analysis.deal, next_choice(analysis.deal)
+    wants_card = bool(choice and deal.state and deal.state.play and deal.need is Need.ACTION)
     return {
-        "spelling": _usual_spelling(analysis),
-        "hand_sizes": analysis.sizes,
+        "spelling": analysis.usual_spelling(),
+        "hand_sizes": analysis.hand_sizes,
         "is_dealt": deal.need is not Need.HAND,
         "is_exact": analysis.hand.exact,
-        "standing": _standing_sentences(analysis),
-        "bags": standing.bags_from(deal.me),
+        "standing": analysis.standing_sentences(),
+        "bags": analysis.scoreboard.standing().bags_from(deal.me),
         "moves": analysis.moves,
         "untaken": analysis.untaken,
-        "refusal": analysis.refusal and for_the_page(analysis.refusal, deal.game.spec.name),
-        "notes": [
-            *analysis.hand.warnings,
-            *deal.notes,
-            *([NAME_EVERY_CARD] if needs_every_card(deal) else []),
-        ],
-        "table": state and _table(analysis),
+        "refusal": analysis.refusal,
+        "notes": analysis.notes(),
+        "table": _table(deal),
         "choice": choice and choice._asdict(),
         "choice_repeats": choice_repeats(deal),
-        "unplayed": cards_with_others(deal) if is_in_play else None,
+        "unplayed": cards_with_others(deal) if wants_card else None,
         "my_turn": deal.my_turn,
         "ending": _ending(analysis) if deal.need is Need.NOTHING else None,
     }
 
 
-def _usual_spelling(analysis: Analysis) -> dict[str, str]:
-    """Return the keys of the address as the form writes them. It may spell them as any flag can."""
-    address, game = analysis.address, analysis.deal.game
-    return {
-        "game": game.spec.name,
-        "rules": rules_in_words(game),
-        "hand": str(analysis.hand),
-        "moves": " ".join([*analysis.moves, *analysis.untaken]) or address.moves,
-        "seat": str(analysis.deal.me + 1),
-        **game.rules.public_setup,
-        **{name: getattr(address, name).strip().lower() for name in ("objective", "me", "opponents")},
-    }
-
-
-def _standing_sentences(analysis: Analysis) -> list[str]:
-    """Say where the match stands before the deal, so that what was carried or assumed can be seen."""
-    game, standing, me = analysis.deal.game, analysis.score.standing, analysis.deal.me
-    rules, sentences = game.rules, []
-    is_shown_by_hand = len(analysis.sizes) > 1 and analysis.deal.hand is not None
-    has_round = analysis.address.round or is_shown_by_hand or (analysis.address.scores and standing.rounds)
-    if has_round and not rules.match.target:
-        sentences.append(f"Round {standing.round}{f' of {standing.rounds}' if standing.rounds else ''}.")
-    if any(standing.totals):
-        sentences.append(totals_line(rules, standing, me))
-    if any(standing.bags) and analysis.deal.state:
-        sentences += game.text.announcements(analysis.deal.state, me)
-    return sentences
-
-
-def _ending(analysis: Analysis) -> dict[str, Any]:
-    deal, (address, placing) = analysis.deal, after_deal(analysis)
-    state = deal.as_scored
-    return {
-        "result": with_labels(table_data(score_columns(state, deal.me))),
-        "account": deal_account(deal.game, state, deal.me) if state.play else [not_played_sentence(state)],
-        "record": deal.record.line(),
-        "next": msgspec.to_builtins(address),
-        "placing": placing and placing_sentence(deal.game.rules, placing),
-    }
-
-
-def _table(analysis: Analysis) -> dict[str, Any]:
-    deal = analysis.deal
-    assert deal.state
+def _table(deal: FollowedDeal) -> dict[str, Any] | None:
+    if deal.state is None:
+        return None
     table = card_table(deal.game, deal.state, deal.me, written=deal.written, melds=deal.melds)
     if deal.my_pass:
         table["hand"] = without(table["hand"], deal.my_pass.cards)
     return table | ({} if deal.need is Need.ACTION else {"to_move": None})
+
+
+def _ending(analysis: Analysis) -> dict[str, Any]:
+    deal, (address, placing) = analysis.deal, analysis.next_deal()
+    assert deal.log
+    return {
+        "document": ending_document(deal.game, deal.log, deal.me, placing),
+        "record": deal.record.line(),
+        "next": msgspec.to_builtins(address),
+        "is_match_over": placing is not None,
+    } | old_keys.analyse_ending(deal, placing)
 
 
 def warm_up() -> None:

@@ -1,4 +1,8 @@
-"""Play: the browser keeps the match as its seed and its moves, and sends them with each new one."""
+"""The Play screen: a match against computer players.
+
+The browser keeps the match as its seed and its moves, and sends them with each request. The server replays
+them, does what is asked, and sends a *frame*, which is everything on the screen, after each new move.
+"""
 
 from typing import Any
 
@@ -6,64 +10,55 @@ import msgspec
 
 from cbsim.advice.hints import is_for_the_match
 from cbsim.errors import InputError
-from cbsim.formats.actions import read_action
+from cbsim.games.registry import load_game
+from cbsim.phrases import phrase
+from cbsim.play.against_cbsim import MatchInProgress
 from cbsim.play.choice import choice_in
-from cbsim.play.deal_account import deal_account
-from cbsim.play.match import MatchInProgress
-from cbsim.play.news import (
-    cut_short_sentences,
-    deal_heading,
-    news_of_action,
-    not_played_sentence,
-    placing_sentence,
-    score_columns,
-)
-from cbsim.play.score_sheet import sheet_columns
+from cbsim.play.commentary import reminder_of_cards_received
+from cbsim.play.following.address import address_of, opponents_in_words
 from cbsim.plumbing.files import check_format
 from cbsim.reviews.judging import EVERY_LEVEL
-from cbsim.rules.actions import describe_choices
 from cbsim.rules.numbers import read_seed, read_threads
-from cbsim.rules.view import view_of
-from cbsim.web.address import address_of, opponents_in_words
-from cbsim.web.advice_data import advice_data, table_data, why_data
+from cbsim.web import old_keys
 from cbsim.web.card_table import card_table
-from cbsim.web.fields import game_in_form
-from cbsim.web.jobs import Tell
-from cbsim.web.limits import not_built_in
-from cbsim.web.page_wording import with_labels
-from cbsim.words import quoted
+from cbsim.web.jobs import Event, Tell
+from cbsim.web.requests import not_built_in
+from cbsim.web.screens.analyse import advice_event, why_event
 
 MATCH_FORMAT = 1
 OPPONENTS = (*EVERY_LEVEL, "search")
 
 
 class SavedMatch(msgspec.Struct, forbid_unknown_fields=True):
+    """A match as the browser stores it."""
+
     format: int
     game: str
     rules: str
-    opponents: list[str]  # in turn order after the person
+    opponents: list[str]  # one for every seat, or one for each in turn order after the person
     seed: int
-    deal: int  # from 1, counting redeals; it may be one that has had no move yet
-    moves: list[int]  # every seat's, as action ids
+    deal: int  # the deal on the screen, from 1, counting any that were thrown in. It may have no move yet
+    moves: list[int]  # the ids of every seat's actions
 
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
-    """With nothing to do, the others play on to the person's turn."""
+    """With neither an action nor undo, the opponents just play on to the person's turn."""
 
     match: SavedMatch
     action: str = ""
     undo: bool = False
 
 
-def _resumed(body: Body) -> MatchInProgress:
-    saved = body.match
+def _resumed(saved: SavedMatch) -> MatchInProgress:
     check_format("the saved match", saved.format, MATCH_FORMAT)
     for name in saved.opponents:
         if name not in OPPONENTS:
             raise not_built_in(name, OPPONENTS)
     if not saved.opponents:
         raise InputError("a match names one opponent or three.")
-    match = MatchInProgress(game_in_form(saved.game, saved.rules), saved.opponents, read_seed(saved.seed))
+    match = MatchInProgress(
+        load_game(saved.game, saved.rules or None), saved.opponents, read_seed(saved.seed)
+    )
     match.resume(saved.moves)
     if saved.deal > len(match.records):
         match.next_deal()
@@ -71,64 +66,52 @@ def _resumed(body: Body) -> MatchInProgress:
 
 
 def play(body: Body, tell: Tell) -> None:
-    """Tell how the table looks after each move, up to the person's next turn."""
-    match = _resumed(body)
-    before, news = match.state, []
+    """Make or take back the person's move, and then play on to their next turn."""
+    match = _resumed(body.match)
+    news: list[str] = []
     if body.undo:
-        news = [with_labels(f"Took back {match.undo()}.")]
+        news = [phrase("Took back {}.", match.undo())]
     elif body.action:
-        legal = match.state.legal_actions() if match.my_turn else ()
-        if not legal:
-            raise InputError("it is not your turn.")
-        if not (action := read_action(match.game, before, body.action, legal)):
-            raise InputError(
-                f"{quoted(body.action)} is not legal here. Choose {describe_choices(legal, 'or')}."
-            )
-        match.play(action)
-        news = news_of_action(match.game, before, match.state, match.my_seat)
-    tell(_frame(match, news))
-    while match.state.decision and not match.my_turn:
-        before = match.state
+        match.play(match.read_action(body.action))
+        news = match.news()
+    tell(_frame_event(match, news))
+    while not (match.log.is_over or match.my_turn):
         match.play_opponent()
-        tell(_frame(match, news_of_action(match.game, before, match.state, match.my_seat)))
+        tell(_frame_event(match, match.news()))
 
 
 def hint(body: Body, tell: Tell) -> None:
-    found = _resumed(body).hint(read_threads(None))
-    tell({"advice": with_labels(advice_data(found.evaluation))})
-    tell({"why": with_labels(why_data(found.why()))})
+    found = _resumed(body.match).hint(read_threads(None))
+    tell(advice_event(found.evaluation))
+    tell(why_event(found.why()))
 
 
-def _frame(match: MatchInProgress, news: list[str]) -> dict[str, Any]:
+def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
     game, state, me, records = match.game, match.state, match.my_seat, match.records
-    standing, settings = state.standing, match.settings()
+    # Opponents of one level are "casual #2" and so on in a record, but the table shows their seats anyway.
     names = ["" if seat == me else name.partition(" #")[0] for seat, name in enumerate(records[-1].players)]
     table = card_table(game, state, me, names)
-    announcements = game.text.announcements(state, me) if state.decision else []
+    announcements = [] if match.log.is_over else game.text.announcements(state, me)
     frame: dict[str, Any] = {
-        "heading": deal_heading(game.rules, standing.round, standing.rounds, me),
+        "heading": match.heading,
         "announcements": [each for each in announcements if each.rstrip(".") not in table["facts"]],
         "table": table,
         "news": news,
-        "sheet": table_data(sheet_columns(records, me)),
+        "sheet_document": match.score_sheet(),
         "can_undo": match.can_undo,
         "deal": len(records),
-        "is_over": match.over,
+        "is_over": match.is_over,
     }
-    if state.got[me] and not (state.play and state.play.trick_number > 1):
-        frame["received"] = f"You got {' '.join(state.got[me])}."
+    if received := reminder_of_cards_received(state, me):
+        frame["received"] = received
     if match.my_turn:
-        address = address_of(view_of(state), settings, is_for_the_match(standing))
-        frame |= {"choice": choice_in(game, state, me)._asdict(), "address": msgspec.to_builtins(address)}
-    if not state.decision:
-        frame["ending"] = ["The deal is over." if state.play else not_played_sentence(state)]
-        frame["result"] = with_labels(table_data(score_columns(state, me)))
-        frame["account"] = deal_account(game, state, me)
-        frame["records"] = "".join(record.line() for record in records)
-        frame["opponents"] = opponents_in_words(settings)
-    if match.over:
-        frame["ending"] = [
-            placing_sentence(game.rules, match.placing),
-            *cut_short_sentences(game.rules, match.placing),
-        ]
-    return {"frame": frame, "moves": [action.id for action in match.history]}
+        address = address_of(match.view, match.settings(), is_for_the_match(state.standing))
+        frame["choice"] = choice_in(game, state, me)._asdict()
+        frame["address"] = msgspec.to_builtins(address)  # for the link to Analyse
+    if match.log.is_over:
+        frame["ending_document"] = match.ending()
+        frame["records"] = "".join(
+            record.line() for record in records
+        )  # these two are for the link to Review
+        frame["opponents"] = opponents_in_words(match.settings())
+    return {"frame": frame | old_keys.play_frame(match), "moves": match.action_ids}

@@ -1,21 +1,18 @@
+"""The dialogue of `cbsim play`."""
+
 import json
-import re
 
 import pytest
 
-
-def test_the_quiz_costs_each_call_and_keeps_a_total(cli, typing):
-    typing("nine", "8", "8", "quit")
-    status, out, _ = cli("quiz", "--seed", 5, "--deals", 500)
-    costs = [float(cost) for cost in re.findall(r"Your call, 8, costs ([\d.]+)", out)]
-    assert status == 0 and "'nine' is not a legal call" in out and "seed 5" in out
-    assert len(costs) == out.count("Your tricks by suit") == 2
-    assert float(re.findall(r"Lost so far: ([\d.]+)", out)[-1]) == pytest.approx(sum(costs), abs=0.11)
+import cbsim
+from cbsim.cli import asking
+from cbsim.rules.view import view_of
 
 
-def test_the_quiz_draws_a_fresh_seed(cli, typing):
-    typing()
-    assert cli("quiz")[1] != cli("quiz")[1]
+@pytest.fixture(autouse=True)
+def few_playouts(monkeypatch):
+    monkeypatch.setattr("cbsim.advice.hints.HINT_PLAYOUTS", 20_000)
+    monkeypatch.setattr("cbsim.reviews.judging.REVIEW_PLAYOUTS", 4000)
 
 
 def test_quitting_a_game_saves_it_for_review(cli, typing, tmp_path):
@@ -73,14 +70,31 @@ def test_a_hint_for_points_owns_up_to_a_better_chance_of_the_match(cli, typing):
     assert "Call 3." in out and "For the match, 4 is better" in out
 
 
-def test_the_quiz_asks_your_own_mistakes_again_from_the_costliest(cli, typing):
-    typing("8", "quit")
-    cli("play", "--seed", 11, "--seat", 2, "--opponents", "beginner:bold=2", "--save", "game")
-    typing("7")
-    status, out, _ = cli("quiz", "--from", "game")
-    assert status == 0 and "1 position to try again" in out and "Hand 1 of 1: ♠J942 ♥K3" in out
-    assert "Your call, 7, costs" in out and "7 is made" in out and "you chose 8, which lost" in out
+@pytest.mark.parametrize(
+    ("name", "seed", "shown"),
+    [
+        ("hearts", 1, ["3 cards to pass", "You get ", "Points: "]),
+        ("euchre", 1, ["The dealer, seat 4, turns up", "Your discard", "are trumps"]),
+        ("pinochle", 7, ["Your trump", "You get ", "cards to return", "Meld for you"]),
+    ],
+)
+def test_each_kind_of_decision_is_asked_for_and_the_deal_can_be_read_back(
+    cli, typing, monkeypatch, read_deals, tmp_path, name, seed, shown
+):
+    def ask(terminal, game, state, legal, commands):
+        """Open the bidding if nobody else has, and quit after four tricks."""
+        is_enough = state.play and state.play.trick_number > 4
+        is_first_call = not any(call.kind.name != "PASS" for call in state.calls)
+        choice = str(legal[1]) if not state.play and is_first_call else basic.act(view_of(state))
+        typing("quit" if is_enough else choice.lower())
+        return asking.ask(terminal, game, state, legal, commands)
+
+    basic = cbsim.player("basic")
+    monkeypatch.setattr("cbsim.cli.play.ask", ask)
     typing()
-    assert "nothing to try again" in cli("quiz", "--from", "game", "--decision", "card")[1]
-    assert "♠J942" not in cli("quiz", "--from", "game", "--seat", 1)[1]
-    assert cli("quiz", "--player", "you")[0] == cli("quiz", "--from", "missing")[0] == 2
+    status, out, err = cli(
+        "play", "--game", name, "--seed", seed, "--seat", 4, "--opponents", "basic", "--save", "game"
+    )
+    assert status == 0 and [each for each in shown if each not in out] == [], err
+    (record,), warnings = read_deals((tmp_path / "game").read_text())
+    assert len(record.log.played) >= 12 and not warnings

@@ -1,10 +1,12 @@
+"""A match against computer players, with no front end."""
+
 from collections import Counter
 
 import pytest
 
 import cbsim
 from cbsim.games.registry import load_game
-from cbsim.play.match import MatchInProgress
+from cbsim.play.against_cbsim import MatchInProgress
 from cbsim.rules.actions import bid_of
 
 
@@ -21,7 +23,7 @@ def test_a_match_is_played_with_no_terminal(capsys):
     while True:
         seats.append(match.my_seat)
         play_deal(match)
-        if match.over:
+        if match.is_over:
             break
         match.next_deal()
     totals = Counter()
@@ -29,6 +31,14 @@ def test_a_match_is_played_with_no_terminal(capsys):
         totals.update(dict(zip(record.players, record.scores, strict=True)))
     assert seats == [2, 1, 0] and match.placing.deals == 3
     assert match.placing.place == sum(total > totals["you"] for total in totals.values())
+    ((_, sheet),) = match.score_sheet().blocks
+    assert [row[:2] for row in sheet.rows] == [
+        *(
+            (str(deal), f"{record.scores[seat] / 10:+.1f}")
+            for deal, record, seat in zip((1, 2, 3), match.records, seats, strict=True)
+        ),
+        ("Total", f"{totals['you'] / 10:.1f}"),
+    ]
     assert capsys.readouterr().out == ""
 
 
@@ -39,11 +49,10 @@ def test_a_move_that_is_not_allowed_changes_nothing():
         (lambda: match.play(bid_of(9)), "9 is not a legal call"),
         (match.play_opponent, "no opponent is to move"),
         (match.next_deal, "no deal to start"),
-        (lambda: match.placing, "not over"),
     ):
         with pytest.raises(cbsim.InputError, match=cause):
             move()
-    assert match.state is start
+    assert match.state is start and match.placing is None
     match.play(bid_of(3))
     for peek in lambda: match.view, match.hint, lambda: match.play(bid_of(3)):
         with pytest.raises(cbsim.InputError, match="not your turn"):
@@ -60,7 +69,8 @@ def test_a_hint_is_the_advice_for_what_the_person_sees():
     assert hint.of_best.expected_score == pytest.approx(advice.options[0].expected_score, abs=0.08)
 
 
-def test_a_match_resumes_from_its_history_with_the_same_choices_to_undo(name):
+@pytest.mark.parametrize("name", ["callbreak", "hearts", "pinochle"])
+def test_a_match_resumes_from_its_action_ids_with_the_same_choices_to_undo(name):
     game = load_game(name)
     match = MatchInProgress(game, "basic", seed=3)
     while not (match.can_undo and match.state.play and match.state.play.trick_number > 1):
@@ -71,11 +81,11 @@ def test_a_match_resumes_from_its_history_with_the_same_choices_to_undo(name):
         else:
             match.play_opponent()
     resumed = MatchInProgress(game, "basic", seed=3)
-    resumed.resume(action.id for action in match.history)
+    resumed.resume(match.action_ids)
     assert resumed.view == match.view and resumed.undo() == match.undo()
-    assert resumed.view == match.view and resumed.history == match.history
+    assert resumed.view == match.view and resumed.action_ids == match.action_ids
 
 
-def test_a_history_that_does_not_fit_is_refused_by_its_move():
+def test_action_ids_that_do_not_fit_are_refused_by_the_move():
     with pytest.raises(cbsim.InputError, match="move 2 of the saved match"):
         MatchInProgress(load_game(), "basic", seed=1).resume([bid_of(3).id, bid_of(12).id])
