@@ -4,6 +4,8 @@ import operator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from cbsim.contests.outcomes import Array, Outcomes
 from cbsim.contests.result import ContestResult
 from cbsim.plumbing.statistics import Z_95, Moments
@@ -102,7 +104,7 @@ class ArenaSums:
             tuple(
                 Moments.of(margin[:, player], by_match.played[:, player]) for player in rules.seating.seats
             ),
-            by_match.map(lambda values: values.sum(axis=0)),
+            by_match.map(lambda values: np.einsum("mp->p", values)),  # several times as fast as `sum`
         )
 
     def __add__(self, other: "ArenaSums") -> "ArenaSums":

@@ -67,7 +67,7 @@ def outcomes_by_round(deals: Iterable[ScoredDeals]) -> Iterator[Array]:
             by_seat["bids"] = batch.bids.take(matches, axis=0)
         # The board has moved on to the next deal's seats, in which each player has dropped one.
         for name, values in ("bags", after.bags), ("wins", after.wins):
-            if values.any():
+            if np.count_nonzero(values):
                 by_seat[name] = values.take(matches, axis=0).take(rules.seating.starting_with(-1), axis=1)
         outcomes = np.zeros((len(round), *events.shape), np.int16)
         for name, values in by_seat.items():
@@ -76,7 +76,7 @@ def outcomes_by_round(deals: Iterable[ScoredDeals]) -> Iterator[Array]:
         # A deal that does not count is written too, and its redeal then overwrites it.
         rows = matches if len(matches) < batch.size else slice(None)
         round[:, rows] = outcomes.take(list(map(seated.index, rules.seating.seats)), axis=2)
-        if not after.redeals.any():
+        if not np.count_nonzero(after.redeals):
             yield round
             round = None
 

@@ -44,7 +44,7 @@ def _now() -> float:
 
 
 def _has_alarm() -> bool:
-    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    return hasattr(signal, "setitimer") and threading.get_ident() == threading.main_thread().ident
 
 
 def _ring(*_: object) -> None:

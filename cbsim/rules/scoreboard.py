@@ -148,7 +148,7 @@ class Scoreboard:
     @property
     def is_over(self) -> bool:
         """Whether every match has ended."""
-        return not self.live.any()
+        return not np.count_nonzero(self.live)
 
     def placing(self, player: int, match: int = 0) -> Placing | None:
         """Return how a player finished, or None while the match goes on."""
@@ -182,29 +182,28 @@ class Scoreboard:
     def after_deals(
         self, matches: NDArray[np.intp], scores: NDArray[Any], events: NDArray[Any], bags: NDArray[Any] | None
     ) -> "Scoreboard":
-        """Return the board after a deal in each of some live matches. The arrays are [one of those, seat].
+        """Return the board after a deal in each of some live matches, which are given in order.
 
-        `bags` is ignored in a game that has none. A deal that must be dealt again only adds to `redeals`.
+        The arrays are [one of those matches, seat], and `bags` is ignored in a game that has none. A deal
+        that must be dealt again only adds to `redeals`.
         """
-        rules, seats = self.rules, self.rules.seating.size
-        board = self
+        rules, board = self.rules, self
         if rules.scoring.redeal_event:
             counts = (events[:, 0] & rules.scoring.redeal_event) == 0
-            board = self._with(matches, {"redeals": np.where(counts, 0, self.redeals[matches] + 1)})
+            board = self._with(matches, redeals=np.where(counts, 0, self.redeals[matches] + 1))
             matches, scores, events = matches[counts], scores[counts], events[counts]
             bags = None if bags is None else bags[counts]
         totals, round = self.totals.take(matches, axis=0) + scores, self.round[matches]
-        changes = {"totals": totals, "round": round + 1}
+        by_seat, by_match = {"totals": totals}, {"round": round + 1}
         if rules.scoring.has_bags and bags is not None:
-            changes["bags"] = bags
-        if (wins := _win_shares(rules, totals, events, round >= self.last_round)) is not None:
-            changes |= {"wins": wins, "live": ~wins.any(axis=1)}
+            by_seat["bags"] = bags.astype(np.int64)
+        if ending := _ending(rules, totals, events, round >= self.last_round):
+            by_seat["wins"], by_match["live"] = ending
         if self.deal_passes:
             old_seats = rules.seating.starting_with(1)
-            for name in changes.keys() & {"totals", "bags", "wins"}:
-                changes[name] = changes[name].take(old_seats, axis=1)
-            changes["dealer"] = (self.dealer[matches] + 1) % seats
-        board = board._with(matches, changes)
+            by_seat = {name: values.take(old_seats, axis=1) for name, values in by_seat.items()}
+            by_match["dealer"] = (self.dealer[matches] + 1) % rules.seating.size
+        board = board._with(matches, **by_seat, **by_match)
         if len(matches) and not self.round_is_known:
             return replace(board, round_is_known=True, round_is_assumed=False)
         return board
@@ -212,45 +211,49 @@ class Scoreboard:
     def restarted(self) -> "Scoreboard":
         """Return the board with a new match in place of each one that is over."""
         (over,) = (~self.live).nonzero()
-        return (
-            self._with(over, {"totals": 0, "bags": 0, "wins": 0, "live": True, "round": 1})
-            if len(over)
-            else self
-        )
+        if not len(over):
+            return self
+        totals, bags, wins = np.zeros((3, len(over), self.rules.seating.size), np.int64)
+        live, round = np.ones(len(over), bool), np.ones(len(over), np.int64)
+        return self._with(over, totals=totals, bags=bags, wins=wins, live=live, round=round)
 
-    def _with(self, matches: NDArray[np.intp], changes: dict[str, Any]) -> "Scoreboard":
-        """Return a copy in which these matches have new values in the named arrays."""
-        arrays = {name: getattr(self, name).copy() for name in changes}
-        for name, values in changes.items():
-            arrays[name][matches] = values
+    def _with(self, matches: NDArray[np.intp], **arrays: NDArray[Any]) -> "Scoreboard":
+        """Return a copy in which some matches, given in order, have new values in the named arrays."""
+        if len(matches) < len(self.live):
+            for name, values in arrays.items():
+                arrays[name] = getattr(self, name).copy()
+                arrays[name][matches] = values
         return Scoreboard(**vars(self) | arrays)
 
 
-def _win_shares(
+def _ending(
     rules: Rules, totals: Integers, events: NDArray[Any], is_last_round: NDArray[np.bool_]
-) -> Integers | None:
-    """Return each seat's share of `WHOLE_WIN` after a deal, or None if no match can have ended.
+) -> tuple[Integers, NDArray[Any]] | None:
+    """Return each seat's share of `WHOLE_WIN` after a deal, and which matches go on; or None if all must.
 
     The shares are 0 in a match that goes on. Partners who win both get a whole win.
     """
     match, over = rules.match, is_last_round
-    if not (over.any() or match.winning_event or (match.target and totals.max(initial=0) >= match.target)):
+    may_reach_target = match.target and totals.max(initial=0) >= match.target
+    if not (may_reach_target or match.winning_event or np.count_nonzero(over)):
         return None
+    totals, events = totals.T.copy(), events.T.copy()  # NumPy reduces a short first axis far faster
     leads = score_sign(rules.trick_rules) * totals
-    first = leads == leads.max(axis=1, keepdims=True)
+    first = leads == leads.max(axis=0)
     if match.target:
         reached = totals >= match.target
         if match.declarer_wins_ties:
-            first = np.where(reached.all(axis=1, keepdims=True), (events & MADE) != 0, first)
-        sides_are_level = first.all(axis=1) & rules.seating.partners
-        over = over | (reached.any(axis=1) & ~sides_are_level)
+            first = np.where(reached.all(axis=0), (events & MADE) != 0, first)
+        sides_are_level = first.all(axis=0) & rules.seating.partners
+        over = over | (reached.any(axis=0) & ~sides_are_level)
     if match.winning_event:
         outright = (events & match.winning_event) != 0
-        first = np.where(outright.any(axis=1, keepdims=True), outright, first)
-        over = over | outright.any(axis=1)
-    to_share = WHOLE_WIN * len(rules.seating.side_of(0))
-    shares = to_share // first.sum(axis=1, keepdims=True).clip(min=1)
-    return np.where(first & over[:, None], shares, 0)
+        first = np.where(outright.any(axis=0), outright, first)
+        over = over | outright.any(axis=0)
+    winners = first & over
+    count = winners.sum(axis=0)
+    shares = WHOLE_WIN * len(rules.seating.side_of(0)) // np.maximum(count, 1)
+    return np.ascontiguousarray((winners * shares).T), count == 0
 
 
 # What the totals imply, for a user or a file that gives nothing else.

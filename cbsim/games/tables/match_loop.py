@@ -62,13 +62,13 @@ class MatchLoop:
     def play(self) -> Iterator[ScoredDeals]:
         """Deal and play until every match is over or, if they are endless, until every table is paused."""
         if self._endless:
-            while self._between_deals.any():
+            while np.count_nonzero(self._between_deals):
                 yield from self._deal(self._between_deals)
             return
         while not self.board.is_over:
             for redeals in redeal_counts(self.board.rules):
                 yield from self._deal(self.board.redeals > 0 if redeals else self.board.live)
-                if not self.board.redeals.any():
+                if not np.count_nonzero(self.board.redeals):
                     break
 
     def _deal(self, waiting: Mask) -> Iterator[ScoredDeals]:

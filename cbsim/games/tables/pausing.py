@@ -68,7 +68,8 @@ class PausingTables(ABC):
             tables.deal(
                 fresh, waiting & (setups == round), self._outside[board.dealer], board.round, self.rng
             )
-        self.batches = {round: tables for round, tables in self.batches.items() if tables.are_in_use.any()}
+        if len(self.batches) > 1:
+            self.batches = {round: each for round, each in self.batches.items() if each.are_in_use.any()}
 
     def advance(self, board: Scoreboard) -> Iterator[EndedDeals]:
         for tables in self.batches.values():

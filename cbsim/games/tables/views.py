@@ -8,10 +8,11 @@ from cbsim.games.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURN
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
-from cbsim.rules.actions import EXCHANGE_DECISIONS, give_cards
+from cbsim.rules.actions import EXCHANGE_DECISIONS, Action, give_cards
 from cbsim.rules.cards import Card
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.ranking import Ranking
+from cbsim.rules.rules import State
 from cbsim.rules.scoreboard import Scoreboard
 from cbsim.rules.view import View, view_of
 
@@ -20,8 +21,10 @@ from cbsim.rules.view import View, view_of
 class _Followed:
     """How much of one table's deal has been read from its rows so far."""
 
-    log: DealLog  # up to the opening lead. The cards after that are in `played`, which is faster
-    turns: int = 0  # how many entries of the table's history are in the log
+    dealt: State
+    state: State  # as far as the opening lead. The cards after that only go in `played`, which is faster
+    actions: tuple[Action, ...] = ()  # those that led to it
+    turns: int = 0  # how many entries of the table's history those actions account for
     at_opening_lead: dict[int, View] = field(default_factory=dict)  # by seat
     turns_in_play: int = 0
     played: tuple[Card, ...] = ()
@@ -43,7 +46,7 @@ class TableViews:
     def log(self, table: int) -> DealLog:
         """Return a table's deal so far. A pass of several cards is left out until all of them are chosen."""
         followed = self._follow(table)
-        return followed.log.after_cards(followed.played)
+        return DealLog(followed.dealt, followed.actions).after_cards(followed.played)
 
     def view(self, table: int) -> View:
         """Return the view of the seat that a table is asking.
@@ -51,7 +54,7 @@ class TableViews:
         In the play it is read from the rows, which is several times as fast as applying the plain rules.
         """
         followed = self._follow(table)
-        state, played = followed.log.state, followed.played
+        state, played = followed.state, followed.played
         if not (play := state.play):
             return view_of(state)
         rows = self.tables.rows[table // LANES, : POINTS + SEATS, table % LANES].tolist()
@@ -83,16 +86,16 @@ class TableViews:
             dealt = state_as_dealt(
                 self.tables.game, self.tables.batch.deal(table), self.board.standing(table)
             )
-            self._followed[table] = _Followed(DealLog(dealt))
+            self._followed[table] = _Followed(dealt, dealt)
         followed = self._followed[table]
         if not followed.hands:
             self._follow_before_play(followed, *divmod(table, LANES))
-        if play := followed.log.state.play:
+        if play := followed.state.play:
             self._follow_play(followed, play.ranking, *divmod(table, LANES))
         return followed
 
     def _follow_play(self, followed: _Followed, ranking: Ranking, group: int, lane: int) -> None:
-        followed.hands = followed.hands or [list(followed.log.state.held(seat)) for seat in range(SEATS)]
+        followed.hands = followed.hands or [list(followed.state.held(seat)) for seat in range(SEATS)]
         rows, first = self.tables.rows, followed.turns_in_play
         followed.turns_in_play = end = rows.item(group, TURN, lane)
         for turn in range(first, end):
@@ -108,7 +111,7 @@ class TableViews:
             group, lane, followed.turns : tables.rows[group, TURNS_BEFORE_PLAY, lane]
         ].tolist()
         while ids:
-            state, action, turns = followed.log.state, tables.space.actions[ids[0]], 1
+            state, action, turns = followed.state, tables.space.actions[ids[0]], 1
             if state.decision in EXCHANGE_DECISIONS:
                 turns = len(tables.game.kernel.steps_of(state))
                 if len(ids) < turns:
@@ -116,8 +119,5 @@ class TableViews:
                 action = give_cards(
                     state.rules.pack.in_order(tables.space.cards[each] for each in ids[:turns])
                 )
-            followed.log, followed.turns, ids = (
-                followed.log.after(action),
-                followed.turns + turns,
-                ids[turns:],
-            )
+            followed.state, followed.actions = state.apply(action), (*followed.actions, action)
+            followed.turns, ids = followed.turns + turns, ids[turns:]
