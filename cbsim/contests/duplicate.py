@@ -14,8 +14,6 @@ from dataclasses import dataclass
 from itertools import groupby, zip_longest
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
 from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
 from cbsim.formats.records import Record, distinct_names
 from cbsim.games.dealer import draw_fresh_deals
@@ -126,27 +124,14 @@ class _KernelTables:
                 self._duplicate.seed, "arena play", self._block.number, self._replay, round - 1
             )
         batch.set_policies([simulator.indices[player] for player in board.seated(matches[0])])
-        _write_standings(batch, board, round)
+        batch.set_totals(board.totals)
+        if board.rules.scoring.has_bags:
+            batch.set_bags(board.bags)
         self._simulator, self._dealt = simulator, EndedDeals(simulator.game, batch, matches)
 
     def advance(self, board: Scoreboard) -> Iterator[EndedDeals]:
         self._simulator.play_out(self._dealt.batch, self._rng)
         yield self._dealt
-
-
-def _write_standings(batch: DealBatch, board: Scoreboard, round: int) -> None:
-    """Give each deal of a batch its match's totals and bags.
-
-    The kernel also plays the deals of matches that are over, and those can change how many numbers `random`
-    draws. So a seed's results depend on these too: their totals go on passing round, and their bags lapse.
-    """
-    rules, totals, rounds_since_over = board.rules, board.totals, (round - board.round)[:, None]
-    if rules.match.has_blind_bids:  # no other decision looks at the totals
-        seats = (np.arange(rules.seating.size) + rounds_since_over) % rules.seating.size
-        totals = np.take_along_axis(totals, seats, axis=1)
-    batch.set_totals(totals)
-    if rules.scoring.has_bags:
-        batch.set_bags(board.bags * (rounds_since_over == 0))
 
 
 class _Round(NamedTuple):
