@@ -48,37 +48,33 @@ def outcomes_by_round(deals: Iterable[ScoredDeals]) -> Iterator[Array]:
     """Yield each round of one replay as [field of `Outcomes`, match, player], once its redeals are done."""
     round = None
     for scored in deals:
-        rules, batch, matches, after = (
-            scored.before.rules,
-            scored.deals.batch,
-            scored.deals.matches,
-            scored.after,
-        )
+        board, matches = scored.after, scored.deals.matches
         if round is None:
-            round = np.zeros((len(Outcomes._fields), batch.size, rules.seating.size), np.int16)
-        seated, events = scored.before.seated(matches[0]), scored.events
-        by_seat = {
-            "scores": scored.scores,
-            "tricks": batch.tricks.take(matches, axis=0),
-            "made": (events & MADE) != 0,
-            "attempted": (events & ATTEMPTED) != 0,
-        }
-        if rules.spec.bids_tricks:
-            by_seat["bids"] = batch.bids.take(matches, axis=0)
-        # The board has moved on to the next deal's seats, in which each player has dropped one.
-        for name, values in ("bags", after.bags), ("wins", after.wins):
-            if np.count_nonzero(values):
-                by_seat[name] = values.take(matches, axis=0).take(rules.seating.starting_with(-1), axis=1)
-        outcomes = np.zeros((len(round), *events.shape), np.int16)
-        for name, values in by_seat.items():
-            outcomes[Outcomes._fields.index(name)] = values
-        outcomes[Outcomes._fields.index("played")] = 1
-        # A deal that does not count is written too, and its redeal then overwrites it.
-        rows = matches if len(matches) < batch.size else slice(None)
-        round[:, rows] = outcomes.take(list(map(seated.index, rules.seating.seats)), axis=2)
-        if not np.count_nonzero(after.redeals):
+            round = np.zeros((len(Outcomes._fields), *board.totals.shape), np.int16)
+        redealt = np.count_nonzero(board.redeals)
+        if redealt < len(matches):  # any that do not count are written too, and their redeals overwrite them
+            round[:, matches if len(matches) < len(board.live) else slice(None)] = _by_player(scored)
+        if not redealt:
             yield round
             round = None
+
+
+def _by_player(scored: ScoredDeals) -> Array:
+    """Return the outcomes of deals that were seated alike, as [field of `Outcomes`, deal, player]."""
+    rules, board, batch, matches = scored.after.rules, scored.after, scored.deals.batch, scored.deals.matches
+    array = np.zeros((len(Outcomes._fields), *scored.scores.shape), np.int16)
+    by_seat = Outcomes._make(array)
+    by_seat.scores[:], by_seat.played[:] = scored.scores, 1
+    by_seat.made[:], by_seat.attempted[:] = (scored.events & MADE) != 0, (scored.events & ATTEMPTED) != 0
+    by_seat.tricks[:] = batch.tricks.take(matches, axis=0)
+    if rules.spec.bids_tricks:
+        by_seat.bids[:] = batch.bids.take(matches, axis=0)
+    for field, values in (by_seat.bags, board.bags), (by_seat.wins, board.wins):
+        if np.count_nonzero(values):
+            # The board has moved on to the next deal, in which each player has dropped one seat.
+            field[:] = values.take(matches, axis=0).take(rules.seating.starting_with(-1), axis=1)
+    seated = scored.before.seated(matches[0])
+    return array.take(list(map(seated.index, rules.seating.seats)), axis=2)
 
 
 def outcomes_of_replays(replays: Sequence[Sequence[Array]]) -> Outcomes:

@@ -138,8 +138,3 @@ def _recording(
         for table in sorted(held_back):
             for record in held_back[table]:
                 keep(record)
-
-
-class OutsideMatches:
-    def __init__(self, duplicate: Duplicate, entrants: Sequence[Entrant], block: Block) -> None:
-        self.in_turn = functools.partial(play_with_outside_players, duplicate, entrants, block)

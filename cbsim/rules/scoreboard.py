@@ -133,8 +133,8 @@ class Scoreboard:
 
     def seated(self, match: int = 0) -> tuple[int, ...]:
         """Return the player in each seat of a match's next deal."""
-        seating = self.rules.seating
-        return seating.starting_with(seating.after(self.dealer.item(match)))
+        first = self.dealer.item(match) + 1
+        return *range(first, self.rules.seating.size), *range(first)
 
     def seat_of(self, player: int, match: int = 0) -> int:
         """Return a player's seat in the next deal. After a match, that is the first deal of another."""
@@ -191,6 +191,8 @@ class Scoreboard:
         if rules.scoring.redeal_event:
             counts = (events[:, 0] & rules.scoring.redeal_event) == 0
             board = self._with(matches, redeals=np.where(counts, 0, self.redeals[matches] + 1))
+            if not np.count_nonzero(counts):
+                return board
             matches, scores, events = matches[counts], scores[counts], events[counts]
             bags = None if bags is None else bags[counts]
         totals, round = self.totals.take(matches, axis=0) + scores, self.round[matches]
@@ -200,11 +202,11 @@ class Scoreboard:
         if ending := _ending(rules, totals, events, round >= self.last_round):
             by_seat["wins"], by_match["live"] = ending
         if self.deal_passes:
-            old_seats = rules.seating.starting_with(1)
+            old_seats = [*range(1, rules.seating.size), 0]
             by_seat = {name: values.take(old_seats, axis=1) for name, values in by_seat.items()}
             by_match["dealer"] = (self.dealer[matches] + 1) % rules.seating.size
         board = board._with(matches, **by_seat, **by_match)
-        if len(matches) and not self.round_is_known:
+        if not self.round_is_known:
             return replace(board, round_is_known=True, round_is_assumed=False)
         return board
 

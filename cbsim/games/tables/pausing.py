@@ -57,14 +57,15 @@ class PausingTables(ABC):
 
     def deal(self, board: Scoreboard, waiting: Mask) -> None:
         setups = self._first_round_alike[(board.round - 1) % len(self._first_round_alike)]
-        for round in np.flatnonzero(np.bincount(setups[waiting])).tolist():
+        for round in np.bincount(setups[waiting]).nonzero()[0].tolist():
             if round not in self.batches:
                 self.batches[round] = self.batch_for(round)
             tables = self.batches[round]
             fresh = self.fresh_deals(tables.game, board, waiting)
             fresh.set_policies_by_deal(self._policies.take(board.dealer, axis=0))
             fresh.set_totals(board.totals)
-            fresh.set_bags(board.bags)
+            if board.rules.scoring.has_bags:
+                fresh.set_bags(board.bags)
             tables.deal(
                 fresh, waiting & (setups == round), self._outside[board.dealer], board.round, self.rng
             )
@@ -77,4 +78,4 @@ class PausingTables(ABC):
             if self._ask:
                 any_ended |= self._ask(views)
             if any_ended:
-                yield EndedDeals(tables.game, tables.batch, np.flatnonzero(tables.clear_finished()), views)
+                yield EndedDeals(tables.game, tables.batch, tables.clear_finished().nonzero()[0], views)
