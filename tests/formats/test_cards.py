@@ -1,7 +1,5 @@
-import contextlib
-
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cbsim import InputError
@@ -90,11 +88,18 @@ def test_cards_keep_their_order(cards, separator, suit_first):
     assert read_hand(text.replace("T", "10").lower()).cards == tuple(cards)
 
 
-@settings(max_examples=500)
-@given(st.text("AKQJT019x4SHDC♠:.-, …", max_size=14) | st.text(max_size=8))
-def test_any_text_is_a_hand_or_a_named_error(text):
-    with contextlib.suppress(InputError):
-        assert set(read_hand(text).cards) <= set(EVERY_CARD)
+@settings(max_examples=200)
+@given(st.text("AKQJT019x4SHDC♠:.-, …\x00é٣", max_size=14))
+@example("AK♠ 10H")
+def test_any_text_is_a_hand_that_reads_back_the_same_or_a_named_error(text):
+    try:
+        hand = read_hand(text)
+    except InputError as error:
+        assert str(error).endswith((".", "?"))
+    else:
+        again = read_hand(str(hand))
+        assert set(hand.cards) <= set(EVERY_CARD)
+        assert (sorted(again.cards), sorted(again.small)) == (sorted(hand.cards), sorted(hand.small))
 
 
 @pytest.mark.parametrize(

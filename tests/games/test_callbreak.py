@@ -7,6 +7,7 @@ from cbsim import InputError
 from cbsim.games.registry import load_game
 from cbsim.games.shipped_weights import shipped_weights_path
 from tests.helpers import HAND, after_cards, without_hands
+from tests.positions.asking import quick_advice
 
 
 def legal(played, hand, *rule):
@@ -39,7 +40,7 @@ def legal(played, hand, *rule):
         ("2H 3H 4H 5S", "3S 2D", "spade-lead=broken", "3S 2D"),
     ],
 )
-def test_legal_cards(played, hand, rule, cards):
+def test_the_legal_cards_are_those_that_the_rules_allow(played, hand, rule, cards):
     assert legal(played, hand, rule) == cards
 
 
@@ -54,7 +55,7 @@ def test_legal_cards(played, hand, rule, cards):
         ("call-bridge", 8, 7, -80),
     ],
 )
-def test_scores(rules, call, tricks, tenths):
+def test_a_deal_is_scored(rules, call, tricks, tenths):
     assert load_game(rules=rules).rules.score(call, tricks) == tenths
 
 
@@ -82,7 +83,7 @@ def test_bad_house_rules_are_named(rule, cause):
 
 def test_the_remedy_for_a_refusal_is_one_that_works():
     with pytest.raises(InputError, match="allowed without --rule max-call=6"):
-        cbsim.advise("...", rule=["max-call=6"], calls="7")
+        quick_advice("...", rule=["max-call=6"], calls="7")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_scores_under_house_rules(rules, call, tricks, tenths):
 
 def test_a_redeal_on_low_calls_is_worth_an_average_deal():
     table = {"rules": "min-total=9", "opponents": "strong"}
-    advice = cbsim.advise("5432.432.432.432", calls="2,2,3", only="1,2", deals=20_000, **table)
+    advice = quick_advice("5432.432.432.432", calls="2,2,3", only="1,2", deals=20_000, **table)
     redealt, played = advice.options
     average = cbsim.arena(["strong"] * 4, rules=table["rules"], deals=20_000).players[0].mean_score
     assert (redealt.option, redealt.extras["redeal"], played.extras["redeal"]) == ("1", 1, 0)
@@ -120,13 +121,13 @@ def test_a_deal_with_low_calls_does_not_count_in_a_match(tmp_path):
 
 def test_a_made_big_call_wins_the_match_from_any_score():
     position = {"calls": "1,1,1", "scores": "30,30,30,0", "round": "2/5", "only": "7,8", "deals": 500}
-    best, other = cbsim.advise("AKQJT987.A2.32.2", rules="big-call-bonus=wins", **position).options
+    best, other = quick_advice("AKQJT987.A2.32.2", rules="big-call-bonus=wins", **position).options
     assert (best.option, best.win) == ("8", 1) and other.win < 0.05
 
 
 def test_an_overtrick_limit_has_the_call_played_for_exactly():
     def best(rules):
-        return cbsim.advise(HAND, rules=rules, opponents="strong", deals=4000).options[0]
+        return quick_advice(HAND, rules=rules, opponents="strong", deals=4000).options[0]
 
     usual, limited = best(None), best("overtrick-limit=1")
     assert limited.make == pytest.approx(limited.tricks[int(limited.option)])
@@ -164,7 +165,7 @@ def test_a_redeal_is_not_counted_as_a_miss_with_no_tricks():
 
 
 def test_calls_that_already_reach_a_high_total_are_advised_on():
-    advice = cbsim.advise(HAND, rules="min-total=20", calls="7,6,6", opponents="strong", deals=100)
+    advice = quick_advice(HAND, rules="min-total=20", calls="7,6,6", opponents="strong", deals=100)
     assert not any(option.extras["redeal"] for option in advice.options)
 
 

@@ -4,12 +4,13 @@ import pytest
 import cbsim
 from cbsim.games.registry import load_game
 from tests.helpers import sampled_hands
+from tests.positions.asking import quick_advice
 
 GAME = load_game("euchre")
 
 
 def advise(hand, deals=3000, **flags):
-    return cbsim.advise(hand, game="euchre", deals=deals, **flags)
+    return quick_advice(hand, game="euchre", deals=deals, **flags)
 
 
 def worlds(hand, **flags):
@@ -104,7 +105,7 @@ def test_calls_may_be_spelt_out():
         ("JH JD AH KH QH", {"calls": "order", "played": "AS KS QS", "seat": 4}, "must include 9H"),
     ],
 )
-def test_impossible_positions(hand, flags, cause):
+def test_an_impossible_position_is_refused_with_its_cause(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
         advise(hand, turned="9H", **flags)
 
@@ -115,11 +116,11 @@ def test_impossible_positions(hand, flags, cause):
 def test_to_name_the_turned_suit_in_the_first_round_is_to_order(said, call):
     ask = {"game": "euchre", "turned": "9S", "deals": 10}
     assert (
-        cbsim.advise("JS AS 9D TC KH", calls=f"pass pass pass {said}", **ask).to_dict()["calls"][-1] == call
+        quick_advice("JS AS 9D TC KH", calls=f"pass pass pass {said}", **ask).to_dict()["calls"][-1] == call
     )
-    assert cbsim.advise("JS AS 9D TC KH", calls="pass", only=said, **ask).best == call
+    assert quick_advice("JS AS 9D TC KH", calls="pass", only=said, **ask).best == call
     with pytest.raises(cbsim.InputError, match="cannot have called"):
-        cbsim.advise("JS AS 9D TC KH", calls=f"pass pass pass pass {said}", **ask)
+        quick_advice("JS AS 9D TC KH", calls=f"pass pass pass pass {said}", **ask)
 
 
 def options(hand, rules, **flags):

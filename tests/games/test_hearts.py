@@ -9,6 +9,7 @@ from cbsim.games.registry import load_game
 from cbsim.rules.match import Standing
 from cbsim.rules.rules import new_state
 from tests.helpers import HAND, after_cards, legal_names, sampled_hands, without_hands
+from tests.positions.asking import quick_advice
 
 
 def no_pass(rules=None):
@@ -28,7 +29,7 @@ def no_pass(rules=None):
         ("2C 3C 4C 5C 6C QS 7C 8C", "4H 2D", "queen-breaks=on", "4H 2D"),
     ],
 )
-def test_legal_cards(played, hand, rules, legal):
+def test_the_legal_cards_are_those_that_the_rules_allow(played, hand, rules, legal):
     play = after_cards(without_hands(no_pass(rules)).play, played)
     assert " ".join(play.legal(hand.split())) == legal
 
@@ -48,20 +49,20 @@ def test_the_two_of_clubs_opens_a_deal_with_no_pass():
         ((26, 0, 0, 0), 50, "moon=add", (0, 26, 26, 26)),
     ],
 )
-def test_scores(points, total, rules, scores):
+def test_a_deal_is_scored(points, total, rules, scores):
     game = no_pass(rules)
     deal = without_hands(game, None, Standing((total, 0, 0, 0)))
     assert replace(deal, play=replace(deal.play, points=points)).result().scores == scores
 
 
 def test_every_pass_is_weighed_and_low_scores_rank_first():
-    advice = cbsim.advise("AKQ.432.65432.32", game="hearts", objective="score", deals=300)
+    advice = quick_advice("AKQ.432.65432.32", game="hearts", objective="score", deals=300)
     assert len(advice.options) == 286 and len(advice.table) == 10 and "QS" in advice.best
     assert advice.table.expected_score.is_monotonic_increasing
 
 
 def test_a_hand_of_winners_keeps_them_for_the_moon():
-    best = cbsim.advise("AK.AKQJT98.A2.32", game="hearts", deals=300).options[0]
+    best = quick_advice("AK.AKQJT98.A2.32", game="hearts", deals=300).options[0]
     assert best.extras["moon"] >= best.extras["own_moon"] > 0.5 and "A" not in best.option
 
 
@@ -87,15 +88,15 @@ def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
         ({"me": "strong:aces=first"}, "for Call Break"),
     ],
 )
-def test_impossible_positions(flags, cause):
+def test_an_impossible_position_is_refused_with_its_cause(flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
-        cbsim.advise(HAND, game="hearts", **flags)
+        quick_advice(HAND, game="hearts", **flags)
 
 
 def test_the_moon_rule_reads_scores_given_from_your_own_seat():
     ask = {"game": "hearts", "only": "2D 3C 2C", "deals": 300}
-    named = cbsim.advise("AK.AKQJT98.A2.32", scores="me=60,next=80,across=30,prev=40", **ask)
-    assert named.options == cbsim.advise("AK.AKQJT98.A2.32", scores="60,80,30,40", seat=1, **ask).options
+    named = quick_advice("AK.AKQJT98.A2.32", scores="me=60,next=80,across=30,prev=40", **ask)
+    assert named.options == quick_advice("AK.AKQJT98.A2.32", scores="60,80,30,40", seat=1, **ask).options
     assert named.options[0].expected_score < 0
 
 
@@ -143,9 +144,9 @@ def test_the_jack_is_taken_when_it_is_on_the_table_and_ducked_when_it_is_only_a_
         "deals": 2000,
     }
     hand = "K753.K84.A74.K6"
-    advice = cbsim.advise(hand, rules="jack=on", **position)
+    advice = quick_advice(hand, rules="jack=on", **position)
     taken, *others = advice.options
     assert (taken.option, taken.extras["jack"]) == ("AD", 1) and not any(
         each.extras["jack"] for each in others
     )
-    assert others[0].loss > 8 and "jack" not in cbsim.advise(hand, **position).options[0].extras
+    assert others[0].loss > 8 and "jack" not in quick_advice(hand, **position).options[0].extras

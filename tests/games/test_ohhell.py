@@ -5,6 +5,7 @@ import pytest
 import cbsim
 from cbsim.games.registry import load_game
 from tests.helpers import HAND, play_on, without_hands
+from tests.positions.asking import quick_advice
 
 
 def test_a_match_runs_down_to_one_card_and_back():
@@ -16,33 +17,33 @@ def test_a_match_runs_down_to_one_card_and_back():
 
 
 @pytest.mark.parametrize(("rules", "zero"), [(None, 15), ("zero=plain", 10)])
-def test_scores(rules, zero):
+def test_a_deal_is_scored(rules, zero):
     game = load_game("ohhell", rules).for_round(3)
     deal = play_on(without_hands(game, "2S"), "0,3,3,0")
     assert replace(deal, play=replace(deal.play, won=(0, 3, 5, 2))).result().scores == (zero, 13, 5, 2)
 
 
 def test_the_trump_ace_bids_one_whatever_the_others_bid():
-    best = cbsim.advise("AS", game="ohhell", turned="2S", bids="1,1,0", deals=200).options[0]
+    best = quick_advice("AS", game="ohhell", turned="2S", bids="1,1,0", deals=200).options[0]
     assert (best.option, best.make, best.expected_score) == ("1", 1, 11)
 
 
 @pytest.mark.parametrize(("hook", "options"), [("on", ["1"]), ("off", ["0", "1"])])
 def test_a_hooked_dealer_is_not_offered_the_bid_that_adds_up(hook, options):
-    advice = cbsim.advise("2H", game="ohhell", rules={"hook": hook}, turned="2S", bids="1,0,0", deals=200)
+    advice = quick_advice("2H", game="ohhell", rules={"hook": hook}, turned="2S", bids="1,0,0", deals=200)
     assert sorted(advice.table.option) == options
 
 
 def test_the_turned_card_is_out_of_play_and_so_may_others_be():
     def king(turned):
-        return cbsim.advise("KS", game="ohhell", turned=turned, only="1", deals=20_000).options[0].make
+        return quick_advice("KS", game="ohhell", turned=turned, only="1", deals=20_000).options[0].make
 
     assert king("AS") == 1 and king("2S") == pytest.approx(1 - 3 / 50, abs=0.006)
 
 
 def test_the_hand_gives_its_size_whether_as_dealt_or_as_held():
     ask = {"game": "ohhell", "turned": "2S", "bids": "1,1,0,0", "played": "AH 2H 3H 4H", "deals": 100}
-    assert cbsim.advise("AH KD 3C", **ask).options == cbsim.advise("KD 3C", seat=1, **ask).options
+    assert quick_advice("AH KD 3C", **ask).options == quick_advice("KD 3C", seat=1, **ask).options
 
 
 @pytest.mark.parametrize(
@@ -55,9 +56,9 @@ def test_the_hand_gives_its_size_whether_as_dealt_or_as_held():
         ("AS", {"bids": "2"}, "0 and 1"),
     ],
 )
-def test_impossible_positions(hand, flags, cause):
+def test_an_impossible_position_is_refused_with_its_cause(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
-        cbsim.advise(hand, game="ohhell", turned="2S", **flags)
+        quick_advice(hand, game="ohhell", turned="2S", **flags)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_a_miss_scores_nothing_or_less(scoring, scores):
 
 def test_thirteen_cards_have_no_trumps():
     position = {"game": "ohhell", "rules": "hands=1-13", "deals": 200}
-    best = cbsim.advise("AKQJT98765432...", seat=2, bids="3", **position).options[0]
+    best = quick_advice("AKQJT98765432...", seat=2, bids="3", **position).options[0]
     assert (best.option, best.mean_tricks) == ("0", 0)  # it can never get the lead
     with pytest.raises(cbsim.InputError, match="no card is turned"):
-        cbsim.advise(HAND, turned="2S", **position)
+        quick_advice(HAND, turned="2S", **position)

@@ -21,6 +21,7 @@ from tests.helpers import (
     sampled_hands,
     without_hands,
 )
+from tests.positions.asking import quick_advice
 
 GAME = load_game("pinochle")
 WON = {"game": "pinochle", "bids": "25,pass,pass,pass"}
@@ -82,7 +83,7 @@ def test_trick_points_always_total_25(policy):
         ("KS", "AD AD 9C", "AD 9C"),
     ],
 )
-def test_legal_cards(played, hand, legal):
+def test_the_legal_cards_are_those_that_the_rules_allow(played, hand, legal):
     play = after_cards(without_hands(GAME).start_play("H").play, played)
     assert " ".join(play.legal(hand.split())) == legal and not play.would_win(played.split()[-1])
 
@@ -91,7 +92,7 @@ def test_legal_cards(played, hand, legal):
     ("won", "points", "scores"),
     [((6, 6), (10, 15), (-28, 19)), ((7, 5), (13, 12), (28, 16)), ((12, 0), (25, 0), (40, 0))],
 )
-def test_scores(won, points, scores):
+def test_a_deal_is_scored(won, points, scores):
     deal = play_on(new_state(GAME.rules, [cards("H:ATKQJ"), cards("QS JD"), (), ()]), "28,pass,pass,pass,H")
     play = replace(deal.start_play("H").play, won=(*won, 0, 0), points=(*points, 0, 0))
     assert replace(deal, play=play).result().scores[:2] == scores
@@ -104,7 +105,7 @@ def test_the_dealer_takes_it_at_the_minimum_if_the_rest_pass():
 
 @pytest.mark.parametrize("bids", [None, "25,pass,pass,pass"])
 def test_the_return_keeps_a_double_pinochle(bids):
-    advice = cbsim.advise("S:QQK H:JQKA C:Q D:JJQKTAA", game="pinochle", bids=bids, trump="D", deals=64)
+    advice = quick_advice("S:QQK H:JQKA C:Q D:JJQKTAA", game="pinochle", bids=bids, trump="D", deals=64)
     kept = advice.to_dict()["meld"]["D"]
     assert advice.to_dict()["decision"] == "return" and not {"QS", "JD"} & set(advice.best.split())
     assert {"name": "double pinochle", "cards": ("QS", "JD") * 2, "points": 30} in kept
@@ -113,7 +114,7 @@ def test_the_return_keeps_a_double_pinochle(bids):
 def test_the_order_in_which_cards_are_typed_does_not_matter():
     hand = list(cards("S:QQK H:JQKA C:Q D:JJQKTAA"))
     one, other = (
-        cbsim.advise(typed, game="pinochle", trump="D", only="KS JH QC", deals=200)
+        quick_advice(typed, game="pinochle", trump="D", only="KS JH QC", deals=200)
         for typed in (hand, hand[::-1])
     )
     assert one.options == other.options
@@ -121,7 +122,7 @@ def test_the_order_in_which_cards_are_typed_does_not_matter():
 
 def test_a_good_hand_is_worth_a_higher_bid_and_a_poor_one_passes():
     good, poor = (
-        cbsim.advise(hand, game="pinochle", deals=500).to_dict()
+        quick_advice(hand, game="pinochle", deals=500).to_dict()
         for hand in ("A.AATKQJ9.AT.AT", "J99.J99.Q99.J99")
     )
     assert good["best"] != "pass" and good["limit"] > 40 and len(good["options"]) == 10
@@ -148,9 +149,9 @@ def test_shown_meld_fixes_those_cards_and_denies_any_more():
         ("AA.ATKQ.ATK.ATK", {"trump": "H", "meld": "2:AS AH AD AC", **WON}, "too few"),
     ],
 )
-def test_impossible_positions(hand, flags, cause):
+def test_an_impossible_position_is_refused_with_its_cause(hand, flags, cause):
     with pytest.raises(cbsim.InputError, match=cause):
-        cbsim.advise(hand, **{"game": "pinochle"} | flags)
+        quick_advice(hand, **{"game": "pinochle"} | flags)
 
 
 def test_a_return_is_not_judged_where_the_cards_received_are_unknown(cli, tmp_path):
@@ -168,7 +169,7 @@ def test_a_return_is_not_judged_where_the_cards_received_are_unknown(cli, tmp_pa
 
 def test_counting_in_tens_gives_the_same_advice_ten_times_over():
     ones, tens = (
-        cbsim.advise("KQ9.ATKQJ9.AJ.T", game="pinochle", rules=f"scale={scale}", bids=25 * scale, deals=200)
+        quick_advice("KQ9.ATKQJ9.AJ.T", game="pinochle", rules=f"scale={scale}", bids=25 * scale, deals=200)
         for scale in (1, 10)
     )
     assert tens.best == ones.best + "0"
@@ -178,7 +179,7 @@ def test_counting_in_tens_gives_the_same_advice_ten_times_over():
 
 def test_with_no_pass_the_play_follows_the_naming_of_trump():
     assert (
-        cbsim.advise("KQ9.ATKQJ9.AJ.T", rules="pass-cards=0", trump="H", deals=32, **WON).to_dict()[
+        quick_advice("KQ9.ATKQJ9.AJ.T", rules="pass-cards=0", trump="H", deals=32, **WON).to_dict()[
             "decision"
         ]
         == "card"
@@ -188,7 +189,7 @@ def test_with_no_pass_the_play_follows_the_naming_of_trump():
 def test_a_declarer_names_a_suit_with_a_marriage_or_is_set():
     def options(hand):
         return {
-            each.option: each for each in cbsim.advise(hand, rules="marriage=on", deals=32, **WON).options
+            each.option: each for each in quick_advice(hand, rules="marriage=on", deals=32, **WON).options
         }
 
     assert set(options("KQ9.ATKQJ9.AJ.T")) == {"S", "H"}

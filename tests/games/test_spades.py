@@ -6,6 +6,7 @@ import cbsim
 from cbsim.games.registry import load_game
 from cbsim.rules.match import Standing
 from tests.helpers import HAND, after_cards, legal_names, play_on, without_hands
+from tests.positions.asking import quick_advice
 
 
 def result(bids, won, bags=0, rules=None):
@@ -34,7 +35,7 @@ def result(bids, won, bags=0, rules=None):
         ("3,3,2,3", (2, 3, 5, 3), 0, "partners=off", (-30, 0)),
     ],
 )
-def test_scores(bids, won, bags, rules, expected):
+def test_a_deal_is_scored(bids, won, bags, rules, expected):
     assert result(bids, won, bags, rules) == expected
 
 
@@ -48,12 +49,12 @@ def test_spades_are_broken_only_by_one_played_on_another_suit():
 
 @pytest.mark.parametrize("bids", [None, "3"])
 def test_the_top_three_spades_bid_at_least_three(bids):
-    assert int(cbsim.advise("AKQ.862.7543.952", game="spades", bids=bids, deals=4000).best) >= 3
+    assert int(quick_advice("AKQ.862.7543.952", game="spades", bids=bids, deals=4000).best) >= 3
 
 
 def test_bags_carried_make_the_penalty_likely_and_the_bid_no_lower():
     fresh, laden = (
-        cbsim.advise(HAND, game="spades", bids="3,2,3", bags=f"us={n},them=0", deals=4000) for n in (0, 9)
+        quick_advice(HAND, game="spades", bids="3,2,3", bags=f"us={n},them=0", deals=4000) for n in (0, 9)
     )
     assert fresh.table.bag_penalty[0] < 0.001 < laden.table.bag_penalty[0] and int(laden.best) >= int(
         fresh.best
@@ -62,18 +63,18 @@ def test_bags_carried_make_the_penalty_likely_and_the_bid_no_lower():
 
 def test_nil_is_offered_only_when_allowed_and_zero_gets_a_note(cli):
     weak = "32.5432.5432.432"
-    assert cbsim.advise(weak, game="spades", rules="nil", deals=500).best == "nil"
+    assert quick_advice(weak, game="spades", rules="nil", deals=500).best == "nil"
     assert "not nil" in cli("advise", HAND, "--game", "spades", "--bids", 0, "--deals", 100)[1]
     assert "--rules nil" in cli("advise", HAND, "--game", "spades", "--bids", "nil")[2]
 
 
 def test_a_side_that_needs_a_big_deal_to_win_bids_for_it():
     ask = {"game": "spades", "bids": "2,3,2", "deals": 4000}
-    assert int(cbsim.advise(HAND, scores="us=440,them=490", **ask).best) >= int(
-        cbsim.advise(HAND, **ask).best
+    assert int(quick_advice(HAND, scores="us=440,them=490", **ask).best) >= int(
+        quick_advice(HAND, **ask).best
     )
     with pytest.raises(cbsim.InputError, match="match is over"):
-        cbsim.advise(HAND, scores="510,0", **ask)
+        quick_advice(HAND, scores="510,0", **ask)
 
 
 def behind(by, rules="app"):
@@ -91,7 +92,7 @@ def test_only_a_side_100_behind_may_bid_blind_and_that_counts_double():
 
 def test_blind_nil_is_advised_on_the_unseen_hand_only_when_nothing_else_will_do():
     def advice(scores):
-        return cbsim.advise("...", game="spades", rules="app", bids="3,3", scores=scores, deals=4000)
+        return quick_advice("...", game="spades", rules="app", bids="3,3", scores=scores, deals=4000)
 
     assert {option.option for option in advice("us=100,them=200").options} == {"look", "blind-nil"}
     assert (advice("us=100,them=200").best, advice("us=370,them=480").best) == ("look", "blind-nil")
@@ -105,7 +106,7 @@ def test_the_second_of_a_side_makes_up_its_least_bid_unless_there_is_a_nil():
 
 def test_without_partners_the_seat_across_is_no_help():
     position = {"game": "spades", "bids": "1,3", "only": "6", "deals": 2000}
-    together, alone = (cbsim.advise(HAND, rules=f"partners={on}", **position) for on in ("on", "off"))
+    together, alone = (quick_advice(HAND, rules=f"partners={on}", **position) for on in ("on", "off"))
     assert alone.options[0].make == pytest.approx(sum(alone.options[0].tricks[6:]))
     assert together.options[0].make > alone.options[0].make + 0.1
 
@@ -113,7 +114,7 @@ def test_without_partners_the_seat_across_is_no_help():
 def test_a_bag_that_costs_under_a_point_still_costs_something():
     def margins(penalty):
         rules = f"bag-limit=40 bag-penalty={penalty}"
-        (only,) = cbsim.advise(
+        (only,) = quick_advice(
             "AKQJT987.A2.A2.A",
             game="spades",
             rules=rules,

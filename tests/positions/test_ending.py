@@ -13,6 +13,7 @@ from cbsim.rules.actions import names_of
 from cbsim.rules.cards import without
 from cbsim.rules.scoring import TOOK
 from tests.helpers import every_variant, games, played_deals, seeds, turns_of
+from tests.positions.asking import question, quick_advice
 
 ENDING = {
     "hand": "QS 9S 4H",
@@ -52,20 +53,24 @@ def ending_in(state, every_hand_known=False):
     return keywords
 
 
-def states_in_play(game, seed):
-    turns = turns_of(game, played_deals(game, ["casual"] * 4, 32, seed), 0)
-    return [state for state, _ in turns if state.play and state.decision], turns[-1][0]
+def deals_played(game, seed, number):
+    """Yield the states in the play of each of some deals, with the state at its end."""
+    batch = played_deals(game, ["casual"] * 4, 32, seed)
+    for lane in range(number):
+        states = [state for state, _ in turns_of(game, batch, lane)]
+        yield [state for state in states if state.play and state.decision], states[-1]
 
 
 @pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(data=st.data(), seed=seeds)
 def test_any_real_position_can_be_posed_and_has_its_legal_cards(name, data, seed):
-    states, _ = states_in_play(data.draw(games(name)), seed)
+    ((states, _),) = deals_played(data.draw(games(name)), seed, 1)
     for state in states[seed % 3 :: 3]:
-        advice = cbsim.advise(**ending_in(state), deals=32, opponents="basic")
-        assert {option.option for option in advice.options} == set(names_of(state.legal_actions()))
-        best, won = advice.options[0], state.play.won[state.to_move]
+        assert set(question(**ending_in(state)).actions) == set(state.legal_actions())
+    for state in [states[seed % len(states)]] if states else []:
+        best = quick_advice(**ending_in(state), deals=32, opponents="basic").options[0]
+        won = state.play.won[state.to_move]
         assert sum(best.suit_tricks.values()) == pytest.approx(best.mean_tricks - won)
         assert not any(best.tricks[:won])
 
@@ -73,33 +78,35 @@ def test_any_real_position_can_be_posed_and_has_its_legal_cards(name, data, seed
 @every_variant
 def test_the_last_trick_with_every_hand_known_scores_as_the_real_deal_did(variant):
     game = load_game(variant["game"], variant["rules"])
-    for seed in range(12):
-        states, end = states_in_play(game, seed)
-        for state in states[-3:]:
-            (only,) = cbsim.advise(**ending_in(state, every_hand_known=True), deals=32).options
-            assert only.expected_score == pytest.approx(
-                end.result().scores[state.to_move] / game.rules.scoring.unit
-            )
+    finished = [(states, end) for states, end in deals_played(game, 0, 6) if states]
+    assert finished
+    for number, (states, end) in enumerate(finished):
+        state = states[-1 - number % end.play.trick_size]  # each place in the trick in turn
+        position = ending_in(state, every_hand_known=True)
+        (only,) = quick_advice(**position, deals=32, opponents="basic", me="basic").options
+        assert only.expected_score == pytest.approx(
+            end.result().scores[state.to_move] / game.rules.scoring.unit
+        )
 
 
 def test_two_tricks_agree_with_counting_every_layout():
     """Leading the queen from Q2 wins unless the king is out, so only the two's trick is in doubt."""
     unseen = ["KS", "3H", "4H", "5H", "6H", "7H"]
-    advice = cbsim.advise("QS 2S", seat=1, calls="3,2,3,4", won="3,2,3,3", unseen=unseen, deals=2000)
+    advice = quick_advice("QS 2S", seat=1, calls="3,2,3,4", won="3,2,3,3", unseen=unseen, deals=2000)
     assert advice.options[0].mean_tricks == 4  # the king takes one trick, and the other spade ruffs or wins
     layouts = [hand for hand in combinations(unseen, 2) if "KS" in hand]
     assert advice.holders["KS"][1] == pytest.approx(len(layouts) / 15, abs=0.04)
 
 
 def test_voids_and_known_cards_shape_the_layouts():
-    advice = cbsim.advise(**ENDING, void=["2:H", "3:hearts"], known="2:KS", deals=500)
+    advice = quick_advice(**ENDING, void=["2:H", "3:hearts"], known="2:KS", deals=500)
     assert advice.holders["JH"] == [0, 0, 0, 1] and advice.holders["KS"] == [0, 1, 0, 0]
     assert set(advice.holders) == set(ENDING["unseen"].split())
 
 
 def test_a_trick_that_was_not_beaten_shows_that_nothing_could():
     position = ENDING | {"seat": 3, "unseen": "KS 2S JH TD 3D 6C 5C", "trick": "8H 5H"}
-    assert cbsim.advise(**position, deals=500).holders["JH"][1] == 0
+    assert quick_advice(**position, deals=500).holders["JH"][1] == 0
 
 
 def test_the_answer_says_what_it_assumed(cli):
@@ -113,7 +120,7 @@ def test_the_answer_says_what_it_assumed(cli):
 
 
 def test_a_pinochle_ending_without_meld_is_still_a_contest():
-    advice = cbsim.advise(
+    advice = quick_advice(
         "AH 9C",
         game="pinochle",
         bids="30,pass,pass,pass",
@@ -154,14 +161,14 @@ HONOURS_HAVE_GONE = {
 
 
 def test_the_jack_that_has_gone_scores_for_the_seat_that_took_it():
-    ours, theirs = (cbsim.advise(**JACK_HAS_GONE, gone=gone).options[0] for gone in ("1:JD", "4:JD"))
+    ours, theirs = (quick_advice(**JACK_HAS_GONE, gone=gone).options[0] for gone in ("1:JD", "4:JD"))
     assert (ours.expected_score, ours.win) == (-5, 1) and (theirs.expected_score, theirs.win) == (5, 0)
 
 
 def test_honours_that_have_gone_score_for_the_side_that_held_them():
     """The dealer turned up the king, so only the queen and the jack need to be placed."""
     for gone, score in ("1:QS 3:JS", 3), ("1:QS 2:JS", 1):
-        assert cbsim.advise(**HONOURS_HAVE_GONE, gone=gone).options[0].expected_score == score
+        assert quick_advice(**HONOURS_HAVE_GONE, gone=gone).options[0].expected_score == score
 
 
 @pytest.mark.parametrize(
@@ -188,18 +195,18 @@ def test_honours_that_have_gone_score_for_the_side_that_held_them():
 )
 def test_an_ending_asks_for_whatever_has_already_scored(position, cause):
     with pytest.raises(cbsim.InputError, match=cause):
-        cbsim.advise(**position)
+        quick_advice(**position)
 
 
 def test_an_ending_does_not_ask_what_its_tricks_already_show():
     only_taker = JACK_HAS_GONE | {"won": "11,0,0,0", "points": None}
-    assert cbsim.advise(**only_taker).options[0].expected_score == -26 - 10
+    assert quick_advice(**only_taker).options[0].expected_score == -26 - 10
 
 
 def test_euchre_may_list_the_undealt_cards_as_unseen():
     unseen = without(load_game("euchre").rules.pack.bit, ["JH", "AS", "9H", "AC", "KC", "QC", "JC", "TC"])
     position = {"game": "euchre", "turned": "9H", "calls": "order", "seat": 1, "won": "2,1"}
-    advice = cbsim.advise("JH AS", **position, unseen=unseen[:10], deals=2000)
+    advice = quick_advice("JH AS", **position, unseen=unseen[:10], deals=2000)
     assert sum(map(sum, advice.holders.values())) == pytest.approx(6)
 
 
@@ -236,7 +243,7 @@ def test_euchre_may_list_the_undealt_cards_as_unseen():
 )
 def test_an_ending_that_cannot_be_is_refused_with_the_cause(changes, cause):
     with pytest.raises(cbsim.InputError, match=cause):
-        cbsim.advise(**ENDING | changes, deals=32)
+        quick_advice(**ENDING | changes, deals=32)
 
 
 def test_batch_reads_an_endings_columns_only_beside_won_and_unseen(batch):

@@ -12,6 +12,7 @@ from cbsim.advice.show.command import advice_command
 from cbsim.formats.deal_files import DealFile
 from cbsim.rules.match import Standing
 from tests.helpers import HAND, games, played_deals, seeds, turns_of
+from tests.positions.asking import question, quick_advice
 
 TENTH_BAG_IS_NEAR = {
     "hand": "AD 2D",
@@ -25,14 +26,10 @@ TENTH_BAG_IS_NEAR = {
 }
 
 
-def question(hand=HAND, **position):
-    return read_request(hand, **position).question
-
-
 def test_a_spades_total_shows_its_bags():
-    assert cbsim.advise(**TENTH_BAG_IS_NEAR, scores="us=448,them=300").best == "2D"
-    assert cbsim.advise(**TENTH_BAG_IS_NEAR, scores="300,448").best == "2D"
-    assert cbsim.advise(**TENTH_BAG_IS_NEAR, scores="us=448,them=300", bags="0,0").best == "AD"
+    assert quick_advice(**TENTH_BAG_IS_NEAR, scores="us=448,them=300").best == "2D"
+    assert quick_advice(**TENTH_BAG_IS_NEAR, scores="300,448").best == "2D"
+    assert quick_advice(**TENTH_BAG_IS_NEAR, scores="us=448,them=300", bags="0,0").best == "AD"
 
 
 @pytest.mark.parametrize(
@@ -96,7 +93,7 @@ def test_the_round_of_oh_hell_follows_from_the_hand(hand, rules, scores, round):
 
 
 def test_an_early_deal_of_oh_hell_is_not_taken_for_the_last():
-    advice = cbsim.advise("AS 9S KH 4D 2C", game="ohhell", turned="3S", scores="30,60,50,45", deals=500)
+    advice = quick_advice("AS 9S KH 4D 2C", game="ohhell", turned="3S", scores="30,60,50,45", deals=500)
     assert 0.02 < advice.options[0].win < 0.25 and "round 8, and not 16" in advice.to_dict()["assumed"][0]
 
 
@@ -162,7 +159,7 @@ def test_follow_asks_for_a_rotating_trump_and_names_no_round_before_the_hand_sho
 def test_a_side_one_short_of_game_scores_no_honours():
     def score(scores):
         position = {"game": "whist", "rule": "honours=on", "turned": "2S", "seat": 1, "only": "AS"}
-        return cbsim.advise(
+        return quick_advice(
             "AKQJ.432.432.432", **position, scores=scores, deals=500, objective="score"
         ).options[0]
 
@@ -177,7 +174,7 @@ def test_a_side_one_short_of_game_scores_no_honours():
 @pytest.mark.parametrize("opponents", ["mixed", "strong", "basic"])
 def test_partner_never_bids_the_side_past_thirteen(rules, opponents):
     position = {"game": "spades", "rules": rules, "seat": 1, "only": 13, "opponents": opponents}
-    assert cbsim.advise("AKQJT98765432...", **position, deals=500).options[0].make == 1
+    assert quick_advice("AKQJT98765432...", **position, deals=500).options[0].make == 1
 
 
 def test_spades_may_be_led_at_once_only_under_the_rule():
@@ -190,6 +187,6 @@ def test_spades_may_be_led_at_once_only_under_the_rule():
 
 def test_a_bid_that_partners_would_leave_too_low_is_raised():
     """With no bids given, partner bids in each world. Under min-bid=13 the side must then bid them all."""
-    advice = cbsim.advise(HAND, game="spades", rule="min-bid=13", seat=3, only="0,1", deals=500)
+    advice = quick_advice(HAND, game="spades", rule="min-bid=13", seat=3, only="0,1", deals=500)
     assert all(option.expected_score < -125 for option in advice.options)
     assert "raised wherever min-bid" in advice.to_dict()["assumed"][0]

@@ -4,6 +4,7 @@ import pytest
 
 import cbsim
 from tests.helpers import HAND
+from tests.positions.asking import quick_advice
 
 AFTER_A_TRICK = {"calls": "3,2,3,4", "played": "5H 9H KH AH", "deals": 500}
 
@@ -21,20 +22,20 @@ def test_every_legal_card_is_ranked_and_equals_are_shown_together(cli):
 
 def test_the_hand_may_be_as_dealt_or_as_still_held():
     assert (
-        cbsim.advise(HAND, **AFTER_A_TRICK).options == cbsim.advise(HAND[3:], seat=4, **AFTER_A_TRICK).options
+        quick_advice(HAND, **AFTER_A_TRICK).options == quick_advice(HAND[3:], seat=4, **AFTER_A_TRICK).options
     )
 
 
 def test_only_takes_any_spelling():
-    assert set(cbsim.advise(HAND, only="k♦,C2", **AFTER_A_TRICK).table.option) == {"KD", "2C"}
+    assert set(quick_advice(HAND, only="k♦,C2", **AFTER_A_TRICK).table.option) == {"KD", "2C"}
 
 
 def test_known_cards_are_pinned():
     def queen(known):
-        return cbsim.advise(HAND, seat=1, known=known, only=[4], deals=4000).card_wins["QS"]
+        return quick_advice(HAND, seat=1, known=known, only=[4], deals=4000).card_wins["QS"]
 
     assert queen({2: "AS KS"}) == queen(['2:"AS"', "2:KS"]) != queen("4:AS KS")
-    advice = cbsim.advise(HAND, known="1:AD", only="KD", **AFTER_A_TRICK)
+    advice = quick_advice(HAND, known="1:AD", only="KD", **AFTER_A_TRICK)
     assert advice.card_wins["KD"] == 0
 
 
@@ -72,4 +73,4 @@ def test_known_cards_are_pinned():
 )
 def test_an_impossible_history_names_the_trick_the_card_and_the_rule(hand, settings, cause):
     with pytest.raises(cbsim.InputError, match=cause):
-        cbsim.advise(hand, **{"calls": "3,2,3,4"} | settings)
+        quick_advice(hand, **{"calls": "3,2,3,4"} | settings)

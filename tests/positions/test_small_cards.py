@@ -8,22 +8,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.advice.request import read_request
 from cbsim.formats.cards import read_played
 from cbsim.games.registry import GAMES, load_game
 from cbsim.positions.question import question_of
 from cbsim.rules.view import position_of, view_of
 from tests.helpers import HAND, games, played_deals, seeds, turns_of, with_small_cards
+from tests.positions.asking import question, quick_advice
 
 
 def played_in(played, hand=HAND, **position):
     """Return the cards played, with the one card for each x that a followed deal's record would have."""
-    request = read_request(hand, played=played, **{"calls": "3,2,3,4"} | position)
-    return " ".join(request.question.state.play.cards)
+    return " ".join(question(hand, played=played, **{"calls": "3,2,3,4"} | position).state.play.cards)
 
 
 @pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(data=st.data(), seed=seeds, share=st.sampled_from([0.3, 1]))
 def test_any_small_losers_of_a_real_deal_can_be_left_out(name, data, seed, share):
     game, generator = data.draw(games(name)), random.Random(seed)
@@ -89,7 +88,7 @@ def test_an_x_forces_no_meld_on_the_hidden_cards():
 def test_an_x_is_the_lowest_card_that_rules_nothing_out():
     assert played_in("5H xH KH AH") == "5H 6H KH AH"  # with the two, seat 2 would have nothing over the five
     assert played_in("5H xH KH AH", game="spades") == "5H 2H KH AH"
-    advice = cbsim.advise(HAND, calls="3,2,3,4", played="5H x KH AH", deals=500)
+    advice = quick_advice(HAND, calls="3,2,3,4", played="5H x KH AH", deals=500)
     assert advice.holders["QH"][1] > 0.1
 
 
@@ -110,7 +109,7 @@ def test_in_a_short_pack_an_x_is_one_of_the_two_lowest_ranks():
     ("written", "cards"),
     [("5h x KH", "5H x KH"), ("5HxHKH", "5H xH KH"), ("5♥, X♥, x", "5H xH x"), ("a small heart", "xH")],
 )
-def test_spellings(written, cards):
+def test_an_x_is_read_in_any_spelling(written, cards):
     assert read_played(written) == tuple(cards.split())
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.why.examples import _hands_in_play
 from cbsim.errors import InputError
@@ -34,6 +34,7 @@ from tests.helpers import (
     ways_to_deal,
     with_small_cards,
 )
+from tests.positions.asking import quick_advice
 
 
 def question_with(game, state, played):
@@ -171,7 +172,7 @@ def test_the_answer_lies_between_those_of_the_readings():
     played = "KH JH 2H 8H JS AS 2S 9S {} {} JD {}"
 
     def chance(*diamonds):
-        advice = cbsim.advise("9S 8H JD 5D AC JC", played=played.format(*diamonds), **position)
+        advice = quick_advice("9S 8H JD 5D AC JC", played=played.format(*diamonds), **position)
         return advice.options[0].make
 
     assert chance("9D", "8D", "7D") + 0.03 < chance("xD", "xD", "xD") < chance("2D", "3D", "4D") - 0.03
@@ -189,7 +190,7 @@ def test_the_answer_shows_an_x_as_an_x_and_each_typical_deal_names_its_own():
 
 def test_cards_are_not_called_equal_on_the_strength_of_a_guess():
     def equivalent(played):
-        advice = cbsim.advise("Q97.A53.KQ7.6432", game="spades", bids="3,2,3,4", played=played, deals=32)
+        advice = quick_advice("Q97.A53.KQ7.6432", game="spades", bids="3,2,3,4", played=played, deals=32)
         return advice.to_dict()["equivalent"]
 
     assert ["3H", "5H"] in equivalent("2H 4H KH AH") and ["3H", "5H"] not in equivalent("2H xH KH AH")
@@ -197,6 +198,6 @@ def test_cards_are_not_called_equal_on_the_strength_of_a_guess():
 
 def test_an_x_on_the_table_must_be_named_if_it_decides_what_may_be_played():
     position = {"calls": "3,2,3,4", "seat": 3, "played": "5H xH", "deals": 32}
-    assert cbsim.advise(HAND, **position).best == "AH"
+    assert quick_advice(HAND, **position).best == "AH"
     with pytest.raises(InputError, match="depends on the x in this trick"):
-        cbsim.advise("Q9753.74.KQ7.642", **position)
+        quick_advice("Q9753.74.KQ7.642", **position)
