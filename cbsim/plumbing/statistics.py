@@ -1,4 +1,8 @@
-"""The one estimator of a mean and its standard error, and intervals round it."""
+"""Means with their standard errors, and confidence intervals. Every ± that cbsim prints comes from here.
+
+The two quantiles are closed forms, and not SciPy's. Where SciPy is installed, numba imports its linear
+algebra before the first compile, which costs every new user about 0.3 s and 17 MB.
+"""
 
 import math
 import operator
@@ -11,13 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Z_95 = 1.96  # standard errors to either side of a 95% interval
-# Any number keeps `sequential_z` valid. This one makes it least, about 3, after a few hundred samples.
+# The strength of the prior in `sequential_z`. Any number keeps its intervals valid. This one makes them
+# narrowest, about 3 standard errors to either side, after a few hundred samples.
 _PRIOR_SAMPLES = 25
 
 
 class Estimate(NamedTuple):
     mean: float
-    stderr: float  # infinite if there is too little to estimate it from
+    stderr: float  # infinite if there are too few samples to estimate it
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Moments:
         return Moments(*map(operator.add, vars(self).values(), vars(other).values()))
 
     def estimate(self) -> Estimate:
+        """Return the ratio estimator of the mean, and its standard error by the delta method."""
         if not self.weight:
             return Estimate(0.0, math.inf)
         mean = float(self.amount / self.weight)
@@ -73,7 +79,7 @@ def without_infinities(figures: Mapping[str, Any]) -> dict[str, Any]:
 def interval_of_losses(losses: Sequence[float], large: float) -> tuple[float, float]:
     """Return a 95% interval for the mean of losses that are mostly small, and now and then `large` or more.
 
-    A short sample often lacks the large ones, and a symmetric interval is then far too sure. So this is
+    A short sample often lacks the large ones, and a symmetric interval is then far too narrow. So this is
     Fay and Feuer's gamma interval, whose upper end allows for one more of the largest.
     """
     count, total = len(losses), math.fsum(losses)
@@ -84,7 +90,7 @@ def interval_of_losses(losses: Sequence[float], large: float) -> tuple[float, fl
 
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:
-    """Return the quantile that matches a normal one, by Wilson and Hilferty's cube root."""
+    """Return a gamma distribution's quantile at the normal score `z`, by Wilson and Hilferty's formula."""
     spread = math.sqrt(variance) / (3 * mean) if mean else 0.0
     return mean * max(1 - spread**2 + z * spread, 0.0) ** 3
 

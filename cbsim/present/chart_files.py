@@ -18,13 +18,13 @@ from cbsim.plumbing.saving import is_standard_output, is_stream, refuse_to_repla
 from cbsim.present.charts import CHART_FORMATS, rendered
 
 LARGEST_CHART = 32 << 20
-# The seal goes just before the last of these, where it moves nothing that the file points to.
+# The seal goes just before the last of these, where it shifts none of the offsets stored in the file.
 _LAST_PARTS = {"png": b"\0\0\0\0IEND", "svg": b"</svg>", "pdf": b"startxref"}
 
 
 @contextmanager
 def chart_file(path: Path, force: bool) -> Iterator[Callable[[Figure], None]]:
-    """Take a name for a chart, and give the function that saves it."""
+    """Check and reserve a chart's file before the work begins, and yield the function that saves it."""
     kind = "png" if is_standard_output(path) else path.suffix[1:].lower()
     if kind not in CHART_FORMATS:
         raise InputError(f"a chart's name ends in .png, .svg or .pdf, and {path} does not.")

@@ -1,4 +1,8 @@
-"""The look of every chart, and the bytes of its file."""
+"""What every matplotlib chart shares: its colours, its frame, and rendering it to PNG, SVG or PDF.
+
+Each feature draws its own charts with these. matplotlib is slow to import, so import this module only where a
+chart is asked for.
+"""
 
 import io
 import logging
@@ -21,7 +25,7 @@ if TYPE_CHECKING:
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, SKY, GREY = "#0072B2", "#E69F00", "#56B4E9", "#666666"
-# Each format, with the metadata to leave out.
+# Each format, with the metadata to leave out so that the same chart always gives the same bytes.
 CHART_FORMATS = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 # A font that is borrowed for a few letters may have no bold, which is not worth a line on the terminal.
@@ -43,6 +47,7 @@ class Chart(Figure):
 
 
 def new_figure(width: float, height: float, title: str, note: str) -> Chart:
+    """Return an empty chart of this size in inches, with a title above it and a small note below."""
     figure = Chart((width, height), dpi=110, layout="constrained")
     figure.suptitle(textwrap.fill(title, int(8 * width)), fontweight="bold", parse_math=False)
     figure.supxlabel(textwrap.fill(note, int(14 * width)), fontsize=8, color=GREY, parse_math=False)
@@ -50,6 +55,7 @@ def new_figure(width: float, height: float, title: str, note: str) -> Chart:
 
 
 def tidy(axes: Axes, xlabel: str = "", ylabel: str = "", title: str = "", grid: str = "y") -> None:
+    """Label the axes, and give them the shared look: no box, and faint grid lines on one axis."""
     axes.set(xlabel=xlabel, ylabel=ylabel, axisbelow=True)
     axes.set_title(title, fontsize=10, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
@@ -89,13 +95,13 @@ def rendered(figure: Figure, kind: str) -> bytes:
     data = io.BytesIO()
     _find_fonts_for(figure)
     with rc_context({"svg.hashsalt": "cbsim"}), warnings.catch_warnings():
-        # Missing letters are told of once, above.
+        # `_find_fonts_for` has already warned of missing letters, once for the whole chart.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(data, format=kind, metadata=CHART_FORMATS[kind])
     return data.getvalue()
 
 
-FEWEST_ROWS = 4  # room is left for so many bars, or a single one would fill the chart
+FEWEST_ROWS = 4  # room is left for this many bars, since otherwise a single one would fill the chart
 
 
 def draw_bars(
@@ -105,6 +111,7 @@ def draw_bars(
     colours: list[str],
     errors: list[tuple[float, float]] | None = None,
 ) -> None:
+    """Draw a labelled horizontal bar for each name. `errors` has each error bar's length below and above."""
     bars = axes.barh(range(len(names)), values, color=colours, xerr=np.transpose(errors) if errors else None)
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.bar_label(bars, [f"{value:z.2f}" for value in values], padding=3, fontsize=8)

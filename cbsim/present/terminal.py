@@ -43,7 +43,7 @@ _ROOM_BESIDE_A_BAR = 15  # for its label and its percentage
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # rich would exit on its own, and the command could not tidy up
+        raise BrokenPipeError  # rich would exit at once, and we want the command to handle it
 
 
 class Terminal:

@@ -1,4 +1,4 @@
-"""Figures and hands as text, with no digit that an error does not support."""
+"""Writing figures and hands as text. A figure shows only as many digits as its standard error supports."""
 
 import math
 
@@ -7,7 +7,7 @@ from cbsim.rules.cards import SUIT_SYMBOLS, SUITS, Hand
 from cbsim.rules.rules import Rules
 from cbsim.words import counted
 
-DEALS_FOR_TENTHS = 30_000  # so many put a chance's standard error under three tenths of a percent
+DEALS_FOR_TENTHS = 30_000  # with this many deals, a chance's standard error is under 0.3%
 
 
 def suit_symbol(suit: str) -> str:
@@ -21,7 +21,7 @@ def by_suit(hand: Hand) -> str:
 
 
 def decimal_places(stderr: float, most: int = 3) -> int:
-    """Return the decimal places that an error supports: down to its own first digit."""
+    """Return how many decimal places to show: as far as the first significant digit of the error."""
     if not math.isfinite(stderr):
         return 0
     if not stderr:
@@ -33,14 +33,17 @@ def with_error(mean: float, stderr: float, sign: str = "", most: int = 3) -> str
     """Return a figure as 3.30 ± 0.02. `sign` is "+" to show one on a positive mean."""
     if not math.isfinite(stderr):
         return f"{mean:{sign}z.0f} ± ?"
-    stderr = round(stderr, 9)  # what is left below this is the rounding of floats
+    stderr = round(stderr, 9)  # anything smaller is only floating-point rounding
     digits = decimal_places(stderr, most)
     shown = max(stderr, 10.0**-digits) if stderr else 0
     return f"{mean:{sign}z.{digits}f} ± {shown:.{digits}f}"
 
 
 def percent(chance: float, deals: float = 0) -> str:
-    """Return a chance, to a tenth of a percent if the deals support that, and never rounded to certainty."""
+    """Return a chance as a percentage, with tenths if it comes from enough deals.
+
+    A chance that is not quite 0 or 1 is written as <1% or >99%, so that it does not look certain.
+    """
     digits = 1 if deals >= DEALS_FOR_TENTHS else 0
     step = 10.0**-digits
     if 0 < 100 * chance <= step / 2:
@@ -60,5 +63,5 @@ def deals_in_matches(deals: int, matches: int) -> str:
 
 
 def in_points(rules: Rules, units: int) -> str:
-    """Return a score, which is kept in the game's units, as the table writes it."""
+    """Return a score in points, from the whole units that it is kept in, such as Call Break's tenths."""
     return f"{units / rules.scoring.unit:g}"

@@ -1,6 +1,6 @@
 """Objectives: what the actions are ranked by. That is our score, our margin, or our chance of winning.
 
-Small amounts are measured here in stakes. A stake is each game's own unit of size, such as
+Small amounts are measured here in stakes. A stake is about what one card is worth in a game, such as
 1 point in Call Break and 20 in Spades, so that one threshold suits every game.
 """
 

@@ -14,11 +14,15 @@ from cbsim.rules.rules import Rules
 from cbsim.words import counted, listed, plural
 
 
-def position_document(question: Question) -> Document:
-    """Return the position, and then what had to be assumed about it."""
+def position_document(question: Question, title: str = "") -> Document:
+    """Return the position, and what had to be assumed about it. A title makes its first line a heading."""
     document = Document()
     with document.part("position"):
-        for line in position_line(question), *_stated_facts(question):
+        if title:
+            document.heading(f"{title}: {position_line(question)}")
+        else:
+            document.say(position_line(question))
+        for line in _stated_facts(question):
             document.say(line)
     with document.part("caveats"):
         document.say(*question.assumed)

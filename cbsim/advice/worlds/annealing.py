@@ -25,7 +25,8 @@ from cbsim.policy.reading import BY_STYLE
 from cbsim.positions.question import Question
 
 # A stage raises the power until the effective sample size would fall below this share of the worlds. This and
-# the numbers of moves were chosen with benches/sampling.py, for the least error in a given time.
+# the numbers of moves gave the least squared error for the time taken, over 16 mid-deal positions that were
+# each compared with a long run.
 EFFECTIVE_SHARE = 0.25
 MOVES_A_STAGE = 12
 MOVES_AFTER_EXCHANGES = 36
@@ -68,10 +69,10 @@ def _next_rise(ratios: Floats, most: int) -> int:
     return max(bisect_left(range(1, most + 1), True, key=leaves_too_few), 1)
 
 
-def _resampled(weights: NDArray[np.int64], lot: float) -> NDArray[np.intp]:
-    """Return as many indices as there are weights, by systematic resampling."""
+def _resampled(weights: NDArray[np.int64], offset: float) -> NDArray[np.intp]:
+    """Return as many indices as there are weights, by systematic resampling from a random `offset`."""
     running = weights.cumsum()
-    points = (np.arange(len(weights)) + lot) * (running[-1] / len(weights))
+    points = (np.arange(len(weights)) + offset) * (running[-1] / len(weights))
     return np.asarray(running.searchsorted(points, side="right"))
 
 

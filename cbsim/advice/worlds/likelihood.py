@@ -29,11 +29,11 @@ Floats = NDArray[np.float64]
 EDGE, TAIL_HEIGHT, TAIL_LENGTH = 0.18, 0.03, 1.2
 SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
 
-# Blur is a lower bound on a player's error rate and noise, so that one odd card cannot rule a world out. A
-# little lets the chains move. Strangers, whose style is unknown, get more, since outside bots choose cards
-# that no style would. Both were chosen with benches/holders.py.
-BLUR = blur_of(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
-BLUR_FOR_STRANGERS = blur_of(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
+# A noise floor sets lower bounds on a player's error rate and noise, so that one odd card cannot rule a world
+# out. A low one lets the chains move. Strangers, whose style is unknown, get a higher one, since outside bots
+# choose cards that no style would. Both were chosen with benches/holders.py.
+NOISE_FLOOR = blur_of(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
+STRANGERS_NOISE_FLOOR = blur_of(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
 
 # The prior chance that a seat plays at random: 1% for a named level, and 15% for a stranger or a profile. If
 # its cards fit its style far worse than they fit random play, this explanation takes over, and the cards stop
@@ -79,10 +79,10 @@ class Evidence:
         state: State,
         plan: PlayoutPlan,
         policies: Mapping[int, Policy],
-        blur: Blur,
+        floor: Blur,
     ) -> None:
         """`policies` maps each seat whose choices are to be read to the policy assumed for it."""
-        self._simulator, self._state, self._blur = simulator, state, blur
+        self._simulator, self._state, self._floor = simulator, state, floor
         self.small_cards = plan.small_cards
         game = simulator.game
         self._callers = [seat for seat, policy in policies.items() if policy.chooser != RANDOM]
@@ -109,7 +109,7 @@ class Evidence:
     def of_calls(self, batch: DealBatch) -> Floats:
         """Return the likelihood of the calls, as [seat, deal]."""
         simulator, chances = self._simulator, new_chances(batch)
-        simulator.read_steps(batch, self._styled_calls, self._blur, chances)
+        simulator.read_steps(batch, self._styled_calls, self._floor, chances)
         gaps = list(
             zip(self._exact_calls.values(), simulator.action_gaps(batch, self._exact_calls), strict=True)
         )
@@ -126,9 +126,10 @@ class Evidence:
         """Return the chances of the cards that were given away. With `rng`, they are first drawn anew."""
         chances = new_chances(batch)
         for each in exchanges:
-            # Cards that we did not see cannot be misread, and blurring them would only spoil the hands.
-            blur = self._blur if each.codes else BLUR
-            self._simulator.read_steps(batch, each.steps_read, blur, chances, rng)
+            # Cards that we did not see cannot be misread, and more noise would only make the hands less
+            # realistic.
+            floor = self._floor if each.codes else NOISE_FLOOR
+            self._simulator.read_steps(batch, each.steps_read, floor, chances, rng)
         return chances
 
     def of_play(self, batch: DealBatch, is_replayed: bool = False) -> SeatChances:
@@ -137,7 +138,7 @@ class Evidence:
         if self._state.play and self._players:
             if not is_replayed:
                 self._replay(batch, self._state.play)
-            self._simulator.read_cards(batch, self._state.play, self._players, self._blur, chances)
+            self._simulator.read_cards(batch, self._state.play, self._players, self._floor, chances)
         return chances
 
     def _replay(self, batch: DealBatch, play: CardPlay) -> Floats | float:

@@ -31,6 +31,6 @@ class PartialRejection:
         """Give each deal a whole-number weight, perhaps 0, whose mean is proportional to its likelihood."""
         due = self._likelihoods(batch) / self._threshold
         weight = np.ceil(due)
-        kept = batch.lots * weight < due
+        kept = batch.random_keys * weight < due
         batch.weights = (weight.clip(max=HEAVIEST_WEIGHT) * kept).astype(np.int16) * batch.weights
         return batch

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.advice.worlds.annealing import Chains, Posterior
-from cbsim.advice.worlds.likelihood import BLUR, BLUR_FOR_STRANGERS, Evidence, Floats
+from cbsim.advice.worlds.likelihood import NOISE_FLOOR, STRANGERS_NOISE_FLOOR, Evidence, Floats
 from cbsim.advice.worlds.rejection import PartialRejection
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.simulator import Simulator
@@ -51,10 +51,10 @@ class WorldSampler:
         seats = question.game.rules.seating.starting_with(question.position.me)
         others = dict(zip(seats[1:], policies[1:], strict=True))
         self._redraws_styles = any(len(policy.styles) > 1 for policy in others.values())
-        blur = BLUR_FOR_STRANGERS if self._redraws_styles else BLUR
+        floor = STRANGERS_NOISE_FLOOR if self._redraws_styles else NOISE_FLOOR
         # An ending gives only the cards that remain, and calls and plays cannot be read without whole hands.
         read = {} if question.position.is_ending else others
-        self.evidence = Evidence(self.simulator, question.state, question.plan, read, blur)
+        self.evidence = Evidence(self.simulator, question.state, question.plan, read, floor)
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
         self.anneals = self.evidence.has_cards or bool(question.plan.exchanges or question.plan.small_cards)
         self.calls_are_unlikely = False
