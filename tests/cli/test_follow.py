@@ -124,6 +124,11 @@ def test_a_blind_nil_is_weighed_before_the_hand_is_asked_for(follow, tmp_path, c
     out = follow(
         ["...", "3 3", *choice], "--game=spades", "--rules=app", "--scores=us=370,them=480", "--seat=3"
     )
-    assert out.index("blind bid first") < out.index("Your choice (Enter for ") < out.index("Your hand: ")
+    assert (
+        out.index("blind bid first")
+        < out.index("still face down")
+        < out.index("Your choice (Enter for ")
+        < out.index("Your hand: ")
+    )
     (record,) = saved(tmp_path)
     assert record["calls"] == ["3", "3", calls] and len(record["hands"][2].split()) == 13

@@ -1,11 +1,13 @@
 """The dialogue of `cbsim play`."""
 
 import json
+import re
 
 import pytest
 
 import cbsim
 from cbsim.cli import asking
+from cbsim.games.registry import load_game
 from cbsim.rules.view import view_of
 
 
@@ -27,22 +29,6 @@ def test_quitting_a_game_saves_it_for_review(cli, typing, tmp_path):
     )
     cli("play", "--seed", 4)
     assert {path.name for path in tmp_path.iterdir()} == {"cbsim-4.jsonl", "cbsim-4-2.jsonl"}
-
-
-def test_a_whole_match(cli, typing, tmp_path):
-    every_card = [rank + suit for suit in "shdc" for rank in "23456789tjqka"]
-    typing(*(["2", *every_card] * 30))
-    status, out, _ = cli(
-        "play", "--seed", 1, "--seat", 1, "--rule", "rounds=2", "--opponents", "basic", "--save", "game"
-    )
-    first, second = map(json.loads, (tmp_path / "game").read_text().splitlines())
-    assert status == 0 and "You finish" in out
-    assert (first["players"][0], second["players"][3], second["totals"][3]) == (
-        "you",
-        "you",
-        first["scores"][0],
-    )
-    assert len(second["played"].split()) == 52
 
 
 def test_undo_takes_back_your_last_choice_and_all_that_followed(cli, typing, tmp_path):
@@ -70,31 +56,44 @@ def test_a_hint_for_points_owns_up_to_a_better_chance_of_the_match(cli, typing):
     assert "Call 3." in out and "For the match, 4 is better" in out
 
 
-@pytest.mark.parametrize(
-    ("name", "seed", "shown"),
-    [
-        ("hearts", 1, ["3 cards to pass", "You get ", "Points: "]),
-        ("euchre", 1, ["The dealer, seat 4, turns up", "Your discard", "are trumps"]),
-        ("pinochle", 7, ["Your trump", "You get ", "cards to return", "Meld for you"]),
-    ],
-)
-def test_each_kind_of_decision_is_asked_for_and_the_deal_can_be_read_back(
-    cli, typing, monkeypatch, read_deals, tmp_path, name, seed, shown
+# The shortest match of each game, with any rule that adds a kind of decision.
+SHORT_MATCHES = {
+    "callbreak": "rounds=2",
+    "ohhell": "hands=2-3",
+    "euchre": "target=1 defend-alone=on",
+    "pinochle": "target=1 marriage=on",
+}
+SHOWN = {
+    "callbreak": ["Deal 2 of 2", "Won/called: "],
+    "hearts": ["3 cards to pass", "You get ", "Points: "],
+    "euchre": ["The dealer, seat 4, turns up", "are trumps"],
+    "pinochle": ["Meld for you"],
+}
+
+
+def test_a_short_match_of_each_game_is_played_to_its_end_and_saved(
+    name, cli, typing, monkeypatch, read_deals, tmp_path
 ):
+    basic, hinted = cbsim.player("basic"), set()
+
     def ask(terminal, game, state, legal, commands):
-        """Open the bidding if nobody else has, and quit after four tricks."""
-        is_enough = state.play and state.play.trick_number > 4
-        is_first_call = not any(call.kind.name != "PASS" for call in state.calls)
-        choice = str(legal[1]) if not state.play and is_first_call else basic.act(view_of(state))
-        typing("quit" if is_enough else choice.lower())
+        """At each new kind of decision, ask for a hint and give a wrong answer. Then play as `basic` does."""
+        first = ["hint", "what?"] * (state.decision not in hinted)
+        hinted.add(state.decision)
+        typing(*first, basic.act(view_of(state)).lower())
         return asking.ask(terminal, game, state, legal, commands)
 
-    basic = cbsim.player("basic")
     monkeypatch.setattr("cbsim.cli.play.ask", ask)
+    monkeypatch.setattr("cbsim.advice.hints.HINT_PLAYOUTS", 2000)
+    has_target = load_game(name).rules.match.target
+    rules = SHORT_MATCHES.get(name, "target=1" if has_target else "standard")
     typing()
-    status, out, err = cli(
-        "play", "--game", name, "--seed", seed, "--seat", 4, "--opponents", "basic", "--save", "game"
-    )
-    assert status == 0 and [each for each in shown if each not in out] == [], err
-    (record,), warnings = read_deals((tmp_path / "game").read_text())
-    assert len(record.log.played) >= 12 and not warnings
+    status, out, err = cli("play", f"--game={name}", f"--rules={rules}", "--seed=7", "--opponents=basic")
+    assert status == 0 and re.search("You finish|Your side (wins|loses)|The sides finish level", out), err
+    assert [each for each in SHOWN.get(name, ()) if each not in out] == []
+    assert out.count("'what?' is not a legal") == len(hinted)
+    records, warnings = read_deals((tmp_path / "cbsim-7.jsonl").read_text())
+    assert all(record.scores for record in records) and not warnings
+    # The deal passes to the left, so the person's seat falls by one.
+    seats = [record.players.index("you") for record in records if not record.log.state.is_redealt]
+    assert seats == [(3 - deal) % 4 for deal in range(len(seats))]

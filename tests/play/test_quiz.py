@@ -4,7 +4,7 @@ import pytest
 
 import cbsim
 from cbsim.advice.search.settings import Settings
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.play.following.address import address_of
 from cbsim.play.following.analysis import analysis_at
 from cbsim.play.quiz import Exercise, Quiz
@@ -13,6 +13,9 @@ from cbsim.reviews.judging import judge_choice
 from cbsim.rules.actions import bid_of
 from cbsim.rules.view import view_of
 from tests.play.deals import random_deal
+
+
+MORE_DECISIONS = {"euchre": "defend-alone=on", "pinochle": "marriage=on"}
 
 
 def test_a_quiz_counts_right_answers_and_adds_up_the_cost_of_the_rest():
@@ -24,17 +27,18 @@ def test_a_quiz_counts_right_answers_and_adds_up_the_cost_of_the_rest():
     assert quiz.points_lost == wrong.evaluation.statistics[bid_of(8)].loss > 1
 
 
-@pytest.mark.parametrize("name", GAMES)
 def test_every_decision_of_a_game_can_be_asked_and_marked(name, monkeypatch):
     monkeypatch.setattr("cbsim.play.quiz.CANDIDATES", 1)
     monkeypatch.setattr("cbsim.play.quiz.QUICK_PLAYOUTS", 32)
-    game = load_game(name)
+    game = load_game(name, MORE_DECISIONS.get(name))
     for decision in *game.rules.decisions, "card":
         quiz = Quiz(game, Settings(me="basic", opponents="basic", deals=32, seed=1), decision)
         exercise = next(quiz.fresh_exercises())
         assert exercise.question.decision == decision and len(exercise.question.actions) > 1
         marking = quiz.answer(exercise, exercise.question.actions[-1])
         assert marking.chosen in marking.evaluation.statistics
+        (_, title), (_, verdict) = exercise.document("Hand 1").blocks[1], quiz.feedback(marking).blocks[0]
+        assert title.text.startswith("Hand 1: ") and str(marking.chosen) in verdict.text
 
 
 def test_the_quiz_ends_where_the_rules_leave_no_choice(monkeypatch):
