@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from cbsim.env.environment import Env, Step
     from cbsim.env.pettingzoo import pettingzoo_env
     from cbsim.players.roster import player
-    from cbsim.reviews.result import Review, review
+    from cbsim.reviews.reviewing import Review, review
     from cbsim.rules.view import View
     from cbsim.studies.batch.run import batch
     from cbsim.studies.chart import chart
@@ -61,8 +61,8 @@ _HOMES = {
     "LadderResult": "contests.ladder_result",
     "pettingzoo_env": "env.pettingzoo",
     "player": "players.roster",
-    "review": "reviews.result",
-    "Review": "reviews.result",
+    "review": "reviews.reviewing",
+    "Review": "reviews.reviewing",
     "View": "rules.view",
 }
 

@@ -18,7 +18,7 @@ from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.question import Question, question_of
-from cbsim.reviews.learn_profile import fit_profile
+from cbsim.reviews.profile import fit_profile
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.state import State
 from cbsim.rules.view import position_of, view_of
