@@ -8,9 +8,9 @@ from shared.deals import played_deals
 from cbsim.advice.search.settings import read_settings
 from cbsim.advice.show.command import advice_command
 from cbsim.games.registry import load_game
-from cbsim.play.follow import FollowedMatch
+from cbsim.play.following.match import FollowedMatch
 from cbsim.rules.match import Standing
-from tests.formats.played import lines_to_follow
+from tests.play.deals import lines_to_follow
 
 
 def shortened(line, play):
@@ -20,10 +20,9 @@ def shortened(line, play):
 
 def follow(game, settings, log, me):
     """Return the characters typed, the same in full, those that `advise` would need, and each wait."""
-    turns = [*log.turns, (log.state, None)]
     match, lines = (
         FollowedMatch(game, settings, me, Standing.start(game.rules.seating), {}),
-        lines_to_follow(turns, me),
+        lines_to_follow(log, me),
     )
     typed, by_advise, waits = 0, 0, []
     for line in lines:

@@ -10,8 +10,8 @@ from shared.deals import played_deals
 
 from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
+from cbsim.play.following.address import address_of
 from cbsim.rules.view import view_of
-from cbsim.web.address import address_of
 from tests.web.serving import running
 
 TAP_AND_WAIT = """async (button) => {

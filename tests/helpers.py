@@ -1,3 +1,4 @@
+import functools
 import itertools
 import os
 import random
@@ -25,6 +26,7 @@ from cbsim.kernel.buffers import read_row
 from cbsim.kernel.layout import HAND as FIRST_HAND_ROW
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.rng import rng_stream
+from cbsim.play.following.address import rules_in_words
 from cbsim.plumbing.parallel import Block
 from cbsim.policy.policy import LEARNED, Policy
 from cbsim.policy.weights import Weights
@@ -34,7 +36,6 @@ from cbsim.rules.cards import FULL_PACK, SUIT_SHIFT, WHOLE_SUIT, without
 from cbsim.rules.state import new_state
 from cbsim.rules.view import view_of
 from cbsim.studies.training.float_network import quantised, random_network
-from cbsim.web.address import rules_in_words
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 STORED = Path(__file__).parent / "stored"  # files that released versions wrote, which are never edited
@@ -190,15 +191,23 @@ def after_cards(play, cards):
     return play
 
 
-def allows(hands, history):
-    """Return whether these hands could have played every card of a `CardPlay`."""
-    play = history.at_start(
+@functools.lru_cache(maxsize=4)
+def _obligations_at_each_turn(history):
+    start = history.at_start(
         history.rules, history.ranking, history.seating, history.opening_leader, history.absent
     )
-    for card in history.cards:
-        if card not in play.legal(without(hands[play.to_play], play.played_by(play.to_play))):
+    plays = itertools.accumulate(history.cards[:-1], type(history).after, initial=start)
+    return [(play.to_play, [each.cards for each in play.obligations()]) for play in plays]
+
+
+def allows(hands, history):
+    """Return whether these hands could have played every card of a `CardPlay`."""
+    held = list(map(list, hands))
+    for card, (seat, obligations) in zip(history.cards, _obligations_at_each_turn(history), strict=False):
+        binding = next((cards for cards in obligations if not cards.isdisjoint(held[seat])), held[seat])
+        if card not in binding or card not in held[seat]:
             return False
-        play = play.after(card)
+        held[seat].remove(card)
     return True
 
 
