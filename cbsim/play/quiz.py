@@ -14,7 +14,7 @@ from cbsim.advice.search.evaluation import Evaluation, evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.documents import tricks_document, verdict_document
 from cbsim.advice.show.options import add_option_table
-from cbsim.advice.show.position import known_facts, play_so_far, position_line
+from cbsim.advice.show.position import play_so_far, position_document
 from cbsim.advice.show.verdict import verdict_on_choice
 from cbsim.advice.why.explain import explain
 from cbsim.advice.why.reasons import main_reasons
@@ -66,8 +66,8 @@ class Exercise(NamedTuple):
         """Lay out the position that is being asked about."""
         document = Document()
         document.gap()
-        document.heading(f"{title}: {position_line(self.question)}")
-        document.say(*known_facts(self.question), *play_so_far(self.question))
+        document.extend(position_document(self.question, title))
+        document.say(*play_so_far(self.question))
         return document
 
 

@@ -35,3 +35,14 @@ def test_the_quiz_asks_your_own_mistakes_again_from_the_costliest(cli, typing):
     assert "nothing to try again" in cli("quiz", "--from", "game", "--decision", "card")[1]
     assert "♠J942" not in cli("quiz", "--from", "game", "--seat", 1)[1]
     assert cli("quiz", "--player", "you")[0] == cli("quiz", "--from", "missing")[0] == 2
+
+
+def test_a_game_that_was_saved_against_strong_1_still_gives_its_mistakes(cli, typing, tmp_path):
+    typing("8", "quit")
+    cli("play", "--seed", 11, "--seat", 2, "--opponents", "basic", "--save", "game")
+    (tmp_path / "game").write_text((tmp_path / "game").read_text().replace("basic", "strong-1"))
+    typing()
+    status, out, _ = cli("quiz", "--from", "game", "--deals", 100)
+    assert status == 0 and "1 position to try again" in out
+    status, _, err = cli("play", "--opponents", "strong-1")
+    assert status == 2 and "Use strong in its place" in err

@@ -14,7 +14,6 @@ from cbsim.rules.actions import bid_of
 from cbsim.rules.view import view_of
 from tests.play.deals import random_deal
 
-
 MORE_DECISIONS = {"euchre": "defend-alone=on", "pinochle": "marriage=on"}
 
 
