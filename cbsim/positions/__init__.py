@@ -6,8 +6,8 @@
 - `ending.py`: checks one that gives only the tricks won and the cards left.
 - `consistency.py`: finds the fault when no deal fits the known cards and the play.
 - `unseen.py`: the cards that the seat has not seen, and how to deal them fairly.
-- `small_cards.py` and `unnamed_cards.py`: for cards played that were given as x. The first finds one card
-  that fits each x, and the second lets advice average over all that do.
+- `naming_small_cards.py`: finds one card that fits each x among the cards played.
+- `averaging_small_cards.py`: lets advice average over all the cards that each x could be.
 
 What is particular to one game comes from its `Inference`, in `games/`.
 """

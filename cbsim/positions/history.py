@@ -8,8 +8,8 @@ from cbsim.errors import InputError
 from cbsim.games.dealer import some_deal_is_kept
 from cbsim.games.inference import PlayoutPlan
 from cbsim.positions.consistency import check_play, constraints_with_hand
+from cbsim.positions.naming_small_cards import name_small_cards
 from cbsim.positions.replay import Replay, plan_playouts
-from cbsim.positions.small_cards import name_small_cards
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, Card, without
@@ -33,7 +33,7 @@ class CheckedPlay(NamedTuple):
 def check_history(replay: Replay, position: Position) -> CheckedPlay:
     """Return what a position's cards show, or refuse them if no deal allows them.
 
-    Each x is given one card that fits. Advice then allows for the others, in `unnamed_cards.py`.
+    Each x is given one card that fits. `averaging_small_cards.py` later allows for the others.
     """
     if not any(card.startswith(SMALL) for card in position.played):
         return _check_named_cards(replay, position)

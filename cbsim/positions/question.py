@@ -13,11 +13,11 @@ from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.kernel.dealing import Recipe
+from cbsim.positions.averaging_small_cards import with_open_cards
 from cbsim.positions.consistency import check_known_cards, constraints_with_hand
 from cbsim.positions.ending import check_ending
 from cbsim.positions.history import check_history, check_seat_plays
 from cbsim.positions.replay import Replay, plan_playouts, replay_position
-from cbsim.positions.unnamed_cards import with_open_cards
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action, Decision, names_of, play_card
 from cbsim.rules.auction import why_not_played, why_play_has_not_begun

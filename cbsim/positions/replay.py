@@ -39,9 +39,8 @@ def _check_parts(rules: Rules, position: Position) -> None:
     title = rules.spec.title
     for name in rules.spec.parts:
         if name not in rules.parts and getattr(position, name):
-            raise AgainstTheRules(
-                phrase("{} has no use for {} under these rules.", title, Setting(name)), name
-            )
+            cause = phrase("{} has no use for {} under these rules.", title, Setting(name))
+            raise AgainstTheRules(cause, name, Remedy("Leave out {}.", Setting(name)))
     if rules.turned_from is None and position.turned:
         raise InputError("no card is turned up in this deal, so leave it out.", "turned")
     if rules.turned_from is not None and position.turned is None:

@@ -19,6 +19,6 @@ What people say and see:
 - `house_rules.py`: declaring and choosing house rules.
 - `view.py`: `View`, what a player is shown on its turn.
 - `position.py`: `Position`, what a user tells `advise`, and the declaration of each of its parts.
-- `auction.py` and `history.py`: replaying the calls and the cards that a user reports.
+- `auction.py` and `played_cards.py`: replaying the calls and the cards that a user reports.
 - `numbers.py`: reading counts, seats and lists.
 """

@@ -9,7 +9,7 @@ To add a part:
 1. Give `Position` a field that is annotated with a `Part`, and give `PartKeywords` a line for it.
 2. Name it in `GameSpec.parts` of each game that uses it, and read it in that game's `Inference`.
 
-`formats/position.py` reads and writes the parts, and `positions/` checks them against the rules.
+`formats/notation/position.py` reads and writes the parts, and `positions/` checks them against the rules.
 """
 
 import functools
@@ -28,7 +28,7 @@ R = TypeVar("R")
 
 
 class Notation(Enum):
-    """How a user writes a part. `formats/position.py` has a reader and a writer for each."""
+    """How a user writes a part. `read_part` and `write_parts` handle each of these."""
 
     SEAT = auto()
     CALLS = auto()

@@ -1,7 +1,7 @@
 """Finding a real card for each x among the cards played, so that the whole play fits the rules.
 
 One such choice is a **reading**. The record of a followed deal stores it, and advice starts from it before
-averaging over the others (see `unnamed_cards.py`).
+averaging over the others (see `averaging_small_cards.py`).
 
 The lowest cards will not always do. If a seat must beat the trick when it can, a card that is too low would
 imply that it has nothing higher. So the search wants a reading that the rules allow, then one that rules out

@@ -1,8 +1,8 @@
 """Letting advice average over every card that each played x could be.
 
-`small_cards.py` first names one card for each x, so that the play can be checked. This module marks those
-cards as unknown again. Worlds start with the named cards, and the sampler's swaps (Metropolis moves) then
-reach all the other possibilities, as `kernel/small_cards.py` describes.
+`naming_small_cards.py` first names one card for each x, so that the play can be checked. This module marks
+those cards as unknown again. Worlds start with the named cards, and the sampler's swaps (Metropolis moves)
+then reach all the other possibilities, as `kernel/small_cards.py` describes.
 """
 
 from dataclasses import replace
