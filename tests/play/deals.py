@@ -3,11 +3,17 @@
 import itertools
 import random
 
+from msgspec.structs import replace
+
+from cbsim.advice.search.settings import Settings
 from cbsim.games.kernel_states import random_states
 from cbsim.kernel.simd.rng import rng_stream
+from cbsim.play.following.address import address_of
+from cbsim.play.following.analysis import analysis_at
 from cbsim.rules.actions import PASS
 from cbsim.rules.cards import SUITS, Hand
 from cbsim.rules.deal_log import DealLog
+from cbsim.rules.view import view_of
 
 HAND = "Q9753.A4.KQ7.642"
 
@@ -50,3 +56,9 @@ def lines_to_follow(log, me):
         if after.got[me] != before.got[me] and after.got[me] and action.cards:
             lines.append("".join(after.got[me]))
     return lines
+
+
+def told(log, address):
+    """Return the analysis of a whole deal, entered at an address that has the seat and the scores."""
+    cards = address_of(view_of(log.state, int(address.seat) - 1), Settings())
+    return analysis_at(replace(address, hand=cards.hand, moves=cards.moves))

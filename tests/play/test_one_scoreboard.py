@@ -14,8 +14,7 @@ from cbsim.play.following.analysis import analysis_at
 from cbsim.play.following.match import FollowedMatch
 from cbsim.rules.match import Standing
 from tests.helpers import mixed_rules, seeds
-from tests.play.deals import any_action, lines_to_follow
-from tests.play.following.test_analysis import told
+from tests.play.deals import any_action, lines_to_follow, told
 
 
 def compare_three_ways(game, seed, most_deals):

@@ -4,21 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 import cbsim
-from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
-from cbsim.play.following.address import Address, address_of
+from cbsim.play.following.address import Address
 from cbsim.play.following.analysis import analysis_at
 from cbsim.play.following.prompts import next_choice
 from cbsim.rules.scoring import ATTEMPTED
-from cbsim.rules.view import view_of
 from tests.helpers import HAND
-from tests.play.deals import random_deal
-
-
-def told(log, address):
-    """Return the analysis of a whole deal, entered at an address that has the seat and the scores."""
-    cards = address_of(view_of(log.state, int(address.seat) - 1), Settings())
-    return analysis_at(replace(address, hand=cards.hand, moves=cards.moves))
+from tests.play.deals import random_deal, told
 
 
 def choice_at(moves, **fields):
