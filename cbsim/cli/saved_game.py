@@ -39,7 +39,7 @@ class SavedGame:
     def save(self, records: Iterable[Record]) -> None:
         try:
             self._file.write("".join(record.line() for record in records))
-        except NotReplaced as error:  # another program has the file open, so the deals went to a new name
+        except NotReplaced as error:  # such as while another program has the file open
             self._file = OutputFile(error.kept)
             shared.warn([f"{error.strerror}. The game is being saved to {self._file.path} instead."])
         except OSError as error:
