@@ -193,22 +193,28 @@ def after_cards(play, cards):
 
 @functools.lru_cache(maxsize=4)
 def _obligations_at_each_turn(history):
-    start = history.at_start(
-        history.rules, history.ranking, history.seating, history.opening_leader, history.absent
-    )
+    leader = history.opening_leader
+    start = history.at_start(history.rules, history.ranking, history.seating, leader, history.absent)
     plays = itertools.accumulate(history.cards[:-1], type(history).after, initial=start)
-    return [(play.to_play, [each.cards for each in play.obligations()]) for play in plays]
+    return [[each.cards for each in play.obligations()] for play in plays]
+
+
+def could_have_played(seat, hand, history):
+    """Return whether a seat that began with this hand could have played its cards of a `CardPlay`."""
+    held = list(hand)
+    turns = zip(history.cards, history.seats, _obligations_at_each_turn(history), strict=False)
+    for card, player, obligations in turns:
+        if player == seat:
+            binding = next((cards for cards in obligations if not cards.isdisjoint(held)), held)
+            if card not in binding or card not in held:
+                return False
+            held.remove(card)
+    return True
 
 
 def allows(hands, history):
     """Return whether these hands could have played every card of a `CardPlay`."""
-    held = list(map(list, hands))
-    for card, (seat, obligations) in zip(history.cards, _obligations_at_each_turn(history), strict=False):
-        binding = next((cards for cards in obligations if not cards.isdisjoint(held[seat])), held[seat])
-        if card not in binding or card not in held[seat]:
-            return False
-        held[seat].remove(card)
-    return True
+    return all(could_have_played(seat, hand, history) for seat, hand in enumerate(hands))
 
 
 def every_world(game, deal):
@@ -231,10 +237,16 @@ def every_world(game, deal):
             mine = tuple(cards[place] for place in places)
             yield from ({seats[0]: mine} | rest for rest in share(seats[1:], without(cards, mine)))
 
-    for held in share(others, unseen):
-        hands = [held.get(seat, deal.held(seat)) + play.played_by(seat) for seat in range(4)]
-        if allows(hands, play) and not any(map(without, constraints.known, hands)):
-            yield tuple(map(game.rules.pack.in_order, hands))
+    @functools.cache
+    def hand_if_possible(seat, held):
+        hand = held + play.played_by(seat)
+        is_possible = could_have_played(seat, hand, play) and not without(constraints.known[seat], hand)
+        return game.rules.pack.in_order(hand) if is_possible else None
+
+    for shared in share(others, unseen):
+        hands = tuple(hand_if_possible(seat, shared.get(seat, deal.held(seat))) for seat in range(4))
+        if None not in hands:
+            yield hands
 
 
 def ways_to_deal(world):

@@ -9,8 +9,7 @@ import cbsim
 from cbsim.cli.usual import config_path
 from cbsim.formats.config import Config, read_config
 from cbsim.web.screens.games import describe
-from tests.helpers import HAND
-from tests.test_stored import STORED
+from tests.helpers import HAND, STORED
 
 USUAL = 'game = "spades"\nrules = "app"\nopponents = "casual"\n[rule]\nbag-limit = 5\n'
 QUICK = "--deals", 64
