@@ -1,4 +1,8 @@
-"""Writing rows as they come, as CSV, TSV, JSON Lines, a workbook or Parquet."""
+"""Writing a table row by row, as CSV, TSV, JSON Lines, a workbook or Parquet.
+
+Callers use `table_writer`. Each format is a subclass of `_Writer`, listed in `_WRITERS`. A user's text always
+stays text: no spreadsheet will run it as a formula.
+"""
 
 import csv
 import io
@@ -26,11 +30,15 @@ from cbsim.plumbing.statistics import without_infinities
 from cbsim.words import printable
 
 OutputRow = Mapping[str, object]
-# Each is str, int or float. JSON Lines and Parquet also take np.int8, a list of one kind, or more columns.
+# Each column's type by its name: str, int or float. JSON Lines and Parquet also take np.int8, a list such as
+# [str], or a nested mapping of columns. A column copied from the input is declared str, and is never rounded.
 Columns = Mapping[str, Any]
 
+# Parquet is written a group of rows at a time. Rows that hold lists are larger, so fewer make a group.
 ROW_GROUP, ROW_GROUP_WITH_LISTS = 5000, 1000
-ROWS_IN_A_PIECE = 100  # of a row group. As Python's objects, rows take ten times the memory.
+# Waiting rows are packed into Arrow this many at a time, since as Python objects they take ten times the
+# memory.
+ROWS_IN_A_PIECE = 100
 ROWS_IN_A_SHEET, COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL = 1 << 20, 1 << 14, 32767  # Excel's limits
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
@@ -47,7 +55,9 @@ def _defused(text: str) -> str:
 
 
 class _Writer:
-    is_lines = True  # so that a file which is broken off still reads up to there
+    """Writes one format. `write` is called for each row, and then `finish` once."""
+
+    is_lines = True  # a row is a line of text, so a file that is cut short can still be read up to there
 
     def __init__(self, file: BinaryIO, columns: Columns) -> None:
         self.file, self.columns = file, columns
@@ -65,7 +75,7 @@ class _Csv(_Writer):
     def __init__(self, file: BinaryIO, columns: Columns) -> None:
         super().__init__(file, columns)
         self._is_for_terminal = file.isatty()
-        self._may_need_mark = isinstance(file, WholeWrites)  # a file on disk, and not a pipe
+        self._may_need_mark = isinstance(file, WholeWrites)  # only a file on disk can be given one later
         self._write_line(list(columns))
 
     def write(self, row: OutputRow) -> None:
@@ -87,7 +97,7 @@ class _Csv(_Writer):
         """Mark the file as UTF-8, without which Excel garbles it. A file of plain ASCII needs no mark."""
         size = self.file.tell()
         with uninterrupted():
-            self.file.write(BOM_UTF8)  # which makes the room
+            self.file.write(BOM_UTF8)  # lengthens the file, so that its content can be moved along
             with Path(self.file.name).open("r+b") as file, mmap(file.fileno(), 0) as content:
                 content.move(len(BOM_UTF8), 0, size)
                 content[: len(BOM_UTF8)] = BOM_UTF8
@@ -153,6 +163,7 @@ class _Parquet(_Writer):
 
 
 def _arrow_type(kind: Any) -> Any:
+    """Return the Arrow type for a column's type, as `Columns` declares it."""
     import pyarrow as pa
 
     if isinstance(kind, Mapping):
@@ -163,7 +174,7 @@ def _arrow_type(kind: Any) -> Any:
 
 
 class _Workbook(_Writer):
-    """Text is stored as text, and never as a formula. Rows past one sheet's limit go on to the next."""
+    """An Excel workbook. Text is never stored as a formula, and rows past a sheet's limit start another."""
 
     is_lines = False
 
@@ -213,7 +224,7 @@ class _Workbook(_Writer):
             raise InputError(
                 f"a workbook's cell holds {LONGEST_SHEET_CELL:,} characters, and one has more. Write CSV."
             )
-        # The library would take text between these tags for markup of its own.
+        # xlsxwriter would copy text between these tags as raw XML. A space at the end prevents that.
         self._sheet.write_string(
             self._row, column, f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
         )
@@ -245,10 +256,12 @@ TABLE_FORMATS = tuple(_WRITERS)
 
 
 def is_text_format(kind: str) -> bool:
+    """Return whether a format is lines of text, which a terminal can show."""
     return _WRITERS[kind].is_lines
 
 
 def check_writable(kind: str) -> None:
+    """Refuse a format whose optional library is not installed."""
     if kind == "parquet" and not find_spec("pyarrow"):
         raise missing_extra("Parquet", "parquet")
 
@@ -262,6 +275,8 @@ def table_writer(kind: str, file: BinaryIO, columns: Columns) -> Iterator[Callab
         writer.finish()
         return
 
+    # A workbook or a Parquet file is unreadable until it is finished. So it is finished even after Ctrl-C, no
+    # step of it is interrupted, and it is emptied if the disk fails it.
     def whole(step: Callable[..., None], *args: object) -> None:
         with uninterrupted():
             try:

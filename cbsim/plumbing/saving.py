@@ -1,7 +1,11 @@
-"""The one way that results are written, so that no signal, full disk, locked file or other run loses any.
+"""Writing files so that no signal, full disk, locked file or second run can lose a result.
 
-A file is written as a draft beside its name, as `advice.partial.csv` for `advice.csv`, and takes that name
-only once it is whole and on disk. An error says, in a note, what was kept and how to go on.
+Every command saves through this module, and docs/saving.md states what it promises. A command calls
+`reserve_output` before its work, and writes through the `OutputFile` that it gets.
+
+A file is first written as a draft, such as `advice.partial.csv` for `advice.csv`, and is renamed only once it
+is complete and on disk. If that fails, a note on the exception says what was kept. The name `-` stands for
+standard output, which like a pipe or a device is written directly.
 """
 
 import errno
@@ -17,31 +21,35 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, BinaryIO, Self, cast
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Remedy, Setting
 from cbsim.plumbing.locks import InUse, reserved
 from cbsim.plumbing.signals import uninterrupted
 
+# The real standard output, while `only_results_on_standard_output` has sent `sys.stdout` elsewhere.
 _standard_output: ContextVar[BinaryIO | None] = ContextVar("standard_output", default=None)
 
 
 class NotReplaced(OSError):
-    """The results are whole, but could not take the name that was asked for. They are in `kept`."""
+    """The results are complete, but their draft could not be renamed. They are in the file `kept`."""
 
     kept: Path
 
 
 class WholeWrites(io.FileIO):
-    """An unbuffered file to which each write is made whole or not at all, so that a full disk cuts no row."""
+    """An unbuffered file in which each write is all or nothing, so that a full disk cuts no row short."""
 
     @classmethod
     def created_like(cls, path: Path, like: Path, how: str) -> Self:
-        """Open a file with the mode of another, so that what is meant for a private file stays private."""
+        """Open a file with the permissions of `like`, so that the draft of a private file is private too.
+
+        `how` is a mode of `open`, such as "x" or "a".
+        """
         if not like.exists():
             return cls(str(path), how)
         mode = stat.S_IMODE(like.stat().st_mode)
         file = cls(str(path), how, opener=lambda name, flags: os.open(name, flags, mode))
-        with suppress(OSError):  # some disks have no modes
-            path.chmod(mode)  # which the umask may have narrowed
+        with suppress(OSError):  # some disks have no permissions
+            path.chmod(mode)  # the umask may have narrowed them
         return file
 
     def write(self, data: Any) -> int:
@@ -61,7 +69,7 @@ def is_standard_output(path: Path) -> bool:
 
 
 def is_stream(path: Path) -> bool:
-    """Return whether a path is standard output, a device or a pipe, which is never replaced."""
+    """Return whether a path is standard output, a device or a pipe. Those are written with no draft."""
     return is_standard_output(path) or (path.exists() and not path.is_file())
 
 
@@ -88,14 +96,14 @@ def refuse_standard_output(path: Path, what: str) -> None:
 
 
 class OutputFile:
-    """A file that is written once or many times, and never over a change that someone else has made."""
+    """A file that a run writes, once or many times. It is not replaced if anyone else changes it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._as_found = _last_change(path)
 
     def write(self, data: bytes | str) -> None:
-        """Write the file whole, or leave it as it was."""
+        """Replace the file's content. If that fails, the file is left as it was."""
         with uninterrupted():
             with self._writing(keep_unfinished=False, in_place_if_new=False) as file:
                 file.write(data.encode() if isinstance(data, str) else data)
@@ -104,7 +112,7 @@ class OutputFile:
     def saving(self, *, in_place_if_new: bool = False) -> AbstractContextManager[BinaryIO]:
         """Open the file for results that come bit by bit. If the block fails, what was written is kept.
 
-        With `in_place_if_new`, a file that replaces nothing has its own name from the start.
+        With `in_place_if_new`, a file that replaces nothing is written under its own name, with no draft.
         """
         return self._writing(keep_unfinished=True, in_place_if_new=in_place_if_new)
 
@@ -136,13 +144,15 @@ def reserve_output(path: Path, replace: bool = False) -> Iterator[OutputFile]:
 
 
 def refuse_to_replace(path: Path) -> None:
+    """Refuse a name at which there is already a file, unless that is empty."""
     if _holds_something(path):
-        raise InputError(f"{path} already exists. Choose another name, or add --force to replace it.")
+        remedy = Remedy("Choose another name, or add {} to replace it.", Setting("force"))
+        raise InputError(f"{path} already exists.", remedy=remedy)
 
 
 @contextmanager
 def naming_what_cannot_be_written(path: Path) -> Iterator[None]:
-    """Turn the system's refusal to write under a name into an `InputError`. A full disk is not one."""
+    """Report a name that the system will not write to as an `InputError`. A full disk stays an `OSError`."""
     try:
         yield
     except PermissionError:
@@ -157,6 +167,7 @@ def naming_what_cannot_be_written(path: Path) -> Iterator[None]:
 
 
 def _try_writing(path: Path) -> None:
+    """Raise the error that writing would, and change nothing."""
     if path.exists():
         path.open("ab").close()
     with _new_draft(_followed(path)) as draft:
@@ -165,7 +176,7 @@ def _try_writing(path: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:
-    """Write a file whole, or leave it as it was."""
+    """Write a file that needs no reserving. If that fails, the file is left as it was."""
     OutputFile(path).write(data)
 
 
@@ -185,7 +196,11 @@ def _open_stream(path: Path) -> Iterator[BinaryIO]:
 def _drafting(
     path: Path, as_found: tuple[int, int] | None, keep_unfinished: bool, in_place_if_new: bool
 ) -> Iterator[BinaryIO]:
-    """Open a draft, which takes this name if the block ends well. A link is followed, and a mode is kept."""
+    """Open a draft, which is renamed to `path` if the block succeeds. A link is followed, not replaced.
+
+    `as_found` is the file's `_last_change` when the run began. If the block fails, the draft is deleted,
+    unless `keep_unfinished` is true and it holds something.
+    """
     target = _followed(path)
     in_place = in_place_if_new and not _holds_something(target)
     with WholeWrites(str(target), "w") if in_place else _new_draft(target) as file:
@@ -196,11 +211,11 @@ def _drafting(
                 os.fsync(file.fileno())
         except BaseException as stop:
             if isinstance(stop, OSError) and stop.errno and stop.filename in (None, file.name):
-                stop.filename = str(path)
+                stop.filename = str(path)  # the user knows this name, and not the draft's
             if keep_unfinished and _holds_something(draft):
                 _clear_earlier_drafts(target, draft, draft)
                 stop.add_note(f"What was finished is in {draft}.")
-            elif not (in_place and as_found):
+            elif not (in_place and as_found):  # an empty file that was there before the run stays
                 draft.unlink(missing_ok=True)
             raise
         if not in_place:
@@ -210,10 +225,11 @@ def _drafting(
 
 
 def _put_in_place(draft: Path, target: Path, as_found: tuple[int, int] | None) -> None:
+    """Rename a finished draft. If the target is locked or has been changed, raise `NotReplaced`."""
     try:
         if _last_change(target) not in (as_found, None):
             raise OSError(errno.EEXIST, "it was changed during the run")
-        if target.exists() and target.stat().st_nlink > 1:  # a rename would part it from its other names
+        if target.exists() and target.stat().st_nlink > 1:  # a rename would break its hard links
             shutil.copyfile(draft, target)
             draft.unlink()
         else:
@@ -240,7 +256,7 @@ def _new_draft(target: Path) -> Iterator[WholeWrites]:
 
 
 def _clear_earlier_drafts(target: Path, draft: Path, newest: Path) -> None:
-    """Delete those drafts of earlier runs that hold nothing which the newest file does not."""
+    """Delete each earlier run's draft if the file `newest` begins with all of it, so that nothing is lost."""
     for earlier in list(takewhile(lambda name: name == draft or name.exists(), _draft_names(target))):
         with suppress(OSError, InUse), reserved(earlier):
             if earlier != draft and earlier.is_file() and _begins_with(newest, earlier):
@@ -261,6 +277,7 @@ def _holds_something(path: Path) -> bool:
 
 
 def _last_change(path: Path) -> tuple[int, int] | None:
+    """Return a file's time of modification and its size, or None if there is no such file."""
     return (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None
 
 
@@ -284,5 +301,5 @@ def unused_path(path: Path) -> Path:
 
 
 def checkpoint_for(out: Path) -> Path:
-    """Return the name of the file from which a stopped run that was writing `out` goes on."""
+    """Return the name of the file from which a stopped run that was writing `out` can resume."""
     return out.with_name(out.name + ".checkpoint")

@@ -12,8 +12,9 @@ from PIL import Image
 import cbsim
 from cbsim.cli import run
 from cbsim.plumbing.locks import reserved
+from tests.helpers import STORED
 
-RECORDS = Path(__file__).parents[1] / "stored/records-1.jsonl"
+RECORDS = STORED / "records-1.jsonl"
 PLAYER = json.loads(RECORDS.read_text().splitlines()[0])["players"][0]
 QUICK = "--deals", 10, "--me", "basic", "--opponents", "basic"
 COMMANDS = {

@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import stat
@@ -99,6 +100,17 @@ def test_a_name_is_one_runs_until_it_ends(out, tmp_path):
         for name in out, tmp_path / ".." / tmp_path.name / out.name:
             with pytest.raises(InputError, match="another run is writing"), reserve_output(name, True):
                 pass
+    with reserve_output(out, replace=True) as file:
+        file.write("new")
+    assert contents(tmp_path) == {"out.csv": "new"}
+
+
+@posix_only
+def test_a_disk_that_has_no_locks_is_still_written_to(out, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
     with reserve_output(out, replace=True) as file:
         file.write("new")
     assert contents(tmp_path) == {"out.csv": "new"}

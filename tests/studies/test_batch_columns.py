@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import cbsim
+from cbsim.formats.hand_rows import PREVIEW_ROWS
 
 HAND = "Q9753.A4.KQ7.642"
 
@@ -100,6 +101,14 @@ def test_the_usual_rules_apply_to_just_the_rows_of_their_game(batch, monkeypatch
         score(rules="call-bridge"),
         score(game="spades"),
     ]
+
+
+def test_a_key_that_comes_too_late_to_be_a_column_is_warned_of_unless_the_output_keeps_it(batch, tmp_path):
+    content = '{"hand": "AH"}\n' * PREVIEW_ROWS + '{"hand": "AH", "note": "late"}'
+    assert "too late" not in batch(content, "--out", tmp_path / "o.jsonl")[2]
+    assert json.loads((tmp_path / "o.jsonl").read_text().splitlines()[-1])["note"] == "late"
+    with pytest.warns(UserWarning, match="note first appeared too late"):
+        cbsim.batch(tmp_path / "in", deals=1)
 
 
 def test_a_key_that_is_given_twice_is_refused(batch):

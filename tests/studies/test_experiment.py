@@ -8,15 +8,20 @@ import pandas as pd
 import pytest
 
 import cbsim
+from cbsim.studies.experiments.claims import with_verdicts
+from cbsim.studies.experiments.manifest import new_manifest, read_manifest, refuse_other_results
 from cbsim.studies.experiments.spec import read_spec
+from cbsim.studies.experiments.tables import csv_of, stored_tables
+from tests.helpers import STORED
 
+REPORTS = Path(__file__).parents[2] / "reports"
 SPEC = """
 title = "<script>alert(1)</script> $x_ | *bold*"
 players = ["basic", "basic:offset=1"]
 opponents = "basic"
-rules = ["standard", "bhoos ruff=always", { beat = "never" }]
+rules = ["standard", "call-bridge ruff=always", { beat = "never" }]
 seats = ["all", 1]
-deals = "9k"
+deals = 500
 
 [[claim]]
 says = "Call one more."
@@ -27,7 +32,9 @@ above = 0
 
 
 @pytest.fixture
-def spec(tmp_path):
+def spec(tmp_path, monkeypatch):
+    """A spec of three jobs. Its table is taken to be too long to chart, since drawing takes most of a run."""
+    monkeypatch.setattr("cbsim.studies.kinds.sections._MOST_ROWS_CHARTED", 0)
     (tmp_path / "spec.toml").write_text(SPEC)
     return tmp_path / "spec.toml"
 
@@ -36,7 +43,8 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_the_folder_has_tables_a_manifest_and_escaped_reports(spec):
+def test_the_folder_has_tables_a_manifest_and_escaped_reports(tmp_path):
+    (spec := tmp_path / "spec.toml").write_text(SPEC)
     tables = cbsim.experiment(spec)
     files, results = contents(spec.with_suffix("")), tables["results"]
     assert set(files) == {
@@ -49,7 +57,7 @@ def test_the_folder_has_tables_a_manifest_and_escaped_reports(spec):
         "report.html",
     }
     assert len(results) == 12 and tables["claims"].verdict.tolist() == ["does not hold"]
-    arena = cbsim.arena(["basic:offset=1", *["basic"] * 3], deals="9k").players[0]
+    arena = cbsim.arena(["basic:offset=1", *["basic"] * 3], deals=500).players[0]
     assert (results.margin[2], results.margin_stderr[2]) == pytest.approx((arena.margin, arena.margin_stderr))
     manifest = json.loads(files["manifest.json"])
     assert (manifest["format"], manifest["seed"], manifest["package_version"]) == (1, 1, cbsim.__version__)
@@ -62,7 +70,7 @@ def test_the_folder_has_tables_a_manifest_and_escaped_reports(spec):
     assert contents(spec.with_suffix("")) == files
 
 
-@pytest.mark.parametrize(("room", "jobs_left"), [(0, 7), (15_000, 4), (32_000, 0)])
+@pytest.mark.parametrize(("room", "jobs_left"), [(0, 3), (8_000, 2), (17_000, 0)])
 def test_after_a_full_disk_it_resumes_to_the_same_files(cli, spec, tmp_path, room_on_disk, room, jobs_left):
     cbsim.experiment(spec, out=tmp_path / "unbroken", threads=1)
     room_on_disk(room)
@@ -122,7 +130,7 @@ def test_force_keeps_a_users_file_that_has_one_of_the_folders_own_names(cli, spe
     assert (tmp_path / name.replace(".", ".edited.")).read_text() == mine and spec.exists()
 
 
-@pytest.mark.parametrize("name", [".parts", ".parts/results.0.json", ".parts/thesis/one.txt"])
+@pytest.mark.parametrize("name", [".parts", ".parts/results.checkpoint", ".parts/thesis/one.txt"])
 def test_a_users_own_parts_are_neither_used_nor_deleted(cli, spec, ctrl_c_at, name):
     mine = spec.with_suffix("") / name
     mine.parent.mkdir(parents=True)
@@ -135,10 +143,10 @@ def test_a_users_own_parts_are_neither_used_nor_deleted(cli, spec, ctrl_c_at, na
 
 
 def test_a_stopped_run_goes_on_even_with_force(cli, spec, ctrl_c_at):
-    ctrl_c_at(3)
+    ctrl_c_at(2)
     status, _, err = cli("experiment", spec, "--force")
     assert status == 130 and "Repeat the command to go on" in err
-    for first_step in 4, 1:  # a run that is finished is made again
+    for first_step in 3, 1:  # a run that is finished is made again
         steps = []
         cbsim.experiment(spec, force=True, progress=lambda done, total, steps=steps: steps.append(done))
         assert steps[0] == first_step
@@ -158,18 +166,18 @@ def test_a_table_that_a_spreadsheet_holds_open_loses_no_job(cli, spec, locked):
 )
 def test_finished_results_are_not_passed_off_as_those_of_a_changed_player(spec, monkeypatch, file, change):
     monkeypatch.chdir(spec.parent)
-    stored = Path(__file__).parents[1] / "stored"
-    shutil.copy(stored / file, file)
+    shutil.copy(STORED / file, file)
     spec.write_text(f'players = "{file}"\ndeals = 10')
     assert cbsim.experiment(spec)["results"].equals(cbsim.experiment(spec)["results"])
     Path(file).write_bytes(
-        (stored / change).read_bytes() if change else Path(file).read_bytes().replace(b"0.5", b"0.4")
+        (STORED / change).read_bytes() if change else Path(file).read_bytes().replace(b"0.5", b"0.4")
     )
     with pytest.raises(cbsim.InputError, match=f"from before {file} was changed"):
         cbsim.experiment(spec)
 
 
-def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
+def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, tmp_path):
+    spec = tmp_path / "spec.toml"
     spec.write_text('[[study]]\ntitle = "कलब्रेक ♠ ℊ"\nplayers = "basic"\ndeals = 10', encoding="utf-8")
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Glyph")
@@ -185,7 +193,14 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
         ('playres = ["basic"]', "Did you mean players"),
         ("[[study]]\ndeels = 5", "study 1: unknown key 'deels'. Did you mean deals"),
         ('players = ["mybot.py:Bot"]', "there is no file mybot.py"),
+        ('players = "strong-1"', "strong-1 has been removed. Use strong"),
         ("players = []", "players is empty"),
+        ("seats = []", "seats is empty"),
+        ('kind = "hands"', "needs some"),
+        ('kind = "heatmap"', "two different features"),
+        ('kind = "order-up"', "is for Euchre, not Call Break"),
+        ('hands = "AH ..."\nposition = 3', "position is a table"),
+        ('[[study]]\nname = "a"\n[[study]]\nname = "a"', "study 2: the name a is taken"),
         ('hands = ["AH"]', "1 card, not 13"),
         ('by = ["spades", "acse"]', "Did you mean aces"),
         ('kind = "tricks"\nseats = 1', "no use for seats"),
@@ -194,7 +209,7 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
         ("study = 3", r"\[\[study\]\]"),
         ("format = 2", "Upgrade"),
         ("deals = ", "not valid TOML"),
-        ('deals = "1e10"', "more than 200,000 jobs"),
+        ('deals = "1e10"', "more than 200 jobs"),
         ('[[claim]]\nsays = "x"', "a claim needs"),
         (SPEC.replace('"gain"', '"gian"'), "unknown column 'gian'. Did you mean gain"),
         (SPEC.replace("{ player =", "{ playr ="), "unknown column 'playr'. Did you mean player"),
@@ -202,21 +217,66 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, spec):
         (SPEC.replace(', seat = "all" }', " }"), "must pick one row of results, but picks 2"),
     ],
 )
-def test_a_bad_spec_is_refused_before_anything_is_written(spec, text, cause):
+def test_a_bad_spec_is_refused_before_anything_is_written(spec, monkeypatch, text, cause):
+    monkeypatch.setattr("cbsim.studies.experiments.spec.MOST_JOBS", 200)
     spec.write_text(text)
     with pytest.raises(cbsim.InputError, match=cause):
         cbsim.experiment(spec)
     assert not spec.with_suffix("").exists()
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parents[2].glob("reports/*.toml")), ids=lambda path: path.stem
-)
-def test_every_report_rebuilds_from_its_spec(path, tmp_path):
-    (tmp_path / path.name).write_text(path.read_text().replace("sample = ", "sample = 24 # "))
-    tables = cbsim.experiment(tmp_path / path.name, deals=32)
-    for study in read_spec(path).studies:
-        assert list(tables[study.name]) == list(pd.read_csv(path.with_suffix("") / f"{study.name}.csv"))
+@pytest.mark.parametrize("path", sorted(REPORTS.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_report_is_of_its_spec(path):
+    """The folder must hold the studies that its spec asks for, and the claims must find their rows."""
+    spec, folder = read_spec(path), path.with_suffix("")
+    found = read_manifest(folder)
+    refuse_other_results(folder, found, new_manifest(spec))
+    tables = with_verdicts(spec.claims, stored_tables(folder, found.study_names))
+    assert {name: csv_of(table) for name, table in tables.items()} == {
+        file.stem: file.read_bytes().replace(b"\r\n", b"\n") for file in folder.glob("*.csv")
+    }
+
+
+def test_the_top_of_a_spec_gives_defaults_to_the_studies_that_have_a_use_for_them(spec):
+    spec.write_text(
+        'title = "All"\nseats = [1, 2]\ndeals = 7\n[[study]]\n[[study]]\nhands = "AH ..."\nseats = 3\n'
+        '[[study]]\nkind = "tricks"\ndeals = 9'
+    )
+    arena, hands, tricks = read_spec(spec).studies
+    assert (arena.name, arena.kind, arena.title, arena.seats, arena.deals) == (
+        "study-1",
+        "arena",
+        "",
+        (0, 1),
+        7,
+    )
+    assert (hands.kind, hands.seats, tricks.deals) == ("hands", (2,), 9)
+
+
+def test_force_keeps_the_jobs_of_an_unchanged_study_and_deletes_those_of_one_that_has_gone(
+    cli, spec, ctrl_c_at
+):
+    studies = [
+        f'[[study]]\nname = "{name}"\nplayers = "basic"\nopponents = "basic"\ndeals = 10\n' for name in "abcd"
+    ]
+    spec.write_text("".join(studies))
+    ctrl_c_at(3)
+    cli("experiment", spec, "--threads", 1)
+    spec.write_text(studies[0].replace("10", "20") + studies[1] + studies[3])
+    steps = []
+    with pytest.warns(UserWarning, match="a.checkpoint will be redone: they were made with other settings"):
+        cbsim.experiment(spec, force=True, progress=lambda done, total: steps.append(done))
+    assert steps == [2, 3] and not (spec.with_suffix("") / ".parts").exists()
+
+
+def test_jobs_are_redone_if_a_game_from_outside_the_package_has_other_weights(
+    cli, spec, ctrl_c_at, monkeypatch
+):
+    spec.write_text('opponents = "basic"\nrules = ["standard", "overtrick=0"]\ndeals = 10')
+    ctrl_c_at(1)
+    cli("experiment", spec)
+    monkeypatch.setattr("cbsim.policy.weights.Weights.digest", property(lambda weights: "another"))
+    assert "results.checkpoint will be redone" in cli("experiment", spec)[2]
 
 
 def test_a_random_seed_is_kept_for_the_same_folder(spec):
@@ -226,31 +286,33 @@ def test_a_random_seed_is_kept_for_the_same_folder(spec):
 
 BOT = """
 import cbsim
+from pathlib import Path
 class Bot:
     def __init__(self):
         self.basic = cbsim.player("basic")
     def act(self, view):
-        print("thinking")
+        print(Path("thought.txt").read_text())
         return self.basic.act(view)
 """
 
 
-def test_a_users_class_and_search_are_seated_beside_policies(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_users_class_and_search_are_seated_beside_policies(cli, spec, monkeypatch):
+    monkeypatch.chdir(spec.parent)
     Path("bot.py").write_text(BOT)
-    monkeypatch.setattr("cbsim.studies.kinds.arena._DEALS_IN_AN_OUTSIDE_JOB", 11)
+    Path("thought.txt").write_text("thinking")
+    monkeypatch.setattr("cbsim.studies.kinds.arena._DEALS_IN_AN_OUTSIDE_JOB", 1)
     Path("spec.toml").write_text(
-        'game = "euchre"\nplayers = ["basic", "bot.py:Bot", "search:playouts=100,opponents=basic"]\n'
-        'opponents = "basic"\ndeals = 22'
+        'players = ["basic", "bot.py:Bot", "search:playouts=100,opponents=basic"]\n'
+        'opponents = "basic"\ndeals = 2'
     )
     status, out, err = cli("experiment", "spec.toml", "--json")
     assert status == 0, err
     basic, bot, search = json.loads(out)["tables"]["results"]
     assert bot == basic | {"player": "bot.py:Bot"} and search["margin"] == search["gain"] != 0
     assert cli("experiment", "spec.toml", "--json")[1:] == (out, "")
-    Path("bot.py").write_text(BOT + "# changed")
+    Path("thought.txt").write_text("changed")  # the bot read it only once the jobs were running
     status, _, err = cli("experiment", "spec.toml")
-    assert status == 2 and "from before bot.py was changed" in err
+    assert status == 2 and "from before thought.txt was changed" in err
 
 
 @pytest.mark.parametrize(

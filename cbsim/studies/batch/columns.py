@@ -15,7 +15,8 @@ from typing import Any
 from cbsim.advice.search.figures import BATCH_FIGURES
 from cbsim.errors import InputError, check_length
 from cbsim.formats.hand_rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
-from cbsim.formats.pbn_deals import COMPASS, COMPASS_NAMES, PASS_DIRECTIONS
+from cbsim.formats.pbn_deals import PASS_DIRECTIONS
+from cbsim.formats.reading.pbn import COMPASS, COMPASS_NAMES
 from cbsim.games.registry import GAMES, find_game, is_game
 from cbsim.rules.house_rules import normalised_name
 from cbsim.rules.numbers import read_list

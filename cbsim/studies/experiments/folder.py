@@ -35,7 +35,7 @@ from cbsim.studies.experiments.tables import TABLES, Tables, csv_of, json_of, st
 from cbsim.studies.kinds.running import StudyRun, run_studies
 from cbsim.words import counted
 
-# A study's checkpoint, or one of its jobs as releases up to 0.2.0 saved them. The group is the study's name.
+# A study's checkpoint, or one of its jobs as version 0.1.0 saved them. The group is the study's name.
 _CHECKPOINT = re.compile(r"(.+)\.checkpoint")
 _EARLIER_JOB_FILE = re.compile(r"(.+)\.\d+(?:\.partial(?:-\d+)?)?\.json")
 

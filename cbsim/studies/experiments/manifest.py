@@ -15,14 +15,15 @@ from typing import Any
 import msgspec
 
 from cbsim import __version__
-from cbsim.errors import InputError, Remedy, Setting
+from cbsim.errors import InputError
 from cbsim.formats.text_files import read_text
 from cbsim.games.named_policies import read_policy
-from cbsim.games.registry import find_game
+from cbsim.games.registry import DEFAULT_GAME, find_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
-from cbsim.players.roster import files_read_by_bots, is_outside_player, is_users_bot
+from cbsim.players.roster import files_read_by_bots, is_outside_player, is_users_bot, player_files
 from cbsim.players.watched_files import WRITTEN, FileDigests, changed_file
 from cbsim.plumbing.files import check_format
+from cbsim.policy.profiles import PROFILE_SUFFIX
 from cbsim.runs.digests import cbsim_digest, file_digests
 from cbsim.studies.experiments.spec import Spec
 from cbsim.studies.kinds.study import Study
@@ -133,9 +134,7 @@ def _player_digests(study: Study) -> dict[str, str]:
 
 def refusal(cause: str) -> InputError:
     """Return the error for a folder that this run may not write to."""
-    return InputError(
-        cause, remedy=Remedy("Choose another folder with --out, or add {} to replace them.", Setting("force"))
-    )
+    return InputError(f"{cause} Choose another folder with --out, or add --force to replace them.")
 
 
 def refuse_other_results(folder: Path, found: Manifest, wanted: Manifest) -> None:
@@ -146,6 +145,22 @@ def refuse_other_results(folder: Path, found: Manifest, wanted: Manifest) -> Non
         raise refusal(f"{folder} holds results that differ in their studies.")
     if found.complete:
         refuse_changed_players(folder, found, wanted.player_files)
+        if not found.player_files and (changed := _file_with_other_weights(found, wanted)):
+            raise refusal(f"{folder} holds results from before {changed} was changed.")
+
+
+def _file_with_other_weights(found: Manifest, wanted: Manifest) -> str | None:
+    """Return a player's file that has changed, judging by `weights`. Version 0.1.0 stored nothing more."""
+    for key, digest in wanted.weights.items():
+        files, before = player_files(key.rpartition(" under ")[0]), found.weights.get(key)
+        if files and before:
+            if (
+                files[0].lower().endswith(PROFILE_SUFFIX)
+            ):  # its weights are built in, so only its styles count
+                before, digest = before.partition("-")[2], digest.partition("-")[2]
+            if before != digest:
+                return files[0]
+    return None
 
 
 def refuse_changed_players(folder: Path, found: Manifest, loaded_now: Mapping[str, FileDigests]) -> None:
@@ -172,12 +187,13 @@ def _has_the_same_studies(found: Manifest, wanted: Manifest) -> bool:
 
 
 def _is_the_same_study(stored: Mapping[str, Any], study: Mapping[str, Any]) -> bool:
-    """Compare two entries of `studies`. A stored one may lack an empty key, or a rule left at its default."""
+    """Compare two entries of `studies`. A stored one may leave out a key or a rule that has its default."""
     rulebook = find_game(study["game"]).spec.rulebook
     try:
-        stored = {**stored, "rules": [rulebook.choose(rules).values for rules in stored["rules"]]}
+        rules = [rulebook.choose(each).values for each in stored["rules"]]
     except (InputError, KeyError, TypeError):  # they are another game's rules, or the manifest was edited
         return False
+    stored = {"game": DEFAULT_GAME, **stored, "rules": rules}
     return all((stored.get(key) or None) == (value or None) for key, value in study.items())
 
 

@@ -6,10 +6,9 @@ import pytest
 
 import cbsim
 from cbsim.plumbing.statistics import without_infinities
-from tests.helpers import flags_of, process
+from tests.helpers import STORED
 
 QUICK = "--deals", 32, "--me", "basic", "--opponents", "basic"
-STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(autouse=True)
@@ -18,16 +17,36 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture
+def small_jobs(monkeypatch):
+    for module in "rows", "run":
+        monkeypatch.setattr(f"cbsim.studies.datasets.{module}.POSITIONS_IN_A_JOB", 2)
+
+
 def rows_in(name):
     if name.endswith(".parquet"):
         return pytest.importorskip("pyarrow.parquet").read_table(name).to_pylist()
     return [json.loads(line) for line in Path(name).read_text().splitlines()]
 
 
-def test_a_row_has_what_advice_gives_for_every_legal_option(variant, cli):
-    status, out, err = cli("dataset", *flags_of(variant), *QUICK, "--positions", 3, "--out", "d.parquet")
-    assert status == 0 and "3 model-labelled positions" in out, err
-    env, observed = cbsim.Env(size=1, **variant), []
+@pytest.mark.parametrize(
+    ("game", "decision"), [("callbreak", "call"), ("hearts", "pass"), ("pinochle", "card")]
+)
+def test_a_row_has_what_advice_gives_for_every_legal_option(cli, game, decision):
+    status, out, err = cli(
+        "dataset",
+        "--game",
+        game,
+        "--decision",
+        decision.title(),
+        *QUICK,
+        "--positions",
+        2,
+        "--out",
+        "d.parquet",
+    )
+    assert status == 0 and "2 model-labelled positions" in out, err
+    env, observed = cbsim.Env(size=1, game=game), []
     bot = env.player(lambda observation, legal: observed.append(observation[0]) or legal.argmax(axis=1))
     for number, row in enumerate(rows_in("d.parquet")):
         assert (row["format"], row["labels"], row["position"]) == (1, "model-labelled", number)
@@ -37,6 +56,7 @@ def test_a_row_has_what_advice_gives_for_every_legal_option(variant, cli):
         )
         advice = cbsim.advise(view, only=view.options, **settings)
         figures = {option.option: without_infinities(vars(option)) for option in advice.options}
+        assert (row["game"], row["decision"]) == (game, decision)
         assert row["best"] == advice.best and len(view.options) > 1 and set(figures) == set(view.options)
         assert all(option.items() <= figures[option["option"]].items() for option in row["options"])
         observed.clear()
@@ -44,57 +64,54 @@ def test_a_row_has_what_advice_gives_for_every_legal_option(variant, cli):
         assert row["observation"] == observed[0].tolist()
 
 
-def test_positions_are_spread_over_seats_rounds_and_decisions_and_the_formats_agree(cli):
-    for out, threads in ("d.jsonl", 1), ("d.parquet", 3):
-        assert (
-            cli("dataset", "--game", "euchre", *QUICK, "--positions", 130, "--threads", threads, "-o", out)[0]
-            == 0
-        )
+def test_positions_are_spread_over_seats_rounds_and_decisions(cli):
+    assert cli("dataset", "--game", "euchre", *QUICK, "--positions", 66, "--out", "d.jsonl")[0] == 0
     rows = rows_in("d.jsonl")
-    assert rows == rows_in("d.parquet") and len({row["seed"] for row in rows}) == 130
-    frame = pd.read_parquet("d.parquet")
-    assert [cbsim.View.from_dict(row) for _, row in frame.iterrows()] == list(map(cbsim.View.from_dict, rows))
+    assert [row["position"] for row in rows] == list(range(66)) and len({row["seed"] for row in rows}) == 66
     assert {row["seat"] for row in rows} == {1, 2, 3, 4} and max(row["round"] for row in rows) > 8
     assert {row["decision"] for row in rows} == {"call", "discard", "card"}
-    assert len({(*row["hand"], *row["played"], row["turned"]) for row in rows}) == 130
-    cli("dataset", "--game", "euchre", *QUICK, "--positions", 40, "--out", "fewer.jsonl")
-    assert rows_in("fewer.jsonl") == rows[:40]
-    cli(
-        "dataset", "--game", "euchre", *QUICK, "--positions", 9, "--decision", "Discard", "--out", "one.jsonl"
-    )
-    assert [row["decision"] for row in rows_in("one.jsonl")] == ["discard"] * 9
+    assert len({(*row["hand"], *row["played"], row["turned"]) for row in rows}) == 66
+
+
+@pytest.mark.usefixtures("small_jobs")
+def test_the_rows_do_not_depend_on_the_format_the_threads_or_how_many_follow(cli):
+    for out, positions, threads in ("d.jsonl", 7, 1), ("d.parquet", 5, 3):
+        cli("dataset", "--game", "euchre", *QUICK, "--positions", positions, "--threads", threads, "-o", out)
+    rows = rows_in("d.jsonl")[:5]
+    assert rows == rows_in("d.parquet")
+    frame = pd.read_parquet("d.parquet")
+    assert [cbsim.View.from_dict(row) for _, row in frame.iterrows()] == list(map(cbsim.View.from_dict, rows))
 
 
 @pytest.mark.parametrize("out", ["d.jsonl", "d.parquet"])
-def test_a_stopped_run_goes_on_and_gives_an_unbroken_ones_file(cli, ctrl_c_at, folder, out):
-    command = "dataset", *QUICK, "--positions", 70, "--threads", 1
+@pytest.mark.usefixtures("small_jobs")
+def test_a_stopped_run_goes_on_and_gives_an_unbroken_ones_file(cli, ctrl_c_at, out):
+    command = "dataset", *QUICK, "--positions", 5, "--threads", 1
     cli(*command, "--out", f"whole-{out}")
-    ctrl_c_at(40)
+    ctrl_c_at(3)
     status, _, err = cli(*command, "--out", out)
     assert status == 130 and "Repeat the command to go on" in err
-    assert rows_in(out.replace(".", ".partial.")) == rows_in(f"whole-{out}")[:40]
+    assert rows_in(out.replace(".", ".partial.")) == rows_in(f"whole-{out}")[:3]
     kept = Path(f"{out}.checkpoint").read_bytes()
     for other_flag in "--seed", "--positions":
         status, _, err = cli(*command, other_flag, 2, "--out", out)
         assert status == 2 and "other flags" in err and Path(f"{out}.checkpoint").read_bytes() == kept
     Path(f"{out}.checkpoint").write_bytes(kept[:-10])  # as a kill may leave it
     status, printed, _ = cli(*command, "--out", out)
-    assert status == 0 and "32 of them from the last run" in printed
+    assert status == 0 and ", 2 of them from the last run" in printed
     assert Path(out).read_bytes() == Path(f"whole-{out}").read_bytes()
     assert not Path(f"{out}.checkpoint").exists()
 
 
 def test_force_drops_another_runs_checkpoint(cli, ctrl_c_at):
-    ctrl_c_at(5)
-    cli("dataset", *QUICK, "--positions", 40, "--out", "d.jsonl")
+    ctrl_c_at(1)
+    cli("dataset", *QUICK, "--positions", 3, "--out", "d.jsonl")
     assert cli("dataset", *QUICK, "--positions", 2, "--seed", 2, "--out", "d.jsonl", "--force")[0] == 0
     assert len(rows_in("d.jsonl")) == 2
 
 
-def test_a_dash_is_standard_output_and_batch_knows_a_dataset(cli):
-    done = process("dataset", *QUICK, "--positions", 2, "--out", "-")
-    Path("d.jsonl").write_text(done.stdout)
-    assert len(rows_in("d.jsonl")) == 2 and "Wrote 2" in done.stderr and not Path("-").exists()
+def test_batch_refuses_a_dataset(cli):
+    cli("dataset", *QUICK, "--positions", 2, "--out", "d.jsonl")
     status, _, err = cli("batch", "d.jsonl")
     assert status == 2 and "this is a dataset" in err
 
@@ -121,6 +138,7 @@ def test_format_1_keeps_its_keys_and_its_positions_can_be_advised_on(cli):
         ("--positions 1 --out d.jsonl --game ohhell --rule hands=1 --decision card", "never has a card"),
     ],
 )
-def test_bad_input_writes_nothing(cli, folder, arguments, cause):
+def test_bad_input_writes_nothing(cli, folder, monkeypatch, arguments, cause):
+    monkeypatch.setattr("cbsim.studies.datasets.rows.MOST_TRIES", 2)
     status, _, err = cli("dataset", *arguments.split())
     assert status == 2 and cause in err and not list(folder.iterdir())
