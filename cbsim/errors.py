@@ -66,14 +66,6 @@ class Remedy:
         return self.worded()
 
 
-# These two go once nothing uses them.
-Mention = phrase
-
-
-def Message(cause: str, remedy: Remedy | None = None) -> Phrase:
-    return phrase("{} {}", cause, remedy) if remedy else Phrase(cause)
-
-
 class InputError(ValueError):
     """The input cannot be understood, or describes something impossible. The message names the cause.
 

@@ -1,3 +1,5 @@
+"""`cbsim web`: start the page's server, and say where to find it."""
+
 import io
 import threading
 import webbrowser

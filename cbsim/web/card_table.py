@@ -1,4 +1,4 @@
-"""A deal as it looks from one chair, as plain data for the page to draw."""
+"""A deal as it looks from one seat: what that seat may see, as plain data for the page's card table."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 from cbsim.games.game import Game
 from cbsim.play.choice import label_of
 from cbsim.rules.actions import LOOK, names_of
-from cbsim.rules.auction import past_tense, replay_calls
+from cbsim.rules.auction import past_tense
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import ACROSS, DEALER, NO_CARDS, SEATS, SUIT_NAMES, SUITS, Card
-from cbsim.rules.state import Melds, State, new_state
+from cbsim.rules.cards import SUIT_NAMES, SUITS, Card
+from cbsim.rules.deal_log import DealLog
+from cbsim.rules.rules import Melds, State
 from cbsim.words import counted, plural, sentence_case
 
 
@@ -17,30 +18,31 @@ def card_table(
     game: Game,
     state: State,
     me: int,
-    names: Sequence[str] = ("",) * SEATS,
+    names: Sequence[str] = (),
     face_up: Collection[int] = (),
     written: Sequence[Card] = (),
     melds: Melds | None = None,
 ) -> dict[str, Any]:
     """Return what a seat can see, and beyond that only the hands of the seats that are `face_up`.
 
-    A deal that is told from outside has its cards as `written`, with any x, and its `melds` as noted.
+    For a deal that the user is following at a real table, `written` has the played cards as they were
+    typed, with any x, and `melds` has what each seat was seen to meld.
     """
     play, calls = state.play, _calls(game, state)
-    shown = (*(melds or game.rules.meld(state) or ()), *[None] * SEATS)
+    seating = game.rules.seating
+    names = names or seating.each("")
+    shown = (*(melds or game.rules.meld(state) or ()), *seating.each(None))
     seats = [
         {
             "title": "You" if seat == me and not face_up else f"Seat {seat + 1}",
-            "name": ""
-            if names[seat].lower() in (f"seat {seat + 1}", *_roles(game, seat, me))
-            else names[seat],
+            "name": _unless_repeated(names[seat], f"seat {seat + 1}", *_roles(game, seat, me)),
             "roles": _roles(game, seat, me),
             "status": _status(game, state, seat, [label for by, label in calls if by == seat]),
             "meld": shown[seat],
             "meld_points": game.rules.meld_points(shown[seat] or (), state.trump) if state.trump else 0,
             "cards": _in_order(game, state, seat) if seat in face_up else None,
         }
-        for seat in range(SEATS)
+        for seat in seating.seats
     ]
     return {
         "me": me,
@@ -57,8 +59,9 @@ def card_table(
 
 
 def _calls(game: Game, state: State) -> list[tuple[int, str]]:
-    turns, _ = replay_calls(
-        new_state(game.rules, NO_CARDS, state.turned, state.standing), names_of(state.calls)
+    """Return each call that was spoken, as the seat that made it and its label."""
+    turns = (
+        DealLog.dealt(game.rules, None, state.turned, state.standing).after_calls(names_of(state.calls)).turns
     )
     return [
         (before.to_move, label_of(game, game.spec.first_decision, call))
@@ -67,14 +70,18 @@ def _calls(game: Game, state: State) -> list[tuple[int, str]]:
     ]
 
 
+def _unless_repeated(name: str, *already_shown: str) -> str:
+    return "" if name.lower() in already_shown else name
+
+
 def _roles(game: Game, seat: int, me: int) -> list[str]:
-    is_partner = game.rules.trick_rules.partners and seat == me ^ ACROSS
-    roles = {"partner": is_partner, "dealer": seat == DEALER}
+    seating = game.rules.seating
+    roles = {"partner": seat != me and seat in seating.side_of(me), "dealer": seat == seating.dealer}
     return [role for role, has_it in roles.items() if has_it]
 
 
 def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[str]:
-    """Return a seat's last call while that matters, and what it has taken."""
+    """Return the lines under a seat's name: its last call while that matters, and what it has won."""
     play, called = state.play, past_tense(game.spec.first_decision).capitalize()
     last_call = [f"{called} {call}" if call.isdigit() else call for call in calls[-1:]]
     if not play:
@@ -86,7 +93,7 @@ def _status(game: Game, state: State, seat: int, calls: Sequence[str]) -> list[s
 
 
 def _in_order(game: Game, state: State, seat: int) -> list[Card]:
-    """Return a seat's cards with each under the suit that it follows, as a left bower does trumps."""
+    """Return a seat's cards by suit and rank. Euchre's left bower goes with the trumps."""
     ranking = game.rules.ranking(state.trump) if state.trump else None
     held = state.seen(seat)
     if not ranking:
@@ -95,6 +102,7 @@ def _in_order(game: Game, state: State, seat: int) -> list[Card]:
 
 
 def _facts(game: Game, state: State) -> list[str]:
+    """Return the line under the table: trumps, the contract and the like, each said once."""
     facts = [
         state.trump and f"{SUIT_NAMES[state.trump]} are trumps",
         game.text.setup_phrase(),

@@ -33,6 +33,7 @@ LABELS = {
     "opponents": "The other players",
     "player": "Player",
 }
+# Any other option is labelled by its name, with spaces for hyphens.
 _OPTION_LABELS = {"order": "order it up", "order-alone": "order it up, alone"}
 
 

@@ -26,7 +26,7 @@ def first_event(screen, body_type, **body):
 def test_a_match_and_an_address_of_format_1_open_on_the_same_cards(stored):
     frame = first_event(play.play, play.Body, match=stored["match"])["frame"]
     board = first_event(analyse.analyse, analyse.Body, address=stored["address"], advise=False)["board"]
-    (sheet,) = frame["sheet_document"]
+    (sheet,) = frame["sheet"]
     assert sheet["rows"] == stored["sheet"]
     assert frame["table"]["hand"] == board["table"]["hand"] == stored["hand"] and board["my_turn"]
     assert frame["address"] == stored["address"]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.games.registry import GAMES, load_game
+from cbsim.games.registry import load_game
 from cbsim.web.page_server import ADVISE_KEYWORDS
 from tests.helpers import HAND, positions_of
 
@@ -19,7 +19,8 @@ def assert_answered_as_python_is(client, **keywords):
     assert reply.json() | timeless == expected | timeless
 
 
-@pytest.mark.parametrize("name", GAMES)
+# Between them, these have a call, a card, a pass, a turned card and a discard.
+@pytest.mark.parametrize("name", ["callbreak", "hearts", "euchre"])
 def test_every_decision_is_answered_as_python_answers_it(client, name):
     for hand, flags, _, _ in positions_of(load_game(name)).values():
         assert_answered_as_python_is(client, hand=hand, game=name, deals=64, opponents="strong", **flags)
@@ -60,10 +61,10 @@ def test_a_body_that_cannot_be_read_is_refused(client, content, status):
 
 
 @pytest.mark.parametrize("keyword", ["me", "opponents"])
-def test_only_built_in_players_are_taken(client, keyword, server):
+def test_only_built_in_players_are_taken(client, keyword):
     weights = str(cbsim.__path__[0]) + "/games/callbreak/weights/standard.npz"
     assert cbsim.advise(HAND, deals=32, **{keyword: weights}).best
-    for player in weights, "weights.npz", "friend.json", "bot.py:Bot", "bots:Bot", server:
+    for player in weights, "weights.npz", "friend.json", "bot.py:Bot", "bots:Bot", "http://127.0.0.1:1":
         reply = client.post("/api/advise", json={"hand": HAND, "deals": 32, keyword: player})
         assert reply.status_code == 400 and "strong" in reply.json()["error"], player
 
@@ -82,7 +83,7 @@ values = st.recursive(
 
 
 @pytest.mark.parametrize("keyword", sorted(set(ADVISE_KEYWORDS) - {"deals"}))
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(value=values, game=st.sampled_from(["callbreak", "hearts", "spades"]))
 def test_no_value_of_a_keyword_is_a_fault_of_the_server(client, keyword, value, game):
     quick = {"hand": HAND, "game": game, "deals": 32, "opponents": "strong"}

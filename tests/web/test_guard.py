@@ -1,4 +1,4 @@
-"""Who is let in. A server that stands for one on a network is called in this process, with no socket."""
+"""Who is let in. A server that stands for one on a network is called directly, with no socket."""
 
 import asyncio
 
@@ -73,7 +73,7 @@ def test_the_token_does_not_excuse_another_site(on_a_network, header):
 
 
 def test_only_the_pages_own_files_are_served(client):
-    assert client.get("/static/%2e%2e/guard.py").status_code == 404
+    assert client.get("/static/%2e%2e/hosting.py").status_code == 404
     assert client.get("/api/advise").status_code == 405
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
 

@@ -1,3 +1,5 @@
+"""Work on a thread: its events, its errors, its heartbeats, and stopping it."""
+
 import asyncio
 import itertools
 import json
@@ -8,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from cbsim.errors import InputError
+from cbsim.kernel.simd import cache
 from cbsim.plumbing.parallel import ordered_map
 from cbsim.web import jobs
 from cbsim.web.jobs import Jobs
@@ -26,7 +29,7 @@ def streamed(work):
         reply = await Jobs().stream(request_until(asyncio.Event()), work)
         return [json.loads(line) async for line in reply.body_iterator]
 
-    return asyncio.run(read())
+    return [event for event in asyncio.run(read()) if event]  # a busy machine may add heartbeats
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -64,6 +67,19 @@ def test_a_fault_after_the_first_part_is_a_part_too(caplog):
         {"done": True},
     ]
     assert "a fault in cbsim" in failing(KeyError("private"))[1]["error"] and "private" in caplog.text
+
+
+def test_a_client_hears_when_the_kernel_compiles():
+    def work(tell):
+        for listener in cache.on_compile:  # as the cache does before each compile
+            listener()
+
+    async def read():
+        with Jobs() as running:
+            reply = await running.stream(request_until(asyncio.Event()), work)
+            return [json.loads(line) async for line in reply.body_iterator]
+
+    assert {"compiling": True} in asyncio.run(read())
 
 
 def test_slow_work_sends_heartbeats(monkeypatch):

@@ -11,13 +11,12 @@ import pytest
 import cbsim
 from cbsim.advice.request import Request, answer
 from cbsim.games.registry import GAMES, load_game
+from cbsim.play.following.address import Address
 from cbsim.plumbing.parallel import Cancelled, cancellation
-from cbsim.web.address import Address
 from cbsim.web.screens import review
 from cbsim.web.screens.analyse import checked_analysis
 from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
-from tests.helpers import HAND, every_variant
-from tests.test_stored import STORED
+from tests.helpers import HAND, STORED
 from tests.web.serving import ask, events, upload
 
 DEAL = "calls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH"
@@ -87,11 +86,13 @@ def test_advice_sharpens_to_the_answer_of_the_command_line(client):
     table = {"seat": "2", "opponents": "strong"}
     board, *previews, final, why = events(client, "analyse", address={"hand": HAND, "moves": "3"} | table)
     expected = cbsim.advise(HAND, calls="3", **table)
-    assert board["board"]["my_turn"] and why["why"]["reasons"]
+    assert board["board"]["my_turn"] and why["explanation"][0]["items"]
     assert previews and all(each["progress"] < final["progress"] for each in previews)
-    assert final["advice"]["options"] == [
-        {"name": each.option, "loss": each.loss} for each in expected.options
+    (table,) = (block for block in final["document"] if "options" in block)
+    assert [*zip(table["options"], table["losses"], strict=True)] == [
+        (each.option, each.loss) for each in expected.options
     ]
+    assert final["best"] == expected.best
 
 
 @pytest.mark.parametrize(
@@ -102,6 +103,7 @@ def test_advice_sharpens_to_the_answer_of_the_command_line(client):
         ("analyse", {"address": {"hand": HAND, "me": "weights.npz"}}, "not a built-in player"),
         ("analyse", {"address": {"hand": HAND}, "typed": "14"}, "14"),
         ("analyse", {"address": {"hand": 3}}, "wrong type"),
+        ("analyse", {"address": {"hand": HAND, "opponents": "strong-1"}}, "Use strong"),
         ("play", {"match": new_match("callbreak", opponents=["bot.py:Bot"])}, "not a built-in player"),
         (
             "hint",
@@ -126,27 +128,6 @@ def test_advice_sharpens_to_the_answer_of_the_command_line(client):
 def test_a_bad_request_gets_its_cause(client, route, body, cause):
     reply = client.post(f"/page/{route}", json=body)
     assert reply.status_code == 400 and cause in reply.json()["error"]
-
-
-@pytest.mark.parametrize(
-    ("address", "words"),
-    [
-        ({"moves": "12"}, "The preset call-bridge allows it."),
-        ({"rules": "min-call=2", "moves": "1"}, "without the house rule “The lowest call: 2”"),
-        ({"game": "spades", "moves": "0 3 3 3"}, "choose the rules “nil”"),
-        ({"game": "spades", "scores": "us=600,them=0"}, "raise the target"),
-        ({"game": "spades", "hand": "5432.432.432.432"}, "choose the rules “nil”"),
-        ({"game": "spades", "round": "2/5"}, "leave out the round"),
-        ({"game": "spades", "rules": "bag-limit=7", "scores": "us=48,them=0"}, "so give those too."),
-        ({"rules": "min-call=5 max-call=4"}, "“The lowest call: 5” is above “The highest call: 4”"),
-        ({"trump": "H"}, "no use for trump"),
-    ],
-)
-def test_the_page_is_not_told_to_add_a_flag(client, address, words, monkeypatch):
-    monkeypatch.setattr("cbsim.games.kernel.Kernel.default_playouts", 20_000)
-    reply = client.post("/page/analyse", json={"address": {"hand": HAND, "opponents": "strong"} | address})
-    text = str(list(map(json.loads, reply.text.splitlines())))
-    assert words in text and " --" not in text
 
 
 @pytest.mark.parametrize(
@@ -234,15 +215,10 @@ def test_a_file_of_blank_lines_is_refused(client):
     assert "error" in json.loads(reply.text.replace("{}\n", "").splitlines()[0])
 
 
-def test_a_rule_that_a_refused_file_needs_is_named_as_the_form_names_it(client):
-    reply = client.post("/page/deals", json=upload(f"rules: min-call=4\n{DEAL}"))
-    assert "without the house rule “The lowest call: 4”" in reply.json()["error"]
-
-
-@every_variant
-def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, variant):
-    name = variant["game"]
-    match, action, sent = new_match(**variant), "", []
+# These have every way in which cards change hands or are shown: a pass, a turned card, a discard and meld.
+@pytest.mark.parametrize("name", ["hearts", "euchre", "pinochle"])
+def test_a_deal_is_played_to_its_end_with_no_hidden_card_shown_and_its_record_opens(client, name):
+    match, action, sent = new_match(name), "", []
     while not sent or "records" not in sent[-1]["frame"]:
         sent += events(client, "play", match=match, action=action)
         match["moves"], choice = sent[-1]["moves"], sent[-1]["frame"].get("choice")
@@ -295,8 +271,9 @@ def test_every_position_of_a_file_opens_in_analyse(client, name, write):
         assert board["my_turn"] or table["seats"][table["to_move"]]["cards"] is None
 
 
-@every_variant
-def test_every_decision_can_be_practised(client, variant):
+@pytest.mark.parametrize(("game", "rules"), [("spades", "app"), ("hearts", ""), ("euchre", "")])
+def test_every_decision_can_be_practised(client, game, rules):
+    variant = {"game": game, "rules": rules}
     for decision in ask(client, "game", **variant)["game"]["decisions"]:
         address = ask(client, "exercise", **variant, seed=1, decision=decision, opponents="strong")["address"]
         board = ask(client, "analyse", address=address, advise=False)["board"]

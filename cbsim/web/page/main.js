@@ -1,24 +1,32 @@
-// The frame round the four screens: their tabs, the theme, and news of the server.
+// Where the page starts. This draws what is around every screen: the tabs, the theme button and the banner.
+//
+//   analyse/, play/, review/, practise/   one screen each, starting from its screen.js
+//   shared/                               what several screens draw: cards, the table, forms and documents
+//   browser/                              the address, storage, requests to the server, and drawing with Preact
+//
+// A screen.js exports `title`, `enter()`, which is called when the user arrives, and `view()`, which describes the
+// screen from the module's variables. It may also export `leave()`, `onKey(event)` and `lastAddress()`. A screen
+// changes its variables and then calls `redraw()`. The page knows no rules: the server says what is on offer.
 
-import { link, onNavigation, path, setQuery } from "./address.js";
-import * as analyse from "./analyse.js";
-import { capitalised } from "./controls.js";
-import { announce, h, mount, redraw } from "./dom.js";
-import { ignoreDoubleTap } from "./double_taps.js";
-import { followMovedControl, notePress } from "./moved_controls.js";
-import * as play from "./play.js";
-import * as practise from "./practise.js";
-import * as review from "./review.js";
-import { Asker, cancelAll, connection, isBusy } from "./server.js";
-import { offered } from "./settings.js";
-import { prefer, preference } from "./storage.js";
+import * as analyse from "./analyse/screen.js";
+import { link, onNavigation, path, setQuery } from "./browser/address.js";
+import { announce, h, mount, redraw } from "./browser/dom.js";
+import { Asker, cancelAll, connection, isBusy } from "./browser/server.js";
+import { preference, setPreferences } from "./browser/storage.js";
+import { watchTaps } from "./browser/taps.js";
+import * as play from "./play/screen.js";
+import * as practise from "./practise/screen.js";
+import * as review from "./review/screen.js";
+import { capitalised } from "./shared/controls.js";
+import { offered } from "./shared/settings.js";
 
 const SCREENS = { "/": analyse, "/play": play, "/review": review, "/practise": practise };
-// When the dark colours apply, for each theme.
+// For each theme, the media query under which dark.css applies.
 const DARK_MEDIA = { dark: "all", light: "not all", system: "(prefers-color-scheme: dark)" };
 
 let screen = null;
 
+/** Show the screen that the address names. Nothing can be shown until the server has listed the games. */
 function route() {
   if (!offered.games.length) return;
   cancelAll();
@@ -34,7 +42,7 @@ function themeButton() {
   const system = matchMedia(DARK_MEDIA.system).matches ? "dark" : "light";
   const other = (preference("theme") ?? system) === "dark" ? "light" : "dark";
   const onclick = () => {
-    prefer({ theme: other === system ? undefined : other });
+    setPreferences({ theme: other === system ? undefined : other });
     redraw();
   };
   const label = `Switch to the ${other} theme`;
@@ -82,14 +90,12 @@ function page() {
   ];
 }
 
-// The token is now in a cookie. Out of the address, it cannot be shared by mistake.
+// The server has put the secret token in a cookie. Take it out of the address, so that no shared link has it.
 const keys = new URLSearchParams(location.search);
 if (keys.has("token")) setQuery({ ...Object.fromEntries(keys), token: "" }, { replace: true });
 
 onNavigation(route);
-addEventListener("pointerdown", notePress, { capture: true });
-addEventListener("click", followMovedControl, { capture: true });
-addEventListener("click", ignoreDoubleTap, { capture: true });
+watchTaps();
 addEventListener("keydown", (event) => {
   const isPlain = !(event.altKey || event.ctrlKey || event.metaKey);
   if (isPlain && !event.target.closest("input, select, textarea, .scrolls")) screen?.onKey?.(event);

@@ -18,7 +18,6 @@ from cbsim.play.following.deal import FollowedDeal, Need
 from cbsim.play.following.prompts import cards_with_others, choice_repeats, next_choice
 from cbsim.play.results import ending_document
 from cbsim.rules.cards import without
-from cbsim.web import old_keys
 from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Event, Tell
 from cbsim.web.requests import check_built_in
@@ -66,14 +65,13 @@ def analyse(body: Body, tell: Tell) -> None:
 
 def advice_event(evaluation: Evaluation, is_final: bool = True) -> Event:
     """Return advice, for this screen or a hint. "best" is the entry of the button or card to highlight."""
-    event = {"document": advice_document(evaluation, is_final=is_final), "best": str(evaluation.best)}
-    return event | old_keys.advice(evaluation, is_final)
+    return {"document": advice_document(evaluation, is_final=is_final), "best": str(evaluation.best)}
 
 
 def why_event(explanation: Explanation) -> Event:
     """Return the reasons. "versus" is the option that the best is compared with."""
     versus = None if explanation.versus is None else str(explanation.versus)
-    return {"explanation": why_document(explanation), "versus": versus} | old_keys.why(explanation)
+    return {"explanation": why_document(explanation), "versus": versus}
 
 
 def _evaluate(request: Request, tell: Tell) -> Evaluation:
@@ -129,7 +127,7 @@ def _ending(analysis: Analysis) -> dict[str, Any]:
         "record": deal.record.line(),
         "next": msgspec.to_builtins(address),
         "is_match_over": placing is not None,
-    } | old_keys.analyse_ending(deal, placing)
+    }
 
 
 def warm_up() -> None:

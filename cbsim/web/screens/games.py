@@ -6,18 +6,19 @@ import msgspec
 
 from cbsim.advice.search.objective import OBJECTIVES
 from cbsim.formats.config import Config
+from cbsim.formats.standing import names_in_scores
 from cbsim.games.game import Game
 from cbsim.games.registry import GAMES, load_game
+from cbsim.play.following.address import rules_in_words
+from cbsim.play.following.analysis import hand_sizes
 from cbsim.reviews.judging import EVERY_LEVEL
 from cbsim.rules.actions import Decision
 from cbsim.rules.cards import SUIT_NAMES
 from cbsim.rules.house_rules import HouseRule
-from cbsim.web.address import rules_in_words
-from cbsim.web.analysis import hand_sizes
-from cbsim.web.fields import game_in_form
 from cbsim.web.jobs import Tell
 from cbsim.web.screens.play import OPPONENTS
 from cbsim.web.screens.review import LARGEST_FILE
+from cbsim.web.spelling import LABELS
 
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,8 +27,10 @@ class Body(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def describe(config: Config, _: object, tell: Tell) -> None:
+    """Tell all that the page needs before it can draw a form. It asks once, as it starts."""
     tell(
         {
+            "labels": LABELS,
             "usual": _usual(config),
             "games": [_game(load_game(name)) for name in GAMES],
             "levels": EVERY_LEVEL,
@@ -40,11 +43,11 @@ def describe(config: Config, _: object, tell: Tell) -> None:
 
 def describe_game(body: Body, tell: Tell) -> None:
     """Tell what a form offers under these house rules, which can change even who is a partner."""
-    tell({"game": _game(game_in_form(body.game, body.rules))})
+    tell({"game": _game(load_game(body.game, body.rules or None))})
 
 
 def _usual(config: Config) -> dict[str, str]:
-    """Return the settings that a form starts with. The page seats no player from a file."""
+    """Return the settings from cbsim.toml that a form starts with, less any player that is not built in."""
     usual = config.usual
     game = load_game(usual.game, usual.rules_for(usual.game))
     opponents = [name.lower() for name in config.opponents]
@@ -61,9 +64,11 @@ def _game(game: Game) -> dict[str, Any]:
     return {
         "name": spec.name,
         "title": spec.title,
-        "pack": spec.pack.cards_in(spec.pack.whole),
+        "pack": rules.pack.cards_in(rules.pack.whole),
+        "seats": rules.seating.size,
+        "score_names": names_in_scores(rules),
         "hand_sizes": hand_sizes(game),
-        "partners": rules.trick_rules.partners,
+        "partners": rules.seating.partners,
         "has_bags": "bags" in spec.parts,
         "has_rounds": rules.match.rounds is not None,
         "directions": list(

@@ -19,7 +19,6 @@ from cbsim.play.following.address import address_of, opponents_in_words
 from cbsim.plumbing.files import check_format
 from cbsim.reviews.judging import EVERY_LEVEL
 from cbsim.rules.numbers import read_seed, read_threads
-from cbsim.web import old_keys
 from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Event, Tell
 from cbsim.web.requests import not_built_in
@@ -97,7 +96,7 @@ def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
         "announcements": [each for each in announcements if each.rstrip(".") not in table["facts"]],
         "table": table,
         "news": news,
-        "sheet_document": match.score_sheet(),
+        "sheet": match.score_sheet(),
         "can_undo": match.can_undo,
         "deal": len(records),
         "is_over": match.is_over,
@@ -109,9 +108,9 @@ def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
         frame["choice"] = choice_in(game, state, me)._asdict()
         frame["address"] = msgspec.to_builtins(address)  # for the link to Analyse
     if match.log.is_over:
-        frame["ending_document"] = match.ending()
+        frame["ending"] = match.ending()
         frame["records"] = "".join(
             record.line() for record in records
         )  # these two are for the link to Review
         frame["opponents"] = opponents_in_words(match.settings())
-    return {"frame": frame | old_keys.play_frame(match), "moves": match.action_ids}
+    return {"frame": frame, "moves": match.action_ids}

@@ -12,7 +12,6 @@ from cbsim.games.registry import load_game
 from cbsim.play.following.address import Address, address_of
 from cbsim.play.quiz import Exercise, Quiz
 from cbsim.rules.view import view_of
-from cbsim.web import old_keys
 from cbsim.web.jobs import Tell
 from cbsim.web.requests import check_built_in
 from cbsim.web.screens.analyse import checked_analysis
@@ -53,4 +52,4 @@ def answer(body: Answer, tell: Tell) -> None:
     asked = Exercise(view_of(state), request.question, body.was_reviewed)
     marking = Quiz(request.question.game, request.settings).answer(asked, request.versus)
     marked = {"chosen": str(marking.chosen), "best": str(marking.evaluation.best), "cost": marking.cost}
-    tell(marked | {"document": marking.document(with_options=True)} | old_keys.marking(marking))
+    tell(marked | {"document": marking.document(with_options=True)})

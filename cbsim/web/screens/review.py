@@ -1,4 +1,7 @@
-"""Review: the browser keeps the file, and sends it with each request."""
+"""The Review screen: list a file's deals, step through one, and total a player's mistakes over them all.
+
+The browser keeps the file, and sends it with each request.
+"""
 
 import itertools
 from pathlib import Path
@@ -12,30 +15,25 @@ from cbsim.formats.deal_files import DealFile, states_another_game
 from cbsim.formats.records import YOU, Record
 from cbsim.games.named_policies import fewest_names
 from cbsim.games.registry import load_game
-from cbsim.play.news import action_sentence
+from cbsim.play.commentary import action_sentence
+from cbsim.play.following.address import address_of, rules_in_words
 from cbsim.reviews.documents import mistake_heading, remark_on, totals_document
 from cbsim.reviews.findings import Findings, Judgement
-from cbsim.reviews.mistakes import (
-    kind_columns,
-    loss_sentences,
-    notes_on_summary,
-    summary_columns,
-)
 from cbsim.reviews.reviewing import judge_deals
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.rules.view import view_of
-from cbsim.web.address import address_of, rules_in_words
-from cbsim.web.advice_data import table_data
 from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Tell
 from cbsim.web.requests import check_built_in
 
-LARGEST_FILE = 8 << 20
-DEALS_A_REPORT = 100  # while a long file is read, the page is told how far that has got
+LARGEST_FILE = 8 << 20  # in bytes
+DEALS_BETWEEN_REPORTS = 100  # how often the page is told how far the reading of a long file has got
 
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
-    content: bytes
+    """A file, and how to read and judge it. An empty game or rules means those that the file states."""
+
+    content: bytes  # sent in base 64
     name: str
     game: str = ""
     rules: str = ""
@@ -54,7 +52,7 @@ class Body(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Opening(Body):
-    # The game and rules were chosen before the file was, so any that the file states come first.
+    # True if the user chose the game and rules before the file. Any that the file states then overrule them.
     unless_stated: bool = False
 
 
@@ -71,7 +69,7 @@ def list_deals(body: Opening, tell: Tell) -> None:
         rules = rules_in_words(record.game)
         deals.append({"number": number, "players": _known_players(record), "rules": rules})
         lines.append(record.line())
-        if len(deals) % DEALS_A_REPORT == 0:
+        if len(deals) % DEALS_BETWEEN_REPORTS == 0:
             tell({"read": len(deals)})
     players = deals[0]["players"]
     tell(
@@ -106,7 +104,7 @@ def review_deal(body: Body, tell: Tell) -> None:
         }
     )
     findings = _judged(body.file(only=body.deal), settings, body.player, tell)
-    tell({"judgements": list(map(_judgement, findings.judgements)), "summary": _summary(findings)})
+    tell({"judgements": list(map(_judgement, findings.judgements)), "summary": totals_document(findings)})
 
 
 def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
@@ -124,7 +122,7 @@ def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
             is_same_table = seat == me or len(fewest_names(settings.opponents)) == 1
             address = address_of(view_of(state, seat), settings if is_same_table else Settings())
         table = card_table(game, state, me, record.players, face_up)
-        return {"table": table, "address": msgspec.to_builtins(address)}
+        return {"table": table, "address": address}
 
     steps = [
         step(turn.state, log.knows_turn(turn))
@@ -139,14 +137,15 @@ def find_mistakes(body: Body, tell: Tell) -> None:
     settings = body.settings()
     findings = _judged(body.file(), settings, body.player, tell)
     mistakes = [
-        _judgement(each) | {"address": msgspec.to_builtins(address_of(each.lesson.view, settings))}
+        _judgement(each) | {"address": address_of(each.lesson.view, settings)}
         for each in findings.costliest_first
         if each.lesson
     ]
-    tell({"mistakes": mistakes, "summary": _summary(findings)})
+    tell({"mistakes": mistakes, "summary": totals_document(findings)})
 
 
 def _judged(file: DealFile, settings: Settings, player: str, tell: Tell) -> Findings:
+    """Judge one player's decisions, and tell the page how far that has got."""
     judged = itertools.count(1)
 
     def progress(done: int, total: int) -> None:
@@ -161,15 +160,3 @@ def _judgement(judgement: Judgement) -> dict[str, Any]:
     if lesson := judgement.lesson:
         keys |= {"heading": mistake_heading(judgement, is_named=False), "reasons": lesson.reasons}
     return keys
-
-
-def _summary(findings: Findings) -> dict[str, Any]:
-    summary = next(iter(findings.summaries), None)
-    return {
-        "document": totals_document(findings),
-        "totals": table_data(summary_columns(findings) if summary else {}),
-        "kinds": table_data(kind_columns(summary) if summary and summary.mistakes else {}),
-        "sentences": loss_sentences(summary) if summary else [],
-        "notes": notes_on_summary(findings),
-        "warnings": findings.warnings,
-    }

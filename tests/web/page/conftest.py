@@ -25,12 +25,22 @@ def server():
         yield address
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     chromium = program("chromium-headless-shell", "chromium", "chromium-browser")  # the first is the quickest
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def without_advice(page):
+    """Make Analyse ask for the table alone, for a test that taps through many positions."""
+    page.add_init_script("""
+        const send = fetch;
+        const quietly = (body) => body.replace('"advise":true', '"advise":false');
+        fetch = (url, request) => send(url, { ...request, body: quietly(request.body) });
+    """)
 
 
 @pytest.fixture

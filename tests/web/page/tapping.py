@@ -83,7 +83,9 @@ def settle(page):
 
 
 def stored(page, name):
-    return json.loads(page.evaluate("name => localStorage.getItem(`cbsim.${name}.1`)", name))
+    """Return what the browser keeps under this name, in the newest format that it has."""
+    read = "name => localStorage.getItem(`cbsim.${name}.2`) ?? localStorage.getItem(`cbsim.${name}.1`)"
+    return json.loads(page.evaluate(read, name))
 
 
 def store(page, **values):

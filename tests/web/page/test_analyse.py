@@ -19,7 +19,6 @@ from tests.web.page.tapping import (
     type_in,
     visit,
 )
-from tests.web.serving import running
 
 EUCHRE_MOVES = "TC pass pass pass order JC KC AC JS 9D JD AD TC KH TH QH JH AH TD QD 9H KS KD AS 9C"
 
@@ -49,7 +48,7 @@ def test_a_hand_and_its_call_need_only_the_keyboard_and_get_the_advice_of_the_co
     expect(heading(page, f"Call {advice.best}.")).to_be_visible()
     ranked = page.get_by_role("region", name="The options").get_by_role("rowheader")
     assert ranked.all_inner_texts() == [each.option for each in advice.options[:5]]
-    expect(page.locator("h3:text-is('Why') + ul li").first).to_be_visible()
+    expect(page.locator("[data-part=reasons] li").first).to_be_visible()
     for key in "ArrowRight", "ArrowRight", "Enter":
         page.keyboard.press(key)
     expect(heading(page, "Seat 2's call")).to_be_visible()
@@ -119,18 +118,42 @@ def test_no_tap_overtakes_a_typed_line(page):
     expect(field).to_have_value("9")
 
 
-def test_a_cold_start_says_so_and_taps_made_while_the_server_is_away_are_kept(page, tmp_path):
-    with running(CBSIM_CACHE=str(tmp_path)) as address:
-        page.goto(f"{address}/?game=spades&hand={HAND}&seat=4")  # which the server does not warm up
-        expect(heading(page, "Seat 1's bid")).to_be_visible()
-        expect(page.get_by_role("status")).to_contain_text("Compiling")
-    for call in "323":
-        button(page, call).tap()
+def test_a_compile_is_announced_and_taps_made_while_the_server_is_away_are_kept(page):
+    page.goto(f"/?game=spades&hand={HAND}&seat=4&moves=3&opponents=strong")
+    expect(heading(page, "Seat 2's bid")).to_be_visible()
+    # The next answer says that it is compiling, and stays open until the test cuts it off.
+    page.evaluate("""() => {
+        const send = fetch;
+        const start = (stream) => {
+            stream.enqueue(new TextEncoder().encode('{"compiling": true}\\n'));
+            window.cutOff = () => stream.close();
+        };
+        fetch = async () => (fetch = send) && new Response(new ReadableStream({ start }));
+    }""")
+    page.route("**/page/analyse", lambda request: request.abort())
+    button(page, "2").tap()
+    expect(page.get_by_role("status")).to_contain_text("Compiling")
+    page.evaluate("cutOff()")
     expect(page.get_by_role("alert")).to_contain_text("Cannot reach cbsim")
+    button(page, "3").tap()
     assert in_address(page, "moves") == "3 2 3"
-    with running(port=urlsplit(address).port, deals=FEW_DEALS):
-        expect(heading(page, "Your bid")).to_be_visible()
-        expect(page.get_by_role("alert")).to_have_count(0)
+    page.unroute("**/page/analyse")
+    expect(heading(page, "Your bid")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_link_that_names_the_removed_strong_1_opens_with_strong_and_says_so(page):
+    page.goto(f"/?hand={HAND}&me=strong-1&opponents=Strong-1,strong,strong-1")
+    expect(page.get_by_text("strong replaces it")).to_be_visible()
+    expect(page.get_by_role("region", name="Advice")).to_contain_text("policy strong;")
+
+
+def test_an_option_is_compared_with_the_best_when_it_is_tapped(page):
+    page.goto(f"/?hand={HAND}&opponents=strong")
+    button(page, "Show all 8").tap()
+    page.get_by_role("button", name="Compare 8 with").tap()
+    expect(page.locator("[data-part=reasons]")).to_contain_text("8 is made")
+    assert in_address(page, "versus") == "8"
 
 
 def test_a_new_question_cancels_the_old_and_an_unfinished_entry_outlasts_the_answer(page):
@@ -258,7 +281,7 @@ def test_nothing_moves_while_a_hand_is_tapped_in_and_a_round_is_asked_for_only_a
         settle(page)
         assert card(page, "2C").evaluate(top) == place
     button(page, "Done").tap()
-    expect(page.get_by_role("alert")).to_contain_text("round 11 or round 13. Say which.")
+    expect(page.get_by_role("alert")).to_contain_text("round 11 or round 13. Say which")
     type_in(page.get_by_label("Round"), "13")
     expect(page.get_by_text("Round 13 of 23.")).to_be_visible()
 

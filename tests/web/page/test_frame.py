@@ -5,10 +5,11 @@ import re
 
 from playwright.sync_api import expect
 
+from cbsim.present.document import Document
 from cbsim.web.page_server import PAGE
-from tests.helpers import HAND
-from tests.test_stored import STORED
-from tests.web.page.tapping import MISFITS, button, heading, in_address, store, type_in, visit
+from cbsim.web.spelling import for_the_page
+from tests.helpers import HAND, STORED
+from tests.web.page.tapping import MARKUP, MISFITS, button, heading, in_address, store, type_in, visit
 
 KEPT = {
     key.split(".")[1]: value
@@ -44,6 +45,39 @@ def test_what_a_browser_kept_in_format_1_opens_and_fits_every_screen(page):
     check_every_size(page)
 
 
+def test_a_stored_file_and_quiz_that_name_the_removed_strong_1_open_with_strong(page):
+    quiz = json.loads(json.dumps(KEPT["quiz"]).replace('"seat": "3"', '"seat": "3", "opponents": "strong-1"'))
+    store(page, quiz=quiz, file=KEPT["file"] | {"opponents": "strong-1"})
+    page.goto("/review")
+    expect(page.locator(".graph")).to_be_visible()
+    expect(page.get_by_label("The other players")).to_have_value("strong")
+    visit(page, "Practise")
+    expect(heading(page, "Your call, 8, costs")).to_be_visible()
+    expect(page.get_by_role("link", name="Open in Analyse")).to_have_attribute(
+        "href", re.compile("opponents=strong&")
+    )
+
+
+def test_a_part_or_a_column_that_the_page_has_never_heard_of_is_drawn(page):
+    def add_to_the_advice(route):
+        events = list(map(json.loads, route.fetch().text().splitlines()))
+        for event in events:
+            if "document" in event:
+                event["document"] += for_the_page(extra, None)
+        route.fulfill(body="".join(json.dumps(event) + "\n" for event in events))
+
+    extra = Document()
+    with extra.part("something new"):
+        extra.say(MARKUP)
+        extra.columns({"Lead": ["QS"], "Luck": ["12 ± 1%"]}, caption="Luck")
+        extra.command("cbsim advise AS")
+    page.route("**/page/analyse", add_to_the_advice)
+    page.goto(f"/?hand={HAND}&opponents=strong")
+    expect(page.get_by_text(MARKUP)).to_be_visible()
+    expect(page.get_by_role("region", name="Luck").get_by_role("img", name="queen of spades")).to_be_visible()
+    expect(page.locator("code")).to_have_text("cbsim advise AS")
+
+
 def test_the_longest_options_fit_every_screen_and_are_named_in_words(page):
     page.goto(f"/?game=spades&rules=app&scores=us=200,them=100&hand={HAND}&moves=3")
     expect(button(page, "Blind nil")).to_be_visible()
@@ -58,7 +92,7 @@ def test_the_longest_options_fit_every_screen_and_are_named_in_words(page):
     check_every_size(page)
     page.goto("/?game=euchre&hand=JH JD AH KH AS&moves=9H&opponents=strong")
     expect(page.get_by_role("rowheader", name="Order it up, alone").first).to_be_visible()
-    expect(page.locator("h3:text-is('Why') + ul")).to_be_visible()
+    expect(page.locator("[data-part=reasons]")).to_be_visible()
     assert "-alone" not in page.locator("main").text_content()
     check_every_size(page)
 
@@ -94,7 +128,7 @@ def test_the_page_works_while_the_browser_refuses_to_write_its_history(page):
 
 
 def test_the_styles_use_nothing_that_an_old_safari_lacks():
-    styles = "".join(path.read_text() for path in sorted(PAGE.glob("*.css")))
+    styles = "".join(path.read_text() for path in sorted(PAGE.glob("styles/*.css")))
     too_new = r"light-dark\(|color-mix\(|\(width [<>]|content: .* /|\n  [^\s@][^\n]*\{\n"
     outside_media = re.sub(r"(?s)\n@(media|keyframes)[^\n]*\n.*?\n\}", "", styles)
     assert re.findall(too_new, outside_media) == [] == re.findall(too_new.rpartition("|")[0], styles)

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.test_stored import STORED
+from tests.helpers import STORED
 from tests.web.page.tapping import (
     DEAL,
     button,

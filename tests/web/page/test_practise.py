@@ -1,10 +1,10 @@
-"""Practise, on a small phone. `test_every_game.py` answers each kind of question."""
+"""Practise, on a small phone. `test_decisions.py` answers the questions that take cards."""
 
 import json
 
 from playwright.sync_api import expect
 
-from tests.test_stored import STORED
+from tests.helpers import STORED
 from tests.web.page.tapping import button, heading, held_back, open_file, settle, store, stored, type_in
 
 # Its first question, a call of which 1 is best, has been answered with 8.

@@ -122,7 +122,7 @@ def test_a_press_reaches_a_button_that_moves_before_it_is_released(page):
     page.mouse.down()
     button(page, "Open another").evaluate("button => { button.style.translate = '0 -100px' }")
     page.mouse.up()
-    expect(heading(page, "Review a game")).to_be_visible(timeout=10_000)
+    expect(heading(page, "Review a game")).to_be_visible()
 
 
 def test_typed_deals_can_be_corrected_and_a_fault_in_them_loses_nothing(page):

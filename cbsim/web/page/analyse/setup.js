@@ -1,0 +1,143 @@
+// Analyse's fields: the game, the seat, the rules, the scores and the other players. Each is a key of the address.
+
+import { h } from "../browser/dom.js";
+import { button, capitalised, input, problem, select } from "../shared/controls.js";
+import {
+  asOptions,
+  describe,
+  fold,
+  gameField,
+  gameNamed,
+  houseRuleFields,
+  offered,
+  opponentFields,
+  opponentOptions,
+  presetField,
+} from "../shared/settings.js";
+import { isSmall, UNSEEN } from "./hand.js";
+import { totalsFields } from "./totals.js";
+
+const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"];
+const OBJECTIVES = { score: "My own score", margin: "My margin over the others", win: "Winning the match" };
+const NO_MATCH = { scores: "", round: "", bags: "" };
+
+/** Return whether the field that an error names is in this form. The hand is the only one that is not. */
+export function hasField(field) {
+  return Boolean(field) && field !== "hand";
+}
+
+/**
+ * Draw the form. `latest()` returns the address as it is now, and `change` is called with the keys to change.
+ * `fault` has any `error`, and the `field` to show it beside. `board` has the server's defaults for missing keys.
+ */
+export function setup({ latest, change, fault, board }) {
+  const address = latest();
+  const { labels } = offered;
+  const game = gameNamed(address.game, address.rules);
+  const text = (name) => address[name] ?? "";
+  const set = (name) => (value) => change({ [name]: value });
+  // A key that the game has no use for still gets a field, in which it can be cleared.
+  const field = (name, isUsed, draw) =>
+    (isUsed || name in address) && [
+      draw(text(name), set(name)),
+      problem(fault.field === name && fault.error),
+    ];
+  const pick = (name, options, isUsed = true) =>
+    field(name, isUsed, (value, setValue) =>
+      select(
+        labels[name],
+        value || (board?.spelling[name] ?? options[0]?.[0] ?? ""),
+        isUsed ? options : [["", "Not set"]],
+        setValue,
+      ),
+    );
+  const totals = (name, isUsed, usual) =>
+    field(name, isUsed, (value, setValue) =>
+      totalsFields({ legend: labels[name], game, seat: address.seat, text: value, usual, change: setValue }),
+    );
+  // New rules can leave other keys meaningless, as scores by side are with no partners. Those are cleared.
+  const setRules = async (rules) => {
+    change({ rules });
+    const after = await describe(game.name, rules);
+    const now = latest();
+    const misfits = keysUnfitFor(after, game).filter((name) => now[name] === address[name] && now[name]);
+    if (misfits.length && gameNamed(now.game, now.rules) === after) change(blank(misfits), { replace: true });
+  };
+  const keysUnfitFor = (after, before) => [
+    ...(before.partners !== after.partners ? ["scores", "bags"] : []),
+    ...(after.directions.includes(address.direction) ? [] : ["direction"]),
+    ...(before.trumps.length !== after.trumps.length ? ["trump", "moves"] : []),
+  ];
+  const objectives = [["", "The usual"], ...offered.objectives.map((name) => [name, OBJECTIVES[name]])];
+  const trumps = game.trumps.map(([suit, name]) => [suit, capitalised(name)]);
+  const given = [address.rules && "rules", address.opponents, address.scores && "scores", address.objective];
+  return h(
+    "section.setup",
+    { "aria-label": "The game" },
+    h(
+      "div.row",
+      field("game", true, (name) =>
+        gameField(fault.field === "game" ? name : game.name, (to) =>
+          change(forGame(game, gameNamed(to), address)),
+        ),
+      ),
+      pick("seat", seatOptions(game)),
+      pick("direction", asOptions(game.directions), game.directions.length > 0),
+      pick("trump", trumps, trumps.length > 1),
+    ),
+    h(
+      "details.fold",
+      h("summary", "Table, scores and rules", h("small", given.filter(Boolean).join(" · "))),
+      h(
+        "div.fields",
+        field("opponents", true, (names, setNames) =>
+          opponentFields(game, names, opponentOptions(), setNames),
+        ),
+        field("me", true, (me, setMe) =>
+          select(labels.me, me || offered.levels.at(-1), asOptions(offered.levels), setMe),
+        ),
+        totals("scores", true),
+        totals("bags", game.has_bags, board?.bags ?? []),
+        field("round", game.has_rounds || fault.field === "round", (round, setRound) =>
+          input(`${labels.round}, such as 4/5`, round, setRound),
+        ),
+        pick("objective", objectives),
+        Object.keys(NO_MATCH).some(text) &&
+          h(
+            "div.buttons",
+            button("Clear the scores", () => change(NO_MATCH)),
+          ),
+        presetField(game, text("rules"), setRules),
+        fold("House rules", houseRuleFields(game, text("rules"), setRules)),
+      ),
+    ),
+  );
+}
+
+function seatOptions({ seats }) {
+  return Array.from({ length: seats }, (_, place) => [
+    String(place + 1),
+    `${place + 1}, ${place + 1 === seats ? "dealer" : ORDINALS[place]}`,
+  ]);
+}
+
+function blank(names) {
+  return Object.fromEntries(names.map((name) => [name, ""]));
+}
+
+/** Return the changes to the address for a new game. The seat and the players stay, and a hand that it could deal. */
+function forGame(before, game, address) {
+  const cards = address.hand?.split(" ") ?? [];
+  const named = cards.filter((card) => !isSmall(card) && card !== UNSEEN);
+  const fits =
+    cards.length <= game.hand_sizes.at(-1) &&
+    (named.length === cards.length || before.pack.join() === game.pack.join()) &&
+    new Set(named).size === named.length &&
+    named.every((card) => game.pack.includes(card));
+  return {
+    ...blank(["rules", "direction", "trump", "objective", "moves"]),
+    ...NO_MATCH,
+    game: game.name,
+    hand: fits ? address.hand : "",
+  };
+}

@@ -1,0 +1,51 @@
+// The boxes for scores and for bags: one for each player or side. The address holds them as in "us=7,them=9".
+
+import { h } from "../browser/dom.js";
+import { capitalised, input } from "../shared/controls.js";
+
+const LABELS = { me: "You", prev: "Previous" }; // any other name is its own label
+
+/** Return the numbers in the order of `names`. They are written by name, or else by seat from seat 1. */
+function readTotals(text, names, seat) {
+  const plain = text.replace(/\s*=\s*/g, "=").replace(/^[[(\s]+|[\])\s]+$/g, "");
+  const hasDecimalCommas = /;|[^,\s]\s+[^,\s]/.test(plain);
+  const items = (hasDecimalCommas ? plain.replace(/(\d),(\d)/g, "$1.$2") : plain).split(/[,;\s]+/);
+  const byName = Object.fromEntries(items.map((item) => item.toLowerCase().split("=")));
+  const me = (Number.parseInt(seat, 10) || 1) - 1;
+  return names.map(
+    (name, turn) => (plain.includes("=") ? byName[name] : items[(me + turn) % names.length]) ?? "",
+  );
+}
+
+/** Return a number as keyboards type it, such as −2,5 or 1,200, in the one form that an address can hold. */
+function plainNumber(typed) {
+  return typed
+    .replace(/[−–—]/g, "-")
+    .replace(/[\s;=]|,(?=\d{3}(?!\d))/g, "")
+    .replaceAll(",", ".");
+}
+
+/** An empty box means 0. If `usual` numbers are given, it means the usual number instead, and a 0 must be typed. */
+export function totalsFields({ legend, game, seat, text, usual, change }) {
+  const names = game.score_names;
+  const totals = readTotals(text, names, seat);
+  const set = (place) => (typed) => {
+    const all = totals.map(
+      (total, each) => (each === place ? plainNumber(typed) : total || usual?.[each]) || "0",
+    );
+    const isBlank = all.every((total) => Number(total) === 0) && !(usual && typed);
+    change(isBlank ? "" : names.map((name, each) => `${name}=${all[each]}`).join());
+  };
+  // A phone's keypad for numbers may have no minus sign, so these fields ask for the whole keyboard.
+  const field = (total, place) =>
+    input(
+      LABELS[names[place]] ?? capitalised(names[place]),
+      Number(total) === 0 && !usual ? "" : total,
+      set(place),
+      {
+        inputmode: "text",
+        placeholder: String(usual ? (usual[place] ?? "") : 0),
+      },
+    );
+  return h("fieldset.totals", { key: legend }, h("legend", legend), totals.map(field));
+}

@@ -1,0 +1,363 @@
+// Practise: the quiz, on fresh hands, on questions that were missed, or on the mistakes in Review's file.
+//
+// An exercise is the `address` of a position. Once it is answered it also has a `marking`: the option that was
+// `chosen`, and its `cost` in points. The server's feedback is not stored, and after a reload is asked for again.
+
+import { analyseLink, link, query, setQuery } from "../browser/address.js";
+import { announce, h, redraw } from "../browser/dom.js";
+import { Asker } from "../browser/server.js";
+import { Stored } from "../browser/storage.js";
+import { openFile } from "../review/open_file.js";
+import { withCards } from "../shared/cards.js";
+import { chooser, hand, noChoice } from "../shared/choice.js";
+import { button, judging, mainButton, problem, select } from "../shared/controls.js";
+import { drawDocument, except, only, spokenLead } from "../shared/document.js";
+import {
+  asOptions,
+  errorNotAboutRules,
+  fold,
+  gameField,
+  gameNamed,
+  houseRuleFields,
+  offered,
+  opponentFields,
+  opponentOptions,
+  presetField,
+} from "../shared/settings.js";
+import { cardTable, history } from "../shared/table.js";
+
+const FRESH_HANDS = 10;
+const MOST_DOTS = 30; // a longer quiz has no row of marks
+const FIGURES = ["options", "distribution"]; // the parts of the feedback that go last
+const SOURCES = [
+  ["fresh", "Fresh hands"],
+  ["mistakes", "My own mistakes"],
+  ["review", "The mistakes in Review"],
+];
+
+const asker = new Asker();
+const coach = new Asker(); // asks again for the feedback on an answer
+// The quiz: its `settings`, `seed` and `length`, its `exercises` so far, and the `number` of the one on screen.
+// Format 1 differs only in that each marking also held the feedback, which is ignored.
+const storedQuiz = new Stored("quiz", 2);
+const missedBefore = new Stored("missed"); // the exercises that earlier quizzes left answered wrongly
+
+let wanted = null; // the settings of a new quiz, while they are being chosen
+let board = null;
+let feedback = null; // the server's `best` option and `document` for the latest answer, under its `key`
+let search = {}; // the events of a search for the mistakes in Review's file
+let wasChangedInAnotherTab = false;
+
+export const title = "Practise";
+
+export function enter() {
+  const { from } = query("from");
+  setQuery({}, { replace: true });
+  for (const each of [storedQuiz, missedBefore, openFile]) each.refresh();
+  if (from || !storedQuiz.value) chooseQuiz(from);
+  else ask();
+  if (from && canStart() && !isUnfinished()) start();
+}
+
+/** Store a change to the quiz and return true. If another tab has gone on, show its quiz and return false. */
+function keep(changes) {
+  if (storedQuiz.replace({ ...storedQuiz.value, ...changes })) return true;
+  ask();
+  wasChangedInAnotherTab = true;
+  return false;
+}
+
+function isUnfinished() {
+  const quiz = storedQuiz.value;
+  return Boolean(quiz?.exercises[0].marking) && quiz.number < quiz.length;
+}
+
+/** Return every exercise whose latest answer was wrong, ready to be asked again. */
+function missed() {
+  const answered = storedQuiz.value?.exercises.filter(({ marking }) => marking) ?? [];
+  const addresses = new Set(answered.map(({ address }) => JSON.stringify(address)));
+  return [
+    ...answered.filter(({ marking }) => marking.cost).map(({ marking: _, ...exercise }) => exercise),
+    ...(missedBefore.value ?? []).filter(({ address }) => !addresses.has(JSON.stringify(address))),
+  ];
+}
+
+/** Return where a new quiz's exercises come from. "My own mistakes" are the missed ones, or else the file's. */
+function source() {
+  if (wanted.from === "fresh") return "fresh";
+  return wanted.from === "mistakes" && missed().length ? "missed" : "file";
+}
+
+function canStart() {
+  return source() !== "file" || Boolean(openFile.value);
+}
+
+function chooseQuiz(from) {
+  asker.cancel();
+  search = {};
+  wasChangedInAnotherTab = false;
+  wanted = {
+    game: offered.games[0].name,
+    rules: "",
+    decision: "",
+    opponents: "",
+    ...offered.usual,
+    ...storedQuiz.value?.settings,
+    from: from ?? "fresh",
+  };
+  redraw();
+}
+
+/** Start the wanted quiz. The old one is replaced only once the new one has something to ask. */
+function start() {
+  wasChangedInAnotherTab = storedQuiz.refresh() && isUnfinished();
+  if (wasChangedInAnotherTab) return redraw();
+  const settings = { ...wanted };
+  const seed = Math.floor(Math.random() * 1e9);
+  const begin = (exercises, length = exercises.length) => {
+    missedBefore.update(missed);
+    if (keep({ settings, exercises, length, seed, number: 0 })) ask();
+  };
+  if (source() === "fresh") return deal(settings, seed, (first) => begin([first], FRESH_HANDS));
+  if (source() === "missed") return begin(missed());
+  search = {};
+  asker.ask("mistakes", openFile.value, (event) => {
+    Object.assign(search, event);
+    if (event.mistakes?.length) begin(event.mistakes);
+  });
+}
+
+/** Show the exercise that the quiz has reached, and first deal it if need be. */
+function ask() {
+  const quiz = storedQuiz.value;
+  const exercise = quiz.exercises[quiz.number];
+  asker.cancel();
+  coach.cancel();
+  wanted = null;
+  board = null;
+  wasChangedInAnotherTab = false;
+  if (quiz.number === quiz.length) return redraw();
+  if (exercise?.marking && !feedbackOn(exercise)) askForFeedback(coach, exercise, exercise.marking.chosen);
+  if (exercise) {
+    return asker.ask("analyse", { address: exercise.address, advise: false }, (event) => {
+      board = event.board ?? board;
+      if (event.board && !exercise.marking) announce(`Hand ${quiz.number + 1}. ${board.choice.prompt}`);
+    });
+  }
+  deal(quiz.settings, quiz.seed + quiz.number, (dealt) => {
+    if (keep({ exercises: [...quiz.exercises, dealt] })) ask();
+  });
+}
+
+function deal({ from: _, ...settings }, seed, onDealt) {
+  asker.ask("exercise", { ...settings, seed }, ({ address }) => address && onDealt({ address }));
+}
+
+function feedbackKey(address, chosen) {
+  return JSON.stringify([address, chosen]);
+}
+
+function feedbackOn({ address, marking }) {
+  return feedback?.key === feedbackKey(address, marking.chosen) ? feedback : null;
+}
+
+/** An exercise has a `grade` if it is a mistake that Review found. The server then marks it as Review did. */
+function askForFeedback(by, { address, grade }, action, onMarked = null) {
+  by.ask("answer", { address, action, was_reviewed: Boolean(grade) }, ({ chosen, cost, best, document }) => {
+    if (!document) return;
+    feedback = { key: feedbackKey(address, chosen), best, document };
+    onMarked?.({ chosen, cost });
+  });
+}
+
+function answer(action) {
+  const { exercises, number } = storedQuiz.value;
+  wasChangedInAnotherTab = false;
+  askForFeedback(asker, exercises[number], action, (marking) => {
+    const marked = exercises.map((exercise, place) =>
+      place === number ? { ...exercise, marking } : exercise,
+    );
+    if (keep({ exercises: marked })) announce(spokenLead(feedback.document));
+  });
+}
+
+function next() {
+  if (keep({ number: storedQuiz.value.number + 1 })) ask();
+}
+
+function score() {
+  const costs = storedQuiz.value.exercises
+    .filter(({ marking }) => marking)
+    .map(({ marking }) => marking.cost);
+  const lost = costs.reduce((sum, cost) => sum + cost, 0);
+  return (
+    costs.length > 0 &&
+    `You found ${costs.filter((cost) => !cost).length} of ${costs.length}, and lost ${lost.toFixed(2)} points.`
+  );
+}
+
+function newQuiz() {
+  const game = gameNamed(wanted.game, wanted.rules);
+  const set = (name) => (value) => {
+    asker.cancel();
+    search = {};
+    Object.assign(
+      wanted,
+      name === "game" && { rules: "" },
+      ["game", "rules"].includes(name) && { decision: "" },
+      { [name]: value },
+    );
+    redraw();
+  };
+  const isFresh = wanted.from === "fresh";
+  return h(
+    "section.panel.single.form",
+    h("h2", "Practise"),
+    h(
+      "div.fields",
+      select("Ask me about", wanted.from, SOURCES, set("from")),
+      isFresh && [
+        gameField(game.name, set("game")),
+        select("Decision", wanted.decision || game.decisions[0], asOptions(game.decisions), set("decision")),
+        opponentFields(game, wanted.opponents, opponentOptions(), set("opponents")),
+      ],
+    ),
+    isFresh &&
+      fold(
+        "House rules",
+        presetField(game, wanted.rules, set("rules")),
+        houseRuleFields(game, wanted.rules, set("rules")),
+      ),
+    source() === "missed" &&
+      h("p", `Questions that you missed, and have not yet got right: ${missed().length}.`),
+    source() === "file" && aboutTheFile(),
+    problem(errorNotAboutRules(asker)),
+    wasChangedInAnotherTab &&
+      h("p.caution", "A quiz is under way in another tab. Tap Start again to replace it."),
+    isUnfinished() && h("p.caution", "This replaces the quiz that you have not finished."),
+    h(
+      "div.buttons",
+      mainButton("Start", start, { disabled: asker.busy || !canStart() }),
+      storedQuiz.value && button("Back to the quiz", enter),
+    ),
+  );
+}
+
+function aboutTheFile() {
+  const file = openFile.value;
+  const whose = file?.player ? ["The mistakes of ", h("b", file.player)] : "The mistakes";
+  const ifNone =
+    wanted.from === "mistakes" ? "Questions that you miss come back here. Or open" : "First open";
+  return [
+    h(
+      "p",
+      file ? [whose, ` in ${file.name}. To change that, go to `] : `${ifNone} a match or a file in `,
+      link("a", { href: "/review" }, "Review"),
+      ".",
+    ),
+    asker.busy && judging("Finding the mistakes", search),
+    search.mistakes?.length === 0 &&
+      h("p.good.strong", "No decision there was clearly costly, so there is nothing to try again."),
+  ];
+}
+
+function tally() {
+  const quiz = storedQuiz.value;
+  const dot = (_, place) => {
+    const marking = quiz.exercises[place]?.marking;
+    const result = marking && (marking.cost ? "wrong" : "right");
+    return h(
+      "li",
+      { "data-result": result, "aria-current": place === quiz.number },
+      { right: "✓", wrong: "✗" }[result],
+    );
+  };
+  return (
+    quiz.length <= MOST_DOTS &&
+    h("ol.tally", { "aria-hidden": true }, Array.from({ length: quiz.length }, dot))
+  );
+}
+
+/** Draw the choice. It is closed while an answer is being marked, and lacks Analyse's "Already exchanged". */
+function question({ address }) {
+  const { choice, table } = board;
+  return chooser({
+    position: address,
+    choice: asker.busy
+      ? noChoice("Marking…")
+      : { ...choice, options: choice.cards.length ? [] : choice.options },
+    cards: table.hand,
+    answer,
+  });
+}
+
+/** The buttons come straight after the verdict, so that on a phone they are in reach without scrolling. */
+function marked(exercise) {
+  const { address, marking, heading, deal } = exercise;
+  const blocks = feedbackOn(exercise)?.document ?? [];
+  return [
+    coach.busy && h("p.note", "Playing it out…"),
+    problem(coach.error),
+    drawDocument(only(blocks, "verdict")),
+    h(
+      "div.buttons",
+      mainButton(storedQuiz.value.number + 1 < storedQuiz.value.length ? "Next hand" : "Finish", next),
+      analyseLink({ ...address, versus: marking.chosen }),
+    ),
+    drawDocument(except(blocks, "verdict", ...FIGURES)),
+    heading && h("p.note", `Deal ${deal}. `, withCards(heading)),
+    drawDocument(only(blocks, ...FIGURES)),
+  ];
+}
+
+export function view() {
+  if (wanted) return newQuiz();
+  const quiz = storedQuiz.value;
+  const another = () => chooseQuiz();
+  const otherTab =
+    wasChangedInAnotherTab && h("p.caution", "The quiz went on in another tab. This is where it stands.");
+  if (quiz.number === quiz.length) {
+    return h(
+      "section.panel.single.form",
+      h("h2", score()),
+      tally(),
+      otherTab,
+      h(
+        "div.buttons",
+        mainButton("Another quiz", another),
+        missed().length > 0 &&
+          button("Try the missed ones again", () => {
+            chooseQuiz("mistakes");
+            start();
+          }),
+      ),
+    );
+  }
+  const exercise = quiz.exercises[quiz.number];
+  const marking = exercise?.marking;
+  return h(
+    "div.split",
+    h(
+      "div.board",
+      h("div.prompt", h("h2", `Hand ${quiz.number + 1} of ${quiz.length}`), tally()),
+      board && cardTable(board.table),
+      board &&
+        (marking
+          ? hand(board.table.hand, { best: feedbackOn(exercise)?.best, chosen: marking.chosen })
+          : question(exercise)),
+      problem(asker.error),
+      otherTab,
+      !storedQuiz.isStored &&
+        h("p.caution", "This browser's storage is full or turned off, so a reload would lose this quiz."),
+    ),
+    h(
+      "section.panel",
+      marking
+        ? marked(exercise)
+        : h("p.note", !board ? "Dealing…" : asker.busy ? "Playing it out…" : "What would you do?"),
+      score() && h("p.note", score()),
+      h("div.buttons", button("New quiz", another, { "data-quiet": true })),
+    ),
+    board && h("section.extras", history(board.table)),
+  );
+}

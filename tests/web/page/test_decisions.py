@@ -1,0 +1,171 @@
+"""Each kind of decision is answered by tapping, and a score is carried from one deal to the next."""
+
+import functools
+import itertools
+import random
+from typing import NamedTuple
+
+import msgspec
+import pytest
+from playwright.sync_api import expect
+
+from cbsim.advice.search.settings import Settings
+from cbsim.games.registry import GAMES, load_game
+from cbsim.play.against_cbsim import MatchInProgress
+from cbsim.play.choice import choice_in
+from cbsim.play.following.address import Address, address_of
+from cbsim.play.following.analysis import analysis_at
+from cbsim.play.following.prompts import next_choice
+from cbsim.rules.actions import Decision
+from cbsim.rules.view import view_of
+from tests.web.page.tapping import (
+    MISFITS,
+    answer,
+    button,
+    heading,
+    in_address,
+    store,
+    stored,
+    type_in,
+    visit,
+)
+
+CARDS_TAPPED = 4  # of the first deal, so that every seat has a turn. The rest are typed.
+# The games that have every kind of decision between them. Spades needs these rules for its blind nil.
+RULES = {"spades": "app", "hearts": "", "euchre": "", "pinochle": ""}
+
+
+class Deal(NamedTuple):
+    """One deal of a match that was played by the plain rules."""
+
+    me: int
+    end: object  # the state
+    turns: list  # the person's: the state, the action, and the ids of the match's moves before it
+
+    def totals(self):
+        """Return the totals after the deal, in points, from the person's on."""
+        totals = [sum(pair) for pair in zip(self.end.standing.totals, self.end.result().scores, strict=True)]
+        sides = 2 if self.end.rules.trick_rules.partners else 4
+        return [totals[(self.me + turn) % 4] / self.end.rules.scoring.unit for turn in range(sides)]
+
+
+@functools.cache
+def two_deals(name):
+    """Return a seed and a match's first two deals, in which the person meets every decision of the game."""
+    game = load_game(name, RULES[name] or None)
+    for seed in itertools.count():
+        match, rng, deals = MatchInProgress(game, "casual", seed), random.Random(seed), []
+        while len(deals) < 2 and not match.is_over:
+            turns = []
+            while match.state.decision:
+                if match.my_turn:
+                    legal = match.state.legal_actions()
+                    action = rng.choice(
+                        legal[:16] if match.state.decision is not Decision.BLIND else legal[:1]
+                    )
+                    turns.append((match.state, action, match.action_ids))
+                    match.play(action)
+                else:
+                    match.play_opponent()
+            deals.append(Deal(match.my_seat, match.state, turns))
+            if not match.is_over:
+                match.next_deal()
+        met = {state.decision for deal in deals for state, *_ in deal.turns}
+        is_played_out = all(deal.end.play and deal.turns[-1][0].play for deal in deals)
+        if met == {*game.rules.every_decision} and is_played_out and not match.is_over:
+            return seed, deals
+
+
+def test_these_games_have_every_kind_of_decision_that_any_game_has():
+    def decisions(games):
+        return {
+            each for name in games for each in load_game(name, RULES.get(name) or None).rules.every_decision
+        }
+
+    assert decisions(RULES) == decisions(GAMES)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_analyse_takes_every_decision_and_carries_the_score_over_two_deals(page, without_advice, name):
+    _, deals = two_deals(name)
+    page.goto(f"/?game={name}&rules={RULES[name]}&seat={deals[0].me + 1}&opponents=strong")
+    for deal, cards_tapped in zip(deals, [CARDS_TAPPED, 0], strict=True):
+        told = address_of(view_of(deal.end, deal.me), Settings())
+        type_in(page.get_by_label("Or paste a hand"), told.hand)
+        expect(button(page, "New hand")).to_be_visible()
+        keys = {key: in_address(page, key) for key in Address.__struct_fields__}
+        analysis = analysis_at(msgspec.convert({key: value for key, value in keys.items() if value}, Address))
+        moves = [move for move in told.moves.split() if move != "look"]
+        while len(moves) > len(deal.end.play.cards) - cards_tapped:
+            choice, move = next_choice(analysis.deal), moves.pop(0)
+            expect(page.locator(".pad h2")).to_contain_text(choice.prompt.removesuffix("2C?"))
+            assert page.evaluate(MISFITS) == []
+            answer(page, choice._asdict(), move)
+            analysis = analysis.after(move)
+        type_in(page.get_by_label("Or type the moves"), " ".join(moves))
+        expect(button(page, "Next deal")).to_be_visible()
+        assert page.evaluate(MISFITS) == []
+        button(page, "Next deal").tap()
+        page.get_by_text("Table, scores and rules").evaluate("summary => summary.parentElement.open = true")
+        shown = page.get_by_role("group", name="Scores so far").get_by_role("textbox").all()
+        assert [float(field.input_value() or 0) for field in shown] == deal.totals()
+        assert in_address(page, "seat") == str((deal.me - 1) % 4 + 1)
+        if name == "spades":
+            bags = deal.end.result().bags
+            shown = page.get_by_role("group", name="Bags").get_by_role("textbox")
+            expect(shown.first).to_have_attribute("placeholder", str(bags[deal.me]))
+            expect(shown.last).to_have_attribute("placeholder", str(bags[deal.me - 1]))
+
+
+@pytest.mark.parametrize("name", ["spades", "hearts"])  # with sides and without; a blind bid and a pass
+def test_play_takes_every_decision_and_carries_the_score_over_two_deals(page, name):
+    seed, deals = two_deals(name)
+    game = load_game(name, RULES[name] or None)
+    match = {
+        "format": 1,
+        "game": name,
+        "rules": RULES[name],
+        "opponents": ["casual"],
+        "seed": seed,
+    }
+    seen = set()
+    page.goto("/play")
+    for number, deal in enumerate(deals, 1):
+        for turn in deal.turns:
+            state, action, moves = turn
+            # Each decision is tapped once, and a card when it is the last of a deal.
+            if turn is not deal.turns[-1] and (state.play or state.decision in seen):
+                continue
+            seen.add(state.decision)
+            store(page, match=match | {"deal": number, "moves": moves}, preferences={"pace": "instant"})
+            visit(page, "Play")
+            expect(button(page, "Hint")).to_be_enabled()
+            assert page.evaluate(MISFITS) == []
+            answer(page, choice_in(game, state, deal.me)._asdict(), str(action).replace(" ", ""))
+            page.wait_for_selector("main:not([data-busy])")
+            assert stored(page, "match")["moves"][: len(moves) + 1] == [*moves, action.id]
+        button(page, "Next deal").tap()
+        expect(page.get_by_text(f"Deal {number + 1}")).to_be_visible()
+        totals = page.locator(".sheet tbody tr").last.get_by_role("cell").all_inner_texts()
+        assert list(map(float, totals)) == deal.totals()
+    assert seen == {*game.rules.every_decision}
+
+
+def test_practise_takes_an_answer_of_several_cards_and_of_one(page):
+    name = "hearts"  # test_practise.py answers with a call
+    page.add_init_script("Math.random = () => 0.25")
+    page.goto("/practise")
+    for decision in *load_game(name).rules.decisions, Decision.CARD:
+        page.get_by_label("Game").select_option(name)
+        page.get_by_label("Decision").select_option(decision)
+        page.get_by_label("The other players").select_option("strong")
+        button(page, "Start").tap()
+        expect(heading(page, "Hand 1 of 10")).to_be_visible()
+        deal = analysis_at(Address(**stored(page, "quiz")["exercises"][0]["address"])).deal
+        action = deal.state.legal_actions()[0]
+        assert deal.state.decision is decision
+        answer(page, next_choice(deal)._asdict(), str(action).replace(" ", ""))
+        expect(button(page, "Next hand")).to_be_visible()
+        assert page.evaluate(MISFITS) == []
+        assert stored(page, "quiz")["exercises"][0]["marking"]["chosen"] == str(action)
+        button(page, "New quiz").tap()
