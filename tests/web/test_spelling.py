@@ -128,7 +128,10 @@ def test_no_flag_reaches_the_page_whatever_is_wrong_with_an_address(client):
         (f"rules: max-call=99\n{DEAL}", "“The highest call” must be"),
         (DEAL.replace("3 8", "3 12"), "“Rules: call-bridge”"),
         (f"game: spades\ntotals: 900, 0\n{DEAL}".replace("calls", "bids"), "“The score that ends a match"),
-        ('[Deal "N:Q9753.A4.KQ7.642 AK.KQJ2.AJT9.AKQ JT8.T987.865.JT9 642.653.432.8753"]\n[Auction "N"]\n3 2 3 4', "“Game”"),
+        (
+            '[Deal "N:Q9753.A4.KQ7.642 AK.KQJ2.AJT9.AKQ JT8.T987.865.JT9 642.653.432.8753"]\n[Auction "N"]\n3 2 3 4',
+            "“Game”",
+        ),
     ],
 )
 def test_no_flag_reaches_the_page_from_a_file(client, content, words):
