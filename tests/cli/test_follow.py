@@ -4,10 +4,10 @@ import json
 import re
 
 import pytest
-from cbsim.positions.unnamed_cards import AVERAGED
 
 import cbsim
 from cbsim.games.registry import load_game
+from cbsim.positions.averaging_small_cards import AVERAGED
 from tests.play.deals import HAND, lines_to_follow, random_deal
 
 

@@ -109,8 +109,7 @@ def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
         frame["address"] = msgspec.to_builtins(address)  # for the link to Analyse
     if match.log.is_over:
         frame["ending"] = match.ending()
-        frame["records"] = "".join(
-            record.line() for record in records
-        )  # these two are for the link to Review
+        # These two are for the link to Review.
+        frame["records"] = "".join(record.line() for record in records)
         frame["opponents"] = opponents_in_words(match.settings())
     return {"frame": frame, "moves": match.action_ids}
