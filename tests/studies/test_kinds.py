@@ -81,6 +81,16 @@ def test_a_study_with_the_matchs_scores_plays_for_the_match():
     assert "| Best | Win the match |" in report_files(example.section(table))["report.md"]
 
 
+def test_an_arena_of_matches_to_a_target_agrees_with_the_command_and_has_no_call():
+    example = new_study("arena", 200, (load_game("euchre"),), players=("basic", "random"))
+    table = run_study(example, 1)
+    random = cbsim.arena(["random", "basic"] * 2, game="euchre", deals=200).players[0]
+    assert (
+        table.gain.tolist() == pytest.approx([0, random.margin]) and random.margin < -table.gain_stderr[1] < 0
+    )
+    assert "mean_call" not in table and "Call" not in report_files(example.section(table))["report.md"]
+
+
 def test_ordering_up_gains_with_both_bowers_and_loses_with_no_trump_to_speak_of():
     table = study("order-up", 200, (load_game("euchre"),), holdings=("RLA", "T")).set_index("trumps")
     assert (table.gain["RLA"] > 0).all() and (table[table.side_aces == 0].gain["T"] < 0).all()

@@ -65,9 +65,8 @@ class Arena(Study):
         """
         rules = duplicate.game.rules
         rows: Rows = []
-        first_player: dict[
-            int | None, tuple[Array, Array]
-        ] = {}  # by seat: its margin and deals in each match
+        # By seat: the first player's margin in each match, and the deals that the match had.
+        first_player: dict[int | None, tuple[Array, Array]] = {}
         for player in self.players:
             outcomes = _outcomes(duplicate, player, opponents, block)
             for seat in self.seats:
@@ -95,6 +94,7 @@ class Arena(Study):
                     "seat": seat_label(seat),
                 }
                 row["deals"] = int(outcomes.played[..., 0].sum())
+                # Each sum gets a column, such as "margin 0", so that `table` can add up the jobs' rows.
                 for figure, sums in moments.items():
                     row |= {f"{figure} {index}": value for index, value in enumerate(vars(sums).values())}
                 rows.append(row)
