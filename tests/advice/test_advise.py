@@ -1,8 +1,14 @@
+import inspect
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import cbsim
-from tests.helpers import HAND
+from cbsim.advice.request import read_request
+from cbsim.advice.search.evaluation import evaluate
+from cbsim.games.registry import GAMES, load_game
+from tests.helpers import HAND, positions_of
 
 
 def test_thirteen_spades_take_thirteen_tricks():
@@ -48,9 +54,13 @@ def test_one_seed_gives_the_same_answer_on_any_number_of_threads(rules):
 
 
 def test_about_95_percent_of_intervals_cover_the_long_run_value():
-    ask = {"only": [4, 5], "me": "basic", "opponents": "basic"}
-    truth = cbsim.advise(HAND, deals="1M", seed=0, **ask).options[1]
-    runs = [cbsim.advise(HAND, deals=1000, seed=seed, threads=1, **ask).options[1] for seed in range(1, 601)]
+    question, settings, _ = read_request(HAND, only=[4, 5], me="basic", opponents="basic", threads=1)
+
+    def call_of_five(deals, seed):
+        evaluation = evaluate(question, replace(settings, deals=deals, seed=seed, in_full=False))
+        return evaluation.statistics[question.actions[1]]
+
+    truth, runs = call_of_five(1_000_000, 0), [call_of_five(1000, seed) for seed in range(1, 601)]
     assert (
         0.92 < np.mean([abs(r.expected_score - truth.expected_score) < 1.96 * r.stderr for r in runs]) < 0.98
     )
@@ -65,11 +75,8 @@ def test_calls_within_the_noise_are_too_close():
 
 def test_the_seat_matters_and_no_seat_is_their_average():
     def tricks(seat):
-        return (
-            cbsim.advise(HAND, seat=seat, only=[4], deals="200k", me="basic", opponents="basic")
-            .options[0]
-            .mean_tricks
-        )
+        request = read_request(HAND, seat=seat, only=[4], deals="200k", me="basic", opponents="basic")
+        return request.evaluate().of_best.mean_tricks
 
     by_seat = [tricks(seat) for seat in (1, 2, 3, "dealer")]
     assert max(by_seat) - min(by_seat) > 0.02
@@ -78,3 +85,19 @@ def test_the_seat_matters_and_no_seat_is_their_average():
 
 def test_ten_spades_can_stand_under_a_redeal_rule():
     assert cbsim.advise("AKQJT98765.2.2.2", rules="app", deals=300).best == "8"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_advice_takes_a_view_in_place_of_the_position(name):
+    for hand, flags, view, _ in positions_of(load_game(name)).values():
+        by_view, typed = read_request(view).question, read_request(hand, game=name, **flags).question
+        assert str(by_view.position.hand) == str(typed.position.hand) and by_view.decision == typed.decision
+    assert cbsim.advise(view, deals=32, only=view.options[:2]).best in view.options
+    with pytest.raises(cbsim.InputError, match="leave out seat"):
+        cbsim.advise(view, seat=1)
+
+
+def test_help_lists_the_parts_of_a_position_and_any_other_keyword_is_refused():
+    assert {"seat", "calls", "played", "scores", "deals"} <= set(inspect.signature(cbsim.advise).parameters)
+    with pytest.raises(TypeError, match="in_full"):
+        cbsim.advise(HAND, in_full=False)

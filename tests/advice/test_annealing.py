@@ -7,22 +7,26 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.games.euchre.rules import dealer_picks_up
 from cbsim.games.registry import load_game
 from cbsim.kernel.buffers import write_row
 from cbsim.kernel.layout import DEALT, SPARE, STYLE
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.positions.question import question_of
-from cbsim.rules.cards import ACROSS, DEALER, suit_words, without
+from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.cards import suit_words, without
 from cbsim.rules.view import position_of, view_of
 from tests.helpers import every_world, played_deals, sampler_for, turns_of, ways_to_deal
 
 
 def endings(game, table, cards_left):
-    """Yield states near the end of this table's deals."""
-    batch = played_deals(game, [table] * 4, 64, seed=3)
+    """Yield states near the end of this table's deals.
+
+    For `mixed`, they are the deals of casual players. Some of its own styles are so rare that 100,000 worlds
+    are worth under a hundred independent ones, and the comparison would then be with noise.
+    """
+    batch = played_deals(game, ["casual" if table == "mixed" else table] * 4, 64, seed=3)
     for lane in range(64):
         states = [state for state, _ in turns_of(game, batch, lane)]
         if len(states) > cards_left and states[-1 - cards_left].play:
@@ -35,7 +39,7 @@ def question_at(game, state, **changes):
 
 def batch_of(sampler, dealt, rows=()):
     """Return a deal for each set of four hands, with its own value in each of these other rows."""
-    pack = sampler.question.game.spec.pack
+    pack = sampler.question.game.rules.pack
     batch = sampler.legal_worlds(len(dealt), rng_stream(0))
     words = [[word for hand in hands for word in suit_words(pack.mask_of(hand))] for hands in dealt]
     for row, values in (dict(enumerate(np.array(words).T, DEALT)) | dict(rows)).items():
@@ -68,11 +72,14 @@ def assert_sampled_as_enumerated(cases, table):
     """Each case is a state, its question, and its worlds with their weights before and after the evidence."""
     telling = 0
     for state, question, worlds, prior, likelihood in cases:
-        sampled = evaluate(question, Settings(opponents=table, deals=100_000)).holders
-        exact = holders_by_weight(state, worlds, prior * likelihood, sampled)
+        cards = list(dict.fromkeys(question.hidden_cards))
+        exact = holders_by_weight(state, worlds, prior * likelihood, cards)
+        if abs(exact - holders_by_weight(state, worlds, prior, cards)).max() <= 0.15:
+            continue  # a sampler that ignored the evidence would pass too
+        one_card = narrowed(question, question.actions[:1])
+        sampled = evaluate(one_card, Settings(opponents=table, deals=100_000)).holders
         assert np.array(list(sampled.values())) == pytest.approx(exact, abs=0.04)
-        telling += abs(exact - holders_by_weight(state, worlds, prior, sampled)).max() > 0.15
-        if telling == 3:
+        if (telling := telling + 1) == 3:
             return
     pytest.fail("in too few endings does the evidence matter")
 
@@ -108,11 +115,11 @@ def test_worlds_are_weighed_by_the_cards_chosen(game, table):
 
 def test_worlds_are_weighed_by_an_unseen_discard():
     game = load_game("euchre")
-    pack = game.spec.pack
+    pack = game.rules.pack
 
     def cases():
         for state in endings(game, "casual", 5):
-            if state.to_move == DEALER or not dealer_picks_up(state) or state.play.absent:
+            if state.to_move == game.rules.seating.dealer or not dealer_picks_up(state) or state.play.absent:
                 continue
             worlds, discards = zip(
                 *(
@@ -137,7 +144,7 @@ def test_worlds_are_weighed_by_a_pass_that_we_have_forgotten():
     def cases():
         for state in endings(game, "casual", 5):
             me, declarer = state.to_move, game.rules.auction(state.calls).holder
-            if me != declarer ^ ACROSS:
+            if me != game.rules.seating.across(declarer):
                 continue
             question = question_at(game, state, passed=(), meld=(None,) * 4)
             passing, returning = question.plan.exchanges

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from cbsim.advice.why.outcomes import Kind, Outcome, outcomes_of
 from cbsim.games.registry import GAMES
 from cbsim.positions.question import question_of
-from cbsim.rules.cards import SEATS, SUITS
+from cbsim.rules.cards import SUITS
 from cbsim.rules.view import position_of, view_of
 from tests.helpers import games, played_deals, seeds, turns_of
 
@@ -37,7 +37,7 @@ def plain_outcomes(play, first_trick):
 @given(data=st.data(), seed=seeds)
 def test_tricks_and_ruffs_are_counted_as_the_plain_rules_count_them(name, data, seed):
     game = data.draw(games(name))
-    batch = played_deals(game, ["beginner"] * SEATS, 32, seed)
+    batch = played_deals(game, ["beginner"] * game.rules.seating.size, 32, seed)
     *turns, (end, _) = turns_of(game, batch, 0)
     for state in [state for state, _ in turns if state.to_move == 0][::3] if end.play else ():
         question = question_of(game, position_of(game.rules, view_of(state)))

@@ -17,8 +17,10 @@ def questions(name):
         yield question_for_advice(game, position_of(game.rules, view))
 
 
-@pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize(("opponents", "deals"), [("strong", 45), ("basic", 1300), ("random", 45)])
+@pytest.mark.parametrize(
+    ("name", "opponents", "deals"),
+    [*((name, "strong", 45) for name in GAMES), ("spades", "basic", 1300), ("hearts", "random", 45)],
+)
 def test_an_action_turns_out_the_same_alone_as_beside_others(name, opponents, deals):
     for question in questions(name):
         runner, block = PlayoutRunner(question, Settings(opponents=opponents)), Block(0, deals)

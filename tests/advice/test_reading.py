@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import cbsim
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.request import read_request
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.verdict import verdict_of
 from cbsim.games.registry import GAMES, load_game
@@ -52,10 +53,10 @@ def test_holders_account_for_every_unseen_card(name):
     game = load_game(name)
     for decision in game.spec.first_decision, "card":
         hand, flags, view, _ = positions_of(game)[decision]
-        answer = cbsim.advise(hand, game=name, deals=256, **flags).to_dict()
+        answer = read_request(hand, game=name, deals=256, **flags).evaluate().to_dict()
         chances = np.array(list(answer["holders"].values()))
         assert (chances.sum(axis=1) < 1 + 1e-9).all() and not chances[:, flags["seat"] - 1].any()
-        if game.spec.pack.copies == 1 and decision == "card":
+        if game.rules.pack.copies == 1 and decision == "card":
             assert not set(answer["holders"]) & {*view.hand, *view.played}
             held = len(view.hand) - 1, len(view.hand)
             others = np.delete(chances.sum(axis=0), flags["seat"] - 1).round(6)
@@ -74,7 +75,7 @@ def test_a_pinochle_declarer_is_set_as_often_as_predicted_though_no_meld_is_give
 
 def test_a_heart_is_led_to_set_a_call_of_six():
     position = {"rules": "app", "seat": 1, "calls": "2,6,1,2", "played": CALL_OF_SIX}
-    assert cbsim.advise("943.AJ52.AJ5.Q74", **position).best in ("JH", "5H")
+    assert cbsim.advise("943.AJ52.AJ5.Q74", deals=20_000, **position).best in ("JH", "5H")
 
 
 def test_a_note_says_when_margin_clearly_prefers_another_option():
@@ -121,8 +122,9 @@ def test_strong_players_with_calls_of_one_are_freer_to_set_you():
     ],
 )
 def test_an_ordinary_auction_is_ordinary(hand, position):
-    advice = cbsim.advise(hand, **position)
-    assert advice.warnings == [] and advice.effective_deals > 2000
+    question, settings, _ = read_request(hand, deals=40_000, **position)
+    evaluation = evaluate(narrowed(question, question.actions[-1:]), settings)
+    assert evaluation.warnings == [] and evaluation.effective_deals > 2000
 
 
 @pytest.mark.parametrize("table", ["mixed", "strong"])
@@ -152,11 +154,11 @@ def test_strangers_who_played_at_random_do_not_make_advice_sure_of_the_wrong_han
     assert np.mean(losses) < 0.06
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", ["callbreak", "hearts"])  # Hearts has a hidden exchange to anneal too
 def test_a_seed_gives_one_answer_on_any_number_of_threads(name):
     hand, flags, _, _ = positions_of(load_game(name))["card"]
     one, three = (
-        json.dumps(cbsim.advise(hand, game=name, deals=17_000, threads=threads, **flags).to_dict())
+        json.dumps(read_request(hand, game=name, deals=17_000, threads=threads, **flags).evaluate().to_dict())
         for threads in (1, 3)
     )
     assert one == three

@@ -1,4 +1,7 @@
+"""Before the evidence is weighed, every world that the rules allow is equally likely."""
+
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -12,7 +15,7 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.question import question_of
 from cbsim.rules.actions import names_of
 from cbsim.rules.cards import Hand, suit_of
-from cbsim.rules.position import Position
+from cbsim.rules.position import new_position
 from cbsim.rules.view import position_of, view_of
 from tests.helpers import allows, dealt_hands, every_world, played_deals, seeds, turns_of, ways_to_deal
 
@@ -50,15 +53,16 @@ def test_worlds_are_uniform_over_a_full_enumeration(game, cards_left):
         deal = state_at(game, seed, cards_left - seed % 3)
         if not two_seats_void(deal) or len(worlds := set(every_world(game, deal))) < 10:
             continue
-        position = Position(
-            Hand(deal.held(deal.to_move), pack=game.spec.pack),
-            deal.to_move,
-            names_of(deal.calls),
+        position = new_position(
+            game.rules,
+            Hand(deal.held(deal.to_move), pack=game.rules.pack),
+            seat=deal.to_move,
+            calls=names_of(deal.calls),
             played=deal.play.cards,
             turned=deal.turned,
             trump=deal.trump,
         )
-        ways = {world: ways_to_deal(world) ** (game.spec.pack.copies - 1) for world in worlds}
+        ways = {world: ways_to_deal(world) ** (game.rules.pack.copies - 1) for world in worlds}
         number = min(200 * len(worlds), 20_000)
         deals = draw_deals(game, question_of(game, position).recipe, position.seat, number, rng_stream(seed))
         seen = Counter(dealt_hands(game, deals))
@@ -84,9 +88,7 @@ def test_a_scrambled_history_is_refused_by_name_or_has_legal_worlds(seed, cards_
     one, other = data.draw(places), data.draw(places)
     cards[one], cards[other] = cards[other], cards[one]
     try:
-        question = question_of(
-            game, Position(position.hand, position.seat, position.calls, played=tuple(cards))
-        )
+        question = question_of(game, replace(position, played=tuple(cards)))
     except InputError as error:
         assert "seat" in str(error) or "trick" in str(error)
     else:

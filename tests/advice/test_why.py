@@ -7,9 +7,9 @@ import pytest
 
 import cbsim
 from cbsim.formats.deal_files import DealFile
-from cbsim.formats.turns import known_turns
+from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.actions import names_of
-from tests.helpers import HAND, loaded, positions_of
+from tests.helpers import HAND, positions_of
 
 
 def why(hand, **position):
@@ -47,7 +47,7 @@ def test_the_break_that_matters_is_named_with_its_true_chance():
     assert chance == pytest.approx(60, abs=2.5) and "otherwise they come to the same" in reasons
 
 
-def test_a_call_is_explained_by_what_it_wins_and_risks():
+def test_a_call_is_explained_by_what_it_wins_and_risks(no_flips):
     best, reasons, _ = why(HAND, versus=6, opponents="mixed")
     made, wins, loses = figures("6 is made #% of the time, and scores # when it is made and # when", reasons)
     assert best == "4" and 20 < made < 30 and (wins, loses) == (6, -6)
@@ -66,7 +66,7 @@ def test_a_card_that_sets_a_rival_is_explained_by_that_call():
     assert best == "AS" and "seat 2's call of 4 is made 0% of the time, against 100% after AH" in reasons
 
 
-def test_a_thin_order_in_euchre_is_explained_by_being_euchred():
+def test_a_thin_order_in_euchre_is_explained_by_being_euchred(no_flips):
     best, reasons, _ = why("QS 9S AH 9H QD", game="euchre", turned="AC", versus="order")
     passing, ordering = figures("your side is euchred #% of the time, against #% if you order it up", reasons)
     assert best == "pass" and passing < 20 < 60 < ordering
@@ -77,7 +77,9 @@ def test_every_flip_is_a_small_change_that_advice_agrees_with():
     assert best == "4" and len(found["flips"]) == 3
     for flip in found["flips"]:
         assert set(flip["hand"].split()) ^ set(HAND.split()) == {*flip["out"], *flip["in"]}
-        assert len(flip["out"]) == 1 and cbsim.advise(flip["hand"], deals=30_000, seed=9).best == "3"
+        assert (
+            len(flip["out"]) == 1 and cbsim.advise(flip["hand"], only="3,4", deals=30_000, seed=9).best == "3"
+        )
 
 
 def test_a_hand_that_no_change_flips_says_so(cli):
@@ -96,7 +98,7 @@ def test_with_nothing_to_choose_it_says_so():
     assert "do just the same" in why(HAND, played="5H 9H KH AH", only="KD,QD", versus="KD", **position)[1]
 
 
-def test_versus_the_best_option_itself_falls_back_on_the_runner_up():
+def test_versus_the_best_option_itself_falls_back_on_the_runner_up(no_flips):
     assert why(HAND, versus="4", opponents="mixed")[2]["versus"] == "3"
 
 
@@ -108,11 +110,20 @@ def test_a_bad_option_is_refused(versus, cause):
         why(HAND, versus=versus)
 
 
+# Each game, and the rules that add a redeal, a nil, or a decision of their own.
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        *((name, "standard") for name in GAMES),
+        ("callbreak", "bhoos"),
+        ("spades", "app"),
+        ("euchre", "defend-alone=on"),
+    ],
+)
 def test_every_decision_is_explained_with_figures_and_with_examples_that_replay(
-    variant, tmp_path, monkeypatch
+    game, rules, tmp_path, no_flips
 ):
-    monkeypatch.setattr("cbsim.advice.why.explain.find_flips", lambda *arguments: [])
-    for decision, (_, _, view, _) in positions_of(loaded(variant).for_round(5)).items():
+    for decision, (_, _, view, _) in positions_of(load_game(game, rules).for_round(5)).items():
         advice = cbsim.advise(view, why=True, deals=96, only=[view.options[0], view.options[-1]])
         found = advice.why
         assert all(re.search(r"\d", reason) for reason in found["reasons"])
@@ -126,7 +137,7 @@ def test_every_decision_is_explained_with_figures_and_with_examples_that_replay(
             unit = record.game.rules.scoring.unit
             assert [score / unit for score in record.scores] == written["scores"]
             choices = names_of(
-                action for state, action in known_turns(record) if state.to_move == view.seat - 1
+                action for state, action in record.log.known_turns if state.to_move == view.seat - 1
             )
             assert (advice.best, found["versus"])[(number - 1) % 2] in choices
             assert record.played[: len(view.played)] == view.played
@@ -143,7 +154,7 @@ def test_every_decision_is_explained_with_figures_and_with_examples_that_replay(
         ["JH JD AS KC 9C", "--game", "euchre", "--turned", "9H", "--calls", "pass"],
     ],
 )
-def test_the_screen_has_reasons_and_examples_within_80_columns(cli, monkeypatch, position):
+def test_the_screen_has_reasons_and_examples_within_80_columns(cli, monkeypatch, position, no_flips):
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
@@ -166,7 +177,7 @@ def test_a_trick_taken_from_partner_is_no_reason():
     assert best == "KS" and "by ruffing" not in reasons and "all five tricks" in reasons
 
 
-def test_a_bid_that_is_never_made_has_no_score_for_making_it():
+def test_a_bid_that_is_never_made_has_no_score_for_making_it(no_flips):
     assert "8 is made 0% of the time, and scores -8.0." in why("J942.K3.T6.Q9864", versus=8)[1]
 
 

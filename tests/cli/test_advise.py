@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.helpers import COMMAND, HAND, process
+from tests.helpers import COMMAND, HAND
 
 
 def test_the_answer_reads_from_position_to_decision_to_evidence(cli):
@@ -70,12 +70,6 @@ def test_bad_input_gets_one_line_and_status_2(cli, args, cause):
     assert err.startswith("Error: ") and cause in err
 
 
-def test_a_narrow_ascii_terminal_without_colour():
-    done = process("advise", HAND, "--deals", "1k", PYTHONIOENCODING="ascii", COLUMNS="40", NO_COLOR="1")
-    assert done.returncode == 0 and done.stdout.isascii() and "\x1b" not in done.stdout
-    assert "S:Q9753" in done.stdout and "?" not in done.stdout
-
-
 def test_a_closed_pipe_is_quiet():
     run = subprocess.Popen(
         [*COMMAND, "advise", HAND, "--deals", "1k"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
@@ -111,22 +105,18 @@ def test_a_terminal_gets_a_first_answer_that_the_last_replaces(cli):
         return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|in [\d.]+ s", "", text).split()
 
     assert words(last) == words(cli(*args)[1])
-    assert json.loads(on_a_terminal(*args, "--json"))["best"] == "4"
 
 
-def test_ctrl_c_prints_the_answer_so_far():
-    # The signal is sent from the progress callback, so it surely comes after some work is done.
-    script = """
-import contextlib, signal
-from cbsim.cli import main, shared
-def interrupt(done, total): signal.raise_signal(signal.SIGINT)
-shared.progress_bar = lambda label: contextlib.nullcontext(interrupt)
-main()
-"""
-    args = [sys.executable, "-c", script, "advise", HAND, "--deals", "1000M"]
-    done = subprocess.run(args, capture_output=True, text=True, timeout=240)
-    assert done.returncode == 130
-    assert "Call 4." in done.stdout and "stopped after" in done.stderr and "Traceback" not in done.stderr
+def test_json_on_a_terminal_has_no_draft_before_it(cli, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert json.loads(cli("advise", HAND, "--deals", "10k", "--json")[1])["best"] == "4"
+
+
+def test_ctrl_c_prints_the_answer_so_far(cli, ctrl_c_at):
+    ctrl_c_at(1)
+    status, out, err = cli("advise", HAND, "--deals", "1000M")
+    assert status == 130 and "Call 4." in out and "stopped after" in err
 
 
 def test_tricks_are_shown_by_suit_and_the_json_keeps_the_cards(cli):

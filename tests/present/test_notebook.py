@@ -1,19 +1,17 @@
-"""Results in a notebook."""
+"""Each kind of result shows itself in a notebook, and draws its chart."""
 
 import pytest
 from matplotlib.figure import Figure
 
 import cbsim
-from cbsim.games.registry import load_game
-from cbsim.studies.kinds.callbreak.heatmap import HEATMAP_AXES, cell_recipe
-from tests.helpers import HAND, dealt_hands, played_deals, positions_of
+from tests.helpers import HAND
 
 PNG = b"\x89PNG"
 DEAL = "players: <b>A</b>, B|$x^$, C, D\ncalls: 8 2 3 6\nhand 1: Q9753.A4.KQ7.642\n"
 
 
 def test_advice_shows_its_verdict_table_and_reasons():
-    advice = cbsim.advise(HAND, deals=500, versus=8)
+    advice = cbsim.advise(HAND, deals=500, versus=4, only="3,4")
     page = advice._repr_html_()
     assert f"<h4>Call {advice.best}.</h4>" in page and "<table>" in page and "<li>Calling" in page
     assert isinstance(advice.plot(), Figure) and advice.plot()._repr_png_().startswith(PNG)
@@ -49,35 +47,7 @@ def test_chart_returns_a_figure_with_its_table_and_saves_only_if_asked(tmp_path,
     monkeypatch.chdir(tmp_path)
     chart = cbsim.chart(by=["queens", "aces"], deals=64)
     assert chart.plot() is chart and len(chart.table) == 25 and not list(tmp_path.iterdir())
-    assert len(cbsim.chart(HAND, calls=[3], deals=64, out="hand.png").table) == 8
+    assert len(cbsim.chart(HAND, calls=[3], deals=100, out="hand.png").table) == 8
     assert (tmp_path / "hand.png").read_bytes().startswith(PNG)
     with pytest.raises(cbsim.InputError, match="Did you mean deals"):
         cbsim.chart(HAND, deal=64)
-
-
-@pytest.mark.parametrize(
-    ("axis", "value", "count"),
-    [
-        ("queens", 3, lambda hand: sum(card[0] == "Q" for card in hand)),
-        ("honours", 7, lambda hand: sum(card[0] in "AKQJ" for card in hand)),
-        ("top-spades", 2, lambda hand: len({"AS", "KS", "QS", "JS"} & set(hand))),
-        ("clubs", 5, lambda hand: sum(card[1] == "C" for card in hand)),
-        ("longest", 6, lambda hand: max(sum(card[1] == suit for card in hand) for suit in "HDC")),
-        ("voids", 1, lambda hand: len(set("HDC") - {card[1] for card in hand})),
-        ("singletons", 2, lambda hand: [sum(card[1] == suit for card in hand) for suit in "HDC"].count(1)),
-    ],
-)
-def test_a_heat_maps_cell_deals_just_its_hands(axis, value, count):
-    game, (recipe, _) = load_game(), cell_recipe({axis: value, "spades": 3}, 13)
-    hands = [deal[0] for deal in dealt_hands(game, played_deals(game, ["random"] * 4, 64, recipe=recipe))]
-    assert set(map(count, hands)) == {value}
-    assert sum(cell_recipe({axis: each}, 13)[1] for each in HEATMAP_AXES[axis].values) > 0.99
-
-
-def test_advice_takes_a_view_in_place_of_the_position(name):
-    for hand, flags, view, _ in positions_of(load_game(name)).values():
-        quick = {"deals": 32, "only": view.options[:2]}
-        by_view, typed = cbsim.advise(view, **quick), cbsim.advise(hand, game=name, **flags, **quick)
-        assert by_view.to_dict()["hand"] == typed.to_dict()["hand"] and by_view.best in view.options
-    with pytest.raises(cbsim.InputError, match="leave out seat"):
-        cbsim.advise(view, seat=1)

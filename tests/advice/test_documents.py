@@ -1,0 +1,93 @@
+"""What an answer says, and where on the page it says it."""
+
+import pytest
+
+from cbsim.advice.request import read_request
+from cbsim.advice.search.other_tables import with_other_tables
+from cbsim.advice.show.documents import advice_document, hint_document, why_document
+from cbsim.advice.show.verdict import Sentence, verdict_of, verdict_on_choice
+from cbsim.advice.why.explain import explain
+from cbsim.rules.actions import bid_of
+from cbsim.web.spelling import for_the_page
+from tests.helpers import HAND
+
+
+def evaluated(hand, **keywords):
+    return read_request(hand, **keywords).evaluate()
+
+
+def texts_in(blocks):
+    return " ".join(str(value) for block in blocks for key, value in block.items() if key != "options")
+
+
+def test_a_verdict_leads_with_the_decision():
+    verdict = verdict_of(evaluated(HAND, deals=5000))
+    assert verdict.lead == Sentence("Call 4.")
+    assert [sentence.text[:10] for sentence in verdict.evidence] == ["It is made", "The others"]
+
+
+def test_a_gamble_for_the_match_is_a_caution():
+    verdict = verdict_of(evaluated(HAND, calls="2,2,2", scores="12.5,8,7,10", deals=4000))
+    (caution,) = (sentence.text for sentence in verdict.evidence if sentence.is_caution)
+    assert verdict.lead.text == "Call 5." and "changes the advice" in caution
+
+
+def test_a_persons_choice_is_right_or_costed():
+    evaluation = evaluated(HAND, deals=5000)
+    right, wrong = (verdict_on_choice(evaluation, bid_of(call)).lead for call in (4, 8))
+    assert right.text.startswith("Right: 4 is best") and not right.is_caution
+    assert wrong.text.startswith("4 is best. Your call, 8, costs ") and wrong.is_caution
+
+
+def test_a_tie_is_said_to_go_to_the_cheaper_card_only_when_it_does():
+    position = {"seat": 1, "calls": "2,3,3,3", "rules": "app", "only": "9S,2S", "deals": 300}
+    said = {}
+    for seed in range(12):
+        evaluation = evaluated("J92.AK4.875.9642", seed=seed, **position)
+        said |= {
+            str(evaluation.best): each.text
+            for each in verdict_of(evaluation).evidence
+            if "close" in each.text
+        }
+    assert said["9S"].endswith("9S is narrowly ahead.") and said["2S"].endswith("goes to the cheaper card.")
+
+
+def test_the_page_gets_each_part_of_the_answer_and_a_draft_has_no_warnings():
+    request = read_request(HAND, deals=50)
+    evaluation = with_other_tables(request.evaluate(), request.settings)
+    final, draft = (
+        for_the_page(advice_document(evaluation, is_final=is_final), None) for is_final in (True, False)
+    )
+    parts = {"position", "verdict", "tables", "options", "distribution", "caveats", "method"}
+    assert {block["part"] for block in final} == parts
+    assert "fewer than 100 deals" in texts_in(final) and "fewer than 100 deals" not in texts_in(draft)
+    (table,) = (block for block in final if block["part"] == "options")
+    assert table["headings"][:2] == ["Call", "Loss"] and table["options"][0] == str(evaluation.best)
+
+
+def test_a_hint_has_the_best_four_options_and_none_of_the_games_own_events():
+    evaluation = evaluated(
+        "JH JD AS KC 9C", game="euchre", turned="9D", calls="pass,pass,pass,pass", deals=200
+    )
+    hint, whole = (
+        next(block for block in for_the_page(build(evaluation), None) if "options" in block)
+        for build in (hint_document, advice_document)
+    )
+    assert hint["options"] == whole["options"][:4] and len(whole["options"]) > 4
+    assert set(whole["headings"]) - set(hint["headings"]) == set(evaluation.game.text.event_headings)
+
+
+@pytest.mark.parametrize(
+    ("hand", "position", "typed", "label"),
+    [
+        ("JH JD AH KH 9C", {"game": "euchre", "turned": "9H"}, "order-alone", "order it up, alone"),
+        ("...", {"game": "spades", "rules": "app", "scores": "us=0,them=200"}, "blind-nil", "blind nil"),
+    ],
+)
+def test_the_page_spells_an_option_as_its_button_does(hand, position, typed, label, no_flips):
+    request = read_request(hand, versus=typed, deals=200, **position)
+    evaluation = with_other_tables(request.evaluate(), request.settings)
+    document = advice_document(evaluation)
+    document.extend(why_document(explain(evaluation, request.settings, request.versus)))
+    shown = texts_in(for_the_page(document, position["game"])).lower()
+    assert label in shown and typed not in shown
