@@ -158,15 +158,3 @@ def _read_actions(question: Question, written: object, keyword: str) -> list[Act
         if name not in legal:
             raise AgainstTheRules(not_legal(name, question.decision, question.actions))
     return [legal[name] for name in names]
-
-
-# These two go once nothing uses them.
-def evaluate_request(hand: Cards, *, progress: Progress | None = None, **keywords: Any) -> Evaluation:
-    return read_request(hand, **keywords).evaluate(progress)
-
-
-def request_about(
-    game: Game, position: Position, has_scores: bool, only: Items | None, versus: object, **settings: Any
-) -> Request:
-    settings["objective"] = objective_asked_for(settings.get("objective"), has_scores)
-    return request_for(game, position, read_settings(**settings), only=only, versus=versus)

@@ -105,7 +105,7 @@ class Document:
     The title heads a report or a notebook's output. The terminal and the page do not show it.
     """
 
-    def __init__(self, title: str = "", level: int = 1) -> None:
+    def __init__(self, title: str = "") -> None:
         self.title = title
         self.blocks: list[tuple[str, Block]] = []  # each with the name of its part, or ""
         self._part = ""
@@ -185,26 +185,3 @@ class Document:
 
     def gap(self) -> None:
         self._add(Gap())
-
-    # The rest of this file, and `level`, go once nothing uses them.
-    def text(self, text: str) -> None:
-        self.say(text)
-
-    def code(self, line: str) -> None:
-        self.command(line)
-
-    def files(self) -> dict[str, bytes | str]:
-        from cbsim.present.markdown import report_files
-
-        return report_files(self)
-
-
-NOTEBOOK_LEVEL = 3
-
-
-def with_notes(document: Document, warnings: list[str], notes: list[str]) -> str:
-    from cbsim.present.markdown import notebook_html
-
-    document.warn(warnings)
-    document.say(*notes)
-    return notebook_html(document)

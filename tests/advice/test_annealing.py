@@ -1,6 +1,6 @@
 """Worlds are as likely as the evidence makes them, by full enumeration of small endings."""
 
-from collections import Counter
+import functools
 from dataclasses import replace
 from itertools import permutations, product
 
@@ -41,7 +41,8 @@ def batch_of(sampler, dealt, rows=()):
     """Return a deal for each set of four hands, with its own value in each of these other rows."""
     pack = sampler.question.game.rules.pack
     batch = sampler.legal_worlds(len(dealt), rng_stream(0))
-    words = [[word for hand in hands for word in suit_words(pack.mask_of(hand))] for hands in dealt]
+    words_of = functools.cache(lambda hand: suit_words(pack.mask_of(hand)))
+    words = [[word for hand in hands for word in words_of(hand)] for hands in dealt]
     for row, values in (dict(enumerate(np.array(words).T, DEALT)) | dict(rows)).items():
         write_row(batch.rows, row, np.resize(values, len(batch.weights)).astype(np.int16))
     return batch
@@ -58,11 +59,19 @@ def likelihoods(sampler, batch, styles=1):
 
 
 def holders_by_weight(state, worlds, weights, cards):
-    held = [
-        [Counter(without(hand, state.play.played_by(seat))) for seat, hand in enumerate(hands)]
-        for hands in worlds
-    ]
-    copies = np.array([[[hand[card] for hand in hands] for card in cards] for hands in held], float)
+    """Return the chance that each seat still holds each card, as [card, seat]."""
+    played = list(map(state.play.played_by, state.rules.seating.seats))
+
+    @functools.cache  # many worlds differ only in a pass
+    def copies_in(hands):
+        return np.array(
+            [
+                [hand.count(card) - gone.count(card) for hand, gone in zip(hands, played, strict=True)]
+                for card in cards
+            ]
+        )
+
+    copies = np.array(list(map(copies_in, worlds)), float)
     copies[:, :, state.to_move] = 0
     shares = np.average(copies, axis=0, weights=weights)
     return shares / np.maximum(np.rint(shares.sum(axis=1, keepdims=True)), 1)
@@ -162,7 +171,7 @@ def test_worlds_are_weighed_by_a_pass_that_we_have_forgotten():
                     codes.append([state.play.ranking.code[card] for card in passed + returned])
             rows = zip(passing.rows + returning.rows, np.array(codes, np.uint16).T, strict=True)
             sampler = sampler_for(question, "casual")
-            prior = np.array(list(map(ways_to_deal, dealt)))
+            prior = np.array(list(map(functools.cache(ways_to_deal), map(tuple, dealt))))
             yield state, question, worlds, prior, likelihoods(sampler, batch_of(sampler, dealt, rows))
 
     assert_sampled_as_enumerated(cases(), "casual")

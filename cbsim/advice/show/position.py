@@ -64,11 +64,6 @@ def position_line(question: Question) -> str:
     return ", ".join(phrases)
 
 
-def known_facts(question: Question) -> list[str]:
-    """Return the lines that follow `position_line`: what else the user said, and what was assumed."""
-    return [*_stated_facts(question), *question.assumed]
-
-
 def _stated_facts(question: Question) -> list[str]:
     """Return a line for each thing that the user said and `position_line` leaves out."""
     position = question.position
