@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import click
 
@@ -14,13 +14,12 @@ from cbsim.errors import partial_result
 from cbsim.kernel.simd import cache
 from cbsim.plumbing.parallel import Progress
 from cbsim.present.document import Document
-from cbsim.present.terminal import Page, Terminal
+from cbsim.present.terminal import Terminal
 from cbsim.words import printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-P = ParamSpec("P")
 R = TypeVar("R")
 
 QUIET_SECONDS = 0.5  # shorter runs show no progress bar
@@ -52,19 +51,6 @@ class Printable(Protocol):
 
 
 PrintableT = TypeVar("PrintableT", bound=Printable)
-
-
-def printer(show: Callable[[Page, PrintableT], None], as_json: bool) -> Callable[[PrintableT], None]:
-    """Return a function that prints a result: its warnings, and then JSON or a page."""
-
-    def print_result(result: PrintableT) -> None:
-        warn(result.warnings)
-        if as_json:
-            print_json(result.to_dict())
-        else:
-            show(Page(), result)
-
-    return print_result
 
 
 def result_printer(
@@ -141,34 +127,6 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.update(bar.task_ids[0], completed=done, total=total or None)
 
         yield update
-
-
-@contextmanager
-def live_page(show: Callable[Concatenate[Page, P], None]) -> Iterator[Callable[P, None]]:
-    """Give a function that draws on the terminal over what it drew before. The last drawing is erased."""
-    from rich.live import Live
-    from rich.text import Text
-
-    live = Live(
-        console=Page().console,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-
-    def draw(*args: P.args, **keywords: P.kwargs) -> None:
-        page = Page()
-        with page.console.capture() as drawing:
-            show(page, *args, **keywords)
-        live.start()
-        live.update(Text.from_ansi(drawing.get().removesuffix("\n")), refresh=True)
-
-    try:
-        yield draw
-    finally:
-        live.update("")  # or a drawing taller than the terminal would be shown whole, and stay
-        live.stop()
 
 
 def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], None]) -> R:

@@ -1,7 +1,7 @@
 """Rendering a `Document` at a terminal, or into a pipe."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import assert_never
 
 import rich.table
@@ -135,30 +135,6 @@ class Terminal:
         for number, row in enumerate(rows):
             drawn.add_row(*map(self._text, row), style="bold" if table.bold_first and number == 0 else None)
         self.console.print(drawn)
-
-
-class Page(Terminal):
-    """This goes once nothing uses it."""
-
-    def say(self, text: str = "", style: str = "") -> None:
-        self._line(text, style)
-
-    def item(self, text: str) -> None:
-        self._item(text)
-
-    def command(self, text: str) -> None:
-        self._show_block(Command(text))
-
-    def columns(
-        self, columns: Mapping[str, Sequence[str]], labelled: bool = False, bold_first: bool = False
-    ) -> None:
-        align = ("l" if labelled else "r") + "r" * (len(columns) - 1)
-        self.table(list(columns), zip(*columns.values(), strict=True), align, bold_first)
-
-    def table(
-        self, header: Sequence[str], rows: Iterable[Sequence[str]], align: str, bold_first: bool = False
-    ) -> None:
-        self._table(Table(header, list(rows), align, bold_first, "", None))
 
 
 def _least_widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
