@@ -5,6 +5,7 @@ import pytest
 from cbsim.advice.request import read_request
 from cbsim.advice.search.other_tables import with_other_tables
 from cbsim.advice.show.documents import advice_document, hint_document, why_document
+from cbsim.advice.show.position import position_document
 from cbsim.advice.show.verdict import Sentence, verdict_of, verdict_on_choice
 from cbsim.advice.why.explain import explain
 from cbsim.rules.actions import bid_of
@@ -91,3 +92,22 @@ def test_the_page_spells_an_option_as_its_button_does(hand, position, typed, lab
     document.extend(why_document(explain(evaluation, request.settings, request.versus)))
     shown = texts_in(for_the_page(document, position["game"])).lower()
     assert label in shown and typed not in shown
+
+
+def test_an_ending_is_repeated_back_with_the_others_cards_before_our_own():
+    auction = {
+        "game": "euchre",
+        "seat": 4,
+        "calls": "pass,pass,pass,order",
+        "turned": "9S",
+        "discarded": "KD",
+    }
+    question = read_request(
+        "KS KC", won="1,1,0,1", unseen="9H TH QC JC AC 9D", known="2:AC", **auction
+    ).question
+    blocks = for_the_page(position_document(question), None)
+    assert [block["text"] for block in blocks[1:4]] == [
+        "Seat 2 has AC",
+        "Unseen: ♠- ♥T9 ♦9 ♣AQJ",
+        "You discarded KD",
+    ]

@@ -1,6 +1,6 @@
 """The two tables of an answer: the options, and how the advice fares at other kinds of table.
 
-To show a new figure for each option, add a column in `option_columns`. It then appears at the terminal, on
+To show a new figure for each option, add a column in `_option_columns`. It then appears at the terminal, on
 the page and in the notebook. The figure itself is worked out in `search/figures.py`.
 """
 
@@ -31,7 +31,7 @@ def add_option_table(
     """Add the table of options, best first: at `most` so many rows, without the headings in `left_out`."""
     shown = dict(islice(distinct_options(evaluation).items(), most))
     columns = {
-        name: cells for name, cells in option_columns(evaluation, shown).items() if name not in left_out
+        name: cells for name, cells in _option_columns(evaluation, shown).items() if name not in left_out
     }
     ranking = Ranking(
         [row.option for row in shown.values()],
@@ -41,7 +41,7 @@ def add_option_table(
     document.columns(columns, "r" * len(columns), bold_first=True, caption="The options", ranking=ranking)
 
 
-def option_columns(evaluation: Evaluation, shown: Mapping[str, ActionStatistics]) -> dict[str, list[str]]:
+def _option_columns(evaluation: Evaluation, shown: Mapping[str, ActionStatistics]) -> dict[str, list[str]]:
     """Return each column's cells by its heading, for these options."""
     rows = list(shown.values())
     by_score = evaluation.usual_objective == "score"

@@ -1,7 +1,7 @@
 """Counting what happened in finished deals, in a player's terms: tricks, ruffs, points and bids made.
 
 An explanation compares these outcomes between two actions. To explain by something new, add a `Kind`, count
-it here, and give it words in `reasons.py`.
+it here, and give it words in `show/reasons.py`.
 """
 
 from enum import Enum, auto
