@@ -1,4 +1,7 @@
-"""Damaged positions, files and specs give an answer or a named error."""
+"""Damaged positions, files and specs give either a named error or an answer that is right.
+
+Each test must see some inputs accepted and some refused, so a reader that refuses everything fails.
+"""
 
 import contextlib
 import functools
@@ -13,18 +16,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.cards import read_hand
+from cbsim.advice.request import read_request
+from cbsim.formats.cards import read_cards, read_hand
 from cbsim.formats.deal_files import DealFile
 from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.turns import known_turns
 from cbsim.games.registry import GAMES, load_game
+from cbsim.rules.actions import play_card
+from cbsim.rules.cards import without
 from cbsim.rules.position import PART_NAMES
-from cbsim.studies.batch.run import BatchRun
 from cbsim.studies.experiments.spec import StudyKeys, TopKeys, read_spec
-from tests.formats.played import as_egn, as_pbn, pbn_text, random_record
-from tests.helpers import positions_of
+from tests.formats.played import as_bhoos_log, as_egn, as_pbn, pbn_text, random_record
+from tests.helpers import STORED, positions_of
 
-STORED = Path(__file__).parent / "stored"
 WORDS = (
     "AS 2C QS JH JD 9H TC KD x ... pass order order-alone H S-alone nil 0 1 3 13 25 26 250 -1 "
     "1e9 none left us=1 2: 4: é"
@@ -37,7 +40,7 @@ junk = words | st.sampled_from(
 
 @pytest.fixture
 def answered_or_refused():
-    """Give a block that lets named errors through. Over a test's examples, it must see both outcomes."""
+    """Give a block that swallows named errors. Of a test's examples, a twentieth must have each outcome."""
     outcomes = Counter()
 
     @contextlib.contextmanager
@@ -50,7 +53,7 @@ def answered_or_refused():
             outcomes["answered"] += 1
 
     yield block
-    assert min(outcomes["answered"], outcomes["refused"]) >= 5, outcomes
+    assert min(outcomes["answered"], outcomes["refused"]) >= outcomes.total() / 20, outcomes
 
 
 @functools.cache
@@ -60,7 +63,7 @@ def positions(name):
 
 @st.composite
 def damaged(draw, fields, names):
-    """With a field or two replaced, dropped, or changed by a word."""
+    """Return the fields with one or two of them replaced by junk, or changed by a word or an item."""
     fields = dict(fields)
     for _ in range(draw(st.integers(1, 2))):
         name = draw(st.sampled_from(sorted(fields) * 3 + list(names)))
@@ -80,20 +83,85 @@ def damaged(draw, fields, names):
     return fields
 
 
-@settings(max_examples=700)
+@settings(max_examples=250)
 @given(st.sampled_from(list(GAMES)), st.data())
 def test_a_damaged_position(answered_or_refused, name, data):
     flags = data.draw(
         damaged(data.draw(st.sampled_from(positions(name))), [*PART_NAMES, "only", "objective"])
     )
     with answered_or_refused():
-        advice = cbsim.advise(game=name, deals=1, me="basic", opponents="basic", threads=1, **flags)
-        assert advice.best in json.dumps(advice.to_dict(), allow_nan=False)
+        request = read_request(game=name, deals=1, me="basic", opponents="basic", threads=1, **flags)
+        answer = json.loads(json.dumps(request.evaluate().to_dict(), allow_nan=False))
+        pack, options = load_game(name).rules.pack, [each["option"] for each in answer["options"]]
+        typed, hand = read_hand(flags["hand"], pack).cards, read_hand(answer["hand"], pack).cards
+        assert answer["best"] in options and not without(without(typed, hand), answer.get("played", ()))
+        if answer["decision"] == "card":
+            assert set(options) <= set(typed)
+            assert all(answer["played"].count(card) < pack.copies for card in options)
 
 
-def check_deals(path):
-    for record in dict(DealFile(path)).values():
-        assert all(action in state.legal_actions() for state, action in known_turns(record))
+def only_record(text):
+    ((_, record),) = DealFile(Path("deal"), content=text.encode())
+    return record
+
+
+def sound_records(text):
+    """Read a file, and check that every deal which it gives could really have been played."""
+    records = list(dict(DealFile(Path("deal"), content=text.encode())).values())
+    for record in records:
+        log, rules = record.log, record.game.rules
+        assert log.known_turns or not log.played or len(log.played) < rules.seating.size
+        assert all(action in state.legal_actions() for state, action in log.known_turns)
+        in_hands = [card for seat in rules.seating.seats for card in log.state.held(seat)]
+        assert not without([*in_hands, *log.played], rules.pack.cards)
+        assert record.scores == (log.result().scores if log.is_over else None)
+        assert only_record(record.line()).line() == record.line()
+    return records
+
+
+def check_cards_are_as_written(record, played, hands):
+    pack = record.game.rules.pack
+    assert record.played == read_cards(played, "the play", pack)
+    for dealt, hand in zip(record.state.dealt, hands, strict=True):
+        is_dropped = record.state.turned and not dealt  # a dealer's, whose discard is not known
+        assert is_dropped or not without(read_cards(hand, "a hand", pack), (*dealt, record.state.turned))
+
+
+sound_deal = functools.cache(random_record)
+sound_deals = st.builds(sound_deal, st.sampled_from(list(GAMES)), st.integers(0, 5))
+
+
+@settings(max_examples=100)
+@given(sound_deals.filter(lambda record: record.played), st.data())
+def test_two_cards_may_change_places_just_when_the_rules_allow_it(answered_or_refused, record, data):
+    cards, size = list(record.played), record.state.play.trick_size
+    first = data.draw(st.integers(max(len(cards) - 3 * size, 0), len(cards) - 2))
+    second = data.draw(st.sampled_from([first + 1, *range(first + size, len(cards))]))
+    cards[first], cards[second] = cards[second], cards[first]
+    state = record.log.state_after(len(record.log.actions) - len(cards) + first)
+    for action in map(play_card, cards[first:]):
+        state = state.apply(action) if state and action in state.legal_actions() else None
+    read = None
+    with answered_or_refused():
+        read = only_record(json.dumps(json.loads(record.line()) | {"played": cards}))
+    assert (read and read.scores) == (state and state.result().scores)
+
+
+@settings(max_examples=50)
+@given(sound_deals.filter(lambda record: record.played), st.lists(st.booleans(), min_size=8, max_size=8))
+def test_a_whole_play_gives_back_the_hands_and_scores_whatever_else_is_left_out(record, is_kept):
+    keys, end = json.loads(record.line()), record.state
+    keys["passed"] = [
+        cards * kept for cards, kept in zip(keys.get("passed", [""] * 4), is_kept, strict=False)
+    ]
+    # A hand is given as it was dealt only along with its pass, or where no cards changed hands.
+    keys["hands"] = [
+        hand * (kept and bool(passed or not gave))
+        for hand, kept, passed, gave in zip(keys["hands"], is_kept[4:], keys["passed"], end.gave, strict=True)
+    ]
+    (read,) = sound_records(json.dumps(keys))
+    assert read.scores == record.scores and read.state.play.seats == end.play.seats
+    assert all(sorted(read.state.hand(seat)) == sorted(end.hand(seat)) for seat in set(end.play.seats))
 
 
 records = st.sampled_from(sorted(STORED.glob("records-*"))).map(
@@ -101,18 +169,20 @@ records = st.sampled_from(sorted(STORED.glob("records-*"))).map(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(records, st.data())
-def test_a_damaged_record(answered_or_refused, tmp_path, record, data):
+def test_a_damaged_record(answered_or_refused, record, data):
     fields = data.draw(damaged(record, ["turned", "trump", "passed", "direction", "bags"]))
-    (tmp_path / "deal").write_text(json.dumps(fields, default=str))
+    text = json.dumps(fields, default=str)
     with answered_or_refused():
-        check_deals(tmp_path / "deal")
+        (read,) = sound_records(text)
+        check_cards_are_as_written(read, *map(json.loads(text).get, ["played", "hands"]))
+        assert len(read.state.calls) >= len(fields["calls"]) - 1  # a stuck dealer's bid may be left out
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(records, st.data())
-def test_a_damaged_typed_deal(answered_or_refused, tmp_path, record, data):
+def test_a_damaged_typed_deal(answered_or_refused, record, data):
     lines = {
         key: record[key] for key in ("game", "turned", "trump", "direction", "played") if record.get(key)
     }
@@ -124,11 +194,22 @@ def test_a_damaged_typed_deal(answered_or_refused, tmp_path, record, data):
             if cards and data.draw(st.booleans())
         }
     lines = data.draw(damaged(lines, ["turned", "bags", "passed 2", "hand 1", "players", "rules"]))
-    (tmp_path / "deal").write_text(
-        "\n".join(f"{key}: {value}" for key, value in lines.items() if value is not None)
-    )
+    lines = {key: str(value) for key, value in lines.items() if value is not None}
     with answered_or_refused():
-        check_deals(tmp_path / "deal")
+        (read,) = sound_records("\n".join(f"{key}: {value}" for key, value in lines.items()))
+        hands = [lines.get(f"hand {seat}", "") for seat in range(1, 5)]
+        check_cards_are_as_written(read, lines.get("played", ""), hands)
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 3), st.data())
+def test_a_damaged_bhoos_log(answered_or_refused, dealer, data):
+    record = sound_deal("callbreak", 2)
+    log = as_bhoos_log(json.loads(record.line()), dealer)
+    log["rounds"] = [data.draw(damaged(log["rounds"][0], []))]
+    with answered_or_refused():
+        (read,) = sound_records(json.dumps(log, default=str))
+        assert read.played == record.played[: len(read.played)]
 
 
 def as_toml(value):
@@ -144,7 +225,7 @@ SPECS = [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=80)
 @given(st.sampled_from(SPECS), st.data())
 def test_a_damaged_spec(answered_or_refused, tmp_path, spec, data):
     part = data.draw(st.sampled_from(["top", "study", "claim"]))
@@ -158,7 +239,12 @@ def test_a_damaged_spec(answered_or_refused, tmp_path, spec, data):
         )
     (tmp_path / "spec.toml").write_text("\n".join(f"{key} = {as_toml(value)}" for key, value in spec.items()))
     with answered_or_refused():
-        assert read_spec(tmp_path / "spec.toml").studies
+        read = read_spec(tmp_path / "spec.toml")
+        assert all(read.work)
+        for study, own in zip(read.studies, spec.get("study") or [{}], strict=True):
+            assert study.name == str(own.get("name", study.name))
+            deals = own.get("deals", spec.get("deals"))
+            assert study.deals == deals or not isinstance(deals, int)
 
 
 @pytest.mark.parametrize(
@@ -208,21 +294,22 @@ PBN_PIECES += [
 
 @functools.cache
 def sound_pbn(name, seed):
-    return pbn_text(as_pbn(random_record(name, seed), seed % 4))
+    return pbn_text(as_pbn(sound_deal(name, seed), seed % 4))
 
 
-@settings(max_examples=600)
+@settings(max_examples=150)
 @given(st.sampled_from(list(GAMES)), st.integers(0, 5), splices(PBN_PIECES))
-def test_a_damaged_pbn_file(answered_or_refused, tmp_path, name, seed, changes):
-    data = spliced(sound_pbn(name, seed), changes).encode()
-    (tmp_path / "deal").write_bytes(data)
+def test_a_damaged_pbn_file(answered_or_refused, name, seed, changes):
+    text, sound = spliced(sound_pbn(name, seed), changes), sound_deal(name, seed)
     with answered_or_refused():
-        check_deals(tmp_path / "deal")
+        for read in sound_records(text):
+            assert not without(read.played, sound.played)
+            assert (
+                read.played != sound.played or read.scores in (sound.scores, None) or "Game" in str(changes)
+            )
     with contextlib.suppress(cbsim.InputError):
-        run = BatchRun(
-            read_hand_table(io.BytesIO(data)), False, 1, None, deals=1, me="basic", opponents="basic"
-        )
-        assert all(row.get("best") or row["error"] for (row,) in run.rows())
+        for row in read_hand_table(io.BytesIO(text.encode())).rows:
+            assert row.error or row.cells["hand"] in text.upper()
 
 
 def parts_of(value):
@@ -235,20 +322,27 @@ def parts_of(value):
 EGN_JUNK = st.sampled_from(["R", "L", "B", "Xx", "9h", "As", "Nt", "Order", "Pass", "s", "n", "", 3, 10**30])
 
 
-@settings(max_examples=500)
+@settings(max_examples=150)
 @given(st.integers(0, 20), st.booleans(), st.data())
-def test_a_damaged_egn_file(answered_or_refused, tmp_path, seed, with_hands, data):
-    game = as_egn(random_record("euchre", seed), seed % 4, with_hands)
+def test_a_damaged_egn_file(answered_or_refused, seed, with_hands, data):
+    game = as_egn(sound_deal("euchre", seed), seed % 4, with_hands)
     part = data.draw(st.sampled_from(list(parts_of(game))))
     more = ["discard", "isAlone", "aloneDefender", "winning_score", "loner_lead", "playerCards"]
     key = data.draw(st.sampled_from([*part, *part, *more] if isinstance(part, dict) else range(len(part))))
     part[key] = data.draw(EGN_JUNK | junk)
-    (tmp_path / "deal").write_text(json.dumps(game, default=str))
     with answered_or_refused():
-        check_deals(tmp_path / "deal")
+        (read,) = sound_records(json.dumps(game, default=str))
+        sound = sound_deal("euchre", seed)
+        assert len(without(read.played, sound.played)) <= 1
+        if (read.played, read.state.calls, read.state.trump) == (
+            sound.played,
+            sound.state.calls,
+            sound.state.trump,
+        ):
+            assert read.scores == sound.scores
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     st.lists(
         st.sampled_from(

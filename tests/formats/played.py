@@ -13,6 +13,20 @@ from cbsim.rules.cards import Hand
 from cbsim.rules.deal_log import DealLog
 
 NAMES = "Asha", 'Bo "the Bold"', "Cy; Jr", "Di {2}"
+HAND = "Q9753.A4.KQ7.642"
+HANDS = f"{HAND} AK2.K95.J32.AK53 JT8.QJT8.A98.QJT 64.7632.T654.987"
+SPADES = f'[Dealer "W"]\n[Deal "N:{HANDS}"]\n[Auction "N"]\n4 4 3 1\n'
+SPADES += '[Play "N"]\nHA H5 H8 H2\nH4 HK HT H3\nC2 CA CT C7\n'
+TYPED = """
+# Friday
+Players: Asha, Bo, Cy, Di
+Calls: 3 2 3 8
+Hand 4: Q9753.A4.KQ7.642
+1. 5H 9H KH AH
+trick 2: QS KS AS 2S
+"""
+# The games whose every part PBN has a tag for, as `as_pbn` writes it.
+TAGGED_GAMES = "callbreak", "spades", "hearts", "whist", "ohhell", "euchre"
 
 
 def random_log(game, seed, choices=None):
@@ -122,7 +136,7 @@ def as_egn(record, dealer=0, with_hands=True):
 def lines_to_follow(turns, me):
     """Return what one seat types to follow a deal, with every card in full and a line for each entry."""
     start, end = turns[0][0], turns[-1][0]
-    lines = [".".join(map(Hand(start.dealt[me], pack=start.rules.spec.pack).ranks, "SHDC"))]
+    lines = [".".join(map(Hand(start.dealt[me], pack=start.rules.pack).ranks, "SHDC"))]
     lines += [start.turned] if start.turned else []
     for (before, action), (after, _) in itertools.pairwise(turns):
         if before.play and not before.play.cards:
@@ -135,3 +149,19 @@ def lines_to_follow(turns, me):
         if after.got[me] != before.got[me] and after.got[me] and action.cards:
             lines.append("".join(after.got[me]))
     return lines
+
+
+def as_bhoos_log(keys, dealer):
+    """Return the parsed JSON of a Call Break record as the log of a match of that one deal."""
+
+    def by_chair(by_seat):
+        return [by_seat[(chair - dealer - 1) % 4] for chair in range(4)]
+
+    cards = keys["played"].replace("A", "1").split()
+    deal = {
+        "dealer": dealer,
+        "cards": by_chair([hand.replace("A", "1").split() for hand in keys["hands"]]),
+        "bids": by_chair(list(map(int, keys["calls"]))),
+        "actions": [{"cards": cards[turn : turn + 4]} for turn in range(0, 52, 4)],
+    }
+    return {"players": by_chair(keys["players"]), "rounds": [deal]}

@@ -1,16 +1,20 @@
+"""Fitting a profile to a player's deals, and using its file."""
+
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import cbsim
+from cbsim.formats.records import Record
+from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
 from cbsim.policy.levels import strangers
-from tests.helpers import HAND
-
-STORED = Path(__file__).parent.parent / "stored"
+from cbsim.reviews.style_fitting import StyleFitter
+from tests.helpers import HAND, STORED, played_deals
 
 
 @pytest.fixture(autouse=True)
@@ -18,18 +22,31 @@ def in_a_fresh_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def profile(cli):
-    """Return what is printed of a player, from so many of its deals, and the styles in its file."""
+def records_of(player, deals, name="callbreak"):
+    """Return deals with this player, named Asha, in the first seat."""
+    game = load_game(name)
+    batch = played_deals(game, [player, "strong", "basic", "strong"], deals)
+    logs = (kernel_log(game, batch.deal(index)) for index in range(deals))
+    return [Record(game, ("Asha", "Bo", "Cy", "Di"), log) for log in logs]
 
-    def fit(player, deals, game="callbreak"):
-        cbsim.arena([player, "good", "basic", "good"], game=game, deals=deals, save="all", force=True)
-        lines = Path("all").read_text().splitlines()
-        different = {json.dumps(json.loads(line)["hands"]): line for line in lines}
-        Path("deals.jsonl").write_text("\n".join(list(different.values())[:deals]))
-        status, out, err = cli("profile", "deals.jsonl", "--player", player, "--out", "them.json", "--force")
+
+def fitted(player, deals, name="callbreak"):
+    fitter = StyleFitter()
+    for record in records_of(player, deals, name):
+        fitter.add(record, 0)
+    return fitter.styles(load_game(name))
+
+
+@pytest.fixture
+def profile(cli, monkeypatch):
+    """Return what `cbsim profile` prints of a player, from so many deals, and the styles in its file."""
+    monkeypatch.setattr("cbsim.reviews.profile.TRIAL_DEALS", 1024)
+
+    def fit(player, deals):
+        Path("deals.jsonl").write_text("".join(record.line() for record in records_of(player, deals)))
+        status, out, err = cli("profile", "deals.jsonl", "--player", "Asha", "--out", "them.json", "--force")
         assert status == 0, err
-        return " ".join((out + err).split()), read_policy(load_game(game), "them.json").styles
+        return " ".join((out + err).split()), read_policy(load_game(), "them.json").styles
 
     return fit
 
@@ -48,16 +65,15 @@ def test_a_profile_finds_how_bold_a_player_is(profile, bold, word):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_every_games_players_are_told_apart(profile, name):
+def test_every_games_players_are_told_apart(name):
     weak, strong = (
-        np.mean([style.play_by_rule for style in profile(level, 30, name)[1]])
-        for level in ("beginner", "strong")
+        np.mean([style.play_by_rule for style in fitted(level, 20, name)]) for level in ("beginner", "strong")
     )
     assert weak > 0.5 and strong < 0.1
 
 
 def test_with_few_deals_a_profile_stays_near_mixed(profile):
-    (text, few), (_, many) = profile("casual:bold=1.5", 1), profile("casual:bold=1.5", 50)
+    (text, few), many = profile("casual:bold=1.5", 1), fitted("casual:bold=1.5", 50)
     bold = [np.array([style.bold for style in styles]) for styles in (strangers(are_bold=True), few, many)]
     assert "With so few deals" in text
     assert bold[0].mean() < bold[1].mean() < bold[2].mean() - 0.2 and bold[1].std() > 2 * bold[2].std()
@@ -77,8 +93,8 @@ def test_a_profile_serves_wherever_a_policy_does(cli, profile):
         rivals_make("casual:bold=1,strong,strong"), abs=0.06
     )
     assert rivals_make("them.json") < rivals_make("mixed") - 0.15
-    fitted, real = cbsim.arena(["them.json", "casual:bold=1", "strong", "strong"], deals=2000).players[:2]
-    assert fitted.mean_call == pytest.approx(real.mean_call, abs=0.25)
+    as_fitted, real = cbsim.arena(["them.json", "casual:bold=1", "strong", "strong"], deals=2000).players[:2]
+    assert as_fitted.mean_call == pytest.approx(real.mean_call, abs=0.25)
     assert (
         cbsim.arena(["search:playouts=100,opponents=them.json", *["them.json"] * 3], deals=1)
         .players[0]
@@ -86,7 +102,7 @@ def test_a_profile_serves_wherever_a_policy_does(cli, profile):
     )
     Path("spec.toml").write_text('players = ["them.json"]\nopponents = ["them.json,basic,good"]\ndeals = 200')
     assert cli("experiment", "spec.toml")[0] == 0
-    profile("strong", 5)
+    shutil.copy(STORED / "profile-1.json", "them.json")
     assert cli("experiment", "spec.toml", "--out", "other")[0] == 0
     first, other = (
         json.loads(Path(name, "manifest.json").read_text())["weights"] for name in ("spec", "other")
@@ -97,15 +113,16 @@ def test_a_profile_serves_wherever_a_policy_does(cli, profile):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (["--player", "casul"], "Did you mean casual"),
-        (["--player", "casual", "--out", "them.txt"], "name it them.json"),
-        (["--player", "casual", "--out", "them.json"], "--force"),
-        (["--player", "casual", STORED / "records-1-hearts.jsonl"], "records-1-hearts.jsonl"),
-        (["--player", "casual", "missing.jsonl"], "missing.jsonl"),
+        (["--player", "Asah"], "Did you mean Asha"),
+        (["--player", "Asha", "--out", "them.txt"], "name it them.json"),
+        (["--player", "Asha", "--out", "them.json"], "--force"),
+        (["--player", "Asha", STORED / "records-1-hearts.jsonl"], "records-1-hearts.jsonl"),
+        (["--player", "Asha", "missing.jsonl"], "missing.jsonl"),
     ],
 )
-def test_a_bad_request_is_refused_and_loses_nothing(cli, profile, flags, cause):
-    profile("casual", 1)
+def test_a_bad_request_is_refused_and_loses_nothing(cli, flags, cause):
+    Path("deals.jsonl").write_text(records_of("casual", 1)[0].line())
+    shutil.copy(STORED / "profile-1.json", "them.json")
     before = Path("them.json").read_bytes()
     status, _, err = cli("profile", "deals.jsonl", *flags)
     assert status == 2 and cause in err and Path("them.json").read_bytes() == before

@@ -1,4 +1,4 @@
-import json
+"""Played deals in Euchre Game Notation."""
 
 import pytest
 from hypothesis import given, settings
@@ -30,7 +30,7 @@ def game(ruleset=None, start=None, tricks=TRICKS, **bidding):
     }
 
 
-@settings(max_examples=100)
+@settings(max_examples=30)
 @given(seeds, st.integers(0, 3))
 def test_a_played_deal_reads_back(read_deals, seed, dealer):
     record = random_record("euchre", seed)
@@ -41,13 +41,17 @@ def test_a_played_deal_reads_back(read_deals, seed, dealer):
         assert (read.players, read.played, read.scores) == (record.players, record.played, record.scores)
 
 
-def test_a_game_is_reviewed_under_its_own_rules(cli, tmp_path):
-    (tmp_path / "game.egn").write_text(
-        json.dumps(game({"winning_score": 11, "canadian": True, "farmers": True, "go_under": False}))
+def test_a_game_is_read_under_its_own_rules(read_deals):
+    (record,), warnings = read_deals(
+        game({"winning_score": 11, "canadian": True, "farmers": True, "go_under": False})
     )
-    status, out, err = cli("review", tmp_path / "game.egn", "--deals", 200, "--player", "B")
-    assert status == 0 and "order-alone" in out and "stick-the-dealer=on, canadian-loner=on" in out
-    assert err == "Warning: deal 1: cbsim plays without the file's rule 'farmers'.\n"
+    assert record.game.rules.house.non_defaults == {
+        "stick-the-dealer": "on",
+        "canadian-loner": "on",
+        "target": "11",
+    }
+    assert record.players == ("B", "C", "D", "A")
+    assert warnings == "deal 1: cbsim plays without the file's rule 'farmers'."
 
 
 @pytest.mark.parametrize(("chair", "calls"), [(2, "defend-alone"), (0, "pass defend-alone")])

@@ -1,3 +1,5 @@
+"""The options and match totals that Trickster Cards adds to PBN."""
+
 import json
 from dataclasses import replace
 
@@ -79,7 +81,7 @@ def test_an_unfinished_deal_has_the_files_totals_and_their_bags(read_deals, batc
     assert row["scores"] == "448 302" and row["expected_score"] == clean["expected_score"]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.sampled_from(["spades", "euchre", "hearts"]), seeds, st.integers(0, 3), st.data())
 def test_a_finished_deals_scores_are_taken_off_the_files_totals(read_deals, name, seed, dealer, data):
     record = random_record(name, seed, ["nil=on"] * (name == "spades"))

@@ -1,3 +1,5 @@
+"""Decoding a file, whatever its encoding and line ends."""
+
 import io
 
 import pytest

@@ -1,14 +1,14 @@
+"""Hands in workbooks and Parquet files."""
+
 import codecs
-import contextlib
 import datetime
 import io
+import random
 import zipfile
 
 import pandas as pd
 import pytest
 import xlsxwriter
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from cbsim import InputError
 from cbsim.formats.hand_files import read_hand_table
@@ -268,27 +268,38 @@ def test_parquet_keeps_its_types(batch, tmp_path):
 
 
 SOUND = workbook(Hands=[["hand", "seat"], [HAND, 1]]), written("parquet", [{"hand": HAND}])
-damage = st.lists(
-    st.tuples(st.integers(0, 10_000), st.integers(0, 8), st.binary(max_size=4)), min_size=1, max_size=3
-)
 
 
-def damaged(data, changes):
-    for place, length, new in changes:
-        data = data[: place % len(data)] + new + data[place % len(data) + length :]
-    return data
+def damaged(data, choices):
+    place = choices.randrange(len(data))
+    return data[:place] + choices.randbytes(choices.randint(0, 4)) + data[place + choices.randint(0, 8) :]
 
 
-@settings(max_examples=200)
-@given(st.sampled_from(SOUND), damage)
-def test_a_damaged_file_gives_rows_or_a_named_error(data, changes):
-    with contextlib.suppress(InputError):
-        assert all(isinstance(cells, dict) for cells in cells_in(damaged(data, changes)))
+def cells_or_none(data):
+    try:
+        return cells_in(data)
+    except InputError:
+        return None
 
 
-@settings(max_examples=200)
-@given(st.sampled_from(["xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/sharedStrings.xml"]), damage)
-def test_a_workbook_with_a_damaged_part_gives_rows_or_a_named_error(part, changes):
-    data = with_part_changed(SOUND[0], part, lambda xml: damaged(xml, changes))
-    with contextlib.suppress(InputError):
-        assert all(isinstance(cells, dict) for cells in cells_in(data))
+def test_a_damaged_workbook_is_refused_unless_its_cells_are_untouched():
+    """A zip archive has checksums, so damage to a part that is read cannot go unseen."""
+    choices = random.Random(1)
+    results = [cells_or_none(damaged(SOUND[0], choices)) for _ in range(60)]
+    assert None in results and {str(cells) for cells in results if cells is not None} == {
+        str(cells_in(SOUND[0]))
+    }
+
+
+def test_a_damaged_parquet_file_gives_rows_or_a_named_error():
+    choices = random.Random(1)
+    results = [cells_or_none(damaged(SOUND[1], choices)) for _ in range(150)]
+    assert None in results and cells_in(SOUND[1]) in results
+
+
+@pytest.mark.parametrize("part", ["xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/sharedStrings.xml"])
+def test_a_workbook_with_damaged_xml_gives_rows_or_a_named_error(part):
+    choices = random.Random(1)
+    files = [with_part_changed(SOUND[0], part, lambda xml: damaged(xml, choices)) for _ in range(30)]
+    results = list(map(cells_or_none, files))
+    assert None in results and cells_in(SOUND[0]) in results

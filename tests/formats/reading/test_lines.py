@@ -1,3 +1,5 @@
+"""The limits that stop a reader which is finding no hands or deals."""
+
 import itertools
 
 import pytest

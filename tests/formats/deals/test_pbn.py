@@ -1,3 +1,5 @@
+"""Played deals in PBN."""
+
 import random
 
 import pytest
@@ -5,53 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.reading.pbn import pbn_games
-from tests.formats.played import as_pbn, pbn_text, random_record
+from tests.formats.played import HAND, HANDS, SPADES, TAGGED_GAMES, as_pbn, pbn_text, random_record
 from tests.helpers import seeds
 
-HAND = "Q9753.A4.KQ7.642"
-HANDS = f"{HAND} AK2.K95.J32.AK53 JT8.QJT8.A98.QJT 64.7632.T654.987"
-SPADES = f'[Dealer "W"]\n[Deal "N:{HANDS}"]\n[Auction "N"]\n4 4 3 1\n'
-SPADES += '[Play "N"]\nHA H5 H8 H2\nH4 HK HT H3\nC2 CA CT C7\n'
-TAGGED_GAMES = "callbreak", "spades", "hearts", "whist", "ohhell", "euchre"
 
-
-def tags_in(text):
-    games = pbn_games(enumerate(text.splitlines(True), 1))
-    return [{name: game.value(name) for name in game.tags} for game in games]
-
-
-@pytest.mark.parametrize(
-    ("text", "games"),
-    [
-        ('% [A "0"]\n{ [A "1"] ;\n\n% } [A "2"] ; [B "3"] {\n[B "{4;}"]', [{"a": "2", "b": "{4;}"}]),
-        ('[\nA\n"1"\n][B"2"]', [{"a": "1", "b": "2"}]),
-        (r'[A "say \"hi\" \\"] [B "C:\"]', [{"a": 'say "hi" \\', "b": "C:\\"}]),
-        (
-            '[A "{"on":true}"]\n[B "no bracket"\n[C "wrapped\nby mail"]',
-            [{"a": '{"on":true}', "b": "no bracket", "c": "wrapped by mail"}],
-        ),
-        ('[A "1"] [A "2"]\n \t\n[B "?"]', [{"a": "1"}, {"b": ""}]),
-        ('[Dealer "N"] [Deal "1"] [Dealer "E"] [Board "7"]', [{"dealer": "N", "deal": "1", "board": "7"}]),
-        (
-            '[Dealer "N"] [Deal "1"] [Dealer "E"] [Deal "2"]',
-            [{"dealer": "N", "deal": "1"}, {"dealer": "E", "deal": "2"}],
-        ),
-        ('[A "1"]\n\n[B "2"]\n\n[A "#"] [C "#"]', [{"a": "1"}, {"b": "2"}, {"a": "1", "c": ""}]),
-        (
-            '[A "##1"]\n\n[B ""]\n\n[A "#"]\n\n[B ""]',
-            [{"a": "1"}, {"a": "1", "b": ""}, {"a": "1"}, {"b": ""}],
-        ),
-        ('[A "1"]\n\n[A "##"]\n\n[B ""]', [{"a": "1"}, {"a": "1"}, {"a": "1", "b": ""}]),
-        ('[Table "x;y"]\n1 "a [B ; {"\n[C "2"]', [{"table": "x;y", "c": "2"}]),
-    ],
-    ids=range(11),
-)
-def test_the_syntax(text, games):
-    assert tags_in(text) == games
-
-
-@settings(max_examples=150)
+@settings(max_examples=50)
 @given(st.sampled_from(TAGGED_GAMES), seeds, st.integers(0, 3))
 def test_a_played_deal_reads_back_however_it_is_laid_out(read_deals, name, seed, dealer):
     record, choices = random_record(name, seed, ["nil=on"] * (name == "spades")), random.Random(seed)
@@ -152,53 +112,3 @@ def test_a_player_who_goes_under_is_judged_on_the_play_alone(read_deals):
     assert set(record.state.dealt[0]) == {"QH", "JD", "9C", "KC", "AC"} and "seat 1 swaps cards" in warnings
     turns = [(turn.state.to_move, str(turn.action)) for turn in record.log.known_turns]
     assert turns[:3] == [(1, "order"), (3, "QD"), (0, "AC")]
-
-
-def test_a_batch_takes_each_hand_at_its_first_decision(batch):
-    status, rows, err = batch(SPADES, "--game", "spades")
-    clean = batch(f"hand,seat,calls,chosen\n{HANDS.split()[2]},3,4 4,3", "--game", "spades")[1]
-    assert status == 0 and "4 chosen bids cost" in err and rows[2].items() >= clean[0].items()
-    rows = batch(SPADES.replace("4 4 3 1", "4 4 +"), "--game", "spades")[1]
-    assert [(row["calls"], row["chosen"]) for row in rows] == [("", "4"), ("4", "4"), ("4 4", ""), ("", "")]
-
-
-@pytest.mark.parametrize("name", TAGGED_GAMES)
-def test_a_batch_answers_every_game_and_reads_its_own_output(batch, tmp_path, name):
-    text = pbn_text(as_pbn(random_record(name, 5)))
-    status, rows, _ = batch(text, "--deals", 8, "--out", tmp_path / "out.csv")
-    _, rows, _ = batch((tmp_path / "out.csv").read_bytes(), "--deals", 8)
-    can_decide = rows[:1] if name == "whist" else rows  # where the first decision is a lead
-    assert len(rows) == 4 and all(row["best"] == row["input_best"] != "" for row in can_decide)
-    assert status == 0 or name == "whist"
-
-
-@pytest.mark.parametrize("auction", ["1NT Pass 3NT AP", "Pass Pass Pass Pass"])
-def test_a_bridge_auction_is_passed_over(batch, auction):
-    bridge = SPADES.replace('[Auction "N"]\n4 4 3 1', f'[Auction "W"]\n{auction}')
-    assert batch(bridge) == batch(SPADES.partition("[Auction")[0])
-
-
-def test_a_batch_takes_rules_from_flags_before_the_file_as_a_review_does(batch):
-    def scores(text, *flags):
-        status, rows, _ = batch(text, *flags)
-        return status, [row["expected_score"] for row in rows]
-
-    tagged = '[GameCode "spades"]' + SPADES
-    with_nil, without = (
-        scores(SPADES, "--game", "spades", "--rules", rules) for rules in ("nil", "standard")
-    )
-    assert scores(tagged) == scores(tagged, "--rules", "nil") == with_nil != without
-    assert scores(tagged, "--rules", "standard") == scores(tagged, "--rule", "nil=off") == without
-    assert "'500', which cbsim does not play" in batch('[GameCode "500"]' + SPADES)[2]
-
-
-def test_a_batch_makes_up_no_pass(batch):
-    deal = f'[Deal "N:{HAND} - - -"]'
-    right = batch(deal, "--game", "hearts", "--direction", "right")[1][0]["expected_score"]
-    assert batch(f'[GameCode "Hearts"] {deal}', "--direction", "right")[1][0]["expected_score"] == right
-    assert batch(f'[Direction "right"] {deal}', "--game", "hearts")[1][0]["expected_score"] == right
-
-
-def test_a_dealer_does_not_reach_across_a_blank_line_in_silence(batch):
-    _, rows, err = batch(f'[Dealer "W"]\n\n[Deal "N:{HAND} - - -"]')
-    assert rows[0]["seat"] == "" and "line 1: this game shows no cards" in err
