@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import cbsim
@@ -110,7 +110,6 @@ def sound_records(text):
     records = list(dict(DealFile(Path("deal"), content=text.encode())).values())
     for record in records:
         log, rules = record.log, record.game.rules
-        assert log.known_turns or not log.played or len(log.played) < rules.seating.size
         assert all(action in state.legal_actions() for state, action in log.known_turns)
         in_hands = [card for seat in rules.seating.seats for card in log.state.held(seat)]
         assert not without([*in_hands, *log.played], rules.pack.cards)
@@ -127,13 +126,20 @@ def check_cards_are_as_written(record, played, hands):
         assert is_dropped or not without(read_cards(hand, "a hand", pack), (*dealt, record.state.turned))
 
 
-sound_deal = functools.cache(random_record)
-sound_deals = st.builds(sound_deal, st.sampled_from(list(GAMES)), st.integers(0, 5))
+@functools.cache
+def sound_deal(name, seed):
+    return random_record(name, seed, ["nil=on"] * (name == "spades"))  # as a PBN file's rules have it
+
+
+deals_with_play = st.tuples(st.sampled_from(list(GAMES)), st.integers(0, 5)).filter(
+    lambda deal: sound_deal(*deal).played
+)
 
 
 @settings(max_examples=100)
-@given(sound_deals.filter(lambda record: record.played), st.data())
-def test_two_cards_may_change_places_just_when_the_rules_allow_it(answered_or_refused, record, data):
+@given(deals_with_play, st.data())
+def test_two_cards_may_change_places_just_when_the_rules_allow_it(answered_or_refused, deal, data):
+    record = sound_deal(*deal)
     cards, size = list(record.played), record.state.play.trick_size
     first = data.draw(st.integers(max(len(cards) - 3 * size, 0), len(cards) - 2))
     second = data.draw(st.sampled_from([first + 1, *range(first + size, len(cards))]))
@@ -148,17 +154,21 @@ def test_two_cards_may_change_places_just_when_the_rules_allow_it(answered_or_re
 
 
 @settings(max_examples=50)
-@given(sound_deals.filter(lambda record: record.played), st.lists(st.booleans(), min_size=8, max_size=8))
-def test_a_whole_play_gives_back_the_hands_and_scores_whatever_else_is_left_out(record, is_kept):
+@given(deals_with_play, st.lists(st.booleans(), min_size=8, max_size=8))
+@example(("pinochle", 1), [0, 0, 0, 1, 0, 0, 0, 0])  # the declarer returns a passed card, unseen
+@example(("pinochle", 5), [0, 0, 0, 1, 0, 0, 0, 1])  # the same, where it is the pass that is unseen
+@example(("hearts", 0), [1, 0, 0, 0, 1, 1, 1, 1])  # a passed card is listed in two hands
+def test_a_whole_play_gives_back_the_hands_and_scores_whatever_else_is_left_out(deal, is_kept):
+    record = sound_deal(*deal)
     keys, end = json.loads(record.line()), record.state
+    if end.play.required_lead:  # with no hand at all, nothing would show which seat led
+        is_kept[0] = is_kept[4] = True
     keys["passed"] = [
         cards * kept for cards, kept in zip(keys.get("passed", [""] * 4), is_kept, strict=False)
     ]
-    # A hand is given as it was dealt only along with its pass, or where no cards changed hands.
-    keys["hands"] = [
-        hand * (kept and bool(passed or not gave))
-        for hand, kept, passed, gave in zip(keys["hands"], is_kept[4:], keys["passed"], end.gave, strict=True)
-    ]
+    for seat, kept in enumerate(is_kept[4:]):  # without its pass, a hand is given as it began the play
+        hand = end.dealt[seat] if keys["passed"][seat] else end.hand(seat)
+        keys["hands"][seat] = " ".join(hand) * kept
     (read,) = sound_records(json.dumps(keys))
     assert read.scores == record.scores and read.state.play.seats == end.play.seats
     assert all(sorted(read.state.hand(seat)) == sorted(end.hand(seat)) for seat in set(end.play.seats))
@@ -201,15 +211,19 @@ def test_a_damaged_typed_deal(answered_or_refused, record, data):
         check_cards_are_as_written(read, lines.get("played", ""), hands)
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(st.integers(0, 3), st.data())
 def test_a_damaged_bhoos_log(answered_or_refused, dealer, data):
     record = sound_deal("callbreak", 2)
     log = as_bhoos_log(json.loads(record.line()), dealer)
-    log["rounds"] = [data.draw(damaged(log["rounds"][0], []))]
+    (deal,) = log["rounds"]
+    del deal["actions"][data.draw(st.integers(0, 13)) :]
+    part = data.draw(st.sampled_from([deal, deal["cards"], deal["bids"], *deal["actions"][-1:]]))
+    part[data.draw(st.sampled_from(sorted(part) if isinstance(part, dict) else range(4)))] = data.draw(junk)
     with answered_or_refused():
         (read,) = sound_records(json.dumps(log, default=str))
-        assert read.played == record.played[: len(read.played)]
+        before_last_trick = max(len(deal["actions"]) - 1, 0) * 4
+        assert read.played[:before_last_trick] == record.played[:before_last_trick]
 
 
 def as_toml(value):

@@ -9,7 +9,7 @@ import json
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -22,13 +22,13 @@ from cbsim.formats.shapes import with_shape
 from cbsim.formats.standing import bags_in_totals, read_bags, read_total
 from cbsim.games.game import Game
 from cbsim.plumbing.files import check_format
-from cbsim.rules.actions import EXCHANGE_DECISIONS, Decision, give_cards, name_trump, names_of
-from cbsim.rules.cards import NO_CARDS, SEATS, Card, hands_with, without
+from cbsim.rules.actions import names_of
+from cbsim.rules.cards import Card
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import MOST_ROUNDS, Standing
 from cbsim.rules.numbers import read_count
 from cbsim.rules.position import PUBLIC_PARTS
-from cbsim.rules.state import Melds, State
+from cbsim.rules.state import State
 from cbsim.words import quoted
 
 RECORD_FORMAT = 1
@@ -48,12 +48,9 @@ class Record:
     log: DealLog
     scores: tuple[int, ...] | None = None
 
-    def __init__(self, game: Game, players: Sequence[str], log: Any, *old: Any, **named: Any) -> None:
-        if isinstance(log, State):
-            named |= dict(zip(("played", "scores"), old, strict=False))
-            log = _log_of(log, named["played"], (), named.get("meld", ()))
-        scores = named.get("scores") or (log.result().scores if log.is_over else None)
-        vars(self).update(game=game, players=tuple(players), log=log, scores=scores)
+    def __post_init__(self) -> None:
+        if self.scores is None and self.log.is_over:
+            object.__setattr__(self, "scores", self.log.result().scores)
 
     @property
     def state(self) -> State:
@@ -93,42 +90,6 @@ class Record:
         keys["played"] = " ".join(self.played)
         keys["scores"] = None if self.scores is None else [score / unit for score in self.scores]
         return json.dumps(keys) + "\n"
-
-
-def _log_of(end: State, played: Sequence[Card], swapped: tuple[int, ...], meld: Melds) -> DealLog:
-    log = DealLog.dealt(end.rules, end.dealt, end.turned, end.standing)
-    try:
-        log = log.after_calls(names_of(end.calls))
-    except ValueError:
-        return DealLog(end, meld=meld)
-    if end.play or any(end.gave):
-        log = log.after_unspoken_actions()
-    if log.state.decision is Decision.TRUMP and end.trump:
-        log = log.after(name_trump(end.trump))
-    while log.state.decision in EXCHANGE_DECISIONS and (end.play or any(end.gave[log.state.to_move :])):
-        log = log.after(give_cards(end.gave[log.state.to_move]))
-    leader = end.play.opening_leader if end.play else None
-    log = replace(log, leader=leader, received=end.got, swapped=swapped, meld=meld)
-    is_same = log.state.gave == end.gave and not (end.play and end.play.earlier_tricks)
-    return log.after_cards(played) if is_same else DealLog(end, meld=meld)
-
-
-def as_scored(state: State, meld: Melds) -> State:
-    """Return a deal that is over, with each seat holding the cards that it is scored on.
-
-    Those are the cards that it played. Where its meld was noted, they are just the ones that it showed.
-    """
-    hands = tuple(map(state.play.played_by, range(SEATS))) if state.play else state.dealt
-    for seat, shown in enumerate(meld):
-        if shown is not None and not without(shown, hands[seat]):  # or else it was noted wrongly
-            hands = hands_with(seat, shown, hands)
-    return replace(state, dealt=hands, gave=NO_CARDS, got=NO_CARDS)
-
-
-def record_of(game: Game, players: Sequence[str], state: State) -> Record:
-    """Return the record of a deal that went through the plain rules."""
-    scores = None if state.decision else state.result().scores
-    return Record(game, tuple(players), state, state.play.cards if state.play else (), scores)
 
 
 def player_named(written: str) -> str:

@@ -135,7 +135,7 @@ def judge_deals(
     file: DealFile,
     settings: Settings,
     *,
-    seat: str | int | None = None,
+    seat: str | None = None,
     player: str | None = None,
     usual_player: str | None = None,
     progress: Progress | None = None,
@@ -155,7 +155,7 @@ def judge_deals(
         raise InputError("a review adds up points, so its objective is score or margin.")
     if seat is None and player is None and usual_player in first[0][1].players:
         player = usual_player
-    own_seat = read_seat(seat, game.rules.seating) if isinstance(seat, str) else seat
+    own_seat = None if seat is None else read_seat(seat, game.rules.seating)
     seats = _WantedSeats(own_seat, player, len(fewest_names(settings.opponents)) > 1)
     for _, record in first:  # this refuses an unclear choice of seats before any work is done
         seats.of(record)

@@ -38,7 +38,8 @@ class DealLog:
     actions: tuple[Action, ...] = ()
     # Two facts that the rules cannot work out while some hands are unknown. Both apply as the play begins.
     leader: int | None = None  # who led to the first trick, where that is whoever holds a certain card
-    received: Hands = ()  # by seat, any cards known to have come to it from a hidden exchange
+    # By seat, the cards that it is known to hold from an exchange, or None where the actions show them.
+    received: tuple[tuple[Card, ...] | None, ...] = ()
     # The meld that each seat showed at a real table, where players can overlook some. It is None for a seat
     # whose meld was not noted, and stops short while seats have yet to show theirs.
     meld: Melds = ()
@@ -56,7 +57,7 @@ class DealLog:
         standing: Standing | None = None,
     ) -> Self:
         """Return the log of a deal in which nobody has acted yet. By default no hand is known."""
-        return cls(new_state(rules, hands or rules.seating.each(()), turned, standing))
+        return cls(new_state(rules, hands, turned, standing))
 
     # Reading the log
 
@@ -87,9 +88,9 @@ class DealLog:
             return state
         if self.leader is not None:
             state = replace(state, play=replace(state.play, to_play=self.leader))
-        if any(self.received):
-            got = tuple(told or seen for told, seen in zip(self.received, state.got, strict=True))
-            state = replace(state, got=got)
+        for seat, cards in enumerate(self.received):
+            if cards is not None:
+                state = replace(state, got=hands_with(seat, cards, state.got))
         return state
 
     @property
@@ -153,7 +154,7 @@ class DealLog:
         for seat, shown in enumerate(self.meld):
             if shown is not None and not without(shown, hands[seat]):  # otherwise it was noted wrongly
                 hands = hands_with(seat, shown, hands)
-        return replace(state, dealt=hands, gave=seating.each(()), got=seating.each(()))
+        return replace(state, dealt=hands, gave=seating.hands(), got=seating.hands())
 
     def result(self) -> DealResult:
         """Score a deal that is over, even if some hands were not known when it began."""
@@ -213,5 +214,6 @@ class DealLog:
         return replace(self, leader=seat)
 
     def with_received(self, seat: int, cards: Sequence[Card]) -> Self:
-        """Return the log with the cards that came to a seat from a pass that is logged as hidden."""
-        return replace(self, received=hands_with(seat, cards, self.received or self.rules.seating.each(())))
+        """Return the log with the cards that a seat is known to hold from a partly hidden exchange."""
+        before = self.received or self.rules.seating.each(None)
+        return replace(self, received=(*before[:seat], tuple(cards), *before[seat + 1 :]))

@@ -1,6 +1,5 @@
 """Deals played at random, and writers of other programs' formats, by which the readers are tested."""
 
-import itertools
 import random
 from itertools import islice
 
@@ -9,7 +8,6 @@ from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.actions import PASS, names_of
-from cbsim.rules.cards import Hand
 from cbsim.rules.deal_log import DealLog
 
 NAMES = "Asha", 'Bo "the Bold"', "Cy; Jr", "Di {2}"
@@ -131,24 +129,6 @@ def as_egn(record, dealer=0, with_hands=True):
         "metadata": {"players": by_chair(record.players), "initialScore": [0, 0], "ruleset": {"std": False}},
         "deals": [{"dealNumber": 0, "initialState": start, "phases": [bidding, play]}],
     }
-
-
-def lines_to_follow(turns, me):
-    """Return what one seat types to follow a deal, with every card in full and a line for each entry."""
-    start, end = turns[0][0], turns[-1][0]
-    lines = [".".join(map(Hand(start.dealt[me], pack=start.rules.pack).ranks, "SHDC"))]
-    lines += [start.turned] if start.turned else []
-    for (before, action), (after, _) in itertools.pairwise(turns):
-        if before.play and not before.play.cards:
-            if before.play.rules.opening_lead and "2C" not in (*before.hand(me), *before.gave[me]):
-                lines.append(str(before.to_move + 1))
-            melds = enumerate(end.rules.meld(before) or ())
-            lines += ["".join(cards) or "-" for seat, cards in melds if seat != me]
-        if before.to_move == me or before.play or not action.cards:
-            lines.append(str(action).replace(" ", "").replace("pass", "p"))
-        if after.got[me] != before.got[me] and after.got[me] and action.cards:
-            lines.append("".join(after.got[me]))
-    return lines
 
 
 def as_bhoos_log(keys, dealer):

@@ -113,7 +113,7 @@ def test_a_profile_serves_wherever_a_policy_does(cli, profile):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (["--player", "Asah"], "Did you mean Asha"),
+        (["--player", "Ashaa"], "Did you mean Asha"),
         (["--player", "Asha", "--out", "them.txt"], "name it them.json"),
         (["--player", "Asha", "--out", "them.json"], "--force"),
         (["--player", "Asha", STORED / "records-1-hearts.jsonl"], "records-1-hearts.jsonl"),

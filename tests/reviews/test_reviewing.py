@@ -30,7 +30,7 @@ def review(cli, tmp_path):
 
     def run(content, *flags):
         (tmp_path / "deal").write_text(content if isinstance(content, str) else json.dumps(content, indent=1))
-        status, out, err = cli("review", tmp_path / "deal", "--deals", 100, "--json", *flags)
+        status, out, err = cli("review", tmp_path / "deal", "--deals", 300, "--json", *flags)
         return json.loads(out) if status == 0 else err
 
     return run
@@ -75,6 +75,7 @@ def test_a_decision_is_judged_on_what_its_seat_knew(review, record):
     cut = record | {
         "played": " ".join(record["played"].split()[:20]),
         "hands": [record["hands"][0], "", "", ""],
+        "scores": None,
     }
     report = review(cut)
     assert report["players"][0]["result"] is None

@@ -100,7 +100,8 @@ def _record_and_notes(game: Game, written: WrittenDeal) -> tuple[Record, list[st
     game = game.for_deal({"hand_size": apparent_size, **written.public_parts})
     rules, size = game.rules, game.rules.trick_rules.hand_size
     _check_public_parts(rules, written.public_parts)
-    check_known_cards(_only_hands(rules, written.hands), size, rules.pack.copies)
+    # A card that was passed may be listed in both hands, so it is counted only once the passes are known.
+    _check_cards(rules, tuple(map(without, written.hands, written.gave)))
     notes = [
         f"seat {seat + 1} swaps cards with the stock, which cbsim's rules lack, so only its play is judged."
         for seat in written.swapped
@@ -132,8 +133,9 @@ def _check_public_parts(rules: Rules, given: Mapping[str, Any]) -> None:
         raise AgainstTheRules("it needs this deal's trump, as in trump: H or trump: none.")
 
 
-def _only_hands(rules: Rules, hands: Hands) -> Constraints:
-    return Constraints(hands, rules.seating.hands())
+def _check_cards(rules: Rules, hands: Hands) -> None:
+    """Refuse a card that is in too many hands, or a hand with too many cards."""
+    check_known_cards(Constraints(hands), rules.trick_rules.hand_size, rules.pack.copies)
 
 
 def _with_public_cards(game: Game, state: State, hands: Hands) -> Constraints:
@@ -179,6 +181,28 @@ def _log_before_play(game: Game, written: WrittenDeal) -> DealLog:
         log = log.after(give_cards(cards) if cards else HIDDEN_EXCHANGE)
     if to_give:
         raise InputError(f"seat {min(to_give) + 1} has no cards to pass or discard in this deal.")
+    return _with_exchanges_checked(log)
+
+
+def _with_exchanges_checked(log: DealLog) -> DealLog:
+    """Check the hands as they were dealt, allowing for exchanges of which only a half is known.
+
+    If we know what a seat received but not what it gave away, the file gives its hand as it began the play.
+    The cards that it received are then in that hand already, and must not count twice.
+    """
+    end, size = log.state, log.rules.trick_rules.hand_size
+    as_dealt = list(end.dealt)
+    for state, action in log.turns:
+        seat = state.to_move
+        if action != HIDDEN_EXCHANGE or not end.got[seat]:
+            continue
+        if len(as_dealt[seat]) == size:
+            as_dealt[seat] = without(as_dealt[seat], end.got[seat])
+        if state.got[seat]:  # it chose after receiving them, so it may have given the same cards back
+            log = log.with_received(seat, ())
+        elif as_dealt[seat] != end.dealt[seat]:
+            log = log.with_hand(seat, as_dealt[seat])
+    _check_cards(log.rules, tuple(as_dealt))
     return log
 
 
@@ -188,7 +212,9 @@ def _check_exchange(game: Game, state: State, cards: Sequence[Card]) -> None:
         raise InputError(
             f"seat {seat + 1} must {state.decision} {counted(number, 'card')}, not {len(cards)}."
         )
-    if len(state.dealt[seat]) == game.rules.trick_rules.hand_size and without(cards, state.hand(seat)):
+    got_unknown_cards = state.decision is Decision.RETURN and not state.got[seat]
+    hand_is_known = len(state.dealt[seat]) == game.rules.trick_rules.hand_size and not got_unknown_cards
+    if hand_is_known and without(cards, state.hand(seat)):
         raise InputError(
             f"seat {seat + 1} cannot {state.decision} {quoted(' '.join(cards))}, which it does not hold."
         )
@@ -321,5 +347,5 @@ def _with_revealed_hand(log: DealLog, state: State, seat: int, played_from: tupl
     """Use the hand that a seat began the play with to fill in the cards that it received, or was dealt."""
     dealt, gave, got = state.dealt[seat], state.gave[seat], state.got[seat]
     if len(dealt) == len(played_from) and gave:
-        return log.with_received(seat, got or without(played_from, without(dealt, gave)))
+        return log.with_received(seat, got or without(played_from + gave, dealt))
     return log.with_hand(seat, without(played_from + gave, got))
