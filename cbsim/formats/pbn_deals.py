@@ -23,7 +23,6 @@ from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.rules.rules import Rules
 from cbsim.words import counted, quoted
 
-__all__ = ["COMPASS", "COMPASS_NAMES", "PASS_DIRECTIONS", "PbnDeal", "pbn_deals", "written_deal"]
 PASS_DIRECTIONS = ("none", "left", "across", "right")  # by how many seats to the left the cards go
 _BRIDGE_CALL = re.compile(r"[1-7](?:[SHDCN]|NT)|XX?|AP", re.IGNORECASE)
 
