@@ -13,7 +13,7 @@ import cbsim
 
 UPDATES = int(sys.argv[1]) if sys.argv[1:] else 400
 STEPS = 16  # between updates
-LAMBDA = 0.8  # how far a card is judged by what really followed, and not by the critic
+LAMBDA = 0.8  # as in TD(lambda): how far a card is judged by what followed, rather than by the critic
 
 env = cbsim.Env("hearts", size=1024, opponents="casual", seed=1)
 rng, every_table = np.random.default_rng(1), np.arange(env.size)
@@ -45,6 +45,7 @@ class Network:
 
 
 def columns(kind):
+    """Return the columns of the observation that hold one kind of feature."""
     numbers = [number for number, name in enumerate(env.features) if name.startswith(f"{kind}:")]
     return slice(numbers[0], numbers[-1] + 1)
 
@@ -78,6 +79,7 @@ def describe(observation, legal):
 
 
 def scores(of_cards, at, legal):
+    """Return the network's score of each action at each table, with -inf for illegal ones."""
     liking = np.full(legal.shape, -np.inf, np.float32)
     liking[at] = player(of_cards)
     return liking
@@ -93,9 +95,8 @@ for update in range(1, UPDATES + 1):
         chances = np.exp(liking - liking.max(axis=1, keepdims=True))
         running = chances.cumsum(axis=1)
         cards = (running > rng.random((env.size, 1)) * running[:, -1:]).argmax(axis=1)
-        slopes = (at[1] == cards[at[0]]) - chances[at] / running[
-            at[0], -1
-        ]  # of the log of that card's chance
+        # The gradient of the log of the chosen card's chance, with respect to each legal card's score.
+        slopes = (at[1] == cards[at[0]]) - chances[at] / running[at[0], -1]
         step = env.step(cards)
         margin = step.margin[every_table, step.seat]
         turns.append((of_tables, of_cards, at[0], slopes, margin / 10, step.done))

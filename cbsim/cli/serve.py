@@ -1,3 +1,5 @@
+"""`cbsim serve`: the bot is in `players/tournament.py`, and HTTP in `web/tournament_server.py`."""
+
 from typing import Any
 
 import click

@@ -1,4 +1,4 @@
-"""One of `Env`'s tables, in PettingZoo's terms."""
+"""An `Env` of one table in self-play, wrapped as a PettingZoo `AECEnv` with an agent for each seat."""
 
 from typing import Any
 
@@ -11,7 +11,6 @@ from cbsim.env.environment import Env, Step
 from cbsim.errors import InputError, unknown
 from cbsim.games.registry import load_game
 from cbsim.games.tables.layout import LARGEST_COUNT
-from cbsim.rules.cards import SEATS
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.scoring import score_sign
 
@@ -34,7 +33,7 @@ class PettingZooTable(AECEnv):  # type: ignore[misc]
         self.render_mode, self._sign = render_mode, score_sign(loaded.rules.trick_rules)
         self._env = Env(game, 1, None, "random", rules=rules, rule=rule)
         self.actions, self.features = self._env.actions, self._env.features
-        self.possible_agents = [f"player_{seat}" for seat in range(SEATS)]
+        self.possible_agents = [f"player_{seat}" for seat in loaded.rules.seating.seats]
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
         self._step: Step | None = None

@@ -1,9 +1,9 @@
-"""The messages of the Bhoos tournament protocol.
+"""The messages of the Bhoos tournament protocol for Call Break, to and from a player's `View`.
 
-It goes by **chair**, which a player keeps all match. Seats move on each round, since they count from the
-dealer.
+The protocol identifies a player by **chair**, which it keeps all match. cbsim's seats count from the
+dealer's left, and so change each round.
 
-The protocol's early form is read too. Its /bid has no turn order, and its /play no calls or scores.
+The protocol's early form is read too. Its /bid has no turn order, and its /play has no calls or scores.
 """
 
 import re
@@ -23,17 +23,18 @@ from cbsim.games.game import Game
 from cbsim.positions.question import Question, question_of
 from cbsim.rules.actions import Decision
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, Card, Hand, hands_with, rank_of, suit_of
+from cbsim.rules.cards import Card, Hand, rank_of, suit_of
 from cbsim.rules.match import Standing
 from cbsim.rules.numbers import read_count
-from cbsim.rules.position import Position
+from cbsim.rules.position import new_position
 from cbsim.rules.view import View, view_of
 from cbsim.words import quoted
 
 BHOOS_GAME, BHOOS_RULES = "callbreak", "bhoos"
+CHAIRS = 4  # the protocol is for exactly this many players
 CLOCK_MS = 1500  # for one player's whole deal
 USUAL_CALL = "3"  # assumed for another player whose call is not sent. It is the most common one.
-_PLAYER_IDS = [f"P{chair}" for chair in range(SEATS)]
+_PLAYER_IDS = [f"P{chair}" for chair in range(CHAIRS)]
 
 
 class _PlayerKeys(msgspec.Struct, rename="camel"):
@@ -61,6 +62,7 @@ class _PlayRequest(_BidRequest):
     played: list[Any] | None = None
 
 
+# What to say of a request whose field has the wrong shape.
 _SHAPES = {
     "": "the request must be a JSON object.",
     "playerIds": "the request needs a list named 'playerIds'.",
@@ -80,11 +82,12 @@ def check_protocol_game(game: Game) -> None:
 
 
 def bhoos_card(card: Card) -> str:
+    """Write a card as the protocol does, with 1 for the ace."""
     return card.replace("A", "1")
 
 
 def read_bhoos_cards(cards: Iterable[object]) -> tuple[Card, ...]:
-    """Read a list of cards, less the suffix that early clients add, as in 1C/0."""
+    """Read a list of cards, ignoring the suffix that early clients add, as in 1C/0."""
     return read_cards([re.sub(r"/\d+$", "", str(card)) for card in cards], "a list of cards")
 
 
@@ -92,7 +95,7 @@ def request_for(view: View, clock_ms: int) -> dict[str, Any]:
     """Return the body of /bid or /play."""
 
     def chair(seat: int) -> int:
-        return (seat - 1 + view.round - 1) % SEATS
+        return (seat - 1 + view.round - 1) % CHAIRS
 
     players = {
         _PLAYER_IDS[chair(seat)]: {
@@ -100,7 +103,7 @@ def request_for(view: View, clock_ms: int) -> dict[str, Any]:
             "bid": int(view.calls[seat - 1]) if seat <= len(view.calls) else 0,
             "won": view.won[seat - 1],
         }
-        for seat in sorted(range(1, SEATS + 1), key=chair)
+        for seat in sorted(range(1, CHAIRS + 1), key=chair)
     }
     # Some bots rely on this order of suits.
     hand = sorted(view.hand, key=lambda card: ("SHCD".index(suit_of(card)), -rank_of(card)))
@@ -117,10 +120,10 @@ def request_for(view: View, clock_ms: int) -> dict[str, Any]:
     history = [
         [
             chair_by_turn[lead],
-            list(map(bhoos_card, view.played[lead : lead + SEATS])),
-            chair_by_turn[lead + SEATS],
+            list(map(bhoos_card, view.played[lead : lead + CHAIRS])),
+            chair_by_turn[lead + CHAIRS],
         ]
-        for lead in range(0, len(view.played) - len(view.trick), SEATS)
+        for lead in range(0, len(view.played) - len(view.trick), CHAIRS)
     ]
     return body | {"played": list(map(bhoos_card, view.trick)), "history": history}
 
@@ -128,7 +131,7 @@ def request_for(view: View, clock_ms: int) -> dict[str, Any]:
 def read_request(
     game: Game, decision: Decision, body: object, call_with: Callable[[View], str] = lambda view: USUAL_CALL
 ) -> tuple[View, float]:
-    """Return the view that a body of /bid or /play describes, once checked, and the clock in ms.
+    """Check the body of a /bid or /play, and return the view that it describes and the clock in ms.
 
     If the calls are not sent, our own is taken to be what `call_with` makes of our hand as it was dealt.
     """
@@ -142,27 +145,28 @@ def read_request(
     bids = [read_call(game, player.bid or 0) if request.context else USUAL_CALL for player in players]
     if isinstance(request, _PlayRequest):
         tricks, trick = request.history or [], request.played or []
-        if len(trick) >= SEATS:
+        if len(trick) >= CHAIRS:
             raise InputError("played is the current trick, so it has at most three cards.")
-        have_bid = SEATS
+        have_bid = CHAIRS
         first_chair = (
-            read_count(tricks[0][0], "a trick's leader", 0, SEATS - 1) if tricks else my_chair - len(trick)
+            read_count(tricks[0][0], "a trick's leader", 0, CHAIRS - 1) if tricks else my_chair - len(trick)
         )
     else:
         tricks, trick = [], []
         if not request.context:
             raise InputError(_SHAPES["context"])
         # The dealer is not sent, but those who have bid sit just before us.
-        have_bid = len(list(takewhile(lambda back: bids[my_chair - back] != "0", range(1, SEATS))))
+        have_bid = len(list(takewhile(lambda back: bids[my_chair - back] != "0", range(1, CHAIRS))))
         first_chair = my_chair - have_bid
 
-    chairs = [(first_chair + seat) % SEATS for seat in range(SEATS)]
+    chairs = [(first_chair + seat) % CHAIRS for seat in range(CHAIRS)]
     me, rounds = chairs.index(my_chair), game.rules.match.length
     totals = tuple(read_total(game.rules, players[chair].total_points or 0) for chair in chairs)
     standing = Standing(
         totals, read_count(request.context.round if request.context else 1, "the round", 1, rounds), rounds
     )
-    position = Position(
+    position = new_position(
+        game.rules,
         Hand(read_bhoos_cards(request.cards)),
         seat=me,
         calls=tuple(bids[chair] for chair in chairs[:have_bid]),
@@ -185,9 +189,8 @@ def read_request(
 
 
 def _view_of(question: Question) -> View:
-    return view_of(
-        replace(question.state, dealt=hands_with(question.position.me, question.position.hand.cards))
-    )
+    hands = question.game.rules.seating.hands({question.position.me: question.position.hand.cards})
+    return view_of(replace(question.state, dealt=hands))
 
 
 def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
@@ -203,10 +206,10 @@ def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
     if request.player_id is None and not isinstance(request.id, str | int):
         raise InputError(_SHAPES["playerId"])
     ids = list(map(str, in_turn))
-    if len(ids) != SEATS or len(set(ids)) != SEATS or asked not in ids:
+    if len(ids) != CHAIRS or len(set(ids)) != CHAIRS or asked not in ids:
         raise InputError("playerIds must name four different players, with playerId among them.")
     if by_id is None:
-        return [_PlayerKeys()] * SEATS, ids.index(asked)
+        return [_PlayerKeys()] * CHAIRS, ids.index(asked)
     for name in ids:
         if name not in by_id:
             raise InputError(f"the request needs an object named {quoted(name)}.")
@@ -215,7 +218,7 @@ def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
 
 def _check_leaders(stated: Sequence[tuple[object, object]], play: CardPlay, chairs: Sequence[int]) -> None:
     """Refuse a history whose leader and winner of some trick are not those that its cards imply."""
-    leaders = [chairs[seat] for seat in (*play.seats, play.to_play)[::SEATS]]
+    leaders = [chairs[seat] for seat in (*play.seats, play.to_play)[::CHAIRS]]
     for number, leader_and_winner in enumerate(stated):
         leader, winner = leaders[number : number + 2]
         if leader_and_winner != (leader, winner):

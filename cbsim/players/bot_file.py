@@ -13,14 +13,14 @@ import importlib.util
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, ClassVar, Self
 
-from cbsim.players.own_imports import Imports, OwnModules
 from cbsim.players.watched_files import (
     WRITTEN,
     FileDigests,
@@ -36,19 +36,76 @@ _MODULE_PREFIX = "cbsim_player_"
 _changing_modules = threading.RLock()  # a cluster's worker loads bots on several threads
 
 
+@dataclass
+class _Imports:
+    """The search path and the user's own modules, as one bot or the calling program sees them."""
+
+    path: list[str] = field(default_factory=list)
+    modules: dict[str, ModuleType] = field(default_factory=dict)
+
+    def put_in_place(self) -> None:
+        sys.path[:] = self.path
+        sys.modules.update(self.modules)
+
+
+class _OwnModules:
+    """Takes the user's own modules out of `sys.modules`, so that others of the same names can go in."""
+
+    def __init__(self, is_users_own: Callable[[Path], bool]) -> None:
+        self._is_users_own = is_users_own
+        self._names: set[str] = set()
+        self._others: set[str] = set()
+
+    def take_away(self) -> _Imports:
+        """Remove them from `sys.modules`, and return them with the search path."""
+        modules = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        if len(sys.modules) != len(self._others):  # this runs at every move, and most import nothing new
+            found = self._find_new()
+            modules |= {name: sys.modules.pop(name) for name in found}
+            self._names |= found
+            self._others = set(sys.modules)
+        return _Imports(list(sys.path), modules)
+
+    def _find_new(self) -> set[str]:
+        places = {
+            name: place
+            for name, module in sys.modules.copy().items()
+            if name not in self._others and (place := _place_of_module(module)) and self._is_users_own(place)
+        }
+        # A package with compiled code cannot be imported twice, and nor can the running script.
+        staying = {
+            name.partition(".")[0] for name, place in places.items() if place.suffix in (".so", ".pyd")
+        }
+        staying |= {"__main__", "__mp_main__", "cbsim", *sys.stdlib_module_names}
+        return {name for name in places if name.partition(".")[0] not in staying}
+
+
+def _place_of_module(module: object) -> Path | None:
+    """Return a module's file, or its folder if it has none. This does not wake a module that loads lazily."""
+    if not issubclass(type(module), ModuleType):
+        return None
+    spec = object.__getattribute__(module, "__dict__").get("__spec__")
+    if spec and spec.has_location:
+        return Path(spec.origin).absolute()
+    try:
+        return Path(next(iter(spec.submodule_search_locations))).absolute()
+    except (AttributeError, KeyError, StopIteration, TypeError):  # it is built in, or made by a program
+        return None
+
+
 class BotFile:
-    """One bot's file. Its code is run inside `with`, which notes the files that it reads."""
+    """One bot's file. Run its code inside `with bot_file:`, which swaps its modules in and watches it."""
 
     _in_place: ClassVar["BotFile | None"] = None  # the one whose modules are in `sys.modules`
     _running: ClassVar[list["BotFile"]] = []
-    _of_program: ClassVar[Imports] = Imports()  # kept here while a bot's are in place
+    _of_program: ClassVar[_Imports] = _Imports()  # the caller's, while a bot's are in place
 
     def __init__(self, path: Path) -> None:
         self._path, self._folder = path, path.parent
         self._watch = Watch(self._folder)
-        self._own_modules = OwnModules(self._watch.is_users_own)
-        self._imports = Imports()  # kept here while they are not in place
-        self._programs_path: list[str] | None = None  # as it was when the bot's own was copied from it
+        self._own_modules = _OwnModules(self._watch.is_users_own)
+        self._imports = _Imports()  # its own, while they are not in place
+        self._programs_path: list[str] | None = None  # the `sys.path` that the bot's was copied from
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -91,7 +148,10 @@ class BotFile:
             return module
 
     def digests(self, named: Path) -> FileDigests:
-        """Return the digests of the files that it has read, by paths that go with this name for its own."""
+        """Return the digests of the files that it has read.
+
+        `named` is its own file as the user wrote it. If that path is relative, so are those returned.
+        """
         digests = {}
         for file, digest in sorted(self._watch.digests.items()):
             if digest == WRITTEN and not os.path.lexists(file):  # a temporary file
@@ -102,7 +162,7 @@ class BotFile:
         return digests
 
     def run_import(self, *arguments: Any, **named: Any) -> ModuleType:
-        """Do an `import` statement of the bot's, which may be reached by a direct call of its `act`."""
+        """Run one of the bot's `import` statements, even if a program has called its `act` directly."""
         if BotFile._in_place is self:
             return builtins.__import__(*arguments, **named)
         with self:
@@ -113,7 +173,7 @@ class BotFile:
             BotFile._change_to(None)
         self._watch.digests.clear()
         self._programs_path = programs_path
-        self._imports = Imports([*programs_path, str(self._folder)])  # it can import its neighbours
+        self._imports = _Imports([*programs_path, str(self._folder)])  # it can import its neighbours
 
     @classmethod
     def _change_to(cls, bot: "BotFile | None") -> None:

@@ -1,4 +1,4 @@
-"""Cutting off a player's own code when its time is up."""
+"""The time limit on a user's bot, which interrupts its code when a move takes too long."""
 
 import queue
 import signal
@@ -14,18 +14,18 @@ from cbsim.kernel.simd import cache
 
 R = TypeVar("R")
 
-WAIT_SECONDS = 0.2  # at a time, since on Windows Ctrl-C does not break into a wait
+WAIT_SECONDS = 0.2  # the longest single wait, since on Windows Ctrl-C cannot interrupt one
 # A move gets this much longer for each stage of the kernel that cbsim compiles during it, as on a first run.
 # Most take under a second, and this leaves room for a slow or busy machine.
 SECONDS_FOR_A_COMPILE = 30.0
 
 _Task = tuple[Callable[[], Any], Future[Any]]
-_is_borrowed = False
+_is_borrowed = False  # whether `borrowed_alarm` is in force
 _seconds_allowed = 0.0  # for all the compiles so far
 
 
 class TimeUp(BaseException):
-    """Raised inside a player that is too slow. It is no Exception, so the player's handlers let it by."""
+    """Raised inside a player that is too slow. Its own `except Exception` cannot catch this."""
 
 
 def _allow_for_a_compile() -> None:
@@ -44,6 +44,7 @@ def _now() -> float:
 
 
 def _has_alarm() -> bool:
+    """Return whether SIGALRM can be used, which is on the main thread and not on Windows."""
     return hasattr(signal, "setitimer") and threading.get_ident() == threading.main_thread().ident
 
 
@@ -53,7 +54,10 @@ def _ring(*_: object) -> None:
 
 @contextmanager
 def borrowed_alarm() -> Iterator[None]:
-    """Take over the alarm for a run of moves, since doing that for each would cost more than a quick move."""
+    """Take over the program's SIGALRM handler and timer, and give them back afterwards.
+
+    Doing this costs more than a quick move does, so a caller can do it once around many moves.
+    """
     global _is_borrowed
     if not _has_alarm() or _is_borrowed:
         yield
@@ -71,9 +75,10 @@ def borrowed_alarm() -> Iterator[None]:
 
 
 class Clock:
-    """An alarm breaks into a slow player where there is one, which is on the main thread and not on Windows.
+    """One player's time limit for a move.
 
-    Elsewhere the player moves on a thread of its own, always the same one, and is left behind if it is slow.
+    Where SIGALRM is available, it interrupts a slow player. Elsewhere the player moves on a thread of its
+    own, always the same one, which is abandoned if a move takes too long.
     """
 
     def __init__(self, seconds: float) -> None:
@@ -84,7 +89,7 @@ class Clock:
         """Return `move()`, or raise `TimeUp`."""
         deadline = _now() + self.seconds
         result = self._with_alarm(move) if _has_alarm() else self._on_own_thread(move, deadline)
-        if _now() > deadline:  # compiled code cannot be broken into
+        if _now() > deadline:  # a signal cannot interrupt compiled code
             raise TimeUp
         return result
 
@@ -118,4 +123,4 @@ def _work_through(tasks: queue.SimpleQueue[_Task | None]) -> None:
             answer.set_result(move())
         except BaseException as error:
             answer.set_exception(error)
-        del move, answer  # which would keep the clock, and so this thread, alive
+        del move, answer  # they refer to the clock, and this thread ends only once that is collected

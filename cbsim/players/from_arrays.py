@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from cbsim.errors import PlayerError
 from cbsim.games.game import Game
+from cbsim.games.phases import ActionSpace
 from cbsim.games.registry import game_of
-from cbsim.games.tables.actions import ActionSpace
 from cbsim.games.tables.view_features import features_in
 from cbsim.rules.actions import EXCHANGE_DECISIONS
 from cbsim.rules.cards import Card, without
@@ -19,6 +19,8 @@ ChooseActions = Callable[[NDArray[np.int8], NDArray[np.bool_]], ArrayLike]
 
 
 class ArrayPlayer:
+    """Turns views into the observations and legal actions that `Env` gives, and asks its function."""
+
     def __init__(
         self, game: Game, space: ActionSpace, features: Sequence[str], choose: ChooseActions, name: str
     ) -> None:
@@ -40,12 +42,13 @@ class ArrayPlayer:
                 self._write(views[number], chosen[number], observation[row], legal[row])
             for number, action in zip(asked, self._actions(observation, legal), strict=True):
                 chosen[number].append(self._space.names[action])
-        in_order = self._game.spec.pack.in_order
+        in_order = self._game.rules.pack.in_order
         return [" ".join(in_order(names) if len(names) > 1 else names) for names in chosen]
 
     def _write(
         self, view: View, giving: Sequence[Card], observation: NDArray[np.int8], legal: NDArray[np.bool_]
     ) -> None:
+        """Fill one row of each array. `giving` has the cards of a pass that are already chosen."""
         is_pass = view.decision in EXCHANGE_DECISIONS and " " in view.options[0]
         options = without(view.hand, giving) if is_pass else view.options
         if view.game != self._game.spec.name or not self._space.id_named.keys() >= set(options):

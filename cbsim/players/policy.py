@@ -1,4 +1,8 @@
-"""A kernel policy, asked one decision at a time."""
+"""One of the kernel's policies as a player, which answers a single `View`.
+
+Contests do not use this to move, as the kernel plays their policies for whole batches. It serves a person's
+opponents, `search`, reviews and users' bots.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,12 +16,14 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.replay import plan_playouts, replay_position
 from cbsim.rules.actions import Action
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SEATS, hands_with, without
-from cbsim.rules.state import State
+from cbsim.rules.cards import hands_with, without
+from cbsim.rules.rules import State
 from cbsim.rules.view import View, position_of
 
 
 class PolicyPlayer:
+    """Its random choices depend only on the seed and the view, so the same view gets the same answer."""
+
     def __init__(self, name: str, seed: int) -> None:
         self.name = name
         self._seed = seed
@@ -32,7 +38,7 @@ class PolicyPlayer:
         return list(map(self.act, views))
 
     def choices(self, view: View, times: int) -> list[Action]:
-        """Return what it would do in so many tries, which differ if its style has noise."""
+        """Return what it does in each of several tries. They can differ if its style has noise."""
         game = game_of(view)
         if game not in self._simulators:
             self._simulators[game] = Simulator(game, [read_policy(game, self.name)])
@@ -42,7 +48,7 @@ class PolicyPlayer:
         rng = rng_stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
         simulator = self._simulators[game].for_deal(replay.game)
         state = state_as_seen(replay.state, view)
-        # Its hand is the same all through the play, and so then is its style.
+        # A policy such as `mixed` has many styles. Drawing one by the hand keeps it for the whole play.
         style_rng = rng_stream(self._seed, "style", view.seat, *sorted(state.dealt[view.seat - 1]))
         return simulator.choices(state, known_rows, rng, style_rng, times)
 
@@ -51,8 +57,8 @@ def state_as_seen(state: State, view: View) -> State:
     """Return the state with this seat's own hand, and the others holding only what they have played."""
     me = view.seat - 1
     if not state.play:
-        dealt = state.rules.spec.pack.in_order(without(view.hand, state.got[me]))
-        return replace(state, dealt=hands_with(me, dealt))
+        dealt = state.rules.pack.in_order(without(view.hand, state.got[me]))
+        return replace(state, dealt=state.rules.seating.hands({me: dealt}))
     play = reduce(CardPlay.after, view.played, state.play)
-    played = tuple(map(play.played_by, range(SEATS)))
+    played = tuple(map(play.played_by, state.rules.seating.seats))
     return replace(state, dealt=hands_with(me, played[me] + view.hand, played), play=play)

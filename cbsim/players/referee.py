@@ -1,4 +1,7 @@
-"""Holding a player to the rules and the clock."""
+"""`Entrant`: a player in a contest, held to the rules and to a time limit.
+
+Whatever a user's code does wrong, the caller gets a `PlayerError` that names the player.
+"""
 
 import traceback
 from collections.abc import Callable, Iterable, Sequence
@@ -12,16 +15,15 @@ from cbsim.formats.actions import read_action
 from cbsim.formats.bhoos import CLOCK_MS, check_protocol_game
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
-from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.bot_file import BotFile
 from cbsim.players.clock import Clock, TimeUp
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
-from cbsim.players.roster import MOVE_TIMEOUT, bot_file_of, player_name, read_player
+from cbsim.players.roster import MOVE_TIMEOUT, Player, PlayerOfMany, bot_file_of, player_name, read_player
 from cbsim.players.search import SearchPlayer
 from cbsim.policy.policy import Policy
 from cbsim.rules.actions import Action, action_named, describe_choices
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.rules.view import View, view_of
 from cbsim.words import counted, quoted
 
@@ -35,13 +37,13 @@ class Entrant:
     """A player, whose every fault becomes a `PlayerError` that names it."""
 
     game: Game
-    title: str
+    title: str  # what messages call it, such as "player 2 (mybot.py:Bot)"
     player: Player | PlayerOfMany
-    clock: Clock | None
-    bot_file: BotFile | None = None
+    clock: Clock | None  # None for a built-in player
+    bot_file: BotFile | None = None  # if it was loaded from one
 
     def guarded(self, ask: Callable[[], R]) -> R:
-        """Return `ask()`, which runs the player's own code, within the time limit."""
+        """Call `ask`, which runs the player's own code, with its modules in place and its clock running."""
         if self.clock is None:
             return ask()
         try:
@@ -60,16 +62,16 @@ class Entrant:
 
     @cached_property
     def takes_many(self) -> bool:
-        """Whether it may be asked about several tables at once. Any other player may keep state in a deal."""
+        """Whether it has `act_many`, and so may be asked about several tables at once."""
         return isinstance(self.player, PlayerOfMany)
 
     @cached_property
     def policy(self) -> Policy | None:
-        """The policy that moves for it in the kernel, if it is one."""
+        """The policy with which the kernel can move for it, or None if it has to be asked."""
         return read_policy(self.game, self.player.name) if isinstance(self.player, PolicyPlayer) else None
 
     def greet(self) -> None:
-        """Find out at once whether a bot at an address is there."""
+        """Check that a bot at an address is answering, before any cards are dealt."""
         if isinstance(self.player, RemoteBot):
             self.guarded(self.player.greet)
 
@@ -123,7 +125,7 @@ class Entrant:
 
 
 def entrant_for(game: Game, given: object, title: str, seed: int, timeout: float = MOVE_TIMEOUT) -> Entrant:
-    """Return a user's choice of player, refereed. Built-in ones have no time limit: they may compile."""
+    """Return the entrant for a name, a class or an object. Built-in players may compile, so are not timed."""
     player = read_player(game, given, seed, timeout)
     if isinstance(player, RemoteBot):
         check_protocol_game(game)
@@ -134,6 +136,7 @@ def entrant_for(game: Game, given: object, title: str, seed: int, timeout: float
 def numbered_entrants(
     game: Game, players: Sequence[object], seed: int, timeout: float = MOVE_TIMEOUT
 ) -> list[Entrant]:
+    """Return an entrant for each player, with titles that number them from 1."""
     return [
         entrant_for(game, given, f"player {number} ({player_name(given)})", seed, timeout)
         for number, given in enumerate(players, 1)

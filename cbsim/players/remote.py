@@ -1,4 +1,4 @@
-"""A bot at an HTTP address, which speaks the Bhoos protocol."""
+"""A player that asks a bot at an HTTP address, by the Bhoos protocol of `formats/bhoos.py`."""
 
 import json
 import os
@@ -17,13 +17,13 @@ from cbsim.rules.actions import Decision
 from cbsim.rules.view import View
 from cbsim.words import listed, quoted
 
-LONGEST_REPLY = 1 << 16
+LONGEST_REPLY = 1 << 16  # bytes; any more is not read
 # Many servers close a connection that has been idle for 2 or 5 seconds, so stop reusing one well before that.
 IDLE_SECONDS = 1
 
 
 def _certificates(url: httpx.URL) -> ssl.SSLContext:
-    """Return whom to trust. Only an https address needs the certificates that the environment may name."""
+    """Return the TLS settings. Certificates are loaded only for https, so a stale path cannot break http."""
     if url.scheme != "https":
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
@@ -35,6 +35,8 @@ def _certificates(url: httpx.URL) -> ssl.SSLContext:
 
 
 class RemoteBot:
+    """It runs the tournament's clock for the bot and counts overruns, but does not enforce it."""
+
     def __init__(self, address: str, timeout: float) -> None:
         self.name = address
         self.overruns = 0  # deals in which it would have lost a tournament game on time
@@ -50,7 +52,7 @@ class RemoteBot:
             timeout=timeout,
             limits=httpx.Limits(keepalive_expiry=IDLE_SECONDS),
             verify=_certificates(url),
-            trust_env=False,  # or a proxy would be in the way of a bot on this machine
+            trust_env=False,  # otherwise a proxy setting could make a bot on this machine unreachable
         )
         weakref.finalize(self, self._client.close)
 
@@ -88,7 +90,7 @@ class RemoteBot:
         except httpx.TimeoutException:
             raise TimeoutError from None
         except (httpx.HTTPError, UnicodeError) as error:
-            cause = re.sub(r"^\[\w+ -?\d+\] ", "", str(error)).rstrip(".")  # less "[Errno 111]"
+            cause = re.sub(r"^\[\w+ -?\d+\] ", "", str(error)).rstrip(".")  # drop any "[Errno 111]"
             raise PlayerError(f"did not answer {route}: {cause}") from None
         reply = start.decode(errors="replace")
         if response.status_code == httpx.codes.OK:

@@ -1,9 +1,14 @@
-"""Players by name."""
+"""What a player is, and how a user's name for one is read.
+
+A name can be a policy (`strong`, `good:bold=1`, a profile or a weights file), `search`, a class in a file
+(`mybot.py:Bot`) or an HTTP address. A new kind of player is recognised in `read_player`.
+"""
 
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 from weakref import WeakKeyDictionary
 
 from cbsim.errors import InputError, unknown
@@ -16,7 +21,6 @@ from cbsim.games.named_policies import (
     read_policy,
 )
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.players.base import Player, PlayerOfMany
 from cbsim.players.bot_file import BotFile, bot_file
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.remote import RemoteBot
@@ -26,12 +30,28 @@ from cbsim.rules.numbers import read_seed
 from cbsim.rules.view import View
 from cbsim.words import listed, quoted
 
-MOVE_TIMEOUT = 10.0  # seconds a move
+MOVE_TIMEOUT = 10.0  # the default time limit for one move, in seconds
 
 _ADDRESS = re.compile(r"(?i)https?://")
 _CLASS_IN_FILE = re.compile(r"(.+\.py)(?::(\w*))?")
 _SEARCH = re.compile(r"(?i)search(:|$)")
 _loaded_from: WeakKeyDictionary[type, BotFile] = WeakKeyDictionary()  # by the class of a bot
+
+
+@runtime_checkable
+class Player(Protocol):
+    """A player that is asked about one table at a time."""
+
+    def act(self, view: View) -> object:
+        """Return one of `view.options`."""
+
+
+@runtime_checkable
+class PlayerOfMany(Protocol):
+    """A player that can be asked about many tables at once, and so keeps no memory of a deal."""
+
+    def act_many(self, views: list[View]) -> Iterable[object]:
+        """Return an option for each view, in order. The views are of different tables."""
 
 
 def player(name: str, *, game: str = DEFAULT_GAME, seed: int | str | None = None) -> Player:
@@ -87,6 +107,7 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
 
 
 def is_users_bot(name: str) -> bool:
+    """Return whether a name is of a class in a file, or of a bot at an address."""
     return is_address(name) or bool(_CLASS_IN_FILE.fullmatch(name.strip()))
 
 
@@ -111,7 +132,7 @@ def player_files(name: str) -> list[str]:
 
 
 def bot_file_of(given: object) -> BotFile | None:
-    """Return the file that a player is loaded from, given a name such as `mybot.py:Bot` or what that gave."""
+    """Return a player's file, given its name, such as `mybot.py:Bot`, or the player itself."""
     if not isinstance(given, str | Path):
         return _loaded_from.get(type(given.many if isinstance(given, _OneAtATime) else given))
     path = _path_of_bot(str(given))
@@ -137,6 +158,7 @@ def player_name(given: object) -> str:
 
 
 def _class_in(path: Path, name: str | None) -> type:
+    """Run a user's file, and return its class of this name."""
     if not name:
         raise InputError(f"name the class too, as in {path}:Bot.")
     if not path.is_file():

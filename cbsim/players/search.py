@@ -20,20 +20,23 @@ from cbsim.rules.cards import Card
 from cbsim.rules.numbers import read_count
 from cbsim.rules.view import View, position_of
 
-# Effort is counted in playouts of a whole deal, and never in time, so that a seed gives one game.
+# Effort is counted in playouts of a whole deal, and never in time, so that a seed always gives the same game.
 SEARCH_PLAYOUTS = 14_000
+EFFORT_BEFORE_PLAY = 2  # a call or a pass gets this many times the playouts of a card
+# The length of the deal in which that effort is counted, whatever the game. It also spaces out the seeds.
 CARDS_IN_A_DEAL = 52
-EFFORT_BEFORE_PLAY = 2  # such a decision has twice a card's playouts
 # With so few playouts, the action that looks best is often just lucky. So `strong`'s own choice stands
 # unless another is ahead by this many standard errors.
 LEAD_TO_OVERRULE = 0.5
-LEAD_TO_OVERRULE_A_PASS = 2  # of dozens of passes, one is sure to look that good
-# Playing for the match, it gives up a stake of margin only for this much chance. Smaller gains rest on
-# the opponents playing just as assumed, and against outside bots they did not appear.
+LEAD_TO_OVERRULE_A_PASS = 2  # higher, since among dozens of passes one is sure to look good by luck
+# When it plays to win the match, it gives up one stake of margin only if that adds this much to its chance.
+# Smaller gains rely on the opponents playing just as assumed, and did not appear against outside bots.
 PRICE_OF_A_GAMBLE = 0.04
 
 
 class SearchPlayer:
+    """Starts from `strong`'s choice, and changes it if a short simulation clearly finds a better one."""
+
     def __init__(
         self,
         name: str,
@@ -51,6 +54,7 @@ class SearchPlayer:
         return self.search(view, self._playouts)
 
     def search(self, view: View, playouts: int, deadline: float = math.inf) -> str:
+        """Return an option, stopping early at the deadline, which is a time on `time.perf_counter`."""
         if len(view.options) == 1:
             return view.options[0]
         game, usual = game_of(view), self.policy.act(view)
@@ -82,14 +86,18 @@ class SearchPlayer:
 
 
 def _playouts_for(question: Question, whole_deals: int) -> int:
-    """Return how many playouts from this position take about as long as so many of a whole deal."""
+    """Return how many playouts from this position take about as long as this many of a whole deal."""
     if question.decision is not Decision.CARD:
         whole_deals *= EFFORT_BEFORE_PLAY
     return whole_deals * (CARDS_IN_A_DEAL + PLAYOUT_OVERHEAD) // playout_cost(question)
 
 
 def _shortlist(question: Question, favourite: Action, for_match: bool) -> Sequence[Action]:
-    """Leave out a call that is far from the policy's, or a card that a lower one would do for."""
+    """Return the actions that are worth simulating, which include `strong`'s favourite.
+
+    Calls far from the favourite are left out. So, unless it can pay to lose a trick, is any card whose job a
+    cheaper one of its suit would do.
+    """
     play = question.state.play
     if play is None:
         return question.game.inference.actions_for_quick_search(

@@ -1,4 +1,4 @@
-"""`search`, playing to the tournament's clock."""
+"""The bot behind `cbsim serve`: `search`, thinking for as long as the Bhoos tournament's clock allows."""
 
 import time
 
@@ -11,19 +11,20 @@ from cbsim.games.kernel_states import random_states
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.players.search import EFFORT_BEFORE_PLAY, SEARCH_PLAYOUTS, SearchPlayer
 from cbsim.rules.actions import Decision, play_card
-from cbsim.rules.auction import replay_calls
-from cbsim.rules.cards import SEATS
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.view import View, view_of
 
-# Kept back, in seconds, for the network and for stalls: once for the deal, and for each move to come.
+# The seconds that are held in reserve for the network and for stalls: once a deal, and for each move to come.
 RESERVE, RESERVE_A_MOVE = 0.15, 0.02
-# With less than this to think in, it plays `strong`'s card at once.
+# With fewer seconds than this for a move, it plays `strong`'s choice without searching.
 SHORTEST_THOUGHT = 0.01
 # It plans to fill this share of a move's time, since the speed of playouts varies.
 SHARE_OF_TIME = 0.9
 
 
 class TournamentBot:
+    """Answers the protocol's requests. Call `warm_up` before the first."""
+
     def __init__(
         self, game: Game, objective: str, opponents: Opponents, seed: int, longest_thought: float
     ) -> None:
@@ -36,8 +37,8 @@ class TournamentBot:
         """Compile every stage, and time this machine, by thinking about the first moves of a deal."""
         (state,) = random_states(self._game, 1, rng_stream("warm-up"))
         while not state.play:
-            _, state = replay_calls(state, [self._player.act(view_of(state))])
-        for _ in range(2 * SEATS):  # to a lead with cards to read
+            state = DealLog(state).after_calls([self._player.act(view_of(state))]).state
+        for _ in range(2 * self._game.rules.seating.size):  # two tricks, so that there is play to infer from
             state = state.apply(play_card(self._player.policy.act(view_of(state))))
         timings = []
         for _ in range(5):

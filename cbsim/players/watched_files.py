@@ -1,4 +1,8 @@
-"""Note which of the user's files a bot reads, so that results are never kept across a change to one."""
+"""Noting which of the user's files a bot reads, such as its modules, its model and its opening book.
+
+A stopped experiment resumes from its saved results only if the bots are unchanged. So while a bot runs,
+an audit hook takes a digest of each file that it opens, and the saved results keep those digests.
+"""
 
 import functools
 import hashlib
@@ -15,13 +19,13 @@ from cbsim.kernel.simd.cache import PACKAGE, cache_root
 
 # By each file's name: its digest, None if it is missing, or WRITTEN.
 FileDigests = dict[str, str | None]
-WRITTEN = "written by the bot"  # such as its log, which is no input to its play
+WRITTEN = "written by the bot"  # in place of a digest: a file such as a log, which is not an input
 
 LARGE_FILE = 8 << 20  # a larger one is read again only if its size or its date has changed
 _WAL = "-wal"  # ends the name of the file in which SQLite may keep a database's latest changes
 _SYSTEM_FOLDERS = "/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share"
 _SETTINGS_FOLDERS = ".cache", ".config", "AppData", "Library"  # in the user's home
-# Libraries open these in compiled code, where Python cannot see it, so they are known by being named.
+# Libraries open such files in compiled code, which the hook cannot see. So we look for their names in source.
 _MODEL_NAME = re.compile(r"""["']([^"'\n]+\.(?:onnx|safetensors|h5|keras|tflite|pt|ubj|cbm|so|dll))["']""")
 
 
@@ -72,7 +76,7 @@ class Watch:
 
     def __init__(self, folder: Path) -> None:
         self.digests: FileDigests = {}
-        self._databases: dict[str, object] = {}  # each with its stamps from when the bot's code last began
+        self._databases: dict[str, object] = {}  # by path: the size and date when the bot last began to run
         home = os.path.expanduser("~")  # noqa: PTH111 (never raises)
         of_system = [*map(Path, _SYSTEM_FOLDERS), *(Path(home, name) for name in _SETTINGS_FOLDERS)]
         installed = [PACKAGE, cache_root(), Path(sysconfig.get_path("stdlib"))]
@@ -90,7 +94,7 @@ class Watch:
         if path.endswith(_WAL):  # it counts as part of its database
             return
         if (is_written or path not in self.digests) and self.is_users_own(Path(path)):
-            self.digests[path] = WRITTEN if is_written else None  # so that reading it here is not noted again
+            self.digests[path] = WRITTEN if is_written else None  # first, as hashing also opens it
             if not is_written:
                 self.digests[path] = digest_of_file(path)
 
@@ -100,6 +104,7 @@ class Watch:
             self._databases.setdefault(path, _database_stamps(path))
 
     def start_turn(self) -> None:
+        """Note the state of its databases before the bot runs, for `end_turn` to compare."""
         self._databases = {path: _database_stamps(path) for path in list(self._databases)}
 
     def end_turn(self) -> None:
@@ -113,11 +118,12 @@ def _database_stamps(path: str) -> object:
     return _stamp(path), _stamp(path + _WAL)
 
 
-# Those of the bots whose code is running.
+# The watches of the bots whose code is running. There are several if one bot calls another.
 watching: list[Watch] = []
 
 
 def note_file(name: str, is_written: bool = False) -> None:
+    """Note a file for every bot that is running."""
     for watch in list(watching):
         watch.note(os.path.abspath(name), is_written)  # noqa: PTH100 (it also removes "..")
 
@@ -132,6 +138,7 @@ def _note_database(name: str) -> None:
 
 
 def note_models_named_in(source: Path, text: str) -> None:
+    """Note any model files or shared libraries that a module's source names, and that exist."""
     for name in _MODEL_NAME.findall(text):
         for path in filter(os.path.isfile, (source.parent / name, name)):
             note_file(str(path))

@@ -219,7 +219,7 @@ class Scoreboard:
         live, round = np.ones(len(over), bool), np.ones(len(over), np.int64)
         return self._with(over, totals=totals, bags=bags, wins=wins, live=live, round=round)
 
-    def _with(self, matches: NDArray[np.intp], **arrays: NDArray[Any]) -> "Scoreboard":
+    def _with(self, matches: NDArray[np.intp], **arrays: Any) -> "Scoreboard":
         """Return a copy in which some matches, given in order, have new values in the named arrays."""
         if len(matches) < len(self.live):
             for name, values in arrays.items():

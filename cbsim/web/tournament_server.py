@@ -20,7 +20,7 @@ from cbsim.web.requests import REFUSALS, json_body
 
 
 def make_app(bot: TournamentBot, cors: bool, host: str, is_loopback: bool) -> Starlette:
-    """Without `cors`, it refuses requests that a page of another site has made a browser send."""
+    """Return the bot's routes. Without `cors`, requests that come from another site's page are refused."""
 
     async def hi(request: Request) -> JSONResponse:
         return JSONResponse({"value": "hello"})
@@ -51,7 +51,10 @@ def make_app(bot: TournamentBot, cors: bool, host: str, is_loopback: bool) -> St
 
 
 def serve(bot: TournamentBot, host: str, port: int, cors: bool, ready: Callable[[str], None]) -> None:
-    """Take the port at once, so that a clash shows, but answer nothing until the kernels are compiled."""
+    """Serve until Ctrl-C, calling `ready` with the address once requests can be answered.
+
+    The port is bound first, so that a clash is reported before the wait for the kernel to compile.
+    """
     with bound_socket(host, port) as listener:
         bot.warm_up()
         gc.collect()

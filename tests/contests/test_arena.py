@@ -13,7 +13,7 @@ from cbsim.contests.duplicate import Duplicate
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.plumbing.parallel import Block
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from tests.helpers import EVERY_CARD, Wrapped, WrappedMany, play_on
 
 

@@ -13,6 +13,8 @@ from cbsim.plumbing.parallel import Block
 from cbsim.plumbing.statistics import sequential_z, student_t
 from tests.helpers import Wrapped, WrappedMany
 
+CLOSE_RIVAL = "good"  # about 0.1 points a deal behind `strong`
+
 
 def test_the_levels_come_out_in_order_in_every_game(name):
     result = cbsim.ladder(["basic", "random", "strong"], game=name, deals=3000)
@@ -89,14 +91,14 @@ def test_a_test_stops_once_it_is_clear(cli, first, second, verdict, sentence):
 
 
 def test_a_close_test_takes_longer_and_a_short_one_is_unclear():
-    clear, close = (cbsim.ladder(["strong", other], test=True) for other in ("basic", "strong-1"))
+    clear, close = (cbsim.ladder(["strong", other], test=True) for other in ("basic", CLOSE_RIVAL))
     assert close.verdict == "better" and close.deals > 4 * clear.deals
-    assert cbsim.ladder(["strong", "strong-1"], test=True, confidence="99.99%").deals > close.deals
+    assert cbsim.ladder(["strong", CLOSE_RIVAL], test=True, confidence="99.99%").deals > close.deals
     assert cbsim.ladder(["strong", "random"], test=True, deals=10).verdict == "unclear"
-    assert cbsim.ladder(["strong", "strong-1"], test=True, tolerance=2).verdict == "level"
+    assert cbsim.ladder(["strong", CLOSE_RIVAL], test=True, tolerance=2).verdict == "level"
 
 
-@pytest.mark.parametrize("other", ["strong-1", "strong:offset=1", "strong:made=low"])
+@pytest.mark.parametrize("other", [CLOSE_RIVAL, "strong:offset=1", "strong:made=low"])
 def test_a_test_that_looks_all_the_time_is_seldom_wrong(other):
     """Real differences, skewed or nearly always nothing, are moved so that they average nothing."""
     game, rng = load_game(), np.random.default_rng(0)

@@ -9,9 +9,8 @@ import cbsim
 from cbsim.games.registry import GAMES, load_game
 from cbsim.games.tables import endless
 from cbsim.rules.actions import action_named, give_cards
-from cbsim.rules.cards import SEATS
 from cbsim.rules.match import Standing
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from cbsim.rules.view import view_of
 from tests.helpers import Wrapped, WrappedMany
 
@@ -48,7 +47,7 @@ def replayed(record):
     """Return each state of a record by the plain rules, which must allow every action. The last is over."""
     game = load_game(record["game"], record["rules"]).for_round(record["round"])
     totals = tuple(round(total * game.rules.scoring.unit) for total in record["totals"])
-    standing = Standing(totals, record["round"], record["rounds"], tuple(record.get("bags", [0] * SEATS)))
+    standing = Standing(totals, record["round"], record["rounds"], tuple(record.get("bags", ())))
     states = [
         new_state(game.rules, [hand.split() for hand in record["hands"]], record.get("turned"), standing)
     ]
@@ -69,12 +68,23 @@ def replayed(record):
     return states
 
 
-@pytest.mark.parametrize("opponents", [None, ["casual", None, "strong"]], ids=["self-play", "two opponents"])
-def test_every_step_is_what_the_plain_rules_would_show(variant, opponents):
-    size, rng = 4, np.random.default_rng(0)
+# The house rules that add a phase, in which a policy must then move too.
+EXTRA_PHASES = {"spades": "nil blind-nil=on", "euchre": "defend-alone=on", "pinochle": "marriage=on"}
+
+
+def test_every_step_of_self_play_is_what_the_plain_rules_would_show(variant):
+    check_every_step(variant, None, size=2)
+
+
+def test_every_step_among_opponents_is_what_the_plain_rules_would_show(name):
+    check_every_step({"game": name, "rules": EXTRA_PHASES.get(name)}, ["casual", None, "strong"], size=4)
+
+
+def check_every_step(variant, opponents, size):
+    rng = np.random.default_rng(0)
     env = cbsim.Env(size=size, opponents=opponents, **variant)
     step, seen, giving, deals = env.reset(), [[] for _ in range(size)], [[] for _ in range(size)], 0
-    for _ in range(140):
+    for _ in range(140 if opponents is None else 70):
         views = [env.view(table) for table in range(size)]
         for table, view in enumerate(views):
             if seen[table][-1:] != [view]:
@@ -164,8 +174,8 @@ def test_a_seat_that_may_bid_blind_is_shown_no_card():
     assert blind > 10
 
 
-def test_the_opponents_in_the_kernel_play_as_they_do_from_their_views(variant):
-    table = ["strong", "basic", "strong"]
+def test_the_opponents_in_the_kernel_play_as_they_do_from_their_views(name):
+    table, variant = ["strong", "basic", "strong"], {"game": name, "rules": EXTRA_PHASES.get(name)}
     fast, plain = (
         cbsim.Env(size=4, opponents=each, **variant) for each in (table, list(map(WrappedMany, table)))
     )

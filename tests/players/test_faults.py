@@ -8,7 +8,6 @@ import cbsim
 from cbsim.formats.position import read_position
 from cbsim.games.registry import load_game
 from cbsim.positions.question import question_of
-from cbsim.rules.cards import hands_with
 from cbsim.rules.view import view_of
 
 
@@ -19,7 +18,8 @@ def advised(hand, **position):
 def searched(hand, rules=None, **position):
     game = load_game(rules=rules)
     question = question_of(game, read_position(game, hand, **position))
-    state = replace(question.state, dealt=hands_with(question.state.to_move, question.position.hand.cards))
+    hands = game.rules.seating.hands({question.state.to_move: question.position.hand.cards})
+    state = replace(question.state, dealt=hands)
     return cbsim.player("search:objective=win" if state.standing.in_match else "search").act(view_of(state))
 
 

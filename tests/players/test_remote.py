@@ -11,7 +11,7 @@ from cbsim.games.registry import load_game
 from cbsim.players.remote import RemoteBot
 from cbsim.rules.actions import Decision, bid_of, play_card
 from cbsim.rules.match import Standing
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from cbsim.rules.view import view_of
 
 
