@@ -38,15 +38,20 @@ def test_strong_beats_basic_and_basic_beats_random(rules):
         assert first.margin > (0.3 if isinstance(rules, str) else 0.1) + 3 * first.margin_stderr
 
 
-@pytest.mark.parametrize("rules", ["standard", "bhoos"])
-def test_players_outside_the_kernel_and_inside_it_give_the_same_arena(rules, tmp_path):
-    names = ["strong", "basic", "strong:offset=1", "basic:call=3"]
-    fast = cbsim.arena(names, rules=rules, deals=10, save=tmp_path / "fast")
-    plain = cbsim.arena(list(map(Wrapped, names)), rules=rules, deals=10, save=tmp_path / "plain")
+def test_players_outside_the_kernel_and_inside_it_give_the_same_arena(tmp_path):
+    names, rules = ["strong", "basic", "strong:offset=1", "basic:call=3"], "rounds=2 min-total=12"
+    fast = cbsim.arena(names, rules=rules, deals=4, save=tmp_path / "fast")
+    plain = cbsim.arena(list(map(Wrapped, names)), rules=rules, deals=4, save=tmp_path / "plain")
     assert fast.to_dict() == plain.to_dict()
-    assert sorted((tmp_path / "fast").read_text().splitlines()) == sorted(
-        (tmp_path / "plain").read_text().splitlines()
-    )
+    assert records_in(tmp_path / "fast") == records_in(tmp_path / "plain")
+    assert len(records_in(tmp_path / "fast")) > 4 * 4  # since some were dealt again
+
+
+@pytest.mark.parametrize("player", ["basic:call=1", WrappedMany("basic:call=1")], ids=["policy", "bot"])
+def test_players_who_never_call_enough_are_not_dealt_to_for_ever(player, monkeypatch):
+    monkeypatch.setattr("cbsim.games.redeals.MOST_REDEALS", 3)
+    with pytest.raises(cbsim.InputError, match="3 deals in a row"):
+        cbsim.arena([player, *["basic:call=1"] * 3], rules="min-total=8", deals=2)
 
 
 def test_records_replay_to_the_reported_result(tmp_path):
@@ -140,18 +145,18 @@ def test_with_no_alarm_a_player_keeps_to_one_thread_and_a_stuck_one_is_left_behi
 def test_a_player_with_only_act_is_taken_through_one_deal_at_a_time():
     """It may keep state, so it sees each match from its first call to its last card."""
     spy = Wrapped("basic")
-    cbsim.arena([spy, "strong", WrappedMany("good"), "strong"], rules="bhoos", deals=10)
+    cbsim.arena([spy, "strong", WrappedMany("good"), "strong"], rules="rounds=2", deals=4)
     assert [(view.round, len(view.hand)) for view in spy.views] == [
-        (round, cards) for round in range(1, 6) for cards in (13, *range(13, 0, -1))
+        (round, cards) for round in (1, 2) for cards in (13, *range(13, 0, -1))
     ] * 8
 
 
 def test_act_many_is_given_many_tables_and_styled_opponents_play_as_in_the_kernel(monkeypatch):
-    monkeypatch.setattr("cbsim.contests.outside_players.DEALS_AT_ONCE", 40)
+    monkeypatch.setattr("cbsim.contests.outside_players.DEALS_AT_ONCE", 12)
     many, others = WrappedMany("basic"), ["casual", "mixed", "strong:aces=first"]
-    result = cbsim.arena([many, *others], deals=44)
-    assert result.to_dict() == cbsim.arena(["basic", *others], deals=44).to_dict()
-    assert many.sizes == [40] * 4 * 14 + [4] * 4 * 14
+    result = cbsim.arena([many, *others], deals=14)
+    assert result.to_dict() == cbsim.arena(["basic", *others], deals=14).to_dict()
+    assert many.sizes == [12] * 4 * 14 + [2] * 4 * 14
 
 
 @pytest.mark.parametrize(

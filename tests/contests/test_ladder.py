@@ -38,9 +38,9 @@ def test_a_lead_is_the_arenas_difference_of_scores(game):
 @pytest.mark.parametrize("game", ["callbreak", "euchre"])
 def test_a_ratings_error_is_honest_though_every_pair_meets_the_same_deals(game):
     players = ["strong", "basic", "good"]
-    runs = [cbsim.ladder(players, game=game, deals=300, seed=seed, threads=1).table for seed in range(50)]
+    runs = [cbsim.ladder(players, game=game, deals=300, seed=seed, threads=1) for seed in range(50)]
     for name in "strong", "basic":
-        rows = [run.set_index("name").loc[name] for run in runs]
+        rows = [player for run in runs for player in run.players if player.name == name]
         assert np.std([row.rating for row in rows]) == pytest.approx(
             np.mean([row.stderr for row in rows]), rel=0.25
         )
@@ -48,7 +48,7 @@ def test_a_ratings_error_is_honest_though_every_pair_meets_the_same_deals(game):
 
 def test_users_bots_are_rated_as_the_policies_that_they_wrap():
     def figures(*players):
-        return cbsim.ladder(players, rules="bhoos", deals=15).table.round(9).to_dict()
+        return cbsim.ladder(players, rules="rounds=2", deals=6).table.round(9).to_dict()
 
     in_kernel = figures("strong", "basic", "casual")
     many = WrappedMany("basic")
@@ -93,7 +93,7 @@ def test_a_test_stops_once_it_is_clear(cli, first, second, verdict, sentence):
 def test_a_close_test_takes_longer_and_a_short_one_is_unclear():
     clear, close = (cbsim.ladder(["strong", other], test=True) for other in ("basic", CLOSE_RIVAL))
     assert close.verdict == "better" and close.deals > 4 * clear.deals
-    assert cbsim.ladder(["strong", CLOSE_RIVAL], test=True, confidence="99.99%").deals > close.deals
+    assert cbsim.ladder(["strong", CLOSE_RIVAL], test=True, confidence="99.9999%").deals > close.deals
     assert cbsim.ladder(["strong", "random"], test=True, deals=10).verdict == "unclear"
     assert cbsim.ladder(["strong", CLOSE_RIVAL], test=True, tolerance=2).verdict == "level"
 

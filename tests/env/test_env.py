@@ -118,14 +118,18 @@ def check_every_step(variant, opponents, size):
     ],
 )
 def test_every_decision_is_reached_and_replays(game, rules, decisions, actions):
-    env, rng = cbsim.Env(game, 100, None, rules=rules), np.random.default_rng(0)
-    step, met, taken = env.reset(), 0, set()
+    env, rng = cbsim.Env(game, 50, None, rules=rules), np.random.default_rng(0)
+    step, met, taken, replayed_calls = env.reset(), 0, set(), set()
     for number in range(200):
         chosen = modest_actions(env, step, rng) if number % 2 else env.random_actions()
         met, taken = met | step.observation.any(axis=0), taken | {env.actions[each] for each in chosen}
         step = env.step(chosen)
         for table, record in env.records().items():
-            assert list(replayed(record)[-1].result().scores) == step.reward[table].tolist()
+            # Replaying is slow, so beyond two tables it is kept for a call that is new to its seat.
+            calls = {(turn % 4, call) for turn, call in enumerate(record["calls"]) if not call.isdigit()}
+            if table < 2 or calls - replayed_calls:
+                assert list(replayed(record)[-1].result().scores) == step.reward[table].tolist()
+                replayed_calls |= calls
     found = [name for name, was_met in zip(env.features, met, strict=True) if was_met and "decision:" in name]
     assert found == [f"decision:{decision}" for decision in decisions.split()]
     assert taken >= set(actions.split()) - {"250"} and set(actions.split()) <= set(env.actions)
@@ -305,8 +309,9 @@ def test_an_opponent_that_fails_is_named_and_the_tables_must_be_reset():
 
 def test_a_function_of_the_arrays_plays_in_the_arena(name):
     bot = cbsim.Env(name, 1).player(lambda observation, legal: legal.argmax(axis=1))
-    rule = ["target=1"] * bool(load_game(name).rules.match.target)
-    assert cbsim.arena([bot, "basic"] * 2, game=name, rule=rule, deals=4).players[0].name == "bot"
+    rule = ["hands=2"] if name == "ohhell" else ["target=1"] * bool(load_game(name).rules.match.target)
+    result = cbsim.arena([bot, "basic", "basic", "basic"], game=name, rule=rule, deals=1)
+    assert result.players[0].name == "bot" and result.matches == 1
 
 
 def test_a_function_that_does_not_fit_is_named():

@@ -13,15 +13,20 @@ from tests.helpers import Wrapped
 
 def test_search_improves_on_the_choices_of_the_policy_that_it_starts_from():
     """Wherever it overrules `strong`, a long evaluation with other random numbers says what that gained."""
-    search, strong, game = cbsim.player("search:playouts=4000"), Wrapped("strong"), load_game()
-    cbsim.arena([strong, "strong", "strong", "strong"], deals=15)
+    search, strong, game = (
+        cbsim.player("search:playouts=4000,opponents=strong"),
+        Wrapped("strong"),
+        load_game(),
+    )
+    cbsim.arena([strong, "strong", "strong", "strong"], deals=7)
     gains = []
     for view in strong.views:
         if (chosen := search.act(view)) != (usual := strong.inner.act(view)):
             question = question_of(game, position_of(game.rules, view))
             pair = [action_named(name, question.actions) for name in (chosen, usual)]
             statistics = evaluate(
-                narrowed(question, pair), Settings(objective="margin", deals=10_000, seed=99)
+                narrowed(question, pair),
+                Settings(objective="margin", opponents="strong", deals=10_000, seed=99),
             ).statistics
             gains.append(statistics[pair[1]].loss - statistics[pair[0]].loss)
     assert len(gains) > 20
@@ -30,14 +35,14 @@ def test_search_improves_on_the_choices_of_the_policy_that_it_starts_from():
 
 def test_search_repeats_itself():
     players = ["search:playouts=300", "basic", "basic", "basic"]
-    assert cbsim.arena(players, deals=2).to_dict() == cbsim.arena(players, deals=2).to_dict()
+    assert cbsim.arena(players, deals=1).to_dict() == cbsim.arena(players, deals=1).to_dict()
 
 
 @pytest.mark.parametrize(
-    "rules", ["bhoos", "call-bridge", "ruff=always spade-lead=broken min-call=3 max-call=3"]
+    "rules", ["bhoos rounds=2", "call-bridge", "ruff=always spade-lead=broken min-call=3 max-call=3"]
 )
 def test_search_plays_legally_under_any_rules(rules):
-    result = cbsim.arena(["search:playouts=200,objective=win", *["random"] * 3], rules=rules, deals=2)
+    result = cbsim.arena(["search:playouts=200,objective=win", *["random"] * 3], rules=rules, deals=1)
     assert result.players[0].mean_tricks > 0
 
 

@@ -7,7 +7,14 @@ from cbsim.errors import InputError
 from cbsim.formats.standing import read_followed_standing, read_standing, write_standing
 from cbsim.games.registry import load_game
 from cbsim.rules.match import Standing
-from cbsim.rules.scoreboard import Placing, Scoreboard, bags_shown_by, with_round_of_hand
+from cbsim.rules.scoreboard import (
+    Placing,
+    Scoreboard,
+    bags_shown_by,
+    round_shown_by,
+    setup_shown_by,
+    with_round_of_hand,
+)
 from cbsim.rules.scoring import MADE, DealResult
 
 NONE = (0, 0, 0, 0)
@@ -159,3 +166,12 @@ def test_many_matches_on_one_board_go_as_each_would_alone(name, seed):
     for match, board in enumerate(alone):
         assert (together.standing(match), together.placing(0, match)) == (board.standing(), board.placing(0))
     assert together.restarted().standing(2) == Scoreboard.start(rules).standing()
+
+
+def test_hearts_totals_show_the_pass_and_a_known_pass_rules_out_a_round_without_one():
+    rules = rules_of("hearts")
+    assert setup_shown_by(rules, (13, 13, 20, 6)) == {"direction": "across"}
+    assert round_shown_by(rules, (26, 26, 26, 0)) == 2  # one moon, and not three ordinary deals
+    assert round_shown_by(rules, (52, 52, 52, 26)) == 8
+    assert round_shown_by(rules, (52, 52, 52, 26), has_pass=True) == 6
+    assert round_shown_by(rules, (1, 0, 0, 0)) is None

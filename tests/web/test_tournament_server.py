@@ -2,13 +2,12 @@ import contextlib
 import copy
 import http.client
 import json
+import random
 import socket
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import cbsim
 from cbsim.formats.bhoos import read_request, request_for
@@ -55,7 +54,7 @@ def connect(address):
 
 @pytest.fixture(scope="module")
 def address():
-    flags = "--port", "0", "--think", "15", "--cors"
+    flags = "--port", "0", "--think", "12", "--cors"
     server = subprocess.Popen(
         [sys.executable, "-c", SERVER, "serve", *flags],
         stdin=subprocess.PIPE,
@@ -229,20 +228,28 @@ def paths(value, path=()):
         yield from paths(value[key], (*path, key))
 
 
-@settings(max_examples=600)
-@given(
-    st.sampled_from(
-        [(body, path) for body in (BODY, EARLY_BID, EARLY_PLAY) for path in list(paths(body))[1:]]
-    ),
-    st.sampled_from([None, -1, 9, 10**400, float("nan"), "", "x", "2D", "...", [], {}, [[]], True]),
-    st.sampled_from([Decision.CALL, Decision.CARD]),
+JUNK = [None, -1, 9, 10**400, float("nan"), "", "x", "2D", "...", [], {}, [[]], True]
+
+
+@pytest.mark.parametrize(
+    ("sound", "decision"), [(BODY, Decision.CARD), (EARLY_BID, Decision.CALL), (EARLY_PLAY, Decision.CARD)]
 )
-def test_any_damaged_request_is_read_or_refused(place, junk, decision):
-    path = place[1]
-    body = part = copy.deepcopy(place[0])
-    for key in path[:-1]:
-        part = part[key]
-    part[path[-1]] = junk
-    with contextlib.suppress(cbsim.InputError):
-        view, _ = read_request(GAME, decision, body)
-        assert view.decision == decision and view.options
+def test_any_damaged_request_is_read_or_refused(sound, decision):
+    """Each part in turn is replaced by junk. Some do no harm, such as a player's score or an unused key."""
+    rng, read, refused = random.Random(0), 0, 0
+    for *path, last in list(paths(sound))[1:]:
+        for junk in rng.sample(JUNK, 6):
+            body = part = copy.deepcopy(sound)
+            for key in path:
+                part = part[key]
+            part[last] = junk
+            try:
+                view, _ = read_request(GAME, decision, body)
+            except cbsim.InputError:
+                refused += 1
+            else:
+                assert view.decision == decision and view.options
+                read += 1
+            with contextlib.suppress(cbsim.InputError):  # as if it were sent to the other route
+                read_request(GAME, Decision.CALL if decision is Decision.CARD else Decision.CARD, body)
+    assert read and refused
