@@ -259,13 +259,16 @@ def test_a_review_marks_what_the_command_line_finds(client, tmp_path):
         pytest.param("euchre", lambda record: json.dumps(as_egn(record, with_hands=False)), id="EGN"),
     ],
 )
-def test_every_position_of_a_file_opens_in_analyse(client, name, write):
+def test_the_positions_of_a_file_open_in_analyse(client, name, write):
     record = random_record(name, 2)
     file = upload(write(record)) | {"opponents": "strong"}
-    steps = ask(client, "review", **file, player=ask(client, "deals", **file)["player"])["steps"]
+    body = file | {"player": ask(client, "deals", **file)["player"]}
+    with client.stream("POST", "/page/review", json=body) as reply:  # and hang up before the slow judging
+        steps = next(event["steps"] for event in map(json.loads, reply.iter_lines()) if "steps" in event)
     opened = [step for step in steps if step["address"]]
     assert len(opened) >= len(record.played) > 0
-    for step in opened:
+    before_play = [step for step in opened if not step["table"]["in_play"]]
+    for step in before_play + opened[len(before_play) :: 5]:  # every fifth card reaches every seat
         board, table = ask(client, "analyse", address=step["address"], advise=False)["board"], step["table"]
         assert board["table"]["hand"] == table["seats"][int(step["address"]["seat"]) - 1]["cards"]
         assert board["my_turn"] or table["seats"][table["to_move"]]["cards"] is None

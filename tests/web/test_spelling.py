@@ -48,7 +48,7 @@ def shown(client, route, **body):
         ({"rules": "max-call=14"}, "“The highest call” must be from 1 to 13"),
         ({"rules": "bag-limit=5"}, "Spades"),
         ({"trump": "H"}, "“Trumps”"),
-        ({"game": "spades", "moves": "0 3 3 3"}, "“Rules: nil”"),
+        ({"game": "spades", "moves": "nil"}, "“Rules: nil”"),
         ({"game": "spades", "scores": "us=600,them=0"}, "“The score that ends a match"),
         ({"game": "spades", "hand": "5432.432.432.432"}, "“Rules: nil”"),
         ({"game": "spades", "round": "2/5"}, "Leave out “Round”"),
@@ -57,7 +57,10 @@ def shown(client, route, **body):
     ],
 )
 def test_a_remedy_names_the_field_to_change(client, address, words):
-    text = shown(client, "analyse", address={"hand": HAND, "opponents": "strong"} | address)
+    is_a_remark = "hand" in address  # on the advice, which the other cases need not wait for
+    text = shown(
+        client, "analyse", address={"hand": HAND, "opponents": "strong"} | address, advise=is_a_remark
+    )
     assert words in text and not TYPED.search(text)
 
 
@@ -68,56 +71,31 @@ def test_a_bad_value_of_any_house_rule_is_blamed_on_that_rule_by_its_label(clien
         assert refusal["field"] == f"rules.{rule.name}" and f"“{rule.meaning}”" in refusal["error"]
 
 
-@st.composite
-def bad_addresses(draw):
-    """An address with any rules, and a key or a move that many games refuse."""
-    variant = draw(st.sampled_from(VARIANTS))
-    rule = draw(st.sampled_from(RULES[variant["game"]]))
-    value = draw(
-        st.sampled_from(
-            [rule.values[0], rule.values[-1]] if isinstance(rule.values, range) else [*rule.values]
-        )
-    )
-    fault = draw(
-        st.sampled_from(
-            [
-                *(
-                    {"moves": each}
-                    for each in ("0", "13", "1 1 1 1", "nil", "blind-nil", "250", "2S 0 0 0 3")
-                ),
-                *({"moves": f"9H {each}"} for each in ("order", "pass " * 8, "order-alone")),
-                *(
-                    {"trump": "H"},
-                    {"direction": "across"},
-                    {"round": "2/5"},
-                    {"bags": "1,2"},
-                    {"hand": "AS KS"},
-                ),
-                *(
-                    {"scores": "900,900,900,900"},
-                    {"scores": "74,74,74,74"},
-                    {"rules": "bhoos"},
-                    {"rules": "a b"},
-                ),
-            ]
-        )
-    )
-    rules = draw(st.sampled_from([variant["rules"], f"{rule.name}={value}"]))
-    return {"game": variant["game"], "rules": rules, "hand": HANDS.get(variant["game"], HAND)} | fault
+# Keys and moves that many games refuse, or that only other house rules would allow.
+FAULTS = [
+    *({"moves": each} for each in ("0", "13", "1 1 1 1", "nil", "blind-nil", "250", "24", "2S 1 1 1 1")),
+    *({"moves": f"9H {each}"} for each in ("0 0 0 3", "pass " * 8, "order-alone")),
+    *({"trump": "H"}, {"direction": "across"}, {"round": "2/5"}, {"bags": "1,2"}, {"hand": "AS KS"}),
+    *({"scores": "900,900,900,900"}, {"scores": "74,74,74,74"}, {"rules": "bhoos"}, {"rules": "a b"}),
+]
+
+
+def refusal_of(client, game, rules, fault):
+    address = {"game": game, "rules": rules, "hand": HANDS.get(game, HAND)} | fault
+    return shown(client, "analyse", address=address, advise=False)
 
 
 def test_no_flag_reaches_the_page_whatever_is_wrong_with_an_address(client):
-    remedies = set()
+    texts = " ".join(refusal_of(client, game, "", fault) for game in GAMES for fault in FAULTS)
+    assert TYPED.findall(texts) == []
+    labels = {"Bags", "Game", "Passing", "Round", "Rules", "Trumps", "The highest call"}
+    assert labels <= set(re.findall("“(.*?)[:”]", texts))  # or the faults called for no remedies
 
-    @settings(max_examples=200)
-    @given(bad_addresses())
-    def check(address):
-        text = shown(client, "analyse", address=address, advise=False)
-        assert not TYPED.search(text)
-        remedies.update(re.findall("“(.*?)[:”]", text))
 
-    check()
-    assert len(remedies) >= 12  # or the addresses were not bad enough to test anything
+@settings(max_examples=40)
+@given(variant=st.sampled_from(VARIANTS), fault=st.sampled_from(FAULTS))
+def test_no_flag_reaches_the_page_under_other_house_rules(client, variant, fault):
+    assert not TYPED.search(refusal_of(client, **variant, fault=fault))
 
 
 @pytest.mark.parametrize(

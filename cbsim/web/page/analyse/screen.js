@@ -196,7 +196,8 @@ function typing(what, label, placeholder) {
   };
   const field = h("input", { value: deal.drafts[what], placeholder, oninput, ...PLAIN_TEXT });
   // A fault in a setting is already shown beside that setting.
-  const fault = hasField(reader.field) ? null : (reader.error ?? (what === "hand" && faultWithNoField()));
+  const isShown = hasField(reader.field) && reader.field === adviser.field;
+  const fault = isShown ? null : (reader.error ?? (what === "hand" && faultWithNoField()));
   return [
     h(
       "form.typing",

@@ -21,9 +21,9 @@ const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const OBJECTIVES = { score: "My own score", margin: "My margin over the others", win: "Winning the match" };
 const NO_MATCH = { scores: "", round: "", bags: "" };
 
-/** Return whether the field that an error names is in this form. The hand is the only one that is not. */
+/** Return whether the field that an error names is in this form. Others, such as the hand or a call, are not. */
 export function hasField(field) {
-  return Boolean(field) && field !== "hand";
+  return Boolean(field) && (field in offered.labels || field.startsWith("rules."));
 }
 
 /**
@@ -36,9 +36,9 @@ export function setup({ latest, change, fault, board }) {
   const game = gameNamed(address.game, address.rules);
   const text = (name) => address[name] ?? "";
   const set = (name) => (value) => change({ [name]: value });
-  // A key that the game has no use for still gets a field, in which it can be cleared.
+  // A key that the game has no use for still gets a field if it is set or at fault, so that it can be put right.
   const field = (name, isUsed, draw) =>
-    (isUsed || name in address) && [
+    (isUsed || name in address || fault.field === name) && [
       draw(text(name), set(name)),
       problem(fault.field === name && fault.error),
     ];
@@ -98,7 +98,7 @@ export function setup({ latest, change, fault, board }) {
         ),
         totals("scores", true),
         totals("bags", game.has_bags, board?.bags ?? []),
-        field("round", game.has_rounds || fault.field === "round", (round, setRound) =>
+        field("round", game.has_rounds, (round, setRound) =>
           input(`${labels.round}, such as 4/5`, round, setRound),
         ),
         pick("objective", objectives),
