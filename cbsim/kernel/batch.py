@@ -46,10 +46,6 @@ class KernelDeal(NamedTuple):
     scores: tuple[int, ...]
     random_key: int  # fifteen random bits that belong to this deal
 
-    @property
-    def lot(self) -> int:
-        return self.random_key
-
 
 class DealBatch:
     """Some deals, stored in groups of 32.
@@ -130,10 +126,6 @@ class DealBatch:
     @weights.setter
     def weights(self, weights: Integers) -> None:
         write_row(self.rows, layout.WEIGHT, weights)
-
-    @property
-    def lots(self) -> NDArray[np.float64]:
-        return self.random_keys
 
     @property
     def random_keys(self) -> NDArray[np.float64]:

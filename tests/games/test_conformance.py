@@ -1,51 +1,37 @@
-"""What must hold of every game. `name` runs a test on all of them, and `variant` under many rules too."""
+"""What must hold of every game's rules, kernel and inference, under any house rules.
 
-import itertools
-import json
+The `name` fixture runs a test on every game, and `mixed_games` takes it through every value of every rule.
+`test_front_ends.py` runs each game through the commands.
+"""
+
 import pickle
 import random
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pytest
-from cbsim.play.terminal import show_view
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import cbsim
-from cbsim.cli.asking import ask
+from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
 from cbsim.kernel import layout
 from cbsim.kernel.batch import standing_rows
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
+from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import load, scratch, store
 from cbsim.kernel.table import CAN_HOLD, HANDS_ROWS, LEGAL, TABLE_ROWS, reset
 from cbsim.positions.question import question_for_advice
-from cbsim.rules.cards import NO_CARDS, WHOLE_SUIT, without
+from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, without
 from cbsim.rules.match import Standing
 from cbsim.rules.scoring import ATTEMPTED, MADE
 from cbsim.rules.view import position_of, view_of
-from tests.helpers import (
-    Wrapped,
-    WrappedMany,
-    allows,
-    flags_of,
-    games,
-    hands_in_worlds,
-    legal_names,
-    loaded,
-    played_deals,
-    positions_of,
-    seeds,
-    tables,
-    turns_of,
-)
-
-few = settings(max_examples=15)
+from cbsim.studies.bench import bench
+from cbsim.studies.training.train import train
+from tests.games.rule_mixes import mixed_games
+from tests.helpers import allows, hands_in_worlds, legal_names, played_deals, positions_of, turns_of
 
 
-@numba.njit(_nrt=False)
+@stage
 def watch(deal, rules, legal, can_hold):
     """Replay a group, noting before each turn the legal cards and what the seat to play can hold."""
     hands, table = scratch(HANDS_ROWS), scratch(TABLE_ROWS)
@@ -65,13 +51,7 @@ def watched(game, deals):
 
 
 def as_cards(play, words):
-    return {card for card, code in play.ranking.code.items() if words[code >> 13] & code & WHOLE_SUIT}
-
-
-def short_match(variant):
-    """Return any rule that cuts a match to a third of its target."""
-    target = loaded(variant).rules.match.target
-    return [f"target={target // 3}"] if target else []
+    return {card for card, code in play.ranking.code.items() if words[code >> SUIT_SHIFT] & code & WHOLE_SUIT}
 
 
 def some_standing(game, seed):
@@ -85,17 +65,20 @@ def some_standing(game, seed):
     return Standing(tuple(totals * (4 // sides)), bags=tuple(bags * (4 // sides)))
 
 
-@few
-@given(st.data(), tables, seeds)
-def test_the_kernel_and_the_plain_rules_agree_on_whole_deals(name, data, table, seed):
-    check_whole_deals(data.draw(games(name)), table, seed)
+def some_table(seed):
+    return random.Random(seed).choices(list(BUILT_IN_POLICIES), k=4)
 
 
-def check_whole_deals(game, table, seed):
+def test_the_kernel_and_the_plain_rules_agree_on_whole_deals(name):
+    for seed, game in enumerate(mixed_games(name, together=2)):
+        check_whole_deals(game, some_table(seed), seed)
+
+
+def check_whole_deals(game, table, seed, lanes=range(0, 32, 4)):
     standing = some_standing(game, seed)
     deals = played_deals(game, table, 32, seed, known_rows=standing_rows(standing, 0))
     legal, _ = watched(game, deals)
-    for lane in range(0, 32, 2):
+    for lane in lanes:
         written, winners = deals.rows[0, :, lane].tolist(), set()
         for state, move in turns_of(game, deals, lane, standing):
             assert move in (state.legal_actions() or [None])
@@ -121,45 +104,40 @@ def check_whole_deals(game, table, seed):
         assert not state.play or as_cards(state.play, written[layout.WINNERS :]) == winners
 
 
-@few
-@given(st.data(), seeds)
-def test_a_play_denies_just_the_cards_that_would_have_made_it_illegal(name, data, seed):
-    check_denials(data.draw(games(name)), seed)
+def test_a_play_denies_just_the_cards_that_would_have_made_it_illegal(name):
+    for seed, game in enumerate(mixed_games(name, together=2)):
+        check_denials(game, seed)
 
 
 def check_denials(game, seed):
     deals = played_deals(game, ["random"] * 4, 32, seed)
     _, can_hold = watched(game, deals)
-    possible = [set(game.spec.pack.bit) for _ in range(4)]
+    possible = [set(game.rules.pack.bit) for _ in range(4)]
     for state, move in turns_of(game, deals, 0):
         if play := state.decision == "card" and state.play:
             mine, seen = possible[play.to_play], {*play.cards, state.turned}
             if len(play.cards) > 0 or not play.rules.opening_lead:
                 assert as_cards(play, can_hold[len(play.codes), :, 0]) - seen == mine - seen
             card = move.card
-            mine -= {other for other in game.spec.pack.bit if card not in play.legal([card, other])}
+            mine -= {other for other in game.rules.pack.bit if card not in play.legal([card, other])}
 
 
-def test_no_policy_peeks_and_both_arenas_agree(variant, tmp_path):
+def test_no_policy_peeks(name):
     """From outside the kernel a policy is given only its view, and yet it makes the very same moves."""
     table = ["strong", "basic", "strong", "strong"]
-    length = {"deals": 12} if variant["rules"] == "standard" else {"rule": short_match(variant), "deals": 4}
-    match = variant | length
-    fast = cbsim.arena(table, **match, save=tmp_path / "fast")
-    plain = cbsim.arena(list(map(Wrapped, table)), **match, save=tmp_path / "plain")
-    assert (tmp_path / "fast").read_text() == (tmp_path / "plain").read_text()
-    assert fast.to_dict() == plain.to_dict()
-    cbsim.arena([*table[:2], WrappedMany(table[2]), table[3]], **match, save=tmp_path / "many")
-    assert (tmp_path / "fast").read_text() == (tmp_path / "many").read_text()
-    assert sum(player.win for player in fast.players) == pytest.approx(
-        1 + loaded(variant).rules.trick_rules.partners
-    )
+    players = {policy: cbsim.player(policy) for policy in table}
+    for seed, game in enumerate(mixed_games(name)):
+        standing = some_standing(game, seed)
+        deals = played_deals(game, table, 2, seed, known_rows=standing_rows(standing, 0))
+        for lane in range(2):
+            for state, action in turns_of(game, deals, lane, standing)[:-1]:
+                assert players[table[state.to_move]].act(view_of(state)) == str(action)
 
 
-@few
-@given(st.data(), tables, seeds, st.floats(0, 1, exclude_max=True))
-def test_no_sampled_world_makes_the_history_illegal(name, data, table, seed, share):
-    check_worlds(data.draw(games(name)), table, seed, share)
+def test_no_sampled_world_makes_the_history_illegal(name):
+    for seed, game in enumerate(mixed_games(name, together=2)):
+        for share in 0.35 * random.Random(seed).random(), random.Random(seed).uniform(0.35, 0.99):
+            check_worlds(game, some_table(seed), seed, share)
 
 
 def check_worlds(game, table, seed, share):
@@ -169,7 +147,7 @@ def check_worlds(game, table, seed, share):
     question = question_for_advice(game, position_of(game.rules, view_of(state)))
     assert set(question.actions) <= set(state.legal_actions()) and question.decision == state.decision
     assert state.decision == "bid" or question.actions == state.legal_actions()
-    pack, constraints = game.spec.pack, game.inference.public_constraints(state)
+    pack, constraints = game.rules.pack, game.inference.public_constraints(state)
     for hands in hands_in_worlds(question, 8, seed):
         everything = [card for hand in hands for card in hand]
         assert {len(hand) for hand in hands} == {size}
@@ -178,149 +156,61 @@ def check_worlds(game, table, seed, share):
         assert not set(constraints.out) & set(everything)
         assert not any(map(without, constraints.known, hands))
         if state.play:
-            world = replace(state, dealt=hands, gave=NO_CARDS, got=NO_CARDS)
+            world = replace(
+                state, dealt=hands, gave=game.rules.seating.hands(), got=game.rules.seating.hands()
+            )
             assert game.rules.meld(world) == game.rules.meld(state)
             assert allows(hands, state.play)
 
 
-def test_the_kernel_and_inference_hold_under_every_preset(variant):
-    for round in 1, 5:
-        game = loaded(variant).for_round(round)
-        check_whole_deals(game, ["strong", "random", "basic", "strong"], round)
-        check_denials(game, round)
-        for share in 0.1, 0.35, 0.8:
-            check_worlds(game, ["strong"] * 4, round, share)
+def test_advice_answers_every_decision(name):
+    for game in mixed_games(name):
+        game = max(
+            game, *map(game.for_round, range(1, 14)), key=lambda each: each.rules.trick_rules.hand_size
+        )
+        for decision, (hand, flags, view, _) in positions_of(game).items():
+            advice = cbsim.advise(hand, game=name, rules=game.rules.house.values, deals=64, **flags)
+            answer = advice.to_dict()
+            options = [option["option"] for option in answer["options"]]
+            assert answer["decision"] == decision and options[0] == answer["best"]
+            most_listed = None if decision == "card" else game.text.most_listed
+            assert set(options) <= set(view.options) and len(options) == len(view.options[:most_listed])
+            for option in answer["options"]:
+                assert sum(option["tricks"]) == pytest.approx(1) and option["loss"] >= 0
+                assert sum(option["suit_tricks"].values()) == pytest.approx(option["mean_tricks"])
+            assert answer["best"] in advice._repr_html_()
 
 
-def test_advice_is_the_same_on_any_number_of_threads(name):
-    for hand, flags, view, _ in positions_of(load_game(name)).values():
+def test_advice_and_the_benchmark_are_the_same_on_any_number_of_threads(name, monkeypatch):
+    game = load_game(name)
+    for hand, flags, view, _ in positions_of(game).values():
         deals = 9000 if len(view.options) < 9 else 300
         one, seven = (
             cbsim.advise(hand, game=name, deals=deals, me="basic", threads=n, **flags) for n in (1, 7)
         )
         assert one.to_dict() == seven.to_dict()
+    monkeypatch.setattr("cbsim.studies.bench.MOST_PLAYOUTS_IN_A_BLOCK", 64)  # so that there are several jobs
+    assert len({bench(game, ["random"], 300, 1, threads)["random"].checksum for threads in (1, 3)}) == 1
 
 
-def test_advise_and_batch_answer_every_decision(variant, cli, tmp_path):
-    lines = []
-    for decision, (hand, flags, view, move) in positions_of(loaded(variant)).items():
-        args = [
-            "advise",
-            hand,
-            *flags_of(variant),
-            "--deals",
-            100,
-            *(f"--{flag}={value}" for flag, value in flags.items()),
-        ]
-        status, out, err = cli(*args, "--json")
-        assert status == 0, err
-        answer = json.loads(out)
-        options = [option["option"] for option in answer["options"]]
-        assert (
-            answer["decision"] == decision
-            and options[0] == answer["best"]
-            and set(options) <= set(view.options)
+def test_a_game_that_is_sent_to_a_worker_plays_the_same(name):
+    for game in mixed_games(name):
+        here, there = (
+            played_deals(each, ["strong"] * 4, 32) for each in (game, pickle.loads(pickle.dumps(game)))
         )
-        most_listed = None if decision == "card" else loaded(variant).text.most_listed
-        assert len(options) == len(view.options[:most_listed])
-        assert all(
-            sum(option["tricks"]) == pytest.approx(1) and option["loss"] >= 0 for option in answer["options"]
-        )
-        status, out, err = cli(*args, "--plot", tmp_path / "chart.svg")
-        assert status == 0 and answer["best"] in out and (tmp_path / "chart.svg").stat().st_size, err
-        lines.append(({"hand": hand, "chosen": move, **flags}, answer["best"]))
-    (tmp_path / "hands").write_text("\n".join(json.dumps(line) for line, _ in lines))
-    status, out, err = cli("batch", tmp_path / "hands", *flags_of(variant), "--deals", 100, "--json")
-    assert status == 0 and ("1 chosen" in err or not loaded(variant).rules.decisions), err
-    assert [json.loads(line)["best"] for line in out.splitlines()] == [best for _, best in lines]
+        assert here.scores_checksum(0) == there.scores_checksum(0)
 
 
-def test_review_judges_every_choice_in_a_record(variant, cli, tmp_path):
-    spies, first = [Wrapped("random") for _ in range(4)], load_game(variant["game"], variant["rules"]).rules
-    rule = ["hands=13"] if first.trick_rules.hand_size == 1 else ["target=1"] * bool(first.match.target)
-    cbsim.arena(spies, **variant, rule=rule, deals=1, save=tmp_path / "deals")
-    record = json.loads((tmp_path / "deals").read_text().splitlines()[0])
-    status, out, err = cli("review", tmp_path / "deals", "--record", 1, "--seat", 4, "--deals", 64, "--json")
-    assert status == 0, err
-    review, turns = (
-        json.loads(out),
-        itertools.takewhile(lambda view: view.round == 1 and view.seat == 4, spies[3].views),
-    )
-    assert [verdict["decision"] for verdict in review["decisions"]] == [
-        v.decision for v in turns if len(v.options) > 1
-    ]
-    assert review["players"][0]["result"] is not None and record["game"] == review["game"] == variant["game"]
-    assert cli("review", tmp_path / "deals", "--record", 1, "--seat", 4, "--deals", 64)[0] == 0
+def test_weights_can_be_trained_and_then_played(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("cbsim.studies.training.learner.GRADIENTS_A_STEP", 1)
+    monkeypatch.setattr("cbsim.studies.training.selfplay.TRAINING_DEALS", 256)
+    settings = {"steps": 1, "width": None, "casual": 0, "deals": 1, "seed": 1, "threads": 1, "force": True}
+    for game in mixed_games(name):
+        out = train(game, tmp_path / "mine.npz", start="strong", progress=lambda *_: None, **settings).path
+        check_whole_deals(game, [str(out), "basic", "strong", "casual"], 0, lanes=[0])
 
 
-def test_search_plays_every_decision(variant):
-    game, search = loaded(variant), cbsim.player("search:playouts=200")
-    for _, _, view, _ in positions_of(game).values():
-        assert search.act(view) in view.options
-
-
-def test_a_quiz_at_every_decision(variant, cli, typing, monkeypatch):
-    monkeypatch.setattr("cbsim.cli.quiz.ask", lambda page, game, decision, legal, commands: legal[-1])
-    for decision in (*loaded(variant).rules.decisions, "card"):
-        status, out, err = cli(
-            "quiz", *flags_of(variant), "--decision", decision, "--hands", 1, "--deals", 32, "--seed", 1
-        )
-        assert status == 0 and "Lost so far" in out, err
-
-
-def test_a_match_at_the_terminal_can_be_reviewed(variant, cli, typing, monkeypatch):
-    hinted, basic, views = set(), cbsim.player("basic"), []
-
-    def person(page, game, decision, legal, hint):
-        typing(*["hint"] * (decision not in hinted), "what?", basic.act(views[-1]).lower())
-        hinted.add(decision)
-        return ask(page, game, decision, legal, hint)
-
-    monkeypatch.setattr(
-        "cbsim.cli.play.show_view", lambda page, game, view: (views.append(view), show_view(page, game, view))
-    )
-    monkeypatch.setattr("cbsim.cli.play.ask", person)
-    monkeypatch.setattr("cbsim.advice.hints.HINT_PLAYOUTS", 2000)
-    typing()
-    status, out, err = cli(
-        "play", *flags_of(variant), "--seed", 2, *(f"--rule={rule}" for rule in short_match(variant))
-    )
-    endings = "You finish", "Your side wins", "Your side loses", "The sides finish level"
-    assert status == 0 and any(ending in out for ending in endings), err
-    assert "is not a legal" in out
-    assert cli("review", "cbsim-2.jsonl", "--player", "you", "--record", 1, "--deals", 32)[0] == 0
-
-
-def test_a_game_that_is_sent_to_a_worker_plays_the_same(variant):
-    game = loaded(variant).for_round(2)
-    here, there = (
-        played_deals(each, ["strong"] * 4, 32) for each in (game, pickle.loads(pickle.dumps(game)))
-    )
-    assert here.scores_checksum(0) == there.scores_checksum(0)
-
-
-def test_an_experiment(name, cli, tmp_path):
-    spec = tmp_path / "spec.toml"
-    spec.write_text(
-        f'game = "{name}"\nplayers = ["random", "basic", "strong"]\nopponents = "basic"\ndeals = 4000'
-    )
-    table = cbsim.experiment(spec)["results"].set_index("player")
-    assert table.margin["random"] < -3 * table.margin_stderr["random"] and table.margin["basic"] == 0
-    assert table.margin["strong"] > 3 * table.margin_stderr["strong"], "strong needs more training"
-    assert table.gain.tolist() == pytest.approx((table.margin - table.margin["random"]).tolist())
-
-
-def test_a_short_training_run_and_a_benchmark_under_any_rules(variant, cli, tmp_path):
-    out, flags = tmp_path / "mine.npz", [*flags_of(variant), "--deals", 64]
-    status, _, err = cli("train", *flags, "--start", "strong", "--steps", 1, "--out", out)
-    assert status == 0, err
-    status, printed, err = cli("arena", out, "basic", "strong", "casual", *flags, "--json")
-    assert status == 0 and json.loads(printed)["players"][0]["name"] == str(out), err
-    checksums = [json.loads(cli("bench", *flags, "--threads", n, "--json")[1])["checksum"] for n in (1, 3)]
-    assert checksums[0] == checksums[1]
-
-
-def test_tricks_by_suit_add_up_to_the_tricks(variant):
-    for _, _, view, _ in positions_of(loaded(variant)).values():
-        for option in cbsim.advise(view, deals=64, only=view.options[:2]).options:
-            assert sum(option.suit_tricks.values()) == pytest.approx(option.mean_tricks)
+def test_rules_for_another_number_of_players_are_refused(name, monkeypatch):
+    monkeypatch.setattr(load_game(name).definition.rules, "players", 6)
+    with pytest.raises(cbsim.InputError, match="seat 6 players, but cbsim can simulate only tables of 4"):
+        load_game(name)

@@ -59,10 +59,10 @@ def test_hearts(changed):
         )
         theirs = dealt(("hearts", parameters), [direction], ours, number_of)
         while ours.decision == "pass":
-            cards = rng.choice(legal_names(ours))
-            for card in cards.split():
+            action = rng.choice(ours.legal_actions())
+            for card in action.cards:
                 theirs.apply_action(number_of(card))
-            ours = play_on(ours, cards)
+            ours = ours.apply(action)
         ours = play_both(ours, theirs, number_of, rng)
         assert [26 - score for score in ours.result().scores] == theirs.returns()
         moons += 26 in ours.play.points

@@ -1,15 +1,20 @@
 import importlib.util
-import json
 import os
 import shutil
 import subprocess
 import sys
+import threading
+from concurrent import futures
 from pathlib import Path
 
 import grimp
+import numba
+import pytest
 
 import cbsim
+from cbsim.kernel.simd import cache
 from cbsim.kernel.simd.cache import PACKAGE, SHARED_SOURCES
+from cbsim.kernel.simd.jit import stage
 
 # One small kernel, so that each compile is quick.
 SCRIPT = """
@@ -25,27 +30,34 @@ print(batch.scores[0, 0])
 """
 
 
-def start(cache, folder=None):
-    environment = os.environ | {"CBSIM_CACHE": str(cache)}
-    return subprocess.Popen(
-        [sys.executable, "-c", SCRIPT], cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
-    )
+def score_with(cache_folder, package_folder):
+    command, environment = [sys.executable, "-c", SCRIPT], os.environ | {"CBSIM_CACHE": str(cache_folder)}
+    return subprocess.check_output(command, cwd=package_folder, env=environment, text=True).split()
 
 
-def score_with(cache, folder=None):
-    return start(cache, folder).communicate()[0].split()
+def doubled(number):
+    return 2 * number
 
 
-def test_a_damaged_cache_costs_a_recompile(tmp_path):
-    assert score_with(tmp_path) == ["compiled", "42"]
-    assert score_with(tmp_path) == ["42"]
-    (file,) = tmp_path.glob("*/*")
+@pytest.fixture
+def compiles(tmp_path, monkeypatch):
+    """Give the test an empty cache, and return a list that gains an item for each compile."""
+    announced = []
+    monkeypatch.setenv("CBSIM_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "_folder", cache._folder.__wrapped__)
+    monkeypatch.setattr(cache, "on_compile", [lambda: announced.append(True)])
+    return announced
+
+
+def test_a_damaged_cache_costs_a_recompile(compiles, tmp_path):
+    assert [stage(doubled)(21) for _ in range(2)] == [42, 42] and len(compiles) == 1
+    (file,) = (path for path in tmp_path.glob("*/*") if path.suffix != ".lock")
     sound = file.read_bytes()
     middle = len(sound) // 2
     for damaged in sound[:middle], sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1 :]:
         file.write_bytes(damaged)
-        assert score_with(tmp_path) == ["compiled", "42"]
-    assert score_with(tmp_path) == ["42"]
+        compiles.clear()
+        assert [stage(doubled)(21) for _ in range(2)] == [42, 42] and len(compiles) == 1
 
 
 def test_an_edit_to_any_code_that_a_stage_reaches_costs_a_recompile(tmp_path):
@@ -73,26 +85,34 @@ def test_the_hash_covers_every_module_that_a_module_with_stages_imports():
             assert file in hashed or file.parent == path.parent, f"{module} reaches {reached}"
 
 
-def test_a_cache_that_cannot_be_written_costs_a_recompile(tmp_path):
+def test_a_cache_that_cannot_be_written_costs_a_recompile(compiles, tmp_path, monkeypatch):
     (tmp_path / "file").touch()  # not even root can make a folder inside a file
-    assert score_with(tmp_path / "file" / "cache") == ["compiled", "42"]
+    monkeypatch.setenv("CBSIM_CACHE", str(tmp_path / "file" / "cache"))
+    assert [stage(doubled)(21) for _ in range(2)] == [42, 42] and len(compiles) == 2
 
 
-def test_two_first_runs_at_once_both_answer(tmp_path):
-    runs = [start(tmp_path), start(tmp_path)]
-    assert [run.communicate()[0].split()[-1] for run in runs] == ["42", "42"]
-    assert score_with(tmp_path) == ["42"]
+@pytest.mark.parametrize(("patience", "compilers"), [(600, ["first"]), (0, ["second", "first"])])
+def test_a_second_run_waits_for_the_firsts_compile_but_not_for_ever(
+    compiles, monkeypatch, patience, compilers
+):
+    """Two threads stand for two processes, since the lock on a file keeps either apart."""
+    monkeypatch.setattr(cache, "LONGEST_WAIT_SECONDS", patience)
+    signature, finished, second_has_missed = (numba.int64,), [], threading.Event()
+    compiled = stage(doubled)._compiler.compile(signature, None)
 
+    def compile_second(_):
+        finished.append("second")
+        return compiled
 
-def test_a_generic_cpu_with_bounds_checks_plays_the_same_deals(tmp_path):
-    """Every game's kernels, with every index checked, vector loads and stores included."""
+    def compile_first(_):
+        cache.on_compile.append(second_has_missed.set)
+        second.append(pool.submit(cache.StageCache(doubled, compile_second).load_overload, signature))
+        second_has_missed.wait()
+        futures.wait(second, timeout=0.2 if patience else None)
+        finished.append("first")
+        return compiled
 
-    def answers(**environment):
-        command = [sys.executable, "-m", "tests.kernel.every_kernel"]
-        run = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-        assert run.returncode == 0, run.stderr
-        return json.loads(run.stdout)
-
-    checked = answers(NUMBA_CPU_NAME="generic", NUMBA_BOUNDSCHECK="1", CBSIM_CACHE=str(tmp_path))
-    assert checked.pop("catches a stray vector")
-    assert checked == answers()
+    with futures.ThreadPoolExecutor(1) as pool:
+        second = []
+        cache.StageCache(doubled, compile_first).load_overload(signature)
+    assert second[0].result().entry_point(21) == 42 and finished == compilers

@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 import sys
@@ -10,26 +9,29 @@ import pytest
 from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import Rows, store
 from cbsim.kernel.simd.tracing import traced
-from tests.helpers import COMMAND, HAND
+from tests.helpers import HAND, STORED
+
+# Asks for advice three times, and prints the files of compiled code that each was the first to need.
+SCRIPT = f"""
+import cbsim
+from cbsim.kernel.simd import cache
+needed, load = set(), cache._load
+cache._load = lambda path: needed.add(path.name) or load(path)
+dense = {str(STORED / "weights-1.npz")!r}
+for table in {{}}, {{"opponents": dense}}, {{"me": "basic", "opponents": "random"}}:
+    cbsim.advise("{HAND}", deals=1, **table)
+    print(*needed)
+    needed.clear()
+"""
 
 
-def test_a_first_run_compiles_only_the_players_at_its_table(tmp_path):
-    def compiled_for(*flags):
-        before = set(tmp_path.glob("*/*"))
-        environment = os.environ | {"CBSIM_CACHE": str(tmp_path)}
-        subprocess.run(
-            [*COMMAND, "advise", HAND, "--deals", "1", *flags],
-            env=environment,
-            check=True,
-            capture_output=True,
-        )
-        return " ".join(sorted(path.name for path in set(tmp_path.glob("*/*")) - before))
-
-    first = compiled_for()
+def test_a_first_run_compiles_only_the_players_at_its_table():
+    run = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True)
+    first, with_dense_networks, with_simple_players = run.stdout.splitlines()
     assert "lookup.chooser" in first and not re.search("dense|habits|hearts|gradient", first)
     assert not set(first) & set('<>:"|?*')  # which Windows allows in no name, and so would never cache
-    assert all("dense" in name for name in compiled_for("--opponents", "strong-1").split() or [""])
-    assert not compiled_for("--me", "basic", "--opponents", "random")
+    assert with_dense_networks and all("dense" in name for name in with_dense_networks.split())
+    assert not with_simple_players
 
 
 @traced

@@ -3,12 +3,13 @@ import pytest
 
 from cbsim.formats.cards import read_hand
 from cbsim.games.dealer import draw_deals
+from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.dealing import new_recipe
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.question import question_of
 from cbsim.rules.cards import FULL_PACK
-from cbsim.rules.position import Position
+from cbsim.rules.position import new_position
 from tests.helpers import EVERY_CARD, assert_chance, dealt_suits
 
 DEALS = 200_000
@@ -21,7 +22,7 @@ def holdings(recipe, number=DEALS, **rules):
 
 
 def recipe_for(hand):
-    return question_of(load_game(), Position(read_hand(hand))).recipe
+    return question_of(load_game(), new_position(load_game().rules, read_hand(hand))).recipe
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +83,15 @@ def test_redealt_deals_are_left_out():
     assert (hands[:, 0] != 0).all() and ((hands >> 9).sum(axis=1) != 0).all()
     assert len(np.unique(hands.reshape(16, -1), axis=1).T) == 20_001
     assert ((holdings(new_recipe(13), 20_000, redeal="no-spade") >> 9).sum(axis=1) == 0).any()
+
+
+@pytest.mark.parametrize(
+    ("seed", "hand"), [(17, "J2.T842.AQ7.AJ83"), (25, "A83.T765.AT542.8"), (32, "T64.AK2.J92.T653")]
+)
+def test_a_seed_whose_first_deal_is_dealt_again_keeps_its_cards(seed, hand):
+    """The page stores a match as its seed, so these are the hands that version 0.2.0 dealt."""
+    redealt, first = (
+        random_states(load_game(rules=rules), 1, rng_stream(seed, "game", 1))[0].dealt[0]
+        for rules in ("bhoos", "standard")
+    )
+    assert set(redealt) == set(read_hand(hand).cards) != set(first)

@@ -7,7 +7,7 @@ from collections import Counter
 
 from cbsim.games.euchre.rules import maker_of, making_call
 from cbsim.rules.actions import NILS
-from cbsim.rules.cards import SUITS, without
+from cbsim.rules.cards import SUIT_SHIFT, SUITS, without
 
 YES = 12
 OTHERS = {"LEFT": 1, "ACROSS": 2, "RIGHT": 3}
@@ -61,7 +61,7 @@ def bids_and_goals(state):
         return amounts, amounts
     if rules.spec.name == "spades":
         bids = [None if call in NILS else call.amount for call in state.calls]
-        return bids, [sum(amounts[member] for member in rules.side_of(seat)) for seat in range(4)]
+        return bids, [sum(amounts[member] for member in rules.seating.side_of(seat)) for seat in range(4)]
     if rules.spec.name == "euchre":
         bid = 5 if making_call(state).alone else 3
         return [bid * (seat == maker_of(state)) for seat in range(4)], [3] * 4
@@ -75,24 +75,30 @@ def bids_and_goals(state):
     return [0] * 4, [7 if rules.spec.name == "whist" else 0] * 4
 
 
-def cards_not_ruled_out(play, constraints):
-    """Return, by seat, the cards that it could hold and yet have played as it did."""
-    pack = set(play.ranking.code)
-    dealers = {*constraints.known[3], *constraints.denied[0]}
-    possible = [pack - (dealers if seat != 3 else set()) for seat in range(4)]
-    earlier = type(play)(play.rules, play.ranking, play.opening_leader, play.absent)
-    for card in play.cards:
-        possible[earlier.to_play] -= {other for other in pack if card not in earlier.legal([card, other])}
-        earlier = earlier.after(card)
-    return [set() if seat in play.absent else cards for seat, cards in enumerate(possible)]
+def with_possible_cards(game, turns):
+    """Yield each state of the play, with the cards that each seat could hold and have played as it did."""
+    possible = None
+    for state, action in turns:
+        if state.decision != "card":
+            continue
+        play = state.play
+        if possible is None:
+            constraints = game.inference.public_constraints(state)
+            pack = set(play.ranking.code)
+            dealers = {*constraints.known[3], *constraints.denied.get(0, ())}
+            possible = [set() if seat in play.absent else pack - dealers for seat in range(3)]
+            possible.append(set() if 3 in play.absent else pack)
+        yield state, possible
+        card, seat = action.card, play.to_play
+        possible[seat] = {other for other in possible[seat] if card in play.legal([card, other])}
 
 
 class Turn:
     """What the seat to play can see. Other seats are counted in turns after it."""
 
-    def __init__(self, game, state):
+    def __init__(self, game, state, possible):
         self.state, self.play, self.rules = state, state.play, state.play.rules
-        play, ranking, pack = state.play, state.play.ranking, game.spec.pack
+        play, ranking, pack = state.play, state.play.ranking, game.rules.pack
         self.me, self.place = play.to_play, len(play.codes) % 4
         constraints = game.inference.public_constraints(state)
         unplayed = by_slot(ranking, without(pack.cards_in(pack.whole), [*play.cards, *constraints.out]))
@@ -102,7 +108,6 @@ class Turn:
         self.winners = by_slot(ranking, [card for card in legal if play.would_win(card)])
         self.unseen = [list(without(unplayed[slot], self.held[slot])) for slot in range(4)]
         self.may_hold = {}
-        possible = cards_not_ruled_out(play, constraints)
         for turns in range(1, 4):
             cards = by_slot(ranking, [*possible[self.seat(turns)]] * pack.copies)
             self.may_hold[turns] = [[c for c in self.unseen[slot] if c in cards[slot]] for slot in range(4)]
@@ -115,7 +120,7 @@ class Turn:
         self.big = by_slot(ranking, [card for card in pack.bit if play.points_of(card) > 1])
         self.bonus = [[], [], [], []]  # as the networks that know of it see it
         on_the_table = by_slot(ranking, set(play.trick))
-        self.led = ranking.code[play.trick[0]] >> 13 if play.trick else None
+        self.led = ranking.code[play.trick[0]] >> SUIT_SHIFT if play.trick else None
         self.best_led = on_the_table[self.led][0] if play.trick else None
         self.best_ruff = None
         self.winner = self.me

@@ -27,8 +27,8 @@ def clipped(number, most=15):
 
 
 class LookupTurn(Turn):
-    def __init__(self, game, state, features):
-        super().__init__(game, state)
+    def __init__(self, game, state, possible, features):
+        super().__init__(game, state, possible)
         self.ducking = features.ducking
         if features.has_bonus_card and self.rules.bonus_card:
             self.bonus = by_slot(self.play.ranking, ["JD"])
@@ -45,14 +45,14 @@ class LookupTurn(Turn):
                 c for c in self.threats[slot] if any(c in self.may_hold[t][slot] for t in self.later)
             ]
         self.follows = bool(self.place and self.held[self.led])
-        self.slots = [self.led if self.follows else 0, 1, 2, 3]  # of each part
+        self.slots = [self.led if self.follows else 0, 1, 2, 3]  # of each section
 
-    def part_candidates(self, part):
+    def section_candidates(self, section):
         can_discard = self.place and not self.follows and any(self.legal[1:])
-        wastes_a_trump = not part and can_discard and not self.winners[0] and not self.ducking
-        if (part and self.follows) or (wastes_a_trump and self.rules.ruff != NO_TRUMPS):
+        wastes_a_trump = not section and can_discard and not self.winners[0] and not self.ducking
+        if (section and self.follows) or (wastes_a_trump and self.rules.ruff != NO_TRUMPS):
             return [None] * 4
-        return self.candidates(self.slots[part], self.ducking)
+        return self.candidates(self.slots[section], self.ducking)
 
     def held_among(self, slot, positions):
         """Return whether each of these cards is held, counting the suit's unplayed ones from the top."""
@@ -73,8 +73,8 @@ class LookupTurn(Turn):
         card = nth(self.held[slot], index)
         return 0 if card is None else sum(other < card for other in self.unseen[slot])
 
-    def part_inputs(self, part):
-        slot, candidates = self.slots[part], self.part_candidates(part)
+    def section_inputs(self, section):
+        slot, candidates = self.slots[section], self.section_candidates(section)
         held, unseen, given = self.held[slot], self.unseen[slot], self.given[slot]
         big, bonus = nth(self.big[slot], 0), nth(self.bonus[slot], 0)
 

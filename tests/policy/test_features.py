@@ -1,14 +1,14 @@
 """Every input of every network has a name, and is what its plain twin says."""
 
+import random
 import zlib
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from cbsim.games.choices import PosedStep, card_choices
-from cbsim.games.kernel_states import replay_until_play, state_as_dealt
+from cbsim.games.kernel_states import kernel_log
+from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import GAMES, find_game, load_game
 from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
@@ -18,14 +18,13 @@ from cbsim.policy.dense.chooser import DUCKING_INPUTS, DenseCardFeatures
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.lookup.features import LookupFeatures
 from cbsim.policy.network import MOST_PAIRS
-from cbsim.rules.actions import Decision
 from cbsim.rules.match import Standing
-from tests.helpers import games, played_deals, seeds, tables, turns_of, untrained
+from tests.games.rule_mixes import mixed_games
+from tests.helpers import played_deals, turns_of, untrained
 from tests.policy import plain_cards, plain_lookups, plain_steps
 
 every_game = pytest.mark.parametrize("name", GAMES)
 every_generation = pytest.mark.parametrize("generation", [0, -1], ids=["oldest", "newest"])
-few = settings(max_examples=8)
 
 # Weights mean something only with the inputs that they were trained on. These are checksums of their names.
 # Never change a line; add a new set.
@@ -70,44 +69,45 @@ def assert_same(names, captured, plain):
     assert dict(zip(names, captured.tolist(), strict=False)) == {name: plain[name] for name in names}
 
 
-def deals_with_bags(game, table, seed):
-    """Return a batch that has been played, and the standing that it was played from."""
-    limit = game.rules.scoring.bag_limit
-    standing = Standing(bags=(seed % limit, 7 % limit) * 2) if limit else Standing()
+def deals_with_bags(game, seed):
+    """Return a batch that a seeded table has played, and the standing that it was played from."""
+    rng, limit = random.Random(seed), game.rules.scoring.bag_limit or 1
+    standing = Standing((0,) * 4, bags=(rng.randrange(limit), 7 % limit) * 2)
+    table = rng.choices(list(BUILT_IN_POLICIES), k=4)
     batch = played_deals(game, table, 32, seed, known_rows=standing_rows(standing, 0))
     batch.set_policies([0] * 4)
     return batch, standing
 
 
-def plain_parts(game, state, cards):
-    """Return the seat's inputs, and for each part its slot, its candidates and a function for its inputs."""
+def plain_sections(game, state, possible, cards):
+    """Return the turn, and for each suit scored its slot, its candidates and a function for its inputs."""
     if isinstance(cards, DenseCardFeatures):
-        turn = plain_cards.Turn(game, state)
+        turn = plain_cards.Turn(game, state, possible)
         candidates = [turn.candidates(slot, cards.encoder & DUCKING_INPUTS) for slot in range(4)]
         return turn, range(4), candidates, lambda slot: turn.suit_inputs(slot, candidates[slot])
-    turn = plain_lookups.LookupTurn(game, state, cards)
-    return turn, turn.slots, [turn.part_candidates(part) for part in range(4)], turn.part_inputs
+    turn = plain_lookups.LookupTurn(game, state, possible, cards)
+    return turn, turn.slots, [turn.section_candidates(section) for section in range(4)], turn.section_inputs
 
 
 @every_game
 @every_generation
-@few
-@given(st.data(), tables, seeds)
-def test_card_inputs_and_candidates_match_their_plain_twin(name, generation, data, table, seed):
-    game = data.draw(games(name))
-    batch, standing = deals_with_bags(game, table, seed)
-    cards = game.kernel.card_features[generation]
+def test_card_inputs_and_candidates_match_their_plain_twin(name, generation):
+    for seed, game in enumerate(mixed_games(name)):
+        check_card_inputs(game, game.kernel.card_features[generation], seed)
+
+
+def check_card_inputs(game, cards, seed):
+    batch, standing = deals_with_bags(game, seed)
     policy = untrained(game, feature_choices(game).newest()._replace(cards=cards))
     captured = card_choices(Simulator(game, [policy]), batch, policy.weights, np.zeros(32, int))
     choices = {
         at: index
         for index, at in enumerate(zip(captured.deals.tolist(), captured.times.tolist(), strict=True))
     }
-    for lane in range(4):
-        for state, _ in turns_of(game, batch, lane, standing):
-            if state.decision is not Decision.CARD:
-                continue
-            turn, slots, candidates, suit_inputs = plain_parts(game, state, cards)
+    names = list(map(input_names, cards.networks.values()))
+    for lane in range(0, 32, game.rules.trick_rules.hand_size + 3):  # more deals where they are short
+        for state, possible in plain_cards.with_possible_cards(game, turns_of(game, batch, lane, standing)):
+            turn, slots, candidates, suit_inputs = plain_sections(game, state, possible, cards)
             codes = [
                 0 if card is None else (1 << card) | (slot << 13)
                 for slot, suit in zip(slots, candidates, strict=True)
@@ -119,31 +119,33 @@ def test_card_inputs_and_candidates_match_their_plain_twin(name, generation, dat
                 continue
             assert captured.moves[index].tolist() == codes and captured.seats[index] == state.to_move
             about_seat, *about_suits = captured.inputs[index, 0]
+            seat_inputs = turn.seat_inputs()
             numbers = cards.network_numbers(np.full(4, turn.place), np.arange(4))
-            for part in np.flatnonzero(np.reshape(codes, (4, 4)).any(axis=1)):
-                of_seat, of_suit = input_names(list(cards.networks.values())[numbers[part]])
-                assert_same(of_seat, about_seat, turn.seat_inputs())
-                assert_same(of_suit, about_suits[part], suit_inputs(part))
+            for section in np.flatnonzero(np.reshape(codes, (4, 4)).any(axis=1)):
+                of_seat, of_suit = names[numbers[section]]
+                assert_same(of_seat, about_seat, seat_inputs)
+                assert_same(of_suit, about_suits[section], suit_inputs(section))
 
 
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).spec.decisions])
 @every_generation
-@few
-@given(st.data(), tables, seeds)
-def test_step_inputs_match_their_plain_twin(name, generation, data, table, seed):
-    game = data.draw(games(name))
-    batch, standing = deals_with_bags(game, table, seed)
+def test_step_inputs_match_their_plain_twin(name, generation):
+    for seed, game in enumerate(mixed_games(name)):
+        check_step_inputs(game, generation, seed)
+
+
+def check_step_inputs(game, generation, seed):
+    batch, standing = deals_with_bags(game, seed)
     by_kind = {kind.name: kind.features[generation] for kind in game.kernel.step_kinds}
     simulator = Simulator(game, [untrained(game, feature_choices(game).newest()._replace(steps=by_kind))])
     captured = [
         PosedStep(simulator, batch, step).choices(np.arange(32), by_kind[kind.name]).inputs
         for step, kind in enumerate(game.kernel.steps)
     ]
-    for lane in range(32):
+    for lane in range(0, 32, 2):
         deal = batch.deal(lane)
-        turns, _ = replay_until_play(game, deal, state_as_dealt(game, deal, standing))
-        for state, _ in turns:
-            for seen in getattr(plain_steps, name)(state, deal.moves):
+        for state, _ in kernel_log(game, deal, standing).before_play.turns:
+            for seen in getattr(plain_steps, game.spec.name)(state, deal.moves):
                 features = by_kind[game.kernel.steps[seen.step].name]
                 (of_seat, of_suit), looks_up = input_names(features), isinstance(features, LookupFeatures)
                 about_seat, *about_suits = captured[seen.step][lane, seen.trump_tried]

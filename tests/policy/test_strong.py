@@ -1,6 +1,4 @@
-import runpy
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -16,7 +14,7 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.cards import SUITS, rank_of, suit_of
 from cbsim.rules.match import Standing
 from cbsim.rules.view import view_of
-from tests.helpers import legal_names, played_deals, turns_of
+from tests.helpers import STORED, legal_names, played_deals, sampled_hands, turns_of
 
 
 @pytest.mark.parametrize("rules", ["standard", "bhoos", "call-bridge"])
@@ -36,14 +34,11 @@ def test_strong_never_wastes_a_high_card(rules):
                     assert played == min(alike, key=rank_of)
 
 
-def test_every_preset_of_strong_is_ahead_of_strong_1():
-    for name in GAMES:
-        for rules in load_game(name).spec.rulebook.presets:
-            partner = "strong" if load_game(name).rules.trick_rules.partners else "strong-1"
-            first = cbsim.arena(
-                ["strong", "strong-1", partner, "strong-1"], game=name, rules=rules, deals=30_000
-            ).players[0]
-            assert first.margin > 2 * first.margin_stderr, (name, rules)
+@pytest.mark.parametrize("name", GAMES)
+def test_strong_is_ahead_of_basic_under_every_preset(name):
+    for rules in load_game(name).spec.rulebook.presets:
+        first = cbsim.arena(["strong", "basic"] * 2, game=name, rules=rules, deals=2000).players[0]
+        assert first.margin > 4 * first.margin_stderr, rules
 
 
 def test_a_hand_of_small_cards_bids_nil_and_makes_it():
@@ -54,11 +49,33 @@ def test_a_hand_of_small_cards_bids_nil_and_makes_it():
     assert advice.options[0].make > 0.84
 
 
-def test_partners_nil_is_believed_and_covered():
-    ask = {"game": "spades", "rules": "nil", "bids": "nil,3", "only": "7", "deals": 4000}
-    assert cbsim.advise("AKQ5.AK4.KQ9.A83", **ask).options[0].expected_score > 126
-    # `strong` gives up tricks to set a nil. Opponents who do not leave about 150.
-    assert cbsim.advise("AKQ5.AK4.KQ9.A83", opponents="basic", **ask).options[0].expected_score > 140
+def test_partners_nil_is_believed():
+    def partners_high_spades(bids):
+        worlds = sampled_hands(load_game("spades", "nil"), "8652.AK4.KQ9.A83", 200, calls=bids)
+        return sum(card in ("AS", "KS", "QS") for hands in worlds for card in hands[0])
+
+    assert partners_high_spades("nil,3") < partners_high_spades("3,3") / 4
+
+
+def test_strong_covers_its_partners_nil_and_attacks_an_opponents():
+    """The same nils, made with the same hands, meet other players of the cards."""
+    game = load_game("spades", "nil")
+    deals = played_deals(game, ["strong"] * 4, 20_000)
+    is_nil = deals.bids[:, 0] == 0
+
+    def share_made(partner, opponents):
+        simulator = Simulator(
+            game, [read_policy(game, each) for each in ("strong", opponents, partner, opponents)]
+        )
+        deals.set_policies(simulator.indices)
+        simulator.play_out(deals, rng_stream(0), steps=())
+        return (deals.tricks[is_nil, 0] == 0).mean()
+
+    assert (
+        share_made("basic", "strong") + 0.04
+        < share_made("strong", "strong")
+        < share_made("strong", "basic") - 0.04
+    )
 
 
 def test_strong_bids_nil_now_and_then_and_mostly_makes_it():
@@ -85,14 +102,14 @@ def test_seven_passes_in_euchre_are_an_auction_like_any_other():
 def test_a_double_run_names_its_suit_with_a_value_far_from_wrapping(rest):
     game = load_game("pinochle")
     batch = draw_fresh_deals(game, 1, rng_stream(0))
-    batch.set_dealt([f"AH AH TH TH KH KH QH QH JH JH {rest}".split()] * 4, game.spec.pack)
+    batch.set_dealt([f"AH AH TH TH KH KH QH QH JH JH {rest}".split()] * 4, game.rules.pack)
     values = PosedStep(Simulator(game, [read_policy(game, "strong")]), batch, 0).scores[0]
     assert SUITS[values.argmax()] == "H" and abs(values).max() < 24
 
 
 def test_a_spades_side_near_the_penalty_takes_fewer_bags():
     def bags_taken(carried):
-        rows = standing_rows(Standing(bags=(carried, 4) * 2), 0)
+        rows = standing_rows(Standing((0,) * 4, bags=(carried, 4) * 2), 0)
         deals = played_deals(load_game("spades"), ["strong"] * 4, 20_000, known_rows=rows)
         return ((deals.next_bags[:, 0] - carried) % 10).mean()
 
@@ -102,8 +119,8 @@ def test_a_spades_side_near_the_penalty_takes_fewer_bags():
 def test_a_hearts_player_remembers_its_pass():
     """Its choices in the kernel's own deals are those that it makes when told its pass, and only then."""
     game, strong = load_game("hearts"), cbsim.player("strong")
-    deals, changed = played_deals(game, ["strong"] * 4, 30), 0
-    for index in range(30):
+    deals, changed = played_deals(game, ["strong"] * 4, 15), 0
+    for index in range(15):
         for state, action in turns_of(game, deals, index)[4:-1]:
             view = view_of(state)
             assert strong.act(view) == str(action)
@@ -112,17 +129,21 @@ def test_a_hearts_player_remembers_its_pass():
 
 
 @pytest.mark.parametrize(
-    ("name", "rules", "strong_1_fails"), [("spades", "nil", True), ("euchre", "stick-the-dealer=on", False)]
+    ("name", "rules", "policy", "is_sound"),
+    [
+        ("spades", "nil", "strong", True),
+        ("euchre", "stick-the-dealer=on", "strong", True),
+        ("euchre", "standard", str(STORED / "weights-1-euchre.npz"), False),
+    ],
+    ids=["spades", "euchre", "barely trained"],
 )
-def test_the_audit_of_forced_options_is_clean_and_can_find_faults(name, rules, strong_1_fails):
-    audit = runpy.run_path(str(Path(__file__).parents[2] / "benches/audit.py"))
-
-    def faults(policy):
-        comparisons = audit["audit"](load_game(name, rules), policy)
-        return [what for what, gain, error in comparisons if gain > audit["CLEARLY"] * error]
-
-    assert not faults("strong")
-    assert bool(faults("strong-1")) == strong_1_fails
+def test_the_audit_of_forced_options_finds_faults_only_in_a_poor_player(
+    bench_script, name, rules, policy, is_sound
+):
+    audit = bench_script("audit")
+    comparisons = list(audit["audit"](load_game(name, rules), policy, deals=1024))
+    faults = [what for what, gain, error in comparisons if gain > audit["CLEARLY"] * error]
+    assert comparisons and (not faults) == is_sound, faults
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,10 @@ from cbsim.policy.style import Style
 from cbsim.positions.question import question_of
 from cbsim.rules.scoring import ATTEMPTED
 from cbsim.rules.view import position_of, view_of
-from tests.helpers import HAND, assert_chance, played_deals, turns_of
+from cbsim.studies.bench import bench
+from tests.helpers import HAND, STORED, assert_chance, played_deals, turns_of
 
-NO_BLUR = blur_of(0, 0, 0, 0, 0)
+NO_FLOOR = blur_of(0, 0, 0, 0, 0)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -52,7 +53,7 @@ def copies_of(game, state, policy, number=4096):
     """Return a simulator, and one deal many times over with different luck."""
     simulator = Simulator(game, [read_policy(game, policy)])
     batch = DealBatch.empty(number)
-    batch.set_dealt(state.dealt, game.spec.pack)
+    batch.set_dealt(state.dealt, game.rules.pack)
     batch.write(question_of(game, position_of(game.rules, view_of(state))).plan.known_rows)
     batch.draw_luck(rng_stream(1))
     return simulator, batch
@@ -61,7 +62,7 @@ def copies_of(game, state, policy, number=4096):
 def chance_of_play(simulator, batch, seat, play):
     chances = new_chances(batch)
     simulator.resume_play(batch, play)
-    simulator.read_cards(batch, play, [seat], NO_BLUR, chances)
+    simulator.read_cards(batch, play, [seat], NO_FLOOR, chances)
     return chances[seat, BY_STYLE, 0]
 
 
@@ -134,6 +135,8 @@ def test_opponents_are_one_name_or_three(written, names):
         ("casual:bold=9", "from -3 to 3"),
         ("casual:bold=1,bold=2", "given twice"),
         ("random:bold=1", "cannot be bold"),
+        ("Strong-1", "strong-1 has been removed. Use strong"),
+        ("good,strong-1:bold=1,good", "strong-1 has been removed. Use strong"),
     ],
 )
 def test_a_bad_table_is_refused_by_name(written, cause):
@@ -150,3 +153,10 @@ def test_three_opponents_sit_in_turn_order_after_you(seat):
     assert [make < 0.1 for make in makes] == [other == (seat + 1) % 4 for other in range(4)]
     assert makes[seat - 1] == advice.options[0].make
     assert advice.to_dict()["opponents"] == "strong,strong:call=8,strong"
+
+
+def test_a_profile_of_format_1_opens_and_plays_by_its_styles():
+    policy = str(STORED / "profile-1.json")
+    styles = read_policy(load_game(), policy).styles
+    assert (len(styles), styles[0]) == (64, (0.5, 0.5, 0.05, 0.5, 0.08, 0, 0))
+    assert bench(load_game(), [policy], 2000, 1, 1)[policy].checksum == "88e684dc"

@@ -4,6 +4,7 @@ import pytest
 from cbsim.games.choices import Choices
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
+from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.layout import NEXT_BAGS, SCORE
 from cbsim.policy.dense.chooser import SOLO_1
@@ -28,7 +29,7 @@ from tests.helpers import played_deals, untrained
 
 
 def lookup_outputs(network, inputs, largest=None):
-    """A lookup network's outputs[position, part, output]. Sums stop at the `largest`, as 8-bit ones do."""
+    """A lookup network's outputs[position, suit, output]. Sums stop at the `largest`, as 8-bit ones do."""
     sums = np.zeros((len(inputs), 4, network.width))
     rows = [table[inputs[:, :1, number]] for number, table in enumerate(network.seat)]
     rows += [table[inputs[:, 1:, number]] for number, table in enumerate(network.suit)]
@@ -37,18 +38,20 @@ def lookup_outputs(network, inputs, largest=None):
     return sums.clip(0, largest or 127 / 32) @ network.output
 
 
-def self_play(game, policy="strong"):
-    weights = read_policy(game, policy).weights
+def self_play(game):
+    weights = read_policy(game, "strong").weights
     return weights, SelfPlay(game, weights, 0, 0)
 
 
 def test_the_dense_network_that_learns_is_the_kernels():
-    weights, play = self_play(load_game(), "strong-1")
-    choices = play.card_choices
+    game = load_game()
+    weights = untrained(game, feature_choices(game).newest()._replace(cards=SOLO_1), width=24).weights
+    choices = SelfPlay(game, weights, 0, 0).card_choices
     leads, legal = choices.times % 4 == 0, choices.legal.reshape(-1, 4, OUTPUTS)
     network = dequantised(weights.networks["lead"], SOLO_1.networks["lead"])
     outputs, _ = float_forward(network, choices.inputs[leads, 0], legal[leads].any(axis=2))
-    assert abs(outputs[legal[leads]] - choices.scores[leads][choices.legal[leads]]).mean() < 0.03
+    scores = choices.scores[leads][choices.legal[leads]]
+    assert abs(outputs[legal[leads]] - scores).mean() < 0.02 * scores.std()
 
 
 @pytest.mark.parametrize("width", [4, 20])

@@ -164,7 +164,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
     ) -> None:
         rules = self.rules
         _observe(deals, observations, step, self._legal_moves, rules.trick_rules, needs_inputs)
-        if rules.least_bid and step == max(rules.side_of(step)):
+        if rules.least_bid and step == max(rules.seating.side_of(step)):
             _bar_low_bids(deals, observations, step, rules.least_bid, rules.trick_rules.partners)
         if rules.match.has_blind_bids:
             _decide_blind_nil(deals, observations, step, rules.match.target, self._scoring)

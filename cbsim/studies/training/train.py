@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from cbsim.contests.arena_figures import ArenaSums, Performance
+from cbsim.contests.arena_result import ArenaSums, Performance
 from cbsim.contests.duplicate import Duplicate, against
 from cbsim.errors import InputError
 from cbsim.games.game import Game
