@@ -25,7 +25,7 @@ Setup = Mapping[str, Any]
 class Standing:
     """Where a match stands before a deal. By default the deal is the whole match."""
 
-    totals: tuple[int, ...] = (0, 0, 0, 0)  # by seat, in the game's units; partners both have their side's
+    totals: tuple[int, ...]  # by seat, in the game's units; partners both have their side's
     round: int = 1
     rounds: int | None = 1  # None if the match has no last round, as when it is played to a target
     bags: tuple[int, ...] = ()  # by seat; if they are left out, every seat has none
