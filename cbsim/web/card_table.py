@@ -8,9 +8,9 @@ from cbsim.play.choice import label_of
 from cbsim.rules.actions import LOOK, names_of
 from cbsim.rules.auction import past_tense
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import SUIT_NAMES, SUITS, Card
+from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Melds
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.rules import Melds, State
+from cbsim.rules.rules import State
 from cbsim.words import counted, plural, sentence_case
 
 

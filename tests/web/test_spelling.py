@@ -15,6 +15,7 @@ from tests.helpers import HAND, VARIANTS
 from tests.web.serving import ask, upload
 
 DEAL = "calls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH"
+PBN_HANDS = "N:Q9753.A4.KQ7.642 AK.KQJ2.AJT9.AKQ JT8.T987.865.JT9 642.653.432.8753"
 HANDS = {"euchre": "JH JD AS KC 9C", "pinochle": "AJ9.K9.TQ9.TKJ9", "ohhell": "A2.K.."}
 RULES = {name: load_game(name).spec.rulebook.house_rules for name in GAMES}
 TYPED = re.compile(
@@ -106,10 +107,7 @@ def test_no_flag_reaches_the_page_under_other_house_rules(client, variant, fault
         (f"rules: max-call=99\n{DEAL}", "“The highest call” must be"),
         (DEAL.replace("3 8", "3 12"), "“Rules: call-bridge”"),
         (f"game: spades\ntotals: 900, 0\n{DEAL}".replace("calls", "bids"), "“The score that ends a match"),
-        (
-            '[Deal "N:Q9753.A4.KQ7.642 AK.KQJ2.AJT9.AKQ JT8.T987.865.JT9 642.653.432.8753"]\n[Auction "N"]\n3 2 3 4',
-            "“Game”",
-        ),
+        (f'[Deal "{PBN_HANDS}"]\n[Auction "N"]\n3 2 3 4', "“Game”"),
     ],
 )
 def test_no_flag_reaches_the_page_from_a_file(client, content, words):

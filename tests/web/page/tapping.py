@@ -12,6 +12,7 @@ import pytest
 PATIENCE_MS = 240_000  # enough for a compile on a busy machine
 FEW_DEALS = 128  # for each option, since these tests are about the page and not about how sharp its advice is
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+MOST_BUTTONS = 14  # any higher bids are in a list
 MARKUP = "<img src=x onerror=alert(1)>"
 DEAL = f"players: Ann, Bo, Cy, {MARKUP}\ncalls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH\n"
 
@@ -111,7 +112,7 @@ def answer(page, choice, entry):
     """Tap whatever gives this entry to a choice: a button, a bid from the list, a card, or cards and Done."""
     labels = dict(choice["options"])
     pad = page.locator(".pad")
-    if entry.isdigit() and list(labels).index(entry) >= 14:
+    if entry.isdigit() and list(labels).index(entry) >= MOST_BUTTONS:
         page.get_by_label("Or higher").select_option(entry)
         button(pad, "Bid").tap()
     elif entry in labels:

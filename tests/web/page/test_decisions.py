@@ -15,11 +15,13 @@ from cbsim.play.against_cbsim import MatchInProgress
 from cbsim.play.choice import choice_in
 from cbsim.play.following.address import Address, address_of
 from cbsim.play.following.analysis import analysis_at
+from cbsim.play.following.deal import Need
 from cbsim.play.following.prompts import next_choice
-from cbsim.rules.actions import Decision
+from cbsim.rules.actions import AUCTION_DECISIONS, Decision
 from cbsim.rules.view import view_of
 from tests.web.page.tapping import (
     MISFITS,
+    MOST_BUTTONS,
     answer,
     button,
     heading,
@@ -30,9 +32,9 @@ from tests.web.page.tapping import (
     visit,
 )
 
-CARDS_TAPPED = 4  # of the first deal, so that every seat has a turn. The rest are typed.
 # The games that have every kind of decision between them. Spades needs these rules for its blind nil.
 RULES = {"spades": "app", "hearts": "", "euchre": "", "pinochle": ""}
+ONE_WORD_MOVES = [(Need.ACTION, decision) for decision in (*AUCTION_DECISIONS, Decision.CARD)]
 
 
 class Deal(NamedTuple):
@@ -45,8 +47,8 @@ class Deal(NamedTuple):
     def totals(self):
         """Return the totals after the deal, in points, from the person's on."""
         totals = [sum(pair) for pair in zip(self.end.standing.totals, self.end.result().scores, strict=True)]
-        sides = 2 if self.end.rules.trick_rules.partners else 4
-        return [totals[(self.me + turn) % 4] / self.end.rules.scoring.unit for turn in range(sides)]
+        seating, unit = self.end.rules.seating, self.end.rules.scoring.unit
+        return [totals[seat] / unit for seat in seating.starting_with(self.me)[: seating.sides]]
 
 
 @functools.cache
@@ -76,6 +78,20 @@ def two_deals(name):
             return seed, deals
 
 
+def kind_of(deal, choice, move):
+    """Return all that decides how a move is tapped."""
+    entries = [entry for entry, _ in choice.options]
+    way = "cards" if move not in entries else "button" if entries.index(move) < MOST_BUTTONS else "list"
+    return deal.need, deal.state and deal.state.decision, deal.my_turn, way
+
+
+def type_moves(page, moves):
+    if moves:
+        page.wait_for_selector("main:not([data-busy])")
+        type_in(page.get_by_label("Or type the moves"), " ".join(moves))
+        page.wait_for_selector("main:not([data-busy])")
+
+
 def test_these_games_have_every_kind_of_decision_that_any_game_has():
     def decisions(games):
         return {
@@ -89,27 +105,36 @@ def test_these_games_have_every_kind_of_decision_that_any_game_has():
 def test_analyse_takes_every_decision_and_carries_the_score_over_two_deals(page, without_advice, name):
     _, deals = two_deals(name)
     page.goto(f"/?game={name}&rules={RULES[name]}&seat={deals[0].me + 1}&opponents=strong")
-    for deal, cards_tapped in zip(deals, [CARDS_TAPPED, 0], strict=True):
+    tapped = set()
+    for deal in deals:
         told = address_of(view_of(deal.end, deal.me), Settings())
         type_in(page.get_by_label("Or paste a hand"), told.hand)
         expect(button(page, "New hand")).to_be_visible()
         keys = {key: in_address(page, key) for key in Address.__struct_fields__}
         analysis = analysis_at(msgspec.convert({key: value for key, value in keys.items() if value}, Address))
-        moves = [move for move in told.moves.split() if move != "look"]
-        while len(moves) > len(deal.end.play.cards) - cards_tapped:
-            choice, move = next_choice(analysis.deal), moves.pop(0)
-            expect(page.locator(".pad h2")).to_contain_text(choice.prompt.removesuffix("2C?"))
-            assert page.evaluate(MISFITS) == []
-            answer(page, choice._asdict(), move)
+        to_type = []
+        for move in (move for move in told.moves.split() if move != "look"):
+            # Each kind of move is tapped the first time. Later calls and cards are typed, which is quicker.
+            choice = next_choice(analysis.deal)
+            kind = kind_of(analysis.deal, choice, move)
+            if kind in tapped and kind[:2] in ONE_WORD_MOVES:
+                to_type.append(move)
+            else:
+                tapped.add(kind)
+                type_moves(page, to_type)
+                expect(page.locator(".pad h2")).to_contain_text(choice.prompt.removesuffix("2C?"))
+                assert page.evaluate(MISFITS) == []
+                answer(page, choice._asdict(), move)
+                to_type = []
             analysis = analysis.after(move)
-        type_in(page.get_by_label("Or type the moves"), " ".join(moves))
+        type_moves(page, to_type)
         expect(button(page, "Next deal")).to_be_visible()
         assert page.evaluate(MISFITS) == []
         button(page, "Next deal").tap()
         page.get_by_text("Table, scores and rules").evaluate("summary => summary.parentElement.open = true")
         shown = page.get_by_role("group", name="Scores so far").get_by_role("textbox").all()
         assert [float(field.input_value() or 0) for field in shown] == deal.totals()
-        assert in_address(page, "seat") == str((deal.me - 1) % 4 + 1)
+        assert in_address(page, "seat") == str(deal.end.rules.seating.after(deal.me, -1) + 1)
         if name == "spades":
             bags = deal.end.result().bags
             shown = page.get_by_role("group", name="Bags").get_by_role("textbox")

@@ -225,7 +225,8 @@ function mistakeList(mistakes, withDeal) {
 
 /** Draw a player's totals with the table first. The notes go only with one deal's, and the warnings with all. */
 function drawTotals(blocks, partLeftOut) {
-  const rest = except(blocks, "totals", partLeftOut).filter(({ kind }) => kind !== "heading");
+  const namesPlayer = ({ part, kind }) => part === "players" && kind === "heading"; // as the screen already does
+  const rest = except(blocks, "totals", partLeftOut).filter((block) => !namesPlayer(block));
   return drawDocument([...only(blocks, "totals"), ...rest], { quotesUser: true });
 }
 
