@@ -83,6 +83,8 @@ def as_in_forms(game: str | None, settings: tuple[Setting, ...]) -> str:
 
 def _as_in_form(game: str | None, setting: Setting) -> str:
     field, value = setting
+    if value == "N":  # the command line's placeholder for a number, which a form does not need
+        value = None
     if setting.house_rule:
         return _house_rule_as_in_form(game, setting.house_rule, value)
     if field == "game" and value and is_game(value):

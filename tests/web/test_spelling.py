@@ -50,7 +50,7 @@ def shown(client, route, **body):
         ({"rules": "bag-limit=5"}, "Spades"),
         ({"trump": "H"}, "“Trumps”"),
         ({"game": "spades", "moves": "nil"}, "“Rules: nil”"),
-        ({"game": "spades", "scores": "us=600,them=0"}, "“The score that ends a match"),
+        ({"game": "spades", "scores": "us=600,them=0"}, "“The score that ends a match”"),
         ({"game": "spades", "hand": "5432.432.432.432"}, "“Rules: nil”"),
         ({"game": "spades", "round": "2/5"}, "Leave out “Round”"),
         ({"game": "spades", "rules": "bag-limit=7", "scores": "us=48,them=0"}, "“Bags: "),
@@ -106,7 +106,7 @@ def test_no_flag_reaches_the_page_under_other_house_rules(client, variant, fault
         (f"rules: min-call=4\n{DEAL}\n---\n{DEAL}", "without “The lowest call: 4”"),
         (f"rules: max-call=99\n{DEAL}", "“The highest call” must be"),
         (DEAL.replace("3 8", "3 12"), "“Rules: call-bridge”"),
-        (f"game: spades\ntotals: 900, 0\n{DEAL}".replace("calls", "bids"), "“The score that ends a match"),
+        (f"game: spades\ntotals: 900, 0\n{DEAL}".replace("calls", "bids"), "“The score that ends a match”"),
         (f'[Deal "{PBN_HANDS}"]\n[Auction "N"]\n3 2 3 4', "“Game”"),
     ],
 )
