@@ -63,26 +63,29 @@ def test_a_damaged_cache_costs_a_recompile(compiles, tmp_path):
 def test_an_edit_to_any_code_that_a_stage_reaches_costs_a_recompile(tmp_path):
     package = shutil.copytree(Path(cbsim.__file__).parent, tmp_path / "cbsim")
 
-    def score_after(file, old, new):
-        (package / file).write_text((package / file).read_text("utf-8").replace(old, new), "utf-8")
+    def score_after(file, line):
+        with (package / file).open("a", encoding="utf-8") as source:
+            source.write(f"{line}\n")
         return score_with(tmp_path / "cache", tmp_path)
 
     assert score_with(tmp_path / "cache", tmp_path) == ["compiled", "42"]
-    assert score_after("games/callbreak/rules.py", "TENTHS = 10", "TENTHS = 20") == ["compiled", "82"]
-    assert score_after("rules/scoring.py", "# A seat's", "#  A seat's") == ["compiled", "82"]
-    assert score_after("games/hearts/rules.py", "HAND_SIZE = 13", "HAND_SIZE = 0 + 13") == ["82"]
+    assert score_after("games/callbreak/rules.py", "TENTHS = 20") == ["compiled", "82"]
+    assert score_after("rules/scoring.py", "# an edit") == ["compiled", "82"]
+    assert score_after("games/hearts/rules.py", "# an edit that Call Break cannot reach") == ["82"]
 
 
-def test_the_hash_covers_every_module_that_a_module_with_stages_imports():
-    graph = grimp.build_graph("cbsim", cache_dir=None, exclude_type_checking_imports=True)
-    hashed = {path for pattern in SHARED_SOURCES for path in PACKAGE.glob(pattern)}
+def test_the_hash_covers_what_stages_import_and_no_more():
+    graph, reached = grimp.build_graph("cbsim", cache_dir=None, exclude_type_checking_imports=True), set()
     with_stages = [path for path in PACKAGE.rglob("*.py") if "\n@stage\n" in path.read_text("utf-8")]
     assert len(with_stages) > 10
     for path in with_stages:
         module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
-        for reached in graph.find_upstream_modules(module):
-            file = Path(importlib.util.find_spec(reached).origin)
-            assert file in hashed or file.parent == path.parent, f"{module} reaches {reached}"
+        files = {Path(importlib.util.find_spec(each).origin) for each in graph.find_upstream_modules(module)}
+        reached |= {file for file in files if file.parent != path.parent}  # its own folder is hashed apart
+    hashed = {path for pattern in SHARED_SOURCES for path in PACKAGE.glob(pattern)}
+    assert reached - hashed == set(), "add these to SHARED_SOURCES"
+    unused = [pattern for pattern in SHARED_SOURCES if reached.isdisjoint(PACKAGE.glob(pattern))]
+    assert unused == [], "remove these from SHARED_SOURCES"
 
 
 def test_a_cache_that_cannot_be_written_costs_a_recompile(compiles, tmp_path, monkeypatch):

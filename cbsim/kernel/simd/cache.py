@@ -30,16 +30,15 @@ KEPT_FOLDERS = 8
 LONGEST_WAIT_SECONDS = 15
 
 PACKAGE = Path(__file__).parents[2]
-# All the shared code that a stage can reach, as a test checks. A game's stages can also reach the
-# game's own folder, but no other game's.
+# The shared source files that compiled code can depend on, so an edit to any of them recompiles everything. A
+# game's stages also depend on the game's own folder. tests/kernel/test_cache.py holds this to the imports.
+_RULES = "actions card_play cards house_rules match numbers ranking rules scoring seating state trick_rules"
 SHARED_SOURCES = (
-    "*.py",
-    "plumbing/*.py",
-    "rules/*.py",
     "kernel/**/*.py",
     "policy/**/*.py",
-    "games/*.py",
-    "games/bidding/*.py",
+    *(f"rules/{name}.py" for name in _RULES.split()),
+    *("games/kernel.py", "games/phases.py", "games/bidding/kernel.py", "games/bidding/rules.py"),
+    *("errors.py", "phrases.py", "words.py", "plumbing/files.py"),
 )
 
 # Called before each compile, so that a front end can explain the wait.

@@ -87,7 +87,9 @@ class _Array:
         if self._context.enable_boundscheck:
             items_in_all = builder.mul(self._array.nitems, self._array.itemsize)
             length = builder.udiv(items_in_all, _WORD(self._context.get_abi_sizeof(item)))
-            cgutils.do_boundscheck(self._context, builder, index, length, 0)
+            # Unsigned, so that one comparison also catches a negative index.
+            with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
+                self._context.call_conv.return_user_exc(builder, IndexError, ("row is out of bounds",))
         return builder.gep(builder.bitcast(self._array.data, item.as_pointer()), [index])
 
 
