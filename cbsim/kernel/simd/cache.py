@@ -112,6 +112,21 @@ def _one_process_at_a_time(path: Path) -> Iterator[None]:
         yield
 
 
+@contextlib.contextmanager
+def _collecting_own_garbage() -> Iterator[None]:
+    """Free the reference cycles that a compile leaves, which hold LLVM's modules and would pile up.
+
+    Older objects are hidden from the collector meanwhile. In a large program, scanning them all after each
+    compile would add a third to the time.
+    """
+    gc.freeze()
+    try:
+        yield
+        gc.collect()
+    finally:
+        gc.unfreeze()
+
+
 def _load(path: Path) -> Any:
     """Return the compiled function in a file, or None if the file is missing or damaged."""
     with contextlib.suppress(OSError):
@@ -158,7 +173,7 @@ class StageCache(caching.NullCache):
             listener()
         with _one_process_at_a_time(path):
             if (compiled := _load(path)) is None:
-                compiled = self._compile_for(signature)
-                _save(path, compiled)
-        gc.collect()  # a compile leaves cycles that hold LLVM's modules, and they would pile up
+                with _collecting_own_garbage():
+                    compiled = self._compile_for(signature)
+                    _save(path, compiled)
         return compiled
