@@ -13,7 +13,7 @@
 | `reading.py`                     | How likely a seat was to make the choices that were seen          |
 | `basic.py`, `deductions.py`      | Rules of thumb, and what a seat can deduce from the table         |
 | `candidates.py`                  | The few cards of each suit among which a network chooses          |
-| `network.py`, `features.py`      | What all networks share, and the interface to their sets of inputs |
+| `network.py`, `features.py`      | What all networks share, and the interface to their inputs        |
 | `lookup/`, `dense/`              | The two kinds of network, each with its inputs                    |
 | `weights.py`, `array_files.py`   | Trained weights, and their files                                  |
 | `capture.py`                     | Recording networks' inputs and outputs, for `studies/training`    |

@@ -67,7 +67,7 @@ from cbsim.policy.style import (
     softmax_weight,
 )
 
-GAP_BITS = 6  # move scores and action gaps are fixed point, with so many fraction bits
+GAP_BITS = 6  # move scores and action gaps are fixed point, with this many fraction bits
 _WORST = -0x6000  # the score of an illegal move
 _LARGEST_VALUE = 16 * ONE  # so that a score fits 16 bits
 MOST_MOVES = 16

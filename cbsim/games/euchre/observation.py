@@ -72,7 +72,7 @@ from cbsim.policy.observation import (
 from cbsim.rules.cards import ACE, JACK, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 
-# `basic` counts points for trumps and aces, and makes trump, or goes alone, with so many. They are a
+# `basic` counts points for trumps and aces, and makes trump, or goes alone, with this many. They are a
 # player's round figures: both bowers and a small trump just make it.
 POINTS_TO_MAKE, POINTS_TO_GO_ALONE, POINTS_TO_DEFEND_ALONE = 14, 21, 18
 
