@@ -12,7 +12,6 @@ from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.layout import MOVE, SEATS
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.rules.scoring import signed_points
 
 DEALS, FEWEST_DEALS = 4096, 100
 CLEARLY = 3  # standard errors
@@ -56,9 +55,7 @@ def audit(game, policy="strong", deals=DEALS):
         batch.set_policies_by_deal(policies)
         simulator.play_out(batch, rng_stream(2), steps=())
         scores = batch.scores - rules.match.odds.bag * batch.next_bags
-        return {
-            each: signed_points(scores, rules.trick_rules, rules.scoring.unit, each) for each in objectives
-        }
+        return {each: rules.margins.signed_points(scores, each) for each in objectives}
 
     for step, kind in enumerate(steps):
         batch, posed = posed_in_most_deals(simulator, step, deals)

@@ -21,7 +21,7 @@ TAP_AND_WAIT = """async (button) => {
         return (performance.now() - start) / 1000;
     };
     button.click();
-    const first = await until(() => document.querySelector(".verdict"));
+    const first = await until(() => document.querySelector("[data-part=verdict]"));
     return [first, await until(() => !document.querySelector(".advice .progress"))];
 }"""
 
