@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cbsim.rules.cards import NO_CARDS, SUIT_NAMES, ZEROS, Card, Hands, without
+from cbsim.rules.cards import SUIT_NAMES, Card, Hands, without
 from cbsim.rules.ranking import Ranking
 from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import (
@@ -38,18 +38,18 @@ class CardPlay:
 
     rules: TrickRules
     ranking: Ranking
-    to_play: int = 0
-    absent: tuple[int, ...] = ()  # the seats that sit out
-    cards: tuple[Card, ...] = ()
-    seats: tuple[int, ...] = ()  # who played each card
-    won: tuple[int, ...] = ZEROS  # tricks, by seat
-    points: tuple[int, ...] = ZEROS
-    broken: bool = False  # trumps have been broken
-    # The next three are for an ending, in which a user gives the last tricks and not the cards before them.
-    earlier_tricks: int = 0  # how many tricks came before `cards`
-    gone: tuple[Card, ...] = ()  # the cards that were played to those tricks, or never dealt
-    credited: Hands = NO_CARDS  # gone cards that score, such as honours, by the seat that they score for
-    seating: Seating = Seating(4)  # noqa: RUF009
+    seating: Seating
+    to_play: int
+    absent: tuple[int, ...]  # the seats that sit out
+    cards: tuple[Card, ...]
+    seats: tuple[int, ...]  # who played each card
+    won: tuple[int, ...]  # tricks, by seat
+    points: tuple[int, ...]  # in those tricks, by seat
+    broken: bool  # trumps have been broken
+    # The last three are for an ending, in which a user gives the last tricks and not the cards before them.
+    earlier_tricks: int  # how many tricks came before `cards`
+    gone: tuple[Card, ...]  # the cards that were played to those tricks, or never dealt
+    credited: Hands  # gone cards that score, such as honours, by the seat that they score for
 
     @classmethod
     def at_start(
@@ -60,9 +60,20 @@ class CardPlay:
         leader: int = 0,
         absent: tuple[int, ...] = (),
     ) -> "CardPlay":
-        zeros = seating.each(0)
         return cls(
-            rules, ranking, leader, absent, won=zeros, points=zeros, credited=seating.hands(), seating=seating
+            rules,
+            ranking,
+            seating,
+            leader,
+            absent,
+            cards=(),
+            seats=(),
+            won=seating.each(0),
+            points=seating.each(0),
+            broken=False,
+            earlier_tricks=0,
+            gone=(),
+            credited=seating.hands(),
         )
 
     @property
@@ -230,6 +241,7 @@ class CardPlay:
         return CardPlay(
             rules,
             self.ranking,
+            self.seating,
             to_play,
             self.absent,
             cards,
@@ -240,7 +252,6 @@ class CardPlay:
             self.earlier_tricks,
             self.gone,
             self.credited,
-            self.seating,
         )
 
     def _breaks_trumps(self, card: Card, led: Card) -> bool:

@@ -21,13 +21,6 @@ Melds = tuple[
     tuple[Card, ...] | None, ...
 ]  # the cards that each seat has shown; None where that is not known
 
-SEATS = 4  # numbered from 0 in turn order; users see them numbered from 1
-DEALER = SEATS - 1
-ACROSS = 2  # `seat ^ ACROSS` sits opposite, and is the partner in a game that has them
-STOCK = SEATS  # stands for a seat that holds the cards which are not dealt
-NO_CARDS: Hands = ((),) * SEATS
-ZEROS = (0,) * SEATS
-
 RANKS = "23456789TJQKA"
 SUITS = "SHDC"
 SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
@@ -129,7 +122,7 @@ def without(cards: Iterable[Card], gone: Iterable[Card]) -> tuple[Card, ...]:
     return tuple(kept)
 
 
-def hands_with(seat: int, cards: Sequence[Card], others: Hands = NO_CARDS) -> Hands:
+def hands_with(seat: int, cards: Sequence[Card], others: Hands) -> Hands:
     """Return the hands in `others`, with this seat's replaced by these cards."""
     return (*others[:seat], tuple(cards), *others[seat + 1 :])
 
@@ -137,11 +130,6 @@ def hands_with(seat: int, cards: Sequence[Card], others: Hands = NO_CARDS) -> Ha
 def merge_hands(one: Hands, other: Hands) -> Hands:
     """Join two partial accounts of the same hands. A card that both mention counts once."""
     return tuple((*mine, *without(theirs, mine)) for mine, theirs in zip(one, other, strict=True))
-
-
-def side_totals(by_seat: Sequence[int]) -> tuple[int, ...]:
-    """Return, for each seat, its own count plus its partner's."""
-    return tuple(by_seat[seat] + by_seat[seat ^ ACROSS] for seat in range(SEATS))
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,6 @@ class HouseRules:
     changes: Mapping[str, str]  # those that differ from the preset's
     values: Mapping[str, str]
     non_defaults: Mapping[str, str]  # enough to identify the values, even after a release adds more rules
-    stored: Mapping[str, str]
 
     def __getitem__(self, name: str) -> str:
         return self.values[name]
@@ -132,7 +131,6 @@ class Rulebook:
 
     house_rules: tuple[HouseRule, ...]
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=lambda: {"standard": {}})
-    always_stored: tuple[str, ...] = ()
     check: Callable[[Mapping[str, str]], None] = lambda values: None  # refuses rules that contradict others
     # Returns any defaults that depend on the rules chosen, as Pinochle's target depends on its scale.
     defaults_under: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda chosen: {}
@@ -168,11 +166,6 @@ class Rulebook:
             values=values,
             non_defaults={
                 rule.name: values[rule.name] for rule in self.house_rules if values[rule.name] != rule.default
-            },
-            stored={
-                rule.name: values[rule.name]
-                for rule in self.house_rules
-                if rule.name in self.always_stored or values[rule.name] != rule.default
             },
         )
 

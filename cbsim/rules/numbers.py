@@ -81,7 +81,7 @@ def read_number(value: object, what: str, least: float, most: float) -> float:
     return number
 
 
-def read_seat(value: object, seating: Seating = Seating(4)) -> int:  # noqa: B008
+def read_seat(value: object, seating: Seating) -> int:
     """Read a seat as people number it, from 1 or as "dealer", and return its index from 0."""
     text = unicodedata.normalize("NFKC", str(value)).strip().lower()
     text = re.sub(r"(?<=^\d)([.,]0+)?(e\+?0+)?$", "", text)  # a spreadsheet may have made 3 into 3.00E+00

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypedDict, TypeVar
 
-from cbsim.rules.cards import NO_CARDS, SEATS, Card, Hand, Hands, Melds
+from cbsim.rules.cards import Card, Hand, Hands, Melds
 from cbsim.rules.match import Standing
 from cbsim.rules.rules import Rules
 
@@ -114,7 +114,7 @@ class Position:
             repeatable=True,
             every_game=True,
         ),
-    ] = NO_CARDS
+    ] = ()
     won: Annotated[
         tuple[int, ...],
         Part(
@@ -154,7 +154,7 @@ class Position:
             every_game=True,
             of_ending=True,
         ),
-    ] = ("",) * SEATS
+    ] = ()
     points: Annotated[
         tuple[int, ...],
         Part(
@@ -177,7 +177,7 @@ class Position:
             every_game=True,
             of_ending=True,
         ),
-    ] = NO_CARDS
+    ] = ()
     turned: Annotated[
         Card | None,
         Part(
@@ -250,7 +250,7 @@ class Position:
             echo="Seat {seat} showed {value}",
             repeatable=True,
         ),
-    ] = (None,) * SEATS
+    ] = ()
     standing: Annotated[
         Standing,
         Part(
@@ -273,7 +273,7 @@ class Position:
             "Where the match stands. Default with --scores: the last round, or in Oh Hell as the hand shows.",
             every_game=True,
         ),
-    ] = field(default_factory=Standing)
+    ] = field(kw_only=True)
     # The seat that led to the first trick. Only a player's `View` sets this. Users never need to: where the
     # rules do not fix the leader, as in Hearts, they count the seats from whoever led.
     leader: int | None = None

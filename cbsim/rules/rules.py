@@ -18,7 +18,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from cbsim.rules.actions import Action, Decision, play_card
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import FULL_PACK, NO_CARDS, Card, Hands, Melds, Pack, hands_with, without
+from cbsim.rules.cards import FULL_PACK, Card, Hands, Melds, hands_with, without
 from cbsim.rules.house_rules import HouseRules, Rulebook
 from cbsim.rules.match import Match, Setup, Standing
 from cbsim.rules.ranking import Ranking, cached_ranking
@@ -33,10 +33,8 @@ class GameSpec(NamedTuple):
     name: str  # as in --game
     title: str
     rulebook: Rulebook
-    pack: Pack = FULL_PACK
     decisions: tuple[Decision, ...] = ()  # those that come before the card play, in order
     parts: tuple[str, ...] = ()  # the parts of a position that it reads, beside those that every game reads
-    turned_from: int | None = None
     suit_in_slot_0: str = "S"  # the suit that `Ranking` puts in the place of trumps when there are none
     bids_tricks: bool = False  # each seat bids its own tricks, once, so `state.calls[seat]` is its bid
     # Unknown opponents are assumed to bid higher than `strong`, which is cautious where a miss costs much.
@@ -94,7 +92,7 @@ class Rules(ABC):
     scoring: Scoring
     trick_rules: TrickRules
     match: Match
-    # It overrides these in the same way.
+    # It may override these in the same way. Other code asks `seating` about the players.
     players = 4
     pack = FULL_PACK
     turned_from: int | None = None  # the seat, or `seating.stock`, from which a card is turned up
@@ -175,8 +173,8 @@ class State:
     dealt: Hands
     turned: Card | None
     standing: Standing  # the match before this deal
-    gave: Hands = NO_CARDS  # the cards that each seat passed or discarded
-    got: Hands = NO_CARDS  # the cards that each seat received or picked up
+    gave: Hands  # the cards that each seat passed or discarded
+    got: Hands  # the cards that each seat received or picked up
     phase: Decision | None = None  # the decision to be made, until the play begins
     mover: int = 0  # the seat that makes it
     calls: tuple[Action, ...] = ()  # the auction so far

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.rules.cards import SEATS, Card
+from cbsim.rules.cards import Card
 from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import TrickRules
 
@@ -21,8 +21,6 @@ ATTEMPTED = 2  # the seat had a bid or a contract to make, unlike a defender
 FIRST_GAME_EVENT = 4
 
 TOOK, HELD = "took", "held"  # a card may score for the seat that won it in a trick, or that was dealt it
-
-MARGIN_SCALE = SEATS - 1  # margins are kept this many times too large, so that they are whole numbers
 
 
 class Distribution(NamedTuple):
@@ -141,30 +139,3 @@ class Margins(NamedTuple):
     def signed_points(self, scores: NDArray[Any], objective: str) -> NDArray[np.float64]:
         """Return each seat's margin or score in points, as the objective says. More is always better."""
         return self.in_points(scores) if objective == "margin" else self.sign * scores / self.unit
-
-
-def margin_factors(rules: TrickRules) -> tuple[int, ...]:
-    """Return what each score counts toward a seat's margin: first its own, then the others' in turn order.
-
-    A margin is the lead over the opponents' mean score, times `MARGIN_SCALE`, and signed so that more is
-    better.
-    """
-    factors = (3, -3, 0, 0) if rules.partners else (3, -1, -1, -1)
-    return tuple(score_sign(rules) * factor for factor in factors)
-
-
-def scaled_margins(scores: NDArray[Any], rules: TrickRules) -> NDArray[np.float64]:
-    """Return each seat's margin in the game's units, times `MARGIN_SCALE`. The seats are the last axis."""
-    seats = np.arange(SEATS)
-    turns_after = (seats[:, None] - seats) % SEATS  # [seat scoring, seat with the margin]
-    return np.asarray(scores @ np.array(margin_factors(rules), np.float64)[turns_after])
-
-
-def margins(scores: NDArray[Any], rules: TrickRules, unit: int) -> NDArray[np.float64]:
-    """Return each seat's margin in points."""
-    return scaled_margins(scores, rules) / (MARGIN_SCALE * unit)
-
-
-def signed_points(scores: NDArray[Any], rules: TrickRules, unit: int, objective: str) -> NDArray[np.float64]:
-    """Return each seat's margin, or else its score, in points and signed so that more is better."""
-    return margins(scores, rules, unit) if objective == "margin" else score_sign(rules) * scores / unit

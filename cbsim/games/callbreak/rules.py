@@ -124,10 +124,6 @@ RULEBOOK = Rulebook(
             "big-call-bonus": "on",
         },
     },
-    always_stored=(
-        *("beat", "ruff", "min-call", "max-call", "overtrick"),
-        *("big-call-bonus", "spade-lead", "redeal", "rounds"),
-    ),
     check=_check,
 )
 

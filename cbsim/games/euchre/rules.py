@@ -67,7 +67,6 @@ RULEBOOK = Rulebook(
         target_rule(10, 100),
     ),
     presets={"standard": {}, "app": {"stick-the-dealer": "on"}},
-    always_stored=("stick-the-dealer", "target"),
 )
 
 
@@ -76,12 +75,10 @@ class EuchreRules(Rules):
         "euchre",
         "Euchre",
         RULEBOOK,
-        Pack("9TJQKA"),
-        turned_from=4,
         decisions=(Decision.CALL, Decision.DISCARD),
         parts=("calls", "turned", "discarded"),
     )
-    players, pack, turned_from = SEATING.size, spec.pack, SEATING.stock
+    players, pack, turned_from = SEATING.size, Pack("9TJQKA"), SEATING.stock
     scoring = Scoring(
         stake=0.5,
         strong_loses=0.004,

@@ -64,7 +64,6 @@ RULEBOOK = Rulebook(
         target_rule(100, 1000),
     ),
     presets={"standard": {}, "app": {"moon": "add"}},
-    always_stored=("queen-breaks", "moon", "target"),
 )
 
 

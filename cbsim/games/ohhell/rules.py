@@ -70,7 +70,6 @@ RULEBOOK = Rulebook(
         ),
     ),
     presets={"standard": {}, "app": {"hook": "on", "hands": "10-1-10", "zero": "plain"}},
-    always_stored=("hook", "zero"),
 )
 
 
@@ -81,7 +80,6 @@ class OhHellRules(BiddingRules):
         RULEBOOK,
         decisions=(Decision.BID,),
         parts=("calls", "turned"),
-        turned_from=4,
         bids_tricks=True,
     )
     scoring = Scoring(stake=3, strong_loses=0.1, objective="score")

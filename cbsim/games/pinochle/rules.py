@@ -89,7 +89,6 @@ RULEBOOK = Rulebook(
         target_rule(USUAL_TARGET, 10 * HIGHEST_TARGET),
     ),
     presets={"standard": {}, "app": {"pass-cards": "4"}},
-    always_stored=("min-bid", "pass-cards", "doubles", "target"),
     check=_check,
     defaults_under=_defaults_to_scale,
 )
@@ -100,7 +99,6 @@ class PinochleRules(Rules):
         "pinochle",
         "Pinochle",
         RULEBOOK,
-        PACK,
         decisions=(Decision.BID, Decision.TRUMP, Decision.PASS, Decision.RETURN),
         parts=("calls", "trump", "passed", "received", "meld"),
     )

@@ -72,7 +72,6 @@ RULEBOOK = Rulebook(
         target_rule(500, 2000),
     ),
     presets={"standard": {}, "nil": {"nil": "on"}, "app": {"nil": "on", "blind-nil": "on"}},
-    always_stored=("nil", "target"),
     check=_check,
 )
 
@@ -118,9 +117,6 @@ class SpadesRules(BiddingRules):
             target,
             has_blind_bids=has_blind_bids,
         )
-
-    def side_of(self, seat: int) -> tuple[int, ...]:
-        return self.seating.side_of(seat)
 
     def may_bid_blind(self, standing: Standing, seat: int) -> bool:
         return self.match.has_blind_bids and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT

@@ -50,13 +50,12 @@ RULEBOOK = Rulebook(
         target_rule(5, 20),
     ),
     presets={"standard": {}, "app": {"target": "7"}},
-    always_stored=("target",),
     check=_check,
 )
 
 
 class WhistRules(Rules):
-    spec = GameSpec("whist", "Whist", RULEBOOK, parts=("turned", "trump"), turned_from=3)
+    spec = GameSpec("whist", "Whist", RULEBOOK, parts=("turned", "trump"))
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
