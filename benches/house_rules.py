@@ -9,7 +9,7 @@ from cbsim.games.shipped_weights import shipped_weights_path
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.actions import LOOK, bid_of
 from cbsim.rules.match import Standing
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from cbsim.rules.view import view_of
 
 SEED = 20

@@ -33,7 +33,7 @@ from cbsim.policy.weights import Weights
 from cbsim.positions.question import question_for_advice
 from cbsim.rules.actions import action_named, names_of
 from cbsim.rules.cards import FULL_PACK, SUIT_SHIFT, WHOLE_SUIT, without
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from cbsim.rules.view import view_of
 from cbsim.studies.training.float_network import quantised, random_network
 

@@ -20,7 +20,7 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.question import Question, question_of
 from cbsim.reviews.profile import fit_profile
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.rules.view import position_of, view_of
 
 PROFILE_DEALS = 50

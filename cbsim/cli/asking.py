@@ -18,7 +18,7 @@ from cbsim.games.game import Game
 from cbsim.plumbing.files import encoding_of
 from cbsim.present.terminal import Terminal
 from cbsim.rules.actions import Action, Decision, describe_choices, names_of
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import counted, listed, printable, quoted, sentence_case
 
 QUIT_WORDS = ("quit", "exit")

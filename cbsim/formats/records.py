@@ -28,7 +28,7 @@ from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import MOST_ROUNDS, Standing
 from cbsim.rules.numbers import read_count
 from cbsim.rules.position import PUBLIC_PARTS
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import quoted
 
 RECORD_FORMAT = 1

@@ -18,8 +18,7 @@ from cbsim.policy.features import CardFeatures
 from cbsim.policy.observation import StepKind
 from cbsim.rules.actions import Action, give_cards
 from cbsim.rules.ranking import Ranking
-from cbsim.rules.rules import RulesT
-from cbsim.rules.state import State
+from cbsim.rules.rules import RulesT, State
 
 
 class TrainedOn(NamedTuple):

@@ -7,7 +7,7 @@ from cbsim.kernel.simd.rng import Rng
 from cbsim.rules.cards import Card
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
-from cbsim.rules.state import State, new_state
+from cbsim.rules.rules import State, new_state
 
 
 def state_as_dealt(game: Game, deal: KernelDeal, standing: Standing | None = None) -> State:

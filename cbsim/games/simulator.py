@@ -29,7 +29,7 @@ from cbsim.policy.reading import Blur, SeatChances, read_played_cards, read_step
 from cbsim.policy.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
 from cbsim.rules.actions import Action, play_card
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 _NO_RNG = rng_stream()  # for stages that will draw nothing
 

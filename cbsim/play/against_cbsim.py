@@ -26,8 +26,8 @@ from cbsim.present.document import Document
 from cbsim.reviews.judging import GRADES, judge_choice
 from cbsim.rules.actions import Action
 from cbsim.rules.deal_log import DealLog
+from cbsim.rules.rules import State
 from cbsim.rules.scoreboard import Placing, Scoreboard
-from cbsim.rules.state import State
 from cbsim.rules.view import View, position_of, view_of
 
 

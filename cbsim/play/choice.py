@@ -8,7 +8,7 @@ from cbsim.play.commentary import whose_turn
 from cbsim.present.wording import suit_symbol
 from cbsim.rules.actions import Action, ActionKind, Decision
 from cbsim.rules.cards import Card
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.words import counted, sentence_case
 
 

@@ -11,8 +11,7 @@ from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision, name_trump
 from cbsim.rules.auction import past_tense
 from cbsim.rules.cards import SUIT_NAMES, Hand
 from cbsim.rules.match import Standing
-from cbsim.rules.rules import Rules
-from cbsim.rules.state import State
+from cbsim.rules.rules import Rules, State
 from cbsim.rules.view import View
 from cbsim.words import plural
 

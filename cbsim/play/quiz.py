@@ -39,7 +39,7 @@ from cbsim.present.wording import with_error
 from cbsim.reviews.findings import Findings, Judgement
 from cbsim.reviews.judging import evaluate_as_a_review_does, question_in_single_deal
 from cbsim.rules.actions import Action, Decision, action_named
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.rules.view import View, position_of, view_of
 from cbsim.words import counted
 

@@ -16,10 +16,9 @@ from cbsim.present.document import Document
 from cbsim.rules.actions import NILS
 from cbsim.rules.auction import past_tense, why_not_played
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.rules import Rules
+from cbsim.rules.rules import Rules, State
 from cbsim.rules.scoreboard import Placing, Scoreboard
 from cbsim.rules.scoring import FIRST_GAME_EVENT, MADE
-from cbsim.rules.state import State
 from cbsim.words import sentence_case
 
 

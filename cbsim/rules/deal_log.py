@@ -11,11 +11,10 @@ from typing import Self
 
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, ActionKind, Decision, play_card
 from cbsim.rules.auction import Turn, replay_calls, take_unspoken_actions
-from cbsim.rules.cards import Card, Hands, hands_with, without
+from cbsim.rules.cards import Card, Hands, Melds, hands_with, without
 from cbsim.rules.match import Standing
-from cbsim.rules.rules import Rules
+from cbsim.rules.rules import Rules, State, new_state
 from cbsim.rules.scoring import DealResult
-from cbsim.rules.state import Melds, State, new_state
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.cards import RANKS, SUITS, suit_of
-from cbsim.rules.state import new_state
+from cbsim.rules.rules import new_state
 from tests.helpers import legal_names, play_on
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no wheel for this platform")

@@ -18,7 +18,7 @@ from cbsim.policy.policy import RANDOM, Policy
 from cbsim.policy.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, blur_of, new_chances
 from cbsim.policy.steps import GAP_BITS
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 Floats = NDArray[np.float64]
 

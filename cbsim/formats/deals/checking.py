@@ -29,9 +29,8 @@ from cbsim.rules.cards import Card, Hands, hands_with, merge_hands, suit_of, wit
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.history import replay_cards
 from cbsim.rules.match import Standing
-from cbsim.rules.rules import Rules
+from cbsim.rules.rules import Rules, State
 from cbsim.rules.scoreboard import with_round_of_hand
-from cbsim.rules.state import State
 from cbsim.words import counted, listed, quoted
 
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from cbsim.errors import NotReviewable
 from cbsim.formats.position import read_part
 from cbsim.games.game import Game
-from cbsim.rules.cards import Card, Hands
+from cbsim.rules.cards import Card, Hands, Melds
 from cbsim.rules.house_rules import RuleChoice
 from cbsim.rules.match import Standing
 from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.rules.seating import Seating
-from cbsim.rules.state import Melds
 from cbsim.words import counted, listed, quoted
 
 # A reader calls this with the game and the house rules that its file states, or None for either. It gets the

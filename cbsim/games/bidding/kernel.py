@@ -19,7 +19,7 @@ from cbsim.policy.lookup.hand_values import in_units
 from cbsim.policy.network import ONE_BITS
 from cbsim.policy.observation import SEAT_CONTEXT, VALUE
 from cbsim.rules.actions import NIL, NILS, Action, bid_of
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 
 
 class BidInput(IntEnum):

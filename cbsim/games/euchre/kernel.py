@@ -84,8 +84,8 @@ from cbsim.kernel.simd.lanes import (
 from cbsim.policy.dense.chooser import PARTNERS_1
 from cbsim.policy.lookup.feature_sets import MAKERS_2
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision
+from cbsim.rules.rules import State
 from cbsim.rules.scoring import ATTEMPTED, MADE
-from cbsim.rules.state import State
 
 
 class EuchreKernel(Kernel[EuchreRules]):

@@ -45,8 +45,8 @@ from cbsim.policy.observation import (
     write_give_candidates,
 )
 from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SUITS, WHOLE_SUIT
+from cbsim.rules.rules import State
 from cbsim.rules.scoring import ATTEMPTED, MADE
-from cbsim.rules.state import State
 
 HEARTS = SUITS.index("H")
 SPADES_SLOT, DIAMONDS_SLOT, CLUBS_SLOT = (SUITS.index(suit) ^ HEARTS for suit in "SDC")

@@ -91,8 +91,8 @@ from cbsim.policy.observation import (
 from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, bid_of, name_trump
 from cbsim.rules.cards import SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
+from cbsim.rules.rules import State
 from cbsim.rules.scoring import ATTEMPTED, MADE
-from cbsim.rules.state import State
 
 FIRST_PASS_STEP = 2 * SEATS
 SECOND_COPIES = PACK.second_copies

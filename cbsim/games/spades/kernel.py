@@ -71,8 +71,8 @@ from cbsim.policy.observation import (
 from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
 from cbsim.rules.cards import JACK, SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
+from cbsim.rules.rules import State
 from cbsim.rules.scoring import ATTEMPTED, MADE
-from cbsim.rules.state import State
 from cbsim.rules.trick_rules import TrickRules
 
 SPADES = SUITS.index("S")

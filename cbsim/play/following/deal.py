@@ -19,12 +19,12 @@ from cbsim.games.remedies import suggesting_house_rules
 from cbsim.positions.history import CheckedPlay, check_history
 from cbsim.positions.replay import replay_position
 from cbsim.rules.actions import EXCHANGE_DECISIONS, HIDDEN_EXCHANGE, Action, give_cards
-from cbsim.rules.cards import SMALL, Card, Hand
+from cbsim.rules.cards import SMALL, Card, Hand, Melds
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
 from cbsim.rules.position import Position
+from cbsim.rules.rules import State, new_state
 from cbsim.rules.scoreboard import Scoreboard, is_open_ended
-from cbsim.rules.state import Melds, State, new_state
 from cbsim.rules.view import position_of, view_of
 from cbsim.words import counted
 

@@ -23,7 +23,7 @@ from cbsim.plumbing.parallel import Block
 from cbsim.plumbing.statistics import without_infinities
 from cbsim.positions.question import question_of
 from cbsim.rules.actions import Decision
-from cbsim.rules.state import State
+from cbsim.rules.rules import State
 from cbsim.rules.view import View, position_of, view_of
 from cbsim.runs.digests import package_digests
 
