@@ -9,7 +9,7 @@ from shared.deals import PROFILE_DEALS, our_call, our_seat, profile_files, read_
 
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.positions.question import narrowed
 
 OVERCALLS = range(4)

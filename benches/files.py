@@ -16,8 +16,8 @@ from cbsim.rules.cards import FULL_PACK, SUITS
 READER = """
 import re, sys, time
 from pathlib import Path
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.hand_files import read_hand_table
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.hands.files import read_hand_table
 from cbsim.games.registry import GAMES, load_game
 for name in GAMES:
     load_game(name)

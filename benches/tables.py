@@ -9,7 +9,7 @@ from shared.deals import PROFILE_DEALS, one_replay_of_each, our_call, profile_fi
 
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.policy.levels import LEVELS
 from cbsim.positions.question import narrowed
 

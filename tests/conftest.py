@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, settings
 
 import cbsim
 from cbsim.cli import run
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deals.files import DealFile
 from cbsim.games.registry import GAMES
 from cbsim.plumbing.saving import WholeWrites
 from tests.helpers import BENCHES, VARIANTS

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import cbsim
 from cbsim.advice.worlds.sampler import WorldSampler
 from cbsim.errors import InputError
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import BUILT_IN_POLICIES, read_policy, read_table

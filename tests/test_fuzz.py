@@ -17,9 +17,9 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.advice.request import read_request
-from cbsim.formats.cards import read_cards, read_hand
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.hand_files import read_hand_table
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.hands.files import read_hand_table
+from cbsim.formats.notation.cards import read_cards, read_hand
 from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.actions import play_card
 from cbsim.rules.cards import without

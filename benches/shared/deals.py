@@ -8,8 +8,8 @@ from typing import Any
 
 import cbsim
 from cbsim.contests.duplicate import against
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.records import Record
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.deals.records import Record
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.kernel_states import kernel_log

@@ -15,9 +15,9 @@ from cbsim.advice.search.other_tables import with_other_tables
 from cbsim.advice.search.settings import Opponents, Settings, read_settings
 from cbsim.advice.why.explain import explain
 from cbsim.errors import AgainstTheRules, InputError, carry_partial_result, partial_result
-from cbsim.formats.actions import read_action_names
-from cbsim.formats.cards import Cards
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.actions import read_action_names
+from cbsim.formats.notation.cards import Cards
+from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, game_of, load_game
 from cbsim.games.remedies import suggesting_house_rules

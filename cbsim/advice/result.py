@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.search.figures import ActionStatistics
 from cbsim.advice.show.documents import advice_document
+from cbsim.advice.show.reasons import reasons_of
 from cbsim.advice.why.explain import Explanation
-from cbsim.advice.why.reasons import reasons_of
 from cbsim.plumbing.statistics import without_infinities
 from cbsim.present.document import Document
 from cbsim.present.markdown import notebook_html

@@ -12,8 +12,8 @@ from typing import BinaryIO
 import click
 
 from cbsim.errors import InputError
-from cbsim.formats.actions import read_action
-from cbsim.formats.text_files import text_of, with_sample
+from cbsim.formats.notation.actions import read_action
+from cbsim.formats.reading.text import text_of, with_sample
 from cbsim.games.game import Game
 from cbsim.plumbing.files import encoding_of
 from cbsim.present.terminal import Terminal

@@ -11,7 +11,7 @@ from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results, out_flag
 from cbsim.cli.usual import is_typed, with_usual_game_for_files
 from cbsim.errors import InputError
-from cbsim.formats.hand_files import read_hand_table
+from cbsim.formats.hands.files import read_hand_table
 from cbsim.formats.table_writers import TABLE_FORMATS
 from cbsim.plumbing.files import open_input
 from cbsim.plumbing.saving import NotReplaced, is_terminal

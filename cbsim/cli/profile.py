@@ -12,8 +12,8 @@ from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.errors import InputError
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.records import Record
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.deals.records import Record
 from cbsim.games.registry import UsualGame
 from cbsim.plumbing.saving import is_standard_output, reserve_output
 from cbsim.policy.profiles import PROFILE_SUFFIX

@@ -13,8 +13,8 @@ from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, ask
 from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.errors import InputError
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.records import YOU
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.deals.records import YOU
 from cbsim.games.registry import load_game
 from cbsim.play.quiz import Exercise, Quiz
 from cbsim.present.terminal import Terminal

@@ -8,7 +8,7 @@ import click
 from cbsim.advice.search.settings import read_settings
 from cbsim.cli import flags, shared
 from cbsim.cli.usual import with_usual_game_for_files
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deals.files import DealFile
 from cbsim.games.registry import UsualGame
 from cbsim.plumbing.parallel import Progress
 from cbsim.reviews.documents import review_document

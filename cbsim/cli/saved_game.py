@@ -12,7 +12,7 @@ import click
 
 from cbsim.advice.show.command import as_argument
 from cbsim.cli import shared
-from cbsim.formats.records import YOU, Record
+from cbsim.formats.deals.records import YOU, Record
 from cbsim.plumbing.locks import InUse
 from cbsim.plumbing.saving import NotReplaced, OutputFile, numbered, refuse_standard_output, reserve_output
 from cbsim.present.document import Document

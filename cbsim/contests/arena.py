@@ -17,7 +17,7 @@ from cbsim.contests.outside_players import (
 )
 from cbsim.contests.result import warnings_about_matches
 from cbsim.errors import InputError, PlayerError, carry_partial_result
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.players.referee import numbered_entrants

@@ -15,18 +15,18 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple, TypeVar
 
 from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
-from cbsim.formats.records import Record, distinct_names
+from cbsim.formats.deals.records import Record, distinct_names
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.kernel_states import kernel_log
 from cbsim.games.phases import Mask
 from cbsim.games.simulator import Simulator
-from cbsim.games.tables.match_loop import EndedDeals, MatchLoop, ScoredDeals
 from cbsim.kernel.batch import DealBatch, whole_groups
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policy.policy import Policy
 from cbsim.rules.scoreboard import Scoreboard
+from cbsim.tables.match_loop import EndedDeals, MatchLoop, ScoredDeals
 
 PlayerT = TypeVar("PlayerT", bound=Hashable)
 

@@ -19,7 +19,7 @@ from cbsim.contests.outside_players import (
 from cbsim.contests.ratings import REPLAYS, LadderSums, Pair, SequentialTest
 from cbsim.contests.result import warnings_about_matches
 from cbsim.errors import InputError, PlayerError, carry_partial_result
-from cbsim.formats.records import distinct_names
+from cbsim.formats.deals.records import distinct_names
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.players.referee import Entrant, numbered_entrants

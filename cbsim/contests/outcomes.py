@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.games.tables.match_loop import ScoredDeals
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoreboard import Scoreboard
 from cbsim.rules.scoring import ATTEMPTED, MADE
+from cbsim.tables.match_loop import ScoredDeals
 
 Array = NDArray[Any]
 

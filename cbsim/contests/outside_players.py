@@ -12,12 +12,9 @@ import numpy as np
 
 from cbsim.contests.duplicate import Duplicate
 from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
-from cbsim.formats.records import Record, distinct_names
+from cbsim.formats.deals.records import Record, distinct_names
 from cbsim.games.game import Game
 from cbsim.games.phases import Mask
-from cbsim.games.tables.batch import TableBatch
-from cbsim.games.tables.match_loop import MatchLoop, ScoredDeals
-from cbsim.games.tables.pausing import PausingTables
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.players.outside import ask_outside_players, table_record
@@ -25,6 +22,9 @@ from cbsim.players.referee import MOST_VIEWS, Entrant
 from cbsim.plumbing.parallel import Block
 from cbsim.policy.policy import Policy
 from cbsim.rules.scoreboard import Scoreboard
+from cbsim.tables.batch import TableBatch
+from cbsim.tables.match_loop import MatchLoop, ScoredDeals
+from cbsim.tables.pausing import PausingTables
 
 KeepRecord = Callable[[Record], None]
 

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cbsim.errors import InputError, Notice
-from cbsim.formats.records import YOU, distinct_names
+from cbsim.formats.deals.records import YOU, distinct_names
 from cbsim.games.named_policies import opponent_names
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
-from cbsim.games.tables.endless import EndlessMatches, Finished
 from cbsim.players.from_arrays import ArrayPlayer, ChooseActions
 from cbsim.players.outside import ask_outside_players, table_record
 from cbsim.players.referee import Entrant, entrant_for
@@ -23,6 +22,7 @@ from cbsim.players.roster import player_name
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_count, read_seed
 from cbsim.rules.view import View
+from cbsim.tables.endless import EndlessMatches, Finished
 from cbsim.words import counted, listed, quoted
 
 USUAL_TABLES, MOST_TABLES = 4096, 1 << 20

@@ -10,9 +10,9 @@ from pettingzoo import AECEnv
 from cbsim.env.environment import Env, Step
 from cbsim.errors import InputError, unknown
 from cbsim.games.registry import load_game
-from cbsim.games.tables.layout import LARGEST_COUNT
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.scoring import score_sign
+from cbsim.tables.layout import LARGEST_COUNT
 
 Observation = dict[str, NDArray[np.int8]]
 

@@ -15,10 +15,10 @@ from typing import Annotated, Any
 import msgspec
 
 from cbsim.errors import InputError
-from cbsim.formats.actions import read_call
-from cbsim.formats.cards import read_cards
-from cbsim.formats.shapes import ShapeError, with_shape
-from cbsim.formats.standing import read_total
+from cbsim.formats.notation.actions import read_call
+from cbsim.formats.notation.cards import read_cards
+from cbsim.formats.notation.standing import read_total
+from cbsim.formats.reading.shapes import ShapeError, with_shape
 from cbsim.games.game import Game
 from cbsim.positions.question import Question, question_of
 from cbsim.rules.actions import Decision

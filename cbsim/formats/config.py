@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from cbsim.errors import InputError, UnknownName, unknown
-from cbsim.formats.shapes import ShapeError, with_shape
-from cbsim.formats.text_files import read_toml
+from cbsim.formats.reading.shapes import ShapeError, with_shape
+from cbsim.formats.reading.text import read_toml
 from cbsim.games.named_policies import fewest_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, GAMES, UsualGame, find_game
 from cbsim.plumbing.files import check_format

@@ -25,7 +25,7 @@ from cbsim.policy.lineup import line_up
 from cbsim.policy.observation import OBSERVATION_ROWS
 from cbsim.policy.play import play_turns
 from cbsim.policy.policy import Policy
-from cbsim.policy.reading import Blur, SeatChances, read_played_cards, read_step
+from cbsim.policy.reading import NoiseFloor, SeatChances, read_played_cards, read_step
 from cbsim.policy.steps import Scorer, make_step_moves, scorer_for, write_action_gaps, write_network_values
 from cbsim.rules.actions import Action, play_card
 from cbsim.rules.card_play import CardPlay
@@ -75,7 +75,7 @@ class Simulator:
         self,
         batch: DealBatch,
         steps: Iterable[int],
-        floor: Blur,
+        floor: NoiseFloor,
         chances: SeatChances,
         rng: Rng | None = None,
     ) -> None:
@@ -88,7 +88,7 @@ class Simulator:
             read_step(batch.rows, observations, self.lineup, floor, scorer, step, draws, rng, chances)
 
     def read_cards(
-        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], floor: Blur, chances: SeatChances
+        self, batch: DealBatch, play: CardPlay, seats: Iterable[int], floor: NoiseFloor, chances: SeatChances
     ) -> None:
         """Multiply into `chances` how likely these seats were to play their cards, after `resume_play`."""
         seat_bits = sum(1 << seat for seat in seats)

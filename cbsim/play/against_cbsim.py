@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from cbsim.advice.hints import Hint, hint_for, is_for_the_match
 from cbsim.advice.search.settings import Opponents, Settings
 from cbsim.errors import InputError
-from cbsim.formats.entries import read_option
-from cbsim.formats.records import YOU, Record, distinct_names
+from cbsim.formats.deals.records import YOU, Record, distinct_names
+from cbsim.formats.notation.entries import read_option
 from cbsim.games.game import Game
 from cbsim.games.kernel_states import random_states
 from cbsim.games.named_policies import MIXED, opponent_names

@@ -15,9 +15,9 @@ from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.documents import tricks_document, verdict_document
 from cbsim.advice.show.options import add_option_table
 from cbsim.advice.show.position import play_so_far, position_document
+from cbsim.advice.show.reasons import main_reasons
 from cbsim.advice.show.verdict import verdict_on_choice
 from cbsim.advice.why.explain import explain
-from cbsim.advice.why.reasons import main_reasons
 from cbsim.errors import InputError, unknown
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game

@@ -9,10 +9,10 @@ from cbsim.errors import PlayerError
 from cbsim.games.game import Game
 from cbsim.games.phases import ActionSpace
 from cbsim.games.registry import game_of
-from cbsim.games.tables.view_features import features_in
 from cbsim.rules.actions import EXCHANGE_DECISIONS
 from cbsim.rules.cards import Card, without
 from cbsim.rules.view import View
+from cbsim.tables.view_features import features_in
 from cbsim.words import counted, quoted
 
 ChooseActions = Callable[[NDArray[np.int8], NDArray[np.bool_]], ArrayLike]

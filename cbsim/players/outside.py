@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cbsim.formats.records import Record
-from cbsim.games.tables.layout import NOTHING
-from cbsim.games.tables.views import TableViews
+from cbsim.formats.deals.records import Record
 from cbsim.players.clock import borrowed_alarm
 from cbsim.players.referee import Entrant
+from cbsim.tables.layout import NOTHING
+from cbsim.tables.views import TableViews
 
 # By table, the ids of the actions that its player has chosen and that it has yet to take. A player names a
 # whole pass at once, but a table takes it one card at a time.

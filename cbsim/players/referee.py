@@ -11,8 +11,8 @@ from functools import cached_property, partial
 from typing import TypeVar, cast
 
 from cbsim.errors import PlayerError
-from cbsim.formats.actions import read_action
 from cbsim.formats.bhoos import CLOCK_MS, check_protocol_game
+from cbsim.formats.notation.actions import read_action
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
 from cbsim.players.bot_file import BotFile

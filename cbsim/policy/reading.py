@@ -68,7 +68,7 @@ SeatChances = NDArray[np.float64]
 BY_STYLE, AT_RANDOM = range(2)
 
 
-class Blur(NamedTuple):
+class NoiseFloor(NamedTuple):
     """Lower bounds on a player's error rate and noise, so that one odd choice cannot rule a deal out.
 
     They are in fixed point, for compiled code.
@@ -83,13 +83,15 @@ class Blur(NamedTuple):
     call: int
 
 
-def blur_of(slip: float, exchange_slip: float, card: float, exchange: float, call: float) -> Blur:
+def noise_floor(slip: float, exchange_slip: float, card: float, exchange: float, call: float) -> NoiseFloor:
     """Return lower bounds on a player's error rate and noise, from two chances and three temperatures.
 
     The chances are of a random card, in the play and in a pass or discard. The temperatures are those of the
     softmax over cards to play, cards to give away, and calls.
     """
-    return Blur(round(slip * ALWAYS), round(exchange_slip * ALWAYS), *map(sharpness, (card, exchange, call)))
+    return NoiseFloor(
+        round(slip * ALWAYS), round(exchange_slip * ALWAYS), *map(sharpness, (card, exchange, call))
+    )
 
 
 _ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call must not rule out every deal
@@ -177,7 +179,7 @@ def _floored_slip(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
 
 
 @inline
-def _load_styles(deal: Rows, lineup: Lineup, floor: Blur, styles: Rows) -> None:
+def _load_styles(deal: Rows, lineup: Lineup, floor: NoiseFloor, styles: Rows) -> None:
     for number in range(SEATS):
         seat = splat(number)
         has_network = policy_setting(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
@@ -200,7 +202,7 @@ def read_played_cards(
     deals: Buffer,
     rules: TrickRules,
     lineup: Lineup,
-    floor: Blur,
+    floor: NoiseFloor,
     written: int,
     seats: int,
     chances: SeatChances,
@@ -257,7 +259,7 @@ def read_step(
     deals: Buffer,
     observations: Buffer,
     lineup: Lineup,
-    floor: Blur,
+    floor: NoiseFloor,
     scorer: Scorer,
     step: int,
     draws: bool,

@@ -16,7 +16,7 @@ from cbsim.positions.replay import Replay
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, Card, merge_hands, suit_of, without
-from cbsim.rules.history import Denial, replay_cards
+from cbsim.rules.played_cards import Denial, replay_cards
 
 AVERAGED = "The answer is an average over every small card that each x could be."
 

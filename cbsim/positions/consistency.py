@@ -10,7 +10,7 @@ from cbsim.games.inference import Constraints
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import Card, Hand, Hands, hands_with, merge_hands
-from cbsim.rules.history import Denial
+from cbsim.rules.played_cards import Denial
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
 from cbsim.words import counted, listed

@@ -25,7 +25,7 @@ from cbsim.rules.cards import (
     merge_hands,
     without,
 )
-from cbsim.rules.history import replay_cards
+from cbsim.rules.played_cards import replay_cards
 from cbsim.rules.position import Position
 from cbsim.rules.scoring import TOOK
 from cbsim.rules.trick_rules import LEAD_RUFFED

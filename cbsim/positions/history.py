@@ -13,7 +13,7 @@ from cbsim.positions.replay import Replay, plan_playouts
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, Card, without
-from cbsim.rules.history import hand_when_play_began, outline_of_play, replay_cards, seat_in_play
+from cbsim.rules.played_cards import hand_when_play_began, outline_of_play, replay_cards, seat_in_play
 from cbsim.rules.position import Position
 from cbsim.words import listed
 

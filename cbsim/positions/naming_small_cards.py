@@ -22,7 +22,7 @@ from cbsim.positions.consistency import constraints_with_hand
 from cbsim.positions.replay import Replay
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, SUIT_NAMES, Card, hands_with, merge_hands, suit_of, without
-from cbsim.rules.history import Denial, hand_when_play_began, replay_cards
+from cbsim.rules.played_cards import Denial, hand_when_play_began, replay_cards
 from cbsim.rules.position import Position
 from cbsim.words import counted, listed
 

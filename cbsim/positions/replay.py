@@ -8,8 +8,8 @@ from cbsim.games.inference import PlayoutPlan
 from cbsim.kernel.batch import standing_rows, turned_card_rows
 from cbsim.phrases import phrase
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.history import outline_of_play, seat_in_play
 from cbsim.rules.match import Standing
+from cbsim.rules.played_cards import outline_of_play, seat_in_play
 from cbsim.rules.position import Position
 from cbsim.rules.rules import Rules, State
 

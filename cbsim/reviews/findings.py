@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.games.game import Game
 from cbsim.plumbing.statistics import Moments, interval_of_losses, without_infinities
 from cbsim.reviews.judging import EVERY_LEVEL, GRADES

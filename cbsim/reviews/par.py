@@ -14,7 +14,7 @@ import numpy as np
 
 from cbsim.advice.search.settings import Settings
 from cbsim.errors import InputError
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, policy_file, read_policy, read_table

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cbsim.errors import InputError, unknown
-from cbsim.formats.records import Record, player_named
+from cbsim.formats.deals.records import Record, player_named
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy

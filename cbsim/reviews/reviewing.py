@@ -12,11 +12,11 @@ from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.settings import Opponents, Settings, read_settings
 from cbsim.advice.show.command import advice_command
 from cbsim.advice.show.position import position_line
+from cbsim.advice.show.reasons import main_reasons
 from cbsim.advice.why.explain import explain
-from cbsim.advice.why.reasons import main_reasons
 from cbsim.errors import InputError, Remedy, Setting, carry_partial_result, partial_result, unknown
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.records import Record, player_named
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.deals.records import Record, player_named
 from cbsim.games.named_policies import fewest_names
 from cbsim.plumbing.parallel import Progress
 from cbsim.present.markdown import notebook_html

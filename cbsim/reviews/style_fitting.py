@@ -12,7 +12,7 @@ from itertools import cycle
 import numpy as np
 
 from cbsim.advice.worlds.likelihood import UNREADABLE, Evidence
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.named_policies import read_policy
@@ -21,7 +21,7 @@ from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
 from cbsim.players.policy import state_as_seen
 from cbsim.policy.levels import grids, likely_styles
-from cbsim.policy.reading import blur_of
+from cbsim.policy.reading import noise_floor
 from cbsim.policy.style import Style
 from cbsim.positions.replay import plan_playouts, replay_position
 from cbsim.rules.actions import AUCTION_DECISIONS, Decision
@@ -32,7 +32,7 @@ PROFILE_STYLES = 64  # what is known of a player is summed up as this many equal
 # Lower bounds on a player's error rate and noise, so that one odd choice cannot rule a style out. They are
 # far lower than those that advice uses, so that a player who really makes no errors can be found to make
 # none.
-FITTING_NOISE_FLOOR = blur_of(slip=0.002, exchange_slip=0.002, card=0.012, exchange=0.05, call=0.03)
+FITTING_NOISE_FLOOR = noise_floor(slip=0.002, exchange_slip=0.002, card=0.012, exchange=0.05, call=0.03)
 
 
 class StyleFitter:

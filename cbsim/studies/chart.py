@@ -11,7 +11,7 @@ from typing import Any
 from cbsim.advice.request import advise, read_request
 from cbsim.advice.show.hand_chart import hand_chart
 from cbsim.errors import InputError, Notice, unknown
-from cbsim.formats.cards import Cards
+from cbsim.formats.notation.cards import Cards
 from cbsim.games.named_policies import name_of_opponents, read_table
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.plumbing.parallel import Progress

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cbsim
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.position import read_position
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.plumbing.parallel import Block

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import cbsim
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deals.files import DealFile
 from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.actions import names_of
 from tests.helpers import HAND, positions_of

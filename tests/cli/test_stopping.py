@@ -14,8 +14,8 @@ import pandas as pd
 import pytest
 
 from cbsim.cli import main
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.hand_files import read_hand_table
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.hands.files import read_hand_table
 from cbsim.formats.table_writers import TABLE_FORMATS
 from cbsim.plumbing.signals import STOP_SIGNALS
 from tests.helpers import STORED

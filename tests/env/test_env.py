@@ -7,11 +7,11 @@ import pytest
 
 import cbsim
 from cbsim.games.registry import GAMES, load_game
-from cbsim.games.tables import endless
 from cbsim.rules.actions import action_named, give_cards
 from cbsim.rules.match import Standing
 from cbsim.rules.rules import new_state
 from cbsim.rules.view import view_of
+from cbsim.tables import endless
 from tests.helpers import Wrapped, WrappedMany
 
 

@@ -3,7 +3,7 @@
 import random
 from itertools import islice
 
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.formats.cards import read_cards
+from cbsim.formats.notation.cards import read_cards
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.pinochle.meld import cards_shown
 from cbsim.games.registry import load_game

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import replace
 
 from cbsim import Env
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cbsim.formats.cards import read_hand
+from cbsim.formats.notation.cards import read_hand
 from cbsim.games.dealer import draw_deals
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.position import read_position
 from cbsim.games.registry import load_game
 from cbsim.positions.question import question_of
 from cbsim.rules.view import view_of

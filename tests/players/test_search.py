@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cbsim
-from cbsim.advice.search.evaluate import evaluate
+from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
 from cbsim.positions.question import narrowed, question_of

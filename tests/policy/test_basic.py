@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from cbsim.formats.cards import read_cards
+from cbsim.formats.notation.cards import read_cards
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator

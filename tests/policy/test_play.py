@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cbsim.formats.cards import read_hand
+from cbsim.formats.notation.cards import read_hand
 from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
 from cbsim.kernel.dealing import new_recipe

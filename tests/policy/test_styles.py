@@ -13,7 +13,7 @@ from cbsim.games.registry import GAMES, load_game
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.policy.reading import BY_STYLE, blur_of, new_chances
+from cbsim.policy.reading import BY_STYLE, new_chances, noise_floor
 from cbsim.policy.style import Style
 from cbsim.positions.question import question_of
 from cbsim.rules.scoring import ATTEMPTED
@@ -21,7 +21,7 @@ from cbsim.rules.view import position_of, view_of
 from cbsim.studies.bench import bench
 from tests.helpers import HAND, STORED, assert_chance, played_deals, turns_of
 
-NO_FLOOR = blur_of(0, 0, 0, 0, 0)
+NO_FLOOR = noise_floor(0, 0, 0, 0, 0)
 
 
 @pytest.mark.parametrize("name", GAMES)

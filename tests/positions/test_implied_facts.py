@@ -9,7 +9,7 @@ from hypothesis import given, settings
 import cbsim
 from cbsim.advice.request import read_request
 from cbsim.advice.show.command import advice_command
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deals.files import DealFile
 from cbsim.rules.match import Standing
 from tests.helpers import HAND, games, played_deals, seeds, turns_of
 from tests.positions.asking import question, quick_advice

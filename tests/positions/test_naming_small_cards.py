@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.cards import read_played
+from cbsim.formats.notation.cards import read_played
 from cbsim.games.registry import GAMES, load_game
 from cbsim.positions.question import question_of
 from cbsim.rules.view import position_of, view_of

@@ -7,7 +7,7 @@ import pytest
 
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.command import advice_command
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.position import read_position
 from cbsim.games.kernel_states import kernel_log
 from cbsim.games.registry import GAMES, load_game
 from cbsim.plumbing.statistics import Estimate

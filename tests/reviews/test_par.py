@@ -6,8 +6,8 @@ import pytest
 
 import cbsim
 from cbsim.advice.search.settings import Settings
-from cbsim.formats.deal_files import DealFile
-from cbsim.formats.records import Record
+from cbsim.formats.deals.files import DealFile
+from cbsim.formats.deals.records import Record
 from cbsim.reviews.par import Pars
 from cbsim.rules.match import Standing
 from tests.formats.played import random_record

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cbsim
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game

@@ -6,8 +6,8 @@ import pytest
 
 import cbsim
 from cbsim.cli.advise import command
-from cbsim.formats.hand_rows import KEYWORD_COLUMNS
-from cbsim.formats.position import echo_parts, read_position, write_parts
+from cbsim.formats.hands.rows import KEYWORD_COLUMNS
+from cbsim.formats.notation.position import echo_parts, read_position, write_parts
 from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.position import PART_NAMES, PARTS
 from tests.helpers import HAND

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cbsim.errors import InputError
-from cbsim.formats.standing import read_followed_standing, read_standing, write_standing
+from cbsim.formats.notation.standing import read_followed_standing, read_standing, write_standing
 from cbsim.games.registry import load_game
 from cbsim.rules.match import Standing
 from cbsim.rules.scoreboard import (

@@ -12,10 +12,10 @@ from cbsim.positions.consistency import check_play
 from cbsim.rules.actions import Decision, bid_of, names_of
 from cbsim.rules.cards import Pack, suit_of
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.history import replay_cards
 from cbsim.rules.house_rules import Rulebook
 from cbsim.rules.match import Match, MatchOdds
 from cbsim.rules.numbers import read_seat
+from cbsim.rules.played_cards import replay_cards
 from cbsim.rules.rules import GameSpec
 from cbsim.rules.scoreboard import Scoreboard
 from cbsim.rules.scoring import ATTEMPTED, MADE, DealResult, Margins, Scoring

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import cbsim
-from cbsim.formats.hand_rows import PREVIEW_ROWS
+from cbsim.formats.hands.rows import PREVIEW_ROWS
 
 HAND = "Q9753.A4.KQ7.642"
 

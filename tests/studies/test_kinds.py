@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cbsim
-from cbsim.formats.cards import read_hand
+from cbsim.formats.notation.cards import read_hand
 from cbsim.games.dealer import draw_deals
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream

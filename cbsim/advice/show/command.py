@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from cbsim.advice.search.objective import default_objective
 from cbsim.advice.search.settings import Settings
-from cbsim.formats.position import write_parts
-from cbsim.formats.standing import names_in_scores
+from cbsim.formats.notation.position import write_parts
+from cbsim.formats.notation.standing import names_in_scores
 from cbsim.games.named_policies import fewest_names
 from cbsim.positions.question import Question
 from cbsim.present.wording import in_points

@@ -9,9 +9,9 @@ from cbsim.advice.show.example_deals import examples_document
 from cbsim.advice.show.histogram import histograms_of, tricks_by_suit
 from cbsim.advice.show.options import add_option_table, other_table_columns
 from cbsim.advice.show.position import position_document
+from cbsim.advice.show.reasons import flip_sentences, holder_columns, reasons_of
 from cbsim.advice.show.verdict import Verdict, verdict_of
 from cbsim.advice.why.explain import Explanation
-from cbsim.advice.why.reasons import flip_sentences, holder_columns, reasons_of
 from cbsim.present.document import Document
 
 OPTIONS_IN_A_HINT = 4

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cbsim.advice.why.examples import Example
 from cbsim.advice.why.explain import Explanation
-from cbsim.formats.records import Record
+from cbsim.formats.deals.records import Record
 from cbsim.phrases import joined, phrase
 from cbsim.present.document import Document
 from cbsim.present.wording import by_suit, in_points, percent

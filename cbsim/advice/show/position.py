@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cbsim.formats.position import echo_parts
+from cbsim.formats.notation.position import echo_parts
 from cbsim.positions.question import Question
 from cbsim.present.document import Document
 from cbsim.present.wording import by_suit, in_points

@@ -12,7 +12,7 @@ import numpy as np
 
 from cbsim.advice.why.comparison import Comparison
 from cbsim.advice.why.outcomes import ByDeal
-from cbsim.formats.records import YOU, Record
+from cbsim.formats.deals.records import YOU, Record
 from cbsim.games.kernel_states import cards_played
 from cbsim.kernel.batch import DealBatch, KernelDeal
 from cbsim.positions.question import Question

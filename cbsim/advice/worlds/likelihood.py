@@ -15,7 +15,7 @@ from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.exchanges import Exchange
 from cbsim.kernel.simd.rng import Rng
 from cbsim.policy.policy import RANDOM, Policy
-from cbsim.policy.reading import AT_RANDOM, BY_STYLE, Blur, SeatChances, blur_of, new_chances
+from cbsim.policy.reading import AT_RANDOM, BY_STYLE, NoiseFloor, SeatChances, new_chances, noise_floor
 from cbsim.policy.steps import GAP_BITS
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.rules import State
@@ -32,8 +32,8 @@ SMALLEST_GAP, LARGEST_GAP = -2 << GAP_BITS, 64 << GAP_BITS
 # A noise floor sets lower bounds on a player's error rate and noise, so that one odd card cannot rule a world
 # out. A low one lets the chains move. Strangers, whose style is unknown, get a higher one, since outside bots
 # choose cards that no style would. Both were chosen with benches/holders.py.
-NOISE_FLOOR = blur_of(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
-STRANGERS_NOISE_FLOOR = blur_of(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
+NOISE_FLOOR = noise_floor(slip=0.01, exchange_slip=0.01, card=0.03, exchange=0.05, call=0.1)
+STRANGERS_NOISE_FLOOR = noise_floor(slip=1 / 3, exchange_slip=0.1, card=0.1, exchange=0.05, call=0.1)
 
 # The prior chance that a seat plays at random: 1% for a named level, and 15% for a stranger or a profile. If
 # its cards fit its style far worse than they fit random play, this explanation takes over, and the cards stop
@@ -79,7 +79,7 @@ class Evidence:
         state: State,
         plan: PlayoutPlan,
         policies: Mapping[int, Policy],
-        floor: Blur,
+        floor: NoiseFloor,
     ) -> None:
         """`policies` maps each seat whose choices are to be read to the policy assumed for it."""
         self._simulator, self._state, self._floor = simulator, state, floor

@@ -11,11 +11,11 @@ from typing import Annotated, Any
 
 import msgspec
 
-from cbsim.formats.actions import read_calls
 from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, read_bhoos_cards
+from cbsim.formats.deals.records import distinct_names
 from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal
-from cbsim.formats.records import distinct_names
-from cbsim.formats.shapes import with_shape
+from cbsim.formats.notation.actions import read_calls
+from cbsim.formats.reading.shapes import with_shape
 from cbsim.rules.match import Standing
 from cbsim.rules.numbers import read_count
 

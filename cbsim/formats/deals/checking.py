@@ -14,9 +14,9 @@ from dataclasses import replace
 from typing import Any
 
 from cbsim.errors import HOUSE_RULE, AgainstTheRules, InputError, NotReviewable, Remedy, Setting
-from cbsim.formats.cards import DOUBLE_PACK, DOUBLE_PACK_HAND
+from cbsim.formats.deals.records import Record, distinct_names, player_named
 from cbsim.formats.deals.written import WrittenDeal, note_on_other_rules, wrong_number_of_players
-from cbsim.formats.records import Record, distinct_names, player_named
+from cbsim.formats.notation.cards import DOUBLE_PACK, DOUBLE_PACK_HAND
 from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.games.remedies import suggesting_house_rules
@@ -27,8 +27,8 @@ from cbsim.rules.auction import why_play_has_not_begun
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import Card, Hands, hands_with, merge_hands, suit_of, without
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.history import replay_cards
 from cbsim.rules.match import Standing
+from cbsim.rules.played_cards import replay_cards
 from cbsim.rules.rules import Rules, State
 from cbsim.rules.scoreboard import with_round_of_hand
 from cbsim.words import counted, listed, quoted

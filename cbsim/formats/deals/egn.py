@@ -12,10 +12,10 @@ from typing import Annotated, Any
 import msgspec
 
 from cbsim.errors import InputError, NotReviewable
-from cbsim.formats.actions import read_calls
-from cbsim.formats.cards import read_cards
 from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal
-from cbsim.formats.shapes import with_shape
+from cbsim.formats.notation.actions import read_calls
+from cbsim.formats.notation.cards import read_cards
+from cbsim.formats.reading.shapes import with_shape
 from cbsim.rules.actions import DEFEND_ALONE, PASS
 from cbsim.rules.cards import Card, Pack
 from cbsim.rules.numbers import read_count

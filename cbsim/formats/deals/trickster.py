@@ -12,8 +12,8 @@ from typing import NamedTuple
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.deals.checking import checked_record
 from cbsim.formats.deals.written import WrittenDeal
+from cbsim.formats.notation.standing import LARGEST_TOTAL, read_standing, read_total
 from cbsim.formats.reading.pbn import PLAYERS
-from cbsim.formats.standing import LARGEST_TOTAL, read_standing, read_total
 from cbsim.games.registry import GAMES, find_game, game_key
 from cbsim.phrases import phrase
 from cbsim.rules.actions import BLIND_NIL

@@ -10,8 +10,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from cbsim.errors import InputError, NotReviewable, Setting, check_length, unknown, worded
-from cbsim.formats.actions import read_calls
-from cbsim.formats.cards import LONGEST_TEXT, read_cards
 from cbsim.formats.deals.written import (
     DealInFile,
     GameChooser,
@@ -19,8 +17,10 @@ from cbsim.formats.deals.written import (
     read_public_parts,
     wrong_number_of_players,
 )
+from cbsim.formats.notation.actions import read_calls
+from cbsim.formats.notation.cards import LONGEST_TEXT, read_cards
+from cbsim.formats.notation.standing import read_standing
 from cbsim.formats.reading.lines import NumberedLines
-from cbsim.formats.standing import read_standing
 from cbsim.rules.cards import Hands
 from cbsim.rules.numbers import read_seat
 from cbsim.rules.position import PUBLIC_PARTS

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cbsim.errors import NotReviewable
-from cbsim.formats.position import read_part
+from cbsim.formats.notation.position import read_part
 from cbsim.games.game import Game
 from cbsim.rules.cards import Card, Hands, Melds
 from cbsim.rules.house_rules import RuleChoice

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from cbsim.errors import InputError
-from cbsim.formats.hand_rows import PREVIEW_ROWS, HandRow, HandTable, is_header
+from cbsim.formats.hands.rows import PREVIEW_ROWS, HandRow, HandTable, is_header
 from cbsim.formats.reading.json_values import DECODER, json_values
 from cbsim.formats.reading.kinds import not_read
 from cbsim.formats.reading.lines import NumberedLines, is_skipped

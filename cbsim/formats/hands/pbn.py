@@ -9,12 +9,12 @@ from itertools import chain, islice
 
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.deals.checking import checked_record
+from cbsim.formats.deals.pbn import PbnDeal, written_deal
 from cbsim.formats.deals.trickster import note_on_unused_totals
 from cbsim.formats.deals.written import note_on_other_rules
-from cbsim.formats.hand_rows import PREVIEW_ROWS, HandRow, HandTable
-from cbsim.formats.notes import Notes
-from cbsim.formats.pbn_deals import PbnDeal, written_deal
+from cbsim.formats.hands.rows import PREVIEW_ROWS, HandRow, HandTable
 from cbsim.formats.reading.lines import NumberedLines
+from cbsim.formats.reading.notes import Notes
 from cbsim.formats.reading.pbn import COMPASS, PLAYERS, pbn_games
 from cbsim.games.registry import game_key, load_game
 

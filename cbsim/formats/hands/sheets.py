@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from cbsim.errors import InputError, missing_extra
-from cbsim.formats.hand_rows import (
+from cbsim.formats.hands.rows import (
     PREVIEW_ROWS,
     HandRow,
     HandTable,
@@ -22,8 +22,8 @@ from cbsim.formats.hand_rows import (
     row_of_table,
 )
 from cbsim.formats.hands.workbooks import Cells, Sheet, sheets_in
-from cbsim.formats.notes import Notes
 from cbsim.formats.reading.lines import is_skipped
+from cbsim.formats.reading.notes import Notes
 from cbsim.words import quoted
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 
-from cbsim.formats.hand_rows import (
+from cbsim.formats.hands.rows import (
     HandRow,
     HandTable,
     column_key,

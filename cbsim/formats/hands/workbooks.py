@@ -12,7 +12,7 @@ from datetime import datetime, time
 from typing import IO, Any, BinaryIO, NamedTuple
 from xml.etree.ElementTree import Element, iterparse
 
-from cbsim.formats.hand_rows import UnsavedFormula
+from cbsim.formats.hands.rows import UnsavedFormula
 from cbsim.formats.table_writers import COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL, ROWS_IN_A_SHEET
 
 Cells = dict[int, object]  # a row's cells that are not empty, by column from 0

@@ -6,8 +6,8 @@ from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.games.ohhell.rules import LARGEST_HAND, OhHellRules
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SUITS, suit_of
-from cbsim.rules.history import hand_when_play_began, outline_of_play, seat_in_play
 from cbsim.rules.match import Setup
+from cbsim.rules.played_cards import hand_when_play_began, outline_of_play, seat_in_play
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
 from cbsim.rules.trick_rules import NO_TRUMPS, RUFF_OPTIONAL, TrickRules

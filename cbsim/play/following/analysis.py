@@ -15,8 +15,8 @@ from cbsim.advice.request import Request, request_for
 from cbsim.advice.search.objective import objective_asked_for, read_objective
 from cbsim.advice.search.settings import read_settings
 from cbsim.errors import InputError, reading
-from cbsim.formats.position import read_position
-from cbsim.formats.standing import write_standing
+from cbsim.formats.notation.position import read_position
+from cbsim.formats.notation.standing import write_standing
 from cbsim.games.game import Game
 from cbsim.games.registry import load_game
 from cbsim.games.remedies import suggesting_house_rules

@@ -13,7 +13,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from cbsim.errors import InputError
-from cbsim.formats.records import YOU, Record
+from cbsim.formats.deals.records import YOU, Record
 from cbsim.games.game import Game
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.positions.history import CheckedPlay, check_history

@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cbsim.errors import InputError
-from cbsim.formats.actions import read_action, read_call
-from cbsim.formats.cards import read_cards
-from cbsim.formats.entries import first_cards, words_of
-from cbsim.formats.position import read_part
+from cbsim.formats.notation.actions import read_action, read_call
+from cbsim.formats.notation.cards import read_cards
+from cbsim.formats.notation.entries import first_cards, words_of
+from cbsim.formats.notation.position import read_part
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.play.following.deal import FollowedDeal, Need
 from cbsim.positions.replay import replay_position

@@ -6,8 +6,8 @@ The flags of `cbsim follow` and the fields of the page's address are both read h
 from dataclasses import replace
 
 from cbsim.errors import AgainstTheRules
-from cbsim.formats.position import read_position
-from cbsim.formats.standing import read_followed_standing
+from cbsim.formats.notation.position import read_position
+from cbsim.formats.notation.standing import read_followed_standing
 from cbsim.games.game import Game
 from cbsim.rules.match import Setup
 from cbsim.rules.position import Position

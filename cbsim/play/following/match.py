@@ -11,10 +11,10 @@ from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.documents import hint_document, reasons_document
 from cbsim.advice.show.position import position_line
 from cbsim.errors import InputError, worded
-from cbsim.formats.cards import read_cards
-from cbsim.formats.entries import read_option
-from cbsim.formats.records import Record
-from cbsim.formats.standing import read_standing
+from cbsim.formats.deals.records import Record
+from cbsim.formats.notation.cards import read_cards
+from cbsim.formats.notation.entries import read_option
+from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.play.commentary import deal_heading, news_of_action, table_document, totals_line
 from cbsim.play.following.deal import FollowedDeal, Need

@@ -1,7 +1,7 @@
 """Turning a row's cells into keywords of `advise`, and warning of columns that look misnamed.
 
 A column that is named after a flag is *read*: it acts as that flag for its row. Any other column is only
-copied to the output. `formats/hand_rows.py` lists the names that are read.
+copied to the output. `formats/hands/rows.py` lists the names that are read.
 """
 
 import difflib
@@ -14,8 +14,8 @@ from typing import Any
 
 from cbsim.advice.search.figures import BATCH_FIGURES
 from cbsim.errors import InputError, check_length
-from cbsim.formats.hand_rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
-from cbsim.formats.pbn_deals import PASS_DIRECTIONS
+from cbsim.formats.deals.pbn import PASS_DIRECTIONS
+from cbsim.formats.hands.rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
 from cbsim.formats.reading.pbn import COMPASS, COMPASS_NAMES
 from cbsim.games.registry import GAMES, find_game, is_game
 from cbsim.rules.house_rules import normalised_name

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from cbsim.errors import InputError
-from cbsim.formats.hand_rows import READ_COLUMNS, HandRow, HandTable, check_distinct, column_key, is_header
+from cbsim.formats.hands.rows import READ_COLUMNS, HandRow, HandTable, check_distinct, column_key, is_header
 from cbsim.words import quoted
 
 

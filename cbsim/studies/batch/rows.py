@@ -10,8 +10,8 @@ from cbsim.advice.request import Request, read_request
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.search.figures import BATCH_FIGURES, ActionStatistics
 from cbsim.errors import InputError
-from cbsim.formats.actions import read_action, read_action_names
-from cbsim.formats.hand_rows import HandRow
+from cbsim.formats.hands.rows import HandRow
+from cbsim.formats.notation.actions import read_action, read_action_names
 from cbsim.games.named_policies import opponent_names, policy_file
 from cbsim.games.registry import DEFAULT_GAME, UsualGame
 from cbsim.games.shipped_weights import DEFAULT_POLICY

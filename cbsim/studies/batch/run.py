@@ -12,9 +12,9 @@ from warnings import warn
 from cbsim.advice.search.figures import BATCH_FIGURES
 from cbsim.advice.search.objective import read_objective
 from cbsim.errors import InputError, unknown
-from cbsim.formats.hand_files import read_hand_table
-from cbsim.formats.hand_rows import KEYWORD_COLUMNS, HandRow, HandTable, column_key, same_column
-from cbsim.formats.notes import Notes
+from cbsim.formats.hands.files import read_hand_table
+from cbsim.formats.hands.rows import KEYWORD_COLUMNS, HandRow, HandTable, column_key, same_column
+from cbsim.formats.reading.notes import Notes
 from cbsim.formats.table_writers import Columns, OutputRow
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table

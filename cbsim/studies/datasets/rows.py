@@ -15,9 +15,6 @@ from cbsim.errors import InputError
 from cbsim.formats.table_writers import Columns
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
-from cbsim.games.tables.batch import action_space
-from cbsim.games.tables.features import features_of
-from cbsim.games.tables.view_features import features_in
 from cbsim.kernel.simd.rng import Rng, random_fractions, random_words, rng_stream
 from cbsim.plumbing.parallel import Block
 from cbsim.plumbing.statistics import without_infinities
@@ -26,6 +23,9 @@ from cbsim.rules.actions import Decision
 from cbsim.rules.rules import State
 from cbsim.rules.view import View, position_of, view_of
 from cbsim.runs.digests import package_digests
+from cbsim.tables.batch import action_space
+from cbsim.tables.features import features_of
+from cbsim.tables.view_features import features_in
 
 DATASET_FORMAT = 1
 MODEL_LABELLED = "model-labelled"

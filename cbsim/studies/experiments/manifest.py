@@ -16,7 +16,7 @@ import msgspec
 
 from cbsim import __version__
 from cbsim.errors import InputError
-from cbsim.formats.text_files import read_text
+from cbsim.formats.reading.text import read_text
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import DEFAULT_GAME, find_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY

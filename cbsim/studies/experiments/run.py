@@ -8,7 +8,7 @@ from warnings import warn
 import pandas as pd
 
 from cbsim.errors import InputError, Notice, PlayerError
-from cbsim.formats.text_files import read_toml
+from cbsim.formats.reading.text import read_toml
 from cbsim.players.roster import is_users_bot
 from cbsim.plumbing.locks import reserved
 from cbsim.plumbing.parallel import Progress

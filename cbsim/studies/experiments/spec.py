@@ -14,8 +14,8 @@ import msgspec
 
 from cbsim.contests.outside_players import usual_deals
 from cbsim.errors import InputError, unknown
-from cbsim.formats.shapes import ShapeError, with_shape
-from cbsim.formats.text_files import read_toml
+from cbsim.formats.reading.shapes import ShapeError, with_shape
+from cbsim.formats.reading.text import read_toml
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cbsim.advice.request import Request, request_for
 from cbsim.errors import InputError
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
 from cbsim.present.document import Document
 from cbsim.present.wording import made_heading

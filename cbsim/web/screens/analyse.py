@@ -12,13 +12,13 @@ from cbsim.advice.show.documents import advice_document, why_document
 from cbsim.advice.why.explain import Explanation, explain
 from cbsim.errors import reading
 from cbsim.games.named_policies import read_table
+from cbsim.play.card_table import card_table
 from cbsim.play.following.address import Address
 from cbsim.play.following.analysis import Analysis, analysis_at
 from cbsim.play.following.deal import FollowedDeal, Need
 from cbsim.play.following.prompts import cards_with_others, choice_repeats, next_choice
 from cbsim.play.results import ending_document
 from cbsim.rules.cards import without
-from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Event, Tell
 from cbsim.web.requests import check_built_in
 

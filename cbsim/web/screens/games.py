@@ -6,7 +6,7 @@ import msgspec
 
 from cbsim.advice.search.objective import OBJECTIVES
 from cbsim.formats.config import Config
-from cbsim.formats.standing import names_in_scores
+from cbsim.formats.notation.standing import names_in_scores
 from cbsim.games.game import Game
 from cbsim.games.registry import GAMES, load_game
 from cbsim.play.following.address import rules_in_words

@@ -13,13 +13,13 @@ from cbsim.errors import InputError
 from cbsim.games.registry import load_game
 from cbsim.phrases import phrase
 from cbsim.play.against_cbsim import MatchInProgress
+from cbsim.play.card_table import card_table
 from cbsim.play.choice import choice_in
 from cbsim.play.commentary import reminder_of_cards_received
 from cbsim.play.following.address import address_of, opponents_in_words
 from cbsim.plumbing.files import check_format
 from cbsim.reviews.judging import EVERY_LEVEL
 from cbsim.rules.numbers import read_seed, read_threads
-from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Event, Tell
 from cbsim.web.requests import not_built_in
 from cbsim.web.screens.analyse import advice_event, why_event

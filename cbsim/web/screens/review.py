@@ -11,10 +11,11 @@ import msgspec
 
 from cbsim.advice.search.settings import Settings, read_settings
 from cbsim.errors import InputError, unknown
-from cbsim.formats.deal_files import DealFile, states_another_game
-from cbsim.formats.records import YOU, Record
+from cbsim.formats.deals.files import DealFile, states_another_game
+from cbsim.formats.deals.records import YOU, Record
 from cbsim.games.named_policies import fewest_names
 from cbsim.games.registry import load_game
+from cbsim.play.card_table import card_table
 from cbsim.play.commentary import action_sentence
 from cbsim.play.following.address import address_of, rules_in_words
 from cbsim.reviews.documents import mistake_heading, remark_on, totals_document
@@ -22,7 +23,6 @@ from cbsim.reviews.findings import Findings, Judgement
 from cbsim.reviews.reviewing import judge_deals
 from cbsim.rules.rules import State
 from cbsim.rules.view import view_of
-from cbsim.web.card_table import card_table
 from cbsim.web.jobs import Tell
 from cbsim.web.requests import check_built_in
 

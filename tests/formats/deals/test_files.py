@@ -7,7 +7,7 @@ import pytest
 
 from cbsim import InputError
 from cbsim.errors import Remedy, Setting
-from cbsim.formats.deal_files import DealFile, states_another_game
+from cbsim.formats.deals.files import DealFile, states_another_game
 from tests.formats.played import HAND, TYPED, random_record
 
 SOUND = f"game: spades\ncalls: 3 3 3 3\nhand 1: {HAND}\n"

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cbsim import InputError
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deals.files import DealFile
 from cbsim.games.registry import GAMES
 from tests.formats.played import random_record
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
+from cbsim.formats.deals.records import Record
 from cbsim.formats.deals.trickster import read_options
-from cbsim.formats.records import Record
-from cbsim.formats.standing import read_standing
+from cbsim.formats.notation.standing import read_standing
 from tests.formats.played import as_pbn, pbn_text, random_record
 from tests.helpers import seeds
 

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from cbsim import InputError
-from cbsim.formats.hand_files import read_hand_table
+from cbsim.formats.hands.files import read_hand_table
 from cbsim.formats.table_writers import table_writer
 from cbsim.plumbing.saving import OutputFile
 

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from cbsim import InputError
-from cbsim.formats.hand_files import hands_in_text
+from cbsim.formats.hands.files import hands_in_text
 from cbsim.formats.reading import lines
 
 HAND = "Q9753.A4.KQ7.642"
@@ -56,7 +56,7 @@ def test_a_file_of_deals_that_goes_on_with_nothing_is_stopped(low_limits, read_d
 
 
 def test_a_file_of_deals_that_are_all_left_out_is_stopped(read_deals, monkeypatch):
-    monkeypatch.setattr("cbsim.formats.deal_files.MOST_LEFT_OUT", 3)
+    monkeypatch.setattr("cbsim.formats.deals.files.MOST_LEFT_OUT", 3)
     empty = '[Deal ""]\n\n'
     assert len(read_deals((empty * 2 + PBN) * 2)[0]) == 2
     with pytest.raises(InputError, match="3 deals in a row cannot be judged, up to the deal at line 5"):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from cbsim.formats.deal_files import DealFile
+from cbsim.formats.deals.files import DealFile
 from tests.web.page.tapping import (
     DEAL,
     MARKUP,

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from cbsim.errors import InputError
-from cbsim.formats.cards import read_hand
+from cbsim.formats.notation.cards import read_hand
 from cbsim.present.document import Document
 from cbsim.rules.cards import SUITS, Hand
 from cbsim.studies.kinds.callbreak.best_calls import StudyOfASample

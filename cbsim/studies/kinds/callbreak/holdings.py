@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError
-from cbsim.formats.cards import read_hand
+from cbsim.formats.notation.cards import read_hand
 from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.dealing import Recipe, new_recipe

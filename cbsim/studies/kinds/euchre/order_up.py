@@ -9,7 +9,7 @@ import pandas as pd
 
 from cbsim.advice.request import Request, request_for
 from cbsim.errors import InputError
-from cbsim.formats.position import read_position
+from cbsim.formats.notation.position import read_position
 from cbsim.kernel.dealing import new_recipe
 from cbsim.present.charts import Chart, new_figure
 from cbsim.present.document import Document

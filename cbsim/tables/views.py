@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 
 from cbsim.games.kernel_states import state_as_dealt
-from cbsim.games.tables.batch import TableBatch
-from cbsim.games.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURNS_BEFORE_PLAY, WON
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
@@ -15,6 +13,8 @@ from cbsim.rules.ranking import Ranking
 from cbsim.rules.rules import State
 from cbsim.rules.scoreboard import Scoreboard
 from cbsim.rules.view import View, view_of
+from cbsim.tables.batch import TableBatch
+from cbsim.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURNS_BEFORE_PLAY, WON
 
 
 @dataclass

@@ -11,17 +11,17 @@ from cbsim.errors import InputError, NotReviewable, Remedy, Setting, UnknownName
 from cbsim.formats.deals.bhoos import bhoos_deals, is_bhoos_log
 from cbsim.formats.deals.checking import checked_record
 from cbsim.formats.deals.egn import egn_deals, is_egn
+from cbsim.formats.deals.pbn import pbn_deals
+from cbsim.formats.deals.records import Record, read_record
 from cbsim.formats.deals.typed import typed_deals
 from cbsim.formats.deals.written import DealInFile
 from cbsim.formats.hands.text_tables import find_header
-from cbsim.formats.notes import Notes
-from cbsim.formats.pbn_deals import pbn_deals
 from cbsim.formats.reading.json_values import CutShort, json_values
 from cbsim.formats.reading.kinds import hands_and_not_deals, is_pbn, refuse_unread_text
 from cbsim.formats.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
-from cbsim.formats.records import Record, read_record
-from cbsim.formats.shapes import ShapeError
-from cbsim.formats.text_files import text_of, with_sample
+from cbsim.formats.reading.notes import Notes
+from cbsim.formats.reading.shapes import ShapeError
+from cbsim.formats.reading.text import text_of, with_sample
 from cbsim.games.game import Game, GameDefinition
 from cbsim.games.registry import GAMES, NO_USUAL_GAME, UsualGame, find_game, game_key, load_game
 from cbsim.phrases import phrase

@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.phases import Mask
-from cbsim.games.tables.features import features_of
-from cbsim.games.tables.layout import PROGRESS_ROWS, SEAT
-from cbsim.games.tables.match_loop import MatchLoop
-from cbsim.games.tables.observe import columns_of, legal_columns, read_columns, work_out_own_rows
-from cbsim.games.tables.pausing import AskPlayers, PausingTables
-from cbsim.games.tables.turns import Ids, draw_legal_actions, first_illegal
-from cbsim.games.tables.views import TableViews
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer, copy_where
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.policy.policy import Policy
 from cbsim.rules.scoreboard import Integers, Scoreboard
+from cbsim.tables.features import features_of
+from cbsim.tables.layout import PROGRESS_ROWS, SEAT
+from cbsim.tables.match_loop import MatchLoop
+from cbsim.tables.observe import columns_of, legal_columns, read_columns, work_out_own_rows
+from cbsim.tables.pausing import AskPlayers, PausingTables
+from cbsim.tables.turns import Ids, draw_legal_actions, first_illegal
+from cbsim.tables.views import TableViews
 
 
 class Finished(NamedTuple):

@@ -9,9 +9,9 @@ from itertools import cycle, islice
 from typing import Any
 
 from cbsim.errors import InputError, Remedy, Setting, reading
-from cbsim.formats.actions import read_calls
-from cbsim.formats.cards import read_cards, read_hand, read_played, read_suit
-from cbsim.formats.standing import read_standing
+from cbsim.formats.notation.actions import read_calls
+from cbsim.formats.notation.cards import read_cards, read_hand, read_played, read_suit
+from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.phrases import phrase
 from cbsim.rules.cards import NO_SUIT, SUITS, Card, Melds, Pack, suit_named

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.games.tables.layout import (
+from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.hands import pick
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, scratch, store
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.transpose import TILE_BYTES, store_transposed
+from cbsim.rules.actions import Decision
+from cbsim.tables.layout import (
     DEALT,
     DECISION,
     DECISION_BIT,
@@ -20,13 +27,6 @@ from cbsim.games.tables.layout import (
     SEAT,
     SEAT_BIT,
 )
-from cbsim.kernel.buffers import Buffer
-from cbsim.kernel.hands import pick
-from cbsim.kernel.simd.jit import inline, stage
-from cbsim.kernel.simd.lanes import Lanes, Rows, load, scratch, store
-from cbsim.kernel.simd.llvm import LANES
-from cbsim.kernel.simd.transpose import TILE_BYTES, store_transposed
-from cbsim.rules.actions import Decision
 
 MOST_SOURCES = 128  # different rows that the columns of one array can be read from
 _BLIND_DECISION = DECISIONS.index(Decision.BLIND)

@@ -1,28 +1,5 @@
 """The compiled stage that plays each table's cards until it is an outside seat's turn."""
 
-from cbsim.games.tables.actions import CardCodes
-from cbsim.games.tables.cards import add_to_seat, allow_cards, look_up, store_where, unit_of
-from cbsim.games.tables.layout import (
-    ANSWER,
-    DECISION,
-    DECISIONS,
-    IN_PLAY,
-    LED,
-    NOTHING,
-    OUTSIDE,
-    OVER,
-    PHASE,
-    PLAYED,
-    PLAYED_BY,
-    POINTS,
-    SEAT,
-    TRICK,
-    TURN,
-    VOIDS,
-    WINNING,
-    WINNING_CARD,
-    WON,
-)
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel import table as table_rows
 from cbsim.kernel.buffers import Buffer
@@ -59,6 +36,29 @@ from cbsim.policy.play import STYLE_ROWS, choose_cards, load_styles
 from cbsim.rules.actions import Decision
 from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import TrickRules
+from cbsim.tables.actions import CardCodes
+from cbsim.tables.cards import add_to_seat, allow_cards, look_up, store_where, unit_of
+from cbsim.tables.layout import (
+    ANSWER,
+    DECISION,
+    DECISIONS,
+    IN_PLAY,
+    LED,
+    NOTHING,
+    OUTSIDE,
+    OVER,
+    PHASE,
+    PLAYED,
+    PLAYED_BY,
+    POINTS,
+    SEAT,
+    TRICK,
+    TURN,
+    VOIDS,
+    WINNING,
+    WINNING_CARD,
+    WON,
+)
 
 _CARD_DECISION = DECISIONS.index(Decision.CARD)
 

@@ -5,31 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.games.tables.actions import AMOUNT, CALLED_BIT, IS_CALL, TRUMP_BIT, TURNED_SUIT
-from cbsim.games.tables.cards import look_up, store_where
-from cbsim.games.tables.layout import (
-    ANSWER,
-    BAGS,
-    BID,
-    CALLED,
-    CALLS,
-    DEALT,
-    DECISION,
-    DIRECTION,
-    GAVE,
-    HAND,
-    LARGEST_COUNT,
-    LEGAL,
-    NOTHING,
-    OUTSIDE,
-    PHASE,
-    PLAYED_BY,
-    SEAT,
-    TOTAL,
-    TRUMP,
-    TURNED,
-    TURNS_BEFORE_PLAY,
-)
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot, turned_card
@@ -53,6 +28,31 @@ from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.kernel.simd.tracing import traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
+from cbsim.tables.actions import AMOUNT, CALLED_BIT, IS_CALL, TRUMP_BIT, TURNED_SUIT
+from cbsim.tables.cards import look_up, store_where
+from cbsim.tables.layout import (
+    ANSWER,
+    BAGS,
+    BID,
+    CALLED,
+    CALLS,
+    DEALT,
+    DECISION,
+    DIRECTION,
+    GAVE,
+    HAND,
+    LARGEST_COUNT,
+    LEGAL,
+    NOTHING,
+    OUTSIDE,
+    PHASE,
+    PLAYED_BY,
+    SEAT,
+    TOTAL,
+    TRUMP,
+    TURNED,
+    TURNS_BEFORE_PLAY,
+)
 
 Ids = NDArray[np.int64]  # an action for each table
 Flags = NDArray[np.bool_]  # [group, lane]

@@ -15,9 +15,19 @@ from numpy.typing import NDArray
 from cbsim.games.game import Game
 from cbsim.games.phases import Mask, Phase, Values
 from cbsim.games.simulator import Simulator
-from cbsim.games.tables.actions import CODE_NUMBERS, TableActions, code_numbers
-from cbsim.games.tables.cards import write_hand, write_legal_cards
-from cbsim.games.tables.layout import (
+from cbsim.kernel import layout as deal_rows
+from cbsim.kernel.batch import DealBatch
+from cbsim.kernel.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
+from cbsim.kernel.layout import SEATS
+from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.rng import Rng
+from cbsim.policy.observation import OBSERVATION_ROWS, OWN_HAND
+from cbsim.rules.actions import EXCHANGE_DECISIONS
+from cbsim.rules.cards import SUITS
+from cbsim.rules.rules import Rules, new_state
+from cbsim.tables.actions import CODE_NUMBERS, TableActions, code_numbers
+from cbsim.tables.cards import write_hand, write_legal_cards
+from cbsim.tables.layout import (
     ANSWER,
     DECISION,
     DECISIONS,
@@ -36,8 +46,8 @@ from cbsim.games.tables.layout import (
     SEAT,
     TRUMP,
 )
-from cbsim.games.tables.play import SAVE_ROWS, play_until_asked
-from cbsim.games.tables.turns import (
+from cbsim.tables.play import SAVE_ROWS, play_until_asked
+from cbsim.tables.turns import (
     Ids,
     Opening,
     ask_outside_seats,
@@ -46,16 +56,6 @@ from cbsim.games.tables.turns import (
     open_tables,
     write_answers,
 )
-from cbsim.kernel import layout as deal_rows
-from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
-from cbsim.kernel.layout import SEATS
-from cbsim.kernel.simd.llvm import LANES
-from cbsim.kernel.simd.rng import Rng
-from cbsim.policy.observation import OBSERVATION_ROWS, OWN_HAND
-from cbsim.rules.actions import EXCHANGE_DECISIONS
-from cbsim.rules.cards import SUITS
-from cbsim.rules.rules import Rules, new_state
 
 
 def action_space(game: Game) -> TableActions:

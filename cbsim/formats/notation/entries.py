@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from cbsim.errors import InputError, check_length
-from cbsim.formats.actions import read_action, with_calls_as_words
-from cbsim.formats.cards import LONGEST_TEXT, read_played
+from cbsim.formats.notation.actions import read_action, with_calls_as_words
+from cbsim.formats.notation.cards import LONGEST_TEXT, read_played
 from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, not_legal
 from cbsim.rules.card_play import CardPlay

@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.games.tables.actions import CODE_NUMBERS, CardCodes
-from cbsim.games.tables.layout import LEGAL, LEGAL_ROWS
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot
 from cbsim.kernel.layout import SEATS
@@ -12,6 +10,8 @@ from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, bit_number, load, scratch, splat, store, where
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
+from cbsim.tables.actions import CODE_NUMBERS, CardCodes
+from cbsim.tables.layout import LEGAL, LEGAL_ROWS
 
 
 @inline

@@ -15,11 +15,11 @@ from typing import Any
 import msgspec
 
 from cbsim.errors import InputError
-from cbsim.formats.actions import read_calls
-from cbsim.formats.cards import read_cards
 from cbsim.formats.deals.written import GameChooser, WrittenDeal, read_public_parts
-from cbsim.formats.shapes import with_shape
-from cbsim.formats.standing import bags_in_totals, read_bags, read_total
+from cbsim.formats.notation.actions import read_calls
+from cbsim.formats.notation.cards import read_cards
+from cbsim.formats.notation.standing import bags_in_totals, read_bags, read_total
+from cbsim.formats.reading.shapes import with_shape
 from cbsim.games.game import Game
 from cbsim.plumbing.files import check_format
 from cbsim.rules.actions import names_of

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from cbsim.games.game import Game
 from cbsim.games.phases import Mask
 from cbsim.games.redeals import redeal_counts
-from cbsim.games.tables.views import TableViews
 from cbsim.kernel.batch import DealBatch
 from cbsim.rules.scoreboard import Scoreboard
+from cbsim.tables.views import TableViews
 
 
 class EndedDeals(NamedTuple):

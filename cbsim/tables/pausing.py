@@ -9,13 +9,13 @@ from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
 from cbsim.games.phases import Mask
 from cbsim.games.simulator import Simulator
-from cbsim.games.tables.batch import TableBatch, action_space
-from cbsim.games.tables.match_loop import EndedDeals
-from cbsim.games.tables.views import TableViews
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import Rng
 from cbsim.policy.policy import Policy
 from cbsim.rules.scoreboard import Scoreboard
+from cbsim.tables.batch import TableBatch, action_space
+from cbsim.tables.match_loop import EndedDeals
+from cbsim.tables.views import TableViews
 
 # Gets answers for as long as any table waits for a player that it knows, and returns whether a deal ended.
 AskPlayers = Callable[[TableViews], bool]

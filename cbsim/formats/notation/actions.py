@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from cbsim.errors import InputError
-from cbsim.formats.cards import read_cards
+from cbsim.formats.notation.cards import read_cards
 from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, action_named
 from cbsim.rules.numbers import read_list

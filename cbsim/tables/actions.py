@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.games.phases import ActionSpace
-from cbsim.games.tables.layout import LARGEST_COUNT, LEGAL_ROWS
 from cbsim.rules.actions import Action, ActionKind, Decision
 from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.rules import Rules
+from cbsim.tables.layout import LARGEST_COUNT, LEGAL_ROWS
 
 # The kernel's code for a card is too sparse to index a table. So a code also has a *number* below this: 16
 # times its slot, plus the position of its bit.

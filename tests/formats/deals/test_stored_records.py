@@ -1,13 +1,11 @@
-"""Files written by earlier versions still open. Add to `stored`, and never rewrite what is there."""
+"""Deal records that released versions wrote still open, whole."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from cbsim.formats.deal_files import DealFile
-
-STORED = Path(__file__).parent / "stored"
+from cbsim.formats.deals.files import DealFile
+from tests.helpers import STORED
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("records-1*.jsonl")), ids=lambda path: path.stem)

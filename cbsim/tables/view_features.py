@@ -8,15 +8,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cbsim.games.game import Game
-from cbsim.games.tables.batch import points_in_a_stake
-from cbsim.games.tables.features import PLAYERS, SEAT_NAMES
-from cbsim.games.tables.layout import LARGEST_COUNT
 from cbsim.kernel.layout import SEATS
 from cbsim.rules.actions import ActionKind
 from cbsim.rules.cards import Card
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
 from cbsim.rules.view import View, position_of
+from cbsim.tables.batch import points_in_a_stake
+from cbsim.tables.features import PLAYERS, SEAT_NAMES
+from cbsim.tables.layout import LARGEST_COUNT
 
 
 def features_in(game: Game, view: View, giving: Sequence[Card] = ()) -> Counter[str]:

@@ -7,13 +7,13 @@ also be in `view_features.py`, which works out the same values in plain Python.
 from collections.abc import Iterator, Sequence
 
 from cbsim.games.game import Game
-from cbsim.games.tables import layout
-from cbsim.games.tables.actions import TableActions
-from cbsim.games.tables.batch import kinds_of_deal
-from cbsim.games.tables.observe import Field
 from cbsim.kernel.layout import SEATS
 from cbsim.rules.actions import EXCHANGE_DECISIONS, ActionKind
 from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
+from cbsim.tables import layout
+from cbsim.tables.actions import TableActions
+from cbsim.tables.batch import kinds_of_deal
+from cbsim.tables.observe import Field
 
 # Two ways to name the seats in turn order: starting from the one that is asked, and from the first to play.
 PLAYERS = "me", "next", "across", "previous"
