@@ -1,7 +1,7 @@
 """Which row holds which fact about a deal.
 
 Deals are stored as `deals[group, row, lane]`, with 32 deals to a group and 16 bits to a value. Only `kernel`,
-`policy` and `games` know these row numbers. The layers above use the named arrays of `DealBatch`.
+`policy`, `games` and `tables` know these row numbers. The layers above use the named arrays of `DealBatch`.
 
 Cards are encoded in three ways:
 
