@@ -1,7 +1,7 @@
 """One of the kernel's policies as a player, which answers a single `View`.
 
-Contests do not use this to move, as the kernel plays their policies for whole batches. It serves a person's
-opponents, `search`, reviews and users' bots.
+An arena or a ladder does not move through this class, since the kernel plays its policies in many deals at
+once. It is for callers that need one decision: `cbsim play`, `search`, reviews and users' bots.
 """
 
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import reduce
 
 from cbsim.games.game import Game
+from cbsim.games.inference import PlayoutPlan
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import game_of
 from cbsim.games.simulator import Simulator
@@ -22,7 +23,7 @@ from cbsim.rules.view import View, position_of
 
 
 class PolicyPlayer:
-    """Its random choices depend only on the seed and the view, so the same view gets the same answer."""
+    """A policy whose random choices depend only on the seed and the view, so a view has one answer."""
 
     def __init__(self, name: str, seed: int) -> None:
         self.name = name
@@ -38,19 +39,26 @@ class PolicyPlayer:
         return list(map(self.act, views))
 
     def choices(self, view: View, times: int) -> list[Action]:
-        """Return what it does in each of several tries. They can differ if its style has noise."""
+        """Return its action in each of several tries, which can differ if its style makes random errors."""
         game = game_of(view)
         if game not in self._simulators:
             self._simulators[game] = Simulator(game, [read_policy(game, self.name)])
-        position = position_of(game.rules, view)
-        replay = replay_position(game, position)
-        known_rows = plan_playouts(replay, position).known_rows
+        deal_game, state, plan = replay_view(game, view)
         rng = rng_stream(self._seed, "act", view.seat, *view.hand, *view.calls, *view.played)
-        simulator = self._simulators[game].for_deal(replay.game)
-        state = state_as_seen(replay.state, view)
-        # A policy such as `mixed` has many styles. Drawing one by the hand keeps it for the whole play.
+        # A policy such as `mixed` has many styles. Seeding by the hand keeps one for the whole deal.
         style_rng = rng_stream(self._seed, "style", view.seat, *sorted(state.dealt[view.seat - 1]))
-        return simulator.choices(state, known_rows, rng, style_rng, times)
+        simulator = self._simulators[game].for_deal(deal_game)
+        return simulator.choices(state, plan.known_rows, rng, style_rng, times)
+
+
+def replay_view(game: Game, view: View) -> tuple[Game, State, PlayoutPlan]:
+    """Return what the kernel needs to take a view's turn: the deal's game, its state, and a plan.
+
+    In the state, the other seats hold only the cards that they have played.
+    """
+    position = position_of(game.rules, view)
+    replay = replay_position(game, position)
+    return replay.game, state_as_seen(replay.state, view), plan_playouts(replay, position)
 
 
 def state_as_seen(state: State, view: View) -> State:
