@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 
 import click
 import llvmlite.binding as binding
@@ -19,7 +20,7 @@ NETWORKS = {
 }
 
 
-def assembly(function, examples):
+def assembly(function: Callable[..., object], examples: tuple[object, ...]) -> str:
     library = jit._compile(function, tuple(map(numba.typeof, examples)), is_helper=True).library
     machine = binding.Target.from_triple(TRIPLE).create_target_machine(opt=3)
     module = binding.parse_assembly(library.get_llvm_str())
@@ -29,7 +30,7 @@ def assembly(function, examples):
     return machine.emit_assembly(module)
 
 
-def inner_loops(text):
+def inner_loops(text: str) -> Iterator[list[str]]:
     """Yield the instructions of each block that branches back to its own start."""
     for label, block in re.findall(r"^(\.LBB\w+):(.*?)(?=^\.L)", text, re.MULTILINE | re.DOTALL):
         body, found, _ = block.partition(f"\t{label}\n")

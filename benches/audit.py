@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Iterator
 from itertools import product
 
 import click
@@ -7,9 +8,11 @@ from shared import flags
 
 from cbsim.games.choices import PosedStep
 from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
+from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.layout import MOVE, SEATS
 from cbsim.kernel.simd.rng import rng_stream
 
@@ -29,7 +32,7 @@ MORE_RULES = {
 ROUNDS = {"ohhell": [1, 4, 7, 10, 12], "hearts": [1, 2, 3]}
 
 
-def posed_in_most_deals(simulator, step, deals):
+def posed_in_most_deals(simulator: Simulator, step: int, deals: int) -> tuple[DealBatch, PosedStep]:
     """Return deals that have reached this step, and the choice that it poses in each.
 
     `strong` takes the earlier steps. If it then seldom gets this far, they are all made passes.
@@ -43,7 +46,7 @@ def posed_in_most_deals(simulator, step, deals):
     return batch, posed
 
 
-def audit(game, policy="strong", deals=DEALS):
+def audit(game: Game, policy: str = "strong", deals: int = DEALS) -> Iterator[tuple[str, float, float]]:
     """Yield each comparison: what it is, the rival's gain a deal, and the standard error of that."""
     simulator = Simulator(game, [read_policy(game, name) for name in (policy, *RIVALS)])
     steps, rules = game.kernel.steps, game.rules

@@ -3,6 +3,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 
 import click
@@ -15,6 +16,7 @@ from shared.timing import CBSIM, side_by_side, whole_process
 import cbsim
 
 SPADES = pyspiel.load_game("spades")
+RNG = np.random.default_rng(0)
 STEPS_IN_A_DEAL = 56
 STEPPING = """
 import sys, cbsim
@@ -25,7 +27,7 @@ for _ in range(int(sys.argv[1])):
 """
 
 
-def openspiel_rate(observe, deals):
+def openspiel_rate(observe: Callable[[pyspiel.State], object], deals: int) -> float:
     """Return steps a second, dealing included. A step is an observation and a random legal action."""
     started, steps = time.perf_counter(), 0
     for _ in range(deals):
@@ -39,15 +41,17 @@ def openspiel_rate(observe, deals):
     return steps / (time.perf_counter() - started)
 
 
-def by_env(env, step):
+def by_env(env: cbsim.Env, step: cbsim.Step) -> np.ndarray:
     return env.random_actions()
 
 
-def by_numpy(env, step, rng=np.random.default_rng(0)):  # noqa: B008
-    return (rng.integers(1, 1 << 16, step.legal.shape, np.uint16) * step.legal).argmax(axis=1)
+def by_numpy(env: cbsim.Env, step: cbsim.Step) -> np.ndarray:
+    return (RNG.integers(1, 1 << 16, step.legal.shape, np.uint16) * step.legal).argmax(axis=1)
 
 
-def our_rate(env, choose=by_env, steps=4 * STEPS_IN_A_DEAL):
+def our_rate(
+    env: cbsim.Env, choose: Callable[..., np.ndarray] = by_env, steps: int = 4 * STEPS_IN_A_DEAL
+) -> float:
     step = env.step(env.random_actions())
     started = time.perf_counter()
     for _ in range(steps):
@@ -55,7 +59,7 @@ def our_rate(env, choose=by_env, steps=4 * STEPS_IN_A_DEAL):
     return steps * env.size / (time.perf_counter() - started)
 
 
-def warmed_up(game, opponents, tables):
+def warmed_up(game: str, opponents: str | None, tables: int) -> cbsim.Env:
     """Return an `Env` that is compiled, and whose tables have had time to drift apart."""
     env = cbsim.Env(game, size=tables, opponents=opponents)
     env.reset()
@@ -63,7 +67,7 @@ def warmed_up(game, opponents, tables):
     return env
 
 
-def beside_openspiel(tables, pairs):
+def beside_openspiel(tables: int, pairs: int) -> None:
     env, observer = warmed_up("spades", None, tables), make_observation(SPADES)
     ways = {
         "observation_tensor": pyspiel.State.observation_tensor,
@@ -76,23 +80,23 @@ def beside_openspiel(tables, pairs):
 
 
 class Act:
-    def act(self, view):
+    def act(self, view: cbsim.View) -> str:
         return view.options[0]
 
 
 class ActMany(Act):
-    def act_many(self, views):
+    def act_many(self, views: list[cbsim.View]) -> list[str]:
         return [view.options[0] for view in views]
 
 
-def arena_rate(bot, game, deals):
+def arena_rate(bot: Act, game: str, deals: int) -> float:
     """Return the deals a second that a bot plays among three `strong`, counting each replay."""
     started, players = time.perf_counter(), [bot, "strong", "strong", "strong"]
     played = cbsim.arena(players, game=game, deals=deals, threads=1).deals
     return len(players) * played / (time.perf_counter() - started)
 
 
-def memory():
+def memory() -> None:
     whole_process([sys.executable, "-c", STEPPING, "20"])  # compiles
     for steps in "500", "5000":
         print(f"Env, {steps} steps: {whole_process([sys.executable, '-c', STEPPING, steps])[1]:.0f} MB")

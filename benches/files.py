@@ -28,11 +28,11 @@ print(number, time.process_time() - started, int(peak) / 1024)
 """
 
 
-def holding(cards):
+def holding(cards: list[str]) -> str:
     return ".".join("".join(card[0] for card in cards if card[1] == suit) for suit in SUITS)
 
 
-def write_hands(folder, number):
+def write_hands(folder: Path, number: int) -> None:
     rng = random.Random(1)
     rows = [{"hand": holding(rng.sample(list(FULL_PACK.bit), 13)), "seat": 1} for _ in range(number)]
     for kind in "csv", "jsonl", "xlsx", "parquet":
@@ -48,7 +48,7 @@ def write_hands(folder, number):
     )
 
 
-def write_deals(folder, number):
+def write_deals(folder: Path, number: int) -> None:
     arena(["basic"] * 4, deals=number // 4, save=folder / "deals.jsonl", force=True)
     records = [json.loads(line) for line in (folder / "deals.jsonl").read_text().splitlines()]
     (folder / "deals.txt").write_text(

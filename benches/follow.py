@@ -5,20 +5,23 @@ import click
 from shared import flags
 from shared.deals import played_deals
 
-from cbsim.advice.search.settings import read_settings
+from cbsim.advice.search.settings import Settings, read_settings
 from cbsim.advice.show.command import advice_command
+from cbsim.games.game import Game
 from cbsim.games.registry import load_game
 from cbsim.play.following.match import FollowedMatch
+from cbsim.rules.card_play import CardPlay
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
 from tests.play.deals import lines_to_follow
 
 
-def shortened(line, play):
+def shortened(line: str, play: CardPlay | None) -> str:
     follows_suit = play and play.trick and line[1:] == play.trick[0][1]
     return line[0] if follows_suit and play.ranking.suit[play.trick[0]] == line[1] else line
 
 
-def follow(game, settings, log, me):
+def follow(game: Game, settings: Settings, log: DealLog, me: int) -> tuple[int, int, int, list[float]]:
     """Return the characters typed, the same in full, those that `advise` would need, and each wait."""
     match, lines = (
         FollowedMatch(game, settings, me, Standing.start(game.rules.seating), {}),

@@ -1,4 +1,5 @@
 import time
+from typing import Any
 
 import click
 import numpy as np
@@ -7,11 +8,13 @@ from shared import flags
 from shared.openspiel import PEERS
 
 import cbsim
+from cbsim.games.game import Game
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.actions import action_named, names_of
 from cbsim.rules.cards import RANKS
+from cbsim.rules.rules import State
 from cbsim.rules.view import view_of
 
 CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
@@ -20,7 +23,9 @@ STRONG = cbsim.player("strong")
 EXPLORATION = 13  # half the range of a deal's returns
 
 
-def play(game, deal, seat, search, bot, clocks):
+def play(
+    game: Game, deal: State, seat: int, search: Any, bot: pyspiel.Bot, clocks: dict[str, float]
+) -> float:
     """Play one deal, and return the margin of `search`. Each side's thinking time is added to its clock."""
     state = pyspiel.load_game(*PEERS["hearts"]).new_initial_state()
     state.apply_action(DIRECTIONS.index(game.rules.direction))
@@ -40,7 +45,7 @@ def play(game, deal, seat, search, bot, clocks):
     return (sum(scores) - 4 * scores[seat]) / 3
 
 
-def ismcts(simulations):
+def ismcts(simulations: int) -> pyspiel.Bot:
     evaluator, policy = pyspiel.RandomRolloutEvaluator(1, 1), pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
     return pyspiel.ISMCTSBot(1, evaluator, EXPLORATION, simulations, -1, policy, False, True)
 

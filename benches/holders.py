@@ -1,3 +1,4 @@
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -13,10 +14,11 @@ from cbsim.advice.worlds.sampler import WorldSampler
 from cbsim.games.named_policies import read_table
 from cbsim.kernel.holders import count_holders
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.positions.question import narrowed
+from cbsim.positions.question import Question, narrowed
+from cbsim.rules.rules import State
 
 
-def log_loss(holders, state, deals):
+def log_loss(holders: Mapping[str, Sequence[float]], state: State, deals: int) -> float:
     """Return the mean bits of surprise at where each unseen card really is.
 
     A chance of zero would cost infinitely many, so each is raised to that of half a sampled deal.
@@ -30,7 +32,7 @@ def log_loss(holders, state, deals):
     return -np.log2(np.maximum(chances, 0.5 / deals)).mean()
 
 
-def uniform_holders(question, deals, seed):
+def uniform_holders(question: Question, deals: int, seed: int) -> Mapping[str, Sequence[float]]:
     sampler = WorldSampler(question, read_table(question.game, "random", "random"), seed)
     batch = sampler.legal_worlds(deals, rng_stream(seed))
     batch.write(question.plan.known_rows)
@@ -38,7 +40,9 @@ def uniform_holders(question, deals, seed):
     return holders_of(question, count_holders(batch, in_play=True) / deals)
 
 
-def losses(path, player, opponents, deals, most):
+def losses(
+    path: Path, player: str, opponents: str, deals: int, most: int
+) -> Iterator[tuple[int, float, float, bool]]:
     generator = np.random.default_rng(0)
     for number, record in enumerate(read_records(path)[:most], 1):
         turns = [

@@ -37,7 +37,7 @@ SCORING_RULES = [
 ]
 
 
-def blind_nil(deals):
+def blind_nil(deals: int) -> None:
     game, strong = load_game("spades", "app"), cbsim.player("strong")
     (deal,) = random_states(game, 1, rng_stream(SEED))
     for theirs in 300, 400, 440, 480:

@@ -4,6 +4,7 @@ from scipy.optimize import minimize
 from shared import flags
 
 from cbsim.contests.duplicate import Duplicate
+from cbsim.games.game import Game
 from cbsim.games.match_odds import match_odds
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
@@ -34,7 +35,7 @@ MORE_RULES = [
 ]
 
 
-def standings(game, deals):
+def standings(game: Game, deals: int) -> list[np.ndarray]:
     """Return five arrays, with a row for each round after which a match went on.
 
     They hold each player's lead, its bags, whether its side deals next, how far the match has to go, and its
@@ -58,14 +59,16 @@ def standings(game, deals):
     return [np.concatenate(part) for part in zip(*found, strict=True)]
 
 
-def chances(odds, leads, bags, deals_next, to_go):
+def chances(
+    odds: MatchOdds, leads: np.ndarray, bags: np.ndarray, deals_next: np.ndarray, to_go: np.ndarray
+) -> np.ndarray:
     spread = np.sqrt(abs(odds.floor) + abs(odds.growth) * to_go)[:, None]
     strength = (leads - odds.bag * bags + odds.deal * deals_next) / spread
     relative = np.exp((strength - strength.max(axis=1, keepdims=True)).clip(-30))
     return relative / relative.sum(axis=1, keepdims=True)
 
 
-def report(written, deals):
+def report(written: str, deals: int) -> None:
     name, _, rules = written.partition(" ")
     game = load_game(name, rules or None, ["rounds=5"] * (name == "callbreak"))
     *known, won = standings(game, deals)

@@ -1,4 +1,6 @@
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import click
 import numpy as np
@@ -9,6 +11,7 @@ from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.race import ANNEALED_BLOCK_SIZE
 from cbsim.advice.search.settings import Settings
 from cbsim.games.dealer import draw_fresh_deals
+from cbsim.games.game import Game
 from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
@@ -21,7 +24,7 @@ from cbsim.rules.view import position_of, view_of
 FEWEST_IN_A_BAND = 50
 
 
-def stopped_deals(any_round, opponents, number):
+def stopped_deals(any_round: Game, opponents: str, number: int) -> Iterator[tuple[Game, Any, np.ndarray]]:
     """Yield a game, a turn of the `strong` seat in it, and each seat's events at the end of that deal."""
     generator = np.random.default_rng(0)
     for seed in range(number):
@@ -45,7 +48,9 @@ def stopped_deals(any_round, opponents, number):
             yield game, turns[generator.integers(len(turns) - 1)], batch.events[0]
 
 
-def predictions(name, opponents, number, deals, forget):
+def predictions(
+    name: str, opponents: str, number: int, deals: int, forget: bool
+) -> Iterator[tuple[str, float, bool]]:
     for seed, (game, (state, card), events) in enumerate(stopped_deals(load_game(name), opponents, number)):
         position, me = position_of(game.rules, view_of(state)), state.to_move
         if forget:

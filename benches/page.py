@@ -4,13 +4,15 @@ from urllib.parse import urlencode
 
 import click
 import msgspec
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 from shared import flags
 from shared.deals import played_deals
 
 from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
 from cbsim.play.following.address import address_of
+from cbsim.rules.deal_log import DealLog
+from cbsim.rules.rules import State
 from cbsim.rules.view import view_of
 from tests.web.serving import running
 
@@ -26,23 +28,23 @@ TAP_AND_WAIT = """async (button) => {
 }"""
 
 
-def first_decisions(deals):
+def first_decisions(deals: list[DealLog]) -> list[State]:
     """Return each deal's first decision. It is reached by a tap on the last card, or on the turned one."""
-    return [turns[0].state for turns in deals if not turns[0].state.play]
+    return [log.start for log in deals if not log.start.play]
 
 
-def cards_to_play(deals):
+def cards_to_play(deals: list[DealLog]) -> list[State]:
     """Return a real choice from each deal, spread evenly over the tricks."""
     states = []
-    for number, turns in enumerate(deals):
+    for number, log in enumerate(deals):
         choices = [
-            state for state, _ in turns if state.play and state.play.cards and state.legal_actions()[1:]
+            state for state, _ in log.turns if state.play and state.play.cards and state.legal_actions()[1:]
         ]
         states += choices[number * len(choices) // len(deals) :][:1]
     return states
 
 
-def waits_for(page, state):
+def waits_for(page: Page, state: State) -> list[float]:
     address = msgspec.to_builtins(address_of(view_of(state), Settings()))
     part = "moves" if address.get("moves") else "hand"
     address[part], _, last = address[part].rpartition(" ")
@@ -65,7 +67,7 @@ def main(games: tuple[str, ...], positions: int, deals: int | None) -> None:
             executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
         ).new_page(base_url=server)
         for name in games:
-            played = [log.turns for log in played_deals(load_game(name), "good", positions + 1)]
+            played = played_deals(load_game(name), "good", positions + 1)
             for kind in first_decisions, cards_to_play:
                 waits = [waits_for(page, state) for state in kind(played)][1:]  # the first loads the code
                 if waits:

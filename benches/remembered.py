@@ -1,4 +1,5 @@
 import random
+from collections.abc import Iterator
 from dataclasses import replace
 
 import click
@@ -8,15 +9,19 @@ from shared.deals import played_deals
 
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
+from cbsim.games.game import Game
 from cbsim.games.registry import load_game
-from cbsim.positions.question import question_of
+from cbsim.positions.question import Question, question_of
+from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SUITS
+from cbsim.rules.position import Position
+from cbsim.rules.rules import State
 from cbsim.rules.view import position_of, view_of
 
 LAST_TRICKS = 5
 
 
-def endings(game, number):
+def endings(game: Game, number: int) -> Iterator[State]:
     """Yield a real choice of card from the last tricks of each of so many deals."""
     generator = random.Random(3)
     for log in played_deals(game, "mixed", number, seed=3):
@@ -29,7 +34,7 @@ def endings(game, number):
             yield generator.choice(states)
 
 
-def with_small_cards(position, play):
+def with_small_cards(position: Position, play: CardPlay) -> Position:
     size, written = play.trick_size, []
     for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
         trick = play.cards[turn - turn % size :][:size]
@@ -39,7 +44,7 @@ def with_small_cards(position, play):
     return replace(position, played=tuple(written))
 
 
-def as_ending(question):
+def as_ending(question: Question) -> Position:
     play, denied = question.state.play, question.unseen.denied
     voids = [
         "".join(suit for suit in SUITS if play.ranking.of_suit[suit] <= denied[seat])

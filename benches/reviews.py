@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import click
+import pandas as pd
 from shared import flags
 
 import cbsim
@@ -16,7 +17,7 @@ from cbsim.reviews.par import Pars
 from cbsim.rules.match import Standing
 
 
-def write_deals(game, player, deals, path):
+def write_deals(game: str, player: str, deals: int, path: Path) -> None:
     """Write so many deals. Four equal players would repeat each one, so theirs are picked from many more."""
     table, wanted = (
         ([player, *["strong"] * 3], deals // 4) if player == "search" else ([player] * 4, 50 * deals)
@@ -26,11 +27,11 @@ def write_deals(game, player, deals, path):
     path.write_text("".join(random.Random(1).sample(lines, min(deals, len(lines)))))
 
 
-def with_error(values, digits=2, sign=""):
+def with_error(values: pd.Series, digits: int = 2, sign: str = "") -> str:
     return f"{values.mean():{sign}.{digits}f} ± {values.sem():.{digits}f}"
 
 
-def row_for(game, player, deals, effort, path):
+def row_for(game: str, player: str, deals: int, effort: int | None, path: Path) -> dict[str, object]:
     write_deals(game, player, deals, path)
     review = cbsim.review(path, player=player if player == "search" else None, deals=effort)
     table, players = review.table, review.players

@@ -1,6 +1,7 @@
 import os
 import statistics
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -12,12 +13,13 @@ from shared.timing import median_and_range
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.other_tables import with_other_tables
 from cbsim.advice.search.settings import Settings
+from cbsim.games.game import Game
 from cbsim.games.registry import load_game
-from cbsim.positions.question import question_for_advice
+from cbsim.positions.question import Question, question_for_advice
 from cbsim.rules.view import position_of, view_of
 
 
-def questions(game, hands):
+def questions(game: Game, hands: int) -> Iterator[tuple[str, Question]]:
     """Yield the name and the question of each moment of each deal."""
     for log in played_deals(game, "mixed", hands):
         states = [state for state, _ in log.turns if len(state.legal_actions()) > 1]
@@ -28,13 +30,13 @@ def questions(game, hands):
                 yield moment, question_for_advice(game, position_of(game.rules, view_of(state)))
 
 
-def seconds(question, settings):
+def seconds(question: Question, settings: Settings) -> float:
     started = time.thread_time()
     with_other_tables(evaluate(question, settings), settings)
     return time.thread_time() - started
 
 
-def keep_to_one_core():
+def keep_to_one_core() -> None:
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # on Linux this is for the calling thread alone
 
 

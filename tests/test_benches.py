@@ -15,7 +15,6 @@ FIGURE = r"[+-]?\d[\d,.]*"
 WITH_ERROR = f"{FIGURE} ± {FIGURE}"
 # Each script's arguments, and a pattern for what it must print.
 TINY_RUNS = {
-    "arm": ("", r"dense: \d+ instructions.*\nlookup: \d+ instructions"),
     "audit": ("euchre --deals 256", r"euchre standard, round 1: \d+ of [1-9]\d* comparisons lost"),
     "batch_speed": ("--hands 2 --runs 1", f"2 hands .* {FIGURE} MB"),
     "beside": (
@@ -55,11 +54,13 @@ TINY_RUNS = {
     "train_limits": ("limit.npz --steps 1", "step 1 of 1"),
     "waiting": ("--part advice --runs 1 --deals 32", f"advice: {FIGURE} s, {FIGURE} MB"),
 }
+# arm.py retargets the compiler, so tests/kernel/test_compiling.py runs it in a process of its own.
+SCRIPTS = sorted({path.stem for path in BENCHES.glob("*.py")} - {"arm"})
 NEED_OPENSPIEL = "env", "hearts_ismcts", "speed"
 NEED_LINUX = "batch_speed", "files", "strangers", "waiting"
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in BENCHES.glob("*.py")))
+@pytest.mark.parametrize("name", SCRIPTS)
 def test_a_benchmark_runs_and_prints_its_figures(name, bench_script, capsys, tmp_path, monkeypatch):
     if name in NEED_OPENSPIEL and not find_spec("pyspiel"):
         pytest.skip("OpenSpiel is not installed")
