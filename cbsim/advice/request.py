@@ -8,7 +8,7 @@ A caller that already has a position and settings, as the page and studies do, u
 from dataclasses import replace
 from typing import Any, NamedTuple, Unpack
 
-from cbsim.advice.result import Advice, advice_of
+from cbsim.advice.result import Advice
 from cbsim.advice.search.evaluation import Evaluation, Preview, evaluate
 from cbsim.advice.search.objective import objective_asked_for
 from cbsim.advice.search.other_tables import with_other_tables
@@ -91,11 +91,12 @@ def answer(
     question, settings, versus = request
     evaluation = None
     try:
-        evaluation = with_other_tables(evaluate(question, settings, progress, preview), settings)
-        return advice_of(evaluation, explain(evaluation, settings, versus) if why or versus else None)
+        evaluation = evaluate(question, settings, progress, preview)
+        evaluation = with_other_tables(evaluation, settings)
+        return Advice(evaluation, explain(evaluation, settings, versus) if why or versus else None)
     except KeyboardInterrupt as stop:
         if evaluation := evaluation or partial_result(stop):
-            carry_partial_result(stop, advice_of(evaluation))
+            carry_partial_result(stop, Advice(evaluation))
         raise
 
 

@@ -1,11 +1,9 @@
 """`cbsim.Advice`: what `advise` returns. It wraps an `Evaluation`, and names actions as users type them."""
 
 import json
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cbsim.advice.search.evaluation import Evaluation
-from cbsim.advice.search.figures import ActionStatistics
 from cbsim.advice.show.documents import advice_document
 from cbsim.advice.show.reasons import reasons_of
 from cbsim.advice.why.explain import Explanation
@@ -13,7 +11,6 @@ from cbsim.plumbing.statistics import without_infinities
 from cbsim.present.document import Document
 from cbsim.present.markdown import notebook_html
 from cbsim.rules.actions import names_of
-from cbsim.rules.cards import Card
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,32 +18,28 @@ if TYPE_CHECKING:
     from cbsim.present.charts import Chart
 
 
-@dataclass(frozen=True, repr=False)
 class Advice:
     """The options of a position, best first. See `best`, `table`, `too_close` and `to_dict`."""
 
-    _evaluation: Evaluation
-    objective: str
-    options: tuple[ActionStatistics, ...]
-    too_close: list[str]  # the options that the search could not separate from the best
-    card_wins: dict[Card, float]  # each named card's chance of winning a trick, after the best option
-    me: str
-    opponents: str
-    seed: int
-    effective_deals: int  # how many independent, equally likely deals would give the same precision
-    playouts: int
-    seconds: float
-    warnings: list[str]
-    _explanation: Explanation | None = None
+    def __init__(self, evaluation: Evaluation, explanation: Explanation | None = None) -> None:
+        self._evaluation, self._explanation = evaluation, explanation
+        self.objective = evaluation.objective
+        self.options = tuple(evaluation.statistics.values())
+        # The options that the search could not separate from the best.
+        self.too_close = list(names_of(evaluation.too_close))
+        # Each of our cards' chance of winning a trick, after the best option.
+        self.card_wins = dict(evaluation.card_wins)
+        # Each unseen card's chance of being with each seat, starting from seat 1.
+        self.holders = dict(evaluation.holders)
+        self.me, self.opponents, self.seed = evaluation.me, evaluation.opponents, evaluation.seed
+        # How many independent, equally likely deals would give the same precision.
+        self.effective_deals = evaluation.effective_deals
+        self.playouts, self.seconds = evaluation.playouts, evaluation.seconds
+        self.warnings = evaluation.warnings
 
     @property
     def best(self) -> str:
         return self.options[0].option
-
-    @property
-    def holders(self) -> dict[Card, list[float]]:
-        """Each unseen card's chance of being with each seat, starting from seat 1."""
-        return dict(self._evaluation.holders)
 
     @property
     def tables(self) -> list[dict[str, Any]]:
@@ -80,22 +73,7 @@ class Advice:
         return f"<Advice: {self._evaluation.question.decision} {self.best}, from {self.playouts:,} playouts>"
 
 
-def advice_of(evaluation: Evaluation, explanation: Explanation | None = None) -> Advice:
-    return Advice(
-        evaluation,
-        objective=evaluation.objective,
-        options=tuple(evaluation.statistics.values()),
-        too_close=list(names_of(evaluation.too_close)),
-        card_wins=dict(evaluation.card_wins),
-        me=evaluation.me,
-        opponents=evaluation.opponents,
-        seed=evaluation.seed,
-        effective_deals=evaluation.effective_deals,
-        playouts=evaluation.playouts,
-        seconds=evaluation.seconds,
-        warnings=evaluation.warnings,
-        _explanation=explanation,
-    )
+advice_of = Advice
 
 
 def document_of(advice: Advice) -> Document:

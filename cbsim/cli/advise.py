@@ -55,7 +55,7 @@ def command(
         with shared.live_preview() as draw:
             return answer(request, why, preview=lambda so_far, share: draw(draft_document(so_far, share)))
 
-    run = partial(shared.run_and_show, "Playing out", work, shared.result_printer(document_of, as_json))
+    run = partial(shared.run_and_print, "Playing out", work, document_of, as_json)
     if not plot:
         run()
         return

@@ -36,4 +36,4 @@ def command(
     loaded = load_game(game, rules, rule)
     number, start, cores = read_deals(deals), read_seed(seed), read_threads(threads)
     speeds = bench(loaded, BUILT_IN_POLICIES, number, start, cores)
-    shared.result_printer(benchmark_document, as_json)(Benchmark(loaded, number, start, cores, speeds))
+    shared.print_result(Benchmark(loaded, number, start, cores, speeds), benchmark_document, as_json)

@@ -45,27 +45,42 @@ def players_print_aside() -> AbstractContextManager[object]:
 
 
 class Printable(Protocol):
+    """A feature's result, such as `Advice`. `to_dict` gives what --json prints."""
+
     @property
     def warnings(self) -> Iterable[str]: ...
     def to_dict(self) -> dict[str, Any]: ...
 
 
-PrintableT = TypeVar("PrintableT", bound=Printable)
+Result = TypeVar("Result", bound=Printable)
 
 
-def result_printer(
-    document_of: Callable[[PrintableT], Document], as_json: bool
-) -> Callable[[PrintableT], None]:
-    """Return a function that prints a result: its warnings, and then its JSON or its document."""
+def print_result(result: Result, document_of: Callable[[Result], Document], as_json: bool) -> None:
+    """Print a result's warnings, and then its JSON or its document."""
+    warn(result.warnings)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        Terminal().show(document_of(result))
 
-    def print_result(result: PrintableT) -> None:
-        warn(result.warnings)
-        if as_json:
-            print_json(result.to_dict())
-        else:
-            Terminal().show(document_of(result))
 
-    return print_result
+def run_and_print(
+    label: str, work: Callable[[Progress], Result], document_of: Callable[[Result], Document], as_json: bool
+) -> Result:
+    """Do long work behind a progress bar, and print its result. If it is stopped, print what it finished."""
+    try:
+        with progress_bar(label) as progress:
+            result = work(progress)
+    except BaseException as stop:
+        if (partial := partial_result(stop)) is not None:
+            print_result(partial, document_of, as_json)
+        raise
+    print_result(result, document_of, as_json)
+    return result
+
+
+def result_printer(document_of: Callable[[Result], Document], as_json: bool) -> Callable[[Result], None]:
+    return lambda result: print_result(result, document_of, as_json)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from cbsim.studies.training.train import Trained, train, training_document
     "--steps",
     default="1000",
     metavar="N",
-    help="Each plays 2,048 deals, and other moves in them. Default: 1000.",
+    help="Updates of the weights. Each learns from 2,048 deals. Default: 1000.",
 )
 @click.option(
     "--start",
@@ -28,13 +28,13 @@ from cbsim.studies.training.train import Trained, train, training_document
     shell_complete=flags.complete_player,
     help="strong, or a weights file. Default: from scratch.",
 )
-@click.option("--width", metavar="N", help="Hidden units in every network. By default each has its own.")
+@click.option("--width", metavar="N", help="Hidden units in every network. Default: each one's usual number.")
 @click.option(
-    "--casual", default="0", metavar="PERCENT", help="Train with basic in this share of the other seats."
+    "--casual", default="0", metavar="PERCENT", help="Seat the policy basic in this share of the other seats."
 )
 @flags.force_flag
 @flags.rule_flags
-@flags.deals_flag("Deals on which the result meets the starting weights.", "50k")
+@flags.deals_flag("Deals in which the new weights are measured against the starting ones.", "50k")
 @flags.run_flags
 @flags.json_flag
 @with_usual_game
@@ -64,4 +64,4 @@ def command(out: Path, start: str | None, force: bool, as_json: bool, **keywords
             progress=progress,
         )
 
-    shared.run_and_show("Training", work, shared.result_printer(training_document, as_json))
+    shared.run_and_print("Training", work, training_document, as_json)

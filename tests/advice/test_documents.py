@@ -6,8 +6,9 @@ from cbsim.advice.request import read_request
 from cbsim.advice.search.other_tables import with_other_tables
 from cbsim.advice.show.documents import advice_document, hint_document, why_document
 from cbsim.advice.show.position import position_document
-from cbsim.advice.show.verdict import Sentence, verdict_of, verdict_on_choice
+from cbsim.advice.show.verdict import verdict_of, verdict_on_choice
 from cbsim.advice.why.explain import explain
+from cbsim.present.page import page_data
 from cbsim.rules.actions import bid_of
 from cbsim.web.spelling import for_the_page
 from tests.helpers import HAND
@@ -21,23 +22,28 @@ def texts_in(blocks):
     return " ".join(str(value) for block in blocks for key, value in block.items() if key != "options")
 
 
+def sentences(document):
+    """Return the tone of each heading and sentence, by its text."""
+    return {block["text"]: block["tone"] for block in page_data(document)}
+
+
 def test_a_verdict_leads_with_the_decision():
-    verdict = verdict_of(evaluated(HAND, deals=5000))
-    assert verdict.lead == Sentence("Call 4.")
-    assert [sentence.text[:10] for sentence in verdict.evidence] == ["It is made", "The others"]
+    said = sentences(verdict_of(evaluated(HAND, deals=5000)))
+    assert [text[:10] for text in said] == ["Call 4.", "It is made", "The others"]
+    assert list(said.values()) == ["good", "plain", "plain"]
 
 
 def test_a_gamble_for_the_match_is_a_caution():
-    verdict = verdict_of(evaluated(HAND, calls="2,2,2", scores="12.5,8,7,10", deals=4000))
-    (caution,) = (sentence.text for sentence in verdict.evidence if sentence.is_caution)
-    assert verdict.lead.text == "Call 5." and "changes the advice" in caution
+    said = sentences(verdict_of(evaluated(HAND, calls="2,2,2", scores="12.5,8,7,10", deals=4000)))
+    (caution,) = (text for text, tone in said.items() if tone == "caution")
+    assert "Call 5." in said and "changes the advice" in caution
 
 
 def test_a_persons_choice_is_right_or_costed():
     evaluation = evaluated(HAND, deals=5000)
-    right, wrong = (verdict_on_choice(evaluation, bid_of(call)).lead for call in (4, 8))
-    assert right.text.startswith("Right: 4 is best") and not right.is_caution
-    assert wrong.text.startswith("4 is best. Your call, 8, costs ") and wrong.is_caution
+    right, wrong = (page_data(verdict_on_choice(evaluation, bid_of(call)))[0] for call in (4, 8))
+    assert right["text"].startswith("Right: 4 is best") and right["tone"] == "good"
+    assert wrong["text"].startswith("4 is best. Your call, 8, costs ") and wrong["tone"] == "caution"
 
 
 def test_a_tie_is_said_to_go_to_the_cheaper_card_only_when_it_does():
@@ -45,11 +51,7 @@ def test_a_tie_is_said_to_go_to_the_cheaper_card_only_when_it_does():
     said = {}
     for seed in range(12):
         evaluation = evaluated("J92.AK4.875.9642", seed=seed, **position)
-        said |= {
-            str(evaluation.best): each.text
-            for each in verdict_of(evaluation).evidence
-            if "close" in each.text
-        }
+        said |= {str(evaluation.best): text for text in sentences(verdict_of(evaluation)) if "close" in text}
     assert said["9S"].endswith("9S is narrowly ahead.") and said["2S"].endswith("goes to the cheaper card.")
 
 

@@ -10,7 +10,6 @@ import cbsim
 from cbsim.advice.request import read_request
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
-from cbsim.advice.show.verdict import verdict_of
 from cbsim.games.registry import GAMES, load_game
 from cbsim.positions.question import narrowed, question_of
 from cbsim.rules.scoring import MADE
@@ -82,8 +81,7 @@ def test_a_note_says_when_margin_clearly_prefers_another_option():
     position = {"rules": "app", "seat": 1, "calls": "2,6,1,2", "played": CALL_OF_SIX, "only": "3S,5H"}
     advice = cbsim.advise("943.AJ52.AJ5.Q74", **position, objective="score", deals=20_000)
     assert advice.best in ("3S", "4S")
-    notes = [each.text for each in verdict_of(advice._evaluation).evidence]
-    assert any(note.startswith("For your margin over the others, 5H is better") for note in notes)
+    assert "For your margin over the others, 5H is better" in advice._repr_html_()
 
 
 def test_the_ace_of_hearts_is_kept_to_stop_a_moon():

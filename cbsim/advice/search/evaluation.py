@@ -6,6 +6,7 @@ Every feature that needs a judgement of a position, from hints to reviews and st
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -79,6 +80,11 @@ class Evaluation:
     @property
     def of_best(self) -> ActionStatistics:
         return self.statistics[self.best]
+
+    @cached_property
+    def distinct(self) -> dict[Action, tuple[Action, ...]]:
+        """Each group of equivalent actions, such as 7S and 6S, under the one that stands for it."""
+        return {equals[0]: equals for equals in self.question.equivalent_actions}
 
     @property
     def usual_objective(self) -> str:

@@ -10,7 +10,7 @@ from cbsim.advice.show.histogram import histograms_of, tricks_by_suit
 from cbsim.advice.show.options import add_option_table, other_table_columns
 from cbsim.advice.show.position import position_document
 from cbsim.advice.show.reasons import flip_sentences, holder_columns, reasons_of
-from cbsim.advice.show.verdict import Verdict, verdict_of
+from cbsim.advice.show.verdict import verdict_of
 from cbsim.advice.why.explain import Explanation
 from cbsim.present.document import Document
 
@@ -53,21 +53,15 @@ def draft_document(evaluation: Evaluation, share_done: float) -> Document:
 
 def hint_document(evaluation: Evaluation) -> Document:
     """Return the verdict and the best few options, for a person in the middle of a game."""
-    document = verdict_document(verdict_of(evaluation))
+    document = verdict_of(evaluation)
     with document.part("options"):
         # With the game's own events too, a row would not fit on one line.
         add_option_table(document, evaluation, OPTIONS_IN_A_HINT, evaluation.game.text.event_headings)
     return document
 
 
-def verdict_document(verdict: Verdict) -> Document:
-    document = Document()
-    with document.part("verdict"):
-        document.heading(verdict.lead.text, tone="caution" if verdict.lead.is_caution else "good")
-    for sentence in verdict.evidence:
-        with document.part(sentence.part):
-            document.say(sentence.text, tone="caution" if sentence.is_caution else "plain")
-    return document
+def verdict_document(verdict: Document) -> Document:
+    return verdict
 
 
 def tricks_document(evaluation: Evaluation) -> Document:
@@ -108,9 +102,9 @@ def _ranking(evaluation: Evaluation) -> Document:
     """Return the position, the verdict, the other tables if they were tried, and the options."""
     document = position_document(evaluation.question)
     document.gap()
-    document.extend(verdict_document(verdict_of(evaluation)))
+    document.extend(verdict_of(evaluation))
     document.gap()
-    if evaluation.tables and len(evaluation.question.equivalent_actions) > 1:
+    if evaluation.tables and len(evaluation.distinct) > 1:
         with document.part("tables"):
             document.columns(other_table_columns(evaluation), caption="At other tables")
         document.gap()

@@ -17,11 +17,10 @@ from cbsim.present.wording import decimal_places, percent, with_error
 
 def distinct_options(evaluation: Evaluation) -> dict[str, ActionStatistics]:
     """Return the options that an answer lists, by name. Equivalent cards share an entry, as in "7S 6S"."""
-    equals_of = {equals[0]: equals for equals in evaluation.question.equivalent_actions}
     return {
-        joined(" ", equals_of[action]): statistics
+        joined(" ", evaluation.distinct[action]): statistics
         for action, statistics in evaluation.listed.items()
-        if action in equals_of
+        if action in evaluation.distinct
     }
 
 

@@ -1,15 +1,15 @@
 """The verdict: the advised action as an instruction, and the sentences that support or qualify it.
 
-Each `_about_` function looks for one thing that is worth a sentence, and returns nothing if it is not there.
+Each `_about_` function looks for one thing that is worth a sentence, and returns "" if it is not there.
 """
 
 import math
-from typing import NamedTuple
 
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.search.other_tables import OTHER_TABLES
 from cbsim.advice.show.options import margin_figure
-from cbsim.phrases import capitalised, joined, listing, option, phrase
+from cbsim.phrases import capitalised, joined, option, phrase
+from cbsim.present.document import Document
 from cbsim.present.wording import percent, with_error
 from cbsim.rules.actions import Action, Decision
 from cbsim.words import counted, listed, plural, sentence_case
@@ -21,46 +21,38 @@ LEAST_LEAD = 0.03  # stakes
 FAIR_CHANCE = 0.1  # we name another option if its chance of winning the match outright is this much higher
 
 
-class Sentence(NamedTuple):
-    text: str
-    is_caution: bool = False
-    part: str = "verdict"  # of the document, which decides where the page puts it
-
-
-class Verdict(NamedTuple):
-    lead: Sentence  # the decision
-    evidence: list[Sentence]
-
-
 def headline(evaluation: Evaluation) -> str:
     """Return the best action as something to do, such as "Call 4"."""
     return sentence_case(evaluation.game.text.instruction(evaluation.question.decision, evaluation.best))
 
 
-def verdict_of(evaluation: Evaluation) -> Verdict:
-    """Return the advised action, and what a reader should know about it."""
-    best = evaluation.best
-    equals = next(actions[1:] for actions in evaluation.question.equivalent_actions if actions[0] == best)
+def verdict_of(evaluation: Evaluation) -> Document:
+    """Return the advised action as a heading, and then what a reader should know about it."""
     lead = f"{headline(evaluation)}."
-    if equals:
+    if equals := evaluation.distinct[evaluation.best][1:]:
         lead += f" {listed(equals)} would do just the same."
-    evidence = [Sentence(_expectation(evaluation)), *map(Sentence, evaluation.remarks.sentences)]
-    evidence += _about_redeals(evaluation) + _about_the_other_calls(evaluation) + _about_margin(evaluation)
-    evidence += _about_winning_outright(evaluation)
-    if evaluation.objective == "win":
-        chances = {statistics.win for statistics in evaluation.statistics.values()}
-        if chances in ({0}, {1}):
-            ending = "won" if evaluation.of_best.win else "lost"
-            evidence.append(
-                Sentence(f"The match was {ending} in every playout, so the options are ranked by margin.")
-            )
-            return Verdict(Sentence(lead), evidence)
-        evidence += _about_the_match(evaluation)
-    elif evaluation.question.position.standing.in_match:
-        evidence += _about_playing_for_points(evaluation)
-    return Verdict(
-        Sentence(lead), evidence + _about_close_actions(evaluation) + _about_other_tables(evaluation)
-    )
+    document = Document()
+    with document.part("verdict"):
+        document.heading(lead, tone="good")
+        for sentence in _expectation(evaluation), *evaluation.remarks.sentences:
+            document.say(sentence)
+        document.say(_about_redeals(evaluation))
+        document.say(_about_the_other_calls(evaluation))
+        document.say(_about_margin(evaluation), tone="caution")
+        document.say(_about_winning_outright(evaluation), tone="caution")
+        if evaluation.objective == "win":
+            best = evaluation.of_best
+            if {statistics.win for statistics in evaluation.statistics.values()} in ({0}, {1}):
+                ending = "won" if best.win else "lost"
+                document.say(f"The match was {ending} in every playout, so the options are ranked by margin.")
+                return document
+            document.say(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")
+            document.say(_about_the_best_for_points(evaluation), tone="caution")
+        elif evaluation.question.position.standing.in_match:
+            _add_the_best_for_the_match(document, evaluation)
+        document.say(_about_close_actions(evaluation), tone="caution")
+        _add_the_best_at_other_tables(document, evaluation)
+    return document
 
 
 def _expectation(evaluation: Evaluation) -> str:
@@ -84,41 +76,20 @@ def chance_of_redeal(evaluation: Evaluation) -> float:
     return evaluation.of_best.extras[scoring.key_of(scoring.redeal_event)] if scoring.redeal_event else 0.0
 
 
-def _about_redeals(evaluation: Evaluation) -> list[Sentence]:
+def _about_redeals(evaluation: Evaluation) -> str:
     if not (chance := chance_of_redeal(evaluation)):
-        return []
-    text = (
+        return ""
+    return (
         f"The cards are dealt again {percent(chance)} of the time, which scores as an average deal. "
         "The tricks, and the chances of making, are as if every deal were played."
     )
-    return [Sentence(text)]
 
 
-def _about_winning_outright(evaluation: Evaluation) -> list[Sentence]:
-    """Warn if the best option for points gives up a fair chance of winning the match in this deal."""
-    rules = evaluation.game.rules
-    if not rules.match.winning_event or evaluation.objective == "win":
-        return []
-    if evaluation.question.position.standing.in_match:  # other sentences then give the chance of the match
-        return []
-    key = rules.scoring.key_of(rules.match.winning_event)
-    other = max(evaluation.statistics.values(), key=lambda statistics: statistics.extras[key])
-    if other.extras[key] < evaluation.of_best.extras[key] + FAIR_CHANCE:
-        return []
-    text = phrase(
-        "That is for points, but {} wins the match outright {} of the time. "
-        "To weigh that, give the scores so far.",
-        option(other.option),
-        percent(other.extras[key]),
-    )
-    return [Sentence(text, is_caution=True)]
-
-
-def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
+def _about_the_other_calls(evaluation: Evaluation) -> str:
     """In a game where every seat bids a number of tricks, say how often the others make theirs."""
     game, position, chances = evaluation.game, evaluation.question.position, evaluation.of_best.seat_make
     if not game.spec.bids_tricks:
-        return []
+        return ""
     seats = game.rules.seating.starting_with(position.me)[1:]
     names = (
         ["next", "across", "previous"] if position.seat is None else [f"seat {seat + 1}" for seat in seats]
@@ -128,10 +99,10 @@ def _about_the_other_calls(evaluation: Evaluation) -> list[Sentence]:
         for name, seat in zip(names, seats, strict=True)
         if (chance := chances[seat]) is not None
     ]
-    return [Sentence(f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}.")]
+    return f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}."
 
 
-def _about_margin(evaluation: Evaluation) -> list[Sentence]:
+def _about_margin(evaluation: Evaluation) -> str:
     """When ranking by score, warn if another action would clearly leave us further ahead of the others."""
     best = evaluation.of_best
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.expected_margin)
@@ -141,96 +112,112 @@ def _about_margin(evaluation: Evaluation) -> list[Sentence]:
         LEAST_LEAD * evaluation.game.rules.scoring.stake,
     )
     if evaluation.objective != "score" or lead <= clear:
-        return []
-    text = phrase(
+        return ""
+    return phrase(
         "For your margin over the others, {} is better, by {}.", option(other.option), f"{lead:.2f}"
     )
-    return [Sentence(text, is_caution=True)]
 
 
-def _about_other_tables(evaluation: Evaluation) -> list[Sentence]:
-    """Say whether the advice would change among other players, or if the user plays less well."""
-    if not evaluation.tables or len(evaluation.question.equivalent_actions) == 1:
-        return []
-    cases: dict[str, list[str]] = {}
-    for kind, table in zip(OTHER_TABLES, evaluation.tables, strict=True):
-        if table.differs:
-            cases.setdefault(table.best, []).append(kind.condition)
-    if not cases:
-        return [Sentence("Nothing is clearly better at any of these tables.", part="tables")]
-    better = (phrase("{} is better if {}", option(best), listed(when, "or")) for best, when in cases.items())
-    return [Sentence(phrase("The table matters: {}.", joined("; ", better)), is_caution=True)]
+def _about_winning_outright(evaluation: Evaluation) -> str:
+    """Warn if the best option for points gives up a fair chance of winning the match in this deal."""
+    rules = evaluation.game.rules
+    if not rules.match.winning_event or evaluation.objective == "win":
+        return ""
+    if evaluation.question.position.standing.in_match:  # other sentences then give the chance of the match
+        return ""
+    key = rules.scoring.key_of(rules.match.winning_event)
+    other = max(evaluation.statistics.values(), key=lambda statistics: statistics.extras[key])
+    if other.extras[key] < evaluation.of_best.extras[key] + FAIR_CHANCE:
+        return ""
+    return phrase(
+        "That is for points, but {} wins the match outright {} of the time. "
+        "To weigh that, give the scores so far.",
+        option(other.option),
+        percent(other.extras[key]),
+    )
 
 
-def _about_the_match(evaluation: Evaluation) -> list[Sentence]:
-    """When playing for the match, give the chance of winning it. Warn if points favour another action."""
-    best, statistics = evaluation.of_best, evaluation.statistics
-    sentences = [Sentence(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")]
-    by_score = evaluation.usual_objective == "score"
+def _about_the_best_for_points(evaluation: Evaluation) -> str:
+    """When playing for the match, warn if points alone would favour another action."""
+    statistics, by_score = evaluation.statistics, evaluation.usual_objective == "score"
     for_points = max(
         statistics,
         key=lambda action: (
             statistics[action].expected_score if by_score else statistics[action].expected_margin
         ),
     )
-    if not evaluation.is_sound(for_points):
-        text = phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
-        sentences.append(Sentence(text, is_caution=True))
-    return sentences
+    if evaluation.is_sound(for_points):
+        return ""
+    return phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
 
 
-def _about_playing_for_points(evaluation: Evaluation) -> list[Sentence]:
+def _about_close_actions(evaluation: Evaluation) -> str:
+    """Name the options that the search could not separate from the best."""
+    question, best = evaluation.question, evaluation.best
+    close = [action for action in evaluation.too_close if action in evaluation.distinct]
+    if not close:
+        return ""
+    if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
+        return phrase("{} cannot be told from {}.", counted(len(close), "other option"), best)
+    together = phrase("{} and {} are too close to separate", joined(", ", [best, *close[:-1]]), close[-1])
+    if play := question.state.play:
+        cheapest = min([best, *close], key=lambda action: play.price(action.card))
+        choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"
+        return phrase("{}; {}.", together, choice)
+    if question.decision is Decision.BLIND:
+        return capitalised(phrase("{}.", together))
+    return phrase("{} {}.", plural(question.decision).capitalize(), together)
+
+
+def _add_the_best_for_the_match(document: Document, evaluation: Evaluation) -> None:
     """When playing for points, say if another option has a better chance of winning the match."""
     best = evaluation.of_best
     other = max(evaluation.listed.values(), key=lambda statistics: statistics.win)
     deals = min(other.deals, evaluation.effective_deals)
     chance, usual = percent(other.win, deals), percent(best.win, deals)
     if chance == usual:
-        return []
+        return
     stderr = math.sqrt(sum(each.win * (1 - each.win) for each in (best, other)) / deals)
     name = option(other.option)
     if other.win - best.win < 2 * stderr:
-        return [Sentence(phrase("The lead of {} in the chance of the match is within the error.", name))]
-    text = phrase("That is for points. For the match, {} is better: {} against {}.", name, chance, usual)
-    return [Sentence(text, is_caution=True)]
-
-
-def _about_close_actions(evaluation: Evaluation) -> list[Sentence]:
-    """Name the options that the search could not separate from the best."""
-    question, best = evaluation.question, evaluation.best
-    distinct = {equals[0] for equals in question.equivalent_actions}
-    close = [action for action in evaluation.too_close if action in distinct]
-    if not close:
-        return []
-    together = phrase("{} are too close to separate", listing([best, *close]))
-    if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
-        text = phrase("{} cannot be told from {}.", counted(len(close), "other option"), best)
-    elif play := question.state.play:
-        cheapest = min([best, *close], key=lambda action: play.price(action.card))
-        choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"
-        text = phrase("{}; {}.", together, choice)
-    elif question.decision is Decision.BLIND:
-        text = capitalised(phrase("{}.", together))
+        document.say(phrase("The lead of {} in the chance of the match is within the error.", name))
     else:
-        text = phrase("{} {}.", plural(question.decision).capitalize(), together)
-    return [Sentence(text, is_caution=True)]
+        text = phrase("That is for points. For the match, {} is better: {} against {}.", name, chance, usual)
+        document.say(text, tone="caution")
 
 
-def verdict_on_choice(evaluation: Evaluation, action: Action) -> Verdict:
+def _add_the_best_at_other_tables(document: Document, evaluation: Evaluation) -> None:
+    """Say whether the advice would change among other players, or if the user plays less well."""
+    if not evaluation.tables or len(evaluation.distinct) == 1:
+        return
+    cases: dict[str, list[str]] = {}
+    for kind, table in zip(OTHER_TABLES, evaluation.tables, strict=True):
+        if table.differs:
+            cases.setdefault(table.best, []).append(kind.condition)
+    better = [phrase("{} is better if {}", option(best), listed(when, "or")) for best, when in cases.items()]
+    if better:
+        document.say(phrase("The table matters: {}.", joined("; ", better)), tone="caution")
+    else:
+        with document.part("tables"):  # the page keeps this reassurance beside their figures
+            document.say("Nothing is clearly better at any of these tables.")
+
+
+def verdict_on_choice(evaluation: Evaluation, action: Action) -> Document:
     """Return what a person's own choice costs. A choice too close to the best to separate is right."""
-    best, chosen, decision = evaluation.of_best, evaluation.statistics[action], evaluation.question.decision
-    is_bid_of_tricks = evaluation.question.is_bid_of_tricks
-    if evaluation.is_sound(action):
-        rank = "best" if action == evaluation.best else phrase("as good as {}", evaluation.best)
-        made = f", and is made {percent(chosen.make)} of the time" if is_bid_of_tricks else ""
-        return Verdict(Sentence(phrase("Right: {} is {}{}.", action, rank, made)), [])
-    cost = with_error(chosen.loss, chosen.loss_stderr, most=2)
-    lead = phrase("{} is best. Your {}, {}, costs {} points.", evaluation.best, decision.noun, action, cost)
-    made = phrase(
-        "{} is made {} of the time, and {} is made {}.",
-        evaluation.best,
-        percent(best.make),
-        action,
-        percent(chosen.make),
-    )
-    return Verdict(Sentence(lead, is_caution=True), [Sentence(made)] if is_bid_of_tricks else [])
+    best, chosen, question = evaluation.best, evaluation.statistics[action], evaluation.question
+    document = Document()
+    with document.part("verdict"):
+        if evaluation.is_sound(action):
+            rank = "best" if action == best else phrase("as good as {}", best)
+            made = f", and is made {percent(chosen.make)} of the time" if question.is_bid_of_tricks else ""
+            document.heading(phrase("Right: {} is {}{}.", action, rank, made), tone="good")
+            return document
+        cost = with_error(chosen.loss, chosen.loss_stderr, most=2)
+        lead = phrase("{} is best. Your {}, {}, costs {} points.", best, question.decision.noun, action, cost)
+        document.heading(lead, tone="caution")
+        if question.is_bid_of_tricks:
+            often, usually = percent(chosen.make), percent(evaluation.of_best.make)
+            document.say(
+                phrase("{} is made {} of the time, and {} is made {}.", best, usually, action, often)
+            )
+    return document
