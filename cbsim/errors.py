@@ -2,7 +2,7 @@
 
 An error about the user's input holds three things apart: its cause, the field at fault, and the remedy. Each
 front end can then name a setting in its own way. The command line says `--round 5`, and the page points to
-the box that is labelled Round. A warning names a `Setting` or a `Remedy` by being a `Phrase` that holds it.
+the box that is labelled Round. A warning does the same by being a `Phrase` with a `Setting` or `Remedy`.
 """
 
 import copy
@@ -37,7 +37,7 @@ class Setting(NamedTuple):
         return name if self.value is None else f"{name}={self.value}"
 
 
-# How one front end writes some settings within a sentence.
+# A function that writes settings as one front end shows them, such as `as_flags` for the command line.
 Spelling = Callable[[tuple[Setting, ...]], str]
 
 
@@ -50,10 +50,10 @@ def as_flags(settings: tuple[Setting, ...]) -> str:
 
 
 class Remedy:
-    """The way out of an error or a warning: a sentence, and the settings that go in place of its `{}`.
+    """How to put an error or a warning right: a sentence, and the settings that go in place of its `{}`.
 
-    For example, `Remedy("Say which, as in {}.", Setting("round", "5"))`. The page leaves a remedy out unless
-    its forms have a field for one of the settings, so the cause before it must be a whole sentence.
+    For example, `Remedy("Say which, as in {}.", Setting("round", "5"))`. The page drops a remedy whose
+    settings are not on its forms, so the error's cause must make sense alone.
     """
 
     def __init__(self, sentence: str, *settings: Setting) -> None:
@@ -84,7 +84,7 @@ class InputError(ValueError):
 
     @property
     def pieces(self) -> tuple[object, ...]:
-        """Let an error be a value of `phrase`, as when a file's bad deal is skipped with a warning."""
+        """The message's pieces, so that an error can be put into a `phrase` and keep its settings."""
         return self.message.pieces
 
     def __str__(self) -> str:

@@ -60,7 +60,7 @@ def phrase(template: str, *values: object) -> Phrase:
 
 
 def option(action: object) -> Phrase:
-    """Return an option, given as an action or by its name, as a phrase."""
+    """Mark an option's name, such as "order-alone", so that the page spells it as it would the `Action`."""
     return Phrase(OptionName(str(action)))
 
 

@@ -34,7 +34,8 @@ class Hint(NamedTuple):
 def is_for_the_match(standing: Standing) -> bool:
     """Return whether a hint should aim to win the match, and not to score points.
 
-    It should throughout a match that is played to a target, and in the last round of any other.
+    That is so at every deal of a match that is played to a target score. In a match with a set number of
+    rounds, it is so only in the last.
     """
     return standing.rounds is None or standing.round == standing.rounds > 1
 

@@ -16,7 +16,6 @@ from cbsim.advice.search.settings import Opponents, Settings, read_settings
 from cbsim.advice.why.explain import explain
 from cbsim.errors import AgainstTheRules, InputError, carry_partial_result, partial_result
 from cbsim.formats.notation.actions import read_action_names
-from cbsim.formats.notation.cards import Cards
 from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, game_of, load_game
@@ -25,7 +24,7 @@ from cbsim.plumbing.parallel import Progress
 from cbsim.positions.question import Question, narrowed, question_for_user, question_of, worthwhile_actions
 from cbsim.rules.actions import Action, names_of, not_legal
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
-from cbsim.rules.position import PART_NAMES, Items, PartKeywords, Position, listing_parts
+from cbsim.rules.position import PART_NAMES, Cards, Items, PartKeywords, Position, listing_parts
 from cbsim.rules.view import View, position_of
 from cbsim.words import listed
 
@@ -87,7 +86,10 @@ def advise(
 def answer(
     request: Request, why: bool, progress: Progress | None = None, preview: Preview | None = None
 ) -> Advice:
-    """Return the whole advice. On Ctrl-C, the exception's `partial` is the advice so far, if there is any."""
+    """Rank the options, try the best at other kinds of table, and explain it if that was asked for.
+
+    On Ctrl-C, the exception's `partial` is the advice so far, if there is any.
+    """
     question, settings, versus = request
     evaluation = None
     try:

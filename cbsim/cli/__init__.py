@@ -3,8 +3,11 @@
 Each command is the module of its name. It only parses its flags, calls the feature, and prints the result.
 To add one, write a module with a click `command`, and list its name in `COMMANDS`.
 
-The other modules are shared: `flags` declares the common flags, `usual` fills them in from `cbsim.toml`, and
-`shared` prints progress, warnings and results.
+The other modules serve several commands:
+
+- `flags` declares the common flags, and `usual` fills them in from `cbsim.toml`.
+- `shared` prints progress, warnings and results. `output` has --out, and lets it name standard output.
+- `asking` prompts a person at the terminal, and `saved_game` saves the deals that they play or follow.
 """
 
 import errno
@@ -67,8 +70,8 @@ class _Commands(click.Group):
         # Importing numba makes a great many objects and no garbage, so spare it the collector.
         gc.disable()
         try:
-            # numba is imported first because it starts up more slowly from deep in a chain of imports, where
-            # Python may keep allocating and freeing a chunk of its frame stack.
+            # Import numba first, because it loads more slowly from deep in a chain of imports. At some
+            # depths, Python allocates and frees a new piece of its call stack for every call.
             import_module("numba")
             command: click.Command = import_module(f"cbsim.cli.{cmd_name}").command
         finally:

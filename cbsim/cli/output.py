@@ -30,7 +30,7 @@ def may_print_results(flag: str, is_text: bool = True) -> Decorator:
             if not (flags[flag] and is_standard_output(flags[flag])):
                 command(**flags)
                 return
-            # In a command that has --format, --json only picks a format, and prints nothing of its own.
+            # In a command that has --format (the parameter `kind`), --json only picks the output's format.
             if flags.get("as_json") and "kind" not in flags:
                 raise InputError(f"--json and --{flag} cannot both have standard output. Name a file.")
             if not is_text and sys.stdout.isatty():

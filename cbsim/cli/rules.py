@@ -75,6 +75,7 @@ def _rule_dict(rule: HouseRule) -> dict[str, Any]:
     described: dict[str, Any] = {"default": rule.default, "meaning": rule.meaning}
     if isinstance(rule.values, range):
         return described | {"least": rule.values[0], "most": rule.values[-1]}
+    # A rule with named values may still take a number, in which case give the range of those too.
     numbers = sorted(map(int, rule.values)) if all(map(str.isdigit, rule.values)) else rule.others
     if isinstance(numbers, list | range):
         described |= {"least": numbers[0], "most": numbers[-1]}

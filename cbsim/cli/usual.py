@@ -75,7 +75,10 @@ def with_usual_game_for_files(command: Command) -> Command:
 
 
 def _not_overridden(config: Config, flags: Mapping[str, Any], for_files: bool = False) -> Config:
-    """Return the settings of `cbsim.toml`, less any that a typed flag replaces or that suit another game."""
+    """Return the settings of `cbsim.toml` that apply to this command.
+
+    A setting is dropped if a flag or CBSIM_RULES replaces it, or if it is meant for another game.
+    """
     game = flags["game"] if is_typed("game") else config.usual.game
     may_meet_other_games = for_files and not is_typed("game")
     if flags["rules"] is not None or not (may_meet_other_games or config.usual.rules_for(game)):

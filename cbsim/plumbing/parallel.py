@@ -40,7 +40,7 @@ class Cancelled(BaseException):
     """Nobody wants the result any more. This does for any thread what Ctrl-C does for the main one."""
 
 
-# A server sets this for the thread that answers a request, and sets the event if the client hangs up.
+# A server puts an event here for the thread that answers a request, and sets it if the client hangs up.
 cancellation: ContextVar[Event | None] = ContextVar("cancellation", default=None)
 
 

@@ -96,7 +96,10 @@ def refuse_standard_output(path: Path, what: str) -> None:
 
 
 class OutputFile:
-    """A file that a run writes, once or many times. It is not replaced if anyone else changes it."""
+    """A file that a run writes, once or many times.
+
+    If anyone else changes it during the run, their version stays and ours is left in its draft.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -176,7 +179,7 @@ def _try_writing(path: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:
-    """Write a file that needs no reserving. If that fails, the file is left as it was."""
+    """Write a file whose name, or folder, the run has already reserved. A failure leaves it as it was."""
     OutputFile(path).write(data)
 
 
@@ -256,7 +259,7 @@ def _new_draft(target: Path) -> Iterator[WholeWrites]:
 
 
 def _clear_earlier_drafts(target: Path, draft: Path, newest: Path) -> None:
-    """Delete each earlier run's draft if the file `newest` begins with all of it, so that nothing is lost."""
+    """Delete the drafts that earlier runs left, but only those whose whole content `newest` starts with."""
     for earlier in list(takewhile(lambda name: name == draft or name.exists(), _draft_names(target))):
         with suppress(OSError, InUse), reserved(earlier):
             if earlier != draft and earlier.is_file() and _begins_with(newest, earlier):

@@ -1,7 +1,7 @@
 """Means with their standard errors, and confidence intervals. Every ± that cbsim prints comes from here.
 
-The two quantiles are closed forms, and not SciPy's. Where SciPy is installed, numba imports its linear
-algebra before the first compile, which costs every new user about 0.3 s and 17 MB.
+The gamma and Student quantiles are closed forms, so that cbsim need not depend on SciPy. If SciPy is
+installed, numba imports its linear algebra before the first compile, which costs about 0.3 s and 17 MB.
 """
 
 import math
@@ -96,9 +96,9 @@ def _gamma_quantile(mean: float, variance: float, z: float) -> float:
 
 
 def student_t(samples: float, alpha: float) -> float:
-    """Return the standard errors to either side of an interval that misses the mean with the chance `alpha`.
+    """Return the half-width, in standard errors, of an interval that misses the mean with chance `alpha`.
 
-    It is a closed form for Student's quantile, which at 95% is within 1% of it from five samples on.
+    This approximates Student's t quantile. At 95% it is within 1% of the true one, from five samples on.
     """
     freedom, z = samples - 1, NormalDist().inv_cdf(1 - alpha / 2)
     if freedom < 4:
@@ -107,7 +107,7 @@ def student_t(samples: float, alpha: float) -> float:
 
 
 def sequential_z(samples: float, alpha: float) -> float:
-    """Return the standard errors to either side of an interval that may be looked at after every sample.
+    """Return the half-width, in standard errors, of an interval that may be looked at after every sample.
 
     The chance that it ever misses the mean is at most `alpha`, so a run may stop as soon as it is clear. It
     is Lai's confidence sequence for a normal mean of unknown variance, with Wang and Ramdas's normal mixture.

@@ -40,6 +40,7 @@ class Chart(Figure):
     table: "pd.DataFrame"
 
     def plot(self) -> Self:
+        """Return the chart itself, so that `plot()` works on a chart as it does on any other result."""
         return self
 
     def _repr_png_(self) -> bytes:

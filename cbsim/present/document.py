@@ -44,7 +44,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Table:
-    headings: Sequence[str]  # all empty if the table has no heading row
+    headings: Sequence[str]  # empty strings, if the table has no heading row
     rows: Sequence[Sequence[str]]
     align: str  # an l or an r for each column
     bold_first: bool  # whether to stress the first row

@@ -54,11 +54,12 @@ def percent(chance: float, deals: float = 0) -> str:
 
 
 def made_heading(game: Game) -> str:
-    """Return the heading for how often a bid was made, in the past tense."""
+    """Return the heading for how often bids were made: advice's own, with "Made" in place of "Make"."""
     return game.text.made_heading.replace("Make", "Made")
 
 
 def deals_in_matches(deals: int, matches: int) -> str:
+    """Return "50 deals in 10 matches", or just "50 deals" if each match is one deal."""
     return counted(deals, "deal") + (f" in {counted(matches, 'match')}" if deals > matches else "")
 
 

@@ -30,14 +30,14 @@ if TYPE_CHECKING:
 
 EVALUATION_FORMAT = 1
 FEW_DEALS = 100  # an answer from fewer deals gets a warning
-LIKELY_UNREAD = 0.8  # so does one in which some seat is this likely to be playing at random
+LIKELY_AT_RANDOM = 0.8  # warn if some seat is this likely to be playing at random
 PREVIEW_SECONDS = 0.15  # the least time between previews
 PREVIEW_SHARE = 0.15  # previews come less often if they would take more than this share of the time
 
 
 @dataclass(frozen=True)
 class OtherTable:
-    """How the advised action fares among other players than those assumed. The fields are JSON keys."""
+    """How the advised action fares if the players are not those assumed. The fields are JSON keys."""
 
     me: str
     opponents: str
@@ -57,7 +57,7 @@ class Evaluation:
     question: Question
     objective: str
     statistics: Mapping[Action, ActionStatistics]  # best first
-    too_close: list[Action]  # those whose loss is within two standard errors, or too small to matter
+    too_close: list[Action]  # the actions whose loss is within two standard errors, or too small to matter
     card_wins: Mapping[Card, float]  # each named card's chance of winning a trick, after the best action
     me: str  # the name of the policy assumed for our own later moves
     opponents: str
@@ -238,7 +238,7 @@ def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
         )
     for turn, policy in enumerate(race.runner.policies[1:], 1):
         seat = question.game.rules.seating.after(question.position.me, turn)
-        if race.sums.unread[seat] > LIKELY_UNREAD:
+        if race.sums.at_random[seat] > LIKELY_AT_RANDOM:
             like = (
                 "fit no style that cbsim knows" if policy.name == MIXED else f"are not like {policy.name}'s"
             )

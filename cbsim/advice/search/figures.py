@@ -4,6 +4,7 @@ To add a figure for each option:
 
 1. Add a field to `ActionStatistics`, and work it out in `statistics_of`. It is then in `Advice.table`, in the
    JSON and in the table of a `hands` study. List it in `BATCH_FIGURES` to have it in a batch's table too.
+   No playout is kept, so a figure that does not follow from `RaceSums` must first be gathered in `sums.py`.
 2. Give it a column in `show/options.py`, for the terminal, the page and the notebook.
 3. Describe it in docs/advice.md.
 """
@@ -132,8 +133,10 @@ def holders_of(question: Question, shares: Floats) -> dict[Card, list[float]]:
     for card, unseen in Counter(question.hidden_cards).items():
         code = play.ranking.code[card] if play else pack.code_of(card)
         bit = (code & WHOLE_SUIT).bit_length()
+        # Each copy of a card has its own bit. The kernel counts seats from ours, so turn them back to seat 1.
         copies = np.roll(shares[:, code >> SUIT_SHIFT, bit - pack.copies : bit].sum(axis=1), me).tolist()
         copies[me] -= mine.count(card)
+        # The counts include cards that have since been played. Rounding drops the subtraction's float error.
         holders[card] = [
             max(round((held - gone[seat].count(card)) / unseen, 12), 0.0) for seat, held in enumerate(copies)
         ]

@@ -50,7 +50,7 @@ class Objective:
 
 
 def default_objective(rules: Rules, decision: Decision) -> str:
-    """Return the usual objective for a decision. For a card it is margin, since a card may set a rival."""
+    """Return the usual objective for a decision. For a card it is margin, as it may defeat a rival's bid."""
     return "margin" if decision is Decision.CARD else rules.scoring.objective
 
 

@@ -46,6 +46,7 @@ class PlayoutRunner:
         needs_odds = self._measures_win and standing.round != standing.rounds
         odds = match_odds(game) if needs_odds else game.rules.match.odds
         self._outlook = match_outlook(game.rules, odds, standing, position.me)
+        # Each action, as the values that it writes into a batch's rows.
         self._encoded = [
             next_card_rows(state.play, action.card) if state.play else game.kernel.encode(state, action)
             for action, *_ in question.equivalent_actions
@@ -76,6 +77,7 @@ class PlayoutRunner:
         rng = rng_stream(self.seed, "play", block.number)
         if game.rules.may_be_redealt(self.question.state):
             write_redeal_scores(simulator, batch, rng)
+        # Bring the worlds up to the moment of the question. That much is the same for every action.
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0
         if plan.small_cards:

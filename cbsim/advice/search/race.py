@@ -27,20 +27,21 @@ DROP_AT = 3.5
 FIRST_HEAT = 1 / 4  # the share of the budget in which every action runs
 # With only one card to play there is nothing to rank, so the budget is divided by this.
 FORCED_CARD_SAVING = 20
-# About how far the margins of two cards differ in one deal, in stakes.
+# A rough standard deviation, in stakes, of the difference between two cards' margins in one deal.
+# `_best_card` uses it for a standard error, since the sums pair the actions only for the objective.
 MARGIN_SPREAD = 1.5
 # A block has about this many playouts at most, however many actions there are, so that Ctrl-C is prompt.
 MOST_PLAYOUTS_IN_A_BLOCK = 8 * BLOCK_SIZE
-# Annealing needs many worlds side by side, so it gets larger blocks, unless there are more than FEW_ACTIONS.
-# That is enough for any choice of a card.
+# Annealing has a large fixed cost for each block, so its blocks are larger. With more than FEW_ACTIONS, as
+# for a pass, such a block would take too long. A choice of one card never has more.
 ANNEALED_BLOCK_SIZE, FEW_ACTIONS = 4 * BLOCK_SIZE, 13
 
 # Rough costs, by which the budget allows for the time that annealing takes. The unit is the time to play one
 # card. To read a world is to work out how likely the others' choices were in it.
 PLAYOUT_OVERHEAD = 16  # a playout's fixed cost, on top of its cards
 READING_OVERHEAD = 14  # a reading's fixed cost, on top of the cards played so far
-READING_A_STEP = 3  # reading one card that was passed or discarded
-READINGS_A_WORLD = 6  # how many readings annealing makes for each world that it gives
+READING_PER_STEP = 3  # reading one card that was passed or discarded
+READINGS_PER_WORLD = 6  # how many readings annealing makes for each world that it gives
 READINGS_WITH_AN_X = 2  # annealing takes this many times as long if a played card was given as x
 
 
@@ -53,9 +54,9 @@ def playout_cost(question: Question) -> int:
 def _cost_of_annealing(question: Question) -> float:
     """Return about how many playouts take as long as annealing one world."""
     steps = sum(len(exchange.steps_read) for exchange in question.plan.exchanges)
-    reading = READING_OVERHEAD + len(question.position.played) + READING_A_STEP * steps
+    reading = READING_OVERHEAD + len(question.position.played) + READING_PER_STEP * steps
     for_small_cards = READINGS_WITH_AN_X if question.plan.small_cards else 1
-    return for_small_cards * READINGS_A_WORLD * reading / playout_cost(question)
+    return for_small_cards * READINGS_PER_WORLD * reading / playout_cost(question)
 
 
 class Race:
@@ -72,7 +73,8 @@ class Race:
         if len(self.running) == 1 and question.decision is Decision.CARD:
             self.budget //= FORCED_CARD_SAVING
         if self._deals is None and self.runner.sampler.evidence.has_cards:
-            # Such worlds cost more than their playouts, so dropping an action would save little.
+            # Worlds that must fit the cards played or passed cost more than their playouts, so dropping an
+            # action would save little. Give every action the same deals, in about the budget's time.
             self._deals = math.ceil(self.budget / (len(self.running) + _cost_of_annealing(question)))
         if self._deals is not None:
             self.budget = self._deals * len(self.running)
@@ -150,7 +152,8 @@ class Race:
         margin_of_tied = {}
         for card in self.running:
             deficit = self.sums.difference(leader, card)
-            # Saving the higher card of a suit is natural, so there a deficit within the noise is a tie.
+            # A player would rather keep the higher of two cards in a suit. So the lower one ties with it
+            # whenever it is within one standard error.
             is_lower_in_suit = card < leader and suits[card] == suits[leader]
             if deficit.mean <= max(tie, deficit.stderr if is_lower_in_suit else 0):
                 margin_of_tied[card] = self.sums.estimate(card, Measure.MARGIN).mean

@@ -1,4 +1,12 @@
-"""`Settings`: everything about a search other than the position, such as the players and the effort."""
+"""`Settings`: everything about a search other than the position, such as the players and the effort.
+
+To add a setting for users:
+
+1. Add a field here, and read the user's value in `read_settings`. `race.py` acts on the effort, and
+   `playouts.py` on the rest. `other_tables.py` and `why/` run further searches with copies of the settings.
+2. Add a keyword to `advise` in `advice/request.py`, and a flag of the same name in `cli/advise.py`.
+3. Describe it in docs/advice.md.
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,17 +25,20 @@ class Settings:
     me: str | None = None  # the policy that makes our own later moves, by name
     opponents: Opponents = None
     objective: str | None = None
-    # Under the objective `win`, how much chance of winning one stake of margin is worth.
+    # The objective `win` also gives a little weight to margin. This is how much chance of winning it would
+    # trade for one stake of margin.
     margin_price: float = TIE_BREAK
-    # False saves time by skipping who holds each card, and the chance of winning unless that is the
-    # objective.
+    # False saves time by leaving out two figures: who holds each unseen card, and the chance of winning the
+    # match (unless that is the objective).
     in_full: bool = True
 
     # The effort. With `deals`, every action is played out in that many. Otherwise the actions race for a
     # budget of `playouts`, most of which goes to the contenders.
     deals: int | None = None
     playouts: int | None = None
-    deadline: float = math.inf  # by `time.perf_counter`; the race starts no heat that would end after it
+    # A time by `time.perf_counter`. The race starts no further heat that would end after it. The first heat
+    # is always finished, and it is the only one if `deals` is given or the others' cards are being read.
+    deadline: float = math.inf
 
     seed: int = DEFAULT_SEED
     threads: int = 1

@@ -40,10 +40,10 @@ class WorldSums:
     measure_times_weight: Floats
     measure_squared: Floats
     counts: Floats  # [action, count]: how often things happened, such as each number of tricks
-    value_squared_by_world: Floats  # [action]: the weighted squares, ignoring families
+    value_squared_by_world: Floats  # [action]: with each world as its own sample, for `effective_deals`
     # These two describe the worlds, whatever action is played.
     holders: Floats  # who holds each card, laid out as by `count_holders`
-    unread: Floats  # [seat]: see `Worlds.unread`
+    at_random: Floats  # [seat]: see `Worlds.at_random`
 
     @classmethod
     def of(
@@ -79,7 +79,7 @@ class WorldSums:
             counts=counts.astype(np.float64),
             value_squared_by_world=by_world,
             holders=holders.astype(np.float64),
-            unread=worlds.unread,
+            at_random=worlds.at_random,
         )
 
     def __add__(self, other: Self) -> Self:
@@ -129,6 +129,7 @@ class RaceSums:
         """
         heats, weight = self._heats_of(action), self._weight(action)
         by_weights = float(weight**2 / sum(sums.weight_squared for sums, _ in heats))
+        # Annealed worlds all weigh 1, so their squared weights add up to more only because of families.
         has_families = any(sums.weight == sums.deals < sums.weight_squared for sums, _ in heats)
         if not has_families:
             return by_weights
@@ -145,9 +146,9 @@ class RaceSums:
         return self._share_of_worlds(heat.sums.holders for heat in self.heats)
 
     @property
-    def unread(self) -> Floats:
-        """By seat, the chance that its cards are no guide to its hand."""
-        return self._share_of_worlds(heat.sums.unread for heat in self.heats)
+    def at_random(self) -> Floats:
+        """Each seat's chance of playing at random, in which case its cards say nothing of its hand."""
+        return self._share_of_worlds(heat.sums.at_random for heat in self.heats)
 
     def _share_of_worlds(self, by_heat: Iterable[Floats]) -> Floats:
         return np.asarray(sum(by_heat) / sum(heat.sums.weight for heat in self.heats))
@@ -187,7 +188,10 @@ class RaceSums:
 
 
 def _estimate(by_heat: Iterable[tuple[WorldSums, float, float, float]]) -> Estimate:
-    """Return a mean and its error. Each heat gives its sums, then a quantity's three in `Moments`' order."""
+    """Return a quantity's mean and its error over several heats.
+
+    For each heat, give its `WorldSums` and then the quantity's `x`, `x_times_weight` and `x_squared`.
+    """
     terms = [(sums.weight, sums.weight_squared, *amounts) for sums, *amounts in by_heat]
     weight, weight_squared, *amounts = (float(sum(column)) for column in zip(*terms, strict=True))
     effective_samples = weight * weight / weight_squared

@@ -22,8 +22,8 @@ def advice_document(
 ) -> Document:
     """Return the whole answer. An explanation takes the place of the histograms.
 
-    A draft, shown while the search goes on, is not final. It has no warnings, since one of them would say
-    that the search stopped early.
+    The page shows the answer while the search goes on, with `is_final` false. That leaves out the warnings,
+    since one of them would say that the search stopped early.
     """
     document = _ranking(evaluation)
     if explanation:

@@ -27,7 +27,7 @@ def distinct_options(evaluation: Evaluation) -> dict[str, ActionStatistics]:
 def add_option_table(
     document: Document, evaluation: Evaluation, most: int | None = None, left_out: Collection[str] = ()
 ) -> None:
-    """Add the table of options, best first: at `most` so many rows, without the headings in `left_out`."""
+    """Add the table of options, best first. `most` limits its rows, and `left_out` names columns to omit."""
     shown = dict(islice(distinct_options(evaluation).items(), most))
     columns = {
         name: cells for name, cells in _option_columns(evaluation, shown).items() if name not in left_out

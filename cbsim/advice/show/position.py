@@ -69,7 +69,7 @@ def _stated_facts(question: Question) -> list[str]:
     position = question.position
     lines = echo_parts(question.game, position)
     if position.is_ending:
-        # It goes with the other lines about the other seats, before any about our own cards.
+        # Keep the lines about the other seats together, before those about our own cards.
         lines.insert(sum(not line.startswith("You ") for line in lines), _ending_line(question))
     if position.standing.in_match:
         lines.append(_standing_line(question.game.rules, position.standing, position.me))

@@ -21,12 +21,14 @@ from cbsim.rules.actions import Action, ActionKind
 from cbsim.rules.cards import SUIT_NAMES, SUITS, without
 from cbsim.words import listed, sentence_case
 
-MOST_FOR, MOST_AGAINST = 3, 1  # sentences on changes that favour the advised action, and the other one
+MOST_FOR, MOST_AGAINST = 3, 1  # how many changes are told in favour of the advised action, and against it
 # A smaller change in a chance or a count would not show in the rounded figures, so it is not told.
 LEAST_CHANCE, LEAST_COUNT = 0.01, 0.02
 WORTH_TELLING = 0.1  # a change must matter at least this share as much as the one that matters most
 # Two outcomes that change by amounts within this fraction of each other are taken to be one thing, told once.
 SAME_CHANGE = 0.1
+# A bid of tricks changes the play a little, but that follows from the bid and is no reason for it.
+REASONS_FOR_A_BID = Kind.MADE, Kind.EVENT, Kind.BAGS
 
 
 def reasons_of(explanation: Explanation) -> list[str]:
@@ -230,6 +232,7 @@ class _ChangeSentences(_Names):
     """The sentences on what happens differently after the two actions, such as tricks, ruffs or a set bid."""
 
     def sentences(self, most_for: int = MOST_FOR, most_against: int = MOST_AGAINST) -> list[str]:
+        """Return the changes that account for most of the gain, and then those that most offset it."""
         reasons = sorted(self._reasons(), key=lambda reason: -abs(reason.worth))
         gain = self.evaluation.statistics[self.versus].loss
         too_small = read_objective(self.game.rules, self.evaluation.objective).negligible / 2
@@ -246,15 +249,13 @@ class _ChangeSentences(_Names):
         ]
 
     def _reasons(self) -> Iterator[_Reason]:
+        """Yield every change that could be told, in words."""
         changes = self.explanation.changes
-        # A bid changes the play a little, but that follows from the bid and is no reason for it.
         is_bid = bool(self.explanation.bids)
         if not is_bid and (tricks := self._tricks()):
             yield tricks
         for outcome, change in changes.items():
-            if not self._is_worth_telling(outcome) or (
-                is_bid and outcome.kind not in (Kind.MADE, Kind.EVENT, Kind.BAGS)
-            ):
+            if not self._is_worth_telling(outcome) or (is_bid and outcome.kind not in REASONS_FOR_A_BID):
                 continue
             if (clause := self._clause(outcome)) and abs(change.difference) >= LEAST_CHANCE:
                 first, second = map(percent, self._chances(outcome, change))
@@ -385,5 +386,5 @@ class _ChangeSentences(_Names):
             text += f", {'all' if is_all else 'chiefly'} in {SUIT_NAMES[told[0]]}"
         else:
             text += ": " + listed(f"{more(by_suit[suit])} in {SUIT_NAMES[suit]}" for suit in told)
-        # Where tricks carry points, those say more than the tricks do.
+        # Where tricks carry points, as in Hearts, the points are the better reason, so rank this one lower.
         return _Reason(text, total.worth / 2 if self.game.rules.trick_rules.has_points else total.worth)

@@ -2,7 +2,8 @@
 
 - `explain` is the way in, and returns an `Explanation`.
 - `comparison` plays the two actions out in the same worlds, and measures how their outcomes differ.
-- `outcomes` counts what a player would notice in a finished deal: tricks, ruffs, bids made.
+- `outcomes` counts what a player would notice in a finished deal: tricks, ruffs, bids made. A new kind of
+  reason starts there.
 - `layouts` finds the hidden card or suit break that the choice depends on.
 - `examples` picks a typical deal that favours each action.
 - `flips` finds the smallest change to the hand that would reverse the advice.

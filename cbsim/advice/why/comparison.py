@@ -26,7 +26,7 @@ from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card
 from cbsim.rules.scoring import Scoring
 
-# A change is clear at so many standard errors. We look at some twenty outcomes, so 2 would often be luck.
+# A change is clear at this many standard errors. We look at some twenty outcomes, so 2 would often be luck.
 CLEAR_CHANGE = 3
 
 
@@ -56,6 +56,8 @@ class Comparison:
 
 
 class _BlockOfDeals(NamedTuple):
+    """One block's share of a `Comparison`."""
+
     weights: ByDeal
     starts_family: ByDeal
     gains: ByDeal
@@ -65,7 +67,7 @@ class _BlockOfDeals(NamedTuple):
 
 
 def compare(question: Question, first: Action, second: Action, settings: Settings, deals: int) -> Comparison:
-    """Play both actions out in so many worlds."""
+    """Play both actions out in the same `deals` worlds."""
     runner = PlayoutRunner(question, replace(settings, in_full=False))
     play_block = partial(_play_block, runner, [question.index_of(first), question.index_of(second)])
     size = ANNEALED_BLOCK_SIZE if runner.sampler.anneals else BLOCK_SIZE

@@ -31,11 +31,11 @@ class Explanation:
     splits: Sequence[Split] = ()  # the hidden card and the suit break that matter most
     cards_that_matter: Mapping[Card, Holders] = field(default_factory=dict)
     examples: Sequence[Example] = ()
-    flips: Sequence[Flip] | None = None  # None if none were sought: in the play, or in a brief explanation
+    flips: Sequence[Flip] | None = None  # None in the play or in a brief explanation, which seek none
 
     @property
     def most_cards_flipped(self) -> int:
-        """How many cards a flip may change. Between close actions, several changes would only chase noise."""
+        """How many cards a flip may change. If the actions are too close to separate, one is enough."""
         return 1 if self.versus and self.evaluation.is_sound(self.versus) else MOST_CARDS_CHANGED
 
 
@@ -71,14 +71,16 @@ def explain(
         return found
     return replace(
         found,
-        examples=typical_deals(question, comparison, (best, versus), _signs(found, comparison, layouts)),
+        examples=typical_deals(
+            question, comparison, (best, versus), _reasons_shown(found, comparison, layouts)
+        ),
         flips=None
         if question.state.play or not len(question.position.hand)
         else find_flips(question, best, versus, settings, found.most_cards_flipped),
     )
 
 
-def _signs(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
+def _reasons_shown(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
     """Return which deals illustrate the main reasons, so that the examples can agree with the sentences.
 
     There is an array for the layout that matters most, and one for the change that does. Each is positive in

@@ -48,8 +48,9 @@ def find_flips(
         tries = [(*so_far, swap) for swap in search.swaps_after(so_far)]
         for screened in filter(None, ordered_map(search.screened, tries, settings.threads)):
             nearest = max(nearest or screened, screened, key=lambda flip: flip.gain.mean)
-            cards_told = {card for flip in flips for card in flip.swaps[-1]}
-            if screened.gain.mean > 0 and cards_told.isdisjoint(screened.swaps[-1]):
+            # A second flip is worth telling only if it changes other cards than the first.
+            already_used = {card for flip in flips for card in flip.swaps[-1]}
+            if screened.gain.mean > 0 and already_used.isdisjoint(screened.swaps[-1]):
                 flips += filter(None, [search.confirmed(screened.swaps)])
             if len(flips) == (1 if so_far else MOST_FLIPS):
                 break

@@ -131,6 +131,7 @@ class Layouts:
 
     def decisive(self) -> list[Split]:
         """Return the card and the break that matter most, or just one, or none if none clearly does."""
+        # The splits are sorted best first, so this keeps the best one on a card and the best on a break.
         by_kind = {bool(split.layout.card): split for split in reversed(self._splits)}
         splits = [split for split in self._splits if split in by_kind.values() and self._is_clear(split)]
         if len(splits) == 2:
@@ -140,6 +141,7 @@ class Layouts:
         return splits
 
     def cards_that_matter(self) -> dict[Card, Holders]:
+        """Return the few unseen cards whose place clearly affects the gain, and who may have each."""
         best_by_card: dict[Card, Split] = {}
         for split in self._splits:
             if split.layout.card:

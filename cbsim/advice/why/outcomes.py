@@ -1,7 +1,11 @@
 """Counting what happened in finished deals, in a player's terms: tricks, ruffs, points and bids made.
 
-An explanation compares these outcomes between two actions. To explain by something new, add a `Kind`, count
-it here, and give it words in `show/reasons.py`.
+An explanation compares these outcomes between two actions. To explain by something new:
+
+1. Add a `Kind`, and count it in `outcomes_of`, or in `_trick_outcomes` if it depends on the cards played.
+2. Give it words in `show/reasons.py`: in `_clause` if it happens or does not, or in `_count` for a count.
+   It is told for a bid of tricks only if it is also in `REASONS_FOR_A_BID` there.
+3. Mention it in docs/why.md.
 """
 
 from enum import Enum, auto
@@ -91,7 +95,8 @@ def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDea
         leaders = np.full(batch.size, play.seats[-len(play.trick)] if play.trick else play.to_play)
     else:
         leaders = batch.opening_leaders
-    winner = ((leaders - batch.asking_seats)[:, None] + winning_place.cumsum(axis=1)) % seats  # after ours
+    # Each winner leads next, so the places add up. Seats are counted in turns after the asking seat.
+    winner = ((leaders - batch.asking_seats)[:, None] + winning_place.cumsum(axis=1)) % seats
     we_had_best = np.isin((winner - winning_place + best_of_suit) % seats, ours)
     winning_suit = np.where(is_ruffed, TRUMP, slots[..., 0]) ^ batch.trump_suits[:, None]
     we_won = np.isin(winner, ours)
@@ -106,5 +111,6 @@ def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDea
         by_trick[Outcome(Kind.THIS_TRICK)] = we_won[:, :1]
     if rules.big_counter:
         by_trick[Outcome(Kind.BIG_COUNTER)] = we_won & (codes == rules.big_counter).any(axis=2)
-    was_played = batch.tricks.any(axis=1)  # the kernel also plays a deal that is thrown in
+    # The kernel plays the cards even of a deal that is thrown in, but gives nobody its tricks.
+    was_played = batch.tricks.any(axis=1)
     return {outcome: happened.sum(axis=1) * was_played for outcome, happened in by_trick.items()}

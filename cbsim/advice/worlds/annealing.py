@@ -28,13 +28,13 @@ from cbsim.positions.question import Question
 # the numbers of moves gave the least squared error for the time taken, over 16 mid-deal positions that were
 # each compared with a long run.
 EFFECTIVE_SHARE = 0.25
-MOVES_A_STAGE = 12
+MOVES_PER_STAGE = 12
 MOVES_AFTER_EXCHANGES = 36
-# The first worlds all take each x in the play to be the same card, and extra moves spread them over the other
-# readings. We make MOVES_FOR_ANY_X, plus MOVES_FOR_EACH_X for each seat and suit with an x. That is enough:
-# with up to 16 x's, six times as many moves changed who holds what about as much as another seed does.
+# A played x is a small card that the user did not note. The first worlds all take it to be the same card, and
+# extra moves spread them over the others. We make MOVES_FOR_ANY_X, plus MOVES_FOR_EACH_X for each seat and
+# suit with an x. With up to 16 x's, six times as many changed who holds what about as much as a new seed.
 MOVES_FOR_ANY_X, MOVES_FOR_EACH_X = 60, 30
-MOST_SWAPS = 3  # of cards as dealt, in one proposal of new exchanges
+MOST_SWAPS = 3  # the most pairs of cards that `propose_other_exchanges` swaps at once
 # Three kinds of move take turns: new styles, new exchanges, and swapped cards. Where one of the first two
 # does not apply, cards are swapped in its place.
 NEW_STYLES, NEW_EXCHANGES = 0, 1
@@ -111,6 +111,7 @@ class Posterior:
         as_dealt = self._as_dealt
         as_dealt.copy_from(batch)
         self._kernel.reject(as_dealt.rows)
+        # With two of each card, some worlds can come about in more ways, and their weights are doubled.
         doublings = undo_exchanges(as_dealt, self._exchanges)
         self._kernel.reject_before_exchanges(as_dealt.rows)
         weights = np.ldexp(as_dealt.weights.astype(np.float64), doublings)
@@ -145,19 +146,16 @@ class Chains:
         self.batch, self._proposed = batch, DealBatch.empty(batch.size)
         self._target, self._rng = target, rng
         self.ancestors = np.arange(batch.size)  # the first world that each descends from, in rising order
-        self._powers = [
-            0 if target.reads_exchanges else _FULL_POWER,
-            0,
-            _FULL_POWER,
-        ]  # one for each part of a `WorldFit`
+        # The power so far of each part of a `WorldFit`. The weight for x's is never tempered.
+        self._powers = [0 if target.reads_exchanges else _FULL_POWER, 0, _FULL_POWER]
         self._moves = 0
         for part in OF_EXCHANGES, OF_THE_REST:
             self._part = part
             if self._powers[self._part] < _FULL_POWER or target.seats_and_suits_with_an_x:
-                self._likelihoods, self.unread = self._fit_of(self.batch)
+                self._likelihoods, self.at_random = self._fit_of(self.batch)
             while self._powers[self._part] < _FULL_POWER:
                 self._raise_power()
-                self.move(MOVES_A_STAGE)
+                self.move(MOVES_PER_STAGE)
             if self._part == OF_EXCHANGES and target.replays_exchanges:
                 self.move(MOVES_AFTER_EXCHANGES)
             if self._part == OF_EXCHANGES and target.seats_and_suits_with_an_x:
@@ -172,7 +170,7 @@ class Chains:
         rise = _next_rise(ratios, _FULL_POWER - self._powers[self._part])
         order = _resampled(_weights(ratios, rise), random_fractions(self._rng, 1)[0])
         self.batch, self.ancestors = self.batch.reordered(order), self.ancestors[order]
-        self._likelihoods, self.unread = self._likelihoods[..., order], self.unread[:, order]
+        self._likelihoods, self.at_random = self._likelihoods[..., order], self.at_random[:, order]
         self._powers[self._part] += rise
 
     def move(self, times: int) -> None:
@@ -212,5 +210,5 @@ class Chains:
         """Apply Metropolis's rule to ratios by deal, or by seat and deal, and keep the fits it accepts."""
         accepted = random_fractions(self._rng, ratios.size).reshape(ratios.shape) < ratios
         self._likelihoods = np.where(accepted, fit.likelihoods, self._likelihoods)
-        self.unread = np.where(accepted, fit.unread, self.unread)
+        self.at_random = np.where(accepted, fit.at_random, self.at_random)
         return accepted

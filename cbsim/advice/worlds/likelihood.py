@@ -22,7 +22,7 @@ from cbsim.rules.rules import State
 
 Floats = NDArray[np.float64]
 
-# A policy with no style bids n exactly when its hand is worth within half a trick of n. People bid more
+# A policy that never errs bids n exactly when its hand is worth within half a trick of n. People bid more
 # loosely, so we soften that window's edges over EDGE tricks, and add a long, low tail for bids that the
 # policy would never make. Other calls are read on the same curve by their action gap, which is how far the
 # policy scores the call below its best one.
@@ -38,7 +38,7 @@ STRANGERS_NOISE_FLOOR = noise_floor(slip=1 / 3, exchange_slip=0.1, card=0.1, exc
 # The prior chance that a seat plays at random: 1% for a named level, and 15% for a stranger or a profile. If
 # its cards fit its style far worse than they fit random play, this explanation takes over, and the cards stop
 # affecting which worlds are likely.
-UNREADABLE, UNREADABLE_STRANGER = 0.01, 0.15
+UNREADABLE, STRANGERS_RANDOM_PRIOR = 0.01, 0.15
 
 
 def _likelihood_by_gap() -> Floats:
@@ -59,7 +59,7 @@ class WorldFit(NamedTuple):
     """How well each world of a batch fits the evidence."""
 
     likelihoods: Floats  # [part, seat, deal]: a seat's likelihood is the product of its parts
-    unread: Floats  # [seat, deal]: the chance that the seat is playing at random
+    at_random: Floats  # [seat, deal]: the chance that the seat is playing at random
 
 
 # The parts of a likelihood, which annealing brings in separately. OF_THE_REST covers the calls and the play.
@@ -89,13 +89,13 @@ class Evidence:
         calls = {step: seat for step, seat in plan.observed.items() if seat in self._callers}
         self._exact_calls = {step: seat for step, seat in calls.items() if not policies[seat].styles}
         self._styled_calls = [step for step, seat in calls.items() if policies[seat].styles]
-        # Steps that nobody saw, but that lie behind a seat's calls. Each world takes them for itself.
+        # Choices that nobody saw, but on which a seat's calls depend. They are made afresh in each world.
         self._latent = game.inference.latent_steps(state, self._callers)
         self._exchanges = [each for each in plan.exchanges if each.steps_read]
         self._players = set(policies).intersection(state.play.seats if state.play else ())
         strangers = [seat for seat, policy in policies.items() if len(policy.styles) > 1]
-        self._unreadable = np.full((game.rules.seating.size, 1), UNREADABLE)
-        self._unreadable[strangers] = UNREADABLE_STRANGER
+        self._random_prior = np.full((game.rules.seating.size, 1), UNREADABLE)
+        self._random_prior[strangers] = STRANGERS_RANDOM_PRIOR
 
     @property
     def has_calls(self) -> bool:
@@ -126,8 +126,8 @@ class Evidence:
         """Return the chances of the cards that were given away. With `rng`, they are first drawn anew."""
         chances = new_chances(batch)
         for each in exchanges:
-            # Cards that we did not see cannot be misread, and more noise would only make the hands less
-            # realistic.
+            # The higher floor is there to excuse odd cards that we saw. For cards that we did not see, it
+            # would only make the hands less realistic.
             floor = self._floor if each.codes else NOISE_FLOOR
             self._simulator.read_steps(batch, each.steps_read, floor, chances, rng)
         return chances
@@ -156,7 +156,7 @@ class Evidence:
         if exchanges_only:
             return WorldFit(likelihoods, np.zeros_like(given))
         played = self.of_play(batch, is_replayed=bool(self.small_cards))
-        at_random = self._unreadable * played[:, AT_RANDOM]
-        by_seat = (1 - self._unreadable) * played[:, BY_STYLE] + at_random
+        if_random = self._random_prior * played[:, AT_RANDOM]
+        by_seat = (1 - self._random_prior) * played[:, BY_STYLE] + if_random
         likelihoods[OF_THE_REST] = self.of_calls(batch) * by_seat
-        return WorldFit(likelihoods, at_random / by_seat)
+        return WorldFit(likelihoods, if_random / by_seat)

@@ -20,10 +20,10 @@ from cbsim.plumbing.parallel import Block
 from cbsim.policy.policy import Policy
 from cbsim.positions.question import Question
 
-PILOT_SIZE = 512  # deals drawn to see how well the calls fit
-FEWEST_THAT_FIT = PILOT_SIZE / 10  # with fewer effective deals among those, annealing is quicker
-WORLDS_A_CHAIN, FEWEST_CHAINS = 32, 256
-MOVES_A_WORLD = 3  # Metropolis moves between one world of a chain and the next
+PILOT_SIZE = 512  # trial deals, drawn to see how many fit the calls
+FEWEST_THAT_FIT = PILOT_SIZE / 10  # with fewer effective deals in the trial, annealing beats rejection
+WORLDS_PER_CHAIN, FEWEST_CHAINS = 32, 256
+MOVES_PER_WORLD = 3  # Metropolis moves between one world of a chain and the next
 # Calls whose mean likelihood is below this hardly fit any deal, and get a warning.
 UNLIKELY = 1e-6
 
@@ -37,7 +37,7 @@ class Worlds(NamedTuple):
     # None if the worlds were not annealed.
     families: NDArray[np.intp] | None
     # By seat, the chance that it is playing at random, summed over the worlds.
-    unread: Floats
+    at_random: Floats
 
 
 class WorldSampler:
@@ -50,6 +50,7 @@ class WorldSampler:
         self._seed = seed
         seats = question.game.rules.seating.starting_with(question.position.me)
         others = dict(zip(seats[1:], policies[1:], strict=True))
+        # A stranger or a profile may have any of several styles, so its style is part of the world.
         self._redraws_styles = any(len(policy.styles) > 1 for policy in others.values())
         floor = STRANGERS_NOISE_FLOOR if self._redraws_styles else NOISE_FLOOR
         # An ending gives only the cards that remain, and calls and plays cannot be read without whole hands.
@@ -121,20 +122,21 @@ class WorldSampler:
         return packed_exchanges(self.question.plan.exchanges, self.question.recipe)
 
     def _by_annealing(self, size: int, rng: Rng) -> Worlds:
-        """Anneal a few worlds, and run each on as a chain until there are `size` in all."""
-        lanes = whole_groups(max(size / WORLDS_A_CHAIN, FEWEST_CHAINS))
+        """Anneal a few worlds. Each then starts a Markov chain, which gives more until there are `size`."""
+        lanes = whole_groups(max(size / WORLDS_PER_CHAIN, FEWEST_CHAINS))
         target = Posterior(self.question, self.evidence, self._exchanges, self._redraws_styles, lanes)
         chains = Chains(self.legal_worlds(lanes, rng), target, rng)
         length = math.ceil(size / lanes)
-        visited, unread = DealBatch.empty(length * lanes), np.zeros_like(chains.unread)
+        visited, at_random = DealBatch.empty(length * lanes), np.zeros_like(chains.at_random)
         for number, part in enumerate(visited.parts(length)):
-            chains.move(MOVES_A_WORLD if number else 0)
+            chains.move(MOVES_PER_WORLD if number else 0)
             part.copy_from(chains.batch)
-            unread += chains.unread
+            at_random += chains.at_random
         # Take the worlds chain by chain, so that each family lies together.
         chain, link = np.divmod(np.arange(size) * visited.size // size, length)
         batch = visited.reordered(np.resize(link * lanes + chain, whole_groups(size)))
         batch.draw_luck(rng)  # otherwise the seats would make the same slips throughout a family
         undo_exchanges(batch, self._exchanges)
         families = np.flatnonzero(np.diff(chains.ancestors[chain], prepend=-1))
-        return Worlds(batch.first(size), families, unread.cumsum(axis=1)[:, -1] * size / visited.size)
+        # `cumsum` adds in a fixed order, so it rounds alike on every CPU.
+        return Worlds(batch.first(size), families, at_random.cumsum(axis=1)[:, -1] * size / visited.size)
