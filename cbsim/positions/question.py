@@ -24,7 +24,7 @@ from cbsim.rules.auction import why_not_played, why_play_has_not_begun
 from cbsim.rules.cards import Card, Hand, without
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
-from cbsim.rules.scoreboard import with_round_of_hand
+from cbsim.rules.totals import with_round_of_hand
 from cbsim.words import counted, listed
 
 

@@ -1,7 +1,7 @@
 """Replaying an auction that a user or a file describes, and explaining why one did not lead to play.
 
-Most callers reach the replay through `DealLog.after_calls`. Each game's `Reporting` says what liberties such
-an account may take.
+Most callers reach the replay through `DealLog.after_calls`. The last methods of `Rules` say how loosely
+each game's calls may be reported.
 """
 
 from collections.abc import Iterable
@@ -26,23 +26,23 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
     """Return each turn of an auction and the state that it leads to. Refuse a call that is not legal."""
     rules, turns = state.rules, []
     noun = rules.spec.first_decision if rules.spec.decisions else Decision.CALL
-    said_for_form = False  # one formality is allowed after the auction has ended
+    had_formality = False  # one formality is allowed after the auction has ended
     for name in names:
         if state.decision is Decision.BLIND and not action_named(name, state.legal_actions()):
             looked, state = take_unspoken_actions(state)
             turns += looked
         is_concession = state.decision is Decision.TRUMP and name == str(CONCEDE)
         if state.decision not in (*AUCTION_DECISIONS, Decision.BLIND) and not is_concession:
-            if not said_for_form and rules.reporting.is_said_for_form(state, name):
-                said_for_form = True
+            if not had_formality and rules.is_formality(state, name):
+                had_formality = True
                 continue
-            so_far = counted(len(state.calls) + said_for_form, noun)
+            so_far = counted(len(state.calls) + had_formality, noun)
             raise AgainstTheRules(f"the auction ends after {so_far}, so {quoted(name)} is one too many.")
-        legal = rules.reporting.reported_actions(state)
-        action = action_named(rules.reporting.synonyms(state).get(name, name), legal)
+        legal = rules.reported_actions(state)
+        action = action_named(rules.synonyms(state).get(name, name), legal)
         if action is None:
             choices = "choices were" if len(legal) > 1 else "only choice was"
-            reason = rules.reporting.reason_against(state, name) or f"its {choices} {describe_choices(legal)}"
+            reason = rules.reason_against(state, name) or f"its {choices} {describe_choices(legal)}"
             refused = f"seat {state.to_move + 1} cannot have {past_tense(noun)} {quoted(name)}"
             raise AgainstTheRules(phrase("{}: {}.", refused, reason))
         turns.append(Turn(state, action))
@@ -53,7 +53,7 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
 def take_unspoken_actions(state: State) -> tuple[list[Turn], State]:
     """Take the actions that players do not announce. Return those turns, and the state that they lead to."""
     turns = []
-    while action := state.rules.reporting.unspoken_action(state):
+    while action := state.rules.unspoken_action(state):
         turns.append(Turn(state, action))
         state = state.apply(action)
     return turns, state

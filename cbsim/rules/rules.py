@@ -45,41 +45,6 @@ class GameSpec(NamedTuple):
         return self.decisions[0] if self.decisions else Decision.CARD
 
 
-class Reporting:
-    """How to read a user's account of an auction, which is looser than the rules' own list of actions.
-
-    People skip calls that go without saying, repeat forced ones and use other names. `auction.replay_calls`
-    asks these methods about each. The defaults suit a game whose calls are reported exactly as they are made.
-    """
-
-    def reported_actions(self, state: State) -> tuple[Action, ...]:
-        """Return the actions that a user may report for the seat to move, whose hand may be unknown."""
-        return state.legal_actions()
-
-    def unspoken_action(self, state: State) -> Action | None:
-        """Return the action to assume here if the account skips this turn, such as a look at a hand."""
-        return None
-
-    def is_said_for_form(self, state: State, name: str) -> bool:
-        """Return whether a call that is reported after the auction has ended is a harmless formality.
-
-        An example is a dealer who announces the bid that the rules already forced on them. Raise an error for
-        a call that such a seat could not have made.
-        """
-        return False
-
-    def reason_against(self, state: State, name: str) -> str | None:
-        """Return why a call is illegal, in cases where a list of the legal calls would not explain it."""
-        return None
-
-    def synonyms(self, state: State) -> Mapping[str, str]:
-        """Map other names that players use on this turn to the names of the calls that they mean."""
-        return {}
-
-    def check_hands(self, state: State) -> None:
-        """Raise an error if the known cards contradict the calls. A hand may be known only in part."""
-
-
 class Rules(ABC):
     """A game's rules, given its house rules and one deal's setup, such as Oh Hell's hand size.
 
@@ -96,7 +61,6 @@ class Rules(ABC):
     players = 4
     pack = FULL_PACK
     turned_from: int | None = None  # the seat, or `seating.stock`, from which a card is turned up
-    reporting = Reporting()
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         """`setup` is for games whose deals differ within a match, as the direction of Hearts' pass does."""
@@ -157,6 +121,42 @@ class Rules(ABC):
 
     def meld_points(self, hand: Sequence[Card], trump: str) -> int:
         return 0
+
+    # Reading a user's account of the auction, which is looser than the rules' own list of actions. People
+    # skip calls that go without saying, announce forced ones and use other names. The defaults suit a game
+    # whose calls are reported exactly as they are made. `auction.replay_calls` is the main caller.
+
+    @property
+    def reporting(self) -> Rules:
+        return self
+
+    def reported_actions(self, state: State) -> tuple[Action, ...]:
+        """Return the actions that a user may report for the seat to move, whose hand may be unknown."""
+        return self.legal_actions(state)
+
+    def unspoken_action(self, state: State) -> Action | None:
+        """Return the action to assume if the account skips this turn, such as a look at one's hand."""
+        return None
+
+    def is_formality(self, state: State, name: str) -> bool:
+        """Return whether a call that is reported after the auction has ended can be ignored.
+
+        An example is a dealer who announces the bid that the rules already forced on them. Raise an error for
+        a call that such a seat could not have made.
+        """
+        return False
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        """Return why a call is illegal, in cases where a list of the legal calls would not explain it."""
+        return None
+
+    def synonyms(self, state: State) -> Mapping[str, str]:
+        """Map other names that players use on this turn to the names of the calls that they mean."""
+        return {}
+
+    def check_hands(self, state: State) -> None:
+        """Raise an error if the known cards contradict the calls. A hand may be known only in part."""
+        return
 
 
 RulesT = TypeVar("RulesT", bound=Rules)  # a game's other classes are generic in its own rules

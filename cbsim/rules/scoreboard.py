@@ -1,11 +1,10 @@
-"""Keeping the score of a match from deal to deal, and working out what a match's totals imply.
+"""Keeping the score of a match from deal to deal.
 
 `match.py` describes how a game's matches run, and has `Standing`, the score before one deal. A `Scoreboard`
 produces one standing after another. It holds any number of matches in arrays, so that the same code serves a
 person's match, one that is followed at a real table, and the thousands that the arena plays at once.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -13,18 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.errors import InputError, Remedy, Setting
-from cbsim.rules.match import MOST_ROUNDS, WHOLE_WIN, Match, Setup, Standing
+from cbsim.rules.match import MOST_ROUNDS, WHOLE_WIN, Setup, Standing
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoring import MADE, DealResult, score_sign
+from cbsim.rules.totals import bags_shown_by as bags_shown_by
+from cbsim.rules.totals import is_open_ended as is_open_ended
+from cbsim.rules.totals import round_by_totals
+from cbsim.rules.totals import setup_shown_by as setup_shown_by
+from cbsim.rules.totals import target_is_reached as target_is_reached
+from cbsim.rules.totals import with_round_of_hand as with_round_of_hand
 
 Integers = NDArray[np.int64]
-
-# When two rounds deal hands of the same size, the totals must make one of them this many times as likely as
-# the other. Otherwise the user is asked which it is.
-CLEARLY_LIKELIER = 20
-# The standard deviation of the sum of all the scores in one such deal, taken to be about one exact bid.
-SPREAD_OF_A_DEAL = 12
 
 
 class Placing(NamedTuple):
@@ -121,7 +119,7 @@ class Scoreboard:
             return self
         round = match.setups.index(setup) + 1
         if match.usual_totals and self.round_is_assumed:
-            round = _round_by_totals(match, setup["hand_size"], sum(standing.totals))
+            round = round_by_totals(match, setup["hand_size"], sum(standing.totals))
         return replace(self, round=np.array([round], np.int64), round_is_known=True, round_is_assumed=False)
 
     def standing(self, match: int = 0) -> Standing:
@@ -256,79 +254,3 @@ def _ending(
     count = winners.sum(axis=0)
     shares = WHOLE_WIN * len(rules.seating.side_of(0)) // np.maximum(count, 1)
     return np.ascontiguousarray((winners * shares).T), count == 0
-
-
-# What the totals imply, for a user or a file that gives nothing else.
-
-
-def target_is_reached(rules: Rules, totals: Sequence[int]) -> bool:
-    """Return whether these totals have ended a match to a target. Two sides that are level play on."""
-    sides_are_level = rules.seating.partners and len(set(totals)) == 1
-    return bool(rules.match.target) and max(totals) >= rules.match.target and not sides_are_level
-
-
-def is_open_ended(rules: Rules, standing: Standing) -> bool:
-    """Return whether deals go on for as long as the players like, with neither a last round nor a target."""
-    return standing.rounds is None and not rules.match.target
-
-
-def bags_shown_by(rules: Rules, totals: Sequence[int]) -> tuple[int, ...] | None:
-    """Return the bags that go with each total, or None if these rules let a total hide them."""
-    if not (rules.scoring.has_bags and any(totals)):
-        return (0,) * len(totals)
-    carried = tuple(bags for bags in map(rules.scoring.bags_shown_by, totals) if bags is not None)
-    return carried if len(carried) == len(totals) else None
-
-
-def round_shown_by(rules: Rules, totals: Sequence[int], has_pass: bool = False) -> int | None:
-    """Return the next round, if its setup matters and the totals show how many deals have been played.
-
-    If the deal is known to have a pass, rounds without one are ruled out.
-    """
-    match = rules.match
-    if not (match.count_deals and any(totals) and len(match.setups) > 1):
-        return None
-    rounds = (deals + 1 for deals in match.count_deals(totals))
-    return next(
-        (each for each in rounds if not has_pass or match.setup_of(each)["direction"] != "none"), None
-    )
-
-
-def setup_shown_by(rules: Rules, totals: Sequence[int], has_pass: bool = False) -> Setup | None:
-    """Return the setup of the round that `round_shown_by` finds, such as the direction of Hearts' pass."""
-    round = round_shown_by(rules, totals, has_pass)
-    return None if round is None else rules.match.setup_of(round)
-
-
-def with_round_of_hand(rules: Rules, standing: Standing) -> Standing:
-    """Return the standing with the round that the size of these rules' hand shows, as it does in Oh Hell.
-
-    A round that the user gave is kept, and is refused if it deals another number of cards.
-    """
-    match, hand_size = rules.match, rules.trick_rules.hand_size
-    if not match.usual_totals:
-        return standing
-    if standing.round_is_assumed:
-        return replace(standing, round=_round_by_totals(match, hand_size, sum(standing.totals)))
-    if standing.rounds == match.length > 1 and standing.round not in match.rounds_with(hand_size):
-        dealt = match.setup_of(standing.round)["hand_size"]
-        raise InputError(f"round {standing.round} deals {dealt} cards, but the hand has {hand_size}.")
-    return standing
-
-
-def _round_by_totals(match: Match, hand_size: int, total: int) -> int:
-    """Return which of the rounds that deal this many cards best fits the sum of all the totals."""
-    points_off = {round: abs(total - match.usual_totals[round - 1]) for round in match.rounds_with(hand_size)}
-    nearest, *others = sorted(points_off, key=points_off.__getitem__)
-    if not others:
-        return nearest
-    first, second = sorted([nearest, others[0]])
-    variance = SPREAD_OF_A_DEAL**2 * (second - 1)
-    log_odds = (points_off[others[0]] ** 2 - points_off[nearest] ** 2) / (2 * variance)
-    if log_odds < math.log(CLEARLY_LIKELIER) and (total or first > 1):
-        raise InputError(
-            f"by the hand and the scores, this could be round {first} or round {second}.",
-            "round",
-            Remedy("Say which, as in {}.", Setting("round", str(first))),
-        )
-    return nearest

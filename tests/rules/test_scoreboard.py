@@ -7,15 +7,9 @@ from cbsim.errors import InputError
 from cbsim.formats.notation.standing import read_followed_standing, read_standing, write_standing
 from cbsim.games.registry import load_game
 from cbsim.rules.match import Standing
-from cbsim.rules.scoreboard import (
-    Placing,
-    Scoreboard,
-    bags_shown_by,
-    round_shown_by,
-    setup_shown_by,
-    with_round_of_hand,
-)
+from cbsim.rules.scoreboard import Placing, Scoreboard
 from cbsim.rules.scoring import MADE, DealResult
+from cbsim.rules.totals import bags_shown_by, round_shown_by, setup_shown_by, with_round_of_hand
 
 NONE = (0, 0, 0, 0)
 

@@ -23,9 +23,7 @@ class EuchreInference(Inference[EuchreRules]):
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         passes = []  # of defenders who might have gone alone
         has_gone_on = position.play_has_begun or position.discarded or len(position.hand) > HAND_SIZE
-        while self.rules.reporting.unspoken_action(state) and (
-            has_gone_on or position.seat not in (None, state.mover)
-        ):
+        while self.rules.unspoken_action(state) and (has_gone_on or position.seat not in (None, state.mover)):
             passes.append(PASS)
             state = state.apply(PASS)
         return [*passes, *self._discard(position, state)]
@@ -62,7 +60,7 @@ class EuchreInference(Inference[EuchreRules]):
             )
         discarded = position.discarded
         if state.trump and not position.is_ending:
-            self.rules.reporting.check_hands(with_stated_cards(state, position))
+            self.rules.check_hands(with_stated_cards(state, position))
         if not discarded:
             return self.public_constraints(state)
         if position.seat != self.seating.dealer:

@@ -41,7 +41,7 @@ from cbsim.rules.cards import (
 from cbsim.rules.house_rules import HouseRules, Rulebook, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
 from cbsim.rules.ranking import Ranking, cached_ranking
-from cbsim.rules.rules import GameSpec, Reporting, Rules, State
+from cbsim.rules.rules import GameSpec, Rules, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.rules.seating import Seating
 from cbsim.rules.trick_rules import TrickRules
@@ -89,7 +89,6 @@ class EuchreRules(Rules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.reporting = EuchreReporting(self)
         target = int(house["target"])
         self.match = Match(target + 1, MatchOdds(floor=1.04, growth=1.6, deal=0.32), target)
         self.sticks_the_dealer = house.is_on("stick-the-dealer")
@@ -115,12 +114,12 @@ class EuchreRules(Rules):
             return super().legal_actions(state)
         if state.trump:
             return calls_of_round(state)
-        makes = tuple(call for call in calls_of_round(state)[1:] if not self.rule_against(state, call))
+        makes = tuple(call for call in calls_of_round(state)[1:] if not self._rule_against(state, call))
         is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
         may_have_no_suit = self.needs_trump and not (makes and _hand_is_as_dealt(state))
         return makes if is_stuck and not may_have_no_suit else (PASS, *makes)
 
-    def rule_against(self, state: State, call: Action) -> str | None:
+    def _rule_against(self, state: State, call: Action) -> str | None:
         """Return why the mover may not make trump with this call, if a house rule says so."""
         assert state.turned
         if self.canadian_loner and len(state.calls) == DEALERS_PARTNER and not call.alone:
@@ -181,7 +180,7 @@ class EuchreRules(Rules):
 
     def _start_play(self, state: State) -> State:
         assert state.trump
-        absent = seats_sitting_out(state)
+        absent = _seats_sitting_out(state)
         leader = next(seat for seat in SEATING.seats if seat not in absent)
         return state.start_play(state.trump, leader, absent)
 
@@ -205,6 +204,39 @@ class EuchreRules(Rules):
         if not march:
             return MADE_SCORE, ATTEMPTED | MADE
         return LONE_MARCH_SCORE if making_call(state).alone else MARCH_SCORE, ATTEMPTED | MADE | MARCH
+
+    # Reading a user's account of the auction
+
+    def reason_against(self, state: State, name: str) -> str | None:
+        if name == str(PASS):  # which is refused only for a stuck dealer
+            rule = self.house.setting("stick-the-dealer")
+            return phrase("under {}, the dealer is stuck and must name a suit", rule)
+        call = action_named(self.synonyms(state).get(name, name), calls_of_round(state)[1:])
+        return call and self._rule_against(state, call)
+
+    def unspoken_action(self, state: State) -> Action | None:
+        """Defenders who do not go alone seldom say so, so assume that they passed."""
+        return PASS if state.decision is Decision.CALL and state.trump else None
+
+    def synonyms(self, state: State) -> Mapping[str, str]:
+        """In the first round, to name the turned card's suit is to order it. A bare "alone" may defend."""
+        if state.trump:
+            return dict.fromkeys(("defend", "order-alone"), str(DEFEND_ALONE))
+        if not state.turned or len(state.calls) >= SEATING.size:
+            return {}
+        return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
+
+    def check_hands(self, state: State) -> None:
+        if not state.trump:
+            return
+        for seat in range(SEATING.dealer):
+            if self.may_discard_turned and state.turned in state.dealt[seat]:
+                raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
+        maker = maker_of(state)
+        dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}
+        if self.needs_trump and len(dealt) == HAND_SIZE and state.trump not in map(suit_of, dealt):
+            fault = f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none"
+            raise AgainstTheRules(phrase("{}, which {} forbids.", fault, self.house.setting("need-trump")))
 
 
 def calls_of_round(state: State) -> tuple[Action, ...]:
@@ -243,49 +275,11 @@ def lone_defender(state: State) -> int | None:
     return SEATING.after(maker_of(state), -1 if state.calls[-2] == PASS else 1)
 
 
-def seats_sitting_out(state: State) -> tuple[int, ...]:
+def _seats_sitting_out(state: State) -> tuple[int, ...]:
     alone = [maker_of(state) if making_call(state).alone else None, lone_defender(state)]
     return tuple(SEATING.across(seat) for seat in alone if seat is not None)
 
 
 def dealer_picks_up(state: State) -> bool:
     """Return whether the turned card was ordered up, and the dealer is left in to take it."""
-    return making_call(state).kind is ActionKind.ORDER and SEATING.dealer not in seats_sitting_out(state)
-
-
-class EuchreReporting(Reporting):
-    def __init__(self, rules: EuchreRules) -> None:
-        self._rules = rules
-
-    def reason_against(self, state: State, name: str) -> str | None:
-        if name == str(PASS):  # which is refused only for a stuck dealer
-            rule = self._rules.house.setting("stick-the-dealer")
-            return phrase("under {}, the dealer is stuck and must name a suit", rule)
-        call = action_named(self.synonyms(state).get(name, name), calls_of_round(state)[1:])
-        return call and self._rules.rule_against(state, call)
-
-    def unspoken_action(self, state: State) -> Action | None:
-        """Defenders who do not go alone seldom say so, so assume that they passed."""
-        return PASS if state.decision is Decision.CALL and state.trump else None
-
-    def synonyms(self, state: State) -> Mapping[str, str]:
-        """In the first round, to name the turned card's suit is to order it. A bare "alone" may defend."""
-        if state.trump:
-            return dict.fromkeys(("defend", "order-alone"), str(DEFEND_ALONE))
-        if not state.turned or len(state.calls) >= SEATING.size:
-            return {}
-        return {suit_of(state.turned) + alone: f"order{alone}" for alone in ("", "-alone")}
-
-    def check_hands(self, state: State) -> None:
-        if not state.trump:
-            return
-        for seat in range(SEATING.dealer):
-            if self._rules.may_discard_turned and state.turned in state.dealt[seat]:
-                raise InputError(f"{state.turned} was turned up, so it cannot be with seat {seat + 1}.")
-        maker = maker_of(state)
-        dealt = {*state.dealt[maker], *state.gave[maker]} - {state.turned}
-        if self._rules.needs_trump and len(dealt) == HAND_SIZE and state.trump not in map(suit_of, dealt):
-            fault = f"seat {maker + 1} made {SUIT_NAMES[state.trump]} trump, but was dealt none"
-            raise AgainstTheRules(
-                phrase("{}, which {} forbids.", fault, self._rules.house.setting("need-trump"))
-            )
+    return making_call(state).kind is ActionKind.ORDER and SEATING.dealer not in _seats_sitting_out(state)

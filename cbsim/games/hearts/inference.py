@@ -11,7 +11,7 @@ from cbsim.rules.actions import HIDDEN_EXCHANGE, Action
 from cbsim.rules.match import Setup
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
-from cbsim.rules.scoreboard import round_shown_by
+from cbsim.rules.totals import round_shown_by
 from cbsim.words import listed
 
 

@@ -143,7 +143,7 @@ class PinochleInference(Inference[PinochleRules]):
                 raise InputError(phrase(cause, self.rules.house.setting("marriage")), "hand")
             return self.seating.hands()
         if not position.is_ending:
-            self.rules.reporting.check_hands(with_stated_cards(state, position))
+            self.rules.check_hands(with_stated_cards(state, position))
         declarer = self.rules.auction(state.calls).holder
         may_have_gone = state.play and self.rules.pass_size
         return self.seating.hands({} if may_have_gone else {declarer: ["K" + state.trump, "Q" + state.trump]})

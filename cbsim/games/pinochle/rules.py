@@ -27,7 +27,7 @@ from cbsim.rules.actions import CONCEDE, PASS, Action, Decision, name_trump, way
 from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Melds, Pack
 from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, rule_setting, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup
-from cbsim.rules.rules import GameSpec, Reporting, Rules, State
+from cbsim.rules.rules import GameSpec, Rules, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.rules.trick_rules import BEAT_UNLESS_TRUMPED, RUFF_ALWAYS, TrickRules
 from cbsim.words import quoted
@@ -118,7 +118,6 @@ class PinochleRules(Rules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.reporting = PinochleReporting(self)
         self.scale = scale = int(house["scale"])
         self.double_bonus = house["doubles"] == "bonus"
         self.scoring = Scoring(
@@ -218,14 +217,11 @@ class PinochleRules(Rules):
         )
         return [points[seat] + melds[seat] if saves[seat] else 0 for seat in SEATING.seats]
 
+    # Reading a user's account of the auction
 
-class PinochleReporting(Reporting):
-    def __init__(self, rules: PinochleRules) -> None:
-        self._rules = rules
-
-    def is_said_for_form(self, state: State, name: str) -> bool:
+    def is_formality(self, state: State, name: str) -> bool:
         """After three passes the dealer must take the minimum, whether it then announces that or a pass."""
-        minimum = self._rules.minimum_bid
+        minimum = self.minimum_bid
         if state.calls != (PASS,) * (SEATING.size - 1):
             return False
         if name.isdecimal() and name != str(minimum):
@@ -238,9 +234,9 @@ class PinochleReporting(Reporting):
         return name in (str(minimum), str(PASS))
 
     def check_hands(self, state: State) -> None:
-        if not (self._rules.needs_marriage and state.trump):
+        if not (self.needs_marriage and state.trump):
             return
-        declarer = self._rules.auction(state.calls).holder
+        declarer = self.auction(state.calls).holder
         hand = state.dealt[declarer]
         defenders = [
             card
@@ -250,13 +246,13 @@ class PinochleReporting(Reporting):
         ]
         # If the cards passed are not known, the hand is the one after the pass, which proves nothing.
         is_as_dealt = len(hand) == HAND_SIZE and not (
-            state.play and self._rules.pass_size and not state.gave[declarer]
+            state.play and self.pass_size and not state.gave[declarer]
         )
         is_out_of_reach = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
         if is_out_of_reach or (is_as_dealt and not has_marriage(hand, state.trump)):
             named, rule = (
                 f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}",
-                self._rules.house.setting("marriage"),
+                self.house.setting("marriage"),
             )
             raise AgainstTheRules(
                 phrase("{}, but cannot have been dealt the marriage that {} needs.", named, rule)

@@ -21,7 +21,7 @@ from cbsim.phrases import phrase
 from cbsim.rules.actions import BLIND_NIL, LOOK, NIL, NILS, Action, Decision, bid_of
 from cbsim.rules.house_rules import HouseRule, HouseRules, Rulebook, conflict, switch_rule, target_rule
 from cbsim.rules.match import Match, MatchOdds, Setup, Standing
-from cbsim.rules.rules import GameSpec, Reporting, State
+from cbsim.rules.rules import GameSpec, State
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE, DealResult, Distribution, Scoring
 from cbsim.rules.trick_rules import LEAD_ANY, LEAD_RUFFED, TrickRules
 
@@ -83,7 +83,6 @@ class SpadesRules(BiddingRules):
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         super().__init__(house, setup)
-        self.reporting = SpadesReporting(self)
         self.allows_nil, has_blind_bids = house.is_on("nil"), house.is_on("blind-nil")
         self.nil_value, bag_penalty = int(house["nil-value"]), int(house["bag-penalty"])
         self.least_bid, self.rewards_big_bids = int(house["min-bid"]), house.is_on("ten-for-200")
@@ -118,11 +117,13 @@ class SpadesRules(BiddingRules):
             has_blind_bids=has_blind_bids,
         )
 
-    def may_bid_blind(self, standing: Standing, seat: int) -> bool:
+    def _may_bid_blind(self, standing: Standing, seat: int) -> bool:
         return self.match.has_blind_bids and max(standing.totals) - standing.totals[seat] >= BLIND_DEFICIT
 
     def begin(self, state: State) -> State:
-        face_down = frozenset(seat for seat in self.seating.seats if self.may_bid_blind(state.standing, seat))
+        face_down = frozenset(
+            seat for seat in self.seating.seats if self._may_bid_blind(state.standing, seat)
+        )
         return replace(super().begin(state), face_down=face_down)
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
@@ -130,10 +131,10 @@ class SpadesRules(BiddingRules):
             return LOOK, BLIND_NIL
         if state.play:
             return super().legal_actions(state)
-        least = self.least_for_mover(state)
+        least = self._lowest_bid(state)
         return tuple(bid for bid in self.bids if bid == NIL or bid.amount >= least)
 
-    def least_for_mover(self, state: State) -> int:
+    def _lowest_bid(self, state: State) -> int:
         """Return the mover's lowest legal bid. A side's last bidder must bring its total up to `min-bid`."""
         side = self.seating.side_of(state.mover)
         earlier = [state.calls[seat] for seat in side if seat < len(state.calls)]
@@ -170,14 +171,11 @@ class SpadesRules(BiddingRules):
         events = ATTEMPTED | (MADE if made else 0) | (PENALISED if penalties else 0)
         return score + bags - self.scoring.bag_penalty * penalties, events, bags_left
 
-
-class SpadesReporting(Reporting):
-    def __init__(self, rules: SpadesRules) -> None:
-        self._rules = rules
+    # Reading a user's account of the auction
 
     def reported_actions(self, state: State) -> tuple[Action, ...]:
         """Accept a blind nil from a seat whose cards are known, since a user reports it after looking."""
-        if state.decision is Decision.BID and self._rules.may_bid_blind(state.standing, state.mover):
+        if state.decision is Decision.BID and self._may_bid_blind(state.standing, state.mover):
             return *state.legal_actions(), BLIND_NIL
         return state.legal_actions()
 
@@ -185,9 +183,9 @@ class SpadesReporting(Reporting):
         return LOOK if state.decision is Decision.BLIND else None
 
     def reason_against(self, state: State, name: str) -> str | None:
-        if name == str(BLIND_NIL) and self._rules.match.has_blind_bids:
+        if name == str(BLIND_NIL) and self.match.has_blind_bids:
             return f"by the scores, it was not {BLIND_DEFICIT} or more behind"
-        least = self._rules.least_for_mover(state)
+        least = self._lowest_bid(state)
         if name.isdecimal() and int(name[:9]) < least:
-            return phrase("{} left it to bid {} or more", self._rules.house.setting("min-bid"), least)
+            return phrase("{} left it to bid {} or more", self.house.setting("min-bid"), least)
         return None
