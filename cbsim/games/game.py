@@ -12,7 +12,7 @@ from cbsim.rules.rules import GameSpec, Rules
 
 
 class GameDefinition(NamedTuple):
-    """The classes that a game's folder provides, as its `game.py` lists them for the registry."""
+    """The classes that a game's folder provides, as its `__init__.py` lists them for the registry."""
 
     rules: type[Rules]  # the rules in plain Python
     kernel: type[Kernel[Any]]  # the same rules, compiled to play many deals at once

@@ -43,6 +43,10 @@ class Constraints(NamedTuple):
     # The seat, or `seating.stock`, from which each world draws one spare card, such as an unseen discard.
     spare_from: int | None = None
 
+    @property
+    def denied_by_seat(self) -> tuple[frozenset[Card], ...]:
+        return tuple(frozenset(self.denied.get(seat, ())) for seat in range(len(self.known)))
+
 
 class PlayoutPlan(NamedTuple):
     """Instructions by which the kernel takes up a deal from a position, and plays it out."""
@@ -58,7 +62,8 @@ class PlayoutPlan(NamedTuple):
     continuation: tuple[int, ...] = ()  # steps that are simulated afresh after each of our actions
     ending: Ending = WHOLE_DEAL  # where the play starts, if the earlier tricks are not given
     small_cards: SmallCards | None = None  # if some of the cards played were given as x
-    assumed: tuple[str, ...] = ()  # sentences that tell the user what was guessed about the position
+    # Sentences on any guess that needed the user's seat or round. `Inference.filled_in` gives the others.
+    assumed: tuple[str, ...] = ()
 
 
 class Inference(Generic[RulesT]):
@@ -66,7 +71,7 @@ class Inference(Generic[RulesT]):
 
     Any method may raise `InputError` for a position that is impossible. Their callers are:
 
-    - `positions/replay.py`: `setup`, `calls`, `actions_after_calls`, `observed_steps` and `plan`.
+    - `positions/replay.py`: `filled_in`, `setup`, `actions_after_calls`, `observed_steps` and `plan`.
     - `positions/question.py`: `asking_seat` and `actions_to_evaluate`.
     - `positions/consistency.py` and `ending.py`: `constraints`. An ending uses only the `known_rows` and
       `assumed` of its plan.
@@ -74,20 +79,24 @@ class Inference(Generic[RulesT]):
     """
 
     tries_every_seat = False  # if no seat is given, advice averages over all of them
-    ties_go_to_lowest_bid = False  # suits an auction in which a low bid can be raised later
+    # Whether to advise the lowest of the bids that are too close to separate, since it can be raised later.
+    ties_go_to_lowest_bid = False
 
     def __init__(self, rules: RulesT, kernel: Kernel[Any]) -> None:
         self.rules = rules
         self.seating = rules.seating
         self.kernel = kernel
 
+    def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
+        """Fill in what a user may leave out, such as the passes before their own turn.
+
+        Return the position from which to replay the deal, and a sentence on each guess worth checking.
+        """
+        return position, ()
+
     def setup(self, position: Position) -> Setup:
         """Return the setup of the deal that the position is from."""
         return position.public_parts
-
-    def calls(self, position: Position) -> Sequence[str]:
-        """Return the position's calls, adding any that a user may leave out."""
-        return position.calls
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         """Return the actions between the calls and the position, such as naming trump or passing cards.
@@ -114,7 +123,10 @@ class Inference(Generic[RulesT]):
         return self.public_constraints(state)
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
-        """Amend the usual plan, in which the steps so far are `observed` and the rest `continuation`."""
+        """Return how the kernel should take up the deal from this position.
+
+        In the `usual` plan every step so far is `observed`, and every later one is in the `continuation`.
+        """
         return usual
 
     def observed_steps(self, state: State) -> tuple[int, ...]:
@@ -161,7 +173,10 @@ def with_stated_cards(state: State, position: Position) -> State:
 def exchange_in(
     kernel: Kernel[Any], state: State, position: Position, giver: int, taker: int, cards: Sequence[Card]
 ) -> Exchange:
-    """Describe to the kernel the pass that is made in this state. `cards` is empty if it was not seen."""
+    """Describe a pass of cards to the kernel. `cards` is empty if the asking seat did not see them.
+
+    The phase of `state` says which pass is meant, in a game that has more than one.
+    """
     state = replace(state, mover=giver, play=None)
     steps, ranking = kernel.steps_of(state), ranking_in(state)
     return Exchange(

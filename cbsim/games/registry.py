@@ -61,10 +61,11 @@ def load_game(name: str = DEFAULT_GAME, rules: RuleChoice = None, rule: RuleChan
 
 def _game_that_has(rules: RuleChoice, rule: RuleChanges) -> str | None:
     """Return the first game that accepts these house rules, if any does."""
-    return next((name for name in GAMES if _fits(name, rules, rule)), None)
+    return next((name for name in GAMES if accepts_rules(name, rules, rule)), None)
 
 
-def _fits(name: str, rules: RuleChoice, rule: RuleChanges = ()) -> bool:
+def accepts_rules(name: str, rules: RuleChoice, rule: RuleChanges = ()) -> bool:
+    """Return whether the named game has this preset and these house rules, and allows them together."""
     rulebook = find_game(name).spec.rulebook
     try:
         rulebook.choose(rules, rule)
@@ -78,7 +79,8 @@ class UsualGame(NamedTuple):
 
     game: str = DEFAULT_GAME
     rules: str | None = None
-    rules_serve_any_game: bool = True  # they apply to every game that has such rules, and not just to `game`
+    # Whether `rules` is for every game that has a preset or rules of those names, and not only for `game`.
+    rules_serve_any_game: bool = True
 
     def rules_for(self, name: str) -> str | None:
         """Return the rules, unless they are meant for another game than this.
@@ -87,7 +89,7 @@ class UsualGame(NamedTuple):
         """
         if not self.rules_serve_any_game:
             return self.rules if game_key(name) == game_key(self.game) else None
-        return self.rules if _fits(name, self.rules) or not _game_that_has(self.rules, ()) else None
+        return self.rules if accepts_rules(name, self.rules) or not _game_that_has(self.rules, ()) else None
 
 
 NO_USUAL_GAME = UsualGame()

@@ -13,8 +13,8 @@ from cbsim.games.game import Game
 from cbsim.rules.house_rules import HouseRules
 
 R = TypeVar("R")
-# A set of rules that only leads to a different refusal is tried again with one more rule changed. This limits
-# how many sets are, since each takes about 25 more checks.
+# Changing a rule may get past one refusal only to meet another. The search then tries changing a further
+# rule, which takes about 25 more checks. This limits how many times it does so.
 MOST_FURTHER_TRIES = 8
 
 
@@ -23,7 +23,7 @@ class _Candidate(NamedTuple):
 
     preset: str
     changes: Mapping[str, str]
-    remedy: Remedy | None = None  # how to ask for them, if not by adding each rule that differs
+    remedy: Remedy | None = None  # what to tell the user. By default, to add each rule that differs
 
 
 def suggesting_house_rules(game: Game, check: Callable[[Game], R]) -> R:
@@ -65,6 +65,7 @@ def _remedy(game: Game, check: Callable[[Game], object], refusal: AgainstTheRule
 
 
 def _adding_rules(chosen: HouseRules, wanted: HouseRules) -> Remedy:
+    """Return the advice to add each rule in which `wanted` differs from the user's own."""
     names = [name for name in {**chosen.changes, **wanted.changes} if wanted[name] != chosen[name]]
     sentence = "A house rule allows it: add {}." if len(names) == 1 else "House rules allow it: add {}."
     return Remedy(sentence, *map(wanted.setting, names))

@@ -60,7 +60,7 @@ class Text(Generic[RulesT]):
         return None
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
-        """Return what else an answer should say, given each action's loss, best first."""
+        """Return what else an answer should say. `losses` has each action's loss to the best, best first."""
         return Remarks()
 
     def kinds_of_hand(self, hand: Hand) -> tuple[str, ...]:

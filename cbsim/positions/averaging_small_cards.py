@@ -21,23 +21,24 @@ from cbsim.rules.played_cards import Denial, replay_cards
 AVERAGED = "The answer is an average over every small card that each x could be."
 
 
-def with_open_cards(replay: Replay, checked: CheckedPlay, written: tuple[Card, ...]) -> CheckedPlay:
+def with_small_cards_unknown(replay: Replay, checked: CheckedPlay, written: tuple[Card, ...]) -> CheckedPlay:
     """Return a checked play in which the cards that were `written` as x are unknown again.
 
     Its `play` still has one card for each, but its position, unseen cards and plan allow for all.
     """
     position, play = checked.position, checked.play
     # The card that must open the play is known, even if it was written as an x.
-    is_open = [
+    is_unknown = [
         text.startswith(SMALL) and not (turn == 0 and play.required_lead) for turn, text in enumerate(written)
     ]
-    if not any(is_open):
+    if not any(is_unknown):
         return checked
-    told = tuple(SMALL + suit_of(card) if x else card for card, x in zip(play.cards, is_open, strict=True))
+    told = tuple(SMALL + suit_of(card) if x else card for card, x in zip(play.cards, is_unknown, strict=True))
 
     def named_by(seat: int, since: int = 0) -> tuple[Card, ...]:
+        """Return the cards other than x's that a seat played, from this turn on."""
         turns = range(since, len(told))
-        return tuple(told[turn] for turn in turns if play.seats[turn] == seat and not is_open[turn])
+        return tuple(told[turn] for turn in turns if play.seats[turn] == seat and not is_unknown[turn])
 
     def still_held(seat: int) -> tuple[Card, ...]:
         is_me = seat == position.me
@@ -47,20 +48,21 @@ def with_open_cards(replay: Replay, checked: CheckedPlay, written: tuple[Card, .
     reserved = {
         turn: (*named_by(seat, since=turn), *still_held(seat))
         for turn, seat in enumerate(play.seats)
-        if is_open[turn]
+        if is_unknown[turn]
     }
     small_cards, preferences = small_cards_in(play, reserved)
     hand = replace(position.hand, cards=(*position.hand.cards, *named_by(position.me)))
     constraints = constraints_with_hand(replay.game, position, replay.state, hand)
     played_small = {(play.seats[turn], suit_of(told[turn])) for turn in reserved}
     denied = _cards_denied(replay, play, told, position.me)
-    for seat, suit in played_small:  # a seat that lacks them now may have had one for its x
+    # A seat that has since run out of a suit still began with the small card that it played as an x.
+    for seat, suit in played_small:
         denied[seat] -= _small_cards_of(play, suit)
     unseen = UnseenCards(
         play.ranking.pack,
         play.hand_size,
         merge_hands(constraints.known, tuple(map(named_by, play.seating.seats))),
-        tuple(frozenset(denied[seat]).union(constraints.denied.get(seat, ())) for seat in play.seating.seats),
+        tuple(map(frozenset.union, constraints.denied_by_seat, denied)),
         constraints.out,
         tuple(sorted(played_small)),
     )
@@ -78,11 +80,15 @@ def _small_cards_of(play: CardPlay, suit: str) -> set[Card]:
 
 
 def _cards_denied(replay: Replay, play: CardPlay, told: tuple[Card, ...], me: int) -> list[set[Card]]:
-    """Return the cards that each seat cannot hold now, whatever the x's were. For our seat that is all."""
+    """Return the cards that each seat cannot hold now, whatever the x's were.
+
+    Our own seat is denied every card, since all that it holds is already known.
+    """
     assert replay.state.play
     ranking = play.ranking
 
     def is_certain(denial: Denial) -> bool:
+        """Failing to follow suit always proves a void. Failing to beat an x depends on its rank."""
         cards, turn = denial.obligation.cards, len(denial.before.cards)
         is_of_whole_suits = all(ranking.of_suit[ranking.suit[card]] <= cards for card in cards)
         trick = told[turn - len(denial.before.trick) : turn + 1]

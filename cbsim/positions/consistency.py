@@ -66,7 +66,7 @@ def check_play(
         raise _stray_card_error(play, stray_turn, pinned, constraints, me)
 
     def after_denials(number: int) -> UnseenCards:
-        denied = [frozenset(constraints.denied.get(seat, ())) for seat in play.seating.seats]
+        denied = list(constraints.denied_by_seat)
         for denial in denials[:number]:
             denied[denial.seat] |= denial.obligation.cards
         return UnseenCards(pack, hand_size, pinned, tuple(denied), constraints.out)
@@ -75,10 +75,10 @@ def check_play(
     if unseen.can_be_dealt():
         return unseen
     # Blame the first denial after which no layout is left.
-    too_many = next(number for number in range(len(denials) + 1) if not after_denials(number).can_be_dealt())
-    if too_many == 0:
+    first_bad = next(number for number in range(len(denials) + 1) if not after_denials(number).can_be_dealt())
+    if first_bad == 0:
         raise InputError("no layout of the unseen cards fits what the seats have shown.")
-    fault = denials[too_many - 1]
+    fault = denials[first_bad - 1]
     raise AgainstTheRules(
         f"{fault.describe(me)}, but {fault.obligation.wording}, and after the earlier tricks "
         f"no layout of the {counted(unseen.mask.bit_count(), 'unseen card')} leaves it unable to."
@@ -90,7 +90,10 @@ def _placed_cards(constraints: Constraints) -> Counter[Card]:
 
 
 def _pin_played_cards(play: CardPlay, constraints: Constraints) -> tuple[Hands, int | None]:
-    """Return each seat's known and played cards, and any turn at which a seat plays a card that it lacks."""
+    """Return the cards that are pinned to each seat, because it is known to hold them or has played them.
+
+    Also return the first turn, if any, at which a seat plays a stray card: one that it cannot have had.
+    """
     pinned = list(map(list, constraints.known))
     placed = _placed_cards(constraints)
     times_played: Counter[tuple[int, Card]] = Counter()

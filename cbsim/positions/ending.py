@@ -9,22 +9,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 
-from cbsim.errors import AgainstTheRules, InputError, reading
+from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting, reading
 from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.kernel.ending import ending_of
+from cbsim.phrases import phrase
 from cbsim.positions.consistency import check_play, constraints_with_hand
 from cbsim.positions.history import CheckedPlay, check_seat_plays
 from cbsim.positions.replay import Replay, plan_playouts
 from cbsim.rules.actions import NILS
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import (
-    SUIT_NAMES,
-    SUITS,
-    Card,
-    Hands,
-    merge_hands,
-    without,
-)
+from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Hands, merge_hands, without
 from cbsim.rules.played_cards import replay_cards
 from cbsim.rules.position import Position
 from cbsim.rules.scoring import TOOK
@@ -42,9 +36,9 @@ def check_ending(replay: Replay, position: Position) -> CheckedPlay:
     if position.standing.in_match and "meld" in game.rules.parts and None in position.meld:
         seat = position.meld.index(None) + 1
         raise InputError(
-            f"the match depends on each seat's meld, and seat {seat}'s is not given. "
-            f'Add it, as in --meld {seat}:"KH QH" or --meld {seat}:none.',
+            f"the match depends on each seat's meld, and seat {seat}'s is not given.",
             "meld",
+            Remedy("Add its cards, or none, as in {}.", Setting("meld", f'{seat}:"KH QH"')),
         )
     known = tuple(chain(*position.known))
     position = replace(
@@ -52,7 +46,7 @@ def check_ending(replay: Replay, position: Position) -> CheckedPlay:
         hand=replace(position.hand, cards=game.rules.pack.in_order(position.hand.cards)),
         unseen=(*position.unseen, *without(known, position.unseen)),
     )
-    start, assumed = _start_of_trick(replay, position, opening)
+    start, guesses = _start_of_trick(replay, position, opening)
     play, denials = replay_cards(start, position.trick)
     constraints = _constraints(replay, position, play)
     with reading("void"):
@@ -65,31 +59,34 @@ def check_ending(replay: Replay, position: Position) -> CheckedPlay:
     ]
     plan = PlayoutPlan(usual.known_rows, ending=ending_of(start, voids), assumed=usual.assumed)
     unseen = check_play(play, denials, constraints, position.me)
-    return CheckedPlay(position, play, unseen, plan, guesses=assumed, method_notes=[EVEN_LAYOUTS])
+    return CheckedPlay(position, play, unseen, plan, guesses=guesses, method_notes=[EVEN_LAYOUTS])
 
 
 def _check_parts(position: Position, opening: CardPlay) -> None:
     if position.played:
         raise InputError(
-            "--played gives the whole history, and --won and --unseen an ending without it. Give one or the "
-            "other. An ending's trick so far goes in --trick.",
+            "the cards played give the whole history, and an ending is given without it.",
             "played",
+            Remedy("Give one or the other. An ending's trick so far goes in {}.", Setting("trick")),
         )
-    needed = {
-        "--won, the tricks of each seat": position.won,
-        "--unseen, the cards in the other hands": position.unseen
-        or any(position.known)
-        or len(position.hand) == 1,
-        "--seat, which is yours": position.seat is not None,
-    }
-    if missing := [what for what, given in needed.items() if not given]:
-        raise InputError(f"an ending needs {'; and '.join(missing)}.")
+    knows_other_hands = position.unseen or any(position.known) or len(position.hand) == 1
+    needed = (
+        ("won", "the tricks that each seat has won", position.won),
+        ("unseen", "the cards in the other hands", knows_other_hands),
+        ("seat", "your seat", position.seat is not None),
+    )
+    if missing := {name: what for name, what, is_given in needed if not is_given}:
+        raise InputError(
+            f"an ending needs {listed(missing.values())}.",
+            next(iter(missing)),
+            Remedy("Add {}.", *map(Setting, missing)),
+        )
     check_seat_plays(position.me, opening)
     if len(position.trick) >= opening.trick_size:
         raise InputError(
-            f"a trick of {len(position.trick)} cards is over. "
-            "Count it in --won, and leave it out of --trick.",
+            f"a trick of {len(position.trick)} cards is over.",
             "trick",
+            Remedy("Count it among the tricks won, and leave out {}.", Setting("trick")),
         )
     held, size = len(position.hand), opening.hand_size
     if not held or held + sum(position.won) != size:
@@ -98,74 +95,94 @@ def _check_parts(position: Position, opening: CardPlay) -> None:
             f"{held + sum(position.won)}, not {size}. Give your cards as you hold them now."
         )
     if position.points and not opening.rules.has_points:
-        raise InputError("this game's tricks carry no points, so leave out --points.", "points")
+        raise InputError(
+            "this game's tricks carry no points.", "points", Remedy("Leave out {}.", Setting("points"))
+        )
 
 
 def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tuple[CardPlay, list[str]]:
-    """Return the play as this trick was about to be led, and sentences on what that assumes."""
-    game_rules, seating = replay.game.rules, opening.seating
-    rules, ranking, earlier = opening.rules, opening.ranking, sum(position.won)
+    """Return the play as this trick was about to be led, and a sentence on each guess that this took."""
+    seating, rules, ranking = opening.seating, opening.rules, opening.ranking
     before_me = [seating.after(position.me, -turns) for turns in seating.seats]
     leader = [seat for seat in before_me if seat not in opening.absent][len(position.trick)]
-    if len(position.won) < seating.size and set(NILS).intersection(replay.state.calls):
+    won = _tricks_won(replay, position, opening, leader)
+    gone = _cards_gone(position, opening)
+    trumps_have_gone = any(ranking.suit[card] == ranking.trump for card in gone)
+    broken = trumps_have_gone or (rules.big_counter_breaks and ranking.card[rules.big_counter] in gone)
+    start = replace(opening, to_play=leader, won=won, broken=broken, earlier_tricks=sum(won), gone=gone)
+    guesses: list[str] = []
+    if len(position.won) < seating.size and replay.game.spec.bids_tricks and any(won):
+        guesses.append(_guess("By seat, the tricks are taken as", "won", won))
+    if trumps_have_gone and rules.trump_lead == LEAD_RUFFED:
+        guesses.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
+    with reading("gone"):
+        start = replace(start, credited=_cards_credited(replay, position, start))
+    with reading("points"):
+        points, about_points = _points_taken(position, start, replay.game.rules.scoring.point_value)
+    return replace(start, points=points), [*guesses, *about_points]
+
+
+def _guess(opening_words: str, part: str, by_seat: Sequence[int]) -> str:
+    """Return a sentence that gives a guess at some counts, and says which part would correct it."""
+    remedy = Remedy("To say otherwise, give {} by seat.", Setting(part))
+    return phrase("{} {}. {}", opening_words, ",".join(map(str, by_seat)), remedy)
+
+
+def _tricks_won(replay: Replay, position: Position, opening: CardPlay, leader: int) -> tuple[int, ...]:
+    """Return the tricks won by seat. Refuse any that do not fit with `leader` leading to this trick."""
+    if len(position.won) < opening.seating.size and set(NILS).intersection(replay.state.calls):
         raise InputError("a nil's tricks count by themselves, so give the tricks won by seat.", "won")
     won = _by_seat(position.won, leader, opening)
     for seat in opening.absent:
         if won[seat]:
             raise InputError(f"seat {seat + 1} sits out, so it cannot have won a trick.", "won")
     leads = f"{'you lead' if leader == position.me else f'seat {leader + 1} led'} to this trick"
-    if earlier and not won[leader]:
-        raise InputError(f"{leads}, and so won the last, but --won gives seat {leader + 1} none.", "won")
-    if not earlier and leader != opening.to_play and not rules.opening_lead:
+    if any(won) and not won[leader]:
+        raise InputError(f"{leads}, and so won the last, but seat {leader + 1} is given no tricks.", "won")
+    if not any(won) and leader != opening.to_play and not opening.rules.opening_lead:
         raise InputError(f"{leads}, but it is the first, which seat {opening.to_play + 1} leads.")
+    return won
 
-    gone = _cards_gone(position, opening)
-    trumps_gone = [card for card in gone if ranking.suit[card] == ranking.trump]
-    big_counter_broke = rules.big_counter_breaks and ranking.card[rules.big_counter] in gone
-    start = replace(
-        opening,
-        to_play=leader,
-        won=won,
-        broken=bool(trumps_gone or big_counter_broke),
-        earlier_tricks=earlier,
-        gone=gone,
-    )
-    assumed = []
-    if len(position.won) < seating.size and replay.game.spec.bids_tricks and earlier:
-        assumed.append(f"By seat, the tricks are taken as --won {','.join(map(str, won))}.")
-    if trumps_gone and rules.trump_lead == LEAD_RUFFED:
-        assumed.append(f"Some {SUIT_NAMES[ranking.trump]} have gone, so they are taken to be broken.")
-    with reading("gone"):
-        start = replace(start, credited=_cards_credited(replay, position, start))
+
+def _points_taken(position: Position, start: CardPlay, point_value: int) -> tuple[tuple[int, ...], list[str]]:
+    """Return each seat's card points before this trick, and a sentence if they had to be guessed.
+
+    The user counts `point_value` for each card point, as a Pinochle table that counts in tens does.
+    """
     if position.points:
-        with reading("points"):
-            points = _by_seat(_counters_in(position.points, game_rules.scoring.point_value), leader, opening)
-            _check_points(start, points, game_rules.scoring.point_value)
-    else:
-        points = _points_by_tricks(start)
-        if any(points) and sum(map(bool, seating.side_totals(won)[: seating.sides])) > 1:
-            if position.standing.in_match:
-                raise InputError(
-                    "the match depends on who has taken the points so far. "
-                    "Add --points, with a number for each seat.",
-                    "points",
-                )
-            by_seat = ",".join(str(game_rules.scoring.point_value * each) for each in points)
-            assumed.append(f"The points so far are shared out by tricks won, as --points {by_seat}.")
-    return replace(start, points=points), assumed
+        if any(each % point_value for each in position.points):
+            raise InputError(f"under these rules the points go in steps of {point_value}.")
+        points = _by_seat([each // point_value for each in position.points], start.to_play, start)
+        _check_points(start, points, point_value)
+        return points, []
+    points, seating = _points_by_tricks(start), start.seating
+    sides_with_tricks = sum(map(bool, seating.side_totals(start.won)[: seating.sides]))
+    if not any(points) or sides_with_tricks == 1:  # then there is nothing to guess
+        return points, []
+    if position.standing.in_match:
+        raise InputError(
+            "the match depends on who has taken the points so far.",
+            remedy=Remedy("Add {}, with a number for each seat.", Setting("points")),
+        )
+    shown = [point_value * each for each in points]
+    return points, [_guess("The points so far are shared out by tricks won, as", "points", shown)]
 
 
 def _cards_credited(replay: Replay, position: Position, start: CardPlay) -> Hands:
-    """Return, by seat, the cards that have gone and still score. Ask about any whose seat is not known."""
+    """Return, by seat, the cards that have gone and still score, such as Whist's honours.
+
+    The user need not place one that only one seat could have had. An error asks about any other.
+    """
     seating = start.seating
     verbs = replay.game.rules.scoring.cards_to_credit(replay.state.trump)
+    leave_it_out = Remedy("Leave it out of {}.", Setting("gone"))
     for card, times in Counter(chain(*position.gone)).items():
         if card not in start.gone:
-            raise InputError(f"{card} is still in play, so leave it out of --gone.")
+            raise InputError(f"{card} is still in play.", remedy=leave_it_out)
         if times > 1:
-            raise InputError(f"--gone gives {card} {times} times. Give it to one seat.")
+            raise InputError(f"{card} is given as gone {times} times. Give it to one seat.")
         if card not in verbs:
-            raise AgainstTheRules(f"{card} does not score once it has gone, so leave it out of --gone.")
+            raise AgainstTheRules(f"{card} does not score once it has gone.", remedy=leave_it_out)
     had_at_the_start = replay.game.inference.public_constraints(replay.state).known
     takers = [seat for seat in seating.seats if start.won[seat]]
     credited, missing = seating.hands(), []
@@ -174,27 +191,22 @@ def _cards_credited(replay: Replay, position: Position, start: CardPlay) -> Hand
         stated = _seats_with(card, position.gone)
         if stated and stated[0] not in possible:
             cause = "it has won no trick" if verbs[card] == TOOK else f"seat {possible[0] + 1} turned it up"
-            raise InputError(f"--gone says that seat {stated[0] + 1} {verbs[card]} {card}, but {cause}.")
+            raise InputError(f"you say that seat {stated[0] + 1} {verbs[card]} {card}, but {cause}.")
         if stated or len(possible) == 1:
             credited = merge_hands(credited, seating.hands({(stated or possible)[0]: [card]}))
         else:
             missing.append(card)
     if missing:
+        add = "Add each with its seat, as in {}." if missing[1:] else "Add the seat, as in {}."
         raise InputError(
-            f"the score depends on who {verbs[missing[0]]} {listed(missing)}. "
-            f"Add {'each with its seat' if missing[1:] else 'the seat'}, as in --gone 1:{missing[0]}."
+            f"the score depends on who {verbs[missing[0]]} {listed(missing)}.",
+            remedy=Remedy(add, Setting("gone", f"1:{missing[0]}")),
         )
     return credited
 
 
 def _seats_with(card: Card, hands: Hands) -> list[int]:
     return [seat for seat, cards in enumerate(hands) if card in cards]
-
-
-def _counters_in(points: Sequence[int], point_value: int) -> list[int]:
-    if any(each % point_value for each in points):
-        raise InputError(f"under these rules the points go in steps of {point_value}.")
-    return [each // point_value for each in points]
 
 
 def _by_seat(counts: Sequence[int], leader: int, opening: CardPlay) -> tuple[int, ...]:
@@ -222,7 +234,8 @@ def _cards_gone(position: Position, opening: CardPlay) -> tuple[Card, ...]:
     if not held <= len(position.unseen) <= held + undealt:
         beside = f", with up to {undealt} more out of play" if undealt else ""
         raise InputError(
-            f"the other hands hold {counted(held, 'card')}{beside}, but --unseen has {len(position.unseen)}.",
+            f"the other hands hold {counted(held, 'card')}{beside}, "
+            f"but the unseen cards come to {len(position.unseen)}.",
             "unseen",
         )
     return gone
@@ -233,6 +246,7 @@ def _points_by_tricks(start: CardPlay) -> tuple[int, ...]:
     counters = sorted(filter(None, map(start.points_of, start.gone)), reverse=True)
     taken, points = [0] * start.seating.size, [0] * start.seating.size
     for worth in counters if start.earlier_tricks else ():
+        # Sainte-Laguë's method, by which seats in a parliament are shared out in proportion to votes.
         taker = max(start.seating.seats, key=lambda seat: start.won[seat] / (2 * taken[seat] + 1))
         taken[taker] += 1
         points[taker] += worth

@@ -25,8 +25,8 @@ class CheckedPlay(NamedTuple):
     play: CardPlay
     unseen: UnseenCards
     plan: PlayoutPlan
-    spare_from: int | None = None  # as in `Constraints`
-    guesses: Sequence[str] = ()  # as in `Question`
+    spare_from: int | None = None  # see `Constraints`
+    guesses: Sequence[str] = ()  # see `Question`, for this and the next
     method_notes: Sequence[str] = ()
 
 
@@ -67,6 +67,7 @@ def _can_be_dealt(replay: Replay, position: Position) -> bool:
 
 
 def _reading_of_small_cards(written: Sequence[Card], named: Sequence[Card], trick_size: int) -> str:
+    """Return the card that each x was taken for, as in "2H 3H in trick 1 and 4C in trick 3"."""
     by_trick: dict[int, list[Card]] = {}
     for turn, (text, card) in enumerate(zip(written, named, strict=True)):
         if text != card:
@@ -75,6 +76,7 @@ def _reading_of_small_cards(written: Sequence[Card], named: Sequence[Card], tric
 
 
 def check_seat_plays(me: int, play: CardPlay) -> None:
+    """Refuse a question from a seat that sits the deal out."""
     if me in play.absent:
         raise InputError(
             f"seat {me + 1} sits out while its partner plays alone, so it has nothing to decide."
@@ -88,8 +90,8 @@ def _check_named_cards(replay: Replay, position: Position) -> CheckedPlay:
     me = seat_in_play(position, play)
     position = replace(position, seat=me)
 
-    # A hand of the wrong size is reported last, since a card that fell to the wrong seat is the likelier
-    # fault.
+    # A hand of the wrong size is reported last. It is more often the result of a trick that was typed out of
+    # order, which the checks before it can point to.
     began = hand.cards if len(hand) >= size else hand_when_play_began(hand, play.played_by(me))
     is_whole = len(began) == size
     constraints = constraints_with_hand(

@@ -28,7 +28,7 @@ from cbsim.words import counted, listed
 
 Reading = tuple[Card, ...]  # every card played, with a name for each x
 
-# The length of the random walk, and the chance that it accepts a change which adds one fault.
+# The most steps of the random walk, and the chance that it accepts a change which adds one fault.
 _STEPS_FOR_EACH_X = 300
 _CHANCE_OF_ADDING_A_FAULT = 0.02
 
@@ -39,7 +39,9 @@ class _Cost(NamedTuple):
     changed_winners: int  # tricks that would go to another seat than the order of the cards shows
     broken_rules: int  # illegal plays, and cards that are in too many places
     is_refused: bool  # by the full check, which also knows about meld and the room in each hand
-    known_cards_spent: int  # prefer readings in which a seat's known cards are still in its hand
+    # Higher for each x that is read as a card which its seat was known to hold. A user who names such a card
+    # most likely means that the seat holds it still.
+    known_cards_spent: int
     cards_ruled_out: int  # hidden cards that the reading would deny to some seat
     heights: int  # the sum of the x's ranks
 
@@ -79,9 +81,7 @@ class _ReadingSearch:
         self._leads = plays[: len(outline.cards) : outline.trick_size]  # the play before each trick
         small = [turn for turn, card in enumerate(position.played) if card.startswith(SMALL)]
         if outline.rules.opening_lead and 0 in small:
-            small.remove(
-                0
-            )  # the outline already has the card that must open, which is the lowest of its suit
+            small.remove(0)  # it is the card that must open, which the outline already has
         named = [turn for turn in range(len(outline.cards)) if turn not in small]
         self._my_small = [turn for turn in small if outline.seats[turn] == self._me]
 
@@ -166,6 +166,7 @@ class _ReadingSearch:
             yield self._replay_trick(trick, reading[size * trick : size * (trick + 1)])
 
     def tricks_with_another_winner(self, reading: Reading) -> list[int]:
+        """Return the tricks, from 0, that this reading gives to another seat than the outline does."""
         next_to_play = [*(lead.to_play for lead in self._leads[1:]), self._outline.to_play]
         return [
             trick
@@ -191,7 +192,7 @@ class _ReadingSearch:
             for turn in self.choices
             if (seat := outline.seats[turn]) != self._me
         )
-        denied = [frozenset(constraints.denied.get(seat, ())) for seat in outline.seating.seats]
+        denied = list(constraints.denied_by_seat)
         for _, denials in self._tricks(reading):
             for denial in denials:
                 seat = denial.seat

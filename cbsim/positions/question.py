@@ -1,7 +1,10 @@
 """Checking a position against the rules, and turning it into a `Question` that advice can search.
 
-`question_of` does the work. `question_for_user` adds suggestions of house rules to its errors, and
-`question_for_advice` also drops the actions that are not worth evaluating.
+There are three ways in, each built on the one before:
+
+- `question_of` does the work, and suits a position that cbsim made itself.
+- `question_for_user` suits one that a person typed. Its errors also suggest house rules that would allow it.
+- `question_for_advice` also drops the actions that are not worth evaluating, such as Pinochle's wildest bids.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,7 +16,7 @@ from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.kernel.dealing import Recipe
-from cbsim.positions.averaging_small_cards import with_open_cards
+from cbsim.positions.averaging_small_cards import with_small_cards_unknown
 from cbsim.positions.consistency import check_known_cards, constraints_with_hand
 from cbsim.positions.ending import check_ending
 from cbsim.positions.history import check_history, check_seat_plays
@@ -38,11 +41,12 @@ class Question:
     decision: Decision
     actions: tuple[Action, ...]  # to choose among
     unseen: UnseenCards
-    recipe: Recipe  # how the kernel deals the unseen cards. It takes each played x as one particular card
+    recipe: Recipe  # how the kernel deals the unseen cards, with one particular card for each played x
     plan: PlayoutPlan
     equivalent_cards: Sequence[Sequence[Card]] = ()  # the legal cards, in groups that have the same effect
-    guesses: Sequence[str] = ()  # sentences on facts that the user left out, and that were filled in
-    method_notes: Sequence[str] = ()  # sentences on how every position of this kind is treated
+    # Two kinds of sentence for the answer. A batch warns of the first, and not of the second.
+    guesses: Sequence[str] = ()  # on facts that the user left out, and that were filled in
+    method_notes: Sequence[str] = ()  # on how every position of this kind is treated, such as any ending
 
     @property
     def is_bid_of_tricks(self) -> bool:
@@ -94,6 +98,7 @@ def question_for_advice(game: Game, position: Position, also: Iterable[Action] =
 
 
 def worthwhile_actions(question: Question) -> Sequence[Action]:
+    """Return the actions that advice evaluates unless the user lists some."""
     return question.game.inference.actions_to_evaluate(question.position, question.state, question.actions)
 
 
@@ -149,24 +154,25 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     if len(mine) + len(dealt.small) > size:
         raise InputError(f"your hand must include {listed(without(mine, dealt.cards))}.")
     check_known_cards(constraints, size, game.rules.pack.copies)
-    unseen = UnseenCards(game.rules.pack, size, constraints.known, seating.each(frozenset()), constraints.out)
+    unseen = UnseenCards(
+        game.rules.pack, size, constraints.known, constraints.denied_by_seat, constraints.out
+    )
     recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
     plan = plan_playouts(replay, position)
+    guesses = [*replay.guesses, *plan.assumed]
     return Question(
-        game, position, state, decision, state.legal_actions(), unseen, recipe, plan, guesses=plan.assumed
+        game, position, state, decision, state.legal_actions(), unseen, recipe, plan, guesses=guesses
     )
 
 
 def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int | None:
+    """Return the user's seat, or None if it does not matter. Refuse a seat whose turn it is not."""
     game, state = replay.game, replay.state
     me = game.inference.asking_seat(position, state)
     if position.seat not in (None, me):
         in_auction, noun = decision in (*AUCTION_DECISIONS, Decision.BLIND), game.spec.first_decision
         so_far = f"after {counted(len(state.calls), noun)} it is" if in_auction else f"the {decision} is"
-        raise InputError(
-            f"{so_far} seat {state.to_move + 1}'s turn, not yours. "
-            f"Give every {game.spec.first_decision} so far."
-        )
+        raise InputError(f"{so_far} seat {state.to_move + 1}'s turn, not yours. Give every {noun} so far.")
     if me is None and any(position.known):
         raise InputError("known cards are given by seat, so give your own seat too.", "seat")
     return me
@@ -208,7 +214,7 @@ def _question_in_play(replay: Replay, position: Position) -> Question:
             f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far."
         )
     recipe = checked.unseen.recipe(me, spare_from=checked.spare_from)
-    checked = with_open_cards(replay, checked, position.played)
+    checked = with_small_cards_unknown(replay, checked, position.played)
     held = checked.position.hand.cards
     legal = play.legal(held)
     guessed = without(play.cards, checked.position.played) if checked.plan.small_cards else ()
@@ -222,6 +228,6 @@ def _question_in_play(replay: Replay, position: Position) -> Question:
         recipe=recipe,
         plan=checked.plan,
         equivalent_cards=play.equivalent_cards(legal, [*held, *(play.gone or checked.unseen.out)], guessed),
-        guesses=[*checked.guesses, *checked.plan.assumed],
+        guesses=[*checked.guesses, *replay.guesses, *checked.plan.assumed],
         method_notes=checked.method_notes,
     )

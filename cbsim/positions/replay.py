@@ -1,5 +1,6 @@
 """Replaying the calls and exchanges of a position, and planning how the kernel carries on from them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting, reading
@@ -19,23 +20,29 @@ class Replay(NamedTuple):
 
     game: Game  # with this deal's setup
     log: DealLog
-    state: State  # at the end of the log
+    guesses: Sequence[str]  # sentences on what `Inference.filled_in` had to guess
+
+    @property
+    def state(self) -> State:
+        return self.log.state
 
 
 def replay_position(game: Game, position: Position) -> Replay:
     """Replay all that comes before the card play, and refuse a call or a part that the rules do not allow."""
+    position, guesses = game.inference.filled_in(position)
     game = game.for_deal(game.inference.setup(position))
     _check_parts(game.rules, position)
     log = DealLog.dealt(game.rules, None, position.turned, _standing_of(game.rules, position))
     if position.leader is not None:
         log = log.with_leader(position.leader)
     with reading("calls"):
-        log = log.after_calls(game.inference.calls(position))
+        log = log.after_calls(position.calls)
     log = log.after(*game.inference.actions_after_calls(position, log.state))
-    return Replay(game, log, log.state)
+    return Replay(game, log, guesses)
 
 
 def _check_parts(rules: Rules, position: Position) -> None:
+    """Refuse a part that these house rules have no use for, and ask for a turned card that is missing."""
     title = rules.spec.title
     for name in rules.spec.parts:
         if name not in rules.parts and getattr(position, name):

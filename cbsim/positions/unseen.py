@@ -34,7 +34,7 @@ class UnseenCards:
     pinned: Hands  # by seat: the cards that it is known to have begun with
     denied: tuple[frozenset[Card], ...]  # by seat: the cards that it cannot have
     out: tuple[Card, ...] = ()  # cards that are in no hand, and not in the stock
-    played_small: tuple[tuple[int, str], ...] = ()  # each seat that played an x, with its suit
+    played_small: tuple[tuple[int, str], ...] = ()  # (seat, suit), for each suit in which a seat played an x
 
     @property
     def _seats(self) -> range:
@@ -66,7 +66,7 @@ class UnseenCards:
         return [*room, self.mask.bit_count() - sum(room)]
 
     def _groups(self) -> dict[Holders, int]:
-        """Return masks of the unseen cards, by who may hold them. The stock may hold any."""
+        """Sort the unseen cards into groups by who may hold them, as masks. The stock may hold any card."""
         room = self._room
         groups: dict[Holders, int] = {(self._stock,) if room[self._stock] else (): self.mask}
         for seat in self._seats:
@@ -98,7 +98,10 @@ class UnseenCards:
         return True
 
     def recipe(self, me: int, small: Sequence[str] = (), spare_from: int | None = None) -> Recipe:
-        """Return a recipe under which every deal that fits is equally likely. `small` has each x's suit.
+        """Return a recipe under which every deal that fits is equally likely.
+
+        `small` has the suit of each x in the hand of seat `me`. Those arise only before the play, and such a
+        recipe takes no account of `denied`. `spare_from` is as in `Constraints`.
 
         Giving each card in turn to any seat that can take it would be biased. So this counts the ways to
         split each group of cards between those who may hold it, and the kernel draws a split by those counts.

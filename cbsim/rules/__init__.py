@@ -13,12 +13,14 @@ One deal:
 - `deal_log.py`: `DealLog`, a deal's start and every action since.
 
 A match:
-- `match.py` and `scoreboard.py`: how a game's matches run, and keeping their score.
+- `match.py`: `Match`, the facts of a game's matches, such as their length; and `Standing`, the score so far.
+- `scoreboard.py`: `Scoreboard`, which adds up the deals, and decides when a match ends and who has won.
+- `totals.py`: working out the round or the bags from the totals alone.
 
 What people say and see:
 - `house_rules.py`: declaring and choosing house rules.
 - `view.py`: `View`, what a player is shown on its turn.
 - `position.py`: `Position`, what a user tells `advise`, and the declaration of each of its parts.
 - `auction.py` and `played_cards.py`: replaying the calls and the cards that a user reports.
-- `numbers.py`: reading counts, seats and lists.
+- `numbers.py`: reading the counts, seeds, seats and lists that a user types, for any command.
 """

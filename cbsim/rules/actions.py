@@ -63,7 +63,7 @@ class Action(NamedTuple):
     cards: tuple[Card, ...] = ()  # legal actions list them in the pack's order
     amount: int = 0
     suit: str = ""
-    alone: bool = False
+    alone: bool = False  # in Euchre, to play without one's partner
 
     def __str__(self) -> str:
         if self.cards or self.kind is ActionKind.GIVE:
@@ -83,7 +83,8 @@ class Action(NamedTuple):
         if self.kind is ActionKind.PLAY:
             offset = _CARD_NUMBERS[self.card]
         elif self.kind is ActionKind.GIVE:
-            # The cards are the digits of one number. Digits start at 1, so that no card adds nothing.
+            # Read the cards as the digits of a number in base 52. The digits run from 1, since a digit of 0
+            # would give a pass the same number with that card as without it.
             digits = sorted(_CARD_NUMBERS[card] + 1 for card in self.cards)
             offset = sum(digit * len(_CARD_NUMBERS) ** power for power, digit in enumerate(digits))
         elif self.kind is ActionKind.NAME:

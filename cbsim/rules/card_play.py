@@ -40,16 +40,16 @@ class CardPlay:
     ranking: Ranking
     seating: Seating
     to_play: int
-    absent: tuple[int, ...]  # the seats that sit out
-    cards: tuple[Card, ...]
-    seats: tuple[int, ...]  # who played each card
+    absent: tuple[int, ...]  # the seats that sit out, as a lone player's partner does in Euchre
     won: tuple[int, ...]  # tricks, by seat
     points: tuple[int, ...]  # in those tricks, by seat
-    broken: bool  # trumps have been broken
+    cards: tuple[Card, ...] = ()
+    seats: tuple[int, ...] = ()  # who played each card
+    broken: bool = False  # trumps have been broken
     # The last three are for an ending, in which a user gives the last tricks and not the cards before them.
-    earlier_tricks: int  # how many tricks came before `cards`
-    gone: tuple[Card, ...]  # the cards that were played to those tricks, or never dealt
-    credited: Hands  # gone cards that score, such as honours, by the seat that they score for
+    earlier_tricks: int = 0  # how many tricks came before `cards`
+    gone: tuple[Card, ...] = ()  # the cards that were played to those tricks, or never dealt
+    credited: Hands = ()  # by seat: those of them that still score for it, such as Whist's honours
 
     @classmethod
     def at_start(
@@ -60,21 +60,9 @@ class CardPlay:
         leader: int = 0,
         absent: tuple[int, ...] = (),
     ) -> "CardPlay":
-        return cls(
-            rules,
-            ranking,
-            seating,
-            leader,
-            absent,
-            cards=(),
-            seats=(),
-            won=seating.each(0),
-            points=seating.each(0),
-            broken=False,
-            earlier_tricks=0,
-            gone=(),
-            credited=seating.hands(),
-        )
+        """Return the play before the opening lead."""
+        zeros = seating.each(0)
+        return cls(rules, ranking, seating, leader, absent, zeros, zeros, credited=seating.hands())
 
     @property
     def hand_size(self) -> int:
@@ -110,7 +98,11 @@ class CardPlay:
 
     @cached_property
     def codes(self) -> list[int]:
-        """The cards as the kernel's codes. A 0 fills each turn that is sat out or comes before an ending."""
+        """The card of every turn so far, as a `Ranking.code`, which is how the kernel replays a deal.
+
+        The kernel expects a turn for every seat in every trick. So a 0 stands in for each turn that a seat
+        sat out, and for each turn before an ending.
+        """
         codes = [0] * self.seating.size * self.earlier_tricks
         for card, seat in zip(self.cards, self.seats, strict=True):
             codes.append(self.ranking.code[card])
@@ -127,6 +119,7 @@ class CardPlay:
         card = self.ranking.card.get(self.rules.bonus_card)
         if card is None or card not in self.cards[: len(self.cards) - len(self.trick)]:
             return next((seat for seat, cards in enumerate(self.credited) if card in cards), None)
+        # Each trick's winner is the seat that leads to the next.
         later_leaders = *self.seats[self.trick_size :: self.trick_size], self.to_play
         return later_leaders[self.cards.index(card) // self.trick_size]
 
@@ -137,6 +130,7 @@ class CardPlay:
         return self.ranking.suit[card] == self.ranking.trump and self.rules.ruff != NO_TRUMPS
 
     def points_of(self, card: Card) -> int:
+        """Return the card points that a card brings to whoever wins it."""
         rules, ranking = self.rules, self.ranking
         if ranking.code[card] == rules.big_counter:
             return rules.big_counter_points
@@ -208,7 +202,8 @@ class CardPlay:
         """Group the legal cards that are the same in effect, with the cheapest groups and cards first.
 
         Two cards are equivalent if they carry the same points, and no unseen card or card of this trick lies
-        between them. A card in `guessed` stands in for an x, so it may still be out and counts as unseen.
+        between them. `seen` has the cards that no other seat can hold, beside those played. `guessed` has the
+        played cards that only stand in for a user's x, and which another seat may therefore still hold.
         """
         ranking = self.ranking
         in_earlier_tricks = without(self.cards[: len(self.cards) - len(self.trick)], guessed)
@@ -244,10 +239,10 @@ class CardPlay:
             self.seating,
             to_play,
             self.absent,
-            cards,
-            seats,
             won,
             points,
+            cards,
+            seats,
             broken,
             self.earlier_tricks,
             self.gone,

@@ -17,9 +17,7 @@ from cbsim.words import counted
 
 Card = str
 Hands = tuple[tuple[Card, ...], ...]  # by seat
-Melds = tuple[
-    tuple[Card, ...] | None, ...
-]  # the cards that each seat has shown; None where that is not known
+Melds = tuple[tuple[Card, ...] | None, ...]  # the cards that each seat has shown, or None if unknown
 
 RANKS = "23456789TJQKA"
 SUITS = "SHDC"
@@ -30,11 +28,12 @@ NO_SUIT = "none"  # in place of a trump suit
 SMALL = "x"  # stands for the rank of a small card that the user did not note, as in "xH"
 
 ACE, KING, QUEEN, JACK = 1 << 12, 1 << 11, 1 << 10, 1 << 9  # bits in a suit's word, in a single pack
-SUIT_SHIFT = 13  # where a code keeps its suit
-WHOLE_SUIT = (1 << SUIT_SHIFT) - 1
+SUIT_SHIFT = 13  # a code's suit is `code >> SUIT_SHIFT`
+WHOLE_SUIT = (1 << SUIT_SHIFT) - 1  # every rank's bit in a suit's word
 
 
 def rank_of(card: Card) -> int:
+    """Return 0 for a two, up to 12 for an ace. `Ranking.height` has the order in a game's own play."""
     return RANKS.index(card[0])
 
 
@@ -81,6 +80,7 @@ class Pack:
         return tuple(sorted(cards, key=self._order.__getitem__))
 
     def mask_of(self, cards: Iterable[Card]) -> int:
+        """Return the mask of these cards. In a double pack, a card that is listed twice sets both bits."""
         mask = 0
         for card in cards:
             bit = self.bit[card]
@@ -137,7 +137,7 @@ class Hand:
     """A hand as a user described it, which may leave some of its cards to chance."""
 
     cards: tuple[Card, ...]
-    small: tuple[str, ...] = ()  # the suit of each x, a card from two to nine
+    small: tuple[str, ...] = ()  # the suit of each x, which is some card from two to nine
     open_ended: bool = False  # it ended in "...", so the rest of the hand is dealt at random
     warnings: tuple[str, ...] = ()
     pack: Pack = FULL_PACK
@@ -161,7 +161,10 @@ class Hand:
 
 
 def check_small_cards(small: Sequence[str], taken: int) -> None:
-    """Refuse a hand with more x's in a suit than the small cards that are not in the mask `taken`."""
+    """Refuse a hand that has more x's in a suit than there are small cards left for them.
+
+    `small` has the suit of each x, and `taken` is the mask of the cards that are known to be elsewhere.
+    """
     for suit, wanted in Counter(small).items():
         free = (SMALL_CARDS & SUIT_MASK[suit] & ~taken).bit_count()
         if wanted > free:

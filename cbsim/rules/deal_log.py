@@ -37,12 +37,13 @@ class DealLog:
     actions: tuple[Action, ...] = ()
     # Two facts that the rules cannot work out while some hands are unknown. Both apply as the play begins.
     leader: int | None = None  # who led to the first trick, where that is whoever holds a certain card
-    # By seat, the cards that it is known to hold from an exchange, or None where the actions show them.
+    # By seat: the cards that came to it in a `HIDDEN_EXCHANGE`, or None to leave that to the actions.
     received: tuple[tuple[Card, ...] | None, ...] = ()
     # The meld that each seat showed at a real table, where players can overlook some. It is None for a seat
     # whose meld was not noted, and stops short while seats have yet to show theirs.
     meld: Melds = ()
-    # Seats that changed cards by a rule which cbsim lacks. Their hands are logged as they were afterwards.
+    # Seats that swapped cards with the stock, by a rule which cbsim lacks. Their hands are logged as they
+    # were afterwards, so their calls cannot be judged.
     swapped: tuple[int, ...] = ()
     # The state before each action and after the last, as far as they have been worked out.
     _states: list[State] = field(default_factory=list, init=False, compare=False, repr=False)
@@ -116,7 +117,7 @@ class DealLog:
         return self.rules.trick_rules.hand_size in (len(state.dealt[seat]), len(state.hand(seat)))
 
     def knows_turn(self, turn: Turn) -> bool:
-        """Return whether the log has the action of one of its turns, and the hand that it was chosen from."""
+        """Return whether a turn can be judged: the log has both its action and the mover's whole hand."""
         state, seat, size = turn.state, turn.state.to_move, self.rules.trick_rules.hand_size
         if state.play:
             return len(state.hand(seat)) == size
@@ -132,7 +133,7 @@ class DealLog:
 
     @property
     def known_turns(self) -> list[Turn]:
-        """The turns that can be judged, because the action and the hand behind it are both known."""
+        """The turns that pass `knows_turn`."""
         return list(filter(self.knows_turn, self.turns))
 
     # The end of the deal
@@ -146,7 +147,8 @@ class DealLog:
     def as_scored(self) -> State:
         """The state of a deal that is over, with each seat holding the cards that it is scored on.
 
-        Those are the cards that it played. Where its meld was noted, they are just the ones that it showed.
+        Meld and honours are scored from the hands, which may not have been known at the start. So each seat
+        is given the cards that it played or, if its meld was noted, just the ones that it showed.
         """
         state, seating = self.state, self.rules.seating
         hands = tuple(map(state.play.played_by, seating.seats)) if state.play else state.dealt

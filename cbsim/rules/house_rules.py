@@ -49,13 +49,12 @@ class HouseRule:
     default: str  # this must never change, since a stored file may leave the rule out
     values: Mapping[str, str] | range  # each value with its meaning, or the numbers allowed
     meaning: str  # its label in `cbsim rules` and on the page
-    others: range | Pattern | None = None  # further values, beside the named ones
-    common: tuple[
-        int, ...
-    ] = ()  # popular numbers, which an error suggests if they would make a position legal
+    others: range | Pattern | None = None  # values that are allowed too, beside the named ones in `values`
+    common: tuple[int, ...] = ()  # popular numbers, which `games/remedies.py` tries on a refused position
 
     @property
     def ends_match(self) -> bool:
+        """Whether this rule only sets the length of a match."""
         return self.name in ("rounds", "target")
 
     @property
@@ -86,8 +85,8 @@ class HouseRule:
         if isinstance(self.others, range) and re.match(r"[-+]?\d", text):
             return str(read_count(value, name, self.others[0], self.others[-1]))
         if isinstance(self.others, Pattern):
-            if usual := self.others.read(text):
-                return usual
+            if standard := self.others.read(text):
+                return standard
             raise InputError(name + f" is {self.others.description}, not {quoted(value)}.")
         choices = filter(None, [*self.values, self.others_in_words])
         raise InputError(name + f" can be {listed(choices, 'or')}, not {quoted(value)}.")
@@ -155,11 +154,12 @@ class Rulebook:
                 raise unknown("preset", preset, self.presets)
             chosen = self._read_changes(words)
         chosen |= self._read_changes(changes)
-        values = {**self._values_of(preset), **self.defaults_under(chosen), **chosen}
+        defaults = self.defaults_under(chosen)
+        values = {**self._values_of(preset), **defaults, **chosen}
         self.check(values)
         if isinstance(choice, Mapping):
             preset = self._preset_with(values) or preset
-        usual = {**self._values_of(preset), **self.defaults_under(chosen)}
+        usual = {**self._values_of(preset), **defaults}
         return HouseRules(
             preset,
             changes={name: value for name, value in values.items() if value != usual[name]},
@@ -172,12 +172,14 @@ class Rulebook:
     def _preset_with(self, values: Mapping[str, str]) -> str | None:
         """Return the preset that has exactly these values, to label rules that were given as a dict.
 
-        An `app` preset of a single change is passed over, since naming that change tells a reader more.
+        The preset `app`, which has the rules of common phone apps, is passed over where it changes only one
+        rule: "moon=add" tells a reader more than "app" does.
         """
         names = (name for name, changes in self.presets.items() if name != "app" or len(changes) > 1)
         return next((name for name in names if self._values_of(name) == values), None)
 
     def are_defaults(self, house: HouseRules) -> bool:
+        """Return whether the user has changed no rule, either by itself or through a preset."""
         return not (house.changes or self.presets[house.preset])
 
     def settings_to_add(self, preset: str, house: HouseRules) -> tuple[Setting, ...]:

@@ -14,7 +14,7 @@ from cbsim.rules.seating import Seating
 # usual length, and goes to the leader.
 LONGEST_MATCH = 5
 WHOLE_WIN = 12  # a win is counted in twelfths, so that up to four tied players can share it in whole numbers
-MOST_ROUNDS = 1000  # that a user or a file may give
+MOST_ROUNDS = 1000  # the longest match that a user or a file may describe
 
 # What sets one deal of a match apart from the others: its `hand_size`, or a public part of the position such
 # as the `direction` of a pass. It is empty in a game whose deals are all alike.
@@ -46,7 +46,7 @@ class Standing:
 
     @property
     def in_match(self) -> bool:
-        """Whether other deals count beside this one."""
+        """Whether this deal is part of a longer match, and not a deal by itself."""
         return self.rounds != 1 or any(self.totals)
 
     def totals_from(self, me: int) -> tuple[int, ...]:
@@ -66,8 +66,9 @@ class Standing:
 class MatchOdds(NamedTuple):
     """A model of the chance of winning a match, as benches/match_odds.py fits it to self-play.
 
-    A seat's odds of winning fall by a factor of e for each *spread*, in points, that it is behind. The square
-    of the spread is `floor`, plus `growth` for each round to come or each point that the leader still needs.
+    A seat's odds of winning fall by a factor of e for each *spread*, in points, that it is behind, where
+
+        spread ** 2 = floor + growth * (the rounds to come, or the points that the leader still needs)
     """
 
     floor: float
@@ -78,18 +79,20 @@ class MatchOdds(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """How the matches of one game run, under one set of house rules."""
+    """How the matches of one game run, under one set of house rules. `Scoreboard` applies these facts."""
 
     length: int  # in rounds; for a match to a target, the usual number
     odds: MatchOdds
     target: int = 0  # the total that ends the match, or 0 if it has a fixed length
     declarer_wins_ties: bool = False  # if both sides reach the target at once, the one that made its bid wins
-    setups: tuple[Setup, ...] = ()  # of each round in turn, repeating
-    has_blind_bids: bool = False  # which a side that is far behind may make before it looks at its cards
+    setups: tuple[Setup, ...] = ()  # each round's in turn, starting again after the last
+    has_blind_bids: bool = False  # a side that is far behind may bid before it looks at its cards
     winning_event: int = 0  # the bit of any event that wins a seat the match, whatever the totals
-    # In a game whose hands change in size: roughly what all the totals add up to before each round.
+    # The last two let `totals.py` work out the round when a user gives only the totals.
+    # For a game whose hands change in size, as in Oh Hell: the typical sum of the totals before each round.
     usual_totals: tuple[int, ...] = ()
-    # Where totals show how many deals have been played: yields each number that fits them, likeliest first.
+    # For a game in which each deal adds a known number of points, as in Hearts: a function that takes the
+    # totals, and yields each number of deals that could have led to them, the likeliest first.
     count_deals: Callable[[Sequence[int]], Iterable[int]] | None = None
 
     @property

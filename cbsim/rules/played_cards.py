@@ -26,6 +26,7 @@ class Denial:
         return self.before.to_play
 
     def describe(self, me: int | None) -> str:
+        """Return a clause such as "in trick 3 seat 2 played 4C". The seat `me` is called "you"."""
         who = "you" if self.seat == me else f"seat {self.seat + 1}"
         return f"in trick {self.before.trick_number} {who} played {self.card}"
 
@@ -35,8 +36,7 @@ def replay_cards(start: CardPlay, cards: Sequence[Card]) -> tuple[CardPlay, list
     play = start
     denials: list[Denial] = []
     for card in cards:
-        if play.over:
-            raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(cards)} are given.")
+        _check_not_over(play, cards)
         denials += _denials_of(play, card)
         play = play.after(card)
     return play, denials
@@ -45,13 +45,13 @@ def replay_cards(start: CardPlay, cards: Sequence[Card]) -> tuple[CardPlay, list
 def outline_of_play(start: CardPlay, written: Sequence[Card]) -> CardPlay:
     """Replay cards that may include x's, to find out who played each card and who won each trick.
 
+    The result is only an outline: its seats and winners are right, but its cards may repeat or be illegal.
     Each x is taken as the lowest card of its suit, since an x never beats a named card of that suit. An x
     with no suit follows the suit led.
     """
     play, ranking = start, start.ranking
     for turn, card in enumerate(written):
-        if play.over:
-            raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(written)} are given.")
+        _check_not_over(play, written)
         if card == SMALL and not play.trick:
             raise InputError(f"the x that leads to trick {play.trick_number} needs its suit, as in xH.")
         if card.startswith(SMALL):
@@ -69,12 +69,19 @@ def outline_of_play(start: CardPlay, written: Sequence[Card]) -> CardPlay:
     return play
 
 
+def _check_not_over(play: CardPlay, given: Sequence[Card]) -> None:
+    if play.over:
+        raise InputError(f"the deal ends after {len(play.cards)} cards, but {len(given)} are given.")
+
+
 def _denials_of(play: CardPlay, card: Card) -> list[Denial]:
+    """Return a denial for each obligation that the seat passed over by playing this card."""
     denials: list[Denial] = []
     for obligation in play.obligations():
         if card in obligation.cards:
             break
-        # "Must follow hearts" covers "must beat KH", and is the plainer fault to report.
+        # "Must follow hearts" covers "must beat KH", and is the plainer fault to report, so it replaces it.
+        # An obligation that spans the suits, such as Hearts' ban on points in the first trick, does not.
         is_one_suit = len(obligation.cards) <= len(play.ranking.suit) // 2
         if denials and is_one_suit and denials[-1].obligation.cards <= obligation.cards:
             denials.pop()

@@ -6,18 +6,22 @@ in `batch`, its key in an experiment's spec and in the page's requests, and how 
 
 To add a part:
 
-1. Give `Position` a field that is annotated with a `Part`, and give `PartKeywords` a line for it.
-2. Name it in `GameSpec.parts` of each game that uses it, and read it in that game's `Inference`.
+1. Give `Position` a field that is declared with `_part`, and give `PartKeywords` a line for it.
+2. If only some games have it, name it in their `GameSpec.parts`, and read it in their `Inference`.
+3. If all do, mark it `every_game`, and read it in `positions/`. A fact about who holds which cards joins the
+   others in `constraints_with_hand`, as `known` does, and in `ending.py`'s `_constraints`.
 
 `formats/notation/position.py` reads and writes the parts, and `positions/` checks them against the rules.
 """
+
+# ruff: noqa: RUF009  (`_part` returns a dataclass field, so it is no shared default)
 
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import Annotated, Any, NamedTuple, ParamSpec, TypedDict, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypedDict, TypeVar
 
 from cbsim.rules.cards import Card, Hand, Hands, Melds
 from cbsim.rules.match import Standing
@@ -44,17 +48,19 @@ class Notation(Enum):
     STANDING = auto()  # one of the parts that are read together into a `Standing`
 
 
-# For the notations that hold a value for every seat: that of a seat which the user did not mention.
+# The notations that hold one value, which is None if the part is not given. The others hold a tuple.
+_SINGLE_VALUES = Notation.SEAT, Notation.CARD, Notation.SUIT, Notation.WORD
+# The notations that hold a value for every seat, each with the value of a seat that is not mentioned.
 _UNMENTIONED = {Notation.CARDS_BY_SEAT: (), Notation.MELDS: None, Notation.SUITS_BY_SEAT: ""}
 
 
 class Part(NamedTuple):
     """One thing that a user can say about a position."""
 
-    name: str  # of its flag, keyword and column
     notation: Notation
     metavar: str  # what --help shows after the flag
     help: str
+    name: str = ""  # of its flag, keyword and column. `PARTS` fills this in from the field's name
     # How an answer repeats it, with {value} and, if it is given by seat, {seat}. The parts that have no echo
     # are those that the answer's own summary of the position shows.
     echo: str | None = None
@@ -70,6 +76,16 @@ class Part(NamedTuple):
         return self.notation in _UNMENTIONED
 
 
+def _part(notation: Notation, metavar: str, help: str, **options: Any) -> Any:
+    """Declare a field of `Position` as a part. The arguments are those of `Part`."""
+    part = Part(notation, metavar, help, **options)
+    return field(default=None if notation in _SINGLE_VALUES else (), metadata={"part": part})
+
+
+def _ending_part(notation: Notation, metavar: str, help: str, repeatable: bool = False) -> Any:
+    return _part(notation, metavar, help, repeatable=repeatable, every_game=True, of_ending=True)
+
+
 @dataclass(frozen=True)
 class Position:
     """What a user or a player has said, read but not yet checked against the rules.
@@ -78,209 +94,92 @@ class Position:
     """
 
     hand: Hand
-    seat: Annotated[  # from 0; None where it was not given, or does not matter
-        int | None,
-        Part(
-            "seat",
-            Notation.SEAT,
-            "1-4|dealer",
-            "Your seat; 1 sits after the dealer. Default: as the position shows.",
-            every_game=True,
-        ),
-    ] = None
-    calls: Annotated[  # by name, since which action a name stands for depends on the calls before it
-        tuple[str, ...],
-        Part("calls", Notation.CALLS, "3,2", "The auction so far, from seat 1.", alias="bids"),
-    ] = ()
-    played: Annotated[
-        tuple[Card, ...],
-        Part(
-            "played",
-            Notation.PLAYED,
-            "CARDS",
-            "Every card played so far, in order. xH is a small heart that you did not note.",
-            repeatable=True,
-            every_game=True,
-        ),
-    ] = ()
-    known: Annotated[
-        Hands,
-        Part(
-            "known",
-            Notation.CARDS_BY_SEAT,
-            "SEAT:CARDS",
-            "Cards known to be with another seat.",
-            echo="Seat {seat} has {value}",
-            repeatable=True,
-            every_game=True,
-        ),
-    ] = ()
-    won: Annotated[
-        tuple[int, ...],
-        Part(
-            "won",
-            Notation.COUNTS,
-            "3,2,1,3",
-            "An ending, in place of --played: the tricks won, by seat.",
-            every_game=True,
-            of_ending=True,
-        ),
-    ] = ()
-    unseen: Annotated[
-        tuple[Card, ...],
-        Part(
-            "unseen",
-            Notation.CARDS,
-            "CARDS",
-            "An ending: the cards in the other hands.",
-            every_game=True,
-            of_ending=True,
-        ),
-    ] = ()
-    trick: Annotated[
-        tuple[Card, ...],
-        Part(
-            "trick", Notation.CARDS, "CARDS", "An ending: the trick so far.", every_game=True, of_ending=True
-        ),
-    ] = ()
-    void: Annotated[
-        tuple[str, ...],
-        Part(
-            "void",
-            Notation.SUITS_BY_SEAT,
-            "SEAT:SUITS",
-            "An ending: the suits that a seat is out of.",
-            repeatable=True,
-            every_game=True,
-            of_ending=True,
-        ),
-    ] = ()
-    points: Annotated[
-        tuple[int, ...],
-        Part(
-            "points",
-            Notation.COUNTS,
-            "0,13,2,0",
-            "An ending in Hearts or Pinochle: the points taken, by seat.",
-            every_game=True,
-            of_ending=True,
-        ),
-    ] = ()
-    gone: Annotated[
-        Hands,
-        Part(
-            "gone",
-            Notation.CARDS_BY_SEAT,
-            "SEAT:CARDS",
-            "An ending: who took Hearts' jack, or held a Whist honour, if that has gone.",
-            repeatable=True,
-            every_game=True,
-            of_ending=True,
-        ),
-    ] = ()
-    turned: Annotated[
-        Card | None,
-        Part(
-            "turned",
-            Notation.CARD,
-            "CARD",
-            "Whist, Oh Hell, Euchre: the card turned up.",
-            public=True,
-            batch_flag=True,
-        ),
-    ] = None
-    direction: Annotated[
-        str | None,
-        Part(
-            "direction",
-            Notation.WORD,
-            "left|right|across|none",
-            "Hearts: the pass. Default: as the scores show, or the first deal's.",
-            public=True,
-            batch_flag=True,
-        ),
-    ] = None
-    trump: Annotated[
-        str | None,
-        Part(
-            "trump",
-            Notation.SUIT,
-            "SUIT",
-            "Pinochle: the suit named. Whist with trump=rotating: this deal's, or none.",
-            public=True,
-        ),
-    ] = None
-    passed: Annotated[
-        tuple[Card, ...],
-        Part(
-            "passed",
-            Notation.CARDS,
-            "CARDS",
-            "Hearts, Pinochle: the cards that you gave away.",
-            echo="You passed {value}",
-        ),
-    ] = ()
-    received: Annotated[
-        tuple[Card, ...],
-        Part(
-            "received",
-            Notation.CARDS,
-            "CARDS",
-            "Hearts, Pinochle: the cards that came to you.",
-            echo="You received {value}",
-        ),
-    ] = ()
-    discarded: Annotated[
-        Card | None,
-        Part(
-            "discarded",
-            Notation.CARD,
-            "CARD",
-            "Euchre: your discard as dealer.",
-            echo="You discarded {value}",
-        ),
-    ] = None
-    meld: Annotated[
-        Melds,
-        Part(
-            "meld",
-            Notation.MELDS,
-            "SEAT:CARDS",
-            "Pinochle: all that a seat showed, or none.",
-            echo="Seat {seat} showed {value}",
-            repeatable=True,
-        ),
-    ] = ()
-    standing: Annotated[
-        Standing,
-        Part(
-            "bags",
-            Notation.STANDING,
-            "7,2",
-            "Spades: the bags carried, written as --scores is. Default: as the scores show.",
-        ),
-        Part(
-            "scores",
-            Notation.STANDING,
-            "4.1,-3,2,3",
-            "The match so far, by seat or side; or me=,next=,across=,prev= or us=,them=.",
-            every_game=True,
-        ),
-        Part(
-            "round",
-            Notation.STANDING,
-            "4/5",
-            "Where the match stands. Default with --scores: the last round, or in Oh Hell as the hand shows.",
-            every_game=True,
-        ),
-    ] = field(kw_only=True)
+    # The seat counts from 0. It is None where it was not given, or does not matter.
+    seat: int | None = _part(
+        Notation.SEAT,
+        "1-4|dealer",
+        "Your seat; 1 sits after the dealer. Default: as the position shows.",
+        every_game=True,
+    )
+    # Calls are kept by name, since which action a name stands for depends on the calls before it.
+    calls: tuple[str, ...] = _part(Notation.CALLS, "3,2", "The auction so far, from seat 1.", alias="bids")
+    played: tuple[Card, ...] = _part(
+        Notation.PLAYED,
+        "CARDS",
+        "Every card played so far, in order. xH is a small heart that you did not note.",
+        repeatable=True,
+        every_game=True,
+    )
+    known: Hands = _part(
+        Notation.CARDS_BY_SEAT,
+        "SEAT:CARDS",
+        "Cards known to be with another seat.",
+        echo="Seat {seat} has {value}",
+        repeatable=True,
+        every_game=True,
+    )
+
+    won: tuple[int, ...] = _ending_part(
+        Notation.COUNTS, "3,2,1,3", "An ending, in place of --played: the tricks won, by seat."
+    )
+    unseen: tuple[Card, ...] = _ending_part(
+        Notation.CARDS, "CARDS", "An ending: the cards in the other hands."
+    )
+    trick: tuple[Card, ...] = _ending_part(Notation.CARDS, "CARDS", "An ending: the trick so far.")
+    void: tuple[str, ...] = _ending_part(
+        Notation.SUITS_BY_SEAT, "SEAT:SUITS", "An ending: the suits that a seat is out of.", repeatable=True
+    )
+    points: tuple[int, ...] = _ending_part(
+        Notation.COUNTS, "0,13,2,0", "An ending in Hearts or Pinochle: the points taken, by seat."
+    )
+    gone: Hands = _ending_part(
+        Notation.CARDS_BY_SEAT,
+        "SEAT:CARDS",
+        "An ending: who took Hearts' jack, or held a Whist honour, if that has gone.",
+        repeatable=True,
+    )
+
+    turned: Card | None = _part(
+        Notation.CARD, "CARD", "Whist, Oh Hell, Euchre: the card turned up.", public=True, batch_flag=True
+    )
+    direction: str | None = _part(
+        Notation.WORD,
+        "left|right|across|none",
+        "Hearts: the pass. Default: as the scores show, or the first deal's.",
+        public=True,
+        batch_flag=True,
+    )
+    trump: str | None = _part(
+        Notation.SUIT,
+        "SUIT",
+        "Pinochle: the suit named. Whist with trump=rotating: this deal's, or none.",
+        public=True,
+    )
+    passed: tuple[Card, ...] = _part(
+        Notation.CARDS, "CARDS", "Hearts, Pinochle: the cards that you gave away.", echo="You passed {value}"
+    )
+    received: tuple[Card, ...] = _part(
+        Notation.CARDS, "CARDS", "Hearts, Pinochle: the cards that came to you.", echo="You received {value}"
+    )
+    discarded: Card | None = _part(
+        Notation.CARD, "CARD", "Euchre: your discard as dealer.", echo="You discarded {value}"
+    )
+    meld: Melds = _part(
+        Notation.MELDS,
+        "SEAT:CARDS",
+        "Pinochle: all that a seat showed, or none.",
+        echo="Seat {seat} showed {value}",
+        repeatable=True,
+    )
+
+    standing: Standing = field(kw_only=True)  # read from the three `_STANDING_PARTS` together
     # The seat that led to the first trick. Only a player's `View` sets this. Users never need to: where the
     # rules do not fix the leader, as in Hearts, they count the seats from whoever led.
     leader: int | None = None
 
     @property
     def me(self) -> int:
-        """The asking seat, or the first where it does not matter."""
+        """The user's seat, or seat 0 if none is given."""
         return self.seat or 0
 
     @property
@@ -294,11 +193,32 @@ class Position:
 
     @property
     def public_parts(self) -> dict[str, Any]:
+        """The parts that the whole table knows, by name. One that was not given is None."""
         return {name: getattr(self, name) for name in PUBLIC_PARTS}
 
 
+_STANDING_PARTS = {
+    "bags": Part(
+        Notation.STANDING,
+        "7,2",
+        "Spades: the bags carried, written as --scores is. Default: as the scores show.",
+    ),
+    "scores": Part(
+        Notation.STANDING,
+        "4.1,-3,2,3",
+        "The match so far, by seat or side; or me=,next=,across=,prev= or us=,them=.",
+        every_game=True,
+    ),
+    "round": Part(
+        Notation.STANDING,
+        "4/5",
+        "Where the match stands. Default with --scores: the last round, or in Oh Hell as the hand shows.",
+        every_game=True,
+    ),
+}
+_FIELD_PARTS = {each.name: each.metadata["part"] for each in fields(Position) if each.metadata}
 PARTS: dict[str, Part] = {
-    part.name: part for declared in fields(Position) for part in getattr(declared.type, "__metadata__", ())
+    name: part._replace(name=name) for name, part in (_FIELD_PARTS | _STANDING_PARTS).items()
 }
 PART_NAMES = tuple(name for part in PARTS.values() for name in (part.name, part.alias) if name)
 PUBLIC_PARTS = tuple(name for name, part in PARTS.items() if part.public)

@@ -34,10 +34,11 @@ class GameSpec(NamedTuple):
     title: str
     rulebook: Rulebook
     decisions: tuple[Decision, ...] = ()  # those that come before the card play, in order
-    parts: tuple[str, ...] = ()  # the parts of a position that it reads, beside those that every game reads
+    parts: tuple[str, ...] = ()  # the parts of a `Position` that it reads, beside those that every game reads
     suit_in_slot_0: str = "S"  # the suit that `Ranking` puts in the place of trumps when there are none
     bids_tricks: bool = False  # each seat bids its own tricks, once, so `state.calls[seat]` is its bid
-    # Unknown opponents are assumed to bid higher than `strong`, which is cautious where a miss costs much.
+    # Whether advice assumes that unknown opponents bid higher than the `strong` policy does. That suits a
+    # game in which a miss costs so much that `strong` bids cautiously.
     bold_strangers: bool = False
 
     @property
@@ -57,15 +58,17 @@ class Rules(ABC):
     scoring: Scoring
     trick_rules: TrickRules
     match: Match
-    # It may override these in the same way. Other code asks `seating` about the players.
-    players = 4
+    # It may override these in the same way.
+    players = 4  # other code reads this as `seating.size`
     pack = FULL_PACK
     turned_from: int | None = None  # the seat, or `seating.stock`, from which a card is turned up
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:
         """`setup` is for games whose deals differ within a match, as the direction of Hearts' pass does."""
         self.house = house
-        self.public_setup: Setup = {}  # the items of `setup` that are also parts of a position
+        # What the table is told before this deal, under the names that `Position` uses: Hearts' `direction`,
+        # or Whist's rotating `trump`. A game copies these from `setup`, for views and records to show.
+        self.public_setup: Setup = {}
         # House rules may remove some of the game's decisions and parts.
         self.decisions, self.parts = self.spec.decisions, self.spec.parts
 
@@ -120,6 +123,7 @@ class Rules(ABC):
         return None
 
     def meld_points(self, hand: Sequence[Card], trump: str) -> int:
+        """Return what a hand's meld scores, in a game that has meld."""
         return 0
 
     # Reading a user's account of the auction, which is looser than the rules' own list of actions. People
@@ -175,8 +179,8 @@ class State:
     standing: Standing  # the match before this deal
     gave: Hands  # the cards that each seat passed or discarded
     got: Hands  # the cards that each seat received or picked up
-    phase: Decision | None = None  # the decision to be made, until the play begins
-    mover: int = 0  # the seat that makes it
+    phase: Decision | None = None  # the decision to be made, until the play begins. Callers want `decision`
+    mover: int = 0  # the seat that makes it. Callers want `to_move`, which covers the play too
     calls: tuple[Action, ...] = ()  # the auction so far
     trump: str | None = None
     play: CardPlay | None = None  # None until the opening lead is due
@@ -197,7 +201,7 @@ class State:
 
     @property
     def points_taken(self) -> tuple[int, ...]:
-        """The card points in each seat's tricks, on the scale that the players use."""
+        """The card points in each seat's tricks as the players count them, with any bonus card's."""
         if not self.play:
             return self.rules.seating.each(0)
         scoring, taker = self.rules.scoring, self.play.bonus_taker
@@ -208,6 +212,7 @@ class State:
 
     @property
     def to_move(self) -> int:
+        """The seat whose turn it is."""
         return self.mover if self.play is None else self.play.to_play
 
     @property
@@ -225,7 +230,7 @@ class State:
         return self.rules.pack.in_order(without(self.hand(seat), played))
 
     def seen(self, seat: int) -> tuple[Card, ...]:
-        """Return the cards that a seat still holds, or none if it has not yet looked at them."""
+        """Return the cards to show a seat: those that it holds, or none while they are face down."""
         return () if seat in self.face_down else self.held(seat)
 
     def legal_actions(self) -> tuple[Action, ...]:
@@ -242,11 +247,9 @@ class State:
         got = self.got if to is None else hands_with(to, cards, self.got)
         return replace(self, gave=hands_with(self.mover, cards, self.gave), got=got)
 
-    def start_play(self, trump: str, leader: int = 0, absent: tuple[int, ...] = ()) -> State:
-        """Return the state at the opening lead. With no trumps, `trump` is the `suit_in_slot_0`."""
-        has_trumps = self.rules.trick_rules.ruff != NO_TRUMPS
-        play = self.rules.new_play(trump, leader, absent)
-        return replace(self, play=play, trump=trump if has_trumps else None)
+    def start_play(self, trump: str | None, leader: int = 0, absent: tuple[int, ...] = ()) -> State:
+        """Return the state at the opening lead. `trump` is None in a deal that has no trumps."""
+        return replace(self, play=self.rules.new_play(trump, leader, absent), trump=trump)
 
 
 def new_state(

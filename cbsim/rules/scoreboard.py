@@ -57,9 +57,10 @@ class Scoreboard:
     rounds: int | None  # the agreed length, or None if the match has no last round
     last_round: int  # the round after which the leader wins, whatever the totals
     deal_passes: bool = True
-    # For a match joined at a real table: whether the user gave the round, or else gave only the totals.
+    # The last two are for a match that a user joins at a real table, and apply until its first deal is
+    # scored. If they did not give the round, `in_round_with` may still move the board to another.
     round_is_known: bool = True
-    round_is_assumed: bool = False
+    round_is_assumed: bool = False  # they gave totals without it, so the totals may show which it is
 
     @classmethod
     def start(
@@ -90,8 +91,8 @@ class Scoreboard:
     def joining(cls, rules: Rules, standing: Standing, me: int) -> "Scoreboard":
         """Take up one match at a real table, from the standing that the user in seat `me` gave.
 
-        If they gave no length, the match has the rules' usual one. Rules that are for a single deal have
-        none, so play then goes on for as long as the players like.
+        If they did not say how many rounds there are, the house rules decide. Where those say one round, as
+        Call Break's do by default, the match has no end, and goes on for as long as the players like.
         """
         by_seat, has_length = standing.by_seat(me), standing.rounds != 1
         usual_rounds = None if rules.match.rounds == 1 else rules.match.rounds
@@ -108,9 +109,10 @@ class Scoreboard:
         )
 
     def in_round_with(self, setup: Setup) -> "Scoreboard":
-        """Return a joined match's board, moved to a round that has this setup, such as a hand's size.
+        """Return the board of a joined match, moved to a round that has this setup.
 
-        A round that the user gave stays, unless the match has no fixed length and the setup contradicts it.
+        For example, a user who joins Hearts at a pass across is taken to be in round 3. A round that the user
+        gave is kept, unless the match has no fixed length and that round has another setup.
         """
         match, standing = self.rules.match, self.standing()
         if setup not in match.setups:
@@ -139,7 +141,7 @@ class Scoreboard:
         return self.seated(match).index(player)
 
     def redeal_key(self, match: int = 0) -> tuple[int, ...]:
-        """Return what to add to the name of a round's random stream, so that a redeal gets other cards."""
+        """Return extra arguments for `rng_stream`, so that a round which is dealt again gets other cards."""
         redeals = self.redeals.item(match)
         return (redeals,) if redeals else ()
 
@@ -173,7 +175,7 @@ class Scoreboard:
         return self.after_deals(np.array([0]), *(np.array([by_seat], np.int64) for by_seat in result))
 
     def after_totals(self, totals: Sequence[int], bags: Sequence[int]) -> "Scoreboard":
-        """Return the board of one match after a deal of which only the totals and bags it left are known."""
+        """Return the board of one match after a deal that was not followed, given the new totals and bags."""
         scores = tuple((np.array(totals) - self.totals[0]).tolist())
         return self.after(DealResult(scores, self.rules.seating.each(0), tuple(bags)))
 
@@ -197,9 +199,10 @@ class Scoreboard:
         by_seat, by_match = {"totals": totals}, {"round": round + 1}
         if rules.scoring.has_bags and bags is not None:
             by_seat["bags"] = bags.astype(np.int64)
-        if ending := _ending(rules, totals, events, round >= self.last_round):
-            by_seat["wins"], by_match["live"] = ending
+        if decided := _winners(rules, totals, events, round >= self.last_round):
+            by_seat["wins"], by_match["live"] = decided
         if self.deal_passes:
+            # Each player drops one seat, and the player in seat 0 becomes the dealer.
             old_seats = [*range(1, rules.seating.size), 0]
             by_seat = {name: values.take(old_seats, axis=1) for name, values in by_seat.items()}
             by_match["dealer"] = (self.dealer[matches] + 1) % rules.seating.size
@@ -226,12 +229,13 @@ class Scoreboard:
         return Scoreboard(**vars(self) | arrays)
 
 
-def _ending(
+def _winners(
     rules: Rules, totals: Integers, events: NDArray[Any], is_last_round: NDArray[np.bool_]
 ) -> tuple[Integers, NDArray[Any]] | None:
-    """Return each seat's share of `WHOLE_WIN` after a deal, and which matches go on; or None if all must.
+    """Decide which matches a deal has ended. Return each seat's share of `WHOLE_WIN`, and which go on.
 
-    The shares are 0 in a match that goes on. Partners who win both get a whole win.
+    The shares are 0 in a match that goes on. Partners who win both get a whole win. To save time, the result
+    is None when it is plain that no match has ended.
     """
     match, over = rules.match, is_last_round
     may_reach_target = match.target and totals.max(initial=0) >= match.target

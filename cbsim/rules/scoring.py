@@ -40,11 +40,13 @@ class Scoring(NamedTuple):
     distribution: Distribution | None = None
     bag_limit: int = 0  # how many bags (overtricks carried between deals) bring the penalty; 0 for no bags
     bag_penalty: int = 0
-    bag_step: int = 1  # a side's total and the bags that it carries always differ by a multiple of this
+    # A side's total and the bags that it carries always differ by a multiple of this. It is 10 under the
+    # usual rules of Spades, so a total of 448 shows 8 bags.
+    bag_step: int = 1
     bonus_cards: tuple[Card, ...] = ()  # cards that score for whoever takes them, apart from any card points
     honours: str = ""  # the ranks of trump that score for the side which was dealt them
-    # The points that a review charges even `strong` for its mistakes, for each card of the hand. It is
-    # measured by `benches/reviews.py strong`.
+    # What a review finds that even `strong` loses by its mistakes in a deal, divided by the size of the hand.
+    # Reviews allow for it when they measure luck. `benches/reviews.py strong` measures it.
     strong_loses: float = 0
     largest_prize: float = 0  # the most points that can hang on one rare event, such as a bonus
     reads_totals: bool = False  # a deal's scores can depend on the totals of the match so far
@@ -72,14 +74,17 @@ class Scoring(NamedTuple):
         return dict.fromkeys(self.bonus_cards, TOOK) | dict.fromkeys(honours, HELD)
 
     def number_of(self, event: int) -> int:
-        """Return the index in `events` of one of the game's own events."""
+        """Return the index in `events` of one of the game's own events, given its bit."""
         return (event // FIRST_GAME_EVENT).bit_length() - 1
 
     def key_of(self, event: int) -> str:
+        """Return the JSON key of one of the game's own events, given its bit."""
         return self.events[self.number_of(event)]
 
 
 class _DealFigures(NamedTuple):
+    """The fields of `DealResult`, which are apart because a named tuple cannot define `__new__`."""
+
     scores: tuple[int, ...]
     events: tuple[int, ...]
     bags: tuple[int, ...]  # carried into the next deal
@@ -113,14 +118,15 @@ class Margins(NamedTuple):
 
     @property
     def scale(self) -> int:
-        """How many times too large the kernel keeps a margin, so that a mean needs no fractions."""
+        """What the kernel multiplies a margin by, so that the opponents' mean is a whole number."""
         return math.lcm(self.seating.size - 1, self.seating.sides - 1)
 
     @property
     def factors(self) -> tuple[int, ...]:
-        """What each seat's score counts toward a scaled margin: one's own, then the others' in turn order.
+        """The weight of each score in a scaled margin: the seat's own, then the others' in turn order.
 
-        Partners have the same score, so only the first member of each side is counted.
+        With four players and no partners they are (3, -1, -1, -1). Partners have the same score, so only the
+        first member of each side is counted, giving (3, -3, 0, 0).
         """
         rivals = self.seating.sides - 1
         factors = [self.scale, *[-self.scale // rivals] * rivals, *[0] * (self.seating.size - 1 - rivals)]

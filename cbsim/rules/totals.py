@@ -81,10 +81,12 @@ def round_by_totals(match: Match, hand_size: int, total: int) -> int:
     nearest, *others = sorted(points_off, key=points_off.__getitem__)
     if not others:
         return nearest
+    # Take the sum as normally distributed, with a variance that grows with each deal played.
     first, second = sorted([nearest, others[0]])
     variance = SPREAD_OF_A_DEAL**2 * (second - 1)
     log_odds = (points_off[others[0]] ** 2 - points_off[nearest] ** 2) / (2 * variance)
-    if log_odds < math.log(CLEARLY_LIKELIER) and (total or first > 1):
+    is_first_deal = total == 0 and first == 1
+    if log_odds < math.log(CLEARLY_LIKELIER) and not is_first_deal:
         raise InputError(
             f"by the hand and the scores, this could be round {first} or round {second}.",
             "round",

@@ -9,9 +9,12 @@ from typing import NamedTuple
 BEAT_ALWAYS, BEAT_UNLESS_TRUMPED, BEAT_NEVER = range(3)
 # When a seat that is void must play a trump.
 RUFF_IF_WINNING, RUFF_ALWAYS, RUFF_OPTIONAL, NO_TRUMPS = range(4)
-# When a trump may be led from a hand that holds other suits: at any time, after the first trick, once one has
-# been played, or once one has been played on another suit. With no trumps, this is for the suit in slot 0.
-LEAD_ANY, LEAD_NOT_FIRST, LEAD_BROKEN, LEAD_RUFFED = range(4)
+# When a trump may be led from a hand that holds other suits. In a game with no trumps this governs the
+# `GameSpec.suit_in_slot_0`, which is how hearts come to be broken in Hearts.
+LEAD_ANY = 0  # at any time
+LEAD_NOT_FIRST = 1  # after the first trick
+LEAD_BROKEN = 2  # once one has been played
+LEAD_RUFFED = 3  # once one has been played to a trick of another suit
 
 
 class TrickRules(NamedTuple):
@@ -35,7 +38,8 @@ class TrickRules(NamedTuple):
     low_wins: bool = False  # the lowest score wins
     exact_bids: bool = False  # a bid must be met exactly
     overtrick_limit: int = 0  # taking this many tricks over a bid misses it; 0 for no limit
-    # The built-in players expect the penalty at ten bags. Adding this to a side's bags fits any other limit.
+    # Spades' built-in players expect the penalty at ten bags. Under another limit they are shown a side's
+    # bags plus this, so that the penalty looks as near to them as it really is.
     bag_shift: int = 0
     ducking: bool = False  # it can pay to lose a trick, or to throw away a high card
 
@@ -51,5 +55,5 @@ class TrickRules(NamedTuple):
 
     def makes(self, bid: int, tricks: int) -> bool:
         """Return whether this many tricks make a bid, in a game where each seat bids for itself."""
-        too_many = 1 if self.exact_bids else self.overtrick_limit or self.hand_size + 1
-        return 0 <= tricks - bid < too_many
+        limit = 1 if self.exact_bids else self.overtrick_limit
+        return tricks >= bid and not (limit and tricks - bid >= limit)

@@ -99,7 +99,7 @@ def view_of(state: State, seat: int | None = None) -> View:
 
 def position_of(rules: Rules, view: View) -> Position:
     """Return the position that a view shows. A game's own parts come from the fields of the same name."""
-    # A view lists a discard among the cards passed, where a position has a part for it.
+    # A view shows Euchre's discard as the one card `passed`, but a position calls it `discarded`.
     shown: dict[str, Any] = vars(view) | {"discarded": view.passed[0] if view.passed else None}
     if "trump" in rules.public_setup:
         shown["trump"] = view.trump or NO_SUIT

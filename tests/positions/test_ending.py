@@ -112,7 +112,12 @@ def test_a_trick_that_was_not_beaten_shows_that_nothing_could():
 def test_the_answer_says_what_it_assumed(cli):
     flags = "--seat", 1, "--won", "3,2,2,3", "--unseen", "KS 2S JH 8H 5H TD 3D 6C 5C", "--deals", 100
     status, out, _ = cli("advise", "QS 9S 4H", "--game", "hearts", *flags)
-    assert status == 0 and "every layout" in out and "as --points 3,2,2,2" in out and "Unseen: ♠K2" in out
+    assert (
+        status == 0
+        and "every layout" in out
+        and "as 3,2,2,2. To say otherwise, give --points" in out
+        and "Unseen: ♠K2" in out
+    )
     given = json.loads(
         cli("advise", "QS 9S 4H", "--game", "hearts", "--points", "9,0,0,0", *flags, "--json")[1]
     )
@@ -176,12 +181,12 @@ def test_honours_that_have_gone_score_for_the_side_that_held_them():
     [
         (JACK_HAS_GONE, "depends on who took JD. Add the seat, as in --gone 1:JD"),
         (JACK_HAS_GONE | {"gone": "4:JD", "won": "3,3,5,0"}, "seat 4 took JD, but it has won no trick"),
-        (JACK_HAS_GONE | {"gone": "1:JD 2:JD"}, "gives JD 2 times"),
+        (JACK_HAS_GONE | {"gone": "1:JD 2:JD"}, "JD is given as gone 2 times"),
         (JACK_HAS_GONE | {"gone": "1:4S"}, "4S is still in play"),
         (JACK_HAS_GONE | {"gone": "1:JD", "rule": ()}, "JD does not score once it has gone.*jack=on"),
         (
             JACK_HAS_GONE | {"gone": "1:JD 3:QS"},
-            r"QS does not score once it has gone, so leave it out of --gone.$",
+            r"QS does not score once it has gone. Leave it out of --gone.$",
         ),
         (JACK_HAS_GONE | {"gone": "1:JD", "points": None}, "match depends on who has taken the points"),
         (HONOURS_HAVE_GONE, "depends on who held QS and JS"),
@@ -194,8 +199,9 @@ def test_honours_that_have_gone_score_for_the_side_that_held_them():
     ],
 )
 def test_an_ending_asks_for_whatever_has_already_scored(position, cause):
-    with pytest.raises(cbsim.InputError, match=cause):
-        quick_advice(**position)
+    with pytest.raises(cbsim.InputError, match=cause) as refused:
+        question(**position)
+    assert refused.value.field in ("gone", "points", "meld")
 
 
 def test_an_ending_does_not_ask_what_its_tricks_already_show():
@@ -215,11 +221,11 @@ def test_euchre_may_list_the_undealt_cards_as_unseen():
     [
         ({"won": "3,2,2,4"}, "11 tricks won and 3 cards in your hand come to 14, not 13"),
         ({"won": "3,7"}, "won needs four numbers"),
-        ({"won": "0,5,2,3"}, "you lead to this trick, and so won the last, but --won gives seat 1 none"),
-        ({"won": None}, "an ending needs --won"),
-        ({"seat": None}, "an ending needs --seat"),
-        ({"unseen": None}, "an ending needs --unseen"),
-        ({"unseen": "KS 2S"}, "the other hands hold 9 cards, but --unseen has 2"),
+        ({"won": "0,5,2,3"}, "you lead to this trick, and so won the last, but seat 1 is given no tricks"),
+        ({"won": None}, "needs the tricks that each seat has won. Add --won"),
+        ({"seat": None}, "an ending needs your seat. Add --seat"),
+        ({"unseen": None}, "needs the cards in the other hands. Add --unseen"),
+        ({"unseen": "KS 2S"}, "the other hands hold 9 cards, but the unseen cards come to 2"),
         ({"unseen": "QS 2S JH 8H 5H TD 3D 6C 5C"}, "QS is given 2 times.*in your hand and unseen"),
         ({"trick": "2H 3H 6H 7H"}, "a trick of 4 cards is over"),
         ({"played": "2H"}, "Give one or the other"),
@@ -242,8 +248,9 @@ def test_euchre_may_list_the_undealt_cards_as_unseen():
     ],
 )
 def test_an_ending_that_cannot_be_is_refused_with_the_cause(changes, cause):
-    with pytest.raises(cbsim.InputError, match=cause):
-        quick_advice(**ENDING | changes, deals=32)
+    with pytest.raises(cbsim.InputError, match=cause) as refused:
+        question(**ENDING | changes)
+    assert "--" not in refused.value.cause  # flags belong in the remedy, which each front end spells
 
 
 def test_batch_reads_an_endings_columns_only_beside_won_and_unseen(batch):

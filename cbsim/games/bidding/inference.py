@@ -18,9 +18,10 @@ class BiddingInference(Inference[BiddingRulesT]):
         return position.seat if self.tries_every_seat else position.me
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
+        """If no bids are given and ours is not known to be the first, simulate the first seat's too."""
         continuation = usual.continuation
         if not state.play and position.seat != state.to_move:
-            continuation = self.kernel.steps_of(state) + continuation  # the first bid may not be ours
+            continuation = self.kernel.steps_of(state) + continuation
         return usual._replace(known_rows={**usual.known_rows, FORCED_MOVE: 0}, continuation=continuation)
 
     def actions_for_quick_search(

@@ -18,7 +18,7 @@ class BiddingRules(Rules):
     bids: tuple[Action, ...]  # every legal bid, from the lowest; a subclass sets it
 
     def begin(self, state: State) -> State:
-        trump = suit_of(state.turned) if state.turned else self.spec.suit_in_slot_0
+        trump = suit_of(state.turned) if state.turned else "S"
         return replace(
             state, phase=self.spec.first_decision, trump=None if self.trick_rules.ruff == NO_TRUMPS else trump
         )
@@ -33,7 +33,8 @@ class BiddingRules(Rules):
         return self.end_auction(state) if state.mover == self.seating.size else state
 
     def end_auction(self, state: State) -> State:
-        return state.start_play(state.trump or self.spec.suit_in_slot_0)
+        """Return the state that follows the last bid."""
+        return state.start_play(state.trump)
 
 
 BiddingRulesT = TypeVar("BiddingRulesT", bound=BiddingRules)

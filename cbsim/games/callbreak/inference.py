@@ -1,9 +1,11 @@
 """What a Call Break position implies."""
 
+from collections.abc import Sequence
+
 from cbsim.errors import InputError, Remedy
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.callbreak.rules import HAND_SIZE, CallBreakRules
-from cbsim.games.inference import Constraints, PlayoutPlan
+from cbsim.games.inference import Constraints
 from cbsim.phrases import phrase
 from cbsim.rules.cards import Hand
 from cbsim.rules.house_rules import rule_setting
@@ -14,6 +16,12 @@ from cbsim.rules.rules import State
 class CallBreakInference(BiddingInference[CallBreakRules]):
     tries_every_seat = True
 
+    def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
+        standing = position.standing
+        if standing.round_is_assumed and standing.round > 1:
+            return position, [f"No round is given, so this is taken for the last of {standing.round}."]
+        return position, ()
+
     def constraints(self, position: Position, state: State) -> Constraints:
         """Refuse a hand under which the redeal rule would throw in every deal."""
         if cause := self._cause_of_redeal(position.hand):
@@ -23,14 +31,6 @@ class CallBreakInference(BiddingInference[CallBreakRules]):
                 Remedy("Try {}.", rule_setting("redeal", "never")),
             )
         return super().constraints(position, state)
-
-    def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
-        plan, standing = super().plan(position, state, usual), position.standing
-        if standing.round_is_assumed and standing.round > 1:
-            return plan._replace(
-                assumed=(f"No round is given, so this is taken for the last of {standing.round}.",)
-            )
-        return plan
 
     def _cause_of_redeal(self, hand: Hand) -> str | None:
         if not self.rules.needs_spade:

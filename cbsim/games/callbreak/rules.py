@@ -7,8 +7,8 @@ A seat must follow suit, and beat the best card of that suit if it can. When voi
 would take the trick if it has one, and may otherwise play anything. The highest spade wins, or else the
 highest card of the suit led.
 
-A call that is made scores itself, and a tenth for each trick over. A call that is missed is lost. Scores are
-kept in tenths. `RULEBOOK` lists what tables vary.
+A seat that makes its call scores the call, and a tenth for each trick over. One that falls short loses the
+call. Scores are kept in tenths. `RULEBOOK` lists the house rules.
 """
 
 from collections.abc import Mapping
@@ -36,7 +36,7 @@ from cbsim.rules.trick_rules import (
 HAND_SIZE = 13
 TENTHS = 10
 USUAL_BIG_CALL_POINTS = 13
-NO_BONUS = -1
+NO_BONUS = -1  # in place of `big_call_score`, since a table may set that to 0
 REDEALT, WINS_MATCH = FIRST_GAME_EVENT, FIRST_GAME_EVENT << 1
 
 # What the values of three house rules mean to `TrickRules`.
@@ -71,6 +71,7 @@ _REDEAL = {
 _MISS = {"call": "the call", "shortfall": "only the tricks that it fell short by"}
 _BIG_CALL = {"off": "as any other", "on": "13", "wins": "as any other, and it wins the match"}
 
+# The rules of the Bhoos bot tournament of 2022.
 _BHOOS = {"beat": "unless-trumped", "redeal": "no-spade-or-honour", "rounds": "5"}
 
 

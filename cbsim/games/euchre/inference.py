@@ -1,6 +1,7 @@
 """What a Euchre position implies. Once the play has begun, worlds are drawn as they are after the discard."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cbsim.errors import InputError
 from cbsim.games.euchre.lanes import DISCARD_STEP
@@ -16,12 +17,13 @@ from cbsim.rules.rules import State
 
 
 class EuchreInference(Inference[EuchreRules]):
-    def calls(self, position: Position) -> Sequence[str]:
+    def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
         """If no calls are given, assume that the seats before ours have passed."""
-        return position.calls or [str(PASS)] * position.me
+        return replace(position, calls=position.calls or (str(PASS),) * position.me), ()
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
-        passes = []  # of defenders who might have gone alone
+        """Add the passes of defenders who could have gone alone, and then the dealer's discard."""
+        passes = []
         has_gone_on = position.play_has_begun or position.discarded or len(position.hand) > HAND_SIZE
         while self.rules.unspoken_action(state) and (has_gone_on or position.seat not in (None, state.mover)):
             passes.append(PASS)

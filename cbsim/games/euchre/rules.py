@@ -1,8 +1,8 @@
 """Euchre.
 
-Two sides hold five cards a seat from a pack of 24, nine to ace, and one more card is turned up. The jack of
-trump, the right bower, is highest. The other jack of its colour, the left bower, is next, and counts as a
-trump.
+Four players in two partnerships hold five cards each from a pack of 24, nine to ace, and one more card is
+turned up. The jack of trump, the right bower, is highest. The other jack of its colour, the left bower, is
+next, and counts as a trump.
 
 From the first seat, each may pass or order the turned card's suit as trump. The dealer then takes that card,
 and discards one of the other five face down. If all pass, each may pass again or name another suit. Eight
@@ -112,10 +112,11 @@ class EuchreRules(Rules):
             )
         if state.decision is not Decision.CALL:
             return super().legal_actions(state)
-        if state.trump:
+        if state.trump:  # the defenders are answering a lone maker
             return calls_of_round(state)
         makes = tuple(call for call in calls_of_round(state)[1:] if not self._rule_against(state, call))
         is_stuck = self.sticks_the_dealer and len(state.calls) == MOST_CALLS - 1
+        # Under need-trump a stuck dealer with no suit to name passes, as one whose hand is unknown might.
         may_have_no_suit = self.needs_trump and not (makes and _hand_is_as_dealt(state))
         return makes if is_stuck and not may_have_no_suit else (PASS, *makes)
 

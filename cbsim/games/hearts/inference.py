@@ -1,6 +1,7 @@
 """What a Hearts position implies. Once the play has begun, worlds are drawn as they are after the pass."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cbsim.errors import InputError
 from cbsim.games.hearts.kernel import EARLIER_BONUS_TAKER
@@ -8,7 +9,6 @@ from cbsim.games.hearts.rules import OPENING_LEAD, PASS_SIZE, HeartsRules
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, check_pass_size, exchange_in
 from cbsim.kernel.exchanges import Exchange, known_card_rows
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action
-from cbsim.rules.match import Setup
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
 from cbsim.rules.totals import round_shown_by
@@ -16,16 +16,18 @@ from cbsim.words import listed
 
 
 class HeartsInference(Inference[HeartsRules]):
-    def setup(self, position: Position) -> Setup:
-        """Take the direction of the pass from the position, or else work it out from the totals."""
-        round = self._round_by_scores(position)
-        return position.public_parts if round is None else self.rules.match.setup_of(round)
-
-    def _round_by_scores(self, position: Position) -> int | None:
-        if position.direction:
-            return None
+    def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
+        """If the direction of the pass is not given, work it out from the totals."""
+        match, totals = self.rules.match, position.standing.totals
+        if position.direction or not any(totals) or len(match.setups) == 1:
+            return position, ()
         has_pass = bool(position.passed or position.received or not position.play_has_begun)
-        return round_shown_by(self.rules, position.standing.totals, has_pass)
+        if round := round_shown_by(self.rules, totals, has_pass):
+            position = replace(position, direction=match.setup_of(round)["direction"])
+            guess = f"By the scores this is deal {round}, which sets the pass. If not, give the direction."
+        else:
+            guess = "The scores do not show which deal this is, so the pass is the first's. If not, give it."
+        return position, () if position.is_ending else [guess]
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         if not self.rules.pass_distance:
@@ -39,7 +41,7 @@ class HeartsInference(Inference[HeartsRules]):
         return [HIDDEN_EXCHANGE] * (self.seating.size if all_have_passed else position.me)
 
     def asking_seat(self, position: Position, state: State) -> int | None:
-        return position.seat  # all pass at once
+        return position.seat  # all pass at once, so it is every seat's turn
 
     def constraints(self, position: Position, state: State) -> Constraints:
         play, me, hand = state.play, position.me, position.hand.cards
@@ -65,7 +67,6 @@ class HeartsInference(Inference[HeartsRules]):
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         """No seat sees another's pass before choosing its own, so all our actions share the other passes."""
-        assumed = self._about_direction(position)
         if state.play:
             exchanges = tuple(self._passes(position, state))
             # Write the known passes as moves, since policies remember what they gave. The hands already
@@ -73,24 +74,10 @@ class HeartsInference(Inference[HeartsRules]):
             known_rows = {**usual.known_rows, **known_card_rows(exchanges)}
             if takers := [seat for seat, cards in enumerate(position.gone) if cards]:
                 known_rows[EARLIER_BONUS_TAKER] = takers[0] + 1
-            return PlayoutPlan(known_rows, exchanges=exchanges, assumed=assumed)
+            return PlayoutPlan(known_rows, exchanges=exchanges)
         ours = self.kernel.steps_of(state)
         theirs = tuple(step for step in range(len(self.kernel.steps)) if step not in ours)
-        return PlayoutPlan(usual.known_rows, shared=theirs, assumed=assumed)
-
-    def _about_direction(self, position: Position) -> tuple[str, ...]:
-        """Return a sentence on how the direction of the pass was guessed, if it had to be."""
-        is_guessed = (
-            any(position.standing.totals) and not position.direction and len(self.rules.match.setups) > 1
-        )
-        if position.is_ending or not is_guessed:
-            return ()
-        round = self._round_by_scores(position)
-        if round is None:
-            return (
-                "The scores do not show which deal this is, so the pass is the first's. If not, give it.",
-            )
-        return (f"By the scores this is deal {round}, which sets the pass. If not, give the direction.",)
+        return PlayoutPlan(usual.known_rows, shared=theirs)
 
     def _passes(self, position: Position, state: State) -> Iterator[Exchange]:
         distance = self.rules.pass_distance

@@ -10,7 +10,7 @@ Each heart taken is a point, and the queen of spades thirteen. A seat that takes
 takes 26 off its score, or if its score is under 26, the others add 26. The match ends when a score reaches
 100, and the lowest wins.
 
-Some tables take ten off for the jack of diamonds, which is no part of the moon.
+Some tables take ten off for the jack of diamonds. A seat can shoot the moon without it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -139,10 +139,12 @@ class HeartsRules(Rules):
         Every deal adds the same points to the table unless it is a moon, so fewer moons are tried first.
         """
         bonus, others = BONUS if self.trick_rules.bonus_card else 0, self.seating.size - 1
+        # What the sum of the totals gains from an ordinary deal, a moon that is added, and one subtracted.
         usual, added, subtracted = (each * ALL_POINTS - bonus for each in (1, others, -1))
-        # Only a moon leaves all the other seats with all the points each.
+        # Totals such as 26, 26, 26, 0 are far likelier to be one moon than three ordinary deals.
         if sum(totals) == added and sum(total in (ALL_POINTS, usual) for total in totals) == others:
             yield 1
+        # An added moon leaves every seat but one with a whole deal's points, so lower totals rule it out.
         by_moon = [added] if sorted(totals)[1] >= usual else []
         by_moon += [subtracted] if self.moon_subtracts else []
         for moons in range(MOST_MOONS + 1):
@@ -169,9 +171,9 @@ class HeartsRules(Rules):
         return self._start_play(replace(state, got=got))
 
     def _start_play(self, state: State) -> State:
-        """The holder of the two of clubs leads. If no known hand has it, seat 0 is defined as that holder."""
+        """The holder of the two of clubs leads. If that card is unseen, seats are counted from its holder."""
         leader = next((seat for seat in self.seating.seats if OPENING_LEAD in state.hand(seat)), 0)
-        return state.start_play(self.spec.suit_in_slot_0, leader)
+        return state.start_play(None, leader)
 
     def result(self, state: State) -> DealResult:
         assert state.play

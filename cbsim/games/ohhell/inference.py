@@ -40,6 +40,7 @@ class OhHellInference(BiddingInference[OhHellRules]):
         return {"hand_size": len(hand_when_play_began(hand, played))}
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
+        """Say which round was assumed, if the user gave none and several deal this many cards."""
         plan, standing = super().plan(position, state, usual), position.standing
         rounds = self.rules.match.rounds_with(self.rules.trick_rules.hand_size)
         others = [round for round in rounds if round != standing.round]
@@ -55,4 +56,4 @@ class OhHellInference(BiddingInference[OhHellRules]):
             raise InputError(
                 "with the hook, the dealer's choices depend on the bids before. Give them.", "calls"
             )
-        return self.public_constraints(state)
+        return super().constraints(position, state)

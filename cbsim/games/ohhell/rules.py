@@ -8,7 +8,8 @@ From the first seat, each bids the tricks that it will take. The first seat lead
 Each trick scores a point, and taking exactly the bid scores ten more. An exact 0 scores five and the size of
 the hand instead. With the hook, the dealer may not make the bids add up to the size of the hand.
 
-Tables vary the run of hands and the scoring. Thirteen cards each leave none to turn, so there are no trumps.
+House rules vary the sizes of the hands and the scoring. A deal of thirteen cards each leaves none to turn, so
+it has no trumps.
 """
 
 import re
@@ -104,7 +105,7 @@ class OhHellRules(BiddingRules):
         self.bids = tuple(map(bid_of, range(size + 1)))
         self.hook = house.is_on("hook")
         self.zero_bonus: int = EXACT_BONUS if house["zero"] == "plain" else 5 + size
-        # What a miss scores for each trick that it takes, and loses for each that it is off.
+        # A missed bid scores `for_trick` for each trick taken, and loses `for_error` for each over or under.
         self.for_trick, self.for_error = int(house["scoring"] == "tricks"), int(house["scoring"] == "penalty")
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:

@@ -45,12 +45,12 @@ from cbsim.rules.position import Position
 from cbsim.rules.rules import State
 from cbsim.words import listed
 
-# Advice evaluates bids up to MOST_OVER_MELD above the hand's own meld, but never fewer than FEWEST_BIDS.
+# Advice evaluates the bids up to MOST_OVER_MELD above the hand's own meld, and at least FEWEST_BIDS of them.
 # If that makes more than MOST_BIDS, it takes evenly spaced ones.
 MOST_OVER_MELD, FEWEST_BIDS, MOST_BIDS = 38, 10, 60
-# A seat's limit is the most that it would bid with its hand. A call that is this many points out of line with
-# the limit counts as being as unlikely as a bid that is one trick out in other games. With a larger value,
-# benches/mid_deal.py finds that the hands sampled for the declarer are too weak.
+# A seat's *limit* is the most that it would bid with its hand. When worlds are weighed, bidding this many
+# points past the limit, or passing this many short of it, is as unlikely as a bid that is one trick out in
+# other games. With a larger value, benches/mid_deal.py finds that the declarer's sampled hands are too weak.
 POINTS_A_GAP = 4
 # A declaring side whose meld is not given is assumed to need this many points in tricks: just over half.
 USUAL_POINTS_NEEDED = 13
@@ -67,12 +67,13 @@ class PinochleInference(Inference[PinochleRules]):
     def _holds_partners_cards(self, position: Position) -> bool:
         return self.rules.pass_size > 0 and len(position.hand) == HAND_SIZE + self.rules.pass_size
 
-    def calls(self, position: Position) -> Sequence[str]:
+    def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
         """A hand with partner's cards in it and no bids is taken to have won at the minimum."""
-        calls, minimum = position.calls, str(self.rules.minimum_bid)
-        if not calls and self._holds_partners_cards(position):
-            calls = tuple(minimum if seat == position.me else "pass" for seat in self.seating.seats)
-        return calls
+        if position.calls or not self._holds_partners_cards(position):
+            return position, ()
+        minimum = str(self.rules.minimum_bid)
+        calls = tuple(minimum if seat == position.me else str(PASS) for seat in self.seating.seats)
+        return replace(position, calls=calls), ()
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
         check_pass_size(position, self.rules.pass_size)
@@ -102,10 +103,7 @@ class PinochleInference(Inference[PinochleRules]):
         if not exchange_is_over:
             if has_received:
                 return naming, give_cards(position.received or self._presumed_received(position.hand.cards))
-            if position.seat in (
-                None,
-                self.seating.across(state.mover),
-            ):  # the declarer's partner, about to pass
+            if position.seat in (None, self.seating.across(state.mover)):  # partner, about to pass
                 return (naming,)
         return naming, HIDDEN_EXCHANGE, HIDDEN_EXCHANGE
 
@@ -167,9 +165,9 @@ class PinochleInference(Inference[PinochleRules]):
         self, seat: int, shown: Sequence[Card], held: Sequence[Card], trump: str
     ) -> tuple[Card, ...]:
         """Return the cards that a seat cannot have beside those `held`, or it would have shown more."""
-        if idle := without(shown, cards_shown(shown, trump)):
+        if not_meld := without(shown, cards_shown(shown, trump)):
             raise InputError(
-                f"seat {seat + 1}'s meld has {listed(idle)}, "
+                f"seat {seat + 1}'s meld has {listed(not_meld)}, "
                 f"which scores nothing with {SUIT_NAMES[trump]} as trump.",
                 "meld",
             )
@@ -183,6 +181,7 @@ class PinochleInference(Inference[PinochleRules]):
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
         known_rows = dict(usual.known_rows)
+        # The kernel's row holds a seat's meld plus one, so that 0 can mean that it is not known.
         for seat, shown in enumerate(position.meld):
             if shown is not None and state.trump:
                 known_rows[MELD_SHOWN + seat] = (

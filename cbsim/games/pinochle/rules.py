@@ -1,8 +1,9 @@
 """Pinochle.
 
-Two sides hold twelve cards a seat, from two each of A 10 K Q J 9, which rank in that order. From the first
-seat, each passes for good or bids higher. The last seat left is the declarer, and names trump. Its partner
-passes it three cards, and gets three back. Each seat then shows its meld, which `meld.py` lists.
+Four players in two partnerships hold twelve cards each. Each suit has two of A 10 K Q J 9, which rank in that
+order. From the first seat, each passes for good or bids higher. The last seat left is the declarer, and names
+trump. Its partner passes it three cards, and gets three back. Each seat then shows its meld, which `meld.py`
+lists.
 
 The declarer leads. A seat must follow suit and beat the winning card if it can; once a side suit is trumped,
 any card of it will do. When void it must trump, and overtrump if it can. Of two equal cards the first wins.
@@ -12,7 +13,7 @@ points if they reach its bid, and otherwise loses the bid. The defenders score t
 side that took a trick. The first side to 150 wins; if both get there at once, the declaring side.
 
 Where the declarer needs a marriage in trump, one that was dealt none concedes: its side loses the bid, and
-the deal is not played. `RULEBOOK` lists what else tables vary.
+the deal is not played. `RULEBOOK` lists the other house rules.
 """
 
 from collections.abc import Mapping, Sequence
@@ -234,6 +235,7 @@ class PinochleRules(Rules):
         return name in (str(minimum), str(PASS))
 
     def check_hands(self, state: State) -> None:
+        """Refuse a declarer that needed a marriage in trump, and cannot have been dealt one."""
         if not (self.needs_marriage and state.trump):
             return
         declarer = self.auction(state.calls).holder
@@ -248,8 +250,8 @@ class PinochleRules(Rules):
         is_as_dealt = len(hand) == HAND_SIZE and not (
             state.play and self.pass_size and not state.gave[declarer]
         )
-        is_out_of_reach = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
-        if is_out_of_reach or (is_as_dealt and not has_marriage(hand, state.trump)):
+        defenders_have_both = any(defenders.count(rank + state.trump) == PACK.copies for rank in "KQ")
+        if defenders_have_both or (is_as_dealt and not has_marriage(hand, state.trump)):
             named, rule = (
                 f"seat {declarer + 1} named {SUIT_NAMES[state.trump]}",
                 self.house.setting("marriage"),

@@ -14,7 +14,7 @@ from cbsim.rules.rules import State
 
 
 class SpadesInference(BiddingInference[SpadesRules]):
-    def calls(self, position: Position) -> Sequence[str]:
+    def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
         if (
             self.rules.match.has_blind_bids
             and str(BLIND_NIL) in position.calls
@@ -23,9 +23,10 @@ class SpadesInference(BiddingInference[SpadesRules]):
             raise InputError(
                 f"a blind nil is for a side {BLIND_DEFICIT} or more behind, so give the scores too.", "scores"
             )
-        return super().calls(position)
+        return position, ()
 
     def actions_after_calls(self, position: Position, state: State) -> Sequence[Action]:
+        """A user who could bid blind, but names some of their cards, has already looked at them."""
         is_my_turn = state.decision is Decision.BLIND and position.seat in (None, state.mover)
         return [LOOK] if is_my_turn and len(position.hand) else []
 

@@ -1,15 +1,15 @@
 """Spades.
 
-Two sides hold thirteen cards a seat, and spades are trumps. From the first seat, each bids 0 to 13, and a
-side's bids add up. The first seat leads. Follow suit if able. Spades may not be led until one has been played
-on another suit.
+Four players in two partnerships hold thirteen cards each, and spades are trumps. From the first seat, each
+bids 0 to 13, and a side's bids add up. The first seat leads. Follow suit if able. Spades may not be led until
+one has been played on another suit.
 
 A side that makes its bid scores ten for each trick bid and one for each trick over, which is called a bag.
 Otherwise it loses ten for each trick bid. Every ten bags cost 100. The first side to 500 wins.
 
 Where nil is allowed, it replaces the bid of 0, and wins or loses 100 by itself. A failed nil's tricks are
 bags, and do not help partner's bid. A blind nil is bid before looking at the cards, and counts twice as much.
-Without partners, each seat is a side by itself. `RULEBOOK` lists what else tables vary.
+Without partners, each seat is a side by itself. `RULEBOOK` lists the other house rules.
 """
 
 import math
@@ -29,9 +29,9 @@ HAND_SIZE = 13
 TRICK_SCORE = 10
 BIG_BID, BIG_BID_SCORE = 10, 200
 USUAL_BAG_LIMIT = 10
-# About what the leader gains, which gives a match's usual length.
+# About what the leader gains in a deal, with partners and without. These give a match's usual length.
 SIDES_POINTS_A_DEAL, SOLO_POINTS_A_DEAL = 50, 30
-PENALISED = FIRST_GAME_EVENT
+PENALISED = FIRST_GAME_EVENT  # the side reached the bag limit
 
 # The house rules and presets.
 
@@ -103,7 +103,8 @@ class SpadesRules(BiddingRules):
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
             bag_penalty=bag_penalty,
-            # A total is its bags plus multiples of these: a trick bid, a penalty net of its bags, and a nil.
+            # Apart from the bags still carried, a total is made of multiples of three numbers: the score for
+            # a trick bid, a bag penalty less the bags that it clears, and the value of a nil.
             bag_step=math.gcd(TRICK_SCORE, bag_penalty - bag_limit, self.nil_value if self.allows_nil else 0),
             largest_prize=max(2 * nil_value, bag_penalty),
             reads_totals=has_blind_bids,

@@ -53,6 +53,7 @@ class SpadesText(Text[SpadesRules]):
         if is_bid and not len(position.hand):
             return Remarks(self._about_blind_nil(position))
         for_nil = Remedy("For nil, add {}.", *RULEBOOK.settings_to_add("nil", self.rules.house))
+        # Advice weighs fewer than all the bids only when the user has listed some, with --only.
         asked_for_by_name = zero in losses and len(losses) < len(self.rules.bids)
         if zero in (*state.calls, best) or asked_for_by_name:
             return Remarks(

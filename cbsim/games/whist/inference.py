@@ -26,5 +26,6 @@ class WhistInference(Inference[WhistRules]):
         return position.public_parts
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
+        """Tell the kernel how many honours each seat played before an ending, since they still score."""
         gone = {HONOURS_GONE + seat: len(cards) for seat, cards in enumerate(position.gone) if cards}
         return usual._replace(known_rows={**usual.known_rows, **gone})

@@ -1,7 +1,7 @@
 """Whist.
 
-Two sides hold thirteen cards a seat. The dealer's last card is turned up, sets trump, and stays in the
-dealer's hand. The first seat leads. Follow suit if able.
+Four players in two partnerships hold thirteen cards each. The dealer's last card is turned up, sets trump,
+and stays in the dealer's hand. The first seat leads. Follow suit if able.
 
 A side's first six tricks are its book, and each trick over that scores a point. The first side to 5 wins.
 
@@ -91,9 +91,7 @@ class WhistRules(Rules):
 
     def begin(self, state: State) -> State:
         if self.fixed_trump:
-            return state.start_play(
-                self.spec.suit_in_slot_0 if self.fixed_trump == NO_SUIT else self.fixed_trump
-            )
+            return state.start_play(None if self.fixed_trump == NO_SUIT else self.fixed_trump)
         assert state.turned
         return state.start_play(suit_of(state.turned))
 
