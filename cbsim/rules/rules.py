@@ -24,7 +24,7 @@ from cbsim.rules.match import Match, Setup, Standing
 from cbsim.rules.ranking import Ranking, cached_ranking
 from cbsim.rules.scoring import DealResult, Margins, Scoring, score_sign
 from cbsim.rules.seating import Seating
-from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
+from cbsim.rules.trick_rules import TrickRules
 
 
 class GameSpec(NamedTuple):

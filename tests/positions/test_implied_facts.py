@@ -131,6 +131,12 @@ def test_the_answer_says_which_deal_of_hearts_it_took():
     assert "do not show which deal" in said("20,20,20,19")
 
 
+def test_the_answer_says_that_it_took_a_call_break_deal_for_the_last():
+    position = {"rules": "app", "seat": 1, "scores": "4,3,2,1"}
+    assert question(**position).guesses == ["No round is given, so this is taken for the last of 5."]
+    assert not question(**position, round=5).guesses
+
+
 def test_rounds_that_are_close_together_are_not_told_apart_by_the_totals():
     with pytest.raises(cbsim.InputError, match="could be round 11 or round 13"):
         question("9S 8H", game="ohhell", turned="7S", scores="81,76,83,88")
