@@ -24,7 +24,7 @@ from cbsim.reviews.profile import fit_profile, profile_document
 @click.command("profile")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=flags.FILE)
 @click.option("--player", required=True, metavar="NAME", help="Whose style to learn.")
-@click.option("--out", type=flags.FILE, metavar="FILE.json", help="Save the profile, for use as a policy.")
+@click.option("--out", type=flags.FILE, metavar="FILE.json", help="Save the profile, to use as a player.")
 @flags.force_flag
 @flags.game_flag(None)
 @flags.house_flags
@@ -60,15 +60,15 @@ def command(
             raise InputError(f"{out} is one of the files of deals. Choose another name.")
 
     def records() -> Iterator[Record]:
-        played = game  # after the first file, this is its game, so that the others must match
+        expected_game = game  # without --game, the first file's game is the one that the others must match
         for path in {path.resolve(): path for path in files}.values():  # a file named twice counts once
-            file = DealFile(path, played, rules, rule, usual=usual)
+            file = DealFile(path, expected_game, rules, rule, usual=usual)
             try:
                 yield from (record for _, record in file)
             except InputError as error:
                 raise error if str(path) in str(error) else error.at(str(path)) from None
             shared.warn(f"{path}, {warning}" for warning in file.notes.warnings)
-            played = file.game
+            expected_game = file.game
 
     with reserve_output(out, force) if out else nullcontext() as profile_file:
         with shared.progress_bar("Fitting") as progress:
@@ -79,4 +79,4 @@ def command(
         finally:
             shared.result_printer(profile_document, as_json)(profile)
     if out and not is_standard_output(out) and not as_json:
-        Terminal().say(f"Saved. Name it wherever a policy goes, as in: --opponents {as_argument(out)}")
+        Terminal().say(f"Saved. Use it wherever a player is named, as in: --opponents {as_argument(out)}")

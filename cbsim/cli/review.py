@@ -13,7 +13,7 @@ from cbsim.games.registry import UsualGame
 from cbsim.plumbing.parallel import Progress
 from cbsim.reviews.documents import review_document
 from cbsim.reviews.findings import Findings
-from cbsim.reviews.reviewing import judge_deals, read_record_number
+from cbsim.reviews.reviewing import judge_deals
 
 
 @click.command("review")
@@ -21,7 +21,7 @@ from cbsim.reviews.reviewing import judge_deals, read_record_number
 @click.option("--player", metavar="NAME", help="Judge just this player.")
 @click.option("--seat", metavar="1-4|dealer", help="Judge just this seat.")
 @click.option("--record", metavar="N", help="Judge just the file's Nth deal.")
-@click.option("--objective", metavar="score|margin", help="What to count losses in. Default: as advise does.")
+@click.option("--objective", metavar="score|margin", help="Count losses in this. Default: as for advise.")
 @flags.policy_flags
 @flags.game_flag(None)
 @flags.house_flags
@@ -56,8 +56,7 @@ def command(
     Example:
       cbsim review game.jsonl --player you
     """
-    only = read_record_number(record) if record else None
-    deals = DealFile(file, game, rules, rule, only, usual)
+    deals = DealFile(file, game, rules, rule, record or None, usual)
     settings = read_settings(**keywords)
 
     def work(progress: Progress) -> Findings:

@@ -6,7 +6,7 @@
 - `reading`: what any reader of a file needs, such as decoding text, streaming JSON and gathering warnings.
 - `table_writers`: writing rows of results as CSV, JSON Lines, a workbook or Parquet.
 - `config`: the user's cbsim.toml.
-- `bhoos`: the requests of the Bhoos tournament's protocol.
+- `bhoos`: the HTTP requests of the Call Break bot tournament named Bhoos.
 
 A new file format is one module in `hands` or `deals`. Each of those packages says how to add one.
 """

@@ -32,7 +32,7 @@ from cbsim.words import quoted
 
 BHOOS_GAME, BHOOS_RULES = "callbreak", "bhoos"
 CHAIRS = 4  # the protocol is for exactly this many players
-CLOCK_MS = 1500  # for one player's whole deal
+CLOCK_MS = 1500  # the time that a player has for all its decisions in one deal
 USUAL_CALL = "3"  # assumed for another player whose call is not sent. It is the most common one.
 _PLAYER_IDS = [f"P{chair}" for chair in range(CHAIRS)]
 
@@ -63,7 +63,7 @@ class _PlayRequest(_BidRequest):
 
 
 # What to say of a request whose field has the wrong shape.
-_SHAPES = {
+_FIELD_ERRORS = {
     "": "the request must be a JSON object.",
     "playerIds": "the request needs a list named 'playerIds'.",
     "playerId": "the request needs a value named 'playerId'.",
@@ -94,7 +94,7 @@ def read_bhoos_cards(cards: Iterable[object]) -> tuple[Card, ...]:
 def request_for(view: View, clock_ms: int) -> dict[str, Any]:
     """Return the body of /bid or /play."""
 
-    def chair(seat: int) -> int:
+    def chair(seat: int) -> int:  # a view counts seats and rounds from 1, and the deal moves on each round
         return (seat - 1 + view.round - 1) % CHAIRS
 
     players = {
@@ -133,15 +133,16 @@ def read_request(
 ) -> tuple[View, float]:
     """Check the body of a /bid or /play, and return the view that it describes and the clock in ms.
 
-    If the calls are not sent, our own is taken to be what `call_with` makes of our hand as it was dealt.
+    The early form of /play sends no calls. Each other player is then taken to have called `USUAL_CALL`, and
+    our own call is found again by giving `call_with` our hand as it was dealt.
     """
     try:
         request = with_shape(body, _BidRequest if decision == Decision.CALL else _PlayRequest)
     except ShapeError as error:
-        raise InputError(_SHAPES[error.field]) from None
+        raise InputError(_FIELD_ERRORS[error.field]) from None
     players, my_chair = _players_by_chair(request)
     if request.cards is None:
-        raise InputError(_SHAPES["cards"])
+        raise InputError(_FIELD_ERRORS["cards"])
     bids = [read_call(game, player.bid or 0) if request.context else USUAL_CALL for player in players]
     if isinstance(request, _PlayRequest):
         tricks, trick = request.history or [], request.played or []
@@ -154,12 +155,12 @@ def read_request(
     else:
         tricks, trick = [], []
         if not request.context:
-            raise InputError(_SHAPES["context"])
+            raise InputError(_FIELD_ERRORS["context"])
         # The dealer is not sent, but those who have bid sit just before us.
         have_bid = len(list(takewhile(lambda back: bids[my_chair - back] != "0", range(1, CHAIRS))))
         first_chair = my_chair - have_bid
 
-    chairs = [(first_chair + seat) % CHAIRS for seat in range(CHAIRS)]
+    chairs = game.rules.seating.starting_with(first_chair)
     me, rounds = chairs.index(my_chair), game.rules.match.length
     totals = tuple(read_total(game.rules, players[chair].total_points or 0) for chair in chairs)
     standing = Standing(
@@ -178,11 +179,8 @@ def read_request(
         _check_leaders([(leader, winner) for leader, _, winner in tricks], play, chairs)
         if not request.context:
             dealt = Hand((*question.position.hand.cards, *play.played_by(me)))
-            own_call = call_with(
-                _view_of(
-                    question_of(game, replace(position, hand=dealt, calls=position.calls[:me], played=()))
-                )
-            )
+            before_call = replace(position, hand=dealt, calls=position.calls[:me], played=())
+            own_call = call_with(_view_of(question_of(game, before_call)))
             calls = (*position.calls[:me], own_call, *position.calls[me + 1 :])
             question = question_of(game, replace(position, calls=calls))
     return _view_of(question), CLOCK_MS if request.time_budget is None else request.time_budget
@@ -199,12 +197,12 @@ def _players_by_chair(request: _BidRequest) -> tuple[list[_PlayerKeys], int]:
     by_id = request.context.players if request.context else None
     in_turn = request.player_ids or request.players
     if not in_turn and by_id and not isinstance(request, _PlayRequest):
-        # Who sits where is not sent. All that counts is that those who have bid come before us.
+        # An early /bid has no turn order. So we put first those who have bid, then ourselves, then the rest.
         in_turn = sorted(by_id, key=lambda name: (name != asked) * (-1 if by_id[name].bid else 1))
     if not isinstance(in_turn, list):
-        raise InputError(_SHAPES["playerIds"])
+        raise InputError(_FIELD_ERRORS["playerIds"])
     if request.player_id is None and not isinstance(request.id, str | int):
-        raise InputError(_SHAPES["playerId"])
+        raise InputError(_FIELD_ERRORS["playerId"])
     ids = list(map(str, in_turn))
     if len(ids) != CHAIRS or len(set(ids)) != CHAIRS or asked not in ids:
         raise InputError("playerIds must name four different players, with playerId among them.")

@@ -27,6 +27,7 @@ class _Keys(msgspec.Struct, forbid_unknown_fields=True):
     opponents: str | list[str] = ""
 
 
+# Each key that a user may set, with a value to show in an error.
 _EXAMPLES = {
     "game": '"spades"',
     "rules": '"app"',
@@ -57,12 +58,12 @@ def read_config(path: Path) -> Config:
     try:
         keys = _read_keys(written)
         game = keys.game and find_game(keys.game).spec.name
-        rules = " ".join([*_rules_in_words(keys.rules), *_rules_in_words(keys.rule)])
+        rules = " ".join([*_rules_as_typed(keys.rules), *_rules_as_typed(keys.rule)])
         _check_rules(game, rules)
         names = fewest_names(keys.opponents) if keys.opponents else []
     except InputError as error:
         raise InputError(f"in {path}, {error.cause}", error.field, error.remedy) from None
-    return Config(game, rules, tuple(_found_from(path.parent, name) for name in names))
+    return Config(game, rules, tuple(_relative_to(path.parent, name) for name in names))
 
 
 def _read_keys(written: dict[str, Any]) -> _Keys:
@@ -77,16 +78,16 @@ def _read_keys(written: dict[str, Any]) -> _Keys:
         raise unknown("key", key, _EXAMPLES) from None
 
 
-def _rules_in_words(written: str | list[str] | dict[str, Any]) -> list[str]:
+def _rules_as_typed(written: str | list[str] | dict[str, Any]) -> list[str]:
     """Return a preset or house rules as --rules takes them."""
     if not isinstance(written, dict):
         return [text for text in ([written] if isinstance(written, str) else written) if text.strip()]
     if misplaced := next((key for key in written if key in _EXAMPLES), None):
         raise InputError(f"{misplaced} is among the house rules. Move it to the top of the file.")
-    return [f"{name}={_value_in_words(name, value)}" for name, value in written.items()]
+    return [f"{name}={_value_as_typed(name, value)}" for name, value in written.items()]
 
 
-def _value_in_words(name: str, value: object) -> str:
+def _value_as_typed(name: str, value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, dict) or value in ("", []):
@@ -99,7 +100,7 @@ def _value_in_words(name: str, value: object) -> str:
 def _check_rules(game: str, rules: str) -> None:
     """Refuse rules that do not fit the game, or that fit no game at all if the file names none.
 
-    Then every game has its own error. One that can suggest the right spelling is the most useful to raise.
+    In the second case each game gives its own error, and we prefer one that suggests the right spelling.
     """
     errors = []
     for name in [game] if game else GAMES:
@@ -111,8 +112,8 @@ def _check_rules(game: str, rules: str) -> None:
     raise next((each for each in errors if isinstance(each, UnknownName) and each.has_near_miss), errors[0])
 
 
-def _found_from(folder: Path, policy: str) -> str:
-    """Return a policy's name, with the path of any profile or weights file taken from this folder."""
+def _relative_to(folder: Path, policy: str) -> str:
+    """Return an opponent's name. If it is the path of a profile or of weights, start it from this folder."""
     file = policy_file(policy)
     if not (file and Path(file).suffix):
         return policy

@@ -45,11 +45,14 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 def _as_text(cell: object) -> str:
     text = json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else str(cell)
-    return "" if cell is None else text.encode(errors="replace").decode()
+    return "" if cell is None else text.encode(errors="replace").decode()  # JSON may hold a lone surrogate
 
 
-def _defused(text: str) -> str:
-    """Return text with an apostrophe before anything that a spreadsheet would run as a formula."""
+def _csv_cell(cell: object, kind: Any = str) -> str:
+    """Return a cell as text, with an apostrophe before anything that a spreadsheet would run as a formula."""
+    if isinstance(cell, float) and kind is not str:
+        return f"{cell:.6g}"
+    text = _as_text(cell)
     risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
     return "'" + text if risky and not _NUMBER.fullmatch(text) else text
 
@@ -75,18 +78,14 @@ class _Csv(_Writer):
     def __init__(self, file: BinaryIO, columns: Columns) -> None:
         super().__init__(file, columns)
         self._is_for_terminal = file.isatty()
-        self._may_need_mark = isinstance(file, WholeWrites)  # only a file on disk can be given one later
-        self._write_line(list(columns))
+        self._may_need_mark = isinstance(file, WholeWrites)  # a pipe cannot get a byte-order mark later
+        self._write_line(list(map(_csv_cell, columns)))
 
     def write(self, row: OutputRow) -> None:
-        # A number from the input is copied whole; only the answers are rounded.
-        self._write_line(
-            [_as_text(row.get(name)) if kind is str else row.get(name) for name, kind in self.columns.items()]
-        )
+        self._write_line([_csv_cell(row.get(name), kind) for name, kind in self.columns.items()])
 
-    def _write_line(self, cells: Sequence[object]) -> None:
+    def _write_line(self, texts: Sequence[str]) -> None:
         line = io.StringIO()
-        texts = [f"{cell:.6g}" if isinstance(cell, float) else _defused(_as_text(cell)) for cell in cells]
         csv.writer(line, delimiter=self.delimiter).writerow(texts)
         text = line.getvalue().removesuffix("\r\n") + "\n"
         if self._may_need_mark and not text.isascii():
@@ -210,8 +209,8 @@ class _Workbook(_Writer):
         self._row += 1
         for column, name in enumerate(self.columns):
             cell = row.get(name)
-            if self.columns[name] is not str:
-                if isinstance(cell, float) and math.isfinite(cell):
+            if isinstance(cell, float) and self.columns[name] is not str:
+                if math.isfinite(cell):
                     self._sheet.write_number(self._row, column, float(f"{cell:.6g}"))
             # Excel keeps 15 digits, so a longer number from the input, such as an id, goes in as text.
             elif isinstance(cell, int | float) and not isinstance(cell, bool) and abs(cell) < 1e15:
@@ -268,16 +267,16 @@ def check_writable(kind: str) -> None:
 
 @contextmanager
 def table_writer(kind: str, file: BinaryIO, columns: Columns) -> Iterator[Callable[[OutputRow], None]]:
-    """Give a function that writes a row. However the block ends, the file is left readable, or else empty."""
+    """Give the `with` block a function that writes a row. The file ends up either readable or empty."""
     writer = _WRITERS[kind](file, columns)
     if writer.is_lines:
         yield writer.write
         writer.finish()
         return
 
-    # A workbook or a Parquet file is unreadable until it is finished. So it is finished even after Ctrl-C, no
-    # step of it is interrupted, and it is emptied if the disk fails it.
-    def whole(step: Callable[..., None], *args: object) -> None:
+    # A workbook or a Parquet file is unreadable until it is finished. So we hold Ctrl-C back during each
+    # step, finish the file however the block ends, and empty it if a write fails, as on a full disk.
+    def guarded(step: Callable[..., None], *args: object) -> None:
         with uninterrupted():
             try:
                 step(*args)
@@ -287,10 +286,10 @@ def table_writer(kind: str, file: BinaryIO, columns: Columns) -> Iterator[Callab
 
     failed: list[object] = []
     try:
-        yield partial(whole, writer.write)
+        yield partial(guarded, writer.write)
     finally:
         try:
-            whole(writer.finish)
+            guarded(writer.finish)
         finally:
             if failed:
                 with suppress(OSError):  # a pipe cannot be emptied

@@ -1,7 +1,8 @@
 """Learning from deals that have been played: reviews, which grade each decision, and players' profiles.
 
 - `reviewing`: `cbsim.review` and its result, and the loop that has every decision in a file judged.
-- `judging`: one decision. What it lost, how that is graded, and what kind of mistake it was.
+- `judging`: what one decision lost, and how that loss is graded.
+- `mistake_kinds`: naming a mistake, as in "leading too low". A new kind needs a change only there.
 - `findings`: all the judgements of a review, each player's totals, and the keys of `--json`.
 - `par`: what a faultless player would score at the same table, from which luck is measured.
 - `documents`: a review's sentences and tables, for the terminal, the notebook and the page.

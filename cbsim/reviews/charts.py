@@ -1,4 +1,4 @@
-"""The chart of a review: points lost by kind of mistake, and each player's losses beside the levels'."""
+"""The chart of a review: points lost by kind of mistake, and by each player and each level of skill."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ from cbsim.reviews.documents import how_reviewed
 from cbsim.reviews.findings import FEWEST_DEALS, Findings
 from cbsim.reviews.judging import EVERY_LEVEL
 
-MOST_KINDS, MOST_PLAYERS = 10, 8  # as many bars as fit
+MOST_KINDS, MOST_PLAYERS = 10, 8  # more bars than these would not fit the figure
 
 
 def review_chart(findings: Findings) -> Chart:
@@ -40,9 +40,7 @@ def _draw_losses_a_deal(axes: Axes, findings: Findings) -> None:
         for level in (EVERY_LEVEL if players else ())
     }
     losses = [summary.loss_per_deal or 0.0 for summary in players]
-    intervals = [
-        summary.loss_per_deal_interval or (loss, loss) for summary, loss in zip(players, losses, strict=True)
-    ]
+    intervals = filter(None, (summary.loss_per_deal_interval for summary in players))
     errors = [(loss - low, high - loss) for loss, (low, high) in zip(losses, intervals, strict=True)]
     draw_bars(
         axes,

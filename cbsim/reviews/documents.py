@@ -60,7 +60,7 @@ def mistake_heading(judgement: Judgement, is_named: bool = True) -> str:
 
 
 def remark_on(judgement: Judgement) -> str:
-    """Return a few words on any choice, including a sound one."""
+    """Return a short verdict on a choice, good or bad, which the page shows as it steps through a deal."""
     if judgement.clear:
         return phrase("{} is better, by {}.", option(judgement.best), _loss(judgement))
     if judgement.chosen == judgement.best:
@@ -75,7 +75,8 @@ def _loss(judgement: Judgement) -> str:
 def totals_document(findings: Findings) -> Document:
     """Return what the mistakes add up to.
 
-    Its parts are "players" (the habits of each who played several deals), "totals", "notes" and "warnings".
+    Its parts are "players", "totals", "notes" and "warnings". The first has the usual losses and the kinds of
+    mistake of each player who played several deals.
     """
     document = Document()
     with document.part("players"):
@@ -135,8 +136,8 @@ def _total_columns(findings: Findings) -> dict[str, Sequence[str]]:
 
 def _notes(findings: Findings) -> list[str]:
     notes = [
-        "Par is the score that a faultless player would average over this many deals. Luck is how much more "
-        "than that came from the cards and from the other players' choices."
+        "Par is the score that a faultless player would average over this many deals. Luck is what the "
+        "cards and the other players' choices added to par, or took from it."
     ]
     if findings.game.rules.trick_rules.low_wins:
         notes.append("Low scores win, but these figures are signed so that more is better.")

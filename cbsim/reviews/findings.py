@@ -4,7 +4,7 @@
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -18,6 +18,7 @@ from cbsim.plumbing.statistics import Moments, interval_of_losses, without_infin
 from cbsim.reviews.judging import EVERY_LEVEL, GRADES
 from cbsim.rules.actions import names_of
 from cbsim.rules.cards import Card
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.view import View
 
 REVIEW_FORMAT = 1
@@ -27,7 +28,8 @@ FEWEST_DEALS = 5  # with fewer finished deals, we give no interval for the point
 class Lesson(NamedTuple):
     """What is kept of a mistake, so that a review can explain it and the quiz can ask it again."""
 
-    view: View
+    log: DealLog  # the deal up to the mistake
+    view: View  # what the player could see then
     position: str  # in words
     kind: str  # such as "leading too low"
     reasons: list[str]  # why the best option is better
@@ -48,11 +50,11 @@ class Judgement:
     best: str
     loss: float
     loss_stderr: float
-    clear: bool  # whether the loss stands out from the noise, and so is counted
+    clear: bool  # whether the loss is too large to be sampling error, and so is counted
     grade: str | None  # one of `GRADES`, or None if the choice was sound
-    objective: str
+    objective: str  # what the loss is counted in: "score" or "margin"
     # The rest are not JSON keys.
-    losses_of_levels: tuple[float, ...]  # what each of `EVERY_LEVEL` would lose in the same position
+    losses_of_levels: Mapping[str, float]  # what each of `EVERY_LEVEL` would lose in the same position
     lesson: Lesson | None  # only a choice with a grade has one
     turn: int  # the index of the action in the deal's log
     expected_score: float  # of the deal, after the choice that was made
@@ -61,10 +63,9 @@ class Judgement:
     def to_dict(self) -> dict[str, Any]:
         private = "losses_of_levels", "lesson", "turn", "expected_score", "score_of_best"
         keys = {name: value for name, value in vars(self).items() if name not in private}
-        if self.lesson:
-            view, _, kind, reasons, command = self.lesson
-            keys |= {"hand": " ".join(view.hand), "kind": kind}
-            keys |= {"reasons": list(map(str, reasons)), "command": command}
+        if lesson := self.lesson:
+            keys |= {"hand": " ".join(lesson.view.hand), "kind": lesson.kind}
+            keys |= {"reasons": list(map(str, lesson.reasons)), "command": lesson.command}
         return without_infinities(keys)
 
 
@@ -81,22 +82,22 @@ class KindOfMistake:
 class PlayerSummary:
     """One player's totals over a review, in points, signed so that more is better.
 
-    `result` is `par` plus `luck` plus `decisions`. The fields are JSON keys. Those that may be None cover
-    only the finished deals.
+    `result` is `par` plus `luck` plus `decisions`. The fields are the JSON keys. Those that may be None are
+    worked out from the finished deals alone, and are None if there are too few.
     """
 
     name: str
     deals: int
     result: float | None
     luck: float | None
-    decisions: float  # minus the sum of the clear losses
+    decisions: float  # what the player's choices cost, as a negative number. Only clear losses count.
     judged: int  # how many choices
     par: float | None
-    luck_over_par: float | None  # another name for `luck`
+    luck_over_par: float | None  # the same as `luck`; docs/practice.md lists both keys
     finished_deals: int
     loss_per_deal: float | None
     loss_per_deal_stderr: float | None
-    loss_per_deal_interval: tuple[float, float] | None  # 95%, from `FEWEST_DEALS` finished deals
+    loss_per_deal_interval: tuple[float, float] | None  # at 95%. It needs `FEWEST_DEALS` finished deals.
     levels: dict[str, float]  # what each level would lose a deal in the same positions
     mistakes: list[KindOfMistake]  # the costliest first
 
@@ -119,7 +120,7 @@ class ReviewedDeal(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
-    """Everything that a review found. `Review` is its public face."""
+    """Everything that a review found. Python users get it wrapped in a `Review`."""
 
     game: Game
     objective: str
@@ -141,17 +142,14 @@ class Findings:
 
     def _summary(self, name: str, judgements: list[Judgement]) -> PlayerSummary:
         finished = [judgement for judgement in judgements if self.deals[judgement.deal].results]
-        lost: dict[tuple[int, int], float] = {}  # the counted losses, by finished deal and seat
+        lost: dict[tuple[int, int], float] = defaultdict(float)  # by finished deal and seat
         for judgement in finished:
-            place = judgement.deal, judgement.seat - 1
-            lost[place] = lost.get(place, 0.0) + (judgement.loss if judgement.clear else 0.0)
+            lost[judgement.deal, judgement.seat - 1] += judgement.loss if judgement.clear else 0.0
+        losses = list(lost.values())
         result = math.fsum(results[seat] for deal, seat in lost if (results := self.deals[deal].results))
         par = math.fsum(self.deals[deal].pars[seat] for deal, seat in lost)
-        luck = result + math.fsum(lost.values()) - par
-        per_deal = Moments.of(np.array(list(lost.values())), np.ones(len(lost))).estimate()
-        by_level = zip(
-            EVERY_LEVEL, zip(*(each.losses_of_levels for each in finished), strict=True), strict=False
-        )
+        luck = result + math.fsum(losses) - par
+        per_deal = Moments.of(np.array(losses), np.ones(len(lost))).estimate()
         blunder = GRADES["blunder"] * self.game.rules.scoring.stake
         return PlayerSummary(
             name,
@@ -165,10 +163,11 @@ class Findings:
             finished_deals=len(lost),
             loss_per_deal=per_deal.mean if lost else None,
             loss_per_deal_stderr=per_deal.stderr if len(lost) > 1 else None,
-            loss_per_deal_interval=interval_of_losses(list(lost.values()), blunder)
-            if len(lost) >= FEWEST_DEALS
-            else None,
-            levels={level: math.fsum(losses) / len(lost) for level, losses in by_level},
+            loss_per_deal_interval=interval_of_losses(losses, blunder) if len(lost) >= FEWEST_DEALS else None,
+            levels={
+                level: math.fsum(each.losses_of_levels[level] for each in finished) / len(lost)
+                for level in (EVERY_LEVEL if lost else ())
+            },
             mistakes=_by_kind(judgements),
         )
 
@@ -186,9 +185,9 @@ class Findings:
 
 
 def _by_kind(judgements: Sequence[Judgement]) -> list[KindOfMistake]:
-    mistakes = [(each.lesson.kind, each.loss) for each in judgements if each.lesson]
-    kinds = [
-        KindOfMistake(kind, times, math.fsum(loss for its_kind, loss in mistakes if its_kind == kind))
-        for kind, times in Counter(kind for kind, _ in mistakes).items()
-    ]
+    losses: dict[str, list[float]] = defaultdict(list)
+    for judgement in judgements:
+        if judgement.lesson:
+            losses[judgement.lesson.kind].append(judgement.loss)
+    kinds = (KindOfMistake(kind, len(each), math.fsum(each)) for kind, each in losses.items())
     return sorted(kinds, key=lambda kind: -kind.loss)

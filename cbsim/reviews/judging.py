@@ -18,30 +18,31 @@ from cbsim.players.policy import PolicyPlayer
 from cbsim.plumbing.statistics import Estimate
 from cbsim.policy.levels import LEVELS
 from cbsim.positions.question import Question, narrowed, question_of, worthwhile_actions
-from cbsim.rules.actions import BLIND_NIL, DEFEND_ALONE, NIL, PASS, Action, Decision
-from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import Card
+from cbsim.rules.actions import Action
 from cbsim.rules.match import Standing
 from cbsim.rules.view import View, position_of
 
 REVIEW_PLAYOUTS = 100_000  # for each decision
-# A pass of cards or a Pinochle bid has more options than this, and gets three times the playouts.
+# A decision with more options than `FEW_ACTIONS`, such as a pass of cards or a Pinochle bid, gets its
+# playouts multiplied by `EFFORT_AMONG_MANY`.
 FEW_ACTIONS, EFFORT_AMONG_MANY = 15, 3
 # A loss is "clear" if it is this many standard errors. The bar is high because a deal has dozens of
 # decisions, and at the usual two standard errors some would look costly by chance.
 CLEAR_LOSS = 3.5
-CONFIRMED_LOSS = 2  # standard errors, when a loss is measured again. That is one test, so the usual bar does.
-# The least loss for each grade, in stakes. A game's stake (`Scoring.stake`) scales its points to other
-# games'.
+# A loss that is measured a second time is a single test, so there the usual two standard errors are enough.
+CONFIRMED_LOSS = 2
+# The least loss for each grade, in stakes. A stake is about what one card is worth in a game's points, so the
+# same grades serve every game.
 GRADES = {"blunder": 1.0, "mistake": 0.3, "inaccuracy": 0.05}
-EVERY_LEVEL = (*LEVELS, DEFAULT_POLICY)  # from the weakest
+EVERY_LEVEL = (*LEVELS, DEFAULT_POLICY)  # the built-in levels of skill, from beginner to strong
 TRIES_OF_A_LEVEL = 32  # a level does not always choose alike, so its loss is the mean of this many choices
 
 
 def question_in_single_deal(game: Game, view: View) -> Question:
     """Return the question that a seat faces, as if its deal were not part of a match.
 
-    The bags are kept, and so are the totals if the deal's own score depends on them, as a moon's does.
+    A review counts points, and not the chance of winning the match. What changes this deal's own score is
+    kept: Spades' bags, and the totals if the rules read them, as Hearts' may when a player shoots the moon.
     """
     position = position_of(game.rules, view)
     totals = position.standing.totals if game.rules.scoring.reads_totals else game.rules.seating.each(0)
@@ -50,7 +51,7 @@ def question_in_single_deal(game: Game, view: View) -> Question:
 
 
 class JudgedChoice(NamedTuple):
-    """What a choice lost beside the best option. Only a loss that is clear of the noise is counted."""
+    """What a choice lost against the best option. It counts only if sampling error cannot explain it."""
 
     evaluation: Evaluation
     action: Action
@@ -71,7 +72,7 @@ class JudgedChoice(NamedTuple):
 def evaluate_as_a_review_does(game: Game, view: View, chosen: Action, settings: Settings) -> Evaluation:
     """Evaluate the options worth trying and the one chosen, with a review's number of playouts.
 
-    The quiz calls this too, so that it marks an old mistake on the very playouts that found it.
+    The quiz calls this too, so that it repeats the review's playouts and agrees about what was a mistake.
     """
     question = question_in_single_deal(game, view)
     question = narrowed(question, [*worthwhile_actions(question), chosen])
@@ -122,52 +123,15 @@ def _player(level: str, seed: int) -> PolicyPlayer:
     return PolicyPlayer(level, seed)
 
 
-def losses_of_levels(judged: JudgedChoice, view: View) -> tuple[float, ...]:
-    """Return the mean loss that each of `EVERY_LEVEL` would be charged with in the same position."""
+def losses_of_levels(judged: JudgedChoice, view: View) -> dict[str, float]:
+    """Return what each of `EVERY_LEVEL` would lose on average, if it were judged in the same position."""
     evaluation, index_of = judged.evaluation, judged.evaluation.question.index_of
 
     @functools.cache
     def loss_of(action: Action) -> float:
+        # The player's own choice may have been measured twice. A level that makes it gets the same figure.
         is_same = index_of(action) == index_of(judged.action)
         return (judged if is_same else _judged_by(evaluation, action)).counted_loss
 
-    by_level = (_player(level, evaluation.seed).choices(view, TRIES_OF_A_LEVEL) for level in EVERY_LEVEL)
-    return tuple(math.fsum(map(loss_of, tries)) / len(tries) for tries in by_level)
-
-
-def kind_of_mistake(question: Question, chosen: Action, best: Action) -> str:
-    """Return what a player would call the fault, such as "leading too low"."""
-    if question.state.play:
-        return _kind_of_card(question.state.play, chosen.card, best.card)
-    if chosen.cards:
-        return f"{question.decision}ing the wrong {'cards' if len(chosen.cards) > 1 else 'card'}"
-    calling = "calling" if question.decision is Decision.CALL else "bidding"
-    if BLIND_NIL in (chosen, best):
-        return "bidding blind" if chosen == BLIND_NIL else "missing a blind nil"
-    if DEFEND_ALONE in (chosen, best):
-        return "defending alone" if chosen == DEFEND_ALONE else "not defending alone"
-    if NIL in (chosen, best):
-        return "bidding nil" if chosen == NIL else "missing a nil"
-    if PASS in (chosen, best):
-        return "passing too readily" if chosen == PASS else f"{calling} on too little"
-    if chosen.amount != best.amount:
-        return f"{calling} too {'high' if chosen.amount > best.amount else 'low'}"
-    if chosen.suit != best.suit:
-        return "naming the wrong trump"
-    return "going alone" if chosen.alone else "not going alone"
-
-
-def _kind_of_card(play: CardPlay, chosen: Card, best: Card) -> str:
-    suit, height = play.ranking.suit, play.ranking.height
-    too = "too high" if height[chosen] > height[best] else "too low"
-    if not play.trick:
-        if suit[chosen] == suit[best]:
-            return f"leading {too}"
-        if play.is_trump(chosen) or play.is_trump(best):
-            return "leading trumps" if play.is_trump(chosen) else "not leading trumps"
-        return "leading the wrong suit"
-    if suit[chosen] == suit[play.trick[0]]:
-        return f"following {too}"
-    if play.is_trump(chosen):
-        return f"ruffing {too}" if play.is_trump(best) else "ruffing needlessly"
-    return "not ruffing" if play.is_trump(best) else "throwing the wrong card"
+    tries = {level: _player(level, evaluation.seed).choices(view, TRIES_OF_A_LEVEL) for level in EVERY_LEVEL}
+    return {level: math.fsum(map(loss_of, chosen)) / len(chosen) for level, chosen in tries.items()}

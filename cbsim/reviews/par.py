@@ -26,8 +26,8 @@ from cbsim.policy.policy import Policy
 from cbsim.reviews.style_fitting import StyleFitter
 from cbsim.rules.match import Standing
 
-PAR_DEALS = 8192  # each is played from every seat
-PARS_KEPT = 64  # a file's deals mostly share a table, so its par is remembered and not found again
+PAR_DEALS = 8192  # par is the mean of this many deals, each played from every seat
+PARS_KEPT = 64  # a file's deals mostly have the same players, so this many pars are cached
 
 
 class Pars:
@@ -59,7 +59,10 @@ class Pars:
         return pars
 
     def against(self, game: Game, others: Sequence[Policy], from_me: Standing) -> float:
-        """Return par beside these players. They and the standing are in turn order, from the one judged."""
+        """Return par against these players, who are in turn order after the one judged.
+
+        `from_me` has the totals and bags in the same order, starting with that player's own.
+        """
         seed, rules, seating = self._settings.seed, game.rules, game.rules.seating
         simulator = Simulator(game, [read_policy(game, DEFAULT_POLICY), *others])
         batch, results = draw_fresh_deals(game, PAR_DEALS, rng_stream(seed, "par")), []
@@ -77,7 +80,7 @@ class Pars:
 def _policy_of(record: Record, seat: int) -> Policy:
     """Return the built-in player that has the seat's name, or else a style fitted to how the seat played."""
     game, name = record.game, re.sub(r" #\d$", "", record.players[seat])  # "basic #2" is basic
-    if name.partition(":")[0] == "search":  # too slow for so many deals
+    if name.partition(":")[0] == "search":  # it is too slow for so many deals, so `strong` stands in
         return read_policy(game, DEFAULT_POLICY)
     with suppress(InputError):
         if policy_file(name) is None:  # a player's name must never make us open a file

@@ -1,7 +1,8 @@
 """A player's profile: fitting it to their deals, measuring its strength, and describing it.
 
-A profile is a set of equally likely styles. Saved as JSON, it can be named wherever a built-in player can;
-`policy/profiles.py` has that file's format.
+A style is a few numbers that say how boldly a player calls, and how often they err. A person's deals never
+settle those numbers, so a profile is a sample of the styles that fit, each equally likely. Saved as JSON, it
+can be named wherever a built-in player can. `policy/profiles.py` has that file's format.
 """
 
 import functools
@@ -31,7 +32,7 @@ from cbsim.words import counted, plural, quoted
 
 TRIAL_DEALS = 4096  # each style plays this many, to measure its strength
 FEW_DEALS = 10  # with fewer, we say that the profile is still mostly a guess
-NOTABLY_BOLD = 0.2  # in tricks. Calls that are nearer than this to `strong`'s are neither bold nor cautious.
+NOTABLY_BOLD = 0.2  # tricks. A player whose calls are within this of `strong`'s is not bold or cautious.
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,12 @@ class Profile:
     calls: int
     cards: int
     styles: tuple[Style, ...]
-    # Strength is the mean margin a deal at a table of `strong` players, minus what `strong` gets in that
-    # seat.
-    margins: list[float]  # of each style
-    margins_if_not_bold: list[
-        float
-    ]  # the same without its boldness, which is a habit and not a level of skill
-    level_margins: dict[str, float]  # of each level, to compare with
+    # We measure a style's strength by seating it with `strong` players. It is the style's mean margin a deal,
+    # less the margin that `strong` gets in the same seat.
+    margins: list[float]  # for each style
+    # The same with each style's boldness taken away. Boldness is a habit, so it must not decide the level.
+    margins_if_not_bold: list[float]
+    level_margins: dict[str, float]  # for each built-in level, to compare with
     warnings: list[str]
 
     def to_dict(self) -> dict[str, Any]:
@@ -62,29 +62,28 @@ def fit_profile(records: Iterable[Record], player: str, progress: Progress | Non
     player = player_named(player)
     everyone: dict[str, None] = {}
     fitter = StyleFitter()
-    longest = None  # Oh Hell's hands vary in size, so strength is measured with the largest that they held
+    games: dict[int, Game] = {}  # by hand size, which varies in Oh Hell
     for done, record in enumerate(records, 1):
         everyone |= dict.fromkeys(record.players)
         if player in record.players:
             fitter.add(record, record.players.index(player))
-            longest = max(
-                longest or record.game, record.game, key=lambda game: game.rules.trick_rules.hand_size
-            )
+            games.setdefault(record.game.rules.trick_rules.hand_size, record.game)
         if progress:
             progress(done, 0)
-    if longest is None:
+    if not games:
         raise unknown("player", player, everyone)
     if not fitter.deals:
         raise InputError(
             f"no deal shows both the hand of {quoted(player)} and a choice made with it. "
             "Give the whole play, or add a hand line for that seat."
         )
-    styles, margin_of = fitter.styles(longest), _margin_beside_strong(longest)
+    game = games[max(games)]  # strength is measured with the largest hand that they held
+    styles, margin_of = fitter.styles(game), _margin_beside_strong(game)
     unreadable = (
-        f"random play fits {player}'s cards better than any style does, so trust this profile little."
+        f"random play explains {player}'s cards better than any style, so this profile is unreliable."
     )
     return Profile(
-        longest,
+        game,
         player,
         fitter.deals,
         fitter.calls,
@@ -144,7 +143,7 @@ def _sentences(profile: Profile) -> list[str]:
         else:
             sentences.append(f"Their {calls} are {'bold' if bold > 0 else 'cautious'}.")
     if profile.deals < FEW_DEALS:
-        sentences.append("With so few deals, much of this is still what is assumed of any stranger.")
+        sentences.append("With so few deals, this is still close to what is assumed of any unknown player.")
     return sentences
 
 
@@ -161,18 +160,18 @@ def profile_document(profile: Profile) -> Document:
     document.heading(lead, tone="good")
     document.say(*others)
     document.gap()
-    rows = [row("Margin a deal, beside strong", profile.margins, "+z.1f")]
+    rows = [row("Margin a deal, compared with strong", profile.margins, "+z.1f")]
     if _has_calls(profile):
         rows += [
-            row("Tricks added to a hand's worth", of_styles("bold"), "+z.1f"),
-            row("Share of that worth by rule of thumb", of_styles("call_by_rule"), ".0%"),
-            row("Tricks by which it strays", np.sqrt(of_styles("call_noise")).tolist(), ".1f"),
+            row("Boldness, in tricks added to a hand's value", of_styles("bold"), "+z.1f"),
+            row("Share of that value counted by rule of thumb", of_styles("call_by_rule"), ".0%"),
+            row("Random error in that value, in tricks", np.sqrt(of_styles("call_noise")).tolist(), ".1f"),
         ]
     rows += [
-        row("Cards by rule of thumb", of_styles("play_by_rule"), ".0%"),
-        row("Cards that follow no plan", of_styles("slip"), ".0%"),
+        row("Cards chosen by rule of thumb", of_styles("play_by_rule"), ".0%"),
+        row("Cards chosen at random", of_styles("slip"), ".0%"),
     ]
-    document.table(["", "Likeliest", "90% interval"], rows)
+    document.table(["", "Estimate", "90% interval"], rows)
     document.gap()
     choices = counted(profile.cards, "card")
     if _has_calls(profile):

@@ -1,5 +1,6 @@
 """`cbsim.review` and its result, and the loop that has every decision in a file of deals judged."""
 
+import operator
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
@@ -18,17 +19,17 @@ from cbsim.errors import InputError, Remedy, Setting, carry_partial_result, part
 from cbsim.formats.deals.files import DealFile
 from cbsim.formats.deals.records import Record, player_named
 from cbsim.games.named_policies import fewest_names
-from cbsim.plumbing.parallel import Progress
+from cbsim.plumbing.parallel import Progress, ordered_map
 from cbsim.present.markdown import notebook_html
 from cbsim.reviews.documents import review_document
 from cbsim.reviews.findings import Findings, Judgement, Lesson, ReviewedDeal
-from cbsim.reviews.judging import judge_choice, kind_of_mistake, losses_of_levels
+from cbsim.reviews.judging import judge_choice, losses_of_levels
+from cbsim.reviews.mistake_kinds import kind_of_mistake
 from cbsim.reviews.par import Pars
 from cbsim.rules.auction import Turn
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
-from cbsim.rules.numbers import read_count, read_seat
+from cbsim.rules.numbers import read_seat
 from cbsim.rules.view import view_of
-from cbsim.runs.workers import run_jobs
 from cbsim.words import counted, quoted
 
 if TYPE_CHECKING:
@@ -117,25 +118,20 @@ def review(
     settings = read_settings(
         me=me, opponents=opponents, objective=objective, deals=deals, seed=seed, threads=threads
     )
-    source = DealFile(Path(file), game, rules, rule, None if record is None else read_record_number(record))
-    own_seat = None if seat is None else str(seat)
+    source = DealFile(Path(file), game, rules, rule, only=record)
     try:
-        return Review(judge_deals(source, settings, seat=own_seat, player=player, progress=progress))
+        return Review(judge_deals(source, settings, seat=seat, player=player, progress=progress))
     except (KeyboardInterrupt, InputError, OSError) as stop:
         if findings := partial_result(stop):
             carry_partial_result(stop, Review(findings))
         raise
 
 
-def read_record_number(written: object) -> int:
-    return read_count(written, "the record", 1, 10**9)
-
-
 def judge_deals(
     file: DealFile,
     settings: Settings,
     *,
-    seat: str | None = None,
+    seat: int | str | None = None,
     player: str | None = None,
     usual_player: str | None = None,
     progress: Progress | None = None,
@@ -145,7 +141,7 @@ def judge_deals(
     `player` or `seat` picks out just one. `seat` is as the user typed it, since its meaning depends on the
     file's game. If neither is given and `usual_player` is in the first deal, just that player is judged.
 
-    If the work is stopped, by Ctrl-C or by a fault later in the file, the exception carries what was found.
+    If Ctrl-C or a fault later in the file stops the work, the exception's `partial` has the findings so far.
     """
     records = iter(file)
     first = list(islice(records, READ_AHEAD))
@@ -161,8 +157,9 @@ def judge_deals(
         seats.of(record)
     found = Findings(game, objective, settings.seed, {}, [], [])
     pars = Pars(settings, objective)
-    # For the progress bar: each deal's index, by its number. A longer file has an unknown length, so none.
-    places = {number: place for place, (number, _) in enumerate(first)} if len(first) < READ_AHEAD else {}
+    # The progress bar needs each deal's index, by its number. If the file is longer than what was read ahead,
+    # its length is not known, and the bar shows no total.
+    indices = {number: index for index, (number, _) in enumerate(first)} if len(first) < READ_AHEAD else {}
 
     def jobs() -> Iterator[Callable[[], Judgement]]:
         for number, record in chain(first, records):
@@ -171,19 +168,19 @@ def judge_deals(
             found.deals[number] = ReviewedDeal.of(record, objective, by_seat)
             if wanted and record.scores is None:
                 file.notes.add(f"deal {number} is unfinished, so it is unscored.", kind="unfinished")
-            for place, turn in enumerate(record.log.turns if wanted else ()):
+            for index, turn in enumerate(record.log.turns if wanted else ()):
                 is_judged = turn.state.to_move in wanted and record.log.knows_turn(turn)
                 if is_judged and len(turn.state.legal_actions()) > 1:
-                    yield partial(_judge_turn, number, record, place, turn, replace(settings, threads=1))
+                    yield partial(_judge_turn, number, record, index, turn, replace(settings, threads=1))
 
     # Progress counts a step for each trick, and one for what comes before the play.
-    parts_of_a_deal = game.rules.trick_rules.hand_size + 1
+    steps_a_deal = game.rules.trick_rules.hand_size + 1
     try:
-        for judgement in run_jobs(jobs(), settings.threads):
+        for judgement in ordered_map(operator.call, jobs(), settings.threads):
             found.judgements.append(judgement)
             if progress:
-                done = parts_of_a_deal * places.get(judgement.deal, 0) + (judgement.trick or 0)
-                progress(done, parts_of_a_deal * len(places))
+                done = steps_a_deal * indices.get(judgement.deal, 0) + (judgement.trick or 0)
+                progress(done, steps_a_deal * len(indices))
     except (KeyboardInterrupt, InputError, OSError) as stop:
         last = found.judgements[-1].deal if found.judgements else None
         warnings = [*file.notes.warnings, f"stopped in deal {last}, before every decision was judged."]
@@ -196,13 +193,14 @@ def judge_deals(
     )
 
 
-def _judge_turn(number: int, record: Record, place: int, turn: Turn, settings: Settings) -> Judgement:
-    """Judge one turn of the deal with this number. `place` is the turn's index in the deal's log."""
+def _judge_turn(number: int, record: Record, index: int, turn: Turn, settings: Settings) -> Judgement:
+    """Judge one turn of the deal with this number. `index` is the turn's place in the deal's log."""
     (state, chosen), view = turn, view_of(turn.state)
     judged = judge_choice(record.game, view, chosen, settings)
     evaluation, question, lesson = judged.evaluation, judged.evaluation.question, None
     if judged.grade:
         lesson = Lesson(
+            replace(record.log, actions=record.log.actions[:index]),  # `up_to` would keep every state too
             view,
             position_line(question),
             kind_of_mistake(question, chosen, evaluation.best),
@@ -225,14 +223,14 @@ def _judge_turn(number: int, record: Record, place: int, turn: Turn, settings: S
         objective=evaluation.objective,
         losses_of_levels=losses_of_levels(judged, view),
         lesson=lesson,
-        turn=place,
+        turn=index,
         expected_score=evaluation.statistics[chosen].expected_score,
         score_of_best=evaluation.of_best.expected_score,
     )
 
 
 class _WantedSeats:
-    """Picks the seats to judge in each deal, and remembers enough to say why there were none."""
+    """Picks the seats to judge in each deal. It keeps the names that it has seen, for its errors."""
 
     def __init__(self, seat: int | None, player: str | None, opponents_differ: bool) -> None:
         self._seat, self._player = seat, player and player_named(player)

@@ -1,8 +1,8 @@
 """Inferring a player's style from the calls and cards that they chose.
 
-A `Style` has a calling half and a playing half, and `policy/levels.py` lists a grid of possible values for
-each. We work out how likely the player's choices are at every point of both grids. Bayes' rule then combines
-that with what we expect of a stranger.
+Some of a `Style`'s numbers govern calling, and the rest govern card play. `policy/levels.py` lists a grid of
+possible values for each half. We work out how likely the player's choices are at every point of both grids.
+Bayes' rule then combines that with the prior, which is what we expect of an unknown player.
 """
 
 import math
@@ -19,19 +19,17 @@ from cbsim.games.named_policies import read_policy
 from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
-from cbsim.players.policy import state_as_seen
+from cbsim.players.policy import replay_view
 from cbsim.policy.levels import grids, likely_styles
 from cbsim.policy.reading import noise_floor
 from cbsim.policy.style import Style
-from cbsim.positions.replay import plan_playouts, replay_position
 from cbsim.rules.actions import AUCTION_DECISIONS, Decision
 from cbsim.rules.auction import Turn
-from cbsim.rules.view import position_of, view_of
+from cbsim.rules.view import view_of
 
 PROFILE_STYLES = 64  # what is known of a player is summed up as this many equally likely styles
 # Lower bounds on a player's error rate and noise, so that one odd choice cannot rule a style out. They are
-# far lower than those that advice uses, so that a player who really makes no errors can be found to make
-# none.
+# far lower than those that advice uses, so that a faultless player can be recognised as one.
 FITTING_NOISE_FLOOR = noise_floor(slip=0.002, exchange_slip=0.002, card=0.012, exchange=0.05, call=0.03)
 
 
@@ -72,23 +70,20 @@ class StyleFitter:
 
         The batch holds only the cards that the seat could see at that turn.
         """
-        view, seat = view_of(turn.state), turn.state.to_move
-        position = position_of(game.rules, view)
-        replay = replay_position(game, position)
-        game, state, plan = replay.game, state_as_seen(replay.state, view), plan_playouts(replay, position)
+        seat = turn.state.to_move
+        game, state, plan = replay_view(game, view_of(turn.state))
         batch = DealBatch.empty(len(self._styles))
         batch.set_dealt(state.dealt, game.rules.pack)
         batch.set_style_numbers(seat, len(self._styles))
         batch.write(plan.known_rows)
-        observed = {}
+        observed = {}  # the steps before the play that are to be weighed, each with the seat that took it
         if not state.play:
             batch.write(game.kernel.encode(state, turn.action))
             observed = {**plan.observed, **dict.fromkeys(game.inference.observed_steps(state), seat)}
         policy = replace(read_policy(game, DEFAULT_POLICY), styles=self._styles)
         simulator, after = Simulator(game, [policy]), state.apply(turn.action)
-        return Evidence(
-            simulator, after, PlayoutPlan({}, observed), {seat: policy}, FITTING_NOISE_FLOOR
-        ), batch
+        evidence = Evidence(simulator, after, PlayoutPlan({}, observed), {seat: policy}, FITTING_NOISE_FLOOR)
+        return evidence, batch
 
     def styles(self, game: Game) -> tuple[Style, ...]:
         """Return a sample of equally likely styles for the player, given the deals so far."""

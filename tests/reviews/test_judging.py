@@ -12,7 +12,8 @@ from cbsim.games.kernel_states import kernel_log
 from cbsim.games.registry import GAMES, load_game
 from cbsim.plumbing.statistics import Estimate
 from cbsim.positions.question import question_of
-from cbsim.reviews.judging import evaluate_as_a_review_does, judge_choice, kind_of_mistake
+from cbsim.reviews.judging import evaluate_as_a_review_does, judge_choice
+from cbsim.reviews.mistake_kinds import kind_of_mistake
 from cbsim.rules.actions import action_named, bid_of
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing

@@ -80,7 +80,7 @@ def test_with_few_deals_a_profile_stays_near_mixed(profile):
 
 
 def test_a_player_whom_no_style_fits_gets_a_warning(profile):
-    assert "trust this profile little" in profile("random", 20)[0]
+    assert "this profile is unreliable" in profile("random", 20)[0]
 
 
 def test_a_profile_serves_wherever_a_policy_does(cli, profile):

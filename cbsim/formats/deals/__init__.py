@@ -12,6 +12,10 @@ rules and gives a `Record`, which is a `DealLog` with its game and its players' 
 - `egn`: Euchre Game Notation.
 - `bhoos`: the match logs of the Bhoos tournament.
 
-To add a format, write a module that yields a `DealInFile` for each deal, and call it from `files`. It need
-not check the rules. A fact that no format has given before also needs a field in `WrittenDeal`.
+To add a format:
+
+1. Write a module that yields a `DealInFile` for each deal. It need not check the rules. A fact that no format
+   has given before also needs a field in `WrittenDeal`.
+2. Recognise it in `DealFile._deals_in`, and name it in `_FORMATS_READ` there and in `cli/review.py`'s help.
+3. If `reading/kinds.py` refuses it by name, as it does LIN and RBN, start its reader before that check.
 """

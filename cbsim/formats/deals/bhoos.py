@@ -1,7 +1,6 @@
 """Reading the match logs of the Bhoos Call Break tournament.
 
-A log lists bids and hands by chair, which a player keeps for the whole match. cbsim's seats start on the
-dealer's left, so they move round the chairs from deal to deal.
+A log lists bids and hands by chair, a number that a player keeps for the whole match.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,15 +10,12 @@ from typing import Annotated, Any
 
 import msgspec
 
-from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, read_bhoos_cards
+from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, CHAIRS, read_bhoos_cards
 from cbsim.formats.deals.records import distinct_names
-from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal
+from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal, chairs_by_seat
 from cbsim.formats.notation.actions import read_calls
 from cbsim.formats.reading.shapes import with_shape
 from cbsim.rules.match import Standing
-from cbsim.rules.numbers import read_count
-
-CHAIRS = 4
 
 
 class _Trick(msgspec.Struct):
@@ -53,8 +49,7 @@ def bhoos_deals(value: Mapping[str, Any]) -> Iterator[DealInFile]:
 def _read_round(log: _Log, index: int, choose_game: GameChooser) -> WrittenDeal:
     game = choose_game(BHOOS_GAME, BHOOS_RULES)
     logged, seating = with_shape(log.rounds[index], _Round), game.rules.seating
-    dealer = read_count(logged.dealer, "the dealer", 0, CHAIRS - 1)
-    chairs = [(dealer + 1 + seat) % CHAIRS for seat in range(CHAIRS)]
+    chairs = chairs_by_seat(logged.dealer, seating)
     names = distinct_names(list(map(str, log.players[:CHAIRS])))
     bids, hands = dict(enumerate(logged.bids)), dict(enumerate(logged.cards))
     calls = takewhile(bool, map(bids.get, chairs))

@@ -62,7 +62,7 @@ def _refuse_another_game(written: WrittenDeal) -> None:
         raise NotReviewable(DOUBLE_PACK)
     if len(written.hands) == len(written.players) != seating.size and written.players:
         raise wrong_number_of_players(len(written.players), seating)
-    for players in range(2, seating.size):
+    for players in range(2, seating.size):  # a hand may be too large because fewer players shared the pack
         if largest_hand in (pack_size // players, math.ceil(pack_size / players)):
             raise wrong_number_of_players(players, seating, f"it has a hand of {largest_hand} cards, so ")
 
@@ -94,12 +94,15 @@ def _note_on_scores(stated: tuple[int, ...], record: Record) -> str:
 
 
 def _record_and_notes(game: Game, written: WrittenDeal) -> tuple[Record, list[str]]:
-    """Check a deal under one set of house rules. If this fails, it is run again under others."""
+    """Check a deal under one set of house rules, and return its record and any warnings.
+
+    If this fails, the caller tries other house rules, so that the error can name one that allows the deal.
+    """
     apparent_size = max(map(len, written.hands)) or len(written.played) // game.rules.seating.size
     game = game.for_deal({"hand_size": apparent_size, **written.public_parts})
     rules, size = game.rules, game.rules.trick_rules.hand_size
     _check_public_parts(rules, written.public_parts)
-    # A card that was passed may be listed in both hands, so it is counted only once the passes are known.
+    # A passed card may be listed by both giver and receiver, so count it only for the receiver.
     _check_cards(rules, tuple(map(without, written.hands, written.gave)))
     notes = [
         f"seat {seat + 1} swaps cards with the stock, which cbsim's rules lack, so only its play is judged."
@@ -122,6 +125,7 @@ def _record_and_notes(game: Game, written: WrittenDeal) -> tuple[Record, list[st
 
 
 def _check_public_parts(rules: Rules, given: Mapping[str, Any]) -> None:
+    """Refuse a turned card or a trump that is missing, not wanted, or at odds with the other."""
     if rules.turned_from is None and "turned" in given:
         raise AgainstTheRules("no card is turned up in a deal like this.")
     if rules.turned_from is not None and "turned" not in given:
@@ -147,6 +151,7 @@ def _with_public_cards(game: Game, state: State, hands: Hands) -> Constraints:
 
 
 def _log_of_calls(rules: Rules, written: WrittenDeal) -> DealLog:
+    """Return the log of the deal up to the end of its auction."""
     standing = _standing_that_fits(rules, written.standing or Standing.start(rules.seating))
     log = DealLog.dealt(rules, written.hands, written.public_parts.get("turned"), standing)
     return replace(log, meld=written.meld, swapped=written.swapped).after_calls(written.calls)
@@ -184,10 +189,10 @@ def _log_before_play(game: Game, written: WrittenDeal) -> DealLog:
 
 
 def _with_exchanges_checked(log: DealLog) -> DealLog:
-    """Check the hands as they were dealt, allowing for exchanges of which only a half is known.
+    """Check the hands as they were dealt, where some passes or discards are not known.
 
-    If we know what a seat received but not what it gave away, the file gives its hand as it began the play.
-    The cards that it received are then in that hand already, and must not count twice.
+    If a file does not say what a seat gave away, it lists that seat's hand as it was when the play began. Any
+    cards that the seat is known to have received are in that hand already, and must not count twice.
     """
     end, size = log.state, log.rules.trick_rules.hand_size
     as_dealt = list(end.dealt)
@@ -206,6 +211,7 @@ def _with_exchanges_checked(log: DealLog) -> DealLog:
 
 
 def _check_exchange(game: Game, state: State, cards: Sequence[Card]) -> None:
+    """Refuse a pass or discard of the wrong number of cards, or of a card that the seat does not hold."""
     seat, number = state.to_move, len(game.kernel.steps_of(state))  # the kernel takes a step for each card
     if len(cards) != number:
         raise InputError(
@@ -261,6 +267,7 @@ def _with_cards_in_order(start: CardPlay, written: WrittenDeal, notes: list[str]
     if not written.played:
         return written
     leader = written.leader
+    # A file may name a seat that sits out, as a lone maker's partner does, and mean the one after it.
     if leader not in (None, start.to_play, *start.absent) and not start.required_lead:
         raise NotReviewable(
             "its first trick is led by another seat than the one that leads in cbsim's rules."
@@ -285,7 +292,8 @@ def _with_cards_in_order(start: CardPlay, written: WrittenDeal, notes: list[str]
 def _with_play(game: Game, log: DealLog, written: WrittenDeal) -> tuple[DealLog, tuple[int, ...] | None]:
     """Add the cards played to a log that is at the opening lead, with every hand that they reveal.
 
-    Also return the scores of a finished deal. The check has played the cards, which saves a second replay.
+    Also return the scores, if the deal is finished. `Record` could work them out, but only by playing all the
+    cards a second time.
     """
     state = log.state
     assert state.play
@@ -307,9 +315,10 @@ def _with_play(game: Game, log: DealLog, written: WrittenDeal) -> tuple[DealLog,
 def _check_cards_played(
     start: CardPlay, written: WrittenDeal, constraints: Constraints
 ) -> tuple[CardPlay, Hands]:
-    """Refuse a play that no hands allow. Return it, and the cards that each seat is known to have begun with.
+    """Replay the cards, and refuse them if they are illegal however the unknown cards lie.
 
-    Where the holder of a certain card must lead and is not known, the first seat that fits is taken to lead.
+    Return the play, and the cards that each seat is known to have begun it with. In Hearts the two of clubs
+    leads. If nothing shows who held it, each seat is tried in turn, and the first that fits is taken.
     """
     leaders: Sequence[int] = [start.to_play]
     if start.required_lead and written.leader is not None:

@@ -1,10 +1,9 @@
 """Reading Euchre Game Notation 1.x, and Euchre Match Notation, which holds several such games.
 
-Both are JSON. They list players and hands by chair, which a player keeps for the whole game. cbsim's seats
-start on the dealer's left, so they move round the chairs from deal to deal.
+Both are JSON. They list players and hands by chair, a number that a player keeps for the whole game.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import Annotated, Any
@@ -12,7 +11,7 @@ from typing import Annotated, Any
 import msgspec
 
 from cbsim.errors import InputError, NotReviewable
-from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal
+from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal, chairs_by_seat
 from cbsim.formats.notation.actions import read_calls
 from cbsim.formats.notation.cards import read_cards
 from cbsim.formats.reading.shapes import with_shape
@@ -27,7 +26,7 @@ CHAIRS = 4
 # The notation's rules that are fixed in cbsim, with the value that it plays by. Any other value gets a
 # warning, and so does any rule that is switched on and is not named here or in `_READ_ELSEWHERE`.
 _AS_IN_CBSIM = {"min_rank": 9, "loner_march_score": 4, "loner_euchred_score": 2, "num_players": CHAIRS}
-_SWITCHES = {"canadian": "canadian-loner", "defend_alone": "defend-alone"}
+_SWITCHES = {"canadian": "canadian-loner", "defend_alone": "defend-alone"}  # each with cbsim's name for it
 _READ_ELSEWHERE = ("std", "winning_score", "num_deals", "loner_lead", *_SWITCHES)
 _SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
@@ -108,10 +107,8 @@ def egn_deals(value: Mapping[str, Any]) -> Iterator[DealInFile]:
 def _deals_of(game: _Game, players: Sequence[str | _Player], place: str) -> Iterator[DealInFile]:
     if game.version.partition(".")[0] != "1":
         raise InputError(f"this is version {quoted(game.version)} of {GAME_TYPE}, and cbsim reads version 1.")
-    names = [player if isinstance(player, str) else player.name for player in players[:CHAIRS]] + [
-        ""
-    ] * CHAIRS
-    names = [name or f"player {chair}" for chair, name in enumerate(names[:CHAIRS])]
+    given = {chair: each if isinstance(each, str) else each.name for chair, each in enumerate(players)}
+    names = [given.get(chair) or f"player {chair}" for chair in range(CHAIRS)]
     for number, deal in enumerate(game.deals, 1):
         yield DealInFile(f"{place}deal {number}", partial(_read_deal, deal, names, game.metadata.ruleset))
 
@@ -136,32 +133,31 @@ def _read_deal(
     if bidding.card_exchanges or {"n", "x"}.intersection(bidding.calls):
         raise NotReviewable("it has an exchange, or a call that is not of a suit, and cbsim has neither.")
 
-    made = [call for call in bidding.calls if call.lower() != "pass"]
+    bids = [call for call in bidding.calls if call.lower() != "pass"]
     tricks = [card for trick in play.tricks for card in trick]
     game = choose_game("euchre", _house_rules(ruleset, bidding, start.up_card, tricks))
     seating = game.rules.seating
-    suits = (suit.upper() for suit in (*made[-1:], start.up_card[1:]) if suit.upper() in _SAME_COLOUR)
-    # If no real suit is named, the file calls the suits only trump, next and green, so any suit will do.
+    # A card may be written relative to trump, as Jt is. Trump is the suit named, or else the one turned up.
+    # If neither is a real suit, then the whole deal is written that way, and any suit will do.
+    suits = (suit.upper() for suit in (*bids[-1:], start.up_card[1:]) if suit.upper() in _SAME_COLOUR)
     cards_of = partial(_cards_of, trump=next(suits, "S"), pack=game.rules.pack)
     turned = cards_of([start.up_card])
     if not turned:
         raise NotReviewable("the card that was turned up is not known.")
 
-    alone = bool(made) and (bidding.is_alone or play.is_alone)
+    alone = bool(bids) and (bidding.is_alone or play.is_alone)
     calls = [*bidding.calls[:-1], f"{bidding.calls[-1]}-alone"] if alone else bidding.calls
-    dealer = read_count(start.dealer, "the dealer", 0, CHAIRS - 1)
-    chairs = [(dealer + 1 + seat) % CHAIRS for seat in range(CHAIRS)]
+    chairs = chairs_by_seat(start.dealer, seating)
     maker = (len(calls) - 1) % CHAIRS
     if alone and bidding.alone_defender >= 0:
         calls = [*calls, *_calls_of_defenders(chairs[maker], bidding.alone_defender)]
     hands = [*(start.player_cards or start.early_player_cards), *seating.hands()]
-    played = list(takewhile(_is_known, tricks))
     return WrittenDeal(
         game,
         players=tuple(names[chair] for chair in chairs),
         hands=tuple(cards_of(hands[chair]) for chair in chairs),
         calls=read_calls(game, calls),
-        played=cards_of(played),
+        played=cards_of(takewhile(_is_known, tricks)),
         gave=seating.hands({seating.dealer: cards_of([bidding.discard] if bidding.discard else [])}),
         public_parts={"turned": turned[0]},
         leader=(maker + 1) % CHAIRS if alone and ruleset.get("loner_lead") == "LEFT_OF_LONER" else None,
@@ -202,17 +198,17 @@ def _is_known(card: str) -> bool:
     return "x" not in card.lower()
 
 
-def _cards_of(written: Sequence[str], trump: str, pack: Pack) -> tuple[Card, ...]:
+def _cards_of(written: Iterable[str], trump: str, pack: Pack) -> tuple[Card, ...]:
     """Read a list of cards, leaving out any that is written with an x for unknown.
 
     R and L are the right and left bowers, and the rank N is a nine. The suit t is trump, n ("next") is the
     other suit of its colour, and g ("green") is a suit of the other colour.
     """
     other_colour = "D" if trump in "SC" else "C"
-    whole = {"R": "J" + trump, "L": "J" + _SAME_COLOUR[trump]}
+    bowers = {"R": "J" + trump, "L": "J" + _SAME_COLOUR[trump]}
     ranks, suits = {"N": "9"}, {"t": trump, "n": _SAME_COLOUR[trump], "g": other_colour}
     cards = [
-        whole.get(card) or ranks.get(card[:1], card[:1]) + suits.get(card[1:], card[1:])
+        bowers.get(card) or ranks.get(card[:1], card[:1]) + suits.get(card[1:], card[1:])
         for card in filter(_is_known, written)
     ]
     return read_cards(cards, "a list of cards", pack)

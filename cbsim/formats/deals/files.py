@@ -17,7 +17,7 @@ from cbsim.formats.deals.typed import typed_deals
 from cbsim.formats.deals.written import DealInFile
 from cbsim.formats.hands.text_tables import find_header
 from cbsim.formats.reading.json_values import CutShort, json_values
-from cbsim.formats.reading.kinds import hands_and_not_deals, is_pbn, refuse_unread_text
+from cbsim.formats.reading.kinds import is_pbn, not_read, refuse_unread_text
 from cbsim.formats.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
 from cbsim.formats.reading.notes import Notes
 from cbsim.formats.reading.shapes import ShapeError
@@ -28,12 +28,14 @@ from cbsim.phrases import phrase
 from cbsim.plumbing.files import open_input
 from cbsim.plumbing.parallel import cancellable
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
+from cbsim.rules.numbers import read_count
 from cbsim.words import counted, listed, quoted
 
 _FORMATS_READ = (
     "Deals can be cbsim's records, PBN, Euchre Game Notation as JSON, a Bhoos log, or typed as plain text."
 )
-MOST_LEFT_OUT = 10_000  # deals in a row. After that it must be the wrong file, so we stop reading.
+_FILE_OF_HANDS = "a file of hands", "For advice on them, run cbsim batch."
+MOST_LEFT_OUT = 10_000  # if this many deals in a row cannot be judged, it must be the wrong file
 
 
 class DealFile:
@@ -52,7 +54,7 @@ class DealFile:
         game: str | None = None,
         rules: RuleChoice = None,
         rule: RuleChanges = (),
-        only: int | None = None,
+        only: int | str | None = None,
         usual: UsualGame = NO_USUAL_GAME,
         content: bytes | None = None,
     ) -> None:
@@ -60,8 +62,9 @@ class DealFile:
         self.game = game  # once a deal has been read, this is its game, and the rest must match
         self.notes = Notes("deals")
         self._rules, self._rule, self._usual = rules, rule, usual
-        self._only, self._content = only, content
-        self._should_state_its_game = False
+        self._only = None if only is None else read_count(only, "the record", 1, 10**9)
+        self._content = content
+        self._is_pbn = False
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         number = found = 0  # `found` is the number of the last deal that was yielded
@@ -103,13 +106,13 @@ class DealFile:
         lines = NumberedLines(pieces)
         refuse_unread_text(preview, _FORMATS_READ)
         if is_pbn(preview):
-            self._should_state_its_game = True
-            return lines.finding(pbn_deals(lines))
+            self._is_pbn = True
+            return lines.as_progress(pbn_deals(lines))
         if "".join(dropwhile(is_skipped, preview)).lstrip().startswith(("{", "[")):
             return _json_deals(without_opening_comments(preview, pieces))
         if find_header(preview[:5]):
-            raise hands_and_not_deals()
-        return lines.finding(typed_deals(lines))
+            raise not_read(*_FILE_OF_HANDS)
+        return lines.as_progress(typed_deals(lines))
 
     def _record_of(self, deal: DealInFile) -> Record:
         try:
@@ -122,6 +125,7 @@ class DealFile:
             raise InputError(f"{deal.place} is not a deal that cbsim can read: {_cause(error)}.") from None
 
     def _choose_game(self, stated_game: str | None, stated_rules: RuleChoice) -> Game:
+        """Return the game to read a deal by. This is the `GameChooser` that every reader is given."""
         name = stated_game or self.game or self._usual.game
         title = _game_named(name).spec.title
         if self.game and find_game(self.game) is not find_game(name):
@@ -129,14 +133,17 @@ class DealFile:
                 f"this is a deal of {title}, not {find_game(self.game).spec.title}.",
                 remedy=Remedy(f"To judge the deals of {title}, give {{}}.", Setting("game", game_key(name))),
             )
-        if self._should_state_its_game and not (stated_game or self.game):
+        if self._is_pbn and not (stated_game or self.game):
             guess = f"the file does not say what game it is, so it is read as {title}."
             self.notes.add(phrase("{} {}", guess, Remedy("For another, add {}.", Setting("game"))))
         return load_game(name, self._rules or stated_rules or self._usual.rules_for(name), self._rule)
 
 
 def states_another_game(path: Path, content: bytes, game: str, rules: str | None) -> bool:
-    """Return whether any deal of an uploaded file states another game or other rules than these."""
+    """Return whether any deal of an uploaded file states another game or other rules than these.
+
+    The page asks this so that a file can overrule what was chosen in the form before it was opened.
+    """
     chosen = load_game(game, rules)
     usual = UsualGame(game, rules, rules_serve_any_game=False)
     return any(
@@ -155,17 +162,20 @@ def _json_deals(pieces: Iterable[str]) -> Iterator[DealInFile]:
         elif is_bhoos_log(keys):
             yield from bhoos_deals(keys)
         elif "hand" in keys and "hands" not in keys:
-            raise hands_and_not_deals()
+            raise not_read(*_FILE_OF_HANDS)
         else:
             yield DealInFile(place, partial(read_record, value))
 
 
 def _game_named(name: str) -> GameDefinition:
-    """Return the game that a deal states. A misspelt name stops the file; an unknown game, only the deal."""
+    """Return the game that a deal states.
+
+    A misspelt name is an error in the file. A game that cbsim does not play only has its deal left out.
+    """
     try:
         return find_game(name)
     except UnknownName as error:
-        is_variant = any(game in game_key(name)[1:] for game in GAMES)  # as "bid whist" is
+        is_variant = any(game in game_key(name)[1:] for game in GAMES)  # such as "bid whist"
         if error.has_near_miss and not is_variant:
             raise
         raise NotReviewable(

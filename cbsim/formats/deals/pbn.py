@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
-from typing import NamedTuple
 
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.deals.trickster import Options, read_options, with_totals_before
@@ -42,11 +41,12 @@ class PbnDeal:
         """The hands that are shown, by compass point, in the order written."""
         first, _, written = self.tags.value("deal").upper().partition(":")
         hands = written.split()
-        if len(hands) != PLAYERS and first and all("." in hand or hand == "-" for hand in hands) and hands:
+        are_hands = first and hands and all("." in hand or hand == "-" for hand in hands)
+        if are_hands and len(hands) != PLAYERS:
             raise NotReviewable(f"it has {counted(len(hands), 'hand')}, and a PBN deal for cbsim has four.")
         if first.strip() not in COMPASS or len(hands) != PLAYERS:
             raise InputError("a PBN deal is a direction, a colon and four hands.")
-        if any(re.fullmatch(r"([^.]*\.){4}[HLJ]+", hand) for hand in hands):
+        if any(re.fullmatch(r"([^.]*\.){4}[HLJ]+", hand) for hand in hands):  # jokers are a fifth suit
             raise NotReviewable("it is played with jokers, which cbsim does not have.")
         start = COMPASS.index(first.strip())
         return {point % PLAYERS: hand for point, hand in enumerate(hands, start) if hand != "-"}
@@ -92,7 +92,7 @@ class PbnDeal:
 
     @cached_property
     def is_bridge(self) -> bool:
-        """Bridge files seldom name their game, so the calls and the contract have to show it."""
+        """Whether this is bridge. Its files seldom say so, so the calls and the contract have to show it."""
         if self.game:
             return "bridge" in self.game.lower()
         calls = [*self.tags.section("auction"), re.sub("(?i)X*$", "", self.tags.value("contract"))]
@@ -132,6 +132,7 @@ class PbnDeal:
 
     @cached_property
     def options(self) -> Options:
+        """The house rules that the tags state, with any that the deal shows must have applied."""
         options = read_options(self.game, self.tags.value("gameoptionsjson"))
         if game_key(self.game) == "euchre" and self._dealer_discards_turned_card:
             options.rules["discard-turned"] = "on"
@@ -158,7 +159,10 @@ class PbnDeal:
         return [by_seat[seat] for seat in range(PLAYERS)]
 
     def moved_cards(self, tag: str) -> list[tuple[list[int], str]]:
-        """Return each value of a tag such as CardsPassed, written S:N:DQH2, as compass points and cards."""
+        """Return each value of a tag such as CardsPassed, written S:N:DQH2, as compass points and cards.
+
+        A pass has two points, the giver's and the receiver's. CardsAdded and CardsRemoved have one.
+        """
         moves = []
         for value in self.tags.values(tag):
             *points, cards = value.upper().split(":")
@@ -169,7 +173,7 @@ class PbnDeal:
 
     @property
     def direction(self) -> str:
-        """Where the cards were passed, in a game in which everyone passes."""
+        """The direction of Hearts' pass, or nothing if the tags do not show it."""
         if self.tags.value("direction"):
             return self.tags.value("direction")
         passes = self.moved_cards("cardspassed")
@@ -197,7 +201,7 @@ def _read_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
 
 
 def written_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
-    """Read a deal that is known not to be bridge."""
+    """Read a deal, once the caller has checked that its game is one that cbsim plays."""
     hands = deal.hands if deal.tags.value("deal") else {}
     rules, other_rules = deal.options
     game = choose_game(deal.game or None, rules or None)
@@ -209,17 +213,17 @@ def written_deal(deal: PbnDeal, choose_game: GameChooser) -> WrittenDeal:
     parts = {"turned": deal.turned, "direction": direction, "trump": deal.trump}
     tricks, first_to_play = _tricks(deal, pack), deal.point_in("play")
     dealt = tuple(read_cards(hands.get(point, ""), "a hand", pack) for point in points)
-    exchanges = _exchanges(deal, dealt, game.rules)
+    held, gave, swapped = _exchanges(deal, dealt, game.rules)
     written = WrittenDeal(
         game,
         players=tuple(
             deal.tags.value(COMPASS_NAMES[point]) or COMPASS_NAMES[point].title() for point in points
         ),
-        hands=exchanges.hands,
+        hands=held,
         calls=read_calls(game, deal.calls),
         played=tuple(card for trick in tricks for card in trick if card),
-        gave=exchanges.gave,
-        swapped=exchanges.swapped,
+        gave=gave,
+        swapped=swapped,
         public_parts=read_public_parts(
             game, {name: parts[name] for name in PUBLIC_PARTS if name in spec.parts}
         ),
@@ -258,13 +262,7 @@ def _one_card(token: str, pack: Pack) -> Card:
     return cards[0]
 
 
-class _Exchanges(NamedTuple):
-    hands: Hands
-    gave: Hands
-    swapped: tuple[int, ...]
-
-
-def _exchanges(deal: PbnDeal, hands: Hands, rules: Rules) -> _Exchanges:
+def _exchanges(deal: PbnDeal, hands: Hands, rules: Rules) -> tuple[Hands, Hands, tuple[int, ...]]:
     """Return the hands, what each seat passed or discarded, and the seats that swapped cards with the stock.
 
     Some Euchre tables allow such a swap, called going under. cbsim has no rule for it, so we return the hand
@@ -283,11 +281,11 @@ def _exchanges(deal: PbnDeal, hands: Hands, rules: Rules) -> _Exchanges:
     for seat, removed in by_seat("cardsremoved"):
         taker, taken = next(added, (seat, ()))
         if taker != seat or len(taken) not in (0, len(removed)):
-            raise InputError("its CardsAdded and CardsRemoved tags do not pair off.")
+            raise InputError("its CardsAdded and CardsRemoved tags must match in player and number of cards.")
         is_dealer = seat == rules.seating.dealer
         if not taken or (is_dealer and taken == read_cards(deal.turned, "the turned card", pack)):
             gave = hands_with(seat, gave[seat] + removed, gave)
         else:
             hands = hands_with(seat, without(hands[seat], removed) + taken, hands)
             swapped.append(seat)
-    return _Exchanges(hands, gave, tuple(swapped))
+    return hands, gave, tuple(swapped)

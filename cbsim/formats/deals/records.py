@@ -43,7 +43,7 @@ class Record:
     worked out from the log. Giving them for a deal that the kernel has played saves replaying its cards.
     """
 
-    game: Game  # with this deal's setup
+    game: Game  # as it is in this deal, whose hand size or trump may differ from the next deal's
     players: tuple[str, ...]
     log: DealLog
     scores: tuple[int, ...] | None = None
@@ -74,8 +74,8 @@ class Record:
             "round": standing.round,
             "rounds": standing.rounds,
             "totals": [total / unit for total in standing.totals],
-            # If a seat's pass is known but not what it received, the log has both among its cards. That is
-            # too many for a hand, so it is left out, and a reader works it out from the play again.
+            # If we know what a seat passed but not what it received, the log counts both as dealt to it. A
+            # reader would refuse so large a hand, so we leave it out, to be worked out from the play again.
             "hands": [
                 " ".join(hand) if len(hand) <= rules.trick_rules.hand_size else "" for hand in state.dealt
             ],
@@ -99,7 +99,8 @@ def player_named(written: str) -> str:
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     """Return players' names, with a number added to any that are shared, as in "basic #2"."""
-    return tuple(name if names.count(name) == 1 else f"{name} #{n}" for n, name in enumerate(names, 1))
+    numbered = tuple(name if names.count(name) == 1 else f"{name} #{n}" for n, name in enumerate(names, 1))
+    return numbered if len(set(numbered)) == len(names) else distinct_names(numbered)  # one was "basic #2"
 
 
 # A record that went through a spreadsheet or another program may have 3 as 3.0 or "3", and cards as a list.
@@ -164,7 +165,7 @@ def read_record(value: Any, choose_game: GameChooser) -> WrittenDeal:
 
 
 def _stated_scores(game: Game, keys: _RecordKeys) -> tuple[int, ...] | None:
-    """Return a record's scores, unless the user has chosen other rules than it was scored by."""
+    """Return the scores that a record states, or None if it is being read under other house rules."""
     with suppress(InputError):
         if game.spec.rulebook.choose(keys.rules).values != game.rules.house.values:
             return None

@@ -50,8 +50,9 @@ _CHOICES: Mapping[str, Mapping[object, _Rules]] = {
     "failBidScoring": {1: {}},  # a side that is set loses ten times its bid, as in cbsim
     "dumpPoints": {"AfterFirstTrick": {}},
 }
+# Options that cbsim has no house rule for, but that need no warning.
 _NOT_RULES = ("noWatching", "noSuggestions", "noChat", "players")
-_ALWAYS_PARTNERS = ("euchre", "pinochle", "whist")
+_ALWAYS_PARTNERS = ("euchre", "pinochle", "whist")  # so isPartnership=true needs no warning there
 
 # Options that make it a game which cbsim does not play, each with that game's name for the message.
 _OTHER_GAMES = {
@@ -66,7 +67,7 @@ _VARIATIONS: Mapping[tuple[str, object], str] = {
     ("whist", "BidWhist"): "Bid Whist",
 }
 
-_MOST_GUESSES = 4  # at the totals before a deal
+_MOST_GUESSES = 4  # how many times `with_totals_before` tries to find totals that fit the scores
 
 
 class Options(NamedTuple):
@@ -96,7 +97,7 @@ def read_options(game_code: str, written: str) -> Options:
 
 
 def _counts_in_tens(options: Mapping[str, object]) -> bool:
-    """Return whether a Pinochle table's lowest bid or target is too high for one that counts in ones."""
+    """Return whether a Pinochle table scores 10 for each point, as its lowest bid or its target shows."""
     figures = ((options.get("minBid"), 100), (options.get("gameOverScore"), 1000))
     return any(isinstance(figure, int) and figure >= least for figure, least in figures)
 
@@ -132,7 +133,7 @@ def _refuse_another_game(game: str, options: Mapping[str, object]) -> None:
 
 
 def with_totals_before(written: WrittenDeal, totals_after: Sequence[str]) -> WrittenDeal:
-    """Return a deal with the standing that led to these totals, or with a warning if none can be found.
+    """Return a deal with the match's score before it, given the totals after it. Warn if no score fits.
 
     An unfinished deal has not changed the totals. A finished one's scores are taken off them.
     """
@@ -147,8 +148,8 @@ def with_totals_before(written: WrittenDeal, totals_after: Sequence[str]) -> Wri
     rules, scores = record.game.rules, record.scores or seating.each(0)
     try:
         after = [read_total(rules, total) for total in totals_after]
-        # The scores can depend on the standing too, through a bag penalty, a moon or honours. So we guess the
-        # standing, score the deal from there, and repeat until the scores stop changing.
+        # The scores can depend on the standing too, through Spades' bag penalty, Hearts' moon or Whist's
+        # honours. So we guess the standing, score the deal from there, and repeat until the scores settle.
         for _ in range(_MOST_GUESSES):
             before = [
                 (total - score) / rules.scoring.unit for total, score in zip(after, scores, strict=True)

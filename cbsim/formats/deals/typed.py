@@ -30,7 +30,7 @@ from cbsim.words import quoted
 
 _KEYS = ("game", "rules", "players", "hand", "calls", "played", *PUBLIC_PARTS, "passed", "bags", "totals")
 _KEYS_WITH_SEAT = ("hand", "passed")
-_KEYS_THAT_CARRY_ON = ("game", "rules")  # to later deals
+_KEYS_THAT_CARRY_ON = ("game", "rules")  # these apply to the later deals of the file too
 _SYNONYMS = {
     "bids": "calls",
     "trick": "played",
@@ -52,7 +52,7 @@ class _Line(NamedTuple):
 def typed_deals(lines: NumberedLines) -> Iterator[DealInFile]:
     """Yield each deal. A deal ends at a line of dashes, or where the next deal's keys follow its cards."""
     values: dict[str, str] = {}
-    first_line = 0  # of the deal so far
+    first_line = 0  # where the deal that is being read began, or 0 between deals
     # A phone's notes app may end lines with characters such as U+2028, which only `splitlines` knows.
     every_line = ((number, part) for number, line in lines for part in line.strip().splitlines() if part)
     for number, written in chain(every_line, [(0, "---")]):
@@ -87,6 +87,7 @@ def _without_comment(line: str) -> str:
 
 
 def _read_line(content: str, number: int) -> _Line:
+    """Split a line into its key and value. A line with no key is more of the cards played."""
     keyed = _KEYED_LINE.fullmatch(content)
     if not keyed:
         return _Line("played", "played", re.sub(r"^\d+[.:)]\s", "", content))  # drop a trick's number
@@ -144,7 +145,7 @@ def _as_typed_lines(settings: tuple[Setting, ...]) -> str:
 def _read_names(names: str, seating: Seating) -> tuple[str, ...]:
     if not names:
         return tuple(f"seat {seat + 1}" for seat in seating.seats)
-    separator = "[,;]" if re.search("[,;]", names) else " (?!#)"
+    separator = "[,;]" if re.search("[,;]", names) else " (?!#)"  # "Table #2" is one name
     players = tuple(name.strip() for name in re.split(separator, " ".join(names.split())))
     if len(players) != seating.size:
         raise NotReviewable(

@@ -10,6 +10,7 @@ from cbsim.games.game import Game
 from cbsim.rules.cards import Card, Hands, Melds
 from cbsim.rules.house_rules import RuleChoice
 from cbsim.rules.match import Standing
+from cbsim.rules.numbers import read_count
 from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.rules.seating import Seating
 from cbsim.words import counted, listed, quoted
@@ -41,8 +42,8 @@ class WrittenDeal:
     # such tricks, with None for a card that is missing. `played` then has the same cards, in any order.
     tricks_by_seat: Sequence[Sequence[Card | None]] = ()
     other_rules: Sequence[str] = ()  # the file's names for any of its house rules that cbsim lacks
-    swapped: tuple[int, ...] = ()  # the seats that changed cards by a rule which cbsim lacks
-    meld: Melds = ()  # the meld that each seat showed, or None for a seat whose meld was not noted
+    swapped: tuple[int, ...] = ()  # the seats that swapped cards with the stock, as some Euchre tables allow
+    meld: Melds = ()  # in Pinochle, the cards that each seat showed, or None where they were not noted
     scores: tuple[int, ...] | None = None  # as the file states them, to be compared with the play's
     notes: Sequence[str] = ()  # the reader's warnings about this deal
 
@@ -59,8 +60,17 @@ def read_public_parts(game: Game, keys: Mapping[str, Any]) -> dict[str, Any]:
     return {name: read_part(game, name, keys[name]) for name in PUBLIC_PARTS if keys.get(name)}
 
 
+def chairs_by_seat(dealer: object, seating: Seating) -> tuple[int, ...]:
+    """Return the chair of the player in each seat, given the dealer's chair as a file writes it.
+
+    Some formats number the players by chair, from 0, and a player keeps that number for the whole match.
+    cbsim's seats start on the dealer's left, so they move round the chairs from deal to deal.
+    """
+    return seating.starting_with(seating.after(read_count(dealer, "the dealer", 0, seating.size - 1)))
+
+
 def wrong_number_of_players(number: int, seating: Seating, evidence: str = "") -> NotReviewable:
-    """Return the error for a deal with this many players. `evidence` opens the sentence."""
+    """Return the error for a deal with this many players. `evidence` is such as "it has a hand 5, so "."""
     return NotReviewable(
         f"{evidence}it is a deal for {counted(number, 'player')}, and cbsim plays with {seating.size}."
     )

@@ -22,6 +22,7 @@ _FORMATS_READ = "Save the hands as CSV, PBN, JSON or an .xlsx workbook."
 def read_hand_table(stream: BinaryIO) -> HandTable:
     buffered = with_sample(stream)
     if read := {WORKBOOK: read_workbook, PARQUET: read_parquet}.get(binary_kind(buffered.peek()) or ""):
+        # Their readers need to seek, so a pipe is first read into memory.
         return read(buffered if buffered.seekable() else io.BytesIO(buffered.read()))
     return hands_in_text(text_of(buffered, _FORMATS_READ))
 
@@ -51,5 +52,6 @@ def _is_one_json_document(content: Sequence[str]) -> bool:
         return not content[0].endswith(("}", "},")) and not "".join(content[1:2]).startswith("{")
     if not re.match(r'\[\s*($|[]{["])', content[0]):
         return False
+    # The line is a hand if it reads as one, or if its first item is as short as a card.
     hand = hand_in(content[0])
     return not (hand and len(hand) <= len(RANKS)) and not re.match(r'\[\s*"[^"]{,3}"', content[0])

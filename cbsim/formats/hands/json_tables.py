@@ -14,7 +14,7 @@ from cbsim.words import quoted
 def read_json_lines(lines: NumberedLines) -> HandTable:
     """Read an object from each line. A line that is not valid JSON spoils only its own row."""
     rows = (_row_of_line(f"line {number}", line) for number, line in lines if not is_skipped(line))
-    return _table_of(lines.finding(rows))
+    return _table_of(lines.as_progress(rows))
 
 
 def read_json_document(pieces: Iterable[str]) -> HandTable:

@@ -27,7 +27,7 @@ _OPTIONAL_COLUMNS = ("game", "rules", "scores", "turned", "passing", "calls", "c
 def read_pbn_hands(lines: NumberedLines) -> HandTable:
     """Return a row for every hand that is shown. The column `direction` holds its compass point."""
     notes = Notes("games")
-    rows = lines.finding(_rows(lines, notes))
+    rows = lines.as_progress(_rows(lines, notes))
     first = list(islice(rows, PREVIEW_ROWS))
     if not first:
         raise InputError("this PBN file shows no hands: none of its games has a Deal tag with cards.")
@@ -93,15 +93,19 @@ def _first_decision(deal: PbnDeal, point: int, calls: Sequence[str]) -> dict[str
     """Return the cells that say what a player knew at their first turn, and what they chose."""
     rules = " ".join(f"{name}={value}" for name, value in deal.options.rules.items())
     cells = {"game": deal.game, "rules": rules, "turned": deal.turned}
-    seat = deal.seat_of(point) if calls else PLAYERS
-    is_stuck = game_key(deal.game) == "pinochle" and {call.lower() for call in calls[:_DEALER]} == {"pass"}
-    if seat == _DEALER <= len(calls) and is_stuck:  # all passed, so the dealer's first choice is the trump
-        cells |= {"calls": " ".join(calls[: _DEALER + 1]), "chosen": deal.trump}
-    elif seat < min(len(calls), PLAYERS):
+    if not calls:
+        if deal.direction:
+            given = (cards for (giver, _), cards in deal.moved_cards("cardspassed") if giver == point)
+            cells |= {"passing": deal.direction, "chosen": next(given, "")}
+        return cells
+    seat = deal.seat_of(point)
+    others_passed = [call.lower() for call in calls[:_DEALER]] == ["pass"] * _DEALER
+    if seat == _DEALER and others_passed and game_key(deal.game) == "pinochle":
+        # The dealer is stuck with the lowest bid, so their first real choice is the trump suit.
+        cells |= {"calls": " ".join(calls[:PLAYERS]), "chosen": deal.trump}
+    elif seat < len(calls):
         cells |= {"calls": " ".join(calls[:seat]), "chosen": calls[seat]}
-    elif seat == len(calls) < PLAYERS and re.fullmatch(r"(?i)pass|nil|\d+", calls[-1]):  # it is to call next
+    elif seat == len(calls) and re.fullmatch(r"(?i)pass|nil|\d+", calls[-1]):
+        # The auction stops at this player's turn, and its last call is not one that would have ended it.
         cells["calls"] = " ".join(calls)
-    elif not calls and deal.direction:
-        given = (cards for (giver, _), cards in deal.moved_cards("cardspassed") if giver == point)
-        cells |= {"passing": deal.direction, "chosen": next(given, "")}
     return cells

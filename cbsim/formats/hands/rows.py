@@ -19,8 +19,8 @@ KEYWORD_COLUMNS = (*PART_NAMES, "objective", "only", "me", "opponents", "rules")
 # An ending is a position late in a deal, given without its history. Its columns have everyday names, such as
 # `points`, that a user may mean otherwise. So they are read only in a row that has both of these.
 MARKS_OF_AN_ENDING = frozenset(["won", "unseen"])
-# Every other column is only copied to the output. `passing` gives the direction of Hearts' pass, in a file
-# where the column `direction` means something else.
+# The columns that cbsim reads in any row. Every other is only copied to the output. `passing` gives the
+# direction of Hearts' pass in a file where `direction` means something else, such as a PBN compass point.
 READ_COLUMNS = (
     *(name for name in KEYWORD_COLUMNS if name not in ENDING_PARTS),
     "rule",
@@ -45,6 +45,8 @@ class HandRow:
 
 @dataclass(frozen=True)
 class HandTable:
+    """A file's columns, and its rows, which are read as they are asked for. Warnings gather in `notes`."""
+
     columns: list[str]
     rows: Iterator[HandRow]
     notes: Notes = field(default_factory=lambda: Notes("rows"))
@@ -55,14 +57,14 @@ class HandTable:
 def row_of_table(place: str, cells: dict[str, object], error: str | None = None) -> HandRow:
     """Return a spreadsheet's row, with an error if a column that we read has a formula that failed."""
     for name, cell in cells.items():
-        if error or not isinstance(cell, str):
+        if error or not isinstance(cell, str) or column_key(name) not in READ_COLUMNS:
             continue
-        if isinstance(cell, UnsavedFormula) and column_key(name) in READ_COLUMNS:
+        if isinstance(cell, UnsavedFormula):
             error = (
                 f"its {column_key(name)} is a formula with no saved value. "
                 "Open the workbook in a spreadsheet program, and save it again."
             )
-        elif SPREADSHEET_ERROR.fullmatch(cell) and column_key(name) in READ_COLUMNS:
+        elif SPREADSHEET_ERROR.fullmatch(cell):
             error = f"its {column_key(name)} is the spreadsheet error {cell}. Mend the formula, or clear it."
     return HandRow(place, cells, error)
 
@@ -85,7 +87,7 @@ def is_header(names: Iterable[object]) -> bool:
 
 
 def columns_of(header: Sequence[object]) -> list[str]:
-    """Return a header's columns. One with no name is given a number, unless no named one follows it."""
+    """Return the names in a header. A blank one becomes "column 3", and blanks at the end are dropped."""
     names = [str(name).strip() for name in header]
     named = max((place for place, name in enumerate(names, 1) if name), default=0)
     columns = [name or f"column {place}" for place, name in enumerate(names[:named], 1)]

@@ -28,7 +28,7 @@ from cbsim.words import quoted
 
 
 @contextmanager
-def _naming_damage(kind: str) -> Iterator[None]:
+def _refusing_damage(kind: str) -> Iterator[None]:
     """Turn any failure to read into an `InputError`.
 
     The libraries raise many kinds of error for a damaged file, and a panic in calamine, which is written in
@@ -47,7 +47,7 @@ def _naming_damage(kind: str) -> Iterator[None]:
 def read_workbook(stream: BinaryIO) -> HandTable:
     """Return the rows of every visible sheet that has hands. If several do, a column `sheet` says which."""
     notes, sheets = Notes("rows"), {}
-    with _naming_damage("workbook"):
+    with _refusing_damage("workbook"):
         every_sheet = sheets_in(stream)
     for sheet in every_sheet:
         if sheet.hidden:
@@ -56,24 +56,25 @@ def read_workbook(stream: BinaryIO) -> HandTable:
         rows = _rows_of(sheet)
         if first := list(islice(rows, PREVIEW_ROWS)):
             place = f"sheet {quoted(sheet.name)}, row" if len(every_sheet) > 1 else "row"
-            sheets[sheet.name] = _Sheet(place, first, chain(first, rows))
+            sheets[sheet.name] = _PreviewedSheet(place, first, chain(first, rows))
     hidden = " Its hidden sheets are not read." if any(sheet.hidden for sheet in every_sheet) else ""
     if not sheets:
         raise InputError(f"there are no hands: the workbook is empty.{hidden}")
-    # Notes and legends may mention hands too, so only the sheets most like a table of them are read.
+    # A sheet of notes or a legend may mention hands too, so only those most like a table of hands are read.
     best = max(sheet.resemblance for sheet in sheets.values())
     if not any(best):
-        raise InputError(f"{no_hands(_joined(next(iter(sheets.values())).first[0][1]))}{hidden}")
+        _, first_row = next(iter(sheets.values())).first[0]
+        raise InputError(f"{no_hands(_joined(first_row))}{hidden}")
     tables = {name: sheet.table(notes) for name, sheet in sheets.items() if sheet.resemblance == best}
     for name in sheets:
         if name not in tables:
             notes.add(f"the sheet {quoted(name)} has no hands under a column named hand, so it is left out.")
     columns = list(dict.fromkeys(column for table in tables.values() for column in table.columns))
-    names_sheets = len(tables) > 1 and "sheet" not in map(column_key, columns)
+    adds_sheet_column = len(tables) > 1 and "sheet" not in map(column_key, columns)
     return HandTable(
-        ["sheet"] * names_sheets + columns,
+        ["sheet"] * adds_sheet_column + columns,
         (
-            HandRow(row.place, {"sheet": name, **row.cells} if names_sheets else row.cells, row.error)
+            HandRow(row.place, {"sheet": name, **row.cells} if adds_sheet_column else row.cells, row.error)
             for name, table in tables.items()
             for row in table.rows
         ),
@@ -83,7 +84,7 @@ def read_workbook(stream: BinaryIO) -> HandTable:
 
 def _rows_of(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
     """Yield each row that is not blank or a comment, with whole numbers as integers."""
-    with _naming_damage("workbook"):
+    with _refusing_damage("workbook"):
         for number, written in sheet.rows:
             cells = {
                 column: int(cell) if isinstance(cell, float) and cell.is_integer() else cell
@@ -95,7 +96,9 @@ def _rows_of(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
 
 
 @dataclass(frozen=True)
-class _Sheet:
+class _PreviewedSheet:
+    """A sheet whose first rows have been read, so that we can look in them for a header and for hands."""
+
     place: str  # for messages, before a row's number
     first: Sequence[tuple[int, Cells]]  # the first rows, each with its number
     rows: Iterator[tuple[int, Cells]]  # every row, including those
@@ -119,7 +122,8 @@ class _Sheet:
     def table(self, notes: Notes) -> HandTable:
         if not self.header:
             return HandTable(
-                ["hand"], (_bare_row(f"{self.place} {number}", cells) for number, cells in self.rows)
+                ["hand"],
+                (_row_without_header(f"{self.place} {number}", cells) for number, cells in self.rows),
             )
         header_number, names = self.header
         # A column with no heading is kept if it has cells in it. pandas saves its index that way.
@@ -148,7 +152,7 @@ def _joined(cells: Cells) -> str:
     return " ".join(map(str, cells.values())).strip()
 
 
-def _bare_row(place: str, cells: Cells) -> HandRow:
+def _row_without_header(place: str, cells: Cells) -> HandRow:
     """Return a row of a sheet that has no header, where all the cells together are the hand."""
     if any(isinstance(cell, int | float) for cell in cells.values()):
         error = "it has a number beside its cards. Add a header, with a column named hand."
@@ -162,7 +166,7 @@ def read_parquet(stream: BinaryIO) -> HandTable:
         import pyarrow.parquet as pq
     except ImportError:
         raise missing_extra("Parquet", "parquet") from None
-    with _naming_damage("Parquet table"):
+    with _refusing_damage("Parquet table"):
         file = pq.ParquetFile(stream)
         columns = list(file.schema_arrow.names)
     check_distinct(columns)
@@ -170,7 +174,7 @@ def read_parquet(stream: BinaryIO) -> HandTable:
         raise no_hands(",".join(columns))
 
     def rows() -> Iterator[HandRow]:
-        with _naming_damage("Parquet table"):
+        with _refusing_damage("Parquet table"):
             every_row = (cells for batch in file.iter_batches(PREVIEW_ROWS) for cells in batch.to_pylist())
             for number, cells in enumerate(every_row, 1):
                 yield HandRow(f"row {number}", cells)

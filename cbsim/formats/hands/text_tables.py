@@ -23,14 +23,14 @@ def read_text_table(preview: Sequence[str], lines: NumberedLines) -> HandTable:
     if header := find_header(preview):
         number, columns, delimiter = header
         below = dropwhile(lambda line: line[0] <= number, lines)
-        return HandTable(columns, lines.finding(_table_rows(below, columns, delimiter)))
+        return HandTable(columns, lines.as_progress(_table_rows(below, columns, delimiter)))
     content = [line.strip() for line in preview if not is_skipped(line)]
     if not any(map(hand_in, content)):
         raise no_hands(content[0])
     rows = (
         HandRow(f"line {number}", {"hand": line.strip()}) for number, line in lines if not is_skipped(line)
     )
-    return HandTable(["hand"], lines.finding(rows))
+    return HandTable(["hand"], lines.as_progress(rows))
 
 
 def find_header(preview: Iterable[str]) -> tuple[int, list[str], str] | None:
@@ -98,7 +98,7 @@ def _table_rows(lines: Iterator[tuple[int, str]], columns: list[str], delimiter:
         if not cells or is_comment or list(map(column_key, cells)) == heading:
             continue
         if len(cells) > len(columns):
-            # With one column these are just a hand's cards, split by commas.
+            # In a table of one column this is no fault: the cells are a hand's cards, split by commas.
             if len(columns) > 1:
                 error = f"it has {len(cells)} cells for {len(columns)} columns. Quote any with {delimiter!r}."
             last = len(columns) - 1

@@ -1,7 +1,8 @@
 """Reading the cells of .xlsx, .ods and .xls workbooks, for `sheets`.
 
 Sheets are read row by row where the format allows. A library that loads a whole sheet as a grid can run out
-of memory on a single cell far from the others.
+of memory on a single cell far from the others. That is why calamine, which opens all three formats, is used
+only for .xls and for an .xlsx that openpyxl refuses. It also cannot find the merged cells of an .ods.
 """
 
 import warnings
@@ -40,7 +41,7 @@ def sheets_in(stream: BinaryIO) -> list[Sheet]:
         if "xl/workbook.xml" in archive.namelist() and (sheets := _xlsx_sheets(stream, archive)):
             return sheets
     stream.seek(0)
-    return _other_sheets(stream)
+    return _calamine_sheets(stream)
 
 
 def _with_merged_cells(rows: _Rows, merges: _Merges) -> _Rows:
@@ -53,7 +54,7 @@ def _with_merged_cells(rows: _Rows, merges: _Merges) -> _Rows:
 
 
 def _xlsx_sheets(stream: BinaryIO, archive: zipfile.ZipFile) -> list[Sheet]:
-    """Return the sheets of an .xlsx, or none if openpyxl cannot open it, as with an odd style."""
+    """Return the sheets of an .xlsx, or none if openpyxl refuses it, as it does for a nonstandard style."""
     import openpyxl
 
     try:
@@ -88,6 +89,7 @@ def _xlsx_value(cell: object) -> object:
 
 
 def _without_midnight(cell: object) -> object:
+    """Return a date as a date. A workbook stores one as the midnight at which it begins."""
     return cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell
 
 
@@ -159,16 +161,18 @@ def _ods_rows(archive: zipfile.ZipFile, sheet: int, merges: dict[int, dict[int, 
 
 
 def _count(element: Element, what: str) -> int:
+    """Return an attribute such as number-rows-repeated, by which an .ods stores equal rows or cells once."""
     return max(int(element.get(f"{_TABLE}number-{what}", 1)), 1)
 
 
 def _ods_value(cell: Element) -> object:
     kind, formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
     paragraphs = cell.findall(f"{_TEXT}p")
+    # A run of spaces is stored as an element with a count.
     for space in (each for paragraph in paragraphs for each in paragraph.iter(f"{_TEXT}s")):
         space.text = " " * min(int(space.get(f"{_TEXT}c", 1)), LONGEST_SHEET_CELL)
     text = "\n".join("".join(paragraph.itertext()) for paragraph in paragraphs)
-    if kind in ("float", "percentage", "currency") and not text.startswith("#"):
+    if kind in ("float", "percentage", "currency") and not text.startswith("#"):  # # marks an error
         return float(cell.attrib[f"{_OFFICE}value"])
     if kind == "date":
         return _without_midnight(datetime.fromisoformat(cell.attrib[f"{_OFFICE}date-value"]))
@@ -177,18 +181,18 @@ def _ods_value(cell: Element) -> object:
     return text or cell.get(f"{_OFFICE}string-value", "")
 
 
-def _other_sheets(stream: BinaryIO) -> list[Sheet]:
+def _calamine_sheets(stream: BinaryIO) -> list[Sheet]:
     """Return the sheets of an .xls, or of an unusual .xlsx. Each is held whole while it is read."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(stream)
     return [
-        Sheet(sheet.name, sheet.visible != SheetVisibleEnum.Visible, _other_rows(book, sheet.name))
+        Sheet(sheet.name, sheet.visible != SheetVisibleEnum.Visible, _calamine_rows(book, sheet.name))
         for sheet in book.sheets_metadata
     ]
 
 
-def _other_rows(book: Any, name: str) -> _Rows:
+def _calamine_rows(book: Any, name: str) -> _Rows:
     from python_calamine import CellError
 
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)

@@ -5,4 +5,7 @@
 - `entries`: a typed line in which calls and cards are mixed.
 - `position`: the parts of a position, such as `--played` and `--meld`.
 - `standing`: the score of a match, as in `--scores`, `--round` and `--bags`.
+
+Every card that a user types, and every card in a file, is read by `cards`, so a new spelling of a rank goes
+there. The names and symbols of the suits are in `rules/cards.py`, because output uses them too.
 """

@@ -29,6 +29,7 @@ def with_calls_as_words(text: str) -> str:
 
 
 def read_call(game: Game, written: object, decision: Decision = Decision.CALL) -> str:
+    """Return the name of one action that is not a card, such as "4", "nil" or "order-alone"."""
     text = unicodedata.normalize("NFKC", str(written)).strip().lower()
     if re.fullmatch(r"\d{1,9}(\.\d*)?(e[-+]?\d{1,2})?", text):
         text = f"{float(text):g}"  # a spreadsheet may have made 4 into 4.0
@@ -36,14 +37,17 @@ def read_call(game: Game, written: object, decision: Decision = Decision.CALL) -
 
 
 def read_action_names(game: Game, state: State, written: object, legal: Sequence[Action]) -> list[str]:
-    """Return the names of one or more actions, with cards in any spelling. Other text is left as it is."""
+    """Return the names of one or more options for this decision, as `--only` lists them.
+
+    They need not be legal. Text that cannot be read is returned as it is, for the caller's error to quote.
+    """
     assert state.decision
     cards_each = len(legal[0].cards)
     if not cards_each:
         synonyms = game.rules.reporting.synonyms(state)
         return [synonyms.get(name, name) for name in read_calls(game, written, state.decision)]
     items = [written] if isinstance(written, str) else read_list(written)
-    # A card may be in several passes, so split them at commas before the pack's copies are counted.
+    # Two options for a pass may share a card. Each is read alone, or that card would be refused as repeated.
     pieces = [piece for item in items for piece in re.split("[,;]", item)] if cards_each > 1 else items
     pack = game.rules.pack
     try:

@@ -2,7 +2,7 @@
 
 These are all the same cards: "AS KS 4H", "AK♠ 4♥", "S:AK H:4", the PBN form "AK.4.." and "ace and king of
 spades, four of hearts". The text is first normalised (`_plain`) and its words turned into letters
-(`_without_words`). It is then split into **runs**, each some ranks of one suit (`_holdings`), and each run
+(`_without_words`). It is then split into **runs**, each some ranks of one suit (`_runs`), and each run
 into ranks (`_ranks`). Text that could mean two things is refused, never guessed at.
 """
 
@@ -30,8 +30,8 @@ from cbsim.rules.cards import (
 from cbsim.rules.position import Cards as Cards
 from cbsim.words import listed, quoted
 
-LONGEST_TEXT = 2000
-DOUBLE_PACK_HAND = 20
+LONGEST_TEXT = 2000  # characters, in one list of cards or one typed line
+DOUBLE_PACK_HAND = 20  # a Pinochle hand of this many cards comes from a double pack
 DOUBLE_PACK = "it is double-pack Pinochle, with hands of 20 cards, which cbsim does not play."
 
 _PLAIN = str.maketrans(
@@ -43,33 +43,22 @@ _PLAIN = str.maketrans(
 _RUN = "[0-9TJQKAX-]"  # one character of a run of ranks, such as A1098 or Kxx, or - for a void
 _SUIT_LAST = re.compile(f"({_RUN}+)([SHDC])")
 _SUIT_FIRST = re.compile(f"([SHDC]):?({_RUN}*)")
+# A word that can be read alone, because each of its runs has a suit.
 _WHOLE_WORD = re.compile(f"(?:{_RUN}+[SHDC])+|(?:[SHDC]:?{_RUN}+)+")
-_BARE_X = re.compile(r"(?<!\S)X(?!\S| [SHDC](?!\S))")
+_BARE_X = re.compile(r"(?<!\S)X(?!\S| [SHDC](?!\S))")  # an x with no suit after it
+BARE_RANK = re.compile(f"10|[{RANKS}]", re.IGNORECASE)  # in a game, this is a card of the suit that was led
 # A joker, by name or abbreviated, as in BJ, LJ and RJ for the big, little and red ones.
 _JOKER = re.compile(r"\w*JOKERS?\b|🃏|(?<!\S)(?:[BLR]J|JL|JKR|JO)(?!\S)")
 _NUMBERED = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 
-_RANK_WORDS = (
-    "TWO",
-    "THREE",
-    "FOUR",
-    "FIVE",
-    "SIX",
-    "SEVEN",
-    "EIGHT",
-    "NINE",
-    "TEN",
-    "JACK",
-    "QUEEN",
-    "KING",
-    "ACE",
-)
+_RANK_WORDS = "TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING ACE".split()  # noqa: SIM905
 _WORDS = (
     dict(zip(_RANK_WORDS, RANKS, strict=True))
     | {"DEUCE": "2", "TREY": "3", "KNAVE": "J", "SMALL": "X", "VOID": "-", "THE": "", "AND": ""}
     | {form.upper(): suit for suit, name in SUIT_NAMES.items() for form in (name, name[:-1])}
 )
 _A_COUNT = "|".join([*_RANK_WORDS[:7], "[2-8]"])  # of cards in one suit, as in three small spades
+# "Five hearts" could be one card or five.
 _COUNT_OF_SUIT = re.compile(
     rf"\b(?:{'|'.join(_RANK_WORDS[:7])}) (?:{'|'.join(SUIT_NAMES.values()).upper()})\b"
 )
@@ -83,16 +72,16 @@ def read_hand(cards: Cards, pack: Pack = FULL_PACK) -> Hand:
     open_ended = text.endswith("...") and not re.fullmatch(rf"{_RUN}+\.\.\.", text)
     if open_ended:
         text = text[:-3].strip()
-    spelt = _cards_as_written(text)
-    named = tuple(card.replace("1", "A") for card in spelt if card[0] != "X")
-    small = tuple(suit_of(card) for card in spelt if card[0] == "X")
-    ones = [card for card in spelt if card[0] == "1"]  # aces, unless the writer meant tens
-    _check_in_pack(spelt, pack)
+    written = _cards_as_written(text)
+    named = tuple(card.replace("1", "A") for card in written if card[0] != "X")
+    small = tuple(suit_of(card) for card in written if card[0] == "X")
+    ones = [card for card in written if card[0] == "1"]  # aces, unless the writer meant tens
+    _check_in_pack(written, pack)
     if small and pack.ranks != RANKS:
         raise InputError("x is a card from two to nine, and this game's pack starts at the nine. Name it.")
     check_small_cards(small, FULL_PACK.mask_of(named))
     warnings = []
-    if ones and any(card[0] == "A" for card in spelt):
+    if ones and any(card[0] == "A" for card in written):
         warnings.append(f"{ones[0]} was read as an ace. If you meant the ten, write T or 10.")
     return Hand(named, small, open_ended, tuple(warnings), pack)
 
@@ -106,32 +95,32 @@ def read_cards(cards: Cards, what: str, pack: Pack = FULL_PACK) -> tuple[Card, .
 
 
 def read_played(cards: Cards, pack: Pack = FULL_PACK) -> tuple[Card, ...]:
-    """Read cards in the order played. A small one may be an x with its suit, or a bare x if it followed."""
+    """Read cards in the order played. A small card may be written xH, or just x if it followed suit."""
     text = _without_words(_plain(cards))
     if text.endswith("..."):
         raise InputError("the cards played must be given one by one: ... cannot stand for any.")
-    spelt = []
+    written = []
     for number, named in enumerate(_BARE_X.split(text)):
-        spelt += (["X"] if number else []) + _cards_as_written(named.strip())
-    _check_in_pack(spelt, pack)
-    return tuple(card.replace("1", "A").replace("X", SMALL) for card in spelt)
+        written += (["X"] if number else []) + _cards_as_written(named.strip())
+    _check_in_pack(written, pack)
+    return tuple(card.replace("1", "A").replace("X", SMALL) for card in written)
 
 
 def _cards_as_written(text: str) -> list[str]:
     """Return each card as a rank and a suit. The rank may still be 1, for an ace, or X."""
     if joker := _JOKER.search(text):
         raise NotReviewable(f"{quoted(joker[0])} is a joker, and cbsim does not play with jokers.")
-    return [rank + suit for run, suit in _holdings(text) for rank in _ranks(run)]
+    return [rank + suit for run, suit in _runs(text) for rank in _ranks(run)]
 
 
-def _check_in_pack(spelt: Sequence[str], pack: Pack) -> None:
-    for card, copies in Counter(card.replace("1", "A") for card in spelt if card[0] != "X").items():
+def _check_in_pack(written: Sequence[str], pack: Pack) -> None:
+    for card, copies in Counter(card.replace("1", "A") for card in written if card[0] != "X").items():
         if card not in pack.bit:
             raise InputError(f"this game's pack has no {card}: its ranks are {listed(pack.ranks)}.")
-        if copies > pack.copies > 1 and len(spelt) == DOUBLE_PACK_HAND and "9" not in "".join(spelt):
+        if copies > pack.copies > 1 and len(written) == DOUBLE_PACK_HAND and "9" not in "".join(written):
             raise NotReviewable(DOUBLE_PACK)
         if copies > pack.copies:
-            hint = " 1 means the ace; write the ten as T or 10." if "1" + card[1] in spelt else ""
+            hint = " 1 means the ace; write the ten as T or 10." if "1" + card[1] in written else ""
             only = "one" if pack.copies == 1 else "two"
             raise InputError(f"{card} is given {copies} times, but the pack has only {only}.{hint}")
 
@@ -156,7 +145,8 @@ def _without_words(text: str) -> str:
     """Return text with letters for words, so that ACE AND TEN OF HEARTS becomes A-TH."""
     if "OF" not in text and not _WORDS.keys() & re.findall("[A-Z]{3,}", text):
         return text
-    text = re.sub(r"(?<!\.)\.$", "", " ".join(text.split()))  # less the full stop of a sentence
+    text = re.sub(r"(?<!\.)\.$", "", " ".join(text.split()))  # drop a sentence's full stop
+    # Drop the article in "a king", and write "three small" as X X X.
     text = re.sub(rf"\bAN? (?=(?:{'|'.join(_RANK_WORDS)}|SMALL)\b)", "", text)
     text = re.sub(
         rf"\b({_A_COUNT}) SMALL\b", lambda cards: " ".join("X" * int(_WORDS.get(cards[1], cards[1]))), text
@@ -172,10 +162,10 @@ def _without_words(text: str) -> str:
     return _RANKS_OF_SUIT.sub(lambda cards: "-".join(cards[1].split()) + cards[2], lettered)
 
 
-def _holdings(text: str) -> Iterator[tuple[str, str]]:
+def _runs(text: str) -> Iterator[tuple[str, str]]:
     """Yield each run of ranks with its suit."""
     if "." in text:
-        yield from _pbn_holdings(text)
+        yield from _pbn_runs(text)
         return
     words = text.split()
     for word in words:
@@ -192,7 +182,10 @@ def _holdings(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _joined(words: list[str], loose: str) -> str:
-    """Close up text whose ranks and suits are spaced apart, if it has only one reading."""
+    """Join text such as "S A K H 4" or "A K S 4 H" into one word, if it has only one reading.
+
+    `loose` is the first word that cannot be read alone, which an error quotes.
+    """
     # A dash marks each gap, so that 1 4 does not become 14.
     joined = "-".join(words)
     suits = [letter for letter in joined if letter in SUITS]
@@ -211,12 +204,13 @@ def _joined(words: list[str], loose: str) -> str:
     )
 
 
-def _pbn_holdings(text: str) -> Iterator[tuple[str, str]]:
+def _pbn_runs(text: str) -> Iterator[tuple[str, str]]:
+    """Return each run with its suit, for a hand with dots between its suits, such as Q9753.A4.KQ7.642."""
     runs = [run.strip() for run in text.split(".")]
     named = [run for run in runs if run.strip("-")]
     if named and "..." not in text and all(set(run) & set(SUITS) for run in named):
         # Each part names its own suit, so the dots only separate them.
-        return (holding for run in named if run.strip("-:" + SUITS) for holding in _holdings(run))
+        return (each for run in named if run.strip("-:" + SUITS) for each in _runs(run))
     runs = [re.sub(f"^{suit}:?", "", run).replace(" ", "-") for run, suit in zip(runs, cycle(SUITS))]
     if len(runs) != len(SUITS) or not all(re.fullmatch(f"{_RUN}*", run) for run in runs):
         raise InputError(

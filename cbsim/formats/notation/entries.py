@@ -6,14 +6,12 @@ from contextlib import suppress
 
 from cbsim.errors import InputError, check_length
 from cbsim.formats.notation.actions import read_action, with_calls_as_words
-from cbsim.formats.notation.cards import LONGEST_TEXT, read_played
+from cbsim.formats.notation.cards import BARE_RANK, LONGEST_TEXT, read_played
 from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, not_legal
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, Card
 from cbsim.rules.rules import State
-
-_BARE_RANK = re.compile("10|[2-9tjqka]", re.IGNORECASE)
 
 
 def words_of(line: str) -> list[str]:
@@ -23,18 +21,22 @@ def words_of(line: str) -> list[str]:
 
 
 def first_cards(words: list[str], play: CardPlay) -> tuple[tuple[Card, ...], list[str]]:
-    """Return the cards that some words begin with, and the other words. A bare rank follows the suit led."""
+    """Return the cards at the start of these words, and the words that are left.
+
+    A rank with no suit is of the suit led, which can change from trick to trick. So if there is such a rank,
+    only the first word is read, and the caller plays that card before it asks again.
+    """
     pack, first = play.ranking.pack, words[0]
-    has_bare_rank = any(map(_BARE_RANK.fullmatch, words))
+    has_bare_rank = any(map(BARE_RANK.fullmatch, words))
     if not has_bare_rank or "of" in map(str.lower, words):  # read every word, since a card may take several
         with suppress(InputError):
             return read_played(words, pack), []
-    return read_played(with_suit_led(first, play), pack), words[1:]
+    return read_played(_with_suit_led(first, play), pack), words[1:]
 
 
-def with_suit_led(word: str, play: CardPlay) -> str:
+def _with_suit_led(word: str, play: CardPlay) -> str:
     """Return a bare rank or x as a card of the suit led, and any other word as it is."""
-    if not (_BARE_RANK.fullmatch(word) or word.lower() == SMALL):
+    if not (BARE_RANK.fullmatch(word) or word.lower() == SMALL):
         return word
     if not play.trick:
         raise InputError(f"a lead needs its suit, as in {word.upper().replace('X', SMALL)}H.")
@@ -44,7 +46,7 @@ def with_suit_led(word: str, play: CardPlay) -> str:
 def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
     """Return the legal action that a user typed, or raise an error that lists the choices."""
     if action := read_action(
-        game, state, with_suit_led(written, state.play) if state.play else written, legal
+        game, state, _with_suit_led(written, state.play) if state.play else written, legal
     ):
         return action
     raise InputError(not_legal(written, state.decision or Decision.CARD, legal))

@@ -1,6 +1,7 @@
 """Reading the parts of a position as a user wrote them, and writing them out again.
 
-`rules/position.py` declares the parts. Nothing here names one: each is handled by its `Notation`.
+A part is one fact that `advise` takes, such as the calls or the turned card. `rules/position.py` declares
+them, each with a `Notation` that says how it is written. A new part needs code here only for a new notation.
 """
 
 import re
@@ -16,8 +17,7 @@ from cbsim.games.game import Game
 from cbsim.phrases import phrase
 from cbsim.rules.cards import NO_SUIT, SUITS, Card, Melds, Pack, suit_named
 from cbsim.rules.numbers import read_count, read_list, read_seat, spelt
-from cbsim.rules.position import PARTS, Cards, Notation, Part, Position, new_position
-from cbsim.rules.position import CardsBySeat as CardsBySeat
+from cbsim.rules.position import PARTS, Cards, CardsBySeat, Notation, Part, Position, new_position
 from cbsim.rules.rules import Rules
 from cbsim.rules.seating import Seating
 from cbsim.words import listed, quoted
@@ -91,8 +91,8 @@ def read_part(game: Game, name: str, written: Any) -> Any:
 def write_parts(game: Game, position: Position) -> Iterator[tuple[str, str]]:
     """Yield the name of each part that a position states, with text that `read_part` would read back.
 
-    A part that goes by seat comes once for each seat, as its flag is repeated. The asking seat and the
-    standing are left to the caller, since how to give them depends on the question.
+    A part with a value for each seat is yielded once a seat, as its flag would be repeated. The user's own
+    seat and the match's score are left to the caller, since how to give them depends on the question.
     """
     shared = (name for name, part in PARTS.items() if part.every_game and name != "seat")
     for name in (*game.rules.parts, *shared):
@@ -129,7 +129,9 @@ def _stated_values(position: Position, part: Part) -> list[tuple[int | None, Any
     value = getattr(position, part.name)
     if not part.is_by_seat:
         return [] if value in (None, ()) else [(None, value)]
-    counts_empty = part.notation is Notation.MELDS  # showing nothing is a statement too
+    counts_empty = (
+        part.notation is Notation.MELDS
+    )  # a seat that showed no meld differs from one not mentioned
     return [(seat, each) for seat, each in enumerate(value) if each or (counts_empty and each is not None)]
 
 
@@ -170,7 +172,7 @@ def _read_counts(written: object, what: str, seating: Seating) -> tuple[int, ...
 
 
 def _by_seat(written: CardsBySeat, form: str, seating: Seating) -> list[tuple[int, Any]]:
-    """Return each seat that is mentioned, with what is written for it. `form` says how to write that."""
+    """Return each seat that is mentioned, with what is written for it. `form` opens the error, if any."""
     if isinstance(written, Mapping):
         pairs = list(written.items())
     else:

@@ -36,23 +36,27 @@ def read_standing(
         if target_is_reached(rules, totals) and not may_be_over:
             raise AgainstTheRules(
                 f"a score has reached {rules.match.target}, so the match is over.",
-                remedy=Remedy("To play on, add {}.", Setting(HOUSE_RULE + "target", "N")),
+                remedy=Remedy(
+                    "To play on, set a higher target with {}.", Setting(HOUSE_RULE + "target", "N")
+                ),
             )
     with reading("bags"):
         if bags is None and rules.scoring.has_bags and any(totals):
-            carried, bags_start_with_me = bags_in_totals(rules, totals), totals_start_with_me
+            bag_counts, bags_start_with_me = bags_in_totals(rules, totals), totals_start_with_me
         else:
             items, bags_start_with_me = _items_by_seat(rules, "bags", bags)
-            carried = tuple(read_bags(rules, each) for each in items)
+            bag_counts = tuple(read_bags(rules, each) for each in items)
     round_is_assumed = scores is not None and round is None
-    return Standing(totals, now, rounds, carried, totals_start_with_me, bags_start_with_me, round_is_assumed)
+    return Standing(
+        totals, now, rounds, bag_counts, totals_start_with_me, bags_start_with_me, round_is_assumed
+    )
 
 
 def read_followed_standing(rules: Rules, scores: str | None, round: str | None, bags: str | None) -> Standing:
-    """Read the standing of a match that is followed from deal to deal.
+    """Read the standing of a real match, for `cbsim follow` or the page.
 
-    This accepts one thing more than `read_standing`: where the rules set no last round, a bare round such as
-    3 is just the number of this deal.
+    It differs from `read_standing` only where the rules set no last round. There a round such as 3, with no
+    "of 5", is taken as the number of this deal in a match that goes on.
     """
     if not (round and round.strip().isdecimal() and rules.match.rounds in (None, 1)):
         return read_standing(rules, scores, round, bags)
@@ -75,7 +79,8 @@ def write_standing(rules: Rules, standing: Standing, me: int) -> dict[str, str]:
 
     round = f"{standing.round}/{standing.rounds}" if standing.rounds else str(standing.round)
     setups = rules.match.setups
-    # A match to a target needs the deal's number only if its setup does not show what comes next.
+    # In a match to a target, the round only serves to find the next deal's setup, such as Hearts' direction.
+    # This deal's setup is enough for that, unless it comes twice in the cycle.
     needs_round = not rules.match.target or any(setups.count(setup) > 1 for setup in setups)
     # Bags that the totals show are left out, so that they still fit if the user corrects a total.
     needs_bags = bags_shown_by(rules, standing.totals_from(me)) != standing.bags_from(me)
@@ -88,15 +93,15 @@ def write_standing(rules: Rules, standing: Standing, me: int) -> dict[str, str]:
 
 def bags_in_totals(rules: Rules, totals: Sequence[int]) -> tuple[int, ...]:
     """Return the bags that go with each total, or ask for them if the rules let a total hide them."""
-    carried = bags_shown_by(rules, totals)
-    if carried is None:
+    bag_counts = bags_shown_by(rules, totals)
+    if bag_counts is None:
         example = ",".join("1020"[: rules.seating.sides])
         raise InputError(
             "under these rules the scores do not show the bags.",
             "bags",
             Remedy("Give those too, as in {}.", Setting("bags", example)),
         )
-    return carried
+    return bag_counts
 
 
 def _read_round(rules: Rules, written: object, with_scores: bool) -> tuple[int, int | None]:
@@ -116,7 +121,7 @@ def _read_round(rules: Rules, written: object, with_scores: bool) -> tuple[int, 
     if length:
         rounds = read_count(length[0], "the number of rounds", 1, MOST_ROUNDS)
     elif not with_scores:
-        rounds = max(rounds, now)  # with no scores, a bare round is little more than a label
+        rounds = max(rounds, now)  # the match's length matters only with scores, so stretch it to fit
     if now > rounds:
         raise InputError(
             f"round {now} is past the end of a match of {rounds}. Write it as, say, {now}/{max(now, 5)}."

@@ -1,8 +1,8 @@
 """What the readers of users' files share. Nothing here knows a game's rules.
 
 - `text`: decoding a file into lines, whatever its encoding, and reading a whole TOML file.
-- `lines`: numbering lines, skipping comments, and giving up on a file that goes on and on with no content.
-- `kinds`: recognising a file's format from its first bytes or lines, to refuse a wrong one by name.
+- `lines`: numbering lines, skipping comments, and refusing a file that runs on without a hand or a deal.
+- `kinds`: recognising a file's format from its first bytes or lines, so that an error can name a wrong one.
 - `json_values`: streaming the values of a JSON file, each with its line number.
 - `shapes`: checking parsed JSON or TOML against a `msgspec.Struct`.
 - `pbn`: the syntax of Portable Bridge Notation, which holds both hands and played deals.

@@ -13,7 +13,7 @@ from cbsim.errors import InputError
 from cbsim.words import quoted
 
 LARGEST_VALUE = 64 << 20  # in characters
-LEAST_READ = 4096  # characters are read at a time, so that many short lines cost little
+LEAST_READ = 4096  # we read at least this many characters at a time, so that short lines cost little
 
 _PART_OF_A_TOKEN = re.compile(r"[\w.+\\-]*")
 _NEXT_TOKEN = re.compile(r"[^\s,]")
@@ -36,7 +36,7 @@ DECODER = json.JSONDecoder(object_pairs_hook=_with_distinct_keys, parse_constant
 
 
 def json_values(pieces: Iterable[str]) -> Iterator[tuple[str, object]]:
-    """Yield each value after its place, such as "line 3". A top-level array gives its items one by one."""
+    """Yield each value's place, such as "line 3", and the value. A top-level array is given item by item."""
     window = _Window(iter(pieces))
     item = None  # inside a top-level array, the number of items so far
     while token := window.next_token():
@@ -77,6 +77,7 @@ class _Window:
         return found[0]
 
     def value(self) -> object:
+        """Decode the next value, reading more text until it is whole."""
         while True:
             try:
                 value, end = DECODER.raw_decode(self._text, self._at)
@@ -88,7 +89,8 @@ class _Window:
                 if "\n" not in rest and self._grow():
                     continue
                 ends_early = error.msg.startswith("Unterminated") or _PART_OF_A_TOKEN.fullmatch(rest)
-                # A line that was cut just after a colon takes the next line's object for its own value.
+                # If another record follows, the damage is in the middle of the file and not at its end.
+                # We get here then because a line that stops after a colon takes the next line as its value.
                 if ends_early and "\n{" not in self._text[self._at :]:
                     raise CutShort(
                         f"the value from line {self.line} is not valid JSON. Was the file cut short?"

@@ -36,6 +36,7 @@ _UNREAD_TEXT_KINDS = {
     r"(\w\w\|[^|]*\|\s*)*?md\|[1-4][SHDC]": "a bridge record in LIN",
     r"% ?RB[NX]\b|([A-Z] .*\n)*?H [NESW][:;]": "a bridge record in RBN",
 }
+# PBN has a version line, a line that is just one tag, or one of the standard's own tags near a line's start.
 _PBN = re.compile(
     r'^% ?P[BT]N\b|^\[\w+ "[^"\n]*"\]$|'
     r"^(?:[ \t]*|\{[^{}]*\}[ \t]*|\[.*\][ \t]{0,9})\[\s*"
@@ -53,15 +54,15 @@ def binary_kind(sample: bytes) -> str | None:
 
 
 def not_read(kind: str, way_out: str) -> InputError:
+    """Return the error for a file of the wrong kind. `way_out` is a sentence that says what to do instead."""
     return InputError(f"this is {kind}, which is not read here. {way_out}")
 
 
-def hands_and_not_deals() -> InputError:
-    return not_read("a file of hands", "For advice on them, run cbsim batch.")
-
-
 def refuse_code_fence(lines: Iterable[str], of_file: str = "") -> None:
-    """Refuse text that was copied from a chat or a web page with its Markdown code fence."""
+    """Refuse text that was copied from a chat or a web page with its Markdown code fence.
+
+    `of_file` follows the line's number in the error, as in " of spec.toml".
+    """
     for number, line in enumerate(lines, 1):
         if line.lstrip().startswith(("```", "~~~")):
             raise InputError(
@@ -72,7 +73,7 @@ def refuse_code_fence(lines: Iterable[str], of_file: str = "") -> None:
 
 
 def refuse_unread_text(preview: Sequence[str], way_out: str) -> None:
-    """Refuse text in a format that cbsim knows and does not read."""
+    """Refuse a text whose first lines show a format that cbsim recognises but has no reader for."""
     text = "".join(preview).lstrip()
     for pattern, kind in _UNREAD_TEXT_KINDS.items():
         if re.match(pattern, text, re.IGNORECASE):

@@ -2,6 +2,8 @@
 
 A file may be of any length, so nothing limits its size. The limits here stop a reader that is finding no
 hands or deals, so that the wrong file is refused quickly.
+
+`pieces` is a text as `text_of` yields it: line by line, except that a line over `LONGEST_LINE` is split up.
 """
 
 import re
@@ -18,8 +20,8 @@ LONGEST_ROW = 100  # in lines, since a quoted cell of a CSV file may span severa
 PREVIEW_LINES = 1000  # a text's format is recognised from this many
 # A spreadsheet may export every empty row below its table, so this is the number of rows in a sheet.
 MOST_BLANK_LINES = 1 << 20
-# This much may come between one hand or deal and the next. Comments, separators and tags are slower to skip
-# than blank lines, and these amounts take about a quarter of a second.
+# Idle text is what lies between one hand or deal and the next, such as comments, separators and tags. It is
+# slower to skip than blank lines, and these amounts take about a quarter of a second.
 MOST_IDLE_LINES, MOST_IDLE_CHARACTERS = 20_000, LONGEST_LINE + 100_000
 
 DELIMITERS = ",;\t|"  # between the cells of a table
@@ -47,7 +49,7 @@ def previewed(pieces: Iterable[str]) -> tuple[list[str], Iterator[str]]:
         length += len(piece)
         if len(preview) == PREVIEW_LINES or length > LONGEST_LINE:
             if not "".join(preview).strip(_BLANK):
-                raise InputError("the file begins with too many blank lines. Delete them, or name another.")
+                raise InputError("the file begins with too many blank lines. Delete them, and try again.")
             break
     return preview, chain(preview, rest)
 
@@ -62,10 +64,10 @@ def _without_endless_blanks(pieces: Iterable[str]) -> Iterator[str]:
 
 
 class NumberedLines:
-    """A text's lines, each with its number. Only the start of a long run of blank lines is given.
+    """A text's lines, each with its number. A long run of blank lines is cut short, since it means no more.
 
-    Iterating raises an error after too many lines without a hand or a deal. To show that it is making
-    progress, a reader passes its results through `finding`, as in `lines.finding(typed_deals(lines))`.
+    Iterating raises an error after too many lines without a hand or a deal. Only the reader knows when it has
+    found one, so it passes its results through `as_progress`, as in `lines.as_progress(typed_deals(lines))`.
     """
 
     def __init__(self, pieces: Iterable[str]) -> None:
@@ -75,7 +77,7 @@ class NumberedLines:
     def __iter__(self) -> Iterator[tuple[int, str]]:
         return self._lines
 
-    def finding(self, found: Iterable[T]) -> Iterator[T]:
+    def as_progress(self, found: Iterable[T]) -> Iterator[T]:
         """Yield each hand or deal that was read from these lines, and restart the count of idle lines."""
         for each in found:
             self._idle_lines = self._idle_characters = 0

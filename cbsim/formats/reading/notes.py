@@ -2,10 +2,12 @@
 
 from cbsim.phrases import phrase
 
-MOST_KINDS = 20  # different warnings. Any more are only counted.
+MOST_KINDS = 20  # this many different warnings are shown, and any others are counted together
 
 
 class Notes:
+    """The warnings about one file. A reader adds them as it goes, and they are shown when it has finished."""
+
     def __init__(self, noun: str) -> None:
         """`noun` is what the file has many of, in the plural, such as "rows"."""
         self._noun = noun

@@ -9,6 +9,7 @@ a value that are not escaped, a missing closing bracket, and games with no blank
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from cbsim.errors import InputError
 
@@ -19,11 +20,12 @@ PLAYERS = len(COMPASS)
 # These limits keep a damaged file from filling the memory. Each is far above what a real file needs.
 LONGEST_VALUE = 10_000  # characters, in a value that is wrapped over lines. The standard allows 255 a line.
 LONGEST_SECTION = 1000  # tokens after one tag. Only a table of results has more, and we never read those.
-MOST_CARRIED_TAGS = 1000  # that ## passes on to later games
+MOST_CARRIED_TAGS = 1000  # tags whose value starts with ##, and so is inherited by later games
 # These may come many times in one game. A second tag of any other name is ignored, or starts another game.
 REPEATED_TAGS = ("note", "cardspassed", "cardsadded", "cardsremoved")
 
 _TOKEN = re.compile(r'[][{;]|"(?:\\.|[^"\\])*+"?|[^][{;"\s]+')
+# A tag's value. The second form allows quotes inside it that were not escaped.
 _VALUE = re.compile(r'"((?:\\.|[^"\\])*+)"(?=\s*(?:[];{]|$))|"(.*?)"(?=\s*(?:\]|$))')
 # Annotations such as !?, =1= and $3 are remarks on a call or a card, and are dropped.
 _SECTION_TOKEN = re.compile(r"(?P<remark>[!?]+|=\d+=|\$\d+)|\^[A-Z]|[*+]|[^!?=$^*+]+", re.IGNORECASE)
@@ -39,7 +41,7 @@ class Tag:
 
 @dataclass
 class PbnGame:
-    """The tags of one deal, by their names in lower case."""
+    """The tags of one deal, by their names in lower case. Only `REPEATED_TAGS` can have more than one."""
 
     tags: dict[str, list[Tag]] = field(default_factory=dict)
 
@@ -49,10 +51,12 @@ class PbnGame:
         return (self.tags.get("deal") or next(iter(self.tags.values())))[0].line
 
     def values(self, name: str) -> list[str]:
+        values = []
         for tag in self.tags.get(name, ()):
             if tag.value is None:
                 raise InputError(f"the {name.capitalize()} tag on line {tag.line} has no value in quotes.")
-        return [tag.value.strip() for tag in self.tags.get(name, ()) if tag.value is not None]
+            values.append(tag.value.strip())
+        return values
 
     def value(self, name: str) -> str:
         """Return a tag's value, which is empty if the tag is missing or says ? for unknown."""
@@ -102,9 +106,8 @@ def _games(tags: Iterator[Tag | None]) -> Iterator[PbnGame]:
     game, after_repeat = PbnGame(), PbnGame()
     for tag in tags:
         if tag is None:
-            for later in after_repeat.tags.values():
-                for each in later:
-                    game.add(each)
+            for later in chain.from_iterable(after_repeat.tags.values()):
+                game.add(later)
             if game.tags:
                 yield game
             game, after_repeat = PbnGame(), PbnGame()
@@ -137,7 +140,7 @@ def _tags(lines: Iterable[tuple[int, str]]) -> Iterator[Tag | None]:
 
 
 def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str | None]]:
-    """Yield each token that is outside comments, with its line. None stands for a blank line, and the end."""
+    """Yield each token outside the comments, with its line. A blank line and the file's end give None."""
     comment_from = 0  # the line on which a comment in braces began, while it is open
     before = ["", ""]  # the last two tokens
     wrapped = ""  # the start of a value that was not closed on its line

@@ -59,8 +59,8 @@ def text_of(
 ) -> Iterator[str]:
     """Yield a file's lines, whatever its encoding and line ends. An overlong line comes in several pieces.
 
-    `way_out` ends the error for a binary file. `note` gets a warning if the text is read as Windows-1252,
-    which is a guess, because other code pages look just the same.
+    Pass the stream through `with_sample` first. `way_out` ends the error for a binary file. `note` is called
+    with a warning if the text is read as Windows-1252, because other code pages look just the same.
     """
     sample = buffered.peek()
     if kind := binary_kind(sample):
@@ -71,6 +71,7 @@ def text_of(
     text = io.TextIOWrapper(buffered, encoding)
     try:
         for piece in iter(partial(text.readline, LONGEST_LINE + 1), ""):
-            yield piece.lstrip("\ufeff").rstrip("\x1a")  # a joined file's byte-order mark; DOS's end of file
+            # Joining two files leaves a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
+            yield piece.lstrip("\ufeff").rstrip("\x1a")
     except UnicodeError:
         raise InputError(f"some of this is not text in {text.encoding}. Save all of it as UTF-8.") from None

@@ -1,11 +1,14 @@
-"""cbsim's own records. tests/test_stored.py has the ones that earlier releases wrote."""
+"""cbsim's own records. test_stored_records.py has the ones that earlier releases wrote."""
 
 import json
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from cbsim import InputError
 from cbsim.formats.deals.files import DealFile
+from cbsim.formats.deals.records import distinct_names
 from cbsim.games.registry import GAMES
 from tests.formats.played import random_record
 
@@ -37,6 +40,13 @@ def test_a_list_that_lacks_a_seat_is_named(read_deals, key):
     keys = json.loads(random_record("spades", 1).line()) | {"passed": [""] * 4}
     with pytest.raises(InputError, match=f"its {key[:4]}.* for each of the 4 seats, not 3"):
         read_deals(keys | {key: keys[key][:3]})
+
+
+@given(st.lists(st.sampled_from(["Bo", "Bo #1", "Bo #2", "Bo #2 #2", "Cy"]), min_size=4, max_size=4))
+@example(["Bo #2", "Bo", "Bo", "Cy"])
+def test_numbering_shared_names_never_makes_two_alike(names):
+    numbered = distinct_names(names)
+    assert len(set(numbered)) == 4 and all(map(str.startswith, numbered, names))
 
 
 def test_a_key_that_is_nearly_one_of_a_records_is_warned_of(read_deals):

@@ -246,6 +246,15 @@ def test_text_in_a_workbook_stays_text():
     assert b"<f" not in sheet and b"hyperlink" not in sheet
 
 
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "xlsx", "parquet"])
+def test_every_format_keeps_a_column_of_whole_numbers(kind):
+    file = io.BytesIO()
+    with table_writer(kind, file, {"hand": str, "n": int, "mean": float}) as write:
+        write({"hand": HAND, "n": 1234567, "mean": 3})
+    (cells,) = cells_in(file.getvalue())
+    assert (float(cells["n"]), float(cells["mean"])) == (1234567, 3)
+
+
 def test_rows_past_a_sheets_limit_go_on_to_the_next_and_read_back(monkeypatch):
     monkeypatch.setattr("cbsim.formats.table_writers.ROWS_IN_A_SHEET", 3)
     cells = cells_in(written("xlsx", [{"hand": HAND, "n": number} for number in range(5)]))
