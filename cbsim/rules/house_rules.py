@@ -134,15 +134,12 @@ class Rulebook:
     # Returns any defaults that depend on the rules chosen, as Pinochle's target depends on its scale.
     defaults_under: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda chosen: {}
 
+    @reading("rules")
     def choose(self, choice: RuleChoice = None, changes: RuleChanges = ()) -> HouseRules:
         """Return the house rules that a user chose, with any further changes made on top.
 
         An error's field is the house rule at fault, or else "rules".
         """
-        with reading("rules"):
-            return self._choose(choice, changes)
-
-    def _choose(self, choice: RuleChoice, changes: RuleChanges) -> HouseRules:
         preset = next(iter(self.presets))
         if isinstance(choice, Mapping):
             chosen = self._read_changes(choice)

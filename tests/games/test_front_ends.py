@@ -47,13 +47,14 @@ def test_a_policy_plays_the_same_match_inside_the_kernel_and_outside_it(chosen, 
 
 def test_a_batch_and_a_plot_agree_with_advice(chosen, cli, tmp_path):
     game, lines, best = game_of(chosen), [], []
-    for hand, flags, _, move in positions_of(game).values():
+    for hand, flags, view, move in positions_of(game).values():
         plot = tmp_path / f"{len(best)}.svg"
-        status, out, err = cli(
-            "advise", hand, *flags_of(chosen | flags), "--deals", 64, "--json", "--plot", plot
-        )
+        # Drawing is slow, and a card's chart is alike in every game, so only Whist draws one.
+        is_drawn = view.decision != "card" or not game.rules.decisions
+        extras = ["--plot", plot] if is_drawn else []
+        status, out, err = cli("advise", hand, *flags_of(chosen | flags), "--deals", 64, "--json", *extras)
+        assert status == 0 and (not is_drawn or "<svg" in plot.read_text("utf-8")), err
         best.append(json.loads(out)["best"])
-        assert status == 0 and "<svg" in plot.read_text("utf-8"), err
         lines.append(json.dumps({"hand": hand, "chosen": move, **flags}))
     (tmp_path / "hands").write_text("\n".join(lines))
     status, out, err = cli("batch", tmp_path / "hands", *flags_of(chosen), "--deals", 64, "--json")

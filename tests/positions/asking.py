@@ -1,7 +1,7 @@
 """Asking about a position with no more work than a test of the rules needs."""
 
 from cbsim.advice.request import read_request
-from cbsim.advice.result import advice_of
+from cbsim.advice.result import Advice
 from tests.helpers import HAND
 
 
@@ -12,4 +12,4 @@ def question(hand=HAND, **keywords):
 
 def quick_advice(hand, **keywords):
     """Return what `cbsim.advise` does, without its three further searches at other kinds of table."""
-    return advice_of(read_request(hand, threads=1, **keywords).evaluate())
+    return Advice(read_request(hand, threads=1, **keywords).evaluate())
