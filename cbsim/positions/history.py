@@ -46,8 +46,8 @@ def check_history(replay: Replay, position: Position) -> CheckedPlay:
     try:
         return _check_named_cards(replay, replace(position, played=named))
     except InputError as error:
-        reading = _reading_of_small_cards(position.played, named, outline.trick_size)
-        error.cause += f" That takes each x as {reading}. Name any x that won its trick."
+        taken_as = _reading_of_small_cards(position.played, named, outline.trick_size)
+        error.cause += f" That takes each x as {taken_as}. Name any x that won its trick."
         error.args = (error.cause,)
         raise
 

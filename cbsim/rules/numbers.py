@@ -49,6 +49,7 @@ def read_deals(value: object) -> int:
 
 
 def read_seed(value: object) -> int:
+    """Read a seed. None gives the default, and "random" draws a new one."""
     if value is None:
         return DEFAULT_SEED
     if str(value).strip().lower() == "random":

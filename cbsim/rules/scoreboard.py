@@ -3,6 +3,8 @@
 `match.py` describes how a game's matches run, and has `Standing`, the score before one deal. A `Scoreboard`
 produces one standing after another. It holds any number of matches in arrays, so that the same code serves a
 person's match, one that is followed at a real table, and the thousands that the arena plays at once.
+
+`_winners` has the rules for ending a match. `kernel/win_chance.py` has them again for advice, so change both.
 """
 
 from collections.abc import Sequence
