@@ -21,12 +21,8 @@ from tests.helpers import every_world, played_deals, sampler_for, turns_of, ways
 
 
 def endings(game, table, cards_left):
-    """Yield states near the end of this table's deals.
-
-    For `mixed`, they are the deals of casual players. Some of its own styles are so rare that 100,000 worlds
-    are worth under a hundred independent ones, and the comparison would then be with noise.
-    """
-    batch = played_deals(game, ["casual" if table == "mixed" else table] * 4, 64, seed=3)
+    """Yield states near the end of this table's deals."""
+    batch = played_deals(game, [table] * 4, 64, seed=3)
     for lane in range(64):
         states = [state for state, _ in turns_of(game, batch, lane)]
         if len(states) > cards_left and states[-1 - cards_left].play:
@@ -83,11 +79,14 @@ def assert_sampled_as_enumerated(cases, table):
     for state, question, worlds, prior, likelihood in cases:
         cards = list(dict.fromkeys(question.hidden_cards))
         exact = holders_by_weight(state, worlds, prior * likelihood, cards)
-        if abs(exact - holders_by_weight(state, worlds, prior, cards)).max() <= 0.15:
+        shift = abs(exact - holders_by_weight(state, worlds, prior, cards))
+        if shift.max() <= 0.15:
             continue  # a sampler that ignored the evidence would pass too
-        one_card = narrowed(question, question.actions[:1])
-        sampled = evaluate(one_card, Settings(opponents=table, deals=100_000)).holders
-        assert np.array(list(sampled.values())) == pytest.approx(exact, abs=0.04)
+        answer = evaluate(narrowed(question, question.actions[:1]), Settings(opponents=table, deals=100_000))
+        # Where only a rare style fits the play, the answer says that it has few effective deals.
+        allowed = np.maximum(0.04, 3 * np.sqrt(abs(exact * (1 - exact)) / answer.effective_deals))
+        assert (abs(np.array(list(answer.holders.values())) - exact) <= allowed).all()
+        assert (shift > allowed).any()
         if (telling := telling + 1) == 3:
             return
     pytest.fail("in too few endings does the evidence matter")

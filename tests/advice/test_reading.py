@@ -125,6 +125,17 @@ def test_an_ordinary_auction_is_ordinary(hand, position):
     assert evaluation.warnings == [] and evaluation.effective_deals > 2000
 
 
+def test_many_deals_that_are_worth_few_get_a_warning():
+    """Only a rare style explains this play, and the stated errors are then too small."""
+    played = (
+        "AC 6C 2C 4C 8C 9S 9C TC AD 3D 2D 7D KD 8D 4D 2S QC JS 3C KC 6H AH KH 4H "
+        "3S 4S 5S QS 7H TH 6S QH JD 8S QD TS 2H 7S 5H 8H 5D KS 6D"
+    )
+    answer = read_request("JH 3H 5C", seat=3, calls="4,5,1,3", played=played, deals=16_000).evaluate()
+    (warning,) = answer.warnings
+    assert answer.effective_deals < 100 and f"worth only about {answer.effective_deals} " in warning
+
+
 @pytest.mark.parametrize("table", ["mixed", "strong"])
 def test_play_that_no_style_explains_gets_a_warning_and_sound_play_does_not(table):
     game = load_game("whist")

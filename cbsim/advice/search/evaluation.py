@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
 EVALUATION_FORMAT = 1
 FEW_DEALS = 100  # an answer from fewer deals gets a warning
+# So does one with fewer effective deals than that, if they are also under this share of the deals played. A
+# user who asks for a small run expects a rough answer, and is not warned again.
+SURPRISINGLY_FEW = 0.01
 LIKELY_AT_RANDOM = 0.8  # warn if some seat is this likely to be playing at random
 PREVIEW_SECONDS = 0.15  # the least time between previews
 PREVIEW_SHARE = 0.15  # previews come less often if they would take more than this share of the time
@@ -235,6 +238,11 @@ def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
             f"{question.game.spec.first_decision}s of {listed(question.position.calls)} are unlikely beside "
             "this hand, and leave few effective deals that truly fit. They are read loosely, so trust the "
             "answer less than its error."
+        )
+    elif effective_deals < min(FEW_DEALS, SURPRISINGLY_FEW * deals):
+        warnings.append(
+            f"few deals fit what the others did, so the {deals:,} that were tried are worth only about "
+            f"{effective_deals} independent ones. Trust the answer less than its error says."
         )
     for turn, policy in enumerate(race.runner.policies[1:], 1):
         seat = question.game.rules.seating.after(question.position.me, turn)
