@@ -69,12 +69,6 @@ def joined(separator: str, values: Iterable[object]) -> Phrase:
     return Phrase(*[each for value in values for each in (separator, value)][1:])
 
 
-def listing(values: Iterable[object], last: str = "and") -> Phrase:
-    """Return the values as "a, b and c", keeping their pieces."""
-    *others, final = values
-    return joined(f" {last} ", [joined(", ", others), final] if others else [final])
-
-
 def capitalised(text: object) -> Phrase:
     """Return text with its first letter in upper case, keeping its pieces."""
     first, *others = [piece for piece in pieces_of(text) if piece != ""] or [""]

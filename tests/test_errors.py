@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting, reading, worded
-from cbsim.phrases import capitalised, joined, listing, phrase, pieces_of
+from cbsim.phrases import capitalised, joined, phrase, pieces_of
 
 LOWEST, ROUND = Setting("rules.min-call", "5"), Setting("round", "3")
 MESSAGE = "min-call=5 forbids it. Try --rule max-call=9 --round 3."
@@ -32,7 +32,6 @@ def settings_in(text):
         (lambda error: phrase("Skipped: {}", error), f"Skipped: {MESSAGE}"),
         (lambda error: "(" + error.message + ")", f"({MESSAGE})"),
         (lambda error: joined("; ", ["a", error]), f"a; {MESSAGE}"),
-        (lambda error: listing(["a", "b", error], "or"), f"a, b or {MESSAGE}"),
         (lambda error: pickle.loads(pickle.dumps(capitalised(error))), "M" + MESSAGE[1:]),
     ],
 )
