@@ -77,6 +77,6 @@ def command(
             if profile_file:
                 profile_file.write(json.dumps(profile.to_dict()) + "\n")
         finally:
-            shared.result_printer(profile_document, as_json)(profile)
+            shared.print_result(profile, profile_document, as_json)
     if out and not is_standard_output(out) and not as_json:
         Terminal().say(f"Saved. Use it wherever a player is named, as in: --opponents {as_argument(out)}")

@@ -62,4 +62,4 @@ def command(
     def work(progress: Progress) -> Findings:
         return judge_deals(deals, settings, seat=seat or None, player=player, progress=progress)
 
-    shared.run_and_show("Judging", work, shared.result_printer(review_document, as_json))
+    shared.run_and_print("Judging", work, review_document, as_json)

@@ -30,7 +30,7 @@ from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
 from cbsim.rules.played_cards import replay_cards
 from cbsim.rules.rules import Rules, State
-from cbsim.rules.scoreboard import with_round_of_hand
+from cbsim.rules.totals import with_round_of_hand
 from cbsim.words import counted, listed, quoted
 
 
@@ -116,7 +116,7 @@ def _record_and_notes(game: Game, written: WrittenDeal) -> tuple[Record, list[st
         raise InputError(f"cards were played, but {why_play_has_not_begun(log.state)}.")
     else:
         check_known_cards(_with_public_cards(game, log.state, log.start.dealt), size, rules.pack.copies)
-    rules.reporting.check_hands(log.before_play.state)
+    rules.check_hands(log.before_play.state)
     if not any(map(log.knows_hand, rules.seating.seats)):
         raise NotReviewable(
             f"no seat's {size} cards are known. Give the whole play, or a line such as hand 4: AH 4H ..."

@@ -14,7 +14,7 @@ from cbsim.formats.deals.checking import checked_record
 from cbsim.formats.deals.written import WrittenDeal
 from cbsim.formats.notation.standing import LARGEST_TOTAL, read_standing, read_total
 from cbsim.formats.reading.pbn import PLAYERS
-from cbsim.games.registry import GAMES, find_game, game_key
+from cbsim.games.registry import GAMES, accepts_rules, game_key
 from cbsim.phrases import phrase
 from cbsim.rules.actions import BLIND_NIL
 from cbsim.rules.match import Standing
@@ -87,9 +87,10 @@ def read_options(game_code: str, written: str) -> Options:
     rules, others = dict(_USUAL_RULES.get(game, {})), []
     if game == "pinochle" and _counts_in_tens(options):
         rules["scale"] = "10"
+    games = [game] if game in GAMES else GAMES
     for name, value in options.items():
         stated = _rules_of(name, value)
-        if stated is not None and _are_rules_of(game, {**rules, **stated}):
+        if stated is not None and any(accepts_rules(each, {**rules, **stated}) for each in games):
             rules |= stated
         elif name not in _NOT_RULES and (name, value) != ("isPartnership", game in _ALWAYS_PARTNERS):
             others.append(name)
@@ -111,14 +112,6 @@ def _rules_of(option: str, value: object) -> _Rules | None:
     if option in _NUMBERS:
         return {_NUMBERS[option]: str(value)}
     return _CHOICES.get(option, {}).get(value)
-
-
-def _are_rules_of(game: str, rules: _Rules) -> bool:
-    for name in [game] if game in GAMES else GAMES:
-        with suppress(InputError):
-            find_game(name).spec.rulebook.choose(rules)
-            return True
-    return False
 
 
 def _refuse_another_game(game: str, options: Mapping[str, object]) -> None:

@@ -44,7 +44,7 @@ def read_action_names(game: Game, state: State, written: object, legal: Sequence
     assert state.decision
     cards_each = len(legal[0].cards)
     if not cards_each:
-        synonyms = game.rules.reporting.synonyms(state)
+        synonyms = game.rules.synonyms(state)
         return [synonyms.get(name, name) for name in read_calls(game, written, state.decision)]
     items = [written] if isinstance(written, str) else read_list(written)
     # Two options for a pass may share a card. Each is read alone, or that card would be refused as repeated.

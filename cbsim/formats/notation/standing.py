@@ -9,7 +9,7 @@ from cbsim.errors import HOUSE_RULE, AgainstTheRules, InputError, Remedy, Settin
 from cbsim.rules.match import MOST_ROUNDS, Standing
 from cbsim.rules.numbers import read_count, read_list
 from cbsim.rules.rules import Rules
-from cbsim.rules.scoreboard import bags_shown_by, target_is_reached
+from cbsim.rules.totals import bags_shown_by, target_is_reached
 from cbsim.words import quoted
 
 LARGEST_TOTAL = 100_000  # in points, either side of zero

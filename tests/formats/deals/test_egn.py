@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
+from cbsim.games.registry import load_game
 from tests.formats.played import as_egn, random_record
 from tests.helpers import seeds
 
@@ -45,11 +46,8 @@ def test_a_game_is_read_under_its_own_rules(read_deals):
     (record,), warnings = read_deals(
         game({"winning_score": 11, "canadian": True, "farmers": True, "go_under": False})
     )
-    assert record.game.rules.house.non_defaults == {
-        "stick-the-dealer": "on",
-        "canadian-loner": "on",
-        "target": "11",
-    }
+    stated = "stick-the-dealer=on canadian-loner=on target=11"
+    assert record.game.rules.house.values == load_game("euchre", stated).rules.house.values
     assert record.players == ("B", "C", "D", "A")
     assert warnings == "deal 1: cbsim plays without the file's rule 'farmers'."
 

@@ -62,7 +62,8 @@ def test_a_warning_keeps_its_remedy_as_data_through_the_place_and_the_count():
     other = SOUND.replace("spades", "callbreak")
     file = DealFile(Path("deals"), content="---\n".join([SOUND, other, other]).encode())
     assert len(list(file)) == 1
-    (warning,) = file.notes.warnings
+    warning, *others = file.notes.warnings
+    assert not others, file.notes.warnings
     assert warning.startswith("the deal from line 5 is left out") and "(2 deals are like this.)" in warning
     (remedy,) = [piece for piece in warning.pieces if isinstance(piece, Remedy)]
     assert remedy.settings == (Setting("game", "callbreak"),)
