@@ -10,7 +10,7 @@ from cbsim.games.game import Game
 from cbsim.games.kernel_states import random_states
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.players.search import EFFORT_BEFORE_PLAY, SEARCH_PLAYOUTS, SearchPlayer
-from cbsim.rules.actions import Decision, play_card
+from cbsim.rules.actions import Decision
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.view import View, view_of
 
@@ -18,7 +18,7 @@ from cbsim.rules.view import View, view_of
 RESERVE, RESERVE_A_MOVE = 0.15, 0.02
 # With fewer seconds than this for a move, it plays `strong`'s choice without searching.
 SHORTEST_THOUGHT = 0.01
-# It plans to fill this share of a move's time, since the speed of playouts varies.
+# It plans enough playouts to fill only this share of a move's time, since their speed varies.
 SHARE_OF_TIME = 0.9
 
 
@@ -36,14 +36,17 @@ class TournamentBot:
     def warm_up(self) -> None:
         """Compile every stage, and time this machine, by thinking about the first moves of a deal."""
         (state,) = random_states(self._game, 1, rng_stream("warm-up"))
-        while not state.play:
-            state = DealLog(state).after_calls([self._player.act(view_of(state))]).state
+        log = DealLog(state)
+        while log.state.decision is Decision.CALL:
+            log = log.after_calls([self._player.act(view_of(log.state))])
+        if log.is_over:  # the calls fell short of the rules' least total, so every seat makes the highest
+            log = DealLog(state).after(*self._game.rules.seating.each(state.legal_actions()[-1]))
         for _ in range(2 * self._game.rules.seating.size):  # two tricks, so that there is play to infer from
-            state = state.apply(play_card(self._player.policy.act(view_of(state))))
+            log = log.after_cards([self._player.policy.act(view_of(log.state))])
         timings = []
         for _ in range(5):
             started = time.perf_counter()
-            self._player.act(view_of(state))
+            self._player.act(view_of(log.state))
             timings.append(time.perf_counter() - started)
         self._playouts_a_second = SEARCH_PLAYOUTS / float(np.median(timings))
 
