@@ -61,7 +61,7 @@ def command(file: Path, out: Path, kind: str | None, force: bool, as_json: bool,
         keywords["game"] = keywords["usual"].game
     with reserve_row_file(out, kind, force) as output, ExitStack() as reading:
         stream = sys.stdin.buffer if is_piped else reading.enter_context(open_input(file))
-        run = BatchRun(read_hand_table(stream), **keywords)
+        run = BatchRun(read_hand_table(stream), checkpoint=output.checkpoint, **keywords)
         try:
             with shared.progress_bar("Advising") as progress:
                 # Rows that appear on the terminal show the progress themselves.

@@ -11,7 +11,7 @@ from cbsim.cli.usual import with_usual_game
 from cbsim.games.registry import load_game
 from cbsim.present.terminal import Terminal
 from cbsim.runs.row_file import read_format, reserve_row_file
-from cbsim.studies.datasets.run import DATASET_DEALS, DATASET_FORMATS, DatasetRun
+from cbsim.studies.datasets.run import DATASET_DEALS, DATASET_FORMATS, write_dataset
 
 
 @click.command("dataset")
@@ -31,13 +31,7 @@ from cbsim.studies.datasets.run import DATASET_DEALS, DATASET_FORMATS, DatasetRu
 @may_print_results("out")
 @with_usual_game
 def command(
-    out: Path,
-    kind: str | None,
-    force: bool,
-    game: str,
-    rules: str | None,
-    rule: tuple[str, ...],
-    **keywords: Any,
+    out: Path, kind: str | None, game: str, rules: str | None, rule: tuple[str, ...], **keywords: Any
 ) -> None:
     """Write positions from self-play, with every option's value and error.
 
@@ -50,8 +44,11 @@ def command(
       cbsim dataset --game euchre --decision call --positions 500 --out calls.jsonl
     """
     kind = read_format(kind, out, DATASET_FORMATS)
-    run = DatasetRun(load_game(game, rules, rule), **keywords)
-    with reserve_row_file(out, kind, force) as output, shared.progress_bar("Labelling") as progress:
-        run.write_to(output, force, progress)
-    Terminal().show(run.summary(name_of_output(out)))
+    loaded = load_game(game, rules, rule)
+    with (
+        reserve_row_file(out, kind, keywords["force"]) as output,
+        shared.progress_bar("Labelling") as progress,
+    ):
+        summary = write_dataset(loaded, output, name_of_output(out), progress, **keywords)
+    shared.say(summary)
     Terminal().show(output.leftover_note())

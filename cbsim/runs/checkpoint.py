@@ -1,7 +1,7 @@
 """The file in which a run saves each job's result, so that the same command can resume after a stop.
 
-A checkpoint is JSON Lines: a header, and then `[fingerprint, result]` for each finished job, in order. Only
-the code that wrote a line can use it. Any other version of cbsim recognises the file, and redoes its jobs.
+A checkpoint is JSON Lines: a header, and then `[fingerprint, result]` for each finished job, in order. Every
+version of cbsim recognises the header, but uses only the results that the very same code saved.
 This module reads and writes the lines, and `runner.py` decides which of them can be used.
 """
 
@@ -30,11 +30,11 @@ class Fingerprint(msgspec.Struct, frozen=True):
 
     cbsim: str  # its code and built-in weights
     settings: str  # what all the jobs of a series share, such as the flags
-    question: str  # the job's number and its own input, such as a row of a batch
+    input: str  # the job's number and its own input, such as a row of a batch
     files: FileDigests  # the user's files that the job's players are made from, or have read
 
 
-_OF_ANOTHER_VERSION = Fingerprint("", "", "", {})  # stands for one that this version cannot read
+_OF_ANOTHER_VERSION = Fingerprint("", "", "", {})  # stands in for a fingerprint of another shape
 
 
 class SavedJob(NamedTuple):
@@ -51,9 +51,13 @@ class Checkpoint:
     The caller must keep other runs away from the name, with `plumbing.locks`.
     """
 
-    def __init__(self, path: Path, like: Path | None = None) -> None:
-        """Refuse any other file that has this name. A new file gets the permissions of the file `like`."""
-        self.path, self._like = path, like or path
+    def __init__(self, path: Path, like: Path | None = None, sync: bool = False) -> None:
+        """Refuse the path if it holds a file that is not a checkpoint.
+
+        A new file gets the permissions of the file `like`. With `sync`, each result is flushed to the disk
+        as it is added, so that it survives a power cut. That is too slow for jobs of a few milliseconds.
+        """
+        self.path, self._like, self._sync = path, like or path, sync
         if self._size():
             self._check_header()
 
@@ -95,7 +99,7 @@ class Checkpoint:
 
     def add(self, finished: Iterable[tuple[Fingerprint, object]]) -> None:
         """Append these results. If the disk fills, the file is left as it was."""
-        # msgspec would write an infinite standard error as null, and the standard library keeps it.
+        # This uses the standard library, since msgspec would write an infinite standard error as null.
         lines = "".join(
             json.dumps([msgspec.structs.asdict(fingerprint), result]) + "\n"
             for fingerprint, result in finished
@@ -103,6 +107,8 @@ class Checkpoint:
         try:
             with WholeWrites.created_like(self.path, self._like, "a") as file:
                 file.write((b"" if file.tell() else _HEADER) + lines.encode())
+                if self._sync:
+                    os.fsync(file.fileno())
         finally:
             if not self._size():
                 self.delete()

@@ -8,7 +8,7 @@ import logging
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -30,15 +30,16 @@ POLL_SECONDS = 1  # how often the workers are counted, since they may join or le
 JOBS_PER_THREAD = 4  # submitted ahead, so that no worker waits for its next job
 
 
-class _Parcel(NamedTuple):
+class _CheckedJob(NamedTuple):
     """A pickled job, with the digests that its worker's cbsim and files must have.
 
-    Unpickling a parcel runs it. So Dask's task is just `pickle.loads`, which any scheduler can import.
+    Unpickling one checks the worker and runs the job. So Dask's task is just `pickle.loads`, which a
+    scheduler without cbsim can import.
     """
 
     package: Mapping[str, str]
     files: Mapping[str, str | None]
-    job: bytes = b""  # if empty, the parcel only checks the worker
+    job: bytes = b""  # if this is empty, the worker is only checked
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _run_on_worker, tuple(self)
@@ -51,7 +52,7 @@ def _run_on_worker(package: Mapping[str, str], files: Mapping[str, str | None], 
             return f"has a cbsim with other {what}. Install this same cbsim there, and restart it."
     for name, expected in files.items():
         if (found := digest_of_file(name)) != expected:
-            fault = "has no" if found is None else "has another"
+            fault = "has no" if found is None else "has a different"
             return f"{fault} {name}. Put this machine's file at that same path there."
     try:
         return pickle.dumps(pickle.loads(job)() if job else None)
@@ -59,8 +60,14 @@ def _run_on_worker(package: Mapping[str, str], files: Mapping[str, str | None], 
         return pickle.dumps(error)
 
 
-def run_on_cluster(jobs: Iterable[Callable[[], R]], address: str, players: Iterable[str]) -> Iterator[R]:
-    """Yield each job's result in order. Any failure of the cluster itself is a `ConnectionError`."""
+def run_on_cluster(
+    jobs: Iterable[Callable[[], R]], address: str, players: Iterable[str] = ()
+) -> Generator[R, None, None]:
+    """Yield each job's result in order. Any failure of the cluster itself is a `ConnectionError`.
+
+    `players` names those whose files the workers must have. It is read again for each job, so it may grow as
+    the jobs are made.
+    """
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError:
@@ -114,7 +121,7 @@ class _ClusterRun:
             # With no workers yet, one job is still submitted, so that there is something to wait for.
             for job in islice(jobs, max(JOBS_PER_THREAD * self._thread_count() - len(running), not running)):
                 running.append(
-                    self._client.submit(pickle.loads, self._parcel(cloudpickle.dumps(job)), pure=False)
+                    self._client.submit(pickle.loads, self._pickled(cloudpickle.dumps(job)), pure=False)
                 )
             if not running:
                 return
@@ -132,8 +139,8 @@ class _ClusterRun:
             self._threads, self._last_polled = threads, time.monotonic()
         return self._threads or 0
 
-    def _parcel(self, job: bytes = b"") -> bytes:
-        return pickle.dumps(_Parcel(package_digests(), file_digests(self._players), job))
+    def _pickled(self, job: bytes = b"") -> bytes:
+        return pickle.dumps(_CheckedJob(package_digests(), file_digests(self._players), job))
 
     def _result_of(self, future: Any) -> Any:
         """Return a finished job's result, or raise its error."""
@@ -148,16 +155,16 @@ class _ClusterRun:
         return result
 
     def _refuse_workers_that_differ(self) -> None:
-        replies = self._client.run(pickle.loads, self._parcel(), on_error="return")
+        replies = self._client.run(pickle.loads, self._pickled(), on_error="return")
         for worker, reply in sorted(replies.items()):
-            if not isinstance(reply, bytes | OSError):  # one that has just died is the scheduler's concern
+            if not isinstance(reply, bytes | OSError):  # an OSError means that the worker has just died
                 raise InputError(f"the worker at {worker} {_difference(reply)}")
 
 
 def _difference(reply: str | BaseException) -> str:
-    """Return how a worker differs, from what it answered or from the error that a parcel raised there."""
+    """Return how a worker differs, from what it answered or from the error that unpickling raised there."""
     if isinstance(reply, str):
         return reply
     has_none = isinstance(reply, ModuleNotFoundError) and reply.name == "cbsim"
-    fault = "has no cbsim" if has_none else f"has another cbsim, or a broken one ({reply})"
+    fault = "has no cbsim" if has_none else f"has a different or broken cbsim ({reply})"
     return f"{fault}. Install this same cbsim there, and restart it."

@@ -39,5 +39,5 @@ def file_digests(players: Iterable[str]) -> FileDigests:
 
 
 def merged_digests(earlier: FileDigests, later: FileDigests) -> FileDigests:
-    """Join two records of files. A file keeps its earlier digest, unless a bot has since written to it."""
+    """Merge two sets of digests. A file keeps its earlier one, unless a bot has since written to it."""
     return later | earlier | {name: digest for name, digest in later.items() if digest == WRITTEN}

@@ -6,6 +6,7 @@ stopped run resumes from, since a draft may be rounded, or in a format that cann
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from cbsim.runs.checkpoint import Checkpoint
 
 
 def read_format(asked: str | None, out: Path, formats: Sequence[str]) -> str:
-    """Return the format that was asked for, or else the one that `out` ends in, or else the first."""
+    """Return which of `formats` to write: the one asked for, or else `out`'s suffix, or else the first."""
     kind = (asked or out.suffix[1:] or formats[0]).lower()
     kind = {"json": "jsonl", "ndjson": "jsonl", "txt": formats[0]}.get(kind, kind)
     if kind not in formats:
@@ -36,33 +37,35 @@ def read_format(asked: str | None, out: Path, formats: Sequence[str]) -> str:
     return kind
 
 
-def if_drawn(seed: int, typed: object) -> int | None:
-    """Return a run's seed if it was drawn at random, since repeating the command would draw another."""
+def seed_if_random(seed: int, typed: object) -> int | None:
+    """Return a run's seed if the user typed `--seed random`, since they will need it in order to resume."""
     return seed if str(typed).lower() == "random" else None
 
 
+@dataclass(frozen=True)
 class RowFile:
-    """A table that is about to be written. A pipe or a terminal has no checkpoint, and cannot be resumed."""
+    """A table that is about to be written."""
 
-    def __init__(self, output: OutputFile, kind: str, checkpoint: Checkpoint | None) -> None:
-        self._output, self.kind, self.checkpoint = output, kind, checkpoint
+    output: OutputFile
+    kind: str  # its format, such as "csv"
+    checkpoint: Checkpoint | None = None  # a pipe or a terminal has none, and so cannot be resumed
 
     def write(
         self,
         rows: Generator[OutputRow, None, None],
         columns: Columns,
-        drawn_seed: int | None,
+        random_seed: int | None = None,
         close_input: Callable[[], None] = lambda: None,
     ) -> None:
         """Write all the rows, and then delete the checkpoint. If the run stops, the error says how to resume.
 
-        `drawn_seed` is the seed that `--seed random` drew, which the user needs in order to resume.
+        That message includes `random_seed`, which comes from `seed_if_random`.
         `close_input` is called before the table takes its name, since Windows cannot replace an open file.
         """
         with closing(rows):
             first = list(islice(rows, 1))  # so that a run which fails at once writes nothing
             try:
-                with self._output.saving() as file, table_writer(self.kind, file, columns) as write:
+                with self.output.saving() as file, table_writer(self.kind, file, columns) as write:
                     for row in chain(first, rows):
                         write(row)
                     close_input()
@@ -71,7 +74,7 @@ class RowFile:
                 raise
             except (KeyboardInterrupt, InputError, OSError) as stop:
                 if self.checkpoint:
-                    with_seed = "" if drawn_seed is None else f" with --seed {drawn_seed}"
+                    with_seed = "" if random_seed is None else f" with --seed {random_seed}"
                     stop.add_note(f"Repeat the command{with_seed} to go on from there.")
                 raise
         self._delete_checkpoint()
@@ -81,9 +84,9 @@ class RowFile:
             self.checkpoint.delete()
 
     def leftover_note(self) -> Document:
-        """Point out an earlier run's draft, which is kept if it holds something that the table lacks."""
+        """Return a note if an earlier run's draft was kept, because it has rows that the table lacks."""
         document = Document()
-        if self.checkpoint and (draft := marked(self._output.path, "partial")).exists():
+        if self.checkpoint and (draft := marked(self.output.path, "partial")).exists():
             document.say(
                 f"{draft} is from an earlier run. Delete it unless you want what it holds.", tone="note"
             )
@@ -92,10 +95,10 @@ class RowFile:
 
 @contextmanager
 def reserve_row_file(path: Path, kind: str, force: bool) -> Iterator[RowFile]:
-    """Keep other runs from a table's name, and from its checkpoint's, until the block ends."""
+    """Give a table and its checkpoint, and lock both names against other runs until the block ends."""
     with reserve_output(path, replace=force) as output:
         if is_stream(path):
-            yield RowFile(output, kind, None)
+            yield RowFile(output, kind)
             return
         with reserve_output(checkpoint_for(path), replace=True) as saved:
             yield RowFile(output, kind, Checkpoint(saved.path, like=path))

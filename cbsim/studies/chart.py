@@ -11,14 +11,13 @@ from typing import Any
 from cbsim.advice.request import advise, read_request
 from cbsim.advice.show.hand_chart import hand_chart
 from cbsim.errors import InputError, Notice, unknown
-from cbsim.formats.notation.cards import Cards
 from cbsim.games.named_policies import name_of_opponents, read_table
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.plumbing.parallel import Progress
 from cbsim.present.chart_files import chart_file
 from cbsim.present.charts import Chart
 from cbsim.rules.numbers import read_deals, read_list, read_seed, read_threads
-from cbsim.rules.position import PART_NAMES
+from cbsim.rules.position import PART_NAMES, Cards
 from cbsim.studies.kinds.callbreak.heatmap import HeatMap, read_axes
 from cbsim.studies.kinds.callbreak.holdings import Holdings
 from cbsim.studies.kinds.running import run_study

@@ -157,5 +157,5 @@ def test_a_stopped_experiment_keeps_no_job_of_a_bot_at_an_address(bot, cli, tmp_
     ctrl_c_at(1)
     assert cli("experiment", tmp_path / "spec.toml")[0] == 130
     status, _, err = cli("experiment", tmp_path / "spec.toml")
-    assert status == 0 and f"will be redone: there is no telling whether the bot at {bot.address}" in err
+    assert status == 0 and f"will be redone: cbsim cannot tell whether the bot at {bot.address}" in err
     assert "are the last run's" in cli("experiment", tmp_path / "spec.toml")[2]

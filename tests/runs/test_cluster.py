@@ -14,8 +14,8 @@ import pytest
 from distributed import LocalCluster
 
 import cbsim
+from cbsim.runs.cluster import run_on_cluster
 from cbsim.runs.digests import package_digests
-from cbsim.runs.workers import run_jobs
 from tests.helpers import STORED
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -96,7 +96,7 @@ def test_a_worker_without_cbsim_is_named(scheduler, batch):
 def test_a_worker_with_another_cbsim_is_named(scheduler, monkeypatch, part):
     monkeypatch.setitem(package_digests(), part, "another")
     with pytest.raises(cbsim.InputError, match=f"the worker at .* has a cbsim with other {part}"):
-        list(run_jobs([int], 1, scheduler))
+        list(run_on_cluster([int], scheduler))
 
 
 def test_a_run_waits_for_a_worker_and_checks_it_when_it_joins(monkeypatch):
@@ -112,7 +112,7 @@ def test_a_run_waits_for_a_worker_and_checks_it_when_it_joins(monkeypatch):
             yield int
 
         with pytest.warns(match="has no workers"), pytest.raises(cbsim.InputError, match="with other code"):
-            list(run_jobs(jobs(), 1, cluster.scheduler_address))
+            list(run_on_cluster(jobs(), cluster.scheduler_address))
 
 
 def test_a_worker_with_another_players_file_is_named(scheduler, there, batch, cli):
@@ -121,7 +121,7 @@ def test_a_worker_with_another_players_file_is_named(scheduler, there, batch, cl
     assert "has no mine.json" in batch(hands, "--scheduler", scheduler)[2]
     (there / "mine.json").write_text("another")
     Path("spec.toml").write_text('opponents = "basic,mine.json,basic"\ndeals = 10')
-    assert "has another mine.json" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
+    assert "has a different mine.json" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
     shutil.copy("mine.json", there)
     assert batch(hands, "--scheduler", scheduler) == batch(hands)
 
@@ -135,7 +135,7 @@ def test_a_users_bot_gives_the_local_results_once_the_worker_has_all_its_files(s
     Path("spec.toml").write_text('players = "bot.py:Bot"\nopponents = "basic"\ndeals = 2')
     assert "has no bot.py" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
     shutil.copy("bot.py", there)
-    assert "a worker has another helper.py" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
+    assert "a worker has a different helper.py" in cli("experiment", "spec.toml", "--scheduler", scheduler)[2]
     shutil.copy("helper.py", there)
     remote = cbsim.experiment("spec.toml", scheduler=scheduler)
     assert remote["results"].equals(cbsim.experiment("spec.toml", out="local")["results"])
@@ -150,7 +150,7 @@ def test_a_lost_worker_changes_no_result_and_a_lost_scheduler_is_named(monkeypat
     handler.emit = logged.append
     monkeypatch.setattr(logging.getLogger("distributed"), "handlers", [handler])
     with node() as (address, scheduler), node(address) as (_, victim), node(address):
-        results = run_jobs((partial(slowly, number) for number in range(1000)), 1, address)
+        results = run_on_cluster((partial(slowly, number) for number in range(1000)), address)
         for number in range(30):
             assert next(results) == number
             if number == 5:
@@ -177,4 +177,4 @@ def test_a_cluster_that_starts_empty_and_grows_is_all_used():
             cluster.scale(2)
             yield from (partial(meet, number) for number in range(40))
 
-        assert list(run_jobs(jobs(), 1, cluster.scheduler_address)) == list(range(40))
+        assert list(run_on_cluster(jobs(), cluster.scheduler_address)) == list(range(40))

@@ -43,9 +43,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def series_of(jobs, settings="flags", name="saved"):
-    series = Series(jobs, float, settings)
-    series.checkpoint = Checkpoint(Path(name))
-    return series
+    return Series(jobs, float, settings, Checkpoint(Path(name)))
 
 
 def squares(numbers=range(5), players=lambda number: ()):
@@ -176,7 +174,7 @@ def test_a_bot_at_an_address_is_never_taken_to_be_unchanged():
     jobs = squares(players=lambda number: ["http://127.0.0.1:1"])  # only its name is used
     stop_after(2, jobs)
     _, resumed, told = resume(jobs)
-    assert resumed == 0 and "no telling whether the bot at http://127.0.0.1:1 has changed" in told
+    assert resumed == 0 and "cannot tell whether the bot at http://127.0.0.1:1 has changed" in told
 
 
 @pytest.mark.parametrize("way", BOTS)

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import warnings
 from functools import partial
@@ -150,6 +151,13 @@ def test_a_stopped_run_goes_on_even_with_force(cli, spec, ctrl_c_at):
         steps = []
         cbsim.experiment(spec, force=True, progress=lambda done, total, steps=steps: steps.append(done))
         assert steps[0] == first_step
+
+
+def test_each_finished_job_is_flushed_to_the_disk(spec, monkeypatch):
+    synced, sizes, saved = [], [], spec.with_suffix("") / ".parts/results.checkpoint"
+    monkeypatch.setattr("os.fsync", lambda file: synced.append(os.fstat(file).st_size))
+    cbsim.experiment(spec, deals=100, progress=lambda done, total: sizes.append(saved.stat().st_size))
+    assert len(sizes) == 3 and set(sizes) <= set(synced)
 
 
 def test_a_table_that_a_spreadsheet_holds_open_loses_no_job(cli, spec, locked):
@@ -319,7 +327,7 @@ def test_a_users_class_and_search_are_seated_beside_policies(cli, spec, monkeypa
     ("spec", "status", "cause"),
     [
         ('players = "bot.py:Bot"\nhands = "AKxxx.Ax.xxx.xxx"', 2, "A study of kind arena can seat it"),
-        ('opponents = "search"\nby = "aces,kings"', 2, "can assume only a policy"),
+        ('opponents = "search"\nby = "aces,kings"', 2, "can use only a policy"),
         ('players = "none.py:Bot"', 2, "there is no file none.py"),
         ('opponents = "basic,bot.py:Bot,basic"', 1, "bot.py:Bot chose an illegal call, 'no'"),
     ],

@@ -26,9 +26,9 @@ from cbsim.words import quoted
 LONGEST_CELL = 15_000  # characters, in a cell that is read. It has room to list every pass in Pinochle.
 
 _FOR_THE_WHOLE_RUN = ("deals", "seed", "threads")
-# These are spelt much like `played` and `turned`, but are not slips for them.
+# These are spelt much like `played` and `turned`, but are not misspellings of them.
 _ONLY_ALIKE_IN_SPELLING = ("player", "players", "turn")
-# Names that people give a column, each with the name that cbsim would read.
+# Names that people give a column, each with the name that a warning suggests in its place.
 _SYNONYMS = {
     "position": "seat",
     "dealer": "seat",
@@ -48,6 +48,7 @@ _SYNONYMS = {
 def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
     """Return the cells of a row that are read and are not blank, by the lower-case names of their columns."""
     given: dict[str, Any] = {}
+    # Names such as `points` are common in users' own columns, so they are read only in an ending's row.
     is_ending = MARKS_OF_AN_ENDING.issubset(
         column_key(name) for name, cell in cells.items() if cell is not None and str(cell).strip()
     )
@@ -61,7 +62,7 @@ def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
 
 
 def _cleaned(key: str, cell: object) -> object:
-    """Return a cell's value without what a spreadsheet or pandas has added to it."""
+    """Return a cell as a plain Python value, undoing the ways in which spreadsheets and pandas store it."""
     if isinstance(cell, date | time) and key != "game":
         raise InputError(
             f"a spreadsheet has turned the {key} into a date. Format that column as text, and type it again."
@@ -105,9 +106,9 @@ def _rule_name(change: str) -> str:
 
 
 def _names_a_game(text: str, warnings: list[str]) -> bool:
-    """Return whether a cell of the column `game` names one of cbsim's games, and is not a mere label.
+    """Return whether a cell of the column `game` names one of cbsim's games, and is not a label such as "12".
 
-    A misspelt name is refused. A number or a date passes in silence, and other text with a warning.
+    A misspelt name is refused. Any other label adds a warning, unless it is a number or a date.
     """
     if is_game(text):
         return True
@@ -137,7 +138,7 @@ def _warning_about(name: str, house_rules: tuple[str, ...]) -> str | None:
     # Split the name into words, also where camelCase has joined them.
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
     words = [word for word in words if word not in _ONLY_ALIKE_IN_SPELLING]
-    if "id" in words and "seat" not in words:
+    if "id" in words and "seat" not in words:  # such as "Game ID", which is plainly a label
         return None
     # Within a longer name, such as "Hand no", these three are everyday words and suggest no mistake.
     distinctive = [column for column in READ_COLUMNS if column not in ("hand", "me", "only")]

@@ -3,7 +3,9 @@
 A batch has these totals if its input has a column `chosen`.
 """
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from cbsim.present.document import Document
@@ -24,68 +26,50 @@ class CostedChoice(NamedTuple):
 
 @dataclass
 class Cost:
-    """The totals for one kind of hand."""
+    """A number of choices, and what they lost in all."""
 
     choices: int = 0
     loss: float = 0.0
-    too_high: int = 0
-    too_high_loss: float = 0.0
-    too_low: int = 0
-    too_low_loss: float = 0.0
 
 
-@dataclass
 class Costs:
-    """The totals so far, by kind of hand."""
+    """The totals of the choices so far."""
 
-    decision: Decision | None = None
-    by_kind: dict[str, Cost] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self._decision: Decision | None = None
+        # By kind of hand, and then by "all", "high" for bids above the best one, or "low".
+        self._totals: dict[str, dict[str, Cost]] = defaultdict(lambda: defaultdict(Cost))
 
     def add(self, choice: CostedChoice) -> None:
-        self.decision = choice.decision
-        for kind in (_EVERY_HAND, *choice.kinds_of_hand):
-            cost = self.by_kind.setdefault(kind, Cost())
-            cost.choices += 1
-            cost.loss += choice.loss
-            if choice.overbid > 0:
-                cost.too_high += 1
-                cost.too_high_loss += choice.loss
-            elif choice.overbid < 0:
-                cost.too_low += 1
-                cost.too_low_loss += choice.loss
+        self._decision = choice.decision
+        ways = ["all", "high" if choice.overbid > 0 else "low"] if choice.overbid else ["all"]
+        for kind, way in product((_EVERY_HAND, *choice.kinds_of_hand), ways):
+            self._totals[kind][way].choices += 1
+            self._totals[kind][way].loss += choice.loss
 
-
-def costs_document(costs: Costs) -> Document:
-    """Return the total loss, and a table by kind of hand. It is empty if no choice was costed."""
-    document = Document()
-    if not costs.by_kind:
+    def document(self) -> Document:
+        """Return the total loss, and a table by kind of hand. It is empty if no choice was added."""
+        document = Document()
+        if not self._totals:
+            return document
+        total, high, low = (self._totals[_EVERY_HAND][way] for way in ("all", "high", "low"))
+        choices = counted(total.choices, f"chosen {self._decision}")
+        document.say(
+            f"{choices} cost {total.loss:.1f} points, {total.loss / total.choices:.2f} a deal.", tone="strong"
+        )
+        if high.choices or low.choices:
+            document.say(f"Most of that came from calling too {'high' if high.loss > low.loss else 'low'}.")
+        elif len(self._totals) == 1:  # a table would only repeat the total
+            return document
+        document.gap()
+        document.table(
+            ("Kind of hand", "Calls", "Too high", "Cost", "Too low", "Cost", "A deal"),
+            map(self._row, [_EVERY_HAND, *sorted(self._totals.keys() - {_EVERY_HAND})]),
+            bold_first=True,
+        )
         return document
-    total = costs.by_kind[_EVERY_HAND]
-    choices = counted(total.choices, f"chosen {costs.decision}")
-    document.say(
-        f"{choices} cost {total.loss:.1f} points, {total.loss / total.choices:.2f} a deal.", tone="strong"
-    )
-    if total.too_high or total.too_low:
-        way = "high" if total.too_high_loss > total.too_low_loss else "low"
-        document.say(f"Most of that came from calling too {way}.")
-    elif len(costs.by_kind) == 1:  # a table would only repeat the total
-        return document
-    document.gap()
-    kinds = [_EVERY_HAND, *sorted(costs.by_kind.keys() - {_EVERY_HAND})]
-    document.table(
-        ("Kind of hand", "Calls", "Too high", "Cost", "Too low", "Cost", "A deal"),
-        [(kind, *_cells(costs.by_kind[kind])) for kind in kinds],
-        bold_first=True,
-    )
-    return document
 
-
-def _cells(cost: Cost) -> tuple[str, ...]:
-    return (
-        f"{cost.choices:,}",
-        f"{cost.too_high:,}",
-        f"{cost.too_high_loss:.1f}",
-        f"{cost.too_low:,}",
-        f"{cost.too_low_loss:.1f}",
-        f"{cost.loss / cost.choices:.2f}",
-    )
+    def _row(self, kind: str) -> list[str]:
+        total, high, low = (self._totals[kind][way] for way in ("all", "high", "low"))
+        by_way = [cell for cost in (high, low) for cell in (f"{cost.choices:,}", f"{cost.loss:.1f}")]
+        return [kind, f"{total.choices:,}", *by_way, f"{total.loss / total.choices:.2f}"]

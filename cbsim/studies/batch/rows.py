@@ -34,8 +34,8 @@ class AnsweredRow(NamedTuple):
 class RowAnswerer:
     """Answers any row under one run's flags. It keeps no state, so rows can be answered anywhere."""
 
-    keywords: Mapping[str, Any]  # those of `advise`. A row's cells override them
-    all_options: bool
+    keywords: Mapping[str, Any]  # for `advise`. A row's cells override them
+    all_options: bool  # whether the output has a row for each option
     usual: UsualGame  # the rules from cbsim.toml, for rows that state none
 
     def answer(self, row: HandRow) -> AnsweredRow:
@@ -93,7 +93,7 @@ def _cost_of(
     """Return the loss of the action that was really chosen, with its entry in the totals if it has one."""
     question, game = evaluation.question, evaluation.game
     chosen = read_action(game, question.state, written, question.actions)
-    if chosen is None:  # it may be legal, and yet so poor that advice did not evaluate it
+    if chosen is None:  # advice evaluates only the likely passes, so ask again about this one
         name = ", ".join(read_action_names(game, question.state, written, question.actions))
         with suppress(InputError):
             evaluation = request(only=[str(evaluation.best), name]).evaluate()

@@ -25,10 +25,10 @@ from cbsim.present.document import Document
 from cbsim.rules.numbers import read_deals, read_seat, read_seed, read_threads
 from cbsim.rules.position import PARTS
 from cbsim.runs.checkpoint import Checkpoint
-from cbsim.runs.row_file import RowFile, if_drawn
+from cbsim.runs.row_file import RowFile, seed_if_random
 from cbsim.runs.runner import Job, Series, run_series
 from cbsim.studies.batch.columns import warnings_about_columns
-from cbsim.studies.batch.costs import Costs, costs_document
+from cbsim.studies.batch.costs import Costs
 from cbsim.studies.batch.rows import AnsweredRow, RowAnswerer
 from cbsim.words import counted, listed, quoted
 
@@ -36,10 +36,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BATCH_DEALS = 2000  # for each option of each row, by default
-# Rows are handed to a thread or a cluster several at a time, so that the handing over costs little beside the
-# work: enough rows to make about this many deals an option, up to a limit.
+# Sending a job to a thread or a cluster has a fixed cost, so quick rows are sent several at a time: enough of
+# them to make about DEALS_AT_ONCE deals for each option, and at most MOST_ROWS_AT_ONCE.
 DEALS_AT_ONCE, MOST_ROWS_AT_ONCE = 4000, 16
-MOST_LATE_KEYS = 10  # after this many, no more are collected for the warning
+MOST_LATE_KEYS = 10  # that a warning names; see `BatchRun._late_keys`
 
 BATCH_PARTS = tuple(name for name, part in PARTS.items() if part.batch_flag)
 _KEYWORDS = ("game", "rules", "rule", "seat", *BATCH_PARTS, "objective", "me", "opponents", "deals", "seed")
@@ -55,6 +55,7 @@ class BatchRun:
         threads: object,
         scheduler: str | None,
         usual: UsualGame = NO_USUAL_GAME,
+        checkpoint: Checkpoint | None = None,
         **keywords: Any,
     ) -> None:
         """`keywords` are those of `advise`, for every row. `usual` has the rules from cbsim.toml."""
@@ -65,21 +66,22 @@ class BatchRun:
             )
         keys = set(map(column_key, table.columns))
         self._game = _game_that_fits(keywords, usual, rows_name_games="game" in keys)
-        if table.rules_give_way and keywords.get("rules"):
+        if table.rules_give_way and keywords.get("rules"):  # --rules overrides a PBN file's tags
             table = _without_column(table, "rules")
         self._table = table
         self._deals = BATCH_DEALS if keywords.get("deals") is None else read_deals(keywords["deals"])
         self._seed = read_seed(keywords.get("seed"))
-        self._drawn_seed = if_drawn(self._seed, keywords.get("seed"))
+        self._random_seed = seed_if_random(self._seed, keywords.get("seed"))
         self._threads, self._scheduler = read_threads(threads), scheduler
         answerer = RowAnswerer(keywords | {"deals": self._deals, "seed": self._seed}, all_options, usual)
         jobs = (Job(row, partial(answerer.answer, row), answerer.policy_files_of(row)) for row in table.rows)
-        self._series = Series(jobs, AnsweredRow, settings=answerer)
+        self._series = Series(jobs, AnsweredRow, answerer, checkpoint)
 
         may_play_to_win = (
             bool(keys & {"scores", "objective"}) or str(keywords.get("objective")).strip().lower() == "win"
         )
         self._answer_columns = _answer_columns(all_options, "chosen" in keys, may_play_to_win)
+        # Rows of JSON may spell one key in several ways, as in Hand and hand. The first spelling is used.
         self._spellings = {same_column(name): name for name in reversed(table.columns)}
         self.columns: Columns = (
             dict.fromkeys(map(self._output_name, table.columns), str) | self._answer_columns
@@ -91,11 +93,10 @@ class BatchRun:
         self._notes = Notes("rows")
         # Keys of a JSON input that first appear after the rows from which the columns were chosen.
         self._late_keys: set[str] = set()
-        self._output_takes_late_keys = False
+        self._output_takes_late_keys = False  # only JSON Lines can, as it has no header
 
-    def rows(self, checkpoint: Checkpoint | None = None) -> Iterator[list[dict[str, object]]]:
+    def rows(self) -> Iterator[list[dict[str, object]]]:
         """For each row of the input, yield its rows of the output: one, or one for each option."""
-        self._series.checkpoint = checkpoint
         at_once = max(1, min(DEALS_AT_ONCE // self._deals, MOST_ROWS_AT_ONCE))
         for row, answered in run_series([self._series], self._threads, self._scheduler, at_once):
             self._count(row, answered)
@@ -105,20 +106,20 @@ class BatchRun:
             yield [copied | answer for answer in answered.answers]
 
     def write_to(self, out: RowFile, progress: Progress | None, close_input: Callable[[], None]) -> None:
-        """Answer every row into a file, resuming from its checkpoint. `close_input` is as for `RowFile`."""
+        """Answer every row into a file. `close_input` is as for `RowFile.write`."""
 
         def output_rows() -> Generator[OutputRow, None, None]:
-            for rows in self.rows(out.checkpoint):
+            for rows in self.rows():
                 yield from rows
                 if progress:
                     progress(self.answered, 0)  # the input is streamed, so the total is not known
 
         self._output_takes_late_keys = out.kind == "jsonl"
-        out.write(output_rows(), self.columns, self._drawn_seed, close_input)
+        out.write(output_rows(), self.columns, self._random_seed, close_input)
 
     def summary(self) -> Document:
-        """Return what the chosen actions cost, and how the rows so far were answered."""
-        document = costs_document(self._costs)
+        """Return what the chosen actions cost, and a line with the rows so far, the deals and the seed."""
+        document = self._costs.document()
         resumed = f", {self._series.resumed:,} of them from the last run" if self._series.resumed else ""
         effort = f"{counted(self._deals, 'deal')} an option; seed {self._seed}"
         document.say(f"{counted(self.answered, 'row')}{resumed}; {effort}.", tone="note")
@@ -148,7 +149,7 @@ class BatchRun:
         if answered.choice:
             self._costs.add(answered.choice)
         for warning in answered.warnings:
-            # Warnings of one kind begin with their own details and end alike, so the last word groups them.
+            # Many rows may get one warning with different cards or calls in it. Its last word groups them.
             self._notes.add(warning, row.place, kind=warning.split()[-1])
         for guess in answered.guesses:
             self._notes.add(guess, row.place)

@@ -28,11 +28,10 @@ from cbsim.tables.features import features_of
 from cbsim.tables.view_features import features_in
 
 DATASET_FORMAT = 1
-MODEL_LABELLED = "model-labelled"
 POSITIONS_IN_A_JOB = 32
-MATCHES_AT_ONCE = 8  # each deal gives one position, so in most games these are enough for a job
-MOST_TRIES = 500  # after this many lots of matches with no such position, we conclude that it never arises
-_ASKING_PLAYER = "me"
+MATCHES_AT_ONCE = 8  # in one try. Each deal gives one position, so in most games these fill a job
+MOST_TRIES = 500  # in a row without the wanted decision, after which we conclude that it never arises
+_OUR_NAME = "me"  # by which we find our seat in a deal's record
 
 Row = dict[str, Any]
 
@@ -84,16 +83,16 @@ class Labeller:
     def _states(self, number: int) -> Iterator[State]:
         """Yield positions for the block with this number, without end.
 
-        The settings' players play whole matches. From each deal, in random order, we take one random turn at
-        which the asking player had more than one option.
+        `--me` plays whole matches against `--opponents`. From each deal, in random order, we take one random
+        turn at which `--me` had more than one option.
         """
         game, settings, empty_tries = self.game, self.settings, 0
         table = read_table(game, settings.me, settings.opponents)
         for attempt in count():
             rng = rng_stream(settings.seed, "dataset", number, attempt)
-            # The asking player starts in each seat in turn, since the seats differ in a match's first round.
+            # Our player starts in each seat in turn, since the seats differ in a match's first round.
             turns = [(number + attempt + turn) % len(table) for turn in range(len(table))]
-            names = [_ASKING_PLAYER if turn == 0 else str(turn) for turn in turns]
+            names = [_OUR_NAME if turn == 0 else str(turn) for turn in turns]
             duplicate = Duplicate(game, _as_seed(rng), names, replays=1)
             policies = [table[turn] for turn in turns]
             records = list(duplicate.in_kernel(policies, Block(0, MATCHES_AT_ONCE), recording=True)[1])
@@ -101,7 +100,7 @@ class Labeller:
             draws = random_fractions(rng, len(records))
             empty_tries += 1
             for index in order.tolist():
-                me = records[index].players.index(_ASKING_PLAYER)
+                me = records[index].players.index(_OUR_NAME)
                 if states := [
                     state for state, _ in records[index].log.known_turns if self._is_wanted(state, me)
                 ]:
@@ -126,7 +125,7 @@ class Labeller:
         observed = features_in(game, view)
         return {
             "format": DATASET_FORMAT,
-            "labels": MODEL_LABELLED,
+            "labels": "model-labelled",
             "model": f"cbsim {__version__}, weights {package_digests()['weights']}",
             "position": number,
             "game": view.game,

@@ -11,10 +11,9 @@ from cbsim.errors import InputError, Remedy, Setting, unknown
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
 from cbsim.plumbing.parallel import Progress, blocks
-from cbsim.present.document import Document
 from cbsim.rules.actions import Decision
 from cbsim.rules.numbers import read_count
-from cbsim.runs.row_file import RowFile, if_drawn
+from cbsim.runs.row_file import RowFile, seed_if_random
 from cbsim.runs.runner import Job, Series, run_series
 from cbsim.studies.datasets.rows import POSITIONS_IN_A_JOB, Labeller, Row
 from cbsim.words import counted, listed
@@ -24,59 +23,55 @@ DATASET_FORMATS = "jsonl", "parquet"  # the two that can hold lists
 MOST_POSITIONS = 10**10
 
 
-class DatasetRun:
-    """One run of the command. Each block of positions is a job for the runner."""
+def write_dataset(
+    game: Game,
+    out: RowFile,
+    out_name: str,
+    progress: Progress,
+    *,
+    positions: object,
+    decision: str | None,
+    force: bool,
+    scheduler: str | None,
+    **keywords: Any,
+) -> str:
+    """Write every row, resuming from the file's checkpoint. Return a sentence that says what was written.
 
-    def __init__(
-        self, game: Game, positions: object, decision: str | None, scheduler: str | None, **keywords: Any
-    ) -> None:
-        """`decision` keeps only one kind of position. The keywords are those of `read_settings`."""
-        self._positions = read_count(positions, "positions", 1, MOST_POSITIONS)
-        settings = read_settings(in_full=False, **keywords)
-        read_objective(game.rules, settings.objective)
-        players = [policy.name for policy in read_table(game, settings.me, settings.opponents)]
-        self._threads, self._scheduler = settings.threads, scheduler
-        self._drawn_seed = if_drawn(settings.seed, keywords.get("seed"))
-        self._labeller = labeller = Labeller(
-            game, replace(settings, threads=1), _read_decision(game, decision)
+    `out_name` is what that sentence calls the file. The keywords are the command's flags. Only `force`
+    discards the work of a run that had other flags.
+    """
+    total = read_count(positions, "positions", 1, MOST_POSITIONS)
+    settings = read_settings(in_full=False, **keywords)
+    read_objective(game.rules, settings.objective)  # refuse a bad one here, and not in every job
+    players = [policy.name for policy in read_table(game, settings.me, settings.opponents)]
+    labeller = Labeller(game, replace(settings, threads=1), _read_decision(game, decision))
+
+    jobs = (Job(block, partial(labeller.rows, block), players) for block in blocks(total, POSITIONS_IN_A_JOB))
+    rules = game.spec.name, dict(game.rules.house.values)
+    flags = players, labeller.decision, settings.objective, settings.deals, settings.seed, total
+    series = Series(jobs, list[Row], (rules, flags), out.checkpoint)
+    if out.checkpoint and not force and series.was_saved_with_other_settings():
+        raise InputError(
+            f"{out.checkpoint.path} holds a stopped run with other flags.",
+            remedy=Remedy(
+                "Repeat that command to go on with it, choose another name, or add {} to start afresh.",
+                Setting("force"),
+            ),
         )
-        jobs = (
-            Job(block, partial(labeller.rows, block), players)
-            for block in blocks(self._positions, POSITIONS_IN_A_JOB)
-        )
-        rules = game.spec.name, dict(game.rules.house.values)
-        flags = players, labeller.decision, settings.objective, settings.deals, settings.seed, self._positions
-        self._series = Series(jobs, list[Row], settings=(rules, flags))
 
-    def write_to(self, out: RowFile, force: bool, progress: Progress) -> None:
-        """Write every row, resuming from the file's checkpoint. Only `force` discards another run's work."""
-        self._series.checkpoint = out.checkpoint
-        if out.checkpoint and not force and self._series.was_saved_with_other_settings():
-            raise InputError(
-                f"{out.checkpoint.path} holds a stopped run with other flags.",
-                remedy=Remedy(
-                    "Repeat that command to go on with it, choose another name, or add {} to start afresh.",
-                    Setting("force"),
-                ),
-            )
-        out.write(self._rows(progress), self._labeller.columns, self._drawn_seed)
-
-    def _rows(self, progress: Progress) -> Generator[Row, None, None]:
-        for _, rows in run_series([self._series], self._threads, self._scheduler):
-            for row in rows:
+    def rows() -> Generator[Row, None, None]:
+        for _, block in run_series([series], settings.threads, scheduler):
+            for row in block:
                 yield row
-                progress(row["position"] + 1, self._positions)
+                progress(row["position"] + 1, total)
 
-    def summary(self, written_to: str) -> Document:
-        """Return the line that follows a finished run."""
-        settings, document = self._labeller.settings, Document()
-        saved = min(self._series.resumed * POSITIONS_IN_A_JOB, self._positions)
-        resumed = f", {saved:,} of them from the last run" if saved else ""
-        document.say(
-            f"Wrote {counted(self._positions, 'model-labelled position')} to {written_to}{resumed}; "
-            f"{counted(settings.deals or 0, 'deal')} an option; seed {settings.seed}."
-        )
-        return document
+    out.write(rows(), labeller.columns, seed_if_random(settings.seed, keywords.get("seed")))
+    saved = min(series.resumed * POSITIONS_IN_A_JOB, total)
+    resumed = f", {saved:,} of them from the last run" if saved else ""
+    return (
+        f"Wrote {counted(total, 'model-labelled position')} to {out_name}{resumed}; "
+        f"{counted(settings.deals or 0, 'deal')} an option; seed {settings.seed}."
+    )
 
 
 def _read_decision(game: Game, name: str | None) -> Decision | None:

@@ -1,7 +1,6 @@
 """A spec's claims, such as "calling one more pays": each gets a verdict from one figure of one study."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -18,55 +17,37 @@ from cbsim.words import quoted
 CLAIMS_TABLE = "claims"  # the name of the table of verdicts, which no study may take
 
 
-class _ClaimKeys(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
-    """The shape of a [[claim]]."""
+class Claim(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """A spec's [[claim]]: that one cell of a study's table is above a bound, or below it."""
 
-    says: Any
-    measured: Any = None
+    says: Any  # the claim, in words
+    measured: Any = None  # what the figure is, in words. By default, the name of its column
     study: Any = None
-    where: dict[str, Any] = {}
+    where: dict[str, Any] = {}  # column values that pick one row
     column: Any
     above: float | None = None
     below: float | None = None
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A checked claim: that one cell of a study's table is above a bound, or below it."""
-
-    says: str
-    measured: str  # what the figure is, in words
-    study: str
-    where: Mapping[str, object]  # column values that pick one row
-    column: str
-    side: str  # it holds if the figure is "above" or "below" the bound
-    bound: float
 
 
 def read_claim(table: Mapping[str, Any], studies: Sequence[str]) -> Claim:
     """Check a [[claim]], given the names of the spec's studies. By default it is about the first."""
     incomplete = InputError(
         "a claim needs the keys says and column, and a number for either above or below. "
-        'Any key where is a table, such as where = { player = "strong" }.'
+        'To pick a row, add a table such as where = { player = "strong" }.'
     )
     try:
-        keys = with_shape(table, _ClaimKeys)
+        claim = with_shape(table, Claim)
     except ShapeError as error:
-        raise (
-            unknown("key", error.field, _ClaimKeys.__struct_fields__)
-            if error.problem == "unknown"
-            else incomplete
-        ) from None
-    bounds = [
-        (side, bound) for side, bound in (("above", keys.above), ("below", keys.below)) if bound is not None
-    ]
-    if len(bounds) != 1:
+        if error.problem == "unknown":
+            raise unknown("key", error.field, Claim.__struct_fields__) from None
+        raise incomplete from None
+    if (claim.above is None) == (claim.below is None):
         raise incomplete
-    study = studies[0] if keys.study is None else str(keys.study)
-    if study not in studies:
-        raise unknown("study", study, studies)
-    measured = keys.column if keys.measured is None else keys.measured
-    return Claim(str(keys.says), str(measured), study, keys.where, str(keys.column), *bounds[0])
+    claim.says, claim.column = str(claim.says), str(claim.column)
+    claim.study = studies[0] if claim.study is None else str(claim.study)
+    if claim.study not in studies:
+        raise unknown("study", claim.study, studies)
+    return claim
 
 
 def with_verdicts(claims: Sequence[Claim], tables: Tables) -> Tables:
@@ -79,9 +60,9 @@ def try_claims_in_advance(claims: Sequence[Claim], studies: Sequence[Study], thr
     """Try each claim on a few deals, so that a mistake in one is refused before the run and not after it."""
     for study in studies:
         if about_it := [claim for claim in claims if claim.study == study.name]:
-            table = run_study(study.pilot(), threads)
+            table = run_study(study.trial(), threads)
             for claim in about_it:
-                if claim.where.keys() & study.found_by_playing:  # then so few deals may lack its row
+                if claim.where.keys() & study.random_columns:  # its row may not turn up in so few deals
                     _check_columns(claim, table)
                 else:
                     _verdict_on(claim, table)
@@ -97,7 +78,7 @@ def _check_columns(claim: Claim, table: pd.DataFrame) -> None:
 
 
 def _verdict_on(claim: Claim, table: pd.DataFrame) -> dict[str, object]:
-    """Return a claim's row of the report. It holds, or fails, only if its whole 95% interval does."""
+    """Return a claim's row of the report. It is unclear if the figure's 95% interval includes the bound."""
     _check_columns(claim, table)
     for name, value in claim.where.items():
         if str(value) not in (values := table[name].astype(str)).tolist():
@@ -108,15 +89,16 @@ def _verdict_on(claim: Claim, table: pd.DataFrame) -> dict[str, object]:
             f"the claim {quoted(claim.says)} must pick one row of {claim.study}, but picks {len(table)}."
         )
     effect, stderr = float(table[claim.column].iloc[0]), float(table[f"{claim.column}_stderr"].iloc[0])
-    clear_by = effect - claim.bound if claim.side == "above" else claim.bound - effect
+    side, bound = ("below", claim.below or 0.0) if claim.above is None else ("above", claim.above)
+    clear_by = effect - bound if side == "above" else bound - effect
     verdict = "unclear"
     if abs(clear_by) > Z_95 * stderr:
         verdict = "holds" if clear_by > 0 else "does not hold"
     return {
         "claim": claim.says,
         "verdict": verdict,
-        "measured": claim.measured,
+        "measured": claim.column if claim.measured is None else str(claim.measured),
         "effect": effect,
         "effect_stderr": stderr,
-        "holds_if": f"{claim.side} {claim.bound:g}",
+        "holds_if": f"{side} {bound:g}",
     }

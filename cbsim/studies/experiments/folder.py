@@ -1,8 +1,8 @@
 """An experiment's folder: its checkpoints while it runs, and its tables and report once it has finished.
 
-The folder may also hold the user's own files, and the user may edit the experiment's. Neither is ever lost.
-The manifest has the digest of each file as it was written, and only a file that still has it is replaced or
-deleted.
+The user may keep other files in the folder, and may edit the experiment's own. So that no such work is lost,
+the manifest has the digest of each file as it was written, and a file is replaced or deleted only if it still
+has that digest.
 """
 
 import re
@@ -35,16 +35,17 @@ from cbsim.studies.experiments.tables import TABLES, Tables, csv_of, json_of, st
 from cbsim.studies.kinds.running import StudyRun, run_studies
 from cbsim.words import counted
 
-# A study's checkpoint, or one of its jobs as version 0.1.0 saved them. The group is the study's name.
+# The names of a study's checkpoint, and of the files in which version 0.1.0 saved one job each. In both, the
+# pattern's group is the study's name.
 _CHECKPOINT = re.compile(r"(.+)\.checkpoint")
 _EARLIER_JOB_FILE = re.compile(r"(.+)\.\d+(?:\.partial(?:-\d+)?)?\.json")
 
 
 class ExperimentFolder:
-    """A folder that one run has taken over. The caller must hold the lock on its manifest."""
+    """The folder of one run. The caller must hold the lock on its manifest."""
 
     def __init__(self, path: Path, spec: Spec, force: bool) -> None:
-        """Take over a folder that is empty or holds this same experiment, or with `force` any folder."""
+        """Accept a folder that is empty or holds this same experiment, or with `force` any folder."""
         self.path, self._spec, self._force = path, spec, force
         self._manifest = new_manifest(spec)
         found = read_manifest(path, force)
@@ -54,12 +55,14 @@ class ExperimentFolder:
             not file.name.startswith((".", "manifest.partial")) for file in path.iterdir()
         ):
             raise refusal(f"{path} holds files that are not this experiment's.")
-        # These files may be deleted, and anyone may have edited the manifest, so only plain names are taken.
+        # The digests of the files that the last run wrote. Those files may be deleted, so a name that could
+        # lead out of the folder, in an edited manifest, is ignored.
         self._written = {
             name: digest
             for name, digest in (found.digests if found else {}).items()
             if re.fullmatch(r"\w[\w.-]*", name) and name not in (MANIFEST, TABLES)
         }
+        # The tables of a finished run, which need not be made again.
         self._finished = (
             stored_tables(path, found.study_names) if found and found.complete and not force else None
         )
@@ -111,13 +114,11 @@ class ExperimentFolder:
                 )
                 warn(message, Notice, stacklevel=1)
             return self._finished
-        runs = [
-            StudyRun(study, work, settings_of(study))
-            for study, work in zip(self._spec.studies, self._spec.work, strict=True)
-        ]
-        for run in runs:
-            run.series.checkpoint = Checkpoint(checkpoint_for(self._jobs_folder / run.study.name))
-            run.series.files = self._manifest.player_files[run.study.name]  # as they were at the start
+        runs = []
+        for study, work in zip(self._spec.studies, self._spec.work, strict=True):
+            checkpoint = Checkpoint(checkpoint_for(self._jobs_folder / study.name), sync=True)
+            files = self._manifest.player_files[study.name]  # as they were when the spec was read
+            runs.append(StudyRun(study, work, settings_of(study), checkpoint, files))
         tables = run_studies(runs, threads, scheduler, progress)
         self._manifest.player_files = {run.study.name: run.series.files for run in runs}
         return tables
@@ -167,9 +168,9 @@ class ExperimentFolder:
 
 
 def _move_aside(path: Path) -> None:
-    """Free a name for the experiment, and keep what the user may have written under it."""
+    """Rename a file that the user may have written, so that the experiment can use its name."""
     kept = path.rename(unused_path(marked(path, "edited")))
-    warn(f"{path} may have been edited, so that is kept as {kept.name}.", Notice, stacklevel=1)
+    warn(f"{path} may have been edited, so it is kept as {kept.name}.", Notice, stacklevel=1)
 
 
 def _leave_edited(path: Path, new_content: bytes | None) -> None:

@@ -1,7 +1,7 @@
 """`manifest.json`: what an experiment's results depend on, and which files it wrote.
 
-A run compares the folder's manifest with its own, so that it never passes other results off as those asked
-for.
+A run compares the manifest that it finds in its folder with the one that it would write. If they differ, the
+folder holds the results of some other experiment, and is refused.
 """
 
 import json
@@ -32,7 +32,8 @@ FOLDER_FORMAT = 1
 LARGEST_MANIFEST = 16 << 20
 MANIFEST = "manifest.json"
 JOBS_FOLDER = ".parts"  # or .parts-2 and so on, if the user has something of that name
-# Keys of a spec that may be edited without changing any table. The seed is compared by its value instead.
+# Keys that are ignored when two specs are compared. All but the seed leave the tables unchanged. The seed is
+# compared apart, as a number, since a spec may say "random".
 _NOT_STUDIED = ("title", "about", "claim", "seed", "format")
 
 
@@ -69,7 +70,7 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     @property
     def maker(self) -> str:
-        """Words for the version of cbsim that made the folder, when that is not this one."""
+        """What a message calls the version of cbsim that made the folder, when that is not this one."""
         if self.package_version == __version__:
             return f"an earlier version of cbsim {__version__}, with other code or weights"
         age = "a later" if _numbers_in(self.package_version) > _numbers_in(__version__) else "an earlier"
@@ -98,8 +99,7 @@ def new_manifest(spec: Spec) -> Manifest:
         spec=spec.written,
         studies=list(map(_keys_of, spec.studies)),
     )
-    # A trip through JSON turns tuples into lists and dates into text, so that it equals a stored copy of
-    # itself.
+    # JSON turns tuples into lists and dates into text. Do the same, so that this can equal a stored manifest.
     return msgspec.convert(json.loads(json.dumps(msgspec.structs.asdict(manifest), default=str)), Manifest)
 
 
@@ -110,13 +110,18 @@ def settings_of(study: Study) -> object:
 
 
 def _keys_of(study: Study) -> dict[str, Any]:
+    """Return a study's entry in the manifest's `studies`."""
     names = ("name", "kind", "deals", "players", "opponents", *study.own_keys())
     rules = [dict(game.rules.house.values) for game in study.games]
     return {name: getattr(study, name) for name in names} | {"game": study.game.spec.name, "rules": rules}
 
 
 def _player_digests(study: Study) -> dict[str, str]:
-    """Return a digest for each player under each set of rules: "WEIGHTS", "WEIGHTS-STYLES" or "-FILE"."""
+    """Return the manifest's `weights`: an entry for each player of a study, under each set of rules.
+
+    For a policy it is the digest of its weights, and then a dash and that of any styles. For the file of
+    an outside player it is a dash and the file's digest.
+    """
     digests: dict[str, str] = {}
     for game, name in product(study.games, study.seated):
         if is_outside_player(name):
@@ -150,13 +155,12 @@ def refuse_other_results(folder: Path, found: Manifest, wanted: Manifest) -> Non
 
 
 def _file_with_other_weights(found: Manifest, wanted: Manifest) -> str | None:
-    """Return a player's file that has changed, judging by `weights`. Version 0.1.0 stored nothing more."""
+    """Return a player's file that has changed, for a manifest of version 0.1.0, which has only `weights`."""
     for key, digest in wanted.weights.items():
         files, before = player_files(key.rpartition(" under ")[0]), found.weights.get(key)
         if files and before:
-            if (
-                files[0].lower().endswith(PROFILE_SUFFIX)
-            ):  # its weights are built in, so only its styles count
+            # A profile's weights are cbsim's own, so only its styles show whether its file changed.
+            if files[0].lower().endswith(PROFILE_SUFFIX):
                 before, digest = before.partition("-")[2], digest.partition("-")[2]
             if before != digest:
                 return files[0]

@@ -34,7 +34,7 @@ class ExperimentResult(NamedTuple):
     folder: Path
     seed: int
     tables: Tables
-    is_written: bool  # False for a folder that another version of cbsim finished, which is only read
+    is_written: bool  # False if another version of cbsim finished the folder, so that it was only read
 
 
 def experiment(
@@ -77,6 +77,7 @@ def run_experiment(
         tables = _tables_of_another_version(path, found, spec_file, seed, deals)
         return ExperimentResult(path, found.seed, tables, is_written=False)
 
+    # With `--seed random`, a repeated command keeps the folder's seed, unless it is forced to start afresh.
     earlier_seed = found.seed if found and not (force and is_finished) else None
     spec = read_spec(spec_file, seed, deals, earlier_seed)
     if any(map(is_users_bot, spec.seated)):
@@ -103,8 +104,8 @@ def _tables_of_another_version(
     try:
         spec = read_spec(spec_file, seed, deals, found.seed)
     except InputError:
-        # This version may refuse what that one ran, such as a player that has been removed. The results still
-        # open, so long as it is plain that they are the ones asked for.
+        # This version may refuse the spec, as when it names a player that has been removed. The stored tables
+        # are still returned, provided that neither the spec nor the flags ask for anything different.
         same_seed = seed is None and written.get("seed") == found.spec.get("seed")
         if not (asks_the_same(written, found.spec) and same_seed and deals is None):
             raise

@@ -33,13 +33,14 @@ SPEC_FORMAT = 1
 LARGEST_SPEC = 1 << 20
 MOST_JOBS = 200_000
 
-_NOT_INHERITED = ("name", "title", "about")  # the top of a file does not pass these on to its studies
+_NOT_INHERITED = ("name", "title", "about")  # unlike other keys at the top of a spec, these are no defaults
 _KEYS_OF_EVERY_KIND = (*_NOT_INHERITED, "kind", "deals", "rules", "players", "opponents")
 _STUDY_KEYS = dict.fromkeys(
     [*_KEYS_OF_EVERY_KIND, *(key for kind in STUDY_KINDS.values() for key in kind.own_keys())]
 )
 
-# The shape of a [[study]]. Values are spelt as loosely as flags are, so each key's own reader checks them.
+# The keys that a [[study]] may have. A value can be written in several ways, such as 20000 or "20k", so its
+# type is left to the key's own reader.
 StudyKeys: Any = msgspec.defstruct(
     "StudyKeys", [(key, Any, None) for key in _STUDY_KEYS], forbid_unknown_fields=True
 )
@@ -129,7 +130,10 @@ def _checked_keys(table: Mapping[str, Any], shape: Any) -> Any:
 
 
 def _kind_of(keys: Mapping[str, Any], own: Mapping[str, Any]) -> type[Study]:
-    """Return a study's kind, which must have a use for each of its `own` keys. It may ignore the others."""
+    """Return a study's kind, and refuse any of its `own` keys that the kind does not take.
+
+    `keys` also has the defaults from the top of the spec, which a kind is free to ignore.
+    """
     implied = next((kind.kind for kind in STUDY_KINDS.values() if kind.implied_by in keys), DEFAULT_KIND)
     name = str(keys.get("kind", implied))
     if name not in STUDY_KINDS:
@@ -150,7 +154,7 @@ def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed
     name = str(keys["name"])
     if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,59}", name):
         raise InputError(
-            f"a study's name also names its files, so use small letters, digits and -, not {quoted(name)}."
+            f"a study's name also names its files, so use a-z, digits and -, not {quoted(name)}."
         )
     loaded = (load_game(game_name, rules) for rules in values_of("rules", "standard"))
     games = tuple({str(game.rules.house): game for game in loaded}.values())
@@ -177,11 +181,14 @@ def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed
 
 
 def _default_deals_for(kind: type[Study], games: Sequence[Game], names: Sequence[str], seed: int) -> int:
-    """Load every player, refusing any that the study cannot seat. Return the deals that suit their speed."""
+    """Load every player, and refuse any that the kind cannot use. Return the default number of deals.
+
+    That is smaller than the kind's own if a player is slow, as `search` and users' bots are.
+    """
     outside = list(filter(is_outside_player, names))
     if outside and not kind.takes_outside_players:
         raise InputError(
-            f"a study of kind {kind.kind} can assume only a policy such as strong, and not {outside[0]}. "
+            f"a study of kind {kind.kind} can use only a policy such as strong, and not {outside[0]}. "
             "A study of kind arena can seat it."
         )
     for game, name in product(games, names):

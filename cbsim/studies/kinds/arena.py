@@ -1,14 +1,12 @@
 """The kind `arena`: how each of several players does against the same opponents, on the same deals.
 
-The matches are duplicate, as in `cbsim arena`: each is played again with the players in every seat. Jobs
-return sums, from which the table works out each mean and its standard error.
+The matches are duplicate, as in `cbsim arena`: each is played again with the players in every seat.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +22,7 @@ from cbsim.plumbing.statistics import Moments
 from cbsim.present.document import Document
 from cbsim.present.wording import made_heading
 from cbsim.rules.rules import Rules
+from cbsim.studies.kinds.means import means_by, sum_columns
 from cbsim.studies.kinds.sections import comparison_section
 from cbsim.studies.kinds.study import Rows, Seats, Study, Work, player_names, seat_label
 
@@ -60,12 +59,12 @@ class Arena(Study):
     def _play(self, duplicate: Duplicate, opponents: str, block: Block) -> Rows:
         """Play a block of matches with each player, and return a row of sums for each player and seat.
 
-        All players meet the same deals, so a gain over the first has the smaller error of a paired
-        comparison.
+        All players meet the same deals, so the luck of the cards mostly cancels out of each one's `gain`,
+        which is its margin less the first player's.
         """
         rules = duplicate.game.rules
         rows: Rows = []
-        # By seat: the first player's margin in each match, and the deals that the match had.
+        # By seat: the first player's total margin in each match, and the number of deals in that match.
         first_player: dict[int | None, tuple[Array, Array]] = {}
         for player in self.players:
             outcomes = _outcomes(duplicate, player, opponents, block)
@@ -74,9 +73,9 @@ class Arena(Study):
                 margin = rules.margins.in_points(by_match.scores)[:, 0]
                 mine = by_match.map(lambda values: values[:, 0])
                 first_margin, first_deals = first_player.setdefault(seat, (margin, mine.played))
-                # A match to a target lasts longer for one player than for another. So each match's margin is
-                # measured from what its number of deals would bring at the first player's mean. The spread of
-                # these differences gives the error of the gain.
+                # A match to a target may last longer for one player than for another. So from each match's
+                # margin we take what the first player would average in as many deals. These residuals give
+                # the gain's standard error, by the delta method, and `table` works out the gain itself.
                 first_mean = first_margin.sum() / max(first_deals.sum(), 1)
                 gain = margin - first_mean * mine.played - (first_margin - first_mean * first_deals)
                 moments = {
@@ -87,32 +86,17 @@ class Arena(Study):
                     "mean_tricks": Moments.of(mine.tricks, mine.played),
                     "make": Moments.of(mine.made, mine.attempted),
                 }
-                row: dict[str, Any] = {
-                    "rules": str(rules.house),
-                    "opponents": opponents,
-                    "player": player,
-                    "seat": seat_label(seat),
-                }
-                row["deals"] = int(outcomes.played[..., 0].sum())
-                # Each sum gets a column, such as "margin 0", so that `table` can add up the jobs' rows.
-                for figure, sums in moments.items():
-                    row |= {f"{figure} {index}": value for index, value in enumerate(vars(sums).values())}
-                rows.append(row)
+                row = {"rules": str(rules.house), "opponents": opponents, "player": player}
+                deals = int(outcomes.played[..., 0].sum())
+                rows.append({**row, "seat": seat_label(seat), "deals": deals, **sum_columns(moments)})
         return rows
 
     def table(self, rows: pd.DataFrame) -> pd.DataFrame:
-        sums = rows.groupby(_ROW_KEYS, sort=False).sum()
-        table = sums[["deals"]] // self.game.rules.seating.size  # each deal is played from every seat
-        for figure in _FIGURES:
-            if figure == "mean_call" and not self.game.spec.bids_tricks:
-                continue
-            by_row = sums.filter(regex=f"^{figure} ").to_numpy().tolist()
-            table[[figure, f"{figure}_stderr"]] = [Moments(*values).estimate() for values in by_row]
-        # Where matches differ in length, the jobs' sums give the gain's error but not the gain itself.
-        table["gain"] = table["margin"] - table["margin"].groupby(["rules", "opponents", "seat"]).transform(
-            "first"
-        )
-        return table.reset_index()
+        figures = [name for name in _FIGURES if name != "mean_call" or self.game.spec.bids_tricks]
+        table = means_by(rows, _ROW_KEYS, figures)
+        table["deals"] //= self.game.rules.seating.size  # each deal is played from every seat
+        first_margin = table["margin"].groupby(["rules", "opponents", "seat"]).transform("first")
+        return table.assign(gain=table["margin"] - first_margin).reset_index()
 
     def section(self, table: pd.DataFrame) -> Document:
         headings = {
@@ -147,7 +131,7 @@ def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block) -
 
 
 def _totals_by_match(rules: Rules, outcomes: Outcomes, seat: int | None) -> Outcomes:
-    """Return totals by [match, player], over the deals in which the studied player had this seat, or all."""
+    """Return totals as [match, player], over the deals in which player 0 had this seat, or any for None."""
     replays, _, rounds, _ = outcomes.played.shape
     counts = np.array(
         [

@@ -22,8 +22,8 @@ def draw_grid(
 ) -> Axes:
     """Add a panel that colours each cell of `grid` by its value, and writes its label in it.
 
-    `place` is the panel's rows, columns and number, as for `add_subplot`. A `legend` names a colour bar. With
-    a `limit`, gains and losses get different colours, which are darkest from that size on.
+    `place` is the panel's rows, columns and number, as for `add_subplot`. Any `legend` labels a colour bar.
+    With a `limit`, gains and losses get different colours, which are darkest from that size on.
     """
     diverging = limit > 0
     axes = figure.add_subplot(*place)

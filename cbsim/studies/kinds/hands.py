@@ -28,7 +28,7 @@ from cbsim.studies.kinds.study import (
 )
 from cbsim.words import listed, quoted, sentence_case
 
-_CELL_KEYS = ["hand", "rules", "calls", "seat", "player", "opponents"]  # which together pick one question
+_CELL_KEYS = ["hand", "rules", "calls", "seat", "player", "opponents"]  # the columns that identify a question
 _RANKED_BY = {"score": "expected score", "margin": "margin", "win": "the chance of finishing first"}
 
 
@@ -123,6 +123,7 @@ def _advise(request: Request, cell: dict[str, str]) -> Rows:
     question, evaluation = request.question, request.evaluate()
     rows, notes = [], {"notes": " ".join([*question.assumed, *map(sentence_case, evaluation.warnings)])}
     for action in question.actions:
+        # A table's errors must be named COLUMN_stderr, and its cells cannot hold lists.
         figures = {
             "expected_score_stderr" if name == "stderr" else name: value
             for name, value in evaluation.statistics[action].to_dict().items()

@@ -1,7 +1,7 @@
 """Every kind of study, by its name in a spec."""
 
 from cbsim.studies.kinds.arena import Arena
-from cbsim.studies.kinds.callbreak.best_calls import HouseRules, Tables
+from cbsim.studies.kinds.callbreak.best_calls import HouseRules, OpponentTables
 from cbsim.studies.kinds.callbreak.counting import Counting
 from cbsim.studies.kinds.callbreak.heatmap import HeatMap
 from cbsim.studies.kinds.callbreak.holdings import Holdings
@@ -12,6 +12,6 @@ from cbsim.studies.kinds.study import Study
 
 STUDY_KINDS: dict[str, type[Study]] = {
     kind.kind: kind
-    for kind in (Arena, Hands, HeatMap, Holdings, Tricks, HouseRules, Tables, Counting, OrderUp)
+    for kind in (Arena, Hands, HeatMap, Holdings, Tricks, HouseRules, OpponentTables, Counting, OrderUp)
 }
 DEFAULT_KIND = Arena.kind

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cbsim.errors import InputError
+from cbsim.players.watched_files import FileDigests
 from cbsim.plumbing.parallel import Progress
+from cbsim.runs.checkpoint import Checkpoint
 from cbsim.runs.runner import Job, Series, run_series
 from cbsim.studies.kinds.study import Rows, Study, Work
 
@@ -13,11 +15,19 @@ from cbsim.studies.kinds.study import Rows, Study, Work
 class StudyRun:
     """A study's jobs as a series for the runner, and the table that their rows make."""
 
-    def __init__(self, study: Study, work: Sequence[Work], settings: object = None) -> None:
-        """`settings` is what a checkpoint needs in order to know the study. See `Series`."""
+    def __init__(
+        self,
+        study: Study,
+        work: Sequence[Work],
+        settings: object = None,
+        checkpoint: Checkpoint | None = None,
+        files: FileDigests | None = None,
+    ) -> None:
+        """The last three arguments are those of `Series`, for a run that can be resumed."""
         self.study, self.size = study, len(work)
         seated = study.seated
-        self.series = Series((Job(study.name, each, seated) for each in work), Rows, settings)
+        jobs = (Job(study.name, each, seated) for each in work)
+        self.series = Series(jobs, Rows, settings, checkpoint, files)
         self._rows: Rows = []
         self._done = 0
         self._table: pd.DataFrame | None = None
@@ -41,7 +51,7 @@ class StudyRun:
 def run_studies(
     runs: Sequence[StudyRun], threads: int, scheduler: str | None = None, progress: Progress | None = None
 ) -> dict[str, pd.DataFrame]:
-    """Return each study's table by its name. `progress` hears only of the jobs that had not been saved."""
+    """Return each study's table by its name. `progress` is not called for jobs that were already saved."""
     by_name, total = {run.study.name: run for run in runs}, sum(run.size for run in runs)
     every_series = [run.series for run in runs]
     for done, (name, rows) in enumerate(run_series(every_series, threads, scheduler), 1):

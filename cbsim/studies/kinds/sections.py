@@ -1,12 +1,13 @@
-"""The pieces from which a kind of study builds its section of a report. Each is a `Document`."""
+"""The charts, tables and notes from which a kind of study builds its section of a report."""
 
+from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cbsim.present.charts import rendered
+from cbsim.present.charts import Chart, rendered
 from cbsim.present.document import Document
 from cbsim.present.wording import percent, with_error
 from cbsim.studies.kinds.charts import bar_chart
@@ -14,7 +15,7 @@ from cbsim.studies.kinds.study import Study
 from cbsim.words import sentence_case
 
 _MOST_ROWS_CHARTED = 60  # a longer table gets no chart
-_NAMED_IN_LABELS = ("seat", "calls", "opponents")  # a bare value of these would not say what it is
+_NAMED_IN_LABELS = ("seat", "calls", "opponents")  # a bar is labelled "seat 1", since "1" would be unclear
 
 
 def method_note(study: Study, unit: str) -> str:
@@ -23,17 +24,31 @@ def method_note(study: Study, unit: str) -> str:
     return f"{study.game}; {table}; {study.deals:,} {unit}; seed {study.seed}."
 
 
-def chart_section(study: Study, figure: Figure) -> Document:
+def _chart_section(study: Study, figure: Figure) -> Document:
     """Return a chart, which the experiment's folder will have as NAME.png."""
     document = Document()
     document.image(f"{study.name}.png", rendered(figure, "png"), figure.get_suptitle())
     return document
 
 
+class ChartStudy(Study):
+    """The base of kinds whose section of a report is one chart."""
+
+    @abstractmethod
+    def chart(self, table: pd.DataFrame) -> Chart:
+        """Draw the study's table."""
+
+    def section(self, table: pd.DataFrame) -> Document:
+        return _chart_section(self, self.chart(table))
+
+
 def table_section(
     table: pd.DataFrame, headings: Mapping[str, str], percentages: Collection[str] = ()
 ) -> Document:
-    """Return the columns that have these headings, each figure with its standard error if it has one."""
+    """Return a table of some columns. `headings` picks them, and gives each its heading.
+
+    A figure is shown with its standard error if it has one, and as a percentage if `percentages` names it.
+    """
 
     def cell(row: Mapping[Any, object], name: str) -> str:
         value = row[name]
@@ -80,7 +95,7 @@ def comparison_section(
         ]
         panels = {name: headings[name] for name in charted}
         document.extend(
-            chart_section(study, bar_chart(study.title or study.name, note, labels, table, panels))
+            _chart_section(study, bar_chart(study.title or study.name, note, labels, table, panels))
         )
     else:
         document.say(note)

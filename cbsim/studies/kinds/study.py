@@ -24,9 +24,9 @@ from cbsim.rules.numbers import read_list, read_seat
 from cbsim.rules.position import PARTS
 
 Rows = list[dict[str, Any]]  # what one job found, in plain values, since a checkpoint stores them as JSON
-Work = Callable[[], Rows]
+Work = Callable[[], Rows]  # one job
 
-PILOT_SIZE = 32  # deals, or hands, in the short run on which claims are tried in advance
+TRIAL_SIZE = 32  # the deals, or the hands, in `Study.trial`
 
 
 class SpecKey(NamedTuple):
@@ -40,17 +40,18 @@ class Study(ABC):
     """One study of a spec, with its keys read and checked.
 
     A kind of study is a frozen dataclass that inherits from this. It sets the class variables, adds a field
-    marked with `SpecKey` for each key of its own, and writes `jobs` and `section`, and often `table`.
+    marked with `SpecKey` for each key of its own, and writes `jobs` and `section`, and often `table`. If its
+    section is just a chart, it inherits from `sections.ChartStudy`, and writes `chart` in place of `section`.
     """
 
     kind: ClassVar[str]  # its name in a spec
     default_deals: ClassVar[int]
-    compares: ClassVar[tuple[str, ...]] = ()  # those of rules, players and opponents that may be lists
-    only_for: ClassVar[str | None] = None  # the name of a game
-    implied_by: ClassVar[str | None] = None  # a key that makes this the kind of a study which names none
+    compares: ClassVar[tuple[str, ...]] = ()  # which of "rules", "players" and "opponents" may be lists
+    only_for: ClassVar[str | None] = None  # the name of its game, or None if it suits every game
+    implied_by: ClassVar[str | None] = None  # a study with this key, and no `kind`, is of this kind
     takes_outside_players: ClassVar[bool] = False  # search and users' bots, as well as policies
-    # Columns whose values depend on the deals. A claim that picks its row by one cannot be tried in advance.
-    found_by_playing: ClassVar[tuple[str, ...]] = ("best", "too_close", "deals", "hands")
+    # Columns whose values depend on the deals, so that a short trial may lack a value that the full run has.
+    random_columns: ClassVar[tuple[str, ...]] = ("best", "too_close", "deals", "hands")
 
     name: str
     deals: int
@@ -65,7 +66,8 @@ class Study(ABC):
     def jobs(self) -> Iterator[Work]:
         """Yield the study's work in small pieces, which may run anywhere. Refuse keys that make no sense.
 
-        A piece must draw its deals from the seed and its own place alone, so that it can be run again.
+        A piece must seed its deals from `seed` and its own number or cell alone, so that it gives the same
+        rows wherever and whenever it is run.
         """
 
     def table(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -79,9 +81,9 @@ class Study(ABC):
     def section(self, table: pd.DataFrame) -> Document:
         """Return what the report shows of the table, below the study's title. `sections.py` has helpers."""
 
-    def pilot(self) -> Self:
+    def trial(self) -> Self:
         """Return a copy that runs in a moment, on which a spec's claims can be tried in advance."""
-        return replace(self, deals=min(self.deals, PILOT_SIZE))
+        return replace(self, deals=min(self.deals, TRIAL_SIZE))
 
     @classmethod
     def own_keys(cls) -> dict[str, SpecKey]:
@@ -100,7 +102,7 @@ class Study(ABC):
         """The name of every player in the study."""
         return player_names(self.players, self.opponents)
 
-    # The rest is for a kind that has one set of rules, one player and one table of opponents.
+    # The rest are for a kind that compares nothing: they use the first rules, player and opponents.
 
     @property
     def game(self) -> Game:
@@ -112,7 +114,11 @@ class Study(ABC):
         return Settings(self.players[0], self.opponents[0], deals=self.deals, seed=self.seed)
 
     def play_block(self, recipe: Recipe, block: Block) -> DealBatch:
-        """Play a block of deals. The study's player has the recipe's first hand, in each seat in turn."""
+        """Play a block of deals to the end, and return them.
+
+        The recipe says how to deal, and `games.dealer.fresh_recipe` deals at random. The study's player gets
+        its first hand, and takes each seat in turn. `batch.of_asking_seat` picks out that player's figures.
+        """
         simulator = Simulator(self.game, read_table(self.game, self.players[0], self.opponents[0]))
         batch = draw_deals(self.game, recipe, None, block.size, rng_stream(self.seed, "deal", block.number))
         batch.set_policies_from_me(simulator.indices)
@@ -126,7 +132,7 @@ def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
 
 
 def for_first_hand(game: Game, value: int) -> tuple[int, ...]:
-    """Return a recipe's value for each hand: this one for the first hand, and 0 for the others."""
+    """Return a value by hand, as `new_recipe` takes them, that constrains only the study's player's hand."""
     return (value, *game.rules.seating.each(0)[1:])
 
 
@@ -167,7 +173,7 @@ def _read_objective(written: Any, game: Game) -> str:
     return read_objective(game.rules, written).name
 
 
-Texts = Annotated[tuple[str, ...], SpecKey(_read_texts)]
+Texts = Annotated[tuple[str, ...], SpecKey(_read_texts)]  # a key that takes one string or a list
 Seats = Annotated[tuple[int | None, ...], SpecKey(_read_seats)]  # None is the average over all seats
 
 
@@ -175,10 +181,9 @@ Seats = Annotated[tuple[int | None, ...], SpecKey(_read_seats)]  # None is the a
 class StudyOfAPosition(Study):
     """The base of kinds that ask for advice in a position which the spec may describe further."""
 
-    position: Annotated[tuple[tuple[str, str], ...], SpecKey(_read_position)] = ()  # parts, with their values
-    objective: Annotated[str | None, SpecKey(_read_objective)] = (
-        None  # None is the one that advice would have
-    )
+    # Flags of `advise` with their values, such as ("turned", "9H").
+    position: Annotated[tuple[tuple[str, str], ...], SpecKey(_read_position)] = ()
+    objective: Annotated[str | None, SpecKey(_read_objective)] = None  # by default, as for `advise`
 
     @property
     def settings(self) -> Settings:

@@ -22,7 +22,7 @@ from cbsim.rules.cards import Hand
 from cbsim.rules.numbers import read_count
 from cbsim.rules.position import new_position
 from cbsim.studies.kinds.sections import comparison_section
-from cbsim.studies.kinds.study import PILOT_SIZE, Rows, SpecKey, Study, Work
+from cbsim.studies.kinds.study import TRIAL_SIZE, Rows, SpecKey, Study, Work
 
 HANDS_IN_A_JOB = 16
 _LARGEST_SAMPLE = 10**7
@@ -44,8 +44,8 @@ class StudyOfASample(Study):
     def jobs(self) -> Iterator[Work]:
         return (partial(self._advise, block) for block in blocks(self.sample, HANDS_IN_A_JOB))
 
-    def pilot(self) -> Self:
-        return replace(super().pilot(), sample=min(self.sample, PILOT_SIZE))
+    def trial(self) -> Self:
+        return replace(super().trial(), sample=min(self.sample, TRIAL_SIZE))
 
     def _advise(self, block: Block) -> Rows:
         """Return a row for each hand, set of rules, table and call, with the best call first."""
@@ -59,7 +59,7 @@ class StudyOfASample(Study):
                 requests = [
                     request_for(game, new_position(game.rules, hand), settings) for game in self.games
                 ]
-            except InputError:  # some set of rules would redeal this hand, so all leave it out
+            except InputError:  # one set of rules would redeal this hand, so it is left out of them all
                 continue
             for request, opponents in product(requests, self.opponents):
                 evaluation = request._replace(settings=replace(settings, opponents=opponents)).evaluate()
@@ -73,7 +73,7 @@ class StudyOfASample(Study):
                         "score": statistics.expected_score,
                         "loss": statistics.loss,
                         "tricks": statistics.mean_tricks,
-                        "sound": evaluation.is_sound(call),
+                        "sound": evaluation.is_sound(call),  # best, or too close to tell
                     }
                     for call, statistics in evaluation.statistics.items()
                 ]
@@ -82,15 +82,14 @@ class StudyOfASample(Study):
 
 @dataclass(frozen=True, kw_only=True)
 class _ChangesInTheBestCall(StudyOfASample):
-    """A row for each value of the one key in `compares`, which is measured against the first value."""
+    """A row for each set of rules, or each table of opponents, with its changes from the first row."""
 
     each_value: ClassVar[str]  # words for the report, as in "The same hands at each table."
 
     def table(self, rows: pd.DataFrame) -> pd.DataFrame:
         def best_of(calls: pd.DataFrame) -> pd.DataFrame:
-            return calls.drop_duplicates("number").set_index(
-                "number"
-            )  # each hand's best call is listed first
+            """Return the row of each hand's best call, which is listed first."""
+            return calls.drop_duplicates("number").set_index("number")
 
         (compared,) = self.compares
         usual = best_of(rows)
@@ -98,8 +97,7 @@ class _ChangesInTheBestCall(StudyOfASample):
         for value, calls in rows.groupby(compared, sort=False):
             best = best_of(calls)
             nearest_legal = usual["call"].clip(calls["call"].min(), calls["call"].max())
-            # For each hand, the figures of a player who still makes the call that is best under the first
-            # value.
+            # Each hand's row for a player who calls as they would under the first rules or opponents.
             unadapted = calls[calls["call"] == calls["number"].map(nearest_legal)].set_index("number")
             figures = {
                 "best_call": best["call"],
@@ -147,7 +145,7 @@ class HouseRules(_ChangesInTheBestCall):
     each_value = "under each set of rules"
 
 
-class Tables(_ChangesInTheBestCall):
+class OpponentTables(_ChangesInTheBestCall):
     kind = "tables"
     compares = ("opponents",)
     each_value = "at each table"

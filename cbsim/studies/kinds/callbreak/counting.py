@@ -89,6 +89,7 @@ class Counting(StudyOfASample):
         best = rows.drop_duplicates("number")
         hands = list(map(read_hand, best["hand"]))
         items = pd.DataFrame(map(items_in, hands))
+        # Alternate hands are used to fit the rule and to test it.
         fit, test = slice(0, None, 2), slice(1, None, 2)
         worth = _fit(items.to_numpy()[fit], best["tricks"].to_numpy()[fit], losses.iloc[fit])
         aces_and_kings = np.array([sum(card[0] in "AK" for card in hand.cards) for hand in hands])

@@ -1,8 +1,8 @@
 """The kind `heatmap`: the best call and its score, by two features such as spades held and aces held.
 
-Each cell has the one call that does best over all the hands with those two values. The hands are dealt
-directly, and not by rejection, so a rare cell costs no more than a common one. To add a feature, add it to
-`HEATMAP_AXES`.
+Each cell has the one call that does best over all the hands with those two values. The hands are dealt to fit
+their cell, and not picked out of random deals, so a rare cell costs no more than a common one. To add a
+feature, add it to `HEATMAP_AXES`.
 """
 
 import functools
@@ -24,7 +24,6 @@ from cbsim.kernel.dealing import Recipe, new_recipe
 from cbsim.positions.question import question_of
 from cbsim.positions.unseen import ways_to_share
 from cbsim.present.charts import Chart, new_figure
-from cbsim.present.document import Document
 from cbsim.rules.actions import names_of
 from cbsim.rules.cards import SUIT_MASK, SUIT_NAMES, SUITS, Hand
 from cbsim.rules.house_rules import normalised_name
@@ -32,8 +31,8 @@ from cbsim.rules.numbers import read_list
 from cbsim.rules.position import Position, new_position
 from cbsim.rules.rules import Rules
 from cbsim.studies.kinds.charts import draw_grid
-from cbsim.studies.kinds.sections import chart_section, method_note
-from cbsim.studies.kinds.study import Rows, SpecKey, Study, Work, for_first_hand
+from cbsim.studies.kinds.sections import ChartStudy, method_note
+from cbsim.studies.kinds.study import Rows, SpecKey, Work, for_first_hand
 
 # The axes are defined before any study is read. No house rule changes Call Break's pack or its seats.
 _CALL_BREAK = load_game("callbreak")
@@ -45,7 +44,7 @@ class Axis(NamedTuple):
 
     label: str
     values: range  # those that get a row or a column
-    masks: tuple[int, ...] = ()  # the sets of cards that it counts. There are none for the seat and the calls
+    masks: tuple[int, ...] = ()  # the sets of cards that it counts, if it is a feature of the hand
     # Returns a hand's value on this axis, given how many cards it has in each of those sets.
     value: Callable[[list[int]], int] = sum
 
@@ -132,7 +131,7 @@ def cell_recipe(cell: Mapping[str, int], size: int) -> tuple[Recipe | None, floa
 
 
 def _position(rules: Rules, cell: Mapping[str, int]) -> Position | None:
-    """Return a cell's seat and earlier calls, with any hand. Return None for calls before the first seat."""
+    """Return a cell's seat and earlier calls, with any hand. Return None if it has calls before seat 1's."""
     any_hand = Hand((), open_ended=True)
     if "calls" not in cell:
         return new_position(rules, any_hand, seat=cell["seat"] - 1 if "seat" in cell else None)
@@ -149,7 +148,7 @@ def _read_by(written: object, game: Game) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeatMap(Study):
+class HeatMap(ChartStudy):
     """A job for each cell. A cell that no hand can fill has no row."""
 
     kind = "heatmap"
@@ -183,9 +182,6 @@ class HeatMap(Study):
             "share_of_hands": of_all_hands,
         }
         return [cell | figures]
-
-    def section(self, table: pd.DataFrame) -> Document:
-        return chart_section(self, self.chart(table))
 
     def chart(self, table: pd.DataFrame) -> Chart:
         across, up = self.by

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,11 +19,11 @@ from cbsim.kernel.dealing import Recipe, new_recipe
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.plumbing.statistics import Moments
 from cbsim.present.charts import BLUE, ORANGE, Chart, new_figure, tidy
-from cbsim.present.document import Document
 from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK, SUIT_SHIFT, SUITS, Hand
 from cbsim.rules.ranking import TRUMP
-from cbsim.studies.kinds.sections import chart_section, method_note
-from cbsim.studies.kinds.study import Rows, Study, Texts, Work, for_first_hand
+from cbsim.studies.kinds.means import means_by, sum_columns
+from cbsim.studies.kinds.sections import ChartStudy, method_note
+from cbsim.studies.kinds.study import Rows, Texts, Work, for_first_hand
 
 _USUAL_HOLDINGS = "void x xx xxx xxxx xxxxx xxxxxx Jxxx Qx Qxx QJx K Kx Kxx KQ KQx A Ax Axx AQx AK AKx AKQ"
 _SUITS = {"spades": "S", "side": "H"}  # the side suits are all alike, so hearts stand for them
@@ -32,7 +33,7 @@ _FIGURES = ("tricks", "ruffs", "top_card")  # the last is the chance that the hi
 
 
 @dataclass(frozen=True, kw_only=True)
-class Holdings(Study):
+class Holdings(ChartStudy):
     """Deals are played through, with the holding as one whole suit and the rest of the hand at random."""
 
     kind = "holdings"
@@ -48,47 +49,33 @@ class Holdings(Study):
                 yield partial(self._play, label, written, holding, block)
 
     def _play(self, label: str, written: str, holding: Hand, block: Block) -> Rows:
-        """Return one row with each figure's sum and sum of squares over a block of deals."""
+        """Return one row with the sums of each figure over a block of deals."""
         suit = _SUITS[label]
         try:
             batch = self.play_block(_recipe(self.game, holding, suit), block)
         except InputError:  # the rules would redeal every such hand
             return []
-        slot = SUITS.index(suit)  # spades are trumps, so each suit's slot is its own number
+        slot = SUITS.index(suit)  # the kernel's index for the suit, given that spades are trumps
         held = batch.of_asking_seat(batch.hands)[:, slot]
         won = held & batch.winners[:, slot]
         ruffs = np.zeros(batch.size, int) if slot == TRUMP else _winning_ruffs(self.game, batch, slot)
-        top_card_won = won > (held ^ won)  # as masks, the set with the highest card is the greater
-        row = {"suit": label, "holding": written, "deals": batch.size}
-        for figure, values in zip(
-            _FIGURES, (np.bitwise_count(won) + ruffs, ruffs, top_card_won), strict=True
-        ):
-            row |= {figure: int(values.sum()), f"{figure}_squares": int((values.astype(int) ** 2).sum())}
-        return [row]
+        top_card_won = won > (held ^ won)  # of two bit masks, the one with the highest card is greater
+        by_deal = zip(_FIGURES, (np.bitwise_count(won) + ruffs, ruffs, top_card_won), strict=True)
+        sums = sum_columns({figure: Moments.of(values, np.ones(batch.size)) for figure, values in by_deal})
+        return [{"suit": label, "holding": written, "deals": batch.size, **sums}]
 
     def table(self, rows: pd.DataFrame) -> pd.DataFrame:
-        table = []
-        for sums in rows.groupby(["suit", "holding"], sort=False).sum().reset_index().to_dict("records"):
-            row = {name: sums[name] for name in ("suit", "holding", "deals")}
-            for figure in _FIGURES:
-                mean, stderr = Moments.unweighted(
-                    sums["deals"], sums[figure], sums[f"{figure}_squares"]
-                ).estimate()
-                row |= {figure: mean, f"{figure}_stderr": stderr if math.isfinite(stderr) else math.nan}
-            table.append(row)
+        means = means_by(rows, ["suit", "holding"], _FIGURES).replace(math.inf, math.nan)
+        table: list[Any] = means.reset_index().to_dict("records")
         in_spades = {row["holding"]: row for row in table if row["suit"] == "spades"}
         for name, length in _EXTRA_SPADES.items():
             longer, shorter = in_spades.get("x" * length), in_spades.get("x" * (length - 1))
             if longer and shorter:
-                step = {
-                    "tricks": longer["tricks"] - shorter["tricks"],
-                    "tricks_stderr": math.hypot(longer["tricks_stderr"], shorter["tricks_stderr"]),
-                }
-                table.append({"suit": "spades", "holding": name, "deals": longer["deals"], **step})
+                row = {"suit": "spades", "holding": name, "deals": longer["deals"]}
+                row["tricks"] = longer["tricks"] - shorter["tricks"]
+                row["tricks_stderr"] = math.hypot(longer["tricks_stderr"], shorter["tricks_stderr"])
+                table.append(row)
         return pd.DataFrame(table)
-
-    def section(self, table: pd.DataFrame) -> Document:
-        return chart_section(self, self.chart(table))
 
     def chart(self, table: pd.DataFrame) -> Chart:
         holdings = list(dict.fromkeys(table["holding"]))
@@ -151,6 +138,7 @@ def _recipe(game: Game, holding: Hand, suit: str) -> Recipe:
 def _winning_ruffs(game: Game, batch: DealBatch, slot: int) -> NDArray[np.int64]:
     """Count, in each deal, the tricks led in this side suit that the study's player won by ruffing."""
     seats, hand_size = game.rules.seating.size, game.rules.trick_rules.hand_size
+    # [deal, trick, turn]. A card's code has its suit's slot above SUIT_SHIFT, and a bit for its rank below.
     codes = batch.played[:, : seats * hand_size].reshape(batch.size, hand_size, seats)
     slots = codes >> SUIT_SHIFT
     is_our_winning_trump = (slots == TRUMP) & ((codes & batch.winners[:, TRUMP, None, None]) != 0)

@@ -10,23 +10,25 @@ import pandas as pd
 from cbsim.games.dealer import fresh_recipe
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.present.charts import Chart, new_figure
-from cbsim.present.document import Document
 from cbsim.rules.ranking import TRUMP
 from cbsim.studies.kinds.charts import draw_grid
-from cbsim.studies.kinds.sections import chart_section, method_note
-from cbsim.studies.kinds.study import Rows, Study, Work
+from cbsim.studies.kinds.sections import ChartStudy, method_note
+from cbsim.studies.kinds.study import Rows, Work
 
 _FEWEST_DEALS_CHARTED = 200  # a call or a spade length that is rarer than this is left off the chart
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tricks(Study):
-    """Random deals are played through, and counted. The column `by` says what a row's `value` is of."""
+class Tricks(ChartStudy):
+    """Plays random deals to the end, and counts the tricks that the study's player takes.
+
+    In the table, `by` is "call", "seat" or "spades", and `value` is that call, seat or number of spades.
+    """
 
     kind = "tricks"
     default_deals = 1_000_000
     only_for = "callbreak"
-    found_by_playing = ("by", "value", "tricks", "deals")
+    random_columns = ("by", "value", "tricks", "deals")
 
     def jobs(self) -> Iterator[Work]:
         return (partial(self._play, block) for block in blocks(self.deals, 8 * BLOCK_SIZE))
@@ -52,30 +54,19 @@ class Tricks(Study):
         chance = table["deals"] / deals
         return table.assign(chance=chance, chance_stderr=(chance * (1 - chance) / deals) ** 0.5)
 
-    def section(self, table: pd.DataFrame) -> Document:
-        return chart_section(self, self.chart(table))
-
     def chart(self, table: pd.DataFrame) -> Chart:
         note = f"Each column adds up to 100%. Blank is under 0.5%. {method_note(self, 'deals')}"
         figure = new_figure(11, 5.2, "The chance of taking each number of tricks, in percent", note)
-        for place, (by, label) in enumerate(
-            {"call": "Call", "seat": "Seat", "spades": "Spades held"}.items(), 1
-        ):
+        labels = {"call": "Call", "seat": "Seat", "spades": "Spades held"}
+        for place, (by, label) in enumerate(labels.items(), 1):
             rows = table[table["by"] == by]
-            rows = rows[
-                rows.groupby("value")["deals"].transform("sum")
-                >= min(_FEWEST_DEALS_CHARTED, rows["deals"].max())
-            ]
+            fewest_deals = min(_FEWEST_DEALS_CHARTED, rows["deals"].max())
             grid = (
-                rows.pivot_table("chance", "tricks", "value")
+                rows[rows.groupby("value")["deals"].transform("sum") >= fewest_deals]
+                .pivot_table("chance", "tricks", "value")
                 .reindex(range(self.game.rules.trick_rules.hand_size))
                 .rename_axis(index="Tricks taken", columns=label)
             )
-            draw_grid(
-                figure,
-                grid.where(grid >= 0.005),
-                grid.map(lambda chance: f"{100 * chance:.0f}"),
-                "",
-                (1, 3, place),
-            )
+            percentages = grid.map(lambda chance: f"{100 * chance:.0f}")
+            draw_grid(figure, grid.where(grid >= 0.005), percentages, "", (1, 3, place))
         return figure

@@ -12,11 +12,10 @@ from cbsim.errors import InputError
 from cbsim.formats.notation.position import read_position
 from cbsim.kernel.dealing import new_recipe
 from cbsim.present.charts import Chart, new_figure
-from cbsim.present.document import Document
 from cbsim.rules.actions import PASS, names_of
 from cbsim.rules.cards import suit_of
 from cbsim.studies.kinds.charts import draw_grid
-from cbsim.studies.kinds.sections import chart_section, method_note
+from cbsim.studies.kinds.sections import ChartStudy, method_note
 from cbsim.studies.kinds.study import Rows, StudyOfAPosition, Texts, Work, for_first_hand
 from cbsim.words import counted, quoted
 
@@ -28,14 +27,14 @@ _DARKEST_POINTS, _DARKEST_CHANCE = 2, 25
 
 
 @dataclass(frozen=True, kw_only=True)
-class OrderUp(StudyOfAPosition):
+class OrderUp(StudyOfAPosition, ChartStudy):
     """A job for each kind of hand: exactly these trumps and so many side aces, with the rest at random."""
 
     kind = "order-up"
     default_deals = 10_000
     only_for = "euchre"
 
-    holdings: Texts = ()  # of trumps
+    holdings: Texts = ()  # of trumps, such as "RAQ"
 
     def jobs(self) -> Iterator[Work]:
         game, pack, size = self.game, self.game.rules.pack, self.game.rules.trick_rules.hand_size
@@ -88,9 +87,6 @@ class OrderUp(StudyOfAPosition):
         }
         return [cell | figures]
 
-    def section(self, table: pd.DataFrame) -> Document:
-        return chart_section(self, self.chart(table))
-
     def chart(self, table: pd.DataFrame) -> Chart:
         holdings = list(dict.fromkeys(table["trumps"]))
         objective = table["objective"].iloc[0]
@@ -118,13 +114,7 @@ class OrderUp(StudyOfAPosition):
             grid = grid.rename(columns={self.game.rules.seating.dealer + 1: "dealer"}).rename_axis(
                 index="Trumps held" if place == 1 else "", columns="Seat"
             )
-            axes = draw_grid(
-                figure,
-                grid,
-                labels,
-                "",
-                (1, len(panels), place),
-                limit=_DARKEST_CHANCE if is_chance else _DARKEST_POINTS,
-            )
+            darkest = _DARKEST_CHANCE if is_chance else _DARKEST_POINTS
+            axes = draw_grid(figure, grid, labels, "", (1, len(panels), place), darkest)
             axes.set_title(f"With {counted(aces, 'side ace')}", fontsize=10)
         return figure
