@@ -44,4 +44,4 @@ def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
         with shared.players_print_aside():
             return arena(players, progress=progress, **keywords)
 
-    shared.run_and_show("Playing", work, shared.result_printer(contest_document, as_json))
+    shared.run_and_print("Playing", work, contest_document, as_json)

@@ -1,11 +1,13 @@
 """Contests between players on duplicate deals: the arena, for one table, and the ladder, for a whole field.
 
-arena, ladder    `cbsim.arena` and `cbsim.ladder`: reading their keywords, and running them
-arena_result     An arena's figures, how they are summed, and their table and chart
-ladder_result    A ladder's figures, and their sentences, table and chart
-ratings          The statistics behind a ladder's ratings and its sequential test
-result           What the two results share
-duplicate        The deals, and playing them among policies
-outside_players  Playing them when some players are bots or `search`
-outcomes         The arrays that playing them gives
+Playing gives `Outcomes`, which has every player's score, tricks and bid in every deal. All the figures are
+summed from those, so a new figure or column usually needs only `arena_result.py` or `ladder_result.py`.
+
+- `arena.py` and `ladder.py` have `cbsim.arena` and `cbsim.ladder`, which read their keywords and run.
+- `duplicate.py` draws the deals, and plays them when all the players are policies.
+- `outside_players.py` plays them when some players are users' bots or `search`.
+- `outcomes.py` has `Outcomes`.
+- `arena_result.py` sums an arena's figures, and lays out its table and chart.
+- `ratings.py` sums a ladder's ratings and runs its sequential test, and `ladder_result.py` lays them out.
+- `result.py` has what the two results share.
 """

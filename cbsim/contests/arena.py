@@ -9,22 +9,15 @@ from pathlib import Path
 from cbsim.contests.arena_result import ArenaResult, ArenaSums
 from cbsim.contests.duplicate import Duplicate
 from cbsim.contests.outcomes import Outcomes
-from cbsim.contests.outside_players import (
-    KeepRecord,
-    play_with_outside_players,
-    policies_of,
-    usual_deals,
-)
+from cbsim.contests.outside_players import KeepRecord, play_with_outside_players, policies_of, usual_deals
 from cbsim.contests.result import warnings_about_matches
 from cbsim.errors import InputError, PlayerError, carry_partial_result
 from cbsim.formats.deals.records import Record
-from cbsim.games.game import Game
 from cbsim.games.registry import DEFAULT_GAME, load_game
-from cbsim.players.referee import numbered_entrants
+from cbsim.players.referee import Entrant, numbered_entrants
 from cbsim.players.roster import MOVE_TIMEOUT, player_name
 from cbsim.plumbing.parallel import Progress, ordered_map
 from cbsim.plumbing.saving import NotReplaced, reserve_output
-from cbsim.policy.policy import Policy
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_deals, read_seconds, read_seed, read_threads
 
@@ -51,84 +44,56 @@ def arena(
     seats = loaded.rules.seating.size
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != seats:
         raise InputError(f"an arena needs exactly {seats} players, such as strong{' basic' * (seats - 1)}.")
-    table = _Arena(loaded, players, first_seed, read_seconds(timeout, "the timeout"), deals)
-    table.greet_remote_bots()
+    duplicate = Duplicate(loaded, first_seed, list(map(player_name, players)))
+    entrants = numbered_entrants(loaded, players, first_seed, read_seconds(timeout, "the timeout"))
+    matches = duplicate.matches_for(usual_deals(entrants) if deals is None else read_deals(deals))
+    for entrant in entrants:
+        entrant.greet()
+
+    sums: ArenaSums | None = None
     try:
         with _record_file(save, force) as keep:
-            table.play(keep, cores, progress)
+            for outcomes in _play(duplicate, entrants, matches, keep, cores):
+                more = ArenaSums.of(loaded.rules, outcomes)
+                sums = sums + more if sums else more
+                if progress:
+                    progress(sums.matches, matches)
     except (KeyboardInterrupt, PlayerError, OSError) as stop:
-        carry_partial_result(stop, table.result() if table.sums else None)
+        carry_partial_result(stop, sums and _result(duplicate, entrants, sums, matches))
         raise
-    return table.result()
+    assert sums
+    return _result(duplicate, entrants, sums, matches)
 
 
-class _Arena:
-    """One run of an arena. It has a result as soon as one match is finished."""
+def _play(
+    duplicate: Duplicate, entrants: Sequence[Entrant], matches: int, keep: KeepRecord | None, threads: int
+) -> Iterator[Outcomes]:
+    """Play the matches, and yield their outcomes a few at a time. `keep` is given each deal's record."""
+    if not (policies := policies_of(entrants)):
+        for block in duplicate.blocks(matches):
+            yield from play_with_outside_players(duplicate, entrants, block, keep)
+        return
+    play_block = partial(duplicate.in_kernel, policies, recording=keep is not None)
+    # Writing records is far slower than playing, so more threads would only pile up finished blocks.
+    for outcomes, records in ordered_map(play_block, duplicate.blocks(matches), 1 if keep else threads):
+        if keep:
+            for record in records:
+                keep(record)
+        yield outcomes
 
-    def __init__(
-        self, game: Game, players: Sequence[object], seed: int, timeout: float, deals: object
-    ) -> None:
-        names = list(map(player_name, players))
-        self._game = game
-        self._duplicate = Duplicate(game, seed, names)
-        self._entrants = numbered_entrants(game, players, seed, timeout)
-        wanted = usual_deals(self._entrants) if deals is None else read_deals(deals)
-        self._matches = self._duplicate.matches_for(wanted)
-        self._cut_a_match_short = False
-        self.sums: ArenaSums | None = None
 
-    def greet_remote_bots(self) -> None:
-        for entrant in self._entrants:
-            entrant.greet()
-
-    def play(self, keep: KeepRecord | None, threads: int, progress: Progress | None) -> None:
-        match = self._game.rules.match
-        policies = policies_of(self._entrants)
-        lots = self._in_kernel(policies, keep, threads) if policies else self._with_outside_players(keep)
-        for outcomes in lots:
-            sums = ArenaSums.of(self._game.rules, outcomes)
-            self.sums = self.sums + sums if self.sums else sums
-            if match.target and outcomes.played.shape[2] == match.longest:
-                self._cut_a_match_short = True
-            if progress:
-                progress(self.sums.matches, self._matches)
-
-    def _in_kernel(
-        self, policies: Sequence[Policy], keep: KeepRecord | None, threads: int
-    ) -> Iterator[Outcomes]:
-        play_block = partial(self._duplicate.in_kernel, policies, recording=keep is not None)
-        # Writing records is far slower than playing, so more threads would only pile up finished blocks.
-        blocks = self._duplicate.blocks(self._matches)
-        for outcomes, records in ordered_map(play_block, blocks, 1 if keep else threads):
-            if keep:
-                for record in records:
-                    keep(record)
-            yield outcomes
-
-    def _with_outside_players(self, keep: KeepRecord | None) -> Iterator[Outcomes]:
-        for block in self._duplicate.blocks(self._matches):
-            yield from play_with_outside_players(self._duplicate, self._entrants, block, keep)
-
-    def result(self) -> ArenaResult:
-        sums, game, duplicate = self.sums, self._game, self._duplicate
-        assert sums
-        players = tuple(
-            sums.performance(game.rules, player, name) for player, name in enumerate(duplicate.names)
+def _result(duplicate: Duplicate, entrants: Sequence[Entrant], sums: ArenaSums, planned: int) -> ArenaResult:
+    """Return the result of the matches so far, which may be fewer than were planned."""
+    rules, match = duplicate.game.rules, duplicate.game.rules.match
+    warnings = [warning for entrant in entrants for warning in entrant.warnings]
+    warnings += warnings_about_matches(match, sums.matches, planned)
+    if match.target and sums.longest_match == match.longest:
+        warnings.append(
+            f"a match that lasted {match.longest} deals went to the leader, "
+            f"whether or not it had reached {match.target}."
         )
-        return ArenaResult(
-            game, players, sums.deals, sums.matches, duplicate.seed, self._warnings(sums.matches)
-        )
-
-    def _warnings(self, finished: int) -> list[str]:
-        match = self._game.rules.match
-        warnings = [warning for entrant in self._entrants for warning in entrant.warnings]
-        warnings += warnings_about_matches(match, finished, self._matches)
-        if self._cut_a_match_short:
-            warnings.append(
-                f"a match that lasted {match.longest} deals went to the leader, "
-                f"whether or not it had reached {match.target}."
-            )
-        return warnings
+    players = tuple(sums.performance(rules, player, name) for player, name in enumerate(duplicate.names))
+    return ArenaResult(duplicate.game, players, sums.deals, sums.matches, duplicate.seed, warnings)
 
 
 @contextmanager

@@ -93,24 +93,27 @@ class ArenaSums:
     The replays of a match share their cards, so a match with all its replays counts as one sample.
     """
 
-    margin: tuple[Moments, ...]  # by player. They sum whole numbers, so the order of adding does not matter
+    margin: tuple[Moments, ...]  # by player. Scaled to whole numbers, so that the sums are exact
     totals: Outcomes  # [player]
+    longest_match: int  # in deals
 
     @classmethod
     def of(cls, rules: Rules, outcomes: Outcomes) -> "ArenaSums":
-        by_match = outcomes.map(lambda values: values.sum(axis=(0, 2)))
+        by_match = outcomes.map(lambda values: values.sum(axis=(0, 2)))  # [match, player]
         margin = rules.margins.scaled(by_match.scores)
         return cls(
             tuple(
                 Moments.of(margin[:, player], by_match.played[:, player]) for player in rules.seating.seats
             ),
             by_match.map(lambda values: np.einsum("mp->p", values)),  # several times as fast as `sum`
+            longest_match=outcomes.played.shape[2],
         )
 
     def __add__(self, other: "ArenaSums") -> "ArenaSums":
         return ArenaSums(
             tuple(map(operator.add, self.margin, other.margin)),
             Outcomes._make(map(operator.add, self.totals, other.totals)),
+            max(self.longest_match, other.longest_match),
         )
 
     @property
@@ -127,6 +130,7 @@ class ArenaSums:
         return round(float(self.totals.played[0]) / self._replays)
 
     def performance(self, rules: Rules, player: int, name: str) -> Performance:
+        """Return the figures of one player, who is numbered from 0 in the order of the table."""
         margin, totals = self.margin[player].estimate(), self.totals
         scale = rules.margins.scale * rules.scoring.unit
 

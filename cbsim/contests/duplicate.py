@@ -31,7 +31,7 @@ from cbsim.tables.match_loop import EndedDeals, MatchLoop, ScoredDeals
 PlayerT = TypeVar("PlayerT", bound=Hashable)
 
 DEALS_IN_A_BLOCK = 4 * BLOCK_SIZE  # roughly, and not counting their replays
-MATCHES_IN_A_PARCEL = 32  # whose deals are compressed together while they wait to be recorded
+MATCHES_ZIPPED_TOGETHER = 32  # while their deals wait to be recorded; see `_PlayedDeals`
 
 
 def against(game: Game, ours: PlayerT, *theirs: PlayerT) -> list[PlayerT]:
@@ -47,7 +47,10 @@ def against(game: Game, ours: PlayerT, *theirs: PlayerT) -> list[PlayerT]:
 
 @dataclass(frozen=True)
 class Duplicate:
-    """The deals that a seed gives for duplicate matches. A `Block` here is a number of matches, not deals."""
+    """The deals that a seed gives for duplicate matches. A `Block` here is a number of matches, not deals.
+
+    A *replay* is one playing of a match's deals. In replay n, player 0 starts in seat n.
+    """
 
     game: Game
     seed: int
@@ -63,11 +66,15 @@ class Duplicate:
         return math.ceil(deals / self.game.rules.match.length)
 
     def blocks(self, matches: int) -> Iterator[Block]:
+        """Split matches into blocks, each a multiple of the number of deals that the kernel plays at once."""
         size = whole_groups(DEALS_IN_A_BLOCK // self.game.rules.match.length + 1)
         return blocks(matches, min(BLOCK_SIZE, size))
 
     def deals(self, block: Block, game: Game, round: int, redeal_key: tuple[int, ...]) -> DealBatch:
-        """Return a round's deal for each match of a block. `game` has that round's setup."""
+        """Return a round's deal for each match of a block.
+
+        `game` has that round's setup, and `redeal_key` is the scoreboard's, which gives a redeal new cards.
+        """
         rng = rng_stream(self.seed, "arena", block.number, round - 1, *redeal_key)
         return draw_fresh_deals(game, block.size, rng)
 
@@ -75,9 +82,9 @@ class Duplicate:
         self, policies: Sequence[Policy], block: Block, recording: bool = False
     ) -> tuple[Outcomes, Iterator[Record]]:
         """Play a block of matches among policies. With `recording`, also give the record of every deal."""
-        simulator, played = Simulator(self.game, policies), _PlayedDeals(self)
+        simulator, played = Simulator(self.game, policies), _PlayedDeals(self.names)
 
-        # The replays go through the rounds side by side, so that each round is dealt only once.
+        # The replays go through the rounds side by side, so this cache lets each round be dealt only once.
         @functools.lru_cache(maxsize=1)
         def start_of(round: int) -> tuple[Simulator, DealBatch]:
             game = self.game.for_round(round)
@@ -88,13 +95,9 @@ class Duplicate:
             board = board_for_replay(self.game.rules, block.size, replay)
             deals = MatchLoop(board, _KernelTables(self, block, replay, start_of)).play()
             replays.append(outcomes_by_round(played.keeping(deals, replay) if recording else deals))
-        by_replay = zip(*zip_longest(*replays), strict=True)
-        rounds = [[round for round in replay if round is not None] for replay in by_replay]
-        return outcomes_of_replays(rounds), played.records()
-
-    def names_by_seat(self, board: Scoreboard, match: int) -> tuple[str, ...]:
-        names = distinct_names(self.names)
-        return tuple(names[player] for player in board.seated(match))
+        by_round = list(zip_longest(*replays))  # this is what runs them, a round of each in turn
+        by_replay = [[each for each in rounds if each is not None] for rounds in zip(*by_round, strict=True)]
+        return outcomes_of_replays(by_replay), played.records()
 
 
 class _KernelTables:
@@ -145,30 +148,31 @@ class _Round(NamedTuple):
 class _PlayedDeals:
     """Holds a block's deals, which are played round by round, until they can be recorded match by match.
 
-    They wait in compressed parcels, since a block's records would take over a hundred megabytes.
+    They wait compressed, a few matches together, since a block's records would take over a hundred megabytes.
     """
 
-    def __init__(self, duplicate: Duplicate) -> None:
-        self._duplicate = duplicate
-        self._parcels: dict[int, list[tuple[_Round, bytes]]] = defaultdict(list)
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = distinct_names(names)
+        self._zipped: dict[int, list[tuple[_Round, bytes]]] = defaultdict(list)
 
     def keeping(self, deals: Iterable[ScoredDeals], replay: int) -> Iterator[ScoredDeals]:
         """Pass on the deals of a replay, and keep a copy of each."""
         for scored in deals:
             board, batch, matches = scored.before, scored.deals.batch, scored.deals.matches.tolist()
-            round = _Round(replay, scored.deals.game, self._duplicate.names_by_seat(board, matches[0]))
-            for number, together in groupby(matches, lambda match: match // MATCHES_IN_A_PARCEL):
-                parcel = [(match, batch.deal(match), board.standing(match)) for match in together]
-                self._parcels[number].append((round, zlib.compress(pickle.dumps(parcel), 1)))
+            by_seat = tuple(self._names[player] for player in board.seated(matches[0]))
+            round = _Round(replay, scored.deals.game, by_seat)
+            for number, together in groupby(matches, lambda match: match // MATCHES_ZIPPED_TOGETHER):
+                kept = [(match, batch.deal(match), board.standing(match)) for match in together]
+                self._zipped[number].append((round, zlib.compress(pickle.dumps(kept), 1)))
             yield scored
 
     def records(self) -> Iterator[Record]:
         """Yield the records by match, then by replay, and then in the order of play."""
-        for number in sorted(self._parcels):
+        for number in sorted(self._zipped):
             deals = [
                 (match, round, deal, standing)
-                for round, parcel in self._parcels.pop(number)
-                for match, deal, standing in pickle.loads(zlib.decompress(parcel))
+                for round, data in self._zipped.pop(number)
+                for match, deal, standing in pickle.loads(zlib.decompress(data))
             ]
             deals.sort(key=lambda each: (each[0], each[1].replay))
             for _, (_, game, names), deal, standing in deals:

@@ -32,10 +32,10 @@ from cbsim.rules.numbers import read_deals, read_number, read_seconds, read_seed
 USUAL_CONFIDENCE = 0.95
 USUAL_TOLERANCE = 0.01  # in stakes, which `Scoring.stake` turns into a game's points
 LONGEST_TEST = 100  # by default a test gives up after this many times the usual number of deals
-FIRST_LOOK = 32  # the matches that a test plays before it first looks for a verdict
+FIRST_LOOK = 32  # the matches that a test plays before it first checks for a verdict
 # The most rounds of matches, summed over the pairs, whose outcomes are in memory at once. A large field plays
 # smaller blocks to stay within this.
-SAMPLES_IN_A_BLOCK = 1 << 22
+ROUNDS_IN_A_BLOCK = 1 << 22
 
 
 def ladder(
@@ -110,7 +110,8 @@ class _Ladder:
         self._game, self._confidence, self._test = game, confidence, test
         self._names = distinct_names(list(map(player_name, players)))
         self._duplicate = Duplicate(game, seed, replays=REPLAYS)
-        # Each player fills half the seats. One that is given by name or class is made afresh for each seat.
+        # Each player fills half the seats. One that is given by name or class gets a separate copy in each,
+        # so that what it remembers of one hand cannot reach the other.
         seats_each = game.rules.seating.size // 2
         self._copies = [numbered_entrants(game, players, seed, timeout) for _ in range(seats_each)]
         self._entrants = self._copies[0]
@@ -135,10 +136,10 @@ class _Ladder:
 
     def _blocks(self) -> Iterator[Block]:
         """Yield the blocks of matches. In a test they start small and double, so that it can stop early."""
-        samples_in_a_match = len(self._tables) * self._game.rules.match.longest
+        rounds_in_a_match = len(self._tables) * self._game.rules.match.longest
         largest = min(
             next(self._duplicate.blocks(self._matches)).size,
-            max(SAMPLES_IN_A_BLOCK // samples_in_a_match, FIRST_LOOK),
+            max(ROUNDS_IN_A_BLOCK // rounds_in_a_match, FIRST_LOOK),
         )
         left = self._matches
         for number in count():
@@ -149,7 +150,7 @@ class _Ladder:
             left -= size
 
     def _outcomes(self, threads: int) -> Iterator[dict[Pair, Outcomes]]:
-        """Yield every pair's outcomes of the same matches, a lot at a time.
+        """Yield every pair's outcomes of the same matches, a few matches at a time.
 
         Pairs of policies play whole blocks, on several threads. Their outcomes are cut up to keep in step
         with any pairs that have an outside player, which go more slowly and on this thread.
@@ -194,13 +195,14 @@ class _Ladder:
         )
 
     def _warnings(self) -> list[str]:
+        # A test that ends with a verdict was not stopped short.
         planned = self.sums.matches if self._is_decided() else self._matches
         about_bots = [warning for entrant in chain(*self._copies) for warning in entrant.warnings]
         return about_bots + warnings_about_matches(self._game.rules.match, self.sums.matches, planned)
 
 
-def _in_parts(lots: Iterable[Outcomes], matches: int) -> Iterator[Outcomes]:
+def _in_parts(wholes: Iterable[Outcomes], matches: int) -> Iterator[Outcomes]:
     """Cut outcomes into parts of at most this many matches."""
-    for outcomes in lots:
+    for outcomes in wholes:
         for first in range(0, outcomes.played.shape[1], matches):
             yield outcomes.map(itemgetter(np.s_[:, first : first + matches]))

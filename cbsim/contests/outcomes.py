@@ -23,11 +23,11 @@ class Outcomes(NamedTuple):
     scores: Array
     tricks: Array
     bids: Array  # of tricks, in a game that has such bids
-    made: Array  # 1 if the player did what it set out to do
+    made: Array  # 1 if the player made its bid, or whatever the game counts as making
     attempted: Array  # 1 if it had something to make, which a defender has not
-    bags: Array  # carried out of the deal
+    bags: Array  # those that it carries into the next deal
     played: Array  # 1 for a deal that its match lasted long enough to reach
-    wins: Array  # a share of `WHOLE_WIN`, in a match's last deal
+    wins: Array  # in a match's last deal, `WHOLE_WIN` for its winner, or a share of that for a tie
 
     def map(self, function: Callable[[Array], Array]) -> "Outcomes":
         """Return the outcomes with a function applied to each array, such as a sum over some axes."""
@@ -52,7 +52,8 @@ def outcomes_by_round(deals: Iterable[ScoredDeals]) -> Iterator[Array]:
         if round is None:
             round = np.zeros((len(Outcomes._fields), *board.totals.shape), np.int16)
         redealt = np.count_nonzero(board.redeals)
-        if redealt < len(matches):  # any that do not count are written too, and their redeals overwrite them
+        if redealt < len(matches):  # a thrown-in deal is written too, and its redeal overwrites it
+            # A slice is faster than a list of all the matches.
             round[:, matches if len(matches) < len(board.live) else slice(None)] = _by_player(scored)
         if not redealt:
             yield round
@@ -60,7 +61,7 @@ def outcomes_by_round(deals: Iterable[ScoredDeals]) -> Iterator[Array]:
 
 
 def _by_player(scored: ScoredDeals) -> Array:
-    """Return the outcomes of deals that were seated alike, as [field of `Outcomes`, deal, player]."""
+    """Return the outcomes of deals that all had the same seating, as [field of `Outcomes`, deal, player]."""
     rules, board, batch, matches = scored.after.rules, scored.after, scored.deals.batch, scored.deals.matches
     array = np.zeros((len(Outcomes._fields), *scored.scores.shape), np.int16)
     by_seat = Outcomes._make(array)

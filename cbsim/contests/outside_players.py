@@ -28,9 +28,9 @@ from cbsim.tables.pausing import PausingTables
 
 KeepRecord = Callable[[Record], None]
 
-# Matches are played side by side in lots of about this many deals. A lot that is interrupted is lost.
+# About this many deals' worth of matches are played side by side. A stop loses those that are under way.
 DEALS_AT_ONCE = 1024
-FEWEST_AT_ONCE = 8  # matches in a lot, however long each is
+FEWEST_AT_ONCE = 8  # matches side by side, however long each is
 # The default number of deals, which depends on how fast the slowest kind of player at the table is.
 DEALS_FOR_POLICIES, DEALS_FOR_ACT_MANY, DEALS_FOR_ACT = 100_000, 2_000, 100
 
@@ -65,6 +65,7 @@ def play_with_outside_players(
 
     `keep` is given each deal's record.
     """
+    # The whole block is dealt at once, as for policies, and each set of tables takes its own matches from it.
     deals_of = functools.cache(
         lambda round, key: duplicate.deals(block, duplicate.game.for_round(round), round, key)
     )
@@ -117,7 +118,8 @@ def _recording(
 ) -> Iterator[Callable[[Iterable[ScoredDeals]], Iterable[ScoredDeals]]]:
     """Give a function that passes scored deals on, and hands their records to `keep`.
 
-    The first table's records go at once. The others wait for the end, so that each match's stay together.
+    A file must have each match's records together. So the first table's are handed on as they come, and the
+    other tables' wait until the block ends.
     """
     if keep is None:
         yield lambda deals: deals

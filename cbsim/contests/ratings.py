@@ -79,13 +79,13 @@ class LadderSums:
         self._rules, self._players = rules, players
         self._confidence, self._is_sequential = confidence, is_sequential
         self.matches = 0
-        # [player, column]. The columns are its points ahead of each opponent, and then the deals played.
+        # [player, column]. The columns are its points ahead of each opponent, and then its deals with each.
         self._totals = np.zeros((players, 2 * players))
         self._products = np.zeros((players, 2 * players, 2 * players))
         self._wins = np.zeros((players, players))
 
     def add(self, by_pair: Mapping[Pair, Outcomes]) -> None:
-        """Add each pair's outcomes of the same matches. In those, its first player has the even numbers."""
+        """Add each pair's outcomes of the same matches. A pair's first player is 0 and 2 in its outcomes."""
         players, rules = self._players, self._rules
         matches = next(iter(by_pair.values())).played.shape[1]
         samples, wins = np.zeros((players, matches, 2 * players)), np.zeros((players, players))
@@ -126,6 +126,7 @@ class LadderSums:
         return Estimate(float(weights @ (points / deals)), stderr)
 
     def _with_interval(self, estimate: Estimate) -> tuple[float, float, float, float]:
+        """Return an estimate's mean and standard error, and the low and high ends of its interval."""
         alpha = 1 - self._confidence
         z = (sequential_z if self._is_sequential else student_t)(self.matches, alpha)
         radius = z * estimate.stderr if math.isfinite(z) else math.inf

@@ -75,14 +75,14 @@ class Env:
         policies = [entrant.policy if entrant else None for entrant in entrants]
         to_ask = [None if policy else entrant for entrant, policy in zip(entrants, policies, strict=True)]
         ask = partial(ask_outside_players, entrants=to_ask) if any(to_ask) else None
-        # The learner is player 0. It takes each seat in turn along the tables, unless it has them all.
+        # The learner is player 0, and has seat n % 4 at table n. In self-play it has seat 0 everywhere.
         seating = self._game.rules.seating
         my_seats = np.arange(self.size) if any(entrants) else np.zeros(self.size, np.int64)
         return EndlessMatches(self._game, (seating.dealer - my_seats) % seating.size, policies, ask)
 
     def _entrant(self, turn: int, given: object) -> Entrant:
         entrant = entrant_for(self._game, given, f"opponent {turn} ({player_name(given)})", self.seed)
-        if self.size > 1 and entrant.clock and not entrant.takes_many:
+        if self.size > 1 and entrant.clock and not entrant.takes_many:  # only a user's bot has a clock
             warn(
                 f"{entrant.title} is asked about {self.size:,} tables in turn, so it must not remember "
                 "a deal from move to move. Give it act_many(views) to say that it does not.",
@@ -97,6 +97,7 @@ class Env:
         return like_this, (self._game.spec.name, self.size, self._players[1:], self.seed)
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Env":
+        """Copy the tables as they stand. Without this, `deepcopy` would use `__reduce__` and lose them."""
         other = object.__new__(Env)
         vars(other).update(copy.deepcopy(vars(self), memo))
         return other
@@ -150,7 +151,7 @@ class Env:
     def _ready_matches(self) -> EndlessMatches:
         if not self._is_ready:
             cause = (
-                "the last step was broken off"
+                "the last step was interrupted"
                 if self._resets
                 else "no cards are dealt yet, as in a new Env or a pickled one"
             )
@@ -170,7 +171,7 @@ class Env:
             )
         if given.dtype.kind not in "iu":
             raise InputError(
-                f"an action is its place in env.actions, as an integer, not {quoted(given.tolist()[0])}."
+                f"an action is its index in env.actions, as an integer, not {quoted(given.tolist()[0])}."
             )
         ids = np.array(given, np.int64)
         if (table := matches.first_illegal(ids)) is not None:

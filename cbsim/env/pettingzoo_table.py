@@ -68,7 +68,7 @@ class PettingZooTable(AECEnv):  # type: ignore[misc]
         """Go on to the match's next deal. A seed, or a deal that is unfinished, starts a new match."""
         if seed is not None or self._step is None or not self._step.done[0]:
             self._step, self._taken = self._env.reset(seed), []
-        self._step.done[0] = False
+        self._step.done[0] = False  # `Env` has already dealt again, so its last step starts this episode
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
@@ -105,7 +105,8 @@ class PettingZooTable(AECEnv):  # type: ignore[misc]
         if not step.done[0]:
             self._ask_next()
             return
-        self.rewards = dict(zip(self.agents, (self._sign * step.reward[0] + 0.0).tolist(), strict=True))
+        rewards = self._sign * step.reward[0] + 0.0  # adding 0.0 turns -0.0 into 0.0
+        self.rewards = dict(zip(self.agents, rewards.tolist(), strict=True))
         self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()
 

@@ -2,8 +2,9 @@
 
 Python keeps one module of each name for as long as it runs. That would give `old/bot.py` and `new/bot.py` the
 same `helper.py`, and would go on using a helper that has been edited. So each bot has its own modules, which
-are put in place while it runs, and are imported again once any of its files has changed. The calling
-program's modules are set aside meanwhile, so everything that a bot imports is seen to be imported.
+are swapped into `sys.modules` while it runs, and are imported again once any of its files has changed. The
+calling program's own modules are swapped out meanwhile. Otherwise a bot could use one without opening its
+file, and `watched_files` would miss it.
 """
 
 import builtins
@@ -53,8 +54,8 @@ class _OwnModules:
 
     def __init__(self, is_users_own: Callable[[Path], bool]) -> None:
         self._is_users_own = is_users_own
-        self._names: set[str] = set()
-        self._others: set[str] = set()
+        self._names: set[str] = set()  # of the user's modules that have been found so far
+        self._others: set[str] = set()  # of the modules that stay
 
     def take_away(self) -> _Imports:
         """Remove them from `sys.modules`, and return them with the search path."""
@@ -67,6 +68,7 @@ class _OwnModules:
         return _Imports(list(sys.path), modules)
 
     def _find_new(self) -> set[str]:
+        """Return the names of the user's modules that have been imported since the last look."""
         places = {
             name: place
             for name, module in sys.modules.copy().items()
@@ -81,7 +83,7 @@ class _OwnModules:
 
 
 def _place_of_module(module: object) -> Path | None:
-    """Return a module's file, or its folder if it has none. This does not wake a module that loads lazily."""
+    """Return a module's file, or its folder if it has none. A lazy module is not made to load."""
     if not issubclass(type(module), ModuleType):
         return None
     spec = object.__getattribute__(module, "__dict__").get("__spec__")
@@ -97,8 +99,8 @@ class BotFile:
     """One bot's file. Run its code inside `with bot_file:`, which swaps its modules in and watches it."""
 
     _in_place: ClassVar["BotFile | None"] = None  # the one whose modules are in `sys.modules`
-    _running: ClassVar[list["BotFile"]] = []
-    _of_program: ClassVar[_Imports] = _Imports()  # the caller's, while a bot's are in place
+    _running: ClassVar[list["BotFile"]] = []  # a stack, since one bot may call another
+    _of_program: ClassVar[_Imports] = _Imports()  # the calling program's, while a bot's are swapped in
 
     def __init__(self, path: Path) -> None:
         self._path, self._folder = path, path.parent
@@ -162,13 +164,14 @@ class BotFile:
         return digests
 
     def run_import(self, *arguments: Any, **named: Any) -> ModuleType:
-        """Run one of the bot's `import` statements, even if a program has called its `act` directly."""
+        """Be the bot's `__import__`, so that it gets its own modules even if `act` is called directly."""
         if BotFile._in_place is self:
             return builtins.__import__(*arguments, **named)
         with self:
             return builtins.__import__(*arguments, **named)
 
     def _start_afresh(self, programs_path: list[str]) -> None:
+        """Forget the bot's modules and files, so that they are all read again."""
         if BotFile._in_place is self:
             BotFile._change_to(None)
         self._watch.digests.clear()
@@ -189,7 +192,7 @@ class BotFile:
 
     @classmethod
     def find_spec(cls, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        """Find a module for the bot that is running, as Python's import system asks any finder to."""
+        """Find a module for the bot that is running. Python calls this by way of `sys.meta_path`."""
         if not (cls._running and (bot := cls._in_place)):
             return None
         spec = PathFinder.find_spec(name, path)
@@ -210,7 +213,10 @@ def _place_of(spec: ModuleSpec) -> Path:
 
 
 class _FromSource(SourceFileLoader):
-    """Ignores cached bytecode, which misses an edit that keeps a file's size and falls in the same second."""
+    """Loads one of a bot's modules from its source, and makes its imports go through the bot.
+
+    Cached bytecode is ignored, since it misses an edit that keeps a file's size and falls in the same second.
+    """
 
     def __init__(self, name: str, path: str, bot: BotFile) -> None:
         super().__init__(name, path)

@@ -39,7 +39,7 @@ cache.on_compile.append(_allow_for_a_compile)
 
 
 def _now() -> float:
-    """Return the time on the players' clock, which is set back for each compile."""
+    """Return the time in seconds, less what has been allowed for compiles."""
     return time.monotonic() - _seconds_allowed
 
 
@@ -89,7 +89,7 @@ class Clock:
         """Return `move()`, or raise `TimeUp`."""
         deadline = _now() + self.seconds
         result = self._with_alarm(move) if _has_alarm() else self._on_own_thread(move, deadline)
-        if _now() > deadline:  # a signal cannot interrupt compiled code
+        if _now() > deadline:  # the alarm cannot interrupt compiled code, so a move may still overrun
             raise TimeUp
         return result
 

@@ -19,7 +19,7 @@ Chosen = dict[int, list[int]]
 def ask_outside_players(views: TableViews, entrants: Sequence[Entrant | None]) -> bool:
     """Play on for as long as any table waits for one of these entrants. Return whether any deal ended.
 
-    `entrants` goes by player. A table that waits for one that is None stays paused.
+    `entrants` is indexed by player, and not by seat. A table that waits for one that is None stays paused.
     """
     tables, any_ended = views.tables, False
     dealers, seats = views.board.dealer.tolist(), len(entrants)
@@ -54,6 +54,6 @@ def _ask(entrant: Entrant, views: TableViews, tables: list[int], chosen: Chosen)
 
 
 def table_record(views: TableViews, table: int, names: Sequence[str]) -> Record:
-    """Return the record of the deal that a table has finished. `names` goes by player."""
+    """Return the record of the deal that a table has finished. `names` is indexed by player."""
     by_seat = tuple(names[player] for player in views.board.seated(table))
     return Record(views.tables.game, by_seat, views.log(table), scores=views.tables.batch.deal(table).scores)

@@ -58,15 +58,14 @@ def replay_view(game: Game, view: View) -> tuple[Game, State, PlayoutPlan]:
     """
     position = position_of(game.rules, view)
     replay = replay_position(game, position)
-    return replay.game, state_as_seen(replay.state, view), plan_playouts(replay, position)
-
-
-def state_as_seen(state: State, view: View) -> State:
-    """Return the state with this seat's own hand, and the others holding only what they have played."""
-    me = view.seat - 1
-    if not state.play:
+    state, me = replay.state, view.seat - 1
+    # The replay stops at the opening lead. Going on through its log would build a whole state for each card,
+    # and a bot that leans on a policy comes here at every move.
+    if state.play:
+        play = reduce(CardPlay.after, view.played, state.play)
+        played = tuple(map(play.played_by, state.rules.seating.seats))
+        state = replace(state, dealt=hands_with(me, played[me] + view.hand, played), play=play)
+    else:
         dealt = state.rules.pack.in_order(without(view.hand, state.got[me]))
-        return replace(state, dealt=state.rules.seating.hands({me: dealt}))
-    play = reduce(CardPlay.after, view.played, state.play)
-    played = tuple(map(play.played_by, state.rules.seating.seats))
-    return replace(state, dealt=hands_with(me, played[me] + view.hand, played), play=play)
+        state = replace(state, dealt=state.rules.seating.hands({me: dealt}))
+    return replay.game, state, plan_playouts(replay, position)

@@ -35,7 +35,7 @@ def _certificates(url: httpx.URL) -> ssl.SSLContext:
 
 
 class RemoteBot:
-    """It runs the tournament's clock for the bot and counts overruns, but does not enforce it."""
+    """A bot at an address. It is told the time left on the tournament's clock, but may overrun it."""
 
     def __init__(self, address: str, timeout: float) -> None:
         self.name = address

@@ -23,13 +23,14 @@ from cbsim.rules.view import View, position_of
 # Effort is counted in playouts of a whole deal, and never in time, so that a seed always gives the same game.
 SEARCH_PLAYOUTS = 14_000
 EFFORT_BEFORE_PLAY = 2  # a call or a pass gets this many times the playouts of a card
-# The length of the deal in which that effort is counted, whatever the game. It also spaces out the seeds.
+# The cards in that whole deal, whatever the game. No deal has more, so it also gives each turn its own seed.
 CARDS_IN_A_DEAL = 52
 # With so few playouts, the action that looks best is often just lucky. So `strong`'s own choice stands
 # unless another is ahead by this many standard errors.
 LEAD_TO_OVERRULE = 0.5
 LEAD_TO_OVERRULE_A_PASS = 2  # higher, since among dozens of passes one is sure to look good by luck
-# When it plays to win the match, it gives up one stake of margin only if that adds this much to its chance.
+# When it plays to win the match, it gives up one stake of margin (about a card's worth of points) only if
+# that adds this much to its chance of winning.
 # Smaller gains rely on the opponents playing just as assumed, and did not appear against outside bots.
 PRICE_OF_A_GAMBLE = 0.04
 
@@ -54,7 +55,7 @@ class SearchPlayer:
         return self.search(view, self._playouts)
 
     def search(self, view: View, playouts: int, deadline: float = math.inf) -> str:
-        """Return an option, stopping early at the deadline, which is a time on `time.perf_counter`."""
+        """Return an option, after so many playouts or at the deadline, a time on `time.perf_counter`."""
         if len(view.options) == 1:
             return view.options[0]
         game, usual = game_of(view), self.policy.act(view)
@@ -95,8 +96,9 @@ def _playouts_for(question: Question, whole_deals: int) -> int:
 def _shortlist(question: Question, favourite: Action, for_match: bool) -> Sequence[Action]:
     """Return the actions that are worth simulating, which include `strong`'s favourite.
 
-    Calls far from the favourite are left out. So, unless it can pay to lose a trick, is any card whose job a
-    cheaper one of its suit would do.
+    Calls far from the favourite are left out. In the play, only the cheapest card of each suit is kept among
+    those that lose the trick, and among those that are sure to win it. Every card is kept in a game where it
+    can pay to lose tricks.
     """
     play = question.state.play
     if play is None:

@@ -21,7 +21,7 @@ from cbsim.kernel.simd.cache import PACKAGE, cache_root
 FileDigests = dict[str, str | None]
 WRITTEN = "written by the bot"  # in place of a digest: a file such as a log, which is not an input
 
-LARGE_FILE = 8 << 20  # a larger one is read again only if its size or its date has changed
+LARGE_FILE = 8 << 20  # bytes. A larger file is read again only if its size or its date has changed
 _WAL = "-wal"  # ends the name of the file in which SQLite may keep a database's latest changes
 _SYSTEM_FOLDERS = "/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share"
 _SETTINGS_FOLDERS = ".cache", ".config", "AppData", "Library"  # in the user's home
@@ -30,7 +30,7 @@ _MODEL_NAME = re.compile(r"""["']([^"'\n]+\.(?:onnx|safetensors|h5|keras|tflite|
 
 
 def digest_of_file(name: str) -> str | None:
-    """Return the digest of what a file holds, or None if there is no such file."""
+    """Return the digest of a file, with any SQLite log beside it, or None if there is no such file."""
     try:
         path = Path(name)
         if not path.is_file():
@@ -80,6 +80,7 @@ class Watch:
         home = os.path.expanduser("~")  # noqa: PTH111 (never raises)
         of_system = [*map(Path, _SYSTEM_FOLDERS), *(Path(home, name) for name in _SETTINGS_FOLDERS)]
         installed = [PACKAGE, cache_root(), Path(sysconfig.get_path("stdlib"))]
+        # Files in these folders are not the user's own, unless the bot itself is kept in one.
         self._left_out = [
             each.absolute() for each in (*installed, *of_system) if not folder.is_relative_to(each)
         ]
@@ -91,10 +92,11 @@ class Watch:
         return not any(map(path.is_relative_to, self._left_out))
 
     def note(self, path: str, is_written: bool) -> None:
+        """Take a file's digest when the bot first reads it, or mark the file as one that the bot writes."""
         if path.endswith(_WAL):  # it counts as part of its database
             return
         if (is_written or path not in self.digests) and self.is_users_own(Path(path)):
-            self.digests[path] = WRITTEN if is_written else None  # first, as hashing also opens it
+            self.digests[path] = WRITTEN if is_written else None  # set first, or hashing would note it again
             if not is_written:
                 self.digests[path] = digest_of_file(path)
 
@@ -146,6 +148,8 @@ def note_models_named_in(source: Path, text: str) -> None:
 
 @functools.cache  # a hook can never be removed, so one is added once, and only when a bot is loaded
 def start_watching() -> None:
+    """Add the audit hook, through which Python reports each file that is opened or renamed."""
+
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if watching and event == "sqlite3.connect" and isinstance(arguments[0], str | bytes | os.PathLike):
             _note_database(os.fsdecode(arguments[0]))

@@ -220,7 +220,7 @@ def test_tables_keep_the_score_of_a_match_and_follow_its_rounds():
         (lambda actions: actions + 65536, "table 0 cannot take action 655"),
         (lambda actions: actions[1:], r"shape \(40,\), not \(39,\)"),
         (lambda actions: actions * 1.0, "as an integer, not '52.0'"),
-        (lambda actions: ["3"] * 40, "place in env.actions, as an integer, not '3'"),
+        (lambda actions: ["3"] * 40, "index in env.actions, as an integer, not '3'"),
         (lambda actions: [[1], [2, 3]], "array of whole numbers"),
     ],
 )
@@ -303,7 +303,7 @@ def test_an_opponent_that_fails_is_named_and_the_tables_must_be_reset():
     env.step(env.random_actions())
     with pytest.raises(cbsim.PlayerError, match=r"opponent 2 \(Faulty\) chose an illegal card"):
         env.step(env.random_actions())
-    with pytest.raises(cbsim.InputError, match="broken off"):
+    with pytest.raises(cbsim.InputError, match="interrupted"):
         env.step([0])
 
 
