@@ -84,6 +84,16 @@ def test_a_decision_is_judged_on_what_its_seat_knew(review, record):
     assert len(early) > 1 and early == review(record, "--seat", 1)["decisions"][: len(early)]
 
 
+def test_a_removed_player_is_reviewed_like_anyone_else(review, record):
+    def report_on(name):
+        return review(record | {"players": [name, f"{name} #2", "Cy", "Di"]}, "--player", name, "--deals", 20)
+
+    removed = report_on("strong-1")
+    assert removed["decisions"] and json.dumps(removed) == json.dumps(report_on("Bo")).replace(
+        "Bo", "strong-1"
+    )
+
+
 def test_a_fault_far_into_a_file_loses_no_judgement(cli, tmp_path, record, monkeypatch):
     monkeypatch.setattr("cbsim.reviews.reviewing.READ_AHEAD", 1)
     (tmp_path / "deals").write_text("\n".join(map(json.dumps, [record, record, record | {"calls": [9] * 4}])))
@@ -108,6 +118,7 @@ def test_players_who_share_a_name_are_kept_apart_and_deals_keep_their_numbers(
         (["--seat", 5], "a seat is 1, 2, 3, 4 or dealer"),
         (["--player", "Dy"], "unknown player 'Dy'"),
         (["--objective", "win"], "its objective is score or margin"),
+        (["--record", 0], "the record must be from 1"),
         (["--record", 2], "has 1 deal, so no number 2"),
     ],
 )

@@ -186,4 +186,5 @@ def _game_named(name: str) -> GameDefinition:
 def _cause(error: ShapeError) -> str:
     if error.problem == "missing":
         return f"it has no {quoted(error.field)}"
-    return f"the field {quoted(error.field)} has the wrong shape" if error.field else "it has the wrong shape"
+    culprit = f"the field {quoted(error.field)}" if error.field else "it"
+    return f"{culprit} holds the wrong type of value"

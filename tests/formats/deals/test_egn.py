@@ -93,7 +93,7 @@ def test_a_match_seats_its_players_game_by_game(read_deals):
     [
         (game() | {"deals": ["EpAk"]}, "the condensed form"),
         (game() | {"version": "2.0"}, "cbsim reads version 1"),
-        (game() | {"deals": 3}, "the field 'deals' has the wrong shape"),
+        (game() | {"deals": 3}, "the field 'deals' holds the wrong type of value"),
         (game(start={"dealer": 4}), "deal 1: the dealer must be from 0 to 3"),
         (game(start={"upCard": "Xx"}), "turned up is not known"),
         (game({"joker": True}), "the pack of 24"),
