@@ -27,7 +27,7 @@ from cbsim.rules.cards import (
     suit_named,
     suit_of,
 )
-from cbsim.rules.position import Cards as Cards
+from cbsim.rules.position import Cards
 from cbsim.words import listed, quoted
 
 LONGEST_TEXT = 2000  # characters, in one list of cards or one typed line
