@@ -13,7 +13,7 @@ import cbsim
 
 UPDATES = int(sys.argv[1]) if sys.argv[1:] else 400
 STEPS = 16  # between updates
-LAMBDA = 0.8  # as in TD(lambda): how far a card is judged by what followed, rather than by the critic
+LAMBDA = 0.8  # as in TD(lambda): how much a card is judged by what followed, rather than by the critic
 
 env = cbsim.Env("hearts", size=1024, opponents="casual", seed=1)
 rng, every_table = np.random.default_rng(1), np.arange(env.size)
@@ -55,16 +55,17 @@ VOID, POINTS, DECISION = map(columns, ["void", "points", "decision"])
 SUITS = np.float32(np.repeat(np.eye(4), 13, axis=0))  # [card, suit], in the order of `env.actions`
 ABOVE = np.triu(SUITS @ SUITS.T, 1)  # [card, a lower card of its suit]
 QUEEN = env.actions.index("QS")
-COST = SUITS[:, 1] + 13 * np.eye(52, dtype=np.float32)[QUEEN]
+COST = SUITS[:, 1] + 13 * np.eye(52, dtype=np.float32)[QUEEN]  # each card's penalty points
 
 
 def describe(observation, legal):
-    """Return the networks' inputs: for each table, and for each legal card. Also return where those are."""
+    """Return the critic's inputs by table, the player's by legal card, and each such card's (table, card)."""
     seen = np.float32(observation)
     hand, played = seen[:, HAND], seen[:, PLAYED].reshape(-1, 4, 52)
     unseen, turns = 1 - hand - played.sum(axis=1), played.sum(axis=2)
     mine, theirs, higher, lower = hand @ SUITS, unseen @ SUITS, unseen @ ABOVE, unseen @ ABOVE.T
     yet_to_play, in_trick = turns[:, 1:] == turns[:, :1], (seen[:, TRICK] @ COST)[:, None]
+    # The divisors only bring each input to about 1.
     shared = [seen[:, DECISION], turns[:, :1] / 6, yet_to_play, in_trick.clip(0, 4) / 2, in_trick > 4]
     shared = np.hstack([*shared, hand[:, : QUEEN + 1], unseen[:, QUEEN, None], mine / 4, seen[:, POINTS] > 0])
 

@@ -11,9 +11,9 @@ from cbsim.contests.duplicate import Duplicate
 from cbsim.contests.ladder_result import LadderResult
 from cbsim.contests.outcomes import Outcomes
 from cbsim.contests.outside_players import (
+    matches_at_once,
     play_with_outside_players,
     policies_of,
-    tables_at_once,
     usual_deals,
 )
 from cbsim.contests.ratings import REPLAYS, LadderSums, Pair, SequentialTest
@@ -161,7 +161,7 @@ class _Ladder:
         in_kernel = ordered_map(lambda job: duplicate.in_kernel(*job)[0], jobs, threads)
         with closing(in_kernel):
             for block in self._blocks():
-                at_once = block.size if len(policies) == len(tables) else tables_at_once(self._entrants)
+                at_once = block.size if len(policies) == len(tables) else matches_at_once(self._entrants)
                 parts = {}
                 for pair, table in tables.items():
                     if pair in policies:

@@ -25,7 +25,7 @@ class Outcomes(NamedTuple):
     bids: Array  # of tricks, in a game that has such bids
     made: Array  # 1 if the player made its bid, or whatever the game counts as making
     attempted: Array  # 1 if it had something to make, which a defender has not
-    bags: Array  # those that it carries into the next deal
+    bags: Array  # those that it carries into the next deal. Only benches/match_odds.py reads these
     played: Array  # 1 for a deal that its match lasted long enough to reach
     wins: Array  # in a match's last deal, `WHOLE_WIN` for its winner, or a share of that for a tie
 

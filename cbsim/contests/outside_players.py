@@ -41,7 +41,7 @@ def policies_of(entrants: Sequence[Entrant]) -> list[Policy] | None:
     return policies if len(policies) == len(entrants) else None
 
 
-def tables_at_once(entrants: Sequence[Entrant]) -> int:
+def matches_at_once(entrants: Sequence[Entrant]) -> int:
     """Return how many matches to play side by side.
 
     That is one if any player has only `act`, since it may remember a deal from move to move.
@@ -55,7 +55,7 @@ def usual_deals(entrants: Sequence[Entrant]) -> int:
     """Return how many deals a contest among these entrants has, unless the user says otherwise."""
     if policies_of(entrants):
         return DEALS_FOR_POLICIES
-    return DEALS_FOR_ACT_MANY if tables_at_once(entrants) > 1 else DEALS_FOR_ACT
+    return DEALS_FOR_ACT_MANY if matches_at_once(entrants) > 1 else DEALS_FOR_ACT
 
 
 def play_with_outside_players(
@@ -70,7 +70,7 @@ def play_with_outside_players(
         lambda round, key: duplicate.deals(block, duplicate.game.for_round(round), round, key)
     )
     tables_for = functools.cache(lambda size: _OutsideTables(duplicate.game, size, entrants, deals_of))
-    at_once = tables_at_once(entrants)
+    at_once = matches_at_once(entrants)
     for first in range(0, block.size, at_once):
         tables = tables_for(min(at_once, block.size - first))
         tables.first_match, tables.rng = first, rng_stream(duplicate.seed, "outside", block.number, first)

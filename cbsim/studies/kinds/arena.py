@@ -13,7 +13,7 @@ import pandas as pd
 
 from cbsim.contests.duplicate import Duplicate, against
 from cbsim.contests.outcomes import Array, Outcomes, first_players_seat, joined_outcomes
-from cbsim.contests.outside_players import play_with_outside_players, tables_at_once
+from cbsim.contests.outside_players import matches_at_once, play_with_outside_players
 from cbsim.games.named_policies import opponent_names, read_table
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
@@ -50,7 +50,7 @@ class Arena(Study):
             matches = duplicate.matches_for(self.deals)
             outside = filter(is_outside_player, player_names(self.players, [opponents]))
             if entrants := [entrant_for(game, name, name, self.seed) for name in outside]:
-                size = max(tables_at_once(entrants), duplicate.matches_for(_DEALS_IN_AN_OUTSIDE_JOB))
+                size = max(matches_at_once(entrants), duplicate.matches_for(_DEALS_IN_AN_OUTSIDE_JOB))
                 its_blocks = blocks(matches, size)
             else:
                 its_blocks = duplicate.blocks(matches)
