@@ -99,13 +99,13 @@ class ArenaSums:
 
     @classmethod
     def of(cls, rules: Rules, outcomes: Outcomes) -> "ArenaSums":
-        by_match = outcomes.map(lambda values: values.sum(axis=(0, 2)))  # [match, player]
-        margin = rules.margins.scaled(by_match.scores)
+        # With a bot that has only `act`, this runs for every match, so it makes few calls to NumPy.
+        by_field = np.asarray(outcomes).sum(axis=(1, 3))
+        by_match = Outcomes._make(by_field)  # [match, player]
+        margins, deals = rules.margins.scaled(by_match.scores).T, by_match.played[:, 0]
         return cls(
-            tuple(
-                Moments.of(margin[:, player], by_match.played[:, player]) for player in rules.seating.seats
-            ),
-            by_match.map(lambda values: np.einsum("mp->p", values)),  # several times as fast as `sum`
+            tuple(Moments.of(margin, deals) for margin in margins),
+            Outcomes._make(np.einsum("fmp->fp", by_field)),  # several times as fast as `sum`
             longest_match=outcomes.played.shape[2],
         )
 

@@ -121,7 +121,7 @@ def test_a_fault_is_reported_by_name_and_finished_deals_are_kept(
             return fault(view) if self.moves > 14 * 9 + 1 else view.options[0]
 
     with pytest.raises(cbsim.PlayerError, match=message) as caught:
-        cbsim.arena(["basic", Faulty(), "basic", "basic"], deals=5, timeout=1, save=tmp_path / "deals")
+        cbsim.arena(["basic", Faulty(), "basic", "basic"], deals=5, timeout=0.5, save=tmp_path / "deals")
     assert caught.value.partial.deals == 2 and len(records_in(tmp_path / "deals")) == 9
 
 
@@ -137,7 +137,7 @@ def test_with_no_alarm_a_player_keeps_to_one_thread_and_a_stuck_one_is_left_behi
             return view.options[0]
 
     with pytest.raises(cbsim.PlayerError, match="timed out"):
-        cbsim.arena([Stuck(), "basic", "basic", "basic"], deals=1, timeout=1)
+        cbsim.arena([Stuck(), "basic", "basic", "basic"], deals=1, timeout=0.5)
     assert len(set(threads)) == 1 and threads[0].is_alive()
     released.set()
 
