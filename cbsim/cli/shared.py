@@ -14,7 +14,6 @@ from cbsim.errors import partial_result
 from cbsim.kernel.simd import cache
 from cbsim.plumbing.parallel import Progress
 from cbsim.present.document import Document
-from cbsim.present.terminal import Terminal
 from cbsim.words import printable
 
 if TYPE_CHECKING:
@@ -61,6 +60,9 @@ def print_result(result: Result, document_of: Callable[[Result], Document], as_j
     if as_json:
         print_json(result.to_dict())
     else:
+        # Imported only now, so that rich adds nothing to the peak memory of a first run's compile.
+        from cbsim.present.terminal import Terminal
+
         Terminal().show(document_of(result))
 
 
@@ -88,6 +90,8 @@ def live_preview() -> Iterator[Callable[[Document], None]]:
     """Give a function that draws a document over the one that it drew before. The last one is erased."""
     from rich.live import Live
     from rich.text import Text
+
+    from cbsim.present.terminal import Terminal
 
     live = Live(
         console=Terminal().console,

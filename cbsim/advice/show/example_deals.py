@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from cbsim.advice.why.examples import Example
 from cbsim.advice.why.explain import Explanation
-from cbsim.formats.deals.records import Record
 from cbsim.phrases import joined, phrase
 from cbsim.present.document import Document
 from cbsim.present.wording import by_suit, in_points, percent
@@ -46,7 +45,7 @@ def _hands(explanation: Explanation, example: Example) -> list[tuple[str, str]]:
 def _side_by_side(explanation: Explanation, example: Example) -> dict[str, list[str]]:
     """Return a column of row labels, and a column for the rest of the deal after each action."""
     question = explanation.evaluation.question
-    stories = [_story(explanation, record, example.me) for record in example.records]
+    stories = [_story(explanation, example, number) for number in range(len(example.records))]
     # One action may lead to rows that the other lacks, such as a discard. Those go before the tricks.
     labels = sorted(
         stories[0] | stories[1], key=lambda label: (label == _LAST_ROW, label.startswith("Trick"))
@@ -59,8 +58,9 @@ def _side_by_side(explanation: Explanation, example: Example) -> dict[str, list[
     }
 
 
-def _story(explanation: Explanation, record: Record, me: int) -> dict[str, str]:
-    """Return what happened in a deal from the question on, by the label of its row."""
+def _story(explanation: Explanation, example: Example, number: int) -> dict[str, str]:
+    """Return what happened after action `number`, from the question on, by the label of its row."""
+    record, me = example.records[number], example.me
     asked, state, game = explanation.evaluation.question.state, record.log.state, record.game
     story: dict[str, str] = {}
     if len(state.calls) > len(asked.calls):

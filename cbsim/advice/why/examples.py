@@ -6,13 +6,12 @@ or saved.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from cbsim.advice.why.comparison import Comparison
 from cbsim.advice.why.outcomes import ByDeal
-from cbsim.formats.deals.records import YOU, Record
 from cbsim.games.kernel_states import cards_played
 from cbsim.kernel.batch import DealBatch, KernelDeal
 from cbsim.positions.question import Question
@@ -21,6 +20,9 @@ from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Hands, without
 from cbsim.rules.deal_log import DealLog
 
+if TYPE_CHECKING:
+    from cbsim.formats.deals.records import Record
+
 RAREST_EXCEPTION = 0.03  # a deal that favours the second action is shown only if this share of deals do
 
 
@@ -28,7 +30,7 @@ class Example(NamedTuple):
     favours_first: bool
     share: float  # the share of all deals that favour the same action
     me: int  # the asking seat, which varies from deal to deal if the user gave none
-    records: tuple[Record, ...]  # the deal played to its end after each action
+    records: tuple["Record", ...]  # the deal played to its end after each action
 
 
 def typical_deals(
@@ -61,7 +63,9 @@ def typical_deals(
     return examples
 
 
-def _record(question: Question, batch: DealBatch, index: int, action: Action) -> Record:
+def _record(question: Question, batch: DealBatch, index: int, action: Action) -> "Record":
+    from cbsim.formats.deals.records import YOU, Record  # it loads msgspec, which plain advice does not need
+
     deal, me, seating = batch.deal(index), int(batch.asking_seats[index]), question.game.rules.seating
     if play := question.state.play:
         log = _log_from_mid_play(question, play, deal, _hands_in_play(play, batch.hands[index].tolist()))
