@@ -73,9 +73,6 @@ class Advice:
         return f"<Advice: {self._evaluation.question.decision} {self.best}, from {self.playouts:,} playouts>"
 
 
-advice_of = Advice
-
-
 def document_of(advice: Advice) -> Document:
     """Return the answer as the terminal and the notebook show it."""
     return advice_document(advice._evaluation, advice._explanation)

@@ -19,8 +19,6 @@ from cbsim.words import printable
 if TYPE_CHECKING:
     import pandas as pd
 
-R = TypeVar("R")
-
 QUIET_SECONDS = 0.5  # shorter runs show no progress bar
 
 
@@ -79,10 +77,6 @@ def run_and_print(
         raise
     print_result(result, document_of, as_json)
     return result
-
-
-def result_printer(document_of: Callable[[Result], Document], as_json: bool) -> Callable[[Result], None]:
-    return lambda result: print_result(result, document_of, as_json)
 
 
 @contextmanager
@@ -146,19 +140,6 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.update(bar.task_ids[0], completed=done, total=total or None)
 
         yield update
-
-
-def run_and_show(label: str, work: Callable[[Progress], R], show: Callable[[R], None]) -> R:
-    """Do long work behind a progress bar, and show what it finished even if it was stopped."""
-    try:
-        with progress_bar(label) as progress:
-            result = work(progress)
-    except BaseException as stop:
-        if (partial := partial_result(stop)) is not None:
-            show(partial)
-        raise
-    show(result)
-    return result
 
 
 def rows_in(table: "pd.DataFrame") -> object:

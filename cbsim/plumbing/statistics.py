@@ -30,8 +30,7 @@ class Moments:
     """Sums over independent samples, each of which has an amount and a weight.
 
     The mean is the total amount over the total weight. For a world, the amount is its value times its weight.
-    For a match, it is the points scored, and the weight is the deals that it lasted. Unfinished experiments
-    store these fields in this order.
+    For a match, it is the points scored, and the weight is the deals that it lasted.
     """
 
     samples: float
@@ -46,10 +45,6 @@ class Moments:
         amounts, weights = amounts.astype(np.float64), weights.astype(np.float64)
         terms = weights, weights * weights, amounts, amounts * weights, amounts * amounts
         return cls(len(amounts), *(float(term.sum()) for term in terms))
-
-    @classmethod
-    def unweighted(cls, samples: float, total: float, total_squared: float) -> "Moments":
-        return cls(samples, samples, samples, total, total, total_squared)
 
     def __add__(self, other: "Moments") -> "Moments":
         return Moments(*map(operator.add, vars(self).values(), vars(other).values()))

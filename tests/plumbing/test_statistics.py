@@ -29,4 +29,4 @@ def test_the_error_of_a_weighted_mean_is_its_spread_from_run_to_run():
 
 
 def test_one_sample_has_no_error_that_can_be_estimated():
-    assert Moments.unweighted(1, 5, 25).estimate() == (5, math.inf)
+    assert Moments.of(np.array([5]), np.array([1])).estimate() == (5, math.inf)
