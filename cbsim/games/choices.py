@@ -153,6 +153,11 @@ def _try_moves(
     worth: Worth,
     as_in_batch: NDArray[np.bool_],
 ) -> NDArray[np.float64]:
+    """Play out the trials, in one batch for each step or turn, and return what each is worth to its seat.
+
+    The move is written in the row `first_row` plus its time. A trial that is marked in `as_in_batch` was
+    really played, and so takes the batch's own result.
+    """
     worths = worth(batch)[trials.deals, trials.seats]
     times = np.where(as_in_batch, -1, trials.times).astype(np.int8)
     counts = np.bincount(times + 1, minlength=1)[1:]

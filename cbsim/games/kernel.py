@@ -40,7 +40,8 @@ class Kernel(ABC, Generic[RulesT]):
     `score`.
     """
 
-    # The sets of inputs that its card networks may have. Training from scratch takes the last.
+    # The sets of inputs that its card networks may have. A weights file that names none has the first, and
+    # training takes the last, so a house rule that needs its own inputs moves its set to the end.
     card_features: tuple[CardFeatures, ...]
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16

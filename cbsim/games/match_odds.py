@@ -21,10 +21,10 @@ from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.match import MatchOdds
 
 SAMPLE_DEALS = 8192  # which measure a variance to about 2%
+MOST_SETUPS = 32  # a match with more kinds of round than this has only some of them sampled
 # Under some rules scores hardly move, or they fall. A match must still end, so scores are taken to swing and
 # to rise by at least this share of the usual amount.
 LEAST_RATIO = 0.2
-_LENGTH_RULES = ("rounds", "target")
 
 
 class _Scores(NamedTuple):
@@ -33,15 +33,17 @@ class _Scores(NamedTuple):
 
 
 def match_odds(game: Game) -> MatchOdds:
+    """Return the game's fitted odds, scaled to suit its house rules."""
     rules, odds = game.rules, game.rules.match.odds
     changes = tuple(
         (rule.name, rules.house[rule.name])
         for rule in game.spec.rulebook.house_rules
-        if rule.name not in _LENGTH_RULES and rules.house[rule.name] != rule.default
+        if not rule.ends_match and rules.house[rule.name] != rule.default
     )
     if not changes:
         return odds
     here, usual = _self_play(game.spec.name, changes), _self_play(game.spec.name, ())
+    # `swing` is how much more the scores vary than usual, and `pace` how much faster they near the target.
     swing = max(here.variance / usual.variance, LEAST_RATIO**2)
     pace = max(here.mean / usual.mean, LEAST_RATIO) if rules.match.target else 1
     return odds._replace(floor=odds.floor * swing, growth=odds.growth * swing / pace)
@@ -49,12 +51,12 @@ def match_odds(game: Game) -> MatchOdds:
 
 @functools.lru_cache(maxsize=64)
 def _self_play(name: str, changes: tuple[tuple[str, str], ...]) -> _Scores:
-    """Play some deals from every round of a match, and count each bag as what it will cost."""
+    """Return how `strong` scores under these changes of rule. Each bag counts as what it will cost."""
     game = load_game(name, dict(changes))
     setups, rng = game.rules.match.setups or ({},), rng_stream("match odds")
     simulator, by_setup = Simulator(game, [read_policy(game, DEFAULT_POLICY)]), []
-    for each in map(game.for_deal, setups[:: len(setups) // 32 + 1]):
-        batch = draw_fresh_deals(each, SAMPLE_DEALS // min(len(setups), 32), rng)
+    for each in map(game.for_deal, setups[:: len(setups) // MOST_SETUPS + 1]):
+        batch = draw_fresh_deals(each, SAMPLE_DEALS // min(len(setups), MOST_SETUPS), rng)
         simulator.for_deal(each).play_out(batch, rng)
         net = np.rint(batch.scores - game.rules.match.odds.bag * batch.next_bags).astype(np.int64)
         by_setup.append(net[~are_redealt(each.rules, batch)])

@@ -15,13 +15,13 @@ from cbsim.errors import InputError, check_length, unknown
 from cbsim.games.game import Game
 from cbsim.games.shipped_weights import DEFAULT_POLICY, feature_choices, policy_for_deal
 from cbsim.kernel.layout import SEATS
+from cbsim.policy.habits import Habits, read_habit
 from cbsim.policy.levels import LEVELS, strangers
-from cbsim.policy.policy import BASIC, LEAD_FIRST, LEAD_LAST, LEARNED, RANDOM, Habits, Policy
+from cbsim.policy.policy import BASIC, LEARNED, RANDOM, Policy
 from cbsim.policy.profiles import PROFILE_SUFFIX, load_profile
 from cbsim.policy.style import BOLDEST, EXACT, Style
 from cbsim.policy.weights import load_weights
-from cbsim.rules.numbers import read_count
-from cbsim.words import listed, quoted
+from cbsim.words import quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
 MIXED = "mixed"  # players of unknown skill, who are the opponents by default
@@ -29,9 +29,6 @@ POLICY_NAMES = BUILT_IN_POLICIES | dict.fromkeys([*LEVELS, MIXED], LEARNED)
 # Names that users' stored files may hold but that cannot be played, each with the policy that replaces it.
 RETIRED_POLICIES = {"strong-1": "strong"}
 
-_LEAD_ORDER = {"first": LEAD_FIRST, "last": LEAD_LAST}
-_HABIT_WORDS = {"aces": _LEAD_ORDER, "long": _LEAD_ORDER, "made": {"low": LEAD_FIRST}}
-_LARGEST_OFFSET = 12
 LONGEST_NAME = 4096  # as a path may be
 
 
@@ -118,6 +115,7 @@ def read_table(game: Game, me: object, opponents: object) -> list[Policy]:
 
 
 def name_of_opponents(table: Sequence[Policy]) -> str:
+    """Return the opponents of a `read_table` as a user would write them."""
     names = [policy.name for policy in table[1:]]
     return ",".join(names) if len(set(names)) > 1 else names[0]
 
@@ -146,18 +144,7 @@ def _bolder(policy: Policy, written: str) -> tuple[Style, ...]:
 
 def _read_habits(game: Game, settings: Mapping[str, str]) -> Habits:
     bids = game.kernel.habit_bids
-    habits: dict[str, int] = {}
-    for name, value in settings.items():
-        if not bids:
-            raise InputError(
-                f"habits such as {quoted(f'{name}={value}')} are for Call Break, not {game.spec.title}."
-            )
-        if name == "offset":
-            habits[name] = read_count(value, name, -_LARGEST_OFFSET, _LARGEST_OFFSET)
-        elif name == "call":
-            habits[name] = read_count(value, name, bids[0], bids[-1])
-        elif value in _HABIT_WORDS[name]:
-            habits[name] = _HABIT_WORDS[name][value]
-        else:
-            raise InputError(f"{name} can be {listed(_HABIT_WORDS[name], 'or')}, not {quoted(value)}.")
-    return Habits(**habits)
+    if settings and not bids:
+        first = "=".join(next(iter(settings.items())))
+        raise InputError(f"habits such as {quoted(first)} are for Call Break, not {game.spec.title}.")
+    return Habits(**{name: read_habit(name, written, bids) for name, written in settings.items()})

@@ -46,7 +46,7 @@ class Simulator:
         )
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Simulator":
-        return self
+        return self  # it never changes, so a copy of an `Env` can share it
 
     def for_deal(self, game: Game) -> "Simulator":
         """Return a simulator with the same policies, for this game as it is in another deal."""
@@ -137,7 +137,7 @@ class Simulator:
         """Start the play of every deal, and write the cards played so far. Return the turn that is next."""
         codes = play.codes
         self.game.kernel.start_play(batch.rows)
-        batch.write({LEADER: play.opening_leader})  # which in an ending the hands do not show
+        batch.write({LEADER: play.opening_leader})  # an ending's leader cannot be worked out from its hands
         batch.set_played(codes)
         return len(codes)
 
@@ -152,8 +152,8 @@ class Simulator:
     ) -> list[Action]:
         """Return what the first policy does in this state, on each of `times` tries.
 
-        `style_rng` picks its style, and `rng` its errors. The other seats' hands need contain only the cards
-        that they have played.
+        `known_rows` has the calls and exchanges so far. `style_rng` picks its style, and `rng` its errors.
+        The other seats' hands need contain only the cards that they have played.
         """
         kernel = self.game.kernel
         batch = DealBatch.empty(times)

@@ -47,6 +47,20 @@ class KernelDeal(NamedTuple):
     random_key: int  # fifteen random bits that belong to this deal
 
 
+class _Rows:
+    """A read-only attribute of `DealBatch`: some consecutive rows as an array by deal, without the padding.
+
+    `shape` is that of one deal's values, so `_Rows(TRICKS, SEATS)` is [deal, seat].
+    """
+
+    def __init__(self, first: int, *shape: int) -> None:
+        self._first, self._shape = first, shape
+
+    def __get__(self, batch: "DealBatch", owner: type) -> Integers:
+        values = read_rows(batch.rows, self._first, math.prod(self._shape))
+        return values[: batch.size].reshape(-1, *self._shape)
+
+
 class DealBatch:
     """Some deals, stored in groups of 32.
 
@@ -107,11 +121,6 @@ class DealBatch:
         else:
             copy_where(other.rows, -lanes.astype(np.int16).reshape(-1, LANES), layout.HAND, self.rows)
 
-    def with_deals_of(self, other: "DealBatch", deals: NDArray[np.bool_]) -> "DealBatch":
-        """Return a copy in which the deals marked True are replaced by another batch's, results and all."""
-        lanes = np.resize(deals, (len(self.rows), 1, LANES))
-        return DealBatch(np.where(lanes, other.rows, self.rows), self.size)
-
     def draw_luck(self, rng: Rng) -> None:
         """Draw each deal's random key again, and the random bits that decide its players' errors."""
         write_row(self.rows, layout.RANDOM_KEY, random_words(rng, len(self.rows) * LANES) & 0x7FFF)
@@ -141,78 +150,28 @@ class DealBatch:
     def styles(self, bits: Integers) -> None:
         self.rows[:, layout.STYLE : layout.STYLE + SEATS] = bits.reshape(SEATS, -1, LANES).transpose(1, 0, 2)
 
-    # These leave out the padding. They are [deal] or [deal, seat], unless they say otherwise. A "slot" is a
-    # suit's number once the suits are renumbered to put trumps first.
+    # These leave out the padding. `layout.py` says more of each, and explains slots.
 
-    @property
-    def asking_seats(self) -> Integers:
-        return self._columns(layout.ME, 1)[:, 0]
-
-    @property
-    def policies(self) -> Integers:
-        return self._columns(layout.POLICY)
-
-    @property
-    def dealt(self) -> Integers:
-        """[deal, seat, suit]: each suit's cards as they were dealt."""
-        return self._columns(layout.DEALT, 4 * SEATS).reshape(-1, SEATS, 4)
-
-    @property
-    def hands(self) -> Integers:
-        """[deal, seat, slot]: each suit's cards when the play began."""
-        return self._columns(layout.HAND, 4 * SEATS).reshape(-1, SEATS, 4)
-
-    @property
-    def trump_suits(self) -> Integers:
-        """The index in `SUITS` of the trump suit, or of the suit that stands first in a game with none."""
-        return self._columns(layout.TRUMP_SUIT, 1)[:, 0]
-
-    @property
-    def opening_leaders(self) -> Integers:
-        return self._columns(layout.LEADER, 1)[:, 0]
+    asking_seats = _Rows(layout.ME)
+    policies = _Rows(layout.POLICY, SEATS)
+    dealt = _Rows(layout.DEALT, SEATS, 4)  # [deal, seat, suit]: each suit's cards as they were dealt
+    hands = _Rows(layout.HAND, SEATS, 4)  # [deal, seat, slot]: and when the play began
+    trump_suits = _Rows(layout.TRUMP_SUIT)  # an index of `SUITS`; with no trumps, of the suit in slot 0
+    opening_leaders = _Rows(layout.LEADER)
+    played = _Rows(layout.PLAYED, layout.DEAL_ROWS - layout.PLAYED)  # codes; garbage past the last turn
+    tricks = _Rows(layout.TRICKS, SEATS)
+    points = _Rows(layout.POINTS, SEATS)
+    distribution_values = _Rows(layout.DISTRIBUTION_VALUE, SEATS)
+    winners = _Rows(layout.WINNERS, 4)  # [deal, slot]: the cards with which the asking seat won a trick
+    scores = _Rows(layout.SCORE, SEATS)
+    events = _Rows(layout.EVENTS, SEATS)
+    next_bags = _Rows(layout.NEXT_BAGS, SEATS)
 
     @property
     def bids(self) -> Integers:
-        """The tricks that each seat undertook. Nil is 0."""
-        bids = self._columns(layout.BID)
+        """[deal, seat]: the tricks that each seat undertook. Nil is 0."""
+        bids = read_rows(self.rows, layout.BID, SEATS)[: self.size]
         return np.where(bids == layout.NIL_BID, 0, bids)
-
-    @property
-    def played(self) -> Integers:
-        """[deal, turn]: the codes of the cards played. Past a deal's last turn they are garbage."""
-        return self._columns(layout.PLAYED, layout.DEAL_ROWS - layout.PLAYED)
-
-    @property
-    def tricks(self) -> Integers:
-        return self._columns(layout.TRICKS)
-
-    @property
-    def points(self) -> Integers:
-        return self._columns(layout.POINTS)
-
-    @property
-    def distribution_values(self) -> Integers:
-        return self._columns(layout.DISTRIBUTION_VALUE)
-
-    @property
-    def winners(self) -> Integers:
-        """[deal, slot]: the cards with which the asking seat won a trick."""
-        return self._columns(layout.WINNERS)
-
-    @property
-    def scores(self) -> Integers:
-        return self._columns(layout.SCORE)
-
-    @property
-    def events(self) -> Integers:
-        return self._columns(layout.EVENTS)
-
-    @property
-    def next_bags(self) -> Integers:
-        return self._columns(layout.NEXT_BAGS)
-
-    def _columns(self, first: int, number: int = SEATS) -> Integers:
-        return read_rows(self.rows, first, number)[: self.size]
 
     def of_asking_seat(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         """Return the asking seat's entry in each deal, from an array that starts [deal, seat]."""
@@ -271,11 +230,9 @@ class DealBatch:
         `styles` is how many the policy has. The numbers wrap round.
         """
         numbers = np.arange(len(self.rows) * LANES) % styles
-        write_row(
-            self.rows,
-            layout.STYLE + seat,
-            ((2 * numbers + 1) * 0x8000 // styles).astype(np.uint16).view(np.int16),
-        )
+        # The styles share the 16-bit numbers equally, so take the middle of each one's share.
+        bits = (2 * numbers + 1) * 0x8000 // styles
+        write_row(self.rows, layout.STYLE + seat, bits.astype(np.uint16).view(np.int16))
 
     def set_totals(self, totals: NDArray[np.int64]) -> None:
         """Set the match totals before each deal, from [deal, seat]."""

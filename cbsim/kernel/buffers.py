@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from cbsim.kernel.simd.jit import stage
-from cbsim.kernel.simd.lanes import Rows, load, store, where
+from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.lanes import Rows, load, store, store_where
 from cbsim.kernel.simd.llvm import LANES
 
 Buffer = NDArray[np.int16]
@@ -51,13 +51,19 @@ def write_row(buffer: Buffer, row: int, values: NDArray[np.integer]) -> None:
     buffer[:, row] = values.reshape(-1, LANES)
 
 
+@inline
+def copy_rows(source: Rows, target: Rows, rows: int) -> None:
+    for row in range(rows):
+        store(target, row, load(source, row))
+
+
 @stage
 def copy_where(source: Buffer, masks: Rows, rows: int, target: Buffer) -> None:
     """Copy rows 0 to `rows` - 1 of each deal for which the mask `masks[group]` holds."""
     for group in range(len(source)):
         old, new = source[group], target[group]
         for row in range(rows):
-            store(new, row, where(load(masks, group), load(old, row), load(new, row)))
+            store_where(load(masks, group), new, row, load(old, row))
 
 
 @stage

@@ -37,11 +37,11 @@ class Recipe(NamedTuple):
     """
 
     pinned: NDArray[np.int16]  # [seat, suit]
-    piles: NDArray[np.int16]  # [pile, suit]; the last fills the hands
+    piles: NDArray[np.int16]  # [pile, suit]; the last has the cards from which the hands are filled up
     splits: NDArray[np.int16]  # [split, pile, seat]
     thresholds: NDArray[np.int64]  # [split]: the running total of their chances, out of 2**60
     hand_size: int
-    cards: NDArray[np.int16]  # [suit]: all that the hands and the stock share
+    cards: NDArray[np.int16]  # [suit]: every card that is in a hand or in the stock
     second_copies: int  # in a pack with two of each card, the bits of the second copies
     spare_from: int  # the seat, or STOCK, from which one random card is noted in SPARE; or NO_SPARE
 

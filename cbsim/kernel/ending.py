@@ -25,13 +25,13 @@ class Ending(NamedTuple):
     Seats are listed by their place in the trick, with the leader first, and suits by slot, with trumps first.
     """
 
-    is_posed: bool  # False for `WHOLE_DEAL`, which starts at the opening lead
+    is_given: bool  # False only for `WHOLE_DEAL`, which means no ending: start at the opening lead
     first_turn: int  # how many cards were played before it
     broken: bool  # trumps may be led
     tricks: NDArray[np.int16]  # [place]
     points: NDArray[np.int16]  # [place]
     unplayed: NDArray[np.int16]  # [slot]
-    voids: NDArray[np.int16]  # [place, slot]: every card of each suit that it has shown out of
+    voids: NDArray[np.int16]  # [place, slot]: the whole suit if the seat has shown out of it, and otherwise 0
 
 
 _NONE = np.zeros(4, np.int16)
@@ -46,7 +46,7 @@ def ending_of(start: CardPlay, voids: Sequence[str]) -> Ending:
         [card for suit in voids[seat] for card in ranking.of_suit[suit]] * pack.copies for seat in seats
     ]
     return Ending(
-        is_posed=True,
+        is_given=True,
         first_turn=SEATS * start.earlier_tricks,
         broken=start.broken,
         tricks=np.array([start.won[seat] for seat in seats], np.int16),

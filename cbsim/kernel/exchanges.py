@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.buffers import Buffer, copy_rows
 from cbsim.kernel.dealing import Recipe
 from cbsim.kernel.hands import add_card, in_slot, pick, random_card, remove_card
 from cbsim.kernel.layout import DEALT, SEATS, STOCK, WEIGHT
@@ -25,7 +25,7 @@ from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import RNG_ROWS, Rng
-from cbsim.kernel.simd.tracing import Lanes
+from cbsim.kernel.simd.tracing import Lanes, traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 
 HOLDER_ROWS = 4 * (STOCK + 1)
@@ -37,17 +37,19 @@ class Exchange(NamedTuple):
     rows: tuple[int, ...]  # the rows of the deal that hold the cards' codes, in order
     giver: int
     taker: int  # who holds them afterwards
-    steps_read: tuple[int, ...]  # the steps that hint at a hidden hand, which our own choices do not
-    codes: tuple[int, ...] = ()  # if the cards are known, though their order never is
-    trump: int = 0  # the codes number the suits as they are when this suit is trumps
-    may_give_back: bool = False  # the giver chose after taking the cards of the exchange before
+    # The steps whose likelihood is evidence about a hidden hand. There are none if the asking seat gave the
+    # cards, since its own hand is known.
+    steps_read: tuple[int, ...]
+    codes: tuple[int, ...] = ()  # the cards, if they are known. The order in which they were chosen never is
+    trump: int = 0  # the suit that is in slot 0 in those codes
+    may_give_back: bool = False  # the giver may return cards that it took in the previous exchange
 
 
 class Exchanges(NamedTuple):
     """All of a position's exchanges, packed for compiled code. Build one with `packed_exchanges`."""
 
     cards: NDArray[np.int64]  # [card given, column], from the last given to the first
-    pack: NDArray[np.int16]  # [suit]: all that the hands and the stock share
+    pack: NDArray[np.int16]  # [suit]: every card that is in a hand or in the stock
     second_copies: int
 
 
@@ -83,12 +85,6 @@ def load_hands(deal: Rows, exchanges: Exchanges, hands: Rows) -> None:
 
 
 @inline
-def copy_rows(source: Rows, target: Rows, rows: int) -> None:
-    for row in range(rows):
-        store(target, row, load(source, row))
-
-
-@inline
 def move_card(hands: Rows, source: int, target: int, code: Lanes, second_copies: int) -> None:
     for suit in range(4):
         card = in_slot(code, suit)
@@ -96,12 +92,12 @@ def move_card(hands: Rows, source: int, target: int, code: Lanes, second_copies:
         store(hands, 4 * target + suit, add_card(load(hands, 4 * target + suit), card, second_copies))
 
 
-@inline
+@traced
 def holds(hands: Rows, holder: int, code: Lanes) -> Lanes:
     return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & code & WHOLE_SUIT) != 0
 
 
-@inline
+@traced
 def holds_both(hands: Rows, holder: int, code: Lanes, second_copies: int) -> Lanes:
     """Return a mask of the deals in which a holder has both copies of a card."""
     return (pick(hands, 4 * holder, code >> SUIT_SHIFT) & ((code & WHOLE_SUIT) >> 1) & second_copies) != 0
@@ -114,8 +110,9 @@ def take_back(deal: Rows, exchanges: Exchanges, hands: Rows, redrawn: int, rng: 
     `redrawn` has a bit for each of `exchanges.cards` that is first to be drawn again from its taker's hand.
 
     Return a mask of the deals in which each taker did hold its cards, and how many times each deal's weight
-    is doubled. With two copies of a card, a taker that has both could have been given either, and a giver
-    that had both chose each only half as often.
+    is doubled. That matters only with two copies of each card. If the taker ends up with both, either could
+    have been the one given, which doubles the weight. If the giver began with both, the same choice is
+    counted once for each copy, which halves it.
     """
     second_copies = exchanges.second_copies
     takers = scratch(HOLDER_ROWS)  # the cards that each holder could have been given
@@ -127,7 +124,8 @@ def take_back(deal: Rows, exchanges: Exchanges, hands: Rows, redrawn: int, rng: 
         if (redrawn >> number) & 1:
             store(deal, card[ROW], random_card(takers, 4 * taker, rng) ^ card[CODE_MASK])
         code = load(deal, card[ROW]) ^ card[CODE_MASK]
-        # A second copy is no card's code. Refusing it makes each different card as likely to be drawn.
+        # A card's code is always its first copy's bit. Rejecting a draw of the second copy makes every
+        # distinct card equally likely, whether the taker holds one copy or two.
         fits &= holds(takers, taker, code) & ((code & second_copies) == 0)
         doublings -= holds_both(hands, taker, code, second_copies)
         move_card(hands, taker, giver, code, second_copies)

@@ -33,9 +33,10 @@ STYLE = 20  # + seat: random bits that pick its style of play, if its policy has
 NOISE = 24  # random bits that decide when players make their styles' errors
 WORLD_ROWS = 25
 
-# What else is known before the play. Zero is always a sound default.
+# What else is known before the play. Any of these may be left at 0.
 POLICY = 25  # + seat: its policy's index in the `Lineup`, which lists the policies at the table
-FORCED_MOVE = 29  # a move that the asking seat must make, whichever seat that is, plus 1; or 0
+# 1 more than a bid that the asking seat must make, or 0. It serves when that seat differs from deal to deal.
+FORCED_MOVE = 29
 TURNED = 30  # the code of the card turned up; or 0, to use SPARE for it
 TOTAL = 31  # + seat: its score in the match so far
 BAGS = 35  # + seat: the bags (Spades' overtricks) carried into this deal
@@ -64,7 +65,7 @@ BONUS_TAKER = 129  # the seat that took the bonus card (Hearts' jack of diamonds
 # Set by the game's `score`.
 SCORE = 130  # + seat: partners both have their side's
 EVENTS = 134  # + seat: the bits that `rules/scoring.py` describes
-DISTRIBUTION_VALUE = 138  # + seat: the count that advice charts, such as its side's tricks
+DISTRIBUTION_VALUE = 138  # + seat: the number in advice's histogram, such as its side's tricks
 NEXT_BAGS = 142  # + seat: the bags carried out of this deal
 
 WIN_CHANCE = 146  # the asking seat's chance of winning the match, out of `CERTAIN`

@@ -15,14 +15,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.buffers import Buffer, copy_rows
 from cbsim.kernel.exchanges import (
     GIVER,
     HOLDER_ROWS,
     IS_KNOWN,
     ROW,
     Exchanges,
-    copy_rows,
     hand_over,
     holds_both,
     load_hands,
@@ -32,7 +31,7 @@ from cbsim.kernel.exchanges import (
 from cbsim.kernel.hands import in_slot, random_card
 from cbsim.kernel.layout import DEALT, HAND, SEATS, WEIGHT
 from cbsim.kernel.simd.jit import inline, stage
-from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store, where
+from cbsim.kernel.simd.lanes import Rows, load, scratch, splat, store, store_where, where
 from cbsim.kernel.simd.rng import RNG_ROWS, Rng, random_below, random_bits
 from cbsim.kernel.simd.tracing import Lanes
 from cbsim.rules.cards import suit_words
@@ -136,7 +135,7 @@ def _swap_cards(deal: Rows, proposals: Proposals, one: int, other: int, small_su
     copy_rows(swapped, hands, HOLDER_ROWS)
     fits &= take_back(deal, exchanges, hands, 0, rng)[0]
     for row in range(4 * SEATS):
-        store(deal, DEALT + row, where(fits, load(swapped, row), load(deal, DEALT + row)))
+        store_where(fits, deal, DEALT + row, load(swapped, row))
 
 
 @inline

@@ -101,11 +101,13 @@ def _preferred_card(
 ) -> tuple[Lanes, Lanes]:
     """Return the bit of the card that an x is, or 0 if there is none, and how many preferences lead to it."""
     slot, number = turn[_CODE] >> SUIT_SHIFT, turn[_NUMBER]
-    spare = load(table, HELD + slot) & ~turn[_RESERVED]
-    spare |= (spare & rules.second_copies) << 1  # a card goes by the bit of its first copy
-    choices = spare & load(table, LEGAL + slot) & turn[_SMALL]
+    free = load(table, HELD + slot) & ~turn[_RESERVED]
+    free |= (free & rules.second_copies) << 1  # a card goes by the bit of its first copy
+    choices = free & load(table, LEGAL + slot) & turn[_SMALL]
     preference = (load(deal, PREFERENCES + number // _IN_A_ROW) >> (_BITS * (number % _IN_A_ROW))) & 7
+    # The first choice at or above the preferred rank, or else the lowest of all.
     card = lowest(or_else(choices & -(1 << (preference + turn[_LOWEST])), choices))
+    # Every rank after the previous choice, up to this card's own, leads to this card.
     before = highest(or_else(choices & (card - 1), choices))
     return card, ((bit_number(card) - bit_number(before) - 1) & (_RANKS - 1)) + 1
 

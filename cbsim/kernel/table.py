@@ -41,6 +41,7 @@ from cbsim.kernel.simd.lanes import (
     or_else,
     splat,
     store,
+    store_where,
     where,
 )
 from cbsim.kernel.simd.tracing import traced
@@ -48,7 +49,8 @@ from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
 
-# These rotate with the seats, and come in the order that lets `finish_trick` skip those that are not needed.
+# These rotate with the seats. `finish_trick` rotates one unbroken run of them, so those that it can skip are
+# at the ends: the points, in a game with none, and everything from PLACE_POLICY on, in random play.
 PLACE_POINTS = 0  # + place, as are the next seven
 PLACE_SEAT = 4
 PLACE_TRICKS = 8
@@ -166,7 +168,7 @@ def add_to_trick(hands: Rows, table: Rows, rules: TrickRules, place: int, slot: 
     tops_led = (slot == led) & (card > best_led)
     tops_ruff = (slot != led) & (slot == TRUMP) & (card > best_ruff) & mask_if(rules.ruff != NO_TRUMPS)
     is_winning = tops_ruff | (tops_led & (best_ruff == 0))
-    store(table, WINNING_PLACE, where(is_winning, place, load(table, WINNING_PLACE)))
+    store_where(is_winning, table, WINNING_PLACE, place)
     store(table, BEST_LED, where(tops_led, card, best_led))
     store(table, BEST_RUFF, where(tops_ruff, card, best_ruff))
     if rules.has_points:

@@ -48,7 +48,7 @@ _RANK_BITS = WHOLE_SUIT.bit_length()
 _TRICK_COUNTS = 0  # + the tricks taken
 _EVENT_COUNTS = 14  # + the event's bit number
 _EVENT_BITS = 8
-# + a seat's turns after the asking one: how often it had a call or contract, and how often it made it.
+# How often each seat had a call or contract, and how often it made it, in turn order from the asking seat.
 _ATTEMPT_COUNTS = _EVENT_COUNTS + _EVENT_BITS
 _MADE_COUNTS = _ATTEMPT_COUNTS + SEATS
 # + 13 * (4 * trump suit + slot) + the bit number of a card that won a trick. A slot is suit XOR trump suit.
@@ -143,6 +143,7 @@ def _score_net_of_bags(deal: Rows, seat: Lanes, bag_cost: int) -> Lanes:
 
 @inline
 def _count_winning_cards(deal: Rows, weight: Lanes, counts: NDArray[np.int64]) -> None:
+    """Add each deal's weight to the count of every card with which the asking seat won a trick."""
     for index in range(16):
         trump, slot = index // 4, index % 4
         winners = load(deal, WINNERS + slot) & (load(deal, TRUMP_SUIT) == trump)

@@ -31,23 +31,26 @@ class MatchOutlook(NamedTuple):
 
     totals: NDArray[np.int64]  # before this deal, in turn order from the asking seat
     target: int  # or 0, for a match of fixed length
-    spreads: NDArray[np.float64]  # by how far the highest total is from the target; 0 once the match is over
+    # The spread, indexed by the points that the leader still needs. It is 0 if this deal ends the match. A
+    # match of fixed length has just one entry.
+    spreads: NDArray[np.float64]
     sign: int  # -1 where the lowest total wins, and otherwise 1
     partners: bool
     declarer_wins_ties: bool
     winning_event: int  # the bit of any event that wins the match outright
-    bag_cost: float
+    bag_cost: float  # what each bag that a side carries on is expected to cost it
     deal_value: float  # what dealing next is worth to a side
 
 
 def match_outlook(rules: Rules, odds: MatchOdds, standing: Standing, me: int) -> MatchOutlook:
+    """Return the outlook of the seat `me`, in a match that stands like this before the deal."""
     match, unit = rules.match, rules.scoring.unit
     if standing.rounds is None and match.target:
         target = match.target
         to_go = np.arange(3 * target)  # points; scores can be negative, so this goes well past the target
     else:
         target = 0
-        to_go = np.array([(standing.rounds or standing.round) - standing.round])  # no end: treat as the last
+        to_go = np.array([(standing.rounds or standing.round) - standing.round])  # rounds; 0 if not known
     return MatchOutlook(
         totals=np.array(standing.totals_from(me), np.int64),
         target=target,
@@ -76,6 +79,7 @@ def _strength(deal: Rows, outlook: MatchOutlook, lane: int, turn: int, spread: f
 
 @inline
 def _odds(steps_behind: float) -> int:
+    """Return a seat's odds relative to the leader's. There are `ODDS_STEPS` steps to a spread."""
     return int(ODDS_TABLE[int(min(steps_behind + 0.5, len(ODDS_TABLE) - 1))])
 
 

@@ -78,7 +78,7 @@ def _ruff_feared(table: Rows, rules: TrickRules, place: int, slot: int) -> Lanes
     return (too_few_to_go_round & (unseen(table, TRUMP) != 0)) | later_seat_may_ruff(table, place, slot)
 
 
-@inline
+@traced
 def _needs_guards(held: Lanes, others: Lanes) -> Lanes:
     """Return a mask: the top card, as in Kx or Qxx, has just enough small ones to outlast those above it."""
     higher = popcount(others & ~up_to(held))

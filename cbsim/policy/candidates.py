@@ -51,6 +51,7 @@ WORK_ROWS = CHOSEN + 1
 
 @traced
 def _top_sequence(cards: Lanes, rivals: Lanes) -> Lanes:
+    """Return the highest of these cards, and those under it with no rival card in between."""
     rivals_below_top = rivals & (up_to(cards) >> 1)
     return cards & ~up_to(rivals_below_top)
 

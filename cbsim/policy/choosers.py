@@ -1,8 +1,8 @@
 """The signatures by which compiled code calls a policy, through a function's address.
 
-A *chooser* picks a card. There is one for `basic`, and one for each set of network inputs. An *evaluator*
-runs a network for a choice before the card play, such as a bid. Calling them by address means that a run
-compiles only the policies that sit at its table.
+A *chooser* picks a card. There is one for `basic`, one for dense networks, and one for each set of lookup
+inputs. An *evaluator* runs a network for a choice before the card play, such as a bid. Calling them by
+address means that a run compiles only the policies that sit at its table.
 """
 
 import numpy as np

@@ -17,10 +17,7 @@ from numpy.typing import NDArray
 from cbsim.kernel.simd.lanes import Operand, Rows
 from cbsim.kernel.simd.llvm import LANES, VECTOR
 from cbsim.kernel.simd.tracing import primitive
-from cbsim.policy.network import (
-    Network,
-    Words,
-)
+from cbsim.policy.network import Network, Words
 
 YES = 12  # a dense network's input for a fact that holds. Counts are scaled to span about 0 to 24.
 BIAS = 16  # a constant input, which gives each hidden unit its bias

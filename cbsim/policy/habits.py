@@ -2,15 +2,24 @@
 
 A habit of bidding changes the count of tricks that the policy bids from. A habit of leading narrows the legal
 cards from which it then chooses, unless that would leave none.
+
+To add a habit of leading, give it a field in `Habits`, a column beside HABIT_MADE, its words in `_WORDS`, and
+a call of `_narrow` in `narrow_leads`. Then describe it in docs/players.md.
 """
 
-import numpy as np
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.errors import InputError
 from cbsim.kernel.simd.jit import Prototype
 from cbsim.kernel.simd.lanes import (
     Lanes,
+    Operand,
     Rows,
-    any_lane,
     bit_number,
     highest,
     load,
@@ -18,21 +27,59 @@ from cbsim.kernel.simd.lanes import (
     maximum,
     minimum,
     popcount,
-    splat,
-    store,
+    store_where,
+    table_entry,
     where,
 )
 from cbsim.kernel.simd.tracing import traced
 from cbsim.kernel.table import HELD, LEGAL, PLACE_BID, PLACE_POLICY, PLACE_TRICKS
 from cbsim.policy.choosers import EXAMPLE_ROWS
 from cbsim.policy.network import ONE
-from cbsim.policy.policy import HABIT_ACES, HABIT_LONG, HABIT_MADE, LEAD_LAST, Settings, policy_setting
 from cbsim.rules.cards import ACE
-from cbsim.rules.ranking import TRUMP
+from cbsim.rules.numbers import read_count
+from cbsim.words import listed, quoted
+
+
+class Habits(NamedTuple):
+    """A policy's habits, named as users write them. Zero means that it lacks that habit."""
+
+    # Of bidding.
+    offset: int = 0  # add this to every bid
+    call: int = 0  # always bid this
+    # Of leading. Each is LEAD_FIRST or LEAD_LAST.
+    aces: int = 0  # when to lead a side ace
+    long: int = 0  # when to lead the longest side suit
+    made: int = 0  # lead the lowest side card once the bid is made
+
+    @property
+    def change_leads(self) -> bool:
+        return any(getattr(self, name) for name in _WORDS)
+
+
+NO_HABITS = Habits()
+# Each field's column in `Lineup.settings`.
+HABIT_OFFSET, HABIT_CALL, HABIT_ACES, HABIT_LONG, HABIT_MADE = range(len(Habits._fields))
+
+LEAD_FIRST, LEAD_LAST = 1, 2
+_FIRST_OR_LAST = {"first": LEAD_FIRST, "last": LEAD_LAST}
+# What a user may write for each habit of leading.
+_WORDS = {"aces": _FIRST_OR_LAST, "long": _FIRST_OR_LAST, "made": {"low": LEAD_FIRST}}
+_LARGEST_OFFSET = 12
 
 # The play calls `narrow_leads` by address, so it is compiled only for a policy with such a habit.
 NARROWING_PROTOTYPE = Prototype(EXAMPLE_ROWS, np.zeros((2, 2), np.int64))
 call_narrowing = NARROWING_PROTOTYPE.call
+
+
+def read_habit(name: str, written: str, bids: range) -> int:
+    """Return the value of a field of `Habits`, from what a user wrote. `bids` are those that are legal."""
+    if name == "offset":
+        return read_count(written, name, -_LARGEST_OFFSET, _LARGEST_OFFSET)
+    if name == "call":
+        return read_count(written, name, bids[0], bids[-1])
+    if written not in _WORDS[name]:
+        raise InputError(f"{name} can be {listed(_WORDS[name], 'or')}, not {quoted(written)}.")
+    return _WORDS[name][written]
 
 
 @traced
@@ -49,33 +96,29 @@ def habitual_bid(tricks: Lanes, legal_bids: Lanes, offset: Lanes, fixed: Lanes) 
 
 
 @traced
-def _narrow(table: Rows, habit: Lanes, in_1: Lanes, in_2: Lanes, in_3: Lanes) -> None:
-    """Keep just these cards of the three side suits for LEAD_FIRST, or all the other cards for LEAD_LAST."""
+def _narrow(table: Rows, habit: Lanes, trumps: Operand, in_1: Operand, in_2: Operand, in_3: Operand) -> None:
+    """Keep just these cards of the four suits for LEAD_FIRST, or all the other cards for LEAD_LAST."""
     avoid = habit == LEAD_LAST
-    trumps = load(table, LEGAL + TRUMP) & avoid
-    in_1 = load(table, LEGAL + 1) & (in_1 ^ avoid)
-    in_2 = load(table, LEGAL + 2) & (in_2 ^ avoid)
-    in_3 = load(table, LEGAL + 3) & (in_3 ^ avoid)
-    applies = (habit != 0) & ((trumps | in_1 | in_2 | in_3) != 0)
-    store(table, LEGAL + TRUMP, where(applies, trumps, load(table, LEGAL + TRUMP)))
-    store(table, LEGAL + 1, where(applies, in_1, load(table, LEGAL + 1)))
-    store(table, LEGAL + 2, where(applies, in_2, load(table, LEGAL + 2)))
-    store(table, LEGAL + 3, where(applies, in_3, load(table, LEGAL + 3)))
+    kept = [
+        load(table, LEGAL + slot) & (avoid ^ cards) for slot, cards in enumerate((trumps, in_1, in_2, in_3))
+    ]
+    applies = (habit != 0) & (reduce(or_, kept) != 0)
+    for slot, cards in enumerate(kept):
+        store_where(applies, table, LEGAL + slot, cards)
 
 
-def narrow_leads(table: Rows, settings: Settings) -> None:
-    """Narrow the leader's LEGAL rows to the cards that its habits allow."""
+def narrow_leads(table: Rows, settings: NDArray[np.int64]) -> None:
+    """Narrow the leader's LEGAL rows to the cards that its habits allow. An earlier habit comes first."""
     policy = load(table, PLACE_POLICY)
-    low_when_made = policy_setting(settings, policy, HABIT_MADE)
-    aces = policy_setting(settings, policy, HABIT_ACES)
-    long_suit = policy_setting(settings, policy, HABIT_LONG)
-    if not any_lane((low_when_made | aces | long_suit) != 0):
-        return
     held_1, held_2, held_3 = load(table, HELD + 1), load(table, HELD + 2), load(table, HELD + 3)
+
     is_made = load(table, PLACE_TRICKS) >= load(table, PLACE_BID)
-    lowest_rank = lowest(held_1 | held_2 | held_3)
-    _narrow(table, low_when_made & is_made, lowest_rank, lowest_rank, lowest_rank)
-    _narrow(table, aces, splat(ACE), splat(ACE), splat(ACE))
+    low = lowest(held_1 | held_2 | held_3)
+    _narrow(table, table_entry(settings, policy, HABIT_MADE) & is_made, 0, low, low, low)
+
+    _narrow(table, table_entry(settings, policy, HABIT_ACES), 0, ACE, ACE, ACE)
+
     length_1, length_2, length_3 = popcount(held_1), popcount(held_2), popcount(held_3)
     longest = maximum(length_1, maximum(length_2, length_3))
-    _narrow(table, long_suit, length_1 == longest, length_2 == longest, length_3 == longest)
+    long_suit = table_entry(settings, policy, HABIT_LONG)
+    _narrow(table, long_suit, 0, length_1 == longest, length_2 == longest, length_3 == longest)

@@ -43,9 +43,9 @@ class PlayerType(NamedTuple):
     usual: Style
 
 
-# These were tuned against cbsim's own players and FixedBot, an outside Call Break bot. benches/calibration.py
-# fixes the balance of strong and weak types to within a few percent, and benches/tables.py their boldness.
-# The boldness applies only in a game with `bold_strangers`. In any other, each type's usual boldness is 0.
+# These were tuned against cbsim's own players and FixedBot, an outside Call Break bot. The shares of strong
+# and weak types were set by benches/calibration.py, which pins them to within a few percent, and the boldness
+# by benches/tables.py. It applies only in a game with `bold_strangers`, and in any other is 0.
 PLAYER_TYPES = (
     PlayerType(0.43, Style()),
     PlayerType(0.08, LEVELS["good"]._replace(bold=0.125, any_equal=0.5)),
@@ -53,7 +53,7 @@ PLAYER_TYPES = (
     PlayerType(0.12, LEVELS["casual"]._replace(bold=0.25, any_equal=0.5)),
     PlayerType(0.1, Style(call_by_rule=1, play_by_rule=1)),
     PlayerType(0.08, LEVELS["beginner"]._replace(bold=0.5, any_equal=0.5)),
-    # One with ways of its own, as outside bots turn out to be.
+    # A player who often plays unlike any of cbsim's policies, as the outside bots that were measured do.
     PlayerType(0.11, Style(0.125, 0.75, 0.12, play_by_rule=0.5, play_noise=0.15, slip=0.12, any_equal=0.5)),
 )
 # Each grid value further from a type's usual one multiplies the chance by this.

@@ -15,23 +15,14 @@ from cbsim.kernel.buffers import aligned_copy
 from cbsim.kernel.hands import pick
 from cbsim.kernel.layout import POLICY, STYLE
 from cbsim.kernel.simd.jit import inline
-from cbsim.kernel.simd.lanes import Rows, load, multiply_high, scratch, splat, store
+from cbsim.kernel.simd.lanes import Rows, load, multiply_high, scratch, splat, store, table_entry
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.tracing import Lanes
 from cbsim.policy.basic import choose_basic_card
 from cbsim.policy.choosers import CHOOSER_PROTOTYPE
 from cbsim.policy.habits import NARROWING_PROTOTYPE, narrow_leads
 from cbsim.policy.network import ONE, SHAPE_SIZE, Words
-from cbsim.policy.policy import (
-    BASIC,
-    CHOOSER,
-    HABIT_ACES,
-    LEARNED,
-    RANDOM,
-    Policy,
-    Settings,
-    policy_setting,
-)
+from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM, Policy
 from cbsim.policy.style import EXACT, PLAY_BY_RULE, StyleTable, style_table
 from cbsim.policy.weights import Weights
 
@@ -43,18 +34,21 @@ class Lineup(NamedTuple):
     weights. Policies that differ only in style or habits share one.
     """
 
-    settings: Settings
+    settings: NDArray[np.int64]  # [policy, column]: its `Habits`, and then its CHOOSER
     choosers: NDArray[np.int64]  # by chooser: the address of its function for picking a card, or 0 if unused
     narrow_leads: int  # the address of that function if any policy has a habit of leading, or 0
     card_shapes: NDArray[np.int64]  # [chooser, network, field]: each card network's sizes and offset
     step_shapes: NDArray[np.int64]  # the same, for the networks that bid, pass and discard
     words: Words  # every network's weights
     extra_tricks: NDArray[np.int64]  # by chooser: what to add to a hand's value, in units of ONE
-    needs_inputs: bool  # some policy is more than `random` with no habits
+    # Some policy looks at its cards or the table. It is false only if all are `random` with no habits, and
+    # the stages then skip the work of describing positions.
+    needs_inputs: bool
     styles: StyleTable  # every policy's styles, end to end; a policy with none has one of zeros
-    style_spans: Settings  # [policy, (its first style, how many)]
+    style_spans: NDArray[np.int64]  # [policy, (its first style, how many)]
     has_styles: bool  # some policy makes errors or is bold
-    cannot_duck: int  # a bit for each chooser whose networks are offered no high card to lose with
+    # A bit for each chooser whose networks know only how to win tricks, and cannot lose one on purpose.
+    cannot_duck: int
 
     @property
     def has_random(self) -> bool:
@@ -74,7 +68,7 @@ def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Line
         LEARNED + all_weights.index(each.weights) if each.weights else each.chooser for each in distinct
     ]
     settings = np.array(
-        [(chooser, *each.habits) for chooser, each in zip(choosers, distinct, strict=True)], np.int64
+        [(*each.habits, chooser) for chooser, each in zip(choosers, distinct, strict=True)], np.int64
     )
     tables = [style_table(policy.styles or (EXACT,)) for policy in distinct]
     styles, lengths = np.concatenate(tables), list(map(len, tables))
@@ -83,7 +77,9 @@ def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Line
     lineup = Lineup(
         settings,
         np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
-        NARROWING_PROTOTYPE.address(narrow_leads) if settings[:, HABIT_ACES:].any() else 0,
+        NARROWING_PROTOTYPE.address(narrow_leads)
+        if any(each.habits.change_leads for each in distinct)
+        else 0,
         *_networks_of(all_weights),
         extra_tricks=np.array([0, 0, *(round(ONE * each.extra_tricks) for each in all_weights)], np.int64),
         needs_inputs=bool(settings.any()),
@@ -105,8 +101,8 @@ def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes
     if not lineup.has_styles:
         return splat(int(lineup.styles[0, column]))
     policy, values = pick(deal, POLICY, seat), scratch(1)
-    first = policy_setting(lineup.style_spans, policy, 0)
-    number = policy_setting(lineup.style_spans, policy, 1)
+    first = table_entry(lineup.style_spans, policy, 0)
+    number = table_entry(lineup.style_spans, policy, 1)
     store(values, 0, first + multiply_high(pick(deal, STYLE, seat), number))
     for lane in range(LANES):
         values[0, lane] = lineup.styles[np.uint64(values[0, lane]), column]
@@ -128,11 +124,8 @@ def _networks_of(all_weights: tuple[Weights, ...]) -> tuple[NDArray[np.int64], N
         for shapes, feature_sets in (card_shapes, cards.networks), (step_shapes, steps):
             for number, (name, features) in enumerate(feature_sets.items()):
                 evaluator = steps[name].evaluator if name in steps else 0
-                shapes[chooser, number] = (
-                    start,
-                    *features.kernel_shape(weights.networks[name].width),
-                    evaluator,
-                )
+                sizes = features.kernel_shape(weights.networks[name].width)
+                shapes[chooser, number] = start, *sizes, evaluator
                 words.append(weights.words[name])
                 start += len(words[-1])
     return card_shapes, step_shapes, aligned_copy(np.concatenate(words))

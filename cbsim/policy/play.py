@@ -10,7 +10,18 @@ from cbsim.kernel.hands import hand_length, nth_card, pick, random_card
 from cbsim.kernel.layout import PLAYED, SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
-from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, load, multiply_high, scratch, splat, store, where
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    load,
+    multiply_high,
+    scratch,
+    splat,
+    store,
+    table_entry,
+    where,
+)
 from cbsim.kernel.simd.rng import Rng
 from cbsim.kernel.table import HANDS_ROWS, LEGAL, PLACE_POLICY, PLACE_SEAT, TABLE_ROWS, finish_play, reset
 from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, noisy_choice
@@ -18,7 +29,7 @@ from cbsim.policy.choosers import call_chooser
 from cbsim.policy.deductions import wants_no_tricks
 from cbsim.policy.habits import call_narrowing
 from cbsim.policy.lineup import Lineup, style_setting
-from cbsim.policy.policy import BASIC, CHOOSER, RANDOM, policy_setting
+from cbsim.policy.policy import BASIC, CHOOSER, RANDOM
 from cbsim.policy.style import ALWAYS, NO_NOISE, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, noise_bits
 from cbsim.rules.trick_rules import TrickRules
 
@@ -63,7 +74,7 @@ def choose_cards(
         call_narrowing(lineup.narrow_leads, table, settings)
     chooser = code = splat(RANDOM)
     if needs_inputs:
-        chooser = policy_setting(settings, load(table, PLACE_POLICY + place), CHOOSER)
+        chooser = table_entry(settings, load(table, PLACE_POLICY + place), CHOOSER)
     if rules.overtrick_limit:  # `basic` ducks for networks that know only how to take tricks
         cannot_duck = ((1 << chooser) & lineup.cannot_duck) != 0
         chooser = where(cannot_duck & wants_no_tricks(table, rules, place), BASIC, chooser)
@@ -106,7 +117,7 @@ def play_turns(
     for group in range(len(deals)):
         deal = deals[group]
         reset(deal, hands, table, rules)
-        if ending.is_posed:
+        if ending.is_given:
             take_up_ending(hands, table, ending)
         if lineup.has_styles:
             load_styles(deal, lineup, styles)

@@ -32,6 +32,7 @@ from cbsim.kernel.simd.lanes import (
     scratch,
     splat,
     store,
+    table_entry,
     up_to,
     where,
 )
@@ -57,7 +58,7 @@ from cbsim.policy.deductions import wants_no_tricks
 from cbsim.policy.habits import call_narrowing
 from cbsim.policy.lineup import Lineup, style_setting
 from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
-from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM, policy_setting
+from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM
 from cbsim.policy.steps import MOST_MOVES, Scorer, drawn_move, move_at, score_moves, weigh_moves
 from cbsim.policy.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, SLIP, sharpness
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
@@ -84,7 +85,7 @@ class NoiseFloor(NamedTuple):
 
 
 def noise_floor(slip: float, exchange_slip: float, card: float, exchange: float, call: float) -> NoiseFloor:
-    """Return lower bounds on a player's error rate and noise, from two chances and three temperatures.
+    """Return a `NoiseFloor`, from two chances and three temperatures.
 
     The chances are of a random card, in the play and in a pass or discard. The temperatures are those of the
     softmax over cards to play, cards to give away, and calls.
@@ -174,7 +175,7 @@ def _multiply_in(found: Rows, styles: Rows, seat: int, chances: SeatChances, fir
 @inline
 def _floored_slip(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
     """Return a seat's chance of picking at random: its style's, but at least `least`; 1 for `random`."""
-    is_random = policy_setting(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
+    is_random = table_entry(lineup.settings, pick(deal, POLICY, seat), CHOOSER) == RANDOM
     return where(is_random, ALWAYS, maximum(style_setting(deal, lineup, seat, SLIP), least))
 
 
@@ -182,19 +183,13 @@ def _floored_slip(deal: Rows, lineup: Lineup, least: int, seat: Lanes) -> Lanes:
 def _load_styles(deal: Rows, lineup: Lineup, floor: NoiseFloor, styles: Rows) -> None:
     for number in range(SEATS):
         seat = splat(number)
-        has_network = policy_setting(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
-        store(
-            styles,
-            _BY_RULE + number,
-            where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS),
-        )
+        has_network = table_entry(lineup.settings, load(deal, POLICY + number), CHOOSER) >= LEARNED
+        by_rule = where(has_network, style_setting(deal, lineup, seat, PLAY_BY_RULE), ALWAYS)
+        sharp = minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), floor.card)
+        store(styles, _BY_RULE + number, by_rule)
         store(styles, _SLIP + number, _floored_slip(deal, lineup, floor.slip, seat))
         store(styles, _ANY_EQUAL + number, style_setting(deal, lineup, seat, ANY_EQUAL))
-        store(
-            styles,
-            _SHARPNESS + number,
-            minimum(style_setting(deal, lineup, seat, PLAY_SHARPNESS), floor.card),
-        )
+        store(styles, _SHARPNESS + number, sharp)
 
 
 @stage

@@ -30,20 +30,15 @@ from cbsim.kernel.simd.lanes import (
     scratch,
     splat,
     store,
+    store_where,
+    table_entry,
     where,
 )
 from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.policy.choosers import call_evaluator
-from cbsim.policy.habits import habitual_bid
+from cbsim.policy.habits import HABIT_CALL, HABIT_OFFSET, habitual_bid
 from cbsim.policy.lineup import Lineup, style_setting
-from cbsim.policy.network import (
-    NETWORK_ROWS,
-    ONE,
-    ONE_BITS,
-    OUTPUTS,
-    SHAPE_EVALUATOR,
-    SUIT_OUTPUT,
-)
+from cbsim.policy.network import NETWORK_ROWS, ONE, ONE_BITS, OUTPUTS, SHAPE_EVALUATOR, SUIT_OUTPUT
 from cbsim.policy.observation import (
     GIVABLE,
     GIVE_CANDIDATE,
@@ -55,7 +50,7 @@ from cbsim.policy.observation import (
     VALUES_PER_TRUMP,
     StepKind,
 )
-from cbsim.policy.policy import CHOOSER, HABIT_CALL, HABIT_OFFSET, LEARNED, RANDOM, policy_setting
+from cbsim.policy.policy import CHOOSER, LEARNED, RANDOM
 from cbsim.policy.style import (
     BOLD,
     CALL_BY_RULE,
@@ -101,24 +96,22 @@ def write_network_values(
     work = scratch(NETWORK_ROWS)
     for group in range(len(deals)):
         observation = observations[group]
-        chooser = policy_setting(
-            lineup.settings, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER
-        )
+        chooser = table_entry(lineup.settings, pick(deals[group], POLICY, load(observation, MOVER)), CHOOSER)
         by_rule = style_setting(deals[group], lineup, load(observation, MOVER), CALL_BY_RULE)
-        for n in range(LEARNED, len(lineup.step_shapes) if kind < lineup.step_shapes.shape[1] else 0):
-            to_move, shape = chooser == n, lineup.step_shapes[n, kind]
+        for each in range(LEARNED, len(lineup.step_shapes) if kind < lineup.step_shapes.shape[1] else 0):
+            to_move, shape = chooser == each, lineup.step_shapes[each, kind]
             if not (shape[SHAPE_EVALUATOR] and any_lane(to_move & (load(observation, LEGAL_MOVES) != 0))):
                 continue
             call_evaluator(shape[SHAPE_EVALUATOR], observation, lineup.words, shape, work)
             for index in range(GIVE_CANDIDATES if gives_card else VALUES_PER_TRUMP):
-                value = load(work, SUIT_OUTPUT + index) + lineup.extra_tricks[n]
+                value = load(work, SUIT_OUTPUT + index) + lineup.extra_tricks[each]
                 if not gives_card:
                     for slot in range(1, 4):
                         value += load(work, SUIT_OUTPUT + OUTPUTS * slot + index)
                 row = VALUE + VALUES_PER_TRUMP * trump_tried + index
                 blend = (load(observation, row) >> 4) * by_rule + (value >> 4) * (SIXTEENTHS - by_rule)
                 value = where(by_rule != 0, blend, value)
-                store(observation, row, where(to_move, value, load(observation, row)))
+                store_where(to_move, observation, row, value)
 
 
 @inline
@@ -139,8 +132,8 @@ def score_moves(
     mover = load(observation, MOVER)
     legal = load(observation, LEGAL_MOVES) & ~load(observation, POINTLESS_MOVES)
     policy = pick(deal, POLICY, mover)
-    offset = policy_setting(lineup.settings, policy, HABIT_OFFSET)
-    fixed = policy_setting(lineup.settings, policy, HABIT_CALL)
+    offset = table_entry(lineup.settings, policy, HABIT_OFFSET)
+    fixed = table_entry(lineup.settings, policy, HABIT_CALL)
     has_habit = (offset | fixed) != 0
     if any_lane(has_habit):
         store(observation, VALUE, where(has_habit, habitual_bid(tricks, legal, offset, fixed), tricks))
@@ -190,7 +183,7 @@ def make_step_moves(
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         mover, legal = load(observation, MOVER), load(observation, LEGAL_MOVES)
-        at_random = policy_setting(lineup.settings, pick(deal, POLICY, mover), CHOOSER) == RANDOM
+        at_random = table_entry(lineup.settings, pick(deal, POLICY, mover), CHOOSER) == RANDOM
         move = splat(0)
         if any_lane(at_random):
             if scorer.gives_card:

@@ -55,6 +55,7 @@ def sharpness(noise: float) -> int:
     """Convert a softmax temperature to its inverse, in the fixed point that `softmax_weight` takes."""
     if not noise:
         return NO_NOISE
+    # `softmax_weight` shifts a gap up by 3 bits, and `multiply_high` then shifts the product down by 16.
     return min(round(2 ** (16 - 3 + _HALVING_BITS) / ONE / math.log(2) / noise), NO_NOISE - 1)
 
 

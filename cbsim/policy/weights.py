@@ -23,7 +23,7 @@ from cbsim.words import quoted
 
 WEIGHTS_FORMAT = 2  # format 1 is the same, but has only dense networks
 
-Offered = TypeVar("Offered", CardFeatures, StepFeatures)
+FeaturesT = TypeVar("FeaturesT", CardFeatures, StepFeatures)
 
 # By name: first those that play the cards, then one for each kind of bid, pass or discard.
 Networks = dict[str, Network]
@@ -105,7 +105,7 @@ def features_in(path: Path, header: Mapping[str, Any], choices: FeatureChoices) 
     if not isinstance(names, dict):
         raise InputError(f"{path} is damaged: its header does not name its feature sets.")
 
-    def named(network: str, offered: Sequence[Offered]) -> Offered:
+    def named(network: str, offered: Sequence[FeaturesT]) -> FeaturesT:
         name = names.get(network, offered[0].name)
         for feature_set in offered:
             if feature_set.name == name:

@@ -15,4 +15,7 @@ turn, shows that player what it may see, and carries on with the answer.
     layout         The rows in which a batch keeps each table's progress
     turns, play    Compiled stages: the turns before the play, and the play
     cards, observe Compiled stages: converting cards, and writing observations
+
+To add a feature to `Env`'s observation, give it a row in `layout`, and write that row in `turns` or `play`,
+whichever sees it happen. Then name it in `features`, and work it out again in `view_features`.
 """

@@ -23,7 +23,9 @@ class CardCodes(NamedTuple):
 
     codes: NDArray[np.int16]  # [trump suit * cards in the pack + id]: the card's code in the play
     cards: NDArray[np.int16]  # [trump suit * CODE_NUMBERS + a code's number]: the card's id
-    units: NDArray[np.int16]  # [id]: the card's suit, placed as in a code, and the lowest bit of its count
+    # [id]: what one copy of the card adds to its suit's row of a table, with the suit's number above that, as
+    # in a code.
+    units: NDArray[np.int16]
     second_copies: int  # as in `Pack`
 
 
@@ -38,7 +40,7 @@ class TableActions(ActionSpace):
 
     def __init__(self, rules: Rules, calls: Iterable[Action]) -> None:
         super().__init__(rules, calls)
-        self.legal_rows = math.ceil(len(self.actions) / 16)  # that it takes to have a bit for each action
+        self.legal_rows = math.ceil(len(self.actions) / 16)  # the rows needed for a bit for each action
         assert self.legal_rows <= LEGAL_ROWS
         trump_is_a_call = Decision.TRUMP not in rules.decisions
         # The calls of an auction that are words rather than numbers, such as pass and nil.

@@ -7,8 +7,19 @@ from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.jit import inline, stage
-from cbsim.kernel.simd.lanes import Lanes, Rows, any_lane, bit_number, load, scratch, splat, store, where
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    Rows,
+    any_lane,
+    bit_number,
+    load,
+    scratch,
+    splat,
+    store,
+    store_where,
+)
 from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.tracing import traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.tables.actions import CODE_NUMBERS, CardCodes
 from cbsim.tables.layout import LEGAL, LEGAL_ROWS
@@ -25,18 +36,13 @@ def look_up(values: NDArray[np.int16], index: Lanes) -> Lanes:
 
 
 @inline
-def store_where(lanes: Lanes, rows: Rows, row: int, value: Lanes) -> None:
-    store(rows, row, where(lanes, value, load(rows, row)))
-
-
-@inline
 def unit_of(cards: CardCodes, trump: Lanes, code: Lanes) -> Lanes:
     """Return a card's entry in `CardCodes.units`, given its code in the play. A code of 0 gives 0."""
     number = 16 * (code >> SUIT_SHIFT) + (bit_number(code & WHOLE_SUIT) & 15)
     return look_up(cards.units, look_up(cards.cards, CODE_NUMBERS * trump + number)) & (code != 0)
 
 
-@inline
+@traced
 def _holds(slots: Rows, first: int, code: int, bit: int) -> Lanes:
     """Return a mask of the lanes whose hand, from row `first`, has this bit in the slot of this code."""
     return (load(slots, first + (code >> SUIT_SHIFT)) & bit) != 0

@@ -51,6 +51,7 @@ RECEIVED = 161  # + suit
 SEAT_BIT = 165
 DECISION_BIT = 166
 
+# A new deal clears every row before this one.
 PLAYED_BY = 167  # + turn: the seat that played that card
 PROGRESS_ROWS = PLAYED_BY + 52
 

@@ -82,11 +82,8 @@ def work_out_own_rows(tables: Buffer) -> None:
         for suit in range(4):
             hand = pick(rows, HAND + suit, seat, 4)
             store(rows, HELD + suit, (hand - pick(rows, PLAYED + suit, seat, 4)) & has_looked)
-            store(
-                rows,
-                RECEIVED + suit,
-                hand + pick(rows, GAVE + suit, seat, 4) - pick(rows, DEALT + suit, seat, 4),
-            )
+            kept = pick(rows, DEALT + suit, seat, 4) - pick(rows, GAVE + suit, seat, 4)
+            store(rows, RECEIVED + suit, hand - kept)
         store(rows, SEAT_BIT, 1 << seat)
         store(rows, DECISION_BIT, 1 << (load(rows, DECISION) & 15))
 
@@ -105,7 +102,8 @@ def _write_columns(tables: Buffer, columns: Columns, out: NDArray[np.int8]) -> N
         for number in range(len(columns.sources)):
             source = columns.sources[number]
             store(sources, number, pick(rows, source[0], (load(rows, SEAT) + source[2]) & 3, source[1]))
-        # The padding spills into the next table's first columns, so those are written last.
+        # A tile is wider than the last few columns, so it spills over the start of the next table's. Writing
+        # the tiles from last to first puts the right values back.
         for first in range(len(columns.fields) - TILE_BYTES, -1, -TILE_BYTES):
             for row in range(LANES):
                 low = _field(sources, columns.fields, first + 2 * row)

@@ -42,7 +42,8 @@ class PausingTables(ABC):
         self._policies = np.array(self._simulator.indices, np.int16)[seated]  # [dealer, seat]
         is_outside = np.array([policy is None for policy in policies])
         self._outside = is_outside[seated] @ (1 << np.arange(seating.size))  # [dealer]: a bit for each seat
-        # A batch holds deals of one setup, which is known by the first round that has it.
+        # All the deals in a batch must have one setup, such as Oh Hell's hand size. Rounds with the same
+        # setup share a batch, which is keyed by the first of them.
         setups = list(game.rules.match.setups) or [{}]
         self._first_round_alike = np.array([setups.index(setup) + 1 for setup in setups])
         self.batches: dict[int, TableBatch] = {}  # those in use, by that round

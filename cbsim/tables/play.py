@@ -2,8 +2,7 @@
 
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel import table as table_rows
-from cbsim.kernel.buffers import Buffer
-from cbsim.kernel.exchanges import copy_rows
+from cbsim.kernel.buffers import Buffer, copy_rows
 from cbsim.kernel.hands import in_slot, pick
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
@@ -16,8 +15,8 @@ from cbsim.kernel.simd.lanes import (
     mask_if,
     or_else,
     scratch,
-    splat,
     store,
+    store_where,
     where,
 )
 from cbsim.kernel.simd.rng import Rng
@@ -37,7 +36,7 @@ from cbsim.rules.actions import Decision
 from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import TrickRules
 from cbsim.tables.actions import CardCodes
-from cbsim.tables.cards import add_to_seat, allow_cards, look_up, store_where, unit_of
+from cbsim.tables.cards import add_to_seat, allow_cards, look_up, unit_of
 from cbsim.tables.layout import (
     ANSWER,
     DECISION,
@@ -89,10 +88,10 @@ def _note_card(
 
 @inline
 def _stop(rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, turn: int, lanes: Lanes) -> None:
-    """Write who is to play, and how the tricks stand, in these lanes."""
+    """Pause the tables in these lanes, writing who is to play and how the tricks stand."""
     place, trump = turn % SEATS, load(deal, deal_rows.TRUMP_SUIT)
     store_where(lanes, rows, SEAT, load(table, PLACE_SEAT + place))
-    store_where(lanes, rows, DECISION, splat(_CARD_DECISION))
+    store_where(lanes, rows, DECISION, _CARD_DECISION)
     led, is_led = load(table, table_rows.LED), mask_if(place > 0)
     best = or_else(load(table, table_rows.BEST_RUFF), load(table, table_rows.BEST_LED) | (led << SUIT_SHIFT))
     winning_card = unit_of(cards, trump, best & is_led & lanes)
@@ -104,9 +103,8 @@ def _stop(rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, tur
         store_where(lanes, rows, WON + seat, pick(table, PLACE_TRICKS, its_place))
         has_bonus = load(deal, deal_rows.BONUS_TAKER) == seat + 1
         store_where(lanes, rows, POINTS + seat, pick(table, PLACE_POINTS, its_place) + (has_bonus & bonus))
-        store_where(
-            lanes, rows, WINNING + seat, (its_place == load(table, table_rows.WINNING_PLACE)) & is_led & 1
-        )
+        is_winning = is_led & (its_place == load(table, table_rows.WINNING_PLACE))
+        store_where(lanes, rows, WINNING + seat, is_winning & 1)
 
 
 @inline
@@ -191,12 +189,12 @@ def play_until_asked(
                 next_turn -= due
             make_move(deal, hands, table, rules, turn, lineup.needs_inputs)
         store(rows, TURN, next_turn)
-        store_where(started, rows, ANSWER, splat(NOTHING))
+        store_where(started, rows, ANSWER, NOTHING)
         allow_cards(legal, 0, cards, trump, started & ~going, rows)
         if not is_saved:
             store(saves[group], _SAVED_TURN, 0)
         if any_lane(going):
             finish_play(deal, table, rules)
-            store_where(going, rows, PHASE, splat(OVER))
+            store_where(going, rows, PHASE, OVER)
             any_ended = True
     return any_ended

@@ -22,6 +22,7 @@ from cbsim.kernel.simd.lanes import (
     scratch,
     splat,
     store,
+    store_where,
     where,
 )
 from cbsim.kernel.simd.llvm import LANES
@@ -29,7 +30,7 @@ from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.kernel.simd.tracing import traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.tables.actions import AMOUNT, CALLED_BIT, IS_CALL, TRUMP_BIT, TURNED_SUIT
-from cbsim.tables.cards import look_up, store_where
+from cbsim.tables.cards import look_up
 from cbsim.tables.layout import (
     ANSWER,
     BAGS,
@@ -72,7 +73,7 @@ class Opening(NamedTuple):
 
 @traced
 def _as_fields(cards: Lanes, second_copies: int) -> Lanes:
-    """Return a suit's cards, in which a second copy has the bit below the first, as counts."""
+    """Convert a suit's cards from the kernel's form, a bit for each copy, to a table's count of each card."""
     return cards - ((cards >> 1) & second_copies)
 
 
@@ -91,7 +92,7 @@ def open_tables(deals: Buffer, lanes: Rows, opening: Opening, tables: Buffer) ->
             store_where(is_new, rows, HAND + index, cards)
         turned = turned_card(deal) & mask_if(opening.turns_a_card)
         store_where(is_new, rows, TRUMP, look_up(opening.trump_bits, turned >> SUIT_SHIFT))
-        store_where(is_new, rows, DIRECTION, splat(opening.direction_bit))
+        store_where(is_new, rows, DIRECTION, opening.direction_bit)
         for each in range(4):
             store_where(is_new, rows, TURNED + each, _as_fields(in_slot(turned, each), opening.second_copies))
             store_where(is_new, rows, BAGS + each, load(deal, deal_rows.BAGS + each))
@@ -157,7 +158,7 @@ def ask_outside_seats(
         asks, is_left = is_here & does_arise & is_outside, is_here & does_arise & ~is_outside
         store(rows, PHASE, load(rows, PHASE) - (is_here & ~does_arise))
         store_where(asks, rows, SEAT, mover)
-        store_where(asks, rows, DECISION, splat(decision))
+        store_where(asks, rows, DECISION, decision)
         _write_flags(asked, group, asks)
         _write_flags(lanes, group, is_left)
         any_asked, any_left = any_asked or any_lane(asks), any_left or any_lane(is_left)

@@ -14,7 +14,7 @@ from cbsim.games.shipped_weights import feature_choices
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import standing_rows
 from cbsim.policy.dense.card_inputs import SeatInput, SuitInput
-from cbsim.policy.dense.chooser import DUCKING_INPUTS, DenseCardFeatures
+from cbsim.policy.dense.chooser import DenseCardFeatures
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.lookup.features import LookupFeatures
 from cbsim.policy.network import MOST_PAIRS
@@ -83,7 +83,7 @@ def plain_sections(game, state, possible, cards):
     """Return the turn, and for each suit scored its slot, its candidates and a function for its inputs."""
     if isinstance(cards, DenseCardFeatures):
         turn = plain_cards.Turn(game, state, possible)
-        candidates = [turn.candidates(slot, cards.encoder & DUCKING_INPUTS) for slot in range(4)]
+        candidates = [turn.candidates(slot, cards.ducking) for slot in range(4)]
         return turn, range(4), candidates, lambda slot: turn.suit_inputs(slot, candidates[slot])
     turn = plain_lookups.LookupTurn(game, state, possible, cards)
     return turn, turn.slots, [turn.section_candidates(section) for section in range(4)], turn.section_inputs

@@ -86,12 +86,8 @@ def observe_bid(observation: Rows, deal: Rows, seat: int, tricks: Lanes) -> None
         has_bid = seat > back
         bid = load(deal, MOVE + seat - back - 1) if has_bid else splat(0)
         put(observation, SEAT_CONTEXT, BidInput.RIGHT_BID + 2 * back, (3 * bid) & (bid != NIL_BID))
-        put(
-            observation,
-            SEAT_CONTEXT,
-            BidInput.RIGHT_HAS_BID + 2 * back,
-            where(bid == NIL_BID, 2 * YES, YES * has_bid),
-        )
+        kind_of_bid = where(bid == NIL_BID, 2 * YES, YES * has_bid)
+        put(observation, SEAT_CONTEXT, BidInput.RIGHT_HAS_BID + 2 * back, kind_of_bid)
 
 
 @traced

@@ -14,7 +14,7 @@ from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, set_trump
 from cbsim.kernel.layout import BID, DEALT, EVENTS, REDEAL_SCORE, SCORE, SEATS, TRICKS, WEIGHT
 from cbsim.kernel.simd.jit import stage
-from cbsim.kernel.simd.lanes import load, maximum, splat, store, where
+from cbsim.kernel.simd.lanes import load, maximum, splat, store, store_where, where
 from cbsim.policy.basic import counted_tricks
 from cbsim.policy.dense.chooser import SOLO_1
 from cbsim.policy.dense.hand_inputs import step_features
@@ -42,7 +42,8 @@ _TRAINED_ON = {"always": "standard", "unless-trumped": "bhoos", "never": "call-b
 # which benches/house_rules.py checks.
 _BOLD_FOR_SHORTFALL = 0.25
 _BOLD_FOR_LIMIT = {2: 0.75, 3: 0.5, 4: 0.25}
-_BOLD_WITH_LIMIT_WEIGHTS = {1: 0.0, 2: -0.25}  # by limit, since one calling network serves both
+# The `limit` weights have one calling network for limits of 1 and 2, so it too needs adjusting.
+_BOLD_WITH_LIMIT_WEIGHTS = {1: 0.0, 2: -0.25}
 
 
 class CallBreakKernel(BiddingKernel[CallBreakRules]):
@@ -154,10 +155,8 @@ def _throw_in_low_calls(deals: Buffer, least_total: int) -> None:
         deal, total = deals[group], splat(0)
         for seat in range(SEATS):
             total += load(deal, BID + seat)
-        stands = total >= least_total
+        too_low = total < least_total
         for seat in range(SEATS):
-            store(
-                deal, SCORE + seat, where(stands, load(deal, SCORE + seat), load(deal, REDEAL_SCORE + seat))
-            )
-            events = load(deal, EVENTS + seat)
-            store(deal, EVENTS + seat, where(stands, events, REDEALT | (events & (ATTEMPTED | MADE))))
+            store_where(too_low, deal, SCORE + seat, load(deal, REDEAL_SCORE + seat))
+            events = load(deal, EVENTS + seat) & (ATTEMPTED | MADE)
+            store_where(too_low, deal, EVENTS + seat, events | REDEALT)

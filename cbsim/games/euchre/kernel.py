@@ -73,14 +73,7 @@ from cbsim.kernel.layout import (
     WINNERS,
 )
 from cbsim.kernel.simd.jit import stage
-from cbsim.kernel.simd.lanes import (
-    bit_number,
-    load,
-    lowest,
-    popcount,
-    store,
-    where,
-)
+from cbsim.kernel.simd.lanes import bit_number, load, lowest, popcount, store, where
 from cbsim.policy.dense.chooser import PARTNERS_1
 from cbsim.policy.lookup.feature_sets import MAKERS_2
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision
@@ -139,7 +132,10 @@ class EuchreKernel(Kernel[EuchreRules]):
                 bar_suits_not_held(deals, observations, step)
 
     def _legal_calls(self, step: int) -> int:
-        """Return a bit for each move that the house rules leave, whatever the hand."""
+        """Return a bit for each move that the house rules leave, whatever the hand.
+
+        The lowest bit is the pass. Each suit then has two: making it trump with partner, and alone.
+        """
         if self.rules.canadian_loner and step == DEALERS_PARTNER:
             return 0b101
         if self.rules.sticks_the_dealer and step == MOST_CALLS - 1:
@@ -155,7 +151,11 @@ class EuchreKernel(Kernel[EuchreRules]):
 
 @stage
 def _reject(deals: Buffer, needs_trump: bool) -> None:
-    """Reject a maker that had no trump, and a turned card that the dealer neither holds nor discarded."""
+    """Reject the sampled deals that contradict the calls.
+
+    After an unseen discard, the turned card must be in the dealer's hand or be the discard. With
+    `needs_trump`, the maker must have been dealt a trump.
+    """
     for group in range(len(deals)):
         deal = deals[group]
         is_hidden = load(deal, MOVE + DISCARD_STEP) == SPARE_AS_DISCARD

@@ -9,28 +9,11 @@ is 1 to do so.
 that colour moves into the trump suit, just below it.
 """
 
-from cbsim.games.euchre.rules import (
-    DEALERS_PARTNER,
-    MOST_CALLS,
-    SAME_COLOUR,
-)
+from cbsim.games.euchre.rules import DEALERS_PARTNER, MOST_CALLS, SAME_COLOUR
 from cbsim.kernel.hands import in_slot, pick, turned_card
-from cbsim.kernel.layout import (
-    DEALER,
-    DEALT,
-    MOVE,
-    SEATS,
-    SPARE,
-)
+from cbsim.kernel.layout import DEALER, DEALT, MOVE, SEATS, SPARE
 from cbsim.kernel.simd.jit import inline
-from cbsim.kernel.simd.lanes import (
-    Lanes,
-    Rows,
-    load,
-    splat,
-    store,
-    where,
-)
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, splat, store, where
 from cbsim.kernel.simd.tracing import traced
 from cbsim.rules.cards import JACK, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP

@@ -22,18 +22,10 @@ from cbsim.games.euchre.lanes import (
     trump_made,
     was_dealt_suit,
 )
-from cbsim.games.euchre.rules import (
-    DEALERS_PARTNER,
-    MOST_CALLS,
-    SAME_COLOUR,
-)
+from cbsim.games.euchre.rules import DEALERS_PARTNER, MOST_CALLS, SAME_COLOUR
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand, in_slot, turned_card
-from cbsim.kernel.layout import (
-    DEALER,
-    MOVE,
-    SEATS,
-)
+from cbsim.kernel.layout import DEALER, MOVE, SEATS
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -45,6 +37,7 @@ from cbsim.kernel.simd.lanes import (
     scratch,
     splat,
     store,
+    store_where,
     where,
 )
 from cbsim.kernel.simd.tracing import traced
@@ -114,7 +107,6 @@ class DiscardSuitInput(IntEnum):
     UNUSED = auto()
 
 
-# For each trump suit tried, the two values are those of making it with partner and alone.
 _CALL_LOOKUPS = (
     as_facts(
         CallInput.IS_FIRST_SEAT, CallInput.IS_SECOND_SEAT, CallInput.IS_THIRD_SEAT, CallInput.TRUMP_IS_NEXT
@@ -127,7 +119,8 @@ _CALL_FEATURES = (
     step_features("euchre-call-1", CallInput, CallSuitInput),
     hand_value_features("euchre-call-2", _CALL_LOOKUPS, _CALL_HOLDING, width=40),
 )
-# `basic` counts about one trick for a trump of four points, which is a value of 1.
+# Each trump suit tried has two values: for making it with partner, and alone. One trick adds about 1 to
+# either, since `basic` counts four points for a trick, and four points make a value of 1.
 _MAKING_TRUMP = tuple(MoveScore(value, per_trick=1) for value in range(3 * VALUES_PER_TRUMP))
 ORDER_KIND = StepKind("order", _CALL_FEATURES, (SCORES_ZERO, *_MAKING_TRUMP[:VALUES_PER_TRUMP]))
 NAME_KIND = StepKind(
@@ -252,12 +245,9 @@ def observe_call(
             for_the_dealer = where(jack_is_turned, 3, 2)
             points += for_the_dealer if seat == DEALERS_PARTNER else -for_the_dealer
         value = _value_of_surplus(points, POINTS_TO_MAKE)
-        store(observation, VALUE + VALUES_PER_TRUMP * trump_tried, value)
-        store(
-            observation,
-            VALUE + VALUES_PER_TRUMP * trump_tried + 1,
-            value + _value_of_surplus(points, POINTS_TO_GO_ALONE),
-        )
+        row = VALUE + VALUES_PER_TRUMP * trump_tried
+        store(observation, row, value)
+        store(observation, row + 1, value + _value_of_surplus(points, POINTS_TO_GO_ALONE))
         _put_call_inputs(observation, splat(seat), turned, splat(turned_slot), points)
 
 
@@ -276,7 +266,7 @@ def observe_defence(deals: Buffer, observations: Buffer, step: int) -> None:
         for seat in range(SEATS):
             _observe_five_cards(hand, deal, seat, trump)
             for row in range(OWN_HAND, OWN_HAND + 4):
-                store(observation, row, where(mover == seat, load(hand, row), load(observation, row)))
+                store_where(mover == seat, observation, row, load(hand, row))
         turned = turned_card(deal)
         picked_up = as_trumps(turned) & (mover == DEALER) & (making_step < SEATS)
         store(observation, OWN_HAND + TRUMP, load(observation, OWN_HAND + TRUMP) | picked_up)
@@ -320,10 +310,6 @@ def observe_discard(
         put(observation, SEAT_CONTEXT, DiscardInput.UNUSED, 0)
         put(observation, SEAT_CONTEXT, DiscardInput.BASIC_POINTS, _basic_points(observation))
         for slot in range(4):
-            put(
-                observation,
-                SUIT_CONTEXT + slot,
-                DiscardSuitInput.IS_TRUMPS_COLOUR,
-                YES * (slot == SAME_COLOUR),
-            )
-            put(observation, SUIT_CONTEXT + slot, DiscardSuitInput.UNUSED, 0)
+            row = SUIT_CONTEXT + slot
+            put(observation, row, DiscardSuitInput.IS_TRUMPS_COLOUR, YES * (slot == SAME_COLOUR))
+            put(observation, row, DiscardSuitInput.UNUSED, 0)

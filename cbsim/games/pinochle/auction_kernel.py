@@ -2,8 +2,8 @@
 
 An auction can be any length, but the kernel needs a fixed list of choices. So each seat chooses just twice:
 its favourite trump, and then its limit. `finish_auction` plays the bids out from those, with each seat
-bidding one more than the high bid for as long as that is within its limit. Rows hold bids and meld at a scale
-of 1, even where the table counts in tens.
+bidding one more than the high bid for as long as that is within its limit. Rows count in single points, so a
+table's bid of 250 under `scale=10` is held as 25.
 """
 
 from enum import IntEnum, auto
@@ -15,7 +15,7 @@ from cbsim.kernel.batch import RowValues
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand
 from cbsim.kernel.layout import ACROSS, DEALER, DEALT, GAME_ROWS, MOVE, SEATS
-from cbsim.kernel.simd.jit import inline, stage
+from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
     Rows,
@@ -31,6 +31,7 @@ from cbsim.kernel.simd.lanes import (
     store,
     where,
 )
+from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.dense.network import inputs_through
 from cbsim.policy.features import YES, put
@@ -50,15 +51,15 @@ from cbsim.policy.observation import (
 from cbsim.rules.ranking import TRUMP
 
 FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps
-# A limit is the seat's own meld, and then LEAST_OVER_MELD plus LIMIT_STRIDE for each unit of its move.
+# A seat's limit is the most that it will bid: its own meld + LEAST_OVER_MELD + LIMIT_STRIDE * its move.
 LEAST_OVER_MELD, LIMIT_STRIDE, LIMIT_MOVES = 10, 2, 15
-LEAST_OVER_MELD_WITHOUT_PASS = 2
+LEAST_OVER_MELD_WITHOUT_PASS = 2  # where the rules let no cards be passed
 PARTNER_MARGIN = 6  # a seat outbids its partner only if its limit is this far above the bid
 
 # Pinochle's own rows. These say what the position knows:
 HIGH_BID = GAME_ROWS
 HIGH_BIDDER = GAME_ROWS + 1
-SEATS_OUT = GAME_ROWS + 2  # a bit for each that has passed, or TRUMP_IS_NAMED
+SEATS_OUT = GAME_ROWS + 2  # a bit for each seat that has passed, or TRUMP_IS_NAMED
 NEXT_BIDDER = GAME_ROWS + 3
 MELD_SHOWN = GAME_ROWS + 4  # + seat: one more than the meld that it showed, or 0 if that is not known
 TRUMP_IS_NAMED = 0b1111  # all four are done: the declarer has named trump, and so did not concede
@@ -71,7 +72,7 @@ MELD = GAME_ROWS + 14  # + seat
 
 class AuctionRules(NamedTuple):
     minimum_bid: int
-    least_over_meld: int  # the lowest limit
+    least_over_meld: int  # how far the lowest limit is above the seat's meld
     double_bonus: bool
     needs_marriage: bool
 
@@ -121,16 +122,12 @@ def limit_needed(auction: Auction) -> int:
     return auction.next_bid + (auction.scale * PARTNER_MARGIN if partner_holds_it else 0)
 
 
-@inline
+@traced
 def put_suit_inputs(observation: Rows, trump: Lanes) -> None:
     for slot in range(4):
-        put(observation, SUIT_CONTEXT + slot, PinochleSuitInput.IS_SPADES, ((trump ^ slot) == SPADES) & YES)
-        put(
-            observation,
-            SUIT_CONTEXT + slot,
-            PinochleSuitInput.IS_DIAMONDS,
-            ((trump ^ slot) == DIAMONDS) & YES,
-        )
+        row, suit = SUIT_CONTEXT + slot, trump ^ slot
+        put(observation, row, PinochleSuitInput.IS_SPADES, (suit == SPADES) & YES)
+        put(observation, row, PinochleSuitInput.IS_DIAMONDS, (suit == DIAMONDS) & YES)
 
 
 @stage

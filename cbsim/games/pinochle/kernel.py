@@ -71,6 +71,7 @@ from cbsim.kernel.simd.lanes import (
     store,
     where,
 )
+from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.dense.chooser import POINTS_1
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.features import YES, put
@@ -144,7 +145,7 @@ class PinochleKernel(Kernel[PinochleRules]):
         if state.phase is Decision.BID:
             return auction_rows(self.rules.auction((*state.calls, action)))
         if action == CONCEDE:
-            return {}  # which a declarer with no marriage does, whatever its move
+            return {}  # scoring makes any declarer with no marriage concede, so there is nothing to write
         if state.phase is Decision.TRUMP:
             return {MOVE + state.mover: SUITS.index(action.suit), SEATS_OUT: TRUMP_IS_NAMED}
         return super().encode(state, action)
@@ -266,13 +267,13 @@ def _observe_exchange(
         put(observation, SEAT_CONTEXT, ExchangeInput.CONTRACT, minimum(load(deal, CONTRACT) >> 1, 48))
 
 
-@inline
+@traced
 def _known_declarer(deal: Rows) -> Lanes:
     """Return the winner of an auction that is over in the position."""
     return where(load(deal, HIGH_BID) == 0, DEALER, load(deal, HIGH_BIDDER))
 
 
-@inline
+@traced
 def _has_marriage_in_trump(deal: Rows, declarer: Lanes) -> Lanes:
     found = splat(0)
     for seat in range(SEATS):
@@ -301,7 +302,7 @@ def _reject_other_meld(deals: Buffer, double_bonus: bool) -> None:
             store(deal, WEIGHT, load(deal, WEIGHT) & fits)
 
 
-@inline
+@traced
 def _is_declaring(declarer: Lanes, seat: int) -> Lanes:
     return ((declarer ^ seat) & 1) == 0
 
@@ -334,9 +335,8 @@ def _concede_without_marriage(deals: Buffer) -> None:
     """Wipe out the tricks and points of deals that the declarer concedes, having no marriage in trump."""
     for group in range(len(deals)):
         deal = deals[group]
-        stands = (load(deal, SEATS_OUT) == TRUMP_IS_NAMED) | _has_marriage_in_trump(
-            deal, load(deal, DECLARER)
-        )
+        stands = _has_marriage_in_trump(deal, load(deal, DECLARER))
+        stands |= load(deal, SEATS_OUT) == TRUMP_IS_NAMED
         for first in TRICKS, POINTS, WINNERS:
             for row in range(first, first + 4):
                 store(deal, row, load(deal, row) & stands)
@@ -353,12 +353,7 @@ def _score(deals: Buffer, saves_with_counter: bool, scale: int) -> None:
             store(deal, DISTRIBUTION_VALUE + seat, scale * (side_total(deal, POINTS, seat) + meld))
         made = pick(deal, DISTRIBUTION_VALUE, declarer) >= contract
         for seat in range(SEATS):
-            declaring = _is_declaring(declarer, seat)
-            store(
-                deal, SCORE + seat, where(declaring & ~made, -contract, load(deal, DISTRIBUTION_VALUE + seat))
-            )
-            store(
-                deal,
-                EVENTS + seat,
-                where(declaring, ATTEMPTED | where(made, MADE, WAS_SET), ~made & SET_THEM),
-            )
+            declaring, taken = _is_declaring(declarer, seat), load(deal, DISTRIBUTION_VALUE + seat)
+            events = where(declaring, ATTEMPTED | where(made, MADE, WAS_SET), ~made & SET_THEM)
+            store(deal, SCORE + seat, where(declaring & ~made, -contract, taken))
+            store(deal, EVENTS + seat, events)

@@ -54,6 +54,7 @@ class _BidPhase(Phase):
     def __init__(self, space: ActionSpace, minimum_bid: int, bids: int) -> None:
         self._pass, self._minimum_bid = space.id_of[PASS], minimum_bid
         numbers = np.arange(len(space.calls))
+        # By call: what it bids. Calls that are not part of the auction get 0, and so are never high enough.
         self._bid_of_call = np.where(numbers <= bids, minimum_bid + numbers - 1, 0).astype(np.int16)
         self._bid_of_call[0] = minimum_bid + bids  # so that a pass is always high enough
 

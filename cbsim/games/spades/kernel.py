@@ -78,9 +78,9 @@ from cbsim.rules.trick_rules import TrickRules
 SPADES = SUITS.index("S")
 TWO_TO_SEVEN = (1 << 6) - 1
 
-# A blind nil has the same move as a nil. These rows, one for each seat, tell them apart.
-BLIND = MOVE + SEATS  # a mask
-KNOWN_TO = GAME_ROWS  # LOOKED or BID_BLIND, if the position says which the seat did; or 0
+# A blind nil has the same move as a nil. These rows, each + seat, tell them apart.
+BLIND = MOVE + SEATS  # a mask: it bids blind. This lies among the moves, so that `decode` is given it
+BLIND_CHOICE = GAME_ROWS  # LOOKED or BID_BLIND if the seat's choice is known, or 0 to leave it to its policy
 LOOKED, BID_BLIND = 1, 2
 # A blind nil loses points on average. So a policy bids one only against a side that one ordinary deal would
 # take to the target, and that it could overtake. benches/house_rules.py compares that with advice.
@@ -92,7 +92,7 @@ class NilInput(IntEnum):
     PARTNER_BID_NIL = auto()
 
 
-class LaterInput(IntEnum):
+class LookupOnlyInput(IntEnum):
     """The inputs that only the lookup network, "spades-bid-2", has."""
 
     OWN_BAGS = len(BidInput) + len(NilInput)
@@ -103,9 +103,9 @@ class LaterInput(IntEnum):
 
 _SPADES_LOOKUPS = (
     in_units({NilInput.NIL_DANGERS: 4}),
-    as_facts(NilInput.PARTNER_BID_NIL, LaterInput.RIGHT_BID_NIL, LaterInput.LEFT_BID_NIL),
-    in_units({LaterInput.OWN_BAGS: 1}),
-    in_units({LaterInput.OPPONENTS_BAGS: 1}),
+    as_facts(NilInput.PARTNER_BID_NIL, LookupOnlyInput.RIGHT_BID_NIL, LookupOnlyInput.LEFT_BID_NIL),
+    in_units({LookupOnlyInput.OWN_BAGS: 1}),
+    in_units({LookupOnlyInput.OPPONENTS_BAGS: 1}),
 )
 # The first value is the hand's tricks, and the second is how much nil is liked.
 BID_KIND = StepKind(
@@ -150,7 +150,7 @@ class SpadesKernel(BiddingKernel[SpadesRules]):
         bid = {FORCED_MOVE: 0} if action == LOOK else super().encode(state, action)
         return {
             **bid,
-            KNOWN_TO + state.mover: BID_BLIND if is_blind else LOOKED,
+            BLIND_CHOICE + state.mover: BID_BLIND if is_blind else LOOKED,
             BLIND + state.mover: -is_blind,
         }
 
@@ -219,10 +219,12 @@ def _observe(
             store(observation, VALUE + 1, where((dangers == 0) & ~must_cover, 2 * ONE, -2 * ONE))
             put(observation, SEAT_CONTEXT, NilInput.NIL_DANGERS, 4 * dangers)
             put(observation, SEAT_CONTEXT, NilInput.PARTNER_BID_NIL, partner_bid_nil & YES)
-            put(observation, SEAT_CONTEXT, LaterInput.OWN_BAGS, shifted_bags(deal, rules, seat))
-            put(observation, SEAT_CONTEXT, LaterInput.OPPONENTS_BAGS, shifted_bags(deal, rules, seat ^ 1))
-            put(observation, SEAT_CONTEXT, LaterInput.RIGHT_BID_NIL, _bid_nil(deal, seat - 1) & YES)
-            put(observation, SEAT_CONTEXT, LaterInput.LEFT_BID_NIL, _bid_nil(deal, seat - 3) & YES)
+            put(observation, SEAT_CONTEXT, LookupOnlyInput.OWN_BAGS, shifted_bags(deal, rules, seat))
+            put(
+                observation, SEAT_CONTEXT, LookupOnlyInput.OPPONENTS_BAGS, shifted_bags(deal, rules, seat ^ 1)
+            )
+            put(observation, SEAT_CONTEXT, LookupOnlyInput.RIGHT_BID_NIL, _bid_nil(deal, seat - 1) & YES)
+            put(observation, SEAT_CONTEXT, LookupOnlyInput.LEFT_BID_NIL, _bid_nil(deal, seat - 3) & YES)
 
 
 @stage
@@ -251,7 +253,7 @@ def _decide_blind_nil(
         is_desperate = could_catch_up & (lead >= target - ONE_DEAL)
         if scoring.partners:  # the second of a side decides, when it has heard its partner
             is_desperate &= mask_if(seat >= ACROSS) & ~_bid_nil(deal, seat - ACROSS)
-        known = load(deal, KNOWN_TO + seat)
+        known = load(deal, BLIND_CHOICE + seat)
         is_blind = where(known == 0, is_desperate, known == BID_BLIND)
         store(deal, BLIND + seat, is_blind)
         store(observation, LEGAL_MOVES, where(is_blind, 1 << NIL_BID, load(observation, LEGAL_MOVES)))

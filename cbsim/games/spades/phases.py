@@ -6,7 +6,7 @@ import numpy as np
 
 from cbsim.games.bidding.phases import BIDS_BY_MOVE, BiddingPhases
 from cbsim.games.phases import ActionSpace, CallPhase, Mask, Phase, StepPhase, Tables, Values
-from cbsim.games.spades.kernel import BID_BLIND, BLIND, KNOWN_TO, LOOKED, SpadesKernel
+from cbsim.games.spades.kernel import BID_BLIND, BLIND, BLIND_CHOICE, LOOKED, SpadesKernel
 from cbsim.games.spades.rules import BLIND_DEFICIT
 from cbsim.kernel.layout import MOVE, NIL_BID, SEATS, TOTAL
 from cbsim.rules.actions import BLIND_NIL, LOOK, Action, Decision
@@ -27,7 +27,9 @@ class _BlindPhase(StepPhase):
 
     def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         is_blind = actions == tables.space.id_of[BLIND_NIL]
-        np.copyto(tables.deals[:, KNOWN_TO + self.step], np.where(is_blind, BID_BLIND, LOOKED), where=lanes)
+        np.copyto(
+            tables.deals[:, BLIND_CHOICE + self.step], np.where(is_blind, BID_BLIND, LOOKED), where=lanes
+        )
         np.copyto(tables.deals[:, MOVE + self.step], NIL_BID, where=lanes & is_blind)
 
 
@@ -35,7 +37,7 @@ class _BidAfterLooking(CallPhase):
     """A seat's ordinary bid, which is skipped if it has bid blind."""
 
     def movers(self, tables: Tables) -> tuple[Values, Mask]:
-        return super().movers(tables)[0], tables.deals[:, KNOWN_TO + self.step] != BID_BLIND
+        return super().movers(tables)[0], tables.deals[:, BLIND_CHOICE + self.step] != BID_BLIND
 
 
 class SpadesPhases(BiddingPhases[SpadesKernel]):

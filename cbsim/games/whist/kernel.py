@@ -46,7 +46,10 @@ class WhistKernel(Kernel[WhistRules]):
 
 @stage
 def _start_play(deals: Buffer, fixed_suit: int) -> None:
-    """Set trumps to the turned card's suit, or to `fixed_suit`. Whichever of them is not in use must be 0."""
+    """Set trumps to the turned card's suit, or to `fixed_suit` if the rules turn no card.
+
+    Whichever of the two is not in use must be 0, since they are combined with a bitwise or.
+    """
     for group in range(len(deals)):
         deal = deals[group]
         set_trump(deal, (turned_card(deal) >> SUIT_SHIFT) | fixed_suit, WHOLE_SUIT)
@@ -57,6 +60,7 @@ def _start_play(deals: Buffer, fixed_suit: int) -> None:
 
 @stage
 def _score(deals: Buffer, scores_honours: bool, one_short: int) -> None:
+    """Score the odd tricks and any honours. A side at `one_short` of the target cannot count honours."""
     for group in range(len(deals)):
         deal = deals[group]
         for seat in range(SEATS):

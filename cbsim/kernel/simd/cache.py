@@ -26,7 +26,8 @@ from llvmlite.binding import parse_assembly
 from numba.core import caching, compiler, registry, serialize
 
 KEPT_FOLDERS = 8
-# For another process's compile. Any one takes a few seconds at most, unless that process has been suspended.
+# How long to wait while another process compiles the same function. That takes a few seconds at most, unless
+# the process has been suspended.
 LONGEST_WAIT_SECONDS = 15
 
 PACKAGE = Path(__file__).parents[2]

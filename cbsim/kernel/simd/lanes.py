@@ -5,7 +5,8 @@ The 32 deals cannot branch apart, so code uses masks in place of `if`. A compari
 subtracting a mask adds one where it holds. `>>` keeps the sign.
 
 Where a function here takes `cards`, each lane holds some cards of one suit as bits, with higher ranks in
-higher bits. All of this exists only inside compiled code.
+higher bits. Negating one card's bit gives that rank and all above it, so `cards & -JACK` keeps the jack and
+better. All of this exists only inside compiled code.
 """
 
 from collections.abc import Callable
@@ -214,6 +215,21 @@ def load(rows: Rows, row: int) -> Lanes: ...
 
 @primitive(lambda b, rows, row, value: b.store(value, rows.pointer(row), align=2))
 def store(rows: Rows, row: int, value: Operand) -> None: ...
+
+
+@traced
+def store_where(mask: Lanes, rows: Rows, row: int, value: Operand) -> None:
+    """Store the value in the lanes where the mask holds, and leave the others as they are."""
+    store(rows, row, where(mask, value, load(rows, row)))
+
+
+@inline
+def table_entry(table: NDArray[np.int64], row: Lanes, column: int) -> Lanes:
+    """Return `table[row, column]`, where the row differs in each lane. It is for a table of a few rows."""
+    value = splat(table[0, column])
+    for index in range(1, len(table)):
+        value = where(row == index, table[index, column], value)
+    return value
 
 
 # `scratch(n)` returns n uninitialised rows on the calling function's stack. n must be a constant.

@@ -3,9 +3,11 @@
 There is one network for each `place` in the trick, from 0 for the leader. It scores each `slot`, which is a
 suit numbered so that trumps are 0. The `_encode` functions write the inputs that `card_inputs.py` names.
 Users' weights were trained on these exact values, so they must never change.
+
+Each feature set is the one before with more inputs added, for partners, for ducking and for card points. So
+one compiled function serves them all, and tells from a network's size which inputs it has.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +33,7 @@ from cbsim.kernel.simd.lanes import (
     store,
     up_to,
 )
+from cbsim.kernel.simd.tracing import traced
 from cbsim.kernel.table import (
     BEST_LED,
     BEST_RUFF,
@@ -70,15 +73,11 @@ from cbsim.policy.deductions import (
 from cbsim.policy.dense.card_inputs import SeatInput, SuitInput
 from cbsim.policy.dense.network import DenseFeatures, forward, inputs_through
 from cbsim.policy.features import BIAS, YES, put
-from cbsim.policy.network import HIDDEN, MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS, Words
+from cbsim.policy.network import HIDDEN, MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SHAPE_SEAT_ROWS, SUIT_INPUTS, Words
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import TrickRules
 
 NETWORKS = ("lead", "second", "third", "last")
-
-# An `encoder` has a bit for each optional group of inputs. DUCKING_INPUTS also switches to the candidates for
-# losing tricks. With POINT_INPUTS, what a side needs is counted in points, and not in tricks.
-PARTNER_INPUTS, DUCKING_INPUTS, POINT_INPUTS = 1, 2, 4
 
 # Work rows, each + place. They are those of hidden units, which come into use only once the inputs are done.
 _OPEN_BID = HIDDEN
@@ -95,7 +94,6 @@ class DenseCardFeatures:
     name: str
     last_of_seat: SeatInput
     last_of_suit: SuitInput
-    encoder: int
 
     @cached_property
     def networks(self) -> dict[str, DenseFeatures]:
@@ -104,54 +102,46 @@ class DenseCardFeatures:
 
     @property
     def ducking(self) -> bool:
-        return bool(self.encoder & DUCKING_INPUTS)
+        return self.last_of_seat >= SeatInput.OWN_DUCKS
 
     def network_numbers(self, places: NDArray[np.int64], sections: NDArray[np.int64]) -> NDArray[np.int64]:
         return places
 
-    @cached_property
+    @property
     def chooser(self) -> int:
-        return CHOOSER_PROTOTYPE.address(_chooser_for(self.encoder), str(self.encoder))
+        return CHOOSER_PROTOTYPE.address(_choose_card)
 
 
-SOLO_1 = DenseCardFeatures("solo-1", SeatInput.WINNER_BID, SuitInput.HELD_UNDER_ALL_UNSEEN, 0)
+SOLO_1 = DenseCardFeatures("solo-1", SeatInput.WINNER_BID, SuitInput.HELD_UNDER_ALL_UNSEEN)
 PARTNERS_1 = DenseCardFeatures(
-    "partners-1", SeatInput.THREATS_OVER_BEST_RUFF, SuitInput.HELD_UNDER_ALL_UNSEEN, PARTNER_INPUTS
+    "partners-1", SeatInput.THREATS_OVER_BEST_RUFF, SuitInput.HELD_UNDER_ALL_UNSEEN
 )
-DUCKING_1 = DenseCardFeatures(
-    "ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWEST_WINS, PARTNER_INPUTS | DUCKING_INPUTS
-)
-POINTS_1 = DenseCardFeatures(
-    "points-1",
-    SeatInput.BIG_COUNTER_UNSEEN,
-    SuitInput.HOLDS_BIG_COUNTER,
-    PARTNER_INPUTS | DUCKING_INPUTS | POINT_INPUTS,
-)
+DUCKING_1 = DenseCardFeatures("ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWEST_WINS)
+POINTS_1 = DenseCardFeatures("points-1", SeatInput.BIG_COUNTER_UNSEEN, SuitInput.HOLDS_BIG_COUNTER)
 
 
-def _chooser_for(encoder: int) -> Callable[..., None]:
-    def choose_card(
-        table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int
-    ) -> None:
-        slots = _encode_turn(table, rules, encoder, work, turn, load(work, ASKED))
-        forward(work, words, shapes[turn % SEATS], slots)
-        store(work, FIRST_SLOT, TRUMP)
-        store(work, CHOSEN, best_candidate(work))
-
-    return choose_card
+def _choose_card(table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int) -> None:
+    shape = shapes[turn % SEATS]
+    slots = _encode_turn(table, rules, 2 * shape[SHAPE_SEAT_ROWS], work, turn)
+    forward(work, words, shape, slots)
+    store(work, FIRST_SLOT, TRUMP)
+    store(work, CHOSEN, best_candidate(work))
 
 
 @inline
-def _encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn: int, lanes: Lanes) -> int:
+def _encode_turn(table: Rows, rules: TrickRules, seat_inputs: int, work: Rows, turn: int) -> int:
     """Write the candidates and inputs of the seat to play, and return a bit for each suit that has inputs.
 
-    A suit is skipped unless some deal in the mask `lanes` has a choice, and may play a card from it.
+    A suit is skipped unless some deal that is asked has a choice, and may play a card from it.
     """
+    for_partners = seat_inputs > SeatInput.PARTNER_IS_WINNING.value
+    for_ducking = seat_inputs > SeatInput.OWN_DUCKS.value
+    for_points = seat_inputs > SeatInput.OWN_POINTS.value
     place = turn % SEATS
     candidates = splat(0)
     for slot in range(4):
         legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
-        if encoder & DUCKING_INPUTS:
+        if for_ducking:
             counters, big_counter = splat(counters_in(rules, slot)), splat(big_counter_in(rules, slot))
             cards = candidates_to_win_or_lose(legal, winners, unseen(table, slot), counters, big_counter, 0)
         else:
@@ -159,41 +149,41 @@ def _encode_turn(table: Rows, rules: TrickRules, encoder: int, work: Rows, turn:
         candidates += write_candidates(work, slot, cards)
     slots = 0
     for slot in range(4):
-        if any_lane(lanes & (candidates > 1) & (load(table, LEGAL + slot) != 0)):
+        if any_lane(load(work, ASKED) & (candidates > 1) & (load(table, LEGAL + slot) != 0)):
             slots |= 1 << slot
             _encode_suit(table, work, place, slot)
-            if encoder & DUCKING_INPUTS:
+            if for_ducking:
                 _encode_suit_for_ducking(table, rules, work, place, slot)
-            if encoder & POINT_INPUTS:
+            if for_points:
                 _encode_suit_for_points(table, rules, work, slot)
     if slots:
         tricks_left = rules.hand_size - turn // SEATS
-        _encode_needs(table, rules, work, place, tricks_left, (encoder & POINT_INPUTS) != 0)
+        _encode_needs(table, rules, work, place, tricks_left, for_points)
         _encode_hand_and_trick(table, work, place)
-        if encoder & PARTNER_INPUTS:
+        if for_partners:
             _encode_seat_for_partners(table, rules, work, place)
-        if encoder & DUCKING_INPUTS:
+        if for_ducking:
             _encode_seat_for_ducking(table, rules, work, place)
-        if encoder & POINT_INPUTS:
+        if for_points:
             _encode_seat_for_points(table, rules, work, place)
     return slots
 
 
-@inline
+@traced
 def _count_over(cards: Lanes, card: Lanes, limit: int) -> Lanes:
     """Count the cards that beat one card, up to a limit. With no card, return the limit."""
     higher = cards & -(card + card)
     return minimum(popcount(higher | (card == 0)), limit)
 
 
-@inline
+@traced
 def _count_over_top(cards: Lanes, held: Lanes, limit: int) -> Lanes:
     """Count the cards that beat all of a holding, up to a limit. With no holding, return the limit."""
     higher = cards & ~up_to(held)
     return minimum(popcount(higher | (held == 0)), limit)
 
 
-@inline
+@traced
 def _under_input(cards: Lanes, card: Lanes) -> Lanes:
     """Return the input for how many of the cards lie under one card, which is 0 with no card."""
     return (3 * minimum(popcount(cards & (card - 1)), 8)) & (card != 0)
@@ -332,12 +322,8 @@ def _encode_hand_and_trick(table: Rows, work: Rows, place: int) -> None:
     put(work, row, SeatInput.SIDE_MASTERS, 4 * masters)
     put(work, row, SeatInput.SIDE_SECOND_BEST, 4 * (top_two - masters))
     put(work, row, SeatInput.RUFFING_CHANCES, 4 * ruffing_chances)
-    put(
-        work,
-        row,
-        SeatInput.UNSEEN_OVER_SECOND_TRUMP,
-        3 * _count_over_top(their_trumps, without_top(trumps), 7),
-    )
+    over_second_trump = _count_over_top(their_trumps, without_top(trumps), 7)
+    put(work, row, SeatInput.UNSEEN_OVER_SECOND_TRUMP, 3 * over_second_trump)
     put(work, row, SeatInput.UNSEEN_OF_SUIT_LED, 2 * popcount(unseen_of_led))
     put(work, row, SeatInput.THREATS_OVER_BEST_LED, 6 * minimum(popcount(threats_over_led), 3))
     put(work, row, SeatInput.LATER_SEAT_VOID_IN_SUIT_LED, later_void & YES)

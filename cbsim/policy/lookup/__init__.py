@@ -11,6 +11,12 @@ An input is a number from 0 to 15, and a hidden unit looks up a separate weight 
 | `chooser.py`                        | Choosing a card                                          |
 | `hand_values.py`                    | The inputs for bids and calls                            |
 
-To add an input for card play, write its function in `seat_inputs.py` or `suit_inputs.py`, list it in a new
-set in `feature_sets.py`, and append that set to the `card_features` of the game's kernel.
+To add an input for card play:
+
+1. Write its function in `seat_inputs.py` or `suit_inputs.py`, from what `knowledge.py` offers. The table
+   remembers which cards have gone, but not who played them. A fact of that kind first needs rows of its own
+   in `kernel/table.py`, which `make_move` in `kernel/legal_moves.py` keeps up, as it does PLACE_SUITS_LED.
+2. List it in a set with a new name in `feature_sets.py`, and put that set last in the `card_features` of the
+   game's kernel.
+3. Train new weights, with `cbsim train --start strong`. Until then, `strong` does not see the input.
 """

@@ -37,13 +37,7 @@ from cbsim.policy.choosers import CHOOSER_PROTOTYPE, Shapes
 from cbsim.policy.lookup.features import LookupFeatures, write_inputs
 from cbsim.policy.lookup.knowledge import Seat, Suit
 from cbsim.policy.lookup.network import forward
-from cbsim.policy.network import (
-    MOST_PAIRS,
-    OUTPUTS,
-    SEAT_INPUTS,
-    SUIT_INPUTS,
-    Words,
-)
+from cbsim.policy.network import MOST_PAIRS, OUTPUTS, SEAT_INPUTS, SUIT_INPUTS, Words
 from cbsim.rules.cards import SUIT_SHIFT
 from cbsim.rules.trick_rules import NO_TRUMPS, TrickRules
 

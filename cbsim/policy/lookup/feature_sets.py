@@ -1,7 +1,8 @@
 """The inputs and sizes of the card networks, for each kind of game.
 
 A game's kernel lists the sets that it may use in `card_features`. A weights file asks for one by name, so a
-released set's inputs never change. Every input costs time in every playout, so the sets are kept small.
+released set's inputs never change. Every input costs time in every playout, so the sets are kept small. The
+2 in each name tells it from the dense set, in `dense/chooser.py`, that weights of format 1 have.
 """
 
 from dataclasses import replace

@@ -77,12 +77,15 @@ def clipped(number: Lanes, most: int = TABLE_SIZE - 1) -> Lanes:
 
 
 def thirds(count: Lanes) -> Lanes:
-    """Divide a count of cards by three, as to find the rounds of a suit that the others could follow to."""
+    """Divide a count of cards by three, rounding down. Lanes have no division, and 11/32 is near enough."""
     return (count * 11) >> 5
 
 
 def of_seat(turns: int, function: Callable[[About, int], Lanes]) -> Callable[[About], Lanes]:
-    """Make an input that applies a function to the seat `turns` after the one to play, and name it for it."""
+    """Make an input that applies a function to the seat `turns` after the one to play.
+
+    Its name starts with that seat's, so `of_seat(1, _bid)` is called `left_bid`.
+    """
 
     def of_that_seat(about: About) -> Lanes:
         return function(about, turns)

@@ -43,10 +43,12 @@ class Holding(NamedTuple):
 
 
 def top_four(holding: Holding) -> Lanes:
+    """Which of the suit's four highest ranks are held, as four bits."""
     return holding.cards >> 9
 
 
 def next_four(holding: Holding) -> Lanes:
+    """The same for the next four ranks."""
     return (holding.cards >> 5) & 15
 
 
@@ -107,13 +109,14 @@ def _context(observation: Rows, index: int) -> Lanes:
 
 
 def in_units(units: dict[IntEnum, int]) -> Input:
-    """Make an input from some that the game wrote with `put`: the sum of each divided by its unit.
+    """Make one lookup input from values that the game wrote with `put`: divide each by its unit, and add.
 
     The game's values run up to 127, so the units bring them within a lookup input's 0 to 15.
     """
 
     def total(observation: Rows) -> Lanes:
-        # The factor is rounded up, which is exact for a power of two, and below 128 for a unit of 3 or 6.
+        # Lanes have no division, so multiply by 256 / unit, rounded up, and shift. That is exact if the unit
+        # is a power of two. For a unit of 3 or 6, it is exact for the values that games write.
         return clipped(
             reduce(
                 add, ((_context(observation, each) * -(-256 // unit)) >> 8 for each, unit in units.items())

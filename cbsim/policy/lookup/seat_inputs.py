@@ -1,8 +1,8 @@
 """The card networks' inputs about the seat to play, which are the same for every suit that it scores.
 
-Each public function is one input, from 0 to 15, and its docstring says what the number holds. `two_counts`
-and `facts` pack several things into one. `knowledge.py` defines unseen cards, threats and masters. In a game
-with no trumps, the first suit stands in for them.
+Each public function is one input, from 0 to 15. `two_counts` packs two counts into one input, and `facts`
+up to four yes-or-no facts. `knowledge.py` defines unseen cards, threats and masters. In a game with no
+trumps, the suit in slot 0 stands in for them.
 
 Released weights were trained on these exact values, so add a new function and never change one.
 """
@@ -74,7 +74,7 @@ def trump_beaters(seat: Seat) -> Lanes:
 
 
 def side_masters(seat: Seat) -> Lanes:
-    """The masters in the side suits, and the second best cards."""
+    """How many masters the side suits hold, and in how many of them the seat has the second best card."""
     masters = reduce(add, (popcount(suit.masters) for suit in seat.side_suits))
     return two_counts(masters, -reduce(add, (suit.held_from_top[1] for suit in seat.side_suits)))
 
@@ -98,7 +98,7 @@ def exits_and_masters(seat: Seat) -> Lanes:
 
 
 def danger(seat: Seat) -> Lanes:
-    """How easily the seat can be thrown in: the unseen cards under its lowest of each suit."""
+    """How easily the seat can be forced to win a trick: the unseen cards under its lowest of each suit."""
     return clipped(reduce(add, map(under_lowest, seat.suits)))
 
 
@@ -199,16 +199,18 @@ own_side_points_needed, left_side_points_needed = (of_seat(turns, _side_points_n
 
 
 def tricks_by_side(seat: Seat) -> Lanes:
+    """The tricks that the seat's side has won, and those that the other side has."""
     own, others = (seat.row(PLACE_TRICKS, turns) + seat.row(PLACE_TRICKS, turns + ACROSS) for turns in (0, 1))
     return two_counts(own, others)
 
 
 def live_nils(seat: Seat) -> Lanes:
+    """Which seats bid nil and have yet to take a trick."""
     return facts(seat.is_nil(turns) & (seat.row(PLACE_TRICKS, turns) == 0) for turns in _EVERYONE)
 
 
 def declarer(seat: Seat) -> Lanes:
-    """The turns to the declarer, whether it bid for every trick, and whether it led to this one."""
+    """Where the declarer sits, in turns from this seat; whether it bid every trick; and whether it led."""
     bids = [seat.row(PLACE_BID, turns) for turns in _EVERYONE]
     turns_to_it = reduce(or_, ((bids[turns] != 0) & turns for turns in OTHERS))
     return turns_to_it | (
@@ -220,10 +222,12 @@ def declarer(seat: Seat) -> Lanes:
 
 
 def point_takers(seat: Seat) -> Lanes:
+    """Which seats have taken points. In Hearts, that shows who can still shoot the moon."""
     return facts(seat.row(PLACE_POINTS, turns) != 0 for turns in _EVERYONE)
 
 
 def own_points(seat: Seat) -> Lanes:
+    """Half of the points that the seat has taken, rounded up."""
     return clipped((seat.row(PLACE_POINTS) + 1) >> 1)
 
 
@@ -255,18 +259,22 @@ def pass_distance(seat: Seat) -> Lanes:
 
 
 def winner(seat: Seat) -> Lanes:
-    """The turns to the seat that is winning, and this one's place."""
+    """Where the trick's winner so far sits, in turns from this seat; and this seat's place in the trick."""
     return seat.winner + 4 * seat.place
 
 
 def winner_bid(seat: Seat) -> Lanes:
+    """The bid and the need of the seat that is winning the trick, as `_open_bid` encodes them."""
     place = load(seat.table, WINNING_PLACE)
     bid = pick(seat.table, PLACE_BID, place)
     return _open_bid(bid, bid - pick(seat.table, PLACE_TRICKS, place), seat.tricks_left)
 
 
 def winner_safety(seat: Seat) -> Lanes:
-    """The turns to the seat that is winning, and the threats over its card: none, one, more, or it ruffed."""
+    """Where the trick's winner so far sits, and how safe its card is.
+
+    The second count is the threats that beat the card, up to 2. It is 3 if the card is a ruff.
+    """
     threats = popcount(seat.led.threats & above(load(seat.table, BEST_LED)))
     return two_counts(seat.winner, where(seat.is_ruffed, 3, minimum(threats, 2)))
 
@@ -283,7 +291,10 @@ def unseen_of_led(seat: Seat) -> Lanes:
 
 
 def trick_points(seat: Seat) -> Lanes:
-    """The points in the trick, with 3 for the queen of spades; and whether its winner and we have any."""
+    """The points in the trick; whether its winner so far has taken any before; and whether this seat has.
+
+    The points are counted up to 2, and are 3 if the queen of spades is among them.
+    """
     points = load(seat.table, TRICK_POINTS)
     winners_points = pick(seat.table, PLACE_POINTS, load(seat.table, WINNING_PLACE))
     worth = where(points > SEATS, 3, minimum(points, 2))

@@ -22,10 +22,12 @@ def top_four(suit: Suit) -> Lanes:
 
 
 def next_four(suit: Suit) -> Lanes:
+    """The same for the fifth to the eighth highest."""
     return facts(suit.held_from_top[4:])
 
 
 def bottom_four(suit: Suit) -> Lanes:
+    """Which of the four lowest unplayed cards the seat holds."""
     return facts(suit.held_from_bottom)
 
 
@@ -85,6 +87,7 @@ def over_candidate_3_and_best(suit: Suit) -> Lanes:
 
 
 def counter_candidates(suit: Suit) -> Lanes:
+    """Which candidates are worth points."""
     return facts((card & suit.counters) != 0 for card in suit.candidates)
 
 
@@ -105,6 +108,7 @@ def _whereabouts_of(suit: Suit, card: Lanes) -> Lanes:
 
 
 def risky_candidates(suit: Suit) -> Lanes:
+    """Which candidates are the big counter, or could capture it."""
     return _takers_of(suit, suit.big_counter)
 
 
@@ -113,6 +117,7 @@ def big_counter(suit: Suit) -> Lanes:
 
 
 def bonus_candidates(suit: Suit) -> Lanes:
+    """Which candidates are the bonus card, or could capture it."""
     return _takers_of(suit, suit.bonus_card)
 
 

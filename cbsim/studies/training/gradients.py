@@ -31,11 +31,12 @@ LEAST_WEIGHT_TRIED = 0.15
 # A numbered move's weight is at least this times the temperature. Otherwise a bid that looked bad early in a
 # run, while the cards were still badly played, would never be tried again.
 WEIGHT_FLOOR = 0.02
-# The logistic loss's weight, its logits for each of the softmax's, and the least chance of a card's playout.
-# The first two were chosen on 35 million Call Break leads, where they add 0.004 a deal.
+# For cards: the weight of the logistic loss; its gain, as a share of the softmax's; and the least chance that
+# a card is played out. The first two were chosen on 35 million Call Break leads, where they add 0.004 a deal.
 BLUNDER_WEIGHT, BLUNDER_GAIN, LEAST_CHANCE = 0.02, 0.3, 0.2
-# Where a rule may bar the best move, it is barred in this share of steps. Elsewhere that would only teach
-# caution: of the calls on either side of the best, the higher is much the worse.
+# Where a rule may forbid the best move, as Oh Hell's hook does, training forbids it in this share of steps,
+# so that the network learns its second choice. In other games that would only teach it to bid low, since a
+# bid one above the best is much worse than a bid one below.
 BARRED_SHARE = 0.1
 # A move that is already scored this many stakes behind is pushed no further. The true gap, as beside a
 # double run in Pinochle, could carry the best move's value past the 32 at which outputs wrap.
@@ -58,12 +59,13 @@ class Fit(NamedTuple):
     """How to interpret a network's scores for one kind of choice."""
 
     gain: float  # logits for each unit of score
-    stakes: float  # that each unit of score predicts
+    stakes: float  # the gain, in stakes, that one unit of score predicts
     floors: Float32s | float = 0  # by move: its least weight
     fears_blunders: bool = False  # add the logistic loss
 
 
 def card_fit(temperature: float) -> Fit:
+    """Return the fit for playing a card or giving one away."""
     return Fit(LOGIT_GAIN, LOGIT_GAIN * temperature, fears_blunders=True)
 
 
@@ -87,6 +89,7 @@ def score_gradients(
     play_out: Callable[[Trials], NDArray[np.float64]],
 ) -> Float32s:
     """Return the gradient of each move's score. `play_out` gives each trial's worth, in stakes."""
+    # Every legal move of every position is one entry of these flat arrays.
     legal = np.flatnonzero(choices.legal)
     positions, moves = np.divmod(legal, choices.legal.shape[1])
     scores = choices.scores.ravel()[legal]
@@ -95,6 +98,7 @@ def score_gradients(
         """Sum by position, and give each move its position's sum."""
         return np.asarray(np.bincount(positions, amounts)[positions], np.float64)
 
+    # Weigh the moves by a softmax, and draw those to play out. A position needs two, to compare them.
     best = np.full(len(choices.legal), -np.inf, np.float32)
     np.maximum.at(best, positions, scores)
     gaps = scores - best[positions]
@@ -108,6 +112,7 @@ def score_gradients(
     chances = chances[tried]
     weights = weights[tried] / chances
 
+    # Compare each move's real gain over the best with the gain that its score predicts.
     at = choices.deals[positions], choices.times[positions], choices.seats[positions]
     worths = play_out(Trials(*at, choices.moves.ravel()[legal]))
     share_of_best = (gaps == 0) / total(gaps == 0)
@@ -142,7 +147,7 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
     simulator, generator = self_play.simulator, self_play.generator
     rules, cards = simulator.game.rules, card_fit(temperatures.cards)
 
-    def player(
+    def playouts_by(
         try_moves: Callable[..., NDArray[np.float64]], objective: str
     ) -> Callable[[Trials], NDArray[np.float64]]:
         worth = partial(worth_in_stakes, rules, objective)
@@ -156,7 +161,7 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
         )
 
     choices = self_play.card_choices
-    at_outputs = score_gradients(choices, cards, generator, player(try_cards, "margin")).reshape(
+    at_outputs = score_gradients(choices, cards, generator, playouts_by(try_cards, "margin")).reshape(
         -1, 4, OUTPUTS
     )
     places = choices.times[:, None] % rules.seating.size
@@ -176,7 +181,7 @@ def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperat
         if kind.best_may_be_barred:
             choices = _with_some_best_barred(choices, generator)
         fit = cards if kind.gives_card else numbered_fit(kind, temperatures.numbered_moves)
-        at_scores = score_gradients(choices, fit, generator, player(try_steps, rules.scoring.objective))
+        at_scores = score_gradients(choices, fit, generator, playouts_by(try_steps, rules.scoring.objective))
         at_outputs = (
             at_scores.reshape(-1, 4, OUTPUTS)
             if kind.gives_card

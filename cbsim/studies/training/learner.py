@@ -31,11 +31,12 @@ CHECKPOINT_FORMAT = 2  # format 1 is the same, but has only dense networks, and 
 GRADIENTS_A_STEP = 2  # so that two threads can share it
 
 # Each of these falls from its first value to its second over a run. They were chosen by trial runs of Call
-# Break. In 700 steps, half the first rate cost 0.02 of margin and twice it 0.01; longer runs want less.
+# Break. In a run of 700 steps, halving the starting rate cost 0.02 of margin, and doubling it 0.01. Longer
+# runs do better with a lower rate, so `stepped` scales it down.
 LEARNING_RATE, STEPS_FOR_THAT_RATE = (0.015, 1e-4), 700
 CARD_TEMPERATURE, MOVE_TEMPERATURE = (0.07, 0.015), (0.5, 0.08)
-# A step's weight decay is the first of these divided by the run's steps, up to the second. It shrinks the
-# weights of input values that are seldom seen.
+# Weight decay shrinks the weights of input values that are seldom seen. A run's total is shared evenly among
+# its steps, but no step gets more than MOST_DECAY.
 DECAY_IN_A_RUN, MOST_DECAY = 60, 0.03
 # A run that starts from trained weights skips this much of the schedule, so as not to unlearn them.
 HEAD_START = 0.35
@@ -78,11 +79,8 @@ class Learner:
         generator = np.random.default_rng(plan.seed)
         features = feature_choices(game).newest()
         if start:  # a lookup network can take on the inputs that these rules call for, and a dense one cannot
-            cards = (
-                features.cards
-                if isinstance(start.features.cards, LookupCardFeatures)
-                else start.features.cards
-            )
+            is_lookup = isinstance(start.features.cards, LookupCardFeatures)
+            cards = features.cards if is_lookup else start.features.cards
             features = Features(cards, {**features.steps, **start.features.steps})
         networks = {}
         for name, each in features.by_network.items():
@@ -91,13 +89,11 @@ class Learner:
                 network = dequantised(start.networks[name], old)
                 if isinstance(old, LookupFeatures) and isinstance(each, LookupFeatures):
                     network = with_inputs_of(network, old, each)
-                networks[name] = (
-                    resized(network, each, plan.width, generator)
-                    if plan.width and name not in features.steps
-                    else network
-                )
+                if plan.width and name not in features.steps:
+                    network = resized(network, each, plan.width, generator)
             else:
-                networks[name] = random_network(each, plan.width or each.usual_width, generator)
+                network = random_network(each, plan.width or each.usual_width, generator)
+            networks[name] = network
         zeros = {name: Network(*map(np.zeros_like, network)) for name, network in networks.items()}
         return cls(game, plan, features, 0, networks, zeros, zeros)
 
@@ -131,12 +127,7 @@ class Learner:
             name: quantised(network, self.features.by_network[name])
             for name, network in self.networks.items()
         }
-        return Weights(
-            self.game.spec.name,
-            networks,
-            self.features,
-            asdict(self.plan) | {"step": self.step},
-        )
+        return Weights(self.game.spec.name, networks, self.features, asdict(self.plan) | {"step": self.step})
 
     def _scheduled(self, ends: tuple[float, float]) -> float:
         """Return a setting's value at this step, on a cosine from its first value to its last."""
@@ -168,20 +159,16 @@ class Learner:
         decay = min(DECAY_IN_A_RUN / self.plan.steps, MOST_DECAY)
         networks, first_moments, second_moments = {}, {}, {}
         for name, network in self.networks.items():
-            layers, firsts, seconds = [], [], []
-            rates = [rate * is_free for is_free in self._not_frozen(network.width)]
+            updates, is_learning = [], self._not_frozen(network.width)
             for index, scale in enumerate(self.features.by_network[name].scales):
                 gradient = sum(each[name][index] for each in gradients)
                 first = BETA_1 * self.first_moments[name][index] + (1 - BETA_1) * gradient
                 second = BETA_2 * self.second_moments[name][index] + (1 - BETA_2) * gradient**2
                 change = first / (np.sqrt(second) + EPSILON) - decay * network[index]
-                layer = network[index] + rates[index] * change
-                layers.append(layer.clip(-127 / scale, 127 / scale))  # so that it rounds to eight bits
-                firsts.append(first)
-                seconds.append(second)
-            networks[name] = Network(*layers)
-            first_moments[name] = Network(*firsts)
-            second_moments[name] = Network(*seconds)
+                layer = network[index] + rate * is_learning[index] * change
+                # Clipped, so that it rounds to eight bits.
+                updates.append((layer.clip(-127 / scale, 127 / scale), first, second))
+            networks[name], first_moments[name], second_moments[name] = map(Network, *updates)
         return replace(
             self, step=step, networks=networks, first_moments=first_moments, second_moments=second_moments
         )

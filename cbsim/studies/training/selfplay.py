@@ -24,15 +24,16 @@ TRAINING_DEALS = 1024
 BASIC_INDEX, RANDOM_INDEX = 1, 2  # in the lineup
 
 # These are round figures, and are not tuned. `benches/audit.py` shows what training still misses.
-LEAST_CASUAL_SHARE = 0.05  # of seats
+LEAST_CASUAL_SHARE = 0.05  # of the seats, which `basic` fills
 BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
 LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to tip a close choice, to enough for any bid
 MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick whatever it has bid
-# Where low wins, there are also deals in which a high hand passes its lowest cards, and
-# begins by playing for every trick. No single choice leads from ordinary play to shooting the moon.
+# In Hearts there are also deals in which a high hand passes its lowest cards, and begins by playing for every
+# trick. Without them it would never learn to shoot the moon, since no single change to ordinary play leads
+# there.
 MOON_ATTEMPTS = 128
 
-BAGS_A_DEAL = 1.2  # that a side takes in self-play
+BAGS_A_DEAL = 1.2  # the bags that a Spades side takes in an average deal of self-play
 
 
 class SelfPlay:
@@ -70,7 +71,10 @@ class SelfPlay:
         return np.asarray(heights[order[:MOON_ATTEMPTS]].argmax(axis=1))
 
     def _take_steps(self, weights: Weights) -> dict[StepKind, Choices]:
-        """Make the bids, passes and so on, with some seats biased. Return up to two a deal of each kind."""
+        """Make the bids, passes and so on, with some seats biased toward one move.
+
+        Return a sample of the learner's choices of each kind, with up to two for each deal in the batch.
+        """
         generator, steps, deals = self.generator, self.simulator.game.kernel.steps, np.arange(TRAINING_DEALS)
         favourites = generator.random(TRAINING_DEALS)  # as a share of the way through a step's moves
         biases = LEAST_BIAS * (MOST_BIAS / LEAST_BIAS) ** generator.random(TRAINING_DEALS)
@@ -120,8 +124,10 @@ def _net_scores(rules: Rules, batch: DealBatch) -> NDArray[np.float64]:
     """
     if not rules.scoring.has_bags:
         return batch.scores.astype(np.float64)
+    # The chance that the match goes on for as long as it takes to gain one more bag.
     lasts_for_a_bag = (1 - 1 / max(rules.match.length, 2)) ** (1 / BAGS_A_DEAL)
     cycle = rules.scoring.bag_limit
+    # By the bags carried: how many penalties to expect before the match ends.
     penalties = lasts_for_a_bag ** (cycle - np.arange(cycle)) / (1 - lasts_for_a_bag**cycle)
     return np.asarray(batch.scores - cycle * rules.match.odds.bag * penalties[batch.next_bags])
 

@@ -89,6 +89,7 @@ def train(
         plan = TrainingPlan(game.spec.name, rules, steps, width, seed, casual, digest)
         built_in = start.strip().lower() if start and not policy_file(start) else None
         resumed = _resumed(game, plan, checkpoint, built_in, force)
+        # A stopped run may have left its own unfinished weights there, and those may be replaced.
         if not (force or (resumed and _step_in(out, resumed.plan) is not None)):
             refuse_to_replace(out)
         first = Learner.begin(game, resumed.plan if resumed else plan, initial)
@@ -124,7 +125,8 @@ def _resumed(
     # upgrade has changed or removed them. Format 1 does not say whether they were built in.
     if built_in and header.get("start") and header.get("built_in_start", built_in):
         plan = replace(plan, start=header["start"])
-    if header["format"] == 1 and header.get("width") in range(1, WIDEST + 1):  # which stored the default too
+    # Format 1 stores a width even if the command gave none.
+    if header["format"] == 1 and header.get("width") in range(1, WIDEST + 1):
         plan = replace(plan, width=plan.width or header["width"])
     if _are_the_same_rules(game, header.get("rules")):
         plan = replace(plan, rules=header["rules"])
@@ -152,8 +154,8 @@ def _finished(
     """Take the steps that are left, and save the checkpoint now and then, and however the run ends."""
     steps, saved = learner.plan.steps, time.monotonic()
     # Unfinished weights are saved for use too, but never over other weights, such as the starting ones.
-    is_free = not out.path.exists() or _step_in(out.path, learner.plan) not in (None, steps)
-    unfinished = out if is_free else None
+    may_overwrite = not out.path.exists() or _step_in(out.path, learner.plan) not in (None, steps)
+    unfinished = out if may_overwrite else None
     try:
         while learner.step < steps:
             learner = learner.stepped(threads)
@@ -203,6 +205,7 @@ def _save(learner: Learner, checkpoint: Path, weights: OutputFile | None) -> Non
 
 
 def _margin(game: Game, new: Weights, old: Weights, deals: int, seed: int, threads: int) -> Performance:
+    """Measure the new weights against the old ones, on duplicate deals."""
     policies = against(game, Policy("new", LEARNED, new), Policy("start", LEARNED, old))
     duplicate = Duplicate(game, seed)
 
