@@ -7,6 +7,7 @@ import pytest
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.actions import give_cards
 from cbsim.rules.cards import RANKS, SUITS, suit_of
 from cbsim.rules.rules import new_state
 from tests.helpers import legal_names, play_on
@@ -31,13 +32,14 @@ def dealt(spiel, before, ours, number, first=0, after=()):
 
 def play_both(ours, theirs, number, rng, leads_agree=True, turns_agree=True):
     while ours.decision:
-        options = legal_names(ours)
+        actions = {number(action.card): action for action in ours.legal_actions()}
         assert not turns_agree or theirs.current_player() == ours.to_move
+        legal = theirs.legal_actions()
         if ours.play.trick or leads_agree:
-            assert sorted(map(number, options)) == theirs.legal_actions()
-        card = rng.choice([card for card in options if number(card) in theirs.legal_actions()])
-        theirs.apply_action(number(card))
-        ours = play_on(ours, card)
+            assert sorted(actions) == legal
+        card = rng.choice([card for card in actions if card in legal])
+        theirs.apply_action(card)
+        ours = ours.apply(actions[card])
     assert theirs.is_terminal()
     return ours
 
@@ -59,7 +61,7 @@ def test_hearts(changed):
         )
         theirs = dealt(("hearts", parameters), [direction], ours, number_of)
         while ours.decision == "pass":
-            action = rng.choice(ours.legal_actions())
+            action = give_cards(game.rules.pack.in_order(rng.sample(ours.dealt[ours.to_move], 3)))
             for card in action.cards:
                 theirs.apply_action(number_of(card))
             ours = ours.apply(action)
