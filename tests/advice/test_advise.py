@@ -1,4 +1,5 @@
 import inspect
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -95,6 +96,14 @@ def test_advice_takes_a_view_in_place_of_the_position(name):
     assert cbsim.advise(view, deals=32, only=view.options[:2]).best in view.options
     with pytest.raises(cbsim.InputError, match="leave out seat"):
         cbsim.advise(view, seat=1)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_advice_can_be_sent_to_another_process(name, no_flips):
+    for _, _, view, _ in positions_of(load_game(name)).values():
+        advice = cbsim.advise(view, why=True, deals=32, only=[view.options[0], view.options[-1]])
+        copy = pickle.loads(pickle.dumps(advice))
+        assert copy.to_dict() == advice.to_dict() and copy._repr_html_() == advice._repr_html_()
 
 
 def test_help_lists_the_parts_of_a_position_and_any_other_keyword_is_refused():

@@ -161,3 +161,7 @@ class LazyMapping(Mapping[K, V]):
 
     def __len__(self) -> int:
         return len(self._values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it as a plain dict, since the function that works out its values cannot be pickled."""
+        return dict, (dict(self),)
