@@ -158,11 +158,11 @@ def _cause_to_redo(
 ) -> str | None:
     """Return why a job's saved result cannot be used, or None if it can."""
     if saved.cbsim != now.cbsim:
-        return "they were made by another version of cbsim"
+        return "the work was done by another version of cbsim"
     if changed := next(filter(has_changed, saved.files), None):
         return f"{changed} has changed"
     if saved.settings != now.settings:
-        return "they were made with other settings"
+        return "the work was done with other settings"
     if saved.input != now.input:
         return "the input has changed"
     for name, digest in now.files.items():  # a bot may load a file that it did not load before

@@ -272,7 +272,9 @@ def test_force_keeps_the_jobs_of_an_unchanged_study_and_deletes_those_of_one_tha
     cli("experiment", spec, "--threads", 1)
     spec.write_text(studies[0].replace("10", "20") + studies[1] + studies[3])
     steps = []
-    with pytest.warns(UserWarning, match="a.checkpoint will be redone: they were made with other settings"):
+    with pytest.warns(
+        UserWarning, match="a.checkpoint will be redone: the work was done with other settings"
+    ):
         cbsim.experiment(spec, force=True, progress=lambda done, total: steps.append(done))
     assert steps == [2, 3] and not (spec.with_suffix("") / ".parts").exists()
 

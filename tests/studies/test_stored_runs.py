@@ -123,9 +123,12 @@ def test_an_experiment_folder_of_a_newer_format_is_left_alone():
     [
         (
             "experiment-1-unfinished",
-            "4 finished jobs in spec will be redone: they were made by an earlier version",
+            "4 finished jobs in spec will be redone: the work was done by an earlier version",
         ),
-        ("experiment-1-checkpoints", "results.checkpoint will be redone: they were made by another version"),
+        (
+            "experiment-1-checkpoints",
+            "results.checkpoint will be redone: the work was done by another version",
+        ),
     ],
 )
 def test_an_unfinished_experiment_of_an_earlier_version_is_redone(cli, monkeypatch, name, told):
@@ -146,5 +149,5 @@ def test_the_answers_in_an_earlier_versions_checkpoint_are_made_again(cli, store
     Path("in.csv").write_text("AH ...\n")
     shutil.copy(STORED / f"{stored}.checkpoint", "o.jsonl.checkpoint")
     status, _, err = cli(*command, "--deals", 32, "--out", "o.jsonl")
-    assert status == 0 and "will be redone: they were made by another version of cbsim" in err
+    assert status == 0 and "will be redone: the work was done by another version of cbsim" in err
     assert Path("o.jsonl").read_text() == cli(*command, "--deals", 32, "--format", "jsonl", "--out", "-")[1]

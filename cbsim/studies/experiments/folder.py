@@ -82,7 +82,7 @@ class ExperimentFolder:
             self._delete_jobs(_CHECKPOINT, {*found.study_names} - {*self._manifest.study_names})
             if number := self._delete_jobs(_EARLIER_JOB_FILE, found.study_names):
                 jobs = counted(number, "finished job")
-                message = f"{jobs} in {self.path} will be redone: they were made by {found.maker}."
+                message = f"{jobs} in {self.path} will be redone: the work was done by {found.maker}."
                 warn(message, Notice, stacklevel=1)
         else:
             self._jobs_folder = unused_path(self.path / JOBS_FOLDER)
