@@ -90,10 +90,12 @@ def stored(page, name):
 
 
 def store(page, **values):
-    """Put things in the browser's storage, as if an earlier visit had left them."""
-    if page.url == "about:blank":
-        page.goto("/static/icon.svg")
-    texts = {f"cbsim.{name}.1": json.dumps(value) for name, value in values.items()}
+    """Put things in the browser's storage, in format 1, as if an earlier visit had left them."""
+    store_keys(page, {f"cbsim.{name}.1": value for name, value in values.items()})
+
+
+def store_keys(page, values):
+    texts = {key: json.dumps(value) for key, value in values.items()}
     page.evaluate("texts => { Object.assign(localStorage, texts) }", texts)
 
 

@@ -8,12 +8,13 @@
 import { go, href, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
-import { withTodaysPlayers } from "../browser/storage.js";
+import { withStrong1Replaced } from "../browser/storage.js";
 import { reviewRecords } from "../review/open_file.js";
 import { spokenText, withCards } from "../shared/cards.js";
 import { chooser, noChoice, withoutOne } from "../shared/choice.js";
 import {
   button,
+  buttonRow,
   cautions,
   mainButton,
   PLAIN_TEXT,
@@ -42,18 +43,21 @@ const reader = new Asker(); // checks typed text, which joins the address only o
 let address = {};
 let answer = {}; // the events so far for this very address, merged into one object
 let board = null; // the latest board, which stays on screen until the next one comes
-let roundBoard = null; // the latest board for this game and round, kept even while the hand is being changed
-let deal = newDeal();
+// `board` is dropped at each change to the hand. This copy lasts until the game, the rules or the round changes, so
+// that the form and the line of scores stay still while a hand is tapped in.
+let roundBoard = null;
+let entry = blankEntry();
 let isFirstVisit = true;
 let namedOldPlayer = false; // whether the link that was opened had strong-1 in it
 
 export const title = "Analyse";
 
-/** Return fresh state for a deal: the text in the two boxes for typing, and whether the hand is being edited. */
-function newDeal() {
+/** Return what the user has begun to enter, for a new deal: any typed text, and whether the hand is being edited. */
+function blankEntry() {
   return { drafts: { hand: "", moves: "" }, isEditing: false, handBeforeEdit: null };
 }
 
+/** Return where the tab for this screen leads, so that coming back to it shows the same deal. */
 export function lastAddress() {
   return href("/", address);
 }
@@ -61,7 +65,7 @@ export function lastAddress() {
 export function enter() {
   const last = lastAddress();
   const given = query(...KEYS);
-  address = Object.fromEntries(Object.keys(given).map((key) => [key, withTodaysPlayers(key, given[key])]));
+  address = Object.fromEntries(Object.keys(given).map((key) => [key, withStrong1Replaced(key, given[key])]));
   namedOldPlayer = KEYS.some((key) => address[key] !== given[key]);
   // A shared link must not depend on the reader's cbsim.toml, so its settings fill only an empty address.
   if (isFirstVisit && !Object.keys(address).length) {
@@ -71,10 +75,11 @@ export function enter() {
   isFirstVisit = false;
   board = null;
   roundBoard = null;
-  if (sortedKeys(last) !== sortedKeys(lastAddress())) deal = newDeal();
+  if (sortedKeys(last) !== sortedKeys(lastAddress())) entry = blankEntry();
   ask();
 }
 
+/** Return an address in a form that can be compared, whatever the order of its keys. */
 function sortedKeys(text) {
   return text.split(/[?&]/).sort().join();
 }
@@ -91,7 +96,7 @@ function currentGame() {
 function change(changes, { replace = false } = {}) {
   namedOldPlayer = false;
   const kept = Object.keys(changes).join() === "versus" ? { ...answer, explanation: null, versus: null } : {};
-  if ("game" in changes) deal = newDeal();
+  if ("game" in changes) entry = blankEntry();
   if ("game" in changes || "hand" in changes) board = null;
   if (["game", "rules", "round"].some((name) => name in changes)) roundBoard = null;
   address = Object.fromEntries(
@@ -101,19 +106,20 @@ function change(changes, { replace = false } = {}) {
   ask(kept);
 }
 
+/** Ask the server about the address. `kept` is any part of the old answer that still holds. */
 function ask(kept = {}) {
   answer = kept;
   reader.cancel();
-  adviser.ask("analyse", { address, advise: !deal.isEditing }, (event) => {
+  adviser.ask("analyse", { address, advise: !entry.isEditing }, (event) => {
     Object.assign(answer, event);
-    if (event.board) takeBoard(event.board);
-    if (event.error && !answer.board) takeRefusal(event.field);
+    if (event.board) showBoard(event.board);
+    if (event.error && !answer.board) showRefusal(event.field);
     if (event.progress === 1) announce(spokenLead(only(event.document, "verdict")));
   });
 }
 
 /** Show a board. The address takes on the server's spelling of each key, which is the one that the forms read. */
-function takeBoard(latest) {
+function showBoard(latest) {
   board = latest;
   roundBoard = latest;
   for (const [name, value] of Object.entries(board.spelling)) {
@@ -123,10 +129,10 @@ function takeBoard(latest) {
   if (board.ending) announce("The deal is over.");
 }
 
-function takeRefusal(field) {
+function showRefusal(field) {
   board = null;
   // A hand that was written in the address and cannot be read is offered for correction.
-  if (field === "hand" && !tappedHand().length) deal.drafts.hand ||= address.hand ?? "";
+  if (field === "hand" && !tappedHand().length) entry.drafts.hand ||= address.hand ?? "";
 }
 
 /** Return the hand as a list, or an empty one if it is in a spelling that the server has not yet read. */
@@ -146,47 +152,49 @@ function setMoves(moves) {
   change({ moves: moves.join(" ") });
 }
 
+/** Take back the last move, or else every move from the one that was refused. */
 function undo() {
   setMoves(answer.board?.refusal ? board.moves : words(address.moves).slice(0, -1));
 }
 
-function edit(isOn) {
-  Object.assign(deal, { isEditing: isOn, handBeforeEdit: address.hand });
+function setEditing(isOn) {
+  Object.assign(entry, { isEditing: isOn, handBeforeEdit: address.hand });
   ask();
 }
 
 /** Change the hand. One edit makes one entry in the history, so Back does not step through every tap. */
 function setHand(cards, { isDone, isNewDeal = false }) {
-  const replace = !address.hand || address.hand !== deal.handBeforeEdit;
-  if (isNewDeal) deal = newDeal();
-  deal.isEditing = !isDone;
+  const replace = !address.hand || address.hand !== entry.handBeforeEdit;
+  if (isNewDeal) entry = blankEntry();
+  entry.isEditing = !isDone;
   change({ hand: cards.join(" "), ...(isNewDeal && { moves: "" }) }, { replace });
 }
 
 function startAgain(changes = {}) {
-  deal = newDeal();
+  entry = blankEntry();
   change({ hand: "", moves: "", ...changes });
 }
 
 /** Have the server read the text in a box, which is "hand" or "moves", and put the result in the address. */
 function readTyped(what) {
-  const typed = deal.drafts[what].trim();
+  const typed = entry.drafts[what].trim();
   if (!typed) return;
   const body = what === "hand" ? { address: { ...address, hand: typed, moves: "" } } : { address, typed };
   reader.ask("analyse", { ...body, advise: false }, (event) => {
     if (!event.board) return;
     // More may have been typed while the server was reading the line.
-    const draft = deal.drafts[what].trimStart();
-    deal.drafts[what] = draft.startsWith(typed) ? draft.slice(typed.length).trimStart() : draft;
+    const draft = entry.drafts[what].trimStart();
+    entry.drafts[what] = draft.startsWith(typed) ? draft.slice(typed.length).trimStart() : draft;
     if (what === "moves") return setMoves(event.board.moves);
     const cards = words(event.board.spelling.hand);
     setHand(cards, { isDone: true, isNewDeal: !isCorrection(tappedHand(), cards) });
   });
 }
 
-function typing(what, label, placeholder) {
+/** Draw the box in which to type `what`, which is "hand" or "moves". */
+function typingBox(what, label, placeholder) {
   const oninput = (event) => {
-    deal.drafts[what] = event.target.value;
+    entry.drafts[what] = event.target.value;
     if (what === "hand" && event.inputType === "insertFromPaste") readTyped(what);
     redraw();
   };
@@ -194,7 +202,7 @@ function typing(what, label, placeholder) {
     event.preventDefault();
     readTyped(what);
   };
-  const field = h("input", { value: deal.drafts[what], placeholder, oninput, ...PLAIN_TEXT });
+  const field = h("input", { value: entry.drafts[what], placeholder, oninput, ...PLAIN_TEXT });
   // A fault in a setting is already shown beside that setting.
   const isShown = hasField(reader.field) && reader.field === adviser.field;
   const fault = isShown ? null : (reader.error ?? (what === "hand" && faultWithNoField()));
@@ -209,6 +217,7 @@ function typing(what, label, placeholder) {
   ];
 }
 
+/** Return any error that the form of settings has no place for. */
 function faultWithNoField() {
   return !hasField(adviser.field) && adviser.error;
 }
@@ -222,9 +231,9 @@ function editor() {
       hand: tappedHand(),
       sizes: roundBoard?.hand_sizes ?? (mayVary ? null : game.hand_sizes),
       set: setHand,
-      finish: () => edit(false),
+      finish: () => setEditing(false),
     },
-    typing(
+    typingBox(
       "hand",
       "Or paste a hand",
       game.pack.includes("2C") ? "Q9753.A4.KQ7.642 or AH 4H KD …" : "JH JD AS KC 9C …",
@@ -251,6 +260,7 @@ function onOffer() {
 function whileWaiting(cards, queued) {
   if (!board.choice_repeats) return { cards, choice: noChoice("Waiting…") };
   const prompt = `Sending ${queued.length} move${queued.length > 1 ? "s" : ""}…`;
+  // In the play, `unplayed` has the cards that the other seats may hold.
   if (!board.unplayed) return { cards, choice: { ...board.choice, prompt } };
   let [mine, grid] = [cards, board.unplayed];
   for (const card of queued) {
@@ -264,14 +274,14 @@ function whileWaiting(cards, queued) {
 function refusal({ refusal, untaken }) {
   return [
     problem(`${untaken.join(" ")} ${untaken.length > 1 ? "were" : "was"} not taken: ${refusal}`),
-    h("div.buttons", mainButton("Go on from here", undo)),
+    buttonRow(mainButton("Go on from here", undo)),
   ];
 }
 
 function position() {
   const tools = [
     repeatButton("Undo", address.moves && undo),
-    button("Edit", () => edit(true), { "aria-label": "Edit the hand", disabled: !tappedHand().length }),
+    button("Edit", () => setEditing(true), { "aria-label": "Edit the hand", disabled: !tappedHand().length }),
     button("New", () => startAgain(), { "aria-label": "New hand" }),
   ];
   return [
@@ -289,15 +299,16 @@ function position() {
   ];
 }
 
+/** Return the placeholder for the box of moves: something that could be typed now. */
 function exampleOf({ options, cards, number }) {
   if (cards.length) return `Such as ${cards.slice(0, number ?? 2).join(" ")}`;
   return options.length ? `Such as ${options[Math.min(2, options.length - 1)][0]}` : "";
 }
 
-function extras() {
+function belowTheAdvice() {
   return h(
     "section.extras",
-    board.choice && !board.refusal && typing("moves", "Or type the moves", exampleOf(board.choice)),
+    board.choice && !board.refusal && typingBox("moves", "Or type the moves", exampleOf(board.choice)),
     (answer.document || board.ending) && board.table && history(board.table),
   );
 }
@@ -309,8 +320,7 @@ function ending({ document, record, next, is_match_over }) {
   return h(
     "section.panel",
     drawDocument([...only(document, "placing"), ...except(document, "placing")]),
-    h(
-      "div.buttons",
+    buttonRow(
       mainButton(is_match_over ? "New match" : "Next deal", () => go(href("/", next)), waits),
       button("Review this deal", review, waits),
     ),
@@ -351,20 +361,19 @@ function standing(needsHand) {
 }
 
 export function view() {
-  const needsHand = deal.isEditing || !address.hand || (board ? !board.is_dealt : adviser.field === "hand");
+  const needsHand = entry.isEditing || !address.hand || (board ? !board.is_dealt : adviser.field === "hand");
   // The round may follow from the size of the hand, so it is not asked for until the hand is whole.
-  const isTooSoon = deal.isEditing && adviser.field === "round" && !address.round;
-  const latest = () => address;
+  const isTooSoon = entry.isEditing && adviser.field === "round" && !address.round;
   return h(
     needsHand ? "div.single" : "div.split",
     h(
       "div.board",
-      setup({ latest, change, fault: isTooSoon ? {} : adviser, board: roundBoard }),
+      setup({ latest: () => address, change, fault: isTooSoon ? {} : adviser, board: roundBoard }),
       namedOldPlayer &&
         h("p.caution", "This link names strong-1, which cbsim no longer has, so strong replaces it."),
       standing(needsHand),
       needsHand ? editor() : position(),
     ),
-    !needsHand && board && [panel(), extras()],
+    !needsHand && board && [panel(), belowTheAdvice()],
   );
 }

@@ -1,7 +1,7 @@
 // Analyse's fields: the game, the seat, the rules, the scores and the other players. Each is a key of the address.
 
 import { h } from "../browser/dom.js";
-import { button, capitalised, input, problem, select } from "../shared/controls.js";
+import { button, buttonRow, capitalised, input, problem, select } from "../shared/controls.js";
 import {
   asOptions,
   describe,
@@ -42,6 +42,7 @@ export function setup({ latest, change, fault, board }) {
       draw(text(name), set(name)),
       problem(fault.field === name && fault.error),
     ];
+  // A field that is a drop-down list, and one that is a box for each player's total.
   const pick = (name, options, isUsed = true) =>
     field(name, isUsed, (value, setValue) =>
       select(
@@ -51,9 +52,16 @@ export function setup({ latest, change, fault, board }) {
         setValue,
       ),
     );
-  const totals = (name, isUsed, usual) =>
+  const totals = (name, isUsed, implied) =>
     field(name, isUsed, (value, setValue) =>
-      totalsFields({ legend: labels[name], game, seat: address.seat, text: value, usual, change: setValue }),
+      totalsFields({
+        legend: labels[name],
+        game,
+        seat: address.seat,
+        text: value,
+        implied,
+        change: setValue,
+      }),
     );
   // New rules can leave other keys meaningless, as scores by side are with no partners. Those are cleared.
   const setRules = async (rules) => {
@@ -70,7 +78,12 @@ export function setup({ latest, change, fault, board }) {
   ];
   const objectives = [["", "The usual"], ...offered.objectives.map((name) => [name, OBJECTIVES[name]])];
   const trumps = game.trumps.map(([suit, name]) => [suit, capitalised(name)]);
-  const given = [address.rules && "rules", address.opponents, address.scores && "scores", address.objective];
+  const summary = [
+    address.rules && "rules",
+    address.opponents,
+    address.scores && "scores",
+    address.objective,
+  ];
   return h(
     "section.setup",
     { "aria-label": "The game" },
@@ -87,7 +100,7 @@ export function setup({ latest, change, fault, board }) {
     ),
     h(
       "details.fold",
-      h("summary", "Table, scores and rules", h("small", given.filter(Boolean).join(" · "))),
+      h("summary", "Table, scores and rules", h("small", summary.filter(Boolean).join(" · "))),
       h(
         "div.fields",
         field("opponents", true, (names, setNames) =>
@@ -102,11 +115,7 @@ export function setup({ latest, change, fault, board }) {
           input(`${labels.round}, such as 4/5`, round, setRound),
         ),
         pick("objective", objectives),
-        Object.keys(NO_MATCH).some(text) &&
-          h(
-            "div.buttons",
-            button("Clear the scores", () => change(NO_MATCH)),
-          ),
+        Object.keys(NO_MATCH).some(text) && buttonRow(button("Clear the scores", () => change(NO_MATCH))),
         presetField(game, text("rules"), setRules),
         fold("House rules", houseRuleFields(game, text("rules"), setRules)),
       ),
@@ -125,7 +134,7 @@ function blank(names) {
   return Object.fromEntries(names.map((name) => [name, ""]));
 }
 
-/** Return the changes to the address for a new game. The seat and the players stay, and a hand that it could deal. */
+/** Return the changes to the address for a new game. The seat and players stay, as does a hand that fits its pack. */
 function forGame(before, game, address) {
   const cards = address.hand?.split(" ") ?? [];
   const named = cards.filter((card) => !isSmall(card) && card !== UNSEEN);

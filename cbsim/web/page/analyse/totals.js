@@ -8,6 +8,7 @@ const LABELS = { me: "You", prev: "Previous" }; // any other name is its own lab
 /** Return the numbers in the order of `names`. They are written by name, or else by seat from seat 1. */
 function readTotals(text, names, seat) {
   const plain = text.replace(/\s*=\s*/g, "=").replace(/^[[(\s]+|[\])\s]+$/g, "");
+  // Where semicolons or bare spaces separate the numbers, a comma is a decimal point.
   const hasDecimalCommas = /;|[^,\s]\s+[^,\s]/.test(plain);
   const items = (hasDecimalCommas ? plain.replace(/(\d),(\d)/g, "$1.$2") : plain).split(/[,;\s]+/);
   const byName = Object.fromEntries(items.map((item) => item.toLowerCase().split("=")));
@@ -25,26 +26,29 @@ function plainNumber(typed) {
     .replaceAll(",", ".");
 }
 
-/** An empty box means 0. If `usual` numbers are given, it means the usual number instead, and a 0 must be typed. */
-export function totalsFields({ legend, game, seat, text, usual, change }) {
+/**
+ * Draw the boxes. An empty one means 0, unless there are `implied` numbers, as there are for the bags that the scores
+ * show. Then it means the implied number, and a 0 must be typed.
+ */
+export function totalsFields({ legend, game, seat, text, implied, change }) {
   const names = game.score_names;
   const totals = readTotals(text, names, seat);
   const set = (place) => (typed) => {
     const all = totals.map(
-      (total, each) => (each === place ? plainNumber(typed) : total || usual?.[each]) || "0",
+      (total, each) => (each === place ? plainNumber(typed) : total || implied?.[each]) || "0",
     );
-    const isBlank = all.every((total) => Number(total) === 0) && !(usual && typed);
+    const isBlank = all.every((total) => Number(total) === 0) && !(implied && typed);
     change(isBlank ? "" : names.map((name, each) => `${name}=${all[each]}`).join());
   };
   // A phone's keypad for numbers may have no minus sign, so these fields ask for the whole keyboard.
   const field = (total, place) =>
     input(
       LABELS[names[place]] ?? capitalised(names[place]),
-      Number(total) === 0 && !usual ? "" : total,
+      Number(total) === 0 && !implied ? "" : total,
       set(place),
       {
         inputmode: "text",
-        placeholder: String(usual ? (usual[place] ?? "") : 0),
+        placeholder: String(implied ? (implied[place] ?? "") : 0),
       },
     );
   return h("fieldset.totals", { key: legend }, h("legend", legend), totals.map(field));

@@ -27,7 +27,7 @@ export function component(draw) {
   return (properties) => createElement(draw, properties);
 }
 
-/** Like `useState`, but the state goes back to `initial` whenever its `owner`, such as a position, changes. */
+/** Like `useState`, but the state goes back to `initial` whenever `owner`, such as the position, changes. */
 export function useStateOf(owner, initial) {
   const [state, setState] = useState({ owner, value: initial });
   if (state.owner !== owner) Object.assign(state, { owner, value: initial });

@@ -9,26 +9,38 @@
 export class Stored {
   value = null;
   isStored = true; // false if storage is full or turned off, and then the value lasts only until a reload
-  #keys;
+  #name;
+  #upgrades;
   #lastSeen = null;
 
-  /** Until a value has been stored in this `format`, one in an earlier format is read in its place. */
-  constructor(name, format = 1) {
-    this.#keys = Array.from({ length: format }, (_, older) => `cbsim.${name}.${format - older}`);
+  /**
+   * Each of the `upgrades` turns a value of one format into the next, starting from format 1. They are used for as
+   * long as the browser has a value only in an earlier format, which is left as it is.
+   */
+  constructor(name, upgrades = []) {
+    this.#name = name;
+    this.#upgrades = upgrades;
     this.refresh();
+  }
+
+  #key(format = this.#upgrades.length + 1) {
+    return `cbsim.${this.#name}.${format}`;
   }
 
   /** Load what another tab has stored since this one last looked, and return whether there was anything. */
   refresh() {
     try {
-      const text = this.#keys.map((key) => localStorage.getItem(key)).find(Boolean);
+      let format = this.#upgrades.length + 1;
+      while (format > 1 && !localStorage.getItem(this.#key(format))) format--;
+      const text = localStorage.getItem(this.#key(format));
       if (!text || text === this.#lastSeen) return false;
       this.#lastSeen = text;
-      this.value = JSON.parse(text, withTodaysPlayers);
+      const stored = JSON.parse(text, withStrong1Replaced);
+      this.value = this.#upgrades.slice(format - 1).reduce((value, upgrade) => upgrade(value), stored);
       this.isStored = true;
       return true;
     } catch {
-      return false;
+      return false; // storage is turned off, or what it holds cannot be read
     }
   }
 
@@ -38,7 +50,7 @@ export class Stored {
     this.value = value;
     try {
       const text = JSON.stringify(value);
-      localStorage.setItem(this.#keys[0], text);
+      localStorage.setItem(this.#key(), text);
       this.#lastSeen = text;
       this.isStored = true;
     } catch {
@@ -55,7 +67,7 @@ export class Stored {
 }
 
 /** Return a setting's value. Old storage and bookmarks may name the player strong-1, which strong replaces. */
-export function withTodaysPlayers(key, value) {
+export function withStrong1Replaced(key, value) {
   const namesPlayers = ["me", "opponents"].includes(key) && typeof value === "string";
   return namesPlayers ? value.replace(/\bstrong-1\b/gi, "strong") : value;
 }

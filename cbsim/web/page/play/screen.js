@@ -10,7 +10,7 @@ import { preference, Stored, setPreferences } from "../browser/storage.js";
 import { reviewRecords } from "../review/open_file.js";
 import { spoken, spokenText, withCards } from "../shared/cards.js";
 import { chooser, noChoice, prompt } from "../shared/choice.js";
-import { button, mainButton, problem, repeatButton, select } from "../shared/controls.js";
+import { button, buttonRow, mainButton, problem, repeatButton, select } from "../shared/controls.js";
 import { drawDocument, except, only, spokenLead } from "../shared/document.js";
 import {
   asOptions,
@@ -27,15 +27,15 @@ import { cardTable, lastTrick } from "../shared/table.js";
 
 const PACES = { slow: 900, normal: 500, fast: 200, instant: 0 }; // the milliseconds that a move stays up
 
-const mover = new Asker();
-const hinter = new Asker();
+const mover = new Asker(); // sends the moves
+const hinter = new Asker(); // asks for hints
 const match = new Stored("match");
 
 let wanted = null; // the settings of a new match, while they are being chosen
 let frame = null; // the one on screen
 let waiting = []; // frames that have come, and are not yet shown
 let timer = null;
-let hint = {};
+let hint = {}; // the events of the hint for this turn, merged into one object
 let news = []; // what has happened since the user last moved, for a screen reader
 let wasChangedInAnotherTab = false;
 
@@ -45,11 +45,13 @@ export function enter() {
   match.refresh();
   frame = null;
   wanted = null;
-  if (match.value) ask();
+  if (match.value) send();
   else chooseMatch();
 }
 
-export function leave() {
+export const leave = dropWaitingFrames;
+
+function dropWaitingFrames() {
   clearTimeout(timer);
   timer = null;
   waiting = [];
@@ -72,19 +74,22 @@ function start() {
   }
   const seed = Math.floor(Math.random() * 1e9);
   const fresh = { format: 1, ...wanted, opponents: wanted.opponents.split(","), seed, deal: 1, moves: [] };
-  ask({}, fresh, () => {
+  send({}, fresh, () => {
     wanted = null;
   });
 }
 
-/** Send a move or an undo. The stored match changes only as the server accepts it, so a refusal loses nothing. */
-function ask(request = {}, from = match.value, onAccepted = null) {
-  leave();
+/**
+ * Send a match to the server, with any `action` or `undo` as the `request`, and show the frames that come back. The
+ * stored match changes only as the server accepts it, so a refusal loses nothing.
+ */
+function send(request = {}, from = match.value, onAccepted = null) {
+  dropWaitingFrames();
   hinter.cancel();
   hint = {};
   news = [];
   wasChangedInAnotherTab = false;
-  let movesSeen = -1; // a request that is sent again repeats the frames that had already come.
+  let movesSeen = -1; // a request that is sent again repeats the frames that had already come
   mover.ask("play", { match: from, ...request }, (event) => {
     if (!event.frame || event.moves.length <= movesSeen) return;
     movesSeen = event.moves.length;
@@ -103,7 +108,7 @@ function pace() {
   return preference("pace") ?? "normal";
 }
 
-/** Show the next frame that is waiting. A finished trick stays up twice as long, and a hidden move not at all. */
+/** Show the next frame that is waiting. A finished trick stays up twice as long, and an unseen pass not at all. */
 function showNext() {
   timer = null;
   if (!waiting.length) return;
@@ -117,8 +122,8 @@ function showNext() {
       ? [`${frame.table.seats[played.seat].title}: ${spoken(played.card)}.`]
       : frame.news),
   );
-  if (frame.choice || frame.records)
-    announce(spokenText([...news, frame.choice?.prompt ?? endingLead()].join(" ")));
+  if (frame.choice || frame.ending)
+    announce(spokenText([...news, frame.choice?.prompt ?? endingHeadline()].join(" ")));
   timer = setTimeout(showNext, isUnseen ? 0 : PACES[pace()] * (hasEnded ? 2 : 1));
   redraw();
 }
@@ -130,7 +135,7 @@ function askForHint() {
   });
 }
 
-function newMatch() {
+function newMatchForm() {
   const game = gameNamed(wanted.game, wanted.rules);
   const set = (changes) => {
     Object.assign(wanted, changes);
@@ -156,7 +161,7 @@ function newMatch() {
     wasChangedInAnotherTab &&
       h("p.caution", "A match has been played in another tab. Tap Deal again to replace it."),
     isUnfinished && h("p.caution", "This replaces the match that you have not finished."),
-    h("div.buttons", mainButton("Deal", start), match.value && button("Back to the match", enter)),
+    buttonRow(mainButton("Deal", start), match.value && button("Back to the match", enter)),
   );
 }
 
@@ -164,7 +169,7 @@ function turn() {
   const choice = mover.busy ? null : frame.choice;
   const tools = [
     button("Hint", askForHint, { disabled: !choice }),
-    repeatButton("Undo", choice && frame.can_undo && (() => ask({ undo: true }))),
+    repeatButton("Undo", choice && frame.can_undo && (() => send({ undo: true }))),
   ];
   return chooser({
     position: frame,
@@ -172,11 +177,11 @@ function turn() {
     cards: frame.table.hand,
     best: hint.best,
     tools,
-    answer: (action) => ask({ action }),
+    answer: (action) => send({ action }),
   });
 }
 
-function endingLead() {
+function endingHeadline() {
   return only(frame.ending, "placing").find(({ kind }) => kind === "heading")?.text ?? "The deal is over.";
 }
 
@@ -191,14 +196,13 @@ function endOfDeal() {
   const placing = only(frame.ending, "placing").filter(({ kind }) => kind !== "heading");
   return h(
     "section.pad",
-    prompt(endingLead()),
+    prompt(endingHeadline()),
     drawDocument([...placing, ...except(frame.ending, "placing")]),
-    h(
-      "div.buttons",
+    buttonRow(
       frame.is_over
         ? [mainButton("Review the match", review), button("Play again", chooseMatch)]
         : [
-            mainButton("Next deal", () => ask({}, { ...match.value, deal: frame.deal + 1 })),
+            mainButton("Next deal", () => send({}, { ...match.value, deal: frame.deal + 1 })),
             button("Review so far", review),
           ],
     ),
@@ -218,7 +222,7 @@ function panel() {
       h(
         "div.hint",
         drawDocument([...only(hint.document, "verdict", "options"), ...(hint.explanation ?? [])]),
-        h("div.buttons", analyseLink(frame.address)),
+        buttonRow(analyseLink(frame.address)),
       ),
     lastTrick(frame.table),
     h("h3", "Score sheet"),
@@ -233,18 +237,18 @@ function panel() {
 }
 
 export function view() {
-  if (wanted) return newMatch();
+  if (wanted) return newMatchForm();
   if (!frame)
     return (
       mover.error &&
-      h("section.panel.single", problem(mover.error), h("div.buttons", mainButton("New match", chooseMatch)))
+      h("section.panel.single", problem(mover.error), buttonRow(mainButton("New match", chooseMatch)))
     );
   return h(
     "div.split",
     h(
       "div.board",
       cardTable(frame.table),
-      frame.records ? endOfDeal() : turn(),
+      frame.ending ? endOfDeal() : turn(),
       frame.received && h("p.note", withCards(frame.received)),
       problem(mover.error),
       wasChangedInAnotherTab && h("p.caution", "The match went on in another tab. This is where it stands."),

@@ -1,7 +1,6 @@
 // Practise: the quiz, on fresh hands, on questions that were missed, or on the mistakes in Review's file.
 //
-// An exercise is the `address` of a position. Once it is answered it also has a `marking`: the option that was
-// `chosen`, and its `cost` in points. The server's feedback is not stored, and after a reload is asked for again.
+// `stored_quiz.js` describes the quiz. The server deals each exercise and marks each answer, and the score is kept here.
 
 import { analyseLink, link, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
@@ -10,7 +9,7 @@ import { Stored } from "../browser/storage.js";
 import { openFile } from "../review/open_file.js";
 import { withCards } from "../shared/cards.js";
 import { chooser, hand, noChoice } from "../shared/choice.js";
-import { button, judging, mainButton, problem, select } from "../shared/controls.js";
+import { button, buttonRow, judging, mainButton, problem, select } from "../shared/controls.js";
 import { drawDocument, except, only, spokenLead } from "../shared/document.js";
 import {
   asOptions,
@@ -25,6 +24,7 @@ import {
   presetField,
 } from "../shared/settings.js";
 import { cardTable, history } from "../shared/table.js";
+import { storedQuiz } from "./stored_quiz.js";
 
 const FRESH_HANDS = 10;
 const MOST_DOTS = 30; // a longer quiz has no row of marks
@@ -36,37 +36,34 @@ const SOURCES = [
 ];
 
 const asker = new Asker();
-const coach = new Asker(); // asks again for the feedback on an answer
-// The quiz: its `settings`, `seed` and `length`, its `exercises` so far, and the `number` of the one on screen.
-// Format 1 differs only in that each marking also held the feedback, which is ignored.
-const storedQuiz = new Stored("quiz", 2);
 const missedBefore = new Stored("missed"); // the exercises that earlier quizzes left answered wrongly
 
 let wanted = null; // the settings of a new quiz, while they are being chosen
-let board = null;
-let feedback = null; // the server's `best` option and `document` for the latest answer, under its `key`
+let board = null; // the table and the choice of the exercise on screen, as the server describes them to Analyse
 let search = {}; // the events of a search for the mistakes in Review's file
 let wasChangedInAnotherTab = false;
 
 export const title = "Practise";
 
+/** Review links here with `?from=review`, which starts a quiz on its mistakes unless one is under way. */
 export function enter() {
   const { from } = query("from");
   setQuery({}, { replace: true });
   for (const each of [storedQuiz, missedBefore, openFile]) each.refresh();
   if (from || !storedQuiz.value) chooseQuiz(from);
-  else ask();
+  else showExercise();
   if (from && canStart() && !isUnfinished()) start();
 }
 
 /** Store a change to the quiz and return true. If another tab has gone on, show its quiz and return false. */
-function keep(changes) {
+function save(changes) {
   if (storedQuiz.replace({ ...storedQuiz.value, ...changes })) return true;
-  ask();
+  showExercise();
   wasChangedInAnotherTab = true;
   return false;
 }
 
+/** A quiz with no answer yet does not count, since nothing is lost by replacing it. */
 function isUnfinished() {
   const quiz = storedQuiz.value;
   return Boolean(quiz?.exercises[0].marking) && quiz.number < quiz.length;
@@ -116,9 +113,9 @@ function start() {
   const seed = Math.floor(Math.random() * 1e9);
   const begin = (exercises, length = exercises.length) => {
     missedBefore.update(missed);
-    if (keep({ settings, exercises, length, seed, number: 0 })) ask();
+    if (save({ settings, exercises, length, seed, number: 0 })) showExercise();
   };
-  if (source() === "fresh") return deal(settings, seed, (first) => begin([first], FRESH_HANDS));
+  if (source() === "fresh") return dealExercise(settings, seed, (first) => begin([first], FRESH_HANDS));
   if (source() === "missed") return begin(missed());
   search = {};
   asker.ask("mistakes", openFile.value, (event) => {
@@ -128,64 +125,46 @@ function start() {
 }
 
 /** Show the exercise that the quiz has reached, and first deal it if need be. */
-function ask() {
+function showExercise() {
   const quiz = storedQuiz.value;
   const exercise = quiz.exercises[quiz.number];
   asker.cancel();
-  coach.cancel();
   wanted = null;
   board = null;
   wasChangedInAnotherTab = false;
   if (quiz.number === quiz.length) return redraw();
-  if (exercise?.marking && !feedbackOn(exercise)) askForFeedback(coach, exercise, exercise.marking.chosen);
   if (exercise) {
     return asker.ask("analyse", { address: exercise.address, advise: false }, (event) => {
       board = event.board ?? board;
       if (event.board && !exercise.marking) announce(`Hand ${quiz.number + 1}. ${board.choice.prompt}`);
     });
   }
-  deal(quiz.settings, quiz.seed + quiz.number, (dealt) => {
-    if (keep({ exercises: [...quiz.exercises, dealt] })) ask();
+  dealExercise(quiz.settings, quiz.seed + quiz.number, (dealt) => {
+    if (save({ exercises: [...quiz.exercises, dealt] })) showExercise();
   });
 }
 
-function deal({ from: _, ...settings }, seed, onDealt) {
+function dealExercise({ from: _, ...settings }, seed, onDealt) {
   asker.ask("exercise", { ...settings, seed }, ({ address }) => address && onDealt({ address }));
-}
-
-function feedbackKey(address, chosen) {
-  return JSON.stringify([address, chosen]);
-}
-
-function feedbackOn({ address, marking }) {
-  return feedback?.key === feedbackKey(address, marking.chosen) ? feedback : null;
-}
-
-/** An exercise has a `grade` if it is a mistake that Review found. The server then marks it as Review did. */
-function askForFeedback(by, { address, grade }, action, onMarked = null) {
-  by.ask("answer", { address, action, was_reviewed: Boolean(grade) }, ({ chosen, cost, best, document }) => {
-    if (!document) return;
-    feedback = { key: feedbackKey(address, chosen), best, document };
-    onMarked?.({ chosen, cost });
-  });
 }
 
 function answer(action) {
   const { exercises, number } = storedQuiz.value;
+  const { address, grade } = exercises[number];
   wasChangedInAnotherTab = false;
-  askForFeedback(asker, exercises[number], action, (marking) => {
-    const marked = exercises.map((exercise, place) =>
-      place === number ? { ...exercise, marking } : exercise,
-    );
-    if (keep({ exercises: marked })) announce(spokenLead(feedback.document));
+  // An exercise has a `grade` if it is a mistake that Review found. The server then marks it as Review did.
+  asker.ask("answer", { address, action, was_reviewed: Boolean(grade) }, (marking) => {
+    if (!marking.document) return;
+    const marked = exercises.map((each, place) => (place === number ? { ...each, marking } : each));
+    if (save({ exercises: marked })) announce(spokenLead(marking.document));
   });
 }
 
 function next() {
-  if (keep({ number: storedQuiz.value.number + 1 })) ask();
+  if (save({ number: storedQuiz.value.number + 1 })) showExercise();
 }
 
-function score() {
+function scoreSentence() {
   const costs = storedQuiz.value.exercises
     .filter(({ marking }) => marking)
     .map(({ marking }) => marking.cost);
@@ -196,7 +175,7 @@ function score() {
   );
 }
 
-function newQuiz() {
+function newQuizForm() {
   const game = gameNamed(wanted.game, wanted.rules);
   const set = (name) => (value) => {
     asker.cancel();
@@ -235,8 +214,7 @@ function newQuiz() {
     wasChangedInAnotherTab &&
       h("p.caution", "A quiz is under way in another tab. Tap Start again to replace it."),
     isUnfinished() && h("p.caution", "This replaces the quiz that you have not finished."),
-    h(
-      "div.buttons",
+    buttonRow(
       mainButton("Start", start, { disabled: asker.busy || !canStart() }),
       storedQuiz.value && button("Back to the quiz", enter),
     ),
@@ -261,7 +239,7 @@ function aboutTheFile() {
   ];
 }
 
-function tally() {
+function rowOfMarks() {
   const quiz = storedQuiz.value;
   const dot = (_, place) => {
     const marking = quiz.exercises[place]?.marking;
@@ -278,7 +256,7 @@ function tally() {
   );
 }
 
-/** Draw the choice. It is closed while an answer is being marked, and lacks Analyse's "Already exchanged". */
+/** Draw the choice. Buttons that come with a choice of cards, such as "Already exchanged", are only for Analyse. */
 function question({ address }) {
   const { choice, table } = board;
   return chooser({
@@ -291,16 +269,12 @@ function question({ address }) {
   });
 }
 
-/** The buttons come straight after the verdict, so that on a phone they are in reach without scrolling. */
-function marked(exercise) {
-  const { address, marking, heading, deal } = exercise;
-  const blocks = feedbackOn(exercise)?.document ?? [];
+/** Draw a marked exercise. The buttons come straight after the verdict, so that on a phone they are in reach without scrolling. */
+function feedback({ address, marking, heading, deal }) {
+  const blocks = marking.document;
   return [
-    coach.busy && h("p.note", "Playing it out…"),
-    problem(coach.error),
     drawDocument(only(blocks, "verdict")),
-    h(
-      "div.buttons",
+    buttonRow(
       mainButton(storedQuiz.value.number + 1 < storedQuiz.value.length ? "Next hand" : "Finish", next),
       analyseLink({ ...address, versus: marking.chosen }),
     ),
@@ -311,7 +285,7 @@ function marked(exercise) {
 }
 
 export function view() {
-  if (wanted) return newQuiz();
+  if (wanted) return newQuizForm();
   const quiz = storedQuiz.value;
   const another = () => chooseQuiz();
   const otherTab =
@@ -319,11 +293,10 @@ export function view() {
   if (quiz.number === quiz.length) {
     return h(
       "section.panel.single.form",
-      h("h2", score()),
-      tally(),
+      h("h2", scoreSentence()),
+      rowOfMarks(),
       otherTab,
-      h(
-        "div.buttons",
+      buttonRow(
         mainButton("Another quiz", another),
         missed().length > 0 &&
           button("Try the missed ones again", () => {
@@ -339,12 +312,9 @@ export function view() {
     "div.split",
     h(
       "div.board",
-      h("div.prompt", h("h2", `Hand ${quiz.number + 1} of ${quiz.length}`), tally()),
+      h("div.prompt", h("h2", `Hand ${quiz.number + 1} of ${quiz.length}`), rowOfMarks()),
       board && cardTable(board.table),
-      board &&
-        (marking
-          ? hand(board.table.hand, { best: feedbackOn(exercise)?.best, chosen: marking.chosen })
-          : question(exercise)),
+      board && (marking ? hand(board.table.hand, marking) : question(exercise)),
       problem(asker.error),
       otherTab,
       !storedQuiz.isStored &&
@@ -353,10 +323,10 @@ export function view() {
     h(
       "section.panel",
       marking
-        ? marked(exercise)
+        ? feedback(exercise)
         : h("p.note", !board ? "Dealing…" : asker.busy ? "Playing it out…" : "What would you do?"),
-      score() && h("p.note", score()),
-      h("div.buttons", button("New quiz", another, { "data-quiet": true })),
+      scoreSentence() && h("p.note", scoreSentence()),
+      buttonRow(button("New quiz", another, { "data-quiet": true })),
     ),
     board && h("section.extras", history(board.table)),
   );

@@ -24,6 +24,7 @@ export function isSameDeals(one, other) {
 /** Return whether opening this file would drop deals that were made on this page, and so may exist nowhere else. */
 export function wouldLoseDeals(file) {
   const old = openFile.value;
+  // A match that has gone on since it was last reviewed begins with the same deals, so nothing is lost.
   return Boolean(old) && MADE_HERE.test(old.name) && !atob(file.content).startsWith(atob(old.content));
 }
 

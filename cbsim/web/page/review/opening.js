@@ -3,7 +3,7 @@
 import { component, h, redraw } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
 import { useEffect, useState } from "../preact/hooks.js";
-import { button, download, mainButton, PLAIN_TEXT, problem } from "../shared/controls.js";
+import { button, buttonRow, download, mainButton, PLAIN_TEXT, problem } from "../shared/controls.js";
 import {
   errorNotAboutRules,
   fold,
@@ -30,7 +30,10 @@ export function dropDraft(corrected) {
   drafts.delete(corrected?.content);
 }
 
-/** Have the server read a file. `opened` is called only if it can, so a bad file never replaces a good one. */
+/**
+ * Have the server read a file. `opened` is called only if it can, so a bad file never replaces a good one. With
+ * `unlessStated`, the file's `game` and `rules` give way to any that its content states.
+ */
 function read(file, unlessStated, opened) {
   dealsRead = 0;
   reader.ask("deals", { ...file, unless_stated: unlessStated }, (event) => {
@@ -43,12 +46,12 @@ export function readingNote(deals) {
   return h("p.note", deals ? `Reading… ${deals.toLocaleString("en")} deals so far.` : "Reading…");
 }
 
-function readingNews() {
+function readingStatus() {
   return [problem(errorNotAboutRules(reader)), reader.busy && readingNote(dealsRead)];
 }
 
 /** Cancel any reading when the form leaves the screen, so that no file opens after the user has moved on. */
-function useReader() {
+function useCancelOnLeaving() {
   useEffect(() => () => reader.cancel(), []);
 }
 
@@ -63,9 +66,9 @@ function gameAndRules({ game, rules }, change) {
 }
 
 /** Fields for reading the open `file` again, as another game or by other rules than those `shown`. */
-export const rereading = component(({ file, shown, opened }) => {
+export const rereadFields = component(({ file, shown, opened }) => {
   const [wanted, setWanted] = useState(null);
-  useReader();
+  useCancelOnLeaving();
   const change = (chosen) => {
     setWanted(chosen);
     read({ ...file, ...chosen }, false, (...found) => {
@@ -73,19 +76,19 @@ export const rereading = component(({ file, shown, opened }) => {
       opened(...found);
     });
   };
-  return [readingNews(), gameAndRules(wanted ?? shown, change)];
+  return [readingStatus(), gameAndRules(wanted ?? shown, change)];
 });
 
 /**
  * The form for opening a file, or for editing the typed deals in `corrected`. A game and rules that are chosen here
  * apply to one file, and are forgotten when another is chosen or the form is left.
  */
-export const opening = component(({ opened, cancel, corrected }) => {
+export const openingForm = component(({ opened, cancel, corrected }) => {
   const [wanted, setWanted] = useState(
     corrected ? { game: corrected.game, rules: corrected.rules } : AS_STATED,
   );
   const [tried, setTried] = useState(null); // the file that is being read, or that was refused
-  useReader();
+  useCancelOnLeaving();
   const draft =
     drafts.get(corrected?.content) ?? (corrected ? new TextDecoder().decode(bytesOf(corrected)) : "");
   const tryFile = (file, chosen, unlessStated) => {
@@ -93,6 +96,7 @@ export const opening = component(({ opened, cancel, corrected }) => {
     setWanted(chosen);
     read(newFile({ ...file, ...chosen }), unlessStated, opened);
   };
+  // A choice of game and rules is for the file that was being tried or corrected, and not for one of another name.
   const wantedFor = (name) => (((tried ?? corrected)?.name ?? name) === name ? wanted : AS_STATED);
   const open = async (blob, name = blob?.name) => {
     if (!blob) return;
@@ -108,6 +112,7 @@ export const opening = component(({ opened, cancel, corrected }) => {
       reader.error = `Cannot open ${name}: ${error.message}`;
     }
   };
+  // Give up on the file that was tried, because the user has turned to the one named `next`.
   const forget = (next) => {
     reader.cancel();
     setWanted(wantedFor(next));
@@ -141,15 +146,14 @@ export const opening = component(({ opened, cancel, corrected }) => {
       h("span", "Or type or paste deals"),
       h("textarea", { rows: 5, value: draft, placeholder: EXAMPLE, oninput, ...PLAIN_TEXT }),
     ),
-    readingNews(),
+    readingStatus(),
     fold(
       tried && !reader.busy
         ? `Read ${tried.name} by another game or rules`
         : "If the file does not give its game or rules",
       gameAndRules(wanted, (chosen) => (tried ? tryFile(tried, chosen, false) : setWanted(chosen))),
     ),
-    h(
-      "div.buttons",
+    buttonRow(
       mainButton("Review", () => open(new Blob([draft]), TYPED), { disabled: !draft.trim() }),
       cancel && button("Back to the review", cancel),
     ),
@@ -157,15 +161,14 @@ export const opening = component(({ opened, cancel, corrected }) => {
 });
 
 /** Ask before a file takes the place of deals that may exist nowhere else. */
-export function replacing(old, replace, keep) {
+export function replaceDialog(old, replace, keep) {
   const deals = old.name === TYPED ? "The deals that you typed" : `The deals in ${old.name}`;
   return h(
     "section.panel.single.form",
     { role: "alertdialog", "aria-label": "Replace the open deals?" },
     h("h2", "Replace the open deals?"),
     h("p", `${deals} are open in Review, and this browser keeps only one file.`),
-    h(
-      "div.buttons",
+    buttonRow(
       button("Keep them", keep, { "data-next": true }),
       button("Download them", () => download(old.name, bytesOf(old))),
       button("Replace them", replace),

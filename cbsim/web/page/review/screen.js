@@ -7,6 +7,7 @@ import { spokenText, withCards } from "../shared/cards.js";
 import { hand } from "../shared/choice.js";
 import {
   button,
+  buttonRow,
   capitalised,
   download,
   judging,
@@ -20,7 +21,7 @@ import { fold, gameNamed, offered, opponentFields, opponentOptions } from "../sh
 import { cardTable, history } from "../shared/table.js";
 import { GRADE_MARKS, graph } from "./graph.js";
 import { isSameDeals, openFile, TYPED, takeHandedOver, wouldLoseDeals } from "./open_file.js";
-import { dropDraft, opening, readingNote, replacing, rereading } from "./opening.js";
+import { dropDraft, openingForm, readingNote, replaceDialog, rereadFields } from "./opening.js";
 
 const lister = new Asker(); // lists the file's deals
 const judge = new Asker(); // reviews one deal
@@ -30,7 +31,7 @@ const totaller = new Asker(); // reviews every deal
 //   file, listing   the file, and the server's list of its deals
 //   deals, totals   the review of each deal and player, and each player's totals, as far as they were asked for
 //   place           the deal, the player and the step on screen
-let found = null;
+let shown = null;
 let form = null; // a function that draws a form in place of the review, if one is showing
 let wasChangedInAnotherTab = false;
 
@@ -38,29 +39,29 @@ export const title = "Review";
 
 export function enter() {
   const incoming = takeHandedOver();
-  if (incoming) return offer(incoming.file, null, incoming.place);
-  const isAnother = openFile.refresh() && found && !isSameDeals(found.file, openFile.value);
+  if (incoming) return openOrAsk(incoming.file, null, incoming.place);
+  const isAnother = openFile.refresh() && shown && !isSameDeals(shown.file, openFile.value);
   const { deal, player, step } = isAnother ? {} : query("deal", "player", "step");
   showFile(null, deal && { deal: Number(deal), player, step: Number(step) || 0 });
 }
 
-/** Open a file, asking first if deals would be lost. An edit replaces the deals that it `corrects` unasked. */
-function offer(file, listing, place = {}, corrects = null) {
+/** Open a file, asking first if deals would be lost. There is no need to ask about those that it `corrects`. */
+function openOrAsk(file, listing, place = {}, corrects = null) {
   openFile.refresh();
   const old = openFile.value;
   const open = () => {
-    if (!openFile.replace(file)) return offer(file, listing, place, corrects);
+    if (!openFile.replace(file)) return openOrAsk(file, listing, place, corrects);
     if (file.name === TYPED) dropDraft(corrects);
     showFile(listing, place);
   };
   if (!wouldLoseDeals(file) || (corrects && isSameDeals(corrects, old))) return open();
-  showForm(() => replacing(old, open, () => showFile()));
+  showForm(() => replaceDialog(old, open, () => showFile()));
 }
 
-/** Change how the file on show is read or judged, and return true, unless another tab has opened other deals. */
+/** Change how the file is read or judged. If another tab has opened other deals, show those and return false. */
 function changeFile(changes) {
   openFile.refresh();
-  if (isSameDeals(found.file, openFile.value) && openFile.replace({ ...found.file, ...changes })) return true;
+  if (isSameDeals(shown.file, openFile.value) && openFile.replace({ ...shown.file, ...changes })) return true;
   showFile();
   wasChangedInAnotherTab = true;
   return false;
@@ -75,10 +76,10 @@ function showForm(draw) {
 function showOpening(corrects = null) {
   const opened = (file, listing) =>
     file.name === TYPED && corrects
-      ? offer({ ...file, opponents: corrects.opponents }, listing, found.place, corrects)
-      : offer(file, listing);
+      ? openOrAsk({ ...file, opponents: corrects.opponents }, listing, shown.place, corrects)
+      : openOrAsk(file, listing);
   const cancel = () => showFile();
-  showForm(() => opening({ opened, cancel: openFile.value && cancel, corrected: corrects }));
+  showForm(() => openingForm({ opened, cancel: openFile.value && cancel, corrected: corrects }));
 }
 
 /** Show the file that is open, by default where it was left. One that has just been read comes with its `listing`. */
@@ -88,74 +89,76 @@ function showFile(listing = null, place = null) {
   wasChangedInAnotherTab = false;
   if (!file) return showOpening();
   showForm(null);
-  const sameDeals = found && isSameDeals(found.file, file);
-  if (!sameDeals || ["game", "rules", "opponents"].some((name) => found.file[name] !== file[name])) {
-    found = { deals: new Map(), totals: new Map(), place: sameDeals ? found.place : {} };
+  const sameDeals = shown && isSameDeals(shown.file, file);
+  if (!sameDeals || ["game", "rules", "opponents"].some((name) => shown.file[name] !== file[name])) {
+    shown = { deals: new Map(), totals: new Map(), place: sameDeals ? shown.place : {} };
   }
-  Object.assign(found, { file, listing: listing ?? found.listing, place: place || found.place });
+  Object.assign(shown, { file, listing: listing ?? shown.listing, place: place || shown.place });
   const begin = () =>
-    show({ ...found.place, player: found.place.player ?? (file.player || found.listing.player) });
-  if (found.listing) return begin();
+    showDeal({ ...shown.place, player: shown.place.player ?? (file.player || shown.listing.player) });
+  if (shown.listing) return begin();
   lister.ask("deals", file, (event) => {
-    found.read = event.read ?? found.read;
+    shown.read = event.read ?? shown.read;
     if (!event.deals) return;
-    found.listing = event;
+    shown.listing = event;
     begin();
   });
 }
 
 /** Go to a deal and a player, or to the nearest that the file has. */
-function show(wanted) {
-  const { number, players } = listed(wanted.deal);
+function showDeal(wanted) {
+  const { number, players } = listedDeal(wanted.deal);
   const player = players.includes(wanted.player) ? wanted.player : players[0];
-  if (player !== found.file.player) {
+  if (player !== shown.file.player) {
     totaller.cancel();
     if (!changeFile({ player })) return;
-    found.file = openFile.value;
+    shown.file = openFile.value;
   }
-  found.place = { deal: number, player, step: wanted.step ?? 0 };
-  setQuery(found.place, { replace: true });
+  shown.place = { deal: number, player, step: wanted.step ?? 0 };
+  setQuery(shown.place, { replace: true });
   const key = `${number} ${player}`;
-  if (!found.deals.has(key)) found.deals.set(key, {});
-  const review = found.deals.get(key);
+  if (!shown.deals.has(key)) shown.deals.set(key, {});
+  const review = shown.deals.get(key);
   judge.cancel();
   if (!review.judgements)
-    judge.ask("review", { ...found.file, deal: number }, (event) => Object.assign(review, event));
+    judge.ask("review", { ...shown.file, deal: number }, (event) => Object.assign(review, event));
   redraw();
 }
 
-function listed(deal) {
-  return found.listing.deals.find(({ number }) => number === deal) ?? found.listing.deals[0];
+/** Return the listing's entry for the deal with this number, or else for the first. */
+function listedDeal(deal) {
+  return shown.listing.deals.find(({ number }) => number === deal) ?? shown.listing.deals[0];
 }
 
-function current() {
-  return found.deals.get(`${found.place.deal} ${found.place.player}`);
+/** Return the events so far of the review of the deal and player on screen, merged into one object. */
+function reviewNow() {
+  return shown.deals.get(`${shown.place.deal} ${shown.place.player}`);
 }
 
 function stepNow() {
-  return Math.max(0, Math.min(Math.trunc(found.place.step), current().steps.length - 1));
+  return Math.max(0, Math.min(Math.trunc(shown.place.step), reviewNow().steps.length - 1));
 }
 
 function goTo(step) {
-  found.place.step = step;
-  found.place.step = stepNow();
+  shown.place.step = step;
+  shown.place.step = stepNow();
   announce(spokenText(caption().join(" ")));
   redraw();
-  setQuery(found.place, { replace: true });
+  setQuery(shown.place, { replace: true });
 }
 
 export function onKey(event) {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (by && !form && found?.listing && current()?.steps) goTo(stepNow() + by);
+  if (by && !form && shown?.listing && reviewNow()?.steps) goTo(stepNow() + by);
 }
 
 function judgementNow() {
-  return current().judgements?.find(({ turn }) => turn === stepNow());
+  return reviewNow().judgements?.find(({ turn }) => turn === stepNow());
 }
 
 /** Return what was done at this step, and how it was judged. */
 function caption() {
-  const { table, action } = current().steps[stepNow()];
+  const { table, action } = reviewNow().steps[stepNow()];
   const judgement = judgementNow();
   if (action === null) return [table.to_move === null ? "The deal is over." : "The record ends here."];
   if (judgement?.grade) return [judgement.heading, ...judgement.reasons];
@@ -191,15 +194,15 @@ function position(review) {
       { "data-grade": judgement?.grade },
       h("h2", withCards(lead)),
       more.map((text) => h("p", withCards(text))),
-      h("div.buttons", analyseLink(address && { ...address, versus: judgement?.grade && judgement.chosen })),
+      buttonRow(analyseLink(address && { ...address, versus: judgement?.grade && judgement.chosen })),
     ),
   ];
 }
 
-/** On a phone the list is far below the table, so that is brought into view. */
+/** Go to a mistake from a list of them. On a phone the list is far below the table, so scroll up to that. */
 function goToMistake(deal, step) {
-  if (deal === found.place.deal) goTo(step);
-  else show({ ...found.place, deal, step });
+  if (deal === shown.place.deal) goTo(step);
+  else showDeal({ ...shown.place, deal, step });
   const board = document.querySelector(".board");
   if (board.getBoundingClientRect().top < 0) board.scrollIntoView();
 }
@@ -212,7 +215,7 @@ function mistakeList(mistakes, withDeal) {
         "button",
         {
           onclick: () => goToMistake(deal, turn),
-          "aria-current": deal === found.place.deal && turn === found.place.step,
+          "aria-current": deal === shown.place.deal && turn === shown.place.step,
         },
         h("span.grade", { "data-grade": grade, "aria-hidden": true }, GRADE_MARKS[grade]),
         h("span", withDeal && `Deal ${deal}. `, withCards(heading)),
@@ -223,38 +226,38 @@ function mistakeList(mistakes, withDeal) {
     : h("p.good.strong", "No decision was clearly costly.");
 }
 
-/** Draw a player's totals with the table first. The notes go only with one deal's, and the warnings with all. */
+/** Draw a player's totals with the table first. One deal's and the whole file's each leave out a part. */
 function drawTotals(blocks, partLeftOut) {
   const namesPlayer = ({ part, kind }) => part === "players" && kind === "heading"; // as the screen already does
   const rest = except(blocks, "totals", partLeftOut).filter((block) => !namesPlayer(block));
   return drawDocument([...only(blocks, "totals"), ...rest], { quotesUser: true });
 }
 
-/** These quote the file, so nothing in them is drawn as a card. */
+/** Draw the warnings about a file. They quote it, so nothing in them is drawn as a card. */
 function fileWarnings(warnings) {
   return warnings.map((text) => h("p.caution", capitalised(text)));
 }
 
 function wholeFile() {
-  const { player } = found.place;
-  const totals = found.totals.get(player);
+  const { player } = shown.place;
+  const totals = shown.totals.get(player);
   const start = () => {
     const fresh = {};
-    found.totals.set(player, fresh);
-    totaller.ask("mistakes", found.file, (event) => Object.assign(fresh, event));
+    shown.totals.set(player, fresh);
+    totaller.ask("mistakes", shown.file, (event) => Object.assign(fresh, event));
   };
   return [
     h("h3", "All deals"),
     problem(totaller.error),
     totals?.summary && [drawTotals(totals.summary, "notes"), mistakeList(totals.mistakes, true)],
     totaller.busy && judging("Judging every deal", totals),
-    !totals?.summary && !totaller.busy && h("div.buttons", button("Add up every deal", start)),
+    !totals?.summary && !totaller.busy && buttonRow(button("Add up every deal", start)),
   ];
 }
 
 function panel(review) {
   const { judgements } = review;
-  const { file, listing } = found;
+  const { file, listing } = shown;
   const record = `${file.name.replace(/\.\w+$/, "")}.jsonl`;
   return h(
     "section.panel",
@@ -272,8 +275,7 @@ function panel(review) {
     !openFile.isStored &&
       h("p.caution", "This browser cannot store the file, so after a reload you must open it again."),
     settings(),
-    h(
-      "div.buttons",
+    buttonRow(
       link("a.button", { href: href("/practise", { from: "review" }) }, "Practise these mistakes"),
       button("Download the record", () => download(record, listing.records)),
       file.name === TYPED && button("Edit the deals", () => showOpening(file)),
@@ -284,8 +286,8 @@ function panel(review) {
 
 /** Say what the deal on show is judged by, with the fields to change that. */
 function settings() {
-  const { file, listing, place } = found;
-  const { rules } = listed(place.deal);
+  const { file, listing, place } = shown;
+  const { rules } = listedDeal(place.deal);
   const game = gameNamed(listing.game, rules);
   const reread = (changes, newListing) => changeFile(changes) && showFile(newListing);
   return [
@@ -299,7 +301,7 @@ function settings() {
     ),
     fold(
       "Game and rules",
-      rereading({
+      rereadFields({
         key: file.content,
         file,
         shown: { game: listing.game, rules },
@@ -311,16 +313,13 @@ function settings() {
 
 export function view() {
   if (form) return form();
-  if (!found.listing) {
-    const another = h(
-      "div.buttons",
-      button("Open another", () => showOpening()),
-    );
-    return h("section.panel.single", lister.error ? problem(lister.error) : readingNote(found.read), another);
+  if (!shown.listing) {
+    const another = buttonRow(button("Open another", () => showOpening()));
+    return h("section.panel.single", lister.error ? problem(lister.error) : readingNote(shown.read), another);
   }
-  const { deals } = found.listing;
-  const { players } = listed(found.place.deal);
-  const review = current();
+  const { deals } = shown.listing;
+  const { players } = listedDeal(shown.place.deal);
+  const review = reviewNow();
   return h(
     "div.split",
     h(
@@ -331,15 +330,15 @@ export function view() {
         "div.row",
         select(
           "Deal",
-          String(found.place.deal),
+          String(shown.place.deal),
           deals.map(({ number }) => [String(number), `${number} of ${deals.at(-1).number}`]),
-          (deal) => show({ ...found.place, deal: Number(deal), step: 0 }),
+          (deal) => showDeal({ ...shown.place, deal: Number(deal), step: 0 }),
         ),
         select(
           offered.labels.player,
-          found.place.player,
+          shown.place.player,
           players.map((name) => [name, name]),
-          (player) => show({ ...found.place, player }),
+          (player) => showDeal({ ...shown.place, player }),
         ),
       ),
       review.steps && position(review),

@@ -8,7 +8,7 @@
 
 import { component, h, useStateOf } from "../browser/dom.js";
 import { bySuit, face, spoken, spokenText, withCards } from "./cards.js";
-import { button, mainButton, select, toolbar } from "./controls.js";
+import { button, buttonRow, mainButton, select, toolbar } from "./controls.js";
 
 const MOST_BUTTONS = 14; // any higher bids go in a drop-down list
 
@@ -28,7 +28,7 @@ export function afterTap(picked, card, cards, most) {
 }
 
 /**
- * The pack, in a row for each suit. Each card always has the same place, so none moves under a finger, and
+ * Draw the pack, in a row for each suit. Each card always has the same place, so none moves under a finger, and
  * those that are not `offered` leave a gap. `picked` is null where one tap is the whole answer.
  */
 export function cardGrid(label, pack, offered, picked, tap) {
@@ -99,7 +99,7 @@ export const chooser = component(({ position, choice, cards, pack, best, notes, 
       prompt(choice.prompt, tools),
       !choice.cards.length && choice.options.length > 0 && optionButtons(choice, best, answer),
       grid.length > 0 && cardGrid(choice.prompt, pack, grid, takesSeveral ? picked : null, tap),
-      buttons.some(Boolean) && h("div.buttons", buttons),
+      buttons.some(Boolean) && buttonRow(buttons),
     ),
   ];
 });
@@ -125,7 +125,7 @@ function optionButtons({ prompt, options }, best, answer) {
   ];
 }
 
-/** The list has its own button. It cannot bid as it changes, since arrow keys pass through every bid on the way. */
+/** A list of the higher bids. It needs its own button, since arrow keys would otherwise make each bid on the way. */
 const higherBids = component(({ options, answer }) => {
   const [bid, setBid] = useStateOf(options[0][0], options[0][0]);
   return h(

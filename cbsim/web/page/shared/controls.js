@@ -33,6 +33,10 @@ export function mainButton(label, onclick, attributes = {}) {
   return button(label, onclick, { "data-main": true, "data-next": true, ...attributes });
 }
 
+export function buttonRow(...buttons) {
+  return h("div.buttons", ...buttons);
+}
+
 /** A drop-down list of [value, label] options. A `value` that is not among them, as from a link, is added. */
 export function select(label, value, options, change) {
   const all = options.some(([each]) => each === value) ? options : [...options, [value, value]];

@@ -6,9 +6,10 @@
 import { component, h } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
 import { useState } from "../preact/hooks.js";
-import { button, capitalised, input, problem, select } from "./controls.js";
+import { button, buttonRow, capitalised, input, problem, select } from "./controls.js";
 
-const STRANGERS = "mixed";
+const STRANGERS = "mixed"; // the server's name for players of unknown skill
+// Two entries of drop-down lists that open more fields, and are never sent to the server.
 const EACH_SEAT = "each";
 const ANOTHER = "another";
 
@@ -95,13 +96,7 @@ export function presetField(game, text, change) {
   return [
     presets.length > 1 &&
       select(offered.labels.rules, readRules(game, text).preset, asOptions(presets), choose),
-    field === "rules" && [
-      problem(error),
-      h(
-        "div.buttons",
-        button("Use the usual rules", () => change("")),
-      ),
-    ],
+    field === "rules" && [problem(error), buttonRow(button("Use the usual rules", () => change("")))],
   ];
 }
 
