@@ -131,8 +131,9 @@ class _Dialogue:
                 self._terminal.say("The record has each x as the lowest card that fits.", "note")
 
     def _enter(self, line: str) -> None:
+        """Take a line that is not a command, and show what follows from it or why it is refused."""
         need = self._match.deal.need
-        if not line and need is not Need.MELD:  # where an empty line means that the meld was not noted
+        if not line and need is not Need.MELD:  # for a meld, an empty line means that it was not noted
             return
         try:
             steps = self._match.enter(line)
@@ -153,6 +154,7 @@ class _Dialogue:
             self._saved.save(records)
 
     def _show(self, document: Document) -> None:
+        """Print a document, with its warnings on standard error."""
         for _, block in document.blocks:
             if isinstance(block, Warnings):
                 shared.warn(block.warnings)

@@ -103,7 +103,7 @@ class _Dialogue:
         terminal.show(match.ending())
 
     def _ask_for_action(self) -> Action:
-        """An action that draws a warning is accepted only if it is typed a second time."""
+        """Ask for the person's action. One that draws a warning must be typed a second time."""
         match, warned_of = self.match, None
         commands = {"hint": self._hint, "why": self._why, "undo": self._undo}
         while True:

@@ -15,8 +15,9 @@ from cbsim.cli.usual import with_usual_game_for_files
 from cbsim.errors import InputError
 from cbsim.formats.deals.files import DealFile
 from cbsim.formats.deals.records import YOU
+from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
-from cbsim.play.quiz import Exercise, Quiz
+from cbsim.play import quiz
 from cbsim.present.terminal import Terminal
 from cbsim.reviews.findings import Findings
 from cbsim.reviews.reviewing import judge_deals
@@ -58,12 +59,11 @@ def command(hands: str, decision: str | None, file: Path | None, **keywords: Any
     )
     length = read_count(hands, "hands", 1, 10**6)
     terminal = Terminal()
-    exercises: Iterable[Exercise]
+    exercises: Iterable[quiz.Exercise]
     if file:
         findings = _review(file, settings, keywords)
         game = findings.game
-        quiz = Quiz(game, settings, decision)
-        exercises = quiz.mistakes(findings)
+        exercises = quiz.mistakes_to_retry(findings, quiz.read_decision(game, decision))
         if not exercises:
             what = decision or "decision"
             terminal.say(f"No {what} there was clearly costly, so there is nothing to try again.", "good")
@@ -75,18 +75,23 @@ def command(hands: str, decision: str | None, file: Path | None, **keywords: Any
             raise InputError("--player and --seat say whose mistakes to ask, so they need --from FILE.")
         name = keywords["game"] or keywords["usual"].game
         game = load_game(name, keywords["rules"] or keywords["usual"].rules_for(name), keywords["rule"])
-        quiz = Quiz(game, settings, decision)
-        exercises = quiz.fresh_exercises()
+        positions = quiz.fresh_positions(game, settings, quiz.read_decision(game, decision))
+        exercises = (quiz.fresh_exercise(game, log) for log in positions)
+    read_table(game, settings.me, settings.opponents)  # to refuse a bad player before the quiz begins
     terminal.say(f"{game}; seed {settings.seed}. Type quit to stop.", "note")
+    costs: list[float] = []
     try:
         with suppress(Quit):
             for number, exercise in enumerate(islice(exercises, length), 1):
                 question = exercise.question
                 terminal.show(exercise.document(f"Hand {number} of {length}"))
                 action = ask(terminal, question.game, question.state, question.actions, commands={})
-                terminal.show(quiz.feedback(quiz.answer(exercise, action)))
+                marking = quiz.mark(exercise, action, settings)
+                costs.append(marking.cost)
+                terminal.show(marking.document())
+                terminal.show(quiz.running_score(costs))
     finally:
-        terminal.show(quiz.final_score())
+        terminal.show(quiz.final_score(costs))
 
 
 def _review(file: Path, settings: Settings, keywords: dict[str, Any]) -> Findings:

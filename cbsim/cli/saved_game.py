@@ -24,7 +24,7 @@ class SavedGame:
 
         With no `path`, the file is `usual_name`, with a number added if that name is taken.
         """
-        self._hold = click.get_current_context().with_resource
+        self._hold = click.get_current_context().with_resource  # enters a context until the command ends
         if path:
             refuse_standard_output(path, "a game")
         self._file = self._hold(reserve_output(path, force)) if path else self._first_free(Path(usual_name))

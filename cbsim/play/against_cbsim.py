@@ -32,10 +32,11 @@ from cbsim.rules.view import View, position_of, view_of
 
 
 class MatchInProgress:
-    """Until `log.is_over`, call `play` when it is `my_turn` and `play_opponent` when it is not.
+    """One person's match against computer players, which a front end moves on an action at a time.
 
-    Then call `next_deal`, unless the match `is_over`. "My" and "me" are the person. `log` and `state` hold
-    every hand, so the person must be shown only their own `view` of them.
+    Until `log.is_over`, call `play` when it is `my_turn` and `play_opponent` when it is not. Then call
+    `next_deal`, unless the match `is_over`. "My" and "me" are the person. `log` and `state` hold every hand,
+    so the person must be shown only their own `view` of them.
     """
 
     def __init__(self, game: Game, opponents: Opponents, seed: int, seat: int | None = None) -> None:
@@ -57,7 +58,7 @@ class MatchInProgress:
 
     def _deal(self) -> None:
         standing = self.scoreboard.standing()
-        self._seated = self.scoreboard.seated()  # kept, since the board moves on as soon as the deal ends
+        self._seated = self.scoreboard.seated()  # kept, since the scoreboard moves on once the deal is over
         self.game = self._base_game.for_round(standing.round)
         rng = rng_stream(self._seed, "game", standing.round, *self.scoreboard.redeal_key())
         (state,) = random_states(self.game, 1, rng, standing)
@@ -158,7 +159,7 @@ class MatchInProgress:
         return action
 
     def _last_choice(self) -> int | None:
-        """Return where the log has the person's last action that was not forced."""
+        """Return the index in the log of the person's last action that was not forced."""
         for index in reversed(range(len(self.log.actions))):
             state = self.log.state_after(index)
             if state.to_move == self.my_seat and len(state.legal_actions()) > 1:
@@ -172,13 +173,13 @@ class MatchInProgress:
     # Advice
 
     def settings(self, threads: int = 1) -> Settings:
-        """Return the settings for advice at this table. A bot or `search` counts as of unknown skill."""
+        """Return the settings for advice at this table. A bot or `search` counts as a stranger."""
         players = [opponent.player for opponent in self._opponents.values()]
         names = [player.name if isinstance(player, PolicyPlayer) else MIXED for player in players]
         return Settings(opponents=names, seed=self._seed, threads=threads)
 
     def hint(self, threads: int = 1, also: Iterable[Action] = ()) -> Hint:
-        """Advise the person. The hint compares the plausible actions, and `also` these."""
+        """Advise the person. The hint compares the plausible actions, and any in `also`."""
         return hint_for(self.game, position_of(self.game.rules, self.view), self.settings(threads), also)
 
     def warning_about(self, action: Action, least_grade: str, threads: int = 1) -> str | None:
@@ -200,7 +201,7 @@ class MatchInProgress:
         return deal_heading(self.game.rules, self.state.standing, self.my_seat)
 
     def opening(self) -> Document:
-        """Lay out the start of the deal: its heading, any turned card, and what the game announces."""
+        """Lay out the start of the deal: its heading, any turned card, and facts such as the bags."""
         document = Document()
         document.gap()
         document.heading(self.heading)

@@ -1,11 +1,13 @@
-"""A deal as it looks from one seat: what that seat may see, as plain data for the page's card table."""
+"""A deal as it looks from one seat: what that seat may see, as plain data for the page's card table.
+
+`web/page/shared/table.js` draws it. The terminal's table is `table_document`, in `commentary.py`.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from cbsim.games.game import Game
 from cbsim.play.choice import label_of
-from cbsim.rules.actions import LOOK, names_of
 from cbsim.rules.auction import past_tense
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Melds
@@ -16,7 +18,7 @@ from cbsim.words import counted, plural, sentence_case
 
 def card_table(
     game: Game,
-    state: State,
+    log: DealLog,
     me: int,
     names: Sequence[str] = (),
     face_up: Collection[int] = (),
@@ -28,18 +30,18 @@ def card_table(
     For a deal that the user is following at a real table, `written` has the played cards as they were
     typed, with any x, and `melds` has what each seat was seen to meld.
     """
-    play, calls = state.play, _calls(game, state)
-    seating = game.rules.seating
+    state, seating = log.state, game.rules.seating
+    play, calls = state.play, _spoken_calls(game, log)
     names = names or seating.each("")
-    shown = (*(melds or game.rules.meld(state) or ()), *seating.each(None))
+    melds = (*(melds or game.rules.meld(state) or ()), *seating.each(None))
     seats = [
         {
             "title": "You" if seat == me and not face_up else f"Seat {seat + 1}",
             "name": _unless_repeated(names[seat], f"seat {seat + 1}", *_roles(game, seat, me)),
             "roles": _roles(game, seat, me),
             "status": _status(game, state, seat, [label for by, label in calls if by == seat]),
-            "meld": shown[seat],
-            "meld_points": game.rules.meld_points(shown[seat] or (), state.trump) if state.trump else 0,
+            "meld": melds[seat],
+            "meld_points": game.rules.meld_points(melds[seat] or (), state.trump) if state.trump else 0,
             "cards": _in_order(game, state, seat) if seat in face_up else None,
         }
         for seat in seating.seats
@@ -58,19 +60,17 @@ def card_table(
     }
 
 
-def _calls(game: Game, state: State) -> list[tuple[int, str]]:
-    """Return each call that was spoken, as the seat that made it and its label."""
-    turns = (
-        DealLog.dealt(game.rules, None, state.turned, state.standing).after_calls(names_of(state.calls)).turns
-    )
+def _spoken_calls(game: Game, log: DealLog) -> list[tuple[int, str]]:
+    """Return each call of the auction, as the seat that made it and its label."""
     return [
-        (before.to_move, label_of(game, game.spec.first_decision, call))
-        for before, call in turns
-        if call != LOOK
+        (before.to_move, label_of(game, game.spec.first_decision, action))
+        for index, (before, action) in enumerate(log.before_play.turns)
+        if len(log.state_after(index + 1).calls) > len(before.calls)
     ]
 
 
 def _unless_repeated(name: str, *already_shown: str) -> str:
+    """Drop a player's name if it only repeats their seat or role, as "partner" does in a followed deal."""
     return "" if name.lower() in already_shown else name
 
 
@@ -116,8 +116,9 @@ def _tricks(play: CardPlay, cards: Sequence[Card]) -> list[dict[str, Any]]:
     """Return every trick that has begun. One that is not over has no winner."""
     size = play.trick_size
     played = [{"seat": seat, "card": card} for seat, card in zip(play.seats, cards, strict=True)]
-    leaders = [*play.seats[size::size], None if play.trick else play.to_play]
+    # Whoever wins a trick leads to the next.
+    winners = [*play.seats[size::size], None if play.trick else play.to_play]
     return [
         {"cards": played[start : start + size], "winner": winner}
-        for start, winner in zip(range(0, len(played), size), leaders, strict=False)
+        for start, winner in zip(range(0, len(played), size), winners, strict=False)
     ]

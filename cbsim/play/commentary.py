@@ -86,7 +86,7 @@ def reminder_of_cards_received(state: State, me: int) -> str | None:
 
 
 def table_document(game: Game, view: View) -> Document:
-    """Lay out the table as text: the tricks won, the trick in progress, and on the seat's turn its hand."""
+    """Lay out the table for the terminal: the tricks won, this trick, and on the seat's turn its hand."""
     document = Document()
     document.gap()
     if view.decision == Decision.CARD:

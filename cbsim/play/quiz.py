@@ -6,13 +6,14 @@ asks a run of them. The page's Practise screen asks for one at a time, and keeps
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from cbsim.advice.search.evaluation import Evaluation, evaluate
 from cbsim.advice.search.settings import Settings
-from cbsim.advice.show.documents import tricks_document, verdict_document
+from cbsim.advice.show.documents import tricks_document
 from cbsim.advice.show.options import add_option_table
 from cbsim.advice.show.position import play_so_far, position_document
 from cbsim.advice.show.reasons import main_reasons
@@ -39,7 +40,7 @@ from cbsim.present.wording import with_error
 from cbsim.reviews.findings import Findings, Judgement
 from cbsim.reviews.judging import evaluate_as_a_review_does, question_in_single_deal
 from cbsim.rules.actions import Action, Decision, action_named
-from cbsim.rules.rules import State
+from cbsim.rules.deal_log import DealLog
 from cbsim.rules.view import View, position_of, view_of
 from cbsim.words import counted
 
@@ -49,17 +50,16 @@ QUIZ_PLAYOUTS = 300_000  # to mark one answer
 CANDIDATES = 6
 QUICK_PLAYOUTS = 4096  # for each candidate, shared among its options
 FEWEST_QUICK_DEALS = 32  # however many options there are
-# In ranking candidates, a loss counts for no more than this many stakes (a stake is about what one card is
-# worth in the game's points). A choice that loses more is too plainly wrong to make a better exercise.
+# In ranking candidates, a loss is capped at this many times `Scoring.stake`, which is about what one card is
+# worth in the game's points. A choice that loses more is too plainly wrong to make a better exercise.
 LOSS_CAP = 0.8
 # House rules can leave a kind of decision with no choice in it. The quiz ends after this many such deals.
 MOST_DEALS_WITH_NO_CHOICE = 500
 
 
 class Exercise(NamedTuple):
-    view: View
     question: Question
-    was_reviewed: bool = False  # a review found a mistake in this position
+    reviewed_view: View | None = None  # if a review found a mistake here, the view that it judged
     mistake: Judgement | None = None  # that mistake, if the review is at hand
 
     def document(self, title: str) -> Document:
@@ -94,7 +94,7 @@ class Marking(NamedTuple):
 
         The page also has room for the table of all the options.
         """
-        document = verdict_document(verdict_on_choice(self.evaluation, self.chosen))
+        document = verdict_on_choice(self.evaluation, self.chosen)
         with document.part("reasons"):
             if not self.is_right:
                 document.items(main_reasons(explain(self.evaluation, self.settings, self.chosen, brief=True)))
@@ -111,115 +111,114 @@ class Marking(NamedTuple):
         return document
 
 
-class Quiz:
-    def __init__(self, game: Game, settings: Settings, decision: str | None = None) -> None:
-        """`decision` is the kind of decision to ask about, such as "card".
+# Choosing exercises
 
-        By default, fresh exercises are about the game's first decision, and old mistakes are of any kind.
-        """
-        decisions = [*game.rules.decisions, Decision.CARD]
-        name = (decision or decisions[0]).strip().lower()
-        if name not in decisions:
-            raise unknown("decision", name, decisions)
-        self._game = game
-        self._decision, self._decision_is_named = Decision(name), bool(decision)
-        self._settings = replace(settings, playouts=QUIZ_PLAYOUTS)
-        self._simulator = Simulator(game, read_table(game, settings.me, settings.opponents))
-        self._casual_player = PolicyPlayer("basic", settings.seed)
-        self.costs: list[float] = []  # of each answer so far, in points
 
-    # Choosing exercises
+def kinds_of_decision(game: Game) -> list[Decision]:
+    """Return what a quiz can be limited to. The first is the default for fresh deals."""
+    return [*game.rules.decisions, Decision.CARD]
 
-    def fresh_exercises(self) -> Iterator[Exercise]:
-        """Yield exercises from new deals. There is no end to them, unless the rules leave nothing to ask."""
-        candidates = self._candidates()
-        while some := list(itertools.islice(candidates, CANDIDATES)):
-            view = view_of(max(some, key=self._importance))
-            yield Exercise(view, question_for_user(self._game, position_of(self._game.rules, view)))
 
-    def _candidates(self) -> Iterator[State]:
-        """Play out deals among the assumed players, and yield a choice of the wanted kind from each."""
-        seed, seating = self._settings.seed, self._game.rules.seating
-        with_no_choice = 0
-        for number in itertools.count():
-            game, rng = self._game.for_round(seed + number + 1), rng_stream(seed, "quiz", number)
-            batch, me = draw_fresh_deals(game, 1, rng), (seed + number) % seating.size
-            policies = self._simulator.indices  # in turn order from the user's
-            batch.set_policies([policies[seating.turns_between(me, seat)] for seat in seating.seats])
-            self._simulator.for_deal(game).play_out(batch, rng)
-            deal = batch.deal(0)
-            choices = [
-                state
-                for state, _ in kernel_log(game, deal).turns
-                if state.decision is self._decision and state.to_move == me and len(state.legal_actions()) > 1
-            ]
-            with_no_choice = 0 if choices else with_no_choice + 1
-            if with_no_choice > MOST_DEALS_WITH_NO_CHOICE:
-                return
-            if choices:
-                yield choices[deal.random_key % len(choices)]
+def read_decision(game: Game, written: str | None) -> Decision | None:
+    """Return the kind of decision that the user asked to practise, if they named one."""
+    if not written:
+        return None
+    name, kinds = written.strip().lower(), kinds_of_decision(game)
+    if name not in kinds:
+        raise unknown("decision", name, kinds)
+    return Decision(name)
 
-    def _importance(self, state: State) -> float:
-        """Rate a candidate by what the second-best action loses, plus what a casual player's choice loses."""
-        view = view_of(state)
-        casual = action_named(self._casual_player.act(view), state.legal_actions())
-        assert casual
-        question = question_for_advice(self._game, position_of(self._game.rules, view), also=[casual])
-        deals = max(QUICK_PLAYOUTS // len(question.equivalent_actions), FEWEST_QUICK_DEALS)
-        quick = replace(self._settings, deals=deals, threads=1, in_full=False)
-        statistics = evaluate(question, quick).statistics
-        second_best = list(statistics.values())[1]
-        cap = LOSS_CAP * self._game.rules.scoring.stake
-        return min(second_best.loss, cap) + min(statistics[casual].loss, cap)
 
-    def mistakes(self, findings: Findings) -> list[Exercise]:
-        """Return an exercise for each mistake that a review found, with the costliest first."""
-        exercises = []
-        for mistake in findings.costliest_first:
-            if mistake.lesson and (mistake.decision == self._decision or not self._decision_is_named):
-                view = mistake.lesson.view
-                question = question_in_single_deal(game_of(view), view)
-                exercises.append(Exercise(view, question, was_reviewed=True, mistake=mistake))
-        return exercises
+def fresh_positions(game: Game, settings: Settings, decision: Decision | None = None) -> Iterator[DealLog]:
+    """Yield new deals, each stopped at a choice worth practising.
 
-    # Marking answers
+    There is no end to them, unless the rules leave nothing to ask.
+    """
+    candidates = _candidates(game, settings, decision or kinds_of_decision(game)[0])
+    importance = partial(_importance, game, settings, PolicyPlayer("basic", settings.seed))
+    while some := list(itertools.islice(candidates, CANDIDATES)):
+        yield max(some, key=importance)
 
-    def answer(self, exercise: Exercise, action: Action) -> Marking:
-        """Mark an answer, and add its cost to the running score."""
-        question, settings = exercise.question, self._settings
-        if action not in question.actions:
-            raise InputError(f"{action} is not a legal {question.decision} here.")
-        if exercise.was_reviewed:
-            # On any playouts but the review's own, the very same mistake might pass as too close to tell.
-            evaluation = evaluate_as_a_review_does(question.game, exercise.view, action, settings)
-        else:
-            evaluation = evaluate(narrowed(question, [*worthwhile_actions(question), action]), settings)
-        marking = Marking(exercise, action, evaluation, settings)
-        self.costs.append(marking.cost)
-        return marking
 
-    @property
-    def correct_answers(self) -> int:
-        return self.costs.count(0)
+def _candidates(game: Game, settings: Settings, decision: Decision) -> Iterator[DealLog]:
+    """Play out deals among the assumed players, and yield each one up to a choice of the wanted kind."""
+    simulator = Simulator(game, read_table(game, settings.me, settings.opponents))
+    seed, seating, with_no_choice = settings.seed, game.rules.seating, 0
+    for number in itertools.count():
+        this_deal, rng = game.for_round(seed + number + 1), rng_stream(seed, "quiz", number)
+        batch, me = draw_fresh_deals(this_deal, 1, rng), (seed + number) % seating.size
+        policies = simulator.indices  # in turn order from the user's
+        batch.set_policies([policies[seating.turns_between(me, seat)] for seat in seating.seats])
+        simulator.for_deal(this_deal).play_out(batch, rng)
+        deal = batch.deal(0)
+        log = kernel_log(this_deal, deal)
+        choices = [
+            index
+            for index, (state, _) in enumerate(log.turns)
+            if state.decision is decision and state.to_move == me and len(state.legal_actions()) > 1
+        ]
+        with_no_choice = 0 if choices else with_no_choice + 1
+        if with_no_choice > MOST_DEALS_WITH_NO_CHOICE:
+            return
+        if choices:
+            yield log.up_to(choices[deal.random_key % len(choices)])
 
-    @property
-    def points_lost(self) -> float:
-        return math.fsum(self.costs)
 
-    def feedback(self, marking: Marking) -> Document:
-        """Lay out a marking, followed by the running score."""
-        document = marking.document()
+def _importance(game: Game, settings: Settings, novice: PolicyPlayer, log: DealLog) -> float:
+    """Rate a candidate by what the second-best action loses, plus what a novice's choice loses."""
+    view = view_of(log.state)
+    novices_choice = action_named(novice.act(view), log.state.legal_actions())
+    assert novices_choice
+    question = question_for_advice(game, position_of(game.rules, view), also=[novices_choice])
+    deals = max(QUICK_PLAYOUTS // len(question.equivalent_actions), FEWEST_QUICK_DEALS)
+    statistics = evaluate(question, replace(settings, deals=deals, threads=1, in_full=False)).statistics
+    second_best = list(statistics.values())[1]
+    cap = LOSS_CAP * game.rules.scoring.stake
+    return min(second_best.loss, cap) + min(statistics[novices_choice].loss, cap)
+
+
+def fresh_exercise(game: Game, log: DealLog) -> Exercise:
+    """Return the exercise for one of `fresh_positions`."""
+    return Exercise(question_for_user(game, position_of(game.rules, view_of(log.state))))
+
+
+def mistakes_to_retry(findings: Findings, decision: Decision | None = None) -> list[Exercise]:
+    """Return an exercise for each mistake that a review found, with the costliest first."""
+    return [
+        Exercise(question_in_single_deal(game_of(lesson.view), lesson.view), lesson.view, mistake)
+        for mistake in findings.costliest_first
+        if (lesson := mistake.lesson) and decision in (None, mistake.decision)
+    ]
+
+
+# Marking answers
+
+
+def mark(exercise: Exercise, action: Action, settings: Settings) -> Marking:
+    question, settings = exercise.question, replace(settings, playouts=QUIZ_PLAYOUTS)
+    if action not in question.actions:
+        raise InputError(f"{action} is not a legal {question.decision} here.")
+    if exercise.reviewed_view:
+        # On any playouts but the review's own, the very same mistake might pass as too close to tell.
+        evaluation = evaluate_as_a_review_does(question.game, exercise.reviewed_view, action, settings)
+    else:
+        evaluation = evaluate(narrowed(question, [*worthwhile_actions(question), action]), settings)
+    return Marking(exercise, action, evaluation, settings)
+
+
+def running_score(costs: Sequence[float]) -> Document:
+    """Lay out the points lost so far, given the cost of each answer."""
+    document = Document()
+    document.gap()
+    document.say(f"Lost so far: {math.fsum(costs):.2f} points in {counted(len(costs), 'hand')}.")
+    return document
+
+
+def final_score(costs: Sequence[float]) -> Document:
+    """Lay out the score of a whole quiz. It is empty if nothing was answered."""
+    document = Document()
+    if costs:
+        right, average = costs.count(0), math.fsum(costs) / len(costs)
         document.gap()
-        document.say(f"Lost so far: {self.points_lost:.2f} points in {counted(len(self.costs), 'hand')}.")
-        return document
-
-    def final_score(self) -> Document:
-        """Lay out the score of the whole quiz. It is empty if nothing was answered."""
-        document = Document()
-        if answered := len(self.costs):
-            average = self.points_lost / answered
-            document.gap()
-            document.heading(
-                f"You found {self.correct_answers} of {answered}, and lost {average:.2f} points a hand."
-            )
-        return document
+        document.heading(f"You found {right} of {len(costs)}, and lost {average:.2f} points a hand.")
+    return document

@@ -63,13 +63,13 @@ def score_sheet(scoreboards: Sequence[Scoreboard], player: int) -> Document:
     columns = {"Deal": [*map(str, range(1, len(scoreboards))), "Total"]}
     for heading, each in zip(headings, rules.seating.starting_with(player), strict=False):
         totals = [board.standing().totals[board.seat_of(each)] for board in scoreboards]
-        scores = [_as_written(rules, after - before, "+") for before, after in itertools.pairwise(totals)]
-        columns[heading] = [*scores, _as_written(rules, totals[-1])]
+        scores = [_score_text(rules, after - before, "+") for before, after in itertools.pairwise(totals)]
+        columns[heading] = [*scores, _score_text(rules, totals[-1])]
     document.columns(columns, caption="Score sheet")
     return document
 
 
-def _as_written(rules: Rules, score: int, sign: str = "") -> str:
+def _score_text(rules: Rules, score: int, sign: str = "") -> str:
     """Write a score in whole points, or to a tenth in a game that has tenths. `sign` may be "+"."""
     unit = rules.scoring.unit
     return f"{score / unit:{sign}.{1 if unit > 1 else 0}f}"
@@ -83,9 +83,9 @@ def _score_columns(state: State, me: int) -> dict[str, list[str]]:
     if state.play:
         columns["Won"] = list(map(str, state.play.won))
     score_heading = "Side's score" if rules.seating.partners else "Score"
-    columns[score_heading] = [_as_written(rules, score, "+") for score in scores]
+    columns[score_heading] = [_score_text(rules, score, "+") for score in scores]
     columns["Total"] = [
-        _as_written(rules, total) for total in map(operator.add, state.standing.totals, scores)
+        _score_text(rules, total) for total in map(operator.add, state.standing.totals, scores)
     ]
     return columns
 
@@ -119,7 +119,7 @@ def _sides(rules: Rules, me: int) -> dict[str, tuple[int, ...]]:
 
 
 def _about_bids(game: Game, state: State, me: int) -> list[str]:
-    """Say whether each side made its bid. A nil is scored apart from the partner's bid, so is told apart."""
+    """Say whether each side made its bid. A nil is scored by itself, so it gets its own sentence."""
     assert state.play
     won, events, sentences = state.play.won, state.result().events, []
 

@@ -47,7 +47,7 @@ MOST_PLAYOUTS = 20_000_000  # that /api/advise may be asked for: ten times the u
 ADVISE_KEYWORDS = [name for name in inspect.signature(advise).parameters if name != "progress"]
 _Plain = str | bool | int | float
 _Value = _Plain | list[_Plain | list[_Plain]] | dict[str, _Plain | list[_Plain]] | None
-# The keywords whose type must be checked here. For the others, `advise` takes any `_Value` and names a fault.
+# The keywords whose type must be checked here. `advise` checks the others itself, given any `_Value`.
 _KEYWORD_TYPES: dict[str, Any] = {
     "why": bool,
     "game": str,
@@ -101,6 +101,7 @@ def make_app(
 
 def _in_the_pages_words(work: Callable[[T, Tell], None], body: T, tell: Tell) -> None:
     """Do a screen's work, with the settings in its events and errors named as the page's forms name them."""
+    # A house rule's label depends on the game, which a body names in its address, in its match or by itself.
     game = getattr(getattr(body, "address", getattr(body, "match", body)), "game", None)
     try:
         work(body, lambda event: tell(for_the_page(event, game)))
@@ -144,13 +145,13 @@ def serve(host: str, port: int, ready: Callable[[str, list[str]], None], config:
     """Serve until Ctrl-C. `ready` is given the URL for this machine, and any URLs for other devices."""
     with bound_socket(host, port) as listener, Jobs() as jobs:
         here = start_listening(listener, host)
-        number, port = listener.getsockname()[:2]
-        bound, names = ip_address(number), [host]
+        bound_ip, port = listener.getsockname()[:2]
+        bound, names = ip_address(bound_ip), [host]
         token, elsewhere = None, []
         if not bound.is_loopback:
             token, elsewhere = secrets.token_urlsafe(16), [here]
             names += own_names()
-        if bound.is_unspecified:
+        if bound.is_unspecified:  # 0.0.0.0 or ::, which no browser can be sent to
             here = url_of("127.0.0.1" if bound.version == 4 else "::1", port)
             elsewhere = [url_of(each, port) for each in _own_addresses(bound.version)]
         query = f"/?token={token}" if token else "/"

@@ -58,7 +58,7 @@ def _converted(game: str | None, value: object) -> object:
 
 
 def _in_words(game: str | None, text: str | InputError) -> str:
-    """Spell each piece of a phrase. A plain string is one piece, so a user's own text is left as it is."""
+    """Write each piece of a phrase as the page does. Plain text, such as a user's own, is left as it is."""
     words = ""
     for piece in pieces_of(text):
         match piece:
@@ -68,7 +68,7 @@ def _in_words(game: str | None, text: str | InputError) -> str:
             case Setting():
                 words += _as_in_form(game, piece)
             case Remedy() if any(each.house_rule or each.field in LABELS for each in piece.settings):
-                words += piece.worded(partial(as_in_forms, game))
+                words += piece.worded(lambda settings: listed(_as_in_form(game, each) for each in settings))
             case Remedy():  # only the command line can follow it, as with `--meld`
                 words = words.rstrip()
             case _:
@@ -76,12 +76,8 @@ def _in_words(game: str | None, text: str | InputError) -> str:
     return words
 
 
-def as_in_forms(game: str | None, settings: tuple[Setting, ...]) -> str:
-    """Write settings as the forms show them, such as “The lowest call: 2”. This is the page's `Spelling`."""
-    return listed(_as_in_form(game, setting) for setting in settings)
-
-
 def _as_in_form(game: str | None, setting: Setting) -> str:
+    """Write a setting as its form shows it, such as “The lowest call: 2”."""
     field, value = setting
     if value == "N":  # the command line's placeholder for a number, which a form does not need
         value = None

@@ -97,3 +97,26 @@ def test_a_short_match_of_each_game_is_played_to_its_end_and_saved(
     # The deal passes to the left, so the person's seat falls by one.
     seats = [record.players.index("you") for record in records if not record.log.state.is_redealt]
     assert seats == [(3 - deal) % 4 for deal in range(len(seats))]
+
+
+@pytest.mark.parametrize("lines", [["blind nil"], ["look", "3"]])
+def test_a_side_that_is_far_behind_in_spades_is_offered_a_blind_nil_before_it_sees_its_cards(
+    cli, typing, monkeypatch, read_deals, tmp_path, lines
+):
+    answers = iter(["13", *lines])  # the bid of 13 fails, which puts our side behind
+
+    def ask(terminal, game, state, legal, commands):
+        typing(str(legal[0]) if state.play else next(answers, "quit"))
+        return asking.ask(terminal, game, state, legal, commands)
+
+    monkeypatch.setattr("cbsim.cli.play.ask", ask)
+    typing()
+    status, out, _ = cli("play", "--game=spades", "--rules=app", "--seed=7", "--opponents=basic")
+    before_choice, after_choice = out.split("Deal 2")[1].split("Deal 3")[0].split("look or blind-nil")
+    assert status == 0 and "still face down" in before_choice and "Your hand" not in before_choice
+    is_blind = lines == ["blind nil"]
+    assert ("Your hand" in after_choice.partition("Trick 1")[0]) != is_blind
+    assert ("You bid blind nil and took" in after_choice) == is_blind
+    (_, second, _), warnings = read_deals((tmp_path / "cbsim-7.jsonl").read_text())
+    assert str(second.state.calls[second.players.index("you")]) == lines[-1].replace(" ", "-")
+    assert second.scores and not warnings

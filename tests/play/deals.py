@@ -13,7 +13,6 @@ from cbsim.play.following.analysis import analysis_at
 from cbsim.rules.actions import PASS
 from cbsim.rules.cards import SUITS, Hand
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.view import view_of
 
 HAND = "Q9753.A4.KQ7.642"
 
@@ -60,5 +59,5 @@ def lines_to_follow(log, me):
 
 def told(log, address):
     """Return the analysis of a whole deal, entered at an address that has the seat and the scores."""
-    cards = address_of(view_of(log.state, int(address.seat) - 1), Settings())
+    cards = address_of(log, int(address.seat) - 1, Settings())
     return analysis_at(replace(address, hand=cards.hand, moves=cards.moves))

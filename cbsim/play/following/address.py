@@ -1,11 +1,9 @@
 """The address of an Analyse page: the fields of its URL, which hold one followed deal.
 
 An address has a hand, the game and the score, and every move since the deal. The server keeps nothing between
-requests, so the address is all that there is. This module writes one for any view, which is how the Play,
-Review and Practise screens link to Analyse. `analysis.py` reads one.
+requests, so the address is all that there is. This module writes one for any `DealLog`, which is how the
+Play, Review and Practise screens link to Analyse. `analysis.py` reads one.
 """
-
-from dataclasses import replace
 
 import msgspec
 
@@ -17,9 +15,10 @@ from cbsim.games.registry import DEFAULT_GAME, game_of
 from cbsim.play.following.deal import FollowedDeal, Need
 from cbsim.play.following.entries import EXCHANGED, after_moves, meld_as_move
 from cbsim.rules.actions import AUCTION_DECISIONS, Decision
-from cbsim.rules.cards import Hand, without
-from cbsim.rules.match import Setup, Standing
-from cbsim.rules.view import View, position_of
+from cbsim.rules.cards import Hand
+from cbsim.rules.deal_log import DealLog
+from cbsim.rules.rules import State
+from cbsim.rules.view import position_of, view_of
 
 ADDRESS_FORMAT = 1
 
@@ -60,68 +59,69 @@ def opponents_in_words(settings: Settings) -> str:
     return "" if names == [MIXED] else ",".join(names)
 
 
-def address_of(view: View, settings: Settings, for_the_match: bool = False) -> Address:
-    """Return the address at which Analyse shows what a seat sees. It need not be that seat's turn.
+def address_of(log: DealLog, me: int, settings: Settings) -> Address:
+    """Return the address at which Analyse shows a deal from seat `me`, with only what that seat has seen.
 
-    Advice there is for the points of this deal, or with `for_the_match` for the chance of winning the match.
+    It need not be that seat's turn. `settings` has the players and the objective for the advice there.
     """
-    game = game_of(view)
-    position = position_of(game.rules, view)
-    if for_the_match:
-        settings = replace(settings, objective="win")
-    setup = {name: getattr(position, name) for name in game.rules.public_setup}
-    hand, moves = _hand_and_moves(game, view, setup, position.standing)
-    decision = Decision(view.decision or Decision.CARD)
+    rules, state = log.rules, log.state
+    view = view_of(state, me)
+    game, position = game_of(view), position_of(rules, view)
+    hand, moves = _hand_and_moves(game, log, me)
     return Address(
-        game=view.game,
+        game=game.spec.name,
         rules=rules_in_words(game),
         hand=str(hand),
-        seat=str(view.seat),
-        **setup,
+        seat=str(me + 1),
+        **rules.public_setup,
         me=settings.me or "",
         opponents=opponents_in_words(settings),
         moves=" ".join(moves),
-        **dict(match_flags(game.rules, position, decision, settings)),
+        **dict(match_flags(rules, position, state.decision or Decision.CARD, settings)),
     )
 
 
-def _hand_and_moves(game: Game, view: View, setup: Setup, standing: Standing) -> tuple[Hand, list[str]]:
-    """Return the seat's hand as it was dealt, and the moves that lead from there to this view.
+def _hand_and_moves(game: Game, log: DealLog, me: int) -> tuple[Hand, list[str]]:
+    """Return what a player in this seat would have entered: the hand, and then each move.
 
-    The moves are found by following the deal, and answering from the view whatever it asks for next.
+    Only `FollowedDeal` knows the order in which things are entered. So this starts one, and answers whatever
+    it asks for from the log.
     """
-    in_play = view.decision == Decision.CARD or bool(view.played)
-    if in_play and not (view.passed and view.received):
-        # Without both halves of an exchange the dealt hand cannot be rebuilt, so give the hand after it.
-        view = replace(view, passed=(), received=())
-    mine = [card for card, seat in zip(view.played, view.played_by, strict=True) if seat == view.seat]
-    cards = without([*view.hand, *mine, *view.passed], view.received)
-    hand = Hand(cards, open_ended=not cards, pack=game.rules.pack)  # a seat that may bid blind has seen none
-    game = game.for_deal({"hand_size": len(hand), **setup})
-    deal = FollowedDeal(game, standing, view.seat - 1).after_hand(hand)
-    moves = []
-    while move := _next_move_before_the_play(deal, view, in_play):
+    state = log.state
+    if state.play and not (state.gave[me] and state.got[me]):
+        # A file may lack the cards that were passed. Then the hand is known only as it was played.
+        cards, passed, received = state.hand(me), EXCHANGED, EXCHANGED
+    else:
+        cards = () if me in state.face_down else state.dealt[me]
+        passed, received = "".join(state.gave[me]), "".join(state.got[me])
+    hand = Hand(cards, open_ended=not cards, pack=game.rules.pack)
+    game = game.for_deal({"hand_size": len(hand), **log.rules.public_setup})
+    deal, moves = FollowedDeal(game, state.standing, me).after_hand(hand), []
+    while move := _next_move_before_the_play(deal, state, passed, received):
         moves.append(move)
         deal, _ = after_moves(deal, move)
-    return hand, [*moves, *view.played]
+    return hand, [*moves, *log.played]
 
 
-def _next_move_before_the_play(deal: FollowedDeal, view: View, in_play: bool) -> str | None:
-    """Return what the deal needs next, or None once it has reached the view or the opening lead."""
+def _next_move_before_the_play(deal: FollowedDeal, goal: State, passed: str, received: str) -> str | None:
+    """Return the move that takes a deal towards the state `goal`, or nothing once only cards are left."""
     state, rules = deal.state, deal.game.rules
-    unknown_exchange = EXCHANGED if in_play else None
     if state is None:
+        # A Euchre dealer whose hand holds the turned card has picked it up already, and must say so first.
         assert deal.hand
-        was_picked_up = view.turned in deal.hand.cards and rules.turned_from == rules.seating.stock
-        return EXCHANGED if was_picked_up and not deal.skips_exchange else view.turned
+        was_picked_up = goal.turned in deal.hand.cards and rules.turned_from == rules.seating.stock
+        return EXCHANGED if was_picked_up and not deal.skips_exchange else goal.turned
     if deal.need is Need.RECEIVED:
-        return "".join(view.received) or unknown_exchange
+        return received
     if deal.need is Need.LEADER:
-        return str(view.played_by[0]) if view.played else None
+        return str(goal.play.seats[0] + 1) if goal.play and goal.play.cards else None
     if deal.need is Need.MELD:
-        return meld_as_move(view.meld[len(deal.melds)] if view.meld else None)
+        melds = rules.meld(goal)
+        return meld_as_move(melds[len(deal.melds)] if melds else None)
     if state.play or not state.decision:
         return None
-    if state.decision in AUCTION_DECISIONS or len(state.calls) < len(view.calls):
-        return next(iter(view.calls[len(state.calls) :]), None)
-    return view.trump if state.decision is Decision.TRUMP else "".join(view.passed) or unknown_exchange
+    if len(state.calls) < len(goal.calls):
+        return str(goal.calls[len(state.calls)])
+    if state.decision in AUCTION_DECISIONS:
+        return None
+    return goal.trump if state.decision is Decision.TRUMP else passed

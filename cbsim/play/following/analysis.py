@@ -30,7 +30,8 @@ from cbsim.plumbing.parallel import cancellable
 from cbsim.rules.actions import AUCTION_DECISIONS
 from cbsim.rules.cards import Hand
 from cbsim.rules.numbers import read_count, read_seat
-from cbsim.rules.scoreboard import Placing, Scoreboard, is_open_ended
+from cbsim.rules.scoreboard import Placing, Scoreboard
+from cbsim.rules.totals import is_open_ended
 
 
 class NextDeal(NamedTuple):
@@ -40,6 +41,8 @@ class NextDeal(NamedTuple):
 
 @dataclass(frozen=True)
 class Analysis:
+    """An address that has been read and checked, with the deal and the match that it describes."""
+
     address: Address
     hand: Hand  # which may be incomplete, while the user is still tapping it in
     hand_sizes: tuple[int, ...]  # the numbers of cards that would make it complete
@@ -60,8 +63,8 @@ class Analysis:
     def request(self) -> Request | None:
         """Return the question to ask for advice, or None if there is none to give.
 
-        There is advice on our turn. Until anyone has called, there is also advice for a later seat, like that
-        which `advise` gives with no --calls.
+        There is advice on our turn. Before the first call there is also early advice, wherever we sit, as
+        `advise` gives with no --calls.
         """
         deal, state = self.deal, self.deal.state
         if state is None or deal.needs_every_card:
@@ -142,7 +145,7 @@ def analysis_at(address: Address) -> Analysis:
     """
     check_format("the address", read_count(address.format, "the format", 1, 10**6), ADDRESS_FORMAT)
     moves = tuple(address.moves.split())
-    # A Hearts deal opens with our pass if it has one, and otherwise with a seat or a card, which are shorter.
+    # In Hearts, a first move that is longer than any seat or card must be our pass of three cards.
     has_pass = bool(moves) and len(moves[0]) > len("10H")
     start = _before_any_move(msgspec.structs.replace(address, moves="", versus=""), has_pass)
     analysis = replace(start, address=address)
@@ -162,9 +165,11 @@ def hand_sizes(game: Game) -> list[int]:
     return sorted({game.for_round(round).rules.trick_rules.hand_size for round in rounds})
 
 
-# Games compare by identity, so the cache of `after_moves` works only if requests share their first deal.
+# `after_moves` is cached by deal, and deals are equal only if they hold the same `Game` object. This cache
+# gives every request for one hand the same deal to start from.
 @functools.lru_cache(maxsize=64)
 def _before_any_move(address: Address, has_pass: bool) -> Analysis:
+    """Read every field of an address but its moves. `has_pass` is as for `first_setup`."""
     game = load_game(address.game, address.rules or None)
     with reading("seat"):
         me = read_seat(address.seat or 1, game.rules.seating)
@@ -179,6 +184,7 @@ def _before_any_move(address: Address, has_pass: bool) -> Analysis:
     # `advise`, although the scoreboard takes it as the first deal of a match.
     standing, sizes = start.standing.by_seat(me), tuple(hand_sizes(game))
     game = game.for_deal(setup)
+    # In Oh Hell, a round that the user gave fixes the hand's size. Otherwise the hand shows the round, below.
     if len(sizes) > 1 and scoreboard.round_is_known and standing.rounds == game.rules.match.rounds:
         game = game.for_round(standing.round)
         sizes = (game.rules.trick_rules.hand_size,)

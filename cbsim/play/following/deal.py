@@ -24,7 +24,8 @@ from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import Standing
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State, new_state
-from cbsim.rules.scoreboard import Scoreboard, is_open_ended
+from cbsim.rules.scoreboard import Scoreboard
+from cbsim.rules.totals import is_open_ended
 from cbsim.rules.view import position_of, view_of
 from cbsim.words import counted
 
@@ -42,7 +43,7 @@ class Need(Enum):
 
 
 class _Exchange(NamedTuple):
-    """How a deal's passes or discards concern us."""
+    """The part of a deal in which cards are passed or discarded, as it affects our seat."""
 
     start: int  # how many of the log's actions come before them
     giver: int | None  # the seat that passes cards to us, if any does
@@ -70,13 +71,13 @@ class FollowedDeal:
     game: Game  # with this deal's setup, such as the size of the hand
     standing: Standing  # the match before this deal, by seat
     me: int  # our seat
-    hand: Hand | None = None  # as dealt. One with an x or a ... is good only for the auction
+    hand: Hand | None = None  # as dealt. If it has an x or a ..., it can be advised only in the auction
     log: DealLog | None = None  # it begins once the hand, and any turned card, are known
     # The cards played, as the user wrote them. Where this has an x, the log has a card that the x could be.
     written: tuple[Card, ...] = ()
     exchange: _Exchange | None = None  # once one has begun
     skips_exchange: bool = False  # the user gave the hand as it was after our own pass or discard
-    my_pass: Action | None = None  # in a simultaneous exchange, it waits here for the cards that come to us
+    my_pass: Action | None = None  # in a simultaneous exchange, kept out of the log until we receive cards
     overlooked: frozenset[int] = frozenset()  # seats whose play proves that they held meld they did not show
     notes: tuple[str, ...] = ()  # warnings about the last entry
 
@@ -146,7 +147,7 @@ class FollowedDeal:
 
     @property
     def needs_every_card(self) -> bool:
-        """Whether the auction is over, so that a hand with an x or a ... can take the deal no further."""
+        """Whether the deal cannot go on, because the auction is over and the hand has an x or a ... in it."""
         state = self.state
         if state is None or self.hand is None or self.hand.exact:
             return False
@@ -154,7 +155,7 @@ class FollowedDeal:
 
     @property
     def can_skip_exchange(self) -> bool:
-        """Whether the user can still say that the hand they gave is as it was after our pass or discard."""
+        """Whether the user can still say that they entered the hand after our pass or discard."""
         state = self.state
         has_begun = self.my_pass or (state and (state.play or state.gave[self.me] or state.got[self.me]))
         return bool({*self.game.rules.decisions} & {*EXCHANGE_DECISIONS}) and not has_begun
@@ -192,7 +193,7 @@ class FollowedDeal:
 
     @property
     def _trusted_melds(self) -> Melds:
-        """The melds as evidence of what each seat holds and lacks. One that missed something is no use."""
+        """The melds that advice may use as evidence, so with None for a seat that overlooked some."""
         return tuple(None if seat in self.overlooked else meld for seat, meld in enumerate(self.melds))
 
     @property
@@ -212,29 +213,31 @@ class FollowedDeal:
             raise InputError(f"that is {counted(len(hand), 'card')}, and this deal has {size}.")
         deal = replace(self, hand=hand)
         if self.log:  # the hand was face down until now
-            return deal._moved_on_from(self.log.with_hand(self.me, hand.cards))
-        return deal if self.game.rules.turned_from is not None else deal._begun()
+            return deal._with_log(self.log.with_hand(self.me, hand.cards))
+        return deal if self.game.rules.turned_from is not None else deal._with_log_started()
 
     def after_leaving_face_down(self) -> Self:
         unseen = Hand((), open_ended=True, pack=self.game.rules.pack)
-        return replace(self, hand=unseen)._begun(face_down=[self.me])
+        return replace(self, hand=unseen)._with_log_started(face_down=[self.me])
 
     def after_turned(self, card: Card) -> Self:
         assert self.hand is not None
+        # In Whist the turned card is the dealer's own. In Euchre it is ours only once we have picked it up.
         should_be_mine = self.game.rules.turned_from == self.me or self.skips_exchange
         if should_be_mine and card not in self.hand.cards:
             raise InputError(f"you deal, so the turned card is in your hand, and {card} is not.")
         if card in self.hand.cards and not should_be_mine:
             raise InputError(f"{card} is in your hand, so it was not turned up.")
-        return self._begun(card)
+        return self._with_log_started(card)
 
-    def _begun(self, turned: Card | None = None, face_down: Sequence[int] = ()) -> Self:
+    def _with_log_started(self, turned: Card | None = None, face_down: Sequence[int] = ()) -> Self:
+        """Begin the deal. `face_down` has our seat if we have not looked at our cards."""
         assert self.hand is not None
         rules = self.game.rules
         start = new_state(rules, rules.seating.hands({self.me: self.hand.cards}), turned, self.standing)
         # The rules would ask every seat that may bid blind whether it looks at its cards. The user should not
         # have to report that, so another seat's blind bid is entered like any other bid.
-        return self._moved_on_from(DealLog(replace(start, face_down=frozenset(face_down))))
+        return self._with_log(DealLog(replace(start, face_down=frozenset(face_down))))
 
     # Entering what comes before the play
 
@@ -242,11 +245,11 @@ class FollowedDeal:
         """Add a call, a choice of trumps, or our own pass or discard. The caller has checked it is legal."""
         if self.exchange and self.exchange.is_simultaneous:
             return replace(self, my_pass=action)
-        return self._moved_on_from(self._log.after(action))
+        return self._with_log(self._log.after(action))
 
     def after_skipping_exchange(self) -> Self:
         deal = replace(self, skips_exchange=True)
-        return deal._moved_on_from(self.log) if self.log else deal
+        return deal._with_log(self.log) if self.log else deal
 
     def after_receiving(self, cards: Sequence[Card]) -> Self:
         log, pack = self._log, self.game.rules.pack
@@ -257,20 +260,20 @@ class FollowedDeal:
                 raise InputError(f"{card} cannot have come to you, since you had it already.")
         their_pass = give_cards(pack.in_order(cards))
         if not self.my_pass:
-            return self._moved_on_from(log.after(their_pass))
+            return self._with_log(log.after(their_pass))
         # The rules take a simultaneous exchange in seat order, and the giver may come before us. So log the
         # whole exchange afresh, now that both of the passes that we see are known.
         assert self.exchange
         seen = {self.me: self.my_pass, self.exchange.giver: their_pass}
         passes = [seen.get(seat, HIDDEN_EXCHANGE) for seat in log.rules.seating.seats]
-        return replace(self, my_pass=None)._moved_on_from(log.up_to(self.exchange.start).after(*passes))
+        return replace(self, my_pass=None)._with_log(log.up_to(self.exchange.start).after(*passes))
 
     @property
     def number_to_receive(self) -> int:
-        """How many cards are being passed to us. The kernel makes a pass one card to a step."""
+        """How many cards are being passed to us. The kernel takes one step for each, so count those."""
         return len(self.game.kernel.steps_of(self._log.state))
 
-    def _moved_on_from(self, log: DealLog) -> Self:
+    def _with_log(self, log: DealLog) -> Self:
         """Return the deal with this log, moved on past any passes and discards that we do not see."""
         exchange = self.exchange
         while log.state.decision in EXCHANGE_DECISIONS:

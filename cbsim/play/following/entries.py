@@ -93,14 +93,14 @@ def _read_words(words: list[str], deal: FollowedDeal) -> Iterator[Entry]:
 
 def _first_action(words: list[str], deal: FollowedDeal) -> tuple[Action, list[str]]:
     """Return the call, pass or discard that some words begin with, and the words that are left."""
-    state, reporting = deal.state, deal.game.rules.reporting
+    state, rules = deal.state, deal.game.rules
     assert state
-    legal = reporting.reported_actions(state)
+    legal = rules.reported_actions(state)
     # A call is one word. Cards are not: "2c3c4c" is three, and "two of clubs" is one.
     for taken in range(1, len(words) + 1) if legal[0].cards else [1]:
         if action := read_action(deal.game, state, " ".join(words[:taken]), legal):
             return action, words[taken:]
-    if unspoken := reporting.unspoken_action(state):
+    if unspoken := rules.unspoken_action(state):  # such as looking at a hand before a bid
         return unspoken, words
     if state.decision in AUCTION_DECISIONS:
         # Replaying the auction with this call gives a better refusal, which names any rules that allow it.
@@ -112,6 +112,7 @@ def _first_action(words: list[str], deal: FollowedDeal) -> tuple[Action, list[st
 
 
 def meld_as_move(meld: Sequence[Card] | None) -> str:
+    """Return a seat's meld as an address spells it. None is a meld that the user did not note."""
     return NOT_NOTED if meld is None else "".join(meld) or NO_MELD
 
 

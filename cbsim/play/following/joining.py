@@ -11,7 +11,7 @@ from cbsim.formats.notation.standing import read_followed_standing
 from cbsim.games.game import Game
 from cbsim.rules.match import Setup
 from cbsim.rules.position import Position
-from cbsim.rules.scoreboard import setup_shown_by
+from cbsim.rules.totals import setup_shown_by
 
 
 def read_start(
@@ -25,9 +25,11 @@ def read_start(
 def first_setup(game: Game, start: Position, has_pass: bool = False, may_guess: bool = False) -> Setup:
     """Return what is settled before the cards are dealt: where Hearts' pass goes, or Whist's rotating trump.
 
-    If the user did not say, it is worked out from the totals, helped by `has_pass` if the deal is known to
-    have a pass. Where the totals cannot show it, an error asks for it. The page passes `may_guess` to get the
-    setup of a match's first deal instead, since its form shows that choice for the user to correct.
+    If the user did not say, it is worked out from the totals, which show how many deals have been played.
+    `has_pass` rules out the rounds in which no cards are passed.
+
+    Where the totals do not settle it, an error asks for it. With `may_guess`, the setup of a match's first
+    deal is taken instead. That suits the page, whose form shows the guess for the user to correct.
     """
     rules, totals = game.rules, start.standing.totals
     setup: Setup = start.public_parts

@@ -47,7 +47,7 @@ class FollowedMatch:
         self._first_scoreboard = Scoreboard.joining(game.rules, standing, seat).in_round_with(setup)
         self._first_deal = self._deal_on(self._first_scoreboard)
         self._steps: list[Step] = []
-        self._hints: dict[int, Hint] = {}  # by the number of steps before the turn
+        self._hints: dict[int, Hint] = {}  # the advice at our turns, by how many steps came before each
 
     def _deal_on(self, scoreboard: Scoreboard) -> FollowedDeal:
         return FollowedDeal.next_on(scoreboard, self._game, self._player)
@@ -110,13 +110,14 @@ class FollowedMatch:
             try:
                 given = read_standing(deal.game.rules, totals, None, bags or None, may_be_over=True)
             except InputError as error:
-                # The one remedy here is to give the bags, which at this prompt takes no flag.
+                # The error may ask for --bags, which at this prompt is typed as `next ... bags ...`.
                 raise InputError(worded(error, lambda add: f"next {totals} bags {add[0].value}")) from None
             standing = given.by_seat(deal.me)
         scoreboard = self.scoreboard.after_totals(standing.totals, standing.bags)
         self._steps.append(self._ending_deal("the move to the next deal", deal, deal, scoreboard))
 
     def _ending_deal(self, name: str, before: FollowedDeal, after: FollowedDeal, scored: Scoreboard) -> Step:
+        """Return the step that ends a deal. `scored` is the scoreboard once that deal has counted."""
         next_deal = None if scored.is_over else self._deal_on(scored)
         return Step(name, before, after, scored, ends_deal=True, next_deal=next_deal)
 
@@ -171,7 +172,7 @@ class FollowedMatch:
 
 
 def heading_of(deal: FollowedDeal) -> str | None:
-    """Return which deal this is and where we sit, or None if only the hand will show the round."""
+    """Return which deal this is and where we sit, or None until an Oh Hell hand has shown the round."""
     rules, standing = deal.game.rules, deal.standing
     if standing.round_is_assumed and rules.match.usual_totals:
         return None
@@ -199,7 +200,7 @@ def turn_document(deal: FollowedDeal) -> Document:
 
 
 def step_document(step: Step) -> Document:
-    """Lay out what an entry brought about, with the deal's result if it was the last."""
+    """Lay out the news that follows from an entry, with the deal's result if it was the last."""
     before, after, document = step.before, step.after, Document()
     if before.state and after.state and before.need in (Need.ACTION, Need.RECEIVED):
         document.say(*news_of_action(after.game, before.state, after.state, after.me))

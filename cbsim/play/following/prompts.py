@@ -60,7 +60,7 @@ def next_choice(deal: FollowedDeal) -> Choice | None:
         return Choice(f"Who leads {state.play.required_lead}?", options)
     if state.play and not deal.my_turn:
         return Choice(whose_turn(state, deal.me), cards=_possible_cards(deal, state.play))
-    choice = choice_in(deal.game, state, deal.me, rules.reporting.reported_actions(state))
+    choice = choice_in(deal.game, state, deal.me, rules.reported_actions(state))
     return choice._replace(options=skip) if state.decision in EXCHANGE_DECISIONS else choice
 
 

@@ -33,7 +33,7 @@ _evaluations: dict[Address, Evaluation] = {}  # the latest few, so that undo and
 class Body(msgspec.Struct, forbid_unknown_fields=True):
     address: Address
     typed: str = ""  # a line of moves, which come after the address's own
-    advise: bool = True
+    advise: bool = True  # False asks for the board alone
 
 
 def checked_analysis(address: Address) -> Analysis:
@@ -48,6 +48,7 @@ def checked_analysis(address: Address) -> Analysis:
 
 
 def analyse(body: Body, tell: Tell) -> None:
+    """Tell the board, and then, if there is a decision to advise on, the advice and the reasons for it."""
     analysis = checked_analysis(body.address)
     if body.typed:
         analysis = analysis.after(body.typed)
@@ -75,6 +76,7 @@ def why_event(explanation: Explanation) -> Event:
 
 
 def _evaluate(request: Request, tell: Tell) -> Evaluation:
+    """Run the search, and tell each draft of the advice as it goes."""
     question, settings, _ = request
 
     def preview(so_far: Evaluation, share_done: float) -> None:
@@ -87,7 +89,7 @@ def _evaluate(request: Request, tell: Tell) -> Evaluation:
 
 
 def _board(analysis: Analysis) -> dict[str, Any]:
-    """Return everything that the screen shows apart from the advice."""
+    """Return the *board*: all that the screen shows apart from the advice, and what can be tapped next."""
     deal, choice = analysis.deal, next_choice(analysis.deal)
     wants_card = bool(choice and deal.state and deal.state.play and deal.need is Need.ACTION)
     return {
@@ -104,17 +106,17 @@ def _board(analysis: Analysis) -> dict[str, Any]:
         "table": _table(deal),
         "choice": choice and choice._asdict(),
         "choice_repeats": choice_repeats(deal),
-        "unplayed": cards_with_others(deal) if wants_card else None,
+        "unplayed": cards_with_others(deal) if wants_card else None,  # offered while taps are queued
         "my_turn": deal.my_turn,
         "ending": _ending(analysis) if deal.need is Need.NOTHING else None,
     }
 
 
 def _table(deal: FollowedDeal) -> dict[str, Any] | None:
-    if deal.state is None:
+    if deal.log is None:
         return None
-    table = card_table(deal.game, deal.state, deal.me, written=deal.written, melds=deal.melds)
-    if deal.my_pass:
+    table = card_table(deal.game, deal.log, deal.me, written=deal.written, melds=deal.melds)
+    if deal.my_pass:  # which the log does not have yet
         table["hand"] = without(table["hand"], deal.my_pass.cards)
     return table | ({} if deal.need is Need.ACTION else {"to_move": None})
 

@@ -11,8 +11,8 @@ from cbsim.games.game import Game
 from cbsim.games.registry import GAMES, load_game
 from cbsim.play.following.address import rules_in_words
 from cbsim.play.following.analysis import hand_sizes
+from cbsim.play.quiz import kinds_of_decision
 from cbsim.reviews.judging import EVERY_LEVEL
-from cbsim.rules.actions import Decision
 from cbsim.rules.cards import SUIT_NAMES
 from cbsim.rules.house_rules import HouseRule
 from cbsim.web.jobs import Tell
@@ -60,6 +60,7 @@ def _usual(config: Config) -> dict[str, str]:
 
 
 def _game(game: Game) -> dict[str, Any]:
+    """Return all that the scripts know of a game. It is what they call `game`."""
     spec, rules = game.spec, game.rules
     return {
         "name": spec.name,
@@ -80,7 +81,7 @@ def _game(game: Game) -> dict[str, Any]:
             if "trump" in setup
         ],
         "has_blind_bids": rules.match.has_blind_bids,
-        "decisions": [*rules.decisions, Decision.CARD],
+        "decisions": kinds_of_decision(game),
         "presets": {name: spec.rulebook.choose(name).values for name in spec.rulebook.presets},
         "values": rules.house.values,
         "house_rules": list(map(_house_rule, spec.rulebook.house_rules)),
@@ -88,6 +89,7 @@ def _game(game: Game) -> dict[str, Any]:
 
 
 def _house_rule(rule: HouseRule) -> dict[str, Any]:
+    """Describe a rule's field: a box for a number, or a list of values with any `others` to be typed."""
     named = {"name": rule.name, "meaning": rule.meaning, "ends_match": rule.ends_match}
     if isinstance(rule.values, range):
         return named | {"least": rule.values[0], "most": rule.values[-1]}

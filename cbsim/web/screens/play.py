@@ -4,6 +4,7 @@ The browser keeps the match as its seed and its moves, and sends them with each 
 them, does what is asked, and sends a *frame*, which is everything on the screen, after each new move.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -34,14 +35,14 @@ class SavedMatch(msgspec.Struct, forbid_unknown_fields=True):
     format: int
     game: str
     rules: str
-    opponents: list[str]  # one for every seat, or one for each in turn order after the person
+    opponents: list[str]  # one name for all three, or a name for each in turn order after the person
     seed: int
     deal: int  # the deal on the screen, from 1, counting any that were thrown in. It may have no move yet
     moves: list[int]  # the ids of every seat's actions
 
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
-    """With neither an action nor undo, the opponents just play on to the person's turn."""
+    """With no action and no undo, the opponents just play on to the person's turn."""
 
     match: SavedMatch
     action: str = ""
@@ -49,6 +50,7 @@ class Body(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def _resumed(saved: SavedMatch) -> MatchInProgress:
+    """Check a stored match, and replay it to where it was left."""
     check_format("the saved match", saved.format, MATCH_FORMAT)
     for name in saved.opponents:
         if name not in OPPONENTS:
@@ -80,16 +82,18 @@ def play(body: Body, tell: Tell) -> None:
 
 
 def hint(body: Body, tell: Tell) -> None:
+    """Tell the advice for the person's turn, and then the reasons for it."""
     found = _resumed(body.match).hint(read_threads(None))
     tell(advice_event(found.evaluation))
     tell(why_event(found.why()))
 
 
 def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
+    """Return the screen as it stands, and the moves for the browser to store."""
     game, state, me, records = match.game, match.state, match.my_seat, match.records
     # Opponents of one level are "casual #2" and so on in a record, but the table shows their seats anyway.
     names = ["" if seat == me else name.partition(" #")[0] for seat, name in enumerate(records[-1].players)]
-    table = card_table(game, state, me, names)
+    table = card_table(game, match.log, me, names)
     announcements = [] if match.log.is_over else game.text.announcements(state, me)
     frame: dict[str, Any] = {
         "heading": match.heading,
@@ -104,9 +108,10 @@ def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
     if received := reminder_of_cards_received(state, me):
         frame["received"] = received
     if match.my_turn:
-        address = address_of(match.view, match.settings(), is_for_the_match(state.standing))
         frame["choice"] = choice_in(game, state, me)._asdict()
-        frame["address"] = msgspec.to_builtins(address)  # for the link to Analyse
+        # This is for the link to Analyse, whose advice should aim at what a hint does.
+        objective = "win" if is_for_the_match(state.standing) else None
+        frame["address"] = address_of(match.log, me, replace(match.settings(), objective=objective))
     if match.log.is_over:
         frame["ending"] = match.ending()
         # These two are for the link to Review.

@@ -10,7 +10,7 @@ from cbsim.advice.search.settings import read_settings
 from cbsim.errors import InputError
 from cbsim.games.registry import load_game
 from cbsim.play.following.address import Address, address_of
-from cbsim.play.quiz import Exercise, Quiz
+from cbsim.play.quiz import Exercise, fresh_positions, mark, read_decision
 from cbsim.rules.view import view_of
 from cbsim.web.jobs import Tell
 from cbsim.web.requests import check_built_in
@@ -36,11 +36,11 @@ class Answer(msgspec.Struct, forbid_unknown_fields=True):
 def exercise(wanted: Wanted, tell: Tell) -> None:
     check_built_in(wanted.opponents)
     settings = read_settings(opponents=wanted.opponents or None, seed=wanted.seed)
-    quiz = Quiz(load_game(wanted.game, wanted.rules or None), settings, wanted.decision or None)
-    found = next(quiz.fresh_exercises(), None)
-    if not found:
+    game = load_game(wanted.game, wanted.rules or None)
+    log = next(fresh_positions(game, settings, read_decision(game, wanted.decision)), None)
+    if not log:
         raise InputError("these rules leave no such choice to make. Choose another decision.")
-    tell({"address": msgspec.to_builtins(address_of(found.view, settings))})
+    tell({"address": address_of(log, log.state.to_move, settings)})
 
 
 def answer(body: Answer, tell: Tell) -> None:
@@ -49,7 +49,7 @@ def answer(body: Answer, tell: Tell) -> None:
     request, state = analysis.request(), analysis.deal.state
     if not (request and request.versus and state):
         raise InputError("there is nothing to answer in that position.")
-    asked = Exercise(view_of(state), request.question, body.was_reviewed)
-    marking = Quiz(request.question.game, request.settings).answer(asked, request.versus)
+    asked = Exercise(request.question, view_of(state) if body.was_reviewed else None)
+    marking = mark(asked, request.versus, request.settings)
     marked = {"chosen": str(marking.chosen), "best": str(marking.evaluation.best), "cost": marking.cost}
     tell(marked | {"document": marking.document(with_options=True)})

@@ -21,8 +21,7 @@ from cbsim.play.following.address import address_of, rules_in_words
 from cbsim.reviews.documents import mistake_heading, remark_on, totals_document
 from cbsim.reviews.findings import Findings, Judgement
 from cbsim.reviews.reviewing import judge_deals
-from cbsim.rules.rules import State
-from cbsim.rules.view import view_of
+from cbsim.rules.deal_log import DealLog
 from cbsim.web.jobs import Tell
 from cbsim.web.requests import check_built_in
 
@@ -52,6 +51,8 @@ class Body(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Opening(Body):
+    """A file that is being opened for the first time."""
+
     # True if the user chose the game and rules before the file. Any that the file states then overrule them.
     unless_stated: bool = False
 
@@ -114,22 +115,23 @@ def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
     # A hand that exchanged unknown cards is known only as it was played, so it stays face down until then.
     known_only_in_play = {turn.state.to_move for turn in log.turns if not log.knows_turn(turn)}
 
-    def step(state: State, mover_is_known: bool) -> dict[str, Any]:
+    def step(so_far: DealLog, mover_is_known: bool) -> dict[str, Any]:
+        """The link is from the seat that is to move, or from `me` if that seat's hand is not known."""
+        state = so_far.state
         face_up = [seat for seat in known if state.play or seat not in known_only_in_play]
         seat, address = state.to_move if mover_is_known else me, None
         if state.decision and seat in face_up:
             # Opponents that differ are listed in turn order after `me`, so they do not apply to another seat.
             is_same_table = seat == me or len(fewest_names(settings.opponents)) == 1
-            address = address_of(view_of(state, seat), settings if is_same_table else Settings())
-        table = card_table(game, state, me, record.players, face_up)
-        return {"table": table, "address": address}
+            address = address_of(so_far, seat, settings if is_same_table else Settings())
+        return {"table": card_table(game, so_far, me, record.players, face_up), "address": address}
 
     steps = [
-        step(turn.state, log.knows_turn(turn))
+        step(log.up_to(index), log.knows_turn(turn))
         | {"action": action_sentence(game, *turn, None), "cards": turn.action.cards}
-        for turn in log.turns
+        for index, turn in enumerate(log.turns)
     ]
-    return [*steps, step(log.state, log.state.to_move in known) | {"action": None, "cards": ()}]
+    return [*steps, step(log, log.state.to_move in known) | {"action": None, "cards": ()}]
 
 
 def find_mistakes(body: Body, tell: Tell) -> None:
@@ -137,9 +139,9 @@ def find_mistakes(body: Body, tell: Tell) -> None:
     settings = body.settings()
     findings = _judged(body.file(), settings, body.player, tell)
     mistakes = [
-        _judgement(each) | {"address": address_of(each.lesson.view, settings)}
+        _judgement(each) | {"address": address_of(lesson.log, each.seat - 1, settings)}
         for each in findings.costliest_first
-        if each.lesson
+        if (lesson := each.lesson)
     ]
     tell({"mistakes": mistakes, "summary": totals_document(findings)})
 
@@ -155,6 +157,7 @@ def _judged(file: DealFile, settings: Settings, player: str, tell: Tell) -> Find
 
 
 def _judgement(judgement: Judgement) -> dict[str, Any]:
+    """Return what the page shows of one decision. Only a mistake has a heading and reasons."""
     shown = ("deal", "turn", "chosen", "best", "grade", "clear", "expected_score", "score_of_best")
     keys = {name: getattr(judgement, name) for name in shown} | {"remark": remark_on(judgement)}
     if lesson := judgement.lesson:

@@ -64,7 +64,7 @@ def test_a_deal_is_followed_saved_and_given_an_address_under_any_rules(variant, 
     for deal in *before_play, my_turns[len(before_play) + 1]:
         view = view_of(deal.state)
         assert tuple(map(str, question_of(deal.game, deal.position).actions)) == view.options
-        analysis = analysis_at(address_of(view, Settings()))
+        analysis = analysis_at(address_of(deal.log, me, Settings()))
         assert seen_in(view_of(analysis.deal.state)) == seen_in(view)
         assert analysis.request().question.decision == view.decision
 
@@ -88,10 +88,10 @@ def test_any_seat_can_follow_any_deal(name, data, seed, me):
 def test_the_page_offers_the_card_that_was_really_played_and_takes_any_that_it_offers(name):
     game = load_game(name)
     log = random_deal(game, seed=2)
-    for state, action in [turn for turn in log.turns if turn.state.play][1::13]:  # each place in a trick
-        analysis = analysis_at(address_of(view_of(state, 1), Settings()))
+    for index in range(len(log.before_play.actions) + 1, len(log.actions), 13):  # each place in a trick
+        analysis = analysis_at(address_of(log.up_to(index), 1, Settings()))
         offered = next_choice(analysis.deal).cards
-        assert str(action) in offered
+        assert str(log.actions[index]) in offered
         assert analysis.after(offered[-1]).moves[-1] == offered[-1]
 
 
