@@ -9,10 +9,12 @@ import sys
 
 from tests.helpers import COMMAND
 
-WITH_FEW_DEALS = """
+QUICK_SERVER = """
 import functools
 from cbsim.advice.search import settings
 settings.read_settings = functools.partial(settings.read_settings, deals={deals})
+from cbsim.web.hosting import REPLY_HEADERS
+REPLY_HEADERS["cache-control"] = "max-age=3600"
 from cbsim.cli import main
 main()
 """
@@ -20,8 +22,11 @@ main()
 
 @contextlib.contextmanager
 def running(port=0, deals=None, **environment):
-    """Yield the address of a server of its own. With `deals`, it plays out each option only that often."""
-    cbsim = [sys.executable, "-c", WITH_FEW_DEALS.format(deals=deals)] if deals else COMMAND
+    """Yield the address of a server of its own.
+
+    With `deals` it is quicker: it plays out each option only that often, and lets a browser keep its scripts.
+    """
+    cbsim = [sys.executable, "-c", QUICK_SERVER.format(deals=deals)] if deals else COMMAND
     command = [*cbsim, "web", "--no-browser", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | environment, text=True) as server:
         try:

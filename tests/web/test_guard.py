@@ -76,6 +76,7 @@ def test_only_the_pages_own_files_are_served(client):
     assert client.get("/static/%2e%2e/hosting.py").status_code == 404
     assert client.get("/api/advise").status_code == 405
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+    assert client.get("/static/main.js").headers["cache-control"] == "no-cache"
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,17 @@ UNHURRIED = """
         if (!window.isHurried) Object.defineProperty(event, "timeStamp", { value: 1000 * ++clicks });
     }, { capture: true });
 """
+# The server's content security policy blocks any request to another machine. This makes trying one a failure.
+KEEPING_TO_ITS_SERVER = """
+    addEventListener("securitypolicyviolation", (event) => { throw new Error(`asked ${event.blockedURI}`) });
+"""
+FEWER_PROCESSES = [
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--disable-software-rasterizer",
+    "--process-per-site",
+]
+NO_SCRIPTS = "/static/icon.svg"  # an address that shares the page's storage, and runs nothing
 
 
 @pytest.fixture(scope="session")
@@ -26,31 +37,49 @@ def server():
 
 
 @pytest.fixture(scope="package")
-def browser():
+def tab(server):
+    """One tab of a small phone. The tests share it, since opening one costs as much as a short test."""
     chromium = program("chromium-headless-shell", "chromium", "chromium-browser")  # the first is the quickest
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def without_advice(page):
-    """Make Analyse ask for the table alone, for a test that taps through many positions."""
-    page.add_init_script("""
-        const send = fetch;
-        const quietly = (body) => body.replace('"advise":true', '"advise":false');
-        fetch = (url, request) => send(url, { ...request, body: quietly(request.body) });
-    """)
-
-
-@pytest.fixture
-def page(browser, server):
-    """A small phone. In any test, no script may fail, and nothing may be asked of another machine."""
-    with browser.new_context(base_url=server, reduced_motion="reduce", **PHONE) as context:
-        faults = []
+        browser = playwright.chromium.launch(executable_path=chromium, args=FEWER_PROCESSES)
+        context = browser.new_context(base_url=server, reduced_motion="reduce", **PHONE)
         context.set_default_timeout(PATIENCE_MS)
-        context.add_init_script(AS_AN_OLD_SAFARI + UNHURRIED)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
-        yield context.new_page()
-        assert faults == []
+        context.add_init_script(AS_AN_OLD_SAFARI + UNHURRIED + KEEPING_TO_ITS_SERVER)
+        tab = context.new_page()
+        tab.goto(NO_SCRIPTS)
+        yield tab
+
+
+@pytest.fixture
+def page(tab):
+    """The tab, as if nobody had used it. No script may fail during a test."""
+    faults = []
+
+    def note(error):
+        faults.append(error.error)
+
+    tab.context.on("weberror", note)
+    yield tab
+    tab.context.remove_listener("weberror", note)
+    for other in tab.context.pages[1:]:
+        other.close()
+    tab.unroute_all(behavior="ignoreErrors")
+    tab.goto(NO_SCRIPTS)
+    tab.evaluate("localStorage.clear()")
+    tab.emulate_media(color_scheme="light")
+    tab.set_viewport_size(PHONE["viewport"])
+    assert faults == []
+
+
+@pytest.fixture
+def asked(page):
+    """The route of each question that the page asks its server, in order."""
+    routes = []
+
+    def note(request):
+        routes.extend(request.url.split("/page/")[1:])
+
+    page.on("request", note)
+    yield routes
+    page.remove_listener("request", note)

@@ -1,7 +1,6 @@
 """Analyse, on a small phone."""
 
 import re
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -170,16 +169,14 @@ def test_a_new_question_cancels_the_old_and_an_unfinished_entry_outlasts_the_ans
     expect(page.get_by_text("Cannot reach")).to_have_count(0)
 
 
-def test_a_refused_rule_is_one_error_beside_its_field_in_the_forms_words(page):
-    asked = []
-    page.on("request", lambda sent: "/page/" in sent.url and asked.append(urlsplit(sent.url).path))
+def test_a_refused_rule_is_one_error_beside_its_field_in_the_forms_words(page, asked):
     page.goto("/?hand=Q9753.A4.KQ7.642&rules=standard+max-call=14")
     settle(page)
     field = page.get_by_label("The highest call")
     expect(page.get_by_role("alert")).to_have_text("“The highest call” must be from 1 to 13, not 14.")
     expect(page.locator(".field:has(+ [role=alert]) input")).to_have_value("14")
     expect(field).to_be_in_viewport()
-    assert sorted(asked) == ["/page/analyse", "/page/game", "/page/games"]
+    assert sorted(asked) == ["analyse", "game", "games"]
     type_in(field, "13")
     expect(button(page, "13")).to_be_visible()
 

@@ -18,7 +18,7 @@ from cbsim.play.following.analysis import analysis_at
 from cbsim.play.following.deal import Need
 from cbsim.play.following.prompts import next_choice
 from cbsim.rules.actions import AUCTION_DECISIONS, Decision
-from cbsim.rules.view import view_of
+from cbsim.rules.deal_log import DealLog
 from tests.web.page.tapping import (
     MISFITS,
     MOST_BUTTONS,
@@ -35,14 +35,24 @@ from tests.web.page.tapping import (
 # The games that have every kind of decision between them. Spades needs these rules for its blind nil.
 RULES = {"spades": "app", "hearts": "", "euchre": "", "pinochle": ""}
 ONE_WORD_MOVES = [(Need.ACTION, decision) for decision in (*AUCTION_DECISIONS, Decision.CARD)]
+# Makes Analyse ask for the table alone, since these tests tap through many positions.
+WITHOUT_ADVICE = """() => {
+    const send = fetch;
+    const quietly = (body) => body.replace('"advise":true', '"advise":false');
+    fetch = (url, request) => send(url, { ...request, body: quietly(request.body) });
+}"""
 
 
 class Deal(NamedTuple):
     """One deal of a match that was played by the plain rules."""
 
     me: int
-    end: object  # the state
+    log: DealLog
     turns: list  # the person's: the state, the action, and the ids of the match's moves before it
+
+    @property
+    def end(self):
+        return self.log.state
 
     def totals(self):
         """Return the totals after the deal, in points, from the person's on."""
@@ -69,7 +79,7 @@ def two_deals(name):
                     match.play(action)
                 else:
                     match.play_opponent()
-            deals.append(Deal(match.my_seat, match.state, turns))
+            deals.append(Deal(match.my_seat, match.log, turns))
             if not match.is_over:
                 match.next_deal()
         met = {state.decision for deal in deals for state, *_ in deal.turns}
@@ -78,9 +88,10 @@ def two_deals(name):
             return seed, deals
 
 
-def kind_of(deal, choice, move):
+def kind_of(deal, move):
     """Return all that decides how a move is tapped."""
-    entries = [entry for entry, _ in choice.options]
+    is_a_card = deal.need is Need.ACTION and deal.state.play  # and listing the possible ones is slow
+    entries = [] if is_a_card else [entry for entry, _ in next_choice(deal).options]
     way = "cards" if move not in entries else "button" if entries.index(move) < MOST_BUTTONS else "list"
     return deal.need, deal.state and deal.state.decision, deal.my_turn, way
 
@@ -102,25 +113,30 @@ def test_these_games_have_every_kind_of_decision_that_any_game_has():
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_analyse_takes_every_decision_and_carries_the_score_over_two_deals(page, without_advice, name):
+def test_analyse_takes_every_decision_and_carries_the_score_over_two_deals(page, name):
     _, deals = two_deals(name)
     page.goto(f"/?game={name}&rules={RULES[name]}&seat={deals[0].me + 1}&opponents=strong")
+    page.evaluate(WITHOUT_ADVICE)
     tapped = set()
     for deal in deals:
-        told = address_of(view_of(deal.end, deal.me), Settings())
+        told = address_of(deal.log, deal.me, Settings())
         type_in(page.get_by_label("Or paste a hand"), told.hand)
         expect(button(page, "New hand")).to_be_visible()
         keys = {key: in_address(page, key) for key in Address.__struct_fields__}
         analysis = analysis_at(msgspec.convert({key: value for key, value in keys.items() if value}, Address))
         to_type = []
         for move in (move for move in told.moves.split() if move != "look"):
-            # Each kind of move is tapped the first time. Later calls and cards are typed, which is quicker.
-            choice = next_choice(analysis.deal)
-            kind = kind_of(analysis.deal, choice, move)
+            # Each kind of move is tapped the first time. After that it is typed, which is quicker.
+            kind = kind_of(analysis.deal, move)
             if kind in tapped and kind[:2] in ONE_WORD_MOVES:
                 to_type.append(move)
+            elif kind in tapped:  # an exchange or a meld, which takes a line to itself
+                type_moves(page, to_type)
+                type_moves(page, [move])
+                to_type = []
             else:
                 tapped.add(kind)
+                choice = next_choice(analysis.deal)
                 type_moves(page, to_type)
                 expect(page.locator(".pad h2")).to_contain_text(choice.prompt.removesuffix("2C?"))
                 assert page.evaluate(MISFITS) == []
@@ -178,8 +194,8 @@ def test_play_takes_every_decision_and_carries_the_score_over_two_deals(page, na
 
 def test_practise_takes_an_answer_of_several_cards_and_of_one(page):
     name = "hearts"  # test_practise.py answers with a call
-    page.add_init_script("Math.random = () => 0.25")
     page.goto("/practise")
+    page.evaluate("Math.random = () => 0.25")
     for decision in *load_game(name).rules.decisions, Decision.CARD:
         page.get_by_label("Game").select_option(name)
         page.get_by_label("Decision").select_option(decision)

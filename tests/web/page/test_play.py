@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+from cbsim.games.registry import load_game
+from cbsim.play.against_cbsim import MatchInProgress
 from tests.helpers import STORED
 from tests.web.page.tapping import (
     DEAL,
@@ -28,6 +30,16 @@ def resume(page, match=MATCH):
     store(page, match=match, preferences={"pace": "instant"})
     page.goto("/play")
     expect(button(page, "Hint")).to_be_enabled()
+
+
+def up_to_the_last_card(saved):
+    match = MatchInProgress(
+        load_game(saved["game"], saved["rules"] or None), saved["opponents"], saved["seed"]
+    )
+    match.resume(saved["moves"])
+    while not (match.my_turn and len(match.view.hand) == 1):
+        match.play(match.state.legal_actions()[0]) if match.my_turn else match.play_opponent()
+    return saved | {"moves": match.action_ids}
 
 
 def play_a_card(page):
@@ -123,10 +135,8 @@ def test_full_storage_is_owned_up_to_and_keeps_what_it_had(page):
 
 
 def test_review_so_far_asks_before_replacing_typed_deals_and_opens_the_deal_in_hand(page):
-    resume(page, LONGER_MATCH)
-    for left in range(12, 0, -1):
-        expect(cards_held(page)).to_have_count(left)
-        page.locator(".hand button:enabled").first.press("Enter")
+    resume(page, up_to_the_last_card(LONGER_MATCH))
+    page.locator(".hand button:enabled").press("Enter")
     expect(button(page, "Review so far")).to_be_visible()
     visit(page, "Review")
     type_deals(page)

@@ -54,9 +54,9 @@ def test_a_file_is_stepped_through_opened_in_analyse_and_downloaded(page, tmp_pa
     assert in_address(page, "moves") == "3 2 3"
 
 
-def test_a_mistake_is_brought_into_view_and_its_place_outlasts_another_screen_and_a_change_of_table(page):
-    asked = []
-    page.on("request", lambda sent: asked.append(sent.url.rpartition("/")[2]))
+def test_a_mistake_is_brought_into_view_and_its_place_outlasts_another_screen_and_a_change_of_table(
+    page, asked
+):
     page.goto("/review")
     open_file(page, TWO_DEALS)
     expect(page.locator(".graph")).to_be_visible()
