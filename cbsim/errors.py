@@ -5,7 +5,6 @@ front end can then name a setting in its own way. The command line says `--round
 the box that is labelled Round. A warning does the same by being a `Phrase` with a `Setting` or `Remedy`.
 """
 
-import copy
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
@@ -92,9 +91,12 @@ class InputError(ValueError):
 
     def at(self, place: str) -> Self:
         """Return this error with the place where it arose, such as "deal 3", before its cause."""
-        placed = copy.copy(self)
-        placed.cause = phrase("{}: {}", place, self.cause)
-        placed.args = (placed.cause,)
+        # Not `copy.copy`: once Dask is imported, that gives an exception which shares this one's attributes.
+        cause = phrase("{}: {}", place, self.cause)
+        placed = type(self).__new__(type(self), cause)
+        vars(placed).update(vars(self), cause=cause)
+        if hasattr(self, "__notes__"):
+            placed.__notes__ = list(self.__notes__)
         return placed
 
 

@@ -1,5 +1,6 @@
 """Errors and phrases keep their settings as data, whatever is done to them on the way to a front end."""
 
+import copyreg
 import pickle
 
 import pytest
@@ -44,6 +45,19 @@ def test_an_error_reads_as_flags_and_keeps_its_settings(change, expected):
 def test_an_error_that_is_placed_or_pickled_keeps_its_class_and_field():
     error = pickle.loads(pickle.dumps(refusal().at("deal 3")))
     assert (type(error), error.field) == (AgainstTheRules, "rules.min-call")
+
+
+def test_placing_an_error_leaves_the_original_alone_where_dask_has_changed_how_errors_are_copied(monkeypatch):
+    tblib = pytest.importorskip("tblib.pickling_support")  # which importing Dask installs for every error
+    monkeypatch.setitem(copyreg.dispatch_table, AgainstTheRules, tblib.pickle_exception)
+    error = refusal()
+    error.add_note("first")
+    placed = error.at("deal 3")
+    placed.add_note("second")
+    assert (str(error), error.__notes__) == (MESSAGE, ["first"])
+    sent = pickle.loads(pickle.dumps(placed))
+    assert (str(sent), sent.__notes__) == (f"deal 3: {MESSAGE}", ["first", "second"])
+    assert settings_in(sent) == settings_in(error)
 
 
 def test_a_front_end_spells_a_remedy_in_its_own_way():

@@ -60,10 +60,6 @@ def hint_document(evaluation: Evaluation) -> Document:
     return document
 
 
-def verdict_document(verdict: Document) -> Document:
-    return verdict
-
-
 def tricks_document(evaluation: Evaluation) -> Document:
     """Return the histograms for the best action, and the suits that its tricks come from."""
     document = Document()
