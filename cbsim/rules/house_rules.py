@@ -169,7 +169,7 @@ class Rulebook:
     def _preset_with(self, values: Mapping[str, str]) -> str | None:
         """Return the preset that has exactly these values, to label rules that were given as a dict.
 
-        The preset `app`, which has the rules of common phone apps, is passed over where it changes only one
+        The preset `app`, which has the rules of many card-game apps, is passed over where it changes only one
         rule: "moon=add" tells a reader more than "app" does.
         """
         names = (name for name, changes in self.presets.items() if name != "app" or len(changes) > 1)
