@@ -108,7 +108,6 @@ class HouseRules:
     preset: str
     changes: Mapping[str, str]  # those that differ from the preset's
     values: Mapping[str, str]
-    non_defaults: Mapping[str, str]  # enough to identify the values, even after a release adds more rules
 
     def __getitem__(self, name: str) -> str:
         return self.values[name]
@@ -157,14 +156,8 @@ class Rulebook:
         if isinstance(choice, Mapping):
             preset = self._preset_with(values) or preset
         usual = {**self._values_of(preset), **defaults}
-        return HouseRules(
-            preset,
-            changes={name: value for name, value in values.items() if value != usual[name]},
-            values=values,
-            non_defaults={
-                rule.name: values[rule.name] for rule in self.house_rules if values[rule.name] != rule.default
-            },
-        )
+        differing = {name: value for name, value in values.items() if value != usual[name]}
+        return HouseRules(preset, differing, values)
 
     def _preset_with(self, values: Mapping[str, str]) -> str | None:
         """Return the preset that has exactly these values, to label rules that were given as a dict.

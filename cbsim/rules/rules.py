@@ -130,10 +130,6 @@ class Rules(ABC):
     # skip calls that go without saying, announce forced ones and use other names. The defaults suit a game
     # whose calls are reported exactly as they are made. `auction.replay_calls` is the main caller.
 
-    @property
-    def reporting(self) -> Rules:
-        return self
-
     def reported_actions(self, state: State) -> tuple[Action, ...]:
         """Return the actions that a user may report for the seat to move, whose hand may be unknown."""
         return self.legal_actions(state)

@@ -17,12 +17,7 @@ from numpy.typing import NDArray
 from cbsim.rules.match import MOST_ROUNDS, WHOLE_WIN, Setup, Standing
 from cbsim.rules.rules import Rules
 from cbsim.rules.scoring import MADE, DealResult, score_sign
-from cbsim.rules.totals import bags_shown_by as bags_shown_by
-from cbsim.rules.totals import is_open_ended as is_open_ended
 from cbsim.rules.totals import round_by_totals
-from cbsim.rules.totals import setup_shown_by as setup_shown_by
-from cbsim.rules.totals import target_is_reached as target_is_reached
-from cbsim.rules.totals import with_round_of_hand as with_round_of_hand
 
 Integers = NDArray[np.int64]
 
