@@ -12,8 +12,6 @@ from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
 from cbsim.play.following.address import address_of
 from cbsim.rules.deal_log import DealLog
-from cbsim.rules.rules import State
-from cbsim.rules.view import view_of
 from tests.web.serving import running
 
 TAP_AND_WAIT = """async (button) => {
@@ -28,24 +26,26 @@ TAP_AND_WAIT = """async (button) => {
 }"""
 
 
-def first_decisions(deals: list[DealLog]) -> list[State]:
-    """Return each deal's first decision. It is reached by a tap on the last card, or on the turned one."""
-    return [log.start for log in deals if not log.start.play]
+def first_decisions(deals: list[DealLog]) -> list[DealLog]:
+    """Return each deal at its first decision, which a tap on the last card or the turned one reaches."""
+    return [log.up_to(0) for log in deals if not log.start.play]
 
 
-def cards_to_play(deals: list[DealLog]) -> list[State]:
-    """Return a real choice from each deal, spread evenly over the tricks."""
-    states = []
+def cards_to_play(deals: list[DealLog]) -> list[DealLog]:
+    """Return each deal at a real choice of card. The choices are spread evenly over the tricks."""
+    stopped = []
     for number, log in enumerate(deals):
         choices = [
-            state for state, _ in log.turns if state.play and state.play.cards and state.legal_actions()[1:]
+            log.up_to(index)
+            for index, (state, _) in enumerate(log.turns)
+            if state.play and state.play.cards and state.legal_actions()[1:]
         ]
-        states += choices[number * len(choices) // len(deals) :][:1]
-    return states
+        stopped += choices[number * len(choices) // len(deals) :][:1]
+    return stopped
 
 
-def waits_for(page: Page, state: State) -> list[float]:
-    address = msgspec.to_builtins(address_of(view_of(state), Settings()))
+def waits_for(page: Page, log: DealLog) -> list[float]:
+    address = msgspec.to_builtins(address_of(log, log.state.to_move, Settings()))
     part = "moves" if address.get("moves") else "hand"
     address[part], _, last = address[part].rpartition(" ")
     page.goto(f"/?{urlencode(address)}")
@@ -69,7 +69,7 @@ def main(games: tuple[str, ...], positions: int, deals: int | None) -> None:
         for name in games:
             played = played_deals(load_game(name), "good", positions + 1)
             for kind in first_decisions, cards_to_play:
-                waits = [waits_for(page, state) for state in kind(played)][1:]  # the first loads the code
+                waits = [waits_for(page, log) for log in kind(played)][1:]  # the first loads the code
                 if waits:
                     first, final = zip(*waits, strict=True)
                     print(

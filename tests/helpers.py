@@ -1,3 +1,5 @@
+"""Sample games, deals and players, and slow but plain oracles, for the tests of any package."""
+
 import functools
 import itertools
 import os
@@ -5,7 +7,6 @@ import random
 import subprocess
 import sys
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,6 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.advice.worlds.sampler import WorldSampler
-from cbsim.errors import InputError
 from cbsim.formats.notation.position import read_position
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.kernel_states import kernel_log
@@ -36,51 +36,30 @@ from cbsim.rules.cards import FULL_PACK, SUIT_SHIFT, WHOLE_SUIT, without
 from cbsim.rules.rules import new_state
 from cbsim.rules.view import view_of
 from cbsim.studies.training.float_network import quantised, random_network
+from tests.games.rule_mixes import covering_mixes
 
 HAND = "AH 4H KD QD 7D QS 9S 7S 5S 3S 6C 4C 2C"
 STORED = Path(__file__).parent / "stored"  # files that released versions wrote, which are never edited
 BENCHES = Path(__file__).parents[1] / "benches"
 COMMAND = [sys.executable, "-m", "cbsim"]
 EVERY_CARD = tuple(FULL_PACK.bit)
-# Values to try beside the first few that a rule lists.
-SOME_VALUES = {
-    "overtrick-limit": ["off", "off", 1, 2, 3, 5],
-    "big-call-bonus": [0, 16],
-    "nil-value": [50, 100, 1000] * 10,
-    "bag-penalty": [0, 50, 100] * 10,
-    "bag-limit": [1, 5, 10] * 10,
-    "passes": ["right,none", "across,left,left"],
-    "hands": ["13", "13-11-13", "2-5"],
-}
 
 seeds = st.integers(0, 2**32)
 tables = st.lists(st.sampled_from(list(BUILT_IN_POLICIES)), min_size=SEATS, max_size=SEATS)
 
 
-def mixed_rules(name, rng, change_all=False):
-    """Return a mixture of house rules that a table could play. The length of a match is left alone."""
-
-    def some_value(rule):
-        values = [*rule.values][:40] + SOME_VALUES.get(rule.name, [])
-        if rule.name == "min-total":  # most of its range would have nearly every deal thrown in
-            values = [0, 0, 8, 11]
-        return rng.choice([value for value in values if not (change_all and str(value) == rule.default)])
-
-    house_rules = find_game(name).spec.rulebook.house_rules
-    while True:
-        rules = {rule.name: some_value(rule) for rule in house_rules if rule.name not in ("rounds", "target")}
-        if rules.get("scale") == "10":
-            rules["min-bid"] = 10 * max(rules["min-bid"], 10)
-        with suppress(InputError):
-            if not rules.get("min-total") or rules["max-call"] > 3:
-                return rules_in_words(load_game(name, rules)) or "standard"
+def mixed_rules(name, rng):
+    """Return a mixture of house rules that a table could play, as --rules takes it."""
+    return rules_in_words(load_game(name, rng.choice(covering_mixes(name, 2)))) or "standard"
 
 
 def presets_and_mixes(name):
-    """Return each preset, and two seeded mixtures of rules. The first leaves no rule as it was."""
-    rulebook, rng = find_game(name).spec.rulebook, random.Random(2)
+    """Return each preset, the mixture of rules that changes most, and another."""
+    rulebook = find_game(name).spec.rulebook
     presets = {str(rulebook.choose(preset).values): preset for preset in rulebook.presets}
-    return [*presets.values(), mixed_rules(name, rng, change_all=True), mixed_rules(name, rng)]
+    mixes = [rules_in_words(load_game(name, mix)) for mix in covering_mixes(name, 2)]
+    *others, furthest = sorted(filter(None, mixes), key=lambda rules: rules.count("="))
+    return [*presets.values(), furthest, random.Random(2).choice(others)]
 
 
 VARIANTS = [{"game": name, "rules": rules} for name in GAMES for rules in presets_and_mixes(name)]
