@@ -48,7 +48,7 @@ class KernelDeal(NamedTuple):
 
 
 class _Rows:
-    """A read-only attribute of `DealBatch`: some consecutive rows as an array by deal, without the padding.
+    """An attribute of `DealBatch` that reads some consecutive rows as an array by deal, less the padding.
 
     `shape` is that of one deal's values, so `_Rows(TRICKS, SEATS)` is [deal, seat].
     """

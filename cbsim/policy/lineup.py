@@ -74,12 +74,11 @@ def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Line
     styles, lengths = np.concatenate(tables), list(map(len, tables))
     needs_basic = needs_basic or BASIC in choosers or bool(styles[:, PLAY_BY_RULE].any())
     basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if needs_basic else 0
+    narrows_leads = any(each.habits.change_leads for each in distinct)
     lineup = Lineup(
         settings,
         np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
-        NARROWING_PROTOTYPE.address(narrow_leads)
-        if any(each.habits.change_leads for each in distinct)
-        else 0,
+        NARROWING_PROTOTYPE.address(narrow_leads) if narrows_leads else 0,
         *_networks_of(all_weights),
         extra_tricks=np.array([0, 0, *(round(ONE * each.extra_tricks) for each in all_weights)], np.int64),
         needs_inputs=bool(settings.any()),

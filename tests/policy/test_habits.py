@@ -1,5 +1,7 @@
 import pytest
 
+from cbsim import InputError
+from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.rules.cards import rank_of, suit_of
 from tests.helpers import played_deals, turns_of
@@ -45,6 +47,29 @@ def test_a_habit_is_kept_whenever_it_can_be(policy, habit):
 def test_a_habit_is_kept_at_a_table_of_random_players():
     for lead, *facts in leads("random:made=low", ["random"] * 3):
         assert lead in (HABITS["made=low"](*facts) or [lead])
+
+
+def test_each_habit_chooses_among_the_cards_that_the_one_before_leaves():
+    for lead, side, held, made in leads("random:long=first,aces=last,made=low"):
+        allowed = set(held)
+        for habit in "made=low", "aces=last", "long=first":
+            allowed = allowed & HABITS[habit](side, held, made) or allowed
+        assert lead in allowed
+
+
+@pytest.mark.parametrize(
+    ("habit", "cause"),
+    [
+        ("aces=never", "aces can be first or last, not 'never'"),
+        ("made=first", "made can be low, not 'first'"),
+        ("call=9", "call must be .*from 1 to 8"),
+        ("offset=13", "offset must be .*from -12 to 12"),
+        ("ace=first", "Did you mean aces"),
+    ],
+)
+def test_a_bad_habit_is_refused_with_what_it_could_be(habit, cause):
+    with pytest.raises(InputError, match=cause):
+        read_policy(load_game(), f"basic:{habit}")
 
 
 def test_habits_of_calling():

@@ -27,9 +27,8 @@ class _BlindPhase(StepPhase):
 
     def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         is_blind = actions == tables.space.id_of[BLIND_NIL]
-        np.copyto(
-            tables.deals[:, BLIND_CHOICE + self.step], np.where(is_blind, BID_BLIND, LOOKED), where=lanes
-        )
+        choices = np.where(is_blind, BID_BLIND, LOOKED)
+        np.copyto(tables.deals[:, BLIND_CHOICE + self.step], choices, where=lanes)
         np.copyto(tables.deals[:, MOVE + self.step], NIL_BID, where=lanes & is_blind)
 
 

@@ -225,7 +225,7 @@ def store_where(mask: Lanes, rows: Rows, row: int, value: Operand) -> None:
 
 @inline
 def table_entry(table: NDArray[np.int64], row: Lanes, column: int) -> Lanes:
-    """Return `table[row, column]`, where the row differs in each lane. It is for a table of a few rows."""
+    """Return `table[row, column]`, where the row differs in each lane. This suits a table of a few rows."""
     value = splat(table[0, column])
     for index in range(1, len(table)):
         value = where(row == index, table[index, column], value)

@@ -18,5 +18,6 @@ To add an input for card play:
    in `kernel/table.py`, which `make_move` in `kernel/legal_moves.py` keeps up, as it does PLACE_SUITS_LED.
 2. List it in a set with a new name in `feature_sets.py`, and put that set last in the `card_features` of the
    game's kernel.
-3. Train new weights, with `cbsim train --start strong`. Until then, `strong` does not see the input.
+3. Train with `cbsim train --start strong`, and put the result in the game's `weights` folder. Until then,
+   `strong` does not see the input.
 """

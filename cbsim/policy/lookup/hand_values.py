@@ -116,7 +116,7 @@ def in_units(units: dict[IntEnum, int]) -> Input:
 
     def total(observation: Rows) -> Lanes:
         # Lanes have no division, so multiply by 256 / unit, rounded up, and shift. That is exact if the unit
-        # is a power of two. For a unit of 3 or 6, it is exact for the values that games write.
+        # is a power of two. For a unit of 3 or 6, it is exact for any value below 128.
         return clipped(
             reduce(
                 add, ((_context(observation, each) * -(-256 // unit)) >> 8 for each, unit in units.items())
