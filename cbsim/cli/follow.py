@@ -122,13 +122,17 @@ class _Dialogue:
                 if match.deal is not self._deal_shown:
                     self._show_turn(match.deal)
                 line = read_line(next_prompt(match.deal, self._advised))
-                if not run_command(self._terminal, line, self._commands):
+                if self._means_hearts(line) or not run_command(self._terminal, line, self._commands):
                     self._enter(line or str(self._advised or ""))
             self._show(match_result(match.deal.game.rules, match.placing))
         finally:
             self._show(self._saved.how_to_review())
             if self._saved.is_saved and match.has_small_cards:
                 self._terminal.say("The record has each x as the lowest card that fits.", "note")
+
+    def _means_hearts(self, line: str) -> bool:
+        """h is short for hint, but not if hearts can be named, or if it is another seat's turn."""
+        return line.lower() == "h" and (self._match.accepts(line) or not self._match.deal.my_turn)
 
     def _enter(self, line: str) -> None:
         """Take a line that is not a command, and show what follows from it or why it is refused."""

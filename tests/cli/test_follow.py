@@ -132,3 +132,24 @@ def test_a_blind_nil_is_weighed_before_the_hand_is_asked_for(follow, tmp_path, c
     )
     (record,) = saved(tmp_path)
     assert record["calls"] == ["3", "3", calls] and len(record["hands"][2].split()) == 13
+
+
+EUCHRE = "9H AD TD AC TC", "--game=euchre"
+
+
+@pytest.mark.parametrize(
+    ("flags", "lines", "news"),
+    [
+        ([*EUCHRE, "--seat=3"], ["JS", "p p p p", "H"], "Hearts are trumps"),
+        ([*EUCHRE, "--seat=1"], ["JS", "p p p p", "h"], "Hearts are trumps"),
+        (["AJ9.K9.TQ9.TKJ9", "--game=pinochle", "--seat=1"], ["32 p p p", "H"], "You name hearts."),
+        ([*EUCHRE, "--seat=3"], ["JH", "p p p p", "H"], "cannot have called 'H'"),
+    ],
+)
+def test_h_is_hearts_and_not_hint_where_a_suit_is_named(follow, flags, lines, news):
+    assert news in follow(lines, *flags)
+
+
+def test_h_and_u_are_hint_and_undo_where_they_can_be_nothing_else(follow):
+    out = follow(["3", "h", "u"], HAND, "--seat", 2)
+    assert out.count("It is made") == 2 and "Took back 3." in out

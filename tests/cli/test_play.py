@@ -1,5 +1,6 @@
 """The dialogue of `cbsim play`."""
 
+import itertools
 import json
 import re
 
@@ -7,8 +8,11 @@ import pytest
 
 import cbsim
 from cbsim.cli import asking
-from cbsim.games.registry import load_game
+from cbsim.formats.notation.actions import read_action
+from cbsim.games.registry import GAMES, load_game
+from cbsim.present.terminal import Terminal
 from cbsim.rules.view import view_of
+from tests.play.deals import random_deal
 
 
 @pytest.fixture(autouse=True)
@@ -120,3 +124,16 @@ def test_a_side_that_is_far_behind_in_spades_is_offered_a_blind_nil_before_it_se
     (_, second, _), warnings = read_deals((tmp_path / "cbsim-7.jsonl").read_text())
     assert str(second.state.calls[second.players.index("you")]) == lines[-1].replace(" ", "-")
     assert second.scores and not warnings
+
+
+def test_no_command_is_taken_in_place_of_a_legal_action(typing):
+    clashes, commands = set(), dict.fromkeys(["hint", "why", "undo"], pytest.fail)
+    words = "h", "u", "q", "?", *commands, "next", "help"
+    for game in map(load_game, GAMES):
+        turns = [turn for seed in range(4) for turn in random_deal(game, seed).turns[:12]]
+        for (state, _), word in itertools.product(turns, words):
+            if action := read_action(game, state, word, state.legal_actions()):
+                clashes.add(word)
+                typing(word)
+                assert asking.ask(Terminal(), game, state, state.legal_actions(), commands) == action
+    assert clashes == {"h"}  # which `cbsim follow` also has to tell from its command

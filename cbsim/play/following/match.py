@@ -78,6 +78,13 @@ class FollowedMatch:
         """Whether any card was entered as an x, so that a record holds a guess at it."""
         return any(step.name.startswith(SMALL) for step in self._steps)
 
+    def accepts(self, line: str) -> bool:
+        """Return whether a line could be entered now."""
+        try:
+            return bool(list(read_entries(line, self.deal)))
+        except InputError:
+            return False
+
     def enter(self, line: str) -> list[Step]:
         """Take a typed line, and return a step for each entry on it. If any is refused, none is taken."""
         if self.placing:
