@@ -21,11 +21,14 @@ UNHURRIED = """
 KEEPING_TO_ITS_SERVER = """
     addEventListener("securitypolicyviolation", (event) => { throw new Error(`asked ${event.blockedURI}`) });
 """
-FEWER_PROCESSES = [
+# These save CPU: fewer processes and threads, and no optimising of scripts that run for only a moment.
+FRUGAL = [
     "--disable-gpu",
     "--in-process-gpu",
     "--disable-software-rasterizer",
     "--process-per-site",
+    "--num-raster-threads=1",
+    "--js-flags=--max-lazy --no-opt --single-threaded --min-semi-space-size=32",
 ]
 NO_SCRIPTS = "/static/icon.svg"  # an address that shares the page's storage, and runs nothing
 
@@ -42,7 +45,7 @@ def tab(server):
     chromium = program("chromium-headless-shell", "chromium", "chromium-browser")  # the first is the quickest
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FEWER_PROCESSES)
+        browser = playwright.chromium.launch(executable_path=chromium, args=FRUGAL)
         context = browser.new_context(base_url=server, reduced_motion="reduce", **PHONE)
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(AS_AN_OLD_SAFARI + UNHURRIED + KEEPING_TO_ITS_SERVER)
