@@ -4,6 +4,7 @@ Errors, warnings and documents hold their options and settings as data (see `cbs
 into events as they are, and `page_server` passes each event through `for_the_page` as it is sent.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -59,8 +60,8 @@ def _converted(game: str | None, value: object) -> object:
 
 def _in_words(game: str | None, text: str | InputError) -> str:
     """Write each piece of a phrase as the page does. Plain text, such as a user's own, is left as it is."""
-    words = ""
-    for piece in pieces_of(text):
+    words, pieces = "", pieces_of(text)
+    for piece in pieces:
         match piece:
             case Action() | OptionName():
                 label = _OPTION_LABELS.get(str(piece), str(piece).replace("-", " "))
@@ -68,12 +69,20 @@ def _in_words(game: str | None, text: str | InputError) -> str:
             case Setting():
                 words += _as_in_form(game, piece)
             case Remedy() if any(each.house_rule or each.field in LABELS for each in piece.settings):
-                words += piece.worded(lambda settings: listed(_as_in_form(game, each) for each in settings))
+                words += _remedy_in_words(game, piece, pieces)
             case Remedy():  # only the command line can follow it, as with `--meld`
                 words = words.rstrip()
             case _:
                 words += str(piece)
     return words
+
+
+def _remedy_in_words(game: str | None, remedy: Remedy, message: Sequence[object]) -> str:
+    """Word a remedy for a form, where a setting is chosen and not added. No label is said twice."""
+    sentence = remedy.sentence.replace("add {}", "choose {}")
+    if all(setting in message for setting in remedy.settings):
+        sentence = sentence.replace("Leave out {}", "Leave it out")
+    return sentence.replace("{}", listed(_as_in_form(game, each) for each in remedy.settings), 1)
 
 
 def _as_in_form(game: str | None, setting: Setting) -> str:

@@ -11,10 +11,11 @@ from cbsim.errors import InputError, Remedy, Setting
 from cbsim.games.registry import GAMES, load_game
 from cbsim.phrases import option, phrase
 from cbsim.web.spelling import for_the_page
-from tests.helpers import HAND, VARIANTS
+from tests.helpers import HAND, STORED, VARIANTS
 from tests.web.serving import ask, upload
 
 DEAL = "calls: 3 2 3 8\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH"
+RECORD = json.loads((STORED / "records-1.jsonl").read_text().splitlines()[0])
 PBN_HANDS = "N:Q9753.A4.KQ7.642 AK.KQJ2.AJT9.AKQ JT8.T987.865.JT9 642.653.432.8753"
 HANDS = {"euchre": "JH JD AS KC 9C", "pinochle": "AJ9.K9.TQ9.TKJ9", "ohhell": "A2.K.."}
 RULES = {name: load_game(name).spec.rulebook.house_rules for name in GAMES}
@@ -49,6 +50,8 @@ def shown(client, route, **body):
         ({"rules": "max-call=14"}, "“The highest call” must be from 1 to 13"),
         ({"rules": "bag-limit=5"}, "Spades"),
         ({"trump": "H"}, "“Trumps”"),
+        ({"bags": "1,2"}, "no use for “Bags”. Leave it out, or choose"),
+        ({"rules": "min-call=2", "moves": "9"}, "allows it: choose “The highest call: "),
         ({"game": "spades", "moves": "nil"}, "“Rules: nil”"),
         ({"game": "spades", "scores": "us=600,them=0"}, "“The score that ends a match”"),
         ({"game": "spades", "hand": "5432.432.432.432"}, "“Rules: nil”"),
@@ -104,7 +107,6 @@ def test_no_flag_reaches_the_page_under_other_house_rules(client, variant, fault
     [
         (f"rules: min-call=4\n{DEAL}", "without “The lowest call: 4”"),
         (f"rules: min-call=4\n{DEAL}\n---\n{DEAL}", "without “The lowest call: 4”"),
-        (f"rules: max-call=99\n{DEAL}", "“The highest call” must be"),
         (DEAL.replace("3 8", "3 12"), "“Rules: call-bridge”"),
         (f"game: spades\ntotals: 900, 0\n{DEAL}".replace("calls", "bids"), "“The score that ends a match”"),
         (f'[Deal "{PBN_HANDS}"]\n[Auction "N"]\n3 2 3 4', "“Game”"),
@@ -113,6 +115,29 @@ def test_no_flag_reaches_the_page_under_other_house_rules(client, variant, fault
 def test_no_flag_reaches_the_page_from_a_file(client, content, words):
     text = shown(client, "deals", **upload(content))
     assert words in text and not TYPED.search(text)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (f"rules: zz\n{DEAL}", "'zz'"),
+        (f"rules: max-call=99\n{DEAL}", "max-call must be"),
+        (f"rules: min-call=5 max-call=4\n{DEAL}", "min-call=5 is above max-call=4"),
+        (json.dumps(RECORD | {"rules": {"ruff": "zz"}}), "line 1: ruff can be"),
+    ],
+    ids=["preset", "number", "conflict", "record"],
+)
+def test_a_fault_in_a_files_own_rules_is_in_the_files_words_and_blames_no_field(client, content, words):
+    for form in {}, {"game": "callbreak", "rules": "app", "unless_stated": True}:
+        refusal = client.post("/page/deals", json=upload(content) | form).json()
+        assert words in refusal["error"] and "field" not in refusal
+
+
+def test_a_fault_in_the_rules_chosen_for_a_file_is_blamed_on_the_form(client):
+    refusal = client.post(
+        "/page/deals", json=upload(DEAL) | {"game": "callbreak", "rules": "max-call=99"}
+    ).json()
+    assert refusal["field"] == "rules.max-call" and "“The highest call” must be" in refusal["error"]
 
 
 def test_a_users_own_text_is_left_as_it_is_even_if_it_looks_like_a_flag_or_an_option(client):

@@ -136,7 +136,14 @@ class DealFile:
         if self._is_pbn and not (stated_game or self.game):
             guess = f"the file does not say what game it is, so it is read as {title}."
             self.notes.add(phrase("{} {}", guess, Remedy("For another, add {}.", Setting("game"))))
-        return load_game(name, self._rules or stated_rules or self._usual.rules_for(name), self._rule)
+        try:
+            return load_game(name, self._rules or stated_rules or self._usual.rules_for(name), self._rule)
+        except InputError as error:
+            if self._rules or self._rule or not stated_rules:
+                raise
+            # The fault is in the file's own text. So no setting is to blame, and as plain text the cause
+            # names each rule as the file does, even on the page.
+            raise InputError(str(error.cause), remedy=error.remedy) from None
 
 
 def states_another_game(path: Path, content: bytes, game: str, rules: str | None) -> bool:

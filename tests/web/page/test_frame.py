@@ -3,13 +3,24 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from cbsim.present.document import Document
 from cbsim.web.page_server import PAGE
 from cbsim.web.spelling import for_the_page
 from tests.helpers import HAND, STORED
-from tests.web.page.tapping import MARKUP, MISFITS, button, heading, in_address, store, type_in, visit
+from tests.web.page.tapping import (
+    MARKUP,
+    MISFITS,
+    button,
+    heading,
+    in_address,
+    store,
+    type_deals,
+    type_in,
+    visit,
+)
 
 KEPT = {
     key.split(".")[1]: value
@@ -76,6 +87,24 @@ def test_a_part_or_a_column_that_the_page_has_never_heard_of_is_drawn(page):
     expect(page.get_by_text(MARKUP)).to_be_visible()
     expect(page.get_by_role("region", name="Luck").get_by_role("img", name="queen of spades")).to_be_visible()
     expect(page.locator("code")).to_have_text("cbsim advise AS")
+
+
+@pytest.mark.parametrize(
+    ("address", "route", "act"),
+    [
+        (f"/?hand={HAND}&rules=app", "analyse", lambda page: None),
+        ("/play", "play", lambda page: button(page, "Deal").tap()),
+        ("/review", "deals", type_deals),
+        ("/practise", "exercise", lambda page: button(page, "Start").tap()),
+    ],
+    ids=["Analyse", "Play", "Review", "Practise"],
+)
+def test_a_refusal_is_shown_even_if_it_blames_rules_that_the_form_has_no_fault_in(page, address, route, act):
+    refusal = {"error": "some cause.", "field": "rules.max-call"}
+    page.route(f"**/page/{route}", lambda request: request.fulfill(status=400, json=refusal))
+    page.goto(address)
+    act(page)
+    expect(page.get_by_role("alert")).to_have_text("Some cause.")
 
 
 def test_the_longest_options_fit_every_screen_and_are_named_in_words(page):

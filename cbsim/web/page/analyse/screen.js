@@ -204,7 +204,7 @@ function typingBox(what, label, placeholder) {
   };
   const field = h("input", { value: entry.drafts[what], placeholder, oninput, ...PLAIN_TEXT });
   // A fault in a setting is already shown beside that setting.
-  const isShown = hasField(reader.field) && reader.field === adviser.field;
+  const isShown = hasField(reader.field, address) && reader.field === adviser.field;
   const fault = isShown ? null : (reader.error ?? (what === "hand" && faultWithNoField()));
   return [
     h(
@@ -219,7 +219,7 @@ function typingBox(what, label, placeholder) {
 
 /** Return any error that the form of settings has no place for. */
 function faultWithNoField() {
-  return !hasField(adviser.field) && adviser.error;
+  return !hasField(adviser.field, address) && adviser.error;
 }
 
 function editor() {

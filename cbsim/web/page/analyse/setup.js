@@ -9,6 +9,7 @@ import {
   gameField,
   gameNamed,
   houseRuleFields,
+  isShownByRules,
   offered,
   opponentFields,
   opponentOptions,
@@ -19,11 +20,12 @@ import { totalsFields } from "./totals.js";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const OBJECTIVES = { score: "My own score", margin: "My margin over the others", win: "Winning the match" };
+const FIELDS = "game seat direction trump opponents me scores bags round objective".split(" ");
 const NO_MATCH = { scores: "", round: "", bags: "" };
 
-/** Return whether the field that an error names is in this form. Others, such as the hand or a call, are not. */
-export function hasField(field) {
-  return Boolean(field) && (field in offered.labels || field.startsWith("rules."));
+/** Return whether this form shows an error about this `field`. It has no place for one about the hand or a call. */
+export function hasField(field, { game, rules }) {
+  return FIELDS.includes(field) || isShownByRules(field, game, rules);
 }
 
 /**

@@ -14,7 +14,7 @@ import { button, buttonRow, mainButton, problem, repeatButton, select } from "..
 import { drawDocument, except, only, spokenLead } from "../shared/document.js";
 import {
   asOptions,
-  errorNotAboutRules,
+  errorNotInForm,
   fold,
   gameField,
   gameNamed,
@@ -157,7 +157,7 @@ function newMatchForm() {
       houseRuleFields(game, wanted.rules, setRules, ending),
     ),
     others.length > 0 && fold("House rules", houseRuleFields(game, wanted.rules, setRules, others)),
-    problem(errorNotAboutRules(mover)),
+    problem(errorNotInForm(mover, wanted)),
     wasChangedInAnotherTab &&
       h("p.caution", "A match has been played in another tab. Tap Deal again to replace it."),
     isUnfinished && h("p.caution", "This replaces the match that you have not finished."),

@@ -13,7 +13,7 @@ import { button, buttonRow, judging, mainButton, problem, select } from "../shar
 import { drawDocument, except, only, spokenLead } from "../shared/document.js";
 import {
   asOptions,
-  errorNotAboutRules,
+  errorNotInForm,
   fold,
   gameField,
   gameNamed,
@@ -210,7 +210,7 @@ function newQuizForm() {
     source() === "missed" &&
       h("p", `Questions that you missed, and have not yet got right: ${missed().length}.`),
     source() === "file" && aboutTheFile(),
-    problem(errorNotAboutRules(asker)),
+    problem(isFresh ? errorNotInForm(asker, wanted) : asker.error),
     wasChangedInAnotherTab &&
       h("p.caution", "A quiz is under way in another tab. Tap Start again to replace it."),
     isUnfinished() && h("p.caution", "This replaces the quiz that you have not finished."),

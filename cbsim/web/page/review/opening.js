@@ -5,7 +5,7 @@ import { Asker } from "../browser/server.js";
 import { useEffect, useState } from "../preact/hooks.js";
 import { button, buttonRow, download, mainButton, PLAIN_TEXT, problem } from "../shared/controls.js";
 import {
-  errorNotAboutRules,
+  errorNotInForm,
   fold,
   gameField,
   gameNamed,
@@ -46,8 +46,9 @@ export function readingNote(deals) {
   return h("p.note", deals ? `Reading… ${deals.toLocaleString("en")} deals so far.` : "Reading…");
 }
 
-function readingStatus() {
-  return [problem(errorNotAboutRules(reader)), reader.busy && readingNote(dealsRead)];
+/** `chosen` is the game and rules in the form. */
+function readingStatus(chosen) {
+  return [problem(errorNotInForm(reader, chosen)), reader.busy && readingNote(dealsRead)];
 }
 
 /** Cancel any reading when the form leaves the screen, so that no file opens after the user has moved on. */
@@ -76,7 +77,7 @@ export const rereadFields = component(({ file, shown, opened }) => {
       opened(...found);
     });
   };
-  return [readingStatus(), gameAndRules(wanted ?? shown, change)];
+  return [readingStatus(wanted ?? shown), gameAndRules(wanted ?? shown, change)];
 });
 
 /**
@@ -146,7 +147,7 @@ export const openingForm = component(({ opened, cancel, corrected }) => {
       h("span", "Or type or paste deals"),
       h("textarea", { rows: 5, value: draft, placeholder: EXAMPLE, oninput, ...PLAIN_TEXT }),
     ),
-    readingStatus(),
+    readingStatus(wanted),
     fold(
       tried && !reader.busy
         ? `Read ${tried.name} by another game or rules`

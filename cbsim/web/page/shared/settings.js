@@ -48,9 +48,18 @@ export async function describe(name, rules) {
   return gameNamed(name, rules);
 }
 
-/** Return a request's error, unless it is about the rules, which show their errors beside their own fields. */
-export function errorNotAboutRules({ error, field }) {
-  return !field?.startsWith("rules") && error;
+/**
+ * Return whether an error about this `field` is one that the fields for these rules show by themselves. They do if
+ * the server refuses the rules, which must be assumed until it has answered.
+ */
+export function isShownByRules(field, name, rules) {
+  const { busy, error } = description(name, rules).asker;
+  return Boolean(field?.startsWith("rules") && (busy || error));
+}
+
+/** Return a request's error, unless the fields for the `game` and `rules` in a form already show it. */
+export function errorNotInForm({ error, field }, { game, rules }) {
+  return !isShownByRules(field, game, rules) && error;
 }
 
 /** Return values as the options of a drop-down list, each labelled by its own name. */
@@ -96,7 +105,11 @@ export function presetField(game, text, change) {
   return [
     presets.length > 1 &&
       select(offered.labels.rules, readRules(game, text).preset, asOptions(presets), choose),
-    field === "rules" && [problem(error), buttonRow(button("Use the usual rules", () => change("")))],
+    error &&
+      !game.house_rules.some(({ name }) => field === `rules.${name}`) && [
+        problem(error),
+        buttonRow(button("Use the usual rules", () => change(""))),
+      ],
   ];
 }
 
