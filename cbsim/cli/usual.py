@@ -17,7 +17,7 @@ from click.core import ParameterSource
 from cbsim.cli.flags import Command
 from cbsim.cli.shared import say
 from cbsim.errors import InputError
-from cbsim.formats.config import NO_CONFIG, Config, read_config
+from cbsim.formats.config import NO_CONFIG, Config
 from cbsim.games.named_policies import policy_file
 from cbsim.games.registry import UsualGame, game_key
 
@@ -36,7 +36,11 @@ def config_path() -> Path:
 
 def load_config() -> Config:
     path = config_path()
-    return read_config(path) if os.path.exists(path) else NO_CONFIG  # noqa: PTH110 (never raises)
+    if not os.path.exists(path):  # noqa: PTH110 (never raises)
+        return NO_CONFIG
+    from cbsim.formats.config_file import read_config
+
+    return read_config(path)
 
 
 def is_typed(flag: str) -> bool:

@@ -5,7 +5,7 @@
 - `deals`: files of played deals, which `cbsim review` and `cbsim profile` read, and cbsim's own records.
 - `reading`: what any reader of a file needs, such as decoding text, streaming JSON and gathering warnings.
 - `table_writers`: writing rows of results as CSV, JSON Lines, a workbook or Parquet.
-- `config`: the user's cbsim.toml.
+- `config`: the settings in the user's cbsim.toml, which `config_file` reads.
 - `bhoos`: the HTTP requests of the Call Break bot tournament named Bhoos.
 
 A new file format is one module in `hands` or `deals`. Each of those packages says how to add one.

@@ -70,6 +70,16 @@ def test_bad_input_gets_one_line_and_status_2(cli, args, cause):
     assert err.startswith("Error: ") and cause in err
 
 
+def test_plain_advice_loads_no_library_that_it_does_not_use():
+    script = "import sys, cbsim.cli; cbsim.cli.run(sys.argv[1:]); print(*sys.modules)"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script, "advise", HAND, "--deals", "100", "--json"], text=True
+    )
+    answer, loaded = printed.splitlines()
+    assert json.loads(answer)["best"] and "numba" in loaded.split()
+    assert not {"msgspec", "rich", "pandas", "matplotlib", "chardet", "filelock"} & set(loaded.split())
+
+
 def test_a_closed_pipe_is_quiet():
     run = subprocess.Popen(
         [*COMMAND, "advise", HAND, "--deals", "1k"], stdout=subprocess.PIPE, stderr=subprocess.PIPE

@@ -7,7 +7,8 @@ import pytest
 
 import cbsim
 from cbsim.cli.usual import config_path
-from cbsim.formats.config import Config, read_config
+from cbsim.formats.config import Config
+from cbsim.formats.config_file import read_config
 from cbsim.web.screens.games import describe
 from tests.helpers import HAND, STORED
 

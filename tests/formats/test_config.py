@@ -1,6 +1,7 @@
 """Reading cbsim.toml. tests/cli/test_config.py has what the commands do with it."""
 
-from cbsim.formats.config import Config, read_config
+from cbsim.formats.config import Config
+from cbsim.formats.config_file import read_config
 
 
 def test_a_file_that_names_a_removed_player_opens(tmp_path):
