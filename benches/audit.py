@@ -6,7 +6,7 @@ import click
 import numpy as np
 from shared import flags
 
-from cbsim.games.choices import PosedStep
+from cbsim.games.choices import PausedStep
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_policy
@@ -32,17 +32,17 @@ MORE_RULES = {
 ROUNDS = {"ohhell": [1, 4, 7, 10, 12], "hearts": [1, 2, 3]}
 
 
-def posed_in_most_deals(simulator: Simulator, step: int, deals: int) -> tuple[DealBatch, PosedStep]:
+def posed_in_most_deals(simulator: Simulator, step: int, deals: int) -> tuple[DealBatch, PausedStep]:
     """Return deals that have reached this step, and the choice that it poses in each.
 
     `strong` takes the earlier steps. If it then seldom gets this far, they are all made passes.
     """
     batch = draw_fresh_deals(simulator.game, deals, rng_stream("audit", step))
     simulator.take_steps(batch, rng_stream(0), range(step))
-    posed = PosedStep(simulator, batch, step)
+    posed = PausedStep(simulator, batch, step)
     if posed.kind.moves and posed.legal.any(axis=1).mean() < 0.5 and not posed.kind.is_optional:
         batch.write({MOVE + earlier: 0 for earlier in range(step)})
-        posed = PosedStep(simulator, batch, step)
+        posed = PausedStep(simulator, batch, step)
     return batch, posed
 
 

@@ -173,7 +173,7 @@ def duck(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(root)
         patch.setitem(GAMES, "duck", "duck")
-        training = ["train", "--game", "duck", "--steps", "150", "--width", "8", "--deals", "100"]
+        training = ["train", "--game", "duck", "--steps", "50", "--width", "8", "--deals", "100"]
         assert run([*training, "--out", str(root / "duck/weights/standard.npz")]) == 0
     return "duck"
 

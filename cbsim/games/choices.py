@@ -53,7 +53,7 @@ class Choices(NamedTuple):
         return cls(*map(np.concatenate, zip(*several, strict=True)))
 
 
-class PosedStep:
+class PausedStep:
     """One step of a batch, paused after each mover's policy has scored its moves but before any is made.
 
     The batch's earlier steps must have been taken.

@@ -11,7 +11,7 @@ from itertools import cycle
 
 import numpy as np
 
-from cbsim.advice.worlds.likelihood import UNREADABLE, Evidence
+from cbsim.advice.worlds.likelihood import RANDOM_PRIOR, Evidence
 from cbsim.formats.deals.records import Record
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
@@ -93,4 +93,4 @@ class StyleFitter:
     @property
     def fits_random_play_better(self) -> bool:
         """Whether playing any legal card explains the player's cards far better than any style does."""
-        return bool(self._over_random.max() < math.log(UNREADABLE))
+        return bool(self._over_random.max() < math.log(RANDOM_PRIOR))

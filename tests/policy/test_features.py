@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 import pytest
 
-from cbsim.games.choices import PosedStep, card_choices
+from cbsim.games.choices import PausedStep, card_choices
 from cbsim.games.kernel_states import kernel_log
 from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import GAMES, find_game, load_game
@@ -139,7 +139,7 @@ def check_step_inputs(game, generation, seed):
     by_kind = {kind.name: kind.features[generation] for kind in game.kernel.step_kinds}
     simulator = Simulator(game, [untrained(game, feature_choices(game).newest()._replace(steps=by_kind))])
     captured = [
-        PosedStep(simulator, batch, step).choices(np.arange(32), by_kind[kind.name]).inputs
+        PausedStep(simulator, batch, step).choices(np.arange(32), by_kind[kind.name]).inputs
         for step, kind in enumerate(game.kernel.steps)
     ]
     for lane in range(0, 32, 2):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.games.choices import PosedStep
+from cbsim.games.choices import PausedStep
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import GAMES, load_game
@@ -103,7 +103,7 @@ def test_a_double_run_names_its_suit_with_a_value_far_from_wrapping(rest):
     game = load_game("pinochle")
     batch = draw_fresh_deals(game, 1, rng_stream(0))
     batch.set_dealt([f"AH AH TH TH KH KH QH QH JH JH {rest}".split()] * 4, game.rules.pack)
-    values = PosedStep(Simulator(game, [read_policy(game, "strong")]), batch, 0).scores[0]
+    values = PausedStep(Simulator(game, [read_policy(game, "strong")]), batch, 0).scores[0]
     assert SUITS[values.argmax()] == "H" and abs(values).max() < 24
 
 

@@ -38,7 +38,7 @@ STRANGERS_NOISE_FLOOR = noise_floor(slip=1 / 3, exchange_slip=0.1, card=0.1, exc
 # The prior chance that a seat plays at random: 1% for a named level, and 15% for a stranger or a profile. If
 # its cards fit its style far worse than they fit random play, this explanation takes over, and the cards stop
 # affecting which worlds are likely.
-UNREADABLE, STRANGERS_RANDOM_PRIOR = 0.01, 0.15
+RANDOM_PRIOR, STRANGERS_RANDOM_PRIOR = 0.01, 0.15
 
 
 def _likelihood_by_gap() -> Floats:
@@ -94,7 +94,7 @@ class Evidence:
         self._exchanges = [each for each in plan.exchanges if each.steps_read]
         self._players = set(policies).intersection(state.play.seats if state.play else ())
         strangers = [seat for seat, policy in policies.items() if len(policy.styles) > 1]
-        self._random_prior = np.full((game.rules.seating.size, 1), UNREADABLE)
+        self._random_prior = np.full((game.rules.seating.size, 1), RANDOM_PRIOR)
         self._random_prior[strangers] = STRANGERS_RANDOM_PRIOR
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cbsim.errors import InputError
-from cbsim.games.euchre.lanes import DISCARD_STEP
+from cbsim.games.euchre.encoding import DISCARD_STEP
 from cbsim.games.euchre.rules import HAND_SIZE, EuchreRules, dealer_picks_up
 from cbsim.games.inference import Constraints, Inference, PlayoutPlan, with_stated_cards
 from cbsim.kernel.exchanges import Exchange

@@ -1,12 +1,12 @@
 """Euchre's compiled code: the order of the calls, starting the play, and scoring.
 
-`lanes.py` says how calls and cards are encoded, and `observation.py` what a player sees when it calls or
+`encoding.py` says how calls and cards are encoded, and `observation.py` what a player sees when it calls or
 discards. `rules.py` is the plain twin of all three.
 """
 
 from collections.abc import Sequence
 
-from cbsim.games.euchre.lanes import (
+from cbsim.games.euchre.encoding import (
     DEFEND_STEP,
     DISCARD_STEP,
     SPARE_AS_DISCARD,

@@ -6,7 +6,7 @@ consideration in slot 0, and the other suits renumbered to match.
 
 from enum import IntEnum, auto
 
-from cbsim.games.euchre.lanes import (
+from cbsim.games.euchre.encoding import (
     ACE_OF_TRUMP,
     DEFEND_STEP,
     LEFT_BOWER,

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cbsim.games.euchre.encoding import DEFEND_STEP, DISCARD_STEP
 from cbsim.games.euchre.kernel import EuchreKernel
-from cbsim.games.euchre.lanes import DEFEND_STEP, DISCARD_STEP
 from cbsim.games.euchre.rules import DEFENDERS_CALLS, FIRST_ROUND_CALLS, MOST_CALLS, second_round_calls
 from cbsim.games.phases import ActionSpace, CallPhase, GivePhase, Mask, Phase, Phases, Tables, Values
 from cbsim.kernel.buffers import Buffer

@@ -7,7 +7,7 @@ one, so nil goes on looking bad. So some seats are pushed toward other bids, and
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.games.choices import LEARNER, Choices, PosedStep, card_choices
+from cbsim.games.choices import LEARNER, Choices, PausedStep, card_choices
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.redeals import write_redeal_scores
@@ -83,7 +83,7 @@ class SelfPlay:
         biased_seats = generator.integers(-seats, seats, TRAINING_DEALS)  # or all, if it is negative
         by_kind: dict[StepKind, list[Choices]] = {}
         for step, kind in enumerate(steps):
-            posed = PosedStep(self.simulator, self.batch, step)
+            posed = PausedStep(self.simulator, self.batch, step)
             sample = np.sort(
                 generator.permutation(posed.learners_deals())[: 2 * TRAINING_DEALS // steps.count(kind)]
             )
