@@ -173,7 +173,10 @@ class MatchInProgress:
     # Advice
 
     def settings(self, threads: int = 1) -> Settings:
-        """Return the settings for advice at this table. A bot or `search` counts as a stranger."""
+        """Return the settings for advice at this table.
+
+        A user's bot or `search` cannot run inside the playouts, so it is taken as a player of unknown skill.
+        """
         players = [opponent.player for opponent in self._opponents.values()]
         names = [player.name if isinstance(player, PolicyPlayer) else MIXED for player in players]
         return Settings(opponents=names, seed=self._seed, threads=threads)
@@ -183,7 +186,7 @@ class MatchInProgress:
         return hint_for(self.game, position_of(self.game.rules, self.view), self.settings(threads), also)
 
     def warning_about(self, action: Action, least_grade: str, threads: int = 1) -> str | None:
-        """Return a warning if a review would give the person's action this grade, or a worse one."""
+        """Return a warning if a review would grade the person's action as `least_grade` or worse."""
         if len(self.view.options) == 1:
             return None
         judged = judge_choice(self.game, self.view, action, self.settings(threads))

@@ -25,10 +25,11 @@ def card_table(
     written: Sequence[Card] = (),
     melds: Melds | None = None,
 ) -> dict[str, Any]:
-    """Return what a seat can see, and beyond that only the hands of the seats that are `face_up`.
+    """Return the table as seat `me` sees it. The hands of the seats in `face_up` are shown too.
 
     For a deal that the user is following at a real table, `written` has the played cards as they were
-    typed, with any x, and `melds` has what each seat was seen to meld.
+    typed, and `melds` has what each seat was seen to meld. Where the user typed an x for a small card, `log`
+    holds only a guess at its rank, which must not be shown.
     """
     state, seating = log.state, game.rules.seating
     play, calls = state.play, _spoken_calls(game, log)

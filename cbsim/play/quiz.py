@@ -60,7 +60,7 @@ MOST_DEALS_WITH_NO_CHOICE = 500
 class Exercise(NamedTuple):
     question: Question
     reviewed_view: View | None = None  # if a review found a mistake here, the view that it judged
-    mistake: Judgement | None = None  # that mistake, if the review is at hand
+    mistake: Judgement | None = None  # that mistake. The page's exercises have only the view
 
     def document(self, title: str) -> Document:
         """Lay out the position that is being asked about."""
@@ -199,7 +199,8 @@ def mark(exercise: Exercise, action: Action, settings: Settings) -> Marking:
     if action not in question.actions:
         raise InputError(f"{action} is not a legal {question.decision} here.")
     if exercise.reviewed_view:
-        # On any playouts but the review's own, the very same mistake might pass as too close to tell.
+        # Repeat the review's own playouts. With others, sampling error might make the same mistake look
+        # too close to the best option to mark as wrong.
         evaluation = evaluate_as_a_review_does(question.game, exercise.reviewed_view, action, settings)
     else:
         evaluation = evaluate(narrowed(question, [*worthwhile_actions(question), action]), settings)

@@ -2,6 +2,8 @@
 
 Each is a `Document`, so the terminal and the page show the same thing, whether the deal was played against
 cbsim or followed at a real table. `me` is the player's seat, and is called "you".
+
+Every front end shows a finished deal through `deal_result`, whose sentences come from `deal_account`.
 """
 
 import itertools

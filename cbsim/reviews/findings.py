@@ -57,8 +57,8 @@ class Judgement:
     losses_of_levels: Mapping[str, float]  # what each of `EVERY_LEVEL` would lose in the same position
     lesson: Lesson | None  # only a choice with a grade has one
     turn: int  # the index of the action in the deal's log
-    expected_score: float  # of the deal, after the choice that was made
-    score_of_best: float  # and after the best one
+    expected_score: float  # the player's expected score for the deal, after the choice that was made
+    score_of_best: float  # the same, had they made the best choice
 
     def to_dict(self) -> dict[str, Any]:
         private = "losses_of_levels", "lesson", "turn", "expected_score", "score_of_best"
@@ -91,7 +91,7 @@ class PlayerSummary:
     result: float | None
     luck: float | None
     decisions: float  # what the player's choices cost, as a negative number. Only clear losses count.
-    judged: int  # how many choices
+    judged: int  # how many choices were judged. A turn with only one legal action is not a choice.
     par: float | None
     luck_over_par: float | None  # the same as `luck`; docs/practice.md lists both keys
     finished_deals: int
@@ -106,7 +106,7 @@ class ReviewedDeal(NamedTuple):
     """What the totals need from one deal. Records are not kept, since a file may be of any size."""
 
     calls: str
-    results: tuple[float, ...] | None  # by seat, as signed points; None if unfinished or dealt again
+    results: tuple[float, ...] | None  # by seat, and more is better. None if unfinished or dealt again
     pars: Mapping[int, float]  # for each seat that is judged, if the deal is finished
 
     @classmethod

@@ -27,7 +27,7 @@ from cbsim.reviews.style_fitting import StyleFitter
 from cbsim.rules.match import Standing
 
 PAR_DEALS = 8192  # par is the mean of this many deals, each played from every seat
-PARS_KEPT = 64  # a file's deals mostly have the same players, so this many pars are cached
+PARS_KEPT = 64  # the size of the cache, which helps because a file's deals mostly have the same players
 
 
 class Pars:

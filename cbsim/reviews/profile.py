@@ -44,8 +44,8 @@ class Profile:
     calls: int
     cards: int
     styles: tuple[Style, ...]
-    # We measure a style's strength by seating it with `strong` players. It is the style's mean margin a deal,
-    # less the margin that `strong` gets in the same seat.
+    # We measure a style's strength by seating it with `strong` players. Its strength is its mean margin a
+    # deal, less the margin that `strong` gets in the same seat. A margin is a score less the opponents' mean.
     margins: list[float]  # for each style
     # The same with each style's boldness taken away. Boldness is a habit, so it must not decide the level.
     margins_if_not_bold: list[float]

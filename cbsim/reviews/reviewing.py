@@ -1,4 +1,4 @@
-"""`cbsim.review` and its result, and the loop that has every decision in a file of deals judged."""
+"""`cbsim.review` and its result, and the loop that judges every decision in a file of deals."""
 
 import operator
 import os

@@ -41,7 +41,8 @@ class StyleFitter:
 
     def __init__(self) -> None:
         calling, playing = grids()
-        # The halves are weighed separately, so one batch can hold both grids. The shorter one is repeated.
+        # Calls and cards get separate likelihoods, so each style here can pair a point of the calling grid
+        # with any point of the playing grid. The calling grid is the shorter, so it is repeated.
         self._styles = tuple(Style(*calls, *cards) for calls, cards in zip(cycle(calling), playing))
         self._calling, self._playing = np.zeros(len(calling)), np.zeros(len(playing))
         self._over_random = np.zeros(len(playing))  # the log of the odds of each style against random play

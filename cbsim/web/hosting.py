@@ -95,7 +95,7 @@ def run_server(app: Starlette, listener: socket.socket, longest_reply: float) ->
             self._drop = self.loop.call_later(STALL_SECONDS, self._drop_unless_answering)
 
         def _drop_unless_answering(self) -> None:
-            """Time is up. If the whole request has come, the wait is ours, so allow for the reply."""
+            """Drop the client now, or after `longest_reply` if it is only waiting for our answer."""
             is_answering = self.cycle and not self.cycle.more_body and not self.cycle.response_complete
             self._drop = self.loop.call_later(longest_reply if is_answering else 0, self.transport.abort)
 

@@ -78,7 +78,10 @@ def _in_words(game: str | None, text: str | InputError) -> str:
 
 
 def _remedy_in_words(game: str | None, remedy: Remedy, message: Sequence[object]) -> str:
-    """Word a remedy for a form, where a setting is chosen and not added. No label is said twice."""
+    """Reword an error's remedy, which is written for the command line, to suit a form.
+
+    "add" becomes "choose". "Leave out" takes "it" in place of a setting that `message` has already named.
+    """
     sentence = remedy.sentence.replace("add {}", "choose {}")
     if all(setting in message for setting in remedy.settings):
         sentence = sentence.replace("Leave out {}", "Leave it out")

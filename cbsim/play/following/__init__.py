@@ -3,6 +3,9 @@
 cbsim deals nothing here. It knows only what the user enters: their own hand, and then each call and card.
 "We" and "me" in this package are that user.
 
+The user may leave some cards unnamed. An *x*, as in `xH`, is a small card whose rank they did not note.
+A hand that ends in `...` has more cards, which they have not seen.
+
 | File | Holds |
 |---|---|
 | `deal.py` | One deal so far, what it needs to be told next, and the checks on each thing that it is told |

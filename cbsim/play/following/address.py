@@ -41,10 +41,10 @@ class Address(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     round: str = ""
     bags: str = ""
     objective: str = ""
-    me: str = ""
+    me: str = ""  # the level at which the user plays. Elsewhere in this package, `me` is their seat
     opponents: str = ""
     moves: str = ""  # everything entered after the hand, with spaces between, as `entries.py` spells it
-    versus: str = ""
+    versus: str = ""  # the option that the explanation compares with the best one
 
 
 def rules_in_words(game: Game) -> str:
@@ -104,7 +104,10 @@ def _hand_and_moves(game: Game, log: DealLog, me: int) -> tuple[Hand, list[str]]
 
 
 def _next_move_before_the_play(deal: FollowedDeal, goal: State, passed: str, received: str) -> str | None:
-    """Return the move that takes a deal towards the state `goal`, or nothing once only cards are left."""
+    """Return the next move that takes a deal towards `goal`, or nothing once none is left before the play.
+
+    `passed` and `received` are the moves to give when the deal asks for the cards that we gave and got.
+    """
     state, rules = deal.state, deal.game.rules
     if state is None:
         # A Euchre dealer whose hand holds the turned card has picked it up already, and must say so first.

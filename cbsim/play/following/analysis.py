@@ -63,8 +63,8 @@ class Analysis:
     def request(self) -> Request | None:
         """Return the question to ask for advice, or None if there is none to give.
 
-        There is advice on our turn. Before the first call there is also early advice, wherever we sit, as
-        `advise` gives with no --calls.
+        There is advice on our turn. Until anyone has called, there is also advice on our own call even if
+        other seats call first. That is what `advise` gives with no --calls.
         """
         deal, state = self.deal, self.deal.state
         if state is None or deal.needs_every_card:
@@ -180,8 +180,9 @@ def _before_any_move(address: Address, has_pass: bool) -> Analysis:
     with reading("direction" if address.direction else "trump"):
         setup = first_setup(game, start, has_pass, may_guess=True)
     scoreboard = Scoreboard.joining(game.rules, start.standing, me).in_round_with(setup)
-    # The deal keeps the standing as the user gave it. With no scores it then counts by itself, as it does for
-    # `advise`, although the scoreboard takes it as the first deal of a match.
+    # The deal takes the standing as the user gave it, and not from the scoreboard. If no scores were given,
+    # the scoreboard assumes the first deal of a match, but advice should treat the deal as a single one, as
+    # `advise` does.
     standing, sizes = start.standing.by_seat(me), tuple(hand_sizes(game))
     game = game.for_deal(setup)
     # In Oh Hell, a round that the user gave fixes the hand's size. Otherwise the hand shows the round, below.

@@ -45,7 +45,7 @@ class Need(Enum):
 class _Exchange(NamedTuple):
     """The part of a deal in which cards are passed or discarded, as it affects our seat."""
 
-    start: int  # how many of the log's actions come before them
+    start: int  # how many of the log's actions come before the first pass or discard
     giver: int | None  # the seat that passes cards to us, if any does
     is_simultaneous: bool  # as in Hearts, where every seat passes before any sees what it was given
 
@@ -71,7 +71,7 @@ class FollowedDeal:
     game: Game  # with this deal's setup, such as the size of the hand
     standing: Standing  # the match before this deal, by seat
     me: int  # our seat
-    hand: Hand | None = None  # as dealt. If it has an x or a ..., it can be advised only in the auction
+    hand: Hand | None = None  # as dealt. With unnamed cards (x or ...), there is advice only on calls
     log: DealLog | None = None  # it begins once the hand, and any turned card, are known
     # The cards played, as the user wrote them. Where this has an x, the log has a card that the x could be.
     written: tuple[Card, ...] = ()
@@ -182,7 +182,7 @@ class FollowedDeal:
     def position_for_advice(self, objective: str | None) -> Position:
         """Return the position to advise on.
 
-        A match with neither a last round nor a target has no winner to aim at, so each deal counts by itself.
+        A match with neither a last round nor a target has no winner to aim at, so advice ignores its totals.
         If the user asks to play for the win all the same, this deal is taken to be the last.
         """
         rules, standing = self.game.rules, self.standing
@@ -193,7 +193,7 @@ class FollowedDeal:
 
     @property
     def _trusted_melds(self) -> Melds:
-        """The melds that advice may use as evidence, so with None for a seat that overlooked some."""
+        """The melds that advice may use as evidence. A seat that overlooked some of its meld has None."""
         return tuple(None if seat in self.overlooked else meld for seat, meld in enumerate(self.melds))
 
     @property
@@ -333,7 +333,7 @@ class FollowedDeal:
     def _with_meld_overlooked(self) -> Self | None:
         """Return the deal if its last card can be explained by one seat having overlooked some meld.
 
-        Players do overlook meld and the game goes on, so a card that was played outranks the meld shown.
+        Players do overlook meld and the game goes on, so we trust the cards played over the meld shown.
         """
         for seat, meld in enumerate(self._trusted_melds):
             if meld is not None and seat != self.me:

@@ -40,6 +40,8 @@ class Step(NamedTuple):
 
 
 class FollowedMatch:
+    """A match that the user reports line by line. Pass each line to `enter`, and show the steps it gives."""
+
     def __init__(self, game: Game, settings: Settings, seat: int, standing: Standing, setup: Setup) -> None:
         """Join a match. `seat`, `standing` and `setup` are the first deal's, as `joining.py` reads them."""
         self._game, self._settings = game, settings
@@ -142,6 +144,7 @@ class FollowedMatch:
         return self._hint_after(len(self._steps), self.deal)
 
     def _hint_after(self, steps: int, deal: FollowedDeal) -> Hint:
+        """Return the advice for `deal`, which is where the match stood after this many steps."""
         if steps not in self._hints:
             position = deal.position_for_advice(self._settings.objective)
             self._hints[steps] = hint_for(deal.game, position, self._settings)
@@ -161,7 +164,7 @@ class FollowedMatch:
         return evaluation.best, document
 
     def why(self, written: str) -> Document:
-        """Explain the advice at our latest real choice, which may be the present turn or an earlier one.
+        """Explain the advice at our latest turn with more than one option, which may be the present turn.
 
         The advice is compared with the option that is `written`, or else with what we chose, or else with
         the runner-up.

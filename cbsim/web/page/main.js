@@ -2,11 +2,13 @@
 //
 //   analyse/, play/, review/, practise/   one screen each, starting from its screen.js
 //   shared/                               what several screens draw: cards, the table, forms and documents
-//   browser/                              the address, storage, requests to the server, and drawing with Preact
+//   browser/                              the address, storage, server requests, and drawing with Preact
+//   styles/                               page.css, table.css for cards and the table, results.css, dark.css
 //
-// A screen.js exports `title`, `enter()`, which is called when the user arrives, and `view()`, which describes the
-// screen from the module's variables. It may also export `leave()`, `onKey(event)` and `lastAddress()`. A screen
-// changes its variables and then calls `redraw()`. The page knows no rules: the server says what is on offer.
+// A screen.js exports `title`, `enter()`, which is called when the user arrives, and `view()`, which
+// describes the screen from the module's variables. It may also export `leave()`, `onKey(event)` and
+// `lastAddress()`. A screen changes its variables and then calls `redraw()`. The page knows no rules: the
+// server says what is on offer.
 
 import * as analyse from "./analyse/screen.js";
 import { link, onNavigation, path, setQuery } from "./browser/address.js";

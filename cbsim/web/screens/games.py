@@ -60,7 +60,7 @@ def _usual(config: Config) -> dict[str, str]:
 
 
 def _game(game: Game) -> dict[str, Any]:
-    """Return all that the scripts know of a game. It is what they call `game`."""
+    """Describe a game for the page's scripts, which call this object `game` and know nothing else of it."""
     spec, rules = game.spec, game.rules
     return {
         "name": spec.name,

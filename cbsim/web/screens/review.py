@@ -116,7 +116,10 @@ def _steps(record: Record, me: int, settings: Settings) -> list[dict[str, Any]]:
     known_only_in_play = {turn.state.to_move for turn in log.turns if not log.knows_turn(turn)}
 
     def step(so_far: DealLog, mover_is_known: bool) -> dict[str, Any]:
-        """The link is from the seat that is to move, or from `me` if that seat's hand is not known."""
+        """Return the table at one step, and the address at which Analyse opens that position.
+
+        Analyse shows it from the seat that is to move, or from `me` if that seat's hand is not known.
+        """
         state = so_far.state
         face_up = [seat for seat in known if state.play or seat not in known_only_in_play]
         seat, address = state.to_move if mover_is_known else me, None

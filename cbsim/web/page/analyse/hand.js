@@ -1,7 +1,7 @@
 // Analyse's hand editor, in which the user taps in a hand or changes it.
 //
-// A hand is a list of cards. Besides named cards it may have small cards of unknown rank, such as "xH", and one
-// "...", which stands for all the cards that the user has not seen.
+// A hand is a list of cards. Besides named cards it may have small cards of unknown rank, such as "xH", and
+// one "...", which stands for all the cards that the user has not seen.
 
 import { h } from "../browser/dom.js";
 import { face, spoken } from "../shared/cards.js";
@@ -18,7 +18,10 @@ export function sizeOf(hand) {
   return hand.filter((card) => card !== UNSEEN).length;
 }
 
-/** Return whether a typed hand corrects the old one, and so keeps its moves. It does if half the old cards remain. */
+/**
+ * Return whether a typed hand corrects the old one, and so keeps its moves. It does if half the old cards
+ * remain.
+ */
 export function isCorrection(before, after) {
   const named = before.filter((card) => card !== UNSEEN && !isSmall(card));
   return 2 * named.filter((card) => after.includes(card)).length >= named.length;
@@ -40,8 +43,9 @@ function randomHand(pack, size) {
 }
 
 /**
- * Draw the editor, with `more` beneath it. `sizes` are those that the hand may have, or null until the server has
- * said. `set` is called with each new hand and `{ isDone, isNewDeal }`, and `finish` when the user taps Done.
+ * Draw the editor, with `more` beneath it. `sizes` are those that the hand may have, or null until the server
+ * has said. `set` is called with each new hand and `{ isDone, isNewDeal }`, and `finish` when the user taps
+ * Done.
  */
 export function handEditor({ game, hand, sizes, set, finish }, ...more) {
   const allowed = sizes ?? game.hand_sizes;

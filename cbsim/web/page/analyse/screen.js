@@ -1,9 +1,10 @@
 // Analyse: tap in a hand and then the moves, and watch the advice.
 //
-// The address holds the whole position. A tapped move joins it at once, even if the server has not yet answered
-// for the move before, so the address is also the queue of taps. The server answers first with a `board`, which is
-// the table after the moves that it accepted and what can be tapped next. Then come the advice, as a
-// `document` that is sent again each time it sharpens, and last its `explanation`.
+// The address holds the whole position. A tapped move joins it at once, even if the server has not yet
+// answered for the move before, so the address is also the queue of taps. The server answers first with a
+// `board`, which is the table after the moves that it accepted and what can be tapped next. Then come the
+// advice, as a `document` that is sent again each time more playouts make it more exact, and last its
+// `explanation`.
 
 import { go, href, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
@@ -35,24 +36,28 @@ const KEYS =
 
 // Where the parts of the advice go. Any part that is not named here follows those that go above "Why".
 const ABOVE_WHY = ["verdict", "caveats", "options", "distribution"];
-const ELSEWHERE = ["position", "tables", "method"]; // the card table shows the position, and the others go last
+// The card table already shows the position, and the other two go last.
+const ELSEWHERE = ["position", "tables", "method"];
 
 const adviser = new Asker(); // asks about the address
-const reader = new Asker(); // checks typed text, which joins the address only once the server has understood it
+const reader = new Asker(); // checks typed text, which joins the address only if the server accepts it
 
 let address = {};
 let answer = {}; // the events so far for this very address, merged into one object
 let board = null; // the latest board, which stays on screen until the next one comes
-// `board` is dropped at each change to the hand. This copy lasts until the game, the rules or the round changes, so
-// that the form and the line of scores stay still while a hand is tapped in.
+// `board` is dropped at each change to the hand. This copy lasts until the game, the rules or the round
+// changes, so that the form and the line of scores stay still while a hand is tapped in.
 let roundBoard = null;
 let entry = blankEntry();
 let isFirstVisit = true;
-let namedOldPlayer = false; // whether the link that was opened had strong-1 in it
+let namedOldPlayer = false; // whether the link named strong-1, a player that cbsim no longer has
 
 export const title = "Analyse";
 
-/** Return what the user has begun to enter, for a new deal: any typed text, and whether the hand is being edited. */
+/**
+ * Return what the user has begun to enter, for a new deal: any typed text, and whether the hand is being
+ * edited.
+ */
 function blankEntry() {
   return { drafts: { hand: "", moves: "" }, isEditing: false, handBeforeEdit: null };
 }
@@ -92,7 +97,9 @@ function currentGame() {
   return gameNamed(address.game, address.rules);
 }
 
-/** Change some keys of the address, and ask about it. If only `versus` changes, the advice stays on screen. */
+/**
+ * Change some keys of the address, and ask about it. If only `versus` changes, the advice stays on screen.
+ */
 function change(changes, { replace = false } = {}) {
   namedOldPlayer = false;
   const kept = Object.keys(changes).join() === "versus" ? { ...answer, explanation: null, versus: null } : {};
@@ -118,7 +125,9 @@ function ask(kept = {}) {
   });
 }
 
-/** Show a board. The address takes on the server's spelling of each key, which is the one that the forms read. */
+/**
+ * Show a board. The address takes on the server's spelling of each key, which is the one that the forms read.
+ */
 function showBoard(latest) {
   board = latest;
   roundBoard = latest;
@@ -254,8 +263,8 @@ function onOffer() {
 }
 
 /**
- * Return what to offer while tapped moves are on their way to the server. The page cannot tell whose turn it is, so
- * it offers every move of the same kind, and the server checks it afterwards.
+ * Return what to offer while tapped moves are on their way to the server. The page cannot tell whose turn it
+ * is, so it offers every move of the same kind, and the server checks it afterwards.
  */
 function whileWaiting(cards, queued) {
   if (!board.choice_repeats) return { cards, choice: noChoice("Waiting…") };
@@ -270,7 +279,9 @@ function whileWaiting(cards, queued) {
   return { cards: mine, choice: { ...noChoice(prompt), cards: mine, grid, number: 1, from_hand: true } };
 }
 
-/** Moves that were refused stay in the address until they are dropped, so no later tap goes to the wrong seat. */
+/**
+ * Moves that were refused stay in the address until they are dropped, so no later tap goes to the wrong seat.
+ */
 function refusal({ refusal, untaken }) {
   return [
     problem(`${untaken.join(" ")} ${untaken.length > 1 ? "were" : "was"} not taken: ${refusal}`),
@@ -353,7 +364,9 @@ function panel() {
   );
 }
 
-/** Say where the match stands. The line keeps its height while it waits, so that the cards below do not move. */
+/**
+ * Say where the match stands. The line keeps its height while it waits, so that the cards below do not move.
+ */
 function standing(needsHand) {
   const followsFromHand = needsHand && currentGame().hand_sizes.length > 1 && !address.round;
   if (followsFromHand || !(address.scores || address.round || roundBoard?.standing.length)) return null;

@@ -1,4 +1,5 @@
-// Analyse's fields: the game, the seat, the rules, the scores and the other players. Each is a key of the address.
+// Analyse's fields: the game, the seat, the rules, the scores and the other players. Each is a key of the
+// address.
 
 import { h } from "../browser/dom.js";
 import { button, buttonRow, capitalised, input, problem, select } from "../shared/controls.js";
@@ -23,14 +24,18 @@ const OBJECTIVES = { score: "My own score", margin: "My margin over the others",
 const FIELDS = "game seat direction trump opponents me scores bags round objective".split(" ");
 const NO_MATCH = { scores: "", round: "", bags: "" };
 
-/** Return whether this form shows an error about this `field`. It has no place for one about the hand or a call. */
+/**
+ * Return whether this form shows an error about this `field`. It has no place for one about the hand or a
+ * call.
+ */
 export function hasField(field, { game, rules }) {
   return FIELDS.includes(field) || isShownByRules(field, game, rules);
 }
 
 /**
  * Draw the form. `latest()` returns the address as it is now, and `change` is called with the keys to change.
- * `fault` has any `error`, and the `field` to show it beside. `board` has the server's defaults for missing keys.
+ * `fault` has any `error`, and the `field` to show it beside. `board` has the server's defaults for missing
+ * keys.
  */
 export function setup({ latest, change, fault, board }) {
   const address = latest();
@@ -38,13 +43,14 @@ export function setup({ latest, change, fault, board }) {
   const game = gameNamed(address.game, address.rules);
   const text = (name) => address[name] ?? "";
   const set = (name) => (value) => change({ [name]: value });
-  // A key that the game has no use for still gets a field if it is set or at fault, so that it can be put right.
+  // A key that the game has no use for still gets a field if it is set or at fault, so that it can be put
+  // right.
   const field = (name, isUsed, draw) =>
     (isUsed || name in address || fault.field === name) && [
       draw(text(name), set(name)),
       problem(fault.field === name && fault.error),
     ];
-  // A field that is a drop-down list, and one that is a box for each player's total.
+  // `pick` draws a field as a drop-down list, and `totals` draws one as a box for each player or side.
   const pick = (name, options, isUsed = true) =>
     field(name, isUsed, (value, setValue) =>
       select(
@@ -136,7 +142,10 @@ function blank(names) {
   return Object.fromEntries(names.map((name) => [name, ""]));
 }
 
-/** Return the changes to the address for a new game. The seat and players stay, as does a hand that fits its pack. */
+/**
+ * Return the changes to the address for a new game. The seat and players stay, as does a hand that fits its
+ * pack.
+ */
 function forGame(before, game, address) {
   const cards = address.hand?.split(" ") ?? [];
   const named = cards.filter((card) => !isSmall(card) && card !== UNSEEN);

@@ -27,8 +27,8 @@ function plainNumber(typed) {
 }
 
 /**
- * Draw the boxes. An empty one means 0, unless there are `implied` numbers, as there are for the bags that the scores
- * show. Then it means the implied number, and a 0 must be typed.
+ * Draw the boxes. An empty box means 0, unless `implied` gives a number for it, as it does for bags, which
+ * can be worked out from the scores. Then an empty box means that number, and a 0 must be typed.
  */
 export function totalsFields({ legend, game, seat, text, implied, change }) {
   const names = game.score_names;

@@ -58,7 +58,9 @@ function draw() {
   keepFocus(focused);
 }
 
-/** If the focused control has gone or been disabled, focus the one marked `data-next` as soon as there is one. */
+/**
+ * If the focused control has gone or been disabled, focus the one marked `data-next` as soon as there is one.
+ */
 function keepFocus(before) {
   if (before !== document.body) hasLostFocus = !before.isConnected || before.disabled === true;
   const next = hasLostFocus ? document.querySelector("[data-next]:not(:disabled)") : before;

@@ -1,4 +1,5 @@
-// Asking the server. An answer comes in parts, called events: a line of JSON for each, and last `{ done: true }`.
+// Asking the server. An answer comes in parts, called events: a line of JSON for each, and last
+// `{ done: true }`.
 //
 // The server keeps no state, so a question that is cut off is simply asked again.
 
@@ -27,9 +28,9 @@ export function cancelAll() {
 }
 
 /**
- * Asks one question at a time: a new one cancels the old. A screen has one for each thing that it may be waiting
- * for, and reads its `busy`, `error` and `field` as it draws. Leaving the screen cancels the question, unless the
- * asker `outlivesScreens`.
+ * Asks one question at a time: a new one cancels the old. A screen has one for each thing that it may be
+ * waiting for, and reads its `busy`, `error` and `field` as it draws. Leaving the screen cancels the
+ * question, unless the asker `outlivesScreens`.
  */
 export class Asker {
   #question = null;
@@ -52,7 +53,10 @@ export class Asker {
     });
   }
 
-  /** Call `onEvent` with each part of the answer as it comes. A refusal sets `error`, and `field` if it names one. */
+  /**
+   * Call `onEvent` with each part of the answer as it comes. A refusal sets `error`, and `field` if it names
+   * one.
+   */
   async ask(route, body, onEvent) {
     const wasLost = this.lost;
     this.cancel();
@@ -86,7 +90,9 @@ export class Asker {
   }
 }
 
-/** Yield the events of one request, and then `{ lost: true }`. A caller stops before that if it sees `done`. */
+/**
+ * Yield the events of one request, and then `{ lost: true }`. A caller stops before that if it sees `done`.
+ */
 async function* eventsOf(route, body, signal) {
   const connection = new AbortController();
   const hangUp = () => connection.abort();

@@ -3,8 +3,8 @@
 // Each key ends in the version of its format, as in "cbsim.match.1", so that no release overwrites another's.
 
 /**
- * One stored value, which all tabs share. A tab may replace only the value that it last saw, so a tab that has
- * fallen behind cannot overwrite newer work.
+ * One stored value, which all tabs share. A tab may replace only the value that it last saw, so a tab that
+ * has fallen behind cannot overwrite newer work.
  */
 export class Stored {
   value = null;
@@ -14,8 +14,8 @@ export class Stored {
   #lastSeen = null;
 
   /**
-   * Each of the `upgrades` turns a value of one format into the next, starting from format 1. They are used for as
-   * long as the browser has a value only in an earlier format, which is left as it is.
+   * Each of the `upgrades` turns a value of one format into the next, starting from format 1. They are used
+   * for as long as the browser has a value only in an earlier format, which is left as it is.
    */
   constructor(name, upgrades = []) {
     this.#name = name;
@@ -44,7 +44,9 @@ export class Stored {
     }
   }
 
-  /** Store a value and return true. If another tab has stored one first, load that instead and return false. */
+  /**
+   * Store a value and return true. If another tab has stored one first, load that instead and return false.
+   */
   replace(value) {
     if (this.refresh()) return false;
     this.value = value;
@@ -66,7 +68,9 @@ export class Stored {
   }
 }
 
-/** Return a setting's value. Old storage and bookmarks may name the player strong-1, which strong replaces. */
+/**
+ * Return a setting's value. Old storage and bookmarks may name the player strong-1, which strong replaces.
+ */
 export function withStrong1Replaced(key, value) {
   const namesPlayers = ["me", "opponents"].includes(key) && typeof value === "string";
   return namesPlayers ? value.replace(/\bstrong-1\b/gi, "strong") : value;

@@ -1,7 +1,7 @@
 // Making sure that a tap does what the user meant, on a page that changes under their finger.
 //
-// Two things can go wrong. A move changes the buttons, so the second tap of a double tap would make another move.
-// And an answer from the server can push a control away between the press of a finger and its release.
+// Two things can go wrong. A move changes the buttons, so the second tap of a double tap would make another
+// move. And an answer from the server can push a control away between the press of a finger and its release.
 
 const DOUBLE_TAP_MS = 300;
 const DOUBLE_TAP_PIXELS = 24; // two taps further apart than this are separate taps

@@ -1,7 +1,8 @@
 // Play: a match against the computer.
 //
-// The browser stores the match as its seed and its moves, and sends it with each request. The server answers with a
-// `frame` for every move up to the user's next turn, and the frames are shown one by one at the chosen pace.
+// The browser stores the match as its seed and its moves, and sends it with each request. The server answers
+// with a `frame` for every move up to the user's next turn, and the frames are shown one by one at the chosen
+// pace.
 
 import { analyseLink } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
@@ -80,8 +81,8 @@ function start() {
 }
 
 /**
- * Send a match to the server, with any `action` or `undo` as the `request`, and show the frames that come back. The
- * stored match changes only as the server accepts it, so a refusal loses nothing.
+ * Send a match to the server, with any `action` or `undo` as the `request`, and show the frames that come
+ * back. The stored match changes only as the server accepts it, so a refusal loses nothing.
  */
 function send(request = {}, from = match.value, onAccepted = null) {
   dropWaitingFrames();
@@ -108,7 +109,10 @@ function pace() {
   return preference("pace") ?? "normal";
 }
 
-/** Show the next frame that is waiting. A finished trick stays up twice as long, and an unseen pass not at all. */
+/**
+ * Show the next frame that is waiting. A finished trick stays up twice as long. There is no pause for a move
+ * that the user cannot see, such as another seat's pass of cards.
+ */
 function showNext() {
   timer = null;
   if (!waiting.length) return;

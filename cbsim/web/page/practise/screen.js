@@ -1,6 +1,7 @@
 // Practise: the quiz, on fresh hands, on questions that were missed, or on the mistakes in Review's file.
 //
-// `stored_quiz.js` describes the quiz. The server deals each exercise and marks each answer, and the score is kept here.
+// `stored_quiz.js` describes the quiz. The server deals each exercise and marks each answer, and the score is
+// kept here.
 
 import { analyseLink, link, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
@@ -39,7 +40,7 @@ const asker = new Asker();
 const missedBefore = new Stored("missed"); // the exercises that earlier quizzes left answered wrongly
 
 let wanted = null; // the settings of a new quiz, while they are being chosen
-let board = null; // the table and the choice of the exercise on screen, as the server describes them to Analyse
+let board = null; // the exercise's table and choice, in the form that Analyse gets them
 let search = {}; // the events of a search for the mistakes in Review's file
 let wasChangedInAnotherTab = false;
 
@@ -63,7 +64,7 @@ function save(changes) {
   return false;
 }
 
-/** A quiz with no answer yet does not count, since nothing is lost by replacing it. */
+/** Return whether a quiz is under way. One with no answers is not, since replacing it loses nothing. */
 function isUnfinished() {
   const quiz = storedQuiz.value;
   return Boolean(quiz?.exercises[0].marking) && quiz.number < quiz.length;
@@ -79,7 +80,9 @@ function missed() {
   ];
 }
 
-/** Return where a new quiz's exercises come from. "My own mistakes" are the missed ones, or else the file's. */
+/**
+ * Return where a new quiz's exercises come from. "My own mistakes" are the missed ones, or else the file's.
+ */
 function source() {
   if (wanted.from === "fresh") return "fresh";
   return wanted.from === "mistakes" && missed().length ? "missed" : "file";
@@ -256,7 +259,10 @@ function rowOfMarks() {
   );
 }
 
-/** Draw the choice. Buttons that come with a choice of cards, such as "Already exchanged", are only for Analyse. */
+/**
+ * Draw the choice. Buttons that come with a choice of cards, such as "Already exchanged", are only for
+ * Analyse.
+ */
 function question({ address }) {
   const { choice, table } = board;
   return chooser({
@@ -269,7 +275,10 @@ function question({ address }) {
   });
 }
 
-/** Draw a marked exercise. The buttons come straight after the verdict, so that on a phone they are in reach without scrolling. */
+/**
+ * Draw a marked exercise. The buttons come straight after the verdict, so that on a phone they are in reach
+ * without scrolling.
+ */
 function feedback({ address, marking, heading, deal }) {
   const blocks = marking.document;
   return [

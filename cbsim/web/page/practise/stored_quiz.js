@@ -1,9 +1,9 @@
 // The quiz as the browser stores it, and how one that an earlier release stored is brought up to date.
 //
-// A quiz has its `settings`, `seed` and `length`, its `exercises` so far, and the `number` of the one on screen.
-// An exercise has the `address` of its position, and once it is answered a `marking`: the `chosen` and the `best`
-// option, the `cost` in points, and the feedback as a `document`. So a change to the blocks of a document (see
-// shared/document.js) is a change to this format too.
+// A quiz has its `settings`, `seed` and `length`, its `exercises` so far, and the `number` of the one on
+// screen. An exercise has the `address` of its position, and once it is answered a `marking`: the `chosen`
+// and the `best` option, the `cost` in points, and the feedback as a `document`. So a change to the blocks of
+// a document (see shared/document.js) is a change to this format too.
 
 import { Stored } from "../browser/storage.js";
 

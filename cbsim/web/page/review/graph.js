@@ -19,7 +19,9 @@ function ticksFor(scores) {
   return Array.from({ length }, (_, place) => (first + place) * step);
 }
 
-/** Draw the graph. `deal` has the steps, the judgements and the final score. A tap goes to the step under it. */
+/**
+ * Draw the graph. `deal` has the steps, the judgements and the final score. A tap goes to the step under it.
+ */
 export function graph(deal, step, goTo) {
   const last = deal.steps.length - 1;
   const points = [...deal.judgements];

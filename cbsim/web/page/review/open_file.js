@@ -1,7 +1,7 @@
 // The file of deals that is open in Review. Practise reads it too, and the other screens can hand deals over.
 //
-// A file is its `name`, its `content` in base 64, and how to judge it: `game`, `rules`, `opponents` and `player`.
-// It is sent whole with each request, as the `Body` of cbsim/web/screens/review.py.
+// A file is its `name`, its `content` in base 64, and how to judge it: `game`, `rules`, `opponents` and
+// `player`. It is sent whole with each request, as the `Body` of cbsim/web/screens/review.py.
 
 import { go } from "../browser/address.js";
 import { Stored } from "../browser/storage.js";
@@ -21,7 +21,10 @@ export function isSameDeals(one, other) {
   return one.name === other.name && one.content === other.content;
 }
 
-/** Return whether opening this file would drop deals that were made on this page, and so may exist nowhere else. */
+/**
+ * Return whether opening this file would drop deals that were made on this page, and so may exist nowhere
+ * else.
+ */
 export function wouldLoseDeals(file) {
   const old = openFile.value;
   // A match that has gone on since it was last reviewed begins with the same deals, so nothing is lost.

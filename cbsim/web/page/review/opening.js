@@ -20,8 +20,8 @@ const AS_STATED = { game: "", rules: "" };
 
 const reader = new Asker();
 
-// The text in the box for typing, kept until it is opened so that it outlasts a visit to another screen. The key is
-// the content of the file that is being corrected, or undefined for new deals.
+// The text in the box for typing, kept until it is opened so that it outlasts a visit to another screen. The
+// key is the content of the file that is being corrected, or undefined for new deals.
 const drafts = new Map();
 
 let dealsRead = 0;
@@ -31,8 +31,8 @@ export function dropDraft(corrected) {
 }
 
 /**
- * Have the server read a file. `opened` is called only if it can, so a bad file never replaces a good one. With
- * `unlessStated`, the file's `game` and `rules` give way to any that its content states.
+ * Have the server read a file. `opened` is called only if it can, so a bad file never replaces a good one.
+ * With `unlessStated`, the file's `game` and `rules` give way to any that its content states.
  */
 function read(file, unlessStated, opened) {
   dealsRead = 0;
@@ -46,7 +46,7 @@ export function readingNote(deals) {
   return h("p.note", deals ? `Reading… ${deals.toLocaleString("en")} deals so far.` : "Reading…");
 }
 
-/** `chosen` is the game and rules in the form. */
+/** Draw the progress of reading a file, or its error. `chosen` is the game and rules in the form. */
 function readingStatus(chosen) {
   return [problem(errorNotInForm(reader, chosen)), reader.busy && readingNote(dealsRead)];
 }
@@ -57,7 +57,7 @@ function useCancelOnLeaving() {
 }
 
 function gameAndRules({ game, rules }, change) {
-  // Rules that were chosen are named even if they are the usual ones, since no rules means the file's own.
+  // An empty string means "as the file says", so a choice of the usual rules is sent by its preset's name.
   const setRules = (text) => change({ game, rules: text || Object.keys(gameNamed(game).presets)[0] });
   return [
     gameField(game, (name) => change({ game: name, rules: "" }), [["", "As the file says"]]),
@@ -81,8 +81,8 @@ export const rereadFields = component(({ file, shown, opened }) => {
 });
 
 /**
- * The form for opening a file, or for editing the typed deals in `corrected`. A game and rules that are chosen here
- * apply to one file, and are forgotten when another is chosen or the form is left.
+ * The form for opening a file, or for editing the typed deals in `corrected`. A game and rules that are
+ * chosen here apply to one file, and are forgotten when another is chosen or the form is left.
  */
 export const openingForm = component(({ opened, cancel, corrected }) => {
   const [wanted, setWanted] = useState(
@@ -97,7 +97,8 @@ export const openingForm = component(({ opened, cancel, corrected }) => {
     setWanted(chosen);
     read(newFile({ ...file, ...chosen }), unlessStated, opened);
   };
-  // A choice of game and rules is for the file that was being tried or corrected, and not for one of another name.
+  // A choice of game and rules is for the file that was being tried or corrected, and not for one of another
+  // name.
   const wantedFor = (name) => (((tried ?? corrected)?.name ?? name) === name ? wanted : AS_STATED);
   const open = async (blob, name = blob?.name) => {
     if (!blob) return;

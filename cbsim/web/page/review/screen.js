@@ -29,7 +29,7 @@ const totaller = new Asker(); // reviews every deal
 
 // What is known of the file on screen, all of which is dropped when another is opened:
 //   file, listing   the file, and the server's list of its deals
-//   deals, totals   the review of each deal and player, and each player's totals, as far as they were asked for
+//   deals, totals   the reviews asked for so far: of one deal for one player, and of a player's every deal
 //   place           the deal, the player and the step on screen
 let shown = null;
 let form = null; // a function that draws a form in place of the review, if one is showing
@@ -45,7 +45,9 @@ export function enter() {
   showFile(null, deal && { deal: Number(deal), player, step: Number(step) || 0 });
 }
 
-/** Open a file, asking first if deals would be lost. There is no need to ask about those that it `corrects`. */
+/**
+ * Open a file, asking first if deals would be lost. There is no need to ask about those that it `corrects`.
+ */
 function openOrAsk(file, listing, place = {}, corrects = null) {
   openFile.refresh();
   const old = openFile.value;
@@ -58,7 +60,9 @@ function openOrAsk(file, listing, place = {}, corrects = null) {
   showForm(() => replaceDialog(old, open, () => showFile()));
 }
 
-/** Change how the file is read or judged. If another tab has opened other deals, show those and return false. */
+/**
+ * Change how the file is read or judged. If another tab has opened other deals, show those and return false.
+ */
 function changeFile(changes) {
   openFile.refresh();
   if (isSameDeals(shown.file, openFile.value) && openFile.replace({ ...shown.file, ...changes })) return true;
@@ -82,7 +86,10 @@ function showOpening(corrects = null) {
   showForm(() => openingForm({ opened, cancel: openFile.value && cancel, corrected: corrects }));
 }
 
-/** Show the file that is open, by default where it was left. One that has just been read comes with its `listing`. */
+/**
+ * Show the file that is open, by default where it was left. One that has just been read comes with its
+ * `listing`.
+ */
 function showFile(listing = null, place = null) {
   const file = openFile.value;
   cancelAll();
@@ -226,9 +233,10 @@ function mistakeList(mistakes, withDeal) {
     : h("p.good.strong", "No decision was clearly costly.");
 }
 
-/** Draw a player's totals with the table first. One deal's and the whole file's each leave out a part. */
+/** Draw the document of a player's totals, with its table first, and without the part named `partLeftOut`. */
 function drawTotals(blocks, partLeftOut) {
-  const namesPlayer = ({ part, kind }) => part === "players" && kind === "heading"; // as the screen already does
+  // The screen already shows the player's name, so the heading that gives it is dropped.
+  const namesPlayer = ({ part, kind }) => part === "players" && kind === "heading";
   const rest = except(blocks, "totals", partLeftOut).filter((block) => !namesPlayer(block));
   return drawDocument([...only(blocks, "totals"), ...rest], { quotesUser: true });
 }

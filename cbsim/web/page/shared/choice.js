@@ -1,4 +1,5 @@
-// The hand, and the buttons and cards with which the user makes a move. Only what the server offers can be tapped.
+// The hand, and the buttons and cards with which the user makes a move. Only what the server offers can be
+// tapped.
 //
 // The server describes what is on offer as a `choice`, which has:
 //   prompt      the question, such as "Your call"
@@ -21,15 +22,18 @@ export function withoutOne(card, cards) {
   return cards.filter((_, each) => each !== place);
 }
 
-/** Return the picked cards after a tap. It picks one more copy of the card if it can, or else unpicks them all. */
+/**
+ * Return the picked cards after a tap. It picks one more copy of the card if it can, or else unpicks them
+ * all.
+ */
 export function afterTap(picked, card, cards, most) {
   const canTake = copiesOf(card, picked) < copiesOf(card, cards) && picked.length < most;
   return canTake ? [...picked, card] : picked.filter((each) => each !== card);
 }
 
 /**
- * Draw the pack, in a row for each suit. Each card always has the same place, so none moves under a finger, and
- * those that are not `offered` leave a gap. `picked` is null where one tap is the whole answer.
+ * Draw the pack, in a row for each suit. Each card always has the same place, so none moves under a finger,
+ * and those that are not `offered` leave a gap. `picked` is null if a single tap makes the move.
  */
 export function cardGrid(label, pack, offered, picked, tap) {
   const first = pack.find((card) => offered.includes(card));
@@ -57,8 +61,8 @@ export function cardGrid(label, pack, offered, picked, tap) {
 }
 
 /**
- * Draw a choice: the hand of `cards`, any `notes`, the prompt with `tools` beside it, and the buttons or the grid.
- * `answer` is called with the move that the user makes, and `best` is an option to mark with a star.
+ * Draw a choice: the hand of `cards`, any `notes`, the prompt with `tools` beside it, and the buttons or the
+ * grid. `answer` is called with the move that the user makes, and `best` is an option to mark with a star.
  *
  * Cards that have been picked belong to the `position`, and are put back when that changes. A choice with a
  * `grid` offers those cards of the `pack` beside any that it offers from the hand.
@@ -125,7 +129,10 @@ function optionButtons({ prompt, options }, best, answer) {
   ];
 }
 
-/** A list of the higher bids. It needs its own button, since arrow keys would otherwise make each bid on the way. */
+/**
+ * A list of the higher bids. It needs its own button, since arrow keys would otherwise make each bid on the
+ * way.
+ */
 const higherBids = component(({ options, answer }) => {
   const [bid, setBid] = useStateOf(options[0][0], options[0][0]);
   return h(
@@ -140,8 +147,8 @@ export function prompt(text, tools) {
 }
 
 /**
- * Draw a hand, marking the cards of the options `best` and `chosen`. If it can be tapped, `tappable` returns each
- * card's attributes, given the card and which copy of it this is.
+ * Draw a hand, marking the cards of the options `best` and `chosen`. If it can be tapped, `tappable` returns
+ * each card's attributes, given the card and which copy of it this is.
  */
 export function hand(cards, { best = "", chosen = "" }, tappable = null) {
   const drawn = cards.map((card, place) => {

@@ -21,8 +21,8 @@ export function button(label, onclick, attributes = {}) {
 }
 
 /**
- * A button that is pressed again and again, such as Undo. With no `onclick` it looks disabled but keeps the focus,
- * so that one press of Enter too many does not go to another button.
+ * A button that is pressed again and again, such as Undo. With no `onclick` it looks disabled but keeps the
+ * focus, so that one press of Enter too many does not go to another button.
  */
 export function repeatButton(label, onclick, attributes = {}) {
   return button(label, onclick || null, { "aria-disabled": !onclick, "data-repeats": true, ...attributes });
@@ -134,7 +134,9 @@ export function progressBar(label, share) {
   );
 }
 
-/** Show how far the judging of a file has got. For a long file the server gives a count, but no `progress`. */
+/**
+ * Show how far the judging of a file has got. For a long file the server gives a count, but no `progress`.
+ */
 export function judging(label, { progress = 0, judged = 0 }) {
   const count = judged ? ` ${judged.toLocaleString("en")} decisions so far.` : "";
   return h("div.working", h("p.note", `${label}…${count}`), progress > 0 && progressBar(label, progress));

@@ -1,8 +1,8 @@
 // Drawing a Document: the sentences, tables and charts of any output, such as advice or a deal's scores.
 //
-// The server sends a document as a list of blocks, made by cbsim/present/page.py. Each block has a `kind`, which
-// says how to draw it, and the name of its `part`, by which a screen can give it its own place. So a new sentence or
-// column needs no change here, and only a new kind of block does.
+// The server sends a document as a list of blocks, made by cbsim/present/page.py. Each block has a `kind`,
+// which says how to draw it, and the name of its `part`, by which a screen can give it its own place. So a
+// new sentence or column needs no change here, and only a new kind of block does.
 
 import { component, h } from "../browser/dom.js";
 import { useState } from "../preact/hooks.js";
@@ -30,8 +30,8 @@ export function spokenLead(blocks) {
 /**
  * Draw blocks, with each run of one part in its own element.
  *
- * With `compare`, each option in a table of options is a button that calls it, and `versus` is the one pressed.
- * If the document `quotesUser`, as with a player called "AS", nothing in it is drawn as a card.
+ * With `compare`, each option in a table of options is a button that calls it, and `versus` is the one
+ * pressed. If the document `quotesUser`, as with a player called "AS", nothing in it is drawn as a card.
  */
 export function drawDocument(blocks, { compare, versus, quotesUser = false } = {}) {
   const how = { compare, versus, words: quotesUser ? (text) => text : withCards };

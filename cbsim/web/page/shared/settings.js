@@ -1,7 +1,7 @@
 // The form fields for a game, its house rules and the other players. The server says what each may be.
 //
-// House rules are passed around as the text that the address holds: a preset and then any changes to it, as in
-// "app beat=never". The usual rules are "".
+// House rules are passed around as the text that the address holds: a preset and then any changes to it, as
+// in "app beat=never". The usual rules are "".
 
 import { component, h } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
@@ -19,8 +19,8 @@ export const offered = { games: [], usual: {} };
 const descriptions = new Map(); // by game and rules, so that the server is asked about each just once
 
 /**
- * Ask the server what a game's form offers under these house rules, which can change even who is a partner. Return
- * the `game` as known so far, the `asker`, which holds any error, and `done`, a promise of the answer.
+ * Ask the server what a game's form offers under these house rules, which can change even who is a partner.
+ * Return the `game` as known so far, the `asker`, which holds any error, and `done`, a promise of the answer.
  */
 function description(name, rules) {
   const spelt = (name ?? offered.games[0].name).toLowerCase().replace(/[^a-z]/g, "");
@@ -37,7 +37,9 @@ function description(name, rules) {
   return descriptions.get(key);
 }
 
-/** Return a game at once. It has its usual rules until the server has described these, or if it refuses them. */
+/**
+ * Return a game at once. It has its usual rules until the server has described these, or if it refuses them.
+ */
 export function gameNamed(name, rules = "") {
   return description(name, rules).game;
 }
@@ -49,8 +51,8 @@ export async function describe(name, rules) {
 }
 
 /**
- * Return whether an error about this `field` is one that the fields for these rules show by themselves. They do if
- * the server refuses the rules, which must be assumed until it has answered.
+ * Return whether an error about this `field` is one that the fields for these rules show by themselves. They
+ * do if the server refuses the rules, which must be assumed until it has answered.
  */
 export function isShownByRules(field, name, rules) {
   const { busy, error } = description(name, rules).asker;
@@ -158,7 +160,9 @@ export function opponentOptions() {
   return [[STRANGERS, "Strangers"], ...asOptions(offered.levels)];
 }
 
-/** One list for all the other players, which can open into one for each. `text` is a name, or one for each. */
+/**
+ * One list for all the other players, which can open into one for each. `text` is a name, or one for each.
+ */
 export function opponentFields(game, text, options, change) {
   const names = (text || STRANGERS).split(",");
   const seats = otherSeats(game);

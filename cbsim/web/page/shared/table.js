@@ -1,6 +1,6 @@
 // The card table, seen from the user's chair at the bottom, and the list of tricks that have been played.
 //
-// Each function takes the `table` that cbsim/play/card_table.py sends.
+// Each function takes the `table` that cbsim/play/card_table.py builds. The styles are in styles/table.css.
 
 import { h } from "../browser/dom.js";
 import { face, holdings, spoken, withCards } from "./cards.js";
