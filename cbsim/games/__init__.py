@@ -11,5 +11,14 @@ A game's folder has up to five classes, each in a file of its own, and its train
 Their base classes are in `rules/rules.py`, and in the files of the same names here. `bidding/` has
 versions for the games with one round of bids. `Game`, in `game.py`, bundles the five under one set of house
 rules, and `registry.py` loads one by name. `remedies.py` suggests house rules that would allow a refused
-position. The remaining files run a game in the kernel; start with `simulator.py`.
+position.
+
+The remaining files run a game in the kernel:
+
+- `simulator.py`: plays a batch of deals, with a policy in each seat. Start here.
+- `dealer.py` and `redeals.py`: drawing deals that the game accepts, and scoring those that are dealt again.
+- `named_policies.py` and `shipped_weights.py`: finding a policy by name, and the weights that suit a deal.
+- `kernel_states.py`: turning the kernel's deals into the plain rules' states and logs.
+- `match_odds.py`: what a lead in a match is worth under any house rules.
+- `choices.py`: a policy's choices in self-play, for training.
 """

@@ -136,7 +136,10 @@ def try_steps(
 def try_cards(
     simulator: Simulator, batch: DealBatch, trials: Trials, rng: Rng, worth: Worth
 ) -> NDArray[np.float64]:
-    """Return what each trial is worth to its seat. The card that was really played needs no playout."""
+    """Play out each trial of a card, and return what it is worth to its seat.
+
+    A trial of the card that was really played takes the batch's own result.
+    """
 
     def play_out(copies: DealBatch, turn: int) -> None:
         simulator.play_cards(copies, rng, turn + 1)

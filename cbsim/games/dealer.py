@@ -22,7 +22,7 @@ from cbsim.plumbing.parallel import BLOCK_SIZE
 
 # Drawing gives up when this many deals in a row are all rejected.
 MOST_REJECTED = 100 * BLOCK_SIZE
-SAMPLE_SIZE = 512
+SAMPLE_SIZE = 512  # the deals that `some_deal_is_kept` tries
 
 # The asking seat in each lane: one seat, or for None each in turn.
 _ASKING_SEATS = {
@@ -40,7 +40,7 @@ def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_RO
     if drawn.weights.all():
         return drawn.first(size)
     kept = DealBatch.empty(size)
-    # Padding is played too, so it starts as a copy of real deals.
+    # The spare lanes that fill out the last group are played too, so they start as copies of real deals.
     kept.rows[:, :rows] = drawn.rows[: len(kept.rows), :rows]
     found = rejected_in_a_row = 0
     while True:
@@ -96,7 +96,7 @@ def draw_deals(
         return drawn
 
     if exchanges:
-        return collect_deals(size, draw, HAND)  # the cards given are among the moves
+        return collect_deals(size, draw, HAND)  # keep the rows of moves too, which hold the cards given
     batch = collect_deals(size, draw)
     if not np.may_share_memory(batch.rows, drawn.rows):  # some were rejected, so these are copies
         batch.write(known_rows)

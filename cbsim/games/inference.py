@@ -69,7 +69,7 @@ class PlayoutPlan(NamedTuple):
 class Inference(Generic[RulesT]):
     """The defaults suit a game in which nothing happens out of sight.
 
-    Any method may raise `InputError` for a position that is impossible. Their callers are:
+    Any method may raise `InputError` for a position that is impossible. Their main callers are:
 
     - `positions/replay.py`: `filled_in`, `setup`, `actions_after_calls`, `observed_steps` and `plan`.
     - `positions/question.py`: `asking_seat` and `actions_to_evaluate`.
@@ -143,7 +143,7 @@ class Inference(Generic[RulesT]):
     def action_gaps(
         self, state: State, seats: Collection[int], batch: DealBatch
     ) -> Iterable[tuple[int, ActionGaps]]:
-        """Yield each of these seats whose calls follow from `latent_steps`, with the gaps of those calls."""
+        """Yield each of these seats that has `latent_steps`, with how badly its calls fit each world."""
         return ()
 
     def actions_to_evaluate(
@@ -158,6 +158,7 @@ class Inference(Generic[RulesT]):
         """Return the actions before the play that the `search` player tries beside `strong`'s favourite.
 
         The default leaves out any pass of cards that differs from the favourite by more than one card.
+        `for_match` says that the player aims to win the match, and not just to score well in this deal.
         """
         return [action for action in legal if len({*action.cards} - {*favourite.cards}) <= 1]
 

@@ -45,7 +45,9 @@ class Kernel(ABC, Generic[RulesT]):
     card_features: tuple[CardFeatures, ...]
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
-    habit_bids = range(0)  # in a game whose policies take habits, the bids that `call=` may name
+    # The bids that the habit `call=` may name: see `policy/habits.py`. If there are none, the game's policies
+    # take no habits at all.
+    habit_bids = range(0)
     trained_on = TrainedOn()
     default_playouts = 2_000_000  # for one piece of advice
 
@@ -91,7 +93,7 @@ class Kernel(ABC, Generic[RulesT]):
 
     @abstractmethod
     def start_play(self, deals: Buffer) -> None:
-        """Make any exchanges and set trump, the leader and the goals, once every step is taken."""
+        """After the last step, make any exchanges, and set trump, the leader and what each seat needs."""
 
     @abstractmethod
     def score(self, deals: Buffer) -> None:

@@ -20,7 +20,7 @@ from cbsim.games.simulator import Simulator
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.match import MatchOdds
 
-SAMPLE_DEALS = 8192  # which measure a variance to about 2%
+SAMPLE_DEALS = 8192  # enough to measure a variance to about 2%
 MOST_SETUPS = 32  # a match with more kinds of round than this has only some of them sampled
 # Under some rules scores hardly move, or they fall. A match must still end, so scores are taken to swing and
 # to rise by at least this share of the usual amount.

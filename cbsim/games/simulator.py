@@ -123,7 +123,7 @@ class Simulator:
             )
 
     def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
-        """Play the first `turns` cards, with `basic` out to win every trick whatever it has bid."""
+        """Play the first `turns` cards, with `basic` trying to win every trick, whatever it has bid."""
         rules = self.game.rules.trick_rules._replace(ducking=False, overtrick_limit=0)
         play_turns(batch.rows, rules, self.lineup, rng, WHOLE_DEAL, 0, turns)
 

@@ -9,5 +9,17 @@
 - `naming_small_cards.py`: finds one card that fits each x among the cards played.
 - `averaging_small_cards.py`: lets advice average over all the cards that each x could be.
 
-What is particular to one game comes from its `Inference`, in `games/`.
+An **x** is a small card whose rank the user did not note, as in "xH". What is particular to one game comes
+from its `Inference`, in `games/`.
+
+A fact about who holds which cards passes through three forms:
+
+1. `Constraints`, from `games/inference.py`. `constraints_with_hand` in `consistency.py` builds them, and
+   `ending.py` builds its own from those.
+2. `UnseenCards`, which `question.py`, `consistency.py` and `averaging_small_cards.py` each build.
+3. A `Recipe` by which `kernel/dealing.py` deals the cards, and the `Proposals` by which `kernel/proposals.py`
+   then swaps them.
+
+`Constraints` can say only that a seat has or lacks particular cards. Any other kind of fact, such as the
+length of a suit, needs a place in all three forms.
 """

@@ -24,7 +24,8 @@ AVERAGED = "The answer is an average over every small card that each x could be.
 def with_small_cards_unknown(replay: Replay, checked: CheckedPlay, written: tuple[Card, ...]) -> CheckedPlay:
     """Return a checked play in which the cards that were `written` as x are unknown again.
 
-    Its `play` still has one card for each, but its position, unseen cards and plan allow for all.
+    Its `play` still names one card for each x. Its position, unseen cards and plan allow for every card that
+    the x could be.
     """
     position, play = checked.position, checked.play
     # The card that must open the play is known, even if it was written as an x.

@@ -1,4 +1,8 @@
-"""Checking that some deal fits the known cards and the play, and naming the fault if none does."""
+"""Checking that some deal fits the known cards and the play, and naming the fault if none does.
+
+A **denial** is a played card which shows that its seat lacks some others, as a failure to follow suit does. A
+card is **pinned** to a seat that is known to have begun with it.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

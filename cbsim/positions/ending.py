@@ -101,7 +101,7 @@ def _check_parts(position: Position, opening: CardPlay) -> None:
 
 
 def _start_of_trick(replay: Replay, position: Position, opening: CardPlay) -> tuple[CardPlay, list[str]]:
-    """Return the play as this trick was about to be led, and a sentence on each guess that this took."""
+    """Return the play just before the current trick was led, and a sentence on each guess that was made."""
     seating, rules, ranking = opening.seating, opening.rules, opening.ranking
     before_me = [seating.after(position.me, -turns) for turns in seating.seats]
     leader = [seat for seat in before_me if seat not in opening.absent][len(position.trick)]
@@ -210,7 +210,11 @@ def _seats_with(card: Card, hands: Hands) -> list[int]:
 
 
 def _by_seat(counts: Sequence[int], leader: int, opening: CardPlay) -> tuple[int, ...]:
-    """Return counts by seat. Counts by side go to one seat of each side: the leader, or one that plays."""
+    """Return counts by seat, given them by seat or by side.
+
+    A side's whole count goes to whichever of its seats plays first to this trick, and so never to a seat that
+    sits out.
+    """
     seating = opening.seating
     if len(counts) == seating.size:
         return tuple(counts)
@@ -296,7 +300,7 @@ def _constraints(replay: Replay, position: Position, play: CardPlay) -> Constrai
         )
         for seat, suits in enumerate(position.void)
     }
-    # Every seat is dealt a hand, so one that sits out gets cards that have gone, as far as there are any.
+    # The kernel deals every seat a hand. Fill that of a seat which sits out with cards that have gone.
     gone = play.gone
     for seat in play.absent:
         filling = gone[: max(play.hand_size - len(known[seat]), 0)]

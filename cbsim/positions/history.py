@@ -25,9 +25,9 @@ class CheckedPlay(NamedTuple):
     play: CardPlay
     unseen: UnseenCards
     plan: PlayoutPlan
-    spare_from: int | None = None  # see `Constraints`
-    guesses: Sequence[str] = ()  # see `Question`, for this and the next
-    method_notes: Sequence[str] = ()
+    spare_from: int | None = None  # the holder from which each world draws a spare card, as in `Constraints`
+    guesses: Sequence[str] = ()  # sentences on facts that the user left out, and that were filled in
+    method_notes: Sequence[str] = ()  # sentences on how every position of this kind is treated
 
 
 def check_history(replay: Replay, position: Position) -> CheckedPlay:

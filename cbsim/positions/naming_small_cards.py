@@ -43,7 +43,7 @@ class _Cost(NamedTuple):
     # most likely means that the seat holds it still.
     known_cards_spent: int
     cards_ruled_out: int  # hidden cards that the reading would deny to some seat
-    heights: int  # the sum of the x's ranks
+    heights: int  # the sum of `Ranking.height` over the x's, so that lower cards are preferred
 
     @property
     def faults(self) -> int:

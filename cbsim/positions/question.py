@@ -44,7 +44,7 @@ class Question:
     recipe: Recipe  # how the kernel deals the unseen cards, with one particular card for each played x
     plan: PlayoutPlan
     equivalent_cards: Sequence[Sequence[Card]] = ()  # the legal cards, in groups that have the same effect
-    # Two kinds of sentence for the answer. A batch warns of the first, and not of the second.
+    # Two kinds of sentence for the answer. `cbsim batch` warns of the guesses, but not of the method notes.
     guesses: Sequence[str] = ()  # on facts that the user left out, and that were filled in
     method_notes: Sequence[str] = ()  # on how every position of this kind is treated, such as any ending
 
@@ -179,7 +179,7 @@ def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int 
 
 
 def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
-    """Return the hand as dealt. The user may or may not have listed the cards that it has since `got`."""
+    """Return the hand as dealt. `got` has the cards received since, which the user may have listed too."""
     if got and len(hand) == size + len(got):
         dealt = without(hand.cards, got)
         if len(dealt) != size:

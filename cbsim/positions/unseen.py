@@ -1,6 +1,7 @@
 """The cards that a seat has not seen, and how to deal them so that every possible layout is equally likely.
 
-A **holder** is a seat, or the stock of undealt cards, which is numbered after the last seat.
+A **holder** is a seat, or the stock of undealt cards, which is numbered after the last seat. A card is
+**pinned** to a seat that is known to have begun with it, and **denied** to one that cannot have it.
 """
 
 import math

@@ -26,7 +26,7 @@ def replay_calls(state: State, names: Iterable[str]) -> tuple[list[Turn], State]
     """Return each turn of an auction and the state that it leads to. Refuse a call that is not legal."""
     rules, turns = state.rules, []
     noun = rules.spec.first_decision if rules.spec.decisions else Decision.CALL
-    had_formality = False  # one formality is allowed after the auction has ended
+    had_formality = False  # one extra call is allowed after the auction ends: see `Rules.is_formality`
     for name in names:
         if state.decision is Decision.BLIND and not action_named(name, state.legal_actions()):
             looked, state = take_unspoken_actions(state)

@@ -31,8 +31,8 @@ class DealLog:
     `after_calls` checks that its actions are legal, since a card cannot be checked without the hand.
     """
 
-    # This has the rules, the hands as dealt and the score of the match. It is the deal's first decision,
-    # unless the log takes a deal up part of the way through.
+    # This has the rules, the hands as dealt and the score of the match. It is the state at the deal's first
+    # decision, unless the log begins in the middle of a deal.
     start: State
     actions: tuple[Action, ...] = ()
     # Two facts that the rules cannot work out while some hands are unknown. Both apply as the play begins.

@@ -54,7 +54,7 @@ class HouseRule:
 
     @property
     def ends_match(self) -> bool:
-        """Whether this rule only sets the length of a match."""
+        """Whether this rule only says when a match ends. Such rules are recognised by their names."""
         return self.name in ("rounds", "target")
 
     @property

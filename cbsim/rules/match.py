@@ -1,7 +1,8 @@
 """How a game's matches run, and where one of them stands before a deal.
 
 `Match` holds the facts that a game's rules fix: the length or the target, and how its deals differ.
-`Standing` is the score that one deal is played under. `scoreboard.py` moves from one standing to the next.
+Each game builds its own, in its `rules.py`. `Standing` is the score that one deal is played under.
+`scoreboard.py` moves from one standing to the next, and lists the code that decides when a match ends.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -84,7 +85,9 @@ class Match:
     length: int  # in rounds; for a match to a target, the usual number
     odds: MatchOdds
     target: int = 0  # the total that ends the match, or 0 if it has a fixed length
-    declarer_wins_ties: bool = False  # if both sides reach the target at once, the one that made its bid wins
+    # If both sides reach the target in one deal, the side with the event `MADE` wins, whatever the totals.
+    # That is the side which made its bid in Pinochle, or took the odd trick in Whist.
+    declarer_wins_ties: bool = False
     setups: tuple[Setup, ...] = ()  # each round's in turn, starting again after the last
     has_blind_bids: bool = False  # a side that is far behind may bid before it looks at its cards
     winning_event: int = 0  # the bit of any event that wins a seat the match, whatever the totals

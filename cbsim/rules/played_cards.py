@@ -90,7 +90,11 @@ def _denials_of(play: CardPlay, card: Card) -> list[Denial]:
 
 
 def seat_in_play(position: Position, play: CardPlay) -> int:
-    """Return the user's seat: as given, or else the opening leader, or whoever played a card of the hand."""
+    """Return the user's seat, working it out if it was not given.
+
+    Before the first card it is the opening leader. After that, it is the seat that played a card which the
+    user lists in their hand.
+    """
     if position.seat is not None:
         return position.seat
     if not play.cards:

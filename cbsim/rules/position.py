@@ -8,8 +8,9 @@ To add a part:
 
 1. Give `Position` a field that is declared with `_part`, and give `PartKeywords` a line for it.
 2. If only some games have it, name it in their `GameSpec.parts`, and read it in their `Inference`.
-3. If all do, mark it `every_game`, and read it in `positions/`. A fact about who holds which cards joins the
-   others in `constraints_with_hand`, as `known` does, and in `ending.py`'s `_constraints`.
+3. If all do, mark it `every_game`, and read it in `positions/`. If it says who holds which cards, as `known`
+   does, `positions/__init__.py` lists the files that it passes through.
+4. If no `Notation` fits it, add one here, and teach `formats/notation/position.py` to read and write it.
 
 `formats/notation/position.py` reads and writes the parts, and `positions/` checks them against the rules.
 """

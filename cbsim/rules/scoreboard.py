@@ -4,7 +4,8 @@
 produces one standing after another. It holds any number of matches in arrays, so that the same code serves a
 person's match, one that is followed at a real table, and the thousands that the arena plays at once.
 
-`_winners` has the rules for ending a match. `kernel/win_chance.py` has them again for advice, so change both.
+The rules for ending a match are in three places, which must agree: `_winners` here, `kernel/win_chance.py`
+for advice, and `target_is_reached` in `totals.py` for the scores that a user types.
 """
 
 from collections.abc import Sequence

@@ -45,8 +45,8 @@ class Scoring(NamedTuple):
     bag_step: int = 1
     bonus_cards: tuple[Card, ...] = ()  # cards that score for whoever takes them, apart from any card points
     honours: str = ""  # the ranks of trump that score for the side which was dealt them
-    # What a review finds that even `strong` loses by its mistakes in a deal, divided by the size of the hand.
-    # Reviews allow for it when they measure luck. `benches/reviews.py strong` measures it.
+    # The points that even the `strong` policy loses to mistakes in a deal, for each card of its hand. Reviews
+    # allow for this when they measure luck. `benches/reviews.py strong` measures it.
     strong_loses: float = 0
     largest_prize: float = 0  # the most points that can hang on one rare event, such as a bonus
     reads_totals: bool = False  # a deal's scores can depend on the totals of the match so far

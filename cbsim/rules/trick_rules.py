@@ -51,7 +51,9 @@ class TrickRules(NamedTuple):
     big_counter_points: int = 0
     big_counter_breaks: bool = False  # playing it counts as breaking the suit in slot 0
     last_trick_points: int = 0
-    bonus_card: int = 0  # scores for its taker apart from the counters, as Hearts' jack of diamonds does
+    # One card whose taker is recorded, so that it can score apart from the counters, as Hearts' jack of
+    # diamonds does. `card_play.py` and `kernel/table.py` record the taker, and the policies try to win it.
+    bonus_card: int = 0
 
     def makes(self, bid: int, tricks: int) -> bool:
         """Return whether this many tricks make a bid, in a game where each seat bids for itself."""

@@ -18,7 +18,7 @@ class BiddingInference(Inference[BiddingRulesT]):
         return position.seat if self.tries_every_seat else position.me
 
     def plan(self, position: Position, state: State, usual: PlayoutPlan) -> PlayoutPlan:
-        """If no bids are given and ours is not known to be the first, simulate the first seat's too."""
+        """If no bids are given and the asking seat may not be first, simulate the first seat's bid too."""
         continuation = usual.continuation
         if not state.play and position.seat != state.to_move:
             continuation = self.kernel.steps_of(state) + continuation

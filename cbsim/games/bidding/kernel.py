@@ -26,8 +26,8 @@ class BidInput(IntEnum):
     """The inputs about the seat that every bidding network has. A game numbers its own on from these."""
 
     BIDS_FIRST = 0
-    COUNTED_TRICKS = auto()  # by `basic`
-    # For each other seat: its bid, and whether it has bid yet, which is twice YES for nil.
+    COUNTED_TRICKS = auto()  # the hand's tricks, as the `basic` policy counts them
+    # Each other seat has two: its bid, and then 0 if it has yet to bid, YES if it has, or 2 * YES for nil.
     RIGHT_BID = auto()
     RIGHT_HAS_BID = auto()
     ACROSS_BID = auto()
@@ -64,7 +64,7 @@ class BiddingKernel(Kernel[BiddingRulesT]):
 
     def encode(self, state: State, action: Action) -> RowValues:
         # When a user gives no seat and no earlier bids, the asking seat differs between deals. FORCED_MOVE
-        # makes it bid this wherever it sits.
+        # makes it bid this wherever it sits. That row holds the move plus 1, so that 0 can mean no move.
         return {MOVE + state.mover: _move_of(action), FORCED_MOVE: _move_of(action) + 1}
 
     def decode(self, state: State, moves: Sequence[int]) -> Action:

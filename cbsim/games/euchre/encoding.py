@@ -19,7 +19,7 @@ from cbsim.rules.cards import JACK, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 
 DISCARD_STEP = MOST_CALLS
-DEFEND_STEP = DISCARD_STEP + 1  # that of the defender on the maker's left. Its partner's is next.
+DEFEND_STEP = DISCARD_STEP + 1  # the step of the defender on the maker's left. Its partner's comes next
 SPARE_AS_DISCARD = -1  # the move for a discard that nobody saw: the deal's SPARE card stands for it
 ORDER_ALONE = 2  # the move that orders the card up and goes alone
 
@@ -98,8 +98,8 @@ def resolve_discard(deal: Rows) -> Lanes:
 def dealer_holds_turned(deal: Rows) -> Lanes:
     """Return a mask of the deals in which the turned card is among the dealer's DEALT cards.
 
-    That happens only in deals sampled for a position after the pick-up, which hold the hands as they were
-    then.
+    That happens only in deals that are sampled for a position in the play. Their DEALT rows hold the hands as
+    they were after the dealer's discard.
     """
     turned = turned_card(deal)
     return (pick(deal, DEALT + 4 * DEALER, turned >> SUIT_SHIFT) & turned & WHOLE_SUIT) != 0

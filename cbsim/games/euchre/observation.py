@@ -65,8 +65,8 @@ from cbsim.policy.observation import (
 from cbsim.rules.cards import ACE, JACK, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 
-# `basic` counts points for trumps and aces, and makes trump, or goes alone, with this many. They are a
-# player's round figures: both bowers and a small trump just make it.
+# `basic` counts points for trumps and aces, and needs this many to make trump or to go alone. They are rules
+# of thumb: for example, both bowers and a small trump are just enough to make trump.
 POINTS_TO_MAKE, POINTS_TO_GO_ALONE, POINTS_TO_DEFEND_ALONE = 14, 21, 18
 
 
@@ -197,7 +197,7 @@ def _basic_points(observation: Rows) -> Lanes:
 
 @traced
 def _value_of_surplus(points: Lanes, needed: int) -> Lanes:
-    """Return a value that is positive just where there are enough points."""
+    """Return a value that is positive if there are at least `needed` points, and negative if not."""
     return (2 * (points - needed) + 1) * (ONE // 8)
 
 

@@ -70,7 +70,7 @@ class HeartsInference(Inference[HeartsRules]):
         if state.play:
             exchanges = tuple(self._passes(position, state))
             # Write the known passes as moves, since policies remember what they gave. The hands already
-            # reflect those passes, so the kernel's making them again changes nothing.
+            # reflect those passes, so nothing changes when the kernel makes them again.
             known_rows = {**usual.known_rows, **known_card_rows(exchanges)}
             if takers := [seat for seat, cards in enumerate(position.gone) if cards]:
                 known_rows[EARLIER_BONUS_TAKER] = takers[0] + 1

@@ -11,6 +11,10 @@ takes 26 off its score, or if its score is under 26, the others add 26. The matc
 100, and the lowest wins.
 
 Some tables take ten off for the jack of diamonds. A seat can shoot the moon without it.
+
+Scoring is given each seat's points and who took `TrickRules.bonus_card`, but not who took any other card. So
+a rule about another card also needs the shared card play to record its taker. A rule that changes what a deal
+adds to the totals must be allowed for in `_deals_played`.
 """
 
 from collections.abc import Iterator, Sequence

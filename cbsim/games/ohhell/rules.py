@@ -49,9 +49,9 @@ def _read_run(text: str) -> str | None:
 
 def hand_sizes(run: str) -> list[int]:
     """Return the size of each deal in a run such as 10-1-10. A number written twice is dealt twice."""
-    turns = list(map(int, run.split("-")))
-    sizes = turns[:1]
-    for start, end in pairwise(turns):
+    turning_points = list(map(int, run.split("-")))
+    sizes = turning_points[:1]
+    for start, end in pairwise(turning_points):
         step = 1 if end > start else -1
         sizes += [*range(start + step, end, step), end]
     return sizes

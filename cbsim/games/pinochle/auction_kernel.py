@@ -62,7 +62,7 @@ HIGH_BIDDER = GAME_ROWS + 1
 SEATS_OUT = GAME_ROWS + 2  # a bit for each seat that has passed, or TRUMP_IS_NAMED
 NEXT_BIDDER = GAME_ROWS + 3
 MELD_SHOWN = GAME_ROWS + 4  # + seat: one more than the meld that it showed, or 0 if that is not known
-TRUMP_IS_NAMED = 0b1111  # all four are done: the declarer has named trump, and so did not concede
+TRUMP_IS_NAMED = 0b1111  # the value of SEATS_OUT once the declarer has named trump, and so has not conceded
 # And these are worked out:
 DECLARER = GAME_ROWS + 8
 CONTRACT = GAME_ROWS + 9
@@ -87,7 +87,7 @@ class PinochleSuitInput(IntEnum):
 class AuctionInput(IntEnum):
     MELD = 0
     RUN_CARDS_OVER_TWO = auto()
-    # For the limit alone.
+    # Only the network that chooses the limit has these two.
     ACES = auto()
     SEAT = auto()
 
@@ -158,7 +158,7 @@ def observe_trump_or_limit(
             aces += popcount(load(observation, OWN_HAND + slot) & BOTH_ACES)
         put(observation, SEAT_CONTEXT, AuctionInput.ACES, 4 * aces)
         put(observation, SEAT_CONTEXT, AuctionInput.SEAT, 6 * seat)
-        # `basic` goes 2 points higher for each trump or ace, and 4 if partner need pass one card for a run.
+        # `basic` goes 2 points higher for each trump or ace, and 4 higher if it is one card short of a run.
         over_middle_limit = 2 * trumps + 2 * aces + ((run_cards == 4) & 4) - 16
         store(observation, VALUE, over_middle_limit * (ONE // LIMIT_STRIDE))
 

@@ -68,7 +68,7 @@ class PinochleInference(Inference[PinochleRules]):
         return self.rules.pass_size > 0 and len(position.hand) == HAND_SIZE + self.rules.pass_size
 
     def filled_in(self, position: Position) -> tuple[Position, Sequence[str]]:
-        """A hand with partner's cards in it and no bids is taken to have won at the minimum."""
+        """If no bids are given but the hand holds partner's pass, assume that we won at the minimum bid."""
         if position.calls or not self._holds_partners_cards(position):
             return position, ()
         minimum = str(self.rules.minimum_bid)
@@ -199,7 +199,11 @@ class PinochleInference(Inference[PinochleRules]):
         )
 
     def _meld_in_ending(self, position: Position, state: State) -> tuple[RowValues, tuple[str, ...]]:
-        """Guess any meld that an ending leaves out: none, but enough to keep the contract within reach."""
+        """Guess any meld that an ending leaves out, and return it as rows with a sentence for the answer.
+
+        A defender is given none. The declaring side is given enough that it needs no more than
+        `USUAL_POINTS_NEEDED` from its tricks.
+        """
         assert state.trump
         auction = self.rules.auction(state.calls)
         missing = [seat for seat, cards in enumerate(position.meld) if cards is None]

@@ -98,7 +98,7 @@ from cbsim.rules.scoring import ATTEMPTED, MADE
 FIRST_PASS_STEP = 2 * SEATS
 SECOND_COPIES = PACK.second_copies
 WHOLE_PINOCHLE_SUIT = SECOND_COPIES | (SECOND_COPIES << 1)
-DECLARERS_BID = 5  # the play has no bids of tricks, so this only marks the declarer out to the card networks
+DECLARERS_BID = 5  # Pinochle has no bids of tricks, so this only tells the card networks who the declarer is
 
 
 class ExchangeInput(IntEnum):

@@ -35,7 +35,7 @@ class PinochleText(Text[PinochleRules]):
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Say how high the hand is worth bidding, and itemise its meld."""
-        if position.is_ending:  # whose hand no longer shows its meld
+        if position.is_ending:  # the few cards left in an ending do not show the hand's meld
             return Remarks()
         sentences: list[str] = []
         json_keys: dict[str, object] = {}

@@ -78,8 +78,9 @@ from cbsim.rules.trick_rules import TrickRules
 SPADES = SUITS.index("S")
 TWO_TO_SEVEN = (1 << 6) - 1
 
-# A blind nil has the same move as a nil. These rows, each + seat, tell them apart.
-BLIND = MOVE + SEATS  # a mask: it bids blind. This lies among the moves, so that `decode` is given it
+# A blind nil has the same move as a nil. These rows tell them apart, and each seat has one of each.
+# BLIND is a mask of the deals in which the seat bids blind. It follows the bids' moves, for `decode` to read.
+BLIND = MOVE + SEATS
 BLIND_CHOICE = GAME_ROWS  # LOOKED or BID_BLIND if the seat's choice is known, or 0 to leave it to its policy
 LOOKED, BID_BLIND = 1, 2
 # A blind nil loses points on average. So a policy bids one only against a side that one ordinary deal would

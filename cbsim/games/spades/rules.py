@@ -36,8 +36,8 @@ PENALISED = FIRST_GAME_EVENT  # the side reached the bag limit
 # The house rules and presets.
 
 BLIND_DEFICIT = 100  # how far behind a side must be to bid blind
-# The most by which nils and bags may separate the sides in one deal. The kernel keeps margins three times too
-# large, and with the tricks' points added they must still fit in 16 bits.
+# The most by which nils and bags may separate the sides in one deal. The kernel multiplies margins by three
+# (see `Margins.scale`), and with the tricks' points added they must still fit in 16 bits.
 WIDEST_LEAD = 10_400
 
 _SPADE_LEAD = {"broken": "once one has been played on another suit", "any": "at any time"}
