@@ -1,5 +1,8 @@
 """Contests between players on duplicate deals: the arena, for one table, and the ladder, for a whole field.
 
+A *duplicate* deal is played several times, with the players in different seats, so that the luck of the cards
+cancels out.
+
 Playing gives `Outcomes`, which has every player's score, tricks and bid in every deal. All the figures are
 summed from those, so a new figure or column usually needs only `arena_result.py` or `ladder_result.py`.
 

@@ -1,4 +1,9 @@
-"""What an arena found: the sums over its matches, each player's figures, and their table and chart."""
+"""What an arena found: the sums over its matches, each player's figures, and their table and chart.
+
+To add a figure, give `Performance` a field, work it out in `ArenaSums.performance`, and show it in
+`ArenaResult._columns`. The field also becomes a key of the JSON, which docs/bots.md lists. A figure that does
+not come from totals, such as a minimum, needs its own field in `ArenaSums`, filled in by `of` and `__add__`.
+"""
 
 import operator
 from dataclasses import dataclass
@@ -94,7 +99,7 @@ class ArenaSums:
     """
 
     margin: tuple[Moments, ...]  # by player. Scaled to whole numbers, so that the sums are exact
-    totals: Outcomes  # [player]
+    totals: Outcomes  # each array is summed over all the deals, and so has one entry for each player
     longest_match: int  # in deals
 
     @classmethod

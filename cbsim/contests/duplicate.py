@@ -95,7 +95,7 @@ class Duplicate:
             board = board_for_replay(self.game.rules, block.size, replay)
             deals = MatchLoop(board, _KernelTables(self, block, replay, start_of)).play()
             replays.append(outcomes_by_round(played.keeping(deals, replay) if recording else deals))
-        by_round = list(zip_longest(*replays))  # this is what runs them, a round of each in turn
+        by_round = list(zip_longest(*replays))  # runs the generators, a round of each replay in turn
         by_replay = [[each for each in rounds if each is not None] for rounds in zip(*by_round, strict=True)]
         return outcomes_of_replays(by_replay), played.records()
 
@@ -148,7 +148,7 @@ class _Round(NamedTuple):
 class _PlayedDeals:
     """Holds a block's deals, which are played round by round, until they can be recorded match by match.
 
-    They wait compressed, a few matches together, since a block's records would take over a hundred megabytes.
+    They are compressed a few matches at a time, since a block's records would take over a hundred megabytes.
     """
 
     def __init__(self, names: Sequence[str]) -> None:

@@ -30,7 +30,7 @@ from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_deals, read_number, read_seconds, read_seed, read_threads
 
 USUAL_CONFIDENCE = 0.95
-USUAL_TOLERANCE = 0.01  # in stakes, which `Scoring.stake` turns into a game's points
+USUAL_TOLERANCE = 0.01  # in stakes. A stake, `Scoring.stake`, is about what one card is worth in points
 LONGEST_TEST = 100  # by default a test gives up after this many times the usual number of deals
 FIRST_LOOK = 32  # the matches that a test plays before it first checks for a verdict
 # The most rounds of matches, summed over the pairs, whose outcomes are in memory at once. A large field plays

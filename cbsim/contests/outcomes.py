@@ -20,11 +20,11 @@ class Outcomes(NamedTuple):
     A *replay* is one playing of the same deals, with the players in different seats.
     """
 
-    scores: Array
+    scores: Array  # in the game's units, of which `Scoring.unit` make a point
     tricks: Array
     bids: Array  # of tricks, in a game that has such bids
     made: Array  # 1 if the player made its bid, or whatever the game counts as making
-    attempted: Array  # 1 if it had something to make, which a defender has not
+    attempted: Array  # 1 if it had a bid or a contract to make. A defender has none
     bags: Array  # those that it carries into the next deal. Only benches/match_odds.py reads these
     played: Array  # 1 for a deal that its match lasted long enough to reach
     wins: Array  # in a match's last deal, `WHOLE_WIN` for its winner, or a share of that for a tie
@@ -40,7 +40,10 @@ def board_for_replay(rules: Rules, matches: int, replay: int) -> Scoreboard:
 
 
 def first_players_seat(rules: Rules, replay: int, rounds_played: int) -> int:
-    """Return where player 0 sits after some rounds of a replay. It drops one seat as the deal passes."""
+    """Return where player 0 sits after some rounds of a replay.
+
+    Seats count from the dealer's left, so a player's seat number falls by one each time the deal passes.
+    """
     return rules.seating.after(replay, -rounds_played)
 
 
@@ -72,7 +75,7 @@ def _by_player(scored: ScoredDeals) -> Array:
         by_seat.bids[:] = batch.bids.take(matches, axis=0)
     for field, values in (by_seat.bags, board.bags), (by_seat.wins, board.wins):
         if np.count_nonzero(values):
-            # The board has moved on to the next deal, in which each player has dropped one seat.
+            # The board has moved on to the next deal, in which each player's seat number is one lower.
             field[:] = values.take(matches, axis=0).take(rules.seating.starting_with(-1), axis=1)
     seated = scored.before.seated(matches[0])
     return array.take(list(map(seated.index, rules.seating.seats)), axis=2)

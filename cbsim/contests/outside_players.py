@@ -28,7 +28,8 @@ from cbsim.tables.pausing import PausingTables
 
 KeepRecord = Callable[[Record], None]
 
-# About this many deals' worth of matches are played side by side. A stop loses those that are under way.
+# Matches are played side by side, enough of them to make about this many deals. Stopping the run loses the
+# matches that are under way.
 DEALS_AT_ONCE = 1024
 FEWEST_AT_ONCE = 8  # matches side by side, however long each is
 # The default number of deals, which depends on how fast the slowest kind of player at the table is.
@@ -119,7 +120,7 @@ def _recording(
     """Give a function that passes scored deals on, and hands their records to `keep`.
 
     A file must have each match's records together. So the first table's are handed on as they come, and the
-    other tables' wait until the block ends.
+    other tables' records are held back until the `with` statement ends.
     """
     if keep is None:
         yield lambda deals: deals

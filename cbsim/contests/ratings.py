@@ -23,7 +23,8 @@ from cbsim.rules.scoring import score_sign
 
 REPLAYS = 2  # of each deal for each pair: once as seated, and once with the seats swapped
 # Two similar players may differ in so few deals that a short run shows no variance at all. So a test allows
-# for one more deal that swings by the rules' largest prize plus this many stakes, about the cost of a miss.
+# for one more deal that swings by the rules' largest prize plus this many stakes. A stake is about what one
+# card is worth in points, and this many are about the cost of a missed bid.
 UNSEEN_SWING = 10
 
 Pair = tuple[int, int]

@@ -18,7 +18,10 @@ Observation = dict[str, NDArray[np.int8]]
 
 
 class PettingZooTable(AECEnv):  # type: ignore[misc]
-    """A reward is a seat's score, signed so that more is better. Deals follow each other as in a match."""
+    """One table as a PettingZoo environment, in which an episode is a deal.
+
+    A reward is a seat's score, signed so that more is better. Deals follow each other as in a match.
+    """
 
     def __init__(self, game: str, rules: RuleChoice, rule: RuleChanges, render_mode: str | None) -> None:
         super().__init__()
@@ -87,7 +90,10 @@ class PettingZooTable(AECEnv):  # type: ignore[misc]
         self._last_seen[self.agent_selection] = step.observation[0]
 
     def observe(self, agent: str) -> Observation:
-        """An agent that is not to move has no legal action, and what it saw at its last turn."""
+        """Return an agent's observation and action mask.
+
+        When it is not the agent's turn, the mask is all zeros and the observation is from its last turn.
+        """
         step = self._current()
         is_to_move = agent == self.agent_selection and not step.done[0]
         return {

@@ -8,5 +8,5 @@
 - `config`: the settings in the user's cbsim.toml, which `config_file` reads.
 - `bhoos`: the HTTP requests of the Call Break bot tournament named Bhoos.
 
-A new file format is one module in `hands` or `deals`. Each of those packages says how to add one.
+A new file format gets its own module in `hands` or `deals`. Each of those packages lists the steps.
 """

@@ -1,6 +1,6 @@
 """`Config`: the usual game, rules and opponents that a player sets in `cbsim.toml`.
 
-The file's reader is apart, in `config_file.py`, so that a user with no such file does not load its parsers.
+`config_file.py` reads the file. It is a separate module so that its parsers are loaded only if there is one.
 """
 
 from typing import NamedTuple

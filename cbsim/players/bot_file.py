@@ -164,7 +164,10 @@ class BotFile:
         return digests
 
     def run_import(self, *arguments: Any, **named: Any) -> ModuleType:
-        """Be the bot's `__import__`, so that it gets its own modules even if `act` is called directly."""
+        """Import a module for the bot, in place of Python's `__import__`.
+
+        This gives the bot its own modules even when its `act` is called directly, outside `with bot_file:`.
+        """
         if BotFile._in_place is self:
             return builtins.__import__(*arguments, **named)
         with self:

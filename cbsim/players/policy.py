@@ -60,7 +60,7 @@ def replay_view(game: Game, view: View) -> tuple[Game, State, PlayoutPlan]:
     replay = replay_position(game, position)
     state, me = replay.state, view.seat - 1
     # The replay stops at the opening lead. Going on through its log would build a whole state for each card,
-    # and a bot that leans on a policy comes here at every move.
+    # and this function runs at every move of a bot that asks a policy for its choice.
     if state.play:
         play = reduce(CardPlay.after, view.played, state.play)
         played = tuple(map(play.played_by, state.rules.seating.seats))

@@ -29,7 +29,7 @@ from cbsim.words import counted, quoted
 
 R = TypeVar("R")
 
-MOST_VIEWS = 256  # that `act_many` is given at once, within one time limit
+MOST_VIEWS = 256  # the most that one call of `act_many` is given. They share one time limit
 
 
 @dataclass(frozen=True)

@@ -23,15 +23,16 @@ from cbsim.rules.view import View, position_of
 # Effort is counted in playouts of a whole deal, and never in time, so that a seed always gives the same game.
 SEARCH_PLAYOUTS = 14_000
 EFFORT_BEFORE_PLAY = 2  # a call or a pass gets this many times the playouts of a card
-# The cards in that whole deal, whatever the game. No deal has more, so it also gives each turn its own seed.
+# For counting effort, a whole deal has this many cards in every game. No real deal has more, so
+# `seed * CARDS_IN_A_DEAL + cards played` also gives each turn of the play its own seed.
 CARDS_IN_A_DEAL = 52
 # With so few playouts, the action that looks best is often just lucky. So `strong`'s own choice stands
 # unless another is ahead by this many standard errors.
 LEAD_TO_OVERRULE = 0.5
 LEAD_TO_OVERRULE_A_PASS = 2  # higher, since among dozens of passes one is sure to look good by luck
-# When it plays to win the match, it gives up one stake of margin (about a card's worth of points) only if
-# that adds this much to its chance of winning.
-# Smaller gains rely on the opponents playing just as assumed, and did not appear against outside bots.
+# When `search` plays to win the match, it gives up one stake of margin (about a card's worth of points) only
+# if that adds this much to its chance of winning. Smaller gains rely on the opponents playing just as
+# assumed, and did not appear against outside bots.
 PRICE_OF_A_GAMBLE = 0.04
 
 

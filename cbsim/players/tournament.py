@@ -39,7 +39,7 @@ class TournamentBot:
         log = DealLog(state)
         while log.state.decision is Decision.CALL:
             log = log.after_calls([self._player.act(view_of(log.state))])
-        if log.is_over:  # the calls fell short of the rules' least total, so every seat makes the highest
+        if log.is_over:  # the calls added up to too little, so start again and have every seat call the most
             log = DealLog(state).after(*self._game.rules.seating.each(state.legal_actions()[-1]))
         for _ in range(2 * self._game.rules.seating.size):  # two tricks, so that there is play to infer from
             log = log.after_cards([self._player.policy.act(view_of(log.state))])
@@ -56,7 +56,7 @@ class TournamentBot:
         return min((clock - RESERVE) / moves - RESERVE_A_MOVE, self.longest_thought)
 
     def answer(self, decision: Decision, body: object, arrived: float) -> int | str:
-        """Return the value to reply with. `arrived` is when the request did, on `time.perf_counter`."""
+        """Return the value to reply with. `arrived` is the request's time of arrival, by `perf_counter`."""
         view, clock_ms = read_request(self._game, decision, body, self._player.policy.act)
         seconds = self.seconds_for(view, clock_ms / 1000)
         if seconds < SHORTEST_THOUGHT:

@@ -65,8 +65,8 @@ def run_on_cluster(
 ) -> Generator[R, None, None]:
     """Yield each job's result in order. Any failure of the cluster itself is a `ConnectionError`.
 
-    `players` names those whose files the workers must have. It is read again for each job, so it may grow as
-    the jobs are made.
+    `players` has the names of the players whose files the workers must have. It is read again for each job,
+    so the caller may add to it as the jobs are made.
     """
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

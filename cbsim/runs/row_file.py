@@ -60,7 +60,8 @@ class RowFile:
         """Write all the rows, and then delete the checkpoint. If the run stops, the error says how to resume.
 
         That message includes `random_seed`, which comes from `seed_if_random`.
-        `close_input` is called before the table takes its name, since Windows cannot replace an open file.
+        `close_input` is called before the draft is renamed to the output's name. That may be the input's name
+        too, and Windows cannot replace an open file.
         """
         with closing(rows):
             first = list(islice(rows, 1))  # so that a run which fails at once writes nothing

@@ -37,9 +37,9 @@ R = TypeVar("R")
 class Job(Generic[T, R]):
     """One piece of work, whose result is the same wherever and whenever it is run."""
 
-    input: (
-        T  # such as a row of a batch. Its repr goes into the fingerprint, and it comes back with the result
-    )
+    # What the job is about, such as a batch's row. Its repr goes into the fingerprint, and `run_series`
+    # yields it with the result.
+    input: T
     work: Callable[[], R]  # may be pickled for a cluster, and must return what JSON can hold
     players: Sequence[str] = ()  # by name, so that a change to their files is noticed
 
@@ -58,8 +58,9 @@ class Series(Generic[T, R]):
         checkpoint: Checkpoint | None = None,
         files: FileDigests | None = None,
     ) -> None:
-        """A saved result is converted from JSON back to `result_type`. With no checkpoint, none is saved.
+        """Describe a series, without running any of its jobs.
 
+        A saved result is converted from JSON back to `result_type`. With no checkpoint, none is saved.
         `settings` is whatever else the results depend on, and its repr goes into every fingerprint. `files`
         has the digests of any players' files that the caller has already loaded.
         """

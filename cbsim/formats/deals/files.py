@@ -141,8 +141,8 @@ class DealFile:
         except InputError as error:
             if self._rules or self._rule or not stated_rules:
                 raise
-            # The fault is in the file's own text. So no setting is to blame, and as plain text the cause
-            # names each rule as the file does, even on the page.
+            # The file's rules are at fault, not the user's settings, so the new error names no field. `str`
+            # makes the cause plain text, so that the page cannot swap the file's names for its own labels.
             raise InputError(str(error.cause), remedy=error.remedy) from None
 
 

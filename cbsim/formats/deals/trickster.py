@@ -76,7 +76,7 @@ class Options(NamedTuple):
 
 
 def read_options(game_code: str, written: str) -> Options:
-    """Read a GameOptionsJson tag. A file that has no game code may be of any game."""
+    """Read a GameOptionsJson tag. With no game code, an option is used if any game has a rule for it."""
     options = None
     with suppress(ValueError, RecursionError):
         options = json.loads(written or "{}")

@@ -81,7 +81,7 @@ def typed_deals(lines: NumberedLines) -> Iterator[DealInFile]:
 
 
 def _without_comment(line: str) -> str:
-    """A # starts a comment, except within a name, as in Table #2 or C#."""
+    """Return a line without its # comment. A # in a player's name, as in Table #2 or C#, is kept."""
     has_names = re.match(r"\s*players\s*[:=]", line, re.IGNORECASE)
     return re.split(r"(?<![,;:=])\s#(?!\d)" if has_names else "#", line, maxsplit=1)[0].strip()
 

@@ -70,7 +70,10 @@ def chairs_by_seat(dealer: object, seating: Seating) -> tuple[int, ...]:
 
 
 def wrong_number_of_players(number: int, seating: Seating, evidence: str = "") -> NotReviewable:
-    """Return the error for a deal with this many players. `evidence` is such as "it has a hand 5, so "."""
+    """Return the error for a deal with this many players.
+
+    `evidence` opens the message, and says how we can tell, as in "it has a hand 5, so ".
+    """
     return NotReviewable(
         f"{evidence}it is a deal for {counted(number, 'player')}, and cbsim plays with {seating.size}."
     )

@@ -8,6 +8,11 @@
 - `workbooks`: getting the cells out of .xlsx, .ods and .xls files, for `sheets`.
 - `pbn`: the hands of a PBN file.
 
-To add a format, write a module whose reader returns a `HandTable`, and call it from `files`. A reader leaves
-its cells as they were written. `studies/batch` turns them into positions.
+To add a format:
+
+1. Write a module whose reader returns a `HandTable`. It leaves the cells as they were written, and
+   `studies/batch` turns them into positions.
+2. Recognise it in `files`, and name it in `_FORMATS_READ` there and in `cli/batch.py`'s help.
+3. If `reading/kinds.py` refuses it by name, as it does XML, start its reader before that check. Leave the
+   refusal in place, because files of played deals go through it too.
 """

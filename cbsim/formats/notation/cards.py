@@ -142,7 +142,10 @@ def _plain(cards: Cards) -> str:
 
 
 def _without_words(text: str) -> str:
-    """Return text with letters for words, so that ACE AND TEN OF HEARTS becomes A-TH."""
+    """Return text with letters for words, so that ACE AND TEN OF HEARTS becomes A-TH.
+
+    The dash only separates the ranks, so that two numbers are not read as one.
+    """
     if "OF" not in text and not _WORDS.keys() & re.findall("[A-Z]{3,}", text):
         return text
     text = re.sub(r"(?<!\.)\.$", "", " ".join(text.split()))  # drop a sentence's full stop

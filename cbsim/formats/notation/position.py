@@ -129,9 +129,8 @@ def _stated_values(position: Position, part: Part) -> list[tuple[int | None, Any
     value = getattr(position, part.name)
     if not part.is_by_seat:
         return [] if value in (None, ()) else [(None, value)]
-    counts_empty = (
-        part.notation is Notation.MELDS
-    )  # a seat that showed no meld differs from one not mentioned
+    # A seat that showed no meld differs from one that is not mentioned.
+    counts_empty = part.notation is Notation.MELDS
     return [(seat, each) for seat, each in enumerate(value) if each or (counts_empty and each is not None)]
 
 
@@ -172,7 +171,10 @@ def _read_counts(written: object, what: str, seating: Seating) -> tuple[int, ...
 
 
 def _by_seat(written: CardsBySeat, form: str, seating: Seating) -> list[tuple[int, Any]]:
-    """Return each seat that is mentioned, with what is written for it. `form` opens the error, if any."""
+    """Return each seat that is mentioned, with what is written for it.
+
+    `form` says how the text should look, and begins the error message if it does not start with a seat.
+    """
     if isinstance(written, Mapping):
         pairs = list(written.items())
     else:

@@ -21,7 +21,8 @@ PREVIEW_LINES = 1000  # a text's format is recognised from this many
 # A spreadsheet may export every empty row below its table, so this is the number of rows in a sheet.
 MOST_BLANK_LINES = 1 << 20
 # Idle text is what lies between one hand or deal and the next, such as comments, separators and tags. It is
-# slower to skip than blank lines, and these amounts take about a quarter of a second.
+# slower to skip than blank lines, so its limits are lower. Skipping this much takes about a quarter of a
+# second.
 MOST_IDLE_LINES, MOST_IDLE_CHARACTERS = 20_000, LONGEST_LINE + 100_000
 
 DELIMITERS = ",;\t|"  # between the cells of a table
@@ -64,7 +65,7 @@ def _without_endless_blanks(pieces: Iterable[str]) -> Iterator[str]:
 
 
 class NumberedLines:
-    """A text's lines, each with its number. A long run of blank lines is cut short, since it means no more.
+    """A text's lines, each with its number. In a long run of blank lines, only the first are yielded.
 
     Iterating raises an error after too many lines without a hand or a deal. Only the reader knows when it has
     found one, so it passes its results through `as_progress`, as in `lines.as_progress(typed_deals(lines))`.

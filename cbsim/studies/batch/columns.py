@@ -48,7 +48,8 @@ _SYNONYMS = {
 def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
     """Return the cells of a row that are read and are not blank, by the lower-case names of their columns."""
     given: dict[str, Any] = {}
-    # Names such as `points` are common in users' own columns, so they are read only in an ending's row.
+    # An ending is a position late in a deal, given without its history. Its columns have names such as
+    # `points`, which users often give their own columns, so they are read only in a row that is an ending.
     is_ending = MARKS_OF_AN_ENDING.issubset(
         column_key(name) for name, cell in cells.items() if cell is not None and str(cell).strip()
     )

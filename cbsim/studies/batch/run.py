@@ -39,7 +39,8 @@ BATCH_DEALS = 2000  # for each option of each row, by default
 # Sending a job to a thread or a cluster has a fixed cost, so quick rows are sent several at a time: enough of
 # them to make about DEALS_AT_ONCE deals for each option, and at most MOST_ROWS_AT_ONCE.
 DEALS_AT_ONCE, MOST_ROWS_AT_ONCE = 4000, 16
-MOST_LATE_KEYS = 10  # that a warning names; see `BatchRun._late_keys`
+# A JSON key that first appears after the columns are chosen is *late*. The warning names about this many.
+MOST_LATE_KEYS = 10
 
 BATCH_PARTS = tuple(name for name, part in PARTS.items() if part.batch_flag)
 _KEYWORDS = ("game", "rules", "rule", "seat", *BATCH_PARTS, "objective", "me", "opponents", "deals", "seed")

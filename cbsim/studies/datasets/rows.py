@@ -29,8 +29,10 @@ from cbsim.tables.view_features import features_in
 
 DATASET_FORMAT = 1
 POSITIONS_IN_A_JOB = 32
-MATCHES_AT_ONCE = 8  # in one try. Each deal gives one position, so in most games these fill a job
-MOST_TRIES = 500  # in a row without the wanted decision, after which we conclude that it never arises
+# Positions are found by playing this many matches at a time, which is one *try*. Each deal gives at most one
+# position, so in most games one try fills a job.
+MATCHES_AT_ONCE = 8
+MOST_TRIES = 500  # after this many in a row without the wanted decision, we conclude that it never arises
 _OUR_NAME = "me"  # by which we find our seat in a deal's record
 
 Row = dict[str, Any]

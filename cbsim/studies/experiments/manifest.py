@@ -33,7 +33,7 @@ LARGEST_MANIFEST = 16 << 20
 MANIFEST = "manifest.json"
 JOBS_FOLDER = ".parts"  # or .parts-2 and so on, if the user has something of that name
 # Keys that are ignored when two specs are compared. All but the seed leave the tables unchanged. The seed is
-# compared apart, as a number, since a spec may say "random".
+# compared separately, as a number, since a spec may say "random".
 _NOT_STUDIED = ("title", "about", "claim", "seed", "format")
 
 
@@ -49,7 +49,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     spec: dict[str, Any]  # as it was written
     studies: list[dict[str, Any]]  # for each, the keys on which its table depends, with defaults filled in
     complete: bool = False
-    jobs_folder: str | None = JOBS_FOLDER  # which has the checkpoints, until the run is complete
+    jobs_folder: str | None = JOBS_FOLDER  # where the checkpoints are, or None once the run is complete
     files: list[str] = []  # those that the experiment has written
     digests: dict[str, str | None] = {}  # of those files, as they were written
 

@@ -33,7 +33,7 @@ SPEC_FORMAT = 1
 LARGEST_SPEC = 1 << 20
 MOST_JOBS = 200_000
 
-_NOT_INHERITED = ("name", "title", "about")  # unlike other keys at the top of a spec, these are no defaults
+_NOT_INHERITED = ("name", "title", "about")  # at the top of a spec, these are not defaults for its studies
 _KEYS_OF_EVERY_KIND = (*_NOT_INHERITED, "kind", "deals", "rules", "players", "opponents")
 _STUDY_KEYS = dict.fromkeys(
     [*_KEYS_OF_EVERY_KIND, *(key for kind in STUDY_KINDS.values() for key in kind.own_keys())]

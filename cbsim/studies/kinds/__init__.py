@@ -8,5 +8,6 @@ row in docs/studies.md. `callbreak/tricks.py` is a short example.
 - `registry.py` lists the kinds, and `running.py` takes studies from their jobs to their tables.
 - `means.py` adds up the jobs' sums into means with standard errors.
 - `sections.py` and `charts.py` have the tables and charts from which kinds build their sections.
-- `arena.py` and `hands.py` are the kinds for every game. A kind for one game goes in a folder of its name.
+- `arena.py` and `hands.py` are the kinds for every game. A kind for one game goes in a folder named
+  after that game, such as `callbreak/` or `euchre/`, and sets `only_for`.
 """

@@ -102,7 +102,8 @@ class Study(ABC):
         """The name of every player in the study."""
         return player_names(self.players, self.opponents)
 
-    # The rest are for a kind that compares nothing: they use the first rules, player and opponents.
+    # The members below use the study's first rules, player and opponents. Those are its only ones, unless the
+    # kind lists them in `compares`.
 
     @property
     def game(self) -> Game:
@@ -116,8 +117,9 @@ class Study(ABC):
     def play_block(self, recipe: Recipe, block: Block) -> DealBatch:
         """Play a block of deals to the end, and return them.
 
-        The recipe says how to deal, and `games.dealer.fresh_recipe` deals at random. The study's player gets
-        its first hand, and takes each seat in turn. `batch.of_asking_seat` picks out that player's figures.
+        The recipe says which cards each hand may be dealt. For random deals, use `games.dealer.fresh_recipe`.
+        The study's player gets the recipe's first hand, and takes each seat in turn. The batch calls its seat
+        the *asking seat*, so `batch.of_asking_seat(batch.tricks)` gives that player's tricks in each deal.
         """
         simulator = Simulator(self.game, read_table(self.game, self.players[0], self.opponents[0]))
         batch = draw_deals(self.game, recipe, None, block.size, rng_stream(self.seed, "deal", block.number))
@@ -132,7 +134,10 @@ def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
 
 
 def for_first_hand(game: Game, value: int) -> tuple[int, ...]:
-    """Return a value by hand, as `new_recipe` takes them, that constrains only the study's player's hand."""
+    """Return a tuple with an entry for each hand: `value` for the study's player, and 0 for the others.
+
+    `new_recipe` takes cards and numbers of cards in this form.
+    """
     return (value, *game.rules.seating.each(0)[1:])
 
 

@@ -131,7 +131,10 @@ def cell_recipe(cell: Mapping[str, int], size: int) -> tuple[Recipe | None, floa
 
 
 def _position(rules: Rules, cell: Mapping[str, int]) -> Position | None:
-    """Return a cell's seat and earlier calls, with any hand. Return None if it has calls before seat 1's."""
+    """Return a cell's seat and earlier calls, with any hand.
+
+    Return None if the cell has earlier calls but its seat is the first to call.
+    """
     any_hand = Hand((), open_ended=True)
     if "calls" not in cell:
         return new_position(rules, any_hand, seat=cell["seat"] - 1 if "seat" in cell else None)
