@@ -155,7 +155,7 @@ class DealBatch:
     asking_seats = _Rows(layout.ME)
     policies = _Rows(layout.POLICY, SEATS)
     dealt = _Rows(layout.DEALT, SEATS, 4)  # [deal, seat, suit]: each suit's cards as they were dealt
-    hands = _Rows(layout.HAND, SEATS, 4)  # [deal, seat, slot]: and when the play began
+    hands = _Rows(layout.HAND, SEATS, 4)  # [deal, seat, slot]: the cards held when the play began
     trump_suits = _Rows(layout.TRUMP_SUIT)  # an index of `SUITS`; with no trumps, of the suit in slot 0
     opening_leaders = _Rows(layout.LEADER)
     played = _Rows(layout.PLAYED, layout.DEAL_ROWS - layout.PLAYED)  # codes; garbage past the last turn

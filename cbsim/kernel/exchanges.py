@@ -53,7 +53,8 @@ class Exchanges(NamedTuple):
     second_copies: int
 
 
-# The columns of `Exchanges.cards`. A code XOR its CODE_MASK has the card's usual suit number.
+# The columns of `Exchanges.cards`. ROW is the row of the deal that holds the card's code. That code numbers
+# the suits with trumps first, and XOR with CODE_MASK restores the usual suit number.
 ROW, GIVER, TAKER, IS_KNOWN, CODE_MASK, MAY_GIVE_BACK, _COLUMNS = range(7)
 
 

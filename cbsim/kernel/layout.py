@@ -35,7 +35,8 @@ WORLD_ROWS = 25
 
 # What else is known before the play. Any of these may be left at 0.
 POLICY = 25  # + seat: its policy's index in the `Lineup`, which lists the policies at the table
-# 1 more than a bid that the asking seat must make, or 0. It serves when that seat differs from deal to deal.
+# 1 more than a bid that the asking seat must make, or 0. When that seat differs from deal to deal, so does
+# its step, and the bid cannot be written in one MOVE row.
 FORCED_MOVE = 29
 TURNED = 30  # the code of the card turned up; or 0, to use SPARE for it
 TOTAL = 31  # + seat: its score in the match so far

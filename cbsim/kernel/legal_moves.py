@@ -142,7 +142,7 @@ def _rule_out_cards(table: Rows, rules: TrickRules, turn: int, slot: Lanes, card
         lacks = lacks_of_led & (led == each_slot)
         if each_slot == TRUMP:
             lacks |= lacks_of_trumps & (slot != led)
-        if rules.no_points_on_first_trick and turn < SEATS:  # a counter shows a hand of nothing else
+        if rules.no_points_on_first_trick and turn < SEATS:  # only a hand of all counters may play one
             lacks |= (card_points(rules, slot, card) != 0) & ~counters_in(rules, each_slot)
         row = CAN_HOLD + 4 * each_slot + place
         store(table, row, load(table, row) & ~lacks)
@@ -152,8 +152,8 @@ def _rule_out_cards(table: Rows, rules: TrickRules, turn: int, slot: Lanes, card
 def make_move(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, turn: int, remember: bool) -> None:
     """Play the card that the deal's PLAYED row holds for this turn, and finish the trick if it is the last.
 
-    `remember` keeps up the rows that only thinking players read, such as who has shown out of a suit. Leaving
-    it off speeds up random play.
+    `remember` also updates the rows that only `basic` and the networks read, such as who has shown out of a
+    suit. Leaving it off speeds up random play.
     """
     code = load(deal, PLAYED + turn)
     slot, card = code >> SUIT_SHIFT, code & WHOLE_SUIT

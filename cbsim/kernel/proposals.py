@@ -129,7 +129,7 @@ def _swap_cards(deal: Rows, proposals: Proposals, one: int, other: int, small_su
     move_card(swapped, one, other, going, exchanges.second_copies)
     move_card(swapped, other, one, coming, exchanges.second_copies)
     fits = (going != 0) & (coming != 0)
-    if exchanges.second_copies:  # half of these are refused, as they are in dealing
+    if exchanges.second_copies:  # reject half of the swaps that join a pinned copy, as dealing does
         fits &= ~_joins_pinned_copy(swapped, proposals, other, going) | (random_bits(rng) < 0)
         fits &= ~_joins_pinned_copy(swapped, proposals, one, coming) | (random_bits(rng) < 0)
     copy_rows(swapped, hands, HOLDER_ROWS)

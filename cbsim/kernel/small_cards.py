@@ -40,8 +40,8 @@ from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card
 from cbsim.rules.trick_rules import TrickRules
 
-_RANKS = 8  # that a preference can name, counting from the lowest card of the suit
-_BITS, _IN_A_ROW = 4, 4  # of a preference, and how many share one row
+_RANKS = 8  # how many ranks a preference can name, counting from the lowest card of the suit
+_BITS, _IN_A_ROW = 4, 4  # the bits that one preference takes, and how many preferences share a row
 
 # The columns of `SmallCards.turns`: the card's code; which x it is, counting from 0; the position of its
 # suit's lowest bit; the suit's small cards; and the cards that it cannot be. All but the code are 0 for a

@@ -7,7 +7,13 @@ winner in place 0, so the same place is to play in all 32 deals, whoever won.
 The hands are kept in a separate array, indexed 4 * slot + place. A policy is given only the table, on which
 `load_legal_moves` puts the hand of the seat to play, so it has no way to see another.
 
-A *counter* is a card that is worth points, and the *big counter* is Hearts' queen of spades.
+A *counter* is a card that is worth points, and the *big counter* is Hearts' queen of spades. The *bonus
+card* is one that is good to take, as Hearts' jack of diamonds can be.
+
+To remember a new fact about the play, give it rows below, and update them in `make_move` in `legal_moves.py`.
+Rows that go by place must come before UNPLAYED, so that they rotate, and need a starting value in `reset`.
+Add any others just before TABLE_ROWS, where `reset` clears them. An ending has no cards to replay, so there
+a row keeps its starting value unless `ending.py` sets it.
 """
 
 from cbsim.kernel.hands import add_card, pick, remove_card, rotate
@@ -58,7 +64,7 @@ PLACE_POLICY = 12
 PLACE_BID = 16
 PLACE_GOAL = 20
 PLACE_BAGS = 24  # as `shifted_bags` gives them
-PLACE_SUITS_LED = 28  # a bit for each slot that it has led
+PLACE_SUITS_LED = 28  # a bit for each slot that the seat has led
 CAN_HOLD = 32  # + 4 * slot + place: the ranks that its play has not ruled out
 # These do not rotate.
 UNPLAYED = 48  # + slot
@@ -185,7 +191,7 @@ def add_to_trick(hands: Rows, table: Rows, rules: TrickRules, place: int, slot: 
 
 @inline
 def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, remember: bool) -> None:
-    """Give the trick to its winner, who moves to place 0."""
+    """Give the trick to its winner, who moves to place 0. `make_move` explains `remember`."""
     ruff, winner = load(table, BEST_RUFF), load(table, WINNING_PLACE)
     slot = where(ruff != 0, TRUMP, load(table, LED))
     card = or_else(ruff, load(table, BEST_LED))

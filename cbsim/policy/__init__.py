@@ -7,8 +7,8 @@
 | File                             | Holds                                                             |
 | `policy.py`, `lineup.py`         | One policy, and the policies at a table packed for compiled code  |
 | `style.py`                       | A style's numbers, and the noise that they add to a choice        |
-| `habits.py`                      | Every habit: how it is written, and what it does                  |
-| `levels.py`, `profiles.py`       | The styles of `casual`, `mixed` and so on, and of a real player   |
+| `habits.py`                      | Every habit, such as `long=first`, and how to add one             |
+| `levels.py`, `profiles.py`       | The named levels and how to add one; `mixed`; and profile files   |
 | `observation.py`, `steps.py`     | Choices before the card play: what a seat sees, and how it picks  |
 | `play.py`, `choosers.py`         | The loop that plays the cards, and how it calls each policy       |
 | `reading.py`                     | How likely a seat was to make the choices that were seen          |

@@ -8,8 +8,8 @@ A *sequence* is a run of cards that are as good as each other, because no rival 
 *counter* is a card worth points, and the *big counter* is Hearts' queen of spades.
 
 The candidates and their scores are kept in four *sections* of a chooser's work rows, one for each suit
-scored. Sections 1 to 3 are the side suits. Section 0 is trumps, except that a lookup network that can follow
-suit puts the suit led there.
+scored. Sections 1 to 3 are the side suits. Section 0 is trumps, except that the lookup networks put the suit
+led there when the seat can follow it.
 """
 
 from collections.abc import Iterable

@@ -47,7 +47,7 @@ class FeatureSet(Protocol):
         """Return how many hidden units, rows of seat inputs and rows of suit inputs compiled code uses."""
 
     def input_bytes(self) -> NDArray[np.int64]:
-        """Return [lane, input]: each input's offset in bytes from the first row of its seat's or suit's."""
+        """Return [lane, input]: each input's offset in bytes from the start of the seat's or suit's rows."""
 
 
 class StepFeatures(FeatureSet, Protocol):

@@ -1,7 +1,8 @@
 """Habits: fixed quirks that a user can give a policy, as in `strong:offset=-1,aces=first`.
 
 A habit of bidding changes the count of tricks that the policy bids from. A habit of leading narrows the legal
-cards from which it then chooses, unless that would leave none.
+cards from which it then chooses, unless that would leave none. There are three: `aces` for side aces, `long`
+for the longest side suit, and `made` for leading low once the bid is made. Only Call Break allows habits.
 
 To add a habit of leading, give it a field in `Habits`, a column beside HABIT_MADE, its words in `_WORDS`, and
 a call of `_narrow` in `narrow_leads`. Then describe it in docs/players.md.
@@ -46,7 +47,7 @@ class Habits(NamedTuple):
     # Of bidding.
     offset: int = 0  # add this to every bid
     call: int = 0  # always bid this
-    # Of leading. Each is LEAD_FIRST or LEAD_LAST.
+    # Of leading. LEAD_FIRST leads those cards whenever it can, and LEAD_LAST only when it must.
     aces: int = 0  # when to lead a side ace
     long: int = 0  # when to lead the longest side suit
     made: int = 0  # lead the lowest side card once the bid is made
@@ -97,7 +98,10 @@ def habitual_bid(tricks: Lanes, legal_bids: Lanes, offset: Lanes, fixed: Lanes) 
 
 @traced
 def _narrow(table: Rows, habit: Lanes, trumps: Operand, in_1: Operand, in_2: Operand, in_3: Operand) -> None:
-    """Keep just these cards of the four suits for LEAD_FIRST, or all the other cards for LEAD_LAST."""
+    """Keep just the given cards legal for LEAD_FIRST, or all the other cards for LEAD_LAST.
+
+    `trumps` and `in_1` to `in_3` are the habit's cards in each suit, as bits. A mask selects a whole suit.
+    """
     avoid = habit == LEAD_LAST
     kept = [
         load(table, LEGAL + slot) & (avoid ^ cards) for slot, cards in enumerate((trumps, in_1, in_2, in_3))
@@ -108,7 +112,10 @@ def _narrow(table: Rows, habit: Lanes, trumps: Operand, in_1: Operand, in_2: Ope
 
 
 def narrow_leads(table: Rows, settings: NDArray[np.int64]) -> None:
-    """Narrow the leader's LEGAL rows to the cards that its habits allow. An earlier habit comes first."""
+    """Narrow the leader's LEGAL rows to the cards that its habits allow.
+
+    Each habit chooses among the cards that the one before left, so the first here takes priority.
+    """
     policy = load(table, PLACE_POLICY)
     held_1, held_2, held_3 = load(table, HELD + 1), load(table, HELD + 2), load(table, HELD + 3)
 

@@ -1,5 +1,9 @@
 """The styles of the named levels, and what to expect of a stranger's style before and after watching it.
 
+A level is `strong` with the errors of one `Style`. To add one, put it in `LEVELS`, which goes from the
+weakest to the strongest. Commands, reviews and the page take their levels from there. The help texts in
+`cli/flags.py` and `cli/play.py` spell the names out, so add it to those and to docs/players.md.
+
 `mixed` stands for a stranger. Its prior distribution is a mixture of a few player types. Each type has a
 usual style, from which each of a style's numbers may stray along a grid of values. Because a type fixes both
 the calling and the play, bold and careless calls hint at careless play.
@@ -45,7 +49,8 @@ class PlayerType(NamedTuple):
 
 # These were tuned against cbsim's own players and FixedBot, an outside Call Break bot. The shares of strong
 # and weak types were set by benches/calibration.py, which pins them to within a few percent, and the boldness
-# by benches/tables.py. It applies only in a game with `bold_strangers`, and in any other is 0.
+# by benches/tables.py. Boldness applies only in a game with `bold_strangers`, and in any other is 0.
+# Every number in a type's usual style must be one of its `GRID_VALUES`.
 PLAYER_TYPES = (
     PlayerType(0.43, Style()),
     PlayerType(0.08, LEVELS["good"]._replace(bold=0.125, any_equal=0.5)),

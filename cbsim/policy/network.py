@@ -43,9 +43,10 @@ HIDDEN_CEILING = HIDDEN_MOST / HIDDEN_SCALE  # in floating point
 ONE_BITS = 10
 ONE = 1 << ONE_BITS  # stands for 1 in an output, and so in any value of a move, such as a count of tricks
 
-# The scratch rows in which a network works. A suit is numbered from 0 to 3, as `candidates.py` explains.
-# Rows of inputs, for the seat or for one suit. A row holds a pair of dense inputs, or one lookup input.
+# The most rows of inputs about the seat, or about a suit. A row holds two dense inputs, or one lookup input.
 MOST_PAIRS = 24
+
+# The scratch rows in which a network works. A suit is numbered from 0 to 3, as `candidates.py` explains.
 SEAT_INPUTS = 0  # + pair
 SUIT_INPUTS = MOST_PAIRS  # + MOST_PAIRS * suit + pair
 SUIT_OUTPUT = 5 * MOST_PAIRS  # + OUTPUTS * suit + output

@@ -98,7 +98,7 @@ def noise_floor(slip: float, exchange_slip: float, card: float, exchange: float,
 _ODD_CALL = round(0.004 * ALWAYS)  # no style calls at random, but one odd call must not rule out every deal
 
 # The rows of `found`, which pass from the vector code to the arithmetic in floating point. "Equal" cards are
-# those equivalent to the one played, itself included. In order, they hold: the numbers of legal and of equal
+# those equivalent to the one played, itself included. The rows hold: the numbers of legal and of equal
 # cards; the softmax weights of all moves, of the one made and of the equal cards; whether `basic` would play
 # this card, or an equal one; and the chance that the seat plays as `basic` does.
 _LEGAL, _EQUAL, _TOTAL, _WEIGHT, _EQUAL_WEIGHT, _BASIC, _BASIC_EQUAL, _SHARE_BY_RULE, _FOUND_ROWS = range(9)

@@ -126,8 +126,8 @@ def score_moves(
 ) -> tuple[Lanes, Lanes, Lanes]:
     """Write each move's score in `scores`, allowing for the mover's boldness and habits.
 
-    `tricks` is its count of its tricks, on which habits of bidding act. Return the best score, the sharpness
-    (inverse temperature) of its choice, and a mask of the deals in which it has such a habit.
+    `tricks` is how many the mover expects to take, which habits of bidding adjust. Return the best score, the
+    sharpness (inverse temperature) of its choice, and a mask of the deals in which it has such a habit.
     """
     mover = load(observation, MOVER)
     legal = load(observation, LEGAL_MOVES) & ~load(observation, POINTLESS_MOVES)

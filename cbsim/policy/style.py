@@ -26,8 +26,8 @@ class Style(NamedTuple):
 
     # Before the play.
     bold: float = 0  # the tricks that it adds to its hand's value
-    call_by_rule: float = 0  # the share of that value which is `basic`'s count
-    call_noise: float = 0  # for a bid of tricks, this is its variance
+    call_by_rule: float = 0  # the share of that value that comes from `basic`'s count, and not a network's
+    call_noise: float = 0  # for a bid of tricks, this is the variance of the bid
     # In the play.
     play_by_rule: float = 0  # the chance that it plays `basic`'s card
     play_noise: float = 0  # in stakes; a game's stake is about what one card is worth in its points

@@ -49,7 +49,7 @@ class FeatureChoices(NamedTuple):
 
     cards: Sequence[CardFeatures]
     steps: Mapping[str, Sequence[StepFeatures]]  # by kind
-    optional: Collection[str] = ()  # the kinds, which come last, whose networks a file may lack
+    optional: Collection[str] = ()  # the kinds whose networks a file may lack; they come last in `steps`
 
     def newest(self) -> Features:
         return Features(self.cards[-1], {kind: sets[-1] for kind, sets in self.steps.items()})

@@ -23,8 +23,8 @@ class CardCodes(NamedTuple):
 
     codes: NDArray[np.int16]  # [trump suit * cards in the pack + id]: the card's code in the play
     cards: NDArray[np.int16]  # [trump suit * CODE_NUMBERS + a code's number]: the card's id
-    # [id]: what one copy of the card adds to its suit's row of a table, with the suit's number above that, as
-    # in a code.
+    # [id]: the card's *unit*. Its low bits are what one copy of the card adds to its suit's row of a table
+    # (see `layout.py`). Its high bits are the suit's number, as in a code.
     units: NDArray[np.int16]
     second_copies: int  # as in `Pack`
 

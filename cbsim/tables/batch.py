@@ -93,7 +93,10 @@ def _as_masks(lanes: Mask) -> Values:
 
 
 class TableBatch:
-    """Call `deal`, and then `advance` and `answer` in turn. Policies move for all but outside seats."""
+    """Tables whose deals share a setup, such as Oh Hell's hand size.
+
+    Call `deal`, and then `advance` and `answer` in turn. Policies move for all but the outside seats.
+    """
 
     def __init__(self, simulator: Simulator, space: TableActions, size: int) -> None:
         self.game, self.space, self.size = simulator.game, space, size
@@ -122,7 +125,7 @@ class TableBatch:
         return other
 
     def by_lane(self, by_table: Any, dtype: Any) -> NDArray[Any]:
-        """Return a value for each table, or one for all, as [group, lane]. The padding has zeros."""
+        """Lay out the tables' values, or one value for all, as [group, lane]. The padding has zeros."""
         lanes = np.zeros(len(self.deals) * LANES, dtype)
         lanes[: self.size] = by_table
         return lanes.reshape(-1, LANES)

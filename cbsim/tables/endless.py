@@ -41,7 +41,10 @@ class _TablesWithOwnDeals(PausingTables):
 
 
 class EndlessMatches:
-    """The deal does not pass round here, so that the learner keeps one seat at each table."""
+    """Tables that start a new match whenever one ends.
+
+    The same player always deals, so that the learner keeps one seat at each table.
+    """
 
     def __init__(
         self, game: Game, dealers: Integers, policies: Sequence[Policy | None], ask: AskPlayers | None

@@ -22,7 +22,7 @@ LEGAL_ROWS = 18  # enough for Pinochle's bids
 
 # What the whole table has seen.
 TRUMP = 25  # a bit for the trump suit, once there is one
-DIRECTION = 26  # a bit for how many seats on a pass goes
+DIRECTION = 26  # bit n is set if cards are passed to the seat n turns later
 ROUND = 27
 TURNED = 28  # + suit
 TOTAL = 32  # + seat: its score in the match, in stakes
@@ -59,4 +59,4 @@ PROGRESS_ROWS = PLAYED_BY + 52
 NOTHING = -1
 EMPTY, IN_PLAY, OVER = -1, -2, -3  # in the PHASE row of a table that is in no phase
 DECISIONS = tuple(Decision)
-LARGEST_COUNT = 127  # that fits in one of an observation's signed bytes
+LARGEST_COUNT = 127  # the most that fits in one of an observation's signed bytes

@@ -17,7 +17,8 @@ from cbsim.tables.batch import TableBatch, action_space
 from cbsim.tables.match_loop import EndedDeals
 from cbsim.tables.views import TableViews
 
-# Gets answers for as long as any table waits for a player that it knows, and returns whether a deal ended.
+# A function that asks some outside players for their actions, and plays on until no table is waiting for one
+# of them. It returns whether a deal ended.
 AskPlayers = Callable[[TableViews], bool]
 
 
@@ -33,7 +34,7 @@ class PausingTables(ABC):
     def __init__(
         self, game: Game, size: int, policies: Sequence[Policy | None], ask: AskPlayers | None
     ) -> None:
-        """`policies` goes by player, and has None for an outside one."""
+        """`policies` has each player's policy, or None for an outside player."""
         self.game, self.size, self.space, self._ask = game, size, action_space(game), ask
         # The kernel plays out even a deal that is thrown in, so an outside seat needs some policy too.
         self._simulator = Simulator(game, [policy or read_policy(game, "random") for policy in policies])

@@ -87,7 +87,9 @@ def _note_card(
 
 
 @inline
-def _stop(rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, turn: int, lanes: Lanes) -> None:
+def _pause(
+    rows: Rows, deal: Rows, table: Rows, cards: CardCodes, bonus: int, turn: int, lanes: Lanes
+) -> None:
     """Pause the tables in these lanes, writing who is to play and how the tricks stand."""
     place, trump = turn % SEATS, load(deal, deal_rows.TRUMP_SUIT)
     store_where(lanes, rows, SEAT, load(table, PLACE_SEAT + place))
@@ -175,7 +177,7 @@ def play_until_asked(
                         if not is_saved:
                             _save(deal, hands, table, turn, saves[group])
                             is_saved = True
-                        _stop(rows, deal, table, cards, bonus, turn, stops)
+                        _pause(rows, deal, table, cards, bonus, turn, stops)
                         for slot in range(4):
                             store_where(stops, legal, slot, load(table, table_rows.LEGAL + slot))
                         going, due, to_choose = going & ~stops, due & ~stops, to_choose & ~stops

@@ -32,7 +32,7 @@ LONGEST_WAIT_SECONDS = 15
 
 PACKAGE = Path(__file__).parents[2]
 # The shared source files that compiled code can depend on, so an edit to any of them recompiles everything. A
-# game's stages also depend on the game's own folder. tests/kernel/test_cache.py holds this to the imports.
+# game's stages also depend on the game's own folder. tests/kernel/test_cache.py checks this list.
 _RULES = "actions card_play cards house_rules match numbers ranking rules scoring seating trick_rules"
 SHARED_SOURCES = (
     "kernel/**/*.py",

@@ -203,7 +203,7 @@ def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
     """Return the nth set bit, counting from 0 at the lowest."""
     while True:  # `nth` is seldom above four, so clear four low bits between checks
         for cleared in range(4):
-            bits &= bits + (nth > cleared)
+            bits &= bits + (nth > cleared)  # a mask is -1, and x & (x - 1) clears the lowest bit
         nth -= 4
         if not any_lane(nth > 0):
             return lowest(bits)

@@ -79,12 +79,12 @@ from cbsim.rules.trick_rules import TrickRules
 
 NETWORKS = ("lead", "second", "third", "last")
 
-# Work rows, each + place. They are those of hidden units, which come into use only once the inputs are done.
+# Work rows, each + place. They borrow the hidden units' rows, which are free until the inputs are written.
 _OPEN_BID = HIDDEN
 _NEED = _OPEN_BID + SEATS
 _DUCKS = _NEED + SEATS
 
-_TRICK_SCALE = 4  # of a need that is counted in tricks
+_TRICK_SCALE = 4  # what each trick that a seat still needs adds to its input
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,13 @@ An input is a number from 0 to 15, and a hidden unit looks up a separate weight 
 
 To add an input for card play:
 
-1. Write its function in `seat_inputs.py` or `suit_inputs.py`, from what `knowledge.py` offers. The table
-   remembers which cards have gone, but not who played them. A fact of that kind first needs rows of its own
-   in `kernel/table.py`, which `make_move` in `kernel/legal_moves.py` keeps up, as it does PLACE_SUITS_LED.
+1. Write its function in `seat_inputs.py` or `suit_inputs.py`, from what `knowledge.py` offers. The kernel
+   remembers which cards have gone and which suits each seat has led, but not who played each card or how
+   often a suit was led. A fact of that kind first needs rows of its own: `kernel/table.py` says how.
 2. List it in a set with a new name in `feature_sets.py`, and put that set last in the `card_features` of the
-   game's kernel.
-3. Train with `cbsim train --start strong`, and put the result in the game's `weights` folder. Until then,
+   game's kernel. Call Break and Hearts set that again in `__init__`, for some house rules.
+3. Work it out again in plain Python in `tests/policy/plain_*.py`, and list the set in
+   `tests/policy/test_features.py`.
+4. Train with `cbsim train --start strong`, and put the result in the game's `weights` folder. Until then,
    `strong` does not see the input.
 """

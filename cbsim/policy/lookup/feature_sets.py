@@ -2,7 +2,7 @@
 
 A game's kernel lists the sets that it may use in `card_features`. A weights file asks for one by name, so a
 released set's inputs never change. Every input costs time in every playout, so the sets are kept small. The
-2 in each name tells it from the dense set, in `dense/chooser.py`, that weights of format 1 have.
+names here end in 2. Those that end in 1 are the dense sets in `dense/chooser.py`, for weights of format 1.
 """
 
 from dataclasses import replace

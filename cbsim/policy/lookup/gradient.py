@@ -31,7 +31,7 @@ def lookup_gradient(
     for_rows = np.zeros_like(rows)
     for_output = np.zeros_like(output)
     sums = np.empty((4, rows.shape[2]), np.float32)
-    positions = np.flatnonzero(wanted.view(np.int32))
+    positions = np.flatnonzero(wanted.view(np.int32))  # those with any suit wanted: four flags make one word
     _backpropagate(
         rows, output, seat_inputs, inputs, positions, wanted, at_outputs, sums, for_rows, for_output
     )

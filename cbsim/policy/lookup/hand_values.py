@@ -67,7 +67,7 @@ def top_two_and_guards(holding: Holding) -> Lanes:
 
 
 def suit_facts(holding: Holding) -> Lanes:
-    """The game's two facts about the suit."""
+    """Whether each of the two inputs that the game wrote in the suit's SUIT_CONTEXT row is set."""
     pair = load(holding.observation, SUIT_CONTEXT + holding.slot)
     return facts([(pair & 0xFF) != 0, pair > 0xFF])
 

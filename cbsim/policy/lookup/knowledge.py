@@ -77,7 +77,7 @@ class Seat:
 
     @cached_property
     def winner(self) -> Lanes:
-        """How many turns after this one the seat that is winning the trick sits, once it has been led to."""
+        """Who is winning the trick, in turns after this seat. It means nothing before the lead."""
         return (load(self.table, WINNING_PLACE) - self.place) & 3
 
     @cached_property

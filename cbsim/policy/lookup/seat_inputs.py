@@ -255,7 +255,7 @@ def pass_distance(seat: Seat) -> Lanes:
     return splat(seat.rules.pass_distance)
 
 
-# The trick, once it has been led to.
+# The current trick, for a seat that is not leading.
 
 
 def winner(seat: Seat) -> Lanes:

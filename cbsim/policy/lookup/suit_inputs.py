@@ -168,7 +168,7 @@ def cards_given(suit: Suit) -> Lanes:
     return two_counts(popcount(suit.given), popcount(suit.given & above(lowest(suit.held))))
 
 
-# The trick, for the suit that contests it.
+# The current trick, for the suit that could win it: the one led, or trumps if the seat is void.
 
 
 def contest(suit: Suit) -> Lanes:

@@ -58,8 +58,8 @@ class Temperatures(NamedTuple):
 class Fit(NamedTuple):
     """How to interpret a network's scores for one kind of choice."""
 
-    gain: float  # logits for each unit of score
-    stakes: float  # the gain, in stakes, that one unit of score predicts
+    gain: float  # a score times this is a logit of the softmax
+    stakes: float  # how many stakes better a move is predicted to be, for each unit of score
     floors: Float32s | float = 0  # by move: its least weight
     fears_blunders: bool = False  # add the logistic loss
 
@@ -143,7 +143,7 @@ def value_gradients(kind: StepKind, slots: Sequence[int], at_scores: Float32s) -
 
 
 def gradients_from(self_play: SelfPlay, weights: Weights, temperatures: Temperatures) -> Networks:
-    """Return every network's gradient. It is at the rounded weights, so training makes up for rounding."""
+    """Return every network's gradient, taken at the 8-bit weights so that training makes up for rounding."""
     simulator, generator = self_play.simulator, self_play.generator
     rules, cards = simulator.game.rules, card_fit(temperatures.cards)
 

@@ -28,7 +28,7 @@ from cbsim.studies.training.gradients import Temperatures, gradients_from
 from cbsim.studies.training.selfplay import SelfPlay
 
 CHECKPOINT_FORMAT = 2  # format 1 is the same, but has only dense networks, and always gives their width
-GRADIENTS_A_STEP = 2  # so that two threads can share it
+GRADIENTS_A_STEP = 2  # a step adds up this many gradients, so that two threads can share its work
 
 # Each of these falls from its first value to its second over a run. They were chosen by trial runs of Call
 # Break. In a run of 700 steps, halving the starting rate cost 0.02 of margin, and doubling it 0.01. Longer

@@ -24,7 +24,7 @@ TRAINING_DEALS = 1024
 BASIC_INDEX, RANDOM_INDEX = 1, 2  # in the lineup
 
 # These are round figures, and are not tuned. `benches/audit.py` shows what training still misses.
-LEAST_CASUAL_SHARE = 0.05  # of the seats, which `basic` fills
+LEAST_CASUAL_SHARE = 0.05  # `basic` fills at least this share of the seats
 BIASED_SHARE = 0.2  # of deals, in which one seat or all four favour one move at every step
 LEAST_BIAS, MOST_BIAS = 0.5, 80  # in move scores: from enough to tip a close choice, to enough for any bid
 MISPLAYED_DEALS = 64  # in which one seat begins by playing at random, or for every trick whatever it has bid
@@ -63,7 +63,10 @@ class SelfPlay:
         self.card_choices = card_choices(self.simulator, self.batch, weights, self._play_cards())
 
     def _bring_high_hands_forward(self) -> NDArray[np.intp]:
-        """Move the deals with the highest hands to the front, to try for the moon. Return those seats."""
+        """Move the deals with the highest hands to the front, to try for the moon.
+
+        Return the seat with the high hand in each of those deals.
+        """
         heights = self.batch.dealt.sum(axis=2)  # a card's bit doubles with each rank
         order, half = np.arange(TRAINING_DEALS), TRAINING_DEALS // 2
         order[:half] = np.argsort(-heights[:half].max(axis=1), kind="stable")
@@ -92,6 +95,7 @@ class SelfPlay:
             is_biased = (biased_seats < 0) | (biased_seats == posed.movers)
             bonuses[deals, (favourites * bonuses.shape[1]).astype(int)] = biases * is_biased
             shooting = np.flatnonzero(posed.movers[: len(self._shooters)] == self._shooters)
+            # A seat that tries for the moon ignores its network's scores, and passes its lowest cards.
             bonuses[shooting] = -posed.scores[shooting] - np.log2((posed.moves[shooting] & WHOLE_SUIT) + 1)
             posed.take(bonuses)
         return {kind: Choices.joined(choices) for kind, choices in by_kind.items()}

@@ -90,12 +90,12 @@ def train(
         built_in = start.strip().lower() if start and not policy_file(start) else None
         resumed = _resumed(game, plan, checkpoint, built_in, force)
         # A stopped run may have left its own unfinished weights there, and those may be replaced.
-        if not (force or (resumed and _step_in(out, resumed.plan) is not None)):
+        if not (force or (resumed and _step_saved_in(out, resumed.plan) is not None)):
             refuse_to_replace(out)
         first = Learner.begin(game, resumed.plan if resumed else plan, initial)
         learner = replace(resumed or first, built_in_start=built_in)
         with _saying_how_to_go_on(checkpoint):
-            weights = _finished(learner, checkpoint, weights_file, threads, progress).weights()
+            weights = _train_to_the_end(learner, checkpoint, weights_file, threads, progress).weights()
             margin = _margin(game, weights, initial or first.weights(), deals, seed, threads)
             with uninterrupted():
                 weights_file.write(weights.to_bytes())
@@ -148,13 +148,13 @@ def _are_the_same_rules(game: Game, stored: object) -> bool:
         return False
 
 
-def _finished(
+def _train_to_the_end(
     learner: Learner, checkpoint: Path, out: OutputFile, threads: int, progress: Progress
 ) -> Learner:
     """Take the steps that are left, and save the checkpoint now and then, and however the run ends."""
     steps, saved = learner.plan.steps, time.monotonic()
     # Unfinished weights are saved for use too, but never over other weights, such as the starting ones.
-    may_overwrite = not out.path.exists() or _step_in(out.path, learner.plan) not in (None, steps)
+    may_overwrite = not out.path.exists() or _step_saved_in(out.path, learner.plan) not in (None, steps)
     unfinished = out if may_overwrite else None
     try:
         while learner.step < steps:
@@ -178,7 +178,7 @@ def _saying_how_to_go_on(checkpoint: Path) -> Iterator[None]:
         raise
 
 
-def _step_in(out: Path, plan: TrainingPlan) -> object:
+def _step_saved_in(out: Path, plan: TrainingPlan) -> object:
     """Return the step that the weights in a file had reached, or None if they are not of this plan."""
     if out.is_file():
         with suppress(InputError):
