@@ -2,7 +2,8 @@
 
 An error about the user's input holds three things apart: its cause, the field at fault, and the remedy. Each
 front end can then name a setting in its own way. The command line says `--round 5`, and the page points to
-the box that is labelled Round. A warning does the same by being a `Phrase` with a `Setting` or `Remedy`.
+the box that is labelled Round. A warning can name a setting in the same way, if it is a `Phrase` that holds a
+`Setting` or a `Remedy`.
 """
 
 from collections.abc import Callable, Iterable, Iterator

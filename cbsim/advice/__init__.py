@@ -1,5 +1,9 @@
 """Advice on any decision: what to call, pass or play, and why. docs/method.md explains the method.
 
+An *action* is one call, pass or card, which users know as an option. The *asking seat* is the one that the
+advice is for, and "we" in these modules means that seat. A *playout* is one action played to the end of one
+sampled deal.
+
 A request goes through these in order:
 
 - `request`: `cbsim.advise`. It turns the user's keywords into a question and its settings.

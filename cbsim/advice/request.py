@@ -1,7 +1,7 @@
-"""`cbsim.advise`, and the one place where its keywords are read.
+"""`cbsim.advise`, and reading its keywords.
 
-`read_request` turns them into a `Request`, which is a question and the settings to search it with. Nothing
-below this module sees a keyword. The command line, `batch`, `chart` and the page's API all come in this way.
+`read_request` turns them into a `Request`, which is a question and the settings to search it with. The search
+sees only those two. The command line, `batch`, `chart` and the page's API all come in this way.
 A caller that already has a position and settings, as the page and studies do, uses `request_for`.
 """
 
@@ -37,7 +37,7 @@ class Request(NamedTuple):
     versus: Action | None  # an action that the user wants the best one explained against
 
     def evaluate(self, progress: Progress | None = None) -> Evaluation:
-        """Rank the options and no more. `answer` also tries other tables, and can explain."""
+        """Only rank the options. `answer` also tries them against other players, and can explain."""
         return evaluate(self.question, self.settings, progress)
 
 

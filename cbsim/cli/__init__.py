@@ -1,13 +1,18 @@
 """The command line. This file finds the command, and turns errors and signals into messages and exit codes.
 
-Each command is the module of its name. It only parses its flags, calls the feature, and prints the result.
-To add one, write a module with a click `command`, and list its name in `COMMANDS`.
+Each command is the module of its name. It parses its flags, calls the feature, and prints the result. `play`,
+`follow` and `quiz` also hold their dialogue with the user. To add a command, write a module with a click
+`command`, and list its name in `COMMANDS`.
 
 The other modules serve several commands:
 
 - `flags` declares the common flags, and `usual` fills them in from `cbsim.toml`.
 - `shared` prints progress, warnings and results. `output` has --out, and lets it name standard output.
 - `asking` prompts a person at the terminal, and `saved_game` saves the deals that they play or follow.
+
+To offer a new output format, follow `flags.json_flag`. Each command lists that flag itself, and most pass it
+on to `shared.print_result` or `shared.run_and_print`. `batch`, `chart`, `experiment` and `rules` print for
+themselves. `output` and `usual` also read the flag, to keep other text out of the JSON.
 """
 
 import errno

@@ -131,7 +131,10 @@ class _Dialogue:
                 self._terminal.say("The record has each x as the lowest card that fits.", "note")
 
     def _means_hearts(self, line: str) -> bool:
-        """h is short for hint, but not if hearts can be named, or if it is another seat's turn."""
+        """Return whether a line is an h that stands for hearts, and not for hint.
+
+        It does if hearts can be named here, or if it is another seat's turn.
+        """
         return line.lower() == "h" and (self._match.accepts(line) or not self._match.deal.my_turn)
 
     def _enter(self, line: str) -> None:

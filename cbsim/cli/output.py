@@ -1,4 +1,4 @@
-"""The flag that names a command's output, and the name `-`, which stands for standard output."""
+"""The flag --out, and sending a command's output file to standard output when its name is `-`."""
 
 import functools
 import sys

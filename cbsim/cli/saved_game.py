@@ -24,17 +24,21 @@ class SavedGame:
 
         With no `path`, the file is `usual_name`, with a number added if that name is taken.
         """
-        self._hold = click.get_current_context().with_resource  # enters a context until the command ends
+        self._until_command_ends = click.get_current_context().with_resource
         if path:
             refuse_standard_output(path, "a game")
-        self._file = self._hold(reserve_output(path, force)) if path else self._first_free(Path(usual_name))
+        self._file = (
+            self._until_command_ends(reserve_output(path, force))
+            if path
+            else self._first_free(Path(usual_name))
+        )
         self.is_saved: bool | None = None  # whether the last try succeeded, or None before the first
 
     def _first_free(self, usual: Path) -> OutputFile:
         unused = (name for name in numbered(usual) if not os.path.lexists(name))
         while True:
             with suppress(InUse):
-                return self._hold(reserve_output(next(unused)))
+                return self._until_command_ends(reserve_output(next(unused)))
 
     def save(self, records: Iterable[Record]) -> None:
         try:
@@ -52,7 +56,7 @@ class SavedGame:
         self.is_saved = True
 
     def how_to_review(self) -> Document:
-        """Lay out the commands that go over the saved deals. It is empty if nothing was saved."""
+        """Return a document with the commands that review the saved deals, or an empty one if none were."""
         document = Document()
         if self.is_saved:
             path = as_argument(self._file.path)

@@ -1,4 +1,4 @@
-"""How every command shows its progress, warnings and result."""
+"""Helpers with which the commands show their progress, warnings and results."""
 
 import functools
 import json

@@ -35,8 +35,8 @@ def encoding_of(sample: bytes, most: int | None = None) -> str:
     )["encoding"]
     # A sample in plain ASCII is read as UTF-8, since the rest of the file may need that. If such a sample has
     # a control character, chardet answers None or Windows-1252.
-    shows_none = encoding == "ascii" or (encoding == "cp1252" and sample.isascii())
-    return encoding if encoding and not shows_none else "utf-8"
+    is_plain_ascii = encoding == "ascii" or (encoding == "cp1252" and sample.isascii())
+    return encoding if encoding and not is_plain_ascii else "utf-8"
 
 
 def check_format(source: object, version: object, newest: int) -> None:

@@ -259,7 +259,10 @@ def _new_draft(target: Path) -> Iterator[WholeWrites]:
 
 
 def _clear_earlier_drafts(target: Path, draft: Path, newest: Path) -> None:
-    """Delete the drafts that earlier runs left, but only those whose whole content `newest` starts with."""
+    """Delete the drafts that earlier runs left, where that loses nothing.
+
+    `newest` is the file that this run wrote. An earlier draft goes only if `newest` begins with all of it.
+    """
     for earlier in list(takewhile(lambda name: name == draft or name.exists(), _draft_names(target))):
         with suppress(OSError, InUse), reserved(earlier):
             if earlier != draft and earlier.is_file() and _begins_with(newest, earlier):

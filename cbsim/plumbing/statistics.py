@@ -1,7 +1,7 @@
 """Means with their standard errors, and confidence intervals. Every ± that cbsim prints comes from here.
 
-The gamma and Student quantiles are closed forms, so that cbsim need not depend on SciPy. If SciPy is
-installed, numba imports its linear algebra before the first compile, which costs about 0.3 s and 17 MB.
+The gamma and Student quantiles are closed forms, so that cbsim need not depend on SciPy. Merely having
+SciPy installed costs about 0.3 s and 17 MB, because numba then imports its linear algebra before compiling.
 """
 
 import math

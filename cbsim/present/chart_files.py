@@ -18,7 +18,8 @@ from cbsim.plumbing.saving import is_standard_output, is_stream, refuse_to_repla
 from cbsim.present.charts import CHART_FORMATS, rendered
 
 LARGEST_CHART = 32 << 20
-# The seal goes just before the last of these, where it shifts none of the offsets stored in the file.
+# Each format's closing marker. The seal goes just before its last occurrence, where it shifts none of the
+# offsets stored in the file.
 _LAST_PARTS = {"png": b"\0\0\0\0IEND", "svg": b"</svg>", "pdf": b"startxref"}
 
 

@@ -100,7 +100,7 @@ Block = Heading | Paragraph | Items | Table | Bars | Image | Command | Details |
 
 
 class Document:
-    """Blocks in reading order. A method that is given nothing to show adds no block.
+    """Blocks in reading order. `say`, `items`, `columns` and `warn` add no block if they are given nothing.
 
     The title heads a report or a notebook's output. The terminal and the page do not show it.
     """

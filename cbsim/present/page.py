@@ -26,7 +26,7 @@ from cbsim.present.wording import percent
 
 
 def page_data(document: Document) -> list[dict[str, Any]]:
-    """Return a document's blocks."""
+    """Return a document's blocks as dicts, ready to be sent as JSON."""
     return [{"part": part, **data} for part, block in document.blocks for data in _data(block)]
 
 

@@ -5,7 +5,7 @@ From the way in down to the kernel:
 - `evaluation`: `evaluate`, and the `Evaluation` that it returns. `settings` and `objective` are its inputs.
 - `other_tables`: evaluating again among other players, to see whether the answer depends on them.
 - `figures`: the figures for each action, such as its expected score.
-- `race`: sharing the playouts among the actions, and choosing the best.
+- `race`: sharing out the playouts, by dropping actions that fall clearly behind, and choosing the best.
 - `sums`: the running sums from which every mean and standard error comes.
 - `playouts`: playing the actions out in one block of worlds.
 """

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 EVALUATION_FORMAT = 1
 FEW_DEALS = 100  # an answer from fewer deals gets a warning
-# So does one with fewer effective deals than that, if they are also under this share of the deals played. A
-# user who asks for a small run expects a rough answer, and is not warned again.
+# We also warn of fewer than FEW_DEALS effective deals, but only if they are under this share of the deals
+# played. A user who asks for a small run already expects a rough answer.
 SURPRISINGLY_FEW = 0.01
 LIKELY_AT_RANDOM = 0.8  # warn if some seat is this likely to be playing at random
 PREVIEW_SECONDS = 0.15  # the least time between previews

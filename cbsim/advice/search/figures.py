@@ -3,9 +3,11 @@
 To add a figure for each option:
 
 1. Add a field to `ActionStatistics`, and work it out in `statistics_of`. It is then in `Advice.table`, in the
-   JSON and in the table of a `hands` study. List it in `BATCH_FIGURES` to have it in a batch's table too.
+   JSON and in the data of a `hands` study. List it in `BATCH_FIGURES` to have it in a batch's table too.
    No playout is kept, so a figure that does not follow from `RaceSums` must first be gathered in `sums.py`.
-2. Give it a column in `show/options.py`, for the terminal, the page and the notebook.
+   The chance of each number of tricks is gathered already, and is the field `tricks`.
+2. Give it a column in `show/options.py`, for the terminal, the page and the notebook. The report of a `hands`
+   study has its own headings, in `studies/kinds/hands.py`.
 3. Describe it in docs/advice.md.
 """
 

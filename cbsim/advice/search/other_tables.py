@@ -9,7 +9,7 @@ from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.positions.question import narrowed
 
 CASUAL = "casual"
-EFFORT_DIVISOR = 16  # each other table gets this fraction of the effort, enough to see a large difference
+EFFORT_DIVISOR = 16  # the effort at each other table is divided by this. A large difference still shows
 FEWEST_DEALS = 256  # but no fewer deals than this, unless the user asked for fewer
 MOST_ACTIONS = 12  # only so many of the best actions are tried again
 

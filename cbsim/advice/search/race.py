@@ -28,12 +28,13 @@ FIRST_HEAT = 1 / 4  # the share of the budget in which every action runs
 # With only one card to play there is nothing to rank, so the budget is divided by this.
 FORCED_CARD_SAVING = 20
 # A rough standard deviation, in stakes, of the difference between two cards' margins in one deal.
-# `_best_card` uses it for a standard error, since the sums pair the actions only for the objective.
+# `_best_card` estimates that difference's standard error from it, because `RaceSums` can give the error of a
+# difference only for the objective, which may not be margin.
 MARGIN_SPREAD = 1.5
 # A block has about this many playouts at most, however many actions there are, so that Ctrl-C is prompt.
 MOST_PLAYOUTS_IN_A_BLOCK = 8 * BLOCK_SIZE
-# Annealing has a large fixed cost for each block, so its blocks are larger. With more than FEW_ACTIONS, as
-# for a pass, such a block would take too long. A choice of one card never has more.
+# Annealing (see `worlds/annealing.py`) has a large fixed cost for each block, so its blocks are larger. With
+# more than FEW_ACTIONS, as for a pass, such a block would take too long. A choice of one card never has more.
 ANNEALED_BLOCK_SIZE, FEW_ACTIONS = 4 * BLOCK_SIZE, 13
 
 # Rough costs, by which the budget allows for the time that annealing takes. The unit is the time to play one
@@ -68,7 +69,7 @@ class Race:
         self.runner = PlayoutRunner(question, settings)
         self.running = list(range(len(question.equivalent_actions)))
         self.sums = RaceSums()
-        self._deals = settings.deals  # for every action, or None if they race
+        self._deals = settings.deals  # how many every action gets, or None if some may be dropped early
         self.budget = settings.playouts or question.game.kernel.default_playouts
         if len(self.running) == 1 and question.decision is Decision.CARD:
             self.budget //= FORCED_CARD_SAVING

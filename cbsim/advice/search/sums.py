@@ -1,7 +1,8 @@
 """The running sums of a race, from which its means and standard errors are worked out.
 
 No playout is kept, so memory does not grow with the number of deals. Each world counts by its weight. An
-action here is its index in `Question.equivalent_actions`.
+action here is its index in `Question.equivalent_actions`. A family is a group of annealed worlds that are not
+independent of each other: see `Worlds.families`.
 """
 
 import math
@@ -40,7 +41,9 @@ class WorldSums:
     measure_times_weight: Floats
     measure_squared: Floats
     counts: Floats  # [action, count]: how often things happened, such as each number of tricks
-    value_squared_by_world: Floats  # [action]: with each world as its own sample, for `effective_deals`
+    # The weighted sum of squared values, taken before worlds are merged into families. `effective_deals`
+    # gets a single world's variance from it.
+    value_squared_by_world: Floats  # [action]
     # These two describe the worlds, whatever action is played.
     holders: Floats  # who holds each card, laid out as by `count_holders`
     at_random: Floats  # [seat]: see `Worlds.at_random`

@@ -55,7 +55,7 @@ def hint_document(evaluation: Evaluation) -> Document:
     """Return the verdict and the best few options, for a person in the middle of a game."""
     document = verdict_of(evaluation)
     with document.part("options"):
-        # With the game's own events too, a row would not fit on one line.
+        # Leave out the columns for the game's own events, or a row would not fit on one line.
         add_option_table(document, evaluation, OPTIONS_IN_A_HINT, evaluation.game.text.event_headings)
     return document
 

@@ -45,7 +45,7 @@ def _hands(explanation: Explanation, example: Example) -> list[tuple[str, str]]:
 def _side_by_side(explanation: Explanation, example: Example) -> dict[str, list[str]]:
     """Return a column of row labels, and a column for the rest of the deal after each action."""
     question = explanation.evaluation.question
-    stories = [_story(explanation, example, number) for number in range(len(example.records))]
+    stories = [_rest_of_deal(explanation, example, number) for number in range(len(example.records))]
     # One action may lead to rows that the other lacks, such as a discard. Those go before the tricks.
     labels = sorted(
         stories[0] | stories[1], key=lambda label: (label == _LAST_ROW, label.startswith("Trick"))
@@ -58,7 +58,7 @@ def _side_by_side(explanation: Explanation, example: Example) -> dict[str, list[
     }
 
 
-def _story(explanation: Explanation, example: Example, number: int) -> dict[str, str]:
+def _rest_of_deal(explanation: Explanation, example: Example, number: int) -> dict[str, str]:
     """Return what happened after action `number`, from the question on, by the label of its row."""
     record, me = example.records[number], example.me
     asked, state, game = explanation.evaluation.question.state, record.log.state, record.game

@@ -1,7 +1,8 @@
 """The two tables of an answer: the options, and how the advice fares at other kinds of table.
 
-To show a new figure for each option, add a column in `_option_columns`. It then appears at the terminal, on
-the page and in the notebook. The figure itself is worked out in `search/figures.py`.
+To show a new figure for each option, add a column in `_option_columns`, or in `_chances` if it is a
+probability. It then appears at the terminal, on the page and in the notebook. The figure itself is worked out
+in `search/figures.py`.
 """
 
 from collections.abc import Collection, Mapping, Sequence

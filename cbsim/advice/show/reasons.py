@@ -72,7 +72,7 @@ def flip_sentences(explanation: Explanation) -> list[str]:
 
 
 def holder_columns(explanation: Explanation) -> dict[str, list[str]]:
-    """Return a table of each seat's chance of holding each card that matters, or none if no card does."""
+    """Return the columns of a table of who may hold each card that matters. It is empty if no card does."""
     question, holders = explanation.evaluation.question, explanation.cards_that_matter
     chances = {
         sentence_case(_seat_name(question, turn).removeprefix("the ")): [
@@ -90,7 +90,7 @@ def holder_columns(explanation: Explanation) -> dict[str, list[str]]:
 
 
 def _seat_name(question: Question, turn: int) -> str:
-    """Return what to call the seat so many turns after the asking one."""
+    """Return what to call the seat that is `turn` places after the asking seat."""
     seating = question.game.rules.seating
     if not turn:
         return "you"
@@ -101,7 +101,7 @@ def _seat_name(question: Question, turn: int) -> str:
     return f"seat {seating.after(question.position.me, turn) + 1}"
 
 
-def _doing(instruction: str) -> str:
+def _gerund(instruction: str) -> str:
     """Return "passing QS" for "pass QS"."""
     verb, space, rest = instruction.replace(", alone", " alone").partition(" ")
     stem = "bidd" if verb == "bid" else verb.removesuffix("e")
@@ -133,7 +133,7 @@ class _Names:
             return option(action), phrase("with {}", action)
         distinct = action._replace(cards=without(action.cards, other.cards))
         instruction = self.game.text.instruction(self.question.decision, distinct)
-        return _doing(instruction), f"if you {instruction.replace(', alone', ' alone')}"
+        return _gerund(instruction), f"if you {instruction.replace(', alone', ' alone')}"
 
     def amount(self, value: float) -> str:
         """Return the size of a gain or a loss: a percentage when playing for the match, or else points."""
@@ -156,7 +156,7 @@ class _GainSentences(_Names):
         first, second = self.first, self.second
         if self.question.is_bid_of_tricks:
             first, second = (
-                phrase("{} {}", _doing(self.question.decision), name) for name in (first, second)
+                phrase("{} {}", _gerund(self.question.decision), name) for name in (first, second)
             )
         if evaluation.is_sound(self.versus):
             return capitalised(
@@ -279,8 +279,8 @@ class _ChangeSentences(_Names):
             more = math.fsum(each.difference for key, each in changes.items() if key.kind is Kind.TRICKS)
             worth = changes[Outcome(Kind.TRICKS, outcome.which)].worth
             sign = -1 if outcome.kind is Kind.RUFFS_SUFFERED else 1
-            goes_with_them = sign * change.difference * more > 0 and change.worth * worth > 0
-            return change.is_clear and goes_with_them and abs(more) >= LEAST_COUNT
+            agrees_with_total = sign * change.difference * more > 0 and change.worth * worth > 0
+            return change.is_clear and agrees_with_total and abs(more) >= LEAST_COUNT
         if outcome.kind is Kind.ATTEMPTED and 1 in (change.first, change.second):
             return False  # if the action is itself the attempt, saying so adds nothing
         # In Euchre, for example, making the contract and being euchred are the same fact.
@@ -327,7 +327,7 @@ class _ChangeSentences(_Names):
         return ""
 
     def _made_clause(self, turn: int) -> str:
-        """Return the clause for a made bid, by the seat so many turns after ours."""
+        """Return the clause which says that the seat `turn` places after ours makes its bid."""
         question, call, seating = self.question, self.game.spec.first_decision, self.game.rules.seating
         if not turn and self.explanation.bids:
             return ""  # the sentences on the two bids have said this

@@ -71,7 +71,7 @@ def _expectation(evaluation: Evaluation) -> str:
 
 
 def chance_of_redeal(evaluation: Evaluation) -> float:
-    """Return how often the best action has the cards dealt again."""
+    """Return the chance that the deal is thrown in and dealt again after the best action."""
     scoring = evaluation.game.rules.scoring
     return evaluation.of_best.extras[scoring.key_of(scoring.redeal_event)] if scoring.redeal_event else 0.0
 
@@ -123,7 +123,7 @@ def _about_winning_outright(evaluation: Evaluation) -> str:
     rules = evaluation.game.rules
     if not rules.match.winning_event or evaluation.objective == "win":
         return ""
-    if evaluation.question.position.standing.in_match:  # other sentences then give the chance of the match
+    if evaluation.question.position.standing.in_match:  # `_add_the_best_for_the_match` covers this case
         return ""
     key = rules.scoring.key_of(rules.match.winning_event)
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.extras[key])

@@ -31,7 +31,9 @@ class Explanation:
     splits: Sequence[Split] = ()  # the hidden card and the suit break that matter most
     cards_that_matter: Mapping[Card, Holders] = field(default_factory=dict)
     examples: Sequence[Example] = ()
-    flips: Sequence[Flip] | None = None  # None in the play or in a brief explanation, which seek none
+    # Small changes to the hand that would make `versus` better. It is None if none were looked for: during
+    # the play, with no hand to change, and in a brief explanation.
+    flips: Sequence[Flip] | None = None
 
     @property
     def most_cards_flipped(self) -> int:
@@ -72,7 +74,7 @@ def explain(
     return replace(
         found,
         examples=typical_deals(
-            question, comparison, (best, versus), _reasons_shown(found, comparison, layouts)
+            question, comparison, (best, versus), _signs_of_main_reasons(found, comparison, layouts)
         ),
         flips=None
         if question.state.play or not len(question.position.hand)
@@ -80,11 +82,12 @@ def explain(
     )
 
 
-def _reasons_shown(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
+def _signs_of_main_reasons(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:
     """Return which deals illustrate the main reasons, so that the examples can agree with the sentences.
 
-    There is an array for the layout that matters most, and one for the change that does. Each is positive in
-    the deals where that reason favours the first action, and negative where it favours the second.
+    There is an array for the hidden card or suit break that matters most, if any does, and one for the
+    outcome that matters most. Each is positive in the deals where that reason favours the first action, and
+    negative where it favours the second.
     """
     signs = []
     for split in found.splits[:1]:

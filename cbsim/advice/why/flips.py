@@ -14,8 +14,8 @@ from cbsim.positions.question import Question, question_of
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUITS, Card, Hand, suit_of, without
 
-# Each change is screened in a few deals. So many are screened that some look good by luck, so one that does
-# is tried again in fresh deals, where it must gain by CLEAR_FLIP standard errors.
+# Each change is first screened in a few deals. Among so many changes, some will look good by luck.
+# A promising one is tried again in fresh deals, where it must gain by CLEAR_FLIP standard errors.
 SCREENING_DEALS, CONFIRMING_DEALS, CLEAR_FLIP = 1024, 12_288, 2.5
 MOST_FLIPS = 3
 ANOTHER_SUIT = 3  # in ordering changes by size, a change of suit counts as much as this many ranks

@@ -1,7 +1,9 @@
 """Finding the unseen card, or the break of a suit, that the choice between two actions depends on.
 
 We try every simple fact about the hidden hands, such as "seat 2 has the king" or "an opponent has no hearts".
-Each splits the deals in two, and the one that matters is that whose halves differ most in the gain.
+Such a fact is a *layout*. It splits the deals into those where it is true and those where it is not. The
+layout that matters is the one whose split explains most of the variance in the gain, which is how much better
+the first action does than the second.
 """
 
 import math
@@ -18,8 +20,8 @@ from cbsim.rules.cards import SUITS, Card
 
 CLEAR_SPLIT = 4.5  # standard errors. Hundreds of layouts are tried, and the best of them always looks good.
 RAREST = 0.04  # a layout that is rarer, or nearer to certain, is no use to a player
-# A second split is told only if it explains this share of the variance that the first does, and if the
-# correlation between the two layouts is no higher than MOST_ALIKE.
+# A second split is reported only if it explains at least WORTH_TELLING times as much variance as the first,
+# and if the correlation between the two layouts is no higher than MOST_ALIKE.
 WORTH_TELLING, MOST_ALIKE = 0.3, 0.5
 MOST_CARDS = 3  # in the table of who holds the key cards
 FOR_THE_SUIT_PLAYED = 1.2  # how much more a layout counts if it is in a suit that either action plays
@@ -56,7 +58,7 @@ class Split(NamedTuple):
 class Holders(NamedTuple):
     """The chances of having a card, or at least one of its copies."""
 
-    in_turn: list[float]  # from the asking seat
+    in_turn: list[float]  # for each seat, in turn order from the asking seat
     nobody: float
 
 

@@ -6,6 +6,9 @@ An explanation compares these outcomes between two actions. To explain by someth
 2. Give it words in `show/reasons.py`: in `_clause` if it happens or does not, or in `_count` for a count.
    It is told for a bid of tricks only if it is also in `REASONS_FOR_A_BID` there.
 3. Mention it in docs/why.md.
+
+An explanation does not mention every outcome. It picks the few that account for most of the difference in
+value between the two actions.
 """
 
 from enum import Enum, auto
@@ -27,7 +30,8 @@ ByDeal = NDArray[Any]  # one value for each deal
 class Kind(Enum):
     """A kind of thing that can happen in a deal.
 
-    Unless its comment says otherwise, each is about the asking seat and counts from the current trick on.
+    Unless its comment says otherwise, each is about the asking seat. Tricks, ruffs and BIG_COUNTER count
+    from the current trick on, and the rest are for the whole deal.
     """
 
     # Each of these happens or does not.
@@ -43,7 +47,7 @@ class Kind(Enum):
     RUFFS_SUFFERED = auto()  # tricks in which our side had the best card of the suit led, and lost to a ruff
     POINTS = auto()  # our side's, in the whole deal
     BAGS = auto()
-    SCORE = auto()  # in the game's units
+    SCORE = auto()  # in the whole units that the game keeps scores in, such as Call Break's tenths
     DISTRIBUTION = auto()  # the game's own count, where that is not simply tricks or points
 
 
@@ -84,9 +88,9 @@ def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDea
     first = play.trick_number - 1 if play else 0
     codes = batch.played[:, seats * first : seats * rules.hand_size].reshape(batch.size, -1, seats)
     # A card's code is its suit's slot, where TRUMP is the trump suit, and then a bit for its rank.
-    slots, heights = codes >> SUIT_SHIFT, codes & WHOLE_SUIT  # [deal, trick, place], as are the next two
-    following = np.where(slots == slots[..., :1], heights, 0)
-    ruffing = np.where((slots == TRUMP) & (slots[..., :1] != TRUMP) & (rules.ruff != NO_TRUMPS), heights, 0)
+    slots, ranks = codes >> SUIT_SHIFT, codes & WHOLE_SUIT  # [deal, trick, place], as are the next two
+    following = np.where(slots == slots[..., :1], ranks, 0)
+    ruffing = np.where((slots == TRUMP) & (slots[..., :1] != TRUMP) & (rules.ruff != NO_TRUMPS), ranks, 0)
 
     # These are [deal, trick]. Of two equal cards the first wins, as it does in `argmax`.
     is_ruffed, best_of_suit = ruffing.any(axis=2), following.argmax(axis=2)
@@ -95,7 +99,8 @@ def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDea
         leaders = np.full(batch.size, play.seats[-len(play.trick)] if play.trick else play.to_play)
     else:
         leaders = batch.opening_leaders
-    # Each winner leads next, so the places add up. Seats are counted in turns after the asking seat.
+    # A place is a turn within a trick, from 0 for the leader. Each winner leads next, so a running sum of the
+    # winning places gives each trick's winner. Seats are counted in turns after the asking seat.
     winner = ((leaders - batch.asking_seats)[:, None] + winning_place.cumsum(axis=1)) % seats
     we_had_best = np.isin((winner - winning_place + best_of_suit) % seats, ours)
     winning_suit = np.where(is_ruffed, TRUMP, slots[..., 0]) ^ batch.trump_suits[:, None]

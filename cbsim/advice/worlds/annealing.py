@@ -1,10 +1,12 @@
 """Weighing worlds by annealing (sequential Monte Carlo), for when cards have been played or passed.
 
 Such evidence is so strong that almost no random deal fits it, so rejection would keep nothing. Instead we
-bring it in gradually: the likelihood is raised from the power 0 to the power 1 in stages, first that of any
-hidden exchange and then the rest. Each stage resamples the worlds by their new weights, and then spreads the
-copies out with Metropolis moves, such as swapping two hidden cards. Each world so reached begins a chain,
-whose further moves give more worlds cheaply.
+bring it in gradually, by raising the likelihood from the power 0 to the power 1 in stages. We do that first
+for any exchange, which is a pass or discard made out of sight, and then for the calls and the play.
+
+Each stage resamples the worlds by their new weights, and then spreads the copies out with Metropolis moves,
+such as swapping two hidden cards. After the last stage, each world begins a Markov chain, whose further moves
+give more worlds cheaply.
 
 Powers are made of square roots and products, which every CPU rounds alike, so a seed gives one answer.
 """
@@ -32,13 +34,14 @@ MOVES_PER_STAGE = 12
 MOVES_AFTER_EXCHANGES = 36
 # A played x is a small card that the user did not note. The first worlds all take it to be the same card, and
 # extra moves spread them over the others. We make MOVES_FOR_ANY_X, plus MOVES_FOR_EACH_X for each seat and
-# suit with an x. With up to 16 x's, six times as many changed who holds what about as much as a new seed.
+# suit with an x. That is enough: in positions with up to 16 x's, making six times as many moves changed the
+# chances of who holds each card only about as much as a new seed did.
 MOVES_FOR_ANY_X, MOVES_FOR_EACH_X = 60, 30
 MOST_SWAPS = 3  # the most pairs of cards that `propose_other_exchanges` swaps at once
-# Three kinds of move take turns: new styles, new exchanges, and swapped cards. Where one of the first two
-# does not apply, cards are swapped in its place.
+# Three kinds of move take turns: drawing the players' styles again, choosing the exchanged cards again, and
+# swapping cards. Where one of the first two does not apply, cards are swapped in its place.
 NEW_STYLES, NEW_EXCHANGES = 0, 1
-_TURNS = 3
+_KINDS_OF_MOVE = 3
 
 _POWER_BITS = 5  # a power is a whole number of 32nds
 _FULL_POWER = 1 << _POWER_BITS
@@ -111,7 +114,8 @@ class Posterior:
         as_dealt = self._as_dealt
         as_dealt.copy_from(batch)
         self._kernel.reject(as_dealt.rows)
-        # With two of each card, some worlds can come about in more ways, and their weights are doubled.
+        # In a pack with two of each card, some worlds can arise from the exchanges in more ways than others.
+        # `doublings` is how many times each world's weight must be doubled to allow for that.
         doublings = undo_exchanges(as_dealt, self._exchanges)
         self._kernel.reject_before_exchanges(as_dealt.rows)
         weights = np.ldexp(as_dealt.weights.astype(np.float64), doublings)
@@ -178,7 +182,7 @@ class Chains:
         target = self._target
         for _ in range(times):
             self._moves += 1
-            turn, exchanges_are_in = self._moves % _TURNS, self._powers[OF_EXCHANGES] == _FULL_POWER
+            turn, exchanges_are_in = self._moves % _KINDS_OF_MOVE, self._powers[OF_EXCHANGES] == _FULL_POWER
             if turn == NEW_STYLES and target.redraws_styles:
                 self._move_styles()
             elif turn == NEW_EXCHANGES and target.replays_exchanges and exchanges_are_in:
@@ -187,7 +191,10 @@ class Chains:
                 self._move_cards(odds=1)
 
     def _move_cards(self, odds: Floats | float) -> None:
-        """Accept or refuse each proposal. `odds` is the chance of proposing its reverse, over its own."""
+        """Accept or refuse each proposal.
+
+        `odds` is the Hastings ratio: the chance of proposing the reverse move, divided by that of this move.
+        """
         fit = self._fit_of(self._proposed)
         accepted = self._accept(
             fit, odds * self._tempered((fit.likelihoods / self._likelihoods).prod(axis=1))

@@ -1,6 +1,8 @@
 """The likelihood of the evidence: how likely the other seats were, in each world, to choose as they did.
 
 To read a seat's choice is to ask what chance its policy would give that choice, with that world's cards.
+A style is the set of numbers by which a player errs from a policy. An x is a small card that the user saw
+played, but whose rank they did not note.
 """
 
 from collections.abc import Mapping, Sequence
@@ -44,7 +46,7 @@ RANDOM_PRIOR, STRANGERS_RANDOM_PRIOR = 0.01, 0.15
 def _likelihood_by_gap() -> Floats:
     """Return the likelihood of a call for every action gap, starting at SMALLEST_GAP."""
     gap = np.arange(SMALLEST_GAP, LARGEST_GAP + 1) / 2**GAP_BITS
-    # How many tricks a bid with this gap lies from the hand's worth, by the scores of `nearest_number`.
+    # How many tricks a bid with this gap lies from the hand's worth, given how `nearest_number` scores bids.
     distance = np.where(gap < 0, 0.5 + gap, np.sqrt(2 * np.abs(gap) + 0.25))
     near = 1 / (1 + np.exp((distance - 0.5) / EDGE))
     tail = np.exp(-distance.clip(0) / TAIL_LENGTH)
@@ -133,7 +135,7 @@ class Evidence:
         return chances
 
     def of_play(self, batch: DealBatch, is_replayed: bool = False) -> SeatChances:
-        """Return the chances of the cards that were played. `is_replayed` says that the batch has them."""
+        """Return the likelihood of the cards played. Set `is_replayed` if they are already in the batch."""
         chances = new_chances(batch)
         if self._state.play and self._players:
             if not is_replayed:

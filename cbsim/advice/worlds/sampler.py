@@ -64,8 +64,9 @@ class WorldSampler:
             pilot = self.legal_worlds(PILOT_SIZE, rng_stream(seed, "pilot"))
             likelihoods = self.likelihood_of_calls(pilot)[pilot.weights > 0]
             self.calls_are_unlikely = bool(likelihoods.mean() < UNLIKELY)
-            # Strangers' bold calls need the right styles as well as the right cards, and few draws have both,
-            # so we anneal. Not if our own hand has x's, though: annealing's swaps would not keep them small.
+            # A stranger's bold call fits only a world with the right style as well as the right cards. Few
+            # random worlds have both, so we anneal. We cannot do that if our own hand has x's, because
+            # annealing's swaps would not keep those cards small.
             few_fit = likelihoods.sum() ** 2 < FEWEST_THAT_FIT * (likelihoods * likelihoods).sum()
             self.anneals |= bool(few_fit and self._redraws_styles and question.position.hand.exact)
             if not self.anneals:
