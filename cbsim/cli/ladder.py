@@ -20,7 +20,7 @@ from cbsim.plumbing.parallel import Progress
 @click.option(
     "--tolerance",
     metavar="POINTS",
-    help="A test may call a smaller lead level. Default: by game, 0.01 in Call Break.",
+    help="A test may count a lead smaller than this as a tie. Default: by game, 0.01 in Call Break.",
 )
 @click.option("--confidence", metavar="PERCENT", help="Of the intervals, and of a test. Default: 95.")
 @flags.rule_flags

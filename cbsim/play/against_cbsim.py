@@ -195,7 +195,9 @@ class MatchInProgress:
         # A review counts only points, but giving some up can be the best way to win the match.
         if is_for_the_match(self.state.standing) and self.hint(threads, [action]).evaluation.is_sound(action):
             return None
-        return f"{judged.grade.capitalize()}? {action} loses about {judged.loss.mean:.1f} points."
+        loss = judged.loss.mean
+        digits = 2 if loss < 0.1 else 1  # an inaccuracy in Euchre can be as small as 0.03
+        return f"{judged.grade.capitalize()}? {action} loses about {loss:.{digits}f} points."
 
     # What the person is shown
 

@@ -84,8 +84,8 @@ def check_play(
         raise InputError("no layout of the unseen cards fits what the seats have shown.")
     fault = denials[first_bad - 1]
     raise AgainstTheRules(
-        f"{fault.describe(me)}, but {fault.obligation.wording}, and after the earlier tricks "
-        f"no layout of the {counted(unseen.mask.bit_count(), 'unseen card')} leaves it unable to."
+        f"{fault.describe(me)}, but {fault.obligation.wording}. The earlier tricks show that "
+        f"it was able, however the {counted(unseen.mask.bit_count(), 'unseen card')} may lie."
     )
 
 
@@ -132,6 +132,6 @@ def _stray_card_error(
         cause = f"that seat already has {play.hand_size} others"
     trick = play.earlier_tricks + turn // play.trick_size + 1
     return InputError(
-        f"in trick {trick} {card} falls to seat {seat + 1}, but {cause}. "
+        f"in trick {trick} {card} would be played by seat {seat + 1}, but {cause}. "
         "Give each trick in order from its lead."
     )

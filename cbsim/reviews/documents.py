@@ -34,7 +34,7 @@ def review_document(findings: Findings, most_mistakes: int | None = None) -> Doc
         for judgement in of_deal:
             _add_mistake(document, judgement)
     if len(shown) < len(mistakes):
-        document.say(f"These are the costliest {len(shown)} of {len(mistakes):,}. All are in .mistakes.")
+        document.say(f"These are the costliest {len(shown)} of {len(mistakes):,}. review.mistakes has all.")
     document.extend(totals_document(findings))
     return document
 

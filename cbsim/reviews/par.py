@@ -5,7 +5,6 @@ result, plus what their mistakes cost, minus par.
 """
 
 import functools
-import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +13,7 @@ import numpy as np
 
 from cbsim.advice.search.settings import Settings
 from cbsim.errors import InputError
-from cbsim.formats.deals.records import Record
+from cbsim.formats.deals.records import Record, without_number
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, policy_file, read_policy, read_table
@@ -79,7 +78,7 @@ class Pars:
 
 def _policy_of(record: Record, seat: int) -> Policy:
     """Return the built-in player that has the seat's name, or else a style fitted to how the seat played."""
-    game, name = record.game, re.sub(r" #\d$", "", record.players[seat])  # "basic #2" is basic
+    game, name = record.game, without_number(record.players[seat])
     if name.partition(":")[0] == "search":  # it is too slow for so many deals, so `strong` stands in
         return read_policy(game, DEFAULT_POLICY)
     with suppress(InputError):

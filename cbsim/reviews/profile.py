@@ -177,7 +177,8 @@ def profile_document(profile: Profile) -> Document:
     if _has_calls(profile):
         choices = f"{counted(profile.calls, profile.game.spec.first_decision)} and {choices}"
     document.say(
-        f"{profile.game}; {counted(profile.deals, 'deal')}, with a choice at {choices}.", tone="note"
+        f"{profile.game}; {counted(profile.deals, 'deal')}, in which there was a real choice of {choices}.",
+        tone="note",
     )
     document.warn(profile.warnings)
     return document

@@ -245,7 +245,9 @@ def _winners(
     if match.target:
         reached = totals >= match.target
         if match.declarer_wins_ties:
-            first = np.where(reached.all(axis=0), (events & MADE) != 0, first)
+            # Totals that a user types for a skipped deal do not say who declared, so the leader wins.
+            made = (events & MADE) != 0
+            first = np.where(reached.all(axis=0) & made.any(axis=0), made, first)
         sides_are_level = first.all(axis=0) & rules.seating.partners
         over = over | (reached.any(axis=0) & ~sides_are_level)
     if match.winning_event:

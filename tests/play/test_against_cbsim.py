@@ -1,6 +1,7 @@
 """A match against computer players, with no front end."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -89,3 +90,11 @@ def test_a_match_resumes_from_its_action_ids_with_the_same_choices_to_undo(name)
 def test_action_ids_that_do_not_fit_are_refused_by_the_move():
     with pytest.raises(cbsim.InputError, match="move 2 of the saved match"):
         MatchInProgress(load_game(), "basic", seed=1).resume([bid_of(3).id, bid_of(12).id])
+
+
+@pytest.mark.parametrize(("loss", "shown"), [(0.031, "0.03"), (2.46, "2.5")])
+def test_a_warning_never_rounds_its_loss_to_nothing(monkeypatch, loss, shown):
+    judged = SimpleNamespace(grade="inaccuracy", loss=SimpleNamespace(mean=loss))
+    monkeypatch.setattr("cbsim.play.against_cbsim.judge_choice", lambda *_: judged)
+    match = MatchInProgress(load_game(), "basic", seed=1, seat=0)
+    assert match.warning_about(bid_of(3), "inaccuracy") == f"Inaccuracy? 3 loses about {shown} points."

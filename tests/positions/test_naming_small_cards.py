@@ -54,7 +54,7 @@ def test_a_reading_is_found_that_takes_several_changes():
 
 
 def test_another_fault_is_not_blamed_on_an_x():
-    with pytest.raises(cbsim.InputError, match="9D falls to seat 3"):
+    with pytest.raises(cbsim.InputError, match="9D would be played by seat 3"):
         played_in(LATE_IN_HEARTS, "TH 9H TD 8D 7D", game="hearts", calls=None, seat=3)
 
 

@@ -69,6 +69,16 @@ def test_the_declarer_wins_at_pinochle_if_both_sides_go_out():
     assert (board.placing(0).win_share, board.placing(1).win_share) == (1, 0)
 
 
+@pytest.mark.parametrize(("name", "rules"), [("pinochle", None), ("whist", "honours=on")])
+def test_typed_totals_with_both_sides_out_give_the_match_to_the_leader(name, rules):
+    rules = load_game(name, rules).rules
+    target = rules.match.target
+    assert rules.match.declarer_wins_ties
+    board = Scoreboard.start(rules).after_totals((target, target + 1) * 2, (0,) * 4)
+    assert board.is_over and [board.placing(player).win_share for player in range(4)] == [0, 1, 0, 1]
+    assert not Scoreboard.start(rules).after_totals((target,) * 4, (0,) * 4).is_over
+
+
 def test_a_deal_that_is_dealt_again_keeps_its_round_and_dealer():
     rules = rules_of("callbreak", "min-total=8,rounds=5")
     board, again = Scoreboard.start(rules, 2), rules.scoring.redeal_event

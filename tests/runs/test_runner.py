@@ -135,7 +135,7 @@ def test_nothing_is_kept_under_other_settings():
     assert series_of([], "other flags").was_saved_with_other_settings()
     assert not series_of([]).was_saved_with_other_settings()
     _, resumed, told = resume(squares(), "other flags")
-    assert resumed == 0 and "made with other settings" in told
+    assert resumed == 0 and "done with other settings" in told
 
 
 @pytest.mark.parametrize("part", ["code", "weights"])
@@ -144,7 +144,7 @@ def test_nothing_is_kept_across_an_upgrade(monkeypatch, part):
     monkeypatch.setitem(package_digests(), part, "another")
     assert not series_of([], "other flags").was_saved_with_other_settings()  # no command could resume it
     _, resumed, told = resume(squares())
-    assert resumed == 0 and "made by another version of cbsim" in told
+    assert resumed == 0 and "done by another version of cbsim" in told
 
 
 def test_the_digests_of_cbsim_see_its_code_and_weights_but_not_its_line_ends(tmp_path, monkeypatch):

@@ -100,7 +100,7 @@ def test_it_answers_on_any_clock(address, clock):
         (" " * 70_000, 413, "larger than"),
         ({}, 400, "playerIds"),
         (BODY | {"cards": BODY["cards"][1:]}, 400, "come to 12"),
-        (BODY | {"played": ["KH"]}, 400, "KH falls to seat 2, but it is in your hand"),
+        (BODY | {"played": ["KH"]}, 400, "KH would be played by seat 2, but it is in your hand"),
         (BODY | {"history": [[1, ["4C", "1C", "2C", "3C"], 0]]}, 400, "won by 2"),
         (BODY | {"timeBudget": "soon"}, 400, "timeBudget"),
     ],

@@ -236,8 +236,8 @@ def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
     if sampler.calls_are_unlikely or (not sampler.anneals and effective_deals < deals / 10):
         warnings.append(
             f"{question.game.spec.first_decision}s of {listed(question.position.calls)} are unlikely beside "
-            "this hand, and leave few effective deals that truly fit. They are read loosely, so trust the "
-            "answer less than its error."
+            "this hand, so few deals truly fit them. They are read loosely, and the answer may be further "
+            "out than its error says."
         )
     elif effective_deals < min(FEW_DEALS, SURPRISINGLY_FEW * deals):
         warnings.append(

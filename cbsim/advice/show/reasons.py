@@ -166,7 +166,7 @@ class _GainSentences(_Names):
 
     def how_alike(self) -> str:
         alike = percent(self.explanation.share_alike)
-        return f"The two come to the same in {alike} of deals. No one kind of trick explains the rest."
+        return f"The two come to the same in {alike} of deals. No single kind of trick explains the others."
 
     def bids(self) -> list[str]:
         """For bids of tricks, return where the tricks come from, and what each bid wins and risks."""

@@ -158,7 +158,7 @@ def _about_close_actions(evaluation: Evaluation) -> str:
     if not close:
         return ""
     if len(close) > MOST_NAMED_AS_CLOSE or len(best.cards) > 1:
-        return phrase("{} cannot be told from {}.", counted(len(close), "other option"), best)
+        return phrase("{} cannot be told apart from {}.", counted(len(close), "other option"), best)
     together = phrase("{} and {} are too close to separate", joined(", ", [best, *close[:-1]]), close[-1])
     if play := question.state.play:
         cheapest = min([best, *close], key=lambda action: play.price(action.card))
@@ -180,7 +180,7 @@ def _add_the_best_for_the_match(document: Document, evaluation: Evaluation) -> N
     stderr = math.sqrt(sum(each.win * (1 - each.win) for each in (best, other)) / deals)
     name = option(other.option)
     if other.win - best.win < 2 * stderr:
-        document.say(phrase("The lead of {} in the chance of the match is within the error.", name))
+        document.say(phrase("{} wins the match a little more often, but that is within the error.", name))
     else:
         text = phrase("That is for points. For the match, {} is better: {} against {}.", name, chance, usual)
         document.say(text, tone="caution")

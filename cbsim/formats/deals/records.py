@@ -6,6 +6,7 @@ key is never renamed or given a new meaning without raising `RECORD_FORMAT`.
 
 import difflib
 import json
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -101,6 +102,11 @@ def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     """Return players' names, with a number added to any that are shared, as in "basic #2"."""
     numbered = tuple(name if names.count(name) == 1 else f"{name} #{n}" for n, name in enumerate(names, 1))
     return numbered if len(set(numbered)) == len(names) else distinct_names(numbered)  # one was "basic #2"
+
+
+def without_number(name: str) -> str:
+    """Return a name without any number that `distinct_names` added, so "basic #2" is "basic"."""
+    return re.sub(r"( #\d+)+$", "", name)
 
 
 # A record that went through a spreadsheet or another program may have 3 as 3.0 or "3", and cards as a list.

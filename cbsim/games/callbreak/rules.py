@@ -100,7 +100,7 @@ RULEBOOK = Rulebook(
         HouseRule(
             "overtrick-limit",
             "off",
-            {"off": "no number"},
+            {"off": "no limit"},
             "The tricks over a call that miss it",
             range(1, 13),
         ),

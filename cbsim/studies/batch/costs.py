@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cbsim.present.document import Document
 from cbsim.rules.actions import Decision
-from cbsim.words import counted
+from cbsim.words import counted, plural
 
 _EVERY_HAND = "all hands"
 
@@ -63,7 +63,15 @@ class Costs:
             return document
         document.gap()
         document.table(
-            ("Kind of hand", "Calls", "Too high", "Cost", "Too low", "Cost", "A deal"),
+            (
+                "Kind of hand",
+                plural(self._decision).capitalize(),
+                "Too high",
+                "Cost",
+                "Too low",
+                "Cost",
+                "A deal",
+            ),
             map(self._row, [_EVERY_HAND, *sorted(self._totals.keys() - {_EVERY_HAND})]),
             bold_first=True,
         )

@@ -72,7 +72,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     def maker(self) -> str:
         """What a message calls the version of cbsim that made the folder, when that is not this one."""
         if self.package_version == __version__:
-            return f"an earlier version of cbsim {__version__}, with other code or weights"
+            return f"another build of cbsim {__version__}, with other code or weights"
         age = "a later" if _numbers_in(self.package_version) > _numbers_in(__version__) else "an earlier"
         return f"{age} version, cbsim {self.package_version}"
 

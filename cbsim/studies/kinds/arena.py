@@ -103,7 +103,7 @@ class Arena(Study):
             "margin": "Margin a deal",
             "gain": f"Gain over {self.players[0]}",
             "mean_score": "Score a deal",
-            "mean_call": "Call",
+            "mean_call": self.game.spec.first_decision.capitalize(),
             "make": made_heading(self.game),
         }
         if "mean_call" not in table:

@@ -101,7 +101,7 @@ def train(
                 weights_file.write(weights.to_bytes())
                 checkpoint.unlink()
     warning = (
-        f"this run began from other weights than {start} has now, as it does after an upgrade. "
+        f"the weights of {start} have changed since this run began, perhaps in an upgrade. "
         f"It went on from its checkpoint, and its margin is against today's {start}."
     )
     return Trained(out, learner.plan, learner.step, margin, (warning,) * (learner.plan.start != digest))

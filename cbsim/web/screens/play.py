@@ -11,6 +11,7 @@ import msgspec
 
 from cbsim.advice.hints import is_for_the_match
 from cbsim.errors import InputError
+from cbsim.formats.deals.records import without_number
 from cbsim.games.registry import load_game
 from cbsim.phrases import phrase
 from cbsim.play.against_cbsim import MatchInProgress
@@ -92,7 +93,7 @@ def _frame_event(match: MatchInProgress, news: list[str]) -> Event:
     """Return the screen as it stands, and the moves for the browser to store."""
     game, state, me, records = match.game, match.state, match.my_seat, match.records
     # Opponents of one level are "casual #2" and so on in a record, but the table shows their seats anyway.
-    names = ["" if seat == me else name.partition(" #")[0] for seat, name in enumerate(records[-1].players)]
+    names = ["" if seat == me else without_number(name) for seat, name in enumerate(records[-1].players)]
     table = card_table(game, match.log, me, names)
     announcements = [] if match.log.is_over else game.text.announcements(state, me)
     frame: dict[str, Any] = {

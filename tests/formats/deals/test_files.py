@@ -105,7 +105,10 @@ def test_a_file_is_not_held_whole_and_is_read_only_as_far_as_needed(tmp_path, mo
         ("", "has 0 deals"),
         (TYPED.replace("Calls", "Cals"), "line 4: unknown key 'cals'. Did you mean calls"),
         (TYPED.replace("KH AH", "KH 4H"), "the deal from line 3: in trick 1 seat 4 played 4H holding AH"),
-        (TYPED.replace("QS KS", "JS KS"), "JS falls to seat 4, but that seat already has 13 others"),
+        (
+            TYPED.replace("QS KS", "JS KS"),
+            "JS would be played by seat 4, but that seat already has 13 others",
+        ),
         (TYPED.replace("Hand 4", "#"), "no seat's 13 cards are known"),
         (TYPED.replace("Di", "Di, Ed"), "'Asha, Bo, Cy, Di, Ed' names 5"),
         ('{"format": 2}', "Upgrade cbsim"),

@@ -119,7 +119,7 @@ def test_any_line_is_taken_or_refused_with_a_cause(name):
     ("line", "cause"),
     [
         ("5h zz", "'ZZ' is not a card"),
-        ("5h ah", "AH falls to seat 2, but it is in your hand"),
+        ("5h ah", "AH would be played by seat 2, but it is in your hand"),
         ("5h 9 5", "5H was played in trick 1"),
         ("5h 9 k qh", "the QH would be your card, but you do not hold it"),
         ("5h 9 k x", "would be your card, so name it"),

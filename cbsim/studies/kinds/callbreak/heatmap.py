@@ -203,7 +203,7 @@ class HeatMap(ChartStudy):
         grid, labels = cells["expected_score"].unstack(), cells["label"].unstack()
         error = table["expected_score_stderr"].max()
         note = (
-            "Blank cells cannot happen. * Another call is as good. "
+            "No hand fits a blank cell. * Another call is as good. "
             f"Standard errors are at most ±{error:.2f}. "
         )
         title = "The best call, knowing only these two things, and its score"

@@ -64,7 +64,7 @@ class Tricks(ChartStudy):
             grid = (
                 rows[rows.groupby("value")["deals"].transform("sum") >= fewest_deals]
                 .pivot_table("chance", "tricks", "value")
-                .reindex(range(self.game.rules.trick_rules.hand_size))
+                .reindex(range(self.game.rules.trick_rules.hand_size + 1))
                 .rename_axis(index="Tricks taken", columns=label)
             )
             percentages = grid.map(lambda chance: f"{100 * chance:.0f}")
