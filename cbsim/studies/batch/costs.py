@@ -65,7 +65,7 @@ class Costs:
         document.table(
             (
                 "Kind of hand",
-                plural(self._decision).capitalize(),
+                plural(str(self._decision)).capitalize(),
                 "Too high",
                 "Cost",
                 "Too low",
