@@ -56,7 +56,7 @@ TINY_RUNS = {
 }
 # arm.py retargets the compiler, so tests/kernel/test_compiling.py runs it in a process of its own.
 SCRIPTS = sorted({path.stem for path in BENCHES.glob("*.py")} - {"arm"})
-NEED_OPENSPIEL = "env", "hearts_ismcts", "speed"
+NEED_OPENSPIEL = "env", "hearts_ismcts", "speed", "match_odds"  # the last only for the SciPy that it brings
 NEED_LINUX = "batch_speed", "files", "strangers", "waiting"
 
 

@@ -12,7 +12,7 @@ The other files say what a player is shown, at the terminal, on the page or on b
 |---|---|---|
 | `commentary.py` | A deal as it goes: its heading, the table as text, and the news of each action | Both |
 | `results.py` | The end of a deal or a match, and the score sheet | Both |
-| `card_table.py` | The table as data, which `web/page/shared/table.js` draws | The page |
+| `card_table.py` | The table as data, which `web/page/common/table.js` draws | The page |
 | `choice.py` | The legal actions, as buttons and cards to tap | The page |
 
 Nothing here prints, or waits for input. The front ends, in `cbsim/cli/` and `cbsim/web/screens/`, pass in

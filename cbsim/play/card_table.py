@@ -1,6 +1,6 @@
 """A deal as it looks from one seat: what that seat may see, as plain data for the page's card table.
 
-`web/page/shared/table.js` draws it. The terminal's table is `table_document`, in `commentary.py`.
+`web/page/common/table.js` draws it. The terminal's table is `table_document`, in `commentary.py`.
 """
 
 from collections.abc import Collection, Sequence

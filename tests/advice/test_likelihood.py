@@ -32,7 +32,7 @@ def test_rejecting_and_weighting_gives_the_same_worlds_as_weighting_alone(call):
 
 
 def test_unlikely_calls_get_an_answer_and_a_warning():
-    assert "few effective deals" in cbsim.advise(HAND, calls="8,8,8", deals=1000).warnings[0]
+    assert "few deals truly fit" in cbsim.advise(HAND, calls="8,8,8", deals=1000).warnings[0]
     assert cbsim.advise(HAND, bids="3,2,3", deals=1000).warnings == []
 
 

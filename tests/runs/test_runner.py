@@ -32,7 +32,7 @@ BOTS = {
     "import": ("from helper import CALL", "", "helper.py"),
     "late import": ("", "from parts.calls import CALL", "parts/calls.py"),
     "data": ("CALL = Path(__file__).with_name('call.txt').read_text()", "", "call.txt"),
-    "late data": ("", "CALL = Path('shared/call.txt').read_text()", "../shared/call.txt"),
+    "late data": ("", "CALL = Path('common/call.txt').read_text()", "../common/call.txt"),
 }
 BOT_NAME = "bots/bot.py:Bot"
 

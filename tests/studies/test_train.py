@@ -92,7 +92,7 @@ def test_a_run_goes_on_after_an_upgrade_of_its_starting_weights_but_not_from_oth
     assert "another setting of start" in cli(*flags, tmp_path / "b.npz", "--start", "strong")[2]
     monkeypatch.setattr("cbsim.studies.training.train.read_policy", lambda game, _: read_policy(game, other))
     _, out, err = cli(*flags, tmp_path / "a.npz", "--start", "strong")
-    assert json.loads(out)["resumed_at"] == 1 and "began from other weights" in err
+    assert json.loads(out)["resumed_at"] == 1 and "changed since this run began" in err
 
 
 def test_the_output_layer_is_frozen_first_and_then_the_units_one_by_one():

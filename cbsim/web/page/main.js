@@ -1,7 +1,7 @@
 // Where the page starts. This draws what is around every screen: the tabs, the theme button and the banner.
 //
 //   analyse/, play/, review/, practise/   one screen each, starting from its screen.js
-//   shared/                               what several screens draw: cards, the table, forms and documents
+//   common/                               what several screens draw: cards, the table, forms and documents
 //   browser/                              the address, storage, server requests, and drawing with Preact
 //   styles/                               page.css, table.css for cards and the table, results.css, dark.css
 //
@@ -16,11 +16,11 @@ import { announce, h, mount, redraw } from "./browser/dom.js";
 import { Asker, cancelAll, connection, isBusy } from "./browser/server.js";
 import { preference, setPreferences } from "./browser/storage.js";
 import { watchTaps } from "./browser/taps.js";
+import { capitalised } from "./common/controls.js";
+import { offered } from "./common/settings.js";
 import * as play from "./play/screen.js";
 import * as practise from "./practise/screen.js";
 import * as review from "./review/screen.js";
-import { capitalised } from "./shared/controls.js";
-import { offered } from "./shared/settings.js";
 
 const SCREENS = { "/": analyse, "/play": play, "/review": review, "/practise": practise };
 // For each theme, the media query under which dark.css applies.

@@ -4,9 +4,9 @@
 // one "...", which stands for all the cards that the user has not seen.
 
 import { h } from "../browser/dom.js";
-import { face, spoken } from "../shared/cards.js";
-import { afterTap, cardGrid, prompt, withoutOne } from "../shared/choice.js";
-import { button, mainButton } from "../shared/controls.js";
+import { face, spoken } from "../common/cards.js";
+import { afterTap, cardGrid, prompt, withoutOne } from "../common/choice.js";
+import { button, mainButton } from "../common/controls.js";
 
 export const UNSEEN = "...";
 

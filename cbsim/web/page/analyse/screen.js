@@ -10,9 +10,8 @@ import { go, href, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
 import { withStrong1Replaced } from "../browser/storage.js";
-import { reviewRecords } from "../review/open_file.js";
-import { spokenText, withCards } from "../shared/cards.js";
-import { chooser, noChoice, withoutOne } from "../shared/choice.js";
+import { spokenText, withCards } from "../common/cards.js";
+import { chooser, noChoice, withoutOne } from "../common/choice.js";
 import {
   button,
   buttonRow,
@@ -22,10 +21,11 @@ import {
   problem,
   progressBar,
   repeatButton,
-} from "../shared/controls.js";
-import { drawDocument, except, only, spokenLead } from "../shared/document.js";
-import { gameNamed, offered } from "../shared/settings.js";
-import { cardTable, history } from "../shared/table.js";
+} from "../common/controls.js";
+import { drawDocument, except, only, spokenLead } from "../common/document.js";
+import { gameNamed, offered } from "../common/settings.js";
+import { cardTable, history } from "../common/table.js";
+import { reviewRecords } from "../review/open_file.js";
 import { handEditor, isCorrection, isSmall, UNSEEN } from "./hand.js";
 import { hasField, setup } from "./setup.js";
 

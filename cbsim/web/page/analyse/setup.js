@@ -2,7 +2,7 @@
 // address.
 
 import { h } from "../browser/dom.js";
-import { button, buttonRow, capitalised, input, problem, select } from "../shared/controls.js";
+import { button, buttonRow, capitalised, input, problem, select } from "../common/controls.js";
 import {
   asOptions,
   describe,
@@ -15,7 +15,7 @@ import {
   opponentFields,
   opponentOptions,
   presetField,
-} from "../shared/settings.js";
+} from "../common/settings.js";
 import { isSmall, UNSEEN } from "./hand.js";
 import { totalsFields } from "./totals.js";
 

@@ -1,7 +1,7 @@
 // The boxes for scores and for bags: one for each player or side. The address holds them as in "us=7,them=9".
 
 import { h } from "../browser/dom.js";
-import { capitalised, input } from "../shared/controls.js";
+import { capitalised, input } from "../common/controls.js";
 
 const LABELS = { me: "You", prev: "Previous" }; // any other name is its own label
 

@@ -8,11 +8,10 @@ import { analyseLink } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
 import { preference, Stored, setPreferences } from "../browser/storage.js";
-import { reviewRecords } from "../review/open_file.js";
-import { spoken, spokenText, withCards } from "../shared/cards.js";
-import { chooser, noChoice, prompt } from "../shared/choice.js";
-import { button, buttonRow, mainButton, problem, repeatButton, select } from "../shared/controls.js";
-import { drawDocument, except, only, spokenLead } from "../shared/document.js";
+import { spoken, spokenText, withCards } from "../common/cards.js";
+import { chooser, noChoice, prompt } from "../common/choice.js";
+import { button, buttonRow, mainButton, problem, repeatButton, select } from "../common/controls.js";
+import { drawDocument, except, only, spokenLead } from "../common/document.js";
 import {
   asOptions,
   errorNotInForm,
@@ -23,8 +22,9 @@ import {
   offered,
   opponentFields,
   presetField,
-} from "../shared/settings.js";
-import { cardTable, lastTrick } from "../shared/table.js";
+} from "../common/settings.js";
+import { cardTable, lastTrick } from "../common/table.js";
+import { reviewRecords } from "../review/open_file.js";
 
 const PACES = { slow: 900, normal: 500, fast: 200, instant: 0 }; // the milliseconds that a move stays up
 

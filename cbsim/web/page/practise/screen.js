@@ -7,11 +7,10 @@ import { analyseLink, link, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
 import { Stored } from "../browser/storage.js";
-import { openFile } from "../review/open_file.js";
-import { withCards } from "../shared/cards.js";
-import { chooser, hand, noChoice } from "../shared/choice.js";
-import { button, buttonRow, judging, mainButton, problem, select } from "../shared/controls.js";
-import { drawDocument, except, only, spokenLead } from "../shared/document.js";
+import { withCards } from "../common/cards.js";
+import { chooser, hand, noChoice } from "../common/choice.js";
+import { button, buttonRow, judging, mainButton, problem, select } from "../common/controls.js";
+import { drawDocument, except, only, spokenLead } from "../common/document.js";
 import {
   asOptions,
   errorNotInForm,
@@ -23,8 +22,9 @@ import {
   opponentFields,
   opponentOptions,
   presetField,
-} from "../shared/settings.js";
-import { cardTable, history } from "../shared/table.js";
+} from "../common/settings.js";
+import { cardTable, history } from "../common/table.js";
+import { openFile } from "../review/open_file.js";
 import { storedQuiz } from "./stored_quiz.js";
 
 const FRESH_HANDS = 10;

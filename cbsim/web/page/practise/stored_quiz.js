@@ -3,7 +3,7 @@
 // A quiz has its `settings`, `seed` and `length`, its `exercises` so far, and the `number` of the one on
 // screen. An exercise has the `address` of its position, and once it is answered a `marking`: the `chosen`
 // and the `best` option, the `cost` in points, and the feedback as a `document`. So a change to the blocks of
-// a document (see shared/document.js) is a change to this format too.
+// a document (see common/document.js) is a change to this format too.
 
 import { Stored } from "../browser/storage.js";
 

@@ -2,8 +2,7 @@
 
 import { component, h, redraw } from "../browser/dom.js";
 import { Asker } from "../browser/server.js";
-import { useEffect, useState } from "../preact/hooks.js";
-import { button, buttonRow, download, mainButton, PLAIN_TEXT, problem } from "../shared/controls.js";
+import { button, buttonRow, download, mainButton, PLAIN_TEXT, problem } from "../common/controls.js";
 import {
   errorNotInForm,
   fold,
@@ -12,7 +11,8 @@ import {
   houseRuleFields,
   offered,
   presetField,
-} from "../shared/settings.js";
+} from "../common/settings.js";
+import { useEffect, useState } from "../preact/hooks.js";
 import { bytesOf, contentOf, newFile, TYPED } from "./open_file.js";
 
 const EXAMPLE = "calls: 3 2 3 4\nhand 4: Q9753.A4.KQ7.642\n5H 9H KH AH\n2C 9C TC AC";

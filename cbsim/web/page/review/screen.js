@@ -3,8 +3,8 @@
 import { analyseLink, href, link, query, setQuery } from "../browser/address.js";
 import { announce, h, redraw } from "../browser/dom.js";
 import { Asker, cancelAll } from "../browser/server.js";
-import { spokenText, withCards } from "../shared/cards.js";
-import { hand } from "../shared/choice.js";
+import { spokenText, withCards } from "../common/cards.js";
+import { hand } from "../common/choice.js";
 import {
   button,
   buttonRow,
@@ -15,10 +15,10 @@ import {
   progressBar,
   repeatButton,
   select,
-} from "../shared/controls.js";
-import { drawDocument, except, only } from "../shared/document.js";
-import { fold, gameNamed, offered, opponentFields, opponentOptions } from "../shared/settings.js";
-import { cardTable, history } from "../shared/table.js";
+} from "../common/controls.js";
+import { drawDocument, except, only } from "../common/document.js";
+import { fold, gameNamed, offered, opponentFields, opponentOptions } from "../common/settings.js";
+import { cardTable, history } from "../common/table.js";
 import { GRADE_MARKS, graph } from "./graph.js";
 import { isSameDeals, openFile, TYPED, takeHandedOver, wouldLoseDeals } from "./open_file.js";
 import { dropDraft, openingForm, readingNote, replaceDialog, rereadFields } from "./opening.js";
