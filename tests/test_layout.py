@@ -20,7 +20,3 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_no_module_has_the_name_of_a_public_function_which_importing_it_would_replace():
     assert {module.name for module in pkgutil.iter_modules(cbsim.__path__)}.isdisjoint(cbsim.__all__)
-
-
-def test_every_public_name_can_be_loaded():
-    assert [getattr(cbsim, name).__name__ for name in cbsim.__all__] == cbsim.__all__

@@ -33,3 +33,14 @@ def test_the_bench_checksum_follows_the_play_and_not_the_threads(cli):
     one = checksums("--threads", 1)
     assert one == checksums("--threads", 7) != checksums("--rule", "beat=never")
     assert len(set(one.values())) == len(one)
+
+
+def test_the_bench_shows_each_policys_checksum_in_a_table(cli):
+    checksums = json.loads(cli("bench", "--deals", 64, "--json")[1])["checksum"]
+    rows = [line.split() for line in cli("bench", "--deals", 64)[1].splitlines()]
+    assert {row[0]: row[-1] for row in rows if row[0] in checksums} == checksums
+
+
+def test_the_main_help_lists_every_command(cli):
+    status, out, _ = cli("--help")
+    assert status == 0 and all(f"\n  {command} " in out for command in COMMANDS)

@@ -104,3 +104,12 @@ def test_two_games_at_once_take_different_usual_names(cli, typing):
     with reserved(Path("cbsim-1.jsonl")):
         status, out, _ = cli("play", "--seed", 1, "--seat", 1, "--opponents", "basic")
     assert status == 0 and "cbsim review cbsim-1-2.jsonl" in out
+
+
+def test_a_workbook_is_never_printed_on_a_terminal(cli, tmp_path, monkeypatch):
+    (tmp_path / "hands").write_text("AH ...\n")
+    monkeypatch.setattr("cbsim.runs.row_file.is_terminal", lambda out: True)
+    command = "batch", tmp_path / "hands", "--deals", 32, "--out", "-", "--format"
+    status, out, err = cli(*command, "xlsx")
+    assert (status, out) == (2, "") and "terminal" in err
+    assert cli(*command, "csv")[1].startswith("hand,")

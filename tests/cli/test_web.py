@@ -1,6 +1,7 @@
 import queue
 import re
 import socket
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,3 +43,11 @@ def test_a_port_in_use_is_named(cli, opened):
     with socket.create_server(("127.0.0.1", 0)) as other:
         status, _, err = cli("web", "--port", other.getsockname()[1])
     assert status != 0 and "Choose another --port" in err and opened.empty()
+
+
+def test_the_address_for_a_phone_is_one_on_the_home_network(monkeypatch):
+    addresses = "127.0.0.1", "172.17.0.1", "169.254.3.3", "192.168.1.5", ("fd00::5", 0, 0)
+    adapter = SimpleNamespace(ips=[SimpleNamespace(ip=address) for address in addresses])
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [adapter])
+    assert page_server._own_addresses(4) == ["192.168.1.5", "172.17.0.1"]
+    assert page_server._own_addresses(6) == ["fd00::5"]
