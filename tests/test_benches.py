@@ -21,6 +21,7 @@ from tests.helpers import BENCHES, STORED
 
 FIGURE = r"[+-]?\d[\d,.]*"
 WITH_ERROR = f"{FIGURE} ± {FIGURE}"
+QUICK_BOT = shlex.join([sys.executable, "-m", "cbsim", "serve", "--think", "0", "--port", "{port}"])
 # Each script's arguments, and a pattern for what it must print.
 TINY_RUNS = {
     "advice_followed": (
@@ -74,6 +75,10 @@ TINY_RUNS = {
     "remembered": ("callbreak --positions 3 --deals 32", f"x {WITH_ERROR} +ending {WITH_ERROR}"),
     "reviews": ("casual euchre --deals 2 --effort 32", f"lost a deal {WITH_ERROR}.*mean luck {WITH_ERROR}"),
     "search": ("basic --player search:playouts=100 --deals 2", f"(?s)margin {WITH_ERROR}.*card"),
+    "serve": (
+        shlex.join([QUICK_BOT, "--deals", "1", "--serve-flags", "--think 0"]),
+        f"serve: margin {WITH_ERROR} in 40 deals",
+    ),
     "speed": ("whist --pairs 1 --deals 64 --playouts 100", f"whist strong, deals a second: {FIGURE} beside"),
     "strangers": ("callbreak --hands 1 --deals 32", f"mid-deal +{FIGURE} s: {FIGURE}"),
     "strength": (

@@ -1,6 +1,7 @@
 """`Effort`: how a search's budget of playouts is shared between sampling worlds, planning and measuring."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from cbsim.advice.search.playouts import PlayoutRunner
@@ -13,6 +14,7 @@ from cbsim.rules.actions import Decision
 
 # With only one card to play there is nothing to rank, so the budget is divided by this.
 FORCED_CARD_SAVING = 20
+FEWEST_DEALS = 256  # a quicker search has no fewer, unless the user asked for fewer
 
 # The share of the budget that goes to learning a plan. The rest measures the cards with it. In a long hand
 # there is less to be learnt, and more need of precision.
@@ -53,16 +55,32 @@ def is_long_hand(question: Question) -> bool:
     return len(question.position.hand) >= LONG_HAND
 
 
+def planning_share(question: Question) -> float:
+    return PLANNING_SHARE_IF_LONG if is_long_hand(question) else PLANNING_SHARE
+
+
+def with_less_effort(question: Question, settings: Settings, divisor: int) -> Settings:
+    """Return the settings for a quicker search, which needs to rank the actions and no more."""
+    deals = settings.deals and max(settings.deals // divisor, min(settings.deals, FEWEST_DEALS))
+    return replace(
+        settings, in_full=False, deals=deals, playouts=math.ceil(_budget(question, settings) / divisor)
+    )
+
+
+def _budget(question: Question, settings: Settings) -> int:
+    return settings.playouts or question.game.kernel.default_playouts
+
+
 def effort_for(runner: PlayoutRunner, settings: Settings, learns_plan: bool) -> Effort:
     question, play = runner.question, runner.question.state.play
     actions, deals = len(question.equivalent_actions), settings.deals
-    playouts = settings.playouts or question.game.kernel.default_playouts
+    playouts = _budget(question, settings)
     if actions == 1 and play:
         playouts //= FORCED_CARD_SAVING
     annealing = _cost_of_annealing(runner) if runner.sampler.evidence.has_cards else 0
     turns = len(trial_turns(play)) if learns_plan and play else 0
     for_each_world = actions * (1 + turns)
-    share = PLANNING_SHARE_IF_LONG if is_long_hand(question) else PLANNING_SHARE
+    share = planning_share(question)
     if deals is None:
         affordable = share * playouts / (for_each_world + annealing)
         wanted = affordable if affordable >= WORLDS_NEEDED[min(turns, len(WORLDS_NEEDED) - 1)] else 0

@@ -241,13 +241,12 @@ def _evaluation_of(race: Race, seconds: float, safest: Sequence[int] = ()) -> Ev
     indices = {
         action: index for index, actions in enumerate(question.equivalent_actions) for action in actions
     }
-    losses = {action: _loss(race, index, best) for action, index in indices.items()}
+    losses = {action: race.loss(index, best) for action, index in indices.items()}
     first = question.equivalent_actions[best][0]
     others = sorted(
         (action for action in indices if action != first),
         key=lambda each: (losses[each].mean, indices[each] != best),
     )
-    negligible = runner.objective.negligible
     effective_deals = round(sums.effective_deals(best))
     reads_moons = question.state.play and runner.sampler.simulator.lineup.shooter
     return Evaluation(
@@ -257,7 +256,7 @@ def _evaluation_of(race: Race, seconds: float, safest: Sequence[int] = ()) -> Ev
             [first, *others],
             lambda action: statistics_of(question, sums, action, indices[action], losses[action]),
         ),
-        too_close=[each for each in others if losses[each].mean <= max(2 * losses[each].stderr, negligible)],
+        too_close=[each for each in others if race.is_too_close(losses[each])],
         is_safest=bool(safest),
         card_wins=card_wins(question, sums, best),
         me=runner.policies[0].name,
@@ -273,13 +272,6 @@ def _evaluation_of(race: Race, seconds: float, safest: Sequence[int] = ()) -> Ev
         steps=StepFinder(runner, sums.deals(best)),
         runner=runner,
     )
-
-
-def _loss(race: Race, index: int, best: int) -> Estimate:
-    """Return how far an action is behind the advised one. One that is narrowly ahead of it loses nothing."""
-    deficit = Estimate(0.0, 0.0) if index == best else race.sums.difference(best, index)
-    scale = race.runner.objective.scale
-    return Estimate(max(deficit.mean, 0.0) / scale, deficit.stderr / scale)
 
 
 def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from cbsim.advice.search.effort import with_less_effort
 from cbsim.advice.search.evaluation import Evaluation, OtherTable, evaluate
 from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.settings import Settings
@@ -12,7 +13,6 @@ from cbsim.positions.question import narrowed
 
 CASUAL = "casual"
 EFFORT_DIVISOR = 16  # the effort at each other table is divided by this. A large difference still shows
-FEWEST_DEALS = 256  # but no fewer deals than this, unless the user asked for fewer
 MOST_ACTIONS = 12  # only so many of the best actions are tried again
 
 
@@ -41,12 +41,7 @@ def with_other_tables(evaluation: Evaluation, settings: Settings) -> Evaluation:
     me, opponents = evaluation.me, evaluation.opponents
     best_first = [action for action in evaluation.statistics if action in evaluation.distinct]
     question = narrowed(evaluation.question, best_first[:MOST_ACTIONS])
-    quick = replace(
-        settings,
-        in_full=False,
-        deals=settings.deals and max(settings.deals // EFFORT_DIVISOR, min(settings.deals, FEWEST_DEALS)),
-        playouts=(settings.playouts or question.game.kernel.default_playouts) // EFFORT_DIVISOR,
-    )
+    quick = with_less_effort(question, settings, EFFORT_DIVISOR)
 
     def at_table(mine: str, theirs: str) -> OtherTable:
         is_assumed = (mine, theirs) == (me, opponents)

@@ -127,8 +127,12 @@ class PlayoutRunner:
         return copies
 
     def values_from(self, batch: DealBatch, rng: Rng, turn: int, override: Override) -> Floats:
-        """Play the cards from this turn on, and return each deal's value by the objective."""
+        """Play the cards from this turn on, and return each deal's value."""
         self.sampler.simulator.play_cards(batch, rng, turn, self.question.plan.ending, override)
+        return self.values_of(batch)
+
+    def values_of(self, batch: DealBatch) -> Floats:
+        """Return what each finished deal is worth by the objective."""
         tally = Tally(
             self.question.game.rules, self._outlook, 1, batch, Measure.WIN in self.objective.factors
         )

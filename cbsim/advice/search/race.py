@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from cbsim.advice.search.effort import PLANNING_SHARE, effort_for, is_long_hand, wants_plan
+from cbsim.advice.search.effort import effort_for, is_long_hand, planning_share, wants_plan
 from cbsim.advice.search.planning import gains_much, learn_plan
 from cbsim.advice.search.playouts import PlayoutRunner
 from cbsim.advice.search.settings import Settings
@@ -21,6 +21,7 @@ from cbsim.advice.search.sums import RaceSums
 from cbsim.kernel.batch import whole_groups
 from cbsim.kernel.tally import Measure
 from cbsim.plumbing.parallel import BLOCK_SIZE, Progress, blocks, ordered_map
+from cbsim.plumbing.statistics import Estimate
 from cbsim.policy.overrides import NO_OVERRIDE, Override
 from cbsim.positions.question import Question
 from cbsim.rules.actions import Decision
@@ -75,7 +76,7 @@ class Race:
 
     def _learn_plan(self, progress: Callable[[float], None]) -> Override:
         now, worlds, settings = time.perf_counter(), self.effort.planning_worlds, self.settings
-        deadline = now + (settings.deadline - now) * PLANNING_SHARE
+        deadline = now + (settings.deadline - now) * planning_share(self.question)
         plan = learn_plan(self.runner, worlds, self._block_size(), settings.threads, deadline, progress)
         if plan.address and is_long_hand(self.question) and not gains_much(self.runner, plan):
             return NO_OVERRIDE
@@ -133,14 +134,15 @@ class Race:
             )
         return self.leader
 
-    @property
-    def too_close_to_call(self) -> list[int]:
-        """The leader, and the actions whose loss is within two standard errors, or too small to matter."""
-        objective, leader = self.runner.objective, self.leader
-        actions = range(len(self.question.equivalent_actions))  # one that was dropped may lose only a little
-        deficits = {action: self.sums.difference(leader, action) for action in actions}
-        negligible = objective.negligible * objective.scale
-        return [action for action, (mean, stderr) in deficits.items() if mean <= max(2 * stderr, negligible)]
+    def loss(self, action: int, best: int) -> Estimate:
+        """Return how far an action is behind the best, in points or chance, or 0 if it is ahead."""
+        deficit = Estimate(0.0, 0.0) if action == best else self.sums.difference(best, action)
+        scale = self.runner.objective.scale
+        return Estimate(max(deficit.mean, 0.0) / scale, deficit.stderr / scale)
+
+    def is_too_close(self, loss: Estimate) -> bool:
+        """Return whether a loss is within two standard errors, or too small to matter."""
+        return loss.mean <= max(2 * loss.stderr, self.runner.objective.negligible)
 
     def best_of(self, cards: Sequence[int]) -> int:
         """Return the best of these cards. A tie goes to a clearly better margin, and then to the cheapest.

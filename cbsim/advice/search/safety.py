@@ -17,10 +17,9 @@ from cbsim.advice.search.playouts import PlayoutRunner
 from cbsim.advice.search.race import Race
 from cbsim.advice.worlds.likelihood import Floats
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.simd.rng import Rng, rng_stream
+from cbsim.kernel.simd.rng import rng_stream
 from cbsim.kernel.tally import Chances
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks, ordered_map
-from cbsim.policy.overrides import Override
 from cbsim.positions.question import narrowed
 from cbsim.rules.scoring import MADE
 
@@ -35,8 +34,7 @@ FIRST_LOOK = 4096  # worlds in which to see whether the best card can fail at al
 class _ForTheContract(PlayoutRunner):
     """Plays for the contract alone: a deal is worth 1 if it is made, and otherwise 0."""
 
-    def values_from(self, batch: DealBatch, rng: Rng, turn: int, override: Override) -> Floats:
-        self.sampler.simulator.play_cards(batch, rng, turn, self.question.plan.ending, override)
+    def values_of(self, batch: DealBatch) -> Floats:
         return np.asarray(batch.events[:, self.question.position.me] & MADE != 0, np.float64)
 
     def failures(self, block: Block) -> Floats:
@@ -59,8 +57,11 @@ def safest_cards(race: Race) -> list[int]:
     question, best = race.question, race.best
     nearly_sure = [
         card
-        for card in race.too_close_to_call
-        if Chances(question.game.rules, race.sums.shares(card)).of_event(MADE) >= NEARLY_SURE
+        for card in range(
+            len(question.equivalent_actions)
+        )  # even one that was dropped may lose only a little
+        if race.is_too_close(race.loss(card, race.leader))
+        and Chances(question.game.rules, race.sums.shares(card)).of_event(MADE) >= NEARLY_SURE
     ]
     worlds = race.effort.planning_worlds
     if not worlds or is_long_hand(question) or best not in nearly_sure or len(nearly_sure) == 1:

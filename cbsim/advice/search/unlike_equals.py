@@ -6,10 +6,10 @@ rank or another cannot be foreseen. But late in a deal, against players whom the
 every card, and a group of equals is split where one of them is clearly better than the customary one.
 """
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from cbsim.advice.search.effort import with_less_effort
 from cbsim.advice.search.race import Race
 from cbsim.positions.question import Question
 from cbsim.rules.actions import play_card
@@ -29,12 +29,7 @@ def with_unlike_equals_apart(race: Race) -> Question:
     question = replace(question, holdings=_one_by_one(question.holdings))
     if len(question.equivalent_actions) == len(question.actions):
         return question
-    quick = replace(
-        settings,
-        in_full=False,
-        deals=settings.deals and math.ceil(settings.deals / EFFORT_DIVISOR),
-        playouts=math.ceil((settings.playouts or question.game.kernel.default_playouts) / EFFORT_DIVISOR),
-    )
+    quick = with_less_effort(question, settings, EFFORT_DIVISOR)
     trial = Race(replace(question, equivalent_cards=_one_by_one(question.equivalent_cards)), quick)
     trial.run()
     groups = ([action.card for action in equals] for equals in question.equivalent_actions)
