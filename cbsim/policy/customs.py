@@ -14,6 +14,7 @@ them have gone form separate runs, since many players would not notice.
 """
 
 from cbsim.kernel.hands import in_slot, pick
+from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -30,7 +31,7 @@ from cbsim.kernel.simd.lanes import (
     where,
 )
 from cbsim.kernel.simd.tracing import traced
-from cbsim.kernel.table import BEST_LED, BEST_RUFF, HELD, LED, LEGAL, UNPLAYED, counters_in
+from cbsim.kernel.table import BEST_LED, BEST_RUFF, HELD, LED, LEGAL, UNPLAYED, big_counter_in, counters_in
 from cbsim.policy.deductions import unseen, winning_cards, without_top
 from cbsim.rules.cards import ACE, HONOURS, KING, SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
@@ -150,9 +151,19 @@ def _follows_by_the_book(table: Rows, rules: TrickRules, place: int, slot: int) 
 
 
 @inline
+def _own_queen(table: Rows, rules: TrickRules, place: int, slot: int) -> Lanes:
+    """Return Hearts' queen of spades, if it is of this suit and would be sure to take its own trick.
+
+    However loosely people play, they cash it only if they are going for the moon, or by a slip.
+    """
+    queen = winning_cards(table, rules, place, slot) & big_counter_in(rules, slot)
+    return queen & (mask_if(place == SEATS - 1) | (queen > unseen(table, slot)))
+
+
+@inline
 def _ducks_by_the_book(table: Rows, rules: TrickRules, place: int, slot: int) -> tuple[Lanes, Lanes]:
     """Return a suit's usual cards, and its plausible ones, for a seat that wants no tricks."""
-    legal = load(table, LEGAL + slot)
+    legal = load(table, LEGAL + slot) & ~_own_queen(table, rules, place, slot)
     losers = legal & ~winning_cards(table, rules, place, slot)
     return lowest(legal) | highest(legal) | highest(losers), legal
 
@@ -182,3 +193,17 @@ def weigh_by_the_book(
         its_weight = where((card & usual) != 0, USUAL, where((card & plausible) != 0, PLAUSIBLE, ODD))
         weight = where(card != 0, its_weight, weight)
     return weight, total
+
+
+@inline
+def weigh_as_any_card(
+    table: Rows, rules: TrickRules, place: int, code: Lanes, legal: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Return this card's weight for a seat that goes by no book, and the sum for its `legal` cards.
+
+    All weigh the same, except that even such a seat seldom cashes its own queen in Hearts.
+    """
+    slot = rules.big_counter >> SUIT_SHIFT
+    queen = _own_queen(table, rules, place, slot) if rules.big_counter else splat(0)
+    weight = where((in_slot(code, slot) & queen) != 0, ODD, PLAUSIBLE)
+    return weight, PLAUSIBLE * legal - (PLAUSIBLE - ODD) * popcount(queen)

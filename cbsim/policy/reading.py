@@ -47,7 +47,13 @@ from cbsim.kernel.table import (
 )
 from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, candidate_code, weigh_candidates
 from cbsim.policy.choosers import call_chooser
-from cbsim.policy.customs import customary_cards, equal_cards, opens_with_king, weigh_by_the_book
+from cbsim.policy.customs import (
+    customary_cards,
+    equal_cards,
+    opens_with_king,
+    weigh_as_any_card,
+    weigh_by_the_book,
+)
 from cbsim.policy.deductions import wants_no_tricks
 from cbsim.policy.habits import call_narrowing
 from cbsim.policy.lineup import Lineup, style_setting
@@ -114,10 +120,12 @@ _PREDICTABLE_SLIP, _PREDICTABLE_SHARPNESS = round(0.01 * ALWAYS), sharpness(0.03
     _SHARE_CUSTOM,  # or else, that it swaps the policy's pick for a customary one
     _CUSTOMARY,  # how many of them are customary
     _IS_CUSTOMARY,  # 1 if this card is
+    _ANY_TOTAL,  # for a seat that goes by no book, the weight of all the legal cards
+    _ANY_WEIGHT,  # and of this one
     _BOOK_TOTAL,  # the book's weight for all the legal cards
     _BOOK_WEIGHT,  # and for this one
     _FOUND_ROWS,
-) = range(16)
+) = range(18)
 # The rows of `styles`, + seat. _UNPLANNED is what the noise floor adds to the style's own chance of a slip.
 # _CARELESS is the chance of ignoring the customs, which is the style's _ANY_EQUAL except for a partner.
 # _AGREED is the chance of swapping a policy's pick for an agreed lead: the floor's `custom`, or a partner's.
@@ -178,6 +186,9 @@ def _weigh_by_custom(
     weight, total = weigh_by_the_book(table, rules, place, code, ducks)
     store(found, _CUSTOMARY, maximum(popcount(customary), 1))
     store(found, _IS_CUSTOMARY, ((customary & code) != 0) & 1)
+    any_weight, any_total = weigh_as_any_card(table, rules, place, code, load(found, _LEGAL))
+    store(found, _ANY_TOTAL, any_total)
+    store(found, _ANY_WEIGHT, any_weight)
     store(found, _BOOK_TOTAL, maximum(total, 1))
     store(found, _BOOK_WEIGHT, weight)
 
@@ -224,10 +235,11 @@ def _multiply_in_card(found: Rows, styles: Rows, seat: int, chances: SeatChances
         usual = (1 - custom) * picked + custom * customary
         meant = (1 - any_equal) * usual + any_equal * equal / found[_EQUAL, lane]
         by_the_book = found[_BOOK_WEIGHT, lane] / found[_BOOK_TOTAL, lane]
-        odd = (1 - careless) * by_the_book + careless * any_legal
+        any_card = found[_ANY_WEIGHT, lane] / found[_ANY_TOTAL, lane]
+        odd = (1 - careless) * by_the_book + careless * any_card
         chance = (1 - slip - unplanned) * meant + unplanned * odd + slip * any_legal
         by_style[np.uint64(first + lane)] *= chance
-        at_random[np.uint64(first + lane)] *= any_legal
+        at_random[np.uint64(first + lane)] *= any_card
 
 
 @inline
