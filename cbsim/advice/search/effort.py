@@ -27,6 +27,7 @@ WORLDS_NEEDED = 0, 32, 64, 128, 256, 512, 1024, 2048
 # If a number of deals is asked for, there is always a plan, and it gets so many worlds for each.
 WORLDS_FOR_A_DEAL, FEWEST_WORLDS = 1 / 4, 512
 MOST_WORLDS = 1 << 18  # by then a plan has as many situations as it has room for
+PLANNED_PLAYOUT = 1.5  # a playout that obeys a plan takes about this many times as long as another
 
 # Rough costs, by which the budget allows for the time that annealing takes. The unit is the time to play one
 # card. To read a world is to work out how likely the others' choices were in it.
@@ -89,11 +90,14 @@ def effort_for(runner: PlayoutRunner, settings: Settings, learns_plan: bool) -> 
     worlds = whole_groups(min(wanted, MOST_WORLDS)) if turns else 0
     if worlds:
         playouts = math.ceil(playouts * (1 - share))
+    # A long hand's plan is seldom kept, so its playouts are not expected to cost more.
+    cost = PLANNED_PLAYOUT if worlds and not is_long_hand(question) else 1
     if deals is None and annealing:
         # Worlds that must fit the cards played or passed cost more than their playouts, so dropping an action
         # would save little. Give every action the same deals, in about the budget's time.
-        deals = math.ceil(playouts / (actions + annealing))
-    return Effort(worlds, worlds * for_each_world, deals, playouts if deals is None else deals * actions)
+        deals = math.ceil(playouts / (actions * cost + annealing))
+    playouts = math.ceil(playouts / cost) if deals is None else deals * actions
+    return Effort(worlds, worlds * for_each_world, deals, playouts)
 
 
 def playout_cost(question: Question) -> int:
