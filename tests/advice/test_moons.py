@@ -1,5 +1,7 @@
 """Advice sees a moon coming, says so, and stops it, but does not cry wolf."""
 
+import html
+
 import numpy as np
 import pytest
 
@@ -39,7 +41,7 @@ def advise(position, **keywords):
 
 
 def words(advice):
-    return notebook_html(document_of(advice))
+    return html.unescape(notebook_html(document_of(advice)))
 
 
 @pytest.mark.parametrize(
@@ -51,6 +53,28 @@ def test_the_ace_of_hearts_stops_a_seat_that_cashed_its_own_queen(keywords):
     assert advice.to_dict()["shooting"] == [0, 0, pytest.approx(0.85, abs=0.15), 0]
     assert advice.to_dict()["moon_warning"].startswith("Seat 3 is probably going for the moon")
     assert advice.to_dict()["moon_warning"] in words(advice)
+
+
+@pytest.mark.parametrize(
+    ("hand", "seat", "played", "shooter"),
+    [
+        ("863.A.9875432.94", 4, "2C 8C 7C 9C 8S AS JS TS KS 9S 7S 6S QS 5S 4S 3S AC QC JC 4C KC TC 6C", 0),
+        ("652.853.AK9874.3", 2, "2C 3C AC 5C AS 3S 4S 6S KS 7S 8S 5S QS 9S TS 2S 9C 4C KC", 2),
+    ],
+)
+def test_cashing_ones_own_queen_is_not_put_down_to_random_play(hand, seat, played, shooter):
+    advice = advise({"hand": hand, "seat": seat, "played": played, "direction": "none"}, deals=2048)
+    assert advice.shooting[shooter] > 0.6
+
+
+def test_a_moon_is_stopped_where_that_saves_points_and_costs_no_margin():
+    ending = {"hand": "QS 2S 3D", "seat": 4, "won": "7,1,1,1", "points": "13,0,0,0", "trick": "JS 5S 6S"}
+    advice = advise(ending, unseen="AD KD 4D 6C 5D 7C", known={1: "AD KD"}, deals=256)
+    assert [(each.option, each.expected_score, each.loss) for each in advice.options] == [
+        ("QS", 13, 0),
+        ("2S", 26, 0),
+    ]
+    assert "is better for your score" in words(advice)
 
 
 def test_a_seat_that_was_caught_with_the_queen_is_not_taken_for_a_shooter():

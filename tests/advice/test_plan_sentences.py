@@ -67,6 +67,25 @@ PARTNERS_NIL = {
     "unseen": "KH 9H 8H 5H 3H 9D 8D 7D 5D 3D AC KC 2C 3C 9C",
     "known": "2:KH 3H 3D 2C 3C",
 }
+# Strangers nearly always bare the king of spades. One that throws a club must be thrown in with the other.
+STRIP_SQUEEZE = {
+    "hand": "AS QS AH AD 2C",
+    "game": "whist",
+    "rule": "trump=none",
+    "seat": 1,
+    "won": "3,5",
+    "unseen": "KS JS 2D AC KC 6H 5H 4H 3H 2H 7D 6D 5D 4D 3D",
+    "known": "2:KS JS 2D AC KC",
+}
+# After AC, a heart beats seat 3's call and wins the match, while a diamond beats seat 2's for more margin.
+CHOICE_OF_VICTIM = {
+    "hand": "2H 2D AC",
+    "seat": 1,
+    "calls": "3,5,2,2",
+    "won": "2,4,1,3",
+    "unseen": "AH KH 2C AD KD 3C 6C 5C 4C",
+    "known": ["2:AH KH 2C", "3:AD KD 3C"],
+}
 FIRST_TRICK = {"hand": "J983.AK653.72.AK", "seat": 3, "calls": "1,2,3,4", "played": "9D AD"}
 ASK_AGAIN = "depends on the cards that fall, so ask again at each turn."
 
@@ -112,6 +131,18 @@ def test_a_lead_that_later_steps_need_is_told_and_so_is_the_condition_that_saves
         "When spades are led, duck with QS if it is already beaten.",
         "Otherwise win with AS.",
     ]
+
+
+def test_the_steps_of_a_sure_line_cover_a_defence_that_is_seldom_found():
+    evaluation = evaluated(STRIP_SQUEEZE, deals=None)
+    assert whole_plan(evaluation, evaluation.best)[1:] == ["After that, if KC has fallen, lead 2C."]
+
+
+def test_a_plan_for_the_match_does_not_say_which_card_is_best_for_points():
+    for_match = cbsim.advise(**CHOICE_OF_VICTIM, scores="10,0,12,0", round="5/5", deals=1000)
+    assert for_match.best == cbsim.advise(**CHOICE_OF_VICTIM, deals=1000).best == "AC"
+    assert "That gives up some margin" in for_match._repr_html_()
+    assert "for points alone" not in for_match._repr_html_()
 
 
 def test_a_card_that_is_right_in_two_cases_is_told_once():
@@ -186,6 +217,11 @@ def test_the_reasons_the_examples_and_the_other_tables_go_by_the_plan():
     assert advice.why["examples"][0]["scores"][0] == 4
     assert [round(table["make"]) for table in advice.tables] == [1, 1, 0]
     assert "you play casually and leave the plan" in advice._repr_html_()
+
+
+def test_a_plan_is_not_doubted_because_it_fails_when_it_is_left():
+    advice = cbsim.advise(**THROW_IN)
+    assert advice.tables[2]["differs"] and "The table matters" not in advice._repr_html_()
 
 
 def questions_in(name, cards_left, seed):

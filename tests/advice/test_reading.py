@@ -78,11 +78,18 @@ def test_a_heart_is_led_to_set_a_call_of_six():
     assert cbsim.advise("943.AJ52.AJ5.Q74", deals=20_000, **position).best in ("JH", "5H")
 
 
-def test_a_note_says_when_margin_clearly_prefers_another_option():
+@pytest.mark.parametrize(
+    ("plan", "note"),
+    [
+        ("off", "For your margin over the others, 5H is better"),
+        ("on", "That gives up some margin over the others: 5H would bring"),
+    ],
+)
+def test_a_note_says_when_margin_clearly_prefers_another_option(plan, note):
     position = {"rules": "app", "seat": 1, "calls": "2,6,1,2", "played": CALL_OF_SIX, "only": "3S,5H"}
-    advice = cbsim.advise("943.AJ52.AJ5.Q74", **position, objective="score", deals=20_000)
+    advice = cbsim.advise("943.AJ52.AJ5.Q74", **position, objective="score", plan=plan, deals=20_000)
     assert advice.best in ("3S", "4S")
-    assert "For your margin over the others, 5H is better" in advice._repr_html_()
+    assert note in advice._repr_html_()
 
 
 def test_the_ace_of_hearts_is_kept_to_stop_a_moon():

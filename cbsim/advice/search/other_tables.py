@@ -23,10 +23,9 @@ class KindOfTable(NamedTuple):
     me: str | None = None
     opponents: str | None = None
 
-    def condition_for(self, evaluation: Evaluation) -> str:
-        """Return the condition. If the advice has a plan, say so where the player does not follow it."""
-        leaves_plan = self.me not in (None, evaluation.me) and evaluation.steps.after(evaluation.best)
-        return f"{self.condition} and leave the plan" if leaves_plan else self.condition
+    def leaves_the_plan(self, evaluation: Evaluation) -> bool:
+        """Return whether the advice has a plan that the player at this table does not follow."""
+        return self.me not in (None, evaluation.me) and bool(evaluation.steps.after(evaluation.best))
 
 
 OTHER_TABLES = (

@@ -136,10 +136,10 @@ class PlannedLine:
             agreements.append(Agreement(1 - wrong / max(total, 1), exceptions))
         return agreements
 
-    def run_of_leads(self) -> tuple[list[Step], int]:
+    def run_of_leads(self, share: float) -> tuple[list[Step], int]:
         """Return the plan's commonest leads, in order, for as long as we are sure to keep the lead.
 
-        With them comes how many of the first are the same in nearly every world.
+        With them comes how many of the first are the same in this share of the worlds.
         """
         run: list[Step] = []
         weights, sure = self._weights, 0  # the weights are 0 in the worlds that have left the run
@@ -156,7 +156,7 @@ class PlannedLine:
             number = max(agreeing, key=lambda each: (agreeing[each].sum(), as_named[each]))
             weights = agreeing[number]
             run.append(Step(self._holdings[number], Occasion.LEAD))
-            sure += bool(weights.sum() >= NEARLY_ALWAYS * self._weights.sum())
+            sure += bool(weights.sum() >= share * self._weights.sum())
         return run, sure
 
     def propose(

@@ -33,6 +33,7 @@ from cbsim.plumbing.parallel import Block
 from cbsim.plumbing.statistics import Estimate, Moments
 from cbsim.policy.overrides import NO_OVERRIDE, Override
 from cbsim.rules.actions import Action
+from cbsim.rules.scoring import MADE
 
 # With more worlds, finding the steps of every option would take a large share of default advice's time.
 FEWEST_WORLDS, MOST_WORLDS = 256, 4096
@@ -47,6 +48,7 @@ CLEAR_GAIN, CLEAR_STEPS, NEEDED, CLEAR_CONDITION = 3, 2.5, 1.5, 3
 SMALL_SHARE = 0.1
 MATERIAL = 5  # times a negligible gain. A review calls such a loss an inaccuracy
 EXCEPTIONS_MATTER = 2  # when they lose this many times what a step must bring
+SURE = 0.995  # a plan that makes the contract this often is a sure line
 USUALLY = 0.75  # a step with such exceptions is told only if the plan takes it this often
 # Gains are added up as whole numbers, and one that is just worth a step counts as GRAIN. The cap keeps their
 # sums exact in a float.
@@ -101,6 +103,7 @@ class _Playout(NamedTuple):
 
     values: ByWorld
     win_chances: ByWorld
+    makes: ByWorld  # a mask of the worlds in which the contract is made
     finished: DealBatch  # its memory is used again by the next playout
 
 
@@ -148,9 +151,11 @@ class _Search:
         if gain.mean <= max(negligible, CLEAR_GAIN * gain.stderr):
             return None
         self._values[()] = usual.values
-        small = min(max(SMALL_SHARE * gain.mean, negligible), MATERIAL * negligible)
+        # A reader takes the steps of a sure line to be sure too, so there even a rare exception is told.
+        is_sure = self._mean(planned.makes).mean >= SURE > self._mean(usual.makes).mean
+        small = min(max(SMALL_SHARE * gain.mean, negligible), (1 if is_sure else MATERIAL) * negligible)
         line = self._line_of(planned)
-        run, sure = line.run_of_leads()
+        run, sure = line.run_of_leads(SURE if is_sure else NEARLY_ALWAYS)
         # A plan may cash its winners in any order, and then one order will do for every world.
         if sure < len(run) and self._mean(planned.values - self._values_of(run)).mean > small:
             run = run[:sure]
@@ -213,7 +218,8 @@ class _Search:
         index, block = self._question.index_of(self._action), self._block
         tally, _ = self._runner.play_out([index], self._batch, block, finished.append, override=override)
         values = self._runner.objective.values(tally.measures)[0]
-        return _Playout(values, tally.measures[0, Measure.WIN], finished[0])
+        makes = finished[0].events[:, self._question.position.me] & MADE != 0
+        return _Playout(values, tally.measures[0, Measure.WIN], makes, finished[0])
 
     def _values_of(self, steps: Sequence[Step]) -> ByWorld:
         """Return each world's value for a seat that obeys these steps. Pruning often asks again."""

@@ -14,12 +14,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from cbsim.advice.search.effort import effort_for, is_long_hand, planning_share, wants_plan
+from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.planning import gains_much, learn_plan
 from cbsim.advice.search.playouts import PlayoutRunner
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.search.sums import RaceSums
 from cbsim.kernel.batch import whole_groups
-from cbsim.kernel.tally import Measure
 from cbsim.plumbing.parallel import BLOCK_SIZE, Progress, blocks, ordered_map
 from cbsim.plumbing.statistics import Estimate
 from cbsim.policy.overrides import NO_OVERRIDE, Override
@@ -31,10 +31,10 @@ from cbsim.rules.cards import suit_of
 # with 2 it would often drop the true best.
 DROP_AT = 3.5
 FIRST_HEAT = 1 / 4  # the share of the budget in which every action runs
-# A rough standard deviation, in stakes, of the difference between two cards' margins in one deal.
+# A rough standard deviation, in stakes, of the difference between two cards' margins or scores in one deal.
 # `best_of` estimates that difference's standard error from it, because `RaceSums` can give the error of a
-# difference only for the objective, which may not be margin.
-MARGIN_SPREAD = 1.5
+# difference only for the objective.
+SPREAD = 1.5
 # A block has about this many playouts at most, however many actions there are, so that Ctrl-C is prompt.
 MOST_PLAYOUTS_IN_A_BLOCK = 8 * BLOCK_SIZE
 # Annealing (see `worlds/annealing.py`) has a large fixed cost for each block, so its blocks are larger. With
@@ -145,22 +145,28 @@ class Race:
         return loss.mean <= max(2 * loss.stderr, self.runner.objective.negligible)
 
     def best_of(self, cards: Sequence[int]) -> int:
-        """Return the best of these cards. A tie goes to a clearly better margin, and then to the cheapest.
+        """Return the best of these cards, which are listed from the cheapest.
 
-        Margin comes first so that a seat whose own score is settled still fights for tricks. The cards are
-        listed from the cheapest.
+        A tie goes to a clearly better margin, so that a seat whose own score is settled still fights for
+        tricks. Then it goes to a clearly better score, as for stopping a moon, and last to the cheapest.
         """
         leader, tie = max(cards, key=self.sums.mean_value), self.runner.objective.tie
         suits = [suit_of(equals[0].card) for equals in self.question.equivalent_actions]
-        margin_of_tied = {}
+        tied = []
         for card in cards:
             deficit = self.sums.difference(leader, card)
             # A player would rather keep the higher of two cards in a suit. So the lower one ties with it
             # whenever it is within one standard error.
             is_lower_in_suit = card < leader and suits[card] == suits[leader]
             if deficit.mean <= max(tie, deficit.stderr if is_lower_in_suit else 0):
-                margin_of_tied[card] = self.sums.estimate(card, Measure.MARGIN).mean
+                tied.append(card)
         rules = self.question.game.rules
-        spread = MARGIN_SPREAD * rules.scoring.stake * rules.scoring.unit * rules.margins.scale
-        good_enough = max(margin_of_tied.values()) - spread / math.sqrt(self.sums.effective_deals(leader))
-        return min(card for card, margin in margin_of_tied.items() if margin >= good_enough)
+        stderr = SPREAD * rules.scoring.stake / math.sqrt(self.sums.effective_deals(leader))
+        for name in "margin", "score":
+            objective = read_objective(rules, name)
+            ((measure, factor),) = objective.factors.items()
+            points = {
+                card: factor * self.sums.estimate(card, measure).mean / objective.scale for card in tied
+            }
+            tied = [card for card in tied if points[card] >= max(points.values()) - stderr]
+        return min(tied)

@@ -66,7 +66,9 @@ def other_table_columns(evaluation: Evaluation) -> dict[str, list[str]]:
     """Return, for each other kind of table, the best option there and how the advised one fares."""
     game, tables, best = evaluation.game, evaluation.tables, evaluation.best
     columns: dict[str, list[str]] = {
-        "If": [kind.condition_for(evaluation) for kind in OTHER_TABLES],
+        "If": [
+            kind.condition + " and leave the plan" * kind.leaves_the_plan(evaluation) for kind in OTHER_TABLES
+        ],
         "Best": [option(table.best) for table in tables],
     }
     columns["Loss of the advice" if len(best.cards) > 1 else phrase("Loss of {}", best)] = [

@@ -14,10 +14,11 @@ from cbsim.phrases import capitalised, joined, option, phrase
 from cbsim.present.document import Document
 from cbsim.present.wording import percent, with_error
 from cbsim.rules.actions import Action, Decision
+from cbsim.rules.scoring import score_sign
 from cbsim.words import counted, listed, plural, sentence_case
 
 MOST_NAMED_AS_CLOSE = 4  # with more close options than this, the verdict only counts them
-# We say that another option has a better margin only if it leads by both of these.
+# We say that another option has a better margin or score only if it leads by both of these.
 CLEAR_LEAD = 3  # standard errors
 LEAST_LEAD = 0.03  # stakes
 FAIR_CHANCE = 0.1  # we name another option if its chance of winning the match outright is this much higher
@@ -122,20 +123,27 @@ def _about_the_other_calls(evaluation: Evaluation) -> str:
     return f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}."
 
 
+def _is_clear(evaluation: Evaluation, lead: float, *stderrs: float) -> bool:
+    """Return whether a lead in points is worth a sentence, given the errors of the two figures."""
+    return lead > max(CLEAR_LEAD * math.hypot(*stderrs), LEAST_LEAD * evaluation.game.rules.scoring.stake)
+
+
 def _about_margin(evaluation: Evaluation) -> str:
-    """When ranking by score, warn if another action would clearly leave us further ahead of the others."""
+    """Warn if another action would clearly leave us further ahead of the others than the objective's best."""
     best = evaluation.of_best
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.expected_margin)
     lead = other.expected_margin - best.expected_margin
-    clear = max(
-        CLEAR_LEAD * math.hypot(best.margin_stderr, other.margin_stderr),
-        LEAST_LEAD * evaluation.game.rules.scoring.stake,
-    )
-    if evaluation.objective != "score" or lead <= clear:
+    if evaluation.objective == "margin" or not _is_clear(
+        evaluation, lead, best.margin_stderr, other.margin_stderr
+    ):
         return ""
-    return phrase(
-        "For your margin over the others, {} is better, by {}.", option(other.option), f"{lead:.2f}"
-    )
+    name, gain = option(other.option), f"{lead:.2f}"
+    # The plans were made for another objective, so we cannot tell which card would be best for margin.
+    if evaluation.planned:
+        return phrase("That gives up some margin over the others: {} would bring {} more.", name, gain)
+    if evaluation.objective == "win":  # `_about_the_best_for_points` covers this case
+        return ""
+    return phrase("For your margin over the others, {} is better, by {}.", name, gain)
 
 
 def _about_winning_outright(evaluation: Evaluation) -> str:
@@ -166,7 +174,9 @@ def _about_the_best_for_points(evaluation: Evaluation) -> str:
             statistics[action].expected_score if by_score else statistics[action].expected_margin
         ),
     )
-    if evaluation.is_sound(for_points):
+    if (
+        evaluation.is_sound(for_points) or evaluation.planned
+    ):  # with a plan, `_about_margin` says what is known
         return ""
     return phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
 
@@ -184,8 +194,13 @@ def _about_close_actions(evaluation: Evaluation) -> str:
         return phrase("{}; {} is advised because it holds up best against any play.", together, best)
     if play := question.state.play:
         cheapest = min([best, *close], key=lambda action: play.price(action.card))
-        choice = "a tie goes to the cheaper card" if best == cheapest else f"{best} is narrowly ahead"
-        return phrase("{}; {}.", together, choice)
+        if best == cheapest:
+            return phrase("{}; a tie goes to the cheaper card.", together)
+        ours, other = evaluation.of_best, evaluation.statistics[cheapest]
+        lead = score_sign(play.rules) * (ours.expected_score - other.expected_score)
+        if _is_clear(evaluation, lead, ours.stderr, other.stderr):
+            return phrase("{}; {} is better for your score.", together, best)
+        return phrase("{}; {} is narrowly ahead.", together, best)
     if question.decision is Decision.BLIND:
         return capitalised(phrase("{}.", together))
     return phrase("{} {}.", plural(question.decision).capitalize(), together)
@@ -214,12 +229,13 @@ def _add_the_best_at_other_tables(document: Document, evaluation: Evaluation) ->
         return
     cases: dict[str, list[str]] = {}
     for kind, table in zip(OTHER_TABLES, evaluation.tables, strict=True):
-        if table.differs:
-            cases.setdefault(table.best, []).append(kind.condition_for(evaluation))
+        # That a plan fails if it is not followed is no reason to doubt it, so only the figures show that.
+        if table.differs and not kind.leaves_the_plan(evaluation):
+            cases.setdefault(table.best, []).append(kind.condition)
     better = [phrase("{} is better if {}", option(best), listed(when, "or")) for best, when in cases.items()]
     if better:
         document.say(phrase("The table matters: {}.", joined("; ", better)), tone="caution")
-    else:
+    elif not any(table.differs for table in evaluation.tables):
         with document.part("tables"):  # the page keeps this reassurance beside their figures
             document.say("Nothing is clearly better at any of these tables.")
 
