@@ -129,13 +129,12 @@ def _is_clear(evaluation: Evaluation, lead: float, *stderrs: float) -> bool:
 
 
 def _about_margin(evaluation: Evaluation) -> str:
-    """Warn if another action would clearly leave us further ahead of the others than the objective's best."""
+    """When ranking by something else, warn if another action would clearly give us a better margin."""
     best = evaluation.of_best
     other = max(evaluation.statistics.values(), key=lambda statistics: statistics.expected_margin)
     lead = other.expected_margin - best.expected_margin
-    if evaluation.objective == "margin" or not _is_clear(
-        evaluation, lead, best.margin_stderr, other.margin_stderr
-    ):
+    is_clear = _is_clear(evaluation, lead, best.margin_stderr, other.margin_stderr)
+    if evaluation.objective == "margin" or not is_clear:
         return ""
     name, gain = option(other.option), f"{lead:.2f}"
     # The plans were made for another objective, so we cannot tell which card would be best for margin.
@@ -174,9 +173,7 @@ def _about_the_best_for_points(evaluation: Evaluation) -> str:
             statistics[action].expected_score if by_score else statistics[action].expected_margin
         ),
     )
-    if (
-        evaluation.is_sound(for_points) or evaluation.planned
-    ):  # with a plan, `_about_margin` says what is known
+    if evaluation.planned or evaluation.is_sound(for_points):  # `_about_margin` covers a card with a plan
         return ""
     return phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
 

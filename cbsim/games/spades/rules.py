@@ -98,7 +98,7 @@ class SpadesRules(BiddingRules):
         nil_value = self.nil_value * (2 if has_blind_bids else 1) if self.allows_nil else 0
         self.scoring = Scoring(
             stake=20,
-            strong_loses=0.92,
+            strong_loses=0.78,
             events=("bag_penalty",),
             distribution=Distribution("side_tricks", HAND_SIZE) if partners else None,
             bag_limit=bag_limit,
