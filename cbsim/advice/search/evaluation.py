@@ -256,7 +256,7 @@ def _evaluation_of(race: Race, seconds: float, safest: Sequence[int] = ()) -> Ev
             [first, *others],
             lambda action: statistics_of(question, sums, action, indices[action], losses[action]),
         ),
-        too_close=[each for each in others if race.is_too_close(losses[each])],
+        too_close=[each for each in others if runner.objective.is_too_close(*losses[each])],
         is_safest=bool(safest),
         card_wins=card_wins(question, sums, best),
         me=runner.policies[0].name,

@@ -40,6 +40,6 @@ def as_ranked(evaluation: Evaluation) -> Evaluation:
     too_close = [
         action
         for action in evaluation.too_close
-        if rows[action].loss <= max(2 * rows[action].loss_stderr, margin.negligible)
+        if margin.is_too_close(rows[action].loss, rows[action].loss_stderr)
     ]
     return replace(evaluation, objective=margin.name, statistics=rows, too_close=too_close)

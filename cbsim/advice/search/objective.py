@@ -42,6 +42,10 @@ class Objective:
     negligible: float  # a loss too small to matter, in points or chance
     tie: float  # a difference in value that counts as none
 
+    def is_too_close(self, loss: float, stderr: float) -> bool:
+        """Return whether a loss, in points or chance, is within two standard errors or is negligible."""
+        return loss <= max(2 * stderr, self.negligible)
+
     def values(self, measures: NDArray[np.int16]) -> NDArray[np.float64]:
         """Return values as [action, deal], from measures as [action, measure, deal]."""
         return np.asarray(

@@ -140,10 +140,6 @@ class Race:
         scale = self.runner.objective.scale
         return Estimate(max(deficit.mean, 0.0) / scale, deficit.stderr / scale)
 
-    def is_too_close(self, loss: Estimate) -> bool:
-        """Return whether a loss is within two standard errors, or too small to matter."""
-        return loss.mean <= max(2 * loss.stderr, self.runner.objective.negligible)
-
     def best_of(self, cards: Sequence[int]) -> int:
         """Return the best of these cards, which are listed from the cheapest.
 

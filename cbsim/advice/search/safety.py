@@ -54,17 +54,18 @@ class _ForTheContract(PlayoutRunner):
 
 def safest_cards(race: Race) -> list[int]:
     """Return the safest of the cards that tie in a race, or none if safety does not tell them apart."""
-    question, best = race.question, race.best
+    question, worlds = race.question, race.effort.planning_worlds
+    if not worlds or is_long_hand(question):
+        return []
+    best, leader = race.best, race.leader
+    cards = range(len(question.equivalent_actions))  # even one that was dropped may lose only a little
     nearly_sure = [
         card
-        for card in range(
-            len(question.equivalent_actions)
-        )  # even one that was dropped may lose only a little
-        if race.is_too_close(race.loss(card, race.leader))
+        for card in cards
+        if race.runner.objective.is_too_close(*race.loss(card, leader))
         and Chances(question.game.rules, race.sums.shares(card)).of_event(MADE) >= NEARLY_SURE
     ]
-    worlds = race.effort.planning_worlds
-    if not worlds or is_long_hand(question) or best not in nearly_sure or len(nearly_sure) == 1:
+    if best not in nearly_sure or len(nearly_sure) == 1:
         return []
     # Most often the contract is already made, or cannot fail however we play, and there is no more to do.
     if not _runner_for(race, [best]).failures(Block(0, min(worlds, FIRST_LOOK))).any():
