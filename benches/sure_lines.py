@@ -46,8 +46,11 @@ def judged(keywords: Keywords, sure_cards: list[str], playouts: int | None, samp
     if card in sure_cards and looks_sure:
         return SOUND, ""
     sure, gain = worth(keywords, card, samples)
-    if 0 < gain.mean <= CLEAR * gain.stderr:  # too close to call
+    # The expectimax plays blindly after any rare cards that its samples missed, and so undervalues a gamble.
+    if gain.mean <= CLEAR * gain.stderr:
         sure, gain = worth(keywords, card, 8 * samples)
+    if 0 < gain.mean <= CLEAR * gain.stderr:  # too close to call
+        sure, gain = worth(keywords, card, 32 * samples)
     figures = (
         f"{card} at {shown['make']:.1%}, for {shown['expected_score']:.3f}. {' '.join(sure_cards)} "
         f"is sure, for {sure:.3f}. At best {card} gains {gain.mean:+.3f} ± {gain.stderr:.3f}"
