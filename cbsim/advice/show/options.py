@@ -30,10 +30,11 @@ def add_option_table(
     document: Document, evaluation: Evaluation, most: int | None = None, left_out: Collection[str] = ()
 ) -> None:
     """Add the table of options, best first. `most` limits its rows, and `left_out` names columns to omit."""
-    shown = dict(islice(distinct_options(as_ranked(evaluation)).items(), most))
-    columns = {
-        name: cells for name, cells in _option_columns(evaluation, shown).items() if name not in left_out
-    }
+    ranked = as_ranked(evaluation)
+    shown = dict(islice(distinct_options(ranked).items(), most))
+    losses = [_loss(ranked, row.option, row) for row in shown.values()]
+    every_column = _option_columns(evaluation, shown, losses)
+    columns = {name: cells for name, cells in every_column.items() if name not in left_out}
     ranking = Ranking(
         [row.option for row in shown.values()],
         [row.loss for row in shown.values()],
@@ -42,9 +43,11 @@ def add_option_table(
     document.columns(columns, "r" * len(columns), bold_first=True, caption="The options", ranking=ranking)
 
 
-def _option_columns(evaluation: Evaluation, shown: Mapping[str, ActionStatistics]) -> dict[str, list[str]]:
+def _option_columns(
+    evaluation: Evaluation, shown: Mapping[str, ActionStatistics], losses: list[str]
+) -> dict[str, list[str]]:
     """Return each column's cells by its heading, for these options."""
-    rows, ranked = list(shown.values()), as_ranked(evaluation)
+    rows = list(shown.values())
     by_score = evaluation.usual_objective == "score"
 
     columns = {evaluation.question.decision.capitalize(): list(shown)}
@@ -53,7 +56,7 @@ def _option_columns(evaluation: Evaluation, shown: Mapping[str, ActionStatistics
     ]
     if not by_score:
         columns["Margin"] = list(map(margin_figure, rows))
-    columns[_loss_heading(evaluation)] = [_loss(ranked, row.option, row) for row in rows]
+    columns[_loss_heading(evaluation)] = losses
     for heading, chances in _chances(evaluation, rows).items():
         columns[heading] = [
             percent(chance, min(row.deals, evaluation.effective_deals))

@@ -47,16 +47,15 @@ def verdict_of(evaluation: Evaluation, is_final: bool = True) -> Document:
         document.say(_about_a_moon(evaluation), tone="caution")
         document.say(_about_redeals(evaluation))
         document.say(_about_the_other_calls(evaluation))
-        document.say(_about_margin(evaluation), tone="caution")
-        document.say(_about_winning_outright(evaluation), tone="caution")
         if evaluation.objective == "win":
             best = evaluation.of_best
             if chances_are_level(evaluation):
                 document.say(f"{_level_chances(evaluation)}, so the options are ranked by margin.")
                 return document
             document.say(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")
-            document.say(_about_the_best_for_points(evaluation), tone="caution")
-        elif evaluation.question.position.standing.in_match:
+        document.say(_about_what_is_given_up(evaluation), tone="caution")
+        document.say(_about_winning_outright(evaluation), tone="caution")
+        if evaluation.objective != "win" and evaluation.question.position.standing.in_match:
             _add_the_best_for_the_match(document, evaluation)
         document.say(_about_close_actions(evaluation), tone="caution")
         _add_the_best_at_other_tables(document, evaluation)
@@ -128,10 +127,17 @@ def _is_clear(evaluation: Evaluation, lead: float, *stderrs: float) -> bool:
     return lead > max(CLEAR_LEAD * math.hypot(*stderrs), LEAST_LEAD * evaluation.game.rules.scoring.stake)
 
 
-def _about_margin(evaluation: Evaluation) -> str:
-    """When ranking by something else, warn if another action would clearly give us a better margin."""
-    best = evaluation.of_best
-    other = max(evaluation.statistics.values(), key=lambda statistics: statistics.expected_margin)
+def _about_what_is_given_up(evaluation: Evaluation) -> str:
+    """When ranking by score or for the match, warn if another action is better for margin or for points."""
+    statistics, best = evaluation.statistics, evaluation.of_best
+    for_margin = max(statistics, key=lambda action: statistics[action].expected_margin)
+    if evaluation.objective == "win" and not evaluation.planned:
+        for_score = max(statistics, key=lambda action: statistics[action].expected_score)
+        for_points = for_score if evaluation.usual_objective == "score" else for_margin
+        if evaluation.is_sound(for_points):
+            return ""
+        return phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
+    other = statistics[for_margin]
     lead = other.expected_margin - best.expected_margin
     is_clear = _is_clear(evaluation, lead, best.margin_stderr, other.margin_stderr)
     if evaluation.objective == "margin" or not is_clear:
@@ -140,8 +146,6 @@ def _about_margin(evaluation: Evaluation) -> str:
     # The plans were made for another objective, so we cannot tell which card would be best for margin.
     if evaluation.planned:
         return phrase("That gives up some margin over the others: {} would bring {} more.", name, gain)
-    if evaluation.objective == "win":  # `_about_the_best_for_points` covers this case
-        return ""
     return phrase("For your margin over the others, {} is better, by {}.", name, gain)
 
 
@@ -162,20 +166,6 @@ def _about_winning_outright(evaluation: Evaluation) -> str:
         option(other.option),
         percent(other.extras[key]),
     )
-
-
-def _about_the_best_for_points(evaluation: Evaluation) -> str:
-    """When playing for the match, warn if points alone would favour another action."""
-    statistics, by_score = evaluation.statistics, evaluation.usual_objective == "score"
-    for_points = max(
-        statistics,
-        key=lambda action: (
-            statistics[action].expected_score if by_score else statistics[action].expected_margin
-        ),
-    )
-    if evaluation.planned or evaluation.is_sound(for_points):  # `_about_margin` covers a card with a plan
-        return ""
-    return phrase("Playing for the match changes the advice: for points alone, {} is best.", for_points)
 
 
 def _about_close_actions(evaluation: Evaluation) -> str:
