@@ -35,7 +35,7 @@ def worth(keywords: Keywords, card: str, samples: int) -> tuple[float, Estimate]
     keeping_it_sure = expectimax.best("score", lines.sure_cards)
     sure = max((keeping_it_sure[each] for each in lines.sure_cards()), key=lambda outcome: outcome.value)
     assert sure.make == 1
-    gains = expectimax.best("score")[card].values - sure.values
+    gains = expectimax.best("score", if_tied=lines.sure_cards)[card].values - sure.values
     return sure.value, Estimate(gains.mean(), gains.std(ddof=1) / np.sqrt(len(gains)))
 
 
@@ -46,7 +46,7 @@ def judged(keywords: Keywords, sure_cards: list[str], playouts: int | None, samp
     if card in sure_cards and looks_sure:
         return SOUND, ""
     sure, gain = worth(keywords, card, samples)
-    # The expectimax plays blindly after any rare cards that its samples missed, and so undervalues a gamble.
+    # The expectimax has few samples of the rarer ways in which the play can go, and so undervalues a gamble.
     if gain.mean <= CLEAR * gain.stderr:
         sure, gain = worth(keywords, card, 8 * samples)
     if 0 < gain.mean <= CLEAR * gain.stderr:  # too close to call

@@ -201,12 +201,15 @@ class Expectimax:
         np.maximum.at(best, self._playouts.world, self._values(objective))
         return float(best.mean())
 
-    def best(self, objective: str, allowed: Allowed | None = None) -> dict[Card, Outcome]:
+    def best(
+        self, objective: str, allowed: Allowed | None = None, if_tied: Allowed | None = None
+    ) -> dict[Card, Outcome]:
         """Return how each card turns out with the best way of going on.
 
         With samples, `allowed` may give the cards to keep to on each later turn, unless it gives none.
+        `if_tied` gives those to prefer where the samples cannot choose, as after cards that they never met.
         """
-        assert self._is_sampled or not allowed
+        assert self._is_sampled or not (allowed or if_tied)
         values, cards = self._values(objective), self._playouts.cards
         for_choosing = values * (self._playouts.world % 2) if self._is_sampled else values
         # By turn: a number that playouts share if they have shown us the same cards before it.
@@ -225,8 +228,12 @@ class Expectimax:
             # A choice is a history and our card after it. Keep the playouts of each history's best choice.
             _, first, choice = np.unique(history[turn + 1][ours], return_index=True, return_inverse=True)
             examples = ours[first]
-            is_barred = self._barred(allowed, plays, which[examples], cards[examples, turn])
-            order = np.lexsort([-np.bincount(choice, for_choosing[ours]), is_barred, history[turn][examples]])
+            is_barred, loses_tie = (
+                self._barred(each, plays, which[examples], cards[examples, turn])
+                for each in (allowed, if_tied)
+            )
+            totals = np.bincount(choice, for_choosing[ours])
+            order = np.lexsort([loses_tie, -totals, is_barred, history[turn][examples]])
             best = order[np.unique(history[turn][examples][order], return_index=True)[1]]
             is_kept[ours] = np.isin(choice, best)
         return self._by_first_card(values, is_kept)
