@@ -15,7 +15,7 @@ from shared.other_checkout import folder_of
 @click.option("--rules", default="standard")
 @flags.size("deals", 1000, "Duplicate deals.")
 @click.option("--beside", help="Also play the `search` of this commit or checkout, on the same deals.")
-@click.option("--save", type=click.Path(path_type=Path), help="Record the deals in this file.")
+@flags.save
 @job_flags
 def main(
     opponent: str,
@@ -32,8 +32,6 @@ def main(
     Among `strong`, the margin is also given less the luck of the hidden cards, which averages zero. That is
     the same figure with a smaller error, as benches/shared/luck.py explains.
     """
-    if save and save.exists():
-        raise click.UsageError(f"{save} already exists.")
     entries = [Entry(player), *([Entry("search", beside)] if beside else [])]
     if beside:
         folder_of(beside)  # once, for all the processes

@@ -1,3 +1,4 @@
+import json
 import os
 import shlex
 import socket
@@ -14,7 +15,7 @@ import pandas as pd
 from shared import flags
 from shared.deals import read_records
 from shared.jobs import Jobs, job_flags
-from shared.matches import a_deal, with_error
+from shared.matches import US, a_deal, with_error
 from shared.other_checkout import ROOT, folder_of
 
 import cbsim
@@ -50,7 +51,7 @@ def duplicate_match(addresses: list[str], seed: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "deals.jsonl")
         result = cbsim.arena(addresses, rules=BHOOS_RULES, deals=1, seed=seed, save=path)
-        records = read_records(path)
+        records, text = read_records(path), path.read_text("utf-8")
     row = {"deals": 0, "margin": 0.0, "in_last_rounds": 0.0, "win": result.players[0].win}
     for record in records:
         if not record.log.state.is_redealt:
@@ -59,7 +60,8 @@ def duplicate_match(addresses: list[str], seed: int) -> dict[str, Any]:
             row["deals"] += 1
             row["margin"] += margin
             row["in_last_rounds"] += margin * (record.log.start.standing.round == RULES.match.length)
-    return row | {"overran": any(warning.startswith("player 1 ") for warning in result.warnings)}
+    overran = any(warning.startswith("player 1 ") for warning in result.warnings)
+    return row | {"overran": overran, "records": text.replace(json.dumps(addresses[0]), json.dumps(US))}
 
 
 def sitting(bot: str, other: str | None, serve_flags: str, seeds: list[int]) -> list[dict[str, Any]]:
@@ -76,8 +78,9 @@ def sitting(bot: str, other: str | None, serve_flags: str, seeds: list[int]) -> 
 @flags.size("deals", 2000, "Deals to play. Each hand is played from every seat, and counts four times.")
 @click.option("--beside", help="Also play the `serve` of this commit or checkout, on the same deals.")
 @click.option("--serve-flags", default="", help="Flags for `serve`, such as '--think 50'.")
+@flags.save
 @job_flags
-def main(bot: str, deals: int, beside: str | None, serve_flags: str, jobs: Jobs) -> None:
+def main(bot: str, deals: int, beside: str | None, serve_flags: str, save: Path | None, jobs: Jobs) -> None:
     """Play `cbsim serve` among three of a tournament bot, on the tournament's clock.
 
     BOT is the command that starts the bot on this machine, with {port} in place of its port. Bots think by
@@ -100,6 +103,8 @@ def main(bot: str, deals: int, beside: str | None, serve_flags: str, jobs: Jobs)
             f"{matches.overran.sum()} of {len(matches)} duplicate matches",
             flush=True,
         )
+    if save:
+        save.write_text("".join(tables[0].records), "utf-8")
     if beside:
         print(f"ahead of {beside} by {with_error(a_deal('margin', *tables))}")
 

@@ -1,5 +1,6 @@
 """The scripts' flags. Each size has one, and its default is the size of the figure in docs/figures.md."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,4 +23,13 @@ def parts(*names: str) -> Any:
     )
 
 
+def _new_file(context: click.Context, flag: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.exists():
+        raise click.BadParameter(f"{path} already exists.")
+    return path
+
+
+save = click.option(
+    "--save", type=click.Path(path_type=Path), callback=_new_file, help="Record the deals in this new file."
+)
 pairs = size("pairs", 9, "How many times each side of a ratio is timed.")
