@@ -56,7 +56,7 @@ def losses(
             continue
         state, card = turns[generator.integers(len(turns))]
         question = narrowed(question_at(record.game, state), [card])
-        read = evaluate(question, Settings(opponents=opponents, deals=deals, seed=number))
+        read = evaluate(question, Settings(opponents=opponents, plan=False, deals=deals, seed=number))
         uniform = uniform_holders(question, deals, number)
         third = 1 + 3 * (state.play.trick_number - 1) // state.play.rules.hand_size
         yield (

@@ -56,9 +56,8 @@ def predictions(
         if forget:
             position = replace(position, meld=(None,) * 4, passed=(), received=())
         question = narrowed(question_of(game, position), [card])
-        shown = evaluate(
-            question, Settings(opponents=opponents, deals=deals, seed=seed, in_full=False)
-        ).of_best
+        settings = Settings(opponents=opponents, plan=False, deals=deals, seed=seed, in_full=False)
+        shown = evaluate(question, settings).of_best
         if events[me] & ATTEMPTED:
             yield "own make", shown.make, bool(events[me] & MADE)
         for seat in (me + 1) % 4, (me + 3) % 4:
@@ -79,7 +78,7 @@ def main(opponents: str, games: tuple[str, ...], positions: int, deals: int) -> 
     One seat plays `strong` among three of OPPONENTS, and is stopped at a random card of each deal. Drift is
     what happened less what was predicted, in percentage points. It is given over all positions, and in the
     worst of three bands of predictions. Pinochle is asked twice: with every meld, and with only the calls and
-    cards.
+    cards. Advice makes no plan here, since `strong` plays on and would not follow one.
     """
     for name in games:
         for forget in (False, True) if name == "pinochle" else (False,):

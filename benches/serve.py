@@ -4,7 +4,6 @@ import shlex
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,12 +12,11 @@ from typing import Any
 import click
 import pandas as pd
 from shared import flags
-from shared.deals import read_records
+from shared.deals import recorded_arena
 from shared.jobs import Jobs, job_flags
 from shared.matches import US, a_deal, with_error
 from shared.other_checkout import ROOT, folder_of
 
-import cbsim
 from cbsim.formats.bhoos import BHOOS_RULES
 from cbsim.games.registry import load_game
 
@@ -48,10 +46,7 @@ def start(stack: ExitStack, command: str, **environment: str) -> str:
 
 def duplicate_match(addresses: list[str], seed: int) -> dict[str, Any]:
     """Play one match from each seat, and return the first bot's figures."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "deals.jsonl")
-        result = cbsim.arena(addresses, rules=BHOOS_RULES, deals=1, seed=seed, save=path)
-        records, text = read_records(path), path.read_text("utf-8")
+    result, records, text = recorded_arena(addresses, rules=BHOOS_RULES, deals=1, seed=seed)
     row = {"deals": 0, "margin": 0.0, "in_last_rounds": 0.0, "win": result.players[0].win}
     for record in records:
         if not record.log.state.is_redealt:

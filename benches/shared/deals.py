@@ -50,12 +50,17 @@ def read_records(path: Path) -> list[Record]:
     return [record for _, record in DealFile(path)]
 
 
-def records_among(opponent: str, overcall: int = 0, **arena: Any) -> list[Record]:
-    """Return Call Break deals of one `strong` among three of an opponent. It calls `overcall` too high."""
+def recorded_arena(table: Sequence[Any], **arena: Any) -> tuple[cbsim.ArenaResult, list[Record], str]:
+    """Play an arena. Return its result, the record of each deal, and the text of those records."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "deals.jsonl")
-        cbsim.arena([f"{OUR_PLAYER}={overcall}", *[opponent] * 3], save=path, **arena)
-        return read_records(path)
+        return cbsim.arena(table, save=path, **arena), read_records(path), path.read_text("utf-8")
+
+
+def records_among(opponent: str, overcall: int = 0, **arena: Any) -> list[Record]:
+    """Return Call Break deals of one `strong` among three of an opponent. It calls `overcall` too high."""
+    _, records, _ = recorded_arena([f"{OUR_PLAYER}={overcall}", *[opponent] * 3], **arena)
+    return records
 
 
 def one_replay_of_each(records: Iterable[Record]) -> list[Record]:

@@ -1,10 +1,8 @@
 """Playing two players, one after the other, in the same duplicate matches, and comparing them."""
 
 import functools
-import tempfile
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +12,7 @@ import cbsim
 from cbsim.games.registry import load_game
 from cbsim.plumbing.statistics import Estimate
 from cbsim.rules.view import View, view_of
-from shared.deals import played_deals, read_records
+from shared.deals import played_deals, recorded_arena
 from shared.jobs import Jobs
 from shared.luck import gain_over_strong
 from shared.other_checkout import OtherPlayer
@@ -71,12 +69,9 @@ def duplicate_match(
     """Play one match from each seat. Return the sums of its figures over the deals, and its moves' times."""
     warm_up(game, rules, entry)
     player = Timed(entry, seed)
-    with tempfile.TemporaryDirectory() as folder:
-        path, table = Path(folder, "deals.jsonl"), [player, *[opponent] * 3]
-        result = cbsim.arena(
-            table, game=game, rules=rules, deals=1, seed=seed, threads=1, timeout=3600, save=path
-        )
-        records, text = read_records(path), path.read_text("utf-8")
+    result, records, text = recorded_arena(
+        [player, *[opponent] * 3], game=game, rules=rules, deals=1, seed=seed, threads=1, timeout=3600
+    )
     sums = {"deals": len(records), "margin": result.players[0].margin * len(records)}
     if opponent == "strong":
         gains = [gain_over_strong(record, record.players.index(US), seed) for record in records]
