@@ -162,14 +162,6 @@ class Inference(Generic[RulesT]):
         """
         return [action for action in legal if len({*action.cards} - {*favourite.cards}) <= 1]
 
-    def gain_by_searching(self, action: Action, tricks: Sequence[float]) -> float:
-        """Return the points that `search` adds to an action before the play, by playing better than `strong`.
-
-        `tricks` has the chance of each number of tricks when `strong` plays the cards. The default suits a
-        game in which no action is known to gain more than another.
-        """
-        return 0.0
-
 
 def with_stated_cards(state: State, position: Position) -> State:
     """Return the state with each seat dealt the cards that it has played, or is said to hold."""

@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from cbsim.advice.search.effort import PLAYOUT_OVERHEAD, playout_cost
@@ -16,7 +16,6 @@ from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, opponent_names, read_table
 from cbsim.games.registry import game_of
 from cbsim.games.shipped_weights import DEFAULT_POLICY
-from cbsim.kernel.tally import Chances
 from cbsim.players.memory import TableMemory, has_strangers, is_stranger
 from cbsim.players.policy import PolicyPlayer
 from cbsim.players.watching import MatchWatcher
@@ -112,10 +111,10 @@ class SearchPlayer:
         )
         race = Race(question, settings)
         race.run()
-        shares = {race: 1.0}
+        usual_index, best = question.index_of(favourite), race.best
+        lead = race.sums.difference(best, usual_index)
         if self.learns and not memory.deals and time.perf_counter() < deadline:
-            shares = {race: 1 - HEDGE, _among_strong(race, self._settings.opponents): HEDGE}
-        best, lead = _best_and_lead(race, shares, question.index_of(favourite))
+            best, lead = _hedged(race, self._settings.opponents, usual_index)
         needed = LEAD_TO_OVERRULE_A_PASS if len(favourite.cards) > 1 else LEAD_TO_OVERRULE
         chosen = question.equivalent_actions[best][0] if lead.mean > needed * lead.stderr else favourite
         return str(question.customary(chosen))
@@ -126,8 +125,11 @@ class SearchPlayer:
         return self._settings.objective
 
 
-def _among_strong(race: Race, named: Opponents) -> Race:
-    """Run a race again, more briefly, with `strong` in place of every stranger."""
+def _hedged(race: Race, named: Opponents, usual: int) -> tuple[int, Estimate]:
+    """Return the best action and its lead over the usual one, if the strangers may all turn out `strong`.
+
+    Actions are indices, as in the race, which has been run among strangers.
+    """
     assert race.settings.playouts
     settings = replace(
         race.settings,
@@ -136,45 +138,19 @@ def _among_strong(race: Race, named: Opponents) -> Race:
     )
     among_strong = Race(race.question, settings, race.runner.override)
     among_strong.run()
-    return among_strong
-
-
-def _best_and_lead(race: Race, shares: Mapping[Race, float], usual: int) -> tuple[int, Estimate]:
-    """Return the best action and its lead over the usual one. Actions are indices, as in the race.
-
-    `shares` gives the weight of this race, and of any other that was run for another table.
-    """
-    actions = range(len(race.question.equivalent_actions))
-    has_gains = any(_gain_by_searching(race, action) for action in actions)
-    if len(shares) == 1 and not has_gains:
-        return race.best, race.sums.difference(race.best, usual)
 
     def lead_of(action: int) -> Estimate:
-        means, errors = [], []
-        for each, share in shares.items():
-            lead = each.sums.difference(action, usual)
-            means.append(
-                share * (lead.mean + _gain_by_searching(each, action) - _gain_by_searching(each, usual))
-            )
-            errors.append(share * lead.stderr)
-        return Estimate(math.fsum(means), math.sqrt(math.fsum(each * each for each in errors)))
+        first, second = (each.sums.difference(action, usual) for each in (race, among_strong))
+        errors = (1 - HEDGE) * first.stderr, HEDGE * second.stderr
+        return Estimate(
+            (1 - HEDGE) * first.mean + HEDGE * second.mean,
+            math.sqrt(math.fsum(each * each for each in errors)),
+        )
 
-    # The race did not count the gains, so with them a call that it dropped may be the best.
-    leader = max(actions if has_gains else race.running, key=lambda action: lead_of(action).mean)
     # The race's own choice stands among those that tie, since it prefers a sure card or a cheap one.
+    leader = max(race.running, key=lambda action: lead_of(action).mean)
     best = leader if lead_of(leader).mean > lead_of(race.best).mean + race.runner.objective.tie else race.best
     return best, lead_of(best)
-
-
-def _gain_by_searching(race: Race, action: int) -> float:
-    """Return what an action is worth beyond its value in the race, in which `strong` played our cards."""
-    question, objective, rules = race.question, race.runner.objective, race.question.game.rules
-    if question.state.play:
-        return 0.0
-    tricks = Chances(rules, race.sums.shares(action)).tricks
-    points = question.game.inference.gain_by_searching(question.equivalent_actions[action][0], tricks)
-    price = PRICE_OF_A_GAMBLE / rules.scoring.stake if objective.name == "win" else 1
-    return points * price * objective.scale
 
 
 def _playouts_for(question: Question, whole_deals: int) -> int:

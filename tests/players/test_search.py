@@ -6,15 +6,13 @@ from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.games.registry import load_game
 from cbsim.positions.question import narrowed, question_of
-from cbsim.rules.actions import action_named, bid_of
+from cbsim.rules.actions import action_named
 from cbsim.rules.view import position_of
 from tests.helpers import Wrapped
 
 
-def test_search_improves_on_the_choices_of_the_policy_that_it_starts_from(monkeypatch):
+def test_search_improves_on_the_choices_of_the_policy_that_it_starts_from():
     """Wherever it overrules `strong`, a long evaluation with other random numbers says what that gained."""
-    # The evaluation has `strong` play the cards, so it cannot judge a call that counts on better play.
-    monkeypatch.setattr("cbsim.games.callbreak.inference.NEAR_MISSES_SAVED", 0)
     search, strong, game = (
         cbsim.player("search:playouts=4000,opponents=strong"),
         Wrapped("strong"),
@@ -69,37 +67,3 @@ def test_in_a_first_deal_it_allows_for_a_table_of_strong_players(monkeypatch):
         return sum(guessing.act(view) != knowing.act(view) for view in views)
 
     assert differences_from_knowing(1) == 0 < differences_from_knowing(0.01)
-
-
-@pytest.mark.parametrize(
-    ("rules", "call", "chances", "points"),
-    [
-        ("standard", 4, {2: 0.1, 3: 0.2, 4: 0.7}, 0.4 * 0.2 * 8),
-        ("standard", 4, {2: 0.5, 5: 0.5}, 0),
-        ("miss=shortfall", 4, {3: 0.2, 4: 0.8}, 0.4 * 0.2 * 5),
-        ("overtrick-limit=2", 3, {2: 0.1, 3: 0.6, 5: 0.2, 6: 0.1}, 0.3 * (0.1 * 6 + 0.2 * 6.1)),
-        ("max-call=13", 12, {11: 0.5, 12: 0.5}, 0.5 * 24),
-    ],
-)
-def test_it_counts_on_saving_some_calls_that_are_missed_by_one_trick(rules, call, chances, points):
-    tricks = [chances.get(taken, 0) for taken in range(14)]
-    assert load_game("callbreak", rules).inference.gain_by_searching(bid_of(call), tricks) == pytest.approx(
-        points
-    )
-
-
-@pytest.mark.parametrize("objective", ["margin", "score", "win"])
-def test_counting_on_its_own_play_raises_some_calls_by_one_and_lowers_none(monkeypatch, objective):
-    calls = Wrapped("strong")
-    cbsim.arena([calls, "strong", "strong", "strong"], deals=20)
-    views = [view for view in calls.views if view.decision == "call"]
-
-    def calls_made():
-        player = cbsim.player(f"search:playouts=2k,opponents=strong,objective={objective}")
-        return np.array([int(player.act(view)) for view in views])
-
-    counting_on_it = calls_made()
-    monkeypatch.setattr("cbsim.games.callbreak.inference.NEAR_MISSES_SAVED", 0)
-    raised = counting_on_it - calls_made()
-    assert set(raised) == {0, 1}
-    assert raised.mean() < 1 / 3

@@ -1,23 +1,16 @@
 """What a Call Break position implies."""
 
-import math
 from collections.abc import Sequence
 
 from cbsim.errors import InputError, Remedy
 from cbsim.games.bidding.inference import BiddingInference
-from cbsim.games.callbreak.rules import HAND_SIZE, TENTHS, CallBreakRules
+from cbsim.games.callbreak.rules import HAND_SIZE, CallBreakRules
 from cbsim.games.inference import Constraints
 from cbsim.phrases import phrase
-from cbsim.rules.actions import Action
 from cbsim.rules.cards import Hand
 from cbsim.rules.house_rules import rule_setting
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
-
-# `search` makes some of the calls that `strong` would miss by one trick, and more with a stronger hand. The
-# share is about this much for each trick called. It was fitted by playing 1,750 hands twice, with
-# neighbouring calls, among `strong`, `casual` and a bot that chooses by random playouts.
-NEAR_MISSES_SAVED = 0.1
 
 
 class CallBreakInference(BiddingInference[CallBreakRules]):
@@ -38,17 +31,6 @@ class CallBreakInference(BiddingInference[CallBreakRules]):
                 Remedy("Try {}.", rule_setting("redeal", "never")),
             )
         return super().constraints(position, state)
-
-    def gain_by_searching(self, action: Action, tricks: Sequence[float]) -> float:
-        """Count the near misses that better play would save, which makes `search` call a little higher."""
-        call, makes, score = action.amount, self.rules.trick_rules.makes, self.rules.score
-        tenths = math.fsum(
-            chance * (score(call, near) - score(call, taken))
-            for taken, chance in enumerate(tricks)
-            for near in (taken - 1, taken + 1)
-            if makes(call, near) and not makes(call, taken)
-        )
-        return min(NEAR_MISSES_SAVED * call, 1) * tenths / TENTHS
 
     def _cause_of_redeal(self, hand: Hand) -> str | None:
         if not self.rules.needs_spade:
