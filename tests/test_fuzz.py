@@ -19,9 +19,9 @@ import cbsim
 from cbsim.advice.request import read_request
 from cbsim.formats.deals.files import DealFile
 from cbsim.formats.hands.files import read_hand_table
-from cbsim.formats.notation.cards import read_cards, read_hand
 from cbsim.games.registry import GAMES, load_game
 from cbsim.rules.actions import play_card
+from cbsim.rules.card_notation import read_cards, read_hand
 from cbsim.rules.cards import without
 from cbsim.rules.position import PART_NAMES
 from cbsim.studies.experiments.spec import StudyKeys, TopKeys, read_spec

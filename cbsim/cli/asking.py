@@ -13,10 +13,10 @@ import click
 
 from cbsim.errors import InputError
 from cbsim.formats.notation.actions import read_action
-from cbsim.formats.reading.text import text_of, with_sample
 from cbsim.games.game import Game
 from cbsim.plumbing.files import encoding_of
 from cbsim.present.terminal import Terminal
+from cbsim.reading.text import text_of, with_sample
 from cbsim.rules.actions import Action, Decision, describe_choices, names_of
 from cbsim.rules.rules import State
 from cbsim.words import counted, listed, printable, quoted, sentence_case

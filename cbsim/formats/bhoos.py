@@ -16,12 +16,12 @@ import msgspec
 
 from cbsim.errors import InputError
 from cbsim.formats.notation.actions import read_call
-from cbsim.formats.notation.cards import read_cards
 from cbsim.formats.notation.standing import read_total
-from cbsim.formats.reading.shapes import ShapeError, with_shape
 from cbsim.games.game import Game
 from cbsim.positions.question import Question, question_of
+from cbsim.reading.shapes import ShapeError, with_shape
 from cbsim.rules.actions import Decision
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import Card, Hand, rank_of, suit_of
 from cbsim.rules.match import Standing

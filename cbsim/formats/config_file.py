@@ -8,11 +8,11 @@ import msgspec
 
 from cbsim.errors import InputError, UnknownName, unknown
 from cbsim.formats.config import Config
-from cbsim.formats.reading.shapes import ShapeError, with_shape
-from cbsim.formats.reading.text import read_toml
 from cbsim.games.named_policies import fewest_names, policy_file
 from cbsim.games.registry import GAMES, find_game
 from cbsim.plumbing.files import check_format
+from cbsim.reading.shapes import ShapeError, with_shape
+from cbsim.reading.text import read_toml
 from cbsim.rules.numbers import read_list
 from cbsim.words import quoted
 

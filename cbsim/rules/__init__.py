@@ -23,5 +23,6 @@ What people say and see:
 - `view.py`: `View`, what a player is shown on its turn.
 - `position.py`: `Position`, what a user tells `advise`, and the declaration of each of its parts.
 - `auction.py` and `played_cards.py`: replaying the calls and the cards that a user reports.
+- `card_notation.py`: reading cards and hands, in every spelling that cbsim accepts.
 - `numbers.py`: reading the counts, seeds, seats and lists that a user types, for any command.
 """

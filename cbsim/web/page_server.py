@@ -26,7 +26,7 @@ from starlette.staticfiles import StaticFiles
 from cbsim.advice.request import advise, answer, read_request
 from cbsim.errors import InputError, unknown
 from cbsim.formats.config import NO_CONFIG, Config
-from cbsim.formats.reading.shapes import ShapeError, with_shape
+from cbsim.reading.shapes import ShapeError, with_shape
 from cbsim.rules.numbers import read_threads
 from cbsim.web.hosting import Guard, bound_socket, own_names, run_server, start_listening, url_of
 from cbsim.web.jobs import Jobs, Tell

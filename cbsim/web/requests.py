@@ -10,8 +10,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from cbsim.errors import InputError
-from cbsim.formats.reading.shapes import ShapeError, with_shape
 from cbsim.games.named_policies import POLICY_NAMES, opponent_names, policy_file
+from cbsim.reading.shapes import ShapeError, with_shape
 from cbsim.words import listed, quoted
 
 T = TypeVar("T")

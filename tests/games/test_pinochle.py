@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 
 import cbsim
-from cbsim.formats.notation.cards import read_cards
 from cbsim.games.dealer import draw_deals, fresh_recipe
 from cbsim.games.pinochle.meld import cards_shown
 from cbsim.games.registry import load_game
 from cbsim.kernel.buffers import read_rows
 from cbsim.kernel.layout import POINTS
 from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.rules import new_state
 from tests.helpers import (
     after_cards,

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from cbsim.formats.notation.cards import read_hand
 from cbsim.games.dealer import draw_deals
 from cbsim.games.kernel_states import random_states
 from cbsim.games.registry import load_game
 from cbsim.kernel.dealing import new_recipe
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.positions.question import question_of
+from cbsim.rules.card_notation import read_hand
 from cbsim.rules.cards import FULL_PACK
 from cbsim.rules.position import new_position
 from tests.helpers import EVERY_CARD, assert_chance, dealt_suits

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from cbsim.formats.notation.cards import read_cards
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import load_game
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.simd.rng import rng_stream
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.cards import hands_with
 from tests.helpers import after_cards, without_hands
 

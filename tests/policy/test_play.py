@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from cbsim.formats.notation.cards import read_hand
 from cbsim.games.named_policies import BUILT_IN_POLICIES
 from cbsim.games.registry import load_game
 from cbsim.kernel.dealing import new_recipe
+from cbsim.rules.card_notation import read_hand
 from cbsim.rules.cards import FULL_PACK
 from tests.helpers import EVERY_CARD, played_deals
 

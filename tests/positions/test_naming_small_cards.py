@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbsim
-from cbsim.formats.notation.cards import read_played
 from cbsim.games.registry import GAMES, load_game
 from cbsim.positions.question import question_of
+from cbsim.rules.card_notation import read_played
 from cbsim.rules.view import position_of, view_of
 from tests.helpers import HAND, games, played_deals, seeds, turns_of, with_small_cards
 from tests.positions.asking import question, quick_advice

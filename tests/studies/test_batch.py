@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.formats.hands.files import hands_in_text, read_hand_table
-from cbsim.formats.reading.text import LONGEST_LINE
 from cbsim.formats.table_writers import TABLE_FORMATS
+from cbsim.reading.text import LONGEST_LINE
 from cbsim.studies.batch.run import BatchRun
 
 FIRST, SECOND = "Q9753.A4.KQ7.642", "♠AKQ2 ♥A54 ♦AK7 ♣642"

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import cbsim
-from cbsim.formats.notation.cards import read_hand
 from cbsim.games.dealer import draw_deals
 from cbsim.games.registry import load_game
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.present.markdown import report_files
+from cbsim.rules.card_notation import read_hand
 from cbsim.studies.kinds.callbreak.counting import items_in
 from cbsim.studies.kinds.callbreak.heatmap import cell_recipe
 from cbsim.studies.kinds.registry import STUDY_KINDS

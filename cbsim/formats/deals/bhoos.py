@@ -14,7 +14,7 @@ from cbsim.formats.bhoos import BHOOS_GAME, BHOOS_RULES, CHAIRS, read_bhoos_card
 from cbsim.formats.deals.records import distinct_names
 from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal, chairs_by_seat
 from cbsim.formats.notation.actions import read_calls
-from cbsim.formats.reading.shapes import with_shape
+from cbsim.reading.shapes import with_shape
 from cbsim.rules.match import Standing
 
 

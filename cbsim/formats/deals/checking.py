@@ -16,7 +16,6 @@ from typing import Any
 from cbsim.errors import HOUSE_RULE, AgainstTheRules, InputError, NotReviewable, Remedy, Setting
 from cbsim.formats.deals.records import Record, distinct_names, player_named
 from cbsim.formats.deals.written import WrittenDeal, note_on_other_rules, wrong_number_of_players
-from cbsim.formats.notation.cards import DOUBLE_PACK, DOUBLE_PACK_HAND
 from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.games.remedies import suggesting_house_rules
@@ -24,6 +23,7 @@ from cbsim.phrases import phrase
 from cbsim.positions.consistency import check_known_cards, check_play
 from cbsim.rules.actions import EXCHANGE_DECISIONS, HIDDEN_EXCHANGE, Decision, give_cards, name_trump
 from cbsim.rules.auction import why_play_has_not_begun
+from cbsim.rules.card_notation import DOUBLE_PACK, DOUBLE_PACK_HAND
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import Card, Hands, hands_with, merge_hands, suit_of, without
 from cbsim.rules.deal_log import DealLog

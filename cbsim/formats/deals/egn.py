@@ -13,9 +13,9 @@ import msgspec
 from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal, chairs_by_seat
 from cbsim.formats.notation.actions import read_calls
-from cbsim.formats.notation.cards import read_cards
-from cbsim.formats.reading.shapes import with_shape
+from cbsim.reading.shapes import with_shape
 from cbsim.rules.actions import DEFEND_ALONE, PASS
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.cards import Card, Pack
 from cbsim.rules.numbers import read_count
 from cbsim.words import quoted

@@ -16,17 +16,17 @@ from cbsim.formats.deals.records import Record, read_record
 from cbsim.formats.deals.typed import typed_deals
 from cbsim.formats.deals.written import DealInFile
 from cbsim.formats.hands.text_tables import find_header
-from cbsim.formats.reading.json_values import CutShort, json_values
-from cbsim.formats.reading.kinds import is_pbn, not_read, refuse_unread_text
-from cbsim.formats.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
-from cbsim.formats.reading.notes import Notes
-from cbsim.formats.reading.shapes import ShapeError
-from cbsim.formats.reading.text import text_of, with_sample
 from cbsim.games.game import Game, GameDefinition
 from cbsim.games.registry import GAMES, NO_USUAL_GAME, UsualGame, find_game, game_key, load_game
 from cbsim.phrases import phrase
 from cbsim.plumbing.files import open_input
 from cbsim.plumbing.parallel import cancellable
+from cbsim.reading.json_values import CutShort, json_values
+from cbsim.reading.kinds import is_pbn, not_read, refuse_unread_text
+from cbsim.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
+from cbsim.reading.notes import Notes
+from cbsim.reading.shapes import ShapeError
+from cbsim.reading.text import text_of, with_sample
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_count
 from cbsim.words import counted, listed, quoted

@@ -13,10 +13,10 @@ from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.deals.trickster import Options, read_options, with_totals_before
 from cbsim.formats.deals.written import DealInFile, GameChooser, WrittenDeal, read_public_parts
 from cbsim.formats.notation.actions import read_calls
-from cbsim.formats.notation.cards import DOUBLE_PACK, DOUBLE_PACK_HAND, read_cards
-from cbsim.formats.reading.lines import NumberedLines
-from cbsim.formats.reading.pbn import COMPASS, COMPASS_NAMES, PLAYERS, PbnGame, pbn_games
 from cbsim.games.registry import game_key, is_game
+from cbsim.reading.lines import NumberedLines
+from cbsim.reading.pbn import COMPASS, COMPASS_NAMES, PLAYERS, PbnGame, pbn_games
+from cbsim.rules.card_notation import DOUBLE_PACK, DOUBLE_PACK_HAND, read_cards
 from cbsim.rules.cards import Card, Hands, Pack, hands_with, suit_named, without
 from cbsim.rules.position import PUBLIC_PARTS
 from cbsim.rules.rules import Rules

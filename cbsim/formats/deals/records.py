@@ -18,12 +18,12 @@ import msgspec
 from cbsim.errors import InputError
 from cbsim.formats.deals.written import GameChooser, WrittenDeal, read_public_parts
 from cbsim.formats.notation.actions import read_calls
-from cbsim.formats.notation.cards import read_cards
 from cbsim.formats.notation.standing import bags_in_totals, read_bags, read_total
-from cbsim.formats.reading.shapes import with_shape
 from cbsim.games.game import Game
 from cbsim.plumbing.files import check_format
+from cbsim.reading.shapes import with_shape
 from cbsim.rules.actions import names_of
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.cards import Card
 from cbsim.rules.deal_log import DealLog
 from cbsim.rules.match import MOST_ROUNDS, Standing

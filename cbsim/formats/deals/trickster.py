@@ -13,9 +13,9 @@ from cbsim.errors import InputError, NotReviewable
 from cbsim.formats.deals.checking import checked_record
 from cbsim.formats.deals.written import WrittenDeal
 from cbsim.formats.notation.standing import LARGEST_TOTAL, read_standing, read_total
-from cbsim.formats.reading.pbn import PLAYERS
 from cbsim.games.registry import GAMES, accepts_rules, game_key
 from cbsim.phrases import phrase
+from cbsim.reading.pbn import PLAYERS
 from cbsim.rules.actions import BLIND_NIL
 from cbsim.rules.match import Standing
 

@@ -18,9 +18,9 @@ from cbsim.formats.deals.written import (
     wrong_number_of_players,
 )
 from cbsim.formats.notation.actions import read_calls
-from cbsim.formats.notation.cards import LONGEST_TEXT, read_cards
 from cbsim.formats.notation.standing import read_standing
-from cbsim.formats.reading.lines import NumberedLines
+from cbsim.reading.lines import NumberedLines
+from cbsim.rules.card_notation import LONGEST_TEXT, read_cards
 from cbsim.rules.cards import Hands
 from cbsim.rules.numbers import read_seat
 from cbsim.rules.position import PUBLIC_PARTS

@@ -11,9 +11,9 @@ from cbsim.formats.hands.pbn import read_pbn_hands
 from cbsim.formats.hands.rows import HandTable, hand_in
 from cbsim.formats.hands.sheets import read_parquet, read_workbook
 from cbsim.formats.hands.text_tables import read_text_table
-from cbsim.formats.reading.kinds import PARQUET, WORKBOOK, binary_kind, is_pbn, refuse_unread_text
-from cbsim.formats.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
-from cbsim.formats.reading.text import text_of, with_sample
+from cbsim.reading.kinds import PARQUET, WORKBOOK, binary_kind, is_pbn, refuse_unread_text
+from cbsim.reading.lines import NumberedLines, is_skipped, previewed, without_opening_comments
+from cbsim.reading.text import text_of, with_sample
 from cbsim.rules.cards import RANKS
 
 _FORMATS_READ = "Save the hands as CSV, PBN, JSON or an .xlsx workbook."

@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 from cbsim.errors import InputError
 from cbsim.formats.hands.rows import PREVIEW_ROWS, HandRow, HandTable, is_header
-from cbsim.formats.reading.json_values import DECODER, json_values
-from cbsim.formats.reading.kinds import not_read
-from cbsim.formats.reading.lines import NumberedLines, is_skipped
+from cbsim.reading.json_values import DECODER, json_values
+from cbsim.reading.kinds import not_read
+from cbsim.reading.lines import NumberedLines, is_skipped
 from cbsim.words import quoted
 
 

@@ -13,10 +13,10 @@ from cbsim.formats.deals.pbn import PbnDeal, written_deal
 from cbsim.formats.deals.trickster import note_on_unused_totals
 from cbsim.formats.deals.written import note_on_other_rules
 from cbsim.formats.hands.rows import PREVIEW_ROWS, HandRow, HandTable
-from cbsim.formats.reading.lines import NumberedLines
-from cbsim.formats.reading.notes import Notes
-from cbsim.formats.reading.pbn import COMPASS, PLAYERS, pbn_games
 from cbsim.games.registry import game_key, load_game
+from cbsim.reading.lines import NumberedLines
+from cbsim.reading.notes import Notes
+from cbsim.reading.pbn import COMPASS, PLAYERS, pbn_games
 
 _DEALER = PLAYERS - 1  # the seat that calls last
 _COLUMNS = ("board", "direction", "seat", "hand")

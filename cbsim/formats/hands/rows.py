@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cbsim.errors import InputError
-from cbsim.formats.notation.cards import read_hand
-from cbsim.formats.reading.lines import SPREADSHEET_ERROR
-from cbsim.formats.reading.notes import Notes
 from cbsim.games.registry import GAMES, find_game
+from cbsim.reading.lines import SPREADSHEET_ERROR
+from cbsim.reading.notes import Notes
+from cbsim.rules.card_notation import read_hand
 from cbsim.rules.cards import Hand
 from cbsim.rules.position import ENDING_PARTS, PART_NAMES
 from cbsim.words import quoted

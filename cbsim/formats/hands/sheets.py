@@ -22,8 +22,8 @@ from cbsim.formats.hands.rows import (
     row_of_table,
 )
 from cbsim.formats.hands.workbooks import Cells, Sheet, sheets_in
-from cbsim.formats.reading.lines import is_skipped
-from cbsim.formats.reading.notes import Notes
+from cbsim.reading.lines import is_skipped
+from cbsim.reading.notes import Notes
 from cbsim.words import quoted
 
 

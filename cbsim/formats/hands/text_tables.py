@@ -15,7 +15,7 @@ from cbsim.formats.hands.rows import (
     no_hands,
     row_of_table,
 )
-from cbsim.formats.reading.lines import DELIMITERS, LONGEST_ROW, NumberedLines, is_skipped
+from cbsim.reading.lines import DELIMITERS, LONGEST_ROW, NumberedLines, is_skipped
 
 
 def read_text_table(preview: Sequence[str], lines: NumberedLines) -> HandTable:

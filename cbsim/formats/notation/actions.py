@@ -8,9 +8,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from cbsim.errors import InputError
-from cbsim.formats.notation.cards import read_cards
 from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, action_named
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.numbers import read_list
 from cbsim.rules.rules import State
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from cbsim.errors import InputError, check_length
 from cbsim.formats.notation.actions import read_action, with_calls_as_words
-from cbsim.formats.notation.cards import BARE_RANK, LONGEST_TEXT, read_played
 from cbsim.games.game import Game
 from cbsim.rules.actions import Action, Decision, not_legal
+from cbsim.rules.card_notation import BARE_RANK, LONGEST_TEXT, read_played
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SMALL, Card
 from cbsim.rules.rules import State

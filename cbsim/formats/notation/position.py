@@ -11,10 +11,10 @@ from typing import Any
 
 from cbsim.errors import InputError, Remedy, Setting, reading
 from cbsim.formats.notation.actions import read_calls
-from cbsim.formats.notation.cards import read_cards, read_hand, read_played, read_suit
 from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.phrases import phrase
+from cbsim.rules.card_notation import read_cards, read_hand, read_played, read_suit
 from cbsim.rules.cards import NO_SUIT, SUITS, Card, Melds, Pack, suit_named
 from cbsim.rules.numbers import read_count, read_list, read_seat, spelt
 from cbsim.rules.position import PARTS, Cards, CardsBySeat, Notation, Part, Position, new_position

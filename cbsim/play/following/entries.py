@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from cbsim.errors import InputError
 from cbsim.formats.notation.actions import read_action, read_call
-from cbsim.formats.notation.cards import read_cards
 from cbsim.formats.notation.entries import first_cards, words_of
 from cbsim.formats.notation.position import read_part
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.play.following.deal import FollowedDeal, Need
 from cbsim.positions.replay import replay_position
 from cbsim.rules.actions import AUCTION_DECISIONS, Action, describe_choices, names_of
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.cards import Card, Hand
 from cbsim.rules.numbers import read_seat
 from cbsim.words import quoted

@@ -14,7 +14,6 @@ from cbsim.advice.show.documents import hint_document, reasons_document
 from cbsim.advice.show.position import position_line
 from cbsim.errors import InputError, worded
 from cbsim.formats.deals.records import Record
-from cbsim.formats.notation.cards import read_cards
 from cbsim.formats.notation.entries import read_option
 from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
@@ -26,6 +25,7 @@ from cbsim.play.results import deal_result
 from cbsim.players.memory import TableMemory, has_strangers
 from cbsim.present.document import Document
 from cbsim.rules.actions import Action, action_named
+from cbsim.rules.card_notation import read_cards
 from cbsim.rules.cards import SMALL
 from cbsim.rules.match import Setup, Standing
 from cbsim.rules.numbers import read_seat

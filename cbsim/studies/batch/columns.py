@@ -16,8 +16,8 @@ from cbsim.advice.search.figures import BATCH_FIGURES
 from cbsim.errors import InputError, check_length
 from cbsim.formats.deals.pbn import PASS_DIRECTIONS
 from cbsim.formats.hands.rows import KEYWORD_COLUMNS, MARKS_OF_AN_ENDING, READ_COLUMNS, column_key
-from cbsim.formats.reading.pbn import COMPASS, COMPASS_NAMES
 from cbsim.games.registry import GAMES, find_game, is_game
+from cbsim.reading.pbn import COMPASS, COMPASS_NAMES
 from cbsim.rules.house_rules import normalised_name
 from cbsim.rules.numbers import read_list
 from cbsim.rules.position import ENDING_PARTS

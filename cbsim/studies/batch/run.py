@@ -15,7 +15,6 @@ from cbsim.advice.search.settings import read_plan
 from cbsim.errors import InputError, unknown
 from cbsim.formats.hands.files import read_hand_table
 from cbsim.formats.hands.rows import KEYWORD_COLUMNS, HandRow, HandTable, column_key, same_column
-from cbsim.formats.reading.notes import Notes
 from cbsim.formats.table_writers import Columns, OutputRow
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
@@ -23,6 +22,7 @@ from cbsim.games.registry import DEFAULT_GAME, GAMES, NO_USUAL_GAME, UsualGame, 
 from cbsim.plumbing.files import open_input
 from cbsim.plumbing.parallel import Progress
 from cbsim.present.document import Document
+from cbsim.reading.notes import Notes
 from cbsim.rules.numbers import read_deals, read_seat, read_seed, read_threads
 from cbsim.rules.position import PARTS
 from cbsim.runs.checkpoint import Checkpoint

@@ -7,8 +7,8 @@ import msgspec
 import pandas as pd
 
 from cbsim.errors import InputError, unknown
-from cbsim.formats.reading.shapes import ShapeError, with_shape
 from cbsim.plumbing.statistics import Z_95
+from cbsim.reading.shapes import ShapeError, with_shape
 from cbsim.studies.experiments.tables import Tables
 from cbsim.studies.kinds.running import run_study
 from cbsim.studies.kinds.study import Study

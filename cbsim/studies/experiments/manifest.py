@@ -16,7 +16,6 @@ import msgspec
 
 from cbsim import __version__
 from cbsim.errors import InputError
-from cbsim.formats.reading.text import read_text
 from cbsim.games.named_policies import read_policy
 from cbsim.games.registry import DEFAULT_GAME, find_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
@@ -24,6 +23,7 @@ from cbsim.players.roster import files_read_by_bots, is_outside_player, is_users
 from cbsim.players.watched_files import WRITTEN, FileDigests, changed_file
 from cbsim.plumbing.files import check_format
 from cbsim.policy.profiles import PROFILE_SUFFIX
+from cbsim.reading.text import read_text
 from cbsim.runs.digests import cbsim_digest, file_digests
 from cbsim.studies.experiments.spec import Spec
 from cbsim.studies.kinds.study import Study

@@ -8,11 +8,11 @@ from warnings import warn
 import pandas as pd
 
 from cbsim.errors import InputError, Notice, PlayerError
-from cbsim.formats.reading.text import read_toml
 from cbsim.players.roster import is_users_bot
 from cbsim.plumbing.locks import reserved
 from cbsim.plumbing.parallel import Progress
 from cbsim.plumbing.saving import refuse_standard_output
+from cbsim.reading.text import read_toml
 from cbsim.rules.numbers import read_threads
 from cbsim.studies.experiments.claims import try_claims_in_advance, with_verdicts
 from cbsim.studies.experiments.folder import ExperimentFolder

@@ -14,8 +14,6 @@ import msgspec
 
 from cbsim.contests.outside_players import usual_deals
 from cbsim.errors import InputError, unknown
-from cbsim.formats.reading.shapes import ShapeError, with_shape
-from cbsim.formats.reading.text import read_toml
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
@@ -23,6 +21,8 @@ from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
 from cbsim.plumbing.files import check_format
+from cbsim.reading.shapes import ShapeError, with_shape
+from cbsim.reading.text import read_toml
 from cbsim.rules.numbers import read_deals, read_seed
 from cbsim.studies.experiments.claims import CLAIMS_TABLE, Claim, read_claim
 from cbsim.studies.kinds.registry import DEFAULT_KIND, STUDY_KINDS

@@ -91,7 +91,7 @@ def test_a_file_that_is_cut_short_gives_its_whole_deals(read_deals, ending):
 
 
 def test_a_file_is_not_held_whole_and_is_read_only_as_far_as_needed(tmp_path, monkeypatch):
-    monkeypatch.setattr("cbsim.formats.reading.json_values.LARGEST_VALUE", 20_000)
+    monkeypatch.setattr("cbsim.reading.json_values.LARGEST_VALUE", 20_000)
     (tmp_path / "large").write_text(random_record("callbreak", 1).line() * 700 + "never read")
     assert list(dict(DealFile(tmp_path / "large", only=700))) == [700]
     (tmp_path / "large").write_text(json.dumps({"rounds": [0] * 50_000}, indent=1))

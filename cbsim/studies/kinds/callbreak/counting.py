@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from cbsim.errors import InputError
-from cbsim.formats.notation.cards import read_hand
 from cbsim.present.document import Document
+from cbsim.rules.card_notation import read_hand
 from cbsim.rules.cards import SUITS, Hand
 from cbsim.studies.kinds.callbreak.best_calls import StudyOfASample
 from cbsim.studies.kinds.sections import method_note, table_section

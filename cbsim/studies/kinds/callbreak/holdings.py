@@ -12,13 +12,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError
-from cbsim.formats.notation.cards import read_hand
 from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.dealing import Recipe, new_recipe
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.plumbing.statistics import Moments
 from cbsim.present.charts import BLUE, ORANGE, Chart, new_figure, tidy
+from cbsim.rules.card_notation import read_hand
 from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK, SUIT_SHIFT, SUITS, Hand
 from cbsim.rules.ranking import TRUMP
 from cbsim.studies.kinds.means import means_by, sum_columns

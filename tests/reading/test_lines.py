@@ -6,7 +6,7 @@ import pytest
 
 from cbsim import InputError
 from cbsim.formats.hands.files import hands_in_text
-from cbsim.formats.reading import lines
+from cbsim.reading import lines
 
 HAND = "Q9753.A4.KQ7.642"
 PBN = f'[Dealer "W"]\n[Deal "N:{HAND} - - -"]\n[Auction "N"] 3 3 3 3\n\n'

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from cbsim.errors import InputError, Notice
-from cbsim.formats.reading.kinds import binary_kind, not_read, refuse_code_fence
-from cbsim.formats.reading.lines import LONGEST_LINE
 from cbsim.plumbing.files import encoding_of, read_bytes
+from cbsim.reading.kinds import binary_kind, not_read, refuse_code_fence
+from cbsim.reading.lines import LONGEST_LINE
 
 # The encoding is judged from this many bytes. A pipe gets fewer, so that its first rows are answered sooner.
 SAMPLE_OF_FILE, SAMPLE_OF_PIPE = 4 << 20, 32 << 10

@@ -3,7 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cbsim import InputError
-from cbsim.formats.notation.cards import read_hand
+from cbsim.rules.card_notation import read_hand
 from tests.helpers import EVERY_CARD
 
 

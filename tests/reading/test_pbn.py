@@ -2,7 +2,7 @@
 
 import pytest
 
-from cbsim.formats.reading.pbn import pbn_games
+from cbsim.reading.pbn import pbn_games
 
 
 def tags_in(text):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cbsim.errors import InputError
-from cbsim.formats.reading.json_values import CutShort, json_values
+from cbsim.reading.json_values import CutShort, json_values
 
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),
@@ -23,7 +23,7 @@ def pieces(text, size):
 
 @given(objects, st.sampled_from([None, 1]), st.booleans(), st.integers(1, 30))
 def test_values_read_alike_however_they_are_laid_out_and_cut_up(monkeypatch, written, indent, as_array, size):
-    monkeypatch.setattr("cbsim.formats.reading.json_values.LEAST_READ", 1)  # or one read would take it all
+    monkeypatch.setattr("cbsim.reading.json_values.LEAST_READ", 1)  # or one read would take it all
     text = (
         json.dumps(written, indent=indent)
         if as_array

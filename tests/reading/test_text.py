@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import cbsim
 from cbsim.cli.asking import read_line
 from cbsim.errors import InputError
-from cbsim.formats.reading.text import read_toml, with_sample
-from cbsim.formats.reading.text import text_of as pieces_of
+from cbsim.reading.text import read_toml, with_sample
+from cbsim.reading.text import text_of as pieces_of
 from tests.helpers import EVERY_CARD
 
 TEXT = "name,hand\nRené,Q9753.A4.KQ7.642\nZoë,AKQ2.A54.AK7.642\n"
@@ -41,13 +41,13 @@ def test_hands_in_utf_8_are_not_taken_for_anything_else(rows):
 
 @pytest.mark.parametrize("shift", range(3))
 def test_a_sample_may_end_inside_a_character(monkeypatch, shift):
-    monkeypatch.setattr("cbsim.formats.reading.text.SAMPLE_OF_FILE", 64)
+    monkeypatch.setattr("cbsim.reading.text.SAMPLE_OF_FILE", 64)
     text = "#" * shift + "hand\nA♠ K♠ Q♠ ...\n" * 20
     assert text_of(text.encode()) == text
 
 
 def test_a_file_that_changes_its_encoding_is_refused(monkeypatch):
-    monkeypatch.setattr("cbsim.formats.reading.text.SAMPLE_OF_FILE", 64)
+    monkeypatch.setattr("cbsim.reading.text.SAMPLE_OF_FILE", 64)
     with pytest.raises(cbsim.InputError, match="Save all of it as UTF-8"):
         text_of(TEXT.encode() * 3 + TEXT.encode("cp1252"))
 
@@ -60,7 +60,7 @@ def test_one_sign_in_a_small_file_is_read_as_utf_8(sign, cell):
 
 @pytest.mark.parametrize("start", ["ab\n", "~{ab~} +AGE-\n", "\x1b[31mEve\n", "calls: 3 3 3 3\f\n"])
 def test_utf_8_may_first_show_itself_long_after_the_sample(monkeypatch, start):
-    monkeypatch.setattr("cbsim.formats.reading.text.SAMPLE_OF_FILE", 512)
+    monkeypatch.setattr("cbsim.reading.text.SAMPLE_OF_FILE", 512)
     text = start + "calls: 3 3 3 3\n" * 50 + TEXT
     assert text_of(text.encode()) == text
 
