@@ -43,7 +43,7 @@ def standings(game: Game, deals: int) -> list[np.ndarray]:
     """
     rules, duplicate, found = game.rules, Duplicate(game, 300), []
     for block in duplicate.blocks(duplicate.matches_for(deals)):
-        every_replay, _ = duplicate.in_kernel([read_policy(game, "strong")] * 4, block)
+        every_replay = duplicate.in_kernel([read_policy(game, "strong")] * 4, block).outcomes
         outcomes = every_replay.map(lambda by_replay: by_replay[0])
         match, round = np.nonzero(outcomes.played[:, 1:, 0])
         totals = outcomes.scores.cumsum(axis=1)[match, round] / rules.scoring.unit

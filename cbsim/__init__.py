@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from cbsim.studies.batch.run import batch
     from cbsim.studies.chart import chart
     from cbsim.studies.experiments.run import experiment
+    from cbsim.studies.odds.deal_rows import deals
+    from cbsim.studies.odds.run import odds
 
 __version__ = "0.2.0"
 __all__ = [
@@ -39,8 +41,10 @@ __all__ = [
     "arena",
     "batch",
     "chart",
+    "deals",
     "experiment",
     "ladder",
+    "odds",
     "pettingzoo_env",
     "player",
     "review",
@@ -54,6 +58,8 @@ _HOMES = {
     "ArenaResult": "contests.arena_result",
     "batch": "studies.batch.run",
     "chart": "studies.chart",
+    "deals": "studies.odds.deal_rows",
+    "odds": "studies.odds.run",
     "Env": "env.environment",
     "Step": "env.environment",
     "experiment": "studies.experiments.run",

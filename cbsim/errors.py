@@ -131,6 +131,10 @@ class UnknownName(InputError):
     has_near_miss = False  # true if one choice is so like the name that the message suggests it
 
 
+class NoDealFits(InputError):
+    """No deal was found that fits a condition, or that the rules would let stand."""
+
+
 class NotReviewable(InputError):
     """A deal has nothing to judge, or follows a rule that cbsim lacks. Others in its file may be fine."""
 

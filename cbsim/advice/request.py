@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Unpack
 
 from cbsim.advice.result import Advice
-from cbsim.advice.search.evaluation import Evaluation, Preview, evaluate
+from cbsim.advice.search.evaluation import Evaluation, Preview, evaluate, with_firings
 from cbsim.advice.search.objective import objective_asked_for
 from cbsim.advice.search.other_tables import with_other_tables
 from cbsim.advice.search.settings import Opponents, Settings, read_settings
@@ -96,7 +96,7 @@ def answer(
     evaluation = None
     try:
         evaluation = evaluate(question, settings, progress, preview)
-        evaluation = with_other_tables(evaluation, settings)
+        evaluation = with_firings(with_other_tables(evaluation, settings))
         return Advice(evaluation, explain(evaluation, settings, versus) if why or versus else None)
     except KeyboardInterrupt as stop:
         if evaluation := evaluation or partial_result(stop):
@@ -142,7 +142,7 @@ def request_for(
 
     def actions_in(written: object, keyword: str) -> list[Action]:
         def read_under(each: Game) -> list[Action]:
-            return _read_actions(question if each is game else question_of(each, position), written, keyword)
+            return read_actions(question if each is game else question_of(each, position), written, keyword)
 
         return suggesting_house_rules(game, read_under)
 
@@ -153,7 +153,7 @@ def request_for(
     return Request(narrowed(question, [*wanted, *other]), settings, next(iter(other), None))
 
 
-def _read_actions(question: Question, written: object, keyword: str) -> list[Action]:
+def read_actions(question: Question, written: object, keyword: str) -> list[Action]:
     """Return the actions that a keyword's value names, or refuse one that is not legal."""
     names = read_action_names(question.game, question.state, written, question.actions)
     if not names:

@@ -37,6 +37,8 @@ COMMANDS = (
     "advise",
     "web",
     "follow",
+    "odds",
+    "deals",
     "batch",
     "chart",
     "arena",

@@ -15,6 +15,7 @@ from cbsim.plumbing.parallel import Progress
 
 @click.command("arena")
 @click.argument("players", nargs=-1, metavar="P1 P2 P3 P4", shell_complete=flags.complete_player)
+@flags.where_flag
 @flags.rule_flags
 @flags.deals_flag(
     "Deals, each played four times. Default: 100k for policies, 2,000 for act_many, or else 100."
@@ -31,8 +32,8 @@ from cbsim.plumbing.parallel import Progress
 def command(players: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     """Compare four players on duplicate deals.
 
-    A player is a policy (random, basic, strong, strong:offset=-1, a weights file), search, your own
-    class (mybot.py:Bot), or the address of a bot that speaks the Bhoos protocol.
+    A player is a policy (random, basic, strong, strong:offset=-1, a strategy or weights file), search,
+    your own class (mybot.py:Bot), or the address of a bot that speaks the Bhoos protocol.
 
     \b
     Examples:

@@ -75,15 +75,15 @@ opponents_flag = click.option(
     multiple=True,
     metavar="POLICY",
     shell_complete=complete_player,
-    help="How the others play: mixed (strangers, the default), beginner, casual, good, strong or a profile. "
-    "Give one, or three in turn order after you.",
+    help="How the others play: mixed (strangers, the default), beginner, casual, good, strong, "
+    "a profile or a strategy. Give one, or three in turn order after you.",
 )
 policy_flags = _together(
     click.option(
         "--me",
         metavar="POLICY",
         shell_complete=complete_player,
-        help="How you are assumed to play: strong (default), good, casual, beginner or a profile.",
+        help="How you are assumed to play: strong (default), another level, a profile or a strategy.",
     ),
     opponents_flag,
 )
@@ -98,11 +98,18 @@ plan_flag = click.option(
     help="On: value a card by your best way of going on. Off: assume that you go on as the policy does. "
     "Default: on if you play as strong.",
 )
+position_flags = part_flags(PARTS)
+choose_flag = click.option(
+    "--choose", metavar="OPTION", help="What you do now, such as 4 or KH. Default: as your policy would."
+)
 question_flags = _together(
-    part_flags(PARTS),
+    position_flags,
     objective_flag,
     plan_flag,
     click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4 or KH,2H."),
+)
+where_flag = click.option(
+    "--where", metavar="EXPR", help="Only deals whose cards fit this condition, in which me is seat 1."
 )
 force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
 scheduler_flag = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")

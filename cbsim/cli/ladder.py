@@ -23,6 +23,7 @@ from cbsim.plumbing.parallel import Progress
     help="A test may count a lead smaller than this as a tie. Default: by game, 0.01 in Call Break.",
 )
 @click.option("--confidence", metavar="PERCENT", help="Of the intervals, and of a test. Default: 95.")
+@flags.where_flag
 @flags.rule_flags
 @flags.deals_flag(
     "Deals for each pair. Default: 100k for policies, 2,000 for act_many, or else 100. "

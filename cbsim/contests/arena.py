@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from cbsim.contests.arena_result import ArenaResult, ArenaSums
-from cbsim.contests.duplicate import Duplicate
-from cbsim.contests.outcomes import Outcomes
+from cbsim.contests.duplicate import Duplicate, Played
 from cbsim.contests.outside_players import KeepRecord, play_with_outside_players, policies_of, usual_deals
 from cbsim.contests.result import warnings_about_matches
 from cbsim.errors import InputError, PlayerError, carry_partial_result
@@ -20,6 +19,7 @@ from cbsim.plumbing.parallel import Progress, ordered_map
 from cbsim.plumbing.saving import NotReplaced, reserve_output
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_deals, read_seconds, read_seed, read_threads
+from cbsim.strategies.firings import Firing, merged_firings
 
 
 def arena(
@@ -28,6 +28,7 @@ def arena(
     game: str = DEFAULT_GAME,
     rules: RuleChoice = None,
     rule: RuleChanges = (),
+    where: str | None = None,
     deals: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
@@ -44,30 +45,32 @@ def arena(
     seats = loaded.rules.seating.size
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != seats:
         raise InputError(f"an arena needs exactly {seats} players, such as strong{' basic' * (seats - 1)}.")
-    duplicate = Duplicate(loaded, first_seed, list(map(player_name, players)))
+    duplicate = Duplicate(loaded, first_seed, list(map(player_name, players)), where=where)
+    duplicate.check_condition()
     entrants = numbered_entrants(loaded, players, first_seed, read_seconds(timeout, "the timeout"))
     matches = duplicate.matches_for(usual_deals(entrants) if deals is None else read_deals(deals))
     for entrant in entrants:
         entrant.greet()
 
     sums: ArenaSums | None = None
+    firings: list[Firing] = []
     try:
         with _record_file(save, force) as keep:
-            for outcomes in _play(duplicate, entrants, matches, keep, cores):
+            for outcomes, fired, _ in _play(duplicate, entrants, matches, keep, cores):
                 more = ArenaSums.of(loaded.rules, outcomes)
-                sums = sums + more if sums else more
+                sums, firings = sums + more if sums else more, merged_firings([*firings, *fired])
                 if progress:
                     progress(sums.matches, matches)
     except (KeyboardInterrupt, PlayerError, OSError) as stop:
-        carry_partial_result(stop, sums and _result(duplicate, entrants, sums, matches))
+        carry_partial_result(stop, sums and _result(duplicate, entrants, sums, firings, matches))
         raise
     assert sums
-    return _result(duplicate, entrants, sums, matches)
+    return _result(duplicate, entrants, sums, firings, matches)
 
 
 def _play(
     duplicate: Duplicate, entrants: Sequence[Entrant], matches: int, keep: KeepRecord | None, threads: int
-) -> Iterator[Outcomes]:
+) -> Iterator[Played]:
     """Play the matches, and yield their outcomes a few at a time. `keep` is given each deal's record."""
     if not (policies := policies_of(entrants)):
         for block in duplicate.blocks(matches):
@@ -75,14 +78,20 @@ def _play(
         return
     play_block = partial(duplicate.in_kernel, policies, recording=keep is not None)
     # Writing records is far slower than playing, so more threads would only pile up finished blocks.
-    for outcomes, records in ordered_map(play_block, duplicate.blocks(matches), 1 if keep else threads):
+    for played in ordered_map(play_block, duplicate.blocks(matches), 1 if keep else threads):
         if keep:
-            for record in records:
+            for record in played.records:
                 keep(record)
-        yield outcomes
+        yield played
 
 
-def _result(duplicate: Duplicate, entrants: Sequence[Entrant], sums: ArenaSums, planned: int) -> ArenaResult:
+def _result(
+    duplicate: Duplicate,
+    entrants: Sequence[Entrant],
+    sums: ArenaSums,
+    firings: Sequence[Firing],
+    planned: int,
+) -> ArenaResult:
     """Return the result of the matches so far, which may be fewer than were planned."""
     rules, match = duplicate.game.rules, duplicate.game.rules.match
     warnings = [warning for entrant in entrants for warning in entrant.warnings]
@@ -93,7 +102,9 @@ def _result(duplicate: Duplicate, entrants: Sequence[Entrant], sums: ArenaSums, 
             f"whether or not it had reached {match.target}."
         )
     players = tuple(sums.performance(rules, player, name) for player, name in enumerate(duplicate.names))
-    return ArenaResult(duplicate.game, players, sums.deals, sums.matches, duplicate.seed, warnings)
+    return ArenaResult(
+        duplicate.game, players, sums.deals, sums.matches, duplicate.seed, duplicate.where, warnings, firings
+    )
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from cbsim.contests.outcomes import Array, Outcomes
 from cbsim.contests.result import ContestResult
 from cbsim.plumbing.statistics import Z_95, Moments
 from cbsim.present.document import Document
+from cbsim.present.firings import firings_document
 from cbsim.present.wording import deals_in_matches, decimal_places, made_heading, percent, with_error
 from cbsim.rules.match import WHOLE_WIN
 from cbsim.rules.rules import Rules
@@ -63,10 +64,12 @@ class ArenaResult(ContestResult[Performance]):
             margin = "Margin is a player's score less the mean of the others'"
         document = Document("Arena")
         document.columns(self._columns())
+        document.extend(firings_document(self.firings))
         document.warn(self.warnings)
         document.gap()
         document.say(
             f"{self._game}; seed {self.seed}.",
+            self._condition_sentence,
             f"{deals_in_matches(self.deals, self.matches)}, each played {rules.seating.size} times. "
             "± is one standard error.",
             f"{margin}, a deal.",

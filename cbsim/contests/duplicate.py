@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from itertools import groupby, zip_longest
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
 from cbsim.formats.deals.records import Record, distinct_names
 from cbsim.games.dealer import draw_fresh_deals
@@ -25,7 +27,9 @@ from cbsim.kernel.batch import DealBatch, whole_groups
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
 from cbsim.policy.policy import Policy
+from cbsim.positions.fresh import deals_where
 from cbsim.rules.scoreboard import Scoreboard
+from cbsim.strategies.firings import Firing, FiringCounts
 from cbsim.tables.match_loop import EndedDeals, MatchLoop, ScoredDeals
 
 PlayerT = TypeVar("PlayerT", bound=Hashable)
@@ -45,6 +49,14 @@ def against(game: Game, ours: PlayerT, *theirs: PlayerT) -> list[PlayerT]:
     return [ours if seat in seating.side_of(0) else theirs[0] for seat in seating.seats]
 
 
+class Played(NamedTuple):
+    """What came of some matches."""
+
+    outcomes: Outcomes
+    firings: Sequence[Firing]
+    records: Iterable[Record] = ()
+
+
 @dataclass(frozen=True)
 class Duplicate:
     """The deals that a seed gives for duplicate matches. A `Block` here is a number of matches, not deals.
@@ -56,6 +68,9 @@ class Duplicate:
     seed: int
     names: Sequence[str] = ()  # of the players, for records
     replays: int | None = None  # of each deal; by default, one for each seat
+    where: str | None = None  # a condition on the cards, in which `me` is the first seat
+    # Then `me` is player 0, and the cards go round the table with it, so the replays are not true duplicates.
+    deals_to_first_player: bool = False
 
     @property
     def each_replay(self) -> range:
@@ -70,25 +85,38 @@ class Duplicate:
         size = whole_groups(DEALS_IN_A_BLOCK // self.game.rules.match.length + 1)
         return blocks(matches, min(BLOCK_SIZE, size))
 
-    def deals(self, block: Block, game: Game, round: int, redeal_key: tuple[int, ...]) -> DealBatch:
+    def deals(
+        self, block: Block, game: Game, round: int, redeal_key: tuple[int, ...], me: int = 0
+    ) -> DealBatch:
         """Return a round's deal for each match of a block.
 
         `game` has that round's setup, and `redeal_key` is the scoreboard's, which gives a redeal new cards.
+        `me` is from `seat_of_me`.
         """
         rng = rng_stream(self.seed, "arena", block.number, round - 1, *redeal_key)
-        return draw_fresh_deals(game, block.size, rng)
+        if not self.where:
+            return draw_fresh_deals(game, block.size, rng)
+        return deals_where(game, self.where, me).draw(block.size, rng)
 
-    def in_kernel(
-        self, policies: Sequence[Policy], block: Block, recording: bool = False
-    ) -> tuple[Outcomes, Iterator[Record]]:
+    def seat_of_me(self, board: Scoreboard, match: int) -> int:
+        """Return the seat that the condition calls `me`, in a match's next deal."""
+        return list(board.seated(match)).index(0) if self.where and self.deals_to_first_player else 0
+
+    def check_condition(self) -> None:
+        """Refuse a bad condition, or one that no deal of some round fits, before anything is played."""
+        for round in range(1, len(self.game.rules.match.setups) + 1) or [1] if self.where else ():
+            deals_where(self.game.for_round(round), str(self.where), 0)
+
+    def in_kernel(self, policies: Sequence[Policy], block: Block, recording: bool = False) -> Played:
         """Play a block of matches among policies. With `recording`, also give the record of every deal."""
-        simulator, played = Simulator(self.game, policies), _PlayedDeals(self.names)
+        counts, played = FiringCounts(policies), _PlayedDeals(self.names)
+        simulator = Simulator(self.game, policies, counts)
 
         # The replays go through the rounds side by side, so this cache lets each round be dealt only once.
         @functools.lru_cache(maxsize=1)
-        def start_of(round: int) -> tuple[Simulator, DealBatch]:
+        def start_of(round: int, me: int) -> tuple[Simulator, DealBatch]:
             game = self.game.for_round(round)
-            return simulator.for_deal(game), self.deals(block, game, round, ())
+            return simulator.for_deal(game), self.deals(block, game, round, (), me)
 
         replays = []
         for replay in self.each_replay:
@@ -97,7 +125,7 @@ class Duplicate:
             replays.append(outcomes_by_round(played.keeping(deals, replay) if recording else deals))
         by_round = list(zip_longest(*replays))  # runs the generators, a round of each replay in turn
         by_replay = [[each for each in rounds if each is not None] for rounds in zip(*by_round, strict=True)]
-        return outcomes_of_replays(by_replay), played.records()
+        return Played(outcomes_of_replays(by_replay), counts.take(), played.records())
 
 
 class _KernelTables:
@@ -111,7 +139,7 @@ class _KernelTables:
         duplicate: Duplicate,
         block: Block,
         replay: int,
-        start_of: Callable[[int], tuple[Simulator, DealBatch]],
+        start_of: Callable[[int, int], tuple[Simulator, DealBatch]],
     ) -> None:
         self._duplicate, self._block, self._replay, self._start_of = duplicate, block, replay, start_of
 
@@ -119,15 +147,18 @@ class _KernelTables:
         (matches,) = waiting.nonzero()
         # The matches keep in step, so any that is waiting has the round and the seating of them all.
         round, redeal_key = board.round.item(matches[0]), board.redeal_key(matches[0])
-        simulator, batch = self._start_of(round)
+        me = self._duplicate.seat_of_me(board, matches[0])
+        simulator, batch = self._start_of(round, me)
         if redeal_key:
-            batch = self._duplicate.deals(self._block, simulator.game, round, redeal_key)
+            batch = self._duplicate.deals(self._block, simulator.game, round, redeal_key, me)
         else:
             self._rng = rng_stream(
                 self._duplicate.seed, "arena play", self._block.number, self._replay, round - 1
             )
         batch.set_policies([simulator.indices[player] for player in board.seated(matches[0])])
         batch.set_totals(board.totals)
+        if simulator.counts_firings:  # the deals of matches that are over are played too, but must not count
+            batch.weights = np.pad(waiting, (0, len(batch.weights) - len(waiting))).astype(np.int16)
         if board.rules.scoring.has_bags:
             batch.set_bags(board.bags)
         self._simulator, self._dealt = simulator, EndedDeals(simulator.game, batch, matches)

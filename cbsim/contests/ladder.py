@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from cbsim.contests.duplicate import Duplicate
+from cbsim.contests.duplicate import Duplicate, Played
 from cbsim.contests.ladder_result import LadderResult
 from cbsim.contests.outcomes import Outcomes
 from cbsim.contests.outside_players import (
@@ -28,6 +28,7 @@ from cbsim.plumbing.parallel import Block, Progress, ordered_map
 from cbsim.plumbing.signals import uninterrupted
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
 from cbsim.rules.numbers import read_deals, read_number, read_seconds, read_seed, read_threads
+from cbsim.strategies.firings import Firing, merged_firings
 
 USUAL_CONFIDENCE = 0.95
 USUAL_TOLERANCE = 0.01  # in stakes. A stake, `Scoring.stake`, is about what one card is worth in points
@@ -47,6 +48,7 @@ def ladder(
     test: bool = False,
     tolerance: float | str | None = None,
     confidence: float | str | None = None,
+    where: str | None = None,
     deals: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
@@ -66,9 +68,9 @@ def ladder(
     loaded, cores = load_game(game, rules, rule), read_threads(threads)
     sequential_test = _read_test(loaded, tolerance) if test else None
     seconds = read_seconds(timeout, "the timeout")
-    run = _Ladder(
-        loaded, players, read_seed(seed), seconds, deals, _read_confidence(confidence), sequential_test
-    )
+    duplicate = Duplicate(loaded, read_seed(seed), replays=REPLAYS, where=where)
+    duplicate.check_condition()
+    run = _Ladder(duplicate, players, seconds, deals, _read_confidence(confidence), sequential_test)
     try:
         run.play(cores, progress)
     except (KeyboardInterrupt, PlayerError) as stop:
@@ -99,17 +101,18 @@ class _Ladder:
 
     def __init__(
         self,
-        game: Game,
+        duplicate: Duplicate,
         players: Sequence[object],
-        seed: int,
         timeout: float,
         deals: object,
         confidence: float,
         test: SequentialTest | None,
     ) -> None:
+        game, seed = duplicate.game, duplicate.seed
         self._game, self._confidence, self._test = game, confidence, test
         self._names = distinct_names(list(map(player_name, players)))
-        self._duplicate = Duplicate(game, seed, replays=REPLAYS)
+        self._duplicate = duplicate
+        self._firings: list[Firing] = []
         # Each player fills half the seats. One that is given by name or class gets a separate copy in each,
         # so that what it remembers of one hand cannot reach the other.
         seats_each = game.rules.seating.size // 2
@@ -158,18 +161,27 @@ class _Ladder:
         duplicate, tables = self._duplicate, self._tables
         policies = {pair: each for pair, table in tables.items() if (each := policies_of(table))}
         jobs = ((each, block) for block in self._blocks() for each in policies.values())
-        in_kernel = ordered_map(lambda job: duplicate.in_kernel(*job)[0], jobs, threads)
+        in_kernel = ordered_map(lambda job: duplicate.in_kernel(*job), jobs, threads)
         with closing(in_kernel):
             for block in self._blocks():
                 at_once = block.size if len(policies) == len(tables) else matches_at_once(self._entrants)
                 parts = {}
                 for pair, table in tables.items():
                     if pair in policies:
-                        parts[pair] = _in_parts([next(in_kernel)], at_once)
+                        parts[pair] = self._in_parts([next(in_kernel)], at_once)
                     else:
-                        parts[pair] = _in_parts(play_with_outside_players(duplicate, table, block), at_once)
+                        parts[pair] = self._in_parts(
+                            play_with_outside_players(duplicate, table, block), at_once
+                        )
                 for outcomes in zip(*parts.values(), strict=True):
                     yield dict(zip(parts, outcomes, strict=True))
+
+    def _in_parts(self, wholes: Iterable[Played], matches: int) -> Iterator[Outcomes]:
+        """Count the firings, and cut the outcomes into parts of at most this many matches."""
+        for outcomes, firings, _ in wholes:
+            self._firings = merged_firings([*self._firings, *firings])
+            for first in range(0, outcomes.played.shape[1], matches):
+                yield outcomes.map(itemgetter(np.s_[:, first : first + matches]))
 
     def _verdict(self) -> str | None:
         return self._test and self._test.verdict(self.sums.lead((0, 1), self._names), self.sums.matches)
@@ -187,7 +199,9 @@ class _Ladder:
             sums.deals,
             sums.matches,
             self._duplicate.seed,
+            self._duplicate.where,
             self._warnings(),
+            self._firings,
             pairs=tuple(sums.lead(pair, names) for pair in combinations((0, 1) if self._test else order, 2)),
             verdict=self._verdict(),
             tolerance=self._test.tolerance if self._test else None,
@@ -199,10 +213,3 @@ class _Ladder:
         planned = self.sums.matches if self._is_decided() else self._matches
         about_bots = [warning for entrant in chain(*self._copies) for warning in entrant.warnings]
         return about_bots + warnings_about_matches(self._game.rules.match, self.sums.matches, planned)
-
-
-def _in_parts(wholes: Iterable[Outcomes], matches: int) -> Iterator[Outcomes]:
-    """Cut outcomes into parts of at most this many matches."""
-    for outcomes in wholes:
-        for first in range(0, outcomes.played.shape[1], matches):
-            yield outcomes.map(itemgetter(np.s_[:, first : first + matches]))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cbsim.contests.ratings import Lead, Rating
 from cbsim.contests.result import FEW_MATCHES, ContestResult, as_json
 from cbsim.present.document import Document
+from cbsim.present.firings import firings_document
 from cbsim.present.wording import deals_in_matches, decimal_places, percent, with_error
 from cbsim.words import counted
 
@@ -60,11 +61,13 @@ class LadderResult(ContestResult[Rating]):
             document.say(*evidence)
             document.gap()
         document.columns(self._columns())
+        document.extend(firings_document(self.firings))
         document.warn(self.warnings)
         document.gap()
         pairs = "each pair" if len(self.players) > 2 else "the pair"
         document.say(
             f"{self._game}; seed {self.seed}.",
+            self._condition_sentence,
             f"{deals_in_matches(self.deals, self.matches)}, each played twice by {pairs}, "
             "with two seats a player.",
             "A rating is points a deal better than the field's mean. ± is one standard error.",

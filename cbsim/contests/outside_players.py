@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from cbsim.contests.duplicate import Duplicate
-from cbsim.contests.outcomes import Outcomes, board_for_replay, outcomes_by_round, outcomes_of_replays
+from cbsim.contests.duplicate import Duplicate, Played
+from cbsim.contests.outcomes import board_for_replay, outcomes_by_round, outcomes_of_replays
 from cbsim.formats.deals.records import Record, distinct_names
 from cbsim.games.game import Game
 from cbsim.games.phases import Mask
@@ -61,16 +61,16 @@ def usual_deals(entrants: Sequence[Entrant]) -> int:
 
 def play_with_outside_players(
     duplicate: Duplicate, entrants: Sequence[Entrant], block: Block, keep: KeepRecord | None = None
-) -> Iterator[Outcomes]:
+) -> Iterator[Played]:
     """Play a block's matches on this thread, and yield their outcomes, as many at a time as the players take.
 
     `keep` is given each deal's record.
     """
     # The whole block is dealt at once, as for policies, and each set of tables takes its own matches from it.
     deals_of = functools.cache(
-        lambda round, key: duplicate.deals(block, duplicate.game.for_round(round), round, key)
+        lambda round, key, me: duplicate.deals(block, duplicate.game.for_round(round), round, key, me)
     )
-    tables_for = functools.cache(lambda size: _OutsideTables(duplicate.game, size, entrants, deals_of))
+    tables_for = functools.cache(lambda size: _OutsideTables(duplicate, size, entrants, deals_of))
     at_once = matches_at_once(entrants)
     for first in range(0, block.size, at_once):
         tables = tables_for(min(at_once, block.size - first))
@@ -80,7 +80,7 @@ def play_with_outside_players(
                 board_for_replay(duplicate.game.rules, tables.size, each) for each in duplicate.each_replay
             )
             replays = [list(outcomes_by_round(recorded(MatchLoop(board, tables).play()))) for board in boards]
-        yield outcomes_of_replays(replays)
+        yield Played(outcomes_of_replays(replays), tables.firings.take())
 
 
 class _OutsideTables(PausingTables):
@@ -90,15 +90,17 @@ class _OutsideTables(PausingTables):
 
     def __init__(
         self,
-        game: Game,
+        duplicate: Duplicate,
         size: int,
         entrants: Sequence[Entrant],
-        deals_of: Callable[[int, tuple[int, ...]], DealBatch],
+        deals_of: Callable[[int, tuple[int, ...], int], DealBatch],
     ) -> None:
-        """`deals_of` gives the whole block's deals for a round and a redeal key."""
+        """`deals_of` gives the whole block's deals for a round, a redeal key and a seat of `me`."""
         ask = functools.partial(ask_outside_players, entrants=entrants)
-        super().__init__(game, size, [entrant.policy for entrant in entrants], ask)
-        self._deals_of = deals_of
+        super().__init__(
+            duplicate.game, size, [entrant.policy for entrant in entrants], ask, counts_firings=True
+        )
+        self._duplicate, self._deals_of = duplicate, deals_of
         self._every_batch: dict[int, TableBatch] = {}
 
     def batch_for(self, round: int) -> TableBatch:
@@ -109,7 +111,9 @@ class _OutsideTables(PausingTables):
 
     def fresh_deals(self, game: Game, board: Scoreboard, waiting: Mask) -> DealBatch:
         match = int(waiting.argmax())  # the matches keep in step, so any that is waiting will do
-        whole_block = self._deals_of(board.round.item(match), board.redeal_key(match))
+        whole_block = self._deals_of(
+            board.round.item(match), board.redeal_key(match), self._duplicate.seat_of_me(board, match)
+        )
         return whole_block.reordered(np.arange(self.first_match, self.first_match + self.size))
 
 

@@ -12,6 +12,7 @@ from cbsim.plumbing.statistics import without_infinities
 from cbsim.present.document import Document
 from cbsim.present.markdown import notebook_html
 from cbsim.rules.match import Match
+from cbsim.strategies.firings import Firing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +36,9 @@ class ContestResult(ABC, Generic[RowT]):
     deals: int  # not counting their replays
     matches: int
     seed: int
+    where: str | None
     warnings: list[str]
+    firings: Sequence[Firing]  # how often each rule fired, for the players that are strategies
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -53,12 +56,18 @@ class ContestResult(ABC, Generic[RowT]):
             "seed": self.seed,
             "deals": self.deals,
             "matches": self.matches,
+            **({"where": self.where} if self.where else {}),
             **self._figures(),
+            **({"firings": as_json(self.firings)} if self.firings else {}),
             "warnings": self.warnings,
         }
 
     def _figures(self) -> dict[str, Any]:
         return {"players": as_json(self.players)}
+
+    @property
+    def _condition_sentence(self) -> str:
+        return f"Only deals where {self.where}, with seat 1 as me." if self.where else ""
 
     @abstractmethod
     def _document(self) -> Document:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer, copy_lanes, new_buffer, read_row, read_rows, write_row
+from cbsim.kernel.buffers import Buffer, copy_lanes, read_row, read_rows, write_row
 from cbsim.kernel.layout import HAND, MOVE, PLAYED, POLICY, SEATS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng
@@ -24,9 +24,9 @@ from cbsim.policy.observation import (
     GIVE_CANDIDATES,
     LEGAL_MOVES,
     MOVER,
-    OBSERVATION_ROWS,
     VALUE,
     StepKind,
+    new_observations,
 )
 from cbsim.policy.weights import Weights
 
@@ -62,7 +62,7 @@ class PausedStep:
     def __init__(self, simulator: Simulator, batch: DealBatch, step: int) -> None:
         self._simulator, self._batch, self.step = simulator, batch, step
         self.kind: StepKind = simulator.game.kernel.steps[step]
-        observations = new_buffer(len(batch.rows), OBSERVATION_ROWS)
+        observations = new_observations(len(batch.rows))
         self._observations: list[Buffer] = []  # for each trump tried
         for trump_tried in range(self.kind.trumps_tried):
             simulator.observe(batch, observations, step, trump_tried)

@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cbsim.errors import InputError
+from cbsim.errors import NoDealFits
+from cbsim.expressions.questions import Condition
 from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch, RowValues
 from cbsim.kernel.buffers import copy_lanes
@@ -19,9 +20,11 @@ from cbsim.kernel.layout import HAND, SEATS, WORLD_ROWS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE
+from cbsim.words import quoted
 
 # Drawing gives up when this many deals in a row are all rejected.
 MOST_REJECTED = 100 * BLOCK_SIZE
+PATIENCE = 30  # with a condition, it goes on for this many times the usual wait for a deal that fits
 SAMPLE_SIZE = 512  # the deals that `some_deal_is_kept` tries
 
 # The asking seat in each lane: one seat, or for None each in turn.
@@ -31,10 +34,13 @@ _ASKING_SEATS = {
 }
 
 
-def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_ROWS) -> DealBatch:
+def collect_deals(
+    size: int, draw: Callable[[], DealBatch], rows: int = WORLD_ROWS, condition: Condition | None = None
+) -> DealBatch:
     """Call `draw` until it has given `size` deals that are not rejected, and return those.
 
-    If any were rejected, the rest are copied, and only their first `rows` rows are kept.
+    If any were rejected, the rest are copied, and only their first `rows` rows are kept. `condition` is any
+    that `draw` rejects deals by.
     """
     drawn = draw()
     if drawn.weights.all():
@@ -46,8 +52,14 @@ def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_RO
     while True:
         accepted = np.flatnonzero(drawn.weights)
         rejected_in_a_row = 0 if len(accepted) else rejected_in_a_row + len(drawn.weights)
-        if rejected_in_a_row > MOST_REJECTED:
-            raise InputError(
+        if condition and rejected_in_a_row > MOST_REJECTED + PATIENCE / condition.kept:
+            raise NoDealFits(
+                f"a search of {rejected_in_a_row:,} deals found none that fits {quoted(condition.text)} "
+                "and that the rules and the position allow.",
+                "where",
+            )
+        if not condition and rejected_in_a_row > MOST_REJECTED:
+            raise NoDealFits(
                 "no deal fits these cards: each one is ruled out by a redeal rule or by what was shown."
             )
         copy_lanes(drawn.rows, accepted[: size - found], rows, kept.rows, found)
@@ -57,11 +69,17 @@ def collect_deals(size: int, draw: Callable[[], DealBatch], rows: int = WORLD_RO
         drawn = draw()
 
 
+def deal_once(batch: DealBatch, recipe: Recipe, asking_seat: int | None, rng: Rng) -> DealBatch:
+    """Fill a batch with new deals, and return it. With None as the asking seat, they take each in turn."""
+    deal_cards(batch.rows, recipe, rng, _ASKING_SEATS[asking_seat])
+    return batch
+
+
 def some_deal_is_kept(game: Game, recipe: Recipe, asking_seat: int, known_rows: RowValues) -> bool:
     """Return whether the game accepts any of a sample of the recipe's deals."""
     drawn = DealBatch.empty(SAMPLE_SIZE)
     drawn.write(known_rows)
-    deal_cards(drawn.rows, recipe, rng_stream(0, "sample"), _ASKING_SEATS[asking_seat])
+    deal_once(drawn, recipe, asking_seat, rng_stream(0, "sample"))
     game.kernel.reject(drawn.rows)
     return bool(drawn.weights.any())
 
@@ -76,19 +94,23 @@ def draw_deals(
     reuse: DealBatch | None = None,
     exchanges: Exchanges | None = None,
     whole_hands: bool = True,
+    condition: Condition | None = None,
 ) -> DealBatch:
     """Return `size` deals that follow the recipe and are not rejected, with the known rows written.
 
     With None as the asking seat, the deals take each seat in turn. `reuse` is a finished batch of this game,
     whose memory may be overwritten. Turn off `whole_hands` for the last few tricks of a deal, to which the
-    game's reasons for rejecting do not apply.
+    game's reasons for rejecting do not apply. Of a `condition`, only the part on the cards is applied.
     """
-    drawn = DealBatch.empty(size) if reuse is None else reuse.first(size)
+    at_once = max(size, min(round(size / condition.kept), BLOCK_SIZE)) if condition else size
+    drawn = reuse.first(size) if reuse and at_once == size else DealBatch.empty(at_once)
     known_rows = known_rows or {}
     drawn.write(known_rows)
 
     def draw() -> DealBatch:
-        deal_cards(drawn.rows, recipe, rng, _ASKING_SEATS[asking_seat])
+        deal_once(drawn, recipe, asking_seat, rng)
+        if condition:
+            condition.on_recipe.apply(drawn)
         if exchanges:
             draw_given_cards(drawn.rows, exchanges, rng)
         if whole_hands:
@@ -96,8 +118,10 @@ def draw_deals(
         return drawn
 
     if exchanges:
-        return collect_deals(size, draw, HAND)  # keep the rows of moves too, which hold the cards given
-    batch = collect_deals(size, draw)
+        return collect_deals(
+            size, draw, HAND, condition
+        )  # keep the rows of moves too, which hold the cards given
+    batch = collect_deals(size, draw, condition=condition)
     if not np.may_share_memory(batch.rows, drawn.rows):  # some were rejected, so these are copies
         batch.write(known_rows)
     return batch

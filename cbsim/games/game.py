@@ -1,7 +1,8 @@
-"""`Game`, which gathers the five classes that make up a card game, under one set of house rules."""
+"""`Game`, which gathers the six classes that make up a card game, under one set of house rules."""
 
 from typing import Any, NamedTuple
 
+from cbsim.expressions.vocabulary import Vocabulary
 from cbsim.games.inference import Inference
 from cbsim.games.kernel import Kernel
 from cbsim.games.phases import Phases
@@ -19,6 +20,9 @@ class GameDefinition(NamedTuple):
     inference: type[Inference[Any]] = Inference  # what a position reveals about the hidden cards
     text: type[Text[Any]] = Text  # the sentences that only this game needs
     phases: type[Phases[Any]] = Phases  # its turns before the play, for asking bots one turn at a time
+    vocabulary: type[Vocabulary[Any]] = (
+        Vocabulary  # its own names and options, for expressions and strategies
+    )
 
     @property
     def spec(self) -> GameSpec:
@@ -36,6 +40,7 @@ class Game:
         self.inference = definition.inference(self.rules, self.kernel)
         self.text = definition.text(self.rules)
         self.phases = definition.phases(self.kernel)
+        self.vocabulary = definition.vocabulary(self.rules, self.kernel.steps)
 
     def __str__(self) -> str:
         return f"{self.spec.title}, rules {self.rules.house}"

@@ -46,9 +46,6 @@ class Kernel(ABC, Generic[RulesT]):
     card_features: tuple[CardFeatures, ...]
     step_kinds: tuple[StepKind, ...] = ()
     steps: tuple[StepKind, ...] = ()  # the kind of each step, in order; at most 16
-    # The bids that the habit `call=` may name: see `policy/habits.py`. If there are none, the game's policies
-    # take no habits at all.
-    habit_bids = range(0)
     trained_on = TrainedOn()
     default_playouts = 2_000_000  # for one piece of advice
 

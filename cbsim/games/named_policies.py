@@ -1,9 +1,9 @@
 """Reading the names that users give to simulated players.
 
 A name is built in (`strong`), has settings (`casual:bold=0.5`, `basic:offset=-1`), or is the path of a
-profile or a weights file. A stranger whose style has been learnt carries it in its name, so that it reaches
-wherever a name does. `players/roster.py` adds the players that cannot run inside the kernel, such as
-bots.
+profile, a strategy or a weights file. A stranger whose style has been learnt carries it in its name, so that
+it reaches wherever a name does. `players/roster.py` adds the players that cannot run inside the kernel, such
+as bots.
 """
 
 import os
@@ -12,17 +12,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cbsim.errors import InputError, check_length, unknown
+from cbsim.errors import InputError, Remedy, Setting, check_length, unknown
 from cbsim.games.game import Game
+from cbsim.games.registry import game_key, is_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY, feature_choices, policy_for_deal
 from cbsim.kernel.layout import SEATS
-from cbsim.policy.habits import Habits, read_habit
 from cbsim.policy.impressions import Impression, read_impression, styles_to_assume
 from cbsim.policy.levels import LEVELS, strangers
 from cbsim.policy.policy import BASIC, LEARNED, RANDOM, Policy
 from cbsim.policy.profiles import PROFILE_SUFFIX, load_profile
+from cbsim.policy.strategy import Strategy
 from cbsim.policy.style import BOLDEST, EXACT, Style
 from cbsim.policy.weights import load_weights
+from cbsim.strategies.files import STRATEGY_SUFFIX, check_tables, read_parameter, read_strategy_file
+from cbsim.strategies.firings import Ruled
+from cbsim.strategies.habits import HABITS, read_habits
+from cbsim.strategies.programs import programs_for
 from cbsim.words import quoted
 
 BUILT_IN_POLICIES = {"random": RANDOM, "basic": BASIC, "strong": LEARNED}
@@ -35,6 +40,7 @@ RETIRED_POLICIES = {"strong-1": "strong"}
 _LEARNT = f"{MIXED}:learnt="
 
 LONGEST_NAME = 4096  # as a path may be
+MOST_BASES = 8  # strategy files, each of which is the base of the one before
 
 
 def read_policy(game: Game, written: object) -> Policy:
@@ -43,16 +49,62 @@ def read_policy(game: Game, written: object) -> Policy:
     if text.startswith(_LEARNT):
         styles = styles_to_assume(read_impression(text.removeprefix(_LEARNT)), game.spec.bold_strangers)
         return replace(_policy_named(game, MIXED), name=text, styles=styles)
-    base, written_settings = _name_and_settings(text)
-    if not written_settings:
-        return _policy_named(game, text)
+    policy = _read_policy(game, text, MOST_BASES)
+    if policy.strategies:
+        programs_for(game.vocabulary, Ruled.of([policy])).check()
+    return policy
+
+
+def _read_policy(game: Game, text: str, bases_left: int) -> Policy:
+    name, written_settings = _name_and_settings(text)
     settings = _read_settings(written_settings)
-    bold = settings.pop("bold", None)
-    habits, policy = _read_habits(game, settings), _policy_named(game, base)
-    name = text.lower() if policy.name in POLICY_NAMES else text
+    own_settings: list[str] = []
+    if name.lower().endswith(STRATEGY_SUFFIX):
+        if not bases_left:
+            raise InputError(f"{name} is its own base, or lies over {MOST_BASES} strategies deep.")
+        strategy, base = _strategy_and_base(game, Path(name), settings)
+        own_settings = [*dict(strategy.params), "base"]
+        try:
+            policy = _read_policy(game, base, bases_left - 1)
+        except InputError as error:
+            raise (error.at(f"the base of {name}") if bases_left == MOST_BASES else error) from None
+        policy = replace(policy, name=text, strategies=(strategy, *policy.strategies))
+    else:
+        policy = _policy_named(game, name)
+    for setting in settings.keys() - {"bold", *HABITS, *own_settings}:
+        raise unknown("setting" if own_settings else "habit", setting, (*own_settings, "bold", *HABITS))
+    if not settings:
+        return policy
+    habits = read_habits(game.vocabulary, {key: settings[key] for key in settings.keys() - own_settings})
     return replace(
-        policy, name=name, habits=habits, styles=policy.styles if bold is None else _bolder(policy, bold)
+        policy,
+        name=text.lower() if policy.name in POLICY_NAMES else text,
+        strategies=(*habits, *policy.strategies),
+        styles=_bolder(policy, settings["bold"]) if "bold" in settings else policy.styles,
     )
+
+
+def _strategy_and_base(game: Game, path: Path, settings: Mapping[str, str]) -> tuple[Strategy, str]:
+    """Return the strategy in a file, with any of its parameters that are set, and the name of its base."""
+    strategy, its_game, base = read_strategy_file(path)
+    if its_game is not None and game_key(its_game) != game.spec.name:
+        raise InputError(
+            f"{path} is a strategy for {quoted(its_game)}, not for {game.spec.name}.",
+            remedy=Remedy("Add {}.", Setting("game", game_key(its_game))) if is_game(its_game) else None,
+        )
+    check_tables(strategy, game.spec)
+    params = tuple(
+        (name, read_parameter(name, settings[name]) if name in settings else value)
+        for name, value in strategy.params
+    )
+    return strategy._replace(params=params), _base_of(path, base, settings)
+
+
+def _base_of(path: Path, base: str | None, settings: Mapping[str, str]) -> str:
+    """Return the name of a strategy's base. A file that the strategy names is taken from its own folder."""
+    if "base" in settings or not base:
+        return settings.get("base", DEFAULT_POLICY)
+    return str(path.parent / base) if "." in (policy_file(base) or "") else base
 
 
 def name_of_stranger(impression: Impression) -> str:
@@ -72,9 +124,24 @@ def _name_and_settings(text: str) -> tuple[str, str]:
 
 
 def policy_file(written: str) -> str | None:
-    """Return the path of the profile or weights file that a policy names, unless it is built in."""
+    """Return the path of the profile, strategy or weights file that a policy names, unless it is built in."""
     name, _ = _name_and_settings(written.strip())
     return None if name.lower() in POLICY_NAMES | RETIRED_POLICIES else name
+
+
+def policy_files(written: str) -> list[str]:
+    """Return the paths of all the files that a policy is made from, which includes a strategy's bases."""
+    files: list[str] = []
+    while (file := policy_file(written)) and len(files) <= MOST_BASES:
+        files.append(file)
+        if not file.lower().endswith(STRATEGY_SUFFIX):
+            break
+        try:
+            settings = _read_settings(_name_and_settings(written.strip())[1])
+            written = _base_of(Path(file), read_strategy_file(Path(file)).base, settings)
+        except InputError:  # `read_policy` will report it
+            break
+    return files
 
 
 def _policy_named(game: Game, written: str) -> Policy:
@@ -140,12 +207,10 @@ def name_of_opponents(table: Sequence[Policy]) -> str:
 
 def _read_settings(text: str) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for setting in re.split("[,:]", text.lower()):
+    for setting in re.split("[,:]", text) if text else ():
         name, _, value = (part.strip() for part in setting.partition("="))
-        if name not in ("bold", *Habits._fields):
-            raise unknown("habit", name, ("bold", *Habits._fields))
-        if name in settings:
-            raise InputError(f"the habit {name} is given twice. Keep one.")
+        if (name := name.lower()) in settings:
+            raise InputError(f"the setting {name} is given twice. Keep one.")
         settings[name] = value
     return settings
 
@@ -158,11 +223,3 @@ def _bolder(policy: Policy, written: str) -> tuple[Style, ...]:
             f"bold is a number of tricks from -{BOLDEST} to {BOLDEST}, such as 0.5, not {quoted(written)}."
         )
     return tuple(style._replace(bold=style.bold + float(written)) for style in policy.styles or (EXACT,))
-
-
-def _read_habits(game: Game, settings: Mapping[str, str]) -> Habits:
-    bids = game.kernel.habit_bids
-    if settings and not bids:
-        first = "=".join(next(iter(settings.items())))
-        raise InputError(f"habits such as {quoted(first)} are for Call Break, not {game.spec.title}.")
-    return Habits(**{name: read_habit(name, written, bids) for name, written in settings.items()})

@@ -15,14 +15,15 @@ from cbsim.games.game import Game
 from cbsim.games.inference import ActionGaps
 from cbsim.games.shipped_weights import policy_for_deal
 from cbsim.kernel.batch import DealBatch, RowValues
-from cbsim.kernel.buffers import Buffer, new_buffer
+from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.ending import WHOLE_DEAL, Ending
+from cbsim.kernel.interpreter import NO_RESULTS, run_program
 from cbsim.kernel.layout import LEADER, SEATS, STYLE
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.kernel.small_cards import SmallCards, name_small_cards
 from cbsim.policy.lineup import line_up
-from cbsim.policy.observation import OBSERVATION_ROWS
+from cbsim.policy.observation import OVERRULED, WANTED, new_observations
 from cbsim.policy.overrides import NO_OVERRIDE, Override
 from cbsim.policy.play import play_turns
 from cbsim.policy.policy import Policy
@@ -31,28 +32,41 @@ from cbsim.policy.steps import Scorer, make_step_moves, scorer_for, write_action
 from cbsim.rules.actions import Action, play_card
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.rules import State
+from cbsim.strategies.firings import FiringCounts, Ruled
+from cbsim.strategies.programs import programs_for
 
 _NO_RNG = rng_stream()  # for stages that will draw nothing
 
 
 class Simulator:
-    """Plays batches of one game with a fixed list of policies. It keeps no state, so threads may share it."""
+    """Plays batches of one game with fixed policies. Unless it counts firings, threads may share it."""
 
-    def __init__(self, game: Game, policies: Sequence[Policy]) -> None:
-        self.game, self._policies = game, policies
+    def __init__(self, game: Game, policies: Sequence[Policy], firings: FiringCounts | None = None) -> None:
+        """`firings`, which must have been made for these policies, counts how often their rules fire."""
+        self.game, self._policies, self._firings = game, policies, firings
+        policies = [policy_for_deal(game, policy) for policy in policies]
+        self._programs = None
+        if any(policy.strategies for policy in policies):
+            self._programs = programs_for(game.vocabulary, Ruled.of(policies), counts_firings=bool(firings))
         # `indices` has each policy's index in the lineup, for `DealBatch.set_policies`.
         self.lineup, self.indices = line_up(
-            [policy_for_deal(game, policy) for policy in policies],
+            policies,
             needs_basic=bool(game.rules.trick_rules.overtrick_limit),
+            card_programs=self._programs.for_cards if self._programs else None,
+            firings=firings.results if firings else NO_RESULTS,
         )
+
+    @property
+    def counts_firings(self) -> bool:
+        return bool(self._firings and self._programs)
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Simulator":
         return self  # it never changes, so a copy of an `Env` can share it
 
     def for_deal(self, game: Game) -> "Simulator":
         """Return a simulator with the same policies, for this game as it is in another deal."""
-        if game.kernel.trained_on != self.game.kernel.trained_on:
-            return Simulator(game, self._policies)
+        if self._programs or game.kernel.trained_on != self.game.kernel.trained_on:
+            return Simulator(game, self._policies, self._firings)
         other = copy.copy(self)
         other.game = game
         return other
@@ -64,13 +78,21 @@ class Simulator:
         self.play_cards(batch, rng)
 
     def take_steps(self, batch: DealBatch, rng: Rng, steps: Iterable[int]) -> None:
-        for step, observations, scorer in self._observe(batch, steps):
-            make_step_moves(batch.rows, observations, self.lineup, scorer, rng, step, True)
+        self._take_steps(batch, rng, steps, noisy=True)
 
     def take_best_moves(self, batch: DealBatch, steps: Iterable[int]) -> None:
         """Take steps as `take_steps` does, but without any style's noise. No mover may be `random`."""
+        self._take_steps(batch, _NO_RNG, steps, noisy=False)
+
+    def _take_steps(self, batch: DealBatch, rng: Rng, steps: Iterable[int], noisy: bool) -> None:
         for step, observations, scorer in self._observe(batch, steps):
-            make_step_moves(batch.rows, observations, self.lineup, scorer, _NO_RNG, step, False)
+            make_step_moves(batch.rows, observations, self.lineup, scorer, rng, step, noisy)
+            if (
+                self._programs
+                and not scorer.gives_card
+                and (rules := self._programs.for_step(step)) is not None
+            ):
+                run_program(rules, batch.rows, observations, self.lineup.firings)
 
     def read_steps(
         self,
@@ -84,7 +106,7 @@ class Simulator:
 
         With `rng`, the steps are the cards of one pass, and their order does not count: see `read_step`.
         """
-        for step, observations, scorer in self._observe(batch, steps):
+        for step, observations, scorer in self._observe(batch, steps, reads=True):
             end, bits = (step + 1, _NO_RNG) if rng is None else (steps[-1] + 1, rng)
             read_step(batch.rows, observations, self.lineup, floor, scorer, step, end, bits, chances)
 
@@ -97,20 +119,33 @@ class Simulator:
 
     def action_gaps(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[ActionGaps]:
         """For each step, yield how far the move that it holds scores below the mover's best other one."""
-        for step, observations, scorer in self._observe(batch, steps):
+        for step, observations, scorer in self._observe(batch, steps, reads=True):
             gaps = np.empty((len(batch.rows), LANES), np.int16)
             write_action_gaps(batch.rows, observations, self.lineup, scorer, step, gaps)
             yield gaps.reshape(-1)
 
-    def _observe(self, batch: DealBatch, steps: Iterable[int]) -> Iterator[tuple[int, Buffer, Scorer]]:
-        """Yield each step in turn, with observations in which each mover has valued its moves."""
-        observations = None
+    def _observe(
+        self, batch: DealBatch, steps: Iterable[int], reads: bool = False
+    ) -> Iterator[tuple[int, Buffer, Scorer]]:
+        """Yield each step in turn, with observations in which each mover has valued its moves.
+
+        Set `reads` if the deals already hold the moves, and those are to be judged.
+        """
+        observations, programs = None, self._programs
         for step in steps:
             if observations is None:
-                observations = new_buffer(len(batch.rows), OBSERVATION_ROWS)
+                observations = new_observations(len(batch.rows))
             kind = self.game.kernel.steps[step]
+            if programs and kind.gives_card:
+                observations[:, WANTED:OVERRULED] = 0
+                if (rules := programs.for_step(step)) is not None:
+                    # The rules need the hand, and the candidates that the policy values depend on the rules.
+                    self.game.kernel.observe(batch.rows, observations, step, 0, True)
+                    run_program(rules, batch.rows, observations, self.lineup.firings)
             for trump_tried in range(kind.trumps_tried if self.lineup.needs_inputs else 1):
                 self.observe(batch, observations, step, trump_tried)
+            if programs and reads and (rules := programs.for_reading(step)) is not None:
+                run_program(rules, batch.rows, observations)
             yield step, observations, scorer_for(kind)
 
     def observe(self, batch: DealBatch, observations: Buffer, step: int, trump_tried: int) -> None:

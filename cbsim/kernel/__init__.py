@@ -19,6 +19,7 @@ guess at all four hands that fits what one seat, the *asking seat*, has seen.
 | `table.py`, `legal_moves.py`  | The state of the card play, and which cards are legal        |
 | `ending.py`                   | Starting the play from the last few tricks                   |
 | `tally.py`, `win_chance.py`   | Counting outcomes, and the chance of winning the match       |
+| `interpreter.py`              | Running users' expressions and strategies                    |
 | `holders.py`                  | Counting who holds each card                                 |
 
 Each game's bidding and scoring are in `games/GAME/kernel.py`, and `games/simulator.py` runs the stages in

@@ -203,6 +203,13 @@ class DealBatch:
         words = [word for hand in hands for word in suit_words(pack.mask_of(hand))]
         self.write(dict(enumerate(words, layout.DEALT)))
 
+    def set_dealt_by_deal(self, hands: Integers) -> None:
+        """Give each deal its own hands, from [deal, seat, suit]."""
+        for suit in range(4):
+            self.rows[:, layout.DEALT + suit : layout.DEALT + 4 * SEATS : 4] = self._by_lane(
+                hands[:, :, suit]
+            )
+
     def set_played(self, codes: Sequence[int]) -> None:
         """Have every deal's play begin with these cards."""
         self.rows[:, layout.PLAYED : layout.PLAYED + len(codes)] = np.array(codes, np.int16)[:, None]
@@ -254,9 +261,12 @@ class DealBatch:
         self._set_by_seat(layout.REDEAL_SCORE, scores)
 
     def _set_by_seat(self, first: int, values: NDArray[np.int64]) -> None:
-        # The padding repeats the first deals' values.
+        self.rows[:, first : first + SEATS] = self._by_lane(values)
+
+    def _by_lane(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Lay out [deal, seat] as [group, seat, lane]. The padding repeats the first deals' values."""
         padded = values.take(np.arange(len(self.rows) * LANES), axis=0, mode="wrap")
-        self.rows[:, first : first + SEATS] = padded.reshape(-1, LANES, SEATS).transpose(0, 2, 1)
+        return padded.reshape(-1, LANES, SEATS).transpose(0, 2, 1)
 
 
 def whole_groups(deals: float) -> int:

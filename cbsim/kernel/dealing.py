@@ -33,7 +33,7 @@ DRAW_ROWS = 4  # a split is drawn with 15 random bits from each row, so its chan
 class Recipe(NamedTuple):
     """Everything that `deal_cards` needs to know. Build one with `new_recipe`.
 
-    Its seats are counted from the asking seat, which is seat 0 here.
+    Its seats are counted from the asking seat, which is seat 0 here. Only `spare_from` is a true seat.
     """
 
     pinned: NDArray[np.int16]  # [seat, suit]
@@ -75,6 +75,18 @@ def new_recipe(
         cards=np.array(suit_words(pack.whole & ~out), np.int16),
         second_copies=pack.second_copies,
         spare_from=NO_SPARE if spare_from is None else spare_from,
+    )
+
+
+def with_splits(
+    recipe: Recipe, piles: Sequence[int], rest: int, splits: NDArray[np.int8], chances: NDArray[np.float64]
+) -> Recipe:
+    """Return a recipe with other piles, and with splits given as [split, pile, seat] and their chances."""
+    running = chances.cumsum()  # which adds in a fixed order, and so rounds alike on every CPU
+    return recipe._replace(
+        piles=np.array([suit_words(cards) for cards in (*piles, rest)], np.int16),
+        splits=np.ascontiguousarray(splits, np.int16),
+        thresholds=np.ldexp(running / running[-1], 15 * DRAW_ROWS).astype(np.int64),
     )
 
 
@@ -199,9 +211,9 @@ def deal_cards(deals: Buffer, recipe: Recipe, rng: Rng, asking_seats: Rows) -> N
         deal = deals[group]
         me = load(asking_seats, 0)
         store(deal, WEIGHT, (_merge_copies(hands, recipe, rng) & 1) if recipe.second_copies else splat(1))
+        rotate(hands, 0, 16, -me & 3)
         if recipe.spare_from != NO_SPARE:
             store(deal, SPARE, _draw_spare(hands, recipe, rng, cards))
-        rotate(hands, 0, 16, -me & 3)
         for row in range(16):
             seat, suit = row // 4, row % 4
             store(deal, DEALT + row, load(hands, 4 * suit + seat))

@@ -79,7 +79,8 @@ WINNING_PLACE = 67
 TRICK_POINTS = 68  # in the trick so far
 BROKEN = 69  # a mask: trumps may be led
 BONUS_IN_TRICK = 70  # a mask: the bonus card has been played to this trick
-TABLE_ROWS = 71
+COUNTED = 71  # how many times a strategy's choice at this turn counts, in the tally of its rules' firings
+TABLE_ROWS = 72
 
 PASSES = 16  # in the hands' rows, + 4 * slot + place: the cards that it passed
 HANDS_ROWS = 32

@@ -1,7 +1,7 @@
 """What a player is, and how a user's name for one is read.
 
-A name can be a policy (`strong`, `good:bold=1`, a profile or a weights file), `search`, a class in a file
-(`mybot.py:Bot`) or an HTTP address. A new kind of player is recognised in `read_player`.
+A name can be a policy (`strong`, `good:bold=1`, a profile, a strategy or a weights file), `search`, a class
+in a file (`mybot.py:Bot`) or an HTTP address. A new kind of player is recognised in `read_player`.
 """
 
 import os
@@ -17,7 +17,7 @@ from cbsim.games.named_policies import (
     POLICY_NAMES,
     RETIRED_POLICIES,
     opponent_names,
-    policy_file,
+    policy_files,
     read_policy,
 )
 from cbsim.games.registry import DEFAULT_GAME, load_game
@@ -95,13 +95,21 @@ def read_player(game: Game, given: object, seed: int, timeout: float = MOVE_TIME
     if _SEARCH.match(name):
         return read_search_player(game, name, seed)
     is_policy = name.lower() in (*POLICY_NAMES, *RETIRED_POLICIES) or re.search(
-        r"(?i)[/\\=]|\.npz|\.json", name
+        r"(?i)[/\\=]|\.npz|\.json|\.toml", name
     )
     if not is_policy and not os.path.isfile(name):  # noqa: PTH113 (never raises)
         raise unknown(
             "player",
             name,
-            [*POLICY_NAMES, "search", "FILE.json", "FILE.npz", "FILE.py:CLASS", "http://HOST:PORT"],
+            [
+                *POLICY_NAMES,
+                "search",
+                "FILE.toml",
+                "FILE.json",
+                "FILE.npz",
+                "FILE.py:CLASS",
+                "http://HOST:PORT",
+            ],
         )
     return PolicyPlayer(read_policy(game, name).name, seed)
 
@@ -128,7 +136,7 @@ def player_files(name: str) -> list[str]:
         return [
             file for each in opponent_names(search_settings(name)["opponents"]) for file in player_files(each)
         ]
-    return [] if is_outside_player(name) else list(filter(None, [policy_file(name)]))
+    return [] if is_outside_player(name) else policy_files(name)
 
 
 def bot_file_of(given: object) -> BotFile | None:

@@ -1,13 +1,13 @@
 """Policies: the simulated players that run inside the kernel, 32 deals at a time.
 
 `random` makes any legal move, `basic` follows rules of thumb, and `strong` uses small neural networks. A
-*style* adds human-like errors to one of them, and a *habit* is a fixed quirk, such as always leading aces.
+*style* adds human-like errors to one of them, and a *strategy* overrules one by a user's own rules.
 `games/named_policies.py` turns the names that users type into policies.
 
 | File                             | Holds                                                             |
 | `policy.py`, `lineup.py`         | One policy, and the policies at a table packed for compiled code  |
 | `style.py`                       | A style's numbers, and the noise that they add to a choice        |
-| `habits.py`                      | Every habit, such as `long=first`, and how to add one             |
+| `strategy.py`                    | A strategy's rules as data, which `cbsim.strategies` compiles     |
 | `levels.py`, `profiles.py`       | The named levels and how to add one; `mixed`; and profile files   |
 | `impressions.py`                 | What has been learnt of one player's style, from deal to deal     |
 | `observation.py`, `steps.py`     | Choices before the card play: what a seat sees, and how it picks  |

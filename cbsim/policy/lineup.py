@@ -13,16 +13,17 @@ from numpy.typing import NDArray
 
 from cbsim.kernel.buffers import aligned_copy
 from cbsim.kernel.hands import pick
-from cbsim.kernel.layout import POLICY, STYLE
+from cbsim.kernel.interpreter import NO_RESULTS, Code, Results, call_interpreter, interpreter_address
+from cbsim.kernel.layout import POLICY, STYLE, WEIGHT
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import Rows, load, multiply_high, scratch, splat, store, table_entry
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.tracing import Lanes
+from cbsim.kernel.table import COUNTED
 from cbsim.policy.basic import choose_basic_card
 from cbsim.policy.choosers import CHOOSER_PROTOTYPE
-from cbsim.policy.habits import NARROWING_PROTOTYPE, narrow_leads
 from cbsim.policy.network import ONE, SHAPE_SIZE, Words
-from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM, Policy
+from cbsim.policy.policy import BASIC, CHOOSER, FIRST_STYLE, LEARNED, RANDOM, STYLES, Policy
 from cbsim.policy.style import EXACT, PLAY_BY_RULE, StyleTable, style_table
 from cbsim.policy.weights import Weights
 
@@ -31,21 +32,22 @@ class Lineup(NamedTuple):
     """The policies' settings, styles and networks. Build one with `line_up`.
 
     A *chooser* number says what makes a policy's choices: RANDOM, BASIC, or LEARNED + n for the nth set of
-    weights. Policies that differ only in style or habits share one.
+    weights. Policies that differ only in style or strategy share one.
     """
 
-    settings: NDArray[np.int64]  # [policy, column]: its `Habits`, and then its CHOOSER
+    settings: NDArray[np.int64]  # [policy, column]: its CHOOSER, its FIRST_STYLE, and how many STYLES it has
     choosers: NDArray[np.int64]  # by chooser: the address of its function for picking a card, or 0 if unused
-    narrow_leads: int  # the address of that function if any policy has a habit of leading, or 0
+    interpreter: int  # its address if any policy has a rule for playing cards, or 0
+    card_programs: Code  # by place in the trick: the program that narrows the legal cards by those rules
+    firings: Results  # where those programs count how often each rule fires, if they do
     card_shapes: NDArray[np.int64]  # [chooser, network, field]: each card network's sizes and offset
     step_shapes: NDArray[np.int64]  # the same, for the networks that bid, pass and discard
     words: Words  # every network's weights
     extra_tricks: NDArray[np.int64]  # by chooser: what to add to a hand's value, in units of ONE
-    # Some policy looks at its cards or the table. It is false only if all are `random` with no habits, and
+    # Some policy looks at its cards or the table. It is false only if all are `random` with no rules, and
     # the stages then skip the work of describing positions.
     needs_inputs: bool
     styles: StyleTable  # every policy's styles, end to end; a policy with none has one of zeros
-    style_spans: NDArray[np.int64]  # [policy, (its first style, how many)]
     has_styles: bool  # some policy makes errors or is bold
     # A bit for each chooser whose networks know only how to win tricks, and cannot lose one on purpose.
     cannot_duck: int
@@ -57,11 +59,19 @@ class Lineup(NamedTuple):
         return RANDOM in self.settings[:, CHOOSER].tolist()
 
 
-def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Lineup, list[int]]:
+_NO_PROGRAMS = np.zeros((0, 0, 0), np.int64)
+
+
+def line_up(
+    policies: Sequence[Policy],
+    needs_basic: bool = False,
+    card_programs: Code | None = None,
+    firings: Results = NO_RESULTS,
+) -> tuple[Lineup, list[int]]:
     """Return the lineup of the distinct policies, and the index in it of each one given.
 
     Set `needs_basic` where the rules may make `basic` choose a card for another policy, as an overtrick limit
-    does.
+    does. The last two arguments are for policies that have strategies.
     """
     distinct = list(dict.fromkeys(policies))
     shooter = next((policy.shooter for policy in distinct if policy.shooter), None)
@@ -69,23 +79,20 @@ def line_up(policies: Sequence[Policy], needs_basic: bool = False) -> tuple[Line
     choosers = [
         LEARNED + all_weights.index(each.weights) if each.weights else each.chooser for each in distinct
     ]
-    settings = np.array(
-        [(*each.habits, chooser) for chooser, each in zip(choosers, distinct, strict=True)], np.int64
-    )
     tables = [style_table(policy.styles or (EXACT,)) for policy in distinct]
     styles, lengths = np.concatenate(tables), list(map(len, tables))
     needs_basic = needs_basic or BASIC in choosers or bool(styles[:, PLAY_BY_RULE].any())
     basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if needs_basic else 0
-    narrows_leads = any(each.habits.change_leads for each in distinct)
     lineup = Lineup(
-        settings,
+        np.array(list(zip(choosers, accumulate([0, *lengths]), lengths, strict=False)), np.int64),
         np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
-        NARROWING_PROTOTYPE.address(narrow_leads) if narrows_leads else 0,
+        0 if card_programs is None else interpreter_address(),
+        _NO_PROGRAMS if card_programs is None else card_programs,
+        firings,
         *_networks_of(all_weights),
         extra_tricks=np.array([0, 0, *(round(ONE * each.extra_tricks) for each in all_weights)], np.int64),
-        needs_inputs=bool(settings.any()),
+        needs_inputs=any(choosers) or any(policy.strategies for policy in distinct),
         styles=styles,
-        style_spans=np.array(list(zip(accumulate([0, *lengths]), lengths, strict=False)), np.int64),
         has_styles=any(policy.styles for policy in distinct),
         cannot_duck=sum(
             1 << chooser
@@ -103,12 +110,20 @@ def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes
     if not lineup.has_styles:
         return splat(int(lineup.styles[0, column]))
     policy, values = pick(deal, POLICY, seat), scratch(1)
-    first = table_entry(lineup.style_spans, policy, 0)
-    number = table_entry(lineup.style_spans, policy, 1)
+    first = table_entry(lineup.settings, policy, FIRST_STYLE)
+    number = table_entry(lineup.settings, policy, STYLES)
     store(values, 0, first + multiply_high(pick(deal, STYLE, seat), number))
     for lane in range(LANES):
         values[0, lane] = lineup.styles[np.uint64(values[0, lane]), column]
     return load(values, 0)
+
+
+@inline
+def obey_card_rules(deal: Rows, table: Rows, lineup: Lineup, place: int, asked: Lanes) -> None:
+    """Narrow the table's LEGAL rows to the cards that the strategy of the seat to play allows."""
+    if lineup.interpreter and lineup.card_programs[place, 0, 0]:  # an empty program begins with STOP, or 0
+        store(table, COUNTED, asked & load(deal, WEIGHT))
+        call_interpreter(lineup.interpreter, lineup.card_programs[place], deal, table, lineup.firings)
 
 
 @functools.lru_cache(8)  # a batch lines up the same weights for every hand

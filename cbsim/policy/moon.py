@@ -45,6 +45,7 @@ from cbsim.kernel.table import HELD, LEGAL, PLACE_POINTS, PLACE_SEAT, UNPLAYED, 
 from cbsim.policy.deductions import unseen, winning_cards
 from cbsim.policy.lineup import Lineup
 from cbsim.policy.network import ONE
+from cbsim.policy.policy import STYLES
 from cbsim.policy.style import ALWAYS, sharpness, softmax_weight
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
@@ -133,7 +134,7 @@ def _decides(deal: Rows, lineup: Lineup, seat: Lanes) -> Lanes:
     """Return a mask of the deals in which it is for the seat itself to decide."""
     if not lineup.has_styles:
         return splat(0)
-    is_stranger = table_entry(lineup.style_spans, pick(deal, POLICY, seat), 1) > 1
+    is_stranger = table_entry(lineup.settings, pick(deal, POLICY, seat), STYLES) > 1
     return is_stranger & ((load(deal, SHOOTERS) & SHOOTERS_DECIDED) == 0)
 
 

@@ -13,7 +13,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cbsim.kernel.simd.lanes import Operand, Rows, highest, load, lowest, splat, store
+from cbsim.kernel.buffers import Buffer, new_buffer
+from cbsim.kernel.simd.lanes import Lanes, Operand, Rows, highest, load, lowest, splat, store, where
 from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.features import StepFeatures
 from cbsim.policy.network import OUTPUTS
@@ -31,7 +32,12 @@ SEAT_CONTEXT = 14  # the first of eight rows, for the game's inputs about the se
 VALUE = 22  # + VALUES_PER_TRUMP * trump tried + output, for numbered moves; + candidate, for cards
 GIVE_CANDIDATE = 38  # + OUTPUTS * slot + output: a card's code, or 0
 POINTLESS_MOVES = 54  # a bit for each legal move that only `random` would make, since it is sure to lose
-OBSERVATION_ROWS = 55
+# The last rows are written by strategies.
+WANTED = 55  # + slot: the cards among which a rule has the mover choose one to give, if any rule fired
+# In reading a move that was seen: a bit for each move of the policy that a rule would have turned into the
+# one seen, and a bit for the one seen if a rule would have turned it into another.
+OVERRULED = 59
+OBSERVATION_ROWS = 60
 
 VALUES_PER_TRUMP = 2
 MOST_SEAT_CONTEXT = 16
@@ -86,11 +92,26 @@ class StepKind:
         return self.moves or tuple(map(MoveScore, range(GIVE_CANDIDATES)))
 
 
+def new_observations(groups: int) -> Buffer:
+    observations = new_buffer(groups, OBSERVATION_ROWS)
+    observations[:, WANTED:OVERRULED] = 0
+    return observations
+
+
 @traced
 def begin_observation(observation: Rows, mover: Operand, legal_moves: Operand) -> None:
     store(observation, MOVER, mover)
     store(observation, LEGAL_MOVES, legal_moves)
     store(observation, POINTLESS_MOVES, 0)
+    store(observation, OVERRULED, 0)
+
+
+@traced
+def choosable_cards(observation: Rows, slot: int) -> Lanes:
+    """Return the cards of a suit among which the mover chooses one to give."""
+    wanted = [load(observation, WANTED + each) for each in range(4)]
+    any_wanted = (wanted[0] | wanted[1] | wanted[2] | wanted[3]) != 0
+    return where(any_wanted, load(observation, WANTED + slot), load(observation, GIVABLE + slot))
 
 
 @traced
@@ -101,7 +122,7 @@ def write_give_candidates(observation: Rows) -> None:
     """
     legal = splat(0)
     for slot in range(4):
-        cards = load(observation, GIVABLE + slot)
+        cards = choosable_cards(observation, slot)
         for output in range(OUTPUTS):
             index = OUTPUTS * slot + output
             card = lowest(cards) if output == 1 else highest(cards)

@@ -1,7 +1,8 @@
 """The compiled loop that plays the cards, with each seat's policy choosing in turn.
 
-For each card, a style first decides who chooses: the policy itself, `basic`, or a random *slip*. Every
-chooser that any of the 32 deals needs is then called once, and each deal keeps its own chooser's card.
+For each card, any strategy first narrows the legal ones. A style then decides who chooses among them: the
+policy itself, `basic`, or a random *slip*. Every chooser that any of the 32 deals needs is called once, and
+each deal keeps its own chooser's card.
 """
 
 from cbsim.kernel.buffers import Buffer
@@ -35,8 +36,7 @@ from cbsim.kernel.table import (
 from cbsim.policy.candidates import ASKED, CANDIDATES, CHOSEN, WORK_ROWS, noisy_choice
 from cbsim.policy.choosers import call_chooser
 from cbsim.policy.deductions import wants_no_tricks
-from cbsim.policy.habits import call_narrowing
-from cbsim.policy.lineup import Lineup, style_setting
+from cbsim.policy.lineup import Lineup, obey_card_rules, style_setting
 from cbsim.policy.moon import is_shooting, shooters_in_play
 from cbsim.policy.overrides import Override, call_override
 from cbsim.policy.policy import BASIC, CHOOSER, RANDOM
@@ -81,8 +81,7 @@ def choose_cards(
     """
     settings, choosers, needs_inputs = lineup.settings, lineup.choosers, lineup.needs_inputs
     place, weights = turn % SEATS, scratch(CANDIDATES)
-    if lineup.narrow_leads and place == 0:
-        call_narrowing(lineup.narrow_leads, table, settings)
+    obey_card_rules(deal, table, lineup, place, asked)
     chooser = code = splat(RANDOM)
     if needs_inputs:
         chooser = table_entry(settings, load(table, PLACE_POLICY + place), CHOOSER)

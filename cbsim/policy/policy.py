@@ -1,14 +1,14 @@
-"""`Policy`: one simulated player, made up of a way of choosing, any habits and any styles."""
+"""`Policy`: one simulated player, made up of a way of choosing, any strategies and any styles."""
 
 from dataclasses import dataclass
 
-from cbsim.policy.habits import NO_HABITS, Habits
+from cbsim.policy.strategy import Strategy
 from cbsim.policy.style import Style
 from cbsim.policy.weights import Weights
 
 # A policy's "chooser": what makes its choices. In a `Lineup`, the nth set of weights is LEARNED + n.
 RANDOM, BASIC, LEARNED = range(3)
-CHOOSER = len(Habits._fields)  # its column in a lineup's settings, after those of the habits
+CHOOSER, FIRST_STYLE, STYLES = range(3)  # the columns of a lineup's settings
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Policy:
     name: str
     chooser: int
     weights: Weights | None = None
-    habits: Habits = NO_HABITS
+    strategies: tuple[Strategy, ...] = ()  # whose rules overrule it, with the outermost first
     styles: tuple[Style, ...] = ()  # it takes one at random in each deal; with none, it makes no errors
     is_shipped: bool = False  # it uses cbsim's own weights, which are picked to suit each deal's rules
     shooter: Weights | None = None  # by which a seat goes for the moon, in a game with one: see `moon.py`

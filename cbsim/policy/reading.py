@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import hand_length, in_slot, pick
-from cbsim.kernel.layout import ACROSS, ME, MOVE, PLAYED, POLICY, SEATS
+from cbsim.kernel.layout import ACROSS, ME, PLAYED, POLICY, SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
@@ -55,13 +55,12 @@ from cbsim.policy.customs import (
     weigh_by_the_book,
 )
 from cbsim.policy.deductions import wants_no_tricks
-from cbsim.policy.habits import call_narrowing
-from cbsim.policy.lineup import Lineup, style_setting
+from cbsim.policy.lineup import Lineup, obey_card_rules, style_setting
 from cbsim.policy.moon import chance_of_cashing, weigh_as_cashing
-from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER, VALUE
+from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER
 from cbsim.policy.passes import read_any_next_card
 from cbsim.policy.policy import BASIC, CHOOSER, LEARNED, RANDOM
-from cbsim.policy.steps import MOST_MOVES, Scorer, move_at, score_moves, weigh_moves
+from cbsim.policy.steps import MOST_MOVES, Scorer, leads_to_move, score_moves, weigh_moves
 from cbsim.policy.style import ALWAYS, ANY_EQUAL, PLAY_BY_RULE, PLAY_SHARPNESS, PREDICTABLE, SLIP, sharpness
 from cbsim.rules.cards import HONOURS, KING, SUIT_SHIFT
 from cbsim.rules.trick_rules import TrickRules
@@ -324,8 +323,7 @@ def read_played_cards(
                 store(found, _LEGAL, legal)
                 store(found, _EQUAL, popcount(equals))
                 _weigh_by_custom(table, rules, floor, place, code, equals, styles, found)
-                if lineup.narrow_leads and place == 0:
-                    call_narrowing(lineup.narrow_leads, table, lineup.settings)
+                obey_card_rules(deal, table, lineup, place, splat(0))
                 store(work, ASKED, -1)
                 chooser = lineup.settings[table[PLACE_POLICY + place, 0], CHOOSER]
                 if chooser >= LEARNED:
@@ -368,7 +366,7 @@ def read_step(
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
         mover, seat = load(observation, MOVER), observation[MOVER, 0]
-        best, sharp, _ = score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
+        best, sharp = score_moves(deal, observation, lineup, scorer, scores)
         sharp = minimum(sharp, floor.exchange if scorer.gives_card else floor.call)
         total, weight = weigh_moves(scores, len(scorer.terms), best, sharp), splat(0)
         if end > step + 1:
@@ -377,7 +375,7 @@ def read_step(
             read_any_next_card(deal, observation, scorer, scores, total, slip, step, end, rng, by_style)
             continue
         for index in range(len(scorer.terms)):
-            weight += load(scores, index) & (move_at(observation, scorer, index) == load(deal, MOVE + step))
+            weight += load(scores, index) & leads_to_move(deal, observation, scorer, step, index)
         store(found, _TOTAL, maximum(total, 1))
         store(found, _WEIGHT, weight)
         if scorer.gives_card:

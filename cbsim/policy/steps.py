@@ -36,7 +36,6 @@ from cbsim.kernel.simd.lanes import (
 )
 from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.policy.choosers import call_evaluator
-from cbsim.policy.habits import HABIT_CALL, HABIT_OFFSET, habitual_bid
 from cbsim.policy.lineup import Lineup, style_setting
 from cbsim.policy.moon import PASS_SHARPNESS, passes_for_moon
 from cbsim.policy.network import NETWORK_ROWS, ONE, ONE_BITS, OUTPUTS, SHAPE_EVALUATOR, SUIT_OUTPUT
@@ -46,10 +45,12 @@ from cbsim.policy.observation import (
     GIVE_CANDIDATES,
     LEGAL_MOVES,
     MOVER,
+    OVERRULED,
     POINTLESS_MOVES,
     VALUE,
     VALUES_PER_TRUMP,
     StepKind,
+    choosable_cards,
 )
 from cbsim.policy.policy import CHOOSER, LEARNED, RANDOM
 from cbsim.policy.style import (
@@ -124,23 +125,23 @@ def move_at(observation: Rows, scorer: Scorer, index: int) -> Lanes:
 
 
 @inline
-def score_moves(
-    deal: Rows, observation: Rows, lineup: Lineup, scorer: Scorer, tricks: Lanes, scores: Rows
-) -> tuple[Lanes, Lanes, Lanes]:
-    """Write each move's score in `scores`, allowing for the mover's boldness and habits.
+def leads_to_move(deal: Rows, observation: Rows, scorer: Scorer, step: int, index: int) -> Lanes:
+    """Return a mask of the deals whose move at this step is made if the policy picks the one at `index`."""
+    is_same = move_at(observation, scorer, index) == load(deal, MOVE + step)
+    return is_same ^ ((load(observation, OVERRULED) & (1 << index)) != 0)
 
-    `tricks` is how many the mover expects to take, which habits of bidding adjust. Return the best score, the
-    sharpness (inverse temperature) of its choice, and a mask of the deals in which it has such a habit.
+
+@inline
+def score_moves(
+    deal: Rows, observation: Rows, lineup: Lineup, scorer: Scorer, scores: Rows
+) -> tuple[Lanes, Lanes]:
+    """Write each move's score in `scores`, allowing for the mover's boldness.
+
+    Return the best score, and the sharpness (inverse temperature) of its choice.
     """
     mover = load(observation, MOVER)
     legal = load(observation, LEGAL_MOVES) & ~load(observation, POINTLESS_MOVES)
-    policy = pick(deal, POLICY, mover)
-    offset = table_entry(lineup.settings, policy, HABIT_OFFSET)
-    fixed = table_entry(lineup.settings, policy, HABIT_CALL)
-    has_habit = (offset | fixed) != 0
-    if any_lane(has_habit):
-        store(observation, VALUE, where(has_habit, habitual_bid(tricks, legal, offset, fixed), tricks))
-    bold = (style_setting(deal, lineup, mover, BOLD) >> 4) & (fixed == 0)
+    bold = style_setting(deal, lineup, mover, BOLD) >> 4
     sharp = style_setting(deal, lineup, mover, PLAY_SHARPNESS if scorer.gives_card else CALL_SHARPNESS)
     sharp = where(passes_for_moon(deal, lineup, mover), PASS_SHARPNESS, sharp)
     best = splat(_WORST)
@@ -150,7 +151,7 @@ def score_moves(
         score = ((value + bold * terms[3]) >> (ONE_BITS - GAP_BITS)) * terms[1] - terms[2]
         store(scores, index, where((legal & (1 << index)) != 0, score, _WORST))
         best = maximum(best, load(scores, index))
-    return best, where(fixed == 0, sharp, NO_NOISE), has_habit
+    return best, sharp
 
 
 @inline
@@ -191,17 +192,16 @@ def make_step_moves(
         move = splat(0)
         if any_lane(at_random):
             if scorer.gives_card:
+                for slot in range(4):
+                    store(observation, GIVABLE + slot, choosable_cards(observation, slot))
                 move = random_card(observation, GIVABLE, rng)
             else:
                 move = bit_number(nth_bit(legal, random_below(rng, popcount(legal))))
         if lineup.needs_inputs:
-            # Only games whose steps are bids take habits. A random bidder counts its draw as its tricks.
-            tricks = where(at_random, move * ONE, load(observation, VALUE))
-            best, sharp, has_habit = score_moves(deal, observation, lineup, scorer, tricks, scores)
-            by_score = ~at_random | has_habit
+            best, sharp = score_moves(deal, observation, lineup, scorer, scores)
             for index in range(moves):
                 move = where(
-                    (load(scores, index) == best) & by_score, move_at(observation, scorer, index), move
+                    (load(scores, index) == best) & ~at_random, move_at(observation, scorer, index), move
                 )
             if noisy and any_lane(sharp != NO_NOISE):
                 draw = multiply_high(
@@ -227,10 +227,10 @@ def write_action_gaps(
     scores = scratch(MOST_MOVES)
     for group in range(len(deals)):
         deal, observation = deals[group], observations[group]
-        score_moves(deal, observation, lineup, scorer, load(observation, VALUE), scores)
+        score_moves(deal, observation, lineup, scorer, scores)
         made = best_other = splat(_WORST)
         for index in range(len(scorer.terms)):
-            was_made = move_at(observation, scorer, index) == load(deal, MOVE + step)
+            was_made = leads_to_move(deal, observation, scorer, step, index)
             made = maximum(made, where(was_made, load(scores, index), _WORST))
             best_other = maximum(best_other, where(was_made, _WORST, load(scores, index)))
         half_gap = (best_other >> 1) - (made >> 1)  # the whole could overflow

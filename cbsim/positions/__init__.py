@@ -6,6 +6,8 @@
 - `ending.py`: checks one that gives only the tricks won and the cards left.
 - `consistency.py`: finds the fault when no deal fits the known cards and the play.
 - `unseen.py`: the cards that the seat has not seen, and how to deal them fairly.
+- `conditions.py`: reads a `where`, and `direct_dealing.py` deals straight to one that is rare.
+- `fresh.py`: deals in which nobody has yet acted, for questions that are not about one decision.
 - `naming_small_cards.py`: finds one card that fits each x among the cards played.
 - `averaging_small_cards.py`: lets advice average over all the cards that each x could be.
 
@@ -21,5 +23,5 @@ A fact about who holds which cards passes through three forms:
    then swaps them.
 
 `Constraints` can say only that a seat has or lacks particular cards. Any other kind of fact, such as the
-length of a suit, needs a place in all three forms.
+length of a suit, is given as a condition.
 """

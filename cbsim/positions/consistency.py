@@ -13,7 +13,7 @@ from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import Card, Hand, Hands, hands_with, merge_hands
+from cbsim.rules.cards import Card, Hand, Hands, hands_with, merge_hands, without
 from cbsim.rules.played_cards import Denial
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
@@ -22,14 +22,45 @@ from cbsim.words import counted, listed
 
 def constraints_with_hand(game: Game, position: Position, state: State, hand: Hand) -> Constraints:
     """Return the game's constraints, joined with the hand and the cards that the user says are known."""
-    me = position.me
-    if position.known[me]:
-        raise InputError(
-            f"seat {me + 1} is yours, so its cards go in the hand, not among the known cards.", "known"
-        )
-    constraints = game.inference.constraints(replace(position, hand=hand), state)
-    stated = hands_with(me, hand.cards, position.known)
+    _check_own_seat_is_not_known(position)
+    return with_hand(game.inference.constraints(replace(position, hand=hand), state), position, hand)
+
+
+def with_hand(constraints: Constraints, position: Position, hand: Hand) -> Constraints:
+    _check_own_seat_is_not_known(position)
+    stated = hands_with(position.me, hand.cards, position.known)
     return constraints._replace(known=merge_hands(stated, constraints.known))
+
+
+def _check_own_seat_is_not_known(position: Position) -> None:
+    if position.known[position.me]:
+        raise InputError(
+            f"seat {position.me + 1} is yours, so its cards go in the hand, not among the known cards.",
+            "known",
+        )
+
+
+def hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
+    """Return the hand as dealt. `got` has the cards received since, which the user may have listed too."""
+    if got and len(hand) == size + len(got):
+        dealt = without(hand.cards, got)
+        if len(dealt) != size:
+            raise InputError(f"a hand of {len(hand)} cards must include {listed(got)}, which came to you.")
+        hand = replace(hand, cards=dealt)
+    elif hand.pack.copies == 1 and set(got) & set(hand.cards):
+        raise InputError(
+            f"{listed(got)} came to you, so give the {size} cards that you were dealt, "
+            f"or all {size + len(got)}."
+        )
+    if len(hand) > size:
+        raise InputError(f"the hand has {len(hand)} cards, not {size}. Take out {len(hand) - size}.")
+    if len(hand) < size and not hand.open_ended:
+        card, it = ("card", "it") if size - len(hand) == 1 else ("cards", "them")
+        raise InputError(
+            f"the hand has {counted(len(hand), 'card')}, not {size}. "
+            f"Add the missing {card}, or end with ... to deal {it} at random."
+        )
+    return hand
 
 
 def check_known_cards(constraints: Constraints, hand_size: int, copies: int) -> None:

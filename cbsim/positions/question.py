@@ -12,19 +12,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cbsim.errors import InputError, reading
+from cbsim.expressions.deal_scope import Known
+from cbsim.expressions.questions import Condition
 from cbsim.games.game import Game
 from cbsim.games.inference import PlayoutPlan
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.kernel.dealing import Recipe
 from cbsim.positions.averaging_small_cards import with_small_cards_unknown
-from cbsim.positions.consistency import check_known_cards, constraints_with_hand
+from cbsim.positions.conditions import Dealing, read_condition
+from cbsim.positions.consistency import check_known_cards, constraints_with_hand, hand_as_dealt
 from cbsim.positions.ending import check_ending
 from cbsim.positions.history import check_history, check_seat_plays
 from cbsim.positions.replay import Replay, plan_playouts, replay_position
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.actions import AUCTION_DECISIONS, EXCHANGE_DECISIONS, Action, Decision, names_of, play_card
 from cbsim.rules.auction import why_not_played, why_play_has_not_begun
-from cbsim.rules.cards import Card, Hand, without
+from cbsim.rules.cards import Card, without
 from cbsim.rules.customs import in_customary_order
 from cbsim.rules.position import Position
 from cbsim.rules.rules import State
@@ -51,6 +54,15 @@ class Question:
     # Two kinds of sentence for the answer. `cbsim batch` warns of the guesses, but not of the method notes.
     guesses: Sequence[str] = ()  # on facts that the user left out, and that were filled in
     method_notes: Sequence[str] = ()  # on how every position of this kind is treated, such as any ending
+    condition: Condition | None = None  # the user's `where`, to which the recipe is suited
+
+    @property
+    def known(self) -> Known:
+        """What an expression may take as the same in every world."""
+        position, state = self.position, self.state
+        seat = position.seat if self.game.inference.tries_every_seat else position.me
+        bids = [call.amount for call in state.calls] if self.game.spec.bids_tricks else []
+        return Known(seat, state.turned, state.trump, bids)
 
     @property
     def is_bid_of_tricks(self) -> bool:
@@ -116,9 +128,9 @@ def narrowed(question: Question, wanted: Iterable[Action]) -> Question:
     return replace(question, actions=tuple(filter(set(wanted).__contains__, question.actions)))
 
 
-def question_for_user(game: Game, position: Position) -> Question:
+def question_for_user(game: Game, position: Position, for_odds: bool = False) -> Question:
     """Return the question with every legal action. An error names any house rules that would allow it."""
-    question = suggesting_house_rules(game, lambda each: question_of(each, position))
+    question = suggesting_house_rules(game, lambda each: question_of(each, position, for_odds))
     standing = position.standing
     if any(standing.totals) and not standing.totals_start_with_me and question.position.seat is None:
         raise InputError(
@@ -127,8 +139,11 @@ def question_for_user(game: Game, position: Position) -> Question:
     return question
 
 
-def question_of(game: Game, position: Position) -> Question:
-    """Return a position's question with every legal action, or refuse a position that cannot be."""
+def question_of(game: Game, position: Position, for_odds: bool = False) -> Question:
+    """Return a position's question with every legal action, or refuse a position that cannot be.
+
+    `for_odds` allows a condition on how the deal goes. It also allows another seat's turn, with no actions.
+    """
     replay = replay_position(game, position)
     state, rules = replay.state, replay.game.rules
     standing = with_round_of_hand(rules, position.standing)
@@ -136,24 +151,38 @@ def question_of(game: Game, position: Position) -> Question:
     if not state.decision:
         raise InputError(f"{why_not_played(state)}, so there is nothing to decide.")
     if state.play:
-        return _question_in_play(replay, position)
+        return _question_in_play(replay, position, for_odds)
     if position.play_has_begun:
         raise InputError(f"cards have been played, but {why_play_has_not_begun(state)}.")
-    return _question_before_play(replay, position, state.decision)
+    return _question_before_play(replay, position, state.decision, for_odds)
 
 
-def _question_before_play(replay: Replay, position: Position, decision: Decision) -> Question:
+def _with_condition(question: Question, unseen: UnseenCards, for_odds: bool) -> Question:
+    """Return the question with its position's `where`, if any. Its recipe was made from `unseen`."""
+    position = question.position
+    if not position.where:
+        return question
+    dealing = Dealing(question.recipe, unseen, question.known, position.hand.small)
+    played_small = [suit for _, suit in question.unseen.played_small]
+    recipe, condition = read_condition(question.game, position.where, dealing, for_odds, played_small)
+    return replace(question, recipe=recipe, condition=condition)
+
+
+def _question_before_play(replay: Replay, position: Position, decision: Decision, for_odds: bool) -> Question:
     game, state = replay.game, replay.state
     size, seating = game.rules.trick_rules.hand_size, game.rules.seating
-    position = replace(position, seat=_asking_seat(replay, position, decision))
+    is_waiting = for_odds and position.seat not in (None, game.inference.asking_seat(position, state))
+    if not is_waiting:
+        position = replace(position, seat=_asking_seat(replay, position, decision))
+    holder = position.me if is_waiting else state.to_move
     if not position.hand.exact and decision in EXCHANGE_DECISIONS:
         raise InputError(f"to choose a {decision}, name every card: x and ... cannot stand for one.")
-    got = state.got[state.to_move]
+    got = state.got[holder]
     with reading("hand"):
-        dealt = _hand_as_dealt(position.hand, got, size)
+        dealt = hand_as_dealt(position.hand, got, size)
     position = replace(position, hand=replace(dealt, cards=dealt.cards + got))
-    state = replace(state, dealt=seating.hands({state.to_move: dealt.cards}))
-    if state.face_down:  # a seat that names any of its cards has looked at them
+    state = replace(state, dealt=seating.hands({holder: dealt.cards}))
+    if state.face_down and not is_waiting:  # a seat that names any of its cards has looked at them
         looked = {position.me} if len(position.hand) else set()
         state = replace(state, mover=position.me, face_down=state.face_down - looked)
     decision = state.decision or decision
@@ -169,9 +198,9 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
     plan = plan_playouts(replay, position)
     guesses = [*replay.guesses, *plan.assumed]
-    return Question(
-        game, position, state, decision, state.legal_actions(), unseen, recipe, plan, guesses=guesses
-    )
+    actions = () if is_waiting else state.legal_actions()
+    question = Question(game, position, state, decision, actions, unseen, recipe, plan, guesses=guesses)
+    return _with_condition(question, unseen, for_odds)
 
 
 def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int | None:
@@ -187,50 +216,28 @@ def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int 
     return me
 
 
-def _hand_as_dealt(hand: Hand, got: Sequence[Card], size: int) -> Hand:
-    """Return the hand as dealt. `got` has the cards received since, which the user may have listed too."""
-    if got and len(hand) == size + len(got):
-        dealt = without(hand.cards, got)
-        if len(dealt) != size:
-            raise InputError(f"a hand of {len(hand)} cards must include {listed(got)}, which came to you.")
-        hand = replace(hand, cards=dealt)
-    elif hand.pack.copies == 1 and set(got) & set(hand.cards):
-        raise InputError(
-            f"{listed(got)} came to you, so give the {size} cards that you were dealt, "
-            f"or all {size + len(got)}."
-        )
-    if len(hand) > size:
-        raise InputError(f"the hand has {len(hand)} cards, not {size}. Take out {len(hand) - size}.")
-    if len(hand) < size and not hand.open_ended:
-        card, it = ("card", "it") if size - len(hand) == 1 else ("cards", "them")
-        raise InputError(
-            f"the hand has {counted(len(hand), 'card')}, not {size}. "
-            f"Add the missing {card}, or end with ... to deal {it} at random."
-        )
-    return hand
-
-
-def _question_in_play(replay: Replay, position: Position) -> Question:
+def _question_in_play(replay: Replay, position: Position, for_odds: bool) -> Question:
     if not position.hand.exact:
         raise InputError("once the play begins, name every card: x and ... are for advice before it.")
     checked = check_ending(replay, position) if position.is_ending else check_history(replay, position)
     play, me = checked.play, checked.position.me
     if play.over:
         raise InputError("every card has been played, so there is nothing to decide. Try cbsim review.")
-    check_seat_plays(me, play)
-    if play.to_play != me:
+    is_waiting = play.to_play != me
+    if is_waiting and not for_odds:
+        check_seat_plays(me, play)
         raise InputError(
             f"it is seat {play.to_play + 1}'s turn, and you are seat {me + 1}. Give every card played so far."
         )
-    recipe = checked.unseen.recipe(me, spare_from=checked.spare_from)
+    unseen, recipe = checked.unseen, checked.unseen.recipe(me, spare_from=checked.spare_from)
     checked = with_small_cards_unknown(replay, checked, position.played)
     held = checked.position.hand.cards
-    legal = play.legal(held)
+    legal = () if is_waiting else play.legal(held)
     guessed = without(play.cards, checked.position.played) if checked.plan.small_cards else ()
     state = replace(replay.state, play=play)
     seen = [*held, *(play.gone or checked.unseen.out)]
     groups = play.equivalent_cards(legal, seen, guessed)
-    return Question(
+    question = Question(
         replay.game,
         checked.position,
         state,
@@ -244,3 +251,4 @@ def _question_in_play(replay: Replay, position: Position) -> Question:
         guesses=[*checked.guesses, *replay.guesses, *checked.plan.assumed],
         method_notes=checked.method_notes,
     )
+    return _with_condition(question, unseen, for_odds)

@@ -31,7 +31,13 @@ def replay_position(game: Game, position: Position) -> Replay:
     """Replay all that comes before the card play, and refuse a call or a part that the rules do not allow."""
     position, guesses = game.inference.filled_in(position)
     game = game.for_deal(game.inference.setup(position))
-    _check_parts(game.rules, position)
+    check_parts(game.rules, position)
+    if game.rules.turned_from is not None and position.turned is None:
+        raise InputError(
+            f"{game.spec.title} needs the card that was turned up.",
+            "turned",
+            Remedy("Give it, as in {}.", Setting("turned", "9H")),
+        )
     log = DealLog.dealt(game.rules, None, position.turned, _standing_of(game.rules, position))
     if position.leader is not None:
         log = log.with_leader(position.leader)
@@ -41,8 +47,8 @@ def replay_position(game: Game, position: Position) -> Replay:
     return Replay(game, log, guesses)
 
 
-def _check_parts(rules: Rules, position: Position) -> None:
-    """Refuse a part that these house rules have no use for, and ask for a turned card that is missing."""
+def check_parts(rules: Rules, position: Position) -> None:
+    """Refuse a part that these house rules have no use for."""
     title = rules.spec.title
     for name in rules.spec.parts:
         if name not in rules.parts and getattr(position, name):
@@ -50,12 +56,6 @@ def _check_parts(rules: Rules, position: Position) -> None:
             raise AgainstTheRules(cause, name, Remedy("Leave out {}.", Setting(name)))
     if rules.turned_from is None and position.turned:
         raise InputError("no card is turned up in this deal, so leave it out.", "turned")
-    if rules.turned_from is not None and position.turned is None:
-        raise InputError(
-            f"{title} needs the card that was turned up.",
-            "turned",
-            Remedy("Give it, as in {}.", Setting("turned", "9H")),
-        )
 
 
 def plan_playouts(replay: Replay, position: Position) -> PlayoutPlan:

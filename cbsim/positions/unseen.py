@@ -46,7 +46,7 @@ class UnseenCards:
         return len(self.pinned)
 
     @cached_property
-    def _placed(self) -> list[int]:
+    def placed(self) -> list[int]:
         """The mask of each seat's pinned cards, and then of those that are out. No two share a copy."""
         masks: list[int] = []
         so_far: list[Card] = []
@@ -58,17 +58,17 @@ class UnseenCards:
     @property
     def mask(self) -> int:
         """The unseen cards."""
-        return self.pack.whole & ~sum(self._placed)
+        return self.pack.whole & ~sum(self.placed)
 
     @property
-    def _room(self) -> list[int]:
+    def room(self) -> list[int]:
         """How many unseen cards are in each hand, and then in the stock."""
         room = [self.hand_size - len(cards) for cards in self.pinned]
         return [*room, self.mask.bit_count() - sum(room)]
 
     def _groups(self) -> dict[Holders, int]:
         """Sort the unseen cards into groups by who may hold them, as masks. The stock may hold any card."""
-        room = self._room
+        room = self.room
         groups: dict[Holders, int] = {(self._stock,) if room[self._stock] else (): self.mask}
         for seat in self._seats:
             if not room[seat]:
@@ -87,7 +87,7 @@ class UnseenCards:
         By Hall's marriage theorem one does, unless some set of holders has too little room for the cards that
         only they may hold.
         """
-        groups, room = self._groups(), self._room
+        groups, room = self._groups(), self.room
         for number in range(len(self._seats)):
             for seats in combinations(self._seats, number):
                 these = {*seats, self._stock}
@@ -116,7 +116,7 @@ class UnseenCards:
             splits = [([[small.count(suit) if seat == me else 0 for seat in from_me] for suit in suits], 1)]
             rest = self.mask
         else:
-            groups, room = self._groups(), self._room
+            groups, room = self._groups(), self.room
             everyone = tuple(holder for holder in (self._stock, *self._seats) if room[holder])
             rest = groups.pop(everyone, 0)
             piles = list(groups.values())
@@ -124,14 +124,14 @@ class UnseenCards:
                 ([[share[seat] for seat in from_me] for share in split], ways)
                 for split, ways in _splits(list(groups.items()), room)
             ]
-        pinned = [self._placed[seat] for seat in from_me]
+        pinned = [self.placed[seat] for seat in from_me]
         return new_recipe(
             self.hand_size,
             pinned,
             piles,
             splits,
             pack=self.pack,
-            out=self._placed[-1],
+            out=self.placed[-1],
             rest=rest,
             spare_from=spare_from,
         )
@@ -141,7 +141,7 @@ class UnseenCards:
         return new_changes(
             pinned=[*map(self.pack.mask_of, self.pinned), 0],
             allowed=[self.pack.whole & ~self.pack.every_copy(cards) for cards in (*self.denied, ())],
-            holders=[holder for holder, room in enumerate(self._room) if room],
+            holders=[holder for holder, room in enumerate(self.room) if room],
             exchanges=exchanges,
             small_ranks=self.pack.every_copy(rank + SUITS[0] for rank in self.pack.small_ranks),
             played_small=[(seat, SUITS.index(suit)) for seat, suit in self.played_small],

@@ -46,11 +46,12 @@ class Notation(Enum):
     SUITS_BY_SEAT = auto()
     COUNTS = auto()  # one for each seat, or with partners one for each side
     WORD = auto()
+    EXPRESSION = auto()
     STANDING = auto()  # one of the parts that are read together into a `Standing`
 
 
 # The notations that hold one value, which is None if the part is not given. The others hold a tuple.
-_SINGLE_VALUES = Notation.SEAT, Notation.CARD, Notation.SUIT, Notation.WORD
+_SINGLE_VALUES = Notation.SEAT, Notation.CARD, Notation.SUIT, Notation.WORD, Notation.EXPRESSION
 # The notations that hold a value for every seat, each with the value of a seat that is not mentioned.
 _UNMENTIONED = {Notation.CARDS_BY_SEAT: (), Notation.MELDS: None, Notation.SUITS_BY_SEAT: ""}
 
@@ -118,6 +119,15 @@ class Position:
         echo="Seat {seat} has {value}",
         repeatable=True,
         every_game=True,
+    )
+    # A condition is kept as text, since what it means depends on the rest of the position.
+    where: str | None = _part(
+        Notation.EXPRESSION,
+        "EXPR",
+        "Only deals that fit this condition, such as 'next.hearts == 0 and \"AS\" in across'.",
+        echo="Only deals where {value}",
+        every_game=True,
+        batch_flag=True,
     )
 
     won: tuple[int, ...] = _ending_part(
@@ -250,6 +260,7 @@ class PartKeywords(TypedDict, total=False):
     bids: Items | None
     played: Cards | None
     known: CardsBySeat | None
+    where: str | None
     won: Items | None
     unseen: Cards | None
     trick: Cards | None

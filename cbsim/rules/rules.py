@@ -35,6 +35,7 @@ class GameSpec(NamedTuple):
     rulebook: Rulebook
     decisions: tuple[Decision, ...] = ()  # those that come before the card play, in order
     parts: tuple[str, ...] = ()  # the parts of a `Position` that it reads, beside those that every game reads
+    has_trumps: bool = True  # in some deals, at least
     suit_in_slot_0: str = "S"  # the suit that stands in for trumps when there are none: see `ranking.py`
     bids_tricks: bool = False  # each seat bids its own tricks, once, so `state.calls[seat]` is its bid
     # Whether advice assumes that unknown opponents bid higher than the `strong` policy does. That suits a

@@ -17,7 +17,7 @@ from cbsim.games.phases import Mask, Phase, Values
 from cbsim.games.simulator import Simulator
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer, copy_lanes, groups_for, new_buffer, read_row
+from cbsim.kernel.buffers import Buffer, copy_lanes, new_buffer, read_row
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng
@@ -244,7 +244,7 @@ class TableBatch:
 
     def policy_moves(self, lanes: Mask, steps: range) -> NDArray[np.int16]:
         (chosen,) = lanes.ravel().nonzero()
-        packed = DealBatch(self._packed[: groups_for(len(chosen))], len(chosen))
+        packed = DealBatch(self._packed, self.size).first(len(chosen))
         copy_lanes(self.deals, chosen, deal_rows.HAND, packed.rows, 0)
         self._simulator.take_steps(packed, self._rng, steps)
         moves = np.zeros((len(steps), *lanes.shape), np.int16)

@@ -13,6 +13,7 @@ from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import Rng
 from cbsim.policy.policy import Policy
 from cbsim.rules.scoreboard import Scoreboard
+from cbsim.strategies.firings import FiringCounts
 from cbsim.tables.batch import TableBatch, action_space
 from cbsim.tables.match_loop import EndedDeals
 from cbsim.tables.views import TableViews
@@ -32,12 +33,19 @@ class PausingTables(ABC):
     rng: Rng
 
     def __init__(
-        self, game: Game, size: int, policies: Sequence[Policy | None], ask: AskPlayers | None
+        self,
+        game: Game,
+        size: int,
+        policies: Sequence[Policy | None],
+        ask: AskPlayers | None,
+        counts_firings: bool = False,
     ) -> None:
         """`policies` has each player's policy, or None for an outside player."""
         self.game, self.size, self.space, self._ask = game, size, action_space(game), ask
         # The kernel plays out even a deal that is thrown in, so an outside seat needs some policy too.
-        self._simulator = Simulator(game, [policy or read_policy(game, "random") for policy in policies])
+        in_kernel = [policy or read_policy(game, "random") for policy in policies]
+        self.firings = FiringCounts(in_kernel)
+        self._simulator = Simulator(game, in_kernel, self.firings if counts_firings else None)
         seating = game.rules.seating
         seated = np.array([seating.starting_with(seating.after(dealer)) for dealer in seating.seats])
         self._policies = np.array(self._simulator.indices, np.int16)[seated]  # [dealer, seat]

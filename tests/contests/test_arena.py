@@ -265,7 +265,7 @@ def test_deals_that_wait_to_be_saved_take_little_memory():
 
     def held_for(matches):
         tracemalloc.start()
-        _, records = duplicate.in_kernel(policies, Block(0, matches), recording=True)
+        records = duplicate.in_kernel(policies, Block(0, matches), recording=True).records
         next(records)
         held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()

@@ -103,7 +103,7 @@ def test_a_test_that_looks_all_the_time_is_seldom_wrong(other):
     """Real differences, skewed or nearly always nothing, are moved so that they average nothing."""
     game, rng = load_game(), np.random.default_rng(0)
     table = [read_policy(game, name) for name in ("strong", other)] * 2
-    outcomes, _ = Duplicate(game, 1, replays=REPLAYS).in_kernel(table, Block(0, 4096))
+    outcomes = Duplicate(game, 1, replays=REPLAYS).in_kernel(table, Block(0, 4096)).outcomes
     true_lead = (outcomes.scores.sum(axis=(0, 2)) @ [1, -1, 1, -1]).mean() / 40
     wrong = by_fixed_interval = 0
     for _ in range(100):

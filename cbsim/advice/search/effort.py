@@ -32,6 +32,8 @@ PLANNED_PLAYOUT = 1.5  # a playout that obeys a plan takes about this many times
 # Rough costs, by which the budget allows for the time that annealing takes. The unit is the time to play one
 # card. To read a world is to work out how likely the others' choices were in it.
 PLAYOUT_OVERHEAD = 16  # a playout's fixed cost, on top of its cards
+DEALING = 1  # dealing one world, which a condition may then reject
+RARELY_KEPT = 1 / 200  # if a condition keeps fewer than this, dealing takes longer than the playouts
 READING_OVERHEAD = 14  # a reading's fixed cost, on top of the cards played so far
 READING_PER_STEP = 5  # reading one card that was passed or discarded, and the extra moves that it needs
 READINGS_PER_WORLD = 6  # how many readings annealing makes for each world that it gives
@@ -79,6 +81,8 @@ def effort_for(runner: PlayoutRunner, settings: Settings, learns_plan: bool) -> 
     if actions == 1 and play:
         playouts //= FORCED_CARD_SAVING
     annealing = _cost_of_annealing(runner) if runner.sampler.evidence.has_cards else 0
+    if question.condition and not runner.sampler.anneals and question.condition.kept < RARELY_KEPT:
+        annealing = DEALING / question.condition.kept / playout_cost(question)  # worlds are as dear as that
     turns = len(trial_turns(play)) if learns_plan and play else 0
     for_each_world = actions * (1 + turns)
     share = planning_share(question)

@@ -23,12 +23,13 @@ from cbsim.errors import carry_partial_result
 from cbsim.games.game import Game
 from cbsim.games.named_policies import MIXED, name_of_opponents
 from cbsim.games.text import Remarks
-from cbsim.plumbing.parallel import Progress
+from cbsim.plumbing.parallel import BLOCK_SIZE, Block, Progress
 from cbsim.plumbing.statistics import Estimate, without_infinities
 from cbsim.policy.overrides import Override
 from cbsim.positions.question import Question, narrowed
 from cbsim.rules.actions import Action, Decision, names_of
 from cbsim.rules.cards import Card
+from cbsim.strategies.firings import Firing, FiringCounts
 from cbsim.words import listed
 
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ class Evaluation:
     planned: bool  # each card is valued with our best way of going on, and not with the policy's
     steps: StepFinder = field(compare=False, repr=False)  # what can be said of the plan after each card
     tables: Sequence[OtherTable] = ()  # filled in by `with_other_tables`
+    firings: Sequence[Firing] = ()  # filled in by `with_firings`
     # What the playouts were made with, which includes the plan. It is left out of a pickled evaluation, since
     # it holds addresses in this process.
     runner: PlayoutRunner | None = field(default=None, compare=False, repr=False)
@@ -151,6 +153,7 @@ class Evaluation:
             "seat": None if position.seat is None else position.seat + 1,
             "calls": list(position.calls),
             "played": list(position.played),
+            **({"where": position.where} if position.where else {}),
             **{name: value for name, value in question.state.public_parts.items() if value},
             "decision": str(question.decision),
             "objective": self.objective,
@@ -167,6 +170,7 @@ class Evaluation:
             "holders": dict(self.holders),
             **({"shooting": moon.chances, "moon_warning": moon.warning} if (moon := self.shooting) else {}),
             "tables": [without_infinities(vars(table)) for table in self.tables],
+            **({"firings": list(map(vars, self.firings))} if self.firings else {}),
             **self.remarks.json_keys,
             "assumed": list(question.assumed),
             "warnings": self.warnings,
@@ -222,6 +226,18 @@ def evaluate(
             carry_partial_result(stop, so_far)
         raise
     return _evaluation_of(race, time.perf_counter() - started, safest)
+
+
+def with_firings(evaluation: Evaluation) -> Evaluation:
+    """Add how often the rules of any strategy at the table fire, in some deals after the best action."""
+    runner = evaluation.runner
+    if not (runner and any(policy.strategies for policy in runner.policies)):
+        return evaluation
+    block, counts = Block(0, min(evaluation.of_best.deals, BLOCK_SIZE)), FiringCounts(runner.policies)
+    runner.play_on(
+        runner.sampler.worlds(block).batch, block, runner.question.index_of(evaluation.best), counts
+    )
+    return replace(evaluation, firings=counts.take())
 
 
 def lead_of(

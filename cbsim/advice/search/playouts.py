@@ -17,6 +17,7 @@ from cbsim.advice.worlds.sampler import WorldSampler
 from cbsim.games.match_odds import match_odds
 from cbsim.games.named_policies import read_table
 from cbsim.games.redeals import write_redeal_scores
+from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch, next_card_rows, whole_groups
 from cbsim.kernel.holders import NO_HOLDERS, count_holders
 from cbsim.kernel.simd.rng import Rng, rng_stream
@@ -25,6 +26,7 @@ from cbsim.kernel.win_chance import match_outlook
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block
 from cbsim.policy.overrides import NO_OVERRIDE, Override
 from cbsim.positions.question import Question
+from cbsim.strategies.firings import FiringCounts
 
 
 class PlayoutRunner:
@@ -106,12 +108,38 @@ class PlayoutRunner:
                     keep(part)
         return tally, holders
 
-    def _reach_question(self, batch: DealBatch, rng: Rng) -> int:
+    def play_on(
+        self, batch: DealBatch, block: Block, index: int | None, firings: FiringCounts | None = None
+    ) -> None:
+        """Finish these worlds after the action with this index or, for None, after our policy's own choice.
+
+        `firings` counts how often the rules of any strategies fire.
+        """
+        game, plan, state = self.question.game, self.question.plan, self.question.state
+        simulator = Simulator(game, self.policies, firings) if firings else self.sampler.simulator
+        rng = rng_stream(self.seed, "play", block.number)
+        if game.rules.may_be_redealt(state):
+            write_redeal_scores(self.sampler.simulator, batch, rng)
+        turn, steps = self._reach_question(batch, rng, simulator), plan.continuation
+        if index is not None:
+            batch.write(self._encoded[index])
+        elif not state.play:
+            steps = *(step for step in game.kernel.steps_of(state) if step not in plan.shared + steps), *steps
+        if state.play:
+            simulator.play_cards(batch, rng, turn + (index is not None), plan.ending, self.override)
+        else:
+            simulator.play_out(batch, rng, steps)
+
+    def _reach_question(self, batch: DealBatch, rng: Rng, simulator: Simulator | None = None) -> int:
         """Bring the worlds up to the moment of the question, and return its turn in the play.
 
         That much is the same for every action.
         """
-        simulator, plan, play = self.sampler.simulator, self.question.plan, self.question.state.play
+        simulator, plan, play = (
+            simulator or self.sampler.simulator,
+            self.question.plan,
+            self.question.state.play,
+        )
         simulator.take_steps(batch, rng, plan.shared)
         turn = simulator.resume_play(batch, play) if play else 0
         if plan.small_cards:

@@ -13,6 +13,7 @@ from cbsim.advice.show.reasons import flip_sentences, holder_columns, reasons_of
 from cbsim.advice.show.verdict import verdict_of
 from cbsim.advice.why.explain import Explanation
 from cbsim.present.document import Document
+from cbsim.present.firings import firings_document
 
 OPTIONS_IN_A_HINT = 4
 
@@ -35,6 +36,7 @@ def advice_document(
         document.extend(reasons_document(explanation))
     else:
         document.extend(tricks_document(evaluation))
+    document.extend(firings_document(evaluation.firings))
     document.gap()
     with document.part("caveats"):
         document.warn(evaluation.warnings if is_final else ())

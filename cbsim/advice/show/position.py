@@ -48,7 +48,7 @@ def position_line(question: Question) -> str:
         calls = plural(noun) if len(state.calls) > 1 else f"a {noun}"
         phrases.append(f"after {calls} of {listed(state.calls)}")
     if play := state.play:
-        me, seating = state.to_move, game.rules.seating
+        me, seating = position.me if position.seat is not None else state.to_move, game.rules.seating
         if game.spec.bids_tricks:
             phrases.append(f"{past_tense(game.spec.first_decision)} {state.calls[me]}")
         is_by_side = len(position.won) == seating.size // 2  # the user counted tricks by side, not by seat
@@ -60,7 +60,8 @@ def position_line(question: Question) -> str:
         phrases.append(f"{'your side ' if is_by_side else ''}won {won}{points}")
         phrases.append(f"trick {play.trick_number}")
         trick = question.cards_told[len(play.cards) - len(play.trick) :]
-        phrases.append(f"to play after {' '.join(trick)}" if trick else "to lead")
+        who = "" if me == state.to_move else f"seat {state.to_move + 1} "
+        phrases.append(f"{who}to play after {' '.join(trick)}" if trick else f"{who}to lead")
     return ", ".join(phrases)
 
 

@@ -100,7 +100,7 @@ class Chains:
         self.batch = batch
         self.ancestors = np.arange(batch.size)  # the first world that each descends from, in rising order
         self._kernel, self._evidence, self._changes = question.game.kernel, evidence, changes
-        self._rng = rng
+        self._condition, self._rng = question.condition, rng
         self._changed, self._as_dealt = DealBatch.empty(batch.size), DealBatch.empty(batch.size)
         self._proposed = room_to_propose(self._changed)
         self._power, self._surrogate, self._tries = 0, NO_SURROGATE, 1
@@ -152,6 +152,8 @@ class Chains:
         as_dealt, evidence = self._as_dealt, self._evidence
         as_dealt.copy_from(batch)
         self._kernel.reject(as_dealt.rows)
+        if self._condition:
+            self._condition.on_cards.apply(as_dealt)
         # In a pack with two of each card, some worlds can arise from the exchanges in more ways than others.
         # `doublings` is how many times each world's weight must be doubled to allow for that.
         doublings = undo_exchanges(as_dealt, self._changes.exchanges)

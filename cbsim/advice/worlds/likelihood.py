@@ -103,8 +103,12 @@ class Evidence:
         plan: PlayoutPlan,
         policies: Mapping[int, Policy],
         floor: NoiseFloor,
+        asking_seat: int | None = None,
     ) -> None:
-        """`policies` maps each seat whose choices are to be read to the policy assumed for it."""
+        """`policies` maps each seat whose choices are to be read to the policy assumed for it.
+
+        By default the asking seat is the one to move.
+        """
         self._simulator, self._state, self._floor = simulator, state, floor
         self.small_cards = plan.small_cards
         game = simulator.game
@@ -120,7 +124,9 @@ class Evidence:
         strangers = [seat for seat, policy in policies.items() if policy.is_stranger]
         self._random_prior = np.full((game.rules.seating.size, 1), RANDOM_PRIOR)
         self._random_prior[strangers] = STRANGERS_RANDOM_PRIOR
-        for partner in set(strangers).intersection(game.rules.seating.side_of(state.to_move)):
+        for partner in set(strangers).intersection(
+            game.rules.seating.side_of(state.to_move if asking_seat is None else asking_seat)
+        ):
             # Allowing for random play would blur what a partner's first cards promise, so the allowance
             # starts low. It doubles with each card, since several sound cards rule it out by themselves.
             trusted = max(STRANGERS_RANDOM_PRIOR * floor.partners_lapses / ALWAYS, RANDOM_PRIOR)

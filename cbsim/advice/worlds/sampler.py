@@ -12,6 +12,7 @@ from cbsim.advice.worlds.annealing import Chains
 from cbsim.advice.worlds.likelihood import Evidence, Floats, WorldFit, noise_floor_for
 from cbsim.advice.worlds.moons import decide_moons, moon_in_ending
 from cbsim.advice.worlds.rejection import PartialRejection
+from cbsim.errors import InputError
 from cbsim.games.dealer import collect_deals, draw_deals
 from cbsim.games.simulator import Simulator
 from cbsim.kernel.batch import DealBatch, whole_groups
@@ -19,7 +20,7 @@ from cbsim.kernel.changes import Changes
 from cbsim.kernel.exchanges import Exchanges, known_card_rows, packed_exchanges, undo_exchanges
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.kernel.surrogate import SurrogateLearner
-from cbsim.plumbing.parallel import Block
+from cbsim.plumbing.parallel import BLOCK_SIZE, Block
 from cbsim.policy.policy import Policy
 from cbsim.positions.question import Question
 
@@ -47,6 +48,8 @@ class Worlds(NamedTuple):
     # By seat, the chance that it is playing at random, summed over the worlds.
     at_random: Floats
     shooting: Floats  # likewise, the chance that it is going for the moon, times each world's weight
+    # If the position follows an exchange: each world's hands as they were after it, as [deal, seat, suit].
+    exchanged: NDArray[np.int16] | None = None
 
 
 class WorldSampler:
@@ -56,7 +59,7 @@ class WorldSampler:
         """The policies are in turn order from the asking seat's."""
         self.question = question
         self.simulator = Simulator(question.game, policies)
-        self._seed = seed
+        self._seed, self._asking_seat = seed, question.known.seat
         seats = question.game.rules.seating.starting_with(question.position.me)
         others = dict(zip(seats[1:], policies[1:], strict=True))
         # A stranger or a profile may have any of several styles, so its style is part of the world.
@@ -66,7 +69,9 @@ class WorldSampler:
         floor = noise_floor_for(policies, question.game.rules.seating)
         # An ending gives only the cards that remain, and calls and plays cannot be read without whole hands.
         read = {} if question.position.is_ending else others
-        self.evidence = Evidence(self.simulator, question.state, question.plan, read, floor)
+        self.evidence = Evidence(
+            self.simulator, question.state, question.plan, read, floor, question.position.seat
+        )
         self._known_rows = {**question.plan.known_rows, **known_card_rows(question.plan.exchanges)}
         self.anneals = self.evidence.has_cards or bool(question.plan.exchanges or question.plan.small_cards)
         self.calls_are_unlikely = False
@@ -108,19 +113,43 @@ class WorldSampler:
 
     def legal_worlds(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
         """Return worlds that the rules allow, with no regard to the evidence."""
+        condition = self.question.condition
+        if not (condition and condition.on_choices):
+            return self._dealt_worlds(size, rng, reuse)
+        earlier_calls, steps = condition.on_choices, range(len(self.question.game.kernel.steps) - 1)
+        if self.simulator.lineup.has_random:
+            raise InputError(
+                "random calls afresh in every playout, so a condition cannot depend on its calls.", "where"
+            )
+
+        def draw() -> DealBatch:
+            # A style's errors belong to the world, so the playouts will make these same calls again.
+            batch = self._dealt_worlds(max(size, BLOCK_SIZE), rng)
+            self.simulator.take_steps(batch, rng, steps)
+            return earlier_calls.apply(batch)
+
+        return self._ready(collect_deals(size, draw, condition=condition._replace(kept=1)))
+
+    def _ready(self, batch: DealBatch) -> DealBatch:
+        """Write what every world has in common, in worlds that were collected from several draws."""
+        batch.write(self._known_rows)
+        batch.set_policies_from_me(self.simulator.indices)
+        return batch
+
+    def _dealt_worlds(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
         question, position = self.question, self.question.position
-        seat = position.seat if question.game.inference.tries_every_seat else position.me
         exchanges = self._exchanges if question.plan.exchanges else None
         batch = draw_deals(
             question.game,
             question.recipe,
-            seat,
+            self._asking_seat,
             size,
             rng,
             self._known_rows,
             reuse,
             exchanges,
             whole_hands=not position.is_ending,
+            condition=question.condition,
         )
         batch.set_policies_from_me(self.simulator.indices)
         return batch
@@ -136,10 +165,7 @@ class WorldSampler:
             drawn = self.legal_worlds(max(size, PILOT_SIZE), rng, reuse=drawn)
             return rejection.reweight(drawn)
 
-        batch = collect_deals(size, draw)
-        batch.write(self._known_rows)
-        batch.set_policies_from_me(self.simulator.indices)
-        return batch
+        return self._ready(collect_deals(size, draw))
 
     @cached_property
     def _exchanges(self) -> Exchanges:
@@ -180,10 +206,11 @@ class WorldSampler:
         batch = visited.reordered(order)
         fit = WorldFit(*(np.hstack(parts).take(order, axis=-1) for parts in zip(*fits, strict=True)))
         batch.draw_luck(rng)  # otherwise the seats would make the same slips throughout a family
+        exchanged = batch.dealt[:size].copy() if self.question.plan.exchanges else None
         undo_exchanges(batch, self._exchanges)
         families = np.flatnonzero(np.diff(chains.ancestors[chain], prepend=-1))
         # `cumsum` adds in a fixed order, so it rounds alike on every CPU.
         batch, at_random = batch.first(size), fit.at_random.cumsum(axis=1)[:, size - 1]
         has_moon = self.simulator.lineup.shooter
         shooting = decide_moons(batch, fit.shooting, rng) if has_moon else np.zeros_like(at_random)
-        return Worlds(batch, families, at_random, shooting)
+        return Worlds(batch, families, at_random, shooting, exchanged)

@@ -10,6 +10,7 @@ from itertools import cycle, islice
 from typing import Any
 
 from cbsim.errors import InputError, Remedy, Setting, reading
+from cbsim.expressions.syntax import parse
 from cbsim.formats.notation.actions import read_calls
 from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
@@ -84,6 +85,8 @@ def read_part(game: Game, name: str, written: Any) -> Any:
                 return _read_cards_by_seat(written, name, rules)
             case Notation.SUIT:
                 return NO_SUIT if _NO_TRUMPS.fullmatch(str(written).strip()) else read_suit(written)
+            case Notation.EXPRESSION:
+                return parse(written).text
             case _:
                 return str(written).strip().lower()
 

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 def definition() -> "GameDefinition":
     """Return the game's classes. They are imported here so that `rules.py` can be used without numba."""
+    from cbsim.games.bidding.vocabulary import BiddingVocabulary
     from cbsim.games.callbreak.inference import CallBreakInference
     from cbsim.games.callbreak.kernel import CallBreakKernel
     from cbsim.games.callbreak.phases import CallBreakPhases
@@ -15,4 +16,11 @@ def definition() -> "GameDefinition":
     from cbsim.games.callbreak.text import CallBreakText
     from cbsim.games.game import GameDefinition
 
-    return GameDefinition(CallBreakRules, CallBreakKernel, CallBreakInference, CallBreakText, CallBreakPhases)
+    return GameDefinition(
+        CallBreakRules,
+        CallBreakKernel,
+        CallBreakInference,
+        CallBreakText,
+        CallBreakPhases,
+        vocabulary=BiddingVocabulary,
+    )

@@ -63,7 +63,6 @@ class CallBreakKernel(BiddingKernel[CallBreakRules]):
             )
         if limit:
             self.card_features = SOLO_1, SOLO_2, LIMIT_2
-        self.habit_bids = range(rules.bids[0].amount, rules.bids[-1].amount + 1)
 
     def reject(self, deals: Buffer) -> None:
         if self.rules.needs_spade:

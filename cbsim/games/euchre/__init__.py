@@ -13,6 +13,9 @@ def definition() -> "GameDefinition":
     from cbsim.games.euchre.phases import EuchrePhases
     from cbsim.games.euchre.rules import EuchreRules
     from cbsim.games.euchre.text import EuchreText
+    from cbsim.games.euchre.vocabulary import EuchreVocabulary
     from cbsim.games.game import GameDefinition
 
-    return GameDefinition(EuchreRules, EuchreKernel, EuchreInference, EuchreText, EuchrePhases)
+    return GameDefinition(
+        EuchreRules, EuchreKernel, EuchreInference, EuchreText, EuchrePhases, vocabulary=EuchreVocabulary
+    )

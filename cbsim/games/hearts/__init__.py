@@ -13,5 +13,6 @@ def definition() -> "GameDefinition":
     from cbsim.games.hearts.kernel import HeartsKernel
     from cbsim.games.hearts.rules import HeartsRules
     from cbsim.games.hearts.text import HeartsText
+    from cbsim.games.hearts.vocabulary import HeartsVocabulary
 
-    return GameDefinition(HeartsRules, HeartsKernel, HeartsInference, HeartsText)
+    return GameDefinition(HeartsRules, HeartsKernel, HeartsInference, HeartsText, vocabulary=HeartsVocabulary)

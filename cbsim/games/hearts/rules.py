@@ -79,6 +79,7 @@ class HeartsRules(Rules):
         RULEBOOK,
         decisions=(Decision.PASS,),
         parts=("direction", "passed", "received"),
+        has_trumps=False,
         suit_in_slot_0="H",
     )
 

@@ -1,6 +1,6 @@
 """What an Oh Hell position implies."""
 
-from cbsim.errors import InputError
+from cbsim.errors import InputError, Remedy, Setting
 from cbsim.games.bidding.inference import BiddingInference
 from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.games.ohhell.rules import LARGEST_HAND, OhHellRules
@@ -16,13 +16,18 @@ from cbsim.words import listed
 
 class OhHellInference(BiddingInference[OhHellRules]):
     def setup(self, position: Position) -> Setup:
-        """Take the size of the deal from the hand, with any cards that it has played."""
+        """Take the size of the deal from the hand, with any cards that it has played, or from the round."""
         hand = position.hand
         if hand.open_ended:
-            raise InputError(
-                f"in {self.rules.spec.title} the hand shows how many cards were dealt, so ... cannot end it.",
-                "hand",
-            )
+            standing = position.standing
+            if len(set(self.rules.hand_sizes)) > 1 and (standing.round_is_assumed or standing.rounds == 1):
+                raise InputError(
+                    f"in {self.rules.spec.title} the hand shows how many cards were dealt, "
+                    "so ... cannot end it.",
+                    "hand",
+                    Remedy("Name every card, or give the round, as in {}.", Setting("round", "1")),
+                )
+            return self.rules.match.setup_of(standing.round)
         if position.is_ending:
             return {"hand_size": len(hand) + sum(position.won)}
         if not position.played:

@@ -14,5 +14,13 @@ def definition() -> "GameDefinition":
     from cbsim.games.pinochle.phases import PinochlePhases
     from cbsim.games.pinochle.rules import PinochleRules
     from cbsim.games.pinochle.text import PinochleText
+    from cbsim.games.pinochle.vocabulary import PinochleVocabulary
 
-    return GameDefinition(PinochleRules, PinochleKernel, PinochleInference, PinochleText, PinochlePhases)
+    return GameDefinition(
+        PinochleRules,
+        PinochleKernel,
+        PinochleInference,
+        PinochleText,
+        PinochlePhases,
+        vocabulary=PinochleVocabulary,
+    )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from cbsim.games.pinochle.auction import HIGHEST_BID, Auction
 from cbsim.games.pinochle.meld_kernel import BOTH_ACES, DIAMONDS, ONE_RUN, SPADES, count_meld, has_marriage
+from cbsim.games.pinochle.rules import PinochleRules
 from cbsim.kernel.batch import RowValues
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import copy_dealt_hand
@@ -54,6 +55,7 @@ FIRST_LIMIT_STEP = SEATS  # the steps before it are the favourite trumps
 # A seat's limit is the most that it will bid: its own meld + LEAST_OVER_MELD + LIMIT_STRIDE * its move.
 LEAST_OVER_MELD, LIMIT_STRIDE, LIMIT_MOVES = 10, 2, 15
 LEAST_OVER_MELD_WITHOUT_PASS = 2  # where the rules let no cards be passed
+EXACT_LIMIT = 0x40  # a strategy's move is this plus its limit, which need not be in strides
 PARTNER_MARGIN = 6  # a seat outbids its partner only if its limit is this far above the bid
 
 # Pinochle's own rows. These say what the position knows:
@@ -104,6 +106,10 @@ LIMIT_KIND = StepKind(
     (step_features("pinochle-limit-1", AuctionInput, PinochleSuitInput),),
     nearest_number(range(-(LIMIT_MOVES // 2), LIMIT_MOVES // 2 + 1)),
 )
+
+
+def least_over_meld(rules: PinochleRules) -> int:
+    return LEAST_OVER_MELD if rules.pass_size else LEAST_OVER_MELD_WITHOUT_PASS
 
 
 def auction_rows(auction: Auction) -> RowValues:
@@ -182,8 +188,10 @@ def finish_auction(deals: Buffer, rules: AuctionRules) -> None:
         for seat in range(SEATS):
             trump = load(deal, MOVE + seat)
             copy_dealt_hand(deal, seat, trump, hand, 0)
-            over_meld = rules.least_over_meld + LIMIT_STRIDE * load(deal, MOVE + FIRST_LIMIT_STEP + seat)
+            move = load(deal, MOVE + FIRST_LIMIT_STEP + seat)
+            over_meld = rules.least_over_meld + LIMIT_STRIDE * move
             limit = count_meld(hand, 0, trump, rules.double_bonus, used) + over_meld
+            limit = where(move >= EXACT_LIMIT, move - EXACT_LIMIT, limit)
             limit &= has_marriage(load(hand, TRUMP)) | mask_if(not rules.needs_marriage)
             store(deal, BID_LIMIT + seat, minimum(limit, HIGHEST_BID))
         high_bid, holder, seats_out = load(deal, HIGH_BID), load(deal, HIGH_BIDDER), load(deal, SEATS_OUT)

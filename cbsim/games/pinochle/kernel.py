@@ -14,11 +14,10 @@ from cbsim.games.pinochle.auction import HIGHEST_BID
 from cbsim.games.pinochle.auction_kernel import (
     CONTRACT,
     DECLARER,
+    EXACT_LIMIT,
     FIRST_LIMIT_STEP,
     HIGH_BID,
     HIGH_BIDDER,
-    LEAST_OVER_MELD,
-    LEAST_OVER_MELD_WITHOUT_PASS,
     LIMIT_KIND,
     LIMIT_STRIDE,
     MELD,
@@ -31,6 +30,7 @@ from cbsim.games.pinochle.auction_kernel import (
     auction_rows,
     bar_suits_without_marriage,
     finish_auction,
+    least_over_meld,
     limit_needed,
     observe_trump_or_limit,
     put_suit_inputs,
@@ -126,7 +126,7 @@ class PinochleKernel(Kernel[PinochleRules]):
         self._first_return_step = FIRST_PASS_STEP + rules.pass_size
         self.auction_rules = AuctionRules(
             rules.minimum_bid // rules.scale,
-            LEAST_OVER_MELD if rules.pass_size else LEAST_OVER_MELD_WITHOUT_PASS,
+            least_over_meld(rules),
             rules.double_bonus,
             rules.needs_marriage,
         )
@@ -159,10 +159,14 @@ class PinochleKernel(Kernel[PinochleRules]):
         if state.phase is not Decision.BID:
             return super().decode(state, moves)
         auction = rules.auction(state.calls)
-        over_meld = self.auction_rules.least_over_meld + LIMIT_STRIDE * moves[FIRST_LIMIT_STEP + state.mover]
-        limit = min(
-            rules.meld_points(hand, favourite_trump) + rules.scale * over_meld, rules.scale * HIGHEST_BID
+        move, meld = (
+            moves[FIRST_LIMIT_STEP + state.mover],
+            rules.meld_points(hand, favourite_trump) // rules.scale,
         )
+        limit = (
+            move - EXACT_LIMIT if move >= EXACT_LIMIT else meld + least_over_meld(rules) + LIMIT_STRIDE * move
+        )
+        limit = rules.scale * min(limit, HIGHEST_BID)
         return bid_of(auction.next_bid) if may_declare and limit >= limit_needed(auction) else PASS
 
     def reject(self, deals: Buffer) -> None:

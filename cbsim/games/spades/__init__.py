@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 def definition() -> "GameDefinition":
     """Return the game's classes. They are imported here so that `rules.py` can be used without numba."""
+    from cbsim.games.bidding.vocabulary import BiddingVocabulary
     from cbsim.games.game import GameDefinition
     from cbsim.games.spades.inference import SpadesInference
     from cbsim.games.spades.kernel import SpadesKernel
@@ -15,4 +16,6 @@ def definition() -> "GameDefinition":
     from cbsim.games.spades.rules import SpadesRules
     from cbsim.games.spades.text import SpadesText
 
-    return GameDefinition(SpadesRules, SpadesKernel, SpadesInference, SpadesText, SpadesPhases)
+    return GameDefinition(
+        SpadesRules, SpadesKernel, SpadesInference, SpadesText, SpadesPhases, vocabulary=BiddingVocabulary
+    )

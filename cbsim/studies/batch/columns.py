@@ -45,6 +45,12 @@ _SYNONYMS = {
 }
 
 
+# A column `where` may well say where a hand was played. A condition compares, or has a quoted card.
+_CONDITION = re.compile(
+    r"""[<>=]|["'”’]\s*(not\s+)?in\s|\bcount\(|^(not )?(\w+\.)?(voids|singletons|aces|kings)$"""
+)
+
+
 def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
     """Return the cells of a row that are read and are not blank, by the lower-case names of their columns."""
     given: dict[str, Any] = {}
@@ -64,7 +70,7 @@ def given_cells(cells: Mapping[str, object]) -> dict[str, Any]:
 
 def _cleaned(key: str, cell: object) -> object:
     """Return a cell as a plain Python value, undoing the ways in which spreadsheets and pandas store it."""
-    if isinstance(cell, date | time) and key != "game":
+    if isinstance(cell, date | time) and key not in ("game", "where"):
         raise InputError(
             f"a spreadsheet has turned the {key} into a date. Format that column as text, and type it again."
         )
@@ -74,7 +80,8 @@ def _cleaned(key: str, cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     # An apostrophe stops a spreadsheet reading a cell as a formula or a date.
-    text = cell.strip().removeprefix("'")
+    text = cell.strip()
+    text = text if key == "where" and not text.count("'") % 2 else text.removeprefix("'")
     if text.startswith(("{", "[")):  # CSV and workbooks hold a list or an object as JSON text
         with suppress(ValueError, RecursionError):
             return json.loads(text)
@@ -86,6 +93,10 @@ def keywords_in(given: Mapping[str, Any], flags: Mapping[str, Any], warnings: li
     keywords = {name: given[name] for name in KEYWORD_COLUMNS if name in given}
     if str(keywords.get("direction")).upper() in (*COMPASS, *map(str.upper, COMPASS_NAMES)):
         del keywords["direction"]  # where the player sat, and not where Hearts' cards go
+    if "where" in keywords and not _CONDITION.search(str(keywords["where"])):
+        warnings.append(
+            f"{quoted(keywords.pop('where'))} is not a condition, so the column where is only copied."
+        )
     passing = str(given.get("passing", "")).lower()
     if passing in PASS_DIRECTIONS and str(keywords.setdefault("direction", passing)).lower() != passing:
         raise InputError("passing and direction are two names for one thing. Give one.")

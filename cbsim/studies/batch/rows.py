@@ -66,11 +66,11 @@ class RowAnswerer:
         return keywords
 
     def policy_files_of(self, row: HandRow) -> list[str]:
-        """Return the profiles and weights files on which a row's answer depends."""
+        """Return the names of the players of a row that are made from files."""
         try:
             keywords = keywords_in(given_cells(row.cells), self.keywords, [])
             names = [str(keywords.get("me") or DEFAULT_POLICY), *opponent_names(keywords.get("opponents"))]
-            return list(filter(None, map(policy_file, names)))
+            return [name for name in names if policy_file(name)]
         except InputError:  # `answer` will report it
             return []
 

@@ -97,7 +97,7 @@ class Labeller:
             names = [_OUR_NAME if turn == 0 else str(turn) for turn in turns]
             duplicate = Duplicate(game, _as_seed(rng), names, replays=1)
             policies = [table[turn] for turn in turns]
-            records = list(duplicate.in_kernel(policies, Block(0, MATCHES_AT_ONCE), recording=True)[1])
+            records = list(duplicate.in_kernel(policies, Block(0, MATCHES_AT_ONCE), recording=True).records)
             order = np.argsort(random_fractions(rng, len(records)), kind="stable")
             draws = random_fractions(rng, len(records))
             empty_tries += 1

@@ -210,7 +210,7 @@ def _margin(game: Game, new: Weights, old: Weights, deals: int, seed: int, threa
     duplicate = Duplicate(game, seed)
 
     def play(block: Block) -> ArenaSums:
-        outcomes, _ = duplicate.in_kernel(policies, block)
+        outcomes = duplicate.in_kernel(policies, block).outcomes
         return ArenaSums.of(game.rules, outcomes)
 
     sums = reduce(operator.add, ordered_map(play, duplicate.blocks(duplicate.matches_for(deals)), threads))

@@ -1,0 +1,218 @@
+"""Dealing straight to a condition on the cards, so that a rare one costs little more than a common one.
+
+Such a condition depends only on how many of certain cards each seat has: its spades, its aces, or the ace of
+spades. Those sets cut the unseen cards into *piles*, whose cards all count alike. We list the ways in which a
+seat can draw its hand from the piles, each with its exact chance, and drop those that cannot meet the
+condition. Each that is left is then extended with the next seat's ways, and so on. The result is a recipe
+whose splits are drawn by those chances.
+
+The list can grow too long, so only the likeliest ways are extended, and the rest leave the later seats to
+chance. That costs some rejected deals, and no accuracy: nothing is dropped that could meet the condition,
+every way keeps its true chance, and each deal is still tested against the whole condition.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbsim.expressions.terms import Bounds, Term, all_of, bounds_given, conjuncts, in_order
+from cbsim.kernel.dealing import Recipe, with_splits
+from cbsim.positions.unseen import UnseenCards
+from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK
+
+# The most ways to try for one seat. That many take about a hundredth of a second.
+MOST_WAYS = 60_000
+
+_CHOOSE = np.array([[math.comb(n, k) for k in range(53)] for n in range(53)], np.float64)
+
+
+class Dealt(NamedTuple):
+    recipe: Recipe | None  # None if no deal can meet the condition
+    share: float  # the share of all deals that the recipe can give
+    is_exact: bool  # every one of those meets the condition
+
+
+class _Ways(NamedTuple):
+    """Ways in which some seats can have drawn their hands. Seats count from the asking seat."""
+
+    taken: NDArray[np.int8]  # [seat, pile, way]
+    chances: NDArray[np.float64]
+    are_sure: NDArray[np.bool_]  # the condition holds, whatever the other seats draw
+
+    def only(self, which: NDArray[np.intp] | NDArray[np.bool_] | slice) -> "_Ways":
+        return _Ways(*(each[..., which] for each in self))
+
+
+def _joined(parts: Sequence[_Ways]) -> _Ways:
+    return _Ways(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+
+
+def _counts_in(mask: Term) -> list[Term]:
+    return [term for term in in_order([mask], lambda each: bool(each.label)) if term.label]
+
+
+def seats_counted_in(mask: Term) -> set[int]:
+    return {term.label.turn for term in _counts_in(mask) if term.label}
+
+
+def deal_directly(
+    mask: Term, usual: Recipe, unseen: UnseenCards, me: int, small: Sequence[str]
+) -> Dealt | None:
+    """Return a recipe for the deals of `usual` in which a mask may hold, or None if there are too many ways.
+
+    `small` has the suit of each x in the hand of seat `me`.
+    """
+    # If even one seat has too many ways, leave the most intricate parts of the condition to rejection.
+    parts = sorted(conjuncts(mask), key=lambda part: len(_counts_in(part)))
+    for kept in range(len(parts), 0, -1):
+        lister = _Lister(all_of(parts[:kept]), unseen, me, small)
+        if (ways := lister.every_way()) is not None:
+            if not len(ways.chances):
+                return Dealt(None, 0, is_exact=True)
+            recipe = with_splits(
+                usual, lister.piles, unseen.mask, ways.taken.transpose(2, 1, 0), ways.chances
+            )
+            is_exact = kept == len(parts) and bool(ways.are_sure.all())
+            return Dealt(recipe, math.fsum(ways.chances.tolist()), is_exact)
+    return None
+
+
+class _Lister:
+    """Lists the ways for one condition."""
+
+    def __init__(self, mask: Term, unseen: UnseenCards, me: int, small: Sequence[str]) -> None:
+        self._mask = mask
+        seats = len(unseen.pinned)
+        from_me = [(me + turn) % seats for turn in range(seats)]
+        self._pinned = [unseen.placed[seat] for seat in from_me]
+        self._room = [unseen.room[seat] for seat in from_me]
+        self._small = {SMALL_CARDS & SUIT_MASK[suit] & unseen.mask: small.count(suit) for suit in small}
+        piles = [unseen.mask]
+        for cards in *(term.label.cards for term in _counts_in(mask) if term.label), *self._small:
+            piles = [half for pile in piles for half in (pile & cards, pile & ~cards) if half]
+        self.piles = sorted(
+            piles, key=lambda pile: (pile.bit_count(), pile)
+        )  # small ones rule out most, soonest
+        self._sizes = np.array([pile.bit_count() for pile in self.piles], np.int8)
+
+    def every_way(self) -> _Ways | None:
+        nobody = _Ways(
+            np.zeros((len(self._room), len(self.piles), 1), np.int8), np.ones(1), np.zeros(1, bool)
+        )
+        turns = {turn for turn in seats_counted_in(self._mask) if self._room[turn]} | (
+            {0} if self._small else set()
+        )
+        alone = {
+            turn: ways for turn in sorted(turns) if (ways := self._extended(nobody, [], turn)) is not None
+        }
+        if not turns:  # every card that it counts is known
+            return self._judged(nobody, {})
+        if not alone or (self._small and 0 not in alone):
+            return None
+        # Begin with the seat that rules out most. A hand with x's must come first, since its chances differ.
+        first, *others = sorted(
+            alone, key=lambda turn: (bool(turn or not self._small), alone[turn].chances.sum())
+        )
+        ways, done, settled = alone[first], [first], []
+        for turn in others:
+            settled.append(ways.only(ways.are_sure))
+            unsure = ways.only(~ways.are_sure)
+            ways, left_to_chance = self._extend_likeliest(
+                unsure.only(np.argsort(-unsure.chances, kind="stable")), done, turn
+            )
+            settled.append(left_to_chance)
+            done.append(turn)
+        return _joined([*settled, ways])
+
+    def _extend_likeliest(self, ways: _Ways, done: Sequence[int], turn: int) -> tuple[_Ways, _Ways]:
+        """Extend as many of these ways as the effort allows. Return what they became, and the others."""
+        extended, start, size, self._tried = [ways.only(slice(0))], 0, 1, 0
+        while start < len(ways.chances) and self._tried < MOST_WAYS:
+            more = self._extended(ways.only(slice(start, start + size)), done, turn)
+            if more is None:
+                break
+            extended.append(more)
+            start += size
+            size = max(min(8 * size, (MOST_WAYS - self._tried) * start // max(self._tried, 1)), 1)
+        return _joined(extended), ways.only(slice(start, None))
+
+    _tried = 0  # the ways tried so far for the seat at hand, counting only the widest step of each extension
+
+    def _extended(self, ways: _Ways, done: Sequence[int], turn: int) -> _Ways | None:
+        """Return each way with every hand that one more seat could draw, or None if those are too many."""
+        widest = 0
+        for pile in range(len(self.piles)):
+            left = self._sizes[pile:, None] - ways.taken[:, pile:].sum(axis=0, dtype=np.int8)
+            room = self._room[turn] - ways.taken[turn].sum(axis=0, dtype=np.int8)
+            later = left[1:].sum(axis=0, dtype=np.int8)
+            fewest, most = np.maximum(room - later, 0), np.minimum(room, left[0])
+            choices = (most - fewest + 1).astype(np.intp)
+            widest = max(widest, int(choices.sum()))
+            if widest > 2 * MOST_WAYS:
+                return None
+            source = np.repeat(np.arange(len(choices)), choices)
+            cards = np.arange(len(source)) - (choices.cumsum() - choices - fewest)[source]
+            ways, left_here, room_here, later_here = (
+                ways.only(source),
+                left[0][source],
+                room[source],
+                later[source],
+            )
+            ways.taken[turn, pile] = cards
+            # The hypergeometric chance of drawing so many of the hand's remaining cards from this pile.
+            ways.chances[:] *= (
+                _CHOOSE[left_here, cards]
+                * _CHOOSE[later_here, room_here - cards]
+                / _CHOOSE[left_here + later_here, room_here]
+            )
+            ways = self._judged(ways, {**dict.fromkeys(done, len(self.piles)), turn: pile + 1})
+        self._tried += widest
+        return self._with_small_cards(ways) if turn == 0 and self._small else ways
+
+    def _with_small_cards(self, ways: _Ways) -> _Ways:
+        """Allow for the x's in the asking seat's hand, which are drawn before the rest of it.
+
+        A hand then comes up once for each way to say which of its small cards were the x's.
+        """
+        chances, room, unseen = ways.chances, self._room[0], int(self._sizes.sum())
+        for cards, wanted in self._small.items():
+            held = ways.taken[0, self._piles_in(cards)].sum(axis=0)
+            on_average = (
+                _CHOOSE[cards.bit_count(), wanted] * math.perm(room, wanted) / math.perm(unseen, wanted)
+            )
+            chances, room, unseen = (
+                chances * _CHOOSE[held, wanted] / on_average,
+                room - wanted,
+                unseen - wanted,
+            )
+        return ways._replace(chances=chances).only(chances > 0)
+
+    def _piles_in(self, cards: int) -> list[int]:
+        return [index for index, pile in enumerate(self.piles) if pile & cards]
+
+    def _judged(self, ways: _Ways, drawn: Mapping[int, int]) -> _Ways:
+        """Drop the ways that cannot meet the condition. `drawn` has how many piles each seat has done."""
+        left = self._sizes[:, None] - ways.taken.sum(axis=0, dtype=np.int8)
+
+        def bounds_of(term: Term) -> Bounds | None:
+            if not term.label:
+                return None
+            turn, cards = term.label
+            piles, start = self._piles_in(cards), drawn.get(turn, 0)
+            has = ways.taken[turn, piles].sum(axis=0, dtype=np.int8) + float(
+                (self._pinned[turn] & cards).bit_count()
+            )
+            if start == len(self.piles):
+                return has, has
+            room = self._room[turn] - ways.taken[turn].sum(axis=0, dtype=np.int8)
+            inside = left[[pile for pile in piles if pile >= start]].sum(axis=0, dtype=np.int8)
+            outside = left[start:].sum(axis=0, dtype=np.int8) - inside
+            return has + np.maximum(room - outside, 0), has + np.minimum(room, inside)
+
+        may_hold, must_hold = (
+            np.broadcast_to(each < 0, ways.chances.shape) for each in bounds_given(self._mask, bounds_of)
+        )
+        return ways._replace(are_sure=must_hold).only(may_hold)
