@@ -10,19 +10,22 @@ from cbsim.cli.output import may_print_results, name_of_output, out_flag
 from cbsim.cli.usual import with_usual_game
 from cbsim.rules.numbers import read_seed
 from cbsim.studies.chart import chart
-from cbsim.studies.kinds.callbreak.heatmap import HEATMAP_AXES
 
 
 @click.command("chart")
 @click.argument("hand", nargs=-1)
-@click.option("--by", metavar="X,Y", help=f"A heat map by two of: {', '.join(HEATMAP_AXES)}.")
+@click.option(
+    "--by",
+    metavar="X,Y",
+    help="A heat map by two expressions, such as spades, aces + kings, longest, seat or calls.",
+)
 @click.option("--holdings", is_flag=True, help="The tricks that each holding is worth.")
 @out_flag("PNG, SVG or PDF, or - for a PNG on standard output. Default: chart.png.", default="chart.png")
 @flags.force_flag
 @flags.question_flags
 @flags.policy_flags
 @flags.rule_flags
-@flags.deals_flag("Deals for each call, cell or holding.")
+@flags.deals_flag("Deals for each option, cell or holding.")
 @flags.run_flags
 @flags.json_flag
 @may_print_results("out", is_text=False)
@@ -30,12 +33,13 @@ from cbsim.studies.kinds.callbreak.heatmap import HEATMAP_AXES
 def command(
     hand: tuple[str, ...], by: str | None, holdings: bool, out: Path, as_json: bool, **keywords: Any
 ) -> None:
-    """Draw call values: for one hand, across kinds of hand, or for holdings.
+    """Draw what each option is worth: for one hand, across kinds of hand, or for holdings.
 
     \b
     Examples:
       cbsim chart Q9753.A4.KQ7.642 --out hand.svg
       cbsim chart --by spades,aces
+      cbsim chart --game euchre --by "trumps,seat" --where "aces == 0"
       cbsim chart --holdings --out holdings.pdf
     """
     seed = read_seed(keywords.pop("seed"))

@@ -30,12 +30,13 @@ from cbsim.expressions.terms import (
     as_term,
     bounds_given,
     equal,
+    is_nonzero,
     total,
     where,
 )
 from cbsim.expressions.values import Number, Value, Word
 from cbsim.rules.card_notation import read_cards
-from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT, rank_of, suit_named
+from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT, suit_named
 from cbsim.rules.ranking import TRUMP
 from cbsim.words import listed, quoted
 
@@ -292,7 +293,7 @@ class Compiler:
     def _card_groups(self, test: ast.expr, hand: Hand, guard: Term) -> list[CardGroup]:
         facts = _card_facts_in(test)
         marks = [name for name in _MARKS if name in facts and self._scope.marks(name, TRUMP) is not None]
-        by_rank = bool(facts & {"rank", "points"})
+        by_rank = bool(facts & {"rank", "points", "above", "touches"})
         groups = []
         for slot in SLOTS:
             codes = hand.codes_in(slot)
@@ -317,9 +318,14 @@ class Compiler:
             raise InputError(
                 "card is for a test of cards: a rule's cards, or one such as count(card.rank > 11)."
             )
-        hand, rules, slot = card.hand, self._scope.rules, card.code >> SUIT_SHIFT
+        hand, slot = card.hand, card.code >> SUIT_SHIFT
+        higher = [code for code in hand.codes_in(slot) if code > card.code]
+        lower = [code for code in hand.codes_in(slot) if code < card.code]
         facts: dict[str, Callable[[], Value]] = {
-            "rank": lambda: Number.of(rank_of(rules.ranking(SUITS[0]).card[card.code]) + 2),
+            "rank": lambda: Number.of(hand.rank_of(card.code)),
+            "above": lambda: Number(hand.count_codes(higher)),
+            "touches": lambda: Number.truth(is_nonzero(hand.count_codes(lower[-1:]))),
+            "top": lambda: Number(hand.top_rank(slot)),
             "suit": lambda: suit_word(Trump(hand.trump.suit ^ slot)),
             "trump": lambda: Number.truth(as_term(-(hand.trump.exists and slot == TRUMP))),
             "length": lambda: Number(hand.length(slot)),

@@ -15,6 +15,7 @@ from cbsim.expressions.terms import (
     Term,
     any_of,
     equal,
+    is_nonzero,
     maximum,
     minimum,
     narrowed,
@@ -25,7 +26,7 @@ from cbsim.expressions.terms import (
 )
 from cbsim.expressions.values import Number
 from cbsim.kernel.ending import by_slot
-from cbsim.rules.cards import RANKS, SUIT_NAMES, SUIT_SHIFT, SUITS, WHOLE_SUIT, Card, suit_words
+from cbsim.rules.cards import RANKS, SUIT_NAMES, SUIT_SHIFT, SUITS, WHOLE_SUIT, Card, rank_of, suit_words
 from cbsim.rules.ranking import TRUMP, Ranking
 from cbsim.rules.rules import Rules
 
@@ -77,6 +78,17 @@ class Hand(ABC):
     def length(self, slot: int) -> Term:
         """Return the length of a suit, by its slot. Euchre's left bower counts among the trumps."""
         return self.count_codes(self.codes_in(slot))
+
+    def rank_of(self, code: int) -> int:
+        """Return a card's rank, from 2 to 14 for an ace. It is the same whatever is trump."""
+        return rank_of(self.rules.ranking(SUITS[0]).card[code]) + 2
+
+    def top_rank(self, slot: int) -> Term:
+        """Return the rank of the hand's best card in a suit, or 0 if it has none."""
+        rank = ZERO
+        for code in self.codes_in(slot):
+            rank = where(is_nonzero(self.count_codes([code])), self.rank_of(code), rank)
+        return rank
 
     @property
     def side_lengths(self) -> list[Term]:

@@ -176,7 +176,7 @@ def _extremes(values: Sequence[Any]) -> Bounds:
 
 
 def _comparison(may_hold: Any, must_hold: Any) -> Bounds:
-    return -1.0 * may_hold, -1.0 * must_hold
+    return np.float32(-1) * may_hold, np.float32(-1) * must_hold
 
 
 def _bounds_of_where(mask: Bounds, yes: Bounds, no: Bounds) -> Bounds:
@@ -387,8 +387,13 @@ def bounds_given(term: Term, known: Callable[[Term], Bounds | None]) -> Bounds:
     found: dict[Term, Bounds] = {}
     for part in in_order([term], is_known):
         rule = bounds_rule(part.op, part.operands)
-        from_operands = not is_known(part) and rule and rule(*map(found.__getitem__, part.operands))
-        found[part] = given[part] or from_operands or (float(part.low), float(part.high))
+        if is_known(part) or not rule:
+            found[part] = given[part] or (float(part.low), float(part.high))
+            continue
+        operands: Any = [found[each] for each in part.operands]
+        if any(each.is_large for each in (part, *part.operands)):  # 32-bit floats are exact for the rest
+            operands = [(np.float64(low), np.float64(high)) for low, high in operands]
+        found[part] = rule(*operands)
     return found[term]
 
 

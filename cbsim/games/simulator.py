@@ -6,7 +6,7 @@ that are already known.
 """
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -198,16 +198,26 @@ class Simulator:
         `known_rows` has the calls and exchanges so far. `style_rng` picks its style, and `rng` its errors.
         The other seats' hands need contain only the cards that they have played.
         """
-        kernel = self.game.kernel
         batch = DealBatch.empty(times)
         batch.set_dealt(state.dealt, self.game.rules.pack)
         batch.write(known_rows)
         if self.lineup.has_styles:
             batch.write({STYLE + state.to_move: int(style_rng[0, 0])})
             batch.draw_luck(rng)
+        return self.choices_in(batch, dict.fromkeys(range(times), state), rng)
+
+    def choices_in(self, batch: DealBatch, states: Mapping[int, State], rng: Rng) -> list[Action]:
+        """Return what the seat to move does in some deals of a batch, given each one's state by its index.
+
+        They must all be at the same step or, in the play, have had the same cards played.
+        """
+        kernel, state = self.game.kernel, next(iter(states.values()))
         if not state.play:
             self.take_steps(batch, rng, kernel.steps_of(state))
-            return [kernel.decode(state, batch.deal(index).moves) for index in range(times)]
+            return [kernel.decode(each, batch.deal(index).moves) for index, each in states.items()]
         turn = self.resume_play(batch, state.play)
         play_turns(batch.rows, state.play.rules, self.lineup, rng, WHOLE_DEAL, turn, turn + 1, NO_OVERRIDE)
-        return [play_card(state.play.ranking.card[code]) for code in batch.played[:, turn].tolist()]
+        codes = batch.played[:, turn].tolist()
+        return [
+            play_card(each.play.ranking.card[codes[index]]) for index, each in states.items() if each.play
+        ]

@@ -269,6 +269,12 @@ class DealBatch:
         return padded.reshape(-1, LANES, SEATS).transpose(0, 2, 1)
 
 
+def joined_batches(batches: Sequence[DealBatch]) -> DealBatch:
+    """Return one batch with the deals of several, in which their padding has become deals of no weight."""
+    rows = np.concatenate([batch.rows for batch in batches])
+    return DealBatch(rows, len(rows) * LANES)
+
+
 def whole_groups(deals: float) -> int:
     """Round a number of deals up to one that leaves no padding."""
     return LANES * math.ceil(deals / LANES)

@@ -8,6 +8,7 @@ during the play and the observation before it. It works in *registers*, each of 
 lanes. Numbers that may not fit those go in *wide* registers, as 64-bit floats that hold whole numbers.
 """
 
+import functools
 from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import Any
@@ -214,6 +215,7 @@ _PROTOTYPE = Prototype(np.zeros((2, 2), np.int64), _EXAMPLE_ROWS, _EXAMPLE_ROWS,
 call_interpreter = _PROTOTYPE.call
 
 
+@functools.cache
 def interpreter_address() -> int:
     return _PROTOTYPE.address(_interpret)
 

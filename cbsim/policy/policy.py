@@ -21,6 +21,9 @@ class Policy:
     is_shipped: bool = False  # it uses cbsim's own weights, which are picked to suit each deal's rules
     shooter: Weights | None = None  # by which a seat goes for the moon, in a game with one: see `moon.py`
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # hashing every style for each block of deals would be slow
+
     @property
     def is_stranger(self) -> bool:
         """Whether it stands for a person whose style is not wholly known, as `mixed` and a profile do."""

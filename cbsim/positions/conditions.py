@@ -23,6 +23,10 @@ from cbsim.words import quoted
 # A condition that cannot be dealt directly is searched for in up to LONGEST_SEARCH deals, which takes about a
 # second. It is refused unless FEWEST_FOUND fit, since a block of such deals would take several seconds.
 LONGEST_SEARCH, FEWEST_FOUND = 30_000_000, 300
+SELDOM, MORE_EFFORT = (
+    1 / 1000,
+    10,
+)  # if direct dealing keeps fewer than that, it is planned again, in more detail
 COMMON = 1 / 4  # a condition on several seats that fits this share of the deals is left to rejection
 
 
@@ -66,16 +70,21 @@ def _best_recipe(
     if mask is TRUE or (found >= COMMON * tried and len(seats_counted_in(mask)) > 1):
         return at_random
     mask &= _not_denied(scope, dealing)
-    direct = deal_directly(mask, dealing.recipe, dealing.unseen, dealing.known.seat or 0, dealing.small)
-    if direct is None:
-        return at_random
-    if direct.recipe is None:
-        raise NoDealFits(f"no deal fits {quoted(text)}.")
     keeps = Filter.of(mask)
+    for effort in 1, MORE_EFFORT:
+        direct = deal_directly(
+            mask, dealing.recipe, dealing.unseen, dealing.known.seat or 0, dealing.small, effort
+        )
+        if direct is None:
+            return at_random
+        if direct.recipe is None:
+            raise NoDealFits(f"no deal fits {quoted(text)}.")
+        found_directly, _ = _search(game, direct.recipe, dealing.known, keeps, BLOCK_SIZE)
+        if direct.is_exact or found_directly > SELDOM * BLOCK_SIZE:
+            break
     # In mid-deal, ways that leave some seats to chance may break what the play has shown more often than not.
-    if not direct.is_exact and _search(game, direct.recipe, dealing.known, keeps, BLOCK_SIZE)[0] < found:
-        return at_random
-    return direct.recipe, keeps, direct.share, direct.is_exact
+    is_better = direct.is_exact or found_directly >= found
+    return (direct.recipe, keeps, direct.share, direct.is_exact) if is_better else at_random
 
 
 def too_rare(text: str, found: int, tried: int) -> NoDealFits:

@@ -23,7 +23,7 @@ from cbsim.kernel.dealing import Recipe, with_splits
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK
 
-# The most ways to try for one seat. That many take about a hundredth of a second.
+# The most ways to try for one seat. That many take a few hundredths of a second.
 MOST_WAYS = 60_000
 
 _CHOOSE = np.array([[math.comb(n, k) for k in range(53)] for n in range(53)], np.float64)
@@ -59,16 +59,16 @@ def seats_counted_in(mask: Term) -> set[int]:
 
 
 def deal_directly(
-    mask: Term, usual: Recipe, unseen: UnseenCards, me: int, small: Sequence[str]
+    mask: Term, usual: Recipe, unseen: UnseenCards, me: int, small: Sequence[str], effort: int = 1
 ) -> Dealt | None:
     """Return a recipe for the deals of `usual` in which a mask may hold, or None if there are too many ways.
 
-    `small` has the suit of each x in the hand of seat `me`.
+    `small` has the suit of each x in the hand of seat `me`. `effort` multiplies the ways that are tried.
     """
     # If even one seat has too many ways, leave the most intricate parts of the condition to rejection.
     parts = sorted(conjuncts(mask), key=lambda part: len(_counts_in(part)))
     for kept in range(len(parts), 0, -1):
-        lister = _Lister(all_of(parts[:kept]), unseen, me, small)
+        lister = _Lister(all_of(parts[:kept]), unseen, me, small, effort)
         if (ways := lister.every_way()) is not None:
             if not len(ways.chances):
                 return Dealt(None, 0, is_exact=True)
@@ -83,8 +83,9 @@ def deal_directly(
 class _Lister:
     """Lists the ways for one condition."""
 
-    def __init__(self, mask: Term, unseen: UnseenCards, me: int, small: Sequence[str]) -> None:
-        self._mask = mask
+    def __init__(self, mask: Term, unseen: UnseenCards, me: int, small: Sequence[str], effort: int) -> None:
+        self._mask, self._most = mask, effort * MOST_WAYS
+        self._tried = 0  # the ways tried so far for the seat at hand
         seats = len(unseen.pinned)
         from_me = [(me + turn) % seats for turn in range(seats)]
         self._pinned = [unseen.placed[seat] for seat in from_me]
@@ -130,16 +131,18 @@ class _Lister:
     def _extend_likeliest(self, ways: _Ways, done: Sequence[int], turn: int) -> tuple[_Ways, _Ways]:
         """Extend as many of these ways as the effort allows. Return what they became, and the others."""
         extended, start, size, self._tried = [ways.only(slice(0))], 0, 1, 0
-        while start < len(ways.chances) and self._tried < MOST_WAYS:
+        while start < len(ways.chances) and self._tried < self._most:
             more = self._extended(ways.only(slice(start, start + size)), done, turn)
-            if more is None:
+            if more is None and size == 1:
                 break
+            if more is None:
+                size //= 2
+                continue
             extended.append(more)
             start += size
-            size = max(min(8 * size, (MOST_WAYS - self._tried) * start // max(self._tried, 1)), 1)
+            affordable = min(self._most - self._tried, MOST_WAYS) * start // max(self._tried, 1)
+            size = max(min(8 * size, affordable), 1)
         return _joined(extended), ways.only(slice(start, None))
-
-    _tried = 0  # the ways tried so far for the seat at hand, counting only the widest step of each extension
 
     def _extended(self, ways: _Ways, done: Sequence[int], turn: int) -> _Ways | None:
         """Return each way with every hand that one more seat could draw, or None if those are too many."""
@@ -168,7 +171,8 @@ class _Lister:
                 * _CHOOSE[later_here, room_here - cards]
                 / _CHOOSE[left_here + later_here, room_here]
             )
-            ways = self._judged(ways, {**dict.fromkeys(done, len(self.piles)), turn: pile + 1})
+            if pile != len(self.piles) - 2:  # the last pile leaves no choice, so one look serves for both
+                ways = self._judged(ways, {**dict.fromkeys(done, len(self.piles)), turn: pile + 1})
         self._tried += widest
         return self._with_small_cards(ways) if turn == 0 and self._small else ways
 
@@ -202,7 +206,7 @@ class _Lister:
                 return None
             turn, cards = term.label
             piles, start = self._piles_in(cards), drawn.get(turn, 0)
-            has = ways.taken[turn, piles].sum(axis=0, dtype=np.int8) + float(
+            has = ways.taken[turn, piles].sum(axis=0, dtype=np.int8) + np.float32(
                 (self._pinned[turn] & cards).bit_count()
             )
             if start == len(self.piles):

@@ -25,12 +25,15 @@ from cbsim.present.document import (
 )
 from cbsim.present.wording import percent
 
+SHEET = "sheet"  # the name of the part that ends a report, and that prints on a page of its own
 _NOTEBOOK_TITLE_LEVEL = 3  # below the headings that people write in their own cells
 _STYLE = (
     "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#222}"
     "img{max-width:100%}table{border-collapse:collapse;display:block;overflow-x:auto;margin:1rem 0}"
     "td,th{padding:.3rem .8rem;border-bottom:1px solid #ddd;text-align:left;"
     "font-variant-numeric:tabular-nums}"
+    "@media print{body{font-size:11pt}table{display:table}tr,img{break-inside:avoid}"
+    ".sheet{font-size:14pt}.sheet h2{break-before:page}}"
 )
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -43,7 +46,13 @@ _PAGE = """<!doctype html>
 
 def report_files(document: Document) -> dict[str, bytes | str]:
     """Return a report's files by name: its images, report.md, and a report.html that embeds the images."""
-    page = _PAGE.format(title=html.escape(document.title), style=_STYLE, body=_html(document, 1))
+    main, sheet = Document(document.title), Document()
+    for part, block in document.blocks:
+        (sheet if part == SHEET else main).blocks.append((part, block))
+    body = _html(main, 1) + (
+        f'<section class="sheet">\n{_html(sheet, 1)}</section>\n' if sheet.blocks else ""
+    )
+    page = _PAGE.format(title=html.escape(document.title), style=_STYLE, body=body)
     return {**_images(document), "report.md": _markdown(document, 1), "report.html": page}
 
 

@@ -21,11 +21,11 @@ def package_digests() -> Mapping[str, str]:
     A checkout on Windows gives the same digests, although its line ends and the order of its paths differ.
     """
 
-    def of_files(pattern: str) -> str:
-        paths = sorted(PACKAGE.rglob(pattern), key=Path.as_posix)
+    def of_files(*patterns: str) -> str:
+        paths = sorted((path for pattern in patterns for path in PACKAGE.rglob(pattern)), key=Path.as_posix)
         return digest_of(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))
 
-    return {"code": of_files("*.py"), "weights": of_files("*.npz")}
+    return {"code": of_files("*.py", "*.toml"), "weights": of_files("*.npz")}
 
 
 def cbsim_digest() -> str:

@@ -1,4 +1,4 @@
-"""`cbsim.chart`: the chart of one hand's advice, a heat map of the best call, or the tricks of holdings."""
+"""`cbsim.chart`: the chart of a hand's advice, a heat map of the first decision, or a chart of holdings."""
 
 import inspect
 import os
@@ -16,14 +16,25 @@ from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.plumbing.parallel import Progress
 from cbsim.present.chart_files import chart_file
 from cbsim.present.charts import Chart
-from cbsim.rules.numbers import read_deals, read_list, read_seed, read_threads
-from cbsim.rules.position import PART_NAMES, Cards
-from cbsim.studies.kinds.callbreak.heatmap import HeatMap, read_axes
-from cbsim.studies.kinds.callbreak.holdings import Holdings
+from cbsim.rules.numbers import read_deals, read_seed, read_threads
+from cbsim.rules.position import ENDING_PARTS, PARTS, Cards
+from cbsim.studies.kinds.heatmap import HeatMap, read_axes
+from cbsim.studies.kinds.holdings import Holdings
 from cbsim.studies.kinds.running import run_study
 
 _KEYWORDS = [name for name in inspect.signature(advise).parameters if name not in ("why", "versus")]
-_FOR_A_HAND = (*PART_NAMES, "objective", "plan", "only")
+_FOR_A_HAND = (
+    "plan",
+    "only",
+    "calls",
+    "bids",
+    "played",
+    "passed",
+    "received",
+    "discarded",
+    "meld",
+    *ENDING_PARTS,
+)
 
 
 def chart(
@@ -67,9 +78,13 @@ def _study(by: str | Iterable[str] | None, keywords: Mapping[str, Any]) -> HeatM
             raise InputError(f"--{flag} applies only to the chart of one hand.", flag)
     kind = Holdings if by is None else HeatMap
     game = load_game(keywords.get("game", DEFAULT_GAME), keywords.get("rules"), keywords.get("rule", ()))
-    kind.check_game(game)
     table = read_table(game, keywords.get("me"), keywords.get("opponents"))
-    own_keys: dict[str, Any] = {} if by is None else {"by": read_axes(read_list(by))}
+    own_keys: dict[str, Any] = (
+        {} if by is None else {"by": read_axes(by if isinstance(by, str) else list(by), game)}
+    )
+    parts = {name: keywords[name] for name in PARTS if keywords.get(name) not in (None, (), "")}
+    for key, written in {"position": parts, "objective": keywords.get("objective")}.items():
+        own_keys[key] = None if written is None else kind.own_keys()[key].read(written, game)
     return kind(
         name=kind.kind,
         deals=read_deals(keywords.get("deals") or kind.default_deals),

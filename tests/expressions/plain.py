@@ -84,11 +84,16 @@ class Cards:
         self.facts |= facts
 
     def card(self, card):
+        ranking = self.rules.ranking(self.trump or "S")
+        in_suit = [other for other in self.cards if self.follows[other] == self.follows[card]]
         play = self.rules.new_play(self.trump)
         return SimpleNamespace(
             rank=RANKS.index(card[0]) + 2,
             suit=self.follows[card],
             trump=self.follows[card] == self.trump,
+            above=sum(other in ranking.above[card] for other in self.cards),
+            touches=any(len(ranking.above[other]) == len(ranking.above[card]) + 1 for other in in_suit),
+            top=RANKS.index(min(in_suit, key=lambda other: len(ranking.above[other]))[0]) + 2,
             length=self.lengths[self.follows[card]],
             points=play.points_of(card) * self.rules.scoring.point_value,
             **self.about_card(card),

@@ -47,7 +47,7 @@ def writer_for(game, scope, rng):
         sorted(counts),
         numbers,
         words,
-        ["rank", "trump", "points"] + ["length"] * (game.spec.name != "pinochle"),
+        ["rank", "trump", "points"] + ["length", "above", "touches", "top"] * (game.spec.name != "pinochle"),
     )
 
 

@@ -45,7 +45,11 @@ def play_by(game, rules, seed, base="basic", deals=DEALS):
 def writer_for(game, rng, in_play):
     rules, name = game.rules, game.spec.name
     seats = ["me", "next", "prev", "seat2", "them", "us"]
-    facts, table, card = ["seat", "total"], ["hand_size"], ["rank", "trump", "length", "points"]
+    facts, table, card = (
+        ["seat", "total"],
+        ["hand_size"],
+        ["rank", "trump", "length", "points", "above", "touches", "top"],
+    )
     if game.spec.bids_tricks:
         facts += ["call", "calls", *["nil", "bags"] * (name == "spades")]
     if in_play:

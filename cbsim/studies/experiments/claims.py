@@ -62,7 +62,7 @@ def try_claims_in_advance(claims: Sequence[Claim], studies: Sequence[Study], thr
         if about_it := [claim for claim in claims if claim.study == study.name]:
             table = run_study(study.trial(), threads)
             for claim in about_it:
-                if claim.where.keys() & study.random_columns:  # its row may not turn up in so few deals
+                if any(map(study.is_random_column, claim.where)):  # its row may not turn up in so few deals
                     _check_columns(claim, table)
                 else:
                     _verdict_on(claim, table)

@@ -125,9 +125,14 @@ class ExperimentFolder:
 
     def publish(self, tables: Tables, report: Document) -> None:
         """Write the tables and the report, mark the manifest complete, and only then drop the checkpoints."""
+        saved = {
+            name: text
+            for study in self._spec.studies
+            for name, text in study.files(tables[study.name]).items()
+        }
         files = {f"{name}.csv": csv_of(table) for name, table in tables.items()} | {
             name: content.encode() if isinstance(content, str) else content
-            for name, content in report_files(report).items()
+            for name, content in (report_files(report) | saved).items()
         }
         manifest = self._manifest
         with uninterrupted():

@@ -97,7 +97,7 @@ def new_manifest(spec: Spec) -> Manifest:
             for study in spec.studies
         },
         spec=spec.written,
-        studies=list(map(_keys_of, spec.studies)),
+        studies=[study.keys() for study in spec.studies],
     )
     # JSON turns tuples into lists and dates into text. Do the same, so that this can equal a stored manifest.
     return msgspec.convert(json.loads(json.dumps(msgspec.structs.asdict(manifest), default=str)), Manifest)
@@ -106,14 +106,7 @@ def new_manifest(spec: Spec) -> Manifest:
 def settings_of(study: Study) -> object:
     """Return what a study's saved jobs depend on, apart from cbsim itself and the user's files."""
     # A game from outside the package has weights that the digest of cbsim does not cover.
-    return _keys_of(study), study.seed, _player_digests(study)
-
-
-def _keys_of(study: Study) -> dict[str, Any]:
-    """Return a study's entry in the manifest's `studies`."""
-    names = ("name", "kind", "deals", "players", "opponents", *study.own_keys())
-    rules = [dict(game.rules.house.values) for game in study.games]
-    return {name: getattr(study, name) for name in names} | {"game": study.game.spec.name, "rules": rules}
+    return study.keys(), study.seed, _player_digests(study)
 
 
 def _player_digests(study: Study) -> dict[str, str]:

@@ -3,9 +3,11 @@
 This module reads the keys that every study has. Each kind of study reads its own: see `kinds/study.py`.
 """
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -15,11 +17,11 @@ import msgspec
 from cbsim.contests.outside_players import usual_deals
 from cbsim.errors import InputError, unknown
 from cbsim.games.game import Game
-from cbsim.games.named_policies import MIXED, read_policy
+from cbsim.games.named_policies import MIXED, fewest_names, read_policy
 from cbsim.games.registry import DEFAULT_GAME, load_game
 from cbsim.games.shipped_weights import DEFAULT_POLICY
 from cbsim.players.referee import entrant_for
-from cbsim.players.roster import is_outside_player
+from cbsim.players.roster import is_outside_player, player_files
 from cbsim.plumbing.files import check_format
 from cbsim.reading.shapes import ShapeError, with_shape
 from cbsim.reading.text import read_toml
@@ -27,6 +29,7 @@ from cbsim.rules.numbers import read_deals, read_seed
 from cbsim.studies.experiments.claims import CLAIMS_TABLE, Claim, read_claim
 from cbsim.studies.kinds.registry import DEFAULT_KIND, STUDY_KINDS
 from cbsim.studies.kinds.study import Study, Work, one_or_more, player_names
+from cbsim.studies.kinds.sweep import RULE_CHANGES, Sweep
 from cbsim.words import quoted
 
 SPEC_FORMAT = 1
@@ -34,7 +37,7 @@ LARGEST_SPEC = 1 << 20
 MOST_JOBS = 200_000
 
 _NOT_INHERITED = ("name", "title", "about")  # at the top of a spec, these are not defaults for its studies
-_KEYS_OF_EVERY_KIND = (*_NOT_INHERITED, "kind", "deals", "rules", "players", "opponents")
+_KEYS_OF_EVERY_KIND = (*_NOT_INHERITED, "kind", "deals", "rules", "players", "opponents", "sweep")
 _STUDY_KEYS = dict.fromkeys(
     [*_KEYS_OF_EVERY_KIND, *(key for kind in STUDY_KINDS.values() for key in kind.own_keys())]
 )
@@ -98,7 +101,13 @@ def read_spec(path: Path, seed: object = None, deals: object = None, earlier_see
         try:
             _checked_keys(own, StudyKeys)
             keys = {"name": f"study-{number}"} | defaults | own | ({} if deals is None else {"deals": deals})
-            study = _read_study(_kind_of(keys, own), keys, top.game, start)
+            kind, (keys, folder) = _kind_of(keys, own), _with_files_beside(path, keys)
+            read = partial(_read_study, kind, game_name=top.game, seed=start, folder=folder)
+            study = (
+                Sweep.of(keys["sweep"], keys, kind, load_game(top.game), read)
+                if "sweep" in keys
+                else read(keys)
+            )
             work.append(tuple(islice(study.jobs(), MOST_JOBS + 1)))
             if sum(map(len, work)) > MOST_JOBS:
                 raise InputError(
@@ -129,6 +138,31 @@ def _checked_keys(table: Mapping[str, Any], shape: Any) -> Any:
         raise InputError(f"each {error.field} begins with a line [[{error.field}]].") from None
 
 
+def _with_files_beside(spec: Path, keys: Mapping[str, Any]) -> tuple[dict[str, Any], str]:
+    """Find beside the spec any player's file that is not in the current folder.
+
+    Return the keys with those players' paths, and the folder that was put before them, if any was.
+    """
+    folder, found = f"{spec.parent}{os.sep}", []
+
+    def placed(name: object) -> str:
+        file = next(iter(player_files(str(name))), "")
+        if not (file and str(name).strip().startswith(file)) or os.path.exists(file):  # noqa: PTH110 (never raises)
+            return str(name)
+        found.append(os.path.exists(folder + file))  # noqa: PTH110
+        return folder + str(name).strip() if found[-1] else str(name)
+
+    changed = dict(keys)
+    if "players" in keys:
+        changed["players"] = list(map(placed, one_or_more(keys["players"], "players")))
+    if "opponents" in keys:
+        tables = (
+            list(map(placed, fewest_names(each))) for each in one_or_more(keys["opponents"], "opponents")
+        )
+        changed["opponents"] = list(tables)
+    return (changed, folder) if any(found) else (dict(keys), "")
+
+
 def _kind_of(keys: Mapping[str, Any], own: Mapping[str, Any]) -> type[Study]:
     """Return a study's kind, and refuse any of its `own` keys that the kind does not take.
 
@@ -144,7 +178,7 @@ def _kind_of(keys: Mapping[str, Any], own: Mapping[str, Any]) -> type[Study]:
     return STUDY_KINDS[name]
 
 
-def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed: int) -> Study:
+def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed: int, folder: str) -> Study:
     def values_of(key: str, default: str) -> list[Any]:
         values = one_or_more(keys.get(key, default), key)
         if len(values) > 1 and key not in kind.compares:
@@ -156,7 +190,9 @@ def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed
         raise InputError(
             f"a study's name also names its files, so use a-z, digits and -, not {quoted(name)}."
         )
-    loaded = (load_game(game_name, rules) for rules in values_of("rules", "standard"))
+    loaded = (
+        load_game(game_name, rules, keys.get(RULE_CHANGES, ())) for rules in values_of("rules", "standard")
+    )
     games = tuple({str(game.rules.house): game for game in loaded}.values())
     kind.check_game(games[0])
     players = tuple(dict.fromkeys(map(str, values_of("players", DEFAULT_POLICY))))
@@ -176,6 +212,7 @@ def _read_study(kind: type[Study], keys: Mapping[str, Any], game_name: str, seed
         opponents=opponents,
         title=str(keys.get("title", "")),
         about=str(keys.get("about", "")),
+        folder=folder,
         **{key: own.read(keys[key], games[0]) for key, own in kind.own_keys().items() if key in keys},
     )
 

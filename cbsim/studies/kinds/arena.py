@@ -20,8 +20,9 @@ from cbsim.players.roster import is_outside_player
 from cbsim.plumbing.parallel import Block, blocks
 from cbsim.plumbing.statistics import Moments
 from cbsim.present.document import Document
-from cbsim.present.wording import made_heading
+from cbsim.present.wording import made_heading, percent
 from cbsim.rules.rules import Rules
+from cbsim.strategies.firings import Firing, merged_firings
 from cbsim.studies.kinds.means import means_by, sum_columns
 from cbsim.studies.kinds.sections import comparison_section
 from cbsim.studies.kinds.study import Rows, Seats, Study, Work, player_names, seat_label
@@ -40,13 +41,14 @@ class Arena(Study):
     kind = "arena"
     default_deals = 50_000
     compares = ("rules", "players", "opponents")
-    takes_outside_players = True
+    compares_sweeps = takes_outside_players = True
 
     seats: Seats = (None,)
 
     def jobs(self) -> Iterator[Work]:
         for game, opponents in product(self.games, self.opponents):
-            duplicate = Duplicate(game, self.seed)
+            duplicate = Duplicate(game, self.seed, where=self.where, deals_to_first_player=True)
+            duplicate.check_condition()
             matches = duplicate.matches_for(self.deals)
             outside = filter(is_outside_player, player_names(self.players, [opponents]))
             if entrants := [entrant_for(game, name, name, self.seed) for name in outside]:
@@ -67,7 +69,11 @@ class Arena(Study):
         # By seat: the first player's total margin in each match, and the number of deals in that match.
         first_player: dict[int | None, tuple[Array, Array]] = {}
         for player in self.players:
-            outcomes = _outcomes(duplicate, player, opponents, block)
+            outcomes, firings = _outcomes(duplicate, player, opponents, block)
+            counts = {}
+            for each in firings:
+                rule = each.rule if each.player.startswith(each.strategy) else f"{each.strategy} {each.rule}"
+                counts |= {f"fired {rule}": each.fired, f"asked {rule}": each.decisions}
             for seat in self.seats:
                 by_match = _totals_by_match(rules, outcomes, seat)
                 margin = rules.margins.in_points(by_match.scores)[:, 0]
@@ -88,7 +94,9 @@ class Arena(Study):
                 }
                 row = {"rules": str(rules.house), "opponents": opponents, "player": player}
                 deals = int(outcomes.played[..., 0].sum())
-                rows.append({**row, "seat": seat_label(seat), "deals": deals, **sum_columns(moments)})
+                rows.append(
+                    {**row, "seat": seat_label(seat), "deals": deals, **sum_columns(moments), **counts}
+                )
         return rows
 
     def table(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -96,12 +104,15 @@ class Arena(Study):
         table = means_by(rows, _ROW_KEYS, figures)
         table["deals"] //= self.game.rules.seating.size  # each deal is played from every seat
         first_margin = table["margin"].groupby(["rules", "opponents", "seat"]).transform("first")
+        sums = rows.groupby(_ROW_KEYS, sort=False).sum()
+        for rule in (name.removeprefix("fired ") for name in sums.filter(regex="^fired ")):
+            table[f"fired {rule}"] = sums[f"fired {rule}"] / sums[f"asked {rule}"]
         return table.assign(gain=table["margin"] - first_margin).reset_index()
 
     def section(self, table: pd.DataFrame) -> Document:
         headings = {
             "margin": "Margin a deal",
-            "gain": f"Gain over {self.players[0]}",
+            "gain": f"Gain over {self.shown(self.players[0])}",
             "mean_score": "Score a deal",
             "mean_call": self.game.spec.first_decision.capitalize(),
             "make": made_heading(self.game),
@@ -110,24 +121,45 @@ class Arena(Study):
             del headings["mean_call"]
         if len(self.players) == 1:
             del headings["gain"]
+        if len((fired := table.filter(regex="^fired ")).columns):
+            shares = (row.dropna().items() for _, row in fired.iterrows())
+            table = table.assign(
+                fired=[
+                    "; ".join(f"{str(rule).removeprefix('fired ')}: {percent(share)}" for rule, share in each)
+                    for each in shares
+                ]
+            )
+            headings["fired"] = "Its rules fired"
         has_margins = table["margin"].abs().max() > 1e-9  # against copies of itself, a player's margin is 0
         return comparison_section(
             self,
             table,
             compared=["player", "opponents", "rules", "seat"],
             headings=headings,
-            charted=["mean_score", "margin"] if has_margins else ["mean_score"],
+            charted=["mean_score", "gain" if "gain" in headings else "margin"]
+            if has_margins
+            else ["mean_score"],
             percentages=["make"],
         )
 
 
-def _outcomes(duplicate: Duplicate, player: str, opponents: str, block: Block) -> Outcomes:
-    """Play a block of matches. Each call makes its own players, so that jobs share no state."""
+def _outcomes(
+    duplicate: Duplicate, player: str, opponents: str, block: Block
+) -> tuple[Outcomes, list[Firing]]:
+    """Play a block of matches, and also return how often the player's own rules fired.
+
+    Each call makes its own players, so that jobs share no state.
+    """
     game, others = duplicate.game, opponent_names(opponents)
     if not any(map(is_outside_player, [player, *others])):
-        return duplicate.in_kernel(against(game, *read_table(game, player, opponents)), block)[0]
-    entrants = [entrant_for(game, name, name, duplicate.seed) for name in against(game, player, *others)]
-    return joined_outcomes(list(play_with_outside_players(duplicate, entrants, block)))
+        policies = against(game, *read_table(game, player, opponents))
+        ours, parts = policies[0].name, [duplicate.in_kernel(policies, block)]
+    else:
+        entrants = [entrant_for(game, name, name, duplicate.seed) for name in against(game, player, *others)]
+        ours = entrants[0].policy.name if entrants[0].policy else player
+        parts = list(play_with_outside_players(duplicate, entrants, block))
+    firings = merged_firings(each for part in parts for each in part.firings if each.player == ours)
+    return joined_outcomes([part.outcomes for part in parts]), firings
 
 
 def _totals_by_match(rules: Rules, outcomes: Outcomes, seat: int | None) -> Outcomes:

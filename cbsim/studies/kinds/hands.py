@@ -48,6 +48,7 @@ class Hands(StudyOfAPosition):
     kind = "hands"
     default_deals = 20_000
     compares = ("rules", "players", "opponents")
+    compares_sweeps = True
     implied_by = "hands"
 
     seats: Seats = (None,)
@@ -63,7 +64,7 @@ class Hands(StudyOfAPosition):
         if not self.hands:
             raise InputError('a study of kind hands needs some, such as hands = ["AKxxx.Ax.xxx.xxx"].')
         for hand, game, calls, seat in product(self.hands, self.games, self.calls, self.seats):
-            parts = {"seat": None if seat is None else seat + 1, "calls": calls, **dict(self.position)}
+            parts = {"seat": None if seat is None else seat + 1, "calls": calls, **self.parts()}
             try:
                 request = request_for(game, read_position(game, hand, **parts), self.settings)
             except InputError as error:
@@ -84,14 +85,11 @@ class Hands(StudyOfAPosition):
 
     def section(self, table: pd.DataFrame) -> Document:
         """Return a row for each question, with its best option and the next best."""
+        keys = list(dict.fromkeys([*self.swept, *_CELL_KEYS]))
         is_best = table["option"] == table["best"]
-        next_best = table[~is_best].sort_values("loss", kind="stable").drop_duplicates(_CELL_KEYS)
+        next_best = table[~is_best].sort_values("loss", kind="stable").drop_duplicates(keys)
         of_next_best = ["option", "loss", "loss_stderr"]
-        rows = (
-            table[is_best]
-            .drop(columns=of_next_best)
-            .merge(next_best[_CELL_KEYS + of_next_best], "left", _CELL_KEYS)
-        )
+        rows = table[is_best].drop(columns=of_next_best).merge(next_best[keys + of_next_best], "left", keys)
         headings = {
             "best": "Best",
             "expected_score": "Expected score",
@@ -111,7 +109,7 @@ class Hands(StudyOfAPosition):
             rows["expected_margin_stderr"] = rows["margin_stderr"]
 
         document = Document()
-        given = "; ".join(f"{name} {value}" for name, value in self.position)
+        given = "; ".join(f"{name} {value}" for name, value in self.parts().items() if name not in self.swept)
         ranked = f"Options are ranked by {listed(_RANKED_BY[each] for each in objectives)}."
         document.say(given and f"{sentence_case(given)}.", ranked)
         for note in dict.fromkeys(table["notes"]):

@@ -37,13 +37,17 @@ class StudyRun:
         self._rows += rows
         self._done += 1
         if self._done == self.size and self._rows:
-            self._table, self._rows = self.study.table(pd.DataFrame(self._rows)), []
+            table, self._rows = self.study.table(pd.DataFrame(self._rows)), []
+            names = {
+                name: table[name].map(self.study.shown) for name in ("player", "opponents") if name in table
+            }
+            self._table = table.assign(**names)
 
     @property
     def table(self) -> pd.DataFrame:
         if self._table is None:
             raise InputError(
-                f"the study {self.study.name} has no hand to play, since the rules would redeal every one."
+                f"the study {self.study.name} has no hand to play: its rules, or its condition, allow none."
             )
         return self._table
 

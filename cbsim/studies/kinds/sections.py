@@ -20,8 +20,9 @@ _NAMED_IN_LABELS = ("seat", "calls", "opponents")  # a bar is labelled "seat 1",
 
 def method_note(study: Study, unit: str) -> str:
     """Return the line that says how a study was run. `unit` follows the number, as in "deals a cell"."""
-    table = f"{study.players[0]} against {study.opponents[0]}"
-    return f"{study.game}; {table}; {study.deals:,} {unit}; seed {study.seed}."
+    table = study.shown(f"{study.players[0]} against {study.opponents[0]}")
+    where = f" where {study.where};" if study.where else ""
+    return f"{study.game}; {table};{where} {study.deals:,} {unit}; seed {study.seed}."
 
 
 def _chart_section(study: Study, figure: Figure) -> Document:
@@ -81,15 +82,18 @@ def comparison_section(
     `compared` names the columns that tell the rows apart, such as player and seat. Those that vary label the
     rows, and the others are stated once. `headings` picks the figures, and `charted` those that get bars.
     """
+    compared = list(dict.fromkeys([*study.swept, *compared]))
     varying = [name for name in compared if table[name].nunique() > 1] or [compared[0]]
     first = table.iloc[0]
     fixed = [f"{name} {first[name]}" for name in compared if name not in varying and first[name]]
+    fixed += [f"where {study.where}"] if study.where and not study.swept else []
     note = sentence_case("; ".join([*fixed, f"{study.deals:,} deals each", f"seed {study.seed}."]))
     document = Document()
     if len(table) <= _MOST_ROWS_CHARTED:
         labels = [
             ", ".join(
-                f"{name} {row[name]}" if name in _NAMED_IN_LABELS else str(row[name]) for name in varying
+                f"{name} {row[name]}" if name in (*_NAMED_IN_LABELS, *study.swept) else str(row[name])
+                for name in varying
             )
             for row in table.to_dict("records")
         ]

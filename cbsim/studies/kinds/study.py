@@ -10,18 +10,16 @@ import pandas as pd
 from cbsim.advice.search.objective import objective_asked_for, read_objective
 from cbsim.advice.search.settings import Settings
 from cbsim.errors import InputError, unknown
-from cbsim.games.dealer import draw_deals
+from cbsim.expressions.syntax import parse
+from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
-from cbsim.games.named_policies import opponent_names, read_table
+from cbsim.games.named_policies import opponent_names
 from cbsim.games.registry import find_game
-from cbsim.games.simulator import Simulator
-from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.dealing import Recipe
-from cbsim.kernel.simd.rng import rng_stream
-from cbsim.plumbing.parallel import Block
 from cbsim.present.document import Document
+from cbsim.rules.actions import Decision
 from cbsim.rules.numbers import read_list, read_seat
 from cbsim.rules.position import PARTS
+from cbsim.studies.odds.source import DealSource
 
 Rows = list[dict[str, Any]]  # what one job found, in plain values, since a checkpoint stores them as JSON
 Work = Callable[[], Rows]  # one job
@@ -47,6 +45,7 @@ class Study(ABC):
     kind: ClassVar[str]  # its name in a spec
     default_deals: ClassVar[int]
     compares: ClassVar[tuple[str, ...]] = ()  # which of "rules", "players" and "opponents" may be lists
+    compares_sweeps: ClassVar[bool] = False  # its section can show all the values of a sweep in one table
     only_for: ClassVar[str | None] = None  # the name of its game, or None if it suits every game
     implied_by: ClassVar[str | None] = None  # a study with this key, and no `kind`, is of this kind
     takes_outside_players: ClassVar[bool] = False  # search and users' bots, as well as policies
@@ -61,6 +60,10 @@ class Study(ABC):
     opponents: tuple[str, ...]  # each is one name, or a whole table of them joined by commas
     title: str = ""
     about: str = ""
+    folder: str = ""  # the start of the paths of those players whose files were found beside the spec
+    swept: tuple[str, ...] = ()  # the columns that a sweep has added to its table
+    # A condition on the cards. It is also a part of the position, in the kinds that have one.
+    where: Annotated[str | None, SpecKey(lambda written, game: parse(written).text)] = None
 
     @abstractmethod
     def jobs(self) -> Iterator[Work]:
@@ -80,6 +83,31 @@ class Study(ABC):
     @abstractmethod
     def section(self, table: pd.DataFrame) -> Document:
         """Return what the report shows of the table, below the study's title. `sections.py` has helpers."""
+
+    def conclusions(self, table: pd.DataFrame) -> list[str]:
+        """Return any sentences for the opening of the report."""
+        return []
+
+    def sheet(self, table: pd.DataFrame) -> Document:
+        """Return anything that is to end the report, on a page of its own."""
+        return Document()
+
+    def files(self, table: pd.DataFrame) -> dict[str, str]:
+        """Return any text files for the experiment's folder, by name."""
+        return {}
+
+    def keys(self) -> dict[str, Any]:
+        """Return all that the table depends on, apart from the seed, for the manifest."""
+        names = ("name", "kind", "deals", "players", "opponents", *self.own_keys())
+        rules = [dict(game.rules.house.values) for game in self.games]
+        return {name: getattr(self, name) for name in names} | {"game": self.game.spec.name, "rules": rules}
+
+    def is_random_column(self, name: str) -> bool:
+        return name in self.random_columns
+
+    def shown(self, players: str) -> str:
+        """Return players' names as the spec wrote them."""
+        return players.replace(self.folder, "") if self.folder else players
 
     def trial(self) -> Self:
         """Return a copy that runs in a moment, on which a spec's claims can be tried in advance."""
@@ -110,22 +138,15 @@ class Study(ABC):
         return self.games[0]
 
     @property
+    def decision(self) -> str:
+        """The word for the game's first decision, such as "call"."""
+        decision = self.game.spec.first_decision
+        return "opening lead" if decision is Decision.CARD else decision
+
+    @property
     def settings(self) -> Settings:
         """The settings with which the study asks for advice."""
         return Settings(self.players[0], self.opponents[0], deals=self.deals, seed=self.seed)
-
-    def play_block(self, recipe: Recipe, block: Block) -> DealBatch:
-        """Play a block of deals to the end, and return them.
-
-        The recipe says which cards each hand may be dealt. For random deals, use `games.dealer.fresh_recipe`.
-        The study's player gets the recipe's first hand, and takes each seat in turn. The batch calls its seat
-        the *asking seat*, so `batch.of_asking_seat(batch.tricks)` gives that player's tricks in each deal.
-        """
-        simulator = Simulator(self.game, read_table(self.game, self.players[0], self.opponents[0]))
-        batch = draw_deals(self.game, recipe, None, block.size, rng_stream(self.seed, "deal", block.number))
-        batch.set_policies_from_me(simulator.indices)
-        simulator.play_out(batch, rng_stream(self.seed, "play", block.number))
-        return batch
 
 
 def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
@@ -133,12 +154,10 @@ def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*players, *(name for table in opponents for name in opponent_names(table))]))
 
 
-def for_first_hand(game: Game, value: int) -> tuple[int, ...]:
-    """Return a tuple with an entry for each hand: `value` for the study's player, and 0 for the others.
-
-    `new_recipe` takes cards and numbers of cards in this form.
-    """
-    return (value, *game.rules.seating.each(0)[1:])
+def all_of(*conditions: str | None) -> str | None:
+    """Return one condition that holds where all of these do, or None if there are none."""
+    given = list(filter(None, conditions))
+    return " and ".join(f"({each})" for each in given) if len(given) > 1 else next(iter(given), None)
 
 
 def seat_label(seat: int | None) -> str:
@@ -167,11 +186,13 @@ def _read_seats(written: object, game: Game) -> tuple[int | None, ...]:
 def _read_position(written: object, game: Game) -> tuple[tuple[str, str], ...]:
     if not isinstance(written, dict):
         raise InputError('position is a table of flags, such as position = { turned = "9H" }.')
-    allowed = [name for name in PARTS if name not in ("seat", "calls")]  # a study varies those itself
     for name in written:
-        if name not in allowed:
-            raise unknown("key", name, allowed)
-    return tuple((name, " ".join(read_list(value))) for name, value in written.items())
+        if name not in PARTS:
+            raise unknown("key", name, PARTS)
+    return tuple(
+        (name, str(value) if name == "where" else " ".join(read_list(value)))
+        for name, value in written.items()
+    )
 
 
 def _read_objective(written: Any, game: Game) -> str:
@@ -184,7 +205,7 @@ Seats = Annotated[tuple[int | None, ...], SpecKey(_read_seats)]  # None is the a
 
 @dataclass(frozen=True, kw_only=True)
 class StudyOfAPosition(Study):
-    """The base of kinds that ask for advice in a position which the spec may describe further."""
+    """The base of kinds whose deals begin from a position, which the spec may describe further."""
 
     # Flags of `advise` with their values, such as ("turned", "9H").
     position: Annotated[tuple[tuple[str, str], ...], SpecKey(_read_position)] = ()
@@ -194,3 +215,18 @@ class StudyOfAPosition(Study):
     def settings(self) -> Settings:
         objective = objective_asked_for(self.objective, has_scores="scores" in dict(self.position))
         return replace(super().settings, objective=objective)
+
+    def parts(self, where: str | None = None) -> dict[str, Any]:
+        """Return the position, as keywords of `advise`. Its condition is the study's own, and `where` too."""
+        parts = dict(self.position)
+        condition = all_of(parts.get("where"), self.where, where)
+        return parts | ({"where": condition} if condition else {})
+
+    def source(self, where: str | None = None, hand: str = "...", choose: str | None = None) -> DealSource:
+        """Return deals for the study's player, who takes each seat in turn unless the position gives one."""
+        source = DealSource(
+            self.game, read_position(self.game, hand, **self.parts(where)), self.settings, choose
+        )
+        if not where:
+            source.refuse_outcomes()
+        return source

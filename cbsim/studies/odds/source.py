@@ -1,5 +1,6 @@
 """`DealSource`: deals that fit a position and a condition, played out by a table of policies."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -14,7 +15,7 @@ from cbsim.advice.search.playouts import PlayoutRunner
 from cbsim.advice.search.settings import Settings, read_settings
 from cbsim.errors import InputError
 from cbsim.expressions.deal_scope import DealScope
-from cbsim.expressions.questions import Floats
+from cbsim.expressions.questions import Floats, condition_masks
 from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
 from cbsim.games.named_policies import read_table
@@ -26,6 +27,7 @@ from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, Progress, blocks, ordered_map
 from cbsim.policy.policy import Policy
+from cbsim.policy.strategy import Strategy
 from cbsim.positions.conditions import too_rare
 from cbsim.positions.fresh import FreshDeals, is_fresh
 from cbsim.positions.question import Question, narrowed, question_for_user
@@ -66,26 +68,47 @@ class DealSource:
         if choose is None and is_fresh(game, position):
             self._fresh = suggesting_house_rules(game, lambda each: _fresh_deals(each, position))
             self.game, self.position = self._fresh.game, self._fresh.position
-            self.condition, known = self._fresh.condition, self._fresh.known
+            self.condition, self.known = self._fresh.condition, self._fresh.known
         else:
             question = question_for_user(game, position, for_odds=True)
             self.game, self.position, self.condition = question.game, question.position, question.condition
-            known, self.chosen = question.known, None if choose is None else _read_choice(question, choose)
+            self.known, self.chosen = (
+                question.known,
+                None if choose is None else _read_choice(question, choose),
+            )
             self.question = question = narrowed(question, filter(None, [self.chosen]))
             if self.condition:  # the part that depends on choices is applied here, after the play
                 question = replace(question, condition=self.condition._replace(on_choices=None))
             self._runner = PlayoutRunner(question, replace(settings, in_full=False))
-        self.scope = DealScope(self.game.vocabulary, known, sees_outcomes=True)
-        self.policies: Sequence[Policy] = read_table(self.game, settings.me, settings.opponents)
+        self.scope = DealScope(self.game.vocabulary, self.known, sees_outcomes=True)
+        self._table = self.policies = read_table(self.game, settings.me, settings.opponents)
         self.is_annealed = bool(self.question and self._runner.sampler.anneals)
         self.waits_for_outcomes = bool(self.condition and self.condition.on_choices)
         self.tried = self.found = 0  # the deals that `samples` has played so far, and those that fitted
+
+    def anew(self) -> "DealSource":
+        """Return a copy whose `samples` begin again."""
+        other = copy.copy(self)
+        other.tried = other.found = 0
+        return other
+
+    def overrule(self, strategy: Strategy) -> None:
+        """Have the asking seat obey this strategy on top of its policy. The deals must be fresh."""
+        mine, *others = self._table
+        self.policies = [replace(mine, name=strategy.name, strategies=(strategy, *mine.strategies)), *others]
+
+    def refuse_outcomes(self) -> None:
+        """Refuse a condition on how the deal goes, for a caller that needs every deal to fit."""
+        if self.waits_for_outcomes:
+            condition_masks(
+                str(self.position.where), DealScope(self.game.vocabulary, self.known, sees_outcomes=False)
+            )
 
     def finished(
         self, block: Block, plays: bool = True, reuse: DealBatch | None = None
     ) -> tuple[DealBatch, Sample]:
         """Return a block of deals, and a sample with their weights but no figures yet."""
-        counts, seed, families = FiringCounts(self.policies), self.settings.seed, None
+        counts, seed, families = FiringCounts(self.policies) if plays else None, self.settings.seed, None
         if self.question:
             worlds = self._runner.sampler.worlds(block)
             batch = worlds.batch
@@ -101,7 +124,7 @@ class DealSource:
                 play_fresh_deals(self.game, self.policies, batch, seed, block, counts)
         if self.condition and self.condition.on_choices:
             self.condition.on_choices.apply(batch)
-        firings = counts.take() if plays else ()
+        firings = counts.take() if counts else ()
         return batch, Sample(np.zeros((0, batch.size)), batch.weights[: batch.size].copy(), families, firings)
 
     def sample(self, extract: Extract, plays: bool, job: Sequence[Block]) -> Sample:

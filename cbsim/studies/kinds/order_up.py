@@ -1,22 +1,22 @@
 """The kind `order-up`: what ordering up gains over a pass in Euchre, by seat, trumps held and side aces."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
 import pandas as pd
 
 from cbsim.advice.request import Request, request_for
-from cbsim.errors import InputError
+from cbsim.errors import InputError, NoDealFits
 from cbsim.formats.notation.position import read_position
-from cbsim.kernel.dealing import new_recipe
 from cbsim.present.charts import Chart, new_figure
 from cbsim.rules.actions import PASS, names_of
 from cbsim.rules.cards import suit_of
 from cbsim.studies.kinds.charts import draw_grid
 from cbsim.studies.kinds.sections import ChartStudy, method_note
-from cbsim.studies.kinds.study import Rows, StudyOfAPosition, Texts, Work, for_first_hand
+from cbsim.studies.kinds.study import Rows, StudyOfAPosition, Texts, Work
 from cbsim.words import counted, quoted
 
 _TRUMP_NAMES = "RLAKQT9"  # from the highest: the right bower, the left, and so on
@@ -37,16 +37,12 @@ class OrderUp(StudyOfAPosition, ChartStudy):
     holdings: Texts = ()  # of trumps, such as "RAQ"
 
     def jobs(self) -> Iterator[Work]:
-        game, pack, size = self.game, self.game.rules.pack, self.game.rules.trick_rules.hand_size
-        parts = {"turned": "9H"} | dict(self.position)
+        game, size, parts = self.game, self.game.rules.trick_rules.hand_size, {"turned": "9H"} | self.parts()
         turned = read_position(game, "...", **parts).turned
         if turned is None:
             raise InputError("a study of kind order-up needs the card that was turned up.")
         ranking = game.rules.ranking(suit_of(turned))
         trumps = sorted(ranking.of_suit[ranking.trump], key=ranking.height.__getitem__, reverse=True)
-        side_aces = pack.mask_of(card for card in pack.bit if card[0] == "A" and card not in trumps)
-        # The rest of each hand is drawn from two piles: the side aces, and the other side cards.
-        piles = [side_aces, pack.whole & ~side_aces & ~pack.mask_of(trumps)]
         for holding in self.holdings or _USUAL_HOLDINGS.split():
             if not set(holding.upper()) <= set(_TRUMP_NAMES):
                 raise InputError(
@@ -56,20 +52,11 @@ class OrderUp(StudyOfAPosition, ChartStudy):
             for seat, aces in product(range(1, game.rules.seating.size + 1), range(_MOST_SIDE_ACES + 1)):
                 if turned in cards or len(cards) + aces > size:
                     continue
-                position = read_position(game, [*cards, "..."], seat=seat, **parts)
-                request = request_for(game, position, self.settings)
-                split = [for_first_hand(game, aces), for_first_hand(game, size - len(cards) - aces)]
-                recipe = new_recipe(
-                    size,
-                    for_first_hand(game, pack.mask_of(cards)),
-                    piles,
-                    [(split, 1)],
-                    pack=pack,
-                    out=pack.bit[turned],
-                )
+                kind = f"trumps == {len(cards)} and count(card.rank == 14 and not card.trump) == {aces}"
+                position = read_position(game, [*cards, "..."], **parts | self.parts(kind) | {"seat": seat})
                 cell = {"turned": turned, "trumps": holding.upper(), "side_aces": aces, "seat": seat}
-                question = replace(request.question, recipe=recipe)
-                yield partial(self._advise, request._replace(question=question), cell)
+                with suppress(NoDealFits):  # the study's own condition may rule this kind of hand out
+                    yield partial(self._advise, request_for(game, position, self.settings), cell)
 
     def _advise(self, request: Request, cell: dict[str, object]) -> Rows:
         evaluation = request.evaluate()

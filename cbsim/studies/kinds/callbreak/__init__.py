@@ -1,1 +1,0 @@
-"""The kinds of study that are only for Call Break."""

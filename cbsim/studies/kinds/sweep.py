@@ -1,0 +1,219 @@
+"""`Sweep`: one study, run for each value of a parameter, a house rule or a part of the position."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from cbsim.errors import InputError, unknown
+from cbsim.games.game import Game
+from cbsim.games.named_policies import opponent_names, policy_file
+from cbsim.present.document import Document
+from cbsim.rules.house_rules import normalised_name
+from cbsim.rules.position import PARTS
+from cbsim.strategies.files import STRATEGY_SUFFIX, read_parameter, read_strategy_file
+from cbsim.studies.kinds.study import Rows, Study, Work, one_or_more
+
+MOST_POINTS = 200
+RULE_CHANGES = (
+    "rule changes"  # the key under which a point passes on its house rules, which no spec can write
+)
+_POINT = "sweep point"  # the column of a job's rows that says which point they are of
+_EXPRESSION_KEYS = "where", "of", "by"
+
+Point = tuple[tuple[str, Any], ...]  # a value for each name that is swept
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Study):
+    """Its table has the tables of its studies end to end, with a column for each name that is swept."""
+
+    kind = "sweep"
+
+    points: tuple[Point, ...]
+    studies: tuple[Study, ...]  # one for each point
+
+    @classmethod
+    def of(
+        cls,
+        written: object,
+        keys: Mapping[str, Any],
+        kind: type[Study],
+        game: Game,
+        read: Callable[[Mapping[str, Any]], Study],
+    ) -> Self:
+        """Return the sweep of a study's `keys`. `read` makes the study for one point, from its keys."""
+        if not isinstance(written, dict) or not written:
+            raise InputError("sweep is a table of lists, such as sweep = { x = [0, 1, 2] }.")
+        values = [list(dict.fromkeys(map(_plain, one_or_more(each, name)))) for name, each in written.items()]
+        points = []
+        for combination in product(*values):
+            points.append(tuple(zip(written, combination, strict=True)))
+            if len(points) > MOST_POINTS:
+                raise InputError(f"a sweep has at most {MOST_POINTS} combinations of values.")
+        studies = []
+        for point in points:
+            changed = dict(keys)
+            for name, value in point:
+                changed |= _changes(name, value, changed, kind, game)
+            try:
+                studies.append(read(changed))
+            except InputError as error:
+                raise error.at(f"with {_in_words(point)}") from None
+        first = studies[0]
+        return cls(
+            **{name: getattr(first, name) for name in ("name", "deals", "seed", "title", "about", "folder")},
+            **{
+                name: tuple(each for study in studies for each in getattr(study, name))
+                for name in ("games", "players", "opponents")
+            },
+            points=tuple(points),
+            studies=tuple(
+                replace(study, name=f"{first.name}-{number}") for number, study in enumerate(studies, 1)
+            ),
+        )
+
+    def jobs(self) -> Iterator[Work]:
+        for index, (point, study) in enumerate(zip(self.points, self.studies, strict=True)):
+            try:
+                yield from (partial(_marked, index, work) for work in study.jobs())
+            except InputError as error:
+                raise error.at(f"with {_in_words(point)}") from None
+
+    def table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        tables = []
+        for index, (point, study) in enumerate(zip(self.points, self.studies, strict=True)):
+            if len(own := rows[rows[_POINT] == index].drop(columns=_POINT).dropna(axis=1, how="all")):
+                table = study.table(own.reset_index(drop=True))
+                table = table.drop(columns=[name for name, _ in point], errors="ignore")
+                tables.append(table.assign(**dict(point))[[*dict(point), *table]])
+        return pd.concat(tables, ignore_index=True)
+
+    def _parts(self, table: pd.DataFrame) -> Iterator[tuple[Point, Study, pd.DataFrame]]:
+        for point, study in zip(self.points, self.studies, strict=True):
+            own = table[
+                (table[[name for name, _ in point]].astype(str) == [str(value) for _, value in point]).all(
+                    axis=1
+                )
+            ]
+            if len(own):
+                yield point, study, own.reset_index(drop=True)
+
+    def section(self, table: pd.DataFrame) -> Document:
+        first = self.studies[0]
+        if first.compares_sweeps:
+            return replace(first, name=self.name, swept=tuple(name for name, _ in self.points[0])).section(
+                table
+            )
+        document = Document()
+        for point, study, own in self._parts(table):
+            document.heading(f"With {_in_words(point)}", level=2)
+            document.extend(study.section(own))
+        return document
+
+    def sheet(self, table: pd.DataFrame) -> Document:
+        document = Document()
+        for _, study, own in self._parts(table):
+            document.extend(study.sheet(own))
+        return document
+
+    def files(self, table: pd.DataFrame) -> dict[str, str]:
+        return {name: text for _, study, own in self._parts(table) for name, text in study.files(own).items()}
+
+    def trial(self) -> Self:
+        return replace(self, studies=tuple(study.trial() for study in self.studies))
+
+    def keys(self) -> dict[str, Any]:
+        each = [study.keys() for study in self.studies]
+        return each[0] | {"name": self.name, "sweep": list(map(dict, self.points)), "swept_studies": each[1:]}
+
+    def is_random_column(self, name: str) -> bool:
+        return self.studies[0].is_random_column(name)
+
+
+def _plain(value: object) -> object:
+    """Return a value as a table's cell can hold it, so that a list such as [3, 2] becomes "3,2"."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return (
+        ",".join(map(str, value))
+        if isinstance(value, list)
+        else value
+        if isinstance(value, int | float)
+        else str(value)
+    )
+
+
+def _in_words(point: Point) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point)
+
+
+def _marked(index: int, work: Work) -> Rows:
+    return [{_POINT: index, **row} for row in work()]
+
+
+def _changes(
+    name: str, value: object, keys: Mapping[str, Any], kind: type[Study], game: Game
+) -> dict[str, Any]:
+    """Return the keys that one value changes."""
+    tables = [opponent_names(each) for each in one_or_more(keys.get("opponents", "mixed"), "opponents")]
+    players = list(map(str, one_or_more(keys.get("players", "strong"), "players")))
+    parameters = {player: _parameters_of(player) for table in (players, *tables) for player in table}
+    changes: dict[str, Any] = {}
+    if any(name in each for each in parameters.values()):
+
+        def with_value(player: str) -> str:
+            return (
+                f"{player}{',' if policy_file(player) != player else ':'}{name}={value}"
+                if name in parameters[player]
+                else player
+            )
+
+        changes["players"] = list(map(with_value, players))
+        changes["opponents"] = [
+            list(dict.fromkeys(map(with_value, table)))
+            if len(set(table)) == 1
+            else list(map(with_value, table))
+            for table in tables
+        ]
+    rules, own = game.rules.house.values, kind.own_keys()
+    if not changes and normalised_name(name) in rules:
+        return {RULE_CHANGES: [*keys.get(RULE_CHANGES, ()), f"{name}={value}"]}
+    if not changes and name in PARTS:
+        if (key := {"seat": "seats"}.get(name, name)) in own:
+            return {key: value}
+        if "position" not in own:
+            raise InputError(f"a study of kind {kind.kind} has no position, so it cannot sweep {name}.")
+        position = keys.get("position", {})
+        return {"position": {**position, name: value} if isinstance(position, dict) else position}
+    in_expression = re.compile(rf"(?<![\w.\"']){re.escape(name)}(?![\w\"'])")
+    for key in _EXPRESSION_KEYS:
+        texts = list(map(str, one_or_more(keys[key], key))) if key in keys and key in own else []
+        if any(map(in_expression.search, texts)):
+            read_parameter(name, value)
+            texts = [
+                in_expression.sub(f"({value})" if str(value).startswith("-") else str(value), text)
+                for text in texts
+            ]
+            changes[key] = texts if isinstance(keys[key], list) else texts[0]
+    if not changes:
+        raise unknown(
+            "name to sweep",
+            name,
+            [*dict.fromkeys(each for names in parameters.values() for each in names), *rules, *PARTS],
+        )
+    return changes
+
+
+def _parameters_of(player: str) -> Sequence[str]:
+    file = policy_file(player) or ""
+    return (
+        [name for name, _ in read_strategy_file(Path(file)).strategy.params]
+        if file.lower().endswith(STRATEGY_SUFFIX)
+        else []
+    )
