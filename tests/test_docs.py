@@ -33,7 +33,8 @@ def test_examples_run_and_links_lead_somewhere(page, cli, tmp_path, monkeypatch)
         assert target.exists() and (not anchor or anchor in anchors_in(target)), f"{name}#{anchor}"
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language in SAVED_AS:
-            Path(SAVED_AS[language]).write_text(block, encoding="utf-8")
+            named = re.match(r"# (\w+\.toml)\n", block)
+            Path(named[1] if named else SAVED_AS[language]).write_text(block, encoding="utf-8")
         elif language == "python" and not block.startswith("# duck/"):  # conftest.py builds those
             exec(block, {"__name__": "__main__"})
         for command, shown in re.findall(

@@ -53,6 +53,13 @@ class Hand(ABC):
     def __init__(self, rules: Rules, trump: Trump, rows: Sequence[Term], most: int) -> None:
         """`rows` has the bits of each suit, and `most` is how many cards there may be in all."""
         self.rules, self.trump, self.rows, self._most = rules, trump, rows, most
+        self._key: tuple[object, ...] = type(self), rules, trump, most, *rows
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hand) and self._key == other._key
 
     def codes_in(self, slot: int) -> list[int]:
         """Return the code of every card of a suit, from the lowest. They are the same whatever is trump."""
@@ -106,7 +113,7 @@ class HandBySuit(Hand):
     ) -> None:
         """With the seat's `turn` after the asking seat, each count is labelled, so that it can be dealt."""
         super().__init__(rules, trump, rows, most)
-        self._turn = turn
+        self._turn, self._key = turn, (*self._key, turn)
 
     def count_if(self, cards: CardsIf) -> Term:
         def count(ranking: Ranking) -> Term:

@@ -42,7 +42,10 @@ def test_players_outside_the_kernel_and_inside_it_give_the_same_arena(tmp_path):
     names, rules = ["strong", "basic", "strong:offset=1", "basic:call=3"], "rounds=2 min-total=12"
     fast = cbsim.arena(names, rules=rules, deals=4, save=tmp_path / "fast")
     plain = cbsim.arena(list(map(Wrapped, names)), rules=rules, deals=4, save=tmp_path / "plain")
-    assert fast.to_dict() == plain.to_dict()
+    fired = fast.to_dict()["firings"]  # which a wrapped policy cannot report
+    assert fast.to_dict() == plain.to_dict() | {"firings": fired}
+    beside_a_bot = cbsim.arena([Wrapped(names[0]), *names[1:]], rules=rules, deals=4)
+    assert beside_a_bot.to_dict() == fast.to_dict()
     assert records_in(tmp_path / "fast") == records_in(tmp_path / "plain")
     assert len(records_in(tmp_path / "fast")) > 4 * 4  # since some were dealt again
 

@@ -85,7 +85,7 @@ def test_passed_cards_are_with_the_seat_that_they_went_to(direction, seat):
         ({"calls": "3"}, "no use for calls. Leave out --calls"),
         ({"scores": "1,2,3,4"}, "need your seat"),
         ({"round": "2"}, "played to a score"),
-        ({"me": "strong:aces=first"}, "for Call Break"),
+        ({"me": "strong:offset=1"}, "for a game in which numbers are bid"),
     ],
 )
 def test_an_impossible_position_is_refused_with_its_cause(flags, cause):

@@ -4,7 +4,7 @@ import random
 import zlib
 from dataclasses import replace
 
-from cbsim import Env
+from cbsim import Env, odds
 from cbsim.advice.request import advise
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
@@ -58,6 +58,11 @@ def plan_of_a_throw_in():
     return advise(**THROW_IN, me="basic", plan=True, opponents="basic", deals=512).to_dict()["options"]
 
 
+def odds_of_a_rare_deal():
+    where = "spades >= 8 and next.hearts >= 7"
+    return odds(of="tricks / 3 + aces", where=where, me="basic", opponents="basic", deals=500)["mean"][0]
+
+
 def steps_of_env(name):
     env = Env(name, 33, ["basic", None, "random"], rules=RULES.get(name))
     steps = [env.reset(), *(env.step(env.random_actions()) for _ in range(60))]
@@ -79,6 +84,7 @@ def answers():
             "checksums": checksums(game, ["random", "basic", *POLICIES.get(name, ())]),
             "advice": advice_at_each_decision(game, "mixed" if name in POLICIES else "basic"),
             "plan": name == "callbreak" and plan_of_a_throw_in(),
+            "odds": name == "callbreak" and odds_of_a_rare_deal(),
             "env": steps_of_env(name),
             "training": name in POLICIES and inputs_in_training(game),
         }

@@ -207,7 +207,7 @@ def test_advice_can_depend_on_calls_that_are_not_given():
         ({"where": "tricks + next.tricks > 13"}, "a search of 20,000 deals found none that fits"),
         ({"game": "pinochle", "where": "best_meld == 199"}, "a search of 100,000 deals found none"),
         (
-            {"game": "pinochle", "where": "best_meld > 60"},
+            {"game": "pinochle", "where": "best_meld > 35"},
             r"a search of 100,000 deals found only \d+ to fit",
         ),
         ({"rules": "redeal=no-spade", "where": "spades == 0"}, "that the rules and the position allow"),

@@ -86,6 +86,18 @@ def test_a_batch_and_a_dataset_give_the_local_results(scheduler, batch, cli):
     assert Path("local.jsonl").read_bytes() == Path("remote.jsonl").read_bytes()
 
 
+def test_a_strategy_gives_the_local_results_once_the_worker_has_it_and_its_base(scheduler, there, cli):
+    Path("top.toml").write_text('base = "under.toml"\n[[call]]\nchoose = "aces + 1"')
+    Path("under.toml").write_text('base = "basic"\n[[lead]]\ncards = "card.trump"')
+    Path("lab.toml").write_text('players = ["basic", "top.toml"]\nopponents = "basic"\ndeals = 200')
+    for name in "top.toml", "under.toml":
+        assert f"has no {name}" in cli("experiment", "lab.toml", "--scheduler", scheduler)[2]
+        shutil.copy(name, there)
+    (remote,) = cbsim.experiment("lab.toml", scheduler=scheduler).values()
+    (local,) = cbsim.experiment("lab.toml", out="local").values()
+    assert remote.equals(local)
+
+
 def test_a_worker_without_cbsim_is_named(scheduler, batch):
     with node(scheduler, before=WITHOUT_CBSIM) as (worker, _):
         status, rows, err = batch("AH ...", "--scheduler", scheduler)

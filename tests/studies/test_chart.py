@@ -77,8 +77,8 @@ def test_a_heat_map_prints_its_table(cli, tmp_path):
     ("args", "cause"),
     [
         ([], "give one of"),
-        (["--by", "aces"], "two different features"),
-        (["--holdings", "--seat", 1], "only to the chart of one hand"),
+        (["--by", "aces"], "two different expressions"),
+        (["--holdings", "--only", 1], "only to the chart of one hand"),
         ([HAND, "--out", "a.gif"], "ends in .png"),
         ([HAND, "--out", "nowhere/a.png"], "no folder"),
     ],

@@ -205,7 +205,7 @@ def test_a_title_in_another_script_gets_a_font_or_one_plain_warning(cli, tmp_pat
         ("players = []", "players is empty"),
         ("seats = []", "seats is empty"),
         ('kind = "hands"', "needs some"),
-        ('kind = "heatmap"', "two different features"),
+        ('kind = "heatmap"', "two different expressions"),
         ('kind = "order-up"', "is for Euchre, not Call Break"),
         ('hands = "AH ..."\nposition = 3', "position is a table"),
         ('[[study]]\nname = "a"\n[[study]]\nname = "a"', "study 2: the name a is taken"),

@@ -4,6 +4,7 @@ The kernel has each seat pick a favourite trump and a limit before the auction: 
 rule for `trump` picks that suit, and a rule for `bid` gives the most that the seat will bid.
 """
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from cbsim.expressions.hands import Hand, Trump
@@ -43,6 +44,7 @@ _MOST_MELD = 400
 _DECLARER = deal_row(DECLARER, 0, SEATS - 1)
 
 
+@functools.lru_cache(256)
 def _meld_with(rules: PinochleRules, hand: Hand, trump: str) -> Term:
     """Return a hand's meld with this trump, in single points. `meld.py` is its plain twin."""
 

@@ -28,7 +28,9 @@ _CLAIM_HEADINGS = {
 def experiment_report(spec: Spec, tables: Tables) -> Document:
     document = Document(spec.title)
     conclusions = [sentence for study in spec.studies for sentence in study.conclusions(tables[study.name])]
-    document.say(*(_claim_sentences(tables[CLAIMS_TABLE]) if spec.claims else ()), *conclusions)
+    for sentence in _claim_sentences(tables[CLAIMS_TABLE]) if spec.claims else ():
+        document.say(sentence)
+    document.say(*conclusions)
     document.say(spec.about)
     if spec.claims:
         document.heading("Verdicts")

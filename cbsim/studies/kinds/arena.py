@@ -18,9 +18,9 @@ from cbsim.games.named_policies import opponent_names, read_table
 from cbsim.players.referee import entrant_for
 from cbsim.players.roster import is_outside_player
 from cbsim.plumbing.parallel import Block, blocks
-from cbsim.plumbing.statistics import Moments
+from cbsim.plumbing.statistics import Z_95, Moments
 from cbsim.present.document import Document
-from cbsim.present.wording import made_heading, percent
+from cbsim.present.wording import made_heading, percent, with_error
 from cbsim.rules.rules import Rules
 from cbsim.strategies.firings import Firing, merged_firings
 from cbsim.studies.kinds.means import means_by, sum_columns
@@ -109,6 +109,16 @@ class Arena(Study):
             table[f"fired {rule}"] = sums[f"fired {rule}"] / sums[f"asked {rule}"]
         return table.assign(gain=table["margin"] - first_margin).reset_index()
 
+    def conclusions(self, table: pd.DataFrame) -> list[str]:
+        if len(self.players) < 2 or len(table) != len(self.players):
+            return []
+        first, best = self.shown(self.players[0]), table.loc[table["gain"].iloc[1:].idxmax()].to_dict()
+        opening = f"Against {self.shown(self.opponents[0])} opponents,"
+        if not best["gain"] > Z_95 * best["gain_stderr"]:
+            return [f"{opening} nothing that was tried clearly beats {first}."]
+        gain = with_error(best["gain"], best["gain_stderr"])
+        return [f"{opening} {self.shown(best['player'])} gains most over {first}: {gain} points a deal."]
+
     def section(self, table: pd.DataFrame) -> Document:
         headings = {
             "margin": "Margin a deal",
@@ -121,6 +131,8 @@ class Arena(Study):
             del headings["mean_call"]
         if len(self.players) == 1:
             del headings["gain"]
+        elif np.allclose(table["gain"], table["margin"]):  # as when the first player meets copies of itself
+            del headings["margin"]
         if len((fired := table.filter(regex="^fired ")).columns):
             shares = (row.dropna().items() for _, row in fired.iterrows())
             table = table.assign(

@@ -166,7 +166,7 @@ class CheatSheet(StudyOfASample):
         document.extend(self.sheet_of(table[table["part"] == "rule"]))
         document.say(
             f"This {self._loss_sentence(table)}",
-            f"It is for the rules {self.game.rules.house}, against {self.shown(self.opponents[0])}"
+            f"It assumes {self.game.rules.house} rules and {self.shown(self.opponents[0])} opponents"
             + (f", where {self.where}." if self.where else "."),
             f"As a strategy, it is {self.name}.toml.",
         )

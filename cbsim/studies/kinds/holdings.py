@@ -30,12 +30,9 @@ from cbsim.words import listed, quoted
 _SIDE = "side"
 # Extra rows of the table. The fourth trump is what xxxx takes beyond xxx, and so on.
 _EXTRA_TRUMPS = {"fourth": 4, "fifth": 5, "sixth": 6}
-_FIGURES = (
-    "tricks",
-    "ruffs",
-    "top_card",
-    "score",
-)  # `top_card` is the chance that the highest card wins a trick
+# `top_card` is the chance that the highest card wins a trick.
+_FIGURES = "tricks", "ruffs", "top_card", "score"
+_RARE = 0.01  # a holding is left off the chart if the players so seldom let it be in that kind of suit
 _BOWERS = "RL"  # how a holding of trumps names Euchre's two jacks
 
 
@@ -155,12 +152,14 @@ class Holdings(StudyOfAPosition, ChartStudy):
         small = self.game.rules.pack.small_ranks
         note = "The holding is the whole suit as dealt, and the rest of the hand is random; "
         note += "x is two to nine. " if len(small) > 2 else f"x is {listed(small, 'or')}. "
+        if self.game.vocabulary.makes_trump:
+            note += "Trumps are the suit that was made, and cards that are taken in count too. "
         note += f"A ruff counts here for the suit ruffed, and also for {suits[0]}. " * has_ruffs
         title = "The score of a hand with each holding" if by_score else "The tricks that a holding takes"
         figure = new_figure(9.5, 0.25 * len(holdings) + 2.2, title, note + method_note(self, "deals each"))
         panels = figure.subplots(1, len(suits), sharex=True, sharey=True, squeeze=False)[0]
         for axes, suit in zip(panels, suits, strict=True):
-            rows = table[table["suit"] == suit]
+            rows = table[(table["suit"] == suit) & (table["deals"] >= _RARE * table["deals"].max())]
             places, ruffs = [holdings.index(holding) for holding in rows["holding"]], rows["ruffs"].fillna(0)
             values, errors = rows[figure_name], rows[f"{figure_name}_stderr"].fillna(0)
             axes.barh(places, values - ruffs, color=BLUE, label="With its own cards")
@@ -168,15 +167,8 @@ class Holdings(StudyOfAPosition, ChartStudy):
                 places, ruffs, left=values - ruffs, xerr=errors, color=ORANGE, hatch="///", label="By ruffing"
             )
             axes.bar_label(bars, values.map("{:z.2f}".format), padding=3, fontsize=8)
-            where = (
-                f"In {suit}"
-                if suit != _SIDE
-                else "In a side suit"
-                if has_ruffs
-                else "In another suit"
-                if len(suits) > 1
-                else ""
-            )
+            side = "a side suit" if has_ruffs else "another suit" if len(suits) > 1 else "any suit"
+            where = f"In {side if suit == _SIDE else suit}"
             tidy(axes, f"{figure_name.capitalize()}, ± one standard error", title=where, grid="x")
         panels[0].set_yticks(range(len(holdings)), holdings, parse_math=False)
         extent = min(1.15 * table[figure_name].min(), 0), 1.15 * table[figure_name].max() + 0.1

@@ -20,9 +20,8 @@ from cbsim.strategies.files import STRATEGY_SUFFIX, read_parameter, read_strateg
 from cbsim.studies.kinds.study import Rows, Study, Work, one_or_more
 
 MOST_POINTS = 200
-RULE_CHANGES = (
-    "rule changes"  # the key under which a point passes on its house rules, which no spec can write
-)
+# The key under which a point passes on its house rules. No spec can write it.
+RULE_CHANGES = "rule changes"
 _POINT = "sweep point"  # the column of a job's rows that says which point they are of
 _EXPRESSION_KEYS = "where", "of", "by"
 
@@ -96,20 +95,14 @@ class Sweep(Study):
 
     def _parts(self, table: pd.DataFrame) -> Iterator[tuple[Point, Study, pd.DataFrame]]:
         for point, study in zip(self.points, self.studies, strict=True):
-            own = table[
-                (table[[name for name, _ in point]].astype(str) == [str(value) for _, value in point]).all(
-                    axis=1
-                )
-            ]
-            if len(own):
+            names, values = zip(*point, strict=True)
+            if len(own := table[(table[list(names)].astype(str) == list(map(str, values))).all(axis=1)]):
                 yield point, study, own.reset_index(drop=True)
 
     def section(self, table: pd.DataFrame) -> Document:
         first = self.studies[0]
         if first.compares_sweeps:
-            return replace(first, name=self.name, swept=tuple(name for name, _ in self.points[0])).section(
-                table
-            )
+            return replace(first, name=self.name, swept=tuple(dict(self.points[0]))).section(table)
         document = Document()
         for point, study, own in self._parts(table):
             document.heading(f"With {_in_words(point)}", level=2)
@@ -140,13 +133,9 @@ def _plain(value: object) -> object:
     """Return a value as a table's cell can hold it, so that a list such as [3, 2] becomes "3,2"."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return (
-        ",".join(map(str, value))
-        if isinstance(value, list)
-        else value
-        if isinstance(value, int | float)
-        else str(value)
-    )
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    return value if isinstance(value, int | float) else str(value)
 
 
 def _in_words(point: Point) -> str:
