@@ -1,6 +1,7 @@
 """`DealScope`: the names for a question about whole deals, in which every hand can be seen."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from cbsim.errors import InputError
@@ -52,6 +53,10 @@ def depends_on_choices(term: Term) -> bool:
     return bool(deal_rows_in(term) - _ROWS_AS_DEALT)
 
 
+def _happened(event: int, seat: Seat) -> Number:
+    return Number.truth(is_nonzero(seat.row(EVENTS) & event))
+
+
 class DealScope(Scope):
     """`me` is the asking seat, and its cards and the others' are as they were dealt."""
 
@@ -78,10 +83,7 @@ class DealScope(Scope):
             "score": self._score,
             "margin": self._margin,
             "points": lambda seat: Number(seat.row(POINTS, 0, 0xFF) * rules.scoring.point_value),
-            **{
-                name: lambda seat, bit=bit: Number.truth(is_nonzero(seat.row(EVENTS) & bit))  # type: ignore[misc]
-                for name, bit in events.items()
-            },
+            **{name: partial(_happened, bit) for name, bit in events.items()},
             **vocabulary.facts_in_play(),
             **vocabulary.outcomes(),
         }

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cbsim.expressions.compiler import Compiler
 from cbsim.expressions.deal_scope import DealScope, depends_on_choices
 from cbsim.expressions.program import assemble
+from cbsim.expressions.scope import Scope
 from cbsim.expressions.syntax import parse
 from cbsim.expressions.terms import TRUE, Term, all_of, conjuncts, deal_row
 from cbsim.expressions.values import Value, Word
@@ -93,7 +94,7 @@ class Measures:
         self._code, self._results = assemble(results=dict(enumerate(terms))), len(terms)
 
     @classmethod
-    def of(cls, written: Sequence[object], scope: DealScope) -> "Measures":
+    def of(cls, written: Sequence[object], scope: Scope) -> "Measures":
         expressions = list(map(parse, written))
         return cls(
             [each.text for each in expressions], [Compiler(each, scope).value() for each in expressions]

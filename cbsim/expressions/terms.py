@@ -317,7 +317,7 @@ def maximum(*terms: Operand) -> Term:
 
 
 def total(terms: Iterable[Operand]) -> Term:
-    return sum(terms, ZERO)
+    return reduce(operator.add, terms, ZERO)
 
 
 def any_of(terms: Iterable[Term]) -> Term:
@@ -404,6 +404,24 @@ def conjuncts(mask: Term) -> list[Term]:
         return not (term.op is Op.AND and all(each.is_mask for each in term.operands))
 
     return [term for term in in_order([mask], is_whole) if is_whole(term) and term is not TRUE]
+
+
+def cases_of(mask: Term) -> list[Term]:
+    """Split a mask into masks of which at least one must hold for it to hold, as the parts of an `or` do."""
+    is_negated = mask.op is Op.XOR and mask.operands[1] is TRUE
+    test = mask.operands[0] if is_negated else mask
+    parts: Sequence[Term] = ()
+    if mask.op is Op.OR and all(each.is_mask for each in mask.operands):
+        parts = mask.operands
+    elif test.op is Op.LESS or mask.op is Op.EQUAL:
+        compare = equal if test.op is Op.EQUAL else operator.ge if is_negated else operator.lt
+        # The greatest of some numbers is one of them, and so is the least. So one of them passes the test.
+        a, b = test.operands
+        if a.op in (Op.MAXIMUM, Op.MINIMUM):
+            parts = [compare(each, b) for each in a.operands]
+        elif b.op in (Op.MAXIMUM, Op.MINIMUM):
+            parts = [compare(a, each) for each in b.operands]
+    return [case for part in parts for case in cases_of(part)] or [mask]
 
 
 def deal_rows_in(term: Term) -> set[int]:

@@ -71,7 +71,7 @@ class Step:
         # The move for each option that a rule may name at any step of this table.
         self.options: Mapping[str, Operand] = {}
         # Each suit that could be named as trump, with the moves that "name" and the like then stand for.
-        self.namings: Sequence[tuple[Trump, Mapping[str, Operand]]] = ()
+        self.namings: Sequence[tuple[Trump | None, Mapping[str, Operand]]] = ()
         self.seat_facts: SeatFacts = {}  # what the mover has heard by now
         self.facts: Mapping[str, Value] = {}
 

@@ -124,7 +124,8 @@ def _wide_constant(wide: Rows, target: int, number: int) -> None: ...
 
 
 @primitive(lambda b, wide, source: b.fptosi(_load_floats(b, wide, source), VECTOR))
-def _narrow(wide: Rows, source: int) -> Lanes: ...
+def _narrow(wide: Rows, source: int) -> Lanes:
+    """Return a wide register's numbers in 16 bits."""
 
 
 def _emit_addition(b: Any, results: Any, target: Any, wide: Any, source: Any) -> None:

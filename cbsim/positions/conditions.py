@@ -1,6 +1,7 @@
 """Turning a user's `where` into a `Condition`, and a recipe whose deals meet it as often as can be."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from cbsim.kernel.batch import DealBatch, turned_card_rows
 from cbsim.kernel.dealing import Recipe
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.plumbing.parallel import BLOCK_SIZE, cancellable
-from cbsim.positions.direct_dealing import deal_directly, seats_counted_in
+from cbsim.positions.direct_dealing import deal_by_cases, deal_directly, seats_counted_in
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.cards import SUIT_NAMES
 from cbsim.words import quoted
@@ -23,10 +24,8 @@ from cbsim.words import quoted
 # A condition that cannot be dealt directly is searched for in up to LONGEST_SEARCH deals, which takes about a
 # second. It is refused unless FEWEST_FOUND fit, since a block of such deals would take several seconds.
 LONGEST_SEARCH, FEWEST_FOUND = 30_000_000, 300
-SELDOM, MORE_EFFORT = (
-    1 / 1000,
-    10,
-)  # if direct dealing keeps fewer than that, it is planned again, in more detail
+# If direct dealing keeps fewer than SELDOM of its deals, it is planned again, with MORE_EFFORT.
+SELDOM, MORE_EFFORT = 1 / 1000, 10
 COMMON = 1 / 4  # a condition on several seats that fits this share of the deals is left to rejection
 
 
@@ -65,26 +64,27 @@ def _best_recipe(
 ) -> tuple[Recipe, Filter, float, bool]:
     """Return the recipe of which most deals fit, and its filter; and then its `share` and `is_exact`."""
     keeps = Filter.of(mask)
-    at_random = dealing.recipe, keeps, 1.0, mask is TRUE
+    best = dealing.recipe, keeps, 1.0, mask is TRUE
     found, tried = _search(game, dealing.recipe, dealing.known, keeps, BLOCK_SIZE)
     if mask is TRUE or (found >= COMMON * tried and len(seats_counted_in(mask)) > 1):
-        return at_random
+        return best
     mask &= _not_denied(scope, dealing)
-    keeps = Filter.of(mask)
-    for effort in 1, MORE_EFFORT:
-        direct = deal_directly(
-            mask, dealing.recipe, dealing.unseen, dealing.known.seat or 0, dealing.small, effort
-        )
-        if direct is None:
-            return at_random
+    asked = mask, dealing.recipe, dealing.unseen, dealing.known.seat or 0, dealing.small
+    # Each way of dealing, with the share of its deals that it must keep for the next not to be tried.
+    in_detail = partial(deal_directly, effort=MORE_EFFORT)
+    for way, enough in (deal_by_cases, COMMON), (deal_directly, SELDOM), (in_detail, 0):
+        if not (direct := way(*asked)):
+            continue
         if direct.recipe is None:
             raise NoDealFits(f"no deal fits {quoted(text)}.")
+        keeps = Filter.of(mask & direct.keeps)
         found_directly, _ = _search(game, direct.recipe, dealing.known, keeps, BLOCK_SIZE)
-        if direct.is_exact or found_directly > SELDOM * BLOCK_SIZE:
+        # In mid-deal, ways that leave some seats to chance may often break what the play has shown.
+        if direct.is_exact or found_directly >= found:
+            best, found = (direct.recipe, keeps, direct.share, direct.is_exact), found_directly
+        if direct.is_exact or found > enough * BLOCK_SIZE:
             break
-    # In mid-deal, ways that leave some seats to chance may break what the play has shown more often than not.
-    is_better = direct.is_exact or found_directly >= found
-    return (direct.recipe, keeps, direct.share, direct.is_exact) if is_better else at_random
+    return best
 
 
 def too_rare(text: str, found: int, tried: int) -> NoDealFits:

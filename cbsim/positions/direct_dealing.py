@@ -9,6 +9,10 @@ whose splits are drawn by those chances.
 The list can grow too long, so only the likeliest ways are extended, and the rest leave the later seats to
 chance. That costs some rejected deals, and no accuracy: nothing is dropped that could meet the condition,
 every way keeps its true chance, and each deal is still tested against the whole condition.
+
+That works badly if any one of several seats could meet the condition, as when somebody has a suit of eleven,
+since no seat's hand can then be ruled out. There, each seat's case is listed by itself, and the lists are put
+together. A deal that fits k of the cases is drawn k times too often, so just one in k of those is kept.
 """
 
 import math
@@ -18,13 +22,30 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.expressions.terms import Bounds, Term, all_of, bounds_given, conjuncts, in_order
+from cbsim.expressions.terms import (
+    LARGEST,
+    TRUE,
+    Bounds,
+    Term,
+    all_of,
+    any_of,
+    bounds_given,
+    cases_of,
+    conjuncts,
+    deal_row,
+    in_order,
+    maximum,
+    total,
+)
+from cbsim.expressions.values import Number
 from cbsim.kernel.dealing import Recipe, with_splits
+from cbsim.kernel.layout import RANDOM_KEY
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK
 
 # The most ways to try for one seat. That many take a few hundredths of a second.
 MOST_WAYS = 60_000
+FEWEST_CASES = 3  # the ways of two seats can be listed together
 
 _CHOOSE = np.array([[math.comb(n, k) for k in range(53)] for n in range(53)], np.float64)
 
@@ -33,6 +54,7 @@ class Dealt(NamedTuple):
     recipe: Recipe | None  # None if no deal can meet the condition
     share: float  # the share of all deals that the recipe can give
     is_exact: bool  # every one of those meets the condition
+    keeps: Term = TRUE  # a mask of the deals to keep, if the recipe gives some too often
 
 
 class _Ways(NamedTuple):
@@ -43,7 +65,7 @@ class _Ways(NamedTuple):
     are_sure: NDArray[np.bool_]  # the condition holds, whatever the other seats draw
 
     def only(self, which: NDArray[np.intp] | NDArray[np.bool_] | slice) -> "_Ways":
-        return _Ways(*(each[..., which] for each in self))
+        return _Ways(self.taken[..., which], self.chances[which], self.are_sure[which])
 
 
 def _joined(parts: Sequence[_Ways]) -> _Ways:
@@ -72,19 +94,45 @@ def deal_directly(
         if (ways := lister.every_way()) is not None:
             if not len(ways.chances):
                 return Dealt(None, 0, is_exact=True)
-            recipe = with_splits(
-                usual, lister.piles, unseen.mask, ways.taken.transpose(2, 1, 0), ways.chances
-            )
-            is_exact = kept == len(parts) and bool(ways.are_sure.all())
-            return Dealt(recipe, math.fsum(ways.chances.tolist()), is_exact)
+            return lister.dealt(usual, ways, is_exact=kept == len(parts) and bool(ways.are_sure.all()))
     return None
+
+
+def deal_by_cases(
+    mask: Term, usual: Recipe, unseen: UnseenCards, me: int, small: Sequence[str]
+) -> Dealt | None:
+    """Return a recipe as `deal_directly` does, if a part of the mask has a case for each of several seats."""
+    found = []
+    for part in conjuncts(mask):
+        by_seats: dict[frozenset[int], list[Term]] = {}
+        for case in cases_of(part):
+            by_seats.setdefault(frozenset(seats_counted_in(case)), []).append(case)
+        if len(by_seats) < FEWEST_CASES or max(map(len, by_seats)) > 1:
+            continue
+        cases = list(map(any_of, by_seats.values()))
+        listers = [_Lister(case, unseen, me, small, 1, _counts_in(any_of(cases))) for case in cases]
+        lists = [ways for lister in listers if (ways := lister.every_way()) is not None]
+        if len(lists) == len(cases) and (ways := _joined(lists)).are_sure.all() and len(ways.chances):
+            times = Number(maximum(-total(cases), 1))
+            keeps = (Number(deal_row(RANDOM_KEY, 0, LARGEST)) % times).equals(Number.of(0))
+            found.append(listers[0].dealt(usual, ways, is_exact=False)._replace(keeps=keeps))
+    return min(found, key=lambda dealt: dealt.share, default=None)
 
 
 class _Lister:
     """Lists the ways for one condition."""
 
-    def __init__(self, mask: Term, unseen: UnseenCards, me: int, small: Sequence[str], effort: int) -> None:
-        self._mask, self._most = mask, effort * MOST_WAYS
+    def __init__(
+        self,
+        mask: Term,
+        unseen: UnseenCards,
+        me: int,
+        small: Sequence[str],
+        effort: int,
+        counts: Sequence[Term] = (),
+    ) -> None:
+        """The piles are cut by the mask's own counts, unless others are given."""
+        self._mask, self._most, self._unseen = mask, effort * MOST_WAYS, unseen.mask
         self._tried = 0  # the ways tried so far for the seat at hand
         seats = len(unseen.pinned)
         from_me = [(me + turn) % seats for turn in range(seats)]
@@ -92,20 +140,22 @@ class _Lister:
         self._room = [unseen.room[seat] for seat in from_me]
         self._small = {SMALL_CARDS & SUIT_MASK[suit] & unseen.mask: small.count(suit) for suit in small}
         piles = [unseen.mask]
-        for cards in *(term.label.cards for term in _counts_in(mask) if term.label), *self._small:
+        for cards in *(term.label.cards for term in counts or _counts_in(mask) if term.label), *self._small:
             piles = [half for pile in piles for half in (pile & cards, pile & ~cards) if half]
-        self.piles = sorted(
-            piles, key=lambda pile: (pile.bit_count(), pile)
-        )  # small ones rule out most, soonest
+        # Small piles come first, since they rule out most, soonest.
+        self.piles = sorted(piles, key=lambda pile: (pile.bit_count(), pile))
         self._sizes = np.array([pile.bit_count() for pile in self.piles], np.int8)
+
+    def dealt(self, usual: Recipe, ways: _Ways, is_exact: bool) -> Dealt:
+        recipe = with_splits(usual, self.piles, self._unseen, ways.taken.transpose(2, 1, 0), ways.chances)
+        return Dealt(recipe, math.fsum(ways.chances.tolist()), is_exact)
 
     def every_way(self) -> _Ways | None:
         nobody = _Ways(
             np.zeros((len(self._room), len(self.piles), 1), np.int8), np.ones(1), np.zeros(1, bool)
         )
-        turns = {turn for turn in seats_counted_in(self._mask) if self._room[turn]} | (
-            {0} if self._small else set()
-        )
+        turns = {turn for turn in seats_counted_in(self._mask) if self._room[turn]}
+        turns |= {0} if self._small else set()
         alone = {
             turn: ways for turn in sorted(turns) if (ways := self._extended(nobody, [], turn)) is not None
         }

@@ -159,7 +159,7 @@ class Programs:
                         applies = compiled("when").mask() if rule.when else TRUE
                         left = legal
                         if rule.cards:
-                            passing = bits_of(compiled("cards").card_groups(*sight.hands("me"), applies))
+                            passing = bits_of(compiled("cards").card_groups(sight.hands("me")[0], applies))
                             left = [held & bits for held, bits in zip(legal, passing, strict=True)]
                             applies &= is_nonzero(any_of(left))
                     fires = tallies[player, layer, index] = is_open & arises & applies
@@ -177,7 +177,7 @@ class Programs:
             for index, rule in _rules_of(strategy, step.table):
                 was_open = is_open
                 names_a_suit = f'"{NAME}' in rule.choose.lower().replace("'", '"')
-                for trump, options in step.namings if names_a_suit and step.namings else [(step.trump, {})]:
+                for trump, options in (step.namings if names_a_suit else ()) or [(step.trump, {})]:
                     chosen = self._chosen(step, strategy, index, trump, {**step.options, **options}, base)
                     fires = is_open & step.allows(chosen)
                     move, is_open = where(fires, chosen, move), is_open & ~fires

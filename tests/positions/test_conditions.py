@@ -89,6 +89,33 @@ def test_a_condition_that_one_deal_in_a_million_fits_is_dealt_directly_and_fairl
     assert agree(rows, [1, *expected])
 
 
+@pytest.mark.parametrize(
+    ("game", "hand", "where"),
+    [
+        ("callbreak", "...", "max(longest, next.longest, across.longest, prev.longest) >= 7"),
+        ("callbreak", "xS xS xH ...", 'max(spades, next.spades, prev.spades) == 6 and "AS" not in me'),
+        ("hearts", "QS ...", "min(next.shortest, across.shortest, prev.shortest) < 1"),
+        ("pinochle", "...", "aces > 4 or next.hearts > 6 or across.hearts == 0 and across.aces > 1"),
+    ],
+)
+def test_where_any_seat_could_fit_a_deal_in_which_several_do_is_not_counted_twice(
+    game, hand, where, monkeypatch
+):
+    asked = {"game": game, "of": ["voids + next.voids + across.voids + prev.voids", "next.hearts", "aces"]}
+    at_random = cbsim.odds(hand, by=where, deals="3M", **asked).query("by == True")
+    monkeypatch.setattr(conditions, "deal_directly", lambda *arguments, **keywords: None)
+    monkeypatch.setattr(conditions, "COMMON", 2)
+    recipes = []
+    monkeypatch.setattr(
+        conditions,
+        "deal_by_cases",
+        lambda *each: recipes.append(direct_dealing.deal_by_cases(*each)) or recipes[-1],
+    )
+    direct = cbsim.odds(hand, where=where, deals="300k", **asked)
+    errors = np.hypot(direct["stderr"].to_numpy(), at_random["stderr"].to_numpy())
+    assert recipes[0] and (abs(direct["mean"].to_numpy() - at_random["mean"].to_numpy()) <= 4 * errors).all()
+
+
 def random_condition(game, rng):
     size, cards = game.rules.trick_rules.hand_size, list(game.rules.pack.bit)
 

@@ -70,7 +70,7 @@ class Arena(Study):
         first_player: dict[int | None, tuple[Array, Array]] = {}
         for player in self.players:
             outcomes, firings = _outcomes(duplicate, player, opponents, block)
-            counts = {}
+            counts: dict[str, int] = {}
             for each in firings:
                 rule = each.rule if each.player.startswith(each.strategy) else f"{each.strategy} {each.rule}"
                 counts |= {f"fired {rule}": each.fired, f"asked {rule}": each.decisions}
@@ -105,14 +105,17 @@ class Arena(Study):
         table["deals"] //= self.game.rules.seating.size  # each deal is played from every seat
         first_margin = table["margin"].groupby(["rules", "opponents", "seat"]).transform("first")
         sums = rows.groupby(_ROW_KEYS, sort=False).sum()
-        for rule in (name.removeprefix("fired ") for name in sums.filter(regex="^fired ")):
+        for rule in (str(name).removeprefix("fired ") for name in sums.filter(regex="^fired ")):
             table[f"fired {rule}"] = sums[f"fired {rule}"] / sums[f"asked {rule}"]
         return table.assign(gain=table["margin"] - first_margin).reset_index()
 
     def conclusions(self, table: pd.DataFrame) -> list[str]:
         if len(self.players) < 2 or len(table) != len(self.players):
             return []
-        first, best = self.shown(self.players[0]), table.loc[table["gain"].iloc[1:].idxmax()].to_dict()
+        first, best = (
+            self.shown(self.players[0]),
+            max(table.to_dict("records")[1:], key=lambda row: row["gain"]),
+        )
         opening = f"Against {self.shown(self.opponents[0])} opponents,"
         if not best["gain"] > Z_95 * best["gain_stderr"]:
             return [f"{opening} nothing that was tried clearly beats {first}."]

@@ -5,7 +5,7 @@ the other half, and each choice is charged what full advice says that it loses.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -23,7 +23,7 @@ from cbsim.present.document import Document
 from cbsim.present.wording import percent, with_error
 from cbsim.rules.numbers import read_count
 from cbsim.strategies.files import strategy_text
-from cbsim.studies.kinds.first_decisions import Decisions, StudyOfASample
+from cbsim.studies.kinds.first_decisions import MOST_PLAYED_IN_FULL, Decisions, StudyOfASample
 from cbsim.studies.kinds.sections import method_note, table_section
 from cbsim.studies.kinds.study import SpecKey, Work
 
@@ -52,26 +52,41 @@ class AdvisedSample:
                 "too few of the sample's hands come to the first decision. Give a larger sample."
             )
 
-    def play(self, rules: Sequence[Rule], base: str = "random") -> tuple[Floats, list[DealBatch]]:
-        """Return what these rules lose in each position, and each group's deals once they have chosen.
+    def play(self, rules: Sequence[Rule], base: str = "random") -> tuple[list[str], list[DealBatch]]:
+        """Return what these rules choose in each position, and each group's deals once they have chosen.
 
         By default any choice that they leave open is made at random, so that they get no help.
         """
-        choices, batches = [], []
+        choices: list[str] = []
+        batches = []
         for group in self.groups:
             strategies = (Strategy("the cheat sheet", tuple(rules)),) if rules else ()
             actions, batch = group.choices(replace(read_policy(group.game, base), strategies=strategies))
             choices += map(str, actions)
             batches.append(batch)
+        return choices, batches
+
+    def charges(self, choices: Sequence[str]) -> Floats:
         # Advice leaves out only options that are hopeless, so one of those is charged as much as the worst.
         charged = (
             each[choice] if choice in each else max(each.values(), default=0)
             for each, choice in zip(self._losses, choices, strict=True)
         )
-        return np.fromiter(charged, np.float64), batches
+        return np.fromiter(charged, np.float64)
 
-    def losses(self, rules: Sequence[Rule], base: str = "random") -> Floats:
-        return self.play(rules, base)[0]
+    def losses(self, rules: Sequence[Rule]) -> Floats:
+        return self.charges(self.play(rules)[0])
+
+    def measure_races_again(self, study: StudyOfASample, ways: Iterable[Sequence[str]]) -> None:
+        """Where a test position's options were raced, find fair losses for the choices of these ways."""
+        positions = (
+            each for group in self.groups for each in zip(group.states.values(), group.numbers, strict=True)
+        )
+        for (state, number), losses, is_tested, *choices in zip(
+            positions, self._losses, self.to_test, *ways, strict=True
+        ):
+            if is_tested and len(losses) > MOST_PLAYED_IN_FULL:
+                losses |= study.losses_afresh(state, number, [next(iter(losses)), *choices])
 
 
 def _read_lines(written: object, game: Game) -> int:
@@ -109,29 +124,17 @@ class CheatSheet(StudyOfASample):
         sample = AdvisedSample(self.every_decision(), rows)
         lines = [{"part": "rule", **line} for line in self.fitted(sample)]
         ways = {THIS_RULE: self.rules_in(pd.DataFrame(lines)), **self.simpler_rules()}
-        lost = {name: sample.losses(rules) for name, rules in ways.items()}
-        lost[f"The policy {DEFAULT_POLICY}"] = sample.losses((), DEFAULT_POLICY)
+        chosen = {name: sample.play(rules)[0] for name, rules in ways.items()}
+        chosen[f"The policy {DEFAULT_POLICY}"] = sample.play((), DEFAULT_POLICY)[0]
+        found = {name: (sample.charges(each)[sample.to_test] <= 0).mean() for name, each in chosen.items()}
+        sample.measure_races_again(self, chosen.values())
+        lost = {name: pd.Series(sample.charges(each)[sample.to_test]) for name, each in chosen.items()}
         tests = []
-        for name, losses in lost.items():
-            loss, extra = (
-                pd.Series(losses[sample.to_test]),
-                pd.Series((losses - lost[THIS_RULE])[sample.to_test]),
-            )
-            figures = {
-                "loss": loss.mean(),
-                "loss_stderr": loss.sem(),
-                "extra_loss": extra.mean(),
-                "extra_loss_stderr": extra.sem(),
-            }
-            tests.append(
-                {
-                    "part": "test",
-                    "item": name,
-                    "hands": len(loss),
-                    "best_call_found": (loss <= 0).mean(),
-                    **figures,
-                }
-            )
+        for name, loss in lost.items():
+            test = {"part": "test", "item": name, "hands": len(loss), "best_call_found": found[name]}
+            for figure, values in ("loss", loss), ("extra_loss", loss - lost[THIS_RULE]):
+                test |= {figure: values.mean(), f"{figure}_stderr": values.sem()}
+            tests.append(test)
         return pd.DataFrame([*lines, *tests])
 
     def _loss_sentence(self, table: pd.DataFrame) -> str:
@@ -148,7 +151,7 @@ class CheatSheet(StudyOfASample):
         test, document = table[table["part"] == "test"], Document()
         document.say(
             f"The rule is in the cheat sheet at the end. It is measured here on {test['hands'].iloc[0]:,.0f} "
-            "hands that were not used to fit it. The advice's own noise adds a little to every loss.",
+            "hands that were not used to fit it. The advice's own noise shifts every loss a little.",
             method_note(self, "deals an option"),
         )
         headings = {

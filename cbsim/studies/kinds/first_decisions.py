@@ -10,6 +10,7 @@ import numpy as np
 
 from cbsim.advice.request import request_for
 from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.settings import Settings
 from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.games.kernel_states import kernel_log
@@ -32,7 +33,8 @@ from cbsim.studies.odds.source import play_fresh_deals
 HANDS_IN_A_JOB = 16
 _LARGEST_SAMPLE = 10**7
 # With more options than this, as a pass has, they race for the playouts, and most are soon dropped.
-_MOST_PLAYED_IN_FULL = 16
+MOST_PLAYED_IN_FULL = 16
+_DEALS_AFRESH = 8  # times the usual number, since only a few options are played again
 
 
 class Decisions(NamedTuple):
@@ -111,11 +113,8 @@ class StudyOfASample(Study):
         for index in range(block.size):  # an earlier call may have ended the auction before this seat's turn
             turns = (turn.state for turn in kernel_log(game, batch.deal(index)).turns)
             state = next((state for state in turns if state.to_move == seat), None)
-            if (
-                state
-                and state.decision is game.spec.first_decision
-                and (state.play or not state.trump or game.spec.bids_tricks)
-            ):
+            is_first = state and (state.play or not state.trump or game.spec.bids_tricks)
+            if state and is_first and state.decision is game.spec.first_decision:
                 states[index] = state
         return Decisions(game, batch, states, [block.number * HANDS_IN_A_JOB + index for index in states])
 
@@ -131,21 +130,33 @@ class StudyOfASample(Study):
         """Return a row for each hand, set of rules and table. Its lists have the best option first."""
         decisions, rows = self._decisions(block), []
         for number, state in zip(decisions.numbers, decisions.states.values(), strict=True):
-            # Each hand has a seed of its own, so that the hands' errors are independent.
-            settings = replace(
-                self.settings, seed=self.seed * self.sample + number, in_full=False, plan=False
-            )
+            settings = self._settings_for(number)
             try:
                 requests = [request_for(game, _position_in(game, state), settings) for game in self.games]
             except InputError:  # one set of rules does not allow this position, so it is left out of them all
                 continue
             for request, opponents in product(requests, self.opponents):
                 settings = replace(request.settings, opponents=opponents)
-                if (options := len(request.question.equivalent_actions)) > _MOST_PLAYED_IN_FULL:
+                if (options := len(request.question.equivalent_actions)) > MOST_PLAYED_IN_FULL:
                     settings = replace(settings, deals=None, playouts=self.deals * options)
                 evaluation = request._replace(settings=settings).evaluate()
                 rows.append({"number": number, "opponents": opponents, **_figures_of(evaluation)})
         return rows
+
+    def _settings_for(self, number: int) -> Settings:
+        """Each hand has a seed of its own, so that the hands' errors are independent."""
+        return replace(self.settings, seed=self.seed * self.sample + number, in_full=False, plan=False)
+
+    def losses_afresh(self, state: State, number: int, options: Sequence[str]) -> dict[str, float]:
+        """Return what each of a few options loses against the first, in new deals.
+
+        A race overstates the losses of the options that it drops, since it drops those that began badly.
+        """
+        settings = replace(self._settings_for(self.sample + number), deals=_DEALS_AFRESH * self.deals)
+        position = _position_in(self.game, state)
+        evaluation = request_for(self.game, position, settings, only=list(dict.fromkeys(options))).evaluate()
+        losses = {str(action): statistics.loss for action, statistics in evaluation.statistics.items()}
+        return {option: losses[option] - losses[options[0]] for option in options}
 
 
 def _position_in(game: Game, state: State) -> Position:

@@ -85,7 +85,9 @@ class OddsStudy(StudyOfAPosition):
             .fillna({"stderr": float("inf")})
             .to_dict("records")
         )
-        rows = [{str(name): cell for name, cell in row.items()} | {"distribution": []} for row in records]
+        rows: Rows = [
+            {str(name): cell for name, cell in row.items()} | {"distribution": []} for row in records
+        ]
         document, note = Document(), method_note(self, "deals")
         if grouping:
             figure = odds_chart(measured, grouping, rows, self.title or self.name, note)

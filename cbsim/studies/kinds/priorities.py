@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cbsim.errors import InputError
+from cbsim.plumbing.statistics import Moments
 from cbsim.policy.strategy import Rule
 from cbsim.present.document import Document
 from cbsim.studies.kinds.cheat_sheets import AdvisedSample, CheatSheet
@@ -38,10 +40,8 @@ class PriorityList(CheatSheet):
 
     def fitted(self, sample: AdvisedSample) -> list[dict[str, Any]]:
         """Insert whichever candidate helps most, wherever it helps most, until none clearly does."""
-        rules, candidates = (
-            [self._priorities.otherwise.rule],
-            [each.rule for each in self._priorities.candidates],
-        )
+        rules = [self._priorities.otherwise.rule]
+        candidates = [each.rule for each in self._priorities.candidates]
         losses = sample.losses(rules)[sample.to_fit]
         while len(rules) < self.lines - 1:  # one line is the instruction
             lists = (
@@ -52,13 +52,14 @@ class PriorityList(CheatSheet):
             )
             tried = ((longer, sample.losses(longer)[sample.to_fit]) for longer in lists)
             longer, lower = min(tried, key=lambda each: each[1].sum(), default=(rules, losses))
-            if not (gain := pd.Series(losses - lower)).mean() > _CLEAR_GAIN * gain.sem():
+            gain, stderr = Moments.of(losses - lower, np.ones(len(lower))).estimate()
+            if not gain > _CLEAR_GAIN * stderr:
                 break
             rules, losses = longer, lower
         return [{"item": rule.name, **{key: getattr(rule, key) for key in _KEYS}} for rule in rules]
 
     def rules_in(self, lines: pd.DataFrame) -> list[Rule]:
-        rows = lines.fillna("").to_dict("records")
+        rows = lines.astype(object).fillna("").to_dict("records")
         return [Rule(name=row["item"], **{key: row[key] for key in _KEYS}) for row in rows]
 
     def simpler_rules(self) -> Mapping[str, Sequence[Rule]]:

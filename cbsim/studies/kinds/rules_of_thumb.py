@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from cbsim.games.game import Game, GameDefinition
+from cbsim.games.game import Game
 from cbsim.policy.strategy import Rule
 
 COUNT = "COUNT"  # stands for the sum of a hand's items, in the rules of a `Counting`
@@ -60,10 +60,9 @@ class RulesOfThumb(msgspec.Struct, forbid_unknown_fields=True):
 
 def rules_of_thumb(game: Game) -> RulesOfThumb:
     """Return a game's rules of thumb, which are empty if it has no such file."""
-    return _read(game.definition)
+    return _read(Path(inspect.getfile(type(game.kernel))).parent / "rules-of-thumb.toml")
 
 
 @functools.cache
-def _read(definition: GameDefinition) -> RulesOfThumb:
-    path = Path(inspect.getfile(definition.kernel)).parent / "rules-of-thumb.toml"
+def _read(path: Path) -> RulesOfThumb:
     return msgspec.convert(tomllib.loads(path.read_text("utf-8")) if path.exists() else {}, RulesOfThumb)

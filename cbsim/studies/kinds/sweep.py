@@ -65,12 +65,13 @@ class Sweep(Study):
             except InputError as error:
                 raise error.at(f"with {_in_words(point)}") from None
         first = studies[0]
+        common = {
+            name: getattr(first, name) for name in ("name", "deals", "seed", "title", "about", "folder")
+        }
+        for name in "games", "players", "opponents":
+            common[name] = tuple(each for study in studies for each in getattr(study, name))
         return cls(
-            **{name: getattr(first, name) for name in ("name", "deals", "seed", "title", "about", "folder")},
-            **{
-                name: tuple(each for study in studies for each in getattr(study, name))
-                for name in ("games", "players", "opponents")
-            },
+            **common,
             points=tuple(points),
             studies=tuple(
                 replace(study, name=f"{first.name}-{number}") for number, study in enumerate(studies, 1)
