@@ -10,6 +10,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from cbsim.expressions.syntax import all_conditions, parse
 from cbsim.games.named_policies import POLICY_NAMES
 from cbsim.games.registry import DEFAULT_GAME, GAMES
 from cbsim.rules.position import PARTS, Part
@@ -52,8 +53,19 @@ def part_flags(names: Iterable[str]) -> Decorator:
     return _together(*(_part_flag(PARTS[name]) for name in names))
 
 
+def _where_flag(meaning: str) -> Decorator:
+    def joined(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> str | None:
+        return all_conditions(*(parse(text).text for text in texts))
+
+    return click.option(
+        "--where", multiple=True, callback=joined, metavar="EXPR", help=f"{meaning} Repeatable."
+    )
+
+
 def _part_flag(part: Part) -> Decorator:
     spellings = [f"--{name}" for name in (part.name, part.alias) if name]
+    if part.name == "where":
+        return _where_flag(part.help)
     meaning = f"{part.help} Repeatable." if part.repeatable else part.help
     return click.option(*spellings, multiple=part.repeatable, metavar=part.metavar, help=meaning)
 
@@ -108,9 +120,7 @@ question_flags = _together(
     plan_flag,
     click.option("--only", metavar="OPTIONS", help="Weigh just these options, such as 3,4 or KH,2H."),
 )
-where_flag = click.option(
-    "--where", metavar="EXPR", help="Only deals whose cards fit this condition, in which me is seat 1."
-)
+where_flag = _where_flag("Only deals whose cards fit this condition, in which me is seat 1.")
 force_flag = click.option("--force", is_flag=True, help="Replace output that already exists.")
 scheduler_flag = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 timeout_flag = click.option(

@@ -46,6 +46,7 @@ class Known(NamedTuple):
     turned: Card | None = None
     trump: str | None = None
     bids: Sequence[int] = ()  # of tricks, from the first seat
+    is_turned_down: bool = False  # so the turned suit will not be trump
 
 
 def depends_on_choices(term: Term) -> bool:
@@ -68,7 +69,7 @@ class DealScope(Scope):
         super().__init__(vocabulary, me, turned)
         self._known, self._sees_outcomes = known, sees_outcomes
         made = Trump(as_term(SUITS.index(known.trump))) if known.trump and known.trump in SUITS else None
-        self._trump = made or vocabulary.dealt_trump(turned)
+        self._trump = made or (None if known.is_turned_down else vocabulary.dealt_trump(turned))
         self._trump_in_play = made or vocabulary.trump_in_play(turned)
         if rules.spec.has_trumps:
             self.facts["trump"] = suit_word(self._trump_in_play)

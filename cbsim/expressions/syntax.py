@@ -46,7 +46,7 @@ _SLIPS = {
     r"#": "an expression cannot hold a comment",
 }
 # What word processors and phones put in place of plain characters. Each is one for one, so places stay put.
-_PLAIN = str.maketrans("“”‘’−×\N{NO-BREAK SPACE}\n\r\t", "\"\"''-*    ")
+_PLAIN = str.maketrans("“”‘’−–×\N{NO-BREAK SPACE}\n\r\t", "\"\"''--*    ")
 
 
 @dataclass(frozen=True)
@@ -137,3 +137,9 @@ def split_at_commas(text: str) -> list[str]:
         else:
             pieces[-1] += token
     return [piece.strip() for piece in pieces]
+
+
+def all_conditions(*conditions: str | None) -> str | None:
+    """Return one condition that holds where all of these do, or None if there are none."""
+    given = list(filter(None, conditions))
+    return " and ".join(f"({each})" for each in given) if len(given) > 1 else next(iter(given), None)

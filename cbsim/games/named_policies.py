@@ -123,6 +123,17 @@ def _name_and_settings(text: str) -> tuple[str, str]:
     return (with_settings[1], with_settings[2]) if with_settings else (text, "")
 
 
+def settings_in(written: str) -> dict[str, str]:
+    """Return the settings that follow a player's name, such as its habits."""
+    return _read_settings(_name_and_settings(written.strip())[1])
+
+
+def with_setting(written: str, setting: str, value: object) -> str:
+    """Return a player's name with one setting added or changed."""
+    settings = settings_in(written) | {setting: str(value)}
+    return f"{_name_and_settings(written.strip())[0]}:{','.join(map('='.join, settings.items()))}"
+
+
 def policy_file(written: str) -> str | None:
     """Return the path of the profile, strategy or weights file that a policy names, unless it is built in."""
     name, _ = _name_and_settings(written.strip())
@@ -137,8 +148,7 @@ def policy_files(written: str) -> list[str]:
         if not file.lower().endswith(STRATEGY_SUFFIX):
             break
         try:
-            settings = _read_settings(_name_and_settings(written.strip())[1])
-            written = _base_of(Path(file), read_strategy_file(Path(file)).base, settings)
+            written = _base_of(Path(file), read_strategy_file(Path(file)).base, settings_in(written))
         except InputError:  # `read_policy` will report it
             break
     return files

@@ -111,7 +111,7 @@ def deal_by_cases(
             continue
         cases = list(map(any_of, by_seats.values()))
         listers = [_Lister(case, unseen, me, small, 1, _counts_in(any_of(cases))) for case in cases]
-        lists = [ways for lister in listers if (ways := lister.every_way()) is not None]
+        lists = [each for lister in listers if (each := lister.every_way()) is not None]
         if len(lists) == len(cases) and (ways := _joined(lists)).are_sure.all() and len(ways.chances):
             times = Number(maximum(-total(cases), 1))
             keeps = (Number(deal_row(RANDOM_KEY, 0, LARGEST)) % times).equals(Number.of(0))

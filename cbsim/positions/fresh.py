@@ -7,7 +7,7 @@ nothing: the turned card may be left to chance, and the asking seat may take eac
 from collections.abc import Hashable
 from dataclasses import replace
 
-from cbsim.errors import InputError, reading
+from cbsim.errors import InputError, NoDealFits, reading
 from cbsim.expressions.deal_scope import Known
 from cbsim.games.dealer import draw_deals
 from cbsim.games.game import Game
@@ -21,6 +21,7 @@ from cbsim.rules.actions import Decision
 from cbsim.rules.cards import Hand
 from cbsim.rules.position import Position, new_position
 from cbsim.rules.rules import State
+from cbsim.words import listed
 
 
 def any_hand(game: Game, where: str | None = None, seat: int | None = None) -> Position:
@@ -78,7 +79,10 @@ class FreshDeals:
         self.condition = None
         if position.where:
             dealing = Dealing(self._recipe, unseen, self.known, hand.small)
-            self._recipe, self.condition = read_condition(game, position.where, dealing, sees_outcomes)
+            try:
+                self._recipe, self.condition = read_condition(game, position.where, dealing, sees_outcomes)
+            except NoDealFits as error:
+                raise NoDealFits(f"{error}{_which_deals(game)}", "where") from None
 
     def draw(self, size: int, rng: Rng, reuse: DealBatch | None = None) -> DealBatch:
         """Return deals that meet the condition's part on the cards. `reuse` is as for `draw_deals`."""
@@ -92,6 +96,14 @@ class FreshDeals:
             reuse,
             condition=self.condition,
         )
+
+
+def _which_deals(game: Game) -> str:
+    """Return a sentence on the kind of deal that was tried, if the deals of a match differ."""
+    rules = game.rules
+    setup = {"hand_size": rules.trick_rules.hand_size, **rules.public_setup}
+    differing = (f"{name} is {setup[name]}" for name in rules.match.setup_of(1) if name in setup)
+    return f" That is in a round whose {listed(differing)}." if len(rules.match.setups) > 1 else ""
 
 
 def deals_where(game: Game, where: str | None, seat: int | None = None) -> FreshDeals:

@@ -62,7 +62,12 @@ class Question:
         position, state = self.position, self.state
         seat = position.seat if self.game.inference.tries_every_seat else position.me
         bids = [call.amount for call in state.calls] if self.game.spec.bids_tricks else []
-        return Known(seat, state.turned, state.trump, bids)
+        is_turned_down = (
+            bool(state.turned) and not state.trump and len(state.calls) >= self.game.rules.seating.size
+        )
+        return Known(
+            seat, state.turned, state.trump, bids, is_turned_down and self.game.vocabulary.makes_trump
+        )
 
     @property
     def is_bid_of_tricks(self) -> bool:

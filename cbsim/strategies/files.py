@@ -77,7 +77,7 @@ def _read_rule(table: str, keys: Mapping[str, Any]) -> Rule:
             raise InputError(f"{key} belongs at the top of the file, before the first rule.")
         if key not in ("name", "when", *deciding):
             raise unknown("key", key, ("name", "when", *deciding))
-        if not isinstance(value, str | int | float) or not str(value).strip():
+        if not isinstance(value, str | int | float) or not (str(value).strip() or key == "name"):
             raise InputError(f"{key} must be text in quotes, and not {quoted(value)}.")
     if not keys.keys() & deciding:
         raise InputError(f"a rule needs {listed(deciding, 'or')}, to say what to do.")

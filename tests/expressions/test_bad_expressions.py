@@ -85,7 +85,14 @@ def test_an_expression_may_reach_each_limit_but_not_pass_it():
 
 
 @pytest.mark.parametrize(
-    "typed", ["“AS” in NEXT", "'as' in next", '"A♠" in next', ' "AS"\n in\N{NO-BREAK SPACE}next ']
+    "typed",
+    [
+        "“AS” in NEXT",
+        "'as' in next",
+        '1 – ("AS" not in next)',
+        '"A♠" in next',
+        ' "AS"\n in\N{NO-BREAK SPACE}next ',
+    ],
 )
 def test_an_expression_as_people_type_it_means_the_same(typed):
     assert mean_of(typed) == mean_of('"AS" in next')

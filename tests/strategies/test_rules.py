@@ -190,7 +190,7 @@ def test_euchres_rules_name_options_and_try_each_suit_in_the_second_round():
     rules = [
         Rule("call", when="bowers == 2 and trumps >= 3", choose='"order-alone"'),
         Rule("call", when="trumps + (seat == 4) >= 4", choose='"order"'),
-        Rule("call", when="second_round and hearts >= 3", choose='"H"'),
+        Rule("call", when="hearts >= 4 - second_round", choose='"H"'),
         Rule("call", when="trumps >= 3", choose='"name-alone" if right_bower else "name"'),
         Rule("call", choose='"pass"'),
     ]
@@ -204,9 +204,10 @@ def test_euchres_rules_name_options_and_try_each_suit_in_the_second_round():
             continue
         names, turned, expected = names_in_sight(state), suit_of(state.turned), "pass"
         if len(state.calls) < 4:
-            expected = next(
-                (rule.choose.strip('"') for rule in rules[:2] if evaluate(rule.when, names)), "pass"
-            )
+            if names["trumps"] >= 3:
+                expected = "order" + "-alone" * names["right_bower"]
+            fired = (rule.choose.strip('"') for rule in rules[:2] if evaluate(rule.when, names))
+            expected = next(fired, "order" if names["hearts"] >= 4 and turned == "H" else expected)
         elif names["hearts"] >= 3 and turned != "H":
             expected = "H"
         else:

@@ -49,6 +49,14 @@ def test_in_whist_the_turned_card_is_the_dealers_whichever_seat_asks():
     assert cbsim.odds(game="whist", of="dealer.trumps > 0", deals=50_000)["mean"][0] == 1
 
 
+def test_once_euchres_card_is_turned_down_trumps_are_the_suit_that_is_made():
+    asked = {"game": "euchre", "turned": "9H", "of": ["trumps", "bowers"], "deals": 100, **QUICKLY}
+    assert cbsim.odds("JS JC AS KC 9D", seat=1, **asked)["mean"].tolist() == [0, 0]
+    assert cbsim.odds("JS JC AS KC 9D", calls="pass,pass,pass,pass", choose="S", **asked)[
+        "mean"
+    ].tolist() == [3, 2]
+
+
 def test_the_command_prints_a_chance_a_distribution_or_a_table(cli, tmp_path):
     _, out, _ = cli("odds", HAND, "--of", "spades == 5", "--of", "next.aces", "--deals", 1000)
     assert "spades == 5: all of 1,000" in out and "next.aces: " in out and "█" in out
@@ -75,6 +83,9 @@ def test_the_command_writes_what_python_returns_and_replaces_nothing(cli, tmp_pa
         ([], "say what to find the odds of"),
         (["--of", "tricks", "--choose", 9, HAND], "9"),
         (["--of", "tricks", "--where", "aces > 4"], "no deal fits"),
+        (["--of", "aces", "--where", "spades > 3", "--where", "spades < 3"], "no deal fits"),
+        (["--of", "aces", "--where", "spades >"], "stops too soon"),
+        (["--of", "aces", "--game", "ohhell", "--where", "hand_size == 3"], "a round whose hand_size is 12"),
     ],
 )
 def test_bad_input(cli, arguments, cause):

@@ -30,6 +30,15 @@ def test_a_parameter_is_swept_and_the_report_compares_its_values(run):
     assert "call 1: 100%" in Path("lab/spec/report.md").read_text("utf-8")
 
 
+def test_a_setting_that_a_player_is_written_with_is_swept(run):
+    assert run('players = "basic:call=1"\nsweep = { call = [2, 5] }').mean_call.tolist() == [2, 5]
+
+
+def test_a_swept_name_does_not_replace_a_result(run):
+    table = run('of = "spades > mean"\nsweep = { mean = [-1, 13] }')
+    assert table["swept mean"].tolist() == [-1, 13] and table["mean"].tolist() == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("study", "sweep", "written_out"),
     [
@@ -49,6 +58,7 @@ def test_each_value_gives_what_a_study_of_that_value_does(run, study, sweep, wri
     ("sweep", "cause"),
     [
         ("{ min-cal = [1] }", "Did you mean min-call?"),
+        ('{ aces = [1] }\nwhere = "aces > 0"', "aces already has a meaning in where"),
         ("{ x = [] }", "x is empty"),
         ("[1, 2]", "sweep is a table of lists"),
         ('{ x = ["two"] }', "x must be a number"),

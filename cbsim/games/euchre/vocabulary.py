@@ -84,7 +84,7 @@ class EuchreVocabulary(Vocabulary[EuchreRules]):
             step = _CallStep(CALL, Trump(_TURNED_SUIT), mover=index % SEATS)
             step.options = {
                 **_NOT_ON_OFFER,
-                **(_naming_calls() if index >= SEATS else _with_partner_and_alone("order", as_term(1))),
+                **(_naming_calls() if index >= SEATS else _ordering_calls()),
             }
         if SEATS <= index < MOST_CALLS:  # the other suit of the turned card's colour is tried first
             step.namings = [
@@ -99,6 +99,17 @@ class EuchreVocabulary(Vocabulary[EuchreRules]):
         step.seat_facts = _contract_facts(lambda seat: pick(seat.number, undertook))
         step.facts = {"second_round": Number.truth(as_term(-(SEATS <= index < MOST_CALLS)))}
         return step
+
+
+def _ordering_calls() -> dict[str, Operand]:
+    """Return the first round's move for each call. To name the turned suit is to order it."""
+    moves = {suit: where(equal(_TURNED_SUIT, number), 1, NO_MOVE) for number, suit in enumerate(SUITS)}
+    moves |= dict.fromkeys(("order", "name"), as_term(1))
+    return {
+        name: each
+        for call, move in moves.items()
+        for name, each in _with_partner_and_alone(call, move).items()
+    }
 
 
 def _naming_calls() -> dict[str, Operand]:

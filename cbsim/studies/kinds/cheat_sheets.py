@@ -111,6 +111,15 @@ class CheatSheet(StudyOfASample):
     def sheet_of(self, lines: pd.DataFrame) -> Document:
         """Return the rule as a player would read it."""
 
+    @property
+    def takes_later_turns(self) -> bool:
+        """Where bids are raised, first turns alone would say nothing of how high to go."""
+        return bool(self.game.vocabulary.call_numbers) and not self.game.spec.bids_tricks
+
+    @property
+    def _each(self) -> str:
+        return "a turn" if self.takes_later_turns else "a deal"
+
     def simpler_rules(self) -> Mapping[str, Sequence[Rule]]:
         """Return other ways of choosing, by name, with which to compare the rule."""
         return {}
@@ -141,7 +150,7 @@ class CheatSheet(StudyOfASample):
         row = table[table["part"] == "test"].iloc[0]
         return (
             f"finds the best {self.decision} for {percent(row['best_call_found'])} of hands, and loses "
-            f"{with_error(row['loss'], row['loss_stderr'])} points a deal against full advice."
+            f"{with_error(row['loss'], row['loss_stderr'])} points {self._each} against full advice."
         )
 
     def conclusions(self, table: pd.DataFrame) -> list[str]:
@@ -156,7 +165,7 @@ class CheatSheet(StudyOfASample):
         )
         headings = {
             "item": "Way of choosing",
-            "loss": "Loss against full advice, a deal",
+            "loss": f"Loss against full advice, {self._each}",
             "extra_loss": "Loss against this rule",
             "best_call_found": f"Finds the best {self.decision}",
         }

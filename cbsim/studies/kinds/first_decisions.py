@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import product, takewhile
 from typing import Annotated, NamedTuple, Self
 
 import numpy as np
@@ -88,6 +88,11 @@ class StudyOfASample(Study):
         return replace(super().trial(), sample=min(self.sample, TRIAL_SIZE))
 
     @property
+    def takes_later_turns(self) -> bool:
+        """Whether half of the positions are at a seat's last turn in the auction, and not its first."""
+        return False
+
+    @property
     def _kinds_of_position(self) -> list[tuple[int, int]]:
         """Each round, counted from 1, and seat that the sample takes in turn."""
         game, setups = self.game, self.game.rules.match.setups
@@ -111,11 +116,11 @@ class StudyOfASample(Study):
         play_fresh_deals(game, read_table(game, self.players[0], self.opponents[0]), batch, self.seed, block)
         states = {}
         for index in range(block.size):  # an earlier call may have ended the auction before this seat's turn
-            turns = (turn.state for turn in kernel_log(game, batch.deal(index)).turns)
-            state = next((state for state in turns if state.to_move == seat), None)
-            is_first = state and (state.play or not state.trump or game.spec.bids_tricks)
-            if state and is_first and state.decision is game.spec.first_decision:
-                states[index] = state
+            own = (
+                turn.state for turn in kernel_log(game, batch.deal(index)).turns if turn.state.to_move == seat
+            )
+            if turns := list(takewhile(_is_at_first_decision, own)):
+                states[index] = turns[-1 if self.takes_later_turns and index % 4 > 1 else 0]
         return Decisions(game, batch, states, [block.number * HANDS_IN_A_JOB + index for index in states])
 
     def every_decision(self) -> list[Decisions]:
@@ -157,6 +162,12 @@ class StudyOfASample(Study):
         evaluation = request_for(self.game, position, settings, only=list(dict.fromkeys(options))).evaluate()
         losses = {str(action): statistics.loss for action, statistics in evaluation.statistics.items()}
         return {option: losses[option] - losses[options[0]] for option in options}
+
+
+def _is_at_first_decision(state: State) -> bool:
+    """A call after trump is made, such as to defend alone, is another decision."""
+    spec = state.rules.spec
+    return state.decision is spec.first_decision and bool(state.play or not state.trump or spec.bids_tricks)
 
 
 def _position_in(game: Game, state: State) -> Position:

@@ -23,7 +23,7 @@ from cbsim.advice.request import request_for
 from cbsim.errors import InputError, NoDealFits, reading
 from cbsim.expressions.deal_scope import DealScope
 from cbsim.expressions.questions import Measures
-from cbsim.expressions.syntax import parse, split_at_commas
+from cbsim.expressions.syntax import all_conditions, parse, split_at_commas
 from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
 from cbsim.plumbing.parallel import blocks
@@ -36,7 +36,7 @@ from cbsim.rules.cards import SUIT_NAMES
 from cbsim.studies.kinds.charts import draw_grid
 from cbsim.studies.kinds.rules_of_thumb import rules_of_thumb
 from cbsim.studies.kinds.sections import ChartStudy, method_note
-from cbsim.studies.kinds.study import Rows, SpecKey, StudyOfAPosition, Work, all_of
+from cbsim.studies.kinds.study import Rows, SpecKey, StudyOfAPosition, Work
 from cbsim.studies.odds.result import label_of
 from cbsim.studies.odds.run import find_odds
 from cbsim.studies.odds.source import DealSource
@@ -168,7 +168,7 @@ class HeatMap(StudyOfAPosition, ChartStudy):
         conditions = [
             f"({text}) == {value.written}" for text, value in cell.items() if text not in ("seat", "calls")
         ]
-        parts["where"] = all_of(parts.get("where"), *conditions)
+        parts["where"] = all_conditions(parts.get("where"), *conditions)
         if "seat" in cell:
             parts["seat"] = int(cell["seat"].written)
         if "calls" in cell:
@@ -257,7 +257,8 @@ class HeatMap(StudyOfAPosition, ChartStudy):
             cells[name].unstack().rename(index=label_of, columns=label_of)
             for name in ("expected_score", "label")
         )
-        given = "".join(f"{name.capitalize()} {value}. " for name, value in self._usual_parts.items())
+        shown = replace(self, where=None)._usual_parts  # the method's note has the study's own condition
+        given = "".join(f"{name.capitalize()} {value}. " for name, value in shown.items())
         if not (
             {"seat", "calls"} & {*self.by, *self._usual_parts}
             or self._is_of_cards

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cbsim.errors import InputError, NoDealFits
+from cbsim.expressions.syntax import all_conditions
 from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch
 from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks
@@ -24,7 +25,7 @@ from cbsim.rules.ranking import TRUMP, Ranking
 from cbsim.studies.kinds.means import means_by, sum_columns
 from cbsim.studies.kinds.rules_of_thumb import rules_of_thumb
 from cbsim.studies.kinds.sections import ChartStudy, method_note
-from cbsim.studies.kinds.study import Rows, StudyOfAPosition, Texts, Work, all_of
+from cbsim.studies.kinds.study import Rows, StudyOfAPosition, Texts, Work
 from cbsim.words import listed, quoted
 
 _SIDE = "side"
@@ -32,7 +33,7 @@ _SIDE = "side"
 _EXTRA_TRUMPS = {"fourth": 4, "fifth": 5, "sixth": 6}
 # `top_card` is the chance that the highest card wins a trick.
 _FIGURES = "tricks", "ruffs", "top_card", "score"
-_RARE = 0.01  # a holding is left off the chart if the players so seldom let it be in that kind of suit
+_FEWEST_DEALS_CHARTED = 200  # which leaves off a holding that the players nearly always make trumps
 _BOWERS = "RL"  # how a holding of trumps names Euchre's two jacks
 
 
@@ -86,7 +87,9 @@ def _condition(suit: _Suit, named: list[Card], small: int) -> str:
     larger = [card for card in cards if card[0] not in pack.small_ranks]
     length = f'count("{" ".join(cards)}") == {len(named) + small}'
     honours = f'count("{" ".join(larger)}") == {sum(card in larger for card in named)}'
-    return str(all_of(length, honours, f'"{" ".join(named)}" in me' if named else None, suit.condition))
+    return str(
+        all_conditions(length, honours, f'"{" ".join(named)}" in me' if named else None, suit.condition)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,13 +156,17 @@ class Holdings(StudyOfAPosition, ChartStudy):
         note = "The holding is the whole suit as dealt, and the rest of the hand is random; "
         note += "x is two to nine. " if len(small) > 2 else f"x is {listed(small, 'or')}. "
         if self.game.vocabulary.makes_trump:
-            note += "Trumps are the suit that was made, and cards that are taken in count too. "
+            note += "Trumps are the suit that the players made. Cards that are taken in count too. "
+        note += "".join(f"{name.capitalize()} {value}. " for name, value in self.position)
         note += f"A ruff counts here for the suit ruffed, and also for {suits[0]}. " * has_ruffs
         title = "The score of a hand with each holding" if by_score else "The tricks that a holding takes"
-        figure = new_figure(9.5, 0.25 * len(holdings) + 2.2, title, note + method_note(self, "deals each"))
+        figure = new_figure(
+            9.5, 0.25 * len(holdings) + 2.2, title, note + method_note(self, "deals tried for each")
+        )
+        fewest_deals = min(_FEWEST_DEALS_CHARTED, table["deals"].max() / 4)
         panels = figure.subplots(1, len(suits), sharex=True, sharey=True, squeeze=False)[0]
         for axes, suit in zip(panels, suits, strict=True):
-            rows = table[(table["suit"] == suit) & (table["deals"] >= _RARE * table["deals"].max())]
+            rows = table[(table["suit"] == suit) & (table["deals"] >= fewest_deals)]
             places, ruffs = [holdings.index(holding) for holding in rows["holding"]], rows["ruffs"].fillna(0)
             values, errors = rows[figure_name], rows[f"{figure_name}_stderr"].fillna(0)
             axes.barh(places, values - ruffs, color=BLUE, label="With its own cards")

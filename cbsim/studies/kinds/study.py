@@ -10,7 +10,7 @@ import pandas as pd
 from cbsim.advice.search.objective import objective_asked_for, read_objective
 from cbsim.advice.search.settings import Settings
 from cbsim.errors import InputError, unknown
-from cbsim.expressions.syntax import parse
+from cbsim.expressions.syntax import all_conditions, parse
 from cbsim.formats.notation.position import read_position
 from cbsim.games.game import Game
 from cbsim.games.named_policies import opponent_names
@@ -154,12 +154,6 @@ def player_names(players: Iterable[str], opponents: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*players, *(name for table in opponents for name in opponent_names(table))]))
 
 
-def all_of(*conditions: str | None) -> str | None:
-    """Return one condition that holds where all of these do, or None if there are none."""
-    given = list(filter(None, conditions))
-    return " and ".join(f"({each})" for each in given) if len(given) > 1 else next(iter(given), None)
-
-
 def seat_label(seat: int | None) -> str:
     """Return a seat as a table shows it. None stands for the average over all seats."""
     return "all" if seat is None else str(seat + 1)
@@ -219,7 +213,7 @@ class StudyOfAPosition(Study):
     def parts(self, where: str | None = None) -> dict[str, Any]:
         """Return the position, as keywords of `advise`. Its condition is the study's own, and `where` too."""
         parts = dict(self.position)
-        condition = all_of(parts.get("where"), self.where, where)
+        condition = all_conditions(parts.get("where"), self.where, where)
         return parts | ({"where": condition} if condition else {})
 
     def source(self, where: str | None = None, hand: str = "...", choose: str | None = None) -> DealSource:

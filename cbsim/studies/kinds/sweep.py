@@ -1,7 +1,7 @@
 """`Sweep`: one study, run for each value of a parameter, a house rule or a part of the position."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -11,8 +11,10 @@ from typing import Any, Self
 import pandas as pd
 
 from cbsim.errors import InputError, unknown
+from cbsim.expressions.deal_scope import DealScope, Known
+from cbsim.expressions.scope import HOLDERS
 from cbsim.games.game import Game
-from cbsim.games.named_policies import opponent_names, policy_file
+from cbsim.games.named_policies import fewest_names, opponent_names, policy_file, settings_in, with_setting
 from cbsim.present.document import Document
 from cbsim.rules.house_rules import normalised_name
 from cbsim.rules.position import PARTS
@@ -87,23 +89,32 @@ class Sweep(Study):
 
     def table(self, rows: pd.DataFrame) -> pd.DataFrame:
         tables = []
-        for index, (point, study) in enumerate(zip(self.points, self.studies, strict=True)):
+        for index, study in enumerate(self.studies):
             if len(own := rows[rows[_POINT] == index].drop(columns=_POINT).dropna(axis=1, how="all")):
-                table = study.table(own.reset_index(drop=True))
-                table = table.drop(columns=[name for name, _ in point], errors="ignore")
-                tables.append(table.assign(**dict(point))[[*dict(point), *table]])
-        return pd.concat(tables, ignore_index=True)
+                tables.append(study.table(own.reset_index(drop=True)).assign(**{_POINT: index}))
+        table = pd.concat(tables, ignore_index=True)
+        points, columns = [dict(self.points[index]) for index in table.pop(_POINT)], {}
+        for name in dict(self.points[0]):
+            values = [point[name] for point in points]
+            if name in table and list(map(str, table[name])) == list(map(str, values)):  # as for a seat
+                del table[name]
+            columns[f"swept {name}" if name in table else name] = values
+        return pd.concat([pd.DataFrame(columns), table], axis=1)
+
+    def _columns(self, table: pd.DataFrame) -> list[str]:
+        """Return the columns of the swept names, which come first."""
+        return list(table.columns[: len(self.points[0])])
 
     def _parts(self, table: pd.DataFrame) -> Iterator[tuple[Point, Study, pd.DataFrame]]:
         for point, study in zip(self.points, self.studies, strict=True):
-            names, values = zip(*point, strict=True)
-            if len(own := table[(table[list(names)].astype(str) == list(map(str, values))).all(axis=1)]):
+            values = [str(value) for _, value in point]
+            if len(own := table[(table[self._columns(table)].astype(str) == values).all(axis=1)]):
                 yield point, study, own.reset_index(drop=True)
 
     def section(self, table: pd.DataFrame) -> Document:
         first = self.studies[0]
         if first.compares_sweeps:
-            return replace(first, name=self.name, swept=tuple(dict(self.points[0]))).section(table)
+            return replace(first, name=self.name, swept=tuple(self._columns(table))).section(table)
         document = Document()
         for point, study, own in self._parts(table):
             document.heading(f"With {_in_words(point)}", level=2)
@@ -154,23 +165,14 @@ def _changes(
     tables = [opponent_names(each) for each in one_or_more(keys.get("opponents", "mixed"), "opponents")]
     players = list(map(str, one_or_more(keys.get("players", "strong"), "players")))
     parameters = {player: _parameters_of(player) for table in (players, *tables) for player in table}
+
+    def with_value(player: str) -> str:
+        return with_setting(player, name, value) if name in parameters[player] else player
+
     changes: dict[str, Any] = {}
     if any(name in each for each in parameters.values()):
-
-        def with_value(player: str) -> str:
-            return (
-                f"{player}{',' if policy_file(player) != player else ':'}{name}={value}"
-                if name in parameters[player]
-                else player
-            )
-
         changes["players"] = list(map(with_value, players))
-        changes["opponents"] = [
-            list(dict.fromkeys(map(with_value, table)))
-            if len(set(table)) == 1
-            else list(map(with_value, table))
-            for table in tables
-        ]
+        changes["opponents"] = [list(map(with_value, fewest_names(table))) for table in tables]
     rules, own = game.rules.house.values, kind.own_keys()
     if not changes and normalised_name(name) in rules:
         return {RULE_CHANGES: [*keys.get(RULE_CHANGES, ()), f"{name}={value}"]}
@@ -182,9 +184,11 @@ def _changes(
         position = keys.get("position", {})
         return {"position": {**position, name: value} if isinstance(position, dict) else position}
     in_expression = re.compile(rf"(?<![\w.\"']){re.escape(name)}(?![\w\"'])")
-    for key in _EXPRESSION_KEYS:
+    for key in _EXPRESSION_KEYS if not (changes and _has_a_meaning(name, game)) else ():
         texts = list(map(str, one_or_more(keys[key], key))) if key in keys and key in own else []
         if any(map(in_expression.search, texts)):
+            if _has_a_meaning(name, game):
+                raise InputError(f"{name} already has a meaning in {key}. Sweep another name, such as n.")
             read_parameter(name, value)
             texts = [
                 in_expression.sub(f"({value})" if str(value).startswith("-") else str(value), text)
@@ -200,10 +204,14 @@ def _changes(
     return changes
 
 
-def _parameters_of(player: str) -> Sequence[str]:
-    file = policy_file(player) or ""
-    return (
-        [name for name, _ in read_strategy_file(Path(file)).strategy.params]
-        if file.lower().endswith(STRATEGY_SUFFIX)
-        else []
-    )
+def _parameters_of(player: str) -> list[str]:
+    """Return the names that can be swept in a player: its strategy's parameters, and any settings it has."""
+    file, names = policy_file(player) or "", list(settings_in(player))
+    if file.lower().endswith(STRATEGY_SUFFIX):
+        names += dict(read_strategy_file(Path(file)).strategy.params)
+    return names
+
+
+def _has_a_meaning(name: str, game: Game) -> bool:
+    scope = DealScope(game.vocabulary, Known(), sees_outcomes=True)
+    return name.lower() in (*HOLDERS, "card", *scope.facts, *scope.seat_facts, *scope.hand_facts)
