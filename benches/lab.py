@@ -117,9 +117,9 @@ def strategy_speed(folder: Path, deals: int, pairs: int) -> None:
         )
         print(f"four rules on {base}, at every seat: {side_by_side(ours, theirs, pairs)}")
     (path := folder / "new.toml").write_text(FOUR_RULES.replace("kings / 2", "kings / 3 + queens / 7"))
-    arena = [*CBSIM, "arena", "--deals", "1000", "--threads", "1"]
-    whole_process([*arena, str(folder / "four.toml"), "strong"])
-    new, plain = (whole_process([*arena, player, "strong"])[0] for player in (str(path), "casual"))
+    arena = [*CBSIM, "arena", "--deals", "1000", "--threads", "1", "strong", "strong", "strong"]
+    whole_process([*arena, str(folder / "four.toml")])
+    new, plain = (whole_process([*arena, player])[0] for player in (str(path), "strong"))
     print(f"a short arena: {new:.2f} s with a new file, and {plain:.2f} s with none")
 
 
@@ -158,7 +158,9 @@ def cheat_sheet(hands: int) -> None:
 
 @click.command(help=__doc__)
 @flags.parts("dealer", "rare", "strategy", "memory", "sheet")
-@flags.size("deals", 1_000_000, "Deals in a run. A run of a rare condition has a hundredth of these.")
+@flags.size(
+    "deals", 1_000_000, "Deals in a run. A rare condition has a hundredth as many, and memory a quarter."
+)
 @flags.size("hands", 6000, "Hands on which the cheat sheet is tried.")
 @flags.pairs
 def main(parts: tuple[str, ...], deals: int, hands: int, pairs: int) -> None:
@@ -171,7 +173,7 @@ def main(parts: tuple[str, ...], deals: int, hands: int, pairs: int) -> None:
         if "strategy" in parts:
             strategy_speed(Path(folder), deals, pairs)
         if "memory" in parts:
-            memory(Path(folder), deals)
+            memory(Path(folder), max(deals // 4, 1))
         if "sheet" in parts:
             cheat_sheet(hands)
 

@@ -11,7 +11,7 @@ import math
 import re
 import traceback
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
@@ -19,9 +19,11 @@ from importlib.util import find_spec
 from mmap import mmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cbsim.errors import InputError, missing_extra
 from cbsim.plumbing.saving import WholeWrites
@@ -36,11 +38,20 @@ Columns = Mapping[str, Any]
 
 # Parquet is written a group of rows at a time. Rows that hold lists are larger, so fewer make a group.
 ROW_GROUP, ROW_GROUP_WITH_LISTS = 5000, 1000
+# The writer keeps a note of each group until the end, so millions of rows need larger groups.
+ROW_GROUP_OF_BLOCKS = 32_000
 # Waiting rows are packed into Arrow this many at a time, since as Python objects they take ten times the
 # memory.
 ROWS_IN_A_PIECE = 100
 ROWS_IN_A_SHEET, COLUMNS_IN_A_SHEET, LONGEST_SHEET_CELL = 1 << 20, 1 << 14, 32767  # Excel's limits
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+
+
+class RowBlock(dict[str, NDArray[Any]]):
+    """Many rows, as an array for each column. A writer takes one in place of a row, and is then faster.
+
+    A column of text, or one that is all None, is an array of objects.
+    """
 
 
 def _as_text(cell: object) -> str:
@@ -68,6 +79,16 @@ class _Writer:
     def write(self, row: OutputRow) -> None:
         raise NotImplementedError
 
+    def write_block(self, block: RowBlock) -> None:
+        for cells in zip(*(column.tolist() for column in block.values()), strict=True):
+            self.write(dict(zip(block, cells, strict=True)))
+
+    def add(self, rows: OutputRow) -> None:
+        if isinstance(rows, RowBlock):
+            self.write_block(rows)
+        else:
+            self.write(rows)
+
     def finish(self) -> None:
         self.file.flush()
 
@@ -79,15 +100,24 @@ class _Csv(_Writer):
         super().__init__(file, columns)
         self._is_for_terminal = file.isatty()
         self._may_need_mark = isinstance(file, WholeWrites)  # a pipe cannot get a byte-order mark later
-        self._write_line(list(map(_csv_cell, columns)))
+        self._write_lines([map(_csv_cell, columns)])
 
     def write(self, row: OutputRow) -> None:
-        self._write_line([_csv_cell(row.get(name), kind) for name, kind in self.columns.items()])
+        self._write_lines([[_csv_cell(row.get(name), kind) for name, kind in self.columns.items()]])
 
-    def _write_line(self, texts: Sequence[str]) -> None:
-        line = io.StringIO()
-        csv.writer(line, delimiter=self.delimiter).writerow(texts)
-        text = line.getvalue().removesuffix("\r\n") + "\n"
+    def write_block(self, block: RowBlock) -> None:
+        def texts(cells: list[Any], kind: Any) -> Iterator[str]:
+            return map({cell: _csv_cell(cell, kind) for cell in set(cells)}.__getitem__, cells)
+
+        self._write_lines(
+            zip(*(texts(block[name].tolist(), kind) for name, kind in self.columns.items()), strict=True)
+        )
+
+    def _write_lines(self, rows: Iterable[Iterable[str]]) -> None:
+        lines: list[str] = []
+        # The usual line ending makes the writer quote a cell that has either of its characters.
+        csv.writer(SimpleNamespace(write=lines.append), delimiter=self.delimiter).writerows(rows)
+        text = "".join(line.removesuffix("\r\n") + "\n" for line in lines)
         if self._may_need_mark and not text.isascii():
             self._insert_byte_order_mark()
         self.file.write((printable(text) if self._is_for_terminal else text).encode())
@@ -134,6 +164,14 @@ class _Parquet(_Writer):
         if len(self._pieces) * ROWS_IN_A_PIECE == self._row_group:
             self._write_group()
 
+    def write_block(self, block: RowBlock) -> None:
+        import pyarrow as pa
+
+        arrays = [_arrow_array(block[name], kind) for name, kind in self.columns.items()]
+        self._pieces.append(pa.table(arrays, schema=self._writer.schema))
+        if sum(map(len, self._pieces)) >= ROW_GROUP_OF_BLOCKS:
+            self._write_group()
+
     def _pack_rows(self) -> None:
         import pyarrow as pa
 
@@ -159,6 +197,20 @@ class _Parquet(_Writer):
                 self._pack_rows()
             if self._pieces:
                 self._write_group()
+
+
+def _arrow_array(cells: NDArray[Any], kind: Any) -> Any:
+    """Return a block's column for Arrow. `pyarrow.array` would import pandas, which takes 40 MB."""
+    import pyarrow as pa
+
+    if len(cells) and cells[0] is None:
+        return pa.nulls(len(cells), _arrow_type(kind))
+    if kind is str:
+        texts = [text.encode() for text in cells]
+        buffers = [np.cumsum([0, *map(len, texts)], dtype=np.int32).tobytes(), b"".join(texts)]
+    else:
+        buffers = [cells.astype(np.int64 if kind is int else kind).tobytes()]
+    return pa.Array.from_buffers(_arrow_type(kind), len(cells), [None, *map(pa.py_buffer, buffers)])
 
 
 def _arrow_type(kind: Any) -> Any:
@@ -267,10 +319,10 @@ def check_writable(kind: str) -> None:
 
 @contextmanager
 def table_writer(kind: str, file: BinaryIO, columns: Columns) -> Iterator[Callable[[OutputRow], None]]:
-    """Give the `with` block a function that writes a row. The file ends up either readable or empty."""
+    """Give the `with` block a function that writes a row or a block. The file ends up readable or empty."""
     writer = _WRITERS[kind](file, columns)
     if writer.is_lines:
-        yield writer.write
+        yield writer.add
         writer.finish()
         return
 
@@ -286,7 +338,7 @@ def table_writer(kind: str, file: BinaryIO, columns: Columns) -> Iterator[Callab
 
     failed: list[object] = []
     try:
-        yield partial(guarded, writer.write)
+        yield partial(guarded, writer.add)
     finally:
         try:
             guarded(writer.finish)

@@ -1,6 +1,7 @@
 """`odds` and `deals`, as commands and in Python, and `--where` in the other commands."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -67,11 +68,20 @@ def test_the_command_prints_a_chance_a_distribution_or_a_table(cli, tmp_path):
     assert [row["by"] for row in rows] == [False, True] and sum(row["deals"] for row in rows) == 1000
 
 
-@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_parquet_file_has_every_group_of_rows_and_a_games_empty_columns(cli, tmp_path):
+    cli("deals", "--game", "whist", "--deals", 40_000, "--out", tmp_path / "deals.parquet", *QUICK_FLAGS)
+    table = pd.read_parquet(tmp_path / "deals.parquet")
+    assert table.call_1.isna().all()
+    assert table.hand_4.tolist() == cbsim.deals(game="whist", deals=40_000, **QUICKLY).hand_4.tolist()
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
 def test_the_command_writes_what_python_returns_and_replaces_nothing(cli, tmp_path, suffix):
     command = "deals", HAND, "--deals", 5000, "--out", (path := tmp_path / f"deals.{suffix}"), *QUICK_FLAGS
     assert cli(*command)[0] == 0
-    written = pd.read_csv(path) if suffix == "csv" else pd.read_parquet(path)
+    written = {"csv": pd.read_csv, "jsonl": partial(pd.read_json, lines=True), "parquet": pd.read_parquet}[
+        suffix
+    ](path)
     pd.testing.assert_frame_equal(written, cbsim.deals(HAND, deals=5000, **QUICKLY), check_dtype=False)
     status, _, err = cli(*command)
     assert status == 2 and "--force" in err

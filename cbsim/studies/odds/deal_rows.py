@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cbsim.advice.search.settings import Opponents
 from cbsim.expressions.questions import Floats, Measure, Measures
-from cbsim.formats.table_writers import Columns, OutputRow
+from cbsim.formats.table_writers import Columns, OutputRow, RowBlock
 from cbsim.games.registry import DEFAULT_GAME
 from cbsim.kernel.batch import DealBatch
 from cbsim.plumbing.parallel import Progress
@@ -100,9 +100,7 @@ class DealRows:
             yield {name: piece[name] for name in self.columns}
 
     def rows(self, progress: Progress | None) -> Generator[OutputRow, None, None]:
-        for piece in self.pieces(progress):
-            for cells in zip(*(column.tolist() for column in piece.values()), strict=True):
-                yield dict(zip(piece, cells, strict=True))
+        yield from map(RowBlock, self.pieces(progress))
 
 
 def _type_of(measure: Measure) -> type:
