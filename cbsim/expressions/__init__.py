@@ -11,6 +11,7 @@
 | `vocabulary.py` | The names and options that one game adds. Each game's folder may have one  |
 | `values.py`     | Numbers, which are exact fractions, and words such as a suit               |
 | `terms.py`      | The graph of operations on lanes that those are made of                    |
+| `graph.py`      | Reading such a graph: its order, its bounds and its parts                  |
 | `program.py`    | Assembling terms into instructions                                         |
 | `questions.py`  | `Condition` and `Measures`: finished programs, for the layers above to run |
 

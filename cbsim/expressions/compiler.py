@@ -17,6 +17,7 @@ from itertools import product
 from typing import NamedTuple
 
 from cbsim.errors import InputError, unknown
+from cbsim.expressions.graph import bounds_given
 from cbsim.expressions.hands import SLOTS, CardGroup, Hand, Trump
 from cbsim.expressions.scope import HOLDERS, Scope, suit_word
 from cbsim.expressions.syntax import Expression, name_in
@@ -28,7 +29,6 @@ from cbsim.expressions.terms import (
     TooLarge,
     all_of,
     as_term,
-    bounds_given,
     equal,
     is_nonzero,
     total,

@@ -5,19 +5,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from cbsim.errors import InputError
+from cbsim.expressions.graph import deal_rows_in
 from cbsim.expressions.hands import Hand, HandBySuit, Trump
 from cbsim.expressions.scope import Scope, suit_word
-from cbsim.expressions.terms import (
-    ZERO,
-    Term,
-    as_term,
-    deal_row,
-    deal_rows_in,
-    is_nonzero,
-    pick,
-    total,
-    where,
-)
+from cbsim.expressions.terms import ZERO, Term, as_term, deal_row, is_nonzero, pick, total, where
 from cbsim.expressions.values import Number, Value, Word
 from cbsim.expressions.vocabulary import TURNED_CARD, Seat, Vocabulary
 from cbsim.kernel import layout

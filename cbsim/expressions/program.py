@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cbsim.errors import InputError
-from cbsim.expressions.terms import Term, in_order
+from cbsim.expressions.graph import in_order
+from cbsim.expressions.terms import Term
 from cbsim.kernel.interpreter import COLUMNS, REGISTERS, WIDE_REGISTERS, Code, Op
 
 _WIDE_FORMS = {

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from cbsim.expressions.compiler import Compiler
 from cbsim.expressions.deal_scope import DealScope, depends_on_choices
+from cbsim.expressions.graph import conjuncts
 from cbsim.expressions.program import assemble
 from cbsim.expressions.scope import Scope
 from cbsim.expressions.syntax import parse
-from cbsim.expressions.terms import TRUE, Term, all_of, conjuncts, deal_row
+from cbsim.expressions.terms import TRUE, Term, all_of, deal_row
 from cbsim.expressions.values import Value, Word
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer

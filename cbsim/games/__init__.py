@@ -1,6 +1,7 @@
 """The games. Each has a folder, and `docs/new-game.md` walks through adding one.
 
-A game's folder has up to six classes, each in a file of its own, and its trained `weights/`:
+A game's folder has up to six classes, each in a file of its own, its trained `weights/`, and the
+`rules-of-thumb.toml` from which studies make its cheat sheet:
 
 - `rules.py`: its house rules, what is legal and how a deal scores, in plain Python.
 - `kernel.py`: the same rules again, compiled, for many deals at once.

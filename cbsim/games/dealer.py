@@ -117,10 +117,8 @@ def draw_deals(
             game.kernel.reject(drawn.rows)
         return drawn
 
-    if exchanges:
-        return collect_deals(
-            size, draw, HAND, condition
-        )  # keep the rows of moves too, which hold the cards given
+    if exchanges:  # keep the rows of moves too, which hold the cards given
+        return collect_deals(size, draw, HAND, condition)
     batch = collect_deals(size, draw, condition=condition)
     if not np.may_share_memory(batch.rows, drawn.rows):  # some were rejected, so these are copies
         batch.write(known_rows)

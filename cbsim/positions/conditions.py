@@ -8,8 +8,9 @@ import numpy as np
 
 from cbsim.errors import InputError, NoDealFits, reading
 from cbsim.expressions.deal_scope import DealScope, Known
+from cbsim.expressions.graph import in_order
 from cbsim.expressions.questions import Condition, Filter, condition_masks
-from cbsim.expressions.terms import TRUE, Term, all_of, in_order
+from cbsim.expressions.terms import TRUE, Term, all_of
 from cbsim.games.dealer import deal_once
 from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch, turned_card_rows

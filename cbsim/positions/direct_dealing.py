@@ -22,21 +22,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cbsim.expressions.terms import (
-    LARGEST,
-    TRUE,
-    Bounds,
-    Term,
-    all_of,
-    any_of,
-    bounds_given,
-    cases_of,
-    conjuncts,
-    deal_row,
-    in_order,
-    maximum,
-    total,
-)
+from cbsim.expressions.graph import bounds_given, cases_of, conjuncts, in_order
+from cbsim.expressions.terms import LARGEST, TRUE, Bounds, Term, all_of, any_of, deal_row, maximum, total
 from cbsim.expressions.values import Number
 from cbsim.kernel.dealing import Recipe, with_splits
 from cbsim.kernel.layout import RANDOM_KEY
@@ -208,12 +195,8 @@ class _Lister:
                 return None
             source = np.repeat(np.arange(len(choices)), choices)
             cards = np.arange(len(source)) - (choices.cumsum() - choices - fewest)[source]
-            ways, left_here, room_here, later_here = (
-                ways.only(source),
-                left[0][source],
-                room[source],
-                later[source],
-            )
+            ways = ways.only(source)
+            left_here, room_here, later_here = left[0][source], room[source], later[source]
             ways.taken[turn, pile] = cards
             # The hypergeometric chance of drawing so many of the hand's remaining cards from this pile.
             ways.chances[:] *= (

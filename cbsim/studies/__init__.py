@@ -1,6 +1,7 @@
 """The commands that ask many questions at once, or that play many deals to learn from them.
 
 - `batch/` advises on every hand in a file.
+- `odds/` answers a user's own questions of the deals, and hands over the deals themselves.
 - `datasets/` writes positions from self-play, each labelled with its advice.
 - `experiments/` runs the studies that a user lists in a TOML file, called a *spec*, and writes their tables
   and a report.

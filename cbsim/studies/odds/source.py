@@ -72,10 +72,8 @@ class DealSource:
         else:
             question = question_for_user(game, position, for_odds=True)
             self.game, self.position, self.condition = question.game, question.position, question.condition
-            self.known, self.chosen = (
-                question.known,
-                None if choose is None else _read_choice(question, choose),
-            )
+            self.known = question.known
+            self.chosen = None if choose is None else _read_choice(question, choose)
             self.question = question = narrowed(question, filter(None, [self.chosen]))
             if self.condition:  # the part that depends on choices is applied here, after the play
                 question = replace(question, condition=self.condition._replace(on_choices=None))
@@ -154,11 +152,8 @@ class DealSource:
         """Yield samples until so many deals have fitted. With `may_stop`, a long search gives fewer."""
         plays = plays or self.waits_for_outcomes
         every_block = (Block(n, BLOCK_SIZE) for n in count()) if self.waits_for_outcomes else blocks(deals)
-        in_a_job = (
-            1
-            if plays or self.question or (self.condition and self.condition.kept < 1 / 2)
-            else BLOCKS_IN_A_JOB
-        )
+        is_slow = plays or self.question or (self.condition and self.condition.kept < 1 / 2)
+        in_a_job = 1 if is_slow else BLOCKS_IN_A_JOB
         jobs = iter(lambda: list(islice(every_block, in_a_job)), [])
         longest = LONGEST_ANNEALED_SEARCH if self.is_annealed else LONGEST_SEARCH
         with closing(
