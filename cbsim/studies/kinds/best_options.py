@@ -64,8 +64,8 @@ class _ChangesInTheBestOption(StudyOfASample):
             return []
         (compared,), row = self.compares, table.iloc[1:].sort_values("hands_changed", kind="stable").iloc[-1]
         return [
-            f"Of the {'house rules' if compared == 'rules' else 'tables'} tried, {self.shown(row[compared])} "
-            f"changes the best {self.decision} most often: in {percent(row['hands_changed'])} of hands."
+            f"Compared with {self.shown(table[compared].iloc[0])}, {self.shown(row[compared])} changes the "
+            f"best {self.decision} most often: in {percent(row['hands_changed'])} of hands."
         ]
 
     def section(self, table: pd.DataFrame) -> Document:
