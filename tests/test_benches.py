@@ -54,7 +54,7 @@ TINY_RUNS = {
         f"(?s)ignore it {WITH_ERROR}.*bold=0.25 over strong {WITH_ERROR}.*they have 480",
     ),
     "lab": (
-        "--deals 1000 --hands 16 --pairs 1 --part rare --part strategy --part sheet",
+        "--deals 1000 --hands 20 --pairs 1 --part rare --part strategy --part sheet",
         f"(?s)1 in +{FIGURE}: {FIGURE}.*and exactly.*on basic, at every seat: {FIGURE}.*loses {WITH_ERROR}",
     ),
     "match_odds": ("whist --deals 1000", r"whist: best MatchOdds\(\d"),

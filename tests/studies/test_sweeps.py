@@ -30,6 +30,16 @@ def test_a_parameter_is_swept_and_the_report_compares_its_values(run):
     assert "call 1: 100%" in Path("lab/spec/report.md").read_text("utf-8")
 
 
+def test_a_finished_folder_is_recognised_from_anywhere_until_its_strategy_changes(run, monkeypatch):
+    table = run('players = "mine.toml"\nsweep = { x = [0, 1] }')
+    for here, spec in (".", Path("lab/spec.toml").resolve()), ("lab", "spec.toml"), ("..", "lab/spec.toml"):
+        monkeypatch.chdir(here)
+        assert next(iter(cbsim.experiment(spec).values())).equals(table)
+    Path("lab/mine.toml").write_text('base = "basic"\n[params]\nx = 0\n[[call]]\nchoose = "x + 2"')
+    with pytest.raises(cbsim.InputError, match=r"before .*mine.toml was changed"):
+        cbsim.experiment(Path("lab/spec.toml").resolve())
+
+
 def test_a_setting_that_a_player_is_written_with_is_swept(run):
     assert run('players = "basic:call=1"\nsweep = { call = [2, 5] }').mean_call.tolist() == [2, 5]
 

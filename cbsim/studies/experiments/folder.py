@@ -67,7 +67,7 @@ class ExperimentFolder:
             stored_tables(path, found.study_names) if found and found.complete and not force else None
         )
         if found and self._finished:
-            self._manifest.player_files = found.player_files
+            self._manifest.player_files = found.player_files_for(self._manifest)
         else:
             self._begin_run(found)
 

@@ -48,6 +48,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     player_files: dict[str, FileDigests] = {}  # by study: all the user's files that its players are made from
     spec: dict[str, Any]  # as it was written
     studies: list[dict[str, Any]]  # for each, the keys on which its table depends, with defaults filled in
+    spec_folder: str = ""  # which was put before the paths of any players' files that lie beside the spec
     complete: bool = False
     jobs_folder: str | None = JOBS_FOLDER  # where the checkpoints are, or None once the run is complete
     files: list[str] = []  # those that the experiment has written
@@ -76,6 +77,19 @@ class Manifest(msgspec.Struct, kw_only=True):
         age = "a later" if _numbers_in(self.package_version) > _numbers_in(__version__) else "an earlier"
         return f"{age} version, cbsim {self.package_version}"
 
+    def as_written(self, value: Any) -> Any:
+        """Return part of the manifest without `spec_folder`, which depends on where the command was run."""
+        folder = re.escape(json.dumps(self.spec_folder)[1:-1])
+        return json.loads(re.sub(f'(?<=[",]){folder}', "", json.dumps(value)))
+
+    def player_files_for(self, now: "Manifest") -> dict[str, FileDigests]:
+        """Return `player_files`, with the paths by which another run reaches the same files."""
+        paths = {now.as_written(file): file for files in now.player_files.values() for file in files}
+        return {
+            study: {paths.get(self.as_written(file), file): digest for file, digest in files.items()}
+            for study, files in self.player_files.items()
+        }
+
     def to_json(self) -> str:
         return json.dumps(msgspec.to_builtins(self), indent=1) + "\n"
 
@@ -97,6 +111,7 @@ def new_manifest(spec: Spec) -> Manifest:
             for study in spec.studies
         },
         spec=spec.written,
+        spec_folder=max(study.folder for study in spec.studies),
         studies=[study.keys() for study in spec.studies],
     )
     # JSON turns tuples into lists and dates into text. Do the same, so that this can equal a stored manifest.
@@ -142,7 +157,7 @@ def refuse_other_results(folder: Path, found: Manifest, wanted: Manifest) -> Non
     if not _has_the_same_studies(found, wanted):
         raise refusal(f"{folder} holds results that differ in their studies.")
     if found.complete:
-        refuse_changed_players(folder, found, wanted.player_files)
+        refuse_changed_players(folder, found.player_files_for(wanted), wanted.player_files)
         if not found.player_files and (changed := _file_with_other_weights(found, wanted)):
             raise refusal(f"{folder} holds results from before {changed} was changed.")
 
@@ -160,9 +175,11 @@ def _file_with_other_weights(found: Manifest, wanted: Manifest) -> str | None:
     return None
 
 
-def refuse_changed_players(folder: Path, found: Manifest, loaded_now: Mapping[str, FileDigests]) -> None:
+def refuse_changed_players(
+    folder: Path, found: Mapping[str, FileDigests], loaded_now: Mapping[str, FileDigests]
+) -> None:
     """Refuse finished results if a player's file has changed, or if a bot now loads one that it did not."""
-    for study, before in found.player_files.items():
+    for study, before in found.items():
         loaded = (file for file, digest in loaded_now.get(study, {}).items() if digest != WRITTEN)
         if changed := changed_file(before) or next((file for file in loaded if file not in before), None):
             raise refusal(f"{folder} holds results from before {changed} was changed.")
@@ -171,7 +188,7 @@ def refuse_changed_players(folder: Path, found: Manifest, loaded_now: Mapping[st
 def _has_the_same_studies(found: Manifest, wanted: Manifest) -> bool:
     if len(found.studies) != len(wanted.studies):
         return False
-    pairs = list(zip(found.studies, wanted.studies, strict=True))
+    pairs = list(zip(found.as_written(found.studies), wanted.as_written(wanted.studies), strict=True))
     if all(_is_the_same_study(stored, study) for stored, study in pairs):
         return True
     # Another version may have had other defaults, so there it is enough that the spec says the same. The

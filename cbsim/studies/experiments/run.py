@@ -109,7 +109,7 @@ def _tables_of_another_version(
         same_seed = seed is None and written.get("seed") == found.spec.get("seed")
         if not (asks_the_same(written, found.spec) and same_seed and deals is None):
             raise
-        refuse_changed_players(folder, found, loaded_now={})
+        refuse_changed_players(folder, found.player_files, loaded_now={})
     else:
         refuse_other_results(folder, found, new_manifest(spec))
     if (tables := stored_tables(folder, found.study_names)) is None:
