@@ -13,12 +13,12 @@ from cbsim.expressions.graph import conjuncts
 from cbsim.expressions.program import assemble
 from cbsim.expressions.scope import Scope
 from cbsim.expressions.syntax import parse
-from cbsim.expressions.terms import TRUE, Term, all_of, deal_row
-from cbsim.expressions.values import Value, Word
+from cbsim.expressions.terms import LARGEST, TRUE, Term, all_of, deal_row
+from cbsim.expressions.values import Number, Value, Word
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.interpreter import Code, run_program
-from cbsim.kernel.layout import WEIGHT
+from cbsim.kernel.layout import RANDOM_KEY, WEIGHT
 from cbsim.kernel.simd.llvm import LANES
 
 Floats = NDArray[np.float64]
@@ -37,6 +37,11 @@ class Filter:
     def apply(self, batch: DealBatch) -> DealBatch:
         run_program(self.code, batch.rows)
         return batch
+
+
+def one_deal_in(times: Term) -> Term:
+    """Return a mask that holds at random, in one deal out of so many."""
+    return (Number(deal_row(RANDOM_KEY, 0, LARGEST)) % Number(times)).equals(Number.of(0))
 
 
 class Condition(NamedTuple):

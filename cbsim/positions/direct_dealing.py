@@ -23,10 +23,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.expressions.graph import bounds_given, cases_of, conjuncts, in_order
-from cbsim.expressions.terms import LARGEST, TRUE, Bounds, Term, all_of, any_of, deal_row, maximum, total
-from cbsim.expressions.values import Number
+from cbsim.expressions.questions import one_deal_in
+from cbsim.expressions.terms import TRUE, Bounds, Term, all_of, any_of, maximum, total
 from cbsim.kernel.dealing import Recipe, with_splits
-from cbsim.kernel.layout import RANDOM_KEY
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.cards import SMALL_CARDS, SUIT_MASK
 
@@ -100,8 +99,7 @@ def deal_by_cases(
         listers = [_Lister(case, unseen, me, small, 1, _counts_in(any_of(cases))) for case in cases]
         lists = [each for lister in listers if (each := lister.every_way()) is not None]
         if len(lists) == len(cases) and (ways := _joined(lists)).are_sure.all() and len(ways.chances):
-            times = Number(maximum(-total(cases), 1))
-            keeps = (Number(deal_row(RANDOM_KEY, 0, LARGEST)) % times).equals(Number.of(0))
+            keeps = one_deal_in(maximum(-total(cases), 1))
             found.append(listers[0].dealt(usual, ways, is_exact=False)._replace(keeps=keeps))
     return min(found, key=lambda dealt: dealt.share, default=None)
 
