@@ -46,7 +46,7 @@ def command(
     table = DealRows(source, of)
     shared.warn(source.position.hand.warnings)
     with reserve_output(out, replace=force) as output, shared.progress_bar("Playing out") as progress:
-        RowFile(output, kind).write(table.rows(progress), table.columns)
+        RowFile(output, kind).write(table.pieces(progress), table.columns)
     shared.say(
         f"Wrote {counted(source.found, 'deal')} to {name_of_output(out)}; seed {source.settings.seed}."
     )

@@ -8,11 +8,11 @@ from cbsim.errors import InputError
 from cbsim.expressions.graph import deal_rows_in
 from cbsim.expressions.hands import Hand, HandBySuit, Trump
 from cbsim.expressions.scope import Scope, suit_word
-from cbsim.expressions.terms import ZERO, Term, as_term, deal_row, is_nonzero, pick, total, where
+from cbsim.expressions.terms import ZERO, Term, as_term, deal_row, pick, total, where
 from cbsim.expressions.values import Number, Value, Word
 from cbsim.expressions.vocabulary import TURNED_CARD, Seat, Vocabulary
 from cbsim.kernel import layout
-from cbsim.kernel.layout import EVENTS, ME, MOVE, NIL_BID, POINTS, SCORE, SEATS, TRICKS
+from cbsim.kernel.layout import ME, MOVE, NIL_BID, POINTS, SCORE, SEATS, TRICKS
 from cbsim.rules.cards import SUITS, Card
 from cbsim.rules.scoring import FIRST_GAME_EVENT, MADE
 
@@ -45,10 +45,6 @@ def depends_on_choices(term: Term) -> bool:
     return bool(deal_rows_in(term) - _ROWS_AS_DEALT)
 
 
-def _happened(event: int, seat: Seat) -> Number:
-    return Number.truth(is_nonzero(seat.row(EVENTS) & event))
-
-
 class DealScope(Scope):
     """`me` is the asking seat, and its cards and the others' are as they were dealt."""
 
@@ -75,7 +71,7 @@ class DealScope(Scope):
             "score": self._score,
             "margin": self._margin,
             "points": lambda seat: Number(seat.row(POINTS, 0, 0xFF) * rules.scoring.point_value),
-            **{name: partial(_happened, bit) for name, bit in events.items()},
+            **{name: partial(Seat.had_event, bit=bit) for name, bit in events.items()},
             **vocabulary.facts_in_play(),
             **vocabulary.outcomes(),
         }

@@ -22,7 +22,7 @@ from cbsim.expressions.terms import (
     seen_row,
 )
 from cbsim.expressions.values import Number, Value
-from cbsim.kernel.layout import DEALT, SEATS, SPARE, TRUMP_SUIT, TURNED
+from cbsim.kernel.layout import DEALT, EVENTS, SEATS, SPARE, TRUMP_SUIT, TURNED
 from cbsim.policy.observation import GIVABLE, LEGAL_MOVES, MOVER, POINTLESS_MOVES, StepKind
 from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.rules import RulesT
@@ -44,6 +44,10 @@ class Seat:
     def row(self, first: int, low: int = SMALLEST, high: int = LARGEST) -> Term:
         """Return its value in the four rows of the deal that start here, given their least and most."""
         return pick(self.number, lambda seat: deal_row(first + seat, low, high))
+
+    def had_event(self, bit: int) -> Number:
+        """Return whether its finished deal has one of the scoring's events, such as a made call."""
+        return Number.truth(is_nonzero(self.row(EVENTS) & bit))
 
     @property
     def dealt(self) -> list[Term]:

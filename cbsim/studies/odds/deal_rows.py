@@ -1,7 +1,7 @@
 """`cbsim.deals`: a row for each deal that was played out, as a DataFrame or a file."""
 
 import functools
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cbsim.advice.search.settings import Opponents
 from cbsim.expressions.questions import Floats, Measure, Measures
-from cbsim.formats.table_writers import Columns, OutputRow, RowBlock
+from cbsim.formats.table_writers import Columns, RowBlock
 from cbsim.games.registry import DEFAULT_GAME
 from cbsim.kernel.batch import DealBatch
 from cbsim.plumbing.parallel import Progress
@@ -80,7 +80,7 @@ class DealRows:
     def _figures(self, batch: DealBatch) -> Floats:
         return np.vstack([self._measures.values(batch), batch.dealt.reshape(batch.size, -1).T])
 
-    def pieces(self, progress: Progress | None) -> Iterator[dict[str, NDArray[Any]]]:
+    def pieces(self, progress: Progress | None) -> Generator[RowBlock, None, None]:
         """Yield the table a few thousand rows at a time, as an array for each column."""
         source, holdings = self._source, _holdings(self._source.game.rules.pack)
         deals = source.settings.deals
@@ -97,10 +97,7 @@ class DealRows:
             piece |= dict.fromkeys(self._blank, np.full(len(sample.weights), None)) | {
                 "weight": sample.weights.astype(np.int64)
             }
-            yield {name: piece[name] for name in self.columns}
-
-    def rows(self, progress: Progress | None) -> Generator[OutputRow, None, None]:
-        yield from map(RowBlock, self.pieces(progress))
+            yield RowBlock({name: piece[name] for name in self.columns})
 
 
 def _type_of(measure: Measure) -> type:

@@ -56,11 +56,9 @@ class OddsSums:
         groups = [Group() for _ in keys]
         for values, measure in zip(sample.values, self._of, strict=False):
             _add_values(groups, index, values, measure, sample)
-        self.add_groups({key: group for key, group in zip(keys.tolist(), groups, strict=True) if group.deals})
-
-    def add_groups(self, groups: dict[float, Group]) -> None:
-        for key, group in groups.items():
-            self.groups.setdefault(key + 0.0, Group()).add(group)  # adding 0.0 turns -0.0 into 0.0
+        for key, group in zip(keys.tolist(), groups, strict=True):
+            if group.deals:
+                self.groups.setdefault(key + 0.0, Group()).add(group)  # adding 0.0 turns -0.0 into 0.0
         if self._by and len(self.groups) > MOST_GROUPS:
             raise InputError(
                 f"{quoted(self._by.text)} takes over {MOST_GROUPS:,} values. Group them, as x // 10 does.",
