@@ -28,11 +28,8 @@ from cbsim.games.simulator import Simulator
 from cbsim.kernel import layout
 from cbsim.kernel.batch import DealBatch, standing_rows
 from cbsim.kernel.buffers import read_row, read_rows, write_row
-from cbsim.kernel.ending import WHOLE_DEAL
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import rng_stream
-from cbsim.policy.overrides import NO_OVERRIDE
-from cbsim.policy.play import play_turns
 from cbsim.rules.actions import EXCHANGE_DECISIONS
 from cbsim.rules.cards import Card, without
 from cbsim.rules.deal_log import DealLog
@@ -125,10 +122,7 @@ class RealDeal:
             for ours, until in pairwise([-1, *turns, len(codes)]):
                 if until > ours + 1:
                     batch.set_played(codes)
-                    lineup = self._simulator.lineup
-                    play_turns(
-                        batch.rows, play.rules, lineup, _NO_RNG, WHOLE_DEAL, ours + 1, until, NO_OVERRIDE
-                    )
+                    self._simulator.play_between(batch, _NO_RNG, ours + 1, until)
                     theirs = batch.rows[:, layout.PLAYED + ours + 1 : layout.PLAYED + until]
                     fits &= (theirs == codes[ours + 1 : until, None]).all(axis=1).reshape(-1)
         return fits

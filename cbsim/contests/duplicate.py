@@ -161,7 +161,7 @@ class _KernelTables:
             batch.weights = np.pad(waiting, (0, len(batch.weights) - len(waiting))).astype(np.int16)
         if board.rules.scoring.has_bags:
             batch.set_bags(board.bags)
-        self._simulator, self._dealt = simulator, EndedDeals(simulator.game, batch, matches)
+        self._simulator, self._dealt = simulator, EndedDeals(simulator.game, batch, matches, matches)
 
     def advance(self, board: Scoreboard) -> Iterator[EndedDeals]:
         self._simulator.play_out(self._dealt.batch, self._rng)

@@ -70,9 +70,9 @@ def _by_player(scored: ScoredDeals) -> Array:
     by_seat = Outcomes._make(array)
     by_seat.scores[:], by_seat.played[:] = scored.scores, 1
     by_seat.made[:], by_seat.attempted[:] = (scored.events & MADE) != 0, (scored.events & ATTEMPTED) != 0
-    by_seat.tricks[:] = batch.tricks.take(matches, axis=0)
+    by_seat.tricks[:] = batch.tricks.take(scored.deals.indices, axis=0)
     if rules.spec.bids_tricks:
-        by_seat.bids[:] = batch.bids.take(matches, axis=0)
+        by_seat.bids[:] = batch.bids.take(scored.deals.indices, axis=0)
     for field, values in (by_seat.bags, board.bags), (by_seat.wins, board.wins):
         if np.count_nonzero(values):
             # The board has moved on to the next deal, in which each player's seat number is one lower.

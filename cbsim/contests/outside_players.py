@@ -8,13 +8,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
-
 from cbsim.contests.duplicate import Duplicate, Played
 from cbsim.contests.outcomes import board_for_replay, outcomes_by_round, outcomes_of_replays
 from cbsim.formats.deals.records import Record, distinct_names
 from cbsim.games.game import Game
-from cbsim.games.phases import Mask
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.players.outside import ask_outside_players, table_record
@@ -25,6 +22,7 @@ from cbsim.rules.scoreboard import Scoreboard
 from cbsim.tables.batch import TableBatch
 from cbsim.tables.match_loop import MatchLoop, ScoredDeals
 from cbsim.tables.pausing import PausingTables
+from cbsim.tables.turns import Ids
 
 KeepRecord = Callable[[Record], None]
 
@@ -109,12 +107,12 @@ class _OutsideTables(PausingTables):
             self._every_batch[round] = super().batch_for(round)
         return self._every_batch[round]
 
-    def fresh_deals(self, game: Game, board: Scoreboard, waiting: Mask) -> DealBatch:
-        match = int(waiting.argmax())  # the matches keep in step, so any that is waiting will do
+    def fresh_deals(self, game: Game, board: Scoreboard, tables: Ids) -> DealBatch:
+        match = tables.item(0)  # the matches keep in step, so any will do
         whole_block = self._deals_of(
             board.round.item(match), board.redeal_key(match), self._duplicate.seat_of_me(board, match)
         )
-        return whole_block.reordered(np.arange(self.first_match, self.first_match + self.size))
+        return whole_block.reordered(self.first_match + tables)
 
 
 @contextmanager

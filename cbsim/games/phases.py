@@ -63,8 +63,11 @@ class Tables(Protocol):
     def policy_moves(self, lanes: Mask, steps: range) -> Values:
         """Return the moves that the policies would make in these lanes, as [step, group, lane]."""
 
+    def write(self, row: int, lanes: Mask, values: Values) -> None:
+        """Write the values in one of the deals' rows, in these lanes."""
+
     def allow_calls(self, lanes: Mask, calls: Mask) -> None:
-        """Set the legal actions in these lanes, from a mask of [group, lane, call] or just [call]."""
+        """Set the legal actions in these lanes, from a mask of [one of those lanes, call] or just [call]."""
 
     def allow_giving(self, lanes: Mask, first_row: int) -> None:
         """Set the legal actions in these lanes to the hand that starts at this row of `observations`."""
@@ -129,18 +132,23 @@ class CallPhase(StepPhase):
             moves[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
         self._move_bits = np.where(self._moves >= 0, 1 << self._moves.clip(0), 0)[:, len(space.cards) :]
 
-    def _suits(self, tables: Tables) -> Values | int:
-        return tables.deals[:, SPARE] >> SUIT_SHIFT if len(self._ids) > 1 else 0
+    def _of_turned_suit(self, tables: Tables, by_suit: Values, index: Values) -> Values:
+        """Return `by_suit[the suit turned up, index]` in each lane."""
+        if len(by_suit) > 1:
+            index = index + by_suit.shape[1] * (tables.deals[:, SPARE] >> SUIT_SHIFT)
+        return by_suit.take(index)
 
     def policy_actions(self, tables: Tables, lanes: Mask) -> Values:
-        return np.asarray(self._ids[self._suits(tables), self._policy_moves(tables, lanes)])
+        return self._of_turned_suit(tables, self._ids, self._policy_moves(tables, lanes))
 
     def allow(self, tables: Tables, lanes: Mask) -> None:
-        legal_moves = tables.observations[:, LEGAL_MOVES, :, None]
-        tables.allow_calls(lanes, (legal_moves & self._move_bits[self._suits(tables)]) != 0)
+        legal_moves, bits = tables.observations[:, LEGAL_MOVES][lanes], self._move_bits
+        if len(bits) > 1:
+            bits = bits.take(tables.deals[:, SPARE][lanes] >> SUIT_SHIFT, axis=0)
+        tables.allow_calls(lanes, (legal_moves[:, None] & bits) != 0)
 
     def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
-        np.copyto(tables.deals[:, MOVE + self.step], self._moves[self._suits(tables), actions], where=lanes)
+        tables.write(MOVE + self.step, lanes, self._of_turned_suit(tables, self._moves, actions))
 
 
 class GivePhase(StepPhase):
@@ -157,7 +165,7 @@ class GivePhase(StepPhase):
         tables.allow_giving(lanes, self._legal_rows)
 
     def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
-        np.copyto(tables.deals[:, MOVE + self.step], tables.codes_of_cards(actions * lanes), where=lanes)
+        tables.write(MOVE + self.step, lanes, tables.codes_of_cards(actions * lanes))
 
 
 class Phases(Generic[KernelT]):

@@ -23,6 +23,7 @@ from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.kernel.small_cards import SmallCards, name_small_cards
 from cbsim.policy.lineup import line_up
+from cbsim.policy.moon import decide_shooters
 from cbsim.policy.observation import OVERRULED, WANTED, new_observations
 from cbsim.policy.overrides import NO_OVERRIDE, Override
 from cbsim.policy.play import play_turns
@@ -135,6 +136,7 @@ class Simulator:
         for step in steps:
             if observations is None:
                 observations = new_observations(len(batch.rows))
+                self.decide_shooters(batch, in_play=False)
             kind = self.game.kernel.steps[step]
             if programs and kind.gives_card:
                 observations[:, WANTED:OVERRULED] = 0
@@ -158,9 +160,22 @@ class Simulator:
                 batch.rows, observations, lineup, kernel.step_kinds.index(kind), trump_tried, kind.gives_card
             )
 
+    def decide_shooters(self, batch: DealBatch, in_play: bool, is_ending: bool = False) -> None:
+        """In a game with a moon, let strangers decide whether to go for it."""
+        if self.lineup.shooter:
+            decide_shooters(batch.rows, self.game.rules.trick_rules, self.lineup, in_play, is_ending)
+
+    def play_between(self, batch: DealBatch, rng: Rng, written: int, until: int) -> None:
+        """Replay the first `written` cards of deals whose play is started, and play on up to turn `until`."""
+        self.decide_shooters(batch, in_play=True)
+        play_turns(
+            batch.rows, self.game.rules.trick_rules, self.lineup, rng, WHOLE_DEAL, written, until, NO_OVERRIDE
+        )
+
     def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
         """Play the first `turns` cards, with `basic` trying to win every trick, whatever it has bid."""
         rules = self.game.rules.trick_rules._replace(ducking=False, overtrick_limit=0)
+        self.decide_shooters(batch, in_play=True)
         play_turns(batch.rows, rules, self.lineup, rng, WHOLE_DEAL, 0, turns, NO_OVERRIDE)
 
     def play_cards(
@@ -173,6 +188,7 @@ class Simulator:
     ) -> None:
         """Play out and score deals whose play is started, with their first `written` cards already chosen."""
         rules = self.game.rules.trick_rules
+        self.decide_shooters(batch, True, ending.is_given)
         play_turns(batch.rows, rules, self.lineup, rng, ending, written, SEATS * rules.hand_size, override)
         self.game.kernel.score(batch.rows)
 
@@ -216,7 +232,7 @@ class Simulator:
             self.take_steps(batch, rng, kernel.steps_of(state))
             return [kernel.decode(each, batch.deal(index).moves) for index, each in states.items()]
         turn = self.resume_play(batch, state.play)
-        play_turns(batch.rows, state.play.rules, self.lineup, rng, WHOLE_DEAL, turn, turn + 1, NO_OVERRIDE)
+        self.play_between(batch, rng, turn, turn + 1)
         codes = batch.played[:, turn].tolist()
         return [
             play_card(each.play.ranking.card[codes[index]]) for index, each in states.items() if each.play

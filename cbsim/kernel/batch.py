@@ -15,7 +15,6 @@ from cbsim.kernel import layout
 from cbsim.kernel.buffers import (
     Buffer,
     copy_lanes,
-    copy_where,
     groups_for,
     new_buffer,
     read_row,
@@ -121,10 +120,8 @@ class DealBatch:
 
     def copy_from(self, other: "DealBatch", lanes: NDArray[np.bool_] | None = None) -> None:
         """Overwrite the deals in these lanes, or all, with another batch's as they stood before the play."""
-        if lanes is None:
-            self.rows[:, : layout.HAND] = other.rows[:, : layout.HAND]
-        else:
-            copy_where(other.rows, -lanes.astype(np.int16).reshape(-1, LANES), layout.HAND, self.rows)
+        wanted = True if lanes is None else lanes.reshape(-1, 1, LANES)
+        np.copyto(self.rows[:, : layout.HAND], other.rows[:, : layout.HAND], where=wanted)
 
     def draw_luck(self, rng: Rng) -> None:
         """Draw each deal's random key again, and the random bits that decide its players' errors."""
@@ -265,7 +262,7 @@ class DealBatch:
 
     def _by_lane(self, values: NDArray[Any]) -> NDArray[Any]:
         """Lay out [deal, seat] as [group, seat, lane]. The padding repeats the first deals' values."""
-        padded = values.take(np.arange(len(self.rows) * LANES), axis=0, mode="wrap")
+        padded = values.take(np.arange(len(self.rows) * LANES) % len(values), axis=0)
         return padded.reshape(-1, LANES, SEATS).transpose(0, 2, 1)
 
 

@@ -1,5 +1,6 @@
 """Buffers: the arrays of [group, row, lane] that compiled stages work on, with 32 deals to a group."""
 
+import ctypes
 import math
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from cbsim.kernel.simd.jit import inline, stage
-from cbsim.kernel.simd.lanes import Rows, load, store, store_where
+from cbsim.kernel.simd.lanes import Rows, load, store
 from cbsim.kernel.simd.llvm import LANES
 
 Buffer = NDArray[np.int16]
@@ -22,7 +23,7 @@ def groups_for(deals: int) -> int:
 def _aligned(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Return an uninitialised array that starts on a cache line, so that no row straddles two."""
     memory = np.empty(size + _CACHE_LINE, dtype)
-    start = (-memory.__array_interface__["data"][0] % _CACHE_LINE) // memory.itemsize
+    start = (-ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) % _CACHE_LINE) // memory.itemsize
     return memory[start : start + size]
 
 
@@ -57,13 +58,10 @@ def copy_rows(source: Rows, target: Rows, rows: int) -> None:
         store(target, row, load(source, row))
 
 
-@stage
-def copy_where(source: Buffer, masks: Rows, rows: int, target: Buffer) -> None:
-    """Copy rows 0 to `rows` - 1 of each deal for which the mask `masks[group]` holds."""
-    for group in range(len(source)):
-        old, new = source[group], target[group]
-        for row in range(rows):
-            store_where(load(masks, group), new, row, load(old, row))
+@inline
+def clear_rows(rows: Rows) -> None:
+    for row in range(len(rows)):
+        store(rows, row, 0)
 
 
 @stage

@@ -14,6 +14,7 @@ from cbsim.kernel.simd.lanes import (
     Operand,
     Rows,
     load,
+    multiply_high,
     nth_bit,
     or_else,
     popcount,
@@ -60,12 +61,10 @@ def in_slot(code: Lanes, slot: Operand) -> Lanes:
     return code & WHOLE_SUIT & ((code >> SUIT_SHIFT) == slot)
 
 
-@inline
+@traced
 def remove_card(cards: Lanes, card: Lanes, second_copies: int) -> Lanes:
     """Return a suit's cards less one. Of two copies the second goes, so a lone copy is always the first."""
-    if second_copies:
-        return cards & ~or_else(cards & (card >> 1) & second_copies, card)
-    return cards & ~card
+    return cards & ~or_else(cards & (card >> 1) & second_copies, card)
 
 
 @traced
@@ -82,6 +81,12 @@ def hand_length(rows: Rows, hand: int) -> Lanes:
 def random_card(rows: Rows, hand: int, rng: Rng) -> Lanes:
     """Return the code of a uniform pick from a hand, or 0 if it is empty."""
     return nth_card(rows, hand, random_below(rng, hand_length(rows, hand)))
+
+
+@inline
+def drawn_card(rows: Rows, hand: int, bits: Lanes) -> Lanes:
+    """Do as `random_card` does with sixteen random bits, which favour no card by over one part in 5,000."""
+    return nth_card(rows, hand, multiply_high(bits, hand_length(rows, hand)))
 
 
 @inline

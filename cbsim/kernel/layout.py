@@ -47,6 +47,7 @@ REDEAL_SCORE = GAME_ROWS  # + seat, in a game with a `redeal_event`: its score i
 # In a game with a moon: a bit for each seat that goes for it. Unless the bit SHOOTERS_DECIDED is set too,
 # others may choose to: see `policy/moon.py`.
 SHOOTERS = GAME_ROWS + 1
+SHOOTERS_AT_PASS, SHOOTERS_IN_PLAY = GAME_ROWS + 2, GAME_ROWS + 3  # the same, once they have chosen
 PREFERENCES = 73  # the first of 8 rows that say which card each x in the play was: see `small_cards.py`
 
 # Set by the game's `start_play`. From here on, suits are numbered by slot, with trumps first.

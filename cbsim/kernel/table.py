@@ -10,7 +10,7 @@ The hands are kept in a separate array, indexed 4 * slot + place. A policy is gi
 A *counter* is a card that is worth points, and the *big counter* is Hearts' queen of spades. The *bonus
 card* is one that is good to take, as Hearts' jack of diamonds can be.
 
-To remember a new fact about the play, give it rows below, and update them in `make_move` in `legal_moves.py`.
+To remember a new fact about the play, give it rows below, and update them in `play_card` in `legal_moves.py`.
 Rows that go by place must come before UNPLAYED, so that they rotate, and need a starting value in `reset`.
 Add any others just before TABLE_ROWS, where `reset` clears them. An ending has no cards to replay, so there
 a row keeps its starting value unless `ending.py` sets it.
@@ -50,7 +50,7 @@ from cbsim.kernel.simd.lanes import (
     store_where,
     where,
 )
-from cbsim.kernel.simd.tracing import traced
+from cbsim.kernel.simd.tracing import by_register, traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.trick_rules import LEAD_BROKEN, NO_TRUMPS, TrickRules
@@ -71,7 +71,6 @@ UNPLAYED = 48  # + slot
 HELD = 52  # + slot: the hand of the seat to play
 LEGAL = 56  # + slot: the cards that it may play
 GIVEN = 60  # + slot: the cards that it passed
-# Keep LED between the two rows that each trick clears, or LLVM merges those stores into a slower memset.
 BEST_LED = 64  # the best card so far of the suit led
 LED = 65  # that suit's slot
 BEST_RUFF = 66  # the best trump played on another suit, if any
@@ -80,7 +79,8 @@ TRICK_POINTS = 68  # in the trick so far
 BROKEN = 69  # a mask: trumps may be led
 BONUS_IN_TRICK = 70  # a mask: the bonus card has been played to this trick
 COUNTED = 71  # how many times a strategy's choice at this turn counts, in the tally of its rules' firings
-TABLE_ROWS = 72
+CARD = 72  # the code of the card that is being played
+TABLE_ROWS = 73
 
 PASSES = 16  # in the hands' rows, + 4 * slot + place: the cards that it passed
 HANDS_ROWS = 32
@@ -135,6 +135,11 @@ def reset(deal: Rows, hands: Rows, table: Rows, rules: TrickRules) -> None:
         rotate(table, PLACE_SEAT, UNPLAYED, leader)
 
 
+@traced
+def tricks_played(table: Rows) -> Lanes:
+    return sum((load(table, PLACE_TRICKS + place) for place in range(SEATS)), splat(0))
+
+
 @inline
 def big_counter_in(rules: TrickRules, slot: int) -> int:
     """Return the big counter's bit if it is in this slot, and otherwise 0."""
@@ -148,54 +153,110 @@ def counters_in(rules: TrickRules, slot: int) -> int:
 
 
 @traced
-def card_points(rules: TrickRules, slot: Lanes, card: Lanes) -> Lanes:
+def card_points(rules: TrickRules, code: Lanes) -> Lanes:
     """Return the points that a card is worth to whoever takes it."""
-    is_counter = (card & where(slot == TRUMP, rules.trump_counters, rules.side_counters)) != 0
-    is_big = ((slot << SUIT_SHIFT) | card) == rules.big_counter
-    return where(is_big, rules.big_counter_points, is_counter & 1)
+    counters = where((code >> SUIT_SHIFT) == TRUMP, rules.trump_counters, rules.side_counters)
+    return where(code == rules.big_counter, rules.big_counter_points, ((code & counters) != 0) & 1)
+
+
+def card_in_play(table: Rows) -> tuple[Lanes, Lanes]:
+    """Return the slot and the bit of the card that is being played. Only traced code may call this."""
+    return load(table, CARD) >> SUIT_SHIFT, load(table, CARD) & WHOLE_SUIT
+
+
+@by_register
+def _remove_only_copy(table: Rows, rows: Rows, first: int, stride: int) -> None:
+    slot, card = card_in_play(table)
+    for each in range(4):
+        store(rows, first + stride * each, load(rows, first + stride * each) & ~(card & (slot == each)))
+
+
+@by_register
+def _remove_one_copy(table: Rows, rows: Rows, first: int, stride: int, second_copies: int) -> None:
+    slot, card = card_in_play(table)
+    left = remove_card(pick(rows, first, slot, stride), card, second_copies)
+    for each in range(4):
+        store_where(slot == each, rows, first + stride * each, left)
 
 
 @inline
-def remove_from_hand(
-    rows: Rows, first: int, stride: int, rules: TrickRules, slot: Lanes, card: Lanes
-) -> None:
-    """Take a card out of four rows that start at `first` and lie `stride` apart."""
-    for each_slot in range(4):
-        row = first + stride * each_slot
-        store(rows, row, remove_card(load(rows, row), card & (slot == each_slot), rules.second_copies))
+def take_card_from(table: Rows, rules: TrickRules, rows: Rows, first: int, stride: int) -> None:
+    """Take the card that is being played out of four rows, which start at `first` and lie `stride` apart."""
+    if rules.second_copies:
+        _remove_one_copy(table, rows, first, stride, rules.second_copies)
+    else:
+        _remove_only_copy(table, rows, first, stride)
 
 
-@inline
-def add_to_trick(hands: Rows, table: Rows, rules: TrickRules, place: int, slot: Lanes, card: Lanes) -> None:
-    """Move a card from a place's hand to the trick."""
-    remove_from_hand(hands, place, SEATS, rules, slot, card)
-    if place == 0:
-        store(table, LED, slot)
-    led, best_led, best_ruff = load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF)
-    tops_led = (slot == led) & (card > best_led)
-    tops_ruff = (slot != led) & (slot == TRUMP) & (card > best_ruff) & mask_if(rules.ruff != NO_TRUMPS)
-    is_winning = tops_ruff | (tops_led & (best_ruff == 0))
+@by_register
+def _lead(table: Rows) -> None:
+    slot, card = card_in_play(table)
+    store_where(card != 0, table, LED, slot)
+    store(table, BEST_LED, load(table, BEST_LED) | card)
+
+
+@by_register
+def _follow(table: Rows, rules: TrickRules, place: int) -> None:
+    slot, card = card_in_play(table)
+    follows, best_led, best_ruff = slot == load(table, LED), load(table, BEST_LED), load(table, BEST_RUFF)
+    of_suit_led, ruff = card & follows, card & ~follows & (slot == TRUMP) & (splat(rules.ruff) != NO_TRUMPS)
+    is_winning = (ruff > best_ruff) | ((of_suit_led > best_led) & (best_ruff == 0))
     store_where(is_winning, table, WINNING_PLACE, place)
-    store(table, BEST_LED, where(tops_led, card, best_led))
-    store(table, BEST_RUFF, where(tops_ruff, card, best_ruff))
+    store(table, BEST_LED, maximum(best_led, of_suit_led))
+    store(table, BEST_RUFF, maximum(best_ruff, ruff))
+
+
+@by_register
+def _note_points(table: Rows, rules: TrickRules) -> None:
+    store(table, TRICK_POINTS, load(table, TRICK_POINTS) + card_points(rules, load(table, CARD)))
+
+
+@by_register
+def _note_breaking(table: Rows, rules: TrickRules) -> None:
+    slot, card = card_in_play(table)
+    breaks = (slot == TRUMP) & ((slot != load(table, LED)) | (splat(rules.trump_lead) == LEAD_BROKEN))
+    breaks |= (load(table, CARD) == rules.big_counter) & mask_if(rules.big_counter_breaks)
+    store(table, BROKEN, load(table, BROKEN) | (breaks & (card != 0)))
+
+
+@inline
+def add_to_trick(hands: Rows, table: Rows, rules: TrickRules, place: int) -> None:
+    """Move the card that is being played from a place's hand to the trick."""
+    take_card_from(table, rules, hands, place, SEATS)
+    if place:
+        _follow(table, rules, place)
+    else:
+        _lead(table)
     if rules.has_points:
-        store(table, TRICK_POINTS, load(table, TRICK_POINTS) + card_points(rules, slot, card))
+        _note_points(table, rules)
     if rules.bonus_card:
-        is_bonus = ((slot << SUIT_SHIFT) | card) == rules.bonus_card
-        store(table, BONUS_IN_TRICK, load(table, BONUS_IN_TRICK) | is_bonus)
+        store(table, BONUS_IN_TRICK, load(table, BONUS_IN_TRICK) | (load(table, CARD) == rules.bonus_card))
     if rules.trump_lead >= LEAD_BROKEN:
-        breaks = (slot == TRUMP) & ((slot != led) | mask_if(rules.trump_lead == LEAD_BROKEN))
-        if rules.big_counter_breaks:
-            breaks |= ((slot << SUIT_SHIFT) | card) == rules.big_counter
-        store(table, BROKEN, load(table, BROKEN) | breaks)
+        _note_breaking(table, rules)
+
+
+@by_register
+def _give_trick(deal: Rows, table: Rows, rules: TrickRules) -> None:
+    """Add the trick to those of the seat in place 0."""
+    ruff = load(table, BEST_RUFF)
+    slot = load(table, LED) & (ruff == 0)
+    card = or_else(ruff, load(table, BEST_LED)) & (load(table, PLACE_SEAT) == load(deal, ME))
+    for each in range(4):
+        store(
+            deal,
+            WINNERS + each,
+            add_card(load(deal, WINNERS + each), card & (slot == each), rules.second_copies),
+        )
+    store(table, PLACE_POINTS, load(table, PLACE_POINTS) + load(table, TRICK_POINTS))
+    store(table, PLACE_TRICKS, load(table, PLACE_TRICKS) + 1)
+    for row in TRICK_POINTS, BEST_LED, BEST_RUFF, WINNING_PLACE:
+        store(table, row, 0)
 
 
 @inline
 def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, remember: bool) -> None:
-    """Give the trick to its winner, who moves to place 0. `make_move` explains `remember`."""
-    ruff, winner = load(table, BEST_RUFF), load(table, WINNING_PLACE)
-    slot = where(ruff != 0, TRUMP, load(table, LED))
-    card = or_else(ruff, load(table, BEST_LED))
+    """Give the trick to its winner, who moves to place 0. `play_card` explains `remember`."""
+    winner = load(table, WINNING_PLACE)
     _rotate_hands(hands, rules, winner)
     rotate(
         table,
@@ -203,26 +264,19 @@ def finish_trick(deal: Rows, hands: Rows, table: Rows, rules: TrickRules, rememb
         UNPLAYED if remember else PLACE_POLICY,
         winner,
     )
-    card &= load(table, PLACE_SEAT) == load(deal, ME)
-    for each_slot in range(4):
-        winners = add_card(load(deal, WINNERS + each_slot), card & (slot == each_slot), rules.second_copies)
-        store(deal, WINNERS + each_slot, winners)
-    store(table, PLACE_POINTS, load(table, PLACE_POINTS) + load(table, TRICK_POINTS))
-    store(table, TRICK_POINTS, 0)
+    _give_trick(deal, table, rules)
     if rules.bonus_card:
         taker = (load(table, PLACE_SEAT) + 1) & load(table, BONUS_IN_TRICK)
         store(deal, BONUS_TAKER, load(deal, BONUS_TAKER) | taker)
         store(table, BONUS_IN_TRICK, 0)
-    store(table, PLACE_TRICKS, load(table, PLACE_TRICKS) + 1)
-    store(table, BEST_LED, 0)
-    store(table, BEST_RUFF, 0)
 
 
 @inline
 def finish_play(deal: Rows, table: Rows, rules: TrickRules) -> None:
     """Copy each seat's tricks and points from the table to the deal, once the last trick is finished."""
-    store(table, PLACE_POINTS, load(table, PLACE_POINTS) + rules.last_trick_points)
     for seat in range(SEATS):
         place = (seat - load(table, PLACE_SEAT)) & 3
         store(deal, TRICKS + seat, pick(table, PLACE_TRICKS, place))
-        store(deal, POINTS + seat, pick(table, PLACE_POINTS, place))
+        store(
+            deal, POINTS + seat, pick(table, PLACE_POINTS, place) + ((place == 0) & rules.last_trick_points)
+        )

@@ -37,7 +37,9 @@ def ask_outside_players(views: TableViews, entrants: Sequence[Entrant | None]) -
                         actions[table], any_asked = chosen[table].pop(), True
             if not any_asked:
                 return any_ended
-            tables.answer(np.array(actions, np.int64))
+            ids = np.array(actions, np.int64)
+            tables.answer_in_play(ids)
+            tables.answer_before_play(ids)
             any_ended |= tables.advance()
 
 
@@ -56,4 +58,4 @@ def _ask(entrant: Entrant, views: TableViews, tables: list[int], chosen: Chosen)
 def table_record(views: TableViews, table: int, names: Sequence[str]) -> Record:
     """Return the record of the deal that a table has finished. `names` is indexed by player."""
     by_seat = tuple(names[player] for player in views.board.seated(table))
-    return Record(views.tables.game, by_seat, views.log(table), scores=views.tables.batch.deal(table).scores)
+    return Record(views.tables.game, by_seat, views.log(table), scores=views.deal(table).scores)

@@ -34,9 +34,14 @@ from cbsim.kernel.table import (
     BEST_LED,
     BEST_RUFF,
     BONUS_IN_TRICK,
+    CAN_HOLD,
     HELD,
     LED,
     LEGAL,
+    PLACE_BID,
+    PLACE_TRICKS,
+    UNPLAYED,
+    WINNING_PLACE,
     big_counter_in,
     counters_in,
 )
@@ -176,11 +181,22 @@ def _mind_bonus_card(table: Rows, rules: TrickRules, place: int, slot: int, usua
     return or_else(best, card), where(best != 0, CASH_WINNER, priority)
 
 
+def rows_for_basic(place: int) -> set[int]:
+    """Return the rows of the table that `choose_basic_card` reads, for a seat in this place."""
+    by_slot = {first + slot for first in (UNPLAYED, HELD, LEGAL) for slot in range(4)}
+    of_later_seats = {CAN_HOLD + 4 * slot + later for slot in range(4) for later in range(place + 1, SEATS)}
+    of_side = {
+        first + each
+        for first in (PLACE_BID, PLACE_TRICKS)
+        for each in range(place % ACROSS, place + 1, ACROSS)
+    }
+    return by_slot | of_later_seats | of_side | {BEST_LED, LED, BEST_RUFF, WINNING_PLACE, BONUS_IN_TRICK}
+
+
 def choose_basic_card(
-    table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int
+    table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, place: int
 ) -> None:
     """Leave `basic`'s card in `work[CHOSEN]`. This is a card chooser, as `choosers.py` describes."""
-    place = turn % SEATS
     code = best = splat(0)
     partner_has_trick = _partner_has_trick(table, rules, place)
     ducking = wants_no_tricks(table, rules, place) if rules.ducking else splat(0)

@@ -12,8 +12,6 @@ scored. Sections 1 to 3 are the side suits. Section 0 is trumps, except that the
 led there when the seat can follow it.
 """
 
-from collections.abc import Iterable
-
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -27,12 +25,14 @@ from cbsim.kernel.simd.lanes import (
     minimum,
     multiply_high,
     or_else,
+    scratch,
     splat,
     store,
+    store_where,
     up_to,
     where,
 )
-from cbsim.kernel.simd.tracing import traced
+from cbsim.kernel.simd.tracing import by_register, traced
 from cbsim.policy.network import NETWORK_ROWS, OUTPUTS, SUIT_OUTPUT
 from cbsim.policy.style import NO_NOISE, softmax_weight
 from cbsim.rules.cards import SUIT_SHIFT
@@ -46,7 +46,8 @@ CANDIDATE = NETWORK_ROWS  # + OUTPUTS * section + output: a card's bit, or 0
 FIRST_SLOT = CANDIDATE + CANDIDATES  # the suit in section 0, numbered with trumps as 0
 ASKED = FIRST_SLOT + 1  # a mask of the deals for which a card is wanted
 CHOSEN = ASKED + 1  # the code of the card to play
-WORK_ROWS = CHOSEN + 1
+_BEST_OUTPUT = CHOSEN + 1
+WORK_ROWS = _BEST_OUTPUT + 1
 
 
 @traced
@@ -106,13 +107,9 @@ def candidates_to_win_or_lose(
 
 
 @inline
-def write_candidates(work: Rows, section: int, candidates: Candidates) -> Lanes:
-    """Write one suit's candidates in a section, and return how many there are."""
-    number = splat(0)
+def write_candidates(work: Rows, section: int, candidates: Candidates) -> None:
     for output in range(OUTPUTS):
         store(work, CANDIDATE + OUTPUTS * section + output, candidates[output])
-        number -= candidates[output] != 0
-    return number
 
 
 def written_candidates(work: Rows, section: int) -> Candidates:
@@ -122,33 +119,52 @@ def written_candidates(work: Rows, section: int) -> Candidates:
 
 
 @traced
-def has_candidate(work: Rows, section: int) -> Lanes:
-    a, b, c, d = written_candidates(work, section)
-    return (a | b | c | d) != 0
+def _count_candidates(work: Rows, section: int) -> Lanes:
+    return sum(((card == 0) for card in written_candidates(work, section)), splat(OUTPUTS))
 
 
-def best_among(work: Rows, indices: Iterable[int]) -> Lanes:
-    """Return the code of the candidate with the highest output among these. A tie goes to the last.
+@inline
+def sections_to_score(work: Rows, offered: int) -> int:
+    """Return a bit for each section that has a candidate in some deal that is asked, and has a choice.
 
-    A deal with one candidate takes it whatever its output, so suits that the network skipped do no harm. Only
-    traced code may call this.
+    Candidates have been written in the first `offered` sections, and this notes that there are none in the
+    rest.
     """
-    entrants = []
-    for index in indices:
-        card, output = load(work, CANDIDATE + index), load(work, SUIT_OUTPUT + index)
-        slot = splat(index // OUTPUTS) if index >= OUTPUTS else load(work, FIRST_SLOT)
-        entrants.append((where(card != 0, maximum(output, -0x7FFF), -0x8000), card | (slot << SUIT_SHIFT)))
-    while len(entrants) > 1:  # a knockout, because a running best would wait on each comparison in turn
-        pairs = zip(entrants[::2], entrants[1::2], strict=False)
-        winners = [(maximum(a, b), where(a > b, first, second)) for (a, first), (b, second) in pairs]
-        entrants = winners + entrants[2 * len(winners) :]
-    output, code = entrants[0]
-    return code & (output != -0x8000)
+    counts, total, sections = scratch(4), splat(0), 0
+    for section in range(offered):
+        store(counts, section, _count_candidates(work, section))
+        total += load(counts, section)
+    has_choice = load(work, ASKED) & (total > 1)
+    for section in range(offered):
+        sections |= any_lane(has_choice & (load(counts, section) > 0)) << section
+    for row in range(CANDIDATE + OUTPUTS * offered, CANDIDATE + CANDIDATES):
+        store(work, row, 0)
+    return sections
 
 
-@traced
-def best_candidate(work: Rows) -> Lanes:
-    return best_among(work, range(CANDIDATES))
+@by_register
+def _keep_best(work: Rows, section: int) -> None:
+    """Make one of a section's candidates the chosen card, if it scores as well as the best so far."""
+    best, card = load(work, _BEST_OUTPUT), splat(0)
+    for number, candidate in enumerate(written_candidates(work, section)):
+        output = load(work, SUIT_OUTPUT + OUTPUTS * section + number)
+        loses = (candidate == 0) | (best > output)
+        best, card = where(loses, best, output), where(loses, card, candidate)
+    slot = where(splat(section) == 0, load(work, FIRST_SLOT), section)
+    store(work, _BEST_OUTPUT, best)
+    store_where(card != 0, work, CHOSEN, card | (slot << SUIT_SHIFT))
+
+
+@inline
+def choose_best(work: Rows, sections: int) -> None:
+    """Write in CHOSEN the candidate with the highest output in so many sections. A tie goes to the last.
+
+    A deal with one candidate takes it whatever its output, so suits that the network skipped do no harm.
+    """
+    store(work, _BEST_OUTPUT, -0x8000)
+    store(work, CHOSEN, 0)
+    for section in range(sections):
+        _keep_best(work, section)
 
 
 @inline

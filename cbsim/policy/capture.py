@@ -85,7 +85,7 @@ def _capture_turns(
             place = turn % SEATS
             load_legal_moves(hands, table, rules, turn)
             store(work, ASKED, load(table, PLACE_POLICY + place) == 0)
-            call_chooser(chooser, table, rules, lineup.words, shapes, work, turn)
+            call_chooser(chooser, table, rules, lineup.words, shapes, work, place)
             candidates = splat(0)
             for index in range(CANDIDATES):
                 candidates -= load(work, CANDIDATE + index) != 0

@@ -9,14 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.simd.jit import Prototype
+from cbsim.kernel.table import TABLE_ROWS
 from cbsim.rules.trick_rules import TrickRules
 
 Shapes = NDArray[np.int64]  # [network, field], with the fields that SHAPE_START and the rest name
 
+# A chooser's table is followed by two rows, with which its caller adds the noise of a style to its choice.
+SHARPNESS, NOISE_BITS, SHOWN_ROWS = range(TABLE_ROWS, TABLE_ROWS + 3)
+
 EXAMPLE_ROWS, _WORDS = np.zeros((2, 2), np.int16), np.zeros(2, np.int32)
 
 # A card chooser is given the table, the rules, every network's weights, the shapes of its own networks, rows
-# to work in, and the turn. It leaves its card's code in the row `CHOSEN`, for at least the lanes in `ASKED`.
+# to work in, and the seat's place in the trick. It leaves its card's code in the row `CHOSEN`, for at least
+# the lanes in `ASKED`.
 CHOOSER_PROTOTYPE = Prototype(
     EXAMPLE_ROWS, TrickRules(0), _WORDS, np.zeros((2, 2), np.int64), EXAMPLE_ROWS, 0
 )

@@ -7,7 +7,7 @@ These are the interfaces, which `lookup/` and `dense/` each implement. `put` and
 kernel, to write its own inputs for a choice such as a bid.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -62,7 +62,7 @@ class StepFeatures(FeatureSet, Protocol):
         """The address of the function that runs its network, which is compiled when this is first read."""
 
 
-class CardFeatures(Protocol):
+class CardFeatures(Hashable, Protocol):
     """The feature sets of all the networks that play the cards, which go by one name."""
 
     @property
@@ -70,6 +70,10 @@ class CardFeatures(Protocol):
 
     @property
     def networks(self) -> Mapping[str, FeatureSet]: ...
+
+    @property
+    def rows_read(self) -> Sequence[set[int]]:
+        """For each place in the trick, the rows of the table that the chooser may read."""
 
     @property
     def ducking(self) -> bool:

@@ -14,14 +14,15 @@ from numpy.typing import NDArray
 from cbsim.kernel.buffers import aligned_copy
 from cbsim.kernel.hands import pick
 from cbsim.kernel.interpreter import NO_RESULTS, Code, Results, call_interpreter, interpreter_address
-from cbsim.kernel.layout import POLICY, STYLE, WEIGHT
+from cbsim.kernel.layout import POLICY, SEATS, STYLE, WEIGHT
+from cbsim.kernel.packing import row_list
 from cbsim.kernel.simd.jit import inline
-from cbsim.kernel.simd.lanes import Rows, load, multiply_high, scratch, splat, store, table_entry
-from cbsim.kernel.simd.llvm import LANES
+from cbsim.kernel.simd.lanes import Rows, load, look_up, multiply_high, splat, store, table_entry
 from cbsim.kernel.simd.tracing import Lanes
 from cbsim.kernel.table import COUNTED
-from cbsim.policy.basic import choose_basic_card
-from cbsim.policy.choosers import CHOOSER_PROTOTYPE
+from cbsim.policy.basic import choose_basic_card, rows_for_basic
+from cbsim.policy.choosers import CHOOSER_PROTOTYPE, NOISE_BITS, SHARPNESS, SHOWN_ROWS
+from cbsim.policy.features import CardFeatures
 from cbsim.policy.network import ONE, SHAPE_SIZE, Words
 from cbsim.policy.policy import BASIC, CHOOSER, FIRST_STYLE, LEARNED, RANDOM, STYLES, Policy
 from cbsim.policy.style import EXACT, PLAY_BY_RULE, StyleTable, style_table
@@ -43,6 +44,7 @@ class Lineup(NamedTuple):
     card_shapes: NDArray[np.int64]  # [chooser, network, field]: each card network's sizes and offset
     step_shapes: NDArray[np.int64]  # the same, for the networks that bid, pass and discard
     words: Words  # every network's weights
+    card_rows: NDArray[np.int64]  # [chooser, place]: a `row_list` of the table's rows that the chooser reads
     extra_tricks: NDArray[np.int64]  # by chooser: what to add to a hand's value, in units of ONE
     # Some policy looks at its cards or the table. It is false only if all are `random` with no rules, and
     # the stages then skip the work of describing positions.
@@ -83,6 +85,7 @@ def line_up(
     styles, lengths = np.concatenate(tables), list(map(len, tables))
     needs_basic = needs_basic or BASIC in choosers or bool(styles[:, PLAY_BY_RULE].any())
     basic = CHOOSER_PROTOTYPE.address(choose_basic_card) if needs_basic else 0
+    has_styles = any(policy.styles for policy in distinct)
     lineup = Lineup(
         np.array(list(zip(choosers, accumulate([0, *lengths]), lengths, strict=False)), np.int64),
         np.array([0, basic, *(weights.features.cards.chooser for weights in all_weights)], np.int64),
@@ -90,10 +93,11 @@ def line_up(
         _NO_PROGRAMS if card_programs is None else card_programs,
         firings,
         *_networks_of(all_weights),
+        _rows_of(tuple(weights.features.cards for weights in all_weights), has_styles),
         extra_tricks=np.array([0, 0, *(round(ONE * each.extra_tricks) for each in all_weights)], np.int64),
         needs_inputs=any(choosers) or any(policy.strategies for policy in distinct),
         styles=styles,
-        has_styles=any(policy.styles for policy in distinct),
+        has_styles=has_styles,
         cannot_duck=sum(
             1 << chooser
             for chooser, each in enumerate(all_weights, LEARNED)
@@ -109,13 +113,10 @@ def style_setting(deal: Rows, lineup: Lineup, seat: Lanes, column: int) -> Lanes
     """Return one number of the style that a seat has in each deal. `column` is one of `StyleTable`'s."""
     if not lineup.has_styles:
         return splat(int(lineup.styles[0, column]))
-    policy, values = pick(deal, POLICY, seat), scratch(1)
+    policy = pick(deal, POLICY, seat)
     first = table_entry(lineup.settings, policy, FIRST_STYLE)
-    number = table_entry(lineup.settings, policy, STYLES)
-    store(values, 0, first + multiply_high(pick(deal, STYLE, seat), number))
-    for lane in range(LANES):
-        values[0, lane] = lineup.styles[np.uint64(values[0, lane]), column]
-    return load(values, 0)
+    style = first + multiply_high(pick(deal, STYLE, seat), table_entry(lineup.settings, policy, STYLES))
+    return look_up(lineup.styles, style * lineup.styles.shape[1] + column)
 
 
 @inline
@@ -124,6 +125,18 @@ def obey_card_rules(deal: Rows, table: Rows, lineup: Lineup, place: int, asked: 
     if lineup.interpreter and lineup.card_programs[place, 0, 0]:  # an empty program begins with STOP, or 0
         store(table, COUNTED, asked & load(deal, WEIGHT))
         call_interpreter(lineup.interpreter, lineup.card_programs[place], deal, table, lineup.firings)
+
+
+@functools.cache
+def _rows_of(networks: tuple[CardFeatures, ...], has_styles: bool) -> NDArray[np.int64]:
+    """Return a lineup's `card_rows`."""
+    noise = {SHARPNESS, NOISE_BITS} if has_styles else set()
+    by_chooser: list[list[set[int]]] = [
+        [set()] * SEATS,
+        list(map(rows_for_basic, range(SEATS))),
+        *([rows | noise for rows in each.rows_read] for each in networks),
+    ]
+    return np.array([[row_list(rows, SHOWN_ROWS) for rows in by_place] for by_place in by_chooser], np.int64)
 
 
 @functools.lru_cache(8)  # a batch lines up the same weights for every hand

@@ -20,13 +20,25 @@ from numpy.typing import NDArray
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.buffers import Buffer, new_buffer
 from cbsim.kernel.hands import in_slot, pick
-from cbsim.kernel.layout import DEALT, HAND, IN_PLAY, POLICY, SEATS, SHOOTERS, SHOOTERS_DECIDED, STYLE
+from cbsim.kernel.layout import (
+    DEALT,
+    HAND,
+    IN_PLAY,
+    POLICY,
+    SEATS,
+    SHOOTERS,
+    SHOOTERS_AT_PASS,
+    SHOOTERS_DECIDED,
+    SHOOTERS_IN_PLAY,
+    STYLE,
+)
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
     Rows,
     above,
     any_lane,
+    bit_at,
     highest,
     load,
     lowest,
@@ -144,33 +156,39 @@ def _draw(deal: Rows, seat: Lanes, mix: int) -> Lanes:
     return (pick(deal, STYLE, seat) * mix) & ALWAYS
 
 
-@inline
+@stage
+def decide_shooters(deals: Buffer, rules: TrickRules, lineup: Lineup, in_play: bool, is_ending: bool) -> None:
+    """Write which seats pass for the moon and, once the play is started, which play for it.
+
+    In an ending, no seat decides for itself.
+    """
+    for group in range(len(deals)):
+        deal = deals[group]
+        at_pass = at_lead = load(deal, SHOOTERS) & (SHOOTERS_DECIDED - 1)
+        for seat in range(0 if is_ending else SEATS):
+            decides = _decides(deal, lineup, splat(seat))
+            if not any_lane(decides):
+                continue
+            passes = _draw(deal, splat(seat), _MIX_AT_PASS) < _chance_at_pass(deal, splat(seat))
+            at_pass |= decides & passes & (1 << seat)
+            if in_play:
+                draw, chance = (
+                    _draw(deal, splat(seat), _MIX_IN_PLAY),
+                    _chance_in_play(deal, seat, deal, IN_PLAY),
+                )
+                if rules.pass_distance:
+                    is_committed = (at_pass & (1 << seat)) != 0
+                    draw = where(is_committed, draw >> _COMMITMENT_BITS, draw)
+                    chance = where(is_committed, chance, chance >> _COMMITMENT_BITS)
+                at_lead |= decides & (draw < chance) & (1 << seat)
+        store(deal, SHOOTERS_AT_PASS, at_pass)
+        store(deal, SHOOTERS_IN_PLAY, at_lead)
+
+
+@traced
 def passes_for_moon(deal: Rows, lineup: Lineup, seat: Lanes) -> Lanes:
-    """Return a mask of the deals in which a seat chooses its pass as a shooter."""
-    if not lineup.shooter:
-        return splat(0)
-    shoots, decides = (load(deal, SHOOTERS) & (1 << seat)) != 0, _decides(deal, lineup, seat)
-    if any_lane(decides):
-        shoots |= decides & (_draw(deal, seat, _MIX_AT_PASS) < _chance_at_pass(deal, seat))
-    return shoots
-
-
-@inline
-def shooters_in_play(deal: Rows, rules: TrickRules, lineup: Lineup, is_ending: bool) -> Lanes:
-    """Return a bit for each seat that begins the play as a shooter. In an ending none decides for itself."""
-    if not lineup.shooter:
-        return splat(0)
-    shooters = load(deal, SHOOTERS) & (SHOOTERS_DECIDED - 1)
-    for seat in range(0 if is_ending else SEATS):
-        decides = _decides(deal, lineup, splat(seat))
-        if any_lane(decides):
-            draw, chance = _draw(deal, splat(seat), _MIX_IN_PLAY), _chance_in_play(deal, seat, deal, IN_PLAY)
-            if rules.pass_distance:
-                is_committed = passes_for_moon(deal, lineup, splat(seat))
-                draw = where(is_committed, draw >> _COMMITMENT_BITS, draw)
-                chance = where(is_committed, chance, chance >> _COMMITMENT_BITS)
-            shooters |= decides & (draw < chance) & (1 << seat)
-    return shooters
+    """Return a mask of the deals in which a seat chooses its pass as a shooter, by `decide_shooters`."""
+    return ((load(deal, SHOOTERS_AT_PASS) & bit_at(seat)) != 0) & (splat(lineup.shooter) != 0)
 
 
 @inline
@@ -179,7 +197,7 @@ def is_shooting(table: Rows, shooters: Lanes, place: int) -> Lanes:
     others_points = splat(0)
     for turns in range(1, SEATS):
         others_points |= load(table, PLACE_POINTS + (place + turns) % SEATS)
-    return ((shooters & (1 << load(table, PLACE_SEAT + place))) != 0) & (others_points == 0)
+    return ((shooters & bit_at(load(table, PLACE_SEAT + place))) != 0) & (others_points == 0)
 
 
 @inline

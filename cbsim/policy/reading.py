@@ -328,7 +328,7 @@ def read_played_cards(
                 chooser = lineup.settings[table[PLACE_POLICY + place, 0], CHOOSER]
                 if chooser >= LEARNED:
                     shapes = lineup.card_shapes[chooser]
-                    call_chooser(lineup.choosers[chooser], table, rules, lineup.words, shapes, work, turn)
+                    call_chooser(lineup.choosers[chooser], table, rules, lineup.words, shapes, work, place)
                     _weigh_by_network(work, load(styles, _SHARPNESS + seat), code, equals, weights, found)
                     if chooser == lineup.shooter:
                         _weigh_as_shooter(table, rules, floor, place, code, equals, styles, found)
@@ -338,7 +338,7 @@ def read_played_cards(
                 store(found, _SHARE_BY_RULE, by_rule)
                 if chooser != RANDOM and any_lane(by_rule != 0):
                     shapes = lineup.card_shapes[BASIC]
-                    call_chooser(lineup.choosers[BASIC], table, rules, lineup.words, shapes, work, turn)
+                    call_chooser(lineup.choosers[BASIC], table, rules, lineup.words, shapes, work, place)
                     store(found, _BASIC, (load(work, CHOSEN) == code) & 1)
                     store(found, _BASIC_EQUAL, _is_among(load(work, CHOSEN), equals, code >> SUIT_SHIFT) & 1)
                 _multiply_in_card(found, styles, seat, chances, LANES * group)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.layout import NOISE, RANDOM_KEY
-from cbsim.kernel.simd.lanes import Lanes, Rows, load, minimum, multiply_high
+from cbsim.kernel.simd.lanes import Lanes, Operand, Rows, halved, load, minimum, multiply_high
 from cbsim.kernel.simd.tracing import traced
 from cbsim.policy.network import ONE
 
@@ -92,11 +92,11 @@ def softmax_weight(gap: Lanes, sharp: Lanes) -> Lanes:
     """
     halvings = multiply_high(minimum(gap, _WIDEST_GAP) << 3, sharp)
     whole, fraction = halvings >> _HALVING_BITS, halvings & ((1 << _HALVING_BITS) - 1)
-    return (_TOP_WEIGHT - (fraction << (10 - _HALVING_BITS))) >> minimum(whole, 15)
+    return halved(_TOP_WEIGHT - (fraction << (10 - _HALVING_BITS)), minimum(whole, 15))
 
 
 @traced
-def noise_bits(deal: Rows, number: int) -> Lanes:
+def noise_bits(deal: Rows, number: Operand) -> Lanes:
     """Return sixteen random bits for one decision in each deal. `number` tells the decisions apart.
 
     They are a hash of the deal's own rows, and do not come from a generator. So every option that is tried in

@@ -4,7 +4,7 @@ The kernel plays a deal from start to finish with its own policies. An *outside*
 move for: a user's bot, `search`, or the learner in `Env`. This package stops each table at such a player's
 turn, shows that player what it may see, and carries on with the answer.
 
-A *table* here is one match and its current deal, in one lane. It is not the state of the card play in
+A *table* here is one match and its current deal. It is not the state of the card play in
 `kernel/table.py`. An *observation* is the array that `Env` gives its learner, except where a policy's own
 is imported from `policy/observation.py`.
 
@@ -12,6 +12,8 @@ is imported from `policy/observation.py`.
     pausing        Tables for that loop that pause for outside players
     endless        The tables behind `Env`, whose matches never stop
     batch          Tables whose deals share a setup, such as a hand size, each at its own turn
+    storage        The arrays in which a batch keeps its deals
+    before_play    Running a game's phases at a batch's tables
     views          A paused table as a `View` or a `DealLog` of the plain rules
     actions        The numbered actions, with the look-up tables that compiled code needs
     features       The names and sources of an observation's features

@@ -26,7 +26,9 @@ class CardCodes(NamedTuple):
     # [id]: the card's *unit*. Its low bits are what one copy of the card adds to its suit's row of a table
     # (see `layout.py`). Its high bits are the suit's number, as in a code.
     units: NDArray[np.int16]
+    units_of_codes: NDArray[np.int16]  # the same, but indexed as `cards` is
     second_copies: int  # as in `Pack`
+    usual_trump: int  # the suit in slot 0 until a trump is made
 
 
 # The columns of `TableActions.effects`: what an action adds to its seat's CALLS row, and what it writes in
@@ -58,10 +60,17 @@ class TableActions(ActionSpace):
             [[rules.ranking(suit).code[card] for card in self.cards] for suit in SUITS], np.int16
         )
         cards = np.zeros((len(SUITS), CODE_NUMBERS), np.int16)
-        np.put_along_axis(cards, code_numbers(codes), np.arange(len(self.cards)), axis=1)
+        np.put_along_axis(cards, _code_numbers(codes), np.arange(len(self.cards)), axis=1)
         dealt = np.array([pack.code_of(card) for card in self.cards], np.int16)
         units = (dealt & ~WHOLE_SUIT) | ((dealt & WHOLE_SUIT) >> (pack.copies - 1))
-        self.card_codes = CardCodes(codes.ravel(), cards.ravel(), units, pack.second_copies)
+        self.card_codes = CardCodes(
+            codes.ravel(),
+            cards.ravel(),
+            units,
+            units[cards.ravel()],
+            pack.second_copies,
+            SUITS.index(rules.spec.suit_in_slot_0),
+        )
 
     def _effects(self, action: Action, point_value: int) -> tuple[int, ...]:
         called_bit = 1 << self.words.index(action) if action in self.words else 0
@@ -74,7 +83,7 @@ class TableActions(ActionSpace):
         )
 
 
-def code_numbers(codes: NDArray[np.int16]) -> NDArray[np.intp]:
+def _code_numbers(codes: NDArray[np.int16]) -> NDArray[np.intp]:
     """Return the number of each code, as described at `CODE_NUMBERS`."""
     bit_numbers = np.bitwise_count(((codes & WHOLE_SUIT) - 1) & WHOLE_SUIT)
     return np.asarray(16 * (codes >> SUIT_SHIFT) + bit_numbers, np.intp)

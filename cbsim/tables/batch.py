@@ -1,61 +1,29 @@
 """`TableBatch`: tables that have the same kind of deal, each paused at its own turn.
 
-The deals lie in the kernel's lanes, one table to a lane. A second buffer, whose rows `layout` names, says how
-far each has got. Before the play the batch runs the game's phases, and in the play one compiled stage.
+The deals lie in the kernel's lanes, as `storage.py` describes. Before the play the batch runs the game's
+phases, and in the play one compiled stage.
 """
 
 import copy
-import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cbsim.games.game import Game
-from cbsim.games.phases import Mask, Phase, Values
 from cbsim.games.simulator import Simulator
 from cbsim.kernel import layout as deal_rows
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer, copy_lanes, new_buffer, read_row
-from cbsim.kernel.layout import SEATS
+from cbsim.kernel.buffers import copy_lanes, groups_for, read_row
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng
-from cbsim.policy.observation import OBSERVATION_ROWS, OWN_HAND
-from cbsim.rules.actions import EXCHANGE_DECISIONS
 from cbsim.rules.cards import SUITS
 from cbsim.rules.rules import Rules, new_state
-from cbsim.tables.actions import CODE_NUMBERS, TableActions, code_numbers
-from cbsim.tables.cards import write_hand, write_legal_cards
-from cbsim.tables.layout import (
-    ANSWER,
-    DECISION,
-    DECISIONS,
-    EMPTY,
-    HAND,
-    IN_PLAY,
-    LARGEST_COUNT,
-    LEGAL,
-    MELD,
-    NOTHING,
-    OUTSIDE,
-    OVER,
-    PHASE,
-    PROGRESS_ROWS,
-    ROUND,
-    SEAT,
-    TRUMP,
-)
-from cbsim.tables.play import SAVE_ROWS, play_until_asked
-from cbsim.tables.turns import (
-    Ids,
-    Opening,
-    ask_outside_seats,
-    find_next_turn,
-    note_turns,
-    open_tables,
-    write_answers,
-)
+from cbsim.tables.actions import TableActions
+from cbsim.tables.before_play import BeforePlay
+from cbsim.tables.layout import DECISION, EMPTY, NOTHING, OVER, PHASE, SEAT
+from cbsim.tables.play import play_until_asked
+from cbsim.tables.storage import Storage
+from cbsim.tables.turns import Ids, Opening, open_tables, write_answers
 
 
 def action_space(game: Game) -> TableActions:
@@ -87,198 +55,116 @@ def _opening_of(game: Game) -> Opening:
     )
 
 
-def _as_masks(lanes: Mask) -> Values:
-    """Return booleans as compiled code takes them: all bits set, or none."""
-    return -lanes.astype(np.int16)
-
-
 class TableBatch:
-    """Tables whose deals share a setup, such as Oh Hell's hand size.
+    """Those of `size` tables whose deals share a setup, such as Oh Hell's hand size.
 
-    Call `deal`, and then `advance` and `answer` in turn. Policies move for all but the outside seats.
+    Call `deal`, and then advance and answer in turn. Policies move for all but the outside seats.
     """
 
     def __init__(self, simulator: Simulator, space: TableActions, size: int) -> None:
         self.game, self.space, self.size = simulator.game, space, size
         self._simulator, self._opening = simulator, _opening_of(self.game)
-        self._phases: Sequence[Phase] = self.game.phases.in_order(space)
-        self._has_exchanges = any(phase.decision in EXCHANGE_DECISIONS for phase in self._phases)
-        self.batch = DealBatch.empty(size)
-        self.deals: Buffer = self.batch.rows
-        self._packed = DealBatch.empty(size).rows  # room to gather the deals in which a policy is to move
-        self.observations = new_buffer(len(self.deals), OBSERVATION_ROWS)
-        self.rows = new_buffer(len(self.deals), PROGRESS_ROWS)
-        self._saves = new_buffer(len(self.deals), SAVE_ROWS)
-        self.deals[:] = self.observations[:] = self.rows[:] = self._saves[:] = 0
-        self.rows[:, PHASE], self.rows[:, DECISION] = EMPTY, NOTHING
-        # A phase that repeats is an auction, which has at most every bid and a pass from each seat.
-        most_turns = sum(len(space.calls) + SEATS if phase.repeats else 1 for phase in self._phases)
-        self.history = np.empty((len(self.deals), LANES, most_turns), np.int16)  # the actions before the play
-        self._some_are_before_play = False
+        self._before_play = BeforePlay(simulator, space)
+        self._storage = Storage.uninitialised(0, self._before_play.most_turns)
+        self._first_group = self._next_lane = 0  # no deal is under way before the one, or from the other on
+        self.in_use = self._storage  # the groups between those. Some of their lanes are empty
+        self._lanes = np.zeros(size, np.int64)  # by table: the lane of its latest deal
+        self._has_table = np.zeros(size, bool)
+        self.deals_under_way = 0
+        self._may_play = self._may_move_before_play = False
         self._rng: Rng
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._use_from(self._first_group)  # a deep copy of `in_use` would share no memory with the storage
+
+    def _use_from(self, group: int) -> None:
+        self._first_group, self.in_use = group, self._storage.groups(group, groups_for(self._next_lane))
+
+    def has(self, table: int) -> bool:
+        return bool(self._has_table[table])
+
+    def lane_of(self, table: int) -> tuple[Storage, int, int]:
+        """Return where a table's latest deal is: the arrays, the group and the lane."""
+        return self._storage, *divmod(self._lanes.item(table), LANES)
+
     def snapshot(self) -> "TableBatch":
-        """Return a copy that can be read, whatever these tables do next."""
+        """Return a copy that can read the deals that have just ended, whatever these tables do next."""
         other = copy.copy(self)
-        other.batch, other.rows, other.history = self.batch.copy(), self.rows.copy(), self.history.copy()
-        other.deals = other.batch.rows
+        other._lanes = self._lanes.copy()  # which is enough, since no lane is used twice
         return other
 
-    def by_lane(self, by_table: Any, dtype: Any) -> NDArray[Any]:
-        """Lay out the tables' values, or one value for all, as [group, lane]. The padding has zeros."""
-        lanes = np.zeros(len(self.deals) * LANES, dtype)
-        lanes[: self.size] = by_table
-        return lanes.reshape(-1, LANES)
-
-    # The arrays of the next methods have one entry for each table.
-
-    def deal(self, fresh: DealBatch, which: Mask, outside: Any, rounds: Any, rng: Rng) -> None:
+    def deal(self, fresh: DealBatch, tables: Ids, outside: Ids, rounds: Ids, rng: Rng) -> None:
         """Start some tables on the deals in `fresh`, which already has their policies, totals and bags.
 
         `outside` has a bit for each seat that is to be asked. Policies draw from `rng` from now on.
         """
-        lanes, self._rng = self.by_lane(which, bool), rng
-        self.batch.copy_from(fresh, lanes)
-        open_tables(self.deals, _as_masks(lanes), self._opening, self.rows)
-        np.copyto(self.rows[:, OUTSIDE], self.by_lane(outside, np.int16), where=lanes)
-        np.copyto(self.rows[:, ROUND], self.by_lane(np.minimum(rounds, LARGEST_COUNT), np.int16), where=lanes)
-        self.game.phases.prepare(self, lanes)
-        self._some_are_before_play = True
+        first = self._take_lanes(len(tables))
+        self._lanes[tables], self._has_table[tables] = np.arange(first, self._next_lane), True
+        self.deals_under_way += len(tables)
+        new = self._storage.groups(first // LANES, groups_for(self._next_lane))
+        copy_lanes(fresh.rows, np.arange(len(tables)), deal_rows.HAND, new.deals, first % LANES)
+        are_new = np.zeros(new.tables.shape, bool)
+        open_tables(new, first % LANES, tables, outside, rounds, self._opening, are_new)
+        self._before_play.prepare(new, are_new, rng)
+        self._may_move_before_play, self._rng = True, rng
 
-    def answer(self, actions: Ids) -> None:
-        """Give each paused table its action, which must be legal. One that is given NOTHING stays paused."""
-        write_answers(self.rows, actions)
+    def _take_lanes(self, number: int) -> int:
+        """Return the first of so many consecutive lanes that have never been used."""
+        if groups_for(self._next_lane + number) > len(self._storage.deals):
+            old = self.in_use
+            (kept,) = (old.rows[:, PHASE] != EMPTY).any(axis=1).nonzero()
+            self._storage = old.moved(kept, 2 * (len(kept) + groups_for(number)))
+            self._first_group, self._next_lane = 0, len(kept) * LANES
+            (lanes,) = (read_row(self._storage.rows[: len(kept)], PHASE) != EMPTY).nonzero()
+            self._lanes[self._storage.tables.take(lanes)] = lanes
+        first, self._next_lane = self._next_lane, self._next_lane + number
+        self._storage.groups(groups_for(first), groups_for(self._next_lane)).clear()
+        self._use_from(self._first_group)
+        return first
+
+    # A table that is given an action, which must be legal, goes on. One that is given NOTHING stays paused.
+
+    def answer_in_play(self, actions: Ids) -> None:
+        self._may_play |= write_answers(self.in_use, actions, True)
+
+    def answer_before_play(self, actions: Ids) -> None:
+        self._may_move_before_play |= write_answers(self.in_use, actions, False)
 
     def advance(self) -> bool:
         """Move on until each table asks an outside seat, or is over. Return whether any has just ended."""
-        if self._some_are_before_play:
-            self._take_turns_before_play()
-            self._some_are_before_play = bool(np.count_nonzero(self.rows[:, PHASE] >= 0))
+        if self._may_move_before_play:
+            self._may_play |= self._before_play.take_turns(self.in_use, self._rng)
+        may_play, self._may_play, self._may_move_before_play = self._may_play, False, False
         rules, lineup, cards = self.game.rules, self._simulator.lineup, self.space.card_codes
         bonus = rules.scoring.bonus_points // rules.scoring.point_value
-        any_ended = play_until_asked(
-            self.deals, self.rows, self._saves, rules.trick_rules, lineup, cards, bonus, self._rng
-        )
-        if any_ended:
-            self.game.kernel.score(self.deals)
-        return any_ended
+        return may_play and play_until_asked(self.in_use, rules.trick_rules, lineup, cards, bonus, self._rng)
 
     def asked_seats(self) -> dict[int, int]:
         """Return the seat that each paused table is waiting for."""
-        asked = (self.rows[:, DECISION] != NOTHING).ravel().nonzero()[0].tolist()
-        return {table: self.rows.item(table // LANES, SEAT, table % LANES) for table in asked}
-
-    @property
-    def are_in_use(self) -> Mask:
-        return np.asarray(self.rows[:, PHASE] != EMPTY).reshape(-1)[: self.size]
-
-    def clear_finished(self) -> Mask:
-        """Empty the tables whose deals are over, and return them. Their scores stay in `batch` for now."""
-        are_over = self.rows[:, PHASE] == OVER
-        np.copyto(self.rows[:, PHASE], EMPTY, where=are_over)
-        return np.asarray(are_over.reshape(-1)[: self.size])
-
-    # From here on, arrays are [group, lane].
-
-    def _take_turns_before_play(self) -> None:
-        """Run the phases until every table is paused or in the play, always taking the earliest first."""
-        rows = self.rows
-        lanes, asked = np.empty((2, len(rows), LANES), bool)
-        while True:
-            number, has_answers = find_next_turn(rows, lanes)
-            if number == NOTHING:
-                return
-            if number == len(self._phases):
-                self._start_play(lanes)
-                return
-            phase = self._phases[number]
-            if has_answers:
-                self._take(phase, lanes, rows[:, SEAT], rows[:, ANSWER])
-                continue
-            movers, arises = phase.movers(self)
-            decision, movers = DECISIONS.index(phase.decision), movers.astype(np.int16)
-            any_asked, any_left = ask_outside_seats(rows, movers, arises, decision, lanes, asked)
-            if any_asked:
-                phase.allow(self, asked)
-            if any_left:
-                self._take(phase, lanes, movers, phase.policy_actions(self, lanes))
-
-    def _take(self, phase: Phase, lanes: Mask, seats: Values, actions: Values) -> None:
-        seats, actions, space = seats.astype(np.int16), actions.astype(np.int16), self.space
-        phase.take(self, lanes, actions)
-        note_turns(
-            self.rows,
-            lanes,
-            seats,
-            actions,
-            space.effects,
-            space.card_codes.units,
-            phase.repeats,
-            self.history,
+        in_use = self.in_use
+        asked = in_use.rows[:, DECISION] != NOTHING
+        return dict(
+            sorted(zip(in_use.tables[asked].tolist(), in_use.rows[:, SEAT][asked].tolist(), strict=True))
         )
 
-    def _start_play(self, lanes: Mask) -> None:
-        """Start the play in these lanes. The kernel starts it in all, which does the others no harm."""
-        game, rows = self.game, self.rows
-        game.kernel.start_play(self.deals)
-        np.copyto(rows[:, PHASE], IN_PLAY, where=lanes)
-        # The kernel plays out even a deal that is thrown in, and nobody must be asked about those cards.
-        np.copyto(rows[:, OUTSIDE], 0, where=lanes & np.logical_not(game.phases.are_played(self.deals)))
-        if self._has_exchanges:
-            self._write_hands(lanes, self.deals, deal_rows.HAND, HAND)
-        if (meld := game.phases.meld(self.deals)) is not None:
-            self._write_hands(lanes, meld, 0, MELD)
+    def finish_deals(self) -> tuple[DealBatch, Ids, Ids]:
+        """Score the deals that are over, and free their tables.
 
-    def _write_hands(self, lanes: Mask, source: Buffer, first: int, row: int) -> None:
-        trumps = self.deals[:, deal_rows.TRUMP_SUIT].copy()
-        masks = _as_masks(lanes)
-        for seat in range(SEATS):
-            write_hand(source, first + 4 * seat, self.space.card_codes, trumps, ~masks | seat, self.rows, row)
-
-    # The rest is what the phases call. `games.phases.Tables` describes each method.
-
-    def observe(self, step: int) -> Buffer:
-        kernel = self.game.kernel
-        kernel.observe(self.deals, self.observations, step, 0, kernel.steps[step].gives_card)
-        return self.observations
-
-    def policy_moves(self, lanes: Mask, steps: range) -> NDArray[np.int16]:
-        (chosen,) = lanes.ravel().nonzero()
-        packed = DealBatch(self._packed, self.size).first(len(chosen))
-        copy_lanes(self.deals, chosen, deal_rows.HAND, packed.rows, 0)
-        self._simulator.take_steps(packed, self._rng, steps)
-        moves = np.zeros((len(steps), *lanes.shape), np.int16)
-        for number, step in enumerate(steps):
-            moves[number][lanes] = read_row(packed.rows, deal_rows.MOVE + step)[: len(chosen)]
-        return moves
-
-    def ids_of_cards(self, codes: Values) -> Values:
-        return np.asarray(self.space.card_codes.cards[CODE_NUMBERS * self._trumps() + code_numbers(codes)])
-
-    def codes_of_cards(self, ids: Values) -> Values:
-        return np.asarray(self.space.card_codes.codes[len(self.space.cards) * self._trumps() + ids])
-
-    def _trumps(self) -> Values:
-        """Return the suit that each lane has in slot 0: its trump, or the game's default until it has one."""
-        return np.asarray(_suit_by_bit(self.game.spec.suit_in_slot_0)[self.rows[:, TRUMP]])
-
-    def allow_calls(self, lanes: Mask, calls: Mask) -> None:
-        legal = np.zeros((*lanes.shape, 16 * self.space.legal_rows), bool)
-        legal[..., len(self.space.cards) : len(self.space.actions)] = calls
-        words = np.packbits(legal.reshape(-1), bitorder="little").view("<i2").reshape(*lanes.shape, -1)
-        np.copyto(
-            self.rows[:, LEGAL : LEGAL + words.shape[2]], words.transpose(0, 2, 1), where=lanes[:, None]
-        )
-
-    def allow_giving(self, lanes: Mask, first_row: int) -> None:
-        cards, trumps, masks = self.space.card_codes, self._trumps(), _as_masks(lanes)
-        write_legal_cards(self.observations, first_row, cards, trumps, masks, self.rows)
-        # The mover may have picked cards up since the deal, so its hand is written again.
-        seats = self.rows[:, SEAT] | ~masks
-        write_hand(self.observations, OWN_HAND, cards, trumps, seats, self.rows, HAND)
-
-
-@functools.cache
-def _suit_by_bit(without_trump: str) -> Values:
-    """Return a table from the value of the TRUMP row to the number of a suit."""
-    return np.array([SUITS.index(without_trump), *(bits.bit_length() - 1 for bits in range(1, 16))], np.int16)
+        Return a batch that has those deals, their tables in order, and the index of each deal in the batch.
+        """
+        in_use = self.in_use
+        phases = read_row(in_use.rows, PHASE)
+        (lanes,) = (phases == OVER).nonzero()
+        ended = in_use.groups(0, groups_for(lanes[-1] + 1))
+        self.game.kernel.score(ended.deals)
+        lanes = lanes[ended.tables.take(lanes).argsort()]
+        tables = ended.tables.take(lanes)
+        ended.rows[lanes // LANES, PHASE, lanes % LANES] = phases[lanes] = EMPTY
+        self._has_table[tables] = False
+        self.deals_under_way -= len(tables)
+        if self.deals_under_way:
+            self._use_from(self._first_group + int((phases != EMPTY).argmax()) // LANES)
+        else:
+            self._use_from(self._next_lane // LANES)
+        return ended.batch, tables, lanes

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from cbsim.kernel.buffers import Buffer
 from cbsim.kernel.hands import in_slot
-from cbsim.kernel.layout import SEATS
+from cbsim.kernel.layout import SEATS, TRUMP_SUIT
 from cbsim.kernel.simd.jit import inline, stage
 from cbsim.kernel.simd.lanes import (
     Lanes,
@@ -13,33 +13,56 @@ from cbsim.kernel.simd.lanes import (
     any_lane,
     bit_number,
     load,
+    look_up,
     scratch,
     splat,
     store,
     store_where,
+    where,
 )
-from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.tracing import traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.tables.actions import CODE_NUMBERS, CardCodes
-from cbsim.tables.layout import LEGAL, LEGAL_ROWS
+from cbsim.tables.layout import HAND, LEGAL, LEGAL_ROWS, SEAT, TRUMP
+from cbsim.tables.turns import Flags, read_flags
 
 
 @inline
-def look_up(values: NDArray[np.int16], index: Lanes) -> Lanes:
-    """Return `values[index]` for each lane."""
-    found = scratch(1)
-    store(found, 0, index)
-    for lane in range(LANES):
-        found[0, lane] = values[np.uint64(found[0, lane])]
-    return load(found, 0)
+def _look_up_code(values: NDArray[np.int16], trump: Lanes, code: Lanes) -> Lanes:
+    number = 16 * (code >> SUIT_SHIFT) + (bit_number(code & WHOLE_SUIT) & 15)
+    return look_up(values, CODE_NUMBERS * trump + number)
+
+
+@inline
+def code_of(cards: CardCodes, trump: Lanes, card: Lanes) -> Lanes:
+    """Return a card's code in the play, given its id."""
+    return look_up(cards.codes, trump * len(cards.units) + card)
 
 
 @inline
 def unit_of(cards: CardCodes, trump: Lanes, code: Lanes) -> Lanes:
     """Return a card's entry in `CardCodes.units`, given its code in the play. A code of 0 gives 0."""
-    number = 16 * (code >> SUIT_SHIFT) + (bit_number(code & WHOLE_SUIT) & 15)
-    return look_up(cards.units, look_up(cards.cards, CODE_NUMBERS * trump + number)) & (code != 0)
+    return _look_up_code(cards.units_of_codes, trump, code) & (code != 0)
+
+
+@traced
+def _suit_in_slot_0(rows: Rows, cards: CardCodes) -> Lanes:
+    return where(load(rows, TRUMP) == 0, cards.usual_trump, bit_number(load(rows, TRUMP)) & 3)
+
+
+@stage
+def convert_codes(values: Rows, tables: Buffer, cards: CardCodes) -> None:
+    """Replace the code of a card in each lane of `values[group]` with its id."""
+    for group in range(len(tables)):
+        trump = _suit_in_slot_0(tables[group], cards)
+        store(values, group, _look_up_code(cards.cards, trump, load(values, group)))
+
+
+@stage
+def convert_ids(values: Rows, tables: Buffer, cards: CardCodes) -> None:
+    """Replace the id of a card in each lane of `values[group]` with its code."""
+    for group in range(len(tables)):
+        store(values, group, code_of(cards, _suit_in_slot_0(tables[group], cards), load(values, group)))
 
 
 @traced
@@ -62,36 +85,53 @@ def allow_cards(slots: Rows, first: int, cards: CardCodes, trump: Lanes, lanes: 
             store_where(has_this_trump, rows, LEGAL + word, bits)
 
 
-@stage
-def write_legal_cards(
-    source: Buffer, first: int, cards: CardCodes, trumps: Rows, lanes: Rows, tables: Buffer
-) -> None:
-    for group in range(len(tables)):
-        if any_lane(load(lanes, group)):
-            allow_cards(source[group], first, cards, load(trumps, group), load(lanes, group), tables[group])
-
-
-@stage
-def write_hand(
-    source: Buffer, first: int, cards: CardCodes, trumps: Rows, seats: Rows, tables: Buffer, row: int
-) -> None:
-    """Copy a hand in slots to the rows `row + 4 * seat + suit`. Lanes with a negative seat are left alone."""
-    fields = scratch(4)
-    for group in range(len(tables)):
-        if not any_lane(load(seats, group) >= 0):
-            continue
-        for suit in range(4):
-            store(fields, suit, 0)
-        for card in range(len(cards.units)):
+@inline
+def _write_by_suit(slots: Rows, first: int, cards: CardCodes, trump: Lanes, lanes: Lanes, hand: Rows) -> None:
+    """Write the hand in the four slots from row `first` as a table keeps it, in a row for each suit."""
+    for suit in range(4):
+        store(hand, suit, 0)
+    for each in range(4):
+        has_this_trump = lanes & (trump == each)
+        for card in range(len(cards.units) if any_lane(has_this_trump) else 0):
             suit, unit = cards.units[card] >> SUIT_SHIFT, cards.units[card] & WHOLE_SUIT
-            for trump in range(4):
-                code = int(cards.codes[trump * len(cards.units) + card])
-                for copy in range(2):
-                    bit = ((code & WHOLE_SUIT) >> 1) & cards.second_copies if copy else code & WHOLE_SUIT
-                    is_held = _holds(source[group], first, code, bit) & (load(trumps, group) == trump)
-                    store(fields, suit, load(fields, suit) + (is_held & unit))
+            code = int(cards.codes[each * len(cards.units) + card])
+            first_copy = _holds(slots, first, code, code & WHOLE_SUIT)
+            second_copy = _holds(slots, first, code, ((code & WHOLE_SUIT) >> 1) & cards.second_copies)
+            store(
+                hand, suit, load(hand, suit) + (((first_copy & unit) + (second_copy & unit)) & has_this_trump)
+            )
+
+
+@stage
+def write_giving(
+    source: Buffer, legal: int, held: int, cards: CardCodes, lanes: Flags, tables: Buffer
+) -> None:
+    """Write the cards that the seat to move may give, from the rows of `source` that start at `legal`.
+
+    It may have picked cards up since the deal, so its hand is written too, from those that start at `held`.
+    """
+    hand = scratch(4)
+    for group in range(len(tables)):
+        rows, mask = tables[group], read_flags(lanes, group)
+        trump = _suit_in_slot_0(rows, cards)
+        allow_cards(source[group], legal, cards, trump, mask, rows)
+        _write_by_suit(source[group], held, cards, trump, mask, hand)
         for index in range(4 * SEATS):
-            store_where(load(seats, group) == index // 4, tables[group], row + index, load(fields, index % 4))
+            store_where(mask & (load(rows, SEAT) == index // 4), rows, HAND + index, load(hand, index % 4))
+
+
+@stage
+def write_hands(
+    source: Buffer, first: int, cards: CardCodes, deals: Buffer, lanes: Flags, tables: Buffer, row: int
+) -> None:
+    """Copy four hands from the rows `first + 4 * seat + slot` to the rows `row + 4 * seat + suit`."""
+    hand = scratch(4)
+    for group in range(len(tables)):
+        mask, trump = read_flags(lanes, group), load(deals[group], TRUMP_SUIT)
+        for seat in range(SEATS):
+            _write_by_suit(source[group], first + 4 * seat, cards, trump, mask, hand)
+            for suit in range(4):
+                store_where(mask, tables[group], row + 4 * seat + suit, load(hand, suit))
 
 
 @inline

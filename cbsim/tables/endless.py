@@ -1,6 +1,6 @@
 """The tables behind `Env`: they play match after match, and always wait for the learner's next action."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +8,14 @@ from numpy.typing import NDArray
 
 from cbsim.games.dealer import draw_fresh_deals
 from cbsim.games.game import Game
-from cbsim.games.phases import Mask
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer, copy_where
+from cbsim.kernel.simd.llvm import LANES
 from cbsim.kernel.simd.rng import Rng, rng_stream
 from cbsim.policy.policy import Policy
 from cbsim.rules.scoreboard import Integers, Scoreboard
 from cbsim.tables.features import features_of
-from cbsim.tables.layout import PROGRESS_ROWS, SEAT
-from cbsim.tables.match_loop import MatchLoop
-from cbsim.tables.observe import columns_of, legal_columns, read_columns, work_out_own_rows
+from cbsim.tables.match_loop import MatchLoop, ScoredDeals
+from cbsim.tables.observe import columns_of, legal_columns, write_observations
 from cbsim.tables.pausing import AskPlayers, PausingTables
 from cbsim.tables.turns import Ids, draw_legal_actions, first_illegal
 from cbsim.tables.views import TableViews
@@ -36,8 +34,8 @@ class _TablesWithOwnDeals(PausingTables):
 
     deal_rng: Rng
 
-    def fresh_deals(self, game: Game, board: Scoreboard, waiting: Mask) -> DealBatch:
-        return draw_fresh_deals(game, self.size, self.deal_rng)
+    def fresh_deals(self, game: Game, board: Scoreboard, tables: Ids) -> DealBatch:
+        return draw_fresh_deals(game, len(tables), self.deal_rng)
 
 
 class EndlessMatches:
@@ -66,53 +64,56 @@ class EndlessMatches:
         tables.batches.clear()
         board = Scoreboard.start(tables.game.rules, self.size, self._dealers, deal_passes=False)
         self._loop = MatchLoop(board, tables, endless=True)
-        self._deal_until_all_pause()
-
-    def play(self, actions: Ids) -> list[Finished]:
-        """Take a legal action at every table, and play on until each pauses. Return the deals that ended."""
-        for batch in self._tables.batches.values():
-            batch.answer(actions)
-        finished = [
-            Finished(scored.deals.matches, scored.scores, scored.deals.views.snapshot())
-            for scored in self._loop.advance()
-            if scored.deals.views
-        ]
-        self._deal_until_all_pause()
-        return finished
-
-    def _deal_until_all_pause(self) -> None:
-        # A new deal can end before the learner's first turn, as when its partner goes alone. Such a deal
-        # counts in the match, but is not reported.
         for _ in self._loop.play():
             pass
-        self._asking = self._joined_rows()
 
-    def _joined_rows(self) -> Buffer:
-        """Return one buffer with every table's rows, taken from whichever batch has its deal."""
-        first, *others = self._tables.batches.values()
-        rows = first.rows.copy() if others else first.rows
-        for tables in others:
-            copy_where(tables.rows, -tables.by_lane(tables.are_in_use, np.int16), PROGRESS_ROWS, rows)
-        return rows
+    def play(self, actions: Ids) -> list[Finished]:
+        """Take a legal action at every table, and play on until each pauses. Return the deals that ended.
+
+        A new deal can end before the learner's first turn, as when its partner goes alone. Such a deal counts
+        in the match, but is not returned.
+        """
+        batches, finished = list(self._tables.batches.values()), []
+        has_finished = np.zeros(self.size, bool)
+
+        def note(deals: Iterable[ScoredDeals]) -> None:
+            for scored in deals:
+                is_first = ~has_finished[scored.deals.matches]
+                if scored.deals.views and len(tables := scored.deals.matches[is_first]):
+                    has_finished[tables] = True
+                    finished.append(Finished(tables, scored.scores[is_first], scored.deals.views.snapshot()))
+
+        # The cards go first, so that one run of the phases serves both the other answers and the new deals.
+        for batch in batches:
+            batch.answer_in_play(actions)
+        note(self._loop.advance())
+        for batch in batches:
+            batch.answer_before_play(actions)
+        note(self._loop.play())
+        return finished
 
     # The methods below are about the seat that each table is waiting for.
 
     def observe(self) -> tuple[NDArray[np.int8], NDArray[np.bool_], Integers]:
         """Return the observations, the legal actions and the seats."""
-        work_out_own_rows(self._asking)
-        observation, legal = (read_columns(self._asking, columns, self.size) for columns in self._columns)
-        return observation, legal.view(bool), self._asking[:, SEAT].astype(np.int64).reshape(-1)[: self.size]
+        observation, legal = (np.empty((self.size + 1, len(each.fields)), np.int8) for each in self._columns)
+        seats, starts = np.empty(self.size + 1, np.int64), np.empty(LANES, np.int64)
+        for batch in self._tables.batches.values():
+            write_observations(batch.in_use, self._columns, (observation, legal), seats, starts)
+        return observation[:-1], legal[:-1].view(bool), seats[:-1]
 
     def first_illegal(self, actions: Ids) -> int | None:
         """Return the first table at which its action is not legal, if there is one."""
-        table = first_illegal(self._asking, actions, len(self.space.actions))
-        return None if table < 0 else table
+        batches, known = self._tables.batches.values(), len(self.space.actions)
+        table = min(first_illegal(batch.in_use, actions, known) for batch in batches)
+        return table if table < self.size else None
 
     def random_actions(self) -> Integers:
-        actions = np.empty(self._asking[:, SEAT].shape, np.int16)
-        draw_legal_actions(self._asking, self.space.legal_rows, self._action_rng, actions)
-        return actions.astype(np.int64).reshape(-1)[: self.size]
+        actions = np.empty(self.size, np.int64)
+        for batch in self._tables.batches.values():
+            draw_legal_actions(batch.in_use, self.space.legal_rows, self._action_rng, actions)
+        return actions
 
     def views_of(self, table: int) -> TableViews:
-        (tables,) = (each for each in self._tables.batches.values() if each.are_in_use[table])
+        (tables,) = (each for each in self._tables.batches.values() if each.has(table))
         return TableViews(tables, self._loop.board)

@@ -12,7 +12,7 @@ from cbsim.rules.actions import Decision
 # Whose turn it is.
 PHASE = 0  # the number of a phase before the play, or one of the values below
 OUTSIDE = 1  # a bit for each seat at whose turn the table pauses
-SEAT = 2  # the seat that it is waiting for
+SEAT = 2  # the seat to move
 DECISION = 3  # what that seat must decide, as an index of DECISIONS, or NOTHING while no seat is asked
 ANSWER = 4  # the id of the action that the seat has chosen, or NOTHING
 TURNS_BEFORE_PLAY = 5  # how many have been taken
@@ -51,7 +51,6 @@ RECEIVED = 161  # + suit
 SEAT_BIT = 165
 DECISION_BIT = 166
 
-# A new deal clears every row before this one.
 PLAYED_BY = 167  # + turn: the seat that played that card
 PROGRESS_ROWS = PLAYED_BY + 52
 

@@ -23,8 +23,9 @@ class EndedDeals(NamedTuple):
     """Deals that have just ended at some tables. Their batch is valid only until the tables next move."""
 
     game: Game  # with these deals' setup
-    batch: DealBatch  # has one deal for each match, ended or not
-    matches: NDArray[np.intp]  # those whose deals have ended
+    batch: DealBatch  # has these deals, and perhaps others
+    matches: NDArray[np.intp]  # those whose deals have ended, in order
+    indices: NDArray[np.intp]  # where each of those deals is in the batch
     views: TableViews | None = None  # at tables that pause
 
 
@@ -62,6 +63,7 @@ class MatchLoop:
     def play(self) -> Iterator[ScoredDeals]:
         """Deal and play until every match is over or, if they are endless, until every table is paused."""
         if self._endless:
+            yield from self._deal(self._between_deals)
             while np.count_nonzero(self._between_deals):
                 yield from self._deal(self._between_deals)
             return
@@ -80,8 +82,11 @@ class MatchLoop:
         """Play on in the deals that are under way, and score those that end. This deals no new ones."""
         for deals in self._tables.advance(self.board):
             before, batch, matches = self.board, deals.batch, deals.matches
-            scores, events = batch.scores.take(matches, axis=0), batch.events.take(matches, axis=0)
-            bags = batch.next_bags.take(matches, axis=0) if before.rules.scoring.has_bags else None
+            scores, events = (
+                batch.scores.take(deals.indices, axis=0),
+                batch.events.take(deals.indices, axis=0),
+            )
+            bags = batch.next_bags.take(deals.indices, axis=0) if before.rules.scoring.has_bags else None
             after = before.after_deals(matches, scores, events, bags)
             self.board = after.restarted() if self._endless else after
             self._between_deals[matches] = True

@@ -16,6 +16,7 @@ from cbsim.rules.scoreboard import Scoreboard
 from cbsim.strategies.firings import FiringCounts
 from cbsim.tables.batch import TableBatch, action_space
 from cbsim.tables.match_loop import EndedDeals
+from cbsim.tables.turns import Ids
 from cbsim.tables.views import TableViews
 
 # A function that asks some outside players for their actions, and plays on until no table is waiting for one
@@ -58,29 +59,29 @@ class PausingTables(ABC):
         self.batches: dict[int, TableBatch] = {}  # those in use, by that round
 
     @abstractmethod
-    def fresh_deals(self, game: Game, board: Scoreboard, waiting: Mask) -> DealBatch:
-        """Return new deals with this game's setup, one for every table. Only the waiting ones are used."""
+    def fresh_deals(self, game: Game, board: Scoreboard, tables: Ids) -> DealBatch:
+        """Return a new deal with this game's setup for each of these tables."""
 
     def batch_for(self, round: int) -> TableBatch:
         """Return empty tables with a round's setup."""
         return TableBatch(self._simulator.for_deal(self.game.for_round(round)), self.space, self.size)
 
     def deal(self, board: Scoreboard, waiting: Mask) -> None:
-        setups = self._first_round_alike[(board.round - 1) % len(self._first_round_alike)]
-        for round in np.bincount(setups[waiting]).nonzero()[0].tolist():
+        (every_table,) = waiting.nonzero()
+        if not len(every_table):
+            return
+        setups = self._first_round_alike[(board.round[every_table] - 1) % len(self._first_round_alike)]
+        for round in np.bincount(setups).nonzero()[0].tolist():
             if round not in self.batches:
                 self.batches[round] = self.batch_for(round)
-            tables = self.batches[round]
-            fresh = self.fresh_deals(tables.game, board, waiting)
-            fresh.set_policies_by_deal(self._policies.take(board.dealer, axis=0))
-            fresh.set_totals(board.totals)
+            batch, tables = self.batches[round], every_table[setups == round]
+            fresh, dealers = self.fresh_deals(batch.game, board, tables), board.dealer[tables]
+            fresh.set_policies_by_deal(self._policies.take(dealers, axis=0))
+            fresh.set_totals(board.totals.take(tables, axis=0))
             if board.rules.scoring.has_bags:
-                fresh.set_bags(board.bags)
-            tables.deal(
-                fresh, waiting & (setups == round), self._outside[board.dealer], board.round, self.rng
-            )
-        if len(self.batches) > 1:
-            self.batches = {round: each for round, each in self.batches.items() if each.are_in_use.any()}
+                fresh.set_bags(board.bags.take(tables, axis=0))
+            batch.deal(fresh, tables, self._outside[dealers], board.round[tables], self.rng)
+        self.batches = {round: each for round, each in self.batches.items() if each.deals_under_way}
 
     def advance(self, board: Scoreboard) -> Iterator[EndedDeals]:
         for tables in self.batches.values():
@@ -88,4 +89,4 @@ class PausingTables(ABC):
             if self._ask:
                 any_ended |= self._ask(views)
             if any_ended:
-                yield EndedDeals(tables.game, tables.batch, tables.clear_finished().nonzero()[0], views)
+                yield EndedDeals(tables.game, *tables.finish_deals(), views)

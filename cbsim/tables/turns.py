@@ -16,6 +16,7 @@ from cbsim.kernel.simd.lanes import (
     any_lane,
     bit_number,
     load,
+    look_up,
     mask_if,
     nth_bit,
     popcount,
@@ -30,7 +31,6 @@ from cbsim.kernel.simd.rng import Rng, random_below
 from cbsim.kernel.simd.tracing import traced
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT
 from cbsim.tables.actions import AMOUNT, CALLED_BIT, IS_CALL, TRUMP_BIT, TURNED_SUIT
-from cbsim.tables.cards import look_up
 from cbsim.tables.layout import (
     ANSWER,
     BAGS,
@@ -42,20 +42,22 @@ from cbsim.tables.layout import (
     DIRECTION,
     GAVE,
     HAND,
+    IN_PLAY,
     LARGEST_COUNT,
     LEGAL,
     NOTHING,
     OUTSIDE,
     PHASE,
-    PLAYED_BY,
+    ROUND,
     SEAT,
     TOTAL,
     TRUMP,
     TURNED,
     TURNS_BEFORE_PLAY,
 )
+from cbsim.tables.storage import Storage
 
-Ids = NDArray[np.int64]  # an action for each table
+Ids = NDArray[np.int64]  # a number for each of some tables, such as its action
 Flags = NDArray[np.bool_]  # [group, lane]
 
 _NO_TURN = 2 * 32  # sorts after any value that `_order_of_turns` gives for a phase
@@ -78,14 +80,22 @@ def _as_fields(cards: Lanes, second_copies: int) -> Lanes:
 
 
 @stage
-def open_tables(deals: Buffer, lanes: Rows, opening: Opening, tables: Buffer) -> None:
-    """Start the tables of these lanes, whose cards have just been dealt."""
-    for group in range(len(deals)):
-        deal, rows, is_new = deals[group], tables[group], load(lanes, group)
-        if not any_lane(is_new):
-            continue
-        for row in range(PLAYED_BY):
-            store_where(is_new, rows, row, mask_if(row in (DECISION, ANSWER)))
+def open_tables(
+    storage: Storage, first: int, tables: Ids, outside: Ids, rounds: Ids, opening: Opening, lanes: Flags
+) -> None:
+    """Start these tables in the empty lanes from `first` on, which have cards, and mark them in `lanes`."""
+    for index in range(len(tables)):
+        group, lane = (first + index) // LANES, (first + index) % LANES
+        rows = storage.rows[group]
+        lanes[group, lane], storage.tables[group, lane] = True, tables[index]
+        rows[OUTSIDE, lane], rows[ROUND, lane] = outside[index], min(rounds[index], LARGEST_COUNT)
+        for seat in range(SEATS):
+            stakes = storage.deals[group, deal_rows.TOTAL + seat, lane] // opening.stake
+            rows[TOTAL + seat, lane] = max(-LARGEST_COUNT, min(stakes, LARGEST_COUNT))
+    for group in range(len(lanes)):
+        deal, rows, is_new = storage.deals[group], storage.rows[group], read_flags(lanes, group)
+        store_where(is_new, rows, PHASE, 0)
+        store_where(is_new, rows, ANSWER, NOTHING)
         for index in range(4 * SEATS):
             cards = _as_fields(load(deal, deal_rows.DEALT + index), opening.second_copies)
             store_where(is_new, rows, DEALT + index, cards)
@@ -96,10 +106,6 @@ def open_tables(deals: Buffer, lanes: Rows, opening: Opening, tables: Buffer) ->
         for each in range(4):
             store_where(is_new, rows, TURNED + each, _as_fields(in_slot(turned, each), opening.second_copies))
             store_where(is_new, rows, BAGS + each, load(deal, deal_rows.BAGS + each))
-            for lane in range(LANES):
-                if lanes[group, lane]:
-                    stakes = deal[deal_rows.TOTAL + each, lane] // opening.stake
-                    rows[TOTAL + each, lane] = max(-LARGEST_COUNT, min(stakes, LARGEST_COUNT))
 
 
 @inline
@@ -111,7 +117,7 @@ def _write_flags(flags: Flags, group: int, mask: Lanes) -> None:
 
 
 @inline
-def _read_flags(flags: Flags, group: int) -> Lanes:
+def read_flags(flags: Flags, group: int) -> Lanes:
     row = scratch(1)
     for lane in range(LANES):
         row[0, lane] = -1 if flags[group, lane] else 0
@@ -126,19 +132,24 @@ def _order_of_turns(rows: Rows) -> Lanes:
 
 
 @stage
-def find_next_turn(tables: Buffer, lanes: Flags) -> tuple[int, bool]:
+def find_next_turn(tables: Buffer, lanes: Flags) -> tuple[int, bool, int, int]:
     """Find the tables that move next, and mark them in `lanes`.
 
-    Return their phase, or NOTHING if no table can move, and whether they move by an outside seat's answer.
+    Return their phase, or NOTHING if no table can move; whether they move by an outside seat's answer; and
+    the first of their groups, and the one after the last.
     """
-    first = _NO_TURN
+    earliest, first, end = _NO_TURN, 0, 0
     for group in range(len(tables)):
         order = _order_of_turns(tables[group])
-        while any_lane(order < first):
-            first -= 1
-    for group in range(len(tables)):
-        _write_flags(lanes, group, _order_of_turns(tables[group]) == first)
-    return NOTHING if first == _NO_TURN else first >> 1, (first & 1) == 0
+        while any_lane(order < earliest):
+            earliest, first = earliest - 1, group
+        if any_lane(order == earliest):
+            end = group + 1
+    if earliest == _NO_TURN:
+        return NOTHING, False, 0, 0
+    for group in range(first, end):
+        _write_flags(lanes, group, _order_of_turns(tables[group]) == earliest)
+    return earliest >> 1, (earliest & 1) == 0, first, end
 
 
 @stage
@@ -153,11 +164,11 @@ def ask_outside_seats(
     any_asked = any_left = False
     for group in range(len(tables)):
         rows, mover = tables[group], load(movers, group)
-        is_here, does_arise = _read_flags(lanes, group), _read_flags(arises, group)
+        is_here, does_arise = read_flags(lanes, group), read_flags(arises, group)
         is_outside = ((load(rows, OUTSIDE) >> mover) & 1) != 0
         asks, is_left = is_here & does_arise & is_outside, is_here & does_arise & ~is_outside
         store(rows, PHASE, load(rows, PHASE) - (is_here & ~does_arise))
-        store_where(asks, rows, SEAT, mover)
+        store_where(is_here, rows, SEAT, mover)
         store_where(asks, rows, DECISION, decision)
         _write_flags(asked, group, asks)
         _write_flags(lanes, group, is_left)
@@ -167,23 +178,21 @@ def ask_outside_seats(
 
 @stage
 def note_turns(
-    tables: Buffer,
+    storage: Storage,
     lanes: Flags,
-    seats: Rows,
     actions: Rows,
     effects: NDArray[np.int16],
     units: NDArray[np.int16],
     repeats: bool,
-    history: NDArray[np.int16],
 ) -> None:
-    """Write what the table sees of an action before the play, and add it to `history[group, lane]`."""
-    for group in range(len(tables)):
-        rows = tables[group]
+    """Write what the table sees of an action before the play, and add it to the deal's history."""
+    for group in range(len(lanes)):
+        rows = storage.rows[group]
         for lane in range(LANES):
             if not lanes[group, lane]:
                 continue
-            seat, action = seats[group, lane], actions[group, lane]
-            history[group, lane, rows[TURNS_BEFORE_PLAY, lane]] = action
+            seat, action = rows[SEAT, lane], actions[group, lane]
+            storage.history[group, lane, rows[TURNS_BEFORE_PLAY, lane]] = action
             rows[TURNS_BEFORE_PLAY, lane] += 1
             rows[PHASE, lane] += 0 if repeats else 1
             rows[ANSWER, lane] = NOTHING
@@ -203,32 +212,65 @@ def note_turns(
 
 
 @stage
-def first_illegal(tables: Buffer, actions: Ids, number_of_actions: int) -> int:
-    """Return the first table whose action is not legal, or NOTHING."""
-    for table in range(len(actions)):
-        action = actions[table]
-        if action < 0 or action >= number_of_actions:
-            return table
-        if not (tables[table // LANES, LEGAL + (action >> 4), table % LANES] >> (action & 15)) & 1:
-            return table
-    return NOTHING
+def write_where(deals: Buffer, row: int, lanes: Flags, values: Rows) -> None:
+    for group in range(len(deals)):
+        store_where(read_flags(lanes, group), deals[group], row, load(values, group))
 
 
 @stage
-def write_answers(tables: Buffer, actions: Ids) -> None:
-    """Give each table that is asking its action, unless that is NOTHING."""
-    for table in range(len(actions)):
-        group, lane = table // LANES, table % LANES
-        if actions[table] != NOTHING and tables[group, DECISION, lane] != NOTHING:
-            tables[group, ANSWER, lane] = actions[table]
-            tables[group, DECISION, lane] = NOTHING
-
-
-@stage
-def draw_legal_actions(tables: Buffer, legal_rows: int, rng: Rng, actions: Rows) -> None:
-    """Write one of each table's legal actions, chosen uniformly at random, in `actions[group]`."""
+def write_legal_calls(words: NDArray[np.int16], lanes: Flags, tables: Buffer) -> None:
+    """Write the LEGAL rows of the tables in these lanes, from [one of those tables, row]."""
+    written = 0
     for group in range(len(tables)):
-        rows, number = tables[group], splat(0)
+        for lane in range(LANES):
+            if lanes[group, lane]:
+                for word in range(words.shape[1]):
+                    tables[group, LEGAL + word, lane] = words[written, word]
+                written += 1
+
+
+@stage
+def first_illegal(storage: Storage, actions: Ids, number_of_actions: int) -> int:
+    """Return the first paused table whose action is not legal, or else the number of tables."""
+    first = len(actions)
+    for group in range(len(storage.rows)):
+        rows = storage.rows[group]
+        for lane in range(LANES):
+            if rows[DECISION, lane] != NOTHING:
+                table = storage.tables[group, lane]
+                action = actions[table]
+                is_known = 0 <= action < number_of_actions
+                if not (is_known and (rows[LEGAL + (action >> 4), lane] >> (action & 15)) & 1):
+                    first = min(first, table)
+    return first
+
+
+@stage
+def write_answers(storage: Storage, actions: Ids, in_play: bool) -> bool:
+    """Give their actions to the tables that are asking, either in the play or before it.
+
+    One that is given NOTHING goes on asking. Return whether any has been answered.
+    """
+    given, any_answered = scratch(1), False
+    for group in range(len(storage.rows)):
+        rows = storage.rows[group]
+        asks = (load(rows, DECISION) != NOTHING) & ((load(rows, PHASE) == IN_PLAY) == mask_if(in_play))
+        if any_lane(asks):
+            for lane in range(LANES):
+                given[0, lane] = actions[np.uint64(storage.tables[group, lane])]
+            answered = asks & (load(given, 0) != NOTHING)
+            store_where(answered, rows, ANSWER, load(given, 0))
+            store_where(answered, rows, DECISION, NOTHING)
+            any_answered = any_answered or any_lane(answered)
+    return any_answered
+
+
+@stage
+def draw_legal_actions(storage: Storage, legal_rows: int, rng: Rng, actions: Ids) -> None:
+    """Write one of each paused table's legal actions, chosen uniformly at random."""
+    drawn = scratch(1)
+    for group in range(len(storage.rows)):
+        rows, number = storage.rows[group], splat(0)
         for word in range(legal_rows):
             number += popcount(load(rows, LEGAL + word))
         nth, first, bits, place = random_below(rng, number), splat(0), splat(0), splat(0)
@@ -238,4 +280,7 @@ def draw_legal_actions(tables: Buffer, legal_rows: int, rng: Rng, actions: Rows)
             bits = where(is_reached, load(rows, LEGAL + word), bits)
             place = where(is_reached, nth, place)
             nth -= popcount(load(rows, LEGAL + word))
-        store(actions, group, first + bit_number(nth_bit(bits, place)))
+        store(drawn, 0, first + bit_number(nth_bit(bits, place)))
+        for lane in range(LANES):
+            if rows[DECISION, lane] != NOTHING:
+                actions[storage.tables[group, lane]] = drawn[0, lane]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cbsim.games.kernel_states import state_as_dealt
 from cbsim.kernel import layout as deal_rows
+from cbsim.kernel.batch import KernelDeal
 from cbsim.kernel.layout import SEATS
 from cbsim.kernel.simd.llvm import LANES
 from cbsim.rules.actions import EXCHANGE_DECISIONS, Action, give_cards
@@ -15,6 +16,7 @@ from cbsim.rules.scoreboard import Scoreboard
 from cbsim.rules.view import View, view_of
 from cbsim.tables.batch import TableBatch
 from cbsim.tables.layout import LEGAL, PLAYED_BY, POINTS, SEAT, TURN, TURNS_BEFORE_PLAY, WON
+from cbsim.tables.storage import Storage
 
 
 @dataclass
@@ -40,8 +42,12 @@ class TableViews:
         self._followed: dict[int, _Followed] = {}
 
     def snapshot(self) -> "TableViews":
-        """Return views of the tables as they stand now, whatever they do next."""
+        """Return views of the deals that have just ended, whatever their tables do next."""
         return TableViews(self.tables.snapshot(), self.board)
+
+    def deal(self, table: int) -> KernelDeal:
+        storage, group, lane = self.tables.lane_of(table)
+        return storage.batch.deal(group * LANES + lane)
 
     def log(self, table: int) -> DealLog:
         """Return a table's deal so far. A pass of several cards is left out until all of them are chosen."""
@@ -57,7 +63,8 @@ class TableViews:
         state, played = followed.state, followed.played
         if not (play := state.play):
             return view_of(state)
-        rows = self.tables.rows[table // LANES, : POINTS + SEATS, table % LANES].tolist()
+        storage, group, lane = self.tables.lane_of(table)
+        rows = storage.rows[group, : POINTS + SEATS, lane].tolist()
         seat, ids, point_value = rows[SEAT], self.tables.space.id_named, state.rules.scoring.point_value
         if seat not in followed.at_opening_lead:
             followed.at_opening_lead[seat] = view_of(state, seat)
@@ -83,32 +90,32 @@ class TableViews:
     def _follow(self, table: int) -> _Followed:
         """Catch up with whatever a table has done since it was last read."""
         if table not in self._followed:
-            dealt = state_as_dealt(
-                self.tables.game, self.tables.batch.deal(table), self.board.standing(table)
-            )
+            dealt = state_as_dealt(self.tables.game, self.deal(table), self.board.standing(table))
             self._followed[table] = _Followed(dealt, dealt)
         followed = self._followed[table]
         if not followed.hands:
-            self._follow_before_play(followed, *divmod(table, LANES))
+            self._follow_before_play(followed, *self.tables.lane_of(table))
         if play := followed.state.play:
-            self._follow_play(followed, play.ranking, *divmod(table, LANES))
+            self._follow_play(followed, play.ranking, *self.tables.lane_of(table))
         return followed
 
-    def _follow_play(self, followed: _Followed, ranking: Ranking, group: int, lane: int) -> None:
+    def _follow_play(
+        self, followed: _Followed, ranking: Ranking, storage: Storage, group: int, lane: int
+    ) -> None:
         followed.hands = followed.hands or [list(followed.state.held(seat)) for seat in range(SEATS)]
-        rows, first = self.tables.rows, followed.turns_in_play
+        rows, first = storage.rows, followed.turns_in_play
         followed.turns_in_play = end = rows.item(group, TURN, lane)
         for turn in range(first, end):
-            if code := self.tables.deals.item(group, deal_rows.PLAYED + turn, lane):
+            if code := storage.deals.item(group, deal_rows.PLAYED + turn, lane):
                 card, seat = ranking.card[code], rows.item(group, PLAYED_BY + turn, lane)
                 followed.played += (card,)
                 followed.played_by += (seat + 1,)
                 followed.hands[seat].remove(card)
 
-    def _follow_before_play(self, followed: _Followed, group: int, lane: int) -> None:
+    def _follow_before_play(self, followed: _Followed, storage: Storage, group: int, lane: int) -> None:
         tables = self.tables
-        ids = tables.history[
-            group, lane, followed.turns : tables.rows[group, TURNS_BEFORE_PLAY, lane]
+        ids = storage.history[
+            group, lane, followed.turns : storage.rows[group, TURNS_BEFORE_PLAY, lane]
         ].tolist()
         while ids:
             state, action, turns = followed.state, tables.space.actions[ids[0]], 1

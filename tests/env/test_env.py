@@ -343,3 +343,13 @@ def test_the_names_of_actions_and_features_never_change():
         env = cbsim.Env(game, 1, rules=rules)
         found[game, rules] = f"{zlib.crc32(' '.join(env.actions + env.features).encode()):08x}"
     assert found == NAMES and {game for game, _ in NAMES} == set(GAMES)
+
+
+@pytest.mark.parametrize("name", ["euchre", "hearts"])
+def test_the_room_for_deals_does_not_grow_as_tables_drift_apart(name):
+    env, groups = cbsim.Env(name, 256, "basic", rule="target=10" if name == "euchre" else "target=50"), []
+    env.reset()
+    for _ in range(600):
+        env.step(env.random_actions())
+        groups.append(sum(len(each.lane_of(0)[0].deals) for each in env._matches._tables.batches.values()))
+    assert max(groups[300:]) <= 1.5 * max(groups[:300]) < 100

@@ -92,7 +92,7 @@ def test_damaged_weights_are_refused_or_unharmed(tmp_path, where, junk, cut):
 def test_weights_of_format_1_play_as_they_did():
     weights = str(STORED / "weights-1.npz")
     assert read_policy(load_game(), weights).weights.training["width"] == 4
-    assert cbsim.arena([weights, "random", "random", "random"], deals=500).players[0].mean_tricks == 3.5855
+    assert cbsim.arena([weights, "basic", "basic", "basic"], deals=500).players[0].mean_tricks == 2.961
 
 
 def test_weights_of_format_1_for_a_game_with_several_models_play_as_they_did():

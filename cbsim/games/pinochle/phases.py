@@ -43,7 +43,9 @@ _NEXT_BIDDER = np.array(
 
 def _of_seats(deals: Buffer, first: int, seats: Values) -> Values:
     """Return the row `first + seat` in each lane, where the seat differs from lane to lane."""
-    return np.take_along_axis(deals, first + seats[:, None], axis=1)[:, 0]
+    _, rows, lanes = deals.shape
+    starts = np.arange(0, deals.size, rows * lanes)[:, None] + np.arange(first * lanes, (first + 1) * lanes)
+    return np.asarray(deals.take(starts + lanes * seats))
 
 
 class _BidPhase(Phase):
@@ -72,15 +74,15 @@ class _BidPhase(Phase):
         return np.where(is_within_limit, self._pass + 1 + bids - self._minimum_bid, self._pass)
 
     def allow(self, tables: Tables, lanes: Mask) -> None:
-        tables.allow_calls(lanes, self._bid_of_call >= self._next_bids(tables.deals)[..., None])
+        tables.allow_calls(lanes, self._bid_of_call >= self._next_bids(tables.deals)[lanes][:, None])
 
     def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         deals = tables.deals
         seats, passes = deals[:, NEXT_BIDDER], actions == self._pass
         deals[:, SEATS_OUT] |= (lanes & passes) << seats
-        np.copyto(deals[:, HIGH_BID], actions - self._pass - 1 + self._minimum_bid, where=lanes & ~passes)
-        np.copyto(deals[:, HIGH_BIDDER], seats, where=lanes & ~passes)
-        np.copyto(seats, _NEXT_BIDDER[deals[:, SEATS_OUT], seats], where=lanes)
+        tables.write(HIGH_BID, lanes & ~passes, actions + (self._minimum_bid - self._pass - 1))
+        tables.write(HIGH_BIDDER, lanes & ~passes, seats)
+        tables.write(NEXT_BIDDER, lanes, _NEXT_BIDDER.take(SEATS * deals[:, SEATS_OUT] + seats, mode="clip"))
 
 
 class _TrumpPhase(Phase):
@@ -98,7 +100,8 @@ class _TrumpPhase(Phase):
     def _may_name(self, deals: Buffer) -> Mask:
         """Return whether the declarer may name each suit as trump, as [group, lane, suit]."""
         needed = (ONE_KING | ONE_QUEEN) if self._needs_marriage else 0
-        suits = [_of_seats(deals, DEALT + suit, 4 * self._declarers(deals)) for suit in range(4)]
+        first_rows = 4 * self._declarers(deals)
+        suits = [_of_seats(deals, DEALT + suit, first_rows) for suit in range(4)]
         return np.asarray((np.stack(suits, axis=-1) & needed) == needed)
 
     def movers(self, tables: Tables) -> tuple[Values, Mask]:
@@ -111,8 +114,8 @@ class _TrumpPhase(Phase):
         return np.asarray(np.where(may_name, self._first_suit + favourites, self._concede))
 
     def allow(self, tables: Tables, lanes: Mask) -> None:
-        calls, may_name = tables.space.calls, self._may_name(tables.deals)
-        legal, first = np.zeros((*lanes.shape, len(calls)), bool), calls.index(_NAMED_SUITS[0])
+        calls, may_name = tables.space.calls, self._may_name(tables.deals)[lanes]
+        legal, first = np.zeros((len(may_name), len(calls)), bool), calls.index(_NAMED_SUITS[0])
         legal[..., first : first + 4] = may_name
         if self._needs_marriage:
             legal[..., calls.index(CONCEDE)] = ~may_name.any(axis=-1)
@@ -120,9 +123,9 @@ class _TrumpPhase(Phase):
 
     def take(self, tables: Tables, lanes: Mask, actions: Values) -> None:
         deals, names = tables.deals, lanes & (actions != self._concede)
+        declarers = self._declarers(deals)
         for seat in range(SEATS):
-            declares = names & (self._declarers(deals) == seat)
-            np.copyto(deals[:, MOVE + seat], actions - self._first_suit, where=declares)
+            tables.write(MOVE + seat, names & (declarers == seat), actions - self._first_suit)
         np.copyto(deals[:, SEATS_OUT], TRUMP_IS_NAMED, where=names)
 
 
@@ -154,7 +157,7 @@ class PinochlePhases(Phases[PinochleKernel]):
 
     def prepare(self, tables: Tables, lanes: Mask) -> None:
         for step, moves in enumerate(tables.policy_moves(lanes, range(FIRST_PASS_STEP))):
-            np.copyto(tables.deals[:, MOVE + step], moves, where=lanes)
+            tables.write(MOVE + step, lanes, moves)
         finish_auction(tables.deals, self.kernel.auction_rules)  # for the limits that it writes
 
     def are_played(self, deals: Buffer) -> Mask:

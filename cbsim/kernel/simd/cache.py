@@ -44,6 +44,12 @@ SHARED_SOURCES = (
 
 # Called before each compile, so that a front end can explain the wait.
 on_compile: list[Callable[[], None]] = []
+# A helper process turns this off, since it has other work to go on with.
+waits_for_others = True
+
+
+class BeingCompiled(BaseException):
+    """Another process is compiling a function, and this one is not to wait for it."""
 
 
 def cache_root() -> Path:
@@ -72,6 +78,12 @@ def _folder(shared_sources: str) -> Path:
     settings = compile_target(), numba.config.BOUNDSCHECK, numba.config.OPT
     digest = hashlib.sha256(f"{tools}{settings}{shared_sources}".encode())
     return cache_root() / f"kernels-{digest.hexdigest()[:20]}"
+
+
+def receipt(work: str) -> Path:
+    """Return the path for a file that notes some work as done, until the compiled code changes."""
+    digest = hashlib.sha256(work.encode()).hexdigest()[:16]
+    return _folder(_digest_of_sources(PACKAGE, SHARED_SOURCES)) / f"done-{digest}"
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:
@@ -107,9 +119,14 @@ def _one_process_at_a_time(path: Path) -> Iterator[None]:
     import filelock  # only a compile needs it
 
     with contextlib.ExitStack() as held:
-        with contextlib.suppress(OSError, NotImplementedError):  # running out of time is an OSError too
+        try:
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            held.enter_context(filelock.FileLock(f"{path}.lock", timeout=LONGEST_WAIT_SECONDS))
+            held.enter_context(filelock.FileLock(f"{path}.lock", LONGEST_WAIT_SECONDS * waits_for_others))
+        except filelock.Timeout:
+            if not waits_for_others:
+                raise BeingCompiled from None
+        except (OSError, NotImplementedError):
+            pass
         yield
 
 

@@ -11,15 +11,18 @@ what keeps the first run short.
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ClassVar, ParamSpec, TypeVar, cast
 
 import numba
+from llvmlite import binding
 from numba import types
 from numba.core import codegen, compiler, compiler_lock, registry, typed_passes, untyped_passes
+from numba.core.llvm_bindings import create_pass_builder
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin
 
-from cbsim.kernel.simd.cache import StageCache
+from cbsim.kernel.simd.cache import StageCache, compile_target
+from cbsim.kernel.simd.lowering import FunctionLowering, HelperLowering, call_helper
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,10 +35,17 @@ _PASSES = (
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
-    typed_passes.IRLegalization,
-    typed_passes.NativeLowering,
-    typed_passes.NoPythonBackend,
 )
+
+
+@functools.cache
+def _any_cpu_with_these_features() -> Any:
+    """Return LLVM's target for optimising.
+
+    Told the name of the CPU, LLVM would unroll loops for some, which takes long and gains nothing.
+    """
+    triple, _, features = compile_target()
+    return binding.Target.from_triple(triple).create_target_machine(features=features)
 
 
 class _Library(codegen.JITCodeLibrary):
@@ -45,8 +55,10 @@ class _Library(codegen.JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        builder = create_pass_builder(
+            _any_cpu_with_these_features(), opt=numba.config.OPT, loop_vectorize=True
+        )
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _HelperLibrary(_Library):
@@ -70,6 +82,24 @@ def _jit_enabled() -> Iterator[None]:
             numba.config.DISABLE_JIT = was_disabled
 
 
+class _Remembering:
+    """numba's typing context, with a memory, so that each `&` is not matched again with every overload."""
+
+    _signatures: ClassVar[dict[object, Any]] = {}
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Any:
+        key = function, tuple(args), tuple(dict(keywords).items())
+        if key not in self._signatures:
+            self._signatures[key] = self._context.resolve_function_type(function, args, keywords)
+        return self._signatures[key]
+
+
 class _Pipeline(compiler.CompilerBase):
     """numba's compiler, cut down to the passes in `_PASSES`."""
 
@@ -79,11 +109,13 @@ class _Pipeline(compiler.CompilerBase):
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
+        state.typingctx = _Remembering(state.typingctx)
         library = _HelperLibrary if state.flags.no_compile else _Library
         state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         passes = compiler.PassManager("cbsim")
-        for each in _PASSES:
+        lowering = HelperLowering if state.flags.no_compile else FunctionLowering
+        for each in (*_PASSES, lowering, typed_passes.NoPythonBackend):
             passes.add_pass(each, each.name())
         passes.finalize()
         return [passes]
@@ -126,6 +158,8 @@ def stage(function: Callable[P, R]) -> Callable[P, R]:
     with _jit_enabled():
         dispatcher = numba.njit(nogil=True, pipeline_class=_Pipeline, **_OPTIONS)(function)
     dispatcher._cache = StageCache(function, lambda args: dispatcher._compiler.compile(args, None))
+    # numba would search every installed package for its own extensions, even to load from the cache.
+    dispatcher._compilation_chain_init_hook = lambda: None
     return cast(Callable[P, R], dispatcher)
 
 
@@ -136,7 +170,7 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         helper = compiled(signature.args)
         context.add_linking_libs([helper.library])
-        return context.call_internal(builder, helper.fndesc, helper.signature, args)
+        return call_helper(context, builder, helper.fndesc, args)
 
     declare(function, lambda args: compiled(args).signature.return_type)
     lower_builtin(function, types.VarArg(types.Any))(lower)

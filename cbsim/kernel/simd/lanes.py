@@ -14,17 +14,20 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from cbsim.kernel.simd.jit import inline
 from cbsim.kernel.simd.llvm import (
     LANES,
-    VECTOR,
     call_intrinsic,
     cpu_has,
+    filled,
+    look_up_bytes,
     multiply_pairs,
     native_instruction,
+    rolled_loop,
     vector_type,
 )
 from cbsim.kernel.simd.tracing import Lanes as Lanes
@@ -34,8 +37,12 @@ Rows = NDArray[np.int16]  # [row, lane]: each row is one `Lanes`
 Operand = Lanes | int
 
 
+def _negated(b: Any, x: Any) -> Any:
+    return b.sub(filled(x, 0), x)
+
+
 def _comparison(test: str) -> Callable[[Any, Any, Any], Any]:
-    return lambda b, x, y: b.sext(b.icmp_signed(test, x, y), VECTOR)
+    return lambda b, x, y: b.sext(b.icmp_signed(test, x, y), x.type)
 
 
 for _name, _emit in {
@@ -51,16 +58,16 @@ for _name, _emit in {
     define_operator(_name, _emit)
 for _name, _test in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     define_operator(_name, _comparison(_test))
-define_operator("invert", lambda b, x: b.xor(x, VECTOR([-1] * LANES)), operands=1)
-define_operator("neg", lambda b, x: b.sub(VECTOR(None), x), operands=1)
+define_operator("invert", lambda b, x: b.xor(x, filled(x, -1)), operands=1)
+define_operator("neg", lambda b, x: _negated(b, x), operands=1)
 
 
 def _mask_bits(b: Any, mask: Any) -> Any:
-    return b.icmp_signed("<", mask, VECTOR(None))
+    return b.icmp_signed("<", mask, filled(mask, 0))
 
 
 def _lane_intrinsic(name: str) -> Callable[..., Any]:
-    return lambda b, *operands: call_intrinsic(b, f"llvm.{name}.v{LANES}i16", VECTOR, *operands)
+    return lambda b, x, *others: call_intrinsic(b, f"llvm.{name}.v{x.type.count}i16", x.type, x, *others)
 
 
 def _multiply_high(b: Any, x: Any, y: Any) -> Any:
@@ -69,9 +76,9 @@ def _multiply_high(b: Any, x: Any, y: Any) -> Any:
     names = {"avx512bw": "x86.avx512.pmulhu.w.512", "avx2": "x86.avx2.pmulhu.w"}
     if native := native_instruction(b, names, (16, 16), x, y):
         return native
-    wide = vector_type(32)
+    wide = vector_type(32, x.type.count)
     product = b.mul(b.zext(x, wide), b.zext(y, wide))
-    return b.trunc(b.lshr(product, wide([16] * LANES)), VECTOR)
+    return b.trunc(b.lshr(product, filled(product, 16)), x.type)
 
 
 def _sum_lanes(b: Any, x: Any) -> Any:
@@ -85,29 +92,48 @@ def _popcount(b: Any, cards: Any) -> Any:
     # On a CPU with no 16-bit popcount, LLVM counts each byte and takes three instructions to add the two
     # counts. Multiplying both bytes by 1 and adding them takes one.
     if not cpu_has("avx512bitalg"):
-        halves = vector_type(8, 2 * LANES)
+        halves = vector_type(8, 2 * cards.type.count)
         by_byte = b.bitcast(
-            call_intrinsic(b, f"llvm.ctpop.v{2 * LANES}i8", halves, b.bitcast(cards, halves)), VECTOR
+            call_intrinsic(b, f"llvm.ctpop.v{halves.count}i8", halves, b.bitcast(cards, halves)), cards.type
         )
-        if summed := multiply_pairs(b, by_byte, VECTOR([0x0101] * LANES)):
+        if summed := multiply_pairs(b, by_byte, filled(cards, 0x0101)):
             return summed
     return _lane_intrinsic("ctpop")(b, cards)
 
 
+def _shifts_lanes_apart() -> bool:
+    """Return whether the CPU can shift each lane by its own amount. x86 cannot before AVX-512."""
+    return cpu_has("avx512bw") or (not cpu_has("ssse3") and not cpu_has("avx2"))
+
+
+def _bit_at(b: Any, number: Any) -> Any:
+    if _shifts_lanes_apart():
+        return b.shl(filled(number, 1), number)
+    # Each byte of a lane looks up its own half of the answer.
+    powers = number.type([0x0201, 0x0804, 0x2010, -0x7FC0, 0, 0, 0, 0] * (number.type.count // 8))
+    return look_up_bytes(b, powers, b.xor(b.mul(number, filled(number, 0x0101)), filled(number, 0x0800)))
+
+
+def _halved(b: Any, value: Any, times: Any) -> Any:
+    if _shifts_lanes_apart():
+        return b.lshr(value, times)
+    return _multiply_high(b, b.add(value, value), _bit_at(b, b.xor(times, filled(times, 15))))
+
+
 def _up_to(b: Any, cards: Any) -> Any:
     for step in (1, 2, 4, 8):
-        cards = b.or_(cards, b.lshr(cards, VECTOR([step] * LANES)))
+        cards = b.or_(cards, b.lshr(cards, filled(cards, step)))
     return cards
 
 
 def _highest(b: Any, cards: Any) -> Any:
     cards = _up_to(b, cards)
-    return b.xor(cards, b.lshr(cards, VECTOR([1] * LANES)))
+    return b.xor(cards, b.lshr(cards, filled(cards, 1)))
 
 
 def _above(b: Any, card: Any) -> Any:
     # This is -2 * card, which has every higher bit set; or -1 where there is no card.
-    ones = VECTOR([1] * LANES)
+    ones = filled(card, 1)
     return b.sub(_lane_intrinsic("umin")(b, card, ones), b.or_(b.add(card, card), ones))
 
 
@@ -120,7 +146,7 @@ def splat(value: Operand) -> Lanes:
     """Return the value in every lane."""
 
 
-@primitive(lambda b, flag: b.sub(VECTOR(None), flag))
+@primitive(lambda b, flag: _negated(b, flag))
 def mask_if(flag: bool) -> Lanes:
     """Return a mask that holds in every lane or in none."""
 
@@ -152,9 +178,19 @@ def multiply_high(x: Lanes, y: Operand) -> Lanes:
     """Return the top 16 bits of the unsigned product. With random bits as `x`, that is a draw below `y`."""
 
 
-@primitive(lambda b, x, y: b.sext(b.icmp_unsigned(">", x, b.xor(y, VECTOR([-1] * LANES))), VECTOR))
+@primitive(lambda b, x, y: b.sext(b.icmp_unsigned(">", x, b.xor(y, filled(y, -1))), x.type))
 def carries(x: Lanes, y: Lanes) -> Lanes:
     """Return a mask of the lanes where adding the two as unsigned numbers overflows."""
+
+
+@primitive(_bit_at)
+def bit_at(number: Lanes) -> Lanes:
+    """Return `1 << number`, for a number from 0 to 15. With AVX2 this is faster than that operator."""
+
+
+@primitive(_halved)
+def halved(value: Lanes, times: Lanes) -> Lanes:
+    """Return `value >> times`, likewise. The value must not be negative."""
 
 
 @primitive(_popcount)
@@ -167,7 +203,7 @@ def reverse_bits(cards: Lanes) -> Lanes:
     """Reverse the order of the cards, so that the cheap `lowest` finds the highest."""
 
 
-@primitive(lambda b, cards: b.and_(cards, b.sub(VECTOR(None), cards)))
+@primitive(lambda b, cards: b.and_(cards, _negated(b, cards)))
 def lowest(cards: Lanes) -> Lanes:
     """Return the lowest of these cards, or 0."""
 
@@ -187,7 +223,7 @@ def above(card: Lanes) -> Lanes:
     """Return every rank above one card, or every rank if there is no card."""
 
 
-@primitive(lambda b, cards, other: b.select(b.icmp_signed("!=", cards, VECTOR(None)), cards, other))
+@primitive(lambda b, cards, other: b.select(b.icmp_signed("!=", cards, filled(cards, 0)), cards, other))
 def or_else(cards: Lanes, otherwise: Operand) -> Lanes:
     """Return these cards where there are any, as Python's `or` would."""
 
@@ -209,11 +245,11 @@ def nth_bit(bits: Lanes, nth: Lanes) -> Lanes:
             return lowest(bits)
 
 
-@primitive(lambda b, rows, row: b.load(rows.pointer(row), align=2))
+@primitive(lambda b, rows, row: b.load(rows.lanes(row), align=2))
 def load(rows: Rows, row: int) -> Lanes: ...
 
 
-@primitive(lambda b, rows, row, value: b.store(value, rows.pointer(row), align=2))
+@primitive(lambda b, rows, row, value: b.store(value, rows.lanes(row), align=2))
 def store(rows: Rows, row: int, value: Operand) -> None: ...
 
 
@@ -221,6 +257,20 @@ def store(rows: Rows, row: int, value: Operand) -> None: ...
 def store_where(mask: Lanes, rows: Rows, row: int, value: Operand) -> None:
     """Store the value in the lanes where the mask holds, and leave the others as they are."""
     store(rows, row, where(mask, value, load(rows, row)))
+
+
+def _look_up(b: Any, values: Any, indices: Any) -> Any:
+    lanes = cgutils.alloca_once_value(b, indices)
+    with rolled_loop(b, LANES // 4) as number:
+        for lane in (b.add(b.mul(number, number.type(4)), number.type(each)) for each in range(4)):
+            place = b.gep(b.bitcast(lanes, indices.type.element.as_pointer()), [lane])
+            b.store(b.load(values.pointer(b.zext(b.load(place), number.type), indices.type.element)), place)
+    return b.load(lanes)
+
+
+@primitive(_look_up)
+def look_up(values: NDArray[np.int16], index: Lanes) -> Lanes:
+    """Return `values.flat[index]` for each lane. It goes lane by lane, and so is slow beside the others."""
 
 
 @inline
@@ -232,5 +282,6 @@ def table_entry(table: NDArray[np.int64], row: Lanes, column: int) -> Lanes:
     return value
 
 
-# `scratch(n)` returns n uninitialised rows on the calling function's stack. n must be a constant.
-scratch: Callable[[int], Rows] = intrinsic(prefer_literal=True)(stack_rows)
+# `scratch(n)` returns n uninitialised rows on the calling function's stack, and `scratch(groups, n)` returns
+# n for each group. The numbers must be constants.
+scratch: Callable[..., Rows] = intrinsic(prefer_literal=True)(stack_rows)

@@ -4,7 +4,9 @@ Each such instruction has a portable fallback that gives just the same result. `
 checks that for every kind of CPU that the machine can run.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
@@ -17,6 +19,7 @@ LANES = 32
 TABLE_SIZE = 16  # the bytes that a lookup instruction chooses among
 
 
+@functools.cache
 def vector_type(bits: int, length: int = LANES) -> Any:
     return ir.VectorType(ir.IntType(bits), length)
 
@@ -25,22 +28,57 @@ VECTOR = vector_type(16)
 BYTES = vector_type(8, 2 * LANES)
 
 
+@functools.cache  # llvmlite is slow to make one, and to write it out
+def constant(vector: Any, *numbers: int) -> Any:
+    """Return a constant vector of this type, given each of its elements or one for all."""
+    return vector(list(numbers) if len(numbers) > 1 else list(numbers) * vector.count)
+
+
+def filled(like: Any, number: int) -> Any:
+    """Return a constant vector of the same type as another, with this number in every element."""
+    return constant(like.type, number)
+
+
 def shuffle(builder: Any, vector: Any, order: Iterable[int]) -> Any:
     """Emit a vector of the elements at these indices."""
     indices = list(order)
-    return builder.shuffle_vector(vector, vector, vector_type(32, len(indices))(indices))
+    return builder.shuffle_vector(vector, vector, constant(vector_type(32, len(indices)), *indices))
 
 
 def broadcast(builder: Any, scalar: Any, length: int = LANES) -> Any:
     """Emit a vector with this scalar in every element."""
-    first = builder.insert_element(ir.VectorType(scalar.type, length)(None), scalar, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, vector_type(32, length)(None))
+    first = builder.insert_element(constant(ir.VectorType(scalar.type, length), 0), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, constant(vector_type(32, length), 0))
 
 
 def call_intrinsic(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     """Emit a call to one of LLVM's intrinsics."""
     shape = ir.FunctionType(returns, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+
+@contextmanager
+def rolled_loop(builder: Any, times: int) -> Iterator[Any]:
+    """Emit a loop that runs so many times, and that LLVM will not unroll. Give its counter."""
+    word = ir.IntType(64)
+    if times == 1:
+        yield word(0)
+        return
+    before, body, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(body)
+    builder.position_at_end(body)
+    number = builder.phi(word)
+    yield number
+    following = builder.add(number, word(1))
+    number.add_incoming(word(0), before)
+    number.add_incoming(following, builder.block)
+    hints = ir.MDValue(builder.module, [], name=str(len(builder.module.metadata)))
+    # By LLVM's rules, a loop's list of hints begins with itself.
+    hints.operands = hints, builder.module.add_metadata(["llvm.loop.unroll.disable"])
+    builder.cbranch(builder.icmp_signed("<", following, word(times)), body, after).set_metadata(
+        "llvm.loop", hints
+    )
+    builder.position_at_end(after)
 
 
 def cpu_has(feature: str) -> bool:
@@ -50,33 +88,40 @@ def cpu_has(feature: str) -> bool:
     return f"+{feature}" in features.split(",")
 
 
+def register_lanes() -> int:
+    """Return how many lanes fit in one of the CPU's vector registers."""
+    return 32 if cpu_has("avx512bw") else 16 if cpu_has("avx2") else 8
+
+
 def native_instruction(builder: Any, names: Mapping[str, str], bits: tuple[int, int], x: Any, y: Any) -> Any:
     """Emit the first of these instructions that the CPU has, or return None if it has none of them.
 
     `names` maps a CPU feature to an LLVM intrinsic. `bits` has the size of the elements that it takes, and of
-    those that it gives. A CPU whose registers hold fewer than 32 lanes gets one instruction for each
-    register.
+    those that it gives. A vector that is wider than the CPU's registers gets one instruction for each.
     """
     feature = next(filter(cpu_has, names), None)
     if feature is None:
         return None
-    step = {"avx512bw": 32, "avx2": 16}.get(feature, 8)  # lanes in a register
+    step = register_lanes()
     takes, gives = (vector_type(size, step * 16 // size) for size in bits)
     pieces = []
-    for start in range(0, LANES, step):
-        operands = [
-            builder.bitcast(shuffle(builder, each, range(start, start + step)), takes) for each in (x, y)
-        ]
+    for start in range(0, x.type.count, step):
+        operands = [builder.bitcast(_part(builder, each, start, step), takes) for each in (x, y)]
         pieces.append(call_intrinsic(builder, f"llvm.{names[feature]}", gives, *operands))
-    return builder.bitcast(_joined(builder, pieces), VECTOR)
+    return builder.bitcast(joined(builder, pieces), x.type)
 
 
-def _joined(builder: Any, pieces: Sequence[Any]) -> Any:
+def _part(builder: Any, vector: Any, start: int, length: int) -> Any:
+    return vector if length == vector.type.count else shuffle(builder, vector, range(start, start + length))
+
+
+def joined(builder: Any, pieces: Sequence[Any]) -> Any:
+    """Emit one vector that has the elements of these, end to end."""
     if len(pieces) == 1:
         return pieces[0]
-    low, high = _joined(builder, pieces[: len(pieces) // 2]), _joined(builder, pieces[len(pieces) // 2 :])
+    low, high = joined(builder, pieces[: len(pieces) // 2]), joined(builder, pieces[len(pieces) // 2 :])
     length = 2 * low.type.count
-    return builder.shuffle_vector(low, high, vector_type(32, length)(list(range(length))))
+    return builder.shuffle_vector(low, high, constant(vector_type(32, length), *range(length)))
 
 
 PAIR_MULTIPLIES = {

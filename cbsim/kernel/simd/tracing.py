@@ -6,6 +6,7 @@ Python at compile time, its loops are unrolled and it may use classes and closur
 """
 
 import functools
+import math
 import operator
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -13,17 +14,26 @@ from typing import Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model
 
 from cbsim.kernel.simd.jit import declare
-from cbsim.kernel.simd.llvm import LANES, VECTOR, broadcast
+from cbsim.kernel.simd.llvm import (
+    LANES,
+    VECTOR,
+    broadcast,
+    constant,
+    register_lanes,
+    rolled_loop,
+    vector_type,
+)
 
 F = TypeVar("F", bound=Callable[..., object])
 Emit = Callable[..., Any]
 
 _WORD = ir.IntType(64)
 _builder: ContextVar[Any] = ContextVar("builder")
+# While a `by_register` function is traced: the lanes in a register, and which register's worth is in hand.
+_piece: ContextVar[tuple[int, Any] | None] = ContextVar("piece", default=None)
 
 
 class _Value:
@@ -79,18 +89,39 @@ class _Array:
 
     def __init__(self, context: Any, builder: Any, array_type: Any, value: Any) -> None:
         self._context, self._builder = context, builder
-        self._array = context.make_array(array_type)(context, builder, value)
+        self._model, self._value = context.data_model_manager[array_type], value
+
+    def _field(self, name: str) -> Any:
+        return self._builder.extract_value(self._value, self._model.get_field_position(name))
 
     def pointer(self, index: Any, item: Any = VECTOR) -> Any:
         builder = self._builder
         # numba's own bounds checks do not see these accesses.
         if self._context.enable_boundscheck:
-            items_in_all = builder.mul(self._array.nitems, self._array.itemsize)
+            items_in_all = builder.mul(self._field("nitems"), self._field("itemsize"))
             length = builder.udiv(items_in_all, _WORD(self._context.get_abi_sizeof(item)))
             # Unsigned, so that one comparison also catches a negative index.
             with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
                 self._context.call_conv.return_user_exc(builder, IndexError, ("row is out of bounds",))
-        return builder.gep(builder.bitcast(self._array.data, item.as_pointer()), [index])
+        return builder.gep(builder.bitcast(self._field("data"), item.as_pointer()), [index])
+
+    def lanes(self, row: Any) -> Any:
+        """Return a pointer to a row, or within a `by_register` function to the part of it that is in hand."""
+        if (piece := _piece.get()) is None:
+            return self.pointer(row)
+        width, number = piece
+        builder = self._builder
+        return builder.gep(builder.bitcast(self.pointer(row), vector_type(16, width).as_pointer()), [number])
+
+
+class _Fields:
+    """A named tuple argument, whose fields are read only as they are needed."""
+
+    def __init__(self, read: Callable[[str], Any]) -> None:
+        self._read = read
+
+    def __getattr__(self, name: str) -> Any:
+        return self._read(name)
 
 
 class _LanesType(types.Type):
@@ -116,7 +147,10 @@ def _as_vector(operand: Any) -> Any:
     if isinstance(operand, Lanes):
         return operand.value
     builder = _builder.get()
-    return broadcast(builder, builder.trunc(_as_word(operand), VECTOR.element))
+    width, _ = _piece.get() or (LANES, None)
+    if not isinstance(operand, _Scalar):
+        return constant(vector_type(16, width), (int(operand) + 0x8000) % 0x10000 - 0x8000)
+    return broadcast(builder, builder.trunc(operand.value, VECTOR.element), width)
 
 
 def _lowering(function: Callable[..., Any]) -> Emit:
@@ -127,7 +161,11 @@ def _lowering(function: Callable[..., Any]) -> Emit:
             if isinstance(kind, types.Array):
                 return _Array(context, builder, kind, value)
             if isinstance(kind, types.BaseNamedTuple):
-                return kind.instance_class(*map(wrap, cgutils.unpack_tuple(builder, value), kind))
+                return _Fields(
+                    lambda name: wrap(
+                        builder.extract_value(value, kind.fields.index(name)), kind[kind.fields.index(name)]
+                    )
+                )
             if kind == _lanes_type:
                 return Lanes(value)
             return _Scalar(context.cast(builder, value, kind, types.int64))
@@ -142,12 +180,56 @@ def _lowering(function: Callable[..., Any]) -> Emit:
     return lower
 
 
+class _WatchedRows(set[int]):
+    """Stands in for an array of rows, and collects the numbers of those that are used."""
+
+
+def _dry_run(args: tuple[Any, ...]) -> Lanes:
+    if isinstance(args[0], _WatchedRows):
+        args[0].add(args[1])
+    return Lanes(None)
+
+
+def rows_read(use: Callable[[Any], object]) -> set[int]:
+    """Return which rows some traced code uses, of the array that it is given. This emits no code."""
+    rows, token = _WatchedRows(), _builder.set(None)
+    try:
+        use(rows)
+    finally:
+        _builder.reset(token)
+    return rows
+
+
 def traced(function: F) -> F:
     """Compile a helper by tracing. Only compiled code may call it, and it must return `Lanes` or nothing."""
     returns = _NUMBA_TYPES[function.__annotations__["return"]]
     declare(function, lambda args: returns)
     lower_builtin(function, types.VarArg(types.Any))(_lowering(function))
     return function
+
+
+def by_register(function: F) -> F:
+    """Trace a long helper as a loop that takes as many lanes at a time as fit in one of the CPU's registers.
+
+    With AVX2 that halves the code, so that it stays in the CPU's cache of decoded instructions, and fewer
+    values spill to the stack. The helper must take no `Lanes`, return nothing, and never look across the
+    lanes.
+    """
+
+    @functools.wraps(function)
+    def in_a_loop(*args: Any) -> None:
+        if (builder := _builder.get()) is None:
+            function(*args)
+            return
+        width = register_lanes()
+        with rolled_loop(builder, LANES // width) as number:
+            token = _piece.set((width, number))
+            try:
+                function(*args)
+            finally:
+                _piece.reset(token)
+
+    return cast(F, traced(in_a_loop))
 
 
 def primitive(emit: Emit) -> Callable[[F], F]:
@@ -162,6 +244,8 @@ def primitive(emit: Emit) -> Callable[[F], F]:
 
         @functools.wraps(declared)
         def apply(*args: Any) -> Any:
+            if _builder.get() is None:
+                return _dry_run(args)
             operands = [
                 arg if isinstance(arg, _Array) else _as_word(arg) if kind is int else _as_vector(arg)
                 for arg, kind in zip(args, parameters, strict=True)
@@ -178,7 +262,8 @@ def define_operator(name: str, emit: Emit, operands: int = 2) -> None:
     """Give lanes the operator with this name, such as "add". An int operand is copied to every lane."""
 
     def apply(*args: Any) -> Lanes:
-        return Lanes(emit(_builder.get(), *map(_as_vector, args)))
+        builder = _builder.get()
+        return Lanes(builder and emit(builder, *map(_as_vector, args)))
 
     def return_type(args: Any) -> Any:
         applies = _lanes_type in args and all(isinstance(arg, _LanesType | types.Integer) for arg in args)
@@ -196,25 +281,29 @@ def define_operator(name: str, emit: Emit, operands: int = 2) -> None:
             lower_builtin(function, *kinds)(_lowering(apply))
 
 
-def stack_rows(_: Any, rows: Any) -> Any:
+def stack_rows(_: Any, rows: Any, inner_rows: Any = None) -> Any:
     """Type and implement `lanes.scratch`, as a numba intrinsic."""
-    array_type = types.Array(types.int16, 2, "C")
+    sizes = [each for each in (rows, inner_rows) if isinstance(each, types.Integer)]
+    if not all(isinstance(each, types.IntegerLiteral) for each in sizes):
+        return None
+    shape = [*(each.literal_value for each in sizes), LANES]
+    array_type = types.Array(types.int16, len(shape), "C")
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         from numba.np.arrayobj import populate_array
 
         with builder.goto_entry_block():
-            memory = builder.alloca(ir.ArrayType(VECTOR, rows.literal_value))
+            memory = builder.alloca(ir.ArrayType(VECTOR, math.prod(shape[:-1])))
             memory.align = 64
         array = context.make_array(array_type)(context, builder)
         populate_array(
             array,
             data=builder.bitcast(memory, array.data.type),
-            shape=[_WORD(rows.literal_value), _WORD(LANES)],
-            strides=[_WORD(2 * LANES), _WORD(2)],
+            shape=list(map(_WORD, shape)),
+            strides=[_WORD(2 * math.prod(shape[axis + 1 :])) for axis in range(len(shape))],
             itemsize=_WORD(2),
             meminfo=None,
         )
         return array._getvalue()
 
-    return (array_type(rows), lower) if isinstance(rows, types.IntegerLiteral) else None
+    return array_type(rows, inner_rows or types.Omitted(None)), lower

@@ -21,7 +21,6 @@ from cbsim.kernel.simd.lanes import (
     Lanes,
     Rows,
     above,
-    any_lane,
     load,
     lowest,
     mask_if,
@@ -44,18 +43,19 @@ from cbsim.kernel.table import (
     PLACE_GOAL,
     PLACE_POINTS,
     PLACE_TRICKS,
+    TABLE_ROWS,
     TRICK_POINTS,
     big_counter_in,
     counters_in,
+    tricks_played,
 )
 from cbsim.policy.candidates import (
-    ASKED,
     CANDIDATE,
-    CHOSEN,
     FIRST_SLOT,
-    best_candidate,
     candidates_to_win,
     candidates_to_win_or_lose,
+    choose_best,
+    sections_to_score,
     write_candidates,
 )
 from cbsim.policy.choosers import CHOOSER_PROTOTYPE, Shapes
@@ -101,6 +101,10 @@ class DenseCardFeatures:
         return dict.fromkeys(NETWORKS, DenseFeatures(self.name, *inputs))
 
     @property
+    def rows_read(self) -> list[set[int]]:
+        return [set(range(TABLE_ROWS))] * SEATS
+
+    @property
     def ducking(self) -> bool:
         return self.last_of_seat >= SeatInput.OWN_DUCKS
 
@@ -120,16 +124,18 @@ DUCKING_1 = DenseCardFeatures("ducking-1", SeatInput.EXIT_CARDS, SuitInput.LOWES
 POINTS_1 = DenseCardFeatures("points-1", SeatInput.BIG_COUNTER_UNSEEN, SuitInput.HOLDS_BIG_COUNTER)
 
 
-def _choose_card(table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, turn: int) -> None:
-    shape = shapes[turn % SEATS]
-    slots = _encode_turn(table, rules, 2 * shape[SHAPE_SEAT_ROWS], work, turn)
+def _choose_card(
+    table: Rows, rules: TrickRules, words: Words, shapes: Shapes, work: Rows, place: int
+) -> None:
+    shape = shapes[place]
+    slots = _encode_turn(table, rules, 2 * shape[SHAPE_SEAT_ROWS], work, place)
     forward(work, words, shape, slots)
     store(work, FIRST_SLOT, TRUMP)
-    store(work, CHOSEN, best_candidate(work))
+    choose_best(work, 4)
 
 
 @inline
-def _encode_turn(table: Rows, rules: TrickRules, seat_inputs: int, work: Rows, turn: int) -> int:
+def _encode_turn(table: Rows, rules: TrickRules, seat_inputs: int, work: Rows, place: int) -> int:
     """Write the candidates and inputs of the seat to play, and return a bit for each suit that has inputs.
 
     A suit is skipped unless some deal that is asked has a choice, and may play a card from it.
@@ -137,8 +143,6 @@ def _encode_turn(table: Rows, rules: TrickRules, seat_inputs: int, work: Rows, t
     for_partners = seat_inputs > SeatInput.PARTNER_IS_WINNING.value
     for_ducking = seat_inputs > SeatInput.OWN_DUCKS.value
     for_points = seat_inputs > SeatInput.OWN_POINTS.value
-    place = turn % SEATS
-    candidates = splat(0)
     for slot in range(4):
         legal, winners = load(table, LEGAL + slot), winning_cards(table, rules, place, slot)
         if for_ducking:
@@ -146,18 +150,17 @@ def _encode_turn(table: Rows, rules: TrickRules, seat_inputs: int, work: Rows, t
             cards = candidates_to_win_or_lose(legal, winners, unseen(table, slot), counters, big_counter, 0)
         else:
             cards = candidates_to_win(legal, winners, threats(table, place, slot), place == 0)
-        candidates += write_candidates(work, slot, cards)
-    slots = 0
+        write_candidates(work, slot, cards)
+    slots = sections_to_score(work, 4)
     for slot in range(4):
-        if any_lane(load(work, ASKED) & (candidates > 1) & (load(table, LEGAL + slot) != 0)):
-            slots |= 1 << slot
+        if (slots >> slot) & 1:
             _encode_suit(table, work, place, slot)
             if for_ducking:
                 _encode_suit_for_ducking(table, rules, work, place, slot)
             if for_points:
                 _encode_suit_for_points(table, rules, work, slot)
     if slots:
-        tricks_left = rules.hand_size - turn // SEATS
+        tricks_left = rules.hand_size - tricks_played(table)
         _encode_needs(table, rules, work, place, tricks_left, for_points)
         _encode_hand_and_trick(table, work, place)
         if for_partners:
@@ -264,7 +267,7 @@ def _encode_suit_for_points(table: Rows, rules: TrickRules, work: Rows, slot: in
 
 @inline
 def _encode_needs(
-    table: Rows, rules: TrickRules, work: Rows, place: int, tricks_left: int, in_points: bool
+    table: Rows, rules: TrickRules, work: Rows, place: int, tricks_left: Lanes, in_points: bool
 ) -> None:
     if in_points:
         taken, within_reach, scale = PLACE_POINTS, 2 * tricks_left + 6, 1  # a trick has about two points

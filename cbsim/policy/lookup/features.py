@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cbsim.kernel.simd.lanes import Lanes, Rows, maximum, minimum, store
 from cbsim.kernel.simd.llvm import LANES, TABLE_SIZE
-from cbsim.policy.lookup.network import LANE_BYTES, as_input, pack_lookups, padded_width
+from cbsim.policy.lookup.network import lane_bytes, pack_lookups, padded_width
 from cbsim.policy.network import HIDDEN_SCALE, OUTPUTS, SECOND_SCALE, Network, Words
 
 Input = Callable[[Any], Lanes]  # the function's `__name__` is the input's name
@@ -46,7 +46,7 @@ class LookupFeatures:
         return padded_width(width), len(self.seat), len(self.suit)
 
     def input_bytes(self) -> NDArray[np.int64]:
-        return np.add.outer(LANE_BYTES, 2 * LANES * np.arange(max(len(self.seat), len(self.suit))))
+        return np.add.outer(lane_bytes(), 2 * LANES * np.arange(max(len(self.seat), len(self.suit))))
 
 
 def write_inputs(work: Rows, first_row: int, inputs: Sequence[Input], about: object) -> None:
@@ -54,7 +54,7 @@ def write_inputs(work: Rows, first_row: int, inputs: Sequence[Input], about: obj
     # Work them all out before storing any. After a store, LLVM would have to load the table's rows again.
     values = [each(about) for each in inputs]
     for number, value in enumerate(values):
-        store(work, first_row + number, as_input(value))
+        store(work, first_row + number, value)
 
 
 About = TypeVar("About")

@@ -16,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.simd.lanes import Lanes, Rows, load, maximum, minimum, popcount, store
-from cbsim.kernel.simd.tracing import traced
+from cbsim.kernel.simd.tracing import by_register
 from cbsim.policy.choosers import EVALUATOR_PROTOTYPE
 from cbsim.policy.lookup.features import Input, LookupFeatures, clipped, facts, two_counts, write_inputs
-from cbsim.policy.lookup.network import forward
+from cbsim.policy.lookup.network import forward, lay_out_inputs
 from cbsim.policy.network import MOST_PAIRS, SEAT_INPUTS, SUIT_INPUTS, SUIT_OUTPUT, Words
 from cbsim.policy.observation import OWN_HAND, SEAT_CONTEXT, SUIT_CONTEXT, VALUES_PER_TRUMP
 from cbsim.rules.cards import ACE, KING
@@ -164,7 +164,7 @@ def hand_value_features(
 def _evaluator_for(features: HandValueFeatures) -> Callable[..., None]:
     seat_inputs, suit_inputs = len(features.seat), len(features.suit)
 
-    @traced
+    @by_register
     def encode(observation: Rows, work: Rows) -> None:
         write_inputs(work, SEAT_INPUTS, features.seat, observation)
         for slot in SIDE_SLOTS:
@@ -174,6 +174,7 @@ def _evaluator_for(features: HandValueFeatures) -> Callable[..., None]:
 
     def evaluate(observation: Rows, words: Words, shape: NDArray[np.int64], work: Rows) -> None:
         encode(observation, work)
+        lay_out_inputs(work, SEAT_INPUTS, seat_inputs)
         forward(work, words, shape, (seat_inputs, suit_inputs, VALUES_PER_TRUMP), 0b1110)
 
     return evaluate

@@ -38,6 +38,7 @@ from cbsim.kernel.table import (
     PLACE_TRICKS,
     UNPLAYED,
     WINNING_PLACE,
+    tricks_played,
 )
 from cbsim.policy.candidates import Candidates, written_candidates
 from cbsim.rules.ranking import TRUMP
@@ -49,11 +50,11 @@ OTHERS = range(1, SEATS)
 class Seat:
     """The seat to play, at this `place` in the trick, from 0 for the leader."""
 
-    def __init__(self, table: Rows, rules: TrickRules, place: int, trick: int, recalls_pass: bool) -> None:
+    def __init__(self, table: Rows, rules: TrickRules, place: int, recalls_pass: bool) -> None:
         self.table = table
         self.rules = rules
         self.place = place
-        self.tricks_left = splat(rules.hand_size - trick)
+        self.tricks_left = rules.hand_size - tricks_played(table)
         self.recalls_pass = recalls_pass
         self.suits = [Suit(self, slot) for slot in range(4)]
         self.trumps, *self.side_suits = self.suits

@@ -5,24 +5,27 @@ adds up the weights that its inputs select, in 8 bits. One byte shuffle instruct
 units' for 32 deals. So an input costs what a dense network's does, but can hold four facts with all their
 interactions.
 
-A shuffle looks up sixteen bytes at a time, which fixes the layout. A row of sums holds the first unit for
-deals 0 to 15, the second unit for those deals, and then both units for deals 16 to 31. An input's row matches
-that, and so holds each deal's value twice.
+A shuffle looks up sixteen bytes at a time, so a row of sums is four runs of sixteen deals: two runs for each
+of its two units. `_Layout` gives their order, which suits the CPU and changes no result.
 """
 
-from typing import Any
+import functools
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
 from numpy.typing import NDArray
 
 from cbsim.kernel.simd.jit import inline
-from cbsim.kernel.simd.lanes import Lanes, Rows, load, splat
+from cbsim.kernel.simd.lanes import Lanes, Rows, load, splat, store
 from cbsim.kernel.simd.llvm import (
     BYTES,
     LANES,
     TABLE_SIZE,
     VECTOR,
     call_intrinsic,
+    cpu_has,
+    joined,
     look_up_bytes,
     shuffle,
     vector_type,
@@ -48,8 +51,34 @@ from cbsim.policy.network import (
 UNITS_A_PASS = 8  # four rows of sums, which fit the registers of every CPU
 _WORDS_FOR_TWO_UNITS = 2 * TABLE_SIZE // 4
 
-# Where the first of a row's two bytes for each lane lies. The second is TABLE_SIZE further on.
-LANE_BYTES = [lane + TABLE_SIZE * (lane // TABLE_SIZE) for lane in range(LANES)]
+
+class _Layout(NamedTuple):
+    """Which unit, and which deal, each byte of a row of sums belongs to."""
+
+    units: list[int]
+    lanes: list[int]
+
+
+def _has_32_byte_registers() -> bool:
+    return cpu_has("avx2") and not cpu_has("avx512bw")
+
+
+@functools.cache
+def _layout() -> _Layout:
+    runs = range(BYTES.count // TABLE_SIZE)
+    if _has_32_byte_registers():
+        # A register holds one unit, with the deals in the order that AVX2's packing instruction leaves them.
+        # No byte then has to cross between the halves of a register, which is slow.
+        packed = [*range(8), *range(16, 24), *range(8, 16), *range(24, 32)]
+        return _Layout([run // 2 for run in runs for _ in range(TABLE_SIZE)], 2 * packed)
+    # The units take turns, so that one load brings the weights for all four runs.
+    lanes = [TABLE_SIZE * (run // 2) + lane for run in runs for lane in range(TABLE_SIZE)]
+    return _Layout([run % 2 for run in runs for _ in range(TABLE_SIZE)], lanes)
+
+
+def lane_bytes() -> list[int]:
+    """Return, for each deal, a byte of an input's row that holds its value."""
+    return [_layout().lanes.index(lane) for lane in range(LANES)]
 
 
 def padded_width(width: int) -> int:
@@ -70,26 +99,34 @@ def pack_lookups(network: Network, paired: bool) -> Words:
 
 
 def _as_input(b: Any, value: Any) -> Any:
-    lanes = (byte % TABLE_SIZE + TABLE_SIZE * (byte // (2 * TABLE_SIZE)) for byte in range(BYTES.count))
-    return b.bitcast(shuffle(b, b.trunc(value, vector_type(8)), lanes), VECTOR)
+    if not _has_32_byte_registers():
+        return b.bitcast(shuffle(b, b.trunc(value, vector_type(8)), _layout().lanes), VECTOR)
+    halves = (shuffle(b, value, range(start, start + LANES // 2)) for start in (0, LANES // 2))
+    packed = call_intrinsic(b, "llvm.x86.avx2.packuswb", vector_type(8), *halves)
+    # Both units read the first half of the row, so the second is left undefined, and is never stored.
+    whole = vector_type(32, BYTES.count)(list(range(BYTES.count)))
+    return b.bitcast(b.shuffle_vector(packed, packed.type(ir.Undefined), whole), VECTOR)
 
 
 def _add_weights(b: Any, sums: Any, inputs: Any, words: Any, index: Any) -> Any:
-    two_tables = vector_type(8, 2 * TABLE_SIZE)
-    weights = b.load(
-        b.bitcast(words.pointer(index, vector_type(32).element), two_tables.as_pointer()), align=4
-    )
-    for_both_halves = shuffle(b, weights, (byte % two_tables.count for byte in range(BYTES.count)))
-    found = look_up_bytes(b, b.bitcast(for_both_halves, VECTOR), inputs)
+    first = words.pointer(index, vector_type(32).element)
+    if _has_32_byte_registers():
+        inputs = shuffle(b, inputs, 2 * [*range(LANES // 2)])
+        one_table = b.bitcast(first, vector_type(8, TABLE_SIZE).as_pointer())
+        weights = joined(b, [b.load(b.gep(one_table, [index.type(unit)]), align=4) for unit in (0, 1)])
+    else:
+        weights = b.load(b.bitcast(first, vector_type(8, 2 * TABLE_SIZE).as_pointer()), align=4)
+    order = (TABLE_SIZE * unit + byte % TABLE_SIZE for byte, unit in enumerate(_layout().units))
+    found = look_up_bytes(b, b.bitcast(shuffle(b, weights, order), VECTOR), inputs)
     operands = b.bitcast(sums, BYTES), b.bitcast(found, BYTES)
     return b.bitcast(call_intrinsic(b, f"llvm.sadd.sat.v{BYTES.count}i8", BYTES, *operands), VECTOR)
 
 
 def _hidden_pair(b: Any, sums: Any) -> Any:
     hidden = call_intrinsic(b, f"llvm.smax.v{BYTES.count}i8", BYTES, b.bitcast(sums, BYTES), BYTES(None))
-    return b.bitcast(
-        shuffle(b, hidden, (byte + unit for byte in LANE_BYTES for unit in (0, TABLE_SIZE))), VECTOR
-    )
+    units, lanes = _layout()
+    by_lane = sorted(range(BYTES.count), key=lambda byte: (lanes[byte], units[byte]))
+    return b.bitcast(shuffle(b, hidden, by_lane), VECTOR)
 
 
 @primitive(_as_input)
@@ -108,16 +145,24 @@ def hidden_pair(sums: Lanes) -> Lanes:
 
 
 @inline
+def lay_out_inputs(work: Rows, first_row: int, inputs: int) -> None:
+    """Turn rows that hold an input's value in each lane into the rows that `forward` reads."""
+    for row in range(first_row, first_row + inputs):
+        store(work, row, as_input(load(work, row)))
+
+
+@inline
 def _add_inputs(work: Rows, row: int, inputs: int, words: Words, start: int, sums: FourSums) -> FourSums:
     """Add to eight units' sums the weights from `start` on, for the inputs from `row` on."""
     a, b, c, d = sums
-    for number in range(inputs):
-        values = load(work, row + number)
-        first = start + 4 * _WORDS_FOR_TWO_UNITS * number
+    first, last = start, start + 4 * _WORDS_FOR_TWO_UNITS * inputs
+    while first != last:
+        values = load(work, row)
         a = add_weights(a, values, words, first)
         b = add_weights(b, values, words, first + _WORDS_FOR_TWO_UNITS)
         c = add_weights(c, values, words, first + 2 * _WORDS_FOR_TWO_UNITS)
         d = add_weights(d, values, words, first + 3 * _WORDS_FOR_TWO_UNITS)
+        row, first = row + 1, first + 4 * _WORDS_FOR_TWO_UNITS
     return a, b, c, d
 
 
@@ -145,6 +190,7 @@ def forward(
         if not (slots >> slot) & 1:
             continue
         row = SUIT_INPUTS + MOST_PAIRS * slot
+        lay_out_inputs(work, row, suit_inputs)
         for pair in range(0, pairs, 4):
             start = suit_start + _WORDS_FOR_TWO_UNITS * pair * suit_inputs
             a, b, c, d = _add_inputs(work, row, suit_inputs, words, start, load_sums(work, SEAT_SUMS + pair))

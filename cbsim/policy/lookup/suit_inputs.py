@@ -7,7 +7,18 @@ one. `knowledge.py` defines unseen cards and threats, and `candidates.py` says w
 Released weights were trained on these exact values, so add a new function and never change one.
 """
 
-from cbsim.kernel.simd.lanes import Lanes, above, highest, lowest, minimum, popcount, splat, up_to, where
+from cbsim.kernel.simd.lanes import (
+    Lanes,
+    above,
+    bit_at,
+    highest,
+    lowest,
+    minimum,
+    popcount,
+    splat,
+    up_to,
+    where,
+)
 from cbsim.kernel.table import PLACE_SUITS_LED
 from cbsim.policy.lookup.features import facts, thirds, two_counts
 from cbsim.policy.lookup.knowledge import OTHERS, Suit
@@ -159,7 +170,7 @@ def beaters(suit: Suit) -> Lanes:
 
 def led_by(suit: Suit) -> Lanes:
     """Which seats, from this one on, have led the suit."""
-    bit = splat(1) << suit.slot
+    bit = bit_at(splat(suit.slot))
     return facts((suit.seat.row(PLACE_SUITS_LED, turns) & bit) != 0 for turns in range(4))
 
 
