@@ -52,6 +52,7 @@ def plain_environment(monkeypatch, tmp_path_factory):
     for name in ("CBSIM_RULES", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setattr("cbsim.advice.warmup.helpers.MOST_HELPERS", 0)  # the other cores are running tests
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import click
 from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.settings import read_settings
 from cbsim.advice.show.documents import hint_document
+from cbsim.advice.warmup.helpers import compiling_ahead
 from cbsim.cli import flags, shared
 from cbsim.cli.asking import Quit, read_line, run_command, show_refusal
 from cbsim.cli.saved_game import SavedGame
@@ -80,7 +81,7 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
     read_objective(game.rules, settings.objective)
     terminal, saved = Terminal(), SavedGame(save, "cbsim-followed.jsonl", force)
     terminal.say(f"{game}. Type help for what you can type, or quit to stop.", "note")
-    with suppress(Quit):
+    with suppress(Quit), compiling_ahead(game, settings.threads):
         seat = _ask_for_seat(terminal, game.rules.seating) if start.seat is None else start.seat
         match = FollowedMatch(game, settings, seat, start.standing, setup)
         _Dialogue(terminal, match, saved, start.turned).run(" ".join(hand))

@@ -9,6 +9,7 @@ import click
 
 from cbsim.advice.search.settings import read_plan
 from cbsim.advice.show.documents import hint_document, reasons_document
+from cbsim.advice.warmup.helpers import compiling_ahead
 from cbsim.cli import flags
 from cbsim.cli.asking import Quit, ask
 from cbsim.cli.saved_game import SavedGame
@@ -64,7 +65,7 @@ def command(
     dialogue = _Dialogue(terminal, match, saved, threads, warn)
     terminal.say(f"{game}; seed {seed}. Type hint, why, undo or quit at any turn.", "note")
     try:
-        with suppress(Quit):
+        with suppress(Quit), compiling_ahead(game, threads):
             dialogue.play_deal()
             while not match.is_over:
                 match.next_deal()

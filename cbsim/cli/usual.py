@@ -6,7 +6,7 @@ A flag that is typed comes first, then the environment variable CBSIM_RULES, and
 import functools
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,14 @@ import click
 import platformdirs
 from click.core import ParameterSource
 
+from cbsim.advice.warmup.helpers import sharing_compiles
 from cbsim.cli.flags import Command
 from cbsim.cli.shared import say
 from cbsim.errors import InputError
 from cbsim.formats.config import NO_CONFIG, Config
 from cbsim.games.named_policies import policy_file
-from cbsim.games.registry import UsualGame, game_key
+from cbsim.games.registry import UsualGame, game_key, load_game
+from cbsim.rules.numbers import read_threads
 
 CONFIG_NAME = "cbsim.toml"
 
@@ -56,7 +58,8 @@ def with_usual_game(command: Command) -> Command:
         game = flags["game"] if is_typed("game") else config.usual.game
         with saying_what_is_used(config, aside=bool(flags.get("as_json"))):
             rules = flags["rules"] if is_typed("rules") else _usual_game(config, flags).rules_for(game)
-            command(**flags | _opponents_flag(config) | {"game": game, "rules": rules})
+            with _compiling_on_every_core(game, rules, flags):
+                command(**flags | _opponents_flag(config) | {"game": game, "rules": rules})
 
     return run
 
@@ -73,9 +76,20 @@ def with_usual_game_for_files(command: Command) -> Command:
         config = _not_overridden(load_config(), flags, for_files=True)
         with saying_what_is_used(config, aside=bool(flags.get("as_json")), for_files=True):
             rules = flags["rules"] if is_typed("rules") else None
-            command(**flags | _opponents_flag(config) | {"rules": rules, "usual": _usual_game(config, flags)})
+            usual = _usual_game(config, flags)
+            with _compiling_on_every_core(flags["game"] if is_typed("game") else usual.game, None, flags):
+                command(**flags | _opponents_flag(config) | {"rules": rules, "usual": usual})
 
     return run
+
+
+def _compiling_on_every_core(
+    game: str, rules: str | None, flags: Mapping[str, Any]
+) -> AbstractContextManager[None]:
+    # These are read only if something is compiled, so that the command itself reports any error in them.
+    return sharing_compiles(
+        lambda: load_game(game, rules, flags.get("rule", ())), lambda: read_threads(flags.get("threads"))
+    )
 
 
 def _not_overridden(config: Config, flags: Mapping[str, Any], for_files: bool = False) -> Config:

@@ -6,9 +6,11 @@ import webbrowser
 
 import click
 
+from cbsim.advice.warmup.helpers import compiling_ahead
 from cbsim.cli import shared
 from cbsim.cli.usual import load_config, settings_sentence
-from cbsim.rules.numbers import read_count
+from cbsim.games.registry import load_game
+from cbsim.rules.numbers import read_count, read_threads
 
 USUAL_PORT = 7052
 
@@ -48,7 +50,11 @@ def command(port: str, host: str, no_browser: bool) -> None:
         if not no_browser:  # on a thread, since some browsers keep their caller waiting
             threading.Thread(target=webbrowser.open, args=[here], daemon=True).start()
 
-    serve(host, read_count(port, "the port", 0, 65535), ready, config)
+    number, usual = read_count(port, "the port", 0, 65535), config.usual
+    with compiling_ahead(
+        load_game(usual.game, usual.rules_for(usual.game)), read_threads(None), every_game=True
+    ):
+        serve(host, number, ready, config)
 
 
 def _show_qr_code(address: str) -> None:
