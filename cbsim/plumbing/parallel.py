@@ -52,16 +52,19 @@ def cancellable(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def ordered_map(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generator[R, None, None]:
+def ordered_map(
+    work: Callable[[T], R], jobs: Iterable[T], threads: int, ahead: int = 2
+) -> Generator[R, None, None]:
     """Run each job on a pool of threads, and yield the results in the order of the jobs.
 
-    Only a few jobs are taken from `jobs` at a time, so memory stays flat however many there are.
+    Only `ahead` jobs for each thread are taken from `jobs` at a time, so memory stays flat however many there
+    are. Raise it if some jobs are much longer than others, or the threads will run out of work behind one.
     """
-    with closing(_results(work, jobs, threads)) as results:
+    with closing(_results(work, jobs, threads, ahead)) as results:
         yield from cancellable(results)
 
 
-def _results(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generator[R, None, None]:
+def _results(work: Callable[[T], R], jobs: Iterable[T], threads: int, ahead: int) -> Generator[R, None, None]:
     if threads == 1:
         yield from map(work, jobs)
         return
@@ -71,7 +74,7 @@ def _results(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Generat
         with until_error(jobs) as made:
             for job in made:
                 running.append(pool.submit(work, job))
-                if len(running) > 2 * threads:
+                if len(running) > ahead * threads:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()

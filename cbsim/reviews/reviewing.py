@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 
     from cbsim.present.charts import Chart
 
+# The turns that may be waiting for each thread. Explaining a mistake takes as long as many other turns.
+TURNS_AHEAD = 16
 # This many deals are checked before any is judged, so that a fault in a file of usual size shows at once.
 READ_AHEAD = 200
 MISTAKES_IN_A_NOTEBOOK = 10  # the costliest, so that a long review does not fill the screen
@@ -178,7 +180,7 @@ def judge_deals(
     # Progress counts a step for each trick, and one for what comes before the play.
     steps_a_deal = game.rules.trick_rules.hand_size + 1
     try:
-        for judgement in ordered_map(operator.call, jobs(), settings.threads):
+        for judgement in ordered_map(operator.call, jobs(), settings.threads, TURNS_AHEAD):
             found.judgements.append(judgement)
             if progress:
                 done = steps_a_deal * indices.get(judgement.deal, 0) + (judgement.trick or 0)

@@ -113,7 +113,10 @@ class BatchRun:
     def rows(self) -> Iterator[list[dict[str, object]]]:
         """For each row of the input, yield its rows of the output: one, or one for each option."""
         at_once = max(1, min(DEALS_AT_ONCE // self._deals, MOST_ROWS_AT_ONCE))
-        for row, answered in run_series([self._series], self._threads, self._scheduler, at_once):
+        # A row spends a fifth of its time in Python, where threads wait for each other. If we may use every
+        # core, a spare thread keeps them busy meanwhile.
+        threads = self._threads + (1 < self._threads == read_threads(None))
+        for row, answered in run_series([self._series], threads, self._scheduler, at_once):
             self._count(row, answered)
             copied = {self._output_name(name): cell for name, cell in row.cells.items()}
             if len(self._late_keys) < MOST_LATE_KEYS:
