@@ -94,6 +94,13 @@ class DealBatch:
         groups = size // LANES
         return DealBatch(self.rows[:groups], size), DealBatch(self.rows[groups:], self.size - size)
 
+    def pieces(self, size: int) -> list["DealBatch"]:
+        """Split the batch into some of `size` deals, a multiple of 32, and the rest. They share memory."""
+        return [
+            DealBatch(self.rows[first // LANES : (first + size) // LANES], min(size, self.size - first))
+            for first in range(0, self.size, size)
+        ]
+
     def copy(self) -> "DealBatch":
         return DealBatch(self.rows.copy(), self.size)
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,8 @@ from cbsim.positions.question import Question
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card
 from cbsim.rules.scoring import Scoring
+
+K = TypeVar("K")
 
 # A change is clear at this many standard errors. We look at some twenty outcomes, so 2 would often be luck.
 CLEAR_CHANGE = 3
@@ -74,45 +76,63 @@ def compare(
     settings: Settings,
     deals: int,
     plan: Override | None = None,
+    keeps_deals: bool = True,
 ) -> Comparison:
-    """Play both actions out in the same `deals` worlds. `plan` is the evaluation's, if we go on by one."""
+    """Play both actions out in the same `deals` worlds. `plan` is the evaluation's, if we go on by one.
+
+    Turn off `keeps_deals` if no examples are wanted.
+    """
     runner = PlayoutRunner(question, replace(settings, in_full=False), plan or NO_OVERRIDE)
-    play_block = partial(_play_block, runner, [question.index_of(first), question.index_of(second)])
+    play_block = partial(
+        _play_block, runner, [question.index_of(first), question.index_of(second)], keeps_deals
+    )
     size = ANNEALED_BLOCK_SIZE if runner.sampler.anneals else BLOCK_SIZE
     parts = list(ordered_map(play_block, blocks(deals, size), settings.threads))
-    of_first, of_second = (
-        {key: np.concatenate([part.outcomes[action][key] for part in parts]) for key in parts[0].outcomes[0]}
-        for action in range(2)
-    )
+    of_first, of_second = (_joined([part.outcomes[action] for part in parts]) for action in range(2))
     return Comparison(
         weights=np.concatenate([part.weights for part in parts]),
         families=np.flatnonzero(np.concatenate([part.starts_family for part in parts])),
         gains=np.concatenate([part.gains for part in parts]),
         outcomes=(of_first, of_second),
-        copies_held={
-            card: np.hstack([part.copies_held[card] for part in parts]) for card in parts[0].copies_held
-        },
+        copies_held=_joined([part.copies_held for part in parts]),
         finished=parts[0].finished,
     )
 
 
-def _play_block(runner: PlayoutRunner, indices: Sequence[int], block: Block) -> _BlockOfDeals:
+def _play_block(
+    runner: PlayoutRunner, indices: Sequence[int], keeps_deals: bool, block: Block
+) -> _BlockOfDeals:
     question, worlds, size = runner.question, runner.sampler.worlds(block), block.size
     finished: list[DealBatch] = []
-    tally, _ = runner.play_out(
-        indices, worlds.batch, block, lambda deals: finished.append(deals.copy().first(size))
-    )
+    outcomes: list[dict[Outcome, ByDeal]] = []
+    held: dict[Card, NDArray[np.int8]] = {}
+
+    def read(deals: DealBatch) -> None:
+        # An annealed block is read a piece at a time, since that takes several times the memory of its deals.
+        pieces = deals.first(size).pieces(BLOCK_SIZE)
+        outcomes.append(_joined([outcomes_of(question, piece) for piece in pieces]))
+        if not held:
+            held.update(_joined([_copies_held(question, piece) for piece in pieces]))
+        if keeps_deals and block.number == 0:
+            finished.append(deals.copy().first(size))
+
+    tally, _ = runner.play_out(indices, worlds.batch, block, read)
     first, second = runner.objective.values(tally.measures)[:, :size] / runner.objective.scale
     starts_family = np.zeros(size, bool)
     starts_family[slice(None) if worlds.families is None else worlds.families] = True
     return _BlockOfDeals(
-        finished[0].weights[:size].astype(np.float64),
+        worlds.batch.weights[:size].astype(np.float64),
         starts_family,
         first - second,
-        [outcomes_of(question, deals) for deals in finished],
-        _copies_held(question, finished[0]),
-        finished if block.number == 0 else [],
+        outcomes,
+        held,
+        finished,
     )
+
+
+def _joined(parts: Sequence[Mapping[K, NDArray[Any]]]) -> dict[K, NDArray[Any]]:
+    """Join the arrays that several parts have for each key, along their last axis, which is the deal."""
+    return {key: np.concatenate([part[key] for part in parts], axis=-1) for key in parts[0]}
 
 
 def _copies_held(question: Question, batch: DealBatch) -> dict[Card, NDArray[np.int8]]:

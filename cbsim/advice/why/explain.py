@@ -61,7 +61,8 @@ def explain(
         return Explanation(evaluation, versus)
     settings = replace(settings, objective=evaluation.objective)
     most = DEALS_IN_BRIEF if brief else DEALS_IN_FULL
-    comparison = compare(question, best, versus, settings, min(settings.deals or most, most), evaluation.plan)
+    deals = min(settings.deals or most, most)
+    comparison = compare(question, best, versus, settings, deals, evaluation.plan, keeps_deals=not brief)
     layouts = Layouts(question, comparison, (best, versus))
     found = Explanation(
         evaluation,
