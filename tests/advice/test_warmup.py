@@ -104,6 +104,12 @@ def test_other_cores_help_only_when_something_has_to_be_compiled(started, cores,
         assert len(started) == expected
 
 
+def test_rules_that_do_not_fit_the_guessed_game_do_not_stop_a_compile(started):
+    with sharing_compiles(lambda: load_game("callbreak", None, "jack=on"), lambda: 2):
+        cache.on_compile[-1]()
+    assert not started
+
+
 def test_a_command_that_compiles_nothing_starts_no_helper(started, cli):
     for _ in range(2):  # the first may compile
         started.clear()

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from cbsim.errors import InputError
 from cbsim.games.game import Game
 from cbsim.games.registry import GAMES
 from cbsim.kernel.simd import cache
@@ -50,8 +51,10 @@ def sharing_compiles(get_game: Callable[[], Game], get_cores: Callable[[], int])
     """If anything has to be compiled meanwhile, have the other cores compile the rest of a first answer."""
 
     def start() -> None:
-        if not _running:
-            _start(_rehearsals(get_game(), *_FIRST_ANSWER), get_cores() - 1, is_urgent=True)
+        # The game is only a guess for a command that reads it from a file, so its rules may not fit.
+        with suppress(InputError):
+            if not _running:
+                _start(_rehearsals(get_game(), *_FIRST_ANSWER), get_cores() - 1, is_urgent=True)
 
     cache.on_compile.append(start)
     try:
