@@ -7,12 +7,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 import click
 from shared import flags
-from shared.deals import played_deals, question_at
+from shared.deals import margin, played_deals, question_at, recorded_arena
 from shared.other_checkout import ROOT, folder_of
 from shared.timing import CBSIM, HAND, median_and_range, side_by_side, whole_process
 
@@ -20,59 +21,82 @@ from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.command import advice_command
 from cbsim.games.game import Game
 from cbsim.games.registry import GAMES, load_game
+from cbsim.games.shipped_weights import shipped_weights_path
 from cbsim.rules.rules import State
 from tests.oracles.endings import command_for, posed
 
 Sides = list[dict[str, str]]  # the environment that runs this checkout, and then the one that runs the other
 
-# Each server reads a game's name, and answers with deals a second. They use only what every version has.
+# Each server reads a game's name and a policy's, and answers with a rate. They use only what every version
+# has.
 KERNEL_SERVER = """
-import contextlib, io, json, sys
-from cbsim.cli import run
-for game in sys.stdin:
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        run(["bench", "--game", game.strip(), "--deals", "131072", "--threads", "1", "--json"])
-    print(json.loads(output.getvalue())["deals_per_second"]["strong"], flush=True)
+import sys
+from cbsim.games.registry import load_game
+from cbsim.studies.bench import bench
+for game, policy in map(str.split, sys.stdin):
+    deals = 1 << 20 if policy == "random" else 1 << 17
+    print(bench(load_game(game), [policy], deals, 1, 1)[policy].deals_per_second, flush=True)
+"""
+# The tables are first given time to drift apart, as their deals and matches end at different steps.
+ENV_SERVER = """
+import functools, sys, time, cbsim
+def rate(env, steps):
+    started = time.perf_counter()
+    for _ in range(steps):
+        env.step(env.random_actions())
+    return steps * env.size / (time.perf_counter() - started)
+@functools.lru_cache(1)
+def env_for(game, policy):
+    env = cbsim.Env(game, opponents=None if policy == "self-play" else policy)
+    env.reset()
+    rate(env, 1200 if policy == "self-play" else 300)
+    return env
+for game, policy in map(str.split, sys.stdin):
+    print(rate(env_for(game, policy), 112), flush=True)
 """
 BOT_SERVER = """
 import sys, time, cbsim
 class FirstOption:
     def act(self, view):
         return view.options[0]
-for game in sys.stdin:
+for game, policy in map(str.split, sys.stdin):
     started = time.perf_counter()
-    players = [FirstOption(), "strong", "strong", "strong"]
-    deals = cbsim.arena(players, game=game.strip(), deals=200, threads=1).deals
+    players = [FirstOption(), policy, policy, policy]
+    deals = cbsim.arena(players, game=game, deals=200, threads=1).deals
     print(len(players) * deals / (time.perf_counter() - started), flush=True)
 """
 
 
-def compare_servers(sides: Sides, code: str, games: Iterable[str], pairs: int) -> None:
-    """Print how many times as many deals a second this checkout plays."""
+def compare_servers(
+    sides: Sides, code: str, unit: str, games: Iterable[str], policies: Sequence[str], pairs: int
+) -> None:
+    """Print how many times as many deals or steps a second this checkout makes."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     servers = [
         subprocess.Popen([sys.executable, "-Pc", code], env=os.environ | side, **pipes) for side in sides
     ]
 
-    def rate(server: subprocess.Popen[str], game: str) -> float:
-        print(game, file=server.stdin, flush=True)
+    def rate(server: subprocess.Popen[str], game: str, policy: str) -> float:
+        print(game, policy, file=server.stdin, flush=True)
         return float(server.stdout.readline())
 
-    for game in games:
-        ours, theirs = (partial(rate, server, game) for server in servers)
+    for game, policy in itertools.product(games, policies):
+        ours, theirs = (partial(rate, server, game, policy) for server in servers)
         side_by_side(ours, theirs, 1)  # compiles
-        print(f"{game}, deals a second: {side_by_side(ours, theirs, pairs)}", flush=True)
+        print(f"{game} {policy}, {unit} a second: {side_by_side(ours, theirs, pairs)}", flush=True)
     for server in servers:
         server.communicate()
 
 
-def compare_processes(label: str, sides: Sides, pairs: int, with_empty_cache: bool) -> None:
-    """Print the time and the peak memory of default advice, as a whole process."""
+def compare_processes(
+    label: str, arguments: Sequence[str], sides: Sides, pairs: int, with_empty_cache: bool = False
+) -> None:
+    """Print the time and the peak memory of a command, as a whole process."""
 
     def run(side: dict[str, str]) -> tuple[float, float]:
         with tempfile.TemporaryDirectory() as empty:
             cache = {"CBSIM_CACHE": empty} if with_empty_cache else {}
-            return whole_process([*CBSIM, "advise", HAND], **side | cache)
+            return whole_process([*CBSIM, *arguments], **side | cache)
 
     for side in [] if with_empty_cache else sides:
         run(side)  # compiles
@@ -81,7 +105,27 @@ def compare_processes(label: str, sides: Sides, pairs: int, with_empty_cache: bo
         figures = [(ours[index], theirs[index]) for ours, theirs in runs]
         ours, theirs = map(statistics.median, zip(*figures, strict=True))
         ratios = median_and_range([a / b for a, b in figures])
-        print(f"{label}: {ours:.1f} {unit} beside {theirs:.1f}: {ratios} times", flush=True)
+        print(f"{label}: {ours:.2f} {unit} beside {theirs:.2f}: {ratios} times", flush=True)
+
+
+def compare_reviews(sides: Sides, games: Iterable[str], pairs: int) -> None:
+    """Print the time of reviewing every seat's decisions in one deal."""
+    for game in games:
+        _, _, records = recorded_arena(["good"] * 4, game=game, deals=1)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "deal.jsonl")
+            path.write_text(records.splitlines()[0], "utf-8")
+            compare_processes(f"{game}, review", ["review", str(path)], sides, pairs)
+
+
+def compare_weights(other: Path, games: Iterable[str], deals: int) -> None:
+    """Print `strong`'s margin over the other's weights, under each preset for which they differ."""
+    for name in games:
+        for rules in load_game(name).spec.rulebook.presets:
+            ours = shipped_weights_path(load_game(name, rules))
+            theirs = other / ours.relative_to(ROOT)
+            if ours.read_bytes() != theirs.read_bytes():
+                print(f"{name} {rules}: {margin(name, rules, str(ours), str(theirs), deals, 21)}", flush=True)
 
 
 def real_choices(game: Game, held: int) -> Iterator[State]:
@@ -163,20 +207,26 @@ def compare_examples(sides: Sides, games: Iterable[str], pairs: int) -> None:
 @click.command()
 @click.argument("other")
 @click.option("--game", "games", multiple=True, default=list(GAMES), help="Measure only this game.")
-@flags.parts("kernel", "bot", "first-run", "advice", "cards", "examples")
+@flags.parts("kernel", "weights", "env", "bot", "first-run", "advice", "review", "cards", "examples")
 @flags.pairs
 @flags.size("hands", 3, "Positions at each moment of the play, for the part `cards`.")
-def main(other: str, games: tuple[str, ...], parts: tuple[str, ...], pairs: int, hands: int) -> None:
+@flags.size("deals", 1_000_000, "Duplicate deals, for the part `weights`.")
+def main(
+    other: str, games: tuple[str, ...], parts: tuple[str, ...], pairs: int, hands: int, deals: int
+) -> None:
     """Measure this checkout beside OTHER, which is a commit or the folder of another checkout.
 
     The two take turns, so that a swing in the machine's speed falls on both alike. It needs Linux.
     """
     sides = [{"PYTHONPATH": str(root)} for root in (ROOT, folder_of(other))]
     measures = {
-        "kernel": partial(compare_servers, sides, KERNEL_SERVER, games, pairs),
-        "bot": partial(compare_servers, sides, BOT_SERVER, games, pairs),
-        "first-run": partial(compare_processes, "first run", sides, pairs, with_empty_cache=True),
-        "advice": partial(compare_processes, "default advice", sides, pairs, with_empty_cache=False),
+        "kernel": partial(compare_servers, sides, KERNEL_SERVER, "deals", games, ["strong", "random"], pairs),
+        "weights": partial(compare_weights, folder_of(other), games, deals),
+        "env": partial(compare_servers, sides, ENV_SERVER, "steps", games, ["self-play", "strong"], pairs),
+        "bot": partial(compare_servers, sides, BOT_SERVER, "deals", games, ["strong"], pairs),
+        "first-run": partial(compare_processes, "first run", ["advise", HAND], sides, pairs, True),
+        "advice": partial(compare_processes, "default advice", ["advise", HAND], sides, pairs),
+        "review": partial(compare_reviews, sides, games, pairs),
         "cards": partial(compare_cards, sides, games, hands),
         "examples": partial(compare_examples, sides, games, pairs),
     }

@@ -24,6 +24,8 @@ def main(games: tuple[str, ...], pairs: int, deals: int, playouts: int) -> None:
             else:
                 figures = f"{ours():,.0f}, and OpenSpiel has no such game"
             print(f"{game} {policy}, deals a second: {figures}", flush=True)
+        mixed, strong = (partial(kernel_rate, game, policy, deals) for policy in ("mixed", "strong"))
+        print(f"{game} mixed, beside strong: {side_by_side(mixed, strong, pairs)}", flush=True)
 
 
 if __name__ == "__main__":

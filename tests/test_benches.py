@@ -13,6 +13,7 @@ import pytest
 import cbsim
 from cbsim.games.kernel_states import random_states, state_as_dealt
 from cbsim.games.registry import GAMES, load_game
+from cbsim.kernel.simd.cache import cache_root
 from cbsim.kernel.simd.rng import rng_stream
 from cbsim.rules.actions import action_named
 from cbsim.rules.deal_log import DealLog
@@ -32,7 +33,7 @@ TINY_RUNS = {
     "batch_speed": ("--hands 2 --runs 1", f"2 hands .* {FIGURE} MB"),
     "beside": (
         f"{shlex.quote(str(BENCHES.parent))} --part kernel --game callbreak --pairs 1",
-        f"callbreak, deals a second: {FIGURE} beside {FIGURE}",
+        f"callbreak strong, deals a second: {FIGURE} beside {FIGURE}",
     ),
     "calibration": ("basic --deals 1 --profile-deals 4", f"profiles +12 calls: overall drift {WITH_ERROR}"),
     "call_model": ("--hands 3 --deals 32", f"loss {WITH_ERROR} a deal"),
@@ -53,10 +54,15 @@ TINY_RUNS = {
         "spades --deals 512",
         f"(?s)ignore it {WITH_ERROR}.*bold=0.25 over strong {WITH_ERROR}.*they have 480",
     ),
+    "idle": (
+        f"--part follow --part play --runs 1 --idle 1 --cache {shlex.quote(str(cache_root()))}",
+        f"(?s)follow, a card: {FIGURE}.*play, a hint: {FIGURE}",
+    ),
     "lab": (
         "--deals 1000 --hands 20 --pairs 1 --part rare --part strategy --part sheet",
         f"(?s)1 in +{FIGURE}: {FIGURE}.*and exactly.*on basic, at every seat: {FIGURE}.*loses {WITH_ERROR}",
     ),
+    "limit": ("euchre --deals 512", f"euchre: {FIGURE} real choices.* at most {FIGURE} deals a second"),
     "match_odds": ("whist --deals 1000", r"whist: best MatchOdds\(\d"),
     "memory": (
         "basic --watched 1 --deals 6 --playouts 100",
@@ -95,6 +101,7 @@ TINY_RUNS = {
     ),
     "tables": ("basic --hands 2 --deals 32", f"default {WITH_ERROR}.*profiles {WITH_ERROR}"),
     "train_shooter": ("shooter.npz --steps 1", r"step 1 of 1: \d+% of attempts"),
+    "train_smaller": ("lean.npz --game euchre --steps 1 --batches 1", "Saved lean.npz after 1 step"),
     "train_limits": ("limit.npz --steps 1", "step 1 of 1"),
     "worlds": (
         "euchre --part search --opponents strong --small-cards --positions 2 --runs 1 --long-run 512",

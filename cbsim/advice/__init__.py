@@ -13,5 +13,6 @@ A request goes through these in order:
 - `show/`: puts both into sentences, tables and charts.
 - `result`: `cbsim.Advice`, which is what Python users get back.
 
-`hints` is a quicker way in, for a game that is being played.
+`hints` is a quicker way in, for a game that is being played. `warmup/` compiles what advice will need, on
+other cores.
 """

@@ -17,6 +17,7 @@ guess at all four hands that fits what one seat, the *asking seat*, has seen.
 | `style_proposals.py`          | Proposing a new style for a seat in a world                  |
 | `small_cards.py`              | Cards that the user wrote as x in the play                   |
 | `table.py`, `legal_moves.py`  | The state of the card play, and which cards are legal        |
+| `packing.py`                  | Gathering the deals that need some work into fewer vectors   |
 | `ending.py`                   | Starting the play from the last few tricks                   |
 | `tally.py`, `win_chance.py`   | Counting outcomes, and the chance of winning the match       |
 | `interpreter.py`              | Running users' expressions and strategies                    |

@@ -11,7 +11,8 @@
 | `levels.py`, `profiles.py`       | The named levels and how to add one; `mixed`; and profile files   |
 | `impressions.py`                 | What has been learnt of one player's style, from deal to deal     |
 | `observation.py`, `steps.py`     | Choices before the card play: what a seat sees, and how it picks  |
-| `play.py`, `choosers.py`         | The loop that plays the cards, and how it calls each policy       |
+| `play.py`                        | The loop that plays the cards                                     |
+| `choosing.py`, `choosers.py`     | Finding the deals that have a real choice, and asking each policy |
 | `overrides.py`                   | The hook by which a plan changes a card in that loop              |
 | `moon.py`                        | When a seat goes for the moon, in a game that has one             |
 | `reading.py`                     | How likely a seat was to make the choices that were seen          |

@@ -30,23 +30,28 @@ every_generation = pytest.mark.parametrize("generation", [0, -1], ids=["oldest",
 # Never change a line; add a new set.
 RELEASED = {
     "bags-2": "21ae4dd9",
+    "bags-2-lean": "7a737548",
     "bonus-2": "372df293",
     "callbreak-call-1": "1a8eadfb",
     "callbreak-call-2": "f2b010eb",
     "counters-2": "1c13e6b4",
+    "counters-2-lean": "1b28b966",
     "ducking-1": "7140a9f6",
     "euchre-call-1": "a6e44a73",
     "euchre-call-2": "e2a8bd37",
     "euchre-defend-2": "74070b25",
     "euchre-discard-1": "a50f0878",
     "exact-2": "f52bb203",
+    "exact-2-lean": "8973fb2e",
     "hearts-pass-1": "d3567113",
     "limit-2": "19c5b426",
     "makers-2": "efb01860",
+    "makers-2-lean": "014afe3d",
     "ohhell-bid-1": "50ae00b2",
     "ohhell-bid-2": "ef106fdb",
     "partners-1": "0ec74c32",
     "partners-2": "a70ecbd6",
+    "partners-2-lean": "50d58606",
     "penalties-2": "831e053f",
     "pinochle-exchange-1": "cd92c812",
     "pinochle-limit-1": "3736fc2c",
@@ -94,6 +99,15 @@ def plain_sections(game, state, possible, cards):
 def test_card_inputs_and_candidates_match_their_plain_twin(name, generation):
     for seed, game in enumerate(mixed_games(name)):
         check_card_inputs(game, game.kernel.card_features[generation], seed)
+
+
+@pytest.mark.parametrize("name", ["spades", "whist", "ohhell", "euchre", "pinochle"])
+def test_a_lean_set_has_the_right_inputs_and_fewer_than_the_set_that_training_takes(name):
+    game = load_game(name)
+    full = feature_choices(game).newest().cards
+    (lean,) = (each for each in game.kernel.card_features if each.name == f"{full.name}-lean")
+    check_card_inputs(game, lean, 0)
+    assert set(lean.lead.seat + lean.lead.suit) < set(full.lead.seat + full.lead.suit)
 
 
 def check_card_inputs(game, cards, seed):

@@ -76,13 +76,14 @@ from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import bit_number, load, lowest, popcount, store, where
 from cbsim.policy.dense.chooser import PARTNERS_1
 from cbsim.policy.lookup.feature_sets import MAKERS_2
+from cbsim.policy.lookup.lean_sets import MAKERS_LEAN
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision
 from cbsim.rules.rules import State
 from cbsim.rules.scoring import ATTEMPTED, MADE
 
 
 class EuchreKernel(Kernel[EuchreRules]):
-    card_features = (PARTNERS_1, MAKERS_2)
+    card_features = (PARTNERS_1, MAKERS_LEAN, MAKERS_2)
 
     def __init__(self, rules: EuchreRules) -> None:
         super().__init__(rules)

@@ -33,6 +33,7 @@ from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.features import YES, put
 from cbsim.policy.lookup.feature_sets import EXACT_2
 from cbsim.policy.lookup.hand_values import hand_value_features, in_units
+from cbsim.policy.lookup.lean_sets import EXACT_LEAN
 from cbsim.policy.network import ONE
 from cbsim.policy.observation import OWN_HAND, SEAT_CONTEXT, StepKind, begin_observation, nearest_number
 from cbsim.rules.cards import ACE, JACK, KING, QUEEN, SUIT_SHIFT, WHOLE_SUIT
@@ -66,7 +67,7 @@ BID_KIND = StepKind(
 
 
 class OhHellKernel(BiddingKernel[OhHellRules]):
-    card_features = (DUCKING_1, EXACT_2)
+    card_features = (DUCKING_1, EXACT_LEAN, EXACT_2)
     step_kinds = (BID_KIND,)
 
     def __init__(self, rules: OhHellRules) -> None:

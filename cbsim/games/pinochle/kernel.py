@@ -76,6 +76,7 @@ from cbsim.policy.dense.chooser import POINTS_1
 from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.features import YES, put
 from cbsim.policy.lookup.feature_sets import COUNTERS_2
+from cbsim.policy.lookup.lean_sets import COUNTERS_LEAN
 from cbsim.policy.network import ONE, OUTPUTS
 from cbsim.policy.observation import (
     EVERY_MOVE,
@@ -115,7 +116,7 @@ PASS_KIND, RETURN_KIND = StepKind("pass", _EXCHANGE_FEATURES), StepKind("return"
 
 
 class PinochleKernel(Kernel[PinochleRules]):
-    card_features = (POINTS_1, COUNTERS_2)
+    card_features = (POINTS_1, COUNTERS_LEAN, COUNTERS_2)
     step_kinds = (TRUMP_KIND, LIMIT_KIND, PASS_KIND, RETURN_KIND)
     default_playouts = 1_000_000
 

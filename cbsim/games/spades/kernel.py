@@ -56,6 +56,7 @@ from cbsim.policy.dense.hand_inputs import step_features
 from cbsim.policy.features import YES, put
 from cbsim.policy.lookup.feature_sets import BAGS_AND_NILS_2
 from cbsim.policy.lookup.hand_values import as_facts, hand_value_features, in_units
+from cbsim.policy.lookup.lean_sets import BAGS_LEAN
 from cbsim.policy.network import ONE
 from cbsim.policy.observation import (
     LEGAL_MOVES,
@@ -128,7 +129,7 @@ class SpadesScoring(NamedTuple):
 
 
 class SpadesKernel(BiddingKernel[SpadesRules]):
-    card_features = (DUCKING_1, BAGS_AND_NILS_2)
+    card_features = (DUCKING_1, BAGS_LEAN, BAGS_AND_NILS_2)
     step_kinds = (BID_KIND,)
 
     def __init__(self, rules: SpadesRules) -> None:

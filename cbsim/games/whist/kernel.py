@@ -21,6 +21,7 @@ from cbsim.kernel.simd.jit import stage
 from cbsim.kernel.simd.lanes import load, mask_if, maximum, popcount, store
 from cbsim.policy.dense.chooser import PARTNERS_1
 from cbsim.policy.lookup.feature_sets import PARTNERS_2
+from cbsim.policy.lookup.lean_sets import PARTNERS_LEAN
 from cbsim.rules.cards import JACK, NO_SUIT, SUIT_SHIFT, SUITS, WHOLE_SUIT
 from cbsim.rules.ranking import TRUMP
 from cbsim.rules.scoring import ATTEMPTED, MADE
@@ -29,7 +30,7 @@ HONOURS_GONE = GAME_ROWS  # + seat: the honours that it played before an ending 
 
 
 class WhistKernel(Kernel[WhistRules]):
-    card_features = (PARTNERS_1, PARTNERS_2)
+    card_features = (PARTNERS_1, PARTNERS_LEAN, PARTNERS_2)
 
     def __init__(self, rules: WhistRules) -> None:
         super().__init__(rules)

@@ -8,6 +8,7 @@ An input is a number from 0 to 15, and a hidden unit looks up a separate weight 
 | `knowledge.py`                      | What the seat to play knows, from which inputs are made  |
 | `seat_inputs.py`, `suit_inputs.py`  | The inputs for playing a card, one function each         |
 | `feature_sets.py`                   | Which of those inputs each game's networks use           |
+| `lean_sets.py`                      | Smaller sets, into which trained weights are fitted      |
 | `chooser.py`                        | Choosing a card                                          |
 | `hand_values.py`                    | The inputs for bids and calls                            |
 

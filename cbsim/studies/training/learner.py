@@ -73,6 +73,7 @@ class Learner:
     second_moments: Networks
     built_in_start: str | None = None  # the name of the starting weights, unless they are from a file
     self_play: type[SelfPlay] = SelfPlay  # makes the deals to learn from, and says what each is worth
+    head_start: float = HEAD_START
 
     @classmethod
     def begin(cls, game: Game, plan: TrainingPlan, start: Weights | None) -> Self:
@@ -135,7 +136,7 @@ class Learner:
         first, last = ends
         done = self.step / self.plan.steps
         if self.plan.start:
-            done = HEAD_START + (1 - HEAD_START) * done
+            done = self.head_start + (1 - self.head_start) * done
         return last + (first - last) * (1 + math.cos(math.pi * done)) / 2
 
     def _not_frozen(self, width: int) -> tuple[Float32s, ...]:
