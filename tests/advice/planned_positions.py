@@ -29,7 +29,7 @@ UNBLOCK = {
 # A typed deal of Spades that reaches the same throw-in at trick 10. By then seats 3 and 4 have only hearts.
 DEAL_BEFORE_THE_THROW_IN = """\
 game: spades
-rules: standard spade-lead=any
+rules: nil spade-lead=any
 calls: 11 1 1 1
 hand 1: AQT98..AKQJ.KQJ2
 KD 4D 5D 6D   TS 3S 4S 2S   9S 5S 6S 3D   8S 7S 3C 2H   QD 7D 8D 9D

@@ -1,7 +1,9 @@
 """What advice makes of the table and of its play."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,9 +15,11 @@ from cbsim.advice.search.settings import Settings
 from cbsim.advice.worlds import annealing
 from cbsim.games.registry import GAMES, load_game
 from cbsim.positions.question import narrowed, question_of
+from cbsim.rules.actions import play_card
+from cbsim.rules.rules import new_state
 from cbsim.rules.scoring import MADE
 from cbsim.rules.view import position_of, view_of
-from tests.helpers import HAND, played_deals, positions_of, turns_of
+from tests.helpers import HAND, play_on, played_deals, positions_of, turns_of
 
 MOON = "2C AC 6C 5C KC 7C 4C 8C QC QS 3C 9C JC 5H 6D TC AD 7D 4D 8D KD 9D 3D TD QD 6H 5D JD 2D 7H"
 CALL_OF_SIX = "AH 3H 4H 6H AD 6D 4D 2D 5D 2S 7D 3D KH JS 7H 2H 6C KC 4C 8C AC 7C TC 2C 5C QC JC 3C"
@@ -160,9 +164,16 @@ def test_play_that_no_style_explains_gets_a_warning_and_sound_play_does_not(tabl
     assert not any(warnings(["strong"] * 4))
 
 
+def played_at_random(game):
+    """Yield each state and next card of a file whose lines have the hands, the turned card and the play."""
+    for line in Path(__file__).with_name("random_whist.txt").read_text("utf-8").splitlines():
+        *hands, (turned,), (*played, card) = (tuple(re.findall("..", word)) for word in line.split())
+        yield play_on(new_state(game.rules, tuple(hands), turned), ",".join(played)), play_card(card)
+
+
 def test_strangers_who_played_at_random_do_not_make_advice_sure_of_the_wrong_hands():
     game, losses = load_game("whist"), []
-    for _, state, card in stopped(game, ["random"] * 4, 40, 32):
+    for state, card in played_at_random(game):
         question = question_at(game, state, card)
         truth = [(card, seat) for seat in range(4) if seat != state.to_move for card in state.held(seat)]
         read, unread = (
