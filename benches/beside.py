@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 from shared import flags
-from shared.deals import margin, played_deals, question_at, recorded_arena
+from shared.deals import margin, played_deals, question_at
 from shared.other_checkout import ROOT, folder_of
 from shared.timing import CBSIM, HAND, median_and_range, side_by_side, whole_process
 
@@ -30,12 +30,12 @@ Sides = list[dict[str, str]]  # the environment that runs this checkout, and the
 # Each server reads a game's name and a policy's, and answers with a rate. They use only what every version
 # has.
 KERNEL_SERVER = """
-import sys
-from cbsim.games.registry import load_game
-from cbsim.studies.bench import bench
+import contextlib, io, json, sys
+from cbsim.cli import run
 for game, policy in map(str.split, sys.stdin):
-    deals = 1 << 20 if policy == "random" else 1 << 17
-    print(bench(load_game(game), [policy], deals, 1, 1)[policy].deals_per_second, flush=True)
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        run(["bench", "--game", game, "--deals", "131072", "--threads", "1", "--json"])
+    print(json.loads(output.getvalue())["deals_per_second"][policy], flush=True)
 """
 # The tables are first given time to drift apart, as their deals and matches end at different steps.
 ENV_SERVER = """
@@ -111,10 +111,14 @@ def compare_processes(
 def compare_reviews(sides: Sides, games: Iterable[str], pairs: int) -> None:
     """Print the time of reviewing every seat's decisions in one deal."""
     for game in games:
-        _, _, records = recorded_arena(["good"] * 4, game=game, deals=1)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "deal.jsonl")
-            path.write_text(records.splitlines()[0], "utf-8")
+            # The other makes the record, since it may not read a newer one.
+            whole_process(
+                [*CBSIM, "arena", *["good"] * 4, "--game", game, "--deals", "1", "--save", str(path)],
+                **sides[1],
+            )
+            path.write_text(path.read_text("utf-8").splitlines()[0], "utf-8")
             compare_processes(f"{game}, review", ["review", str(path)], sides, pairs)
 
 
