@@ -40,7 +40,7 @@ def find_flips(
     We first try changing one card. If that is not enough, we keep the change that came nearest and look for
     another on top of it, until `most_cards` have been changed.
     """
-    search = _Search(question, best, other, replace(settings, in_full=False, threads=1))
+    search = _Search(question, best, other, replace(settings, in_full=False))
     so_far: tuple[Swap, ...] = ()
     for _ in range(most_cards):
         flips: list[Flip] = []
@@ -88,7 +88,8 @@ class _Search:
         return sorted(dict.fromkeys(_swaps(question.game.rules.pack.in_order(held), unseen)), key=size)
 
     def screened(self, swaps: tuple[Swap, ...]) -> Flip | None:
-        return self._tried(swaps, replace(self._settings, deals=SCREENING_DEALS))
+        """Try a change on one thread, since many are screened side by side."""
+        return self._tried(swaps, replace(self._settings, deals=SCREENING_DEALS, threads=1))
 
     def confirmed(self, swaps: tuple[Swap, ...]) -> Flip | None:
         flip = self._tried(
