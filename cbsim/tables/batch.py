@@ -142,11 +142,9 @@ class TableBatch:
 
     def asked_seats(self) -> dict[int, int]:
         """Return the seat that each paused table is waiting for."""
-        in_use = self.in_use
-        asked = in_use.rows[:, DECISION] != NOTHING
-        return dict(
-            sorted(zip(in_use.tables[asked].tolist(), in_use.rows[:, SEAT][asked].tolist(), strict=True))
-        )
+        rows, table_at = self.in_use.rows, self.in_use.tables.item
+        lanes = sorted((rows[:, DECISION] != NOTHING).ravel().nonzero()[0].tolist(), key=table_at)
+        return {table_at(lane): rows.item(lane // LANES, SEAT, lane % LANES) for lane in lanes}
 
     def finish_deals(self) -> tuple[DealBatch, Ids, Ids]:
         """Score the deals that are over, and free their tables.
