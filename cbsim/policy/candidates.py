@@ -21,7 +21,6 @@ from cbsim.kernel.simd.lanes import (
     highest,
     load,
     lowest,
-    maximum,
     minimum,
     multiply_high,
     or_else,
@@ -175,24 +174,19 @@ def candidate_code(work: Rows, index: int) -> Lanes:
 
 @inline
 def weigh_candidates(work: Rows, sharp: Lanes, weights: Rows) -> tuple[int, Lanes]:
-    """Write in `weights` the softmax weight of each candidate that a network has just scored.
+    """Write in `weights` the softmax weight of each candidate that `choose_best` has just compared.
 
-    `sharp` is the inverse temperature, from `style.sharpness`. Candidates that no deal has are skipped, so
-    return a bit for each row of `weights` that was written, and then the sum of the weights.
+    `sharp` is the inverse temperature, from `style.sharpness`. Candidates that no asked deal has are skipped,
+    so return a bit for each row of `weights` that was written, and then the sum of the weights.
     """
-    written, best = 0, splat(-0x4000)
+    # The outputs are halved, so that a difference cannot overflow.
+    written, best, total = 0, load(work, _BEST_OUTPUT) >> 1, splat(0)
     for index in range(CANDIDATES):
-        exists = load(work, CANDIDATE + index) != 0
+        exists = (load(work, CANDIDATE + index) != 0) & load(work, ASKED)
         if any_lane(exists):
             written |= 1 << index
-            # Halved, so that a difference cannot overflow.
-            store(weights, index, where(exists, load(work, SUIT_OUTPUT + index) >> 1, -0x4000))
-            best = maximum(best, load(weights, index))
-    total = splat(0)
-    for index in range(CANDIDATES):
-        if (written >> index) & 1:
-            gap = minimum(best - load(weights, index), 0x3FFF) << 1
-            store(weights, index, softmax_weight(gap, sharp) & (load(work, CANDIDATE + index) != 0))
+            gap = minimum(best - (load(work, SUIT_OUTPUT + index) >> 1), 0x3FFF) << 1
+            store(weights, index, softmax_weight(gap, sharp) & exists)
             total += load(weights, index)
     return written, total
 
