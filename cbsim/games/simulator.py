@@ -33,6 +33,7 @@ from cbsim.policy.steps import Scorer, make_step_moves, scorer_for, write_action
 from cbsim.rules.actions import Action, play_card
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.rules import State
+from cbsim.rules.trick_rules import TrickRules
 from cbsim.strategies.firings import FiringCounts, Ruled
 from cbsim.strategies.programs import programs_for
 
@@ -167,16 +168,25 @@ class Simulator:
 
     def play_between(self, batch: DealBatch, rng: Rng, written: int, until: int) -> None:
         """Replay the first `written` cards of deals whose play is started, and play on up to turn `until`."""
-        self.decide_shooters(batch, in_play=True)
-        play_turns(
-            batch.rows, self.game.rules.trick_rules, self.lineup, rng, WHOLE_DEAL, written, until, NO_OVERRIDE
-        )
+        self._play_turns(batch, self.game.rules.trick_rules, rng, written, until)
+
+    def _play_turns(
+        self,
+        batch: DealBatch,
+        rules: TrickRules,
+        rng: Rng,
+        written: int,
+        until: int,
+        ending: Ending = WHOLE_DEAL,
+        override: Override = NO_OVERRIDE,
+    ) -> None:
+        self.decide_shooters(batch, True, ending.is_given)
+        play_turns(batch.rows, rules, self.lineup, rng, ending, written, until, override)
 
     def play_for_tricks(self, batch: DealBatch, rng: Rng, turns: int) -> None:
         """Play the first `turns` cards, with `basic` trying to win every trick, whatever it has bid."""
         rules = self.game.rules.trick_rules._replace(ducking=False, overtrick_limit=0)
-        self.decide_shooters(batch, in_play=True)
-        play_turns(batch.rows, rules, self.lineup, rng, WHOLE_DEAL, 0, turns, NO_OVERRIDE)
+        self._play_turns(batch, rules, rng, 0, turns)
 
     def play_cards(
         self,
@@ -188,8 +198,7 @@ class Simulator:
     ) -> None:
         """Play out and score deals whose play is started, with their first `written` cards already chosen."""
         rules = self.game.rules.trick_rules
-        self.decide_shooters(batch, True, ending.is_given)
-        play_turns(batch.rows, rules, self.lineup, rng, ending, written, SEATS * rules.hand_size, override)
+        self._play_turns(batch, rules, rng, written, SEATS * rules.hand_size, ending, override)
         self.game.kernel.score(batch.rows)
 
     def resume_play(self, batch: DealBatch, play: CardPlay) -> int:

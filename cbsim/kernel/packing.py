@@ -8,7 +8,6 @@ stays in the same run. A packed group is closed as soon as one of its four runs 
 """
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,11 +27,7 @@ _FROM_PACKED = 2  # and the one that moves them back
 PACKING_ROWS = 3
 
 
-def _shuffled(b: Any, values: Any, order: Any) -> Any:
-    return look_up_bytes(b, values, order)
-
-
-@primitive(_shuffled)
+@primitive(look_up_bytes)
 def _shuffle(values: Lanes, order: Lanes) -> Lanes:
     """Move the lanes of each run into an order that `_order` has made."""
 

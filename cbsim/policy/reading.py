@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbsim.kernel.batch import DealBatch
-from cbsim.kernel.buffers import Buffer
+from cbsim.kernel.buffers import Buffer, clear_rows
 from cbsim.kernel.hands import hand_length, in_slot, pick
 from cbsim.kernel.layout import ACROSS, ME, PLAYED, POLICY, SEATS
 from cbsim.kernel.legal_moves import load_legal_moves, make_move
@@ -303,8 +303,7 @@ def read_played_cards(
     """
     hands, table, work = scratch(HANDS_ROWS), scratch(TABLE_ROWS), scratch(WORK_ROWS)
     styles, weights, found = scratch(_STYLE_ROWS), scratch(CANDIDATES), scratch(_FOUND_ROWS)
-    for row in range(WORK_ROWS):
-        store(work, row, 0)
+    clear_rows(work)
     for group in range(len(deals)):
         deal = deals[group]
         reset(deal, hands, table, rules)

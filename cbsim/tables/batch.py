@@ -70,7 +70,6 @@ class TableBatch:
         self.in_use = self._storage  # the groups between those. Some of their lanes are empty
         self._lanes = np.zeros(size, np.int64)  # by table: the lane of its latest deal
         self._has_table = np.zeros(size, bool)
-        self.deals_under_way = 0
         self._may_play = self._may_move_before_play = False
         self._rng: Rng
 
@@ -80,6 +79,10 @@ class TableBatch:
 
     def _use_from(self, group: int) -> None:
         self._first_group, self.in_use = group, self._storage.groups(group, groups_for(self._next_lane))
+
+    @property
+    def deals_under_way(self) -> int:
+        return int(np.count_nonzero(self._has_table))
 
     def has(self, table: int) -> bool:
         return bool(self._has_table[table])
@@ -101,7 +104,6 @@ class TableBatch:
         """
         first = self._take_lanes(len(tables))
         self._lanes[tables], self._has_table[tables] = np.arange(first, self._next_lane), True
-        self.deals_under_way += len(tables)
         new = self._storage.groups(first // LANES, groups_for(self._next_lane))
         copy_lanes(fresh.rows, np.arange(len(tables)), deal_rows.HAND, new.deals, first % LANES)
         are_new = np.zeros(new.tables.shape, bool)
@@ -160,7 +162,6 @@ class TableBatch:
         tables = ended.tables.take(lanes)
         ended.rows[lanes // LANES, PHASE, lanes % LANES] = phases[lanes] = EMPTY
         self._has_table[tables] = False
-        self.deals_under_way -= len(tables)
         if self.deals_under_way:
             self._use_from(self._first_group + int((phases != EMPTY).argmax()) // LANES)
         else:

@@ -59,7 +59,7 @@ for _name, _emit in {
 for _name, _test in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     define_operator(_name, _comparison(_test))
 define_operator("invert", lambda b, x: b.xor(x, filled(x, -1)), operands=1)
-define_operator("neg", lambda b, x: _negated(b, x), operands=1)
+define_operator("neg", _negated, operands=1)
 
 
 def _mask_bits(b: Any, mask: Any) -> Any:
@@ -146,7 +146,7 @@ def splat(value: Operand) -> Lanes:
     """Return the value in every lane."""
 
 
-@primitive(lambda b, flag: _negated(b, flag))
+@primitive(_negated)
 def mask_if(flag: bool) -> Lanes:
     """Return a mask that holds in every lane or in none."""
 

@@ -24,9 +24,9 @@ from cbsim.kernel.simd.llvm import (
     TABLE_SIZE,
     VECTOR,
     call_intrinsic,
-    cpu_has,
     joined,
     look_up_bytes,
+    register_lanes,
     shuffle,
     vector_type,
 )
@@ -60,7 +60,7 @@ class _Layout(NamedTuple):
 
 
 def _has_32_byte_registers() -> bool:
-    return cpu_has("avx2") and not cpu_has("avx512bw")
+    return register_lanes() == 16
 
 
 @functools.cache
