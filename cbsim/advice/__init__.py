@@ -10,7 +10,8 @@ A request goes through these in order:
 - `worlds/`: samples whole deals that fit what the asking seat has seen.
 - `search/`: plays each action out in those deals and ranks the actions, giving an `Evaluation`.
 - `why/`: measures how the best action differs from another, giving an `Explanation`.
-- `show/`: puts both into sentences, tables and charts.
+- `ideas/`: names the idea behind that difference, such as a finesse.
+- `show/`: puts it all into sentences, tables and charts.
 - `result`: `cbsim.Advice`, which is what Python users get back.
 
 `hints` is a quicker way in, for a game that is being played. `warmup/` compiles what advice will need, on

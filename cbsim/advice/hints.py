@@ -23,12 +23,12 @@ class Hint(NamedTuple):
     settings: Settings
 
     def why(self, versus: Action | None = None) -> Explanation:
-        """Explain the advice in brief, against any legal action or else the runner-up."""
+        """Explain the advice, against any legal action or else the best one that is another idea."""
         hint = self
         if versus is not None and versus not in self.evaluation.statistics:
             question = self.evaluation.question
             hint = hint_for(question.game, question.position, self.settings, also=[versus])
-        return explain(hint.evaluation, hint.settings, versus, brief=True)
+        return explain(hint.evaluation, hint.settings, versus)
 
 
 def is_for_the_match(standing: Standing) -> bool:

@@ -53,6 +53,7 @@ def advise(
     only: Items | None = None,
     why: bool = False,
     versus: str | int | None = None,
+    examples: bool = False,
     me: str | None = None,
     opponents: Opponents = None,
     deals: int | str | None = None,
@@ -82,11 +83,15 @@ def advise(
         threads=threads,
         **parts,
     )
-    return answer(request, why, progress)
+    return answer(request, why, progress, examples=examples)
 
 
 def answer(
-    request: Request, why: bool, progress: Progress | None = None, preview: Preview | None = None
+    request: Request,
+    why: bool,
+    progress: Progress | None = None,
+    preview: Preview | None = None,
+    examples: bool = False,
 ) -> Advice:
     """Rank the options, try the best at other kinds of table, and explain it if that was asked for.
 
@@ -97,7 +102,8 @@ def answer(
     try:
         evaluation = evaluate(question, settings, progress, preview)
         evaluation = with_firings(with_other_tables(evaluation, settings))
-        return Advice(evaluation, explain(evaluation, settings, versus) if why or versus else None)
+        explanation = explain(evaluation, settings, versus) if why or versus or examples else None
+        return Advice(evaluation, explanation, examples)
     except KeyboardInterrupt as stop:
         if evaluation := evaluation or partial_result(stop):
             carry_partial_result(stop, Advice(evaluation))

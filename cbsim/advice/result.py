@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.search.figures import ActionStatistics
-from cbsim.advice.show.documents import advice_document
+from cbsim.advice.show.documents import advice_document, brief_document
+from cbsim.advice.show.example_deals import examples_document
 from cbsim.advice.show.plan import steps_after
-from cbsim.advice.show.reasons import reasons_of
+from cbsim.advice.show.reasons import reasons_of, summary_of
 from cbsim.advice.why.explain import Explanation
 from cbsim.plumbing.statistics import without_infinities
 from cbsim.present.document import Document
@@ -32,8 +33,10 @@ class AdvisedOption(ActionStatistics):
 class Advice:
     """The options of a position, best first. See `best`, `table`, `too_close` and `to_dict`."""
 
-    def __init__(self, evaluation: Evaluation, explanation: Explanation | None = None) -> None:
-        self._evaluation, self._explanation = evaluation, explanation
+    def __init__(
+        self, evaluation: Evaluation, explanation: Explanation | None = None, shows_examples: bool = False
+    ) -> None:
+        self._evaluation, self._explanation, self._shows_examples = evaluation, explanation, shows_examples
         self.objective = evaluation.objective
         # The options that the search could not separate from the best.
         self.too_close = list(names_of(evaluation.too_close))
@@ -95,21 +98,33 @@ class Advice:
         return hand_chart(self._evaluation)
 
     def _repr_html_(self) -> str:
-        return notebook_html(document_of(self))
+        return notebook_html(with_examples(self, document_of(self)))
 
     def __repr__(self) -> str:
         return f"<Advice: {self._evaluation.question.decision} {self.best}, from {self.playouts:,} playouts>"
 
 
-def document_of(advice: Advice) -> Document:
-    """Return the answer as the terminal and the notebook show it."""
+def document_of(advice: Advice, rows: int | None = None) -> Document:
+    """Return the whole answer or, given how many rows its table of options may have, the brief one."""
+    if rows:
+        return brief_document(advice._evaluation, advice._explanation, rows)
     return advice_document(advice._evaluation, advice._explanation)
+
+
+def with_examples(advice: Advice, document: Document) -> Document:
+    """Add the typical deals to an answer, if they were asked for."""
+    if advice._shows_examples and advice._explanation:
+        document.gap()
+        document.extend(examples_document(advice._explanation))
+    return document
 
 
 def _why_dict(explanation: Explanation) -> dict[str, Any]:
     """Return an explanation as the JSON has it, under `why`."""
     keys: dict[str, Any] = {
         "versus": None if explanation.versus is None else str(explanation.versus),
+        "ideas": [str(claim.idea) for claim in explanation.ideas],
+        "summary": list(map(str, summary_of(explanation).sentences)),
         "reasons": list(map(str, reasons_of(explanation))),
         "cards": list(explanation.cards_that_matter),
         "examples": [

@@ -8,19 +8,27 @@ from typing import Any
 import click
 
 from cbsim.advice.request import answer, read_request
-from cbsim.advice.result import Advice, document_of
-from cbsim.advice.show.documents import draft_document
+from cbsim.advice.result import Advice, document_of, with_examples
+from cbsim.advice.show.documents import FEW_OPTIONS, draft_document
 from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game
 from cbsim.plumbing.parallel import Progress
+from cbsim.present.document import Document
+
+# The brief answer is laid out for a screen of 80 by 24, whatever the terminal, so that it is always the same.
+# One line is left for the shell's prompt, and one for the note on a cbsim.toml.
+SCREEN_WIDTH, SCREEN_HEIGHT = 80, 22
+FEWEST_OPTIONS = 2
 
 
 @click.command("advise")
 @click.argument("hand", nargs=-1, required=True)
 @flags.question_flags
-@click.option("--why", is_flag=True, help="Explain the best option against the runner-up.")
+@click.option("--why", is_flag=True, help="Name the idea behind the advice, with the figures that prove it.")
 @click.option("--versus", metavar="OPTION", help="Explain the best option against this one.")
+@click.option("--examples", is_flag=True, help="With --why, also show typical deals played out.")
+@click.option("--full", is_flag=True, help="Show every option, figure and reason, and not just one screen.")
 @click.option("--plot", type=flags.FILE, metavar="FILE", help="Also draw the chart, as PNG, SVG or PDF.")
 @flags.force_flag
 @flags.policy_flags
@@ -31,7 +39,14 @@ from cbsim.plumbing.parallel import Progress
 @may_print_results("plot", is_text=False)
 @with_usual_game
 def command(
-    hand: tuple[str, ...], why: bool, plot: Path | None, force: bool, as_json: bool, **keywords: Any
+    hand: tuple[str, ...],
+    why: bool,
+    examples: bool,
+    full: bool,
+    plot: Path | None,
+    force: bool,
+    as_json: bool,
+    **keywords: Any,
 ) -> None:
     """Say what to call, bid, pass, discard or play, and why.
 
@@ -51,11 +66,19 @@ def command(
     def work(progress: Progress) -> Advice:
         request = read_request(hand, **keywords)
         if as_json or not sys.stdout.isatty():
-            return answer(request, why, progress)
+            return answer(request, why, progress, examples=examples)
         with shared.live_preview() as draw:
-            return answer(request, why, preview=lambda so_far, share: draw(draft_document(so_far, share)))
+            return answer(
+                request,
+                why,
+                examples=examples,
+                preview=lambda so_far, share: draw(draft_document(so_far, share)),
+            )
 
-    run = partial(shared.run_and_print, "Playing out", work, document_of, as_json)
+    def lay_out(advice: Advice) -> Document:
+        return with_examples(advice, document_of(advice) if full else _on_one_screen(advice))
+
+    run = partial(shared.run_and_print, "Playing out", work, lay_out, as_json)
     if not plot:
         run()
         return
@@ -64,3 +87,16 @@ def command(
 
     with chart_file(plot, force) as save:
         save(run().plot())
+
+
+def _on_one_screen(advice: Advice) -> Document:
+    """Return the brief answer, with as many options as there is room for."""
+    from cbsim.present.terminal import height_of  # imported late, as in `shared.print_result`
+
+    warnings = Document()
+    warnings.say(*(f"Warning: {warning}" for warning in advice.warnings))
+    room = SCREEN_HEIGHT - height_of(warnings, SCREEN_WIDTH)
+    for rows in range(FEW_OPTIONS, FEWEST_OPTIONS, -1):
+        if height_of(document := document_of(advice, rows), SCREEN_WIDTH) <= room:
+            return document
+    return document_of(advice, FEWEST_OPTIONS)

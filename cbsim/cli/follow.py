@@ -18,6 +18,7 @@ from cbsim.errors import InputError
 from cbsim.games.named_policies import read_table
 from cbsim.games.registry import load_game
 from cbsim.games.remedies import suggesting_house_rules
+from cbsim.play.cards_out import cards_out_document
 from cbsim.play.following.deal import FollowedDeal, Need
 from cbsim.play.following.joining import first_setup, read_start
 from cbsim.play.following.match import (
@@ -41,7 +42,8 @@ _HELP = (
     "Type the calls and cards as they happen, several to a line if you like: 3 2 4, or 5h 9h kh.",
     "A bare rank follows suit, so 5h 9 k will do, and x is a small card that you missed.",
     "On your turn, Enter alone takes the advice.",
-    "why explains the advice, and why KH compares it with your own idea.",
+    "why explains the advice, why KH compares it with your own idea, and why full gives every reason.",
+    "cards shows the cards still out, who is void, and the last trick.",
     "undo takes back one call or card, and undo 3 takes back three.",
     "next leaves a deal unfinished. Add the totals after it, by seat or side, as in next 7.1 5 -2 8.",
     "forget drops what has been learnt of the other players, and forget 2 only of seat 2.",
@@ -65,7 +67,7 @@ def command(hand: tuple[str, ...], save: Path | None, force: bool, **keywords: A
     """Keep up with a game played elsewhere, and advise on your turn.
 
     Type only the new calls and cards, several to a line if you like. A bare rank follows suit, and Enter
-    alone takes the advice. You can also type why, undo, next, forget, help or quit.
+    alone takes the advice. You can also type why, cards, undo, next, forget, help or quit.
 
     \b
     Examples:
@@ -108,6 +110,7 @@ class _Dialogue:
             "undo": self._undo,
             "why": lambda written: self._show(match.why(written)),
             "hint": lambda _: self._show(hint_document(match.hint().evaluation)),
+            "cards": self._cards,
             "next": self._next,
             "forget": self._forget,
             "help": self._help,
@@ -198,6 +201,12 @@ class _Dialogue:
             if taken:
                 self._terminal.say(f"Took back {', '.join(taken)}.")
                 self._save()
+
+    def _cards(self, _: str) -> None:
+        deal = self._match.deal
+        if not deal.state:
+            raise InputError("no card has been played yet.")
+        self._show(cards_out_document(deal.game, deal.state, deal.me, deal.written))
 
     def _next(self, totals: str) -> None:
         self._match.skip_to_next_deal(totals)

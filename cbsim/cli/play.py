@@ -14,8 +14,10 @@ from cbsim.cli import flags
 from cbsim.cli.asking import Quit, ask
 from cbsim.cli.saved_game import SavedGame
 from cbsim.cli.usual import with_usual_game
+from cbsim.formats.notation.entries import without_full
 from cbsim.games.registry import load_game
 from cbsim.play.against_cbsim import MatchInProgress
+from cbsim.play.cards_out import cards_out_document
 from cbsim.play.commentary import table_document
 from cbsim.present.terminal import Terminal
 from cbsim.reviews.judging import GRADES
@@ -63,7 +65,7 @@ def command(
     saved = SavedGame(save, f"cbsim-{seed}.jsonl", force)
     match, terminal = MatchInProgress(game, opponents, seed, seat, plan), Terminal()
     dialogue = _Dialogue(terminal, match, saved, threads, warn)
-    terminal.say(f"{game}; seed {seed}. Type hint, why, undo or quit at any turn.", "note")
+    terminal.say(f"{game}; seed {seed}. Type hint, why, cards, undo or quit at any turn.", "note")
     try:
         with suppress(Quit), compiling_ahead(game, threads):
             dialogue.play_deal()
@@ -109,7 +111,7 @@ class _Dialogue:
     def _ask_for_action(self) -> Action:
         """Ask for the person's action. One that draws a warning must be typed a second time."""
         match, warned_of = self.match, None
-        commands = {"hint": self._hint, "why": self._why, "undo": self._undo}
+        commands = {"hint": self._hint, "why": self._why, "cards": self._cards, "undo": self._undo}
         while True:
             action = ask(self.terminal, match.game, match.state, match.state.legal_actions(), commands)
             warning = (
@@ -125,8 +127,12 @@ class _Dialogue:
         self.terminal.show(hint_document(self.match.hint(self.threads).evaluation))
 
     def _why(self, written: str) -> None:
+        written, in_full = without_full(written)
         versus = self.match.read_action(written) if written else None
-        self.terminal.show(reasons_document(self.match.hint(self.threads).why(versus)))
+        self.terminal.show(reasons_document(self.match.hint(self.threads).why(versus), in_full))
+
+    def _cards(self, _: str) -> None:
+        self.terminal.show(cards_out_document(self.match.game, self.match.state, self.match.my_seat))
 
     def _undo(self, _: str) -> None:
         self.terminal.say(f"Took back {self.match.undo()}.")

@@ -18,10 +18,10 @@ from cbsim.expressions.vocabulary import Seat, Vocabulary
 from cbsim.kernel.layout import SEATS
 from cbsim.rules.cards import NO_SUIT, SUIT_SHIFT, SUITS, WHOLE_SUIT
 
-_TURNS_AFTER_ME = {"me": 0, "next": 1, "across": 2, "partner": 2, "prev": 3}
+_SEAT_WORDS = "me", "next", "across", "partner", "prev", "left", "right"
 _SEAT_NUMBERS = {**{f"seat{seat + 1}": seat for seat in range(SEATS)}, "dealer": SEATS - 1}
 UNSEEN = "unseen"
-HOLDERS = (*_TURNS_AFTER_ME, *_SEAT_NUMBERS, "us", "them", UNSEEN)  # what may come before a dot
+HOLDERS = (*_SEAT_WORDS, *_SEAT_NUMBERS, "us", "them", UNSEEN)  # what may come before a dot
 DIRECTIONS = "left", "right", "across", "none"
 _OTHER_SPELLINGS = {"honors": "honours", "bid": "call", "bids": "calls"}
 
@@ -87,7 +87,7 @@ class Scope(ABC):
             "us": seating.side_of(0),
             "them": [*filter(lambda turn: seating.are_opponents(0, turn), seating.seats)],
         }
-        turns = sides.get(holder) or [_TURNS_AFTER_ME[holder]]
+        turns = sides.get(holder) or [seating.turns_by_word[holder]]
         return [
             self.seat_at((self.me + turn) & (SEATS - 1) if turn else self.me, as_term(turn)) for turn in turns
         ]

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple
 
-from cbsim.rules.actions import Action, ActionKind, Decision
+from cbsim.phrases import phrase
+from cbsim.rules.actions import AUCTION_DECISIONS, Action, ActionKind, Decision
 from cbsim.rules.cards import SUIT_NAMES, Hand
 from cbsim.rules.position import Position
 from cbsim.rules.rules import RulesT, State
@@ -14,6 +15,7 @@ class Remarks(NamedTuple):
 
     sentences: Sequence[str] = ()
     json_keys: Mapping[str, object] = {}
+    details: Sequence[str] = ()  # sentences that only the full answer has room for
 
 
 class Text(Generic[RulesT]):
@@ -47,6 +49,14 @@ class Text(Generic[RulesT]):
             said = f"{'play' if decision is Decision.CARD else decision} {action}"
         return f"{said}, alone" if action.alone else said
 
+    def as_condition(self, decision: Decision, action: Action) -> str:
+        """Return an action as the start of a sentence on what follows: "after QS" or "if you order it up"."""
+        if action.kind is ActionKind.PLAY:
+            return f"after {action}"
+        if self.rules.spec.bids_tricks and decision in AUCTION_DECISIONS:
+            return phrase("with {}", action)
+        return f"if you {self.instruction(decision, action).replace(', alone', ' alone')}"
+
     def setup_phrase(self) -> str | None:
         """Return a few words for the line that sums up a position, such as "passing left"."""
         return None
@@ -55,7 +65,7 @@ class Text(Generic[RulesT]):
         """Return what a seat is told as a deal begins, beside the turned card."""
         return []
 
-    def contract(self, state: State) -> str | None:
+    def contract(self, state: State, me: int | None) -> str | None:
         """Return the contract, such as "seat 2 declares at 25", in a game whose auction leads to one."""
         return None
 

@@ -215,9 +215,9 @@ class MatchInProgress:
         document.gap()
         document.heading(self.heading)
         if self.state.turned:
-            document.say(
-                f"The dealer, seat {self.game.rules.seating.dealer + 1}, turns up {self.state.turned}."
-            )
+            seating = self.game.rules.seating
+            dealer = seating.name_of(seating.dealer, self.my_seat)
+            document.say(f"The dealer, {dealer}, turns up {self.state.turned}.")
         document.say(*self.game.text.announcements(self.state, self.my_seat))
         return document
 
@@ -230,4 +230,4 @@ class MatchInProgress:
         return ending_document(self.game, self.log, self.my_seat, self.placing)
 
     def score_sheet(self) -> Document:
-        return score_sheet(self._scoreboards, self._person)
+        return score_sheet(self._scoreboards, self._person, self.my_seat)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from cbsim.games.game import Game
+from cbsim.play.cards_out import cards_out_document
 from cbsim.play.choice import label_of
 from cbsim.rules.auction import past_tense
 from cbsim.rules.card_play import CardPlay
@@ -37,9 +38,9 @@ def card_table(
     melds = (*(melds or game.rules.meld(state) or ()), *seating.each(None))
     seats = [
         {
-            "title": "You" if seat == me and not face_up else f"Seat {seat + 1}",
+            "title": sentence_case(seating.name_of(seat, None if face_up else me)),
             "name": _unless_repeated(names[seat], f"seat {seat + 1}", *_roles(game, seat, me)),
-            "roles": _roles(game, seat, me),
+            "roles": [role for role in _roles(game, seat, me) if face_up or role != "partner"],
             "status": _status(game, state, seat, [label for by, label in calls if by == seat]),
             "meld": melds[seat],
             "meld_points": game.rules.meld_points(melds[seat] or (), state.trump) if state.trump else 0,
@@ -49,15 +50,19 @@ def card_table(
     ]
     return {
         "me": me,
+        "clockwise": seating.clockwise,
         "to_move": state.to_move if state.decision else None,
         "seats": seats,
         "hand": _in_order(game, state, me),
         "in_play": bool(play),
         "turned": None if play else state.turned,
-        "facts": _facts(game, state),
+        "facts": _facts(game, state, None if face_up else me),
         "calls_heading": plural(game.spec.first_decision).capitalize(),
         "calls": [label for _, label in calls],
         "tricks": _tricks(play, written or play.cards) if play else [],
+        "cards_out": cards_out_document(game, state, me, written)
+        if play and not (play.over or face_up)
+        else None,
     }
 
 
@@ -102,12 +107,12 @@ def _in_order(game: Game, state: State, seat: int) -> list[Card]:
     return sorted(held, key=lambda card: (SUITS.index(ranking.suit[card]), -ranking.height[card]))
 
 
-def _facts(game: Game, state: State) -> list[str]:
+def _facts(game: Game, state: State, me: int | None) -> list[str]:
     """Return the line under the table: trumps, the contract and the like, each said once."""
     facts = [
         state.trump and f"{SUIT_NAMES[state.trump]} are trumps",
         game.text.setup_phrase(),
-        state.trump and game.text.contract(state),
+        state.trump and game.text.contract(state, me),
         state.play and state.turned and f"{state.turned} turned",
     ]
     return list(dict.fromkeys(sentence_case(fact) for fact in facts if fact))

@@ -1,7 +1,7 @@
 """What a player is told during a deal: its heading, the table before their turn, and each piece of news.
 
 Playing against cbsim and following a real game both use these, at the terminal and on the page. `me` is the
-player's seat, and is called "you". What is said when a deal ends is in `results.py`.
+player's seat, and names the rest. What is said when a deal ends is in `results.py`.
 """
 
 from cbsim.games.game import Game
@@ -16,11 +16,6 @@ from cbsim.rules.view import View
 from cbsim.words import plural
 
 
-def who(seat: int, me: int | None) -> str:
-    """Return "you", or a seat's name such as "seat 2"."""
-    return "you" if seat == me else f"seat {seat + 1}"
-
-
 def deal_heading(rules: Rules, standing: Standing, me: int) -> str:
     """Return a line such as "Deal 2 of 5. You are seat 4."."""
     seating = rules.seating
@@ -33,12 +28,13 @@ def totals_line(rules: Rules, standing: Standing, me: int) -> str:
     totals = [in_points(rules, total) for total in standing.totals]
     if rules.seating.partners:
         return f"Totals: your side {totals[me]}, theirs {totals[rules.seating.after(me)]}."
-    return f"Totals: {', '.join(f'{who(seat, me)} {total}' for seat, total in enumerate(totals))}."
+    by_seat = (f"{rules.seating.name_of(seat, me)} {total}" for seat, total in enumerate(totals))
+    return f"Totals: {', '.join(by_seat)}."
 
 
 def whose_turn(state: State, me: int) -> str:
     """Return who is to move and what they must do, such as "Seat 2's lead" or "Your call"."""
-    whose = "Your" if state.to_move == me else f"Seat {state.to_move + 1}'s"
+    whose = state.rules.seating.possessive_of(state.to_move, me).capitalize()
     if state.play and not state.play.trick:
         return f"{whose} lead"
     assert state.decision
@@ -51,7 +47,7 @@ def action_sentence(game: Game, state: State, action: Action, me: int | None) ->
     verb, space, rest = game.text.instruction(state.decision, action).partition(" ")
     verb = verb if state.to_move == me else plural(verb)  # which adds the -s or -es of the third person
     rest = "unseen" if action == HIDDEN_EXCHANGE else rest
-    return f"{who(state.to_move, me).capitalize()} {verb}{space}{rest}."
+    return f"{game.rules.seating.name_of(state.to_move, me).capitalize()} {verb}{space}{rest}."
 
 
 def news_of_action(game: Game, before: State, after: State, me: int) -> list[str]:
@@ -68,14 +64,14 @@ def news_of_action(game: Game, before: State, after: State, me: int) -> list[str
     if after.got[me] and not before.got[me]:
         news.append(f"You get {' '.join(after.got[me])}.")
     if after.play and not before.play:
-        if after.trump and (contract := game.text.contract(after)):
+        if after.trump and (contract := game.text.contract(after, me)):
             news.append(f"{SUIT_NAMES[after.trump].capitalize()} are trumps, {contract}.")
         for seat, meld in enumerate(game.rules.meld(after) or ()):
             if meld is not None:
-                news.append(f"Meld for {who(seat, me)}: {' '.join(meld) or 'none'}.")
+                news.append(f"Meld for {game.rules.seating.name_of(seat, me)}: {' '.join(meld) or 'none'}.")
     elif after.play and after.play.cards and not after.play.trick:
         trick = " ".join(after.play.cards[-after.play.trick_size :])
-        news.append(f"{trick}: won by {who(after.play.to_play, me)}.")
+        news.append(f"{trick}: won by {game.rules.seating.name_of(after.play.to_play, me)}.")
     return news
 
 
@@ -98,7 +94,9 @@ def table_document(game: Game, view: View) -> Document:
         document.say(f"Your hand: {by_suit(Hand(view.hand, pack=game.rules.pack))}", tone="strong")
     if view.trick:
         cards = zip(view.trick, view.played_by[-len(view.trick) :], strict=True)
-        document.say("On the table: " + ", ".join(f"{card} (seat {seat})" for card, seat in cards))
+        name_of = game.rules.seating.name_of
+        told = (f"{card} ({name_of(seat - 1, view.seat - 1)})" for card, seat in cards)
+        document.say(f"On the table: {', '.join(told)}")
     return document
 
 
@@ -112,7 +110,9 @@ def _tricks_line(rules: Rules, view: View) -> str:
         heading, counts = "Points", list(map(str, view.points))
     else:
         heading, counts = "Won", list(map(str, view.won))
-    by_seat = ", ".join(f"{who(seat, view.seat - 1)} {count}" for seat, count in enumerate(counts))
+    by_seat = ", ".join(
+        f"{rules.seating.name_of(seat, view.seat - 1)} {count}" for seat, count in enumerate(counts)
+    )
     trumps = ""
     if "turned" in spec.parts or Decision.TRUMP in spec.decisions:  # otherwise they are always the same
         trumps = f"; {SUIT_NAMES[view.trump]} are trumps" if view.trump else "; no trumps"

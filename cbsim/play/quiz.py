@@ -16,7 +16,7 @@ from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.documents import tricks_document
 from cbsim.advice.show.options import add_option_table
 from cbsim.advice.show.position import play_so_far, position_document
-from cbsim.advice.show.reasons import main_reasons
+from cbsim.advice.show.reasons import summary_document
 from cbsim.advice.show.verdict import verdict_on_choice
 from cbsim.advice.why.explain import explain
 from cbsim.errors import InputError, unknown
@@ -90,14 +90,17 @@ class Marking(NamedTuple):
         return 0.0 if self.is_right else self.evaluation.statistics[self.chosen].loss
 
     def document(self, with_options: bool = False) -> Document:
-        """Lay out the verdict, the reasons against a wrong answer, and the best action's tricks.
+        """Lay out the verdict, the idea behind the best action, and that action's tricks.
 
         The page also has room for the table of all the options.
         """
         document = verdict_on_choice(self.evaluation, self.chosen)
+        if not self.is_right:
+            explanation = explain(self.evaluation, self.settings, self.chosen)
+            document.extend(summary_document(explanation, with_gain=False))
+        elif self.chosen in self.evaluation.distinct[self.evaluation.best]:
+            document.extend(summary_document(explain(self.evaluation, self.settings)))
         with document.part("reasons"):
-            if not self.is_right:
-                document.items(main_reasons(explain(self.evaluation, self.settings, self.chosen, brief=True)))
             if earlier := self.exercise.mistake:
                 lost = with_error(earlier.loss, earlier.loss_stderr, most=2)
                 document.say(

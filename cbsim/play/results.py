@@ -13,7 +13,6 @@ from dataclasses import replace
 
 from cbsim.games.game import Game
 from cbsim.phrases import option
-from cbsim.play.commentary import who
 from cbsim.present.document import Document
 from cbsim.rules.actions import NILS
 from cbsim.rules.auction import past_tense, why_not_played
@@ -55,13 +54,15 @@ def ending_document(game: Game, log: DealLog, me: int, placing: Placing | None) 
     return document
 
 
-def score_sheet(scoreboards: Sequence[Scoreboard], player: int) -> Document:
+def score_sheet(scoreboards: Sequence[Scoreboard], player: int, seat: int) -> Document:
     """Lay out a row for each deal that has been scored, and the totals, with one player's column first.
 
-    `scoreboards` has the board at the start of the match, and then after each of those deals.
+    `scoreboards` has the board at the start of the match, and then after each of those deals. The other
+    players are named as they are in the deal on the table, in which ours has this `seat`.
     """
     rules, document = scoreboards[0].rules, Document()
-    headings = ("Us", "Them") if rules.seating.partners else ("You", "Left", "Across", "Right")
+    names = [rules.seating.name_by_turn(turns, seat).capitalize() for turns in rules.seating.seats]
+    headings = ["Us", "Them"] if rules.seating.partners else names
     columns = {"Deal": [*map(str, range(1, len(scoreboards))), "Total"]}
     for heading, each in zip(headings, rules.seating.starting_with(player), strict=False):
         totals = [board.standing().totals[board.seat_of(each)] for board in scoreboards]
@@ -79,7 +80,7 @@ def _score_text(rules: Rules, score: int, sign: str = "") -> str:
 
 def _score_columns(state: State, me: int) -> dict[str, list[str]]:
     rules, scores = state.rules, state.result().scores
-    columns = {"": [who(seat, me) for seat in rules.seating.seats]}
+    columns = {"": [rules.seating.name_of(seat, me) for seat in rules.seating.seats]}
     if rules.spec.bids_tricks:
         columns[past_tense(rules.spec.first_decision).capitalize()] = list(map(option, state.calls))
     if state.play:
@@ -117,7 +118,7 @@ def _sides(rules: Rules, me: int) -> dict[str, tuple[int, ...]]:
     seating = rules.seating
     if seating.partners:
         return {"your side": seating.side_of(me), "their side": seating.side_of(seating.after(me))}
-    return {who(seat, me): (seat,) for seat in seating.starting_with(me)}
+    return {seating.name_of(seat, me): (seat,) for seat in seating.starting_with(me)}
 
 
 def _about_bids(game: Game, state: State, me: int) -> list[str]:
@@ -134,9 +135,9 @@ def _about_bids(game: Game, state: State, me: int) -> list[str]:
         nils = [seat for seat in seats if state.calls[seat] in NILS]
         if others := [seat for seat in seats if seat not in nils]:
             total = sum(state.calls[seat].amount for seat in others)
-            add(who(others[0], me) if nils else name, total, others)
+            add(state.rules.seating.name_of(others[0], me) if nils else name, total, others)
         for seat in nils:
-            add(who(seat, me), str(state.calls[seat]).replace("-", " "), [seat])
+            add(state.rules.seating.name_of(seat, me), str(state.calls[seat]).replace("-", " "), [seat])
     return sentences
 
 

@@ -53,9 +53,18 @@ def with_small_cards_unknown(replay: Replay, checked: CheckedPlay, written: tupl
     }
     small_cards, preferences = small_cards_in(play, reserved)
     hand = replace(position.hand, cards=(*position.hand.cards, *named_by(position.me)))
-    constraints = constraints_with_hand(replay.game, position, replay.state, hand)
     played_small = {(play.seats[turn], suit_of(told[turn])) for turn in reserved}
+    for seat, suit in played_small:
+        if suit in position.void[seat]:
+            raise InputError(
+                f"seat {seat + 1} is given as void after playing x{suit}, so name that card.", "void"
+            )
+    constraints = constraints_with_hand(
+        replay.game, replace(position, void=play.seating.each("")), replay.state, hand
+    )
     denied = _cards_denied(replay, play, told, position.me)
+    for seat, suits in enumerate(position.void):
+        denied[seat].update(*map(play.ranking.of_suit.__getitem__, suits))
     # A seat that has since run out of a suit still began with the small card that it played as an x.
     for seat, suit in played_small:
         denied[seat] -= _small_cards_of(play, suit)

@@ -1,5 +1,6 @@
 """Turning a user's `where` into a `Condition`, and a recipe whose deals meet it as often as can be."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from cbsim.plumbing.parallel import BLOCK_SIZE, cancellable
 from cbsim.positions.direct_dealing import deal_by_cases, deal_directly, seats_counted_in
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.cards import SUIT_NAMES
+from cbsim.rules.position import Position
 from cbsim.words import quoted
 
 # A condition that cannot be dealt directly is searched for in up to LONGEST_SEARCH deals, which takes about a
@@ -132,3 +134,13 @@ def _refuse_small_cards_named(game: Game, mask: Term, played_small: Sequence[str
                 f"the condition is about particular small {SUIT_NAMES[suit]}, and one was played as an x. "
                 "Name that card."
             )
+
+
+def seats_meant(game: Game, position: Position) -> list[str]:
+    """Say which seats `left` and `right` are in a position's condition, since that depends on the game."""
+    words = set(re.findall(r"""(?<!["'\w])(left|right)\b""", position.where or ""))
+    seating = game.rules.seating
+    return [
+        f"In this game, {word} means {seating.name_by_turn(seating.turns_by_word[word], position.seat)}."
+        for word in sorted(words)
+    ]

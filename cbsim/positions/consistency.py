@@ -8,28 +8,62 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cbsim.errors import AgainstTheRules, InputError
+from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting
 from cbsim.games.game import Game
 from cbsim.games.inference import Constraints
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.card_play import CardPlay
-from cbsim.rules.cards import Card, Hand, Hands, hands_with, merge_hands, without
+from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Hand, Hands, hands_with, merge_hands, without
 from cbsim.rules.played_cards import Denial
 from cbsim.rules.position import Position
+from cbsim.rules.ranking import cached_ranking
 from cbsim.rules.rules import State
 from cbsim.words import counted, listed
 
 
 def constraints_with_hand(game: Game, position: Position, state: State, hand: Hand) -> Constraints:
-    """Return the game's constraints, joined with the hand and the cards that the user says are known."""
+    """Return the game's constraints, joined with the hand, and the cards and voids that the user gave."""
     _check_own_seat_is_not_known(position)
-    return with_hand(game.inference.constraints(replace(position, hand=hand), state), position, hand)
+    return with_hand(
+        game.inference.constraints(replace(position, hand=hand), state), position, hand, state.play
+    )
 
 
-def with_hand(constraints: Constraints, position: Position, hand: Hand) -> Constraints:
+def with_hand(
+    constraints: Constraints, position: Position, hand: Hand, play: CardPlay | None = None
+) -> Constraints:
     _check_own_seat_is_not_known(position)
-    stated = hands_with(position.me, hand.cards, position.known)
-    return constraints._replace(known=merge_hands(stated, constraints.known))
+    known = merge_hands(hands_with(position.me, hand.cards, position.known), constraints.known)
+    denied = dict(constraints.denied)
+    # Before the play there may be no trumps yet, so a void is of the suit that is printed on the cards.
+    ranking = play.ranking if play else cached_ranking(hand.pack, SUITS[0])
+    for seat, suits in enumerate(position.void):
+        gone = (*play.played_by(seat), *play.gone) if play else ()
+        for card in without(known[seat], gone):
+            if ranking.suit[card] in suits:
+                name = SUIT_NAMES[ranking.suit[card]]
+                raise InputError(f"seat {seat + 1} has {card}, so it is not out of {name}.", "void")
+        denied[seat] = *denied.get(seat, ()), *(card for suit in suits for card in ranking.of_suit[suit])
+    return constraints._replace(known=known, denied=denied)
+
+
+def with_seat_if_needed(position: Position) -> tuple[Position, list[str]]:
+    """Give the user the first seat if they gave none, but spoke of another's cards. Also say so."""
+    if position.seat is None and (any(position.known) or any(position.void)):
+        return replace(position, seat=0), ["With no seat given, you are taken to be seat 1."]
+    return position, []
+
+
+def check_voids_before_play(position: Position, unseen: UnseenCards) -> None:
+    if not any(position.void):
+        return
+    if position.hand.small:
+        remedy = Remedy(
+            "Name every card, or use a condition, such as {}.", Setting("where", "'next.hearts == 0'")
+        )
+        raise InputError("a void cannot be given beside an x in your hand.", "void", remedy)
+    if not unseen.can_be_dealt():
+        raise InputError("no layout of the unseen cards has all those voids.", "void")
 
 
 def _check_own_seat_is_not_known(position: Position) -> None:

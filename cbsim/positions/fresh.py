@@ -14,7 +14,13 @@ from cbsim.games.game import Game
 from cbsim.kernel.batch import DealBatch, standing_rows, turned_card_rows
 from cbsim.kernel.simd.rng import Rng
 from cbsim.positions.conditions import Dealing, read_condition
-from cbsim.positions.consistency import check_known_cards, hand_as_dealt, with_hand
+from cbsim.positions.consistency import (
+    check_known_cards,
+    check_voids_before_play,
+    hand_as_dealt,
+    with_hand,
+    with_seat_if_needed,
+)
 from cbsim.positions.replay import check_parts
 from cbsim.positions.unseen import UnseenCards
 from cbsim.rules.actions import Decision
@@ -53,8 +59,9 @@ class FreshDeals:
             position = replace(
                 position, seat=rules.turned_from if position.turned in position.hand.cards else 0
             )
-        if position.seat is None and (any(position.known) or any(position.standing.totals)):
-            raise InputError("known cards and scores go by seat, so give your own seat too.", "seat")
+        if position.seat is None and any(position.standing.totals):
+            raise InputError("scores go by seat, so give your own seat too.", "seat")
+        position, _ = with_seat_if_needed(position)  # the answer's first line names that seat
         self.game, self.position, me = game, position, position.me
         with reading("hand"):
             hand = hand_as_dealt(position.hand, (), rules.trick_rules.hand_size)
@@ -69,6 +76,7 @@ class FreshDeals:
             constraints.denied_by_seat,
             constraints.out,
         )
+        check_voids_before_play(position, unseen)
         if len(constraints.known[me]) + len(hand.small) > unseen.hand_size:
             raise InputError(f"your hand must include {position.turned}.", "hand")
         self.known = Known(position.seat, position.turned)

@@ -19,8 +19,14 @@ from cbsim.games.inference import PlayoutPlan
 from cbsim.games.remedies import suggesting_house_rules
 from cbsim.kernel.dealing import Recipe
 from cbsim.positions.averaging_small_cards import with_small_cards_unknown
-from cbsim.positions.conditions import Dealing, read_condition
-from cbsim.positions.consistency import check_known_cards, constraints_with_hand, hand_as_dealt
+from cbsim.positions.conditions import Dealing, read_condition, seats_meant
+from cbsim.positions.consistency import (
+    check_known_cards,
+    check_voids_before_play,
+    constraints_with_hand,
+    hand_as_dealt,
+    with_seat_if_needed,
+)
 from cbsim.positions.ending import check_ending
 from cbsim.positions.history import check_history, check_seat_plays
 from cbsim.positions.replay import Replay, plan_playouts, replay_position
@@ -83,6 +89,10 @@ class Question:
         """The cards played as the user gave them, with any x's. The state has a guess in place of each x."""
         return self.position.played or self.position.trick
 
+    def seat_name(self, turns: int) -> str:
+        """Return what an answer calls the seat that plays this many turns after the asking seat."""
+        return self.game.rules.seating.name_by_turn(turns, self.position.seat)
+
     def known_to_be_gone(self, seat: int) -> tuple[Card, ...]:
         """Return the cards that a seat is known to have played, or before the play to have given away."""
         play = self.state.play
@@ -106,6 +116,12 @@ class Question:
             tuple(filter(self.actions.__contains__, map(play_card, cards))) for cards in self.equivalent_cards
         )
         return [group for group in groups if group]
+
+    def kind_of(self, action: Action) -> object:
+        """Return what tells one real alternative from another. Cards that differ only in rank are alike."""
+        if not (play := self.state.play):
+            return action
+        return play.ranking.suit[action.card], bool(play.trick) and play.would_win(action.card)
 
     def customary(self, action: Action) -> Action:
         """Return the customary one of all the legal cards that equal this one. Other actions stand."""
@@ -170,7 +186,8 @@ def _with_condition(question: Question, unseen: UnseenCards, for_odds: bool) -> 
     dealing = Dealing(question.recipe, unseen, question.known, position.hand.small)
     played_small = [suit for _, suit in question.unseen.played_small]
     recipe, condition = read_condition(question.game, position.where, dealing, for_odds, played_small)
-    return replace(question, recipe=recipe, condition=condition)
+    notes = [*question.method_notes, *seats_meant(question.game, position)]
+    return replace(question, recipe=recipe, condition=condition, method_notes=notes)
 
 
 def _question_before_play(replay: Replay, position: Position, decision: Decision, for_odds: bool) -> Question:
@@ -179,6 +196,7 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     is_waiting = for_odds and position.seat not in (None, game.inference.asking_seat(position, state))
     if not is_waiting:
         position = replace(position, seat=_asking_seat(replay, position, decision))
+    position, guesses = with_seat_if_needed(position)
     holder = position.me if is_waiting else state.to_move
     if not position.hand.exact and decision in EXCHANGE_DECISIONS:
         raise InputError(f"to choose a {decision}, name every card: x and ... cannot stand for one.")
@@ -200,9 +218,10 @@ def _question_before_play(replay: Replay, position: Position, decision: Decision
     unseen = UnseenCards(
         game.rules.pack, size, constraints.known, constraints.denied_by_seat, constraints.out
     )
+    check_voids_before_play(position, unseen)
     recipe = unseen.recipe(position.me, dealt.small, constraints.spare_from)
     plan = plan_playouts(replay, position)
-    guesses = [*replay.guesses, *plan.assumed]
+    guesses = [*guesses, *replay.guesses, *plan.assumed]
     actions = () if is_waiting else state.legal_actions()
     question = Question(game, position, state, decision, actions, unseen, recipe, plan, guesses=guesses)
     return _with_condition(question, unseen, for_odds)
@@ -216,8 +235,6 @@ def _asking_seat(replay: Replay, position: Position, decision: Decision) -> int 
         in_auction, noun = decision in (*AUCTION_DECISIONS, Decision.BLIND), game.spec.first_decision
         so_far = f"after {counted(len(state.calls), noun)} it is" if in_auction else f"the {decision} is"
         raise InputError(f"{so_far} seat {state.to_move + 1}'s turn, not yours. Give every {noun} so far.")
-    if me is None and any(position.known):
-        raise InputError("known cards are given by seat, so give your own seat too.", "seat")
     return me
 
 

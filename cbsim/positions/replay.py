@@ -47,6 +47,16 @@ def replay_position(game: Game, position: Position) -> Replay:
     return Replay(game, log, guesses)
 
 
+def seat_of_user(game: Game, position: Position) -> int:
+    """Return the user's seat, from the calls and cards if need be. If any seat would do, it is the first."""
+    if position.seat is not None or position.is_ending:  # an ending with no seat is refused later
+        return position.me
+    replay = replay_position(game, position)
+    if play := replay.state.play:
+        return seat_in_play(position, outline_of_play(play, position.played))
+    return replay.game.inference.asking_seat(position, replay.state) or 0
+
+
 def check_parts(rules: Rules, position: Position) -> None:
     """Refuse a part that these house rules have no use for."""
     title = rules.spec.title

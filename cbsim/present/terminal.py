@@ -1,5 +1,6 @@
 """Rendering a `Document` at a terminal, or into a pipe."""
 
+import io
 import textwrap
 from collections.abc import Sequence
 from typing import assert_never
@@ -135,6 +136,14 @@ class Terminal:
         for number, row in enumerate(rows):
             drawn.add_row(*map(self._text, row), style="bold" if table.bold_first and number == 0 else None)
         self.console.print(drawn)
+
+
+def height_of(document: Document, width: int) -> int:
+    """Return how many lines a document takes on a terminal of this width."""
+    terminal = Terminal()
+    terminal.console = _Console(file=(drawn := io.StringIO()), width=width, force_terminal=True)
+    terminal.show(document)
+    return drawn.getvalue().count("\n")
 
 
 def _least_widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cbsim.advice.ideas.idea import Idea
 from cbsim.formats.deals.records import Record
 from cbsim.games.game import Game
 from cbsim.plumbing.statistics import Moments, interval_of_losses, without_infinities
@@ -31,7 +32,8 @@ class Lesson(NamedTuple):
     log: DealLog  # the deal up to the mistake
     view: View  # what the player could see then
     position: str  # in words
-    kind: str  # such as "leading too low"
+    idea: Idea | None  # the one that the player missed, if the playouts bore one out
+    kind: str  # such as "not drawing trumps"
     reasons: list[str]  # why the best option is better
     plan: list[str]  # the best option and the steps that follow it, if it has any
     command: str  # the `cbsim advise` that opens the position
@@ -65,7 +67,11 @@ class Judgement:
         private = "losses_of_levels", "lesson", "turn", "expected_score", "score_of_best"
         keys = {name: value for name, value in vars(self).items() if name not in private}
         if lesson := self.lesson:
-            keys |= {"hand": " ".join(lesson.view.hand), "kind": lesson.kind}
+            keys |= {
+                "hand": " ".join(lesson.view.hand),
+                "kind": lesson.kind,
+                "idea": lesson.idea and str(lesson.idea),
+            }
             keys |= {
                 "reasons": list(map(str, lesson.reasons)),
                 "plan": lesson.plan,
@@ -79,6 +85,7 @@ class KindOfMistake:
     """How often a player made one kind of mistake, and the points that it cost in all."""
 
     kind: str
+    idea: str | None
     times: int
     loss: float
 
@@ -191,8 +198,13 @@ class Findings:
 
 def _by_kind(judgements: Sequence[Judgement]) -> list[KindOfMistake]:
     losses: dict[str, list[float]] = defaultdict(list)
+    ideas: dict[str, str] = {}
     for judgement in judgements:
-        if judgement.lesson:
-            losses[judgement.lesson.kind].append(judgement.loss)
-    kinds = (KindOfMistake(kind, len(each), math.fsum(each)) for kind, each in losses.items())
+        if lesson := judgement.lesson:
+            losses[lesson.kind].append(judgement.loss)
+            if lesson.idea:
+                ideas.setdefault(lesson.kind, str(lesson.idea))
+    kinds = (
+        KindOfMistake(kind, ideas.get(kind), len(each), math.fsum(each)) for kind, each in losses.items()
+    )
     return sorted(kinds, key=lambda kind: -kind.loss)

@@ -1,16 +1,47 @@
-"""Naming a mistake as a player would, by how the option that was chosen differs from the best one.
+"""Naming a mistake as a player would: by the idea that was missed, or else by how the choice was wrong.
 
 A review groups each player's mistakes by these names, and shows them in its tables, chart and JSON.
 """
 
+from cbsim.advice.ideas.idea import Idea
 from cbsim.positions.question import Question
 from cbsim.rules.actions import BLIND_NIL, DEFEND_ALONE, NIL, PASS, Action, Decision
 from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import Card
 
+# The ideas of the auction are not here, since "calling too high" says more than "miscounting tricks" would.
+_MISSED = {
+    Idea.MATCH: "not playing for the match",
+    Idea.COVER_NIL: "not covering partner's nil",
+    Idea.SET: "missing a set",
+    Idea.STOP_MOON: "not stopping a moon",
+    Idea.SHOOT_MOON: "missing a moon",
+    Idea.AVOID_BAGS: "taking bags",
+    Idea.CASH: "not cashing a winner",
+    Idea.DRAW_TRUMPS: "not drawing trumps",
+    Idea.FINESSE: "missing a finesse",
+    Idea.ESTABLISH: "not setting up a suit",
+    Idea.UNBLOCK: "blocking a suit",
+    Idea.THROW_IN: "missing a throw-in",
+    Idea.RUFF: "missing the right ruff",
+    Idea.FORCE: "not forcing a ruff",
+    Idea.WIN_TRICK: "not winning with the right card",
+    Idea.KEEP_GUARD: "giving up a winner or its guard",
+    Idea.LEAD_TO_PARTNER: "not leading to partner",
+    Idea.LEAVE_TO_PARTNER: "overtaking partner",
+    Idea.SMEAR: "not giving partner a counter",
+    Idea.DUCK: "not ducking",
+    Idea.EXIT: "not getting off lead",
+    Idea.MAKE_VOID: "not making a void",
+    Idea.UNLOAD: "keeping a dangerous card",
+    Idea.DRIVE_OUT_QUEEN: "not driving out the queen",
+}
 
-def kind_of_mistake(question: Question, chosen: Action, best: Action) -> str:
-    """Return what a player would call the fault, such as "leading too low"."""
+
+def kind_of_mistake(question: Question, chosen: Action, best: Action, idea: Idea | None = None) -> str:
+    """Return what a player would call the fault, such as "not drawing trumps" or "leading too low"."""
+    if idea and idea in _MISSED:
+        return _MISSED[idea]
     if question.state.play:
         return _kind_of_card(question.state.play, chosen.card, best.card)
     if chosen.cards:  # passing, returning or discarding

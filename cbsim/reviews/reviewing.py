@@ -14,7 +14,7 @@ from cbsim.advice.search.settings import Opponents, Settings, read_settings
 from cbsim.advice.show.command import advice_command
 from cbsim.advice.show.plan import whole_plan
 from cbsim.advice.show.position import position_line
-from cbsim.advice.show.reasons import main_reasons
+from cbsim.advice.show.reasons import summary_of
 from cbsim.advice.why.explain import explain
 from cbsim.errors import InputError, Remedy, Setting, carry_partial_result, partial_result, unknown
 from cbsim.formats.deals.files import DealFile
@@ -203,12 +203,15 @@ def _judge_turn(number: int, record: Record, index: int, turn: Turn, settings: S
     judged = judge_choice(record.game, view, chosen, settings)
     evaluation, question, lesson = judged.evaluation, judged.evaluation.question, None
     if judged.grade:
+        explanation = explain(evaluation, settings, chosen)
+        idea = explanation.ideas[0].idea if explanation.ideas else None
         lesson = Lesson(
             replace(record.log, actions=record.log.actions[:index]),  # `up_to` would keep every state too
             view,
             position_line(question),
-            kind_of_mistake(question, chosen, evaluation.best),
-            main_reasons(explain(evaluation, settings, chosen, brief=True)),
+            idea,
+            kind_of_mistake(question, chosen, evaluation.best, idea),
+            summary_of(explanation, with_gain=False).sentences,
             whole_plan(evaluation, evaluation.best),
             advice_command(question, settings, chosen),
         )

@@ -82,15 +82,20 @@ def read_number(value: object, what: str, least: float, most: float) -> float:
     return number
 
 
-def read_seat(value: object, seating: Seating) -> int:
-    """Read a seat as people number it, from 1 or as "dealer", and return its index from 0."""
+def read_seat(value: object, seating: Seating, me: int | None = None) -> int:
+    """Read a seat as people number it, from 1 or as "dealer", and return its index from 0.
+
+    If the user's own seat `me` is given, a word such as "next" or "left" will do too.
+    """
     text = unicodedata.normalize("NFKC", str(value)).strip().lower()
     text = re.sub(r"(?<=^\d)([.,]0+)?(e\+?0+)?$", "", text)  # a spreadsheet may have made 3 into 3.00E+00
     if text == "dealer":
         return seating.dealer
-    numbers = [str(seat + 1) for seat in seating.seats]
+    if me is not None and (turns := seating.turns_to(text)) is not None:
+        return seating.after(me, turns)
+    numbers, words = [str(seat + 1) for seat in seating.seats], [] if me is None else [*seating.turns_by_word]
     if text not in numbers:
-        raise InputError(f"a seat is {listed([*numbers, 'dealer'], 'or')}, not {quoted(value)}.")
+        raise InputError(f"a seat is {listed([*numbers, 'dealer', *words], 'or')}, not {quoted(value)}.")
     return int(text) - 1
 
 

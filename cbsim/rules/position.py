@@ -115,8 +115,8 @@ class Position:
     known: Hands = _part(
         Notation.CARDS_BY_SEAT,
         "SEAT:CARDS",
-        "Cards known to be with another seat.",
-        echo="Seat {seat} has {value}",
+        "Cards known to be with another seat, as in 3:AS or left:AS.",
+        echo="{seat} has {value}",
         repeatable=True,
         every_game=True,
     )
@@ -137,8 +137,12 @@ class Position:
         Notation.CARDS, "CARDS", "An ending: the cards in the other hands."
     )
     trick: tuple[Card, ...] = _ending_part(Notation.CARDS, "CARDS", "An ending: the trick so far.")
+    # A void may be given in any position, but `batch` reads a column of that name only beside an ending's.
     void: tuple[str, ...] = _ending_part(
-        Notation.SUITS_BY_SEAT, "SEAT:SUITS", "An ending: the suits that a seat is out of.", repeatable=True
+        Notation.SUITS_BY_SEAT,
+        "SEAT:SUITS",
+        "Suits that a seat is out of, as in 2:H or next:HD.",
+        repeatable=True,
     )
     points: tuple[int, ...] = _ending_part(
         Notation.COUNTS, "0,13,2,0", "An ending in Hearts or Pinochle: the points taken, by seat."
@@ -179,7 +183,7 @@ class Position:
         Notation.MELDS,
         "SEAT:CARDS",
         "Pinochle: all that a seat showed, or none.",
-        echo="Seat {seat} showed {value}",
+        echo="{seat} showed {value}",
         repeatable=True,
     )
 
@@ -196,7 +200,7 @@ class Position:
     @property
     def is_ending(self) -> bool:
         """Whether the position is posed as it stands, without the cards that led to it."""
-        return bool(self.won or self.unseen or self.trick or any(self.void) or self.points or any(self.gone))
+        return bool(self.won or self.unseen or self.trick or self.points or any(self.gone))
 
     @property
     def play_has_begun(self) -> bool:

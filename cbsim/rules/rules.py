@@ -41,6 +41,7 @@ class GameSpec(NamedTuple):
     # Whether advice assumes that unknown opponents bid higher than the `strong` policy does. That suits a
     # game in which a miss costs so much that `strong` bids cautiously.
     bold_strangers: bool = False
+    clockwise: bool = True  # the turn passes to the left
 
     @property
     def first_decision(self) -> Decision:
@@ -75,7 +76,7 @@ class Rules(ABC):
 
     @cached_property
     def seating(self) -> Seating:
-        return Seating(self.players, self.trick_rules.partners)
+        return Seating(self.players, self.trick_rules.partners, self.spec.clockwise)
 
     @cached_property
     def margins(self) -> Margins:

@@ -4,8 +4,8 @@
 produces one standing after another. It holds any number of matches in arrays, so that the same code serves a
 person's match, one that is followed at a real table, and the thousands that the arena plays at once.
 
-The rules for ending a match are in three places, which must agree: `_winners` here, `kernel/win_chance.py`
-for advice, and `target_is_reached` in `totals.py` for the scores that a user types.
+The rules for ending a match are in three places, which must agree: `match_winners` here,
+`kernel/win_chance.py` for advice, and `target_is_reached` in `totals.py` for the scores that a user types.
 """
 
 from collections.abc import Sequence
@@ -197,7 +197,7 @@ class Scoreboard:
         by_seat, by_match = {"totals": totals}, {"round": round + 1}
         if rules.scoring.has_bags and bags is not None:
             by_seat["bags"] = bags.astype(np.int64)
-        if decided := _winners(rules, totals, events, round >= self.last_round):
+        if decided := match_winners(rules, totals, events, round >= self.last_round):
             by_seat["wins"], by_match["live"] = decided
         if self.deal_passes:
             # Each player drops one seat, and the player in seat 0 becomes the dealer.
@@ -227,7 +227,7 @@ class Scoreboard:
         return Scoreboard(**vars(self) | arrays)
 
 
-def _winners(
+def match_winners(
     rules: Rules, totals: Integers, events: NDArray[Any], is_last_round: NDArray[np.bool_]
 ) -> tuple[Integers, NDArray[Any]] | None:
     """Decide which matches a deal has ended. Return each seat's share of `WHOLE_WIN`, and which go on.

@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from cbsim.errors import InputError
 from cbsim.rules.cards import Card, Hands
 
 T = TypeVar("T")
+
+OTHER_WORDS = {"you": "me", "previous": "prev"}  # as answers and records write them
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Seating:
 
     size: int
     partners: bool = False  # each seat plays with the one opposite
+    clockwise: bool = True  # the turn passes to the left. This changes only what `left` and `right` mean
 
     @property
     def seats(self) -> range:
@@ -68,6 +72,43 @@ class Seating:
 
     def are_opponents(self, seat: int, other: int) -> bool:
         return other not in self.side_of(seat)
+
+    def name_of(self, seat: int, me: int | None) -> str:
+        """Return what a seat is called, to the user in seat `me`: "you", "partner" or "seat 2"."""
+        if me is None or self.are_opponents(me, seat):
+            return f"seat {seat + 1}"
+        return "you" if seat == me else "partner"
+
+    def possessive_of(self, seat: int, me: int) -> str:
+        return "your" if seat == me else f"{self.name_of(seat, me)}'s"
+
+    @property
+    def turns_by_word(self) -> dict[str, int]:
+        """The words that a user may type for a seat, each with how many turns after theirs it plays."""
+        last = self.size - 1
+        left, right = (1, last) if self.clockwise else (last, 1)
+        opposite = ["across", "partner"][: 1 + self.partners] if self.size % 2 == 0 else []
+        return {
+            "me": 0,
+            "next": 1,
+            **dict.fromkeys(opposite, self.size // 2),
+            "prev": last,
+            "left": left,
+            "right": right,
+        }
+
+    def turns_to(self, word: str) -> int | None:
+        """Return how many turns after the user's a seat plays, or None if this is not a word for a seat."""
+        word = OTHER_WORDS.get(word, word)
+        if word == "partner" and not self.partners:
+            raise InputError("nobody has a partner in this game. Write across.")
+        return self.turns_by_word.get(word)
+
+    def name_by_turn(self, turns: int, me: int | None) -> str:
+        """Name the seat that plays so many turns after the user's. With no `me`, seats have no numbers."""
+        if me is not None or not self.are_opponents(0, turns):
+            return self.name_of(self.after(me or 0, turns), me or 0)
+        return ("the next player", "the player across", "the previous player")[turns - 1]
 
     def side_totals(self, by_seat: Sequence[int]) -> tuple[int, ...]:
         """Return each seat's count plus that of its partner, if it has one."""

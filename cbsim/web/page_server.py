@@ -50,6 +50,7 @@ _Value = _Plain | list[_Plain | list[_Plain]] | dict[str, _Plain | list[_Plain]]
 # The keywords whose type must be checked here. `advise` checks the others itself, given any `_Value`.
 _KEYWORD_TYPES: dict[str, Any] = {
     "why": bool,
+    "examples": bool,
     "game": str,
     "me": str,
     "objective": str,
@@ -121,7 +122,7 @@ def _advise(body: object, tell: Tell) -> None:
     if "hand" not in keywords:
         raise InputError('the request needs a hand, as in {"hand": "Q9753.A4.KQ7.642"}.')
     check_built_in(keywords.get("opponents"), keywords.get("me"))
-    why = keywords.pop("why", False)
+    why, examples = (keywords.pop(name, False) for name in ("why", "examples"))
     # Threads never change a result, so more than there are cores would only be a burden.
     keywords["threads"] = min(read_threads(keywords.get("threads")), read_threads(None))
     request = read_request(**keywords)
@@ -131,7 +132,7 @@ def _advise(body: object, tell: Tell) -> None:
             f"a request may take {MOST_PLAYOUTS:,} playouts, so here deals can be {most_deals:,} at most. "
             "The command line has no such limit."
         )
-    tell(answer(request, why).to_dict())
+    tell(answer(request, why or examples).to_dict())
 
 
 def _of_the_right_type(keyword: str, value: object) -> Any:

@@ -317,8 +317,8 @@ def _warnings(race: Race, deals: int, effective_deals: int) -> list[str]:
                 else f"are not like {policy.name}'s"
             )
             warnings.append(
-                f"the cards that seat {seat + 1} chose {like}, so little is read from them. Check the order "
-                "of the cards, and trust the answer less than its error says."
+                f"the cards that {question.seat_name(turn)} chose {like}, so little is read from them. Check "
+                "the order of the cards, and trust the answer less than its error says."
             )
     if race.sums.playouts < race.budget:
         warnings.append(f"stopped after {race.sums.playouts:,} of {race.budget:,} playouts.")

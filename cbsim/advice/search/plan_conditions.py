@@ -63,7 +63,7 @@ class Conditions:
         self._seating = question.game.rules.seating
         others = self._seating.starting_with(question.position.me)
         self._others = {
-            turns: "partner" if seat in self._seating.side_of(others[0]) else f"seat {seat + 1}"
+            turns: question.seat_name(turns)
             for turns, seat in enumerate(others)
             if turns and seat not in self._play.absent
         }

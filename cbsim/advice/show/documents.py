@@ -7,58 +7,87 @@ parts, such as "verdict" and "options", are how the page gives each its own plac
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.show.example_deals import examples_document
 from cbsim.advice.show.histogram import histograms_of, tricks_by_suit
-from cbsim.advice.show.options import add_option_table, other_table_columns
+from cbsim.advice.show.options import add_option_table, other_table_columns, real_alternatives
 from cbsim.advice.show.position import position_document
-from cbsim.advice.show.reasons import flip_sentences, holder_columns, reasons_of
+from cbsim.advice.show.reasons import flip_sentences, further_reasons, holder_columns, summary_document
 from cbsim.advice.show.verdict import verdict_of
 from cbsim.advice.why.explain import Explanation
 from cbsim.present.document import Document
 from cbsim.present.firings import firings_document
 
-OPTIONS_IN_A_HINT = 4
+FEW_OPTIONS = 4  # the rows of the table of options in a hint, and at most in a brief answer
+MORE_REASONS = "More reasons"
+
+
+def brief_document(
+    evaluation: Evaluation, explanation: Explanation | None = None, rows: int = FEW_OPTIONS
+) -> Document:
+    """Return the answer that a terminal shows by default: the decision, any reason, and a few options."""
+    document = position_document(evaluation.question)
+    document.gap()
+    document.extend(verdict_of(evaluation, in_full=False, explanation=explanation))
+    document.gap()
+    add_option_table(
+        document, evaluation, real_alternatives(evaluation, rows, explanation.versus if explanation else None)
+    )
+    document.gap()
+    more = "--full shows more." if explanation else "Try --why or --full."
+    document.say(_assumptions(evaluation), f"{_effort(evaluation)} {more}", tone="note")
+    return document
 
 
 def advice_document(
     evaluation: Evaluation, explanation: Explanation | None = None, is_final: bool = True
 ) -> Document:
-    """Return the whole answer. An explanation takes the place of the histograms.
+    """Return the whole answer, for --full, the page and the notebook.
 
     The page shows the answer while the search goes on, with `is_final` false. That leaves out the plan, and
     the warnings, since one of them would say that the search stopped early.
     """
-    document = _ranking(evaluation, is_final)
-    if explanation:
-        # The reasons come last, so that they are still on the screen when the terminal stops scrolling.
-        document.extend(examples_document(explanation))
-        document.say(tricks_by_suit(evaluation))
+    document = position_document(evaluation.question)
+    document.gap()
+    document.extend(verdict_of(evaluation, is_final, explanation=explanation))
+    document.gap()
+    if evaluation.tables and len(evaluation.distinct) > 1:
+        with document.part("tables"):
+            document.columns(other_table_columns(evaluation), caption="At other tables")
         document.gap()
-        document.heading("Why")
-        document.extend(reasons_document(explanation))
-    else:
-        document.extend(tricks_document(evaluation))
+    with document.part("options"):
+        add_option_table(document, evaluation)
+        if (shown := len(evaluation.listed)) < len(evaluation.statistics):
+            document.say(f"These are the best {shown} of {len(evaluation.statistics):,}.", tone="note")
+    document.gap()
+    document.extend(tricks_document(evaluation))
+    if explanation and (more := further_document(explanation)).blocks:
+        document.gap()
+        document.heading(MORE_REASONS)
+        document.extend(more)
     document.extend(firings_document(evaluation.firings))
     document.gap()
     with document.part("caveats"):
         document.warn(evaluation.warnings if is_final else ())
     with document.part("method"):
-        effort = f"{evaluation.playouts:,} playouts in {evaluation.seconds:.1f} s."
-        document.say(_assumptions(evaluation), f"{effort} ± is one standard error of sampling.", tone="note")
+        document.say(_assumptions(evaluation), _effort(evaluation), tone="note")
     return document
 
 
 def draft_document(evaluation: Evaluation, share_done: float) -> Document:
-    """Return the top of the answer so far, which a terminal redraws while the search goes on."""
-    document = _ranking(evaluation, is_final=False)
+    """Return the answer so far in brief, which a terminal redraws while the search goes on."""
+    document = position_document(evaluation.question)
+    document.gap()
+    document.extend(verdict_of(evaluation, is_final=False, in_full=False))
+    document.gap()
+    add_option_table(document, evaluation, real_alternatives(evaluation, FEW_OPTIONS))
+    document.gap()
     document.say(f"Refining: {share_done:.0%} done. Ctrl-C stops here.", tone="note")
     return document
 
 
 def hint_document(evaluation: Evaluation) -> Document:
-    """Return the verdict and the best few options, for a person in the middle of a game."""
-    document = verdict_of(evaluation)
+    """Return the verdict and a few options, for a person in the middle of a game."""
+    document = verdict_of(evaluation, in_full=False)
     with document.part("options"):
-        # Leave out the columns for the game's own events, or a row would not fit on one line.
-        add_option_table(document, evaluation, OPTIONS_IN_A_HINT, evaluation.game.text.event_headings)
+        add_option_table(document, evaluation, real_alternatives(evaluation, FEW_OPTIONS))
     return document
 
 
@@ -74,11 +103,11 @@ def tricks_document(evaluation: Evaluation) -> Document:
     return document
 
 
-def reasons_document(explanation: Explanation) -> Document:
-    """Return the reasons, who holds the cards that matter, and what would change the advice."""
+def further_document(explanation: Explanation) -> Document:
+    """Return the other reasons, who holds the cards that matter, and what would change the advice."""
     document = Document()
     with document.part("reasons"):
-        document.items(reasons_of(explanation))
+        document.items(further_reasons(explanation))
         if holders := holder_columns(explanation):
             document.gap()
             document.columns(holders, caption="Who holds the key cards")
@@ -89,29 +118,26 @@ def reasons_document(explanation: Explanation) -> Document:
     return document
 
 
+def reasons_document(explanation: Explanation, in_full: bool) -> Document:
+    """Return the answer to `why` at a prompt of `follow` or `play`."""
+    document = summary_document(explanation)
+    if in_full:
+        document.extend(further_document(explanation))
+    return document
+
+
 def why_document(explanation: Explanation) -> Document:
-    """Return an explanation alone, for the page, which shows the advice before the explanation is ready."""
-    document = reasons_document(explanation)
+    """Return an explanation alone, for the page, which keeps all but its summary folded away."""
+    document = summary_document(explanation)
+    if (more := further_document(explanation)).blocks:
+        with document.part("reasons"):
+            document.details(MORE_REASONS).extend(more)
     document.extend(examples_document(explanation))
     return document
 
 
-def _ranking(evaluation: Evaluation, is_final: bool) -> Document:
-    """Return the position, the verdict, the other tables if they were tried, and the options."""
-    document = position_document(evaluation.question)
-    document.gap()
-    document.extend(verdict_of(evaluation, is_final))
-    document.gap()
-    if evaluation.tables and len(evaluation.distinct) > 1:
-        with document.part("tables"):
-            document.columns(other_table_columns(evaluation), caption="At other tables")
-        document.gap()
-    with document.part("options"):
-        add_option_table(document, evaluation)
-        if (shown := len(evaluation.listed)) < len(evaluation.statistics):
-            document.say(f"These are the best {shown} of {len(evaluation.statistics):,}.", tone="note")
-    document.gap()
-    return document
+def _effort(evaluation: Evaluation) -> str:
+    return f"{evaluation.playouts:,} playouts in {evaluation.seconds:.1f} s. ± is one standard error."
 
 
 def _assumptions(evaluation: Evaluation) -> str:

@@ -5,8 +5,7 @@ probability. It then appears at the terminal, on the page and in the notebook. T
 in `search/figures.py`.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
 
 from cbsim.advice.search.evaluation import Evaluation, OtherTable
 from cbsim.advice.search.figures import ActionStatistics
@@ -15,23 +14,37 @@ from cbsim.advice.search.other_tables import OTHER_TABLES
 from cbsim.phrases import joined, option, phrase
 from cbsim.present.document import Document, Ranking
 from cbsim.present.wording import decimal_places, percent, with_error
+from cbsim.rules.actions import Action
 
 
-def distinct_options(evaluation: Evaluation) -> dict[str, ActionStatistics]:
-    """Return the options that an answer lists, by name. Equivalent cards share an entry, as in "7S 6S"."""
+def distinct_options(evaluation: Evaluation, actions: Sequence[Action] = ()) -> dict[str, ActionStatistics]:
+    """Return these options, or else all that are listed, by name. Equivalent cards are one, as "7S 6S"."""
     return {
-        joined(" ", evaluation.distinct[action]): statistics
-        for action, statistics in evaluation.listed.items()
+        joined(" ", evaluation.distinct[action]): evaluation.statistics[action]
+        for action in actions or evaluation.listed
         if action in evaluation.distinct
     }
 
 
-def add_option_table(
-    document: Document, evaluation: Evaluation, most: int | None = None, left_out: Collection[str] = ()
-) -> None:
-    """Add the table of options, best first. `most` limits its rows, and `left_out` names columns to omit."""
+def real_alternatives(evaluation: Evaluation, most: int, versus: Action | None = None) -> list[Action]:
+    """Return the few options that are most worth showing, best first.
+
+    After the best, `versus` and the runner-up, the best card of each kind goes before a second of any kind.
+    """
+    ranked = [action for action in evaluation.statistics if action in evaluation.distinct]
+    best_of_kind = {evaluation.question.kind_of(action): action for action in reversed(ranked)}
+    compared = [action for action in ranked if versus in evaluation.distinct[action]]
+    wanted = [ranked[0], *compared, *ranked[1:2], *sorted(best_of_kind.values(), key=ranked.index), *ranked]
+    return sorted(list(dict.fromkeys(wanted))[:most], key=ranked.index)
+
+
+def add_option_table(document: Document, evaluation: Evaluation, few: Sequence[Action] = ()) -> None:
+    """Add the table of options, best first.
+
+    With `few` it has only those, and no columns for the game's own events, so that a row fits on one line.
+    """
     ranked = as_ranked(evaluation)
-    shown = dict(islice(distinct_options(ranked).items(), most))
+    shown, left_out = distinct_options(ranked, few), evaluation.game.text.event_headings if few else ()
     losses = [_loss(ranked, row.option, row) for row in shown.values()]
     every_column = _option_columns(evaluation, shown, losses)
     columns = {name: cells for name, cells in every_column.items() if name not in left_out}

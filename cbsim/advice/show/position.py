@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cbsim.formats.notation.position import echo_parts
+from cbsim.games.game import Game
 from cbsim.positions.question import Question
 from cbsim.present.document import Document
 from cbsim.present.wording import by_suit, in_points
@@ -10,8 +11,9 @@ from cbsim.rules.actions import Decision
 from cbsim.rules.auction import past_tense
 from cbsim.rules.cards import SUIT_NAMES
 from cbsim.rules.match import Standing
+from cbsim.rules.position import Position
 from cbsim.rules.rules import Rules
-from cbsim.words import counted, listed, plural
+from cbsim.words import counted, listed, plural, sentence_case
 
 
 def position_document(question: Question, title: str = "") -> Document:
@@ -41,7 +43,7 @@ def position_line(question: Question) -> str:
         phrases.append(setup)
     if state.turned:
         phrases.append(f"{state.turned} turned")
-    if state.trump and (contract := game.text.contract(state)):
+    if state.trump and (contract := game.text.contract(state, position.seat)):
         phrases += [f"{SUIT_NAMES[state.trump]} are trumps", contract]
     elif state.calls and not state.play:
         noun = game.spec.first_decision
@@ -60,7 +62,7 @@ def position_line(question: Question) -> str:
         phrases.append(f"{'your side ' if is_by_side else ''}won {won}{points}")
         phrases.append(f"trick {play.trick_number}")
         trick = question.cards_told[len(play.cards) - len(play.trick) :]
-        who = "" if me == state.to_move else f"seat {state.to_move + 1} "
+        who = "" if me == state.to_move else f"{seating.name_of(state.to_move, me)} "
         phrases.append(f"{who}to play after {' '.join(trick)}" if trick else f"{who}to lead")
     return ", ".join(phrases)
 
@@ -69,9 +71,9 @@ def _stated_facts(question: Question) -> list[str]:
     """Return a line for each thing that the user said and `position_line` leaves out."""
     position = question.position
     lines = echo_parts(question.game, position)
-    if position.is_ending:
+    if unseen := _unseen_line(question):
         # Keep the lines about the other seats together, before those about our own cards.
-        lines.insert(sum(not line.startswith("You ") for line in lines), _ending_line(question))
+        lines.insert(sum(not line.startswith("You ") for line in lines), unseen)
     if position.standing.in_match:
         lines.append(_standing_line(question.game.rules, position.standing, position.me))
     if any(position.standing.bags):
@@ -84,22 +86,27 @@ def _stated_facts(question: Question) -> list[str]:
     return lines
 
 
-def _ending_line(question: Question) -> str:
-    """Return what is known of the other hands in an ending, which is a position given without its history."""
-    position = question.position
-    unseen = by_suit(replace(position.hand, cards=position.unseen))
-    voids = [
-        f"seat {seat} is out of {listed(SUIT_NAMES[suit] for suit in suits)}"
-        for seat, suits in enumerate(position.void, 1)
+def voids_stated(game: Game, position: Position) -> list[str]:
+    """Return a clause for each seat that the user said is out of some suits."""
+    return [
+        f"{game.rules.seating.name_of(seat, position.me)} {'are' if seat == position.me else 'is'} out of "
+        + listed(SUIT_NAMES[suit] for suit in suits)
+        for seat, suits in enumerate(position.void)
         if suits
     ]
-    verbs = question.game.rules.scoring.cards_to_credit(question.state.trump)
+
+
+def _unseen_line(question: Question) -> str:
+    """Return the voids that the user gave and, in an ending, the cards that are unseen or have gone."""
+    position, rules = question.position, question.game.rules
+    verbs = rules.scoring.cards_to_credit(question.state.trump)
     gone = [
-        f"seat {seat} {verbs.get(cards[0], 'had')} {' '.join(cards)}"
-        for seat, cards in enumerate(position.gone, 1)
+        f"{rules.seating.name_of(seat, position.me)} {verbs.get(cards[0], 'had')} {' '.join(cards)}"
+        for seat, cards in enumerate(position.gone)
         if cards
     ]
-    return "; ".join([f"Unseen: {unseen}", *voids, *gone])
+    unseen = [f"unseen: {by_suit(replace(position.hand, cards=position.unseen))}"] * position.is_ending
+    return sentence_case("; ".join([*unseen, *voids_stated(question.game, position), *gone]))
 
 
 def _standing_line(rules: Rules, standing: Standing, me: int) -> str:
@@ -128,5 +135,6 @@ def play_so_far(question: Question) -> list[str]:
         )
     for number, lead in enumerate(range(0, len(play.cards), play.trick_size), 1):
         cards = " ".join(question.cards_told[lead : lead + play.trick_size])
-        lines.append(f"Trick {number}, led by seat {play.seats[lead] + 1}: {cards}")
+        leader = play.seating.name_of(play.seats[lead], question.position.seat)
+        lines.append(f"Trick {number}, led by {leader}: {cards}")
     return lines

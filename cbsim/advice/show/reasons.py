@@ -1,21 +1,23 @@
 """An explanation in sentences, each with its figure.
 
-`explain` measures how two actions differ. This module chooses which of those differences are worth telling,
-and words them. Throughout, the first action is the advised one, and the second is the one it is compared
-with.
+`explain` names any idea, and measures how two actions differ. This module chooses which of those differences
+are worth telling, and words them. Throughout, the first action is the advised one, and the second is the one
+it is compared with.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cbsim.advice.ideas.idea import Claim, Idea
 from cbsim.advice.search.objective import read_objective
 from cbsim.advice.why.comparison import BidResult, Change
 from cbsim.advice.why.explain import Explanation
 from cbsim.advice.why.layouts import Layout, Split
 from cbsim.advice.why.outcomes import Kind, Outcome
 from cbsim.phrases import capitalised, option, phrase
-from cbsim.positions.question import Question
+from cbsim.present.document import Document
 from cbsim.present.wording import percent, with_error
 from cbsim.rules.actions import Action, ActionKind
 from cbsim.rules.cards import SUIT_NAMES, SUITS, without
@@ -31,27 +33,63 @@ SAME_CHANGE = 0.1
 REASONS_FOR_A_BID = Kind.MADE, Kind.EVENT, Kind.BAGS
 
 
-def reasons_of(explanation: Explanation) -> list[str]:
-    """Return how much the advised action gains, what happens differently, and which cards that depends on."""
+class Summary(NamedTuple):
+    idea: str  # what a player would say, or "" if the playouts bore out no idea
+    figures: list[str]  # a sentence or two that prove it
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.idea, *self.figures] if self.idea else self.figures
+
+
+def summary_of(explanation: Explanation, with_gain: bool = True) -> Summary:
+    """Return the short explanation that the terminal, the page, a review and the quiz all give.
+
+    Turn off `with_gain` where the loss of the other action has already been stated.
+    """
     evaluation, versus = explanation.evaluation, explanation.versus
     if versus is None:
-        return [phrase("There is nothing to weigh against {}.", evaluation.best)]
-    if not explanation.changes:
-        return [f"{evaluation.best} and {versus} do just the same, since no unseen card lies between them."]
+        return Summary("", [phrase("There is nothing to weigh against {}.", evaluation.best)])
+    if not explanation.comparison:
+        same = f"{evaluation.best} and {versus} do just the same, since no unseen card lies between them."
+        return Summary("", [same])
     words = _GainSentences(explanation)
-    what_changes = [*words.bids(), *_ChangeSentences(explanation).sentences()] or [words.how_alike()]
-    return [words.gain(), *what_changes, *words.splits()]
+    gain = [words.gain()] if with_gain else []
+    if explanation.ideas:
+        main = explanation.ideas[0]
+        # The proof of the idea `match` is the gain itself.
+        return Summary(main.sentences, words.proof(main) + ([] if main.idea is Idea.MATCH else gain))
+    changes = _ChangeSentences(explanation).sentences(most_for=1 if with_gain else 2, most_against=0)
+    return Summary("", gain + (words.bids()[1:] or changes or words.splits()[:1] or [words.how_alike()]))
 
 
-def main_reasons(explanation: Explanation) -> list[str]:
-    """Return the few most telling reasons, for a review or a quiz that has already stated the loss."""
-    words = _GainSentences(explanation)
-    return (
-        words.bids()
-        or _ChangeSentences(explanation).sentences(most_for=2, most_against=0)
-        or words.splits()[:1]
-        or [words.how_alike()]
-    )
+def summary_document(explanation: Explanation, with_gain: bool = True) -> Document:
+    """Return the idea behind the advice, and the figures that prove it. `with_gain` is as in `summary_of`."""
+    summary, document = summary_of(explanation, with_gain), Document()
+    with document.part("why"):
+        document.say(summary.idea, tone="strong")
+        document.items(summary.figures)
+    return document
+
+
+def further_reasons(explanation: Explanation) -> list[str]:
+    """Return what the summary leaves out: a second idea, all that changes, and the cards that decide."""
+    if not explanation.comparison:
+        return []
+    words, told = _GainSentences(explanation), summary_of(explanation).figures
+    other_ideas = [claim.sentences for claim in explanation.ideas[1:]]
+    sentences = [*other_ideas, *words.bids(), *_ChangeSentences(explanation).sentences(), *words.splits()]
+    return [sentence for sentence in sentences if _key(sentence) not in map(_key, told)]
+
+
+def _key(sentence: str) -> str:
+    """Return a sentence without its figures, since two that differ only in their rounding say one thing."""
+    return re.sub(r"[\d.]+(?= tricks| points|%|\b after)", "", sentence)
+
+
+def reasons_of(explanation: Explanation) -> list[str]:
+    """Return every sentence of an explanation, beginning with its summary."""
+    return [*summary_of(explanation).sentences, *further_reasons(explanation)]
 
 
 def flip_sentences(explanation: Explanation) -> list[str]:
@@ -75,7 +113,7 @@ def holder_columns(explanation: Explanation) -> dict[str, list[str]]:
     """Return the columns of a table of who may hold each card that matters. It is empty if no card does."""
     question, holders = explanation.evaluation.question, explanation.cards_that_matter
     chances = {
-        sentence_case(_seat_name(question, turn).removeprefix("the ")): [
+        sentence_case(question.seat_name(turn).removeprefix("the ")): [
             each.in_turn[turn] for each in holders.values()
         ]
         for turn in question.game.rules.seating.seats
@@ -87,18 +125,6 @@ def holder_columns(explanation: Explanation) -> dict[str, list[str]]:
         if any(column) or heading not in ("You", "Nobody")
     }
     return {"Who holds the key cards": list(holders), **columns} if holders else {}
-
-
-def _seat_name(question: Question, turn: int) -> str:
-    """Return what to call the seat that is `turn` places after the asking seat."""
-    seating = question.game.rules.seating
-    if not turn:
-        return "you"
-    if seating.partners and turn == seating.across(0):
-        return "partner"
-    if question.position.seat is None:
-        return ("the next player", "the player across", "the previous player")[turn - 1]
-    return f"seat {seating.after(question.position.me, turn) + 1}"
 
 
 def _gerund(instruction: str) -> str:
@@ -127,13 +153,11 @@ class _Names:
 
     def _names(self, action: Action, other: Action) -> tuple[str, str]:
         """Return an action as a noun and as a condition. A pass names only the cards that differ."""
-        if action.kind is ActionKind.PLAY:
-            return str(action), f"after {action}"
-        if self.question.is_bid_of_tricks:
-            return option(action), phrase("with {}", action)
+        text, decision = self.game.text, self.question.decision
+        if action.kind is ActionKind.PLAY or self.question.is_bid_of_tricks:
+            return option(action), text.as_condition(decision, action)
         distinct = action._replace(cards=without(action.cards, other.cards))
-        instruction = self.game.text.instruction(self.question.decision, distinct)
-        return _gerund(instruction), f"if you {instruction.replace(', alone', ' alone')}"
+        return _gerund(text.instruction(decision, distinct)), text.as_condition(decision, distinct)
 
     def amount(self, value: float) -> str:
         """Return the size of a gain or a loss: a percentage when playing for the match, or else points."""
@@ -163,6 +187,19 @@ class _GainSentences(_Names):
                 phrase("{} and {} are too close to separate: the gap is {}.", first, second, figure)
             )
         return capitalised(phrase("{} is better than {} by {}.", first, second, figure))
+
+    def proof(self, claim: Claim) -> list[str]:
+        """Return the figure that bears an idea out, if the idea's own sentences do not have it."""
+        if not (proof := claim.proof):
+            return []
+        digits = 2 if abs(proof.first - proof.second) < 0.5 else 1
+        first, second = (
+            percent(each) if proof.is_chance else f"{each:.{digits}f}" for each in (proof.first, proof.second)
+        )
+        clause = proof.clause.format(first)
+        return [
+            capitalised(phrase("{} {}, against {} {}.", self.after_first, clause, second, self.after_second))
+        ]
 
     def how_alike(self) -> str:
         alike = percent(self.explanation.share_alike)
@@ -214,7 +251,7 @@ class _GainSentences(_Names):
         return phrase("It {} on {}. When {}, {}; otherwise {}.", turns, subject, when, *better)
 
     def _layout(self, layout: Layout) -> str:
-        who = _seat_name(self.question, layout.turns[0]) if len(layout.turns) == 1 else "an opponent"
+        who = self.question.seat_name(layout.turns[0]) if len(layout.turns) == 1 else "an opponent"
         if layout.card:
             return f"{who} holds {layout.card}"
         left = " left" if self.question.state.play and self.question.state.play.trick_number > 1 else ""
@@ -340,7 +377,7 @@ class _ChangeSentences(_Names):
             call_named = str(named) if named.kind is ActionKind.NIL else f"{call} of {named}"
         else:
             call_named = call
-        whose = f"{_seat_name(question, turn)}'s" if turn else "your"
+        whose = f"{question.seat_name(turn)}'s" if turn else "your"
         return f"{whose} {call_named} is made"
 
     def _count(self, outcome: Outcome) -> str:

@@ -5,11 +5,14 @@ Each `_about_` function looks for one thing that is worth a sentence, and return
 
 import math
 
+from cbsim.advice.ideas.idea import Idea
 from cbsim.advice.search.evaluation import Evaluation
 from cbsim.advice.search.level_chances import chances_are_level
 from cbsim.advice.search.other_tables import OTHER_TABLES
 from cbsim.advice.show.options import margin_figure
 from cbsim.advice.show.plan import plan_line, whole_plan
+from cbsim.advice.show.reasons import summary_document
+from cbsim.advice.why.explain import Explanation
 from cbsim.phrases import capitalised, joined, option, phrase
 from cbsim.present.document import Document
 from cbsim.present.wording import percent, with_error
@@ -29,10 +32,16 @@ def headline(evaluation: Evaluation) -> str:
     return sentence_case(evaluation.game.text.instruction(evaluation.question.decision, evaluation.best))
 
 
-def verdict_of(evaluation: Evaluation, is_final: bool = True) -> Document:
+def verdict_of(
+    evaluation: Evaluation,
+    is_final: bool = True,
+    in_full: bool = True,
+    explanation: Explanation | None = None,
+) -> Document:
     """Return the advised action as a heading, and then what a reader should know about it.
 
-    Until the search `is_final` there is no plan, since its steps take time to find.
+    Until the search `is_final` there is no plan, since its steps take time to find. Unless it is `in_full`,
+    the verdict leaves out what would not change a decision. An explanation's summary follows the plan.
     """
     lead = f"{headline(evaluation)}."
     if equals := evaluation.distinct[evaluation.best][1:]:
@@ -42,27 +51,34 @@ def verdict_of(evaluation: Evaluation, is_final: bool = True) -> Document:
         document.heading(lead, tone="good")
         if is_final:
             document.say(plan_line(whole_plan(evaluation, evaluation.best)), tone="strong")
-        for sentence in _expectation(evaluation), *evaluation.remarks.sentences:
-            document.say(sentence)
+        if explanation:
+            document.extend(summary_document(explanation))
+        remarks = evaluation.remarks
+        document.say(
+            _expectation(evaluation, bool(explanation)),
+            *remarks.sentences,
+            *(remarks.details if in_full else ()),
+        )
         document.say(_about_a_moon(evaluation), tone="caution")
         document.say(_about_redeals(evaluation))
-        document.say(_about_the_other_calls(evaluation))
-        if evaluation.objective == "win":
+        document.say(_about_the_other_calls(evaluation) if in_full else "")
+        has_said_why = explanation and any(claim.idea is Idea.MATCH for claim in explanation.ideas)
+        if evaluation.objective == "win" and not has_said_why:
             best = evaluation.of_best
             if chances_are_level(evaluation):
                 document.say(f"{_level_chances(evaluation)}, so the options are ranked by margin.")
                 return document
             document.say(f"It gives the best chance of finishing first: {percent(best.win, best.deals)}.")
-        document.say(_about_what_is_given_up(evaluation), tone="caution")
+        document.say("" if has_said_why else _about_what_is_given_up(evaluation), tone="caution")
         document.say(_about_winning_outright(evaluation), tone="caution")
         if evaluation.objective != "win" and evaluation.question.position.standing.in_match:
             _add_the_best_for_the_match(document, evaluation)
         document.say(_about_close_actions(evaluation), tone="caution")
-        _add_the_best_at_other_tables(document, evaluation)
+        _add_the_best_at_other_tables(document, evaluation, in_full)
     return document
 
 
-def _expectation(evaluation: Evaluation) -> str:
+def _expectation(evaluation: Evaluation, follows_reasons: bool) -> str:
     """Return what the best action scores on average, and how often the bid is made where there is one."""
     best, rules = evaluation.of_best, evaluation.game.rules
     score = f"{with_error(best.expected_score, best.stderr)} on average"
@@ -72,7 +88,11 @@ def _expectation(evaluation: Evaluation) -> str:
         score += f", a margin of {margin_figure(best)}"
     if not rules.spec.bids_tricks:
         return f"Your side scores {score}." if rules.seating.partners else f"You score {score}."
-    bid = f"Your {rules.spec.first_decision}" if not evaluation.question.is_bid_of_tricks else "It"
+    bid = (
+        "It"
+        if evaluation.question.is_bid_of_tricks and not follows_reasons
+        else f"Your {rules.spec.first_decision}"
+    )
     scores = "your side scores" if rules.seating.partners else "scores"
     return f"{bid} is made {percent(best.make)} of the time, and {scores} {score}."
 
@@ -111,12 +131,9 @@ def _about_the_other_calls(evaluation: Evaluation) -> str:
     if not game.spec.bids_tricks:
         return ""
     seats = game.rules.seating.starting_with(position.me)[1:]
-    names = (
-        ["next", "across", "previous"] if position.seat is None else [f"seat {seat + 1}" for seat in seats]
-    )
     phrases = [
-        f"{name} {percent(chance)}"
-        for name, seat in zip(names, seats, strict=True)
+        f"{evaluation.question.seat_name(turns)} {percent(chance)}"
+        for turns, seat in enumerate(seats, 1)
         if (chance := chances[seat]) is not None
     ]
     return f"The others make their {plural(game.spec.first_decision)}: {', '.join(phrases)}."
@@ -210,7 +227,7 @@ def _add_the_best_for_the_match(document: Document, evaluation: Evaluation) -> N
         document.say(text, tone="caution")
 
 
-def _add_the_best_at_other_tables(document: Document, evaluation: Evaluation) -> None:
+def _add_the_best_at_other_tables(document: Document, evaluation: Evaluation, in_full: bool) -> None:
     """Say whether the advice would change among other players, or if the user plays less well."""
     if not evaluation.tables or len(evaluation.distinct) == 1:
         return
@@ -222,7 +239,7 @@ def _add_the_best_at_other_tables(document: Document, evaluation: Evaluation) ->
     better = [phrase("{} is better if {}", option(best), listed(when, "or")) for best, when in cases.items()]
     if better:
         document.say(phrase("The table matters: {}.", joined("; ", better)), tone="caution")
-    elif not any(table.differs for table in evaluation.tables):
+    elif in_full and not any(table.differs for table in evaluation.tables):
         with document.part("tables"):  # the page keeps this reassurance beside their figures
             document.say("Nothing is clearly better at any of these tables.")
 

@@ -1,6 +1,6 @@
-"""Playing two actions out in the same worlds, and measuring what differs between them.
+"""Playing actions out in the same worlds, and measuring what differs between two of them.
 
-The search keeps only sums. An explanation needs to know what happened in each world, so it plays its two
+The search keeps only sums. An explanation needs to know what happened in each world, so it plays a few
 actions again here, and keeps every deal's result.
 """
 
@@ -13,15 +13,16 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cbsim.advice.search.evaluation import Evaluation
+from cbsim.advice.search.objective import read_objective
 from cbsim.advice.search.playouts import PlayoutRunner
-from cbsim.advice.search.race import ANNEALED_BLOCK_SIZE
 from cbsim.advice.search.settings import Settings
-from cbsim.advice.why.outcomes import ByDeal, Kind, Outcome, outcomes_of
+from cbsim.advice.why.outcomes import Kind, Outcome, outcomes_of
+from cbsim.advice.why.tricks import ByDeal, Tricks, tricks_of
 from cbsim.kernel.batch import DealBatch
 from cbsim.kernel.small_cards import turns_of_small_cards
-from cbsim.plumbing.parallel import BLOCK_SIZE, Block, blocks, ordered_map
+from cbsim.plumbing.parallel import BLOCK_SIZE, blocks, ordered_map
 from cbsim.plumbing.statistics import Estimate, Moments
-from cbsim.policy.overrides import NO_OVERRIDE, Override
 from cbsim.positions.question import Question
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUIT_SHIFT, WHOLE_SUIT, Card
@@ -33,22 +34,43 @@ K = TypeVar("K")
 CLEAR_CHANGE = 3
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """Two actions' results, world by world. Pairs are for the first action and then the second."""
+class Results(NamedTuple):
+    """How every world went after one action."""
 
-    weights: ByDeal
-    families: NDArray[np.intp]  # the index of each family's first deal; see `Worlds.families`
-    gains: ByDeal  # of the first action over the second, in points or chance
-    outcomes: tuple[Mapping[Outcome, ByDeal], Mapping[Outcome, ByDeal]]
+    values: ByDeal  # by the objective, in points or chance
+    outcomes: Mapping[Outcome, ByDeal]
+    tricks: Tricks
+    # These two are [deal, seat], with the seats in turn order from ours. Scores are in the game's units.
+    scores: NDArray[np.int16]
+    events: NDArray[np.int16]
     copies_held: Mapping[Card, NDArray[np.int8]]  # of each hidden card, as [turns after our seat, deal]
-    finished: Sequence[DealBatch]  # for each action, the first block of deals, from which examples are taken
+    finished: DealBatch  # the first block of deals, from which examples are taken
+
+
+class SharedWorlds:
+    """The worlds of one explanation. An action is played out in them when it is first asked for."""
+
+    def __init__(self, evaluation: Evaluation, settings: Settings, deals: int) -> None:
+        self._question, self._best, self._threads = evaluation.question, evaluation.best, settings.threads
+        # The search's own runner has our plan, and has already learnt how to sample this position.
+        self._runner = evaluation.runner or PlayoutRunner(self._question, replace(settings, in_full=False))
+        self._objective = read_objective(evaluation.game.rules, evaluation.objective, settings.margin_price)
+        self._blocks = list(blocks(deals, BLOCK_SIZE))
+        self._worlds = list(ordered_map(self._runner.sampler.worlds, self._blocks, self._threads))
+        self._results: dict[int, Results] = {}
+        weights, starts_family = [], []
+        for block, worlds in zip(self._blocks, self._worlds, strict=True):
+            weights.append(worlds.batch.weights[: block.size])
+            starts_family.append(np.zeros(block.size, bool))
+            starts_family[-1][slice(None) if worlds.families is None else worlds.families] = True
+        self.weights: ByDeal = np.concatenate(weights).astype(np.float64)
+        self._families = np.flatnonzero(np.concatenate(starts_family))  # see `Worlds.families`
 
     def mean(self, values: ByDeal, among: ByDeal | bool = True) -> Estimate:
         """Return the weighted mean and its error, over all the deals or just those that `among` marks."""
         weights = self.weights * among
         family_amounts, family_weights = (
-            np.add.reduceat(each, self.families) for each in (weights * values, weights)
+            np.add.reduceat(each, self._families) for each in (weights * values, weights)
         )
         counts = family_weights > 0
         return Moments.of(family_amounts[counts], family_weights[counts]).estimate()
@@ -57,77 +79,45 @@ class Comparison:
         """Return the weighted mean with no error. For a mask, that is the share of deals that it marks."""
         return float((self.weights * among).sum() / self.weights.sum())
 
+    @property
+    def copies_held(self) -> Mapping[Card, NDArray[np.int8]]:
+        """Where the hidden cards lie, which is the same whichever action is taken."""
+        return self.after(self._best).copies_held
 
-class _BlockOfDeals(NamedTuple):
-    """One block's share of a `Comparison`."""
+    def after(self, action: Action) -> Results:
+        index = self._question.index_of(action)
+        if index not in self._results:
+            play = partial(self._play_block, index)
+            parts = list(ordered_map(play, range(len(self._blocks)), self._threads))
+            self._results[index] = Results(
+                values=np.concatenate([part.values for part in parts]),
+                outcomes=_joined([part.outcomes for part in parts]),
+                tricks=Tricks(*map(np.concatenate, zip(*(part.tricks for part in parts), strict=True))),
+                scores=np.concatenate([part.scores for part in parts]),
+                events=np.concatenate([part.events for part in parts]),
+                copies_held=_joined([part.copies_held for part in parts]),
+                finished=parts[0].finished,
+            )
+        return self._results[index]
 
-    weights: ByDeal
-    starts_family: ByDeal
-    gains: ByDeal
-    outcomes: list[dict[Outcome, ByDeal]]
-    copies_held: dict[Card, NDArray[np.int8]]
-    finished: list[DealBatch]
+    def _play_block(self, index: int, number: int) -> Results:
+        question, block, kept = self._question, self._blocks[number], list[DealBatch]()
+        tally, _ = self._runner.play_out([index], self._worlds[number].batch.copy(), block, kept.append)
+        deals, seats = kept[0].first(block.size), question.game.rules.seating.size
+        tricks, in_turn = tricks_of(question, deals), (deals.asking_seats[:, None] + np.arange(seats)) % seats
+        return Results(
+            values=self._objective.values(tally.measures)[0, : block.size] / self._objective.scale,
+            outcomes=outcomes_of(question, deals, tricks),
+            tricks=tricks,
+            scores=np.take_along_axis(deals.scores, in_turn, axis=1),
+            events=np.take_along_axis(deals.events, in_turn, axis=1),
+            copies_held=_copies_held(question, deals) if index == question.index_of(self._best) else {},
+            finished=deals,
+        )
 
-
-def compare(
-    question: Question,
-    first: Action,
-    second: Action,
-    settings: Settings,
-    deals: int,
-    plan: Override | None = None,
-    keeps_deals: bool = True,
-) -> Comparison:
-    """Play both actions out in the same `deals` worlds. `plan` is the evaluation's, if we go on by one.
-
-    Turn off `keeps_deals` if no examples are wanted.
-    """
-    runner = PlayoutRunner(question, replace(settings, in_full=False), plan or NO_OVERRIDE)
-    play_block = partial(
-        _play_block, runner, [question.index_of(first), question.index_of(second)], keeps_deals
-    )
-    size = ANNEALED_BLOCK_SIZE if runner.sampler.anneals else BLOCK_SIZE
-    parts = list(ordered_map(play_block, blocks(deals, size), settings.threads))
-    of_first, of_second = (_joined([part.outcomes[action] for part in parts]) for action in range(2))
-    return Comparison(
-        weights=np.concatenate([part.weights for part in parts]),
-        families=np.flatnonzero(np.concatenate([part.starts_family for part in parts])),
-        gains=np.concatenate([part.gains for part in parts]),
-        outcomes=(of_first, of_second),
-        copies_held=_joined([part.copies_held for part in parts]),
-        finished=parts[0].finished,
-    )
-
-
-def _play_block(
-    runner: PlayoutRunner, indices: Sequence[int], keeps_deals: bool, block: Block
-) -> _BlockOfDeals:
-    question, worlds, size = runner.question, runner.sampler.worlds(block), block.size
-    finished: list[DealBatch] = []
-    outcomes: list[dict[Outcome, ByDeal]] = []
-    held: dict[Card, NDArray[np.int8]] = {}
-
-    def read(deals: DealBatch) -> None:
-        # An annealed block is read a piece at a time, since that takes several times the memory of its deals.
-        pieces = deals.first(size).pieces(BLOCK_SIZE)
-        outcomes.append(_joined([outcomes_of(question, piece) for piece in pieces]))
-        if not held:
-            held.update(_joined([_copies_held(question, piece) for piece in pieces]))
-        if keeps_deals and block.number == 0:
-            finished.append(deals.copy().first(size))
-
-    tally, _ = runner.play_out(indices, worlds.batch, block, read)
-    first, second = runner.objective.values(tally.measures)[:, :size] / runner.objective.scale
-    starts_family = np.zeros(size, bool)
-    starts_family[slice(None) if worlds.families is None else worlds.families] = True
-    return _BlockOfDeals(
-        worlds.batch.weights[:size].astype(np.float64),
-        starts_family,
-        first - second,
-        outcomes,
-        held,
-        finished,
-    )
+    def compare(self, first: Action, second: Action) -> "Comparison":
+        results = self.after(first), self.after(second)
+        return Comparison(self, results, results[0].values - results[1].values)
 
 
 def _joined(parts: Sequence[Mapping[K, NDArray[Any]]]) -> dict[K, NDArray[Any]]:
@@ -179,32 +169,40 @@ class BidResult(NamedTuple):
     if_failed: float | None
 
 
-def changes_in(comparison: Comparison) -> dict[Outcome, Change]:
-    changes = {}
-    for outcome, first in comparison.outcomes[0].items():
-        second = comparison.outcomes[1][outcome]
-        difference = (first - second).astype(np.float64)
-        mean, stderr = comparison.mean(difference)
-        spread = comparison.share(difference * difference)
-        changes[outcome] = Change(
-            comparison.share(first),
-            comparison.share(second),
+@dataclass(frozen=True)
+class Comparison:
+    """Two actions' results, world by world."""
+
+    worlds: SharedWorlds
+    results: tuple[Results, Results]
+    gains: ByDeal  # of the first action over the second, in points or chance
+
+    def change(self, first: ByDeal, second: ByDeal) -> Change:
+        """Return how something differs, given its value in each deal after each action."""
+        worlds, difference = self.worlds, first.astype(np.float64) - second
+        mean, stderr = worlds.mean(difference)
+        spread = worlds.share(difference * difference)
+        return Change(
+            worlds.share(first),
+            worlds.share(second),
             is_clear=abs(mean) > CLEAR_CHANGE * stderr,
-            worth=mean * comparison.share(difference * comparison.gains) / spread if spread else 0.0,
+            worth=mean * worlds.share(difference * self.gains) / spread if spread else 0.0,
         )
-    return changes
 
+    def changes(self) -> dict[Outcome, Change]:
+        first, second = (results.outcomes for results in self.results)
+        return {outcome: self.change(first[outcome], second[outcome]) for outcome in first}
 
-def bid_results(comparison: Comparison, scoring: Scoring) -> list[BidResult]:
-    """Return the result of each of two bids of tricks, leaving out deals that were thrown in."""
-    results = []
-    for outcomes in comparison.outcomes:
-        scores, made = outcomes[Outcome(Kind.SCORE)] / scoring.unit, outcomes[Outcome(Kind.MADE)] != 0
-        stands = np.ones_like(made)
-        if scoring.redeal_event:
-            stands = outcomes[Outcome(Kind.EVENT, scoring.number_of(scoring.redeal_event))] == 0
-        cases = made & stands, ~made & stands
-        results.append(
-            BidResult(*(comparison.mean(scores, deals).mean if deals.any() else None for deals in cases))
-        )
-    return results
+    def bid_results(self, scoring: Scoring) -> list[BidResult]:
+        """Return the result of each of two bids of tricks, leaving out deals that were thrown in."""
+        found = []
+        for outcomes in (results.outcomes for results in self.results):
+            scores, made = outcomes[Outcome(Kind.SCORE)] / scoring.unit, outcomes[Outcome(Kind.MADE)] != 0
+            stands = np.ones_like(made)
+            if scoring.redeal_event:
+                stands = outcomes[Outcome(Kind.EVENT, scoring.number_of(scoring.redeal_event))] == 0
+            cases = made & stands, ~made & stands
+            found.append(
+                BidResult(*(self.worlds.mean(scores, deals).mean if deals.any() else None for deals in cases))
+            )
+        return found

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cbsim.advice.why.comparison import Comparison
-from cbsim.advice.why.outcomes import ByDeal
+from cbsim.advice.why.tricks import ByDeal
 from cbsim.games.kernel_states import cards_played
 from cbsim.kernel.batch import DealBatch, KernelDeal
 from cbsim.positions.question import Question
@@ -42,10 +42,10 @@ def typical_deals(
     those that go against it. Examples show as many of the reasons as they can, the earliest first.
     """
     examples: list[Example] = []
-    kept = comparison.finished[0].size
+    worlds, finished = comparison.worlds, [results.finished for results in comparison.results]
     for direction in 1, -1:
-        favours = (direction * comparison.gains > 0) & (comparison.weights > 0)
-        share, candidates = comparison.share(favours), np.flatnonzero(favours[:kept])
+        favours = (direction * comparison.gains > 0) & (worlds.weights > 0)
+        share, candidates = worlds.share(favours), np.flatnonzero(favours[: finished[0].size])
         if not len(candidates) or (examples and share < RAREST_EXCEPTION):
             continue
         for sign in signs:
@@ -54,24 +54,21 @@ def typical_deals(
         gains = comparison.gains[candidates]
         index = int(candidates[np.argsort(gains, kind="stable")[len(gains) // 2]])
         records = tuple(
-            _record(question, batch, index, action)
-            for batch, action in zip(comparison.finished, actions, strict=True)
+            _record(question, batch, index, action) for batch, action in zip(finished, actions, strict=True)
         )
-        examples.append(
-            Example(direction > 0, share, int(comparison.finished[0].asking_seats[index]), records)
-        )
+        examples.append(Example(direction > 0, share, int(finished[0].asking_seats[index]), records))
     return examples
 
 
 def _record(question: Question, batch: DealBatch, index: int, action: Action) -> "Record":
-    from cbsim.formats.deals.records import YOU, Record  # it loads msgspec, which plain advice does not need
+    from cbsim.formats.deals.records import Record  # it loads msgspec, which plain advice does not need
 
     deal, me, seating = batch.deal(index), int(batch.asking_seats[index]), question.game.rules.seating
     if play := question.state.play:
         log = _log_from_mid_play(question, play, deal, _hands_in_play(play, batch.hands[index].tolist()))
     else:
         log = _log_from_the_start(question, deal, me, action)
-    names = tuple(YOU if seat == me else f"seat {seat + 1}" for seat in seating.seats)
+    names = tuple(seating.name_of(seat, me) for seat in seating.seats)
     return Record(question.game, names, log, scores=seating.each(0) if log.state.is_redealt else deal.scores)
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbsim.advice.why.comparison import Comparison
-from cbsim.advice.why.outcomes import ByDeal
+from cbsim.advice.why.tricks import ByDeal
 from cbsim.positions.question import Question
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUITS, Card
@@ -66,7 +66,7 @@ class Layouts:
     """Every layout of one comparison, ranked by how much of the gain it explains."""
 
     def __init__(self, question: Question, comparison: Comparison, actions: tuple[Action, Action]) -> None:
-        self._comparison = comparison
+        self._worlds, self._gains = comparison.worlds, comparison.gains
         state, rules, seating = question.state, question.game.rules, question.game.rules.seating
         absent = state.play.absent if state.play else ()
         self._turns = [
@@ -78,7 +78,7 @@ class Layouts:
         suit_of = rules.ranking(trump or rules.spec.suit_in_slot_0).suit
         self._lengths = {
             suit: sum(
-                (held for card, held in comparison.copies_held.items() if suit_of[card] == suit),
+                (held for card, held in self._worlds.copies_held.items() if suit_of[card] == suit),
                 np.zeros((seating.size, len(comparison.gains)), np.int8),
             )
             for suit in SUITS
@@ -94,7 +94,7 @@ class Layouts:
 
     def deals_with(self, layout: Layout) -> ByDeal:
         if layout.card:
-            return np.asarray(self._comparison.copies_held[layout.card][list(layout.turns)].any(axis=0))
+            return np.asarray(self._worlds.copies_held[layout.card][list(layout.turns)].any(axis=0))
         lengths = self._lengths[layout.suit][list(layout.turns)]
         return np.asarray(
             (lengths >= layout.length if layout.or_more else lengths <= layout.length).any(axis=0)
@@ -102,7 +102,7 @@ class Layouts:
 
     def _every_layout(self) -> Iterator[Layout]:
         holders = list(dict.fromkeys([*((turn,) for turn in self._turns), self._opponents]))
-        for card in self._comparison.copies_held:
+        for card in self._worlds.copies_held:
             yield from (Layout(turns, card) for turns in holders)
         for suit, lengths in self._lengths.items():
             longest = int(lengths[self._turns].max())
@@ -116,9 +116,8 @@ class Layouts:
                         yield Layout(turns, suit=suit, length=length + 1, or_more=True)
 
     def _every_split(self) -> Iterator[Split]:
-        comparison = self._comparison
-        shares = comparison.weights / comparison.weights.sum()
-        amounts = shares * comparison.gains
+        shares = self._worlds.weights / self._worlds.weights.sum()
+        amounts = shares * self._gains
         gain = float(amounts.sum())
         for layout in self._every_layout():
             among = self.deals_with(layout)
@@ -127,8 +126,8 @@ class Layouts:
                 yield Split(layout, chance, amount / chance, (gain - amount) / (1 - chance))
 
     def _is_clear(self, split: Split) -> bool:
-        among, comparison = self.deals_with(split.layout), self._comparison
-        errors = (comparison.mean(comparison.gains, deals).stderr for deals in (among, ~among))
+        among = self.deals_with(split.layout)
+        errors = (self._worlds.mean(self._gains, deals).stderr for deals in (among, ~among))
         return abs(split.gain_with - split.gain_without) > CLEAR_SPLIT * math.hypot(*errors) + 1e-9
 
     def decisive(self) -> list[Split]:
@@ -156,7 +155,5 @@ class Layouts:
         }
 
     def _holders(self, card: Card) -> Holders:
-        holds = self._comparison.copies_held[card] > 0
-        return Holders(
-            list(map(self._comparison.share, holds)), self._comparison.share(holds.sum(axis=0) == 0)
-        )
+        holds = self._worlds.copies_held[card] > 0
+        return Holders(list(map(self._worlds.share, holds)), self._worlds.share(holds.sum(axis=0) == 0))

@@ -12,19 +12,15 @@ value between the two actions.
 """
 
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cbsim.advice.why.tricks import ByDeal, Tricks, is_among
 from cbsim.kernel.batch import DealBatch
 from cbsim.positions.question import Question
-from cbsim.rules.cards import SUIT_SHIFT, SUITS, WHOLE_SUIT
-from cbsim.rules.ranking import TRUMP
+from cbsim.rules.cards import SUITS
 from cbsim.rules.scoring import ATTEMPTED, FIRST_GAME_EVENT, MADE
-from cbsim.rules.trick_rules import NO_TRUMPS
-
-ByDeal = NDArray[Any]  # one value for each deal
 
 
 class Kind(Enum):
@@ -56,13 +52,13 @@ class Outcome(NamedTuple):
     which: int = 0  # the seat, suit or event, for the kinds that have several
 
 
-def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
+def outcomes_of(question: Question, batch: DealBatch, tricks: Tricks) -> dict[Outcome, ByDeal]:
     """Return every outcome that the game has, for deals that were played out from the question."""
     rules = question.game.rules
     seats, ours = rules.seating.size, list(rules.seating.side_of(0))
     in_turn = (batch.asking_seats[:, None] + np.arange(seats)) % seats
     events, points = (np.take_along_axis(each, in_turn, axis=1) for each in (batch.events, batch.points))
-    outcomes = _trick_outcomes(question, batch)
+    outcomes = _trick_outcomes(question, tricks)
     outcomes[Outcome(Kind.SCORE)] = batch.of_asking_seat(batch.scores)
     outcomes[Outcome(Kind.ATTEMPTED)] = (events[:, 0] & ATTEMPTED) != 0
     for turn in range(seats if rules.spec.bids_tricks else 1):
@@ -81,41 +77,18 @@ def outcomes_of(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
     return {outcome: values.astype(np.int16) for outcome, values in outcomes.items()}
 
 
-def _trick_outcomes(question: Question, batch: DealBatch) -> dict[Outcome, ByDeal]:
-    """Work out who won each trick and how, in all the deals at once."""
-    rules, play, seating = question.game.rules.trick_rules, question.state.play, question.game.rules.seating
-    seats, ours = seating.size, seating.side_of(0)
-    first = play.trick_number - 1 if play else 0
-    codes = batch.played[:, seats * first : seats * rules.hand_size].reshape(batch.size, -1, seats)
-    # A card's code is its suit's slot, where TRUMP is the trump suit, and then a bit for its rank.
-    slots, ranks = codes >> SUIT_SHIFT, codes & WHOLE_SUIT  # [deal, trick, place], as are the next two
-    following = np.where(slots == slots[..., :1], ranks, 0)
-    ruffing = np.where((slots == TRUMP) & (slots[..., :1] != TRUMP) & (rules.ruff != NO_TRUMPS), ranks, 0)
-
-    # These are [deal, trick]. Of two equal cards the first wins, as it does in `argmax`.
-    is_ruffed, best_of_suit = ruffing.any(axis=2), following.argmax(axis=2)
-    winning_place = np.where(is_ruffed, ruffing.argmax(axis=2), best_of_suit)
-    if play:
-        leaders = np.full(batch.size, play.seats[-len(play.trick)] if play.trick else play.to_play)
-    else:
-        leaders = batch.opening_leaders
-    # A place is a turn within a trick, from 0 for the leader. Each winner leads next, so a running sum of the
-    # winning places gives each trick's winner. Seats are counted in turns after the asking seat.
-    winner = ((leaders - batch.asking_seats)[:, None] + winning_place.cumsum(axis=1)) % seats
-    we_had_best = np.isin((winner - winning_place + best_of_suit) % seats, ours)
-    winning_suit = np.where(is_ruffed, TRUMP, slots[..., 0]) ^ batch.trump_suits[:, None]
-    we_won = np.isin(winner, ours)
-
-    by_trick = {Outcome(Kind.RUFFS_SUFFERED): is_ruffed & we_had_best & ~we_won}
+def _trick_outcomes(question: Question, tricks: Tricks) -> dict[Outcome, ByDeal]:
+    """Count the outcomes that depend on the cards played."""
+    ours, big_counter = question.game.rules.seating.side_of(0), question.game.rules.trick_rules.big_counter
+    we_won = tricks.won_by(ours)
+    by_trick = {Outcome(Kind.RUFFS_SUFFERED): is_among(tricks.best_of_suit, ours) & ~we_won}
     for turn in ours:
-        by_trick[Outcome(Kind.TRICKS, turn)] = winner == turn
-        by_trick[Outcome(Kind.RUFFS, turn)] = is_ruffed & (winner == turn)
+        by_trick[Outcome(Kind.TRICKS, turn)] = tricks.winners == turn
+        by_trick[Outcome(Kind.RUFFS, turn)] = tricks.is_ruffed & (tricks.winners == turn)
     for suit in range(len(SUITS)):
-        by_trick[Outcome(Kind.SUIT_TRICKS, suit)] = (winner == 0) & (winning_suit == suit)
-    if play:
+        by_trick[Outcome(Kind.SUIT_TRICKS, suit)] = (tricks.winners == 0) & (tricks.winning_suits == suit)
+    if question.state.play:
         by_trick[Outcome(Kind.THIS_TRICK)] = we_won[:, :1]
-    if rules.big_counter:
-        by_trick[Outcome(Kind.BIG_COUNTER)] = we_won & (codes == rules.big_counter).any(axis=2)
-    # The kernel plays the cards even of a deal that is thrown in, but gives nobody its tricks.
-    was_played = batch.tricks.any(axis=1)
-    return {outcome: happened.sum(axis=1) * was_played for outcome, happened in by_trick.items()}
+    if big_counter:
+        by_trick[Outcome(Kind.BIG_COUNTER)] = we_won & (tricks.cards == big_counter).any(axis=2)
+    return {outcome: happened.sum(axis=1) for outcome, happened in by_trick.items()}

@@ -43,6 +43,13 @@ def _with_suit_led(word: str, play: CardPlay) -> str:
     return word + play.ranking.suit[play.trick[0]]
 
 
+def without_full(written: str) -> tuple[str, bool]:
+    """Split what follows `why` into any option, and whether it has the word that asks for every reason."""
+    words = written.split()
+    others = [word for word in words if word.lower().lstrip("-") != "full"]
+    return " ".join(others), others != words
+
+
 def read_option(game: Game, state: State, written: str, legal: Sequence[Action]) -> Action:
     """Return the legal action that a user typed, or raise an error that lists the choices."""
     if action := read_action(

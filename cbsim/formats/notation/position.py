@@ -4,8 +4,10 @@ A part is one fact that `advise` takes, such as the calls or the turned card. `r
 them, each with a `Notation` that says how it is written. A new part needs code here only for a new notation.
 """
 
+import functools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -15,16 +17,19 @@ from cbsim.formats.notation.actions import read_calls
 from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.phrases import phrase
+from cbsim.positions.replay import seat_of_user
 from cbsim.rules.card_notation import read_cards, read_hand, read_played, read_suit
 from cbsim.rules.cards import NO_SUIT, SUITS, Card, Melds, Pack, suit_named
 from cbsim.rules.numbers import read_count, read_list, read_seat, spelt
 from cbsim.rules.position import PARTS, Cards, CardsBySeat, Notation, Part, Position, new_position
 from cbsim.rules.rules import Rules
-from cbsim.rules.seating import Seating
+from cbsim.rules.seating import OTHER_WORDS, Seating
 from cbsim.words import listed, quoted
 
 LARGEST_COUNT = 999  # of tricks or points. `positions/ending.py` checks them against the game.
 _NO_TRUMPS = re.compile(r"(?i)none|nt|n|no[-_ ]?trumps?")
+
+OwnSeat = Callable[[], int | None]  # gives the user's seat, where there is a user
 
 
 def read_position(game: Game, hand: Cards, **written: Any) -> Position:
@@ -52,15 +57,20 @@ def read_position(game: Game, hand: Cards, **written: Any) -> Position:
         cards = read_hand(hand, game.rules.pack)
     # Blank scores are refused and not ignored, since leaving the scores out changes the default objective.
     standing = read_standing(game.rules, written.get("scores"), given.get("round"), given.get("bags"))
+    given = {name: value for name, value in given.items() if PARTS[name].notation is not Notation.STANDING}
     parts = {
-        name: read_part(game, name, value)
-        for name, value in given.items()
-        if PARTS[name].notation is not Notation.STANDING
+        name: read_part(game, name, value) for name, value in given.items() if not PARTS[name].is_by_seat
     }
-    return new_position(game.rules, cards, standing=standing, **parts)
+    position = new_position(game.rules, cards, standing=standing, **parts)
+    # A word such as "next" needs the user's own seat, which may have to be worked out from the other parts.
+    own_seat = functools.cache(lambda: seat_of_user(game, position))
+    by_seat = {
+        name: read_part(game, name, value, own_seat) for name, value in given.items() if name not in parts
+    }
+    return replace(position, **by_seat)
 
 
-def read_part(game: Game, name: str, written: Any) -> Any:
+def read_part(game: Game, name: str, written: Any, own_seat: OwnSeat = lambda: None) -> Any:
     """Return the value of one part, as `Position` holds it. `read_standing` reads the parts of a standing."""
     rules = game.rules
     with reading(name):
@@ -78,11 +88,11 @@ def read_part(game: Game, name: str, written: Any) -> Any:
             case Notation.COUNTS:
                 return _read_counts(written, name, rules.seating)
             case Notation.SUITS_BY_SEAT:
-                return _read_suits_by_seat(written, rules.seating)
+                return _read_suits_by_seat(written, rules.seating, own_seat)
             case Notation.CARDS_BY_SEAT:
-                return tuple(cards or () for cards in _read_cards_by_seat(written, name, rules))
+                return tuple(cards or () for cards in _read_cards_by_seat(written, name, rules, own_seat))
             case Notation.MELDS:
-                return _read_cards_by_seat(written, name, rules)
+                return _read_cards_by_seat(written, name, rules, own_seat)
             case Notation.SUIT:
                 return NO_SUIT if _NO_TRUMPS.fullmatch(str(written).strip()) else read_suit(written)
             case Notation.EXPRESSION:
@@ -115,7 +125,10 @@ def echo_parts(game: Game, position: Position) -> list[str]:
     Lines that begin with "You" are joined into one sentence, which comes last.
     """
     lines = [
-        part.echo.format(seat=(seat or 0) + 1, value=_as_text(part, value) or f"no {name}")
+        part.echo.format(
+            seat=game.rules.seating.name_of(seat or 0, position.me).capitalize(),
+            value=_as_text(part, value) or f"no {name}",
+        )
         for name, part in PARTS.items()
         if part.echo
         for seat, value in _stated_values(position, part)
@@ -173,7 +186,7 @@ def _read_counts(written: object, what: str, seating: Seating) -> tuple[int, ...
     return tuple(read_count(item, f"each number in {what}", 0, LARGEST_COUNT) for item in items)
 
 
-def _by_seat(written: CardsBySeat, form: str, seating: Seating) -> list[tuple[int, Any]]:
+def _by_seat(written: CardsBySeat, form: str, seating: Seating, own_seat: OwnSeat) -> list[tuple[int, Any]]:
     """Return each seat that is mentioned, with what is written for it.
 
     `form` says how the text should look, and begins the error message if it does not start with a seat.
@@ -182,27 +195,31 @@ def _by_seat(written: CardsBySeat, form: str, seating: Seating) -> list[tuple[in
         pairs = list(written.items())
     else:
         text = written if isinstance(written, str) else " ".join(read_list(written))
-        before, *pieces = re.split(r"(?:^|[\s,;])(\d|dealer)\s*[:=]", text.lower())
+        words = "dealer", "partner", *seating.turns_by_word, *OTHER_WORDS
+        before, *pieces = re.split(rf"(?:^|[\s,;])(\d|{'|'.join(words)})\s*[:=]", text.lower())
         if before.strip():
             raise InputError(f"{form}, not {quoted(text)}.")
         pairs = list(zip(pieces[::2], pieces[1::2], strict=True))
-    return [(read_seat(number, seating), value) for number, value in pairs]
+    me = own_seat() if any(str(seat).isalpha() and seat != "dealer" for seat, _ in pairs) else None
+    return [(read_seat(seat, seating, me), value) for seat, value in pairs]
 
 
-def _read_suits_by_seat(written: CardsBySeat, seating: Seating) -> tuple[str, ...]:
+def _read_suits_by_seat(written: CardsBySeat, seating: Seating, own_seat: OwnSeat) -> tuple[str, ...]:
     by_seat: list[set[str]] = [set() for _ in seating.seats]
-    for seat, suits in _by_seat(written, "a void is written with its seat, as 2:H", seating):
+    for seat, suits in _by_seat(
+        written, "a void is written with its seat, as 2:H or next:H", seating, own_seat
+    ):
         for word in read_list(suits) or [""]:
             is_several = re.fullmatch("(?i)[shdc♠♥♦♣]{2,4}", word)
             by_seat[seat].update(map(read_suit, word if is_several else [word]))
     return tuple("".join(filter(suits.__contains__, SUITS)) for suits in by_seat)
 
 
-def _read_cards_by_seat(written: CardsBySeat, what: str, rules: Rules) -> Melds:
+def _read_cards_by_seat(written: CardsBySeat, what: str, rules: Rules, own_seat: OwnSeat) -> Melds:
     """Return each seat's cards, or None for a seat that is not mentioned."""
     by_seat: list[tuple[Card, ...] | None] = [None] * rules.seating.size
     for seat, cards in _by_seat(
-        written, f'{what} cards are written with their seat, as 3:"AS KS"', rules.seating
+        written, f'{what} cards are written with their seat, as 3:"AS KS" or next:AS', rules.seating, own_seat
     ):
         text = str(cards).strip(" \"',;").lower()
         says_none = text in ("-", "none", "0")

@@ -136,6 +136,11 @@ def _items_by_seat(rules: Rules, what: str, written: object) -> tuple[list[str],
         return ["0"] * seating.size, False
     items, names = read_list(written), names_in_scores(rules)
     by_name = dict(item.lower().split("=", 1) for item in items if "=" in item)
+    if not seating.partners:  # any word for a seat will do, such as left for next
+        by_name = {
+            name if (turns := seating.turns_to(name)) is None else names[turns]: item
+            for name, item in by_name.items()
+        }
     if len(items) != len(names) or (by_name and set(by_name) != set(names)):
         if seating.partners:
             forms = "two numbers, for seats 1 and 3 and then 2 and 4 as 7,9 or as us=7,them=9"

@@ -138,6 +138,7 @@ class CallBreakRules(BiddingRules):
         parts=("calls",),
         bids_tricks=True,
         bold_strangers=True,
+        clockwise=False,
     )
 
     def __init__(self, house: HouseRules, setup: Setup) -> None:

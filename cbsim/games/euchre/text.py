@@ -37,10 +37,10 @@ class EuchreText(Text[EuchreRules]):
             )
         return Remarks()
 
-    def contract(self, state: State) -> str | None:
+    def contract(self, state: State, me: int | None) -> str | None:
         if not state.trump:
             return None
-        defender = lone_defender(state)
-        against = "" if defender is None else f", against seat {defender + 1} alone"
+        defender, name_of = lone_defender(state), self.rules.seating.name_of
+        against = "" if defender is None else f", against {name_of(defender, me)} alone"
         alone = " alone" if making_call(state).alone else ""
-        return f"made by seat {maker_of(state) + 1}{alone}{against}"
+        return f"made by {name_of(maker_of(state), me)}{alone}{against}"

@@ -29,9 +29,12 @@ class PinochleText(Text[PinochleRules]):
     def instruction(self, decision: Decision, action: Action) -> str:
         return str(action) if action == CONCEDE else super().instruction(decision, action)
 
-    def contract(self, state: State) -> str | None:
+    def contract(self, state: State, me: int | None) -> str | None:
         auction = self.rules.auction(state.calls)
-        return f"seat {auction.holder + 1} declares at {auction.contract}" if auction.over else None
+        if not auction.over:
+            return None
+        verb = "declare" if auction.holder == me else "declares"
+        return f"{self.rules.seating.name_of(auction.holder, me)} {verb} at {auction.contract}"
 
     def remarks(self, position: Position, state: State, losses: Mapping[Action, float]) -> Remarks:
         """Say how high the hand is worth bidding, and itemise its meld."""
@@ -61,8 +64,10 @@ class PinochleText(Text[PinochleRules]):
             hand, heading = without(hand, best.cards), "Meld kept"
         by_trump = {suit: self.rules.melds(hand, suit) for suit in state.trump or SUITS}
         json_keys["meld"] = {suit: [meld._asdict() for meld in melds] for suit, melds in by_trump.items()}
-        for suit, melds in by_trump.items():
+        told = []
+        for suit, melds in sorted(by_trump.items(), key=lambda item: -sum(meld.points for meld in item[1])):
             items = listed([f"{meld.name} {meld.points}" for meld in melds] or ["none"])
             total = sum(meld.points for meld in melds)
-            sentences.append(f"{heading} with {SUIT_NAMES[suit]} as trump, {total}: {items}.")
-        return Remarks(sentences, json_keys)
+            told.append(f"{heading} with {SUIT_NAMES[suit]} as trump, {total}: {items}.")
+        in_brief = 0 if state.play else 1  # the best suit's meld is enough, and once the play begins none is
+        return Remarks(sentences + told[:in_brief], json_keys, told[in_brief:])

@@ -352,7 +352,8 @@ class FollowedDeal:
         for seat, meld in enumerate(self._trusted_melds):
             if meld is not None and seat != self.me:
                 note = (
-                    f"{self.written[-1]} does not fit the meld noted for seat {seat + 1}, so advice no "
+                    f"{self.written[-1]} does not fit the meld noted for "
+                    f"{self.game.rules.seating.name_of(seat, self.me)}, so advice no "
                     "longer uses that. The seat still scores only the meld that it showed."
                 )
                 with suppress(InputError):

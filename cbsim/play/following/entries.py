@@ -59,7 +59,11 @@ def read_entries(line: str, deal: FollowedDeal) -> Iterator[Entry]:
     elif deal.need is Need.MELD:
         seat = len(deal.melds)
         meld = read_part(deal.game, "meld", {seat + 1: line})[seat] if line.strip() else None
-        yield Entry(f"seat {seat + 1}'s meld", meld_as_move(meld), deal.after_meld(meld))
+        yield Entry(
+            f"{deal.game.rules.seating.possessive_of(seat, deal.me)} meld",
+            meld_as_move(meld),
+            deal.after_meld(meld),
+        )
     else:
         yield from _read_words(words_of(line), deal)
 
@@ -72,7 +76,7 @@ def _read_words(words: list[str], deal: FollowedDeal) -> Iterator[Entry]:
             deal = deal.after_turned(turned)
             yield Entry("the turned card", turned, deal)
         elif deal.need is Need.LEADER:
-            seat = read_seat(words.pop(0), deal.game.rules.seating)
+            seat = read_seat(words.pop(0), deal.game.rules.seating, deal.me)
             deal = deal.after_leader(seat)
             yield Entry("who leads", str(seat + 1), deal)
         elif deal.need is not Need.ACTION or state is None:
@@ -106,7 +110,7 @@ def _first_action(words: list[str], deal: FollowedDeal) -> tuple[Action, list[st
         # Replaying the auction with this call gives a better refusal, which names any rules that allow it.
         position = replace(deal.position, calls=(*names_of(state.calls), read_call(deal.game, words[0])))
         suggesting_house_rules(deal.game, lambda game: replay_position(game, position))
-    whose = "you" if deal.my_turn else f"seat {state.to_move + 1}"
+    whose = deal.game.rules.seating.name_of(state.to_move, deal.me)
     written, choices = quoted(" ".join(words) if legal[0].cards else words[0]), describe_choices(legal, "or")
     raise InputError(f"{written} is not a legal {state.decision} for {whose}. Choose {choices}.")
 

@@ -42,9 +42,9 @@ def learnt_sentence(game: Game, memory: TableMemory, named: Opponents, me: int) 
     alike: dict[tuple[tuple[str, str], ...], list[int]] = {}
     for seat, impression in sorted(learnt.items()):
         if traits := _traits(game, impression.likely_styles(game.spec.bold_strangers)):
-            alike.setdefault(traits, []).append(seat + 1)
+            alike.setdefault(traits, []).append(seat)
     clauses = [
-        f"{'seats' if len(seats) > 1 else 'seat'} {listed(seats)} "
+        f"{listed(game.rules.seating.name_of(seat, me) for seat in seats)} "
         + listed(trait[len(seats) > 1] for trait in traits)
         for traits, seats in alike.items()
     ]

@@ -14,7 +14,7 @@ from cbsim.advice.show.documents import hint_document, reasons_document
 from cbsim.advice.show.position import position_line
 from cbsim.errors import InputError, worded
 from cbsim.formats.deals.records import Record
-from cbsim.formats.notation.entries import read_option
+from cbsim.formats.notation.entries import read_option, without_full
 from cbsim.formats.notation.standing import read_standing
 from cbsim.games.game import Game
 from cbsim.play.commentary import deal_heading, news_of_action, table_document, totals_line
@@ -158,7 +158,7 @@ class FollowedMatch:
         deal, seating = self.deal, self._game.rules.seating
         memory = TableMemory.blank(seating)
         if written:
-            turns = seating.turns_between(deal.me, read_seat(written, seating))
+            turns = seating.turns_between(deal.me, read_seat(written, seating, deal.me))
             if not turns:
                 raise InputError(f"seat {deal.me + 1} is yours in this deal. Give another player's seat.")
             memory = self.memory.without(turns)
@@ -206,8 +206,9 @@ class FollowedMatch:
         """Explain the advice at our latest turn with more than one option, which may be the present turn.
 
         The advice is compared with the option that is `written`, or else with what we chose, or else with
-        the runner-up.
+        the best option that is another idea.
         """
+        written, in_full = without_full(written)
         turns = [*((step.before, step.name) for step in self._steps), (self.deal, "")]
         for steps, (deal, chosen) in reversed(list(enumerate(turns))):
             if deal.my_turn and deal.state and len(legal := deal.state.legal_actions()) > 1:
@@ -215,7 +216,7 @@ class FollowedMatch:
                 hint, document = self._hint_after(steps, deal), Document()
                 if deal is not self.deal:
                     document.say(f"Your last choice: {position_line(hint.evaluation.question)}", tone="note")
-                document.extend(reasons_document(hint.why(other or action_named(chosen, legal))))
+                document.extend(reasons_document(hint.why(other or action_named(chosen, legal)), in_full))
                 return document
         raise InputError("you have had no choice to make yet.")
 

@@ -28,7 +28,8 @@ def next_prompt(deal: FollowedDeal, advised: Action | None) -> str:
     if deal.need is Need.RECEIVED:
         return "The cards that came to you"
     if deal.need is Need.MELD:
-        return f"Seat {len(deal.melds) + 1}'s meld: its cards, none, or Enter to skip"
+        whose = deal.game.rules.seating.possessive_of(len(deal.melds), deal.me).capitalize()
+        return f"{whose} meld: its cards, none, or Enter to skip"
     if deal.need is Need.LEADER:
         assert state.play
         after_me = deal.game.rules.seating.after(deal.me)
@@ -52,7 +53,8 @@ def next_choice(deal: FollowedDeal) -> Choice | None:
         return Choice(f"Which {counted(number, 'card')} came to you?", skip, _not_mine(deal), number)
     if deal.need is Need.MELD:
         options = [Option(NO_MELD, "No meld"), Option(NOT_NOTED, "Not noted")]
-        return Choice(f"What did seat {len(deal.melds) + 1} meld?", options, _not_mine(deal), number=None)
+        name = rules.seating.name_of(len(deal.melds), deal.me)
+        return Choice(f"What did {name} meld?", options, _not_mine(deal), number=None)
     if deal.need is Need.LEADER:
         assert state.play
         _, *others = rules.seating.starting_with(deal.me)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from cbsim.advice.show.position import position_document
+from cbsim.advice.show.position import position_document, voids_stated
 from cbsim.expressions.questions import Measure
 from cbsim.formats.notation.position import echo_parts
 from cbsim.games.named_policies import name_of_opponents
 from cbsim.plumbing.statistics import without_infinities
+from cbsim.positions.conditions import seats_meant
 from cbsim.present.document import Document
 from cbsim.present.firings import firings_document
 from cbsim.present.wording import by_suit, percent, with_error
@@ -90,6 +91,8 @@ class Odds:
             )
         else:
             document.say(_fresh_line(source), *echo_parts(source.game, source.position))
+            voids = sentence_case("; ".join(voids_stated(source.game, source.position)))
+            document.say(voids, *seats_meant(source.game, source.position))
         document.gap()
         document.extend(odds_document(self.of, self.by, self.rows))
         document.extend(firings_document(self.firings))

@@ -9,6 +9,7 @@ from cbsim.advice.request import Request
 from cbsim.advice.search.evaluation import Evaluation, evaluate
 from cbsim.advice.search.other_tables import with_other_tables
 from cbsim.advice.show.documents import advice_document, why_document
+from cbsim.advice.show.reasons import summary_document
 from cbsim.advice.why.explain import Explanation, explain
 from cbsim.errors import reading
 from cbsim.games.named_policies import fewest_names, read_table
@@ -58,7 +59,9 @@ def analyse(body: Body, tell: Tell) -> None:
             for old in list(_evaluations)[:-KEPT_EVALUATIONS]:
                 _evaluations.pop(old, None)
         tell(advice_event(evaluation) | {"progress": 1})
-        tell(why_event(explain(evaluation, request.settings, request.versus)))
+        explanation = explain(evaluation, request.settings, request.versus)
+        tell(why_event(explanation))
+        tell({"explanation": why_document(explanation)})  # the rest, which can take a second longer
 
 
 def advice_event(evaluation: Evaluation, is_final: bool = True) -> Event:
@@ -67,9 +70,9 @@ def advice_event(evaluation: Evaluation, is_final: bool = True) -> Event:
 
 
 def why_event(explanation: Explanation) -> Event:
-    """Return the reasons. "versus" is the option that the best is compared with."""
+    """Return the idea and its proof. "versus" is the option that the best is compared with."""
     versus = None if explanation.versus is None else str(explanation.versus)
-    return {"explanation": why_document(explanation), "versus": versus}
+    return {"explanation": summary_document(explanation), "versus": versus}
 
 
 def _evaluate(request: Request, tell: Tell) -> Evaluation:

@@ -83,10 +83,9 @@ def play(body: Body, tell: Tell) -> None:
 
 
 def hint(body: Body, tell: Tell) -> None:
-    """Tell the advice for the person's turn, and then the reasons for it."""
+    """Tell the advice for the person's turn, with the idea behind it."""
     found = _resumed(body.match).hint(read_threads(None))
-    tell(advice_event(found.evaluation))
-    tell(why_event(found.why()))
+    tell(advice_event(found.evaluation) | why_event(found.why()))
 
 
 def _frame_event(match: MatchInProgress, news: list[str]) -> Event:

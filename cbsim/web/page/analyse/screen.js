@@ -24,7 +24,7 @@ import {
 } from "../common/controls.js";
 import { drawDocument, except, only, spokenLead } from "../common/document.js";
 import { gameNamed, offered } from "../common/settings.js";
-import { cardTable, history } from "../common/table.js";
+import { cardsOut, cardTable, history } from "../common/table.js";
 import { reviewRecords } from "../review/open_file.js";
 import { handEditor, isCorrection, isSmall, UNSEEN } from "./hand.js";
 import { hasField, setup } from "./setup.js";
@@ -34,8 +34,10 @@ const KEYS = [
   ..."me opponents learnt moves versus".split(" "),
 ];
 
-// Where the parts of the advice go. Any part that is not named here follows those that go above "Why".
-const ABOVE_WHY = ["verdict", "caveats", "options", "distribution"];
+// Where the parts of the advice go. The idea behind it comes between the first two lists, and any part that
+// is not named here follows the second.
+const DECISION = ["verdict", "caveats"];
+const FIGURES = ["options", "distribution"];
 // The card table already shows the position, and the other two go last.
 const ELSEWHERE = ["position", "tables", "method"];
 
@@ -102,7 +104,7 @@ function currentGame() {
  */
 function change(changes, { replace = false } = {}) {
   namedOldPlayer = false;
-  const kept = Object.keys(changes).join() === "versus" ? { ...answer, explanation: null, versus: null } : {};
+  const kept = Object.keys(changes).join() === "versus" ? { ...answer, versus: null } : {};
   if ("game" in changes) entry = blankEntry();
   if ("game" in changes || "hand" in changes) board = null;
   if (["game", "rules", "round", "learnt"].some((name) => name in changes)) roundBoard = null;
@@ -307,6 +309,7 @@ function position() {
       answer: (move) => setMoves([...words(address.moves), move]),
     }),
     answer.board?.refusal && refusal(board),
+    cardsOut(board?.table),
   ];
 }
 
@@ -354,12 +357,18 @@ function panel() {
     { "aria-label": "Advice" },
     progress < 1 && progressBar("Sharpening the advice", progress),
     !board.my_turn && h("p.note", "Before you have heard the others:"),
-    drawDocument([...only(advice, ...ABOVE_WHY), ...except(advice, ...ABOVE_WHY, ...ELSEWHERE)], {
+    drawDocument(only(advice, ...DECISION)),
+    h(
+      "div.why",
+      // The last explanation stays while another is worked out, so that the options do not move under a finger.
+      { "aria-busy": !answer.versus && adviser.busy },
+      explanation ? drawDocument(only(explanation, "why")) : adviser.busy && h("p.note", "Working out why…"),
+    ),
+    drawDocument([...only(advice, ...FIGURES), ...except(advice, ...DECISION, ...FIGURES, ...ELSEWHERE)], {
       compare,
       versus: answer.versus ?? address.versus,
     }),
-    h("h3", "Why"),
-    explanation ? drawDocument(explanation) : adviser.busy && h("p.note", "Working it out…"),
+    explanation && drawDocument(except(explanation, "why")),
     otherTables.some(({ kind }) => kind === "table") && h("h3", "At other tables"),
     drawDocument([...otherTables, ...only(advice, "method")]),
   );

@@ -15,6 +15,7 @@ import {
   opponentFields,
   opponentOptions,
   presetField,
+  seatIndex,
   shownNames,
 } from "../common/settings.js";
 import { isSmall, UNSEEN } from "./hand.js";
@@ -66,7 +67,7 @@ export function setup({ latest, change, fault, board }) {
       totalsFields({
         legend: labels[name],
         game,
-        seat: address.seat,
+        me: seatIndex(game, address.seat),
         text: value,
         implied,
         change: setValue,
@@ -113,7 +114,7 @@ export function setup({ latest, change, fault, board }) {
       h(
         "div.fields",
         field("opponents", true, (names, setNames) =>
-          opponentFields(game, names, opponentOptions(), setNames),
+          opponentFields(game, names, opponentOptions(), setNames, seatIndex(game, address.seat)),
         ),
         field("me", true, (me, setMe) =>
           select(labels.me, me || offered.levels.at(-1), asOptions(offered.levels), setMe),

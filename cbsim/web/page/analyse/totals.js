@@ -2,17 +2,15 @@
 
 import { h } from "../browser/dom.js";
 import { capitalised, input } from "../common/controls.js";
-
-const LABELS = { me: "You", prev: "Previous" }; // any other name is its own label
+import { seatNames } from "../common/settings.js";
 
 /** Return the numbers in the order of `names`. They are written by name, or else by seat from seat 1. */
-function readTotals(text, names, seat) {
+function readTotals(text, names, me) {
   const plain = text.replace(/\s*=\s*/g, "=").replace(/^[[(\s]+|[\])\s]+$/g, "");
   // Where semicolons or bare spaces separate the numbers, a comma is a decimal point.
   const hasDecimalCommas = /;|[^,\s]\s+[^,\s]/.test(plain);
   const items = (hasDecimalCommas ? plain.replace(/(\d),(\d)/g, "$1.$2") : plain).split(/[,;\s]+/);
   const byName = Object.fromEntries(items.map((item) => item.toLowerCase().split("=")));
-  const me = (Number.parseInt(seat, 10) || 1) - 1;
   return names.map(
     (name, turn) => (plain.includes("=") ? byName[name] : items[(me + turn) % names.length]) ?? "",
   );
@@ -30,9 +28,10 @@ function plainNumber(typed) {
  * Draw the boxes. An empty box means 0, unless `implied` gives a number for it, as it does for bags, which
  * can be worked out from the scores. Then an empty box means that number, and a 0 must be typed.
  */
-export function totalsFields({ legend, game, seat, text, implied, change }) {
+export function totalsFields({ legend, game, me, text, implied, change }) {
   const names = game.score_names;
-  const totals = readTotals(text, names, seat);
+  const totals = readTotals(text, names, me);
+  const labels = game.partners ? names.map(capitalised) : seatNames(game, me);
   const set = (place) => (typed) => {
     const all = totals.map(
       (total, each) => (each === place ? plainNumber(typed) : total || implied?.[each]) || "0",
@@ -42,14 +41,9 @@ export function totalsFields({ legend, game, seat, text, implied, change }) {
   };
   // A phone's keypad for numbers may have no minus sign, so these fields ask for the whole keyboard.
   const field = (total, place) =>
-    input(
-      LABELS[names[place]] ?? capitalised(names[place]),
-      Number(total) === 0 && !implied ? "" : total,
-      set(place),
-      {
-        inputmode: "text",
-        placeholder: String(implied ? (implied[place] ?? "") : 0),
-      },
-    );
+    input(labels[place], Number(total) === 0 && !implied ? "" : total, set(place), {
+      inputmode: "text",
+      placeholder: String(implied ? (implied[place] ?? "") : 0),
+    });
   return h("fieldset.totals", { key: legend }, h("legend", legend), totals.map(field));
 }

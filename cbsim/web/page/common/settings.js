@@ -167,10 +167,11 @@ export function shownNames(text) {
 
 /**
  * One list for all the other players, which can open into one for each. `text` is a name, or one for each.
+ * `seat` is the user's own, where that is known.
  */
-export function opponentFields(game, text, options, change) {
+export function opponentFields(game, text, options, change, seat) {
   const names = (text || STRANGERS).split(",");
-  const seats = otherSeats(game);
+  const seats = seatNames(game, seat).slice(1);
   const isEach = names.length === seats.length;
   const including = (name) =>
     options.some(([each]) => each === name) ? options : [...options, [name, shownNames(name)]];
@@ -184,22 +185,30 @@ export function opponentFields(game, text, options, change) {
       setAll,
     ),
     isEach &&
-      seats.map((seat, turn) =>
-        select(seat, names[turn], including(names[turn]), (name) =>
+      seats.map((label, turn) =>
+        select(label, names[turn], including(names[turn]), (name) =>
           change(names.map((old, each) => (each === turn ? name : old)).join()),
         ),
       ),
   ];
 }
 
-/** Return a label for each of the other seats, in turn order after the user. */
-function otherSeats({ seats, partners }) {
-  const label = (turns) => {
-    if (2 * turns === seats) return partners ? "Your partner" : "The player across";
+/** Return the user's seat from 0, given it as an address has it. */
+export function seatIndex({ seats }, seat) {
+  return /dealer/i.test(seat ?? "") ? seats - 1 : (Number.parseInt(seat, 10) || 1) - 1;
+}
+
+/** Name each seat in turn order from the user's, as `Seating.name_by_turn` does. `me` counts from 0. */
+export function seatNames({ seats, partners }, me) {
+  const name = (turns) => {
+    if (!turns) return "You";
+    if (2 * turns === seats && partners) return "Partner";
+    if (me !== undefined) return `Seat ${((me + turns) % seats) + 1}`;
+    if (2 * turns === seats) return "The player across";
     if (turns === seats - 1) return "The previous player";
     return turns === 1 ? "The next player" : `The player ${turns} after you`;
   };
-  return Array.from({ length: seats - 1 }, (_, place) => label(place + 1));
+  return Array.from({ length: seats }, (_, turns) => name(turns));
 }
 
 /** Fields that are folded away until their `summary` is tapped. */

@@ -4,13 +4,15 @@
 
 import { h } from "../browser/dom.js";
 import { face, holdings, spoken, withCards } from "./cards.js";
+import { drawDocument } from "./document.js";
 
-// For each number of seats, where they are drawn, in turn order from the user. table.css places the chairs.
+// For each number of seats, where they are drawn, going clockwise from the user. table.css places the chairs.
 const CHAIRS = { 4: ["bottom", "left", "top", "right"] };
 
 function chairOf(table, seat) {
   const seats = table.seats.length;
-  return CHAIRS[seats][(seat - table.me + seats) % seats];
+  const turns = table.clockwise ? seat - table.me : table.me - seat;
+  return CHAIRS[seats][(turns + seats) % seats];
 }
 
 /** Draw the table. `marked` are cards to highlight in the hand of the seat to move, if that is face up. */
@@ -73,6 +75,19 @@ function trickRow(table, trick, heading) {
 export function lastTrick(table) {
   const trick = table.tricks.findLast(({ winner }) => winner !== null);
   return trick && h("ol.history", { "aria-label": "Last trick" }, trickRow(table, trick, "Last trick"));
+}
+
+/** Draw what a careful player would remember, folded away until it is asked for. */
+export function cardsOut(table) {
+  return (
+    table?.cards_out &&
+    h(
+      "details.fold.cards-out",
+      { key: "cards-out" },
+      h("summary", "Cards still out"),
+      drawDocument(table.cards_out),
+    )
+  );
 }
 
 export function history(table) {

@@ -23,7 +23,7 @@ import {
   opponentFields,
   presetField,
 } from "../common/settings.js";
-import { cardTable, lastTrick } from "../common/table.js";
+import { cardsOut, cardTable, lastTrick } from "../common/table.js";
 import { reviewRecords } from "../review/open_file.js";
 
 const PACES = { slow: 900, normal: 500, fast: 200, instant: 0 }; // the milliseconds that a move stays up
@@ -225,7 +225,11 @@ function panel() {
     hint.document &&
       h(
         "div.hint",
-        drawDocument([...only(hint.document, "verdict", "options"), ...(hint.explanation ?? [])]),
+        drawDocument([
+          ...only(hint.document, "verdict"),
+          ...(hint.explanation ?? []),
+          ...only(hint.document, "options"),
+        ]),
         buttonRow(analyseLink(frame.address)),
       ),
     lastTrick(frame.table),
@@ -253,6 +257,7 @@ export function view() {
       "div.board",
       cardTable(frame.table),
       frame.ending ? endOfDeal() : turn(),
+      cardsOut(frame.table),
       frame.received && h("p.note", withCards(frame.received)),
       problem(mover.error),
       wasChangedInAnotherTab && h("p.caution", "The match went on in another tab. This is where it stands."),
