@@ -54,6 +54,7 @@ TINY_RUNS = {
         "spades --deals 512",
         f"(?s)ignore it {WITH_ERROR}.*bold=0.25 over strong {WITH_ERROR}.*they have 480",
     ),
+    "ideas": ("euchre --part open --positions 2", r"open: main idea right in 2 of 2.* a false one in 0 of 2"),
     "idle": (
         f"--part follow --part play --runs 1 --idle 1 --cache {shlex.quote(str(cache_root()))}",
         f"(?s)follow, a card: {FIGURE}.*play, a hint: {FIGURE}",

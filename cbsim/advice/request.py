@@ -102,7 +102,9 @@ def answer(
     try:
         evaluation = evaluate(question, settings, progress, preview)
         evaluation = with_firings(with_other_tables(evaluation, settings))
-        explanation = explain(evaluation, settings, versus) if why or versus or examples else None
+        explanation = (
+            explain(evaluation, settings, versus, with_examples=True) if why or versus or examples else None
+        )
         return Advice(evaluation, explanation, examples)
     except KeyboardInterrupt as stop:
         if evaluation := evaluation or partial_result(stop):

@@ -148,7 +148,7 @@ def test_an_ending_is_repeated_back_with_the_others_cards_before_our_own():
     ).question
     blocks = for_the_page(position_document(question), None)
     assert [block["text"] for block in blocks[1:4]] == [
-        "Seat 2 has AC",
+        "Partner has AC",
         "Unseen: ♠- ♥T9 ♦9 ♣AQJ",
         "You discarded KD",
     ]

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cbsim.advice.why.outcomes import Kind, Outcome, outcomes_of
+from cbsim.advice.why.tricks import tricks_of
 from cbsim.games.registry import GAMES
 from cbsim.positions.question import question_of
 from cbsim.rules.cards import SUITS
@@ -42,5 +43,5 @@ def test_tricks_and_ruffs_are_counted_as_the_plain_rules_count_them(name, data, 
     for state in [state for state, _ in turns if state.to_move == 0][::3] if end.play else ():
         question = question_of(game, position_of(game.rules, view_of(state)))
         expected = plain_outcomes(end.play, state.play.trick_number - 1 if state.play else 0)
-        found = outcomes_of(question, batch)
+        found = outcomes_of(question, batch, tricks_of(question, batch))
         assert {outcome: found[outcome][0] for outcome in expected} == expected

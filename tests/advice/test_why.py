@@ -83,7 +83,7 @@ def test_every_flip_is_a_small_change_that_advice_agrees_with():
 
 
 def test_a_hand_that_no_change_flips_says_so(cli):
-    status, out, _ = cli("advise", "AKQJT98.AK.AK.AK", "--versus", 1, "--only", "2", "--deals", 200)
+    status, out, _ = cli("advise", "AKQJT98.AK.AK.AK", "--versus", 1, "--only", "2", "--deals", 200, "--full")
     assert status == 0 and "No change of up to 3 cards was found that makes 1" in out
 
 
@@ -126,7 +126,9 @@ def test_every_decision_is_explained_with_figures_and_with_examples_that_replay(
     for decision, (_, _, view, _) in positions_of(load_game(game, rules).for_round(5)).items():
         advice = cbsim.advise(view, why=True, deals=96, only=[view.options[0], view.options[-1]])
         found = advice.why
-        assert all(re.search(r"\d", reason) for reason in found["reasons"])
+        figures_start = 1 if found["ideas"] else 0
+        assert all(re.search(r"\d", reason) for reason in found["summary"][figures_start:])
+        assert found["reasons"][: len(found["summary"])] == found["summary"]
         assert ("flips" in found) == (decision != "card")
         if not found["examples"]:
             assert "the same" in " ".join(found["reasons"])
@@ -158,9 +160,10 @@ def test_the_screen_has_reasons_and_examples_within_80_columns(cli, monkeypatch,
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    status, out, _ = cli("advise", *position, "--why", "--deals", 300)
+    status, out, _ = cli("advise", *position, "--examples", "--full", "--deals", 300)
     lines = re.sub(r"\x1b\[[\d;]*m", "", out).splitlines()
-    assert status == 0 and "Why" in lines and any(line.startswith("A deal that favours") for line in lines)
+    assert status == 0 and any(line.startswith("- ") for line in lines)
+    assert any(line.startswith("A deal that favours") for line in lines)
     assert max(map(len, lines)) <= 80
 
 

@@ -11,7 +11,7 @@ from tests.helpers import COMMAND, HAND
 
 
 def test_the_answer_reads_from_position_to_decision_to_evidence(cli):
-    status, out, err = cli("advise", *HAND.split(), "--deals", "5k", "--seat", "dealer")
+    status, out, err = cli("advise", *HAND.split(), "--deals", "5k", "--seat", "dealer", "--full")
     lines = [line for line in out.splitlines() if line]
     assert (status, err) == (0, "")
     assert lines[:2] == ["♠Q9753 ♥A4 ♦KQ7 ♣642, seat 4", "Call 4."]
@@ -131,7 +131,7 @@ def test_ctrl_c_prints_the_answer_so_far(cli, ctrl_c_at):
 
 def test_tricks_are_shown_by_suit_and_the_json_keeps_the_cards(cli):
     question = "advise", "AKQ2.AK3.KQ4.J32", "--seat", 1, "--deals", 3000
-    out, answer = cli(*question)[1], json.loads(cli(*question, "--json")[1])
+    out, answer = cli(*question, "--full")[1], json.loads(cli(*question, "--json")[1])
     best = answer["options"][0]
     assert (
         f"Your tricks by suit: ♠ {best['suit_tricks']['S']:.1f}  ♥" in out and "chance of winning" not in out

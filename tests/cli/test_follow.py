@@ -107,7 +107,7 @@ def test_meld_is_asked_for_seat_by_seat_and_a_card_that_belies_it_draws_a_warnin
     out = follow(
         ["32 p p p hearts", "none", "", "", "9h"], "AJ9.K9.TQ9.TKJ9", "--game", "pinochle", "--seat", 2
     )
-    assert re.findall(r"Seat (.)'s meld", out) == ["1", "3", "4"]
+    assert re.findall(r"(Seat .|Partner)'s meld", out) == ["Seat 1", "Seat 3", "Partner"]
     assert "Warning: 9H does not fit the meld noted for seat 1" in out
 
 

@@ -100,7 +100,7 @@ def test_a_deal_is_scored(won, points, scores):
 
 def test_the_dealer_takes_it_at_the_minimum_if_the_rest_pass():
     deal = play_on(without_hands(GAME), "pass,pass,pass")
-    assert (deal.decision, GAME.text.contract(deal)) == ("trump", "seat 4 declares at 25")
+    assert (deal.decision, GAME.text.contract(deal, None)) == ("trump", "seat 4 declares at 25")
 
 
 @pytest.mark.parametrize("bids", [None, "25,pass,pass,pass"])

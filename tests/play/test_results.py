@@ -40,7 +40,7 @@ def test_each_sides_bid_is_accounted_for_and_the_bags_are_as_they_now_are():
 def test_a_nil_is_accounted_for_apart_from_its_partners_bid():
     assert spades_account("4,nil,nil,6", (5, 1, 0, 7))[:4] == [
         "You bid 4 and took 5: made.",
-        "Seat 3 bid nil and took 0: made.",
+        "Partner bid nil and took 0: made.",
         "Seat 4 bid 6 and took 7: made.",
         "Seat 2 bid nil and took 1: missed.",
     ]

@@ -11,7 +11,7 @@ AFTER_A_TRICK = {"calls": "3,2,3,4", "played": "5H 9H KH AH", "deals": 500}
 
 def test_every_legal_card_is_ranked_and_equals_are_shown_together(cli):
     args = "advise", HAND, "--calls", "3,2,3,4", "--played", "5H 9H", "--played", "KH AH", "--deals", 500
-    answer, text = json.loads(cli(*args, "--json")[1]), cli(*args)[1]
+    answer, text = json.loads(cli(*args, "--json")[1]), cli(*args, "--full")[1]
     options = {option.pop("option"): option for option in answer["options"]}
     assert (answer["decision"], answer["seat"], answer["equivalent"]) == ("card", 4, [["KD", "QD"]])
     assert set(options) == set(HAND.split()) - {"AH"} and options["KD"] == options["QD"]

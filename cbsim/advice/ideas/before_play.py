@@ -110,7 +110,7 @@ def give_a_suit_away(spot: Spot) -> Claim | None:
         kept = {follows[card] for card in without(hand, action.cards)}
         return [follows[card] for card in action.cards if follows[card] not in (*kept, trump)]
 
-    if not (voids := voids_made_by(spot.best)):
+    if not (voids := voids_made_by(spot.best)) or (spot.rules.spec.has_trumps and not trump):
         return None
     suit, measures = voids[0], spot.measures
     evidence = (measures.ruffs(), measures.tricks_led_in(suit)) if trump else (measures.discards(suit),)

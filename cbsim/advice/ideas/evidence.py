@@ -11,7 +11,7 @@ from cbsim.advice.why.outcomes import Kind, Outcome
 from cbsim.advice.why.tricks import ByDeal, ByTrick, Tricks, is_among
 from cbsim.positions.question import Question
 from cbsim.rules.actions import NILS
-from cbsim.rules.cards import SUIT_NAMES, SUITS, Card
+from cbsim.rules.cards import SUIT_NAMES, SUIT_SHIFT, SUITS, Card
 from cbsim.rules.scoring import FIRST_GAME_EVENT, MADE
 
 
@@ -83,19 +83,16 @@ class Measures:
         who = "partner wins" if seat else "you win"
         return _count(f"{who} {{}} tricks by ruffing", lambda each: each.is_ruffed & (each.winners == seat))
 
-    def own_winners_ruffed(self, suit: str) -> Evidence:
-        return _count(
-            f"you lose {{}} tricks in {SUIT_NAMES[suit]} to ruffs",
-            lambda each: (
-                (each.best_of_suit == 0) & (each.suits_led == SUITS.index(suit)) & ~each.won_by(self.ours)
-            ),
-        )
-
     def ruffs_suffered(self) -> Evidence:
         who = "your side loses" if self._rules.seating.partners else "you lose"
         return _count(
             f"{who} {{}} tricks to ruffs",
             lambda each: is_among(each.best_of_suit, self.ours) & ~each.won_by(self.ours),
+        )
+
+    def their_ruffs(self) -> Evidence:
+        return _count(
+            "the opponents win {} tricks by ruffing", lambda each: each.is_ruffed & each.won_by(self.theirs)
         )
 
     def tricks_led_in(self, suit: str) -> Evidence:
@@ -107,13 +104,13 @@ class Measures:
 
     def discards(self, suit: str) -> Evidence:
         """The tricks that are led in this suit, to which we can play another."""
-        assert not self._rules.spec.has_trumps or self._question.state.play
-        ranking = self._rules.ranking(self._question.state.trump or self._rules.spec.suit_in_slot_0)
-        following = [ranking.code[card] for card in ranking.of_suit[suit]]
-        return _count(
-            f"you get {{}} discards on {SUIT_NAMES[suit]}",
-            lambda each: (each.suits_led == SUITS.index(suit)) & ~is_among(each.cards[..., 0], following),
-        )
+
+        def is_discard(tricks: Tricks) -> ByTrick:
+            slots = tricks.cards >> SUIT_SHIFT
+            led = np.take_along_axis(slots, tricks.leaders[..., None], axis=2)[..., 0]
+            return (tricks.suits_led == SUITS.index(suit)) & (slots[..., 0] != led)
+
+        return _count(f"you get {{}} discards on {SUIT_NAMES[suit]}", is_discard)
 
     def points(self) -> Evidence:
         return Evidence(

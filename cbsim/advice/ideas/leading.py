@@ -87,23 +87,21 @@ def draw_trumps(spot: CardSpot) -> Claim | None:
         why = f"only {spelt(out)} {'is' if out == 1 else 'are'} still out, and {why}"
     elif ours >= FEW_TRUMPS:
         why = f"you have {spelt(ours)}, and {why}"
-    evidence = spot.measures.ruffs_suffered().reversed()
+    evidence = spot.measures.ruffs_suffered().reversed(), spot.measures.their_ruffs().reversed()
     return spot.claim(
-        Idea.DRAW_TRUMPS, f"Draw trumps. {sentence_case(why)}.", rival, evidence, share=SMALL_SHARE
+        Idea.DRAW_TRUMPS, f"Draw trumps. {sentence_case(why)}.", rival, *evidence, share=SMALL_SHARE
     )
 
 
 def _suit_saved_from_ruffs(spot: CardSpot, rival: Action) -> str | None:
-    """Return the side suit in which our high cards are ruffed much less often than after the rival."""
+    """Return the side suit in which our high cards take the most tricks more than after the rival."""
     comparison = spot.worlds.compare(spot.best, rival)
-    saved = {
-        suit: -comparison.change(
-            *map(spot.measures.own_winners_ruffed(suit).measure, comparison.results)
-        ).difference
+    gains = {
+        suit: comparison.change(*map(spot.measures.tricks([0], suit).measure, comparison.results)).difference
         for suit in SUITS
         if suit != spot.suit and any(len(spot.out_above(card)) <= 1 for card in spot.holding(suit))
     }
-    return max((suit for suit in saved if saved[suit] >= LEAST_COUNT), key=saved.__getitem__, default=None)
+    return max((suit for suit in gains if gains[suit] >= LEAST_COUNT), key=gains.__getitem__, default=None)
 
 
 def lead_for_a_ruff(spot: CardSpot) -> Claim | None:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cbsim.advice.ideas.idea import Claim, Idea
+from cbsim.advice.ideas.idea import Idea, Proof
 from cbsim.advice.search.objective import read_objective
 from cbsim.advice.why.comparison import BidResult, Change
 from cbsim.advice.why.explain import Explanation
@@ -26,6 +26,7 @@ from cbsim.words import listed, sentence_case
 MOST_FOR, MOST_AGAINST = 3, 1  # how many changes are told in favour of the advised action, and against it
 # A smaller change in a chance or a count would not show in the rounded figures, so it is not told.
 LEAST_CHANCE, LEAST_COUNT = 0.01, 0.02
+CLEARLY_SAFER = 0.05  # a bid that is made this much more often needs no further test
 WORTH_TELLING = 0.1  # a change must matter at least this share as much as the one that matters most
 # Two outcomes that change by amounts within this fraction of each other are taken to be one thing, told once.
 SAME_CHANGE = 0.1
@@ -50,7 +51,7 @@ def summary_of(explanation: Explanation, with_gain: bool = True) -> Summary:
     evaluation, versus = explanation.evaluation, explanation.versus
     if versus is None:
         return Summary("", [phrase("There is nothing to weigh against {}.", evaluation.best)])
-    if not explanation.comparison:
+    if not explanation.changes:
         same = f"{evaluation.best} and {versus} do just the same, since no unseen card lies between them."
         return Summary("", [same])
     words = _GainSentences(explanation)
@@ -58,9 +59,12 @@ def summary_of(explanation: Explanation, with_gain: bool = True) -> Summary:
     if explanation.ideas:
         main = explanation.ideas[0]
         # The proof of the idea `match` is the gain itself.
-        return Summary(main.sentences, words.proof(main) + ([] if main.idea is Idea.MATCH else gain))
+        return Summary(main.sentences, words.proof(main.proof) + ([] if main.idea is Idea.MATCH else gain))
     changes = _ChangeSentences(explanation).sentences(most_for=1 if with_gain else 2, most_against=0)
-    return Summary("", gain + (words.bids()[1:] or changes or words.splits()[:1] or [words.how_alike()]))
+    return Summary(
+        "",
+        gain + (words.bids()[1:] or changes or words.making() or words.splits()[:1] or [words.how_alike()]),
+    )
 
 
 def summary_document(explanation: Explanation, with_gain: bool = True) -> Document:
@@ -74,7 +78,7 @@ def summary_document(explanation: Explanation, with_gain: bool = True) -> Docume
 
 def further_reasons(explanation: Explanation) -> list[str]:
     """Return what the summary leaves out: a second idea, all that changes, and the cards that decide."""
-    if not explanation.comparison:
+    if not explanation.changes:
         return []
     words, told = _GainSentences(explanation), summary_of(explanation).figures
     other_ideas = [claim.sentences for claim in explanation.ideas[1:]]
@@ -188,9 +192,9 @@ class _GainSentences(_Names):
             )
         return capitalised(phrase("{} is better than {} by {}.", first, second, figure))
 
-    def proof(self, claim: Claim) -> list[str]:
+    def proof(self, proof: Proof | None) -> list[str]:
         """Return the figure that bears an idea out, if the idea's own sentences do not have it."""
-        if not (proof := claim.proof):
+        if not proof:
             return []
         digits = 2 if abs(proof.first - proof.second) < 0.5 else 1
         first, second = (
@@ -200,6 +204,17 @@ class _GainSentences(_Names):
         return [
             capitalised(phrase("{} {}, against {} {}.", self.after_first, clause, second, self.after_second))
         ]
+
+    def making(self) -> list[str]:
+        """Return how much more often our bid is made, as the search measured it in its many more deals."""
+        first, second = (
+            self.evaluation.statistics[each].make for each in (self.evaluation.best, self.versus)
+        )
+        if not self.game.spec.bids_tricks or first - second < CLEARLY_SAFER:
+            return []
+        return self.proof(
+            Proof(f"your {self.game.spec.first_decision} is made {{}} of the time", first, second, True)
+        )
 
     def how_alike(self) -> str:
         alike = percent(self.explanation.share_alike)

@@ -55,7 +55,8 @@ class SharedWorlds:
         # The search's own runner has our plan, and has already learnt how to sample this position.
         self._runner = evaluation.runner or PlayoutRunner(self._question, replace(settings, in_full=False))
         self._objective = read_objective(evaluation.game.rules, evaluation.objective, settings.margin_price)
-        self._blocks = list(blocks(deals, BLOCK_SIZE))
+        # Annealed worlds are more varied in a larger block, and two of those still keep two cores busy.
+        self._blocks = list(blocks(deals, 2 * BLOCK_SIZE if self._runner.sampler.anneals else BLOCK_SIZE))
         self._worlds = list(ordered_map(self._runner.sampler.worlds, self._blocks, self._threads))
         self._results: dict[int, Results] = {}
         weights, starts_family = [], []

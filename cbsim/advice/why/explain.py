@@ -1,7 +1,7 @@
 """`explain`: gathering everything that is known about why the best action beats another."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cbsim.advice.ideas.idea import Claim
@@ -25,61 +25,27 @@ MOST_CARDS_CHANGED = 3  # in the search for a hand that would reverse the advice
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why the best action beats another. Gains and changes are those of the best action over `versus`.
-
-    Most readers want only the ideas, so everything else is worked out when it is first asked for.
-    """
+    """Why the best action beats another. Gains and changes are those of the best action over `versus`."""
 
     evaluation: Evaluation
     settings: Settings
     versus: Action | None  # None if there is nothing else to choose
-    comparison: Comparison | None = None  # None if `versus` does just the same as the best action
     ideas: Sequence[Claim] = ()  # the main one first
-
-    @cached_property
-    def changes(self) -> Mapping[Outcome, Change]:
-        return self.comparison.changes() if self.comparison else {}
-
-    @property
-    def share_alike(self) -> float:
-        """The share of deals in which the two actions come to the same."""
-        return self.comparison.worlds.share(self.comparison.gains == 0) if self.comparison else 1.0
-
-    @cached_property
-    def bids(self) -> Sequence[BidResult]:
-        """One for each action, if they are bids of tricks."""
-        if not (self.comparison and self.evaluation.question.is_bid_of_tricks):
-            return ()
-        return self.comparison.bid_results(self.evaluation.game.rules.scoring)
-
-    @cached_property
-    def _layouts(self) -> Layouts | None:
-        if not (self.comparison and self.versus):
-            return None
-        return Layouts(self.evaluation.question, self.comparison, (self.evaluation.best, self.versus))
-
-    @cached_property
-    def splits(self) -> Sequence[Split]:
-        """The hidden card and the suit break that matter most."""
-        return self._layouts.decisive() if self._layouts else ()
-
-    @cached_property
-    def cards_that_matter(self) -> Mapping[Card, Holders]:
-        return self._layouts.cards_that_matter() if self._layouts else {}
-
-    @cached_property
-    def examples(self) -> Sequence[Example]:
-        if not (self.comparison and self.versus and self._layouts):
-            return ()
-        signs = _signs_of_main_reasons(self, self.comparison, self._layouts)
-        actions = self.evaluation.best, self.versus
-        return typical_deals(self.evaluation.question, self.comparison, actions, signs)
+    changes: Mapping[Outcome, Change] = field(default_factory=dict)  # empty if `versus` does just the same
+    share_alike: float = 1.0  # the share of deals in which the two actions come to the same
+    bids: Sequence[BidResult] = ()  # one for each action, if they are bids of tricks
+    splits: Sequence[Split] = ()  # the hidden card and the suit break that matter most
+    cards_that_matter: Mapping[Card, Holders] = field(default_factory=dict)
+    examples: Sequence[Example] = ()
 
     @cached_property
     def flips(self) -> Sequence[Flip] | None:
-        """Small changes to the hand that would make `versus` better, or None with no hand to change."""
+        """Small changes to the hand that would make `versus` better, or None with no hand to change.
+
+        The search takes longer than all the rest of an explanation, so it waits until they are asked for.
+        """
         question = self.evaluation.question
-        if not (self.comparison and self.versus) or question.state.play or not len(question.position.hand):
+        if not (self.changes and self.versus) or question.state.play or not len(question.position.hand):
             return None
         return find_flips(question, self.evaluation.best, self.versus, self.settings, self.most_cards_flipped)
 
@@ -89,14 +55,17 @@ class Explanation:
         return 1 if self.versus and self.evaluation.is_sound(self.versus) else MOST_CARDS_CHANGED
 
 
-def explain(evaluation: Evaluation, settings: Settings, versus: Action | None = None) -> Explanation:
+def explain(
+    evaluation: Evaluation, settings: Settings, versus: Action | None = None, with_examples: bool = False
+) -> Explanation:
     """Compare the best action with `versus`. Without one, choose the best option that is another idea.
 
     Where no option changes the chance of winning the match, the explanation and its `evaluation` are in
     points of margin.
     """
     evaluation = as_ranked(evaluation)
-    settings, best = replace(settings, objective=evaluation.objective), evaluation.best
+    question, best = evaluation.question, evaluation.best
+    settings = replace(settings, objective=evaluation.objective)
     if versus in (None, best):
         rivals = [
             action for action in evaluation.statistics if action != best and action in evaluation.distinct
@@ -107,10 +76,25 @@ def explain(evaluation: Evaluation, settings: Settings, versus: Action | None = 
         return Explanation(evaluation, settings, next(iter(rivals), None))
     worlds = SharedWorlds(evaluation, settings, min(settings.deals or DEALS_COMPARED, DEALS_COMPARED))
     ideas = ideas_behind(evaluation, worlds, rivals)
-    kind_of = evaluation.question.kind_of
-    unlike = [action for action in rivals if kind_of(action) != kind_of(best)]
+    unlike = [action for action in rivals if question.kind_of(action) != question.kind_of(best)]
     rival = ideas[0].rival if ideas else (unlike or rivals)[0]
-    return Explanation(evaluation, settings, rival, worlds.compare(best, rival), ideas)
+    comparison = worlds.compare(best, rival)
+    layouts = Layouts(question, comparison, (best, rival))
+    found = Explanation(
+        evaluation,
+        settings,
+        rival,
+        ideas,
+        comparison.changes(),
+        worlds.share(comparison.gains == 0),
+        comparison.bid_results(question.game.rules.scoring) if question.is_bid_of_tricks else (),
+        layouts.decisive(),
+        layouts.cards_that_matter(),
+    )
+    if not with_examples:
+        return found
+    signs = _signs_of_main_reasons(found, comparison, layouts)
+    return replace(found, examples=typical_deals(question, comparison, (best, rival), signs))
 
 
 def _signs_of_main_reasons(found: Explanation, comparison: Comparison, layouts: Layouts) -> list[ByDeal]:

@@ -18,6 +18,9 @@ from cbsim.rules.cards import SUITS, Card, Hand, suit_of, without
 # A promising one is tried again in fresh deals, where it must gain by CLEAR_FLIP standard errors.
 SCREENING_DEALS, CONFIRMING_DEALS, CLEAR_FLIP = 1024, 12_288, 2.5
 MOST_FLIPS = 3
+# Where two actions are close, half of all changes look good at first. So a change is promising only if it
+# leads by a standard error, and only a few are tried again for each number of cards changed.
+MOST_CONFIRMED = 8
 ANOTHER_SUIT = 3  # in ordering changes by size, a change of suit counts as much as this many ranks
 
 
@@ -44,15 +47,16 @@ def find_flips(
     so_far: tuple[Swap, ...] = ()
     for _ in range(most_cards):
         flips: list[Flip] = []
-        nearest = None
+        nearest, confirmed = None, 0
         tries = [(*so_far, swap) for swap in search.swaps_after(so_far)]
         for screened in filter(None, ordered_map(search.screened, tries, settings.threads)):
             nearest = max(nearest or screened, screened, key=lambda flip: flip.gain.mean)
             # A second flip is worth telling only if it changes other cards than the first.
             already_used = {card for flip in flips for card in flip.swaps[-1]}
-            if screened.gain.mean > 0 and already_used.isdisjoint(screened.swaps[-1]):
+            if screened.gain.mean > screened.gain.stderr and already_used.isdisjoint(screened.swaps[-1]):
+                confirmed += 1
                 flips += filter(None, [search.confirmed(screened.swaps)])
-            if len(flips) == (1 if so_far else MOST_FLIPS):
+            if len(flips) == (1 if so_far else MOST_FLIPS) or confirmed == MOST_CONFIRMED:
                 break
         if flips or not nearest:
             return flips

@@ -126,7 +126,7 @@ def echo_parts(game: Game, position: Position) -> list[str]:
     """
     lines = [
         part.echo.format(
-            seat=game.rules.seating.name_of(seat or 0, position.me).capitalize(),
+            seat=game.rules.seating.name_of(seat or 0, position.seat).capitalize(),
             value=_as_text(part, value) or f"no {name}",
         )
         for name, part in PARTS.items()

@@ -59,7 +59,7 @@ def analyse(body: Body, tell: Tell) -> None:
             for old in list(_evaluations)[:-KEPT_EVALUATIONS]:
                 _evaluations.pop(old, None)
         tell(advice_event(evaluation) | {"progress": 1})
-        explanation = explain(evaluation, request.settings, request.versus)
+        explanation = explain(evaluation, request.settings, request.versus, with_examples=True)
         tell(why_event(explanation))
         tell({"explanation": why_document(explanation)})  # the rest, which can take a second longer
 

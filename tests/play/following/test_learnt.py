@@ -50,7 +50,7 @@ def test_the_line_follows_the_players_as_the_deal_moves_round():
 def test_the_line_joins_players_who_are_alike_and_leaves_out_those_named():
     memory = memory_of_table(GAME, ("strong",) * 3, 4)
     assert learnt_sentence(GAME, memory, "mixed,casual,mixed", 1).endswith(
-        ": seats 1 and 3 play like strong."
+        ": seat 1 and seat 3 play like strong."
     )
     assert learnt_sentence(GAME, memory, "casual", 1) is None
     vague = TableMemory((Impression(deals=1),) * 3)
