@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cbsim.advice.ideas.evidence import Evidence
 from cbsim.advice.ideas.idea import Claim, Idea
 from cbsim.advice.ideas.spot import LEAST_COUNT, MAIN_SHARE, USUALLY, CardSpot
 from cbsim.present.wording import percent
@@ -87,9 +88,11 @@ def draw_trumps(spot: CardSpot) -> Claim | None:
         why = f"only {spelt(out)} {'is' if out == 1 else 'are'} still out, and {why}"
     elif ours >= FEW_TRUMPS:
         why = f"you have {spelt(ours)}, and {why}"
-    evidence = spot.measures.ruffs_suffered().reversed(), spot.measures.their_ruffs().reversed()
+    # Any round of trumps takes away some ruffs, so that alone counts only if a side suit of ours gains by it.
+    evidence = [spot.measures.ruffs_suffered(), *([spot.measures.their_ruffs()] if saved else [])]
+    sentences = f"Draw trumps. {sentence_case(why)}."
     return spot.claim(
-        Idea.DRAW_TRUMPS, f"Draw trumps. {sentence_case(why)}.", rival, *evidence, share=SMALL_SHARE
+        Idea.DRAW_TRUMPS, sentences, rival, *map(Evidence.reversed, evidence), share=SMALL_SHARE
     )
 
 
