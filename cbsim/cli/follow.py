@@ -32,7 +32,7 @@ from cbsim.play.following.prompts import next_prompt
 from cbsim.play.results import match_result
 from cbsim.present.document import Document, Warnings
 from cbsim.present.terminal import Terminal
-from cbsim.rules.actions import Action
+from cbsim.rules.actions import AUCTION_DECISIONS, Action, describe_choices
 from cbsim.rules.numbers import read_count, read_seat
 from cbsim.rules.seating import Seating
 
@@ -220,4 +220,8 @@ class _Dialogue:
     def _help(self, _: str) -> None:
         document = Document()
         document.items(_HELP)
+        deal = self._match.deal
+        if (state := deal.state) and deal.need is Need.ACTION and state.decision in AUCTION_DECISIONS:
+            choices = describe_choices(deal.game.rules.reported_actions(state), "or")
+            document.say(f"This {state.decision} can be {choices}.")
         self._show(document)

@@ -19,6 +19,7 @@ from cbsim.games.registry import load_game
 from cbsim.play.against_cbsim import MatchInProgress
 from cbsim.play.cards_out import cards_out_document
 from cbsim.play.commentary import table_document
+from cbsim.play.following.address import opponents_in_words
 from cbsim.present.terminal import Terminal
 from cbsim.reviews.judging import GRADES
 from cbsim.rules.actions import Action
@@ -73,7 +74,7 @@ def command(
                 match.next_deal()
                 dialogue.play_deal()
     finally:
-        terminal.show(saved.how_to_review())
+        terminal.show(saved.how_to_review(opponents_in_words(match.settings())))
 
 
 class _TookBack(Exception):

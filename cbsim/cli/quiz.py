@@ -71,6 +71,10 @@ def command(hands: str, decision: str | None, file: Path | None, **keywords: Any
             terminal.say(f"No {what} there was clearly costly, so there is nothing to try again.", "good")
             return
         terminal.say(f"{counted(len(exercises), 'position')} to try again, from the costliest.")
+        if length < len(exercises):
+            terminal.say(
+                f"This quiz asks {length} of them. Add --hands {len(exercises)} for them all.", "note"
+            )
         length = min(length, len(exercises))
     else:
         if keywords["player"] or keywords["seat"]:

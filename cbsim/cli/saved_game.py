@@ -55,13 +55,17 @@ class SavedGame:
             return
         self.is_saved = True
 
-    def how_to_review(self) -> Document:
-        """Return a document with the commands that review the saved deals, or an empty one if none were."""
+    def how_to_review(self, opponents: str = "") -> Document:
+        """Return a document with the commands that review the saved deals, or an empty one if none were.
+
+        A review must assume the `opponents` that the hints did, or it could fault a card that was right.
+        """
         document = Document()
         if self.is_saved:
             path = as_argument(self._file.path)
+            table = f" --opponents {as_argument(opponents)}" if opponents else ""
             document.gap()
             document.say("Saved. To go over your decisions, and then to try your mistakes again, run:")
-            document.command(f"cbsim review {path} --player {YOU}")
-            document.command(f"cbsim quiz --from {path}")
+            document.command(f"cbsim review {path} --player {YOU}{table}")
+            document.command(f"cbsim quiz --from {path}{table}")
         return document

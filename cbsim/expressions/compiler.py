@@ -217,7 +217,10 @@ class Compiler:
         if any(isinstance(op, ast.In | ast.NotIn) for op in node.ops):
             text = _text_in(node.left)
             if text is None or len(node.ops) > 1:
-                raise InputError('in goes between cards in quotes and a seat, as in "AS KS" in next.')
+                raise InputError(
+                    'in goes between cards in quotes and a seat, as in "AS KS" in next. '
+                    "In a shell, put single quotes round the whole."
+                )
             holds = self._holds_all(self._holder(node.comparators[0]), self._cards(node.left, text))
             return holds if isinstance(node.ops[0], ast.In) else ~holds
         holds, left = TRUE, self._comparable(node.left, place)

@@ -22,7 +22,11 @@ def cards_out_document(game: Game, state: State, me: int, written: Sequence[Card
     if not play:
         document.say("No card has been played yet.")
         return document
-    played = written or play.cards
+    # A bare x is of the suit led, and so is the card that stands in for it.
+    played = [
+        SMALL + suit_of(card) if told == SMALL else told
+        for told, card in zip(written or play.cards, play.cards, strict=True)
+    ]
     document.table(("", ""), _suits_still_out(game, state, me, played), "ll", caption="The cards still out")
     if game.rules.seating.size * play.hand_size < len(game.rules.pack.cards):
         document.say("Some of these may be in no player's hand.", tone="note")
@@ -41,7 +45,7 @@ def _suits_still_out(game: Game, state: State, me: int, played: Sequence[Card]) 
     for suit in SUITS:
         cards, small = [card for card in out if ranking.suit[card] == suit], played.count(SMALL + suit)
         # Euchre's left bower is among the trumps, so it keeps the letter of its own suit.
-        ranks = " ".join(card[0] if suit_of(card) == suit else card for card in cards)
+        ranks = " ".join(card[0].replace("T", "10") if suit_of(card) == suit else card for card in cards)
         less = f", less {counted(small, 'small one')} played as x" if small else ""
         number = len(cards) - small
         rows.append((f"{suit_symbol(suit)} {number:>2} out", ranks + less if number else ""))

@@ -4,12 +4,14 @@ Playing against cbsim and following a real game both use these, at the terminal 
 player's seat, and names the rest. What is said when a deal ends is in `results.py`.
 """
 
+from collections.abc import Sequence
+
 from cbsim.games.game import Game
 from cbsim.present.document import Document
 from cbsim.present.wording import by_suit, in_points
 from cbsim.rules.actions import HIDDEN_EXCHANGE, Action, Decision, name_trump
 from cbsim.rules.auction import past_tense
-from cbsim.rules.cards import SUIT_NAMES, Hand
+from cbsim.rules.cards import SUIT_NAMES, Card, Hand
 from cbsim.rules.match import Standing
 from cbsim.rules.rules import Rules, State
 from cbsim.rules.view import View
@@ -50,11 +52,14 @@ def action_sentence(game: Game, state: State, action: Action, me: int | None) ->
     return f"{game.rules.seating.name_of(state.to_move, me).capitalize()} {verb}{space}{rest}."
 
 
-def news_of_action(game: Game, before: State, after: State, me: int) -> list[str]:
+def news_of_action(
+    game: Game, before: State, after: State, me: int, written: Sequence[Card] = ()
+) -> list[str]:
     """Return what a seat learns from one action.
 
     That is any call, the cards passed to it, the trumps and the meld as play begins, and who wins a trick.
-    A card that does not end a trick is no news, since it can be seen on the table.
+    A card that does not end a trick is no news, since it can be seen on the table. In a followed deal,
+    `written` has the cards as they were typed, so that an x is not shown as the card that stands in for it.
     """
     news = []
     if len(after.calls) > len(before.calls):
@@ -70,7 +75,7 @@ def news_of_action(game: Game, before: State, after: State, me: int) -> list[str
             if meld is not None:
                 news.append(f"Meld for {game.rules.seating.name_of(seat, me)}: {' '.join(meld) or 'none'}.")
     elif after.play and after.play.cards and not after.play.trick:
-        trick = " ".join(after.play.cards[-after.play.trick_size :])
+        trick = " ".join((written or after.play.cards)[-after.play.trick_size :])
         news.append(f"{trick}: won by {game.rules.seating.name_of(after.play.to_play, me)}.")
     return news
 
@@ -81,8 +86,11 @@ def reminder_of_cards_received(state: State, me: int) -> str | None:
     return f"You got {' '.join(state.got[me])}." if state.got[me] and is_recent else None
 
 
-def table_document(game: Game, view: View) -> Document:
-    """Lay out the table for the terminal: the tricks won, this trick, and on the seat's turn its hand."""
+def table_document(game: Game, view: View, written: Sequence[Card] = ()) -> Document:
+    """Lay out the table for the terminal: the tricks won, this trick, and on the seat's turn its hand.
+
+    `written` is as for `news_of_action`.
+    """
     document = Document()
     document.gap()
     if view.decision == Decision.CARD:
@@ -93,7 +101,9 @@ def table_document(game: Game, view: View) -> Document:
     elif view.options:
         document.say(f"Your hand: {by_suit(Hand(view.hand, pack=game.rules.pack))}", tone="strong")
     if view.trick:
-        cards = zip(view.trick, view.played_by[-len(view.trick) :], strict=True)
+        cards = zip(
+            (written or view.played)[-len(view.trick) :], view.played_by[-len(view.trick) :], strict=True
+        )
         name_of = game.rules.seating.name_of
         told = (f"{card} ({name_of(seat - 1, view.seat - 1)})" for card, seat in cards)
         document.say(f"On the table: {', '.join(told)}")

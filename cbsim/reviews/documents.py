@@ -151,5 +151,6 @@ def _notes(findings: Findings) -> list[str]:
 
 
 def how_reviewed(findings: Findings) -> str:
-    """Return the footnote that names the game, its rules and the seed."""
-    return f"{findings.game}; {counted(len(findings.deals), 'deal')}; seed {findings.seed}."
+    """Return the footnote that names the game, its rules, the opponents assumed and the seed."""
+    deals = counted(len(findings.deals), "deal")
+    return f"{findings.game}; {deals}; judged against {findings.opponents}; seed {findings.seed}."

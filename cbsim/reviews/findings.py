@@ -140,6 +140,7 @@ class Findings:
     deals: dict[int, ReviewedDeal]  # by their number in the file
     judgements: list[Judgement]
     warnings: list[str]
+    opponents: str  # the players that were assumed, as an answer names them
 
     @property
     def costliest_first(self) -> list[Judgement]:

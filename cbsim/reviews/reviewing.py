@@ -19,7 +19,7 @@ from cbsim.advice.why.explain import explain
 from cbsim.errors import InputError, Remedy, Setting, carry_partial_result, partial_result, unknown
 from cbsim.formats.deals.files import DealFile
 from cbsim.formats.deals.records import Record, player_named
-from cbsim.games.named_policies import fewest_names
+from cbsim.games.named_policies import fewest_names, name_of_opponents, read_table
 from cbsim.plumbing.parallel import Progress, ordered_map
 from cbsim.present.markdown import notebook_html
 from cbsim.reviews.documents import review_document
@@ -159,7 +159,8 @@ def judge_deals(
     seats = _WantedSeats(own_seat, player, len(fewest_names(settings.opponents)) > 1)
     for _, record in first:  # this refuses an unclear choice of seats before any work is done
         seats.of(record)
-    found = Findings(game, objective, settings.seed, {}, [], [])
+    opponents = name_of_opponents(read_table(game, settings.me, settings.opponents))
+    found = Findings(game, objective, settings.seed, {}, [], [], opponents)
     pars = Pars(settings, objective)
     # The progress bar needs each deal's index, by its number. If the file is longer than what was read ahead,
     # its length is not known, and the bar shows no total.

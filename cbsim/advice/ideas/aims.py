@@ -82,7 +82,7 @@ def shoot_moon(spot: Spot) -> Claim | None:
         "Play to take every point." if spot.question.state.play else "Pass your losers and keep your winners."
     )
     shot = spot.measures.event("own_moon")
-    rival = spot.rival_in(shot, RARE_PRIZE)
+    rival = spot.rival_in(shot, RARE_PRIZE if spot.question.state.play else ORDINARY_PRIZE)
     return spot.claim(Idea.SHOOT_MOON, f"Shoot the moon. {how}", rival, shot, share=MAIN_SHARE)
 
 

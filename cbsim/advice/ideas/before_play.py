@@ -10,6 +10,7 @@ from cbsim.words import listed
 
 HIGH_RANKS = "AKQ"  # a pass of these is meant to get rid of them
 OFTEN = 0.3
+RISKIER = 0.05  # a bid is faulted for failing only if it fails this much more often than the best
 # For each game with a contract, the keys of the events that our side fails in it, and that the other does.
 GOING_DOWN = ("euchred", "euchres"), ("set", "sets")
 
@@ -37,7 +38,7 @@ def count_tricks(spot: Spot) -> Claim | None:
     count = f"You can expect {best.mean_tricks:.1f} tricks" + (f": {listed(told)}." if told else ".")
     neighbours = [other for other in spot.rivals[1:] if abs(other.amount - spot.best.amount) == 1]
     others = sorted([rival, *neighbours][:2], key=lambda other: other.amount)
-    risky = [other for other in others if rows[other].make < best.make]
+    risky = [other for other in others if rows[other].make < best.make - RISKIER]
     timid = [other for other in others if other not in risky and other.amount < spot.best.amount]
     faults = [f"{listed(timid, 'or')} scores too little"] if timid else []
     if risky:

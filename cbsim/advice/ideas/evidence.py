@@ -108,7 +108,7 @@ class Measures:
         def is_discard(tricks: Tricks) -> ByTrick:
             slots = tricks.cards >> SUIT_SHIFT
             led = np.take_along_axis(slots, tricks.leaders[..., None], axis=2)[..., 0]
-            return (tricks.suits_led == SUITS.index(suit)) & (slots[..., 0] != led)
+            return np.asarray((tricks.suits_led == SUITS.index(suit)) & (slots[..., 0] != led))
 
         return _count(f"you get {{}} discards on {SUIT_NAMES[suit]}", is_discard)
 

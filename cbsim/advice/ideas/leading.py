@@ -205,7 +205,7 @@ def make_void(spot: CardSpot) -> Claim | None:
 
 def establish(spot: CardSpot) -> Claim | None:
     above = spot.out_above(spot.card)
-    if not above or not spot.kept:
+    if not above or not spot.kept or spot.play.is_trump(spot.card):
         return None
     promoted = next((card for card in spot.kept if 1 <= len(spot.out_above(card)) <= 2), None)
     if len(spot.kept) + 1 >= LONG_SUIT and not (promoted and spot.is_high(spot.card)):

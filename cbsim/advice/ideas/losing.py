@@ -85,7 +85,9 @@ def stay_under(spot: CardSpot) -> Claim | None:
     if not rival:
         return None
     queen, harm = queen_of(spot), "which you do not want"
-    if queen in (rival.card, *play.trick):
+    if (call := spot.call_of(0)) and spot.play.won[spot.seat_at(0)] < call.amount:
+        harm = "but you should get the tricks that you need without it"
+    elif queen in (rival.card, *play.trick):
         harm = f"and {queen} would then be yours"
     elif queen and not spot.is_last and queen in spot.still_out(spot.suit):
         harm = f"and {queen} may fall on it"

@@ -27,7 +27,7 @@ def ideas_behind(evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[
         spot = CardSpot(evaluation, worlds, clearly_worse)
         aims, means = _aims(spot), _ways_to_play(spot)
     else:
-        other = Spot(evaluation, worlds, rivals)
+        other = Spot(evaluation, worlds, clearly_worse if evaluation.best.cards else rivals)
         aims = _aims(other)
         means = (idea(other) for idea in (EXCHANGES if evaluation.best.cards else CALLS))
     aim = next(filter(None, aims), None)

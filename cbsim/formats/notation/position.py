@@ -200,7 +200,7 @@ def _by_seat(written: CardsBySeat, form: str, seating: Seating, own_seat: OwnSea
         if before.strip():
             raise InputError(f"{form}, not {quoted(text)}.")
         pairs = list(zip(pieces[::2], pieces[1::2], strict=True))
-    me = own_seat() if any(str(seat).isalpha() and seat != "dealer" for seat, _ in pairs) else None
+    me = own_seat() if any(str(seat).strip().isalpha() for seat, _ in pairs) else None
     return [(read_seat(seat, seating, me), value) for seat, value in pairs]
 
 

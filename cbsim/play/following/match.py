@@ -209,13 +209,23 @@ class FollowedMatch:
         the best option that is another idea.
         """
         written, in_full = without_full(written)
+        now = self.deal.state
+        forced = now.legal_actions() if now and self.deal.my_turn else ()
+        no_choice = f"{forced[0]} is your only legal choice now. " if len(forced) == 1 else ""
         turns = [*((step.before, step.name) for step in self._steps), (self.deal, "")]
         for steps, (deal, chosen) in reversed(list(enumerate(turns))):
             if deal.my_turn and deal.state and len(legal := deal.state.legal_actions()) > 1:
-                other = read_option(deal.game, deal.state, written, legal) if written else None
+                try:
+                    other = read_option(deal.game, deal.state, written, legal) if written else None
+                except InputError as error:
+                    if deal is self.deal:
+                        raise
+                    raise InputError(f"{no_choice}At your last choice, {error}") from None
                 hint, document = self._hint_after(steps, deal), Document()
                 if deal is not self.deal:
-                    document.say(f"Your last choice: {position_line(hint.evaluation.question)}", tone="note")
+                    document.say(
+                        f"{no_choice}Your last choice: {position_line(hint.evaluation.question)}", tone="note"
+                    )
                 document.extend(reasons_document(hint.why(other or action_named(chosen, legal)), in_full))
                 return document
         raise InputError("you have had no choice to make yet.")
@@ -248,14 +258,16 @@ def turn_document(deal: FollowedDeal) -> Document:
     """Lay out the table before a card, or before any turn of ours. It is empty at other times."""
     state = deal.state
     is_shown = state and deal.need is Need.ACTION and (state.play or deal.my_turn)
-    return table_document(deal.game, view_of(state, deal.me)) if state and is_shown else Document()
+    return (
+        table_document(deal.game, view_of(state, deal.me), deal.written) if state and is_shown else Document()
+    )
 
 
 def step_document(step: Step) -> Document:
     """Lay out the news that follows from an entry, with the deal's result if it was the last."""
     before, after, document = step.before, step.after, Document()
     if before.state and after.state and before.need in (Need.ACTION, Need.RECEIVED):
-        document.say(*news_of_action(after.game, before.state, after.state, after.me))
+        document.say(*news_of_action(after.game, before.state, after.state, after.me, after.written))
     document.warn(after.notes)
     if after.log and after.need is Need.NOTHING:
         document.extend(deal_result(after.game, after.log, after.me))
