@@ -107,6 +107,10 @@ def test_options_that_are_too_close_get_only_figures(why):
             "AK84.A73.K52.964 --calls 3,2,2 --scores 12.1,6,5,10.2 --round 5/5",
             r"With 5, you can go from 10.2 to 15.2 and finish ahead of seat 1's 15.1",
         ),
+        (
+            "AKQ84.AK3.K52.96 --seat 1 --rule big-call-bonus=wins --scores 0,20,20,20 --round 3/5",
+            "With 8, you can win the match outright",
+        ),
     ],
 )
 def test_where_the_match_changes_the_choice_the_sum_is_done(why, position, sum):

@@ -1,8 +1,8 @@
 """Ideas for the decisions that come before the play: calls, bids, passes and discards."""
 
-from cbsim.advice.ideas.idea import Claim, Idea, Proof
+from cbsim.advice.ideas.idea import Claim, Idea
 from cbsim.advice.ideas.losing import less_harm, queen_of
-from cbsim.advice.ideas.spot import Spot
+from cbsim.advice.ideas.spot import SMALL_SHARE, Spot
 from cbsim.present.wording import percent
 from cbsim.rules.actions import NILS, PASS, Action, ActionKind
 from cbsim.rules.cards import SUIT_NAMES, suit_of, without
@@ -41,9 +41,7 @@ def count_tricks(spot: Spot) -> Claim | None:
     risky = [other for other in others if rows[other].make < best.make - RISKIER]
     timid = [other for other in others if other not in risky and other.amount < spot.best.amount]
     faults = [f"{listed(timid, 'or')} scores too little"] if timid else []
-    if risky:
-        chances = listed((percent(1 - rows[other].make) for other in risky), "or")
-        faults.append(f"{listed(risky, 'or')} fails {chances} of the time")
+    faults += [f"{other} fails {percent(1 - rows[other].make)} of the time" for other in risky]
     why = f" A {noun} of {', and '.join(faults)}." if faults else ""
     return Claim(Idea.COUNT_TRICKS, count + why, rival, None)
 
@@ -52,11 +50,12 @@ def go_alone(spot: Spot) -> Claim | None:
     rival = spot.rival(lambda other: not other.alone)
     if not spot.best.alone or not rival or spot.evaluation.is_sound(rival):
         return None
-    key = "euchres" if spot.best.kind is ActionKind.DEFEND else "march"
-    evidence = spot.measures.event(key)
-    first, second = (spot.evaluation.statistics[each].extras[key] for each in (spot.best, rival))
-    sentences = "Go alone. This hand needs little help from partner, and it stands to score double."
-    return Claim(Idea.GO_ALONE, sentences, rival, Proof(evidence.clause, first, second, is_chance=True))
+    extras = spot.evaluation.of_best.extras
+    feat = f"take all five tricks {percent(extras['march'])}"
+    if spot.best.kind is ActionKind.DEFEND:
+        feat = f"euchre them {percent(extras['euchres'])}"
+    sentences = f"Go alone. Even without partner you {feat} of the time, and that then scores double."
+    return Claim(Idea.GO_ALONE, sentences, rival, None)
 
 
 def take_contract(spot: Spot) -> Claim | None:
@@ -118,7 +117,11 @@ def give_a_suit_away(spot: Spot) -> Claim | None:
     then = "ruff them" if trump else "throw dangerous cards on them"
     rival = spot.rival(lambda other: len(set(voids_made_by(other))) < len(set(voids)))
     return spot.claim(
-        Idea.MAKE_VOID, f"Make a void. With no {SUIT_NAMES[suit]}, you can {then}.", rival, *evidence
+        Idea.MAKE_VOID,
+        f"Make a void. With no {SUIT_NAMES[suit]}, you can {then}.",
+        rival,
+        *evidence,
+        share=SMALL_SHARE,
     )
 
 

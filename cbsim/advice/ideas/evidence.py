@@ -11,7 +11,7 @@ from cbsim.advice.why.outcomes import Kind, Outcome
 from cbsim.advice.why.tricks import ByDeal, ByTrick, Tricks, is_among
 from cbsim.positions.question import Question
 from cbsim.rules.actions import NILS
-from cbsim.rules.cards import SUIT_NAMES, SUIT_SHIFT, SUITS, Card
+from cbsim.rules.cards import SUIT_NAMES, SUIT_SHIFT, SUITS, Card, suit_of
 from cbsim.rules.scoring import FIRST_GAME_EVENT, MADE
 
 
@@ -121,6 +121,20 @@ class Measures:
         return _chance(
             "you take the queen of spades", lambda results: results.outcomes[Outcome(Kind.BIG_COUNTER)]
         )
+
+    def queen_falls_on_her_suit(self, queen: Card) -> Evidence:
+        """The chance that another seat has to take the queen of spades, on a lead of spades."""
+        code, suit = self._rules.trick_rules.big_counter, SUITS.index(suit_of(queen))
+
+        def falls(results: Results) -> ByDeal:
+            tricks = results.tricks
+            return np.asarray(
+                ((tricks.cards == code).any(axis=2) & (tricks.suits_led == suit) & (tricks.winners != 0)).any(
+                    axis=1
+                )
+            )
+
+        return _chance(f"another player takes {queen} on a lead of {SUIT_NAMES[suit_of(queen)]}", falls)
 
     def bags(self, needed: int) -> Evidence:
         """Our side's tricks beyond those that it still needs."""

@@ -43,6 +43,9 @@ def ruff(spot: CardSpot) -> Claim | None:
         return claim
     if not (rival := spot.rival_card(play.would_win)):
         return None
+    if play.points_of(spot.card) > play.points_of(rival.card) and spot.chance_of_trick([0], rival) >= USUALLY:
+        sentences = f"{verb} with a counter. {spot.card} scores now, and might be lost later."
+        return spot.claim(Idea.RUFF, sentences, rival, measures.points())
     if spot.height[rival.card] < spot.height[spot.card]:
         sentences = f"{verb} high. A lower trump could be overruffed."
         return spot.claim(Idea.RUFF, sentences, rival, measures.this_trick())
@@ -100,7 +103,13 @@ def duck(spot: CardSpot) -> Claim | None:
     play = spot.play
     if spot.chance_of_trick([0]) >= SOMETIMES or spot.winning_so_far == spot.partner:
         return None
-    rival = spot.rival_card(lambda card: play.would_win(card) and play.price(card) > play.price(spot.card))
+    rival = spot.rival_card(
+        lambda card: (
+            play.would_win(card)
+            and play.price(card) > play.price(spot.card)
+            and (spot.is_discard or spot.is_last or spot.is_high(card) or spot.is_master(card))
+        )
+    )
     if not rival:
         return None
     if spot.is_discard:

@@ -4,7 +4,7 @@ import numpy as np
 
 from cbsim.advice.ideas.evidence import Evidence
 from cbsim.advice.ideas.idea import Claim, Idea
-from cbsim.advice.ideas.spot import LEAST_COUNT, MAIN_SHARE, USUALLY, CardSpot
+from cbsim.advice.ideas.spot import LEAST_COUNT, MAIN_SHARE, SMALL_SHARE, USUALLY, CardSpot
 from cbsim.present.wording import percent
 from cbsim.rules.actions import Action
 from cbsim.rules.cards import SUIT_NAMES, SUITS, Card
@@ -12,8 +12,6 @@ from cbsim.rules.numbers import spelt
 from cbsim.words import sentence_case
 
 NEARLY_ALWAYS, EVEN_CHANCE, SOMETIMES = 0.8, 0.45, 0.3
-# Drawing trumps and returning partner's suit help in many small ways, so one way need show only this much.
-SMALL_SHARE = 0.1
 FEW_TRUMPS = 3
 LONGEST_ENDING = (
     6  # with more cards than this, an opponent who is given the lead has safe cards to get out with
@@ -33,10 +31,12 @@ def unblock(spot: CardSpot) -> Claim | None:
     rival = spot.rival_card(
         lambda card: spot.suit_of[card] != spot.suit or spot.height[card] < spot.height[spot.card]
     )
+    evidence = [spot.measures.tricks([spot.partner], spot.suit)]
+    trick = spot.play.trick
+    if trick and spot.winning_so_far == spot.partner and spot.is_master(spot.play.winning_card(trick)):
+        evidence.append(spot.measures.tricks(suit=spot.suit))  # overtaking costs partner this very trick
     sentences = f"Unblock {spot.card}. If you keep it, it gets in the way of partner's {spot.suit_name}."
-    return spot.claim(
-        Idea.UNBLOCK, sentences, rival, spot.measures.tricks([spot.partner], spot.suit), share=MAIN_SHARE
-    )
+    return spot.claim(Idea.UNBLOCK, sentences, rival, *evidence, share=MAIN_SHARE)
 
 
 def throw_in(spot: CardSpot) -> Claim | None:
@@ -159,7 +159,7 @@ def finesse_by_leading(spot: CardSpot) -> Claim | None:
         wins_under = is_ours & stays_back & (tricks.winning_cards[:, 0] < code[trapped])
         partner_covers = spot.held_by([spot.partner], spot.out_above(trapped)) > 0
         is_trapped = is_onside & (wins_under | (is_ours & partner_covers & ~stays_back))
-        if spot.chance(is_trapped) >= EVEN_CHANCE:
+        if spot.chance(is_trapped) >= SOMETIMES:
             name, chance = spot.question.seat_name(1), percent(spot.chance(is_onside))
             sentences = f"Finesse. Lead through {name}, who has {trapped} in {chance} of deals."
             rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit or spot.is_master(card))

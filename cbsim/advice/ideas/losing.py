@@ -3,7 +3,7 @@
 from cbsim.advice.ideas.evidence import Evidence
 from cbsim.advice.ideas.idea import Claim, Idea
 from cbsim.advice.ideas.leading import SHORT_SUIT
-from cbsim.advice.ideas.spot import USUALLY, CardSpot, Spot
+from cbsim.advice.ideas.spot import FAIR_SHARE, SMALL_SHARE, USUALLY, CardSpot, Spot
 from cbsim.rules.cards import Card
 
 LIKELY_TO_WIN = 0.3  # a card that would take this trick less often is as good as a duck
@@ -20,7 +20,7 @@ def less_harm(spot: Spot) -> tuple[Evidence, ...]:
     measures = spot.measures
     if queen_of(spot):
         return measures.takes_the_queen().reversed(), measures.points().reversed()
-    return (measures.tricks([0]).reversed(),)
+    return measures.tricks([0]).reversed(), *([measures.made()] if spot.rules.trick_rules.exact_bids else [])
 
 
 def drive_out_queen(spot: CardSpot) -> Claim | None:
@@ -31,12 +31,17 @@ def drive_out_queen(spot: CardSpot) -> Claim | None:
         return None
     sentences = f"Drive out {queen}. You have no higher spade, so whoever holds it may have to take it."
     rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
-    return spot.claim(Idea.DRIVE_OUT_QUEEN, sentences, rival, *less_harm(spot))
+    evidence = *less_harm(spot), spot.measures.queen_falls_on_her_suit(queen)
+    return spot.claim(Idea.DRIVE_OUT_QUEEN, sentences, rival, *evidence, share=SMALL_SHARE)
 
 
 def unload(spot: CardSpot) -> Claim | None:
     """Get rid of a card that might win a trick later, while it can do little harm."""
     card, play, is_queen = spot.card, spot.play, spot.card == queen_of(spot)
+
+    def is_less_dangerous(other: Card) -> bool:
+        return is_queen or not spot.is_high(other) or len(spot.out_above(other)) > len(spot.out_above(card))
+
     if spot.chance_of_trick([0]) >= USUALLY:
         return _win_with_a_high_card(spot)
     if not play.trick or play.would_win(card):
@@ -46,16 +51,7 @@ def unload(spot: CardSpot) -> Claim | None:
         rival = spot.rival_card(lambda other: is_queen or spot.height[other] < spot.height[card])
     elif is_queen or spot.is_high(card):
         why = "You cannot follow suit, so it is safe to throw it now."
-        rival = spot.rival_card(
-            lambda other: (
-                not play.would_win(other)
-                and (
-                    is_queen
-                    or not spot.is_high(other)
-                    or len(spot.out_above(other)) > len(spot.out_above(card))
-                )
-            )
-        )
+        rival = spot.rival_card(lambda other: not play.would_win(other) and is_less_dangerous(other))
     else:
         return None
     return spot.claim(Idea.UNLOAD, f"Get rid of {card}. {why}", rival, *less_harm(spot))
@@ -95,7 +91,9 @@ def stay_under(spot: CardSpot) -> Claim | None:
 
 
 def make_void_to_discard(spot: CardSpot) -> Claim | None:
-    if (spot.play.trick and not spot.is_discard) or len(spot.kept) >= SHORT_SUIT:
+    # Where every trick is unwanted, and not only those with points, a lead has first to lose.
+    is_free_to_choose = spot.is_discard or (not spot.play.trick and spot.rules.trick_rules.low_wins)
+    if not is_free_to_choose or len(spot.kept) >= SHORT_SUIT:
         return None
     if spot.play.is_trump(spot.card) or len(spot.still_out(spot.suit)) < spot.rules.seating.size + 1:
         return None
@@ -103,7 +101,8 @@ def make_void_to_discard(spot: CardSpot) -> Claim | None:
         lambda card: spot.suit_of[card] != spot.suit and not (spot.play.trick and spot.play.would_win(card))
     )
     sentences = f"Make a void. Once your {spot.suit_name} are gone, you can throw dangerous cards on them."
-    return spot.claim(Idea.MAKE_VOID, sentences, rival, spot.measures.discards(spot.suit))
+    share = FAIR_SHARE if spot.kept else SMALL_SHARE  # a void that is still a card away must show more
+    return spot.claim(Idea.MAKE_VOID, sentences, rival, spot.measures.discards(spot.suit), share=share)
 
 
 def get_off_lead(spot: CardSpot) -> Claim | None:
@@ -117,4 +116,9 @@ def get_off_lead(spot: CardSpot) -> Claim | None:
     return spot.claim(Idea.EXIT, sentences, rival, *less_harm(spot))
 
 
-WAYS_TO_LOSE = drive_out_queen, unload, stay_under, make_void_to_discard, get_off_lead
+def stay_under_in_the_suit(spot: CardSpot) -> Claim | None:
+    """A seat that could have won the trick by following is ducking, whichever card it then gets rid of."""
+    return None if spot.is_discard or spot.card == queen_of(spot) else stay_under(spot)
+
+
+WAYS_TO_LOSE = drive_out_queen, stay_under_in_the_suit, unload, stay_under, make_void_to_discard, get_off_lead

@@ -73,7 +73,7 @@ def _sum(spot: Spot, rival: Action) -> str:
     advised, other, share = _ends(spot, spot.best), _ends(spot, rival), spot.worlds.share
     wins, saves = advised.is_won & ~other.is_won, other.is_lost & ~advised.is_lost
     rows = spot.evaluation.statistics
-    if max(share(wins), share(saves)) < DECIDED_NOW * (rows[spot.best].win - rows[rival].win):
+    if max(share(wins), share(saves)) <= DECIDED_NOW * max(rows[spot.best].win - rows[rival].win, 0):
         return _state_of_the_match(spot)
     is_win = share(wins) >= share(saves)
     deciding = wins if is_win else saves
@@ -81,6 +81,9 @@ def _sum(spot: Spot, rival: Action) -> str:
     (action, ends), (otherwise, other_ends) = pair if is_win else pair[::-1]
     totals, other_totals = _usual_totals(spot, ends.totals, other_ends.totals, deciding)
     turns, how = _how_it_ends(spot, totals, is_win)
+    is_outright = (spot.worlds.after(action).events & spot.rules.match.winning_event).any(axis=1)
+    if share(deciding & is_outright) > share(deciding) / 2:  # then the totals do not matter
+        how, other_totals = f"{'you' if is_win else 'another player'} can win the match outright", totals
     when, instead = (
         spot.question.game.text.as_condition(spot.question.decision, each) for each in (action, otherwise)
     )

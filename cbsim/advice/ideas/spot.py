@@ -14,10 +14,11 @@ from cbsim.rules.actions import NILS, Action
 from cbsim.rules.cards import SUIT_NAMES, Card, without
 
 # Evidence must differ between the two actions by this much. Less would be true, but no lesson to a player.
-LEAST_CHANCE, LEAST_COUNT = 0.02, 0.05
+LEAST_CHANCE, LEAST_COUNT = 0.02, 0.03
 # It must also account for this share of the advice's gain, as `Change.worth` measures that. Like the other
 # thresholds of this package, it is a round figure that was tried on the open half of benches/ideas.jsonl.
 FAIR_SHARE = 0.25
+SMALL_SHARE = 0.1  # is enough for an idea that helps in several ways, of which the evidence is only one
 MAIN_SHARE = 0.5  # is asked of an idea that goes before most others, such as covering a nil
 USUALLY = 0.6  # how often something must happen before a sentence says that it does
 
