@@ -80,6 +80,16 @@ def test_leading_towards_partners_honours_is_a_finesse_too(why):
     assert found["ideas"] == ["finesse"] and "Lead through seat 2, who has KH in 100%" in found["text"]
 
 
+def test_leading_to_partners_top_cards_is_no_finesse(why):
+    ending = "--seat 1 --won 5,5 --unseen 'AD KD 9D 8D AH KH AC KC 7C' --known 'partner:AD KD'"
+    assert why(f"'6D 8H 5C' {NO_TRUMPS} {ending}")["ideas"] == ["lead-to-partner"]
+
+
+def test_a_trick_that_only_happens_to_hurt_another_call_is_no_set(why):
+    ending = "--seat 4 --calls 3,4,3,2 --won 2,2,2,1 --trick 'KH 7H 9S' --unseen Q.95.AKQJ987.AKQJT"
+    assert why(f"53..4.863 {ending}")["ideas"] == ["make-void"]
+
+
 def test_a_throw_in_is_seen_behind_the_winner_that_is_cashed_first(why):
     ending = "--seat 1 --calls 4,3,2,2 --won 1,3,3,2 --unseen KJ.T9876543.2.A --known '2:KS JS AC 2D'"
     assert why(f"AQ..A.2 {ending}")["text"].startswith("Cash AD, and then throw seat 2 in.")
@@ -106,6 +116,11 @@ def test_options_that_are_too_close_get_only_figures(why):
         (
             "AK84.A73.K52.964 --calls 3,2,2 --scores 12.1,6,5,10.2 --round 5/5",
             r"With 5, you can go from 10.2 to 15.2 and finish ahead of seat 1's 15.1",
+        ),
+        (
+            "Q432.9.. --game hearts --seat 4 --won 2,2,2,2 --points 2,2,2,2 --scores 92,55,70,62 "
+            "--trick 'AD 7D 5D' --unseen AKJ8.KQ74..9865",
+            "Play for the match. After QS, seat 1 can go from 92 to 1",
         ),
         (
             "AKQ84.AK3.K52.96 --seat 1 --rule big-call-bonus=wins --scores 0,20,20,20 --round 3/5",

@@ -7,6 +7,8 @@ from cbsim.rules.actions import NILS
 # The rival is the best option that gives up at least this much of the aim's chance. A nil or a moon is worth
 # so many points that a small chance of it outweighs everything else.
 RARE_PRIZE, ORDINARY_PRIZE = 0.02, 0.1
+# Any trick that we win makes some other bid a little likelier to fail, so a set must show much more.
+CLEAR_SET = 0.25
 WORTH_TRYING = 0.15  # a moon is not ours to shoot unless it succeeds this often
 # A card that sets an opponent by winning a trick that we need anyway is better explained by how it wins it.
 # So a set is the main idea only if our own chance changes by less than this share of theirs.
@@ -48,7 +50,7 @@ def set_a_bid(spot: CardSpot) -> Claim | None:
     rows, noun = spot.evaluation.statistics, spot.rules.spec.first_decision
     for turns in spot.measures.theirs:
         call, fails = spot.call_of(turns), spot.measures.made(turns).reversed()
-        rival = spot.rival_in(fails, ORDINARY_PRIZE)
+        rival = spot.rival_in(fails, CLEAR_SET)
         if not (rival and call and fails.stated) or call in NILS:
             continue
         theirs = fails.stated(rows[rival]) - fails.stated(rows[spot.best])

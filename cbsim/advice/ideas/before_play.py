@@ -81,7 +81,9 @@ def stay_out(spot: Spot) -> Claim | None:
         sentences = "Wait. Your side may take the contract later in the auction, or do well in defence."
         return spot.claim(Idea.STAY_OUT, sentences, rival, spot.measures.event(they_fail))
     sentences = "Stay out. The contract would go down too often to be worth it."
-    return spot.claim(Idea.STAY_OUT, sentences, rival, spot.measures.event(we_fail).reversed())
+    return spot.claim(
+        Idea.STAY_OUT, sentences, rival, spot.measures.event(we_fail).reversed(), share=SMALL_SHARE
+    )
 
 
 def pass_high_cards(spot: Spot) -> Claim | None:

@@ -151,15 +151,14 @@ def finesse_by_leading(spot: CardSpot) -> Claim | None:
     """Lead through the player who has the higher card, towards partner's honours or to run our own."""
     if spot.partner is None or spot.is_master(spot.card):
         return None
-    tricks, code = spot.tricks, spot.play.ranking.code
-    is_ours = (tricks.won_by(spot.measures.ours) & ~tricks.is_ruffed)[:, 0]
+    tricks, ours = spot.tricks, spot.tricks.won_by(spot.measures.ours)
+    live = sorted([*spot.still_out(spot.suit), *spot.holding(spot.suit)], key=spot.height.__getitem__)
     for trapped in spot.out_above(spot.card)[:3]:
+        # The finesse works if the card just below the trapped one wins a trick for our side.
+        promoted = [card for card in live if spot.height[card] < spot.height[trapped]][-1]
+        wins = (ours & (tricks.winning_cards == spot.play.ranking.code[promoted])).any(axis=1)
         is_onside = spot.held_by([1], [trapped]) > 0
-        stays_back = tricks.cards[:, 0, 1] != code[trapped]
-        wins_under = is_ours & stays_back & (tricks.winning_cards[:, 0] < code[trapped])
-        partner_covers = spot.held_by([spot.partner], spot.out_above(trapped)) > 0
-        is_trapped = is_onside & (wins_under | (is_ours & partner_covers & ~stays_back))
-        if spot.chance(is_trapped) >= SOMETIMES:
+        if spot.chance(is_onside & ours[:, 0] & wins) >= SOMETIMES:
             name, chance = spot.question.seat_name(1), percent(spot.chance(is_onside))
             sentences = f"Finesse. Lead through {name}, who has {trapped} in {chance} of deals."
             rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit or spot.is_master(card))

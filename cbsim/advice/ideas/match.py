@@ -22,6 +22,9 @@ from cbsim.rules.scoreboard import match_winners
 from cbsim.rules.scoring import score_sign
 
 CLEAR_LEAD = 2  # the standard errors by which the rival must be better for points
+# The match is also the idea if the rival is about as good for points, within so many stakes, and yet gives up
+# this much of the chance of winning.
+ABOUT_LEVEL, THROWS_THE_MATCH = 0.1, 0.15
 # The sum is given only if deals that end the match account for this share of the gain in its chance.
 DECIDED_NOW = 0.5
 
@@ -41,12 +44,12 @@ def play_for_the_match(spot: Spot) -> Claim | None:
     rival = max(spot.rivals, key=lambda action: _points(spot, rows[action])[0])
     (ours, our_error), (theirs, their_error) = _points(spot, rows[spot.best]), _points(spot, rows[rival])
     least = max(CLEAR_LEAD * math.hypot(our_error, their_error), NEGLIGIBLE * spot.rules.scoring.stake)
-    if evaluation.is_sound(rival) or theirs - ours <= least:
+    is_sacrifice = theirs - ours > least
+    is_trap = ours - theirs < ABOUT_LEVEL * spot.rules.scoring.stake and rows[rival].loss >= THROWS_THE_MATCH
+    if evaluation.is_sound(rival) or not (is_sacrifice or is_trap):
         return None
-    cost = f"{theirs - ours:.{1 if theirs - ours >= 1 else 2}f}"
-    sentences = phrase(
-        "Play for the match, though it costs {} points on average. {}", cost, _sum(spot, rival)
-    )
+    cost = f", though it costs {theirs - ours:.{1 if theirs - ours >= 1 else 2}f} points on average"
+    sentences = phrase("Play for the match{}. {}", cost if is_sacrifice else "", _sum(spot, rival))
     proof = Proof("you win the match {} of the time", rows[spot.best].win, rows[rival].win, is_chance=True)
     return Claim(Idea.MATCH, sentences, rival, proof)
 
