@@ -1,6 +1,6 @@
 """Whether `--why` names the idea that a teacher would, and how long it takes.
 
-ideas.jsonl has 100 textbook positions. They are model-labelled: language models wrote them and their labels
+ideas.jsonl has 200 textbook positions. They are model-labelled: language models wrote them and their labels
 without sight of cbsim's code or explanations, and checked only that cbsim agrees with the card. Each has its
 `main` idea, with any other name for it, and `also` every other idea that is true of the right play. The half
 called `open` was used in writing `advice/ideas`. The half called `held` was not, and gives the figure.
@@ -76,7 +76,7 @@ def measure_time(game: str, pairs: int) -> None:
 @click.command()
 @flags.games
 @flags.parts("open", "held", "time")
-@flags.size("positions", 50, "The most positions to take from each half.")
+@flags.size("positions", 100, "The most positions to take from each half.")
 @flags.size("pairs", 5, "How many times each side of a ratio is timed.")
 def main(games: Sequence[str], parts: Sequence[str], positions: int, pairs: int) -> None:
     """Compare the ideas that advice names with the labels of ideas.jsonl, and time `--why`."""

@@ -84,9 +84,15 @@ def test_a_trump_that_goes_round_in_turn_is_named_once(client):
 
 def test_advice_sharpens_to_the_answer_of_the_command_line(client):
     table = {"seat": "2", "opponents": "strong"}
-    board, *previews, final, why = events(client, "analyse", address={"hand": HAND, "moves": "3"} | table)
+    board, *previews, final, why, more = events(
+        client, "analyse", address={"hand": HAND, "moves": "3"} | table
+    )
     expected = cbsim.advise(HAND, calls="3", **table)
-    assert board["board"]["my_turn"] and why["explanation"][0]["items"]
+    assert board["board"]["my_turn"] and why["explanation"] == more["explanation"][: len(why["explanation"])]
+    idea, figures = why["explanation"]
+    assert [idea["text"], *figures["items"]] == cbsim.advise(HAND, calls="3", why=True, **table).why[
+        "summary"
+    ]
     assert previews and all(each["progress"] < final["progress"] for each in previews)
     (table,) = (block for block in final["document"] if "options" in block)
     assert [*zip(table["options"], table["losses"], strict=True)] == [

@@ -3,6 +3,7 @@
 from cbsim.advice.ideas.idea import Claim, Idea
 from cbsim.advice.ideas.spot import MAIN_SHARE, CardSpot, Spot
 from cbsim.rules.actions import NILS
+from cbsim.words import counted
 
 # The rival is the best option that gives up at least this much of the aim's chance. A nil or a moon is worth
 # so many points that a small chance of it outweighs everything else.
@@ -98,7 +99,8 @@ def avoid_bags(spot: CardSpot) -> Claim | None:
     bags, limit = carried + max(-needed, 0), spot.rules.scoring.bag_limit
     state = "Your bid is made" if needed <= 0 else "You should have tricks to spare"
     cost = f"and {limit} bags cost {spot.rules.scoring.bag_penalty}"
-    sentences = f"Avoid bags. {state}, {f'you have {bags} already, ' if bags else ''}{cost}."
+    had = f"you have {counted(bags, 'bag')} already, " if bags else ""
+    sentences = f"Avoid bags. {state}, {had}{cost}."
     tricks = {
         action: rows[action].extras.get("mean_side_tricks", rows[action].mean_tricks) for action in rows
     }

@@ -22,9 +22,9 @@ from cbsim.rules.scoreboard import match_winners
 from cbsim.rules.scoring import score_sign
 
 CLEAR_LEAD = 2  # the standard errors by which the rival must be better for points
-# The match is also the idea if the rival is about as good for points, within so many stakes, and yet gives up
-# this much of the chance of winning.
-ABOUT_LEVEL, THROWS_THE_MATCH = 0.1, 0.15
+# The match is also the idea if the rival throws it away: that is, if some option that is worse for points
+# wins the match this much more often.
+THROWS_THE_MATCH = 0.15
 # The sum is given only if deals that end the match account for this share of the gain in its chance.
 DECIDED_NOW = 0.5
 
@@ -45,7 +45,7 @@ def play_for_the_match(spot: Spot) -> Claim | None:
     (ours, our_error), (theirs, their_error) = _points(spot, rows[spot.best]), _points(spot, rows[rival])
     least = max(CLEAR_LEAD * math.hypot(our_error, their_error), NEGLIGIBLE * spot.rules.scoring.stake)
     is_sacrifice = theirs - ours > least
-    is_trap = ours - theirs < ABOUT_LEVEL * spot.rules.scoring.stake and rows[rival].loss >= THROWS_THE_MATCH
+    is_trap = any(rows[other].win - rows[rival].win >= THROWS_THE_MATCH for other in spot.rivals)
     if evaluation.is_sound(rival) or not (is_sacrifice or is_trap):
         return None
     cost = f", though it costs {theirs - ours:.{1 if theirs - ours >= 1 else 2}f} points on average"

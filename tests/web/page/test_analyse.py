@@ -52,7 +52,7 @@ def test_a_hand_and_its_call_need_only_the_keyboard_and_get_the_advice_of_the_co
     expect(heading(page, f"Call {advice.best}.")).to_be_visible()
     ranked = page.get_by_role("region", name="The options").get_by_role("rowheader")
     assert ranked.all_inner_texts() == [each.option for each in advice.options[:5]]
-    expect(page.locator("[data-part=reasons] li").first).to_be_visible()
+    expect(page.locator("[data-part=why] li").first).to_be_visible()
     for key in "ArrowRight", "ArrowRight", "Enter":
         page.keyboard.press(key)
     expect(heading(page, "Seat 2's call")).to_be_visible()
@@ -124,7 +124,7 @@ def test_no_tap_overtakes_a_typed_line(page):
 
 def test_a_compile_is_announced_and_taps_made_while_the_server_is_away_are_kept(page):
     page.goto(f"/?game=spades&hand={HAND}&seat=4&moves=3&opponents=strong")
-    expect(heading(page, "Seat 2's bid")).to_be_visible()
+    expect(heading(page, "Partner's bid")).to_be_visible()
     # The next answer says that it is compiling, and stays open until the test cuts it off.
     page.evaluate("""() => {
         const send = fetch;
@@ -339,3 +339,21 @@ def test_what_is_learnt_goes_with_the_address_to_the_next_deal_and_its_review_un
     open_deal(3, learnt=learnt)
     button(page, "Review this deal").tap()
     expect(page.locator("option", has_text="mixed as learnt")).to_have_count(3)
+
+
+def test_the_chairs_go_round_in_the_games_direction_and_each_player_has_one_name(page):
+    for game, right in ("callbreak", "Seat 3"), ("spades", "Seat 1"):
+        page.goto(f"/?game={game}&hand={HAND}&seat=2&opponents=good,good,casual")
+        expect(page.locator(".player[data-chair=right] b")).to_have_text(right)
+        open_settings(page)
+        for name in page.locator(".player:not([data-chair=bottom]) b").all_inner_texts():
+            expect(page.get_by_role("combobox", name=name)).to_be_visible()
+    expect(page.locator(".player[data-chair=top] b")).to_have_text("Partner")
+
+
+def test_the_idea_is_under_the_advice_and_the_cards_still_out_are_a_tap_away(page):
+    page.goto("/?game=spades&rules=nil&hand=A85.K73.QJ62.A94&seat=3&moves=nil+3+3+4+8H+4H")
+    expect(page.locator("[data-part=why]")).to_contain_text("Cover partner's nil.")
+    page.get_by_text("Cards still out").tap()
+    expect(page.locator(".cards-out dd").nth(1)).to_have_text("A Q J 10 9 6 5 2")
+    settle(page)
