@@ -3,7 +3,7 @@
 An explanation compares these outcomes between two actions. To explain by something new:
 
 1. Add a `Kind`, and count it in `outcomes_of`, or in `_trick_outcomes` if it depends on the cards played.
-2. Give it words in `show/reasons.py`: in `_clause` if it happens or does not, or in `_count` for a count.
+2. Give it words in `show/differences.py`: in `_clause` if it happens or does not, or in `_count` for a count.
    It is told for a bid of tricks only if it is also in `REASONS_FOR_A_BID` there.
 3. Mention it in docs/why.md.
 
