@@ -14,7 +14,7 @@ from cbsim.cli import flags, shared
 from cbsim.cli.output import may_print_results
 from cbsim.cli.usual import with_usual_game
 from cbsim.plumbing.parallel import Progress
-from cbsim.present.document import Document
+from cbsim.present.document import Document, Gap
 
 # The brief answer is laid out for a screen of 80 by 24, whatever the terminal, so that it is always the same.
 # One line is left for the shell's prompt, and one for the note on a cbsim.toml.
@@ -90,13 +90,14 @@ def command(
 
 
 def _on_one_screen(advice: Advice) -> Document:
-    """Return the brief answer, with as many options as there is room for."""
+    """Return the brief answer, with as many options as there is room for, and if need be no blank lines."""
     from cbsim.present.terminal import height_of  # imported late, as in `shared.print_result`
 
     warnings = Document()
     warnings.say(*(f"Warning: {warning}" for warning in advice.warnings))
     room = SCREEN_HEIGHT - height_of(warnings, SCREEN_WIDTH)
-    for rows in range(FEW_OPTIONS, FEWEST_OPTIONS, -1):
+    for rows in range(FEW_OPTIONS, FEWEST_OPTIONS - 1, -1):
         if height_of(document := document_of(advice, rows), SCREEN_WIDTH) <= room:
             return document
-    return document_of(advice, FEWEST_OPTIONS)
+    document.blocks = [(part, block) for part, block in document.blocks if not isinstance(block, Gap)]
+    return document

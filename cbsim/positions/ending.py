@@ -25,7 +25,7 @@ from cbsim.rules.scoring import TOOK
 from cbsim.rules.trick_rules import LEAD_RUFFED
 from cbsim.words import counted, listed
 
-EVEN_LAYOUTS = "With no history to read, every layout of the unseen cards that fits is taken to be as likely."
+EVEN_LAYOUTS = "With no history to read, every layout that fits is taken to be as likely."
 
 
 def check_ending(replay: Replay, position: Position) -> CheckedPlay:

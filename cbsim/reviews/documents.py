@@ -44,14 +44,14 @@ def _add_mistake(document: Document, judgement: Judgement) -> None:
     assert judgement.lesson and judgement.grade
     document.heading(mistake_heading(judgement), level=2, tone=_TONES[judgement.grade])
     document.say(judgement.lesson.position)
-    document.items(plan_and_reasons(judgement.lesson))
+    document.items(reasons_and_plan(judgement.lesson))
     document.command(judgement.lesson.command)
     document.gap()
 
 
-def plan_and_reasons(lesson: Lesson) -> list[str]:
-    """Return how to go on after the best option, if that needs saying, and then why it is better."""
-    return [*filter(None, [plan_line(lesson.plan)]), *lesson.reasons]
+def reasons_and_plan(lesson: Lesson) -> list[str]:
+    """Return why the best option is better, and then how to go on after it, if that needs saying."""
+    return [*lesson.reasons, *filter(None, [plan_line(lesson.plan)])]
 
 
 def mistake_heading(judgement: Judgement, is_named: bool = True) -> str:

@@ -90,6 +90,16 @@ def test_a_trick_that_only_happens_to_hurt_another_call_is_no_set(why):
     assert why(f"53..4.863 {ending}")["ideas"] == ["make-void"]
 
 
+def test_a_trump_is_led_away_by_a_seat_that_has_its_exact_bid(why):
+    ending = "--turned 8D --seat 3 --bids 1,0,2,2 --won 0,0,2,0 --unseen .432.AKQ.5432"
+    assert why(f"4..J. --game ohhell {ending}")["text"].startswith("Get rid of JD while a higher trump")
+
+
+def test_the_top_trump_is_not_said_to_be_at_risk(why):
+    found = why("QJ96... --seat 1 --calls 4,3,3,3 --won 2,3,2,2 --unseen T87.432.432.432")
+    assert found["text"].startswith("Cash QS while you have the lead.") and "could be beaten" in found["text"]
+
+
 def test_a_throw_in_is_seen_behind_the_winner_that_is_cashed_first(why):
     ending = "--seat 1 --calls 4,3,2,2 --won 1,3,3,2 --unseen KJ.T9876543.2.A --known '2:KS JS AC 2D'"
     assert why(f"AQ..A.2 {ending}")["text"].startswith("Cash AD, and then throw seat 2 in.")

@@ -59,3 +59,12 @@ def test_the_few_options_shown_are_of_different_kinds_and_the_rest_are_one_flag_
         False,
         True,
     ]
+
+
+def test_an_ending_with_much_to_assume_still_fits(cli, monkeypatch):
+    ending = (
+        "--bids 25,pass,pass,pass --trump H --won 5,4 --unseen A9.A.AQ9.KQJ --known 1:AH,AD,AS --void 1:C"
+    )
+    args = "advise", ".T.J.9", "--game", "pinochle", "--seat", 2, *ending.split(), "--why", "--deals", 300
+    lines = lines_on_the_screen(cli, monkeypatch, *args)
+    assert len(lines) <= 23 and any("Meld is taken" in line for line in lines)

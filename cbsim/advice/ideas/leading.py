@@ -136,15 +136,22 @@ def cash(spot: CardSpot) -> Claim | None:
     holds = spot.chance_of_trick([0])
     if holds < (SOMETIMES if spot.is_master(spot.card) else NEARLY_ALWAYS):
         return None
-    why = "Later it may be ruffed, or you may not get the lead again."
-    if not (spot.trumps and spot.still_out(spot.trumps)) or spot.play.is_trump(spot.card):
-        why = "You may not get another chance to win with it."
-    sentences = f"Cash {spot.card} while you have the lead. {why}"
     evidence = spot.measures.wins_with(spot.card), spot.measures.tricks([0], spot.suit)
-    rival = spot.rival_card(lambda card: not spot.is_master(card))
-    return spot.claim(Idea.CASH, sentences, rival, *evidence) or spot.claim(
-        Idea.CASH, sentences, spot.rival_card(lambda card: spot.suit_of[card] != spot.suit), *evidence
-    )
+    loser = spot.rival_card(lambda card: not spot.is_master(card))
+    for rival in filter(None, [loser, spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)]):
+        if spot.play.is_trump(spot.card):  # which would win whenever it was played
+            why = "Your other trumps do better if it goes first."
+        elif spot.trumps and spot.still_out(spot.trumps):
+            why = "Later it may be ruffed, or you may not get the lead again."
+        else:
+            why = "You may not get another chance to win with it."
+        if spot.suit_of[rival.card] == spot.suit:
+            why = f"{rival.card} could be beaten."
+        if claim := spot.claim(
+            Idea.CASH, f"Cash {spot.card} while you have the lead. {why}", rival, *evidence
+        ):
+            return claim
+    return None
 
 
 def finesse_by_leading(spot: CardSpot) -> Claim | None:

@@ -116,9 +116,26 @@ def get_off_lead(spot: CardSpot) -> Claim | None:
     return spot.claim(Idea.EXIT, sentences, rival, *less_harm(spot))
 
 
+def lead_away_a_trump(spot: CardSpot) -> Claim | None:
+    """Lead a trump that would otherwise win a trick later, by a ruff or as the last one."""
+    if spot.play.trick or not spot.play.is_trump(spot.card) or spot.is_master(spot.card):
+        return None
+    sentences = f"Get rid of {spot.card} while a higher trump can still beat it. Later it may have to win."
+    rival = spot.rival_card(lambda card: not spot.play.is_trump(card))
+    return spot.claim(Idea.UNLOAD, sentences, rival, *less_harm(spot))
+
+
 def stay_under_in_the_suit(spot: CardSpot) -> Claim | None:
     """A seat that could have won the trick by following is ducking, whichever card it then gets rid of."""
     return None if spot.is_discard or spot.card == queen_of(spot) else stay_under(spot)
 
 
-WAYS_TO_LOSE = drive_out_queen, stay_under_in_the_suit, unload, stay_under, make_void_to_discard, get_off_lead
+WAYS_TO_LOSE = (
+    drive_out_queen,
+    stay_under_in_the_suit,
+    unload,
+    stay_under,
+    make_void_to_discard,
+    get_off_lead,
+    lead_away_a_trump,
+)

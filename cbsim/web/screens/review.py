@@ -18,7 +18,7 @@ from cbsim.games.registry import load_game
 from cbsim.play.card_table import card_table
 from cbsim.play.commentary import action_sentence
 from cbsim.play.following.address import address_of, rules_in_words
-from cbsim.reviews.documents import mistake_heading, plan_and_reasons, remark_on, totals_document
+from cbsim.reviews.documents import mistake_heading, reasons_and_plan, remark_on, totals_document
 from cbsim.reviews.findings import Findings, Judgement
 from cbsim.reviews.reviewing import judge_deals
 from cbsim.rules.deal_log import DealLog
@@ -164,5 +164,5 @@ def _judgement(judgement: Judgement) -> dict[str, Any]:
     shown = ("deal", "turn", "chosen", "best", "grade", "clear", "expected_score", "score_of_best")
     keys = {name: getattr(judgement, name) for name in shown} | {"remark": remark_on(judgement)}
     if lesson := judgement.lesson:
-        keys |= {"heading": mistake_heading(judgement, is_named=False), "reasons": plan_and_reasons(lesson)}
+        keys |= {"heading": mistake_heading(judgement, is_named=False), "reasons": reasons_and_plan(lesson)}
     return keys
