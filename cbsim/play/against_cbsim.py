@@ -217,7 +217,8 @@ class MatchInProgress:
         if self.state.turned:
             seating = self.game.rules.seating
             dealer = seating.name_of(seating.dealer, self.my_seat)
-            document.say(f"The dealer, {dealer}, turns up {self.state.turned}.")
+            deals = "deal, and turn" if seating.dealer == self.my_seat else "deals, and turns"
+            document.say(f"{dealer.capitalize()} {deals} up {self.state.turned}.")
         document.say(*self.game.text.announcements(self.state, self.my_seat))
         return document
 

@@ -4,6 +4,8 @@ A review groups each player's mistakes by these names, and shows them in its tab
 """
 
 from cbsim.advice.ideas.idea import Idea
+from cbsim.advice.ideas.spot import FAIR_SHARE
+from cbsim.advice.search.evaluation import Evaluation
 from cbsim.positions.question import Question
 from cbsim.rules.actions import BLIND_NIL, DEFEND_ALONE, NIL, PASS, Action, Decision
 from cbsim.rules.card_play import CardPlay
@@ -36,6 +38,19 @@ _MISSED = {
     Idea.UNLOAD: "keeping a dangerous card",
     Idea.DRIVE_OUT_QUEEN: "not driving out the queen",
 }
+
+
+def nearest_good_option(evaluation: Evaluation, chosen: Action) -> Action:
+    """Return the best option, unless one that is more like the mistake is nearly as good.
+
+    A player who throws an ace, when a ruff is only just better than a small discard, threw the wrong card.
+    """
+    play, rows = evaluation.question.state.play, evaluation.statistics
+    if not (play and play.trick):
+        return evaluation.best
+    good = (action for action in rows if rows[action].loss < FAIR_SHARE * rows[chosen].loss)
+    alike = (action for action in good if play.is_trump(action.card) == play.is_trump(chosen.card))
+    return next(alike, evaluation.best)
 
 
 def kind_of_mistake(question: Question, chosen: Action, best: Action, idea: Idea | None = None) -> str:

@@ -25,7 +25,7 @@ from cbsim.present.markdown import notebook_html
 from cbsim.reviews.documents import review_document
 from cbsim.reviews.findings import Findings, Judgement, Lesson, ReviewedDeal
 from cbsim.reviews.judging import judge_choice, losses_of_levels
-from cbsim.reviews.mistake_kinds import kind_of_mistake
+from cbsim.reviews.mistake_kinds import kind_of_mistake, nearest_good_option
 from cbsim.reviews.par import Pars
 from cbsim.rules.auction import Turn
 from cbsim.rules.house_rules import RuleChanges, RuleChoice
@@ -211,7 +211,7 @@ def _judge_turn(number: int, record: Record, index: int, turn: Turn, settings: S
             view,
             position_line(question),
             idea,
-            kind_of_mistake(question, chosen, evaluation.best, idea),
+            kind_of_mistake(question, chosen, nearest_good_option(evaluation, chosen), idea),
             summary_of(explanation, with_gain=False).sentences,
             whole_plan(evaluation, evaluation.best),
             advice_command(question, settings, chosen),

@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 
 import cbsim
 from cbsim.advice.ideas.idea import Idea
+from cbsim.advice.request import read_request
 from cbsim.advice.search.evaluation import evaluate
 from cbsim.advice.search.settings import Settings
 from cbsim.advice.show.reasons import summary_of
 from cbsim.advice.why.explain import explain
 from cbsim.games.registry import GAMES
 from cbsim.positions.question import question_for_advice
+from cbsim.reviews.mistake_kinds import kind_of_mistake, nearest_good_option
 from cbsim.rules.view import position_of, view_of
 from tests.helpers import BENCHES, HAND, games, played_deals, seeds, turns_of
 
@@ -91,7 +93,7 @@ def test_a_trick_that_only_happens_to_hurt_another_call_is_no_set(why):
 
 
 def test_a_trump_is_led_away_by_a_seat_that_has_its_exact_bid(why):
-    ending = "--turned 8D --seat 3 --bids 1,0,2,2 --won 0,0,2,0 --unseen .432.AKQ.5432"
+    ending = "--turned 8D --seat 3 --bids 1,0,2,2 --won 0,0,2,0 --unseen AKQ32.43.AKQ.543"
     assert why(f"4..J. --game ohhell {ending}")["text"].startswith("Get rid of JD while a higher trump")
 
 
@@ -156,6 +158,17 @@ def test_a_review_gives_the_reason_that_advice_does_and_groups_mistakes_by_it(tm
     assert card["idea"] == "cover-nil" and card["reasons"][0] == advised["summary"][0]
     worst = review["players"][0]["mistakes"][0]
     assert (worst["kind"], worst["idea"], worst["times"]) == ("not covering partner's nil", "cover-nil", 2)
+
+
+def test_a_mistake_is_not_put_down_to_an_idea_that_was_worth_almost_nothing():
+    """A ruff is best here, but a small discard is nearly as good. The blunder is to throw the ace."""
+    played = "KS AS 5S 7S AC 5C TC 4C KC 8C 7C 2S 6S JS 3S 8S JC 6C 5D QC 4S 3D"
+    position = {"game": "whist", "seat": 4, "turned": "7C", "played": played, "opponents": "strong"}
+    request = read_request(".943.AJ64.2", deals=4000, versus="AD", **position)
+    evaluation = request.evaluate()
+    assert str(evaluation.best) == "2C" and not explain(evaluation, request.settings, request.versus).ideas
+    instead = nearest_good_option(evaluation, request.versus)
+    assert kind_of_mistake(request.question, request.versus, instead) == "throwing the wrong card"
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -70,7 +70,7 @@ SHORT_MATCHES = {
 SHOWN = {
     "callbreak": ["Deal 2 of 2", "Won/called: "],
     "hearts": ["3 cards to pass", "You get ", "Points: "],
-    "euchre": ["The dealer, partner, turns up", "are trumps"],
+    "euchre": ["You deal, and turn up", "are trumps"],
     "pinochle": ["Meld for you"],
 }
 

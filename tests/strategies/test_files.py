@@ -116,7 +116,7 @@ def test_a_habit_is_short_for_a_rule_in_every_game(strategy, name):
     [
         ["arena", "mine.toml", "basic", "basic", "basic"],
         ["ladder", "mine.toml", "basic"],
-        ["advise", "...", "--me", "basic", "--opponents", "mine.toml"],
+        ["advise", "...", "--me", "basic", "--opponents", "mine.toml", "--full"],
         ["odds", "--of", "tricks", "--me", "mine.toml", "--opponents", "basic"],
     ],
     ids=lambda command: command[0],

@@ -15,7 +15,9 @@ from cbsim.advice.why.comparison import SharedWorlds
 from cbsim.rules.actions import Action
 
 
-def ideas_behind(evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[Action]) -> list[Claim]:
+def ideas_behind(
+    evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[Action], is_users_choice: bool
+) -> list[Claim]:
     """Return the ideas that make the advice better than these options, the main one first.
 
     There is at most one aim, such as covering a nil, and one means, such as a ruff. The aim comes first.
@@ -24,10 +26,10 @@ def ideas_behind(evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[
     if not clearly_worse:
         return []
     if evaluation.question.state.play:
-        spot = CardSpot(evaluation, worlds, clearly_worse)
+        spot = CardSpot(evaluation, worlds, clearly_worse, is_users_choice)
         aims, means = _aims(spot), _ways_to_play(spot)
     else:
-        other = Spot(evaluation, worlds, clearly_worse if evaluation.best.cards else rivals)
+        other = Spot(evaluation, worlds, clearly_worse if evaluation.best.cards else rivals, is_users_choice)
         aims = _aims(other)
         means = (idea(other) for idea in (EXCHANGES if evaluation.best.cards else CALLS))
     aim = next(filter(None, aims), None)

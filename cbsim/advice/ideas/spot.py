@@ -26,16 +26,30 @@ USUALLY = 0.6  # how often something must happen before a sentence says that it 
 class Spot:
     """The advised action, its possible rivals, and the playouts in which they can be compared."""
 
-    def __init__(self, evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[Action]) -> None:
-        """`rivals` has the options that the advice may be compared with, best first."""
+    def __init__(
+        self, evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[Action], is_users_choice: bool
+    ) -> None:
+        """`rivals` has the options that the advice may be compared with, best first.
+
+        `is_users_choice` says that there is just one, because the user named it.
+        """
+        self.is_users_choice = is_users_choice
         self.evaluation, self.worlds, self.rivals = evaluation, worlds, rivals
         self.question, self.rules, self.best = evaluation.question, evaluation.game.rules, evaluation.best
         self.measures = Measures(self.question)
         self.partner = self.rules.seating.across(0) if self.rules.seating.partners else None
 
     def rival(self, differs: Callable[[Action], object]) -> Action | None:
-        """Return the best option that differs from the advised one in this way."""
-        return next(filter(differs, self.rivals), None)
+        """Return the best option that differs from the advised one in this way.
+
+        A user may name an option that is far worse than others which differ in the same way. Then that
+        difference is not what is wrong with it, and there is no rival.
+        """
+        rival, rows = next(filter(differs, self.rivals), None), self.evaluation.statistics
+        if rival and self.is_users_choice:
+            nearly_best = (other for other in rows if rows[other].loss < FAIR_SHARE * rows[rival].loss)
+            return None if any(differs(other) for other in nearly_best if other != self.best) else rival
+        return rival
 
     def rival_in(self, evidence: Evidence, by: float) -> Action | None:
         """Return the best option that the table of options shows to be worse in this evidence, by so much."""
@@ -75,8 +89,10 @@ class Spot:
 class CardSpot(Spot):
     """A `Spot` in the card play. It also knows the cards: ours, the trick's, and those that are still out."""
 
-    def __init__(self, evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[Action]) -> None:
-        super().__init__(evaluation, worlds, rivals)
+    def __init__(
+        self, evaluation: Evaluation, worlds: SharedWorlds, rivals: Sequence[Action], is_users_choice: bool
+    ) -> None:
+        super().__init__(evaluation, worlds, rivals, is_users_choice)
         assert self.question.state.play
         self.play, self.card = self.question.state.play, self.best.card
         self.suit_of, self.height = self.play.ranking.suit, self.play.ranking.height

@@ -75,7 +75,7 @@ def explain(
     if not rivals or rivals[0] in evaluation.distinct[best]:
         return Explanation(evaluation, settings, next(iter(rivals), None))
     worlds = SharedWorlds(evaluation, settings, min(settings.deals or DEALS_COMPARED, DEALS_COMPARED))
-    ideas = ideas_behind(evaluation, worlds, rivals)
+    ideas = ideas_behind(evaluation, worlds, rivals, is_users_choice=rivals[0] == versus)
     unlike = [action for action in rivals if question.kind_of(action) != question.kind_of(best)]
     rival = ideas[0].rival if ideas else (unlike or rivals)[0]
     comparison = worlds.compare(best, rival)
