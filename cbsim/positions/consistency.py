@@ -16,7 +16,7 @@ from cbsim.rules.card_play import CardPlay
 from cbsim.rules.cards import SUIT_NAMES, SUITS, Card, Hand, Hands, hands_with, merge_hands, without
 from cbsim.rules.played_cards import Denial
 from cbsim.rules.position import Position
-from cbsim.rules.ranking import cached_ranking
+from cbsim.rules.ranking import Ranking, cached_ranking
 from cbsim.rules.rules import State
 from cbsim.words import counted, listed
 
@@ -39,12 +39,17 @@ def with_hand(
     ranking = play.ranking if play else cached_ranking(hand.pack, SUITS[0])
     for seat, suits in enumerate(position.void):
         gone = (*play.played_by(seat), *play.gone) if play else ()
-        for card in without(known[seat], gone):
-            if ranking.suit[card] in suits:
-                name = SUIT_NAMES[ranking.suit[card]]
-                raise InputError(f"seat {seat + 1} has {card}, so it is not out of {name}.", "void")
+        check_is_void(seat, without(known[seat], gone), suits, ranking)
         denied[seat] = *denied.get(seat, ()), *(card for suit in suits for card in ranking.of_suit[suit])
     return constraints._replace(known=known, denied=denied)
+
+
+def check_is_void(seat: int, held: Sequence[Card], suits: str, ranking: Ranking) -> None:
+    """Refuse a void in these suits, if the seat is known to hold a card of one."""
+    for card in held:
+        if ranking.suit[card] in suits:
+            name = SUIT_NAMES[ranking.suit[card]]
+            raise InputError(f"seat {seat + 1} has {card}, so it is not out of {name}.", "void")
 
 
 def with_seat_if_needed(position: Position) -> tuple[Position, list[str]]:

@@ -13,7 +13,7 @@ from cbsim.errors import AgainstTheRules, InputError, Remedy, Setting, reading
 from cbsim.games.inference import Constraints, PlayoutPlan
 from cbsim.kernel.ending import ending_of
 from cbsim.phrases import phrase
-from cbsim.positions.consistency import check_play, constraints_with_hand
+from cbsim.positions.consistency import check_is_void, check_play, constraints_with_hand
 from cbsim.positions.history import CheckedPlay, check_seat_plays
 from cbsim.positions.replay import Replay, plan_playouts
 from cbsim.rules.actions import NILS
@@ -313,11 +313,8 @@ def _check_voids(position: Position, play: CardPlay, constraints: Constraints) -
     suit_of = play.ranking.suit
     others = [seat for seat in play.seating.seats if seat not in (position.me, *play.absent)]
     for seat in position.me, *others:
-        for card in without(constraints.known[seat], play.played_by(seat)):
-            if suit_of[card] in position.void[seat]:
-                raise InputError(
-                    f"seat {seat + 1} has {card}, so it is not out of {SUIT_NAMES[suit_of[card]]}."
-                )
+        held_now = without(constraints.known[seat], play.played_by(seat))
+        check_is_void(seat, held_now, position.void[seat], play.ranking)
     for number in range(1, play.seating.size):
         for seats in combinations(others, number):
             out_of = [suit for suit in SUITS if all(suit in position.void[seat] for seat in seats)]

@@ -1,11 +1,12 @@
 """Writing figures and hands as text. A figure shows only as many digits as its standard error supports."""
 
 import math
+from collections.abc import Mapping
 
 from cbsim.games.game import Game
-from cbsim.rules.cards import SUIT_SYMBOLS, SUITS, Hand
+from cbsim.rules.cards import SUIT_NAMES, SUIT_SYMBOLS, SUITS, Hand
 from cbsim.rules.rules import Rules
-from cbsim.words import counted
+from cbsim.words import counted, listed
 
 DEALS_FOR_TENTHS = 30_000  # with this many deals, a chance's standard error is under 0.3%
 
@@ -18,6 +19,13 @@ def by_suit(hand: Hand) -> str:
     """Return a hand as ♠Q9753 ♥A4 ♦KQ7 ♣642."""
     holdings = " ".join(suit_symbol(suit) + (hand.ranks(suit) or "-") for suit in SUITS)
     return f"{holdings} ..." if hand.open_ended else holdings
+
+
+def in_each_suit(suit_tricks: Mapping[str, float]) -> str:
+    """Return what follows a total of tricks, as in ": 2.6 in spades and 1.0 in hearts", or "" for none."""
+    suits = sorted(suit_tricks.items(), key=lambda item: -item[1])
+    told = [f"{tricks:.1f} in {SUIT_NAMES[suit]}" for suit, tricks in suits if round(tricks, 1)]
+    return f": {listed(told)}" if told else ""
 
 
 def decimal_places(stderr: float, most: int = 3) -> int:

@@ -3,7 +3,7 @@
 from cbsim.advice.ideas.idea import Claim, Idea
 from cbsim.advice.ideas.losing import less_harm, queen_of
 from cbsim.advice.ideas.spot import SMALL_SHARE, Spot
-from cbsim.present.wording import percent
+from cbsim.present.wording import in_each_suit, percent
 from cbsim.rules.actions import NILS, PASS, Action, ActionKind
 from cbsim.rules.cards import SUIT_NAMES, suit_of, without
 from cbsim.words import listed
@@ -33,9 +33,7 @@ def count_tricks(spot: Spot) -> Claim | None:
     if spot.evaluation.is_sound(rival):
         return None
     best = spot.evaluation.of_best
-    suits = sorted(best.suit_tricks.items(), key=lambda item: -item[1])
-    told = [f"{tricks:.1f} in {SUIT_NAMES[suit]}" for suit, tricks in suits if round(tricks, 1)]
-    count = f"You can expect {best.mean_tricks:.1f} tricks" + (f": {listed(told)}." if told else ".")
+    count = f"You can expect {best.mean_tricks:.1f} tricks{in_each_suit(best.suit_tricks)}."
     neighbours = [other for other in spot.rivals[1:] if abs(other.amount - spot.best.amount) == 1]
     others = sorted([rival, *neighbours][:2], key=lambda other: other.amount)
     risky = [other for other in others if rows[other].make < best.make - RISKIER]
@@ -60,7 +58,7 @@ def go_alone(spot: Spot) -> Claim | None:
 
 def take_contract(spot: Spot) -> Claim | None:
     best = spot.best
-    if spot.question.is_bid_of_tricks or best.cards or best == PASS or best.kind is ActionKind.DEFEND:
+    if spot.question.is_bid_of_tricks or best == PASS or best.kind is ActionKind.DEFEND:
         return None
     sentences = "Take the contract. The hand is too good to leave it to the others."
     if best.kind is not ActionKind.BID:

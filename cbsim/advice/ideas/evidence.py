@@ -8,11 +8,10 @@ import numpy as np
 from cbsim.advice.search.figures import ActionStatistics
 from cbsim.advice.why.comparison import Results
 from cbsim.advice.why.outcomes import Kind, Outcome
-from cbsim.advice.why.tricks import ByDeal, ByTrick, Tricks, is_among
+from cbsim.advice.why.tricks import ByDeal, ByTrick, Tricks
 from cbsim.positions.question import Question
 from cbsim.rules.actions import NILS
 from cbsim.rules.cards import SUIT_NAMES, SUIT_SHIFT, SUITS, Card, suit_of
-from cbsim.rules.scoring import FIRST_GAME_EVENT, MADE
 
 
 class Evidence(NamedTuple):
@@ -31,6 +30,11 @@ class Evidence(NamedTuple):
 
 def _count(clause: str, happens: Callable[[Tricks], ByTrick]) -> Evidence:
     return Evidence(clause, lambda results: happens(results.tricks).sum(axis=1))
+
+
+def _outcome(kind: Kind, which: int = 0) -> Callable[[Results], ByDeal]:
+    """Return the measure for something that `outcomes_of` has already counted."""
+    return lambda results: results.outcomes[Outcome(kind, which)]
 
 
 def _chance(clause: str, measure: Callable[[Results], ByDeal]) -> Evidence:
@@ -66,7 +70,7 @@ class Measures:
         )
 
     def this_trick(self) -> Evidence:
-        return _chance(f"{self._we_take} this trick", lambda results: results.tricks.won_by(self.ours)[:, 0])
+        return _chance(f"{self._we_take} this trick", _outcome(Kind.THIS_TRICK))
 
     def wins_with(self, card: Card) -> Evidence:
         """The chance that one of our cards takes a trick."""
@@ -81,14 +85,11 @@ class Measures:
 
     def ruffs(self, seat: int = 0) -> Evidence:
         who = "partner wins" if seat else "you win"
-        return _count(f"{who} {{}} tricks by ruffing", lambda each: each.is_ruffed & (each.winners == seat))
+        return Evidence(f"{who} {{}} tricks by ruffing", _outcome(Kind.RUFFS, seat))
 
     def ruffs_suffered(self) -> Evidence:
         who = "your side loses" if self._rules.seating.partners else "you lose"
-        return _count(
-            f"{who} {{}} tricks to ruffs",
-            lambda each: is_among(each.best_of_suit, self.ours) & ~each.won_by(self.ours),
-        )
+        return Evidence(f"{who} {{}} tricks to ruffs", _outcome(Kind.RUFFS_SUFFERED))
 
     def their_ruffs(self) -> Evidence:
         return _count(
@@ -113,14 +114,10 @@ class Measures:
         return _count(f"you get {{}} discards on {SUIT_NAMES[suit]}", is_discard)
 
     def points(self) -> Evidence:
-        return Evidence(
-            f"{self._we_take} {{}} points in tricks", lambda results: results.outcomes[Outcome(Kind.POINTS)]
-        )
+        return Evidence(f"{self._we_take} {{}} points in tricks", _outcome(Kind.POINTS))
 
     def takes_the_queen(self) -> Evidence:
-        return _chance(
-            "you take the queen of spades", lambda results: results.outcomes[Outcome(Kind.BIG_COUNTER)]
-        )
+        return _chance("you take the queen of spades", _outcome(Kind.BIG_COUNTER))
 
     def queen_falls_on_her_suit(self, queen: Card) -> Evidence:
         """The chance that another seat has to take the queen of spades, on a lead of spades."""
@@ -154,28 +151,25 @@ class Measures:
             subject = f"{'your side' if turns in self.ours else 'the other side'}'s {call}"
         else:
             subject = f"{whose} {call}"
-        evidence = _chance(f"{subject} is made", lambda results: (results.events[:, turns] & MADE) != 0)
+        evidence = _chance(f"{subject} is made", _outcome(Kind.MADE, turns))
         return evidence._replace(stated=lambda row: row.seat_make[seat] or 0.0)
 
     def event(self, key: str) -> Evidence:
         """The chance of one of the game's own events, given its key in `Scoring.events`."""
         number = self._rules.scoring.events.index(key)
-        evidence = _chance(
-            self._question.game.text.event_clauses[number],
-            lambda results: (results.events[:, 0] & (FIRST_GAME_EVENT << number)) != 0,
-        )
+        evidence = _chance(self._question.game.text.event_clauses[number], _outcome(Kind.EVENT, number))
         return evidence._replace(stated=lambda row: row.extras[key])
 
     def contract_made(self) -> Evidence:
         """The chance that our side takes on the contract and makes it."""
         clause = self._question.game.text.made_clause or "your side declares and makes its bid"
-        evidence = _chance(clause, lambda results: (results.events[:, 0] & MADE) != 0)
+        evidence = _chance(clause, _outcome(Kind.MADE))
         return evidence._replace(stated=lambda row: row.make)
 
     def moon_against_us(self) -> Evidence:
         anybodys, ours = self.event("moon"), self.event("own_moon")
         evidence = _chance(
             "another player shoots the moon",
-            lambda results: anybodys.measure(results) & ~ours.measure(results),
+            lambda results: anybodys.measure(results) > ours.measure(results),
         )
         return evidence._replace(stated=lambda row: max(row.extras["moon"] - row.extras["own_moon"], 0.0))

@@ -57,10 +57,9 @@ def finesse(spot: CardSpot) -> Claim | None:
     """Try a lower card from a holding with a gap in it, in the hope that the missing card has been passed."""
     if spot.is_last or spot.suit != spot.suit_of[spot.play.trick[0]] or not spot.play.would_win(spot.card):
         return None
-    above = spot.out_above(spot.card)
-    if not 1 <= len(above) <= 2 or spot.chance_of_trick([0]) < SOMETIMES:
+    if not spot.is_nearly_master(spot.card) or spot.chance_of_trick([0]) < SOMETIMES:
         return None
-    missing = above[-1]
+    missing = spot.out_above(spot.card)[-1]
     rival = spot.rival_card(lambda card: spot.height[card] > spot.height[missing])
     if not rival:
         return None

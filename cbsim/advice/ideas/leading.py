@@ -13,9 +13,8 @@ from cbsim.words import sentence_case
 
 NEARLY_ALWAYS, EVEN_CHANCE, SOMETIMES = 0.8, 0.45, 0.3
 FEW_TRUMPS = 3
-LONGEST_ENDING = (
-    6  # with more cards than this, an opponent who is given the lead has safe cards to get out with
-)
+# With more cards than this, an opponent who is given the lead has safe cards to get out with.
+LONGEST_ENDING = 6
 SHORT_SUIT, LONG_SUIT = 2, 4  # cards
 
 
@@ -49,7 +48,7 @@ def throw_in(spot: CardSpot) -> Claim | None:
     victim, after = spot.likeliest(thrown_in, spot.measures.theirs), np.arange(len(spot.hand)) > lost[:, None]
     for card in dict.fromkeys(spot.hand):
         suit = spot.suit_of[card]
-        if card == spot.card or not 1 <= len(spot.out_above(card)) <= 2:
+        if card == spot.card or not spot.is_nearly_master(card):
             continue
         led_to_us = after & (tricks.leaders == victim) & (tricks.suits_led == SUITS.index(suit))
         led_to_us &= (tricks.winners == 0) & (tricks.winning_cards == spot.play.ranking.code[card])
@@ -116,7 +115,7 @@ def lead_for_a_ruff(spot: CardSpot) -> Claim | None:
     sentences = (
         f"Give partner a ruff. Partner trumps this lead of {spot.suit_name} {percent(chance)} of the time."
     )
-    rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
+    rival = spot.rival_in_another_suit()
     return spot.claim(Idea.RUFF, sentences, rival, spot.measures.ruffs(spot.partner))
 
 
@@ -127,7 +126,7 @@ def force(spot: CardSpot) -> Claim | None:
         return None
     name = spot.question.seat_name(spot.likeliest(spot.tricks.winners[:, 0], spot.measures.theirs))
     sentences = f"Force {name} to ruff. Each lead of {spot.suit_name} costs that player a trump."
-    rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
+    rival = spot.rival_in_another_suit()
     evidence = spot.measures.tricks(suit=spot.trumps), spot.measures.tricks(suit=spot.suit)
     return spot.claim(Idea.FORCE, sentences, rival, *evidence)
 
@@ -138,7 +137,7 @@ def cash(spot: CardSpot) -> Claim | None:
         return None
     evidence = spot.measures.wins_with(spot.card), spot.measures.tricks([0], spot.suit)
     loser = spot.rival_card(lambda card: not spot.is_master(card))
-    for rival in filter(None, [loser, spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)]):
+    for rival in filter(None, [loser, spot.rival_in_another_suit()]):
         if spot.play.is_trump(spot.card):  # which would win whenever it was played
             why = "Your other trumps do better if it goes first."
         elif spot.trumps and spot.still_out(spot.trumps):
@@ -188,7 +187,7 @@ def lead_to_partner(spot: CardSpot) -> Claim | None:
         sentences = f"Lead to partner, who takes this trick {percent(chance)} of the time."
     else:
         return None
-    rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
+    rival = spot.rival_in_another_suit()
     evidence = spot.measures.tricks([spot.partner], spot.suit), spot.measures.tricks([spot.partner])
     return spot.claim(Idea.LEAD_TO_PARTNER, sentences, rival, *evidence, share=SMALL_SHARE)
 
@@ -199,11 +198,7 @@ def make_void(spot: CardSpot) -> Claim | None:
         return None
     if len(spot.kept) >= SHORT_SUIT:
         return None
-    rival = spot.rival_card(
-        lambda card: (
-            spot.suit_of[card] != spot.suit and (not spot.play.trick or not spot.play.would_win(card))
-        )
-    )
+    rival = spot.rival_in_another_suit()
     when = f"Once {spot.kept[0]} has gone too" if spot.kept else f"With {spot.card} gone"
     sentences = f"Make a void. {when}, you can ruff {spot.suit_name}."
     return spot.claim(Idea.MAKE_VOID, sentences, rival, spot.measures.ruffs())
@@ -213,14 +208,14 @@ def establish(spot: CardSpot) -> Claim | None:
     above = spot.out_above(spot.card)
     if not above or not spot.kept or spot.play.is_trump(spot.card):
         return None
-    promoted = next((card for card in spot.kept if 1 <= len(spot.out_above(card)) <= 2), None)
+    promoted = next((card for card in spot.kept if spot.is_nearly_master(card)), None)
     if len(spot.kept) + 1 >= LONG_SUIT and not (promoted and spot.is_high(spot.card)):
         why = "Once the higher ones are gone, your long cards are winners."
     elif promoted:
         why = f"Drive out {' and '.join(spot.out_above(promoted))}, and your {promoted} is a winner."
     else:
         return None
-    rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
+    rival = spot.rival_in_another_suit()
     sentences = f"Set up your {spot.suit_name}. {why}"
     return spot.claim(Idea.ESTABLISH, sentences, rival, spot.measures.tricks(suit=spot.suit))
 
@@ -229,7 +224,7 @@ def exit_safely(spot: CardSpot) -> Claim | None:
     """Give up the lead with a worthless card, so as not to open a suit that is better led to us."""
     if spot.chance_of_trick([0]) > 1 - USUALLY or spot.play.is_trump(spot.card):
         return None
-    rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
+    rival = spot.rival_in_another_suit()
     if not rival or not (honour := honour_at_risk(spot, spot.suit_of[rival.card])):
         return None
     suit = SUIT_NAMES[spot.suit_of[honour]]
@@ -239,7 +234,7 @@ def exit_safely(spot: CardSpot) -> Claim | None:
 
 def honour_at_risk(spot: CardSpot, suit: str) -> Card | None:
     """Return our highest card of a suit that has one or two higher ones still out against it."""
-    return next((card for card in spot.holding(suit) if 1 <= len(spot.out_above(card)) <= 2), None)
+    return next((card for card in spot.holding(suit) if spot.is_nearly_master(card)), None)
 
 
 LEADS = (

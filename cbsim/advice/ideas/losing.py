@@ -30,7 +30,7 @@ def drive_out_queen(spot: CardSpot) -> Claim | None:
     if any(spot.height[card] > spot.height[queen] for card in spot.kept):
         return None
     sentences = f"Drive out {queen}. You have no higher spade, so whoever holds it may have to take it."
-    rival = spot.rival_card(lambda card: spot.suit_of[card] != spot.suit)
+    rival = spot.rival_in_another_suit()
     evidence = *less_harm(spot), spot.measures.queen_falls_on_her_suit(queen)
     return spot.claim(Idea.DRIVE_OUT_QUEEN, sentences, rival, *evidence, share=SMALL_SHARE)
 
@@ -97,9 +97,7 @@ def make_void_to_discard(spot: CardSpot) -> Claim | None:
         return None
     if spot.play.is_trump(spot.card) or len(spot.still_out(spot.suit)) < spot.rules.seating.size + 1:
         return None
-    rival = spot.rival_card(
-        lambda card: spot.suit_of[card] != spot.suit and not (spot.play.trick and spot.play.would_win(card))
-    )
+    rival = spot.rival_in_another_suit()
     sentences = f"Make a void. Once your {spot.suit_name} are gone, you can throw dangerous cards on them."
     share = FAIR_SHARE if spot.kept else SMALL_SHARE  # a void that is still a card away must show more
     return spot.claim(Idea.MAKE_VOID, sentences, rival, spot.measures.discards(spot.suit), share=share)

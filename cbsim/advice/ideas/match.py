@@ -39,7 +39,7 @@ class _Ends(NamedTuple):
 
 def play_for_the_match(spot: Spot) -> Claim | None:
     evaluation, rows = spot.evaluation, spot.evaluation.statistics
-    if evaluation.objective != "win" or not spot.question.position.standing.in_match or not spot.rivals:
+    if evaluation.objective != "win" or not spot.question.position.standing.in_match:
         return None
     rival = max(spot.rivals, key=lambda action: _points(spot, rows[action])[0])
     (ours, our_error), (theirs, their_error) = _points(spot, rows[spot.best]), _points(spot, rows[rival])

@@ -49,8 +49,8 @@ def _ways_to_play(spot: CardSpot) -> Iterator[Claim | None]:
     """Try the ways of winning tricks and of losing them, whichever the seat could want."""
     rules, call = spot.rules.trick_rules, spot.call_of(0)
     has_limit = rules.exact_bids or rules.overtrick_limit
-    has_enough = bool(has_limit and call and spot.play.won[spot.seat_at(0)] == call.amount)
-    if not (rules.low_wins or spot.has_live_nil(0) or (has_enough and rules.exact_bids)):
+    has_enough = bool(rules.exact_bids and call and spot.play.won[spot.seat_at(0)] == call.amount)
+    if not (rules.low_wins or spot.has_live_nil(0) or has_enough):
         yield from (idea(spot) for idea in (FOLLOWS if spot.play.trick else LEADS))
     if rules.low_wins or spot.has_live_nil(0) or has_limit or spot.rules.scoring.has_bags:
         yield from (idea(spot) for idea in WAYS_TO_LOSE)

@@ -100,9 +100,18 @@ class CardSpot(Spot):
         self.suit_name = SUIT_NAMES[self.suit]
         self.hand = self.question.position.hand.cards
         self.tricks = worlds.after(self.best).tricks  # how the deal goes on after the advised card
+        with_others = (card for card, held in worlds.copies_held.items() if held[1:].any())
+        self._out = sorted(with_others, key=self.height.__getitem__, reverse=True)
 
     def rival_card(self, differs: Callable[[Card], object]) -> Action | None:
         return self.rival(lambda action: differs(action.card))
+
+    def rival_in_another_suit(self) -> Action | None:
+        """Return the best card of another suit, apart from any that would take a trick that has begun."""
+        play = self.play
+        return self.rival_card(
+            lambda card: self.suit_of[card] != self.suit and not (play.trick and play.would_win(card))
+        )
 
     def holding(self, suit: str) -> list[Card]:
         """Return our cards of a suit, from the highest."""
@@ -117,9 +126,7 @@ class CardSpot(Spot):
 
     def still_out(self, suit: str) -> list[Card]:
         """Return the cards of a suit that another player may hold, from the highest."""
-        held = self.worlds.copies_held
-        cards = (card for card in held if self.suit_of[card] == suit and held[card][1:].any())
-        return sorted(cards, key=self.height.__getitem__, reverse=True)
+        return [card for card in self._out if self.suit_of[card] == suit]
 
     def out_above(self, card: Card) -> list[Card]:
         """Return the cards of its suit that are still out and beat this one, from the highest."""
@@ -129,6 +136,10 @@ class CardSpot(Spot):
 
     def is_master(self, card: Card) -> bool:
         return not self.out_above(card)
+
+    def is_nearly_master(self, card: Card) -> bool:
+        """Return whether just one or two cards that beat this one are still out."""
+        return 1 <= len(self.out_above(card)) <= 2
 
     def is_high(self, card: Card) -> bool:
         """Return whether a card beats at least half of the others' cards of its suit, and at least one."""

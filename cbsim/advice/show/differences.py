@@ -14,7 +14,7 @@ from cbsim.advice.why.explain import Explanation
 from cbsim.advice.why.layouts import Layout, Split
 from cbsim.advice.why.outcomes import Kind, Outcome
 from cbsim.phrases import capitalised, option, phrase
-from cbsim.present.wording import percent, with_error
+from cbsim.present.wording import in_each_suit, percent, with_error
 from cbsim.rules.actions import Action, ActionKind
 from cbsim.rules.cards import SUIT_NAMES, SUITS, without
 from cbsim.words import listed
@@ -124,10 +124,7 @@ class GainSentences(Names):
         if not self.explanation.bids:
             return []
         best, other = self.evaluation.of_best, self.evaluation.statistics[self.versus]
-        suits = sorted(best.suit_tricks.items(), key=lambda item: -item[1])
-        told = [f"{tricks:.1f} in {SUIT_NAMES[suit]}" for suit, tricks in suits if round(tricks, 1)]
-        by_suit = f": {listed(told)}" if told else ""
-        tricks = f"{best.mean_tricks:.1f} tricks on average{by_suit}"
+        tricks = f"{best.mean_tricks:.1f} tricks on average{in_each_suit(best.suit_tricks)}"
         sentences: list[str] = [phrase("With {} you take {}.", self.first, tricks)]
         for bid, found in zip((best, other), self.explanation.bids, strict=True):
             result = BidResult(found.if_made if bid.make else None, found.if_failed if bid.make < 1 else None)

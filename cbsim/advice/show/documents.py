@@ -23,10 +23,7 @@ def brief_document(
     evaluation: Evaluation, explanation: Explanation | None = None, rows: int = FEW_OPTIONS
 ) -> Document:
     """Return the answer that a terminal shows by default: the decision, any reason, and a few options."""
-    document = position_document(evaluation.question)
-    document.gap()
-    document.extend(verdict_of(evaluation, in_full=False, explanation=explanation))
-    document.gap()
+    document = _opening(evaluation, verdict_of(evaluation, in_full=False, explanation=explanation))
     add_option_table(
         document, evaluation, real_alternatives(evaluation, rows, explanation.versus if explanation else None)
     )
@@ -44,10 +41,7 @@ def advice_document(
     The page shows the answer while the search goes on, with `is_final` false. That leaves out the plan, and
     the warnings, since one of them would say that the search stopped early.
     """
-    document = position_document(evaluation.question)
-    document.gap()
-    document.extend(verdict_of(evaluation, is_final, explanation=explanation))
-    document.gap()
+    document = _opening(evaluation, verdict_of(evaluation, is_final, explanation=explanation))
     if evaluation.tables and len(evaluation.distinct) > 1:
         with document.part("tables"):
             document.columns(other_table_columns(evaluation), caption="At other tables")
@@ -73,10 +67,7 @@ def advice_document(
 
 def draft_document(evaluation: Evaluation, share_done: float) -> Document:
     """Return the answer so far in brief, which a terminal redraws while the search goes on."""
-    document = position_document(evaluation.question)
-    document.gap()
-    document.extend(verdict_of(evaluation, is_final=False, in_full=False))
-    document.gap()
+    document = _opening(evaluation, verdict_of(evaluation, is_final=False, in_full=False))
     add_option_table(document, evaluation, real_alternatives(evaluation, FEW_OPTIONS))
     document.gap()
     document.say(f"Refining: {share_done:.0%} done. Ctrl-C stops here.", tone="note")
@@ -133,6 +124,15 @@ def why_document(explanation: Explanation) -> Document:
         with document.part("reasons"):
             document.details(MORE_REASONS).extend(more)
     document.extend(examples_document(explanation))
+    return document
+
+
+def _opening(evaluation: Evaluation, verdict: Document) -> Document:
+    """Return what every answer begins with: the position, and then the verdict."""
+    document = position_document(evaluation.question)
+    document.gap()
+    document.extend(verdict)
+    document.gap()
     return document
 
 
